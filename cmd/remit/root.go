@@ -1,0 +1,24 @@
+package main
+
+import "github.com/spf13/cobra"
+
+func newRootCommand(a *app) *cobra.Command {
+	root := &cobra.Command{
+		Use:   "remit",
+		Short: "Gate, migrate and review the Workboard of an OpenClaw installation",
+		Long: `remit works on OpenClaw's own state directory.
+
+Exit status:
+  0  fine, or allowed
+  1  denied, findings, or work pending
+  2  could not run`,
+		SilenceUsage:  true,
+		SilenceErrors: true,
+	}
+	flags := root.PersistentFlags()
+	flags.StringVar(&a.stateDir, "state-dir", "", "OpenClaw's state `directory` (default: found as OpenClaw finds it)")
+	flags.StringVar(&a.profile, "profile", "", "OpenClaw profile `name`, whose state is in ~/.openclaw-NAME")
+	flags.BoolVar(&a.json, "json", false, "print one JSON value on stdout")
+
+	return root
+}

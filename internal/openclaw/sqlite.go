@@ -1,0 +1,101 @@
+package openclaw
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"modernc.org/sqlite"
+	sqlitelib "modernc.org/sqlite/lib"
+)
+
+// OpenDB opens one connection to a SQLite file and proves that its schema can be read.
+// The query holds SQLite's URI parameters and the driver's, such as mode and _pragma.
+func OpenDB(ctx context.Context, path string, query url.Values) (*sql.DB, error) {
+	// Only a file: URI honours mode, and only an escaped one is safe with ? or # in the path.
+	uri := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: query.Encode()}
+	db, err := sql.Open("sqlite", uri.String())
+	if err != nil {
+		return nil, fmt.Errorf("open %s: %w", path, err)
+	}
+	db.SetMaxOpenConns(1)
+	if err := db.QueryRowContext(ctx, "SELECT count(*) FROM sqlite_schema").Scan(new(int)); err != nil {
+		_ = db.Close()
+		return nil, fmt.Errorf("open %s: %w", path, err)
+	}
+	return db, nil
+}
+
+// ReadDB opens a database for reading and leaves its folder as it was.
+// For a file that is absent, the error matches [fs.ErrNotExist].
+func ReadDB(ctx context.Context, path string) (*sql.DB, error) {
+	// SQLite says only "unable to open"; the operating system names the cause. The file is not
+	// opened for that unless SQLite failed: closing it would drop this process's locks on it.
+	if _, err := os.Stat(path); err != nil {
+		return nil, err
+	}
+	query := url.Values{"mode": {"ro"}, "_pragma": {"busy_timeout(5000)", "query_only(1)"}}
+	_, err := os.Stat(path + "-wal")
+	quiet := errors.Is(err, fs.ErrNotExist)
+	if _, err := os.Stat(path + "-journal"); quiet && errors.Is(err, fs.ErrNotExist) {
+		// A read-only connection would leave the -wal and -shm that it creates behind.
+		query.Set("mode", "rw")
+	}
+	db, err := OpenDB(ctx, path, query)
+	if quiet && HasCode(err, sqlitelib.SQLITE_READONLY, sqlitelib.SQLITE_CANTOPEN) {
+		// In a read-only folder no -shm can be made, and with no WAL the file holds everything.
+		db, err = OpenDB(ctx, path, url.Values{"mode": {"ro"}, "immutable": {"1"}})
+	}
+	if HasCode(err, sqlitelib.SQLITE_CANTOPEN) {
+		file, cause := os.Open(path)
+		if cause != nil {
+			return nil, cause
+		}
+		_ = file.Close()
+	}
+	return db, err
+}
+
+// HasCode reports whether err is a SQLite error with one of these primary result codes.
+func HasCode(err error, codes ...int) bool {
+	var failure *sqlite.Error
+	if !errors.As(err, &failure) {
+		return false
+	}
+	for _, code := range codes {
+		if failure.Code()&0xff == code {
+			return true
+		}
+	}
+	return false
+}
+
+// Querier is what a database, a connection and a transaction have in common for reading.
+type Querier interface {
+	QueryContext(ctx context.Context, query string, args ...any) (*sql.Rows, error)
+	QueryRowContext(ctx context.Context, query string, args ...any) *sql.Row
+}
+
+// Columns lists a table's columns in order. A table that is absent has none.
+func Columns(ctx context.Context, db Querier, table string) ([]string, error) {
+	rows, err := db.QueryContext(ctx, "SELECT name FROM pragma_table_info(?) ORDER BY cid", table)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var names []string
+	for rows.Next() {
+		var name string
+		if err := rows.Scan(&name); err != nil {
+			return nil, err
+		}
+		names = append(names, name)
+	}
+	return names, rows.Err()
+}

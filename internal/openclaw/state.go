@@ -1,0 +1,154 @@
+// Package openclaw reads an OpenClaw installation: where its state lies, what its
+// config says, which release wrote it, and how its databases are opened.
+package openclaw
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+)
+
+// Location says how to find an installation. The zero value finds it as OpenClaw does.
+type Location struct {
+	StateDir string   // overrides the environment
+	Profile  string   // OpenClaw's --profile; overrides the environment
+	Environ  []string // KEY=value pairs; nil means the process's
+	WorkDir  string   // where relative paths start; empty means the process's
+}
+
+// State is a state directory that exists, with the surroundings in which it was found.
+// Its paths are absolute but keep their symlinks, because OpenClaw hashes them as spelt.
+type State struct {
+	Dir        string
+	ConfigPath string // need not exist
+	Home       string // OpenClaw's home: OPENCLAW_HOME, else UserHome
+	UserHome   string
+	Profile    string // empty for the default profile
+	WorkDir    string
+	Env        map[string]string
+}
+
+var profileName = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9_-]{0,63}$`)
+
+// Locate finds the state directory. One that does not exist is an error.
+func Locate(loc Location) (State, error) {
+	if loc.StateDir != "" && loc.Profile != "" {
+		return State{}, errors.New("give a state directory or a profile, not both")
+	}
+	if loc.Profile != "" && !profileName.MatchString(loc.Profile) {
+		return State{}, fmt.Errorf("profile %q may hold only letters, digits, _ and -", loc.Profile)
+	}
+	s, err := surroundings(loc)
+	if err != nil {
+		return State{}, err
+	}
+
+	configPath := s.getenv("OPENCLAW_CONFIG_PATH")
+	switch {
+	case loc.StateDir != "":
+		// The environment's config belongs to the environment's state directory.
+		s.Dir = s.Resolve(loc.StateDir)
+		if s.Dir != s.environmentDir() {
+			configPath = ""
+		}
+	case loc.Profile != "":
+		s.Profile, configPath = namedProfile(loc.Profile), ""
+		s.Dir = filepath.Join(s.Home, strings.TrimSuffix(".openclaw-"+s.Profile, "-"))
+	default:
+		s.Dir = s.environmentDir()
+	}
+
+	switch info, err := os.Stat(s.Dir); {
+	case errors.Is(err, fs.ErrNotExist):
+		return State{}, fmt.Errorf("state directory %s does not exist; name yours with --state-dir or --profile", s.Dir)
+	case err != nil:
+		return State{}, fmt.Errorf("state directory: %w", err)
+	case !info.IsDir():
+		return State{}, fmt.Errorf("state directory %s is not a directory", s.Dir)
+	}
+
+	if configPath != "" {
+		s.ConfigPath = s.Resolve(configPath)
+	} else {
+		s.ConfigPath = firstExisting(s.Path("openclaw.json"), s.Path("clawdbot.json"))
+	}
+	return s, nil
+}
+
+func surroundings(loc Location) (State, error) {
+	workDir, err := filepath.Abs(loc.WorkDir)
+	if err != nil {
+		return State{}, fmt.Errorf("working directory: %w", err)
+	}
+	if loc.Environ == nil {
+		loc.Environ = os.Environ()
+	}
+	s := State{WorkDir: workDir, Env: make(map[string]string, len(loc.Environ))}
+	for _, pair := range loc.Environ {
+		if name, value, ok := strings.Cut(pair, "="); ok {
+			s.Env[name] = value
+		}
+	}
+	s.UserHome = s.Resolve(cmp.Or(s.getenv("HOME"), s.getenv("USERPROFILE"), workDir))
+	s.Home = s.UserHome
+	if home := s.getenv("OPENCLAW_HOME"); home != "" {
+		s.Home = s.Resolve(home)
+	}
+	s.Profile = namedProfile(s.getenv("OPENCLAW_PROFILE"))
+	return s, nil
+}
+
+func namedProfile(name string) string {
+	if strings.EqualFold(name, "default") {
+		return ""
+	}
+	return name
+}
+
+func (s State) getenv(name string) string { return strings.TrimSpace(s.Env[name]) }
+
+func (s State) environmentDir() string {
+	if dir := s.getenv("OPENCLAW_STATE_DIR"); dir != "" {
+		return s.Resolve(dir)
+	}
+	return firstExisting(filepath.Join(s.Home, ".openclaw"), filepath.Join(s.Home, ".clawdbot"))
+}
+
+// firstExisting returns preferred unless only fallback exists.
+func firstExisting(preferred, fallback string) string {
+	if _, err := os.Stat(preferred); errors.Is(err, fs.ErrNotExist) {
+		if _, err := os.Stat(fallback); err == nil {
+			return fallback
+		}
+	}
+	return preferred
+}
+
+// Resolve makes a path from the config or the environment absolute, without reading symlinks.
+func (s State) Resolve(path string) string {
+	path = strings.TrimSpace(path)
+	if path == "~" || strings.HasPrefix(path, "~/") || strings.HasPrefix(path, `~\`) {
+		return filepath.Join(s.Home, path[1:])
+	}
+	if filepath.IsAbs(path) {
+		return filepath.Clean(path)
+	}
+	return filepath.Join(s.WorkDir, path)
+}
+
+// Path joins slash-separated names onto the state directory.
+func (s State) Path(names ...string) string {
+	return filepath.Join(s.Dir, filepath.Join(names...))
+}
+
+// Files and folders of a state directory, for [State.Path].
+const (
+	BoardDB  = "plugins/workboard/workboard.sqlite"
+	SharedDB = "state/openclaw.sqlite"
+	RemitDir = "remit"
+)
