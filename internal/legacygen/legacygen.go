@@ -1,0 +1,131 @@
+// Package legacygen writes legacy Workboard state directories of any size, for tests and benchmarks.
+// Every entry is sound and every id unique, so a correct migration holds nothing back.
+package legacygen
+
+import (
+	"context"
+	"database/sql"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"path/filepath"
+
+	"github.com/remit/remit/internal/openclaw"
+)
+
+// Summary says what was written.
+type Summary struct {
+	// Entries is the number of key-value entries, in all four namespaces.
+	Entries int
+	// Rows is the number of rows that a migration must give each table, by its full name.
+	Rows map[string]int
+}
+
+// The key-value sidecar as OpenClaw 2026.5.28 creates it.
+const schema = `
+PRAGMA journal_mode = WAL;
+PRAGMA user_version = 1;
+CREATE TABLE plugin_state_entries (
+  plugin_id TEXT NOT NULL,
+  namespace TEXT NOT NULL,
+  entry_key TEXT NOT NULL,
+  value_json TEXT NOT NULL,
+  created_at INTEGER NOT NULL,
+  expires_at INTEGER,
+  PRIMARY KEY (plugin_id, namespace, entry_key)
+);
+CREATE INDEX idx_plugin_state_expiry ON plugin_state_entries(expires_at) WHERE expires_at IS NOT NULL;
+CREATE INDEX idx_plugin_state_listing ON plugin_state_entries(plugin_id, namespace, created_at, entry_key);`
+
+// Write creates plugin-state/state.sqlite in stateDir, which must not have one, with that many cards.
+// The same count and seed give the same entries. It holds one card in memory at a time.
+func Write(ctx context.Context, stateDir string, cards int, seed uint64) (Summary, error) {
+	if cards < 0 {
+		return Summary{}, fmt.Errorf("cannot generate %d cards", cards)
+	}
+	db, err := createSidecar(ctx, filepath.Join(stateDir, "plugin-state", "state.sqlite"))
+	if err != nil {
+		return Summary{}, err
+	}
+	summary, err := fill(ctx, db, cards, seed)
+	return summary, errors.Join(err, db.Close())
+}
+
+func createSidecar(ctx context.Context, path string) (*sql.DB, error) {
+	path, err := filepath.Abs(path)
+	if err != nil {
+		return nil, err
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return nil, err
+	}
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	if err != nil {
+		return nil, err
+	}
+	if err := file.Close(); err != nil {
+		return nil, err
+	}
+	return openclaw.OpenDB(ctx, path, url.Values{"mode": {"rw"}})
+}
+
+func fill(ctx context.Context, db *sql.DB, cards int, seed uint64) (Summary, error) {
+	if _, err := db.ExecContext(ctx, schema); err != nil {
+		return Summary{}, err
+	}
+	// When ctx ends the transaction is rolled back, and the next insert fails.
+	tx, err := db.BeginTx(ctx, nil)
+	if err != nil {
+		return Summary{}, err
+	}
+	defer func() { _ = tx.Rollback() }()
+	insert, err := tx.Prepare("INSERT INTO plugin_state_entries VALUES ('workboard', ?, ?, ?, ?, NULL)")
+	if err != nil {
+		return Summary{}, err
+	}
+	defer insert.Close()
+
+	summary := Summary{Rows: map[string]int{}}
+	for e := range entries(cards, seed) {
+		value, err := json.Marshal(e.value)
+		if err != nil {
+			return Summary{}, err
+		}
+		if _, err := insert.Exec(e.namespace, e.key, string(value), e.at); err != nil {
+			return Summary{}, err
+		}
+		summary.count(e.value)
+	}
+	return summary, tx.Commit()
+}
+
+func (s *Summary) count(v envelope) {
+	s.Entries++
+	switch {
+	case v.Board != nil:
+		s.Rows["workboard_boards"]++
+	case v.Subscription != nil:
+		s.Rows["workboard_notification_subscriptions"]++
+	case v.Attachment != nil:
+		s.Rows["workboard_attachment_blobs"]++
+	default:
+		meta := v.Card.Metadata
+		s.Rows["workboard_cards"]++
+		s.Rows["workboard_card_labels"] += len(v.Card.Labels)
+		s.Rows["workboard_card_events"] += len(v.Card.Events)
+		s.Rows["workboard_card_attempts"] += len(meta.Attempts)
+		s.Rows["workboard_card_comments"] += len(meta.Comments)
+		s.Rows["workboard_card_links"] += len(meta.Links)
+		s.Rows["workboard_card_proof"] += len(meta.Proof)
+		s.Rows["workboard_card_artifacts"] += len(meta.Artifacts)
+		s.Rows["workboard_card_attachments"] += len(meta.Attachments)
+		s.Rows["workboard_card_diagnostics"] += len(meta.Diagnostics)
+		s.Rows["workboard_card_notifications"] += len(meta.Notifications)
+		s.Rows["workboard_worker_logs"] += len(meta.WorkerLogs)
+		if meta.WorkerProtocol != nil {
+			s.Rows["workboard_worker_protocol"]++
+		}
+	}
+}
