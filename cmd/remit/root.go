@@ -20,5 +20,6 @@ Exit status:
 	flags.StringVar(&a.profile, "profile", "", "OpenClaw profile `name`, whose state is in ~/.openclaw-NAME")
 	flags.BoolVar(&a.json, "json", false, "print one JSON value on stdout")
 
+	root.AddCommand(newDoctorCommand(a))
 	return root
 }

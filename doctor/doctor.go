@@ -1,0 +1,75 @@
+// Package doctor examines the state of an OpenClaw installation and mends what can be mended
+// without loss.
+//
+// Start with [Check], which changes nothing. [Fix] does the work that Check reports. Neither
+// needs a valid config or a container engine. Exported names, JSON keys and finding codes stay
+// compatible.
+package doctor
+
+import (
+	"context"
+	"slices"
+
+	"github.com/remit/remit/migrate"
+)
+
+// Options says which installation to examine. The zero value finds it as OpenClaw does.
+type Options struct {
+	StateDir string   // overrides the environment
+	Profile  string   // OpenClaw's --profile
+	Environ  []string // KEY=value pairs; nil means the process's
+}
+
+// Severity says how much a finding matters.
+type Severity string
+
+// The severities, from least to most.
+const (
+	Info    Severity = "info"
+	Warning Severity = "warning"
+	Error   Severity = "error"
+)
+
+// Finding is something that the operator should know, with the next step.
+type Finding struct {
+	Code     string   `json:"code"`
+	Severity Severity `json:"severity"`
+	Message  string   `json:"message"`
+	Fix      string   `json:"fix"`
+}
+
+// Report is what [Check] found, or what is left after [Fix].
+type Report struct {
+	Findings []Finding `json:"findings"`
+	// Held lists every record that is held now or, from Check, would be after Fix.
+	Held []migrate.Held `json:"held"`
+	// Migration is the plan from Check, or the receipt from Fix.
+	Migration migrate.Result `json:"migration"`
+}
+
+// OK reports whether Fix has no work and no finding is an error.
+func (r Report) OK() bool {
+	return !r.Migration.Pending && !slices.ContainsFunc(r.Findings, func(f Finding) bool { return f.Severity == Error })
+}
+
+// Check reports what is wrong and what [Fix] would do. It changes nothing.
+func Check(ctx context.Context, options Options) (Report, error) {
+	return report(migrate.Plan(ctx, options.migration()))
+}
+
+// Fix migrates legacy state, after a backup. While a Gateway runs it fails with
+// [migrate.ErrInUse]. A database that cannot be used is a finding, and the rest is still done.
+func Fix(ctx context.Context, options Options) (Report, error) {
+	return report(migrate.Apply(ctx, options.migration()))
+}
+
+func (o Options) migration() migrate.Options {
+	return migrate.Options{StateDir: o.StateDir, Profile: o.Profile, Environ: o.Environ}
+}
+
+func report(result migrate.Result, err error) (Report, error) {
+	if err != nil {
+		return Report{}, err
+	}
+	return Report{Findings: migrationFindings(result), Held: result.Held, Migration: result}, nil
+}

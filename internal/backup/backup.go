@@ -1,0 +1,136 @@
+// Package backup keeps copies of databases, with a manifest, before remit changes them.
+package backup
+
+import (
+	"context"
+	"crypto/sha256"
+	"database/sql"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"runtime"
+	"strings"
+	"time"
+
+	"github.com/remit/remit/internal/openclaw"
+)
+
+// Dir is where backups lie, relative to the state directory.
+const Dir = openclaw.RemitDir + "/backups"
+
+const (
+	formatVersion = 1
+	partial       = ".partial" // the folder in which a backup is made
+)
+
+// Manifest is a backup's manifest.json.
+type Manifest struct {
+	Version   int       `json:"version"`
+	Action    string    `json:"action"`
+	CreatedAt time.Time `json:"createdAt"`
+	Files     []File    `json:"files"`
+}
+
+// File is one database that the action may change.
+type File struct {
+	Path   string   `json:"path"`           // relative to the state directory
+	Tables []string `json:"tables"`         // those that the action may change
+	Copy   string   `json:"copy,omitempty"` // in the backup's folder; empty if the action creates the database
+	Size   int64    `json:"size,omitempty"`
+	SHA256 string   `json:"sha256,omitempty"`
+}
+
+// Database is a database to copy. A nil Conn records that it does not exist yet.
+type Database struct {
+	Path   string
+	Tables []string
+	Conn   *sql.Conn
+}
+
+// Take makes a backup and gives its folder, which gets its name only once all of it is on disk.
+// The caller holds the Gateway guard.
+func Take(ctx context.Context, state openclaw.State, action string, now time.Time, databases []Database) (_ string, err error) {
+	work := state.Path(Dir, partial)
+	if err := errors.Join(os.RemoveAll(work), os.MkdirAll(work, 0o700), os.Chmod(state.Path(openclaw.RemitDir), 0o700)); err != nil {
+		return "", err
+	}
+	defer func() {
+		if err != nil {
+			_ = os.RemoveAll(work)
+		}
+	}()
+	manifest := Manifest{Version: formatVersion, Action: action, CreatedAt: now.UTC()}
+	for _, database := range databases {
+		file := File{Path: database.Path, Tables: database.Tables}
+		if database.Conn != nil {
+			file.Copy = strings.ReplaceAll(database.Path, "/", "_")
+			if file.Size, file.SHA256, err = copyDatabase(ctx, database.Conn, filepath.Join(work, file.Copy)); err != nil {
+				return "", fmt.Errorf("%s: %w", database.Path, err)
+			}
+		}
+		manifest.Files = append(manifest.Files, file)
+	}
+	text, err := json.MarshalIndent(manifest, "", "  ")
+	if err != nil {
+		return "", err
+	}
+	manifestPath := filepath.Join(work, "manifest.json")
+	if err := os.WriteFile(manifestPath, append(text, '\n'), 0o600); err != nil {
+		return "", err
+	}
+	if err := errors.Join(SyncFile(manifestPath), SyncFolders(work, work)); err != nil {
+		return "", err
+	}
+	folder := state.Path(Dir, now.UTC().Format("20060102T150405.000000Z"))
+	if err := os.Rename(work, folder); err != nil {
+		return "", err
+	}
+	return folder, SyncFolders(state.Path(Dir), state.Dir)
+}
+
+// copyDatabase goes through SQLite, which includes what is still in the WAL.
+func copyDatabase(ctx context.Context, conn *sql.Conn, path string) (int64, string, error) {
+	if err := openclaw.CreateEmpty(path); err != nil {
+		return 0, "", err
+	}
+	if _, err := conn.ExecContext(ctx, "VACUUM INTO ?", path); err != nil {
+		return 0, "", err
+	}
+	file, err := os.OpenFile(path, os.O_RDWR, 0)
+	if err != nil {
+		return 0, "", err
+	}
+	defer file.Close()
+	sum := sha256.New()
+	size, err := io.Copy(sum, file)
+	return size, hex.EncodeToString(sum.Sum(nil)), errors.Join(err, file.Sync())
+}
+
+// SyncFile puts a file's content on disk. This process must not have it open in SQLite,
+// whose locks the closing would drop.
+func SyncFile(path string) error { return sync(path, os.O_RDWR) }
+
+// SyncFolders puts the entries of a folder, and of its parents up to top, on disk.
+func SyncFolders(folder, top string) error {
+	if runtime.GOOS == "windows" {
+		return nil // a folder cannot be flushed there
+	}
+	for ; len(folder) >= len(top); folder = filepath.Dir(folder) {
+		if err := sync(folder, os.O_RDONLY); err != nil || folder == top {
+			return err
+		}
+	}
+	return nil
+}
+
+func sync(path string, flag int) error {
+	file, err := os.OpenFile(path, flag, 0)
+	if err != nil {
+		return err
+	}
+	return errors.Join(file.Sync(), file.Close())
+}

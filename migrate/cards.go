@@ -1,0 +1,139 @@
+package migrate
+
+import (
+	"context"
+	"database/sql"
+	"fmt"
+	"slices"
+
+	"github.com/google/uuid"
+
+	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/table"
+	"github.com/remit/remit/internal/workboard"
+)
+
+// cardPlacer places cards, with their parts, and attachments.
+type cardPlacer struct {
+	to        *target
+	leftovers map[string]bool // deleted cards whose parts are still there
+	renamed   int
+}
+
+func (p *cardPlacer) place(ctx context.Context, rec record) (outcome, error) {
+	if p.leftovers[rec.key] {
+		return undecided, conflict("the board still has parts of a deleted card with this id")
+	}
+	added, err := p.to.insert(ctx, rec.rows[0])
+	if err != nil {
+		return undecided, err
+	}
+	if !added {
+		return p.compare(ctx, rec)
+	}
+	for _, part := range rec.rows[1:] {
+		if err := p.insertPart(ctx, part); err != nil {
+			return undecided, err
+		}
+	}
+	return migrated, nil
+}
+
+// insertPart gives a part a new id if its own is taken. The legacy store let cards share one.
+func (p *cardPlacer) insertPart(ctx context.Context, part table.Row) error {
+	added, err := p.to.insert(ctx, part)
+	if added || err != nil {
+		return err
+	}
+	if at := part.Table.Index("id"); at >= 0 {
+		part.Values[at] = spareID(part.Table, part.Text("card_id"), part.Text("id"), part.Values[1])
+		if added, err = p.to.insert(ctx, part); added || err != nil {
+			p.renamed++
+			return err
+		}
+	}
+	return fmt.Errorf("%s has no free key for one of the card's parts", part.Table.Name)
+}
+
+// spareID is the same on every run, so that a later one recognises the renamed part.
+func spareID(in *table.Table, cardID, id string, ordinal any) string {
+	return uuid.NewSHA1(uuid.NameSpaceOID, fmt.Appendf(nil, "remit/1 %s %q %q %d", in.Name, cardID, id, ordinal)).String()
+}
+
+func (p *cardPlacer) compare(ctx context.Context, rec record) (outcome, error) {
+	stored, err := p.to.Find(ctx, workboard.CardsTable, "id", rec.key)
+	if err != nil {
+		return undecided, err
+	}
+	if len(stored) == 0 {
+		return undecided, conflict("it collides with another card")
+	}
+	differing := table.Differing(rec.rows[0], stored[0])
+	for _, child := range workboard.CardChildren {
+		if stored, err = p.to.Find(ctx, child.Table, "card_id", rec.key); err != nil {
+			return undecided, err
+		}
+		parts := slices.DeleteFunc(slices.Clone(rec.rows), func(row table.Row) bool { return row.Table != child.Table })
+		if !slices.EqualFunc(parts, stored, samePart) {
+			differing = append(differing, child.Field)
+		}
+	}
+	return verdict(differing)
+}
+
+func samePart(legacy, stored table.Row) bool {
+	differing := table.Differing(legacy, stored)
+	return len(differing) == 0 || slices.Equal(differing, []string{"id"}) &&
+		stored.Text("id") == spareID(legacy.Table, legacy.Text("card_id"), legacy.Text("id"), legacy.Values[1])
+}
+
+// maxAttachments is well above the 20 that OpenClaw keeps on a card.
+const maxAttachments = 256
+
+// placeAttachment stores the content under the id by which its card lists it.
+func (p *cardPlacer) placeAttachment(ctx context.Context, rec record) (outcome, error) {
+	index := workboard.AttachmentsChild.Table
+	id := rec.key
+	listed, err := p.to.has(ctx, index, id, rec.cardID)
+	if !listed && err == nil {
+		if listed, err = p.to.has(ctx, index, id, ""); listed {
+			// Another card has the id, so the attachment's own card may list it under a spare one.
+			for ordinal := 0; ordinal < maxAttachments && id == rec.key && err == nil; ordinal++ {
+				spare := spareID(index, rec.cardID, rec.key, ordinal)
+				var own bool
+				if own, err = p.to.has(ctx, index, spare, rec.cardID); own {
+					id = spare
+				}
+			}
+		}
+	}
+	if err != nil {
+		return undecided, err
+	}
+	if !listed {
+		return undecided, &flaw{"orphan", "no card on the board lists this attachment"}
+	}
+	rec.rows[0].Values[0] = id
+	return p.to.placeRow(ctx, rec.rows[0], nil)
+}
+
+// leftoverParts finds cards that were deleted with foreign keys off, as the sqlite3 shell does.
+func leftoverParts(ctx context.Context, conn *sql.Conn) (map[string]bool, error) {
+	if conn == nil {
+		return nil, nil
+	}
+	if columns, err := openclaw.Columns(ctx, conn, workboard.CardsTable.Name); len(columns) == 0 {
+		return nil, err
+	}
+	ids := map[string]bool{}
+	for _, child := range workboard.CardChildren {
+		err := table.Scan(ctx, conn, child.Only([]string{"card_id"}), "WHERE card_id NOT IN (SELECT id FROM workboard_cards)", func(row table.Row) error {
+			ids[row.Text("card_id")] = true
+			return nil
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	return ids, nil
+}

@@ -1,0 +1,160 @@
+package migrate
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"net/url"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/remit/remit/internal/backup"
+	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/table"
+)
+
+// database is one SQLite file of the state directory.
+type database struct {
+	state      openclaw.State
+	name, path string
+	tables     []*table.Table // those that the migration reads or writes
+
+	found      bool
+	checked    bool
+	unfinished bool  // has a journal that only a writer can roll back
+	problem    error // why it is left as it is
+	entries    int   // legacy Workboard entries
+
+	db     *sql.DB
+	conn   *sql.Conn // nil when the file is absent or set aside
+	writer *table.Writer
+	staged bool // being built under another name
+}
+
+const stagingSuffix = ".remit-new"
+
+func (d *database) read(ctx context.Context) error {
+	if d.found = exists(d.path); !d.found {
+		if info, err := os.Stat(d.path + "-wal"); err == nil && info.Size() > 0 {
+			return fmt.Errorf("%w: the file is missing, but its -wal is there", errCorrupt)
+		}
+		return nil
+	}
+	if exists(d.path+"-wal") && exists(d.path+"-shm") {
+		// After a crash, an ordinary reader would rebuild the -shm file.
+		query := url.Values{"mode": {"ro"}, "readonly_shm": {"1"}, "_pragma": {"busy_timeout(5000)"}}
+		if db, err := openclaw.OpenDB(ctx, d.path, query); err == nil {
+			return d.use(ctx, db, nil)
+		}
+	}
+	db, err := openclaw.ReadDB(ctx, d.path)
+	return d.use(ctx, db, err)
+}
+
+func (d *database) lock(ctx context.Context) error {
+	if err := d.close(); err != nil {
+		return err
+	}
+	if d.found = exists(d.path); !d.found {
+		return nil
+	}
+	db, err := openclaw.LockDB(ctx, d.path)
+	return d.use(ctx, db, err)
+}
+
+func (d *database) use(ctx context.Context, db *sql.DB, err error) error {
+	if err != nil {
+		return err
+	}
+	d.db = db
+	d.conn, err = db.Conn(ctx)
+	return err
+}
+
+func (d *database) check(ctx context.Context, t *table.Table) error {
+	var verdict string
+	if err := d.conn.QueryRowContext(ctx, "PRAGMA quick_check("+t.Name+")").Scan(&verdict); err != nil || verdict == "ok" {
+		return err
+	}
+	lines := strings.Split(strings.TrimPrefix(verdict, "*** in database main ***\n"), "\n")
+	return fmt.Errorf("%w in table %s: %s", errCorrupt, t.Name, lines[0])
+}
+
+func (d *database) exec(ctx context.Context, query string, args ...any) error {
+	if _, err := d.conn.ExecContext(ctx, query, args...); err != nil {
+		return fmt.Errorf("%s: %w", d.name, err)
+	}
+	return nil
+}
+
+// begin starts the one transaction in which a target gets its rows. An absent target is built
+// under another name, so it needs no journal and never exists half made.
+func (d *database) begin(ctx context.Context) error {
+	if d.conn == nil {
+		staging := d.path + stagingSuffix
+		if err := errors.Join(os.RemoveAll(staging), openclaw.CreateEmpty(staging)); err != nil {
+			return err
+		}
+		d.staged = true
+		db, err := openclaw.OpenDB(ctx, staging, url.Values{"mode": {"rw"}, "_pragma": {"journal_mode(MEMORY)", "synchronous(OFF)"}})
+		if err := d.use(ctx, db, err); err != nil {
+			return err
+		}
+	}
+	d.writer = table.NewWriter(d.conn)
+	return d.exec(ctx, "PRAGMA cache_size = -32768; BEGIN IMMEDIATE")
+}
+
+func (d *database) commit(ctx context.Context) error {
+	if d.writer == nil {
+		return nil
+	}
+	d.writer.Close()
+	if err := d.exec(ctx, "COMMIT"); err != nil || !d.staged {
+		return err
+	}
+	staging := d.path + stagingSuffix
+	if err := errors.Join(d.exec(ctx, "PRAGMA journal_mode = WAL"), d.close(), backup.SyncFile(staging)); err != nil {
+		return err
+	}
+	if exists(d.path) {
+		return fmt.Errorf("%w: another process has just created %s", ErrInUse, d.path)
+	}
+	if err := d.rename(staging, d.path); err != nil {
+		return err
+	}
+	d.staged = false
+	return d.lock(ctx)
+}
+
+func (d *database) rename(from, to string) error {
+	if err := os.Rename(from, to); err != nil {
+		return err
+	}
+	return backup.SyncFolders(filepath.Dir(to), d.state.Dir)
+}
+
+// close rolls back whatever is not committed.
+func (d *database) close() error {
+	if d.writer != nil {
+		d.writer.Close()
+	}
+	var err error
+	if d.conn != nil {
+		err = d.conn.Close()
+	}
+	if d.db != nil {
+		err = errors.Join(err, d.db.Close())
+	}
+	d.conn, d.db = nil, nil
+	return err
+}
+
+func (d *database) discard() {
+	_ = d.close()
+	if d.staged {
+		_ = os.Remove(d.path + stagingSuffix)
+	}
+}

@@ -1,0 +1,251 @@
+package migrate
+
+import (
+	"bytes"
+	"cmp"
+	"encoding/base64"
+	"errors"
+	"io"
+	"strconv"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/remit/remit/internal/table"
+	"github.com/remit/remit/internal/workboard"
+)
+
+// maxEntryBytes is 256 times what the legacy store allowed. The JSON decoder limits nesting to 10,000.
+const maxEntryBytes = 16 << 20
+
+// lenient lets a lone surrogate through, which JavaScript writes and SQLite stores as U+FFFD.
+var lenient = jsontext.AllowInvalidUTF8(true)
+
+// decoder turns the entries of one namespace into rows, in one pass over the JSON.
+type decoder struct {
+	main    *table.Table
+	payload string
+	root    *node
+
+	json      jsontext.Decoder
+	text      []byte
+	rows      []table.Row
+	versioned bool
+}
+
+func newDecoder(namespace string) *decoder {
+	d := &decoder{}
+	d.main, d.payload, d.root = layout(namespace)
+	return d
+}
+
+// decode gives the record its rows, or its flaw.
+func (d *decoder) decode(rec *record) {
+	err := d.parse(rec.original)
+	if err == nil {
+		err = d.finish(rec)
+	}
+	if err != nil && !errors.As(err, &rec.flaw) {
+		// The parser's own message can quote the value.
+		rec.flaw = invalid("not valid JSON after byte %d of %d", d.json.InputOffset(), len(rec.original))
+	}
+}
+
+func (d *decoder) parse(value []byte) error {
+	if len(value) > maxEntryBytes {
+		return invalid("larger than %d MiB", maxEntryBytes>>20)
+	}
+	d.json.Reset(bytes.NewBuffer(value), lenient)
+	d.rows, d.versioned = []table.Row{d.main.NewRow()}, false
+	if err := d.value(d.root, d.rows[0]); err != nil {
+		return err
+	}
+	if _, err := d.json.ReadToken(); !errors.Is(err, io.EOF) {
+		return cmp.Or(err, io.ErrUnexpectedEOF)
+	}
+	if !d.versioned {
+		return invalid("the entry has no version")
+	}
+	return nil
+}
+
+func (d *decoder) value(n *node, row table.Row) error {
+	switch {
+	case n.members == nil:
+		return d.column(n, row)
+	case d.json.PeekKind() == 'n':
+		return d.json.SkipValue()
+	}
+	if err := d.open('{', n, "an object"); err != nil {
+		return err
+	}
+	for d.json.PeekKind() != '}' {
+		quoted, err := d.json.ReadValue()
+		if err != nil {
+			return err
+		}
+		name := d.unquote(quoted)
+		switch member := n.members[string(name)]; {
+		case n == d.root && string(name) == "version":
+			err = d.version()
+		case member == nil:
+			err = d.json.SkipValue()
+		case member.child != nil:
+			err = d.parts(member)
+		default:
+			err = d.value(member, row)
+		}
+		if err != nil {
+			return err
+		}
+	}
+	_, err := d.json.ReadToken()
+	return err
+}
+
+func (d *decoder) open(kind jsontext.Kind, n *node, want string) error {
+	token, err := d.json.ReadToken()
+	if err == nil && token.Kind() != kind {
+		return invalid("%s is not %s", n.path, want)
+	}
+	return err
+}
+
+func (d *decoder) version() error {
+	raw, err := d.json.ReadValue()
+	if err != nil {
+		return err
+	}
+	if number, _ := strconv.ParseFloat(string(raw), 64); number != 1 {
+		return invalid("the entry's version is not 1")
+	}
+	d.versioned = true
+	return nil
+}
+
+func (d *decoder) parts(n *node) error {
+	if d.json.PeekKind() == 'n' {
+		return d.json.SkipValue()
+	}
+	if !n.child.List {
+		return d.part(n, n.child.NewRow())
+	}
+	if err := d.open('[', n, "a list"); err != nil {
+		return err
+	}
+	for ordinal := int64(0); d.json.PeekKind() != ']'; ordinal++ {
+		row := n.child.NewRow()
+		row.Values[1] = ordinal
+		if err := d.part(n, row); err != nil {
+			return err
+		}
+	}
+	_, err := d.json.ReadToken()
+	return err
+}
+
+func (d *decoder) part(n *node, row table.Row) error {
+	if err := d.value(n, row); err != nil {
+		return err
+	}
+	if n.members == nil && row.Values[n.column] == nil {
+		return invalid("%s holds a null", n.path)
+	}
+	d.rows = append(d.rows, row)
+	return complete(row, n.path+".")
+}
+
+func (d *decoder) column(n *node, row table.Row) error {
+	raw, err := d.json.ReadValue()
+	if err != nil {
+		return err
+	}
+	switch kind := row.Table.Columns[n.column].Kind; {
+	case kind == table.JSON:
+		compact := raw.Clone()
+		err = compact.Compact(lenient)
+		row.Values[n.column] = string(compact)
+	case raw.Kind() == 'n':
+	case kind == table.Text && raw.Kind() == '"':
+		row.Values[n.column] = string(d.unquote(raw))
+	case kind == table.Text:
+		return invalid("%s is not text", n.path)
+	case raw.Kind() != '0':
+		return invalid("%s is not a number", n.path)
+	default:
+		number, err := strconv.ParseFloat(string(raw), 64)
+		whole, fits := table.Truncate(number)
+		switch {
+		case err == nil && kind == table.Real:
+			row.Values[n.column] = number
+		case err == nil && fits:
+			row.Values[n.column] = whole
+		default:
+			return invalid("%s is out of range", n.path)
+		}
+	}
+	return err
+}
+
+// unquote gives bytes that last until the next call. The decoder has checked the syntax, so the
+// only error left is bad Unicode, which is replaced.
+func (d *decoder) unquote(quoted jsontext.Value) []byte {
+	d.text, _ = jsontext.AppendUnquote(d.text[:0], quoted)
+	return d.text
+}
+
+// finish checks the record as a whole and fills in the derived columns.
+func (d *decoder) finish(rec *record) error {
+	row := d.rows[0]
+	prefix := d.payload + "."
+	switch id := row.Text("id"); {
+	case id == "":
+		return invalid("the entry has no %s with an id", d.payload)
+	case id != rec.key:
+		return invalid("%sid differs from the entry's key", prefix)
+	case d.main == attachmentEntry:
+		content, err := base64.StdEncoding.DecodeString(row.Text("content"))
+		if err != nil || len(content) == 0 {
+			return invalid("contentBase64 is empty or not base64")
+		}
+		rec.cardID = row.Text("card_id")
+		rec.rows = []table.Row{{Table: workboard.BlobsTable, Values: []any{id, content}}}
+		return nil
+	case d.main == workboard.CardsTable:
+		if err := finishCard(d.rows); err != nil {
+			return err
+		}
+	}
+	rec.rows = d.rows
+	return complete(row, prefix)
+}
+
+func finishCard(rows []table.Row) error {
+	card := rows[0]
+	for _, name := range workboard.ExecutionNeeds {
+		if at := card.Table.Index(name); table.Blank(card.Values[at]) && card.Text("execution_id") != "" {
+			return invalid("card.%s is missing or empty", card.Table.Columns[at].Field)
+		}
+	}
+	var automation struct {
+		BoardID string `json:"boardId"`
+	}
+	if text := card.Text("automation_json"); text != "" && json.Unmarshal([]byte(text), &automation, lenient) != nil {
+		return invalid("card.metadata.automation is not an object whose boardId is text")
+	}
+	card.Values[card.Table.Index("board_id")] = cmp.Or(automation.BoardID, "default")
+	for _, part := range rows[1:] {
+		part.Values[0] = card.Values[0]
+	}
+	return nil
+}
+
+// complete refuses a row that would keep OpenClaw from listing the whole board.
+func complete(row table.Row, prefix string) error {
+	for i, column := range row.Table.Columns {
+		if column.Required && table.Blank(row.Values[i]) {
+			return invalid("%s%s is missing or empty", prefix, column.Field)
+		}
+	}
+	return nil
+}

@@ -1,0 +1,79 @@
+package migrate
+
+import (
+	"context"
+	"crypto/sha256"
+	"fmt"
+
+	"github.com/remit/remit/internal/table"
+)
+
+// Held records lie in the database that they were meant for, so they commit with the rows that
+// did migrate. The table's name carries the format's version.
+const heldSQL = `CREATE TABLE IF NOT EXISTS remit_held_v1 (
+  id TEXT PRIMARY KEY,
+  source TEXT NOT NULL,
+  record_key TEXT NOT NULL,
+  code TEXT NOT NULL,
+  reason TEXT NOT NULL,
+  file TEXT NOT NULL,
+  original BLOB,
+  created_at INTEGER,
+  expires_at INTEGER,
+  held_at INTEGER NOT NULL
+) STRICT`
+
+var heldTable = table.New("remit_held_v1",
+	table.Required(table.Text, "id", "source", "recordKey", "code", "reason", "file"),
+	table.Optional(table.Blob, "original"),
+	table.Optional(table.Integer, "createdAt", "expiresAt", "heldAt"))
+
+// flaw is why a record is held. It names fields but never quotes free text, which may be secret.
+type flaw struct{ code, reason string }
+
+func invalid(format string, args ...any) *flaw { return &flaw{"invalid", fmt.Sprintf(format, args...)} }
+
+func conflict(format string, args ...any) *flaw {
+	return &flaw{"conflict", fmt.Sprintf(format, args...)}
+}
+
+func (f *flaw) Error() string { return f.reason }
+
+// hold keeps a record aside. The same bytes under the same key are kept once.
+func (r *run) hold(ctx context.Context, to *target, rec record, why *flaw) error {
+	if to.conn != nil && !to.canHold {
+		if _, err := to.conn.ExecContext(ctx, heldSQL); err != nil {
+			return err
+		}
+		to.canHold = true
+	}
+	id := fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q %q %s", rec.source, rec.key, rec.original)))
+	added, err := to.insert(ctx, table.Row{Table: heldTable, Values: []any{
+		id, rec.source, rec.key, why.code, why.reason, rec.file, rec.original, rec.createdAt, rec.expiresAt, r.now.UnixMilli(),
+	}})
+	if added {
+		r.result.Held = append(r.result.Held, Held{Source: rec.source, Key: rec.key, Code: why.code, Reason: why.reason})
+	}
+	return err
+}
+
+// loadHeld lists what earlier runs held.
+func (r *run) loadHeld(ctx context.Context) error {
+	r.result.Held = []Held{}
+	summary := heldTable.Only([]string{"source", "record_key", "code", "reason"})
+	for _, d := range []*database{r.board, r.shared} {
+		if d.conn == nil || !d.checked {
+			continue
+		}
+		err := table.Scan(ctx, d.conn, summary, "ORDER BY rowid", func(row table.Row) error {
+			r.result.Held = append(r.result.Held, Held{
+				Source: row.Text("source"), Key: row.Text("record_key"), Code: row.Text("code"), Reason: row.Text("reason"),
+			})
+			return nil
+		})
+		if err != nil {
+			return fmt.Errorf("%s: %w", d.name, err)
+		}
+	}
+	return nil
+}

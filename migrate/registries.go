@@ -1,0 +1,161 @@
+package migrate
+
+import (
+	"context"
+	"database/sql"
+	"fmt"
+	"slices"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/table"
+	"github.com/remit/remit/internal/taskflow"
+)
+
+func (r *run) moveRegistries(ctx context.Context) error {
+	if len(r.registries()) == 0 {
+		return nil
+	}
+	to, err := r.openTarget(ctx, r.shared, func(conn *sql.Conn) error { return taskflow.EnsureSchema(ctx, conn) })
+	if err != nil {
+		return err
+	}
+	defer to.Close()
+	for _, from := range r.registries() {
+		for _, base := range from.tables {
+			into, err := r.targetColumns(ctx, base)
+			if err != nil {
+				return err
+			}
+			place := func(ctx context.Context, rec record) (outcome, error) {
+				// OpenClaw 2026.6.1 imported rows without the later rules.
+				return to.placeRow(ctx, rec.rows[0], func(stored table.Row) table.Row {
+					row, _ := fieldsOf(stored).row(into)
+					return row
+				})
+			}
+			if base == taskflow.DeliveryTable {
+				place = r.withTask(to, place)
+			}
+			err = r.stream(ctx, base.Name, to, place, func(ctx context.Context, emit func(record) error) error {
+				return readRegistry(ctx, from, into, emit)
+			})
+			if err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+// targetColumns adds the columns of later schemas to a table, where the shared database has them.
+func (r *run) targetColumns(ctx context.Context, base *table.Table) (*table.Table, error) {
+	if r.shared.conn == nil || base != taskflow.TasksTable {
+		return base, nil
+	}
+	present, err := openclaw.Columns(ctx, r.shared.conn, base.Name)
+	later := table.New("", table.Optional(table.Text, "requesterAgentId"), table.Optional(table.JSON, "detail"))
+	return table.New(base.Name, base.Columns, later.Only(present).Columns), err
+}
+
+// withTask makes a delivery state share the fate of its task.
+func (r *run) withTask(to *target, place placer) placer {
+	heldTasks := map[string]bool{}
+	for _, held := range r.result.Held {
+		if held.Source == taskflow.TasksTable.Name {
+			heldTasks[held.Key] = true
+		}
+	}
+	return func(ctx context.Context, rec record) (outcome, error) {
+		found, err := to.has(ctx, taskflow.TasksTable, rec.key, "")
+		switch {
+		case err != nil:
+			return undecided, err
+		case found:
+			return place(ctx, rec)
+		case heldTasks[rec.key]:
+			return undecided, &flaw{"orphan", "its task is held"}
+		}
+		return orphaned, nil
+	}
+}
+
+func readRegistry(ctx context.Context, from *database, into *table.Table, emit func(record) error) error {
+	names, err := openclaw.Columns(ctx, from.conn, into.Name)
+	if len(names) == 0 {
+		return err
+	}
+	// Every column is read, known or not, so that a held row is kept whole.
+	rows, err := from.conn.QueryContext(ctx, "SELECT * FROM "+into.Name+" ORDER BY rowid")
+	if err != nil {
+		return fmt.Errorf("%s: %w", from.name, err)
+	}
+	defer rows.Close()
+	values, pointers := make([]any, len(names)), make([]any, len(names))
+	for i := range values {
+		pointers[i] = &values[i]
+	}
+	for rows.Next() {
+		if err := rows.Scan(pointers...); err != nil {
+			return err
+		}
+		legacy := fields{}
+		for i, name := range names {
+			legacy.set(name, values[i])
+		}
+		rec := record{source: into.Name, key: legacy.text(into.Columns[0].Name), file: from.name}
+		if rec.original, err = json.Marshal(legacy, json.Deterministic(true), lenient); err != nil {
+			return err
+		}
+		row, why := legacy.row(into)
+		rec.rows, rec.flaw = []table.Row{row}, why
+		if err := emit(rec); err != nil {
+			return err
+		}
+	}
+	return rows.Err()
+}
+
+// row applies OpenClaw's rules to the fields, and says what would keep it from loading the result.
+func (f fields) row(into *table.Table) (table.Row, *flaw) {
+	switch into.Name {
+	case taskflow.FlowsTable.Name:
+		f.restateFlow()
+	case taskflow.TasksTable.Name:
+		f.restateTask()
+	}
+	row := into.NewRow()
+	var why *flaw
+	for i, column := range into.Columns {
+		value := f[column.Name]
+		if number, ok := value.(float64); ok && column.Kind == table.Integer {
+			if whole, fits := table.Truncate(number); fits {
+				value = whole
+			}
+		}
+		row.Values[i] = value
+		if why == nil {
+			why = checkField(into, column, value)
+		}
+	}
+	return row, why
+}
+
+func checkField(in *table.Table, column table.Column, value any) *flaw {
+	text, isText := value.(string)
+	_, isInteger := value.(int64)
+	known := taskflow.KnownValues[in.Name][column.Name]
+	switch {
+	case column.Required && table.Blank(value):
+		return invalid("%s is missing or empty", column.Name)
+	case value == nil:
+	case column.Kind == table.Integer && !isInteger:
+		return invalid("%s is not a number in range", column.Name)
+	case column.Kind != table.Integer && !isText:
+		return invalid("%s is not text", column.Name)
+	case known != nil && text != "" && !slices.Contains(known, text):
+		return invalid("OpenClaw does not know the %s %.40q", column.Name, text)
+	}
+	return nil
+}

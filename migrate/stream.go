@@ -1,0 +1,130 @@
+package migrate
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"golang.org/x/sync/errgroup"
+
+	"github.com/remit/remit/internal/table"
+)
+
+// record is one legacy entry, flow, task or delivery state on its way to the target.
+type record struct {
+	source, key, file    string
+	original             []byte
+	createdAt, expiresAt any // int64, or nil
+
+	rows    []table.Row // the record's own row, then those of a card's parts
+	cardID  string      // the card that an attachment names
+	flaw    *flaw
+	settled outcome // set when the source alone decides
+}
+
+type outcome int
+
+const (
+	undecided outcome = iota
+	migrated
+	present
+	superseded
+	expired
+	orphaned
+	held
+)
+
+// readAhead bounds the records in memory.
+const readAhead = 64
+
+// placer puts a sound record into the target. An error that is a *flaw holds the record, and
+// must come before any write.
+type placer func(context.Context, record) (outcome, error)
+
+// stream moves one kind of record. Reading and decoding run beside the one writer.
+func (r *run) stream(ctx context.Context, source string, to *target, place placer, read func(context.Context, func(record) error) error) error {
+	group, ctx := errgroup.WithContext(ctx)
+	// A statement with a context that can be cancelled costs a goroutine, so check between records.
+	steady := context.WithoutCancel(ctx)
+	records := make(chan record, readAhead)
+	group.Go(func() error {
+		defer close(records)
+		return read(steady, func(rec record) error {
+			select {
+			case records <- rec:
+				return nil
+			case <-ctx.Done():
+				return ctx.Err()
+			}
+		})
+	})
+	tally := Tally{Source: source}
+	group.Go(func() error {
+		for rec := range records {
+			result, err := r.settle(steady, to, place, rec)
+			if err != nil {
+				return fmt.Errorf("%s %s: %w", source, rec.key, err)
+			}
+			tally.add(result)
+			if err := ctx.Err(); err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+	err := group.Wait()
+	if tally.Found > 0 {
+		r.result.Sources = append(r.result.Sources, tally)
+	}
+	return err
+}
+
+func (r *run) settle(ctx context.Context, to *target, place placer, rec record) (outcome, error) {
+	if rec.settled != undecided {
+		return rec.settled, nil
+	}
+	why := rec.flaw
+	if why == nil {
+		result, err := place(ctx, rec)
+		if !errors.As(err, &why) {
+			return result, err
+		}
+	}
+	return held, r.hold(ctx, to, rec, why)
+}
+
+func (t *Tally) add(result outcome) {
+	t.Found++
+	*[...]*int{
+		migrated: &t.Migrated, present: &t.Present, superseded: &t.Superseded,
+		expired: &t.Expired, orphaned: &t.Orphaned, held: &t.Held,
+	}[result]++
+}
+
+// placeRow places a record of one row. If restate is given, the stored row passes through it
+// before the comparison.
+func (t *target) placeRow(ctx context.Context, row table.Row, restate func(table.Row) table.Row) (outcome, error) {
+	if added, err := t.insert(ctx, row); added || err != nil {
+		return migrated, err
+	}
+	key := row.Table.Columns[0].Name
+	stored, err := t.Find(ctx, row.Table, key, row.Text(key))
+	if err != nil {
+		return undecided, err
+	}
+	if len(stored) == 0 {
+		return undecided, conflict("it collides with another row of %s", row.Table.Name)
+	}
+	if restate != nil {
+		stored[0] = restate(stored[0])
+	}
+	return verdict(table.Differing(row, stored[0]))
+}
+
+func verdict(differing []string) (outcome, error) {
+	if len(differing) > 0 {
+		return undecided, conflict("the copy in use differs in %s, and is kept", strings.Join(differing, ", "))
+	}
+	return present, nil
+}

@@ -1,0 +1,69 @@
+package migrate
+
+import (
+	"context"
+	"database/sql"
+	"hash/maphash"
+
+	"github.com/remit/remit/internal/table"
+)
+
+// target is the database that records move into. In a plan it drops the writes and remembers
+// only a hash of each new key, which is all that later decisions need.
+type target struct {
+	*table.Finder
+	conn    *sql.Conn     // nil in a plan
+	writer  *table.Writer // nil in a plan
+	canHold bool
+
+	seed    maphash.Seed
+	planned map[uint64]uint64 // from a row's table and id to its first column
+}
+
+// openTarget starts a database's transaction and completes its schema, unless this is a plan.
+func (r *run) openTarget(ctx context.Context, d *database, ensure func(*sql.Conn) error) (*target, error) {
+	if r.dry {
+		return &target{Finder: table.NewFinder(d.conn), seed: maphash.MakeSeed(), planned: map[uint64]uint64{}}, nil
+	}
+	if err := d.begin(ctx); err != nil {
+		return nil, err
+	}
+	return &target{Finder: table.NewFinder(d.conn), conn: d.conn, writer: d.writer}, ensure(d.conn)
+}
+
+// insert adds a row, or reports false if its id is taken.
+func (t *target) insert(ctx context.Context, row table.Row) (bool, error) {
+	if t.writer != nil {
+		return t.writer.Insert(ctx, row)
+	}
+	if row.Table.Index("id") < 0 && row.Table.Index("card_id") == 0 {
+		return true, nil // keyed by its card, which is new
+	}
+	at := idColumn(row.Table)
+	id, _ := row.Values[at].(string)
+	if taken, err := t.has(ctx, row.Table, id, ""); taken || err != nil {
+		return false, err
+	}
+	first, _ := row.Values[0].(string)
+	t.planned[t.hash(row.Table, id)] = t.hash(row.Table, first)
+	return true, nil
+}
+
+// has reports whether a row with the id is there, or would be by now.
+// Given a parent, the row must also belong to it.
+func (t *target) has(ctx context.Context, in *table.Table, id, parent string) (bool, error) {
+	if first, ok := t.planned[t.hash(in, id)]; ok {
+		return parent == "" || first == t.hash(in, parent), nil
+	}
+	rows, err := t.Find(ctx, in, in.Columns[idColumn(in)].Name, id)
+	return len(rows) > 0 && (parent == "" || rows[0].Values[0] == parent), err
+}
+
+func (t *target) hash(in *table.Table, text string) uint64 {
+	if t.planned == nil {
+		return 0
+	}
+	return maphash.Comparable(t.seed, [2]string{in.Name, text})
+}
+
+func idColumn(t *table.Table) int { return max(t.Index("id"), 0) }
