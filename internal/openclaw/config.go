@@ -3,7 +3,7 @@ package openclaw
 // Config is the part of OpenClaw's config that remit uses, with includes and variables resolved.
 type Config struct {
 	Found bool     // false when there is no file, which means {}
-	Files []string // the config file, found or not, and every include
+	Files []string // the config file and the state's .env files, found or not, and every include
 
 	Roster []Agent // in the order written; never empty
 	Tools  Tools   // the global block
@@ -12,6 +12,12 @@ type Config struct {
 	SessionVisibility   string // tools.sessions.visibility, defaulted by release
 	SandboxSessionTools string // agents.defaults.sandbox.sessionToolsVisibility, default "spawned"
 	UnassignedAgent     string // the agent of a card that names none; empty when that is ambiguous
+
+	doc     *node // the whole resolved document, secrets included
+	state   State
+	release Release
+	env     environment
+	owner   string // the agent that gets the default workspace itself, if any
 }
 
 // Agent is one agent's settings, resolved against the defaults.
@@ -28,13 +34,10 @@ type Agent struct {
 	// SessionSandbox is Sandbox as it would be under scope "session". It differs only under
 	// scope "shared", which ignores the agent's docker and browser settings.
 	SessionSandbox Sandbox
-	// Ambient names what the workspace or the sandbox took from remit's own surroundings, which
+	// Ambient names what the workspace, sandbox or tools took from remit's own surroundings, which
 	// may not be the Gateway's: "${NAME}" for a variable, "the working directory".
 	Ambient []string
 }
-
-// Key is a place in the config: object keys (string) and array indexes (int).
-type Key []any
 
 // ToolList is one tool policy as written. A nil list is absent; an empty one is [].
 type ToolList struct {

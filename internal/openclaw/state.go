@@ -31,6 +31,8 @@ type State struct {
 	Profile    string // empty for the default profile
 	WorkDir    string
 	Env        map[string]string
+
+	implicit bool // neither a flag nor OPENCLAW_STATE_DIR named Dir
 }
 
 var profileName = regexp.MustCompile(`^[A-Za-z0-9][A-Za-z0-9_-]{0,63}$`)
@@ -58,9 +60,9 @@ func Locate(loc Location) (State, error) {
 		}
 	case loc.Profile != "":
 		s.Profile, configPath = namedProfile(loc.Profile), ""
-		s.Dir = filepath.Join(s.Home, strings.TrimSuffix(".openclaw-"+s.Profile, "-"))
+		s.Dir = s.profileDir()
 	default:
-		s.Dir = s.environmentDir()
+		s.Dir, s.implicit = s.environmentDir(), s.getenv("OPENCLAW_STATE_DIR") == ""
 	}
 
 	switch info, err := os.Stat(s.Dir); {
@@ -108,6 +110,13 @@ func namedProfile(name string) string {
 		return ""
 	}
 	return name
+}
+
+func (s State) profileDir() string {
+	if s.Profile == "" {
+		return filepath.Join(s.Home, ".openclaw")
+	}
+	return filepath.Join(s.Home, ".openclaw-"+s.Profile)
 }
 
 func (s State) getenv(name string) string { return strings.TrimSpace(s.Env[name]) }

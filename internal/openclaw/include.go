@@ -1,0 +1,155 @@
+package openclaw
+
+import (
+	"fmt"
+	"path/filepath"
+	"slices"
+)
+
+const includeKey = "$include"
+
+// includer joins a config file and those that it includes into one document.
+type includer struct {
+	roots []string // the folders in which an included file may lie
+	open  []string // the chain of files being read
+	files []string // every file included, once for each time
+	bytes int
+}
+
+// document parses the text of a file and resolves its includes. It will stand in the place of at.
+func (in *includer) document(path, text string, at *node) (*node, *ConfigError) {
+	if in.bytes += len(text); in.bytes > maxConfigBytes {
+		return nil, &ConfigError{File: path, Message: fmt.Sprintf("takes the config past %d MiB", maxConfigBytes>>20)}
+	}
+	value, fault := parseJSON5(path, text)
+	if fault != nil {
+		return nil, fault
+	}
+	doc := newNode(value, path, len(at.key()))
+	if doc == nil {
+		return nil, &ConfigError{File: path, Message: fmt.Sprintf("nests deeper than %d levels", maxNesting)}
+	}
+	if at != nil {
+		doc.parent, doc.step = at.parent, at.step
+	}
+	in.open = append(in.open, path)
+	defer func() { in.open = in.open[:len(in.open)-1] }()
+	return in.resolve(doc)
+}
+
+// resolve returns n with each $include replaced by what it names.
+func (in *includer) resolve(n *node) (*node, *ConfigError) {
+	for i, item := range n.items() {
+		resolved, fault := in.resolve(item)
+		if fault != nil {
+			return nil, fault
+		}
+		n.items()[i] = resolved
+	}
+	if !is[*object](n) {
+		return n, nil
+	}
+	siblings := newObject(n.file)
+	siblings.parent, siblings.step = n.parent, n.step
+	for _, name := range n.keys() {
+		if name == includeKey {
+			continue
+		}
+		resolved, fault := in.resolve(n.get(name))
+		if fault != nil {
+			return nil, fault
+		}
+		siblings.set(name, resolved)
+	}
+	directive := n.get(includeKey)
+	if directive == nil {
+		return siblings, nil
+	}
+	included, fault := in.includeAll(directive)
+	switch {
+	case fault != nil || len(siblings.keys()) == 0:
+		return included, fault
+	case !is[*object](included):
+		return nil, directive.fault("has keys beside it, so it must name an object")
+	}
+	return merge(included, siblings), nil
+}
+
+func (in *includer) includeAll(directive *node) (*node, *ConfigError) {
+	at := directive.parent
+	if !is[[]*node](directive) {
+		return in.include(directive, at)
+	}
+	merged := newObject(at.file)
+	merged.parent, merged.step = at.parent, at.step
+	for _, name := range directive.items() {
+		doc, fault := in.include(name, at)
+		if fault != nil {
+			return nil, fault
+		}
+		merged = merge(merged, doc)
+	}
+	return merged, nil
+}
+
+func (in *includer) include(name, at *node) (*node, *ConfigError) {
+	if !is[string](name) {
+		return nil, name.fault("must be a path or a list of paths")
+	}
+	path := filepath.Clean(name.text())
+	if !filepath.IsAbs(path) {
+		path = filepath.Join(filepath.Dir(name.file), path)
+	}
+	switch {
+	case !in.permits(path, filepath.Clean) || !in.permits(path, followLinks):
+		return nil, name.fault("%s leads outside the config's folder and OPENCLAW_INCLUDE_ROOTS", path)
+	case slices.Contains(in.open, path):
+		return nil, name.fault("%s ends up including itself", path)
+	case len(in.open) > maxIncludeDepth:
+		return nil, name.fault("includes nest deeper than %d files", maxIncludeDepth)
+	case len(in.files) == maxIncludes:
+		return nil, name.fault("the config has more than %d includes", maxIncludes)
+	}
+	in.files = append(in.files, path)
+	text, err := readText(path, maxIncludeBytes)
+	if err != nil {
+		return nil, name.fault("%v", unreadable(path, err))
+	}
+	return in.document(path, text, at)
+}
+
+// permits reports whether path lies in one of the roots when both are spelt in the same way.
+func (in *includer) permits(path string, spell func(string) string) bool {
+	return slices.ContainsFunc(in.roots, func(root string) bool {
+		rel, err := filepath.Rel(spell(root), spell(path))
+		return err == nil && filepath.IsLocal(rel)
+	})
+}
+
+// followLinks resolves as much of a path as exists. Reading it will name what is wrong with the rest.
+func followLinks(path string) string {
+	if resolved, err := filepath.EvalSymlinks(path); err == nil {
+		return resolved
+	}
+	if parent := filepath.Dir(path); parent != path {
+		return filepath.Join(followLinks(parent), filepath.Base(path))
+	}
+	return path
+}
+
+// merge lays over onto base, using up both: objects merge, lists join, and anything else is replaced.
+func merge(base, over *node) *node {
+	switch {
+	case is[*object](base) && is[*object](over):
+		for _, name := range over.keys() {
+			base.set(name, merge(base.get(name), over.get(name)))
+		}
+	case is[[]*node](base) && is[[]*node](over):
+		for _, item := range over.items() {
+			base.add(item)
+		}
+	default:
+		return over
+	}
+	return base
+}

@@ -1,0 +1,32 @@
+package openclaw
+
+import (
+	"encoding/json"
+	"fmt"
+	"regexp"
+	"strings"
+)
+
+// Key is a place in the config: object keys (string) and array indexes (int).
+type Key []any
+
+var plainKey = regexp.MustCompile(`^[A-Za-z_$][A-Za-z0-9_$:-]*$`)
+
+// String spells the key as `openclaw config set` takes it, before any quoting for a shell:
+// agents.list[0].tools.byProvider["openai/gpt-5.6"].
+func (k Key) String() string {
+	var path strings.Builder
+	for _, step := range k {
+		name, isName := step.(string)
+		switch {
+		case !isName:
+			fmt.Fprintf(&path, "[%v]", step)
+		case plainKey.MatchString(name):
+			path.WriteString("." + name)
+		default:
+			quoted, _ := json.Marshal(name) // a string always encodes
+			fmt.Fprintf(&path, "[%s]", quoted)
+		}
+	}
+	return strings.TrimPrefix(path.String(), ".")
+}

@@ -1,0 +1,67 @@
+package openclaw
+
+import (
+	"cmp"
+	"errors"
+	"io/fs"
+	"path/filepath"
+	"slices"
+)
+
+// LoadConfig reads the config of a state directory as the release would.
+// An absent file means {}. Every error is a [*ConfigError].
+func LoadConfig(s State, r Release) (*Config, error) {
+	c, fault := loadConfig(s, r)
+	if fault != nil {
+		return nil, fault
+	}
+	return c, nil
+}
+
+func loadConfig(s State, r Release) (*Config, *ConfigError) {
+	env, fault := loadEnvironment(s)
+	if fault != nil {
+		return nil, fault
+	}
+	c := &Config{state: s, release: r, env: env}
+	if fault := c.read(); fault != nil {
+		return nil, fault
+	}
+	env.addBlock(c.doc.get("env"))
+	if fault := env.substitute(c.doc); fault != nil {
+		return nil, fault
+	}
+	if fault := validate(c.doc, r); fault != nil {
+		return nil, fault
+	}
+
+	defaults := c.doc.get("agents", "defaults")
+	c.Tools = toolsOf(c.doc.get("tools"))
+	c.MaxSpawnDepth = int(valueOr(defaults.get("subagents", "maxSpawnDepth"), float64(r.maxSpawnDepth)))
+	c.SessionVisibility = cmp.Or(c.doc.get("tools", "sessions", "visibility").text(), r.sessionVisibility)
+	c.SandboxSessionTools = cmp.Or(defaults.get("sandbox", "sessionToolsVisibility").text(), "spawned")
+	c.resolveRoster()
+	return c, nil
+}
+
+// read fills in the document, with its includes resolved, and the files that it came from.
+func (c *Config) read() (fault *ConfigError) {
+	path := c.state.ConfigPath
+	text, err := readText(path, maxConfigBytes)
+	c.Found = err == nil
+	if errors.Is(err, fs.ErrNotExist) {
+		text = "{}"
+	} else if err != nil {
+		return unreadable(path, err)
+	}
+	in := includer{roots: []string{filepath.Dir(path)}}
+	for _, root := range filepath.SplitList(c.env["OPENCLAW_INCLUDE_ROOTS"].value) {
+		if !blank(root) {
+			in.roots = append(in.roots, c.state.Resolve(root))
+		}
+	}
+	c.doc, fault = in.document(path, text, nil)
+	slices.Sort(in.files)
+	c.Files = slices.Concat([]string{path}, slices.Compact(in.files), c.state.envFiles())
+	return fault
+}

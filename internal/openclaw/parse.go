@@ -1,0 +1,102 @@
+package openclaw
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/alchemy/json5"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+)
+
+// Limits on what is read. Those of a single include are OpenClaw's.
+const (
+	maxConfigBytes  = 8 << 20 // the config with its includes; also what variables may add
+	maxIncludeBytes = 2 << 20
+	maxIncludeDepth = 10
+	maxIncludes     = 1000
+	maxEnvFileBytes = 1 << 20
+	maxNesting      = 100
+)
+
+func readText(path string, limit int64) (string, error) {
+	switch info, err := os.Stat(path); {
+	case err != nil:
+		return "", err
+	case !info.Mode().IsRegular():
+		return "", errors.New("it is not a regular file")
+	case info.Size() > limit:
+		return "", fmt.Errorf("it is larger than %d MiB", limit>>20)
+	}
+	data, err := os.ReadFile(path)
+	if err != nil {
+		return "", err
+	}
+	text, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
+	return string(text), err
+}
+
+// parseJSON5 returns the one value in text, with its objects as *json5.OrderedMap.
+func parseJSON5(path, text string) (any, *ConfigError) {
+	decoder := json5.NewDecoder(strings.NewReader(text))
+	decoder.UseOrderedMap()
+	var value any
+	err := decoder.Decode(&value)
+	if errors.Is(err, io.EOF) {
+		return nil, &ConfigError{File: path, Message: "holds no value; write {} for an empty config"}
+	}
+	if err == nil {
+		if err = decoder.Decode(new(any)); errors.Is(err, io.EOF) {
+			return value, nil
+		}
+	}
+	syntax, ok := errors.AsType[*json5.SyntaxError](err)
+	if !ok {
+		return nil, &ConfigError{File: path, Message: "not valid JSON5: it must hold exactly one value"}
+	}
+	// What follows the kind of fault is the offending text, which may be a secret.
+	kind := strings.TrimPrefix(syntax.Error(), "json5: ")
+	if end := strings.IndexAny(kind, `":,(`); end >= 0 {
+		kind = strings.TrimSpace(kind[:end])
+	}
+	before := text[:min(max(syntax.Offset, 0), int64(len(text)))]
+	return nil, &ConfigError{
+		File:    path,
+		Line:    1 + strings.Count(before, "\n"),
+		Column:  1 + utf8.RuneCountInString(before[strings.LastIndexByte(before, '\n')+1:]),
+		Message: "not valid JSON5: " + kind,
+	}
+}
+
+// newNode turns a parsed value into nodes. It returns nil if they would nest too deeply.
+func newNode(value any, file string, depth int) *node {
+	if depth > maxNesting {
+		return nil
+	}
+	n := &node{value: value, file: file}
+	switch value := value.(type) {
+	case []any:
+		n.value = make([]*node, 0, len(value))
+		for _, item := range value {
+			child := newNode(item, file, depth+1)
+			if child == nil {
+				return nil
+			}
+			n.add(child)
+		}
+	case *json5.OrderedMap:
+		n = newObject(file)
+		for _, entry := range value.Entries() {
+			child := newNode(entry.Value, file, depth+1)
+			if child == nil {
+				return nil
+			}
+			n.set(entry.Key, child)
+		}
+	}
+	return n
+}

@@ -1,0 +1,75 @@
+package openclaw
+
+import (
+	"context"
+	"database/sql"
+	"time"
+)
+
+// RegistryEntry is what OpenClaw recorded about a sandbox container.
+type RegistryEntry struct {
+	SessionKey string // the scope key
+	ConfigHash string
+	Image      string
+	BackendID  string
+	CreatedAt  time.Time // zero if not recorded
+	LastUsedAt time.Time // zero if not recorded
+}
+
+// A column wins over the same field of entry_json, which may be damaged.
+const registryQuery = `
+	SELECT container_name,
+		coalesce(session_key, entry ->> 'sessionKey', ''),
+		coalesce(config_hash, entry ->> 'configHash', ''),
+		coalesce(image, entry ->> 'image', ''),
+		coalesce(backend_id, entry ->> 'backendId', ''),
+		CAST(coalesce(created_at_ms, entry ->> 'createdAtMs') AS INTEGER),
+		CAST(coalesce(last_used_at_ms, entry ->> 'lastUsedAtMs') AS INTEGER)
+	FROM (SELECT *, iif(json_valid(entry_json), entry_json, '{}') AS entry
+		FROM sandbox_registry_entries WHERE registry_kind = 'container')`
+
+// Registry returns the recorded containers by name. It is read once; callers must not change it.
+func (in *Installation) Registry(ctx context.Context) (map[string]RegistryEntry, error) {
+	if in.registry != nil {
+		return in.registry, nil
+	}
+	path := in.State.Path(SharedDB)
+	db, err := in.withTable(ctx, path, "sandbox_registry_entries")
+	if err != nil {
+		return nil, err
+	}
+	entries := map[string]RegistryEntry{}
+	if db != nil {
+		if err := readRegistry(ctx, db, entries); err != nil {
+			return nil, readError(path, err)
+		}
+	}
+	in.registry = entries
+	return entries, nil
+}
+
+func readRegistry(ctx context.Context, db *sql.DB, into map[string]RegistryEntry) error {
+	rows, err := db.QueryContext(ctx, registryQuery)
+	if err != nil {
+		return err
+	}
+	defer rows.Close()
+	for rows.Next() {
+		var name string
+		var e RegistryEntry
+		var created, used sql.NullInt64
+		if err := rows.Scan(&name, &e.SessionKey, &e.ConfigHash, &e.Image, &e.BackendID, &created, &used); err != nil {
+			return err
+		}
+		e.CreatedAt, e.LastUsedAt = fromMillis(created), fromMillis(used)
+		into[name] = e
+	}
+	return rows.Err()
+}
+
+func fromMillis(ms sql.NullInt64) time.Time {
+	if !ms.Valid {
+		return time.Time{}
+	}
+	return time.UnixMilli(ms.Int64)
+}
