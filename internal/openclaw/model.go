@@ -24,13 +24,8 @@ func (r resolver) model() string {
 		return r.unnamedModel()
 	}
 	name, defaultProvider := withoutAuthProfile(written), providerOf(r.release.DefaultModel)
-	for _, models := range []*node{r.entry.get("models"), r.defaults.get("models")} {
-		for _, ref := range slices.Backward(models.keys()) {
-			alias := fold(models.get(ref, "alias").text())
-			if alias != "" && (alias == fold(name) || providerOf(ref)+"/"+alias == fold(name)) {
-				return qualify(ref, defaultProvider)
-			}
-		}
+	if ref := r.aliased(fold(name)); ref != "" {
+		return qualify(ref, defaultProvider)
 	}
 	listed := providersOf(name, r.entry.get("models").keys())
 	if len(listed) == 0 {
@@ -40,6 +35,24 @@ func (r resolver) model() string {
 		return qualify(name, listed[0])
 	}
 	return qualify(name, defaultProvider)
+}
+
+// aliased returns the model that has this alias, or "". A written alias wins over a built-in one.
+func (r resolver) aliased(name string) (builtIn string) {
+	for _, models := range []*node{r.entry.get("models"), r.defaults.get("models")} {
+		for _, ref := range slices.Backward(models.keys()) {
+			written := models.get(ref, "alias")
+			alias := fold(valueOr(written, r.release.modelAliases[ref]))
+			if alias == "" || (name != alias && name != providerOf(ref)+"/"+alias) {
+				continue
+			}
+			if written != nil {
+				return ref
+			}
+			builtIn = ref
+		}
+	}
+	return builtIn
 }
 
 // unnamedModel is the release's default, unless the config lists providers that do not offer it.

@@ -16,7 +16,7 @@ type RegistryEntry struct {
 	LastUsedAt time.Time // zero if not recorded
 }
 
-// A column wins over the same field of entry_json, which may be damaged.
+// A column wins over the same field of entry_json. To OpenClaw, a row whose JSON is damaged is no row.
 const registryQuery = `
 	SELECT container_name,
 		coalesce(session_key, entry ->> 'sessionKey', ''),
@@ -25,8 +25,8 @@ const registryQuery = `
 		coalesce(backend_id, entry ->> 'backendId', ''),
 		CAST(coalesce(created_at_ms, entry ->> 'createdAtMs') AS INTEGER),
 		CAST(coalesce(last_used_at_ms, entry ->> 'lastUsedAtMs') AS INTEGER)
-	FROM (SELECT *, iif(json_valid(entry_json), entry_json, '{}') AS entry
-		FROM sandbox_registry_entries WHERE registry_kind = 'container')`
+	FROM (SELECT *, iif(json_valid(entry_json), entry_json, 'null') AS entry FROM sandbox_registry_entries)
+	WHERE registry_kind = 'container' AND json_type(entry) = 'object'`
 
 // Registry returns the recorded containers by name. It is read once; callers must not change it.
 func (in *Installation) Registry(ctx context.Context) (map[string]RegistryEntry, error) {

@@ -19,6 +19,7 @@ type Release struct {
 	schemaVersion     int // of the shared database
 	maxSpawnDepth     int
 	sessionVisibility string
+	modelAliases      map[string]string // by model: the alias that it gets if the config lists it without one
 	sessionTable      string
 	qualifiesSessions bool // a session key that names no agent is stored under its agent
 	foldsBackend      bool // the backend's name is read in any case

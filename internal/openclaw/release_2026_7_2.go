@@ -11,6 +11,12 @@ var release20260702 = Release{
 	maxSpawnDepth:     1,
 	sessionVisibility: "tree",
 	sessionTable:      "session_entries",
+	modelAliases: map[string]string{
+		"anthropic/claude-opus-4-8": "opus", "anthropic/claude-sonnet-5": "sonnet",
+		"openai/gpt-5.4": "gpt", "openai/gpt-5.4-mini": "gpt-mini", "openai/gpt-5.4-nano": "gpt-nano",
+		"google/gemini-3.1-pro-preview": "gemini", "google/gemini-3-flash-preview": "gemini-flash",
+		"google/gemini-3.1-flash-lite": "gemini-flash-lite",
+	},
 
 	Recipe: Recipe{
 		CreateArgsEpoch:    "2026-07-10-init",

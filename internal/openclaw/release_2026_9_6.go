@@ -16,6 +16,12 @@ var release20260906 = Release{
 	foldsBackend:      true,
 	portableEnv:       true,
 	workspaceInState:  true,
+	modelAliases: map[string]string{
+		"anthropic/claude-opus-5": "opus", "anthropic/claude-sonnet-5": "sonnet",
+		"openai/gpt-5.4": "gpt", "openai/gpt-5.4-mini": "gpt-mini", "openai/gpt-5.4-nano": "gpt-nano",
+		"google/gemini-3.1-pro-preview": "gemini", "google/gemini-3-flash-preview": "gemini-flash",
+		"google/gemini-3.1-flash-lite": "gemini-flash-lite",
+	},
 
 	Recipe: Recipe{
 		CreateArgsEpoch:    "2026-08-25-container-env-file",

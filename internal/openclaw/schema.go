@@ -82,7 +82,7 @@ func sandboxSchema() rule {
 		"workspaceRoot":          text,
 		"sessionToolsVisibility": oneOf("spawned", "all"),
 		"docker":                 docker,
-		"browser":                spelt(fields{"allowHostControl": boolean}),
+		"browser":                spelt(fields{"allowHostControl": boolean, "network": notHostNetwork}),
 		"ssh":                    anything,
 		"prune":                  anything,
 	}), noNamespaceJoin)

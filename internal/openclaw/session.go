@@ -50,7 +50,8 @@ type sessionFile struct {
 // Session returns the overrides stored for one of an agent's sessions.
 func (in *Installation) Session(ctx context.Context, agentID, sessionKey string) (Session, error) {
 	agentID, key := NormalizeAgentID(agentID), fold(sessionKey)
-	if in.Release.qualifiesSessions && !strings.HasPrefix(key, "agent:") {
+	unassigned := !strings.HasPrefix(key, "agent:")
+	if unassigned && in.Release.qualifiesSessions {
 		key = "agent:" + agentID + ":" + key
 	}
 	files, err := in.sessionFiles(ctx, agentID)
@@ -68,6 +69,10 @@ func (in *Installation) Session(ctx context.Context, agentID, sessionKey string)
 		session, ok := in.decodeSession(agentID, entry)
 		if !ok {
 			return Session{}, fmt.Errorf("read %s: entry_json of session %q is damaged", file.path, key)
+		}
+		if unassigned {
+			// OpenClaw finds the inherited lists only through the agent that a key names.
+			session.InheritedAllow, session.InheritedDeny = nil, nil
 		}
 		return session, nil
 	}

@@ -1,0 +1,95 @@
+package openclaw
+
+import (
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+)
+
+func writeDB(t *testing.T, path, script string) {
+	t.Helper()
+	succeed(t, os.MkdirAll(filepath.Dir(path), 0o700))
+	db, err := OpenDB(t.Context(), path, nil)
+	succeed(t, err)
+	_, err = db.ExecContext(t.Context(), "PRAGMA journal_mode = WAL;"+script)
+	succeed(t, err)
+	succeed(t, db.Close())
+}
+
+func TestLocate(t *testing.T) {
+	files := tree{"home/.clawdbot/clawdbot.json": "{}", "home/.openclaw-p/x": ""}
+	for _, c := range []struct{ dir, profile, env, want string }{
+		{want: configFile},
+		{env: "OPENCLAW_STATE_DIR=", want: "home/.clawdbot/clawdbot.json"},
+		{env: "OPENCLAW_CONFIG_PATH=~/c", want: "home/c"},
+		{dir: "home", env: "OPENCLAW_CONFIG_PATH=~/c", want: "home/openclaw.json"},
+		{profile: "p", want: "home/.openclaw-p/openclaw.json"},
+		{profile: "../p"},
+		{dir: "gone"},
+	} {
+		root, loc := files.locate(t, c.env)
+		loc.StateDir, loc.Profile = c.dir, c.profile
+		if s, err := Locate(loc); (err != nil) != (c.want == "") || err == nil && s.ConfigPath != filepath.Join(root, c.want) {
+			t.Errorf("%+v: got %s, %v", c, s.ConfigPath, err)
+		}
+	}
+}
+
+func TestReleaseIsReadFromTheState(t *testing.T) {
+	for row, want := range map[string][2]string{
+		"NULL, 3": {older}, "NULL, 1": {"2026.9.6"}, "'2026.9.6', 18": {"2026.9.6"},
+		"'2026.7.9', 4": {older, "2026.7.9"}, "'2027.1.1', 30": {"2026.9.6", "2027.1.1"},
+	} {
+		root, loc := tree{}.locate(t)
+		writeDB(t, filepath.Join(root, "state", SharedDB), `CREATE TABLE schema_meta (meta_key, app_version, schema_version);
+			INSERT INTO schema_meta VALUES ('primary', `+row+`)`)
+		in, err := Open(t.Context(), loc, "")
+		succeed(t, err)
+		succeed(t, in.Close())
+		if got := [2]string{in.Release.Version, in.UnknownRelease}; got != want {
+			t.Errorf("%s: got %q", row, got)
+		}
+		if left, _ := os.ReadDir(in.State.Path("state")); len(left) != 1 {
+			t.Errorf("reading left %v", left)
+		}
+	}
+	_, loc := tree{"state/" + SharedDB: strings.Repeat("junk", 99)}.locate(t)
+	if _, err := Open(t.Context(), loc, ""); err == nil || !strings.Contains(err.Error(), "openclaw.sqlite: file is not a database") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestRegistry(t *testing.T) {
+	_, in := tree{}.open(t, older)
+	writeDB(t, in.State.Path(SharedDB), `CREATE TABLE sandbox_registry_entries (registry_kind, container_name,
+		session_key, config_hash, image, backend_id, created_at_ms, last_used_at_ms, entry_json);
+		INSERT INTO sandbox_registry_entries VALUES
+		('container', 'a', 'k', NULL, 'i', NULL, NULL, 7, '{"sessionKey":"x","configHash":"h"}'),
+		('container', 'b', 'k', 'h', 'i', NULL, 1, 1, '{'), ('browser', 'c', 'k', 'h', 'i', NULL, 1, 1, '{}')`)
+	got, err := in.Registry(t.Context())
+	succeed(t, err)
+	if a := got["a"]; len(got) != 1 || a.SessionKey != "k" || a.ConfigHash != "h" || a.LastUsedAt.UnixMilli() != 7 {
+		t.Errorf("got %+v", got)
+	}
+}
+
+func TestSession(t *testing.T) {
+	for _, release := range Releases {
+		_, in := tree{configFile: `{session:{store:"$ROOT/state/s?#/{agentId}.json"}}`}.open(t, release.Version)
+		writeDB(t, in.State.Path("s?#", "a.sqlite"), strings.ReplaceAll(`CREATE TABLE @ (session_key, entry_json);
+			INSERT INTO @ VALUES ('agent:a:bad', '{'), ('agent:a:subagent:workboard-default-c-1',
+			'{"execHost":"Node","providerOverride":"p","modelOverride":"m","inheritedToolDeny":["x"]}')`, "@", release.sessionTable))
+		s, err := in.Session(t.Context(), "A", WorkerSessionKey("A", "", "C -1"))
+		if err != nil || s.ExecHost != "node" || s.Model != "p/m" || len(s.InheritedDeny) != 1 {
+			t.Errorf("got %+v, %v", s, err)
+		}
+		s, err = in.Session(t.Context(), "a", WorkerSessionKey("", "", "c-1"))
+		if err != nil || (s.ExecHost == "") != (release.Version == older) {
+			t.Errorf("unassigned in %s: got %+v, %v", release.Version, s, err)
+		}
+		if _, err := in.Session(t.Context(), "a", "agent:a:bad"); err == nil {
+			t.Error("a damaged entry was accepted")
+		}
+	}
+}
