@@ -1,3 +1,17 @@
 project:
   roots:
     - policy/rego
+rules:
+  imports:
+    # These are JSON documents, which regal does not read.
+    unresolved-import:
+      level: error
+      except-imports: [data.remit.fixture]
+    unresolved-reference:
+      level: error
+      except-paths: [data.remit.fixture.*, data.remit.schema]
+  performance:
+    with-outside-test-context:
+      level: error
+      ignore:
+        files: ["*_test.rego"]

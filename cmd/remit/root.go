@@ -21,5 +21,6 @@ Exit status:
 	flags.BoolVar(&a.json, "json", false, "print one JSON value on stdout")
 
 	root.AddCommand(newDoctorCommand(a))
+	root.AddCommand(newCheckCommand(a))
 	return root
 }

@@ -1,0 +1,132 @@
+// Package gate says whether a Workboard card may start a worker, and gives every reason why not.
+// Start with [Check].
+//
+// It reads the config, the cards, the host's folders and the Docker engine, and changes none of
+// them. A verdict holds for the moment at which it was given: a path or a container can change
+// afterwards. Exported names, JSON keys and reason codes stay compatible.
+package gate
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"strings"
+
+	"github.com/remit/remit/internal/judge"
+	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/workboard"
+	"github.com/remit/remit/policy"
+)
+
+// ErrNoCard is matched by the error of [Check] when an id names no card.
+var ErrNoCard = workboard.ErrNoCard
+
+// Options says which installation to judge, and for whom.
+type Options struct {
+	// As is the caller who would dispatch: operator.read, operator.write, operator.admin or
+	// agent:<id>. It is required.
+	As string
+	// StateDir or Profile overrides the environment. With neither, the state directory is found
+	// as OpenClaw finds it.
+	StateDir, Profile string
+	// Environ holds KEY=value pairs in place of the process's environment, unless it is nil.
+	Environ []string
+	// WorkDir is where relative paths start, in place of the process's working directory.
+	WorkDir string
+	// Explain adds an [Explanation] to each decision.
+	Explain bool
+}
+
+// Check judges the cards with these ids or unique id prefixes, whatever their status. With no ids
+// it judges every unarchived ready card. A denial is a decision, not an error.
+func Check(ctx context.Context, options Options, cards ...string) (Report, error) {
+	return check(ctx, options, func(inst *openclaw.Installation, _ *judge.Judge) ([]workboard.Placement, error) {
+		return readCards(ctx, inst, cards)
+	})
+}
+
+// CheckAgent says whether an agent can take confined work. It judges a scratch card that is
+// restricted to the agent's workspace.
+func CheckAgent(ctx context.Context, options Options, agent string) (Report, error) {
+	if strings.TrimSpace(agent) == "" {
+		return Report{}, errors.New("the agent's id is empty")
+	}
+	return check(ctx, options, func(_ *openclaw.Installation, j *judge.Judge) ([]workboard.Placement, error) {
+		return []workboard.Placement{j.ScratchCard(openclaw.NormalizeAgentID(agent))}, nil
+	})
+}
+
+type chooser func(*openclaw.Installation, *judge.Judge) ([]workboard.Placement, error)
+
+func check(ctx context.Context, options Options, choose chooser) (Report, error) {
+	caller, err := judge.ParseCaller(options.As)
+	if err != nil {
+		return Report{}, err
+	}
+	rules := policy.New()
+	inst, err := openclaw.Open(ctx, openclaw.Location{
+		StateDir: options.StateDir, Profile: options.Profile, Environ: options.Environ, WorkDir: options.WorkDir,
+	}, "")
+	if err != nil {
+		return Report{}, err
+	}
+	defer inst.Close()
+	j := judge.New(inst, rules, caller)
+	defer j.Close()
+
+	cards, err := choose(inst, j)
+	if err != nil {
+		return Report{}, err
+	}
+	var catalog []policy.Rule
+	if options.Explain {
+		if catalog, err = policy.Rules(); err != nil {
+			return Report{}, err
+		}
+	}
+	report := Report{Decisions: make([]Decision, 0, len(cards)), Notes: inst.Notes}
+	for _, card := range cards {
+		verdict, err := j.Card(ctx, card)
+		if err != nil {
+			return Report{}, fmt.Errorf("card %s: %w", card.ID, err)
+		}
+		decision := newDecision(verdict)
+		if options.Explain {
+			decision.Explanation = explain(verdict, catalog)
+		}
+		report.Decisions = append(report.Decisions, decision)
+	}
+	return report, nil
+}
+
+func readCards(ctx context.Context, inst *openclaw.Installation, ids []string) ([]workboard.Placement, error) {
+	path := inst.State.Path(openclaw.BoardDB)
+	db, err := openclaw.ReadDB(ctx, path)
+	if errors.Is(err, fs.ErrNotExist) {
+		absent := path + " does not exist; if this state is from an older OpenClaw, run remit doctor"
+		if len(ids) > 0 {
+			return nil, fmt.Errorf("%w: %s (%s)", ErrNoCard, ids[0], absent)
+		}
+		inst.Notes = append(inst.Notes, "the board is empty: "+absent)
+		return nil, nil
+	}
+	if err != nil {
+		return nil, err
+	}
+	defer db.Close()
+
+	var cards []workboard.Placement
+	if len(ids) == 0 {
+		cards, err = workboard.ReadyPlacements(ctx, db)
+	}
+	for i := 0; i < len(ids) && err == nil; i++ {
+		var card workboard.Placement
+		card, err = workboard.FindPlacement(ctx, db, ids[i])
+		cards = append(cards, card)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("%s: %w", path, err)
+	}
+	return cards, nil
+}

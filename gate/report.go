@@ -1,0 +1,96 @@
+package gate
+
+import (
+	"path/filepath"
+	"slices"
+
+	"github.com/remit/remit/internal/judge"
+	"github.com/remit/remit/policy"
+)
+
+// Report holds one decision for each card.
+type Report struct {
+	Decisions []Decision `json:"decisions"`
+	// Notes say what was absent and taken as empty. They have no bearing on a verdict.
+	Notes []string `json:"-"`
+}
+
+// Allowed reports whether no card was denied.
+func (r Report) Allowed() bool {
+	return !slices.ContainsFunc(r.Decisions, func(d Decision) bool { return !d.Allow })
+}
+
+// Decision is the verdict on one card. Decisions may share their slices, so do not change those.
+type Decision struct {
+	CardID string `json:"cardId"`
+	Title  string `json:"title"`
+	// Agent would run the worker. It is empty when the card names none and there are several.
+	Agent      string `json:"agent,omitempty"`
+	Allow      bool   `json:"allow"`
+	SessionKey string `json:"sessionKey"`
+	// Cwd is the worker's folder. It is empty when OpenClaw passes none or makes a new worktree.
+	Cwd string `json:"cwd,omitempty"`
+	// Authority is the intersection of the card's and the caller's.
+	Authority policy.Authority `json:"authority"`
+	// Reasons is empty exactly when Allow is true.
+	Reasons     []policy.Reason `json:"reasons"`
+	Warnings    []policy.Reason `json:"warnings"`
+	Explanation *Explanation    `json:"explanation,omitempty"`
+}
+
+// Explanation shows how a verdict came about.
+type Explanation struct {
+	// Stored is the authority on the card; nil when it has none.
+	Stored *policy.Authority `json:"stored"`
+	Caller policy.Authority  `json:"caller"`
+	// Checks lists the rules that applied, in order.
+	Checks []Outcome `json:"checks"`
+}
+
+// Outcome is what one rule found.
+type Outcome struct {
+	Code string `json:"code"`
+	Rule string `json:"rule"`
+	// Result is passed, warned or failed.
+	Result string `json:"result"`
+}
+
+func newDecision(v judge.Verdict) Decision {
+	return Decision{
+		CardID: v.Input.Card.ID, Title: v.Input.Card.Title, Agent: v.Input.Agent.ID, SessionKey: v.Input.Session.Key,
+		Allow: v.Decision.Allow, Cwd: filepath.FromSlash(v.Decision.Cwd), Authority: native(v.Decision.Authority),
+		Reasons: v.Decision.Reasons, Warnings: v.Decision.Warnings,
+	}
+}
+
+// native spells an authority's roots as this system does.
+func native(authority policy.Authority) policy.Authority {
+	authority.Roots = slices.Clone(authority.Roots)
+	for i, root := range authority.Roots {
+		authority.Roots[i] = filepath.FromSlash(root)
+	}
+	return authority
+}
+
+func explain(v judge.Verdict, rules []policy.Rule) *Explanation {
+	explanation := &Explanation{Caller: native(v.Decision.Caller)}
+	if stored := v.Input.Card.Authority; stored.Kind != "none" {
+		explanation.Stored = new(native(policy.Authority{
+			Unrestricted: stored.Kind == "unrestricted", Roots: stored.Roots, Writable: stored.Writable,
+		}))
+	}
+	for _, rule := range rules {
+		fired := func(reason policy.Reason) bool { return reason.Rule == rule.Title }
+		outcome := Outcome{Code: rule.Code, Rule: rule.Title, Result: "passed"}
+		switch {
+		case slices.ContainsFunc(v.Decision.Reasons, fired):
+			outcome.Result = "failed"
+		case slices.ContainsFunc(v.Decision.Warnings, fired):
+			outcome.Result = "warned"
+		case !slices.Contains(v.Decision.Stages, rule.Stage):
+			continue
+		}
+		explanation.Checks = append(explanation.Checks, outcome)
+	}
+	return explanation
+}

@@ -1,0 +1,46 @@
+package judge
+
+import (
+	"cmp"
+	"fmt"
+	"strings"
+
+	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/policy"
+)
+
+// Caller is who dispatches. Its zero value has no authority.
+type Caller struct {
+	Kind  string // a Gateway scope, or "agent"
+	Agent string
+}
+
+// ParseCaller reads operator.read, operator.write, operator.admin or agent:<id>.
+func ParseCaller(as string) (Caller, error) {
+	switch id, isAgent := strings.CutPrefix(as, "agent:"); {
+	case as == "operator.read", as == "operator.write", as == "operator.admin":
+		return Caller{Kind: as}, nil
+	case isAgent && strings.TrimSpace(id) != "":
+		return Caller{Kind: "agent", Agent: openclaw.NormalizeAgentID(id)}, nil
+	}
+	return Caller{}, fmt.Errorf("the caller %q is none of operator.read, operator.write, operator.admin and agent:<id>", as)
+}
+
+func (j *Judge) callerFacts(caller Caller) policy.Caller {
+	facts, config := policy.Caller{Kind: caller.Kind, Agent: caller.Agent}, j.inst.Config
+	if caller.Kind != "agent" {
+		for _, agent := range config.Roster {
+			facts.Workspaces = append(facts.Workspaces, j.canon(agent.Workspace))
+		}
+		return facts
+	}
+	agent := config.Agent(caller.Agent)
+	if agent.Listed {
+		facts.Workspaces = []string{j.canon(agent.Workspace)}
+	}
+	facts.SandboxMode, facts.WorkspaceAccess = agent.Sandbox.Mode, agent.Sandbox.WorkspaceAccess
+	facts.WorkspaceOnly = isTrue(cmp.Or(agent.Tools.WorkspaceOnly, config.Tools.WorkspaceOnly))
+	return facts
+}
+
+func isTrue(flag *bool) bool { return flag != nil && *flag }

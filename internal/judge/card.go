@@ -1,0 +1,61 @@
+package judge
+
+import (
+	"cmp"
+	"path/filepath"
+	"strings"
+
+	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/workboard"
+	"github.com/remit/remit/policy"
+)
+
+// ScratchCard is a card that exists nowhere: restricted to the agent's workspace, with no folder of its own.
+func (j *Judge) ScratchCard(agentID string) workboard.Placement {
+	card := workboard.Placement{
+		ID: "scratch", Title: "Confined work for agent " + agentID, AgentID: agentID, Board: "default",
+		Workspace: &workboard.Workspace{Kind: "scratch"}, Access: &workboard.WorkspaceAccess{Writable: true},
+	}
+	if agent, ok := j.agentOf(card); ok {
+		card.Access.Roots = []string{agent.Workspace}
+	}
+	return card
+}
+
+func (j *Judge) agentOf(card workboard.Placement) (openclaw.Agent, bool) {
+	if j.inst.Config == nil {
+		return openclaw.Agent{}, false
+	}
+	id := cmp.Or(strings.TrimSpace(card.AgentID), j.inst.Config.UnassignedAgent)
+	if id == "" {
+		return openclaw.Agent{}, false
+	}
+	return j.agents.get(id, func() openclaw.Agent { return j.inst.Config.Agent(id) }), true
+}
+
+func (j *Judge) cardFacts(card workboard.Placement) policy.Card {
+	facts := policy.Card{
+		ID: card.ID, Title: card.Title, Board: card.Board, Labels: card.Labels, Problem: card.Damage,
+		Workspace: policy.Workspace{Kind: "none"}, Authority: policy.StoredAuthority{Kind: "none"},
+	}
+	if workspace := card.Workspace; workspace != nil {
+		source := cmp.Or(workspace.SourcePath, workspace.Path)
+		facts.Workspace = policy.Workspace{Kind: workspace.Kind, Source: source, Absolute: filepath.IsAbs(source)}
+		if source != "" {
+			facts.Workspace.Path = j.canon(source)
+		}
+	}
+	switch access := card.Access; {
+	case access == nil:
+	case access.Unrestricted:
+		facts.Authority = policy.StoredAuthority{Kind: "unrestricted", Writable: true}
+	default:
+		facts.Authority = policy.StoredAuthority{Kind: "restricted", Writable: access.Writable}
+		for _, root := range access.Roots {
+			if root != "" {
+				facts.Authority.Roots = append(facts.Authority.Roots, j.canon(root))
+			}
+		}
+	}
+	return facts
+}

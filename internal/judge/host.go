@@ -1,0 +1,68 @@
+package judge
+
+import (
+	"cmp"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/remit/remit/internal/checkout"
+	"github.com/remit/remit/internal/hostpath"
+	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/policy"
+)
+
+func (j *Judge) hostFacts() policy.Host {
+	var host policy.Host
+	state := j.inst.State
+	for _, path := range hostpath.Blocked(state.UserHome, state.Home) {
+		host.Blocked = append(host.Blocked, filepath.ToSlash(path))
+	}
+	protect := func(what string, paths ...string) {
+		for _, path := range paths {
+			host.Protected = append(host.Protected, policy.ProtectedPath{Path: j.canon(path), What: what})
+			for _, link := range symlinksOnTheWay(path, maxSymlinks) {
+				host.Protected = append(host.Protected, policy.ProtectedPath{Path: filepath.ToSlash(link), What: "a symlink to " + what})
+			}
+		}
+	}
+	protect("OpenClaw's config", j.inst.Config.Files...)
+	protect("a state database", j.inst.Databases()...)
+	protect("remit's own files", state.Path(openclaw.RemitDir))
+	if socket, ok := strings.CutPrefix(j.engine.Endpoint(), "unix://"); ok {
+		protect("the engine's socket", socket)
+	}
+	return host
+}
+
+const maxSymlinks = 40 // as many as Linux follows
+
+// symlinksOnTheWay lists where the symlinks lie through which path is reached. Whoever can replace
+// one of them chooses what the path means.
+func symlinksOnTheWay(path string, budget int) []string {
+	var links []string
+	for ; path != filepath.Dir(path) && len(links) < budget; path = filepath.Dir(path) {
+		target, err := os.Readlink(path)
+		if err != nil {
+			continue
+		}
+		folder := hostpath.Canon(filepath.Dir(path))
+		if !filepath.IsAbs(target) {
+			target = filepath.Join(folder, target)
+		}
+		links = append(links, filepath.Join(folder, filepath.Base(path)))
+		links = append(links, symlinksOnTheWay(filepath.Clean(target), budget-len(links))...)
+	}
+	return links
+}
+
+func gitFacts(folder string) policy.Git {
+	seen := checkout.Inspect(filepath.FromSlash(folder))
+	// OpenClaw stops at any .git above the folder, even one that Git would pass over.
+	root := cmp.Or(seen.Root, seen.Nearest)
+	facts := policy.Git{Inspected: true, Root: filepath.ToSlash(root), DotGit: seen.DotGit, Problem: seen.Problem}
+	for _, pointer := range seen.Pointers {
+		facts.Pointers = append(facts.Pointers, policy.GitPointer{Via: pointer.Via, Target: filepath.ToSlash(pointer.Target)})
+	}
+	return facts
+}

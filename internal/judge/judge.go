@@ -1,0 +1,107 @@
+// Package judge gathers the facts about a card and puts them to the policy. It holds no rule:
+// even whether Git and the engine are looked at is the policy's answer.
+package judge
+
+import (
+	"context"
+	"path/filepath"
+	"time"
+
+	"github.com/remit/remit/internal/container"
+	"github.com/remit/remit/internal/hostpath"
+	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/workboard"
+	"github.com/remit/remit/policy"
+)
+
+// Judge is one look at an installation. It gathers each agent's and each folder's facts once, so
+// make a new one whenever they may have changed. It is not for concurrent use.
+type Judge struct {
+	inst   *openclaw.Installation
+	rules  *policy.Evaluator
+	engine *container.Engine
+	now    time.Time
+	base   policy.Input
+
+	paths   memo[string, string]
+	agents  memo[string, openclaw.Agent]
+	workers memo[string, worker]
+	tools   memo[toolsKey, policy.Tools]
+	git     memo[string, policy.Git]
+	plans   memo[planKey, *container.Plan]
+}
+
+// Verdict is a decision with the facts on which it rests.
+type Verdict struct {
+	Input    policy.Input
+	Decision policy.Decision
+}
+
+// New prepares to judge cards that the caller would dispatch.
+func New(inst *openclaw.Installation, rules *policy.Evaluator, caller Caller) *Judge {
+	j := &Judge{inst: inst, rules: rules, engine: container.Connect(inst.State.Env), now: time.Now()}
+	j.base = policy.Input{
+		Version:   policy.InputVersion,
+		Config:    policy.Config{Release: inst.Release.Version, UnknownRelease: inst.UnknownRelease},
+		Caller:    policy.Caller{Kind: caller.Kind, Agent: caller.Agent},
+		Engine:    policy.Engine{State: "unasked"},
+		Container: policy.Container{State: "unasked"},
+	}
+	if inst.ConfigErr != nil {
+		j.base.Config.Problem = inst.ConfigErr.Error()
+		return j
+	}
+	j.base.Caller, j.base.Host = j.callerFacts(caller), j.hostFacts()
+	return j
+}
+
+// Close ends the connection to the engine.
+func (j *Judge) Close() { j.engine.Close() }
+
+// Card judges one card. An error means that no verdict was reached.
+func (j *Judge) Card(ctx context.Context, card workboard.Placement) (Verdict, error) {
+	in := j.base
+	in.Card = j.cardFacts(card)
+	in.Session.Key = openclaw.WorkerSessionKey(card.AgentID, card.Board, card.ID)
+	if agent, ok := j.agentOf(card); ok {
+		j.addWorkerFacts(ctx, &in, agent)
+		needs, err := j.rules.Needs(ctx, in)
+		if err != nil {
+			return Verdict{}, err
+		}
+		if needs.Folder != "" {
+			in.Git = j.git.get(needs.Folder, func() policy.Git { return gitFacts(needs.Folder) })
+		}
+		if needs.Engine {
+			if err := j.addContainerFacts(ctx, &in, agent, needs.Folder); err != nil {
+				return Verdict{}, err
+			}
+		}
+	}
+	decision, err := j.rules.Decide(ctx, in)
+	return Verdict{Input: in, Decision: decision}, err
+}
+
+// canon is a path as the policy sees it.
+func (j *Judge) canon(path string) string {
+	return j.paths.get(path, func() string {
+		if !filepath.IsAbs(path) {
+			path = filepath.Join(j.inst.State.WorkDir, path)
+		}
+		return filepath.ToSlash(hostpath.Canon(path))
+	})
+}
+
+type memo[K comparable, V any] map[K]V
+
+func (m *memo[K, V]) get(key K, gather func() V) V {
+	value, ok := (*m)[key]
+	if !ok {
+		if *m == nil {
+			*m = memo[K, V]{}
+		}
+		value = gather()
+		(*m)[key] = value
+	}
+	return value
+}

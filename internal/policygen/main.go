@@ -1,0 +1,26 @@
+// Command policygen writes the files that derive from the policy: the input's JSON schema, from
+// the Go types, and docs/rules.md, from the Rego metadata. It runs in the policy directory.
+package main
+
+import (
+	"fmt"
+	"os"
+)
+
+var generated = map[string]func() ([]byte, error){
+	"rego/remit/schema/data.json": inputSchema,
+	"../docs/rules.md":            ruleReference,
+}
+
+func main() {
+	for path, generate := range generated {
+		content, err := generate()
+		if err == nil {
+			err = os.WriteFile(path, content, 0o600)
+		}
+		if err != nil {
+			fmt.Fprintf(os.Stderr, "policygen: %s: %v\n", path, err)
+			os.Exit(1)
+		}
+	}
+}

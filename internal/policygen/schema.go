@@ -1,0 +1,22 @@
+package main
+
+import (
+	"encoding/json"
+	"fmt"
+
+	"github.com/invopop/jsonschema"
+
+	"github.com/remit/remit/policy"
+)
+
+func inputSchema() ([]byte, error) {
+	reflector := jsonschema.Reflector{Anonymous: true, DoNotReference: true}
+	if err := reflector.AddGoComments("github.com/remit/remit/policy", "."); err != nil {
+		return nil, err
+	}
+	schema := reflector.Reflect(policy.Input{})
+	schema.Version = "http://json-schema.org/draft-07/schema#" // the newest draft that OPA reads
+	schema.Title = fmt.Sprintf("remit gate input, version %d", policy.InputVersion)
+	text, err := json.MarshalIndent(schema, "", "  ")
+	return append(text, '\n'), err
+}

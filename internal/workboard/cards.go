@@ -1,0 +1,121 @@
+// Package workboard reads and writes OpenClaw's card store, plugins/workboard/workboard.sqlite.
+package workboard
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/remit/remit/internal/openclaw"
+)
+
+// ErrNoCard is returned by [FindPlacement] for an id that no card has.
+var ErrNoCard = errors.New("no such card")
+
+// Placement is the part of a card that says who would work on it, where, and by whose authority.
+type Placement struct {
+	ID, Title, Status, AgentID string
+	Labels                     []string
+	Board                      string
+	Workspace                  *Workspace
+	Access                     *WorkspaceAccess
+	// Damage says why the last three could not be read. One damaged card does not hide the rest.
+	Damage string
+}
+
+// Workspace is where a card asks its worker to run.
+type Workspace struct {
+	Kind         string `json:"kind"`
+	Path         string `json:"path,omitempty"`
+	Branch       string `json:"branch,omitempty"`
+	SourcePath   string `json:"sourcePath,omitempty"`
+	SourceBranch string `json:"sourceBranch,omitempty"`
+}
+
+// WorkspaceAccess is the authority that was stamped on a card.
+type WorkspaceAccess struct {
+	Unrestricted bool     `json:"unrestricted"`
+	Roots        []string `json:"roots"`
+	Writable     bool     `json:"writable"`
+}
+
+// ReadyPlacements lists the unarchived ready cards, in list order.
+func ReadyPlacements(ctx context.Context, db openclaw.Querier) ([]Placement, error) {
+	return placements(ctx, db, "status = 'ready' AND NOT coalesce(archived_at, 0) ORDER BY position, created_at, id")
+}
+
+// FindPlacement finds one card by its id, or by a prefix that only it has.
+func FindPlacement(ctx context.Context, db openclaw.Querier, id string) (Placement, error) {
+	if id = strings.TrimSpace(id); id == "" {
+		return Placement{}, fmt.Errorf("%w: the id is empty", ErrNoCard)
+	}
+	found, err := placements(ctx, db, "id >= ?1 AND id < ?1 || char(0x10ffff) ORDER BY id LIMIT 4", id)
+	switch {
+	case err != nil:
+		return Placement{}, err
+	case len(found) == 0:
+		return Placement{}, fmt.Errorf("%w: %s", ErrNoCard, id)
+	case len(found) == 1 || found[0].ID == id:
+		return found[0], nil
+	}
+	ids := make([]string, len(found))
+	for i, card := range found {
+		ids[i] = card.ID
+	}
+	return Placement{}, fmt.Errorf("several cards start with %s, such as %s; give more of the id", id, strings.Join(ids, ", "))
+}
+
+func placements(ctx context.Context, db openclaw.Querier, where string, args ...any) ([]Placement, error) {
+	if columns, err := openclaw.Columns(ctx, db, "workboard_cards"); err != nil || len(columns) == 0 {
+		return nil, err
+	}
+	rows, err := db.QueryContext(ctx, `
+		SELECT id, coalesce(title, ''), coalesce(status, ''), coalesce(agent_id, ''), automation_json,
+			(SELECT json_group_array(CAST(label AS TEXT) ORDER BY ordinal) FROM workboard_card_labels WHERE card_id = id)
+		FROM workboard_cards WHERE `+where, args...)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var cards []Placement
+	for rows.Next() {
+		var card Placement
+		var automation, labels []byte
+		if err := rows.Scan(&card.ID, &card.Title, &card.Status, &card.AgentID, &automation, &labels); err != nil {
+			return nil, err
+		}
+		if err := json.Unmarshal(labels, &card.Labels, jsontext.AllowInvalidUTF8(true)); err != nil {
+			return nil, fmt.Errorf("labels of card %s: %w", card.ID, err)
+		}
+		card.place(automation)
+		cards = append(cards, card)
+	}
+	return cards, rows.Err()
+}
+
+func (card *Placement) place(automationJSON []byte) {
+	var automation struct {
+		Board     string           `json:"boardId"`
+		Workspace *Workspace       `json:"workspace"`
+		Access    *WorkspaceAccess `json:"workspaceAccess"`
+	}
+	card.Board = "default"
+	if len(automationJSON) == 0 {
+		return
+	}
+	if err := json.Unmarshal(automationJSON, &automation, jsontext.AllowInvalidUTF8(true)); err != nil {
+		card.Damage = "the card's automation_json is not valid JSON"
+		if wrong := new(json.SemanticError); errors.As(err, &wrong) {
+			card.Damage = fmt.Sprintf("the card's automation_json has a value of the wrong type at %q", wrong.JSONPointer)
+		}
+		return
+	}
+	card.Workspace, card.Access = automation.Workspace, automation.Access
+	if automation.Board != "" {
+		card.Board = automation.Board
+	}
+}

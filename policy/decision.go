@@ -1,0 +1,59 @@
+package policy
+
+// Decision is the policy's answer. Its zero value denies and grants nothing.
+type Decision struct {
+	Allow bool `json:"allow"`
+	// Authority is what the worker would get: the card's and the caller's, intersected.
+	Authority Authority `json:"authority"`
+	// Caller is the caller's own authority.
+	Caller Authority `json:"caller"`
+	// Cwd is the worker's folder. It is empty when OpenClaw passes none or makes a new worktree.
+	Cwd string `json:"cwd"`
+	// Reasons is empty exactly when Allow is true.
+	Reasons  []Reason `json:"reasons"`
+	Warnings []Reason `json:"warnings"`
+	// Stages names the groups of rules that applied; see [Rule].
+	Stages []string `json:"stages"`
+}
+
+// Authority is the part of the host that a worker may touch.
+type Authority struct {
+	Unrestricted bool     `json:"unrestricted"`
+	Roots        []string `json:"roots"`
+	Writable     bool     `json:"writable"`
+}
+
+// MarshalJSON writes the authority as OpenClaw stores it.
+func (a Authority) MarshalJSON() ([]byte, error) {
+	if a.Unrestricted {
+		return []byte(`{"unrestricted":true}`), nil
+	}
+	type restricted Authority
+	return marshal(restricted(a))
+}
+
+// Reason is one cause of a denial, or one warning.
+type Reason struct {
+	Code    string `json:"code"`
+	Message string `json:"message"`
+	Fix     string `json:"fix"`
+	// Set lists config changes that cure the reason, to be applied in order.
+	Set []Setting `json:"set,omitempty"`
+	// Rule is the title of the [Rule] that gave the reason.
+	Rule string `json:"rule,omitempty"`
+}
+
+// Setting is one change to OpenClaw's config.
+type Setting struct {
+	Path  Key `json:"path"`
+	Value any `json:"value"`
+}
+
+// Needs says which of the costly facts a card's verdict depends on.
+type Needs struct {
+	// Folder is where a confined worker would run: its Git metadata is needed.
+	// It is empty for a card that needs no confinement.
+	Folder string `json:"folder"`
+	// Engine is true when the image and the container are needed too.
+	Engine bool `json:"engine"`
+}

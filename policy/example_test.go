@@ -1,0 +1,31 @@
+package policy_test
+
+import (
+	"context"
+	"fmt"
+	"log"
+
+	"github.com/remit/remit/policy"
+)
+
+// A card that was saved for one folder gains nothing from an admin who dispatches it.
+func ExampleEvaluator_Decide() {
+	in := policy.Input{
+		Version: policy.InputVersion,
+		Caller:  policy.Caller{Kind: "operator.admin"},
+		Agent:   policy.Agent{ID: "docs", Listed: true, Workspace: "/srv/docs"},
+		Card: policy.Card{
+			Workspace: policy.Workspace{Kind: "dir", Source: "/srv/billing", Absolute: true, Path: "/srv/billing"},
+			Authority: policy.StoredAuthority{Kind: "restricted", Roots: []string{"/srv/docs"}, Writable: true},
+		},
+	}
+	decision, err := policy.New().Decide(context.Background(), in)
+	if err != nil {
+		log.Fatal(err)
+	}
+	fmt.Println(decision.Allow, decision.Authority.Roots)
+	fmt.Println(decision.Reasons[0].Code+":", decision.Reasons[0].Message)
+	// Output:
+	// false [/srv/docs]
+	// path.outside: /srv/billing is outside the authority (/srv/docs)
+}

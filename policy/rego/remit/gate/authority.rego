@@ -1,0 +1,147 @@
+package remit.gate
+
+import data.remit.lib
+
+everything := {"unrestricted": true, "roots": [], "writable": true}
+
+nothing := restricted([], false)
+
+restricted(roots, writable) := {"unrestricted": false, "roots": lib.unique(roots), "writable": writable}
+
+# A chat command comes from the agent's main session, which only mode "all" puts in a sandbox.
+caller_authority := everything if {
+	input.caller.kind == "operator.admin"
+} else := restricted(input.caller.workspaces, input.caller.kind == "operator.write") if {
+	input.caller.kind in {"operator.write", "operator.read"}
+} else := nothing if {
+	input.caller.kind != "agent"
+} else := nothing if {
+	input.caller.workspaces == []
+} else := restricted(input.caller.workspaces, input.caller.workspaceAccess == "rw") if {
+	not input.caller.sandboxMode in {"off", "non-main"}
+} else := restricted(input.caller.workspaces, true) if {
+	input.caller.workspaceOnly
+} else := everything
+
+card_authority := everything if {
+	input.card.authority.kind == "unrestricted"
+} else := restricted(input.card.authority.roots, input.card.authority.writable) if {
+	input.card.authority.kind == "restricted"
+} else := caller_authority if {
+	input.card.authority.kind == "none"
+	not unknown_authority
+} else := nothing
+
+unknown_authority if {
+	input.card.authority.kind == "none"
+	caller_authority.unrestricted
+	on_host
+}
+
+authority := narrower(card_authority, caller_authority) if {
+	readable
+} else := nothing
+
+narrower(card, caller) := caller if {
+	card.unrestricted
+} else := card if {
+	caller.unrestricted
+} else := restricted(
+	[deeper(ours, theirs) | some ours in card.roots; some theirs in caller.roots],
+	{card.writable, caller.writable} == {true},
+)
+
+deeper(a, b) := b if {
+	lib.within(a, b)
+} else := a if {
+	lib.within(b, a)
+}
+
+rootless(side) if {
+	not side.unrestricted
+	side.roots == []
+}
+
+# METADATA
+# title: The caller has a folder
+# description: A restricted caller with no roots, such as an agent that is not in the config, can start nothing.
+# custom:
+#   code: authority.no_roots
+#   stage: authority
+#   step: 20
+#   fix: Dispatch as an operator, or as an agent of the config.
+deny contains lib.reason(rego.metadata.rule(), "the caller has authority over no folder") if {
+	readable
+	rootless(caller_authority)
+}
+
+# METADATA
+# title: The card's authority has a folder
+# description: OpenClaw never stores a restricted authority without roots, so such a card is damaged.
+# custom:
+#   code: authority.no_roots
+#   stage: authority
+#   step: 40
+#   fix: Save the card's workspace again, which stamps your authority on it.
+deny contains lib.reason(rego.metadata.rule(), "the card's stored authority names no folder") if {
+	readable
+	input.card.authority.kind != "none"
+	rootless(card_authority)
+}
+
+# METADATA
+# title: The card's authority is known
+# description: >-
+#   A card with no stored authority adopts its caller's. For a card that names a host folder, an
+#   unrestricted caller would hand the whole host to whoever once wrote that path.
+# custom:
+#   code: authority.unknown
+#   stage: authority
+#   step: 50
+#   fix: Review the path and save the card's workspace again, or dispatch as operator.write.
+deny contains lib.reason(rego.metadata.rule(), "the card names a host folder but has no stored authority") if {
+	readable
+	unknown_authority
+}
+
+# METADATA
+# title: The card and the caller share a folder
+# description: A worker gets only what both the card's stored authority and its caller's allow.
+# custom:
+#   code: authority.no_overlap
+#   stage: authority
+#   step: 60
+#   fix: Dispatch as a caller who reaches the card's folder, or save the card's workspace again as this one.
+deny contains lib.reason(rego.metadata.rule(), message) if {
+	readable
+	rootless(authority)
+	card_authority.roots != []
+	caller_authority.roots != []
+	message := sprintf("the card's authority (%s) and the caller's (%s) have no folder in common", [
+		lib.listed(card_authority.roots),
+		lib.listed(caller_authority.roots),
+	])
+}
+
+# METADATA
+# title: The authority allows writing
+# description: A worker needs write access, from the card's stored authority and from its caller's.
+# custom:
+#   code: authority.read_only
+#   stage: authority
+#   step: 61
+#   fix: Dispatch as a caller who may write; if the card is the read-only side, save its workspace again as one.
+deny contains lib.reason(rego.metadata.rule(), sprintf("the %s authority is read-only", [side])) if {
+	readable
+	some side in read_only_sides
+}
+
+read_only_sides contains "caller's" if {
+	caller_authority.roots != []
+	not caller_authority.writable
+}
+
+read_only_sides contains "card's stored" if {
+	input.card.authority.kind == "restricted"
+	not card_authority.writable
+}

@@ -1,0 +1,117 @@
+package remit.gate
+
+import data.remit.lib
+
+default engine_needed := false
+
+engine_needed if {
+	confined
+	mode_on
+	input.session.sandboxMode != "off"
+	input.sandbox.backend == "docker"
+}
+
+engine_answered if {
+	engine_needed
+	input.engine.state == "answered"
+	input.container.state in {"absent", "running", "stopped"}
+}
+
+container_exists if {
+	engine_answered
+	input.container.state != "absent"
+}
+
+stale if {
+	container_exists
+	not input.container.unknownRecipe
+	not hash_matches
+}
+
+hash_matches if {
+	input.container.hash != ""
+	input.container.hash == input.container.expectedHash
+}
+
+# OpenClaw recreates a stale container only once it has stopped or been idle for five minutes.
+replaceable if input.container.state == "stopped"
+
+replaceable if {
+	input.container.registered
+	input.container.idleSeconds >= 300
+}
+
+default engine_silence := "the Docker engine was not asked"
+
+engine_silence := input.engine.problem if input.engine.problem != ""
+
+# METADATA
+# title: The engine answers
+# description: Without the engine, neither the image nor an existing container can be verified.
+# custom:
+#   code: docker.unavailable
+#   stage: engine
+#   step: 190
+#   fix: Start Docker, or point DOCKER_HOST at the engine that the Gateway uses.
+deny contains lib.reason(rego.metadata.rule(), engine_silence) if {
+	engine_needed
+	not engine_answered
+}
+
+# METADATA
+# title: The sandbox image exists
+# description: OpenClaw neither pulls nor builds the image when it starts a worker.
+# custom:
+#   code: sandbox.image_missing
+#   stage: engine
+#   step: 192
+#   fix: Build or pull the image on this engine.
+deny contains lib.reason(rego.metadata.rule(), message) if {
+	engine_answered
+	not input.engine.imagePresent
+	message := sprintf("the engine at %s has no image %s", [input.engine.endpoint, input.sandbox.image])
+}
+
+# METADATA
+# title: The container is this worker's own
+# description: A container with the worker's name but another session's label holds that session's files and processes.
+# custom:
+#   code: sandbox.shared
+#   stage: container
+#   step: 122
+#   fix: Remove the container once its session is finished with it. OpenClaw makes a new one at the next start.
+deny contains lib.reason(rego.metadata.rule(), message) if {
+	container_exists
+	input.container.session != input.container.expectedSession
+	message := sprintf("container %s belongs to session %q", [input.container.name, input.container.session])
+}
+
+# METADATA
+# title: No container with old settings is in use
+# description: >-
+#   The container's hash is absent or not that of today's settings. It runs, and was used in the last
+#   five minutes or has no registry row, so OpenClaw leaves it in place and refuses the card.
+# custom:
+#   code: sandbox.stale
+#   stage: container
+#   step: 191
+#   fix: Stop or remove the container. OpenClaw makes a new one at the next start.
+deny contains lib.reason(rego.metadata.rule(), message) if {
+	stale
+	not replaceable
+	message := sprintf("container %s was made with other settings and is still in use", [input.container.name])
+}
+
+# METADATA
+# title: No container with old settings is left over
+# description: The container's hash is not that of today's settings. It is stopped or idle, so OpenClaw recreates it.
+# custom:
+#   code: sandbox.stale
+#   stage: container
+#   step: 191
+#   fix: Nothing, unless you need files from the container that are outside its workspace.
+warn contains lib.reason(rego.metadata.rule(), message) if {
+	stale
+	replaceable
+	message := sprintf("container %s was made with other settings; OpenClaw will recreate it", [input.container.name])
+}

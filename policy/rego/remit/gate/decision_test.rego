@@ -1,0 +1,57 @@
+package remit.gate_test
+
+import data.remit.fixture
+import data.remit.gate
+
+# The verdict on a sound restricted card after one change to its facts.
+verdict(change) := decision if {
+	facts := object.union(fixture.sound, change)
+	decision := gate.decision with input as facts
+}
+
+codes(change) := [reason.code | some reason in verdict(change).reasons]
+
+warnings(change) := [warning.code | some warning in verdict(change).warnings]
+
+cures(change) := [[concat(".", setting.path), setting.value] |
+	some reason in verdict(change).reasons
+	some setting in reason.set
+]
+
+needs(change) := answer if {
+	facts := object.union(fixture.sound, change)
+	answer := gate.needs with input as facts
+}
+
+as_admin := {"caller": {"kind": "operator.admin"}}
+
+unrestricted := object.union(as_admin, {"card": {"authority": {"kind": "unrestricted", "roots": []}}})
+
+test_sound_card_is_allowed if {
+	decision := verdict({})
+	decision.allow
+	decision.reasons == []
+	decision.warnings == []
+	decision.cwd == "/ws/a"
+	decision.stages == {"input", "authority", "confinement", "engine", "container"}
+}
+
+test_reasons_come_all_at_once_in_the_order_of_the_checks if {
+	change := {"sandbox": {"mode": "off", "scope": "agent", "workspaceAccess": "none"}, "git": {"root": "/ws"}}
+	codes(change) == ["sandbox.off", "sandbox.shared", "sandbox.not_writable", "git.nested"]
+	not verdict(change).allow
+}
+
+test_facts_of_another_shape_or_version_deny if {
+	codes({"version": 2}) == ["input.invalid"]
+	codes({"sandbox": {"hostBrowser": "no"}}) == ["input.invalid"]
+	gate.decision.allow == false with input as {}
+}
+
+test_only_a_confined_card_needs_git_and_the_engine if {
+	needs({}) == {"folder": "/ws/a", "engine": true}
+	needs(unrestricted) == {"folder": "", "engine": false}
+	needs({"sandbox": {"mode": "off"}}) == {"folder": "/ws/a", "engine": false}
+	not needs({"session": {"sandboxMode": "off"}}).engine
+	not needs({"sandbox": {"backend": "podman"}}).engine
+}

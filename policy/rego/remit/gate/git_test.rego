@@ -1,0 +1,19 @@
+package remit.gate_test
+
+test_no_checkout_is_fine if codes({"git": {"root": "", "dotGit": "none", "pointers": []}}) == []
+
+test_enclosing_checkout if codes({"git": {"root": "/ws", "dotGit": "none"}}) == ["git.nested"]
+
+test_metadata_that_leads_outside_or_is_unknown if {
+	every git in [
+		{"dotGit": "file"},
+		{"dotGit": "symlink"},
+		{"pointers": [{"via": "commondir", "target": "/ws/ab"}]},
+		{"problem": "config does not parse"},
+		{"inspected": false},
+	] {
+		codes({"git": git}) == ["git.external_metadata"]
+	}
+}
+
+test_unrestricted_card_skips_git if codes(object.union(unrestricted, {"git": {"root": "/ws"}})) == []

@@ -1,0 +1,81 @@
+package remit.gate
+
+import data.remit.lib
+
+readable if {
+	input.config.problem == ""
+	input.card.problem == ""
+}
+
+# METADATA
+# title: The config loads
+# description: OpenClaw refuses a config that does not parse or validate, so nothing else can be judged.
+# custom:
+#   code: config.invalid
+#   stage: input
+#   step: 10
+#   fix: Correct the config at the place named, then check again.
+deny contains lib.reason(rego.metadata.rule(), input.config.problem) if input.config.problem != ""
+
+# METADATA
+# title: The card can be read
+# description: A card whose workspace or authority is not valid JSON of the right shape grants nothing.
+# custom:
+#   code: card.damaged
+#   stage: input
+#   step: 11
+#   fix: Run `remit doctor`, or save the card's workspace again.
+deny contains lib.reason(rego.metadata.rule(), input.card.problem) if input.card.problem != ""
+
+# METADATA
+# title: The card has an agent
+# description: >-
+#   A card that names no agent belongs to the only one. With several, OpenClaw does not choose, even
+#   when one is marked as the default. Only a card and a caller that are both unrestricted skip this.
+# custom:
+#   code: agent.ambiguous
+#   stage: authority
+#   step: 30
+#   fix: Assign the card to one agent.
+deny contains lib.reason(rego.metadata.rule(), "the card names no agent, and there are several") if {
+	readable
+	input.agent.id == ""
+	not both_unrestricted
+}
+
+both_unrestricted if {
+	caller_authority.unrestricted
+	input.card.authority.kind == "unrestricted"
+}
+
+# METADATA
+# title: remit knows this OpenClaw release
+# description: >-
+#   The nearest known release's rules are used. If a container's hash recipe is unknown too, its hash
+#   is not compared.
+# custom:
+#   code: openclaw.unknown_release
+#   stage: input
+#   step: 12
+#   fix: Update remit, and until then confirm verdicts that matter against OpenClaw itself.
+warn contains lib.reason(rego.metadata.rule(), message) if {
+	input.config.unknownRelease != ""
+	message := sprintf("the state was written by OpenClaw %s; judged by the rules of %s", [
+		input.config.unknownRelease,
+		input.config.release,
+	])
+}
+
+# METADATA
+# title: The card's agent is in the roster
+# description: OpenClaw runs an agent that it does not know with the default settings. That is usually a typing mistake.
+# custom:
+#   code: agent.unlisted
+#   stage: authority
+#   step: 31
+#   fix: Assign the card to an agent of the config, or add this one to it.
+warn contains lib.reason(rego.metadata.rule(), sprintf("the config has no agent %s", [input.agent.id])) if {
+	readable
+	input.agent.id != ""
+	not input.agent.listed
+}

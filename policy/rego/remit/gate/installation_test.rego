@@ -1,0 +1,24 @@
+package remit.gate_test
+
+test_invalid_config_is_the_only_reason if {
+	codes({"config": {"problem": "line 3"}, "sandbox": {"mode": "off"}}) == ["config.invalid"]
+	codes(object.union(unrestricted, {"config": {"problem": "line 3"}})) == ["config.invalid"]
+}
+
+test_damaged_card_grants_nothing if {
+	codes({"card": {"problem": "not JSON"}}) == ["card.damaged"]
+	verdict({"card": {"problem": "not JSON"}}).authority.roots == []
+}
+
+test_card_needs_an_agent_unless_both_sides_are_unrestricted if {
+	codes({"agent": {"id": ""}}) == ["agent.ambiguous"]
+	codes(object.union(as_admin, {"agent": {"id": ""}})) == ["agent.ambiguous"]
+	codes(object.union(unrestricted, {"agent": {"id": ""}})) == []
+}
+
+test_unknown_release_warns if {
+	warnings({"config": {"unknownRelease": "2027.1.1"}}) == ["openclaw.unknown_release"]
+	verdict({"config": {"unknownRelease": "2027.1.1"}}).allow
+}
+
+test_unlisted_agent_warns if warnings({"agent": {"listed": false}}) == ["agent.unlisted"]

@@ -1,0 +1,143 @@
+package remit.gate
+
+import data.remit.lib
+
+on_host if not input.card.workspace.kind in {"none", "scratch"}
+
+aimed if {
+	on_host
+	input.card.workspace.path != ""
+}
+
+target := input.card.workspace.path if {
+	aimed
+} else := input.agent.workspace
+
+# A restricted card must prove its confinement. That is judged even where its authority has already
+# failed, so that one run names every cause.
+confined if {
+	readable
+	not authority.unrestricted
+	not unknown_authority
+	input.agent.id != ""
+}
+
+default confined_folder := ""
+
+confined_folder := target if confined
+
+# OpenClaw passes no folder for an unrestricted scratch card, and makes a new one for a worktree.
+default cwd := ""
+
+cwd := target if confined
+
+cwd := target if {
+	authority.unrestricted
+	aimed
+	input.card.workspace.kind == "dir"
+}
+
+outside if {
+	aimed
+	not lib.within_any(authority.roots, target)
+}
+
+writable_mounts contains target
+
+writable_mounts contains bind.resolved if {
+	some bind in input.sandbox.binds
+	bind.writable
+}
+
+exposed(mount) := {sprintf("%s (%s)", [item.what, item.path]) |
+	some item in input.host.protected
+	lib.overlap(mount, item.path)
+} | {path |
+	some path in input.host.blocked
+	lib.within(mount, path)
+}
+
+# METADATA
+# title: The card's folder is inside the authority
+# description: Paths are compared after symlinks and by whole segments.
+# custom:
+#   code: path.outside
+#   stage: confinement
+#   step: 80
+#   fix: Point the card at its agent's workspace, or have it saved and dispatched by a caller who reaches that folder.
+deny contains lib.reason(rego.metadata.rule(), message) if {
+	readable
+	authority.roots != []
+	outside
+	message := sprintf("%s is outside the authority (%s)", [target, lib.listed(authority.roots)])
+}
+
+# METADATA
+# title: The worker's folder is a root of the authority
+# description: A sandbox mounts one whole root, so a confined worker cannot be kept to a folder below it.
+# custom:
+#   code: path.not_root
+#   stage: confinement
+#   step: 90
+#   fix: Use an agent whose workspace is one of the roots, and point the card at exactly that folder.
+deny contains lib.reason(rego.metadata.rule(), message) if {
+	confined
+	authority.roots != []
+	not outside
+	not target in authority.roots
+
+	# Where the agent's workspace is a root, the next rule's fix cures this too.
+	not input.agent.workspace in authority.roots
+	message := sprintf("%s is not one of the authority's roots (%s)", [target, lib.listed(authority.roots)])
+}
+
+# METADATA
+# title: The worker's folder is its agent's workspace
+# description: An agent's sandbox mounts that agent's workspace and no other folder.
+# custom:
+#   code: path.not_root
+#   stage: confinement
+#   step: 201
+#   fix: Point the card at exactly its agent's workspace, or assign it to the agent that owns the folder.
+deny contains lib.reason(rego.metadata.rule(), message) if {
+	confined
+	target != input.agent.workspace
+	message := sprintf("%s is not the workspace of agent %s (%s)", [target, input.agent.id, input.agent.workspace])
+}
+
+# METADATA
+# title: The card's path is absolute
+# description: OpenClaw notices a missing or relative path only after the claim, and then blocks the card.
+# custom:
+#   code: path.invalid
+#   stage: authority
+#   step: 210
+#   fix: Give the card's workspace an absolute path, or make it a scratch card.
+deny contains lib.reason(rego.metadata.rule(), message) if {
+	readable
+	on_host
+	not input.card.workspace.absolute
+	message := sprintf("a %s workspace needs an absolute path, not %q", [
+		input.card.workspace.kind,
+		input.card.workspace.source,
+	])
+}
+
+# METADATA
+# title: The worker cannot rewrite its own confinement
+# description: >-
+#   No writable mount may be or contain OpenClaw's config, an include, a state database, remit's own
+#   files, an engine socket or a path that OpenClaw keeps out of binds. A worker could use any of them
+#   to widen its authority. A workspace that merely lies inside the state directory is fine.
+# custom:
+#   code: path.protected
+#   stage: confinement
+#   step: 205
+#   fix: Give the agent a workspace of its own that holds none of these.
+deny contains lib.reason(rego.metadata.rule(), message) if {
+	confined
+	some mount in writable_mounts
+	found := sort(exposed(mount))
+	found != []
+	message := sprintf("a worker that can write %s could change %s", [mount, lib.listed(found)])
+}

@@ -1,0 +1,150 @@
+package remit.gate
+
+import data.remit.lib
+
+sandbox_setting(key, value) := lib.setting(input.agent.sandboxKey, key, value)
+
+about_agent(text) := sprintf("agent %s %s", [input.agent.id, text])
+
+mode_on if input.sandbox.mode in {"all", "non-main"}
+
+# METADATA
+# title: The agent's workers are sandboxed
+# description: >-
+#   Only a sandbox keeps a restricted worker inside its folder. While it is off, the other sandbox
+#   rules are judged as if it were on.
+# custom:
+#   code: sandbox.off
+#   stage: confinement
+#   step: 100
+#   fix: Turn the agent's sandbox on.
+deny contains lib.curable(rego.metadata.rule(), about_agent("runs its workers without a sandbox"), cure) if {
+	confined
+	not mode_on
+	cure := sandbox_setting(["mode"], "all")
+}
+
+# METADATA
+# title: The sandbox is a Docker container
+# description: >-
+#   Other backends do not confine a local folder. OpenClaw accepts Podman, but remit cannot verify its
+#   containers, and never asks Docker in its place.
+# custom:
+#   code: sandbox.backend
+#   stage: confinement
+#   step: 110
+#   fix: Use the docker backend for this agent.
+deny contains lib.curable(rego.metadata.rule(), message, sandbox_setting(["backend"], "docker")) if {
+	confined
+	input.sandbox.backend != "docker"
+	message := about_agent(sprintf("uses the %s backend, which remit cannot verify", [input.sandbox.backend]))
+}
+
+# METADATA
+# title: Each worker has a sandbox of its own
+# description: Under any scope but `session`, several sessions share one container's files and processes.
+# custom:
+#   code: sandbox.shared
+#   stage: confinement
+#   step: 120
+#   fix: Give each session of the agent its own sandbox.
+deny contains lib.curable(rego.metadata.rule(), message, sandbox_setting(["scope"], "session")) if {
+	confined
+	input.sandbox.scope != "session"
+	message := about_agent(sprintf("shares a sandbox between sessions (scope %s)", [input.sandbox.scope]))
+}
+
+# METADATA
+# title: No isolation check is switched off
+# description: The `dangerouslyAllow…` flags let a container mount outside folders or join another's namespaces.
+# custom:
+#   code: sandbox.dangerous_override
+#   stage: confinement
+#   step: 130
+#   fix: Turn the override off for this agent.
+deny contains lib.curable(rego.metadata.rule(), about_agent(sprintf("has %s on", [flag])), cure) if {
+	confined
+	some flag in input.sandbox.overrides
+
+	# A container: network is valid only under its override, so it has to go first.
+	isolate := [change |
+		flag == "dangerouslyAllowContainerNamespaceJoin"
+		startswith(lower(trim_space(input.sandbox.network)), "container:")
+		some change in sandbox_setting(["docker", "network"], "none")
+	]
+	cure := array.concat(isolate, sandbox_setting(["docker", flag], false))
+}
+
+# METADATA
+# title: The agent cannot run elevated
+# description: Elevated commands run on the host, outside the sandbox.
+# custom:
+#   code: sandbox.elevated
+#   stage: confinement
+#   step: 140
+#   fix: Turn elevated execution off for this agent.
+deny contains lib.curable(rego.metadata.rule(), about_agent("may run elevated commands on the host"), cure) if {
+	confined
+	not input.sandbox.elevatedGlobal in {"off", "unset"}
+	input.sandbox.elevatedAgent != "off"
+	cure := lib.setting(input.agent.toolsKey, ["elevated", "enabled"], false)
+}
+
+# METADATA
+# title: The agent's commands run in the sandbox
+# description: An exec host other than `auto` or `sandbox` sends shell commands to the Gateway's machine or to a node.
+# custom:
+#   code: sandbox.exec_override
+#   stage: confinement
+#   step: 150
+#   fix: Keep this agent's commands in its sandbox.
+deny contains lib.curable(rego.metadata.rule(), message, cure) if {
+	confined
+	not input.session.execHost in sandbox_hosts
+	not input.sandbox.execHost in sandbox_hosts
+	message := about_agent(sprintf("runs commands outside its sandbox (exec host %s)", [input.sandbox.execHost]))
+	cure := lib.setting(input.agent.toolsKey, ["exec", "host"], "sandbox")
+}
+
+# METADATA
+# title: The worker cannot drive the host's browser
+# description: The host's browser reaches the user's files and signed-in accounts.
+# custom:
+#   code: sandbox.host_browser
+#   stage: confinement
+#   step: 160
+#   fix: Turn host browser control off for this agent.
+deny contains lib.curable(rego.metadata.rule(), about_agent("may control the host's browser"), cure) if {
+	confined
+	input.sandbox.hostBrowser
+	cure := sandbox_setting(["browser", "allowHostControl"], false)
+}
+
+# METADATA
+# title: The worker cannot read other sessions
+# description: With both visibility settings open, a sandboxed worker reads the transcripts of unconfined sessions.
+# custom:
+#   code: sandbox.host_sessions
+#   stage: confinement
+#   step: 170
+#   fix: Limit sandboxed sessions to the ones that they spawned. This setting exists only for all agents at once.
+deny contains lib.curable(rego.metadata.rule(), "sandboxed workers can read sessions outside their sandbox", cure) if {
+	confined
+	input.sandbox.sessionTools != "spawned"
+	not input.sandbox.sessionVisibility in {"self", "tree"}
+	cure := lib.setting(["agents", "defaults", "sandbox"], ["sessionToolsVisibility"], "spawned")
+}
+
+# METADATA
+# title: The sandbox can write the workspace
+# description: Without `rw` access the worker writes to a copy, or to nothing.
+# custom:
+#   code: sandbox.not_writable
+#   stage: confinement
+#   step: 200
+#   fix: Let the agent's sandbox write its own workspace.
+deny contains lib.curable(rego.metadata.rule(), message, sandbox_setting(["workspaceAccess"], "rw")) if {
+	confined
+	input.sandbox.workspaceAccess != "rw"
+	message := about_agent(sprintf("cannot write its workspace (workspaceAccess %s)", [input.sandbox.workspaceAccess]))
+}

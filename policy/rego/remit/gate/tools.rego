@@ -1,0 +1,96 @@
+package remit.gate
+
+import data.remit.lib
+
+required_tools := ["workboard_heartbeat", "workboard_complete", "workboard_block"]
+
+safe_tools := array.concat(input.tools.confined, input.tools.workboard)
+
+# Only * is special in an entry.
+matches(entry, name) if glob.match(regex.replace(entry, `([?\\\[\]{}])`, `\$1`), null, name)
+
+matches_any(entries, name) if {
+	name in entries
+} else if {
+	some entry in entries
+	contains(entry, "*")
+	matches(entry, name)
+}
+
+admits(layer, name) if {
+	layer.allow == []
+} else if {
+	matches_any(layer.allow, name)
+} else if {
+	name == "apply_patch"
+	matches_any(layer.allow, "write")
+}
+
+passes(layer, name) if {
+	admits(layer, name)
+	not matches_any(layer.deny, name)
+}
+
+available(name) if every layer in input.tools.layers { passes(layer, name) }
+
+blocked_tools := [name | some name in required_tools; not available(name)]
+
+blocking_layers := [layer |
+	some layer in input.tools.layers
+	count([name | some name in blocked_tools; not passes(layer, name)]) > 0
+]
+
+# The allow lists, shortest first; the earlier layer wins a tie.
+allow_lists := [ranked[2] | some ranked in sort([[layer.size, index, layer.allow] |
+	some index, layer in input.tools.layers
+	layer.size > 0
+])]
+
+exact_lists := [list | some list in allow_lists; not contains(concat("", list), "*")]
+
+# OpenClaw examines only the shortest list and takes its wildcards literally, which hides whatever
+# they match. The shortest list without a wildcard holds every tool that is really available.
+unconfined_tools contains name if {
+	some list in array.concat(array.slice(allow_lists, 0, 1), array.slice(exact_lists, 0, 1))
+	some name in list
+	not name in safe_tools
+	available(name)
+}
+
+tool_exposure := sprintf("may use %s, which a sandbox does not confine", [lib.listed(sort(unconfined_tools))]) if {
+	count(unconfined_tools) > 0
+} else := "has no allow list that names each of its tools" if {
+	exact_lists == []
+}
+
+# METADATA
+# title: The worker can report on its card
+# description: >-
+#   A worker needs `workboard_heartbeat`, `workboard_complete` and `workboard_block`, and each must
+#   pass all nine layers of tool policy. No default and no profile but `full` has them.
+# custom:
+#   code: tools.required_blocked
+#   stage: confinement
+#   step: 180
+#   fix: Allow the three tools in each layer named.
+deny contains lib.curable(rego.metadata.rule(), message, allow_required_tools) if {
+	confined
+	blocked_tools != []
+	message := about_agent(sprintf("cannot use %s (blocked by the tool policy of: %s)", [
+		lib.listed(blocked_tools),
+		lib.listed([layer.name | some layer in blocking_layers]),
+	]))
+}
+
+# METADATA
+# title: Every tool of the worker is confined
+# description: >-
+#   Some allow list must name the worker's tools one by one, and each that passes every layer must be a
+#   Workboard tool or one that stays in the sandbox. Wildcards, `group:plugins`, MCP tools and `ls`,
+#   which is on OpenClaw's default list, do not qualify.
+# custom:
+#   code: tools.unclassified
+#   stage: confinement
+#   step: 181
+#   fix: Give the agent's sandbox an allow list of confined tools only.
+deny contains lib.curable(rego.metadata.rule(), about_agent(tool_exposure), confine_sandbox_list) if confined

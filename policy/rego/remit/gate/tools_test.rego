@@ -1,0 +1,44 @@
+package remit.gate_test
+
+three := ["workboard_heartbeat", "workboard_complete", "workboard_block"]
+
+and_three(names) := array.concat(names, three)
+
+layer(name, allow, deny) := {
+	"name": name,
+	"allow": allow,
+	"deny": deny,
+	"size": count(allow),
+	"admits": {"key": [name, "allow"], "entries": allow},
+	"extends": {"key": [name, "alsoAllow"], "entries": []},
+	"denies": {"key": [name, "deny"], "entries": deny},
+}
+
+layered(layers) := {"tools": {"layers": layers}}
+
+sound_sandbox := layer("sandbox", and_three(["read", "exec"]), [])
+
+test_required_tool_must_pass_every_layer if {
+	every blocker in [layer("global", ["read"], []), layer("agent", [], ["workboard_b*"]), layer("agent", [], ["*"])] {
+		codes(layered([blocker, sound_sandbox])) == ["tools.required_blocked"]
+	}
+}
+
+test_only_the_star_is_special_in_an_entry if {
+	codes(layered([layer("agent", [], ["workboard_bloc?*", "[w]*", "{workboard,x}*", `\w*`]), sound_sandbox])) == []
+}
+
+test_unconfined_tool_counts_only_if_it_passes_every_layer if {
+	codes(layered([layer("sandbox", and_three(["ls"]), [])])) == ["tools.unclassified"]
+	codes(layered([layer("sandbox", and_three(["ls"]), []), layer("subagent", [], ["l*"])])) == []
+}
+
+test_some_list_must_name_each_tool if {
+	codes(layered([layer("sandbox", [], [])])) == ["tools.unclassified"]
+	codes(layered([layer("sandbox", ["read", "workboard_*"], [])])) == ["tools.unclassified"]
+	codes(layered([layer("global", three, []), layer("sandbox", and_three(["workboard_*"]), [])])) == []
+}
+
+test_short_wildcard_list_hides_nothing if {
+	codes(layered([layer("profile", ["*"], []), layer("sandbox", and_three(["browser"]), [])])) == ["tools.unclassified"]
+}

@@ -1,0 +1,53 @@
+package policy
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+
+	"github.com/go-json-experiment/json"
+)
+
+// Rule describes one built-in rule, from its Rego metadata. Several rules may share a code.
+type Rule struct {
+	Code string `json:"code"`
+	// Title says what holds when the rule finds nothing. It is unique.
+	Title       string `json:"title"`
+	Description string `json:"description"`
+	Fix         string `json:"fix"`
+	// Warning is true for a rule that does not deny.
+	Warning bool `json:"warning"`
+	// Stage says when the rule applies; see [Decision.Stages].
+	Stage string `json:"stage"`
+	// Step orders the rules, and with them a decision's reasons.
+	Step int `json:"step"`
+}
+
+// Rules lists the gate's rules in the order of their reasons.
+func Rules() ([]Rule, error) {
+	modules, err := parsed()
+	if err != nil {
+		return nil, err
+	}
+	var rules []Rule
+	for _, module := range modules {
+		for _, definition := range module.Rules {
+			for _, note := range definition.Annotations {
+				if note.Custom["code"] == nil {
+					continue
+				}
+				rule := Rule{Title: note.Title, Description: note.Description, Warning: definition.Head.Ref().String() == "warn"}
+				custom, err := marshal(note.Custom)
+				if err == nil {
+					err = json.Unmarshal(custom, &rule)
+				}
+				if err != nil {
+					return nil, fmt.Errorf("metadata of %q: %w", note.Title, err)
+				}
+				rules = append(rules, rule)
+			}
+		}
+	}
+	slices.SortFunc(rules, func(a, b Rule) int { return cmp.Or(a.Step-b.Step, cmp.Compare(a.Title, b.Title)) })
+	return rules, nil
+}
