@@ -8,8 +8,13 @@ package doctor
 
 import (
 	"context"
+	"errors"
+	"io/fs"
+	"os"
+	"path/filepath"
 	"slices"
 
+	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/migrate"
 )
 
@@ -45,6 +50,8 @@ type Report struct {
 	Held []migrate.Held `json:"held"`
 	// Migration is the plan from Check, or the receipt from Fix.
 	Migration migrate.Result `json:"migration"`
+	// Notes are remarks with no bearing on [Report.OK].
+	Notes []string `json:"notes,omitempty"`
 }
 
 // OK reports whether Fix has no work and no finding is an error.
@@ -71,5 +78,10 @@ func report(result migrate.Result, err error) (Report, error) {
 	if err != nil {
 		return Report{}, err
 	}
-	return Report{Findings: migrationFindings(result), Held: result.Held, Migration: result}, nil
+	r := Report{Findings: migrationFindings(result), Held: result.Held, Migration: result}
+	board := filepath.Join(result.StateDir, openclaw.BoardDB)
+	if _, err := os.Stat(board); errors.Is(err, fs.ErrNotExist) && !result.Pending && len(result.Problems) == 0 {
+		r.Notes = append(r.Notes, board+" does not exist, so the board is empty")
+	}
+	return r, nil
 }

@@ -52,7 +52,7 @@ func (r *run) survey(ctx context.Context) error {
 		}
 	}
 	for _, d := range r.databases() {
-		if len(r.changes(d)) > 0 {
+		if d.unfinished || len(r.changes(d)) > 0 {
 			if err := staysInside(r.state, d.name); err != nil {
 				r.setAside(d, err)
 			}

@@ -33,6 +33,7 @@ A record that cannot be migrated is held and stops nothing else. Stop the Gatewa
 			if err != nil {
 				return err
 			}
+			a.note(report.Notes...)
 			if err := a.print(report, func(w io.Writer) { printDoctor(w, report) }); err != nil {
 				return err
 			}
