@@ -1,0 +1,125 @@
+// Package checkout tells which Git checkout a folder belongs to, and where its metadata leads.
+// It runs no Git and trusts nothing that it reads, because a worker can write the folder.
+package checkout
+
+import (
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"sync"
+)
+
+// Facts is what was seen of one folder.
+type Facts struct {
+	// Root is the nearest folder, from this one up, whose .git Git accepts: a valid directory or
+	// any gitfile. An empty or invalid .git directory is passed over, and so is a bare repository,
+	// which is no checkout. Where Git finds none and the folder has no .git, an ancestor with even
+	// an invalid one is the root, because OpenClaw takes it for one. Otherwise Root is empty.
+	Root string
+	// DotGit is the folder's own .git by lstat: "none", "directory", "file", "symlink" or "other".
+	DotGit string
+	// Pointers are the places to which a real .git directory leads, and the folder itself if it is
+	// a bare repository. One that stays inside the folder is followed further; nothing outside is read.
+	Pointers []Pointer
+	// Problem says what could not be read or parsed, or which limit was passed. The other facts
+	// may then be incomplete.
+	Problem string
+}
+
+// Pointer is one way in which Git metadata names another place.
+type Pointer struct {
+	Via    string // such as ".git/commondir" or "core.worktree in .git/config"
+	Target string // absolute and free of symlinks; need not exist
+}
+
+// Inspect gathers the facts about a canonical folder, which need not exist.
+func Inspect(dir string) Facts {
+	s := &scan{dir: dir, seen: map[visit]bool{}}
+	facts := Facts{DotGit: s.kind(filepath.Join(dir, ".git"))}
+	facts.Root = s.discover()
+	if facts.DotGit == "directory" {
+		s.repository(filepath.Join(dir, ".git"))
+	}
+	// An ordinary workspace may hold anything under the name HEAD, so an error here means "no".
+	if bare, _ := isRepository(dir); bare {
+		s.repository(dir)
+	}
+	facts.Pointers, facts.Problem = s.pointers, s.problem
+	return facts
+}
+
+func (s *scan) kind(path string) string {
+	info, err := os.Lstat(path)
+	switch {
+	case err != nil:
+		s.fail(path, err)
+		return "none"
+	case info.IsDir():
+		return "directory"
+	case info.Mode().IsRegular():
+		return "file"
+	case info.Mode()&fs.ModeSymlink != 0:
+		return "symlink"
+	}
+	return "other"
+}
+
+func (s *scan) discover() string {
+	nearest := ""
+	for dir := s.dir; ; dir = filepath.Dir(dir) {
+		dotGit := filepath.Join(dir, ".git")
+		if info, err := os.Stat(dotGit); err == nil {
+			if nearest == "" {
+				nearest = dir
+			}
+			// Git stops at a gitfile even when it is broken.
+			if info.Mode().IsRegular() {
+				return dir
+			}
+			valid, err := isRepository(dotGit)
+			if valid {
+				return dir
+			}
+			s.fail(dotGit, err)
+		}
+		if dir == filepath.Dir(dir) {
+			break
+		}
+	}
+	if nearest == s.dir {
+		return ""
+	}
+	return nearest
+}
+
+var validHead = sync.OnceValue(func() *regexp.Regexp {
+	return regexp.MustCompile(`^(ref:[ \t\r\n]*refs/|[0-9a-fA-F]{40})`)
+})
+
+// isRepository is Git's own test of a metadata directory: a plausible HEAD, with objects and
+// refs beside it or in its common directory.
+func isRepository(gitDir string) (bool, error) {
+	head := filepath.Join(gitDir, "HEAD")
+	if link, err := os.Readlink(head); err == nil {
+		if !strings.HasPrefix(link, "refs/") {
+			return false, nil
+		}
+	} else {
+		text, err := readFile(head)
+		if err != nil {
+			return false, fmt.Errorf("HEAD: %w", err)
+		}
+		const gitReads = 255
+		if !validHead().MatchString(text[:min(len(text), gitReads)]) {
+			return false, nil
+		}
+	}
+	common := gitDir
+	if text, err := readFile(filepath.Join(gitDir, "commondir")); err == nil {
+		common = from(gitDir, strings.TrimRight(text, "\r\n"))
+	}
+	return isDir(from(common, "objects")) && isDir(from(common, "refs")), nil
+}
