@@ -16,9 +16,11 @@ import (
 type Facts struct {
 	// Root is the nearest folder, from this one up, whose .git Git accepts: a valid directory or
 	// any gitfile. An empty or invalid .git directory is passed over, and so is a bare repository,
-	// which is no checkout. Where Git finds none and the folder has no .git, an ancestor with even
-	// an invalid one is the root, because OpenClaw takes it for one. Otherwise Root is empty.
+	// which is no checkout. It is empty when there is none.
 	Root string
+	// Nearest is the nearest folder in which .git exists at all, following symlinks. This is the
+	// one that OpenClaw goes by: it refuses a folder below it even where Root is empty.
+	Nearest string
 	// DotGit is the folder's own .git by lstat: "none", "directory", "file", "symlink" or "other".
 	DotGit string
 	// Pointers are the places to which a real .git directory leads, and the folder itself if it is
@@ -39,7 +41,7 @@ type Pointer struct {
 func Inspect(dir string) Facts {
 	s := &scan{dir: dir, seen: map[visit]bool{}}
 	facts := Facts{DotGit: s.kind(filepath.Join(dir, ".git"))}
-	facts.Root = s.discover()
+	facts.Root, facts.Nearest = s.discover()
 	if facts.DotGit == "directory" {
 		s.repository(filepath.Join(dir, ".git"))
 	}
@@ -67,8 +69,7 @@ func (s *scan) kind(path string) string {
 	return "other"
 }
 
-func (s *scan) discover() string {
-	nearest := ""
+func (s *scan) discover() (root, nearest string) {
 	for dir := s.dir; ; dir = filepath.Dir(dir) {
 		dotGit := filepath.Join(dir, ".git")
 		if info, err := os.Stat(dotGit); err == nil {
@@ -77,22 +78,18 @@ func (s *scan) discover() string {
 			}
 			// Git stops at a gitfile even when it is broken.
 			if info.Mode().IsRegular() {
-				return dir
+				return dir, nearest
 			}
 			valid, err := isRepository(dotGit)
 			if valid {
-				return dir
+				return dir, nearest
 			}
 			s.fail(dotGit, err)
 		}
 		if dir == filepath.Dir(dir) {
-			break
+			return "", nearest
 		}
 	}
-	if nearest == s.dir {
-		return ""
-	}
-	return nearest
 }
 
 var validHead = sync.OnceValue(func() *regexp.Regexp {

@@ -57,12 +57,13 @@ func (s *scan) config(file, gitDir string, depth int) {
 }
 
 // pathSettings parses a config with go-git's parser. Its callback is used directly, because
-// building go-git's model takes quadratic time in the number of sections.
+// building go-git's model takes quadratic time in the number of sections. It refuses two old
+// forms that Git still reads, [section.subsection] and a key on its section's line.
 func pathSettings(text string) (settings []setting, err error) {
 	// The parser panics on some bad escapes.
 	defer func() {
 		if recover() != nil {
-			settings, err = nil, errors.New("not valid Git config")
+			settings, err = nil, errors.New("cannot be parsed")
 		}
 	}()
 	text = strings.ReplaceAll(strings.TrimPrefix(text, "\uFEFF"), "\r\n", "\n")
@@ -82,15 +83,15 @@ func pathSettings(text string) (settings []setting, err error) {
 		case subsection != "" || key != "core.worktree" && key != "include.path":
 			return nil
 		}
-		// Versions of Git differ on what such a character becomes.
-		if strings.ContainsFunc(value, func(r rune) bool { return unicode.IsControl(r) || r == '\uFFFD' }) {
-			return fmt.Errorf("%s holds a control character or is not UTF-8", key)
+		// The parser and the versions of Git differ on what such a value means.
+		if value != strings.Trim(value, " ") || strings.ContainsFunc(value, func(r rune) bool { return unicode.IsControl(r) || r == '\uFFFD' }) {
+			return fmt.Errorf("%s has a control character, an outer space or a byte that is not UTF-8", key)
 		}
 		settings = append(settings, setting{key, value})
 		return nil
 	})
 	if err != nil {
-		return nil, fmt.Errorf("not valid Git config: %w", err)
+		return nil, fmt.Errorf("cannot be parsed: %w", err)
 	}
 	return settings, nil
 }
