@@ -5,6 +5,7 @@ package e2e
 import (
 	"encoding/json"
 	"maps"
+	"os"
 	"path/filepath"
 	"testing"
 
@@ -20,7 +21,19 @@ func TestUpgradeSharedSession(t *testing.T) {
 	t.Parallel()
 	in := newInstallation(t, workboardConfig)
 	testenv.CopyDir(t, testenv.Testdata("migrate", "shared-session", "state"), in.state)
-	upgrade(t, in, map[string]int{"workboard_cards": 2, "workboard_card_attempts": 2})
+	recorded, err := os.ReadFile(testenv.Testdata("migrate", "shared-session", "expected.json"))
+	if err != nil {
+		t.Fatal(err)
+	}
+	var want struct {
+		Tables map[string][]json.RawMessage
+		Counts map[string]int
+	}
+	decode(t, string(recorded), &want)
+	for table, rows := range want.Tables {
+		want.Counts[table] = len(rows)
+	}
+	upgrade(t, in, want.Counts)
 }
 
 func TestUpgradeFullBoard(t *testing.T) {
