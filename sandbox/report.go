@@ -1,0 +1,62 @@
+package sandbox
+
+import "time"
+
+// Report sets the container that OpenClaw would use for a session beside what was observed.
+type Report struct {
+	AgentID    string `json:"agentId"`
+	SessionKey string `json:"sessionKey"`
+	Release    string `json:"release"` // the OpenClaw release whose rules were used
+
+	// What the config leads to. These need no engine.
+	ContainerName string  `json:"containerName"`
+	ConfigHash    string  `json:"configHash"`
+	ScopeKey      string  `json:"scopeKey"` // the value of the container's session label
+	Image         string  `json:"image"`
+	User          string  `json:"user"`
+	Mounts        []Mount `json:"mounts"`
+
+	Engine   Engine       `json:"engine"`
+	Live     *Container   `json:"live"`     // nil if there is none, or the engine did not answer
+	Registry *RegistryRow `json:"registry"` // nil if OpenClaw recorded none
+	// Stale is true when the live container's hash (its label, else the registry's) is absent or
+	// not ConfigHash. False does not prove that its real settings are the configured ones.
+	Stale bool `json:"stale"`
+	// Notes are for people: what was assumed, or could not be checked.
+	Notes []string `json:"notes"`
+}
+
+// Mount is a path of the host inside a container.
+type Mount struct {
+	Source   string `json:"source"`
+	Target   string `json:"target"`
+	Writable bool   `json:"writable"`
+}
+
+// Engine is what the container engine said.
+type Engine struct {
+	Endpoint string `json:"endpoint"` // empty if it was not asked
+	Answered bool   `json:"answered"`
+	ImageID  string `json:"imageId"` // of the configured image; empty if the engine lacks it
+}
+
+// Container is a container that exists.
+type Container struct {
+	ID         string  `json:"id"`
+	Running    bool    `json:"running"`
+	Status     string  `json:"status"`
+	ConfigHash string  `json:"configHash"` // from its label; empty if it has none
+	ScopeKey   string  `json:"scopeKey"`   // likewise
+	Image      string  `json:"image"`
+	ImageID    string  `json:"imageId"`
+	User       string  `json:"user"`
+	Mounts     []Mount `json:"mounts"`
+}
+
+// RegistryRow is OpenClaw's own record of a container.
+type RegistryRow struct {
+	ConfigHash string    `json:"configHash"`
+	ScopeKey   string    `json:"scopeKey"`
+	Image      string    `json:"image"`
+	LastUsedAt time.Time `json:"lastUsedAt,omitzero"`
+}
