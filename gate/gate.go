@@ -86,6 +86,9 @@ func check(ctx context.Context, options Options, choose chooser) (Report, error)
 		}
 	}
 	report := Report{Decisions: make([]Decision, 0, len(cards)), Notes: inst.Notes}
+	if inst.ConfigErr != nil {
+		report.ConfigProblem = inst.ConfigErr.Error()
+	}
 	for _, card := range cards {
 		verdict, err := j.Card(ctx, card)
 		if err != nil {

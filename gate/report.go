@@ -11,13 +11,15 @@ import (
 // Report holds one decision for each card.
 type Report struct {
 	Decisions []Decision `json:"decisions"`
+	// ConfigProblem says why OpenClaw would refuse its config. It denies even when no card is ready.
+	ConfigProblem string `json:"configProblem,omitempty"`
 	// Notes say what was absent and taken as empty. They have no bearing on a verdict.
 	Notes []string `json:"-"`
 }
 
-// Allowed reports whether no card was denied.
+// Allowed reports whether the config loads and no card was denied.
 func (r Report) Allowed() bool {
-	return !slices.ContainsFunc(r.Decisions, func(d Decision) bool { return !d.Allow })
+	return r.ConfigProblem == "" && !slices.ContainsFunc(r.Decisions, func(d Decision) bool { return !d.Allow })
 }
 
 // Decision is the verdict on one card. Decisions may share their slices, so do not change those.

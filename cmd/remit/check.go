@@ -36,7 +36,7 @@ It starts nothing and changes nothing. It exits 1 when a card is denied.`,
 				return err
 			}
 			a.note(result.Notes...)
-			if err := a.print(result, func(w io.Writer) { report.Decisions(w, result.Decisions) }); err != nil || result.Allowed() {
+			if err := a.print(result, func(w io.Writer) { report.Check(w, result) }); err != nil || result.Allowed() {
 				return err
 			}
 			return errFindings

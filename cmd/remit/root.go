@@ -22,5 +22,7 @@ Exit status:
 
 	root.AddCommand(newDoctorCommand(a))
 	root.AddCommand(newCheckCommand(a))
+	root.AddCommand(newSandboxCommand(a))
+	root.AddCommand(newDemoCommand(a))
 	return root
 }

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"os"
 	"os/exec"
@@ -9,6 +10,8 @@ import (
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/remit/remit/internal/openclaw"
 )
 
 type scriptCommands map[string]func(ts *testscript.TestScript, neg bool, args []string)
@@ -21,7 +24,7 @@ func TestMain(m *testing.M) {
 // directory ($WORK/state), and a DOCKER_HOST on which nothing listens.
 func runScripts(t *testing.T, dir string, commands scriptCommands) {
 	t.Helper()
-	all := scriptCommands{"exits": exits}
+	all := scriptCommands{"exits": exits, "sql": execSQL}
 	for name, command := range commands {
 		all[name] = command
 	}
@@ -52,4 +55,13 @@ func exits(ts *testscript.TestScript, _ bool, args []string) {
 	if got != want {
 		ts.Fatalf("exit code %d, want %d", got, want)
 	}
+}
+
+// execSQL runs a file of statements on a database: sql DATABASE FILE
+func execSQL(ts *testscript.TestScript, _ bool, args []string) {
+	db, err := openclaw.OpenDB(context.Background(), ts.MkAbs(args[0]), nil)
+	ts.Check(err)
+	defer db.Close()
+	_, err = db.Exec(ts.ReadFile(args[1]))
+	ts.Check(err)
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/remit/remit/internal/container"
 	"github.com/remit/remit/internal/openclaw"
@@ -29,7 +28,7 @@ func (j *Judge) addWorkerFacts(ctx context.Context, in *policy.Input, agent open
 	if err != nil {
 		in.Session.Problem = err.Error()
 	}
-	in.Session.ExecHost, in.Session.ExecNode = strings.ToLower(session.ExecHost), session.ExecNode
+	in.Session.ExecHost, in.Session.ExecNode = session.ExecHost, session.ExecNode
 	in.Session.SandboxMode, in.Session.Sandbox = session.SandboxMode, session.Sandbox
 
 	model := cmp.Or(session.Model, agent.Model)
@@ -95,7 +94,7 @@ func (j *Judge) sandboxFacts(agent openclaw.Agent, own policy.Key) policy.Sandbo
 		}
 		facts.Binds = append(facts.Binds, bind)
 	}
-	global := len(config.Agent("remit-defaults").SessionSandbox.Docker.Binds)
+	global := len(config.DefaultBinds())
 	facts.BindLists = []policy.Written{
 		{Key: policy.Key{"agents", "defaults", "sandbox", "docker", "binds"}, Entries: docker.Binds[:global]},
 		{Key: below(own, "docker", "binds"), Entries: docker.Binds[global:]},

@@ -122,6 +122,9 @@ func keyRank(key string) uint64 {
 	return math.MaxUint32
 }
 
+// DefaultBinds lists the binds of agents.defaults, with which every agent's own list starts.
+func (c *Config) DefaultBinds() []string { return c.resolveAgent("main", nil).Sandbox.Docker.Binds }
+
 // Agent returns the settings of an agent. One that is not in the roster gets the defaults.
 func (c *Config) Agent(id string) Agent {
 	id = NormalizeAgentID(id)

@@ -13,12 +13,20 @@ import (
 	"github.com/remit/remit/policy"
 )
 
+// Check writes the result of the gate.
+func Check(w io.Writer, result gate.Report) {
+	switch {
+	case len(result.Decisions) > 0:
+		Decisions(w, result.Decisions)
+	case result.ConfigProblem != "":
+		fmt.Fprintf(w, "No card is ready, and none could start.\n\n%s\n  %s\n", term.Bad("config.invalid"), term.Clean(result.ConfigProblem))
+	default:
+		fmt.Fprintln(w, "No card is ready. Name a card, or try an agent with --agent.")
+	}
+}
+
 // Decisions writes a row for each card, then each cause once, then the commands that cure them.
 func Decisions(w io.Writer, decisions []gate.Decision) {
-	if len(decisions) == 0 {
-		fmt.Fprintln(w, "No card is ready. Name a card, or try an agent with --agent.")
-		return
-	}
 	var rows [][]string
 	denied := 0
 	for _, d := range decisions {
