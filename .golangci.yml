@@ -67,6 +67,7 @@ linters:
             - {pkg: github.com/remit/remit/internal/backup, desc: it is in a higher layer}
             - {pkg: github.com/remit/remit/internal/workboard, desc: it is in a higher layer}
             - {pkg: github.com/remit/remit/internal/taskflow, desc: it is in a higher layer}
+            - {pkg: github.com/remit/remit/internal/table, desc: it is in a higher layer}
             - {pkg: github.com/remit/remit/internal/gateway, desc: it is in a higher layer}
         below-gate-and-migrate:
           files:
@@ -80,11 +81,13 @@ linters:
             - "${base-path}/internal/backup/**"
             - "${base-path}/internal/workboard/**"
             - "${base-path}/internal/taskflow/**"
+            - "${base-path}/internal/table/**"
             - "${base-path}/internal/gateway/**"
             - "!$test"
           deny:
             - {pkg: github.com/remit/remit/gate, desc: it is in a higher layer}
             - {pkg: github.com/remit/remit/migrate, desc: it is in a higher layer}
+            - {pkg: github.com/remit/remit/internal/judge, desc: it is in a higher layer}
         below-jobs:
           files:
             - "${base-path}/internal/openclaw/**"
@@ -97,8 +100,10 @@ linters:
             - "${base-path}/internal/backup/**"
             - "${base-path}/internal/workboard/**"
             - "${base-path}/internal/taskflow/**"
+            - "${base-path}/internal/table/**"
             - "${base-path}/internal/gateway/**"
             - "${base-path}/gate/**"
+            - "${base-path}/internal/judge/**"
             - "${base-path}/migrate/**"
             - "!$test"
           deny:
@@ -117,8 +122,10 @@ linters:
             - "${base-path}/internal/backup/**"
             - "${base-path}/internal/workboard/**"
             - "${base-path}/internal/taskflow/**"
+            - "${base-path}/internal/table/**"
             - "${base-path}/internal/gateway/**"
             - "${base-path}/gate/**"
+            - "${base-path}/internal/judge/**"
             - "${base-path}/migrate/**"
             - "${base-path}/doctor/**"
             - "${base-path}/internal/audit/**"
@@ -138,8 +145,10 @@ linters:
             - "${base-path}/internal/backup/**"
             - "${base-path}/internal/workboard/**"
             - "${base-path}/internal/taskflow/**"
+            - "${base-path}/internal/table/**"
             - "${base-path}/internal/gateway/**"
             - "${base-path}/gate/**"
+            - "${base-path}/internal/judge/**"
             - "${base-path}/migrate/**"
             - "${base-path}/doctor/**"
             - "${base-path}/internal/audit/**"
@@ -172,6 +181,6 @@ linters:
             - {pkg: github.com/remit/remit/policy, desc: a migration decides nothing by policy}
             - {pkg: github.com/remit/remit/gate, desc: a migration decides nothing by policy}
         tests-only:
-          files: ["!$test"]
+          files: ["!$test", "!${base-path}/internal/testenv/**"]
           deny:
             - {pkg: github.com/remit/remit/internal/testenv, desc: only tests import it}
