@@ -171,6 +171,8 @@ type Bind struct {
 
 // Tools is the worker's tool policy. A tool must pass every layer.
 type Tools struct {
+	// The tools that are built into OpenClaw, and come from no plugin.
+	Core []string `json:"core"`
 	// The tools that stay inside a sandbox.
 	Confined  []string    `json:"confined"`
 	Workboard []string    `json:"workboard"`

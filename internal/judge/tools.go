@@ -47,7 +47,8 @@ func (t toolPolicy) facts(model string) policy.Tools {
 	layers = slices.DeleteFunc(layers, func(layer policy.ToolLayer) bool {
 		return layer.Name != "sandbox" && layer.Size+len(layer.Deny) == 0
 	})
-	return policy.Tools{Confined: t.catalog.Confined, Workboard: t.catalog.Workboard, Layers: layers}
+	core := expand(t.catalog, slices.Sorted(maps.Keys(t.catalog.Groups)))
+	return policy.Tools{Core: core, Confined: t.catalog.Confined, Workboard: t.catalog.Workboard, Layers: layers}
 }
 
 // providerBlock picks the one entry that applies: provider/model, else provider.

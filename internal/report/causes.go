@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"regexp"
+	"slices"
 	"strings"
 	"unicode"
 
@@ -66,8 +67,12 @@ func (c *cause) write(w io.Writer, heading string, nameCards bool) {
 
 func configCommands(w io.Writer, decisions []gate.Decision) {
 	seen := map[string]bool{}
+	var byHand []string
 	for _, d := range decisions {
 		for _, reason := range d.Reasons {
+			if len(reason.Set) == 0 && !slices.Contains(byHand, reason.Code) {
+				byHand = append(byHand, reason.Code)
+			}
 			for _, setting := range reason.Set {
 				line := ConfigCommand(setting)
 				if len(seen) == 0 {
@@ -79,6 +84,9 @@ func configCommands(w io.Writer, decisions []gate.Decision) {
 				}
 			}
 		}
+	}
+	if len(seen) > 0 && len(byHand) > 0 {
+		fmt.Fprintf(w, "These lines do not cure %s: see the fixes above.\n", term.Clean(strings.Join(byHand, ", ")))
 	}
 }
 

@@ -24,7 +24,7 @@ deny contains lib.reason(rego.metadata.rule(), input.config.problem) if input.co
 #   code: card.damaged
 #   stage: input
 #   step: 11
-#   fix: Run `remit doctor`, or save the card's workspace again.
+#   fix: Save the card's workspace again. If OpenClaw cannot list the board, run `remit doctor`.
 deny contains lib.reason(rego.metadata.rule(), input.card.problem) if input.card.problem != ""
 
 # METADATA

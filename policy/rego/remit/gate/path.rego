@@ -133,11 +133,11 @@ deny contains lib.reason(rego.metadata.rule(), message) if {
 #   code: path.protected
 #   stage: confinement
 #   step: 205
-#   fix: Give the agent a workspace of its own that holds none of these.
+#   fix: Give the agent a workspace of its own that holds none of these, and remove any writable bind that does.
 deny contains lib.reason(rego.metadata.rule(), message) if {
 	confined
 	some mount in writable_mounts
 	found := sort(exposed(mount))
 	found != []
-	message := sprintf("a worker that can write %s could change %s", [mount, lib.listed(found)])
+	message := sprintf("the writable mount of %s exposes %s", [mount, lib.listed(found)])
 }

@@ -57,6 +57,27 @@ unconfined_tools contains name if {
 	available(name)
 }
 
+# Nor does it see that group:plugins and bundle-mcp admit the plugin tools that a longer list names.
+unconfined_tools contains name if {
+	some list in exact_lists
+	some name in list
+	not name in safe_tools
+	not name in input.tools.core
+	every layer in input.tools.layers { passes_as_plugin_tool(layer, name) }
+}
+
+passes_as_plugin_tool(layer, name) if passes(layer, name)
+
+passes_as_plugin_tool(layer, name) if {
+	not matches_any(layer.deny, name)
+	some group in plugin_groups(name)
+	group in layer.allow
+}
+
+plugin_groups(name) := ["group:plugins", "bundle-mcp"] if {
+	contains(name, "__")
+} else := ["group:plugins"]
+
 tool_exposure := sprintf("may use %s, which a sandbox does not confine", [lib.listed(sort(unconfined_tools))]) if {
 	count(unconfined_tools) > 0
 } else := "has no allow list that names each of its tools" if {
@@ -72,7 +93,9 @@ tool_exposure := sprintf("may use %s, which a sandbox does not confine", [lib.li
 #   code: tools.required_blocked
 #   stage: confinement
 #   step: 180
-#   fix: Allow the three tools in each layer named.
+#   fix: >-
+#     Allow the three tools in each layer named. A profile admits them through `alsoAllow`, which cannot stand
+#     beside `allow` in one block.
 deny contains lib.curable(rego.metadata.rule(), message, allow_required_tools) if {
 	confined
 	blocked_tools != []

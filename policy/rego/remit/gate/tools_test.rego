@@ -42,3 +42,12 @@ test_some_list_must_name_each_tool if {
 test_short_wildcard_list_hides_nothing if {
 	codes(layered([layer("profile", ["*"], []), layer("sandbox", and_three(["browser"]), [])])) == ["tools.unclassified"]
 }
+
+test_short_list_of_plugin_groups_hides_nothing if {
+	every group, name in {"group:plugins": "lobster", "bundle-mcp": "files__write"} {
+		longer := layer("sandbox", and_three(["read", name]), [])
+		codes(layered([layer("global", and_three([group]), []), longer])) == ["tools.unclassified"]
+	}
+	with_core_tool := layer("sandbox", and_three(["read", "ls"]), [])
+	codes(layered([layer("global", and_three(["group:plugins"]), []), with_core_tool])) == []
+}
