@@ -23,6 +23,8 @@ Exit status:
 	root.AddCommand(newDoctorCommand(a))
 	root.AddCommand(newCheckCommand(a))
 	root.AddCommand(newSandboxCommand(a))
+	root.AddCommand(newPluginCommand(a))
+	root.AddCommand(newDecisionsCommand(a))
 	root.AddCommand(newDemoCommand(a))
 	return root
 }

@@ -1,0 +1,164 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/remit/remit/internal/decisions"
+	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/report"
+	"github.com/remit/remit/internal/term"
+)
+
+func newDecisionsCommand(a *app) *cobra.Command {
+	var filter decisions.Filter
+	var denied, allowed bool
+	var since string
+	cmd := &cobra.Command{
+		Use:   "decisions [ID]",
+		Short: "List the verdicts that the plugin gave, newest first",
+		Long: `Lists the recorded verdicts. With a decision's id, or its start, it shows that one in full.
+It changes nothing, and exits 1 only when no decision has that id.`,
+		Example: `  remit decisions --denied --since 24h
+  remit decisions --card 101c
+  remit decisions 5f0c2a9e41b7d386  the decision that a blocked card names`,
+		Args: cobra.MaximumNArgs(1),
+		RunE: func(cmd *cobra.Command, args []string) (err error) {
+			switch {
+			case len(args) == 1 && filter.ID != "":
+				return errors.New("give the id once")
+			case denied && allowed:
+				return errors.New("give --denied or --allowed, not both")
+			case filter.Limit < 0:
+				return errors.New("--limit is a count, or 0 for all")
+			case len(args) == 1:
+				filter.ID = args[0]
+			}
+			if denied || allowed {
+				filter.Allow = &allowed
+			}
+			if filter.Since, err = parseSince(since, time.Now()); err != nil {
+				return err
+			}
+			return a.listDecisions(cmd, filter)
+		},
+	}
+	flags := cmd.Flags()
+	flags.StringVar(&filter.ID, "id", "", "the decision whose id starts with this `prefix`")
+	flags.StringVar(&filter.Card, "card", "", "only cards whose id starts with this `prefix`")
+	flags.StringVar(&filter.Agent, "agent", "", "only the agent with this `id`")
+	flags.StringVar(&filter.Caller, "caller", "", "only this `caller`, such as operator.write or unknown")
+	flags.StringVar(&filter.Code, "code", "", "only with this reason or warning `code`, or family such as sandbox")
+	flags.BoolVar(&denied, "denied", false, "only denials")
+	flags.BoolVar(&allowed, "allowed", false, "only verdicts that allow")
+	flags.StringVar(&since, "since", "", "only since this `time`: 90m, 7d, 2026-10-01 or 2026-10-01T08:00:00Z")
+	flags.IntVar(&filter.Limit, "limit", 50, "the newest so many; 0 for all")
+	return cmd
+}
+
+func (a *app) listDecisions(cmd *cobra.Command, filter decisions.Filter) error {
+	state, err := openclaw.Locate(openclaw.Location{StateDir: a.stateDir, Profile: a.profile})
+	if err != nil {
+		return err
+	}
+	listing, err := decisions.List(cmd.Context(), state, filter)
+	if err != nil {
+		return err
+	}
+	if listing.Damaged > 0 {
+		a.note("passed over " + term.Count(listing.Damaged, "damaged line") + " of the record")
+	}
+	if listing.More {
+		a.note("there are older decisions; --limit 0 lists all")
+	}
+	err = a.print(listing, func(w io.Writer) {
+		switch {
+		case len(listing.Decisions) == 0:
+			fmt.Fprintln(w, "No decision matches. The plugin records one whenever a card starts: see remit plugin status.")
+		case len(listing.Decisions) == 1 && filter.ID != "":
+			writeRecord(w, listing.Decisions[0])
+		default:
+			writeRecords(w, listing.Decisions)
+		}
+	})
+	if err == nil && filter.ID != "" && len(listing.Decisions) == 0 {
+		return errFindings
+	}
+	return err
+}
+
+// parseSince takes an age or a time. A time with no zone is local.
+func parseSince(text string, now time.Time) (time.Time, error) {
+	if text = strings.TrimSpace(text); text == "" {
+		return time.Time{}, nil
+	}
+	if count, ok := strings.CutSuffix(text, "d"); ok {
+		if days, err := strconv.ParseUint(count, 10, 16); err == nil {
+			return now.AddDate(0, 0, -int(days)), nil
+		}
+	}
+	if age, err := time.ParseDuration(text); err == nil && age >= 0 {
+		return now.Add(-age), nil
+	}
+	for _, layout := range []string{time.RFC3339, time.DateTime, "2006-01-02 15:04", time.DateOnly} {
+		if since, err := time.ParseInLocation(layout, text, now.Location()); err == nil {
+			return since, nil
+		}
+	}
+	return time.Time{}, fmt.Errorf("--since %q is neither an age (90m, 7d) nor a time (2026-10-01, 2026-10-01T08:00:00Z)", text)
+}
+
+func recordVerdict(r decisions.Record) string {
+	switch {
+	case r.Allow:
+		return term.Good("allowed")
+	case r.Mode == decisions.ModeObserve:
+		return term.Warn("would deny")
+	}
+	return term.Bad("denied")
+}
+
+func writeRecords(w io.Writer, records []decisions.Record) {
+	var rows [][]string
+	for _, r := range records {
+		card := []rune(term.Clean(r.CardID))
+		rows = append(rows, []string{
+			r.Time.Local().Format(time.DateTime), term.Clean(r.ID), recordVerdict(r), string(card[:min(len(card), 8)]),
+			term.Cut(term.Clean(r.Title), 32), term.Clean(r.Agent), term.Clean(r.Caller), term.Clean(strings.Join(r.Codes(), ", ")),
+		})
+	}
+	term.Table(w, "", []string{"TIME", "DECISION", "VERDICT", "CARD", "TITLE", "AGENT", "CALLER", "REASONS"}, rows)
+}
+
+func writeRecord(w io.Writer, r decisions.Record) {
+	rows := [][]string{{"verdict", recordVerdict(r)}}
+	add := func(name, value string) {
+		if value != "" {
+			rows = append(rows, []string{name, term.Clean(value)})
+		}
+	}
+	add("decision", r.ID)
+	add("time", r.Time.Local().Format(time.RFC3339))
+	add("mode", r.Mode)
+	add("card", r.CardID)
+	add("title", r.Title)
+	add("card blocked", map[bool]string{true: "yes", false: "no"}[r.Blocked])
+	add("agent", r.Agent)
+	add("caller", r.Caller)
+	add("authority", report.Authority(r.Authority))
+	add("session", r.SessionKey)
+	add("run", r.RunID)
+	add("source", r.Source)
+	add("policy", r.PolicyDigest)
+	add("warnings", strings.Join(r.Warnings, ", "))
+	term.Table(w, "", nil, rows)
+	for _, reason := range r.Reasons {
+		fmt.Fprintf(w, "\n%s\n  %s\n", term.Bad(term.Clean(reason.Code)), term.Clean(reason.Message))
+	}
+}

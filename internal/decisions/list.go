@@ -1,0 +1,119 @@
+package decisions
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/remit/remit/internal/openclaw"
+)
+
+// Filter picks records. Its zero value picks all.
+type Filter struct {
+	ID     string // a prefix
+	Card   string // a prefix of the card's id
+	Agent  string
+	Caller string
+	Code   string // of a reason or a warning; "sandbox" stands for every "sandbox.…"
+	Allow  *bool
+	Since  time.Time
+	Limit  int // the newest so many
+}
+
+// Listing is the records that a filter picked.
+type Listing struct {
+	Decisions []Record `json:"decisions"` // newest first
+	More      bool     `json:"more"`      // the limit left some out
+	Damaged   int      `json:"damaged"`   // lines passed over because they are no records
+}
+
+// List reads the record. It takes no lock and creates nothing.
+func List(ctx context.Context, state openclaw.State, filter Filter) (Listing, error) {
+	listing := Listing{Decisions: []Record{}}
+	var previous fs.FileInfo
+	for _, name := range []string{newerFile, olderFile} {
+		path := state.Path(openclaw.RemitDir, name)
+		data, info, err := read(path)
+		switch {
+		case errors.Is(err, fs.ErrNotExist):
+			continue
+		case err != nil:
+			return Listing{}, err
+		case previous != nil && os.SameFile(previous, info):
+			continue // a writer has just renamed it
+		}
+		previous = info
+		if err := listing.add(ctx, data, filter); err != nil {
+			return Listing{}, fmt.Errorf("%s: %w", path, err)
+		}
+		if listing.More {
+			break
+		}
+	}
+	return listing, nil
+}
+
+func read(path string) ([]byte, fs.FileInfo, error) {
+	file, err := os.Open(path)
+	if err != nil {
+		return nil, nil, err
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return nil, nil, err
+	}
+	if info.Size() > maxFileBytes {
+		return nil, nil, fmt.Errorf("%s is larger than the %d MiB that remit writes; move it away", path, maxFileBytes>>20)
+	}
+	data := make([]byte, info.Size())
+	_, err = io.ReadFull(file, data)
+	return data, info, err
+}
+
+func (l *Listing) add(ctx context.Context, data []byte, filter Filter) error {
+	// What follows the last line end is still being written, or never will be.
+	data = data[:bytes.LastIndexByte(data, '\n')+1]
+	for len(data) > 0 && ctx.Err() == nil {
+		start := bytes.LastIndexByte(data[:len(data)-1], '\n') + 1
+		line := bytes.TrimSpace(data[start:])
+		data = data[:start]
+		var record Record
+		switch err := json.Unmarshal(line, &record); {
+		case len(line) == 0:
+		case record.Version > Version:
+			return fmt.Errorf("a newer remit wrote format %d here; upgrade to read it", record.Version)
+		case err != nil || record.Version < 1:
+			l.Damaged++
+		case !filter.picks(record):
+		case filter.Limit > 0 && len(l.Decisions) == filter.Limit:
+			l.More = true
+			return nil
+		default:
+			l.Decisions = append(l.Decisions, record)
+		}
+	}
+	return ctx.Err()
+}
+
+func (f Filter) picks(r Record) bool {
+	hasCode := func(code string) bool { return code == f.Code || strings.HasPrefix(code, f.Code+".") }
+	return hasPrefix(r.ID, f.ID) && hasPrefix(r.CardID, f.Card) &&
+		(f.Agent == "" || strings.EqualFold(r.Agent, f.Agent)) &&
+		(f.Caller == "" || strings.EqualFold(r.Caller, f.Caller)) &&
+		(f.Code == "" || slices.ContainsFunc(r.Codes(), hasCode) || slices.ContainsFunc(r.Warnings, hasCode)) &&
+		(f.Allow == nil || *f.Allow == r.Allow) &&
+		!r.Time.Before(f.Since)
+}
+
+func hasPrefix(id, prefix string) bool {
+	return strings.HasPrefix(strings.ToLower(id), strings.ToLower(prefix))
+}

@@ -1,0 +1,68 @@
+// Package decisions keeps the record of enforced verdicts: one line of JSON for each, in two files
+// under <state>/remit. When the newer file is full it replaces the older one.
+package decisions
+
+import (
+	"crypto/rand"
+	"encoding/hex"
+	"time"
+
+	"github.com/remit/remit/policy"
+)
+
+// Version is the format of a [Record]. A new key does not change it.
+const Version = 1
+
+// Values of [Record.Mode] and [Record.Source].
+const (
+	ModeEnforce = "enforce"
+	ModeObserve = "observe"
+	SourceHook  = "hook"
+)
+
+// Record is one verdict.
+type Record struct {
+	Version      int              `json:"version"`
+	ID           string           `json:"id"`
+	Time         time.Time        `json:"time"`
+	CardID       string           `json:"cardId"`
+	Title        string           `json:"title"`
+	Agent        string           `json:"agent"`
+	SessionKey   string           `json:"sessionKey"`
+	RunID        string           `json:"runId"`
+	Caller       string           `json:"caller"`
+	Authority    policy.Authority `json:"authority"` // the effective one
+	Allow        bool             `json:"allow"`     // the verdict, whatever the mode made of it
+	Mode         string           `json:"mode"`
+	Source       string           `json:"source"`
+	Reasons      []Reason         `json:"reasons"`
+	Warnings     []string         `json:"warnings"` // codes
+	Blocked      bool             `json:"blocked"`  // the card was moved to blocked
+	PolicyDigest string           `json:"policyDigest"`
+	Shortened    bool             `json:"shortened,omitzero"` // texts or lists were cut to fit
+}
+
+// Reason is one cause of a denial.
+type Reason struct {
+	Code    string `json:"code"`
+	Message string `json:"message"`
+}
+
+// NewID returns an id for a record, short enough to be read off a card.
+func NewID() string {
+	var id [8]byte
+	_, _ = rand.Read(id[:]) // it never fails
+	return hex.EncodeToString(id[:])
+}
+
+// Codes lists the codes of the reasons, each once.
+func (r Record) Codes() []string {
+	var codes []string
+	seen := map[string]bool{}
+	for _, reason := range r.Reasons {
+		if !seen[reason.Code] {
+			seen[reason.Code], codes = true, append(codes, reason.Code)
+		}
+	}
+	return codes
+}

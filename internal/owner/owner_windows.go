@@ -1,0 +1,6 @@
+package owner
+
+import "io/fs"
+
+// IDs returns the user and group that own a file, where the system has such numbers.
+func IDs(fs.FileInfo) (uid, gid int, ok bool) { return 0, 0, false }
