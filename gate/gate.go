@@ -7,6 +7,7 @@
 package gate
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -25,7 +26,7 @@ var ErrNoCard = workboard.ErrNoCard
 // Options says which installation to judge, and for whom.
 type Options struct {
 	// As is the caller who would dispatch: operator.read, operator.write, operator.admin or
-	// agent:<id>. It is required.
+	// agent:<id>; or unknown, which is judged as restricted. It is required.
 	As string
 	// StateDir or Profile overrides the environment. With neither, the state directory is found
 	// as OpenClaw finds it.
@@ -34,6 +35,13 @@ type Options struct {
 	Environ []string
 	// WorkDir is where relative paths start, in place of the process's working directory.
 	WorkDir string
+	// PathMap holds HOST=GATEWAY pairs, for a Gateway that sees other paths than the engine does.
+	// With none, those stored with the plugin are used.
+	PathMap []string
+	// Model is the provider/model of the run, if not the agent's own. It selects tool policies.
+	Model string
+	// Starting says that the Gateway is asking about a worker whose container it has already made.
+	Starting bool
 	// Explain adds an [Explanation] to each decision.
 	Explain bool
 }
@@ -57,6 +65,9 @@ func CheckAgent(ctx context.Context, options Options, agent string) (Report, err
 	})
 }
 
+// PolicyDigest identifies the rules by which [Check] would judge this installation.
+func PolicyDigest(Options) (string, error) { return policy.New().Digest(), nil }
+
 type chooser func(*openclaw.Installation, *judge.Judge) ([]workboard.Placement, error)
 
 func check(ctx context.Context, options Options, choose chooser) (Report, error) {
@@ -72,7 +83,11 @@ func check(ctx context.Context, options Options, choose chooser) (Report, error)
 		return Report{}, err
 	}
 	defer inst.Close()
-	j := judge.New(inst, rules, caller)
+	pathMap, err := judge.PathMap(inst, options.PathMap)
+	if err != nil {
+		return Report{}, err
+	}
+	j := judge.New(inst, rules, judge.Options{Caller: caller, PathMap: pathMap, Model: options.Model, Starting: options.Starting})
 	defer j.Close()
 
 	cards, err := choose(inst, j)
@@ -85,7 +100,7 @@ func check(ctx context.Context, options Options, choose chooser) (Report, error)
 			return Report{}, err
 		}
 	}
-	report := Report{Decisions: make([]Decision, 0, len(cards)), Notes: inst.Notes}
+	report := Report{Decisions: make([]Decision, 0, len(cards)), Policy: rules.Digest(), Notes: inst.Notes}
 	if inst.ConfigErr != nil {
 		report.ConfigProblem = inst.ConfigErr.Error()
 	}
@@ -94,6 +109,7 @@ func check(ctx context.Context, options Options, choose chooser) (Report, error)
 		if err != nil {
 			return Report{}, fmt.Errorf("card %s: %w", card.ID, err)
 		}
+		report.Engine = cmp.Or(report.Engine, verdict.Input.Engine.Endpoint)
 		decision := newDecision(verdict)
 		if options.Explain {
 			decision.Explanation = explain(verdict, catalog)

@@ -11,6 +11,10 @@ import (
 // Report holds one decision for each card.
 type Report struct {
 	Decisions []Decision `json:"decisions"`
+	// Policy is the digest of the rules that were applied.
+	Policy string `json:"policy"`
+	// Engine is the address of the Docker engine, if a card needed it.
+	Engine string `json:"engine,omitempty"`
 	// ConfigProblem says why OpenClaw would refuse its config. It denies even when no card is ready.
 	ConfigProblem string `json:"configProblem,omitempty"`
 	// Notes say what was absent and taken as empty. They have no bearing on a verdict.

@@ -9,7 +9,9 @@ const InputVersion = 1
 // string, an empty list or a named state. Paths are absolute and canonical, with forward slashes,
 // unless a field says otherwise. It holds no secret.
 type Input struct {
-	Version   int       `json:"version"`
+	Version int `json:"version"`
+	// True when the Gateway is asking about a worker that it is starting.
+	Starting  bool      `json:"starting"`
 	Config    Config    `json:"config"`
 	Caller    Caller    `json:"caller"`
 	Card      Card      `json:"card"`
@@ -31,11 +33,13 @@ type Config struct {
 	Release string `json:"release"`
 	// The release that the state names, when remit does not know it.
 	UnknownRelease string `json:"unknownRelease"`
+	// What the facts took from remit's own surroundings: variables, and the working directory.
+	Ambient []string `json:"ambient"`
 }
 
 // Caller is whoever dispatches the card.
 type Caller struct {
-	// operator.admin, operator.write, operator.read or agent.
+	// operator.admin, operator.write, operator.read, agent, or unknown when the Gateway does not say.
 	Kind string `json:"kind"`
 	// The calling agent's id.
 	Agent string `json:"agent"`

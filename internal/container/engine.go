@@ -1,17 +1,16 @@
 package container
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
-	"net/url"
 	"strings"
 	"sync"
 	"time"
 
 	"github.com/containerd/errdefs"
 	"github.com/distribution/reference"
+	"github.com/docker/cli/cli/context/docker"
 	"github.com/docker/docker/api/types/container"
 	"github.com/docker/docker/client"
 )
@@ -27,8 +26,8 @@ const engineTimeout = 5 * time.Second
 //	GET  /v{version}/containers/{id}/json
 //	GET  /v{version}/images/{reference}/json
 type Engine struct {
-	host    string
-	timeout time.Duration
+	endpoint docker.Endpoint
+	timeout  time.Duration
 
 	mu      sync.Mutex
 	client  *client.Client
@@ -43,22 +42,12 @@ type Image struct {
 	ID string
 }
 
-// Connect chooses the engine that DOCKER_HOST in env names, or else the default one. It does no I/O.
-func Connect(env map[string]string) *Engine {
+func newEngine() *Engine {
 	return &Engine{
-		host:    cmp.Or(strings.TrimSpace(env[client.EnvOverrideHost]), client.DefaultDockerHost),
 		timeout: engineTimeout,
 		live:    map[string]*Live{},
 		images:  map[string]Image{},
 	}
-}
-
-// Endpoint is the engine's address, fit to be shown.
-func (e *Engine) Endpoint() string {
-	if address, err := url.Parse(e.host); err == nil && address.User != nil {
-		return address.Redacted()
-	}
-	return e.host
 }
 
 // Close ends the connections.
@@ -165,16 +154,4 @@ func (e *Engine) ask(ctx context.Context, question func(context.Context) error) 
 	}
 	e.failure = fmt.Errorf("the Docker engine at %s did not answer: %w", e.Endpoint(), err)
 	return e.failure
-}
-
-func (e *Engine) dial() (err error) {
-	if e.client != nil {
-		return nil
-	}
-	// The client would take any other scheme, ssh included, for plain TCP.
-	if scheme, _, _ := strings.Cut(e.host, "://"); scheme != "unix" && scheme != "npipe" && scheme != "tcp" && scheme != "http" {
-		return errors.New("DOCKER_HOST must start with unix://, npipe:// or tcp://")
-	}
-	e.client, err = client.NewClientWithOpts(client.WithHost(e.host), client.WithAPIVersionNegotiation())
-	return err
 }

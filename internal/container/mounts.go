@@ -5,6 +5,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/remit/remit/internal/hostpath"
 )
 
 const (
@@ -71,7 +73,7 @@ func (p *Plan) selectBinds(managed, skills []Mount) []bind {
 		places[b.Target] = len(selected)
 		selected = append(selected, b)
 	}
-	for _, mount := range managed {
+	for _, mount := range p.onEngine(managed) {
 		mount.Target = path.Clean(mount.Target)
 		options := "ro,z"
 		if mount.Writable {
@@ -85,6 +87,37 @@ func (p *Plan) selectBinds(managed, skills []Mount) []bind {
 		}
 	}
 	return selected
+}
+
+// onEngine gives managed mounts the engine's paths. A mapped folder inside one of them is a mount
+// of its own in the Gateway's container, so OpenClaw mounts it as well, unless another mount covers it.
+func (p *Plan) onEngine(managed []Mount) []Mount {
+	pathMap := p.spec.PathMap
+	if len(pathMap) == 0 {
+		return managed
+	}
+	folders := pathMap.GatewayFolders()
+	slices.Sort(folders)
+	targets := slices.Clone(managed)
+	for _, b := range p.binds {
+		targets = append(targets, b.Mount)
+	}
+	var mounts []Mount
+	for _, mount := range managed {
+		source, top := hostpath.Canon(mount.Source), path.Clean(mount.Target)
+		mounts = append(mounts, Mount{Source: pathMap.ToEngine(source), Target: top, Writable: mount.Writable})
+		for _, folder := range folders {
+			target := path.Join(top, strings.TrimPrefix(folder, source))
+			covers := func(other Mount) bool {
+				inner := path.Clean(other.Target)
+				return inner != top && hostpath.Contains(top, inner) && hostpath.Contains(inner, target)
+			}
+			if folder != source && hostpath.Contains(source, folder) && !slices.ContainsFunc(targets, covers) {
+				mounts = append(mounts, Mount{Source: pathMap.ToEngine(folder), Target: target, Writable: mount.Writable})
+			}
+		}
+	}
+	return mounts
 }
 
 // skillMounts keep a worker from rewriting its own skills.

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/remit/remit/internal/hostpath"
 	"github.com/remit/remit/internal/openclaw"
 )
 
@@ -16,6 +17,8 @@ type Spec struct {
 	AgentID   string
 	Workspace string // as OpenClaw spells it: at dispatch, the canonical target
 	Sandbox   openclaw.Sandbox
+	// PathMap gives the engine's names for the folders that OpenClaw mounts. Configured binds go to the engine as written.
+	PathMap hostpath.Map
 }
 
 // Plan gives the containers of one agent. It is safe for concurrent use.

@@ -12,21 +12,22 @@ const separator = string(filepath.Separator)
 
 // Canon cleans an absolute path, resolves the symlinks of its deepest existing ancestor and
 // appends the rest. A ".." is removed before any symlink is read. A path through a dangling or
-// looping symlink is only cleaned, and so is one that is not absolute on this system.
+// looping symlink is only cleaned, and so is one that is not absolute on this system. Where the
+// file system ignores letter case, the part that exists is spelt as it is stored.
 func Canon(abs string) string {
 	path := filepath.Clean(abs)
 	if !filepath.IsAbs(path) {
 		return path
 	}
 	if resolved, err := filepath.EvalSymlinks(path); err == nil {
-		return resolved
+		return storedCase(resolved)
 	}
 	end := existingPrefix(path)
 	resolved, err := filepath.EvalSymlinks(path[:end])
 	if err != nil {
 		return path
 	}
-	return filepath.Join(resolved, path[end:])
+	return filepath.Join(storedCase(resolved), path[end:])
 }
 
 // existingPrefix is the length of the deepest ancestor that lstat finds. It searches from the

@@ -15,10 +15,11 @@ type Caller struct {
 	Agent string
 }
 
-// ParseCaller reads operator.read, operator.write, operator.admin or agent:<id>.
+// ParseCaller reads operator.read, operator.write, operator.admin, agent:<id>, or unknown for a
+// caller of whom the Gateway says nothing.
 func ParseCaller(as string) (Caller, error) {
 	switch id, isAgent := strings.CutPrefix(as, "agent:"); {
-	case as == "operator.read", as == "operator.write", as == "operator.admin":
+	case as == "operator.read", as == "operator.write", as == "operator.admin", as == "unknown":
 		return Caller{Kind: as}, nil
 	case isAgent && strings.TrimSpace(id) != "":
 		return Caller{Kind: "agent", Agent: openclaw.NormalizeAgentID(id)}, nil

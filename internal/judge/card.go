@@ -3,6 +3,7 @@ package judge
 import (
 	"cmp"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/remit/remit/internal/openclaw"
@@ -58,4 +59,16 @@ func (j *Judge) cardFacts(card workboard.Placement) policy.Card {
 		}
 	}
 	return facts
+}
+
+// ambient names what the facts about a card took from remit's own surroundings.
+func (j *Judge) ambient(card workboard.Placement, agent openclaw.Agent) []string {
+	var more []string
+	if caller := j.base.Caller; caller.Kind == "agent" {
+		more = j.inst.Config.Agent(caller.Agent).Ambient
+	}
+	if card.Access != nil && slices.ContainsFunc(card.Access.Roots, func(root string) bool { return !filepath.IsAbs(root) }) {
+		more = append(slices.Clip(more), "the working directory")
+	}
+	return union(agent.Ambient, more)
 }

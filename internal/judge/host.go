@@ -29,6 +29,9 @@ func (j *Judge) hostFacts() policy.Host {
 	protect("OpenClaw's config", j.inst.Config.Files...)
 	protect("a state database", j.inst.Databases()...)
 	protect("remit's own files", state.Path(openclaw.RemitDir))
+	if binary := j.inst.Config.GatePlugin().Binary; binary != "" {
+		protect("the plugin's binary", state.Resolve(binary))
+	}
 	if socket, ok := strings.CutPrefix(j.engine.Endpoint(), "unix://"); ok {
 		protect("the engine's socket", socket)
 	}

@@ -23,6 +23,9 @@ type Judge struct {
 	now    time.Time
 	base   policy.Input
 
+	pathMap hostpath.Map
+	model   string
+
 	paths   memo[string, string]
 	agents  memo[string, openclaw.Agent]
 	workers memo[string, worker]
@@ -38,10 +41,12 @@ type Verdict struct {
 }
 
 // New prepares to judge cards that the caller would dispatch.
-func New(inst *openclaw.Installation, rules *policy.Evaluator, caller Caller) *Judge {
-	j := &Judge{inst: inst, rules: rules, engine: container.Connect(inst.State.Env), now: time.Now()}
+func New(inst *openclaw.Installation, rules *policy.Evaluator, options Options) *Judge {
+	caller := options.Caller
+	j := &Judge{inst: inst, rules: rules, engine: container.Connect(inst.Env()), now: time.Now(), pathMap: options.PathMap, model: options.Model}
 	j.base = policy.Input{
 		Version:   policy.InputVersion,
+		Starting:  options.Starting,
 		Config:    policy.Config{Release: inst.Release.Version, UnknownRelease: inst.UnknownRelease},
 		Caller:    policy.Caller{Kind: caller.Kind, Agent: caller.Agent},
 		Engine:    policy.Engine{State: "unasked"},
@@ -65,6 +70,7 @@ func (j *Judge) Card(ctx context.Context, card workboard.Placement) (Verdict, er
 	in.Session.Key = openclaw.WorkerSessionKey(card.AgentID, card.Board, card.ID)
 	if agent, ok := j.agentOf(card); ok {
 		j.addWorkerFacts(ctx, &in, agent)
+		in.Config.Ambient = j.ambient(card, agent)
 		needs, err := j.rules.Needs(ctx, in)
 		if err != nil {
 			return Verdict{}, err

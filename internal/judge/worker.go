@@ -31,7 +31,7 @@ func (j *Judge) addWorkerFacts(ctx context.Context, in *policy.Input, agent open
 	in.Session.ExecHost, in.Session.ExecNode = session.ExecHost, session.ExecNode
 	in.Session.SandboxMode, in.Session.Sandbox = session.SandboxMode, session.Sandbox
 
-	model := cmp.Or(session.Model, agent.Model)
+	model := cmp.Or(j.model, session.Model, agent.Model)
 	in.Tools = j.tools.get(toolsKey{agent.ID, model}, func() policy.Tools {
 		return toolPolicy{j.inst.Release.Tools, j.inst.Config, agent, in.Agent.ToolsKey}.facts(model)
 	})
@@ -89,7 +89,10 @@ func (j *Judge) sandboxFacts(agent openclaw.Agent, own policy.Key) policy.Sandbo
 	for _, spec := range docker.Binds {
 		bind := policy.Bind{Spec: spec}
 		if mount, err := container.ParseBind(spec); err == nil {
-			bind.Source, bind.Resolved = filepath.ToSlash(mount.Source), j.canon(mount.Source)
+			bind.Source, bind.Resolved = filepath.ToSlash(mount.Source), j.canon(j.pathMap.ToGateway(mount.Source))
+			if j.pathMap.Hides(mount.Source) {
+				bind.Resolved = "the engine's own " + bind.Source
+			}
 			bind.Target, bind.Writable = mount.Target, mount.Writable
 		}
 		facts.Binds = append(facts.Binds, bind)

@@ -86,8 +86,15 @@ func (n *node) texts() []string {
 	return list
 }
 
-// plain returns a scalar, or an object of them, as encoding/json would give it.
+// plain returns the value as encoding/json would give it.
 func (n *node) plain() any {
+	if is[[]*node](n) {
+		items := make([]any, len(n.items()))
+		for i, item := range n.items() {
+			items[i] = item.plain()
+		}
+		return items
+	}
 	if !is[*object](n) {
 		return valueOr[any](n, nil)
 	}

@@ -18,6 +18,9 @@ func Check(w io.Writer, result gate.Report) {
 	switch {
 	case len(result.Decisions) > 0:
 		Decisions(w, result.Decisions)
+		if result.Engine != "" {
+			fmt.Fprintln(w, term.Dim("Engine: "+term.Clean(result.Engine)))
+		}
 	case result.ConfigProblem != "":
 		fmt.Fprintf(w, "No card is ready, and none could start.\n\n%s\n  %s\n", term.Bad("config.invalid"), term.Clean(result.ConfigProblem))
 	default:

@@ -11,8 +11,8 @@ restricted(roots, writable) := {"unrestricted": false, "roots": lib.unique(roots
 # A chat command comes from the agent's main session, which only mode "all" puts in a sandbox.
 caller_authority := everything if {
 	input.caller.kind == "operator.admin"
-} else := restricted(input.caller.workspaces, input.caller.kind == "operator.write") if {
-	input.caller.kind in {"operator.write", "operator.read"}
+} else := restricted(input.caller.workspaces, input.caller.kind != "operator.read") if {
+	input.caller.kind in {"operator.write", "operator.read", "unknown"}
 } else := nothing if {
 	input.caller.kind != "agent"
 } else := nothing if {

@@ -15,7 +15,12 @@ test_agent_is_restricted_by_its_sandbox_or_by_workspace_only if {
 	not agent_caller({"sandboxMode": "all", "workspaceAccess": "ro", "workspaceOnly": true}).writable
 }
 
-test_unknown_caller_has_no_roots if {
+test_caller_of_whom_the_gateway_says_nothing_is_restricted if {
+	change := object.union(unrestricted, {"caller": {"kind": "unknown"}})
+	verdict(change).authority == {"unrestricted": false, "roots": ["/ws/a", "/ws/b"], "writable": true}
+}
+
+test_caller_that_does_not_exist_has_no_roots if {
 	codes({"caller": {"kind": ""}}) == ["authority.no_roots"]
 	codes({"caller": {"kind": "agent", "workspaces": [], "sandboxMode": "off"}}) == ["authority.no_roots"]
 }

@@ -79,3 +79,22 @@ warn contains lib.reason(rego.metadata.rule(), sprintf("the config has no agent 
 	input.agent.id != ""
 	not input.agent.listed
 }
+
+# METADATA
+# title: The verdict does not depend on where remit runs
+# description: >-
+#   A workspace or a sandbox setting uses a variable or a relative path. remit resolved it from its own
+#   environment and working directory, which may not be the Gateway's.
+# custom:
+#   code: config.ambient
+#   stage: confinement
+#   step: 13
+#   fix: Use absolute paths, and define variables in the state directory's `.env`; or run remit as the Gateway is run.
+warn contains lib.reason(rego.metadata.rule(), message) if {
+	confined
+	not input.starting
+	input.config.ambient != []
+	message := sprintf("the verdict rests on %s as remit sees it, which the Gateway may not", [
+		lib.listed(input.config.ambient),
+	])
+}

@@ -1,0 +1,34 @@
+package remit.gate
+
+import data.remit.lib
+
+# An engine that the Gateway does not use also answers that there is no container.
+unseen := sprintf("the engine at %s has no container for this worker", [input.engine.endpoint]) if {
+	engine_answered
+	input.container.state == "absent"
+}
+
+# METADATA
+# title: The container of a starting worker is on this engine
+# description: >-
+#   By the time the Gateway asks, OpenClaw has created the worker's container. If remit finds none, it is
+#   looking at another engine or expects another container, and has verified nothing.
+# custom:
+#   code: sandbox.missing
+#   stage: engine
+#   step: 194
+#   fix: Give remit the Gateway's DOCKER_HOST or context, then compare with `remit sandbox`.
+deny contains lib.reason(rego.metadata.rule(), unseen) if input.starting
+
+# METADATA
+# title: A container that OpenClaw has recorded is on this engine
+# description: OpenClaw's registry names the worker's container. Either it was removed, or this is another engine.
+# custom:
+#   code: sandbox.missing
+#   stage: engine
+#   step: 194
+#   fix: If nobody removed the container, point DOCKER_HOST or DOCKER_CONTEXT at the Gateway's engine.
+warn contains lib.reason(rego.metadata.rule(), sprintf("%s, but OpenClaw's registry has one", [unseen])) if {
+	not input.starting
+	input.container.registered
+}
