@@ -69,6 +69,7 @@ linters:
             - {pkg: github.com/remit/remit/internal/taskflow, desc: it is in a higher layer}
             - {pkg: github.com/remit/remit/internal/table, desc: it is in a higher layer}
             - {pkg: github.com/remit/remit/internal/gateway, desc: it is in a higher layer}
+            - {pkg: github.com/remit/remit/internal/decisions, desc: it is in a higher layer}
         below-gate-and-migrate:
           files:
             - "${base-path}/internal/openclaw/**"
@@ -83,6 +84,7 @@ linters:
             - "${base-path}/internal/taskflow/**"
             - "${base-path}/internal/table/**"
             - "${base-path}/internal/gateway/**"
+            - "${base-path}/internal/decisions/**"
             - "!$test"
           deny:
             - {pkg: github.com/remit/remit/gate, desc: it is in a higher layer}
@@ -102,6 +104,7 @@ linters:
             - "${base-path}/internal/taskflow/**"
             - "${base-path}/internal/table/**"
             - "${base-path}/internal/gateway/**"
+            - "${base-path}/internal/decisions/**"
             - "${base-path}/gate/**"
             - "${base-path}/internal/judge/**"
             - "${base-path}/migrate/**"
@@ -109,6 +112,7 @@ linters:
           deny:
             - {pkg: github.com/remit/remit/doctor, desc: it is in a higher layer}
             - {pkg: github.com/remit/remit/internal/audit, desc: it is in a higher layer}
+            - {pkg: github.com/remit/remit/internal/enforcement, desc: it is in a higher layer}
             - {pkg: github.com/remit/remit/internal/dispatch, desc: it is in a higher layer}
         below-operations:
           files:
@@ -124,11 +128,13 @@ linters:
             - "${base-path}/internal/taskflow/**"
             - "${base-path}/internal/table/**"
             - "${base-path}/internal/gateway/**"
+            - "${base-path}/internal/decisions/**"
             - "${base-path}/gate/**"
             - "${base-path}/internal/judge/**"
             - "${base-path}/migrate/**"
             - "${base-path}/doctor/**"
             - "${base-path}/internal/audit/**"
+            - "${base-path}/internal/enforcement/**"
             - "${base-path}/internal/dispatch/**"
             - "!$test"
           deny:
@@ -147,11 +153,13 @@ linters:
             - "${base-path}/internal/taskflow/**"
             - "${base-path}/internal/table/**"
             - "${base-path}/internal/gateway/**"
+            - "${base-path}/internal/decisions/**"
             - "${base-path}/gate/**"
             - "${base-path}/internal/judge/**"
             - "${base-path}/migrate/**"
             - "${base-path}/doctor/**"
             - "${base-path}/internal/audit/**"
+            - "${base-path}/internal/enforcement/**"
             - "${base-path}/internal/dispatch/**"
             - "${base-path}/internal/ops/**"
             - "!$test"

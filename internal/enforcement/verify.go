@@ -1,0 +1,92 @@
+package enforcement
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/remit/remit/internal/gateway"
+	"github.com/remit/remit/internal/openclaw"
+)
+
+const (
+	statusMethod = "remit.status"
+	proofVersion = 1
+	// The plugin waits up to 12 s for the binary.
+	proofTimeout = 20 * time.Second
+)
+
+// proof is the answer of the plugin's Gateway method.
+type proof struct {
+	Version    int    `json:"version"`
+	Registered bool   `json:"registered"` // read from the Gateway's live hook registry
+	Mode       string `json:"mode"`
+	Binary     string `json:"binary"`
+	Policy     string `json:"policy"` // from a run of that binary
+	Error      string `json:"error"`  // why that run failed
+}
+
+// Verify asks the running Gateway, unless the config has no entry for the plugin.
+func Verify(ctx context.Context, inst *openclaw.Installation) Status {
+	status := Configured(inst)
+	if status.State == NotInstalled || inst.ConfigErr != nil {
+		return status
+	}
+	live, err := askGateway(ctx, inst)
+	if doubt := doubtOf(live, err); doubt != nil {
+		status.Causes = append(status.Causes, *doubt)
+		return status
+	}
+	// The Gateway has not yet taken up what the config says.
+	for _, cause := range status.Causes {
+		cause.Message = "once the Gateway reloads its config: " + cause.Message
+		status.Warnings = append(status.Warnings, cause)
+	}
+	if live.Mode != status.Mode || live.Binary != status.Binary {
+		status.Warnings = append(status.Warnings, Problem{"plugin.not_reloaded",
+			fmt.Sprintf("the config has mode %s and binary %s, which the Gateway has not taken up", status.Mode, status.Binary), "restart the Gateway"})
+	}
+	status.State, status.InForce, status.Causes = InForce, true, []Problem{}
+	status.Mode, status.Binary, status.PolicyDigest = live.Mode, live.Binary, live.Policy
+	return status
+}
+
+var errNotLoaded = errors.New("the Gateway runs, but has not loaded the plugin")
+
+// doubtOf says why an answer is no proof, or gives nil.
+func doubtOf(live proof, err error) *Problem {
+	const restart = "restart the Gateway; if that does not help, look for remit in its log"
+	switch {
+	case errors.Is(err, errNotLoaded):
+		return &Problem{"plugin.not_loaded", err.Error(), restart}
+	case err != nil:
+		return &Problem{Code: "gateway.unavailable", Message: err.Error()}
+	case live.Version != proofVersion:
+		return &Problem{"plugin.version", "the Gateway runs a plugin that this remit does not know", reinstall + ", then restart the Gateway"}
+	case !live.Registered:
+		return &Problem{"plugin.not_registered", "the Gateway has loaded the plugin, but its hook is not registered", restart}
+	case live.Error != "" || live.Policy == "":
+		return &Problem{"plugin.binary", "the hook is registered, but gets no verdicts, so in enforce mode no worker runs: " + live.Error, reinstall}
+	}
+	return nil
+}
+
+func askGateway(ctx context.Context, inst *openclaw.Installation) (live proof, err error) {
+	ctx, cancel := context.WithTimeout(ctx, proofTimeout)
+	defer cancel()
+	endpoint, err := gateway.Local(inst)
+	if err != nil {
+		return live, err
+	}
+	client, err := gateway.Dial(ctx, endpoint, gateway.Read)
+	if err != nil {
+		return live, err
+	}
+	defer client.Close()
+	if !client.Has(statusMethod) {
+		return live, errNotLoaded
+	}
+	err = client.Call(ctx, statusMethod, struct{}{}, &live)
+	return live, err
+}

@@ -1,0 +1,136 @@
+package plugin
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"io"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/remit/remit/internal/decisions"
+	"github.com/remit/remit/internal/openclaw"
+)
+
+const (
+	// An installed plugin outlives the binary that wrote it, so every version stays answerable.
+	// A new key does not change the version.
+	hookVersion     = 1
+	maxRequestBytes = 1 << 20
+
+	askRun    = "run"
+	askStatus = "status"
+)
+
+// HookRequest is what index.js writes to `remit plugin hook`.
+type HookRequest struct {
+	Version  int      `json:"version"`
+	Ask      string   `json:"ask"`
+	Mode     string   `json:"mode"`
+	StateDir string   `json:"stateDir"`
+	PathMap  []string `json:"pathMap"`
+	Run      hookRun  `json:"run"`
+}
+
+// HookAnswer is what index.js reads back.
+type HookAnswer struct {
+	Version  int      `json:"version"`
+	Allow    bool     `json:"allow"`              // the verdict, whatever the mode
+	Message  string   `json:"message,omitempty"`  // fit for anyone to read
+	Policy   string   `json:"policy"`             // the digest
+	Problems []string `json:"problems,omitempty"` // for the Gateway's log
+}
+
+type hookRun struct {
+	SessionKey    string `json:"sessionKey"`
+	RunID         string `json:"runId"`
+	AgentID       string `json:"agentId"`
+	Provider      string `json:"modelProviderId"`
+	Model         string `json:"modelId"`
+	SenderIsOwner bool   `json:"senderIsOwner"`
+	Connection    struct {
+		Scopes    []string `json:"scopes"`
+		Synthetic bool     `json:"synthetic"` // made up by the Gateway for work of its own
+	} `json:"connection"`
+}
+
+// ReadHookRequest reads one request.
+func ReadHookRequest(r io.Reader) (HookRequest, error) {
+	var request HookRequest
+	if err := json.NewDecoder(io.LimitReader(r, maxRequestBytes)).Decode(&request); err != nil {
+		return HookRequest{}, fmt.Errorf("the plugin's request is not JSON of the known form and at most 1 MiB: %w", err)
+	}
+	if request.Version != hookVersion {
+		return HookRequest{}, fmt.Errorf("the plugin's request has version %d and this remit knows %d; run remit plugin install", request.Version, hookVersion)
+	}
+	if request.Ask != askRun && request.Ask != askStatus {
+		return HookRequest{}, fmt.Errorf("the plugin asks for %q, which this remit does not know; run remit plugin install", request.Ask)
+	}
+	return request, nil
+}
+
+func (r HookRequest) mode() string {
+	if r.Mode == decisions.ModeObserve {
+		return decisions.ModeObserve
+	}
+	return decisions.ModeEnforce
+}
+
+// caller names who dispatched. The scopes reach the hook through the async context, which work
+// can inherit from another request. The owner flag travels with the run itself, so an admin scope
+// that it contradicts is someone else's.
+func (r hookRun) caller() string {
+	admin := slices.Contains(r.Connection.Scopes, "operator.admin")
+	switch {
+	case r.Connection.Synthetic:
+	case admin && r.SenderIsOwner:
+		return "operator.admin"
+	case !admin && slices.Contains(r.Connection.Scopes, "operator.write"):
+		return "operator.write"
+	}
+	return "unknown"
+}
+
+func (r hookRun) model() string {
+	if r.Provider == "" || r.Model == "" {
+		return ""
+	}
+	return r.Provider + "/" + r.Model
+}
+
+// session splits the key into its agent, which may be absent, and the rest, in lower case.
+func (r hookRun) session() (agent, rest string) {
+	rest = strings.ToLower(strings.TrimSpace(r.SessionKey))
+	if scoped, ok := strings.CutPrefix(rest, "agent:"); ok {
+		agent, rest, _ = strings.Cut(scoped, ":")
+	}
+	return agent, rest
+}
+
+func (r hookRun) agent() string {
+	agent, _ := r.session()
+	return cmp.Or(r.AgentID, agent)
+}
+
+// isOf reports whether the run names this agent, and no other.
+func (r hookRun) isOf(agent string) bool {
+	inKey, _ := r.session()
+	agent = openclaw.NormalizeAgentID(agent)
+	return r.agent() != "" && openclaw.NormalizeAgentID(r.agent()) == agent &&
+		(inKey == "" || openclaw.NormalizeAgentID(inKey) == agent)
+}
+
+// dispatch reads a run id of the form workboard:<card>:<ms>. A card's id may hold colons.
+func (r hookRun) dispatch() (cardID string, at int64, ok bool) {
+	rest, ok := strings.CutPrefix(r.RunID, "workboard:")
+	if !ok {
+		return "", 0, false
+	}
+	if i := strings.LastIndex(rest, ":"); i >= 0 {
+		if at, err := strconv.ParseInt(rest[i+1:], 10, 64); err == nil {
+			return rest[:i], at, true
+		}
+	}
+	return rest, 0, true
+}
