@@ -1,0 +1,84 @@
+package openclaw
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"regexp"
+	"strings"
+
+	"github.com/xeipuuv/gojsonpointer"
+)
+
+// GatewayCredential returns the shared secret that the Gateway expects, and its kind: "token" or
+// "password". Both are empty if the Gateway asks for none. As in the Gateway, the config wins
+// over the environment. No error holds a secret.
+func (c *Config) GatewayCredential() (kind, secret string, err error) {
+	auth := c.doc.get("gateway").get("auth")
+	variable := func(kind string) string { return "OPENCLAW_GATEWAY_" + strings.ToUpper(kind) }
+	switch kind = auth.get("mode").text(); kind {
+	case "none":
+		return "", "", nil
+	case "trusted-proxy": // a local client that is not behind the proxy may give the password
+		kind = "password"
+	case "":
+		kind = "token"
+		if password := auth.get("password"); !blank(password.text()+c.Getenv(variable("password"))) || len(password.keys()) > 0 {
+			kind = "password"
+		}
+	}
+	if secret, err = c.secret(auth.get(kind)); err != nil {
+		if secret = c.Getenv(variable(kind)); blank(secret) {
+			return "", "", fmt.Errorf("gateway.auth.%s %w; or give remit the %[1]s in %[3]s", kind, err, variable(kind))
+		}
+	}
+	if secret = cmp.Or(strings.TrimSpace(secret), strings.TrimSpace(c.Getenv(variable(kind)))); secret == "" {
+		return "", "", fmt.Errorf("the Gateway's %s is not known: set gateway.auth.%[1]s or %s", kind, variable(kind))
+	}
+	return kind, secret, nil
+}
+
+// secret resolves a value that may be a reference to a variable or a file. It runs no program.
+func (c *Config) secret(value *node) (string, error) {
+	source, id := value.get("source").text(), value.get("id").text()
+	if match := regexp.MustCompile(`^\$(?:\{([A-Z][A-Z0-9_]*)\}|([A-Z][A-Z0-9_]*))$`).FindStringSubmatch(strings.TrimSpace(value.text())); match != nil {
+		source, id = "env", match[1]+match[2]
+	}
+	switch source {
+	case "":
+		return value.text(), nil
+	case "env":
+		if blank(c.Getenv(id)) {
+			return "", fmt.Errorf("refers to a variable that is not set here: set it, for instance in %s", c.state.Path(".env"))
+		}
+		return c.Getenv(id), nil
+	case "file":
+		secrets := c.doc.get("secrets")
+		name := cmp.Or(value.get("provider").text(), secrets.get("defaults").get("file").text(), "default")
+		return c.fileSecret(secrets.get("providers").get(name), id)
+	}
+	return "", fmt.Errorf("refers to a secret of source %q, which remit does not read: use an env or file reference", source)
+}
+
+func (c *Config) fileSecret(provider *node, pointer string) (string, error) {
+	if blank(provider.get("path").text()) {
+		return "", fmt.Errorf("refers to a file provider that has no path: add it to %s", Key{"secrets", "providers"})
+	}
+	path := c.state.Resolve(provider.get("path").text())
+	text, err := readText(path, 1<<20)
+	if err != nil {
+		return "", fmt.Errorf("refers to a file that cannot be read (%w): make it readable", err)
+	}
+	if provider.get("mode").text() == "singleValue" {
+		return text, nil
+	}
+	// The parser's own errors would quote the file.
+	var document, found any
+	if parsed, err := gojsonpointer.NewJsonPointer(pointer); err == nil && json.Unmarshal([]byte(text), &document) == nil {
+		found, _, _ = parsed.Get(document)
+	}
+	if secret, ok := found.(string); ok {
+		return secret, nil
+	}
+	return "", fmt.Errorf("refers to %s, which is not JSON with a string at %q: correct that", path, pointer)
+}
