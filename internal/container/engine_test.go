@@ -105,7 +105,7 @@ func TestEngineThatDoesNotAnswer(t *testing.T) {
 	for want, engine := range map[string]*Engine{
 		"no reply in 50ms": silent,
 		"nothing accepts":  connect(t, "unix://"+testenv.Root(t)+"/none.sock"),
-		"must start with":  connect(t, "nonsense"),
+		"must start with":  connect(t, "fd://"),
 		"out of order": serve(t, func(w http.ResponseWriter, _ *http.Request) {
 			http.Error(w, "out of order", http.StatusInternalServerError)
 		}),

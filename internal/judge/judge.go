@@ -5,6 +5,7 @@ package judge
 import (
 	"context"
 	"path/filepath"
+	"slices"
 	"time"
 
 	"github.com/remit/remit/internal/container"
@@ -68,24 +69,65 @@ func (j *Judge) Card(ctx context.Context, card workboard.Placement) (Verdict, er
 	in := j.base
 	in.Card = j.cardFacts(card)
 	in.Session.Key = openclaw.WorkerSessionKey(card.AgentID, card.Board, card.ID)
-	if agent, ok := j.agentOf(card); ok {
-		j.addWorkerFacts(ctx, &in, agent)
-		in.Config.Ambient = j.ambient(card, agent)
-		needs, err := j.rules.Needs(ctx, in)
-		if err != nil {
-			return Verdict{}, err
-		}
-		if needs.Folder != "" {
-			in.Git = j.git.get(needs.Folder, func() policy.Git { return gitFacts(needs.Folder) })
-		}
-		if needs.Engine {
-			if err := j.addContainerFacts(ctx, &in, agent, needs.Folder); err != nil {
-				return Verdict{}, err
-			}
-		}
+	agent, ok := j.agentOf(card)
+	if !ok {
+		return j.decide(ctx, in)
 	}
+	j.addWorkerFacts(ctx, &in, agent)
+	in.Config.Ambient = j.ambient(card, agent)
+	needs, err := j.rules.Needs(ctx, in)
+	if err != nil {
+		return Verdict{}, err
+	}
+	if needs.Folder != "" {
+		in.Git = j.git.get(needs.Folder, func() policy.Git { return gitFacts(needs.Folder) })
+	}
+	if !needs.Engine {
+		return j.decide(ctx, in)
+	}
+
+	// Dispatch prepares a container under the session key as the card spells it, but the worker runs
+	// in one under the key as the Gateway stores it. Where they differ, both must be sound.
+	verdict, err := j.withContainer(ctx, in, agent, needs.Folder, in.Session.Key)
+	if stored := openclaw.StoredSessionKey(agent.ID, in.Session.Key); err == nil && stored != in.Session.Key {
+		var running Verdict
+		running, err = j.withContainer(ctx, in, agent, needs.Folder, stored)
+		verdict = running.and(verdict)
+	}
+	return verdict, err
+}
+
+func (j *Judge) withContainer(ctx context.Context, in policy.Input, agent openclaw.Agent, folder, session string) (Verdict, error) {
+	cardSession := in.Session.Key
+	in.Session.Key = session
+	if err := j.addContainerFacts(ctx, &in, agent, folder); err != nil {
+		return Verdict{}, err
+	}
+	in.Session.Key = cardSession
+	return j.decide(ctx, in)
+}
+
+func (j *Judge) decide(ctx context.Context, in policy.Input) (Verdict, error) {
 	decision, err := j.rules.Decide(ctx, in)
 	return Verdict{Input: in, Decision: decision}, err
+}
+
+// and holds the findings of two verdicts on one card, with the facts of one that denies.
+func (v Verdict) and(other Verdict) Verdict {
+	if v.Decision.Allow && !other.Decision.Allow {
+		v, other = other, v
+	}
+	merge := func(ours, theirs []policy.Reason) []policy.Reason {
+		for _, reason := range theirs {
+			if !slices.ContainsFunc(ours, func(our policy.Reason) bool { return our.Message == reason.Message }) {
+				ours = append(slices.Clip(ours), reason)
+			}
+		}
+		return ours
+	}
+	v.Decision.Reasons = merge(v.Decision.Reasons, other.Decision.Reasons)
+	v.Decision.Warnings = merge(v.Decision.Warnings, other.Decision.Warnings)
+	return v
 }
 
 // canon is a path as the policy sees it.

@@ -33,6 +33,15 @@ func WorkerSessionKey(agentID, boardID, cardID string) string {
 	return "agent:" + keyPart(agentID, "agent") + ":" + key
 }
 
+// StoredSessionKey spells a session key as the Gateway stores and runs it: in lower case, with its agent.
+func StoredSessionKey(agentID, sessionKey string) string {
+	key := fold(sessionKey)
+	if !strings.HasPrefix(key, "agent:") {
+		return "agent:" + agentID + ":" + key
+	}
+	return key
+}
+
 var notInKeyPart = regexp.MustCompile(`[^A-Za-z0-9_]+`)
 
 func keyPart(text, fallback string) string {
@@ -51,8 +60,8 @@ type sessionFile struct {
 func (in *Installation) Session(ctx context.Context, agentID, sessionKey string) (Session, error) {
 	agentID, key := NormalizeAgentID(agentID), fold(sessionKey)
 	unassigned := !strings.HasPrefix(key, "agent:")
-	if unassigned && in.Release.qualifiesSessions {
-		key = "agent:" + agentID + ":" + key
+	if in.Release.qualifiesSessions {
+		key = StoredSessionKey(agentID, key)
 	}
 	files, err := in.sessionFiles(ctx, agentID)
 	if err != nil {

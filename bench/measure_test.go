@@ -1,0 +1,41 @@
+//go:build e2e
+
+package bench
+
+import (
+	"fmt"
+	"os/exec"
+	"slices"
+	"testing"
+	"time"
+)
+
+const release = "2026.9.6"
+
+// median runs a new command several times, after one run that warms the caches. Each must exit with want.
+func median(b *testing.B, runs, want int, command func() *exec.Cmd) time.Duration {
+	b.Helper()
+	var times []time.Duration
+	for range runs + 1 {
+		cmd := command()
+		start := time.Now()
+		err := cmd.Run()
+		times = append(times, time.Since(start))
+		if cmd.ProcessState.ExitCode() != want {
+			b.Fatalf("%v: %v, want exit %d", cmd.Args, err, want)
+		}
+	}
+	times = times[1:]
+	slices.Sort(times)
+	return times[len(times)/2]
+}
+
+// ratio prints one comparison beside its target, which is a floor if it is "at least".
+func ratio(what string, numerator, denominator time.Duration, bound string, target float64) {
+	got, outcome := float64(numerator)/float64(denominator), "met"
+	if bound == "at least" && got < target || bound == "at most" && got > target {
+		outcome = "MISSED"
+	}
+	fmt.Printf("%-58s %9s / %-9s = %6.1f  (%s %g: %s)\n",
+		what, numerator.Round(time.Millisecond), denominator.Round(time.Millisecond), got, bound, target, outcome)
+}
