@@ -12,5 +12,6 @@ whoever dispatched the card.`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
+	cmd.AddCommand(newPluginInstallCommand(a), newPluginUninstallCommand(a))
 	return cmd
 }

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"io/fs"
 	"os"
+	"path/filepath"
 )
 
 // Give hands path to the owner of like. Only root can, so for anyone else it does nothing.
@@ -25,4 +26,24 @@ func Mkdir(path string, like fs.FileInfo) error {
 		return err
 	}
 	return Give(path, like)
+}
+
+// WriteFile replaces path in one step with a file that already has its mode and the owner of like.
+func WriteFile(path string, data []byte, mode fs.FileMode, like fs.FileInfo) error {
+	file, err := os.CreateTemp(filepath.Dir(path), ".remit-*")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(file.Name())
+	if uid, gid, ok := IDs(like); ok {
+		// Anyone but root can at most keep the group, and only one of their own.
+		if err := file.Chown(uid, gid); err != nil && os.Geteuid() == 0 {
+			return errors.Join(err, file.Close())
+		}
+	}
+	_, err = file.Write(data)
+	if err := errors.Join(err, file.Chmod(mode), file.Sync(), file.Close()); err != nil {
+		return err
+	}
+	return os.Rename(file.Name(), path)
 }

@@ -1,0 +1,164 @@
+package plugin
+
+import (
+	"context"
+	"debug/buildinfo"
+	"errors"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"runtime"
+	"strings"
+	"time"
+
+	"github.com/remit/remit/internal/hostpath"
+	"github.com/remit/remit/internal/owner"
+)
+
+const (
+	mainPackage = "github.com/remit/remit/cmd/remit"
+	imageHome   = "/home/node" // in OpenClaw's container image
+
+	composeRecipe = `For a Gateway in a container, mount a Linux build of remit into the service:
+    volumes:
+      - /opt/remit/remit:/usr/local/bin/remit:ro
+and install from inside it:
+    docker compose up -d openclaw-gateway
+    docker compose exec openclaw-gateway remit plugin install --path-map HOST_STATE_DIR=/home/node/.openclaw`
+)
+
+// checkSameView refuses to install from outside the Gateway's container: the paths
+// written would be the host's, and the binary could not be tried where it has to run.
+func (p *Plan) checkSameView(paths hostpath.Map) error {
+	dir := p.in.State.Dir
+	if stored := p.block.stored().StateDir; stored != "" && !sameFile(stored, dir) {
+		return fmt.Errorf("the plugin was installed where this state directory is %s, not %s.\n"+
+			"If it has moved, run remit plugin uninstall first.\n%s", stored, dir, composeRecipe)
+	}
+	if seen := paths.ToGateway(dir); paths.ToEngine(dir) == dir && !sameFile(seen, dir) {
+		return fmt.Errorf("by the path map this is the host, and the Gateway knows %s as %s.\n%s", dir, seen, composeRecipe)
+	}
+	if _, err := os.Stat(imageHome); err != nil {
+		for _, agent := range p.in.Config.Roster {
+			if strings.Contains(filepath.ToSlash(agent.Workspace), imageHome+"/.openclaw/") && !hostpath.Contains(dir, agent.Workspace) {
+				return fmt.Errorf("agent %s works in %s, which is a path in OpenClaw's container and not on this machine.\n%s",
+					agent.ID, agent.Workspace, composeRecipe)
+			}
+		}
+	}
+	return nil
+}
+
+func sameFile(a, b string) bool {
+	infoA, errA := os.Stat(a)
+	infoB, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
+}
+
+// chooseBinary takes the binary given, else the stored one while it is sound, else the running one.
+func (p *Plan) chooseBinary(ctx context.Context, given, stored string) (string, error) {
+	self, err := os.Executable()
+	if err != nil && given == "" {
+		return "", fmt.Errorf("name the remit binary with --binary: %w", err)
+	}
+	// A package manager's link outlives the versioned file behind it.
+	if link, err := exec.LookPath(os.Args[0]); err == nil && sameFile(link, self) {
+		self = p.in.State.Resolve(link)
+	}
+	path := self
+	switch {
+	case given != "":
+		path = p.in.State.Resolve(given)
+	case filepath.IsAbs(stored) && p.checkBinary(ctx, stored) == nil:
+		if !sameFile(stored, self) {
+			p.Notes = append(p.Notes, fmt.Sprintf("the plugin keeps running %s; for this remit, add --binary %s", stored, self))
+		}
+		return stored, nil
+	}
+	if err := p.checkBinary(ctx, path); err != nil {
+		return "", fmt.Errorf("the Gateway cannot use %s: %w", path, err)
+	}
+	return path, nil
+}
+
+func (p *Plan) checkBinary(ctx context.Context, path string) error {
+	info, err := os.Stat(path)
+	switch {
+	case errors.Is(err, os.ErrNotExist):
+		return errors.New("there is no such file")
+	case err != nil:
+		return err
+	case !info.Mode().IsRegular():
+		return errors.New("it is not a file")
+	case regexp.MustCompile(`/go-build\d+/b\d+/exe/|/[0-9a-f]{64}-d/`).MatchString(filepath.ToSlash(hostpath.Canon(path))):
+		return errors.New("it is a temporary file of go run; build or install remit, and run that")
+	case runtime.GOOS != "windows" && info.Mode().Perm()&0o002 != 0:
+		return errors.New("every user may rewrite it; chmod o-w mends that")
+	}
+	if err := checkBuild(path); err != nil {
+		return err
+	}
+	if err := p.checkOutOfReach(path); err != nil {
+		return err
+	}
+	return p.tryBinary(ctx, path)
+}
+
+func checkBuild(path string) error {
+	build, err := buildinfo.ReadFile(path)
+	if errors.Is(err, os.ErrPermission) {
+		return err
+	}
+	if err != nil || !strings.HasPrefix(build.Path, mainPackage) {
+		return errors.New("it is not remit")
+	}
+	settings := map[string]string{}
+	for _, setting := range build.Settings {
+		settings[setting.Key] = setting.Value
+	}
+	if built, here := settings["GOOS"]+"/"+settings["GOARCH"], runtime.GOOS+"/"+runtime.GOARCH; built != here {
+		return fmt.Errorf("it is built for %s, and this is %s.\n%s", built, here, composeRecipe)
+	}
+	return nil
+}
+
+// checkOutOfReach refuses a binary, or a link to one, that an agent could replace with its own judge.
+func (p *Plan) checkOutOfReach(path string) error {
+	for _, agent := range p.in.Config.Roster {
+		if agent.Sandbox.Mode == "all" && agent.Sandbox.WorkspaceAccess != "rw" {
+			continue
+		}
+		workspace := hostpath.Canon(agent.Workspace)
+		inside := hostpath.Contains(workspace, hostpath.Canon(path))
+		for dir := path; dir != filepath.Dir(dir); {
+			dir = filepath.Dir(dir)
+			inside = inside || hostpath.Contains(workspace, hostpath.Canon(dir))
+		}
+		if inside {
+			return fmt.Errorf("agent %s can rewrite it in its workspace %s; move it to a place such as /usr/local/bin", agent.ID, agent.Workspace)
+		}
+	}
+	return nil
+}
+
+// tryBinary runs it as the Gateway's user, taken to be the state directory's owner.
+// That finds what no look at the file would: a closed folder above it, a noexec mount, an older remit.
+func (p *Plan) tryBinary(ctx context.Context, path string) error {
+	state, err := os.Stat(p.in.State.Dir)
+	if err != nil {
+		return err
+	}
+	ctx, cancel := context.WithTimeout(ctx, 10*time.Second)
+	defer cancel()
+	cmd := exec.CommandContext(ctx, path, "plugin", "--help")
+	owner.RunAs(cmd, state)
+	err = cmd.Run()
+	if _, ran := errors.AsType[*exec.ExitError](err); ran {
+		return fmt.Errorf("it does not answer to remit plugin (%w), so it may be an older remit", err)
+	} else if err != nil {
+		return fmt.Errorf("the owner of the state directory cannot run it: %w", err)
+	}
+	return nil
+}

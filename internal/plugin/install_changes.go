@@ -1,0 +1,168 @@
+package plugin
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/remit/remit/internal/hostpath"
+	"github.com/remit/remit/internal/openclaw"
+)
+
+var (
+	pluginsKey = openclaw.Key{"plugins"}
+	allowKey   = openclaw.Key{"plugins", "allow"}
+	pathsKey   = openclaw.Key{"plugins", "load", "paths"}
+	entryKey   = openclaw.Key{"plugins", "entries", openclaw.PluginID}
+	// holders are what install may have to add above its own keys, innermost first.
+	holders = []openclaw.Key{pathsKey, pathsKey[:2], entryKey[:2], pluginsKey}
+)
+
+// Change is one change to the config. A key that ends in a number names an item of a list.
+type Change struct {
+	Key   openclaw.Key    `json:"path"`
+	Value json.RawMessage `json:"value,omitempty"` // none for a removal
+	File  string          `json:"file,omitempty"`  // none if it has to be made by hand
+}
+
+// pluginsBlock is what install reads of the config's plugins block.
+type pluginsBlock struct {
+	Enabled *bool    `json:"enabled"`
+	Allow   []string `json:"allow"`
+	Deny    []string `json:"deny"`
+	Load    struct {
+		Paths []string `json:"paths"`
+	} `json:"load"`
+	Entries struct {
+		Remit     *configEntry `json:"remit"`
+		Workboard struct {
+			Enabled bool `json:"enabled"`
+		} `json:"workboard"`
+	} `json:"entries"`
+}
+
+type configEntry struct {
+	Enabled bool `json:"enabled"`
+	Hooks   struct {
+		AllowConversationAccess bool `json:"allowConversationAccess"`
+	} `json:"hooks"`
+	Config Settings `json:"config"`
+}
+
+// Settings is the config of the plugin's entry.
+type Settings struct {
+	Binary   string   `json:"binary"`
+	Mode     string   `json:"mode"`
+	PathMap  []string `json:"pathMap"`
+	StateDir string   `json:"stateDir"`
+}
+
+func readPlugins(config *openclaw.Config) (block pluginsBlock, err error) {
+	if err := config.Decode(&block, "plugins"); err != nil {
+		return block, fmt.Errorf("the config's plugins block: %w", err)
+	}
+	return block, nil
+}
+
+func (b pluginsBlock) stored() Settings {
+	if b.Entries.Remit == nil {
+		return Settings{}
+	}
+	return b.Entries.Remit.Config
+}
+
+func named(id string) func(string) bool {
+	return func(text string) bool { return strings.EqualFold(strings.TrimSpace(text), id) }
+}
+
+func isRemit(text string) bool { return named(openclaw.PluginID)(text) }
+
+// isPluginDir also knows the folder by the name under which it was installed, in a container or before a move.
+func (p *Plan) isPluginDir(path string) bool {
+	stateDir := p.block.stored().StateDir
+	return hostpath.Canon(p.in.State.Resolve(path)) == hostpath.Canon(p.Dir) ||
+		stateDir != "" && filepath.Clean(path) == filepath.Join(stateDir, installDir)
+}
+
+// additions lists what the config lacks. In an entry that exists, only the values that differ change.
+func (p *Plan) additions(b pluginsBlock) (changes []Change) {
+	set := func(needed bool, value any, key openclaw.Key, more ...any) {
+		if needed {
+			changes = append(changes, Change{Key: slices.Concat(key, more), Value: literal(encode(value))})
+		}
+	}
+	set(!slices.ContainsFunc(b.Load.Paths, p.isPluginDir), p.Dir, pathsKey, len(b.Load.Paths))
+	want := configEntry{Enabled: true, Config: *p.Settings}
+	want.Hooks.AllowConversationAccess = true
+	if have := b.Entries.Remit; have == nil {
+		set(true, want, entryKey)
+	} else {
+		set(have.Config.Binary != want.Config.Binary, want.Config.Binary, entryKey, "config", "binary")
+		set(have.Config.Mode != want.Config.Mode, want.Config.Mode, entryKey, "config", "mode")
+		set(!slices.Equal(have.Config.PathMap, want.Config.PathMap), want.Config.PathMap, entryKey, "config", "pathMap")
+		set(have.Config.StateDir != want.Config.StateDir, want.Config.StateDir, entryKey, "config", "stateDir")
+		set(!have.Hooks.AllowConversationAccess, true, entryKey, "hooks", "allowConversationAccess")
+		set(!have.Enabled, true, entryKey, "enabled")
+	}
+	// An empty list allows every plugin; naming remit in it would shut the others out.
+	set(len(b.Allow) > 0 && !slices.ContainsFunc(b.Allow, isRemit), openclaw.PluginID, allowKey, len(b.Allow))
+	return changes
+}
+
+// removals lists what the config has of remit, later items first so that each number holds in its turn.
+func (p *Plan) removals(b pluginsBlock) (changes []Change) {
+	drop := func(key openclaw.Key, list []string, ours func(string) bool) {
+		for i, item := range slices.Backward(list) {
+			if ours(item) {
+				changes = append(changes, Change{Key: append(slices.Clone(key), i)})
+			}
+		}
+	}
+	if !p.receipt.WasAllowed && !b.allowsOnlyRemit() {
+		drop(allowKey, b.Allow, isRemit)
+	}
+	if b.Entries.Remit != nil {
+		changes = append(changes, Change{Key: entryKey})
+	}
+	drop(pathsKey, b.Load.Paths, p.isPluginDir)
+	return changes
+}
+
+func (b pluginsBlock) allowsOnlyRemit() bool {
+	return len(b.Allow) > 0 && !slices.ContainsFunc(b.Allow, func(id string) bool { return !isRemit(id) && !named("")(id) })
+}
+
+// obstacles lists the operator's own settings that keep the plugin from loading.
+func (b pluginsBlock) obstacles() []string {
+	found := []string{}
+	if b.Enabled != nil && !*b.Enabled {
+		found = append(found, "plugins.enabled is false, so no plugin loads: openclaw config set plugins.enabled true")
+	}
+	if slices.ContainsFunc(b.Deny, isRemit) {
+		found = append(found, "plugins.deny names remit, so it does not load and every card starts unchecked: take it off that list")
+	}
+	return found
+}
+
+func (b pluginsBlock) workboardOn() bool {
+	is := named("workboard")
+	return b.Entries.Workboard.Enabled && !slices.ContainsFunc(b.Deny, is) && (len(b.Allow) == 0 || slices.ContainsFunc(b.Allow, is))
+}
+
+// encode is for values that always have a spelling in JSON.
+func encode(value any) json.RawMessage {
+	var out bytes.Buffer
+	encoder := json.NewEncoder(&out)
+	encoder.SetEscapeHTML(false)
+	_ = encoder.Encode(value)
+	return bytes.TrimSpace(out.Bytes())
+}
+
+// literal keeps OpenClaw from reading a variable into a path that happens to hold ${NAME}.
+func literal(value json.RawMessage) json.RawMessage {
+	return regexp.MustCompile(`\$\{[A-Z_][A-Z0-9_]*\}`).ReplaceAll(value, []byte("$$$0"))
+}

@@ -1,0 +1,135 @@
+package plugin
+
+import (
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/remit/remit/internal/hostpath"
+	"github.com/remit/remit/internal/json5edit"
+	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/owner"
+)
+
+// writable says why a changed file may not be replaced.
+func (d *draft) writable() error {
+	for _, name := range []string{"OPENCLAW_CONFIG_READONLY", "OPENCLAW_NIX_MODE"} {
+		if strings.TrimSpace(d.state.Env[name]) == "1" {
+			return fmt.Errorf("%s says that something else manages the config", name)
+		}
+	}
+	for _, f := range d.changed() {
+		path := f.target()
+		if !hostpath.Contains(hostpath.Canon(d.state.Dir), path) {
+			return fmt.Errorf("%s lies outside the state directory, where remit writes nothing", path)
+		}
+		info, err := os.Lstat(path)
+		switch {
+		case err != nil && f.absent:
+			continue
+		case err != nil:
+			return err
+		case !info.Mode().IsRegular():
+			return fmt.Errorf("%s is a link to nothing", path)
+		case info.Mode().Perm()&0o200 == 0:
+			return fmt.Errorf("%s is read-only", path)
+		}
+		if uid, _, ok := owner.IDs(info); ok && os.Geteuid() != 0 && os.Geteuid() != uid {
+			return fmt.Errorf("%s belongs to another user", path)
+		}
+	}
+	return nil
+}
+
+// load reads the draft as a config, from private copies whose includes name each other.
+func (d *draft) load(in *openclaw.Installation) (*openclaw.Config, error) {
+	dir, err := os.MkdirTemp(d.state.Dir, ".remit-draft-")
+	if err != nil {
+		return nil, err
+	}
+	defer os.RemoveAll(dir)
+	copies := map[string]string{}
+	for i, f := range d.files {
+		copies[f.path] = filepath.Join(dir, strconv.Itoa(i))
+	}
+	for _, f := range d.files {
+		text := f.root.Rewrite(func(parent, v *json5edit.Value) json.RawMessage {
+			if v.Text() == "" || v.Key != includeKey && (parent.Key != includeKey || !parent.IsList()) {
+				return nil
+			}
+			path := f.included(v.Text())
+			if staged, ok := copies[path]; ok {
+				path = staged
+			}
+			return encode(path)
+		})
+		if err := os.WriteFile(copies[f.path], []byte(text), 0o600); err != nil {
+			return nil, err
+		}
+	}
+	var roots []string
+	for _, path := range in.Config.Files {
+		roots = append(roots, filepath.Dir(path), filepath.Dir(hostpath.Canon(path)))
+	}
+	state := d.state
+	state.ConfigPath, state.Env = copies[state.ConfigPath], maps.Clone(state.Env)
+	state.Env["OPENCLAW_INCLUDE_ROOTS"] = strings.Join(roots, string(filepath.ListSeparator))
+	return openclaw.LoadConfig(state, in.Release)
+}
+
+// verify proves that the draft leaves nothing to do and means what the config meant in all else.
+func (p *Plan) verify(remaining func(pluginsBlock) []Change) error {
+	edited, err := p.draft.load(p.in)
+	if err != nil {
+		return fmt.Errorf("the edited config could not be read back: %w", err)
+	}
+	block, err := readPlugins(edited)
+	if err != nil {
+		return err
+	}
+	before, errBefore := p.foreign(p.in.Config)
+	after, errAfter := p.foreign(edited)
+	if err := errors.Join(errBefore, errAfter); err != nil {
+		return err
+	}
+	if len(remaining(block)) > 0 || !reflect.DeepEqual(before, after) || (len(block.Allow) == 0) != (len(p.block.Allow) == 0) {
+		return errors.New("an edit in place would not have that effect alone, because of an include or a repeated key")
+	}
+	return nil
+}
+
+// foreign returns the whole config without what is remit's.
+func (p *Plan) foreign(config *openclaw.Config) (doc map[string]any, err error) {
+	if err := config.Decode(&doc); err != nil {
+		return nil, err
+	}
+	object := func(key openclaw.Key) map[string]any {
+		at := doc
+		for _, name := range key {
+			at, _ = at[name.(string)].(map[string]any)
+		}
+		return at
+	}
+	drop := func(parent map[string]any, name string, ours func(string) bool) {
+		if list, ok := parent[name].([]any); ok {
+			parent[name] = slices.DeleteFunc(list, func(item any) bool { text, _ := item.(string); return ours(text) })
+		}
+	}
+	drop(object(pluginsKey), "allow", isRemit)
+	drop(object(pathsKey[:2]), "paths", p.isPluginDir)
+	delete(object(entryKey[:2]), openclaw.PluginID)
+	for _, key := range holders {
+		parent, name := object(key[:len(key)-1]), key[len(key)-1].(string)
+		if v := reflect.ValueOf(parent[name]); (v.Kind() == reflect.Map || v.Kind() == reflect.Slice) && v.Len() == 0 {
+			delete(parent, name)
+		}
+	}
+	return doc, nil
+}
