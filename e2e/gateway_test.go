@@ -1,0 +1,85 @@
+//go:build e2e
+
+package e2e
+
+import (
+	"errors"
+	"strings"
+	"testing"
+
+	"github.com/remit/remit/internal/gateway"
+	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/testenv/livegateway"
+)
+
+func TestClientAgainstTheRealGateway(t *testing.T) {
+	t.Parallel()
+	g := livegateway.Start(t, livegateway.Options{})
+
+	t.Run("finds the Gateway and gets only the scopes asked for", func(t *testing.T) {
+		inst, err := openclaw.Open(t.Context(), openclaw.Location{Environ: g.Environ(t), WorkDir: g.Home}, "")
+		check(t, err)
+		defer inst.Close()
+		endpoint, err := gateway.Local(inst)
+		check(t, err)
+		client, err := gateway.Dial(t.Context(), endpoint, gateway.Read)
+		check(t, err)
+		defer client.Close()
+		if strings.Join(client.Scopes, ",") != gateway.Read || client.Version != livegateway.Version || !client.Has("workboard.cards.start") {
+			t.Errorf("scopes %q, version %q, methods %q", client.Scopes, client.Version, client.Methods)
+		}
+	})
+
+	t.Run("tells refused calls apart", func(t *testing.T) {
+		for _, c := range []struct {
+			scope, method string
+			want          error
+		}{
+			{gateway.Read, "workboard.cards.start", gateway.ErrScope},
+			{gateway.Write, "config.set", gateway.ErrScope},
+			{gateway.Read, "no.such.method", gateway.ErrUnknownMethod},
+			{gateway.Admin, "no.such.method", gateway.ErrUnknownMethod},
+			{gateway.Write, "workboard.cards.start", gateway.ErrRefused},
+		} {
+			err := g.Dial(t, c.scope).Call(t.Context(), c.method, livegateway.Object{"id": "no-such-card"}, nil)
+			if !errors.Is(err, c.want) {
+				t.Errorf("%s as %s: %v, want %v", c.method, c.scope, err, c.want)
+			}
+		}
+	})
+
+	t.Run("reports a wrong or missing credential", func(t *testing.T) {
+		for _, endpoint := range []gateway.Endpoint{{Token: "not-the-token"}, {Password: "not-the-token"}, {}} {
+			endpoint.Port = g.Port
+			if _, err := gateway.Dial(t.Context(), endpoint, gateway.Read); !errors.Is(err, gateway.ErrAuth) || strings.Contains(err.Error(), "not-the-token") {
+				t.Errorf("got %v, want %v without the credential", err, gateway.ErrAuth)
+			}
+		}
+	})
+
+	t.Run("aborts a worker whose model hangs", func(t *testing.T) {
+		id := g.CreateCard(t, gateway.Write, livegateway.Worker, nil)
+		defer g.Model.Hang(id)()
+		if outcome := g.Dispatch(t, gateway.Write); len(outcome.Started) != 1 {
+			t.Fatalf("dispatch: %+v", outcome)
+		}
+		livegateway.Await(t, "the worker's request", func() bool { return g.Model.Requests(id) > 0 })
+		g.Call(t, gateway.Admin, "sessions.abort", livegateway.Object{"key": g.Card(t, id).SessionKey}, nil)
+		livegateway.Await(t, "the end of that request", func() bool { return g.Model.Aborted(id) > 0 })
+	})
+
+	t.Run("notices that the Gateway has stopped", func(t *testing.T) {
+		client := g.Dial(t, gateway.Read)
+		g.Stop(t)
+		if err := client.Call(t.Context(), "health", nil, nil); !errors.Is(err, gateway.ErrClosed) {
+			t.Errorf("call: %v, want %v", err, gateway.ErrClosed)
+		}
+	})
+}
+
+func check(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}

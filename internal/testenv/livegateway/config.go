@@ -1,0 +1,92 @@
+package livegateway
+
+import (
+	"encoding/json"
+	"fmt"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/alchemy/json5"
+)
+
+// Object is a JSON object in the config or in a call.
+type Object = map[string]any
+
+// ConfigPath is the path of openclaw.json.
+func (g *Gateway) ConfigPath() string { return filepath.Join(g.State, "openclaw.json") }
+
+// Workspace is the folder that [Gateway.AddAgent] gives an agent.
+func (g *Gateway) Workspace(agent string) string { return filepath.Join(g.Root, "ws", agent) }
+
+// AddAgent adds an agent that can take restricted cards, and returns its workspace.
+// An agent works on one card at a time.
+func (g *Gateway) AddAgent(t testing.TB, id string) string {
+	t.Helper()
+	must(t, os.MkdirAll(g.Workspace(id), 0o755))
+	tools := []string{"exec", "read", "write", "edit", "workboard_heartbeat", "workboard_complete", "workboard_block"}
+	g.Set(t, "agents.entries."+id, Object{
+		"workspace": g.Workspace(id),
+		"sandbox":   Object{"mode": "all", "scope": "session", "workspaceAccess": "rw"},
+		"tools":     Object{"sandbox": Object{"tools": Object{"allow": tools}}},
+	})
+	if id != Worker {
+		g.Set(t, "agents.ownership", "explicit")
+	}
+	return g.Workspace(id)
+}
+
+// Set writes a value into the config at a dotted key; nil removes the key. Comments are lost.
+// A running Gateway reloads in its own time, so set values before a start where it matters.
+func (g *Gateway) Set(t testing.TB, key string, value any) {
+	t.Helper()
+	text, err := os.ReadFile(g.ConfigPath())
+	must(t, err)
+	var config Object
+	must(t, json5.Unmarshal(text, &config))
+	parent, names := config, strings.Split(key, ".")
+	for _, name := range names[:len(names)-1] {
+		if _, ok := parent[name].(Object); !ok {
+			parent[name] = Object{}
+		}
+		parent = parent[name].(Object)
+	}
+	if last := names[len(names)-1]; value == nil {
+		delete(parent, last)
+	} else {
+		parent[last] = value
+	}
+	g.writeConfig(t, config)
+}
+
+func (g *Gateway) writeConfig(t testing.TB, config Object) {
+	t.Helper()
+	text, err := json.MarshalIndent(config, "", "  ")
+	must(t, err)
+	must(t, os.WriteFile(g.path("config.new"), text, 0o600))
+	must(t, os.Rename(g.path("config.new"), g.ConfigPath()))
+}
+
+func (g *Gateway) writeFirstConfig(t testing.TB) {
+	t.Helper()
+	off := Object{"enabled": false}
+	g.writeConfig(t, Object{
+		"gateway":   Object{"mode": "local", "bind": "loopback", "port": g.Port, "controlUi": off, "auth": Object{"mode": "token", "token": g.Token}},
+		"update":    Object{"checkOnStart": false},
+		"telemetry": off,
+		"discovery": Object{"mdns": Object{"mode": "off"}},
+		"logging":   Object{"file": g.path("gateway.log")},
+		"models": Object{"catalogRefresh": off, "providers": Object{"mock": Object{
+			"baseUrl": fmt.Sprintf("http://127.0.0.1:%d/v1", modelPort), "apiKey": "none", "api": "openai-completions",
+			"models": []Object{{"id": "m", "name": "m", "contextWindow": 200000, "maxTokens": 4096}},
+		}}},
+		"tools": Object{"toolSearch": false}, // or workboard_complete hides behind another tool
+		"agents": Object{"defaults": Object{
+			"model": Object{"primary": "mock/m"}, "heartbeat": Object{"every": "0m"}, "skipBootstrap": true,
+			"sandbox": Object{"docker": Object{"containerPrefix": g.name + "-"}},
+		}},
+		"plugins": Object{"allow": []string{"workboard"}, "slots": Object{"memory": "none"}, "entries": Object{"workboard": Object{"enabled": true}}},
+	})
+	g.AddAgent(t, Worker)
+}

@@ -1,0 +1,107 @@
+package livegateway
+
+import (
+	"bufio"
+	_ "embed"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"strconv"
+	"strings"
+	"testing"
+
+	"github.com/remit/remit/internal/testenv"
+)
+
+//go:embed relay.mts
+var relaySource []byte
+
+const (
+	image     = "openclaw-sandbox:bookworm-slim"
+	modelPort = 1025 // inside the container; below the range of testenv.FreePort
+)
+
+// runContainer starts the container, which holds only the relay until the Gateway is started.
+func (g *Gateway) runContainer(t testing.TB, options Options) {
+	t.Helper()
+	must(t, os.WriteFile(g.path("relay.mts"), relaySource, 0o600))
+	args := []string{
+		"run", "--interactive", "--rm", "--pull=never", "--network=none", "--name=" + g.name, "--workdir=" + g.Home,
+		fmt.Sprintf("--user=%d:%d", os.Getuid(), os.Getgid()),
+	}
+	groups, err := os.Getgroups() // one of them may be what opens the engine's socket
+	must(t, err)
+	for _, group := range groups {
+		args = append(args, fmt.Sprint("--group-add=", group))
+	}
+	for _, volume := range g.volumes(t, options) {
+		args = append(args, "--volume="+volume)
+	}
+	for _, variable := range append(g.containerEnviron(t), options.Env...) {
+		args = append(args, "--env="+variable)
+	}
+	cmd := g.docker(t, append(args, image, node(), g.path("relay.mts"),
+		g.path("gateway.sock"), strconv.Itoa(g.Port), strconv.Itoa(modelPort), g.path("model.sock"))...)
+
+	var stderr strings.Builder
+	cmd.Stderr = &stderr
+	lifeline, err := cmd.StdinPipe() // closes even if the test is killed
+	must(t, err)
+	stdout, err := cmd.StdoutPipe()
+	must(t, err)
+	must(t, cmd.Start())
+	if !bufio.NewScanner(stdout).Scan() {
+		t.Fatalf("the Gateway's container did not start: %v\n%s", cmd.Wait(), &stderr)
+	}
+	t.Cleanup(func() {
+		_ = lifeline.Close()
+		_ = cmd.Wait() // returns once the container has been removed
+		if g.process != nil {
+			g.process.wait()
+		}
+		if sandboxes := g.Sandboxes(t); len(sandboxes) > 0 {
+			testenv.Docker(t, append([]string{"rm", "--force", "--volumes"}, sandboxes...)...)
+		}
+	})
+}
+
+func (g *Gateway) volumes(t testing.TB, options Options) []string {
+	t.Helper()
+	socket, isSocket := strings.CutPrefix(testenv.Engine(t), "unix://")
+	testenv.Need(t, isSocket, "an engine on a Unix socket")
+	must(t, os.MkdirAll(compileCache(), 0o755))
+	volumes := []string{testenv.Program(t, "docker") + ":/opt/bin/docker:ro"}
+	for _, path := range []string{g.Root, socket, compileCache()} {
+		volumes = append(volumes, path+":"+path)
+	}
+	// The image is only busybox, so the C library and Git are the host's.
+	for _, path := range []string{releases, "/usr", "/lib", "/lib64", "/etc/passwd"} {
+		if _, err := os.Stat(path); err == nil {
+			volumes = append(volumes, path+":"+path+":ro")
+		}
+	}
+	for host, inside := range options.Mounts {
+		volumes = append(volumes, host+":"+inside)
+	}
+	return volumes
+}
+
+func (g *Gateway) containerEnviron(t testing.TB) []string {
+	t.Helper()
+	environ := append(g.Environ(t), "PATH=/opt/bin:"+filepath.Dir(node())+":/usr/bin:/bin", "NODE_COMPILE_CACHE="+compileCache(),
+		"NODE_NO_WARNINGS=1", "NO_COLOR=1", "DO_NOT_TRACK=1", "npm_config_offline=true", "OPENCLAW_SERVICE_REPAIR_POLICY=external")
+	for _, name := range []string{"DISABLE_BONJOUR", "NO_AUTO_UPDATE", "NO_RESPAWN", "SKIP_CHANNELS", "SKIP_CRON", "SKIP_GMAIL_WATCHER", "SKIP_CANVAS_HOST"} {
+		environ = append(environ, "OPENCLAW_"+name+"=1")
+	}
+	return environ
+}
+
+func compileCache() string { return filepath.Join(releases, "compile-cache") }
+
+func (g *Gateway) docker(t testing.TB, args ...string) *exec.Cmd {
+	t.Helper()
+	cmd := exec.Command(testenv.Program(t, "docker"), args...)
+	cmd.Env = g.Environ(t)
+	return cmd
+}

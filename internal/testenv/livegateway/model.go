@@ -1,0 +1,126 @@
+package livegateway
+
+import (
+	"encoding/json"
+	"fmt"
+	"io"
+	"net"
+	"net/http"
+	"regexp"
+	"strings"
+	"sync"
+	"testing"
+)
+
+// Model is a mock of a chat-completions service. It completes the card that a worker's prompt
+// names, and answers anything else with a word. Its methods select requests by a text that they
+// contain, such as a card's id; the empty text selects all.
+type Model struct {
+	mu       sync.Mutex
+	requests []string
+	aborted  []string
+	holds    map[string]chan struct{}
+}
+
+var (
+	cardID     = regexp.MustCompile(`Card id: ([\w-]+)`)
+	claimToken = regexp.MustCompile(`Claim token: ([\w-]+)`)
+)
+
+func serveModel(t testing.TB, socket string) *Model {
+	t.Helper()
+	model := &Model{holds: map[string]chan struct{}{}}
+	listener, err := net.Listen("unix", socket)
+	must(t, err)
+	server := &http.Server{Handler: http.HandlerFunc(model.serve)}
+	go func() { _ = server.Serve(listener) }()
+	t.Cleanup(func() { must(t, server.Close()) })
+	return model
+}
+
+// Requests counts the requests that have arrived.
+func (m *Model) Requests(text string) int { return m.count(&m.requests, text) }
+
+// Aborted counts the hanging requests that the Gateway gave up.
+func (m *Model) Aborted(text string) int { return m.count(&m.aborted, text) }
+
+// Hang leaves requests unanswered until the Gateway aborts them or release is called.
+func (m *Model) Hang(text string) (release func()) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	released := make(chan struct{})
+	m.holds[text] = released
+	return sync.OnceFunc(func() { close(released) })
+}
+
+func (m *Model) count(list *[]string, text string) (n int) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	for _, body := range *list {
+		if strings.Contains(body, text) {
+			n++
+		}
+	}
+	return n
+}
+
+// record adds a request to a list, and returns what it has to wait for.
+func (m *Model) record(list *[]string, body string) (holds []chan struct{}) {
+	m.mu.Lock()
+	defer m.mu.Unlock()
+	*list = append(*list, body)
+	for text, released := range m.holds {
+		if strings.Contains(body, text) {
+			holds = append(holds, released)
+		}
+	}
+	return holds
+}
+
+func (m *Model) serve(w http.ResponseWriter, r *http.Request) {
+	body, _ := io.ReadAll(r.Body) // a request that was cut short still counts
+	for _, released := range m.record(&m.requests, string(body)) {
+		select {
+		case <-released:
+		case <-r.Context().Done():
+			m.record(&m.aborted, string(body))
+			return
+		}
+	}
+	delta, finish := reply(body)
+	w.Header().Set("Content-Type", "text/event-stream")
+	for _, choice := range []Object{{"index": 0, "delta": delta}, {"index": 0, "delta": Object{}, "finish_reason": finish}} {
+		fmt.Fprintf(w, "data: %s\n\n", encode(Object{"id": "mock", "object": "chat.completion.chunk", "model": "m", "choices": []Object{choice}}))
+	}
+	fmt.Fprint(w, "data: [DONE]\n\n")
+}
+
+// reply calls workboard_complete for the newest worker prompt, unless a tool has answered since.
+func reply(body []byte) (delta Object, finish string) {
+	var request struct {
+		Messages []struct {
+			Role    string
+			Content json.RawMessage
+		}
+	}
+	_ = json.Unmarshal(body, &request) // anything else gets the word
+	var arguments Object
+	for _, message := range request.Messages {
+		id, token := cardID.FindSubmatch(message.Content), claimToken.FindSubmatch(message.Content)
+		if message.Role == "tool" {
+			arguments = nil
+		} else if id != nil && token != nil {
+			arguments = Object{"id": string(id[1]), "token": string(token[1]), "summary": "Done by the mock model."}
+		}
+	}
+	if arguments == nil {
+		return Object{"role": "assistant", "content": "Done."}, "stop"
+	}
+	call := Object{"index": 0, "id": "call1", "type": "function", "function": Object{"name": "workboard_complete", "arguments": encode(arguments)}}
+	return Object{"role": "assistant", "tool_calls": []Object{call}}, "tool_calls"
+}
+
+func encode(value Object) string {
+	text, _ := json.Marshal(value) // only strings, numbers and objects of them
+	return string(text)
+}

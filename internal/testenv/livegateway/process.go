@@ -1,0 +1,147 @@
+package livegateway
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"net"
+	"os"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/remit/remit/internal/gateway"
+	"github.com/remit/remit/internal/testenv"
+)
+
+// patience bounds every wait. It allows for a busy machine with a cold compile cache.
+const patience = 3 * time.Minute
+
+// process is one run of the Gateway.
+type process struct {
+	exited chan struct{}
+	err    error // set before exited is closed
+}
+
+func (p *process) wait() { <-p.exited }
+
+// Start starts the Gateway and waits until it takes calls.
+func (g *Gateway) Start(t testing.TB) {
+	t.Helper()
+	must(t, g.TryStart(t))
+}
+
+// TryStart is Start for a Gateway that may refuse to start. The error holds the end of its log.
+func (g *Gateway) TryStart(t testing.TB) error {
+	t.Helper()
+	if g.process != nil {
+		t.Fatal("the Gateway has been started already")
+	}
+	g.launch(t)
+	began := time.Now()
+	ctx, cancel := context.WithTimeout(t.Context(), patience)
+	defer cancel()
+	for {
+		client, err := gateway.Dial(ctx, g.Endpoint(), gateway.Read)
+		if err == nil {
+			t.Logf("the Gateway took %.1f s to start", time.Since(began).Seconds())
+			return client.Close()
+		}
+		if !errors.Is(err, gateway.ErrClosed) && !errors.Is(err, gateway.ErrNotRunning) {
+			return fmt.Errorf("%w\n%s", err, g.logTail())
+		}
+		select {
+		case <-g.process.exited:
+			err, g.process = g.process.err, nil
+			return fmt.Errorf("the Gateway ended while it was starting: %w\n%s", err, g.logTail())
+		case <-time.After(200 * time.Millisecond):
+		}
+	}
+}
+
+func (g *Gateway) launch(t testing.TB) {
+	t.Helper()
+	log, err := os.OpenFile(g.path("gateway.out"), os.O_CREATE|os.O_APPEND|os.O_WRONLY, 0o600)
+	must(t, err)
+	defer log.Close()
+	listener, err := net.Listen("tcp", fmt.Sprint("127.0.0.1:", g.Port))
+	must(t, err)
+	go relay(listener, g.path("gateway.sock"))
+
+	argv := append([]string{"sh", "-c", `echo $$ >"$0" && exec "$@"`, g.path("gateway.pid")}, openClaw()...)
+	cmd := g.Command(t, append(argv, "gateway", "run")...)
+	cmd.Stdout, cmd.Stderr = log, log
+	p := &process{exited: make(chan struct{})}
+	g.process = p
+	go func() {
+		p.err = cmd.Run()
+		_ = listener.Close()
+		close(p.exited)
+	}()
+}
+
+// Stop ends the Gateway as a service manager would. That waits for active runs.
+func (g *Gateway) Stop(t testing.TB) {
+	t.Helper()
+	g.signal(t, "TERM")
+}
+
+// Kill ends the Gateway as a crash would.
+func (g *Gateway) Kill(t testing.TB) {
+	t.Helper()
+	g.signal(t, "KILL")
+}
+
+// Restart is Stop and Start.
+func (g *Gateway) Restart(t testing.TB) {
+	t.Helper()
+	g.Stop(t)
+	g.Start(t)
+}
+
+func (g *Gateway) signal(t testing.TB, name string) {
+	t.Helper()
+	if g.process == nil {
+		return
+	}
+	result := testenv.Run(t, g.Command(t, "sh", "-c", `kill -s "$0" "$(cat "$1")"`, name, g.path("gateway.pid")))
+	select {
+	case <-g.process.exited:
+		g.process = nil
+	case <-time.After(patience):
+		t.Fatalf("the Gateway outlived SIG%s %s", name, result.Stderr)
+	}
+}
+
+// Log returns what the Gateway has printed, over all of its starts.
+func (g *Gateway) Log() string {
+	text, _ := os.ReadFile(g.path("gateway.out")) // absent before the first start
+	return string(text)
+}
+
+func (g *Gateway) logTail() string {
+	lines := strings.Split(g.Log(), "\n")
+	return strings.Join(lines[max(0, len(lines)-80):], "\n")
+}
+
+// relay joins each connection to the container's socket, until the listener is closed.
+func relay(listener net.Listener, socket string) {
+	pump := func(to, from net.Conn) {
+		_, _ = io.Copy(to, from)
+		_ = to.Close()
+	}
+	for {
+		near, err := listener.Accept()
+		if err != nil {
+			return
+		}
+		far, err := net.Dial("unix", socket)
+		if err != nil {
+			_ = near.Close()
+			continue
+		}
+		go pump(near, far)
+		go pump(far, near)
+	}
+}
