@@ -6,6 +6,7 @@ import (
 	"embed"
 	"fmt"
 	"io/fs"
+	"slices"
 	"strings"
 	"sync"
 
@@ -13,6 +14,7 @@ import (
 	"github.com/open-policy-agent/opa/v1/rego"
 	"github.com/open-policy-agent/opa/v1/storage/inmem"
 	"github.com/open-policy-agent/opa/v1/topdown/cache"
+	"golang.org/x/sync/errgroup"
 )
 
 //go:embed rego/remit/lib/*.rego rego/remit/gate/*.rego
@@ -30,7 +32,10 @@ var builtIn = sync.OnceValues(func() (*compiled, error) {
 	if err != nil {
 		return nil, err
 	}
-	compiler := ast.NewCompiler()
+	// These stages only find mistakes, and the tests run them on the same files. Without them a
+	// check starts several milliseconds sooner.
+	compiler := ast.NewCompiler().WithSkipStages(ast.StageCheckTypes, ast.StageCheckRecursion, ast.StageCheckRuleConflicts,
+		ast.StageCheckUndefinedFuncs, ast.StageCheckUnsafeBuiltins, ast.StageCheckDeprecatedBuiltins, ast.StageCheckVoidCalls)
 	if compiler.Compile(modules); compiler.Failed() {
 		return nil, fmt.Errorf("compile policy: %w", compiler.Errors)
 	}
@@ -56,18 +61,24 @@ var parsed = sync.OnceValues(func() (map[string]*ast.Module, error) {
 		return nil, err
 	}
 	options := ast.ParserOptions{ProcessAnnotation: true, Capabilities: ast.CapabilitiesForThisVersion()}
+	names = slices.DeleteFunc(names, isTest)
+	files := make([]*ast.Module, len(names))
+	var group errgroup.Group
+	for i, name := range names {
+		group.Go(func() error {
+			text, err := sources.ReadFile(name)
+			if err == nil {
+				files[i], err = ast.ParseModuleWithOpts(name, string(text), options)
+			}
+			return err
+		})
+	}
+	if err := group.Wait(); err != nil {
+		return nil, fmt.Errorf("parse policy: %w", err)
+	}
 	modules := map[string]*ast.Module{}
-	for _, name := range names {
-		if isTest(name) {
-			continue
-		}
-		text, err := sources.ReadFile(name)
-		if err != nil {
-			return nil, err
-		}
-		if modules[name], err = ast.ParseModuleWithOpts(name, string(text), options); err != nil {
-			return nil, fmt.Errorf("parse policy: %w", err)
-		}
+	for i, name := range names {
+		modules[name] = files[i]
 	}
 	return modules, nil
 })

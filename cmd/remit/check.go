@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"io"
+	"runtime/debug"
 
 	"github.com/spf13/cobra"
 
@@ -22,6 +23,8 @@ It starts nothing and changes nothing. It exits 1 when a card is denied.`,
   remit check 101c --explain  one card, with its authorities and each check
   remit check --agent main    can this agent take confined work?`,
 		RunE: func(cmd *cobra.Command, cards []string) (err error) {
+			// Compiling the policy makes short-lived garbage, and the process ends soon after.
+			debug.SetGCPercent(800)
 			options.StateDir, options.Profile = a.stateDir, a.profile
 			var result gate.Report
 			switch {
