@@ -113,7 +113,7 @@ func PlanUninstall(in *openclaw.Installation) (*Plan, error) {
 	if p.block.allowsOnlyRemit() && slices.ContainsFunc(p.block.Allow, isRemit) {
 		p.Notes = append(p.Notes, "remit stays in plugins.allow: it is the only id there, and an empty list would allow every plugin")
 	}
-	// OpenClaw refuses a config that names a plugin folder which is gone.
+	// OpenClaw reports a fault in a config that names a plugin folder which is gone.
 	if p.ByHand == "" {
 		entries, _ := os.ReadDir(p.Dir) // a folder that cannot be read cannot be removed either
 		for _, entry := range entries {

@@ -17,39 +17,7 @@ import (
 	"github.com/remit/remit/internal/owner"
 )
 
-const (
-	mainPackage = "github.com/remit/remit/cmd/remit"
-	imageHome   = "/home/node" // in OpenClaw's container image
-
-	composeRecipe = `For a Gateway in a container, mount a Linux build of remit into the service:
-    volumes:
-      - /opt/remit/remit:/usr/local/bin/remit:ro
-and install from inside it:
-    docker compose up -d openclaw-gateway
-    docker compose exec openclaw-gateway remit plugin install --path-map HOST_STATE_DIR=/home/node/.openclaw`
-)
-
-// checkSameView refuses to install from outside the Gateway's container: the paths
-// written would be the host's, and the binary could not be tried where it has to run.
-func (p *Plan) checkSameView(paths hostpath.Map) error {
-	dir := p.in.State.Dir
-	if stored := p.block.stored().StateDir; stored != "" && !sameFile(stored, dir) {
-		return fmt.Errorf("the plugin was installed where this state directory is %s, not %s.\n"+
-			"If it has moved, run remit plugin uninstall first.\n%s", stored, dir, composeRecipe)
-	}
-	if seen := paths.ToGateway(dir); paths.ToEngine(dir) == dir && !sameFile(seen, dir) {
-		return fmt.Errorf("by the path map this is the host, and the Gateway knows %s as %s.\n%s", dir, seen, composeRecipe)
-	}
-	if _, err := os.Stat(imageHome); err != nil {
-		for _, agent := range p.in.Config.Roster {
-			if strings.Contains(filepath.ToSlash(agent.Workspace), imageHome+"/.openclaw/") && !hostpath.Contains(dir, agent.Workspace) {
-				return fmt.Errorf("agent %s works in %s, which is a path in OpenClaw's container and not on this machine.\n%s",
-					agent.ID, agent.Workspace, composeRecipe)
-			}
-		}
-	}
-	return nil
-}
+const mainPackage = "github.com/remit/remit/cmd/remit"
 
 func sameFile(a, b string) bool {
 	infoA, errA := os.Stat(a)
