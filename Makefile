@@ -3,14 +3,19 @@ export REGAL_DISABLE_VERSION_CHECK := 1
 
 GOLANGCI_LINT_VERSION := 2.12.2
 REGAL_VERSION := 0.39.0
+NODE_VERSION := 24
+TYPESCRIPT_VERSION := 5.9.3
+NODE_TYPES_VERSION := 24.10.1
 FUZZTIME ?= 5s
 
 LINTERS := .tools/golangci-lint-$(GOLANGCI_LINT_VERSION)-regal-$(REGAL_VERSION)
+JS_TOOLS := .tools/js/node-$(NODE_VERSION)-typescript-$(TYPESCRIPT_VERSION)-types-$(NODE_TYPES_VERSION)
+WITH_NODE := PATH="$(CURDIR)/.tools/js/bin:$$PATH"
 # Naming a version keeps the opa command's own dependencies out of go.mod.
 OPA_MODULE := github.com/open-policy-agent/opa
 OPA = go run $(OPA_MODULE)@$(shell go list -m -f '{{.Version}}' $(OPA_MODULE))
 
-.PHONY: build test lint check e2e fuzz tools generate
+.PHONY: build test lint check plugin e2e fuzz tools generate
 
 build:
 	go build -o bin/ ./cmd/remit
@@ -18,7 +23,7 @@ build:
 test:
 	go test ./...
 
-lint: tools
+lint: $(LINTERS)
 	.tools/bin/golangci-lint run --allow-parallel-runners ./...
 	.tools/bin/regal lint policy/rego
 
@@ -27,6 +32,12 @@ check:
 	GOOS=darwin GOARCH=arm64 go vet -tags e2e ./...
 	GOOS=windows GOARCH=amd64 go vet -tags e2e ./...
 	$(OPA) check --strict --schema policy/rego/remit/schema/data.json policy/rego
+
+plugin: $(JS_TOOLS)
+	$(WITH_NODE) .tools/js/node_modules/.bin/tsc --allowJs --checkJs --strict --noEmit --skipLibCheck \
+		--module nodenext --lib es2023 --typeRoots .tools/js/node_modules/@types --types node \
+		internal/plugin/files/index.js internal/plugin/jstest/sdk.d.ts internal/plugin/jstest/index.test.mjs
+	$(WITH_NODE) node --test internal/plugin/jstest/index.test.mjs
 
 # Go's test cache cannot see OpenClaw or the engine change.
 e2e:
@@ -38,9 +49,17 @@ fuzz:
 generate:
 	go generate ./...
 
-tools: $(LINTERS)
+tools: $(LINTERS) $(JS_TOOLS)
 
 $(LINTERS):
 	micromamba $(if $(wildcard .tools/conda-meta),install,create) --quiet --yes --prefix "$(CURDIR)/.tools" \
 		--channel conda-forge golangci-lint=$(GOLANGCI_LINT_VERSION) regal=$(REGAL_VERSION)
+	touch $@
+
+# After the linters, because micromamba creates no prefix in a folder that has files.
+$(JS_TOOLS): | $(LINTERS)
+	micromamba $(if $(wildcard .tools/js/conda-meta),install,create) --quiet --yes --prefix "$(CURDIR)/.tools/js" \
+		--channel conda-forge nodejs=$(NODE_VERSION)
+	$(WITH_NODE) npm install --prefix .tools/js --no-save --no-package-lock --ignore-scripts --no-audit --no-fund \
+		--loglevel=error typescript@$(TYPESCRIPT_VERSION) @types/node@$(NODE_TYPES_VERSION)
 	touch $@

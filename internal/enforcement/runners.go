@@ -85,23 +85,36 @@ type runtimeChoice struct {
 	providers     map[string]providerEntry
 }
 
-// models lists the primary model and those that a worker may fall back to.
+// models lists the agent's primary model, the one for its subagents, and the fallbacks of both.
 func (c runtimeChoice) models(primary string) []string {
 	models := []string{primary}
-	for _, settings := range [][2]json.RawMessage{{c.own.Model, c.defaults.Model}, {c.own.Subagents.Model, c.defaults.Subagents.Model}} {
+	for i, settings := range [][2]json.RawMessage{{c.own.Model, c.defaults.Model}, {c.own.Subagents.Model, c.defaults.Subagents.Model}} {
 		setting := settings[0]
 		if setting == nil {
 			setting = settings[1]
 		}
-		var chain struct{ Fallbacks []string }
-		_ = json.Unmarshal(setting, &chain) // a bare name has no fallbacks
-		for _, name := range chain.Fallbacks {
+		for _, name := range namesIn(setting, i > 0) {
 			if model := c.qualified(strings.TrimSpace(name), primary); !slices.Contains(models, model) {
 				models = append(models, model)
 			}
 		}
 	}
 	return models
+}
+
+// namesIn reads a model setting, which is a name or {primary, fallbacks}.
+func namesIn(setting json.RawMessage, withPrimary bool) []string {
+	var chain struct {
+		Primary   string
+		Fallbacks []string
+	}
+	if json.Unmarshal(setting, &chain.Primary) != nil && json.Unmarshal(setting, &chain) != nil {
+		return nil
+	}
+	if withPrimary && chain.Primary != "" {
+		return append([]string{chain.Primary}, chain.Fallbacks...)
+	}
+	return chain.Fallbacks
 }
 
 func (c runtimeChoice) qualified(name, primary string) string {
