@@ -13,5 +13,6 @@ whoever dispatched the card.`,
 		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
 	cmd.AddCommand(newPluginInstallCommand(a), newPluginUninstallCommand(a))
+	cmd.AddCommand(newPluginStatusCommand(a), newPluginHookCommand(a))
 	return cmd
 }

@@ -75,7 +75,7 @@ func TestRootInstallsForTheStatesOwner(t *testing.T) {
 	if result := f.plugin(t, 2, "install"); !strings.Contains(result.Stderr, "cannot run it") {
 		t.Errorf("with a binary for root alone: %+v", result)
 	}
-	f.must(t, os.Chmod(f.binary, 0o755))
+	f.must(t, os.Chmod(f.binary, 0o755), os.Mkdir(filepath.Join(f.state, "remit"), 0o700))
 	f.plugin(t, 0, "install")
 	f.must(t, filepath.WalkDir(f.state, func(path string, entry fs.DirEntry, err error) error {
 		f.must(t, err)

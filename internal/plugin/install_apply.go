@@ -65,7 +65,9 @@ func (p *Plan) Apply() error {
 	if err != nil {
 		return err
 	}
-	if err := owner.Mkdir(p.in.State.Path(openclaw.RemitDir), like); err != nil {
+	// Another command run by root may have made the folder, and the Gateway has to get through it.
+	dir := p.in.State.Path(openclaw.RemitDir)
+	if err := errors.Join(owner.Mkdir(dir, like), owner.Give(dir, like)); err != nil {
 		return err
 	}
 	steps := []func(fs.FileInfo) error{p.keepCopies, p.writeFiles, p.writeConfig}
