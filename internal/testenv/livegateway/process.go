@@ -72,10 +72,11 @@ func (g *Gateway) launch(t testing.TB) {
 	argv := append([]string{"sh", "-c", `echo $$ >"$0" && exec "$@"`, g.path("gateway.pid")}, openClaw()...)
 	cmd := g.Command(t, append(argv, "gateway", "run")...)
 	cmd.Stdout, cmd.Stderr = log, log
+	must(t, cmd.Start())
 	p := &process{exited: make(chan struct{})}
 	g.process = p
 	go func() {
-		p.err = cmd.Run()
+		p.err = cmd.Wait()
 		_ = listener.Close()
 		close(p.exited)
 	}()
