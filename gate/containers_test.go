@@ -1,7 +1,7 @@
 package gate_test
 
 import (
-	"cmp"
+	"crypto/rand"
 	"encoding/json"
 	"fmt"
 	"maps"
@@ -47,7 +47,9 @@ func createContainer(t *testing.T, b gatecase.Built, c change) (name, hash strin
 	for _, key := range c.Drop {
 		delete(flags, key)
 	}
-	name = cmp.Or(c.Name, expected.ContainerName)
+	if name = expected.ContainerName; c.Name != "" {
+		name = c.Name + "-" + rand.Text()
+	}
 	args := slices.Concat([]string{
 		"create", "--name", name, "--tmpfs=/tmp", "--tmpfs=/var/tmp", "--tmpfs=/run", "--workdir=/workspace",
 		"--env=LANG=C.UTF-8", "--env=OPENCLAW_CLI=1", "--label=openclaw.sandbox=1", "--label=openclaw.mountFormatVersion=4",
@@ -76,9 +78,6 @@ func TestRecordedContainers(t *testing.T) {
 		c.Expect = gatecase.Expect{}
 		if err := json.Unmarshal([]byte(line), &c); err != nil {
 			t.Fatal(err)
-		}
-		if c.Expect.Code == "sandbox.drift" || c.Expect.Warning == "sandbox.neighbor" {
-			continue
 		}
 		t.Run(c.Name, func(t *testing.T) {
 			t.Parallel()

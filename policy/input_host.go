@@ -63,6 +63,28 @@ type Container struct {
 	Registered bool `json:"registered"`
 	// The time since the registry row was last used.
 	IdleSeconds int64 `json:"idleSeconds"`
+	// The live settings beside the configured ones. Those that are equal may be left out.
+	Settings []ContainerSetting `json:"settings"`
+	// The running containers, other than this agent's, that can write in the worker's folder.
+	Neighbors []Neighbor `json:"neighbors"`
+}
+
+// ContainerSetting is one property of a container, with both values in the same normal form.
+type ContainerSetting struct {
+	Name     string `json:"name"`
+	Expected string `json:"expected"`
+	Live     string `json:"live"`
+}
+
+// Neighbor is a container with a writable mount that is, contains or lies inside a worker's folder.
+type Neighbor struct {
+	Name string `json:"name"`
+	// The agent that its session label names; empty when there is none.
+	Agent string `json:"agent"`
+	// Whether it is the container in which the Gateway runs.
+	Gateway bool `json:"gateway"`
+	// The mount's source, canonical.
+	Path string `json:"path"`
 }
 
 // anonymous leaves out what only tells cards apart. The built-in rules see no more than this,

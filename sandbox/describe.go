@@ -7,12 +7,14 @@ import (
 	"fmt"
 	"strings"
 
+	"al.essio.dev/pkg/shellescape"
+
 	"github.com/remit/remit/internal/container"
 	"github.com/remit/remit/internal/hostpath"
 	"github.com/remit/remit/internal/openclaw"
 )
 
-// Options names an installation and one of its sessions. Agent and Session are required.
+// Options names an installation and one of its sessions. [Describe] requires Agent and Session.
 type Options struct {
 	StateDir string   // empty finds it as OpenClaw does
 	Profile  string   // OpenClaw's --profile
@@ -22,6 +24,13 @@ type Options struct {
 	Agent           string
 	Session         string // the session key
 	OpenClawVersion string // empty means the release that the state directory names
+	// PathMap holds a HOST=GATEWAY pair for each folder that is mounted into a Gateway's container.
+	PathMap []string
+}
+
+func (o Options) open(ctx context.Context) (*openclaw.Installation, error) {
+	location := openclaw.Location{StateDir: o.StateDir, Profile: o.Profile, Environ: o.Environ, WorkDir: o.WorkDir}
+	return openclaw.Open(ctx, location, o.OpenClawVersion)
 }
 
 // Describe works out a session's container and looks for it. An engine that does not answer is
@@ -31,8 +40,11 @@ func Describe(ctx context.Context, opts Options) (Report, error) {
 	if strings.TrimSpace(opts.Agent) == "" || session == "" {
 		return Report{}, errors.New("name both an agent and a session key")
 	}
-	location := openclaw.Location{StateDir: opts.StateDir, Profile: opts.Profile, Environ: opts.Environ, WorkDir: opts.WorkDir}
-	install, err := openclaw.Open(ctx, location, opts.OpenClawVersion)
+	pathMap, err := hostpath.ParseMap(opts.PathMap)
+	if err != nil {
+		return Report{}, err
+	}
+	install, err := opts.open(ctx)
 	if err != nil {
 		return Report{}, err
 	}
@@ -42,16 +54,19 @@ func Describe(ctx context.Context, opts Options) (Report, error) {
 	}
 
 	agent := install.Config.Agent(opts.Agent)
-	spec := container.Spec{State: install.State, Release: install.Release, AgentID: agent.ID, Workspace: agent.Workspace, Sandbox: agent.Sandbox}
+	spec := container.Spec{
+		State: install.State, Release: install.Release, AgentID: agent.ID, Workspace: agent.Workspace, Sandbox: agent.Sandbox, PathMap: pathMap,
+	}
 	// Dispatch hands a worker the canonical folder; any other session gets it as the config spells it.
-	if strings.Contains(":"+session, ":subagent:workboard-") {
+	worker := strings.Contains(":"+session, ":subagent:workboard-")
+	if worker {
 		spec.Workspace = hostpath.Canon(spec.Workspace)
 	}
 	expected := container.NewPlan(spec).For(session)
 	report := Report{
 		AgentID: agent.ID, SessionKey: session, Release: install.Release.Version,
 		ContainerName: expected.Name, ConfigHash: expected.ConfigHash(), ScopeKey: expected.ScopeKey,
-		Image: expected.Image, User: expected.User(), Mounts: publicMounts(expected.Mounts),
+		Image: expected.Image, User: expected.User(), Mounts: publicMounts(expected.Mounts), Settings: []Setting{},
 	}
 
 	registry, err := install.Registry(ctx)
@@ -62,16 +77,39 @@ func Describe(ctx context.Context, opts Options) (Report, error) {
 		report.Registry = &RegistryRow{ConfigHash: row.ConfigHash, ScopeKey: row.SessionKey, Image: row.Image, LastUsedAt: row.LastUsedAt.UTC()}
 	}
 	report.Notes = notes(install, agent)
+	if stored := openclaw.StoredSessionKey(agent.ID, session); worker && container.NewPlan(spec).For(stored).Name != expected.Name {
+		report.Notes = append(report.Notes, "dispatch prepares this container, and the worker runs in that of session "+stored)
+	}
 	if agent.Sandbox.Backend != "docker" {
 		report.Notes = append(report.Notes, fmt.Sprintf(
 			"the backend is %s, which remit cannot inspect; the name and hash are those that Docker would get", agent.Sandbox.Backend))
-	} else if err := report.observe(ctx, install.State.Env); err != nil {
+	} else if err := report.observe(ctx, install.Env(), expected); err != nil {
 		report.Notes = append(report.Notes, err.Error())
+	}
+	if report.Live != nil {
+		report.Recreate = recreateCommand(report, opts, install.State.Dir)
+	} else if report.Engine.Answered && report.Registry != nil {
+		report.Notes = append(report.Notes, "OpenClaw recorded this container and the engine lacks it: it was removed, or the Gateway uses another engine")
 	}
 	return report, ctx.Err()
 }
 
-func (r *Report) observe(ctx context.Context, env map[string]string) error {
+func recreateCommand(r Report, opts Options, stateDir string) string {
+	// OpenClaw's own command finds a container only through its registry row.
+	if r.Registry == nil || r.Registry.ScopeKey == "" {
+		return shellescape.QuoteCommand([]string{"docker", "rm", "--force", r.ContainerName})
+	}
+	command := "openclaw "
+	if opts.Profile != "" {
+		command += "--profile " + shellescape.Quote(opts.Profile) + " "
+	}
+	if opts.StateDir != "" {
+		command = "OPENCLAW_STATE_DIR=" + shellescape.Quote(stateDir) + " " + command
+	}
+	return command + "sandbox recreate --session " + shellescape.Quote(r.Registry.ScopeKey)
+}
+
+func (r *Report) observe(ctx context.Context, env map[string]string, expected container.Expected) error {
 	engine := container.Connect(env)
 	defer engine.Close()
 	r.Engine.Endpoint = engine.Endpoint()
@@ -82,6 +120,15 @@ func (r *Report) observe(ctx context.Context, env map[string]string) error {
 	image, _, err := engine.Image(ctx, r.Image)
 	if err != nil {
 		return err
+	}
+	var settings []container.Setting
+	if live != nil {
+		if settings, err = engine.Attest(ctx, expected, live); err != nil {
+			return err
+		}
+	}
+	for _, setting := range settings {
+		r.Settings, r.Drifted = append(r.Settings, Setting(setting)), r.Drifted || setting.Differs()
 	}
 	r.Engine.Answered, r.Engine.ImageID = true, image.ID
 	if live == nil {

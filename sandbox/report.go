@@ -20,10 +20,25 @@ type Report struct {
 	Live     *Container   `json:"live"`     // nil if there is none, or the engine did not answer
 	Registry *RegistryRow `json:"registry"` // nil if OpenClaw recorded none
 	// Stale is true when the live container's hash (its label, else the registry's) is absent or
-	// not ConfigHash. False does not prove that its real settings are the configured ones.
+	// not ConfigHash.
 	Stale bool `json:"stale"`
+	// Settings are the live container's real ones, field by field; empty if there is none.
+	Settings []Setting `json:"settings"`
+	// Drifted is true when one of the Settings differs.
+	Drifted bool `json:"drifted"`
+	// Recreate is the shell command that removes the live container, after which OpenClaw makes a
+	// new one at the next start. It is empty if there is none.
+	Recreate string `json:"recreate"`
 	// Notes are for people: what was assumed, or could not be checked.
 	Notes []string `json:"notes"`
+}
+
+// Setting is one property of a container. The values are for people, and equal exactly when the
+// container has the property as OpenClaw would have set it.
+type Setting struct {
+	Name     string `json:"name"`
+	Expected string `json:"expected"`
+	Live     string `json:"live"`
 }
 
 // Mount is a path of the host inside a container.

@@ -11,17 +11,27 @@ import (
 func newSandboxCommand(a *app) *cobra.Command {
 	var opts sandbox.Options
 	cmd := &cobra.Command{
-		Use:   "sandbox --agent A --session KEY",
-		Short: "Show the container that OpenClaw would use, expected against live",
-		Long: `Shows the name, hash, image and mounts of the container that OpenClaw would use for a
-session, beside the live container and OpenClaw's record of it. It changes nothing.
-The expected values need no engine. "remit check --json" gives a card's session key.
+		Use:   "sandbox [--agent A --session KEY]",
+		Short: "List OpenClaw's containers, or show one, expected against live",
+		Long: `With no arguments, lists every OpenClaw container with its agent, card and state.
 
-Exit status is 1 when the live container's hash is not the expected one.`,
-		Example: "  remit sandbox --agent main --session agent:main:main",
+For a session, shows the container that OpenClaw would use beside the live one, field by
+field, and the command that recreates it. The expected values need no engine.
+"remit check --json" gives a card's session key. Nothing is changed or removed.
+
+Exit status is 1 when the live container's hash or settings are not the expected ones.`,
+		Example: "  remit sandbox\n  remit sandbox --agent main --session agent:main:main",
 		Args:    cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			opts.StateDir, opts.Profile = a.stateDir, a.profile
+			if !cmd.Flags().Changed("agent") {
+				list, err := sandbox.List(cmd.Context(), opts)
+				if err != nil {
+					return err
+				}
+				a.note(list.Notes...)
+				return a.print(list, func(w io.Writer) { writeSandboxList(w, list) })
+			}
 			report, err := sandbox.Describe(cmd.Context(), opts)
 			if err != nil {
 				return err
@@ -30,7 +40,7 @@ Exit status is 1 when the live container's hash is not the expected one.`,
 			if err := a.print(report, func(w io.Writer) { writeSandbox(w, report) }); err != nil {
 				return err
 			}
-			if report.Stale {
+			if report.Stale || report.Drifted {
 				return errFindings
 			}
 			return nil
@@ -40,7 +50,7 @@ Exit status is 1 when the live container's hash is not the expected one.`,
 	flags.StringVar(&opts.Agent, "agent", "", "the agent's `id`")
 	flags.StringVar(&opts.Session, "session", "", "the session's `key`")
 	flags.StringVar(&opts.OpenClawVersion, "openclaw-version", "", "use the rules of this OpenClaw `version` (default: the one that the state names)")
-	_ = cmd.MarkFlagRequired("agent")
-	_ = cmd.MarkFlagRequired("session")
+	flags.StringArrayVar(&opts.PathMap, "path-map", nil, "a `HOST=GATEWAY` folder that is mounted into the Gateway's container (repeatable)")
+	cmd.MarkFlagsRequiredTogether("agent", "session")
 	return cmd
 }

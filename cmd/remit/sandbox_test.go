@@ -43,9 +43,16 @@ func TestSandboxAgainstALiveContainer(t *testing.T) {
 		t.Fatal(err)
 	}
 	id := testenv.Docker(t, "create", "--name", report.ContainerName, "--label", "openclaw.configHash="+report.ConfigHash,
+		"--label", "openclaw.sandbox=1", "--label", "openclaw.sessionKey=subagent:workboard-default-c-1:workspace:0",
 		"--env", "A=hush", "--volume", root+":/workspace:ro", "--volume", root+":/extra", report.Image, "sleep", "infinity")
 	t.Cleanup(func() { testenv.Docker(t, "rm", "--force", id) })
-	expect(0, `(?s)created, with the expected hash.*live +/workspace \(read-only\).*live only +/extra \(writable\)`)
+	expect(1, `(?s)created, drifted.*/workspace from \S+ \(writable\)\s+live +\S+ \(read-only\).*/extra from none.*docker rm --force `+report.ContainerName)
+
+	list := exec.Command("remit", "sandbox", "--state-dir", root)
+	list.Env = []string{"HOME=" + root, "DOCKER_HOST=" + host}
+	if got := testenv.Run(t, list); got.Exit != 0 || !regexp.MustCompile(report.ContainerName+` +main +c-1 +created`).MatchString(got.Stdout) {
+		t.Errorf("the list: %+v", got)
+	}
 
 	configure("hush-changed")
 	expect(1, `(?s)stale.*live +`+report.ConfigHash)

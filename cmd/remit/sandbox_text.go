@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
-	"slices"
+	"strings"
 	"time"
 
 	"github.com/remit/remit/internal/term"
@@ -23,7 +23,7 @@ func writeSandbox(w io.Writer, r sandbox.Report) {
 		}
 	}
 	// What is absent stands in as what was expected, and so shows no difference.
-	live := cmp.Or(r.Live, &sandbox.Container{ConfigHash: r.ConfigHash, ScopeKey: r.ScopeKey, Image: r.Image, User: r.User, Mounts: r.Mounts})
+	live := cmp.Or(r.Live, &sandbox.Container{ConfigHash: r.ConfigHash, ScopeKey: r.ScopeKey, Image: r.Image})
 	row := cmp.Or(r.Registry, &sandbox.RegistryRow{ConfigHash: r.ConfigHash, ScopeKey: r.ScopeKey, Image: r.Image})
 	field := func(label, want, inLive, inRegistry string) {
 		add(label, want)
@@ -37,22 +37,42 @@ func writeSandbox(w io.Writer, r sandbox.Report) {
 	field("image", r.Image, live.Image, row.Image)
 	if r.Engine.Answered && r.Engine.ImageID == "" {
 		differs("engine", r.Image, "does not have this image")
-	} else if r.Live != nil && live.Image == r.Image && live.ImageID != r.Engine.ImageID {
-		differs("live", r.Image, "made from "+live.ImageID+", which that name no longer means")
 	}
-	field("user", r.User, live.User, r.User)
-	for _, mount := range r.Mounts {
-		add("mount", mountText(mount))
-		differs("live", mountText(mount), mountText(mountAt(live.Mounts, mount.Target)))
-	}
-	for _, mount := range live.Mounts {
-		if mountAt(r.Mounts, mount.Target).Target == "" {
-			differs("live only", "", mountText(mount))
+	if r.Live == nil {
+		add("user", r.User)
+		for _, mount := range r.Mounts {
+			add("mount", mountText(mount))
 		}
+	}
+	for _, setting := range r.Settings {
+		// A mount's long target would widen the first column of every row.
+		if target, ok := strings.CutPrefix(setting.Name, "mount "); ok {
+			add("mount", target+" from "+setting.Expected)
+		} else {
+			add(term.Clean(setting.Name), setting.Expected)
+		}
+		differs("live", setting.Expected, setting.Live)
 	}
 	add("registry", registryText(r.Registry))
 	add("engine", cmp.Or(r.Engine.Endpoint, "not asked"))
 	term.Table(w, "  ", nil, rows)
+	if r.Stale || r.Drifted {
+		fmt.Fprintf(w, "\nTo recreate it at the next start, losing what lies outside its mounts:\n  %s\n", term.Clean(r.Recreate))
+	} else if r.Live != nil {
+		fmt.Fprintf(w, "\n%s\n", term.Dim("To recreate it anyway: "+term.Clean(r.Recreate)))
+	}
+}
+
+func writeSandboxList(w io.Writer, list sandbox.Listing) {
+	var rows [][]string
+	for _, c := range list.Containers {
+		rows = append(rows, []string{term.Clean(c.Name), term.Clean(cmp.Or(c.AgentID, "-")), term.Clean(cmp.Or(c.CardID, "-")), term.Clean(c.Status)})
+	}
+	if len(rows) > 0 {
+		term.Table(w, "", []string{"CONTAINER", "AGENT", "CARD", "STATE"}, rows)
+		fmt.Fprintln(w)
+	}
+	fmt.Fprintf(w, "%s on %s\n", term.Count(len(rows), "OpenClaw container"), term.Clean(list.Endpoint))
 }
 
 func sandboxHeadline(r sandbox.Report) string {
@@ -63,25 +83,17 @@ func sandboxHeadline(r sandbox.Report) string {
 		return "does not exist"
 	case r.Stale:
 		return term.Bad(term.Clean(r.Live.Status) + ", stale: its hash is not the expected one")
+	case r.Drifted:
+		return term.Bad(term.Clean(r.Live.Status) + ", drifted: it has the expected hash and other settings")
 	}
-	return term.Clean(r.Live.Status) + ", with the expected hash"
-}
-
-func mountAt(mounts []sandbox.Mount, target string) sandbox.Mount {
-	if i := slices.IndexFunc(mounts, func(m sandbox.Mount) bool { return m.Target == target }); i >= 0 {
-		return mounts[i]
-	}
-	return sandbox.Mount{}
+	return term.Clean(r.Live.Status) + ", as configured"
 }
 
 func mountText(m sandbox.Mount) string {
-	switch {
-	case m.Target == "":
-		return ""
-	case m.Writable:
-		return m.Target + " (writable) from " + m.Source
+	if m.Writable {
+		return m.Target + " from " + m.Source + " (writable)"
 	}
-	return m.Target + " (read-only) from " + m.Source
+	return m.Target + " from " + m.Source + " (read-only)"
 }
 
 func registryText(row *sandbox.RegistryRow) string {

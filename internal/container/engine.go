@@ -11,7 +11,7 @@ import (
 	"github.com/containerd/errdefs"
 	"github.com/distribution/reference"
 	"github.com/docker/cli/cli/context/docker"
-	"github.com/docker/docker/api/types/container"
+	"github.com/docker/docker/api/types/system"
 	"github.com/docker/docker/client"
 )
 
@@ -25,6 +25,7 @@ const engineTimeout = 5 * time.Second
 //	GET  /v{version}/containers/json?all=1
 //	GET  /v{version}/containers/{id}/json
 //	GET  /v{version}/images/{reference}/json
+//	GET  /v{version}/info
 type Engine struct {
 	endpoint docker.Endpoint
 	timeout  time.Duration
@@ -33,6 +34,8 @@ type Engine struct {
 	client  *client.Client
 	failure error
 	ids     map[string]string // by name; nil until listed
+	listed  []Summary
+	info    *system.Info
 	live    map[string]*Live
 	images  map[string]Image
 }
@@ -40,6 +43,8 @@ type Engine struct {
 // Image is an image that the engine has.
 type Image struct {
 	ID string
+
+	defaults *imageDefaults
 }
 
 func newEngine() *Engine {
@@ -73,7 +78,7 @@ func (e *Engine) Image(ctx context.Context, ref string) (img Image, found bool, 
 			if errdefs.IsNotFound(err) {
 				return nil
 			}
-			img.ID = reply.ID
+			img = newImage(reply)
 			return err
 		})
 	}
@@ -99,14 +104,14 @@ func (e *Engine) Find(ctx context.Context, name string) (*Live, error) {
 		return live, nil
 	}
 	err := e.ask(ctx, func(ctx context.Context) error {
-		reply, err := e.client.ContainerInspect(ctx, id)
+		reply, raw, err := e.client.ContainerInspectWithRaw(ctx, id, false)
 		switch {
 		case errdefs.IsNotFound(err): // removed since it was listed
 			return nil
 		case err != nil:
 			return err
 		}
-		live, err = newLive(reply)
+		live, err = newLive(reply, raw)
 		return err
 	})
 	if err != nil {
@@ -114,20 +119,6 @@ func (e *Engine) Find(ctx context.Context, name string) (*Live, error) {
 	}
 	e.live[name] = live
 	return live, nil
-}
-
-func (e *Engine) list(ctx context.Context) error {
-	all, err := e.client.ContainerList(ctx, container.ListOptions{All: true})
-	if err != nil {
-		return err
-	}
-	e.ids = make(map[string]string, len(all))
-	for _, summary := range all {
-		for _, name := range summary.Names {
-			e.ids[strings.TrimPrefix(name, "/")] = summary.ID
-		}
-	}
-	return nil
 }
 
 // ask runs one question under the time-out. The caller holds the lock.

@@ -1,50 +1,45 @@
 package container
 
 import (
+	"encoding/json"
 	"errors"
-	"slices"
 	"strings"
 
 	"github.com/docker/docker/api/types/container"
 )
 
-// Live is a container as the engine reported it.
+// Live is a container as the engine described it.
 type Live struct {
-	ID      string
-	Name    string
-	Running bool   // also when paused
-	Status  string // the engine's word, such as "running" or "exited"
-	// OpenClaw's labels; empty when absent. SessionKey holds the scope key.
-	ConfigHash, SessionKey, Epoch string
+	Summary
+	User            string
+	ReadOnlyRoot    bool
+	Privileged      bool
+	CapAdd, CapDrop []string // sorted, in upper case, without CAP_
 
-	Image   string // as named at creation
-	ImageID string
-	User    string
-	Mounts  []Mount // binds and volumes, by target
+	// Behind a pointer, so that printing a Live shows no environment value.
+	details *details
 }
 
-func newLive(reply container.InspectResponse) (*Live, error) {
-	if reply.ContainerJSONBase == nil || reply.State == nil || reply.Config == nil {
+type details struct {
+	container.InspectResponse
+	// The same as open JSON, which keeps the fields of an engine that is newer than the client.
+	open struct{ HostConfig, Config map[string]any }
+}
+
+func newLive(reply container.InspectResponse, raw []byte) (*Live, error) {
+	d := &details{InspectResponse: reply}
+	if reply.ContainerJSONBase == nil || reply.State == nil || reply.Config == nil || reply.HostConfig == nil || json.Unmarshal(raw, &d.open) != nil {
 		return nil, errors.New("its description of a container is incomplete")
 	}
-	labels := reply.Config.Labels
+	host := reply.HostConfig
 	live := &Live{
-		ID:         reply.ID,
-		Name:       strings.TrimPrefix(reply.Name, "/"),
-		Running:    reply.State.Running,
-		Status:     reply.State.Status,
-		ConfigHash: strings.TrimSpace(labels["openclaw.configHash"]),
-		SessionKey: labels["openclaw.sessionKey"],
-		Epoch:      labels["openclaw.createArgsEpoch"],
-		Image:      reply.Config.Image,
-		ImageID:    reply.Image,
-		User:       reply.Config.User,
+		Summary: Summary{
+			ID: reply.ID, Name: strings.TrimPrefix(reply.Name, "/"), Running: reply.State.Running, Status: reply.State.Status,
+			Image: reply.Config.Image, ImageID: reply.Image, Network: string(host.NetworkMode),
+		},
+		User: reply.Config.User, ReadOnlyRoot: host.ReadonlyRootfs, Privileged: host.Privileged,
+		CapAdd: capabilities(host.CapAdd), CapDrop: capabilities(host.CapDrop), details: d,
 	}
-	for _, mount := range reply.Mounts {
-		if mount.Source != "" {
-			live.Mounts = append(live.Mounts, Mount{Source: mount.Source, Target: mount.Destination, Writable: mount.RW})
-		}
-	}
-	slices.SortFunc(live.Mounts, func(a, b Mount) int { return strings.Compare(a.Target, b.Target) })
+	live.read(reply.Config.Labels, reply.Mounts)
 	return live, nil
 }

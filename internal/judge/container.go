@@ -19,6 +19,7 @@ func (j *Judge) expected(agent openclaw.Agent, folder, session string, recipe op
 		release.Recipe = recipe
 		return container.NewPlan(container.Spec{
 			State: j.inst.State, Release: release, AgentID: agent.ID, Workspace: filepath.FromSlash(folder), Sandbox: agent.Sandbox,
+			PathMap: j.pathMap,
 		})
 	}).For(session)
 }
@@ -29,13 +30,15 @@ func (j *Judge) addContainerFacts(ctx context.Context, in *policy.Input, agent o
 	in.Engine = policy.Engine{State: "answered", Endpoint: j.engine.Endpoint()}
 
 	var live *container.Live
-	var err error
-	if _, in.Engine.ImagePresent, err = j.engine.Image(ctx, in.Sandbox.Image); err == nil {
+	all, err := j.engine.List(ctx)
+	if err == nil {
+		_, in.Engine.ImagePresent, err = j.engine.Image(ctx, in.Sandbox.Image)
+	}
+	if err == nil {
 		live, err = j.engine.Find(ctx, expected.Name)
 	}
 	if err != nil {
-		in.Engine.State, in.Engine.Problem = "failed", err.Error()
-		return ctx.Err()
+		return engineFailed(ctx, in, err)
 	}
 
 	registry, err := j.inst.Registry(ctx)
@@ -45,6 +48,7 @@ func (j *Judge) addContainerFacts(ctx context.Context, in *policy.Input, agent o
 	row, registered := registry[expected.Name]
 	facts := &in.Container
 	*facts = policy.Container{Name: expected.Name, State: "absent", ExpectedSession: expected.ScopeKey, Registered: registered}
+	facts.Neighbors = j.neighbors.get(neighborsKey{agent.ID, folder}, func() []policy.Neighbor { return j.neighborFacts(all, agent.ID, folder) })
 	if live == nil {
 		return nil
 	}
@@ -57,11 +61,27 @@ func (j *Judge) addContainerFacts(ctx context.Context, in *policy.Input, agent o
 	}
 	if j.inst.UnknownRelease != "" {
 		recipe, known := container.RecipeByEpoch(live.Epoch)
-		if facts.UnknownRecipe = !known; !known {
-			return nil
+		if facts.UnknownRecipe = !known; known {
+			expected = j.expected(agent, folder, in.Session.Key, recipe)
 		}
-		expected = j.expected(agent, folder, in.Session.Key, recipe)
 	}
-	facts.ExpectedHash = expected.ConfigHash()
+	if !facts.UnknownRecipe {
+		facts.ExpectedHash = expected.ConfigHash()
+	}
+
+	settings, err := j.engine.Attest(ctx, expected, live)
+	if err != nil {
+		return engineFailed(ctx, in, err)
+	}
+	for _, setting := range settings {
+		if setting.Differs() {
+			facts.Settings = append(facts.Settings, policy.ContainerSetting(setting))
+		}
+	}
 	return nil
+}
+
+func engineFailed(ctx context.Context, in *policy.Input, err error) error {
+	in.Engine.State, in.Engine.Problem = "failed", err.Error()
+	return ctx.Err()
 }

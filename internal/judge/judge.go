@@ -33,6 +33,8 @@ type Judge struct {
 	tools   memo[toolsKey, policy.Tools]
 	git     memo[string, policy.Git]
 	plans   memo[planKey, *container.Plan]
+
+	neighbors memo[neighborsKey, []policy.Neighbor]
 }
 
 // Verdict is a decision with the facts on which it rests.

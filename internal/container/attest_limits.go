@@ -1,0 +1,90 @@
+package container
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"strconv"
+	"strings"
+
+	"github.com/docker/cli/opts"
+	"github.com/docker/docker/api/types/container"
+	"github.com/docker/go-units"
+)
+
+func (a *attestation) limits() {
+	memory, swap, pids := byteLimit(a.want.Memory), byteLimit(a.want.MemorySwap), int64(valueOf(a.want.PidsLimit))
+	if swap == 0 {
+		swap = 2 * memory
+	}
+	limit := func(name string, supported bool, expected, live int64) {
+		// The engine discards a limit that its kernel lacks, so no container could have it.
+		if !supported && live <= 0 {
+			expected = 0
+		}
+		a.add(name, positive(float64(expected)), positive(float64(live)))
+	}
+	limit("memory bytes", a.engine.MemoryLimit, memory, a.host.Memory)
+	limit("memory and swap bytes", a.engine.MemoryLimit && a.engine.SwapLimit, swap, a.host.MemorySwap)
+	limit("processes", a.engine.PidsLimit, pids, valueOf(a.host.PidsLimit))
+	a.add("CPUs", positive(math.Round(valueOf(a.want.CPUs)*1e9)/1e9), positive(float64(a.host.NanoCPUs)/1e9))
+
+	var gpus opts.GpuOpts
+	if request := strings.TrimSpace(valueOf(a.want.GPUs)); request != "" {
+		_ = gpus.Set(request) // the CLI would refuse it too, so any request differs
+	}
+	text := func(request container.DeviceRequest) string { return fmt.Sprintf("%+v", request) }
+	a.addIfSet("device requests", setOf(each(gpus.Value(), text)), setOf(each(a.host.DeviceRequests, text)))
+	a.ulimits()
+}
+
+// ulimits passes over those that the config does not name, since the engine reports its own
+// defaults among them. The two that let a process raise its priority always count.
+func (a *attestation) ulimits() {
+	counts := map[string]bool{"rtprio": true, "nice": true}
+	var want []string
+	for name, value := range a.want.Ulimits {
+		text := scalar(value)
+		if pair, ok := value.(map[string]any); ok {
+			soft, hard := scalar(pair["soft"]), scalar(pair["hard"])
+			text = strings.Trim(soft+":"+hard, ":")
+		}
+		if limit, err := units.ParseUlimit(name + "=" + text); err == nil {
+			counts[name], want = true, append(want, limit.String())
+		}
+	}
+	a.addIfSet("ulimits", setOf(want), setOf(each(a.host.Ulimits, func(limit *container.Ulimit) string {
+		if limit == nil || !counts[limit.Name] {
+			return ""
+		}
+		return limit.String()
+	})))
+}
+
+// scalar writes a config value that is a string or a number.
+func scalar(value any) string {
+	switch v := value.(type) {
+	case string:
+		return strings.TrimSpace(v)
+	case float64:
+		return cmp.Or(positive(v), "0")
+	}
+	return ""
+}
+
+// byteLimit is 0 when unset and -1 when unlimited.
+func byteLimit(value any) int64 {
+	if value == -1.0 || scalar(value) == "-1" {
+		return -1
+	}
+	size, _ := units.RAMInBytes(cmp.Or(scalar(value), "0"))
+	return size
+}
+
+// positive is empty for zero and below, which both mean no limit.
+func positive(n float64) string {
+	if n <= 0 {
+		return ""
+	}
+	return strconv.FormatFloat(n, 'f', -1, 64)
+}

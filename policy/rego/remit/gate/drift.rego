@@ -1,0 +1,25 @@
+package remit.gate
+
+import data.remit.lib
+
+drifted := [sprintf("%s is %s, expected %s", [setting.name, setting.live, setting.expected]) |
+	some setting in input.container.settings
+	setting.live != setting.expected
+]
+
+# METADATA
+# title: The container really has the configured settings
+# description: >-
+#   OpenClaw reuses a container, running or stopped, on the word of its hash label. Its real mounts, image, user,
+#   capabilities, security options, namespaces, network, devices and limits must be the configured ones too.
+# custom:
+#   code: sandbox.drift
+#   stage: container
+#   step: 193
+#   fix: Remove the container; `remit sandbox` prints the command. OpenClaw makes a new one at the next start.
+deny contains lib.reason(rego.metadata.rule(), message) if {
+	container_exists
+	not stale
+	count(drifted) > 0
+	message := sprintf("container %s is not as configured: %s", [input.container.name, concat("; ", drifted)])
+}
