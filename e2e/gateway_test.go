@@ -4,6 +4,8 @@ package e2e
 
 import (
 	"errors"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -17,12 +19,7 @@ func TestClientAgainstTheRealGateway(t *testing.T) {
 	g := livegateway.Start(t, livegateway.Options{})
 
 	t.Run("finds the Gateway and gets only the scopes asked for", func(t *testing.T) {
-		inst, err := openclaw.Open(t.Context(), openclaw.Location{Environ: g.Environ(t), WorkDir: g.Home}, "")
-		check(t, err)
-		defer inst.Close()
-		endpoint, err := gateway.Local(inst)
-		check(t, err)
-		client, err := gateway.Dial(t.Context(), endpoint, gateway.Read)
+		client, err := dialAsConfigured(t, g)
 		check(t, err)
 		defer client.Close()
 		if strings.Join(client.Scopes, ",") != gateway.Read || client.Version != livegateway.Version || !client.Has("workboard.cards.start") {
@@ -75,6 +72,47 @@ func TestClientAgainstTheRealGateway(t *testing.T) {
 			t.Errorf("call: %v, want %v", err, gateway.ErrClosed)
 		}
 	})
+
+	t.Run("a Gateway that will not start is reported with its log", func(t *testing.T) {
+		g.Stop(t)
+		g.Set(t, "gateway.noSuchKey", true)
+		defer g.Set(t, "gateway.noSuchKey", nil)
+		if err := g.TryStart(t); err == nil || !strings.Contains(err.Error(), "noSuchKey") {
+			t.Errorf("got %v, want an error that names the key", err)
+		}
+	})
+
+	t.Run("connects over TLS with a password from a file", func(t *testing.T) {
+		g.Stop(t)
+		file := filepath.Join(g.State, "password")
+		check(t, os.WriteFile(file, []byte(g.Token+"\n"), 0o600))
+		g.Set(t, "secrets.providers.kept", livegateway.Object{"source": "file", "path": file, "mode": "singleValue"})
+		g.Set(t, "gateway.auth", livegateway.Object{"password": livegateway.Object{"source": "file", "provider": "kept", "id": "value"}})
+		g.Set(t, "gateway.tls.enabled", true)
+		g.Launch(t)
+		livegateway.Await(t, "a connection", func() bool {
+			client, err := dialAsConfigured(t, g)
+			if errors.Is(err, gateway.ErrNotRunning) || errors.Is(err, gateway.ErrClosed) || errors.Is(err, gateway.ErrStarting) || errors.Is(err, gateway.ErrTimeout) {
+				return false
+			}
+			check(t, err)
+			defer client.Close()
+			check(t, client.Call(t.Context(), "workboard.cards.list", nil, nil))
+			return true
+		})
+	})
+}
+
+func dialAsConfigured(t *testing.T, g *livegateway.Gateway) (*gateway.Client, error) {
+	t.Helper()
+	inst, err := openclaw.Open(t.Context(), openclaw.Location{Environ: g.Environ(t), WorkDir: g.Home}, "")
+	check(t, err)
+	defer inst.Close()
+	endpoint, err := gateway.Local(inst)
+	if err != nil {
+		return nil, err
+	}
+	return gateway.Dial(t.Context(), endpoint, gateway.Read)
 }
 
 func check(t *testing.T, err error) {

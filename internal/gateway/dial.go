@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"net"
+	"net/http"
 	"runtime"
 	"time"
 
@@ -108,7 +109,7 @@ func open(ctx context.Context, endpoint Endpoint) (*Client, error) {
 	switch {
 	case response == nil:
 		return nil, failure(ErrClosed, "%s hung up before it answered: check that the Gateway is up, and that gateway.tls is as it was started with", endpoint)
-	case response.StatusCode == 503:
+	case response.StatusCode == http.StatusServiceUnavailable:
 		starting := failure(ErrStarting, "the Gateway at %s is starting or stopping: try again in a moment", endpoint)
 		starting.retryAfter = 250 * time.Millisecond
 		return nil, starting

@@ -1,6 +1,7 @@
 package gateway_test
 
 import (
+	"context"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -11,6 +12,7 @@ import (
 	"strings"
 	"sync/atomic"
 	"testing"
+	"time"
 
 	"github.com/remit/remit/internal/gateway"
 	"github.com/remit/remit/internal/testenv"
@@ -97,7 +99,9 @@ func TestDialWaitsForAGatewayThatIsStarting(t *testing.T) {
 	}
 	_ = client.Close()
 
-	_, err = gateway.Dial(briefly(t), serve(t, script(func(p peer) { p.greet(starting) })))
+	ctx, cancel := context.WithTimeout(t.Context(), 1900*time.Millisecond) // too short for the wait and another attempt
+	defer cancel()
+	_, err = gateway.Dial(ctx, serve(t, script(func(p peer) { p.greet(`"ok":false,"error":{"code":"UNAVAILABLE","retryAfterMs":1000}`) })))
 	wantError(t, err, gateway.ErrStarting, "still starting")
 }
 

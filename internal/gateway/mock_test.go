@@ -57,8 +57,8 @@ func (p peer) greet(fields string) request {
 func script(play func(peer)) http.HandlerFunc {
 	return func(w http.ResponseWriter, r *http.Request) {
 		if conn, err := websocket.Accept(w, r, nil); err == nil {
-			defer conn.CloseNow()
 			play(peer{conn})
+			_ = conn.CloseNow()
 		}
 	}
 }

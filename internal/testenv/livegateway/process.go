@@ -35,10 +35,7 @@ func (g *Gateway) Start(t testing.TB) {
 // TryStart is Start for a Gateway that may refuse to start. The error holds the end of its log.
 func (g *Gateway) TryStart(t testing.TB) error {
 	t.Helper()
-	if g.process != nil {
-		t.Fatal("the Gateway has been started already")
-	}
-	g.launch(t)
+	g.Launch(t)
 	began := time.Now()
 	ctx, cancel := context.WithTimeout(t.Context(), patience)
 	defer cancel()
@@ -60,8 +57,12 @@ func (g *Gateway) TryStart(t testing.TB) error {
 	}
 }
 
-func (g *Gateway) launch(t testing.TB) {
+// Launch starts the Gateway and does not wait.
+func (g *Gateway) Launch(t testing.TB) {
 	t.Helper()
+	if g.process != nil {
+		t.Fatal("the Gateway has been started already")
+	}
 	log, err := os.OpenFile(g.path("gateway.out"), os.O_CREATE|os.O_APPEND|os.O_WRONLY, 0o600)
 	must(t, err)
 	defer log.Close()
