@@ -57,6 +57,8 @@ linters:
           files:
             - "${base-path}/internal/openclaw/**"
             - "${base-path}/internal/term/**"
+            - "${base-path}/internal/owner/**"
+            - "${base-path}/internal/json5edit/**"
             - "!$test"
           deny:
             - {pkg: github.com/remit/remit/policy, desc: it is in a higher layer}
@@ -65,44 +67,48 @@ linters:
             - {pkg: github.com/remit/remit/internal/checkout, desc: it is in a higher layer}
             - {pkg: github.com/remit/remit/internal/container, desc: it is in a higher layer}
             - {pkg: github.com/remit/remit/internal/backup, desc: it is in a higher layer}
+            - {pkg: github.com/remit/remit/internal/table, desc: it is in a higher layer}
             - {pkg: github.com/remit/remit/internal/workboard, desc: it is in a higher layer}
             - {pkg: github.com/remit/remit/internal/taskflow, desc: it is in a higher layer}
-            - {pkg: github.com/remit/remit/internal/table, desc: it is in a higher layer}
             - {pkg: github.com/remit/remit/internal/gateway, desc: it is in a higher layer}
             - {pkg: github.com/remit/remit/internal/decisions, desc: it is in a higher layer}
         below-gate-and-migrate:
           files:
             - "${base-path}/internal/openclaw/**"
             - "${base-path}/internal/term/**"
+            - "${base-path}/internal/owner/**"
+            - "${base-path}/internal/json5edit/**"
             - "${base-path}/policy/**"
             - "${base-path}/sandbox/**"
             - "${base-path}/internal/hostpath/**"
             - "${base-path}/internal/checkout/**"
             - "${base-path}/internal/container/**"
             - "${base-path}/internal/backup/**"
+            - "${base-path}/internal/table/**"
             - "${base-path}/internal/workboard/**"
             - "${base-path}/internal/taskflow/**"
-            - "${base-path}/internal/table/**"
             - "${base-path}/internal/gateway/**"
             - "${base-path}/internal/decisions/**"
             - "!$test"
           deny:
             - {pkg: github.com/remit/remit/gate, desc: it is in a higher layer}
-            - {pkg: github.com/remit/remit/migrate, desc: it is in a higher layer}
             - {pkg: github.com/remit/remit/internal/judge, desc: it is in a higher layer}
+            - {pkg: github.com/remit/remit/migrate, desc: it is in a higher layer}
         below-jobs:
           files:
             - "${base-path}/internal/openclaw/**"
             - "${base-path}/internal/term/**"
+            - "${base-path}/internal/owner/**"
+            - "${base-path}/internal/json5edit/**"
             - "${base-path}/policy/**"
             - "${base-path}/sandbox/**"
             - "${base-path}/internal/hostpath/**"
             - "${base-path}/internal/checkout/**"
             - "${base-path}/internal/container/**"
             - "${base-path}/internal/backup/**"
+            - "${base-path}/internal/table/**"
             - "${base-path}/internal/workboard/**"
             - "${base-path}/internal/taskflow/**"
-            - "${base-path}/internal/table/**"
             - "${base-path}/internal/gateway/**"
             - "${base-path}/internal/decisions/**"
             - "${base-path}/gate/**"
@@ -111,30 +117,32 @@ linters:
             - "!$test"
           deny:
             - {pkg: github.com/remit/remit/doctor, desc: it is in a higher layer}
-            - {pkg: github.com/remit/remit/internal/audit, desc: it is in a higher layer}
             - {pkg: github.com/remit/remit/internal/enforcement, desc: it is in a higher layer}
+            - {pkg: github.com/remit/remit/internal/audit, desc: it is in a higher layer}
             - {pkg: github.com/remit/remit/internal/dispatch, desc: it is in a higher layer}
         below-operations:
           files:
             - "${base-path}/internal/openclaw/**"
             - "${base-path}/internal/term/**"
+            - "${base-path}/internal/owner/**"
+            - "${base-path}/internal/json5edit/**"
             - "${base-path}/policy/**"
             - "${base-path}/sandbox/**"
             - "${base-path}/internal/hostpath/**"
             - "${base-path}/internal/checkout/**"
             - "${base-path}/internal/container/**"
             - "${base-path}/internal/backup/**"
+            - "${base-path}/internal/table/**"
             - "${base-path}/internal/workboard/**"
             - "${base-path}/internal/taskflow/**"
-            - "${base-path}/internal/table/**"
             - "${base-path}/internal/gateway/**"
             - "${base-path}/internal/decisions/**"
             - "${base-path}/gate/**"
             - "${base-path}/internal/judge/**"
             - "${base-path}/migrate/**"
             - "${base-path}/doctor/**"
-            - "${base-path}/internal/audit/**"
             - "${base-path}/internal/enforcement/**"
+            - "${base-path}/internal/audit/**"
             - "${base-path}/internal/dispatch/**"
             - "!$test"
           deny:
@@ -143,23 +151,25 @@ linters:
           files:
             - "${base-path}/internal/openclaw/**"
             - "${base-path}/internal/term/**"
+            - "${base-path}/internal/owner/**"
+            - "${base-path}/internal/json5edit/**"
             - "${base-path}/policy/**"
             - "${base-path}/sandbox/**"
             - "${base-path}/internal/hostpath/**"
             - "${base-path}/internal/checkout/**"
             - "${base-path}/internal/container/**"
             - "${base-path}/internal/backup/**"
+            - "${base-path}/internal/table/**"
             - "${base-path}/internal/workboard/**"
             - "${base-path}/internal/taskflow/**"
-            - "${base-path}/internal/table/**"
             - "${base-path}/internal/gateway/**"
             - "${base-path}/internal/decisions/**"
             - "${base-path}/gate/**"
             - "${base-path}/internal/judge/**"
             - "${base-path}/migrate/**"
             - "${base-path}/doctor/**"
-            - "${base-path}/internal/audit/**"
             - "${base-path}/internal/enforcement/**"
+            - "${base-path}/internal/audit/**"
             - "${base-path}/internal/dispatch/**"
             - "${base-path}/internal/ops/**"
             - "!$test"

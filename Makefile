@@ -6,7 +6,8 @@ REGAL_VERSION := 0.39.0
 NODE_VERSION := 24
 TYPESCRIPT_VERSION := 5.9.3
 NODE_TYPES_VERSION := 24.10.1
-FUZZTIME ?= 5s
+# A count, because a run that is timed can fail by meeting its own deadline.
+FUZZTIME ?= 5000x
 
 LINTERS := .tools/golangci-lint-$(GOLANGCI_LINT_VERSION)-regal-$(REGAL_VERSION)
 JS_TOOLS := .tools/js/node-$(NODE_VERSION)-typescript-$(TYPESCRIPT_VERSION)-types-$(NODE_TYPES_VERSION)
@@ -15,7 +16,7 @@ WITH_NODE := PATH="$(CURDIR)/.tools/js/bin:$$PATH"
 OPA_MODULE := github.com/open-policy-agent/opa
 OPA = go run $(OPA_MODULE)@$(shell go list -m -f '{{.Version}}' $(OPA_MODULE))
 
-.PHONY: build test lint check plugin e2e fuzz tools generate
+.PHONY: build test lint check plugin e2e bench fuzz tools generate
 
 build:
 	go build -o bin/ ./cmd/remit
@@ -42,6 +43,9 @@ plugin: $(JS_TOOLS)
 # Go's test cache cannot see OpenClaw or the engine change.
 e2e:
 	go test -tags e2e -count=1 -timeout 20m ./e2e/...
+
+bench:
+	go test -tags e2e -run '^$$' -bench . -benchtime 1x -timeout 30m ./bench
 
 fuzz:
 	scripts/fuzz $(FUZZTIME)

@@ -23,12 +23,13 @@ type change struct {
 	Drop    []string
 	Add     []string
 	Stopped bool
+	PathMap []string
 }
 
 func createContainer(t *testing.T, b gatecase.Built, c change) (name, hash string) {
 	t.Helper()
 	expected, err := sandbox.Describe(t.Context(), sandbox.Options{
-		Environ: b.Environ(testenv.Engine(t)), Agent: "a", Session: "agent:a:subagent:workboard-default-" + b.Card.ID,
+		Environ: b.Environ(testenv.Engine(t)), Agent: "a", Session: "agent:a:subagent:workboard-default-" + b.Card.ID, PathMap: c.PathMap,
 	})
 	if err != nil {
 		t.Fatal(err)
@@ -40,7 +41,7 @@ func createContainer(t *testing.T, b gatecase.Built, c change) (name, hash strin
 	flags := map[string]string{
 		"init": "--init", "root": "--read-only", "caps": "--cap-drop=ALL", "network": "--network=none",
 		"privileges": "--security-opt=no-new-privileges", "user": fmt.Sprintf("--user=%d:%d", os.Getuid(), os.Getgid()),
-		"workspace": "--volume=" + b.Path("ws/a") + ":/workspace:z", "skills": "--volume=" + skills.Source + ":" + skills.Target + ":ro,z",
+		"workspace": "--volume=" + expected.Mounts[0].Source + ":/workspace:z", "skills": "--volume=" + skills.Source + ":" + skills.Target + ":ro,z",
 		"hash": "--label=openclaw.configHash=" + expected.ConfigHash, "session": "--label=openclaw.sessionKey=" + expected.ScopeKey,
 		"epoch": "--label=openclaw.createArgsEpoch=2026-08-25-container-env-file",
 	}
