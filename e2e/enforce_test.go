@@ -48,7 +48,8 @@ func TestPluginKeepsRefusedCardsFromTheModel(t *testing.T) {
 		g.Start(t)
 		g.wantStatus(t, 0, "in force")
 	})
-	for _, agent := range []string{livegateway.Worker, "mapped"} {
+	// A capital in the session key gives a card two containers, and the hook must find both.
+	for _, agent := range []string{livegateway.Worker, "mapped", "Mapped"} {
 		t.Run("a sound card of "+agent+" runs to done", func(t *testing.T) {
 			id := g.CreateCard(t, gateway.Write, agent, nil)
 			g.wantDone(t, id, g.asWrite)

@@ -97,7 +97,7 @@ func (a *attestation) liveMount(point container.MountPoint, want Mount) string {
 	case !visible:
 	case a.redirected(here):
 		text += ", which a symlink now leads to " + hostpath.Canon(here)
-	case a.swapped(here, want):
+	case a.swapped(here, want) && a.swapped(source, want):
 		text += ", but it holds a folder that is no longer at that path"
 	}
 	return text
