@@ -18,7 +18,7 @@ type fields struct {
 func hostConfigFields() fields {
 	return fields{
 		compared: `Binds Mounts Tmpfs ReadonlyRootfs NetworkMode Dns ExtraHosts CapAdd CapDrop SecurityOpt Runtime IpcMode
-			CgroupnsMode Isolation RestartPolicy MaskedPaths ReadonlyPaths Init Memory MemorySwap NanoCpus PidsLimit Ulimits DeviceRequests`,
+			CgroupnsMode Isolation RestartPolicy MaskedPaths ReadonlyPaths Init Memory MemorySwap NanoCpus PidsLimit Ulimits ShmSize DeviceRequests`,
 		unset: `Privileged PidMode UTSMode UsernsMode Cgroup CgroupParent GroupAdd Sysctls Annotations Devices DeviceCgroupRules
 			VolumeDriver VolumesFrom StorageOpt PortBindings PublishAllPorts Links DnsOptions DnsSearch OomScoreAdj OomKillDisable
 			CpuShares CpuPeriod CpuQuota CpuRealtimePeriod CpuRealtimeRuntime CpusetCpus CpusetMems CpuCount CpuPercent
@@ -29,7 +29,6 @@ func hostConfigFields() fields {
 			"ConsoleSize":      "the size of the client's terminal",
 			"AutoRemove":       "grants nothing",
 			"LogConfig":        "the engine's default is not known, and a worker's commands are not logged",
-			"ShmSize":          "the engine's default is not known, and shared memory counts against the memory limit",
 			"MemorySwappiness": "only tunes the use of the swap limit",
 		},
 	}

@@ -35,13 +35,18 @@ func (a *attestation) limits() {
 	}
 	text := func(request container.DeviceRequest) string { return fmt.Sprintf("%+v", request) }
 	a.addIfSet("device requests", setOf(each(gpus.Value(), text)), setOf(each(a.host.DeviceRequests, text)))
-	a.ulimits()
+
+	defaults := a.daemonDefaults()
+	if most := defaults.shmBytes(); a.host.ShmSize > most {
+		a.add("shared memory bytes", positive(float64(most)), positive(float64(a.host.ShmSize)))
+	}
+	a.ulimits(defaults)
 }
 
-// ulimits passes over those that the config does not name, since the engine reports its own
-// defaults among them. The two that let a process raise its priority always count.
-func (a *attestation) ulimits() {
-	counts := map[string]bool{"rtprio": true, "nice": true}
+// ulimits passes over the engine's own defaults, which it reports among a container's. Distributions
+// set nofile on the engine's command line, where it cannot be read.
+func (a *attestation) ulimits(defaults daemonDefaults) {
+	configured := map[string]bool{}
 	var want []string
 	for name, value := range a.want.Ulimits {
 		text := scalar(value)
@@ -50,11 +55,11 @@ func (a *attestation) ulimits() {
 			text = strings.Trim(soft+":"+hard, ":")
 		}
 		if limit, err := units.ParseUlimit(name + "=" + text); err == nil {
-			counts[name], want = true, append(want, limit.String())
+			configured[name], want = true, append(want, limit.String())
 		}
 	}
 	a.addIfSet("ulimits", setOf(want), setOf(each(a.host.Ulimits, func(limit *container.Ulimit) string {
-		if limit == nil || !counts[limit.Name] {
+		if limit == nil || !configured[limit.Name] && (limit.Name == "nofile" || defaults.Ulimits[limit.Name] != nil) {
 			return ""
 		}
 		return limit.String()

@@ -2,10 +2,7 @@ package container
 
 import (
 	"cmp"
-	"encoding/json"
-	"os"
 	"path"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
@@ -68,7 +65,7 @@ func (a *attestation) environmentChanges() []string {
 		wanted, known := want[name]
 		_, isOwn := own[name]
 		switch {
-		case known && wanted == value, !isOwn && a.isClientProxy(name):
+		case known && wanted == value, !isOwn && a.isClientProxy(name, value):
 		case known:
 			changes = append(changes, name+" changed")
 		default:
@@ -85,16 +82,4 @@ func variables(lists ...[]string) map[string]string {
 		values[name] = value
 	}
 	return values
-}
-
-// isClientProxy reports whether the docker CLI adds this variable, as it does to every container
-// when its own config names proxies.
-func (a *attestation) isClientProxy(name string) bool {
-	if !slices.Contains([]string{"HTTP_PROXY", "HTTPS_PROXY", "FTP_PROXY", "NO_PROXY", "ALL_PROXY"}, strings.ToUpper(name)) {
-		return false
-	}
-	state := a.expected.plan.spec.State
-	text, err := os.ReadFile(filepath.Join(cmp.Or(state.Env["DOCKER_CONFIG"], filepath.Join(state.UserHome, ".docker")), "config.json"))
-	var config struct{ Proxies map[string]json.RawMessage }
-	return err == nil && json.Unmarshal(text, &config) == nil && len(config.Proxies) > 0
 }

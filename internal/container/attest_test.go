@@ -91,15 +91,16 @@ func TestFlagsOnARealEngine(t *testing.T) {
 		}
 	}
 	for flags, want := range map[string]string{
-		"--label=x=y --hostname=h":                           "",
-		"--cap-add=SYS_ADMIN --pid=host --ipc=host":          "added capabilities,security options,IPC namespace,HostConfig.PidMode",
-		"--security-opt=seccomp=unconfined --user=0":         "user,security options",
-		"--security-opt=systempaths=unconfined":              "unmasked paths,writable kernel paths",
-		"--env=A=hush2 --entrypoint=sh --health-cmd=hush":    "entrypoint,health check,environment",
-		"--device=/dev/null --group-add=0 --restart=always":  "restart policy,HostConfig.Devices,HostConfig.GroupAdd",
-		"--volume=" + root + ":/cache --tmpfs=/x --cpus=1":   "mount /cache,tmpfs,CPUs",
-		"--ulimit=nofile=513 --publish=80":                   "ulimits,HostConfig.PortBindings",
-		"--mount=type=volume,dst=/cache,volume-label=a=hush": "mount /cache VolumeOptions",
+		"--label=x=y --hostname=h":                                 "",
+		"--cap-add=SYS_ADMIN --pid=host --ipc=host":                "added capabilities,security options,IPC namespace,HostConfig.PidMode",
+		"--security-opt=seccomp=unconfined --user=0":               "user,security options",
+		"--security-opt=systempaths=unconfined":                    "unmasked paths,writable kernel paths",
+		"--env=A=hush2 --entrypoint=sh --health-cmd=hush":          "entrypoint,health check,environment",
+		"--device=/dev/null --group-add=0 --restart=always":        "restart policy,HostConfig.Devices,HostConfig.GroupAdd",
+		"--volume=" + root + ":/cache --tmpfs=/x --cpus=1":         "mount /cache,tmpfs,CPUs",
+		"--shm-size=1g --ulimit=memlock=-1 --env=HTTPS_PROXY=hush": "environment,shared memory bytes,ulimits",
+		"--ulimit=nofile=513 --publish=80":                         "ulimits,HostConfig.PortBindings",
+		"--mount=type=volume,dst=/cache,volume-label=a=hush":       "mount /cache VolumeOptions",
 	} {
 		id, drift := create(flags)
 		if got := strings.Join(drift(), ","); got != want {

@@ -34,9 +34,14 @@ hash_matches if {
 }
 
 # OpenClaw recreates a stale container only once it has stopped or been idle for five minutes.
-replaceable if input.container.state == "stopped"
+# For a worker that is starting, that moment has passed.
+replaceable if {
+	not input.starting
+	input.container.state == "stopped"
+}
 
 replaceable if {
+	not input.starting
 	input.container.registered
 	input.container.idleSeconds >= 300
 }

@@ -32,3 +32,9 @@ test_stale_container_that_will_be_recreated_warns if {
 }
 
 test_hash_of_an_unknown_recipe_is_skipped if codes({"container": {"unknownRecipe": true, "expectedHash": ""}}) == []
+
+test_nothing_will_recreate_the_stale_container_of_a_starting_worker if {
+	every container in [{"hash": "h0", "idleSeconds": 300}, {"hash": "h0", "state": "stopped"}] {
+		codes({"starting": true, "container": container}) == ["sandbox.stale"]
+	}
+}

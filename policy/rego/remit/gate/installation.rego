@@ -94,7 +94,6 @@ warn contains lib.reason(rego.metadata.rule(), message) if {
 	confined
 	not input.starting
 	input.config.ambient != []
-	message := sprintf("the verdict rests on %s as remit sees it, which the Gateway may not", [
-		lib.listed(input.config.ambient),
-	])
+	sources := lib.listed(input.config.ambient)
+	message := sprintf("the verdict rests on %s as remit sees it, which the Gateway may not", [sources])
 }

@@ -24,6 +24,6 @@ test_unknown_release_warns if {
 test_unlisted_agent_warns if warnings({"agent": {"listed": false}}) == ["agent.unlisted"]
 
 test_own_surroundings_warn_unless_they_are_the_gateways if {
-	warnings({"config": {"ambient": ["${WS}"]}}) == ["config.ambient"]
-	warnings({"config": {"ambient": ["${WS}"]}, "starting": true}) == []
+	warnings({"config": {"ambient": ["a variable"]}}) == ["config.ambient"]
+	warnings({"config": {"ambient": ["a variable"]}, "starting": true}) == []
 }
