@@ -67,6 +67,7 @@ linters:
             - {pkg: github.com/remit/remit/internal/checkout, desc: it is in a higher layer}
             - {pkg: github.com/remit/remit/internal/container, desc: it is in a higher layer}
             - {pkg: github.com/remit/remit/internal/backup, desc: it is in a higher layer}
+            - {pkg: github.com/remit/remit/internal/maintain, desc: it is in a higher layer}
             - {pkg: github.com/remit/remit/internal/table, desc: it is in a higher layer}
             - {pkg: github.com/remit/remit/internal/workboard, desc: it is in a higher layer}
             - {pkg: github.com/remit/remit/internal/taskflow, desc: it is in a higher layer}
@@ -84,6 +85,7 @@ linters:
             - "${base-path}/internal/checkout/**"
             - "${base-path}/internal/container/**"
             - "${base-path}/internal/backup/**"
+            - "${base-path}/internal/maintain/**"
             - "${base-path}/internal/table/**"
             - "${base-path}/internal/workboard/**"
             - "${base-path}/internal/taskflow/**"
@@ -106,6 +108,7 @@ linters:
             - "${base-path}/internal/checkout/**"
             - "${base-path}/internal/container/**"
             - "${base-path}/internal/backup/**"
+            - "${base-path}/internal/maintain/**"
             - "${base-path}/internal/table/**"
             - "${base-path}/internal/workboard/**"
             - "${base-path}/internal/taskflow/**"
@@ -132,6 +135,7 @@ linters:
             - "${base-path}/internal/checkout/**"
             - "${base-path}/internal/container/**"
             - "${base-path}/internal/backup/**"
+            - "${base-path}/internal/maintain/**"
             - "${base-path}/internal/table/**"
             - "${base-path}/internal/workboard/**"
             - "${base-path}/internal/taskflow/**"
@@ -159,6 +163,7 @@ linters:
             - "${base-path}/internal/checkout/**"
             - "${base-path}/internal/container/**"
             - "${base-path}/internal/backup/**"
+            - "${base-path}/internal/maintain/**"
             - "${base-path}/internal/table/**"
             - "${base-path}/internal/workboard/**"
             - "${base-path}/internal/taskflow/**"

@@ -91,7 +91,7 @@ func (r *run) perform(ctx context.Context) error {
 }
 
 func (r *run) holdGuard(ctx context.Context) (err error) {
-	for _, name := range []string{openclaw.GuardFile(), backup.Dir} {
+	for _, name := range []string{r.state.GuardFile(), backup.Dir} {
 		if err := staysInside(r.state, name); err != nil {
 			return err
 		}

@@ -9,6 +9,7 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
+	"io/fs"
 	"net/url"
 	"os"
 	"path/filepath"
@@ -16,6 +17,8 @@ import (
 	"strings"
 
 	sqlitelib "modernc.org/sqlite/lib"
+
+	"github.com/remit/remit/internal/owner"
 )
 
 // ErrInUse is returned by [State.HoldGuard] and [LockDB] when another process has the state.
@@ -74,13 +77,29 @@ func (s State) lockFiles() []string {
 
 const stateLock = "gateway.state.lock"
 
-// GuardFile is the guard that [State.HoldGuard] creates, for [State.Path].
-func GuardFile() string {
-	folder := "openclaw"
-	if uid := os.Getuid(); uid >= 0 {
+// GuardFile is the guard that [State.HoldGuard] creates, for [State.Path]. Root takes the one of
+// the state's owner, since that is where the owner's Gateway looks.
+func (s State) GuardFile() string {
+	folder, uid := "openclaw", os.Getuid()
+	if info, err := os.Stat(s.Dir); err == nil && uid == 0 {
+		uid, _, _ = owner.IDs(info)
+	}
+	if uid >= 0 {
 		folder = fmt.Sprint("openclaw-", uid)
 	}
 	return "tmp/" + folder + "/" + stateLock + ".sqlite"
+}
+
+// AgentDatabases lists the databases that a Gateway opens for its agents. remit never writes them.
+func (s State) AgentDatabases() []string {
+	var paths []string
+	for _, pattern := range []string{"agents/*/agent/*.sqlite", "memory/*.sqlite"} {
+		names, _ := fs.Glob(os.DirFS(s.Dir), pattern) // fails only on a bad pattern
+		for _, name := range names {
+			paths = append(paths, s.Path(name))
+		}
+	}
+	return paths
 }
 
 // Guard keeps a Gateway, and another remit, from starting on a state directory.
@@ -92,7 +111,7 @@ func (s State) HoldGuard(ctx context.Context) (*Guard, error) {
 	if owner, ok := s.LockOwner(); ok {
 		return nil, fmt.Errorf("%w: %s", ErrInUse, owner)
 	}
-	own := s.Path(GuardFile())
+	own := s.Path(s.GuardFile())
 	if err := CreateEmpty(own); err != nil && !errors.Is(err, os.ErrExist) {
 		return nil, err
 	}
@@ -147,13 +166,15 @@ func LockDB(ctx context.Context, path string) (*sql.DB, error) {
 }
 
 // CreateEmpty makes a new private file, and its folders, so that SQLite does not make a public one.
+// Under root they go to the owner of the folder above, as do the -wal and -shm that SQLite adds.
 func CreateEmpty(path string) error {
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+	like, err := owner.MkdirAll(filepath.Dir(path))
+	if err != nil {
 		return err
 	}
 	file, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o600)
 	if err != nil {
 		return err
 	}
-	return file.Close()
+	return errors.Join(file.Close(), owner.Give(path, like))
 }

@@ -37,3 +37,9 @@ func RunAs(cmd *exec.Cmd, like fs.FileInfo) {
 	}
 	cmd.SysProcAttr = &syscall.SysProcAttr{Credential: credential}
 }
+
+// onlyRoots leaves out a file with a second name, which may lie anywhere.
+func onlyRoots(info fs.FileInfo) bool {
+	stat, ok := info.Sys().(*syscall.Stat_t)
+	return ok && stat.Uid == 0 && (info.IsDir() || stat.Nlink == 1)
+}

@@ -10,3 +10,5 @@ func IDs(fs.FileInfo) (uid, gid int, ok bool) { return 0, 0, false }
 
 // RunAs changes nothing: only root can run a command as another user.
 func RunAs(*exec.Cmd, fs.FileInfo) {}
+
+func onlyRoots(fs.FileInfo) bool { return false }
