@@ -1,26 +1,40 @@
 package migrate
 
 import (
-	"fmt"
+	"strings"
 	"testing"
+	"time"
+
+	"github.com/remit/remit/internal/legacygen"
+	"github.com/remit/remit/internal/testenv"
 )
 
-// BenchmarkApply is for profiling: 2,000 cards with 16 parts each.
+// BenchmarkApply is for profiling. It also reports the time of each step that takes any.
 func BenchmarkApply(b *testing.B) {
-	events := ""
-	for i := range 16 {
-		events += fmt.Sprintf(`,{"id":"@-%d","kind":"moved","at":1779962400000,"toStatus":"todo"}`, i)
-	}
+	const cards = 2000
+	legacy := b.TempDir()
+	_, err := legacygen.Write(b.Context(), legacy, cards, 1)
+	check(b, err)
+	spent := map[string]time.Duration{}
 	for b.Loop() {
 		b.StopTimer()
 		in := newInstall(b)
-		in.exec(sidecarDB, entriesSQL)
-		in.exec(sidecarDB, `WITH RECURSIVE n(i, id) AS (SELECT 1, 'a' UNION ALL SELECT i + 1, hex(randomblob(16)) FROM n WHERE i < 2000)
-			INSERT INTO plugin_state_entries SELECT 'workboard', 'workboard.cards', id, replace(?, '@', id), i, NULL FROM n`,
-			cardEntry("@", `,"events":[`+events[1:]+"]"))
+		testenv.CopyDir(b, legacy, in.dir)
 		b.StartTimer()
-		result, err := Apply(b.Context(), in.options())
+		current, since := "survey", time.Now()
+		next := func(step string) error {
+			spent[current] += time.Since(since)
+			current, since = step, time.Now()
+			return nil
+		}
+		result, err := execute(b.Context(), in.options(), &run{before: next})
 		check(b, err)
-		equal(b, "migrated", result.Sources[0].Migrated, 2000)
+		check(b, next(""))
+		equal(b, "migrated", result.Sources[0].Migrated, cards)
+	}
+	for step, total := range spent {
+		if each := total / time.Duration(b.N); each > 2*time.Millisecond {
+			b.ReportMetric(float64(each.Milliseconds()), "ms/"+strings.ReplaceAll(step, " ", "-"))
+		}
 	}
 }

@@ -3,10 +3,10 @@ package migrate
 import (
 	"bytes"
 	"cmp"
-	"encoding/base64"
 	"errors"
 	"io"
 	"strconv"
+	"unicode/utf8"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
@@ -41,7 +41,12 @@ func newDecoder(namespace string) *decoder {
 
 // decode gives the record its rows, or its flaw.
 func (d *decoder) decode(rec *record) {
-	err := d.parse(rec.original)
+	err := d.parse(rec.original, false)
+	if err != nil {
+		if plain, repeats := withoutRepeats(rec.original); repeats {
+			err = d.parse(plain, true)
+		}
+	}
 	if err == nil {
 		err = d.finish(rec)
 	}
@@ -51,11 +56,11 @@ func (d *decoder) decode(rec *record) {
 	}
 }
 
-func (d *decoder) parse(value []byte) error {
+func (d *decoder) parse(value []byte, repeatsRemoved bool) error {
 	if len(value) > maxEntryBytes {
 		return invalid("larger than %d MiB", maxEntryBytes>>20)
 	}
-	d.json.Reset(bytes.NewBuffer(value), lenient)
+	d.json.Reset(bytes.NewBuffer(value), lenient, jsontext.AllowDuplicateNames(repeatsRemoved))
 	d.rows, d.versioned = []table.Row{d.main.NewRow()}, false
 	if err := d.value(d.root, d.rows[0]); err != nil {
 		return err
@@ -187,9 +192,12 @@ func (d *decoder) column(n *node, row table.Row) error {
 	return err
 }
 
-// unquote gives bytes that last until the next call. The decoder has checked the syntax, so the
+// unquote gives bytes that last until the next call or read. The decoder has checked the syntax, so the
 // only error left is bad Unicode, which is replaced.
 func (d *decoder) unquote(quoted jsontext.Value) []byte {
+	if bytes.IndexByte(quoted, '\\') < 0 && utf8.Valid(quoted) {
+		return quoted[1 : len(quoted)-1]
+	}
 	d.text, _ = jsontext.AppendUnquote(d.text[:0], quoted)
 	return d.text
 }
@@ -204,8 +212,8 @@ func (d *decoder) finish(rec *record) error {
 	case id != rec.key:
 		return invalid("%sid differs from the entry's key", prefix)
 	case d.main == attachmentEntry:
-		content, err := base64.StdEncoding.DecodeString(row.Text("content"))
-		if err != nil || len(content) == 0 {
+		content := decodeContent(row.Text("content"), row.Text("byte_size"))
+		if len(content) == 0 {
 			return invalid("contentBase64 is empty or not base64")
 		}
 		rec.cardID = row.Text("card_id")
@@ -230,7 +238,7 @@ func finishCard(rows []table.Row) error {
 	var automation struct {
 		BoardID string `json:"boardId"`
 	}
-	if text := card.Text("automation_json"); text != "" && json.Unmarshal([]byte(text), &automation, lenient) != nil {
+	if text := card.Text("automation_json"); text != "" && json.Unmarshal([]byte(text), &automation, lenient, allowRepeats) != nil {
 		return invalid("card.metadata.automation is not an object whose boardId is text")
 	}
 	card.Values[card.Table.Index("board_id")] = cmp.Or(automation.BoardID, "default")

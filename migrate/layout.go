@@ -20,6 +20,7 @@ type node struct {
 var attachmentEntry = table.New("", []table.Column{
 	{Name: "id", Field: "attachment.id", Required: true},
 	{Name: "card_id", Field: "attachment.cardId"},
+	{Name: "byte_size", Field: "attachment.byteSize", Kind: table.JSON},
 	{Name: "content", Field: "contentBase64", Required: true},
 })
 
