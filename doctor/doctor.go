@@ -1,9 +1,9 @@
 // Package doctor examines the state of an OpenClaw installation and mends what can be mended
 // without loss.
 //
-// Start with [Check], which changes nothing. [Fix] does the work that Check reports. Neither
-// needs a valid config or a container engine. Exported names, JSON keys and finding codes stay
-// compatible.
+// Start with [Check], which changes nothing. [Fix] does the work that Check reports, and
+// [Repair] mends damage that is named by its code. None needs a valid config or a container
+// engine. Exported names, JSON keys and finding codes stay compatible.
 package doctor
 
 import (
@@ -23,6 +23,9 @@ type Options struct {
 	StateDir string   // overrides the environment
 	Profile  string   // OpenClaw's --profile
 	Environ  []string // KEY=value pairs; nil means the process's
+
+	// Progress, if set, follows the migration; see [migrate.Options].
+	Progress func(migrate.Progress)
 }
 
 // Severity says how much a finding matters.
@@ -43,13 +46,15 @@ type Finding struct {
 	Fix      string   `json:"fix"`
 }
 
-// Report is what [Check] found, or what is left after [Fix].
+// Report is what [Check] found, or what is left after [Fix] or [Repair].
 type Report struct {
 	Findings []Finding `json:"findings"`
 	// Held lists every record that is held now or, from Check, would be after Fix.
 	Held []migrate.Held `json:"held"`
 	// Migration is the plan from Check, or the receipt from Fix.
 	Migration migrate.Result `json:"migration"`
+	// Repair is the receipt from Repair.
+	Repair *RepairReceipt `json:"repair,omitempty"`
 	// Notes are remarks with no bearing on [Report.OK].
 	Notes []string `json:"notes,omitempty"`
 }
@@ -61,20 +66,38 @@ func (r Report) OK() bool {
 
 // Check reports what is wrong and what [Fix] would do. It changes nothing.
 func Check(ctx context.Context, options Options) (Report, error) {
-	return report(migrate.Plan(ctx, options.migration()))
+	return check(ctx, options, true)
+}
+
+func check(ctx context.Context, options Options, askGateway bool) (Report, error) {
+	result, err := migrate.Plan(ctx, options.migration())
+	if err != nil {
+		return Report{}, err
+	}
+	return report(ctx, options, result, askGateway)
 }
 
 // Fix migrates legacy state, after a backup. While a Gateway runs it fails with
 // [migrate.ErrInUse]. A database that cannot be used is a finding, and the rest is still done.
+// A run that migrates something does not also look for damage; [Check] does.
 func Fix(ctx context.Context, options Options) (Report, error) {
-	return report(migrate.Apply(ctx, options.migration()))
+	result, err := migrate.Apply(ctx, options.migration())
+	if err != nil {
+		return Report{}, err
+	}
+	return report(ctx, options, result, false)
+}
+
+func (o Options) location() openclaw.Location {
+	return openclaw.Location{StateDir: o.StateDir, Profile: o.Profile, Environ: o.Environ}
 }
 
 func (o Options) migration() migrate.Options {
-	return migrate.Options{StateDir: o.StateDir, Profile: o.Profile, Environ: o.Environ}
+	return migrate.Options{StateDir: o.StateDir, Profile: o.Profile, Environ: o.Environ, Progress: o.Progress}
 }
 
-func report(result migrate.Result, err error) (Report, error) {
+func report(ctx context.Context, options Options, result migrate.Result, askGateway bool) (Report, error) {
+	state, err := openclaw.Locate(options.location())
 	if err != nil {
 		return Report{}, err
 	}
@@ -83,5 +106,11 @@ func report(result migrate.Result, err error) (Report, error) {
 	if _, err := os.Stat(board); errors.Is(err, fs.ErrNotExist) && !result.Pending && len(result.Problems) == 0 {
 		r.Notes = append(r.Notes, board+" does not exist, so the board is empty")
 	}
+	if result.Backup == "" {
+		if err := r.findDamage(ctx, state); err != nil {
+			return Report{}, err
+		}
+	}
+	r.checkSetup(ctx, options, state, askGateway)
 	return r, nil
 }

@@ -27,7 +27,9 @@ func Example() {
 		}
 		fmt.Printf("ok: %t, held: %d\n", report.OK(), len(report.Held))
 		for _, finding := range report.Findings {
-			fmt.Println("-", finding.Severity, finding.Code)
+			if finding.Code != "state.exposed" { // which depends on the umask
+				fmt.Println("-", finding.Severity, finding.Code)
+			}
 		}
 	}
 	// Output:

@@ -1,9 +1,12 @@
 package main
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io"
+	"runtime/debug"
+	"slices"
 
 	"github.com/spf13/cobra"
 
@@ -13,20 +16,31 @@ import (
 
 func newDoctorCommand(a *app) *cobra.Command {
 	var fix bool
+	var repairs []string
 	command := &cobra.Command{
 		Use:   "doctor",
-		Short: "Show, or do, the migration of legacy cards, flows and tasks",
-		Long: `Without --fix, doctor shows the plan and changes nothing. It exits 1 if there is work.
+		Short: "Migrate legacy cards, flows and tasks, and find and repair damage",
+		Long: `Without --fix, doctor shows the plan and any damage, and changes nothing. It exits 1 if there
+is work, or damage that stops OpenClaw.
 
 With --fix it backs up, writes, reads back, and only then retires the legacy records.
-A record that cannot be migrated is held and stops nothing else. Stop the Gateway first.`,
+A record that cannot be migrated is held and stops nothing else. Stop the Gateway first.
+
+With --repair it backs up, then mends the damage that a finding names by its code.`,
 		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			examine := doctor.Check
 			if fix {
 				examine = doctor.Fix
+			} else if command.Flags().Changed("repair") {
+				examine = func(ctx context.Context, options doctor.Options) (doctor.Report, error) {
+					return doctor.Repair(ctx, options, repairs...)
+				}
 			}
-			report, err := examine(command.Context(), doctor.Options{StateDir: a.stateDir, Profile: a.profile})
+			debug.SetGCPercent(200) // records stream through a small heap, which the default would collect all the time
+			draw, erase := a.showProgress()
+			report, err := examine(command.Context(), doctor.Options{StateDir: a.stateDir, Profile: a.profile, Progress: draw})
+			erase()
 			if errors.Is(err, migrate.ErrInUse) {
 				return fmt.Errorf("%w\nStop it (a Gateway: openclaw gateway stop), then run this again", err)
 			}
@@ -41,6 +55,9 @@ A record that cannot be migrated is held and stops nothing else. Stop the Gatewa
 		},
 	}
 	command.Flags().BoolVar(&fix, "fix", false, "back up, then migrate")
+	command.Flags().StringSliceVar(&repairs, "repair", nil, "back up, then mend the finding with this `CODE` (repeat it, or join codes with commas)")
+	command.MarkFlagsMutuallyExclusive("fix", "repair")
+	command.AddCommand(newDoctorRestoreCommand(a), newDoctorHeldCommand(a), newDoctorResolveCommand(a))
 	return command
 }
 
@@ -49,7 +66,14 @@ func doctorOutcome(report doctor.Report, fix bool) error {
 	for _, problem := range report.Migration.Problems {
 		unused = append(unused, fmt.Errorf("could not use %s: %s", problem.File, problem.Message))
 	}
+	if fix { // what only --repair mends is no work that --fix took on
+		report.Findings = slices.DeleteFunc(slices.Clone(report.Findings), func(f doctor.Finding) bool {
+			return slices.Contains(doctor.RepairCodes(), f.Code)
+		})
+	}
 	switch {
+	case report.Repair != nil: // all that was named is mended, or Repair would have failed
+		return nil
 	case fix && len(unused) > 0:
 		return errors.Join(unused...)
 	case !report.OK():

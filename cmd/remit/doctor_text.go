@@ -18,6 +18,8 @@ func printDoctor(w io.Writer, report doctor.Report) {
 	result := report.Migration
 	dir := term.Clean(result.StateDir)
 	switch {
+	case report.Repair != nil:
+		printRepair(w, report.Repair, dir)
 	case result.Pending:
 		fmt.Fprintln(w, term.Bold("Migration plan"), "for", dir)
 	case result.Backup != "":
@@ -94,6 +96,9 @@ func printReceipt(w io.Writer, result migrate.Result) {
 	rows := [][]string{
 		{"Backup", term.Clean(result.Backup) + " (holds secrets: keep it private)"},
 		{"Checked", "every new row was read back before its source was retired"},
+	}
+	if result.OldestRelease != "" {
+		rows = append(rows, []string{"Readable", "by OpenClaw " + result.OldestRelease + " and later"})
 	}
 	for _, retired := range result.Retired {
 		if retired.Archive != "" {
