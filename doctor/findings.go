@@ -30,7 +30,7 @@ func migrationFindings(result migrate.Result) []Finding {
 		findings = append(findings, Finding{
 			"migration.held", Warning,
 			term.Count(len(result.Held), "record") + " cannot be migrated. Once held, a record does not block OpenClaw.",
-			"Each keeps its original bytes in the table remit_held_v1; see docs/upgrading.md.",
+			"After --fix, remit doctor held shows each, and remit doctor resolve settles it.",
 		})
 	}
 	if orphaned > 0 {
@@ -38,6 +38,13 @@ func migrationFindings(result migrate.Result) []Finding {
 			"migration.orphaned", Warning,
 			"Skipping " + term.Count(orphaned, "delivery record") + " whose task exists nowhere.",
 			"Nothing is needed. The backup and the archive keep such records.",
+		})
+	}
+	if result.RemoteFileSystem != "" {
+		findings = append(findings, Finding{
+			"state.remote_filesystem", Warning,
+			"The databases lie on " + result.RemoteFileSystem + ", where SQLite's WAL mode and locks are unsafe. remit keeps the journal mode that it finds, and may not see a Gateway on another machine.",
+			"Move the state directory to a local disk. Until then, use it from one machine at a time.",
 		})
 	}
 	if result.Running != "" {

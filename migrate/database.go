@@ -8,9 +8,9 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
-	"strings"
 
 	"github.com/remit/remit/internal/backup"
+	"github.com/remit/remit/internal/maintain"
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/table"
 )
@@ -27,19 +27,24 @@ type database struct {
 	problem    error // why it is left as it is
 	entries    int   // legacy Workboard entries
 
-	db     *sql.DB
-	conn   *sql.Conn // nil when the file is absent or set aside
-	writer *table.Writer
-	staged bool // being built under another name
+	remote bool      // on a file system where WAL is unsafe
+	stamp  fileStamp // as this run last left it
+
+	session *maintain.Session
+	db      *sql.DB   // nil when the connection is the session's
+	conn    *sql.Conn // nil when the file is absent or set aside
+	writer  *table.Writer
+	staged  bool // being built under another name
 }
 
 const stagingSuffix = ".remit-new"
 
 func (d *database) read(ctx context.Context) error {
+	if size(d.path) == 0 && size(d.path+"-wal") > 0 {
+		// SQLite would delete that -wal.
+		return fmt.Errorf("%w: the file is missing or empty, but its -wal is there", errCorrupt)
+	}
 	if d.found = exists(d.path); !d.found {
-		if info, err := os.Stat(d.path + "-wal"); err == nil && info.Size() > 0 {
-			return fmt.Errorf("%w: the file is missing, but its -wal is there", errCorrupt)
-		}
 		return nil
 	}
 	if exists(d.path+"-wal") && exists(d.path+"-shm") {
@@ -53,15 +58,14 @@ func (d *database) read(ctx context.Context) error {
 	return d.use(ctx, db, err)
 }
 
-func (d *database) lock(ctx context.Context) error {
-	if err := d.close(); err != nil {
-		return err
-	}
+func (d *database) lock(ctx context.Context) (err error) {
 	if d.found = exists(d.path); !d.found {
 		return nil
 	}
-	db, err := openclaw.LockDB(ctx, d.path)
-	return d.use(ctx, db, err)
+	if d.conn, err = d.session.Open(ctx, d.name); err != nil {
+		return err
+	}
+	return d.settle(ctx)
 }
 
 func (d *database) use(ctx context.Context, db *sql.DB, err error) error {
@@ -71,15 +75,6 @@ func (d *database) use(ctx context.Context, db *sql.DB, err error) error {
 	d.db = db
 	d.conn, err = db.Conn(ctx)
 	return err
-}
-
-func (d *database) check(ctx context.Context, t *table.Table) error {
-	var verdict string
-	if err := d.conn.QueryRowContext(ctx, "PRAGMA quick_check("+t.Name+")").Scan(&verdict); err != nil || verdict == "ok" {
-		return err
-	}
-	lines := strings.Split(strings.TrimPrefix(verdict, "*** in database main ***\n"), "\n")
-	return fmt.Errorf("%w in table %s: %s", errCorrupt, t.Name, lines[0])
 }
 
 func (d *database) exec(ctx context.Context, query string, args ...any) error {
@@ -94,7 +89,7 @@ func (d *database) exec(ctx context.Context, query string, args ...any) error {
 func (d *database) begin(ctx context.Context) error {
 	if d.conn == nil {
 		staging := d.path + stagingSuffix
-		if err := errors.Join(os.RemoveAll(staging), openclaw.CreateEmpty(staging)); err != nil {
+		if err := errors.Join(d.removeStaging(), openclaw.CreateEmpty(staging)); err != nil {
 			return err
 		}
 		d.staged = true
@@ -102,9 +97,11 @@ func (d *database) begin(ctx context.Context) error {
 		if err := d.use(ctx, db, err); err != nil {
 			return err
 		}
+	} else if err := d.unchanged(); err != nil {
+		return err
 	}
 	d.writer = table.NewWriter(d.conn)
-	return d.exec(ctx, "PRAGMA cache_size = -32768; BEGIN IMMEDIATE")
+	return d.exec(ctx, "PRAGMA cache_size = -12288; BEGIN IMMEDIATE")
 }
 
 func (d *database) commit(ctx context.Context) error {
@@ -112,11 +109,18 @@ func (d *database) commit(ctx context.Context) error {
 		return nil
 	}
 	d.writer.Close()
-	if err := d.exec(ctx, "COMMIT"); err != nil || !d.staged {
+	if err := d.exec(ctx, "COMMIT"); err != nil {
 		return err
 	}
+	if !d.staged {
+		return d.settle(ctx)
+	}
 	staging := d.path + stagingSuffix
-	if err := errors.Join(d.exec(ctx, "PRAGMA journal_mode = WAL"), d.close(), backup.SyncFile(staging)); err != nil {
+	mode := "WAL"
+	if d.remote {
+		mode = "DELETE"
+	}
+	if err := errors.Join(d.exec(ctx, "PRAGMA journal_mode = "+mode), d.close(), backup.SyncFile(staging)); err != nil {
 		return err
 	}
 	if exists(d.path) {
@@ -147,6 +151,8 @@ func (d *database) close() error {
 	}
 	if d.db != nil {
 		err = errors.Join(err, d.db.Close())
+	} else if d.conn != nil {
+		err = errors.Join(err, d.session.Release(d.name))
 	}
 	d.conn, d.db = nil, nil
 	return err
@@ -155,6 +161,13 @@ func (d *database) close() error {
 func (d *database) discard() {
 	_ = d.close()
 	if d.staged {
-		_ = os.Remove(d.path + stagingSuffix)
+		_ = d.removeStaging()
 	}
+}
+
+func (d *database) removeStaging() (err error) {
+	for _, suffix := range []string{"-wal", "-shm", "-journal", ""} {
+		err = errors.Join(err, os.RemoveAll(d.path+stagingSuffix+suffix))
+	}
+	return err
 }

@@ -8,8 +8,10 @@ package migrate
 
 import (
 	"context"
+	"errors"
 	"time"
 
+	"github.com/remit/remit/internal/maintain"
 	"github.com/remit/remit/internal/openclaw"
 )
 
@@ -22,6 +24,9 @@ type Options struct {
 	StateDir string   // overrides the environment
 	Profile  string   // OpenClaw's --profile
 	Environ  []string // KEY=value pairs; nil means the process's
+
+	// Progress, if set, is called at each step and after each Workboard entry, one call at a time.
+	Progress func(Progress)
 }
 
 // Result is a plan or a receipt. Files are named relative to StateDir, with slashes.
@@ -43,6 +48,11 @@ type Result struct {
 	Backup string `json:"backup,omitempty"`
 	// Running describes, in a plan, a visible OpenClaw process that would make Apply refuse.
 	Running string `json:"running,omitempty"`
+	// OldestRelease is the oldest OpenClaw known to read the result. It is empty when there is
+	// no work, or when the board or the shared database is among the Problems.
+	OldestRelease string `json:"oldestRelease,omitempty"`
+	// RemoteFileSystem is the type, such as "nfs4", if a database lies where WAL is unsafe.
+	RemoteFileSystem string `json:"remoteFileSystem,omitempty"`
 }
 
 // Tally says what becomes of one kind of record. Found is the sum of the other counts.
@@ -94,10 +104,13 @@ func execute(ctx context.Context, options Options, r *run) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
+	r.meter.listen = options.Progress
 	r.state, r.now = state, time.Now()
 	r.result = Result{StateDir: state.Dir, Sources: []Tally{}, Held: []Held{}, Problems: []Problem{}, Retired: []Retired{}}
-	defer r.close()
-	if err := r.perform(ctx); err != nil {
+	if r.fileSystem == nil {
+		r.fileSystem = maintain.FileSystem
+	}
+	if err := errors.Join(r.perform(ctx), r.close()); err != nil {
 		return Result{}, err
 	}
 	return r.result, nil

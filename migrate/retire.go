@@ -12,6 +12,9 @@ func (r *run) retireOutdated(ctx context.Context) error {
 	if len(r.outdated) == 0 {
 		return nil
 	}
+	if err := r.sidecar.unchanged(); err != nil {
+		return err
+	}
 	if err := r.sidecar.exec(ctx, "BEGIN IMMEDIATE"); err != nil {
 		return err
 	}
@@ -20,7 +23,10 @@ func (r *run) retireOutdated(ctx context.Context) error {
 			return err
 		}
 	}
-	return r.sidecar.exec(ctx, "COMMIT")
+	if err := r.sidecar.exec(ctx, "COMMIT"); err != nil {
+		return err
+	}
+	return r.sidecar.settle(ctx)
 }
 
 func (r *run) retireShared(ctx context.Context) error {
@@ -46,8 +52,14 @@ func (r *run) retireSidecar(ctx context.Context) error {
 }
 
 func (r *run) deleteEntries(ctx context.Context, d *database) error {
+	if err := d.unchanged(); err != nil {
+		return err
+	}
 	r.result.Retired = append(r.result.Retired, Retired{File: d.name})
-	return d.exec(ctx, "DELETE FROM plugin_state_entries WHERE "+isLegacy)
+	if err := d.exec(ctx, "DELETE FROM plugin_state_entries WHERE "+isLegacy); err != nil {
+		return err
+	}
+	return d.settle(ctx)
 }
 
 func (r *run) archiveRegistry(ctx context.Context, d *database) error {
@@ -60,6 +72,9 @@ func (r *run) archiveRegistry(ctx context.Context, d *database) error {
 // archive renames a sidecar as OpenClaw would, but first folds the WAL in, so that the archive
 // is whole by itself.
 func (r *run) archive(ctx context.Context, d *database) error {
+	if err := d.unchanged(); err != nil {
+		return err
+	}
 	var busy bool
 	if err := d.conn.QueryRowContext(ctx, "PRAGMA wal_checkpoint(TRUNCATE)").Scan(&busy, new(int), new(int)); err != nil {
 		return fmt.Errorf("%s: %w", d.name, err)

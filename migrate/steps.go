@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/remit/remit/internal/backup"
+	"github.com/remit/remit/internal/maintain"
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/table"
 )
@@ -20,7 +21,10 @@ type run struct {
 	state  openclaw.State
 	now    time.Time
 	result Result
-	guard  *openclaw.Guard
+	meter  meter
+
+	session    *maintain.Session
+	fileSystem func(path string) string // where a test names another type
 
 	sidecar, flows, tasks, shared, board *database
 
@@ -76,45 +80,59 @@ func (r *run) perform(ctx context.Context) error {
 			err = r.before(step.name)
 		}
 		if err == nil {
+			r.meter.begin(step.name)
 			err = step.do(ctx)
 		}
 		switch {
 		case errors.Is(err, ErrInUse):
 			return err
 		case err != nil && ctx.Err() != nil:
-			return fmt.Errorf("interrupted: %w", ctx.Err())
+			return fmt.Errorf("interrupted: %w\n%s", ctx.Err(), runAgain)
 		case err != nil:
-			return fmt.Errorf("could not %s: %w", step.name, err)
+			return fmt.Errorf("could not %s: %w%s", step.name, err, r.advice(err))
 		}
 	}
 	return nil
 }
 
+// holdGuard first ends the survey's reading, which would stand in the way of the locks.
 func (r *run) holdGuard(ctx context.Context) (err error) {
-	for _, name := range []string{r.state.GuardFile(), backup.Dir} {
-		if err := staysInside(r.state, name); err != nil {
+	var leave []string
+	for _, d := range r.databases() {
+		if d.problem != nil {
+			leave = append(leave, d.name)
+		}
+		if err := d.close(); err != nil {
 			return err
 		}
 	}
-	r.guard, err = r.state.HoldGuard(ctx)
+	r.session, err = maintain.Begin(ctx, r.state, leave...)
+	for _, d := range r.databases() {
+		d.session = r.session
+	}
 	return err
 }
 
-// lock shuts other processes out of every database until the run ends, so no record can change
-// between being read and being retired. It also finds a Gateway whose lock file is out of sight.
+// lock looks at every database again, now that other processes are shut out until the run ends,
+// so no record can change between being read and being retired.
 func (r *run) lock(ctx context.Context) error {
 	for _, d := range r.databases() {
 		if d.problem != nil {
 			continue
 		}
-		if err := d.lock(ctx); err != nil {
-			return err
+		err := d.lock(ctx)
+		if errors.Is(err, maintain.ErrOutside) {
+			err = d.read(ctx) // the survey found nothing to change in it
 		}
-		if err := r.inspect(ctx, d); err != nil {
+		if err == nil {
+			err = r.inspect(ctx, d)
+		}
+		if err != nil {
 			return fmt.Errorf("%s: %w", d.name, err)
 		}
 	}
-	return r.loadHeld(ctx)
+	r.setAsideOutsiders()
+	return errors.Join(r.loadHeld(ctx), r.findOldestRelease(ctx))
 }
 
 func (r *run) backUp(ctx context.Context) (err error) {
@@ -165,13 +183,14 @@ func (r *run) readBack(ctx context.Context) error {
 	return nil
 }
 
-func (r *run) close() {
+func (r *run) close() error {
 	for _, d := range r.databases() {
 		if d != nil {
 			d.discard()
 		}
 	}
-	if r.guard != nil {
-		r.guard.Release()
+	if r.session == nil {
+		return nil
 	}
+	return r.session.Close()
 }

@@ -6,23 +6,19 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
 	sqlitelib "modernc.org/sqlite/lib"
 
+	"github.com/remit/remit/internal/maintain"
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/table"
 	"github.com/remit/remit/internal/taskflow"
 	"github.com/remit/remit/internal/workboard"
 )
 
-var (
-	errCorrupt = errors.New("the database is damaged")
-	errNewer   = errors.New("written by a newer OpenClaw")
-	errOutside = errors.New("a symlink leads out of the state directory")
-)
+var errCorrupt = errors.New("the database is damaged")
 
 // survey opens the five databases for reading, and sets aside those that cannot be used.
 func (r *run) survey(ctx context.Context) error {
@@ -36,7 +32,13 @@ func (r *run) survey(ctx context.Context) error {
 	r.board = at(openclaw.BoardDB, append(workboard.DataTables(), table.New(workboard.MarkersTable), heldTable)...)
 
 	for _, d := range r.databases() {
+		if kind := r.fileSystem(d.path); maintain.IsRemote(kind) {
+			d.remote, r.result.RemoteFileSystem = true, kind
+		}
 		err := d.read(ctx)
+		if err == nil && d.found && d != r.shared && d != r.board && size(d.path) == 0 {
+			err = fmt.Errorf("%w: the file is empty", errCorrupt)
+		}
 		if err == nil {
 			err = r.inspect(ctx, d)
 		}
@@ -48,17 +50,14 @@ func (r *run) survey(ctx context.Context) error {
 		case openclaw.HasCode(err, sqlitelib.SQLITE_READONLY) && !r.dry && exists(d.path+"-journal"):
 			d.unfinished = true
 		case err != nil:
+			if outside := maintain.Inside(r.state, d.name); errors.Is(outside, maintain.ErrOutside) {
+				err = outside // SQLite refuses a -wal that is a link, but does not say why
+			}
 			r.setAside(d, err)
 		}
 	}
-	for _, d := range r.databases() {
-		if d.unfinished || len(r.changes(d)) > 0 {
-			if err := staysInside(r.state, d.name); err != nil {
-				r.setAside(d, err)
-			}
-		}
-	}
-	return r.loadHeld(ctx)
+	r.setAsideOutsiders()
+	return errors.Join(r.loadHeld(ctx), r.findOldestRelease(ctx))
 }
 
 // inspect checks a database's schema and, once, its pages, and counts its Workboard entries.
@@ -67,31 +66,38 @@ func (r *run) inspect(ctx context.Context, d *database) error {
 	if d.conn == nil {
 		return nil
 	}
-	read, newest := taskflow.SchemaVersion, taskflow.NewestSchema
-	if d == r.board {
-		read, newest = workboard.SchemaVersion, workboard.NewestSchema
-	}
-	version, err := read(ctx, d.conn)
-	if err != nil {
+	if err := maintain.CheckSchema(ctx, d.name, d.conn); err != nil {
 		return err
 	}
-	if version > newest {
-		return fmt.Errorf("%w: its schema is version %d, and remit knows up to %d", errNewer, version, newest)
-	}
+	var present []string
 	for _, t := range d.tables {
 		columns, err := openclaw.Columns(ctx, d.conn, t.Name)
-		if err == nil && len(columns) > 0 && !d.checked {
-			err = d.check(ctx, t)
+		if len(columns) > 0 {
+			present = append(present, t.Name)
 		}
-		if err == nil && len(columns) > 0 && t == entriesTable {
+		if len(columns) > 0 && t == entriesTable {
 			err = d.conn.QueryRowContext(ctx, "SELECT count(*) FROM plugin_state_entries WHERE "+isLegacy).Scan(&d.entries)
 		}
 		if err != nil {
 			return err
 		}
 	}
+	if d.checked {
+		return nil
+	}
 	d.checked = true
-	return nil
+	return r.checkPages(ctx, d, present)
+}
+
+// setAsideOutsiders leaves out each database that could be changed only outside the state directory.
+func (r *run) setAsideOutsiders() {
+	for _, d := range r.databases() {
+		if d.problem == nil && (d.unfinished || len(r.changes(d)) > 0) {
+			if err := maintain.Inside(r.state, d.name); err != nil {
+				r.setAside(d, err)
+			}
+		}
+	}
 }
 
 func (r *run) setAside(d *database, err error) {
@@ -99,9 +105,9 @@ func (r *run) setAside(d *database, err error) {
 	switch {
 	case errors.Is(err, errCorrupt), openclaw.HasCode(err, sqlitelib.SQLITE_CORRUPT, sqlitelib.SQLITE_NOTADB):
 		code = "corrupt"
-	case errors.Is(err, errNewer):
+	case errors.Is(err, maintain.ErrNewer):
 		code = "newer_schema"
-	case errors.Is(err, errOutside):
+	case errors.Is(err, maintain.ErrOutside):
 		code = "outside_state"
 	}
 	_ = d.close()
@@ -127,26 +133,6 @@ func (r *run) registries() []*database {
 func (r *run) hasWork() bool {
 	return len(r.entrySources())+len(r.registries()) > 0 ||
 		slices.ContainsFunc(r.databases(), func(d *database) bool { return d.unfinished })
-}
-
-// staysInside fails if writing to name, which need not exist, would leave the state directory.
-func staysInside(state openclaw.State, name string) error {
-	top, err := filepath.EvalSymlinks(state.Dir)
-	if err != nil {
-		return err
-	}
-	path := state.Path(name)
-	for !exists(path) {
-		path = filepath.Dir(path)
-	}
-	resolved, err := filepath.EvalSymlinks(path)
-	if err != nil {
-		return err
-	}
-	if below, err := filepath.Rel(top, resolved); err != nil || !filepath.IsLocal(below) {
-		return fmt.Errorf("%w: %s is really %s", errOutside, path, resolved)
-	}
-	return nil
 }
 
 func exists(path string) bool {

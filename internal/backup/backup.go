@@ -55,7 +55,8 @@ type Database struct {
 // The caller holds the Gateway guard.
 func Take(ctx context.Context, state openclaw.State, action string, now time.Time, databases []Database) (_ string, err error) {
 	work := state.Path(Dir, partial)
-	if err := errors.Join(os.RemoveAll(work), os.MkdirAll(work, 0o700), os.Chmod(state.Path(openclaw.RemitDir), 0o700)); err != nil {
+	manifestPath := filepath.Join(work, "manifest.json")
+	if err := os.RemoveAll(work); err != nil {
 		return "", err
 	}
 	defer func() {
@@ -63,6 +64,12 @@ func Take(ctx context.Context, state openclaw.State, action string, now time.Tim
 			_ = os.RemoveAll(work)
 		}
 	}()
+	if err := openclaw.CreateEmpty(manifestPath); err != nil {
+		return "", err
+	}
+	if err := os.Chmod(state.Path(openclaw.RemitDir), 0o700); err != nil {
+		return "", err
+	}
 	manifest := Manifest{Version: formatVersion, Action: action, CreatedAt: now.UTC()}
 	for _, database := range databases {
 		file := File{Path: database.Path, Tables: database.Tables}
@@ -78,7 +85,6 @@ func Take(ctx context.Context, state openclaw.State, action string, now time.Tim
 	if err != nil {
 		return "", err
 	}
-	manifestPath := filepath.Join(work, "manifest.json")
 	if err := os.WriteFile(manifestPath, append(text, '\n'), 0o600); err != nil {
 		return "", err
 	}

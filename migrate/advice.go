@@ -1,0 +1,26 @@
+package migrate
+
+import (
+	"errors"
+	"io/fs"
+	"syscall"
+
+	sqlitelib "modernc.org/sqlite/lib"
+
+	"github.com/remit/remit/internal/openclaw"
+)
+
+const runAgain = "Nothing is lost, and the next run finishes the job."
+
+// advice is the line that follows the error of a failed step.
+func (r *run) advice(err error) string {
+	switch {
+	case r.dry:
+		return ""
+	case errors.Is(err, syscall.ENOSPC), openclaw.HasCode(err, sqlitelib.SQLITE_FULL):
+		return "\nThe disk is full: free some space. " + runAgain
+	case errors.Is(err, fs.ErrPermission), errors.Is(err, syscall.EROFS), openclaw.HasCode(err, sqlitelib.SQLITE_READONLY, sqlitelib.SQLITE_CANTOPEN):
+		return "\nMake the file and its folder writable for this user. " + runAgain
+	}
+	return "\nRemove the cause. " + runAgain
+}
