@@ -69,12 +69,12 @@ func Check(ctx context.Context, options Options) (Report, error) {
 	return check(ctx, options, true)
 }
 
-func check(ctx context.Context, options Options, askGateway bool) (Report, error) {
+func check(ctx context.Context, options Options, thorough bool) (Report, error) {
 	result, err := migrate.Plan(ctx, options.migration())
 	if err != nil {
 		return Report{}, err
 	}
-	return report(ctx, options, result, askGateway)
+	return report(ctx, options, result, thorough)
 }
 
 // Fix migrates legacy state, after a backup. While a Gateway runs it fails with
@@ -96,7 +96,7 @@ func (o Options) migration() migrate.Options {
 	return migrate.Options{StateDir: o.StateDir, Profile: o.Profile, Environ: o.Environ, Progress: o.Progress}
 }
 
-func report(ctx context.Context, options Options, result migrate.Result, askGateway bool) (Report, error) {
+func report(ctx context.Context, options Options, result migrate.Result, thorough bool) (Report, error) {
 	state, err := openclaw.Locate(options.location())
 	if err != nil {
 		return Report{}, err
@@ -111,6 +111,6 @@ func report(ctx context.Context, options Options, result migrate.Result, askGate
 			return Report{}, err
 		}
 	}
-	r.checkSetup(ctx, options, state, askGateway)
+	r.checkSetup(ctx, options, state, thorough)
 	return r, nil
 }

@@ -15,8 +15,9 @@ import (
 // gatewayPatience is how long a Gateway has to prove that the gate is in force.
 const gatewayPatience = 3 * time.Second
 
-// checkSetup looks at file modes and the config. It asks the Gateway only if one may be running.
-func (r *Report) checkSetup(ctx context.Context, options Options, state openclaw.State, askGateway bool) {
+// checkSetup looks at file modes and the config. Only a thorough look asks the Gateway and notes an
+// unusable config: a run that writes needs no config, and has just kept the Gateway out.
+func (r *Report) checkSetup(ctx context.Context, options Options, state openclaw.State, thorough bool) {
 	if exposed := repair.Exposed(state); exposed.Rows.Count > 0 {
 		r.Findings = append(r.Findings, damageFinding(exposed, "file"))
 	}
@@ -27,10 +28,10 @@ func (r *Report) checkSetup(ctx context.Context, options Options, state openclaw
 			err = inst.ConfigErr
 		} else if inst.Config.Found {
 			err = r.checkWorkboard(inst)
-			r.checkGate(ctx, inst, askGateway)
+			r.checkGate(ctx, inst, thorough)
 		}
 	}
-	if err != nil {
+	if err != nil && thorough {
 		r.Notes = append(r.Notes, "the plugin settings were not checked: "+err.Error())
 	}
 }
