@@ -37,6 +37,15 @@ func (r *run) moveEntries(ctx context.Context) error {
 		return err
 	}
 	defer to.Close()
+	for _, from := range r.entrySources() {
+		r.meter.Total += from.entries
+	}
+	index := func() error { return nil }
+	if r.board.staged {
+		if index, err = table.PostponeIndexes(ctx, to.conn); err != nil {
+			return err
+		}
+	}
 	cards := &cardPlacer{to: to, leftovers: leftovers}
 	single := func(ctx context.Context, rec record) (outcome, error) { return to.placeRow(ctx, rec.rows[0], nil) }
 	for _, namespace := range []struct {
@@ -61,7 +70,7 @@ func (r *run) moveEntries(ctx context.Context) error {
 		}
 	}
 	r.result.Renamed = cards.renamed
-	return nil
+	return index()
 }
 
 // readEntries goes from the oldest entry to the newest, so a shared id stays with the earlier card.

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"golang.org/x/sync/errgroup"
+	"golang.org/x/sync/semaphore"
 
 	"github.com/remit/remit/internal/table"
 )
@@ -35,8 +36,13 @@ const (
 	held
 )
 
-// readAhead bounds the records in memory.
-const readAhead = 64
+// These bound the records that wait for the writer. One that is larger travels alone.
+const (
+	readAhead      = 64
+	readAheadBytes = 2 << 20
+)
+
+func (rec record) weight() int64 { return int64(min(len(rec.original), readAheadBytes)) }
 
 // placer puts a sound record into the target. An error that is a *flaw holds the record, and
 // must come before any write.
@@ -48,9 +54,13 @@ func (r *run) stream(ctx context.Context, source string, to *target, place place
 	// A statement with a context that can be cancelled costs a goroutine, so check between records.
 	steady := context.WithoutCancel(ctx)
 	records := make(chan record, readAhead)
+	room := semaphore.NewWeighted(readAheadBytes)
 	group.Go(func() error {
 		defer close(records)
 		return read(steady, func(rec record) error {
+			if err := room.Acquire(ctx, rec.weight()); err != nil {
+				return err
+			}
 			select {
 			case records <- rec:
 				return nil
@@ -66,7 +76,9 @@ func (r *run) stream(ctx context.Context, source string, to *target, place place
 			if err != nil {
 				return fmt.Errorf("%s %s: %w", source, rec.key, err)
 			}
+			room.Release(rec.weight())
 			tally.add(result)
+			r.meter.advance()
 			if err := ctx.Err(); err != nil {
 				return err
 			}
@@ -91,7 +103,7 @@ func (r *run) settle(ctx context.Context, to *target, place placer, rec record) 
 			return result, err
 		}
 	}
-	return held, r.hold(ctx, to, rec, why)
+	return r.holdUnlessResolved(ctx, to, rec, why)
 }
 
 func (t *Tally) add(result outcome) {
