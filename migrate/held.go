@@ -39,6 +39,20 @@ func conflict(format string, args ...any) *flaw {
 
 func (f *flaw) Error() string { return f.reason }
 
+func heldID(rec record) string {
+	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q %q %s", rec.source, rec.key, rec.original)))
+}
+
+var resolvedIDs = table.New(resolvedTable, table.Required(table.Text, "id"))
+
+// holdUnlessResolved lets the operator's decision stand when a source offers the same bytes again.
+func (r *run) holdUnlessResolved(ctx context.Context, to *target, rec record, why *flaw) (outcome, error) {
+	if resolved, err := to.Find(ctx, resolvedIDs, "id", heldID(rec)); len(resolved) > 0 || err != nil {
+		return superseded, err
+	}
+	return held, r.hold(ctx, to, rec, why)
+}
+
 // hold keeps a record aside. The same bytes under the same key are kept once.
 func (r *run) hold(ctx context.Context, to *target, rec record, why *flaw) error {
 	if to.conn != nil && !to.canHold {
@@ -47,9 +61,8 @@ func (r *run) hold(ctx context.Context, to *target, rec record, why *flaw) error
 		}
 		to.canHold = true
 	}
-	id := fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q %q %s", rec.source, rec.key, rec.original)))
 	added, err := to.insert(ctx, table.Row{Table: heldTable, Values: []any{
-		id, rec.source, rec.key, why.code, why.reason, rec.file, rec.original, rec.createdAt, rec.expiresAt, r.now.UnixMilli(),
+		heldID(rec), rec.source, rec.key, why.code, why.reason, rec.file, rec.original, rec.createdAt, rec.expiresAt, r.now.UnixMilli(),
 	}})
 	if added {
 		r.result.Held = append(r.result.Held, Held{Source: rec.source, Key: rec.key, Code: why.code, Reason: why.reason})

@@ -1,0 +1,184 @@
+package backup
+
+import (
+	"cmp"
+	"crypto/sha256"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+
+	"github.com/remit/remit/internal/openclaw"
+)
+
+const (
+	// Restore is the action of the backup that a restore takes of the state that it replaces.
+	Restore = "restore"
+
+	receiptName      = "restored.json"
+	maxManifestBytes = 1 << 20
+	entriesSidecar   = "plugin-state/state.sqlite"
+)
+
+// restorable lists the only paths that a manifest may name, each source before its target.
+var restorable = []string{entriesSidecar, "flows/registry.sqlite", "tasks/runs.sqlite", openclaw.SharedDB, openclaw.BoardDB}
+
+// Backup is one folder of [Dir].
+type Backup struct {
+	Manifest
+	ID, Folder string
+	Problem    error  // why its manifest cannot be used
+	Restored   string // for a restore that finished, the backup that it put back
+	Undone     bool
+
+	redoes bool // putting it back moves records to their targets again
+}
+
+// receipt is written into a restore's own backup once the restore has finished.
+type receipt struct {
+	Version int    `json:"version"`
+	Backup  string `json:"backup"`
+}
+
+// List gives the backups, oldest first.
+func List(state openclaw.State) ([]Backup, error) {
+	entries, err := os.ReadDir(state.Path(Dir))
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	var all []Backup
+	for _, entry := range entries {
+		if entry.IsDir() && !strings.HasPrefix(entry.Name(), ".") {
+			b := Backup{ID: entry.Name(), Folder: state.Path(Dir, entry.Name())}
+			b.Problem = b.load()
+			all = append(all, b)
+		}
+	}
+	replay(all)
+	return all, nil
+}
+
+func (b *Backup) load() error {
+	if err := readJSON(filepath.Join(b.Folder, "manifest.json"), &b.Manifest); err != nil {
+		return err
+	}
+	if b.Version != formatVersion {
+		return fmt.Errorf("its format is version %d, and remit knows %d", b.Version, formatVersion)
+	}
+	ours := regexp.MustCompile(`^((workboard|remit)_[a-z0-9_]+|plugin_state_entries|flow_runs|task_runs|task_delivery_state)$`)
+	slices.SortFunc(b.Files, func(x, y File) int {
+		return cmp.Compare(slices.Index(restorable, x.Path), slices.Index(restorable, y.Path))
+	})
+	for i, file := range b.Files {
+		switch {
+		case !slices.Contains(restorable, file.Path) || i > 0 && b.Files[i-1].Path == file.Path:
+			return fmt.Errorf("its manifest names %.80q, which remit does not restore", file.Path)
+		case file.Copy != strings.ReplaceAll(file.Path, "/", "_") && (file.Copy != "" || file.SHA256 != ""):
+			return fmt.Errorf("its manifest has the wrong name for the copy of %s", file.Path)
+		case slices.ContainsFunc(file.Tables, func(name string) bool { return !ours.MatchString(name) }):
+			return fmt.Errorf("its manifest names a table of %s that remit does not change", file.Path)
+		}
+	}
+	var done receipt
+	if readJSON(filepath.Join(b.Folder, receiptName), &done) == nil && b.Action == Restore {
+		b.Restored = done.Backup
+	}
+	return nil
+}
+
+func openRegular(path string) (*os.File, error) {
+	if info, err := os.Lstat(path); err == nil && !info.Mode().IsRegular() {
+		return nil, fmt.Errorf("%s is not a plain file", filepath.Base(path))
+	}
+	return os.Open(path)
+}
+
+func readJSON(path string, into any) error {
+	file, err := openRegular(path)
+	if err != nil {
+		return err
+	}
+	defer file.Close()
+	if err := json.NewDecoder(io.LimitReader(file, maxManifestBytes)).Decode(into); err != nil {
+		return fmt.Errorf("%s: %w", filepath.Base(path), err)
+	}
+	return nil
+}
+
+// replay works out from the finished restores which runs are undone now.
+func replay(all []Backup) {
+	undone := make([]bool, len(all))
+	before := make([][]bool, len(all)) // what was undone when each restore began
+	for now := range all {
+		if all[now].Action != Restore {
+			continue
+		}
+		before[now] = slices.Clone(undone)
+		at := slices.IndexFunc(all[:now], func(b Backup) bool { return b.ID == all[now].Restored })
+		all[now].redoes = at < 0 || !all[at].redoes
+		if at < 0 {
+			continue
+		}
+		if before[at] != nil {
+			copy(undone[:at], before[at])
+		}
+		for later := at; later < now; later++ {
+			if all[later].Action != Restore && all[later].overlaps(all[at]) {
+				undone[later] = true
+			}
+		}
+	}
+	for i := range all {
+		all[i].Undone = undone[i]
+	}
+}
+
+func (b Backup) overlaps(other Backup) bool {
+	return slices.ContainsFunc(b.Files, func(x File) bool {
+		return slices.ContainsFunc(other.Files, func(y File) bool { return x.Path == y.Path })
+	})
+}
+
+// Verify fails unless every copy is as the manifest describes it.
+func (b Backup) Verify() error {
+	err := b.Problem
+	for _, file := range b.Files {
+		if err == nil && file.Copy != "" {
+			err = b.read(file, io.Discard)
+		}
+	}
+	if err != nil {
+		return fmt.Errorf("backup %s cannot be used: %w", b.ID, err)
+	}
+	return nil
+}
+
+func (b Backup) read(file File, into io.Writer) error {
+	source, err := openRegular(filepath.Join(b.Folder, file.Copy))
+	if err != nil {
+		return err
+	}
+	defer source.Close()
+	sum := sha256.New()
+	size, err := io.Copy(io.MultiWriter(sum, into), source)
+	if err == nil && (size != file.Size || fmt.Sprintf("%x", sum.Sum(nil)) != file.SHA256) {
+		return fmt.Errorf("%s does not match its checksum", file.Copy)
+	}
+	return err
+}
+
+// Remove deletes the backup. It first takes the name of an unfinished one, so that a kill leaves
+// no half of it on the list. The caller holds the Gateway guard.
+func (b Backup) Remove() error {
+	doomed := filepath.Join(filepath.Dir(b.Folder), partial)
+	if err := errors.Join(os.RemoveAll(doomed), os.Rename(b.Folder, doomed)); err != nil {
+		return err
+	}
+	return os.RemoveAll(doomed)
+}

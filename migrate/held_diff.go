@@ -1,0 +1,163 @@
+package migrate
+
+import (
+	"context"
+	"crypto/sha256"
+	"errors"
+	"fmt"
+	"maps"
+	"regexp"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/remit/remit/internal/table"
+	"github.com/remit/remit/internal/workboard"
+)
+
+// Difference is one field in which a held record differs from the one in use. A side that lacks
+// the field is empty, and a value that may be secret reads "(hidden)".
+type Difference struct {
+	Field   string `json:"field"`
+	Current string `json:"current"`
+	Legacy  string `json:"legacy"`
+}
+
+const hidden = "(hidden)"
+
+func (h *home) differences(ctx context.Context, kept *keptRecord) ([]Difference, error) {
+	all := []Difference{}
+	legacy, err := h.decode(ctx, kept, kept.original)
+	if why := new(flaw); errors.As(err, &why) {
+		return all, nil
+	} else if err != nil {
+		return nil, err
+	}
+	current, err := h.inUse(ctx, legacy[0])
+	if len(current) == 0 {
+		return all, err
+	}
+	all = compareRows("", rowsIn(current, legacy[0].Table), legacy[:1], all)
+	for _, child := range workboard.CardChildren {
+		ours, theirs := rowsIn(current, child.Table), rowsIn(legacy, child.Table)
+		for i := range max(len(ours), len(theirs)) {
+			path := child.Field
+			if child.List {
+				path += "[" + strconv.Itoa(i) + "]"
+			}
+			all = compareRows(path, ours[min(i, len(ours)):], theirs[min(i, len(theirs)):], all)
+		}
+	}
+	// A worker may have quoted its token in a comment or a log.
+	for _, token := range slices.Concat(claimTokens(current[0]), claimTokens(legacy[0])) {
+		for i, d := range all {
+			all[i].Current, all[i].Legacy = strings.ReplaceAll(d.Current, token, hidden), strings.ReplaceAll(d.Legacy, token, hidden)
+		}
+	}
+	return all, err
+}
+
+// claimTokens goes by the text, which need not be valid JSON.
+func claimTokens(card table.Row) (tokens []string) {
+	at := card.Table.Index("claim_json")
+	if at < 0 {
+		return nil
+	}
+	for _, match := range regexp.MustCompile(`"token"\s*:\s*"([^"]+)`).FindAllStringSubmatch(fmt.Sprintf("%s", card.Values[at]), -1) {
+		tokens = append(tokens, match[1])
+	}
+	return tokens
+}
+
+// compareRows adds the differences between the first rows of two lists, one of which may be empty.
+func compareRows(path string, current, legacy []table.Row, all []Difference) []Difference {
+	switch {
+	case len(current) == 0:
+		current = []table.Row{legacy[0].Table.NewRow()}
+	case len(legacy) == 0:
+		legacy = []table.Row{current[0].Table.NewRow()}
+	case samePart(legacy[0], current[0]):
+		return all
+	}
+	t := current[0].Table
+	for _, name := range table.Differing(current[0], legacy[0]) {
+		at := t.Index(name)
+		field := strings.Trim(path+"."+t.Columns[at].Field, ".")
+		switch {
+		case !strings.HasPrefix(t.Name, "workboard_") || name == "content":
+			field = name
+		case name == "card_id" && path != "", name == "ordinal", field == "":
+			continue
+		}
+		ours, theirs := leaves(field, t.Columns[at], current[0].Values[at]), leaves(field, t.Columns[at], legacy[0].Values[at])
+		both := maps.Clone(ours)
+		maps.Copy(both, theirs)
+		for _, leaf := range slices.Sorted(maps.Keys(both)) {
+			if ours[leaf] != theirs[leaf] {
+				all = append(all, Difference{leaf, ours[leaf].shown(), theirs[leaf].shown()})
+			}
+		}
+	}
+	return all
+}
+
+type leafValue struct {
+	text   string
+	secret bool
+}
+
+func (v leafValue) shown() string {
+	if v.secret {
+		return hidden
+	}
+	return v.text
+}
+
+// leaves takes a column's value apart, by path.
+func leaves(field string, column table.Column, value any) map[string]leafValue {
+	all := map[string]leafValue{}
+	text := fmt.Sprint(value)
+	if blob, ok := value.([]byte); ok {
+		text = string(blob)
+	}
+	var tree any
+	switch {
+	case table.Blank(value):
+	case column.Kind == table.Blob:
+		all[field] = leafValue{text: fmt.Sprintf("%d bytes, SHA-256 %.6x", len(text), sha256.Sum256([]byte(text)))}
+	case column.Kind != table.JSON:
+		all[field] = leafValue{text: text}
+	case json.Unmarshal([]byte(text), &tree, lenient, jsontext.AllowDuplicateNames(true)) != nil:
+		all[field] = leafValue{text, true}
+	default:
+		addLeaves(all, field, tree)
+	}
+	return all
+}
+
+func addLeaves(all map[string]leafValue, path string, tree any) {
+	if members, ok := tree.(map[string]any); ok && len(members) > 0 && strings.Count(path, ".") < 4 {
+		for name, member := range members {
+			addLeaves(all, path+"."+name, member)
+		}
+		return
+	}
+	text, isText := tree.(string)
+	if !isText {
+		encoded, _ := json.Marshal(tree, json.Deterministic(true), lenient) // it has just been decoded
+		text = string(encoded)
+	}
+	all[path] = leafValue{text, maySecret(path) || !isText && strings.Contains(text, `":`)}
+}
+
+// maySecret errs towards hiding: a flow's state is whatever its controller put there.
+func maySecret(path string) bool {
+	if rest, ok := strings.CutPrefix(path, "metadata.claim"); ok {
+		return !slices.Contains([]string{".ownerId", ".claimedAt", ".lastHeartbeatAt", ".expiresAt"}, rest)
+	}
+	return slices.ContainsFunc([]string{"_json", "token", "secret", "password", "credential", "apikey", "api_key", "authorization"},
+		func(word string) bool { return strings.Contains(strings.ToLower(path), word) })
+}

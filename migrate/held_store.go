@@ -1,0 +1,193 @@
+package migrate
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"io/fs"
+	"slices"
+	"strings"
+
+	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/table"
+	"github.com/remit/remit/internal/taskflow"
+	"github.com/remit/remit/internal/workboard"
+)
+
+// HeldRecord is a held record as it is stored. No field holds a claim token.
+type HeldRecord struct {
+	Held
+	ID   string `json:"id"`   // tells apart the records that are held under one key
+	File string `json:"file"` // where it came from
+	Size int    `json:"size"`
+	// Differences compares it with the record that is in use now, if there is one.
+	Differences []Difference `json:"differences"`
+}
+
+// shortID is how much of a held record's hash is shown.
+const shortID = 12
+
+// homes gives the table that each kind of record is meant for.
+var homes = map[string]*table.Table{
+	cardsSource: workboard.CardsTable, boardsSource: workboard.BoardsTable,
+	subscriptionsSource: workboard.SubscriptionsTable, attachmentsSource: workboard.BlobsTable,
+	"flow_runs": taskflow.FlowsTable, "task_runs": taskflow.TasksTable, "task_delivery_state": taskflow.DeliveryTable,
+}
+
+func isEntrySource(source string) bool { return strings.HasPrefix(source, "workboard.") }
+
+func databaseOf(source string) string {
+	if isEntrySource(source) {
+		return openclaw.BoardDB
+	}
+	return openclaw.SharedDB
+}
+
+// ListHeld describes every held record, or those whose name starts with prefix. A record's name is
+// SOURCE/KEY, or SOURCE/KEY@ID. It changes nothing.
+func ListHeld(ctx context.Context, options Options, prefix string) ([]HeldRecord, error) {
+	all := []HeldRecord{}
+	for _, name := range []string{openclaw.BoardDB, openclaw.SharedDB} {
+		err := readHome(ctx, options, name, func(h *home) error {
+			return table.Scan(ctx, h.conn, heldTable, "WHERE instr(source || '/' || record_key || '@' || id, ?) = 1 ORDER BY rowid", func(row table.Row) error {
+				kept := keptOf(row)
+				differences, err := h.differences(ctx, kept)
+				all = append(all, HeldRecord{kept.Held, kept.shortID(), kept.file, len(kept.original), differences})
+				return err
+			}, prefix)
+		})
+		if err != nil {
+			return nil, fmt.Errorf("%s: %w", name, err)
+		}
+	}
+	return all, nil
+}
+
+// HeldOriginal gives a held record's original bytes, which can hold secrets.
+func HeldOriginal(ctx context.Context, options Options, name string) ([]byte, error) {
+	var found *keptRecord
+	err := readHome(ctx, options, databaseOf(name), func(h *home) (err error) {
+		found, err = h.findHeld(ctx, name)
+		return err
+	})
+	if err != nil {
+		return nil, err
+	}
+	if found == nil {
+		return nil, notHeld(name)
+	}
+	return found.original, nil
+}
+
+func notHeld(name string) error {
+	return fmt.Errorf("no record is held as %q; remit doctor held lists each as SOURCE/KEY", name)
+}
+
+// home is the database in which records are held, beside those in use.
+type home struct {
+	conn   *sql.Conn
+	finder *table.Finder
+}
+
+// readHome does nothing if the database does not exist.
+func readHome(ctx context.Context, options Options, name string, read func(*home) error) error {
+	state, err := locateState(options)
+	if err != nil {
+		return err
+	}
+	db, err := openclaw.ReadDB(ctx, state.Path(name))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	defer db.Close()
+	conn, err := db.Conn(ctx)
+	if err != nil {
+		return err
+	}
+	defer conn.Close()
+	h := &home{conn, table.NewFinder(conn)}
+	defer h.finder.Close()
+	return read(h)
+}
+
+func locateState(options Options) (openclaw.State, error) {
+	return openclaw.Locate(openclaw.Location{StateDir: options.StateDir, Profile: options.Profile, Environ: options.Environ})
+}
+
+// keptRecord is a row of the held table.
+type keptRecord struct {
+	Held
+	id, file string
+	original []byte
+}
+
+func keptOf(row table.Row) *keptRecord {
+	original, _ := row.Values[heldTable.Index("original")].([]byte)
+	return &keptRecord{Held{row.Text("source"), row.Text("record_key"), row.Text("code"), row.Text("reason")}, row.Text("id"), row.Text("file"), original}
+}
+
+func (k *keptRecord) shortID() string { return k.id[:min(len(k.id), shortID)] }
+
+func (h *home) findHeld(ctx context.Context, name string) (*keptRecord, error) {
+	var found []*keptRecord
+	var names []string
+	err := table.Scan(ctx, h.conn, heldTable, "WHERE ? IN (source || '/' || record_key, source || '/' || record_key || '@' || substr(id, 1, ?))", func(row table.Row) error {
+		kept := keptOf(row)
+		found, names = append(found, kept), append(names, name+"@"+kept.shortID())
+		return nil
+	}, name, shortID)
+	switch {
+	case err != nil:
+		return nil, err
+	case len(found) == 0 || homes[found[0].Source] == nil:
+		return nil, notHeld(name)
+	case len(found) > 1:
+		return nil, fmt.Errorf("several records are held under that key; name one of %s", strings.Join(names, ", "))
+	}
+	return found[0], nil
+}
+
+// decode gives the rows that a version of a held record would have. A *flaw says why it has none.
+func (h *home) decode(ctx context.Context, kept *keptRecord, text []byte) ([]table.Row, error) {
+	if !isEntrySource(kept.Source) {
+		return h.decodeRow(ctx, kept, text)
+	}
+	rec := record{source: kept.Source, key: kept.Key, original: text}
+	newDecoder(kept.Source).decode(&rec)
+	if rec.flaw != nil {
+		return nil, rec.flaw
+	}
+	if kept.Source != attachmentsSource {
+		return rec.rows, nil
+	}
+	// The attachment's card may list it under a spare id.
+	index := workboard.AttachmentsChild.Table
+	listed, err := h.finder.Find(ctx, index, "card_id", rec.cardID)
+	for _, row := range listed {
+		if id := row.Text("id"); id == spareID(index, rec.cardID, kept.Key, row.Values[1]) {
+			rec.rows[0].Values[0] = id
+		}
+	}
+	return rec.rows, err
+}
+
+// inUse gives the rows of the record that has the same id as main, a card's parts included.
+func (h *home) inUse(ctx context.Context, main table.Row) ([]table.Row, error) {
+	key := main.Table.Columns[0].Name
+	rows, err := h.finder.Find(ctx, main.Table, key, main.Text(key))
+	for _, child := range workboard.CardChildren {
+		if err == nil && main.Table == workboard.CardsTable {
+			var parts []table.Row
+			parts, err = h.finder.Find(ctx, child.Table, "card_id", main.Text(key))
+			rows = append(rows, parts...)
+		}
+	}
+	return rows, err
+}
+
+func rowsIn(rows []table.Row, t *table.Table) []table.Row {
+	return slices.DeleteFunc(slices.Clone(rows), func(row table.Row) bool { return row.Table != t })
+}

@@ -1,0 +1,75 @@
+package migrate
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"unicode/utf8"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/table"
+	"github.com/remit/remit/internal/taskflow"
+)
+
+// asStored turns a corrected record, as an editor saved it, into the form of its source.
+// Its errors quote none of it.
+func asStored(source string, file []byte) ([]byte, error) {
+	text, _, err := transform.Bytes(unicode.BOMOverride(transform.Nop), file)
+	if err != nil || !utf8.Valid(text) || bytes.IndexByte(text, 0) >= 0 {
+		return nil, invalid("it is not UTF-8, or UTF-16 with a byte order mark")
+	}
+	var members map[string]jsontext.Value
+	err = json.Unmarshal(text, &members, lenient)
+	if syntax := new(jsontext.SyntacticError); errors.As(err, &syntax) {
+		before := text[:min(syntax.ByteOffset, int64(len(text)))]
+		what := "it is not valid JSON"
+		if errors.Is(err, jsontext.ErrDuplicateName) {
+			what = "it repeats a field"
+		}
+		return nil, invalid("%s at line %d, column %d", what, bytes.Count(before, []byte("\n"))+1, utf8.RuneCount(before[bytes.LastIndexByte(before, '\n')+1:])+1)
+	} else if err != nil {
+		return nil, invalid("it is not a JSON object")
+	}
+	payload := map[string]string{cardsSource: "card", boardsSource: "board", subscriptionsSource: "subscription"}[source]
+	if payload != "" && members[payload] == nil {
+		return fmt.Appendf(nil, `{"version":1,%q:%s}`, payload, text), nil
+	}
+	return text, nil
+}
+
+// decodeRow reads a flow, task or delivery state that is kept as JSON by column name.
+func (h *home) decodeRow(ctx context.Context, kept *keptRecord, text []byte) ([]table.Row, error) {
+	into := homes[kept.Source]
+	var columns fields
+	if into == nil || json.Unmarshal(text, &columns, lenient) != nil || columns == nil {
+		return nil, invalid("it is not a JSON object of columns")
+	}
+	if into == taskflow.TasksTable {
+		present, err := openclaw.Columns(ctx, h.conn, into.Name)
+		if err != nil {
+			return nil, err
+		}
+		later := table.New("", table.Optional(table.Text, "requesterAgentId"), table.Optional(table.JSON, "detail"))
+		into = table.New(into.Name, into.Columns, later.Only(present).Columns)
+	}
+	row, why := columns.row(into)
+	if why != nil {
+		return nil, why
+	}
+	if key := into.Columns[0].Name; row.Text(key) != kept.Key {
+		return nil, invalid("%s differs from the held record's key", key)
+	}
+	if at := slices.IndexFunc(into.Columns, func(c table.Column) bool {
+		return c.Kind == table.JSON && row.Text(c.Name) != "" && !jsontext.Value(row.Text(c.Name)).IsValid(lenient, jsontext.AllowDuplicateNames(true))
+	}); at >= 0 {
+		return nil, invalid("%s does not hold valid JSON", into.Columns[at].Name)
+	}
+	return []table.Row{row}, nil
+}

@@ -1,0 +1,136 @@
+package migrate
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/remit/remit/internal/table"
+	"github.com/remit/remit/internal/workboard"
+)
+
+// A resolved record keeps its held id, by which a later migration knows it, and both sides.
+const (
+	resolvedTable = "remit_resolved_v1"
+	resolvedSQL   = `CREATE TABLE IF NOT EXISTS remit_resolved_v1 (
+  id TEXT PRIMARY KEY,
+  source TEXT NOT NULL,
+  record_key TEXT NOT NULL,
+  reason TEXT NOT NULL,
+  choice TEXT NOT NULL,
+  original BLOB,
+  displaced_json TEXT NOT NULL,
+  resolved_at INTEGER NOT NULL
+) STRICT`
+)
+
+func (s *settlement) write(ctx context.Context) (err error) {
+	// Without cascades, a task that is replaced keeps its delivery state. Closing the session rolls back.
+	if _, err := s.conn.ExecContext(ctx, "PRAGMA foreign_keys = OFF; BEGIN IMMEDIATE; "+resolvedSQL); err != nil {
+		return err
+	}
+	s.displaced = map[string][]map[string]any{}
+	if len(s.rows) > 0 {
+		err = s.replace(ctx)
+	} else if s.kept.Source == attachmentsSource {
+		// A card must not go on listing an attachment that will never have content.
+		err = s.displace(ctx, workboard.AttachmentsChild.Name, "id = ? AND id NOT IN (SELECT attachment_id FROM workboard_attachment_blobs)", s.kept.Key)
+	}
+	if err != nil {
+		return err
+	}
+	displaced, err := json.Marshal(s.displaced, json.Deterministic(true), lenient)
+	if err != nil {
+		return err
+	}
+	if _, err := s.conn.ExecContext(ctx, "INSERT INTO remit_resolved_v1 SELECT id, source, record_key, reason, ?, original, ?, ? FROM remit_held_v1 WHERE id = ?",
+		string(s.choice), string(displaced), s.now.UnixMilli(), s.kept.id); err != nil {
+		return err
+	}
+	if _, err := s.conn.ExecContext(ctx, "DELETE FROM remit_held_v1 WHERE id = ?", s.kept.id); err != nil {
+		return err
+	}
+	_, err = s.conn.ExecContext(ctx, "COMMIT")
+	return err
+}
+
+func (s *settlement) replace(ctx context.Context) error {
+	main := s.rows[0]
+	key := main.Table.Columns[0].Name
+	id := main.Text(key)
+	err := s.displace(ctx, main.Table.Name, key+" = ?", id)
+	for _, child := range workboard.CardChildren {
+		if err == nil && main.Table == workboard.CardsTable {
+			err = s.displace(ctx, child.Name, "card_id = ?", id)
+		}
+	}
+	for _, row := range s.rows {
+		if err == nil {
+			err = s.insert(ctx, row)
+		}
+	}
+	for _, listed := range s.displaced[workboard.AttachmentsChild.Name] {
+		if err == nil {
+			err = s.displace(ctx, workboard.BlobsTable.Name, "attachment_id = ? AND attachment_id NOT IN (SELECT id FROM workboard_card_attachments)", listed["id"])
+		}
+	}
+	if err == nil && main.Table == workboard.BlobsTable {
+		_, err = s.conn.ExecContext(ctx, "UPDATE workboard_card_attachments SET byte_size = length(?) WHERE id = ?", main.Values[1], id)
+	}
+	if err != nil {
+		return err
+	}
+	s.finder.Close() // it remembers where rows were
+	stored, err := s.inUse(ctx, main)
+	for _, row := range s.rows {
+		if err == nil && !slices.ContainsFunc(stored, func(r table.Row) bool { return r.Table == row.Table && len(table.Differing(r, row)) == 0 }) {
+			err = fmt.Errorf("a row of %s did not read back as it was written", row.Table.Name)
+		}
+	}
+	return err
+}
+
+// insert gives a card's part a spare id if another card has its own, as the migration does.
+func (s *settlement) insert(ctx context.Context, row table.Row) error {
+	var names []string
+	for _, column := range row.Table.Columns {
+		names = append(names, column.Name)
+	}
+	if at := row.Table.Index("id"); at > 0 && row.Table.Index("ordinal") == 1 {
+		taken, err := s.finder.Find(ctx, row.Table, "id", row.Text("id"))
+		if err != nil {
+			return err
+		}
+		if len(taken) > 0 {
+			row.Values[at] = spareID(row.Table, row.Text("card_id"), row.Text("id"), row.Values[1])
+		}
+	}
+	_, err := s.conn.ExecContext(ctx, fmt.Sprintf("INSERT INTO %s (%s) VALUES (?%s)", row.Table.Name, strings.Join(names, ", "), strings.Repeat(", ?", len(names)-1)), row.Values...)
+	return err
+}
+
+// displace deletes rows, and keeps every column of them.
+func (s *settlement) displace(ctx context.Context, name, where string, arg any) error {
+	rows, err := s.conn.QueryContext(ctx, "DELETE FROM "+name+" WHERE "+where+" RETURNING *", arg)
+	if err != nil {
+		return err
+	}
+	defer rows.Close()
+	columns, err := rows.Columns()
+	for err == nil && rows.Next() {
+		cells, row := make([]any, len(columns)), map[string]any{}
+		for i := range cells {
+			cells[i] = new(any)
+		}
+		err = rows.Scan(cells...)
+		for i, column := range columns {
+			row[column] = *cells[i].(*any)
+		}
+		s.displaced[name] = append(s.displaced[name], row)
+	}
+	return errors.Join(err, rows.Err())
+}
