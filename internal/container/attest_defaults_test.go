@@ -14,7 +14,9 @@ func TestDefaultsComeOnlyFromWhatDockersOwnFilesSay(t *testing.T) {
 		"config.json": `{"proxies": {"default": {"noProxy": "x", "httpProxy": "http://proxy.invalid"}}}`,
 		"daemon.json": `{"default-shm-size": "1g", "default-ulimits": {"memlock": {"Name": "memlock", "Soft": -1, "Hard": -1}}}`,
 	} {
-		must(t, os.WriteFile(filepath.Join(folder, name), []byte(text), 0o600))
+		if err := os.WriteFile(filepath.Join(folder, name), []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
 	}
 	state := openclaw.State{UserHome: folder, Env: map[string]string{"DOCKER_CONFIG": folder}}
 	a := attestation{expected: Expected{plan: &Plan{spec: Spec{State: state}}}}
