@@ -18,6 +18,12 @@ import (
 // OpenDB opens one connection to a SQLite file and proves that its schema can be read.
 // The query holds SQLite's URI parameters and the driver's, such as mode and _pragma.
 func OpenDB(ctx context.Context, path string, query url.Values) (*sql.DB, error) {
+	if file, err := os.Stat(path); err == nil && file.Size() == 0 {
+		// SQLite would delete that -wal, even for a reader, and it may hold the only copy.
+		if wal, err := os.Stat(path + "-wal"); err == nil && wal.Size() > 0 {
+			return nil, fmt.Errorf("open %s: the file is empty, but its -wal is not", path)
+		}
+	}
 	// Only a file: URI honours mode, and only an escaped one is safe with ? or # in the path.
 	uri := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: query.Encode()}
 	db, err := sql.Open("sqlite", uri.String())

@@ -1,0 +1,16 @@
+package doctor
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/remit/remit/migrate"
+)
+
+func TestARemoteFileSystemIsAWarning(t *testing.T) {
+	findings := migrationFindings(migrate.Result{RemoteFileSystem: "virtiofs"})
+	if len(findings) != 1 || findings[0].Code != "state.remote_filesystem" || findings[0].Severity != Warning ||
+		!strings.Contains(findings[0].Message, "virtiofs") {
+		t.Errorf("findings %+v", findings)
+	}
+}
