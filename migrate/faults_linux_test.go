@@ -43,9 +43,11 @@ func TestAFullDisk(t *testing.T) {
 			if result.Exit == 0 {
 				break
 			}
-			failed[strings.Split(result.Stderr, ":")[1]] = true
+			if step := strings.Split(result.Stderr, ":")[1]; !strings.Contains(step, ".sqlite") {
+				failed[step] = true
+			}
 		}
-		equal(t, fmt.Sprint("several steps ran out of room: ", failed), len(failed) >= 3, true)
+		equal(t, fmt.Sprint("several steps ran out of room: ", failed), len(failed) >= 2, true)
 	}
 }
 

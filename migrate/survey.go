@@ -45,6 +45,8 @@ func (r *run) survey(ctx context.Context) error {
 		switch {
 		case ctx.Err() != nil:
 			return fmt.Errorf("interrupted: %w", ctx.Err())
+		case diskFull(err):
+			return fmt.Errorf("could not read %s: %w%s", d.name, err, r.advice(err))
 		case openclaw.HasCode(err, sqlitelib.SQLITE_BUSY):
 			return fmt.Errorf("%w: another process has %s locked", ErrInUse, d.path)
 		case openclaw.HasCode(err, sqlitelib.SQLITE_READONLY) && !r.dry && exists(d.path+"-journal"):

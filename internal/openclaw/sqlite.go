@@ -68,14 +68,14 @@ func ReadDB(ctx context.Context, path string) (*sql.DB, error) {
 	return db, err
 }
 
-// HasCode reports whether err is a SQLite error with one of these primary result codes.
+// HasCode reports whether err is a SQLite error with one of these primary or extended result codes.
 func HasCode(err error, codes ...int) bool {
 	var failure *sqlite.Error
 	if !errors.As(err, &failure) {
 		return false
 	}
 	for _, code := range codes {
-		if failure.Code()&0xff == code {
+		if failure.Code()&0xff == code || failure.Code() == code {
 			return true
 		}
 	}
