@@ -67,12 +67,12 @@ linters:
             - {pkg: github.com/remit/remit/internal/checkout, desc: it is in a higher layer}
             - {pkg: github.com/remit/remit/internal/container, desc: it is in a higher layer}
             - {pkg: github.com/remit/remit/internal/backup, desc: it is in a higher layer}
-            - {pkg: github.com/remit/remit/internal/maintain, desc: it is in a higher layer}
             - {pkg: github.com/remit/remit/internal/table, desc: it is in a higher layer}
             - {pkg: github.com/remit/remit/internal/workboard, desc: it is in a higher layer}
             - {pkg: github.com/remit/remit/internal/taskflow, desc: it is in a higher layer}
             - {pkg: github.com/remit/remit/internal/gateway, desc: it is in a higher layer}
             - {pkg: github.com/remit/remit/internal/decisions, desc: it is in a higher layer}
+            - {pkg: github.com/remit/remit/internal/maintain, desc: it is in a higher layer}
         below-gate-and-migrate:
           files:
             - "${base-path}/internal/openclaw/**"
@@ -85,12 +85,12 @@ linters:
             - "${base-path}/internal/checkout/**"
             - "${base-path}/internal/container/**"
             - "${base-path}/internal/backup/**"
-            - "${base-path}/internal/maintain/**"
             - "${base-path}/internal/table/**"
             - "${base-path}/internal/workboard/**"
             - "${base-path}/internal/taskflow/**"
             - "${base-path}/internal/gateway/**"
             - "${base-path}/internal/decisions/**"
+            - "${base-path}/internal/maintain/**"
             - "!$test"
           deny:
             - {pkg: github.com/remit/remit/gate, desc: it is in a higher layer}
@@ -108,12 +108,12 @@ linters:
             - "${base-path}/internal/checkout/**"
             - "${base-path}/internal/container/**"
             - "${base-path}/internal/backup/**"
-            - "${base-path}/internal/maintain/**"
             - "${base-path}/internal/table/**"
             - "${base-path}/internal/workboard/**"
             - "${base-path}/internal/taskflow/**"
             - "${base-path}/internal/gateway/**"
             - "${base-path}/internal/decisions/**"
+            - "${base-path}/internal/maintain/**"
             - "${base-path}/gate/**"
             - "${base-path}/internal/judge/**"
             - "${base-path}/migrate/**"
@@ -121,6 +121,7 @@ linters:
           deny:
             - {pkg: github.com/remit/remit/doctor, desc: it is in a higher layer}
             - {pkg: github.com/remit/remit/internal/enforcement, desc: it is in a higher layer}
+            - {pkg: github.com/remit/remit/internal/repair, desc: it is in a higher layer}
             - {pkg: github.com/remit/remit/internal/audit, desc: it is in a higher layer}
             - {pkg: github.com/remit/remit/internal/dispatch, desc: it is in a higher layer}
         below-operations:
@@ -135,17 +136,18 @@ linters:
             - "${base-path}/internal/checkout/**"
             - "${base-path}/internal/container/**"
             - "${base-path}/internal/backup/**"
-            - "${base-path}/internal/maintain/**"
             - "${base-path}/internal/table/**"
             - "${base-path}/internal/workboard/**"
             - "${base-path}/internal/taskflow/**"
             - "${base-path}/internal/gateway/**"
             - "${base-path}/internal/decisions/**"
+            - "${base-path}/internal/maintain/**"
             - "${base-path}/gate/**"
             - "${base-path}/internal/judge/**"
             - "${base-path}/migrate/**"
             - "${base-path}/doctor/**"
             - "${base-path}/internal/enforcement/**"
+            - "${base-path}/internal/repair/**"
             - "${base-path}/internal/audit/**"
             - "${base-path}/internal/dispatch/**"
             - "!$test"
@@ -163,17 +165,18 @@ linters:
             - "${base-path}/internal/checkout/**"
             - "${base-path}/internal/container/**"
             - "${base-path}/internal/backup/**"
-            - "${base-path}/internal/maintain/**"
             - "${base-path}/internal/table/**"
             - "${base-path}/internal/workboard/**"
             - "${base-path}/internal/taskflow/**"
             - "${base-path}/internal/gateway/**"
             - "${base-path}/internal/decisions/**"
+            - "${base-path}/internal/maintain/**"
             - "${base-path}/gate/**"
             - "${base-path}/internal/judge/**"
             - "${base-path}/migrate/**"
             - "${base-path}/doctor/**"
             - "${base-path}/internal/enforcement/**"
+            - "${base-path}/internal/repair/**"
             - "${base-path}/internal/audit/**"
             - "${base-path}/internal/dispatch/**"
             - "${base-path}/internal/ops/**"
