@@ -129,7 +129,7 @@ func replay(all []Backup) {
 			copy(undone[:at], before[at])
 		}
 		for later := at; later < now; later++ {
-			if all[later].Action != Restore && all[later].overlaps(all[at]) {
+			if all[later].Action != Restore && (later == at || all[later].overlaps(all[at])) {
 				undone[later] = true
 			}
 		}

@@ -49,7 +49,8 @@ func Apply(ctx context.Context, state openclaw.State, codes []string) (receipt R
 			copies = append(copies, backup.Database{Path: name, Tables: j.tables, Conn: j.conn})
 		}
 	}
-	if len(jobs) > 0 {
+	// A change of modes has nothing to copy, but its backup keeps a restore from undoing the run before it.
+	if len(jobs) > 0 || slices.Contains(codes, ExposedCode) && Exposed(state).Rows.Count > 0 {
 		if receipt.Backup, err = backup.Take(ctx, state, "repair", time.Now(), copies); err != nil {
 			return receipt, err
 		}
