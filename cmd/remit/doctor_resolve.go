@@ -77,7 +77,7 @@ func printResolution(w io.Writer, r migrate.Resolution) {
 		{"Undo", "remit doctor restore --yes"},
 	}
 	if r.Narrowed {
-		rows = append(rows, []string{"Authority", "workspaceAccess was limited to what the card had; to widen it, save its workspace again in OpenClaw"})
+		rows = append(rows, []string{"Authority", "the card keeps the stored authority that it had, or none if it had none; to change that, save its workspace again in OpenClaw"})
 	}
 	term.Table(w, "  ", nil, rows)
 }

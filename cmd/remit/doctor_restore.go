@@ -165,7 +165,7 @@ func printRestoration(w io.Writer, r doctor.Restoration) {
 
 func printNewerWork(w io.Writer, work []doctor.Work) {
 	if len(work) == 0 {
-		fmt.Fprintln(w, "\nNo newer work was found.")
+		fmt.Fprintln(w, "\nNo newer work was found, going by each record's time of update.")
 		return
 	}
 	var rows [][]string

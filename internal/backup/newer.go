@@ -118,7 +118,9 @@ func (b Backup) newerIn(ctx context.Context, conn *sql.Conn, t workTable, known 
 		switch fromRun := known[t.source+"/"+id.String]; {
 		case change == "added" && fromRun && later:
 			change = "changed"
-		case change == "added" && fromRun, change != "added" && !later && b.Action != "fix":
+		case change == "added" && (fromRun || !later && b.Action == Restore && t.name == entriesTable),
+			change == "changed" && !later && b.Action != "fix",
+			change == "deleted" && b.Action == Restore:
 			continue
 		}
 		all = append(all, Work{t.kind, id.String, title.String, change})
