@@ -9,7 +9,7 @@ rules:
       except-imports: [data.remit.fixture]
     unresolved-reference:
       level: error
-      except-paths: [data.remit.fixture.*, data.remit.schema]
+      except-paths: [data.remit.fixture.*, data.remit.schema.*, data.custom.*]
   performance:
     with-outside-test-context:
       level: error

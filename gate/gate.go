@@ -44,6 +44,8 @@ type Options struct {
 	Starting bool
 	// Explain adds an [Explanation] to each decision.
 	Explain bool
+	// Input adds to each decision the facts on which it rests.
+	Input bool
 }
 
 // Check judges the cards with these ids or unique id prefixes, whatever their status. With no ids
@@ -66,7 +68,17 @@ func CheckAgent(ctx context.Context, options Options, agent string) (Report, err
 }
 
 // PolicyDigest identifies the rules by which [Check] would judge this installation.
-func PolicyDigest(Options) (string, error) { return policy.New().Digest(), nil }
+func PolicyDigest(options Options) (string, error) {
+	state, err := openclaw.Locate(options.location())
+	if err != nil {
+		return "", err
+	}
+	return judge.Rules(state).Digest(), nil
+}
+
+func (o Options) location() openclaw.Location {
+	return openclaw.Location{StateDir: o.StateDir, Profile: o.Profile, Environ: o.Environ, WorkDir: o.WorkDir}
+}
 
 type chooser func(*openclaw.Installation, *judge.Judge) ([]workboard.Placement, error)
 
@@ -75,10 +87,7 @@ func check(ctx context.Context, options Options, choose chooser) (Report, error)
 	if err != nil {
 		return Report{}, err
 	}
-	rules := policy.New()
-	inst, err := openclaw.Open(ctx, openclaw.Location{
-		StateDir: options.StateDir, Profile: options.Profile, Environ: options.Environ, WorkDir: options.WorkDir,
-	}, "")
+	inst, err := openclaw.Open(ctx, options.location(), "")
 	if err != nil {
 		return Report{}, err
 	}
@@ -87,6 +96,7 @@ func check(ctx context.Context, options Options, choose chooser) (Report, error)
 	if err != nil {
 		return Report{}, err
 	}
+	rules := judge.Rules(inst.State)
 	j := judge.New(inst, rules, judge.Options{Caller: caller, PathMap: pathMap, Model: options.Model, Starting: options.Starting})
 	defer j.Close()
 
@@ -100,7 +110,7 @@ func check(ctx context.Context, options Options, choose chooser) (Report, error)
 			return Report{}, err
 		}
 	}
-	report := Report{Decisions: make([]Decision, 0, len(cards)), Policy: rules.Digest(), Notes: inst.Notes}
+	report := Report{Decisions: make([]Decision, 0, len(cards)), Policy: rules.Digest(), RulesProblem: rules.Problem(), Notes: inst.Notes}
 	if inst.ConfigErr != nil {
 		report.ConfigProblem = inst.ConfigErr.Error()
 	}
@@ -113,6 +123,11 @@ func check(ctx context.Context, options Options, choose chooser) (Report, error)
 		decision := newDecision(verdict)
 		if options.Explain {
 			decision.Explanation = explain(verdict, catalog)
+		}
+		if options.Input {
+			if decision.Input, err = verdict.Input.JSON(); err != nil {
+				return Report{}, err
+			}
 		}
 		report.Decisions = append(report.Decisions, decision)
 	}

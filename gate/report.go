@@ -1,8 +1,10 @@
 package gate
 
 import (
+	"encoding/json"
 	"path/filepath"
 	"slices"
+	"strings"
 
 	"github.com/remit/remit/internal/judge"
 	"github.com/remit/remit/policy"
@@ -17,13 +19,15 @@ type Report struct {
 	Engine string `json:"engine,omitempty"`
 	// ConfigProblem says why OpenClaw would refuse its config. It denies even when no card is ready.
 	ConfigProblem string `json:"configProblem,omitempty"`
+	// RulesProblem says why the operator's own rules cannot be used. It denies in the same way.
+	RulesProblem string `json:"rulesProblem,omitempty"`
 	// Notes say what was absent and taken as empty. They have no bearing on a verdict.
 	Notes []string `json:"-"`
 }
 
-// Allowed reports whether the config loads and no card was denied.
+// Allowed reports whether the config and the rules load and no card was denied.
 func (r Report) Allowed() bool {
-	return r.ConfigProblem == "" && !slices.ContainsFunc(r.Decisions, func(d Decision) bool { return !d.Allow })
+	return r.ConfigProblem == "" && r.RulesProblem == "" && !slices.ContainsFunc(r.Decisions, func(d Decision) bool { return !d.Allow })
 }
 
 // Decision is the verdict on one card. Decisions may share their slices, so do not change those.
@@ -42,6 +46,8 @@ type Decision struct {
 	Reasons     []policy.Reason `json:"reasons"`
 	Warnings    []policy.Reason `json:"warnings"`
 	Explanation *Explanation    `json:"explanation,omitempty"`
+	// Input is the JSON of the [policy.Input], if it was asked for.
+	Input json.RawMessage `json:"input,omitempty"`
 }
 
 // Explanation shows how a verdict came about.
@@ -97,6 +103,11 @@ func explain(v judge.Verdict, rules []policy.Rule) *Explanation {
 			continue
 		}
 		explanation.Checks = append(explanation.Checks, outcome)
+	}
+	for _, reason := range v.Decision.Reasons {
+		if strings.HasPrefix(reason.Rule, "custom.") {
+			explanation.Checks = append(explanation.Checks, Outcome{Code: reason.Code, Rule: reason.Rule, Result: "failed"})
+		}
 	}
 	return explanation
 }

@@ -1,34 +1,51 @@
 package policy
 
 import (
-	"bytes"
 	"context"
 	"embed"
 	"fmt"
 	"io/fs"
+	"maps"
 	"slices"
 	"strings"
 	"sync"
 
+	"github.com/go-json-experiment/json"
 	"github.com/open-policy-agent/opa/v1/ast"
 	"github.com/open-policy-agent/opa/v1/rego"
+	"github.com/open-policy-agent/opa/v1/storage"
 	"github.com/open-policy-agent/opa/v1/storage/inmem"
 	"github.com/open-policy-agent/opa/v1/topdown/cache"
 	"golang.org/x/sync/errgroup"
 )
 
-//go:embed rego/remit/lib/*.rego rego/remit/gate/*.rego
-var sources embed.FS
+//go:embed rego
+var embedded embed.FS
 
-//go:embed rego/remit/schema/data.json
-var inputSchema []byte
+// Each of these compiles only what it needs, once.
+var (
+	builtInGate = sync.OnceValues(func() (queries struct{ needs, decision rego.PreparedEvalQuery }, err error) {
+		compiler, err := compileBuiltIn("lib", "gate")
+		if err != nil {
+			return queries, err
+		}
+		store := newStore(builtInData())
+		if queries.needs, err = prepare(compiler, store, "data.remit.gate.needs"); err == nil {
+			queries.decision, err = prepare(compiler, store, "data.remit.gate.decision")
+		}
+		return queries, err
+	})
+	builtInAudit = sync.OnceValues(func() (rego.PreparedEvalQuery, error) {
+		compiler, err := compileBuiltIn("lib", "audit")
+		if err != nil {
+			return rego.PreparedEvalQuery{}, err
+		}
+		return prepare(compiler, newStore(builtInData()), "data.remit.audit.findings")
+	})
+)
 
-type compiled struct {
-	needs, decision rego.PreparedEvalQuery
-}
-
-var builtIn = sync.OnceValues(func() (*compiled, error) {
-	modules, err := parsed()
+func compileBuiltIn(packages ...string) (*ast.Compiler, error) {
+	modules, err := builtInModules(packages...)
 	if err != nil {
 		return nil, err
 	}
@@ -39,51 +56,86 @@ var builtIn = sync.OnceValues(func() (*compiled, error) {
 	if compiler.Compile(modules); compiler.Failed() {
 		return nil, fmt.Errorf("compile policy: %w", compiler.Errors)
 	}
-	store := inmem.NewFromReaderWithOpts(
-		bytes.NewReader(fmt.Appendf(nil, `{"remit":{"schema":%s}}`, inputSchema)), inmem.OptReturnASTValuesOnRead(true))
-	prepare := func(query string) (rego.PreparedEvalQuery, error) {
-		return rego.New(rego.Query(query), rego.Compiler(compiler), rego.Store(store), rego.StrictBuiltinErrors(true)).
-			PrepareForEval(context.Background())
-	}
-	var rules compiled
-	if rules.needs, err = prepare("data.remit.gate.needs"); err != nil {
-		return nil, fmt.Errorf("compile policy: %w", err)
-	}
-	if rules.decision, err = prepare("data.remit.gate.decision"); err != nil {
-		return nil, fmt.Errorf("compile policy: %w", err)
-	}
-	return &rules, nil
-})
+	return compiler, nil
+}
 
-var parsed = sync.OnceValues(func() (map[string]*ast.Module, error) {
-	names, err := fs.Glob(sources, "rego/remit/*/*.rego")
-	if err != nil {
-		return nil, err
+func prepare(compiler *ast.Compiler, store storage.Store, query string) (rego.PreparedEvalQuery, error) {
+	return rego.New(rego.Query(query), rego.Compiler(compiler), rego.Store(store), rego.StrictBuiltinErrors(true)).
+		PrepareForEval(context.Background())
+}
+
+func newStore(data map[string]any) storage.Store {
+	return inmem.NewFromObjectWithOpts(data, inmem.OptRoundTripOnWrite(false), inmem.OptReturnASTValuesOnRead(true))
+}
+
+var allPackages = []string{"lib", "gate", "audit", "verdict", "review"}
+
+var parsedPackages = func() map[string]func() (map[string]*ast.Module, error) {
+	parsed := map[string]func() (map[string]*ast.Module, error){}
+	for _, name := range allPackages {
+		parsed[name] = sync.OnceValues(func() (map[string]*ast.Module, error) { return parseAll(builtInSources(name)) })
 	}
-	options := ast.ParserOptions{ProcessAnnotation: true, Capabilities: ast.CapabilitiesForThisVersion()}
-	names = slices.DeleteFunc(names, isTest)
-	files := make([]*ast.Module, len(names))
-	var group errgroup.Group
-	for i, name := range names {
-		group.Go(func() error {
-			text, err := sources.ReadFile(name)
-			if err == nil {
-				files[i], err = ast.ParseModuleWithOpts(name, string(text), options)
-			}
-			return err
-		})
-	}
-	if err := group.Wait(); err != nil {
-		return nil, fmt.Errorf("parse policy: %w", err)
-	}
+	return parsed
+}()
+
+func builtInModules(packages ...string) (map[string]*ast.Module, error) {
 	modules := map[string]*ast.Module{}
-	for i, name := range names {
-		modules[name] = files[i]
+	for _, name := range packages {
+		parsed, err := parsedPackages[name]()
+		if err != nil {
+			return nil, fmt.Errorf("parse policy: %w", err)
+		}
+		maps.Copy(modules, parsed)
 	}
 	return modules, nil
-})
+}
 
-func isTest(name string) bool { return strings.HasSuffix(name, "_test.rego") }
+// builtInSources gives the Rego of some packages, without its tests.
+func builtInSources(packages ...string) []Source {
+	var sources []Source
+	for _, name := range packages {
+		paths, _ := fs.Glob(embedded, "rego/remit/"+name+"/*.rego") // embedded files always read
+		for _, path := range slices.DeleteFunc(paths, isTest) {
+			text, _ := embedded.ReadFile(path)
+			sources = append(sources, Source{Name: strings.TrimPrefix(path, "rego/"), Content: text})
+		}
+	}
+	return sources
+}
+
+func builtInData() map[string]any {
+	schemas := map[string]any{"gate": embeddedJSON("schema/gate"), "audit": embeddedJSON("schema/audit")}
+	return map[string]any{"remit": map[string]any{"schema": schemas}}
+}
+
+func embeddedJSON(folder string) (document any) {
+	text, _ := embedded.ReadFile("rego/remit/" + folder + "/data.json")
+	_ = json.Unmarshal(text, &document) // a schema that is absent matches nothing
+	return document
+}
+
+func parseAll(sources []Source) (map[string]*ast.Module, error) {
+	options := ast.ParserOptions{ProcessAnnotation: true, Capabilities: ast.CapabilitiesForThisVersion()}
+	files, failures := make([]*ast.Module, len(sources)), make([]error, len(sources))
+	var group errgroup.Group
+	for i, source := range sources {
+		group.Go(func() error {
+			files[i], failures[i] = ast.ParseModuleWithOpts(source.Name, string(source.Content), options)
+			return nil
+		})
+	}
+	_ = group.Wait()
+	modules := map[string]*ast.Module{}
+	for i, source := range sources {
+		if failures[i] != nil {
+			return nil, failures[i]
+		}
+		modules[source.Name] = files[i]
+	}
+	return modules, nil
+}
+
+func isTest(name string) bool { return strings.HasSuffix(strings.ToLower(name), "_test.rego") }
 
 // compiledSchemas spares each evaluation the work of compiling the input's schema again.
 var compiledSchemas = sync.OnceValue(func() cache.InterQueryValueCache {

@@ -29,6 +29,8 @@ type Input struct {
 type Config struct {
 	// Why OpenClaw would refuse its config; empty when it loads.
 	Problem string `json:"problem"`
+	// Why the operator's own rules cannot be used; empty when they can, or there are none.
+	RulesProblem string `json:"rulesProblem"`
 	// The OpenClaw release whose rules apply.
 	Release string `json:"release"`
 	// The release that the state names, when remit does not know it.

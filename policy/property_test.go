@@ -94,7 +94,7 @@ func withoutEachKey(value any, at string, try func(key string)) {
 }
 
 func TestRemovingAnyKeyDenies(t *testing.T) {
-	rules, err := builtIn()
+	rules, err := builtInGate()
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -17,6 +17,8 @@ type Rule struct {
 	Fix         string `json:"fix"`
 	// Warning is true for a rule that does not deny.
 	Warning bool `json:"warning"`
+	// Severity is that of an audit rule's findings.
+	Severity string `json:"severity,omitempty"`
 	// Stage says when the rule applies; see [Decision.Stages].
 	Stage string `json:"stage"`
 	// Step orders the rules, and with them a decision's reasons.
@@ -24,8 +26,13 @@ type Rule struct {
 }
 
 // Rules lists the gate's rules in the order of their reasons.
-func Rules() ([]Rule, error) {
-	modules, err := parsed()
+func Rules() ([]Rule, error) { return rulesOf("gate") }
+
+// AuditRules lists the rules of the access review.
+func AuditRules() ([]Rule, error) { return rulesOf("audit") }
+
+func rulesOf(pkg string) ([]Rule, error) {
+	modules, err := builtInModules(pkg)
 	if err != nil {
 		return nil, err
 	}
@@ -48,6 +55,8 @@ func Rules() ([]Rule, error) {
 			}
 		}
 	}
-	slices.SortFunc(rules, func(a, b Rule) int { return cmp.Or(a.Step-b.Step, cmp.Compare(a.Title, b.Title)) })
+	slices.SortFunc(rules, func(a, b Rule) int {
+		return cmp.Or(a.Step-b.Step, cmp.Compare(a.Code, b.Code), cmp.Compare(a.Title, b.Title))
+	})
 	return rules, nil
 }

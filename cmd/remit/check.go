@@ -1,6 +1,7 @@
 package main
 
 import (
+	"encoding/json"
 	"errors"
 	"io"
 	"runtime/debug"
@@ -39,6 +40,9 @@ It starts nothing and changes nothing. It exits 1 when a card is denied.`,
 				return err
 			}
 			a.note(result.Notes...)
+			if options.Input {
+				return printInputs(a, result, len(cards) == 1 || agent != "")
+			}
 			if err := a.print(result, func(w io.Writer) { report.Check(w, result) }); err != nil || result.Allowed() {
 				return err
 			}
@@ -49,6 +53,18 @@ It starts nothing and changes nothing. It exits 1 when a card is denied.`,
 	flags.StringVar(&options.As, "as", "operator.write", "the `caller` who would dispatch: operator.read, operator.write, operator.admin or agent:<id>")
 	flags.StringVar(&agent, "agent", "", "judge a restricted scratch card of the agent with this `id`")
 	flags.StringArrayVar(&options.PathMap, "path-map", nil, "a `HOST=GATEWAY` pair of paths, for a Gateway that runs in a container (repeatable)")
+	flags.BoolVar(&options.Input, "input", false, "print the facts that the policy sees instead of a verdict: an object for one named card, else an array")
 	flags.BoolVar(&options.Explain, "explain", false, "show the stored, the caller's and the effective authority, and each check made")
 	return cmd
+}
+
+func printInputs(a *app, result gate.Report, one bool) error {
+	inputs := make([]json.RawMessage, len(result.Decisions))
+	for i, decision := range result.Decisions {
+		inputs[i] = decision.Input
+	}
+	if one {
+		return a.printJSON(inputs[0])
+	}
+	return a.printJSON(inputs)
 }

@@ -26,5 +26,6 @@ Exit status:
 	root.AddCommand(newPluginCommand(a))
 	root.AddCommand(newDecisionsCommand(a))
 	root.AddCommand(newDemoCommand(a))
+	root.AddCommand(newPolicyCommand(a))
 	return root
 }

@@ -9,6 +9,7 @@ import (
 	"github.com/remit/remit/internal/checkout"
 	"github.com/remit/remit/internal/hostpath"
 	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/rulefiles"
 	"github.com/remit/remit/policy"
 )
 
@@ -29,6 +30,12 @@ func (j *Judge) hostFacts() policy.Host {
 	protect("OpenClaw's config", j.inst.Config.Files...)
 	protect("a state database", j.inst.Databases()...)
 	protect("remit's own files", state.Path(openclaw.RemitDir))
+	for _, rule := range j.rules.Sources() {
+		// A rule may be a symlink to anywhere.
+		if path := state.Path(rulefiles.Dir, rule); !hostpath.Contains(hostpath.Canon(state.Path(openclaw.RemitDir)), hostpath.Canon(path)) {
+			protect("a rule of the operator's", path)
+		}
+	}
 	if binary := j.inst.Config.GatePlugin().Binary; binary != "" {
 		protect("the plugin's binary", state.Resolve(binary))
 	}

@@ -50,7 +50,7 @@ func New(inst *openclaw.Installation, rules *policy.Evaluator, options Options) 
 	j.base = policy.Input{
 		Version:   policy.InputVersion,
 		Starting:  options.Starting,
-		Config:    policy.Config{Release: inst.Release.Version, UnknownRelease: inst.UnknownRelease},
+		Config:    policy.Config{Release: inst.Release.Version, UnknownRelease: inst.UnknownRelease, RulesProblem: rules.Problem()},
 		Caller:    policy.Caller{Kind: caller.Kind, Agent: caller.Agent},
 		Engine:    policy.Engine{State: "unasked"},
 		Container: policy.Container{State: "unasked"},

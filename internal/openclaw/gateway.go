@@ -53,7 +53,7 @@ func (s State) lockedPort() int {
 			LockOwner
 			Port int `json:"port"`
 		}
-		text, err := readText(path, 1<<20)
+		text, err := ReadText(path, 1<<20)
 		if err == nil && json.Unmarshal([]byte(text), &lock) == nil && validPort(lock.Port) != 0 &&
 			cmp.Or(lock.Role, "gateway") == "gateway" && lock.PID > 0 && lock.alive() {
 			return lock.Port

@@ -65,7 +65,7 @@ func (c *Config) fileSecret(provider *node, pointer string) (string, error) {
 		return "", fmt.Errorf("refers to a file provider that has no path: add it to %s", Key{"secrets", "providers"})
 	}
 	path := c.state.Resolve(provider.get("path").text())
-	text, err := readText(path, 1<<20)
+	text, err := ReadText(path, 1<<20)
 	if err != nil {
 		return "", fmt.Errorf("refers to a file that cannot be read (%w): make it readable", err)
 	}

@@ -111,7 +111,7 @@ func (in *includer) include(name, at *node) (*node, *ConfigError) {
 		return nil, name.fault("the config has more than %d includes", maxIncludes)
 	}
 	in.files = append(in.files, path)
-	text, err := readText(path, maxIncludeBytes)
+	text, err := ReadText(path, maxIncludeBytes)
 	if err != nil {
 		return nil, name.fault("%v", unreadable(path, err))
 	}

@@ -47,7 +47,7 @@ func loadConfig(s State, r Release) (*Config, *ConfigError) {
 // read fills in the document, with its includes resolved, and the files that it came from.
 func (c *Config) read() (fault *ConfigError) {
 	path := c.state.ConfigPath
-	text, err := readText(path, maxConfigBytes)
+	text, err := ReadText(path, maxConfigBytes)
 	c.Found = err == nil
 	if errors.Is(err, fs.ErrNotExist) {
 		text = "{}"

@@ -23,7 +23,7 @@ const (
 	maxNesting      = 100
 )
 
-func readText(path string, limit int64) (string, error) {
+func ReadText(path string, limit int64) (string, error) {
 	switch info, err := os.Stat(path); {
 	case err != nil:
 		return "", err

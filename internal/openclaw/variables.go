@@ -62,7 +62,7 @@ func loadEnvironment(s State) (environment, *ConfigError) {
 
 // readEnvFile reads a line at a time, because OpenClaw skips a line that is no assignment.
 func readEnvFile(path string) (map[string]string, error) {
-	text, err := readText(path, maxEnvFileBytes)
+	text, err := ReadText(path, maxEnvFileBytes)
 	if err != nil {
 		return nil, err
 	}

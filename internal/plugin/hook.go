@@ -12,6 +12,7 @@ import (
 	"github.com/remit/remit/internal/decisions"
 	"github.com/remit/remit/internal/gateway"
 	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/rulefiles"
 )
 
 // Together these stay under the 12 s after which index.js kills the process.
@@ -65,6 +66,10 @@ func Hook(ctx context.Context, request HookRequest, where openclaw.Location) (Ho
 		} else {
 			record.Blocked = true
 		}
+	}
+	// A rule that has been enforced must not vanish unnoticed.
+	if err := rulefiles.Remember(inst.State); err != nil {
+		answer.Problems = append(answer.Problems, fmt.Sprintf("the operator's rules could not be registered: %v", err))
 	}
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), recordTimeout)
 	defer cancel()

@@ -1,15 +1,18 @@
-// Command policygen writes the files that derive from the policy: the input's JSON schema, from
+// Command policygen writes the files that derive from the policy: the inputs' JSON schemas, from
 // the Go types, and docs/rules.md, from the Rego metadata. It runs in the policy directory.
 package main
 
 import (
 	"fmt"
 	"os"
+
+	"github.com/remit/remit/policy"
 )
 
 var generated = map[string]func() ([]byte, error){
-	"rego/remit/schema/data.json": inputSchema,
-	"../docs/rules.md":            ruleReference,
+	"rego/remit/schema/gate/data.json":  func() ([]byte, error) { return inputSchema("gate", policy.Input{}) },
+	"rego/remit/schema/audit/data.json": func() ([]byte, error) { return inputSchema("audit", policy.AuditInput{}) },
+	"../docs/rules.md":                  ruleReference,
 }
 
 func main() {

@@ -2,6 +2,7 @@ package main
 
 import (
 	"bytes"
+	"errors"
 	"slices"
 	"text/template"
 
@@ -12,7 +13,7 @@ var page = template.Must(template.New("rules").Parse(`<!-- Generated from the Re
 # Rules
 
 Every reason and warning has a code that never changes its meaning. Some codes have several rules.
-A rule's stage says when it applies:
+The first part is the gate's; the [findings of an audit](#findings-of-an-audit) follow. A gate rule's stage says when it applies:
 
 | Stage | Applies to |
 |---|---|
@@ -21,28 +22,37 @@ A rule's stage says when it applies:
 | confinement | A card whose effective authority is restricted |
 | engine | The same, when its worker is sandboxed by Docker |
 | container | The same, when the worker's container exists |
-{{range .}}
+{{range .Gate}}
 ## {{(index . 0).Code}}
 {{range .}}
 **{{.Title}}** ({{if .Warning}}warns{{else}}denies{{end}} otherwise; stage: {{.Stage}}). {{.Description}}
 
 Fix: {{.Fix}}
+{{end}}{{end}}
+# Findings of an audit
+{{range .Audit}}
+## {{(index . 0).Code}}
+{{range .}}
+**{{.Title}}** ({{.Severity}}). {{.Description}}
+
+Fix: {{.Fix}}
 {{end}}{{end}}`))
 
 func ruleReference() ([]byte, error) {
-	rules, err := policy.Rules()
-	if err != nil {
-		return nil, err
-	}
-	var byCode [][]policy.Rule
-	for _, rule := range rules {
-		at := slices.IndexFunc(byCode, func(group []policy.Rule) bool { return group[0].Code == rule.Code })
-		if at < 0 {
-			at, byCode = len(byCode), append(byCode, nil)
-		}
-		byCode[at] = append(byCode[at], rule)
-	}
+	gate, gateErr := policy.Rules()
+	audit, auditErr := policy.AuditRules()
 	var out bytes.Buffer
-	err = page.Execute(&out, byCode)
-	return out.Bytes(), err
+	err := page.Execute(&out, struct{ Gate, Audit [][]policy.Rule }{byCode(gate), byCode(audit)})
+	return out.Bytes(), errors.Join(gateErr, auditErr, err)
+}
+
+func byCode(rules []policy.Rule) (groups [][]policy.Rule) {
+	for _, rule := range rules {
+		at := slices.IndexFunc(groups, func(group []policy.Rule) bool { return group[0].Code == rule.Code })
+		if at < 0 {
+			at, groups = len(groups), append(groups, nil)
+		}
+		groups[at] = append(groups[at], rule)
+	}
+	return groups
 }

@@ -9,14 +9,14 @@ import (
 	"github.com/remit/remit/policy"
 )
 
-func inputSchema() ([]byte, error) {
+func inputSchema(name string, input any) ([]byte, error) {
 	reflector := jsonschema.Reflector{Anonymous: true, DoNotReference: true}
 	if err := reflector.AddGoComments("github.com/remit/remit/policy", "."); err != nil {
 		return nil, err
 	}
-	schema := reflector.Reflect(policy.Input{})
+	schema := reflector.Reflect(input)
 	schema.Version = "http://json-schema.org/draft-07/schema#" // the newest draft that OPA reads
-	schema.Title = fmt.Sprintf("remit gate input, version %d", policy.InputVersion)
+	schema.Title = fmt.Sprintf("remit %s input, version %d", name, policy.InputVersion)
 	text, err := json.MarshalIndent(schema, "", "  ")
 	return append(text, '\n'), err
 }

@@ -15,6 +15,7 @@ import (
 
 // Check writes the result of the gate.
 func Check(w io.Writer, result gate.Report) {
+	const noneCouldStart = "No card is ready, and none could start.\n\n%s\n  %s\n"
 	switch {
 	case len(result.Decisions) > 0:
 		Decisions(w, result.Decisions)
@@ -22,7 +23,9 @@ func Check(w io.Writer, result gate.Report) {
 			fmt.Fprintln(w, term.Dim("Engine: "+term.Clean(result.Engine)))
 		}
 	case result.ConfigProblem != "":
-		fmt.Fprintf(w, "No card is ready, and none could start.\n\n%s\n  %s\n", term.Bad("config.invalid"), term.Clean(result.ConfigProblem))
+		fmt.Fprintf(w, noneCouldStart, term.Bad("config.invalid"), term.Clean(result.ConfigProblem))
+	case result.RulesProblem != "":
+		fmt.Fprintf(w, noneCouldStart, term.Bad("policy.invalid"), term.Clean(result.RulesProblem))
 	default:
 		fmt.Fprintln(w, "No card is ready. Name a card, or try an agent with --agent.")
 	}

@@ -2,7 +2,7 @@
 # title: The dispatch gate
 # description: Decides whether a Workboard card may start a worker.
 # schemas:
-#   - input: schema
+#   - input: schema.gate.data
 package remit.gate
 
 import data.remit.lib
@@ -49,7 +49,7 @@ well_formed if {
 	input.version == 1
 }
 
-schema_match := json.match_schema(input, data.remit.schema)
+schema_match := json.match_schema(input, data.remit.schema.gate)
 
 # METADATA
 # title: The facts are complete

@@ -18,6 +18,18 @@ readable if {
 deny contains lib.reason(rego.metadata.rule(), input.config.problem) if input.config.problem != ""
 
 # METADATA
+# title: The operator's own rules can be used
+# description: >-
+#   A rule that does not compile, fails or runs too long denies every card, and so does one that is
+#   missing, unreadable or writable by others. Judging without it could allow what it forbids.
+# custom:
+#   code: policy.invalid
+#   stage: input
+#   step: 9
+#   fix: Mend the rule at the place named, then run `remit policy test`.
+deny contains lib.reason(rego.metadata.rule(), input.config.rulesProblem) if input.config.rulesProblem != ""
+
+# METADATA
 # title: The card can be read
 # description: A card whose workspace or authority is not valid JSON of the right shape grants nothing.
 # custom:

@@ -27,3 +27,7 @@ test_own_surroundings_warn_unless_they_are_the_gateways if {
 	warnings({"config": {"ambient": ["a variable"]}}) == ["config.ambient"]
 	warnings({"config": {"ambient": ["a variable"]}, "starting": true}) == []
 }
+
+test_unusable_own_rules_deny_even_an_unrestricted_card if {
+	codes(object.union(unrestricted, {"config": {"rulesProblem": "a.rego:1"}})) == ["policy.invalid"]
+}

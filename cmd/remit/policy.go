@@ -1,0 +1,142 @@
+package main
+
+import (
+	"bytes"
+	"fmt"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/remit/remit/internal/judge"
+	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/rulefiles"
+	"github.com/remit/remit/internal/term"
+	"github.com/remit/remit/policy"
+)
+
+func newPolicyCommand(a *app) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "policy",
+		Short: "Test, register and bundle your own rules",
+		Long: `Rego in <state>/remit/policy/ adds to the built-in policy, and can never allow what that denies.
+
+  package custom.gate.NAME     deny contains "why" if { … }
+  package custom.audit.NAME    findings contains {"message": "…"} if { … }
+
+remit check CARD --input prints the facts that a gate rule sees.`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+	}
+	cmd.AddCommand(newPolicyTestCommand(a), newPolicyRegisterCommand(a), newPolicyBundleCommand(a))
+	return cmd
+}
+
+// withState runs a command that takes no arguments on the state directory.
+func withState(a *app, cmd *cobra.Command, run func(openclaw.State) error) *cobra.Command {
+	cmd.Args = cobra.NoArgs
+	cmd.RunE = func(*cobra.Command, []string) error {
+		state, err := openclaw.Locate(openclaw.Location{StateDir: a.stateDir, Profile: a.profile})
+		if err != nil {
+			return err
+		}
+		return run(state)
+	}
+	return cmd
+}
+
+type policyTests struct {
+	Problem string              `json:"problem,omitempty"`
+	Tests   []policy.TestResult `json:"tests"`
+	Passed  int                 `json:"passed"`
+	Failed  int                 `json:"failed"`
+}
+
+func newPolicyTestCommand(a *app) *cobra.Command {
+	cmd := &cobra.Command{Use: "test", Short: "Compile and type-check your rules, and run their Rego tests"}
+	return withState(a, cmd, func(state openclaw.State) error {
+		rules := judge.Rules(state)
+		if len(rules.Sources()) == 0 {
+			a.note("there are no rules in " + state.Path(rulefiles.Dir))
+		}
+		tests, err := rules.Test(cmd.Context())
+		result := policyTests{Tests: append([]policy.TestResult{}, tests...)}
+		if err != nil {
+			result.Problem = err.Error()
+		}
+		for _, test := range tests {
+			switch test.Outcome {
+			case "passed":
+				result.Passed++
+			case "failed":
+				result.Failed++
+			}
+		}
+		if err := a.print(result, result.write); err != nil || result.Problem == "" && result.Failed == 0 {
+			return err
+		}
+		return errFindings
+	})
+}
+
+func (t policyTests) write(w io.Writer) {
+	if t.Problem != "" {
+		fmt.Fprintf(w, "%s\n  %s\n", term.Bad("policy.invalid"), term.Clean(t.Problem))
+		return
+	}
+	style := map[string]func(...any) string{"passed": term.Good, "failed": term.Bad, "skipped": term.Warn}
+	var rows [][]string
+	for _, test := range t.Tests {
+		rows = append(rows, []string{style[test.Outcome](test.Outcome), term.Clean(test.Name), term.Clean(test.Place + " " + test.Error)})
+	}
+	term.Table(w, "", nil, rows)
+	fmt.Fprintf(w, "The rules compile. Of their tests, %d passed and %d failed.\n", t.Passed, t.Failed)
+}
+
+func newPolicyRegisterCommand(a *app) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "register",
+		Short: "Record which rules must be there",
+		Long: `Records the rules that are in the folder now. If one of them goes missing, every card is denied.
+Run it after adding a rule, and after removing one on purpose.`,
+	}
+	return withState(a, cmd, func(state openclaw.State) error {
+		names, err := rulefiles.Register(state)
+		if err != nil {
+			return err
+		}
+		result := struct {
+			Rules []string `json:"rules"`
+		}{names}
+		return a.print(result, func(w io.Writer) {
+			fmt.Fprintln(w, strings.TrimSuffix("Registered "+term.Count(len(names), "file")+": "+term.Clean(strings.Join(names, ", ")), ": "))
+		})
+	})
+}
+
+func newPolicyBundleCommand(a *app) *cobra.Command {
+	var output string
+	cmd := &cobra.Command{
+		Use:   "bundle",
+		Short: "Write the built-in rules and yours as an OPA bundle",
+		Long: `A stock OPA with this bundle gives remit's verdict at /v1/data/remit/verdict/decision.
+Placed in another installation's rules folder, it adds your rules there.`,
+	}
+	cmd.Flags().StringVarP(&output, "output", "o", "bundle.tar.gz", "the `file` to write")
+	return withState(a, cmd, func(state openclaw.State) error {
+		rules := judge.Rules(state)
+		var bundle bytes.Buffer
+		if err := rules.Bundle(&bundle); err != nil {
+			return fmt.Errorf("the rules cannot be used: %w", err)
+		}
+		if err := os.WriteFile(output, bundle.Bytes(), 0o644); err != nil {
+			return err
+		}
+		result := struct {
+			File   string `json:"file"`
+			Policy string `json:"policy"`
+		}{output, rules.Digest()}
+		return a.print(result, func(w io.Writer) { fmt.Fprintf(w, "Wrote %s, revision %s\n", term.Clean(output), result.Policy) })
+	})
+}

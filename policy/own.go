@@ -1,0 +1,156 @@
+package policy
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/open-policy-agent/opa/v1/ast"
+	"github.com/open-policy-agent/opa/v1/rego"
+	"github.com/open-policy-agent/opa/v1/topdown"
+)
+
+// ownRules are the operator's rules, compiled together with the built-in ones.
+type ownRules struct {
+	problem         string
+	files           []Source // tests included
+	data            map[string]any
+	verdict, review rego.PreparedEvalQuery
+}
+
+// These give every rule the schema of its input, without its having to ask.
+var schemaScopes = []Source{
+	{Name: "remit/gate-scope.rego", Content: []byte("# METADATA\n# scope: subpackages\n# schemas:\n#   - input: schema.gate.data\npackage custom.gate\n")},
+	{Name: "remit/audit-scope.rego", Content: []byte("# METADATA\n# scope: subpackages\n# schemas:\n#   - input: schema.audit.data\npackage custom.audit\n")},
+}
+
+func compileOwn(sources []Source) *ownRules {
+	if len(sources) == 0 {
+		return nil
+	}
+	own := &ownRules{}
+	if err := own.compile(sources); err != nil {
+		own.problem = describe(err)
+	}
+	return own
+}
+
+func (own *ownRules) compile(sources []Source) (err error) {
+	if own.files, own.data, err = unpack(sources); err != nil {
+		return err
+	}
+	rules := slices.DeleteFunc(slices.Clone(own.files), func(file Source) bool { return isTest(file.Name) })
+	modules, err := withBuiltIn(rules)
+	if err == nil {
+		err = checkLayout(modules, rules)
+	}
+	if err != nil {
+		return err
+	}
+	compiler := newCheckingCompiler()
+	if compiler.Compile(modules); compiler.Failed() {
+		return compiler.Errors
+	}
+	if err := checkReferences(compiler, rules, own.data); err != nil {
+		return err
+	}
+	store := newStore(own.allData())
+	if own.review, err = prepare(compiler, store, "data.remit.review.added"); err != nil {
+		return err
+	}
+	own.verdict, err = prepare(compiler, store,
+		"data.remit.verdict.decision with data.remit.gate.decision as input.builtIn with input as input.facts")
+	return err
+}
+
+func (own *ownRules) allData() map[string]any {
+	data := builtInData()
+	maps.Copy(data, own.data)
+	return data
+}
+
+func withBuiltIn(files []Source) (map[string]*ast.Module, error) {
+	modules, err := builtInModules(allPackages...)
+	if err != nil {
+		return nil, err
+	}
+	parsed, err := parseAll(slices.Concat(schemaScopes, files))
+	for _, file := range files {
+		if err == nil && (modules[file.Name] != nil || strings.HasPrefix(file.Name, "remit/")) {
+			err = fmt.Errorf("%s: the folder remit is kept for the built-in policy", file.Name)
+		}
+	}
+	maps.Copy(modules, parsed)
+	return modules, err
+}
+
+// newCheckingCompiler checks types against the inputs' schemas, and knows no way to the network,
+// the clock or randomness. The one exception validates the input for the built-in policy.
+func newCheckingCompiler() *ast.Compiler {
+	capabilities := ast.CapabilitiesForThisVersion()
+	capabilities.AllowNet = []string{}
+	capabilities.Builtins = slices.DeleteFunc(slices.Clone(capabilities.Builtins), func(builtin *ast.Builtin) bool {
+		return builtin.Nondeterministic && builtin.Name != ast.JSONMatchSchema.Name
+	})
+	schemas := ast.NewSchemaSet()
+	for _, name := range []string{"gate", "audit"} {
+		schemas.Put(ast.MustParseRef("schema."+name+".data"), embeddedJSON("schema/"+name))
+	}
+	return ast.NewCompiler().WithCapabilities(capabilities).WithSchemas(schemas).WithUseTypeCheckAnnotations(true)
+}
+
+// describe puts OPA's errors on one line, each with its file and line.
+func describe(err error) string {
+	var all ast.Errors
+	if !errors.As(err, &all) {
+		return strings.Join(strings.Fields(strings.TrimPrefix(err.Error(), "evaluate policy: ")), " ")
+	}
+	var faults []string
+	for _, fault := range all[:min(len(all), 3)] {
+		text := fault.Message
+		if detail, ok := fault.Details.(*ast.RefErrInvalidDetail); ok && len(detail.OneOf) > 0 {
+			text += fmt.Sprintf(" (the keys there are %v)", detail.OneOf)
+		}
+		if fault.Location != nil {
+			text = fmt.Sprintf("%s:%d: %s", fault.Location.File, fault.Location.Row, text)
+		}
+		faults = append(faults, text)
+	}
+	return strings.Join(faults, "; ")
+}
+
+// evaluateOwn gives an answer, or the problem that names the rule at fault.
+func evaluateOwn[T any](ctx context.Context, own *ownRules, query rego.PreparedEvalQuery, facts []byte, limit time.Duration) (T, string) {
+	timed, cancel := context.WithTimeout(ctx, limit)
+	defer cancel()
+	result, err := evaluate[T](timed, query, facts)
+	switch {
+	case err == nil:
+		return result, ""
+	case timed.Err() == nil || ctx.Err() != nil:
+		return result, describe(err)
+	}
+	// OPA does not say where it was stopped, and tracing is too slow to leave on.
+	timed, cancel = context.WithTimeout(ctx, 300*time.Millisecond)
+	defer cancel()
+	last := lastPlace{at: "a rule"}
+	_, _ = evaluate[T](timed, query, facts, rego.EvalQueryTracer(&last))
+	own.problem = fmt.Sprintf("%s ran for more than %s", last.at, limit) // later cards do not wait again
+	return result, own.problem
+}
+
+// lastPlace remembers the line of the operator's rules that was evaluated last.
+type lastPlace struct{ at string }
+
+func (*lastPlace) Enabled() bool               { return true }
+func (*lastPlace) Config() topdown.TraceConfig { return topdown.TraceConfig{} }
+
+func (l *lastPlace) TraceEvent(event topdown.Event) {
+	if at := event.Location; event.Op == topdown.EvalOp && at != nil && at.File != "" && !strings.HasPrefix(at.File, "remit/") {
+		l.at = fmt.Sprintf("%s:%d", at.File, at.Row)
+	}
+}

@@ -1,0 +1,103 @@
+package policy
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+
+	"github.com/open-policy-agent/opa/v1/ast"
+)
+
+// resultRules names the set that a package of each kind must define.
+var resultRules = map[string]string{"gate": "deny", "audit": "findings"}
+
+// offered is what the operator's rules may use of the built-in policy. It stays compatible.
+var offered = []string{
+	"data.remit.gate.authority", "data.remit.gate.confined", "data.remit.gate.target",
+	"data.remit.lib.within", "data.remit.lib.within_any", "data.remit.lib.overlap",
+}
+
+// checkLayout refuses a rule that nothing would evaluate, since that would be a silent pass.
+func checkLayout(modules map[string]*ast.Module, files []Source) error {
+	var faults ast.Errors
+	fault := func(at *ast.Location, format string, args ...any) {
+		faults = append(faults, ast.NewError(ast.CompileErr, at, format, args...))
+	}
+	defined := map[string]bool{}
+	var expected []*ast.Package
+	for _, file := range files {
+		module := modules[file.Name]
+		name := strings.TrimPrefix(module.Package.Path.String(), "data.")
+		kind := ""
+		if path := module.Package.Path; len(path) > 2 && path[1].Equal(ast.StringTerm("custom")) {
+			kind = strings.Trim(path[2].String(), `"`)
+		}
+		result := resultRules[kind]
+		if kind != "lib" && (result == "" || len(module.Package.Path) != 4) {
+			fault(module.Package.Location, "package %s is none of custom.gate.NAME, custom.audit.NAME and custom.lib", name)
+			continue
+		}
+		if result != "" {
+			expected = append(expected, module.Package)
+		}
+		for _, rule := range module.Rules {
+			switch head := rule.Head.Ref(); {
+			case head[0].String() == "allow":
+				fault(rule.Location, "a rule can only add denials, so it cannot define allow")
+			case head[0].String() == result && len(head) == 1 && rule.Head.RuleKind() == ast.MultiValue:
+				defined[module.Package.Path.String()] = true
+			case slices.Contains([]string{"deny", "findings"}, head[0].String()):
+				fault(rule.Location, "nothing would read this rule: write `deny contains …` in custom.gate.NAME, or `findings contains …` in custom.audit.NAME")
+			}
+		}
+	}
+	for _, pkg := range expected {
+		if len(faults) == 0 && !defined[pkg.Path.String()] {
+			fault(pkg.Location, "the package has no rule `%s contains …`", resultRules[strings.Trim(pkg.Path[2].String(), `"`)])
+		}
+	}
+	if len(faults) > 0 {
+		return faults
+	}
+	return nil
+}
+
+// checkReferences refuses a name under data that means nothing, which the type checker lets pass,
+// and anything of the built-in policy that is not offered.
+func checkReferences(compiler *ast.Compiler, files []Source, data map[string]any) error {
+	var faults ast.Errors
+	for _, file := range files {
+		for _, rule := range compiler.Modules[file.Name].Rules {
+			ast.WalkTerms(rule, func(term *ast.Term) bool {
+				ref, ok := term.Value.(ast.Ref)
+				if !ok {
+					return false
+				}
+				at := cmp.Or(term.Location, rule.Location)
+				switch {
+				case ref.String() == ast.JSONMatchSchema.Name:
+					faults = append(faults, ast.NewError(ast.CompileErr, at, "%s can reach the network", ref))
+				case !ref.HasPrefix(ast.DefaultRootRef):
+				case slices.ContainsFunc(offered, func(name string) bool { return ref.HasPrefix(ast.MustParseRef(name)) }):
+				case !ref.HasPrefix(ast.MustParseRef("data.custom")):
+					faults = append(faults, ast.NewError(ast.CompileErr, at, "%s is none of data.custom, %s", ref.GroundPrefix(), strings.Join(offered, ", ")))
+				case len(compiler.GetRules(ref.GroundPrefix())) == 0 && !hasData(data, ref.GroundPrefix()):
+					faults = append(faults, ast.NewError(ast.CompileErr, at, "no rule or data defines %s", ref.GroundPrefix()))
+				}
+				return false
+			})
+		}
+	}
+	if len(faults) > 0 {
+		return faults
+	}
+	return nil
+}
+
+func hasData(data map[string]any, ref ast.Ref) bool {
+	document, err := ast.InterfaceToValue(data)
+	if err == nil {
+		_, err = document.Find(ref[1:])
+	}
+	return err == nil
+}

@@ -1,0 +1,7 @@
+# METADATA
+# title: The access review
+# schemas:
+#   - input: schema.audit.data
+package remit.audit
+
+findings := set()
