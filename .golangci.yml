@@ -73,6 +73,7 @@ linters:
             - {pkg: github.com/remit/remit/internal/gateway, desc: it is in a higher layer}
             - {pkg: github.com/remit/remit/internal/decisions, desc: it is in a higher layer}
             - {pkg: github.com/remit/remit/internal/maintain, desc: it is in a higher layer}
+            - {pkg: github.com/remit/remit/internal/rulefiles, desc: it is in a higher layer}
         below-gate-and-migrate:
           files:
             - "${base-path}/internal/openclaw/**"
@@ -91,6 +92,7 @@ linters:
             - "${base-path}/internal/gateway/**"
             - "${base-path}/internal/decisions/**"
             - "${base-path}/internal/maintain/**"
+            - "${base-path}/internal/rulefiles/**"
             - "!$test"
           deny:
             - {pkg: github.com/remit/remit/gate, desc: it is in a higher layer}
@@ -114,6 +116,7 @@ linters:
             - "${base-path}/internal/gateway/**"
             - "${base-path}/internal/decisions/**"
             - "${base-path}/internal/maintain/**"
+            - "${base-path}/internal/rulefiles/**"
             - "${base-path}/gate/**"
             - "${base-path}/internal/judge/**"
             - "${base-path}/migrate/**"
@@ -142,6 +145,7 @@ linters:
             - "${base-path}/internal/gateway/**"
             - "${base-path}/internal/decisions/**"
             - "${base-path}/internal/maintain/**"
+            - "${base-path}/internal/rulefiles/**"
             - "${base-path}/gate/**"
             - "${base-path}/internal/judge/**"
             - "${base-path}/migrate/**"
@@ -171,6 +175,7 @@ linters:
             - "${base-path}/internal/gateway/**"
             - "${base-path}/internal/decisions/**"
             - "${base-path}/internal/maintain/**"
+            - "${base-path}/internal/rulefiles/**"
             - "${base-path}/gate/**"
             - "${base-path}/internal/judge/**"
             - "${base-path}/migrate/**"

@@ -14,7 +14,8 @@ JS_TOOLS := .tools/js/node-$(NODE_VERSION)-typescript-$(TYPESCRIPT_VERSION)-type
 WITH_NODE := PATH="$(CURDIR)/.tools/js/bin:$$PATH"
 # Naming a version keeps the opa command's own dependencies out of go.mod.
 OPA_MODULE := github.com/open-policy-agent/opa
-OPA = go run $(OPA_MODULE)@$(shell go list -m -f '{{.Version}}' $(OPA_MODULE))
+OPA_VERSION := $(shell go list -m -f '{{.Version}}' $(OPA_MODULE))
+OPA := .tools/opa-$(OPA_VERSION)/opa
 
 .PHONY: build test lint check plugin e2e bench fuzz tools generate
 
@@ -26,13 +27,13 @@ test:
 
 lint: $(LINTERS)
 	.tools/bin/golangci-lint run --allow-parallel-runners ./...
-	.tools/bin/regal lint policy/rego
+	.tools/bin/regal lint policy/rego examples/rules
 
-check:
+check: $(OPA)
 	go vet -tags e2e ./...
 	GOOS=darwin GOARCH=arm64 go vet -tags e2e ./...
 	GOOS=windows GOARCH=amd64 go vet -tags e2e ./...
-	$(OPA) check --strict --schema policy/rego/remit/schema policy/rego
+	$(OPA) check --strict --schema policy/rego/remit/schema policy/rego examples/rules
 
 plugin: $(JS_TOOLS)
 	$(WITH_NODE) .tools/js/node_modules/.bin/tsc --allowJs --checkJs --strict --noEmit --skipLibCheck \
@@ -53,7 +54,7 @@ fuzz:
 generate:
 	go generate ./...
 
-tools: $(LINTERS) $(JS_TOOLS)
+tools: $(OPA) $(LINTERS) $(JS_TOOLS)
 
 $(LINTERS):
 	micromamba $(if $(wildcard .tools/conda-meta),install,create) --quiet --yes --prefix "$(CURDIR)/.tools" \
@@ -67,3 +68,6 @@ $(JS_TOOLS): | $(LINTERS)
 	$(WITH_NODE) npm install --prefix .tools/js --no-save --no-package-lock --ignore-scripts --no-audit --no-fund \
 		--loglevel=error typescript@$(TYPESCRIPT_VERSION) @types/node@$(NODE_TYPES_VERSION)
 	touch $@
+
+$(OPA): | $(LINTERS)
+	GOBIN="$(CURDIR)/$(dir $@)" go install $(OPA_MODULE)@$(OPA_VERSION)

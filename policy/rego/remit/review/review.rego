@@ -9,7 +9,7 @@ import data.remit.verdict
 # entrypoint: true
 added contains finding(name, item) if {
 	some name
-	some item in data.custom.audit[name].findings
+	item := data.custom.audit[name].findings[_]
 }
 
 finding(name, item) := {

@@ -14,7 +14,8 @@ test_text_becomes_a_warning_about_the_config if {
 }
 
 test_given_fields_are_kept if {
-	item := {"code": "c", "severity": "info", "subject": {"kind": "card", "id": "1"}, "path": "/p", "message": "m", "fix": "f"}
+	card := {"kind": "card", "id": "1"}
+	item := {"code": "c", "severity": "info", "subject": card, "path": "/p", "message": "m", "fix": "f"}
 	only(item) == item
 }
 

@@ -16,7 +16,7 @@ decision := object.union(gate.decision, {
 added := sort({reason(name, denial) |
 	"authority" in gate.decision.stages
 	some name
-	some denial in data.custom.gate[name].deny
+	denial := data.custom.gate[name].deny[_]
 })
 
 reason(name, denial) := {
