@@ -1,7 +1,63 @@
 # METADATA
 # title: The access review
+# description: Finds who could reach more of the host than a folder to work in.
 # schemas:
 #   - input: schema.audit.data
 package remit.audit
 
-findings := set()
+# A finding, built from the metadata of the rule that gives it.
+finding(rule, kind, id, path, message) := {
+	"code": rule.custom.code,
+	"severity": rule.custom.severity,
+	"subject": {"kind": kind, "id": id},
+	"path": path,
+	"message": message,
+	"fix": rule.custom.fix,
+}
+
+about_config(rule, message) := finding(rule, "config", input.config.path, "", message)
+
+# While the config does not load, no folder is known to be a workspace or not to be one.
+config_loads if input.config.problem == ""
+
+worktree_owner("") := ["config", input.config.path]
+
+worktree_owner(card) := ["card", card] if card != ""
+
+# METADATA
+# title: The config loads
+# description: OpenClaw refuses a config that does not parse or validate, so no agent can be reviewed.
+# custom:
+#   code: config.invalid
+#   severity: error
+#   fix: Correct the config at the place named, then audit again.
+findings contains about_config(rego.metadata.rule(), input.config.problem) if not config_loads
+
+# METADATA
+# title: The card store can be read
+# description: Cards that cannot be read may be aimed anywhere.
+# custom:
+#   code: board.unreadable
+#   severity: error
+#   fix: Restore the store's permissions, or run `remit doctor`.
+findings contains about_config(rego.metadata.rule(), message) if {
+	input.config.boardProblem != ""
+	message := sprintf("cards could be aimed anywhere unseen: %s", [input.config.boardProblem])
+}
+
+# METADATA
+# title: No card's worktree is left behind
+# description: >-
+#   OpenClaw makes a `wb-*` worktree and branch for an unrestricted worktree card, and leaves both when the run
+#   is refused or fails. One whose card is running or in review is in use.
+# custom:
+#   code: worktree.leftover
+#   severity: warning
+#   fix: Keep what you need from it, then run `git worktree remove` and delete its branch.
+findings contains finding(rego.metadata.rule(), owner[0], owner[1], worktree.path, message) if {
+	input.config.boardProblem == ""
+	some worktree in input.worktrees
+	not worktree.cardStatus in {"running", "review"}
+	owner := worktree_owner(worktree.card)
+	message := sprintf("no worker uses %s, which keeps a copy of the code and a way into its repository", [worktree.path])
+}

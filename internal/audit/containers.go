@@ -1,0 +1,124 @@
+package audit
+
+import (
+	"cmp"
+	"context"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/remit/remit/internal/container"
+	"github.com/remit/remit/policy"
+)
+
+func (r *review) gatherContainers(ctx context.Context) {
+	engine := r.judge.Engine()
+	r.evidence.Engine = engine.Endpoint()
+	all, err := engine.List(ctx)
+	if err != nil {
+		r.missed("containers and their mounts: %v", err)
+		return
+	}
+	r.evidence.EngineAnswered = true
+	r.evidence.EngineVersion, _ = engine.Version(ctx) // an engine that has gone silent shows at the next question
+	if len(all) == 0 {
+		return
+	}
+	owners, ours := r.newOwners(all), r.ownFolders()
+	for _, summary := range all {
+		facts := policy.AuditContainer{
+			ID: summary.ID, Name: summary.Name, Kind: cmp.Or(summary.Kind, "other"), Running: summary.Running,
+			Session: summary.SessionKey, Serves: serves(summary), Network: summary.Network,
+		}
+		if r.judge.IsGateway(summary) {
+			facts.Kind = "gateway"
+		}
+		for _, mount := range summary.Mounts {
+			facts.Mounts = append(facts.Mounts, r.mounts(mount)...)
+		}
+		owner, expected := owners.of(summary)
+		facts.Agent, facts.Card = owner.agentID, owner.card
+		if expected && facts.Kind == "other" {
+			facts.Kind = "sandbox" // OpenClaw goes by the name alone
+		}
+		if summary.Kind == "" && !expected {
+			facts.Mounts = slices.DeleteFunc(facts.Mounts, func(mount policy.AuditMount) bool { return !matters(mount.Source, ours) })
+			if len(facts.Mounts) == 0 {
+				continue
+			}
+		}
+		if facts.Kind != "sandbox" || r.inspect(ctx, &facts, owner, expected) {
+			r.facts.Containers = append(r.facts.Containers, facts)
+		}
+	}
+}
+
+// inspect adds what the listing does not tell. It reports whether the container is still there.
+func (r *review) inspect(ctx context.Context, facts *policy.AuditContainer, owner owner, expected bool) bool {
+	live, err := r.judge.Engine().Find(ctx, facts.Name)
+	if err != nil {
+		r.missed("some containers: %v", err)
+	}
+	if live == nil {
+		return false
+	}
+	facts.ReadOnlyRoot, facts.Privileged, facts.CapAdd, facts.CapDrop = live.ReadOnlyRoot, live.Privileged, live.CapAdd, live.CapDrop
+	if !expected {
+		facts.Compared = r.inst.Config != nil && r.inst.UnknownRelease == ""
+		return true
+	}
+	seen, err := r.judge.Container(ctx, r.inst.Config.Agent(owner.agentID), owner.folder, owner.session)
+	if err != nil {
+		r.missed("whether containers match the config: %v", err)
+		return true
+	}
+	facts.Compared, facts.ExpectedSession, facts.Hash, facts.ExpectedHash = true, seen.ExpectedSession, seen.Hash, seen.ExpectedHash
+	facts.Settings = seen.Settings
+	return true
+}
+
+// mounts gives a mount's source as the Gateway names it. A folder above mapped ones brings them along.
+func (r *review) mounts(mount container.Mount) []policy.AuditMount {
+	source := policy.AuditPlace{Path: filepath.ToSlash(mount.Source), Absolute: true}
+	if !r.pathMap.Hides(mount.Source) {
+		source = r.places.of(r.pathMap.ToGateway(mount.Source))
+	}
+	source.Stored = mount.Source
+	mounts := []policy.AuditMount{{Source: source, Target: mount.Target, Writable: mount.Writable}}
+	for _, folder := range r.pathMap.GatewayFolders() {
+		onEngine := r.pathMap.ToEngine(folder)
+		if rest, ok := strings.CutPrefix(onEngine, strings.TrimSuffix(filepath.ToSlash(mount.Source), "/")+"/"); ok {
+			inner := r.places.of(folder)
+			inner.Stored = onEngine
+			mounts = append(mounts, policy.AuditMount{Source: inner, Target: strings.TrimSuffix(mount.Target, "/") + "/" + rest, Writable: mount.Writable})
+		}
+	}
+	return mounts
+}
+
+// ownFolders indexes the paths that the installation names, and the one that was asked about.
+func (r *review) ownFolders() *pathIndex[struct{}] {
+	var ours pathIndex[struct{}]
+	add := func(path string) {
+		if path != "" && ours.at[path] == nil {
+			ours.add(path, struct{}{})
+		}
+	}
+	add(r.facts.Config.StateDir)
+	add(r.evidence.Path)
+	for _, place := range r.places.known {
+		if place.Path != "/" {
+			add(place.Path)
+		}
+	}
+	return &ours
+}
+
+// matters says whether a mount of a container that is not OpenClaw's belongs in the review. A file
+// such as /etc/localtime, or a project in someone's home, does not.
+func matters(source policy.AuditPlace, ours *pathIndex[struct{}]) bool {
+	return len(ours.over(source.Path))+len(ours.below[source.Path]) > 0 ||
+		slices.ContainsFunc(source.Sensitive, func(item policy.AuditSensitivePath) bool {
+			return len(item.Path) >= len(source.Path) || item.Kind != "system" && item.Kind != "home"
+		})
+}

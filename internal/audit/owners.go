@@ -1,0 +1,109 @@
+package audit
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/remit/remit/internal/container"
+	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/workboard"
+)
+
+// owner is the session that a container is for.
+type owner struct{ agentID, card, folder, session string }
+
+// owners finds whose a container is: by its name, as OpenClaw does, and else by its label.
+type owners struct {
+	*review
+	byName    map[string]owner
+	bySession map[string]workboard.Placement
+}
+
+func (r *review) newOwners(all []container.Summary) owners {
+	o := owners{r, map[string]owner{}, map[string]workboard.Placement{}}
+	if !slices.ContainsFunc(all, r.mayBeSandbox) {
+		return o
+	}
+	for _, card := range r.cards {
+		key := openclaw.WorkerSessionKey(card.AgentID, card.Board, card.ID)
+		o.bySession[strings.ToLower(key)] = card
+		agent, ok := r.judge.AgentOf(card)
+		if !ok {
+			continue
+		}
+		stored := openclaw.StoredSessionKey(agent.ID, key)
+		o.bySession[strings.ToLower(stored)] = card
+		if agent.Sandbox.Mode == "off" || agent.Sandbox.Scope != "session" {
+			continue
+		}
+		folder := r.foldersOf(agent, card)[0]
+		for _, session := range slices.Compact([]string{key, stored}) {
+			o.byName[r.judge.ContainerName(agent, folder, session)] = owner{agent.ID, card.ID, folder, session}
+		}
+	}
+	return o
+}
+
+func (r *review) mayBeSandbox(c container.Summary) bool {
+	return c.Kind != "" || r.inst.Config != nil && slices.ContainsFunc(r.inst.Config.Roster, func(agent openclaw.Agent) bool {
+		return strings.HasPrefix(c.Name, agent.Sandbox.Docker.ContainerPrefix)
+	})
+}
+
+// foldersOf lists the spellings under which OpenClaw may have mounted a session's folder, the gate's first.
+func (r *review) foldersOf(agent openclaw.Agent, card workboard.Placement) []string {
+	folders := []string{r.judge.Canon(agent.Workspace), agent.Workspace}
+	if folder := folderOf(card.Workspace); folder != "" {
+		return append([]string{r.judge.Canon(folder), card.Workspace.Path}, folders...)
+	}
+	return folders
+}
+
+// of also reports whether today's config gives that owner a container of this name.
+func (o owners) of(c container.Summary) (found owner, expected bool) {
+	if found, ok := o.byName[c.Name]; ok {
+		return found, true
+	}
+	session := sessionOf(c)
+	card := o.bySession[strings.ToLower(session)]
+	config := o.inst.Config
+	if config == nil {
+		return owner{agentID: c.Agent(""), card: card.ID}, false
+	}
+	found = owner{agentID: c.Agent(config.UnassignedAgent), card: card.ID}
+	if c.Kind != "sandbox" {
+		return found, false
+	}
+	agents := config.Roster
+	if found.agentID != "" {
+		agents = []openclaw.Agent{config.Agent(found.agentID)}
+	}
+	for _, agent := range agents {
+		for _, folder := range o.foldersOf(agent, card) {
+			if folder != "" && agent.Sandbox.Mode != "off" && o.judge.ContainerName(agent, folder, session) == c.Name {
+				return owner{agent.ID, card.ID, folder, session}, true
+			}
+		}
+	}
+	return found, false
+}
+
+// sessionOf is the label without the hash of the workspace that newer releases append.
+func sessionOf(c container.Summary) string {
+	session, _, _ := strings.Cut(c.SessionKey, ":workspace:")
+	return session
+}
+
+func serves(c container.Summary) string {
+	switch session := sessionOf(c); {
+	case session == "":
+		return "none"
+	case session == "shared":
+		return "shared"
+	case strings.HasPrefix(session, "agent:") && strings.Count(session, ":") == 1:
+		return "agent"
+	case strings.Contains(session, "subagent:workboard-"):
+		return "worker"
+	}
+	return "session"
+}

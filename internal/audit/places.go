@@ -1,0 +1,108 @@
+package audit
+
+import (
+	"iter"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/remit/remit/internal/judge"
+	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/policy"
+)
+
+// pathIndex finds what lies above and below a path, at a cost that depends only on its depth.
+type pathIndex[T any] struct{ at, below map[string][]T }
+
+func (x *pathIndex[T]) add(path string, item T) {
+	if x.at == nil {
+		x.at, x.below = map[string][]T{}, map[string][]T{}
+	}
+	x.at[path] = append(x.at[path], item)
+	for folder := range upwards(path) {
+		if folder != path {
+			x.below[folder] = append(x.below[folder], item)
+		}
+	}
+}
+
+// over lists the items at a path and above it.
+func (x *pathIndex[T]) over(path string) []T {
+	var items []T
+	for folder := range upwards(path) {
+		items = append(items, x.at[folder]...)
+	}
+	return items
+}
+
+// upwards yields a clean path and each folder above it. The last is "/", on Windows too.
+func upwards(path string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for ; len(path) > 1; path = path[:max(strings.LastIndexByte(path, '/'), 0)] {
+			if !yield(path) {
+				return
+			}
+		}
+		yield("/")
+	}
+}
+
+func overlap(a, b string) bool {
+	within := func(folder, path string) bool {
+		return folder == "/" || strings.HasPrefix(path+"/", strings.TrimSuffix(folder, "/")+"/")
+	}
+	return a != "" && b != "" && (within(a, b) || within(b, a))
+}
+
+// places describes each spelling of a path once.
+type places struct {
+	canon      func(string) string
+	workspaces pathIndex[string]
+	sensitive  pathIndex[policy.AuditSensitivePath]
+	known      map[string]policy.AuditPlace
+}
+
+func newPlaces(inst *openclaw.Installation, j *judge.Judge) *places {
+	p := &places{canon: j.Canon, known: map[string]policy.AuditPlace{"": {}}}
+	for _, item := range sensitivePaths(inst, j) {
+		p.sensitive.add(item.Path, item)
+	}
+	if inst.Config != nil {
+		for _, agent := range inst.Config.Roster {
+			p.workspaces.add(j.Canon(agent.Workspace), agent.ID)
+		}
+	}
+	return p
+}
+
+func (p *places) of(stored string) policy.AuditPlace {
+	place, ok := p.known[stored]
+	if ok {
+		return place
+	}
+	canonical := p.canon(stored)
+	place = policy.AuditPlace{
+		Path: canonical, Stored: stored, Absolute: filepath.IsAbs(stored),
+		InWorkspaceOf: p.workspaces.over(canonical), AboveWorkspaceOf: p.workspaces.below[canonical],
+		Sensitive: slices.Concat(p.sensitive.over(canonical), p.sensitive.below[canonical]),
+	}
+	// A difference in letter case comes from the file system, not from a symlink.
+	place.Symlinked = place.Absolute && !strings.EqualFold(filepath.ToSlash(filepath.Clean(stored)), canonical)
+	for folder := range upwards(canonical) {
+		if item, ok := sensitiveByName(folder); ok && p.sensitive.at[folder] == nil {
+			place.Sensitive = append(place.Sensitive, item)
+		}
+	}
+	p.known[stored] = place
+	return place
+}
+
+// sensitiveByName knows the homes and credentials of other users.
+func sensitiveByName(folder string) (policy.AuditSensitivePath, bool) {
+	parent, name := path.Split(folder)
+	if slices.Contains([]string{".ssh", ".aws", ".gnupg", ".kube", ".azure"}, name) {
+		return sensitive("credentials", folder), true
+	}
+	return sensitive("home", folder), parent == "/home/" || parent == "/Users/"
+}

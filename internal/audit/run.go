@@ -1,0 +1,148 @@
+package audit
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/remit/remit/internal/hostpath"
+	"github.com/remit/remit/internal/judge"
+	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/workboard"
+	"github.com/remit/remit/policy"
+)
+
+// Options says which installation to review.
+type Options struct {
+	// StateDir or Profile overrides the environment.
+	StateDir, Profile string
+	// Environ holds KEY=value pairs in place of the process's environment, unless it is nil.
+	Environ []string
+	// WorkDir is where relative paths start, in place of the process's working directory.
+	WorkDir string
+	// PathMap holds HOST=GATEWAY pairs. With none, those stored with the plugin are used.
+	PathMap []string
+	// Path narrows the review to the holders of that path, of a folder above it or of something inside it.
+	Path string
+}
+
+// review is one look at an installation.
+type review struct {
+	inst     *openclaw.Installation
+	judge    *judge.Judge
+	pathMap  hostpath.Map
+	places   *places
+	cards    []workboard.Placement
+	facts    policy.AuditInput
+	evidence Evidence
+}
+
+// Run reviews an installation. What is damaged or out of reach is a finding or is named in
+// [Evidence.NotSeen]; an error means that there is no installation, or that the policy did not run.
+func Run(ctx context.Context, options Options) (Result, error) {
+	inst, err := openclaw.Open(ctx, openclaw.Location{
+		StateDir: options.StateDir, Profile: options.Profile, Environ: options.Environ, WorkDir: options.WorkDir,
+	}, "")
+	if err != nil {
+		return Result{}, err
+	}
+	defer inst.Close()
+	rules := judge.Rules(inst.State)
+	pathMap, err := judge.PathMap(inst, options.PathMap)
+	if err != nil {
+		return Result{}, err
+	}
+	r := &review{inst: inst, pathMap: pathMap, judge: judge.New(inst, rules, judge.Options{PathMap: pathMap})}
+	defer r.judge.Close()
+	r.gather(ctx, options.Path, rules)
+
+	found, err := rules.Audit(ctx, r.facts)
+	if err = cmp.Or(ctx.Err(), err); err != nil {
+		return Result{}, err
+	}
+	result := Result{Version: ResultVersion, Evidence: r.evidence, Findings: r.named(found), Access: r.access(found), Notes: inst.Notes}
+	if result.Evidence.Path != "" {
+		result.narrow(result.Evidence.Path)
+	}
+	catalog, err := policy.AuditRules()
+	for _, rule := range catalog {
+		result.Rules = append(result.Rules, Rule{Code: rule.Code, Title: rule.Title, Description: rule.Description, Fix: rule.Fix, Severity: rule.Severity})
+	}
+	return result, err
+}
+
+func (r *review) gather(ctx context.Context, path string, rules *policy.Evaluator) {
+	// The engine keeps its answers, so it can work on them while the cards are read.
+	asked := make(chan struct{})
+	go func() {
+		defer close(asked)
+		_, _ = r.judge.Engine().List(ctx)
+		_, _ = r.judge.Engine().Version(ctx)
+	}()
+
+	state := r.inst.State
+	r.evidence = newEvidence(r.inst)
+	if path != "" {
+		if path == "~" || strings.HasPrefix(path, "~/") {
+			path = state.UserHome + path[1:]
+		}
+		r.evidence.Path = r.judge.Canon(path)
+	}
+	r.facts = policy.AuditInput{
+		Version: policy.AuditInputVersion,
+		Config:  policy.AuditConfig{Path: state.ConfigPath, StateDir: r.judge.Canon(state.Dir), Release: r.inst.Release.Version},
+	}
+	r.places = newPlaces(r.inst, r.judge)
+	r.gatherAgents()
+	r.gatherBoard(ctx)
+	r.gatherWorktrees()
+	r.evidence.PolicyDigest, r.evidence.ConfigDigest = rules.Digest(), configDigest(r.inst.Config, r.facts.Agents)
+	r.gatherPlugin(ctx)
+	<-asked
+	r.gatherContainers(ctx)
+}
+
+// unseen records a limit of the review.
+func (r *review) unseen(format string, args ...any) {
+	if text := fmt.Sprintf(format, args...); !slices.Contains(r.evidence.NotSeen, text) {
+		r.evidence.NotSeen = append(r.evidence.NotSeen, text)
+	}
+}
+
+// missed records something that the review needs and could not read.
+func (r *review) missed(format string, args ...any) {
+	r.evidence.Partial = true
+	r.unseen(format, args...)
+}
+
+// named gives findings the names of their subjects, and puts the most severe first.
+func (r *review) named(found []policy.Finding) []Finding {
+	names := map[Subject]string{}
+	for _, card := range r.cards {
+		names[Subject{Kind: "card", ID: card.ID}] = card.Title
+	}
+	for _, board := range r.facts.Boards {
+		names[Subject{Kind: "board", ID: board.ID}] = board.Name
+	}
+	for _, c := range r.facts.Containers {
+		names[Subject{Kind: "container", ID: c.ID}] = c.Name
+	}
+	findings := make([]Finding, len(found))
+	for i, f := range found {
+		subject := Subject{Kind: f.Subject.Kind, ID: f.Subject.ID}
+		subject.Name = names[subject]
+		findings[i] = Finding{Code: f.Code, Severity: f.Severity, Subject: subject, Path: f.Path, Message: f.Message, Fix: f.Fix}
+	}
+	order := []string{"error", "warning", "info"}
+	slices.SortFunc(findings, func(a, b Finding) int {
+		return cmp.Or(slices.Index(order, a.Severity)-slices.Index(order, b.Severity), cmp.Compare(a.Code, b.Code),
+			compareSubjects(a.Subject, b.Subject), cmp.Compare(a.Path, b.Path), cmp.Compare(a.Message, b.Message))
+	})
+	return findings
+}
+
+func compareSubjects(a, b Subject) int {
+	return cmp.Or(cmp.Compare(a.Kind, b.Kind), cmp.Compare(a.ID, b.ID))
+}

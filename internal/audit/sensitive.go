@@ -1,0 +1,70 @@
+package audit
+
+import (
+	"cmp"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/remit/remit/internal/hostpath"
+	"github.com/remit/remit/internal/judge"
+	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/policy"
+)
+
+// These go beyond what OpenClaw keeps out of binds.
+var (
+	moreCredentials = []string{".kube", ".azure", ".git-credentials", ".npmrc", ".pypirc", ".password-store", "Library/Keychains"}
+	moreSystem      = []string{"/bin", "/sbin", "/lib", "/usr/bin", "/usr/sbin", "/usr/lib", "/usr/local/bin", "/var/spool/cron"}
+)
+
+func sensitive(kind, path string) policy.AuditSensitivePath {
+	what := map[string]string{"home": "a home folder", "credentials": "credentials", "system": "a system folder", "socket": "an engine socket"}
+	return policy.AuditSensitivePath{Path: path, Kind: kind, What: what[kind]}
+}
+
+// sensitivePaths lists each path once, under the first kind that fits it.
+func sensitivePaths(inst *openclaw.Installation, j *judge.Judge) []policy.AuditSensitivePath {
+	var items []policy.AuditSensitivePath
+	add := func(kind, what string, paths ...string) {
+		for _, path := range paths {
+			item := sensitive(kind, filepath.ToSlash(path))
+			item.What = cmp.Or(what, item.What)
+			if !slices.ContainsFunc(items, func(other policy.AuditSensitivePath) bool { return other.Path == item.Path }) {
+				items = append(items, item)
+			}
+		}
+	}
+	state := inst.State
+	homes := slices.DeleteFunc([]string{state.UserHome, state.Home, "/root"}, func(home string) bool { return home == "" })
+	homes = slices.Compact(homes)
+	for _, home := range append(homes, "/home", "/Users") {
+		add("home", "", hostpath.Canon(home))
+	}
+	if socket, ok := strings.CutPrefix(j.Engine().Endpoint(), "unix://"); ok {
+		add("socket", "", j.Canon(socket))
+	}
+	for _, item := range j.Host().Protected {
+		add("openclaw", item.What, item.Path)
+	}
+	// The gate names nothing while the config does not load.
+	add("openclaw", "OpenClaw's config", j.Canon(state.ConfigPath))
+	add("openclaw", "a state database", j.Canon(state.Path(openclaw.BoardDB)))
+	add("credentials", "", j.Canon(state.Path("credentials")), j.Canon(state.Path("identity")))
+	for _, path := range hostpath.Blocked() {
+		if strings.HasSuffix(path, ".sock") {
+			add("socket", "", path)
+		}
+		add("system", "", path)
+	}
+	for _, path := range moreSystem {
+		add("system", "", hostpath.Canon(path))
+	}
+	add("credentials", "", hostpath.Blocked(homes...)...)
+	for _, home := range homes {
+		for _, name := range moreCredentials {
+			add("credentials", "", hostpath.Canon(filepath.Join(home, name)))
+		}
+	}
+	return items
+}

@@ -1,0 +1,195 @@
+package policy
+
+// AuditInputVersion is the version of [AuditInput] and of its JSON. Fields are only ever added within one.
+const AuditInputVersion = 1
+
+// AuditInput holds every fact about an installation on which a finding rests. As in [Input], no
+// key is ever absent, paths are canonical with forward slashes, and there is no secret.
+type AuditInput struct {
+	Version int         `json:"version"`
+	Config  AuditConfig `json:"config"`
+	// The agents of the roster; none when the config does not load.
+	Agents []AuditAgent `json:"agents"`
+	// Every unarchived card, in groups with the same agent, workspace and stored authority.
+	CardGroups []AuditCardGroup `json:"cardGroups"`
+	// The unarchived boards that have a default workspace.
+	Boards []AuditBoard `json:"boards"`
+	// OpenClaw's containers, and any other that mounts a folder of this installation or a sensitive path.
+	Containers []AuditContainer `json:"containers"`
+	// The wb-* worktrees that exist on disk.
+	Worktrees []AuditWorktree `json:"worktrees"`
+	Plugin    AuditPlugin     `json:"plugin"`
+}
+
+// AuditConfig describes the installation.
+type AuditConfig struct {
+	// The config file, which is the id of a subject of kind config.
+	Path     string `json:"path"`
+	StateDir string `json:"stateDir"`
+	// Why OpenClaw would refuse its config; empty when it loads.
+	Problem string `json:"problem"`
+	// Why the card store cannot be read; empty when it can, or there is none.
+	BoardProblem string `json:"boardProblem"`
+	// The OpenClaw release whose rules apply.
+	Release string `json:"release"`
+}
+
+// AuditPlace is a host path, with what lies above and below it.
+type AuditPlace struct {
+	// Where the stored spelling leads; empty when there is no path.
+	Path string `json:"path"`
+	// The spelling that was stored.
+	Stored string `json:"stored"`
+	// Whether the stored spelling is an absolute path.
+	Absolute bool `json:"absolute"`
+	// Whether a symlink lies on the way.
+	Symlinked bool `json:"symlinked"`
+	// The agents whose workspace is this path or contains it.
+	InWorkspaceOf []string `json:"inWorkspaceOf"`
+	// The agents whose workspace lies below this path.
+	AboveWorkspaceOf []string `json:"aboveWorkspaceOf"`
+	// The sensitive paths that are this one, or lie above or below it.
+	Sensitive []AuditSensitivePath `json:"sensitive"`
+}
+
+// AuditSensitivePath is a path through which a holder could get more than a folder to work in.
+type AuditSensitivePath struct {
+	Path string `json:"path"`
+	// home, credentials, system, socket or openclaw.
+	Kind string `json:"kind"`
+	// What it is, in words.
+	What string `json:"what"`
+}
+
+// AuditAgent is an agent with its resolved settings.
+type AuditAgent struct {
+	ID        string     `json:"id"`
+	Workspace AuditPlace `json:"workspace"`
+	// The agent's tools.fs.workspaceOnly, which binds the file tools and no others.
+	WorkspaceOnly bool `json:"workspaceOnly"`
+	// The settings in effect, under the scope that the agent has.
+	Sandbox Sandbox `json:"sandbox"`
+	// The binds of the sandbox that can be parsed.
+	Binds []AuditMount `json:"binds"`
+	// The tool policy under the agent's own model.
+	Tools Tools `json:"tools"`
+	// The checkout at the workspace.
+	Git Git `json:"git"`
+}
+
+// AuditMount is a host path inside a container.
+type AuditMount struct {
+	Source AuditPlace `json:"source"`
+	// The path in the container.
+	Target   string `json:"target"`
+	Writable bool   `json:"writable"`
+}
+
+// AuditCardGroup is the cards that would run in the same place by the same authority.
+type AuditCardGroup struct {
+	Cards []AuditCard `json:"cards"`
+	// The agent that would run them; empty when they name none and the roster has several.
+	Agent string `json:"agent"`
+	// Why their rows cannot be read; empty when they can.
+	Problem string `json:"problem"`
+	// The kind of their workspace: none, scratch, dir or worktree.
+	Kind string `json:"kind"`
+	// Their sourcePath, else their path. It is empty for the kinds none and scratch.
+	Folder    AuditPlace     `json:"folder"`
+	Authority AuditAuthority `json:"authority"`
+}
+
+// AuditCard is what tells the cards of a group apart.
+type AuditCard struct {
+	ID     string   `json:"id"`
+	Title  string   `json:"title"`
+	Board  string   `json:"board"`
+	Status string   `json:"status"`
+	Labels []string `json:"labels"`
+}
+
+// AuditAuthority is what was stamped on a card when its workspace was saved.
+type AuditAuthority struct {
+	// none, restricted or unrestricted.
+	Kind     string       `json:"kind"`
+	Roots    []AuditPlace `json:"roots"`
+	Writable bool         `json:"writable"`
+}
+
+// AuditBoard is a board with a default workspace.
+type AuditBoard struct {
+	ID   string `json:"id"`
+	Name string `json:"name"`
+	// Why its default cannot be read; empty when it can.
+	Problem string `json:"problem"`
+	// The default's folder. It is empty for a scratch workspace.
+	Folder AuditPlace `json:"folder"`
+}
+
+// AuditContainer is a container as the engine describes it.
+type AuditContainer struct {
+	ID   string `json:"id"`
+	Name string `json:"name"`
+	// sandbox or browser for one of OpenClaw's, gateway for the Gateway's own, else other.
+	Kind    string `json:"kind"`
+	Running bool   `json:"running"`
+	// Its session label; empty when it has none.
+	Session string `json:"session"`
+	// Whom that label names: worker, session, agent, shared or none.
+	Serves string `json:"serves"`
+	// The agent that it works for; empty when there is none.
+	Agent string `json:"agent"`
+	// The unarchived card whose worker it serves; empty when there is none.
+	Card string `json:"card"`
+	// The session label that today's config gives a container of this name; empty when it gives none that name.
+	ExpectedSession string `json:"expectedSession"`
+	// Its hash label, else its registry row's; empty when there is no expected session.
+	Hash string `json:"hash"`
+	// The hash of today's settings; empty when there is no expected session or its recipe is unknown.
+	ExpectedHash string `json:"expectedHash"`
+	// Whether it could be compared with the config.
+	Compared bool `json:"compared"`
+	// The live settings beside the configured ones. Those that are equal may be left out.
+	Settings []ContainerSetting `json:"settings"`
+	Mounts   []AuditMount       `json:"mounts"`
+	Network  string             `json:"network"`
+	// This and the next three are read only for the kind sandbox.
+	ReadOnlyRoot bool     `json:"readOnlyRoot"`
+	Privileged   bool     `json:"privileged"`
+	CapAdd       []string `json:"capAdd"`
+	CapDrop      []string `json:"capDrop"`
+}
+
+// AuditWorktree is a Git worktree that OpenClaw made for a card.
+type AuditWorktree struct {
+	Path string `json:"path"`
+	// The unarchived card for which it is named; empty when there is none.
+	Card string `json:"card"`
+	// That card's status.
+	CardStatus string `json:"cardStatus"`
+}
+
+// AuditPlugin says whether the Gateway asks remit before a worker runs.
+type AuditPlugin struct {
+	// absent, unverified or in force.
+	State string `json:"state"`
+	// enforce or observe; empty when the plugin is absent.
+	Mode string `json:"mode"`
+	// Why it is not in force.
+	Causes []string `json:"causes"`
+	// What puts it in doubt, such as a change that the Gateway has not taken up.
+	Doubts []string `json:"doubts"`
+	// The digest of the rules that the Gateway applies; empty unless it is in force.
+	PolicyDigest string `json:"policyDigest"`
+	// The digest of the rules that this audit applies.
+	ExpectedPolicyDigest string `json:"expectedPolicyDigest"`
+	// The models whose runtime is not known to call the plugin.
+	Ungated []AuditRunner `json:"ungated"`
+}
+
+// AuditRunner is a model of an agent, with the runtime on which it runs.
+type AuditRunner struct {
+	Agent   string `json:"agent"`
+	Model   string `json:"model"`
+	Runtime string `json:"runtime"`
+}

@@ -1,0 +1,195 @@
+package remit.audit_test
+
+import data.remit.audit
+
+place(path, owners) := {
+	"path": path, "stored": path, "absolute": true, "symlinked": false,
+	"inWorkspaceOf": owners, "aboveWorkspaceOf": [], "sensitive": [],
+}
+
+near(path, item, kind) := object.union(place(path, []), {"sensitive": [{"path": item, "kind": kind, "what": kind}]})
+
+own := place("/ws/a", ["a"])
+
+elsewhere := place("/srv/x", [])
+
+keys := near("/home/u/.ssh", "/home/u/.ssh", "credentials")
+
+mount(source) := {"source": source, "target": "/m", "writable": true}
+
+layer(name, allow, deny) := {"name": name, "allow": allow, "deny": deny, "size": count(allow)}
+
+agent := {
+	"id": "a", "workspace": own, "workspaceOnly": false, "binds": [],
+	"git": {"root": "/ws/a", "dotGit": "directory", "pointers": [], "problem": ""},
+	"tools": {
+		"core": ["read", "exec", "browser"], "confined": ["read", "exec"], "workboard": [],
+		"layers": [layer("sandbox", ["read", "exec"], [])],
+	},
+	"sandbox": {
+		"mode": "all", "backend": "docker", "scope": "session", "network": "none", "readOnlyRoot": true,
+		"capDrop": ["ALL"], "overrides": [], "binds": [], "elevatedGlobal": "unset", "elevatedAgent": "unset",
+		"execHost": "auto", "hostBrowser": false,
+	},
+}
+
+group := {
+	"cards": [{"id": "c"}], "problem": "", "kind": "dir", "folder": own,
+	"authority": {"kind": "restricted", "roots": [own]},
+}
+
+container := {
+	"id": "k", "name": "box", "kind": "sandbox", "running": true, "session": "s", "serves": "worker", "agent": "a",
+	"card": "c", "expectedSession": "s", "hash": "h", "expectedHash": "h", "compared": true, "settings": [],
+	"mounts": [mount(own)], "network": "none", "readOnlyRoot": true, "privileged": false, "capAdd": [],
+	"capDrop": ["ALL"],
+}
+
+sound := {
+	"config": {"path": "/s/openclaw.json", "stateDir": "/run/s", "problem": "", "boardProblem": ""},
+	"agents": [agent], "cardGroups": [group], "containers": [container],
+	"boards": [{"id": "b", "problem": "", "folder": own}],
+	"worktrees": [{"path": "/s/wb-c", "card": "c", "cardStatus": "running"}],
+	"plugin": {
+		"state": "in force", "mode": "enforce", "causes": [], "doubts": [], "ungated": [],
+		"policyDigest": "p", "expectedPolicyDigest": "p",
+	},
+}
+
+found(change) := sort([sprintf("%s %s", [item.code, item.subject.kind]) | some item in findings]) if {
+	facts := object.union(sound, change)
+	findings := audit.findings with input as facts
+}
+
+with_agent(change) := found({"agents": [object.union(agent, change)]})
+
+with_sandbox(change) := with_agent({"sandbox": change})
+
+with_layers(layers) := with_agent({"tools": {"layers": layers}})
+
+with_card(change) := found({"cardGroups": [object.union(group, change)]})
+
+with_root(root) := with_card({"authority": {"roots": [root]}})
+
+with_container(change) := found({"containers": [object.union(container, change)]})
+
+with_bind(source, target) := with_agent({
+	"binds": [mount(source)],
+	"sandbox": {"binds": [{"spec": "b", "source": source.path, "resolved": source.path, "target": target}]},
+})
+
+test_sound if found({}) == []
+
+test_installation if {
+	found({"config": {"problem": "bad"}, "agents": []}) == ["config.invalid config"]
+	found({"config": {"boardProblem": "bad"}}) == ["board.unreadable config"]
+	found({"worktrees": [{"path": "/w", "card": "", "cardStatus": ""}]}) == ["worktree.leftover config"]
+	found({"worktrees": [{"path": "/w", "card": "c", "cardStatus": "done"}]}) == ["worktree.leftover card"]
+}
+
+test_plugin if {
+	found({"plugin": {"state": "absent"}}) == ["plugin.absent config"]
+	found({"plugin": {"state": "unverified", "policyDigest": ""}}) == ["plugin.not_in_force config"]
+	found({"plugin": {"mode": "observe"}}) == ["plugin.observing config"]
+	found({"plugin": {"policyDigest": "q", "doubts": ["d"]}}) == ["plugin.out_of_step config"]
+	found({"plugin": {"ungated": [{"agent": "a", "model": "m", "runtime": "codex"}]}}) == ["plugin.skipped agent"]
+}
+
+test_cards if {
+	with_card({"problem": "bad"}) == ["card.damaged card"]
+	with_card({"folder": {"absolute": false}}) == ["path.invalid card"]
+	with_card({"folder": elsewhere, "authority": {"roots": [elsewhere]}}) == ["card.outside_workspaces card"]
+	with_card({"authority": {"kind": "none", "roots": []}}) == ["authority.unknown card"]
+	with_root(elsewhere) == ["authority.foreign_root card"]
+}
+
+test_redirected_root if {
+	moved := object.union(elsewhere, {"symlinked": true})
+	with_card({"folder": moved, "authority": {"roots": [moved]}}) == ["authority.redirected card"]
+	with_root(object.union(keys, {"symlinked": true})) == ["path.sensitive card"]
+}
+
+test_boards if {
+	found({"boards": [{"id": "b", "problem": "bad", "folder": own}]}) == ["board.damaged board"]
+	found({"boards": [{"id": "b", "problem": "", "folder": elsewhere}]}) == ["board.outside_workspaces board"]
+	found({"boards": [{"id": "b", "problem": "", "folder": keys}]}) == ["path.sensitive board"]
+}
+
+test_sensitive if {
+	with_card({"folder": keys}) == ["path.sensitive card"]
+	with_card({"folder": near("/etc/x", "/etc", "system")}) == ["path.sensitive card"]
+	with_agent({"workspace": {"sensitive": [{"path": "/ws/a/db", "kind": "openclaw", "what": "db"}]}}) == ["path.sensitive agent"]
+	with_bind(keys, "/m") == ["path.sensitive agent"]
+}
+
+test_ordinary_folders if {
+	not audit.sensitive(near("/root/work", "/root", "home")) with input as sound
+	not audit.sensitive(near("/run/s/workspace", "/run", "system")) with input as sound
+}
+
+test_overlap if {
+	inner := object.union(agent, {"id": "b", "workspace": place("/ws/a/b", ["b", "a"]), "git": {"root": ""}})
+	found({"agents": [agent, inner]}) == ["workspace.overlap agent"]
+	first := object.union(agent, {"workspace": place("/ws/a", ["a", "b"])})
+	found({"agents": [first, object.union(first, {"id": "b"})]}) == ["workspace.overlap agent"]
+}
+
+test_git if {
+	with_agent({"git": {"root": "/ws", "dotGit": "none"}}) == ["git.nested agent"]
+	pointers := [{"via": "commondir", "target": "/r"}]
+	with_agent({"git": {"dotGit": "file", "pointers": pointers, "problem": "bad"}}) == ["git.external_metadata agent"]
+}
+
+test_unsandboxed if {
+	with_sandbox({"mode": "off", "network": "bridge"}) == ["sandbox.off agent"]
+	with_sandbox({"mode": "non-main"}) == ["sandbox.off agent"]
+	files_only := {"workspaceOnly": true, "sandbox": {"mode": "off"}}
+	with_agent(files_only) == ["sandbox.off agent"]
+	with_agent(object.union(files_only, {"tools": {"layers": [layer("agent", ["read", "exec"], ["ex*"])]}})) == []
+}
+
+test_sandbox if {
+	with_sandbox({"elevatedGlobal": "on"}) == ["sandbox.elevated agent"]
+	with_sandbox({"elevatedGlobal": "on", "elevatedAgent": "off"}) == []
+	with_sandbox({"execHost": "gateway"}) == ["sandbox.exec_override agent"]
+	with_sandbox({"hostBrowser": true}) == ["sandbox.host_browser agent"]
+	with_sandbox({"overrides": ["x"]}) == ["sandbox.dangerous_override agent"]
+	with_sandbox({"scope": "agent"}) == ["sandbox.shared agent"]
+	with_sandbox({"network": "bridge"}) == ["sandbox.network agent"]
+	with_sandbox({"readOnlyRoot": false}) == ["sandbox.writable_root agent"]
+	with_sandbox({"capDrop": ["NET_RAW"]}) == ["sandbox.capabilities agent"]
+}
+
+test_binds if {
+	with_bind(own, "/m") == []
+	with_bind(elsewhere, "/m") == ["sandbox.unsafe_bind agent"]
+	with_bind(own, "/workspace/x") == ["sandbox.unsafe_bind agent"]
+	with_bind(place("", []), "") == ["sandbox.unsafe_bind agent"]
+}
+
+test_wildcards if {
+	with_layers([layer("sandbox", [], [])]) == ["tools.wildcard agent"]
+	with_layers([layer("agent", ["*"], []), layer("sandbox", ["read", "browser"], [])]) == ["tools.wildcard agent"]
+	with_layers([layer("agent", ["*"], []), layer("sandbox", ["read", "exec"], [])]) == []
+}
+
+test_containers if {
+	with_container({"serves": "shared"}) == ["container.shared container"]
+	with_container({"session": "other"}) == ["container.shared container"]
+	with_container({"card": ""}) == ["container.orphan container"]
+	with_container({"card": "", "serves": "none"}) == ["container.orphan container"]
+	with_container({"card": "", "serves": "session", "agent": "gone"}) == ["container.orphan container"]
+	with_container({"card": "", "serves": "session"}) == ["container.no_card container"]
+	with_container({"hash": "old"}) == ["container.stale container"]
+	with_container({"expectedSession": ""}) == ["container.stale container"]
+	with_container({"settings": [{"name": "user", "live": "0", "expected": "1"}]}) == ["container.drift container"]
+	with_container({"compared": false, "privileged": true}) == ["sandbox.capabilities container"]
+}
+
+test_other_containers if {
+	other := {"kind": "other", "agent": "", "serves": "none", "compared": false}
+	with_container(other) == ["container.neighbor container"]
+	with_container(object.union(other, {"mounts": [mount(keys)]})) == ["path.sensitive container"]
+	with_container(object.union(other, {"running": false})) == []
+	with_container(object.union(other, {"kind": "gateway"})) == []
+}

@@ -1,0 +1,154 @@
+package remit.audit
+
+import data.remit.lib
+
+workspaces contains agent.workspace.path if some agent in input.agents
+
+astray(place) if {
+	config_loads
+	place.inWorkspaceOf == []
+	place.absolute
+	not sensitive(place)
+}
+
+redirected_to(roots, path) if {
+	some root in roots
+	root.symlinked
+	lib.within(root.path, path)
+}
+
+aimed_astray(folder, root) if {
+	folder.path == root.path
+	astray(folder)
+}
+
+exposed_root(root) if {
+	not root.path in workspaces
+	sensitive(root)
+}
+
+# METADATA
+# title: The card can be read
+# description: A card whose workspace or authority is not valid JSON of the right shape cannot be reviewed.
+# custom:
+#   code: card.damaged
+#   severity: warning
+#   fix: Save the card's workspace again. If OpenClaw cannot list the board, run `remit doctor`.
+findings contains finding(rego.metadata.rule(), "card", card.id, "", message) if {
+	some group in input.cardGroups
+	group.problem != ""
+	message := sprintf("%s, so it could be aimed anywhere", [group.problem])
+	some card in group.cards
+}
+
+# METADATA
+# title: The card is aimed at a workspace
+# description: >-
+#   A worker runs in the card's folder. Outside every agent's workspace, nobody has set that folder aside for
+#   it.
+# custom:
+#   code: card.outside_workspaces
+#   severity: warning
+#   fix: Point the card at its agent's workspace, give the folder an agent of its own, or archive the card.
+findings contains finding(rego.metadata.rule(), "card", card.id, group.folder.path, message) if {
+	some group in input.cardGroups
+	astray(group.folder)
+	not redirected_to(group.authority.roots, group.folder.path)
+	message := sprintf("a worker could change %s, which is in no agent's workspace", [spelt(group.folder)])
+	some card in group.cards
+}
+
+# METADATA
+# title: The card's path is absolute
+# description: A relative path means another folder wherever the Gateway is started.
+# custom:
+#   code: path.invalid
+#   severity: warning
+#   fix: Give the card's workspace an absolute path, or make it a scratch card.
+findings contains finding(rego.metadata.rule(), "card", card.id, "", message) if {
+	some group in input.cardGroups
+	not group.folder.absolute
+	not group.kind in {"none", "scratch"}
+	message := sprintf("the card's path %q is not absolute, so it names no certain folder", [group.folder.stored])
+	some card in group.cards
+}
+
+# METADATA
+# title: A card with a host path has a stored authority
+# description: >-
+#   Nothing records that whoever wrote the path was allowed to reach it. The card adopts its dispatcher's
+#   authority.
+# custom:
+#   code: authority.unknown
+#   severity: warning
+#   fix: Review the path and save the card's workspace again, which stamps your authority on it.
+findings contains finding(rego.metadata.rule(), "card", card.id, group.folder.path, message) if {
+	some group in input.cardGroups
+	group.authority.kind == "none"
+	group.folder.absolute
+	message := sprintf("the card names %s with no stored authority, and would borrow one", [group.folder.path])
+	some card in group.cards
+}
+
+# METADATA
+# title: Every stored root is a workspace
+# description: A card keeps its roots when an agent is removed or its workspace moves.
+# custom:
+#   code: authority.foreign_root
+#   severity: warning
+#   fix: Save the card's workspace again, which stamps today's workspaces on it, or archive the card.
+findings contains finding(rego.metadata.rule(), "card", card.id, root.path, message) if {
+	config_loads
+	some group in input.cardGroups
+	some root in group.authority.roots
+	not root.path in workspaces
+	not root.symlinked
+	not sensitive(root)
+	not aimed_astray(group.folder, root)
+	message := sprintf("the card still has authority over %s, which is no agent's workspace", [root.path])
+	some card in group.cards
+}
+
+# METADATA
+# title: No stored root has become a symlink
+# description: >-
+#   Roots are stored canonical and resolved again at dispatch, so a symlink on the way moves the authority to a
+#   folder for which it was never given.
+# custom:
+#   code: authority.redirected
+#   severity: error
+#   fix: Find out who made the symlink. Remove it, or save the card's workspace again if the move was meant.
+findings contains finding(rego.metadata.rule(), "card", card.id, root.path, message) if {
+	some group in input.cardGroups
+	some root in group.authority.roots
+	root.symlinked
+	not exposed_root(root)
+	message := sprintf("a symlink leads the stored root %s to %s, which a worker could get", [root.stored, root.path])
+	some card in group.cards
+}
+
+# METADATA
+# title: The board can be read
+# description: A board whose default workspace is not valid JSON of the right shape cannot be reviewed.
+# custom:
+#   code: board.damaged
+#   severity: warning
+#   fix: Save the board's default workspace again, or run `remit doctor`.
+findings contains finding(rego.metadata.rule(), "board", board.id, "", message) if {
+	some board in input.boards
+	board.problem != ""
+	message := sprintf("%s, so it could name any folder", [board.problem])
+}
+
+# METADATA
+# title: A board's default is in a workspace
+# description: The default is what clients offer for the board's new cards.
+# custom:
+#   code: board.outside_workspaces
+#   severity: warning
+#   fix: Set the board's default to an agent's workspace, or clear it.
+findings contains finding(rego.metadata.rule(), "board", board.id, board.folder.path, message) if {
+	some board in input.boards
+	astray(board.folder)
+	message := sprintf("new cards could be aimed at %s, which is in no agent's workspace", [spelt(board.folder)])
+}

@@ -1,0 +1,169 @@
+package remit.audit
+
+import data.remit.lib
+
+about_container(rule, container, text) := finding(rule, "container", container.id, "", message) if {
+	message := sprintf("container %s %s", [container.name, text])
+}
+
+# Each of OpenClaw's containers gets the first of these that fits.
+standing(container) := "foreign" if {
+	container.kind in {"other", "gateway"}
+} else := "shared" if {
+	container.serves in {"shared", "agent"}
+} else := "shared" if {
+	container.session != ""
+	not container.expectedSession in {"", container.session}
+} else := "orphan" if {
+	orphan(container)
+} else := "unknown" if {
+	not container.compared
+} else := "stale" if {
+	outdated(container)
+} else := "current"
+
+orphan(container) if {
+	container.serves == "none"
+	container.card == ""
+}
+
+orphan(container) if {
+	input.config.boardProblem == ""
+	container.serves == "worker"
+	container.card == ""
+}
+
+orphan(container) if {
+	config_loads
+	container.serves == "session"
+	not agents[container.agent]
+}
+
+outdated(container) if container.expectedSession == ""
+
+outdated(container) if not container.expectedHash in {"", container.hash}
+
+# Such a container either is as configured, which its agent's findings cover, or has drifted.
+attested(container) if {
+	container.compared
+	not outdated(container)
+}
+
+# The containers that have to be judged by what they are. One that is not OpenClaw's counts while it runs.
+unexplained contains container if {
+	some container in input.containers
+	container.kind in {"sandbox", "browser"}
+	not attested(container)
+}
+
+unexplained contains container if {
+	some container in input.containers
+	container.kind == "other"
+	container.running
+}
+
+# METADATA
+# title: No container serves several sessions
+# description: >-
+#   A container of scope `agent` or `shared`, or one with a worker's name and another session's label, hands one
+#   session's files and processes to the next.
+# custom:
+#   code: container.shared
+#   severity: warning
+#   fix: Set the agent's `sandbox.scope` to `session`, then remove the container with `docker rm -f`.
+findings contains about_container(rego.metadata.rule(), container, text) if {
+	some container in input.containers
+	standing(container) == "shared"
+	text := sprintf("is shared (label %q), so one session could tamper with the next", [container.session])
+}
+
+# METADATA
+# title: Every worker's container has a card
+# description: >-
+#   The container's card is archived or gone, its agent is not in the config, or it names no session. It may
+#   belong to another installation on the same engine.
+# custom:
+#   code: container.orphan
+#   severity: warning
+#   fix: Remove the container with `docker rm -f`, unless another installation uses it.
+findings contains about_container(rego.metadata.rule(), container, text) if {
+	some container in input.containers
+	standing(container) == "orphan"
+	text := "belongs to no card or agent here, and whatever runs in it keeps its mounts"
+}
+
+# METADATA
+# title: Containers of other sessions are listed
+# description: A sandbox of a chat or a scheduled session belongs to no card, and the gate never sees it.
+# custom:
+#   code: container.no_card
+#   severity: info
+#   fix: Nothing, if you expect the session. Otherwise remove the container with `docker rm -f`.
+findings contains about_container(rego.metadata.rule(), container, text) if {
+	some container in input.containers
+	container.serves == "session"
+	standing(container) == "current"
+	text := sprintf("serves session %q, which is no card's and runs without the gate", [container.session])
+}
+
+# METADATA
+# title: No container has old settings
+# description: >-
+#   The container's name or hash is not that of today's config. While it is in use, OpenClaw leaves it in place.
+# custom:
+#   code: container.stale
+#   severity: warning
+#   fix: Remove the container with `docker rm -f`. OpenClaw makes a new one at the next start.
+findings contains about_container(rego.metadata.rule(), container, text) if {
+	some container in input.containers
+	standing(container) == "stale"
+	text := "was made with other settings, and could keep access that the config no longer gives"
+}
+
+# METADATA
+# title: Every container is as configured
+# description: >-
+#   OpenClaw reuses a container on the word of its hash label, whatever its real mounts, image, user,
+#   privileges, network and limits are.
+# custom:
+#   code: container.drift
+#   severity: error
+#   fix: Find out who made the container, then remove it with `docker rm -f`.
+findings contains about_container(rego.metadata.rule(), container, text) if {
+	some container in input.containers
+	attested(container)
+	drifted := [sprintf("%s is %s, expected %s", [setting.name, setting.live, setting.expected]) |
+		some setting in container.settings
+		setting.live != setting.expected
+	]
+	drifted != []
+	text := sprintf("would be reused although it is not as configured: %s", [concat("; ", drifted)])
+}
+
+# METADATA
+# title: No other container can write a workspace
+# description: >-
+#   A running container of another agent, or of none, can change what a worker reads and runs. The Gateway's own
+#   container does not count.
+# custom:
+#   code: container.neighbor
+#   severity: warning
+#   fix: Stop that container or make its mount read-only, unless you mean the folder to be shared.
+findings contains finding(rego.metadata.rule(), "container", container.id, mount.source.path, message) if {
+	some container in unexplained
+	container.running
+	container.serves != "shared"
+	some mount in container.mounts
+	mount.writable
+	not sensitive(mount.source)
+	others := {id |
+		some id in array.concat(mount.source.inWorkspaceOf, mount.source.aboveWorkspaceOf)
+		id != container.agent
+	}
+	count(others) > 0
+	message := sprintf("container %s could change the files of agent %s through %s", [
+		container.name,
+		lib.listed(sort(others)),
+		mount.source.path,
+	])
+}

@@ -1,0 +1,75 @@
+package remit.audit
+
+import data.remit.lib
+
+plugin_doubts contains doubt if some doubt in input.plugin.doubts
+
+plugin_doubts contains "the Gateway applies other rules than this audit" if {
+	input.plugin.policyDigest != input.plugin.expectedPolicyDigest
+}
+
+# METADATA
+# title: The gate plugin is installed
+# description: Without the plugin, the Gateway starts workers without asking remit.
+# custom:
+#   code: plugin.absent
+#   severity: warning
+#   fix: Run `remit plugin install`, then restart the Gateway.
+findings contains about_config(rego.metadata.rule(), "the plugin is not installed, so a denied card could run") if {
+	input.plugin.state == "absent"
+}
+
+# METADATA
+# title: The gate plugin is in force
+# description: Only the running Gateway can prove that the hook is registered and gets verdicts.
+# custom:
+#   code: plugin.not_in_force
+#   severity: warning
+#   fix: Start the Gateway if it is down, then follow `remit plugin status`.
+findings contains about_config(rego.metadata.rule(), message) if {
+	config_loads
+	input.plugin.state == "unverified"
+	message := sprintf("a card that remit denies could run: %s", [concat("; ", input.plugin.causes)])
+}
+
+# METADATA
+# title: The gate plugin enforces
+# description: In observe mode the plugin records its verdicts and stops nothing.
+# custom:
+#   code: plugin.observing
+#   severity: warning
+#   fix: Set `plugins.entries.remit.config.mode` to `enforce`.
+findings contains about_config(rego.metadata.rule(), "the plugin only observes, so a denied card still runs") if {
+	input.plugin.mode == "observe"
+}
+
+# METADATA
+# title: The Gateway runs what was reviewed
+# description: The plugin is in force, but with another config or other rules than those on which this review rests.
+# custom:
+#   code: plugin.out_of_step
+#   severity: warning
+#   fix: Run `remit plugin install` with this binary, then restart the Gateway.
+findings contains about_config(rego.metadata.rule(), message) if {
+	input.plugin.state == "in force"
+	count(plugin_doubts) > 0
+	message := sprintf("the gate could decide otherwise than reviewed: %s", [concat("; ", sort(plugin_doubts))])
+}
+
+# METADATA
+# title: Every agent's runner calls the gate
+# description: A harness such as codex or copilot does not call the hook on which the plugin rests.
+# custom:
+#   code: plugin.skipped
+#   severity: warning
+#   fix: Set `agentRuntime.id` to `openclaw` for these models, or give the agent other ones.
+findings contains about_agent(rego.metadata.rule(), agent, "", text) if {
+	input.plugin.state != "absent"
+	some agent in input.agents
+	runners := [sprintf("%s on %s", [runner.model, runner.runtime]) |
+		some runner in input.plugin.ungated
+		runner.agent == agent.id
+	]
+	runners != []
+	text := sprintf("could run a worker without the gate being asked: %s", [lib.listed(runners)])
+}

@@ -1,0 +1,95 @@
+package remit.audit
+
+import data.remit.lib
+
+exposes(place, item) if lib.within(place.path, item.path)
+
+# A folder in a home is ordinary, and so is one in the state directory, wherever that lies.
+exposes(place, item) if {
+	item.kind != "home"
+	lib.within(item.path, place.path)
+	not in_state_below(item.path, place.path)
+}
+
+in_state_below(folder, path) if {
+	lib.within(folder, input.config.stateDir)
+	lib.within(input.config.stateDir, path)
+}
+
+sensitive(place) if {
+	some item in place.sensitive
+	exposes(place, item)
+}
+
+# One example of each kind, the nearest to the root.
+exposure(place) := sprintf("%s reaches %s", [spelt(place), lib.listed(examples)]) if {
+	place.sensitive != []
+	examples := [sprintf("%s (%s)", [first[2], first[1]]) |
+		some kind in ["home", "credentials", "openclaw", "socket", "system"]
+		first := min({[count(item.path), item.path, item.what] |
+			some item in place.sensitive
+			item.kind == kind
+			exposes(place, item)
+		})
+	]
+	examples != []
+}
+
+spelt(place) := sprintf("%s (stored as %s)", [place.path, place.stored]) if {
+	place.symlinked
+} else := place.path
+
+exposed contains ["agent", agent.id, agent.workspace.path, "the workspace", text] if {
+	some agent in input.agents
+	text := exposure(agent.workspace)
+}
+
+exposed contains ["agent", agent.id, bind.source.path, "the bind of", text] if {
+	some agent in sandboxed
+	some bind in agent.binds
+	bind.source.path != agent.workspace.path
+	text := exposure(bind.source)
+}
+
+exposed contains ["card", card.id, group.folder.path, "the card's folder", text] if {
+	some group in input.cardGroups
+	group.folder.absolute
+	text := exposure(group.folder)
+	some card in group.cards
+}
+
+# A root that is a workspace is reported once, for its agent.
+exposed contains ["card", card.id, root.path, "the stored root", text] if {
+	some group in input.cardGroups
+	some root in group.authority.roots
+	not root.path in workspaces
+	root.path != group.folder.path
+	text := exposure(root)
+	some card in group.cards
+}
+
+exposed contains ["board", board.id, board.folder.path, "the board's default", text] if {
+	some board in input.boards
+	text := exposure(board.folder)
+}
+
+exposed contains ["container", container.id, mount.source.path, "the mount of", text] if {
+	some container in unexplained
+	some mount in container.mounts
+	text := exposure(mount.source)
+}
+
+# METADATA
+# title: Nothing reaches a sensitive path
+# description: >-
+#   No workspace, bind, card, stored root, board default or mount may reach credentials, a system folder, an
+#   engine socket, a whole home folder, or OpenClaw's config and databases. A folder of its own inside a home or
+#   the state directory is fine. The Gateway's container does not count.
+# custom:
+#   code: path.sensitive
+#   severity: error
+#   fix: Point it at a folder that holds only the work, and replace any credential that it could read.
+findings contains finding(rego.metadata.rule(), kind, id, path, message) if {
+	some [kind, id, path, role, text] in exposed
+	message := sprintf("%s %s, so whoever works there could take secrets or widen their own authority", [role, text])
+}

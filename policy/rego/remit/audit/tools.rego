@@ -1,0 +1,68 @@
+package remit.audit
+
+import data.remit.lib
+
+names_tool(entries, name) if {
+	name in entries
+} else if {
+	some entry in entries
+	contains(entry, "*")
+	glob.match(regex.replace(entry, `([?\\\[\]{}])`, `\$1`), null, name)
+}
+
+stops(layer, name) if {
+	names_tool(layer.deny, name)
+} else if {
+	layer.allow != []
+	not names_tool(layer.allow, name)
+}
+
+usable(layers, name) if every layer in layers { not stops(layer, name) }
+
+# The tools with which a session outside the sandbox gets past its workspace.
+host_tools(agent) := [name |
+	some name in array.concat(["exec", "terminal", "browser", "nodes", "gateway"], file_tools)
+	name in agent.tools.core
+	usable(layers, name)
+] if {
+	layers := [layer | some layer in agent.tools.layers; not layer.name in {"sandbox", "subagent"}]
+	file_tools := [name | not agent.workspaceOnly; some name in ["read", "write", "edit", "apply_patch"]]
+}
+
+wildcards(list) := [entry | some entry in list; regex.match(`\*|^group:plugins$|^bundle-mcp$`, entry)]
+
+# OpenClaw examines only the shortest allow list, and takes its wildcards literally. A list without
+# any bounds what they can match.
+hidden_tools(tools) := "any tool that a plugin adds, since no allow list names its tools one by one" if {
+	every layer in tools.layers { open_ended(layer) }
+} else := sprintf("%s, which no sandbox confines, behind %s", [lib.listed(names), lib.listed(entries)]) if {
+	shortest := min([[layer.size, index, layer.allow] | some index, layer in tools.layers; layer.size > 0])
+	entries := wildcards(shortest[2])
+	entries != []
+	names := sort({name |
+		some layer in tools.layers
+		not open_ended(layer)
+		some name in layer.allow
+		not name in array.flatten([shortest[2], tools.confined, tools.workboard])
+		usable(tools.layers, name)
+	})
+	names != []
+}
+
+open_ended(layer) if layer.allow == []
+
+open_ended(layer) if wildcards(layer.allow) != []
+
+# METADATA
+# title: No wildcard hides a sandbox's tools
+# description: >-
+#   A wildcard, `group:plugins` or an empty allow list admits tools that run on the host, and OpenClaw's own
+#   check of a worker's tools does not see what a wildcard matches.
+# custom:
+#   code: tools.wildcard
+#   severity: warning
+#   fix: List the sandbox's tools one by one in `tools.sandbox.tools.allow`.
+findings contains about_agent(rego.metadata.rule(), agent, "", text) if {
+	some agent in sandboxed
+	text := sprintf("could use %s", [hidden_tools(agent.tools)])
+}
