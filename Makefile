@@ -17,7 +17,7 @@ OPA_MODULE := github.com/open-policy-agent/opa
 OPA_VERSION := $(shell go list -m -f '{{.Version}}' $(OPA_MODULE))
 OPA := .tools/opa-$(OPA_VERSION)/opa
 
-.PHONY: build test lint check plugin e2e bench fuzz tools generate
+.PHONY: build test lint check plugin page e2e bench fuzz tools generate
 
 build:
 	go build -o bin/ ./cmd/remit
@@ -40,6 +40,10 @@ plugin: $(JS_TOOLS)
 		--module nodenext --lib es2023 --typeRoots .tools/js/node_modules/@types --types node \
 		internal/plugin/files/index.js internal/plugin/jstest/sdk.d.ts internal/plugin/jstest/index.test.mjs
 	$(WITH_NODE) node --test internal/plugin/jstest/index.test.mjs
+
+page: $(JS_TOOLS)
+	$(WITH_NODE) .tools/js/node_modules/.bin/tsc --allowJs --checkJs --strict --noEmit --skipLibCheck \
+		--target es2024 --lib es2024,dom internal/report/audit_page/picture.js internal/report/audit_page/page.js
 
 # Go's test cache cannot see OpenClaw or the engine change.
 e2e:

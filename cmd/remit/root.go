@@ -23,6 +23,7 @@ Exit status:
 	root.AddCommand(newDoctorCommand(a))
 	root.AddCommand(newCheckCommand(a))
 	root.AddCommand(newSandboxCommand(a))
+	root.AddCommand(newAuditCommand(a))
 	root.AddCommand(newPluginCommand(a))
 	root.AddCommand(newDecisionsCommand(a))
 	root.AddCommand(newDemoCommand(a))

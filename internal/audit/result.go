@@ -35,6 +35,10 @@ type Evidence struct {
 	// Partial is true when something that the review needs, such as the engine, was out of reach.
 	Partial bool     `json:"partial"`
 	NotSeen []string `json:"notSeen"`
+	// SuppressionsFile is empty when none was read.
+	SuppressionsFile string           `json:"suppressionsFile,omitempty"`
+	Suppressions     []SuppressionUse `json:"suppressions"`
+	Baseline         *BaselineUse     `json:"baseline,omitempty"`
 }
 
 // Subject is a card, agent, board, container or config, with its full id.
@@ -52,6 +56,10 @@ type Finding struct {
 	Path     string  `json:"path,omitempty"`
 	Message  string  `json:"message"`
 	Fix      string  `json:"fix"`
+	// The rest is set by [Result.Triage].
+	Fingerprint   string       `json:"fingerprint"`
+	BaselineState string       `json:"baselineState,omitempty"` // New, Worse or Unchanged
+	Suppression   *Suppression `json:"suppression,omitempty"`
 }
 
 // Access is one way in which a holder reaches a host path.

@@ -1,0 +1,79 @@
+package audit
+
+import (
+	"slices"
+	"time"
+)
+
+// Suppression accepts the findings that match all of its selectors, until a date.
+type Suppression struct {
+	Code        string `json:"code"`
+	Subject     string `json:"subject,omitempty"` // an id, or kind:id; a container's name will do for its id
+	Path        string `json:"path,omitempty"`
+	Fingerprint string `json:"fingerprint,omitempty"`
+	Reason      string `json:"reason"`
+	Expires     string `json:"expires"` // its last day in UTC, as YYYY-MM-DD
+}
+
+// Suppressions are the entries of one file. The zero value has none.
+type Suppressions struct {
+	file    string
+	entries []Suppression
+}
+
+// SuppressionUse says what a suppression did in one review.
+type SuppressionUse struct {
+	Suppression
+	Status  string `json:"status"`  // active, expired or unused
+	Matches int    `json:"matches"` // counted for an expired one too
+}
+
+func (s Suppressions) apply(r *Result) {
+	today := r.Evidence.Time.UTC().Format(time.DateOnly)
+	uses := make([]SuppressionUse, len(s.entries))
+	bySelectors := map[Suppression][]int{}
+	for i, entry := range s.entries {
+		uses[i] = SuppressionUse{Suppression: entry, Status: "unused"}
+		if entry.Expires < today {
+			uses[i].Status = "expired"
+		}
+		entry.Reason, entry.Expires = "", ""
+		bySelectors[entry] = append(bySelectors[entry], i)
+	}
+	for i := 0; i < len(r.Findings) && len(uses) > 0; i++ {
+		f := &r.Findings[i]
+		var matching []int
+		for _, selectors := range f.selectors() {
+			matching = append(matching, bySelectors[selectors]...)
+		}
+		slices.Sort(matching)
+		for _, n := range slices.Compact(matching) {
+			uses[n].Matches++
+			if uses[n].Status == "expired" {
+				continue
+			}
+			uses[n].Status = "active"
+			if f.Suppression == nil {
+				f.Suppression = &s.entries[n]
+			}
+		}
+	}
+	r.Evidence.SuppressionsFile, r.Evidence.Suppressions = s.file, uses
+}
+
+// selectors lists every way to select a finding, so that matching costs the same for any number of entries.
+func (f Finding) selectors() []Suppression {
+	subjects := []string{"", f.Subject.ID, f.Subject.Kind + ":" + f.Subject.ID}
+	if f.Subject.Kind == "container" && f.Subject.Name != "" {
+		subjects = append(subjects, f.Subject.Name, "container:"+f.Subject.Name)
+	}
+	all := make([]Suppression, 0, 4*len(subjects))
+	for _, subject := range subjects {
+		for _, path := range []string{"", f.Path} {
+			for _, fingerprint := range []string{"", f.Fingerprint} {
+				all = append(all, Suppression{Code: f.Code, Subject: subject, Path: path, Fingerprint: fingerprint})
+			}
+		}
+	}
+	return all
+}

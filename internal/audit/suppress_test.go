@@ -1,0 +1,45 @@
+package audit
+
+import (
+	"testing"
+	"time"
+)
+
+func TestSuppressionNeedsEverySelector(t *testing.T) {
+	finding := Finding{Code: "a", Severity: "error", Subject: Subject{Kind: "container", ID: "c1", Name: "box"}, Path: "/srv/a"}
+	for entry, want := range map[Suppression]bool{
+		{Code: "a"}: true,
+		{Code: "a", Subject: "c1", Path: "/srv/a"}:      true,
+		{Code: "a", Subject: "container:box"}:           true,
+		{Code: "a", Fingerprint: finding.fingerprint()}: true,
+		{Code: "b"}:                                  false,
+		{Code: "a", Subject: "card:c1"}:              false,
+		{Code: "a", Subject: "c1", Path: "/srv"}:     false,
+		{Code: "a", Subject: "c1", Fingerprint: "0"}: false,
+	} {
+		entry.Expires = "2026-03-01"
+		lastSecond := time.Date(2026, 3, 1, 23, 59, 59, 0, time.UTC)
+		for now, want := range map[time.Time]bool{lastSecond: want, lastSecond.Add(time.Second): false} {
+			r := Result{Evidence: Evidence{Time: now}, Findings: []Finding{finding}}
+			r.Triage(Suppressions{entries: []Suppression{entry}}, nil)
+			if got := r.Failing("info") == 0; got != want {
+				t.Errorf("%+v at %v: suppressed is %v", entry, now, got)
+			}
+		}
+	}
+}
+
+func FuzzBaseline(f *testing.F) {
+	f.Add(`{"version": 1, "findings": [{"fingerprint": "0", "severity": "error"}]}`)
+	f.Add(`{"runs": [{"tool": {"driver": {"name": "remit"}}, "results": [{"partialFingerprints": {"remitFinding/v1": "0"}}]}]}`)
+	f.Fuzz(func(t *testing.T, text string) {
+		b := &Baseline{known: map[string][]earlier{}}
+		if b.parse([]byte(text)) != nil {
+			return
+		}
+		r := Result{Findings: []Finding{{Code: "unheard.of", Severity: "info"}}}
+		if r.Triage(Suppressions{}, b); r.Failing("info") != 1 {
+			t.Error("the baseline hid a finding that it does not hold")
+		}
+	})
+}
