@@ -118,7 +118,8 @@ test_boards if {
 test_sensitive if {
 	with_card({"folder": keys}) == ["path.sensitive card"]
 	with_card({"folder": near("/etc/x", "/etc", "system")}) == ["path.sensitive card"]
-	with_agent({"workspace": {"sensitive": [{"path": "/ws/a/db", "kind": "openclaw", "what": "db"}]}}) == ["path.sensitive agent"]
+	database := {"path": "/ws/a/db", "kind": "openclaw", "what": "db"}
+	with_agent({"workspace": {"sensitive": [database]}}) == ["path.sensitive agent"]
 	with_bind(keys, "/m") == ["path.sensitive agent"]
 }
 

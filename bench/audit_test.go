@@ -1,0 +1,31 @@
+//go:build e2e
+
+package bench
+
+import (
+	"fmt"
+	"testing"
+	"time"
+
+	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/testenv"
+	"github.com/remit/remit/internal/testenv/gatecase"
+)
+
+func BenchmarkAudit(b *testing.B) {
+	audit := func(board gatecase.Built) time.Duration {
+		board.Env = map[string]string{"OPENCLAW_GATEWAY_PORT": fmt.Sprint(testenv.FreePort(b))}
+		return median(b, 5, 1, remit(b, board, "audit", "--json")) // the plugin is absent, which is a finding
+	}
+	scatter := func(board gatecase.Built) gatecase.Built {
+		board.Exec(b, openclaw.BoardDB, `UPDATE workboard_cards SET automation_json =
+			json_set(automation_json, '$.workspace.path', (automation_json ->> '$.workspace.path') || '/' || id)`)
+		return board
+	}
+	small, large := confinedBoard(b, 2000), confinedBoard(b, 20000)
+	peer := median(b, 3, 0, openClaw(b, small, "security", "audit", "--json"))
+	ours := audit(small)
+	ratio("openclaw security audit / audit of 2,000 cards", peer, ours, "at least", 20)
+	ratio("audit of 20,000 cards / of 2,000", audit(large), ours, "at most", 12)
+	ratio("the same, with a path for each card", audit(scatter(large)), audit(scatter(small)), "at most", 12)
+}
