@@ -2,19 +2,11 @@ package remit.audit
 
 import data.remit.lib
 
-names_tool(entries, name) if {
-	name in entries
-} else if {
-	some entry in entries
-	contains(entry, "*")
-	glob.match(regex.replace(entry, `([?\\\[\]{}])`, `\$1`), null, name)
-}
-
 stops(layer, name) if {
-	names_tool(layer.deny, name)
+	lib.matches_any(layer.deny, name)
 } else if {
 	layer.allow != []
-	not names_tool(layer.allow, name)
+	not lib.matches_any(layer.allow, name)
 }
 
 usable(layers, name) if every layer in layers { not stops(layer, name) }

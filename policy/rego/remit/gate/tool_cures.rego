@@ -29,17 +29,17 @@ admit_required(layer) := [] if {
 # What a deny entry becomes once it spares the required tools. It is undefined for a wildcard that
 # reaches beyond the Workboard, which cannot be narrowed without allowing more.
 spare_required(entry) := [entry] if {
-	every name in required_tools { not matches(lower(trim_space(entry)), name) }
+	every name in required_tools { not lib.matches(lower(trim_space(entry)), name) }
 } else := [name |
 	some name in input.tools.workboard
 	not name in required_tools
-	matches(lower(trim_space(entry)), name)
+	lib.matches(lower(trim_space(entry)), name)
 ] if {
 	startswith(lower(trim_space(entry)), "workboard")
 }
 
 undeny_required(layer) := [] if {
-	every name in required_tools { not matches_any(layer.deny, name) }
+	every name in required_tools { not lib.matches_any(layer.deny, name) }
 } else := lib.setting(layer.denies.key, [], kept) if {
 	layer.denies.key != []
 	every entry in layer.denies.entries { spare_required(entry) }

@@ -6,29 +6,18 @@ required_tools := ["workboard_heartbeat", "workboard_complete", "workboard_block
 
 safe_tools := array.concat(input.tools.confined, input.tools.workboard)
 
-# Only * is special in an entry.
-matches(entry, name) if glob.match(regex.replace(entry, `([?\\\[\]{}])`, `\$1`), null, name)
-
-matches_any(entries, name) if {
-	name in entries
-} else if {
-	some entry in entries
-	contains(entry, "*")
-	matches(entry, name)
-}
-
 admits(layer, name) if {
 	layer.allow == []
 } else if {
-	matches_any(layer.allow, name)
+	lib.matches_any(layer.allow, name)
 } else if {
 	name == "apply_patch"
-	matches_any(layer.allow, "write")
+	lib.matches_any(layer.allow, "write")
 }
 
 passes(layer, name) if {
 	admits(layer, name)
-	not matches_any(layer.deny, name)
+	not lib.matches_any(layer.deny, name)
 }
 
 available(name) if every layer in input.tools.layers { passes(layer, name) }
@@ -69,7 +58,7 @@ unconfined_tools contains name if {
 passes_as_plugin_tool(layer, name) if passes(layer, name)
 
 passes_as_plugin_tool(layer, name) if {
-	not matches_any(layer.deny, name)
+	not lib.matches_any(layer.deny, name)
 	some group in plugin_groups(name)
 	group in layer.allow
 }

@@ -43,3 +43,14 @@ ordered(reasons) := [object.remove(pair[1], ["step"]) |
 ]
 
 listed(items) := concat(", ", items)
+
+# Only * is special in an entry of a tool list.
+matches(entry, name) if glob.match(regex.replace(entry, `([?\\\[\]{}])`, `\$1`), null, name)
+
+matches_any(entries, name) if {
+	name in entries
+} else if {
+	some entry in entries
+	contains(entry, "*")
+	matches(entry, name)
+}
