@@ -24,7 +24,7 @@ var embedded embed.FS
 
 // Each of these compiles only what it needs, once.
 var (
-	builtInGate = sync.OnceValues(func() (queries struct{ needs, decision rego.PreparedEvalQuery }, err error) {
+	builtInGate = sync.OnceValues(func() (queries struct{ needs, decision, edit rego.PreparedEvalQuery }, err error) {
 		compiler, err := compileBuiltIn("lib", "gate")
 		if err != nil {
 			return queries, err
@@ -32,6 +32,9 @@ var (
 		store := newStore(builtInData())
 		if queries.needs, err = prepare(compiler, store, "data.remit.gate.needs"); err == nil {
 			queries.decision, err = prepare(compiler, store, "data.remit.gate.decision")
+		}
+		if err == nil {
+			queries.edit, err = prepare(compiler, store, "data.remit.gate.edit")
 		}
 		return queries, err
 	})

@@ -6,7 +6,12 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/ops"
 	"github.com/remit/remit/internal/term"
+	"github.com/remit/remit/internal/workboard"
 )
 
 // app holds the global flags and the streams that every command shares.
@@ -33,6 +38,25 @@ func (a *app) printJSON(result any) error {
 	encoder.SetEscapeHTML(false)
 	encoder.SetIndent("", "  ")
 	return encoder.Encode(result)
+}
+
+// printBoard is print for a result that holds cards, which only workboard.Marshal can encode.
+func (a *app) printBoard(result any, text func(io.Writer)) error {
+	if !a.json {
+		return a.print(result, text)
+	}
+	encoded, err := workboard.Marshal(result, jsontext.WithIndent("  "))
+	if err != nil {
+		return err
+	}
+	a.printed = true
+	_, err = a.stdout.Write(append(encoded, '\n'))
+	return err
+}
+
+// session opens the installation for the operations of one caller.
+func (a *app) session(as string) (*ops.Session, error) {
+	return ops.Open(openclaw.Location{StateDir: a.stateDir, Profile: a.profile}, as, func(note string) { a.note(note) })
 }
 
 // note tells the user something that has no bearing on the exit code.

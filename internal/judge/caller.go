@@ -13,6 +13,8 @@ import (
 type Caller struct {
 	Kind  string // a Gateway scope, or "agent"
 	Agent string
+	// OwnWorkspace keeps an agent to its workspace even where its config does not.
+	OwnWorkspace bool
 }
 
 // ParseCaller reads operator.read, operator.write, operator.admin, agent:<id>, or unknown for a
@@ -40,7 +42,7 @@ func (j *Judge) callerFacts(caller Caller) policy.Caller {
 		facts.Workspaces = []string{j.canon(agent.Workspace)}
 	}
 	facts.SandboxMode, facts.WorkspaceAccess = agent.Sandbox.Mode, agent.Sandbox.WorkspaceAccess
-	facts.WorkspaceOnly = isTrue(cmp.Or(agent.Tools.WorkspaceOnly, config.Tools.WorkspaceOnly))
+	facts.WorkspaceOnly = caller.OwnWorkspace || isTrue(cmp.Or(agent.Tools.WorkspaceOnly, config.Tools.WorkspaceOnly))
 	return facts
 }
 

@@ -13,7 +13,7 @@ import (
 	"github.com/remit/remit/internal/openclaw"
 )
 
-// ErrNoCard is returned by [FindPlacement] for an id that no card has.
+// ErrNoCard is returned by [FindPlacement] and [Tx.Card] for an id that no card has.
 var ErrNoCard = errors.New("no such card")
 
 // Placement is the part of a card that says who would work on it, where, and by whose authority.
@@ -25,22 +25,6 @@ type Placement struct {
 	Access                     *WorkspaceAccess
 	// Damage says why the last three could not be read. One damaged card does not hide the rest.
 	Damage string
-}
-
-// Workspace is where a card asks its worker to run.
-type Workspace struct {
-	Kind         string `json:"kind"`
-	Path         string `json:"path,omitempty"`
-	Branch       string `json:"branch,omitempty"`
-	SourcePath   string `json:"sourcePath,omitempty"`
-	SourceBranch string `json:"sourceBranch,omitempty"`
-}
-
-// WorkspaceAccess is the authority that was stamped on a card.
-type WorkspaceAccess struct {
-	Unrestricted bool     `json:"unrestricted"`
-	Roots        []string `json:"roots"`
-	Writable     bool     `json:"writable"`
 }
 
 // ReadyPlacements lists the unarchived ready cards, in list order.
@@ -103,7 +87,7 @@ func (card *Placement) place(automationJSON []byte) {
 		Workspace *Workspace       `json:"workspace"`
 		Access    *WorkspaceAccess `json:"workspaceAccess"`
 	}
-	card.Board = "default"
+	card.Board = DefaultBoard
 	if len(automationJSON) == 0 {
 		return
 	}

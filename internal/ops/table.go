@@ -1,0 +1,4 @@
+package ops
+
+// All lists every operation.
+func All() []Operation { return nil }

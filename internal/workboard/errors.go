@@ -1,0 +1,40 @@
+package workboard
+
+import "fmt"
+
+// Refusal is an operation that the board's rules or limits do not allow.
+type Refusal struct{ Message string }
+
+func (r *Refusal) Error() string { return r.Message }
+
+func refuse(format string, args ...any) error { return &Refusal{fmt.Sprintf(format, args...)} }
+
+// Conflict is a write to a card that has changed since the caller read it.
+type Conflict struct{ Current *Card }
+
+func (c *Conflict) Error() string {
+	return fmt.Sprintf("card %s has changed since it was read; read it again", c.Current.ID)
+}
+
+func (tx *Tx) conflict(id string) error {
+	current, err := tx.Card(id)
+	if err != nil {
+		return err
+	}
+	return &Conflict{current}
+}
+
+// guarded reads the card that id names, if it is still as of the optional expectedUpdatedAt.
+func (tx *Tx) guarded(in Input) (*Card, error) {
+	card, err := tx.Card(in.Text("id"))
+	if expected, given := in["expectedUpdatedAt"]; err == nil && given {
+		at, ok := expected.(float64)
+		if !ok {
+			return nil, refuse("expectedUpdatedAt must be a number")
+		}
+		if at != float64(card.UpdatedAt) {
+			return nil, &Conflict{card}
+		}
+	}
+	return card, err
+}

@@ -1,0 +1,169 @@
+package workboard
+
+import (
+	"database/sql"
+	"fmt"
+	"slices"
+	"strings"
+
+	"github.com/remit/remit/internal/openclaw"
+)
+
+// Filter chooses cards in SQL. Its zero value chooses all, archived ones too.
+type Filter struct {
+	Board, Agent string
+	Statuses     []string
+	Unarchived   bool
+	// Where is a further condition on workboard_cards, with a ? for each of Args.
+	Where string
+	Args  []any
+	// Summary loads no child rows: no labels, events or lists. Such a card cannot be changed.
+	Summary bool
+}
+
+// Damage is a card that could not be read, and was left out of a list.
+type Damage struct {
+	CardID  string `json:"cardId"`
+	Problem string `json:"problem"`
+}
+
+func (d Damage) Error() string {
+	return fmt.Sprintf("card %s is damaged (%s); run remit doctor", d.CardID, d.Problem)
+}
+
+func (f Filter) sql() (string, []any) {
+	conditions, args := []string{"true"}, []any{}
+	add := func(applies bool, condition string, values ...any) {
+		if applies {
+			conditions, args = append(conditions, "("+condition+")"), append(args, values...)
+		}
+	}
+	statuses := make([]any, len(f.Statuses))
+	for i, status := range f.Statuses {
+		statuses[i] = status
+	}
+	add(f.Board != "", "board_id = ?", f.Board)
+	add(f.Agent != "", "agent_id = ?", f.Agent)
+	add(len(statuses) > 0, "status IN (''"+strings.Repeat(", ?", len(statuses))+")", statuses...)
+	add(f.Unarchived, "NOT coalesce(archived_at, 0)")
+	add(f.Where != "", f.Where, f.Args...)
+	return strings.Join(conditions, " AND "), args
+}
+
+// Cards lists cards in list order. A damaged one is left out, and added to [Tx.Damaged].
+func (tx *Tx) Cards(filter Filter) ([]*Card, error) {
+	cards, damaged, err := tx.load(filter)
+	for _, damage := range damaged {
+		if !slices.Contains(tx.Damaged, damage) {
+			tx.Damaged = append(tx.Damaged, damage)
+		}
+	}
+	return cards, err
+}
+
+// Card reads one card by its whole id. Its error matches [ErrNoCard], or is a [Damage].
+func (tx *Tx) Card(id string) (*Card, error) {
+	id = strings.TrimSpace(id)
+	if id == "" {
+		return nil, refuse("a card's id is required")
+	}
+	cards, damaged, err := tx.load(Filter{Where: "id = ?", Args: []any{id}})
+	switch {
+	case err != nil:
+		return nil, err
+	case len(damaged) > 0:
+		return nil, damaged[0]
+	case len(cards) == 0:
+		return nil, fmt.Errorf("%w: %s", ErrNoCard, id)
+	}
+	return cards[0], nil
+}
+
+// Resolve gives the whole id of the one card that has this id or prefix.
+func (tx *Tx) Resolve(prefix string) (string, error) {
+	found, err := FindPlacement(tx.ctx, tx.conn, prefix)
+	return found.ID, err
+}
+
+func (tx *Tx) load(filter Filter) (cards []*Card, damaged []Damage, err error) {
+	selection, err := tx.cardSelection()
+	if err != nil {
+		return nil, nil, err
+	}
+	where, args := filter.sql()
+	cards, byID := []*Card{}, map[string]*Card{}
+	err = tx.each("SELECT "+selection+" FROM workboard_cards WHERE "+where, args, func(rows *sql.Rows) error {
+		card, execution := &Card{summary: filter.Summary}, Execution{}
+		err := rows.Scan(cardCells(card, &execution)...)
+		if execution.ID != "" {
+			execution.Kind, card.Execution = "agent-session", &execution
+			if execution.Mode == "" || execution.Status == "" || execution.StartedAt == 0 || execution.UpdatedAt == 0 {
+				err = fmt.Errorf("its execution: %w", errAbsent)
+			}
+		}
+		if err != nil {
+			damaged = append(damaged, Damage{card.ID, problem(err)})
+		} else {
+			cards, byID[card.ID] = append(cards, card), card
+		}
+		return nil
+	})
+	if err == nil && !filter.Summary && len(cards) > 0 {
+		if where != "true" {
+			where = "card_id IN (SELECT id FROM workboard_cards WHERE " + where + ")"
+		}
+		err = tx.loadChildren(where, args, byID, &damaged)
+	}
+	cards = slices.DeleteFunc(cards, func(card *Card) bool { return byID[card.ID] == nil })
+	for _, card := range cards {
+		card.Labels = slices.DeleteFunc(card.Labels, func(label string) bool { return label == "" })
+		for i := range card.Metadata.Attachments {
+			card.Metadata.Attachments[i].CardID = card.ID
+		}
+	}
+	slices.SortFunc(cards, compareCards)
+	return cards, damaged, err
+}
+
+func (tx *Tx) loadChildren(where string, args []any, byID map[string]*Card, damaged *[]Damage) error {
+	cardOf := func(id string) *Card { return byID[id] }
+	for _, child := range childLists {
+		err := tx.each(fmt.Sprintf(child.selection(), where), args, func(rows *sql.Rows) error {
+			if id, err := child.scan(rows, cardOf); err != nil && byID[id] != nil {
+				*damaged = append(*damaged, Damage{id, child.name() + ": " + problem(err)})
+				delete(byID, id)
+			}
+			return nil
+		})
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// cardSelection reads a column that an older board lacks as NULL.
+func (tx *Tx) cardSelection() (string, error) {
+	if tx.selection == "" {
+		present, err := openclaw.Columns(tx.ctx, tx.conn, CardsTable.Name)
+		if err != nil {
+			return "", err
+		}
+		columns := slices.Clone(cardColumns)
+		for i, column := range columns {
+			if !slices.Contains(present, column) {
+				columns[i] = "NULL"
+			}
+		}
+		tx.selection = strings.Join(columns, ", ")
+	}
+	return tx.selection, nil
+}
+
+// problem shortens database/sql's `Scan error on column index 1, name "title": …` to its end.
+func problem(err error) string {
+	if _, named, ok := strings.Cut(err.Error(), ", name "); ok {
+		return strings.ReplaceAll(named, `"`, "")
+	}
+	return err.Error()
+}

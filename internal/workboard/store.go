@@ -1,0 +1,220 @@
+package workboard
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/url"
+	"os"
+	"path/filepath"
+	"sync/atomic"
+	"time"
+
+	"github.com/remit/remit/internal/hostpath"
+	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/owner"
+)
+
+// Store is the board of one state directory. It keeps no connection and no card between
+// transactions, so it sees every write of a Gateway beside it and never keeps a doctor out.
+type Store struct {
+	State openclaw.State
+	Actor Actor
+	// Clock stands in for [time.Now] in tests.
+	Clock func() time.Time
+	// OnDamage hears of each card that a list left out.
+	OnDamage func(Damage)
+}
+
+// Tx is one transaction. If its function fails, nothing is written.
+type Tx struct {
+	// Now is the time of the whole transaction.
+	Now     int64
+	Actor   Actor
+	Damaged []Damage
+
+	ctx       context.Context
+	conn      *sql.Conn
+	selection string
+}
+
+// Read runs a function that only reads. A board that does not exist is empty, and is not created.
+func (s Store) Read(ctx context.Context, run func(*Tx) error) error {
+	db, err := openclaw.ReadDB(ctx, s.path())
+	if errors.Is(err, fs.ErrNotExist) {
+		return s.onEmptyBoard(ctx, run)
+	}
+	if err != nil {
+		return err
+	}
+	defer db.Close()
+	if columns, err := openclaw.Columns(ctx, db, CardsTable.Name); err == nil && len(columns) == 0 {
+		return s.onEmptyBoard(ctx, run)
+	}
+	return s.transact(ctx, db, false, "ROLLBACK", run)
+}
+
+// Write runs a function under the write lock. It must do nothing but use the transaction: on a
+// board that does not exist yet it is tried once beforehand, so that a refusal creates nothing.
+func (s Store) Write(ctx context.Context, run func(*Tx) error) error {
+	if _, err := os.Stat(s.path()); errors.Is(err, fs.ErrNotExist) {
+		if err := s.onEmptyBoard(ctx, run); err != nil {
+			return err
+		}
+	}
+	return s.underLock(ctx, "COMMIT", run)
+}
+
+// Rehearse is [Store.Write] with the writes dropped at the end.
+func (s Store) Rehearse(ctx context.Context, run func(*Tx) error) error {
+	if _, err := os.Stat(s.path()); errors.Is(err, fs.ErrNotExist) {
+		return s.onEmptyBoard(ctx, run)
+	}
+	return s.underLock(ctx, "ROLLBACK", run)
+}
+
+func (s Store) path() string { return s.State.Path(openclaw.BoardDB) }
+
+func (s Store) onEmptyBoard(ctx context.Context, run func(*Tx) error) error {
+	db, err := sql.Open("sqlite", "file::memory:?_pragma=foreign_keys(1)")
+	if err != nil {
+		return err
+	}
+	defer db.Close()
+	return s.transact(ctx, db, true, "ROLLBACK", run)
+}
+
+func (s Store) underLock(ctx context.Context, end string, run func(*Tx) error) error {
+	path := s.path()
+	if !hostpath.Contains(hostpath.Canon(s.State.Dir), hostpath.Canon(path)) {
+		return fmt.Errorf("%s leads out of the state directory, where remit writes nothing", path)
+	}
+	if err := s.create(ctx); err != nil {
+		return err
+	}
+	db, err := openclaw.OpenDB(ctx, path, url.Values{"mode": {"rw"}, "_pragma": {"busy_timeout(10000)", "foreign_keys(1)", "synchronous(NORMAL)"}})
+	if err != nil {
+		return err
+	}
+	defer db.Close()
+	return s.transact(ctx, db, true, end, run)
+}
+
+// create makes an absent board under another name and links it into place, so that of several
+// processes one wins and none sees half a file.
+func (s Store) create(ctx context.Context) error {
+	path := s.path()
+	if _, err := os.Stat(path); !errors.Is(err, fs.ErrNotExist) {
+		return err
+	}
+	like, err := owner.MkdirAll(filepath.Dir(path))
+	if err != nil {
+		return err
+	}
+	file, err := os.CreateTemp(filepath.Dir(path), ".new-*")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(file.Name())
+	if err := errors.Join(file.Close(), owner.Give(file.Name(), like)); err != nil {
+		return err
+	}
+	db, err := openclaw.OpenDB(ctx, file.Name(), url.Values{"_pragma": {"journal_mode(WAL)"}})
+	if err != nil {
+		return err
+	}
+	if err := errors.Join(s.transact(ctx, db, true, "COMMIT", func(*Tx) error { return nil }), db.Close()); err != nil {
+		return err
+	}
+	if err := os.Link(file.Name(), path); !errors.Is(err, fs.ErrExist) {
+		return err
+	}
+	return nil
+}
+
+func (s Store) transact(ctx context.Context, db *sql.DB, writes bool, end string, run func(*Tx) error) error {
+	conn, err := db.Conn(ctx)
+	if err != nil {
+		return err
+	}
+	defer conn.Close()
+	// The driver watches a context that can end with a goroutine for each statement.
+	tx := &Tx{Actor: s.Actor, ctx: context.WithoutCancel(ctx), conn: conn}
+	begin := "BEGIN"
+	if writes {
+		begin = "BEGIN IMMEDIATE"
+	}
+	if _, err := conn.ExecContext(ctx, begin); err != nil {
+		return fmt.Errorf("%s: %w", s.path(), err)
+	}
+	now := time.Now() // only now, so that a write that waited is not dated before the one it waited for
+	if s.Clock != nil {
+		now = s.Clock()
+	}
+	tx.Now = now.UnixMilli()
+	if writes {
+		err = tx.prepareSchema(now)
+	}
+	if err == nil {
+		err = errors.Join(run(tx), ctx.Err())
+	}
+	if err != nil {
+		end = "ROLLBACK"
+	}
+	if _, endErr := tx.exec(end); err == nil {
+		err = endErr
+	}
+	if s.OnDamage != nil {
+		for _, damage := range tx.Damaged {
+			s.OnDamage(damage)
+		}
+	}
+	return err
+}
+
+func (tx *Tx) prepareSchema(now time.Time) error {
+	version, err := SchemaVersion(tx.ctx, tx.conn)
+	if err != nil {
+		return err
+	}
+	if version > NewestSchema {
+		return fmt.Errorf("the board has schema %d, and remit writes none newer than %d; update remit", version, NewestSchema)
+	}
+	return EnsureSchema(tx.ctx, tx.conn, now)
+}
+
+func (tx *Tx) exec(statement string, args ...any) (changed int64, err error) {
+	result, err := tx.conn.ExecContext(tx.ctx, statement, args...)
+	if err != nil {
+		return 0, err
+	}
+	return result.RowsAffected()
+}
+
+func (tx *Tx) each(query string, args []any, visit func(*sql.Rows) error) error {
+	rows, err := tx.conn.QueryContext(tx.ctx, query, args...)
+	if err != nil {
+		return err
+	}
+	defer rows.Close()
+	for rows.Next() {
+		if err := visit(rows); err != nil {
+			return err
+		}
+	}
+	return rows.Err()
+}
+
+var lastSequence atomic.Int64
+
+// sequence orders notifications, within one process as OpenClaw does.
+func (tx *Tx) sequence() int64 {
+	for {
+		last := lastSequence.Load()
+		if next := max(last+1, tx.Now*1000); lastSequence.CompareAndSwap(last, next) {
+			return next
+		}
+	}
+}
