@@ -67,9 +67,11 @@ type AuditAgent struct {
 	Workspace AuditPlace `json:"workspace"`
 	// The agent's tools.fs.workspaceOnly, which binds the file tools and no others.
 	WorkspaceOnly bool `json:"workspaceOnly"`
-	// The settings in effect, under the scope that the agent has.
+	// The channels in the global tools.elevated.allowFrom.
+	ElevatedFor []string `json:"elevatedFor"`
+	// The settings in effect, under the scope that the agent has. Its binds include its browser's.
 	Sandbox Sandbox `json:"sandbox"`
-	// The binds of the sandbox that can be parsed.
+	// The binds of the sandbox that can be parsed, and a workspaceRoot that is mounted and not the default.
 	Binds []AuditMount `json:"binds"`
 	// The tool policy under the agent's own model.
 	Tools Tools `json:"tools"`
@@ -95,7 +97,9 @@ type AuditCardGroup struct {
 	// The kind of their workspace: none, scratch, dir or worktree.
 	Kind string `json:"kind"`
 	// Their sourcePath, else their path. It is empty for the kinds none and scratch.
-	Folder    AuditPlace     `json:"folder"`
+	Folder AuditPlace `json:"folder"`
+	// Their path, where they have a sourcePath as well.
+	Worktree  AuditPlace     `json:"worktree"`
 	Authority AuditAuthority `json:"authority"`
 }
 

@@ -66,6 +66,7 @@ func checkLayout(modules map[string]*ast.Module, files []Source) error {
 // and anything of the built-in policy that is not offered.
 func checkReferences(compiler *ast.Compiler, files []Source, data map[string]any) error {
 	var faults ast.Errors
+	keys := knownKeys(compiler, files, data)
 	for _, file := range files {
 		for _, rule := range compiler.Modules[file.Name].Rules {
 			ast.WalkTerms(rule, func(term *ast.Term) bool {
@@ -74,7 +75,9 @@ func checkReferences(compiler *ast.Compiler, files []Source, data map[string]any
 					return false
 				}
 				at := cmp.Or(term.Location, rule.Location)
-				switch {
+				switch key := unknownKey(ref, keys); {
+				case key != nil:
+					faults = append(faults, ast.NewError(ast.CompileErr, at, "no input, rule or data has the key %s; if it is meant, use object.get", key))
 				case ref.String() == ast.JSONMatchSchema.Name:
 					faults = append(faults, ast.NewError(ast.CompileErr, at, "%s can reach the network", ref))
 				case !ref.HasPrefix(ast.DefaultRootRef):
@@ -100,4 +103,46 @@ func hasData(data map[string]any, ref ast.Ref) bool {
 		_, err = document.Find(ref[1:])
 	}
 	return err == nil
+}
+
+// unknownKey finds a misspelt key where the type checker cannot: on a function's argument, on a
+// variable, and on the authority.
+func unknownKey(ref ast.Ref, known map[ast.String]bool) *ast.Term {
+	authority := ast.MustParseRef("data.remit.gate.authority")
+	var keys ast.Ref
+	if head, ok := ref[0].Value.(ast.Var); ok && head.IsGenerated() {
+		keys = ref[1:]
+	} else if ref.HasPrefix(authority) {
+		keys = ref[len(authority):]
+	}
+	for _, key := range keys {
+		if name, ok := key.Value.(ast.String); ok && !known[name] {
+			return key
+		}
+	}
+	return nil
+}
+
+// knownKeys gathers every text in the schemas and the data, and those in the rules that are not part of a reference.
+func knownKeys(compiler *ast.Compiler, files []Source, data map[string]any) map[ast.String]bool {
+	known := map[ast.String]bool{"unrestricted": true}
+	gather := func(term *ast.Term) bool {
+		if text, ok := term.Value.(ast.String); ok {
+			known[text] = true
+		}
+		_, isRef := term.Value.(ast.Ref)
+		return isRef
+	}
+	if documents, err := ast.InterfaceToValue([]any{builtInData(), data}); err == nil {
+		ast.WalkTerms(documents, gather)
+	}
+	for _, file := range files {
+		for _, rule := range compiler.Modules[file.Name].Rules {
+			ast.WalkTerms(rule, gather)
+			for _, part := range rule.Head.Ref() {
+				known[ast.String(strings.Trim(part.String(), `"`))] = true
+			}
+		}
+	}
+	return known
 }

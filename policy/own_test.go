@@ -14,26 +14,28 @@ func gateRule(body string) Source { return rule("package custom.gate.mine\n\n" +
 
 func TestRuleThatCannotBeUsedDeniesAndIsNamed(t *testing.T) {
 	for want, source := range map[string]Source{
-		"mine.rego:3: unexpected":                      gateRule(`deny contains "x" if {`),
-		"mine.rego:3: undefined ref: input.card.bord":  gateRule(`deny contains "x" if input.card.bord == "b"`),
-		"mine.rego:3: undefined ref: input.sandbox.ne": gateRule(`deny contains "x" if not input.sandbox.netwrk`),
-		"mine.rego:3: match error":                     gateRule(`deny contains "x" if input.sandbox.readOnlyRoot == "no"`),
-		"mine.rego:3: undefined function http.send":    gateRule(`deny contains "x" if http.send({})`),
-		"mine.rego:3: undefined function rand.intn":    gateRule(`deny contains "x" if rand.intn("a", 2) == 1`),
-		"mine.rego:3: undefined function time.now_ns":  gateRule(`deny contains "x" if time.now_ns() > 1`),
-		"mine.rego:3: json.match_schema can reach":     gateRule(`deny contains "x" if json.match_schema({}, {})`),
-		"mine.rego:3: data.remit.gate.confind is none": gateRule(`deny contains "x" if data.remit.gate.confind`),
-		"mine.rego:3: no rule or data defines":         gateRule(`deny contains "x" if data.custom.lib.gone`),
-		"mine.rego:3: eval_builtin_error: div":         gateRule(`deny contains "x" if 1 / count(input.card.labels) > 0`),
-		"mine.rego:3: nothing would read":              gateRule(`deny if input.starting`),
-		"mine.rego:3: a rule can only add":             gateRule(`allow := true`),
-		"mine.rego:1: the package has no rule":         gateRule(`denny contains "x" if true`),
-		"mine.rego:1: package remit.gate is none":      rule("package remit.gate\n\nwell_formed := true"),
-		"mine.rego:1: package main is none":            rule("package main\n\ndeny contains 1 if true"),
-		"mine.rego:3: undefined ref: input.nothing":    rule("package custom.audit.mine\n\nfindings contains \"x\" if input.nothing"),
-		"data.json: data.remit is not under":           {Name: "data.json", Content: []byte(`{"remit":{"schema":{"gate":{}}}}`)},
-		"org.tar.gz: ":                                 {Name: "org.tar.gz", Content: []byte("not a bundle")},
-		"gone.rego: missing":                           {Name: "gone.rego", Problem: "missing"},
+		"mine.rego:3: unexpected":                       gateRule(`deny contains "x" if {`),
+		"mine.rego:3: undefined ref: input.card.bord":   gateRule(`deny contains "x" if input.card.bord == "b"`),
+		"mine.rego:3: undefined ref: input.sandbox.ne":  gateRule(`deny contains "x" if not input.sandbox.netwrk`),
+		`:3: no input, rule or data has the key "bord"`: gateRule("night(card) if card.bord == \"b\"\n\ndeny contains \"x\" if night(input.card)"),
+		`has the key "unrestriced"`:                     gateRule(`deny contains "x" if data.remit.gate.authority.unrestriced`),
+		"mine.rego:3: match error":                      gateRule(`deny contains "x" if input.sandbox.readOnlyRoot == "no"`),
+		"mine.rego:3: undefined function http.send":     gateRule(`deny contains "x" if http.send({})`),
+		"mine.rego:3: undefined function rand.intn":     gateRule(`deny contains "x" if rand.intn("a", 2) == 1`),
+		"mine.rego:3: undefined function time.now_ns":   gateRule(`deny contains "x" if time.now_ns() > 1`),
+		"mine.rego:3: json.match_schema can reach":      gateRule(`deny contains "x" if json.match_schema({}, {})`),
+		"mine.rego:3: data.remit.gate.confind is none":  gateRule(`deny contains "x" if data.remit.gate.confind`),
+		"mine.rego:3: no rule or data defines":          gateRule(`deny contains "x" if data.custom.lib.gone`),
+		"mine.rego:3: eval_builtin_error: div":          gateRule(`deny contains "x" if 1 / count(input.card.labels) > 0`),
+		"mine.rego:3: nothing would read":               gateRule(`deny if input.starting`),
+		"mine.rego:3: a rule can only add":              gateRule(`allow := true`),
+		"mine.rego:1: the package has no rule":          gateRule(`denny contains "x" if true`),
+		"mine.rego:1: package remit.gate is none":       rule("package remit.gate\n\nwell_formed := true"),
+		"mine.rego:1: package main is none":             rule("package main\n\ndeny contains 1 if true"),
+		"mine.rego:3: undefined ref: input.nothing":     rule("package custom.audit.mine\n\nfindings contains \"x\" if input.nothing"),
+		"data.json: data.remit is not under":            {Name: "data.json", Content: []byte(`{"remit":{"schema":{"gate":{}}}}`)},
+		"org.tar.gz: ":                                  {Name: "org.tar.gz", Content: []byte("not a bundle")},
+		"gone.rego: missing":                            {Name: "gone.rego", Problem: "missing"},
 		"mine.rego:3 ran for more than": gateRule(
 			`deny contains "x" if { some a in numbers.range(1, 9000); some b in numbers.range(1, 9000); a * b < 0 }`),
 	} {
@@ -49,7 +51,9 @@ func TestRuleThatCannotBeUsedDeniesAndIsNamed(t *testing.T) {
 }
 
 func TestOwnRulesAddToTheBuiltInOnesAndTakeNothingAway(t *testing.T) {
-	rules := New(gateRule(`deny contains "listed" if input.card.id in data.custom.lib.banned`),
+	rules := New(gateRule(`
+		listed(card, rule) if { card.id in rule.cards; data.remit.gate.authority.writable }
+		deny contains "listed" if listed(input.card, {"cards": data.custom.lib.banned})`),
 		Source{Name: "custom/lib/data.json", Content: []byte(`{"banned": ["c2"]}`)})
 	for _, c := range []struct{ id, mode, want string }{
 		{"c1", "all", ""}, {"c2", "all", "custom.mine"}, {"c1", "off", "sandbox.off"}, {"c2", "off", "sandbox.off custom.mine"},

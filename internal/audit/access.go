@@ -9,7 +9,9 @@ import (
 
 // waysOut names the findings by which an agent holds the whole host. Whether anything confines an
 // agent is the policy's decision.
-var waysOut = map[string]string{"sandbox.off": "no sandbox", "sandbox.elevated": "elevated commands", "sandbox.exec_override": "host commands"}
+var waysOut = map[string]string{
+	"sandbox.off": "no sandbox", "sandbox.elevated": "elevated commands", "sandbox.exec_override": "host commands", "tools.host": "host tools",
+}
 
 var wholeHost = policy.AuditPlace{Path: "/"}
 
@@ -45,11 +47,6 @@ func (r *review) access(found []policy.Finding) []Access {
 	for _, group := range r.facts.CardGroups {
 		r.addCards(&all, group)
 	}
-	for _, card := range r.cards {
-		if workspace := card.Workspace; folderOf(workspace) != "" && workspace.Path != folderOf(workspace) {
-			all.configured(Subject{"card", card.ID, card.Title}, r.places.of(workspace.Path), true, "worktree")
-		}
-	}
 	for _, board := range r.facts.Boards {
 		all.configured(Subject{"board", board.ID, board.Name}, board.Folder, true, "board default")
 	}
@@ -76,6 +73,7 @@ func (r *review) addCards(all *accessMap, group policy.AuditCardGroup) {
 	for _, card := range group.Cards {
 		holder := Subject{"card", card.ID, card.Title}
 		all.configured(holder, folder, authority.Writable || authority.Kind == "none", via)
+		all.configured(holder, group.Worktree, true, "worktree")
 		if authority.Kind == "unrestricted" {
 			all.configured(holder, wholeHost, true, "unrestricted authority")
 		}

@@ -28,6 +28,10 @@ func (r *review) gatherAgents() {
 				facts.Binds = append(facts.Binds, r.mounts(container.Mount{Source: bind.Source, Target: bind.Target, Writable: bind.Writable})...)
 			}
 		}
+		if sandbox := agent.Sandbox; sandbox.Mode != "off" && sandbox.WorkspaceAccess != "rw" && sandbox.WorkspaceRoot != r.inst.State.Path("sandboxes") {
+			facts.Binds = append(facts.Binds,
+				policy.AuditMount{Source: r.places.of(sandbox.WorkspaceRoot), Target: sandbox.Docker.Workdir, Writable: sandbox.WorkspaceAccess == "none"})
+		}
 		r.facts.Agents = append(r.facts.Agents, facts)
 		if agent.Sandbox.Mode != "off" && agent.Sandbox.Backend != "docker" {
 			r.missed("the sandboxes of agent %s: remit cannot list those of the %s backend", agent.ID, agent.Sandbox.Backend)
@@ -73,8 +77,8 @@ func folderOf(workspace *workboard.Workspace) string {
 }
 
 type groupKey struct {
-	agent, problem, kind, folder, authority, roots string
-	writable                                       bool
+	agent, problem, kind, folder, worktree, authority, roots string
+	writable                                                 bool
 }
 
 func (r *review) groupCards() {
@@ -84,6 +88,9 @@ func (r *review) groupCards() {
 		key := groupKey{agent: agent.ID, problem: card.Damage, kind: "none", folder: folderOf(card.Workspace), authority: "none"}
 		if card.Workspace != nil {
 			key.kind = card.Workspace.Kind
+			if key.folder != "" && card.Workspace.Path != key.folder {
+				key.worktree = card.Workspace.Path
+			}
 		}
 		var roots []string
 		switch access := card.Access; {
@@ -107,7 +114,7 @@ func (r *review) groupCards() {
 
 func (r *review) newGroup(key groupKey, roots []string) policy.AuditCardGroup {
 	group := policy.AuditCardGroup{
-		Agent: key.agent, Problem: key.problem, Kind: key.kind, Folder: r.places.of(key.folder),
+		Agent: key.agent, Problem: key.problem, Kind: key.kind, Folder: r.places.of(key.folder), Worktree: r.places.of(key.worktree),
 		Authority: policy.AuditAuthority{Kind: key.authority, Writable: key.writable},
 	}
 	for _, root := range roots {

@@ -138,3 +138,19 @@ func TestSecretsStayIn(t *testing.T) {
 		}
 	}
 }
+
+func TestWaysToTheHostThatAreEasyToMiss(t *testing.T) {
+	in := install(t, `
+		browses: {workspace: "$ROOT/ws/browses", sandbox: {browser: {enabled: true, binds: ["$ROOT/home/.aws:/x"]}}},
+		copies: {workspace: "$ROOT/ws/copies", sandbox: {workspaceAccess: "none", workspaceRoot: "$ROOT/state/extensions"}},`,
+		gatecase.Entry{File: "ws/a/.ssh/id", Text: "key"})
+	var exposed []string
+	for _, finding := range in.audit("").Findings {
+		if finding.Code == "path.sensitive" && finding.Subject.Kind == "agent" {
+			exposed = append(exposed, finding.Subject.ID)
+		}
+	}
+	if slices.Sort(exposed); !slices.Equal(exposed, []string{"a", "browses", "copies"}) {
+		t.Errorf("agents that reach a sensitive path: %v", exposed)
+	}
+}

@@ -2,6 +2,7 @@ package audit
 
 import (
 	"cmp"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -50,6 +51,7 @@ func sensitivePaths(inst *openclaw.Installation, j *judge.Judge) []policy.AuditS
 	// The gate names nothing while the config does not load.
 	add("openclaw", "OpenClaw's config", j.Canon(state.ConfigPath))
 	add("openclaw", "a state database", j.Canon(state.Path(openclaw.BoardDB)))
+	add("openclaw", "the plugins that the Gateway loads", j.Canon(state.Path("extensions")))
 	add("credentials", "", j.Canon(state.Path("credentials")), j.Canon(state.Path("identity")))
 	for _, path := range hostpath.Blocked() {
 		if strings.HasSuffix(path, ".sock") {
@@ -64,6 +66,16 @@ func sensitivePaths(inst *openclaw.Installation, j *judge.Judge) []policy.AuditS
 	for _, home := range homes {
 		for _, name := range moreCredentials {
 			add("credentials", "", hostpath.Canon(filepath.Join(home, name)))
+		}
+	}
+	if inst.Config != nil {
+		for _, agent := range inst.Config.Roster {
+			for _, name := range []string{".ssh", ".aws", ".gnupg", ".kube", ".azure", ".git-credentials"} {
+				path := filepath.Join(hostpath.Canon(agent.Workspace), name)
+				if _, err := os.Lstat(path); err == nil {
+					add("credentials", "", path)
+				}
+			}
 		}
 	}
 	return items

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"slices"
 
 	"github.com/remit/remit/internal/container"
 	"github.com/remit/remit/internal/openclaw"
@@ -32,9 +33,11 @@ func (j *Judge) IsGateway(c container.Summary) bool { return j.isGateway(c) }
 func (j *Judge) Agent(agent openclaw.Agent) policy.AuditAgent {
 	facts, config := j.agentFacts(agent), j.inst.Config
 	agent.SessionSandbox = agent.Sandbox
+	agent.SessionSandbox.Docker.Binds = slices.Concat(agent.Sandbox.Docker.Binds, agent.Sandbox.BrowserBinds)
 	return policy.AuditAgent{
 		ID: agent.ID, WorkspaceOnly: isTrue(cmp.Or(agent.Tools.WorkspaceOnly, config.Tools.WorkspaceOnly)),
-		Sandbox: j.sandboxFacts(agent, facts.SandboxKey), Git: gitFacts(facts.Workspace),
+		ElevatedFor: config.Tools.ElevatedFor,
+		Sandbox:     j.sandboxFacts(agent, facts.SandboxKey), Git: gitFacts(facts.Workspace),
 		Tools: toolPolicy{j.inst.Release.Tools, config, agent, facts.ToolsKey}.facts(agent.Model),
 	}
 }

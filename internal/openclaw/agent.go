@@ -130,6 +130,7 @@ func toolsOf(n *node) Tools {
 		ToolList:      toolListOf(n),
 		Sandbox:       toolListOf(n.get("sandbox", "tools")),
 		Subagents:     toolListOf(n.get("subagents", "tools")),
+		ElevatedFor:   n.get("elevated", "allowFrom").keys(),
 		Elevated:      optional[bool](n.get("elevated", "enabled")),
 		ExecHost:      n.get("exec", "host").text(),
 		WorkspaceOnly: optional[bool](n.get("fs", "workspaceOnly")),

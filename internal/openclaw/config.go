@@ -54,6 +54,7 @@ type Tools struct {
 	Sandbox       ToolList            // tools.sandbox.tools
 	Subagents     ToolList            // tools.subagents.tools
 	Elevated      *bool               // tools.elevated.enabled
+	ElevatedFor   []string            // the channels in tools.elevated.allowFrom
 	ExecHost      string              // tools.exec.host
 	WorkspaceOnly *bool               // tools.fs.workspaceOnly
 }
@@ -64,8 +65,9 @@ type Sandbox struct {
 	Backend         string // normalized as the release does
 	Scope           string
 	WorkspaceAccess string
-	WorkspaceRoot   string // absolute
-	HostBrowser     bool   // browser.allowHostControl
+	WorkspaceRoot   string   // absolute
+	HostBrowser     bool     // browser.allowHostControl
+	BrowserBinds    []string // of the sandbox's browser container, if it has one
 	Docker          Docker
 }
 

@@ -34,6 +34,9 @@ func (r resolver) sandbox(scope *node) Sandbox {
 		own = nil
 	}
 	s.HostBrowser = valueOr(r.use(own.get("browser", "allowHostControl"), common.get("browser", "allowHostControl")), false)
+	if valueOr(r.use(own.get("browser", "enabled"), common.get("browser", "enabled")), false) {
+		s.BrowserBinds = append(common.get("browser", "binds").texts(), own.get("browser", "binds").texts()...)
+	}
 	s.Docker = r.docker(own.get("docker"), common.get("docker"))
 	return s
 }

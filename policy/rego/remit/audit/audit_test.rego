@@ -194,3 +194,16 @@ test_other_containers if {
 	with_container(object.union(other, {"running": false})) == []
 	with_container(object.union(other, {"kind": "gateway"})) == []
 }
+
+test_elevation_is_on_by_default_for_listed_senders if {
+	found({"agents": [object.union(agent, {"elevatedFor": ["telegram"]})]}) == ["sandbox.elevated agent"]
+}
+
+test_host_tool_that_the_sandbox_list_names if {
+	tools := {"tools": {"layers": [layer("sandbox", ["read", "terminal"], [])]}}
+	found({"agents": [object.union(agent, tools)]}) == ["tools.host agent"]
+}
+
+test_worktree_is_judged_beside_its_source if {
+	found({"cardGroups": [object.union(group, {"worktree": keys})]}) == ["path.sensitive card"]
+}

@@ -6,6 +6,14 @@ sandboxed := [agent | some agent in input.agents; agent.sandbox.mode != "off"]
 
 about_agent(rule, agent, path, text) := finding(rule, "agent", agent.id, path, sprintf("agent %s %s", [agent.id, text]))
 
+elevation_on(agent) if agent.sandbox.elevatedGlobal == "on"
+
+# Unless it is turned off, elevation is open to the senders that the config lists.
+elevation_on(agent) if {
+	agent.sandbox.elevatedGlobal == "unset"
+	agent.elevatedFor != []
+}
+
 bind_fault(_, bind) := "is not of the form source:target[:options]" if bind.source == ""
 
 bind_fault(agent, bind) := sprintf("lets its sandbox reach %s, outside the workspace", [bind.resolved]) if {
@@ -70,7 +78,7 @@ findings contains about_agent(rego.metadata.rule(), agent, "/", text) if {
 #   fix: Set the agent's `tools.elevated.enabled` to false.
 findings contains about_agent(rego.metadata.rule(), agent, "/", "may leave its sandbox with elevated commands") if {
 	some agent in sandboxed
-	agent.sandbox.elevatedGlobal == "on"
+	elevation_on(agent)
 	agent.sandbox.elevatedAgent != "off"
 }
 

@@ -58,6 +58,13 @@ exposed contains ["card", card.id, group.folder.path, "the card's folder", text]
 	some card in group.cards
 }
 
+exposed contains ["card", card.id, group.worktree.path, "the card's worktree", text] if {
+	some group in input.cardGroups
+	group.worktree.absolute
+	text := exposure(group.worktree)
+	some card in group.cards
+}
+
 # A root that is a workspace is reported once, for its agent.
 exposed contains ["card", card.id, root.path, "the stored root", text] if {
 	some group in input.cardGroups

@@ -58,3 +58,20 @@ findings contains about_agent(rego.metadata.rule(), agent, "", text) if {
 	some agent in sandboxed
 	text := sprintf("could use %s", [hidden_tools(agent.tools)])
 }
+
+# METADATA
+# title: A sandbox has no tool that works on the host
+# description: The tools `terminal`, `nodes`, `computer` and `gateway` act outside the sandbox.
+# custom:
+#   code: tools.host
+#   severity: error
+#   fix: Take them out of `tools.sandbox.tools.allow` and `alsoAllow`.
+findings contains about_agent(rego.metadata.rule(), agent, "/", text) if {
+	some agent in sandboxed
+	some named in agent.tools.layers
+	named.name == "sandbox"
+	layers := [layer | some layer in agent.tools.layers; layer.name != "subagent"]
+	tools := [name | some name in ["terminal", "nodes", "computer", "gateway"]; name in named.allow; usable(layers, name)]
+	tools != []
+	text := sprintf("could leave its sandbox with %s", [lib.listed(tools)])
+}

@@ -5,7 +5,9 @@ import data.remit.lib
 # METADATA
 # description: What the caller may do to a card's workspace and authority, outside a dispatch.
 # entrypoint: true
-edit := {"caller": caller_authority, "reaches": reaches_workspace, "narrows": narrows, "narrowed": narrowed} if well_formed
+edit := {"caller": caller_authority, "reaches": reaches_workspace, "narrows": narrows, "narrowed": narrowed} if {
+	well_formed
+}
 
 default reaches_workspace := false
 
