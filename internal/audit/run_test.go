@@ -52,6 +52,7 @@ func TestOneOfEachFinding(t *testing.T) {
 		"path.sensitive":             `sandbox: {docker: {binds: ["$ROOT/home/.aws:/aws:ro"]}}`,
 		"sandbox.exec_override":      `tools: {exec: {host: "gateway"}}`,
 		"tools.wildcard":             `tools: {sandbox: {tools: {allow: ["*"]}}}`,
+		"tools.host":                 `tools: {sandbox: {tools: {allow: ["read", "terminal"]}}}`,
 		"plugin.skipped":             `model: "openai/m"`,
 	} {
 		id := strings.ReplaceAll(code, ".", "-")
