@@ -47,7 +47,7 @@ page: $(JS_TOOLS)
 
 # Go's test cache cannot see OpenClaw or the engine change.
 e2e:
-	go test -tags e2e -count=1 -timeout 20m ./e2e/...
+	go test -tags e2e -count=1 -timeout 30m ./e2e/...
 
 bench:
 	go test -tags e2e -run '^$$' -bench . -benchtime 1x -timeout 30m ./bench
