@@ -1,0 +1,106 @@
+package workboard
+
+import (
+	"slices"
+	"strings"
+)
+
+// The steps here are shared by the operations on one card.
+
+// operate changes the card that the input names, unless the edit's checker refuses.
+func (tx *Tx) operate(in Input, how How, edit func(next *Card, in Input, c *checker)) (*Card, error) {
+	card, err := tx.Changeable(in)
+	if err != nil {
+		return nil, err
+	}
+	return tx.Change(card, how, func(next *Card) error {
+		var c checker
+		edit(next, card.withoutToken(in), &c)
+		return c.err
+	})
+}
+
+// shortestSecret keeps a token that a caller chose, such as "test", from being cut out of ordinary words.
+const shortestSecret = 16
+
+// withoutToken redacts the card's token wherever a worker has quoted it, since everyone can read a card's texts.
+func (c *Card) withoutToken(in Input) Input {
+	token := string(valueOf(c.Metadata.Claim).Token)
+	if len(token) < shortestSecret {
+		return in
+	}
+	clean := asInput(redactIn(in, token))
+	clean["token"] = in["token"]
+	return clean
+}
+
+func redactIn(value any, secret string) any {
+	switch value := value.(type) {
+	case string:
+		return strings.ReplaceAll(value, secret, Redacted)
+	case []any:
+		items := make([]any, len(value))
+		for i, item := range value {
+			items[i] = redactIn(item, secret)
+		}
+		return items
+	case Input, map[string]any:
+		object := Input{}
+		for key, item := range asInput(value) {
+			object[key] = redactIn(item, secret)
+		}
+		return object
+	}
+	return value
+}
+
+// remark adds a comment, unless it is empty.
+func (c *Card) remark(body string, at int64) {
+	if body != "" {
+		c.Metadata.Comments = append(c.Metadata.Comments, Comment{ID: newID(), Body: body, CreatedAt: at})
+	}
+}
+
+func (c *Card) dropDiagnostics(kinds ...string) {
+	c.Metadata.Diagnostics = slices.DeleteFunc(c.Metadata.Diagnostics, func(d Diagnostic) bool { return slices.Contains(kinds, d.Kind) })
+}
+
+// endAttempts gives every running attempt its outcome.
+func (c *Card) endAttempts(status, reason string, at int64) {
+	for i := range c.Metadata.Attempts {
+		if attempt := &c.Metadata.Attempts[i]; attempt.Status == "running" {
+			attempt.Status, attempt.EndedAt = status, at
+			if reason != "" {
+				attempt.Error = shorten(reason, 800)
+			}
+		}
+	}
+}
+
+// endRun gives the card and its running execution a status, and drops the claim.
+func (c *Card) endRun(status string, at int64) {
+	c.Status, c.Metadata.Claim = status, nil
+	if c.execution().Status == "running" {
+		c.Execution.Status, c.Execution.UpdatedAt = status, at
+	}
+}
+
+// failRun blocks the card and counts a failure.
+func (c *Card) failRun(reason string, at int64) {
+	c.endRun("blocked", at)
+	c.endAttempts("blocked", reason, at)
+	c.Metadata.FailureCount++
+}
+
+// announce adds a notification. It leaves out a key that is too long for one, since OpenClaw
+// would then refuse every later write to the card.
+func (tx *Tx) announce(card *Card, kind, message, session, run string) {
+	notification := Notification{ID: newID(), Kind: kind, CreatedAt: tx.Now, Sequence: tx.sequence(), Message: shorten(message, 240)}
+	if length(session) <= 240 {
+		notification.SessionKey = session
+	}
+	if length(run) <= 120 {
+		notification.RunID = run
+	}
+	card.Metadata.Notifications = append(card.Metadata.Notifications, notification)
+}
