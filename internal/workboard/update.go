@@ -130,17 +130,19 @@ func (tx *Tx) Archive(in Input) (*Card, error) {
 // Bulk applies one patch to several cards, or archives them. Unlike OpenClaw's, it does all or nothing.
 func (tx *Tx) Bulk(in Input) ([]*Card, error) {
 	ids, _ := in["ids"].([]any)
+	patch := in.Object("patch")
+	if patch == nil {
+		patch = in
+	}
 	var cards []*Card
 	for _, item := range ids {
 		id, _ := item.(string)
 		if strings.TrimSpace(id) == "" {
 			continue
 		}
-		change, one := tx.Update, Input{"id": id, "patch": Input{}}
+		change, one := tx.Update, Input{"id": id, "patch": patch}
 		if in.Has("archived") {
 			change, one["archived"] = tx.Archive, in["archived"]
-		} else if patch := in.Object("patch"); patch != nil {
-			one["patch"] = patch
 		}
 		card, err := change(one)
 		if err != nil {
