@@ -14,6 +14,8 @@ type How struct {
 	Event string
 	// KeepProof is the id of a proof that must survive the size limit.
 	KeepProof string
+	// Patch is the input of an update. A startedAt or completedAt that it clears stays clear.
+	Patch Input
 }
 
 // Change applies an edit to a copy of a card, adds what every write brings, and stores it.
@@ -27,7 +29,7 @@ func (tx *Tx) Change(card *Card, how How, edit func(next *Card) error) (*Card, e
 	if err := edit(next); err != nil {
 		return nil, err
 	}
-	followStatus(card, next)
+	followStatus(card, next, how.Patch)
 	if err := tx.followInstructions(card, next); err != nil {
 		return nil, err
 	}
@@ -49,14 +51,14 @@ func (tx *Tx) Change(card *Card, how How, edit func(next *Card) error) (*Card, e
 	return next, tx.save(card, next)
 }
 
-func followStatus(card, next *Card) {
-	if next.Status == "running" && card.StartedAt == 0 {
+func followStatus(card, next *Card, patch Input) {
+	if next.Status == "running" && !patch.Has("startedAt") {
 		next.StartedAt = cmp.Or(next.StartedAt, next.UpdatedAt)
 	}
 	switch {
 	case next.Status != "done":
 		next.CompletedAt = 0
-	case card.CompletedAt == 0:
+	case !patch.Has("completedAt"):
 		next.CompletedAt = cmp.Or(next.CompletedAt, next.UpdatedAt)
 	}
 	// A status that nobody synced from a session is a manual one.

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 )
 
@@ -33,8 +34,10 @@ func (c *checker) metadata(m *Metadata, in Input, now int64) {
 	if in.Has("stale") {
 		m.Stale = c.stale(in.Object("stale"), valueOf(m.Stale), now)
 	}
-	if in.Has("claim") {
-		m.Claim = c.claim(in.Object("claim"), valueOf(m.Claim), now)
+	if given := in.Object("claim"); given != nil {
+		m.Claim = c.claim(given, valueOf(m.Claim), now)
+	} else if in.Has("claim") && slices.Contains([]any{nil, false, "", 0.0}, in["claim"]) {
+		m.Claim = nil
 	}
 }
 
@@ -56,7 +59,7 @@ func (c *checker) claim(in Input, claim Claim, now int64) *Claim {
 	claim.ClaimedAt = in.Whole("claimedAt", cmp.Or(claim.ClaimedAt, now))
 	claim.LastHeartbeatAt = in.Whole("lastHeartbeatAt", cmp.Or(claim.LastHeartbeatAt, claim.ClaimedAt))
 	claim.ExpiresAt = in.Whole("expiresAt", claim.ExpiresAt)
-	if in == nil || claim.OwnerID == "" || claim.Token == "" || claim.ClaimedAt == 0 || claim.LastHeartbeatAt == 0 {
+	if claim.OwnerID == "" || claim.Token == "" || claim.ClaimedAt == 0 || claim.LastHeartbeatAt == 0 {
 		return nil
 	}
 	return &claim

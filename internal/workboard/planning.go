@@ -9,7 +9,7 @@ import (
 
 // Specify fills in a card that has not been started, as an update would, and moves it to todo.
 func (tx *Tx) Specify(in Input) (*Card, error) {
-	return tx.operate(in, How{Holds: true, Event: "specified"}, func(next *Card, in Input, c *checker) {
+	return tx.operate(in, How{Holds: true, Event: "specified", Patch: in}, func(next *Card, in Input, c *checker) {
 		if !slices.Contains([]string{"triage", "backlog", "todo"}, next.Status) {
 			c.fail("card %s is %s; only one in triage, backlog or todo can be specified", next.ID, next.Status)
 		}
@@ -51,7 +51,9 @@ func (tx *Tx) Decompose(in Input) (Decomposed, error) {
 			return Decomposed{}, fmt.Errorf("child %d: %w", i+1, err)
 		}
 		children, ids = append(children, child), append(ids, child.ID)
+		tx.Now++ // siblings in one position are listed and dispatched by age, so in the order given
 	}
+	tx.Now -= int64(len(children))
 	finish := tx.Complete
 	if in["completeParent"] == false {
 		finish = tx.recordChildren

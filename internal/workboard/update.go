@@ -19,7 +19,7 @@ func (tx *Tx) Update(in Input) (*Card, error) {
 	if !remains {
 		return card, nil
 	}
-	return tx.Change(card, How{Holds: in.Has("status")}, func(next *Card) error { return tx.Patch(next, in) })
+	return tx.Change(card, How{Holds: in.Has("status"), Patch: in}, func(next *Card) error { return tx.Patch(next, in) })
 }
 
 // Patch applies an update's fields to a card that is being changed. Naming a workspace stamps the
