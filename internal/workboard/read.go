@@ -21,13 +21,16 @@ type Filter struct {
 	Summary bool
 }
 
-// Damage is a card that could not be read, and was left out of a list.
+// Damage is a row that could not be read, and was left out of a list. A board or a subscription has no CardID.
 type Damage struct {
 	CardID  string `json:"cardId"`
 	Problem string `json:"problem"`
 }
 
 func (d Damage) Error() string {
+	if d.CardID == "" {
+		return fmt.Sprintf("a row is damaged (%s)", d.Problem)
+	}
 	return fmt.Sprintf("card %s is damaged (%s); run remit doctor", d.CardID, d.Problem)
 }
 
