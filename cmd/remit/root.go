@@ -24,6 +24,7 @@ Exit status:
 	root.AddCommand(newCheckCommand(a))
 	root.AddCommand(newSandboxCommand(a))
 	root.AddCommand(newAuditCommand(a))
+	root.AddCommand(newWorkboardCommand(a))
 	root.AddCommand(newPluginCommand(a))
 	root.AddCommand(newDecisionsCommand(a))
 	root.AddCommand(newDemoCommand(a))

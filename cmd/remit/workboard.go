@@ -1,0 +1,81 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+
+	"github.com/spf13/cobra"
+
+	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/ops"
+	"github.com/remit/remit/internal/term"
+	"github.com/remit/remit/internal/workboard"
+)
+
+const boardExitHelp = `
+
+Exit status:
+  0  done
+  1  refused: by the board's rules or limits, the caller's authority, or a newer write
+  2  could not run: bad usage, an unknown card, an ambiguous id, an unreadable board`
+
+func newWorkboardCommand(a *app) *cobra.Command {
+	cmd := commandGroup("workboard", "Read and change the Workboard's cards and boards")
+	cmd.Long = `Reads and changes OpenClaw's own Workboard, with or without a running Gateway.
+
+list, create, show, move and dispatch have the flags, lines and JSON of
+"openclaw workboard". Wherever a card is named, a unique prefix of its id will do.` + boardExitHelp
+	cmd.AddCommand(newListCommand(a), newShowCommand(a), newArchiveDoneCommand(a))
+	return cmd
+}
+
+// commandGroup only holds other commands. Left to cobra, a misspelt one would exit 0.
+func commandGroup(name, short string) *cobra.Command {
+	return &cobra.Command{
+		Use: name, Short: short, Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+	}
+}
+
+type boardRun func(cmd *cobra.Command, session *ops.Session, args []string) error
+
+// boardCommand gives a command its --as flag, its session and its exit codes.
+func (a *app) boardCommand(cmd *cobra.Command, caller string, run boardRun) *cobra.Command {
+	as := cmd.Flags().String("as", caller, "act as this `caller`: operator.read, operator.write, operator.admin or agent:ID")
+	_ = cmd.RegisterFlagCompletionFunc("as", completeWords(ops.Read, ops.Write, adminCaller))
+	if cmd.Long == "" {
+		cmd.Long = cmd.Short + "."
+	}
+	cmd.Long += boardExitHelp
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		session, err := a.session(*as)
+		if err != nil {
+			return err
+		}
+		err = run(cmd, session, args)
+		path := session.State.Path(openclaw.BoardDB)
+		if _, absent := os.Stat(path); errors.Is(absent, fs.ErrNotExist) {
+			a.note("the board is empty: there is no " + path)
+		}
+		return a.asRefusal(err)
+	}
+	return cmd
+}
+
+const adminCaller = "operator.admin"
+
+// asRefusal reports what the board would not allow as a denial, and passes other errors on.
+func (a *app) asRefusal(err error) error {
+	var refusal *workboard.Refusal
+	var conflict *workboard.Conflict
+	if !errors.As(err, &refusal) && !errors.As(err, &conflict) && !errors.Is(err, ops.ErrScope) {
+		return err
+	}
+	fmt.Fprintln(a.stderr, "remit: refused:", term.Clean(err.Error()))
+	if a.json {
+		_ = a.printJSON(failure{Error: err.Error()})
+	}
+	return errFindings
+}

@@ -1,0 +1,45 @@
+package main
+
+import (
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/remit/remit/internal/ops"
+	"github.com/remit/remit/internal/term"
+	"github.com/remit/remit/internal/workboard"
+)
+
+func completeWords(words ...string) cobra.CompletionFunc {
+	return cobra.FixedCompletions(words, cobra.ShellCompDirectiveNoFileComp|cobra.ShellCompDirectiveKeepOrder)
+}
+
+// completeCards offers archived cards only once a prefix has been typed.
+func (a *app) completeCards(cmd *cobra.Command, _ []string, prefix string) (choices []string, _ cobra.ShellCompDirective) {
+	if session, err := a.session(ops.Read); err == nil {
+		// A board that cannot be read offers nothing; the command itself will say why.
+		_ = session.Board().Read(cmd.Context(), func(tx *workboard.Tx) error {
+			cards, err := tx.Cards(workboard.Filter{Summary: true, Unarchived: prefix == "", Where: "instr(id, ?) = 1", Args: []any{prefix}})
+			for _, card := range cards {
+				choices = append(choices, cobra.CompletionWithDesc(term.Clean(card.ID), term.Clean(card.Status+": "+card.Title)))
+			}
+			return err
+		})
+	}
+	return choices, cobra.ShellCompDirectiveNoFileComp
+}
+
+func (a *app) completeBoards(cmd *cobra.Command, _ []string, prefix string) (choices []string, _ cobra.ShellCompDirective) {
+	var view outcome
+	if session, err := a.session(ops.Read); err == nil {
+		if result, err := session.Call(cmd.Context(), "workboard.boards.list", nil); err == nil {
+			_ = view.read(result)
+		}
+	}
+	for _, board := range view.Boards {
+		if strings.HasPrefix(board.ID, prefix) {
+			choices = append(choices, cobra.CompletionWithDesc(term.Clean(board.ID), term.Clean(board.Name)))
+		}
+	}
+	return choices, cobra.ShellCompDirectiveNoFileComp
+}
