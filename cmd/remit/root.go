@@ -29,5 +29,7 @@ Exit status:
 	root.AddCommand(newDecisionsCommand(a))
 	root.AddCommand(newDemoCommand(a))
 	root.AddCommand(newPolicyCommand(a))
+	root.AddCommand(newMCPCommand(a))
+	root.AddCommand(newRPCCommand(a))
 	return root
 }
