@@ -37,6 +37,23 @@ func (Secret) MarshalText() ([]byte, error) { return []byte(hidden), nil }
 // Local returns the endpoint of an installation's own Gateway, running or not.
 // It fails with [ErrRemote] if there is no such Gateway, and with [ErrAuth] if its credential is not known.
 func Local(inst *openclaw.Installation) (Endpoint, error) {
+	endpoint, err := locate(inst)
+	if err != nil {
+		return Endpoint{}, err
+	}
+	switch kind, secret, err := inst.Config.GatewayCredential(); {
+	case err != nil:
+		return Endpoint{}, failure(ErrAuth, "%v", err)
+	case kind == "password":
+		endpoint.Password = Secret(secret)
+	default:
+		endpoint.Token = Secret(secret)
+	}
+	return endpoint, nil
+}
+
+// locate gives the endpoint without its credential.
+func locate(inst *openclaw.Installation) (Endpoint, error) {
 	if inst.ConfigErr != nil {
 		return Endpoint{}, fmt.Errorf("the config does not say where the Gateway is: %w", inst.ConfigErr)
 	}
@@ -48,14 +65,6 @@ func Local(inst *openclaw.Installation) (Endpoint, error) {
 		return Endpoint{}, failure(ErrRemote, `gateway.mode is "remote": run remit where the Gateway runs, on its state directory`)
 	}
 	endpoint := Endpoint{Port: settings.Port}
-	switch kind, secret, err := inst.Config.GatewayCredential(); {
-	case err != nil:
-		return Endpoint{}, failure(ErrAuth, "%v", err)
-	case kind == "password":
-		endpoint.Password = Secret(secret)
-	default:
-		endpoint.Token = Secret(secret)
-	}
 	if settings.CertFile != "" {
 		endpoint.Certificate, err = readCertificate(settings.CertFile)
 	}

@@ -1,0 +1,106 @@
+package dispatch
+
+import (
+	"cmp"
+	"context"
+	"encoding/json"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+	"unicode/utf16"
+
+	"github.com/remit/remit/internal/workboard"
+)
+
+type sessionRow struct {
+	Key, Label, DisplayName, Status string
+	HasActiveRun, AbortedLastRun    bool
+}
+
+type message struct {
+	Role    string
+	Content json.RawMessage // a text, or a list of parts
+}
+
+// Capture gives the card of a session, and makes one from the session's name, state and last
+// exchange if there is none. The fields are those of a new card, and win over the session's.
+func (d Dispatcher) Capture(ctx context.Context, key string, fields workboard.Input) (card *workboard.Card, err error) {
+	var described struct{ Session *sessionRow }
+	var history struct{ Messages []message }
+	err = d.connected(ctx, func(l *link) error {
+		if err := l.call(ctx, "sessions.describe", map[string]string{"key": key}, &described); err != nil {
+			return err
+		}
+		if described.Session == nil || described.Session.Key == "" {
+			return &workboard.Refusal{Message: fmt.Sprintf("the Gateway has no session %s; openclaw sessions lists them", key)}
+		}
+		return l.call(ctx, "chat.history", map[string]any{"sessionKey": described.Session.Key, "limit": 40}, &history)
+	})
+	if err != nil {
+		return nil, err
+	}
+	in := described.Session.card(history.Messages)
+	for name := range fields {
+		if fields.Text(name) != "" {
+			in[name] = fields[name]
+		}
+	}
+	err = d.Board.Write(ctx, func(tx *workboard.Tx) (err error) {
+		card, err = tx.Capture(in)
+		return err
+	})
+	return card, err
+}
+
+func (s sessionRow) card(messages []message) workboard.Input {
+	asked, answered := lastText(messages, "user"), lastText(messages, "assistant")
+	notes := "Session: " + s.Key
+	if asked != "" {
+		notes += "\n\nLast asked: " + excerpt(asked, 1500)
+	}
+	if answered != "" {
+		notes += "\n\nLast answered: " + excerpt(answered, 1500)
+	}
+	in := workboard.Input{"sessionKey": s.Key, "title": excerpt(cmp.Or(s.Label, s.DisplayName, asked, s.Key), 180), "notes": notes}
+	if parts := strings.SplitN(s.Key, ":", 3); len(parts) == 3 && parts[0] == "agent" {
+		in["agentId"] = parts[1]
+	}
+	switch {
+	case s.HasActiveRun || s.Status == "running":
+		in["status"] = "running"
+	case s.AbortedLastRun || slices.Contains([]string{"failed", "killed", "timeout"}, s.Status):
+		in["status"] = "blocked"
+	case s.Status == "done":
+		in["status"] = "review"
+	}
+	return in
+}
+
+func lastText(messages []message, role string) string {
+	for _, m := range slices.Backward(messages) {
+		var text string
+		var parts []struct{ Type, Text string }
+		if json.Unmarshal(m.Content, &text) != nil && json.Unmarshal(m.Content, &parts) == nil {
+			for _, part := range parts {
+				if part.Type == "text" {
+					text += part.Text + " "
+				}
+			}
+		}
+		if m.Role == role && strings.TrimSpace(text) != "" {
+			// A worker's prompt holds its claim token, and any agent can read a card.
+			return regexp.MustCompile(`(?i)(claim token:\s*)\S+`).ReplaceAllString(text, "${1}"+workboard.Redacted)
+		}
+	}
+	return ""
+}
+
+// excerpt gives a text on one line, within a limit in UTF-16 units.
+func excerpt(text string, limit int) string {
+	units := utf16.Encode([]rune(strings.Join(strings.Fields(text), " ")))
+	if len(units) <= limit {
+		return string(utf16.Decode(units))
+	}
+	return strings.TrimSuffix(string(utf16.Decode(units[:limit-1])), "\uFFFD") + "…"
+}

@@ -1,0 +1,111 @@
+package dispatch
+
+import (
+	"cmp"
+	"fmt"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/remit/remit/internal/gateway"
+	"github.com/remit/remit/internal/judge"
+	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/policy"
+)
+
+// Engines gives the model that each engine's name stands for.
+var Engines = map[string]string{"codex": "openai/gpt-5.6-sol", "claude": "anthropic/claude-sonnet-4-6"}
+
+// models is what the config says about the models that one agent may be switched to.
+type models struct {
+	aliases map[string]string
+	allow   []string // empty allows any
+	key     string   // where the list is written
+}
+
+type modelSettings struct {
+	ID          string
+	Models      map[string]struct{ Alias string }
+	ModelPolicy *struct{ Allow *[]string }
+}
+
+func readModels(config *openclaw.Config, agentID string) (models, error) {
+	var root struct {
+		Meta   struct{ Migrations struct{ ModelPolicyAllowlist bool } }
+		Agents struct {
+			Defaults modelSettings
+			Entries  map[string]modelSettings
+			List     []modelSettings
+		}
+	}
+	if err := config.Decode(&root); err != nil {
+		return models{}, err
+	}
+	agent := config.Agent(cmp.Or(agentID, config.UnassignedAgent))
+	var own modelSettings
+	for id, entry := range root.Agents.Entries {
+		entry.ID = id
+		root.Agents.List = append(root.Agents.List, entry)
+	}
+	if at := slices.IndexFunc(root.Agents.List, func(e modelSettings) bool { return openclaw.NormalizeAgentID(e.ID) == agent.ID }); at >= 0 {
+		own = root.Agents.List[at]
+	}
+
+	m, defaults := models{aliases: map[string]string{}}, root.Agents.Defaults
+	for _, settings := range []modelSettings{defaults, own} {
+		for ref, entry := range settings.Models {
+			m.aliases[strings.ToLower(strings.TrimSpace(entry.Alias))] = ref
+		}
+	}
+	delete(m.aliases, "")
+	switch {
+	case own.ModelPolicy != nil && own.ModelPolicy.Allow != nil:
+		m.allow, m.key = *own.ModelPolicy.Allow, agent.Key.String()+".modelPolicy.allow"
+	case defaults.ModelPolicy != nil && defaults.ModelPolicy.Allow != nil:
+		m.allow, m.key = *defaults.ModelPolicy.Allow, "agents.defaults.modelPolicy.allow"
+	case defaults.ModelPolicy == nil && !root.Meta.Migrations.ModelPolicyAllowlist:
+		// Until OpenClaw has migrated the config, the models that it describes are the list.
+		m.allow, m.key = slices.Collect(maps.Keys(defaults.Models)), "agents.defaults.models"
+	}
+	return m, nil
+}
+
+func (m models) unaliased(name string) string {
+	name = strings.TrimSpace(name)
+	return cmp.Or(m.aliases[strings.ToLower(name)], name)
+}
+
+// resolve spells a model as provider/model, without which the gate cannot pick its tool policy.
+func (m models) resolve(name string) (string, error) {
+	provider, model, _ := strings.Cut(m.unaliased(name), "/")
+	if provider, model = strings.TrimSpace(provider), strings.TrimSpace(model); provider == "" || model == "" {
+		return "", fmt.Errorf("the model %q is neither provider/model nor an alias in the config", name)
+	}
+	return strings.ToLower(provider) + "/" + model, nil
+}
+
+func (m models) allows(model string) bool {
+	model = strings.ToLower(model)
+	_, bare, _ := strings.Cut(model, "/")
+	return len(m.allow) == 0 || slices.ContainsFunc(m.allow, func(entry string) bool {
+		entry = strings.ToLower(m.unaliased(entry))
+		prefix, wildcard := strings.CutSuffix(entry, "/*")
+		return entry == model || wildcard && strings.HasPrefix(model, prefix+"/") || entry == bare && !strings.Contains(entry, "/")
+	})
+}
+
+// refusals foresees what the Gateway would say only after it has claimed the card.
+func (m models) refusals(model string, caller judge.Caller) (reasons []policy.Reason) {
+	if caller.Kind != gateway.Admin {
+		reasons = append(reasons, policy.Reason{
+			Code: codeModel, Message: "the Gateway lets only operator.admin choose a worker's model",
+			Fix: "Start it with --admin, or with the agent's own model.",
+		})
+	}
+	if !m.allows(model) {
+		reasons = append(reasons, policy.Reason{
+			Code: codeModel, Message: fmt.Sprintf("%s does not list %s", m.key, model), Fix: "Add it there, or choose a model that is listed.",
+		})
+	}
+	return reasons
+}

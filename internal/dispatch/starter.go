@@ -1,0 +1,182 @@
+package dispatch
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"reflect"
+	"slices"
+	"strings"
+
+	"github.com/remit/remit/internal/decisions"
+	"github.com/remit/remit/internal/gateway"
+	"github.com/remit/remit/internal/judge"
+	"github.com/remit/remit/internal/rulefiles"
+	"github.com/remit/remit/internal/workboard"
+	"github.com/remit/remit/policy"
+)
+
+const startMethod = "workboard.cards.start"
+
+// starter takes single cards through the gate to the Gateway.
+type starter struct {
+	*link
+	model string
+
+	rules       *policy.Evaluator
+	judge       *judge.Judge
+	unavailable bool // there is no Gateway, and the pass goes on without one
+	claims      int  // calls after which the card had been claimed
+}
+
+func (d Dispatcher) newStarter(ctx context.Context, model string) (*starter, error) {
+	l, err := d.newLink(ctx)
+	if err != nil {
+		return nil, err
+	}
+	return &starter{link: l, model: model}, nil
+}
+
+func (s *starter) close() {
+	s.forgetFacts()
+	s.link.close()
+}
+
+func (s *starter) forgetFacts() {
+	if s.judge != nil {
+		s.judge.Close()
+		s.judge = nil
+	}
+}
+
+// connect leaves an agent unconnected: each of its cards is refused.
+func (s *starter) connect(ctx context.Context) error {
+	if s.Caller.Kind == "agent" {
+		_, err := s.endpoint()
+		if errors.Is(err, gateway.ErrNotRunning) {
+			return nil
+		}
+		return err
+	}
+	if err := s.dial(ctx); err != nil {
+		return err
+	}
+	if len(s.client.Methods) > 0 && !s.client.Has(startMethod) {
+		return fmt.Errorf("%w: %s; enable Workboard in OpenClaw, or upgrade it", gateway.ErrUnknownMethod, startMethod)
+	}
+	return nil
+}
+
+// start judges a card and, if it is allowed, asks the Gateway for its worker. With an error the
+// outcome is a waiting one.
+func (s *starter) start(ctx context.Context, card *workboard.Card, outcome Outcome) (Outcome, error) {
+	verdict, model, err := s.verdict(ctx, card)
+	if err != nil {
+		return outcome.waiting(causeInterrupted, nil, "it could not be judged"), fmt.Errorf("card %s: %w", card.ID, err)
+	}
+	outcome.SessionKey, outcome.Warnings = verdict.Input.Session.Key, verdict.Decision.Warnings
+	if outcome.Reasons = verdict.Decision.Reasons; !verdict.Decision.Allow {
+		outcome.Outcome = Refused
+		return s.record(ctx, outcome, verdict), nil
+	}
+	if s.DryRun {
+		outcome.Outcome = Started
+		return outcome, nil
+	}
+	if current, err := s.Card(ctx, card.ID); err != nil || !reflect.DeepEqual(current.Placement(), card.Placement()) {
+		return outcome.waiting(causeChanged, nil, "it changed while it was being judged"), ctx.Err()
+	}
+
+	params := map[string]string{"id": card.ID}
+	if model != "" {
+		params["provider"], params["model"], _ = strings.Cut(model, "/")
+	}
+	var started Start
+	err = s.call(ctx, startMethod, params, &started)
+	s.forgetFacts() // a start takes time, and makes containers
+	if refusal, ok := errors.AsType[*gateway.Error](err); ok && errors.Is(err, gateway.ErrRefused) {
+		fix := "The card is as it was."
+		if current, err := s.Card(ctx, card.ID); err == nil && current.Status == "blocked" {
+			s.claims++
+			fix = "The Gateway has blocked the card; unblock it once the cause is gone."
+		}
+		return s.record(ctx, outcome.refused(codeGateway, refusal.Error(), fix), verdict), nil
+	}
+	if err != nil {
+		return outcome.waiting(causeInterrupted, nil, "the Gateway did not confirm the start; look at the card"), err
+	}
+	s.claims++
+	outcome.Outcome, outcome.SessionKey, outcome.RunID = Started, started.SessionKey, started.RunID
+	return outcome, nil
+}
+
+// verdict is the gate's, with the reasons for which no connection could make this start.
+// It also gives the model that was judged, if one was asked for.
+func (s *starter) verdict(ctx context.Context, card *workboard.Card) (verdict judge.Verdict, model string, err error) {
+	var reasons []policy.Reason
+	if s.Caller.Kind == "agent" {
+		reasons = append(reasons, policy.Reason{Code: codeCaller, Message: errAgent.Error(), Fix: "Dispatch as operator.write."})
+	}
+	if s.model != "" {
+		models, err := readModels(s.inst.Config, card.AgentID)
+		if err == nil {
+			model, err = models.resolve(s.model)
+		}
+		if err != nil {
+			return verdict, "", err
+		}
+		reasons = append(reasons, models.refusals(model, s.Caller)...)
+	}
+	if s.judge == nil {
+		pathMap, err := judge.PathMap(s.inst, s.PathMap)
+		if err != nil {
+			return verdict, "", err
+		}
+		s.judge = judge.New(s.inst, s.policy(), judge.Options{Caller: s.Caller, PathMap: pathMap, Model: model})
+	}
+	if verdict, err = s.judge.Card(ctx, card.Placement()); len(reasons) > 0 {
+		verdict.Decision.Allow, verdict.Decision.Reasons = false, slices.Concat(reasons, verdict.Decision.Reasons)
+	}
+	return verdict, model, err
+}
+
+// policy loads the rules when the first card needs them.
+func (s *starter) policy() *policy.Evaluator {
+	if s.rules != nil {
+		return s.rules
+	}
+	s.rules = judge.Rules(s.inst.State)
+	if !s.DryRun {
+		// A rule that has been enforced must not vanish unnoticed.
+		if err := rulefiles.Remember(s.inst.State); err != nil {
+			s.Note("the operator's rules could not be registered: " + err.Error())
+		}
+	}
+	return s.rules
+}
+
+// record puts a refusal into the decision record.
+func (s *starter) record(ctx context.Context, outcome Outcome, verdict judge.Verdict) Outcome {
+	if s.DryRun {
+		return outcome
+	}
+	record := decisions.Record{
+		Source: "dispatch", Mode: decisions.ModeEnforce, PolicyDigest: s.policy().Digest(), Caller: s.Caller.Kind,
+		CardID: outcome.CardID, Title: outcome.Title, SessionKey: outcome.SessionKey,
+		Agent: verdict.Input.Agent.ID, Authority: verdict.Decision.Authority,
+	}
+	if s.Caller.Agent != "" {
+		record.Caller += ":" + s.Caller.Agent
+	}
+	for _, reason := range outcome.Reasons {
+		record.Reasons = append(record.Reasons, decisions.Reason{Code: reason.Code, Message: reason.Message})
+	}
+	for _, warning := range outcome.Warnings {
+		record.Warnings = append(record.Warnings, warning.Code)
+	}
+	var err error
+	if outcome.Decision, err = decisions.Append(ctx, s.inst.State, record); err != nil {
+		s.Note(fmt.Sprintf("the refusal of card %s could not be recorded: %v", outcome.CardID, err))
+	}
+	return outcome
+}

@@ -1,0 +1,137 @@
+package dispatch
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/remit/remit/internal/workboard"
+)
+
+const (
+	staleAfter = 30 * time.Minute
+	// launchGrace keeps sync off a start that a Gateway out of sight is still making.
+	launchGrace = 5 * time.Minute
+)
+
+// Synced is a card that [Dispatcher.Sync] changed.
+type Synced struct {
+	// State is that of the run: running, stale, review or blocked.
+	State string          `json:"state"`
+	From  string          `json:"fromStatus"`
+	Card  *workboard.Card `json:"card"`
+}
+
+// Sync brings cards in line with the task records of their runs. It asks no Gateway.
+func (d Dispatcher) Sync(ctx context.Context, board string) (changed []Synced, err error) {
+	if board, err = (workboard.Input{"boardId": board}).Board(); err != nil {
+		return nil, err
+	}
+	all, err := readTasks(ctx, d.Board.State)
+	if err != nil {
+		return nil, err
+	}
+	_, gatewayLives := d.Board.State.LockOwner()
+	filter := workboard.Filter{Board: board, Unarchived: true, Where: "(status = 'running' OR " +
+		"coalesce(session_key, run_id, task_id, execution_id, claim_json, stale_json) IS NOT NULL)"}
+	// An absent board is not created for nothing.
+	var linked []*workboard.Card
+	err = d.Board.Read(ctx, func(tx *workboard.Tx) (err error) {
+		summaries := filter
+		summaries.Summary = true
+		linked, err = tx.Cards(summaries)
+		return err
+	})
+	if err != nil || len(linked) == 0 {
+		return nil, err
+	}
+	err = d.change(ctx, func(tx *workboard.Tx) error {
+		cards, err := tx.Cards(filter)
+		if err != nil {
+			return err
+		}
+		for _, card := range cards {
+			synced, err := syncCard(tx, card, all.of(card), gatewayLives)
+			if refusal, ok := errors.AsType[*workboard.Refusal](err); ok {
+				d.Note(fmt.Sprintf("card %s was left as it is: %v", card.ID, refusal))
+			} else if err != nil {
+				return err
+			} else if synced.Card != nil {
+				changed = append(changed, synced)
+			}
+		}
+		return nil
+	})
+	return changed, err
+}
+
+// syncCard gives no card if there is nothing to change.
+func syncCard(tx *workboard.Tx, card *workboard.Card, t *task, gatewayLives bool) (synced Synced, err error) {
+	synced.From = card.Status
+	if t == nil {
+		launch := card.Metadata.Automation.Launch
+		if !gatewayLives && card.Status == "running" && launch != nil && launch.Phase == "prepared" && tx.Now-launch.PreparedAt >= launchGrace.Milliseconds() {
+			synced.State = "blocked"
+			synced.Card, err = failLaunch(tx, card)
+		}
+		return synced, err
+	}
+	target, from := "blocked", []string{"todo", "ready", "running"}
+	switch {
+	case t.active():
+		target, from = "running", []string{"backlog", "todo", "ready"}
+	case t.status == "succeeded":
+		target = "review"
+	case !slices.Contains([]string{"failed", "timed_out", "cancelled", "lost"}, t.status):
+		return synced, nil
+	}
+	// Only a Gateway knows whether a silent run is alive, and one that runs marks the card itself.
+	if card.Outdates(t.observedAt) || t.active() && gatewayLives && card.Metadata.Stale != nil {
+		return synced, nil
+	}
+	stale := t.active() && !gatewayLives && tx.Now-t.observedAt >= staleAfter.Milliseconds()
+	if synced.State = target; stale {
+		synced.State = "stale"
+	}
+	moves := slices.Contains(from, card.Status)
+	follows := card.Execution != nil && card.Execution.Status != target
+	if !moves && !follows && stale == (card.Metadata.Stale != nil) {
+		return synced, nil
+	}
+	synced.Card, err = tx.Change(card, workboard.How{Holds: moves}, func(next *workboard.Card) error {
+		if moves {
+			next.Status, next.Metadata.LifecycleAt = target, t.observedAt
+		}
+		if follows {
+			next.Execution.Status, next.Execution.UpdatedAt = target, tx.Now
+		}
+		if launch := next.Metadata.Automation.Launch; launch != nil && launch.Phase == "prepared" {
+			launch.Phase, launch.AcceptedAt = "accepted", max(t.createdAt, launch.PreparedAt)
+			launch.AcceptedSessionKey, launch.AcceptedRunID = launch.RequestedSessionKey, t.run
+		}
+		if !stale {
+			next.Metadata.Stale = nil
+		} else if next.Metadata.Stale == nil {
+			next.Metadata.Stale = &workboard.Stale{
+				DetectedAt: tx.Now, LastSessionUpdatedAt: t.observedAt, Reason: "The run has been silent for 30 minutes, and no Gateway is running.",
+			}
+		}
+		return nil
+	})
+	return synced, err
+}
+
+func failLaunch(tx *workboard.Tx, card *workboard.Card) (*workboard.Card, error) {
+	const reason = "The Gateway ended before the worker began."
+	card, err := tx.Block(workboard.Input{"id": card.ID, "reason": reason})
+	if err != nil {
+		return nil, err
+	}
+	return tx.Change(card, workboard.How{}, func(next *workboard.Card) error {
+		launch := next.Metadata.Automation.Launch
+		launch.Phase, launch.FailedAt, launch.Reason = "failed", tx.Now, reason
+		return nil
+	})
+}
