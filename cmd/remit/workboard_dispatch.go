@@ -1,0 +1,140 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/remit/remit/internal/dispatch"
+	"github.com/remit/remit/internal/gateway"
+	"github.com/remit/remit/internal/ops"
+	"github.com/remit/remit/internal/term"
+)
+
+func dispatchCommands(a *app) []*cobra.Command {
+	return []*cobra.Command{
+		newDispatchCommand(a), newStartCommand(a), newOpenCommand(a), newCaptureCommand(a), newStopCommand(a), newSyncCommand(a),
+	}
+}
+
+type dispatchRun func(cmd *cobra.Command, d dispatch.Dispatcher, args []string) error
+
+// gatewayCommand gives a command OpenClaw's flags for reaching a Gateway.
+func (a *app) gatewayCommand(cmd *cobra.Command, run dispatchRun) *cobra.Command {
+	var named gateway.Named
+	flags := cmd.Flags()
+	flags.StringVar(&named.URL, "url", "", "the Gateway's WebSocket `URL`; it must be this state directory's, and gets no stored credential")
+	flags.IntVar(&named.Port, "port", 0, "the Gateway's `port`; it must be this state directory's")
+	flags.StringVar((*string)(&named.Token), "token", "", "the Gateway's `token`, in place of the stored one")
+	flags.StringVar((*string)(&named.Password), "password", "", "the Gateway's `password`, in place of the stored one")
+	timeout := flags.Int32("timeout", 30_000, "how long to wait for each answer of the Gateway, in `ms`")
+	admin := flags.Bool("admin", false, "the same as --as operator.admin")
+	return a.boardCommand(cmd, ops.Write, func(cmd *cobra.Command, session *ops.Session, args []string) error {
+		if *timeout < 1 {
+			return errors.New("--timeout must be above 0")
+		}
+		if *admin {
+			if flags.Changed("as") && session.Caller.Kind != gateway.Admin {
+				return errors.New("--admin means --as operator.admin, and --as names another caller")
+			}
+			session.Caller.Kind = gateway.Admin
+		}
+		d, err := dispatcherOf(cmd, session)
+		if err != nil {
+			return err
+		}
+		d.Gateway, d.Timeout = named, time.Duration(*timeout)*time.Millisecond
+		return run(cmd, d, args)
+	})
+}
+
+// dispatcherOf applies --dry-run and --path-map where the command has them, and the caller's scope.
+func dispatcherOf(cmd *cobra.Command, session *ops.Session) (dispatch.Dispatcher, error) {
+	d := session.Dispatcher()
+	d.DryRun, _ = cmd.Flags().GetBool("dry-run")
+	d.PathMap, _ = cmd.Flags().GetStringArray("path-map")
+	if session.Caller.Kind == ops.Read && !d.DryRun {
+		return d, fmt.Errorf("%w, and %s needs %s", ops.ErrScope, cmd.Name(), ops.Write)
+	}
+	return d, nil
+}
+
+func addGateFlags(cmd *cobra.Command) {
+	cmd.Flags().Bool("dry-run", false, "show what would happen, and write nothing")
+	cmd.Flags().StringArray("path-map", nil, "a `HOST=GATEWAY` pair of paths, for a Gateway that runs in a container (repeatable)")
+}
+
+func newDispatchCommand(a *app) *cobra.Command {
+	cmd := &cobra.Command{
+		Use: "dispatch", Short: "Run the data pass, and start the ready cards that the gate allows", Args: cobra.NoArgs,
+		Long: `Runs the data pass, picks ready cards by priority, position and age, one for each
+owner, and has the Gateway start those that the gate allows. Every ready card is
+shown as started, refused or waiting. A refused card is left as it is, and makes
+the exit status 1. With no Gateway, only the data pass runs.`,
+	}
+	var options dispatch.Options
+	flags := cmd.Flags()
+	flags.StringVar(&options.Board, "board", "", "dispatch only this `board`")
+	_ = cmd.RegisterFlagCompletionFunc("board", a.completeBoards)
+	starts := flags.Int32("max-starts", dispatch.DefaultStarts, "start at most this many workers")
+	flags.BoolVar(&options.WaitForReview, "wait-for-review", false, "also skip owners who have a card in review")
+	flags.Bool("expect-final", false, "accepted as OpenClaw does; it has no effect on a dispatch")
+	_ = flags.MarkHidden("expect-final")
+	addGateFlags(cmd)
+	return a.gatewayCommand(cmd, func(cmd *cobra.Command, d dispatch.Dispatcher, _ []string) error {
+		if options.MaxStarts = int(*starts); options.MaxStarts < 1 {
+			return errors.New("--max-starts must be above 0")
+		}
+		report, failed := d.Pass(cmd.Context(), options)
+		if report == nil {
+			return failed
+		}
+		if err := errors.Join(failed, a.printBoard(report, func(w io.Writer) { writePass(w, report, failed) })); err != nil {
+			return err
+		}
+		if len(report.StartFailures) > 0 {
+			return errFindings
+		}
+		return nil
+	})
+}
+
+// writePass begins with OpenClaw's line, which scripts read.
+func writePass(w io.Writer, report *dispatch.Report, failed error) {
+	counts := fmt.Sprintf("started=%d failures=%d", len(report.Started), len(report.StartFailures))
+	switch {
+	case failed != nil:
+		fmt.Fprintln(w, "dispatch interrupted:", counts)
+	case report.DryRun:
+		fmt.Fprintf(w, "dry run: %s promoted=%d blocked=%d\n", counts, len(report.Promoted), len(report.Blocked))
+	case report.GatewayUnavailable:
+		fmt.Fprintf(w, "gateway unavailable; data dispatch only: promoted=%d blocked=%d\n", len(report.Promoted), len(report.Blocked))
+	default:
+		fmt.Fprintln(w, "dispatch complete:", counts)
+	}
+	for _, outcome := range report.Outcomes {
+		writeStartOutcome(w, outcome, report.DryRun)
+	}
+}
+
+func writeStartOutcome(w io.Writer, o dispatch.Outcome, dryRun bool) {
+	line := func(format string, args ...any) { fmt.Fprintln(w, term.Clean(fmt.Sprintf(format, args...))) }
+	word := o.Outcome
+	if dryRun && word == dispatch.Started {
+		word = "would start"
+	}
+	line("%.8s  %s  %s", o.CardID, word, o.Title)
+	if o.Wait != nil {
+		line("  %s", o.Wait.Message)
+	}
+	for _, reason := range o.Reasons {
+		line("  %s: %s", reason.Code, reason.Message)
+		line("    fix: %s", reason.Fix)
+	}
+	for _, warning := range o.Warnings {
+		line("  warning, %s: %s", warning.Code, warning.Message)
+	}
+}
