@@ -27,7 +27,14 @@ func newWorkboardCommand(a *app) *cobra.Command {
 
 list, create, show, move and dispatch have the flags, lines and JSON of
 "openclaw workboard". Wherever a card is named, a unique prefix of its id will do.` + boardExitHelp
-	cmd.AddCommand(newListCommand(a), newShowCommand(a), newArchiveDoneCommand(a))
+	cmd.AddCommand(
+		newListCommand(a), newCreateCommand(a), newShowCommand(a), newBulkCommand(a), newArchiveDoneCommand(a),
+		newExportCommand(a), newDiagnosticsCommand(a), newAttachmentsCommand(a),
+		a.addOperations(commandGroup("boards", "List boards and change their settings"), boardOperations...),
+		a.addOperations(commandGroup("notifications", "Subscribe to cards' events, and read them"), notificationOperations...),
+	)
+	a.addOperations(cmd, cardOperations...)
+	cmd.AddCommand(dispatchCommands(a)...)
 	return cmd
 }
 
@@ -53,6 +60,9 @@ func (a *app) boardCommand(cmd *cobra.Command, caller string, run boardRun) *cob
 		session, err := a.session(*as)
 		if err != nil {
 			return err
+		}
+		if note := session.DisabledNote(); note != "" {
+			a.note(note)
 		}
 		err = run(cmd, session, args)
 		path := session.State.Path(openclaw.BoardDB)

@@ -3,6 +3,7 @@ package main
 import (
 	"fmt"
 	"io"
+	"runtime/debug"
 	"slices"
 	"strings"
 
@@ -42,6 +43,7 @@ func newListCommand(a *app) *cobra.Command {
 			}
 		}
 		var list cardList
+		debug.SetGCPercent(400) // nearly all that a list allocates lives until it ends
 		if err := session.Board().Read(cmd.Context(), func(tx *workboard.Tx) error {
 			list.Cards, err = tx.Cards(filter)
 			return err
@@ -49,11 +51,16 @@ func newListCommand(a *app) *cobra.Command {
 			return err
 		}
 		if a.json {
-			a.printed = true
-			return workboard.WriteIndented(a.stdout, list)
+			return a.streamBoard(list)
 		}
 		return a.print(nil, func(w io.Writer) { writeCardLines(w, list.Cards...) })
 	})
+}
+
+// streamBoard prints a result that may hold the whole board as JSON.
+func (a *app) streamBoard(result any) error {
+	a.printed = true
+	return workboard.WriteIndented(a.stdout, result)
 }
 
 func newShowCommand(a *app) *cobra.Command {
