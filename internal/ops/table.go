@@ -9,7 +9,7 @@ import (
 
 // All lists every operation.
 func All() []Operation {
-	return slices.Concat(cardOperations(), workflowOperations(), attachmentOperations(), boardOperations(), notificationOperations(), dispatchOperations())
+	return slices.Concat(cardOperations(), workflowOperations(), dispatchOperations(), attachmentOperations(), boardOperations(), notificationOperations(), dispatchOperations())
 }
 
 // step is an operation of the card store.

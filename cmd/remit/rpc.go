@@ -1,0 +1,84 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/ops"
+	"github.com/remit/remit/internal/rpc"
+)
+
+const rpcHelp = `Answer the Gateway's methods on stdin and stdout, with or without a Gateway.
+
+Each line in is a request, and gets one line out, in order:
+
+  {"type":"req","id":"1","method":"workboard.cards.stats","params":{}}
+  {"type":"res","id":"1","ok":true,"payload":{...}}
+  {"type":"res","id":"1","ok":false,"error":{"code":"...","message":"..."}}
+
+Error codes:
+  workboard_error     the operation was refused, or failed
+  workboard_conflict  expectedUpdatedAt is out of date; details.card is the card now
+  FORBIDDEN           the caller may only read
+  INVALID_REQUEST     an unknown method, or a line that is no request
+
+A line may have %d MiB, and be nested %d deep. A bad one gets an error, with the id
+"invalid" if its own cannot be read, and the next is served. Blank lines are skipped.
+The exit status is 0 when the input ends, whatever the answers were.
+
+Methods (* needs no more than operator.read):`
+
+func newRPCCommand(a *app) *cobra.Command {
+	var as string
+	var pathMap []string
+	cmd := &cobra.Command{
+		Use:     "rpc",
+		Short:   "Answer the Gateway's methods as JSON lines on stdio",
+		Example: `  echo '{"type":"req","id":"1","method":"workboard.cards.list"}' | remit rpc --as operator.read`,
+		Args:    cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			session, err := a.session(as)
+			if err != nil {
+				return err
+			}
+			session.PathMap = pathMap
+			if note := session.DisabledNote(); note != "" {
+				a.note(note)
+			}
+			for _, path := range []string{session.State.ConfigPath, session.State.Path(openclaw.BoardDB)} {
+				if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
+					a.note(path + " does not exist, and counts as empty")
+				}
+			}
+			a.printed = true // stdout holds frames alone, also under --json
+			return rpc.Serve(cmd.Context(), session, cmd.InOrStdin(), a.stdout)
+		},
+	}
+	// The table is built only when somebody asks for help.
+	help := cmd.HelpFunc()
+	cmd.SetHelpFunc(func(cmd *cobra.Command, args []string) {
+		cmd.Long = fmt.Sprintf(rpcHelp, rpc.MaxLineBytes>>20, rpc.MaxDepth) + methodList()
+		help(cmd, args)
+	})
+	cmd.Flags().StringVar(&as, "as", ops.Write, "the `caller`: operator.read, operator.write, operator.admin or agent:ID")
+	cmd.Flags().StringArrayVar(&pathMap, "path-map", nil, "a `HOST=GATEWAY` pair of paths, for a Gateway that runs in a container (repeatable)")
+	return cmd
+}
+
+func methodList() string {
+	var list strings.Builder
+	for _, op := range ops.All() {
+		mark := " "
+		if op.Scope == ops.Read {
+			mark = "*"
+		}
+		fmt.Fprintf(&list, "\n%s %-36s %s", mark, op.Name, op.Summary)
+	}
+	return list.String()
+}

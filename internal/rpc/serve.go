@@ -1,0 +1,109 @@
+// Package rpc serves the table of operations as JSON lines, in the frames of OpenClaw's Gateway.
+package rpc
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/remit/remit/internal/ops"
+	"github.com/remit/remit/internal/workboard"
+)
+
+// The Gateway's error codes.
+const (
+	codeInvalid   = "INVALID_REQUEST"
+	codeForbidden = "FORBIDDEN"
+	codeRefused   = "workboard_error"
+	codeConflict  = "workboard_conflict"
+)
+
+type response struct {
+	Type    string         `json:"type"`
+	ID      jsontext.Value `json:"id"`
+	OK      bool           `json:"ok"`
+	Payload any            `json:"payload,omitzero"`
+	Error   *failure       `json:"error,omitzero"`
+}
+
+type failure struct {
+	Code    string `json:"code"`
+	Message string `json:"message"`
+	Details any    `json:"details,omitzero"`
+}
+
+type conflictDetails struct {
+	Type string          `json:"type"`
+	Card *workboard.Card `json:"card"`
+}
+
+type scopeDetails struct {
+	Code           string   `json:"code"`
+	MissingScope   string   `json:"missingScope"`
+	RequiredScopes []string `json:"requiredScopes"`
+}
+
+// Serve answers each line that is not blank with one line, in order and in one write, until the input
+// or the context ends. Only a failure to read or write is an error.
+func Serve(ctx context.Context, session *ops.Session, in io.Reader, out io.Writer) error {
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	// A read cannot be interrupted, so it has a goroutine of its own.
+	incoming, ended := make(chan request), make(chan error, 1)
+	go func() {
+		ended <- readRequests(in, func(req request) bool {
+			select {
+			case incoming <- req:
+				return true
+			case <-ctx.Done():
+				return false
+			}
+		})
+	}()
+	for {
+		select {
+		case <-ctx.Done():
+			return nil
+		case err := <-ended:
+			return err
+		case req := <-incoming:
+			line, err := workboard.Marshal(answer(ctx, session, req))
+			if err != nil {
+				line, _ = workboard.Marshal(failed(req, &failure{Code: codeRefused, Message: "the call was made, but its result cannot be written as JSON"}))
+			}
+			if _, err := out.Write(append(line, '\n')); err != nil {
+				return err
+			}
+		}
+	}
+}
+
+func answer(ctx context.Context, session *ops.Session, req request) response {
+	if req.problem != nil {
+		return failed(req, &failure{Code: codeInvalid, Message: req.problem.Error()})
+	}
+	result, err := session.Call(ctx, req.method, req.params)
+	if err != nil {
+		return failed(req, failureOf(req.method, err))
+	}
+	return response{Type: "res", ID: req.id, OK: true, Payload: result}
+}
+
+func failed(req request, why *failure) response { return response{Type: "res", ID: req.id, Error: why} }
+
+func failureOf(method string, err error) *failure {
+	var conflict *workboard.Conflict
+	switch {
+	case errors.Is(err, ops.ErrUnknown):
+		// The Gateway's clients tell this case from other invalid requests by its text.
+		return &failure{Code: codeInvalid, Message: fmt.Sprintf("unknown method: %.200s", method)}
+	case errors.Is(err, ops.ErrScope):
+		return &failure{codeForbidden, err.Error(), scopeDetails{"MISSING_SCOPE", ops.Write, []string{ops.Write}}}
+	case errors.As(err, &conflict):
+		return &failure{codeConflict, err.Error(), conflictDetails{"workboard_card_conflict", conflict.Current}}
+	}
+	return &failure{Code: codeRefused, Message: err.Error()}
+}
