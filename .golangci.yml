@@ -35,6 +35,9 @@ linters:
     - wastedassign
   exclusions:
     presets: [std-error-handling]
+    rules:
+      # staticcheck does not know this option of the JSON v2 package yet.
+      - {linters: [staticcheck], text: 'SA5008.*embed'}
   settings:
     nolintlint:
       require-explanation: true
