@@ -31,7 +31,9 @@ type modelSettings struct {
 
 func readModels(config *openclaw.Config, agentID string) (models, error) {
 	var root struct {
-		Meta   struct{ Migrations struct{ ModelPolicyAllowlist bool } }
+		Meta struct {
+			Migrations struct{ ModelPolicyAllowlist bool }
+		}
 		Agents struct {
 			Defaults modelSettings
 			Entries  map[string]modelSettings
