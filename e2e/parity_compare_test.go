@@ -57,6 +57,9 @@ func (p *boardPair) apply(method string, params fields) (result any, accepted bo
 	}
 	result, theirErr := p.theirs(method, params)
 	ourResult, ourErr := p.ours(method, ourParams)
+	if theirErr != nil {
+		p.calls[len(p.calls)-1] += " => " + theirErr.Error()
+	}
 	var theirRefusal, ourRefusal *refusal
 	switch {
 	case theirErr == nil && ourErr == nil:

@@ -76,6 +76,9 @@ var recipes = []struct {
 		return merged(fields{"children": d.mostly(children[:1], children)}, d.about("summary", d.text(2000), "completeParent", d.flag()))
 	}},
 	{"cards.attachments.add", 3, func(d *dice) fields {
+		if len(compact(dig(d.card, "metadata"))) > 23000 {
+			return nil // the Gateway may trim the card to make room, and refuse after all
+		}
 		return merged(fields{"fileName": d.text(240), "contentBase64": d.mostly("aGk=", "AAEC/w==", "aGV5", "aGl=")}, d.about("mimeType", d.text(160), "note", d.text(400)))
 	}},
 	{"cards.attachments.list", 1, func(d *dice) fields { return d.with("attachments").about() }},

@@ -59,25 +59,23 @@ func interleave(t *testing.T, theirs, ours side) {
 		id := dig(created, "card", "id")
 		var written []string
 		for round := range rounds {
-			// After losing a race the Gateway retries the first two, and answers the third with a conflict.
-			method := []string{"cards.comment", "cards.workerLog", "cards.reassign"}[round%3]
-			write := func(s side, text string) error {
-				_, err := s(method, fields{"id": id, "body": text, "message": text, "reason": text})
+			write := func(s side, text string, writer int) error {
+				_, err := s(racingWrite(id, round, writer, text))
 				return err
 			}
 			theirText, ourText := fmt.Sprintf("<gateway %d>", round), fmt.Sprintf("<remit %d>", round)
 			written = append(written, theirText, ourText)
 			var theirErr, ourErr error
 			var writers sync.WaitGroup
-			writers.Go(func() { theirErr = write(theirs, theirText) })
+			writers.Go(func() { theirErr = write(theirs, theirText, 0) })
 			writers.Go(func() {
 				time.Sleep(time.Duration(n) * 200 * time.Microsecond) // to land in each phase of the Gateway's write
-				ourErr = write(ours, ourText)
+				ourErr = write(ours, ourText, 1)
 			})
 			writers.Wait()
 			if answer := new(refusal); errors.As(theirErr, &answer) && answer.Code == "workboard_conflict" {
 				conflicts++
-				theirErr = write(theirs, theirText)
+				theirErr = write(theirs, theirText, 0)
 			}
 			check(t, errors.Join(theirErr, ourErr))
 		}
@@ -95,4 +93,18 @@ func interleave(t *testing.T, theirs, ours side) {
 		}
 	}
 	t.Logf("%d writes, of which the Gateway answered %d with a conflict at first", 2*cards*rounds, conflicts)
+}
+
+// racingWrite leaves a text on a card where no other write replaces it. When the Gateway loses a race, it
+// retries a comment or a log and answers an update with a conflict. Its workflow operations are not
+// among these: they compare against a second read, and so can overwrite any other process (docs/compatibility.md).
+func racingWrite(id any, round, writer int, text string) (method string, params fields) {
+	switch round % 3 {
+	case 0:
+		return "cards.comment", fields{"id": id, "body": text}
+	case 1:
+		return "cards.workerLog", fields{"id": id, "message": text}
+	}
+	field := [][2]string{{"title", "notes"}, {"taskId", "sourceUrl"}, {"tenant", "agentId"}}[round/3][writer]
+	return "cards.update", fields{"id": id, field: text}
 }
