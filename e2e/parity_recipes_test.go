@@ -62,13 +62,13 @@ var recipes = []struct {
 	{"cards.complete", 2, func(d *dice) fields {
 		return merged(fields{"proofId": d.with("proof").entry("proof")}, d.about("proof", d.one(d.proof(), fields{"status": "passed"})))
 	}},
-	{"cards.block", 3, func(d *dice) fields { return d.about("reason", d.text(2000)) }},
+	{"cards.block", 3, func(d *dice) fields { return d.about("reason", d.reason(2000)) }},
 	{"cards.unblock", 2, func(d *dice) fields { return d.about() }},
 	{"cards.promote", 2, func(d *dice) fields { return d.about("force", d.flag(), "reason", d.text(1000)) }},
 	{"cards.reassign", 2, func(d *dice) fields {
 		return d.about("agentId", d.agent(), "status", d.status(), "resetFailures", d.flag(), "reason", d.text(1000))
 	}},
-	{"cards.reclaim", 3, func(d *dice) fields { return d.about("status", d.status(), "reason", d.text(1000)) }},
+	{"cards.reclaim", 3, func(d *dice) fields { return d.about("status", d.status(), "reason", d.reason(1000)) }},
 	{"cards.specify", 3, func(d *dice) fields { return merged(d.patch(), d.about("summary", d.text(2000))) }},
 	{"cards.decompose", 2, func(d *dice) fields {
 		// The children may be created within one millisecond, so they must not share a position.
@@ -126,4 +126,12 @@ func (d *dice) filter() fields { return d.some(fields{}, 3, "boardId", d.board()
 
 func (d *dice) asHolder() fields {
 	return d.some(d.with("claim").about(), 3, "ownerId", d.agent(), "token", d.mostly(d.tokens...))
+}
+
+// reason fits into an attempt's error, if there is an attempt: remit cuts a longer one, and the Gateway refuses it.
+func (d *dice) reason(limit int) any {
+	if dig(d.card, "metadata", "attempts") != nil {
+		limit = 799
+	}
+	return d.text(limit)
 }
