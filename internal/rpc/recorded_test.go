@@ -60,7 +60,7 @@ func replay(t *testing.T, file string) {
 type bindings map[string]string
 
 func (b bindings) match(want, got any) error {
-	same := false
+	var same bool
 	switch want := want.(type) {
 	case map[string]any:
 		object, isObject := got.(map[string]any)

@@ -56,11 +56,7 @@ func (f Filter) sql() (string, []any) {
 // Cards lists cards in list order. A damaged one is left out, and added to [Tx.Damaged].
 func (tx *Tx) Cards(filter Filter) ([]*Card, error) {
 	cards, damaged, err := tx.load(filter)
-	for _, damage := range damaged {
-		if !slices.Contains(tx.Damaged, damage) {
-			tx.Damaged = append(tx.Damaged, damage)
-		}
-	}
+	tx.report(damaged)
 	return cards, err
 }
 
