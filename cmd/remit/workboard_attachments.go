@@ -43,6 +43,9 @@ func newAttachCommand(a *app) *cobra.Command {
 			return errors.New("an attachment from stdin needs --file-name")
 		}
 		content, err := readInputFile(c.InOrStdin(), path)
+		if err == nil && len(content) == 0 {
+			err = &workboard.Refusal{Message: path + " is empty"}
+		}
 		in[fileArgument] = base64.StdEncoding.EncodeToString(content)
 		in["fileName"] = cmp.Or(in.Text("fileName"), filepath.Base(path))
 		in["mimeType"] = cmp.Or(in.Text("mimeType"), mime.TypeByExtension(filepath.Ext(in.Text("fileName"))))

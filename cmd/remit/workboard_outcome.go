@@ -34,7 +34,7 @@ type outcome struct {
 	Boards        []boardView        `json:"boards"`
 	Subscription  *subscriptionView  `json:"subscription"`
 	Subscriptions []subscriptionView `json:"subscriptions"`
-	Stats         boardView          `json:",embed"`
+	boardView                        // the counts of cards.stats
 }
 
 type boardView struct {
@@ -110,11 +110,11 @@ func (o *outcome) table(method string) (header []string, rows [][]string) {
 			}
 		}
 	case "cards.stats":
-		add("cards", fmt.Sprintf("%d active, %d archived", o.Stats.Active, o.Stats.Archived))
-		add("by status", countsOf(o.Stats.ByStatus, workboard.Statuses))
-		add("by agent", countsOf(o.Stats.ByAgent, slices.Sorted(maps.Keys(o.Stats.ByAgent))))
-		if o.Stats.OldestReady > 0 {
-			add("oldest ready", (time.Duration(o.Stats.OldestReady) * time.Millisecond).Round(time.Second).String())
+		add("cards", fmt.Sprintf("%d active, %d archived", o.Active, o.Archived))
+		add("by status", countsOf(o.ByStatus, workboard.Statuses))
+		add("by agent", countsOf(o.ByAgent, slices.Sorted(maps.Keys(o.ByAgent))))
+		if o.OldestReady > 0 {
+			add("oldest ready", (time.Duration(o.OldestReady) * time.Millisecond).Round(time.Second).String())
 		}
 	case "boards.list":
 		header = []string{"BOARD", "ACTIVE", "ARCHIVED", "NAME"}
