@@ -61,6 +61,17 @@ func TestRefusedCardIsUntouchedRecordedAndGivesWay(t *testing.T) {
 	}
 }
 
+func TestDamagedCardIsRefusedAndHidesNoOther(t *testing.T) {
+	f := newFixture(t)
+	damaged := f.create(admin, "damaged", "a", "")
+	f.create(admin, "sound", "b", "")
+	db, err := openclaw.OpenDB(t.Context(), f.session(admin).State.Path(openclaw.BoardDB), nil)
+	f.check(err)
+	_, err = db.ExecContext(t.Context(), `UPDATE workboard_cards SET automation_json = '{' WHERE id = ?`, damaged.ID)
+	f.check(errors.Join(err, db.Close()))
+	f.pass(f.as(admin), dispatch.Options{}, "refused dispatch.damaged", "sound started")
+}
+
 func TestWaitForReview(t *testing.T) {
 	f := newFixture(t)
 	f.create(admin, "earlier", "a", `"status": "review"`)

@@ -25,7 +25,10 @@ import (
 	"github.com/remit/remit/internal/workboard"
 )
 
-const storedToken = "stored-token"
+const (
+	storedToken   = "stored-token"
+	connectMethod = "connect"
+)
 
 type object = map[string]any
 
@@ -97,7 +100,7 @@ func (f *fixture) serve(w http.ResponseWriter, r *http.Request) {
 }
 
 func (f *fixture) respond(req request) object {
-	if req.Method != "connect" {
+	if req.Method != connectMethod {
 		payload, refusal := f.answer(req.Method, req.Params)
 		if refusal != "" {
 			return object{"error": object{"code": "workboard_error", "message": refusal}}

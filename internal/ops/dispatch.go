@@ -2,6 +2,7 @@ package ops
 
 import (
 	"context"
+	"fmt"
 	"math"
 
 	"github.com/remit/remit/internal/dispatch"
@@ -48,6 +49,9 @@ func dispatchCards(ctx context.Context, s *Session, in workboard.Input) (any, er
 		return nil, &workboard.Refusal{Message: "maxStarts must be a whole number above 0"}
 	}
 	report, err := s.Dispatcher().Pass(ctx, dispatch.Options{Board: in.Text("boardId"), MaxStarts: int(min(starts, math.MaxInt32/2))})
+	if err != nil && report != nil {
+		return nil, fmt.Errorf("the pass ended early, with %d started: %w", len(report.Started), err)
+	}
 	if err != nil {
 		return nil, err
 	}
