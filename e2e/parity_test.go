@@ -38,7 +38,12 @@ func compareSequences(t *testing.T, theirs side, first, last uint64) {
 				accepted[method]++
 				dice.learn(result)
 			}
-			pair.apply("boards.list", fields{})
+			// The dice's boards nearly always have cards, so a spare one is deleted.
+			for _, method := range []string{"boards.upsert", "notifications.subscribe", "boards.delete", "boards.list"} {
+				if _, ok := pair.apply(method, fields{"id": "spare", "boardId": "spare", "target": "ops"}); ok {
+					accepted[method]++
+				}
+			}
 			pair.apply("notifications.list", fields{})
 		})
 	}
