@@ -3,7 +3,6 @@ package doctor
 import (
 	"context"
 	"os"
-	"slices"
 	"strings"
 	"time"
 
@@ -27,7 +26,7 @@ func (r *Report) checkSetup(ctx context.Context, options Options, state openclaw
 		if inst.ConfigErr != nil {
 			err = inst.ConfigErr
 		} else if inst.Config.Found {
-			err = r.checkWorkboard(inst)
+			r.checkWorkboard(inst)
 			r.checkGate(ctx, inst, thorough)
 		}
 	}
@@ -36,38 +35,18 @@ func (r *Report) checkSetup(ctx context.Context, options Options, state openclaw
 	}
 }
 
-func (r *Report) checkWorkboard(inst *openclaw.Installation) error {
-	var plugins struct {
-		Enabled     *bool
-		Allow, Deny []string
-		Entries     struct{ Workboard struct{ Enabled *bool } }
-	}
-	if err := inst.Config.Decode(&plugins, "plugins"); err != nil {
-		return err
-	}
-	warn := func(code, cause, fix string) {
-		r.Findings = append(r.Findings, Finding{Code: code, Severity: Warning, Message: "OpenClaw does not load Workboard: " + cause + ".", Fix: fix})
-	}
-	names := func(ids []string) bool {
-		return slices.ContainsFunc(ids, func(id string) bool { return strings.EqualFold(strings.TrimSpace(id), "workboard") })
-	}
-	const enable = "openclaw config set plugins.entries.workboard.enabled true"
+func (r *Report) checkWorkboard(inst *openclaw.Installation) {
 	_, noBoard := os.Stat(inst.State.Path(openclaw.BoardDB))
-	switch enabled := plugins.Entries.Workboard.Enabled; {
-	case plugins.Enabled != nil && !*plugins.Enabled:
-		warn("workboard.disabled", "plugins.enabled is false", "openclaw config set plugins.enabled true")
-	case enabled != nil && !*enabled:
-		warn("workboard.disabled", "plugins.entries.workboard.enabled is false", enable)
-	case enabled == nil && !names(plugins.Allow) && (noBoard == nil || r.Migration.Pending):
-		warn("workboard.disabled", "it is off until the config enables it", enable)
+	for _, obstacle := range inst.Config.WorkboardObstacles() {
+		if obstacle.Kind == "default" && noBoard != nil && !r.Migration.Pending {
+			continue // an installation that has never had a board
+		}
+		code := "workboard.disabled"
+		if obstacle.Kind == "blocked" {
+			code = "workboard.blocked"
+		}
+		r.Findings = append(r.Findings, Finding{Code: code, Severity: Warning, Message: "OpenClaw does not load Workboard: " + obstacle.Cause + ".", Fix: obstacle.Fix})
 	}
-	switch {
-	case names(plugins.Deny):
-		warn("workboard.blocked", "plugins.deny names it", "Take workboard out of plugins.deny.")
-	case len(plugins.Allow) > 0 && !names(plugins.Allow):
-		warn("workboard.blocked", "plugins.allow does not name it", "Add workboard to plugins.allow.")
-	}
-	return nil
 }
 
 func (r *Report) checkGate(ctx context.Context, inst *openclaw.Installation, askGateway bool) {
