@@ -28,7 +28,7 @@ func (c *Config) WorkboardObstacles() (obstacles []Obstacle) {
 	case enabled != nil && !*enabled:
 		obstacles = append(obstacles, Obstacle{"disabled", "plugins.entries.workboard.enabled is false", enable})
 	case enabled == nil && !names("allow"):
-		obstacles = append(obstacles, Obstacle{"default", "it is off until the config enables it", enable})
+		obstacles = append(obstacles, Obstacle{"default", "plugins.entries.workboard.enabled is not true", enable})
 	}
 	return obstacles
 }
