@@ -13,8 +13,8 @@ import (
 )
 
 // Model is a mock of a chat-completions service. It completes the card that a worker's prompt
-// names, and answers anything else with a word. Its methods select requests by a text that they
-// contain, such as a card's id; the empty text selects all.
+// names, spawns a subagent on "Delegate: TASK", and answers anything else with a word. Its methods
+// select requests by a text that they contain, such as a card's id; the empty text selects all.
 type Model struct {
 	mu       sync.Mutex
 	requests []string
@@ -25,6 +25,7 @@ type Model struct {
 var (
 	cardID     = regexp.MustCompile(`Card id: ([\w-]+)`)
 	claimToken = regexp.MustCompile(`Claim token: ([\w-]+)`)
+	delegation = regexp.MustCompile(`Delegate: ([\w -]+)`)
 )
 
 func serveModel(t testing.TB, socket string) *Model {
@@ -95,7 +96,7 @@ func (m *Model) serve(w http.ResponseWriter, r *http.Request) {
 	fmt.Fprint(w, "data: [DONE]\n\n")
 }
 
-// reply calls workboard_complete for the newest worker prompt, unless a tool has answered since.
+// reply calls the tool that the newest prompt asks for, unless a tool has answered since.
 func reply(body []byte) (delta Object, finish string) {
 	var request struct {
 		Messages []struct {
@@ -104,19 +105,22 @@ func reply(body []byte) (delta Object, finish string) {
 		}
 	}
 	_ = json.Unmarshal(body, &request) // anything else gets the word
+	var tool string
 	var arguments Object
 	for _, message := range request.Messages {
 		id, token := cardID.FindSubmatch(message.Content), claimToken.FindSubmatch(message.Content)
 		if message.Role == "tool" {
 			arguments = nil
 		} else if id != nil && token != nil {
-			arguments = Object{"id": string(id[1]), "token": string(token[1]), "summary": "Done by the mock model."}
+			tool, arguments = "workboard_complete", Object{"id": string(id[1]), "token": string(token[1]), "summary": "Done by the mock model."}
+		} else if task := delegation.FindSubmatch(message.Content); task != nil {
+			tool, arguments = "sessions_spawn", Object{"task": string(task[1])}
 		}
 	}
 	if arguments == nil {
 		return Object{"role": "assistant", "content": "Done."}, "stop"
 	}
-	call := Object{"index": 0, "id": "call1", "type": "function", "function": Object{"name": "workboard_complete", "arguments": encode(arguments)}}
+	call := Object{"index": 0, "id": "call1", "type": "function", "function": Object{"name": tool, "arguments": encode(arguments)}}
 	return Object{"role": "assistant", "tool_calls": []Object{call}}, "tool_calls"
 }
 
