@@ -61,15 +61,18 @@ func (f *Flow) normalize(shape string) {
 	for _, text := range []*string{&f.OwnerKey, &f.CurrentStep, &f.BlockedTaskID, &f.BlockedSummary} {
 		*text = strings.TrimSpace(*text)
 	}
+	f.RequesterOrigin = normalOrigin(f.RequesterOrigin)
 	f.Revision = max(0, f.Revision)
 }
 
 // ReadTasks is [ReadFlows] for tasks.
 func ReadTasks(ctx context.Context, db openclaw.Querier, where string, args ...any) ([]Task, []Damage, error) {
 	var (
-		tasks  []Task
-		damage []Damage
-		t      Task
+		tasks      []Task
+		damage     []Damage
+		t          Task
+		owner      ExecutionOwner
+		ownerStart *int64
 	)
 	known := KnownValues["task_runs"]
 	err := scan(ctx, db, "task_runs", map[string]any{
@@ -81,8 +84,13 @@ func ReadTasks(ctx context.Context, db openclaw.Querier, where string, args ...a
 		"created_at": &t.CreatedAt, "started_at": &t.StartedAt, "ended_at": &t.EndedAt, "last_event_at": &t.LastEventAt,
 		"cleanup_after": &t.CleanupAfter, "tool_use_count": &t.ToolUseCount, "last_tool_name": &t.LastToolName,
 		"error": &t.Error, "progress_summary": &t.ProgressSummary, "terminal_summary": &t.TerminalSummary,
-		"terminal_outcome": &t.TerminalOutcome, "detail_json": &t.Detail,
+		"terminal_outcome": &t.TerminalOutcome, "detail_json": &t.Detail, "execution_owner_host": &owner.Host,
+		"execution_owner_pid": &owner.PID, "execution_owner_start_identity": &ownerStart,
 	}, func() {
+		if owner.StartIdentity = timeOr(ownerStart, -1); strings.TrimSpace(owner.Host) != "" && owner.PID > 0 && owner.StartIdentity >= 0 {
+			whole := owner
+			t.ExecutionOwner = &whole
+		}
 		t.normalize()
 		broken, found := firstBroken(
 			rule{"runtime", t.Runtime, known["runtime"]},
@@ -96,7 +104,7 @@ func ReadTasks(ctx context.Context, db openclaw.Querier, where string, args ...a
 		} else {
 			tasks = append(tasks, t)
 		}
-		t = Task{}
+		t, owner, ownerStart = Task{}, ExecutionOwner{}, nil
 	}, where, args)
 	slices.SortFunc(tasks, func(a, b Task) int {
 		return cmp.Or(cmp.Compare(b.CreatedAt, a.CreatedAt), strings.Compare(b.TaskID, a.TaskID))

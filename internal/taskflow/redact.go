@@ -1,47 +1,113 @@
 package taskflow
 
 import (
-	"regexp"
 	"strings"
-	"sync"
 
 	"github.com/go-json-experiment/json/jsontext"
 )
 
-const redacted = "[redacted]"
+const (
+	redacted = "[redacted]"
+	// A Workboard worker's prompt gives its claim token after this label and a colon.
+	tokenLabel = "claim token"
+	// shortestToken is the least that is hidden away from its label too; less would hide ordinary words.
+	shortestToken = 8
+)
 
-// A Workboard worker's prompt has a line with its claim token, and a worker may quote that line.
-var claimLine = sync.OnceValue(func() *regexp.Regexp {
-	return regexp.MustCompile(`(?i)(claim token:[ \t]*)([^\s"\\]+)`)
-})
-
-// Redacted gives the flow with no claim token in it. A mirrored flow's goal can be a whole prompt.
-func (f Flow) Redacted() Flow {
-	redact([]*string{&f.Goal, &f.CurrentStep, &f.BlockedSummary}, &f.StateJSON, &f.WaitJSON)
+// Redacted gives the flow with no claim token in it: neither its own, for a mirrored flow's goal
+// can be a whole prompt, nor one of these tasks, whose summaries it may repeat.
+func (f Flow) Redacted(tasks ...Task) Flow {
+	var tokens []string
+	for _, task := range tasks {
+		tokens = appendTokens(tokens, task.Task)
+	}
+	redact(tokens, []*string{&f.Goal, &f.CurrentStep, &f.BlockedSummary}, &f.StateJSON, &f.WaitJSON)
 	return f
 }
 
-// Redacted gives the task with no claim token in it.
+// Redacted gives the task with no claim token in it, even where the worker has repeated it.
 func (t Task) Redacted() Task {
-	texts := []*string{&t.Task, &t.Label, &t.Error, &t.ProgressSummary}
+	summary := new(string)
 	if t.TerminalSummary != nil {
-		summary := *t.TerminalSummary
-		t.TerminalSummary = &summary
-		texts = append(texts, &summary)
+		*summary, t.TerminalSummary = *t.TerminalSummary, summary
 	}
-	redact(texts, &t.Detail)
+	redact(nil, []*string{&t.Task, &t.Label, &t.Error, &t.ProgressSummary, summary}, &t.Detail)
 	return t
 }
 
-func redact(texts []*string, values ...*jsontext.Value) {
+func redact(tokens []string, texts []*string, values ...*jsontext.Value) {
 	for _, text := range texts {
-		if strings.Contains(*text, ":") {
-			*text = claimLine().ReplaceAllString(*text, "${1}"+redacted)
+		tokens = appendTokens(tokens, *text)
+	}
+	for _, value := range values {
+		tokens = appendTokens(tokens, string(*value))
+	}
+	if len(tokens) == 0 {
+		return
+	}
+	var pairs []string
+	for _, token := range tokens {
+		if len(token) >= shortestToken {
+			pairs = append(pairs, token, redacted)
 		}
+	}
+	repeats := strings.NewReplacer(pairs...)
+	hide := func(text string) string { return repeats.Replace(hideLabelled(text)) }
+	for _, text := range texts {
+		*text = hide(*text)
 	}
 	for _, value := range values {
 		if len(*value) > 0 {
-			*value = claimLine().ReplaceAll(*value, []byte("${1}"+redacted))
+			*value = jsontext.Value(hide(string(*value)))
+			if !validJSON(*value) { // the token was also a number, or part of an escape
+				*value = jsontext.Value(`"` + redacted + `"`)
+			}
+		}
+	}
+}
+
+func appendTokens(tokens []string, text string) []string {
+	for {
+		_, token, rest := cutToken(text)
+		if token == "" {
+			return tokens
+		}
+		tokens, text = append(tokens, token), rest
+	}
+}
+
+func hideLabelled(text string) string {
+	var out strings.Builder
+	for {
+		before, token, rest := cutToken(text)
+		out.WriteString(before)
+		if token == "" {
+			return out.String()
+		}
+		out.WriteString(redacted)
+		text = rest
+	}
+}
+
+// cutToken splits text around its first labelled token. A quote or a backslash ends a token,
+// so that the text may be JSON.
+func cutToken(text string) (before, token, after string) {
+	for at := 0; ; at++ {
+		colon := strings.IndexByte(text[at:], ':')
+		if colon < 0 {
+			return text, "", ""
+		}
+		at += colon
+		if !strings.EqualFold(text[max(0, at-len(tokenLabel)):at], tokenLabel) {
+			continue
+		}
+		rest := strings.TrimLeft(text[at+1:], " \t")
+		end := strings.IndexAny(rest, " \t\r\n\"\\")
+		if end < 0 {
+			end = len(rest)
+		}
+		if end > 0 {
+			return text[:len(text)-len(rest)], rest[:end], rest[end:]
 		}
 	}
 }

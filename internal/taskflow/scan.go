@@ -8,12 +8,13 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/remit/remit/internal/openclaw"
 )
 
-// scan calls each for every matching row, newest last, once the row's values are in the targets.
+// scan calls each for every matching row, once the row's values are in the targets.
 // Targets are named by column; one that this schema version lacks is left alone.
 func scan(ctx context.Context, db openclaw.Querier, table string, targets map[string]any, each func(), where string, args []any) error {
 	columns, err := openclaw.Columns(ctx, db, table)
@@ -65,13 +66,17 @@ func (c cell) Scan(value any) error {
 			*field = &number
 		}
 	case *jsontext.Value:
-		text := jsontext.Value(asText(value))
-		if text.IsValid() || text.Compact(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true)) == nil {
+		if text := jsontext.Value(asText(value)); validJSON(text) {
 			*field = text
 		}
 	}
 	return nil
 }
+
+// Lenient lets through the JSON that JavaScript parses and Go would not.
+var Lenient = json.JoinOptions(jsontext.AllowDuplicateNames(true), jsontext.AllowInvalidUTF8(true))
+
+func validJSON(text jsontext.Value) bool { return text.IsValid(Lenient) }
 
 func asText(value any) string {
 	switch value := value.(type) {
