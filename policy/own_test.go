@@ -18,7 +18,7 @@ func TestRuleThatCannotBeUsedDeniesAndIsNamed(t *testing.T) {
 		"mine.rego:3: undefined ref: input.card.bord":   gateRule(`deny contains "x" if input.card.bord == "b"`),
 		"mine.rego:3: undefined ref: input.sandbox.ne":  gateRule(`deny contains "x" if not input.sandbox.netwrk`),
 		`:3: no input, rule or data has the key "bord"`: gateRule("night(card) if card.bord == \"b\"\n\ndeny contains \"x\" if night(input.card)"),
-		`has the key "unrestriced"`:                     gateRule(`deny contains "x" if data.remit.gate.authority.unrestriced`),
+		`has the key "writeabl"`:                        gateRule(`deny contains "x" if data.remit.gate.authority.writeabl`),
 		"mine.rego:3: match error":                      gateRule(`deny contains "x" if input.sandbox.readOnlyRoot == "no"`),
 		"mine.rego:3: undefined function http.send":     gateRule(`deny contains "x" if http.send({})`),
 		"mine.rego:3: undefined function rand.intn":     gateRule(`deny contains "x" if rand.intn("a", 2) == 1`),
