@@ -25,6 +25,7 @@ Exit status:
 	root.AddCommand(newSandboxCommand(a))
 	root.AddCommand(newAuditCommand(a))
 	root.AddCommand(newWorkboardCommand(a))
+	root.AddCommand(newTasksCommand(a))
 	root.AddCommand(newPluginCommand(a))
 	root.AddCommand(newDecisionsCommand(a))
 	root.AddCommand(newDemoCommand(a))

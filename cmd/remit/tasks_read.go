@@ -1,0 +1,98 @@
+package main
+
+import (
+	"errors"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/remit/remit/internal/taskflow"
+)
+
+func newFlowListCommand(a *app) *cobra.Command {
+	var status string
+	cmd := &cobra.Command{Use: "list", Short: "List flows, newest first", Args: cobra.NoArgs}
+	addWordFlag(cmd, &status, "status", taskflow.KnownValues["flow_runs"]["status"]...)
+	return a.readsRegistry(cmd, func(r *taskflow.Registry, _ []string) error {
+		list := r.ListFlows(status)
+		return a.printRecords(list, func(w io.Writer) { printFlowList(w, list.Flows) })
+	})
+}
+
+func newFlowShowCommand(a *app) *cobra.Command {
+	cmd := &cobra.Command{
+		Use: "show LOOKUP", Short: "Show a flow with its steps and their tasks", Args: cobra.ExactArgs(1),
+		Long: "LOOKUP is a flow's id, or an owner key for that owner's newest open flow, else its newest.",
+	}
+	return a.readsRegistry(cmd, func(r *taskflow.Registry, args []string) error {
+		flow, found := r.FindFlow(args[0])
+		if !found {
+			return lookupMiss(r, args[0], "no flow has the id or owner key %q; see remit tasks flow list")
+		}
+		view := r.View(flow)
+		return a.printRecords(view, func(w io.Writer) { drawFlow(w, view, r.MissesTask(flow)) })
+	})
+}
+
+func newTaskListCommand(a *app) *cobra.Command {
+	var runtime, status string
+	known := taskflow.KnownValues["task_runs"]
+	cmd := &cobra.Command{Use: "list", Short: "List tasks, newest first", Args: cobra.NoArgs}
+	addWordFlag(cmd, &runtime, "runtime", known["runtime"]...)
+	addWordFlag(cmd, &status, "status", slices.Concat(known["status"], []string{taskflow.Blocked})...)
+	return a.readsRegistry(cmd, func(r *taskflow.Registry, _ []string) error {
+		list := r.ListTasks(runtime, status)
+		return a.printRecords(list, func(w io.Writer) { printTaskList(w, list.Tasks) })
+	})
+}
+
+func newTaskShowCommand(a *app) *cobra.Command {
+	cmd := &cobra.Command{
+		Use: "show LOOKUP", Short: "Show a task", Args: cobra.ExactArgs(1),
+		Long: "LOOKUP is a task's id, a run id, or a session key for that session's newest task.",
+	}
+	return a.readsRegistry(cmd, func(r *taskflow.Registry, args []string) error {
+		task, found := r.FindTask(args[0])
+		if !found {
+			return lookupMiss(r, args[0], "no task has the id, run id or session key %q; see remit tasks list")
+		}
+		task = task.Redacted()
+		return a.printRecords(task, func(w io.Writer) { printTaskRecord(w, task) })
+	})
+}
+
+func lookupMiss(r *taskflow.Registry, lookup, format string) error {
+	for _, row := range r.Damage {
+		if row.ID == strings.TrimSpace(lookup) {
+			return errors.New(row.String())
+		}
+	}
+	return fmt.Errorf(format, lookup)
+}
+
+func newTaskAuditCommand(a *app) *cobra.Command {
+	var filter taskflow.AuditFilter
+	cmd := &cobra.Command{
+		Use: "audit", Short: "Find stale, stuck and damaged flows and tasks", Args: cobra.NoArgs,
+		Long: "Like OpenClaw's, this exits 0 whatever it finds. remit doctor exits 1 for its errors.",
+	}
+	codes := slices.Concat(taskflow.TaskCodes, taskflow.FlowCodes)
+	slices.Sort(codes)
+	addWordFlag(cmd, &filter.Severity, "severity", taskflow.SeverityWarn, taskflow.SeverityError)
+	addWordFlag(cmd, &filter.Code, "code", slices.Compact(codes)...)
+	cmd.Flags().IntVar(&filter.Limit, "limit", 0, "show at most this `number` of findings")
+	cmd.PreRunE = func(cmd *cobra.Command, _ []string) error {
+		if cmd.Flags().Changed("limit") && filter.Limit < 1 {
+			return errors.New("--limit takes a number from 1 up")
+		}
+		return nil
+	}
+	return a.readsRegistry(cmd, func(r *taskflow.Registry, _ []string) error {
+		report := r.Audit(time.Now().UnixMilli(), filter)
+		return a.printRecords(report, func(w io.Writer) { printTaskAudit(w, report) })
+	})
+}
