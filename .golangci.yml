@@ -130,6 +130,7 @@ linters:
             - {pkg: github.com/remit/remit/internal/repair, desc: it is in a higher layer}
             - {pkg: github.com/remit/remit/internal/audit, desc: it is in a higher layer}
             - {pkg: github.com/remit/remit/internal/dispatch, desc: it is in a higher layer}
+            - {pkg: github.com/remit/remit/internal/flowcontrol, desc: it is in a higher layer}
         below-operations:
           files:
             - "${base-path}/internal/openclaw/**"
@@ -157,6 +158,7 @@ linters:
             - "${base-path}/internal/repair/**"
             - "${base-path}/internal/audit/**"
             - "${base-path}/internal/dispatch/**"
+            - "${base-path}/internal/flowcontrol/**"
             - "!$test"
           deny:
             - {pkg: github.com/remit/remit/internal/ops, desc: it is in a higher layer}
@@ -187,6 +189,7 @@ linters:
             - "${base-path}/internal/repair/**"
             - "${base-path}/internal/audit/**"
             - "${base-path}/internal/dispatch/**"
+            - "${base-path}/internal/flowcontrol/**"
             - "${base-path}/internal/ops/**"
             - "!$test"
           deny:

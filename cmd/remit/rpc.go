@@ -25,6 +25,8 @@ Each line in is a request, and gets one line out, in order:
 Error codes:
   workboard_error     the operation was refused, or failed
   workboard_conflict  expectedUpdatedAt is out of date; details.card is the card now
+  tasks_error         a tasks.* call had bad input, or failed; a change that is
+                      refused answers {"applied":false,"code":"..."} instead
   FORBIDDEN           the caller may only read
   INVALID_REQUEST     an unknown method, or a line that is no request
 

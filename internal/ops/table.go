@@ -9,7 +9,8 @@ import (
 
 // All lists every operation.
 func All() []Operation {
-	return slices.Concat(cardOperations(), workflowOperations(), dispatchOperations(), attachmentOperations(), boardOperations(), notificationOperations(), dispatchOperations())
+	return slices.Concat(cardOperations(), workflowOperations(), dispatchOperations(), attachmentOperations(), boardOperations(), notificationOperations(),
+		flowReadOperations(), flowOperations())
 }
 
 // step is an operation of the card store.

@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -19,6 +20,7 @@ const (
 	codeForbidden = "FORBIDDEN"
 	codeRefused   = "workboard_error"
 	codeConflict  = "workboard_conflict"
+	codeTasks     = "tasks_error" // remit's own: the Gateway has no methods for flows
 )
 
 type response struct {
@@ -104,6 +106,8 @@ func failureOf(method string, err error) *failure {
 		return &failure{codeForbidden, err.Error(), scopeDetails{"MISSING_SCOPE", ops.Write, []string{ops.Write}}}
 	case errors.As(err, &conflict):
 		return &failure{codeConflict, err.Error(), conflictDetails{"workboard_card_conflict", conflict.Current}}
+	case strings.HasPrefix(method, "tasks."):
+		return &failure{Code: codeTasks, Message: err.Error()}
 	}
 	return &failure{Code: codeRefused, Message: err.Error()}
 }

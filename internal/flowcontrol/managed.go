@@ -1,0 +1,184 @@
+package flowcontrol
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/go-json-experiment/json/jsontext"
+	"github.com/google/uuid"
+
+	"github.com/remit/remit/internal/taskflow"
+)
+
+// NewFlow describes a managed flow. Goal and ControllerID are required.
+type NewFlow struct {
+	Goal            string         `json:"goal"`
+	ControllerID    string         `json:"controllerId"`
+	OwnerKey        string         `json:"ownerKey"`
+	Status          string         `json:"status"`
+	NotifyPolicy    string         `json:"notifyPolicy"`
+	CurrentStep     string         `json:"currentStep"`
+	StateJSON       jsontext.Value `json:"stateJson"`
+	WaitJSON        jsontext.Value `json:"waitJson"`
+	RequesterOrigin jsontext.Value `json:"requesterOrigin"`
+}
+
+// Create stores a managed flow at revision 0.
+func (s Store) Create(ctx context.Context, in NewFlow) (Result, error) {
+	f := taskflow.Flow{
+		FlowID: uuid.NewString(), SyncMode: taskflow.Managed, ControllerID: in.ControllerID, Goal: in.Goal,
+		OwnerKey: cmp.Or(in.OwnerKey, "agent:"+cmp.Or(s.Agent, "main")+":main"), RequesterOrigin: in.RequesterOrigin,
+		Status: cmp.Or(in.Status, taskflow.Queued), NotifyPolicy: cmp.Or(in.NotifyPolicy, "done_only"),
+		CurrentStep: in.CurrentStep, StateJSON: in.StateJSON, WaitJSON: in.WaitJSON,
+	}
+	var c checks
+	c.required("goal", &f.Goal, MaxTextBytes)
+	c.required("controller id", &f.ControllerID, MaxNameBytes)
+	c.required("owner key", &f.OwnerKey, MaxNameBytes)
+	c.text("step", &f.CurrentStep, MaxNameBytes)
+	c.oneOf("status", f.Status, taskflow.Queued, taskflow.Running, taskflow.Waiting, taskflow.Blocked)
+	c.oneOf("notify policy", f.NotifyPolicy, taskflow.KnownValues["flow_runs"]["notify_policy"]...)
+	c.json("state", &f.StateJSON)
+	c.json("wait", &f.WaitJSON)
+	if c.json("origin", &f.RequesterOrigin); f.RequesterOrigin != nil && f.RequesterOrigin.Kind() != '{' {
+		c.add("the origin must be a JSON object")
+	}
+	if err := c.err(); err != nil {
+		return Result{}, err
+	}
+	return s.change(ctx, func(t *tx, done *Result) error {
+		if err := t.withinAgent(f.OwnerKey); err != nil {
+			return err
+		}
+		f.CreatedAt, f.UpdatedAt, done.Flow = t.now, t.now, &f
+		if err := t.exec(`INSERT INTO flow_runs (flow_id, sync_mode, owner_key, requester_origin_json, controller_id, revision, status,
+			notify_policy, goal, current_step, state_json, wait_json, created_at, updated_at) VALUES (?, ?, ?, ?, ?, 0, ?, ?, ?, ?, ?, ?, ?, ?)`,
+			f.FlowID, f.SyncMode, f.OwnerKey, orNull(f.RequesterOrigin), f.ControllerID, f.Status,
+			f.NotifyPolicy, f.Goal, orNull(f.CurrentStep), orNull(f.StateJSON), orNull(f.WaitJSON), t.now, t.now); err != nil {
+			return err
+		}
+		return t.mark(ownFlow, f.FlowID)
+	})
+}
+
+// Target is a managed flow as its controller last saw it.
+type Target struct {
+	FlowID           string `json:"flowId"`
+	ExpectedRevision *int64 `json:"expectedRevision"`
+}
+
+func (c *checks) target(at *Target) {
+	c.required("flow id", &at.FlowID, MaxNameBytes)
+	if at.ExpectedRevision == nil || *at.ExpectedRevision < 0 {
+		c.add("the expected revision must be given, as a whole number from 0")
+	}
+}
+
+// controlled gives the flow if its controller may change it now.
+func (t *tx) controlled(at Target) (*taskflow.Flow, error) {
+	f, err := t.flow(at.FlowID)
+	switch {
+	case err != nil:
+		return nil, err
+	case f.SyncMode != taskflow.Managed:
+		return nil, refuse(CodeNotManaged, f, "flow %s mirrors its task, and has no controller", f.FlowID)
+	case f.Revision != *at.ExpectedRevision:
+		return nil, refuseStale(f, *at.ExpectedRevision)
+	case f.Terminal():
+		return nil, refuseEnded(f)
+	case f.CancelRequestedAt != nil:
+		return nil, refuse(CodeCancelRequested, f, "flow %s is being cancelled, and takes no other change", f.FlowID)
+	}
+	return f, t.needWrite(ownFlow, f.FlowID, f)
+}
+
+// Change is a controller's step. What is nil stays as it is, and a blank text clears its field.
+type Change struct {
+	Target
+	Status         string         `json:"status"` // for Resume
+	CurrentStep    *string        `json:"currentStep"`
+	StateJSON      jsontext.Value `json:"stateJson"`
+	WaitJSON       jsontext.Value `json:"waitJson"`       // for Wait
+	BlockedTaskID  *string        `json:"blockedTaskId"`  // for Wait and Fail
+	BlockedSummary *string        `json:"blockedSummary"` // for Wait and Fail
+}
+
+// Wait makes the flow waiting, or blocked if the change says by what.
+func (s Store) Wait(ctx context.Context, in Change) (Result, error) {
+	return s.step(ctx, &in, func(f *taskflow.Flow) {
+		f.Status, f.BlockedTaskID, f.BlockedSummary, f.EndedAt = taskflow.Waiting, "", "", nil
+		if in.block(f); f.BlockedTaskID != "" || f.BlockedSummary != "" {
+			f.Status = taskflow.Blocked
+		}
+		if in.WaitJSON != nil {
+			f.WaitJSON = in.WaitJSON
+		}
+	})
+}
+
+// Resume makes the flow queued or running again.
+func (s Store) Resume(ctx context.Context, in Change) (Result, error) {
+	return s.step(ctx, &in, func(f *taskflow.Flow) {
+		release(f, cmp.Or(in.Status, taskflow.Queued))
+		f.EndedAt = nil
+	})
+}
+
+// Finish ends the flow as succeeded.
+func (s Store) Finish(ctx context.Context, in Change) (Result, error) {
+	return s.step(ctx, &in, func(f *taskflow.Flow) {
+		release(f, taskflow.Succeeded)
+		f.EndedAt = new(f.UpdatedAt)
+	})
+}
+
+// Fail ends the flow as failed. It keeps what blocked it.
+func (s Store) Fail(ctx context.Context, in Change) (Result, error) {
+	return s.step(ctx, &in, func(f *taskflow.Flow) {
+		f.Status, f.WaitJSON, f.EndedAt = taskflow.Failed, clearedWait(), new(f.UpdatedAt)
+		in.block(f)
+	})
+}
+
+// release gives a flow a status in which it waits for nothing.
+func release(f *taskflow.Flow, status string) {
+	f.Status, f.WaitJSON, f.BlockedTaskID, f.BlockedSummary = status, clearedWait(), "", ""
+}
+
+func (in Change) block(f *taskflow.Flow) {
+	replace(&f.BlockedTaskID, in.BlockedTaskID)
+	replace(&f.BlockedSummary, in.BlockedSummary)
+}
+
+func replace(field, given *string) {
+	if given != nil {
+		*field = *given
+	}
+}
+
+func (s Store) step(ctx context.Context, in *Change, move func(*taskflow.Flow)) (Result, error) {
+	var c checks
+	c.target(&in.Target)
+	c.oneOf("status", cmp.Or(in.Status, taskflow.Queued), taskflow.Queued, taskflow.Running)
+	c.text("step", in.CurrentStep, MaxNameBytes)
+	c.text("blocked task id", in.BlockedTaskID, MaxNameBytes)
+	c.text("blocked summary", in.BlockedSummary, MaxTextBytes)
+	c.json("state", &in.StateJSON)
+	c.json("wait", &in.WaitJSON)
+	if err := c.err(); err != nil {
+		return Result{}, err
+	}
+	return s.change(ctx, func(t *tx, done *Result) (err error) {
+		if done.Flow, err = t.controlled(in.Target); err != nil {
+			return err
+		}
+		f := done.Flow
+		t.touch(f)
+		replace(&f.CurrentStep, in.CurrentStep)
+		if in.StateJSON != nil {
+			f.StateJSON = in.StateJSON
+		}
+		move(f)
+		return t.saveFlow(f)
+	})
+}

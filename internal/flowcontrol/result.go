@@ -1,0 +1,95 @@
+package flowcontrol
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/remit/remit/internal/taskflow"
+)
+
+// The reasons for which a change is not applied.
+const (
+	CodeNotFound        = "not_found"
+	CodeConflict        = "revision_conflict"
+	CodeNotManaged      = "not_managed"
+	CodeTerminal        = "terminal"
+	CodeCancelRequested = "cancel_requested"
+	CodeChildrenActive  = "children_active"
+	CodeUnverified      = "backing_unverified"
+	CodeGatewayRunning  = "gateway_running"
+	CodeForbidden       = "forbidden"
+	CodeDamaged         = "damaged"
+)
+
+// Result is the answer to a change, with claim tokens redacted. A refusal is a result, not an error.
+type Result struct {
+	Applied bool           `json:"applied"`
+	Flow    *taskflow.Flow `json:"flow,omitzero"`
+	Task    *taskflow.Task `json:"task,omitzero"`
+	Code    string         `json:"code,omitzero"`
+	Message string         `json:"message,omitzero"`
+	Current *taskflow.Flow `json:"current,omitzero"`
+}
+
+// refusal rolls a transaction back, and becomes a [Result].
+type refusal struct {
+	code, message string
+	current       *taskflow.Flow
+}
+
+func (r *refusal) Error() string { return r.message }
+
+func refuse(code string, current *taskflow.Flow, format string, args ...any) error {
+	return &refusal{code, fmt.Sprintf(format, args...), current}
+}
+
+func refuseStale(flow *taskflow.Flow, expected int64) error {
+	return refuse(CodeConflict, flow, "flow %s is at revision %d, not %d; read it again", flow.FlowID, flow.Revision, expected)
+}
+
+func refuseEnded(flow *taskflow.Flow) error {
+	return refuse(CodeTerminal, flow, "flow %s has ended as %s, and stays so", flow.FlowID, flow.Status)
+}
+
+// change runs one transaction, which fills in the flow and the task of its result.
+func (s Store) change(ctx context.Context, run func(*tx, *Result) error) (Result, error) {
+	var done Result
+	err := s.write(ctx, func(t *tx) error {
+		done = Result{}
+		err := run(t, &done)
+		if refused, ok := errors.AsType[*refusal](err); ok {
+			done = Result{Code: refused.code, Message: refused.message, Current: refused.current}
+		} else if err != nil {
+			return err
+		}
+		done.Applied = err == nil
+		if failure := t.redact(&done); failure != nil {
+			return failure
+		}
+		return err
+	})
+	if _, refused := errors.AsType[*refusal](err); err != nil && !refused {
+		return Result{}, err
+	}
+	return done, nil
+}
+
+// redact also takes out of a flow the claim tokens of its tasks, whose summaries it may repeat.
+func (t *tx) redact(done *Result) error {
+	if done.Task != nil {
+		done.Task = new(done.Task.Redacted())
+	}
+	flow := cmp.Or(done.Flow, done.Current)
+	if flow == nil {
+		return nil
+	}
+	children, _, err := taskflow.ReadTasks(t.ctx, t.conn, "parent_flow_id = ?", flow.FlowID)
+	if shown := new(flow.Redacted(children...)); done.Applied {
+		done.Flow = shown
+	} else {
+		done.Current = shown
+	}
+	return err
+}

@@ -1,0 +1,158 @@
+// Package flowcontrol changes flows and tasks: as their controller, to cancel them, and to maintain
+// them. Start with [Store].
+package flowcontrol
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/url"
+	"os"
+	"path/filepath"
+	"time"
+
+	"github.com/remit/remit/internal/maintain"
+	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/owner"
+	"github.com/remit/remit/internal/taskflow"
+)
+
+// Store is the flows and tasks of one state directory. It keeps nothing between calls.
+// Calls must not overlap within a process: looking for a Gateway drops the process's file locks.
+type Store struct {
+	Location openclaw.Location
+	State    openclaw.State
+	// Agent, if set, may change only what its own sessions own.
+	Agent string
+	// Clock stands in for [time.Now] in tests.
+	Clock func() time.Time
+}
+
+// Now is the time in Unix milliseconds.
+func (s Store) Now() int64 {
+	if s.Clock != nil {
+		return s.Clock().UnixMilli()
+	}
+	return time.Now().UnixMilli()
+}
+
+// Registry reads every flow and task. A database that is absent is empty.
+func (s Store) Registry(ctx context.Context) (*taskflow.Registry, error) {
+	registry, err := taskflow.ReadRegistryFile(ctx, s.State)
+	if errors.Is(err, fs.ErrNotExist) {
+		return &taskflow.Registry{}, nil
+	}
+	return registry, err
+}
+
+// write runs a function in one transaction under the write lock. If it fails, nothing is written.
+// It may run more than once, so it must do nothing but use the transaction.
+func (s Store) write(ctx context.Context, run func(*tx) error) error {
+	if err := maintain.Inside(s.State, openclaw.SharedDB); err != nil {
+		return err
+	}
+	if _, err := os.Stat(s.path()); errors.Is(err, fs.ErrNotExist) {
+		// Tried in memory first, so that what is refused or changes nothing creates nothing.
+		if changed, err := s.rehearse(ctx, run); err != nil || !changed {
+			return err
+		}
+		if err := s.create(ctx); err != nil {
+			return err
+		}
+	}
+	return s.writeKnowing(ctx, nil, run)
+}
+
+func (s Store) writeKnowing(ctx context.Context, beside *neighbor, run func(*tx) error) error {
+	db, err := openclaw.OpenDB(ctx, s.path(), url.Values{"mode": {"rw"}, "_pragma": {"busy_timeout(10000)", "foreign_keys(1)", "synchronous(FULL)"}})
+	if err != nil {
+		return err
+	}
+	err = s.transact(ctx, db, beside, run)
+	_ = db.Close()
+	if errors.Is(err, errNeighborUnknown) {
+		return s.writeKnowing(ctx, findNeighbor(ctx, s.State), run)
+	}
+	return err
+}
+
+func (s Store) path() string { return s.State.Path(openclaw.SharedDB) }
+
+func (s Store) rehearse(ctx context.Context, run func(*tx) error) (changed bool, err error) {
+	db, err := sql.Open("sqlite", "file::memory:")
+	if err != nil {
+		return false, err
+	}
+	defer db.Close()
+	err = s.transact(ctx, db, &neighbor{}, func(t *tx) error {
+		if err := run(t); err != nil {
+			return err
+		}
+		return t.conn.QueryRowContext(ctx, "SELECT total_changes() > 0").Scan(&changed)
+	})
+	return changed, err
+}
+
+// create makes the database under another name and links it into place, so that of several
+// processes one wins. An empty database at version 0 is one that OpenClaw completes.
+func (s Store) create(ctx context.Context) error {
+	like, err := owner.MkdirAll(filepath.Dir(s.path()))
+	if err != nil {
+		return err
+	}
+	file, err := os.CreateTemp(filepath.Dir(s.path()), ".new-*")
+	if err != nil {
+		return err
+	}
+	defer os.Remove(file.Name())
+	if err := errors.Join(file.Close(), owner.Give(file.Name(), like)); err != nil {
+		return err
+	}
+	db, err := openclaw.OpenDB(ctx, file.Name(), url.Values{"_pragma": {"journal_mode(WAL)"}})
+	if err != nil {
+		return err
+	}
+	if err := errors.Join(s.transact(ctx, db, nil, func(*tx) error { return nil }), db.Close()); err != nil {
+		return err
+	}
+	if err := os.Link(file.Name(), s.path()); !errors.Is(err, fs.ErrExist) {
+		return err
+	}
+	return nil
+}
+
+func (s Store) transact(ctx context.Context, db *sql.DB, beside *neighbor, run func(*tx) error) error {
+	conn, err := db.Conn(ctx)
+	if err != nil {
+		return err
+	}
+	defer conn.Close()
+	if _, err := conn.ExecContext(ctx, "BEGIN IMMEDIATE"); err != nil {
+		return fmt.Errorf("%s: %w", s.path(), err)
+	}
+	// The clock is read only now, so that a write that waited is not dated before the one it waited for.
+	t := &tx{ctx: context.WithoutCancel(ctx), conn: conn, now: s.Now(), agent: s.Agent, beside: beside}
+	if err = t.prepareSchema(); err == nil {
+		err = run(t)
+	}
+	if err == nil {
+		err = ctx.Err()
+	}
+	if err != nil {
+		_ = t.exec("ROLLBACK") // closing the connection does it too
+		return err
+	}
+	return t.exec("COMMIT")
+}
+
+func (t *tx) prepareSchema() error {
+	if err := maintain.CheckSchema(t.ctx, openclaw.SharedDB, t.conn); err != nil {
+		return fmt.Errorf("%s: %w; update remit", openclaw.SharedDB, err)
+	}
+	if err := taskflow.EnsureSchema(t.ctx, t.conn); err != nil {
+		return err
+	}
+	return t.prepareMarks()
+}

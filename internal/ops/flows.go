@@ -1,0 +1,84 @@
+package ops
+
+import (
+	"context"
+	"errors"
+	"fmt"
+
+	"github.com/go-json-experiment/json"
+
+	"github.com/remit/remit/internal/flowcontrol"
+	"github.com/remit/remit/internal/workboard"
+)
+
+// Flows is the store of flows and tasks as this caller may use it. It does not check the caller's scope.
+func (s *Session) Flows() flowcontrol.Store {
+	return flowcontrol.Store{Location: s.Location, State: s.State, Agent: s.Caller.Agent, Clock: s.Clock}
+}
+
+type cancelParams struct {
+	Lookup           string `json:"lookup"`
+	FlowID           string `json:"flowId"`
+	ExpectedRevision *int64 `json:"expectedRevision"`
+}
+
+type switchParams struct {
+	DryRun bool `json:"dryRun"`
+	Apply  bool `json:"apply"`
+}
+
+func flowOperations() []Operation {
+	type store = flowcontrol.Store
+	const target, step = "flowId! expectedRevision! ", "currentStep stateJson"
+	return []Operation{
+		onFlows(Write, "flow.create", store.Create, "goal! controllerId! ownerKey status=newFlowStatus notifyPolicy "+step+" waitJson requesterOrigin",
+			"Create a managed flow"),
+		onFlows(Write, "flow.wait", store.Wait, target+step+" waitJson blockedTaskId blockedSummary", "Make a flow wait, or block it"),
+		onFlows(Write, "flow.resume", store.Resume, target+"status=activeStatus "+step, "Take a flow on to its next step"),
+		onFlows(Write, "flow.finish", store.Finish, target+step, "End a flow as succeeded"),
+		onFlows(Write, "flow.fail", store.Fail, target+step+" blockedTaskId blockedSummary", "End a flow as failed"),
+		onFlows(Write, "flow.addTask", store.AddTask, target+"task! label status=activeStatus", "Add a child task, with the flow's owner and origin"),
+		onFlows(Write, "progress", store.Progress, "taskId! summary=taskSummary", "Record a task's progress, and start it if it is queued"),
+		onFlows(Write, "end", store.End, "taskId! status=endStatus! summary=taskSummary error outcome", "Record how a task ended"),
+		onFlows(Write, "flow.cancel", func(flows store, ctx context.Context, in cancelParams) (flowcontrol.Result, error) { //nolint:revive // the shape of a method
+			if in.FlowID != "" {
+				in.Lookup = in.FlowID
+			}
+			return flows.Cancel(ctx, in.Lookup, in.ExpectedRevision)
+		}, "lookup flowId expectedRevision", "Cancel a flow, and stop its children"),
+		onFlows(Write, "flow.cancelMissing", func(flows store, ctx context.Context, in switchParams) (flowcontrol.Bulk, error) { //nolint:revive // the shape of a method
+			return flows.CancelMissing(ctx, in.DryRun)
+		}, "dryRun", "Cancel every flow that waits on a missing task"),
+		onFlows(Write, "maintenance", func(flows store, ctx context.Context, in switchParams) (flowcontrol.Maintenance, error) { //nolint:revive // the shape of a method
+			return flows.Maintain(ctx, in.Apply)
+		}, "apply", "Finish stuck cancels, reconcile mirrored flows and prune; a preview unless apply is true"),
+	}
+}
+
+// onFlows makes the method tasks.NAME of a method of the store.
+func onFlows[P, R any](scope, name string, run func(flowcontrol.Store, context.Context, P) (R, error), params, summary string) Operation {
+	return Operation{
+		Name: "tasks." + name, Scope: scope, Summary: summary, Params: params,
+		Run: func(ctx context.Context, s *Session, in workboard.Input) (any, error) {
+			typed, err := decode[P](in)
+			if err != nil {
+				return nil, err
+			}
+			return run(s.Flows(), ctx, typed)
+		},
+	}
+}
+
+// decode refuses a parameter of the wrong type, which would otherwise pass for an absent one.
+func decode[P any](in workboard.Input) (typed P, err error) {
+	text, err := json.Marshal(map[string]any(in), json.Deterministic(true))
+	if err == nil {
+		err = json.Unmarshal(text, &typed)
+	}
+	if wrong, ok := errors.AsType[*json.SemanticError](err); ok {
+		return typed, fmt.Errorf("%w: %s has the wrong type, or is out of range", flowcontrol.ErrInvalid, wrong.JSONPointer.LastToken())
+	} else if err != nil {
+		return typed, fmt.Errorf("%w: a value is not UTF-8 text, or not JSON", flowcontrol.ErrInvalid)
+	}
+	return typed, nil
+}
