@@ -54,7 +54,7 @@ func (r *Report) scan(ctx context.Context, state openclaw.State, name string) er
 		}
 	}
 	if name != openclaw.BoardDB {
-		return nil
+		return r.auditTasks(ctx, db)
 	}
 	cards, err := repair.Unauthorized(ctx, db)
 	if cards.Count > 0 {

@@ -7,6 +7,7 @@ import (
 	"io"
 	"runtime/debug"
 	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
 
@@ -21,7 +22,7 @@ func newDoctorCommand(a *app) *cobra.Command {
 		Use:   "doctor",
 		Short: "Migrate legacy cards, flows and tasks, and find and repair damage",
 		Long: `Without --fix, doctor shows the plan and any damage, and changes nothing. It exits 1 if there
-is work, or damage that stops OpenClaw.
+is work, or damage that stops OpenClaw. It also lists the errors of remit tasks audit.
 
 With --fix it backs up, writes, reads back, and only then retires the legacy records.
 A record that cannot be migrated is held and stops nothing else. Stop the Gateway first.
@@ -66,9 +67,9 @@ func doctorOutcome(report doctor.Report, fix bool) error {
 	for _, problem := range report.Migration.Problems {
 		unused = append(unused, fmt.Errorf("could not use %s: %s", problem.File, problem.Message))
 	}
-	if fix { // what only --repair mends is no work that --fix took on
+	if fix { // what only --repair mends, or the task audit finds, is no work that --fix took on
 		report.Findings = slices.DeleteFunc(slices.Clone(report.Findings), func(f doctor.Finding) bool {
-			return slices.Contains(doctor.RepairCodes(), f.Code)
+			return slices.Contains(doctor.RepairCodes(), f.Code) || strings.HasPrefix(f.Code, "tasks.")
 		})
 	}
 	switch {

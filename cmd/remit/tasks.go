@@ -25,6 +25,7 @@ const damageShown = 10
 func newTasksCommand(a *app) *cobra.Command {
 	flow := commandGroup("flow", "Inspect, drive and cancel durable flows")
 	flow.AddCommand(newFlowListCommand(a), newFlowShowCommand(a))
+	flow.AddCommand(flowChangeCommands(a)...)
 
 	tasks := newTaskListCommand(a) // as in OpenClaw, the group alone lists
 	tasks.Use, tasks.Short = "tasks", "Inspect and maintain background tasks and their flows"
@@ -33,6 +34,7 @@ func newTasksCommand(a *app) *cobra.Command {
 list, show, audit, flow list and flow show have the flags and JSON of "openclaw tasks".
 They change nothing, hide claim tokens, and go on past a row that OpenClaw cannot load.`
 	tasks.AddCommand(flow, newTaskListCommand(a), newTaskShowCommand(a), newTaskAuditCommand(a))
+	tasks.AddCommand(taskChangeCommands(a)...)
 	return tasks
 }
 

@@ -78,7 +78,7 @@ func newTaskAuditCommand(a *app) *cobra.Command {
 	var filter taskflow.AuditFilter
 	cmd := &cobra.Command{
 		Use: "audit", Short: "Find stale, stuck and damaged flows and tasks", Args: cobra.NoArgs,
-		Long: "Like OpenClaw's, this exits 0 whatever it finds. remit doctor exits 1 for its errors.",
+		Long: "Like OpenClaw's, this exits 0 whatever it finds. remit doctor lists its errors too.",
 	}
 	codes := slices.Concat(taskflow.TaskCodes, taskflow.FlowCodes)
 	slices.Sort(codes)

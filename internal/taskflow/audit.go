@@ -129,11 +129,21 @@ func mostUrgent(findings []Finding, limit int) []Finding {
 	slices.SortFunc(order, func(i, j int) int {
 		a, b := &findings[i], &findings[j]
 		return cmp.Or(cmp.Compare(a.Severity, b.Severity), // "error" sorts before "warn"
-			cmp.Compare(timeOr(b.AgeMs, -1), timeOr(a.AgeMs, -1)), cmp.Compare(a.createdAt, b.createdAt), i-j)
+			cmp.Compare(b.ageRank(), a.ageRank()), cmp.Compare(a.createdAt, b.createdAt), i-j)
 	})
 	sorted := make([]Finding, min(limit, len(order)))
 	for i := range sorted {
 		sorted[i] = findings[order[i]]
 	}
 	return sorted
+}
+
+// ageRank puts a flow before a task of the same age. OpenClaw reads the clock again for flows,
+// so there they come out a moment older.
+func (f *Finding) ageRank() int64 {
+	age := timeOr(f.AgeMs, -1)
+	if age > 0 && f.Kind == kindFlow {
+		return 2*age + 1
+	}
+	return 2 * age
 }

@@ -1,0 +1,52 @@
+package doctor
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/taskflow"
+	"github.com/remit/remit/internal/term"
+)
+
+// idsNamed is how many flows or tasks a finding names.
+const idsNamed = 5
+
+// auditTasks adds the errors of the task audit, as one finding "tasks.CODE" for each code and kind of record.
+func (r *Report) auditTasks(ctx context.Context, db openclaw.Querier) error {
+	registry, err := taskflow.ReadRegistry(ctx, db)
+	if err != nil {
+		return err
+	}
+	type group struct{ code, noun string }
+	var order []group
+	ids := map[group][]string{}
+	for _, found := range registry.Audit(time.Now().UnixMilli(), taskflow.AuditFilter{Severity: taskflow.SeverityError}).Findings {
+		g := group{found.Code, strings.TrimPrefix(found.Kind, "task_")}
+		if ids[g] == nil {
+			order = append(order, g)
+		}
+		ids[g] = append(ids[g], found.ID)
+	}
+	for _, g := range order {
+		if g.code == taskflow.RestoreFailed && slices.ContainsFunc(r.Findings, func(f Finding) bool { return f.Code == g.noun+".unknown_value" }) {
+			continue // that finding says the same, and has a repair
+		}
+		named := strings.Join(ids[g][:min(len(ids[g]), idsNamed)], ", ")
+		if more := len(ids[g]) - idsNamed; more > 0 {
+			named += fmt.Sprintf(" and %d more", more)
+		}
+		severity := Warning // doctor keeps Error for what stops OpenClaw, which a stale record does not
+		if g.code == taskflow.RestoreFailed {
+			severity = Error
+		}
+		r.Findings = append(r.Findings, Finding{
+			Code: "tasks." + g.code, Severity: severity, Fix: "remit tasks audit --code " + g.code,
+			Message: fmt.Sprintf("%s with the audit error %s: %s.", term.Count(len(ids[g]), g.noun), g.code, named),
+		})
+	}
+	return nil
+}
