@@ -17,7 +17,7 @@ const idsNamed = 5
 
 // auditTasks adds the errors of the task audit, as one finding "tasks.CODE" for each code and kind of record.
 func (r *Report) auditTasks(ctx context.Context, db openclaw.Querier) error {
-	registry, err := taskflow.ReadRegistry(ctx, db)
+	registry, err := taskflow.ReadSuspects(ctx, db)
 	if err != nil {
 		return err
 	}

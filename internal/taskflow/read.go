@@ -18,6 +18,7 @@ func ReadFlows(ctx context.Context, db openclaw.Querier, where string, args ...a
 		f      Flow
 		shape  string
 	)
+	flows = slices.Grow(flows, expectedRows(ctx, db, "flow_runs", where))
 	known := KnownValues["flow_runs"]
 	err := scan(ctx, db, "flow_runs", map[string]any{
 		"flow_id": &f.FlowID, "sync_mode": &f.SyncMode, "shape": &shape, "owner_key": &f.OwnerKey,
@@ -74,6 +75,7 @@ func ReadTasks(ctx context.Context, db openclaw.Querier, where string, args ...a
 		owner      ExecutionOwner
 		ownerStart *int64
 	)
+	tasks = slices.Grow(tasks, expectedRows(ctx, db, "task_runs", where))
 	known := KnownValues["task_runs"]
 	err := scan(ctx, db, "task_runs", map[string]any{
 		"task_id": &t.TaskID, "runtime": &t.Runtime, "task_kind": &t.TaskKind, "source_id": &t.SourceID,
@@ -118,4 +120,12 @@ func (t *Task) normalize() {
 		t.RequesterSessionKey = ""
 	}
 	t.orderTimes()
+}
+
+// expectedRows sizes the list for a whole table, since growing it would copy each record several times.
+func expectedRows(ctx context.Context, db openclaw.Querier, table, where string) (rows int) {
+	if where == "" {
+		_ = db.QueryRowContext(ctx, "SELECT count(*) FROM "+table).Scan(&rows) // the read itself reports a failure
+	}
+	return rows
 }

@@ -32,9 +32,12 @@ func ReadRegistry(ctx context.Context, db openclaw.Querier) (*Registry, error) {
 	return newRegistry(flows, tasks, append(flowDamage, taskDamage...)), nil
 }
 
-// ReadRegistryFile is [ReadRegistry] on the shared database of a state directory.
+// Reader is [ReadRegistry] or [ReadSuspects].
+type Reader func(context.Context, openclaw.Querier) (*Registry, error)
+
+// InState reads the shared database of a state directory, in one transaction.
 // For one that is absent, the error matches [io/fs.ErrNotExist].
-func ReadRegistryFile(ctx context.Context, state openclaw.State) (*Registry, error) {
+func (read Reader) InState(ctx context.Context, state openclaw.State) (*Registry, error) {
 	db, err := openclaw.ReadDB(ctx, state.Path(openclaw.SharedDB))
 	if err != nil {
 		return nil, err
@@ -45,7 +48,7 @@ func ReadRegistryFile(ctx context.Context, state openclaw.State) (*Registry, err
 		return nil, err
 	}
 	defer func() { _ = tx.Rollback() }()
-	return ReadRegistry(ctx, tx)
+	return read(ctx, tx)
 }
 
 func newRegistry(flows []Flow, tasks []Task, damage []Damage) *Registry {
@@ -118,4 +121,9 @@ func firstMatch[T any](records []T, tests ...func(T) bool) (match T, found bool)
 		}
 	}
 	return match, false
+}
+
+// ReadRegistryFile is [ReadRegistry] on a state directory; see [Reader.InState].
+func ReadRegistryFile(ctx context.Context, state openclaw.State) (*Registry, error) {
+	return Reader(ReadRegistry).InState(ctx, state)
 }
