@@ -40,16 +40,16 @@ func flowOperations() []Operation {
 		onFlows(Write, "flow.addTask", store.AddTask, target+"task! label status=activeStatus", "Add a child task, with the flow's owner and origin"),
 		onFlows(Write, "progress", store.Progress, "taskId! summary=taskSummary", "Record a task's progress, and start it if it is queued"),
 		onFlows(Write, "end", store.End, "taskId! status=endStatus! summary=taskSummary error outcome", "Record how a task ended"),
-		onFlows(Write, "flow.cancel", func(flows store, ctx context.Context, in cancelParams) (flowcontrol.Result, error) { //nolint:revive // the shape of a method
+		onFlows(Write, "flow.cancel", func(flows store, ctx context.Context, in cancelParams) (flowcontrol.Result, error) {
 			if in.FlowID != "" {
 				in.Lookup = in.FlowID
 			}
 			return flows.Cancel(ctx, in.Lookup, in.ExpectedRevision)
 		}, "lookup flowId expectedRevision", "Cancel a flow, and stop its children"),
-		onFlows(Write, "flow.cancelMissing", func(flows store, ctx context.Context, in switchParams) (flowcontrol.Bulk, error) { //nolint:revive // the shape of a method
+		onFlows(Write, "flow.cancelMissing", func(flows store, ctx context.Context, in switchParams) (flowcontrol.Bulk, error) {
 			return flows.CancelMissing(ctx, in.DryRun)
 		}, "dryRun", "Cancel every flow that waits on a missing task"),
-		onFlows(Write, "maintenance", func(flows store, ctx context.Context, in switchParams) (flowcontrol.Maintenance, error) { //nolint:revive // the shape of a method
+		onFlows(Write, "maintenance", func(flows store, ctx context.Context, in switchParams) (flowcontrol.Maintenance, error) {
 			return flows.Maintain(ctx, in.Apply)
 		}, "apply", "Finish stuck cancels, reconcile mirrored flows and prune; a preview unless apply is true"),
 	}
