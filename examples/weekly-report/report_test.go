@@ -8,6 +8,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"testing"
 
@@ -62,7 +63,7 @@ func newDesk(t *testing.T) desk {
 func (d desk) command(exit int, env []string, program string, args ...string) string {
 	d.t.Helper()
 	cmd := exec.Command(program, args...)
-	cmd.Env = append(env, d.env...)
+	cmd.Env = slices.Concat(env, d.env)
 	result := testenv.Run(d.t, cmd)
 	if result.Exit != exit {
 		d.t.Fatalf("%q with %q: exit %d, want %d\n%s%s", args, env, result.Exit, exit, result.Stdout, result.Stderr)
