@@ -45,7 +45,7 @@ func (a *app) readsRegistry(cmd *cobra.Command, read taskflow.Reader, run func(r
 		if err != nil {
 			return err
 		}
-		debug.SetGCPercent(400) // nearly all that is read stays in use, so collecting early frees little
+		debug.SetGCPercent(2000) // nearly all that is read stays in use, so collecting early frees little
 		registry, err := read.InState(cmd.Context(), state)
 		if errors.Is(err, fs.ErrNotExist) {
 			a.note(state.Path(openclaw.SharedDB) + " does not exist, so there are no flows or tasks")
