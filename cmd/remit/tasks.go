@@ -2,6 +2,7 @@ package main
 
 import (
 	"bufio"
+	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -38,15 +39,17 @@ They change nothing, hide claim tokens, and go on past a row that OpenClaw canno
 	return tasks
 }
 
+type registryReader func(context.Context, openclaw.State) (*taskflow.Registry, error)
+
 // readsRegistry makes a command answer from the flows and tasks that read gives.
-func (a *app) readsRegistry(cmd *cobra.Command, read taskflow.Reader, run func(r *taskflow.Registry, args []string) error) *cobra.Command {
+func (a *app) readsRegistry(cmd *cobra.Command, read registryReader, run func(r *taskflow.Registry, args []string) error) *cobra.Command {
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		state, err := openclaw.Locate(openclaw.Location{StateDir: a.stateDir, Profile: a.profile})
 		if err != nil {
 			return err
 		}
 		debug.SetGCPercent(2000) // nearly all that is read stays in use, so collecting early frees little
-		registry, err := read.InState(cmd.Context(), state)
+		registry, err := read(cmd.Context(), state)
 		if errors.Is(err, fs.ErrNotExist) {
 			a.note(state.Path(openclaw.SharedDB) + " does not exist, so there are no flows or tasks")
 			registry = &taskflow.Registry{}

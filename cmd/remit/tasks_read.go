@@ -17,9 +17,12 @@ func newFlowListCommand(a *app) *cobra.Command {
 	var status string
 	cmd := &cobra.Command{Use: "list", Short: "List flows, newest first", Args: cobra.NoArgs}
 	addWordFlag(cmd, &status, "status", taskflow.KnownValues["flow_runs"]["status"]...)
-	return a.readsRegistry(cmd, taskflow.ReadRegistry, func(r *taskflow.Registry, _ []string) error {
-		list := r.ListFlows(status)
-		return a.printRecords(list, func(w io.Writer) { printFlowList(w, list.Flows) })
+	return a.readsRegistry(cmd, taskflow.ReadRegistryFile, func(r *taskflow.Registry, _ []string) error {
+		if a.json {
+			a.printed = true
+			return r.WriteFlowList(a.stdout, status)
+		}
+		return a.print(nil, func(w io.Writer) { printFlowList(w, r.ListFlows(status).Flows) })
 	})
 }
 
@@ -28,7 +31,7 @@ func newFlowShowCommand(a *app) *cobra.Command {
 		Use: "show LOOKUP", Short: "Show a flow with its steps and their tasks", Args: cobra.ExactArgs(1),
 		Long: "LOOKUP is a flow's id, or an owner key for that owner's newest open flow, else its newest.",
 	}
-	return a.readsRegistry(cmd, taskflow.ReadRegistry, func(r *taskflow.Registry, args []string) error {
+	return a.readsRegistry(cmd, taskflow.ReadRegistryFile, func(r *taskflow.Registry, args []string) error {
 		flow, found := r.FindFlow(args[0])
 		if !found {
 			return lookupMiss(r, args[0], "no flow has the id or owner key %q; see remit tasks flow list")
@@ -44,7 +47,7 @@ func newTaskListCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{Use: "list", Short: "List tasks, newest first", Args: cobra.NoArgs}
 	addWordFlag(cmd, &runtime, "runtime", known["runtime"]...)
 	addWordFlag(cmd, &status, "status", slices.Concat(known["status"], []string{taskflow.Blocked})...)
-	return a.readsRegistry(cmd, taskflow.ReadRegistry, func(r *taskflow.Registry, _ []string) error {
+	return a.readsRegistry(cmd, taskflow.ReadRegistryFile, func(r *taskflow.Registry, _ []string) error {
 		list := r.ListTasks(runtime, status)
 		return a.printRecords(list, func(w io.Writer) { printTaskList(w, list.Tasks) })
 	})
@@ -55,7 +58,7 @@ func newTaskShowCommand(a *app) *cobra.Command {
 		Use: "show LOOKUP", Short: "Show a task", Args: cobra.ExactArgs(1),
 		Long: "LOOKUP is a task's id, a run id, or a session key for that session's newest task.",
 	}
-	return a.readsRegistry(cmd, taskflow.ReadRegistry, func(r *taskflow.Registry, args []string) error {
+	return a.readsRegistry(cmd, taskflow.ReadRegistryFile, func(r *taskflow.Registry, args []string) error {
 		task, found := r.FindTask(args[0])
 		if !found {
 			return lookupMiss(r, args[0], "no task has the id, run id or session key %q; see remit tasks list")
@@ -91,7 +94,7 @@ func newTaskAuditCommand(a *app) *cobra.Command {
 		}
 		return nil
 	}
-	return a.readsRegistry(cmd, taskflow.ReadSuspects, func(r *taskflow.Registry, _ []string) error {
+	return a.readsRegistry(cmd, taskflow.Reader(taskflow.ReadSuspects).InState, func(r *taskflow.Registry, _ []string) error {
 		report := r.Audit(time.Now().UnixMilli(), filter)
 		return a.printRecords(report, func(w io.Writer) { printTaskAudit(w, report) })
 	})

@@ -1,10 +1,13 @@
 package taskflow
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"slices"
 	"strings"
+
+	"golang.org/x/sync/errgroup"
 
 	"github.com/remit/remit/internal/openclaw"
 )
@@ -123,7 +126,43 @@ func firstMatch[T any](records []T, tests ...func(T) bool) (match T, found bool)
 	return match, false
 }
 
-// ReadRegistryFile is [ReadRegistry] on a state directory; see [Reader.InState].
+// ReadRegistryFile is [ReadRegistry] on a state directory; see [Reader.InState]. It reads the two
+// tables side by side, and again in one transaction if someone wrote meanwhile.
 func ReadRegistryFile(ctx context.Context, state openclaw.State) (*Registry, error) {
-	return Reader(ReadRegistry).InState(ctx, state)
+	path := state.Path(openclaw.SharedDB)
+	first, err := openclaw.ReadDB(ctx, path)
+	if err != nil {
+		return nil, err
+	}
+	defer first.Close()
+	var before, after int64
+	if err := first.QueryRowContext(ctx, "PRAGMA data_version").Scan(&before); err != nil {
+		return nil, err
+	}
+	var (
+		group                  errgroup.Group
+		flows                  []Flow
+		tasks                  []Task
+		flowDamage, taskDamage []Damage
+	)
+	group.Go(func() (err error) {
+		tasks, taskDamage, err = ReadTasks(ctx, first, "")
+		return err
+	})
+	group.Go(func() error {
+		second, err := openclaw.ReadDB(ctx, path)
+		if err != nil {
+			return err
+		}
+		defer second.Close()
+		flows, flowDamage, err = ReadFlows(ctx, second, "")
+		return err
+	})
+	if err := cmp.Or(group.Wait(), first.QueryRowContext(ctx, "PRAGMA data_version").Scan(&after)); err != nil {
+		return nil, err
+	}
+	if after != before {
+		return Reader(ReadRegistry).InState(ctx, state)
+	}
+	return newRegistry(flows, tasks, append(flowDamage, taskDamage...)), nil
 }
