@@ -10,12 +10,10 @@ import (
 	"io/fs"
 	"net/url"
 	"os"
-	"path/filepath"
 	"time"
 
 	"github.com/remit/remit/internal/maintain"
 	"github.com/remit/remit/internal/openclaw"
-	"github.com/remit/remit/internal/owner"
 	"github.com/remit/remit/internal/taskflow"
 )
 
@@ -95,32 +93,11 @@ func (s Store) rehearse(ctx context.Context, run func(*tx) error) (changed bool,
 	return changed, err
 }
 
-// create makes the database under another name and links it into place, so that of several
-// processes one wins. An empty database at version 0 is one that OpenClaw completes.
+// create makes an empty database at version 0, which OpenClaw completes.
 func (s Store) create(ctx context.Context) error {
-	like, err := owner.MkdirAll(filepath.Dir(s.path()))
-	if err != nil {
-		return err
-	}
-	file, err := os.CreateTemp(filepath.Dir(s.path()), ".new-*")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(file.Name())
-	if err := errors.Join(file.Close(), owner.Give(file.Name(), like)); err != nil {
-		return err
-	}
-	db, err := openclaw.OpenDB(ctx, file.Name(), url.Values{"_pragma": {"journal_mode(WAL)"}})
-	if err != nil {
-		return err
-	}
-	if err := errors.Join(s.transact(ctx, db, nil, func(*tx) error { return nil }), db.Close()); err != nil {
-		return err
-	}
-	if err := os.Link(file.Name(), s.path()); !errors.Is(err, fs.ErrExist) {
-		return err
-	}
-	return nil
+	return openclaw.CreateDB(ctx, s.path(), func(db *sql.DB) error {
+		return s.transact(ctx, db, nil, func(*tx) error { return nil })
+	})
 }
 
 func (s Store) transact(ctx context.Context, db *sql.DB, beside *neighbor, run func(*tx) error) error {

@@ -8,13 +8,11 @@ import (
 	"io/fs"
 	"net/url"
 	"os"
-	"path/filepath"
 	"sync/atomic"
 	"time"
 
 	"github.com/remit/remit/internal/hostpath"
 	"github.com/remit/remit/internal/openclaw"
-	"github.com/remit/remit/internal/owner"
 )
 
 // Store is the board of one state directory. It keeps no connection and no card between
@@ -102,36 +100,14 @@ func (s Store) underLock(ctx context.Context, end string, run func(*Tx) error) e
 	return s.transact(ctx, db, true, end, run)
 }
 
-// create makes an absent board under another name and links it into place, so that of several
-// processes one wins and none sees half a file.
+// create makes the board if it is absent.
 func (s Store) create(ctx context.Context) error {
-	path := s.path()
-	if _, err := os.Stat(path); !errors.Is(err, fs.ErrNotExist) {
+	if _, err := os.Stat(s.path()); !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	like, err := owner.MkdirAll(filepath.Dir(path))
-	if err != nil {
-		return err
-	}
-	file, err := os.CreateTemp(filepath.Dir(path), ".new-*")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(file.Name())
-	if err := errors.Join(file.Close(), owner.Give(file.Name(), like)); err != nil {
-		return err
-	}
-	db, err := openclaw.OpenDB(ctx, file.Name(), url.Values{"_pragma": {"journal_mode(WAL)"}})
-	if err != nil {
-		return err
-	}
-	if err := errors.Join(s.transact(ctx, db, true, "COMMIT", func(*Tx) error { return nil }), db.Close()); err != nil {
-		return err
-	}
-	if err := os.Link(file.Name(), path); !errors.Is(err, fs.ErrExist) {
-		return err
-	}
-	return nil
+	return openclaw.CreateDB(ctx, s.path(), func(db *sql.DB) error {
+		return s.transact(ctx, db, true, "COMMIT", func(*Tx) error { return nil })
+	})
 }
 
 func (s Store) transact(ctx context.Context, db *sql.DB, writes bool, end string, run func(*Tx) error) error {
