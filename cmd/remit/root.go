@@ -32,5 +32,7 @@ Exit status:
 	root.AddCommand(newPolicyCommand(a))
 	root.AddCommand(newMCPCommand(a))
 	root.AddCommand(newRPCCommand(a))
+	addVersion(root, a)
+	addCompletions(root, a)
 	return root
 }

@@ -5,22 +5,19 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
-	"runtime/debug"
 	"time"
 
 	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/version"
 	"github.com/remit/remit/policy"
 )
 
 func newEvidence(inst *openclaw.Installation) Evidence {
 	evidence := Evidence{
-		Time: time.Now().UTC().Truncate(time.Second), StateDir: inst.State.Dir, RemitVersion: "unknown", OpenClawRelease: inst.Release.Version,
+		Time: time.Now().UTC().Truncate(time.Second), StateDir: inst.State.Dir, RemitVersion: version.Current().Version, OpenClawRelease: inst.Release.Version,
 		NotSeen: []string{"overrides stored in single sessions; remit check reads those of a card's worker"},
 	}
 	evidence.Host, _ = os.Hostname()
-	if build, ok := debug.ReadBuildInfo(); ok && build.Main.Version != "" {
-		evidence.RemitVersion = build.Main.Version
-	}
 	if inst.UnknownRelease != "" {
 		evidence.OpenClawRelease = inst.UnknownRelease
 		evidence.NotSeen = append(evidence.NotSeen,

@@ -9,6 +9,8 @@ import (
 	"time"
 
 	"github.com/coder/websocket"
+
+	"github.com/remit/remit/internal/version"
 )
 
 // The operator scopes. Each implies those before it.
@@ -129,7 +131,7 @@ func (c *Client) greet(ctx context.Context, scopes []string) error {
 	params := connectParams{
 		MinProtocol: protocol, MaxProtocol: protocol, Role: "operator", Scopes: append([]string{}, scopes...),
 		// The id and the mode come from closed lists. On loopback this pair needs no paired device.
-		Client: map[string]string{"id": "gateway-client", "mode": "backend", "displayName": "remit", "version": "1", "platform": runtime.GOOS},
+		Client: map[string]string{"id": "gateway-client", "mode": "backend", "displayName": "remit", "version": version.Current().Version, "platform": runtime.GOOS},
 	}
 	params.Auth.Token, params.Auth.Password = string(c.endpoint.Token), string(c.endpoint.Password)
 	var answer hello

@@ -6,11 +6,11 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"runtime/debug"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/remit/remit/internal/ops"
+	"github.com/remit/remit/internal/version"
 	"github.com/remit/remit/internal/workboard"
 )
 
@@ -49,7 +49,7 @@ func New(ctx context.Context, session ops.Session, options Options) (*sdk.Server
 		instructions += fmt.Sprintf(" Your card is %s. You can change only that card and the children that you create.", a.tie.card)
 	}
 
-	server := sdk.NewServer(&sdk.Implementation{Name: "remit", Version: version()}, &sdk.ServerOptions{Instructions: instructions})
+	server := sdk.NewServer(&sdk.Implementation{Name: "remit", Version: version.Current().Version}, &sdk.ServerOptions{Instructions: instructions})
 	for _, t := range tools() {
 		if a.tie == nil || t.effect != changesBoard {
 			sdk.AddTool(server, t.describe(a.tie != nil), a.handler(t))
@@ -75,11 +75,4 @@ func (a *agent) handler(t tool) sdk.ToolHandlerFor[workboard.Input, any] {
 			Content: []sdk.Content{&sdk.TextContent{Text: string(encoded)}}, StructuredContent: json.RawMessage(encoded),
 		}, nil, nil
 	}
-}
-
-func version() string {
-	if info, ok := debug.ReadBuildInfo(); ok && info.Main.Version != "" {
-		return info.Main.Version
-	}
-	return "(devel)"
 }

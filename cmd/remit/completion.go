@@ -1,0 +1,90 @@
+package main
+
+import (
+	"strings"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+
+	"github.com/remit/remit/doctor"
+	"github.com/remit/remit/internal/decisions"
+	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/ops"
+	"github.com/remit/remit/internal/term"
+)
+
+// addCompletions fills in the completions that no command brings itself. It waits until a shell
+// asks, so that other runs do not pay for walking the commands.
+func addCompletions(root *cobra.Command, a *app) {
+	root.PersistentPreRun = func(cmd *cobra.Command, _ []string) {
+		if cmd.Name() == cobra.ShellCompRequestCmd {
+			registerCompletions(root, a.completions())
+		}
+	}
+}
+
+// completions is keyed by a command for its arguments, by "command --flag", or by "--flag" for any command.
+func (a *app) completions() map[string]cobra.CompletionFunc {
+	operators := []string{ops.Read, ops.Write, "operator.admin"}
+	folders := cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs)
+	var releases []string
+	for _, release := range openclaw.Releases {
+		releases = append(releases, release.Version)
+	}
+	return map[string]cobra.CompletionFunc{
+		"--agent":            a.completeAgents(""),
+		"--as":               a.completeAgents("agent:", operators...),
+		"--board":            a.completeBoards,
+		"--card":             a.completeCards,
+		"--openclaw-version": completeWords(releases...),
+		"--state-dir":        folders,
+
+		"remit audit --fail-on":       completeWords("info", "warning", "error", "none"),
+		"remit audit --format":        completeWords("text", "json", "sarif", "html"),
+		"remit check":                 a.completeCards,
+		"remit decisions --caller":    a.completeAgents("agent:", append(operators, "unknown")...),
+		"remit demo --keep":           folders,
+		"remit doctor --repair":       completeWords(doctor.RepairCodes()...),
+		"remit doctor resolve --keep": completeWords("current", "legacy"),
+		"remit mcp --as":              a.completeAgents("agent:"),
+		"remit plugin install --mode": completeWords(decisions.ModeEnforce, decisions.ModeObserve),
+	}
+}
+
+func registerCompletions(cmd *cobra.Command, completions map[string]cobra.CompletionFunc) {
+	if cmd.ValidArgsFunction == nil {
+		cmd.ValidArgsFunction = completions[cmd.CommandPath()]
+	}
+	cmd.LocalFlags().VisitAll(func(flag *pflag.Flag) {
+		for _, key := range []string{cmd.CommandPath() + " --" + flag.Name, "--" + flag.Name} {
+			if complete := completions[key]; complete != nil {
+				_ = cmd.RegisterFlagCompletionFunc(flag.Name, complete) // the first one registered stays
+			}
+		}
+	})
+	for _, child := range cmd.Commands() {
+		registerCompletions(child, completions)
+	}
+}
+
+// completeAgents offers the words, then each configured agent's id behind a label.
+func (a *app) completeAgents(label string, words ...string) cobra.CompletionFunc {
+	return func(cmd *cobra.Command, _ []string, prefix string) (choices []string, _ cobra.ShellCompDirective) {
+		all := append([]string{}, words...)
+		// An installation that cannot be read offers no agent; the command itself will say why.
+		if in, err := openclaw.Open(cmd.Context(), openclaw.Location{StateDir: a.stateDir, Profile: a.profile}, ""); err == nil {
+			defer in.Close()
+			if in.Config != nil {
+				for _, agent := range in.Config.Roster {
+					all = append(all, label+term.Clean(agent.ID))
+				}
+			}
+		}
+		for _, choice := range all {
+			if strings.HasPrefix(choice, prefix) {
+				choices = append(choices, choice)
+			}
+		}
+		return choices, cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveKeepOrder
+	}
+}
