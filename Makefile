@@ -3,6 +3,8 @@ export REGAL_DISABLE_VERSION_CHECK := 1
 
 GOLANGCI_LINT_VERSION := 2.12.2
 REGAL_VERSION := 0.39.0
+GORELEASER_VERSION := 2.11.2
+APIDIFF_VERSION := v0.0.0-20261121134650-e1094eeca1b5
 NODE_VERSION := 24
 TYPESCRIPT_VERSION := 5.9.3
 NODE_TYPES_VERSION := 24.10.1
@@ -16,8 +18,10 @@ WITH_NODE := PATH="$(CURDIR)/.tools/js/bin:$$PATH"
 OPA_MODULE := github.com/open-policy-agent/opa
 OPA_VERSION := $(shell go list -m -f '{{.Version}}' $(OPA_MODULE))
 OPA := .tools/opa-$(OPA_VERSION)/opa
+GORELEASER := .tools/goreleaser-$(GORELEASER_VERSION)/bin/goreleaser
+APIDIFF := .tools/apidiff-$(APIDIFF_VERSION)/apidiff
 
-.PHONY: build test lint check plugin page e2e bench fuzz tools generate
+.PHONY: build test lint check plugin page e2e bench fuzz tools generate dist install-test api api-record
 
 build:
 	go build -o bin/ ./cmd/remit
@@ -26,7 +30,7 @@ test:
 	go test ./...
 
 lint: $(LINTERS)
-	.tools/bin/golangci-lint run --allow-parallel-runners ./...
+	.tools/bin/golangci-lint run --allow-parallel-runners --build-tags e2e,manual ./...
 	.tools/bin/regal lint policy/rego examples/rules
 
 check: $(OPA)
@@ -58,7 +62,19 @@ fuzz:
 generate:
 	go generate ./...
 
-tools: $(OPA) $(LINTERS) $(JS_TOOLS)
+dist: $(GORELEASER)
+	scripts/dist $(GORELEASER)
+
+install-test: dist
+	scripts/install-test
+
+api: $(APIDIFF)
+	scripts/api check $(APIDIFF)
+
+api-record: api
+	scripts/api record $(APIDIFF)
+
+tools: $(OPA) $(LINTERS) $(JS_TOOLS) $(GORELEASER) $(APIDIFF)
 
 $(LINTERS):
 	micromamba $(if $(wildcard .tools/conda-meta),install,create) --quiet --yes --prefix "$(CURDIR)/.tools" \
@@ -75,3 +91,9 @@ $(JS_TOOLS): | $(LINTERS)
 
 $(OPA): | $(LINTERS)
 	GOBIN="$(CURDIR)/$(dir $@)" go install $(OPA_MODULE)@$(OPA_VERSION)
+
+$(GORELEASER): | $(LINTERS)
+	micromamba create --quiet --yes --prefix "$(CURDIR)/$(@:/bin/goreleaser=)" --channel conda-forge goreleaser=$(GORELEASER_VERSION)
+
+$(APIDIFF): | $(LINTERS)
+	GOBIN="$(CURDIR)/$(dir $@)" go install golang.org/x/exp/cmd/apidiff@$(APIDIFF_VERSION)

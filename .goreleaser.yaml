@@ -1,0 +1,34 @@
+# Run through make dist: scripts/dist sets the REMIT_ variables and fills build/.
+version: 2
+project_name: remit
+
+snapshot:
+  version_template: '{{ trimprefix .Env.REMIT_VERSION "v" }}'
+
+builds:
+  - main: ./cmd/remit
+    env: [CGO_ENABLED=0]
+    goos: [linux, darwin, windows]
+    goarch: [amd64, arm64]
+    # Vulnerability scanners read the module's version from what -buildvcs records.
+    flags: [-trimpath, -buildvcs=true]
+    ldflags:
+      - -s -w
+      - -X {{ .ModulePath }}/internal/version.version={{ .Env.REMIT_VERSION }}
+      - -X {{ .ModulePath }}/internal/version.commit={{ .Env.REMIT_COMMIT }}
+      - -X {{ .ModulePath }}/internal/version.date={{ .Env.REMIT_DATE }}
+
+archives:
+  - name_template: "{{ .ProjectName }}_{{ .Version }}_{{ .Os }}_{{ .Arch }}"
+    wrap_in_directory: true
+    formats: [tar.gz]
+    format_overrides:
+      - {goos: windows, formats: [zip]}
+    builds_info: {owner: root, group: root, mode: 0755, mtime: "{{ .Env.REMIT_DATE }}"}
+    files:
+      - src: build/**/*
+        dst: .
+        info: {owner: root, group: root, mtime: "{{ .Env.REMIT_DATE }}"}
+
+checksum:
+  name_template: checksums.txt
