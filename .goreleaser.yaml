@@ -8,8 +8,7 @@ snapshot:
 builds:
   - main: ./cmd/remit
     env: [CGO_ENABLED=0]
-    goos: [linux, darwin, windows]
-    goarch: [amd64, arm64]
+    targets: [linux_amd64, linux_arm64, darwin_amd64, darwin_arm64, windows_amd64, windows_arm64]
     # Vulnerability scanners read the module's version from what -buildvcs records.
     flags: [-trimpath, -buildvcs=true]
     ldflags:

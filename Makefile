@@ -33,10 +33,11 @@ lint: $(LINTERS)
 	.tools/bin/golangci-lint run --allow-parallel-runners --build-tags e2e,manual ./...
 	.tools/bin/regal lint policy/rego examples/rules
 
+# With -trimpath, the other systems' packages are compiled once for this and for dist.
 check: $(OPA)
 	go vet -tags e2e ./...
-	GOOS=darwin GOARCH=arm64 go vet -tags e2e ./...
-	GOOS=windows GOARCH=amd64 go vet -tags e2e ./...
+	GOOS=darwin GOARCH=arm64 go vet -trimpath -tags e2e ./...
+	GOOS=windows GOARCH=amd64 go vet -trimpath -tags e2e ./...
 	$(OPA) check --strict --schema policy/rego/remit/schema policy/rego examples/rules
 
 plugin: $(JS_TOOLS)
@@ -63,8 +64,10 @@ generate:
 	go generate ./...
 
 dist: $(GORELEASER)
-	scripts/dist $(GORELEASER)
+	scripts/dist $(GORELEASER) $(TARGETS)
 
+# One target for each system: each one costs minutes from a cold cache.
+install-test: TARGETS ?= linux_$(shell go env GOARCH) darwin_arm64 windows_amd64
 install-test: dist
 	scripts/install-test
 
