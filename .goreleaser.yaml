@@ -1,4 +1,4 @@
-# Run through make dist: scripts/dist sets the REMIT_ variables and fills build/.
+# Run through make dist: scripts/dist sets the variables and fills build/.
 version: 2
 project_name: remit
 
@@ -11,6 +11,7 @@ builds:
     targets: [linux_amd64, linux_arm64, darwin_amd64, darwin_arm64, windows_amd64, windows_arm64]
     # Vulnerability scanners read the module's version from what -buildvcs records.
     flags: [-trimpath, -buildvcs=true]
+    mod_timestamp: "{{ .Env.SOURCE_DATE_EPOCH }}"
     ldflags:
       - -s -w
       - -X {{ .ModulePath }}/internal/version.version={{ .Env.REMIT_VERSION }}
@@ -23,7 +24,7 @@ archives:
     formats: [tar.gz]
     format_overrides:
       - {goos: windows, formats: [zip]}
-    builds_info: {owner: root, group: root, mode: 0755, mtime: "{{ .Env.REMIT_DATE }}"}
+    builds_info: {owner: root, group: root, mode: 0755}
     files:
       - src: build/**/*
         dst: .
