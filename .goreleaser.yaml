@@ -26,7 +26,7 @@ archives:
       - {goos: windows, formats: [zip]}
     builds_info: {owner: root, group: root, mode: 0755}
     files:
-      - src: build/**/*
+      - src: build
         dst: .
         info: {owner: root, group: root, mtime: "{{ .Env.REMIT_DATE }}"}
 
