@@ -84,7 +84,3 @@ func describeBackups(all []backup.Backup) []Backup {
 	}
 	return described
 }
-
-func (o Options) locate() (openclaw.State, error) {
-	return openclaw.Locate(openclaw.Location{StateDir: o.StateDir, Profile: o.Profile, Environ: o.Environ})
-}

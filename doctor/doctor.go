@@ -92,12 +92,14 @@ func (o Options) location() openclaw.Location {
 	return openclaw.Location{StateDir: o.StateDir, Profile: o.Profile, Environ: o.Environ}
 }
 
+func (o Options) locate() (openclaw.State, error) { return openclaw.Locate(o.location()) }
+
 func (o Options) migration() migrate.Options {
 	return migrate.Options{StateDir: o.StateDir, Profile: o.Profile, Environ: o.Environ, Progress: o.Progress}
 }
 
 func report(ctx context.Context, options Options, result migrate.Result, thorough bool) (Report, error) {
-	state, err := openclaw.Locate(options.location())
+	state, err := options.locate()
 	if err != nil {
 		return Report{}, err
 	}

@@ -5,7 +5,6 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/repair"
 	"github.com/remit/remit/migrate"
 )
@@ -34,7 +33,7 @@ func Repair(ctx context.Context, options Options, codes ...string) (Report, erro
 	if err := repair.CheckCodes(codes); err != nil {
 		return Report{}, err
 	}
-	state, err := openclaw.Locate(options.location())
+	state, err := options.locate()
 	if err != nil {
 		return Report{}, err
 	}

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"net/url"
 	"os"
-	"path/filepath"
 
 	"github.com/remit/remit/internal/backup"
 	"github.com/remit/remit/internal/maintain"
@@ -36,8 +35,6 @@ type database struct {
 	writer  *table.Writer
 	staged  bool // being built under another name
 }
-
-const stagingSuffix = ".remit-new"
 
 func (d *database) read(ctx context.Context) error {
 	if size(d.path) == 0 && size(d.path+"-wal") > 0 {
@@ -88,7 +85,7 @@ func (d *database) exec(ctx context.Context, query string, args ...any) error {
 // under another name, so it needs no journal and never exists half made.
 func (d *database) begin(ctx context.Context) error {
 	if d.conn == nil {
-		staging := d.path + stagingSuffix
+		staging := d.path + backup.StagingSuffix
 		if err := errors.Join(d.removeStaging(), openclaw.CreateEmpty(staging)); err != nil {
 			return err
 		}
@@ -115,7 +112,7 @@ func (d *database) commit(ctx context.Context) error {
 	if !d.staged {
 		return d.settle(ctx)
 	}
-	staging := d.path + stagingSuffix
+	staging := d.path + backup.StagingSuffix
 	mode := "WAL"
 	if d.remote {
 		mode = "DELETE"
@@ -126,18 +123,11 @@ func (d *database) commit(ctx context.Context) error {
 	if exists(d.path) {
 		return fmt.Errorf("%w: another process has just created %s", ErrInUse, d.path)
 	}
-	if err := d.rename(staging, d.path); err != nil {
+	if err := backup.Move(d.state, staging, d.path); err != nil {
 		return err
 	}
 	d.staged = false
 	return d.lock(ctx)
-}
-
-func (d *database) rename(from, to string) error {
-	if err := os.Rename(from, to); err != nil {
-		return err
-	}
-	return backup.SyncFolders(filepath.Dir(to), d.state.Dir)
 }
 
 // close rolls back whatever is not committed.
@@ -167,7 +157,7 @@ func (d *database) discard() {
 
 func (d *database) removeStaging() (err error) {
 	for _, suffix := range []string{"-wal", "-shm", "-journal", ""} {
-		err = errors.Join(err, os.RemoveAll(d.path+stagingSuffix+suffix))
+		err = errors.Join(err, os.RemoveAll(d.path+backup.StagingSuffix+suffix))
 	}
 	return err
 }

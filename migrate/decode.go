@@ -18,9 +18,6 @@ import (
 // maxEntryBytes is 256 times what the legacy store allowed. The JSON decoder limits nesting to 10,000.
 const maxEntryBytes = 16 << 20
 
-// lenient lets a lone surrogate through, which JavaScript writes and SQLite stores as U+FFFD.
-var lenient = jsontext.AllowInvalidUTF8(true)
-
 // decoder turns the entries of one namespace into rows, in one pass over the JSON.
 type decoder struct {
 	main    *table.Table

@@ -9,6 +9,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 )
 
+// allowRepeats lets a key stand twice in an object, as JavaScript does.
 var allowRepeats = jsontext.AllowDuplicateNames(true)
 
 // decodeContent also takes the forms that Node does: no padding, and the URL alphabet. Text that
@@ -87,3 +88,6 @@ func (t tree) appendTo(out []byte) []byte {
 	}
 	return append(out, t.end...)
 }
+
+// lenient lets a lone surrogate through, which JavaScript writes and SQLite stores as U+FFFD.
+var lenient = jsontext.AllowInvalidUTF8(true)

@@ -12,17 +12,16 @@ import (
 )
 
 const (
-	cardsSource         = "workboard.cards"
-	boardsSource        = "workboard.boards"
-	subscriptionsSource = "workboard.notify"
-	attachmentsSource   = "workboard.attachments"
+	cardsSource         = workboard.LegacyCards
+	boardsSource        = workboard.LegacyBoards
+	subscriptionsSource = workboard.LegacySubscriptions
+	attachmentsSource   = workboard.LegacyAttachments
 
-	isLegacy = "plugin_id = 'workboard' AND namespace IN ('" +
-		cardsSource + "', '" + boardsSource + "', '" + subscriptionsSource + "', '" + attachmentsSource + "')"
-	isEntry = "plugin_id = 'workboard' AND namespace = ? AND entry_key = CAST(? AS TEXT)"
+	isLegacy = workboard.IsLegacy
+	isEntry  = "plugin_id = 'workboard' AND namespace = ? AND entry_key = CAST(? AS TEXT)"
 )
 
-var entriesTable = table.New("plugin_state_entries")
+var entriesTable = table.New(workboard.LegacyTable)
 
 func (r *run) moveEntries(ctx context.Context) error {
 	if len(r.entrySources()) == 0 {

@@ -12,7 +12,6 @@ import (
 	"strings"
 
 	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/remit/remit/internal/table"
 	"github.com/remit/remit/internal/workboard"
@@ -130,7 +129,7 @@ func leaves(field string, column table.Column, value any) map[string]leafValue {
 		all[field] = leafValue{text: fmt.Sprintf("%d bytes, SHA-256 %.6x", len(text), sha256.Sum256([]byte(text)))}
 	case column.Kind != table.JSON:
 		all[field] = leafValue{text: text}
-	case json.Unmarshal([]byte(text), &tree, lenient, jsontext.AllowDuplicateNames(true)) != nil:
+	case json.Unmarshal([]byte(text), &tree, lenient, allowRepeats) != nil:
 		all[field] = leafValue{text, true}
 	default:
 		addLeaves(all, field, tree)

@@ -92,7 +92,7 @@ type home struct {
 
 // readHome does nothing if the database does not exist.
 func readHome(ctx context.Context, options Options, name string, read func(*home) error) error {
-	state, err := locateState(options)
+	state, err := options.locate()
 	if err != nil {
 		return err
 	}
@@ -111,10 +111,6 @@ func readHome(ctx context.Context, options Options, name string, read func(*home
 	h := &home{conn, table.NewFinder(conn)}
 	defer h.finder.Close()
 	return read(h)
-}
-
-func locateState(options Options) (openclaw.State, error) {
-	return openclaw.Locate(openclaw.Location{StateDir: options.StateDir, Profile: options.Profile, Environ: options.Environ})
 }
 
 // keptRecord is a row of the held table.

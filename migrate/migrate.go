@@ -100,7 +100,7 @@ func Apply(ctx context.Context, options Options) (Result, error) {
 }
 
 func execute(ctx context.Context, options Options, r *run) (Result, error) {
-	state, err := openclaw.Locate(openclaw.Location{StateDir: options.StateDir, Profile: options.Profile, Environ: options.Environ})
+	state, err := options.locate()
 	if err != nil {
 		return Result{}, err
 	}
@@ -114,4 +114,8 @@ func execute(ctx context.Context, options Options, r *run) (Result, error) {
 		return Result{}, err
 	}
 	return r.result, nil
+}
+
+func (o Options) locate() (openclaw.State, error) {
+	return openclaw.Locate(openclaw.Location{StateDir: o.StateDir, Profile: o.Profile, Environ: o.Environ})
 }

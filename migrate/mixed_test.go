@@ -6,6 +6,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/remit/remit/internal/backup"
 	"github.com/remit/remit/internal/testenv"
 )
 
@@ -71,7 +72,7 @@ func (in install) finishes(want map[string][]string) {
 	equal(in.t, "problems", result.Problems, []Problem{})
 	equal(in.t, "rows", in.allRows(), want)
 	for path := range in.files() {
-		if strings.Contains(path, stagingSuffix) || strings.Contains(path, ".partial") {
+		if strings.Contains(path, backup.StagingSuffix) || strings.Contains(path, ".partial") {
 			in.t.Errorf("%s is left", path)
 		}
 	}

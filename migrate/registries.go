@@ -24,7 +24,7 @@ func (r *run) moveRegistries(ctx context.Context) error {
 	defer to.Close()
 	for _, from := range r.registries() {
 		for _, base := range from.tables {
-			into, err := r.targetColumns(ctx, base)
+			into, err := withLaterColumns(ctx, r.shared.conn, base)
 			if err != nil {
 				return err
 			}
@@ -49,12 +49,12 @@ func (r *run) moveRegistries(ctx context.Context) error {
 	return nil
 }
 
-// targetColumns adds the columns of later schemas to a table, where the shared database has them.
-func (r *run) targetColumns(ctx context.Context, base *table.Table) (*table.Table, error) {
-	if r.shared.conn == nil || base != taskflow.TasksTable {
+// withLaterColumns adds the columns of later schemas to a table, where the shared database has them.
+func withLaterColumns(ctx context.Context, shared *sql.Conn, base *table.Table) (*table.Table, error) {
+	if shared == nil || base != taskflow.TasksTable {
 		return base, nil
 	}
-	present, err := openclaw.Columns(ctx, r.shared.conn, base.Name)
+	present, err := openclaw.Columns(ctx, shared, base.Name)
 	later := table.New("", table.Optional(table.Text, "requesterAgentId"), table.Optional(table.JSON, "detail"))
 	return table.New(base.Name, base.Columns, later.Only(present).Columns), err
 }

@@ -39,7 +39,7 @@ type Resolution struct {
 // transaction. Corrected, if not nil, is a file's content that stands in for the held record.
 // The side that loses is kept, and a card's stored authority never widens.
 func Resolve(ctx context.Context, options Options, name string, choice Choice, corrected []byte) (_ Resolution, err error) {
-	state, err := locateState(options)
+	state, err := options.locate()
 	if err != nil {
 		return Resolution{}, err
 	}

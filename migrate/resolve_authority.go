@@ -33,7 +33,7 @@ func readAuthority(raw []byte) (s authority, sound bool) {
 // authorityIn finds the authority in JSON that may be broken. Of several, it gives what all grant.
 func authorityIn(text []byte) (found authority) {
 	name := `workspaceAccess["']\s*(:|$)|[{,]\s*workspaceAccess\s*:`
-	if plain := jsontext.Value(text).Clone(); plain.Format(lenient, jsontext.AllowDuplicateNames(true), jsontext.PreserveRawStrings(false)) == nil {
+	if plain := jsontext.Value(text).Clone(); plain.Format(lenient, allowRepeats, jsontext.PreserveRawStrings(false)) == nil {
 		text, name = plain, `[{,]"workspaceAccess":` // with no escapes in its names
 	}
 	for i, at := range regexp.MustCompile(name).FindAllIndex(text, maxAuthorities+1) {
@@ -84,7 +84,7 @@ func encloses(parent, child string) bool {
 // that changed it.
 func limitAuthority(card table.Row, limits ...[]byte) (bool, error) {
 	var automation map[string]jsontext.Value
-	if text := card.Text("automation_json"); text != "" && json.Unmarshal([]byte(text), &automation, lenient, jsontext.AllowDuplicateNames(true)) != nil {
+	if text := card.Text("automation_json"); text != "" && json.Unmarshal([]byte(text), &automation, lenient, allowRepeats) != nil {
 		return false, invalid("card.metadata.automation is not an object")
 	}
 	asked, sound := readAuthority(automation["workspaceAccess"])
@@ -112,7 +112,7 @@ func limitAuthority(card table.Row, limits ...[]byte) (bool, error) {
 		}
 		automation["workspaceAccess"] = raw
 	}
-	text, err := json.Marshal(automation, json.Deterministic(true), lenient, jsontext.AllowDuplicateNames(true))
+	text, err := json.Marshal(automation, json.Deterministic(true), lenient, allowRepeats)
 	card.Values[card.Table.Index("automation_json")] = string(text)
 	return true, err
 }

@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"slices"
 	"unicode/utf8"
 
 	"github.com/go-json-experiment/json"
@@ -13,9 +12,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/table"
-	"github.com/remit/remit/internal/taskflow"
 )
 
 // asStored turns a corrected record, as an editor saved it, into the form of its source.
@@ -51,13 +48,9 @@ func (h *home) decodeRow(ctx context.Context, kept *keptRecord, text []byte) ([]
 	if into == nil || json.Unmarshal(text, &columns, lenient) != nil || columns == nil {
 		return nil, invalid("it is not a JSON object of columns")
 	}
-	if into == taskflow.TasksTable {
-		present, err := openclaw.Columns(ctx, h.conn, into.Name)
-		if err != nil {
-			return nil, err
-		}
-		later := table.New("", table.Optional(table.Text, "requesterAgentId"), table.Optional(table.JSON, "detail"))
-		into = table.New(into.Name, into.Columns, later.Only(present).Columns)
+	into, err := withLaterColumns(ctx, h.conn, into)
+	if err != nil {
+		return nil, err
 	}
 	row, why := columns.row(into)
 	if why != nil {
@@ -66,10 +59,10 @@ func (h *home) decodeRow(ctx context.Context, kept *keptRecord, text []byte) ([]
 	if key := into.Columns[0].Name; row.Text(key) != kept.Key {
 		return nil, invalid("%s differs from the held record's key", key)
 	}
-	if at := slices.IndexFunc(into.Columns, func(c table.Column) bool {
-		return c.Kind == table.JSON && row.Text(c.Name) != "" && !jsontext.Value(row.Text(c.Name)).IsValid(lenient, jsontext.AllowDuplicateNames(true))
-	}); at >= 0 {
-		return nil, invalid("%s does not hold valid JSON", into.Columns[at].Name)
+	for _, column := range into.Columns {
+		if text := row.Text(column.Name); column.Kind == table.JSON && text != "" && !jsontext.Value(text).IsValid(lenient, allowRepeats) {
+			return nil, invalid("%s does not hold valid JSON", column.Name)
+		}
 	}
 	return []table.Row{row}, nil
 }

@@ -5,7 +5,6 @@ import (
 	"errors"
 	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/go-json-experiment/json"
 
@@ -96,10 +95,6 @@ func (s *settlement) replace(ctx context.Context) error {
 
 // insert gives a card's part a spare id if another card has its own, as the migration does.
 func (s *settlement) insert(ctx context.Context, row table.Row) error {
-	var names []string
-	for _, column := range row.Table.Columns {
-		names = append(names, column.Name)
-	}
 	if at := row.Table.Index("id"); at > 0 && row.Table.Index("ordinal") == 1 {
 		taken, err := s.finder.Find(ctx, row.Table, "id", row.Text("id"))
 		if err != nil {
@@ -109,7 +104,7 @@ func (s *settlement) insert(ctx context.Context, row table.Row) error {
 			row.Values[at] = spareID(row.Table, row.Text("card_id"), row.Text("id"), row.Values[1])
 		}
 	}
-	_, err := s.conn.ExecContext(ctx, fmt.Sprintf("INSERT INTO %s (%s) VALUES (?%s)", row.Table.Name, strings.Join(names, ", "), strings.Repeat(", ?", len(names)-1)), row.Values...)
+	_, err := s.conn.ExecContext(ctx, row.Table.InsertSQL(), row.Values...)
 	return err
 }
 

@@ -6,6 +6,8 @@ import (
 	"os"
 	"slices"
 	"strings"
+
+	"github.com/remit/remit/internal/backup"
 )
 
 func (r *run) retireOutdated(ctx context.Context) error {
@@ -93,5 +95,5 @@ func (r *run) archive(ctx context.Context, d *database) error {
 		to = fmt.Sprint(d.path, ".migrated.", n)
 	}
 	r.result.Retired = append(r.result.Retired, Retired{File: d.name, Archive: d.name + strings.TrimPrefix(to, d.path)})
-	return d.rename(d.path, to)
+	return backup.Move(d.state, d.path, to)
 }

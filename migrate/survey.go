@@ -25,9 +25,9 @@ func (r *run) survey(ctx context.Context) error {
 	at := func(name string, tables ...*table.Table) *database {
 		return &database{state: r.state, name: name, path: r.state.Path(name), tables: tables}
 	}
-	r.sidecar = at("plugin-state/state.sqlite", entriesTable)
-	r.flows = at("flows/registry.sqlite", taskflow.FlowsTable)
-	r.tasks = at("tasks/runs.sqlite", taskflow.TasksTable, taskflow.DeliveryTable)
+	r.sidecar = at(openclaw.EntriesSidecar, entriesTable)
+	r.flows = at(openclaw.FlowsSidecar, taskflow.FlowsTable)
+	r.tasks = at(openclaw.TasksSidecar, taskflow.TasksTable, taskflow.DeliveryTable)
 	r.shared = at(openclaw.SharedDB, entriesTable, taskflow.FlowsTable, taskflow.TasksTable, taskflow.DeliveryTable, heldTable)
 	r.board = at(openclaw.BoardDB, append(workboard.DataTables(), table.New(workboard.MarkersTable), heldTable)...)
 

@@ -3,7 +3,6 @@ package policy
 import (
 	"errors"
 	"io"
-	"slices"
 
 	"github.com/open-policy-agent/opa/v1/ast"
 	"github.com/open-policy-agent/opa/v1/bundle"
@@ -28,7 +27,7 @@ func (e *Evaluator) Bundle(w io.Writer) error {
 	roots := []string{"remit"}
 	if own := e.own(); own != nil {
 		roots, out.Data = append(roots, "custom"), own.allData()
-		for _, file := range slices.DeleteFunc(slices.Clone(own.files), func(file Source) bool { return isTest(file.Name) }) {
+		for _, file := range withoutTests(own.files) {
 			add("own/"+file.Name, file.Content)
 		}
 	}

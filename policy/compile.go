@@ -16,7 +16,6 @@ import (
 	"github.com/open-policy-agent/opa/v1/storage"
 	"github.com/open-policy-agent/opa/v1/storage/inmem"
 	"github.com/open-policy-agent/opa/v1/topdown/cache"
-	"golang.org/x/sync/errgroup"
 )
 
 //go:embed rego
@@ -120,14 +119,13 @@ func embeddedJSON(folder string) (document any) {
 func parseAll(sources []Source) (map[string]*ast.Module, error) {
 	options := ast.ParserOptions{ProcessAnnotation: true, Capabilities: ast.CapabilitiesForThisVersion()}
 	files, failures := make([]*ast.Module, len(sources)), make([]error, len(sources))
-	var group errgroup.Group
+	var group sync.WaitGroup
 	for i, source := range sources {
-		group.Go(func() error {
+		group.Go(func() {
 			files[i], failures[i] = ast.ParseModuleWithOpts(source.Name, string(source.Content), options)
-			return nil
 		})
 	}
-	_ = group.Wait()
+	group.Wait()
 	modules := map[string]*ast.Module{}
 	for i, source := range sources {
 		if failures[i] != nil {
@@ -136,6 +134,11 @@ func parseAll(sources []Source) (map[string]*ast.Module, error) {
 		modules[source.Name] = files[i]
 	}
 	return modules, nil
+}
+
+// withoutTests gives the files that are rules.
+func withoutTests(files []Source) []Source {
+	return slices.DeleteFunc(slices.Clone(files), func(file Source) bool { return isTest(file.Name) })
 }
 
 func isTest(name string) bool { return strings.HasSuffix(strings.ToLower(name), "_test.rego") }

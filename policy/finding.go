@@ -24,14 +24,14 @@ type Subject struct {
 
 const ownAuditTimeout = 30 * time.Second
 
-// findings adds the operator's findings to the built-in ones. Rules of theirs that cannot be used
-// are a finding too, and hide nothing.
-func (e *Evaluator) findings(ctx context.Context, input any) ([]Finding, error) {
+// Audit gives the findings of the built-in rules and of the operator's. Rules of theirs that cannot
+// be used are a finding too, and hide nothing.
+func (e *Evaluator) Audit(ctx context.Context, in AuditInput) ([]Finding, error) {
 	query, err := builtInAudit()
 	if err != nil {
 		return nil, err
 	}
-	facts, err := marshal(input)
+	facts, err := marshal(in)
 	if err != nil {
 		return nil, fmt.Errorf("policy input: %w", err)
 	}

@@ -43,7 +43,7 @@ func (own *ownRules) compile(sources []Source) (err error) {
 	if own.files, own.data, err = unpack(sources); err != nil {
 		return err
 	}
-	rules := slices.DeleteFunc(slices.Clone(own.files), func(file Source) bool { return isTest(file.Name) })
+	rules := withoutTests(own.files)
 	modules, err := withBuiltIn(rules)
 	if err == nil {
 		err = checkLayout(modules, rules)

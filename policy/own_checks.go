@@ -17,12 +17,23 @@ var offered = []string{
 	"data.remit.lib.within", "data.remit.lib.within_any", "data.remit.lib.overlap",
 }
 
+// faultList collects mistakes in the form in which OPA's compiler reports its own.
+type faultList ast.Errors
+
+func (l *faultList) add(at *ast.Location, format string, args ...any) {
+	*l = append(*l, ast.NewError(ast.CompileErr, at, format, args...))
+}
+
+func (l *faultList) err() error {
+	if len(*l) == 0 {
+		return nil
+	}
+	return ast.Errors(*l)
+}
+
 // checkLayout refuses a rule that nothing would evaluate, since that would be a silent pass.
 func checkLayout(modules map[string]*ast.Module, files []Source) error {
-	var faults ast.Errors
-	fault := func(at *ast.Location, format string, args ...any) {
-		faults = append(faults, ast.NewError(ast.CompileErr, at, format, args...))
-	}
+	var faults faultList
 	defined := map[string]bool{}
 	var expected []*ast.Package
 	for _, file := range files {
@@ -34,7 +45,7 @@ func checkLayout(modules map[string]*ast.Module, files []Source) error {
 		}
 		result := resultRules[kind]
 		if kind != "lib" && (result == "" || len(module.Package.Path) != 4) {
-			fault(module.Package.Location, "package %s is none of custom.gate.NAME, custom.audit.NAME and custom.lib", name)
+			faults.add(module.Package.Location, "package %s is none of custom.gate.NAME, custom.audit.NAME and custom.lib", name)
 			continue
 		}
 		if result != "" {
@@ -43,29 +54,26 @@ func checkLayout(modules map[string]*ast.Module, files []Source) error {
 		for _, rule := range module.Rules {
 			switch head := rule.Head.Ref(); {
 			case head[0].String() == "allow":
-				fault(rule.Location, "a rule can only add denials, so it cannot define allow")
+				faults.add(rule.Location, "a rule can only add denials, so it cannot define allow")
 			case head[0].String() == result && len(head) == 1 && rule.Head.RuleKind() == ast.MultiValue:
 				defined[module.Package.Path.String()] = true
 			case slices.Contains([]string{"deny", "findings"}, head[0].String()):
-				fault(rule.Location, "nothing would read this rule: write `deny contains …` in custom.gate.NAME, or `findings contains …` in custom.audit.NAME")
+				faults.add(rule.Location, "nothing would read this rule: write `deny contains …` in custom.gate.NAME, or `findings contains …` in custom.audit.NAME")
 			}
 		}
 	}
 	for _, pkg := range expected {
 		if len(faults) == 0 && !defined[pkg.Path.String()] {
-			fault(pkg.Location, "the package has no rule `%s contains …`", resultRules[strings.Trim(pkg.Path[2].String(), `"`)])
+			faults.add(pkg.Location, "the package has no rule `%s contains …`", resultRules[strings.Trim(pkg.Path[2].String(), `"`)])
 		}
 	}
-	if len(faults) > 0 {
-		return faults
-	}
-	return nil
+	return faults.err()
 }
 
 // checkReferences refuses a name under data that means nothing, which the type checker lets pass,
 // and anything of the built-in policy that is not offered.
 func checkReferences(compiler *ast.Compiler, files []Source, data map[string]any) error {
-	var faults ast.Errors
+	var faults faultList
 	keys := knownKeys(compiler, files, data)
 	for _, file := range files {
 		for _, rule := range compiler.Modules[file.Name].Rules {
@@ -77,24 +85,21 @@ func checkReferences(compiler *ast.Compiler, files []Source, data map[string]any
 				at := cmp.Or(term.Location, rule.Location)
 				switch key := unknownKey(ref, keys); {
 				case key != nil:
-					faults = append(faults, ast.NewError(ast.CompileErr, at, "no input, rule or data has the key %s; if it is meant, use object.get", key))
+					faults.add(at, "no input, rule or data has the key %s; if it is meant, use object.get", key)
 				case ref.String() == ast.JSONMatchSchema.Name:
-					faults = append(faults, ast.NewError(ast.CompileErr, at, "%s can reach the network", ref))
+					faults.add(at, "%s can reach the network", ref)
 				case !ref.HasPrefix(ast.DefaultRootRef):
 				case slices.ContainsFunc(offered, func(name string) bool { return ref.HasPrefix(ast.MustParseRef(name)) }):
 				case !ref.HasPrefix(ast.MustParseRef("data.custom")):
-					faults = append(faults, ast.NewError(ast.CompileErr, at, "%s is none of data.custom, %s", ref.GroundPrefix(), strings.Join(offered, ", ")))
+					faults.add(at, "%s is none of data.custom, %s", ref.GroundPrefix(), strings.Join(offered, ", "))
 				case len(compiler.GetRules(ref.GroundPrefix())) == 0 && !hasData(data, ref.GroundPrefix()):
-					faults = append(faults, ast.NewError(ast.CompileErr, at, "no rule or data defines %s", ref.GroundPrefix()))
+					faults.add(at, "no rule or data defines %s", ref.GroundPrefix())
 				}
 				return false
 			})
 		}
 	}
-	if len(faults) > 0 {
-		return faults
-	}
-	return nil
+	return faults.err()
 }
 
 func hasData(data map[string]any, ref ast.Ref) bool {

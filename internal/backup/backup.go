@@ -88,14 +88,14 @@ func Take(ctx context.Context, state openclaw.State, action string, now time.Tim
 	if err := os.WriteFile(manifestPath, append(text, '\n'), 0o600); err != nil {
 		return "", err
 	}
-	if err := errors.Join(SyncFile(manifestPath), SyncFolders(work, work)); err != nil {
+	if err := errors.Join(SyncFile(manifestPath), syncFolders(work, work)); err != nil {
 		return "", err
 	}
 	folder := state.Path(Dir, now.UTC().Format("20060102T150405.000000Z"))
 	if err := os.Rename(work, folder); err != nil {
 		return "", err
 	}
-	return folder, SyncFolders(state.Path(Dir), state.Dir)
+	return folder, syncFolders(state.Path(Dir), state.Dir)
 }
 
 // copyDatabase goes through SQLite, which includes what is still in the WAL.
@@ -120,8 +120,8 @@ func copyDatabase(ctx context.Context, conn *sql.Conn, path string) (int64, stri
 // whose locks the closing would drop.
 func SyncFile(path string) error { return sync(path, os.O_RDWR) }
 
-// SyncFolders puts the entries of a folder, and of its parents up to top, on disk.
-func SyncFolders(folder, top string) error {
+// syncFolders puts the entries of a folder, and of its parents up to top, on disk.
+func syncFolders(folder, top string) error {
 	if runtime.GOOS == "windows" {
 		return nil // a folder cannot be flushed there
 	}
@@ -140,3 +140,14 @@ func sync(path string, flag int) error {
 	}
 	return errors.Join(file.Sync(), file.Close())
 }
+
+// Move renames a file of the state directory, and puts the new name on disk.
+func Move(state openclaw.State, from, to string) error {
+	if err := os.Rename(from, to); err != nil {
+		return err
+	}
+	return syncFolders(filepath.Dir(to), state.Dir)
+}
+
+// StagingSuffix ends the name under which a database is built, until [Move] puts it in place.
+const StagingSuffix = ".remit-new"

@@ -23,11 +23,7 @@ const (
 
 	receiptName      = "restored.json"
 	maxManifestBytes = 1 << 20
-	entriesSidecar   = "plugin-state/state.sqlite"
 )
-
-// restorable lists the only paths that a manifest may name, each source before its target.
-var restorable = []string{entriesSidecar, "flows/registry.sqlite", "tasks/runs.sqlite", openclaw.SharedDB, openclaw.BoardDB}
 
 // Backup is one folder of [Dir].
 type Backup struct {
@@ -73,11 +69,11 @@ func (b *Backup) load() error {
 	}
 	ours := regexp.MustCompile(`^((workboard|remit)_[a-z0-9_]+|plugin_state_entries|flow_runs|task_runs|task_delivery_state)$`)
 	slices.SortFunc(b.Files, func(x, y File) int {
-		return cmp.Compare(slices.Index(restorable, x.Path), slices.Index(restorable, y.Path))
+		return cmp.Compare(slices.Index(openclaw.WritableDBs, x.Path), slices.Index(openclaw.WritableDBs, y.Path))
 	})
 	for i, file := range b.Files {
 		switch {
-		case !slices.Contains(restorable, file.Path) || i > 0 && b.Files[i-1].Path == file.Path:
+		case !slices.Contains(openclaw.WritableDBs, file.Path) || i > 0 && b.Files[i-1].Path == file.Path:
 			return fmt.Errorf("its manifest names %.80q, which remit does not restore", file.Path)
 		case file.Copy != strings.ReplaceAll(file.Path, "/", "_") && (file.Copy != "" || file.SHA256 != ""):
 			return fmt.Errorf("its manifest has the wrong name for the copy of %s", file.Path)

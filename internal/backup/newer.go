@@ -8,6 +8,7 @@ import (
 	"slices"
 
 	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/workboard"
 )
 
 // Work is a record that was added, changed or deleted after a backup's run.
@@ -17,9 +18,9 @@ type Work struct{ Kind, ID, Title, Change string }
 type workTable struct{ kind, name, source, id, title, written string }
 
 var workTables = []workTable{
-	{"card", "workboard_cards", "workboard.cards", "id", "title", "updated_at"},
-	{"board", "workboard_boards", "workboard.boards", "id", "name", "updated_at"},
-	{"subscription", "workboard_notification_subscriptions", "workboard.notify", "id", "target", "updated_at"},
+	{"card", "workboard_cards", workboard.LegacyCards, "id", "title", "updated_at"},
+	{"board", "workboard_boards", workboard.LegacyBoards, "id", "name", "updated_at"},
+	{"subscription", "workboard_notification_subscriptions", workboard.LegacySubscriptions, "id", "target", "updated_at"},
 	{"flow", "flow_runs", "flow_runs", "flow_id", "goal", "updated_at"},
 	{"task", "task_runs", "task_runs", "task_id", "label", "max(created_at, coalesce(last_event_at, 0), coalesce(ended_at, 0))"},
 	{"entry", entriesTable, "", "entry_key", "namespace", "created_at"},
@@ -72,7 +73,7 @@ func (b Backup) knownRecords(ctx context.Context) (map[string]bool, error) {
 				var keys []string
 				columns, err := openclaw.Columns(ctx, conn, name)
 				if len(columns) > 0 {
-					keys, err = texts(ctx, conn, "SELECT "+key+" FROM "+name)
+					keys, err = openclaw.Texts(ctx, conn, "SELECT "+key+" FROM "+name)
 				}
 				if err != nil {
 					return err

@@ -57,12 +57,12 @@ func (b Backup) PutBack(ctx context.Context, state openclaw.State, locks Locks, 
 	if err != nil {
 		return "", err
 	}
-	return id, errors.Join(owner.WriteFile(filepath.Join(folder, receiptName), text, 0o600, like), SyncFolders(folder, folder))
+	return id, errors.Join(owner.WriteFile(filepath.Join(folder, receiptName), text, 0o600, like), syncFolders(folder, folder))
 }
 
 func (b Backup) bringBack(ctx context.Context, state openclaw.State, file File) error {
 	path := state.Path(file.Path)
-	staging := path + ".remit-new"
+	staging := path + StagingSuffix
 	if err := errors.Join(nothingBeside(path), os.RemoveAll(staging), openclaw.CreateEmpty(staging)); err != nil {
 		return err
 	}
@@ -76,7 +76,7 @@ func (b Backup) bringBack(ctx context.Context, state openclaw.State, file File) 
 	}
 	// remit leaves a sidecar with other plugins' state in place. If it has gone, OpenClaw has
 	// imported that state, and must not be offered the old values again.
-	if _, err := os.Stat(state.Path(openclaw.SharedDB)); err == nil && file.Path == entriesSidecar {
+	if _, err := os.Stat(state.Path(openclaw.SharedDB)); err == nil && file.Path == openclaw.EntriesSidecar {
 		db, err := openclaw.OpenDB(ctx, staging, url.Values{"mode": {"rw"}, "_pragma": {"journal_mode(MEMORY)"}})
 		if err != nil {
 			return err
@@ -92,7 +92,7 @@ func (b Backup) bringBack(ctx context.Context, state openclaw.State, file File) 
 	if _, err := os.Lstat(path); err == nil {
 		return fmt.Errorf("%w: another process has just created %s", openclaw.ErrInUse, path)
 	}
-	return move(state, staging, path)
+	return Move(state, staging, path)
 }
 
 func setAside(ctx context.Context, state openclaw.State, locks Locks, step Step) error {
@@ -101,7 +101,7 @@ func setAside(ctx context.Context, state openclaw.State, locks Locks, step Step)
 	if err := errors.Join(err, locks.Release(step.Path), nothingBeside(path)); err != nil {
 		return err
 	}
-	return errors.Join(move(state, path, state.Path(step.Aside)), os.RemoveAll(path+"-shm"))
+	return errors.Join(Move(state, path, state.Path(step.Aside)), os.RemoveAll(path+"-shm"))
 }
 
 // nothingBeside fails if a rename would part a database from its journal, or give it another's.
@@ -112,11 +112,4 @@ func nothingBeside(path string) error {
 		}
 	}
 	return nil
-}
-
-func move(state openclaw.State, from, to string) error {
-	if err := os.Rename(from, to); err != nil {
-		return err
-	}
-	return SyncFolders(filepath.Dir(to), state.Dir)
 }

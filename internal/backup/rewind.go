@@ -10,13 +10,14 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/taskflow"
 	"github.com/remit/remit/internal/workboard"
 )
 
 const (
-	entriesTable = "plugin_state_entries"
-	ownEntries   = "plugin_id = 'workboard' AND namespace IN ('workboard.cards', 'workboard.boards', 'workboard.notify', 'workboard.attachments')"
+	entriesTable = workboard.LegacyTable
+	ownEntries   = workboard.IsLegacy
 )
 
 // rewound widens a manifest's tables to whole records, since half of one would be damage. The
@@ -40,8 +41,7 @@ func rewound(listed []string) []string {
 func (b Backup) withCopy(ctx context.Context, conn *sql.Conn, file File, do func() error) error {
 	name := ":memory:"
 	if file.Copy != "" {
-		path := "/" + strings.TrimPrefix(filepath.ToSlash(filepath.Join(b.Folder, file.Copy)), "/")
-		name = (&url.URL{Scheme: "file", Path: path, RawQuery: "mode=ro&immutable=1"}).String()
+		name = openclaw.URI(filepath.Join(b.Folder, file.Copy), url.Values{"mode": {"ro"}, "immutable": {"1"}})
 	}
 	if _, err := conn.ExecContext(ctx, "ATTACH ? AS old", name); err != nil {
 		return err
@@ -83,7 +83,7 @@ func rewindTable(ctx context.Context, conn *sql.Conn, name string) error {
 	case !p.then:
 		statements = []string{"DELETE FROM main." + name + " WHERE " + p.scope}
 	case !p.now:
-		statements, err = texts(ctx, conn, "SELECT sql FROM old.sqlite_schema WHERE tbl_name = ? AND type IN ('table', 'index') AND sql NOT NULL ORDER BY type DESC", name)
+		statements, err = openclaw.Texts(ctx, conn, "SELECT sql FROM old.sqlite_schema WHERE tbl_name = ? AND type IN ('table', 'index') AND sql NOT NULL ORDER BY type DESC", name)
 		statements = append(statements, fmt.Sprintf("INSERT INTO main.%s SELECT * FROM old.%[1]s WHERE %s", name, p.scope))
 	default:
 		statements = []string{
@@ -145,22 +145,4 @@ func pairOf(ctx context.Context, conn *sql.Conn, name string) (pair, error) {
 	}
 	p.same, p.columns, p.values = strings.Join(same, " AND "), strings.Join(columns, ", "), strings.Join(values, ", ")
 	return p, rows.Err()
-}
-
-// texts gives the first column of a query.
-func texts(ctx context.Context, conn *sql.Conn, query string, args ...any) ([]string, error) {
-	rows, err := conn.QueryContext(ctx, query, args...)
-	if err != nil {
-		return nil, err
-	}
-	defer rows.Close()
-	var all []string
-	for rows.Next() {
-		var text sql.NullString
-		if err := rows.Scan(&text); err != nil {
-			return nil, err
-		}
-		all = append(all, text.String)
-	}
-	return all, rows.Err()
 }

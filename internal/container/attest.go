@@ -8,7 +8,6 @@ import (
 
 	"github.com/docker/docker/api/types/container"
 	"github.com/docker/docker/api/types/system"
-	"github.com/docker/docker/client"
 
 	"github.com/remit/remit/internal/openclaw"
 )
@@ -45,10 +44,8 @@ func (e *Engine) Attest(ctx context.Context, expected Expected, live *Live) ([]S
 	}
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	if e.info == nil {
-		if err := e.ask(ctx, e.describe); err != nil {
-			return nil, err
-		}
+	if err := e.describeOnce(ctx); err != nil {
+		return nil, err
 	}
 	a := attestation{
 		expected: expected, want: expected.plan.spec.Sandbox.Docker, live: live,
@@ -65,20 +62,6 @@ func (e *Engine) Attest(ctx context.Context, expected Expected, live *Live) ([]S
 	a.limits()
 	a.rest()
 	return a.settings, nil
-}
-
-// describe learns the engine's defaults. Proxies of the socket often withhold them, and then those
-// of a stock engine are assumed.
-func (e *Engine) describe(ctx context.Context) error {
-	info, err := e.client.Info(ctx)
-	if err != nil {
-		if ctx.Err() != nil || client.IsErrConnectionFailed(err) {
-			return err
-		}
-		info = system.Info{DefaultRuntime: "runc", MemoryLimit: true, SwapLimit: true, PidsLimit: true}
-	}
-	e.info = &info
-	return nil
 }
 
 func (a *attestation) add(name, expected, live string) {

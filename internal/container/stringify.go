@@ -3,15 +3,15 @@ package container
 import (
 	"cmp"
 	"encoding/json"
-	"fmt"
 	"maps"
-	"math"
 	"slices"
-	"strconv"
 	"strings"
 
+	"github.com/go-json-experiment/json/jsontext"
 	"golang.org/x/text/collate"
 	"golang.org/x/text/language"
+
+	"github.com/remit/remit/internal/openclaw"
 )
 
 // stringify writes decoded JSON as JavaScript's JSON.stringify does once each object has been
@@ -65,31 +65,11 @@ func (w *jsWriter) comma(index int) {
 
 // text escapes less than encoding/json can be made to: U+2028 and U+2029 stay as they are.
 func (w *jsWriter) text(s string) {
-	const special, letters = "\"\\\b\f\n\r\t", `"\bfnrt`
-	w.WriteByte('"')
-	for _, r := range s {
-		switch i := strings.IndexRune(special, r); {
-		case i >= 0:
-			w.WriteByte('\\')
-			w.WriteByte(letters[i])
-		case r < ' ':
-			fmt.Fprintf(w, `\u%04x`, r)
-		default:
-			w.WriteRune(r)
-		}
-	}
-	w.WriteByte('"')
+	quoted, _ := jsontext.AppendQuote(nil, s) // decoded JSON is valid UTF-8
+	w.Write(quoted)
 }
 
 // compareKeys puts array indexes first, by value, as every JavaScript object does.
 func (w *jsWriter) compareKeys(a, b string) int {
-	return cmp.Or(cmp.Compare(arrayIndex(a), arrayIndex(b)), w.collator.CompareString(a, b), strings.Compare(a, b))
-}
-
-// arrayIndex gives a key's value as an index, or one past the largest index if it is none.
-func arrayIndex(key string) uint64 {
-	if n, err := strconv.ParseUint(key, 10, 32); err == nil && strconv.FormatUint(n, 10) == key {
-		return n
-	}
-	return math.MaxUint32
+	return cmp.Or(cmp.Compare(openclaw.KeyRank(a), openclaw.KeyRank(b)), w.collator.CompareString(a, b), strings.Compare(a, b))
 }

@@ -3,12 +3,11 @@ package legacygen
 import (
 	"context"
 	"errors"
-	"path/filepath"
 )
 
 // WriteCards is [Write] for given cards: a JSON array of them, each with an id and a createdAt.
 func WriteCards(ctx context.Context, stateDir string, cards []byte) error {
-	db, err := createSidecar(ctx, filepath.Join(stateDir, "plugin-state", "state.sqlite"))
+	db, err := createSidecar(ctx, stateDir)
 	if err != nil {
 		return err
 	}

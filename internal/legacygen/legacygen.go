@@ -9,7 +9,6 @@ import (
 	"errors"
 	"fmt"
 	"net/url"
-	"os"
 	"path/filepath"
 
 	"github.com/remit/remit/internal/openclaw"
@@ -45,7 +44,7 @@ func Write(ctx context.Context, stateDir string, cards int, seed uint64) (Summar
 	if cards < 0 {
 		return Summary{}, fmt.Errorf("cannot generate %d cards", cards)
 	}
-	db, err := createSidecar(ctx, filepath.Join(stateDir, "plugin-state", "state.sqlite"))
+	db, err := createSidecar(ctx, stateDir)
 	if err != nil {
 		return Summary{}, err
 	}
@@ -53,19 +52,12 @@ func Write(ctx context.Context, stateDir string, cards int, seed uint64) (Summar
 	return summary, errors.Join(err, db.Close())
 }
 
-func createSidecar(ctx context.Context, path string) (*sql.DB, error) {
-	path, err := filepath.Abs(path)
+func createSidecar(ctx context.Context, stateDir string) (*sql.DB, error) {
+	path, err := filepath.Abs(filepath.Join(stateDir, openclaw.EntriesSidecar))
 	if err != nil {
 		return nil, err
 	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return nil, err
-	}
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
-	if err != nil {
-		return nil, err
-	}
-	if err := file.Close(); err != nil {
+	if err := openclaw.CreateEmpty(path); err != nil {
 		return nil, err
 	}
 	return openclaw.OpenDB(ctx, path, url.Values{"mode": {"rw"}})

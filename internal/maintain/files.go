@@ -45,7 +45,7 @@ func Inside(state openclaw.State, name string) error {
 // folders are those that a session may make or add to, parents included.
 func (s *Session) folders() []string {
 	var folders []string
-	for _, name := range append([]string{s.state.GuardFile(), backup.Dir + "/*"}, databases...) {
+	for _, name := range append([]string{s.state.GuardFile(), backup.Dir + "/*"}, openclaw.WritableDBs...) {
 		for name = path.Dir(name); name != "."; name = path.Dir(name) {
 			folders = append(folders, name)
 		}

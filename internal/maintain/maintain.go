@@ -19,9 +19,6 @@ import (
 // ErrNewer is returned by [Session.Open] and [CheckSchema] for a schema that remit does not know.
 var ErrNewer = errors.New("written by a newer OpenClaw")
 
-// databases are those that remit may write, in any release's layout.
-var databases = []string{"plugin-state/state.sqlite", "flows/registry.sqlite", "tasks/runs.sqlite", openclaw.SharedDB, openclaw.BoardDB}
-
 // Session is the sole use of a state directory, until [Session.Close].
 type Session struct {
 	state  openclaw.State
@@ -58,7 +55,7 @@ func Begin(ctx context.Context, state openclaw.State, leave ...string) (*Session
 
 func (s *Session) lockAll(ctx context.Context, leave []string) error {
 	watched := s.state.AgentDatabases()
-	for _, name := range databases {
+	for _, name := range openclaw.WritableDBs {
 		if !slices.Contains(leave, name) {
 			// Any other failure comes again for the caller who needs that database.
 			switch _, err := s.Open(ctx, name); {

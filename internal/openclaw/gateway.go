@@ -2,7 +2,6 @@ package openclaw
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"hash/fnv"
 	"regexp"
@@ -53,8 +52,7 @@ func (s State) lockedPort() int {
 			LockOwner
 			Port int `json:"port"`
 		}
-		text, err := ReadText(path, 1<<20)
-		if err == nil && json.Unmarshal([]byte(text), &lock) == nil && validPort(lock.Port) != 0 &&
+		if ReadLock(path, &lock) && validPort(lock.Port) != 0 &&
 			cmp.Or(lock.Role, "gateway") == "gateway" && lock.PID > 0 && lock.alive() {
 			return lock.Port
 		}

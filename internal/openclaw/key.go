@@ -3,7 +3,9 @@ package openclaw
 import (
 	"encoding/json"
 	"fmt"
+	"math"
 	"regexp"
+	"strconv"
 	"strings"
 )
 
@@ -29,4 +31,12 @@ func (k Key) String() string {
 		}
 	}
 	return strings.TrimPrefix(path.String(), ".")
+}
+
+// KeyRank orders the keys of an object as JavaScript does: whole numbers come first, by value.
+func KeyRank(key string) uint64 {
+	if number, err := strconv.ParseUint(key, 10, 32); err == nil && strconv.FormatUint(number, 10) == key {
+		return number
+	}
+	return math.MaxUint32
 }

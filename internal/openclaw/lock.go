@@ -41,14 +41,17 @@ func (s State) LockOwner() (LockOwner, bool) {
 	for _, path := range s.lockFiles() {
 		// A lock file outlives a killed owner, so only a live process counts.
 		var owner LockOwner
-		if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > 1<<20 {
-			continue
-		}
-		if text, err := os.ReadFile(path); err == nil && json.Unmarshal(text, &owner) == nil && owner.PID > 0 && owner.alive() {
+		if ReadLock(path, &owner) && owner.PID > 0 && owner.alive() {
 			return owner, true
 		}
 	}
 	return LockOwner{}, false
+}
+
+// ReadLock fills a value with JSON tags from one of OpenClaw's lock files, and reports whether it could.
+func ReadLock(path string, into any) bool {
+	text, err := ReadText(path, maxLockBytes)
+	return err == nil && json.Unmarshal([]byte(text), into) == nil
 }
 
 // lockFiles lists where each release, run by any user, would keep its locks on this state.
@@ -75,7 +78,10 @@ func (s State) lockFiles() []string {
 	return paths
 }
 
-const stateLock = "gateway.state.lock"
+const (
+	stateLock    = "gateway.state.lock"
+	maxLockBytes = 1 << 20
+)
 
 // GuardFile is the guard that [State.HoldGuard] creates, for [State.Path]. Root takes the one of
 // the state's owner, since that is where the owner's Gateway looks.

@@ -23,6 +23,7 @@ const (
 	maxNesting      = 100
 )
 
+// ReadText reads a regular file of at most limit bytes as UTF-8, or as the UTF-16 that its byte order mark names.
 func ReadText(path string, limit int64) (string, error) {
 	switch info, err := os.Stat(path); {
 	case err != nil:

@@ -2,10 +2,8 @@ package openclaw
 
 import (
 	"cmp"
-	"math"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 )
 
@@ -101,7 +99,7 @@ func (c *Config) resolveRoster() {
 		c.UnassignedAgent = c.owner
 	}
 	if c.release.KeyedRoster {
-		slices.SortStableFunc(entries, func(a, b rosterEntry) int { return cmp.Compare(keyRank(a.name), keyRank(b.name)) })
+		slices.SortStableFunc(entries, func(a, b rosterEntry) int { return cmp.Compare(KeyRank(a.name), KeyRank(b.name)) })
 	}
 	seen := map[string]bool{}
 	for _, e := range entries {
@@ -112,14 +110,6 @@ func (c *Config) resolveRoster() {
 			c.Roster = append(c.Roster, agent)
 		}
 	}
-}
-
-// keyRank orders the keys of an object as JavaScript does: whole numbers come first, by value.
-func keyRank(key string) uint64 {
-	if number, err := strconv.ParseUint(key, 10, 32); err == nil && strconv.FormatUint(number, 10) == key {
-		return number
-	}
-	return math.MaxUint32
 }
 
 // DefaultBinds lists the binds of agents.defaults, with which every agent's own list starts.

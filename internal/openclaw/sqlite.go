@@ -9,6 +9,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"modernc.org/sqlite"
@@ -24,9 +25,7 @@ func OpenDB(ctx context.Context, path string, query url.Values) (*sql.DB, error)
 			return nil, fmt.Errorf("open %s: the file is empty, but its -wal is not", path)
 		}
 	}
-	// Only a file: URI honours mode, and only an escaped one is safe with ? or # in the path.
-	uri := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: query.Encode()}
-	db, err := sql.Open("sqlite", uri.String())
+	db, err := sql.Open("sqlite", URI(path, query))
 	if err != nil {
 		return nil, fmt.Errorf("open %s: %w", path, err)
 	}
@@ -36,6 +35,12 @@ func OpenDB(ctx context.Context, path string, query url.Values) (*sql.DB, error)
 		return nil, fmt.Errorf("open %s: %w", path, err)
 	}
 	return db, nil
+}
+
+// URI names a file for SQLite. Only a file: URI honours mode, and only an escaped one is safe with ? or # in the path.
+func URI(path string, query url.Values) string {
+	uri := url.URL{Scheme: "file", Path: "/" + strings.TrimPrefix(filepath.ToSlash(path), "/"), RawQuery: query.Encode()}
+	return uri.String()
 }
 
 // ReadDB opens a database for reading and leaves its folder as it was.
@@ -70,16 +75,8 @@ func ReadDB(ctx context.Context, path string) (*sql.DB, error) {
 
 // HasCode reports whether err is a SQLite error with one of these primary or extended result codes.
 func HasCode(err error, codes ...int) bool {
-	var failure *sqlite.Error
-	if !errors.As(err, &failure) {
-		return false
-	}
-	for _, code := range codes {
-		if failure.Code()&0xff == code || failure.Code() == code {
-			return true
-		}
-	}
-	return false
+	failure, ok := errors.AsType[*sqlite.Error](err)
+	return ok && (slices.Contains(codes, failure.Code()&0xff) || slices.Contains(codes, failure.Code()))
 }
 
 // Querier is what a database, a connection and a transaction have in common for reading.
@@ -90,18 +87,23 @@ type Querier interface {
 
 // Columns lists a table's columns in order. A table that is absent has none.
 func Columns(ctx context.Context, db Querier, table string) ([]string, error) {
-	rows, err := db.QueryContext(ctx, "SELECT name FROM pragma_table_info(?) ORDER BY cid", table)
+	return Texts(ctx, db, "SELECT name FROM pragma_table_info(?) ORDER BY cid", table)
+}
+
+// Texts gives the first column of a query, with NULL as "".
+func Texts(ctx context.Context, db Querier, query string, args ...any) ([]string, error) {
+	rows, err := db.QueryContext(ctx, query, args...)
 	if err != nil {
 		return nil, err
 	}
 	defer rows.Close()
-	var names []string
+	var all []string
 	for rows.Next() {
-		var name string
-		if err := rows.Scan(&name); err != nil {
+		var text sql.NullString
+		if err := rows.Scan(&text); err != nil {
 			return nil, err
 		}
-		names = append(names, name)
+		all = append(all, text.String)
 	}
-	return names, rows.Err()
+	return all, rows.Err()
 }

@@ -160,4 +160,12 @@ const (
 	BoardDB  = "plugins/workboard/workboard.sqlite"
 	SharedDB = "state/openclaw.sqlite"
 	RemitDir = "remit"
+
+	// The databases of old releases, which a migration retires.
+	EntriesSidecar = "plugin-state/state.sqlite"
+	FlowsSidecar   = "flows/registry.sqlite"
+	TasksSidecar   = "tasks/runs.sqlite"
 )
+
+// WritableDBs lists the databases that remit may write, each source of a migration before its target.
+var WritableDBs = []string{EntriesSidecar, FlowsSidecar, TasksSidecar, SharedDB, BoardDB}

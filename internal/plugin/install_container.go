@@ -1,7 +1,6 @@
 package plugin
 
 import (
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -10,6 +9,7 @@ import (
 	"strings"
 
 	"github.com/remit/remit/internal/hostpath"
+	"github.com/remit/remit/internal/openclaw"
 )
 
 const (
@@ -54,13 +54,10 @@ func foreignLock(dir string) (path, stateDir string) {
 	names, _ := fs.Glob(os.DirFS(dir), "tmp/openclaw*/gateway.state.lock") // the pattern is sound
 	for _, name := range names {
 		path = filepath.Join(dir, name)
-		if info, err := os.Stat(path); err != nil || !info.Mode().IsRegular() || info.Size() > 1<<20 {
-			continue
-		}
 		var lock struct {
 			StateDir string `json:"stateDir"`
 		}
-		if data, err := os.ReadFile(path); err != nil || json.Unmarshal(data, &lock) != nil || lock.StateDir == "" {
+		if !openclaw.ReadLock(path, &lock) || lock.StateDir == "" {
 			continue
 		}
 		if _, err := os.Stat(lock.StateDir); errors.Is(err, fs.ErrNotExist) {

@@ -22,7 +22,7 @@ var exposedKind = Kind{
 
 // The stars take in SQLite's side files and the archives.
 var secretFiles = []string{
-	board + "*", shared + "*", "plugin-state/state.sqlite*", "flows/registry.sqlite*", "tasks/runs.sqlite*",
+	board + "*", shared + "*", openclaw.EntriesSidecar + "*", openclaw.FlowsSidecar + "*", openclaw.TasksSidecar + "*",
 	"openclaw.json", ".env", backup.Dir + "/*/*.sqlite",
 }
 

@@ -44,9 +44,8 @@ func readSchema(ctx context.Context, db openclaw.Querier, database string) (sche
 		if err != nil {
 			return s, err
 		}
-		present := slices.DeleteFunc(slices.Clone(t.Columns), func(c table.Column) bool { return !slices.Contains(names, c.Name) })
-		if len(present) > 0 {
-			s.tables = append(s.tables, table.New(t.Name, present))
+		if present := t.Only(names); len(present.Columns) > 0 {
+			s.tables = append(s.tables, present)
 		}
 	}
 	err := db.QueryRowContext(ctx, "SELECT count(*) FROM pragma_table_list WHERE name = ? AND strict", cards).Scan(&s.strict)
@@ -56,7 +55,7 @@ func readSchema(ctx context.Context, db openclaw.Querier, database string) (sche
 // has reports whether a table is there, with this column if one is named.
 func (s schema) has(name, column string) bool {
 	return slices.ContainsFunc(s.tables, func(t *table.Table) bool {
-		return t.Name == name && (column == "" || slices.ContainsFunc(t.Columns, func(c table.Column) bool { return c.Name == column }))
+		return t.Name == name && (column == "" || t.Index(column) >= 0)
 	})
 }
 

@@ -3,6 +3,7 @@ package table
 
 import (
 	"bytes"
+	"fmt"
 	"slices"
 	"strings"
 	"unicode"
@@ -84,6 +85,15 @@ func (t *Table) Index(name string) int {
 // Only gives the table cut down to the named columns.
 func (t *Table) Only(names []string) *Table {
 	return New(t.Name, slices.DeleteFunc(slices.Clone(t.Columns), func(c Column) bool { return !slices.Contains(names, c.Name) }))
+}
+
+// InsertSQL is the statement that adds one row, with a parameter for each column.
+func (t *Table) InsertSQL() string {
+	names := make([]string, len(t.Columns))
+	for i, column := range t.Columns {
+		names[i] = column.Name
+	}
+	return fmt.Sprintf("INSERT INTO %s (%s) VALUES (?%s)", t.Name, strings.Join(names, ", "), strings.Repeat(", ?", len(names)-1))
 }
 
 // NewRow gives a row of NULLs.

@@ -6,7 +6,6 @@ import (
 	"database/sql/driver"
 	"fmt"
 	"hash/maphash"
-	"strings"
 
 	"github.com/remit/remit/internal/openclaw"
 )
@@ -76,14 +75,8 @@ func (w *Writer) prepare(ctx context.Context, t *Table) (*written, error) {
 	if err := w.conn.QueryRowContext(ctx, "SELECT coalesce(max(rowid), 0) FROM "+t.Name).Scan(&state.after); err != nil {
 		return nil, err
 	}
-	names := make([]string, len(t.Columns))
-	for i, column := range t.Columns {
-		names[i] = column.Name
-	}
-	query := fmt.Sprintf("INSERT INTO %s (%s) VALUES (?%s) ON CONFLICT DO NOTHING",
-		t.Name, strings.Join(names, ", "), strings.Repeat(", ?", len(names)-1))
 	return state, w.conn.Raw(func(conn any) error {
-		prepared, err := conn.(driver.Conn).Prepare(query)
+		prepared, err := conn.(driver.Conn).Prepare(t.InsertSQL() + " ON CONFLICT DO NOTHING")
 		state.insert, _ = prepared.(statement)
 		return err
 	})

@@ -46,11 +46,12 @@ func (tx *Tx) WorkerContext(card *Card) (string, error) {
 
 func (tx *Tx) doneParents(card *Card) ([]*Card, error) {
 	ids := card.Parents()
-	list, err := Marshal(ids)
-	if err != nil || len(ids) == 0 {
-		return nil, err
+	if len(ids) == 0 {
+		return nil, nil
 	}
-	parents, err := tx.Cards(Filter{Statuses: []string{"done"}, Where: "id IN (SELECT value FROM json_each(?))", Args: []any{string(list)}})
+	filter := withIDs(ids)
+	filter.Statuses = []string{"done"}
+	parents, err := tx.Cards(filter)
 	slices.SortFunc(parents, func(a, b *Card) int { return slices.Index(ids, a.ID) - slices.Index(ids, b.ID) })
 	return parents, err
 }

@@ -69,33 +69,25 @@ func (n *number) Value() (driver.Value, error) {
 	return int64(*n), nil
 }
 
-func (n *neededNumber) Scan(value any) error {
-	switch value := value.(type) {
-	case int64:
-		*n = neededNumber(value)
-	case float64:
-		*n = neededNumber(value)
-	default:
-		return errAbsent
-	}
-	return nil
-}
+func (n *neededNumber) Scan(value any) error { return scanNumber(n, value) }
 
 func (n *neededNumber) Value() (driver.Value, error) { return int64(*n), nil }
 
-func (f *fraction) Scan(value any) error {
+func (f *fraction) Scan(value any) error { return scanNumber(f, value) }
+
+func (f *fraction) Value() (driver.Value, error) { return float64(*f), nil }
+
+func scanNumber[N ~int64 | ~float64](into *N, value any) error {
 	switch value := value.(type) {
 	case int64:
-		*f = fraction(value)
+		*into = N(value)
 	case float64:
-		*f = fraction(value)
+		*into = N(value)
 	default:
 		return errAbsent
 	}
 	return nil
 }
-
-func (f *fraction) Value() (driver.Value, error) { return float64(*f), nil }
 
 // document is a JSON column. A zero value is NULL.
 type document[T any] struct{ value *T }

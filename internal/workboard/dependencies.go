@@ -69,11 +69,9 @@ func (tx *Tx) allDone(ids []string) (done bool, err error) {
 	if len(ids) == 0 {
 		return true, nil
 	}
-	list, err := Marshal(ids)
-	if err == nil {
-		err = tx.conn.QueryRowContext(tx.ctx, `SELECT NOT EXISTS (SELECT 1 FROM json_each(?) AS wanted
-			WHERE NOT EXISTS (SELECT 1 FROM workboard_cards AS card WHERE card.id = wanted.value AND card.status = 'done'))`, string(list)).Scan(&done)
-	}
+	const query = `SELECT NOT EXISTS (SELECT 1 FROM json_each(?) AS wanted
+		WHERE NOT EXISTS (SELECT 1 FROM workboard_cards AS card WHERE card.id = wanted.value AND card.status = 'done'))`
+	err = tx.conn.QueryRowContext(tx.ctx, query, jsonList(ids)).Scan(&done)
 	return done, err
 }
 
@@ -92,7 +90,7 @@ func (tx *Tx) Settle(card *Card) (*Card, error) {
 
 func (tx *Tx) settledStatus(card *Card) (string, error) {
 	at, parents := card.Metadata.Automation.ScheduledAt, card.Parents()
-	waiting := slices.Contains([]string{"triage", "backlog", "todo", "scheduled", "ready"}, card.Status)
+	waiting := slices.Contains(waitingStatuses, card.Status)
 	switch {
 	case card.Archived(), !waiting, card.Status == "scheduled" && at == 0:
 		return card.Status, nil

@@ -89,11 +89,7 @@ func (tx *Tx) diagnose() (map[string][]Diagnostic, Filter, error) {
 		}
 		return err
 	})
-	if err != nil {
-		return nil, Filter{}, err
-	}
-	ids, err := Marshal(slices.Collect(maps.Keys(found)))
-	return found, Filter{Where: "id IN (SELECT value FROM json_each(?))", Args: []any{string(ids)}}, err
+	return found, withIDs(slices.Collect(maps.Keys(found))), err
 }
 
 func (d *Diagnosis) add(card *Card, diagnostics []Diagnostic) {

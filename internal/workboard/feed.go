@@ -104,7 +104,7 @@ func (tx *Tx) scanEvent(rows *sql.Rows) (n Notification, ok bool) {
 	err := rows.Scan(optional(&card), needed(&n.ID), needed(&n.Kind), neededInt(&n.CreatedAt), optionalInt(&n.Sequence),
 		needed(&n.Message), optional(&n.SessionKey), optional(&n.RunID))
 	if err != nil {
-		tx.report([]Damage{{CardID: card, Problem: "a notification's " + problem(err)}})
+		tx.report(Damage{CardID: card, Problem: "a notification's " + problem(err)})
 	}
 	return n, err == nil
 }

@@ -52,9 +52,7 @@ func (tx *Tx) tolerating(cardID string, pass *Pass, step func() error) error {
 		if !errors.As(err, &damage) && !errors.As(err, new(*Refusal)) {
 			return err
 		}
-		if !slices.Contains(tx.Damaged, damage) {
-			tx.Damaged = append(tx.Damaged, damage)
-		}
+		tx.report(damage)
 		*pass, end = before, "ROLLBACK TO card; RELEASE card"
 	}
 	_, err := tx.exec(end)

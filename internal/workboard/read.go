@@ -53,10 +53,20 @@ func (f Filter) sql() (string, []any) {
 	return strings.Join(conditions, " AND "), args
 }
 
+// withIDs chooses the cards with these ids, however many there are.
+func withIDs(ids []string) Filter {
+	return Filter{Where: "id IN (SELECT value FROM json_each(?))", Args: []any{jsonList(ids)}}
+}
+
+func jsonList(texts []string) string {
+	list, _ := Marshal(texts) // texts always encode
+	return string(list)
+}
+
 // Cards lists cards in list order. A damaged one is left out, and added to [Tx.Damaged].
 func (tx *Tx) Cards(filter Filter) ([]*Card, error) {
 	cards, damaged, err := tx.load(filter)
-	tx.report(damaged)
+	tx.report(damaged...)
 	return cards, err
 }
 

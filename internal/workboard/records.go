@@ -43,7 +43,7 @@ func (r records[T]) load(tx *Tx, ignored []string, where string, args ...any) (i
 // list leaves a damaged row out, and adds it to [Tx.Damaged].
 func (r records[T]) list(tx *Tx, where string, args ...any) ([]T, error) {
 	items, damaged, err := r.load(tx, nil, where, args...)
-	tx.report(damaged)
+	tx.report(damaged...)
 	return items, err
 }
 
@@ -72,7 +72,7 @@ func (r records[T]) remove(tx *Tx, id string) (Deletion, error) {
 	return Deletion{Deleted: removed > 0}, err
 }
 
-func (tx *Tx) report(damaged []Damage) {
+func (tx *Tx) report(damaged ...Damage) {
 	for _, damage := range damaged {
 		if !slices.Contains(tx.Damaged, damage) {
 			tx.Damaged = append(tx.Damaged, damage)
