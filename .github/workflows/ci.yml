@@ -26,4 +26,5 @@ jobs:
       - name: Run every check
         run: |
           sudo git config --system --add safe.directory "$GITHUB_WORKSPACE"
+          sudo git config --system --add safe.directory "$GITHUB_WORKSPACE/.git" # the install test clones it
           sudo --set-home env "PATH=$PATH" .ci/run
