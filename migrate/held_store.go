@@ -15,16 +15,6 @@ import (
 	"github.com/remit/remit/internal/workboard"
 )
 
-// HeldRecord is a held record as it is stored. No field holds a claim token.
-type HeldRecord struct {
-	Held
-	ID   string `json:"id"`   // tells apart the records that are held under one key
-	File string `json:"file"` // where it came from
-	Size int    `json:"size"`
-	// Differences compares it with the record that is in use now, if there is one.
-	Differences []Difference `json:"differences"`
-}
-
 // shortID is how much of a held record's hash is shown.
 const shortID = 12
 
@@ -42,42 +32,6 @@ func databaseOf(source string) string {
 		return openclaw.BoardDB
 	}
 	return openclaw.SharedDB
-}
-
-// ListHeld describes every held record, or those whose name starts with prefix. A record's name is
-// SOURCE/KEY, or SOURCE/KEY@ID. It changes nothing.
-func ListHeld(ctx context.Context, options Options, prefix string) ([]HeldRecord, error) {
-	all := []HeldRecord{}
-	for _, name := range []string{openclaw.BoardDB, openclaw.SharedDB} {
-		err := readHome(ctx, options, name, func(h *home) error {
-			return table.Scan(ctx, h.conn, heldTable, "WHERE instr(source || '/' || record_key || '@' || id, ?) = 1 ORDER BY rowid", func(row table.Row) error {
-				kept := keptOf(row)
-				differences, err := h.differences(ctx, kept)
-				all = append(all, HeldRecord{kept.Held, kept.shortID(), kept.file, len(kept.original), differences})
-				return err
-			}, prefix)
-		})
-		if err != nil {
-			return nil, fmt.Errorf("%s: %w", name, err)
-		}
-	}
-	return all, nil
-}
-
-// HeldOriginal gives a held record's original bytes, which can hold secrets.
-func HeldOriginal(ctx context.Context, options Options, name string) ([]byte, error) {
-	var found *keptRecord
-	err := readHome(ctx, options, databaseOf(name), func(h *home) (err error) {
-		found, err = h.findHeld(ctx, name)
-		return err
-	})
-	if err != nil {
-		return nil, err
-	}
-	if found == nil {
-		return nil, notHeld(name)
-	}
-	return found.original, nil
 }
 
 func notHeld(name string) error {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"database/sql"
 	"fmt"
-	"slices"
 
 	"github.com/go-json-experiment/json"
 
@@ -115,47 +114,4 @@ func readRegistry(ctx context.Context, from *database, into *table.Table, emit f
 		}
 	}
 	return rows.Err()
-}
-
-// row applies OpenClaw's rules to the fields, and says what would keep it from loading the result.
-func (f fields) row(into *table.Table) (table.Row, *flaw) {
-	switch into.Name {
-	case taskflow.FlowsTable.Name:
-		f.restateFlow()
-	case taskflow.TasksTable.Name:
-		f.restateTask()
-	}
-	row := into.NewRow()
-	var why *flaw
-	for i, column := range into.Columns {
-		value := f[column.Name]
-		if number, ok := value.(float64); ok && column.Kind == table.Integer {
-			if whole, fits := table.Truncate(number); fits {
-				value = whole
-			}
-		}
-		row.Values[i] = value
-		if why == nil {
-			why = checkField(into, column, value)
-		}
-	}
-	return row, why
-}
-
-func checkField(in *table.Table, column table.Column, value any) *flaw {
-	text, isText := value.(string)
-	_, isInteger := value.(int64)
-	known := taskflow.KnownValues[in.Name][column.Name]
-	switch {
-	case column.Required && table.Blank(value):
-		return invalid("%s is missing or empty", column.Name)
-	case value == nil:
-	case column.Kind == table.Integer && !isInteger:
-		return invalid("%s is not a number in range", column.Name)
-	case column.Kind != table.Integer && !isText:
-		return invalid("%s is not text", column.Name)
-	case known != nil && text != "" && !slices.Contains(known, text):
-		return invalid("OpenClaw does not know the %s %.40q", column.Name, text)
-	}
-	return nil
 }

@@ -4,9 +4,11 @@ import (
 	"cmp"
 	"fmt"
 	"math"
+	"slices"
 	"strings"
 
 	"github.com/remit/remit/internal/table"
+	"github.com/remit/remit/internal/taskflow"
 )
 
 // fields is a flow or task row by column name. Sidecars differ in the columns that they have.
@@ -104,4 +106,47 @@ func agentOf(sessionKey string) string {
 		return ""
 	}
 	return strings.TrimSpace(parts[1])
+}
+
+// row applies OpenClaw's rules to the fields, and says what would keep it from loading the result.
+func (f fields) row(into *table.Table) (table.Row, *flaw) {
+	switch into.Name {
+	case taskflow.FlowsTable.Name:
+		f.restateFlow()
+	case taskflow.TasksTable.Name:
+		f.restateTask()
+	}
+	row := into.NewRow()
+	var why *flaw
+	for i, column := range into.Columns {
+		value := f[column.Name]
+		if number, ok := value.(float64); ok && column.Kind == table.Integer {
+			if whole, fits := table.Truncate(number); fits {
+				value = whole
+			}
+		}
+		row.Values[i] = value
+		if why == nil {
+			why = checkField(into, column, value)
+		}
+	}
+	return row, why
+}
+
+func checkField(in *table.Table, column table.Column, value any) *flaw {
+	text, isText := value.(string)
+	_, isInteger := value.(int64)
+	known := taskflow.KnownValues[in.Name][column.Name]
+	switch {
+	case column.Required && table.Blank(value):
+		return invalid("%s is missing or empty", column.Name)
+	case value == nil:
+	case column.Kind == table.Integer && !isInteger:
+		return invalid("%s is not a number in range", column.Name)
+	case column.Kind != table.Integer && !isText:
+		return invalid("%s is not text", column.Name)
+	case known != nil && text != "" && !slices.Contains(known, text):
+		return invalid("OpenClaw does not know the %s %.40q", column.Name, text)
+	}
+	return nil
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 
 	"golang.org/x/sync/errgroup"
 	"golang.org/x/sync/semaphore"
@@ -112,31 +111,4 @@ func (t *Tally) add(result outcome) {
 		migrated: &t.Migrated, present: &t.Present, superseded: &t.Superseded,
 		expired: &t.Expired, orphaned: &t.Orphaned, held: &t.Held,
 	}[result]++
-}
-
-// placeRow places a record of one row. If restate is given, the stored row passes through it
-// before the comparison.
-func (t *target) placeRow(ctx context.Context, row table.Row, restate func(table.Row) table.Row) (outcome, error) {
-	if added, err := t.insert(ctx, row); added || err != nil {
-		return migrated, err
-	}
-	key := row.Table.Columns[0].Name
-	stored, err := t.Find(ctx, row.Table, key, row.Text(key))
-	if err != nil {
-		return undecided, err
-	}
-	if len(stored) == 0 {
-		return undecided, conflict("it collides with another row of %s", row.Table.Name)
-	}
-	if restate != nil {
-		stored[0] = restate(stored[0])
-	}
-	return verdict(table.Differing(row, stored[0]))
-}
-
-func verdict(differing []string) (outcome, error) {
-	if len(differing) > 0 {
-		return undecided, conflict("the copy in use differs in %s, and is kept", strings.Join(differing, ", "))
-	}
-	return present, nil
 }

@@ -4,8 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"slices"
 	"strings"
 
@@ -135,9 +133,4 @@ func (r *run) registries() []*database {
 func (r *run) hasWork() bool {
 	return len(r.entrySources())+len(r.registries()) > 0 ||
 		slices.ContainsFunc(r.databases(), func(d *database) bool { return d.unfinished })
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return !errors.Is(err, fs.ErrNotExist)
 }

@@ -1,7 +1,5 @@
 package policy
 
-import "github.com/go-json-experiment/json"
-
 // InputVersion is the version of [Input] and of its JSON. Fields are only ever added within one.
 const InputVersion = 1
 
@@ -100,29 +98,6 @@ type Agent struct {
 	ToolsKey Key `json:"toolsKey"`
 }
 
-// Key is a place in OpenClaw's config: object keys as strings, array indexes as numbers.
-type Key []any
-
-// UnmarshalJSON keeps array indexes as int.
-func (k *Key) UnmarshalJSON(text []byte) error {
-	if err := json.Unmarshal(text, (*[]any)(k)); err != nil {
-		return err
-	}
-	for i, step := range *k {
-		if index, ok := step.(float64); ok {
-			(*k)[i] = int(index)
-		}
-	}
-	return nil
-}
-
-// Written is a list in OpenClaw's config, with the entries that it has in effect.
-type Written struct {
-	// Empty when no config change can alter the list.
-	Key     Key      `json:"key"`
-	Entries []string `json:"entries"`
-}
-
 // Session is the worker's session, with the overrides that OpenClaw has stored for it.
 type Session struct {
 	Key string `json:"key"`
@@ -200,4 +175,18 @@ type ToolLayer struct {
 	Extends Written `json:"extends"`
 	// The list to change so that this layer stops denying a tool.
 	Denies Written `json:"denies"`
+}
+
+// JSON gives the input as the rules see it.
+func (in Input) JSON() ([]byte, error) { return marshal(in) }
+
+// anonymous leaves out what only tells cards apart. The built-in rules see no more than this,
+// so cards with equal facts can share one evaluation.
+func (in Input) anonymous() Input {
+	in.Card.ID, in.Card.Title, in.Card.Board, in.Card.Labels = "", "", "", nil
+	in.Session.Key = ""
+	if in.Container.State == "absent" && !in.Container.Registered {
+		in.Container.Name, in.Container.ExpectedSession = "", ""
+	}
+	return in
 }

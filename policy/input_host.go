@@ -86,14 +86,3 @@ type Neighbor struct {
 	// The mount's source, canonical.
 	Path string `json:"path"`
 }
-
-// anonymous leaves out what only tells cards apart. The built-in rules see no more than this,
-// so cards with equal facts can share one evaluation.
-func (in Input) anonymous() Input {
-	in.Card.ID, in.Card.Title, in.Card.Board, in.Card.Labels = "", "", "", nil
-	in.Session.Key = ""
-	if in.Container.State == "absent" && !in.Container.Registered {
-		in.Container.Name, in.Container.ExpectedSession = "", ""
-	}
-	return in
-}

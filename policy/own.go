@@ -1,17 +1,14 @@
 package policy
 
 import (
-	"context"
 	"errors"
 	"fmt"
 	"maps"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/open-policy-agent/opa/v1/ast"
 	"github.com/open-policy-agent/opa/v1/rego"
-	"github.com/open-policy-agent/opa/v1/topdown"
 )
 
 // ownRules are the operator's rules, compiled together with the built-in ones.
@@ -121,36 +118,4 @@ func describe(err error) string {
 		faults = append(faults, text)
 	}
 	return strings.Join(faults, "; ")
-}
-
-// evaluateOwn gives an answer, or the problem that names the rule at fault.
-func evaluateOwn[T any](ctx context.Context, own *ownRules, query rego.PreparedEvalQuery, facts []byte, limit time.Duration) (T, string) {
-	timed, cancel := context.WithTimeout(ctx, limit)
-	defer cancel()
-	result, err := evaluate[T](timed, query, facts)
-	switch {
-	case err == nil:
-		return result, ""
-	case timed.Err() == nil || ctx.Err() != nil:
-		return result, describe(err)
-	}
-	// OPA does not say where it was stopped, and tracing is too slow to leave on.
-	timed, cancel = context.WithTimeout(ctx, 300*time.Millisecond)
-	defer cancel()
-	last := lastPlace{at: "a rule"}
-	_, _ = evaluate[T](timed, query, facts, rego.EvalQueryTracer(&last))
-	own.problem = fmt.Sprintf("%s ran for more than %s", last.at, limit) // later cards do not wait again
-	return result, own.problem
-}
-
-// lastPlace remembers the line of the operator's rules that was evaluated last.
-type lastPlace struct{ at string }
-
-func (*lastPlace) Enabled() bool               { return true }
-func (*lastPlace) Config() topdown.TraceConfig { return topdown.TraceConfig{} }
-
-func (l *lastPlace) TraceEvent(event topdown.Event) {
-	if at := event.Location; event.Op == topdown.EvalOp && at != nil && at.File != "" && !strings.HasPrefix(at.File, "remit/") {
-		l.at = fmt.Sprintf("%s:%d", at.File, at.Row)
-	}
 }

@@ -9,17 +9,10 @@ package policy
 import (
 	"context"
 	"crypto/sha256"
-	stdjson "encoding/json"
-	"errors"
 	"fmt"
 	"slices"
 	"sync"
 	"time"
-
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
-	"github.com/open-policy-agent/opa/v1/ast"
-	"github.com/open-policy-agent/opa/v1/rego"
 )
 
 //go:generate go run ../internal/policygen
@@ -114,52 +107,3 @@ func (e *Evaluator) Decide(ctx context.Context, in Input) (Decision, error) {
 	}
 	return decision, nil
 }
-
-func answer[T any](ctx context.Context, query rego.PreparedEvalQuery, in Input, known map[string]T) (result T, err error) {
-	facts, err := marshal(in.anonymous())
-	if err != nil {
-		return result, fmt.Errorf("policy input: %w", err)
-	}
-	if result, ok := known[string(facts)]; ok {
-		return result, nil
-	}
-	if result, err = evaluate[T](ctx, query, facts); err == nil {
-		known[string(facts)] = result
-	}
-	return result, err
-}
-
-func evaluate[T any](ctx context.Context, query rego.PreparedEvalQuery, facts []byte, options ...rego.EvalOption) (T, error) {
-	var none, result T
-	var document any
-	if err := json.Unmarshal(facts, &document); err != nil {
-		return none, fmt.Errorf("policy input: %w", err)
-	}
-	input, err := ast.InterfaceToValue(document)
-	if err != nil {
-		return none, fmt.Errorf("policy input: %w", err)
-	}
-	results, err := query.Eval(ctx, append(options, rego.EvalParsedInput(input), rego.EvalInterQueryBuiltinValueCache(compiledSchemas()))...)
-	if err != nil {
-		return none, fmt.Errorf("evaluate policy: %w", err)
-	}
-	if len(results) != 1 {
-		return none, errors.New("evaluate policy: no answer")
-	}
-	text, err := stdjson.Marshal(results[0].Expressions[0].Value)
-	if err == nil {
-		err = json.Unmarshal(text, &result)
-	}
-	if err != nil {
-		return none, fmt.Errorf("policy answer: %w", err)
-	}
-	return result, nil
-}
-
-// marshal writes a nil list as [], which the input's schema requires.
-func marshal(value any) ([]byte, error) {
-	return json.Marshal(value, jsontext.AllowInvalidUTF8(true))
-}
-
-// JSON gives the input as the rules see it.
-func (in Input) JSON() ([]byte, error) { return marshal(in) }

@@ -12,7 +12,6 @@ import (
 	"io"
 	"os"
 	"path/filepath"
-	"runtime"
 	"strings"
 	"time"
 
@@ -115,39 +114,3 @@ func copyDatabase(ctx context.Context, conn *sql.Conn, path string) (int64, stri
 	size, err := io.Copy(sum, file)
 	return size, hex.EncodeToString(sum.Sum(nil)), errors.Join(err, file.Sync())
 }
-
-// SyncFile puts a file's content on disk. This process must not have it open in SQLite,
-// whose locks the closing would drop.
-func SyncFile(path string) error { return sync(path, os.O_RDWR) }
-
-// syncFolders puts the entries of a folder, and of its parents up to top, on disk.
-func syncFolders(folder, top string) error {
-	if runtime.GOOS == "windows" {
-		return nil // a folder cannot be flushed there
-	}
-	for ; len(folder) >= len(top); folder = filepath.Dir(folder) {
-		if err := sync(folder, os.O_RDONLY); err != nil || folder == top {
-			return err
-		}
-	}
-	return nil
-}
-
-func sync(path string, flag int) error {
-	file, err := os.OpenFile(path, flag, 0)
-	if err != nil {
-		return err
-	}
-	return errors.Join(file.Sync(), file.Close())
-}
-
-// Move renames a file of the state directory, and puts the new name on disk.
-func Move(state openclaw.State, from, to string) error {
-	if err := os.Rename(from, to); err != nil {
-		return err
-	}
-	return syncFolders(filepath.Dir(to), state.Dir)
-}
-
-// StagingSuffix ends the name under which a database is built, until [Move] puts it in place.
-const StagingSuffix = ".remit-new"

@@ -2,7 +2,6 @@ package backup
 
 import (
 	"cmp"
-	"crypto/sha256"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -88,13 +87,6 @@ func (b *Backup) load() error {
 	return nil
 }
 
-func openRegular(path string) (*os.File, error) {
-	if info, err := os.Lstat(path); err == nil && !info.Mode().IsRegular() {
-		return nil, fmt.Errorf("%s is not a plain file", filepath.Base(path))
-	}
-	return os.Open(path)
-}
-
 func readJSON(path string, into any) error {
 	file, err := openRegular(path)
 	if err != nil {
@@ -105,68 +97,6 @@ func readJSON(path string, into any) error {
 		return fmt.Errorf("%s: %w", filepath.Base(path), err)
 	}
 	return nil
-}
-
-// replay works out from the finished restores which runs are undone now.
-func replay(all []Backup) {
-	undone := make([]bool, len(all))
-	before := make([][]bool, len(all)) // what was undone when each restore began
-	for now := range all {
-		if all[now].Action != Restore {
-			continue
-		}
-		before[now] = slices.Clone(undone)
-		at := slices.IndexFunc(all[:now], func(b Backup) bool { return b.ID == all[now].Restored })
-		all[now].redoes = at < 0 || !all[at].redoes
-		if at < 0 {
-			continue
-		}
-		if before[at] != nil {
-			copy(undone[:at], before[at])
-		}
-		for later := at; later < now; later++ {
-			if all[later].Action != Restore && (later == at || all[later].overlaps(all[at])) {
-				undone[later] = true
-			}
-		}
-	}
-	for i := range all {
-		all[i].Undone = undone[i]
-	}
-}
-
-func (b Backup) overlaps(other Backup) bool {
-	return slices.ContainsFunc(b.Files, func(x File) bool {
-		return slices.ContainsFunc(other.Files, func(y File) bool { return x.Path == y.Path })
-	})
-}
-
-// Verify fails unless every copy is as the manifest describes it.
-func (b Backup) Verify() error {
-	err := b.Problem
-	for _, file := range b.Files {
-		if err == nil && file.Copy != "" {
-			err = b.read(file, io.Discard)
-		}
-	}
-	if err != nil {
-		return fmt.Errorf("backup %s cannot be used: %w", b.ID, err)
-	}
-	return nil
-}
-
-func (b Backup) read(file File, into io.Writer) error {
-	source, err := openRegular(filepath.Join(b.Folder, file.Copy))
-	if err != nil {
-		return err
-	}
-	defer source.Close()
-	sum := sha256.New()
-	size, err := io.Copy(io.MultiWriter(sum, into), source)
-	if err == nil && (size != file.Size || fmt.Sprintf("%x", sum.Sum(nil)) != file.SHA256) {
-		return fmt.Errorf("%s does not match its checksum", file.Copy)
-	}
-	return err
 }
 
 // Remove deletes the backup. It first takes the name of an unfinished one, so that a kill leaves

@@ -35,13 +35,13 @@ func (b Backup) PutBack(ctx context.Context, state openclaw.State, locks Locks, 
 	id := filepath.Base(folder)
 	for i, step := range steps {
 		switch step.Action {
-		case BringBack:
+		case actionBringBack:
 			if err = b.bringBack(ctx, state, step.File); err == nil {
 				_, err = locks.Open(ctx, step.Path)
 			}
-		case Rewind:
+		case actionRewind:
 			err = b.rewind(ctx, step.conn, step.File)
-		case SetAside:
+		case actionSetAside:
 			steps[i].Aside = step.Path + ".set-aside." + id
 			err = setAside(ctx, state, locks, steps[i])
 		}

@@ -18,9 +18,9 @@ type Opener func(ctx context.Context, name string) (*sql.Conn, error)
 
 // What a restore does to a database.
 const (
-	BringBack = "bring_back"
-	Rewind    = "rewind"
-	SetAside  = "set_aside"
+	actionBringBack = "bring_back"
+	actionRewind    = "rewind"
+	actionSetAside  = "set_aside"
 )
 
 // Step is what a restore does to one database.
@@ -37,16 +37,16 @@ func (b Backup) Steps(ctx context.Context, open Opener) ([]Step, error) {
 	var steps []Step
 	for _, file := range b.Files {
 		conn, err := open(ctx, file.Path)
-		step := Step{File: file, Action: Rewind, conn: conn}
+		step := Step{File: file, Action: actionRewind, conn: conn}
 		switch absent := errors.Is(err, fs.ErrNotExist); {
 		case absent && file.Copy == "":
 			continue
 		case absent:
-			step.Action, err = BringBack, nil
+			step.Action, err = actionBringBack, nil
 		case err == nil && file.Copy == "":
 			var shared bool
 			if shared, err = hasOtherData(ctx, conn, file); !shared {
-				step.Action = SetAside
+				step.Action = actionSetAside
 			}
 		}
 		if err != nil {

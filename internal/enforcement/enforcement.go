@@ -48,7 +48,7 @@ func Configured(inst *openclaw.Installation) Status {
 		cause("config.invalid", inst.ConfigErr.Error(), "mend the config")
 		return status
 	}
-	if ungated, err := UngatedAgents(inst.Config); err != nil {
+	if ungated, err := ungatedAgents(inst.Config); err != nil {
 		status.Warnings = append(status.Warnings, Problem{"plugin.runners_unknown", "the agents' runners are not known: " + err.Error(), "mend the config"})
 	} else {
 		status.Ungated = ungated

@@ -42,10 +42,10 @@ type agentEntry struct {
 	Subagents struct{ Model json.RawMessage }
 }
 
-// UngatedAgents lists each agent and model, fallbacks included, with which a worker can run and
+// ungatedAgents lists each agent and model, fallbacks included, with which a worker can run and
 // the hook not be called. It cannot see a session's own override, or a harness that claims a
 // provider without being configured for it.
-func UngatedAgents(config *openclaw.Config) ([]Runner, error) {
+func ungatedAgents(config *openclaw.Config) ([]Runner, error) {
 	var agents struct {
 		Defaults agentEntry
 		Entries  map[string]agentEntry

@@ -39,3 +39,17 @@ func CreateDB(ctx context.Context, path string, fill func(*sql.DB) error) error 
 	}
 	return nil
 }
+
+// CreateEmpty makes a new private file, and its folders, so that SQLite does not make a public one.
+// Under root they go to the owner of the folder above, as do the -wal and -shm that SQLite adds.
+func CreateEmpty(path string) error {
+	like, err := owner.MkdirAll(filepath.Dir(path))
+	if err != nil {
+		return err
+	}
+	file, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o600)
+	if err != nil {
+		return err
+	}
+	return errors.Join(file.Close(), owner.Give(path, like))
+}

@@ -2,10 +2,13 @@ package openclaw
 
 import (
 	"cmp"
+	"encoding/json"
 	"errors"
+	"fmt"
 	"io/fs"
 	"path/filepath"
 	"slices"
+	"strings"
 )
 
 // LoadConfig reads the config of a state directory as the release would.
@@ -64,4 +67,20 @@ func (c *Config) read() (fault *ConfigError) {
 	slices.Sort(in.files)
 	c.Files = slices.Concat([]string{path}, slices.Compact(in.files), c.state.envFiles())
 	return fault
+}
+
+// Decode fills a value with JSON tags from the resolved config at a key. An absent key leaves it
+// as it is. What it gives may hold secrets; its error does not.
+func (c *Config) Decode(into any, key ...string) error {
+	text, err := json.Marshal(c.doc.get(key...).plain())
+	if err == nil {
+		err = json.Unmarshal(text, into)
+	}
+	if wrong := new(*json.UnmarshalTypeError); errors.As(err, wrong) {
+		return fmt.Errorf("%s: %s has the wrong type", c.state.ConfigPath, strings.Trim(strings.Join(key, ".")+"."+(*wrong).Field, "."))
+	}
+	if err != nil {
+		return fmt.Errorf("%s: %s cannot be read", c.state.ConfigPath, strings.Join(key, "."))
+	}
+	return nil
 }

@@ -2,15 +2,11 @@ package openclaw
 
 import (
 	"errors"
-	"fmt"
 	"io"
-	"os"
 	"strings"
 	"unicode/utf8"
 
 	"github.com/alchemy/json5"
-	"golang.org/x/text/encoding/unicode"
-	"golang.org/x/text/transform"
 )
 
 // Limits on what is read. Those of a single include are OpenClaw's.
@@ -22,24 +18,6 @@ const (
 	maxEnvFileBytes = 1 << 20
 	maxNesting      = 100
 )
-
-// ReadText reads a regular file of at most limit bytes as UTF-8, or as the UTF-16 that its byte order mark names.
-func ReadText(path string, limit int64) (string, error) {
-	switch info, err := os.Stat(path); {
-	case err != nil:
-		return "", err
-	case !info.Mode().IsRegular():
-		return "", errors.New("it is not a regular file")
-	case info.Size() > limit:
-		return "", fmt.Errorf("it is larger than %d MiB", limit>>20)
-	}
-	data, err := os.ReadFile(path)
-	if err != nil {
-		return "", err
-	}
-	text, _, err := transform.Bytes(unicode.BOMOverride(unicode.UTF8.NewDecoder()), data)
-	return string(text), err
-}
 
 // parseJSON5 returns the one value in text, with its objects as *json5.OrderedMap.
 func parseJSON5(path, text string) (any, *ConfigError) {

@@ -128,3 +128,20 @@ func (env environment) substitute(doc *node) (fault *ConfigError) {
 	})
 	return fault
 }
+
+// Getenv gives a variable as the Gateway would see it: from the process, a .env file or the config.
+func (c *Config) Getenv(name string) string { return c.env[name].value }
+
+// Env is the environment that the Gateway would have, but for a ./.env, which may be any project's.
+func (in *Installation) Env() map[string]string {
+	if in.Config == nil {
+		return in.State.Env
+	}
+	env := make(map[string]string, len(in.Config.env))
+	for name, variable := range in.Config.env {
+		if _, own := in.State.Env[name]; own || variable.settled {
+			env[name] = variable.value
+		}
+	}
+	return env
+}

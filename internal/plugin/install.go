@@ -128,20 +128,10 @@ func (p *Plan) edit(needed func(pluginsBlock) []Change, prune []string) {
 	if p.Changes = append(p.Changes, needed(p.block)...); len(p.Changes) == 0 {
 		return
 	}
-	drafted := slices.Clone(p.Changes)
-	err := func() error {
-		for i, change := range drafted {
-			file, err := p.draft.apply(change)
-			if err != nil {
-				return err
-			}
-			drafted[i].File = file.path
-		}
-		if err := cmp.Or(p.draft.prune(prune), p.draft.writable()); err != nil {
-			return err
-		}
-		return p.verify(needed)
-	}()
+	drafted, err := p.draft.applyAll(p.Changes, prune)
+	if err == nil {
+		err = p.verify(needed)
+	}
 	if err != nil {
 		p.ByHand, p.draft = err.Error(), draft{state: p.in.State}
 		return

@@ -1,62 +1,16 @@
 package plugin
 
 import (
-	"bytes"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
 	"slices"
-	"time"
 
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/owner"
 )
-
-const (
-	receiptFile    = openclaw.RemitDir + "/plugin-install.json"
-	copiesDir      = openclaw.RemitDir + "/config-copies"
-	receiptVersion = 1
-)
-
-// installReceipt is what uninstall cannot tell from the config: how it was before.
-type installReceipt struct {
-	Version    int      `json:"version"`
-	Created    []string `json:"created"`    // keys of the objects and lists that install added
-	WasAllowed bool     `json:"wasAllowed"` // plugins.allow already named remit
-	NewConfig  bool     `json:"newConfig"`  // there was no config file
-}
-
-func readReceipt(state openclaw.State) (receipt installReceipt, err error) {
-	data, err := os.ReadFile(state.Path(receiptFile))
-	if errors.Is(err, fs.ErrNotExist) {
-		return receipt, nil
-	} else if err != nil {
-		return receipt, err
-	}
-	if json.Unmarshal(data, &receipt) != nil || receipt.Version != receiptVersion {
-		return receipt, fmt.Errorf("%s is damaged or from a newer remit; it is safe to delete", state.Path(receiptFile))
-	}
-	return receipt, nil
-}
-
-// outdatedFiles lists the plugin's files that dir lacks or holds in another version.
-func outdatedFiles(dir string) ([]string, error) {
-	entries, err := fs.ReadDir(Files, ".")
-	names := []string{}
-	for _, entry := range entries {
-		want, err := fs.ReadFile(Files, entry.Name())
-		if err != nil {
-			return nil, err
-		}
-		if have, err := os.ReadFile(filepath.Join(dir, entry.Name())); err != nil || !bytes.Equal(have, want) {
-			names = append(names, entry.Name())
-		}
-	}
-	return names, err
-}
 
 // Apply carries the plan out. The plugin's files are there for as long as the config names them,
 // so a kill leaves a config that loads, and the next run finishes the job.
@@ -83,32 +37,12 @@ func (p *Plan) Apply() error {
 	return nil
 }
 
-func (p *Plan) keepCopies(like fs.FileInfo) error {
-	dir := p.in.State.Path(copiesDir)
-	stamp := time.Now().UTC().Format("20060102T150405.000000Z")
-	for i, f := range p.draft.changed() {
-		// The question may have been open for a long time.
-		if now, err := os.ReadFile(f.path); f.absent != errors.Is(err, fs.ErrNotExist) || !f.absent && string(now) != f.old {
-			return fmt.Errorf("%s has changed meanwhile; nothing was written, so run the command again", f.path)
-		}
-		if f.absent {
-			continue
-		}
-		path := filepath.Join(dir, fmt.Sprintf("%s-%d-%s", stamp, i+1, filepath.Base(f.path)))
-		if err := errors.Join(owner.Mkdir(dir, like), owner.WriteFile(path, []byte(f.old), 0o600, like)); err != nil {
-			return fmt.Errorf("keep a copy of %s: %w", f.path, err)
-		}
-		p.Copies = append(p.Copies, path)
-	}
-	return nil
-}
-
 func (p *Plan) writeFiles(like fs.FileInfo) error {
 	if err := owner.Mkdir(p.Dir, like); err != nil {
 		return err
 	}
 	for _, name := range p.Files {
-		data, err := fs.ReadFile(Files, name)
+		data, err := fs.ReadFile(shipped, name)
 		if err != nil {
 			return err
 		}

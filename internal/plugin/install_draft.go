@@ -1,12 +1,12 @@
 package plugin
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"slices"
 
 	"github.com/remit/remit/internal/hostpath"
@@ -34,12 +34,6 @@ type draftFile struct {
 	absent    bool
 }
 
-// site is one of the places that say what a key holds. Includes can give a key several.
-type site struct {
-	file *draftFile
-	*json5edit.Value
-}
-
 func (f *draftFile) update(text string) (err error) {
 	f.text = text
 	if f.root, err = json5edit.Parse(text); err != nil {
@@ -63,52 +57,17 @@ func (d *draft) open(path string) (*draftFile, error) {
 	return f, f.update(f.old)
 }
 
-func (f *draftFile) included(name string) string {
-	if filepath.IsAbs(name) {
-		return filepath.Clean(name)
-	}
-	return filepath.Join(filepath.Dir(f.path), name)
-}
-
-// sites lists where a key is written, in the order in which OpenClaw merges them.
-func (d *draft) sites(key openclaw.Key) ([]site, error) {
-	main, err := d.open(d.state.ConfigPath)
-	if err != nil {
-		return nil, err
-	}
-	return d.below(site{main, main.root}, key)
-}
-
-func (d *draft) below(at site, key openclaw.Key) (found []site, err error) {
-	if directive := at.Get(includeKey); directive != nil {
-		names := directive.Items
-		if !directive.IsList() {
-			names = []*json5edit.Value{directive}
+// applyAll makes the changes, prunes those keys, and gives the changes with the file that took each.
+func (d *draft) applyAll(changes []Change, prune []string) ([]Change, error) {
+	changes = slices.Clone(changes)
+	for i, change := range changes {
+		file, err := d.apply(change)
+		if err != nil {
+			return nil, err
 		}
-		for _, name := range names {
-			file, err := d.open(at.file.included(name.Text()))
-			if err != nil {
-				return nil, err
-			}
-			more, err := d.below(site{file, file.root}, key)
-			if err != nil {
-				return nil, err
-			}
-			found = append(found, more...)
-		}
-		// A key put beside a lone include would stop OpenClaw from writing through it.
-		if len(at.Items) == 1 && len(names) > 0 {
-			return found, nil
-		}
+		changes[i].File = file.path
 	}
-	if len(key) == 0 {
-		return append(found, at), nil
-	}
-	if member := at.Get(key[0].(string)); member != nil {
-		more, err := d.below(site{at.file, member}, key[1:])
-		return append(found, more...), err
-	}
-	return found, nil
+	return changes, cmp.Or(d.prune(prune), d.writable())
 }
 
 // apply makes one change, and returns the file that took it.

@@ -50,7 +50,7 @@ func Apply(ctx context.Context, state openclaw.State, codes []string) (receipt R
 		}
 	}
 	// A change of modes has nothing to copy, but its backup keeps a restore from undoing the run before it.
-	if len(jobs) > 0 || slices.Contains(codes, ExposedCode) && Exposed(state).Rows.Count > 0 {
+	if len(jobs) > 0 || slices.Contains(codes, exposedCode) && Exposed(state).Rows.Count > 0 {
 		if receipt.Backup, err = backup.Take(ctx, state, "repair", time.Now(), copies); err != nil {
 			return receipt, err
 		}
@@ -62,7 +62,7 @@ func Apply(ctx context.Context, state openclaw.State, codes []string) (receipt R
 		}
 		receipt.Mended = append(receipt.Mended, mended...)
 	}
-	if slices.Contains(codes, ExposedCode) {
+	if slices.Contains(codes, exposedCode) {
 		closed, err := closeExposed(state)
 		if closed.Rows.Count > 0 {
 			receipt.Mended = append(receipt.Mended, closed)

@@ -11,11 +11,11 @@ import (
 	"github.com/remit/remit/internal/openclaw"
 )
 
-// ExposedCode is the code for files that hold secrets and are not private.
-const ExposedCode = "state.exposed"
+// exposedCode is the code for files that hold secrets and are not private.
+const exposedCode = "state.exposed"
 
 var exposedKind = Kind{
-	Code:    ExposedCode,
+	Code:    exposedCode,
 	Problem: "a mode that lets others read or write, though such files hold claim tokens or other secrets",
 	Remedy:  "takes away the rights of group and others",
 }

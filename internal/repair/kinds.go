@@ -86,7 +86,7 @@ func Codes() []string {
 	for _, kind := range Kinds {
 		codes = append(codes, kind.Code)
 	}
-	return append(codes, ExposedCode)
+	return append(codes, exposedCode)
 }
 
 // CheckCodes refuses a code that has no repair.

@@ -57,3 +57,18 @@ func (tx *Tx) Changeable(in Input) (*Card, error) {
 	}
 	return card, nil
 }
+
+// guarded reads the card that id names, if it is still as of the optional expectedUpdatedAt.
+func (tx *Tx) guarded(in Input) (*Card, error) {
+	card, err := tx.Card(in.Text("id"))
+	if expected, given := in["expectedUpdatedAt"]; err == nil && given {
+		at, ok := expected.(float64)
+		if !ok {
+			return nil, refuse("expectedUpdatedAt must be a number")
+		}
+		if at != float64(card.UpdatedAt) {
+			return nil, &Conflict{card}
+		}
+	}
+	return card, err
+}

@@ -1,8 +1,6 @@
 package workboard
 
 import (
-	"reflect"
-
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 )
@@ -101,21 +99,3 @@ func (a WorkspaceAccess) MarshalJSONTo(out *jsontext.Encoder) error {
 	type restricted WorkspaceAccess
 	return json.MarshalEncode(out, restricted(a))
 }
-
-// IsZero is true when there is nothing to show.
-func (m Metadata) IsZero() bool {
-	lists := len(m.Attempts) + len(m.Comments) + len(m.Links) + len(m.Proof) + len(m.Artifacts) +
-		len(m.Attachments) + len(m.WorkerLogs) + len(m.Diagnostics) + len(m.Notifications)
-	return lists == 0 && m.WorkerProtocol == nil && m.Claim == nil && m.Stale == nil && m.TemplateID == "" &&
-		m.ArchivedAt == 0 && m.FailureCount == 0 && m.LifecycleAt == 0 && reflect.ValueOf(m.Automation).IsZero()
-}
-
-// Marshal encodes cards, and results that hold them, as OpenClaw does. Package encoding/json
-// cannot: it knows nothing of the fields that are kept unread.
-func Marshal(value any, options ...json.Options) ([]byte, error) {
-	return json.Marshal(value, append(options, jsontext.AllowInvalidUTF8(true), json.Deterministic(true))...)
-}
-
-var revealTokens = json.WithMarshalers(json.MarshalToFunc(func(out *jsontext.Encoder, token Token) error {
-	return out.WriteToken(jsontext.String(string(token)))
-}))

@@ -2,6 +2,7 @@ package workboard
 
 import (
 	"cmp"
+	"reflect"
 	"slices"
 )
 
@@ -134,4 +135,12 @@ func copyOf[T any](pointer *T) *T {
 		return nil
 	}
 	return new(*pointer)
+}
+
+// IsZero is true when there is nothing to show.
+func (m Metadata) IsZero() bool {
+	lists := len(m.Attempts) + len(m.Comments) + len(m.Links) + len(m.Proof) + len(m.Artifacts) +
+		len(m.Attachments) + len(m.WorkerLogs) + len(m.Diagnostics) + len(m.Notifications)
+	return lists == 0 && m.WorkerProtocol == nil && m.Claim == nil && m.Stale == nil && m.TemplateID == "" &&
+		m.ArchivedAt == 0 && m.FailureCount == 0 && m.LifecycleAt == 0 && reflect.ValueOf(m.Automation).IsZero()
 }

@@ -2,11 +2,7 @@ package workboard
 
 import (
 	"cmp"
-	"crypto/sha256"
-	"maps"
 	"slices"
-
-	"github.com/google/uuid"
 )
 
 // Create adds a card with the actor's authority. With a known idempotency key it gives the existing one.
@@ -97,46 +93,4 @@ func (tx *Tx) place(card *Card, in Input) error {
 	}
 	return tx.conn.QueryRowContext(tx.ctx, "SELECT max(coalesce(max(position), 0), 0) + 1000 FROM workboard_cards WHERE board_id = ? AND status = ?",
 		card.Board(), card.Status).Scan(&card.Position)
-}
-
-// Capture gives the newest card of a session, unarchived if need be, or else creates one.
-func (tx *Tx) Capture(in Input) (*Card, error) {
-	session := in.Text("sessionKey")
-	if session == "" {
-		return nil, refuse("sessionKey is required")
-	}
-	board, err := in.Board()
-	if err != nil {
-		return nil, err
-	}
-	found, err := tx.Cards(Filter{Where: "coalesce(nullif(session_key, ''), execution_session_key) = ?", Args: []any{session}})
-	if err != nil {
-		return nil, err
-	}
-	slices.SortStableFunc(found, func(a, b *Card) int { return cmp.Compare(b.UpdatedAt, a.UpdatedAt) })
-	if at := slices.IndexFunc(found, func(c *Card) bool { return !c.Archived() }); at >= 0 {
-		return found[at], nil
-	}
-	if len(found) > 0 {
-		return tx.Archive(Input{"id": found[0].ID, "archived": false})
-	}
-
-	id := capturedID(session)
-	if _, err := tx.Card(id); err == nil {
-		return nil, refuse("card %s was captured from this session and has since been linked to another", id)
-	}
-	in = maps.Clone(in)
-	in["boardId"], in["parents"] = cmp.Or(board, DefaultBoard), nil
-	card, err := tx.create(in, id)
-	if err == nil && card.Session() != session {
-		return nil, refuse("the idempotency key belongs to card %s, of another session", card.ID)
-	}
-	return card, err
-}
-
-// capturedID is the id that OpenClaw would choose, so that both capture a session as one card.
-func capturedID(session string) string {
-	digest := sha256.Sum256([]byte("openclaw.workboard.session-capture.v1\x00" + session))
-	digest[6], digest[8] = digest[6]&0x0f|0x80, digest[8]&0x3f|0x80
-	return uuid.UUID(digest[:16]).String()
 }

@@ -3,6 +3,7 @@ package workboard
 import (
 	"slices"
 	"strings"
+	"sync/atomic"
 )
 
 // The steps here are shared by the operations on one card.
@@ -103,4 +104,16 @@ func (tx *Tx) announce(card *Card, kind, message, session, run string) {
 		notification.RunID = run
 	}
 	card.Metadata.Notifications = append(card.Metadata.Notifications, notification)
+}
+
+var lastSequence atomic.Int64
+
+// sequence orders notifications, within one process as OpenClaw does.
+func (tx *Tx) sequence() int64 {
+	for {
+		last := lastSequence.Load()
+		if next := max(last+1, tx.Now*1000); lastSequence.CompareAndSwap(last, next) {
+			return next
+		}
+	}
 }

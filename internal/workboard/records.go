@@ -71,11 +71,3 @@ func (r records[T]) remove(tx *Tx, id string) (Deletion, error) {
 	removed, err := tx.exec("DELETE FROM "+r.table+" WHERE id = ?", id)
 	return Deletion{Deleted: removed > 0}, err
 }
-
-func (tx *Tx) report(damaged ...Damage) {
-	for _, damage := range damaged {
-		if !slices.Contains(tx.Damaged, damage) {
-			tx.Damaged = append(tx.Damaged, damage)
-		}
-	}
-}

@@ -170,39 +170,3 @@ func (p protocolRow) save(tx *Tx, before, after *Card) (err error) {
 	}
 	return err
 }
-
-// save writes a card under OpenClaw's compare-and-swap. Before is nil for a new one.
-func (tx *Tx) save(before, after *Card) error {
-	execution := after.execution()
-	values := append(cardCells(after, &execution), after.Board())
-	columns, marks := strings.Join(cardColumns, ", ")+", board_id", "?"+strings.Repeat(", ?", len(cardColumns))
-	statement := fmt.Sprintf("INSERT INTO workboard_cards (%s) VALUES (%s)", columns, marks)
-	if before != nil {
-		// An older board may hold a fractional time.
-		statement = fmt.Sprintf("UPDATE workboard_cards SET (%s) = (%s) WHERE id = ? AND CAST(updated_at AS INTEGER) = ?", columns, marks)
-		values = append(values, before.ID, before.UpdatedAt)
-	}
-	written, err := tx.exec(statement, values...)
-	if err != nil {
-		return err
-	}
-	if written == 0 {
-		return tx.conflict(after.ID)
-	}
-	if before == nil {
-		before = &Card{}
-	}
-	for _, child := range childLists {
-		if err := child.save(tx, before, after); err != nil {
-			return err
-		}
-	}
-	for _, old := range before.Metadata.Attachments {
-		if !slices.ContainsFunc(after.Metadata.Attachments, func(kept Attachment) bool { return kept.ID == old.ID }) {
-			if _, err := tx.exec("DELETE FROM workboard_attachment_blobs WHERE attachment_id = ?", old.ID); err != nil {
-				return err
-			}
-		}
-	}
-	return nil
-}

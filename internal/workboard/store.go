@@ -8,7 +8,6 @@ import (
 	"io/fs"
 	"net/url"
 	"os"
-	"sync/atomic"
 	"time"
 
 	"github.com/remit/remit/internal/hostpath"
@@ -24,18 +23,6 @@ type Store struct {
 	Clock func() time.Time
 	// OnDamage hears of each card that a list left out.
 	OnDamage func(Damage)
-}
-
-// Tx is one transaction. If its function fails, nothing is written.
-type Tx struct {
-	// Now is the time of the whole transaction.
-	Now     int64
-	Actor   Actor
-	Damaged []Damage
-
-	ctx       context.Context
-	conn      *sql.Conn
-	selection string
 }
 
 // Read runs a function that only reads. A board that does not exist is empty, and is not created.
@@ -148,49 +135,4 @@ func (s Store) transact(ctx context.Context, db *sql.DB, writes bool, end string
 		}
 	}
 	return err
-}
-
-func (tx *Tx) prepareSchema(now time.Time) error {
-	version, err := SchemaVersion(tx.ctx, tx.conn)
-	if err != nil {
-		return err
-	}
-	if version > NewestSchema {
-		return fmt.Errorf("the board has schema %d, and remit writes none newer than %d; update remit", version, NewestSchema)
-	}
-	return EnsureSchema(tx.ctx, tx.conn, now)
-}
-
-func (tx *Tx) exec(statement string, args ...any) (changed int64, err error) {
-	result, err := tx.conn.ExecContext(tx.ctx, statement, args...)
-	if err != nil {
-		return 0, err
-	}
-	return result.RowsAffected()
-}
-
-func (tx *Tx) each(query string, args []any, visit func(*sql.Rows) error) error {
-	rows, err := tx.conn.QueryContext(tx.ctx, query, args...)
-	if err != nil {
-		return err
-	}
-	defer rows.Close()
-	for rows.Next() {
-		if err := visit(rows); err != nil {
-			return err
-		}
-	}
-	return rows.Err()
-}
-
-var lastSequence atomic.Int64
-
-// sequence orders notifications, within one process as OpenClaw does.
-func (tx *Tx) sequence() int64 {
-	for {
-		last := lastSequence.Load()
-		if next := max(last+1, tx.Now*1000); lastSequence.CompareAndSwap(last, next) {
-			return next
-		}
-	}
 }
