@@ -43,12 +43,17 @@ func migrationFindings(result migrate.Result) []Finding {
 	if result.RemoteFileSystem != "" {
 		findings = append(findings, Finding{
 			"state.remote_filesystem", Warning,
-			"The databases lie on " + result.RemoteFileSystem + ", where SQLite's WAL mode and locks are unsafe. remit keeps the journal mode that it finds, and may not see a Gateway on another machine.",
+			"The databases lie on " + result.RemoteFileSystem + ", where SQLite's WAL mode and locks are unsafe. " +
+				"remit keeps the journal mode that it finds, and may not see a Gateway on another machine.",
 			"Move the state directory to a local disk. Until then, use it from one machine at a time.",
 		})
 	}
 	if result.Running != "" {
-		findings = append(findings, Finding{"gateway.running", Warning, result.Running + ".", "Stop it before the migration: openclaw gateway stop"})
+		findings = append(findings, Finding{
+			"gateway.running", Warning,
+			result.Running + ".",
+			"Stop it before the migration: openclaw gateway stop",
+		})
 	}
 	if result.Pending {
 		findings = append(findings, Finding{

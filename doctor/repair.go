@@ -37,14 +37,8 @@ func Repair(ctx context.Context, options Options, codes ...string) (Report, erro
 	if err != nil {
 		return Report{}, err
 	}
-	if at := slices.IndexFunc(repair.Kinds, func(k repair.Kind) bool { return k.Absence && slices.Contains(codes, k.Code) }); at >= 0 {
-		plan, err := migrate.Plan(ctx, options.migration())
-		if err != nil {
-			return Report{}, err
-		}
-		if plan.Pending {
-			return Report{}, fmt.Errorf("run remit doctor --fix before the repair %s: legacy state may hold what is missing", repair.Kinds[at].Code)
-		}
+	if err := checkNothingPending(ctx, options, codes); err != nil {
+		return Report{}, err
 	}
 	done, err := repair.Apply(ctx, state, codes)
 	if err != nil {
@@ -60,4 +54,17 @@ func Repair(ctx context.Context, options Options, codes ...string) (Report, erro
 	r, err := check(ctx, options, false)
 	r.Repair = receipt
 	return r, err
+}
+
+// checkNothingPending refuses a repair that removes rows for want of something that a migration may yet bring.
+func checkNothingPending(ctx context.Context, options Options, codes []string) error {
+	at := slices.IndexFunc(repair.Kinds, func(k repair.Kind) bool { return k.Absence && slices.Contains(codes, k.Code) })
+	if at < 0 {
+		return nil
+	}
+	plan, err := migrate.Plan(ctx, options.migration())
+	if err != nil || !plan.Pending {
+		return err
+	}
+	return fmt.Errorf("run remit doctor --fix before the repair %s: legacy state may hold what is missing", repair.Kinds[at].Code)
 }

@@ -99,7 +99,9 @@ func Restore(ctx context.Context, options Options, id string) (r Restoration, er
 	return r, err
 }
 
-func planRestore(ctx context.Context, state openclaw.State, id string, open backup.Opener) (r Restoration, chosen backup.Backup, steps []backup.Step, err error) {
+func planRestore(
+	ctx context.Context, state openclaw.State, id string, open backup.Opener,
+) (r Restoration, chosen backup.Backup, steps []backup.Step, err error) {
 	all, err := backup.List(state)
 	if err != nil {
 		return r, chosen, nil, err

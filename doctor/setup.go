@@ -45,7 +45,10 @@ func (r *Report) checkWorkboard(inst *openclaw.Installation) {
 		if obstacle.Kind == "blocked" {
 			code = "workboard.blocked"
 		}
-		r.Findings = append(r.Findings, Finding{Code: code, Severity: Warning, Message: "OpenClaw does not load Workboard: " + obstacle.Cause + ".", Fix: obstacle.Fix})
+		r.Findings = append(r.Findings, Finding{
+			Code: code, Severity: Warning, Fix: obstacle.Fix,
+			Message: "OpenClaw does not load Workboard: " + obstacle.Cause + ".",
+		})
 	}
 }
 

@@ -32,7 +32,8 @@ func (r *Report) auditTasks(ctx context.Context, db openclaw.Querier) error {
 		ids[g] = append(ids[g], found.ID)
 	}
 	for _, g := range order {
-		if g.code == taskflow.RestoreFailed && slices.ContainsFunc(r.Findings, func(f Finding) bool { return f.Code == g.noun+".unknown_value" }) {
+		unknownValue := func(f Finding) bool { return f.Code == g.noun+".unknown_value" }
+		if g.code == taskflow.RestoreFailed && slices.ContainsFunc(r.Findings, unknownValue) {
 			continue // that finding says the same, and has a repair
 		}
 		named := strings.Join(ids[g][:min(len(ids[g]), idsNamed)], ", ")

@@ -92,29 +92,32 @@ const maxAttachments = 256
 
 // placeAttachment stores the content under the id by which its card lists it.
 func (p *cardPlacer) placeAttachment(ctx context.Context, rec record) (outcome, error) {
-	index := workboard.AttachmentsChild.Table
-	id := rec.key
-	listed, err := p.to.has(ctx, index, id, rec.cardID)
-	if !listed && err == nil {
-		if listed, err = p.to.has(ctx, index, id, ""); listed {
-			// Another card has the id, so the attachment's own card may list it under a spare one.
-			for ordinal := 0; ordinal < maxAttachments && id == rec.key && err == nil; ordinal++ {
-				spare := spareID(index, rec.cardID, rec.key, ordinal)
-				var own bool
-				if own, err = p.to.has(ctx, index, spare, rec.cardID); own {
-					id = spare
-				}
-			}
-		}
-	}
+	id, err := p.listedID(ctx, rec)
 	if err != nil {
 		return undecided, err
 	}
-	if !listed {
-		return undecided, &flaw{"orphan", "no card on the board lists this attachment"}
-	}
 	rec.rows[0].Values[0] = id
 	return p.to.placeRow(ctx, rec.rows[0], nil)
+}
+
+func (p *cardPlacer) listedID(ctx context.Context, rec record) (string, error) {
+	index := workboard.AttachmentsChild.Table
+	if own, err := p.to.has(ctx, index, rec.key, rec.cardID); own || err != nil {
+		return rec.key, err
+	}
+	if listed, err := p.to.has(ctx, index, rec.key, ""); err != nil {
+		return "", err
+	} else if !listed {
+		return "", &flaw{"orphan", "no card on the board lists this attachment"}
+	}
+	// Another card has the id, so the attachment's own card may list it under a spare one.
+	for ordinal := range maxAttachments {
+		spare := spareID(index, rec.cardID, rec.key, ordinal)
+		if own, err := p.to.has(ctx, index, spare, rec.cardID); own || err != nil {
+			return spare, err
+		}
+	}
+	return rec.key, nil
 }
 
 // leftoverParts finds cards that were deleted with foreign keys off, as the sqlite3 shell does.
@@ -127,7 +130,8 @@ func leftoverParts(ctx context.Context, conn *sql.Conn) (map[string]bool, error)
 	}
 	ids := map[string]bool{}
 	for _, child := range workboard.CardChildren {
-		err := table.Scan(ctx, conn, child.Only([]string{"card_id"}), "WHERE card_id NOT IN (SELECT id FROM workboard_cards)", func(row table.Row) error {
+		const cardless = "WHERE card_id NOT IN (SELECT id FROM workboard_cards)"
+		err := table.Scan(ctx, conn, child.Only([]string{"card_id"}), cardless, func(row table.Row) error {
 			ids[row.Text("card_id")] = true
 			return nil
 		})

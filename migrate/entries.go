@@ -104,16 +104,16 @@ func (r *run) standing(ctx context.Context, from *database, rec record) (outcome
 	if at, ok := rec.expiresAt.(int64); ok && at <= r.now.UnixMilli() {
 		return expired, nil
 	}
-	other, later := r.sidecar, "created_at > ?"
+	other, later := r.sidecar, ">"
 	if from == r.sidecar {
-		other, later = r.shared, "created_at >= ?"
+		other, later = r.shared, ">="
 	}
 	if !slices.Contains(r.entrySources(), other) {
 		return undecided, nil
 	}
-	err := other.conn.QueryRowContext(ctx, "SELECT 1 FROM (SELECT CAST(created_at AS INTEGER) AS created_at, expires_at FROM plugin_state_entries WHERE "+
-		isEntry+") WHERE (expires_at IS NULL OR CAST(expires_at AS INTEGER) > ?) AND "+later,
-		rec.source, rec.key, r.now.UnixMilli(), rec.createdAt).Scan(new(int))
+	query := "SELECT 1 FROM plugin_state_entries WHERE " + isEntry +
+		" AND (expires_at IS NULL OR CAST(expires_at AS INTEGER) > ?) AND CAST(created_at AS INTEGER) " + later + " ?"
+	err := other.conn.QueryRowContext(ctx, query, rec.source, rec.key, r.now.UnixMilli(), rec.createdAt).Scan(new(int))
 	if errors.Is(err, sql.ErrNoRows) {
 		return undecided, nil
 	}

@@ -79,9 +79,7 @@ func (r *run) loadHeld(ctx context.Context) error {
 			continue
 		}
 		err := table.Scan(ctx, d.conn, summary, "ORDER BY rowid", func(row table.Row) error {
-			r.result.Held = append(r.result.Held, Held{
-				Source: row.Text("source"), Key: row.Text("record_key"), Code: row.Text("code"), Reason: row.Text("reason"),
-			})
+			r.result.Held = append(r.result.Held, heldOf(row))
 			return nil
 		})
 		if err != nil {
@@ -89,4 +87,8 @@ func (r *run) loadHeld(ctx context.Context) error {
 		}
 	}
 	return nil
+}
+
+func heldOf(row table.Row) Held {
+	return Held{Source: row.Text("source"), Key: row.Text("record_key"), Code: row.Text("code"), Reason: row.Text("reason")}
 }

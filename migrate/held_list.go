@@ -21,10 +21,11 @@ type HeldRecord struct {
 // ListHeld describes every held record, or those whose name starts with prefix. A record's name is
 // SOURCE/KEY, or SOURCE/KEY@ID. It changes nothing.
 func ListHeld(ctx context.Context, options Options, prefix string) ([]HeldRecord, error) {
+	const byPrefix = "WHERE instr(source || '/' || record_key || '@' || id, ?) = 1 ORDER BY rowid"
 	all := []HeldRecord{}
 	for _, name := range []string{openclaw.BoardDB, openclaw.SharedDB} {
 		err := readHome(ctx, options, name, func(h *home) error {
-			return table.Scan(ctx, h.conn, heldTable, "WHERE instr(source || '/' || record_key || '@' || id, ?) = 1 ORDER BY rowid", func(row table.Row) error {
+			return table.Scan(ctx, h.conn, heldTable, byPrefix, func(row table.Row) error {
 				kept := keptOf(row)
 				differences, err := h.differences(ctx, kept)
 				all = append(all, HeldRecord{kept.Held, kept.shortID(), kept.file, len(kept.original), differences})

@@ -76,7 +76,7 @@ type keptRecord struct {
 
 func keptOf(row table.Row) *keptRecord {
 	original, _ := row.Values[heldTable.Index("original")].([]byte)
-	return &keptRecord{Held{row.Text("source"), row.Text("record_key"), row.Text("code"), row.Text("reason")}, row.Text("id"), row.Text("file"), original}
+	return &keptRecord{heldOf(row), row.Text("id"), row.Text("file"), original}
 }
 
 func (k *keptRecord) shortID() string { return k.id[:min(len(k.id), shortID)] }
@@ -84,7 +84,8 @@ func (k *keptRecord) shortID() string { return k.id[:min(len(k.id), shortID)] }
 func (h *home) findHeld(ctx context.Context, name string) (*keptRecord, error) {
 	var found []*keptRecord
 	var names []string
-	err := table.Scan(ctx, h.conn, heldTable, "WHERE ? IN (source || '/' || record_key, source || '/' || record_key || '@' || substr(id, 1, ?))", func(row table.Row) error {
+	const byName = "WHERE ? IN (source || '/' || record_key, source || '/' || record_key || '@' || substr(id, 1, ?))"
+	err := table.Scan(ctx, h.conn, heldTable, byName, func(row table.Row) error {
 		kept := keptOf(row)
 		found, names = append(found, kept), append(names, name+"@"+kept.shortID())
 		return nil

@@ -141,7 +141,8 @@ func (s *settlement) checkParent(ctx context.Context) error {
 	main := s.rows[0]
 	parent, key, missing := taskflow.TasksTable, "task_id", "its task is not there; resolve the task first"
 	if main.Table == workboard.BlobsTable {
-		parent, key, missing = workboard.AttachmentsChild.Table, "id", "no card lists this attachment; resolve its card first, or use --set-aside"
+		parent, key = workboard.AttachmentsChild.Table, "id"
+		missing = "no card lists this attachment; resolve its card first, or use --set-aside"
 	} else if main.Table != taskflow.DeliveryTable {
 		return nil
 	}

@@ -12,6 +12,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/table"
 )
 
@@ -30,7 +31,8 @@ func asStored(source string, file []byte) ([]byte, error) {
 		if errors.Is(err, jsontext.ErrDuplicateName) {
 			what = "it repeats a field"
 		}
-		return nil, invalid("%s at line %d, column %d", what, bytes.Count(before, []byte("\n"))+1, utf8.RuneCount(before[bytes.LastIndexByte(before, '\n')+1:])+1)
+		line, column := openclaw.PlaceAfter(string(before))
+		return nil, invalid("%s at line %d, column %d", what, line, column)
 	} else if err != nil {
 		return nil, invalid("it is not a JSON object")
 	}

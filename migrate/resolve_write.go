@@ -37,7 +37,8 @@ func (s *settlement) write(ctx context.Context) (err error) {
 		err = s.replace(ctx)
 	} else if s.kept.Source == attachmentsSource {
 		// A card must not go on listing an attachment that will never have content.
-		err = s.displace(ctx, workboard.AttachmentsChild.Name, "id = ? AND id NOT IN (SELECT attachment_id FROM workboard_attachment_blobs)", s.kept.Key)
+		const empty = "id = ? AND id NOT IN (SELECT attachment_id FROM workboard_attachment_blobs)"
+		err = s.displace(ctx, workboard.AttachmentsChild.Name, empty, s.kept.Key)
 	}
 	if err != nil {
 		return err
@@ -46,8 +47,8 @@ func (s *settlement) write(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	if _, err := s.conn.ExecContext(ctx, "INSERT INTO remit_resolved_v1 SELECT id, source, record_key, reason, ?, original, ?, ? FROM remit_held_v1 WHERE id = ?",
-		string(s.choice), string(displaced), s.now.UnixMilli(), s.kept.id); err != nil {
+	const keep = "INSERT INTO remit_resolved_v1 SELECT id, source, record_key, reason, ?, original, ?, ? FROM remit_held_v1 WHERE id = ?"
+	if _, err := s.conn.ExecContext(ctx, keep, string(s.choice), string(displaced), s.now.UnixMilli(), s.kept.id); err != nil {
 		return err
 	}
 	if _, err := s.conn.ExecContext(ctx, "DELETE FROM remit_held_v1 WHERE id = ?", s.kept.id); err != nil {
@@ -57,40 +58,67 @@ func (s *settlement) write(ctx context.Context) (err error) {
 	return err
 }
 
+// replace puts the settlement's rows in the place of the record in use.
 func (s *settlement) replace(ctx context.Context) error {
+	if err := s.displaceCurrent(ctx); err != nil {
+		return err
+	}
+	for _, row := range s.rows {
+		if err := s.insert(ctx, row); err != nil {
+			return err
+		}
+	}
+	if err := s.matchAttachments(ctx); err != nil {
+		return err
+	}
+	return s.readBack(ctx)
+}
+
+// displaceCurrent takes out the record in use, a card's parts included.
+func (s *settlement) displaceCurrent(ctx context.Context) error {
 	main := s.rows[0]
 	key := main.Table.Columns[0].Name
 	id := main.Text(key)
-	err := s.displace(ctx, main.Table.Name, key+" = ?", id)
+	if err := s.displace(ctx, main.Table.Name, key+" = ?", id); err != nil || main.Table != workboard.CardsTable {
+		return err
+	}
 	for _, child := range workboard.CardChildren {
-		if err == nil && main.Table == workboard.CardsTable {
-			err = s.displace(ctx, child.Name, "card_id = ?", id)
+		if err := s.displace(ctx, child.Name, "card_id = ?", id); err != nil {
+			return err
 		}
 	}
-	for _, row := range s.rows {
-		if err == nil {
-			err = s.insert(ctx, row)
-		}
-	}
+	return nil
+}
+
+// matchAttachments takes out content that a replaced card no longer lists, and records the size of new content.
+func (s *settlement) matchAttachments(ctx context.Context) error {
+	const unlisted = "attachment_id = ? AND attachment_id NOT IN (SELECT id FROM workboard_card_attachments)"
 	for _, listed := range s.displaced[workboard.AttachmentsChild.Name] {
-		if err == nil {
-			err = s.displace(ctx, workboard.BlobsTable.Name, "attachment_id = ? AND attachment_id NOT IN (SELECT id FROM workboard_card_attachments)", listed["id"])
+		if err := s.displace(ctx, workboard.BlobsTable.Name, unlisted, listed["id"]); err != nil {
+			return err
 		}
 	}
-	if err == nil && main.Table == workboard.BlobsTable {
-		_, err = s.conn.ExecContext(ctx, "UPDATE workboard_card_attachments SET byte_size = length(?) WHERE id = ?", main.Values[1], id)
+	blob := s.rows[0]
+	if blob.Table != workboard.BlobsTable {
+		return nil
 	}
+	const resize = "UPDATE workboard_card_attachments SET byte_size = length(?) WHERE id = ?"
+	_, err := s.conn.ExecContext(ctx, resize, blob.Values[1], blob.Text("attachment_id"))
+	return err
+}
+
+func (s *settlement) readBack(ctx context.Context) error {
+	s.finder.Close() // it remembers where rows were
+	stored, err := s.inUse(ctx, s.rows[0])
 	if err != nil {
 		return err
 	}
-	s.finder.Close() // it remembers where rows were
-	stored, err := s.inUse(ctx, main)
 	for _, row := range s.rows {
-		if err == nil && !slices.ContainsFunc(stored, func(r table.Row) bool { return r.Table == row.Table && len(table.Differing(r, row)) == 0 }) {
-			err = fmt.Errorf("a row of %s did not read back as it was written", row.Table.Name)
+		if !slices.ContainsFunc(stored, func(r table.Row) bool { return r.Table == row.Table && len(table.Differing(r, row)) == 0 }) {
+			return fmt.Errorf("a row of %s did not read back as it was written", row.Table.Name)
 		}
 	}
-	return err
+	return nil
 }
 
 // insert gives a card's part a spare id if another card has its own, as the migration does.

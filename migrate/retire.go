@@ -44,7 +44,8 @@ func (r *run) retireSidecar(ctx context.Context) error {
 		return nil
 	}
 	var others bool
-	if err := r.sidecar.conn.QueryRowContext(ctx, "SELECT count(*) > 0 FROM plugin_state_entries WHERE NOT ("+isLegacy+")").Scan(&others); err != nil {
+	const hasOthers = "SELECT count(*) > 0 FROM plugin_state_entries WHERE NOT (" + isLegacy + ")"
+	if err := r.sidecar.conn.QueryRowContext(ctx, hasOthers).Scan(&others); err != nil {
 		return err
 	}
 	if others {

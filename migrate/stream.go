@@ -107,8 +107,9 @@ func (r *run) settle(ctx context.Context, to *target, place placer, rec record) 
 
 func (t *Tally) add(result outcome) {
 	t.Found++
-	*[...]*int{
+	counts := [...]*int{
 		migrated: &t.Migrated, present: &t.Present, superseded: &t.Superseded,
 		expired: &t.Expired, orphaned: &t.Orphaned, held: &t.Held,
-	}[result]++
+	}
+	*counts[result]++
 }

@@ -127,7 +127,9 @@ func (r *run) entrySources() []*database {
 
 // registries lists the flow and task sidecars that this run moves.
 func (r *run) registries() []*database {
-	return slices.DeleteFunc([]*database{r.flows, r.tasks}, func(d *database) bool { return !d.found || d.problem != nil || r.shared.problem != nil })
+	return slices.DeleteFunc([]*database{r.flows, r.tasks}, func(d *database) bool {
+		return !d.found || d.problem != nil || r.shared.problem != nil
+	})
 }
 
 func (r *run) hasWork() bool {

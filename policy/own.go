@@ -20,9 +20,11 @@ type ownRules struct {
 }
 
 // These give every rule the schema of its input, without its having to ask.
-var schemaScopes = []Source{
-	{Name: "remit/gate-scope.rego", Content: []byte("# METADATA\n# scope: subpackages\n# schemas:\n#   - input: schema.gate.data\npackage custom.gate\n")},
-	{Name: "remit/audit-scope.rego", Content: []byte("# METADATA\n# scope: subpackages\n# schemas:\n#   - input: schema.audit.data\npackage custom.audit\n")},
+var schemaScopes = []Source{schemaScope("gate"), schemaScope("audit")}
+
+func schemaScope(kind string) Source {
+	const module = "# METADATA\n# scope: subpackages\n# schemas:\n#   - input: schema.%[1]s.data\npackage custom.%[1]s\n"
+	return Source{Name: "remit/" + kind + "-scope.rego", Content: fmt.Appendf(nil, module, kind)}
 }
 
 func compileOwn(sources []Source) *ownRules {

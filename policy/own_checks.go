@@ -58,7 +58,8 @@ func checkLayout(modules map[string]*ast.Module, files []Source) error {
 			case head[0].String() == result && len(head) == 1 && rule.Head.RuleKind() == ast.MultiValue:
 				defined[module.Package.Path.String()] = true
 			case slices.Contains([]string{"deny", "findings"}, head[0].String()):
-				faults.add(rule.Location, "nothing would read this rule: write `deny contains …` in custom.gate.NAME, or `findings contains …` in custom.audit.NAME")
+				faults.add(rule.Location, "nothing would read this rule: "+
+					"write `deny contains …` in custom.gate.NAME, or `findings contains …` in custom.audit.NAME")
 			}
 		}
 	}

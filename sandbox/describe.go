@@ -89,7 +89,8 @@ func Describe(ctx context.Context, opts Options) (Report, error) {
 	if report.Live != nil {
 		report.Recreate = recreateCommand(report, opts, install.State.Dir)
 	} else if report.Engine.Answered && report.Registry != nil {
-		report.Notes = append(report.Notes, "OpenClaw recorded this container and the engine lacks it: it was removed, or the Gateway uses another engine")
+		report.Notes = append(report.Notes,
+			"OpenClaw recorded this container and the engine lacks it: it was removed, or the Gateway uses another engine")
 	}
 	return report, ctx.Err()
 }
@@ -149,7 +150,8 @@ func (r *Report) observe(ctx context.Context, env map[string]string, expected co
 func notes(install *openclaw.Installation, agent openclaw.Agent) []string {
 	all := append([]string{}, install.Notes...)
 	if install.UnknownRelease != "" {
-		all = append(all, fmt.Sprintf("OpenClaw %s is unknown to remit, so the name and hash are those of %s", install.UnknownRelease, install.Release.Version))
+		all = append(all, fmt.Sprintf("OpenClaw %s is unknown to remit, so the name and hash are those of %s",
+			install.UnknownRelease, install.Release.Version))
 	}
 	if !agent.Listed {
 		all = append(all, fmt.Sprintf("the config lists no agent %s, so it has the default settings", agent.ID))

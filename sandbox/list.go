@@ -48,7 +48,8 @@ func List(ctx context.Context, opts Options) (Listing, error) {
 		unassigned = install.Config.UnassignedAgent
 		for _, agent := range install.Config.Roster {
 			if agent.Sandbox.Mode != "off" && agent.Sandbox.Backend != "docker" {
-				list.Notes = append(list.Notes, fmt.Sprintf("agent %s has the backend %s, whose containers remit cannot list", agent.ID, agent.Sandbox.Backend))
+				list.Notes = append(list.Notes, fmt.Sprintf("agent %s has the backend %s, whose containers remit cannot list",
+					agent.ID, agent.Sandbox.Backend))
 			}
 		}
 	}

@@ -99,10 +99,13 @@ func (b Backup) newerIn(ctx context.Context, conn *sql.Conn, t workTable, known 
 		unchanged = fmt.Sprintf("EXISTS (SELECT 1 FROM old.%s AS o WHERE %s)", t.name, p.same)
 	}
 	if p.then && t.name != entriesTable { // entries are deleted by the run itself
-		deleted = fmt.Sprintf(" UNION ALL SELECT %s, %s, 'deleted', false FROM old.%s WHERE %[1]s NOT IN (SELECT %[1]s FROM main.%[3]s)", t.id, t.title, t.name)
+		deleted = fmt.Sprintf(" UNION ALL SELECT %s, %s, 'deleted', false FROM old.%s WHERE %[1]s NOT IN (SELECT %[1]s FROM main.%[3]s)",
+			t.id, t.title, t.name)
 	}
-	rows, err := conn.QueryContext(ctx, fmt.Sprintf("SELECT %s, %s, iif(%s, 'changed', 'added'), coalesce(%s > ?, false) FROM main.%s AS n WHERE %s AND NOT %s%s ORDER BY 1",
-		t.id, t.title, existed, t.written, t.name, p.scope, unchanged, deleted), b.CreatedAt.UnixMilli())
+	query := fmt.Sprintf("SELECT %s, %s, iif(%s, 'changed', 'added'), coalesce(%s > ?, false) "+
+		"FROM main.%s AS n WHERE %s AND NOT %s%s ORDER BY 1",
+		t.id, t.title, existed, t.written, t.name, p.scope, unchanged, deleted)
+	rows, err := conn.QueryContext(ctx, query, b.CreatedAt.UnixMilli())
 	if err != nil {
 		return nil, err
 	}

@@ -83,12 +83,14 @@ func rewindTable(ctx context.Context, conn *sql.Conn, name string) error {
 	case !p.then:
 		statements = []string{"DELETE FROM main." + name + " WHERE " + p.scope}
 	case !p.now:
-		statements, err = openclaw.Texts(ctx, conn, "SELECT sql FROM old.sqlite_schema WHERE tbl_name = ? AND type IN ('table', 'index') AND sql NOT NULL ORDER BY type DESC", name)
+		statements, err = openclaw.Texts(ctx, conn,
+			"SELECT sql FROM old.sqlite_schema WHERE tbl_name = ? AND type IN ('table', 'index') AND sql NOT NULL ORDER BY type DESC", name)
 		statements = append(statements, fmt.Sprintf("INSERT INTO main.%s SELECT * FROM old.%[1]s WHERE %s", name, p.scope))
 	default:
 		statements = []string{
 			fmt.Sprintf("DELETE FROM main.%s AS n WHERE %s AND NOT EXISTS (SELECT 1 FROM old.%[1]s AS o WHERE %[3]s)", name, p.scope, p.same),
-			fmt.Sprintf("INSERT INTO main.%s (%s) SELECT %s FROM old.%[1]s AS o WHERE %[4]s AND NOT EXISTS (SELECT 1 FROM main.%[1]s AS n WHERE %[5]s)",
+			fmt.Sprintf("INSERT INTO main.%s (%s) SELECT %s FROM old.%[1]s AS o WHERE %[4]s "+
+				"AND NOT EXISTS (SELECT 1 FROM main.%[1]s AS n WHERE %[5]s)",
 				name, p.columns, p.values, p.scope, p.same),
 		}
 	}

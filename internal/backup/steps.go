@@ -63,10 +63,12 @@ func (b Backup) Steps(ctx context.Context, open Opener) ([]Step, error) {
 // hasOtherData reports whether a database that remit created has become more than remit's.
 func hasOtherData(ctx context.Context, conn *sql.Conn, file File) (bool, error) {
 	var other bool
-	if err := conn.QueryRowContext(ctx, "SELECT user_version > 0 AND ? FROM pragma_user_version", file.Path == openclaw.SharedDB).Scan(&other); err != nil {
+	const versioned = "SELECT user_version > 0 AND ? FROM pragma_user_version"
+	if err := conn.QueryRowContext(ctx, versioned, file.Path == openclaw.SharedDB).Scan(&other); err != nil {
 		return false, err
 	}
-	tables, err := openclaw.Texts(ctx, conn, "SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT GLOB 'sqlite_*' AND name NOT GLOB 'remit_*'")
+	tables, err := openclaw.Texts(ctx, conn,
+		"SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT GLOB 'sqlite_*' AND name NOT GLOB 'remit_*'")
 	listed := rewound(file.Tables)
 	for _, name := range tables {
 		query := `SELECT 1 FROM "` + strings.ReplaceAll(name, `"`, `""`) + `"`

@@ -84,7 +84,7 @@ func pathSettings(text string) (settings []setting, err error) {
 			return nil
 		}
 		// The parser and the versions of Git differ on what such a value means.
-		if value != strings.Trim(value, " ") || strings.ContainsFunc(value, func(r rune) bool { return unicode.IsControl(r) || r == '\uFFFD' }) {
+		if value != strings.Trim(value, " ") || strings.ContainsFunc(value, isIllegible) {
 			return fmt.Errorf("%s has a control character, an outer space or a byte that is not UTF-8", key)
 		}
 		settings = append(settings, setting{key, value})
@@ -95,6 +95,8 @@ func pathSettings(text string) (settings []setting, err error) {
 	}
 	return settings, nil
 }
+
+func isIllegible(r rune) bool { return unicode.IsControl(r) || r == '\uFFFD' }
 
 // expandHome takes "~" to be the home of the user who runs remit.
 func expandHome(path string) (string, error) {

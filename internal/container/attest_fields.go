@@ -18,7 +18,8 @@ type fields struct {
 func hostConfigFields() fields {
 	return fields{
 		compared: `Binds Mounts Tmpfs ReadonlyRootfs NetworkMode Dns ExtraHosts CapAdd CapDrop SecurityOpt Runtime IpcMode
-			CgroupnsMode Isolation RestartPolicy MaskedPaths ReadonlyPaths Init Memory MemorySwap NanoCpus PidsLimit Ulimits ShmSize DeviceRequests`,
+			CgroupnsMode Isolation RestartPolicy MaskedPaths ReadonlyPaths Init Memory MemorySwap NanoCpus PidsLimit
+			Ulimits ShmSize DeviceRequests`,
 		unset: `Privileged PidMode UTSMode UsernsMode Cgroup CgroupParent GroupAdd Sysctls Annotations Devices DeviceCgroupRules
 			VolumeDriver VolumesFrom StorageOpt PortBindings PublishAllPorts Links DnsOptions DnsSearch OomScoreAdj OomKillDisable
 			CpuShares CpuPeriod CpuQuota CpuRealtimePeriod CpuRealtimeRuntime CpusetCpus CpusetMems CpuCount CpuPercent
@@ -40,7 +41,8 @@ func configFields() fields {
 		compared: "User Env Cmd Entrypoint Healthcheck Image Volumes WorkingDir",
 		ignored: map[string]string{
 			"Hostname": name, "Domainname": name,
-			"AttachStdin": streams, "AttachStdout": streams, "AttachStderr": streams, "Tty": streams, "OpenStdin": streams, "StdinOnce": streams,
+			"AttachStdin": streams, "AttachStdout": streams, "AttachStderr": streams,
+			"Tty": streams, "OpenStdin": streams, "StdinOnce": streams,
 			"OnBuild": build, "Shell": build,
 			"ArgsEscaped":     "only quoting, on Windows",
 			"ExposedPorts":    "opens nothing unless ports are published",

@@ -37,7 +37,8 @@ func (a *attestation) privileges() {
 	a.addIfSet("unmasked paths", "", lacking(host.MaskedPaths,
 		"/proc/acpi", "/proc/asound", "/proc/kcore", "/proc/keys", "/proc/latency_stats", "/proc/sched_debug",
 		"/proc/scsi", "/proc/timer_list", "/proc/timer_stats", "/sys/firmware"))
-	a.addIfSet("writable kernel paths", "", lacking(host.ReadonlyPaths, "/proc/bus", "/proc/fs", "/proc/irq", "/proc/sys", "/proc/sysrq-trigger"))
+	a.addIfSet("writable kernel paths", "", lacking(host.ReadonlyPaths,
+		"/proc/bus", "/proc/fs", "/proc/irq", "/proc/sys", "/proc/sysrq-trigger"))
 }
 
 func lacking(paths []string, needed ...string) string {

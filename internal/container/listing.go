@@ -50,7 +50,8 @@ func (e *Engine) list(ctx context.Context) error {
 	e.ids = make(map[string]string, len(all))
 	for _, entry := range all {
 		summary := Summary{
-			ID: entry.ID, Name: entry.ID, Status: entry.State, Image: entry.Image, ImageID: entry.ImageID, Network: entry.HostConfig.NetworkMode,
+			ID: entry.ID, Name: entry.ID, Status: entry.State, Image: entry.Image, ImageID: entry.ImageID,
+			Network: entry.HostConfig.NetworkMode,
 			Running: entry.State == container.StateRunning || entry.State == container.StatePaused || entry.State == container.StateRestarting,
 		}
 		for _, name := range entry.Names {

@@ -28,7 +28,8 @@ type details struct {
 
 func newLive(reply container.InspectResponse, raw []byte) (*Live, error) {
 	d := &details{InspectResponse: reply}
-	if reply.ContainerJSONBase == nil || reply.State == nil || reply.Config == nil || reply.HostConfig == nil || json.Unmarshal(raw, &d.open) != nil {
+	if reply.ContainerJSONBase == nil || reply.State == nil || reply.Config == nil || reply.HostConfig == nil ||
+		json.Unmarshal(raw, &d.open) != nil {
 		return nil, errors.New("its description of a container is incomplete")
 	}
 	host := reply.HostConfig

@@ -49,7 +49,9 @@ func Configured(inst *openclaw.Installation) Status {
 		return status
 	}
 	if ungated, err := ungatedAgents(inst.Config); err != nil {
-		status.Warnings = append(status.Warnings, Problem{"plugin.runners_unknown", "the agents' runners are not known: " + err.Error(), "mend the config"})
+		status.Warnings = append(status.Warnings, Problem{
+			"plugin.runners_unknown", "the agents' runners are not known: " + err.Error(), "mend the config",
+		})
 	} else {
 		status.Ungated = ungated
 	}

@@ -45,7 +45,8 @@ func Verify(ctx context.Context, inst *openclaw.Installation) Status {
 	}
 	if live.Mode != status.Mode || live.Binary != status.Binary {
 		status.Warnings = append(status.Warnings, Problem{"plugin.not_reloaded",
-			fmt.Sprintf("the config has mode %s and binary %s, which the Gateway has not taken up", status.Mode, status.Binary), "restart the Gateway"})
+			fmt.Sprintf("the config has mode %s and binary %s, which the Gateway has not taken up", status.Mode, status.Binary),
+			"restart the Gateway"})
 	}
 	status.State, status.InForce, status.Causes = InForce, true, []Problem{}
 	status.Mode, status.Binary, status.PolicyDigest = live.Mode, live.Binary, live.Policy
@@ -67,7 +68,8 @@ func doubtOf(live proof, err error) *Problem {
 	case !live.Registered:
 		return &Problem{"plugin.not_registered", "the Gateway has loaded the plugin, but its hook is not registered", restart}
 	case live.Error != "" || live.Policy == "":
-		return &Problem{"plugin.binary", "the hook is registered, but gets no verdicts, so in enforce mode no worker runs: " + live.Error, reinstall}
+		return &Problem{"plugin.binary",
+			"the hook is registered, but gets no verdicts, so in enforce mode no worker runs: " + live.Error, reinstall}
 	}
 	return nil
 }

@@ -69,7 +69,9 @@ func (c *draft) describe(index int) {
 		meta.Comments = append(meta.Comments, comment{child: c.child("comment_added"), Body: c.text(4, 40)})
 	}
 	if index > 0 && c.chance(.25) {
-		meta.Links = []link{{child: c.child("link_added"), Type: c.oneOf("relates_to", "blocked_by", "blocks"), TargetCardID: c.cardID(c.IntN(index))}}
+		meta.Links = []link{{
+			child: c.child("link_added"), Type: c.oneOf("relates_to", "blocked_by", "blocks"), TargetCardID: c.cardID(c.IntN(index)),
+		}}
 	}
 }
 
@@ -95,7 +97,9 @@ func (c *draft) attempt(status string) run {
 		StartedAt: c.record(event{Kind: "attempt_started", SessionKey: c.SessionKey, RunID: c.RunID}),
 	}
 	for range c.few(1.5, 4) {
-		meta.WorkerLogs = append(meta.WorkerLogs, workerLog{child: c.child("orchestration"), Level: "info", Message: c.text(3, 14), RunID: c.RunID})
+		meta.WorkerLogs = append(meta.WorkerLogs, workerLog{
+			child: c.child("orchestration"), Level: "info", Message: c.text(3, 14), RunID: c.RunID,
+		})
 	}
 	if status != "running" {
 		a.EndedAt = c.record(event{Kind: "attempt_updated", SessionKey: c.SessionKey, RunID: c.RunID})
@@ -132,7 +136,9 @@ func (c *draft) complete(index int) {
 	c.notify("completed", c.CompletedAt)
 	meta.Proof = []proof{{child: c.child("proof_added"), Status: "passed", Command: "make test", Note: c.text(2, 10)}}
 	if c.chance(.4) {
-		meta.Artifacts = []artifact{{child: c.child("artifact_added"), Path: fmt.Sprintf("/srv/claw/out/%d.html", index), MimeType: "text/html"}}
+		meta.Artifacts = []artifact{{
+			child: c.child("artifact_added"), Path: fmt.Sprintf("/srv/claw/out/%d.html", index), MimeType: "text/html",
+		}}
 	}
 	if c.chance(.3) {
 		meta.ArchivedAt = c.record(event{Kind: "archived"})

@@ -10,7 +10,8 @@ import (
 
 // Several scripts, so that text takes one to four bytes a character.
 var words = strings.Fields(`add audit merge plan deploy renew search import batch worker secret replica
-	summary test release account payment archive column timeout план налаштування повідомлення ทดสอบ ข้อมูล 検索 Prüfung 📦`)
+	summary test release account payment archive column timeout
+	план налаштування повідомлення ทดสอบ ข้อมูล 検索 Prüfung 📦`)
 
 // dice is the one source of chance.
 type dice struct {

@@ -59,21 +59,24 @@ func readingTools() []tool {
 		{"workboard_read", reads, ofCard, read,
 			"Read a whole card, with a briefing in Markdown: its notes, recent entries, its parents' results and its board's settings."},
 		{"workboard_runs", reads, ofCard, operation("cards.runs"), "Show a card with the attempts that workers have made at it."},
-		{"workboard_attachment_read", reads, "id=attachmentId!", operation("cards.attachments.get"), "Fetch an attachment's content as base64."},
+		{"workboard_attachment_read", reads, "id=attachmentId!", operation("cards.attachments.get"),
+			"Fetch an attachment's content as base64."},
 		{"workboard_boards", reads, "", operation("boards.list"), "List the boards, with their settings and counts of cards."},
 		{"workboard_stats", reads, "boardId", operation("cards.stats"), "Count cards by status and by agent, on one board or on all."},
 		{"workboard_notify_list", reads, "boardId cardId", operation("notifications.list"), "List subscriptions."},
 		{"workboard_notify_events", reads, "subscriptionId boardId cardId limit", operation("notifications.events"),
 			"Read completed, failed and stale events, oldest first. A subscription's cursor stays where it is."},
 		{"remit_check", reads, "id!", check,
-			"Explain whether a card could start a worker if you dispatched it: the verdict, every reason with its fix, and the authorities behind it."},
+			"Explain whether a card could start a worker if you dispatched it: " +
+				"the verdict, every reason with its fix, and the authorities behind it."},
 	}
 }
 
 func workTools() []tool {
 	return []tool{
 		{"workboard_claim", changesCard, "id! ttlSeconds", claim,
-			"Reserve a card for yourself; a waiting one becomes running. Only this result shows the claim's token. You can work on one card at a time."},
+			"Reserve a card for yourself; a waiting one becomes running. Only this result shows the claim's token. " +
+				"You can work on one card at a time."},
 		{"workboard_heartbeat", addsToCard, ofCard + "note", change(asOwner((*tx).Heartbeat)), "Renew a claim. A note is kept as a comment."},
 		{"workboard_release", changesCard, ofCard + "status", change(asOwner((*tx).Release)),
 			"Give up a claim without finishing. The card keeps its status unless you give one."},
@@ -86,10 +89,12 @@ func workTools() []tool {
 		{"workboard_comment", addsToCard, ofCard + "body!", change((*tx).Comment), "Add a comment to a card."},
 		{"workboard_proof", addsToCard, ofCard + "status=proofStatus label command url note artifactPath", prove,
 			"Record a check of the work, and get its proofId. A url or an artifactPath is also kept as an artifact."},
-		{"workboard_worker_log", addsToCard, ofCard + "message! level sessionKey runId", change((*tx).AddWorkerLog), "Add a line to a card's worker log."},
+		{"workboard_worker_log", addsToCard, ofCard + "message! level sessionKey runId", change((*tx).AddWorkerLog),
+			"Add a line to a card's worker log."},
 		{"workboard_attachment_add", addsToCard, ofCard + "fileName! contentBase64! mimeType note", change((*tx).AddAttachment),
 			"Store a file of up to 256 KiB with a card."},
-		{"workboard_attachment_delete", changesCard, ofCard + "attachmentId!", change((*tx).DeleteAttachment), "Delete one of a card's attachments for good."},
+		{"workboard_attachment_delete", changesCard, ofCard + "attachmentId!", change((*tx).DeleteAttachment),
+			"Delete one of a card's attachments for good."},
 	}
 }
 

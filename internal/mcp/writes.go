@@ -19,7 +19,9 @@ func operation(name string) runner {
 }
 
 // write runs a change of the named cards in one transaction, with whatever checks go with it.
-func write[T any](ctx context.Context, a *agent, in workboard.Input, run func(*tx, workboard.Input) (T, error), cards ...string) (result T, err error) {
+func write[T any](
+	ctx context.Context, a *agent, in workboard.Input, run func(*tx, workboard.Input) (T, error), cards ...string,
+) (result T, err error) {
 	if err := a.tie.reaches(cards...); err != nil {
 		return result, err
 	}

@@ -41,7 +41,8 @@ func (c *Config) GatewayCredential() (kind, secret string, err error) {
 // secret resolves a value that may be a reference to a variable or a file. It runs no program.
 func (c *Config) secret(value *node) (string, error) {
 	source, id := value.get("source").text(), value.get("id").text()
-	if match := regexp.MustCompile(`^\$(?:\{([A-Z][A-Z0-9_]*)\}|([A-Z][A-Z0-9_]*))$`).FindStringSubmatch(strings.TrimSpace(value.text())); match != nil {
+	variable := regexp.MustCompile(`^\$(?:\{([A-Z][A-Z0-9_]*)\}|([A-Z][A-Z0-9_]*))$`)
+	if match := variable.FindStringSubmatch(strings.TrimSpace(value.text())); match != nil {
 		source, id = "env", match[1]+match[2]
 	}
 	switch source {

@@ -42,13 +42,13 @@ func parseJSON5(path, text string) (any, *ConfigError) {
 	if end := strings.IndexAny(kind, `":,(`); end >= 0 {
 		kind = strings.TrimSpace(kind[:end])
 	}
-	before := text[:min(max(syntax.Offset, 0), int64(len(text)))]
-	return nil, &ConfigError{
-		File:    path,
-		Line:    1 + strings.Count(before, "\n"),
-		Column:  1 + utf8.RuneCountInString(before[strings.LastIndexByte(before, '\n')+1:]),
-		Message: "not valid JSON5: " + kind,
-	}
+	line, column := PlaceAfter(text[:min(max(syntax.Offset, 0), int64(len(text)))])
+	return nil, &ConfigError{File: path, Line: line, Column: column, Message: "not valid JSON5: " + kind}
+}
+
+// PlaceAfter gives the line and column, from 1, of the character that follows a text.
+func PlaceAfter(text string) (line, column int) {
+	return 1 + strings.Count(text, "\n"), 1 + utf8.RuneCountInString(text[strings.LastIndexByte(text, '\n')+1:])
 }
 
 // newNode turns a parsed value into nodes. It returns nil if they would nest too deeply.

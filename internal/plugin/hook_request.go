@@ -62,7 +62,8 @@ func ReadHookRequest(r io.Reader) (HookRequest, error) {
 		return HookRequest{}, fmt.Errorf("the plugin's request is not JSON of the known form and at most 1 MiB: %w", err)
 	}
 	if request.Version != hookVersion {
-		return HookRequest{}, fmt.Errorf("the plugin's request has version %d and this remit knows %d; run remit plugin install", request.Version, hookVersion)
+		return HookRequest{}, fmt.Errorf("the plugin's request has version %d and this remit knows %d; run remit plugin install",
+			request.Version, hookVersion)
 	}
 	if request.Ask != askRun && request.Ask != askStatus {
 		return HookRequest{}, fmt.Errorf("the plugin asks for %q, which this remit does not know; run remit plugin install", request.Ask)

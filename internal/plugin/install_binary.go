@@ -105,7 +105,8 @@ func (p *Plan) checkOutOfReach(path string) error {
 			inside = inside || hostpath.Contains(workspace, hostpath.Canon(dir))
 		}
 		if inside {
-			return fmt.Errorf("agent %s can rewrite it in its workspace %s; move it to a place such as /usr/local/bin", agent.ID, agent.Workspace)
+			return fmt.Errorf("agent %s can rewrite it in its workspace %s; move it to a place such as /usr/local/bin",
+				agent.ID, agent.Workspace)
 		}
 	}
 	return nil

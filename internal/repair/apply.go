@@ -160,7 +160,8 @@ func (s schema) mend(ctx context.Context, tx *sql.Tx, rules []rule) error {
 		owner = ""
 	}
 	if owner != "" {
-		if err := tx.QueryRowContext(ctx, fmt.Sprintf("SELECT json_group_array(rowid) FROM %s WHERE %s", owner, which)).Scan(&changed); err != nil {
+		query := fmt.Sprintf("SELECT json_group_array(rowid) FROM %s WHERE %s", owner, which)
+		if err := tx.QueryRowContext(ctx, query).Scan(&changed); err != nil {
 			return err
 		}
 	}

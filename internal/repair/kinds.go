@@ -49,7 +49,8 @@ var Kinds = []Kind{
 		Remedy:  "removes the rows"},
 	{Code: "card.damaged", Database: board, rules: misshapenAutomation,
 		Problem: "a workspace, authority or board id of the wrong shape, which the gate denies",
-		Remedy:  "drops the misshapen part; unless that is only the board id, the card gets authority over no folder until its workspace is saved again"},
+		Remedy: "drops the misshapen part; unless that is only the board id, " +
+			"the card gets authority over no folder until its workspace is saved again"},
 	{Code: "claim.no_owner", Database: board, rules: ownerlessClaims,
 		Problem: "a claim that has no owner, so that no agent can release it",
 		Remedy:  "clears the claim"},

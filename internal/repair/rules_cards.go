@@ -100,7 +100,8 @@ func emptyAttachments(s schema) []rule {
 	if !s.has(blobs, "") {
 		return nil
 	}
-	return []rule{{table: attachments, where: absent(attachments+".id", blobs, "attachment_id") + " OR byte_size > 0 AND " + contentSize + " = 0"}}
+	where := absent(attachments+".id", blobs, "attachment_id") + " OR byte_size > 0 AND " + contentSize + " = 0"
+	return []rule{{table: attachments, where: where}}
 }
 
 const contentSize = "(SELECT octet_length(content) FROM " + blobs + " WHERE attachment_id = " + attachments + ".id)"

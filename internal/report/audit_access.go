@@ -117,7 +117,8 @@ func holdersOfPath(w io.Writer, access []*audit.Access, shown int) {
 			mode = term.Warn("write")
 		}
 		line := func(who string, of []*audit.Access) {
-			fmt.Fprintf(w, "    %-12s  %s  %s %s%s\n", cmp.Or(seenLabels[first.Seen], first.Seen), mode, who, term.Dim("via "+term.Clean(first.Via)), spellings(of))
+			fmt.Fprintf(w, "    %-12s  %s  %s %s%s\n",
+				cmp.Or(seenLabels[first.Seen], first.Seen), mode, who, term.Dim("via "+term.Clean(first.Via)), spellings(of))
 		}
 		if len(same) > shown && first.Holder.Kind == "card" {
 			cards := groupBy(same, func(a *audit.Access) string { return a.Holder.ID })

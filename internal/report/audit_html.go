@@ -49,7 +49,8 @@ func AuditHTML(w io.Writer, result audit.Result) error {
 		Script    template.JS
 	}{
 		result, titles, evidence(result.Evidence), countFindings(result.Findings), text.String(),
-		fmt.Sprintf("default-src 'none'; style-src %s; script-src %s; base-uri 'none'; form-action 'none'; require-trusted-types-for 'script'", cspHash(style), cspHash(script)),
+		fmt.Sprintf("default-src 'none'; style-src %s; script-src %s; base-uri 'none'; "+
+			"form-action 'none'; require-trusted-types-for 'script'", cspHash(style), cspHash(script)),
 		template.CSS(style), template.JS(script),
 	})
 }

@@ -63,7 +63,10 @@ func newSARIFInvocation(e audit.Evidence) sarifInvocation {
 
 func newSARIFRule(rule audit.Rule) sarifRule {
 	title := cmp.Or(rule.Title, rule.Code)
-	r := sarifRule{ID: rule.Code, Short: plainSARIF(title), Full: plainSARIF(cmp.Or(rule.Description, title)), Help: plainSARIF(cmp.Or(rule.Fix, title))}
+	r := sarifRule{
+		ID: rule.Code, Short: plainSARIF(title),
+		Full: plainSARIF(cmp.Or(rule.Description, title)), Help: plainSARIF(cmp.Or(rule.Fix, title)),
+	}
 	r.Configuration.Level = sarifLevel(rule.Severity)
 	r.Properties.Tags = []string{"security"}
 	// GitHub reads these scores as high, medium and low.

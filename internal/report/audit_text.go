@@ -12,6 +12,12 @@ import (
 
 const shownFixes = 2
 
+var baselineMarks = map[string]string{
+	audit.New:       " [new]",
+	audit.Worse:     " [more severe than in the baseline]",
+	audit.Unchanged: " [in the baseline]",
+}
+
 // AuditText writes a review for a terminal, with what matters most at the end, where the eye is.
 // A review of one path starts with its answer.
 func AuditText(w io.Writer, result audit.Result) {
@@ -70,7 +76,7 @@ func findingGroup(w io.Writer, group []*audit.Finding) {
 	if len(group) > 1 {
 		heading += fmt.Sprintf(" (%d)", len(group))
 	}
-	heading += map[string]string{audit.New: " [new]", audit.Worse: " [more severe than in the baseline]", audit.Unchanged: " [in the baseline]"}[first.BaselineState]
+	heading += baselineMarks[first.BaselineState]
 	fmt.Fprintf(w, "\n%s\n", style(heading))
 	if s := first.Suppression; s != nil {
 		fmt.Fprintf(w, "  Suppressed until %s: %s\n", s.Expires, term.Clean(s.Reason))

@@ -23,7 +23,9 @@ func (r *Registry) findings(now int64) []Finding {
 		if row.Table == TasksTable.Name {
 			kind = kindTask
 		}
-		findings = append(findings, Finding{Kind: kind, Severity: SeverityError, Code: RestoreFailed, Detail: row.String(), Status: "n/a", ID: row.ID})
+		findings = append(findings, Finding{
+			Kind: kind, Severity: SeverityError, Code: RestoreFailed, Detail: row.String(), Status: "n/a", ID: row.ID,
+		})
 	}
 	for _, t := range r.Tasks {
 		auditTask(t, now, func(severity, code, detail string, age *int64) {

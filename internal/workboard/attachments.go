@@ -69,7 +69,8 @@ func (tx *Tx) Attachment(in Input) (StoredAttachment, error) {
 	}
 	err := tx.conn.QueryRowContext(tx.ctx, `SELECT card_id, created_at, file_name, byte_size, mime_type, note, content
 		FROM workboard_card_attachments JOIN workboard_attachment_blobs ON attachment_id = id WHERE id = ?`, a.ID).
-		Scan(needed(&a.CardID), neededInt(&a.CreatedAt), needed(&a.FileName), neededInt(&a.ByteSize), optional(&a.MimeType), optional(&a.Note), &stored.Content)
+		Scan(needed(&a.CardID), neededInt(&a.CreatedAt), needed(&a.FileName), neededInt(&a.ByteSize),
+			optional(&a.MimeType), optional(&a.Note), &stored.Content)
 	if errors.Is(err, sql.ErrNoRows) {
 		err = refuse("no such attachment: %s", a.ID)
 	}

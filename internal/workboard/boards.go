@@ -152,7 +152,8 @@ func (tx *Tx) DeleteBoard(in Input) (Deletion, error) {
 		return Deletion{}, c.err
 	}
 	var used bool
-	if err := tx.conn.QueryRowContext(tx.ctx, "SELECT EXISTS (SELECT 1 FROM workboard_cards WHERE board_id = ?)", id).Scan(&used); err != nil || used {
+	const hasCards = "SELECT EXISTS (SELECT 1 FROM workboard_cards WHERE board_id = ?)"
+	if err := tx.conn.QueryRowContext(tx.ctx, hasCards, id).Scan(&used); err != nil || used {
 		return Deletion{}, cmp.Or(err, refuse("board %s has cards; move or delete them first, or archive the board", id))
 	}
 	if _, err := tx.exec("DELETE FROM workboard_notification_subscriptions WHERE board_id = ?", id); err != nil {

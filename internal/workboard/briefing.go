@@ -62,7 +62,8 @@ func (tx *Tx) earlierWork(card *Card) ([]*Card, error) {
 		return nil, nil
 	}
 	where, args := Filter{Board: card.Board(), Agent: card.AgentID, Statuses: []string{"done"}, Where: "id != ?", Args: []any{card.ID}}.sql()
-	cards, err := tx.Cards(Filter{Where: "id IN (SELECT id FROM workboard_cards WHERE " + where + " ORDER BY updated_at DESC, id LIMIT 5)", Args: args})
+	latest := "id IN (SELECT id FROM workboard_cards WHERE " + where + " ORDER BY updated_at DESC, id LIMIT 5)"
+	cards, err := tx.Cards(Filter{Where: latest, Args: args})
 	slices.SortStableFunc(cards, func(a, b *Card) int { return cmp.Compare(b.UpdatedAt, a.UpdatedAt) })
 	return cards, err
 }

@@ -91,6 +91,6 @@ func (tx *Tx) place(card *Card, in Input) error {
 		card.Position = float64(position)
 		return nil
 	}
-	return tx.conn.QueryRowContext(tx.ctx, "SELECT max(coalesce(max(position), 0), 0) + 1000 FROM workboard_cards WHERE board_id = ? AND status = ?",
-		card.Board(), card.Status).Scan(&card.Position)
+	const afterLast = "SELECT max(coalesce(max(position), 0), 0) + 1000 FROM workboard_cards WHERE board_id = ? AND status = ?"
+	return tx.conn.QueryRowContext(tx.ctx, afterLast, card.Board(), card.Status).Scan(&card.Position)
 }

@@ -35,7 +35,8 @@ func impliedEvent(old, next *Card) Event {
 		{"orchestration", protocolChanged || grew(was.WorkerLogs, is.WorkerLogs, func(l WorkerLog) string { return l.ID })},
 		{"diagnostic", len(was.Diagnostics) != len(is.Diagnostics)},
 		{"notification", grew(was.Notifications, is.Notifications, func(n Notification) string { return n.ID })},
-		{"dispatch", was.Automation.DispatchCount != is.Automation.DispatchCount || was.Automation.LastDispatchAt != is.Automation.LastDispatchAt},
+		{"dispatch", was.Automation.DispatchCount != is.Automation.DispatchCount ||
+			was.Automation.LastDispatchAt != is.Automation.LastDispatchAt},
 		{"archived", !old.Archived() && next.Archived()},
 		{"unarchived", old.Archived() && !next.Archived()},
 		{"stale", was.Stale == nil && is.Stale != nil},

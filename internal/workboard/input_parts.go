@@ -61,7 +61,8 @@ func (c *checker) attempt(in Input) Attempt {
 func (c *checker) diagnostic(in Input, now int64) Diagnostic {
 	d := Diagnostic{
 		Kind: in.OneOf("kind", diagnosticKinds, ""), Severity: in.OneOf("severity", []string{"warning", "error", "critical"}, ""),
-		Title: c.text(in, "title", 160), Detail: c.text(in, "detail", 800), FirstSeenAt: in.Whole("firstSeenAt", now), Count: max(in.Whole("count", 1), 1),
+		Title: c.text(in, "title", 160), Detail: c.text(in, "detail", 800),
+		FirstSeenAt: in.Whole("firstSeenAt", now), Count: max(in.Whole("count", 1), 1),
 	}
 	if !in.Has("severity") {
 		d.Severity = "warning"
@@ -69,7 +70,8 @@ func (c *checker) diagnostic(in Input, now int64) Diagnostic {
 	d.LastSeenAt = in.Whole("lastSeenAt", d.FirstSeenAt)
 	actions, _ := in.Objects("actions")
 	for _, action := range actions {
-		kind, label := action.OneOf("kind", []string{"claim", "unblock", "reassign", "add_proof", "open_session"}, ""), c.text(action, "label", 120)
+		kind := action.OneOf("kind", []string{"claim", "unblock", "reassign", "add_proof", "open_session"}, "")
+		label := c.text(action, "label", 120)
 		if kind != "" && label != "" && len(d.Actions) < 4 {
 			d.Actions = append(d.Actions, DiagnosticAction{kind, label})
 		}

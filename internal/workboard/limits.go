@@ -22,7 +22,8 @@ func (m *Metadata) fit(keepProof string) error {
 		}
 		dropped := dropOldest(&m.Attempts, nil) || dropOldest(&m.Diagnostics, nil) || dropOldest(&m.Notifications, nil) ||
 			dropOldest(&m.Proof, func(p Proof) bool { return p.ID == keepProof }) || dropOldest(&m.Artifacts, nil) ||
-			dropOldest(&m.Attachments, nil) || dropOldest(&m.WorkerLogs, nil) || dropOldest(&m.Links, Link.isDependency) || dropOldest(&m.Comments, nil)
+			dropOldest(&m.Attachments, nil) || dropOldest(&m.WorkerLogs, nil) ||
+			dropOldest(&m.Links, Link.isDependency) || dropOldest(&m.Comments, nil)
 		if !dropped && keepProof != "" {
 			return refuse("the card has no room left for proof %s", keepProof)
 		}

@@ -73,7 +73,8 @@ func (c *checker) resolveProof(recorded []Proof, in Input) {
 	switch {
 	case given.Status == "unknown":
 		c.fail("proof %s needs a status: passed, failed or skipped", id)
-	case differs(given.Label, proof.Label), differs(given.Command, proof.Command), differs(given.URL, proof.URL), differs(given.Note, proof.Note):
+	case differs(given.Label, proof.Label), differs(given.Command, proof.Command),
+		differs(given.URL, proof.URL), differs(given.Note, proof.Note):
 		c.fail("proof %s was recorded with another label, command, url or note", id)
 	case proof.Status != "unknown" && proof.Status != given.Status:
 		c.fail("proof %s is already %s", id, proof.Status)
@@ -104,7 +105,9 @@ func (tx *Tx) ProtocolViolation(in Input) (*Card, error) {
 		}
 		m := &next.Metadata
 		m.WorkerProtocol = &WorkerProtocol{State: "violated", UpdatedAt: tx.Now, Detail: detail}
-		m.WorkerLogs = append(m.WorkerLogs, WorkerLog{ID: newID(), CreatedAt: tx.Now, Level: "error", Message: detail, SessionKey: session, RunID: run})
+		m.WorkerLogs = append(m.WorkerLogs, WorkerLog{
+			ID: newID(), CreatedAt: tx.Now, Level: "error", Message: detail, SessionKey: session, RunID: run,
+		})
 		tx.announce(next, "failed", detail, cmp.Or(session, next.Session()), cmp.Or(run, next.Run()))
 	})
 }

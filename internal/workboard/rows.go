@@ -41,10 +41,14 @@ type list[T any] struct {
 }
 
 var childLists = []childList{
-	list[string]{"workboard_card_labels", "label", func(c *Card) *[]string { return &c.Labels }, func(s *string) []any { return []any{optional(s)} }},
+	list[string]{"workboard_card_labels", "label",
+		func(c *Card) *[]string { return &c.Labels }, func(s *string) []any { return []any{optional(s)} }},
 	list[Event]{"workboard_card_events", "id, kind, at, from_status, to_status, session_key, run_id",
 		func(c *Card) *[]Event { return &c.Events }, func(e *Event) []any {
-			return []any{needed(&e.ID), needed(&e.Kind), neededInt(&e.At), optional(&e.FromStatus), optional(&e.ToStatus), optional(&e.SessionKey), optional(&e.RunID)}
+			return []any{
+				needed(&e.ID), needed(&e.Kind), neededInt(&e.At), optional(&e.FromStatus),
+				optional(&e.ToStatus), optional(&e.SessionKey), optional(&e.RunID),
+			}
 		}},
 	list[Attempt]{"workboard_card_attempts", "id, status, started_at, ended_at, engine, mode, model, session_key, run_id, error",
 		func(c *Card) *[]Attempt { return &c.Metadata.Attempts }, func(a *Attempt) []any {
@@ -59,23 +63,38 @@ var childLists = []childList{
 		}},
 	list[Link]{"workboard_card_links", "id, type, created_at, target_card_id, title, url",
 		func(c *Card) *[]Link { return &c.Metadata.Links }, func(l *Link) []any {
-			return []any{needed(&l.ID), needed(&l.Type), neededInt(&l.CreatedAt), optional(&l.TargetCardID), optional(&l.Title), optional(&l.URL)}
+			return []any{
+				needed(&l.ID), needed(&l.Type), neededInt(&l.CreatedAt), optional(&l.TargetCardID),
+				optional(&l.Title), optional(&l.URL),
+			}
 		}},
 	list[Proof]{"workboard_card_proof", "id, status, created_at, label, command, url, note",
 		func(c *Card) *[]Proof { return &c.Metadata.Proof }, func(p *Proof) []any {
-			return []any{needed(&p.ID), needed(&p.Status), neededInt(&p.CreatedAt), optional(&p.Label), optional(&p.Command), optional(&p.URL), optional(&p.Note)}
+			return []any{
+				needed(&p.ID), needed(&p.Status), neededInt(&p.CreatedAt), optional(&p.Label),
+				optional(&p.Command), optional(&p.URL), optional(&p.Note),
+			}
 		}},
 	list[Artifact]{"workboard_card_artifacts", "id, created_at, label, url, path, mime_type",
 		func(c *Card) *[]Artifact { return &c.Metadata.Artifacts }, func(a *Artifact) []any {
-			return []any{needed(&a.ID), neededInt(&a.CreatedAt), optional(&a.Label), optional(&a.URL), optional(&a.Path), optional(&a.MimeType)}
+			return []any{
+				needed(&a.ID), neededInt(&a.CreatedAt), optional(&a.Label), optional(&a.URL),
+				optional(&a.Path), optional(&a.MimeType),
+			}
 		}},
 	list[Attachment]{"workboard_card_attachments", "id, file_name, byte_size, created_at, mime_type, note",
 		func(c *Card) *[]Attachment { return &c.Metadata.Attachments }, func(a *Attachment) []any {
-			return []any{needed(&a.ID), needed(&a.FileName), neededInt(&a.ByteSize), neededInt(&a.CreatedAt), optional(&a.MimeType), optional(&a.Note)}
+			return []any{
+				needed(&a.ID), needed(&a.FileName), neededInt(&a.ByteSize), neededInt(&a.CreatedAt),
+				optional(&a.MimeType), optional(&a.Note),
+			}
 		}},
 	list[WorkerLog]{"workboard_worker_logs", "id, level, message, created_at, session_key, run_id",
 		func(c *Card) *[]WorkerLog { return &c.Metadata.WorkerLogs }, func(l *WorkerLog) []any {
-			return []any{needed(&l.ID), needed(&l.Level), needed(&l.Message), neededInt(&l.CreatedAt), optional(&l.SessionKey), optional(&l.RunID)}
+			return []any{
+				needed(&l.ID), needed(&l.Level), needed(&l.Message), neededInt(&l.CreatedAt),
+				optional(&l.SessionKey), optional(&l.RunID),
+			}
 		}},
 	list[Diagnostic]{"workboard_card_diagnostics", "kind, severity, title, detail, first_seen_at, last_seen_at, count, actions_json",
 		func(c *Card) *[]Diagnostic { return &c.Metadata.Diagnostics }, func(d *Diagnostic) []any {
@@ -89,7 +108,10 @@ var childLists = []childList{
 		}},
 	list[Notification]{"workboard_card_notifications", "id, kind, message, created_at, sequence, session_key, run_id",
 		func(c *Card) *[]Notification { return &c.Metadata.Notifications }, func(n *Notification) []any {
-			return []any{needed(&n.ID), needed(&n.Kind), needed(&n.Message), neededInt(&n.CreatedAt), optionalInt(&n.Sequence), optional(&n.SessionKey), optional(&n.RunID)}
+			return []any{
+				needed(&n.ID), needed(&n.Kind), needed(&n.Message), neededInt(&n.CreatedAt),
+				optionalInt(&n.Sequence), optional(&n.SessionKey), optional(&n.RunID),
+			}
 		}},
 	protocolRow{},
 }

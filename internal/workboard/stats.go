@@ -39,10 +39,12 @@ type tally struct {
 
 func (tx *Tx) tallies(column string, filter Filter, visit func(tally)) error {
 	where, args := filter.sql()
-	return tx.each("SELECT "+column+`, status, count(*), count(nullif(archived_at, 0)), max(updated_at),
-		min(updated_at) FILTER (WHERE NOT coalesce(archived_at, 0)) FROM workboard_cards WHERE `+where+" GROUP BY 1, 2", args, func(rows *sql.Rows) error {
+	query := "SELECT " + column + `, status, count(*), count(nullif(archived_at, 0)), max(updated_at),
+		min(updated_at) FILTER (WHERE NOT coalesce(archived_at, 0)) FROM workboard_cards WHERE ` + where + " GROUP BY 1, 2"
+	return tx.each(query, args, func(rows *sql.Rows) error {
 		var t tally
-		err := rows.Scan(optional(&t.key), optional(&t.status), &t.total, &t.archived, optionalInt(&t.newest), optionalInt(&t.oldestNotArchived))
+		err := rows.Scan(optional(&t.key), optional(&t.status), &t.total, &t.archived,
+			optionalInt(&t.newest), optionalInt(&t.oldestNotArchived))
 		visit(t)
 		return err
 	})

@@ -79,7 +79,8 @@ func (s Store) underLock(ctx context.Context, end string, run func(*Tx) error) e
 	if err := s.create(ctx); err != nil {
 		return err
 	}
-	db, err := openclaw.OpenDB(ctx, path, url.Values{"mode": {"rw"}, "_pragma": {"busy_timeout(10000)", "foreign_keys(1)", "synchronous(NORMAL)"}})
+	pragmas := []string{"busy_timeout(10000)", "foreign_keys(1)", "synchronous(NORMAL)"}
+	db, err := openclaw.OpenDB(ctx, path, url.Values{"mode": {"rw"}, "_pragma": pragmas})
 	if err != nil {
 		return err
 	}

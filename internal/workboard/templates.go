@@ -7,7 +7,9 @@ var templateFields = map[string]struct{ priority, labels, notes string }{
 		"urgent", "release", "Version and contents:\nChecks that must pass first:\nSteps to publish:\nHow to roll back:",
 	},
 	"pr_review": {"normal", "review", "Pull request:\nWhat it is meant to do:\nWhere it could break:\nVerdict and reasons:"},
-	"plugin":    {"normal", "plugin", "Plugin and purpose:\nHooks and tools that it adds:\nSettings and access that it needs:\nHow it was tried:"},
+	"plugin": {
+		"normal", "plugin", "Plugin and purpose:\nHooks and tools that it adds:\nSettings and access that it needs:\nHow it was tried:",
+	},
 }
 
 // FillFromTemplate adds the notes, labels and priority of the input's templateId where the input has
