@@ -112,3 +112,13 @@ func TestTiedToCard(t *testing.T) {
 	c.call("link", `{"parentId":%q,"childId":%q}`, first, second)
 	c.call("complete", `{"id":%q,"createdCardIds":[%q,%q]}`, own, first, second).has(t, "card.status", "done")
 }
+
+func TestATiedWorkerSplitsItsCardIntoSeveral(t *testing.T) {
+	i := install(t)
+	own := i.admin("cards.create", `{"title":"Own"}`).at("card.id")
+	c := i.connect("ann", Options{Card: own})
+	split := c.call("decompose", `{"id":%q,"children":[{"title":"A"},{"title":"B"},{"title":"C"}]}`, own)
+	for _, child := range []string{"children.0.id", "children.1.id", "children.2.id"} {
+		c.call("comment", `{"id":%q,"body":"b"}`, split.at(child))
+	}
+}

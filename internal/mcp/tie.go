@@ -92,7 +92,7 @@ func (t *tie) adopt(tx *tx, children ...*workboard.Card) error {
 		switch {
 		case child.Board() != own.Board():
 			return t.refuse("its children stay on board " + own.Board())
-		case child.CreatedAt == tx.Now:
+		case tx.Created(child):
 			t.created.Store(child.ID, true)
 		case t.reaches(child.ID) != nil:
 			return t.refuse("the idempotency key belongs to card " + child.ID + ", which it did not create")

@@ -8,6 +8,9 @@ import (
 // Create adds a card with the actor's authority. With a known idempotency key it gives the existing one.
 func (tx *Tx) Create(in Input) (*Card, error) { return tx.create(in, newID()) }
 
+// Created reports whether this transaction added the card, rather than found it by an idempotency key.
+func (tx *Tx) Created(card *Card) bool { return slices.Contains(tx.created, card.ID) }
+
 func (tx *Tx) create(in Input, id string) (*Card, error) {
 	var c checker
 	card := &Card{ID: id, CreatedAt: tx.Now, UpdatedAt: tx.Now, Status: c.choice(in, "status", Statuses, "todo")}

@@ -25,7 +25,7 @@ func (tx *Tx) save(before, after *Card) error {
 		return tx.conflict(after.ID)
 	}
 	if before == nil {
-		before = &Card{}
+		before, tx.created = &Card{}, append(tx.created, after.ID)
 	}
 	for _, child := range childLists {
 		if err := child.save(tx, before, after); err != nil {

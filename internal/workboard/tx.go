@@ -18,6 +18,7 @@ type Tx struct {
 	ctx       context.Context
 	conn      *sql.Conn
 	selection string
+	created   []string // the ids of the cards that it has added
 }
 
 func (tx *Tx) prepareSchema(now time.Time) error {
