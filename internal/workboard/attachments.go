@@ -24,10 +24,11 @@ func (tx *Tx) AddAttachment(in Input) (*Card, error) {
 		return nil, err
 	}
 	var c checker
-	name, content := c.required(in, "fileName", 240), c.content(in)
+	texts := card.withoutToken(in) // the content is stored as it is
+	name, content := c.required(texts, "fileName", 240), c.content(in)
 	attachment := Attachment{
 		ID: newID(), CardID: card.ID, CreatedAt: tx.Now, FileName: name, ByteSize: int64(len(content)),
-		MimeType: c.text(in, "mimeType", 160), Note: c.text(in, "note", 400),
+		MimeType: c.text(texts, "mimeType", 160), Note: c.text(texts, "note", 400),
 	}
 	if c.err != nil {
 		return nil, c.err

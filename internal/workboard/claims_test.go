@@ -174,3 +174,11 @@ func TestAQuotedTokenIsNotStored(t *testing.T) {
 	card := do(b, (*Tx).Complete, `{"id": "%s", "summary": "%s", "proof": {"command": "run %s"}, "artifacts": [{"path": "%s"}]}`, id, token, token, token)
 	b.shows(card, "using [redacted]", "run [redacted]", "!"+token)
 }
+
+func TestATokenQuotedBesideAnAttachmentIsNotStored(t *testing.T) {
+	b := newTestBoard(t)
+	id := b.add("")
+	token := do(b, (*Tx).Claim, `{"id": "%s", "ownerId": "a"}`, id).Token
+	card := do(b, (*Tx).AddAttachment, `{"id": "%s", "fileName": "%s.log", "note": "using %s", "contentBase64": "aGk="}`, id, token, token)
+	b.shows(card, "[redacted].log", "using [redacted]", "!"+token)
+}
