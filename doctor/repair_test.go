@@ -108,6 +108,7 @@ func TestPluginSettings(t *testing.T) {
 		`{entries: {` + on + `}}`: nil,
 		`not a config`:            nil,
 		`{}`:                      {"workboard.disabled"},
+		`{allow: ["workboard"]}`:  {"workboard.disabled"},
 		`{entries: {workboard: {enabled: false}}}`:        {"workboard.disabled"},
 		`{enabled: false, entries: {` + on + `}}`:         {"workboard.disabled"},
 		`{deny: ["workboard"], entries: {` + on + `}}`:    {"workboard.blocked"},

@@ -27,7 +27,7 @@ func (c *Config) WorkboardObstacles() (obstacles []Obstacle) {
 		obstacles = append(obstacles, Obstacle{"disabled", "plugins.enabled is false", "openclaw config set plugins.enabled true"})
 	case enabled != nil && !*enabled:
 		obstacles = append(obstacles, Obstacle{"disabled", "plugins.entries.workboard.enabled is false", enable})
-	case enabled == nil && !names("allow"):
+	case enabled == nil: // plugins.allow lets a bundled plugin load, and does not turn it on
 		obstacles = append(obstacles, Obstacle{"default", "plugins.entries.workboard.enabled is not true", enable})
 	}
 	return obstacles

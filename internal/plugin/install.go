@@ -72,7 +72,7 @@ func PlanInstall(ctx context.Context, in *openclaw.Installation, given Settings)
 		p.receipt = installReceipt{WasAllowed: slices.ContainsFunc(p.block.Allow, isRemit), NewConfig: !in.Config.Found}
 	}
 	p.Obstacles = p.block.obstacles()
-	if !p.block.workboardOn() {
+	if len(in.Config.WorkboardObstacles()) > 0 {
 		p.Notes = append(p.Notes, "Workboard is not enabled, so the plugin has no card to judge: openclaw plugins enable workboard")
 	}
 	return p, nil

@@ -17,10 +17,7 @@ type pluginsBlock struct {
 		Paths []string `json:"paths"`
 	} `json:"load"`
 	Entries struct {
-		Remit     *configEntry `json:"remit"`
-		Workboard struct {
-			Enabled bool `json:"enabled"`
-		} `json:"workboard"`
+		Remit *configEntry `json:"remit"`
 	} `json:"entries"`
 }
 
@@ -74,9 +71,4 @@ func (b pluginsBlock) obstacles() []string {
 		found = append(found, "plugins.deny names remit, so it does not load and every card starts unchecked: take it off that list")
 	}
 	return found
-}
-
-func (b pluginsBlock) workboardOn() bool {
-	is := named("workboard")
-	return b.Entries.Workboard.Enabled && !slices.ContainsFunc(b.Deny, is) && (len(b.Allow) == 0 || slices.ContainsFunc(b.Allow, is))
 }
