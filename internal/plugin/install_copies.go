@@ -6,17 +6,25 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/owner"
 )
 
-const copiesDir = openclaw.RemitDir + "/config-copies"
+const (
+	copiesDir = openclaw.RemitDir + "/config-copies"
+	copyStamp = "20060102T150405.000000Z" // starts the name of each copy that one run makes
+	// keptRuns bounds the copies, which hold the config's secrets, rotated ones too.
+	keptRuns = 5
+)
 
+// keepCopies copies the config files that are about to change, and deletes the copies of older runs.
 func (p *Plan) keepCopies(like fs.FileInfo) error {
 	dir := p.in.State.Path(copiesDir)
-	stamp := time.Now().UTC().Format("20060102T150405.000000Z")
+	stamp := time.Now().UTC().Format(copyStamp)
 	for i, f := range p.draft.changed() {
 		// The question may have been open for a long time.
 		if now, err := os.ReadFile(f.path); f.absent != errors.Is(err, fs.ErrNotExist) || !f.absent && string(now) != f.old {
@@ -31,5 +39,29 @@ func (p *Plan) keepCopies(like fs.FileInfo) error {
 		}
 		p.Copies = append(p.Copies, path)
 	}
+	if len(p.Copies) == 0 {
+		return nil
+	}
+	if err := pruneCopies(dir, stamp); err != nil {
+		return fmt.Errorf("delete old copies of the config: %w", err)
+	}
 	return nil
+}
+
+// pruneCopies spares the present run's copies, whatever the clock says, and any file that remit did not name.
+func pruneCopies(dir, present string) error {
+	entries, err := os.ReadDir(dir)
+	kept := map[string]bool{present: true}
+	for _, entry := range slices.Backward(entries) {
+		stamp, _, _ := strings.Cut(entry.Name(), "-")
+		_, foreign := time.Parse(copyStamp, stamp)
+		switch {
+		case foreign != nil || !entry.Type().IsRegular() || kept[stamp]:
+		case len(kept) < keptRuns:
+			kept[stamp] = true
+		default:
+			err = errors.Join(err, os.Remove(filepath.Join(dir, entry.Name())))
+		}
+	}
+	return err
 }
