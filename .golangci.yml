@@ -55,150 +55,78 @@ linters:
         - name: var-naming
     depguard:
       rules:
-        # A layer imports only itself and the layers below it (docs/architecture.md).
-        below-parts:
+        # A layer may be imported only by itself and those above it (docs/architecture.md). Each rule names one
+        # layer twice: as the files that are exempt, and as the packages that are denied to all others.
+        # A package that no rule names is ground, and can import no other layer until it is given one.
+        surfaces:
           files:
-            - "${base-path}/internal/openclaw/**"
-            - "${base-path}/internal/term/**"
-            - "${base-path}/internal/owner/**"
-            - "${base-path}/internal/json5edit/**"
             - "!$test"
+            - &entry "!${base-path}/{cmd,bench,e2e,internal/{policygen,testenv}}/**"
+            - &surfaces "!${base-path}/internal/{rpc,mcp,web,plugin,report,demo}/**"
           deny:
-            - {pkg: github.com/remit/remit/policy, desc: it is in a higher layer}
-            - {pkg: github.com/remit/remit/sandbox, desc: it is in a higher layer}
-            - {pkg: github.com/remit/remit/internal/hostpath, desc: it is in a higher layer}
-            - {pkg: github.com/remit/remit/internal/checkout, desc: it is in a higher layer}
-            - {pkg: github.com/remit/remit/internal/container, desc: it is in a higher layer}
-            - {pkg: github.com/remit/remit/internal/backup, desc: it is in a higher layer}
-            - {pkg: github.com/remit/remit/internal/table, desc: it is in a higher layer}
-            - {pkg: github.com/remit/remit/internal/workboard, desc: it is in a higher layer}
-            - {pkg: github.com/remit/remit/internal/taskflow, desc: it is in a higher layer}
-            - {pkg: github.com/remit/remit/internal/gateway, desc: it is in a higher layer}
-            - {pkg: github.com/remit/remit/internal/decisions, desc: it is in a higher layer}
-            - {pkg: github.com/remit/remit/internal/maintain, desc: it is in a higher layer}
-            - {pkg: github.com/remit/remit/internal/rulefiles, desc: it is in a higher layer}
-        below-gate-and-migrate:
+            - pkg: github.com/remit/remit/internal/rpc
+            - pkg: github.com/remit/remit/internal/mcp
+            - pkg: github.com/remit/remit/internal/web
+            - pkg: github.com/remit/remit/internal/plugin
+            - pkg: github.com/remit/remit/internal/report
+            - pkg: github.com/remit/remit/internal/demo
+        operations:
           files:
-            - "${base-path}/internal/openclaw/**"
-            - "${base-path}/internal/term/**"
-            - "${base-path}/internal/owner/**"
-            - "${base-path}/internal/json5edit/**"
-            - "${base-path}/policy/**"
-            - "${base-path}/sandbox/**"
-            - "${base-path}/internal/hostpath/**"
-            - "${base-path}/internal/checkout/**"
-            - "${base-path}/internal/container/**"
-            - "${base-path}/internal/backup/**"
-            - "${base-path}/internal/table/**"
-            - "${base-path}/internal/workboard/**"
-            - "${base-path}/internal/taskflow/**"
-            - "${base-path}/internal/gateway/**"
-            - "${base-path}/internal/decisions/**"
-            - "${base-path}/internal/maintain/**"
-            - "${base-path}/internal/rulefiles/**"
             - "!$test"
+            - *entry
+            - *surfaces
+            - &operations "!${base-path}/internal/ops/**"
           deny:
-            - {pkg: github.com/remit/remit/gate, desc: it is in a higher layer}
-            - {pkg: github.com/remit/remit/internal/judge, desc: it is in a higher layer}
-            - {pkg: github.com/remit/remit/migrate, desc: it is in a higher layer}
-        below-jobs:
+            - pkg: github.com/remit/remit/internal/ops
+        jobs:
           files:
-            - "${base-path}/internal/openclaw/**"
-            - "${base-path}/internal/term/**"
-            - "${base-path}/internal/owner/**"
-            - "${base-path}/internal/json5edit/**"
-            - "${base-path}/policy/**"
-            - "${base-path}/sandbox/**"
-            - "${base-path}/internal/hostpath/**"
-            - "${base-path}/internal/checkout/**"
-            - "${base-path}/internal/container/**"
-            - "${base-path}/internal/backup/**"
-            - "${base-path}/internal/table/**"
-            - "${base-path}/internal/workboard/**"
-            - "${base-path}/internal/taskflow/**"
-            - "${base-path}/internal/gateway/**"
-            - "${base-path}/internal/decisions/**"
-            - "${base-path}/internal/maintain/**"
-            - "${base-path}/internal/rulefiles/**"
-            - "${base-path}/gate/**"
-            - "${base-path}/internal/judge/**"
-            - "${base-path}/migrate/**"
             - "!$test"
+            - *entry
+            - *surfaces
+            - *operations
+            - &jobs "!${base-path}/{doctor,internal/{enforcement,repair,audit,dispatch,flowcontrol}}/**"
           deny:
-            - {pkg: github.com/remit/remit/doctor, desc: it is in a higher layer}
-            - {pkg: github.com/remit/remit/internal/enforcement, desc: it is in a higher layer}
-            - {pkg: github.com/remit/remit/internal/repair, desc: it is in a higher layer}
-            - {pkg: github.com/remit/remit/internal/audit, desc: it is in a higher layer}
-            - {pkg: github.com/remit/remit/internal/dispatch, desc: it is in a higher layer}
-            - {pkg: github.com/remit/remit/internal/flowcontrol, desc: it is in a higher layer}
-        below-operations:
+            - pkg: github.com/remit/remit/doctor
+            - pkg: github.com/remit/remit/internal/enforcement
+            - pkg: github.com/remit/remit/internal/repair
+            - pkg: github.com/remit/remit/internal/audit
+            - pkg: github.com/remit/remit/internal/dispatch
+            - pkg: github.com/remit/remit/internal/flowcontrol
+        gate-and-migrate:
           files:
-            - "${base-path}/internal/openclaw/**"
-            - "${base-path}/internal/term/**"
-            - "${base-path}/internal/owner/**"
-            - "${base-path}/internal/json5edit/**"
-            - "${base-path}/policy/**"
-            - "${base-path}/sandbox/**"
-            - "${base-path}/internal/hostpath/**"
-            - "${base-path}/internal/checkout/**"
-            - "${base-path}/internal/container/**"
-            - "${base-path}/internal/backup/**"
-            - "${base-path}/internal/table/**"
-            - "${base-path}/internal/workboard/**"
-            - "${base-path}/internal/taskflow/**"
-            - "${base-path}/internal/gateway/**"
-            - "${base-path}/internal/decisions/**"
-            - "${base-path}/internal/maintain/**"
-            - "${base-path}/internal/rulefiles/**"
-            - "${base-path}/gate/**"
-            - "${base-path}/internal/judge/**"
-            - "${base-path}/migrate/**"
-            - "${base-path}/doctor/**"
-            - "${base-path}/internal/enforcement/**"
-            - "${base-path}/internal/repair/**"
-            - "${base-path}/internal/audit/**"
-            - "${base-path}/internal/dispatch/**"
-            - "${base-path}/internal/flowcontrol/**"
             - "!$test"
+            - *entry
+            - *surfaces
+            - *operations
+            - *jobs
+            - &gate-and-migrate "!${base-path}/{gate,migrate,internal/judge}/**"
           deny:
-            - {pkg: github.com/remit/remit/internal/ops, desc: it is in a higher layer}
-        below-surfaces:
+            - pkg: github.com/remit/remit/gate
+            - pkg: github.com/remit/remit/migrate
+            - pkg: github.com/remit/remit/internal/judge
+        parts:
           files:
-            - "${base-path}/internal/openclaw/**"
-            - "${base-path}/internal/term/**"
-            - "${base-path}/internal/owner/**"
-            - "${base-path}/internal/json5edit/**"
-            - "${base-path}/policy/**"
-            - "${base-path}/sandbox/**"
-            - "${base-path}/internal/hostpath/**"
-            - "${base-path}/internal/checkout/**"
-            - "${base-path}/internal/container/**"
-            - "${base-path}/internal/backup/**"
-            - "${base-path}/internal/table/**"
-            - "${base-path}/internal/workboard/**"
-            - "${base-path}/internal/taskflow/**"
-            - "${base-path}/internal/gateway/**"
-            - "${base-path}/internal/decisions/**"
-            - "${base-path}/internal/maintain/**"
-            - "${base-path}/internal/rulefiles/**"
-            - "${base-path}/gate/**"
-            - "${base-path}/internal/judge/**"
-            - "${base-path}/migrate/**"
-            - "${base-path}/doctor/**"
-            - "${base-path}/internal/enforcement/**"
-            - "${base-path}/internal/repair/**"
-            - "${base-path}/internal/audit/**"
-            - "${base-path}/internal/dispatch/**"
-            - "${base-path}/internal/flowcontrol/**"
-            - "${base-path}/internal/ops/**"
             - "!$test"
+            - *entry
+            - *surfaces
+            - *operations
+            - *jobs
+            - *gate-and-migrate
+            - "!${base-path}/{policy,sandbox,internal/{hostpath,checkout,container,backup,table,workboard,taskflow,gateway,decisions,maintain,rulefiles}}/**"
           deny:
-            - {pkg: github.com/remit/remit/internal/rpc, desc: it is in a higher layer}
-            - {pkg: github.com/remit/remit/internal/mcp, desc: it is in a higher layer}
-            - {pkg: github.com/remit/remit/internal/web, desc: it is in a higher layer}
-            - {pkg: github.com/remit/remit/internal/plugin, desc: it is in a higher layer}
-            - {pkg: github.com/remit/remit/internal/report, desc: it is in a higher layer}
-            - {pkg: github.com/remit/remit/internal/demo, desc: it is in a higher layer}
+            - pkg: github.com/remit/remit/policy
+            - pkg: github.com/remit/remit/sandbox
+            - pkg: github.com/remit/remit/internal/hostpath
+            - pkg: github.com/remit/remit/internal/checkout
+            - pkg: github.com/remit/remit/internal/container
+            - pkg: github.com/remit/remit/internal/backup
+            - pkg: github.com/remit/remit/internal/table
+            - pkg: github.com/remit/remit/internal/workboard
+            - pkg: github.com/remit/remit/internal/taskflow
+            - pkg: github.com/remit/remit/internal/gateway
+            - pkg: github.com/remit/remit/internal/decisions
+            - pkg: github.com/remit/remit/internal/maintain
+            - pkg: github.com/remit/remit/internal/rulefiles
         policy-does-no-io:
           files: ["${base-path}/policy/**", "!$test"]
           deny:
