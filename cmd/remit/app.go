@@ -3,8 +3,12 @@ package main
 import (
 	"bufio"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"io"
+	"io/fs"
+	"os"
+	"sync"
 
 	"github.com/go-json-experiment/json/jsontext"
 
@@ -57,6 +61,28 @@ func (a *app) printBoard(result any, text func(io.Writer)) error {
 // session opens the installation for the operations of one caller.
 func (a *app) session(as string) (*ops.Session, error) {
 	return ops.Open(openclaw.Location{StateDir: a.stateDir, Profile: a.profile}, as, func(note string) { a.note(note) })
+}
+
+// noteOnce is note for a process that runs for long, and meets the same thing again and again.
+func (a *app) noteOnce() func(string) {
+	var told sync.Map
+	return func(note string) {
+		if _, repeated := told.LoadOrStore(note, true); !repeated {
+			a.note(note)
+		}
+	}
+}
+
+// noteAbsent says which of the config and the board count as empty.
+func (a *app) noteAbsent(session *ops.Session) {
+	if note := session.DisabledNote(); note != "" {
+		a.note(note)
+	}
+	for _, path := range []string{session.State.ConfigPath, session.State.Path(openclaw.BoardDB)} {
+		if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
+			a.note(path + " does not exist, and counts as empty")
+		}
+	}
 }
 
 // note tells the user something that has no bearing on the exit code.

@@ -1,6 +1,8 @@
 package main
 
 import (
+	"context"
+	"errors"
 	"fmt"
 	"io"
 	"os"
@@ -14,19 +16,28 @@ import (
 
 func newDemoCommand(a *app) *cobra.Command {
 	var keep string
+	var serves bool
+	var page pageFlags
 	cmd := &cobra.Command{
 		Use:   "demo",
 		Short: "Migrate and judge an example installation",
 		Long: `Builds a small legacy installation in a temporary folder, migrates it and judges its cards.
-It needs no Docker, Git or OpenClaw, and does not touch your own installation.`,
+It needs no Docker, Git or OpenClaw, and does not touch your own installation.
+With --serve it shows a fuller example in the browser, writable, until you interrupt it.`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) (err error) {
+			if !serves && (cmd.Flags().Changed("port") || cmd.Flags().Changed("open")) {
+				return errors.New("--port and --open go with --serve")
+			}
 			root := keep
 			if root == "" {
 				if root, err = os.MkdirTemp("", "remit-demo-"); err != nil {
 					return err
 				}
 				defer os.RemoveAll(root)
+			}
+			if serves {
+				return serveDemo(cmd.Context(), a, root, page)
 			}
 			result, err := demo.Run(cmd.Context(), root)
 			if err != nil {
@@ -36,7 +47,18 @@ It needs no Docker, Git or OpenClaw, and does not touch your own installation.`,
 		},
 	}
 	cmd.Flags().StringVar(&keep, "keep", "", "build the example in this new or empty `directory`, and leave it there")
+	cmd.Flags().BoolVar(&serves, "serve", false, "serve the example as a page, as remit serve would")
+	page.addTo(cmd, true)
 	return cmd
+}
+
+func serveDemo(ctx context.Context, a *app, root string, page pageFlags) error {
+	session, stop, err := demo.Open(ctx, root, a.noteOnce())
+	if err != nil {
+		return err
+	}
+	defer stop()
+	return page.serve(ctx, a, session)
 }
 
 func printDemo(w io.Writer, result demo.Result, kept bool) {
@@ -57,5 +79,6 @@ func printDemo(w io.Writer, result demo.Result, kept bool) {
 		{"remit doctor --fix", "move it, after a backup"},
 		{"remit check", "judge every ready card"},
 		{"remit check --agent main", "make an agent fit for confined work"},
+		{"remit serve", "see the board in a browser (remit demo --serve shows an example)"},
 	})
 }

@@ -11,6 +11,7 @@ import (
 	"al.essio.dev/pkg/shellescape"
 	"github.com/spf13/cobra"
 
+	"github.com/remit/remit/internal/report"
 	"github.com/remit/remit/internal/term"
 	"github.com/remit/remit/migrate"
 )
@@ -70,16 +71,9 @@ func exportHeld(a *app, name, path string, original []byte) error {
 func shellWord(text string) string { return term.Clean(shellescape.Quote(text)) }
 
 func printHeldRecords(w io.Writer, held []migrate.HeldRecord) {
-	underKey := map[[2]string]int{}
-	for _, record := range held {
-		underKey[[2]string{record.Source, record.Key}]++
-	}
-	for _, record := range held {
-		name := record.Source + "/" + record.Key
-		if underKey[[2]string{record.Source, record.Key}] > 1 {
-			name += "@" + record.ID
-		}
-		fmt.Fprintf(w, "%s\n  %s: %s\n  %s\n", term.Bold(term.Clean(name)), term.Warn(term.Clean(record.Code)), term.Clean(record.Reason),
+	for i, step := range report.HeldSteps(held) {
+		record := held[i]
+		fmt.Fprintf(w, "%s\n  %s: %s\n  %s\n", term.Bold(term.Clean(step.Name)), term.Warn(term.Clean(record.Code)), term.Clean(record.Reason),
 			term.Dim(term.Count(record.Size, "byte")+" from "+term.Clean(record.File)))
 		var rows [][]string
 		for _, d := range record.Differences {
@@ -89,8 +83,10 @@ func printHeldRecords(w io.Writer, held []migrate.HeldRecord) {
 		if len(rows) > 0 {
 			term.Table(w, "    ", []string{"FIELD", "CURRENT", "LEGACY"}, rows)
 		}
-		next := map[string]string{"conflict": "resolve %s --keep current (or legacy)", "orphan": "resolve %s --set-aside (or --keep legacy, once its card or task is there)"}[record.Code]
-		fmt.Fprintf(w, "  %s remit doctor "+cmp.Or(next, "held %s --export FILE")+"\n\n", term.Bold("Next:"), shellWord(name))
+		if step.Otherwise != "" {
+			step.Command += " (" + step.Otherwise + ")"
+		}
+		fmt.Fprintf(w, "  %s %s\n\n", term.Bold("Next:"), step.Command)
 	}
 	fmt.Fprintln(w, term.Count(len(held), "record"), "held.")
 }

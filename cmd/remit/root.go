@@ -26,6 +26,7 @@ Exit status:
 	root.AddCommand(newAuditCommand(a))
 	root.AddCommand(newWorkboardCommand(a))
 	root.AddCommand(newTasksCommand(a))
+	root.AddCommand(newServeCommand(a))
 	root.AddCommand(newPluginCommand(a))
 	root.AddCommand(newDecisionsCommand(a))
 	root.AddCommand(newDemoCommand(a))

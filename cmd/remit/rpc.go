@@ -1,15 +1,11 @@
 package main
 
 import (
-	"errors"
 	"fmt"
-	"io/fs"
-	"os"
 	"strings"
 
 	"github.com/spf13/cobra"
 
-	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/ops"
 	"github.com/remit/remit/internal/rpc"
 )
@@ -50,14 +46,7 @@ func newRPCCommand(a *app) *cobra.Command {
 				return err
 			}
 			session.PathMap = pathMap
-			if note := session.DisabledNote(); note != "" {
-				a.note(note)
-			}
-			for _, path := range []string{session.State.ConfigPath, session.State.Path(openclaw.BoardDB)} {
-				if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
-					a.note(path + " does not exist, and counts as empty")
-				}
-			}
+			a.noteAbsent(session)
 			a.printed = true // stdout holds frames alone, also under --json
 			return rpc.Serve(cmd.Context(), session, cmd.InOrStdin(), a.stdout)
 		},

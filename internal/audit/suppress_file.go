@@ -16,9 +16,12 @@ import (
 
 const maxSuppressionsBytes = 4 << 20
 
+// SuppressionsFile is where a state directory keeps its suppressions.
+const SuppressionsFile = openclaw.RemitDir + "/suppressions.json5"
+
 // DefaultSuppressions reads the suppressions of a state directory, which need not have any.
 func DefaultSuppressions(stateDir string) (Suppressions, error) {
-	file := filepath.Join(stateDir, openclaw.RemitDir, "suppressions.json5")
+	file := filepath.Join(stateDir, SuppressionsFile)
 	if _, err := os.Lstat(file); errors.Is(err, fs.ErrNotExist) {
 		return Suppressions{}, nil
 	}

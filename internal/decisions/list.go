@@ -35,6 +35,9 @@ type Listing struct {
 	Damaged   int      `json:"damaged"`   // lines passed over because they are no records
 }
 
+// File is the one to which records are appended.
+func File(state openclaw.State) string { return state.Path(openclaw.RemitDir, newerFile) }
+
 // List reads the record. It takes no lock and creates nothing.
 func List(ctx context.Context, state openclaw.State, filter Filter) (Listing, error) {
 	listing := Listing{Decisions: []Record{}}

@@ -55,6 +55,17 @@ func NewID() string {
 	return hex.EncodeToString(id[:])
 }
 
+// SetReasons keeps of a verdict's reasons and warnings what a record holds.
+func (r *Record) SetReasons(reasons, warnings []policy.Reason) {
+	r.Reasons, r.Warnings = nil, nil
+	for _, reason := range reasons {
+		r.Reasons = append(r.Reasons, Reason{Code: reason.Code, Message: reason.Message})
+	}
+	for _, warning := range warnings {
+		r.Warnings = append(r.Warnings, warning.Code)
+	}
+}
+
 // Codes lists the codes of the reasons, each once.
 func (r Record) Codes() []string {
 	var codes []string

@@ -8,6 +8,7 @@ import (
 
 	"github.com/remit/remit/doctor"
 	"github.com/remit/remit/gate"
+	"github.com/remit/remit/internal/openclaw"
 )
 
 // Result is what the migration and the gate made of the example.
@@ -21,22 +22,42 @@ type Result struct {
 
 // Run builds the example in root, which must be an empty folder, migrates it and judges its cards.
 func Run(ctx context.Context, root string) (Result, error) {
-	root, err := build(ctx, root)
+	example, err := start(ctx, root, legacyCards)
 	if err != nil {
 		return Result{}, err
 	}
-	result := Result{StateDir: filepath.Join(root, "state"), ExampleContainers: true}
-	environ := []string{"HOME=" + filepath.Join(root, "home"), "TMPDIR=" + root, "OPENCLAW_STATE_DIR=" + result.StateDir}
-	if result.Doctor, err = doctor.Fix(ctx, doctor.Options{Environ: environ}); err != nil {
-		return Result{}, err
-	}
+	defer example.engine.close()
+	report, err := example.check(ctx)
+	return Result{StateDir: example.stateDir, ExampleContainers: true, Doctor: example.migration, Decisions: report.Decisions}, err
+}
 
-	engine, err := startEngine(ctx, environ)
+// installation is the example once it has been migrated and its engine runs.
+type installation struct {
+	stateDir  string
+	location  openclaw.Location
+	migration doctor.Report
+	engine    *engine
+}
+
+func start(ctx context.Context, root string, cards []byte) (*installation, error) {
+	root, err := build(ctx, root, cards)
 	if err != nil {
-		return Result{}, err
+		return nil, err
 	}
-	defer engine.close()
-	report, err := gate.Check(ctx, gate.Options{As: "operator.write", Environ: append(environ, "DOCKER_HOST="+engine.host), WorkDir: root})
-	result.Decisions = report.Decisions
-	return result, err
+	example := &installation{stateDir: filepath.Join(root, "state")}
+	environ := []string{"HOME=" + filepath.Join(root, "home"), "TMPDIR=" + root, "OPENCLAW_STATE_DIR=" + example.stateDir}
+	if example.migration, err = doctor.Fix(ctx, doctor.Options{Environ: environ}); err != nil {
+		return nil, err
+	}
+	if example.engine, err = startEngine(ctx, environ); err != nil {
+		return nil, err
+	}
+	// The Gateway's port is the stand-in's too, so that nothing can reach a real Gateway on the default one.
+	environ = append(environ, "DOCKER_HOST="+example.engine.host(), "OPENCLAW_GATEWAY_PORT="+example.engine.port)
+	example.location = openclaw.Location{Environ: environ, WorkDir: root}
+	return example, nil
+}
+
+func (i *installation) check(ctx context.Context) (gate.Report, error) {
+	return gate.Check(ctx, gate.Options{As: "operator.write", Environ: i.location.Environ, WorkDir: i.location.WorkDir})
 }

@@ -18,14 +18,14 @@ var (
 	//go:embed openclaw.json5
 	config []byte
 	//go:embed cards.json
-	cards []byte
+	legacyCards []byte
 )
 
 // The card whose worker left a container behind, from before a change of settings.
 const staleAgent, staleCard = "data", "5c83b6a4-1d72-4e9f-86c5-7f2a9e0d4b16"
 
-// build writes the example and returns its canonical root.
-func build(ctx context.Context, root string) (string, error) {
+// build writes the example with these legacy cards, and returns its canonical root.
+func build(ctx context.Context, root string, cards []byte) (string, error) {
 	root, err := sandbox.Canonical(root)
 	if err == nil {
 		err = os.MkdirAll(root, 0o700)

@@ -13,11 +13,6 @@ import (
 	"github.com/remit/remit/internal/workboard"
 )
 
-type sessionRow struct {
-	Key, Label, DisplayName, Status string
-	HasActiveRun, AbortedLastRun    bool
-}
-
 type message struct {
 	Role    string
 	Content json.RawMessage // a text, or a list of parts
@@ -26,21 +21,21 @@ type message struct {
 // Capture gives the card of a session, and makes one from the session's name, state and last
 // exchange if there is none. The fields are those of a new card, and win over the session's.
 func (d Dispatcher) Capture(ctx context.Context, key string, fields workboard.Input) (card *workboard.Card, err error) {
-	var described struct{ Session *sessionRow }
+	var session sessionRow
 	var history struct{ Messages []message }
-	err = d.connected(ctx, func(l *link) error {
-		if err := l.call(ctx, "sessions.describe", map[string]string{"key": key}, &described); err != nil {
+	err = d.connected(ctx, func(l *link) (err error) {
+		if session, err = l.describeSession(ctx, key); err != nil {
 			return err
 		}
-		if described.Session == nil || described.Session.Key == "" {
+		if session.Key == "" {
 			return &workboard.Refusal{Message: fmt.Sprintf("the Gateway has no session %s; openclaw sessions lists them", key)}
 		}
-		return l.call(ctx, "chat.history", map[string]any{"sessionKey": described.Session.Key, "limit": 40}, &history)
+		return l.call(ctx, "chat.history", map[string]any{"sessionKey": session.Key, "limit": 40}, &history)
 	})
 	if err != nil {
 		return nil, err
 	}
-	in := described.Session.card(history.Messages)
+	in := session.card(history.Messages)
 	for name := range fields {
 		if fields.Text(name) != "" {
 			in[name] = fields[name]
@@ -66,12 +61,12 @@ func (s sessionRow) card(messages []message) workboard.Input {
 	if parts := strings.SplitN(s.Key, ":", 3); len(parts) == 3 && parts[0] == "agent" {
 		in["agentId"] = parts[1]
 	}
-	switch {
-	case s.HasActiveRun || s.Status == "running":
+	switch s.state() {
+	case "running":
 		in["status"] = "running"
-	case s.AbortedLastRun || slices.Contains([]string{"failed", "killed", "timeout"}, s.Status):
+	case "failed", "killed", "timeout":
 		in["status"] = "blocked"
-	case s.Status == "done":
+	case "done":
 		in["status"] = "review"
 	}
 	return in

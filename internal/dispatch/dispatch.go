@@ -27,6 +27,8 @@ type Dispatcher struct {
 	Gateway  gateway.Named
 	// Timeout bounds each request to the Gateway. Zero is 30 seconds.
 	Timeout time.Duration
+	// Offline dials nothing, as if no Gateway were running.
+	Offline bool
 	// DryRun has Pass, Start and Sync give their result and write nothing.
 	DryRun bool
 	// Note hears of what has no bearing on a result.

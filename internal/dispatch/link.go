@@ -57,12 +57,20 @@ func (l *link) close() {
 
 // named is the Gateway that the caller or, as in OpenClaw, the environment names.
 func (l *link) named() gateway.Named {
+	if l.Offline {
+		return gateway.Named{}
+	}
 	named := l.Gateway
 	named.URL = cmp.Or(strings.TrimSpace(named.URL), strings.TrimSpace(l.inst.Env()["OPENCLAW_GATEWAY_URL"]))
 	return named
 }
 
-func (l *link) endpoint() (gateway.Found, error) { return gateway.Find(l.inst, l.named()) }
+func (l *link) endpoint() (gateway.Found, error) {
+	if l.Offline {
+		return gateway.Found{}, gateway.ErrNotRunning
+	}
+	return gateway.Find(l.inst, l.named())
+}
 
 func (l *link) bounded(ctx context.Context) (context.Context, context.CancelFunc) {
 	return context.WithTimeout(ctx, cmp.Or(l.Timeout, 30*time.Second))

@@ -61,7 +61,11 @@ func (s *starter) connect(ctx context.Context) error {
 	if err := s.dial(ctx); err != nil {
 		return err
 	}
-	if len(s.client.Methods) > 0 && !s.client.Has(startMethod) {
+	return s.hasWorkboard()
+}
+
+func (l *link) hasWorkboard() error {
+	if len(l.client.Methods) > 0 && !l.client.Has(startMethod) {
 		return fmt.Errorf("%w: %s; enable Workboard in OpenClaw, or upgrade it", gateway.ErrUnknownMethod, startMethod)
 	}
 	return nil
@@ -161,19 +165,11 @@ func (s *starter) record(ctx context.Context, outcome Outcome, verdict judge.Ver
 		return outcome
 	}
 	record := decisions.Record{
-		Source: "dispatch", Mode: decisions.ModeEnforce, PolicyDigest: s.policy().Digest(), Caller: s.Caller.Kind,
+		Source: "dispatch", Mode: decisions.ModeEnforce, PolicyDigest: s.policy().Digest(), Caller: s.Caller.String(),
 		CardID: outcome.CardID, Title: outcome.Title, SessionKey: outcome.SessionKey,
 		Agent: verdict.Input.Agent.ID, Authority: verdict.Decision.Authority,
 	}
-	if s.Caller.Agent != "" {
-		record.Caller += ":" + s.Caller.Agent
-	}
-	for _, reason := range outcome.Reasons {
-		record.Reasons = append(record.Reasons, decisions.Reason{Code: reason.Code, Message: reason.Message})
-	}
-	for _, warning := range outcome.Warnings {
-		record.Warnings = append(record.Warnings, warning.Code)
-	}
+	record.SetReasons(outcome.Reasons, outcome.Warnings)
 	var err error
 	if outcome.Decision, err = decisions.Append(ctx, s.inst.State, record); err != nil {
 		s.Note(fmt.Sprintf("the refusal of card %s could not be recorded: %v", outcome.CardID, err))

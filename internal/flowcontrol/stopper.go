@@ -48,6 +48,7 @@ func (s *stopper) dial(ctx context.Context) (*gateway.Client, error) {
 	if err != nil {
 		return nil, err
 	}
+	defer installation.Close()
 	endpoint, err := gateway.Local(installation)
 	if err != nil {
 		return nil, err

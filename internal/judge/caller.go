@@ -29,6 +29,14 @@ func ParseCaller(as string) (Caller, error) {
 	return Caller{}, fmt.Errorf("the caller %q is none of operator.read, operator.write, operator.admin and agent:<id>", as)
 }
 
+// String is the caller as [ParseCaller] reads it.
+func (c Caller) String() string {
+	if c.Agent != "" {
+		return c.Kind + ":" + c.Agent
+	}
+	return c.Kind
+}
+
 func (j *Judge) callerFacts(caller Caller) policy.Caller {
 	facts, config := policy.Caller{Kind: caller.Kind, Agent: caller.Agent}, j.inst.Config
 	if caller.Kind != "agent" {

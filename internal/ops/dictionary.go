@@ -136,6 +136,11 @@ var dictionary = []meaning{
 	{key: "severity", kind: "string", help: "only findings with this severity", values: "warn error"},
 	{key: "code", kind: "string", help: "only findings with this code"},
 	{key: "findingLimit", kind: "integer", help: "how many findings to give; all unless given"},
+	{key: "beforeId", kind: "string", help: "the card that is to follow it; it goes last unless one is given"},
+	{key: "engine", kind: "string", help: "stands for a model, in place of the agent's own", values: "codex claude"},
+	{key: "hostPath", kind: "string", help: "only the holders of this path, of a folder above it, or of something inside it"},
+	{key: "allow", kind: "boolean", help: "only starts that were allowed, or only those that were denied"},
+	{key: "decisionLimit", kind: "integer", help: "how many decisions to give; 200 unless given"},
 	{key: "dryRun", kind: "boolean", help: "only say what would be done"},
 	{key: "apply", kind: "boolean", help: "make the changes"},
 }

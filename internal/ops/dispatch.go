@@ -17,7 +17,7 @@ type StartResult struct {
 
 // Dispatcher starts and follows workers as this caller. It does not check the caller's scope.
 func (s *Session) Dispatcher() dispatch.Dispatcher {
-	return dispatch.Dispatcher{Location: s.Location, Board: s.Board(), Caller: s.Caller, PathMap: s.PathMap, Note: s.Note}
+	return dispatch.Dispatcher{Location: s.Location, Board: s.Board(), Caller: s.Caller, PathMap: s.PathMap, Offline: s.Offline, Note: s.Note}
 }
 
 func dispatchOperations() []Operation {
@@ -43,12 +43,20 @@ func dispatchOperations() []Operation {
 	}
 }
 
-func dispatchCards(ctx context.Context, s *Session, in workboard.Input) (any, error) {
+func passOptions(in workboard.Input) (dispatch.Options, error) {
 	starts, _ := in["maxStarts"].(float64)
 	if in.Has("maxStarts") && (starts < 1 || starts != math.Trunc(starts)) {
-		return nil, &workboard.Refusal{Message: "maxStarts must be a whole number above 0"}
+		return dispatch.Options{}, &workboard.Refusal{Message: "maxStarts must be a whole number above 0"}
 	}
-	report, err := s.Dispatcher().Pass(ctx, dispatch.Options{Board: in.Text("boardId"), MaxStarts: int(min(starts, math.MaxInt32/2))})
+	return dispatch.Options{Board: in.Text("boardId"), MaxStarts: int(min(starts, math.MaxInt32/2))}, nil
+}
+
+func dispatchCards(ctx context.Context, s *Session, in workboard.Input) (any, error) {
+	options, err := passOptions(in)
+	if err != nil {
+		return nil, err
+	}
+	report, err := s.Dispatcher().Pass(ctx, options)
 	if err != nil && report != nil {
 		return nil, fmt.Errorf("the pass ended early, with %d started: %w", len(report.Started), err)
 	}

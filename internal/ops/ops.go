@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/remit/remit/internal/judge"
@@ -32,6 +33,9 @@ type Operation struct {
 	Summary string
 	// Params names the parameters, with a trailing ! on a required one; see [Operation.Parameters].
 	Params string
+	// Alone keeps other calls of this process waiting. Looking for a Gateway, as a change to a flow
+	// does, drops the file locks of every database connection in the process.
+	Alone bool
 	// Run gives a result for [workboard.Marshal].
 	Run func(ctx context.Context, s *Session, in workboard.Input) (any, error)
 }
@@ -42,6 +46,8 @@ type Session struct {
 	State    openclaw.State
 	Caller   judge.Caller
 	PathMap  []string
+	// Offline is for an installation that has no Gateway, such as the example: none is dialled.
+	Offline bool
 	// Note hears of what has no bearing on a result, such as a damaged card that a list left out.
 	Note func(string)
 	// Clock stands in for [time.Now] in tests.
@@ -70,7 +76,9 @@ func Find(name string) (Operation, bool) {
 	return Operation{}, false
 }
 
-// Call runs an operation within the caller's scope.
+var running sync.RWMutex
+
+// Call runs an operation within the caller's scope. Calls may overlap.
 func (s *Session) Call(ctx context.Context, name string, in workboard.Input) (any, error) {
 	op, found := Find(name)
 	if !found {
@@ -82,6 +90,12 @@ func (s *Session) Call(ctx context.Context, name string, in workboard.Input) (an
 	if in == nil {
 		in = workboard.Input{}
 	}
+	turn := running.RLocker()
+	if op.Alone {
+		turn = &running
+	}
+	turn.Lock()
+	defer turn.Unlock()
 	return op.Run(ctx, s, in)
 }
 

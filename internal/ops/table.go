@@ -10,7 +10,7 @@ import (
 // All lists every operation.
 func All() []Operation {
 	return slices.Concat(cardOperations(), workflowOperations(), dispatchOperations(), attachmentOperations(), boardOperations(), notificationOperations(),
-		flowReadOperations(), flowOperations())
+		flowReadOperations(), flowOperations(), viewOperations(), workerOperations(), reviewOperations())
 }
 
 // step is an operation of the card store.

@@ -2,6 +2,7 @@
 package rpc
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -72,22 +73,35 @@ func Serve(ctx context.Context, session *ops.Session, in io.Reader, out io.Write
 		case err := <-ended:
 			return err
 		case req := <-incoming:
-			line, err := workboard.Marshal(answer(ctx, session, req))
-			if err != nil {
-				line, _ = workboard.Marshal(failed(req, &failure{Code: codeRefused, Message: "the call was made, but its result cannot be written as JSON"}))
-			}
-			if _, err := out.Write(append(line, '\n')); err != nil {
+			if _, err := out.Write(append(encode(req, answer(ctx, session.Call, req)), '\n')); err != nil {
 				return err
 			}
 		}
 	}
 }
 
-func answer(ctx context.Context, session *ops.Session, req request) response {
+// Call is [ops.Session.Call], or a wrapper of it.
+type Call func(ctx context.Context, method string, params workboard.Input) (any, error)
+
+// Answer gives the response to one frame that came by another way than a line.
+func Answer(ctx context.Context, call Call, frame []byte) []byte {
+	req := parse(bytes.TrimSpace(frame), len(frame) <= MaxLineBytes)
+	return encode(req, answer(ctx, call, req))
+}
+
+func encode(req request, res response) []byte {
+	frame, err := workboard.Marshal(res)
+	if err != nil {
+		frame, _ = workboard.Marshal(failed(req, &failure{Code: codeRefused, Message: "the call was made, but its result cannot be written as JSON"}))
+	}
+	return frame
+}
+
+func answer(ctx context.Context, call Call, req request) response {
 	if req.problem != nil {
 		return failed(req, &failure{Code: codeInvalid, Message: req.problem.Error()})
 	}
-	result, err := session.Call(ctx, req.method, req.params)
+	result, err := call(ctx, req.method, req.params)
 	if err != nil {
 		return failed(req, failureOf(req.method, err))
 	}

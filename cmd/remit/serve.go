@@ -1,0 +1,98 @@
+package main
+
+import (
+	"context"
+	"encoding/json"
+	"fmt"
+	"html"
+	"io"
+	"os"
+	"strings"
+
+	"github.com/cli/browser"
+	"github.com/spf13/cobra"
+	xterm "golang.org/x/term"
+
+	"github.com/remit/remit/internal/ops"
+	"github.com/remit/remit/internal/web"
+)
+
+func newServeCommand(a *app) *cobra.Command {
+	var as string
+	var pathMap []string
+	var page pageFlags
+	cmd := &cobra.Command{
+		Use:   "serve",
+		Short: "Show the board in a browser, with the verdict on every card",
+		Long: `Serves the board, the access review, flows, decisions and held records on 127.0.0.1,
+until you interrupt it. The first line is the address. Its token is new at each
+start, and gives whoever has it the scope of --as. The page is read-only unless
+--as allows more.`,
+		Example: `  remit serve --open               look
+  remit serve --as operator.write  also edit, move and dispatch`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			session, err := a.session(as)
+			if err != nil {
+				return err
+			}
+			session.PathMap, session.Note = pathMap, a.noteOnce()
+			return page.serve(cmd.Context(), a, session)
+		},
+	}
+	cmd.Flags().StringVar(&as, "as", ops.Read, "the `caller`: operator.read, operator.write, operator.admin or agent:ID")
+	cmd.Flags().StringArrayVar(&pathMap, "path-map", nil, "a `HOST=GATEWAY` pair of paths, for a Gateway that runs in a container (repeatable)")
+	page.addTo(cmd, false)
+	return cmd
+}
+
+type pageFlags struct {
+	port uint16
+	open bool
+}
+
+func (f *pageFlags) addTo(cmd *cobra.Command, opens bool) {
+	cmd.Flags().Uint16Var(&f.port, "port", 0, "the page's `port`; 0, the default, takes any free one")
+	cmd.Flags().BoolVar(&f.open, "open", opens, "open the page in your browser, when run in a terminal")
+}
+
+func (f pageFlags) serve(ctx context.Context, a *app, session *ops.Session) error {
+	server, err := web.Listen(ctx, session, int(f.port))
+	if err != nil {
+		return err
+	}
+	if err := a.printAddress(server.URL()); err != nil {
+		return err
+	}
+	a.noteAbsent(session)
+	if session.Caller.Kind == ops.Read {
+		a.note("the page is read-only; --as operator.write allows changes")
+	}
+	if xterm.IsTerminal(int(os.Stdout.Fd())) {
+		a.note("press Ctrl-C to stop")
+		if f.open {
+			go openBrowser(a, server.URL())
+		}
+	}
+	return server.Serve(ctx)
+}
+
+// printAddress keeps to one line also as JSON, since a script reads it while the server runs on.
+func (a *app) printAddress(url string) error {
+	if a.printed = true; !a.json {
+		_, err := fmt.Fprintln(a.stdout, url)
+		return err
+	}
+	return json.NewEncoder(a.stdout).Encode(struct {
+		URL string `json:"url"`
+	}{url})
+}
+
+// openBrowser goes through a private file, because any user can read a command line.
+func openBrowser(a *app, url string) {
+	browser.Stdout, browser.Stderr = io.Discard, io.Discard
+	forward := `<!doctype html><meta http-equiv="refresh" content="0;url=` + html.EscapeString(url) + `">`
+	if err := browser.OpenReader(strings.NewReader(forward)); err != nil {
+		a.note("no browser could be opened; open the address yourself")
+	}
+}

@@ -1,0 +1,105 @@
+package demo
+
+import (
+	"bytes"
+	"context"
+	_ "embed"
+	"errors"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/alchemy/json5"
+
+	"github.com/remit/remit/internal/decisions"
+	"github.com/remit/remit/internal/flowcontrol"
+	"github.com/remit/remit/internal/ops"
+	"github.com/remit/remit/internal/workboard"
+)
+
+//go:embed history.json5
+var history []byte
+
+// heldCard has a word for a time, so the migration holds it back.
+const heldCard = `,{"id": "8d47a1f7-06b5-4c34-a9f8-a3d6b4e2f701", "title": "Tidy the changelog", "status": "todo", "priority": "low",
+	"labels": [], "position": 8000, "createdAt": 1779962880000, "updatedAt": "yesterday"}]`
+
+// Open builds the example in root, with enough history to fill every page, and gives a writer's
+// session on it. Its engine runs until stop is called.
+func Open(ctx context.Context, root string, note func(string)) (session *ops.Session, stop func(), err error) {
+	example, err := start(ctx, root, slices.Concat(bytes.TrimRight(legacyCards, "]\r\n"), []byte(heldCard)))
+	if err != nil {
+		return nil, nil, err
+	}
+	if session, err = ops.Open(example.location, ops.Write, note); err == nil {
+		session.Offline = true
+		err = errors.Join(replay(ctx, *session), example.recordVerdicts(ctx, session))
+	}
+	if err != nil {
+		example.engine.close()
+		return nil, nil, err
+	}
+	return session, example.engine.close, nil
+}
+
+func replay(ctx context.Context, session ops.Session) error {
+	var calls []struct {
+		Ago        int
+		As, Method string
+		Params     workboard.Input
+	}
+	if err := json5.Unmarshal(history, &calls); err != nil {
+		return err
+	}
+	ids := map[string]string{}
+	for _, call := range calls {
+		session.Clock = func() time.Time { return time.Now().Add(-time.Duration(call.Ago) * time.Minute) }
+		for key, value := range call.Params {
+			call.Params[key] = withIDs(value, ids)
+		}
+		result, err := session.Call(ctx, call.Method, call.Params)
+		if err != nil {
+			return fmt.Errorf("%s: %w", call.Method, err)
+		}
+		switch result := result.(type) {
+		case ops.CardResult:
+			ids[call.As] = result.Card.ID
+		case flowcontrol.Result:
+			if !result.Applied {
+				return fmt.Errorf("%s: %s", call.Method, result.Message)
+			}
+			ids[call.As] = result.Flow.FlowID
+		}
+	}
+	return nil
+}
+
+func withIDs(value any, ids map[string]string) any {
+	switch value := value.(type) {
+	case string:
+		if name, named := strings.CutPrefix(value, "$"); named {
+			return ids[name]
+		}
+	case []any:
+		for i := range value {
+			value[i] = withIDs(value[i], ids)
+		}
+	}
+	return value
+}
+
+// recordVerdicts puts the gate's verdicts on the ready cards into the decision record, as an observing plugin would.
+func (i *installation) recordVerdicts(ctx context.Context, session *ops.Session) error {
+	report, err := i.check(ctx)
+	for _, d := range report.Decisions {
+		record := decisions.Record{
+			Source: "demo", Mode: decisions.ModeObserve, Caller: ops.Write, PolicyDigest: report.Policy,
+			CardID: d.CardID, Title: d.Title, Agent: d.Agent, SessionKey: d.SessionKey, Authority: d.Authority, Allow: d.Allow,
+		}
+		record.SetReasons(d.Reasons, d.Warnings)
+		_, failed := decisions.Append(ctx, session.State, record)
+		err = errors.Join(err, failed)
+	}
+	return err
+}

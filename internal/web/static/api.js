@@ -1,0 +1,90 @@
+// Calls of the table of operations.
+import { redraw } from "./screen.js";
+
+export class Failure extends Error {
+  /**
+   * @param {string} message
+   * @param {Card} [current] the card as it is now, after a conflict
+   */
+  constructor(message, current) {
+    super(message);
+    this.current = current;
+  }
+}
+
+/** @param {unknown} error */
+export const messageOf = (error) => (error instanceof Error ? error.message : String(error));
+
+/**
+ * @param {string} path
+ * @param {RequestInit} [init]
+ */
+async function request(path, init) {
+  const response = await fetch(path, init).catch(() => {
+    throw new Failure("remit does not answer. Is remit serve still running?");
+  });
+  if (!response.ok) throw new Failure((await response.text()).trim());
+  return response.json();
+}
+
+/**
+ * @template {keyof Results} Method
+ * @param {Method} method
+ * @param {object} [params]
+ * @returns {Promise<Results[Method]>}
+ */
+export async function call(method, params = {}) {
+  const frame = await request("/api/rpc", {
+    method: "POST",
+    headers: { "Content-Type": "application/json" },
+    body: JSON.stringify({ type: "req", id: 1, method, params }),
+  });
+  if (!frame.ok) throw new Failure(frame.error.message, frame.error.details?.card);
+  return frame.payload;
+}
+
+/** @type {Settings} */
+export const settings = await request("/api/settings");
+
+/**
+ * The latest answer to one question. An answer that a later question has overtaken is dropped.
+ * @template {keyof Results} Method
+ */
+export class Query {
+  /** @type {Results[Method] | undefined} */
+  value;
+  error = "";
+  #method;
+  #asked = "";
+  #turn = 0;
+
+  /** @param {Method} method */
+  constructor(method) {
+    this.#method = method;
+  }
+
+  /**
+   * The old answer stays on show meanwhile, unless it was about something else.
+   * @param {object} [params]
+   * @param {string} [subject] what the question is about, if not all of its parameters
+   */
+  async read(params = {}, subject = JSON.stringify(params)) {
+    if (subject !== this.#asked) {
+      [this.#asked, this.value, this.error] = [subject, undefined, ""];
+      redraw();
+    }
+    const turn = ++this.#turn;
+    try {
+      const value = await call(this.#method, params);
+      if (turn === this.#turn) [this.value, this.error] = [value, ""];
+    } catch (error) {
+      if (turn === this.#turn) this.error = messageOf(error);
+    }
+    redraw();
+  }
+
+  /** Drops an answer that is on its way, since it predates a change. */
+  outdate() {
+    this.#turn++;
+  }
+}

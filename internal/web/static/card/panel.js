@@ -1,0 +1,77 @@
+// A card's panel. It is open while the address names a card, on whichever page.
+import { call, Query, settings } from "../api.js";
+import { dateTime, webLink, when, words } from "../format.js";
+import { gateway } from "../gateway.js";
+import { html, keyed, nothing, valueOf } from "../markup.js";
+import { address, go, param } from "../route.js";
+import { attempt } from "../toasts.js";
+import { facts, loaded, modal, options } from "../widgets.js";
+import { containerSection } from "./container.js";
+import { diagnosticsSection } from "./diagnostics.js";
+import { workspaceKinds } from "./draft.js";
+import { openEditor } from "./editor.js";
+import { recordSections } from "./records.js";
+import { authoritySections, verdictSection } from "./verdict.js";
+import { session, sessionKeyOf, workerSection } from "./worker.js";
+
+const shown = new Query("remit.card");
+let opened = "";
+
+export async function loadCard() {
+  const id = param("card");
+  if (id && id !== opened) gateway.read();
+  if (!(opened = id)) return;
+  await shown.read({ id });
+  const card = shown.value?.card;
+  if (card && sessionKeyOf(card)) session.read({ id: card.id }); // not waited for: it asks the Gateway
+}
+
+function close() {
+  const comment = /** @type {HTMLTextAreaElement | null} */ (document.querySelector("#comments textarea"));
+  if (!comment?.value.trim() || confirm("Discard the comment that you have typed?")) go(address({ card: "" }));
+}
+
+/** @param {CardView} view */
+function actions({ card, holds }) {
+  const { id, updatedAt: expectedUpdatedAt } = card;
+  const archived = Boolean(card.metadata?.archivedAt);
+  /** @type {import("../widgets.js").Option[]} */
+  const statuses = settings.statuses.filter((status) => !holds[status]).map((status) => [status, words(status)]);
+  const move = (/** @type {string} */ status) => attempt(call("remit.card.place", { id, status, expectedUpdatedAt }), `Moved to ${words(status)}.`);
+  const archive = () => attempt(call("workboard.cards.archive", { id, archived: !archived }), archived ? "The card is back." : "The card is archived.");
+  return html`<div class="line">
+    <select name="status" aria-label="Status" ?disabled=${!settings.writable} @change=${(/** @type {Event} */ event) => move(valueOf(event))}>${options(statuses, card.status)}</select>
+    ${settings.writable ? html`<button id="edit" @click=${() => openEditor(card)}>Edit</button><button id="archive" @click=${archive}>${archived ? "Unarchive" : "Archive"}</button>` : nothing}
+    <span class="hint push">${archived ? "Archived, " : ""}updated ${when(card.updatedAt)}</span>
+  </div>`;
+}
+
+/** @param {Card} card */
+function details(card) {
+  const { boardId = "default", workspace, scheduledAt } = card.metadata?.automation ?? {};
+  return html`${card.notes ? html`<p class="text notes">${card.notes}</p>` : nothing}
+    ${facts([
+      ["Card", html`<code>${card.id}</code>`],
+      ["Board", boardId],
+      ["Agent", card.agentId ?? "Unassigned"],
+      ["Priority", words(card.priority)],
+      ["Labels", card.labels.length ? card.labels.map((label) => html`<span class="label">${label}</span> `) : undefined],
+      ["Workspace", workspace && html`${workspaceKinds[workspace.kind] ?? workspace.kind}${workspace.branch ? `, on ${workspace.branch}` : ""}${workspace.path ? html`<code class="path">${workspace.path}</code>` : nothing}`],
+      ["Not before", scheduledAt ? dateTime(scheduledAt) : undefined],
+      ["Source", card.sourceUrl && webLink(card.sourceUrl)],
+    ])}`;
+}
+
+/** @param {CardView} view */
+function content(view) {
+  return html`${keyed(
+    view.card.id,
+    html`${actions(view)}${verdictSection(view)}${details(view.card)}${workerSection(view.card)}${diagnosticsSection(view)}
+      ${view.decision ? authoritySections(view.decision) : nothing}${containerSection(view)}${recordSections(view)}`,
+  )}`;
+}
+
+export function panelView() {
+  if (!param("card")) return nothing;
+  return modal({ kind: "panel", title: shown.value?.card.title ?? "Card", close }, html`<div class="body">${loaded(shown, content)}</div>`);
+}

@@ -1,0 +1,49 @@
+// Whether a card may start, why not, and by whose authority.
+import { holdText } from "../board/cards.js";
+import { count } from "../format.js";
+import { icon } from "../icons.js";
+import { html, nothing } from "../markup.js";
+import { badge, command, facts, problem, reason } from "../widgets.js";
+import { section } from "./section.js";
+
+/** @param {CardView} view */
+export function verdictSection({ card, decision, decisionProblem, commands, holds, judgedAs }) {
+  if (!decision) return problem(`the card could not be judged: ${decisionProblem}`);
+  const hold = card.status === "done" ? "" : holdText(holds, card.metadata?.automation?.scheduledAt);
+  return html`<section id="verdict" class="ruling ${decision.allow ? "good" : "bad"}">
+    <h3>
+      ${icon(decision.allow ? "allow" : "deny")}${decision.allow ? "Allowed" : `Denied for ${count(decision.reasons.length, "reason")}`}
+      <span class="hint">if <code>${judgedAs}</code> starts it</span>
+    </h3>
+    ${hold ? html`<p class="hold">${icon("wait")}${hold}</p>` : nothing}
+    ${decision.reasons.map((each) => reason(each, "bad"))}${decision.warnings.map((each) => reason(each, "warn"))}
+    ${commands.length ? html`<p class="hint">To make the config changes, run:</p>${command(commands.join("\n"))}` : nothing}
+  </section>`;
+}
+
+/** @param {Authority | null} authority */
+function authorityView(authority) {
+  if (!authority) return "None: it takes the caller's at its start";
+  if (authority.unrestricted) return html`${badge("warning", "Unrestricted")} the whole host`;
+  if (!authority.roots?.length) return "No folder";
+  return html`${authority.writable ? "Read and write" : "Read only"}${authority.roots.map((root) => html`<code class="path">${root}</code>`)}`;
+}
+
+/** @param {Decision} decision */
+export function authoritySections({ explanation, authority, cwd }) {
+  const passed = explanation.checks.filter((check) => check.result === "passed").length;
+  return html`
+    ${section(
+      { id: "authority", title: "Authority", open: true },
+      facts([
+        ["Stored", authorityView(explanation.stored)],
+        ["Caller's", authorityView(explanation.caller)],
+        ["Effective", authorityView(authority)],
+        ["Worker's folder", cwd ? html`<code class="path">${cwd}</code>` : "Chosen by OpenClaw"],
+      ]),
+    )}
+    ${section(
+      { id: "checks", title: "Checks", aside: html`<span class="number">${passed} of ${explanation.checks.length} passed</span>` },
+      html`<ul class="rows compact">${explanation.checks.map((check) => html`<li class="line">${badge(check.result)}${check.rule}</li>`)}</ul>`,
+    )}`;
+}
