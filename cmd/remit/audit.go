@@ -58,7 +58,7 @@ suppressed nor in the baseline, and for a partial review, such as one without a 
 	flags.StringVar(&f.baseline, "baseline", "", "an earlier JSON or SARIF report, whose findings do not fail this one (`file`)")
 	flags.StringVar(&f.suppressions, "suppressions", "", "the `file` of accepted findings (default <state>/remit/suppressions.json5)")
 	flags.BoolVar(&f.allowPartial, "allow-partial", false, "do not fail because something, such as the engine, was out of reach")
-	flags.StringArrayVar(&f.options.PathMap, "path-map", nil, "a `HOST=GATEWAY` pair of paths, for a Gateway that runs in a container (repeatable)")
+	addPathMapFlag(cmd, &f.options.PathMap)
 	return cmd
 }
 

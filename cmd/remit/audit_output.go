@@ -46,7 +46,7 @@ func (f *auditFlags) write(a *app, result audit.Result) error {
 func (f *auditFlags) render(w io.Writer, result audit.Result) error {
 	switch f.format {
 	case "json":
-		return (&app{stdout: w}).printJSON(result)
+		return writeJSON(w, result)
 	case "sarif":
 		return report.AuditSARIF(w, result)
 	case "html":

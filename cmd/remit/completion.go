@@ -1,16 +1,14 @@
 package main
 
 import (
-	"strings"
-
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
 
 	"github.com/remit/remit/doctor"
 	"github.com/remit/remit/internal/decisions"
+	"github.com/remit/remit/internal/gateway"
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/ops"
-	"github.com/remit/remit/internal/term"
 )
 
 // addCompletions fills in the completions that no command brings itself. It waits until a shell
@@ -25,7 +23,7 @@ func addCompletions(root *cobra.Command, a *app) {
 
 // completions is keyed by a command for its arguments, by "command --flag", or by "--flag" for any command.
 func (a *app) completions() map[string]cobra.CompletionFunc {
-	operators := []string{ops.Read, ops.Write, "operator.admin"}
+	operators := []string{ops.Read, ops.Write, gateway.Admin}
 	folders := cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs)
 	var releases []string
 	for _, release := range openclaw.Releases {
@@ -64,27 +62,5 @@ func registerCompletions(cmd *cobra.Command, completions map[string]cobra.Comple
 	})
 	for _, child := range cmd.Commands() {
 		registerCompletions(child, completions)
-	}
-}
-
-// completeAgents offers the words, then each configured agent's id behind a label.
-func (a *app) completeAgents(label string, words ...string) cobra.CompletionFunc {
-	return func(cmd *cobra.Command, _ []string, prefix string) (choices []string, _ cobra.ShellCompDirective) {
-		all := append([]string{}, words...)
-		// An installation that cannot be read offers no agent; the command itself will say why.
-		if in, err := openclaw.Open(cmd.Context(), openclaw.Location{StateDir: a.stateDir, Profile: a.profile}, ""); err == nil {
-			defer in.Close()
-			if in.Config != nil {
-				for _, agent := range in.Config.Roster {
-					all = append(all, label+term.Clean(agent.ID))
-				}
-			}
-		}
-		for _, choice := range all {
-			if strings.HasPrefix(choice, prefix) {
-				choices = append(choices, choice)
-			}
-		}
-		return choices, cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveKeepOrder
 	}
 }

@@ -4,15 +4,12 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"strconv"
-	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
 
 	"github.com/remit/remit/internal/decisions"
 	"github.com/remit/remit/internal/openclaw"
-	"github.com/remit/remit/internal/report"
 	"github.com/remit/remit/internal/term"
 )
 
@@ -63,7 +60,7 @@ It changes nothing, and exits 1 only when no decision has that id.`,
 }
 
 func (a *app) listDecisions(cmd *cobra.Command, filter decisions.Filter) error {
-	state, err := openclaw.Locate(openclaw.Location{StateDir: a.stateDir, Profile: a.profile})
+	state, err := openclaw.Locate(a.location())
 	if err != nil {
 		return err
 	}
@@ -91,74 +88,4 @@ func (a *app) listDecisions(cmd *cobra.Command, filter decisions.Filter) error {
 		return errFindings
 	}
 	return err
-}
-
-// parseSince takes an age or a time. A time with no zone is local.
-func parseSince(text string, now time.Time) (time.Time, error) {
-	if text = strings.TrimSpace(text); text == "" {
-		return time.Time{}, nil
-	}
-	if count, ok := strings.CutSuffix(text, "d"); ok {
-		if days, err := strconv.ParseUint(count, 10, 16); err == nil {
-			return now.AddDate(0, 0, -int(days)), nil
-		}
-	}
-	if age, err := time.ParseDuration(text); err == nil && age >= 0 {
-		return now.Add(-age), nil
-	}
-	for _, layout := range []string{time.RFC3339, time.DateTime, "2006-01-02 15:04", time.DateOnly} {
-		if since, err := time.ParseInLocation(layout, text, now.Location()); err == nil {
-			return since, nil
-		}
-	}
-	return time.Time{}, fmt.Errorf("--since %q is neither an age (90m, 7d) nor a time (2026-10-01, 2026-10-01T08:00:00Z)", text)
-}
-
-func recordVerdict(r decisions.Record) string {
-	switch {
-	case r.Allow:
-		return term.Good("allowed")
-	case r.Mode == decisions.ModeObserve:
-		return term.Warn("would deny")
-	}
-	return term.Bad("denied")
-}
-
-func writeRecords(w io.Writer, records []decisions.Record) {
-	var rows [][]string
-	for _, r := range records {
-		card := []rune(term.Clean(r.CardID))
-		rows = append(rows, []string{
-			r.Time.Local().Format(time.DateTime), term.Clean(r.ID), recordVerdict(r), string(card[:min(len(card), 8)]),
-			term.Cut(term.Clean(r.Title), 32), term.Clean(r.Agent), term.Clean(r.Caller), term.Clean(strings.Join(r.Codes(), ", ")),
-		})
-	}
-	term.Table(w, "", []string{"TIME", "DECISION", "VERDICT", "CARD", "TITLE", "AGENT", "CALLER", "REASONS"}, rows)
-}
-
-func writeRecord(w io.Writer, r decisions.Record) {
-	rows := [][]string{{"verdict", recordVerdict(r)}}
-	add := func(name, value string) {
-		if value != "" {
-			rows = append(rows, []string{name, term.Clean(value)})
-		}
-	}
-	add("decision", r.ID)
-	add("time", r.Time.Local().Format(time.RFC3339))
-	add("mode", r.Mode)
-	add("card", r.CardID)
-	add("title", r.Title)
-	add("card blocked", map[bool]string{true: "yes", false: "no"}[r.Blocked])
-	add("agent", r.Agent)
-	add("caller", r.Caller)
-	add("authority", report.Authority(r.Authority))
-	add("session", r.SessionKey)
-	add("run", r.RunID)
-	add("source", r.Source)
-	add("policy", r.PolicyDigest)
-	add("warnings", strings.Join(r.Warnings, ", "))
-	term.Table(w, "", nil, rows)
-	for _, reason := range r.Reasons {
-		fmt.Fprintf(w, "\n%s\n  %s\n", term.Bad(term.Clean(reason.Code)), term.Clean(reason.Message))
-	}
 }

@@ -42,11 +42,8 @@ With --repair it backs up, then mends the damage that a finding names by its cod
 			draw, erase := a.showProgress()
 			report, err := examine(command.Context(), doctor.Options{StateDir: a.stateDir, Profile: a.profile, Progress: draw})
 			erase()
-			if errors.Is(err, migrate.ErrInUse) {
-				return fmt.Errorf("%w\nStop it (a Gateway: openclaw gateway stop), then run this again", err)
-			}
 			if err != nil {
-				return err
+				return withStopHint(err)
 			}
 			a.note(report.Notes...)
 			if err := a.print(report, func(w io.Writer) { printDoctor(w, report) }); err != nil {
@@ -81,4 +78,11 @@ func doctorOutcome(report doctor.Report, fix bool) error {
 		return errFindings
 	}
 	return nil
+}
+
+func withStopHint(err error) error {
+	if errors.Is(err, migrate.ErrInUse) {
+		return fmt.Errorf("%w\nStop it (a Gateway: openclaw gateway stop), then run this again", err)
+	}
+	return err
 }

@@ -39,9 +39,7 @@ starts no worker. The agent's cards are stamped with authority over its own work
 			if err != nil {
 				return err
 			}
-			if note := session.DisabledNote(); note != "" {
-				a.note(note)
-			}
+			a.noteDisabled(session)
 			a.printed = true // stdout belongs to the protocol
 			if err := server.Run(cmd.Context(), &sdk.StdioTransport{}); !errors.Is(err, context.Canceled) {
 				return err
@@ -53,6 +51,6 @@ starts no worker. The agent's cards are stamped with authority over its own work
 	flags.StringVar(&as, "as", "", "the `agent:<id>` who uses the tools (required)")
 	flags.StringVar(&options.Card, "card", "", "let the agent change only the card with this `id` or unique prefix, and the children that it creates")
 	flags.BoolVar(&options.Unrestricted, "unrestricted", false, "stamp unrestricted authority if the agent's config gives it that; it never widens a restricted agent")
-	flags.StringArrayVar(&pathMap, "path-map", nil, "a `HOST=GATEWAY` pair of paths for remit_check, for a Gateway that runs in a container (repeatable)")
+	addPathMapFlag(cmd, &pathMap)
 	return cmd
 }

@@ -3,7 +3,6 @@ package main
 import (
 	"github.com/spf13/cobra"
 
-	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/plugin"
 )
 
@@ -20,7 +19,7 @@ a refusal included.`,
 			if err != nil {
 				return err
 			}
-			answer, err := plugin.Hook(cmd.Context(), request, openclaw.Location{StateDir: a.stateDir, Profile: a.profile})
+			answer, err := plugin.Hook(cmd.Context(), request, a.location())
 			if err != nil {
 				return err
 			}

@@ -21,7 +21,7 @@ can run remit. Otherwise it says "configured, unverified" or "not installed", an
 It also names each agent whose runner does not call the hook.`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			inst, err := openclaw.Open(cmd.Context(), openclaw.Location{StateDir: a.stateDir, Profile: a.profile}, "")
+			inst, err := openclaw.Open(cmd.Context(), a.location(), "")
 			if err != nil {
 				return err
 			}

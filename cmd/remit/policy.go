@@ -17,18 +17,13 @@ import (
 )
 
 func newPolicyCommand(a *app) *cobra.Command {
-	cmd := &cobra.Command{
-		Use:   "policy",
-		Short: "Test, register and bundle your own rules",
-		Long: `Rego in <state>/remit/policy/ adds to the built-in policy, and can never allow what that denies.
+	cmd := commandGroup("policy", "Test, register and bundle your own rules")
+	cmd.Long = `Rego in <state>/remit/policy/ adds to the built-in policy, and can never allow what that denies.
 
   package custom.gate.NAME     deny contains "why" if { … }
   package custom.audit.NAME    findings contains {"message": "…"} if { … }
 
-remit check CARD --input prints the facts that a gate rule sees.`,
-		Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
-	}
+remit check CARD --input prints the facts that a gate rule sees.`
 	cmd.AddCommand(newPolicyTestCommand(a), newPolicyRegisterCommand(a), newPolicyBundleCommand(a))
 	return cmd
 }
@@ -37,7 +32,7 @@ remit check CARD --input prints the facts that a gate rule sees.`,
 func withState(a *app, cmd *cobra.Command, run func(openclaw.State) error) *cobra.Command {
 	cmd.Args = cobra.NoArgs
 	cmd.RunE = func(*cobra.Command, []string) error {
-		state, err := openclaw.Locate(openclaw.Location{StateDir: a.stateDir, Profile: a.profile})
+		state, err := openclaw.Locate(a.location())
 		if err != nil {
 			return err
 		}

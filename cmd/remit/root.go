@@ -37,3 +37,11 @@ Exit status:
 	addCompletions(root, a)
 	return root
 }
+
+// commandGroup only holds other commands. Left to cobra, a misspelt one would exit 0.
+func commandGroup(name, short string) *cobra.Command {
+	return &cobra.Command{
+		Use: name, Short: short, Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
+	}
+}

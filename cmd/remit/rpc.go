@@ -57,8 +57,8 @@ func newRPCCommand(a *app) *cobra.Command {
 		cmd.Long = fmt.Sprintf(rpcHelp, rpc.MaxLineBytes>>20, rpc.MaxDepth) + methodList()
 		help(cmd, args)
 	})
-	cmd.Flags().StringVar(&as, "as", ops.Write, "the `caller`: operator.read, operator.write, operator.admin or agent:ID")
-	cmd.Flags().StringArrayVar(&pathMap, "path-map", nil, "a `HOST=GATEWAY` pair of paths, for a Gateway that runs in a container (repeatable)")
+	addCallerFlag(cmd, &as, ops.Write)
+	addPathMapFlag(cmd, &pathMap)
 	return cmd
 }
 

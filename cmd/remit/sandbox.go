@@ -50,7 +50,7 @@ Exit status is 1 when the live container's hash or settings are not the expected
 	flags.StringVar(&opts.Agent, "agent", "", "the agent's `id`")
 	flags.StringVar(&opts.Session, "session", "", "the session's `key`")
 	flags.StringVar(&opts.OpenClawVersion, "openclaw-version", "", "use the rules of this OpenClaw `version` (default: the one that the state names)")
-	flags.StringArrayVar(&opts.PathMap, "path-map", nil, "a `HOST=GATEWAY` folder that is mounted into the Gateway's container (repeatable)")
+	addPathMapFlag(cmd, &opts.PathMap)
 	cmd.MarkFlagsRequiredTogether("agent", "session")
 	return cmd
 }

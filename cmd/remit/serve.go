@@ -40,8 +40,8 @@ start, and gives whoever has it the scope of --as. The page is read-only unless
 			return page.serve(cmd.Context(), a, session)
 		},
 	}
-	cmd.Flags().StringVar(&as, "as", ops.Read, "the `caller`: operator.read, operator.write, operator.admin or agent:ID")
-	cmd.Flags().StringArrayVar(&pathMap, "path-map", nil, "a `HOST=GATEWAY` pair of paths, for a Gateway that runs in a container (repeatable)")
+	addCallerFlag(cmd, &as, ops.Read)
+	addPathMapFlag(cmd, &pathMap)
 	page.addTo(cmd, false)
 	return cmd
 }

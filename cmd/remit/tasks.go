@@ -1,18 +1,11 @@
 package main
 
 import (
-	"bufio"
 	"context"
 	"errors"
-	"fmt"
-	"io"
 	"io/fs"
 	"runtime/debug"
-	"slices"
-	"strings"
 
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 	"github.com/spf13/cobra"
 
 	"github.com/remit/remit/internal/openclaw"
@@ -44,7 +37,7 @@ type registryReader func(context.Context, openclaw.State) (*taskflow.Registry, e
 // readsRegistry makes a command answer from the flows and tasks that read gives.
 func (a *app) readsRegistry(cmd *cobra.Command, read registryReader, run func(r *taskflow.Registry, args []string) error) *cobra.Command {
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		state, err := openclaw.Locate(openclaw.Location{StateDir: a.stateDir, Profile: a.profile})
+		state, err := openclaw.Locate(a.location())
 		if err != nil {
 			return err
 		}
@@ -65,37 +58,4 @@ func (a *app) readsRegistry(cmd *cobra.Command, read registryReader, run func(r 
 		return run(registry, args)
 	}
 	return cmd
-}
-
-// printRecords is print for results that may hold thousands of flows, which it streams.
-func (a *app) printRecords(result any, text func(io.Writer)) error {
-	if !a.json {
-		return a.print(result, text)
-	}
-	a.printed = true
-	out := bufio.NewWriterSize(a.stdout, 1<<16)
-	encoder := jsontext.NewEncoder(out, taskflow.Lenient, jsontext.WithIndent("  "))
-	return errors.Join(json.MarshalEncode(encoder, result, json.Deterministic(true)), out.Flush())
-}
-
-// wordFlag is a flag that takes one of some words. A blank one counts as not given.
-type wordFlag struct {
-	value *string
-	words []string
-}
-
-func addWordFlag(cmd *cobra.Command, value *string, name string, words ...string) {
-	cmd.Flags().Var(wordFlag{value, words}, name, "only this "+name+": "+strings.Join(words, ", "))
-	_ = cmd.RegisterFlagCompletionFunc(name, completeWords(words...))
-}
-
-func (f wordFlag) String() string { return *f.value }
-func (wordFlag) Type() string     { return "name" }
-
-func (f wordFlag) Set(given string) error {
-	*f.value = strings.TrimSpace(given)
-	if *f.value != "" && !slices.Contains(f.words, *f.value) {
-		return fmt.Errorf("use one of %s", strings.Join(f.words, ", "))
-	}
-	return nil
 }

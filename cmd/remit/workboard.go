@@ -8,6 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/remit/remit/internal/gateway"
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/ops"
 	"github.com/remit/remit/internal/term"
@@ -38,32 +39,23 @@ list, create, show, move and dispatch have the flags, lines and JSON of
 	return cmd
 }
 
-// commandGroup only holds other commands. Left to cobra, a misspelt one would exit 0.
-func commandGroup(name, short string) *cobra.Command {
-	return &cobra.Command{
-		Use: name, Short: short, Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
-	}
-}
-
 type boardRun func(cmd *cobra.Command, session *ops.Session, args []string) error
 
 // boardCommand gives a command its --as flag, its session and its exit codes.
 func (a *app) boardCommand(cmd *cobra.Command, caller string, run boardRun) *cobra.Command {
-	as := cmd.Flags().String("as", caller, "act as this `caller`: operator.read, operator.write, operator.admin or agent:ID")
-	_ = cmd.RegisterFlagCompletionFunc("as", completeWords(ops.Read, ops.Write, adminCaller))
+	var as string
+	addCallerFlag(cmd, &as, caller)
+	_ = cmd.RegisterFlagCompletionFunc("as", completeWords(ops.Read, ops.Write, gateway.Admin))
 	if cmd.Long == "" {
 		cmd.Long = cmd.Short + "."
 	}
 	cmd.Long += boardExitHelp
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		session, err := a.session(*as)
+		session, err := a.session(as)
 		if err != nil {
 			return err
 		}
-		if note := session.DisabledNote(); note != "" {
-			a.note(note)
-		}
+		a.noteDisabled(session)
 		err = run(cmd, session, args)
 		path := session.State.Path(openclaw.BoardDB)
 		if _, absent := os.Stat(path); errors.Is(absent, fs.ErrNotExist) {
@@ -73,8 +65,6 @@ func (a *app) boardCommand(cmd *cobra.Command, caller string, run boardRun) *cob
 	}
 	return cmd
 }
-
-const adminCaller = "operator.admin"
 
 // asRefusal reports what the board would not allow as a denial, and passes other errors on.
 func (a *app) asRefusal(err error) error {

@@ -26,7 +26,6 @@ func newArchiveDoneCommand(a *app) *cobra.Command {
 	age := cmd.Flags().String("older-than", "30d", "only cards completed before this `age` (12h, 7d) or time (2026-10-01)")
 	board := cmd.Flags().String("board", "", "only this `board`")
 	cmd.Flags().BoolVar(&result.DryRun, "dry-run", false, "list the cards and change nothing")
-	_ = cmd.RegisterFlagCompletionFunc("board", a.completeBoards)
 	return a.boardCommand(cmd, ops.Write, func(cmd *cobra.Command, session *ops.Session, _ []string) error {
 		before, err := parseSince(*age, time.Now())
 		if err != nil || before.IsZero() {

@@ -7,7 +7,6 @@ import (
 	"fmt"
 	"io"
 	"mime"
-	"os"
 	"path/filepath"
 
 	"github.com/spf13/cobra"
@@ -19,9 +18,6 @@ import (
 
 // fileArgument is the parameter that a command fills from the file that its argument names.
 const fileArgument = "contentBase64"
-
-// maxInputFile is far above any limit of the board, and ends a read of something endless.
-const maxInputFile = 4 << 20
 
 func newAttachmentsCommand(a *app) *cobra.Command {
 	group := a.addOperations(commandGroup("attachments", "Add, list, save and delete a card's files"),
@@ -88,29 +84,4 @@ func newSaveAttachmentCommand(a *app) *cobra.Command {
 		})
 	}
 	return c.Command
-}
-
-func readInputFile(stdin io.Reader, path string) ([]byte, error) {
-	if path != "-" {
-		file, err := os.Open(path)
-		if err != nil {
-			return nil, err
-		}
-		defer file.Close()
-		stdin = file
-	}
-	content, err := io.ReadAll(io.LimitReader(stdin, maxInputFile+1))
-	if len(content) > maxInputFile {
-		return nil, &workboard.Refusal{Message: fmt.Sprintf("%s is larger than %d MiB", path, maxInputFile>>20)}
-	}
-	return content, err
-}
-
-func writeNewFile(path string, content []byte) error {
-	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
-	if err != nil {
-		return err
-	}
-	_, err = file.Write(content)
-	return errors.Join(err, file.Close())
 }

@@ -6,12 +6,13 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/remit/remit/internal/gateway"
 	"github.com/remit/remit/internal/ops"
 	"github.com/remit/remit/internal/workboard"
 )
 
 func newCreateCommand(a *app) *cobra.Command {
-	c := a.newOperation(operationSpec{use: "create TITLE...", method: "cards.create", args: []string{"title..."}}, adminCaller)
+	c := a.newOperation(operationSpec{use: "create TITLE...", method: "cards.create", args: []string{"title..."}}, gateway.Admin)
 	c.Long = `Creates a card. It keeps its creator's authority, which is printed on stderr.
 As in OpenClaw, that is the whole host, unless --as names a narrower caller.
 

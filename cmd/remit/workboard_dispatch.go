@@ -64,7 +64,7 @@ func dispatcherOf(cmd *cobra.Command, session *ops.Session) (dispatch.Dispatcher
 
 func addGateFlags(cmd *cobra.Command) {
 	cmd.Flags().Bool("dry-run", false, "show what would happen, and write nothing")
-	cmd.Flags().StringArray("path-map", nil, "a `HOST=GATEWAY` pair of paths, for a Gateway that runs in a container (repeatable)")
+	addPathMapFlag(cmd, new([]string))
 }
 
 func newDispatchCommand(a *app) *cobra.Command {
@@ -78,7 +78,6 @@ the exit status 1. With no Gateway, only the data pass runs.`,
 	var options dispatch.Options
 	flags := cmd.Flags()
 	flags.StringVar(&options.Board, "board", "", "dispatch only this `board`")
-	_ = cmd.RegisterFlagCompletionFunc("board", a.completeBoards)
 	starts := flags.Int32("max-starts", dispatch.DefaultStarts, "start at most this many workers")
 	flags.BoolVar(&options.WaitForReview, "wait-for-review", false, "also skip owners who have a card in review")
 	flags.Bool("expect-final", false, "accepted as OpenClaw does; it has no effect on a dispatch")

@@ -29,7 +29,6 @@ func newListCommand(a *app) *cobra.Command {
 	flags.StringVar(&status, "status", "", "only this `status`")
 	flags.StringVar(&agent, "agent", "", "only cards assigned to this `agent`")
 	flags.BoolVar(&archived, "include-archived", false, "also list archived cards")
-	_ = cmd.RegisterFlagCompletionFunc("board", a.completeBoards)
 	_ = cmd.RegisterFlagCompletionFunc("status", completeWords(workboard.Statuses...))
 	return a.boardCommand(cmd, ops.Write, func(cmd *cobra.Command, session *ops.Session, _ []string) (err error) {
 		filter := workboard.Filter{Agent: agent, Unarchived: !a.json && !archived, Summary: !a.json}
@@ -54,41 +53,5 @@ func newListCommand(a *app) *cobra.Command {
 			return a.streamBoard(list)
 		}
 		return a.print(nil, func(w io.Writer) { writeCardLines(w, list.Cards...) })
-	})
-}
-
-// streamBoard prints a result that may hold the whole board as JSON.
-func (a *app) streamBoard(result any) error {
-	a.printed = true
-	return workboard.WriteIndented(a.stdout, result)
-}
-
-func newShowCommand(a *app) *cobra.Command {
-	cmd := &cobra.Command{Use: "show CARD", Short: "Show one card and its notes", Args: cobra.ExactArgs(1)}
-	cmd.ValidArgsFunction = func(cmd *cobra.Command, args []string, prefix string) ([]string, cobra.ShellCompDirective) {
-		if len(args) > 0 {
-			return nil, cobra.ShellCompDirectiveNoFileComp
-		}
-		return a.completeCards(cmd, args, prefix)
-	}
-	details := cmd.Flags().Bool("details", false, "also show its workspace, claim, links, comments, proof, files and history")
-	return a.boardCommand(cmd, ops.Write, func(cmd *cobra.Command, session *ops.Session, args []string) error {
-		var card *workboard.Card
-		if err := session.Board().Read(cmd.Context(), func(tx *workboard.Tx) error {
-			id, err := tx.Resolve(args[0])
-			if err == nil {
-				card, err = tx.Card(id)
-			}
-			return err
-		}); err != nil {
-			return err
-		}
-		return a.printBoard(ops.CardResult{Card: card}, func(w io.Writer) {
-			writeCardLines(w, card)
-			writeCardNotes(w, card.Notes)
-			if *details {
-				writeCardDetails(w, card)
-			}
-		})
 	})
 }

@@ -5,6 +5,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/ops"
 	"github.com/remit/remit/internal/term"
 	"github.com/remit/remit/internal/workboard"
@@ -42,4 +43,26 @@ func (a *app) completeBoards(cmd *cobra.Command, _ []string, prefix string) (cho
 		}
 	}
 	return choices, cobra.ShellCompDirectiveNoFileComp
+}
+
+// completeAgents offers the words, then each configured agent's id behind a label.
+func (a *app) completeAgents(label string, words ...string) cobra.CompletionFunc {
+	return func(cmd *cobra.Command, _ []string, prefix string) (choices []string, _ cobra.ShellCompDirective) {
+		all := append([]string{}, words...)
+		// An installation that cannot be read offers no agent; the command itself will say why.
+		if in, err := openclaw.Open(cmd.Context(), a.location(), ""); err == nil {
+			defer in.Close()
+			if in.Config != nil {
+				for _, agent := range in.Config.Roster {
+					all = append(all, label+term.Clean(agent.ID))
+				}
+			}
+		}
+		for _, choice := range all {
+			if strings.HasPrefix(choice, prefix) {
+				choices = append(choices, choice)
+			}
+		}
+		return choices, cobra.ShellCompDirectiveNoFileComp | cobra.ShellCompDirectiveKeepOrder
+	}
 }
