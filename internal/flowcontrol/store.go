@@ -18,7 +18,8 @@ import (
 )
 
 // Store is the flows and tasks of one state directory. It keeps nothing between calls.
-// Calls must not overlap within a process: looking for a Gateway drops the process's file locks.
+// Reads may overlap. A change must run alone in its process: it may look for a Gateway, which drops
+// the process's locks on OpenClaw's databases. The table of operations sees to that.
 type Store struct {
 	Location openclaw.Location
 	State    openclaw.State
@@ -101,27 +102,14 @@ func (s Store) create(ctx context.Context) error {
 }
 
 func (s Store) transact(ctx context.Context, db *sql.DB, beside *neighbor, run func(*tx) error) error {
-	conn, err := db.Conn(ctx)
-	if err != nil {
-		return err
-	}
-	defer conn.Close()
-	if _, err := conn.ExecContext(ctx, "BEGIN IMMEDIATE"); err != nil {
-		return fmt.Errorf("%s: %w", s.path(), err)
-	}
-	// The clock is read only now, so that a write that waited is not dated before the one it waited for.
-	t := &tx{ctx: context.WithoutCancel(ctx), conn: conn, now: s.Now(), agent: s.Agent, beside: beside}
-	if err = t.prepareSchema(); err == nil {
-		err = run(t)
-	}
-	if err == nil {
-		err = ctx.Err()
-	}
-	if err != nil {
-		_ = t.exec("ROLLBACK") // closing the connection does it too
-		return err
-	}
-	return t.exec("COMMIT")
+	return openclaw.Writing.Run(ctx, db, s.path(), func(ctx context.Context, conn *sql.Conn) error {
+		// The clock is read only now, so that a write that waited is not dated before the one it waited for.
+		t := &tx{ctx: ctx, conn: conn, now: s.Now(), agent: s.Agent, beside: beside}
+		if err := t.prepareSchema(); err != nil {
+			return err
+		}
+		return run(t)
+	})
 }
 
 func (t *tx) prepareSchema() error {

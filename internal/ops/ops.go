@@ -33,8 +33,7 @@ type Operation struct {
 	Summary string
 	// Params names the parameters, with a trailing ! on a required one; see [Operation.Parameters].
 	Params string
-	// Alone keeps other calls of this process waiting. Looking for a Gateway, as a change to a flow
-	// does, drops the file locks of every database connection in the process.
+	// Alone keeps other calls of this process waiting. A change through [flowcontrol.Store] needs that.
 	Alone bool
 	// Run gives a result for [workboard.Marshal].
 	Run func(ctx context.Context, s *Session, in workboard.Input) (any, error)

@@ -38,7 +38,7 @@ func (s Store) Read(ctx context.Context, run func(*Tx) error) error {
 	if columns, err := openclaw.Columns(ctx, db, CardsTable.Name); err == nil && len(columns) == 0 {
 		return s.onEmptyBoard(ctx, run)
 	}
-	return s.transact(ctx, db, false, "ROLLBACK", run)
+	return s.transact(ctx, db, openclaw.Reading, run)
 }
 
 // Write runs a function under the write lock. It must do nothing but use the transaction: on a
@@ -49,7 +49,7 @@ func (s Store) Write(ctx context.Context, run func(*Tx) error) error {
 			return err
 		}
 	}
-	return s.underLock(ctx, "COMMIT", run)
+	return s.underLock(ctx, openclaw.Writing, run)
 }
 
 // Rehearse is [Store.Write] with the writes dropped at the end.
@@ -57,7 +57,7 @@ func (s Store) Rehearse(ctx context.Context, run func(*Tx) error) error {
 	if _, err := os.Stat(s.path()); errors.Is(err, fs.ErrNotExist) {
 		return s.onEmptyBoard(ctx, run)
 	}
-	return s.underLock(ctx, "ROLLBACK", run)
+	return s.underLock(ctx, openclaw.Rehearsing, run)
 }
 
 func (s Store) path() string { return s.State.Path(openclaw.BoardDB) }
@@ -68,10 +68,10 @@ func (s Store) onEmptyBoard(ctx context.Context, run func(*Tx) error) error {
 		return err
 	}
 	defer db.Close()
-	return s.transact(ctx, db, true, "ROLLBACK", run)
+	return s.transact(ctx, db, openclaw.Rehearsing, run)
 }
 
-func (s Store) underLock(ctx context.Context, end string, run func(*Tx) error) error {
+func (s Store) underLock(ctx context.Context, kind openclaw.Transaction, run func(*Tx) error) error {
 	path := s.path()
 	if !hostpath.Contains(hostpath.Canon(s.State.Dir), hostpath.Canon(path)) {
 		return fmt.Errorf("%s leads out of the state directory, where remit writes nothing", path)
@@ -85,7 +85,7 @@ func (s Store) underLock(ctx context.Context, end string, run func(*Tx) error) e
 		return err
 	}
 	defer db.Close()
-	return s.transact(ctx, db, true, end, run)
+	return s.transact(ctx, db, kind, run)
 }
 
 // create makes the board if it is absent.
@@ -94,42 +94,25 @@ func (s Store) create(ctx context.Context) error {
 		return err
 	}
 	return openclaw.CreateDB(ctx, s.path(), func(db *sql.DB) error {
-		return s.transact(ctx, db, true, "COMMIT", func(*Tx) error { return nil })
+		return s.transact(ctx, db, openclaw.Writing, func(*Tx) error { return nil })
 	})
 }
 
-func (s Store) transact(ctx context.Context, db *sql.DB, writes bool, end string, run func(*Tx) error) error {
-	conn, err := db.Conn(ctx)
-	if err != nil {
-		return err
-	}
-	defer conn.Close()
-	// The driver watches a context that can end with a goroutine for each statement.
-	tx := &Tx{Actor: s.Actor, ctx: context.WithoutCancel(ctx), conn: conn}
-	begin := "BEGIN"
-	if writes {
-		begin = "BEGIN IMMEDIATE"
-	}
-	if _, err := conn.ExecContext(ctx, begin); err != nil {
-		return fmt.Errorf("%s: %w", s.path(), err)
-	}
-	now := time.Now() // only now, so that a write that waited is not dated before the one it waited for
-	if s.Clock != nil {
-		now = s.Clock()
-	}
-	tx.Now = now.UnixMilli()
-	if writes {
-		err = tx.prepareSchema(now)
-	}
-	if err == nil {
-		err = errors.Join(run(tx), ctx.Err())
-	}
-	if err != nil {
-		end = "ROLLBACK"
-	}
-	if _, endErr := tx.exec(end); err == nil {
-		err = endErr
-	}
+func (s Store) transact(ctx context.Context, db *sql.DB, kind openclaw.Transaction, run func(*Tx) error) error {
+	tx := &Tx{Actor: s.Actor}
+	err := kind.Run(ctx, db, s.path(), func(ctx context.Context, conn *sql.Conn) error {
+		now := time.Now() // only now, so that a write that waited is not dated before the one it waited for
+		if s.Clock != nil {
+			now = s.Clock()
+		}
+		tx.Now, tx.ctx, tx.conn = now.UnixMilli(), ctx, conn
+		if kind != openclaw.Reading {
+			if err := tx.prepareSchema(now); err != nil {
+				return err
+			}
+		}
+		return run(tx)
+	})
 	if s.OnDamage != nil {
 		for _, damage := range tx.Damaged {
 			s.OnDamage(damage)
