@@ -55,7 +55,7 @@ suppressed nor in the baseline, and for a partial review, such as one without a 
 	flags.StringVar(&f.format, "format", "", "the report's `format`: text (the default), json, sarif or html")
 	flags.StringVarP(&f.output, "output", "o", "", "write the report to this `file`, readable by you alone")
 	flags.StringVar(&f.failOn, "fail-on", "warning", "the lowest `severity` that exits 1: info, warning, error or none")
-	flags.StringVar(&f.baseline, "baseline", "", "an earlier JSON or SARIF report, whose findings do not fail this one (`file`)")
+	flags.StringVar(&f.baseline, "baseline", "", "do not fail for the findings in this `file`, an earlier JSON or SARIF report")
 	flags.StringVar(&f.suppressions, "suppressions", "", "the `file` of accepted findings (default <state>/remit/suppressions.json5)")
 	flags.BoolVar(&f.allowPartial, "allow-partial", false, "do not fail because something, such as the engine, was out of reach")
 	addPathMapFlag(cmd, &f.options.PathMap)

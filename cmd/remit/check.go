@@ -50,7 +50,7 @@ It starts nothing and changes nothing. It exits 1 when a card is denied.`,
 		},
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&options.As, "as", "operator.write", "the `caller` who would dispatch: operator.read, operator.write, operator.admin or agent:<id>")
+	flags.StringVar(&options.As, "as", "operator.write", "the `caller` who would dispatch: operator.read, operator.write, operator.admin or agent:ID")
 	flags.StringVar(&agent, "agent", "", "judge a restricted scratch card of the agent with this `id`")
 	addPathMapFlag(cmd, &options.PathMap)
 	flags.BoolVar(&options.Input, "input", false, "print the facts that the policy sees instead of a verdict: an object for one named card, else an array")

@@ -19,8 +19,9 @@ func newDecisionsCommand(a *app) *cobra.Command {
 	var since string
 	cmd := &cobra.Command{
 		Use:   "decisions [ID]",
-		Short: "List the verdicts that the plugin gave, newest first",
-		Long: `Lists the recorded verdicts. With a decision's id, or its start, it shows that one in full.
+		Short: "List the recorded verdicts, newest first",
+		Long: `Lists every verdict that the plugin got, and the refusals of remit's own dispatch.
+Given a decision's id, or the start of it, it shows that one in full.
 It changes nothing, and exits 1 only when no decision has that id.`,
 		Example: `  remit decisions --denied --since 24h
   remit decisions --card 101c
@@ -55,7 +56,7 @@ It changes nothing, and exits 1 only when no decision has that id.`,
 	flags.BoolVar(&denied, "denied", false, "only denials")
 	flags.BoolVar(&allowed, "allowed", false, "only verdicts that allow")
 	flags.StringVar(&since, "since", "", "only since this `time`: 90m, 7d, 2026-10-01 or 2026-10-01T08:00:00Z")
-	flags.IntVar(&filter.Limit, "limit", 50, "the newest so many; 0 for all")
+	flags.IntVar(&filter.Limit, "limit", 50, "show at most this `number` of decisions; 0 for all")
 	return cmd
 }
 

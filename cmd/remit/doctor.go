@@ -28,6 +28,9 @@ With --fix it backs up, writes, reads back, and only then retires the legacy rec
 A record that cannot be migrated is held and stops nothing else. Stop the Gateway first.
 
 With --repair it backs up, then mends the damage that a finding names by its code.`,
+		Example: `  remit doctor                          the plan
+  remit doctor --fix                    migrate
+  remit doctor --repair claim.no_owner  mend one kind of damage`,
 		Args: cobra.NoArgs,
 		RunE: func(command *cobra.Command, _ []string) error {
 			examine := doctor.Check
@@ -53,7 +56,7 @@ With --repair it backs up, then mends the damage that a finding names by its cod
 		},
 	}
 	command.Flags().BoolVar(&fix, "fix", false, "back up, then migrate")
-	command.Flags().StringSliceVar(&repairs, "repair", nil, "back up, then mend the finding with this `CODE` (repeat it, or join codes with commas)")
+	command.Flags().StringSliceVar(&repairs, "repair", nil, "back up, then mend the finding with this `code` (repeat it, or join codes with commas)")
 	command.MarkFlagsMutuallyExclusive("fix", "repair")
 	command.AddCommand(newDoctorRestoreCommand(a), newDoctorHeldCommand(a), newDoctorResolveCommand(a))
 	return command

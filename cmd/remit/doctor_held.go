@@ -45,7 +45,7 @@ and shows no claim token. --export writes one record's original bytes, secrets i
 			}{held}, func(w io.Writer) { printHeldRecords(w, held) })
 		},
 	}
-	command.Flags().StringVar(&export, "export", "", "write the record's original bytes to a new `FILE`, with mode 0600")
+	command.Flags().StringVar(&export, "export", "", "write the record's original bytes to a new `file`, with mode 0600")
 	return command
 }
 

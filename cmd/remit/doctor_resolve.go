@@ -46,8 +46,8 @@ Stop the Gateway first.`,
 			return a.print(result, func(w io.Writer) { printResolution(w, result) })
 		},
 	}
-	command.Flags().StringVar(&keep, "keep", "", "the `SIDE` that wins: current or legacy")
-	command.Flags().StringVar(&file, "file", "", "migrate the corrected record in `FILE`")
+	command.Flags().StringVar(&keep, "keep", "", "the `side` that wins: current or legacy")
+	command.Flags().StringVar(&file, "file", "", "migrate the corrected record in this `file`")
 	command.Flags().BoolVar(&setAside, "set-aside", false, "leave the held record out")
 	command.MarkFlagsMutuallyExclusive("keep", "set-aside")
 	return command

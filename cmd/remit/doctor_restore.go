@@ -44,7 +44,7 @@ backup with that ID. It first keeps the present state as a backup. Stop the Gate
 			return a.print(result, func(w io.Writer) { printRestoration(w, result) })
 		},
 	}
-	command.Flags().BoolVar(&yes, "yes", false, "do it")
-	command.Flags().StringVar(&keep, "prune", "", "delete all backups but those to `KEEP`: a count (5) or an age (30d, 12h)")
+	command.Flags().BoolVar(&yes, "yes", false, "restore or prune, rather than say what would happen")
+	command.Flags().StringVar(&keep, "prune", "", "delete the backups beyond this `limit`: a count (5) or an age (30d, 12h)")
 	return command
 }

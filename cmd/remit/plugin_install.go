@@ -22,9 +22,9 @@ It exits 1 when the config has to be changed by hand, or keeps the plugin from l
   remit plugin install --mode enforce`,
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&given.Mode, "mode", "", "`enforce`, or observe to block nothing (default: as installed, else enforce)")
+	flags.StringVar(&given.Mode, "mode", "", "the `mode`: enforce, or observe to block nothing (default: as installed, else enforce)")
 	flags.StringVar(&given.Binary, "binary", "", "`path` of the remit that the Gateway runs (default: as installed, else this one)")
-	flags.StringArrayVar(&given.PathMap, "path-map", nil, "`HOST=GATEWAY`: a folder's path on the engine's host and in the Gateway's container; repeatable, '' for none")
+	flags.StringArrayVar(&given.PathMap, "path-map", nil, "a `HOST=GATEWAY` pair of paths, for a Gateway that runs in a container (repeatable); they replace the stored pairs, and '' clears those")
 	return a.planCommand(cmd, func(ctx context.Context, in *openclaw.Installation) (*plugin.Plan, error) {
 		given.PathMap = slices.DeleteFunc(given.PathMap, func(pair string) bool { return pair == "" })
 		return plugin.PlanInstall(ctx, in, given)
@@ -35,7 +35,8 @@ func newPluginUninstallCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "uninstall",
 		Short: "Take the plugin out of OpenClaw's config and remove its files",
-		Long: `Undoes install in the same way. The decision record stays.
+		Long: `Shows the change, asks if it runs on a terminal, keeps a copy of the config, and takes out
+what install added. The decision record stays.
 It exits 1 when the config has to be changed by hand.`,
 	}
 	return a.planCommand(cmd, func(_ context.Context, in *openclaw.Installation) (*plugin.Plan, error) {

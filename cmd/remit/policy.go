@@ -49,7 +49,12 @@ type policyTests struct {
 }
 
 func newPolicyTestCommand(a *app) *cobra.Command {
-	cmd := &cobra.Command{Use: "test", Short: "Compile and type-check your rules, and run their Rego tests"}
+	cmd := &cobra.Command{
+		Use:   "test",
+		Short: "Compile and type-check your rules, and run their Rego tests",
+		Long: `Compiles and type-checks the rules in <state>/remit/policy/, and runs its *_test.rego files.
+It exits 1 when a rule cannot be used or a test fails.`,
+	}
 	return withState(a, cmd, func(state openclaw.State) error {
 		rules := judge.Rules(state)
 		if len(rules.Sources()) == 0 {
@@ -115,7 +120,8 @@ func newPolicyBundleCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "bundle",
 		Short: "Write the built-in rules and yours as an OPA bundle",
-		Long: `A stock OPA with this bundle gives remit's verdict at /v1/data/remit/verdict/decision.
+		Long: `Writes the built-in rules and yours as an OPA bundle.
+A stock OPA with this bundle gives remit's verdict at /v1/data/remit/verdict/decision.
 Placed in another installation's rules folder, it adds your rules there.`,
 	}
 	cmd.Flags().StringVarP(&output, "output", "o", "bundle.tar.gz", "the `file` to write")

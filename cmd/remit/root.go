@@ -6,7 +6,9 @@ func newRootCommand(a *app) *cobra.Command {
 	root := &cobra.Command{
 		Use:   "remit",
 		Short: "Gate, migrate and review the Workboard of an OpenClaw installation",
-		Long: `remit works on OpenClaw's own state directory.
+		Long: `remit works on OpenClaw's own state directory. It says whether a Workboard card may start
+a worker (check), moves legacy data through an upgrade (doctor), and maps who can reach
+which host path (audit). To try it without OpenClaw or Docker, run "remit demo".
 
 Exit status:
   0  fine, or allowed

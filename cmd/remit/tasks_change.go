@@ -32,12 +32,12 @@ var changeFlags = map[string]string{
 
 func flowChangeCommands(a *app) []*cobra.Command {
 	return []*cobra.Command{
-		a.changeCommand("create", "tasks.flow.create", ""),
-		a.changeCommand("wait FLOW", "tasks.flow.wait", "flowId"),
-		a.changeCommand("resume FLOW", "tasks.flow.resume", "flowId"),
-		a.changeCommand("finish FLOW", "tasks.flow.finish", "flowId"),
-		a.changeCommand("fail FLOW", "tasks.flow.fail", "flowId"),
-		a.changeCommand("add-task FLOW", "tasks.flow.addTask", "flowId"),
+		a.changeCommand("create --goal GOAL --controller ID", "tasks.flow.create", ""),
+		a.changeCommand("wait FLOW --revision N", "tasks.flow.wait", "flowId"),
+		a.changeCommand("resume FLOW --revision N", "tasks.flow.resume", "flowId"),
+		a.changeCommand("finish FLOW --revision N", "tasks.flow.finish", "flowId"),
+		a.changeCommand("fail FLOW --revision N", "tasks.flow.fail", "flowId"),
+		a.changeCommand("add-task FLOW --revision N --task TEXT", "tasks.flow.addTask", "flowId"),
 		newFlowCancelCommand(a),
 	}
 }
@@ -45,7 +45,7 @@ func flowChangeCommands(a *app) []*cobra.Command {
 func taskChangeCommands(a *app) []*cobra.Command {
 	return []*cobra.Command{
 		a.changeCommand("progress TASK", "tasks.progress", "taskId"),
-		a.changeCommand("end TASK", "tasks.end", "taskId"),
+		a.changeCommand("end TASK --status STATUS", "tasks.end", "taskId"),
 		newMaintenanceCommand(a),
 	}
 }

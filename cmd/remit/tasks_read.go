@@ -29,7 +29,7 @@ func newFlowListCommand(a *app) *cobra.Command {
 func newFlowShowCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "show LOOKUP", Short: "Show a flow with its steps and their tasks", Args: cobra.ExactArgs(1),
-		Long: "LOOKUP is a flow's id, or an owner key for that owner's newest open flow, else its newest.",
+		Long: "Shows a flow with its steps and their tasks.\nLOOKUP is a flow's id, or an owner key for that owner's newest open flow, else its newest.",
 	}
 	return a.readsRegistry(cmd, taskflow.ReadRegistryFile, func(r *taskflow.Registry, args []string) error {
 		flow, found := r.FindFlow(args[0])
@@ -56,7 +56,7 @@ func newTaskListCommand(a *app) *cobra.Command {
 func newTaskShowCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "show LOOKUP", Short: "Show a task", Args: cobra.ExactArgs(1),
-		Long: "LOOKUP is a task's id, a run id, or a session key for that session's newest task.",
+		Long: "Shows a task. LOOKUP is its id, a run id, or a session key for that session's newest task.",
 	}
 	return a.readsRegistry(cmd, taskflow.ReadRegistryFile, func(r *taskflow.Registry, args []string) error {
 		task, found := r.FindTask(args[0])
@@ -81,7 +81,7 @@ func newTaskAuditCommand(a *app) *cobra.Command {
 	var filter taskflow.AuditFilter
 	cmd := &cobra.Command{
 		Use: "audit", Short: "Find stale, stuck and damaged flows and tasks", Args: cobra.NoArgs,
-		Long: "Like OpenClaw's, this exits 0 whatever it finds. remit doctor lists its errors too.",
+		Long: "Finds stale, stuck and damaged flows and tasks.\nLike OpenClaw's, it exits 0 whatever it finds. remit doctor lists its errors too.",
 	}
 	codes := slices.Concat(taskflow.TaskCodes, taskflow.FlowCodes)
 	slices.Sort(codes)

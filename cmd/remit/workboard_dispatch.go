@@ -69,16 +69,19 @@ func addGateFlags(cmd *cobra.Command) {
 
 func newDispatchCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
-		Use: "dispatch", Short: "Run the data pass, and start the ready cards that the gate allows", Args: cobra.NoArgs,
-		Long: `Runs the data pass, picks ready cards by priority, position and age, one for each
-owner, and has the Gateway start those that the gate allows. Every ready card is
-shown as started, refused or waiting. A refused card is left as it is, and makes
-the exit status 1. With no Gateway, only the data pass runs.`,
+		Use: "dispatch", Short: "Bring statuses up to date, and start the ready cards that the gate allows", Args: cobra.NoArgs,
+		Long: `First runs the data pass, which starts nothing: it promotes cards whose parents are done
+or whose time has come, frees lapsed claims, and blocks cards that are out of time or retries.
+
+Then it picks ready cards by priority, position and age, one for each owner, and has the
+Gateway start those that the gate allows. Every ready card is shown as started, refused
+or waiting. A refused card is left as it is, and makes the exit status 1.
+With no Gateway, only the data pass runs.`,
 	}
 	var options dispatch.Options
 	flags := cmd.Flags()
 	flags.StringVar(&options.Board, "board", "", "dispatch only this `board`")
-	starts := flags.Int32("max-starts", dispatch.DefaultStarts, "start at most this many workers")
+	starts := flags.Int32("max-starts", dispatch.DefaultStarts, "start at most this `number` of workers")
 	flags.BoolVar(&options.WaitForReview, "wait-for-review", false, "also skip owners who have a card in review")
 	flags.Bool("expect-final", false, "accepted as OpenClaw does; it has no effect on a dispatch")
 	_ = flags.MarkHidden("expect-final")

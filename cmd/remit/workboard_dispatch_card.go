@@ -34,7 +34,7 @@ type modelFlags struct{ engine, model string }
 
 func addModelFlags(cmd *cobra.Command) *modelFlags {
 	f := new(modelFlags)
-	cmd.Flags().StringVar(&f.engine, "engine", "", fmt.Sprintf("codex (%s) or claude (%s)", dispatch.Engines["codex"], dispatch.Engines["claude"]))
+	cmd.Flags().StringVar(&f.engine, "engine", "", fmt.Sprintf("use the model of this `engine`: codex (%s) or claude (%s)", dispatch.Engines["codex"], dispatch.Engines["claude"]))
 	cmd.Flags().StringVar(&f.model, "model", "", "use this `provider/model` in place of the agent's own")
 	cmd.MarkFlagsMutuallyExclusive("engine", "model")
 	_ = cmd.RegisterFlagCompletionFunc("engine", completeWords(slices.Sorted(maps.Keys(dispatch.Engines))...))
