@@ -108,11 +108,7 @@ func dialAsConfigured(t *testing.T, g *livegateway.Gateway) (*gateway.Client, er
 	inst, err := openclaw.Open(t.Context(), openclaw.Location{Environ: g.Environ(t), WorkDir: g.Home}, "")
 	check(t, err)
 	defer inst.Close()
-	endpoint, err := gateway.Local(inst)
-	if err != nil {
-		return nil, err
-	}
-	return gateway.Dial(t.Context(), endpoint, gateway.Read)
+	return gateway.DialLocal(t.Context(), inst, gateway.Read)
 }
 
 func check(t *testing.T, err error) {

@@ -26,7 +26,7 @@ func writeRecords(w io.Writer, records []decisions.Record) {
 	for _, r := range records {
 		rows = append(rows, []string{
 			r.Time.Local().Format(time.DateTime), term.Clean(r.ID), recordVerdict(r), fmt.Sprintf("%.8s", term.Clean(r.CardID)),
-			term.Cut(term.Clean(r.Title), 32), term.Clean(r.Agent), term.Clean(r.Caller), term.Clean(strings.Join(r.Codes(), ", ")),
+			term.Brief(r.Title, 32), term.Clean(r.Agent), term.Clean(r.Caller), term.Clean(strings.Join(r.Codes(), ", ")),
 		})
 	}
 	term.Table(w, "", []string{"TIME", "DECISION", "VERDICT", "CARD", "TITLE", "AGENT", "CALLER", "REASONS"}, rows)

@@ -6,7 +6,6 @@ import (
 	"io"
 	"strings"
 
-	"al.essio.dev/pkg/shellescape"
 	"github.com/spf13/cobra"
 
 	"github.com/remit/remit/internal/term"
@@ -56,8 +55,6 @@ func exportHeld(a *app, name, path string, original []byte) error {
 	return a.print(struct {
 		File string `json:"file"`
 	}{path}, func(w io.Writer) {
-		fmt.Fprintf(w, "Wrote %s, which can hold secrets. Correct it, then:\n  remit doctor resolve %s --file %s\n", term.Clean(path), shellWord(name), shellWord(path))
+		fmt.Fprintf(w, "Wrote %s, which can hold secrets. Correct it, then:\n  remit doctor resolve %s --file %s\n", term.Clean(path), term.ShellWord(name), term.ShellWord(path))
 	})
 }
-
-func shellWord(text string) string { return term.Clean(shellescape.Quote(text)) }

@@ -42,5 +42,5 @@ func fromFirstDifference(current, legacy string) (string, string) {
 	if same > width/2 && max(len(a), len(b)) > width {
 		current, legacy = "…"+string(a[same-width/4:]), "…"+string(b[same-width/4:])
 	}
-	return term.Cut(term.Clean(cmp.Or(current, "-")), width), term.Cut(term.Clean(cmp.Or(legacy, "-")), width)
+	return term.Brief(cmp.Or(current, "-"), width), term.Brief(cmp.Or(legacy, "-"), width)
 }

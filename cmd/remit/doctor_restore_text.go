@@ -78,7 +78,7 @@ func printNewerWork(w io.Writer, work []doctor.Work) {
 	}
 	var rows [][]string
 	for _, record := range work[:min(len(work), workShown)] {
-		rows = append(rows, []string{record.Kind, term.Clean(record.ID), record.Change, term.Cut(term.Clean(record.Title), 48)})
+		rows = append(rows, []string{record.Kind, term.Clean(record.ID), record.Change, term.Brief(record.Title, 48)})
 	}
 	fmt.Fprintf(w, "\n%s that this undoes: %s\n", term.Warn("Newer work"), term.Count(len(work), "record"))
 	term.Table(w, "  ", nil, rows)

@@ -81,7 +81,7 @@ func printHeld(w io.Writer, held []migrate.Held) {
 	}
 	var rows [][]string
 	for _, record := range held[:min(len(held), heldShown)] {
-		rows = append(rows, []string{term.Clean(record.Source), term.Cut(term.Clean(record.Key), 48), term.Clean(record.Reason)})
+		rows = append(rows, []string{term.Clean(record.Source), term.Brief(record.Key, 48), term.Clean(record.Reason)})
 	}
 	fmt.Fprintf(w, "\n%s\n", term.Bold("Held"))
 	term.Table(w, "  ", nil, rows)

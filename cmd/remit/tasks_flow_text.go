@@ -37,7 +37,7 @@ func flowSteps(f taskflow.FlowView) (steps []flowStep, current int) {
 }
 
 func drawFlow(w io.Writer, f taskflow.FlowView, missesTask bool) {
-	fmt.Fprintln(w, term.Bold(brief(f.Goal, 200)))
+	fmt.Fprintln(w, term.Bold(term.Brief(f.Goal, 200)))
 	blockedOn := f.BlockedTaskID
 	if missesTask {
 		blockedOn += " (missing)"
@@ -55,12 +55,12 @@ func drawFlow(w io.Writer, f taskflow.FlowView, missesTask bool) {
 		if i == current {
 			mark = "  ← " + flowStatus(f.Flow)
 		}
-		fmt.Fprintln(w, branch+term.Bold(brief(step.name, 60))+mark)
+		fmt.Fprintln(w, branch+term.Bold(term.Brief(step.name, 60))+mark)
 		for j, task := range step.tasks {
 			twig, _ := branches(j, len(step.tasks))
 			line := trunk + twig + runStatus(task.ShownStatus()) + "  " + term.Dim(term.Clean(task.TaskID))
 			if news := taskNews(task); news != "" {
-				line += "  " + brief(news, 80)
+				line += "  " + term.Brief(news, 80)
 			}
 			fmt.Fprintln(w, line)
 		}

@@ -17,7 +17,7 @@ func printFlowList(w io.Writer, flows []taskflow.FlowView) {
 	for i, f := range flows {
 		rows[i] = []string{
 			term.Clean(f.FlowID), f.SyncMode, flowStatus(f.Flow), strconv.FormatInt(f.Revision, 10),
-			fmt.Sprintf("%d/%d", f.TaskSummary.Active, f.TaskSummary.Total), brief(f.CurrentStep, 20), brief(f.Goal, 60),
+			fmt.Sprintf("%d/%d", f.TaskSummary.Active, f.TaskSummary.Total), term.Brief(f.CurrentStep, 20), term.Brief(f.Goal, 60),
 		}
 	}
 	printCounted(w, []string{"FLOW", "MODE", "STATUS", "REVISION", "ACTIVE TASKS", "STEP", "GOAL"}, rows, term.Count(len(flows), "flow"))
@@ -26,7 +26,7 @@ func printFlowList(w io.Writer, flows []taskflow.FlowView) {
 func printTaskList(w io.Writer, tasks []taskflow.Task) {
 	rows := make([][]string, len(tasks))
 	for i, t := range tasks {
-		rows[i] = []string{term.Clean(t.TaskID), t.Runtime, runStatus(t.ShownStatus()), t.DeliveryStatus, brief(cmp.Or(t.Label, t.Task), 40), brief(taskNews(t), 40)}
+		rows[i] = []string{term.Clean(t.TaskID), t.Runtime, runStatus(t.ShownStatus()), t.DeliveryStatus, term.Brief(cmp.Or(t.Label, t.Task), 40), term.Brief(taskNews(t), 40)}
 	}
 	printCounted(w, []string{"TASK", "RUNTIME", "STATUS", "DELIVERY", "LABEL", "LATEST"}, rows, term.Count(len(tasks), "task"))
 }
@@ -97,8 +97,6 @@ func runStatus(status string) string {
 	}
 	return status
 }
-
-func brief(text string, width int) string { return term.Cut(term.Clean(text), width) }
 
 func stamp(at *int64) string {
 	if at == nil {

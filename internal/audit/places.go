@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/remit/remit/internal/hostpath"
 	"github.com/remit/remit/internal/judge"
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/policy"
@@ -49,10 +50,7 @@ func upwards(path string) iter.Seq[string] {
 }
 
 func overlap(a, b string) bool {
-	within := func(folder, path string) bool {
-		return folder == "/" || strings.HasPrefix(path+"/", strings.TrimSuffix(folder, "/")+"/")
-	}
-	return a != "" && b != "" && (within(a, b) || within(b, a))
+	return a != "" && b != "" && (a == "/" || b == "/" || hostpath.ContainsSlashed(a, b) || hostpath.ContainsSlashed(b, a))
 }
 
 // places describes each spelling of a path once.
@@ -101,7 +99,7 @@ func (p *places) of(stored string) policy.AuditPlace {
 // sensitiveByName knows the homes and credentials of other users.
 func sensitiveByName(folder string) (policy.AuditSensitivePath, bool) {
 	parent, name := path.Split(folder)
-	if slices.Contains([]string{".ssh", ".aws", ".gnupg", ".kube", ".azure"}, name) {
+	if slices.Contains(credentialFolders, name) {
 		return sensitive("credentials", folder), true
 	}
 	return sensitive("home", folder), parent == "/home/" || parent == "/Users/"

@@ -135,9 +135,8 @@ func (r *review) named(found []policy.Finding) []Finding {
 		subject.Name = names[subject]
 		findings[i] = Finding{Code: f.Code, Severity: f.Severity, Subject: subject, Path: f.Path, Message: f.Message, Fix: f.Fix}
 	}
-	order := []string{"error", "warning", "info"}
 	slices.SortFunc(findings, func(a, b Finding) int {
-		return cmp.Or(slices.Index(order, a.Severity)-slices.Index(order, b.Severity), cmp.Compare(a.Code, b.Code),
+		return cmp.Or(SeverityRank(b.Severity)-SeverityRank(a.Severity), cmp.Compare(a.Code, b.Code),
 			compareSubjects(a.Subject, b.Subject), cmp.Compare(a.Path, b.Path), cmp.Compare(a.Message, b.Message))
 	})
 	return findings

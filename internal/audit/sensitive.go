@@ -19,6 +19,9 @@ var (
 	moreSystem      = []string{"/bin", "/sbin", "/lib", "/usr/bin", "/usr/sbin", "/usr/lib", "/usr/local/bin", "/var/spool/cron"}
 )
 
+// credentialFolders hold credentials wherever they lie.
+var credentialFolders = []string{".ssh", ".aws", ".gnupg", ".kube", ".azure"}
+
 func sensitive(kind, path string) policy.AuditSensitivePath {
 	what := map[string]string{"home": "a home folder", "credentials": "credentials", "system": "a system folder", "socket": "an engine socket"}
 	return policy.AuditSensitivePath{Path: path, Kind: kind, What: what[kind]}
@@ -70,7 +73,7 @@ func sensitivePaths(inst *openclaw.Installation, j *judge.Judge) []policy.AuditS
 	}
 	if inst.Config != nil {
 		for _, agent := range inst.Config.Roster {
-			for _, name := range []string{".ssh", ".aws", ".gnupg", ".kube", ".azure", ".git-credentials"} {
+			for _, name := range slices.Concat(credentialFolders, []string{".git-credentials"}) {
 				path := filepath.Join(hostpath.Canon(agent.Workspace), name)
 				if _, err := os.Lstat(path); err == nil {
 					add("credentials", "", path)

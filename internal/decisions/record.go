@@ -5,6 +5,7 @@ package decisions
 import (
 	"crypto/rand"
 	"encoding/hex"
+	"slices"
 	"time"
 
 	"github.com/remit/remit/policy"
@@ -69,10 +70,9 @@ func (r *Record) SetReasons(reasons, warnings []policy.Reason) {
 // Codes lists the codes of the reasons, each once.
 func (r Record) Codes() []string {
 	var codes []string
-	seen := map[string]bool{}
 	for _, reason := range r.Reasons {
-		if !seen[reason.Code] {
-			seen[reason.Code], codes = true, append(codes, reason.Code)
+		if !slices.Contains(codes, reason.Code) {
+			codes = append(codes, reason.Code)
 		}
 	}
 	return codes

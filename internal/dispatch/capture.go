@@ -10,6 +10,7 @@ import (
 	"strings"
 	"unicode/utf16"
 
+	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/workboard"
 )
 
@@ -58,8 +59,8 @@ func (s sessionRow) card(messages []message) workboard.Input {
 		notes += "\n\nLast answered: " + excerpt(answered, 1500)
 	}
 	in := workboard.Input{"sessionKey": s.Key, "title": excerpt(cmp.Or(s.Label, s.DisplayName, asked, s.Key), 180), "notes": notes}
-	if parts := strings.SplitN(s.Key, ":", 3); len(parts) == 3 && parts[0] == "agent" {
-		in["agentId"] = parts[1]
+	if agent := openclaw.SessionAgent(s.Key); agent != "" {
+		in["agentId"] = agent
 	}
 	switch s.state() {
 	case "running":

@@ -60,6 +60,8 @@ func unlinked(card *workboard.Card) error {
 	return nil
 }
 
+const stopReason = "Stopped by the operator."
+
 // Stopped is the result of [Dispatcher.Stop].
 type Stopped struct {
 	Card *workboard.Card `json:"card"`
@@ -69,7 +71,7 @@ type Stopped struct {
 
 // Stop aborts a card's run and blocks the card.
 func (d Dispatcher) Stop(ctx context.Context, id, reason string) (result Stopped, err error) {
-	in := workboard.Input{"id": id, "reason": cmp.Or(reason, "Stopped by the operator.")}
+	in := workboard.Input{"id": id, "reason": cmp.Or(reason, stopReason)}
 	var card *workboard.Card
 	// Whatever would keep the card from being blocked is found before the run is gone.
 	err = d.Board.Rehearse(ctx, func(tx *workboard.Tx) (err error) {
@@ -125,7 +127,7 @@ func (l *link) abort(ctx context.Context, card *workboard.Card) (bool, error) {
 	}
 	if task := tasks.of(card); task != nil && task.active() {
 		var answer struct{ Cancelled bool }
-		err := l.call(ctx, "tasks.cancel", map[string]string{"taskId": task.id, "reason": "Stopped by the operator."}, &answer)
+		err := l.call(ctx, "tasks.cancel", map[string]string{"taskId": task.id, "reason": stopReason}, &answer)
 		if err != nil || answer.Cancelled {
 			return answer.Cancelled, err
 		}

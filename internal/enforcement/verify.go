@@ -77,11 +77,7 @@ func doubtOf(live proof, err error) *Problem {
 func askGateway(ctx context.Context, inst *openclaw.Installation) (live proof, err error) {
 	ctx, cancel := context.WithTimeout(ctx, proofTimeout)
 	defer cancel()
-	endpoint, err := gateway.Local(inst)
-	if err != nil {
-		return live, err
-	}
-	client, err := gateway.Dial(ctx, endpoint, gateway.Read)
+	client, err := gateway.DialLocal(ctx, inst, gateway.Read)
 	if err != nil {
 		return live, err
 	}

@@ -5,6 +5,7 @@ import (
 	"errors"
 	"slices"
 
+	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/taskflow"
 )
 
@@ -37,7 +38,7 @@ func (s Store) CancelMissing(ctx context.Context, dryRun bool) (Bulk, error) {
 	}
 	var stranded []taskflow.Flow
 	for _, flow := range registry.Flows {
-		if !flow.Terminal() && registry.MissesTask(flow) && (s.Agent == "" || agentOf(flow.OwnerKey) == s.Agent) {
+		if !flow.Terminal() && registry.MissesTask(flow) && (s.Agent == "" || openclaw.SessionAgent(flow.OwnerKey) == s.Agent) {
 			stranded, bulk.FlowIDs = append(stranded, flow), append(bulk.FlowIDs, flow.FlowID)
 		}
 	}

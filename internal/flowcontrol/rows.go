@@ -4,10 +4,10 @@ import (
 	"context"
 	"database/sql"
 	"errors"
-	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/taskflow"
 )
 
@@ -67,16 +67,8 @@ func (t *tx) pendingChildren(flowID string) (pending []taskflow.Task, err error)
 	return pending, err
 }
 
-// agentOf gives the agent of a session key, or "".
-func agentOf(ownerKey string) string {
-	if parts := strings.SplitN(ownerKey, ":", 3); len(parts) == 3 && parts[0] == "agent" {
-		return parts[1]
-	}
-	return ""
-}
-
 func (t *tx) withinAgent(ownerKey string) error {
-	if t.agent != "" && agentOf(ownerKey) != t.agent {
+	if t.agent != "" && openclaw.SessionAgent(ownerKey) != t.agent {
 		return refuse(CodeForbidden, nil, "agent %s may change only what its own sessions own", t.agent)
 	}
 	return nil

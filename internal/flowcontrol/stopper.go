@@ -49,11 +49,7 @@ func (s *stopper) dial(ctx context.Context) (*gateway.Client, error) {
 		return nil, err
 	}
 	defer installation.Close()
-	endpoint, err := gateway.Local(installation)
-	if err != nil {
-		return nil, err
-	}
-	return gateway.Dial(ctx, endpoint, gateway.Read, gateway.Write)
+	return gateway.DialLocal(ctx, installation, gateway.Read, gateway.Write)
 }
 
 func (s *stopper) why(task taskflow.Task) string {

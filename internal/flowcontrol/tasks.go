@@ -7,6 +7,7 @@ import (
 
 	"github.com/google/uuid"
 
+	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/taskflow"
 )
 
@@ -50,7 +51,7 @@ func (s Store) AddTask(ctx context.Context, in NewTask) (Result, error) {
 func (t *tx) insertTask(f *taskflow.Flow, in NewTask) (*taskflow.Task, error) {
 	task := &taskflow.Task{
 		TaskID: uuid.NewString(), Runtime: "cli", RequesterSessionKey: f.OwnerKey, OwnerKey: f.OwnerKey, ScopeKind: "session",
-		ParentFlowID: f.FlowID, AgentID: agentOf(f.OwnerKey), Label: in.Label, Task: in.Task, Status: in.Status,
+		ParentFlowID: f.FlowID, AgentID: openclaw.SessionAgent(f.OwnerKey), Label: in.Label, Task: in.Task, Status: in.Status,
 		DeliveryStatus: "not_applicable", NotifyPolicy: "silent", CreatedAt: t.now, LastEventAt: new(t.now),
 	}
 	if task.Status == taskflow.Running {

@@ -28,6 +28,13 @@ type Client struct {
 	ended      error         // why; set before done is closed
 }
 
+type requestFrame struct {
+	Type   string `json:"type"`
+	ID     string `json:"id"`
+	Method string `json:"method"`
+	Params any    `json:"params"`
+}
+
 // frame is a response or an event.
 type frame struct {
 	Type    string          `json:"type"`
@@ -70,7 +77,7 @@ func (c *Client) Close() error {
 
 func (c *Client) request(ctx context.Context, method string, params, result any) error {
 	id := strconv.FormatInt(c.lastID.Add(1), 10)
-	text, err := json.Marshal(map[string]any{"type": "req", "id": id, "method": method, "params": params})
+	text, err := json.Marshal(requestFrame{Type: "req", ID: id, Method: method, Params: params})
 	if err != nil {
 		return fmt.Errorf("encode the parameters of %s: %w", method, err)
 	}

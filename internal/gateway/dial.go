@@ -10,6 +10,7 @@ import (
 
 	"github.com/coder/websocket"
 
+	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/version"
 )
 
@@ -67,6 +68,15 @@ func Dial(ctx context.Context, endpoint Endpoint, scopes ...string) (client *Cli
 		return err
 	})
 	return client, err
+}
+
+// DialLocal is [Local] and [Dial].
+func DialLocal(ctx context.Context, inst *openclaw.Installation, scopes ...string) (*Client, error) {
+	endpoint, err := Local(inst)
+	if err != nil {
+		return nil, err
+	}
+	return Dial(ctx, endpoint, scopes...)
 }
 
 // patiently repeats an attempt for as long as the Gateway says that it is starting.

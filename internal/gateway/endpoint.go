@@ -1,4 +1,4 @@
-// Package gateway is a client of a running OpenClaw Gateway. Start with [Local] and [Dial].
+// Package gateway is a client of a running OpenClaw Gateway. Start with [DialLocal].
 package gateway
 
 import (

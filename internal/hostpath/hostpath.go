@@ -51,3 +51,8 @@ func existingPrefix(path string) int {
 func Contains(parent, child string) bool {
 	return parent != "" && (child == parent || strings.HasPrefix(child, strings.TrimSuffix(parent, separator)+separator))
 }
+
+// ContainsSlashed is [Contains] for paths that are spelt with slashes on every system, as the policy's are.
+func ContainsSlashed(parent, child string) bool {
+	return parent != "" && strings.HasPrefix(child+"/", strings.TrimSuffix(parent, "/")+"/")
+}

@@ -41,17 +41,21 @@ func (j *Judge) callerFacts(caller Caller) policy.Caller {
 	facts, config := policy.Caller{Kind: caller.Kind, Agent: caller.Agent}, j.inst.Config
 	if caller.Kind != "agent" {
 		for _, agent := range config.Roster {
-			facts.Workspaces = append(facts.Workspaces, j.canon(agent.Workspace))
+			facts.Workspaces = append(facts.Workspaces, j.Canon(agent.Workspace))
 		}
 		return facts
 	}
 	agent := config.Agent(caller.Agent)
 	if agent.Listed {
-		facts.Workspaces = []string{j.canon(agent.Workspace)}
+		facts.Workspaces = []string{j.Canon(agent.Workspace)}
 	}
 	facts.SandboxMode, facts.WorkspaceAccess = agent.Sandbox.Mode, agent.Sandbox.WorkspaceAccess
-	facts.WorkspaceOnly = caller.OwnWorkspace || isTrue(cmp.Or(agent.Tools.WorkspaceOnly, config.Tools.WorkspaceOnly))
+	facts.WorkspaceOnly = caller.OwnWorkspace || j.workspaceOnly(agent)
 	return facts
+}
+
+func (j *Judge) workspaceOnly(agent openclaw.Agent) bool {
+	return isTrue(cmp.Or(agent.Tools.WorkspaceOnly, j.inst.Config.Tools.WorkspaceOnly))
 }
 
 func isTrue(flag *bool) bool { return flag != nil && *flag }

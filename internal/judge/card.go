@@ -17,13 +17,14 @@ func (j *Judge) ScratchCard(agentID string) workboard.Placement {
 		ID: "scratch", Title: "Confined work for agent " + agentID, AgentID: agentID, Board: "default",
 		Workspace: &workboard.Workspace{Kind: "scratch"}, Access: &workboard.WorkspaceAccess{Writable: true},
 	}
-	if agent, ok := j.agentOf(card); ok {
+	if agent, ok := j.AgentOf(card); ok {
 		card.Access.Roots = []string{agent.Workspace}
 	}
 	return card
 }
 
-func (j *Judge) agentOf(card workboard.Placement) (openclaw.Agent, bool) {
+// AgentOf finds the agent that would work on a card.
+func (j *Judge) AgentOf(card workboard.Placement) (openclaw.Agent, bool) {
 	if j.inst.Config == nil {
 		return openclaw.Agent{}, false
 	}
@@ -43,7 +44,7 @@ func (j *Judge) cardFacts(card workboard.Placement) policy.Card {
 		source := cmp.Or(workspace.SourcePath, workspace.Path)
 		facts.Workspace = policy.Workspace{Kind: workspace.Kind, Source: source, Absolute: filepath.IsAbs(source)}
 		if source != "" {
-			facts.Workspace.Path = j.canon(source)
+			facts.Workspace.Path = j.Canon(source)
 		}
 	}
 	switch access := card.Access; {
@@ -54,7 +55,7 @@ func (j *Judge) cardFacts(card workboard.Placement) policy.Card {
 		facts.Authority = policy.StoredAuthority{Kind: "restricted", Writable: access.Writable}
 		for _, root := range access.Roots {
 			if root != "" {
-				facts.Authority.Roots = append(facts.Authority.Roots, j.canon(root))
+				facts.Authority.Roots = append(facts.Authority.Roots, j.Canon(root))
 			}
 		}
 	}

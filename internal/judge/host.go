@@ -21,7 +21,7 @@ func (j *Judge) hostFacts() policy.Host {
 	}
 	protect := func(what string, paths ...string) {
 		for _, path := range paths {
-			host.Protected = append(host.Protected, policy.ProtectedPath{Path: j.canon(path), What: what})
+			host.Protected = append(host.Protected, policy.ProtectedPath{Path: j.Canon(path), What: what})
 			for _, link := range symlinksOnTheWay(path, maxSymlinks) {
 				host.Protected = append(host.Protected, policy.ProtectedPath{Path: filepath.ToSlash(link), What: "a symlink to " + what})
 			}

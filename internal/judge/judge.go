@@ -71,7 +71,7 @@ func (j *Judge) Card(ctx context.Context, card workboard.Placement) (Verdict, er
 	in := j.base
 	in.Card = j.cardFacts(card)
 	in.Session.Key = openclaw.WorkerSessionKey(card.AgentID, card.Board, card.ID)
-	agent, ok := j.agentOf(card)
+	agent, ok := j.AgentOf(card)
 	if !ok {
 		return j.decide(ctx, in)
 	}
@@ -132,8 +132,8 @@ func (v Verdict) and(other Verdict) Verdict {
 	return v
 }
 
-// canon is a path as the policy sees it.
-func (j *Judge) canon(path string) string {
+// Canon is a path as the policy sees it.
+func (j *Judge) Canon(path string) string {
 	return j.paths.get(path, func() string {
 		if !filepath.IsAbs(path) {
 			path = filepath.Join(j.inst.State.WorkDir, path)

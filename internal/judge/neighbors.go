@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/remit/remit/internal/container"
+	"github.com/remit/remit/internal/hostpath"
 	"github.com/remit/remit/policy"
 )
 
@@ -14,9 +15,7 @@ type neighborsKey struct{ agent, folder string }
 
 // neighborFacts picks the running containers, other than the agent's, that can write in the folder.
 func (j *Judge) neighborFacts(all []container.Summary, agent, folder string) []policy.Neighbor {
-	within := func(parent, child string) bool {
-		return parent != "" && strings.HasPrefix(child+"/", strings.TrimSuffix(parent, "/")+"/")
-	}
+	within := hostpath.ContainsSlashed
 	onEngine := j.pathMap.ToEngine(folder)
 	var neighbors []policy.Neighbor
 	for _, other := range all {
@@ -33,7 +32,7 @@ func (j *Judge) neighborFacts(all []container.Summary, agent, folder string) []p
 				continue
 			}
 			if mount.Writable {
-				neighbors = append(neighbors, policy.Neighbor{Name: other.Name, Agent: owner, Gateway: j.isGateway(other), Path: path})
+				neighbors = append(neighbors, policy.Neighbor{Name: other.Name, Agent: owner, Gateway: j.IsGateway(other), Path: path})
 				break
 			}
 		}
@@ -46,15 +45,15 @@ func (j *Judge) sourceOf(mount container.Mount) string {
 	if j.pathMap.Hides(mount.Source) {
 		return ""
 	}
-	return j.canon(j.pathMap.ToGateway(mount.Source))
+	return j.Canon(j.pathMap.ToGateway(mount.Source))
 }
 
-// isGateway recognizes the container in which remit runs, by the host name that the engine gave it,
+// IsGateway recognizes the container in which remit runs, by the host name that the engine gave it,
 // and one that mounts the state directory itself. A sandbox is never the Gateway.
-func (j *Judge) isGateway(c container.Summary) bool {
+func (j *Judge) IsGateway(c container.Summary) bool {
 	const shortID = 12
 	hostname, _ := os.Hostname()
-	state := j.canon(j.inst.State.Dir)
+	state := j.Canon(j.inst.State.Dir)
 	return c.Kind == "" && c.SessionKey == "" && (len(hostname) >= shortID && strings.HasPrefix(c.ID, hostname) ||
 		slices.ContainsFunc(c.Mounts, func(m container.Mount) bool { return m.Writable && j.sourceOf(m) == state }))
 }

@@ -1,21 +1,16 @@
 package judge
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"slices"
 
 	"github.com/remit/remit/internal/container"
 	"github.com/remit/remit/internal/openclaw"
-	"github.com/remit/remit/internal/workboard"
 	"github.com/remit/remit/policy"
 )
 
 // This file gives the audit the gate's own facts, so that the two cannot disagree.
-
-// Canon is a path as the policy sees it.
-func (j *Judge) Canon(path string) string { return j.canon(path) }
 
 // Engine is the engine that the Gateway would use.
 func (j *Judge) Engine() *container.Engine { return j.engine }
@@ -23,19 +18,13 @@ func (j *Judge) Engine() *container.Engine { return j.engine }
 // Host names the paths that a worker must not reach. It is empty when the config does not load.
 func (j *Judge) Host() policy.Host { return j.base.Host }
 
-// AgentOf finds the agent that would work on a card.
-func (j *Judge) AgentOf(card workboard.Placement) (openclaw.Agent, bool) { return j.agentOf(card) }
-
-// IsGateway recognizes the container in which the Gateway runs.
-func (j *Judge) IsGateway(c container.Summary) bool { return j.isGateway(c) }
-
 // Agent gives an agent's settings as they are in effect, under the scope that it has.
 func (j *Judge) Agent(agent openclaw.Agent) policy.AuditAgent {
 	facts, config := j.agentFacts(agent), j.inst.Config
 	agent.SessionSandbox = agent.Sandbox
 	agent.SessionSandbox.Docker.Binds = slices.Concat(agent.Sandbox.Docker.Binds, agent.Sandbox.BrowserBinds)
 	return policy.AuditAgent{
-		ID: agent.ID, WorkspaceOnly: isTrue(cmp.Or(agent.Tools.WorkspaceOnly, config.Tools.WorkspaceOnly)),
+		ID: agent.ID, WorkspaceOnly: j.workspaceOnly(agent),
 		ElevatedFor: config.Tools.ElevatedFor,
 		Sandbox:     j.sandboxFacts(agent, facts.SandboxKey), Git: gitFacts(facts.Workspace),
 		Tools: toolPolicy{j.inst.Release.Tools, config, agent, facts.ToolsKey}.facts(agent.Model),

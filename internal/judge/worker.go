@@ -42,7 +42,7 @@ func (j *Judge) addWorkerFacts(ctx context.Context, in *policy.Input, agent open
 }
 
 func (j *Judge) agentFacts(agent openclaw.Agent) policy.Agent {
-	facts := policy.Agent{ID: agent.ID, Listed: agent.Listed, Workspace: j.canon(agent.Workspace)}
+	facts := policy.Agent{ID: agent.ID, Listed: agent.Listed, Workspace: j.Canon(agent.Workspace)}
 	switch entry := policy.Key(agent.Key); {
 	case entry != nil:
 		facts.SandboxKey, facts.ToolsKey = below(entry, "sandbox"), below(entry, "tools")
@@ -89,7 +89,7 @@ func (j *Judge) sandboxFacts(agent openclaw.Agent, own policy.Key) policy.Sandbo
 	for _, spec := range docker.Binds {
 		bind := policy.Bind{Spec: spec}
 		if mount, err := container.ParseBind(spec); err == nil {
-			bind.Source, bind.Resolved = filepath.ToSlash(mount.Source), j.canon(j.pathMap.ToGateway(mount.Source))
+			bind.Source, bind.Resolved = filepath.ToSlash(mount.Source), j.Canon(j.pathMap.ToGateway(mount.Source))
 			if j.pathMap.Hides(mount.Source) {
 				bind.Resolved = "the engine's own " + bind.Source
 			}

@@ -43,7 +43,7 @@ func read(ctx context.Context, a *agent, in workboard.Input) (any, error) {
 func check(ctx context.Context, a *agent, in workboard.Input) (any, error) {
 	s := a.session
 	return gate.Check(ctx, gate.Options{
-		As: "agent:" + s.Caller.Agent, Explain: true, PathMap: s.PathMap,
+		As: s.Caller.String(), Explain: true, PathMap: s.PathMap,
 		StateDir: s.Location.StateDir, Profile: s.Location.Profile, Environ: s.Location.Environ, WorkDir: s.Location.WorkDir,
 	}, in.Text("id"))
 }

@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"path/filepath"
-	"regexp"
 	"strings"
 )
 
@@ -21,33 +20,6 @@ type Session struct {
 	Model          string // provider/model
 	InheritedAllow []string
 	InheritedDeny  []string
-}
-
-// WorkerSessionKey returns the session in which a card's worker runs. The agent is as stored
-// on the card, and may be empty; its case is kept, as is that of the board and the card.
-func WorkerSessionKey(agentID, boardID, cardID string) string {
-	key := "subagent:workboard-" + keyPart(boardID, "default") + "-" + keyPart(cardID, "card")
-	if agentID == "" {
-		return key
-	}
-	return "agent:" + keyPart(agentID, "agent") + ":" + key
-}
-
-// StoredSessionKey spells a session key as the Gateway stores and runs it: in lower case, with its agent.
-func StoredSessionKey(agentID, sessionKey string) string {
-	key := fold(sessionKey)
-	if !strings.HasPrefix(key, "agent:") {
-		return "agent:" + agentID + ":" + key
-	}
-	return key
-}
-
-var notInKeyPart = regexp.MustCompile(`[^A-Za-z0-9_]+`)
-
-func keyPart(text, fallback string) string {
-	const longest = 96
-	part := cmp.Or(strings.Trim(notInKeyPart.ReplaceAllString(text, "-"), "-"), fallback)
-	return part[:min(len(part), longest)]
 }
 
 // sessionFile looks up sessions in one database.

@@ -1,6 +1,7 @@
 package ops
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -41,10 +42,7 @@ func flowOperations() []Operation {
 		onFlows("progress", store.Progress, "taskId! summary=taskSummary", "Record a task's progress, and start it if it is queued"),
 		onFlows("end", store.End, "taskId! status=endStatus! summary=taskSummary error outcome", "Record how a task ended"),
 		onFlows("flow.cancel", func(flows store, ctx context.Context, in cancelParams) (flowcontrol.Result, error) {
-			if in.FlowID != "" {
-				in.Lookup = in.FlowID
-			}
-			return flows.Cancel(ctx, in.Lookup, in.ExpectedRevision)
+			return flows.Cancel(ctx, cmp.Or(in.FlowID, in.Lookup), in.ExpectedRevision)
 		}, "lookup flowId expectedRevision", "Cancel a flow, and stop its children"),
 		onFlows("flow.cancelMissing", func(flows store, ctx context.Context, in switchParams) (flowcontrol.Bulk, error) {
 			return flows.CancelMissing(ctx, in.DryRun)

@@ -9,6 +9,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/remit/remit/internal/gateway"
 	"github.com/remit/remit/internal/judge"
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/workboard"
@@ -16,8 +17,8 @@ import (
 
 // The scopes that an operation can need.
 const (
-	Read  = "operator.read"
-	Write = "operator.write"
+	Read  = gateway.Read
+	Write = gateway.Write
 )
 
 // Errors of [Session.Call], beside those of the operation.

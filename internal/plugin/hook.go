@@ -107,12 +107,7 @@ func judgeRun(ctx context.Context, inst *openclaw.Installation, options gate.Opt
 		decision := report.Decisions[0]
 		record.Allow, record.Authority = decision.Allow, decision.Authority
 		record.PolicyDigest = cmp.Or(report.Policy, record.PolicyDigest)
-		for _, reason := range decision.Reasons {
-			refuse(reason.Code, reason.Message)
-		}
-		for _, warning := range decision.Warnings {
-			record.Warnings = append(record.Warnings, warning.Code)
-		}
+		record.SetReasons(decision.Reasons, decision.Warnings)
 		if agent := cmp.Or(decision.Agent, card.agent); agent != "" && !run.isOf(agent) {
 			refuse(codeMismatch, fmt.Sprintf("the card is for agent %s, and the run is of agent %s", agent, run.agent()))
 		}
@@ -123,11 +118,7 @@ func judgeRun(ctx context.Context, inst *openclaw.Installation, options gate.Opt
 func blockCard(ctx context.Context, inst *openclaw.Installation, id, reason string) error {
 	ctx, cancel := context.WithTimeout(ctx, blockTimeout)
 	defer cancel()
-	endpoint, err := gateway.Local(inst)
-	if err != nil {
-		return err
-	}
-	client, err := gateway.Dial(ctx, endpoint, gateway.Write)
+	client, err := gateway.DialLocal(ctx, inst, gateway.Write)
 	if err != nil {
 		return err
 	}

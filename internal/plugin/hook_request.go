@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/remit/remit/internal/decisions"
+	"github.com/remit/remit/internal/gateway"
 	"github.com/remit/remit/internal/openclaw"
 )
 
@@ -82,13 +83,13 @@ func (r HookRequest) mode() string {
 // can inherit from another request. The owner flag travels with the run itself, so an admin scope
 // that it contradicts is someone else's.
 func (r hookRun) caller() string {
-	admin := slices.Contains(r.Connection.Scopes, "operator.admin")
+	admin := slices.Contains(r.Connection.Scopes, gateway.Admin)
 	switch {
 	case r.Connection.Synthetic:
 	case admin && r.SenderIsOwner:
-		return "operator.admin"
-	case !admin && slices.Contains(r.Connection.Scopes, "operator.write"):
-		return "operator.write"
+		return gateway.Admin
+	case !admin && slices.Contains(r.Connection.Scopes, gateway.Write):
+		return gateway.Write
 	}
 	return "unknown"
 }

@@ -41,7 +41,7 @@ func Decisions(w io.Writer, decisions []gate.Decision) {
 			verdict = term.Bad("denied")
 			denied++
 		}
-		rows = append(rows, []string{shortID(d.CardID), verdict, cmp.Or(term.Clean(d.Agent), "-"), term.Cut(term.Clean(d.Title), 40), codes(d)})
+		rows = append(rows, []string{shortID(d.CardID), verdict, cmp.Or(term.Clean(d.Agent), "-"), term.Brief(d.Title, 40), codes(d)})
 	}
 	term.Table(w, "", []string{"CARD", "VERDICT", "AGENT", "TITLE", "WHY"}, rows)
 	for _, d := range decisions {

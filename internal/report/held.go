@@ -1,8 +1,6 @@
 package report
 
 import (
-	"al.essio.dev/pkg/shellescape"
-
 	"github.com/remit/remit/internal/term"
 	"github.com/remit/remit/migrate"
 )
@@ -27,7 +25,7 @@ func HeldSteps(held []migrate.HeldRecord) []HeldStep {
 		if underKey[[2]string{record.Source, record.Key}] > 1 {
 			name += "@" + record.ID
 		}
-		switch word := term.Clean(shellescape.Quote(name)); record.Code {
+		switch word := term.ShellWord(name); record.Code {
 		case "conflict":
 			steps[i] = HeldStep{name, "remit doctor resolve " + word + " --keep current", "or legacy"}
 		case "orphan":

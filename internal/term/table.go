@@ -35,3 +35,6 @@ func cells(row []string, style func(string) string) table.Row {
 
 // Cut shortens text to a width in terminal cells.
 func Cut(s string, width int) string { return text.Snip(s, width, "…") }
+
+// Brief is [Clean] and [Cut].
+func Brief(s string, width int) string { return Cut(Clean(s), width) }

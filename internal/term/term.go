@@ -6,6 +6,7 @@ import (
 	"strings"
 	"unicode"
 
+	"al.essio.dev/pkg/shellescape"
 	"github.com/fatih/color"
 )
 
@@ -38,3 +39,6 @@ func Count(n int, noun string) string {
 	}
 	return strconv.Itoa(n) + " " + noun
 }
+
+// ShellWord is [Clean] for one word of a command that the user may paste.
+func ShellWord(text string) string { return Clean(shellescape.Quote(text)) }
