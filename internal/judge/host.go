@@ -1,12 +1,10 @@
 package judge
 
 import (
-	"cmp"
 	"os"
 	"path/filepath"
 	"strings"
 
-	"github.com/remit/remit/internal/checkout"
 	"github.com/remit/remit/internal/hostpath"
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/rulefiles"
@@ -64,15 +62,4 @@ func symlinksOnTheWay(path string, budget int) []string {
 		links = append(links, symlinksOnTheWay(filepath.Clean(target), budget-len(links))...)
 	}
 	return links
-}
-
-func gitFacts(folder string) policy.Git {
-	seen := checkout.Inspect(filepath.FromSlash(folder))
-	// OpenClaw stops at any .git above the folder, even one that Git would pass over.
-	root := cmp.Or(seen.Root, seen.Nearest)
-	facts := policy.Git{Inspected: true, Root: filepath.ToSlash(root), DotGit: seen.DotGit, Problem: seen.Problem}
-	for _, pointer := range seen.Pointers {
-		facts.Pointers = append(facts.Pointers, policy.GitPointer{Via: pointer.Via, Target: filepath.ToSlash(pointer.Target)})
-	}
-	return facts
 }

@@ -78,3 +78,8 @@ func listCards(tx *tx, in workboard.Input) (ListResult, error) {
 	}
 	return result, err
 }
+
+// CardResult is the result of most operations.
+type CardResult struct {
+	Card *workboard.Card `json:"card"`
+}

@@ -107,8 +107,3 @@ func (s *Session) Board() workboard.Store {
 		OnDamage: func(damage workboard.Damage) { s.Note(damage.Error()) },
 	}
 }
-
-// CardResult is the result of most operations.
-type CardResult struct {
-	Card *workboard.Card `json:"card"`
-}

@@ -1,5 +1,5 @@
 // Package plugin puts the gate into the Gateway. It holds the plugin's files, installs and removes them
-// with their config entry, answers the plugin's question about a run, and finds out whether it is in force.
+// with their config entry, and answers the plugin's question about a run.
 package plugin
 
 import (

@@ -1,4 +1,4 @@
-// Package report writes results for people to read.
+// Package report writes the results of the gate, the review and the migration as text, HTML or SARIF.
 package report
 
 import (

@@ -3,62 +3,10 @@ package dispatch
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 
 	"github.com/remit/remit/internal/workboard"
 )
-
-// Open links a card to a new session, in which nothing runs yet. The engine and model may be empty.
-func (d Dispatcher) Open(ctx context.Context, id, engine, model string) (*workboard.Card, error) {
-	card, err := d.Card(ctx, id)
-	if err != nil {
-		return nil, err
-	}
-	if err := unlinked(card); err != nil {
-		return nil, err
-	}
-	var session struct{ Key string }
-	err = d.connected(ctx, func(l *link) error {
-		return l.call(ctx, "sessions.create", struct {
-			Agent string `json:"agentId,omitempty"`
-			Label string `json:"label"`
-			Model string `json:"model,omitempty"`
-		}{card.AgentID, fmt.Sprintf("%s (%.8s)", card.Title, card.ID), model}, &session)
-	})
-	if err == nil && session.Key == "" {
-		err = errors.New("the Gateway made no session")
-	}
-	if err != nil {
-		return nil, err
-	}
-	patch := workboard.Input{"sessionKey": session.Key, "runId": nil, "taskId": nil, "execution": nil}
-	if model != "" {
-		patch["execution"] = workboard.Input{
-			"id": id + ":agent-session", "mode": "manual", "status": "idle", "engine": engine, "model": model, "sessionKey": session.Key,
-		}
-	}
-	err = d.Board.Write(ctx, func(tx *workboard.Tx) (err error) {
-		if card, err = tx.Card(id); err != nil {
-			return err
-		}
-		if err = unlinked(card); err == nil {
-			card, err = tx.Update(workboard.Input{"id": id, "patch": patch})
-		}
-		return err
-	})
-	if err != nil {
-		return nil, fmt.Errorf("session %s was made, but not linked: %w", session.Key, err)
-	}
-	return card, nil
-}
-
-func unlinked(card *workboard.Card) error {
-	if session := card.Session(); session != "" {
-		return &workboard.Refusal{Message: fmt.Sprintf("card %s already has the session %s", card.ID, session)}
-	}
-	return nil
-}
 
 const stopReason = "Stopped by the operator."
 

@@ -1,0 +1,43 @@
+package audit
+
+import (
+	"crypto/sha256"
+	"encoding/json"
+	"fmt"
+
+	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/policy"
+)
+
+// configDigest covers the config's keys and switches, and the values that decide who reaches what.
+// Every other string and number is left out, so the digest cannot confirm a guess at a secret.
+func configDigest(config *openclaw.Config, agents []policy.AuditAgent) string {
+	var document any
+	if config == nil || config.Decode(&document) != nil {
+		return "unavailable"
+	}
+	covered := []any{outline(document), config.GatePlugin()}
+	for i, agent := range agents {
+		covered = append(covered, agent.ID, agent.Workspace.Stored, agent.Sandbox, agent.Tools.Layers, config.Roster[i].Model)
+	}
+	text, _ := json.Marshal(covered) // plain data always encodes
+	return fmt.Sprintf("sha256:%x", sha256.Sum256(text))
+}
+
+// outline blanks the strings and numbers of a JSON value, in place.
+func outline(value any) any {
+	switch value := value.(type) {
+	case map[string]any:
+		for key, item := range value {
+			value[key] = outline(item)
+		}
+	case []any:
+		for i, item := range value {
+			value[i] = outline(item)
+		}
+	case bool:
+	default:
+		return nil
+	}
+	return value
+}
