@@ -10,7 +10,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strconv"
 	"strings"
 	"testing"
 
@@ -30,9 +29,7 @@ const rareSettings = `{"name":"rare-settings","sessionKey":"agent:a:rare","tree"
 
 func TestContainersThatOpenClawCreatesAreClean(t *testing.T) {
 	cases, err := os.ReadFile(testenv.Testdata("sandbox-hash.jsonl"))
-	if err != nil {
-		t.Fatal(err)
-	}
+	check(t, err)
 	for _, version := range []string{latest, "2026.7.2-beta.2"} {
 		t.Run(version, func(t *testing.T) {
 			t.Parallel()
@@ -42,9 +39,7 @@ func TestContainersThatOpenClawCreatesAreClean(t *testing.T) {
 			create := sandboxCreator(in, version)
 			for line := range strings.Lines(string(cases) + rareSettings) {
 				var c hashCase
-				if err := json.Unmarshal([]byte(line), &c); err != nil {
-					t.Fatal(err)
-				}
+				check(t, json.Unmarshal([]byte(line), &c))
 				t.Run(c.Name, func(t *testing.T) {
 					in := &installation{t: t, state: in.state, home: in.home, engine: in.engine}
 					request := c.build(in, version)
@@ -103,9 +98,7 @@ func (c hashCase) build(in *installation, version string) map[string]any {
 	}
 	config := map[string]any{"agents": agents}
 	text, err := json.Marshal(config)
-	if err := errors.Join(append(errs, err, os.WriteFile(filepath.Join(in.state, "openclaw.json"), text, 0o600))...); err != nil {
-		in.t.Fatal(err)
-	}
+	check(in.t, errors.Join(append(errs, err, os.WriteFile(filepath.Join(in.state, "openclaw.json"), text, 0o600))...))
 	return map[string]any{"config": config, "agentId": "a", "sessionKey": c.SessionKey, "workspaceDir": agent["workspace"]}
 }
 
@@ -118,22 +111,15 @@ func sandboxCreator(in *installation, version string) func(*testing.T, map[strin
 		args = append([]string{"--map-current-user"}, args...)
 	}
 	cmd := exec.Command("unshare", append([]string{"--net"}, args...)...)
-	cmd.Env = []string{
-		"PATH=" + os.Getenv("PATH"), "HOME=" + in.home, "TMPDIR=" + in.home, "OPENCLAW_STATE_DIR=" + in.state, "DOCKER_HOST=" + in.engine,
-		"OPENCLAW_GATEWAY_PORT=" + strconv.Itoa(testenv.FreePort(in.t)), "NODE_NO_WARNINGS=1",
-	}
+	cmd.Env = append(in.environ(), "PATH="+os.Getenv("PATH"), "TMPDIR="+in.home, "NODE_NO_WARNINGS=1")
 	cmd.Stderr = os.Stderr
 	stdin, inErr := cmd.StdinPipe()
 	stdout, outErr := cmd.StdoutPipe()
-	if err := errors.Join(inErr, outErr, cmd.Start()); err != nil {
-		in.t.Fatal(err)
-	}
+	check(in.t, errors.Join(inErr, outErr, cmd.Start()))
 	in.t.Cleanup(func() { _, _ = stdin.Close(), cmd.Wait() })
 	lines := bufio.NewScanner(stdout)
 	return func(t *testing.T, request map[string]any) (string, string) {
-		if err := json.NewEncoder(stdin).Encode(request); err != nil {
-			t.Fatal(err)
-		}
+		check(t, json.NewEncoder(stdin).Encode(request))
 		for lines.Scan() {
 			var answer struct{ Name, Error string }
 			if text, ok := strings.CutPrefix(lines.Text(), "answer "); ok && json.Unmarshal([]byte(text), &answer) == nil {

@@ -14,6 +14,7 @@ import (
 	"github.com/remit/remit/internal/gateway"
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/testenv"
+	"github.com/remit/remit/internal/testenv/damage"
 	"github.com/remit/remit/internal/testenv/livegateway"
 )
 
@@ -68,11 +69,7 @@ func (g liveFlows) begin(t *testing.T, goal string) liveFlow {
 // edit changes rows behind the back of the Gateway, which has to be down.
 func (g liveFlows) edit(t *testing.T, statements string) {
 	t.Helper()
-	db, err := openclaw.OpenDB(t.Context(), filepath.Join(g.State, "state", "openclaw.sqlite"), nil)
-	check(t, err)
-	defer db.Close()
-	_, err = db.ExecContext(t.Context(), statements)
-	check(t, err)
+	damage.ExecSQL(t, filepath.Join(g.State, openclaw.SharedDB), statements)
 }
 
 func TestFlowsBesideTheRealGateway(t *testing.T) {

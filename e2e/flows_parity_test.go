@@ -13,6 +13,7 @@ import (
 
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/testenv"
+	"github.com/remit/remit/internal/testenv/damage"
 )
 
 // newestColumns fills what only OpenClaw's own schema has.
@@ -25,11 +26,7 @@ func TestFlowsReadAsInOpenClaw(t *testing.T) {
 	in.openclaw("tasks", "flow", "list", "--json") // makes the database
 	fixture, err := os.ReadFile(testenv.Testdata("flows", "audit.sql"))
 	check(t, err)
-	db, err := openclaw.OpenDB(t.Context(), filepath.Join(in.state, openclaw.SharedDB), nil)
-	check(t, err)
-	_, err = db.ExecContext(t.Context(), string(fixture)+newestColumns)
-	check(t, err)
-	check(t, db.Close())
+	damage.ExecSQL(t, filepath.Join(in.state, openclaw.SharedDB), string(fixture)+newestColumns)
 	writeEveryKindOfFlow(in)
 
 	both := func(args ...string) (ours, theirs fields) {

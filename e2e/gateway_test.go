@@ -110,10 +110,3 @@ func dialAsConfigured(t *testing.T, g *livegateway.Gateway) (*gateway.Client, er
 	defer inst.Close()
 	return gateway.DialLocal(t.Context(), inst, gateway.Read)
 }
-
-func check(t *testing.T, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}

@@ -4,6 +4,7 @@
 package e2e
 
 import (
+	"encoding/json"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -11,9 +12,10 @@ import (
 	"testing"
 
 	"github.com/remit/remit/internal/testenv"
+	"github.com/remit/remit/internal/testenv/livegateway"
 )
 
-const latest = "2026.9.6"
+const latest = livegateway.Version
 
 // installation is one test's own state directory, home and engine.
 type installation struct {
@@ -27,15 +29,19 @@ func newInstallation(t *testing.T, config string) *installation {
 	testenv.NeedOpenClaw(t, latest)
 	root := testenv.Root(t)
 	state := filepath.Join(root, "state")
-	if err := os.Mkdir(state, 0o700); err != nil {
-		t.Fatal(err)
-	}
+	check(t, os.Mkdir(state, 0o700))
 	if config != "" {
-		if err := os.WriteFile(filepath.Join(state, "openclaw.json"), []byte(config), 0o600); err != nil {
-			t.Fatal(err)
-		}
+		check(t, os.WriteFile(filepath.Join(state, "openclaw.json"), []byte(config), 0o600))
 	}
 	return &installation{t: t, state: state, home: testenv.Home(t, state), engine: "unix://" + filepath.Join(root, "no-engine.sock")}
+}
+
+// environ leads remit to this installation, and to no Gateway.
+func (in *installation) environ() []string {
+	return []string{
+		"HOME=" + in.home, "OPENCLAW_STATE_DIR=" + in.state, "DOCKER_HOST=" + in.engine,
+		"OPENCLAW_GATEWAY_PORT=" + strconv.Itoa(testenv.FreePort(in.t)),
+	}
 }
 
 // remit runs the built binary, wants this exit code and returns its stdout.
@@ -43,10 +49,7 @@ func (in *installation) remit(exit int, args ...string) string {
 	in.t.Helper()
 	cmd := exec.Command(testenv.Binary(in.t), args...)
 	cmd.Dir = in.home
-	cmd.Env = []string{
-		"HOME=" + in.home, "OPENCLAW_STATE_DIR=" + in.state, "DOCKER_HOST=" + in.engine,
-		"OPENCLAW_GATEWAY_PORT=" + strconv.Itoa(testenv.FreePort(in.t)),
-	}
+	cmd.Env = in.environ()
 	result := testenv.Run(in.t, cmd)
 	if result.Exit != exit {
 		in.t.Fatalf("remit %q: exit %d, want %d\n%s%s", args, result.Exit, exit, result.Stdout, result.Stderr)
@@ -58,4 +61,18 @@ func (in *installation) remit(exit int, args ...string) string {
 func (in *installation) openclaw(args ...string) string {
 	in.t.Helper()
 	return testenv.OpenClaw(in.t, in.state, latest, args...)
+}
+
+func decode[T any](t *testing.T, text string, into *T) {
+	t.Helper()
+	if err := json.Unmarshal([]byte(text), into); err != nil {
+		t.Fatalf("%v in %.500s", err, text)
+	}
+}
+
+func check(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
 }

@@ -12,12 +12,9 @@ import (
 	"reflect"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
 	"time"
-
-	"github.com/remit/remit/internal/testenv"
 )
 
 // boardPair is the Gateway's board and a separate one of remit's, which get the same calls.
@@ -40,9 +37,7 @@ func newBoardPair(t *testing.T, theirs side) *boardPair {
 		}
 	}
 	in := newInstallation(t, `{"plugins": {"entries": {"workboard": {"enabled": true}}}}`)
-	ours := remitSide(t, []string{
-		"HOME=" + in.home, "OPENCLAW_STATE_DIR=" + in.state, "DOCKER_HOST=" + in.engine, "OPENCLAW_GATEWAY_PORT=" + strconv.Itoa(testenv.FreePort(t)),
-	})
+	ours := remitSide(t, in.environ())
 	return &boardPair{t: t, theirs: theirs, ours: ours, cards: []any{}, ourCards: []any{}, ourIDs: map[string]string{}}
 }
 

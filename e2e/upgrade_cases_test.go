@@ -25,9 +25,7 @@ type migrationCase struct {
 func readMigrationCase(t *testing.T, name string) (want migrationCase, titles map[string]string) {
 	t.Helper()
 	text, err := os.ReadFile(testenv.Testdata("migrate", name, "expected.json"))
-	if err != nil {
-		t.Fatal(err)
-	}
+	check(t, err)
 	decode(t, string(text), &want)
 	titles = map[string]string{}
 	for _, card := range want.Tables.Cards {
@@ -39,9 +37,7 @@ func readMigrationCase(t *testing.T, name string) (want migrationCase, titles ma
 func TestOpenClawOpensEveryMigratedCase(t *testing.T) {
 	t.Parallel()
 	cases, err := os.ReadDir(testenv.Testdata("migrate"))
-	if err != nil {
-		t.Fatal(err)
-	}
+	check(t, err)
 	for _, folder := range cases {
 		t.Run(folder.Name(), func(t *testing.T) {
 			t.Parallel()
@@ -98,9 +94,7 @@ func TestAStuckGatewayServesEveryCardAgain(t *testing.T) {
 
 	// With its lock files gone, and seen from outside its container, only its databases show it.
 	testenv.CopyDir(t, testenv.Testdata("migrate", "flows-no-shared-db", "state", "flows"), filepath.Join(g.State, "flows"))
-	if err := os.Rename(filepath.Join(g.State, "tmp"), filepath.Join(g.Root, "hidden")); err != nil {
-		t.Fatal(err)
-	}
+	check(t, os.Rename(filepath.Join(g.State, "tmp"), filepath.Join(g.Root, "hidden")))
 	outside := exec.Command(testenv.Binary(t), "doctor", "--fix")
 	outside.Env = g.Environ(t)
 	ends(testenv.Run(t, outside), 2, ".sqlite open")

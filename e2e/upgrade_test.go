@@ -22,9 +22,7 @@ func TestUpgradeSharedSession(t *testing.T) {
 	in := newInstallation(t, workboardConfig)
 	testenv.CopyDir(t, testenv.Testdata("migrate", "shared-session", "state"), in.state)
 	recorded, err := os.ReadFile(testenv.Testdata("migrate", "shared-session", "expected.json"))
-	if err != nil {
-		t.Fatal(err)
-	}
+	check(t, err)
 	var want struct {
 		Tables map[string][]json.RawMessage
 		Counts map[string]int
@@ -40,9 +38,7 @@ func TestUpgradeFullBoard(t *testing.T) {
 	t.Parallel()
 	in := newInstallation(t, workboardConfig)
 	summary, err := legacygen.Write(t.Context(), in.state, 2000, 1)
-	if err != nil {
-		t.Fatal(err)
-	}
+	check(t, err)
 	upgrade(t, in, summary.Rows)
 }
 
@@ -97,20 +93,9 @@ func wantRows(t *testing.T, state string, rows map[string]int) {
 func query[T any](t *testing.T, path, statement string) T {
 	t.Helper()
 	db, err := openclaw.ReadDB(t.Context(), path)
-	if err != nil {
-		t.Fatal(err)
-	}
+	check(t, err)
 	defer db.Close()
 	var value T
-	if err := db.QueryRowContext(t.Context(), statement).Scan(&value); err != nil {
-		t.Fatal(err)
-	}
+	check(t, db.QueryRowContext(t.Context(), statement).Scan(&value))
 	return value
-}
-
-func decode[T any](t *testing.T, text string, into *T) {
-	t.Helper()
-	if err := json.Unmarshal([]byte(text), into); err != nil {
-		t.Fatalf("%v in %.500s", err, text)
-	}
 }
