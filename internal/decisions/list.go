@@ -92,7 +92,7 @@ func (l *Listing) add(ctx context.Context, data []byte, filter Filter) error {
 		var record Record
 		switch err := json.Unmarshal(line, &record); {
 		case len(line) == 0:
-		case record.Version > Version:
+		case record.Version > formatVersion:
 			return fmt.Errorf("a newer remit wrote format %d here; upgrade to read it", record.Version)
 		case err != nil || record.Version < 1:
 			l.Damaged++

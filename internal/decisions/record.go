@@ -11,8 +11,8 @@ import (
 	"github.com/remit/remit/policy"
 )
 
-// Version is the format of a [Record]. A new key does not change it.
-const Version = 1
+// formatVersion is the format of a [Record]. A new key does not change it.
+const formatVersion = 1
 
 // Values of [Record.Mode] and [Record.Source].
 const (

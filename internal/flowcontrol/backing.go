@@ -35,6 +35,6 @@ func (t *tx) verifyBacking(f *taskflow.Flow, child taskflow.Task) error {
 	if alone, err := t.mayWrite(ownTask, child.TaskID); err != nil || !alone {
 		return err
 	}
-	return refuse(CodeUnverified, f, "no task of this owner backs the run of child %[1]s, so nothing was cancelled. "+
+	return refuse(codeUnverified, f, "no task of this owner backs the run of child %[1]s, so nothing was cancelled. "+
 		"If that run is over, record it first: remit tasks end %[1]s --status cancelled", child.TaskID)
 }

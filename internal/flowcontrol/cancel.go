@@ -20,7 +20,7 @@ const (
 // another Cancel or [Store.Maintain] goes on from there.
 func (s Store) Cancel(ctx context.Context, lookup string, expectedRevision *int64) (Result, error) {
 	var c checks
-	if c.required("flow id or owner key", &lookup, MaxNameBytes); c.err() != nil {
+	if c.required("flow id or owner key", &lookup, maxNameBytes); c.err() != nil {
 		return Result{}, c.err()
 	}
 	requested, err := s.change(ctx, func(t *tx, done *Result) (err error) {
@@ -86,9 +86,9 @@ func (s Store) settle(ctx context.Context, flowID string) (Result, error) {
 		case !done.Applied || len(pending) == 0 && done.Flow.Status == taskflow.Cancelled:
 			return done, err
 		case len(pending) == 0:
-			return Result{Code: CodeTerminal, Current: done.Flow, Message: refuseEnded(done.Flow).Error()}, nil
+			return Result{Code: codeTerminal, Current: done.Flow, Message: refuseEnded(done.Flow).Error()}, nil
 		case !progress || round > cancelRounds:
-			return Result{Code: CodeChildrenActive, Current: done.Flow, Message: fmt.Sprintf(
+			return Result{Code: codeChildrenActive, Current: done.Flow, Message: fmt.Sprintf(
 				"the cancel is stored, but task %s has not stopped (%s). Cancel again, or run remit tasks maintenance --apply",
 				pending[0].TaskID, stopper.why(pending[0]))}, nil
 		}

@@ -15,10 +15,10 @@ func TestCancelWithNoGateway(t *testing.T) {
 		('u', 'managed', 'running', NULL, NULL, 10, NULL)`,
 		`('t1', 'a', 'running', NULL, NULL), ('t2', 'a', 'cancelled', NULL, 'Subagent run killed.'), ('t3', 'm', 'running', 'agent:a:sub', NULL),
 		('t4', 'u', 'running', 'agent:b:sub', NULL)`)
-	s.gives(CodeConflict)(s.Cancel(ctx, "a", new(int64(7))))
+	s.gives(codeConflict)(s.Cancel(ctx, "a", new(int64(7))))
 	s.gives("")(s.Cancel(ctx, "agent:a:main", nil))
 	s.gives("")(s.Cancel(ctx, "m", nil))
-	s.gives(CodeUnverified)(s.Cancel(ctx, "u", nil))
+	s.gives(codeUnverified)(s.Cancel(ctx, "u", nil))
 	s.holds("a cancelled 2 1000 1000 1000;m cancelled 2 1000 1000 1000;u running 0 10;", flowStates)
 	s.holds("t1;t2;t3;", "SELECT task_id FROM task_runs WHERE status = 'cancelled' AND error = ? ORDER BY 1", cancelReason)
 }
@@ -27,14 +27,14 @@ func TestBesideAGatewayThatDoesNotAnswer(t *testing.T) {
 	s, ctx := newSite(t), t.Context()
 	s.seed(`('a', 'managed', 'running', NULL, NULL, 10, NULL), ('idle', 'managed', 'waiting', NULL, NULL, 10, NULL)`, `('t', 'a', 'running', NULL, NULL)`)
 	s.lockAsGateway()
-	if refused := s.gives(CodeGatewayRunning)(s.Finish(ctx, Change{Target: at("a", 0)})); !strings.Contains(refused.Message, "Stop the Gateway") {
+	if refused := s.gives(codeGatewayRunning)(s.Finish(ctx, Change{Target: at("a", 0)})); !strings.Contains(refused.Message, "Stop the Gateway") {
 		t.Error(refused.Message)
 	}
-	s.gives(CodeGatewayRunning)(s.End(ctx, Report{TaskID: "t", Status: "failed"}))
+	s.gives(codeGatewayRunning)(s.End(ctx, Report{TaskID: "t", Status: "failed"}))
 	s.gives("")(s.Cancel(ctx, "idle", nil))
-	s.gives(CodeChildrenActive)(s.Cancel(ctx, "a", nil))
-	s.gives(CodeCancelRequested)(s.AddTask(ctx, NewTask{Target: at("a", 1), Task: "More"}))
-	s.gives(CodeCancelRequested)(s.Finish(ctx, Change{Target: at("a", 1)}))
+	s.gives(codeChildrenActive)(s.Cancel(ctx, "a", nil))
+	s.gives(codeCancelRequested)(s.AddTask(ctx, NewTask{Target: at("a", 1), Task: "More"}))
+	s.gives(codeCancelRequested)(s.Finish(ctx, Change{Target: at("a", 1)}))
 	s.holds("a running 1 1000 1000;idle cancelled 2 1000 1000 1000;", flowStates)
 	if preview, err := s.Maintain(ctx, false); err != nil || !slices.Equal(preview.Interrupted, []string{"a"}) {
 		t.Errorf("%+v, %v", preview, err)
@@ -78,7 +78,7 @@ func TestMaintenanceBesideAGatewayPrunesOnlyItsOwn(t *testing.T) {
 	s.lockAsGateway()
 	s.gives("")(s.Finish(t.Context(), Change{Target: at(s.newFlow(), 0)}))
 	s.now = s.now.Add(7*day + time.Hour)
-	if report, err := s.Maintain(t.Context(), true); err != nil || report.Code != CodeGatewayRunning || report.Counts.TaskFlows.Pruned != 1 {
+	if report, err := s.Maintain(t.Context(), true); err != nil || report.Code != codeGatewayRunning || report.Counts.TaskFlows.Pruned != 1 {
 		t.Errorf("%+v, %v", report, err)
 	}
 	s.holds("old failed;stuck cancelled;", "SELECT flow_id || ' ' || status FROM flow_runs ORDER BY 1")

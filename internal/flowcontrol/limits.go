@@ -14,10 +14,10 @@ import (
 
 // The limits of what a controller stores.
 const (
-	MaxNameBytes = 1 << 10   // a controller id, owner key, step, label or task id
-	MaxTextBytes = 64 << 10  // a goal, task text, summary or error
-	MaxJSONBytes = 256 << 10 // a state, wait or origin
-	MaxJSONDepth = 64
+	maxNameBytes = 1 << 10   // a controller id, owner key, step, label or task id
+	maxTextBytes = 64 << 10  // a goal, task text, summary or error
+	maxJSONBytes = 256 << 10 // a state, wait or origin
+	maxJSONDepth = 64
 )
 
 // ErrInvalid is returned, before anything is opened, for a value that cannot be stored.
@@ -65,8 +65,8 @@ func (c *checks) json(name string, value *jsontext.Value) {
 	if *value == nil {
 		return
 	}
-	if len(*value) > MaxJSONBytes {
-		c.add("the %s has %d bytes, and the limit is %d", name, len(*value), MaxJSONBytes)
+	if len(*value) > maxJSONBytes {
+		c.add("the %s has %d bytes, and the limit is %d", name, len(*value), maxJSONBytes)
 		return
 	}
 	*value = bytes.Clone(bytes.TrimPrefix(*value, []byte("\ufeff")))
@@ -74,7 +74,7 @@ func (c *checks) json(name string, value *jsontext.Value) {
 		c.add("the %s is not valid JSON: %s", name, strings.TrimPrefix(err.Error(), "jsontext: "))
 		return
 	}
-	for tokens := jsontext.NewDecoder(bytes.NewReader(*value)); tokens.StackDepth() <= MaxJSONDepth; {
+	for tokens := jsontext.NewDecoder(bytes.NewReader(*value)); tokens.StackDepth() <= maxJSONDepth; {
 		if _, err := tokens.ReadToken(); errors.Is(err, io.EOF) {
 			return
 		} else if err != nil {
@@ -82,5 +82,5 @@ func (c *checks) json(name string, value *jsontext.Value) {
 			return
 		}
 	}
-	c.add("the %s is nested more than %d deep", name, MaxJSONDepth)
+	c.add("the %s is nested more than %d deep", name, maxJSONDepth)
 }

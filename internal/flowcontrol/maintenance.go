@@ -86,7 +86,7 @@ func (s Store) applyMaintenance(ctx context.Context, report *Maintenance, interr
 			return err
 		}
 		if held := whole.size() - allowed.size(); held > 0 {
-			report.Code, report.Message = CodeGatewayRunning, fmt.Sprintf("%s, and keeps in memory what remit did not create, so %d of %d changes "+
+			report.Code, report.Message = codeGatewayRunning, fmt.Sprintf("%s, and keeps in memory what remit did not create, so %d of %d changes "+
 				"were not made. Leave them to its own sweep, which runs every minute, or stop the Gateway first", t.beside.sign, held, whole.size())
 		}
 		report.Counts = allowed.counts()

@@ -32,10 +32,10 @@ func (s Store) Create(ctx context.Context, in NewFlow) (Result, error) {
 		CurrentStep: in.CurrentStep, StateJSON: in.StateJSON, WaitJSON: in.WaitJSON,
 	}
 	var c checks
-	c.required("goal", &f.Goal, MaxTextBytes)
-	c.required("controller id", &f.ControllerID, MaxNameBytes)
-	c.required("owner key", &f.OwnerKey, MaxNameBytes)
-	c.text("step", &f.CurrentStep, MaxNameBytes)
+	c.required("goal", &f.Goal, maxTextBytes)
+	c.required("controller id", &f.ControllerID, maxNameBytes)
+	c.required("owner key", &f.OwnerKey, maxNameBytes)
+	c.text("step", &f.CurrentStep, maxNameBytes)
 	c.oneOf("status", f.Status, taskflow.Queued, taskflow.Running, taskflow.Waiting, taskflow.Blocked)
 	c.oneOf("notify policy", f.NotifyPolicy, taskflow.KnownValues["flow_runs"]["notify_policy"]...)
 	c.json("state", &f.StateJSON)
@@ -68,7 +68,7 @@ type Target struct {
 }
 
 func (c *checks) target(at *Target) {
-	c.required("flow id", &at.FlowID, MaxNameBytes)
+	c.required("flow id", &at.FlowID, maxNameBytes)
 	if at.ExpectedRevision == nil || *at.ExpectedRevision < 0 {
 		c.add("the expected revision must be given, as a whole number from 0")
 	}
@@ -81,13 +81,13 @@ func (t *tx) controlled(at Target) (*taskflow.Flow, error) {
 	case err != nil:
 		return nil, err
 	case f.SyncMode != taskflow.Managed:
-		return nil, refuse(CodeNotManaged, f, "flow %s mirrors its task, and has no controller", f.FlowID)
+		return nil, refuse(codeNotManaged, f, "flow %s mirrors its task, and has no controller", f.FlowID)
 	case f.Revision != *at.ExpectedRevision:
 		return nil, refuseStale(f, *at.ExpectedRevision)
 	case f.Terminal():
 		return nil, refuseEnded(f)
 	case f.CancelRequestedAt != nil:
-		return nil, refuse(CodeCancelRequested, f, "flow %s is being cancelled, and takes no other change", f.FlowID)
+		return nil, refuse(codeCancelRequested, f, "flow %s is being cancelled, and takes no other change", f.FlowID)
 	}
 	return f, t.needWrite(ownFlow, f.FlowID, f)
 }
@@ -160,9 +160,9 @@ func (s Store) step(ctx context.Context, in *Change, move func(*taskflow.Flow)) 
 	var c checks
 	c.target(&in.Target)
 	c.oneOf("status", cmp.Or(in.Status, taskflow.Queued), taskflow.Queued, taskflow.Running)
-	c.text("step", in.CurrentStep, MaxNameBytes)
-	c.text("blocked task id", in.BlockedTaskID, MaxNameBytes)
-	c.text("blocked summary", in.BlockedSummary, MaxTextBytes)
+	c.text("step", in.CurrentStep, maxNameBytes)
+	c.text("blocked task id", in.BlockedTaskID, maxNameBytes)
+	c.text("blocked summary", in.BlockedSummary, maxTextBytes)
 	c.json("state", &in.StateJSON)
 	c.json("wait", &in.WaitJSON)
 	if err := c.err(); err != nil {

@@ -23,16 +23,16 @@ func TestEachChangeSetsItsFields(t *testing.T) {
 	step(`1 waiting ask {"n":1} [2] 1000`, ok(s.Wait(ctx, Change{Target: at(id, 0), CurrentStep: new("ask"), StateJSON: []byte(`{ "n": 1 }`), WaitJSON: []byte("[2]")})))
 	step(`2 blocked ask {"n":1} [2] t why 2000`, ok(s.Wait(ctx, Change{Target: at(id, 1), BlockedTaskID: new("t"), BlockedSummary: new("why")})))
 	step(`3 queued ask {"n":1} null 3000`, ok(s.Resume(ctx, Change{Target: at(id, 2)})))
-	if stale := s.gives(CodeConflict)(s.Finish(ctx, Change{Target: at(id, 2)})); stale.Current.Revision != 3 {
+	if stale := s.gives(codeConflict)(s.Finish(ctx, Change{Target: at(id, 2)})); stale.Current.Revision != 3 {
 		t.Errorf("%+v", stale.Current)
 	}
 	s.now = time.UnixMilli(5) // a clock that was set back
 	step(`4 succeeded {"n":1} null 3000 3000`, ok(s.Finish(ctx, Change{Target: at(id, 3), CurrentStep: new("")})))
 	step(`1 failed null broke 1005 1005`, ok(s.Fail(ctx, Change{Target: at(failing, 0), BlockedSummary: new("broke")})))
 
-	s.gives(CodeTerminal)(s.Resume(ctx, Change{Target: at(id, 4)}))
-	s.gives(CodeTerminal)(s.AddTask(ctx, NewTask{Target: at(id, 4), Task: "More"}))
-	s.gives(CodeTerminal)(s.Cancel(ctx, failing, nil))
+	s.gives(codeTerminal)(s.Resume(ctx, Change{Target: at(id, 4)}))
+	s.gives(codeTerminal)(s.AddTask(ctx, NewTask{Target: at(id, 4), Task: "More"}))
+	s.gives(codeTerminal)(s.Cancel(ctx, failing, nil))
 	s.holds("0;", "PRAGMA user_version")
 }
 
@@ -40,16 +40,16 @@ func TestAChildInheritsAndEndsOnce(t *testing.T) {
 	s, ctx := newSite(t), t.Context()
 	flow := s.gives("")(s.Create(ctx, NewFlow{Goal: "G", ControllerID: "c", OwnerKey: "agent:b:main", RequesterOrigin: []byte(`{"channel":"slack"}`)})).Flow
 	id := s.gives("")(s.AddTask(ctx, NewTask{Target: at(flow.FlowID, 0), Task: "Gather"})).Task.TaskID
-	s.gives(CodeConflict)(s.AddTask(ctx, NewTask{Target: at(flow.FlowID, 0), Task: "Gather"}))
+	s.gives(codeConflict)(s.AddTask(ctx, NewTask{Target: at(flow.FlowID, 0), Task: "Gather"}))
 	s.now = time.UnixMilli(2000)
 	s.gives("")(s.Progress(ctx, Report{TaskID: id, Summary: new("half")}))
 	s.now = time.UnixMilli(3000)
 	s.gives("")(s.End(ctx, Report{TaskID: id, Status: "failed", Error: "full"}))
-	s.gives(CodeTerminal)(s.Progress(ctx, Report{TaskID: id}))
+	s.gives(codeTerminal)(s.Progress(ctx, Report{TaskID: id}))
 	s.holds(`cli agent:b:main {"channel":"slack"} failed half full 2000 3000 604803000;`, `SELECT concat_ws(' ', runtime, run_id, source_id, child_session_key,
 		owner_key, requester_origin_json, status, progress_summary, error, started_at, ended_at, cleanup_after) FROM task_runs JOIN task_delivery_state USING (task_id)`)
 	s.Agent = "a"
-	s.gives(CodeForbidden)(s.Cancel(ctx, flow.FlowID, nil))
+	s.gives(codeForbidden)(s.Cancel(ctx, flow.FlowID, nil))
 }
 
 func TestAMirroredFlowFollowsItsTask(t *testing.T) {
@@ -62,7 +62,7 @@ func TestAMirroredFlowFollowsItsTask(t *testing.T) {
 	} {
 		s, ctx := newSite(t), t.Context()
 		s.seed(`('m', 'task_mirrored', 'queued', NULL, NULL, 10, NULL)`, `('t', 'm', 'queued', NULL, NULL)`)
-		s.gives(CodeNotManaged)(s.Finish(ctx, Change{Target: at("m", 0)}))
+		s.gives(codeNotManaged)(s.Finish(ctx, Change{Target: at("m", 0)}))
 		done := s.gives("")(s.Progress(ctx, Report{TaskID: "t", Summary: new("half")}))
 		if done.Flow.Status != "running" || !strings.HasPrefix(done.Flow.Goal, "Dig.") || strings.Contains(done.Flow.Goal+done.Task.Task, "s3cret") {
 			t.Errorf("%+v %+v", done.Flow, done.Task)
@@ -77,9 +77,9 @@ func TestBadInputWritesNothing(t *testing.T) {
 	s, ctx := newSite(t), t.Context()
 	for cause, in := range map[string]NewFlow{
 		"goal is missing":    {Goal: " "},
-		"limit is 65536":     {Goal: strings.Repeat("g", MaxTextBytes+1)},
+		"limit is 65536":     {Goal: strings.Repeat("g", maxTextBytes+1)},
 		"not valid JSON":     {StateJSON: []byte("{a}")},
-		"limit is 262144":    {StateJSON: []byte(strings.Repeat("1", MaxJSONBytes+1))},
+		"limit is 262144":    {StateJSON: []byte(strings.Repeat("1", maxJSONBytes+1))},
 		"more than 64 deep":  {WaitJSON: []byte(strings.Repeat("[", 65) + strings.Repeat("]", 65))},
 		"status must be one": {Status: "succeeded"},
 		"not UTF-8":          {Goal: "\xff"},
@@ -89,8 +89,8 @@ func TestBadInputWritesNothing(t *testing.T) {
 			t.Errorf("%s: %v", cause, err)
 		}
 	}
-	s.gives(CodeNotFound)(s.Cancel(ctx, "nothing", nil))
-	s.gives(CodeNotFound)(s.Progress(ctx, Report{TaskID: "nothing"}))
+	s.gives(codeNotFound)(s.Cancel(ctx, "nothing", nil))
+	s.gives(codeNotFound)(s.Progress(ctx, Report{TaskID: "nothing"}))
 	_, err := s.Maintain(ctx, true)
 	s.check(err)
 	if entries, _ := os.ReadDir(s.State.Dir); len(entries) > 0 {

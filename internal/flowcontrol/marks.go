@@ -67,7 +67,7 @@ func (t *tx) needWrite(kind, id string, flow *taskflow.Flow) error {
 	if may, err := t.mayWrite(kind, id); may || err != nil {
 		return err
 	}
-	return refuse(CodeGatewayRunning, flow, "%s. It keeps %s %s in memory and would not see this change, since remit did not create it. "+
+	return refuse(codeGatewayRunning, flow, "%s. It keeps %s %s in memory and would not see this change, since remit did not create it. "+
 		"Stop the Gateway first, or cancel the flow, which works beside it", t.beside.sign, kind, id)
 }
 

@@ -11,16 +11,16 @@ import (
 
 // The reasons for which a change is not applied.
 const (
-	CodeNotFound        = "not_found"
-	CodeConflict        = "revision_conflict"
-	CodeNotManaged      = "not_managed"
-	CodeTerminal        = "terminal"
-	CodeCancelRequested = "cancel_requested"
-	CodeChildrenActive  = "children_active"
-	CodeUnverified      = "backing_unverified"
-	CodeGatewayRunning  = "gateway_running"
-	CodeForbidden       = "forbidden"
-	CodeDamaged         = "damaged"
+	codeNotFound        = "not_found"
+	codeConflict        = "revision_conflict"
+	codeNotManaged      = "not_managed"
+	codeTerminal        = "terminal"
+	codeCancelRequested = "cancel_requested"
+	codeChildrenActive  = "children_active"
+	codeUnverified      = "backing_unverified"
+	codeGatewayRunning  = "gateway_running"
+	codeForbidden       = "forbidden"
+	codeDamaged         = "damaged"
 )
 
 // Result is the answer to a change, with claim tokens redacted. A refusal is a result, not an error.
@@ -46,11 +46,11 @@ func refuse(code string, current *taskflow.Flow, format string, args ...any) err
 }
 
 func refuseStale(flow *taskflow.Flow, expected int64) error {
-	return refuse(CodeConflict, flow, "flow %s is at revision %d, not %d; read it again", flow.FlowID, flow.Revision, expected)
+	return refuse(codeConflict, flow, "flow %s is at revision %d, not %d; read it again", flow.FlowID, flow.Revision, expected)
 }
 
 func refuseEnded(flow *taskflow.Flow) error {
-	return refuse(CodeTerminal, flow, "flow %s has ended as %s, and stays so", flow.FlowID, flow.Status)
+	return refuse(codeTerminal, flow, "flow %s has ended as %s, and stays so", flow.FlowID, flow.Status)
 }
 
 // change runs one transaction, which fills in the flow and the task of its result.

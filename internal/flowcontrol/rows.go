@@ -28,7 +28,7 @@ func (t *tx) exec(statement string, args ...any) error {
 // sound fails on a damaged row, since no rule can be applied to it.
 func sound[T any](rows []T, damage []taskflow.Damage, err error) ([]T, error) {
 	if err == nil && len(damage) > 0 {
-		return nil, refuse(CodeDamaged, nil, "%s; mend that row first", damage[0])
+		return nil, refuse(codeDamaged, nil, "%s; mend that row first", damage[0])
 	}
 	return rows, err
 }
@@ -39,7 +39,7 @@ func (t *tx) flow(id string) (*taskflow.Flow, error) {
 		return nil, err
 	}
 	if len(flows) == 0 {
-		return nil, refuse(CodeNotFound, nil, "there is no flow %.200q", id)
+		return nil, refuse(codeNotFound, nil, "there is no flow %.200q", id)
 	}
 	return &flows[0], t.withinAgent(flows[0].OwnerKey)
 }
@@ -47,7 +47,7 @@ func (t *tx) flow(id string) (*taskflow.Flow, error) {
 // flowOf gives a task's flow, or nil if it has none or that is gone.
 func (t *tx) flowOf(task *taskflow.Task) (*taskflow.Flow, error) {
 	flow, err := t.flow(task.ParentFlowID)
-	if refused, ok := errors.AsType[*refusal](err); ok && refused.code == CodeNotFound {
+	if refused, ok := errors.AsType[*refusal](err); ok && refused.code == codeNotFound {
 		return nil, nil
 	}
 	return flow, err
@@ -69,7 +69,7 @@ func (t *tx) pendingChildren(flowID string) (pending []taskflow.Task, err error)
 
 func (t *tx) withinAgent(ownerKey string) error {
 	if t.agent != "" && openclaw.SessionAgent(ownerKey) != t.agent {
-		return refuse(CodeForbidden, nil, "agent %s may change only what its own sessions own", t.agent)
+		return refuse(codeForbidden, nil, "agent %s may change only what its own sessions own", t.agent)
 	}
 	return nil
 }

@@ -28,8 +28,8 @@ func (s Store) AddTask(ctx context.Context, in NewTask) (Result, error) {
 	in.Status = cmp.Or(in.Status, taskflow.Queued)
 	var c checks
 	c.target(&in.Target)
-	c.required("task text", &in.Task, MaxTextBytes)
-	c.text("label", &in.Label, MaxNameBytes)
+	c.required("task text", &in.Task, maxTextBytes)
+	c.text("label", &in.Label, maxNameBytes)
 	c.oneOf("status", in.Status, taskflow.Queued, taskflow.Running)
 	if err := c.err(); err != nil {
 		return Result{}, err
@@ -96,7 +96,7 @@ func (s Store) End(ctx context.Context, in Report) (Result, error) {
 	if in.Outcome != "" && in.Status != taskflow.Succeeded {
 		c.add("only a task that succeeded has an outcome")
 	}
-	c.text("error", &in.Error, MaxTextBytes)
+	c.text("error", &in.Error, maxTextBytes)
 	return s.report(ctx, &c, &in, func(t *tx, task *taskflow.Task) {
 		t.endTask(task, in.Status, in.Error)
 		task.TerminalOutcome = in.Outcome
@@ -107,8 +107,8 @@ func (s Store) End(ctx context.Context, in Report) (Result, error) {
 }
 
 func (s Store) report(ctx context.Context, c *checks, in *Report, apply func(*tx, *taskflow.Task)) (Result, error) {
-	c.required("task id", &in.TaskID, MaxNameBytes)
-	c.text("summary", in.Summary, MaxTextBytes)
+	c.required("task id", &in.TaskID, maxNameBytes)
+	c.text("summary", in.Summary, maxTextBytes)
 	if err := c.err(); err != nil {
 		return Result{}, err
 	}
@@ -136,7 +136,7 @@ func (t *tx) activeTask(id string) (*taskflow.Task, *taskflow.Flow, error) {
 		return nil, nil, err
 	}
 	if len(found) == 0 {
-		return nil, nil, refuse(CodeNotFound, nil, "there is no task %.200q", id)
+		return nil, nil, refuse(codeNotFound, nil, "there is no task %.200q", id)
 	}
 	task := &found[0]
 	if err := t.withinAgent(task.OwnerKey); err != nil {
@@ -147,7 +147,7 @@ func (t *tx) activeTask(id string) (*taskflow.Task, *taskflow.Flow, error) {
 		return nil, nil, err
 	}
 	if !task.Active() {
-		return nil, nil, refuse(CodeTerminal, flow, "task %s has ended as %s, and stays so", id, task.Status)
+		return nil, nil, refuse(codeTerminal, flow, "task %s has ended as %s, and stays so", id, task.Status)
 	}
 	return task, flow, t.needWrite(ownTask, id, flow)
 }

@@ -37,7 +37,7 @@ func Open(ctx context.Context, loc Location, version string) (*Installation, err
 		}
 	}
 	var known bool
-	if in.Release, known = ReleaseFor(version); !known {
+	if in.Release, known = releaseFor(version); !known {
 		in.UnknownRelease = version
 	}
 	in.Config, in.ConfigErr = loadConfig(state, in.Release)

@@ -35,9 +35,9 @@ var Releases = []Release{release20260702, release20260906}
 // Newest returns the newest known release.
 func Newest() Release { return Releases[len(Releases)-1] }
 
-// ReleaseFor returns the rules for a version, or those of the nearest release if it is not known.
+// releaseFor returns the rules for a version, or those of the nearest release if it is not known.
 // No version at all means the newest.
-func ReleaseFor(version string) (r Release, known bool) {
+func releaseFor(version string) (r Release, known bool) {
 	version = strings.TrimPrefix(strings.TrimSpace(version), "v")
 	r = Newest()
 	if version == "" {

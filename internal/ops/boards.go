@@ -2,32 +2,28 @@ package ops
 
 import "github.com/remit/remit/internal/workboard"
 
-// BoardsResult is the result of workboard.boards.list.
-type BoardsResult struct {
+type boardsResult struct {
 	Boards []workboard.BoardSummary `json:"boards"`
 }
 
-// BoardResult is the result of workboard.boards.upsert and archive.
-type BoardResult struct {
+type boardResult struct {
 	Board workboard.Board `json:"board"`
 }
 
-// SubscriptionResult is the result of workboard.notifications.subscribe.
-type SubscriptionResult struct {
+type subscriptionResult struct {
 	Subscription *workboard.Subscription `json:"subscription"`
 }
 
-// SubscriptionsResult is the result of workboard.notifications.list.
-type SubscriptionsResult struct {
+type subscriptionsResult struct {
 	Subscriptions []workboard.Subscription `json:"subscriptions"`
 }
 
 func boardOperations() []Operation {
-	list := func(tx *tx, _ workboard.Input) (BoardsResult, error) {
+	list := func(tx *tx, _ workboard.Input) (boardsResult, error) {
 		boards, err := tx.Boards()
-		return BoardsResult{boards}, err
+		return boardsResult{boards}, err
 	}
-	one := func(board workboard.Board) BoardResult { return BoardResult{board} }
+	one := func(board workboard.Board) boardResult { return boardResult{board} }
 	return []Operation{
 		onBoard(Read, "boards.list", list, "", "List the boards, with their counts"),
 		onBoard(Write, "boards.upsert", giving((*tx).UpsertBoard, one),
@@ -39,8 +35,8 @@ func boardOperations() []Operation {
 }
 
 func notificationOperations() []Operation {
-	subscribe := giving((*tx).Subscribe, func(s *workboard.Subscription) SubscriptionResult { return SubscriptionResult{s} })
-	list := giving((*tx).Subscriptions, func(all []workboard.Subscription) SubscriptionsResult { return SubscriptionsResult{all} })
+	subscribe := giving((*tx).Subscribe, func(s *workboard.Subscription) subscriptionResult { return subscriptionResult{s} })
+	list := giving((*tx).Subscriptions, func(all []workboard.Subscription) subscriptionsResult { return subscriptionsResult{all} })
 	return []Operation{
 		onBoard(Write, "notifications.subscribe", subscribe, "boardId cardId sessionKey runId target eventKinds",
 			"Subscribe to the events of a card, session, run or board"),

@@ -2,26 +2,22 @@ package ops
 
 import "github.com/remit/remit/internal/workboard"
 
-// ListResult is the result of workboard.cards.list.
-type ListResult struct {
+type listResult struct {
 	Cards    []*workboard.Card        `json:"cards"`
 	Boards   []workboard.BoardSummary `json:"boards"`
 	Statuses []string                 `json:"statuses"`
 }
 
-// CardsResult is the result of workboard.cards.bulk.
-type CardsResult struct {
+type cardsResult struct {
 	Cards []*workboard.Card `json:"cards"`
 }
 
-// RunsResult is the result of workboard.cards.runs.
-type RunsResult struct {
+type runsResult struct {
 	Card     *workboard.Card     `json:"card"`
 	Attempts []workboard.Attempt `json:"attempts"`
 }
 
-// AttachmentsResult is the result of workboard.cards.attachments.list.
-type AttachmentsResult struct {
+type attachmentsResult struct {
 	Card        *workboard.Card        `json:"card"`
 	Attachments []workboard.Attachment `json:"attachments"`
 }
@@ -33,8 +29,8 @@ const cardFields = " notes status priority labels agentId position boardId tenan
 type tx = workboard.Tx
 
 func cardOperations() []Operation {
-	runs := giving(namedCard, func(card *workboard.Card) RunsResult { return RunsResult{card, card.Metadata.Attempts} })
-	bulk := giving((*tx).Bulk, func(cards []*workboard.Card) CardsResult { return CardsResult{cards} })
+	runs := giving(namedCard, func(card *workboard.Card) runsResult { return runsResult{card, card.Metadata.Attempts} })
+	bulk := giving((*tx).Bulk, func(cards []*workboard.Card) cardsResult { return cardsResult{cards} })
 	return []Operation{
 		onBoard(Read, "cards.list", listCards, "boardId", "List cards, archived ones too, and the boards"),
 		onBoard(Read, "cards.runs", runs, "id!", "Show a card and its workers' attempts"),
@@ -54,8 +50,8 @@ func cardOperations() []Operation {
 }
 
 func attachmentOperations() []Operation {
-	list := giving(namedCard, func(card *workboard.Card) AttachmentsResult {
-		return AttachmentsResult{card, card.Metadata.Attachments}
+	list := giving(namedCard, func(card *workboard.Card) attachmentsResult {
+		return attachmentsResult{card, card.Metadata.Attachments}
 	})
 	return []Operation{
 		onBoard(Read, "cards.attachments.list", list, "id!", "List a card's attachments"),
@@ -67,8 +63,8 @@ func attachmentOperations() []Operation {
 
 func namedCard(tx *tx, in workboard.Input) (*workboard.Card, error) { return tx.Card(in.Text("id")) }
 
-func listCards(tx *tx, in workboard.Input) (ListResult, error) {
-	result := ListResult{Statuses: workboard.Statuses}
+func listCards(tx *tx, in workboard.Input) (listResult, error) {
+	result := listResult{Statuses: workboard.Statuses}
 	board, err := in.Board()
 	if err == nil {
 		result.Cards, err = tx.Cards(workboard.Filter{Board: board})

@@ -9,8 +9,7 @@ import (
 	"github.com/remit/remit/internal/workboard"
 )
 
-// StartResult is the result of workboard.cards.start.
-type StartResult struct {
+type startResult struct {
 	dispatch.Start
 	Card *workboard.Card `json:"card"`
 }
@@ -80,5 +79,5 @@ func startCard(ctx context.Context, s *Session, in workboard.Input) (any, error)
 		return nil, &workboard.Refusal{Message: outcome.Why()}
 	}
 	card, err := d.Card(ctx, outcome.CardID)
-	return StartResult{Start: outcome.Start(), Card: card}, err
+	return startResult{Start: outcome.Start(), Card: card}, err
 }

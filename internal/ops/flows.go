@@ -8,8 +8,8 @@ import (
 	"github.com/remit/remit/internal/workboard"
 )
 
-// Flows is the store of flows and tasks as this caller may use it. It does not check the caller's scope.
-func (s *Session) Flows() flowcontrol.Store {
+// flows is the store of flows and tasks as this caller may use it. It does not check the caller's scope.
+func (s *Session) flows() flowcontrol.Store {
 	return flowcontrol.Store{Location: s.Location, State: s.State, Agent: s.Caller.Agent, Clock: s.Clock}
 }
 
@@ -58,7 +58,7 @@ func onFlows[P, R any](name string, run func(flowcontrol.Store, context.Context,
 			if err != nil {
 				return nil, err
 			}
-			return run(s.Flows(), ctx, typed)
+			return run(s.flows(), ctx, typed)
 		},
 	}
 }

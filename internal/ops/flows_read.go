@@ -64,14 +64,14 @@ func onRegistry(name, params, summary string, ask func(r *taskflow.Registry, in 
 				return nil, fmt.Errorf("%w: %s must be one of %s", flowcontrol.ErrInvalid, param.Name, strings.Join(allowed, ", "))
 			}
 		}
-		registry, err := s.Flows().Registry(ctx)
+		registry, err := s.flows().Registry(ctx)
 		if err != nil {
 			return nil, err
 		}
 		for _, damage := range registry.Damage {
 			s.Note(damage.String())
 		}
-		return ask(registry, typed, s.Flows().Now())
+		return ask(registry, typed, s.flows().Now())
 	}
 	return op
 }

@@ -35,7 +35,7 @@ func (r *Registry) findings(now int64) []Finding {
 	}
 	for _, f := range r.Flows {
 		r.auditFlow(f, now, func(severity, code, detail string, age *int64) {
-			shown := f.Redacted(r.TasksOf(f.FlowID)...)
+			shown := f.Redacted(r.tasksOf(f.FlowID)...)
 			findings = append(findings, Finding{kindFlow, severity, code, detail, age, f.Status, f.FlowID, nil, &shown, f.CreatedAt})
 		})
 	}
@@ -76,7 +76,7 @@ func (r *Registry) auditFlow(f Flow, now int64, report reporter) {
 	if silent && !f.Terminal() {
 		report(severity, "stale_"+f.Status, f.Status+", with no change for 30 minutes or more", &age)
 	}
-	if asked := now - timeOr(f.CancelRequestedAt, now); asked >= cancelLimitMs && !f.settled() && !r.HasPending(f.FlowID) {
+	if asked := now - timeOr(f.CancelRequestedAt, now); asked >= cancelLimitMs && !f.settled() && !r.hasPending(f.FlowID) {
 		report(SeverityWarn, "cancel_stuck", "a cancel was asked for and no child is pending, yet it is not cancelled", &asked)
 	}
 	if silent && f.SyncMode == Managed && len(r.children[f.FlowID])+len(r.unreadable[f.FlowID]) == 0 && !f.saysWhatItAwaits() {

@@ -33,15 +33,15 @@ type FlowCounts struct {
 func (r *Registry) PlanMaintenance(now int64) Plan {
 	var plan Plan
 	for _, f := range r.Flows {
-		if action := f.MaintenanceAction(now, r.HasPending(f.FlowID)); action != ActionNone {
+		if action := f.maintenanceAction(now, r.hasPending(f.FlowID)); action != ActionNone {
 			plan = append(plan, Step{action, f})
 		}
 	}
 	return plan
 }
 
-// MaintenanceAction gives the first action that fits the flow.
-func (f Flow) MaintenanceAction(now int64, pendingChild bool) Action {
+// maintenanceAction gives the first action that fits the flow.
+func (f Flow) maintenanceAction(now int64, pendingChild bool) Action {
 	ended := timeOr(f.EndedAt, f.UpdatedAt)
 	switch {
 	case f.SyncMode == Mirrored && f.Terminal() && f.CreatedAt <= ended && ended < f.UpdatedAt:

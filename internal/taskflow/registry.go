@@ -30,8 +30,8 @@ func newRegistry(flows []Flow, tasks []Task, damage []Damage) *Registry {
 	return r
 }
 
-// TasksOf gives a flow's tasks, newest first.
-func (r *Registry) TasksOf(flowID string) []Task {
+// tasksOf gives a flow's tasks, newest first.
+func (r *Registry) tasksOf(flowID string) []Task {
 	tasks := make([]Task, len(r.children[flowID]))
 	for i, task := range r.children[flowID] {
 		tasks[i] = *task
@@ -39,8 +39,8 @@ func (r *Registry) TasksOf(flowID string) []Task {
 	return tasks
 }
 
-// HasPending reports whether a flow has a pending child. A damaged one counts, since it may be.
-func (r *Registry) HasPending(flowID string) bool {
+// hasPending reports whether a flow has a pending child. A damaged one counts, since it may be.
+func (r *Registry) hasPending(flowID string) bool {
 	return len(r.unreadable[flowID]) > 0 || slices.ContainsFunc(r.children[flowID], (*Task).Pending)
 }
 

@@ -9,7 +9,7 @@ type FlowView struct {
 
 // View gives a flow as it is shown.
 func (r *Registry) View(f Flow) FlowView {
-	tasks := r.TasksOf(f.FlowID)
+	tasks := r.tasksOf(f.FlowID)
 	view := FlowView{f.Redacted(tasks...), tasks, Summarize(tasks)}
 	for i, task := range tasks {
 		tasks[i] = task.Redacted()

@@ -35,8 +35,8 @@ type Orchestration struct {
 // IsZero is true when nothing is set.
 func (o Orchestration) IsZero() bool { return reflect.ValueOf(o).IsZero() }
 
-// Decomposes reports whether a data pass marks the board's triage cards for orchestration.
-func (o Orchestration) Decomposes() bool { return valueOf(o.AutoDecompose) }
+// decomposes reports whether a data pass marks the board's triage cards for orchestration.
+func (o Orchestration) decomposes() bool { return valueOf(o.AutoDecompose) }
 
 var boardRecords = records[Board]{
 	"workboard_boards", "board",
@@ -49,8 +49,8 @@ var boardRecords = records[Board]{
 	},
 }
 
-// BoardSettings gives only the id for a board that has no settings, or damaged ones, which it adds to [Tx.Damaged].
-func (tx *Tx) BoardSettings(id string) (Board, error) {
+// boardSettings gives only the id for a board that has no settings, or damaged ones, which it adds to [Tx.Damaged].
+func (tx *Tx) boardSettings(id string) (Board, error) {
 	found, err := boardRecords.list(tx, "id = ?", id)
 	if len(found) == 0 {
 		return Board{ID: id}, err
@@ -62,7 +62,7 @@ func (tx *Tx) BoardSettings(id string) (Board, error) {
 // workspace must lie within the actor's authority.
 func (tx *Tx) UpsertBoard(in Input) (Board, error) {
 	var c checker
-	board, err := tx.boardToChange(cmp.Or(c.board(in, "id"), DefaultBoard), in)
+	board, err := tx.boardToChange(cmp.Or(c.board(in, "id"), defaultBoard), in)
 	if err := cmp.Or(c.err, err); err != nil {
 		return Board{}, err
 	}
@@ -144,8 +144,8 @@ func (tx *Tx) ArchiveBoard(in Input) (Board, error) {
 // DeleteBoard removes the settings and subscriptions of a board that has no cards.
 func (tx *Tx) DeleteBoard(in Input) (Deletion, error) {
 	var c checker
-	id := cmp.Or(c.board(in, "id"), DefaultBoard)
-	if id == DefaultBoard {
+	id := cmp.Or(c.board(in, "id"), defaultBoard)
+	if id == defaultBoard {
 		c.fail("the default board cannot be deleted")
 	}
 	if c.err != nil {

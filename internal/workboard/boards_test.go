@@ -71,7 +71,7 @@ func TestBoardOfAnOlderReleaseIsRead(t *testing.T) {
 	do(b, (*Tx).UpsertBoard, `{"id": "ops", "name": "Ops"}`)
 	b.sql("ALTER TABLE workboard_boards DROP COLUMN automation_job_id")
 	err := b.Read(t.Context(), func(tx *Tx) error {
-		board, err := tx.BoardSettings("ops")
+		board, err := tx.boardSettings("ops")
 		if board.Name != "Ops" {
 			t.Errorf("%+v", board)
 		}

@@ -9,7 +9,7 @@ import (
 
 // WorkerContext tells a worker, in Markdown, what it should know about a card.
 func (tx *Tx) WorkerContext(card *Card) (string, error) {
-	board, boardErr := tx.BoardSettings(card.Board())
+	board, boardErr := tx.boardSettings(card.Board())
 	parents, parentsErr := tx.doneParents(card)
 	earlier, earlierErr := tx.earlierWork(card)
 	amiss, amissErr := tx.symptomsOf(card)
@@ -102,7 +102,7 @@ func (o Orchestration) facts() []string {
 	if o.AutoDecomposePerDispatch != 0 {
 		perDispatch = fmt.Sprint(o.AutoDecomposePerDispatch)
 	}
-	return facts("Triage cards are marked for decomposing", fmt.Sprint(o.Decomposes()), "Most cards marked per dispatch", perDispatch,
+	return facts("Triage cards are marked for decomposing", fmt.Sprint(o.decomposes()), "Most cards marked per dispatch", perDispatch,
 		"Default assignee", o.DefaultAssignee, "Orchestrator profile", o.OrchestratorProfile)
 }
 

@@ -36,7 +36,7 @@ func (tx *Tx) Capture(in Input) (*Card, error) {
 		return nil, refuse("card %s was captured from this session and has since been linked to another", id)
 	}
 	in = maps.Clone(in)
-	in["boardId"], in["parents"] = cmp.Or(board, DefaultBoard), nil
+	in["boardId"], in["parents"] = cmp.Or(board, defaultBoard), nil
 	card, err := tx.create(in, id)
 	if err == nil && card.Session() != session {
 		return nil, refuse("the idempotency key belongs to card %s, of another session", card.ID)

@@ -13,8 +13,8 @@ var (
 	Templates  = []string{"bugfix", "docs", "release", "pr_review", "plugin"}
 )
 
-// DefaultBoard holds every card that names no other.
-const DefaultBoard = "default"
+// defaultBoard holds every card that names no other.
+const defaultBoard = "default"
 
 // Card is a card with OpenClaw's JSON. Times are Unix milliseconds, and a zero value is an absent one.
 // Its JSON never holds the claim's token.
@@ -65,7 +65,7 @@ type Metadata struct {
 }
 
 // Board is the id of the card's board.
-func (c *Card) Board() string { return cmp.Or(c.Metadata.Automation.BoardID, DefaultBoard) }
+func (c *Card) Board() string { return cmp.Or(c.Metadata.Automation.BoardID, defaultBoard) }
 
 // Archived reports whether the card is archived.
 func (c *Card) Archived() bool { return c.Metadata.ArchivedAt != 0 }
@@ -79,8 +79,8 @@ func (c *Card) Run() string { return cmp.Or(c.RunID, c.execution().RunID) }
 // Parents lists the ids of the cards on which this one depends.
 func (c *Card) Parents() []string { return c.linked("parent") }
 
-// Children lists the ids of the cards that depend on this one.
-func (c *Card) Children() []string { return c.linked("child") }
+// children lists the ids of the cards that depend on this one.
+func (c *Card) children() []string { return c.linked("child") }
 
 // Placement is what the gate needs to know of the card.
 func (c *Card) Placement() Placement {

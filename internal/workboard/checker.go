@@ -34,7 +34,7 @@ func (c *checker) required(in Input, key string, limit int) string {
 
 // choice is [Input.OneOf] for a field whose wrong value is an error.
 func (c *checker) choice(in Input, key string, allowed []string, fallback string) string {
-	value := in.OneOf(key, allowed, "")
+	value := in.oneOf(key, allowed, "")
 	if value == "" && in.Text(key) != "" {
 		c.fail("%s must be one of %s", key, strings.Join(allowed, ", "))
 	}

@@ -28,7 +28,7 @@ func (tx *Tx) create(in Input, id string) (*Card, error) {
 	held := card.holdBack(len(parents) > 0)
 
 	card.Title, card.Priority, card.Labels = c.required(in, "title", 180), c.choice(in, "priority", Priorities, "normal"), c.labels(in)
-	card.Metadata.TemplateID = in.OneOf("templateId", Templates, "")
+	card.Metadata.TemplateID = in.oneOf("templateId", Templates, "")
 	c.metadata(&card.Metadata, in.Object("metadata"), tx.Now)
 	card.Metadata.ArchivedAt = 0
 	c.details(card, in)

@@ -26,8 +26,8 @@ func (in Input) Text(key string) string {
 // Object gives an object, or nil.
 func (in Input) Object(key string) Input { return asInput(in[key]) }
 
-// Objects gives the objects of a list, and reports whether there is a list.
-func (in Input) Objects(key string) (objects []Input, isList bool) {
+// objects gives the objects of a list, and reports whether there is a list.
+func (in Input) objects(key string) (objects []Input, isList bool) {
 	items, isList := in[key].([]any)
 	for _, item := range items {
 		if object := asInput(item); object != nil {
@@ -45,8 +45,8 @@ func (in Input) Whole(key string, fallback int64) int64 {
 	return fallback
 }
 
-// OneOf gives a value of a closed list, or else the fallback.
-func (in Input) OneOf(key string, allowed []string, fallback string) string {
+// oneOf gives a value of a closed list, or else the fallback.
+func (in Input) oneOf(key string, allowed []string, fallback string) string {
 	if value, _ := in[key].(string); slices.Contains(allowed, value) {
 		return value
 	}

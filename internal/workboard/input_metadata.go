@@ -13,7 +13,7 @@ func (c *checker) metadata(m *Metadata, in Input, now int64) {
 	c.lists(m, in, now)
 	c.automation(&m.Automation, in.Object("automation"))
 	c.outcome(&m.Automation, in.Object("automation"))
-	m.TemplateID = in.OneOf("templateId", Templates, m.TemplateID)
+	m.TemplateID = in.oneOf("templateId", Templates, m.TemplateID)
 	m.FailureCount = in.Whole("failureCount", m.FailureCount)
 	if in.Has("archivedAt") {
 		m.ArchivedAt = in.Whole("archivedAt", 0)
@@ -24,7 +24,7 @@ func (c *checker) metadata(m *Metadata, in Input, now int64) {
 	if given := in.Object("workerProtocol"); given != nil {
 		old := valueOf(m.WorkerProtocol)
 		m.WorkerProtocol = &WorkerProtocol{
-			State:     given.OneOf("state", []string{"idle", "running", "completed", "blocked", "violated"}, old.State),
+			State:     given.oneOf("state", []string{"idle", "running", "completed", "blocked", "violated"}, old.State),
 			UpdatedAt: given.Whole("updatedAt", cmp.Or(old.UpdatedAt, now)), Detail: cmp.Or(c.text(given, "detail", 800), old.Detail),
 		}
 		if m.WorkerProtocol.State == "" {
@@ -109,7 +109,7 @@ func (c *checker) workspace(in Input, present *Workspace) *Workspace {
 	if path := c.text(in, "path", 2000); path != "" && path != w.Path {
 		w = Workspace{Kind: w.Kind, Path: path}
 	}
-	w.Kind = in.OneOf("kind", []string{"scratch", "dir", "worktree"}, w.Kind)
+	w.Kind = in.oneOf("kind", []string{"scratch", "dir", "worktree"}, w.Kind)
 	w.Branch = cmp.Or(c.text(in, "branch", 160), w.Branch)
 	w.SourcePath, w.SourceBranch = cmp.Or(c.text(in, "sourcePath", 2000), w.SourcePath), cmp.Or(c.text(in, "sourceBranch", 160), w.SourceBranch)
 	switch {

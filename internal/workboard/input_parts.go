@@ -23,14 +23,14 @@ func newID() string { return uuid.NewString() }
 
 func (c *checker) link(in Input, id string, at int64) Link {
 	return Link{
-		ID: id, Type: in.OneOf("type", linkTypes, "relates_to"), CreatedAt: at,
+		ID: id, Type: in.oneOf("type", linkTypes, "relates_to"), CreatedAt: at,
 		TargetCardID: c.text(in, "targetCardId", 120), Title: c.text(in, "title", 180), URL: c.text(in, "url", 2000),
 	}
 }
 
 func (c *checker) proof(in Input, id string, at int64) Proof {
 	return Proof{
-		ID: id, Status: in.OneOf("status", []string{"passed", "failed", "skipped"}, "unknown"), CreatedAt: at,
+		ID: id, Status: in.oneOf("status", []string{"passed", "failed", "skipped"}, "unknown"), CreatedAt: at,
 		Label: c.text(in, "label", 160), Command: c.text(in, "command", 1000), URL: c.text(in, "url", 2000), Note: c.text(in, "note", 2000),
 	}
 }
@@ -44,23 +44,23 @@ func (c *checker) artifact(in Input, id string, at int64) Artifact {
 
 func (c *checker) workerLog(in Input, id string, at int64) WorkerLog {
 	return WorkerLog{
-		ID: id, CreatedAt: at, Level: in.OneOf("level", []string{"warning", "error"}, "info"),
+		ID: id, CreatedAt: at, Level: in.oneOf("level", []string{"warning", "error"}, "info"),
 		Message: c.text(in, "message", 800), SessionKey: c.text(in, "sessionKey", 240), RunID: c.text(in, "runId", 160),
 	}
 }
 
 func (c *checker) attempt(in Input) Attempt {
 	return Attempt{
-		ID: in.Text("id"), Status: in.OneOf("status", []string{"succeeded", "failed", "blocked", "stopped"}, "running"),
+		ID: in.Text("id"), Status: in.oneOf("status", []string{"succeeded", "failed", "blocked", "stopped"}, "running"),
 		StartedAt: in.Whole("startedAt", 0), EndedAt: in.Whole("endedAt", 0), Engine: c.text(in, "engine", 160),
-		Mode: in.OneOf("mode", executionModes, ""), Model: c.text(in, "model", 160),
+		Mode: in.oneOf("mode", executionModes, ""), Model: c.text(in, "model", 160),
 		SessionKey: in.Text("sessionKey"), RunID: in.Text("runId"), Error: c.text(in, "error", 800),
 	}
 }
 
 func (c *checker) diagnostic(in Input, now int64) Diagnostic {
 	d := Diagnostic{
-		Kind: in.OneOf("kind", diagnosticKinds, ""), Severity: in.OneOf("severity", []string{"warning", "error", "critical"}, ""),
+		Kind: in.oneOf("kind", diagnosticKinds, ""), Severity: in.oneOf("severity", []string{"warning", "error", "critical"}, ""),
 		Title: c.text(in, "title", 160), Detail: c.text(in, "detail", 800),
 		FirstSeenAt: in.Whole("firstSeenAt", now), Count: max(in.Whole("count", 1), 1),
 	}
@@ -68,9 +68,9 @@ func (c *checker) diagnostic(in Input, now int64) Diagnostic {
 		d.Severity = "warning"
 	}
 	d.LastSeenAt = in.Whole("lastSeenAt", d.FirstSeenAt)
-	actions, _ := in.Objects("actions")
+	actions, _ := in.objects("actions")
 	for _, action := range actions {
-		kind := action.OneOf("kind", []string{"claim", "unblock", "reassign", "add_proof", "open_session"}, "")
+		kind := action.oneOf("kind", []string{"claim", "unblock", "reassign", "add_proof", "open_session"}, "")
 		label := c.text(action, "label", 120)
 		if kind != "" && label != "" && len(d.Actions) < 4 {
 			d.Actions = append(d.Actions, DiagnosticAction{kind, label})
@@ -82,8 +82,8 @@ func (c *checker) diagnostic(in Input, now int64) Diagnostic {
 // execution is nil for an input that names no session, run, engine or model.
 func (c *checker) execution(in Input, now int64) *Execution {
 	e := Execution{
-		ID: in.Text("id"), Kind: "agent-session", Mode: in.OneOf("mode", executionModes, "autonomous"),
-		Status: in.OneOf("status", []string{"running", "review", "blocked", "done"}, "idle"),
+		ID: in.Text("id"), Kind: "agent-session", Mode: in.oneOf("mode", executionModes, "autonomous"),
+		Status: in.oneOf("status", []string{"running", "review", "blocked", "done"}, "idle"),
 		Engine: c.text(in, "engine", 160), Model: c.text(in, "model", 160), SessionKey: in.Text("sessionKey"), RunID: in.Text("runId"),
 		StartedAt: cmp.Or(in.Whole("startedAt", 0), now),
 	}
@@ -96,7 +96,7 @@ func (c *checker) execution(in Input, now int64) *Execution {
 
 // replaceList puts the usable entries of a given list in place of the present ones.
 func replaceList[T any](list *[]T, in Input, key string, read func(Input) (item T, usable bool)) {
-	entries, given := in.Objects(key)
+	entries, given := in.objects(key)
 	if !given {
 		return
 	}
@@ -140,7 +140,7 @@ func (c *checker) lists(m *Metadata, in Input, now int64) {
 	})
 	replaceList(&m.Notifications, in, "notifications", func(in Input) (Notification, bool) {
 		n := Notification{
-			ID: cmp.Or(in.Text("id"), newID()), Kind: in.OneOf("kind", notificationKinds, ""), CreatedAt: in.Whole("createdAt", now),
+			ID: cmp.Or(in.Text("id"), newID()), Kind: in.oneOf("kind", notificationKinds, ""), CreatedAt: in.Whole("createdAt", now),
 			Sequence: in.Whole("sequence", 0), Message: shorten(in.Text("message"), 240),
 			SessionKey: c.text(in, "sessionKey", 240), RunID: c.text(in, "runId", 120),
 		}
@@ -154,7 +154,7 @@ func (c *checker) lists(m *Metadata, in Input, now int64) {
 		}
 		return attached[at], true
 	})
-	if _, given := in.Objects("links"); given {
+	if _, given := in.objects("links"); given {
 		var others []Link
 		replaceList(&others, in, "links", func(in Input) (Link, bool) {
 			id, at := identified(in)

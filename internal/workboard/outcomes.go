@@ -22,7 +22,7 @@ func (tx *Tx) Complete(in Input) (*Card, error) {
 		} else if proof := in.Object("proof"); proof != nil {
 			m.Proof = append(m.Proof, c.proof(proof, proofID, tx.Now))
 		}
-		artifacts, _ := in.Objects("artifacts")
+		artifacts, _ := in.objects("artifacts")
 		for _, given := range artifacts {
 			if artifact := c.artifact(given, cmp.Or(given.Text("id"), newID()), tx.Now); artifact.URL+artifact.Path != "" {
 				m.Artifacts = append(m.Artifacts, artifact)
@@ -50,7 +50,7 @@ func (tx *Tx) checkChildren(parent *Card, ids []string) error {
 		if err != nil {
 			return err
 		}
-		if !slices.Contains(parent.Children(), id) || !slices.Contains(child.Parents(), parent.ID) {
+		if !slices.Contains(parent.children(), id) || !slices.Contains(child.Parents(), parent.ID) {
 			return refuse("createdCardIds names card %s, which is not a child of card %s", id, parent.ID)
 		}
 	}

@@ -92,7 +92,7 @@ func (c *Card) overview() Overview {
 	}
 	// OpenClaw shows both lists, even empty ones, once a card has any link.
 	if len(m.Links) > 0 {
-		overview.Parents, overview.Children = append([]string{}, c.Parents()...), append([]string{}, c.Children()...)
+		overview.Parents, overview.Children = append([]string{}, c.Parents()...), append([]string{}, c.children()...)
 	}
 	if claim := m.Claim; claim != nil {
 		overview.Claim = &ClaimOverview{claim.OwnerID, claim.ClaimedAt, claim.LastHeartbeatAt, claim.ExpiresAt}

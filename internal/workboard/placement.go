@@ -87,7 +87,7 @@ func (card *Placement) place(automationJSON []byte) {
 		Workspace *Workspace       `json:"workspace"`
 		Access    *WorkspaceAccess `json:"workspaceAccess"`
 	}
-	card.Board = DefaultBoard
+	card.Board = defaultBoard
 	if len(automationJSON) == 0 {
 		return
 	}

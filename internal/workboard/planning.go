@@ -19,7 +19,7 @@ func (tx *Tx) Specify(in Input) (*Card, error) {
 		tx.summarize(next, in, c)
 		patch := maps.Clone(in)
 		patch["status"], patch["metadata"] = "todo", nil
-		c.err = cmp.Or(c.err, tx.Patch(next, patch))
+		c.err = cmp.Or(c.err, tx.applyPatch(next, patch))
 	})
 }
 

@@ -45,18 +45,14 @@ var (
 // ExecutionNeeds lists the columns of [CardsTable] that are required once execution_id is set.
 var ExecutionNeeds = []string{"execution_mode", "execution_status", "execution_started_at", "execution_updated_at"}
 
-// The children that get special treatment. A label is a bare string, not an object.
-var (
-	LabelsChild = listChild("card_labels", "labels", []table.Column{{Name: "label"}})
-
-	AttachmentsChild = listChild("card_attachments", "metadata.attachments",
-		table.Required(table.Text, "id", "fileName"), table.Required(table.Integer, "byteSize", "createdAt"),
-		table.Optional(table.Text, "mimeType", "note"))
-)
+// AttachmentsChild has its content in a table of its own.
+var AttachmentsChild = listChild("card_attachments", "metadata.attachments",
+	table.Required(table.Text, "id", "fileName"), table.Required(table.Integer, "byteSize", "createdAt"),
+	table.Optional(table.Text, "mimeType", "note"))
 
 // CardChildren lists every table that cascades from [CardsTable]. An id is the primary key of its whole table.
 var CardChildren = []Child{
-	LabelsChild,
+	listChild("card_labels", "labels", []table.Column{{Name: "label"}}), // a bare string, not an object
 	AttachmentsChild,
 	listChild("card_events", "events",
 		table.Required(table.Text, "id", "kind"), table.Required(table.Integer, "at"),

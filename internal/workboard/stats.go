@@ -64,13 +64,13 @@ func (tx *Tx) Boards() ([]BoardSummary, error) {
 	if err != nil {
 		return nil, err
 	}
-	boards := map[string]BoardSummary{DefaultBoard: {Board: Board{ID: DefaultBoard}}}
+	boards := map[string]BoardSummary{defaultBoard: {Board: Board{ID: defaultBoard}}}
 	for _, board := range stored {
 		board.CreatedAt = 0
 		boards[board.ID] = BoardSummary{Board: board}
 	}
 	err = tx.tallies("board_id", Filter{}, func(t tally) {
-		id := cmp.Or(t.key, DefaultBoard)
+		id := cmp.Or(t.key, defaultBoard)
 		board := boards[id]
 		board.ID, board.UpdatedAt = id, max(board.UpdatedAt, t.newest)
 		board.add(t)
@@ -81,7 +81,7 @@ func (tx *Tx) Boards() ([]BoardSummary, error) {
 
 // boardRank gives OpenClaw's order. Of an id's characters only _ is collated out of ASCII order: it comes first.
 func boardRank(id string) string {
-	if id == DefaultBoard {
+	if id == defaultBoard {
 		return ""
 	}
 	return strings.ReplaceAll(id, "_", " ")

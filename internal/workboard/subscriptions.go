@@ -41,7 +41,7 @@ var subscriptionRecords = records[Subscription]{
 func (tx *Tx) Subscribe(in Input) (*Subscription, error) {
 	var c checker
 	s := &Subscription{
-		ID: newID(), BoardID: cmp.Or(c.board(in, "boardId"), DefaultBoard), CardID: c.text(in, "cardId", 120),
+		ID: newID(), BoardID: cmp.Or(c.board(in, "boardId"), defaultBoard), CardID: c.text(in, "cardId", 120),
 		SessionKey: c.text(in, "sessionKey", 240), RunID: c.text(in, "runId", 160), Target: c.text(in, "target", 240),
 		CreatedAt: tx.Now, UpdatedAt: tx.Now,
 	}

@@ -19,12 +19,12 @@ func (tx *Tx) Update(in Input) (*Card, error) {
 	if !remains {
 		return card, nil
 	}
-	return tx.Change(card, How{Holds: in.Has("status"), Patch: in}, func(next *Card) error { return tx.Patch(next, in) })
+	return tx.Change(card, How{Holds: in.Has("status"), Patch: in}, func(next *Card) error { return tx.applyPatch(next, in) })
 }
 
-// Patch applies an update's fields to a card that is being changed. Naming a workspace stamps the
+// applyPatch applies an update's fields to a card that is being changed. Naming a workspace stamps the
 // actor's authority on the card.
-func (tx *Tx) Patch(card *Card, in Input) error {
+func (tx *Tx) applyPatch(card *Card, in Input) error {
 	var c checker
 	card.Status, card.Priority = c.choice(in, "status", Statuses, card.Status), c.choice(in, "priority", Priorities, card.Priority)
 	if position := in.Whole("position", -1); position >= 0 {
@@ -44,7 +44,7 @@ func (tx *Tx) Patch(card *Card, in Input) error {
 	automation := &card.Metadata.Automation
 	c.automation(automation, in)
 	if in.Has("templateId") {
-		card.Metadata.TemplateID = in.OneOf("templateId", Templates, "")
+		card.Metadata.TemplateID = in.oneOf("templateId", Templates, "")
 	}
 	if c.err == nil && (in.Has("workspace") || in.Object("metadata").Object("automation").Has("workspace")) {
 		// The whole resulting workspace is checked: a patch with only a branch keeps the old path.
@@ -109,7 +109,7 @@ func (tx *Tx) Move(in Input) (*Card, error) {
 		return nil, err
 	}
 	return tx.Change(card, How{Holds: in.Has("status")}, func(next *Card) error {
-		return tx.Patch(next, Input{"status": in["status"], "position": in["position"]})
+		return tx.applyPatch(next, Input{"status": in["status"], "position": in["position"]})
 	})
 }
 
