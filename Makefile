@@ -8,11 +8,15 @@ APIDIFF_VERSION := v0.0.0-20261121134650-e1094eeca1b5
 NODE_VERSION := 24
 TYPESCRIPT_VERSION := 5.9.3
 NODE_TYPES_VERSION := 24.10.1
+# The page's libraries. After a change, make web-libraries copies them into the binary's files.
+LIT_HTML_VERSION := 3.3.3
+SORTABLE_VERSION := 1.15.7
+SORTABLE_TYPES_VERSION := 1.15.9
 # A count, because a run that is timed can fail by meeting its own deadline.
 FUZZTIME ?= 5000x
 
 LINTERS := .tools/golangci-lint-$(GOLANGCI_LINT_VERSION)-regal-$(REGAL_VERSION)
-JS_TOOLS := .tools/js/node-$(NODE_VERSION)-typescript-$(TYPESCRIPT_VERSION)-types-$(NODE_TYPES_VERSION)
+JS_TOOLS := .tools/js/node-$(NODE_VERSION)-typescript-$(TYPESCRIPT_VERSION)-types-$(NODE_TYPES_VERSION)-web-$(LIT_HTML_VERSION)-$(SORTABLE_VERSION)-$(SORTABLE_TYPES_VERSION)
 WITH_NODE := PATH="$(CURDIR)/.tools/js/bin:$$PATH"
 # Naming a version keeps the opa command's own dependencies out of go.mod.
 OPA_MODULE := github.com/open-policy-agent/opa
@@ -21,7 +25,7 @@ OPA := .tools/opa-$(OPA_VERSION)/opa
 GORELEASER := .tools/goreleaser-$(GORELEASER_VERSION)/bin/goreleaser
 APIDIFF := .tools/apidiff-$(APIDIFF_VERSION)/apidiff
 
-.PHONY: build test lint check plugin page e2e bench fuzz tools generate dist install-test api api-record
+.PHONY: build test lint check plugin page web-libraries e2e bench fuzz tools generate dist install-test api api-record
 
 build:
 	go build -o bin/ ./cmd/remit
@@ -49,6 +53,10 @@ plugin: $(JS_TOOLS)
 page: $(JS_TOOLS)
 	$(WITH_NODE) .tools/js/node_modules/.bin/tsc --allowJs --checkJs --strict --noEmit --skipLibCheck \
 		--target es2024 --lib es2024,dom internal/report/audit_page/picture.js internal/report/audit_page/page.js
+	$(WITH_NODE) .tools/js/node_modules/.bin/tsc --project internal/web
+
+web-libraries: $(JS_TOOLS)
+	scripts/web-libraries .tools/js/node_modules
 
 # Go's test cache cannot see OpenClaw or the engine change.
 e2e:
@@ -89,7 +97,8 @@ $(JS_TOOLS): | $(LINTERS)
 	micromamba $(if $(wildcard .tools/js/conda-meta),install,create) --quiet --yes --prefix "$(CURDIR)/.tools/js" \
 		--channel conda-forge nodejs=$(NODE_VERSION)
 	$(WITH_NODE) npm install --prefix .tools/js --no-save --no-package-lock --ignore-scripts --no-audit --no-fund \
-		--loglevel=error typescript@$(TYPESCRIPT_VERSION) @types/node@$(NODE_TYPES_VERSION)
+		--loglevel=error typescript@$(TYPESCRIPT_VERSION) @types/node@$(NODE_TYPES_VERSION) \
+		lit-html@$(LIT_HTML_VERSION) sortablejs@$(SORTABLE_VERSION) @types/sortablejs@$(SORTABLE_TYPES_VERSION)
 	touch $@
 
 $(OPA): | $(LINTERS)

@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/cobra"
 	xterm "golang.org/x/term"
 
+	"github.com/remit/remit/internal/hostpath"
 	"github.com/remit/remit/internal/ops"
 	"github.com/remit/remit/internal/web"
 )
@@ -34,6 +35,9 @@ start, and gives whoever has it the scope of --as. The page is read-only unless
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			session, err := a.session(as)
 			if err != nil {
+				return err
+			}
+			if _, err := hostpath.ParseMap(pathMap); err != nil {
 				return err
 			}
 			session.PathMap, session.Note = pathMap, a.noteOnce()

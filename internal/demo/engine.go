@@ -90,9 +90,11 @@ func (e *engine) routes() http.Handler {
 	answer("GET /v1.41/containers/json", func() any {
 		all := []container.Summary{}
 		if stale := e.stale.Load(); stale != nil {
-			all = append(all, container.Summary{
+			listed := container.Summary{
 				ID: stale.ID, Names: []string{stale.Name}, State: stale.State.Status, Labels: stale.Config.Labels, Mounts: stale.Mounts,
-			})
+			}
+			listed.HostConfig.NetworkMode = string(stale.HostConfig.NetworkMode)
+			all = append(all, listed)
 		}
 		return all
 	})

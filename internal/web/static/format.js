@@ -29,8 +29,8 @@ export const count = (n, noun) => `${n.toLocaleString("en")} ${noun}${n === 1 ? 
 /** @param {string} name a value such as timed_out */
 export const words = (name) => name.charAt(0).toUpperCase() + name.slice(1).replaceAll("_", " ");
 
-/** @param {string} text a message that was written to follow a prefix */
-export const sentence = (text) => text.charAt(0).toUpperCase() + text.slice(1) + (/[.?]$/.test(text) ? "" : ".");
+/** @param {string} text a message that was written to follow a prefix. A name at its start, such as card.title, keeps its case. */
+export const sentence = (text) => text.replace(/^(?!remit\b)[a-z](?=[a-z']*[ ,]|[a-z]*$)/, (first) => first.toUpperCase()) + (/[.?]$/.test(text) ? "" : ".");
 
 /** @param {string} text in which `this` is code */
 export const withCode = (text) => text.split("`").map((part, i) => (i % 2 ? html`<code>${part}</code>` : clean(part)));

@@ -1,6 +1,6 @@
 // A dispatch pass: first what it would do, and then what it did.
 import { call, messageOf } from "../api.js";
-import { count, sentence } from "../format.js";
+import { count } from "../format.js";
 import { gateway, whyNoWorkers } from "../gateway.js";
 import { reloadNow } from "../live.js";
 import { html, nothing } from "../markup.js";
@@ -39,7 +39,7 @@ function close() {
  * @param {Outcome} outcome
  */
 export function outcomeDetails({ reasons = [], warnings = [], waitingFor }) {
-  return html`${waitingFor ? html`<p class="hint">${sentence(waitingFor.message)}</p>` : nothing}
+  return html`${waitingFor ? html`<p class="hint">${waitingFor.message}</p>` : nothing}
     ${reasons.map((each) => reason(each, "bad"))}${warnings.map((each) => reason(each, "warn"))}`;
 }
 

@@ -8,8 +8,8 @@ import { holdText } from "./cards.js";
 import { cursor, onTileKey } from "./keys.js";
 import { openMenu } from "./menu.js";
 
-/** @param {string} message whose long paths are cut to their ends, since a tile is narrow */
-const brief = (message) => message.replace(/(?<=^|[\s(])(?:\/[^\s/]+){2,}?((?:\/[^\s/]+){2})(?=\s|$)/g, "…$1");
+/** @param {string} message whose long paths and names are cut to their ends, since a tile is narrow */
+const brief = (message) => message.replace(/\S{29,}/g, (word) => `…${word.includes("/") ? word.slice(-27).replace(/^[^/]*(?=\/)/, "") : word.slice(-8)}`);
 
 /** @param {Verdict} verdict */
 function verdictView({ allow, reasons = [], warnings = [], problem }) {

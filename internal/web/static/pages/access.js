@@ -27,7 +27,12 @@ function findingsView(all) {
 }
 
 /** @param {[string, Access[]]} entry */
-function pathView([path, holders]) {
+function pathView([path, ways]) {
+  const holders = [...Map.groupBy(ways, ({ holder }) => `${holder.kind} ${holder.id}`).values()].map((own) => ({
+    holder: own[0].holder,
+    writable: own.some((way) => way.writable),
+    via: [...new Set(own.map(({ via, seen }) => (seen === "configured" ? via : `${via} (${seen})`)))].join(", "),
+  }));
   const writers = holders.filter((access) => access.writable).length;
   const [shown, more] = firstOf(`holders ${path}`, holders, 10);
   return html`<li>
@@ -36,7 +41,7 @@ function pathView([path, holders]) {
       <thead class="unseen"><tr><th>Access</th><th>Holder</th><th>Through</th></tr></thead>
       <tbody>
         ${shown.map((access) => html`<tr><td class="narrow">${access.writable ? badge("warning", "Write") : badge("read")}</td><td>${subjectView(access.holder)}</td>
-          <td class="hint end">${access.via}${access.seen === "configured" ? "" : `, ${access.seen}`}</td></tr>`)}
+          <td class="hint end">${access.via}</td></tr>`)}
       </tbody>
     </table>
     ${more}

@@ -1,0 +1,153 @@
+//go:build unix
+
+package web_test
+
+import (
+	"encoding/base64"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/chromedp/chromedp"
+	"github.com/chromedp/chromedp/kb"
+
+	"github.com/remit/remit/internal/ops"
+	"github.com/remit/remit/internal/testenv/browser"
+	"github.com/remit/remit/internal/workboard"
+)
+
+func TestCardInABrowser(t *testing.T) {
+	inABrowser(t, map[string]scenario{
+		"panel": showsThePanel, "records": addsRecords, "templates": createsFromTemplates, "conflict": keepsAConflictingEdit,
+		"hostile text": showsHostileTextAsText, "no Gateway": saysWhyWorkersAreOff, "other pages": showsTheOtherPages,
+	})
+}
+
+func showsThePanel(t *testing.T, chromium browser.Browser) {
+	s, tab := openExample(t, chromium, "/?card="+logsCard)
+	tab.AwaitText("#verdict", "Denied", "sandbox.shared", "Fix:", "openclaw config set agents.entries.ops.sandbox.scope session")
+	tab.AwaitText("#authority", "Stored", "Caller's", "Effective", "projects/ops")
+	tab.Visit(s.origin + "/?card=" + indexCard[:8])
+	tab.AwaitText("#container", "Stale", "of-earlier-settings", "bridge")
+}
+
+func addsRecords(t *testing.T, chromium browser.Browser) {
+	s, tab := openExample(t, chromium, "/?card="+guideCard)
+	tab.Click("#comments textarea")
+	tab.Press("Looks right" + kb.Tab + kb.Enter)
+	tab.AwaitText("#comments .rows", "Looks right")
+
+	s.elsewhere("workboard.cards.move", object{"id": guideCard, "status": "done"})
+	tab.Click("#diagnostics [data-action=add_proof]")
+	tab.Press("Read aloud" + kb.Enter)
+	tab.AwaitText("#proof .rows", "Passed", "Read aloud")
+	tab.AwaitText("#diagnostics", "Nothing needs attention")
+	tab.AwaitText("#events", "ready → done")
+
+	content := []byte{0, 0xff, 0x80, '\n'}
+	must(t, os.WriteFile(filepath.Join(s.root, "bytes.bin"), content, 0o600))
+	tab.Click("#attachments summary")
+	tab.Upload("#attachments input", filepath.Join(s.root, "bytes.bin"))
+	tab.Click("#attachments button")
+	tab.AwaitText("#attachments a[download]", "bytes.bin")
+	stored := payload[struct{ ContentBase64 string }](s, "workboard.cards.attachments.get", object{"id": s.stored(guideCard).Metadata.Attachments[0].ID})
+	if stored.ContentBase64 != base64.StdEncoding.EncodeToString(content) {
+		t.Errorf("the attachment is stored as %q", stored.ContentBase64)
+	}
+}
+
+func createsFromTemplates(t *testing.T, chromium browser.Browser) {
+	s := emptySite(t, "--as", ops.Write)
+	tab := chromium.Open(t, s.at("/?board=new"))
+	tab.AwaitText(".empty", "There is no such board")
+	for _, template := range []string{"bugfix", "docs", "release", "pr_review", "plugin"} {
+		tab.Click("#new")
+		tab.Press("From " + template)
+		tab.Click("input[name=template][value=" + template + "]")
+		tab.Click("dialog.editor .primary")
+		tab.AwaitText(column("todo"), "From "+template)
+	}
+	cards := payload[struct{ Cards []workboard.Card }](s, "workboard.cards.list", object{"boardId": "new"}).Cards
+	for _, card := range cards {
+		want := workboard.Input{"templateId": card.Metadata.TemplateID}
+		must(t, workboard.FillFromTemplate(want))
+		if card.Title != "From "+card.Metadata.TemplateID || card.Notes != strings.TrimSpace(want.Text("notes")) || card.Priority != want.Text("priority") {
+			t.Errorf("got %+v from the template %v", card, want)
+		}
+	}
+	if len(cards) != 5 {
+		t.Errorf("%d cards", len(cards))
+	}
+}
+
+func keepsAConflictingEdit(t *testing.T, chromium browser.Browser) {
+	s, tab := openExample(t, chromium, "/?card="+guideCard)
+	tab.Click("#edit")
+	tab.Press("a", chromedp.ModifierCtrl)
+	tab.Press("My title" + kb.Tab + "My notes")
+	s.elsewhere("workboard.cards.update", object{"id": guideCard, "patch": object{"title": "Their title", "labels": []string{"theirs"}}})
+	tab.Click("dialog.editor .primary")
+	tab.AwaitText("#conflict", "Their title")
+	tab.Await(`[...new FormData(`+browser.Element("dialog.editor form")+`).values()].slice(0, 2)`, "My title,My notes")
+	if card := s.stored(guideCard); card.Title != "Their title" || card.Notes != "" {
+		t.Errorf("the conflicting edit was saved: %+v", card)
+	}
+
+	tab.AnswerQuestions(false)
+	tab.Press(kb.Escape + kb.Escape) // a browser lets a page refuse only the first
+	tab.Click("dialog.editor .primary")
+	tab.AwaitText("dialog.panel h2", "My title")
+	if card := s.stored(guideCard); card.Notes != "My notes" || !slices.Equal(card.Labels, []string{"theirs"}) {
+		t.Errorf("want both changes, got %+v", card)
+	}
+}
+
+func showsHostileTextAsText(t *testing.T, chromium browser.Browser) {
+	const markup = `"><img src=x onerror=window.ran=1><script>window.ran=1</script>`
+	s, tab := openExample(t, chromium, "/")
+	id := s.elsewhere("workboard.cards.create", object{
+		"title": markup + "\x1b\u202e!", "notes": markup, "labels": []string{"<img src=x>"}, "sourceUrl": "javascript:window.ran=1", "status": "ready",
+	}).ID
+	s.elsewhere("workboard.cards.comment", object{"id": id, "body": markup})
+	s.elsewhere("workboard.cards.proof", object{"id": id, "label": markup, "url": "data:text/html,x"})
+	s.elsewhere("workboard.cards.proof", object{"id": id, "label": "A page", "url": "https://example.com/proof"})
+	tab.Await(browser.Element(tile(id)+" .title")+"?.textContent", markup+"!")
+	tab.Click(tile(id))
+	tab.AwaitText("dialog.panel .notes", markup)
+	tab.AwaitText("#comments", markup)
+	tab.AwaitText("#proof", markup, "data:text/html,x", "A page")
+	tab.AwaitText("dialog.panel", "javascript:window.ran=1")
+	tab.Await(`[...document.links].map(link => link.href).filter(href => !href.startsWith(location.origin))`, "https://example.com/proof")
+	tab.AwaitCount("main img, dialog img, body script", 0)
+	tab.Await("window.ran", "undefined")
+}
+
+func saysWhyWorkersAreOff(t *testing.T, chromium browser.Browser) {
+	s := emptySite(t, "--as", ops.Write)
+	card := s.elsewhere("workboard.cards.create", object{"title": "Linked", "sessionKey": "agent:main:main"})
+	tab := chromium.Open(t, s.at("/?card="+card.ID))
+	tab.AwaitText("#gateway", "No Gateway")
+	tab.AwaitText("#why-off", "Workers need the Gateway", "Refresh once it is up")
+	tab.AwaitCount(":is(#run, #open-session, #stop):disabled", 3)
+	tab.AwaitText("#session-state", "Unknown")
+}
+
+func showsTheOtherPages(t *testing.T, chromium browser.Browser) {
+	_, tab := openExample(t, chromium, "/")
+	empty := chromium.Open(t, emptySite(t).at("/"))
+	empty.AwaitText(".empty", "No cards yet", "remit doctor")
+	for _, page := range []struct{ path, full, empty string }{
+		{"/access", "projects/docs", "Access map"},
+		{"/flows", "Send the weekly report", "No flows"},
+		{"/decisions", "Export the payroll sheet", "No decisions are recorded"},
+		{"/held", "card.updatedAt is not a number", "No records are held"},
+	} {
+		for tab, want := range map[*browser.Tab]string{tab: page.full, empty: page.empty} {
+			tab.Click(`nav a[href="` + page.path + `"]`)
+			tab.AwaitText("main", want)
+			tab.AwaitCount("[role=alert]", 0)
+		}
+	}
+}
