@@ -8,7 +8,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/remit/remit/internal/gateway"
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/ops"
 	"github.com/remit/remit/internal/term"
@@ -45,7 +44,6 @@ type boardRun func(cmd *cobra.Command, session *ops.Session, args []string) erro
 func (a *app) boardCommand(cmd *cobra.Command, caller string, run boardRun) *cobra.Command {
 	var as string
 	addCallerFlag(cmd, &as, caller)
-	_ = cmd.RegisterFlagCompletionFunc("as", completeWords(ops.Read, ops.Write, gateway.Admin))
 	if cmd.Long == "" {
 		cmd.Long = cmd.Short + "."
 	}
