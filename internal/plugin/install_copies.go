@@ -16,7 +16,9 @@ import (
 
 const (
 	copiesDir = openclaw.RemitDir + "/config-copies"
-	copyStamp = "20060102T150405.000000Z" // starts the name of each copy that one run makes
+	// copyStamp starts the name of each copy that one run makes. The first release promised to keep its
+	// copies, whose names start with the bare time, so only those with this prefix are ever deleted.
+	copyStamp = "recent_20060102T150405.000000Z"
 	// keptRuns bounds the copies, which hold the config's secrets, rotated ones too.
 	keptRuns = 5
 )
@@ -48,7 +50,7 @@ func (p *Plan) keepCopies(like fs.FileInfo) error {
 	return nil
 }
 
-// pruneCopies spares the present run's copies, whatever the clock says, and any file that remit did not name.
+// pruneCopies spares the present run's copies, whatever the clock says, and any file without a [copyStamp].
 func pruneCopies(dir, present string) error {
 	entries, err := os.ReadDir(dir)
 	kept := map[string]bool{present: true}
