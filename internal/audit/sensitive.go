@@ -71,15 +71,22 @@ func sensitivePaths(inst *openclaw.Installation, j *judge.Judge) []policy.AuditS
 			add("credentials", "", hostpath.Canon(filepath.Join(home, name)))
 		}
 	}
-	if inst.Config != nil {
-		for _, agent := range inst.Config.Roster {
-			for _, name := range slices.Concat(credentialFolders, []string{".git-credentials"}) {
-				path := filepath.Join(hostpath.Canon(agent.Workspace), name)
-				if _, err := os.Lstat(path); err == nil {
-					add("credentials", "", path)
-				}
+	add("credentials", "", workspaceCredentials(inst.Config)...)
+	return items
+}
+
+// workspaceCredentials lists the credentials that lie at the top of an agent's workspace.
+func workspaceCredentials(config *openclaw.Config) (paths []string) {
+	if config == nil {
+		return nil
+	}
+	for _, agent := range config.Roster {
+		for _, name := range slices.Concat(credentialFolders, []string{".git-credentials"}) {
+			path := filepath.Join(hostpath.Canon(agent.Workspace), name)
+			if _, err := os.Lstat(path); err == nil {
+				paths = append(paths, path)
 			}
 		}
 	}
-	return items
+	return paths
 }

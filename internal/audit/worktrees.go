@@ -14,38 +14,11 @@ import (
 
 const worktreePrefix = "wb-"
 
-// gatherWorktrees looks where OpenClaw keeps worktrees, and at those that the workspaces'
-// repositories have registered.
 func (r *review) gatherWorktrees() {
 	found := map[string]bool{}
-	note := func(path string) {
+	for _, path := range slices.Concat(r.keptWorktrees(), r.registeredWorktrees()) {
 		if info, err := os.Stat(path); err == nil && info.IsDir() && strings.HasPrefix(filepath.Base(path), worktreePrefix) {
 			found[r.judge.Canon(path)] = true
-		}
-	}
-	roots := []string{r.inst.State.Path("worktrees")}
-	var configured string
-	if r.inst.Config != nil && r.inst.Config.Decode(&configured, "worktreeRoot") == nil && configured != "" {
-		roots = append(roots, r.inst.State.Resolve(configured))
-	}
-	for _, root := range roots {
-		for _, repository := range r.folders(root) {
-			if strings.HasPrefix(filepath.Base(repository), worktreePrefix) {
-				note(repository)
-				continue
-			}
-			for _, path := range r.folders(repository) {
-				note(path)
-			}
-		}
-	}
-	for _, agent := range r.facts.Agents {
-		for _, entry := range r.folders(filepath.Join(agent.Workspace.Path, ".git", "worktrees")) {
-			if dotGit := readPointer(filepath.Join(entry, "gitdir")); filepath.IsAbs(dotGit) {
-				note(filepath.Dir(dotGit))
-			} else if dotGit != "" {
-				note(filepath.Dir(filepath.Join(entry, dotGit)))
-			}
 		}
 	}
 	if len(found) == 0 {
@@ -60,6 +33,39 @@ func (r *review) gatherWorktrees() {
 		worktree.Path = path
 		r.facts.Worktrees = append(r.facts.Worktrees, worktree)
 	}
+}
+
+// keptWorktrees lists the folders where OpenClaw keeps worktrees.
+func (r *review) keptWorktrees() (paths []string) {
+	roots := []string{r.inst.State.Path("worktrees")}
+	var configured string
+	if r.inst.Config != nil && r.inst.Config.Decode(&configured, "worktreeRoot") == nil && configured != "" {
+		roots = append(roots, r.inst.State.Resolve(configured))
+	}
+	for _, root := range roots {
+		for _, repository := range r.folders(root) {
+			if strings.HasPrefix(filepath.Base(repository), worktreePrefix) {
+				paths = append(paths, repository)
+			} else {
+				paths = append(paths, r.folders(repository)...)
+			}
+		}
+	}
+	return paths
+}
+
+// registeredWorktrees lists those that the workspaces' repositories know of.
+func (r *review) registeredWorktrees() (paths []string) {
+	for _, agent := range r.facts.Agents {
+		for _, entry := range r.folders(filepath.Join(agent.Workspace.Path, ".git", "worktrees")) {
+			if dotGit := readPointer(filepath.Join(entry, "gitdir")); filepath.IsAbs(dotGit) {
+				paths = append(paths, filepath.Dir(dotGit))
+			} else if dotGit != "" {
+				paths = append(paths, filepath.Dir(filepath.Join(entry, dotGit)))
+			}
+		}
+	}
+	return paths
 }
 
 func (r *review) folders(parent string) []string {

@@ -107,20 +107,29 @@ func syncCard(tx *workboard.Tx, card *workboard.Card, t *task, gatewayLives bool
 		if follows {
 			next.Execution.Status, next.Execution.UpdatedAt = target, tx.Now
 		}
-		if launch := next.Metadata.Automation.Launch; launch != nil && launch.Phase == "prepared" {
-			launch.Phase, launch.AcceptedAt = "accepted", max(t.createdAt, launch.PreparedAt)
-			launch.AcceptedSessionKey, launch.AcceptedRunID = launch.RequestedSessionKey, t.run
-		}
-		if !stale {
-			next.Metadata.Stale = nil
-		} else if next.Metadata.Stale == nil {
-			next.Metadata.Stale = &workboard.Stale{
-				DetectedAt: tx.Now, LastSessionUpdatedAt: t.observedAt, Reason: "The run has been silent for 30 minutes, and no Gateway is running.",
-			}
-		}
+		acceptLaunch(next, t)
+		markStale(next, stale, t, tx.Now)
 		return nil
 	})
 	return synced, err
+}
+
+// acceptLaunch completes a launch of which the Gateway stored only the beginning.
+func acceptLaunch(card *workboard.Card, t *task) {
+	if launch := card.Metadata.Automation.Launch; launch != nil && launch.Phase == "prepared" {
+		launch.Phase, launch.AcceptedAt = "accepted", max(t.createdAt, launch.PreparedAt)
+		launch.AcceptedSessionKey, launch.AcceptedRunID = launch.RequestedSessionKey, t.run
+	}
+}
+
+func markStale(card *workboard.Card, stale bool, t *task, now int64) {
+	if !stale {
+		card.Metadata.Stale = nil
+	} else if card.Metadata.Stale == nil {
+		card.Metadata.Stale = &workboard.Stale{
+			DetectedAt: now, LastSessionUpdatedAt: t.observedAt, Reason: "The run has been silent for 30 minutes, and no Gateway is running.",
+		}
+	}
 }
 
 func failLaunch(tx *workboard.Tx, card *workboard.Card) (*workboard.Card, error) {

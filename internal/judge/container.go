@@ -29,14 +29,7 @@ func (j *Judge) addContainerFacts(ctx context.Context, in *policy.Input, agent o
 	expected := j.expected(agent, folder, in.Session.Key, j.inst.Release.Recipe)
 	in.Engine = policy.Engine{State: "answered", Endpoint: j.engine.Endpoint()}
 
-	var live *container.Live
-	all, err := j.engine.List(ctx)
-	if err == nil {
-		_, in.Engine.ImagePresent, err = j.engine.Image(ctx, in.Sandbox.Image)
-	}
-	if err == nil {
-		live, err = j.engine.Find(ctx, expected.Name)
-	}
+	all, live, err := j.askEngine(ctx, in, expected.Name)
 	if err != nil {
 		return engineFailed(ctx, in, err)
 	}
@@ -79,6 +72,18 @@ func (j *Judge) addContainerFacts(ctx context.Context, in *policy.Input, agent o
 		}
 	}
 	return nil
+}
+
+// askEngine gives every container and the named one, and records whether the image is there.
+func (j *Judge) askEngine(ctx context.Context, in *policy.Input, name string) (all []container.Summary, live *container.Live, err error) {
+	if all, err = j.engine.List(ctx); err != nil {
+		return nil, nil, err
+	}
+	if _, in.Engine.ImagePresent, err = j.engine.Image(ctx, in.Sandbox.Image); err != nil {
+		return nil, nil, err
+	}
+	live, err = j.engine.Find(ctx, name)
+	return all, live, err
 }
 
 func engineFailed(ctx context.Context, in *policy.Input, err error) error {
