@@ -130,7 +130,8 @@ func TestDisabledNoteNamesTheCause(t *testing.T) {
 	s := newSite(t)
 	for plugins, cause := range map[string]string{
 		on:                                       "",
-		"allow: ['workboard']":                   "",
+		"allow: ['workboard']":                   "workboard.enabled",
+		"allow: ['workboard'], " + on:            "",
 		"":                                       "workboard.enabled",
 		"entries: {workboard: {enabled: false}}": "workboard.enabled",
 		"enabled: false, " + on:                  "plugins.enabled",
