@@ -75,6 +75,13 @@ func (tx *Tx) Attachment(in Input) (StoredAttachment, error) {
 	if errors.Is(err, sql.ErrNoRows) {
 		err = refuse("no such attachment: %s", a.ID)
 	}
+	if err != nil {
+		return stored, err
+	}
+	cards, _, err := tx.load(Filter{Summary: true, Where: "id = ?", Args: []any{a.CardID}})
+	for _, card := range cards {
+		card.hideToken(&a.FileName, &a.Note)
+	}
 	return stored, err
 }
 

@@ -2,7 +2,6 @@ package workboard
 
 import (
 	"slices"
-	"strings"
 	"sync/atomic"
 )
 
@@ -19,40 +18,6 @@ func (tx *Tx) operate(in Input, how How, edit func(next *Card, in Input, c *chec
 		edit(next, card.withoutToken(in), &c)
 		return c.err
 	})
-}
-
-// shortestSecret keeps a token that a caller chose, such as "test", from being cut out of ordinary words.
-const shortestSecret = 16
-
-// withoutToken redacts the card's token wherever a worker has quoted it, since everyone can read a card's texts.
-func (c *Card) withoutToken(in Input) Input {
-	token := string(valueOf(c.Metadata.Claim).Token)
-	if len(token) < shortestSecret {
-		return in
-	}
-	clean := asInput(redactIn(in, token))
-	clean["token"] = in["token"]
-	return clean
-}
-
-func redactIn(value any, secret string) any {
-	switch value := value.(type) {
-	case string:
-		return strings.ReplaceAll(value, secret, Redacted)
-	case []any:
-		items := make([]any, len(value))
-		for i, item := range value {
-			items[i] = redactIn(item, secret)
-		}
-		return items
-	case Input, map[string]any:
-		object := Input{}
-		for key, item := range asInput(value) {
-			object[key] = redactIn(item, secret)
-		}
-		return object
-	}
-	return value
 }
 
 // remark adds a comment, unless it is empty.

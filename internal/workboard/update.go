@@ -15,7 +15,7 @@ func (tx *Tx) Update(in Input) (*Card, error) {
 	if patch := in.Object("patch"); patch != nil {
 		in = patch
 	}
-	in, remains := withoutOutdatedStatus(card, in)
+	in, remains := withoutOutdatedStatus(card, card.withoutToken(in))
 	if !remains {
 		return card, nil
 	}
