@@ -13,7 +13,9 @@ import (
 
 	"github.com/go-json-experiment/json"
 
+	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/table"
+	"github.com/remit/remit/internal/taskflow"
 	"github.com/remit/remit/internal/workboard"
 )
 
@@ -56,7 +58,23 @@ func (h *home) differences(ctx context.Context, kept *keptRecord) ([]Difference,
 			all[i].Current, all[i].Legacy = strings.ReplaceAll(d.Current, token, hidden), strings.ReplaceAll(d.Legacy, token, hidden)
 		}
 	}
+	prompts, err := h.prompts(ctx, current[0], legacy[0])
+	for i, d := range all {
+		all[i].Current, all[i].Legacy = taskflow.Redact(d.Current, prompts...), taskflow.Redact(d.Legacy, prompts...)
+	}
 	return all, err
+}
+
+// prompts gives the texts of a flow or a task that can tell a worker its claim token, which others then repeat.
+func (h *home) prompts(ctx context.Context, current, legacy table.Row) ([]string, error) {
+	switch current.Table.Name {
+	case taskflow.TasksTable.Name:
+		return []string{current.Text("task"), legacy.Text("task")}, nil
+	case taskflow.FlowsTable.Name:
+		children, err := openclaw.Texts(ctx, h.conn, "SELECT task FROM task_runs WHERE parent_flow_id = ?", current.Text("flow_id"))
+		return append(children, current.Text("goal"), legacy.Text("goal")), err
+	}
+	return nil, nil
 }
 
 // claimTokens goes by the text, which need not be valid JSON.

@@ -5,12 +5,12 @@ import (
 	"context"
 	"encoding/json"
 	"fmt"
-	"regexp"
 	"slices"
 	"strings"
 	"unicode/utf16"
 
 	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/taskflow"
 	"github.com/remit/remit/internal/workboard"
 )
 
@@ -50,7 +50,13 @@ func (d Dispatcher) Capture(ctx context.Context, key string, fields workboard.In
 }
 
 func (s sessionRow) card(messages []message) workboard.Input {
-	asked, answered := lastText(messages, "user"), lastText(messages, "assistant")
+	// A worker's prompt holds its claim token, the worker may repeat it, and any agent can read a card.
+	var prompts []string
+	for _, m := range messages {
+		prompts = append(prompts, m.text())
+	}
+	asked, answered := taskflow.Redact(lastText(messages, "user"), prompts...), taskflow.Redact(lastText(messages, "assistant"), prompts...)
+	title := taskflow.Redact(cmp.Or(s.Label, s.DisplayName, asked, s.Key), prompts...)
 	notes := "Session: " + s.Key
 	if asked != "" {
 		notes += "\n\nLast asked: " + excerpt(asked, 1500)
@@ -58,7 +64,7 @@ func (s sessionRow) card(messages []message) workboard.Input {
 	if answered != "" {
 		notes += "\n\nLast answered: " + excerpt(answered, 1500)
 	}
-	in := workboard.Input{"sessionKey": s.Key, "title": excerpt(cmp.Or(s.Label, s.DisplayName, asked, s.Key), 180), "notes": notes}
+	in := workboard.Input{"sessionKey": s.Key, "title": excerpt(title, 180), "notes": notes}
 	if agent := openclaw.SessionAgent(s.Key); agent != "" {
 		in["agentId"] = agent
 	}
@@ -73,20 +79,22 @@ func (s sessionRow) card(messages []message) workboard.Input {
 	return in
 }
 
-func lastText(messages []message, role string) string {
-	for _, m := range slices.Backward(messages) {
-		var text string
-		var parts []struct{ Type, Text string }
-		if json.Unmarshal(m.Content, &text) != nil && json.Unmarshal(m.Content, &parts) == nil {
-			for _, part := range parts {
-				if part.Type == "text" {
-					text += part.Text + " "
-				}
+func (m message) text() (text string) {
+	var parts []struct{ Type, Text string }
+	if json.Unmarshal(m.Content, &text) != nil && json.Unmarshal(m.Content, &parts) == nil {
+		for _, part := range parts {
+			if part.Type == "text" {
+				text += part.Text + " "
 			}
 		}
-		if m.Role == role && strings.TrimSpace(text) != "" {
-			// A worker's prompt holds its claim token, and any agent can read a card.
-			return regexp.MustCompile(`(?i)(claim token:\s*)\S+`).ReplaceAllString(text, "${1}"+workboard.Redacted)
+	}
+	return text
+}
+
+func lastText(messages []message, role string) string {
+	for _, m := range slices.Backward(messages) {
+		if text := m.text(); m.Role == role && strings.TrimSpace(text) != "" {
+			return text
 		}
 	}
 	return ""

@@ -35,6 +35,16 @@ func (t Task) Redacted() Task {
 	return t
 }
 
+// Redact gives a text with no claim token in it: neither a labelled one, nor one from these prompts.
+func Redact(text string, prompts ...string) string {
+	var tokens []string
+	for _, prompt := range prompts {
+		tokens = appendTokens(tokens, prompt)
+	}
+	redact(tokens, []*string{&text})
+	return text
+}
+
 func redact(tokens []string, texts []*string, values ...*jsontext.Value) {
 	for _, text := range texts {
 		tokens = appendTokens(tokens, *text)
