@@ -130,7 +130,7 @@ func (c *Client) read() error {
 			return failure(ErrClosed, "the connection to the Gateway at %s has ended: check that it is still running", c.endpoint)
 		}
 		var f frame
-		if json.Unmarshal(text, &f) != nil || f.Type == "" {
+		if json.Unmarshal(c.redactFrame(text), &f) != nil || f.Type == "" {
 			return failure(ErrProtocol, "%s sent something that is not a Gateway's message: check gateway.port", c.endpoint)
 		}
 		if f.Type == "event" && f.Event == "connect.challenge" {

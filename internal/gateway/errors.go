@@ -90,13 +90,3 @@ func (c *Client) explain(method string, r refusal) *Error {
 	e.Code, e.Message, e.Details = r.Code, message, json.RawMessage(c.redact(string(r.Details)))
 	return e
 }
-
-// redact removes the credential from text that the other side wrote.
-func (c *Client) redact(text string) string {
-	for _, secret := range []Secret{c.endpoint.Token, c.endpoint.Password} {
-		if secret != "" {
-			text = strings.ReplaceAll(text, string(secret), hidden)
-		}
-	}
-	return text
-}
