@@ -32,10 +32,22 @@ func Connect(env map[string]string) *Engine {
 	default:
 		e.endpoint, err = contextEndpoint(name, folder)
 	}
+	if hasStrayLogin(e.endpoint.Host) {
+		e.endpoint, err = docker.Endpoint{}, errors.New("the login in its address is malformed")
+	}
 	if err != nil {
 		e.failure = fmt.Errorf("cannot tell which Docker engine to ask: %w", err)
 	}
 	return e
+}
+
+// hasStrayLogin reports a password that cannot be told from the rest of an address, and so not be hidden.
+func hasStrayLogin(host string) bool {
+	if !strings.Contains(host, "@") || strings.HasPrefix(host, "unix://") || strings.HasPrefix(host, "npipe://") {
+		return false
+	}
+	address, err := url.Parse(host)
+	return err != nil || address.User == nil
 }
 
 func contextName(env map[string]string, folder string) (string, error) {
