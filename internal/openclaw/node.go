@@ -3,6 +3,7 @@ package openclaw
 import (
 	"fmt"
 	"slices"
+	"strings"
 )
 
 // node is a value of the config that knows where it came from.
@@ -144,5 +145,13 @@ func (n *node) key() Key {
 }
 
 func (n *node) fault(format string, args ...any) *ConfigError {
-	return &ConfigError{File: n.file, Key: n.key(), Message: fmt.Sprintf(format, args...)}
+	key := n.key()
+	for i, step := range key {
+		// A variable that was pasted whole, as NAME=value, has its value in the key.
+		name, _ := step.(string)
+		if name, _, hasValue := strings.Cut(name, "="); hasValue {
+			key[i] = name + "=…"
+		}
+	}
+	return &ConfigError{File: n.file, Key: key, Message: fmt.Sprintf(format, args...)}
 }
