@@ -1,6 +1,10 @@
 package main
 
-import "github.com/spf13/cobra"
+import (
+	"strings"
+
+	"github.com/spf13/cobra"
+)
 
 func newRootCommand(a *app) *cobra.Command {
 	root := &cobra.Command{
@@ -35,9 +39,16 @@ Exit status:
 	root.AddCommand(newPolicyCommand(a))
 	root.AddCommand(newMCPCommand(a))
 	root.AddCommand(newRPCCommand(a))
+	root.SetUsageTemplate(strings.ReplaceAll(root.UsageTemplate(), ".FlagUsages |", ".FlagUsages | plainSwitches |"))
 	addVersion(root, a)
 	addCompletions(root, a)
 	return root
+}
+
+// The help lists --json, where the flag library would list --json[=true|false].
+func init() {
+	const values = "[=true|false]"
+	cobra.AddTemplateFunc("plainSwitches", strings.NewReplacer(values, strings.Repeat(" ", len(values))).Replace)
 }
 
 // commandGroup only holds other commands. Left to cobra, a misspelt one would exit 0.
