@@ -3,11 +3,11 @@ package main
 import (
 	"context"
 	"encoding/json"
+	"errors"
 	"fmt"
 	"html"
 	"io"
 	"os"
-	"strings"
 
 	"github.com/cli/browser"
 	"github.com/spf13/cobra"
@@ -75,7 +75,7 @@ func (f pageFlags) serve(ctx context.Context, a *app, session *ops.Session) erro
 	if xterm.IsTerminal(int(os.Stdout.Fd())) {
 		a.note("press Ctrl-C to stop")
 		if f.open {
-			go openBrowser(a, server.URL())
+			defer openBrowser(a, server.URL())()
 		}
 	}
 	return server.Serve(ctx)
@@ -93,10 +93,20 @@ func (a *app) printAddress(url string) error {
 }
 
 // openBrowser goes through a private file, because any user can read a command line.
-func openBrowser(a *app, url string) {
-	browser.Stdout, browser.Stderr = io.Discard, io.Discard
-	forward := `<!doctype html><meta http-equiv="refresh" content="0;url=` + html.EscapeString(url) + `">`
-	if err := browser.OpenReader(strings.NewReader(forward)); err != nil {
-		a.note("no browser could be opened; open the address yourself")
+func openBrowser(a *app, url string) (cleanUp func()) {
+	const failed = "no browser could be opened; open the address yourself"
+	file, err := os.CreateTemp("", "remit-*.html")
+	if err != nil {
+		a.note(failed)
+		return func() {}
 	}
+	_, err = fmt.Fprintf(file, `<!doctype html><meta http-equiv="refresh" content="0;url=%s">`, html.EscapeString(url))
+	err = errors.Join(err, file.Close())
+	browser.Stdout, browser.Stderr = io.Discard, io.Discard
+	go func() {
+		if err != nil || browser.OpenFile(file.Name()) != nil {
+			a.note(failed)
+		}
+	}()
+	return func() { _ = os.Remove(file.Name()) }
 }
