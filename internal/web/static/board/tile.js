@@ -9,7 +9,7 @@ import { cursor, onTileKey } from "./keys.js";
 import { openMenu } from "./menu.js";
 
 /** @param {string} message whose long paths and names are cut to their ends, since a tile is narrow */
-const brief = (message) => message.replace(/\S{29,}/g, (word) => `…${word.includes("/") ? word.slice(-27).replace(/^[^/]*(?=\/)/, "") : word.slice(-8)}`);
+const brief = (message) => message.replace(/(?<![^\s(])(?:\/[^\s/()]+)+((?:\/[^\s/()]+){2})/g, "…$1").replace(/[\w-]{21,}([\w-]{8})/g, "…$1");
 
 /** @param {Verdict} verdict */
 function verdictView({ allow, reasons = [], warnings = [], problem }) {
