@@ -25,15 +25,16 @@ type echoingGateway struct {
 	port string
 
 	mu sync.Mutex
-	// The method that goes wrong, "connect" or "*" for all others, and its answer. Without one it hangs up.
+	// The method that goes wrong, or "*" for all but the login, and its answer. Without one it hangs up.
 	failing, failure string
 	heard            string
 }
 
-const echo = "ECHO"
+const login = "connect"
 
+// In an answer, ECHO stands for the credential and SCOPES for those that were asked for.
 var gatewayAnswers = map[string]string{
-	"connect": `{"protocol": 4, "server": {"version": "ECHO"}, "auth": {"scopes": SCOPES, "deviceToken": "«device token»"},
+	login: `{"protocol": 4, "server": {"version": "ECHO"}, "auth": {"scopes": SCOPES, "deviceToken": "«device token»"},
 		"features": {"methods": ["workboard.cards.start", "remit.status"]}}`,
 	"config.get":            `{"path": "ECHO", "raw": "«Gateway token»"}`,
 	"remit.status":          `{"version": 1, "registered": true, "error": "ECHO"}`,
@@ -59,7 +60,7 @@ func (g *echoingGateway) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	if err != nil {
 		return
 	}
-	defer conn.CloseNow()
+	defer func() { _ = conn.CloseNow() }()
 	for frame := `{"type": "event", "event": "connect.challenge"}`; conn.Write(r.Context(), websocket.MessageText, []byte(frame)) == nil; {
 		var request gatewayRequest
 		if wsjson.Read(r.Context(), conn, &request) != nil {
@@ -85,14 +86,14 @@ func (g *echoingGateway) answer(request gatewayRequest) (frame, credential strin
 	defer g.mu.Unlock()
 	g.heard = cmp.Or(request.Params.Auth.Token, request.Params.Auth.Password, g.heard)
 	answer := `"ok": true, "payload": ` + gatewayAnswers[request.Method]
-	if g.failing == request.Method || g.failing == "*" && request.Method != "connect" {
+	if g.failing == request.Method || g.failing == "*" && request.Method != login {
 		if answer = g.failure; answer == "" {
 			return "", g.heard
 		}
 	}
 	quoted, _ := json.Marshal(g.heard)
 	scopes, _ := json.Marshal(request.Params.Scopes)
-	answer = strings.NewReplacer(echo, string(quoted[1:len(quoted)-1]), "SCOPES", string(scopes)).Replace(markers{}.plant(answer))
+	answer = strings.NewReplacer("ECHO", string(quoted[1:len(quoted)-1]), "SCOPES", string(scopes)).Replace(markers{}.plant(answer))
 	return fmt.Sprintf(`{"type": "res", "id": %q, %s}`, request.ID, answer), g.heard
 }
 
@@ -132,7 +133,7 @@ func everyCredential(t *testing.T, original *site) {
 		"password as a flag":          {flags: "--url ws://127.0.0.1:$PORT --password «it»"},
 	} {
 		v.try(t, original, name, func(t *testing.T, s *site, flags string) {
-			s.gateway.fail("connect", refusalWithEcho)
+			s.gateway.fail(login, refusalWithEcho)
 			s.run(t, step{line: "workboard start free --json " + flags, exit: 2, shows: `not (a-)?\[hidden\]`})
 			s.gateway.wantHeard(t, name)
 		})
@@ -157,7 +158,7 @@ func everyCredential(t *testing.T, original *site) {
 		},
 	} {
 		v.try(t, original, name, func(t *testing.T, s *site, flags string) {
-			s.gateway.fail("connect", `"ok": false, "error": {"details": {"code": "AUTH_TOKEN_MISSING"}}`)
+			s.gateway.fail(login, `"ok": false, "error": {"details": {"code": "AUTH_TOKEN_MISSING"}}`)
 			s.run(t, step{line: "workboard start free " + flags, exit: 2, shows: v.shows})
 		})
 	}
@@ -166,9 +167,9 @@ func everyCredential(t *testing.T, original *site) {
 // everyEcho runs each command that dials the Gateway against each way in which that can go wrong.
 func everyEcho(t *testing.T, original *site) {
 	for name, fault := range map[string]struct{ method, answer, shows string }{
-		"refused login":       {"connect", refusalWithEcho, `not \[hidden\]`},
-		"echo as a code":      {"connect", `"ok": false, "error": {"code": "ECHO", "details": {"code": "AUTH_ECHO"}}`, `AUTH_\[hidden\]`},
-		"hang-up at login":    {"connect", "", `not \[hidden\]`},
+		"refused login":       {login, refusalWithEcho, `not \[hidden\]`},
+		"echo as a code":      {login, `"ok": false, "error": {"code": "ECHO", "details": {"code": "AUTH_ECHO"}}`, `AUTH_\[hidden\]`},
+		"hang-up at login":    {login, "", `not \[hidden\]`},
 		"refused call":        {"*", refusalWithEcho, `not \[hidden\]`},
 		"echo as a scope":     {"*", `"ok": false, "error": {"details": {"code": "MISSING_SCOPE", "missingScope": "ECHO"}}`, `scope \[hidden\]`},
 		"answer of no shape":  {"*", `"ok": true, "payload": "ECHO"`, `unexpected shape`},
