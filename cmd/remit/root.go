@@ -2,6 +2,7 @@ package main
 
 import (
 	"strings"
+	"sync"
 
 	"github.com/spf13/cobra"
 )
@@ -39,17 +40,18 @@ Exit status:
 	root.AddCommand(newPolicyCommand(a))
 	root.AddCommand(newMCPCommand(a))
 	root.AddCommand(newRPCCommand(a))
-	root.SetUsageTemplate(strings.ReplaceAll(root.UsageTemplate(), ".FlagUsages |", ".FlagUsages | plainSwitches |"))
+	root.SetUsageTemplate(usageTemplate())
 	addVersion(root, a)
 	addCompletions(root, a)
 	return root
 }
 
-// The help lists --json, where the flag library would list --json[=true|false].
-func init() {
+// usageTemplate lists --json, where the flag library would list --json[=true|false].
+var usageTemplate = sync.OnceValue(func() string {
 	const values = "[=true|false]"
 	cobra.AddTemplateFunc("plainSwitches", strings.NewReplacer(values, strings.Repeat(" ", len(values))).Replace)
-}
+	return strings.ReplaceAll(new(cobra.Command).UsageTemplate(), ".FlagUsages |", ".FlagUsages | plainSwitches |")
+})
 
 // commandGroup only holds other commands. Left to cobra, a misspelt one would exit 0.
 func commandGroup(name, short string) *cobra.Command {
