@@ -6,6 +6,8 @@ import (
 	"fmt"
 	"io"
 	"os"
+	"os/signal"
+	"syscall"
 
 	"github.com/spf13/cobra"
 
@@ -53,6 +55,12 @@ With --serve it shows a fuller example in the browser, writable, until you inter
 }
 
 func serveDemo(ctx context.Context, a *app, root string, page pageFlags) error {
+	// Closing the terminal removes the example too, unless nohup has asked to run on.
+	if !signal.Ignored(syscall.SIGHUP) {
+		var release func()
+		ctx, release = signal.NotifyContext(ctx, syscall.SIGHUP)
+		defer release()
+	}
 	session, stop, err := demo.Open(ctx, root, a.noteOnce())
 	if err != nil {
 		return err

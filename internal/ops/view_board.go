@@ -98,6 +98,9 @@ func viewBoard(ctx context.Context, s *Session, in workboard.Input) (any, error)
 	if note := s.DisabledNote(); note != "" {
 		view.Problems = append(view.Problems, note)
 	}
+	if workboard.HasLegacyCards(ctx, s.State) {
+		view.Problems = append(view.Problems, "Cards of an older OpenClaw are not shown until remit doctor --fix has migrated them")
+	}
 	if err := view.judge(ctx, s, placements); err != nil {
 		view.Problems = append(view.Problems, "No card could be judged: "+err.Error())
 		for i := range view.Cards {

@@ -111,10 +111,18 @@ func dragging(t *testing.T, chromium browser.Browser) {
 	tab.AwaitCount(column("todo")+".source", 1)
 	tab.Await("getComputedStyle("+browser.Element(".tiles .source")+").opacity < 0.5", "true")
 	tab.Await(`[...document.querySelectorAll(".column")].every(column => getComputedStyle(column).outlineStyle !== "none")`, "true")
+	s.elsewhere("workboard.cards.comment", object{"id": payrollCard, "body": "This is no conflict."})
 	tab.Drop()
 	s.awaitMoved(tab, payrollCard, "todo")
 	tab.AwaitCount("[data-drop], .source, .carried, dialog", 0)
 	tab.AwaitCount(tile(payrollCard), 1)
+
+	tab.Grab(tile(logsCard))
+	tab.DragTo(column("blocked"))
+	tab.AwaitCount(column("blocked")+".source", 1)
+	tab.Press(kb.Escape)
+	tab.AwaitCount("[data-drop], .source, .carried", 0)
+	tab.Drop()
 
 	tab.Grab(tile(loginCard))
 	tab.DragTo(tile(guideCard) + " .title")
@@ -138,6 +146,12 @@ func draggingAHeldCard(t *testing.T, chromium browser.Browser) {
 	if after := s.stored(child.ID); after.UpdatedAt != child.UpdatedAt {
 		t.Errorf("the card became %+v", after)
 	}
+
+	tab.Click(tile(child.ID) + " button")
+	tab.Click(`dialog.menu [data-status=scheduled]`)
+	s.awaitMoved(tab, child.ID, "scheduled")
+	tab.Press(kb.ArrowRight)
+	tab.AwaitText("#toasts", "cannot go to Ready")
 }
 
 func movingByKeys(t *testing.T, chromium browser.Browser) {
@@ -164,6 +178,14 @@ func movingByKeys(t *testing.T, chromium browser.Browser) {
 	tab.AwaitText("dialog.panel h2", "Export the payroll sheet")
 	tab.Press(kb.Escape)
 	tab.Await(focusedCard, payrollCard)
+
+	tab.Press(strings.Repeat(kb.ArrowLeft, 4))
+	s.awaitMoved(tab, payrollCard, "todo")
+	tab.Press(kb.ArrowRight)
+	s.awaitMoved(tab, payrollCard, "scheduled")
+	tab.AwaitText(tile(payrollCard), "with no time yet")
+	tab.Press(kb.ArrowRight)
+	s.awaitMoved(tab, payrollCard, "ready")
 }
 
 func movingByMenu(t *testing.T, chromium browser.Browser) {

@@ -6,6 +6,7 @@ import (
 	"encoding/base64"
 	"os"
 	"path/filepath"
+	"reflect"
 	"slices"
 	"strings"
 	"testing"
@@ -13,6 +14,7 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
+	"github.com/remit/remit/internal/legacygen"
 	"github.com/remit/remit/internal/ops"
 	"github.com/remit/remit/internal/testenv/browser"
 	"github.com/remit/remit/internal/workboard"
@@ -22,6 +24,7 @@ func TestCardInABrowser(t *testing.T) {
 	inABrowser(t, map[string]scenario{
 		"panel": showsThePanel, "records": addsRecords, "templates": createsFromTemplates, "conflict": keepsAConflictingEdit,
 		"hostile text": showsHostileTextAsText, "no Gateway": saysWhyWorkersAreOff, "other pages": showsTheOtherPages,
+		"workspace": savesAWorkspace, "legacy": pointsToTheMigration,
 	})
 }
 
@@ -36,7 +39,10 @@ func showsThePanel(t *testing.T, chromium browser.Browser) {
 func addsRecords(t *testing.T, chromium browser.Browser) {
 	s, tab := openExample(t, chromium, "/?card="+guideCard)
 	tab.Click("#comments textarea")
-	tab.Press("Looks right" + kb.Tab + kb.Enter)
+	tab.Press("Looks" + kb.Escape)
+	tab.Click(tile(guideCard))
+	tab.Click("#comments textarea")
+	tab.Press(" right" + kb.Tab + kb.Enter)
 	tab.AwaitText("#comments .rows", "Looks right")
 
 	s.elsewhere("workboard.cards.move", object{"id": guideCard, "status": "done"})
@@ -104,6 +110,44 @@ func keepsAConflictingEdit(t *testing.T, chromium browser.Browser) {
 	}
 }
 
+func savesAWorkspace(t *testing.T, chromium browser.Browser) {
+	s := example(t).serve("serve", "--as", "operator.admin")
+	tab := chromium.Open(t, s.at("/"))
+	tab.AnswerQuestions(true)
+	tab.Click("#new")
+	tab.AwaitText("#stamp", "the whole host")
+	tab.Press(kb.Escape)
+
+	folder := filepath.Join(filepath.Dir(s.state), "projects", "docs")
+	withTree := s.elsewhere("workboard.cards.create", object{"title": "A tree", "workspace": object{"kind": "worktree", "path": folder, "branch": "next"}})
+	withNone := s.elsewhere("workboard.cards.create", object{"title": "No workspace"})
+	for _, card := range []workboard.Card{withNone, withTree} {
+		tab.Visit(s.origin + "/?card=" + card.ID)
+		tab.Click("#save-workspace")
+		tab.AwaitText("#toasts", "has your authority")
+		before, after := card.Metadata.Automation, s.stored(card.ID).Metadata.Automation
+		if before.WorkspaceAccess.Unrestricted || !after.WorkspaceAccess.Unrestricted || !reflect.DeepEqual(before.Workspace, after.Workspace) {
+			t.Errorf("%s went from %+v to %+v", card.Title, before, after)
+		}
+	}
+	tab.AwaitText("#authority dd", "Unrestricted")
+	tab.Click("#edit")
+	tab.Click("dialog.editor [name=path]")
+	tab.Press(kb.End + "-2" + kb.Enter)
+	tab.AwaitText("dialog.panel .facts", "A Git worktree, on next"+folder+"-2")
+}
+
+func pointsToTheMigration(t *testing.T, chromium browser.Browser) {
+	s := emptySite(t)
+	_, err := legacygen.Write(t.Context(), s.state, 20, 1)
+	must(t, err)
+	tab := chromium.Open(t, s.at("/"))
+	tab.AwaitText(".notice", "remit doctor --fix")
+	must(t, s.command("doctor", "--fix").Run())
+	tab.AwaitText("#tally", "denied")
+	tab.AwaitCount(".notice, .empty", 0)
+}
+
 func showsHostileTextAsText(t *testing.T, chromium browser.Browser) {
 	const markup = `"><img src=x onerror=window.ran=1><script>window.ran=1</script>`
 	s, tab := openExample(t, chromium, "/")
@@ -137,7 +181,7 @@ func saysWhyWorkersAreOff(t *testing.T, chromium browser.Browser) {
 func showsTheOtherPages(t *testing.T, chromium browser.Browser) {
 	_, tab := openExample(t, chromium, "/")
 	empty := chromium.Open(t, emptySite(t).at("/"))
-	empty.AwaitText(".empty", "No cards yet", "remit doctor")
+	empty.AwaitText(".empty", "No cards yet", "remit workboard create")
 	for _, page := range []struct{ path, full, empty string }{
 		{"/access", "projects/docs", "Access map"},
 		{"/flows", "Send the weekly report", "No flows"},

@@ -16,6 +16,7 @@ const calls = `performance.getEntriesByType("resource").filter(entry => entry.na
 func TestLiveUpdatesInABrowser(t *testing.T) {
 	inABrowser(t, map[string]scenario{
 		"another process": followsAnotherProcess, "a drag": waitsForADrag, "typing": waitsForTyping, "a restart": followsARestart,
+		"a schedule": followsTheClock,
 	})
 }
 
@@ -79,4 +80,10 @@ func followsARestart(t *testing.T, chromium browser.Browser) {
 	tab.Click("#refresh")
 	tab.AwaitText("#link", "Live")
 	tab.AwaitCount(tile(card.ID), 1)
+}
+
+func followsTheClock(t *testing.T, chromium browser.Browser) {
+	s, tab := openExample(t, chromium, "/")
+	card := s.elsewhere("workboard.cards.create", object{"title": "Soon", "scheduledAt": time.Now().Add(2 * time.Second).UnixMilli()})
+	tab.AwaitCount(tile(card.ID)+":not(:has(.hold))", 1)
 }

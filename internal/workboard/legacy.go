@@ -1,5 +1,11 @@
 package workboard
 
+import (
+	"context"
+
+	"github.com/remit/remit/internal/openclaw"
+)
+
 // Before it had a database of its own, the board lay in these namespaces of OpenClaw's key-value table.
 const (
 	LegacyTable = "plugin_state_entries"
@@ -13,3 +19,16 @@ const (
 	IsLegacy = "plugin_id = 'workboard' AND namespace IN ('" +
 		LegacyCards + "', '" + LegacyBoards + "', '" + LegacySubscriptions + "', '" + LegacyAttachments + "')"
 )
+
+// HasLegacyCards reports whether cards wait for a migration. It is for a hint, so a database that
+// is absent or cannot be read has none.
+func HasLegacyCards(ctx context.Context, state openclaw.State) (found bool) {
+	const query = "SELECT true FROM " + LegacyTable + " WHERE plugin_id = 'workboard' AND namespace = '" + LegacyCards + "' LIMIT 1"
+	for _, name := range []string{openclaw.EntriesSidecar, openclaw.SharedDB} {
+		if db, err := openclaw.ReadDB(ctx, state.Path(name)); err == nil {
+			_ = db.QueryRowContext(ctx, query).Scan(&found)
+			_ = db.Close()
+		}
+	}
+	return found
+}

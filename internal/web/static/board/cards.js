@@ -1,6 +1,7 @@
 // The cards on show: what was read, and which of them the filters leave.
 import { Query } from "../api.js";
 import { dateTime, matches } from "../format.js";
+import { reloadSoon } from "../live.js";
 import { param } from "../route.js";
 
 export const board = new Query("remit.board");
@@ -8,7 +9,17 @@ export const board = new Query("remit.board");
 /** The value of the agent filter for cards that have none. An agent's id has no brackets. */
 export const unassigned = "(none)";
 
-export const loadBoard = () => board.read({ boardId: param("board"), includeArchived: param("archived") !== "" }, "");
+const day = 864e5;
+let alarm = 0;
+
+export async function loadBoard() {
+  await board.read({ boardId: param("board"), includeArchived: param("archived") !== "" }, "");
+  // No event tells that a card's time has come.
+  const now = Date.now();
+  const wait = (board.value?.cards ?? []).reduce((soonest, { scheduledAt = 0 }) => (scheduledAt > now ? Math.min(soonest, scheduledAt - now) : soonest), Infinity);
+  clearTimeout(alarm);
+  if (wait < Infinity) alarm = setTimeout(reloadSoon, Math.min(wait, day));
+}
 
 /** @param {string | undefined} id */
 export const tileOf = (id) => board.value?.cards.find((tile) => tile.id === id);

@@ -6,7 +6,7 @@ import { Sortable } from "../third_party/index.js";
 import { columnOf, tileOf } from "./cards.js";
 import { mayMove, move } from "./moves.js";
 
-/** @type {{tile: Tile, place: Node | null, release: () => void, cancelled?: boolean} | undefined} */
+/** @type {{tile: Tile, place: Node | null, release: () => void} | undefined} */
 let drag;
 
 /** @param {Element | null} element */
@@ -37,7 +37,8 @@ function followerOf(item, column) {
 /** @param {import("sortablejs").SortableEvent & {originalEvent?: MouseEvent | TouchEvent}} event */
 function end({ item, from, to, oldIndex, newIndex, originalEvent }) {
   if (!drag) return;
-  const { tile, place, release, cancelled } = drag;
+  const { tile, place, release } = drag;
+  const cancelled = originalEvent?.type.endsWith("cancel");
   // The card rests in the last column that took it, which need not be where it was let go.
   const pointer = originalEvent && "changedTouches" in originalEvent ? originalEvent.changedTouches[0] : originalEvent;
   const status = pointer && !cancelled ? statusAt(document.elementFromPoint(pointer.clientX, pointer.clientY)) : "";
@@ -55,7 +56,8 @@ function end({ item, from, to, oldIndex, newIndex, originalEvent }) {
 export function enableDragging() {
   if (!settings.writable) return;
   addEventListener("keydown", (event) => {
-    if (drag && event.key === "Escape") drag.cancelled = true;
+    // The library has no call that ends a drag. It listens for one of these, by browser.
+    if (drag && event.key === "Escape") for (const type of ["pointercancel", "touchcancel"]) document.dispatchEvent(new Event(type));
   });
   afterDrawing(() => {
     for (const list of /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll(".tiles"))) {

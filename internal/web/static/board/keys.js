@@ -8,6 +8,13 @@ import { mayMove, move } from "./moves.js";
 /** The card that had the focus last. It is drawn however far down its column it is. */
 export const cursor = { id: "" };
 
+/**
+ * The card that an arrow key has just put in Scheduled, as it was before. Scheduled holds a card that has
+ * no time, so one that is only passing through goes on to Ready by way of Todo.
+ * @type {Tile | undefined}
+ */
+let passing;
+
 /** @param {Tile | undefined} tile */
 function focusTile(tile) {
   if (!tile) return;
@@ -34,8 +41,14 @@ function beyond(tile, step) {
 function sideways(tile, step, shift) {
   const statuses = beyond(tile, step);
   if (shift || !settings.writable) return focusTile(statuses.map(columnOf).find((column) => column.length)?.[0]);
-  const status = statuses.find((status) => mayMove(tile, status)) ?? statuses[0];
-  if (status) move(tile, status);
+  const [status] = statuses;
+  if (!status) return;
+  if (status === "ready" && tile.status === "scheduled" && passing?.id === tile.id && mayMove(passing, status)) {
+    tile.holds = passing.holds;
+    move(tile, "todo");
+  }
+  passing = status === "scheduled" ? { ...tile } : undefined;
+  move(tile, status);
 }
 
 /**

@@ -23,33 +23,37 @@ export const mayMove = (tile, status) => !tile.holds?.[status];
 export function move(tile, status, beforeId) {
   if (!settings.writable) return toast(readOnlyHint);
   if (!mayMove(tile, status)) return toast(`The card cannot go to ${words(status)}. ${holdText(tile.holds, tile.scheduledAt)}.`, "bad");
-  showMove(tile, status, beforeId);
+  if (board.value) {
+    board.outdate();
+    const others = board.value.cards.filter((other) => other.id !== tile.id);
+    const at = others.findIndex((other) => other.id === beforeId);
+    board.value.cards = others.toSpliced(at < 0 ? others.length : at, 0, tile);
+  }
+  place(tile, status, beforeId);
+}
+
+/**
+ * @param {Tile | Card} card shows its new status at once
+ * @param {string} status
+ * @param {string} [beforeId]
+ */
+export function place(card, status, beforeId) {
+  const from = card.status;
+  card.status = status;
+  redraw();
   const release = holdReloads();
+  const send = (/** @type {number} */ expectedUpdatedAt) => call("remit.card.place", { id: card.id, status, beforeId, expectedUpdatedAt });
+  // A comment or a heartbeat meanwhile is no reason to refuse the move. Someone else's move is.
+  const again = (/** @type {unknown} */ error) => (error instanceof Failure && error.current?.status === from ? send(error.current.updatedAt) : Promise.reject(error));
   queue = queue.then(async () => {
     try {
-      const { card } = await call("remit.card.place", { id: tile.id, status, beforeId, expectedUpdatedAt: tile.updatedAt });
-      tile.updatedAt = card.updatedAt;
-      toast(`Moved “${tile.title}” to ${words(status)}.`);
+      card.updatedAt = (await send(card.updatedAt).catch(again)).card.updatedAt;
+      toast(`Moved “${card.title}” to ${words(status)}.`);
     } catch (error) {
       const conflict = error instanceof Failure && error.current;
-      toast(conflict ? `“${tile.title}” was changed elsewhere meanwhile, so it was not moved.` : messageOf(error), "bad");
+      toast(conflict ? `“${card.title}” was changed elsewhere meanwhile, so it was not moved.` : messageOf(error), "bad");
     }
     reloadSoon();
     release();
   });
-}
-
-/**
- * @param {Tile} tile
- * @param {string} status
- * @param {string} [beforeId]
- */
-function showMove(tile, status, beforeId) {
-  if (!board.value) return;
-  board.outdate();
-  const others = board.value.cards.filter((other) => other.id !== tile.id);
-  const at = others.findIndex((other) => other.id === beforeId);
-  tile.status = status;
-  board.value.cards = others.toSpliced(at < 0 ? others.length : at, 0, tile);
-  redraw();
 }

@@ -60,8 +60,7 @@ function whyEmpty({ cards, boards }) {
   if (chosen.some((each) => each.archived)) return emptyState("Every card is archived", html`<a data-route href=${address({ archived: "1" })}>Show them</a>`);
   return emptyState(
     "No cards yet",
-    html`${settings.writable ? html`<button class="link" @click=${() => openEditor()}>Create the first one.</button>` : html`Create one with <code>remit workboard create</code>.`}
-      If you expected cards from an older OpenClaw, run <code>remit doctor</code>.`,
+    settings.writable ? html`<button class="link" @click=${() => openEditor()}>Create the first one.</button>` : html`Create one with <code>remit workboard create</code>.`,
   );
 }
 

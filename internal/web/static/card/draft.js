@@ -12,6 +12,7 @@ export const fieldNames = {
   labels: "Labels",
   kind: "Workspace",
   path: "Folder",
+  branch: "Branch",
   scheduledAt: "Not before",
   sourceUrl: "Source link",
 };
@@ -36,7 +37,8 @@ export function draftOf({ title = "", notes = "", status = "todo", priority = "n
   const { boardId = "default", workspace, scheduledAt } = metadata?.automation ?? {};
   return {
     title, notes, status, priority, agentId, boardId, sourceUrl,
-    labels: labels.join(", "), kind: workspace?.kind ?? "", path: workspace?.path ?? "", scheduledAt: localTime(scheduledAt),
+    labels: labels.join(", "), kind: workspace?.kind ?? "", path: workspace?.path ?? "", branch: workspace?.branch ?? "",
+    scheduledAt: localTime(scheduledAt),
   };
 }
 
@@ -55,8 +57,9 @@ export function patchOf(draft, base) {
   /** @type {Record<string, string | number | object | null>} */
   const patch = {};
   for (const field of differences(draft, base)) {
-    if (field === "kind" || field === "path") {
-      if (draft.kind) patch.workspace = { kind: draft.kind, path: draft.kind === "scratch" ? undefined : draft.path };
+    if (field === "kind" || field === "path" || field === "branch") {
+      const { kind, path, branch } = draft;
+      if (kind) patch.workspace = kind === "scratch" ? { kind } : { kind, path, branch };
     } else if (field === "scheduledAt") {
       patch.scheduledAt = draft.scheduledAt ? new Date(draft.scheduledAt).getTime() : null;
     } else {

@@ -44,9 +44,15 @@ function finish() {
   redraw();
 }
 
+const hasChanges = () => editor !== undefined && differences(editor.draft, editor.base).length > 0;
+
 function close() {
-  if (!editor || !differences(editor.draft, editor.base).length || confirm("Discard your changes?")) finish();
+  if (!hasChanges() || confirm("Discard your changes?")) finish();
 }
+
+addEventListener("beforeunload", (event) => {
+  if (hasChanges()) event.preventDefault();
+});
 
 /**
  * Fills the fields that the user has left as the last template made them.
@@ -91,8 +97,8 @@ async function save(editor) {
     const { card, draft, templateId } = editor;
     if (!card) await call("workboard.cards.create", { ...patchOf(draft, draftOf({})), templateId });
     if (!card || (await update(editor, card))) {
+      toast(!card ? `Created “${draft.title}”.` : hasChanges() ? "The card is saved." : "Nothing was changed.");
       finish();
-      toast(card ? "The card is saved." : `Created “${draft.title}”.`);
       reloadNow();
     }
   } catch (error) {
@@ -132,7 +138,7 @@ export function editorView() {
   return modal(
     { kind: "sheet editor", title: open.card ? "Edit the card" : "New card", close },
     html`<form @submit=${submit}>
-      <div class="body">${conflictView(open)}${open.card ? nothing : templatesView(open)}${fieldsView(open.draft, open.base)}</div>
+      <div class="body">${conflictView(open)}${open.card ? nothing : templatesView(open)}${fieldsView(open.draft, open.base, !open.card)}</div>
       <footer>
         ${problem(open.error)}
         <button type="button" @click=${close}>Cancel</button>

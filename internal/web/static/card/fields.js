@@ -5,7 +5,7 @@ import { words } from "../format.js";
 import { html, live, nothing } from "../markup.js";
 import { redraw } from "../screen.js";
 import { options } from "../widgets.js";
-import { fieldNames, workspaceKinds } from "./draft.js";
+import { fieldNames, patchOf, workspaceKinds } from "./draft.js";
 
 /** @typedef {import("./draft.js").Draft} Draft */
 /** @typedef {import("../widgets.js").Option} Option */
@@ -16,11 +16,18 @@ import { fieldNames, workspaceKinds } from "./draft.js";
  */
 const named = (values) => values.map((value) => [value, words(value)]);
 
+/** @type {Record<string, string>} */
+const reaches = { "operator.admin": "the whole host", "operator.write": "every agent's workspace" };
+
+/** What a card gets when this page creates it or saves its workspace. */
+export const callersAuthority = `${settings.caller}, which reaches ${reaches[settings.caller] ?? "its own workspace"}`;
+
 /**
  * @param {Draft} draft is changed as the user types
  * @param {Draft} base
+ * @param {boolean} isNew
  */
-export function fieldsView(draft, base) {
+export function fieldsView(draft, base, isNew) {
   const { agents = [], boards = [] } = board.value ?? {};
   const change = (/** @type {Event} */ event) => {
     const { name, value } = /** @type {HTMLInputElement} */ (event.target);
@@ -37,7 +44,7 @@ export function fieldsView(draft, base) {
 
   const kinds = Object.entries(workspaceKinds);
   const hasFolder = draft.kind === "dir" || draft.kind === "worktree";
-  const stamps = draft.kind !== base.kind || draft.path !== base.path;
+  const stamps = isNew || "workspace" in patchOf(draft, base);
   return html`<div class="fields" @input=${change}>
     ${labelled("title", html`<input name="title" maxlength="180" required autofocus autocomplete="off" .value=${live(draft.title)} />`, "whole")}
     ${labelled("notes", html`<textarea name="notes" rows="6" maxlength="4000" .value=${live(draft.notes)}></textarea>`, "whole")}
@@ -46,8 +53,9 @@ export function fieldsView(draft, base) {
     ${input("boardId", { list: "boards", required: true })}${input("labels", { hint: "bug, docs" })}${input("scheduledAt", { type: "datetime-local" })}
     ${select("kind", base.kind ? kinds : [["", "The agent's own"], ...kinds])}
     ${hasFolder ? input("path", { hint: "An absolute path", list: "folders", required: draft.kind === "dir", span: "wide" }) : nothing}
-    ${input("sourceUrl", { hint: "https://", span: hasFolder ? "whole" : "wide" })}
-    ${stamps ? html`<p class="hint whole">Saving a workspace gives the card the authority of <code>${settings.caller}</code>.</p>` : nothing}
+    ${draft.kind === "worktree" ? input("branch", { required: base.branch !== "" && draft.path === base.path }) : nothing}
+    ${input("sourceUrl", { hint: "https://", span: draft.kind === "dir" ? "whole" : "wide" })}
+    ${stamps ? html`<p id="stamp" class="hint whole">The card gets the authority of ${callersAuthority}.</p>` : nothing}
     <datalist id="boards">${boards.map(({ id }) => html`<option value=${id}></option>`)}</datalist>
     <datalist id="folders">${agents.map(({ id, workspace }) => html`<option value=${workspace}>${id}</option>`)}</datalist>
   </div>`;

@@ -1,11 +1,12 @@
 // A card's panel. It is open while the address names a card, on whichever page.
 import { call, Query, settings } from "../api.js";
+import { place } from "../board/moves.js";
 import { dateTime, webLink, when, words } from "../format.js";
 import { gateway } from "../gateway.js";
 import { html, keyed, nothing, valueOf } from "../markup.js";
 import { address, go, param } from "../route.js";
 import { attempt } from "../toasts.js";
-import { facts, loaded, modal, options } from "../widgets.js";
+import { facts, loaded, modal, options, problem } from "../widgets.js";
 import { containerSection } from "./container.js";
 import { diagnosticsSection } from "./diagnostics.js";
 import { workspaceKinds } from "./draft.js";
@@ -26,21 +27,17 @@ export async function loadCard() {
   if (card && sessionKeyOf(card)) session.read({ id: card.id }); // not waited for: it asks the Gateway
 }
 
-function close() {
-  const comment = /** @type {HTMLTextAreaElement | null} */ (document.querySelector("#comments textarea"));
-  if (!comment?.value.trim() || confirm("Discard the comment that you have typed?")) go(address({ card: "" }));
-}
+const close = () => go(address({ card: "" }));
 
 /** @param {CardView} view */
 function actions({ card, holds }) {
-  const { id, updatedAt: expectedUpdatedAt } = card;
+  const { id } = card;
   const archived = Boolean(card.metadata?.archivedAt);
   /** @type {import("../widgets.js").Option[]} */
   const statuses = settings.statuses.filter((status) => !holds[status]).map((status) => [status, words(status)]);
-  const move = (/** @type {string} */ status) => attempt(call("remit.card.place", { id, status, expectedUpdatedAt }), `Moved to ${words(status)}.`);
   const archive = () => attempt(call("workboard.cards.archive", { id, archived: !archived }), archived ? "The card is back." : "The card is archived.");
   return html`<div class="line">
-    <select name="status" aria-label="Status" ?disabled=${!settings.writable} @change=${(/** @type {Event} */ event) => move(valueOf(event))}>${options(statuses, card.status)}</select>
+    <select name="status" aria-label="Status" ?disabled=${!settings.writable} @change=${(/** @type {Event} */ event) => place(card, valueOf(event))}>${options(statuses, card.status)}</select>
     ${settings.writable ? html`<button id="edit" @click=${() => openEditor(card)}>Edit</button><button id="archive" @click=${archive}>${archived ? "Unarchive" : "Archive"}</button>` : nothing}
     <span class="hint push">${archived ? "Archived, " : ""}updated ${when(card.updatedAt)}</span>
   </div>`;
@@ -67,11 +64,11 @@ function content(view) {
   return html`${keyed(
     view.card.id,
     html`${actions(view)}${verdictSection(view)}${details(view.card)}${workerSection(view.card)}${diagnosticsSection(view)}
-      ${view.decision ? authoritySections(view.decision) : nothing}${containerSection(view)}${recordSections(view)}`,
+      ${view.decision ? authoritySections(view.card, view.decision) : nothing}${containerSection(view)}${recordSections(view)}`,
   )}`;
 }
 
 export function panelView() {
   if (!param("card")) return nothing;
-  return modal({ kind: "panel", title: shown.value?.card.title ?? "Card", close }, html`<div class="body">${loaded(shown, content)}</div>`);
+  return modal({ kind: "panel", title: shown.value?.card.title ?? "Card", close }, html`<div class="body">${shown.error ? problem(shown.error) : loaded(shown, content)}</div>`);
 }

@@ -1,7 +1,7 @@
 // What has been recorded on a card.
 import { call, settings } from "../api.js";
 import { count, webLink, when, words } from "../format.js";
-import { html, nothing } from "../markup.js";
+import { html, live, nothing, valueOf } from "../markup.js";
 import { attempt } from "../toasts.js";
 import { badge, cardLink } from "../widgets.js";
 import { form, listSection } from "./section.js";
@@ -18,11 +18,19 @@ function dependencies({ card, linked }) {
   });
 }
 
+/** @type {Map<string, string>} comments that have been typed and not sent, by card */
+const unsent = new Map();
+
+addEventListener("beforeunload", (event) => {
+  if ([...unsent.values()].some((text) => text.trim())) event.preventDefault();
+});
+
 /** @param {Card} card */
 function comments({ id, metadata }) {
   const after = form(
-    (fields) => attempt(call("workboard.cards.comment", { id, ...fields }), "The comment is added."),
-    html`<textarea name="body" rows="2" maxlength="2000" aria-label="Comment" placeholder="Add a comment" required></textarea><button>Comment</button>`,
+    (fields) => attempt(call("workboard.cards.comment", { id, ...fields }).then(() => unsent.delete(id)), "The comment is added."),
+    html`<textarea name="body" rows="2" maxlength="2000" aria-label="Comment" placeholder="Add a comment" required .value=${live(unsent.get(id) ?? "")}
+      @input=${(/** @type {Event} */ event) => unsent.set(id, valueOf(event))}></textarea><button>Comment</button>`,
   );
   return listSection({ id: "comments", title: "Comments", none: "No comments.", open: true, after }, metadata?.comments, (comment) => html`
     <p class="text">${comment.body}</p>${when(comment.createdAt)}`);

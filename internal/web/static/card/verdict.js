@@ -1,9 +1,12 @@
 // Whether a card may start, why not, and by whose authority.
+import { call, settings } from "../api.js";
 import { holdText } from "../board/cards.js";
 import { count } from "../format.js";
 import { icon } from "../icons.js";
 import { html, nothing } from "../markup.js";
+import { attempt } from "../toasts.js";
 import { badge, command, facts, problem, reason } from "../widgets.js";
+import { callersAuthority } from "./fields.js";
 import { section } from "./section.js";
 
 /** @param {CardView} view */
@@ -29,18 +32,30 @@ function authorityView(authority) {
   return html`${authority.writable ? "Read and write" : "Read only"}${authority.roots.map((root) => html`<code class="path">${root}</code>`)}`;
 }
 
-/** @param {Decision} decision */
-export function authoritySections({ explanation, authority, cwd }) {
+/** @param {Card} card */
+function saveAgain({ id, updatedAt, metadata }) {
+  const patch = { workspace: metadata?.automation?.workspace ?? null };
+  const save = () =>
+    confirm(`Replace the card's stored authority with that of ${callersAuthority}?`) &&
+    attempt(call("workboard.cards.update", { id, expectedUpdatedAt: updatedAt, patch }), "The card has your authority now.");
+  return settings.writable ? html`<p><button id="save-workspace" class="small" @click=${save}>Save the workspace again</button></p>` : nothing;
+}
+
+/**
+ * @param {Card} card
+ * @param {Decision} decision
+ */
+export function authoritySections(card, { explanation, authority, cwd }) {
   const passed = explanation.checks.filter((check) => check.result === "passed").length;
   return html`
     ${section(
       { id: "authority", title: "Authority", open: true },
-      facts([
+      html`${facts([
         ["Stored", authorityView(explanation.stored)],
         ["Caller's", authorityView(explanation.caller)],
         ["Effective", authorityView(authority)],
         ["Worker's folder", cwd ? html`<code class="path">${cwd}</code>` : "Chosen by OpenClaw"],
-      ]),
+      ])}${saveAgain(card)}`,
     )}
     ${section(
       { id: "checks", title: "Checks", aside: html`<span class="number">${passed} of ${explanation.checks.length} passed</span>` },
