@@ -61,7 +61,7 @@ linters:
         surfaces:
           files:
             - "!$test"
-            - &entry "!${base-path}/{cmd,bench,e2e,internal/{policygen,testenv}}/**"
+            - &entry "!${base-path}/{cmd,bench,e2e,examples,internal/{policygen,testenv}}/**"
             - &surfaces "!${base-path}/internal/{rpc,mcp,web,plugin,report,demo}/**"
           deny:
             - pkg: github.com/remit/remit/internal/rpc
