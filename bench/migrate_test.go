@@ -9,6 +9,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"runtime"
+	"runtime/debug"
 	"slices"
 	"strconv"
 	"strings"
@@ -31,6 +32,7 @@ func (c *cost) add(b *testing.B, cmd *exec.Cmd, want int) {
 	b.Helper()
 	var stderr bytes.Buffer
 	cmd.Stderr = &stderr
+	forgetOwnPeak(b)
 	syscall.Sync() // or the process would wait for the files that were written to set it up
 	start := time.Now()
 	err := cmd.Run()
@@ -43,6 +45,16 @@ func (c *cost) add(b *testing.B, cmd *exec.Cmd, want int) {
 		peak *= 1024
 	}
 	c.peak = max(c.peak, peak)
+}
+
+// forgetOwnPeak keeps earlier benchmarks out of the figure: Linux counts this process's peak into a child's.
+func forgetOwnPeak(b *testing.B) {
+	if runtime.GOOS == "linux" {
+		debug.FreeOSMemory()
+		if err := os.WriteFile("/proc/self/clear_refs", []byte("5"), 0); err != nil {
+			b.Fatal(err)
+		}
+	}
 }
 
 // median leaves out the first run, which warms the caches.
@@ -80,7 +92,6 @@ func (l *legacyBoard) database() string { return filepath.Join(l.work, "state", 
 
 func (l *legacyBoard) migrate(b *testing.B) {
 	state := filepath.Join(l.work, "state")
-	// Linux counts this process's peak into a child's, so the copy must not pass through its memory.
 	if err := os.RemoveAll(state); err != nil {
 		b.Fatal(err)
 	}
