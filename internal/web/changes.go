@@ -37,11 +37,16 @@ func newChanges(state openclaw.State) *changes {
 	return &changes{state: state, epoch: uuid.NewString(), streams: semaphore.NewWeighted(maxStreams), raised: make(chan struct{})}
 }
 
-func (c *changes) watch(ctx context.Context) {
+// start takes the first look before it returns, so that no change after the first answer is missed.
+func (c *changes) start(ctx context.Context) {
+	files := watchedFiles(c.state)
+	go c.watch(ctx, files, files.look())
+}
+
+func (c *changes) watch(ctx context.Context, files watched, seen string) {
 	ticker := time.NewTicker(lookEvery)
 	defer ticker.Stop()
-	files := watchedFiles(c.state)
-	seen, untold := files.look(), 0
+	untold := 0
 	for {
 		select {
 		case <-ctx.Done():

@@ -43,7 +43,7 @@ func (s *Server) URL() string {
 func (s *Server) Serve(ctx context.Context) error {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	go s.changes.watch(ctx)
+	s.changes.start(ctx)
 	server := &http.Server{
 		Handler:           s.guard.wrap(s.routes(ctx)),
 		BaseContext:       func(net.Listener) context.Context { return ctx },

@@ -13,12 +13,12 @@ const day = 864e5;
 let alarm = 0;
 
 export async function loadBoard() {
+  const asked = Date.now();
   await board.read({ boardId: param("board"), includeArchived: param("archived") !== "" }, "");
   // No event tells that a card's time has come.
-  const now = Date.now();
-  const wait = (board.value?.cards ?? []).reduce((soonest, { scheduledAt = 0 }) => (scheduledAt > now ? Math.min(soonest, scheduledAt - now) : soonest), Infinity);
+  const next = (board.value?.cards ?? []).reduce((soonest, { scheduledAt = 0 }) => (scheduledAt > asked ? Math.min(soonest, scheduledAt) : soonest), Infinity);
   clearTimeout(alarm);
-  if (wait < Infinity) alarm = setTimeout(reloadSoon, Math.min(wait, day));
+  if (next < Infinity) alarm = setTimeout(reloadSoon, Math.min(next - Date.now(), day));
 }
 
 /** @param {string | undefined} id */
