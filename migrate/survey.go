@@ -47,7 +47,7 @@ func (r *run) survey(ctx context.Context) error {
 			return fmt.Errorf("could not read %s: %w%s", d.name, err, r.advice(err))
 		case openclaw.HasCode(err, sqlitelib.SQLITE_BUSY):
 			return fmt.Errorf("%w: another process has %s locked", ErrInUse, d.path)
-		case openclaw.HasCode(err, sqlitelib.SQLITE_IOERR) && !exists(d.path):
+		case err != nil && d.found && !exists(d.path):
 			return fmt.Errorf("%w: another process has just moved %s", ErrInUse, d.path)
 		case openclaw.HasCode(err, sqlitelib.SQLITE_READONLY) && !r.dry && exists(d.path+"-journal"):
 			d.unfinished = true
