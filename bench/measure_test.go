@@ -25,9 +25,11 @@ func median(b *testing.B, runs, want int, command func() *exec.Cmd) time.Duratio
 			b.Fatalf("%v: %v, want exit %d", cmd.Args, err, want)
 		}
 	}
-	times = times[1:]
-	slices.Sort(times)
-	return times[len(times)/2]
+	return middle(times[1:])
+}
+
+func middle(times []time.Duration) time.Duration {
+	return slices.Sorted(slices.Values(times))[len(times)/2]
 }
 
 // ratio prints one comparison beside its target, which is a floor if it is "at least".

@@ -10,7 +10,6 @@ import (
 	"path/filepath"
 	"runtime"
 	"runtime/debug"
-	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -58,10 +57,7 @@ func forgetOwnPeak(b *testing.B) {
 }
 
 // median leaves out the first run, which warms the caches.
-func (c *cost) median() time.Duration {
-	times := slices.Sorted(slices.Values(c.times[1:]))
-	return times[len(times)/2]
-}
+func (c *cost) median() time.Duration { return middle(c.times[1:]) }
 
 func (c *cost) printPeak(what string, limit int64) {
 	outcome := "met"

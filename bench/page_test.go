@@ -4,7 +4,6 @@ package bench
 
 import (
 	"os/exec"
-	"slices"
 	"strconv"
 	"testing"
 	"time"
@@ -34,8 +33,7 @@ func loadTime(b *testing.B, chromium browser.Browser, serve *exec.Cmd, tally str
 	tab.AwaitText("#tally", tally)
 	tab.AwaitCount(".verdict.unknown", 0)
 	tab.Visit("about:blank")
-	slices.Sort(times)
-	return times[len(times)/2]
+	return middle(times)
 }
 
 func BenchmarkPage(b *testing.B) {
