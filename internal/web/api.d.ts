@@ -19,7 +19,7 @@ interface Reason extends Cause { fix: string }
 interface Authority { unrestricted: boolean; roots?: string[]; writable?: boolean }
 interface Verdict { allow: boolean; reasons?: Cause[]; warnings?: Cause[]; problem?: string }
 
-interface Tile {
+interface CardHead {
   id: string;
   title: string;
   notes?: string;
@@ -27,8 +27,11 @@ interface Tile {
   priority: string;
   labels: string[];
   agentId?: string;
-  boardId: string;
   updatedAt: number;
+}
+
+interface Tile extends CardHead {
+  boardId: string;
   scheduledAt?: number;
   archived?: boolean;
   comments?: number;
@@ -40,20 +43,12 @@ interface Tile {
 interface Board { id: string; name?: string; archivedAt?: number; active: number; archived: number }
 interface BoardView { cards: Tile[]; boards: Board[]; agents: { id: string; workspace: string }[]; judgedAs: string; problems: string[] }
 
-interface Card {
-  id: string;
-  title: string;
-  notes?: string;
-  status: string;
-  priority: string;
-  labels: string[];
-  agentId?: string;
+interface Card extends CardHead {
   sessionKey?: string;
   runId?: string;
   taskId?: string;
   sourceUrl?: string;
   createdAt: number;
-  updatedAt: number;
   execution?: { status: string; model?: string; sessionKey?: string };
   events?: { kind: string; at: number; fromStatus?: string; toStatus?: string }[];
   metadata?: {
