@@ -89,19 +89,6 @@ func (g *Gateway) Stop(t testing.TB) {
 	g.signal(t, "TERM")
 }
 
-// Kill ends the Gateway as a crash would.
-func (g *Gateway) Kill(t testing.TB) {
-	t.Helper()
-	g.signal(t, "KILL")
-}
-
-// Restart is Stop and Start.
-func (g *Gateway) Restart(t testing.TB) {
-	t.Helper()
-	g.Stop(t)
-	g.Start(t)
-}
-
 func (g *Gateway) signal(t testing.TB, name string) {
 	t.Helper()
 	if g.process == nil {
