@@ -1,7 +1,7 @@
 version: "2"
 
 run:
-  build-tags: [e2e]
+  build-tags: [e2e, slow]
 
 issues:
   max-issues-per-linter: 0
@@ -62,36 +62,39 @@ linters:
           files:
             - "!$test"
             - &entry "!${base-path}/{cmd,bench,e2e,examples,internal/{policygen,testenv}}/**"
-            - &surfaces "!${base-path}/internal/{rpc,mcp,web,plugin,report,demo}/**"
+            - &surfaces "!${base-path}/internal/{cli,render,demo,api/{rpc,mcp,web},plugin/{install,hook}}/**"
           deny:
-            - pkg: github.com/remit/remit/internal/rpc
-            - pkg: github.com/remit/remit/internal/mcp
-            - pkg: github.com/remit/remit/internal/web
-            - pkg: github.com/remit/remit/internal/plugin
-            - pkg: github.com/remit/remit/internal/report
+            - pkg: github.com/remit/remit/internal/cli
+            - pkg: github.com/remit/remit/internal/render
             - pkg: github.com/remit/remit/internal/demo
+            - pkg: github.com/remit/remit/internal/api/
+            - pkg: github.com/remit/remit/internal/plugin/install
+            - pkg: github.com/remit/remit/internal/plugin/hook
         operations:
           files:
             - "!$test"
             - *entry
             - *surfaces
-            - &operations "!${base-path}/internal/ops/**"
+            - &operations "!${base-path}/internal/api/*.go"
           deny:
-            - pkg: github.com/remit/remit/internal/ops
+            - pkg: github.com/remit/remit/internal/api$
         jobs:
           files:
             - "!$test"
             - *entry
             - *surfaces
             - *operations
-            - &jobs "!${base-path}/{doctor,internal/{enforcement,repair,audit,dispatch,flowcontrol}}/**"
+            - &jobs "!${base-path}/{doctor,internal/{repair,audit,upgrade,runs,narrow,dispatch,flows/control,plugin/status}}/**"
           deny:
             - pkg: github.com/remit/remit/doctor
-            - pkg: github.com/remit/remit/internal/enforcement
             - pkg: github.com/remit/remit/internal/repair
             - pkg: github.com/remit/remit/internal/audit
+            - pkg: github.com/remit/remit/internal/upgrade
+            - pkg: github.com/remit/remit/internal/runs
+            - pkg: github.com/remit/remit/internal/narrow
             - pkg: github.com/remit/remit/internal/dispatch
-            - pkg: github.com/remit/remit/internal/flowcontrol
+            - pkg: github.com/remit/remit/internal/flows/control
+            - pkg: github.com/remit/remit/internal/plugin/status
         gate-and-migrate:
           files:
             - "!$test"
@@ -99,11 +102,11 @@ linters:
             - *surfaces
             - *operations
             - *jobs
-            - &gate-and-migrate "!${base-path}/{gate,migrate,internal/judge}/**"
+            - &gate-and-migrate "!${base-path}/{gate,migrate,internal/facts}/*.go"
           deny:
             - pkg: github.com/remit/remit/gate
             - pkg: github.com/remit/remit/migrate
-            - pkg: github.com/remit/remit/internal/judge
+            - pkg: github.com/remit/remit/internal/facts$
         parts:
           files:
             - "!$test"
@@ -112,21 +115,18 @@ linters:
             - *operations
             - *jobs
             - *gate-and-migrate
-            - "!${base-path}/{policy,sandbox,internal/{hostpath,checkout,container,backup,table,workboard,taskflow,gateway,decisions,maintain,rulefiles}}/**"
+            - "!${base-path}/{policy,sandbox,internal/{host/{checkout,container},approval,board,flows,record,backup,facts/rulefiles}}/**"
           deny:
             - pkg: github.com/remit/remit/policy
             - pkg: github.com/remit/remit/sandbox
-            - pkg: github.com/remit/remit/internal/hostpath
-            - pkg: github.com/remit/remit/internal/checkout
-            - pkg: github.com/remit/remit/internal/container
+            - pkg: github.com/remit/remit/internal/host/checkout
+            - pkg: github.com/remit/remit/internal/host/container
+            - pkg: github.com/remit/remit/internal/board
+            - pkg: github.com/remit/remit/internal/flows
+            - pkg: github.com/remit/remit/internal/record
+            - pkg: github.com/remit/remit/internal/approval
             - pkg: github.com/remit/remit/internal/backup
-            - pkg: github.com/remit/remit/internal/table
-            - pkg: github.com/remit/remit/internal/workboard
-            - pkg: github.com/remit/remit/internal/taskflow
-            - pkg: github.com/remit/remit/internal/gateway
-            - pkg: github.com/remit/remit/internal/decisions
-            - pkg: github.com/remit/remit/internal/maintain
-            - pkg: github.com/remit/remit/internal/rulefiles
+            - pkg: github.com/remit/remit/internal/facts/rulefiles
         policy-does-no-io:
           files: ["${base-path}/policy/**", "!$test"]
           deny:
@@ -139,12 +139,11 @@ linters:
             - {pkg: github.com/go-git, desc: policy takes facts and does no I/O}
             - {pkg: github.com/remit/remit/internal, desc: gate gathers the facts}
             - {pkg: github.com/remit/remit/sandbox, desc: gate gathers the facts}
-        migrate-has-no-policy:
-          files: ["${base-path}/migrate/**", "!$test"]
+        one-json-api:
+          # The gate's public report has a field of the older package's type.
+          files: ["!$test", "!${base-path}/internal/testenv/**", "!${base-path}/gate/report.go", "!${base-path}/examples/**"]
           deny:
-            - {pkg: github.com/open-policy-agent, desc: a migration decides nothing by policy}
-            - {pkg: github.com/remit/remit/policy, desc: a migration decides nothing by policy}
-            - {pkg: github.com/remit/remit/gate, desc: a migration decides nothing by policy}
+            - {pkg: encoding/json, desc: use github.com/go-json-experiment/json}
         tests-only:
           files: ["!$test", "!${base-path}/internal/testenv/**"]
           deny:

@@ -14,6 +14,10 @@ SORTABLE_VERSION := 1.15.7
 SORTABLE_TYPES_VERSION := 1.15.9
 # A count, because a run that is timed can fail by meeting its own deadline.
 FUZZTIME ?= 5000x
+# One OpenClaw release of each family, for make e2e-releases.
+RELEASES ?= 2026.7.1 2026.7.2-beta.2 2026.7.2-beta.7 2026.8.1 2026.9.1 2026.9.6
+# Without -l, the linker can take SQLite's uninstrumented copy of sync.Map, and the detector then sees races that are none.
+RACE := -race -gcflags='modernc.org/...=-race=false -l'
 
 LINTERS := .tools/golangci-lint-$(GOLANGCI_LINT_VERSION)-regal-$(REGAL_VERSION)
 JS_TOOLS := .tools/js/node-$(NODE_VERSION)-typescript-$(TYPESCRIPT_VERSION)-types-$(NODE_TYPES_VERSION)-web-$(LIT_HTML_VERSION)-$(SORTABLE_VERSION)-$(SORTABLE_TYPES_VERSION)
@@ -25,7 +29,7 @@ OPA := .tools/opa-$(OPA_VERSION)/opa
 GORELEASER := .tools/goreleaser-$(GORELEASER_VERSION)/bin/goreleaser
 APIDIFF := .tools/apidiff-$(APIDIFF_VERSION)/apidiff
 
-.PHONY: build test lint check plugin page web-libraries e2e bench fuzz tools generate dist install-test api api-record
+.PHONY: build test test-slow race race-build downloads lint check plugin page web-libraries e2e e2e-releases bench fuzz tools generate dist install-test api api-record
 
 build:
 	go build -o bin/ ./cmd/remit
@@ -33,27 +37,43 @@ build:
 test:
 	go test ./...
 
+# A tag only adds files, so the tests in those files are picked by name, and no other runs again.
+test-slow: FILES = $(shell git grep --untracked -l '^//go:build .*slow' -- '*_test.go')
+test-slow:
+	go test -tags slow -count=1 -timeout 20m \
+		-run "^($$(sed -n 's/^func \(Test[A-Za-z0-9_]*\)(.*/\1/p' $(FILES) | paste -sd '|' -))\$$" $(sort $(dir $(addprefix ./,$(FILES))))
+
+# The tests in which goroutines share work. The detector needs cgo. It leaves out SQLite, which is translated C.
+race race-build: export CGO_ENABLED := 1
+race: export REMIT_TEST_BINARY := $(CURDIR)/bin/race/remit
+race: race-build
+	go test $(RACE) -vet=off -count=1 ./internal/api/rpc ./internal/api/web ./internal/board ./internal/facts ./internal/openclaw/gateway ./internal/plugin/hook ./internal/record
+	go test $(RACE) -vet=off -count=1 -run '^Test(BoardInManyFolders|RecordedCases|OneOfEachFinding)' ./gate ./migrate ./internal/audit
+
+race-build:
+	go build $(RACE) -o bin/race/ ./cmd/remit
+
 lint: $(LINTERS)
-	.tools/bin/golangci-lint run --allow-parallel-runners --build-tags e2e,manual ./...
+	.tools/bin/golangci-lint run --allow-parallel-runners --build-tags e2e,slow,manual ./...
 	.tools/bin/regal lint policy/rego examples/rules
 
 # With -trimpath, the other systems' packages are compiled once for this and for dist.
 check: $(OPA)
-	go vet -tags e2e ./...
-	GOOS=darwin GOARCH=arm64 go vet -trimpath -tags e2e ./...
-	GOOS=windows GOARCH=amd64 go vet -trimpath -tags e2e ./...
+	go vet -tags e2e,slow ./...
+	GOOS=darwin GOARCH=arm64 go vet -trimpath -tags e2e,slow ./...
+	GOOS=windows GOARCH=amd64 go vet -trimpath -tags e2e,slow ./...
 	$(OPA) check --strict --schema policy/rego/remit/schema policy/rego examples/rules
 
 plugin: $(JS_TOOLS)
 	$(WITH_NODE) .tools/js/node_modules/.bin/tsc --allowJs --checkJs --strict --noEmit --skipLibCheck \
 		--module nodenext --lib es2023 --typeRoots .tools/js/node_modules/@types --types node \
-		internal/plugin/files/index.js internal/plugin/jstest/sdk.d.ts internal/plugin/jstest/index.test.mjs
-	$(WITH_NODE) node --test internal/plugin/jstest/index.test.mjs
+		internal/plugin/install/files/*.js internal/plugin/install/jstest/sdk.d.ts internal/plugin/install/jstest/index.test.mjs scripts/recorder/main.mjs
+	$(WITH_NODE) node --test internal/plugin/install/jstest/index.test.mjs
 
 page: $(JS_TOOLS)
 	$(WITH_NODE) .tools/js/node_modules/.bin/tsc --allowJs --checkJs --strict --noEmit --skipLibCheck \
-		--target es2024 --lib es2024,dom internal/report/audit_page/picture.js internal/report/audit_page/page.js
-	$(WITH_NODE) .tools/js/node_modules/.bin/tsc --project internal/web
+		--target es2024 --lib es2024,dom internal/render/audit_page/*.js
+	$(WITH_NODE) .tools/js/node_modules/.bin/tsc --project internal/api/web
 
 web-libraries: $(JS_TOOLS)
 	scripts/web-libraries .tools/js/node_modules
@@ -61,6 +81,11 @@ web-libraries: $(JS_TOOLS)
 # Go's test cache cannot see OpenClaw or the engine change.
 e2e:
 	go test -tags e2e -count=1 -timeout 30m ./e2e/...
+
+e2e-releases:
+	for release in $(RELEASES); do scripts/openclaw install $$release || exit; done
+	CI=true REMIT_TEST_RELEASES="$(RELEASES)" go test -tags e2e -count=1 -timeout 60m -v \
+		-run '^Test(PluginGatesEachRelease|ARehearsalForetellsTheUpgrade|OpenClawsDoctorFinishesWithRemitInside)$$' ./e2e
 
 bench:
 	go test -tags e2e -run '^$$' -bench . -benchtime 1x -timeout 30m ./bench
@@ -85,7 +110,10 @@ api: $(APIDIFF)
 api-record: api
 	scripts/api record $(APIDIFF)
 
-tools: $(OPA) $(LINTERS) $(JS_TOOLS) $(GORELEASER) $(APIDIFF)
+tools: downloads $(OPA) $(APIDIFF)
+
+# The tools that need no compiling.
+downloads: $(LINTERS) $(JS_TOOLS) $(GORELEASER)
 
 $(LINTERS):
 	micromamba $(if $(wildcard .tools/conda-meta),install,create) --quiet --yes --prefix "$(CURDIR)/.tools" \

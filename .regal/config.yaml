@@ -11,6 +11,12 @@ rules:
     unresolved-reference:
       level: error
       except-paths: [data.remit.fixture.*, data.remit.schema.*, data.custom.*]
+  idiomatic:
+    # A rule with keys is worked out again for each key that is asked for. The audit's tables are built once.
+    prefer-set-or-object-rule:
+      level: error
+      ignore:
+        files: ["**/remit/audit/*.rego"]
   style:
     external-reference:
       level: error

@@ -1,4 +1,4 @@
-//go:build e2e
+//go:build e2e && unix
 
 package bench
 
@@ -38,6 +38,6 @@ func ratio(what string, numerator, denominator time.Duration, bound string, targ
 	if bound == "at least" && got < target || bound == "at most" && got > target {
 		outcome = "MISSED"
 	}
-	fmt.Printf("%-58s %9s / %-9s = %6.1f  (%s %g: %s)\n",
+	fmt.Printf("%-58s %9s / %-9s = %7.2f  (%s %g: %s)\n",
 		what, numerator.Round(time.Millisecond), denominator.Round(time.Millisecond), got, bound, target, outcome)
 }

@@ -16,9 +16,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/remit/remit/internal/legacygen"
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/testenv"
+	"github.com/remit/remit/internal/testenv/legacygen"
 )
 
 // cost is what whole processes took.
@@ -134,9 +134,9 @@ func BenchmarkMigrate(b *testing.B) {
 		small.checkRows(b, loaded)
 		large.migrate(b)
 	}
-	ratio("doctor --fix of 2,000 cards / sqlite3 loading their dump", small.fix.median(), peer.median(), "at most", 3)
+	ratio("doctor --fix of 2,000 cards / sqlite3 loading their dump", small.fix.median(), peer.median(), "at most", 0.9)
 	ratio("doctor --fix of 20,000 cards / of 2,000", large.fix.median(), small.fix.median(), "at most", 13)
-	small.fix.printPeak("doctor --fix, 2,000 cards", 150)
+	small.fix.printPeak("doctor --fix, 2,000 cards", 100)
 	large.fix.printPeak("doctor --fix, 20,000 cards", 200)
 	small.plan.printPeak("doctor, 2,000 cards", 150)
 	large.plan.printPeak("doctor, 20,000 cards", 200)

@@ -7,7 +7,7 @@ import (
 	"time"
 
 	"github.com/remit/remit/internal/backup"
-	"github.com/remit/remit/internal/maintain"
+	"github.com/remit/remit/internal/backup/exclusive"
 	"github.com/remit/remit/internal/openclaw"
 )
 
@@ -47,7 +47,7 @@ func Prune(ctx context.Context, options Options, keep Retention) (_ []Backup, er
 	if surplus, err := keep.surplus(state); len(surplus) == 0 {
 		return []Backup{}, err
 	}
-	session, err := maintain.Begin(ctx, state)
+	session, err := exclusive.Begin(ctx, state)
 	if err != nil {
 		return nil, err
 	}

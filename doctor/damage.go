@@ -2,25 +2,29 @@ package doctor
 
 import (
 	"context"
+	"database/sql"
 	"errors"
 	"fmt"
 	"io/fs"
+	"os"
 	"slices"
 
+	"github.com/remit/remit/internal/backup"
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/repair"
+	"github.com/remit/remit/internal/sqlite"
 	"github.com/remit/remit/internal/term"
 	"github.com/remit/remit/migrate"
 )
-
-const saveAgain = `Review each path, then save the workspace again, which stamps the caller's authority on the card: ` +
-	`openclaw gateway call workboard.cards.update --params '{"id":"CARD","patch":{"workspace":{"kind":"dir","path":"PATH"}}}' ` +
-	`(keep the card's own kind and branch; an admin caller stamps unrestricted authority)`
 
 // findDamage reads the board and the registries, but for a database that is already a problem.
 func (r *Report) findDamage(ctx context.Context, state openclaw.State) error {
 	for _, name := range []string{openclaw.BoardDB, openclaw.SharedDB} {
 		if slices.ContainsFunc(r.Migration.Problems, func(p migrate.Problem) bool { return p.File == name }) {
+			continue
+		}
+		if info, err := os.Stat(state.Path(name)); err == nil && info.Size() == 0 && !r.Migration.Pending {
+			r.Findings = append(r.Findings, emptyDatabase(state, name))
 			continue
 		}
 		err := r.scan(ctx, state, name)
@@ -38,8 +42,26 @@ func (r *Report) findDamage(ctx context.Context, state openclaw.State) error {
 	return nil
 }
 
+func emptyDatabase(state openclaw.State, name string) Finding {
+	finding := Finding{
+		Code: "database.empty", Severity: Error,
+		Message: name + " has 0 bytes, so whatever it held is gone. remit has no backup of it.",
+		Fix:     "Stop the Gateway, and put back a copy of your own. If it never held anything, delete the file.",
+	}
+	all, _ := backup.List(state) // without them the finding still stands
+	for _, b := range all {
+		for _, file := range b.Files {
+			if b.Problem == nil && file.Path == name && (file.Copy != "" || b.Action == "fix") {
+				finding.Message = fmt.Sprintf("%s has 0 bytes, so whatever it held is gone. The newest backup that can bring records back is %s.", name, b.ID)
+				finding.Fix = "Stop the Gateway, move the empty file away, and see the plan: remit doctor restore " + b.ID
+			}
+		}
+	}
+	return finding
+}
+
 func (r *Report) scan(ctx context.Context, state openclaw.State, name string) error {
-	db, err := openclaw.ReadDB(ctx, state.Path(name))
+	db, err := sqlite.OpenToRead(ctx, state.Path(name))
 	if err != nil {
 		return err
 	}
@@ -56,10 +78,14 @@ func (r *Report) scan(ctx context.Context, state openclaw.State, name string) er
 	if name != openclaw.BoardDB {
 		return r.auditTasks(ctx, db)
 	}
+	return r.findUnauthorized(ctx, db)
+}
+
+func (r *Report) findUnauthorized(ctx context.Context, db *sql.DB) error {
 	cards, err := repair.Unauthorized(ctx, db)
 	if cards.Count > 0 {
 		r.Findings = append(r.Findings, Finding{
-			Code: "authority.unknown", Severity: Warning, Fix: saveAgain,
+			Code: "authority.unknown", Severity: Warning, Fix: "remit workboard narrow --code authority.unknown",
 			Message: fmt.Sprintf("%s with a host path and no stored authority: %s.", term.Count(cards.Count, "card"), cards),
 		})
 	}

@@ -15,6 +15,7 @@ import (
 	"slices"
 
 	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/sqlite"
 	"github.com/remit/remit/migrate"
 )
 
@@ -92,7 +93,13 @@ func (o Options) location() openclaw.Location {
 	return openclaw.Location{StateDir: o.StateDir, Profile: o.Profile, Environ: o.Environ}
 }
 
-func (o Options) locate() (openclaw.State, error) { return openclaw.Locate(o.location()) }
+func (o Options) locate() (openclaw.State, error) {
+	state, err := openclaw.Locate(o.location())
+	if err != nil {
+		return state, err
+	}
+	return state, state.CheckOwn()
+}
 
 func (o Options) migration() migrate.Options {
 	return migrate.Options{StateDir: o.StateDir, Profile: o.Profile, Environ: o.Environ, Progress: o.Progress}
@@ -112,6 +119,9 @@ func report(ctx context.Context, options Options, result migrate.Result, thoroug
 		if err := r.findDamage(ctx, state); err != nil {
 			return Report{}, err
 		}
+	} else if db, err := sqlite.OpenToRead(ctx, board); err == nil {
+		_ = r.findUnauthorized(ctx, db) // a board that cannot be read is a problem of the migration's
+		_ = db.Close()
 	}
 	r.checkSetup(ctx, options, state, thorough)
 	return r, nil

@@ -10,10 +10,11 @@ import (
 	"testing"
 
 	"github.com/remit/remit/doctor"
-	"github.com/remit/remit/internal/legacygen"
 	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/sqlite"
 	"github.com/remit/remit/internal/testenv"
 	"github.com/remit/remit/internal/testenv/damage"
+	"github.com/remit/remit/internal/testenv/legacygen"
 )
 
 func emptyState(t *testing.T) doctor.Options {
@@ -37,7 +38,7 @@ func wantCodes(t *testing.T, options doctor.Options, want ...string) {
 
 func wantTrue(t *testing.T, path, query string) {
 	t.Helper()
-	db, err := openclaw.ReadDB(t.Context(), path)
+	db, err := sqlite.OpenToRead(t.Context(), path)
 	if err != nil {
 		t.Fatal(err)
 	}

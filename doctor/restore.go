@@ -10,8 +10,9 @@ import (
 	sqlitelib "modernc.org/sqlite/lib"
 
 	"github.com/remit/remit/internal/backup"
-	"github.com/remit/remit/internal/maintain"
+	"github.com/remit/remit/internal/backup/exclusive"
 	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/sqlite"
 )
 
 // Restoration is what putting a backup back would do, or did.
@@ -56,7 +57,7 @@ func PlanRestore(ctx context.Context, options Options, id string) (Restoration, 
 		}
 	}()
 	r, _, _, err := planRestore(ctx, state, id, func(ctx context.Context, name string) (*sql.Conn, error) {
-		db, err := openclaw.ReadDB(ctx, state.Path(name))
+		db, err := sqlite.OpenToRead(ctx, state.Path(name))
 		if err != nil {
 			return nil, err
 		}
@@ -66,7 +67,7 @@ func PlanRestore(ctx context.Context, options Options, id string) (Restoration, 
 			return nil, err
 		}
 		opened = append(opened, conn.Close)
-		return conn, maintain.CheckSchema(ctx, name, conn)
+		return conn, exclusive.CheckSchema(ctx, name, conn)
 	})
 	return r, err
 }
@@ -82,7 +83,7 @@ func Restore(ctx context.Context, options Options, id string) (r Restoration, er
 	if all, err := backup.List(state); len(all) == 0 {
 		return r, errors.Join(err, fmt.Errorf("%s has no backup to restore", state.Dir))
 	}
-	session, err := maintain.Begin(ctx, state)
+	session, err := exclusive.Begin(ctx, state)
 	if err != nil {
 		return r, err
 	}
@@ -121,21 +122,25 @@ func planRestore(
 	if err := chosen.Verify(); err != nil {
 		return r, chosen, nil, err
 	}
-	var work []backup.Work
-	if steps, err = chosen.Steps(ctx, open); err == nil {
-		work, err = chosen.NewerWork(ctx, steps)
+	if steps, err = chosen.Steps(ctx, open); err != nil {
+		return r, chosen, nil, withMoveHint(err)
 	}
-	if openclaw.HasCode(err, sqlitelib.SQLITE_CORRUPT, sqlitelib.SQLITE_NOTADB) {
-		err = fmt.Errorf("%w\nMove that file elsewhere, with its -wal and -shm, and the backup's copy can take its place", err)
-	}
+	work, err := chosen.NewerWork(ctx, steps)
 	if err != nil {
-		return r, chosen, nil, err
+		return r, chosen, nil, withMoveHint(err)
 	}
 	r.Backup, r.Files = chosen.ID, describeSteps(steps)
 	for _, w := range work {
 		r.NewerWork = append(r.NewerWork, Work(w))
 	}
 	return r, chosen, steps, nil
+}
+
+func withMoveHint(err error) error {
+	if sqlite.HasCode(err, sqlitelib.SQLITE_CORRUPT, sqlitelib.SQLITE_NOTADB) {
+		return fmt.Errorf("%w\nMove that file elsewhere, with its -wal and -shm, and the backup's copy can take its place", err)
+	}
+	return err
 }
 
 func describeSteps(steps []backup.Step) []RestoredFile {

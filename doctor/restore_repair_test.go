@@ -1,3 +1,5 @@
+//go:build slow
+
 package doctor_test
 
 import (

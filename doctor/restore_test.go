@@ -1,18 +1,18 @@
+//go:build slow
+
 package doctor_test
 
 import (
 	"fmt"
-	"math/rand/v2"
 	"os"
-	"os/exec"
 	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
-	"time"
 
 	"github.com/remit/remit/doctor"
 	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/sqlite"
 	"github.com/remit/remit/internal/testenv"
 )
 
@@ -37,7 +37,7 @@ func (s rewindable) must(_ any, err error) {
 
 func (s rewindable) sql(name, query string) (lines []string) {
 	s.Helper()
-	db, err := openclaw.OpenDB(s.Context(), filepath.Join(s.StateDir, name), nil)
+	db, err := sqlite.Open(s.Context(), filepath.Join(s.StateDir, name), nil)
 	s.must(nil, err)
 	defer db.Close()
 	rows, err := db.QueryContext(s.Context(), query)
@@ -147,36 +147,5 @@ func TestRestoreVersion1OnlyIfSound(t *testing.T) {
 			want = newRewindable(t, "migrate", "target-exists", "state").rows()
 		}
 		s.wantRows(edit[1], want)
-	}
-}
-
-func TestRestoreSurvivesKills(t *testing.T) {
-	if dir := os.Getenv("RESTORE_STATE"); dir != "" {
-		fmt.Println()
-		rewindable{T: t}.must(doctor.Restore(t.Context(), doctor.Options{StateDir: dir}, ""))
-		return
-	}
-	random := rand.New(rand.NewPCG(1, 1))
-	for _, name := range []string{"sidecar-and-shared", "flows-no-shared-db"} {
-		s := newRewindable(t, "migrate", name, "state")
-		before := s.rows()
-		s.must(doctor.Fix(t.Context(), s.Options))
-		after, start := s.rows(), time.Now()
-		s.must(doctor.Restore(t.Context(), s.Options, ""))
-		span := time.Since(start)
-		for range 8 {
-			s.must(doctor.Fix(t.Context(), s.Options))
-			s.wantRows("migrated", after)
-			child := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^TestRestoreSurvivesKills$")
-			child.Env = append(slices.Clone(s.Environ), "RESTORE_STATE="+s.StateDir)
-			began, err := child.StdoutPipe()
-			s.must(nil, err)
-			s.must(nil, child.Start())
-			s.must(began.Read(make([]byte, 1)))
-			time.Sleep(time.Duration(random.Float64() * float64(span)))
-			_, _ = child.Process.Kill(), child.Wait()
-			s.must(doctor.Restore(t.Context(), s.Options, ""))
-			s.wantRows("after a kill", before)
-		}
 	}
 }

@@ -6,8 +6,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/remit/remit/internal/enforcement"
 	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/plugin/status"
 	"github.com/remit/remit/internal/repair"
 )
 
@@ -20,19 +20,25 @@ func (r *Report) checkSetup(ctx context.Context, options Options, state openclaw
 	if exposed := repair.Exposed(state); exposed.Rows.Count > 0 {
 		r.Findings = append(r.Findings, damageFinding(exposed, "file"))
 	}
-	inst, err := openclaw.Open(ctx, options.location(), "")
-	if err == nil {
-		defer inst.Close()
-		if inst.ConfigErr != nil {
-			err = inst.ConfigErr
-		} else if inst.Config.Found {
-			r.checkWorkboard(inst)
-			r.checkGate(ctx, inst, thorough)
-		}
-	}
-	if err != nil && thorough {
+	if err := r.checkPlugins(ctx, options, thorough); err != nil && thorough {
 		r.Notes = append(r.Notes, "the plugin settings were not checked: "+err.Error())
 	}
+}
+
+func (r *Report) checkPlugins(ctx context.Context, options Options, askGateway bool) error {
+	inst, err := openclaw.Open(ctx, options.location(), "")
+	if err != nil {
+		return err
+	}
+	defer inst.Close()
+	if inst.ConfigErr != nil {
+		return inst.ConfigErr
+	}
+	if inst.Config.Found {
+		r.checkWorkboard(inst)
+		r.checkGate(ctx, inst, askGateway)
+	}
+	return nil
 }
 
 func (r *Report) checkWorkboard(inst *openclaw.Installation) {
@@ -53,17 +59,17 @@ func (r *Report) checkWorkboard(inst *openclaw.Installation) {
 }
 
 func (r *Report) checkGate(ctx context.Context, inst *openclaw.Installation, askGateway bool) {
-	status := enforcement.Configured(inst)
-	if status.State == enforcement.NotInstalled {
+	plugin := status.Configured(inst)
+	if plugin.State == status.NotInstalled {
 		return
 	}
 	if askGateway {
 		ctx, cancel := context.WithTimeout(ctx, gatewayPatience)
 		defer cancel()
-		status = enforcement.Verify(ctx, inst)
+		plugin = status.Verify(ctx, inst)
 	}
 	var causes []string
-	for _, cause := range status.Causes {
+	for _, cause := range plugin.Causes {
 		causes = append(causes, cause.Message)
 	}
 	if len(causes) > 0 {

@@ -7,8 +7,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/remit/remit/internal/openclaw"
-	"github.com/remit/remit/internal/taskflow"
+	"github.com/remit/remit/internal/flows"
+	"github.com/remit/remit/internal/sqlite"
 	"github.com/remit/remit/internal/term"
 )
 
@@ -16,15 +16,15 @@ import (
 const idsNamed = 5
 
 // auditTasks adds the errors of the task audit, as one finding "tasks.CODE" for each code and kind of record.
-func (r *Report) auditTasks(ctx context.Context, db openclaw.Querier) error {
-	registry, err := taskflow.ReadSuspects(ctx, db)
+func (r *Report) auditTasks(ctx context.Context, db sqlite.Querier) error {
+	registry, err := flows.ReadRegistry(ctx, db)
 	if err != nil {
 		return err
 	}
 	type group struct{ code, noun string }
 	var order []group
 	ids := map[group][]string{}
-	for _, found := range registry.Audit(time.Now().UnixMilli(), taskflow.AuditFilter{Severity: taskflow.SeverityError}).Findings {
+	for _, found := range registry.Audit(time.Now().UnixMilli(), flows.AuditFilter{Severity: flows.SeverityError}).Findings {
 		g := group{found.Code, strings.TrimPrefix(found.Kind, "task_")}
 		if ids[g] == nil {
 			order = append(order, g)
@@ -33,7 +33,7 @@ func (r *Report) auditTasks(ctx context.Context, db openclaw.Querier) error {
 	}
 	for _, g := range order {
 		unknownValue := func(f Finding) bool { return f.Code == g.noun+".unknown_value" }
-		if g.code == taskflow.RestoreFailed && slices.ContainsFunc(r.Findings, unknownValue) {
+		if g.code == flows.RestoreFailed && slices.ContainsFunc(r.Findings, unknownValue) {
 			continue // that finding says the same, and has a repair
 		}
 		named := strings.Join(ids[g][:min(len(ids[g]), idsNamed)], ", ")
@@ -41,7 +41,7 @@ func (r *Report) auditTasks(ctx context.Context, db openclaw.Querier) error {
 			named += fmt.Sprintf(" and %d more", more)
 		}
 		severity := Warning // doctor keeps Error for what stops OpenClaw, which a stale record does not
-		if g.code == taskflow.RestoreFailed {
+		if g.code == flows.RestoreFailed {
 			severity = Error
 		}
 		r.Findings = append(r.Findings, Finding{

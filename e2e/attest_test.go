@@ -28,6 +28,7 @@ const rareSettings = `{"name":"rare-settings","sessionKey":"agent:a:rare","tree"
 	`\"seccompProfile\":\"$ROOT/seccomp.json\",\"dns\":[\"192.0.2.1\"],\"extraHosts\":[\"db=192.0.2.2\"]}}},\"entries\":{\"a\":{\"workspace\":\"$ROOT/ws/a\"}}}}"}`
 
 func TestContainersThatOpenClawCreatesAreClean(t *testing.T) {
+	t.Parallel()
 	cases, err := os.ReadFile(testenv.Testdata("sandbox-hash.jsonl"))
 	check(t, err)
 	for _, version := range []string{latest, "2026.7.2-beta.2"} {

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/remit/remit/internal/gateway"
+	"github.com/remit/remit/internal/openclaw/gateway"
 	"github.com/remit/remit/internal/testenv/livegateway"
 )
 
@@ -23,12 +23,7 @@ type dispatchAnswer struct {
 	Card      struct{ ID, Title, Notes, Status, SessionKey string }
 }
 
-func TestDispatchOnTheRealGateway(t *testing.T) {
-	t.Parallel()
-	g := livegateway.New(t, livegateway.Options{})
-	g.AddAgent(t, "loose")
-	g.Set(t, "agents.entries.loose.sandbox.mode", "off")
-	g.Start(t)
+func testDispatch(t *testing.T, g *livegateway.Gateway) {
 	remit := func(t *testing.T, exit int, args ...string) (answer dispatchAnswer) {
 		t.Helper()
 		result := g.Remit(t, append(args, "--json")...)
@@ -109,4 +104,29 @@ func TestDispatchOnTheRealGateway(t *testing.T) {
 			t.Errorf("the finished card: %+v", card)
 		}
 	})
+
+	t.Run("a run that OpenClaw fails shows its error", func(t *testing.T) {
+		id := failRun(t, g)
+		g.CreateCard(t, gateway.Write, livegateway.Worker, nil) // waits, since the failed card keeps its claim
+		for _, args := range [][]string{{"runs", id}, {"runs", id, "--json"}, {"show", id}, {"dispatch", "--dry-run"}} {
+			result := g.Remit(t, append([]string{"workboard"}, args...)...)
+			if out := result.Stdout + result.Stderr; !strings.Contains(out, cwdError) {
+				t.Errorf("remit workboard %q does not give the error:\n%s", args, out)
+			}
+		}
+	})
+}
+
+const cwdError = "cwd override is not supported"
+
+// failRun starts an unrestricted card of the sandboxed agent in another folder, and waits for its end.
+func failRun(t *testing.T, g *livegateway.Gateway) (id string) {
+	t.Helper()
+	elsewhere := livegateway.Object{"kind": "dir", "path": g.Workspace("loose")}
+	id = g.CreateCard(t, gateway.Admin, livegateway.Worker, livegateway.Object{"workspace": elsewhere})
+	enforced{g}.remit(t, 0, nil, "workboard", "start", id, "--admin", "--timeout", "120000")
+	if card := g.AwaitCard(t, id); card.Status != "blocked" {
+		t.Fatalf("the run did not fail: %+v", card)
+	}
+	return id
 }

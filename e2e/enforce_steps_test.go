@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/remit/remit/internal/gateway"
+	"github.com/remit/remit/internal/openclaw/gateway"
 	"github.com/remit/remit/internal/testenv"
 	"github.com/remit/remit/internal/testenv/livegateway"
 )

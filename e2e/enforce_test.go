@@ -7,7 +7,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/remit/remit/internal/gateway"
+	"github.com/remit/remit/internal/openclaw/gateway"
 	"github.com/remit/remit/internal/testenv"
 	"github.com/remit/remit/internal/testenv/livegateway"
 )
@@ -105,7 +105,11 @@ func TestPluginKeepsRefusedCardsFromTheModel(t *testing.T) {
 		g.Set(t, "plugins.entries.remit.config.mode", "enforce")
 		g.awaitPlugin(t, "enforce", false)
 		g.wantStatus(t, 1, "configured, unverified", "allowConversationAccess")
-		g.wantDone(t, borrowing, g.asWrite)
+		// The hook on tool calls is left, so the run begins, and is refused at its first call.
+		card, requests := g.run(t, borrowing, g.asWrite)
+		if d := g.lastDecision(t, borrowing); requests == 0 || card.Status != "blocked" || d.Allow || d.RunID != card.RunID {
+			t.Errorf("after %d model requests: %+v, %+v", requests, card, d)
+		}
 	})
 }
 

@@ -25,7 +25,7 @@ func TestPrintedFixesWorkInOneRound(t *testing.T) {
 			refusal := in.remit(1, "check", "--agent", "main")
 			t.Log(refusal)
 			for line := range strings.Lines(refusal) {
-				if line = strings.TrimSpace(line); strings.HasPrefix(line, "openclaw config set ") {
+				if line = strings.TrimSpace(line); strings.Contains(line, "openclaw config set ") {
 					in.openclaw(argumentsOf(t, in, line)...)
 				}
 			}

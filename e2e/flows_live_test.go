@@ -11,8 +11,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/remit/remit/internal/gateway"
 	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/gateway"
 	"github.com/remit/remit/internal/testenv"
 	"github.com/remit/remit/internal/testenv/damage"
 	"github.com/remit/remit/internal/testenv/livegateway"
@@ -86,6 +86,9 @@ func TestFlowsBesideTheRealGateway(t *testing.T) {
 	// The sweep has to end the two decoys, which shows that it has run.
 	const hour, otherFlow = "3600000", "11111111-2222-4333-8444-555555555555"
 	kept, dropped, decoy := g.begin(t, "Outlive the sweep"), g.begin(t, "Be cancelled"), g.begin(t, "Get lost")
+	cancelled := g.begin(t, "Stay cancelled")
+	g.wantCancelled(t, cancelled)
+	cancelled = g.find(t, cancelled.Goal)
 	g.Stop(t)
 	g.edit(t, `
 		UPDATE task_runs SET created_at = created_at - `+hour+`, started_at = started_at - `+hour+`, last_event_at = last_event_at - `+hour+`
@@ -115,6 +118,12 @@ func TestFlowsBesideTheRealGateway(t *testing.T) {
 		g.tasks(t, "flow", "finish", kept.FlowID, "--revision", fmt.Sprint(g.find(t, kept.Goal).Revision))
 		if got := g.find(t, kept.Goal); got.Status != "succeeded" || got.Tasks[0].Status != "succeeded" {
 			t.Errorf("the finished flow: %+v", got)
+		}
+	})
+
+	t.Run("a cancelled flow stays so through a restart", func(t *testing.T) {
+		if got := g.find(t, cancelled.Goal); !reflect.DeepEqual(got, cancelled) {
+			t.Errorf("the flow went from %+v to %+v", cancelled, got)
 		}
 	})
 

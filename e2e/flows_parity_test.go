@@ -22,6 +22,7 @@ const newestColumns = `UPDATE task_runs SET requester_agent_id = 'main', tool_us
 	WHERE task_id = 't-gather-2'`
 
 func TestFlowsReadAsInOpenClaw(t *testing.T) {
+	t.Parallel()
 	in := newInstallation(t, "")
 	in.openclaw("tasks", "flow", "list", "--json") // makes the database
 	fixture, err := os.ReadFile(testenv.Testdata("flows", "audit.sql"))

@@ -9,15 +9,13 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/remit/remit/internal/gateway"
 	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/gateway"
 	"github.com/remit/remit/internal/testenv/livegateway"
 )
 
-func TestClientAgainstTheRealGateway(t *testing.T) {
-	t.Parallel()
-	g := livegateway.Start(t, livegateway.Options{})
-
+// testClient wants an empty board, and leaves the Gateway with other credentials.
+func testClient(t *testing.T, g *livegateway.Gateway) {
 	t.Run("finds the Gateway and gets only the scopes asked for", func(t *testing.T) {
 		client, err := dialAsConfigured(t, g)
 		check(t, err)

@@ -10,13 +10,11 @@ import (
 	"testing"
 	"time"
 
-	"github.com/remit/remit/internal/gateway"
+	"github.com/remit/remit/internal/openclaw/gateway"
 	"github.com/remit/remit/internal/testenv/livegateway"
 )
 
-func TestParityWithTheRealGateway(t *testing.T) {
-	t.Parallel()
-	g := livegateway.Start(t, livegateway.Options{})
+func testParity(t *testing.T, g *livegateway.Gateway) {
 	theirs := gatewaySide(t, g.Dial(t, gateway.Admin))
 	t.Run("interleaved writes lose none", func(t *testing.T) { interleave(t, theirs, remitSide(t, g.Environ(t))) })
 	t.Run("random sequences give the same results", func(t *testing.T) { compareSequences(t, theirs, 1, 8) })

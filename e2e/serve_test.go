@@ -6,22 +6,25 @@ import (
 	"os/exec"
 	"testing"
 
-	"github.com/remit/remit/internal/gateway"
+	"github.com/chromedp/chromedp/kb"
+
+	"github.com/remit/remit/internal/openclaw/gateway"
 	"github.com/remit/remit/internal/testenv"
 	"github.com/remit/remit/internal/testenv/browser"
 	"github.com/remit/remit/internal/testenv/livegateway"
 )
 
-func TestPageBesideTheRealGateway(t *testing.T) {
-	t.Parallel()
-	chromium := browser.Launch(t)
-	g := livegateway.New(t, livegateway.Options{})
-	g.AddAgent(t, "loose")
-	g.Set(t, "agents.entries.loose.sandbox.mode", "off")
-	g.Start(t)
+// servePage gives the address of a page for the Gateway's installation.
+func servePage(t *testing.T, g *livegateway.Gateway, environ ...string) string {
 	cmd := exec.Command(testenv.Binary(t), "serve", "--as", gateway.Write)
-	cmd.Env, cmd.Dir = g.Environ(t), g.Home
+	cmd.Env, cmd.Dir = append(g.Environ(t), environ...), g.Home
 	address, _ := testenv.Serve(t, cmd)
+	return address
+}
+
+// testPage wants an empty board, and kills the Gateway.
+func testPage(t *testing.T, g *livegateway.Gateway) {
+	chromium, address := browser.Launch(t), servePage(t, g)
 	panel := func(t *testing.T, id string) *browser.Tab { return chromium.Open(t, address+"&card="+id) }
 	todo := livegateway.Object{"status": "todo"}
 
@@ -32,8 +35,13 @@ func TestPageBesideTheRealGateway(t *testing.T) {
 		tab.AwaitText(`[data-card="`+refused+`"] .verdict`, "Denied", "sandbox.off")
 		tab.Click("#dispatch")
 		tab.AwaitText("dialog.dispatch", "1 would start, 1 refused")
-		tab.Click("dialog.dispatch .primary")
-		tab.AwaitText("dialog.dispatch", "1 started, 1 refused")
+		unlisted := g.CreateCard(t, gateway.Write, livegateway.Worker, livegateway.Object{"priority": "urgent"})
+		tab.DoubleClick("dialog.dispatch .primary")
+		tab.AwaitText("dialog.dispatch", "1 started, 1 refused, 1 waiting")
+		if card := g.Card(t, unlisted); card.Status != "ready" {
+			t.Errorf("a card that the preview did not list became %+v", card)
+		}
+		g.Call(t, gateway.Write, "workboard.cards.delete", livegateway.Object{"id": unlisted}, nil)
 		tab.AwaitCount(`[data-status=done] [data-card="`+allowed+`"], [data-status=ready] [data-card="`+refused+`"]`, 2)
 	})
 
@@ -50,6 +58,41 @@ func TestPageBesideTheRealGateway(t *testing.T) {
 		tab.AwaitText("#session-state", "Killed")
 	})
 
+	// running gives a card whose model hangs until the end of the test.
+	running := func(t *testing.T, agent string) (string, *browser.Tab) {
+		id := g.CreateCard(t, gateway.Write, agent, todo)
+		t.Cleanup(g.Model.Hang(id))
+		tab := panel(t, id)
+		tab.Click("#run")
+		livegateway.Await(t, "the worker's request", func() bool { return g.Model.Requests(id) > 0 })
+		tab.AwaitText("#session-state", "Running")
+		return id, tab
+	}
+
+	t.Run("an edit survives the Gateway's writes, and taking the card back ends its run", func(t *testing.T) {
+		id, tab := running(t, livegateway.Worker)
+		tab.Click("#edit")
+		tab.Fill("dialog.editor [name=notes]", "From the page")
+		g.Call(t, gateway.Write, "workboard.cards.update", livegateway.Object{"id": id, "patch": livegateway.Object{"title": "From the Gateway"}}, nil)
+		tab.Click("dialog.editor .primary")
+		tab.AwaitText("dialog.panel", "From the Gateway", "From the page")
+		tab.Click("#take-back")
+		tab.AwaitText("#toasts", "the run is stopped, and the card is free")
+		livegateway.Await(t, "the aborted request", func() bool { return g.Model.Aborted(id) > 0 })
+		if card := g.Card(t, id); card.Metadata.Claim != nil || card.Status == "running" {
+			t.Errorf("the card became %+v", card)
+		}
+		g.Call(t, gateway.Write, "workboard.cards.delete", livegateway.Object{"id": id}, nil)
+	})
+
+	t.Run("a finished card stays done when its run is stopped", func(t *testing.T) {
+		id, tab := running(t, livegateway.Worker)
+		g.Call(t, gateway.Write, "workboard.cards.complete", livegateway.Object{"id": id, "summary": "Done early"}, nil)
+		tab.Await(browser.Element("dialog.panel [name=status]")+".value", "done")
+		tab.Click("#stop")
+		tab.AwaitText("#toasts", "the card stays Done")
+	})
+
 	t.Run("a refused run says why", func(t *testing.T) {
 		id := g.CreateCard(t, gateway.Write, livegateway.Worker, todo)
 		tab := panel(t, id)
@@ -59,6 +102,17 @@ func TestPageBesideTheRealGateway(t *testing.T) {
 		if card := g.Card(t, id); card.Status != "todo" || g.Model.Requests(id) > 0 {
 			t.Errorf("the card became %+v", card)
 		}
+		other := g.CreateCard(t, gateway.Write, livegateway.Worker, todo)
+		tab.Press(kb.Escape)
+		tab.Click(`[data-card="` + other + `"]`)
+		tab.AwaitText("dialog.panel", other)
+		tab.Await(`document.querySelectorAll("#worker .reason").length + document.querySelector("[name=engine]").value`, "0")
+	})
+
+	t.Run("a run that OpenClaw fails shows its error", func(t *testing.T) {
+		id := failRun(t, g)
+		panel(t, id).AwaitText("#attempts", cwdError)
+		g.Call(t, gateway.Write, "workboard.cards.delete", livegateway.Object{"id": id}, nil) // it keeps its claim
 	})
 
 	t.Run("open links a session and starts nothing", func(t *testing.T) {
@@ -69,9 +123,23 @@ func TestPageBesideTheRealGateway(t *testing.T) {
 		if card := g.Card(t, id); card.Status != "todo" || card.SessionKey == "" || g.Model.Requests(id) > 0 {
 			t.Errorf("the card became %+v", card)
 		}
+	})
 
-		g.Stop(t)
+	t.Run("the Gateway is killed during a run, and after a preview", func(t *testing.T) {
+		id, tab := running(t, "second")
+		g.CreateCard(t, gateway.Write, livegateway.Worker, nil)
+		tab.Visit(address)
+		tab.Click("#dispatch")
+		tab.AwaitText("dialog.dispatch", "1 would start, 1 refused")
+		tab.AwaitCount("dialog.dispatch .primary:enabled", 1)
+		g.Kill(t)
+		tab.Click("dialog.dispatch .primary")
+		tab.AwaitText("dialog.dispatch", "0 started, 1 refused, 1 waiting")
+		tab.AwaitText("#gateway", "No Gateway")
 		tab.Visit(address + "&card=" + id)
 		tab.AwaitText("#why-off", "Workers need the Gateway")
+		tab.AwaitCount("#session-state .running", 0)
+		tab.Click("#take-back")
+		tab.AwaitText("#toasts", "the card is free, in Ready")
 	})
 }

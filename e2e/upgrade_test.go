@@ -9,9 +9,9 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/remit/remit/internal/legacygen"
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/sqlite"
 	"github.com/remit/remit/internal/testenv"
+	"github.com/remit/remit/internal/testenv/legacygen"
 )
 
 const workboardConfig = `{"gateway": {"mode": "local"}, "plugins": {"entries": {"workboard": {"enabled": true}}}}`
@@ -92,7 +92,7 @@ func wantRows(t *testing.T, state string, rows map[string]int) {
 // query closes the database again, since an open one looks like a running Gateway.
 func query[T any](t *testing.T, path, statement string) T {
 	t.Helper()
-	db, err := openclaw.ReadDB(t.Context(), path)
+	db, err := sqlite.OpenToRead(t.Context(), path)
 	check(t, err)
 	defer db.Close()
 	var value T

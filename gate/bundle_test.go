@@ -1,3 +1,5 @@
+//go:build slow
+
 package gate_test
 
 import (

@@ -50,6 +50,9 @@ func wantExpected(t *testing.T, b gatecase.Built) {
 	if want.Warning != "" && !slices.Contains(codes(got.Warnings), want.Warning) {
 		t.Errorf("warnings %+v lack %s", got.Warnings, want.Warning)
 	}
+	if slices.Contains(codes(got.Warnings), want.NoWarning) {
+		t.Errorf("warnings %+v hold %s", got.Warnings, want.NoWarning)
+	}
 	if want.Authority == nil {
 		return
 	}

@@ -1,9 +1,9 @@
 package gate_test
 
 import (
+	"cmp"
 	"crypto/rand"
 	"encoding/json"
-	"fmt"
 	"maps"
 	"os"
 	"slices"
@@ -26,6 +26,25 @@ type change struct {
 	PathMap []string
 }
 
+// on moves a case to an engine. With Podman, Docker's socket leads nowhere.
+func on(engine testenv.ContainerEngine, c gatecase.Case) gatecase.Case {
+	env := map[string]string{"DOCKER_HOST": engine.Host}
+	maps.Copy(env, c.Env)
+	if engine.Backend == "podman" {
+		c.Config = strings.Replace(c.Config, `"mode":"all"`, `"mode":"all","backend":" Podman "`, 1)
+		env["CONTAINER_HOST"], env["DOCKER_HOST"] = env["DOCKER_HOST"], "unix://$ROOT/no-docker.sock"
+	}
+	c.Env = env
+	return c
+}
+
+func engineOf(t *testing.T, b gatecase.Built) testenv.ContainerEngine {
+	if host := b.Env["CONTAINER_HOST"]; host != "" {
+		return testenv.ContainerEngine{Host: host, Backend: "podman"}
+	}
+	return testenv.ContainerEngine{Host: cmp.Or(b.Env["DOCKER_HOST"], testenv.Engine(t)), Backend: "docker"}
+}
+
 func createContainer(t *testing.T, b gatecase.Built, c change) (name, hash string) {
 	t.Helper()
 	expected, err := sandbox.Describe(t.Context(), sandbox.Options{
@@ -40,10 +59,14 @@ func createContainer(t *testing.T, b gatecase.Built, c change) (name, hash strin
 	}
 	flags := map[string]string{
 		"init": "--init", "root": "--read-only", "caps": "--cap-drop=ALL", "network": "--network=none",
-		"privileges": "--security-opt=no-new-privileges", "user": fmt.Sprintf("--user=%d:%d", os.Getuid(), os.Getgid()),
+		"privileges": "--security-opt=no-new-privileges", "user": "--user=" + expected.User, "run": "--tmpfs=/run",
 		"workspace": "--volume=" + expected.Mounts[0].Source + ":/workspace:z", "skills": "--volume=" + skills.Source + ":" + skills.Target + ":ro,z",
 		"hash": "--label=openclaw.configHash=" + expected.ConfigHash, "session": "--label=openclaw.sessionKey=" + expected.ScopeKey,
 		"epoch": "--label=openclaw.createArgsEpoch=2026-08-25-container-env-file",
+	}
+	engine := engineOf(t, b)
+	if engine.Backend == "podman" {
+		flags["run"] = "--http-proxy=false"
 	}
 	for _, key := range c.Drop {
 		delete(flags, key)
@@ -52,21 +75,23 @@ func createContainer(t *testing.T, b gatecase.Built, c change) (name, hash strin
 		name = c.Name + "-" + rand.Text()
 	}
 	args := slices.Concat([]string{
-		"create", "--name", name, "--tmpfs=/tmp", "--tmpfs=/var/tmp", "--tmpfs=/run", "--workdir=/workspace",
+		"create", "--name", name, "--tmpfs=/tmp", "--tmpfs=/var/tmp", "--workdir=/workspace",
 		"--env=LANG=C.UTF-8", "--env=OPENCLAW_CLI=1", "--label=openclaw.sandbox=1", "--label=openclaw.mountFormatVersion=4",
 	}, slices.Sorted(maps.Values(flags)), c.Add, []string{"openclaw-sandbox:bookworm-slim", "sleep", "infinity"})
 	for i := range args {
 		args[i] = strings.ReplaceAll(args[i], "$ROOT", b.Root)
 	}
-	id := testenv.Docker(t, args...)
-	t.Cleanup(func() { testenv.Docker(t, "rm", "--force", "--volumes", id) })
+	id := engine.Run(t, args...)
+	t.Cleanup(func() { engine.Run(t, "rm", "--force", "--volumes", id) })
 	if !c.Stopped {
-		testenv.Docker(t, "start", id)
+		engine.Run(t, "start", id)
 	}
 	return name, expected.ConfigHash
 }
 
-func TestRecordedContainers(t *testing.T) {
+func TestRecordedContainers(t *testing.T) { testenv.OnEachEngine(t, recordedContainers) }
+
+func recordedContainers(t *testing.T, engine testenv.ContainerEngine) {
 	text, err := os.ReadFile(testenv.Testdata("containers.jsonl"))
 	if err != nil {
 		t.Fatal(err)
@@ -82,7 +107,7 @@ func TestRecordedContainers(t *testing.T) {
 		}
 		t.Run(c.Name, func(t *testing.T) {
 			t.Parallel()
-			b := c.Build(t)
+			b := on(engine, c.Case).Build(t)
 			if c.Container != nil {
 				createContainer(t, b, *c.Container)
 			}
@@ -101,6 +126,7 @@ func register(t *testing.T, b gatecase.Built, name, hash string, idle time.Durat
 
 func TestRegistryRowStandsInForTheLabelAndTellsIdleFromHot(t *testing.T) {
 	b := sound(t).Build(t)
+	nameRelease(t, b, "2026.9.6")
 	name, hash := createContainer(t, b, change{Drop: []string{"hash"}})
 	wantCodes(t, b, "sandbox.stale")
 	register(t, b, name, hash, 0)

@@ -1,3 +1,5 @@
+//go:build slow
+
 package gate_test
 
 import (
@@ -10,25 +12,27 @@ import (
 	"github.com/remit/remit/internal/testenv"
 )
 
-func TestChangesAfterCreationAreDrift(t *testing.T) {
+func TestChangesAfterCreationAreDrift(t *testing.T) { testenv.OnEachEngine(t, changesAfterCreation) }
+
+func changesAfterCreation(t *testing.T, engine testenv.ContainerEngine) {
 	for want, tamper := range map[string]func(name, workspace, skills string) error{
 		"processes is 500": func(name, _, _ string) error {
-			testenv.Docker(t, "update", "--pids-limit=500", name)
+			engine.Run(t, "update", "--pids-limit=500", name)
 			return nil
 		},
 		"no longer at that path": func(_, workspace, _ string) error {
 			return errors.Join(os.Rename(workspace, workspace+".old"), os.CopyFS(workspace, os.DirFS(workspace+".old")))
 		},
 		"a symlink now leads": func(name, workspace, skills string) error {
-			testenv.Docker(t, "kill", name)
+			engine.Run(t, "kill", name)
 			return errors.Join(os.Remove(skills), os.Symlink(workspace, skills))
 		},
 	} {
 		t.Run(want, func(t *testing.T) {
-			b := sound(t).Build(t)
+			b := on(engine, sound(t)).Build(t)
 			name, _ := createContainer(t, b, change{})
 			wantCodes(t, b)
-			skills := testenv.Docker(t, "inspect", "--format", "{{range .Mounts}}{{if not .RW}}{{.Source}}{{end}}{{end}}", name)
+			skills := engine.Run(t, "inspect", "--format", "{{range .Mounts}}{{if not .RW}}{{.Source}}{{end}}{{end}}", name)
 			if err := tamper(name, b.Path("ws/a"), skills); err != nil {
 				t.Fatal(err)
 			}

@@ -11,16 +11,17 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
-	"github.com/remit/remit/internal/judge"
+	"github.com/remit/remit/internal/board"
+	"github.com/remit/remit/internal/facts"
 	"github.com/remit/remit/internal/openclaw"
-	"github.com/remit/remit/internal/workboard"
 	"github.com/remit/remit/policy"
 )
 
 // ErrNoCard is matched by the error of [Check] when an id names no card.
-var ErrNoCard = workboard.ErrNoCard
+var ErrNoCard = board.ErrNoCard
 
 // Options says which installation to judge, and for whom.
 type Options struct {
@@ -37,6 +38,8 @@ type Options struct {
 	// PathMap holds HOST=GATEWAY pairs, for a Gateway that sees other paths than the engine does.
 	// With none, those stored with the plugin are used.
 	PathMap []string
+	// OpenClawVersion judges by the rules of that release, in place of the one that the state names.
+	OpenClawVersion string
 	// Model is the provider/model of the run, if not the agent's own. It selects tool policies.
 	Model string
 	// Starting says that the Gateway is asking about a worker whose container it has already made.
@@ -50,19 +53,30 @@ type Options struct {
 // Check judges the cards with these ids or unique id prefixes, whatever their status. With no ids
 // it judges every unarchived ready card. A denial is a decision, not an error.
 func Check(ctx context.Context, options Options, cards ...string) (Report, error) {
-	return check(ctx, options, func(inst *openclaw.Installation, _ *judge.Judge) ([]workboard.Placement, error) {
-		return readCards(ctx, inst, cards)
+	return check(ctx, options, func(inst *openclaw.Installation, _ *facts.Judge) ([]board.WorkOrder, error) {
+		return facts.ReadCards(ctx, inst, cards)
 	})
 }
 
 // CheckAgent says whether an agent can take confined work. It judges a scratch card that is
 // restricted to the agent's workspace.
 func CheckAgent(ctx context.Context, options Options, agent string) (Report, error) {
-	if strings.TrimSpace(agent) == "" {
+	return CheckAgents(ctx, options, agent)
+}
+
+// CheckAgents is [CheckAgent] for several agents or, given none, for every agent of the config.
+func CheckAgents(ctx context.Context, options Options, agents ...string) (Report, error) {
+	if slices.ContainsFunc(agents, func(id string) bool { return strings.TrimSpace(id) == "" }) {
 		return Report{}, errors.New("the agent's id is empty")
 	}
-	return check(ctx, options, func(_ *openclaw.Installation, j *judge.Judge) ([]workboard.Placement, error) {
-		return []workboard.Placement{j.ScratchCard(openclaw.NormalizeAgentID(agent))}, nil
+	return check(ctx, options, func(inst *openclaw.Installation, j *facts.Judge) (cards []board.WorkOrder, _ error) {
+		for i := 0; len(agents) == 0 && inst.Config != nil && i < len(inst.Config.Roster); i++ {
+			cards = append(cards, j.ScratchCard(inst.Config.Roster[i].ID))
+		}
+		for _, id := range agents {
+			cards = append(cards, j.ScratchCard(openclaw.NormalizeAgentID(id)))
+		}
+		return cards, nil
 	})
 }
 
@@ -72,31 +86,30 @@ func PolicyDigest(options Options) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return judge.Rules(state).Digest(), nil
+	return facts.Rules(state).Digest(), nil
 }
 
 func (o Options) location() openclaw.Location {
 	return openclaw.Location{StateDir: o.StateDir, Profile: o.Profile, Environ: o.Environ, WorkDir: o.WorkDir}
 }
 
-type chooser func(*openclaw.Installation, *judge.Judge) ([]workboard.Placement, error)
+type chooser func(*openclaw.Installation, *facts.Judge) ([]board.WorkOrder, error)
 
 func check(ctx context.Context, options Options, choose chooser) (Report, error) {
-	caller, err := judge.ParseCaller(options.As)
+	policy.Prepare()
+	caller, err := facts.ParseCaller(options.As)
 	if err != nil {
 		return Report{}, err
 	}
-	inst, err := openclaw.Open(ctx, options.location(), "")
+	inst, err := openclaw.Open(ctx, options.location(), options.OpenClawVersion)
 	if err != nil {
 		return Report{}, err
 	}
 	defer inst.Close()
-	pathMap, err := judge.PathMap(inst, options.PathMap)
+	j, err := facts.New(inst, facts.Options{Caller: caller, PathMap: options.PathMap, Model: options.Model, Starting: options.Starting})
 	if err != nil {
 		return Report{}, err
 	}
-	rules := judge.Rules(inst.State)
-	j := judge.New(inst, rules, judge.Options{Caller: caller, PathMap: pathMap, Model: options.Model, Starting: options.Starting})
 	defer j.Close()
 
 	cards, err := choose(inst, j)
@@ -109,26 +122,27 @@ func check(ctx context.Context, options Options, choose chooser) (Report, error)
 			return Report{}, err
 		}
 	}
-	report := Report{Decisions: make([]Decision, 0, len(cards)), Policy: rules.Digest(), RulesProblem: rules.Problem(), Notes: inst.Notes}
+	report := Report{Decisions: make([]Decision, len(cards)), Policy: j.Rules.Digest(), RulesProblem: j.Rules.Problem(), Notes: inst.Notes}
 	if inst.ConfigErr != nil {
 		report.ConfigProblem = inst.ConfigErr.Error()
 	}
-	for _, card := range cards {
-		verdict, err := j.Card(ctx, card)
+	engines := make([]string, len(cards))
+	err = j.Cards(ctx, cards, func(i int, verdict facts.Verdict, err error) error {
 		if err != nil {
-			return Report{}, fmt.Errorf("card %s: %w", card.ID, err)
+			return fmt.Errorf("card %s: %w", cards[i].ID, err)
 		}
-		report.Engine = cmp.Or(report.Engine, verdict.Input.Engine.Endpoint)
-		decision := newDecision(verdict)
+		engines[i], report.Decisions[i] = verdict.Input.Engine.Endpoint, newDecision(verdict)
 		if options.Explain {
-			decision.Explanation = explain(verdict, catalog)
+			report.Decisions[i].Explanation = explain(verdict, catalog)
 		}
 		if options.Input {
-			if decision.Input, err = verdict.Input.JSON(); err != nil {
-				return Report{}, err
-			}
+			report.Decisions[i].Input, err = verdict.Input.JSON()
 		}
-		report.Decisions = append(report.Decisions, decision)
+		return err
+	})
+	if err != nil {
+		return Report{}, err
 	}
+	report.Engine = cmp.Or(engines...)
 	return report, nil
 }

@@ -74,12 +74,3 @@ func TestOwnSurroundingsWarn(t *testing.T) {
 		}
 	}
 }
-
-func TestPodmanIsRefusedWithoutAskingDocker(t *testing.T) {
-	c := sound(t)
-	c.Config = strings.Replace(c.Config, `"mode":"all"`, `"mode":"all","backend":" Podman "`, 1)
-	b := c.Build(t)
-	if got := codesWith(t, options(b, "unix://"+b.Path("no-engine.sock")), b.Card.ID); !slices.Equal(got, []string{"sandbox.backend"}) {
-		t.Errorf("got %v", got)
-	}
-}

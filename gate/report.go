@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/remit/remit/internal/judge"
+	"github.com/remit/remit/internal/facts"
 	"github.com/remit/remit/policy"
 )
 
@@ -15,7 +15,7 @@ type Report struct {
 	Decisions []Decision `json:"decisions"`
 	// Policy is the digest of the rules that were applied.
 	Policy string `json:"policy"`
-	// Engine is the address of the Docker engine, if a card needed it.
+	// Engine is the address of the container engine, if a card needed it.
 	Engine string `json:"engine,omitempty"`
 	// ConfigProblem says why OpenClaw would refuse its config. It denies even when no card is ready.
 	ConfigProblem string `json:"configProblem,omitempty"`
@@ -67,27 +67,18 @@ type Outcome struct {
 	Result string `json:"result"`
 }
 
-func newDecision(v judge.Verdict) Decision {
+func newDecision(v facts.Verdict) Decision {
 	return Decision{
 		CardID: v.Input.Card.ID, Title: v.Input.Card.Title, Agent: v.Input.Agent.ID, SessionKey: v.Input.Session.Key,
-		Allow: v.Decision.Allow, Cwd: filepath.FromSlash(v.Decision.Cwd), Authority: native(v.Decision.Authority),
+		Allow: v.Decision.Allow, Cwd: filepath.FromSlash(v.Decision.Cwd), Authority: facts.Native(v.Decision.Authority),
 		Reasons: v.Decision.Reasons, Warnings: v.Decision.Warnings,
 	}
 }
 
-// native spells an authority's roots as this system does.
-func native(authority policy.Authority) policy.Authority {
-	authority.Roots = slices.Clone(authority.Roots)
-	for i, root := range authority.Roots {
-		authority.Roots[i] = filepath.FromSlash(root)
-	}
-	return authority
-}
-
-func explain(v judge.Verdict, rules []policy.Rule) *Explanation {
-	explanation := &Explanation{Caller: native(v.Decision.Caller)}
+func explain(v facts.Verdict, rules []policy.Rule) *Explanation {
+	explanation := &Explanation{Caller: facts.Native(v.Decision.Caller)}
 	if stored := v.Input.Card.Authority; stored.Kind != "none" {
-		explanation.Stored = new(native(policy.Authority{
+		explanation.Stored = new(facts.Native(policy.Authority{
 			Unrestricted: stored.Kind == "unrestricted", Roots: stored.Roots, Writable: stored.Writable,
 		}))
 	}

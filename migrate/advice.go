@@ -7,7 +7,7 @@ import (
 
 	sqlitelib "modernc.org/sqlite/lib"
 
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/sqlite"
 )
 
 const runAgain = "Nothing is lost, and the next run finishes the job."
@@ -21,7 +21,7 @@ func (r *run) advice(err error) string {
 		return ""
 	// A file that could be opened only for reading fails at its write lock.
 	case errors.Is(err, fs.ErrPermission), errors.Is(err, syscall.EROFS),
-		openclaw.HasCode(err, sqlitelib.SQLITE_READONLY, sqlitelib.SQLITE_CANTOPEN, sqlitelib.SQLITE_IOERR_LOCK):
+		sqlite.HasCode(err, sqlitelib.SQLITE_READONLY, sqlitelib.SQLITE_CANTOPEN, sqlitelib.SQLITE_IOERR_LOCK):
 		return "\nMake the file and its folder writable for this user. " + runAgain
 	}
 	return "\nRemove the cause. " + runAgain
@@ -29,5 +29,5 @@ func (r *run) advice(err error) string {
 
 // diskFull includes a reader's failure to grow the -shm file.
 func diskFull(err error) bool {
-	return errors.Is(err, syscall.ENOSPC) || openclaw.HasCode(err, sqlitelib.SQLITE_FULL, sqlitelib.SQLITE_IOERR_SHMSIZE)
+	return errors.Is(err, syscall.ENOSPC) || sqlite.HasCode(err, sqlitelib.SQLITE_FULL, sqlitelib.SQLITE_IOERR_SHMSIZE)
 }

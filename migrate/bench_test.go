@@ -5,8 +5,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/remit/remit/internal/legacygen"
 	"github.com/remit/remit/internal/testenv"
+	"github.com/remit/remit/internal/testenv/legacygen"
 )
 
 // BenchmarkApply is for profiling. It also reports the time of each step that takes any.

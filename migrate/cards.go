@@ -8,9 +8,8 @@ import (
 
 	"github.com/google/uuid"
 
-	"github.com/remit/remit/internal/openclaw"
-	"github.com/remit/remit/internal/table"
-	"github.com/remit/remit/internal/workboard"
+	"github.com/remit/remit/internal/board"
+	"github.com/remit/remit/internal/sqlite"
 )
 
 // cardPlacer places cards, with their parts, and attachments.
@@ -40,7 +39,7 @@ func (p *cardPlacer) place(ctx context.Context, rec record) (outcome, error) {
 }
 
 // insertPart gives a part a new id if its own is taken. The legacy store let cards share one.
-func (p *cardPlacer) insertPart(ctx context.Context, part table.Row) error {
+func (p *cardPlacer) insertPart(ctx context.Context, part sqlite.Row) error {
 	added, err := p.to.insert(ctx, part)
 	if added || err != nil {
 		return err
@@ -56,24 +55,24 @@ func (p *cardPlacer) insertPart(ctx context.Context, part table.Row) error {
 }
 
 // spareID is the same on every run, so that a later one recognises the renamed part.
-func spareID(in *table.Table, cardID, id string, ordinal any) string {
+func spareID(in *sqlite.Table, cardID, id string, ordinal any) string {
 	return uuid.NewSHA1(uuid.NameSpaceOID, fmt.Appendf(nil, "remit/1 %s %q %q %d", in.Name, cardID, id, ordinal)).String()
 }
 
 func (p *cardPlacer) compare(ctx context.Context, rec record) (outcome, error) {
-	stored, err := p.to.Find(ctx, workboard.CardsTable, "id", rec.key)
+	stored, err := p.to.Find(ctx, board.CardsTable, "id", rec.key)
 	if err != nil {
 		return undecided, err
 	}
 	if len(stored) == 0 {
 		return undecided, conflict("it collides with another card")
 	}
-	differing := table.Differing(rec.rows[0], stored[0])
-	for _, child := range workboard.CardChildren {
+	differing := sqlite.Differing(rec.rows[0], stored[0])
+	for _, child := range board.CardChildren {
 		if stored, err = p.to.Find(ctx, child.Table, "card_id", rec.key); err != nil {
 			return undecided, err
 		}
-		parts := slices.DeleteFunc(slices.Clone(rec.rows), func(row table.Row) bool { return row.Table != child.Table })
+		parts := slices.DeleteFunc(slices.Clone(rec.rows), func(row sqlite.Row) bool { return row.Table != child.Table })
 		if !slices.EqualFunc(parts, stored, samePart) {
 			differing = append(differing, child.Field)
 		}
@@ -81,8 +80,8 @@ func (p *cardPlacer) compare(ctx context.Context, rec record) (outcome, error) {
 	return verdict(differing)
 }
 
-func samePart(legacy, stored table.Row) bool {
-	differing := table.Differing(legacy, stored)
+func samePart(legacy, stored sqlite.Row) bool {
+	differing := sqlite.Differing(legacy, stored)
 	return len(differing) == 0 || slices.Equal(differing, []string{"id"}) &&
 		stored.Text("id") == spareID(legacy.Table, legacy.Text("card_id"), legacy.Text("id"), legacy.Values[1])
 }
@@ -101,7 +100,7 @@ func (p *cardPlacer) placeAttachment(ctx context.Context, rec record) (outcome, 
 }
 
 func (p *cardPlacer) listedID(ctx context.Context, rec record) (string, error) {
-	index := workboard.AttachmentsChild.Table
+	index := board.AttachmentsChild.Table
 	if own, err := p.to.has(ctx, index, rec.key, rec.cardID); own || err != nil {
 		return rec.key, err
 	}
@@ -125,13 +124,13 @@ func leftoverParts(ctx context.Context, conn *sql.Conn) (map[string]bool, error)
 	if conn == nil {
 		return nil, nil
 	}
-	if columns, err := openclaw.Columns(ctx, conn, workboard.CardsTable.Name); len(columns) == 0 {
+	if columns, err := sqlite.Columns(ctx, conn, board.CardsTable.Name); len(columns) == 0 {
 		return nil, err
 	}
 	ids := map[string]bool{}
-	for _, child := range workboard.CardChildren {
+	for _, child := range board.CardChildren {
 		const cardless = "WHERE card_id NOT IN (SELECT id FROM workboard_cards)"
-		err := table.Scan(ctx, conn, child.Only([]string{"card_id"}), cardless, func(row table.Row) error {
+		err := sqlite.Scan(ctx, conn, child.Only([]string{"card_id"}), cardless, func(row sqlite.Row) error {
 			ids[row.Text("card_id")] = true
 			return nil
 		})

@@ -10,16 +10,16 @@ import (
 	"os"
 
 	"github.com/remit/remit/internal/backup"
-	"github.com/remit/remit/internal/maintain"
+	"github.com/remit/remit/internal/backup/exclusive"
 	"github.com/remit/remit/internal/openclaw"
-	"github.com/remit/remit/internal/table"
+	"github.com/remit/remit/internal/sqlite"
 )
 
 // database is one SQLite file of the state directory.
 type database struct {
 	state      openclaw.State
 	name, path string
-	tables     []*table.Table // those that the migration reads or writes
+	tables     []*sqlite.Table // those that the migration reads or writes
 
 	found      bool
 	checked    bool
@@ -27,13 +27,13 @@ type database struct {
 	problem    error // why it is left as it is
 	entries    int   // legacy Workboard entries
 
-	remote bool      // on a file system where WAL is unsafe
-	stamp  fileStamp // as this run last left it
+	fileSystem string
+	stamp      fileStamp // as this run last left it
 
-	session *maintain.Session
+	session *exclusive.Session
 	db      *sql.DB   // nil when the connection is the session's
 	conn    *sql.Conn // nil when the file is absent or set aside
-	writer  *table.Writer
+	writer  *sqlite.Writer
 	staged  bool // being built under another name
 }
 
@@ -48,11 +48,11 @@ func (d *database) read(ctx context.Context) error {
 	if exists(d.path+"-wal") && exists(d.path+"-shm") {
 		// After a crash, an ordinary reader would rebuild the -shm file.
 		query := url.Values{"mode": {"ro"}, "readonly_shm": {"1"}, "_pragma": {"busy_timeout(5000)"}}
-		if db, err := openclaw.OpenDB(ctx, d.path, query); err == nil {
+		if db, err := sqlite.Open(ctx, d.path, query); err == nil {
 			return d.use(ctx, db, nil)
 		}
 	}
-	db, err := openclaw.ReadDB(ctx, d.path)
+	db, err := sqlite.OpenToRead(ctx, d.path)
 	return d.use(ctx, db, err)
 }
 
@@ -87,18 +87,18 @@ func (d *database) exec(ctx context.Context, query string, args ...any) error {
 func (d *database) begin(ctx context.Context) error {
 	if d.conn == nil {
 		staging := d.path + backup.StagingSuffix
-		if err := errors.Join(d.removeStaging(), openclaw.CreateEmpty(staging)); err != nil {
+		if err := errors.Join(d.removeStaging(), sqlite.CreateEmpty(staging)); err != nil {
 			return err
 		}
 		d.staged = true
-		db, err := openclaw.OpenDB(ctx, staging, url.Values{"mode": {"rw"}, "_pragma": {"journal_mode(MEMORY)", "synchronous(OFF)"}})
+		db, err := sqlite.Open(ctx, staging, url.Values{"mode": {"rw"}, "_pragma": {"journal_mode(MEMORY)", "synchronous(OFF)"}})
 		if err := d.use(ctx, db, err); err != nil {
 			return err
 		}
 	} else if err := d.unchanged(); err != nil {
 		return err
 	}
-	d.writer = table.NewWriter(d.conn)
+	d.writer = sqlite.NewWriter(d.conn)
 	return d.exec(ctx, "PRAGMA cache_size = -12288; BEGIN IMMEDIATE")
 }
 
@@ -114,11 +114,7 @@ func (d *database) commit(ctx context.Context) error {
 		return d.settle(ctx)
 	}
 	staging := d.path + backup.StagingSuffix
-	mode := "WAL"
-	if d.remote {
-		mode = "DELETE"
-	}
-	if err := errors.Join(d.exec(ctx, "PRAGMA journal_mode = "+mode), d.close(), backup.SyncFile(staging)); err != nil {
+	if err := errors.Join(d.exec(ctx, "PRAGMA journal_mode = "+sqlite.JournalMode(d.fileSystem)), d.close(), backup.SyncFile(staging)); err != nil {
 		return err
 	}
 	if exists(d.path) {

@@ -10,7 +10,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/remit/remit/internal/table"
+	"github.com/remit/remit/internal/sqlite"
 )
 
 // maxEntryBytes is 256 times what the legacy store allowed. The JSON decoder limits nesting to 10,000.
@@ -18,13 +18,13 @@ const maxEntryBytes = 16 << 20
 
 // decoder turns the entries of one namespace into rows, in one pass over the JSON.
 type decoder struct {
-	main    *table.Table
+	main    *sqlite.Table
 	payload string
 	root    *node
 
 	json      jsontext.Decoder
 	text      []byte
-	rows      []table.Row
+	rows      []sqlite.Row
 	versioned bool
 }
 
@@ -56,7 +56,7 @@ func (d *decoder) parse(value []byte, repeatsRemoved bool) error {
 		return invalid("larger than %d MiB", maxEntryBytes>>20)
 	}
 	d.json.Reset(bytes.NewBuffer(value), lenient, jsontext.AllowDuplicateNames(repeatsRemoved))
-	d.rows, d.versioned = []table.Row{d.main.NewRow()}, false
+	d.rows, d.versioned = []sqlite.Row{d.main.NewRow()}, false
 	if err := d.value(d.root, d.rows[0]); err != nil {
 		return err
 	}
@@ -69,7 +69,7 @@ func (d *decoder) parse(value []byte, repeatsRemoved bool) error {
 	return nil
 }
 
-func (d *decoder) value(n *node, row table.Row) error {
+func (d *decoder) value(n *node, row sqlite.Row) error {
 	switch {
 	case n.members == nil:
 		return d.column(n, row)
@@ -144,7 +144,7 @@ func (d *decoder) parts(n *node) error {
 	return err
 }
 
-func (d *decoder) part(n *node, row table.Row) error {
+func (d *decoder) part(n *node, row sqlite.Row) error {
 	if err := d.value(n, row); err != nil {
 		return err
 	}
@@ -155,28 +155,28 @@ func (d *decoder) part(n *node, row table.Row) error {
 	return complete(row, n.path+".")
 }
 
-func (d *decoder) column(n *node, row table.Row) error {
+func (d *decoder) column(n *node, row sqlite.Row) error {
 	raw, err := d.json.ReadValue()
 	if err != nil {
 		return err
 	}
 	switch kind := row.Table.Columns[n.column].Kind; {
-	case kind == table.JSON:
+	case kind == sqlite.JSON:
 		compact := raw.Clone()
 		err = compact.Compact(lenient)
 		row.Values[n.column] = string(compact)
 	case raw.Kind() == 'n':
-	case kind == table.Text && raw.Kind() == '"':
+	case kind == sqlite.Text && raw.Kind() == '"':
 		row.Values[n.column] = string(d.unquote(raw))
-	case kind == table.Text:
+	case kind == sqlite.Text:
 		return invalid("%s is not text", n.path)
 	case raw.Kind() != '0':
 		return invalid("%s is not a number", n.path)
 	default:
 		number, err := strconv.ParseFloat(string(raw), 64)
-		whole, fits := table.Truncate(number)
+		whole, fits := sqlite.Truncate(number)
 		switch {
-		case err == nil && kind == table.Real:
+		case err == nil && kind == sqlite.Real:
 			row.Values[n.column] = number
 		case err == nil && fits:
 			row.Values[n.column] = whole

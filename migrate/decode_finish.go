@@ -5,8 +5,8 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"github.com/remit/remit/internal/table"
-	"github.com/remit/remit/internal/workboard"
+	"github.com/remit/remit/internal/board"
+	"github.com/remit/remit/internal/sqlite"
 )
 
 // finish checks the record as a whole and fills in the derived columns.
@@ -24,9 +24,9 @@ func (d *decoder) finish(rec *record) error {
 			return invalid("contentBase64 is empty or not base64")
 		}
 		rec.cardID = row.Text("card_id")
-		rec.rows = []table.Row{{Table: workboard.BlobsTable, Values: []any{id, content}}}
+		rec.rows = []sqlite.Row{{Table: board.BlobsTable, Values: []any{id, content}}}
 		return nil
-	case d.main == workboard.CardsTable:
+	case d.main == board.CardsTable:
 		if err := finishCard(d.rows); err != nil {
 			return err
 		}
@@ -35,10 +35,10 @@ func (d *decoder) finish(rec *record) error {
 	return complete(row, prefix)
 }
 
-func finishCard(rows []table.Row) error {
+func finishCard(rows []sqlite.Row) error {
 	card := rows[0]
-	for _, name := range workboard.ExecutionNeeds {
-		if at := card.Table.Index(name); table.Blank(card.Values[at]) && card.Text("execution_id") != "" {
+	for _, name := range board.ExecutionNeeds {
+		if at := card.Table.Index(name); sqlite.Blank(card.Values[at]) && card.Text("execution_id") != "" {
 			return invalid("card.%s is missing or empty", card.Table.Columns[at].Field)
 		}
 	}
@@ -56,9 +56,9 @@ func finishCard(rows []table.Row) error {
 }
 
 // complete refuses a row that would keep OpenClaw from listing the whole board.
-func complete(row table.Row, prefix string) error {
+func complete(row sqlite.Row, prefix string) error {
 	for i, column := range row.Table.Columns {
-		if column.Required && table.Blank(row.Values[i]) {
+		if column.Required && sqlite.Blank(row.Values[i]) {
 			return invalid("%s%s is missing or empty", prefix, column.Field)
 		}
 	}

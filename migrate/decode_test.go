@@ -5,7 +5,7 @@ import (
 	"testing"
 	"unicode/utf8"
 
-	"github.com/remit/remit/internal/table"
+	"github.com/remit/remit/internal/sqlite"
 )
 
 func FuzzDecode(f *testing.F) {
@@ -37,10 +37,10 @@ func FuzzDecode(f *testing.F) {
 			for _, row := range rec.rows {
 				equal(t, "the row's record", row.Values[0], any("a"))
 				for i, column := range row.Table.Columns {
-					if text, ok := row.Values[i].(string); ok && column.Kind == table.JSON {
+					if text, ok := row.Values[i].(string); ok && column.Kind == sqlite.JSON {
 						equal(t, column.Name+" is JSON", json.Valid([]byte(text)), true)
 					}
-					if column.Required && table.Blank(row.Values[i]) {
+					if column.Required && sqlite.Blank(row.Values[i]) {
 						t.Fatalf("%s.%s is blank", row.Table.Name, column.Name)
 					}
 				}

@@ -7,21 +7,21 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/remit/remit/internal/table"
-	"github.com/remit/remit/internal/workboard"
+	"github.com/remit/remit/internal/board"
+	"github.com/remit/remit/internal/sqlite"
 )
 
 const (
-	cardsSource         = workboard.LegacyCards
-	boardsSource        = workboard.LegacyBoards
-	subscriptionsSource = workboard.LegacySubscriptions
-	attachmentsSource   = workboard.LegacyAttachments
+	cardsSource         = board.LegacyCards
+	boardsSource        = board.LegacyBoards
+	subscriptionsSource = board.LegacySubscriptions
+	attachmentsSource   = board.LegacyAttachments
 
-	isLegacy = workboard.IsLegacy
+	isLegacy = board.IsLegacy
 	isEntry  = "plugin_id = 'workboard' AND namespace = ? AND entry_key = CAST(? AS TEXT)"
 )
 
-var entriesTable = table.New(workboard.LegacyTable)
+var entriesTable = sqlite.New(board.LegacyTable)
 
 func (r *run) moveEntries(ctx context.Context) error {
 	if len(r.entrySources()) == 0 {
@@ -31,7 +31,7 @@ func (r *run) moveEntries(ctx context.Context) error {
 	if err != nil {
 		return err
 	}
-	to, err := r.openTarget(ctx, r.board, func(conn *sql.Conn) error { return workboard.EnsureSchema(ctx, conn, r.now) })
+	to, err := r.openTarget(ctx, r.board, func(conn *sql.Conn) error { return board.EnsureSchema(ctx, conn, r.now) })
 	if err != nil {
 		return err
 	}
@@ -41,7 +41,7 @@ func (r *run) moveEntries(ctx context.Context) error {
 	}
 	index := func() error { return nil }
 	if r.board.staged {
-		if index, err = table.PostponeIndexes(ctx, to.conn); err != nil {
+		if index, err = sqlite.PostponeIndexes(ctx, to.conn); err != nil {
 			return err
 		}
 	}

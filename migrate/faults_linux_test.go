@@ -1,3 +1,5 @@
+//go:build slow
+
 package migrate
 
 import (
@@ -11,8 +13,9 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/remit/remit/internal/maintain"
+	"github.com/remit/remit/internal/backup/exclusive"
 	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/sqlite"
 	"github.com/remit/remit/internal/testenv"
 )
 
@@ -84,7 +87,7 @@ func TestRootLeavesEverythingToTheOwner(t *testing.T) {
 		})
 	}
 	check(t, os.Mkdir(in.path("tmp"), 0o700)) // as a kill between mkdir and chown leaves it
-	session, err := maintain.Begin(t.Context(), openclaw.State{Dir: in.dir, Env: map[string]string{"TMPDIR": t.TempDir()}})
+	session, err := exclusive.Begin(t.Context(), openclaw.State{Dir: in.dir, Env: map[string]string{"TMPDIR": t.TempDir()}})
 	check(t, err)
 	in.write("remit/aside/file", nil)
 	check(t, errors.Join(session.Close(), owned(""), os.RemoveAll(in.path("tmp")), os.RemoveAll(in.path("remit"))))
@@ -96,5 +99,5 @@ func TestRootLeavesEverythingToTheOwner(t *testing.T) {
 }
 
 func TestTheRealFileSystemIsNamed(t *testing.T) {
-	equal(t, "below /proc", maintain.FileSystem("/proc/absent/file"), "proc")
+	equal(t, "below /proc", sqlite.FileSystem("/proc/absent/file"), "proc")
 }

@@ -5,7 +5,7 @@ import (
 	"crypto/sha256"
 	"fmt"
 
-	"github.com/remit/remit/internal/table"
+	"github.com/remit/remit/internal/sqlite"
 )
 
 // Held records lie in the database that they were meant for, so they commit with the rows that
@@ -23,10 +23,10 @@ const heldSQL = `CREATE TABLE IF NOT EXISTS remit_held_v1 (
   held_at INTEGER NOT NULL
 ) STRICT`
 
-var heldTable = table.New("remit_held_v1",
-	table.Required(table.Text, "id", "source", "recordKey", "code", "reason", "file"),
-	table.Optional(table.Blob, "original"),
-	table.Optional(table.Integer, "createdAt", "expiresAt", "heldAt"))
+var heldTable = sqlite.New("remit_held_v1",
+	sqlite.Required(sqlite.Text, "id", "source", "recordKey", "code", "reason", "file"),
+	sqlite.Optional(sqlite.Blob, "original"),
+	sqlite.Optional(sqlite.Integer, "createdAt", "expiresAt", "heldAt"))
 
 // flaw is why a record is held. It names fields but never quotes free text, which may be secret.
 type flaw struct{ code, reason string }
@@ -43,7 +43,7 @@ func heldID(rec record) string {
 	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q %q %s", rec.source, rec.key, rec.original)))
 }
 
-var resolvedIDs = table.New(resolvedTable, table.Required(table.Text, "id"))
+var resolvedIDs = sqlite.New(resolvedTable, sqlite.Required(sqlite.Text, "id"))
 
 // holdUnlessResolved lets the operator's decision stand when a source offers the same bytes again.
 func (r *run) holdUnlessResolved(ctx context.Context, to *target, rec record, why *flaw) (outcome, error) {
@@ -61,7 +61,7 @@ func (r *run) hold(ctx context.Context, to *target, rec record, why *flaw) error
 		}
 		to.canHold = true
 	}
-	added, err := to.insert(ctx, table.Row{Table: heldTable, Values: []any{
+	added, err := to.insert(ctx, sqlite.Row{Table: heldTable, Values: []any{
 		heldID(rec), rec.source, rec.key, why.code, why.reason, rec.file, rec.original, rec.createdAt, rec.expiresAt, r.now.UnixMilli(),
 	}})
 	if added {
@@ -78,7 +78,7 @@ func (r *run) loadHeld(ctx context.Context) error {
 		if d.conn == nil || !d.checked {
 			continue
 		}
-		err := table.Scan(ctx, d.conn, summary, "ORDER BY rowid", func(row table.Row) error {
+		err := sqlite.Scan(ctx, d.conn, summary, "ORDER BY rowid", func(row sqlite.Row) error {
 			r.result.Held = append(r.result.Held, heldOf(row))
 			return nil
 		})
@@ -89,6 +89,6 @@ func (r *run) loadHeld(ctx context.Context) error {
 	return nil
 }
 
-func heldOf(row table.Row) Held {
+func heldOf(row sqlite.Row) Held {
 	return Held{Source: row.Text("source"), Key: row.Text("record_key"), Code: row.Text("code"), Reason: row.Text("reason")}
 }

@@ -13,10 +13,9 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"github.com/remit/remit/internal/openclaw"
-	"github.com/remit/remit/internal/table"
-	"github.com/remit/remit/internal/taskflow"
-	"github.com/remit/remit/internal/workboard"
+	"github.com/remit/remit/internal/board"
+	"github.com/remit/remit/internal/flows"
+	"github.com/remit/remit/internal/sqlite"
 )
 
 // Difference is one field in which a held record differs from the one in use. A side that lacks
@@ -42,7 +41,7 @@ func (h *home) differences(ctx context.Context, kept *keptRecord) ([]Difference,
 		return all, err
 	}
 	all = compareRows("", rowsIn(current, legacy[0].Table), legacy[:1], all)
-	for _, child := range workboard.CardChildren {
+	for _, child := range board.CardChildren {
 		ours, theirs := rowsIn(current, child.Table), rowsIn(legacy, child.Table)
 		for i := range max(len(ours), len(theirs)) {
 			path := child.Field
@@ -60,25 +59,25 @@ func (h *home) differences(ctx context.Context, kept *keptRecord) ([]Difference,
 	}
 	prompts, err := h.prompts(ctx, current[0], legacy[0])
 	for i, d := range all {
-		all[i].Current, all[i].Legacy = taskflow.Redact(d.Current, prompts...), taskflow.Redact(d.Legacy, prompts...)
+		all[i].Current, all[i].Legacy = flows.Redact(d.Current, prompts...), flows.Redact(d.Legacy, prompts...)
 	}
 	return all, err
 }
 
 // prompts gives the texts of a flow or a task that can tell a worker its claim token, which others then repeat.
-func (h *home) prompts(ctx context.Context, current, legacy table.Row) ([]string, error) {
+func (h *home) prompts(ctx context.Context, current, legacy sqlite.Row) ([]string, error) {
 	switch current.Table.Name {
-	case taskflow.TasksTable.Name:
+	case flows.TasksTable.Name:
 		return []string{current.Text("task"), legacy.Text("task")}, nil
-	case taskflow.FlowsTable.Name:
-		children, err := openclaw.Texts(ctx, h.conn, "SELECT task FROM task_runs WHERE parent_flow_id = ?", current.Text("flow_id"))
+	case flows.FlowsTable.Name:
+		children, err := sqlite.Texts(ctx, h.conn, "SELECT task FROM task_runs WHERE parent_flow_id = ?", current.Text("flow_id"))
 		return append(children, current.Text("goal"), legacy.Text("goal")), err
 	}
 	return nil, nil
 }
 
 // claimTokens goes by the text, which need not be valid JSON.
-func claimTokens(card table.Row) (tokens []string) {
+func claimTokens(card sqlite.Row) (tokens []string) {
 	at := card.Table.Index("claim_json")
 	if at < 0 {
 		return nil
@@ -90,17 +89,17 @@ func claimTokens(card table.Row) (tokens []string) {
 }
 
 // compareRows adds the differences between the first rows of two lists, one of which may be empty.
-func compareRows(path string, current, legacy []table.Row, all []Difference) []Difference {
+func compareRows(path string, current, legacy []sqlite.Row, all []Difference) []Difference {
 	switch {
 	case len(current) == 0:
-		current = []table.Row{legacy[0].Table.NewRow()}
+		current = []sqlite.Row{legacy[0].Table.NewRow()}
 	case len(legacy) == 0:
-		legacy = []table.Row{current[0].Table.NewRow()}
+		legacy = []sqlite.Row{current[0].Table.NewRow()}
 	case samePart(legacy[0], current[0]):
 		return all
 	}
 	t := current[0].Table
-	for _, name := range table.Differing(current[0], legacy[0]) {
+	for _, name := range sqlite.Differing(current[0], legacy[0]) {
 		at := t.Index(name)
 		field := strings.Trim(path+"."+t.Columns[at].Field, ".")
 		switch {
@@ -134,7 +133,7 @@ func (v leafValue) shown() string {
 }
 
 // leaves takes a column's value apart, by path.
-func leaves(field string, column table.Column, value any) map[string]leafValue {
+func leaves(field string, column sqlite.Column, value any) map[string]leafValue {
 	all := map[string]leafValue{}
 	text := fmt.Sprint(value)
 	if blob, ok := value.([]byte); ok {
@@ -142,10 +141,10 @@ func leaves(field string, column table.Column, value any) map[string]leafValue {
 	}
 	var tree any
 	switch {
-	case table.Blank(value):
-	case column.Kind == table.Blob:
+	case sqlite.Blank(value):
+	case column.Kind == sqlite.Blob:
 		all[field] = leafValue{text: fmt.Sprintf("%d bytes, SHA-256 %.6x", len(text), sha256.Sum256([]byte(text)))}
-	case column.Kind != table.JSON:
+	case column.Kind != sqlite.JSON:
 		all[field] = leafValue{text: text}
 	case json.Unmarshal([]byte(text), &tree, lenient, allowRepeats) != nil:
 		all[field] = leafValue{text, true}

@@ -5,7 +5,7 @@ import (
 	"fmt"
 
 	"github.com/remit/remit/internal/openclaw"
-	"github.com/remit/remit/internal/table"
+	"github.com/remit/remit/internal/sqlite"
 )
 
 // HeldRecord is a held record as it is stored. No field holds a claim token.
@@ -25,7 +25,7 @@ func ListHeld(ctx context.Context, options Options, prefix string) ([]HeldRecord
 	all := []HeldRecord{}
 	for _, name := range []string{openclaw.BoardDB, openclaw.SharedDB} {
 		err := readHome(ctx, options, name, func(h *home) error {
-			return table.Scan(ctx, h.conn, heldTable, byPrefix, func(row table.Row) error {
+			return sqlite.Scan(ctx, h.conn, heldTable, byPrefix, func(row sqlite.Row) error {
 				kept := keptOf(row)
 				differences, err := h.differences(ctx, kept)
 				all = append(all, HeldRecord{kept.Held, kept.shortID(), kept.file, len(kept.original), differences})

@@ -9,20 +9,20 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/remit/remit/internal/board"
+	"github.com/remit/remit/internal/flows"
 	"github.com/remit/remit/internal/openclaw"
-	"github.com/remit/remit/internal/table"
-	"github.com/remit/remit/internal/taskflow"
-	"github.com/remit/remit/internal/workboard"
+	"github.com/remit/remit/internal/sqlite"
 )
 
 // shortID is how much of a held record's hash is shown.
 const shortID = 12
 
 // homes gives the table that each kind of record is meant for.
-var homes = map[string]*table.Table{
-	cardsSource: workboard.CardsTable, boardsSource: workboard.BoardsTable,
-	subscriptionsSource: workboard.SubscriptionsTable, attachmentsSource: workboard.BlobsTable,
-	"flow_runs": taskflow.FlowsTable, "task_runs": taskflow.TasksTable, "task_delivery_state": taskflow.DeliveryTable,
+var homes = map[string]*sqlite.Table{
+	cardsSource: board.CardsTable, boardsSource: board.BoardsTable,
+	subscriptionsSource: board.SubscriptionsTable, attachmentsSource: board.BlobsTable,
+	"flow_runs": flows.FlowsTable, "task_runs": flows.TasksTable, "task_delivery_state": flows.DeliveryTable,
 }
 
 func isEntrySource(source string) bool { return strings.HasPrefix(source, "workboard.") }
@@ -41,7 +41,7 @@ func notHeld(name string) error {
 // home is the database in which records are held, beside those in use.
 type home struct {
 	conn   *sql.Conn
-	finder *table.Finder
+	finder *sqlite.Finder
 }
 
 // readHome does nothing if the database does not exist.
@@ -50,7 +50,7 @@ func readHome(ctx context.Context, options Options, name string, read func(*home
 	if err != nil {
 		return err
 	}
-	db, err := openclaw.ReadDB(ctx, state.Path(name))
+	db, err := sqlite.OpenToRead(ctx, state.Path(name))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	} else if err != nil {
@@ -62,7 +62,7 @@ func readHome(ctx context.Context, options Options, name string, read func(*home
 		return err
 	}
 	defer conn.Close()
-	h := &home{conn, table.NewFinder(conn)}
+	h := &home{conn, sqlite.NewFinder(conn)}
 	defer h.finder.Close()
 	return read(h)
 }
@@ -74,7 +74,7 @@ type keptRecord struct {
 	original []byte
 }
 
-func keptOf(row table.Row) *keptRecord {
+func keptOf(row sqlite.Row) *keptRecord {
 	original, _ := row.Values[heldTable.Index("original")].([]byte)
 	return &keptRecord{heldOf(row), row.Text("id"), row.Text("file"), original}
 }
@@ -85,7 +85,7 @@ func (h *home) findHeld(ctx context.Context, name string) (*keptRecord, error) {
 	var found []*keptRecord
 	var names []string
 	const byName = "WHERE ? IN (source || '/' || record_key, source || '/' || record_key || '@' || substr(id, 1, ?))"
-	err := table.Scan(ctx, h.conn, heldTable, byName, func(row table.Row) error {
+	err := sqlite.Scan(ctx, h.conn, heldTable, byName, func(row sqlite.Row) error {
 		kept := keptOf(row)
 		found, names = append(found, kept), append(names, name+"@"+kept.shortID())
 		return nil
@@ -102,7 +102,7 @@ func (h *home) findHeld(ctx context.Context, name string) (*keptRecord, error) {
 }
 
 // decode gives the rows that a version of a held record would have. A *flaw says why it has none.
-func (h *home) decode(ctx context.Context, kept *keptRecord, text []byte) ([]table.Row, error) {
+func (h *home) decode(ctx context.Context, kept *keptRecord, text []byte) ([]sqlite.Row, error) {
 	if !isEntrySource(kept.Source) {
 		return h.decodeRow(ctx, kept, text)
 	}
@@ -115,7 +115,7 @@ func (h *home) decode(ctx context.Context, kept *keptRecord, text []byte) ([]tab
 		return rec.rows, nil
 	}
 	// The attachment's card may list it under a spare id.
-	index := workboard.AttachmentsChild.Table
+	index := board.AttachmentsChild.Table
 	listed, err := h.finder.Find(ctx, index, "card_id", rec.cardID)
 	for _, row := range listed {
 		if id := row.Text("id"); id == spareID(index, rec.cardID, kept.Key, row.Values[1]) {
@@ -126,12 +126,12 @@ func (h *home) decode(ctx context.Context, kept *keptRecord, text []byte) ([]tab
 }
 
 // inUse gives the rows of the record that has the same id as main, a card's parts included.
-func (h *home) inUse(ctx context.Context, main table.Row) ([]table.Row, error) {
+func (h *home) inUse(ctx context.Context, main sqlite.Row) ([]sqlite.Row, error) {
 	key := main.Table.Columns[0].Name
 	rows, err := h.finder.Find(ctx, main.Table, key, main.Text(key))
-	for _, child := range workboard.CardChildren {
-		if err == nil && main.Table == workboard.CardsTable {
-			var parts []table.Row
+	for _, child := range board.CardChildren {
+		if err == nil && main.Table == board.CardsTable {
+			var parts []sqlite.Row
 			parts, err = h.finder.Find(ctx, child.Table, "card_id", main.Text(key))
 			rows = append(rows, parts...)
 		}
@@ -139,6 +139,6 @@ func (h *home) inUse(ctx context.Context, main table.Row) ([]table.Row, error) {
 	return rows, err
 }
 
-func rowsIn(rows []table.Row, t *table.Table) []table.Row {
-	return slices.DeleteFunc(slices.Clone(rows), func(row table.Row) bool { return row.Table != t })
+func rowsIn(rows []sqlite.Row, t *sqlite.Table) []sqlite.Row {
+	return slices.DeleteFunc(slices.Clone(rows), func(row sqlite.Row) bool { return row.Table != t })
 }

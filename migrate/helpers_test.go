@@ -15,6 +15,7 @@ import (
 	"testing"
 
 	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/sqlite"
 	"github.com/remit/remit/internal/testenv"
 )
 
@@ -67,7 +68,7 @@ func (in install) write(name string, content []byte) {
 
 func (in install) open(name string) *sql.DB {
 	check(in.t, os.MkdirAll(filepath.Dir(in.path(name)), 0o700))
-	db, err := openclaw.OpenDB(in.t.Context(), in.path(name), url.Values{"_pragma": {"synchronous(OFF)"}})
+	db, err := sqlite.Open(in.t.Context(), in.path(name), url.Values{"_pragma": {"synchronous(OFF)"}})
 	check(in.t, err)
 	return db
 }

@@ -4,7 +4,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/remit/remit/internal/workboard"
+	"github.com/remit/remit/internal/board"
 )
 
 func TestANewBoardEndsWithTheWholeSchema(t *testing.T) {
@@ -15,7 +15,7 @@ func TestANewBoardEndsWithTheWholeSchema(t *testing.T) {
 	db := in.open("empty.sqlite")
 	conn, err := db.Conn(t.Context())
 	check(t, err)
-	check(t, workboard.EnsureSchema(t.Context(), conn, time.Now()))
+	check(t, board.EnsureSchema(t.Context(), conn, time.Now()))
 	check(t, conn.Close())
 	check(t, db.Close())
 	const schema = "SELECT sql FROM sqlite_schema ORDER BY name"

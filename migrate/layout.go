@@ -3,8 +3,8 @@ package migrate
 import (
 	"strings"
 
-	"github.com/remit/remit/internal/table"
-	"github.com/remit/remit/internal/workboard"
+	"github.com/remit/remit/internal/board"
+	"github.com/remit/remit/internal/sqlite"
 )
 
 // node says where one JSON value of an entry goes: into a column of the current row, into rows
@@ -12,35 +12,35 @@ import (
 type node struct {
 	path    string // for messages
 	members map[string]*node
-	column  int              // when there are no members
-	child   *workboard.Child // the value is a row, or a list of rows, of this table
+	column  int          // when there are no members
+	child   *board.Child // the value is a row, or a list of rows, of this table
 }
 
 // attachmentEntry is what an attachment's entry gives. The rest comes from its card.
-var attachmentEntry = table.New("", []table.Column{
+var attachmentEntry = sqlite.New("", []sqlite.Column{
 	{Name: "id", Field: "attachment.id", Required: true},
 	{Name: "card_id", Field: "attachment.cardId"},
-	{Name: "byte_size", Field: "attachment.byteSize", Kind: table.JSON},
+	{Name: "byte_size", Field: "attachment.byteSize", Kind: sqlite.JSON},
 	{Name: "content", Field: "contentBase64", Required: true},
 })
 
 // layout gives a namespace's main table and the tree that fills it. The payload is the member
 // of the entry that holds the record.
-func layout(namespace string) (main *table.Table, payload string, root *node) {
+func layout(namespace string) (main *sqlite.Table, payload string, root *node) {
 	root = &node{path: "the entry"}
 	switch namespace {
 	case attachmentsSource:
 		root.addColumns(attachmentEntry)
 		return attachmentEntry, "attachment", root
 	case boardsSource:
-		main, payload = workboard.BoardsTable, "board"
+		main, payload = board.BoardsTable, "board"
 	case subscriptionsSource:
-		main, payload = workboard.SubscriptionsTable, "subscription"
+		main, payload = board.SubscriptionsTable, "subscription"
 	default:
-		main, payload = workboard.CardsTable, "card"
-		for i, child := range workboard.CardChildren {
+		main, payload = board.CardsTable, "card"
+		for i, child := range board.CardChildren {
 			part := root.at("card." + child.Field)
-			part.child = &workboard.CardChildren[i]
+			part.child = &board.CardChildren[i]
 			part.column = len(child.Columns) - 1 // for a list of bare values
 			part.addColumns(child.Table)
 		}
@@ -49,7 +49,7 @@ func layout(namespace string) (main *table.Table, payload string, root *node) {
 	return main, payload, root
 }
 
-func (n *node) addColumns(t *table.Table) {
+func (n *node) addColumns(t *sqlite.Table) {
 	for i, column := range t.Columns {
 		if column.Field != "" {
 			n.at(column.Field).column = i

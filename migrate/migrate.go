@@ -11,8 +11,8 @@ import (
 	"errors"
 	"time"
 
-	"github.com/remit/remit/internal/maintain"
 	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/sqlite"
 )
 
 // ErrInUse is returned by [Apply] while a Gateway or another program has the state open,
@@ -40,6 +40,8 @@ type Result struct {
 	Held []Held `json:"held"`
 	// Renamed counts the attempts, comments and other parts of cards whose id was taken.
 	Renamed int `json:"renamed"`
+	// MarkedLost counts the tasks whose old status, reconciling, becomes lost.
+	MarkedLost int `json:"markedLost,omitempty"`
 	// Problems lists the databases that were left as they are.
 	Problems []Problem `json:"problems"`
 	// Retired lists the files that were emptied of legacy records or archived. A plan has none.
@@ -108,7 +110,7 @@ func execute(ctx context.Context, options Options, r *run) (Result, error) {
 	r.state, r.now = state, time.Now()
 	r.result = Result{StateDir: state.Dir, Sources: []Tally{}, Held: []Held{}, Problems: []Problem{}, Retired: []Retired{}}
 	if r.fileSystem == nil {
-		r.fileSystem = maintain.FileSystem
+		r.fileSystem = sqlite.FileSystem
 	}
 	if err := errors.Join(r.perform(ctx), r.close()); err != nil {
 		return Result{}, err

@@ -4,7 +4,7 @@ import (
 	"context"
 	"slices"
 
-	"github.com/remit/remit/internal/taskflow"
+	"github.com/remit/remit/internal/flows"
 )
 
 // readers are the releases that remit is tested with, oldest first, each with the newest shared
@@ -12,7 +12,7 @@ import (
 var readers = []struct {
 	release string
 	shared  int
-}{{"2026.6.1", 1}, {"2026.7.2-beta.2", 3}, {"2026.9.6", taskflow.NewestSchema}}
+}{{"2026.6.1", 1}, {"2026.7.2-beta.2", 3}, {"2026.9.6", flows.NewestSchema}}
 
 // findOldestRelease names none if a target cannot be used. The migration never changes the shared
 // database's version, and makes a new one at 0.
@@ -23,7 +23,7 @@ func (r *run) findOldestRelease(ctx context.Context) (err error) {
 	}
 	var version int
 	if r.shared.conn != nil {
-		if version, err = taskflow.SchemaVersion(ctx, r.shared.conn); err != nil {
+		if version, err = flows.SchemaVersion(ctx, r.shared.conn); err != nil {
 			return err
 		}
 	}

@@ -7,16 +7,15 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"github.com/remit/remit/internal/openclaw"
-	"github.com/remit/remit/internal/table"
-	"github.com/remit/remit/internal/taskflow"
+	"github.com/remit/remit/internal/flows"
+	"github.com/remit/remit/internal/sqlite"
 )
 
 func (r *run) moveRegistries(ctx context.Context) error {
 	if len(r.registries()) == 0 {
 		return nil
 	}
-	to, err := r.openTarget(ctx, r.shared, func(conn *sql.Conn) error { return taskflow.EnsureSchema(ctx, conn) })
+	to, err := r.openTarget(ctx, r.shared, func(conn *sql.Conn) error { return flows.EnsureSchema(ctx, conn) })
 	if err != nil {
 		return err
 	}
@@ -29,12 +28,12 @@ func (r *run) moveRegistries(ctx context.Context) error {
 			}
 			place := func(ctx context.Context, rec record) (outcome, error) {
 				// OpenClaw 2026.6.1 imported rows without the later rules.
-				return to.placeRow(ctx, rec.rows[0], func(stored table.Row) table.Row {
+				return to.placeRow(ctx, rec.rows[0], func(stored sqlite.Row) sqlite.Row {
 					row, _ := fieldsOf(stored).row(into)
 					return row
 				})
 			}
-			if base == taskflow.DeliveryTable {
+			if base == flows.DeliveryTable {
 				place = r.withTask(to, place)
 			}
 			err = r.stream(ctx, base.Name, to, place, func(ctx context.Context, emit func(record) error) error {
@@ -49,25 +48,25 @@ func (r *run) moveRegistries(ctx context.Context) error {
 }
 
 // withLaterColumns adds the columns of later schemas to a table, where the shared database has them.
-func withLaterColumns(ctx context.Context, shared *sql.Conn, base *table.Table) (*table.Table, error) {
-	if shared == nil || base != taskflow.TasksTable {
+func withLaterColumns(ctx context.Context, shared *sql.Conn, base *sqlite.Table) (*sqlite.Table, error) {
+	if shared == nil || base != flows.TasksTable {
 		return base, nil
 	}
-	present, err := openclaw.Columns(ctx, shared, base.Name)
-	later := table.New("", table.Optional(table.Text, "requesterAgentId"), table.Optional(table.JSON, "detail"))
-	return table.New(base.Name, base.Columns, later.Only(present).Columns), err
+	present, err := sqlite.Columns(ctx, shared, base.Name)
+	later := sqlite.New("", sqlite.Optional(sqlite.Text, "requesterAgentId"), sqlite.Optional(sqlite.JSON, "detail"))
+	return sqlite.New(base.Name, base.Columns, later.Only(present).Columns), err
 }
 
 // withTask makes a delivery state share the fate of its task.
 func (r *run) withTask(to *target, place placer) placer {
 	heldTasks := map[string]bool{}
 	for _, held := range r.result.Held {
-		if held.Source == taskflow.TasksTable.Name {
+		if held.Source == flows.TasksTable.Name {
 			heldTasks[held.Key] = true
 		}
 	}
 	return func(ctx context.Context, rec record) (outcome, error) {
-		found, err := to.has(ctx, taskflow.TasksTable, rec.key, "")
+		found, err := to.has(ctx, flows.TasksTable, rec.key, "")
 		switch {
 		case err != nil:
 			return undecided, err
@@ -80,8 +79,8 @@ func (r *run) withTask(to *target, place placer) placer {
 	}
 }
 
-func readRegistry(ctx context.Context, from *database, into *table.Table, emit func(record) error) error {
-	names, err := openclaw.Columns(ctx, from.conn, into.Name)
+func readRegistry(ctx context.Context, from *database, into *sqlite.Table, emit func(record) error) error {
+	names, err := sqlite.Columns(ctx, from.conn, into.Name)
 	if len(names) == 0 {
 		return err
 	}
@@ -103,12 +102,12 @@ func readRegistry(ctx context.Context, from *database, into *table.Table, emit f
 		for i, name := range names {
 			legacy.set(name, values[i])
 		}
-		rec := record{source: into.Name, key: legacy.text(into.Columns[0].Name), file: from.name}
+		rec := record{source: into.Name, key: legacy.text(into.Columns[0].Name), file: from.name, lost: legacy.reconciling()}
 		if rec.original, err = json.Marshal(legacy, json.Deterministic(true), lenient); err != nil {
 			return err
 		}
 		row, why := legacy.row(into)
-		rec.rows, rec.flaw = []table.Row{row}, why
+		rec.rows, rec.flaw = []sqlite.Row{row}, why
 		if err := emit(rec); err != nil {
 			return err
 		}

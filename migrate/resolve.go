@@ -7,10 +7,10 @@ import (
 	"time"
 
 	"github.com/remit/remit/internal/backup"
-	"github.com/remit/remit/internal/maintain"
-	"github.com/remit/remit/internal/table"
-	"github.com/remit/remit/internal/taskflow"
-	"github.com/remit/remit/internal/workboard"
+	"github.com/remit/remit/internal/backup/exclusive"
+	"github.com/remit/remit/internal/board"
+	"github.com/remit/remit/internal/flows"
+	"github.com/remit/remit/internal/sqlite"
 )
 
 // Choice is what becomes of a held record.
@@ -47,7 +47,7 @@ func Resolve(ctx context.Context, options Options, name string, choice Choice, c
 	if _, err := HeldOriginal(ctx, options, name); err != nil {
 		return Resolution{}, err
 	}
-	session, err := maintain.Begin(ctx, state)
+	session, err := exclusive.Begin(ctx, state)
 	if err != nil {
 		return Resolution{}, err
 	}
@@ -56,7 +56,7 @@ func Resolve(ctx context.Context, options Options, name string, choice Choice, c
 	if err != nil {
 		return Resolution{}, err
 	}
-	s := &settlement{home: &home{conn, table.NewFinder(conn)}, choice: choice, corrected: corrected, now: time.Now()}
+	s := &settlement{home: &home{conn, sqlite.NewFinder(conn)}, choice: choice, corrected: corrected, now: time.Now()}
 	defer s.finder.Close()
 	if s.kept, err = s.findHeld(ctx, name); err != nil {
 		return Resolution{}, err
@@ -79,7 +79,7 @@ type settlement struct {
 	corrected []byte
 	now       time.Time
 
-	rows      []table.Row // to be written; none if the held record loses
+	rows      []sqlite.Row // to be written; none if the held record loses
 	narrowed  bool
 	displaced map[string][]map[string]any // by table, the rows that made way
 }
@@ -102,19 +102,26 @@ func (s *settlement) prepare(ctx context.Context) error {
 	return errors.New("choose one of --keep current, --keep legacy, --file FILE and --set-aside")
 }
 
+func (s *settlement) decodeRows(ctx context.Context) (err error) {
+	text := s.kept.original
+	if s.corrected != nil {
+		if text, err = asStored(s.kept.Source, s.corrected); err != nil {
+			return err
+		}
+	}
+	if s.rows, err = s.decode(ctx, s.kept, text); err != nil {
+		return err
+	}
+	return s.checkParent(ctx)
+}
+
 func (s *settlement) prepareRows(ctx context.Context) (err error) {
-	text, subject := s.kept.original, "the held record"
+	subject := "the held record"
 	var limits [][]byte
 	if s.corrected != nil {
-		text, err = asStored(s.kept.Source, s.corrected)
 		subject, limits = "the file", [][]byte{s.kept.original}
 	}
-	if err == nil {
-		s.rows, err = s.decode(ctx, s.kept, text)
-	}
-	if err == nil {
-		err = s.checkParent(ctx)
-	}
+	err = s.decodeRows(ctx)
 	if why := new(flaw); errors.As(err, &why) {
 		return fmt.Errorf("%s cannot be migrated: %w\nNothing has changed. Correct that, and try again with --file", subject, err)
 	} else if err != nil {
@@ -128,22 +135,22 @@ func (s *settlement) prepareRows(ctx context.Context) (err error) {
 	if len(current) > 0 && s.choice == Retry && s.kept.Code != "conflict" {
 		return errors.New("a record with that id is in use; add --keep legacy to replace it")
 	}
-	if main.Table == workboard.CardsTable {
+	if main.Table == board.CardsTable {
 		for _, card := range current {
 			limits = append(limits, fmt.Appendf(nil, "%s", card.Values[card.Table.Index("automation_json")]))
 		}
-		s.narrowed, err = limitAuthority(main, limits...)
+		s.narrowed, err = limitAuthority(ctx, main, limits...)
 	}
 	return err
 }
 
 func (s *settlement) checkParent(ctx context.Context) error {
 	main := s.rows[0]
-	parent, key, missing := taskflow.TasksTable, "task_id", "its task is not there; resolve the task first"
-	if main.Table == workboard.BlobsTable {
-		parent, key = workboard.AttachmentsChild.Table, "id"
+	parent, key, missing := flows.TasksTable, "task_id", "its task is not there; resolve the task first"
+	if main.Table == board.BlobsTable {
+		parent, key = board.AttachmentsChild.Table, "id"
 		missing = "no card lists this attachment; resolve its card first, or use --set-aside"
-	} else if main.Table != taskflow.DeliveryTable {
+	} else if main.Table != flows.DeliveryTable {
 		return nil
 	}
 	found, err := s.finder.Find(ctx, parent, key, main.Text(main.Table.Columns[0].Name))

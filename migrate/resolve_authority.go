@@ -2,22 +2,25 @@ package migrate
 
 import (
 	"bytes"
+	"cmp"
+	"context"
 	"fmt"
+	"net/url"
 	"path/filepath"
-	"reflect"
 	"regexp"
 	"slices"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/remit/remit/internal/hostpath"
-	"github.com/remit/remit/internal/table"
-	"github.com/remit/remit/internal/workboard"
+	"github.com/remit/remit/internal/board"
+	"github.com/remit/remit/internal/host/hostpath"
+	"github.com/remit/remit/internal/sqlite"
+	"github.com/remit/remit/policy"
 )
 
 // authority is a card's stored authority. Nil is none, with which a card adopts its caller's.
-type authority = *workboard.WorkspaceAccess
+type authority = *board.WorkspaceAccess
 
 // maxAuthorities bounds the search of a broken record. A sound one has one at most.
 const maxAuthorities = 16
@@ -25,13 +28,13 @@ const maxAuthorities = 16
 // readAuthority takes one that it cannot understand to grant nothing.
 func readAuthority(raw []byte) (s authority, sound bool) {
 	if len(raw) > 0 && json.Unmarshal(raw, &s, lenient) != nil {
-		return &workboard.WorkspaceAccess{}, false
+		return &board.WorkspaceAccess{}, false
 	}
 	return s, true
 }
 
-// authorityIn finds the authority in JSON that may be broken. Of several, it gives what all grant.
-func authorityIn(text []byte) (found authority) {
+// authoritiesIn finds the authorities in JSON that may be broken. A text without one gives nil, for none.
+func authoritiesIn(text []byte) (found []authority) {
 	name := `workspaceAccess["']\s*(:|$)|[{,]\s*workspaceAccess\s*:`
 	if plain := jsontext.Value(text).Clone(); plain.Format(lenient, allowRepeats, jsontext.PreserveRawStrings(false)) == nil {
 		text, name = plain, `[{,]"workspaceAccess":` // with no escapes in its names
@@ -39,50 +42,68 @@ func authorityIn(text []byte) (found authority) {
 	for i, at := range regexp.MustCompile(name).FindAllIndex(text, maxAuthorities+1) {
 		raw, err := jsontext.NewDecoder(bytes.NewBuffer(text[at[1]:]), lenient).ReadValue()
 		if err != nil || i == maxAuthorities {
-			return &workboard.WorkspaceAccess{}
+			return []authority{{}}
 		}
-		if next, _ := readAuthority(raw); found == nil || next != nil {
-			found = within(found, next)
-		}
+		next, _ := readAuthority(raw)
+		found = append(found, next)
+	}
+	if found == nil {
+		return []authority{nil}
 	}
 	return found
 }
 
-// within gives as much of want as limit allows.
-func within(want, limit authority) authority {
-	switch {
-	case want == nil, want.Unrestricted:
-		return limit
-	case limit == nil, limit.Unrestricted:
-		return want
-	}
-	both := &workboard.WorkspaceAccess{Writable: want.Writable && limit.Writable}
-	for _, root := range want.Roots {
-		for _, bound := range limit.Roots {
-			deeper := root
-			if !encloses(bound, root) {
-				deeper = bound
-			}
-			if encloses(root, deeper) && !slices.Contains(both.Roots, deeper) {
-				both.Roots = append(both.Roots, deeper)
-			}
+// narrow asks the policy what becomes of a card's authority when an agent with the wanted one
+// rewrites the card. Where the policy leaves the card as it is, the limit stays.
+func narrow(ctx context.Context, want, limit authority) (authority, error) {
+	in := policy.Input{Version: policy.InputVersion, Caller: policy.Caller{Kind: "operator.admin"}}
+	spellings := map[string]string{}
+	if want != nil && !want.Unrestricted {
+		in.Caller = policy.Caller{Kind: "agent", SandboxMode: "all", Workspaces: canonical(want.Roots, spellings)}
+		if want.Writable {
+			in.Caller.WorkspaceAccess = "rw"
 		}
 	}
-	if len(both.Roots) == 0 && len(want.Roots) > 0 {
-		both.Roots = limit.Roots // OpenClaw never stores an empty list
+	in.Card.Authority.Kind = "unrestricted"
+	if limit != nil && !limit.Unrestricted {
+		// A link that leads into the limit today may lead elsewhere tomorrow, so it is not stored.
+		clear(spellings)
+		in.Card.Authority = policy.StoredAuthority{Kind: "restricted", Roots: canonical(limit.Roots, spellings), Writable: limit.Writable}
 	}
-	return both
+	edit, err := policy.New().Edit(ctx, in)
+	if err != nil || !edit.Narrows {
+		return limit, err
+	}
+	granted := &board.WorkspaceAccess{Writable: edit.Narrowed.Writable}
+	for _, root := range edit.Narrowed.Roots {
+		granted.Roots = append(granted.Roots, cmp.Or(spellings[root], filepath.FromSlash(root)))
+	}
+	return granted, nil
 }
 
-// encloses must hold both as written and with symlinks resolved.
-func encloses(parent, child string) bool {
-	return parent == child || filepath.IsAbs(parent) && filepath.IsAbs(child) &&
-		hostpath.Contains(filepath.Clean(parent), filepath.Clean(child)) && hostpath.Contains(hostpath.Canon(parent), hostpath.Canon(child))
+// canonical gives roots as the policy compares them, and notes how each was spelt.
+func canonical(roots []string, spellings map[string]string) (paths []string) {
+	for _, root := range roots {
+		path := url.PathEscape(root) // a relative root names no certain folder, so it holds only itself
+		if filepath.IsAbs(root) {
+			path = filepath.ToSlash(hostpath.Canon(root))
+		}
+		paths, spellings[path] = append(paths, path), root
+	}
+	return paths
+}
+
+func sameAuthority(a, b authority) bool {
+	if a == nil || b == nil {
+		return a == b
+	}
+	return a.Unrestricted == b.Unrestricted && a.Writable == b.Writable &&
+		slices.Equal(slices.Sorted(slices.Values(a.Roots)), slices.Sorted(slices.Values(b.Roots)))
 }
 
 // limitAuthority cuts a card's stored authority down to that in each text, and reports whether
 // that changed it.
-func limitAuthority(card table.Row, limits ...[]byte) (bool, error) {
+func limitAuthority(ctx context.Context, card sqlite.Row, limits ...[]byte) (changed bool, err error) {
 	var automation map[string]jsontext.Value
 	if text := card.Text("automation_json"); text != "" && json.Unmarshal([]byte(text), &automation, lenient, allowRepeats) != nil {
 		return false, invalid("card.metadata.automation is not an object")
@@ -90,11 +111,13 @@ func limitAuthority(card table.Row, limits ...[]byte) (bool, error) {
 	asked, sound := readAuthority(automation["workspaceAccess"])
 	granted := asked
 	for _, text := range limits {
-		if limit := authorityIn(text); granted != nil || limit != nil {
-			granted = within(granted, limit)
+		for _, limit := range authoritiesIn(text) {
+			if granted, err = narrow(ctx, granted, limit); err != nil {
+				return false, err
+			}
 		}
 	}
-	if sound && reflect.DeepEqual(asked, granted) {
+	if sound && sameAuthority(asked, granted) {
 		return false, nil
 	}
 	if automation == nil {

@@ -13,7 +13,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/remit/remit/internal/openclaw"
-	"github.com/remit/remit/internal/table"
+	"github.com/remit/remit/internal/sqlite"
 )
 
 // asStored turns a corrected record, as an editor saved it, into the form of its source.
@@ -44,7 +44,7 @@ func asStored(source string, file []byte) ([]byte, error) {
 }
 
 // decodeRow reads a flow, task or delivery state that is kept as JSON by column name.
-func (h *home) decodeRow(ctx context.Context, kept *keptRecord, text []byte) ([]table.Row, error) {
+func (h *home) decodeRow(ctx context.Context, kept *keptRecord, text []byte) ([]sqlite.Row, error) {
 	into := homes[kept.Source]
 	var columns fields
 	if into == nil || json.Unmarshal(text, &columns, lenient) != nil || columns == nil {
@@ -62,9 +62,9 @@ func (h *home) decodeRow(ctx context.Context, kept *keptRecord, text []byte) ([]
 		return nil, invalid("%s differs from the held record's key", key)
 	}
 	for _, column := range into.Columns {
-		if text := row.Text(column.Name); column.Kind == table.JSON && text != "" && !jsontext.Value(text).IsValid(lenient, allowRepeats) {
+		if text := row.Text(column.Name); column.Kind == sqlite.JSON && text != "" && !jsontext.Value(text).IsValid(lenient, allowRepeats) {
 			return nil, invalid("%s does not hold valid JSON", column.Name)
 		}
 	}
-	return []table.Row{row}, nil
+	return []sqlite.Row{row}, nil
 }

@@ -43,16 +43,22 @@ func TestAuthorityNeverWidens(t *testing.T) {
 		}
 		return cardEntry("a", `,"notes":"`+notes+`"`+access)
 	}
-	dir := t.TempDir()
+	dir := testenv.Root(t)
+	check(t, os.Mkdir(dir+"/x", 0o700))
 	check(t, os.Symlink(t.TempDir(), dir+"/link"))
+	check(t, os.Symlink(dir+"/x", dir+"/inward"))
 	read, write := roots(dir, false), roots(dir, true)
 	for name, c := range map[string]struct{ current, legacy, file, want string }{
 		"wider":             {card("now", read), card("old", all), "", read},
 		"dropped":           {card("now", read), card("old", none), "", read},
 		"narrower":          {card("now", all), card("old", read), "", read},
 		"deeper":            {card("now", read), card("old", roots(dir+"/x", true)), "", roots(dir+"/x", false)},
-		"through a link":    {card("now", write), card("old", roots(dir+"/link", true)), "", write},
-		"elsewhere":         {card("now", write), card("old", roots(dir+"x", true)), "", write},
+		"through a link":    {card("now", write), card("old", roots(dir+"/link", true)), "", read},
+		"elsewhere":         {card("now", write), card("old", roots(dir+"x", true)), "", read},
+		"the same":          {card("now", write), card("old", write), "", write},
+		"a link inside":     {card("now", write), card("old", roots(dir+"/inward", true)), "", roots(dir+"/x", true)},
+		"a link as limit":   {card("now", roots(dir+"/link", true)), card("old", roots(dir+"/link", true)), "", roots(dir+"/link", true)},
+		"relative":          {card("now", roots("..", true)), card("old", roots("../..", true)), "", roots("..", false)},
 		"file and current":  {card("now", read), card("old", all), card("new", all), read},
 		"file and original": {card("now", all), card("old", read), card("new", all), read},
 		"file drops it":     {"", card("old", read) + "}", card("new", none), read},
@@ -161,7 +167,7 @@ func TestHeldVersion1Opens(t *testing.T) {
 func FuzzCorrection(f *testing.F) {
 	f.Add([]byte(cardEntry("a", `,"metadata":{"automation":{"workspaceAccess":{"roots":["/a"]}}}`)))
 	f.Fuzz(func(t *testing.T, file []byte) {
-		authorityIn(file)
+		authoritiesIn(file)
 		if text, err := asStored(cardsSource, file); err == nil && !json.Valid(text) {
 			t.Errorf("%q became %q", file, text)
 		}

@@ -8,8 +8,8 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"github.com/remit/remit/internal/table"
-	"github.com/remit/remit/internal/workboard"
+	"github.com/remit/remit/internal/board"
+	"github.com/remit/remit/internal/sqlite"
 )
 
 // A resolved record keeps its held id, by which a later migration knows it, and both sides.
@@ -38,7 +38,7 @@ func (s *settlement) write(ctx context.Context) (err error) {
 	} else if s.kept.Source == attachmentsSource {
 		// A card must not go on listing an attachment that will never have content.
 		const empty = "id = ? AND id NOT IN (SELECT attachment_id FROM workboard_attachment_blobs)"
-		err = s.displace(ctx, workboard.AttachmentsChild.Name, empty, s.kept.Key)
+		err = s.displace(ctx, board.AttachmentsChild.Name, empty, s.kept.Key)
 	}
 	if err != nil {
 		return err
@@ -79,10 +79,10 @@ func (s *settlement) displaceCurrent(ctx context.Context) error {
 	main := s.rows[0]
 	key := main.Table.Columns[0].Name
 	id := main.Text(key)
-	if err := s.displace(ctx, main.Table.Name, key+" = ?", id); err != nil || main.Table != workboard.CardsTable {
+	if err := s.displace(ctx, main.Table.Name, key+" = ?", id); err != nil || main.Table != board.CardsTable {
 		return err
 	}
-	for _, child := range workboard.CardChildren {
+	for _, child := range board.CardChildren {
 		if err := s.displace(ctx, child.Name, "card_id = ?", id); err != nil {
 			return err
 		}
@@ -93,13 +93,13 @@ func (s *settlement) displaceCurrent(ctx context.Context) error {
 // matchAttachments takes out content that a replaced card no longer lists, and records the size of new content.
 func (s *settlement) matchAttachments(ctx context.Context) error {
 	const unlisted = "attachment_id = ? AND attachment_id NOT IN (SELECT id FROM workboard_card_attachments)"
-	for _, listed := range s.displaced[workboard.AttachmentsChild.Name] {
-		if err := s.displace(ctx, workboard.BlobsTable.Name, unlisted, listed["id"]); err != nil {
+	for _, listed := range s.displaced[board.AttachmentsChild.Name] {
+		if err := s.displace(ctx, board.BlobsTable.Name, unlisted, listed["id"]); err != nil {
 			return err
 		}
 	}
 	blob := s.rows[0]
-	if blob.Table != workboard.BlobsTable {
+	if blob.Table != board.BlobsTable {
 		return nil
 	}
 	const resize = "UPDATE workboard_card_attachments SET byte_size = length(?) WHERE id = ?"
@@ -114,7 +114,7 @@ func (s *settlement) readBack(ctx context.Context) error {
 		return err
 	}
 	for _, row := range s.rows {
-		if !slices.ContainsFunc(stored, func(r table.Row) bool { return r.Table == row.Table && len(table.Differing(r, row)) == 0 }) {
+		if !slices.ContainsFunc(stored, func(r sqlite.Row) bool { return r.Table == row.Table && len(sqlite.Differing(r, row)) == 0 }) {
 			return fmt.Errorf("a row of %s did not read back as it was written", row.Table.Name)
 		}
 	}
@@ -122,7 +122,7 @@ func (s *settlement) readBack(ctx context.Context) error {
 }
 
 // insert gives a card's part a spare id if another card has its own, as the migration does.
-func (s *settlement) insert(ctx context.Context, row table.Row) error {
+func (s *settlement) insert(ctx context.Context, row sqlite.Row) error {
 	if at := row.Table.Index("id"); at > 0 && row.Table.Index("ordinal") == 1 {
 		taken, err := s.finder.Find(ctx, row.Table, "id", row.Text("id"))
 		if err != nil {

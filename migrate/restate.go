@@ -6,15 +6,16 @@ import (
 	"math"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
-	"github.com/remit/remit/internal/table"
-	"github.com/remit/remit/internal/taskflow"
+	"github.com/remit/remit/internal/flows"
+	"github.com/remit/remit/internal/sqlite"
 )
 
 // fields is a flow or task row by column name. Sidecars differ in the columns that they have.
 type fields map[string]any
 
-func fieldsOf(row table.Row) fields {
+func fieldsOf(row sqlite.Row) fields {
 	f := fields{}
 	for i, column := range row.Table.Columns {
 		f.set(column.Name, row.Values[i])
@@ -95,9 +96,15 @@ func (f fields) restateTask() {
 	if f.text("delivery_status") == "not-requested" {
 		f["delivery_status"] = "not_applicable"
 	}
+	if f.reconciling() {
+		f["status"] = "lost"
+	}
 	f.fill(int64(0), "created_at")
 	f.fill("", "task")
 }
+
+// reconciling is a status that old releases gave a task whose run they could no longer find.
+func (f fields) reconciling() bool { return f["task_id"] != nil && f.text("status") == "reconciling" }
 
 // agentOf gives the id in a session key of the form agent:<id>:<rest>.
 func agentOf(sessionKey string) string {
@@ -109,19 +116,19 @@ func agentOf(sessionKey string) string {
 }
 
 // row applies OpenClaw's rules to the fields, and says what would keep it from loading the result.
-func (f fields) row(into *table.Table) (table.Row, *flaw) {
+func (f fields) row(into *sqlite.Table) (sqlite.Row, *flaw) {
 	switch into.Name {
-	case taskflow.FlowsTable.Name:
+	case flows.FlowsTable.Name:
 		f.restateFlow()
-	case taskflow.TasksTable.Name:
+	case flows.TasksTable.Name:
 		f.restateTask()
 	}
 	row := into.NewRow()
 	var why *flaw
 	for i, column := range into.Columns {
 		value := f[column.Name]
-		if number, ok := value.(float64); ok && column.Kind == table.Integer {
-			if whole, fits := table.Truncate(number); fits {
+		if number, ok := value.(float64); ok && column.Kind == sqlite.Integer {
+			if whole, fits := sqlite.Truncate(number); fits {
 				value = whole
 			}
 		}
@@ -133,18 +140,20 @@ func (f fields) row(into *table.Table) (table.Row, *flaw) {
 	return row, why
 }
 
-func checkField(in *table.Table, column table.Column, value any) *flaw {
+func checkField(in *sqlite.Table, column sqlite.Column, value any) *flaw {
 	text, isText := value.(string)
 	_, isInteger := value.(int64)
-	known := taskflow.KnownValues[in.Name][column.Name]
+	known := flows.KnownValues[in.Name][column.Name]
 	switch {
-	case column.Required && table.Blank(value):
+	case column.Required && sqlite.Blank(value):
 		return invalid("%s is missing or empty", column.Name)
 	case value == nil:
-	case column.Kind == table.Integer && !isInteger:
+	case column.Kind == sqlite.Integer && !isInteger:
 		return invalid("%s is not a number in range", column.Name)
-	case column.Kind != table.Integer && !isText:
+	case column.Kind != sqlite.Integer && !isText:
 		return invalid("%s is not text", column.Name)
+	case !utf8.ValidString(text):
+		return invalid("%s is not UTF-8", column.Name)
 	case known != nil && text != "" && !slices.Contains(known, text):
 		return invalid("OpenClaw does not know the %s %.40q", column.Name, text)
 	}

@@ -95,6 +95,11 @@ func (r *run) archive(ctx context.Context, d *database) error {
 	for n := 2; exists(to); n++ {
 		to = fmt.Sprint(d.path, ".migrated.", n)
 	}
+	if exists(d.path + "-journal") {
+		if err := backup.Move(d.state, d.path+"-journal", to+"-journal"); err != nil {
+			return err
+		}
+	}
 	r.result.Retired = append(r.result.Retired, Retired{File: d.name, Archive: d.name + strings.TrimPrefix(to, d.path)})
 	return backup.Move(d.state, d.path, to)
 }

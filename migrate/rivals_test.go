@@ -1,3 +1,5 @@
+//go:build slow
+
 package migrate
 
 import (
@@ -10,7 +12,7 @@ import (
 
 	sqlitelib "modernc.org/sqlite/lib"
 
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/sqlite"
 	"github.com/remit/remit/internal/testenv"
 )
 
@@ -100,7 +102,7 @@ func TestABoardCreatedMidwayIsKept(t *testing.T) {
 func TestARowIsRetiredOnlyAsItWasRead(t *testing.T) {
 	const edit = `UPDATE plugin_state_entries SET value_json = json_set(value_json, '$.card.title', 'edited') WHERE entry_key = 'own0'`
 	write := func(in install, query url.Values) error {
-		db, err := openclaw.OpenDB(in.t.Context(), in.path(sidecarDB), query)
+		db, err := sqlite.Open(in.t.Context(), in.path(sidecarDB), query)
 		if err != nil {
 			return err
 		}
@@ -114,7 +116,7 @@ func TestARowIsRetiredOnlyAsItWasRead(t *testing.T) {
 	})
 	t.Run("a later one is shut out", func(t *testing.T) {
 		in := mixedState(t, false)
-		check(t, in.applyAt("read back", func(*run) { equal(t, "busy", openclaw.HasCode(write(in, nil), sqlitelib.SQLITE_BUSY), true) }))
+		check(t, in.applyAt("read back", func(*run) { equal(t, "busy", sqlite.HasCode(write(in, nil), sqlitelib.SQLITE_BUSY), true) }))
 	})
 	for _, step := range []string{"read back", "retire the sidecar's entries"} {
 		t.Run("one that ignores locks is kept: "+step, func(t *testing.T) {

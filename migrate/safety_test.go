@@ -12,7 +12,7 @@ import (
 	"testing"
 
 	"github.com/remit/remit/internal/backup"
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/sqlite"
 	"github.com/remit/remit/internal/testenv"
 )
 
@@ -80,7 +80,7 @@ func TestNobodyGetsInDuringARun(t *testing.T) {
 		_, err := r.state.HoldGuard(t.Context())
 		equal(t, "the guard is held before: "+step, errors.Is(err, ErrInUse), true)
 		for _, name := range []string{sidecarDB, sharedDB} {
-			if _, err := openclaw.OpenDB(t.Context(), in.path(name), nil); err == nil {
+			if _, err := sqlite.Open(t.Context(), in.path(name), nil); err == nil {
 				t.Errorf("%s could be opened before: %s", name, step)
 			}
 		}

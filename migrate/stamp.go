@@ -33,7 +33,7 @@ func (d *database) settle(ctx context.Context) (err error) {
 
 // unchanged notices a writer that the lock did not bind, such as one on the far side of a shared folder.
 func (d *database) unchanged() error {
-	if d.stampNow() == d.stamp {
+	if d.stampNow() == d.stamp || d.session.Shares(d.name) {
 		return nil
 	}
 	// Closing would delete the -wal, with what the other process has put there.

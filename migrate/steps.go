@@ -8,9 +8,9 @@ import (
 	"time"
 
 	"github.com/remit/remit/internal/backup"
-	"github.com/remit/remit/internal/maintain"
+	"github.com/remit/remit/internal/backup/exclusive"
 	"github.com/remit/remit/internal/openclaw"
-	"github.com/remit/remit/internal/table"
+	"github.com/remit/remit/internal/sqlite"
 )
 
 // run is one plan or one migration.
@@ -23,7 +23,7 @@ type run struct {
 	result Result
 	meter  meter
 
-	session    *maintain.Session
+	session    *exclusive.Session
 	fileSystem func(path string) string // where a test names another type
 
 	sidecar, flows, tasks, shared, board *database
@@ -67,7 +67,7 @@ func (r *run) perform(ctx context.Context) error {
 	}
 	if r.dry {
 		r.result.Pending = true
-		if owner, ok := r.state.LockOwner(); ok {
+		if owner, ok := r.state.LockOwner(); ok && !owner.Asked() {
 			r.result.Running = owner.String()
 		}
 	}
@@ -84,7 +84,7 @@ func (r *run) perform(ctx context.Context) error {
 			err = step.do(ctx)
 		}
 		switch {
-		case errors.Is(err, ErrInUse):
+		case errors.Is(err, ErrInUse), errors.Is(err, openclaw.ErrFenced):
 			return err
 		case err != nil && ctx.Err() != nil:
 			return fmt.Errorf("interrupted: %w\n%s", ctx.Err(), runAgain)
@@ -106,7 +106,7 @@ func (r *run) holdGuard(ctx context.Context) (err error) {
 			return err
 		}
 	}
-	r.session, err = maintain.Begin(ctx, r.state, leave...)
+	r.session, err = exclusive.Begin(ctx, r.state, leave...)
 	for _, d := range r.databases() {
 		d.session = r.session
 	}
@@ -121,7 +121,7 @@ func (r *run) lock(ctx context.Context) error {
 			continue
 		}
 		err := d.lock(ctx)
-		if errors.Is(err, maintain.ErrOutside) {
+		if errors.Is(err, exclusive.ErrOutside) {
 			err = d.read(ctx) // the survey found nothing to change in it
 		}
 		if err == nil {
@@ -150,7 +150,7 @@ func (r *run) backUp(ctx context.Context) (err error) {
 
 // changes names the tables of a database that this run may change.
 func (r *run) changes(d *database) []string {
-	var tables []*table.Table
+	var tables []*sqlite.Table
 	if slices.Contains(r.entrySources(), d) {
 		tables = append(tables, entriesTable)
 	}
@@ -158,7 +158,7 @@ func (r *run) changes(d *database) []string {
 	case d == r.board && len(r.entrySources()) > 0, slices.Contains(r.registries(), d):
 		tables = d.tables
 	case d == r.shared && len(r.registries()) > 0:
-		tables = slices.Concat(tables, r.flows.tables, r.tasks.tables, []*table.Table{heldTable})
+		tables = slices.Concat(tables, r.flows.tables, r.tasks.tables, []*sqlite.Table{heldTable})
 	}
 	var names []string
 	for _, t := range tables {

@@ -8,7 +8,7 @@ import (
 	"golang.org/x/sync/errgroup"
 	"golang.org/x/sync/semaphore"
 
-	"github.com/remit/remit/internal/table"
+	"github.com/remit/remit/internal/sqlite"
 )
 
 // record is one legacy entry, flow, task or delivery state on its way to the target.
@@ -17,8 +17,9 @@ type record struct {
 	original             []byte
 	createdAt, expiresAt any // int64, or nil
 
-	rows    []table.Row // the record's own row, then those of a card's parts
-	cardID  string      // the card that an attachment names
+	rows    []sqlite.Row // the record's own row, then those of a card's parts
+	cardID  string       // the card that an attachment names
+	lost    bool         // a task that becomes lost
 	flaw    *flaw
 	settled outcome // set when the source alone decides
 }
@@ -77,6 +78,9 @@ func (r *run) stream(ctx context.Context, source string, to *target, place place
 			}
 			room.Release(rec.weight())
 			tally.add(result)
+			if rec.lost && result == migrated {
+				r.result.MarkedLost++
+			}
 			r.meter.advance()
 			if err := ctx.Err(); err != nil {
 				return err

@@ -9,29 +9,29 @@ import (
 
 	sqlitelib "modernc.org/sqlite/lib"
 
-	"github.com/remit/remit/internal/maintain"
+	"github.com/remit/remit/internal/backup/exclusive"
+	"github.com/remit/remit/internal/board"
+	"github.com/remit/remit/internal/flows"
 	"github.com/remit/remit/internal/openclaw"
-	"github.com/remit/remit/internal/table"
-	"github.com/remit/remit/internal/taskflow"
-	"github.com/remit/remit/internal/workboard"
+	"github.com/remit/remit/internal/sqlite"
 )
 
 var errCorrupt = errors.New("the database is damaged")
 
 // survey opens the five databases for reading, and sets aside those that cannot be used.
 func (r *run) survey(ctx context.Context) error {
-	at := func(name string, tables ...*table.Table) *database {
+	at := func(name string, tables ...*sqlite.Table) *database {
 		return &database{state: r.state, name: name, path: r.state.Path(name), tables: tables}
 	}
 	r.sidecar = at(openclaw.EntriesSidecar, entriesTable)
-	r.flows = at(openclaw.FlowsSidecar, taskflow.FlowsTable)
-	r.tasks = at(openclaw.TasksSidecar, taskflow.TasksTable, taskflow.DeliveryTable)
-	r.shared = at(openclaw.SharedDB, entriesTable, taskflow.FlowsTable, taskflow.TasksTable, taskflow.DeliveryTable, heldTable)
-	r.board = at(openclaw.BoardDB, append(workboard.DataTables(), table.New(workboard.MarkersTable), heldTable)...)
+	r.flows = at(openclaw.FlowsSidecar, flows.FlowsTable)
+	r.tasks = at(openclaw.TasksSidecar, flows.TasksTable, flows.DeliveryTable)
+	r.shared = at(openclaw.SharedDB, entriesTable, flows.FlowsTable, flows.TasksTable, flows.DeliveryTable, heldTable)
+	r.board = at(openclaw.BoardDB, append(board.DataTables(), sqlite.New(board.MarkersTable), heldTable)...)
 
 	for _, d := range r.databases() {
-		if kind := r.fileSystem(d.path); maintain.IsRemote(kind) {
-			d.remote, r.result.RemoteFileSystem = true, kind
+		if d.fileSystem = r.fileSystem(d.path); sqlite.IsRemote(d.fileSystem) {
+			r.result.RemoteFileSystem = d.fileSystem
 		}
 		err := d.read(ctx)
 		if err == nil && d.found && d != r.shared && d != r.board && size(d.path) == 0 {
@@ -45,14 +45,14 @@ func (r *run) survey(ctx context.Context) error {
 			return fmt.Errorf("interrupted: %w", ctx.Err())
 		case diskFull(err):
 			return fmt.Errorf("could not read %s: %w%s", d.name, err, r.advice(err))
-		case openclaw.HasCode(err, sqlitelib.SQLITE_BUSY):
+		case sqlite.HasCode(err, sqlitelib.SQLITE_BUSY):
 			return fmt.Errorf("%w: another process has %s locked", ErrInUse, d.path)
 		case err != nil && d.found && !exists(d.path):
 			return fmt.Errorf("%w: another process has just moved %s", ErrInUse, d.path)
-		case openclaw.HasCode(err, sqlitelib.SQLITE_READONLY) && !r.dry && exists(d.path+"-journal"):
+		case sqlite.HasCode(err, sqlitelib.SQLITE_READONLY) && !r.dry && exists(d.path+"-journal"):
 			d.unfinished = true
 		case err != nil:
-			if outside := maintain.Inside(r.state, d.name); errors.Is(outside, maintain.ErrOutside) {
+			if outside := exclusive.Inside(r.state, d.name); errors.Is(outside, exclusive.ErrOutside) {
 				err = outside // SQLite refuses a -wal that is a link, but does not say why
 			}
 			r.setAside(d, err)
@@ -68,12 +68,12 @@ func (r *run) inspect(ctx context.Context, d *database) error {
 	if d.conn == nil {
 		return nil
 	}
-	if err := maintain.CheckSchema(ctx, d.name, d.conn); err != nil {
+	if err := exclusive.CheckSchema(ctx, d.name, d.conn); err != nil {
 		return err
 	}
 	var present []string
 	for _, t := range d.tables {
-		columns, err := openclaw.Columns(ctx, d.conn, t.Name)
+		columns, err := sqlite.Columns(ctx, d.conn, t.Name)
 		if len(columns) > 0 {
 			present = append(present, t.Name)
 		}
@@ -95,7 +95,7 @@ func (r *run) inspect(ctx context.Context, d *database) error {
 func (r *run) setAsideOutsiders() {
 	for _, d := range r.databases() {
 		if d.problem == nil && (d.unfinished || len(r.changes(d)) > 0) {
-			if err := maintain.Inside(r.state, d.name); err != nil {
+			if err := exclusive.Inside(r.state, d.name); err != nil {
 				r.setAside(d, err)
 			}
 		}
@@ -105,11 +105,11 @@ func (r *run) setAsideOutsiders() {
 func (r *run) setAside(d *database, err error) {
 	code := "unreadable"
 	switch {
-	case errors.Is(err, errCorrupt), openclaw.HasCode(err, sqlitelib.SQLITE_CORRUPT, sqlitelib.SQLITE_NOTADB):
+	case errors.Is(err, errCorrupt), sqlite.HasCode(err, sqlitelib.SQLITE_CORRUPT, sqlitelib.SQLITE_NOTADB):
 		code = "corrupt"
-	case errors.Is(err, maintain.ErrNewer):
+	case errors.Is(err, exclusive.ErrNewer):
 		code = "newer_schema"
-	case errors.Is(err, maintain.ErrOutside):
+	case errors.Is(err, exclusive.ErrOutside):
 		code = "outside_state"
 	}
 	_ = d.close()

@@ -6,15 +6,15 @@ import (
 	"hash/maphash"
 	"strings"
 
-	"github.com/remit/remit/internal/table"
+	"github.com/remit/remit/internal/sqlite"
 )
 
 // target is the database that records move into. In a plan it drops the writes and remembers
 // only a hash of each new key, which is all that later decisions need.
 type target struct {
-	*table.Finder
-	conn    *sql.Conn     // nil in a plan
-	writer  *table.Writer // nil in a plan
+	*sqlite.Finder
+	conn    *sql.Conn      // nil in a plan
+	writer  *sqlite.Writer // nil in a plan
 	canHold bool
 
 	seed    maphash.Seed
@@ -24,16 +24,16 @@ type target struct {
 // openTarget starts a database's transaction and completes its schema, unless this is a plan.
 func (r *run) openTarget(ctx context.Context, d *database, ensure func(*sql.Conn) error) (*target, error) {
 	if r.dry {
-		return &target{Finder: table.NewFinder(d.conn), seed: maphash.MakeSeed(), planned: map[uint64]uint64{}}, nil
+		return &target{Finder: sqlite.NewFinder(d.conn), seed: maphash.MakeSeed(), planned: map[uint64]uint64{}}, nil
 	}
 	if err := d.begin(ctx); err != nil {
 		return nil, err
 	}
-	return &target{Finder: table.NewFinder(d.conn), conn: d.conn, writer: d.writer}, ensure(d.conn)
+	return &target{Finder: sqlite.NewFinder(d.conn), conn: d.conn, writer: d.writer}, ensure(d.conn)
 }
 
 // insert adds a row, or reports false if its id is taken.
-func (t *target) insert(ctx context.Context, row table.Row) (bool, error) {
+func (t *target) insert(ctx context.Context, row sqlite.Row) (bool, error) {
 	if t.writer != nil {
 		return t.writer.Insert(ctx, row)
 	}
@@ -52,7 +52,7 @@ func (t *target) insert(ctx context.Context, row table.Row) (bool, error) {
 
 // has reports whether a row with the id is there, or would be by now.
 // Given a parent, the row must also belong to it.
-func (t *target) has(ctx context.Context, in *table.Table, id, parent string) (bool, error) {
+func (t *target) has(ctx context.Context, in *sqlite.Table, id, parent string) (bool, error) {
 	if first, ok := t.planned[t.hash(in, id)]; ok {
 		return parent == "" || first == t.hash(in, parent), nil
 	}
@@ -60,18 +60,18 @@ func (t *target) has(ctx context.Context, in *table.Table, id, parent string) (b
 	return len(rows) > 0 && (parent == "" || rows[0].Values[0] == parent), err
 }
 
-func (t *target) hash(in *table.Table, text string) uint64 {
+func (t *target) hash(in *sqlite.Table, text string) uint64 {
 	if t.planned == nil {
 		return 0
 	}
 	return maphash.Comparable(t.seed, [2]string{in.Name, text})
 }
 
-func idColumn(t *table.Table) int { return max(t.Index("id"), 0) }
+func idColumn(t *sqlite.Table) int { return max(t.Index("id"), 0) }
 
 // placeRow places a record of one row. If restate is given, the stored row passes through it
 // before the comparison.
-func (t *target) placeRow(ctx context.Context, row table.Row, restate func(table.Row) table.Row) (outcome, error) {
+func (t *target) placeRow(ctx context.Context, row sqlite.Row, restate func(sqlite.Row) sqlite.Row) (outcome, error) {
 	if added, err := t.insert(ctx, row); added || err != nil {
 		return migrated, err
 	}
@@ -86,7 +86,7 @@ func (t *target) placeRow(ctx context.Context, row table.Row, restate func(table
 	if restate != nil {
 		stored[0] = restate(stored[0])
 	}
-	return verdict(table.Differing(row, stored[0]))
+	return verdict(sqlite.Differing(row, stored[0]))
 }
 
 func verdict(differing []string) (outcome, error) {

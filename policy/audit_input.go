@@ -19,6 +19,19 @@ type AuditInput struct {
 	// The wb-* worktrees that exist on disk.
 	Worktrees []AuditWorktree `json:"worktrees"`
 	Plugin    AuditPlugin     `json:"plugin"`
+	// The agents that cards name and the roster lacks, with the defaults that they get.
+	Unlisted []AuditAgent `json:"unlisted"`
+	Gateway  AuditGateway `json:"gateway"`
+	// The steps that lead to more access, found by following those of [Evaluator.Reach].
+	Escalations []AuditEscalation `json:"escalations"`
+	// What runs have left for Git to run on the host, and is still there.
+	Planted []AuditPlanted `json:"planted"`
+	// The day from which runs count as recent, as YYYY-MM-DD.
+	UsedSince string `json:"usedSince"`
+	// One entry for each agent and each unrestricted card that has had a recent run.
+	Uses []AuditUse `json:"uses"`
+	// What holders have that they did not have in the baseline.
+	Gains []AuditGain `json:"gains"`
 }
 
 // AuditConfig describes the installation.
@@ -67,7 +80,7 @@ type AuditAgent struct {
 	Workspace AuditPlace `json:"workspace"`
 	// The agent's tools.fs.workspaceOnly, which binds the file tools and no others.
 	WorkspaceOnly bool `json:"workspaceOnly"`
-	// The channels in the global tools.elevated.allowFrom.
+	// The channels on which tools.elevated.allowFrom admits a sender to this agent.
 	ElevatedFor []string `json:"elevatedFor"`
 	// The settings in effect, under the scope that the agent has. Its binds include its browser's.
 	Sandbox Sandbox `json:"sandbox"`
@@ -77,6 +90,18 @@ type AuditAgent struct {
 	Tools Tools `json:"tools"`
 	// The checkout at the workspace.
 	Git Git `json:"git"`
+	// The folder in which its unsandboxed runs work, if it is not the workspace.
+	Cwd AuditPlace `json:"cwd"`
+	// The extra paths that its memory tools read.
+	Memory []AuditPlace `json:"memory"`
+	// Its subagents.allowAgents.
+	MaySpawn []string `json:"maySpawn"`
+	// Whether tools.exec refuses every command on the host.
+	ExecDenied bool `json:"execDenied"`
+	// The runtimes that the config chooses for its model and the fallbacks.
+	Runtimes []Runtime `json:"runtimes"`
+	// One of its stored sessions for each distinct set of overrides.
+	Sessions []AuditSession `json:"sessions"`
 }
 
 // AuditMount is a host path inside a container.
@@ -101,6 +126,8 @@ type AuditCardGroup struct {
 	// Their path, where they have a sourcePath as well.
 	Worktree  AuditPlace     `json:"worktree"`
 	Authority AuditAuthority `json:"authority"`
+	// Whether their status is done.
+	Done bool `json:"done"`
 }
 
 // AuditCard is what tells the cards of a group apart.
@@ -110,6 +137,8 @@ type AuditCard struct {
 	Board  string   `json:"board"`
 	Status string   `json:"status"`
 	Labels []string `json:"labels"`
+	// The state of its approval: none, valid, expired or changed.
+	Approval string `json:"approval"`
 }
 
 // AuditAuthority is what was stamped on a card when its workspace was saved.
@@ -126,7 +155,7 @@ type AuditBoard struct {
 	Name string `json:"name"`
 	// Why its default cannot be read; empty when it can.
 	Problem string `json:"problem"`
-	// The default's folder. It is empty for a scratch workspace.
+	// The default's folder, whatever its kind.
 	Folder AuditPlace `json:"folder"`
 }
 
@@ -143,6 +172,10 @@ type AuditContainer struct {
 	Serves string `json:"serves"`
 	// The agent that it works for; empty when there is none.
 	Agent string `json:"agent"`
+	// The agents that the config sends to it, if its scope is shared.
+	SharedBy []string `json:"sharedBy"`
+	// Whether its engine is Podman.
+	Podman bool `json:"podman"`
 	// The unarchived card whose worker it serves; empty when there is none.
 	Card string `json:"card"`
 	// The session label that today's config gives a container of this name; empty when it gives none that name.

@@ -16,7 +16,7 @@ import (
 //go:embed rego
 var embedded embed.FS
 
-var allPackages = []string{"lib", "gate", "audit", "verdict", "review"}
+var allPackages = []string{"lib", "gate", "audit", "call", "verdict", "review"}
 
 var parsedPackages = func() map[string]func() (map[string]*ast.Module, error) {
 	parsed := map[string]func() (map[string]*ast.Module, error){}
@@ -52,7 +52,7 @@ func builtInSources(packages ...string) []Source {
 }
 
 func builtInData() map[string]any {
-	schemas := map[string]any{"gate": embeddedJSON("schema/gate"), "audit": embeddedJSON("schema/audit")}
+	schemas := map[string]any{"gate": embeddedJSON("schema/gate"), "audit": embeddedJSON("schema/audit"), "call": embeddedJSON("schema/call")}
 	return map[string]any{"remit": map[string]any{"schema": schemas}}
 }
 

@@ -1,65 +1,51 @@
 package policy
 
 import (
-	"context"
 	"fmt"
+	"maps"
+	"path"
 	"slices"
 	"strings"
 	"sync"
 
 	"github.com/open-policy-agent/opa/v1/ast"
-	"github.com/open-policy-agent/opa/v1/rego"
-	"github.com/open-policy-agent/opa/v1/storage"
-	"github.com/open-policy-agent/opa/v1/storage/inmem"
 )
 
-// Each of these compiles only what it needs, once.
-var (
-	builtInGate = sync.OnceValues(func() (queries struct{ needs, decision, edit rego.PreparedEvalQuery }, err error) {
-		compiler, err := compileBuiltIn("lib", "gate")
-		if err != nil {
-			return queries, err
-		}
-		store := newStore(builtInData())
-		if queries.needs, err = prepare(compiler, store, "data.remit.gate.needs"); err == nil {
-			queries.decision, err = prepare(compiler, store, "data.remit.gate.decision")
-		}
-		if err == nil {
-			queries.edit, err = prepare(compiler, store, "data.remit.gate.edit")
-		}
-		return queries, err
-	})
-	builtInAudit = sync.OnceValues(func() (rego.PreparedEvalQuery, error) {
-		compiler, err := compileBuiltIn("lib", "audit")
-		if err != nil {
-			return rego.PreparedEvalQuery{}, err
-		}
-		return prepare(compiler, newStore(builtInData()), "data.remit.audit.findings")
-	})
-)
-
-func compileBuiltIn(packages ...string) (*ast.Compiler, error) {
+func compileBuiltIn(packages ...string) (*program, error) {
 	modules, err := builtInModules(packages...)
 	if err != nil {
 		return nil, err
 	}
-	// These stages only find mistakes, and the tests run them on the same files. Without them a
-	// check starts several milliseconds sooner.
-	compiler := ast.NewCompiler().WithSkipStages(ast.StageCheckTypes, ast.StageCheckRecursion, ast.StageCheckRuleConflicts,
-		ast.StageCheckUndefinedFuncs, ast.StageCheckUnsafeBuiltins, ast.StageCheckDeprecatedBuiltins, ast.StageCheckVoidCalls)
+	splitByFile(modules, "deny")
+	splitByFile(modules, "warn")
+	return compile(ast.NewCompiler(), modules, map[string]any{})
+}
+
+func compile(compiler *ast.Compiler, modules map[string]*ast.Module, data map[string]any) (*program, error) {
 	if compiler.Compile(modules); compiler.Failed() {
 		return nil, fmt.Errorf("compile policy: %w", compiler.Errors)
 	}
-	return compiler, nil
+	return newProgram(compiler, data), nil
 }
 
-func prepare(compiler *ast.Compiler, store storage.Store, query string) (rego.PreparedEvalQuery, error) {
-	return rego.New(rego.Query(query), rego.Compiler(compiler), rego.Store(store), rego.StrictBuiltinErrors(true)).
-		PrepareForEval(context.Background())
-}
-
-func newStore(data map[string]any) storage.Store {
-	return inmem.NewFromObjectWithOpts(data, inmem.OptRoundTripOnWrite(false), inmem.OptReturnASTValuesOnRead(true))
+// splitByFile gives each file's part of a set a name of its own, and makes the set the union of its
+// parts. The answers stay the same, but a part is remembered under the few facts that it reads.
+func splitByFile(modules map[string]*ast.Module, set ast.Var) {
+	var parts []string
+	var pkg *ast.Package
+	for _, file := range slices.Sorted(maps.Keys(modules)) {
+		modules[file] = modules[file].Copy()
+		part := ast.Var(fmt.Sprintf("%s_in_%s", set, strings.TrimSuffix(path.Base(file), ".rego")))
+		for _, rule := range modules[file].Rules {
+			if rule.Head.Name == set {
+				rule.Head.Name, rule.Head.Reference = part, ast.Ref{ast.NewTerm(part)}
+				parts, pkg = append(parts, string(part)), modules[file].Package
+			}
+		}
+	}
+	if pkg != nil {
+		modules[string(set)] = ast.MustParseModule(fmt.Sprintf("%s\n%s := union({%s})", pkg, set, strings.Join(slices.Compact(parts), ", ")))
+	}
 }
 
 func parseAll(sources []Source) (map[string]*ast.Module, error) {

@@ -2,8 +2,11 @@ package policy
 
 import (
 	"context"
-	"fmt"
+	"reflect"
 	"time"
+
+	"github.com/open-policy-agent/opa/v1/ast"
+	"github.com/open-policy-agent/opa/v1/topdown"
 )
 
 // Finding is one result of an access review.
@@ -14,10 +17,13 @@ type Finding struct {
 	Path     string  `json:"path"`
 	Message  string  `json:"message"`
 	Fix      string  `json:"fix"`
+	// Setting is the dotted config key that the finding is about, if it is about one.
+	Setting string `json:"setting,omitempty"`
 }
 
 // Subject is what a finding is about: a card, agent, board, container or config.
 type Subject struct {
+	// card, agent, board, container or config.
 	Kind string `json:"kind"`
 	ID   string `json:"id"`
 }
@@ -27,23 +33,28 @@ const ownAuditTimeout = 30 * time.Second
 // Audit gives the findings of the built-in rules and of the operator's. Rules of theirs that cannot
 // be used are a finding too, and hide nothing.
 func (e *Evaluator) Audit(ctx context.Context, in AuditInput) ([]Finding, error) {
-	query, err := builtInAudit()
+	audit, err := builtInAudit()
 	if err != nil {
 		return nil, err
 	}
-	facts, err := marshal(in)
+	facts := newFactTable(true).value(reflect.ValueOf(in))
+	answer, err := audit.evaluate(ctx, ast.MustParseRef("data.remit.audit.findings"), facts, nil, nil)
 	if err != nil {
-		return nil, fmt.Errorf("policy input: %w", err)
+		return nil, err
 	}
-	found, err := evaluate[[]Finding](ctx, query, facts)
+	found, err := decode[[]Finding](answer.Value)
 	if err != nil {
 		return nil, err
 	}
 	problem := e.Problem()
 	if own := e.own(); own != nil && problem == "" {
-		var added []Finding
-		added, problem = evaluateOwn[[]Finding](ctx, own, own.review, facts, ownAuditTimeout)
-		found = append(found, added...)
+		answer, problem = own.evaluateWithin(ctx, ownAuditTimeout, func(ctx context.Context, tracer topdown.QueryTracer) (*ast.Term, error) {
+			return own.evaluate(ctx, ast.MustParseRef("data.remit.review.added"), facts, nil, tracer)
+		})
+		if problem == "" {
+			added, err := decode[[]Finding](answer.Value)
+			return append(found, added...), err
+		}
 	}
 	if problem != "" {
 		found = append(found, Finding{

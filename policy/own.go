@@ -6,36 +6,62 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/open-policy-agent/opa/v1/ast"
-	"github.com/open-policy-agent/opa/v1/rego"
 )
 
 // ownRules are the operator's rules, compiled together with the built-in ones.
 type ownRules struct {
-	problem         string
-	files           []Source // tests included
-	data            map[string]any
-	verdict, review rego.PreparedEvalQuery
+	*program
+	problem string
+	files   []Source // tests included
+	data    map[string]any
 }
 
 // These give every rule the schema of its input, without its having to ask.
-var schemaScopes = []Source{schemaScope("gate"), schemaScope("audit")}
+var schemaScopes = []Source{schemaScope("gate"), schemaScope("audit"), schemaScope("call")}
 
 func schemaScope(kind string) Source {
 	const module = "# METADATA\n# scope: subpackages\n# schemas:\n#   - input: schema.%[1]s.data\npackage custom.%[1]s\n"
 	return Source{Name: "remit/" + kind + "-scope.rego", Content: fmt.Appendf(nil, module, kind)}
 }
 
-func compileOwn(sources []Source) *ownRules {
+const (
+	maxOwnBytes       = 8 << 20
+	ownCompileTimeout = 5 * time.Second
+)
+
+func compileOwn(sources []Source, limit time.Duration) *ownRules {
 	if len(sources) == 0 {
 		return nil
 	}
-	own := &ownRules{}
-	if err := own.compile(sources); err != nil {
-		own.problem = describe(err)
+	// OPA's compiler cannot be stopped, so one that takes too long is left behind.
+	done := make(chan *ownRules, 1)
+	go func() {
+		own := &ownRules{}
+		if err := own.compile(sources); err != nil {
+			own.problem = describe(err)
+		}
+		done <- own
+	}()
+	select {
+	case own := <-done:
+		return own
+	case <-time.After(limit):
+		return &ownRules{problem: fmt.Sprintf("compiling the rules (%s and any others) took more than %s", sources[0].Name, limit)}
 	}
-	return own
+}
+
+// checkSize refuses more Rego than can be compiled before each verdict. Long lists belong in data.json.
+func checkSize(rules []Source) error {
+	total := 0
+	for _, file := range rules {
+		if total += len(file.Content); total > maxOwnBytes {
+			return fmt.Errorf("%s: the rules hold more than %d MiB of Rego in all; move long lists into a data.json", file.Name, maxOwnBytes>>20)
+		}
+	}
+	return nil
 }
 
 func (own *ownRules) compile(sources []Source) (err error) {
@@ -43,11 +69,14 @@ func (own *ownRules) compile(sources []Source) (err error) {
 		return err
 	}
 	rules := withoutTests(own.files)
-	modules, err := withBuiltIn(rules)
-	if err == nil {
-		err = checkLayout(modules, rules)
+	if err := checkSize(rules); err != nil {
+		return err
 	}
+	modules, err := withBuiltIn(rules)
 	if err != nil {
+		return err
+	}
+	if err := checkLayout(modules, rules); err != nil {
 		return err
 	}
 	compiler := newCheckingCompiler()
@@ -57,13 +86,8 @@ func (own *ownRules) compile(sources []Source) (err error) {
 	if err := checkReferences(compiler, rules, own.data); err != nil {
 		return err
 	}
-	store := newStore(own.allData())
-	if own.review, err = prepare(compiler, store, "data.remit.review.added"); err != nil {
-		return err
-	}
-	own.verdict, err = prepare(compiler, store,
-		"data.remit.verdict.decision with data.remit.gate.decision as input.builtIn with input as input.facts")
-	return err
+	own.program = newProgram(compiler, own.data)
+	return nil
 }
 
 func (own *ownRules) allData() map[string]any {
@@ -73,7 +97,7 @@ func (own *ownRules) allData() map[string]any {
 }
 
 func withBuiltIn(files []Source) (map[string]*ast.Module, error) {
-	modules, err := builtInModules(allPackages...)
+	modules, err := builtInModules("lib", "gate", "verdict", "review")
 	if err != nil {
 		return nil, err
 	}
@@ -96,7 +120,7 @@ func newCheckingCompiler() *ast.Compiler {
 		return builtin.Nondeterministic && builtin.Name != ast.JSONMatchSchema.Name
 	})
 	schemas := ast.NewSchemaSet()
-	for _, name := range []string{"gate", "audit"} {
+	for _, name := range []string{"gate", "audit", "call"} {
 		schemas.Put(ast.MustParseRef("schema."+name+".data"), embeddedJSON("schema/"+name))
 	}
 	return ast.NewCompiler().WithCapabilities(capabilities).WithSchemas(schemas).WithUseTypeCheckAnnotations(true)

@@ -9,7 +9,7 @@ import (
 )
 
 // resultRules names the set that a package of each kind must define.
-var resultRules = map[string]string{"gate": "deny", "audit": "findings"}
+var resultRules = map[string]string{"gate": "deny", "call": "deny", "audit": "findings"}
 
 // offered is what the operator's rules may use of the built-in policy. It stays compatible.
 var offered = []string{
@@ -45,7 +45,7 @@ func checkLayout(modules map[string]*ast.Module, files []Source) error {
 		}
 		result := resultRules[kind]
 		if kind != "lib" && (result == "" || len(module.Package.Path) != 4) {
-			faults.add(module.Package.Location, "package %s is none of custom.gate.NAME, custom.audit.NAME and custom.lib", name)
+			faults.add(module.Package.Location, "package %s is none of custom.gate.NAME, custom.call.NAME, custom.audit.NAME and custom.lib", name)
 			continue
 		}
 		if result != "" {
@@ -59,7 +59,7 @@ func checkLayout(modules map[string]*ast.Module, files []Source) error {
 				defined[module.Package.Path.String()] = true
 			case slices.Contains([]string{"deny", "findings"}, head[0].String()):
 				faults.add(rule.Location, "nothing would read this rule: "+
-					"write `deny contains …` in custom.gate.NAME, or `findings contains …` in custom.audit.NAME")
+					"write `deny contains …` in custom.gate.NAME or custom.call.NAME, or `findings contains …` in custom.audit.NAME")
 			}
 		}
 	}

@@ -7,35 +7,53 @@
 package policy
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"fmt"
 	"slices"
 	"sync"
 	"time"
+
+	"github.com/open-policy-agent/opa/v1/ast"
+	"github.com/open-policy-agent/opa/v1/topdown"
 )
 
 //go:generate go run ../internal/policygen
 
 const ownGateTimeout = 2 * time.Second
 
-// Evaluator judges inputs, and remembers its answers so that cards with equal facts cost one
-// evaluation. Answers may share memory, so treat them as read-only. It is not for concurrent use.
+// Evaluator judges inputs. It remembers what each rule gave, so that a card costs only the rules
+// whose facts are new. Answers may share memory, so treat them as read-only. It is not for concurrent use.
 type Evaluator struct {
 	sources   []Source
 	own       func() *ownRules // nil when the operator has none
-	needs     map[string]Needs
-	decisions map[string]Decision
+	immutable bool
+	memory    *memory
 }
 
 // New returns an evaluator of the built-in rules and of the operator's own. Those can only add
 // denials and findings. If one of them cannot be used, every card is denied.
 func New(own ...Source) *Evaluator {
-	return &Evaluator{
-		sources: own, own: sync.OnceValue(func() *ownRules { return compileOwn(own) }),
-		needs: map[string]Needs{}, decisions: map[string]Decision{},
-	}
+	return &Evaluator{sources: own, own: sync.OnceValue(func() *ownRules { return compileOwn(own, ownCompileTimeout) })}
 }
+
+// Batch returns another evaluator of the same rules, for inputs whose slices are never changed once
+// it has been given them. It reads a long list that they share only once. Several batches of one
+// evaluator can run at the same time.
+func (e *Evaluator) Batch() *Evaluator {
+	own := e.own()
+	if own != nil {
+		own = new(*own) // a rule that runs too long changes it
+	}
+	return &Evaluator{sources: e.sources, immutable: true, own: func() *ownRules { return own }}
+}
+
+// Prepare loads the rules of the gate in the background, so that the first verdict waits less for them.
+func Prepare() { go builtInGate() } //nolint:errcheck // the first verdict reports it
+
+// PrepareAudit is [Prepare] for the rules of the audit.
+func PrepareAudit() { go builtInAudit() } //nolint:errcheck // the audit reports it
 
 // Problem says why the operator's rules cannot be used, with file and line. It is empty when they can.
 func (e *Evaluator) Problem() string {
@@ -56,8 +74,12 @@ func (e *Evaluator) Sources() []string {
 
 // Digest identifies the rules that the evaluator applies.
 func (e *Evaluator) Digest() string {
+	return digest(slices.Concat(builtInSources(allPackages...), e.sources))
+}
+
+func digest(sources []Source) string {
 	sum := sha256.New()
-	for _, source := range slices.Concat(builtInSources(allPackages...), e.sources) {
+	for _, source := range sources {
 		if !isTest(source.Name) {
 			fmt.Fprintf(sum, "%q %q %d\n%s", source.Name, source.Problem, len(source.Content), source.Content)
 		}
@@ -65,45 +87,70 @@ func (e *Evaluator) Digest() string {
 	return fmt.Sprintf("sha256:%x", sum.Sum(nil))
 }
 
+var (
+	needsRule    = ast.MustParseRef("data.remit.gate.needs")
+	decisionRule = ast.MustParseRef("data.remit.gate.decision")
+	verdictRule  = ast.MustParseRef("data.remit.verdict.decision")
+)
+
 // Needs says which facts must be added to in before [Evaluator.Decide] can allow it.
 func (e *Evaluator) Needs(ctx context.Context, in Input) (Needs, error) {
-	queries, err := builtInGate()
-	if err != nil {
-		return Needs{}, err
+	return ask[Needs](ctx, e, needsRule, in)
+}
+
+// Unstartable gives the reasons against a dispatch that are known before any other fact is gathered.
+// [Evaluator.Decide] gives them too, and only it can allow.
+func (e *Evaluator) Unstartable(ctx context.Context, dispatch Dispatch) ([]Reason, error) {
+	type answer struct {
+		Reasons []Reason `json:"reasons"`
 	}
-	return answer(ctx, queries.needs, in, e.needs)
+	found, err := ask[answer](ctx, e, ast.MustParseRef("data.remit.gate.unstartable"), Input{Version: InputVersion, Dispatch: dispatch})
+	return found.Reasons, err
 }
 
 // Decide gives the verdict and every reason for it. With an error, the decision denies.
 func (e *Evaluator) Decide(ctx context.Context, in Input) (Decision, error) {
-	queries, err := builtInGate()
+	own := e.own()
+	if own == nil || own.problem != "" {
+		in.Config.RulesProblem = cmp.Or(e.Problem(), in.Config.RulesProblem)
+		return ask[Decision](ctx, e, decisionRule, in)
+	}
+	builtIn, err := e.builtIn(ctx, decisionRule, in)
 	if err != nil {
 		return Decision{}, err
 	}
-	if problem := e.Problem(); problem != "" {
-		in.Config.RulesProblem = problem
-	}
-	decision, err := answer(ctx, queries.decision, in, e.decisions)
-	own := e.own()
-	if err != nil || own == nil || own.problem != "" {
-		return decision, err
-	}
-
-	// The operator's rules see the whole card, so only the built-in part is shared between cards.
-	facts, err := marshal(struct {
-		Facts   Input    `json:"facts"`
-		BuiltIn Decision `json:"builtIn"`
-	}{in, decision})
-	if err != nil {
-		return Decision{}, fmt.Errorf("policy input: %w", err)
-	}
-	decision, problem := evaluateOwn[Decision](ctx, own, own.verdict, facts, ownGateTimeout)
+	memory := e.memory
+	verdict, problem := own.evaluateWithin(ctx, ownGateTimeout, func(ctx context.Context, tracer topdown.QueryTracer) (*ast.Term, error) {
+		return memory.evaluate(ctx, own.program, verdictRule, in, given{decisionRule, builtIn}, tracer)
+	})
 	if err := ctx.Err(); err != nil {
 		return Decision{}, err
 	}
 	if problem != "" {
 		in.Config.RulesProblem = problem
-		return answer(ctx, queries.decision, in, e.decisions)
+		return ask[Decision](ctx, e, decisionRule, in)
 	}
-	return decision, nil
+	return decodeOnce[Decision](memory, verdict.Value)
+}
+
+// Every Input fits the schema that is made from its type, so that check is left to a stock OPA.
+var fitsSchema = given{ast.MustParseRef("data.remit.gate.fits_schema"), ast.BooleanTerm(true)}
+
+func (e *Evaluator) builtIn(ctx context.Context, rule ast.Ref, in Input) (*ast.Term, error) {
+	gate, err := builtInGate()
+	if err != nil {
+		return nil, err
+	}
+	if e.memory == nil || e.memory.full() {
+		e.memory = newMemory(e.immutable)
+	}
+	return e.memory.evaluate(ctx, gate, rule, in.anonymous(), fitsSchema, nil)
+}
+
+func ask[T any](ctx context.Context, e *Evaluator, rule ast.Ref, in Input) (none T, err error) {
+	answer, err := e.builtIn(ctx, rule, in)
+	if err != nil {
+		return none, err
+	}
+	return decodeOnce[T](e.memory, answer.Value)
 }

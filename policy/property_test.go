@@ -94,10 +94,11 @@ func withoutEachKey(value any, at string, try func(key string)) {
 }
 
 func TestRemovingAnyKeyDenies(t *testing.T) {
-	rules, err := builtInGate()
+	gate, err := compileBuiltIn("lib", "gate")
 	if err != nil {
 		t.Fatal(err)
 	}
+	rules := newProgram(gate.compiler, builtInData())
 	for name, change := range map[string]func(*Input){
 		"sound":         func(*Input) {},
 		"outside":       func(in *Input) { in.Card.Workspace.Path = "/elsewhere" },
@@ -114,10 +115,9 @@ func TestRemovingAnyKeyDenies(t *testing.T) {
 			t.Fatal("the input does not survive JSON", err)
 		}
 		allowed := func() bool {
-			text, _ := marshal(document)
-			decision, err := evaluate[Decision](t.Context(), rules.decision, text)
-			if err != nil || decision.Allow != (len(decision.Reasons) == 0) {
-				t.Fatalf("%s: %+v, error %v", name, decision, err)
+			decision := plainDecision(t, rules, decisionRule, document)
+			if decision.Allow != (len(decision.Reasons) == 0) {
+				t.Fatalf("%s: %+v", name, decision)
 			}
 			return decision.Allow
 		}

@@ -11,7 +11,7 @@ import (
 // Rule describes one built-in rule, from its Rego metadata. Several rules may share a code.
 type Rule struct {
 	Code string `json:"code"`
-	// Title says what holds when the rule finds nothing. It is unique.
+	// Title is unique. A gate rule's says what must hold, and an audit rule's names the fault.
 	Title       string `json:"title"`
 	Description string `json:"description"`
 	Fix         string `json:"fix"`
@@ -30,6 +30,9 @@ func Rules() ([]Rule, error) { return rulesOf("gate") }
 
 // AuditRules lists the rules of the access review.
 func AuditRules() ([]Rule, error) { return rulesOf("audit") }
+
+// CallRules lists the rules on a worker's tool calls.
+func CallRules() ([]Rule, error) { return rulesOf("call") }
 
 func rulesOf(pkg string) ([]Rule, error) {
 	modules, err := builtInModules(pkg)

@@ -9,8 +9,8 @@ import (
 
 	"al.essio.dev/pkg/shellescape"
 
-	"github.com/remit/remit/internal/container"
-	"github.com/remit/remit/internal/hostpath"
+	"github.com/remit/remit/internal/host/container"
+	"github.com/remit/remit/internal/host/hostpath"
 	"github.com/remit/remit/internal/openclaw"
 )
 
@@ -18,7 +18,7 @@ import (
 type Options struct {
 	StateDir string   // empty finds it as OpenClaw does
 	Profile  string   // OpenClaw's --profile
-	Environ  []string // KEY=value pairs, DOCKER_HOST among them; nil means the process's
+	Environ  []string // KEY=value pairs, DOCKER_HOST or CONTAINER_HOST among them; nil means the process's
 	WorkDir  string   // where relative paths start; empty means the process's
 
 	Agent           string
@@ -62,11 +62,21 @@ func Describe(ctx context.Context, opts Options) (Report, error) {
 	if worker {
 		spec.Workspace = hostpath.Canon(spec.Workspace)
 	}
-	expected := container.NewPlan(spec).For(session)
+	skills, err := install.SkillSelections(ctx, agent.ID, session)
+	if err != nil {
+		return Report{}, err
+	}
+	expected := container.NewPlan(spec).WithSkills(session, skills)
+	engine, supported := container.ConnectTo(agent.Sandbox.Backend, install.Env()), container.Supported(install.Release, agent.Sandbox.Backend)
+	defer engine.Close()
+	if supported && install.ReleaseInDoubt() {
+		expected = engine.ByAnyName(ctx, expected)
+	}
 	report := Report{
 		AgentID: agent.ID, SessionKey: session, Release: install.Release.Version,
 		ContainerName: expected.Name, ConfigHash: expected.ConfigHash(), ScopeKey: expected.ScopeKey,
 		Image: expected.Image, User: expected.User(), Mounts: publicMounts(expected.Mounts), Settings: []Setting{},
+		Backend: agent.Sandbox.Backend, SharedBy: container.FindSharers(install).Of(agent.Sandbox.Backend, expected.Name),
 	}
 
 	registry, err := install.Registry(ctx)
@@ -77,13 +87,14 @@ func Describe(ctx context.Context, opts Options) (Report, error) {
 		report.Registry = &RegistryRow{ConfigHash: row.ConfigHash, ScopeKey: row.SessionKey, Image: row.Image, LastUsedAt: row.LastUsedAt.UTC()}
 	}
 	report.Notes = notes(install, agent)
-	if stored := openclaw.StoredSessionKey(agent.ID, session); worker && container.NewPlan(spec).For(stored).Name != expected.Name {
+	if stored := openclaw.StoredSessionKey(agent.ID, session); worker && stored != session && container.NewPlan(spec).For(stored).Name != expected.Name {
 		report.Notes = append(report.Notes, "dispatch prepares this container, and the worker runs in that of session "+stored)
 	}
-	if agent.Sandbox.Backend != "docker" {
+	if !supported {
 		report.Notes = append(report.Notes, fmt.Sprintf(
-			"the backend is %s, which remit cannot inspect; the name and hash are those that Docker would get", agent.Sandbox.Backend))
-	} else if err := report.observe(ctx, install.Env(), expected); err != nil {
+			"the backend is %s, which is no container engine of OpenClaw %s; the name and hash are those that Docker would get",
+			agent.Sandbox.Backend, install.Release.Version))
+	} else if err := report.observe(ctx, engine, install, expected); err != nil {
 		report.Notes = append(report.Notes, err.Error())
 	}
 	if report.Live != nil {
@@ -98,7 +109,7 @@ func Describe(ctx context.Context, opts Options) (Report, error) {
 func recreateCommand(r Report, opts Options, stateDir string) string {
 	// OpenClaw's own command finds a container only through its registry row.
 	if r.Registry == nil || r.Registry.ScopeKey == "" {
-		return shellescape.QuoteCommand([]string{"docker", "rm", "--force", r.ContainerName})
+		return shellescape.QuoteCommand([]string{r.Backend, "rm", "--force", r.ContainerName})
 	}
 	command := "openclaw "
 	if opts.Profile != "" {
@@ -110,9 +121,7 @@ func recreateCommand(r Report, opts Options, stateDir string) string {
 	return command + "sandbox recreate --session " + shellescape.Quote(r.Registry.ScopeKey)
 }
 
-func (r *Report) observe(ctx context.Context, env map[string]string, expected container.Expected) error {
-	engine := container.Connect(env)
-	defer engine.Close()
+func (r *Report) observe(ctx context.Context, engine *container.Engine, install *openclaw.Installation, expected container.Expected) error {
 	r.Engine.Endpoint = engine.Endpoint()
 	live, err := engine.Find(ctx, r.ContainerName)
 	if err != nil {
@@ -124,6 +133,7 @@ func (r *Report) observe(ctx context.Context, env map[string]string, expected co
 	}
 	var settings []container.Setting
 	if live != nil {
+		expected = r.compareHash(install, expected, live)
 		if settings, err = engine.Attest(ctx, expected, live); err != nil {
 			return err
 		}
@@ -139,12 +149,23 @@ func (r *Report) observe(ctx context.Context, env map[string]string, expected co
 		ID: live.ID, Running: live.Running, Status: live.Status, ConfigHash: live.ConfigHash, ScopeKey: live.SessionKey,
 		Image: live.Image, ImageID: live.ImageID, User: live.User, Mounts: publicMounts(live.Mounts),
 	}
-	recorded := ""
-	if r.Registry != nil {
-		recorded = r.Registry.ConfigHash
-	}
-	r.Stale = cmp.Or(live.ConfigHash, recorded) != r.ConfigHash
 	return nil
+}
+
+// compareHash follows the container's own labels when the release is unknown, as the gate does.
+func (r *Report) compareHash(install *openclaw.Installation, expected container.Expected, live *container.Live) container.Expected {
+	hash, known := live.ConfigHash, true
+	if r.Registry != nil {
+		hash = cmp.Or(hash, r.Registry.ConfigHash)
+	}
+	if install.ReleaseInDoubt() {
+		expected, known = expected.AsLabelled(live.Summary, hash)
+		r.ConfigHash = expected.ConfigHash()
+	}
+	if r.Stale = known && hash != r.ConfigHash; !known {
+		r.Notes = append(r.Notes, "the container's hash is of an unknown kind, so only its settings were compared")
+	}
+	return expected
 }
 
 func notes(install *openclaw.Installation, agent openclaw.Agent) []string {
@@ -152,6 +173,9 @@ func notes(install *openclaw.Installation, agent openclaw.Agent) []string {
 	if install.UnknownRelease != "" {
 		all = append(all, fmt.Sprintf("OpenClaw %s is unknown to remit, so the name and hash are those of %s",
 			install.UnknownRelease, install.Release.Version))
+	}
+	if len(install.OtherReleases) > 0 {
+		all = append(all, fmt.Sprintf("the state names no release and fits several, so the name and hash are those of %s", install.Release.Version))
 	}
 	if !agent.Listed {
 		all = append(all, fmt.Sprintf("the config lists no agent %s, so it has the default settings", agent.ID))

@@ -2,16 +2,20 @@ package sandbox
 
 import (
 	"context"
+	"errors"
 	"fmt"
+	"strings"
 
-	"github.com/remit/remit/internal/container"
+	"github.com/remit/remit/internal/host/container"
 )
 
-// Listing is every container of OpenClaw's on one engine, whichever installation made it.
+// Listing is every container of OpenClaw's on the engines that the agents use, whichever installation made it.
 type Listing struct {
-	Endpoint   string   `json:"endpoint"`
-	Containers []Listed `json:"containers"` // by name
+	Endpoint   string   `json:"endpoint"`   // the addresses of the engines that answered, joined by commas
+	Containers []Listed `json:"containers"` // by engine and name
 	Notes      []string `json:"notes"`
+	// SharedBy gives the agents that the config sends to each container of shared scope, by its id.
+	SharedBy map[string][]string `json:"sharedBy,omitempty"`
 }
 
 // Listed is a container, with what its labels say about it.
@@ -24,42 +28,57 @@ type Listed struct {
 	ScopeKey string `json:"scopeKey"`
 	Running  bool   `json:"running"`
 	Status   string `json:"status"`
+	Backend  string `json:"backend"` // "docker" or "podman"
 }
 
-// List asks the engine for OpenClaw's containers. An engine that does not answer is an error.
+// List asks the engines for OpenClaw's containers. It is an error when none answers, and a note when one of two does not.
 func List(ctx context.Context, opts Options) (Listing, error) {
 	install, err := opts.open(ctx)
 	if err != nil {
 		return Listing{}, err
 	}
 	defer install.Close()
-	engine := container.Connect(install.Env())
-	defer engine.Close()
-	all, err := engine.List(ctx)
-	if err != nil {
-		return Listing{}, err
-	}
 
-	list := Listing{Endpoint: engine.Endpoint(), Containers: []Listed{}, Notes: append([]string{}, install.Notes...)}
+	list := Listing{Containers: []Listed{}, Notes: append([]string{}, install.Notes...), SharedBy: map[string][]string{}}
 	unassigned := ""
 	if install.ConfigErr != nil {
 		list.Notes = append(list.Notes, fmt.Sprintf("the agent of unassigned cards is unknown: %v", install.ConfigErr))
 	} else {
 		unassigned = install.Config.UnassignedAgent
 		for _, agent := range install.Config.Roster {
-			if agent.Sandbox.Mode != "off" && agent.Sandbox.Backend != "docker" {
+			if agent.Sandbox.Mode != "off" && !container.Supported(install.Release, agent.Sandbox.Backend) {
 				list.Notes = append(list.Notes, fmt.Sprintf("agent %s has the backend %s, whose containers remit cannot list",
 					agent.ID, agent.Sandbox.Backend))
 			}
 		}
 	}
-	for _, c := range all {
-		if c.Kind != "" {
-			list.Containers = append(list.Containers, Listed{
-				ID: c.ID, Name: c.Name, Kind: c.Kind, AgentID: c.Agent(unassigned), CardID: c.Card(),
-				ScopeKey: c.SessionKey, Running: c.Running, Status: c.Status,
-			})
+	var answered []string
+	var failures []error
+	sharers := container.FindSharers(install)
+	for _, backend := range container.Backends(install) {
+		engine := container.ConnectTo(backend, install.Env())
+		all, err := engine.List(ctx)
+		engine.Close()
+		if err != nil {
+			failures, list.Notes = append(failures, err), append(list.Notes, err.Error())
+			continue
+		}
+		answered = append(answered, engine.Endpoint())
+		for _, c := range all {
+			if c.Kind != "" {
+				list.Containers = append(list.Containers, Listed{
+					ID: c.ID, Name: c.Name, Kind: c.Kind, AgentID: c.Agent(unassigned), CardID: c.Card(),
+					ScopeKey: c.SessionKey, Running: c.Running, Status: c.Status, Backend: backend,
+				})
+			}
+			if agents := sharers.Of(backend, c.Name); len(agents) > 0 {
+				list.SharedBy[c.ID] = agents
+			}
 		}
 	}
+	if len(answered) == 0 {
+		return Listing{}, errors.Join(failures...)
+	}
+	list.Endpoint = strings.Join(answered, ", ")
 	return list, nil
 }

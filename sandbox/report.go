@@ -15,12 +15,15 @@ type Report struct {
 	Image         string  `json:"image"`
 	User          string  `json:"user"`
 	Mounts        []Mount `json:"mounts"`
+	Backend       string  `json:"backend"` // such as "docker" or "podman"
+	// SharedBy lists the agents that the config sends to this container, if its scope is shared.
+	SharedBy []string `json:"sharedBy,omitempty"`
 
 	Engine   Engine       `json:"engine"`
 	Live     *Container   `json:"live"`     // nil if there is none, or the engine did not answer
 	Registry *RegistryRow `json:"registry"` // nil if OpenClaw recorded none
 	// Stale is true when the live container's hash (its label, else the registry's) is absent or
-	// not ConfigHash.
+	// not ConfigHash. It is false when neither the release nor the kind of the hash is known.
 	Stale bool `json:"stale"`
 	// Settings are the live container's real ones, field by field; empty if there is none.
 	Settings []Setting `json:"settings"`

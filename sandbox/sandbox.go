@@ -10,8 +10,8 @@ import (
 	"fmt"
 	"path/filepath"
 
-	"github.com/remit/remit/internal/checkout"
-	"github.com/remit/remit/internal/hostpath"
+	"github.com/remit/remit/internal/host/checkout"
+	"github.com/remit/remit/internal/host/hostpath"
 )
 
 // Canonical gives the form in which OpenClaw compares a path: absolute, cleaned, and with the

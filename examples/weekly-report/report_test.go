@@ -1,3 +1,5 @@
+//go:build slow
+
 // Package weeklyreport tests the example's scripts with the built remit.
 package weeklyreport
 

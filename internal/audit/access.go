@@ -7,91 +7,114 @@ import (
 	"github.com/remit/remit/policy"
 )
 
-// waysOut names the findings by which an agent holds the whole host. Whether anything confines an
-// agent is the policy's decision.
-var waysOut = map[string]string{
-	"sandbox.off": "no sandbox", "sandbox.elevated": "elevated commands", "sandbox.exec_override": "host commands", "tools.host": "host tools",
+const viaUnrestricted = "unrestricted authority"
+
+// node is one way in which holders act. Only a group of cards has several holders.
+type node struct {
+	policy.Node
+	holders []Subject
+	agent   string // that works on its cards
 }
 
-var wholeHost = policy.AuditPlace{Path: "/"}
-
-type accessMap []Access
-
-func (m *accessMap) add(holder Subject, place policy.AuditPlace, writable bool, via, seen string) {
-	if place.Stored == place.Path {
-		place.Stored = ""
-	}
-	if place.Path != "" {
-		*m = append(*m, Access{Path: place.Path, Stored: place.Stored, Writable: writable, Holder: holder, Via: via, Seen: seen})
-	}
-}
-
-func (m *accessMap) configured(holder Subject, place policy.AuditPlace, writable bool, via string) {
-	m.add(holder, place, writable, via, "configured")
-}
-
-func (r *review) access(found []policy.Finding) []Access {
-	all := make(accessMap, 0, 2*len(r.cards))
-	for _, finding := range found {
-		if via := waysOut[finding.Code]; via != "" && finding.Subject.Kind == "agent" && finding.Path == wholeHost.Path {
-			all.configured(Subject{Kind: "agent", ID: finding.Subject.ID}, wholeHost, true, via)
+// mapAccess lists what each holder has, directly and through others.
+func (r *review) mapAccess(reach policy.Reach) ([]Access, Links) {
+	nodes, workers := make([]*node, 0, len(reach.Nodes)+len(reach.Cards)), map[string]policy.Node{}
+	for _, n := range reach.Nodes {
+		if nodes = append(nodes, &node{Node: n, holders: []Subject{r.named(n.Holder)}}); n.Role == "worker" {
+			workers[n.Holder.ID] = n
 		}
 	}
-	for _, agent := range r.facts.Agents {
-		holder := Subject{Kind: "agent", ID: agent.ID}
-		all.configured(holder, agent.Workspace, agent.Sandbox.Mode != "all" || agent.Sandbox.WorkspaceAccess == "rw", "workspace")
-		for _, bind := range agent.Binds {
-			all.configured(holder, bind.Source, bind.Writable, "bind")
-		}
+	for i, group := range r.facts.CardGroups {
+		nodes = append(nodes, r.cardNode(group, reach.Cards[i], workers[group.Agent]))
 	}
-	for _, group := range r.facts.CardGroups {
-		r.addCards(&all, group)
+	r.graph = newGraph(nodes)
+	all := make([]Access, 0, 2*len(r.cards))
+	for _, n := range nodes {
+		if n.Role != "" {
+			continue
+		}
+		routes := r.follow(n)
+		if len(routes) > 0 {
+			r.routed = append(r.routed, n)
+		}
+		for _, holder := range n.holders {
+			for _, grant := range n.Grants {
+				if holder.Kind != "container" {
+					all = append(all, newAccess(holder, grant, "configured", n.agent))
+				}
+			}
+			for _, found := range routes {
+				all = append(all, found.access(holder, n.agent))
+			}
+		}
 	}
 	for _, board := range r.facts.Boards {
-		all.configured(Subject{"board", board.ID, board.Name}, board.Folder, true, "board default")
+		for _, grant := range granted(nil, board.Folder, true, "board default") {
+			all = append(all, newAccess(Subject{"board", board.ID, board.Name}, grant, "configured", ""))
+		}
 	}
 	for _, c := range r.facts.Containers {
-		seen := "stopped"
-		if c.Running {
-			seen = "running"
-		}
 		for _, mount := range c.Mounts {
-			all.add(Subject{"container", c.ID, c.Name}, mount.Source, mount.Writable, "mount", seen)
+			for _, grant := range granted(nil, mount.Source, mount.Writable, "mount") {
+				all = append(all, newAccess(Subject{"container", c.ID, c.Name}, grant, map[bool]string{true: "running", false: "stopped"}[c.Running], ""))
+			}
 		}
 	}
 	slices.SortStableFunc(all, func(a, b Access) int {
-		return cmp.Or(cmp.Compare(a.Path, b.Path), compareSubjects(a.Holder, b.Holder), cmp.Compare(a.Via, b.Via))
+		if a.Path != b.Path {
+			return cmp.Compare(a.Path, b.Path)
+		}
+		return cmp.Or(compareSubjects(a.Holder, b.Holder), len(a.Route)-len(b.Route), cmp.Compare(a.Via, b.Via))
 	})
-	return slices.Compact(all)
+	return slices.CompactFunc(all, func(a, b Access) bool {
+		return a.Path == b.Path && a.Holder == b.Holder && a.Via == b.Via && a.Writable == b.Writable && a.Stored == b.Stored && slices.Equal(a.Route, b.Route)
+	}), r.links(nodes)
 }
 
-func (r *review) addCards(all *accessMap, group policy.AuditCardGroup) {
-	folder, via, authority := group.Folder, "workspace", group.Authority
-	if folder.Path == "" && group.Agent != "" && group.Problem == "" {
-		folder, via = r.places.of(r.inst.Config.Agent(group.Agent).Workspace), "agent's workspace"
+func newAccess(holder Subject, grant policy.Grant, seen, agent string) Access {
+	if grant.Stored == grant.Path {
+		grant.Stored = ""
 	}
+	return Access{
+		Path: grant.Path, Stored: grant.Stored, Writable: grant.Writable, Holder: holder, Via: grant.Via, Seen: seen, Agent: agent, setting: grant.Setting,
+	}
+}
+
+func granted(grants []policy.Grant, place policy.AuditPlace, writable bool, via string) []policy.Grant {
+	if place.Path == "" {
+		return grants
+	}
+	return append(grants, policy.Grant{Path: place.Path, Stored: place.Stored, Writable: writable, Via: via})
+}
+
+// cardNode joins what the cards store with what their worker has, if the policy says that one can start.
+func (r *review) cardNode(group policy.AuditCardGroup, decided, worker policy.Node) *node {
+	n, authority := &node{Node: decided, agent: group.Agent}, group.Authority
 	for _, card := range group.Cards {
-		holder := Subject{"card", card.ID, card.Title}
-		all.configured(holder, folder, authority.Writable || authority.Kind == "none", via)
-		all.configured(holder, group.Worktree, true, "worktree")
-		if authority.Kind == "unrestricted" {
-			all.configured(holder, wholeHost, true, "unrestricted authority")
-		}
-		for _, root := range authority.Roots {
-			all.configured(holder, root, authority.Writable, "authority")
+		n.holders = append(n.holders, Subject{"card", card.ID, card.Title})
+	}
+	writable := authority.Writable || authority.Kind == "none"
+	n.Grants = granted(granted(n.Grants, group.Folder, writable, "workspace"), group.Worktree, true, "worktree")
+	for _, root := range authority.Roots {
+		// Another agent's workspace is of no use to this agent's worker.
+		if owners := r.places.workspaces.at[root.Path]; owners == nil || group.Agent == "" || slices.Contains(owners, group.Agent) {
+			n.Grants = granted(n.Grants, root, authority.Writable, "authority")
 		}
 	}
-}
-
-// narrow keeps the holders of a path and the findings about them or about it. Findings about the
-// whole installation stay, since they bear on every holder.
-func (result *Result) narrow(path string) {
-	result.Access = slices.DeleteFunc(result.Access, func(access Access) bool { return !overlap(access.Path, path) })
-	holders := map[Subject]bool{}
-	for _, access := range result.Access {
-		holders[access.Holder] = true
+	if decided.Role != "worker" {
+		return n
 	}
-	result.Findings = slices.DeleteFunc(result.Findings, func(f Finding) bool {
-		return !holders[f.Subject] && !overlap(f.Path, path) && (f.Subject.Kind != "config" || f.Path != "")
-	})
+	n.Role, n.Steps = "", slices.Concat(decided.Steps, worker.Steps)
+	for _, grant := range worker.Grants {
+		switch {
+		case grant.Via == "workspace" && group.Folder.Path != "":
+			continue
+		case grant.Via == "workspace":
+			grant.Via = "agent's workspace"
+		case grant.Via == "no sandbox" && authority.Kind == "unrestricted":
+			grant.Via = viaUnrestricted
+		}
+		n.Grants = append(n.Grants, grant)
+	}
+	return n
 }

@@ -1,9 +1,14 @@
 package audit
 
 import (
+	"context"
+	"fmt"
+	"maps"
+	"slices"
 	"strings"
 
-	"github.com/remit/remit/internal/container"
+	"github.com/remit/remit/internal/host/container"
+	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/policy"
 )
 
@@ -14,23 +19,49 @@ func (r *review) gatherAgents() {
 		return
 	}
 	for _, agent := range r.inst.Config.Roster {
-		facts := r.judge.Agent(agent)
-		facts.Workspace = r.places.of(agent.Workspace)
-		for _, bind := range facts.Sandbox.Binds {
-			if bind.Source != "" {
-				facts.Binds = append(facts.Binds, r.mounts(container.Mount{Source: bind.Source, Target: bind.Target, Writable: bind.Writable})...)
-			}
-		}
-		if sandbox := agent.Sandbox; sandbox.Mode != "off" && sandbox.WorkspaceAccess != "rw" && sandbox.WorkspaceRoot != r.inst.State.Path("sandboxes") {
-			facts.Binds = append(facts.Binds,
-				policy.AuditMount{Source: r.places.of(sandbox.WorkspaceRoot), Target: sandbox.Docker.Workdir, Writable: sandbox.WorkspaceAccess == "none"})
-		}
-		r.facts.Agents = append(r.facts.Agents, facts)
-		if agent.Sandbox.Mode != "off" && agent.Sandbox.Backend != "docker" {
+		r.facts.Agents = append(r.facts.Agents, r.agentFacts(agent))
+		if agent.Sandbox.Mode != "off" && !slices.Contains(r.inst.Release.Backends, agent.Sandbox.Backend) {
 			r.missed("the sandboxes of agent %s: remit cannot list those of the %s backend", agent.ID, agent.Sandbox.Backend)
 		}
 		if len(agent.Ambient) > 0 {
 			r.unseen("the Gateway's own surroundings: agent %s was resolved with remit's (%s)", agent.ID, strings.Join(agent.Ambient, ", "))
 		}
 	}
+}
+
+func (r *review) agentFacts(agent openclaw.Agent) policy.AuditAgent {
+	facts, reach := r.judge.Agent(agent), r.inst.Config.Reach(agent)
+	facts.Workspace, facts.Cwd, facts.Memory = r.places.of(agent.Workspace), r.places.of(reach.Cwd), r.places.all(reach.Memory)
+	facts.MaySpawn, facts.ExecDenied = reach.MaySpawn, reach.ExecDenied
+	for _, bind := range facts.Sandbox.Binds {
+		if bind.Source != "" {
+			facts.Binds = append(facts.Binds, r.mounts(container.Mount{Source: bind.Source, Target: bind.Target, Writable: bind.Writable})...)
+		}
+	}
+	if sandbox := agent.Sandbox; sandbox.Mode != "off" && sandbox.WorkspaceAccess != "rw" && sandbox.WorkspaceRoot != r.inst.State.Path("sandboxes") {
+		facts.Binds = append(facts.Binds,
+			policy.AuditMount{Source: r.places.of(sandbox.WorkspaceRoot), Target: sandbox.Docker.Workdir, Writable: sandbox.WorkspaceAccess == "none"})
+	}
+	return facts
+}
+
+// sessionFacts keeps one session for each distinct set of overrides.
+func (r *review) sessionFacts(ctx context.Context, agent openclaw.Agent) (facts []policy.AuditSession) {
+	sessions, err := r.inst.Overrides(ctx, agent.ID)
+	if err != nil {
+		r.missed("what the sessions of agent %s override: %v", agent.ID, err)
+	}
+	seen := map[string]bool{}
+	for _, key := range slices.Sorted(maps.Keys(sessions)) {
+		s := sessions[key]
+		runtimes := r.judge.Runtimes(agent, s)
+		if overrides := fmt.Sprintf("%q %q", []string{s.ExecHost, s.ExecNode, s.SandboxMode, s.Permission, s.Root}, runtimes); !seen[overrides] {
+			seen[overrides] = true
+			facts = append(facts, policy.AuditSession{
+				Key: key, ExecHost: s.ExecHost, ExecNode: s.ExecNode, SandboxMode: s.SandboxMode, Permission: s.Permission,
+				Root: r.places.of(s.Root), Runtimes: runtimes,
+			})
+		}
+	}
+	return facts
 }

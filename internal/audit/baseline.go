@@ -2,27 +2,27 @@ package audit
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"slices"
 
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/go-json-experiment/json/jsontext"
 )
 
-const maxBaselineBytes = 256 << 20
-
-// States of a finding against a baseline, in SARIF's words.
+// States of a finding against a baseline. The first three are SARIF's words.
 const (
-	New       = "new"
-	Worse     = "updated"
-	Unchanged = "unchanged"
+	New        = "new"
+	Worse      = "updated"
+	Unchanged  = "unchanged"
+	Uncompared = "uncompared" // the baseline is from a remit that did not look for it
 )
 
-// Baseline holds the findings of an earlier report.
+// Baseline holds the findings and the access of an earlier report.
 type Baseline struct {
-	file  string
-	known map[string][]earlier // by fingerprint, most severe first
+	file     string
+	evidence Evidence
+	known    map[string][]earlier // by fingerprint, most severe first
+	access   *holdings            // nil for a SARIF report, which has none
 }
 
 type earlier struct {
@@ -35,86 +35,79 @@ type BaselineUse struct {
 	File string `json:"file"`
 	// Absent counts the baseline's findings that this review does not have.
 	Absent int `json:"absent"`
+	// Narrowed is the access that holders have lost.
+	Narrowed []Access `json:"narrowed,omitempty"`
+	// Uncompared says what the baseline cannot be compared on.
+	Uncompared []string `json:"uncompared,omitempty"`
 }
 
-// earlierReport is what a baseline needs of a JSON report, or of a SARIF one.
-type earlierReport struct {
-	Version  any
-	Findings []struct {
-		Fingerprint, Severity string
-		Suppression           *struct{}
-	}
-	Runs []struct {
-		Tool    struct{ Driver struct{ Name string } }
-		Results []struct {
-			Level               string
-			PartialFingerprints map[string]string
-			Suppressions        []struct{}
-		}
-	}
+type sarifResult struct {
+	RuleID, Level       string
+	PartialFingerprints map[string]string
+	Suppressions        []struct{}
 }
 
 // ReadBaseline reads a report that remit wrote as JSON or SARIF.
 func ReadBaseline(file string) (*Baseline, error) {
 	b := &Baseline{file: file, known: map[string][]earlier{}}
-	text, err := openclaw.ReadText(file, maxBaselineBytes)
-	if err == nil {
-		err = b.parse([]byte(text))
-	}
-	if err != nil {
+	if err := b.read(); err != nil {
 		return nil, fmt.Errorf("baseline %s: %w", file, err)
+	}
+	for _, list := range b.known {
+		slices.SortStableFunc(list, func(x, y earlier) int { return y.rank - x.rank })
 	}
 	return b, nil
 }
 
-func (b *Baseline) parse(data []byte) error {
-	const wanted = "give a report of remit audit --format json or --format sarif"
-	var report earlierReport
-	if err := json.Unmarshal(data, &report); err != nil {
-		return fmt.Errorf("%w; %s", err, wanted)
-	}
-	ours, whole := false, true
-	add := func(fingerprint, severity string, suppressed bool) {
+func (b *Baseline) read() error {
+	var version any
+	var links Links
+	isJSON, isSARIF, whole, access := false, false, true, newHoldings(nil, Links{})
+	add := func(code, fingerprint, severity string, suppressed bool) {
 		whole = whole && fingerprint != "" && SeverityRank(severity) >= 0
-		b.known[fingerprint] = append(b.known[fingerprint], earlier{SeverityRank(severity), suppressed})
-	}
-	if version, ok := report.Version.(float64); ok && report.Findings != nil {
-		if version != ResultVersion {
-			return fmt.Errorf("it has version %v, and this remit reads version %d", version, ResultVersion)
-		}
-		ours = true
-		for _, f := range report.Findings {
-			add(f.Fingerprint, f.Severity, f.Suppression != nil)
+		if code != "access.widened" { // it was a gain over an older baseline, and the next one is a gain again
+			b.known[fingerprint] = append(b.known[fingerprint], earlier{SeverityRank(severity), suppressed})
 		}
 	}
-	for _, run := range report.Runs {
-		if run.Tool.Driver.Name != "remit" {
-			continue
-		}
-		ours = true
-		for _, result := range run.Results {
-			severity := cmp.Or(result.Level, "warning") // SARIF's default
-			if severity == "note" {
-				severity = "info"
+	findings := each(func(f Finding) { add(f.Code, f.Fingerprint, f.Severity, f.Suppression != nil) })
+	type run struct {
+		Tool       struct{ Driver struct{ Name string } }
+		Properties struct{ Evidence Evidence }
+		Results    []sarifResult
+	}
+	err := readSaved(b.file, members{
+		"version": value(&version), "evidence": value(&b.evidence), "access": each(access.add), "links": value(&links),
+		"findings": func(text *jsontext.Decoder) error { isJSON = true; return findings(text) },
+		"runs": each(func(run run) {
+			if run.Tool.Driver.Name != "remit" {
+				return
 			}
-			add(result.PartialFingerprints[FingerprintKey], severity, len(result.Suppressions) > 0)
-		}
-	}
+			isSARIF, b.evidence = true, run.Properties.Evidence
+			for _, result := range run.Results {
+				severity := cmp.Or(map[string]string{"note": "info", "": "warning"}[result.Level], result.Level)
+				add(result.RuleID, result.PartialFingerprints[FingerprintKey], severity, len(result.Suppressions) > 0)
+			}
+		}),
+	})
 	switch {
-	case !ours:
-		return errors.New("it holds no review; " + wanted)
+	case err != nil:
+		return err
+	case !isJSON && !isSARIF:
+		return errors.New("it holds no review of one host; give a report of remit audit --format json")
+	case isJSON && checkVersion(version) != nil:
+		return checkVersion(version)
 	case !whole:
-		return errors.New("a finding in it lacks its fingerprint or severity; " + wanted)
-	}
-	for _, list := range b.known {
-		slices.SortStableFunc(list, func(x, y earlier) int { return y.rank - x.rank })
+		return errors.New("a finding in it lacks its fingerprint or severity")
+	case isJSON:
+		access.link(links)
+		b.access = access
 	}
 	return nil
 }
 
 // apply pairs findings off one to one, so that a second finding with a known fingerprint is new.
 func (b *Baseline) apply(r *Result) {
-	use := &BaselineUse{File: b.file}
+	use := cmp.Or(r.Evidence.Baseline, &BaselineUse{File: b.file})
 	for _, list := range b.known {
 		use.Absent += len(list)
 	}
@@ -122,6 +115,9 @@ func (b *Baseline) apply(r *Result) {
 	for i := range r.Findings {
 		f := &r.Findings[i]
 		f.BaselineState = New
+		if b.evidence.Routes == "" && (f.Code == "access.escalation" || f.Code == "access.open_channel") {
+			f.BaselineState = Uncompared
+		}
 		left := b.known[f.Fingerprint][paired[f.Fingerprint]:]
 		if len(left) == 0 {
 			continue

@@ -7,24 +7,32 @@ import (
 	"io/fs"
 	"strings"
 
+	"github.com/remit/remit/internal/approval"
+	"github.com/remit/remit/internal/board"
 	"github.com/remit/remit/internal/openclaw"
-	"github.com/remit/remit/internal/workboard"
+	"github.com/remit/remit/internal/sqlite"
 	"github.com/remit/remit/policy"
 )
 
 func (r *review) gatherBoard(ctx context.Context) {
 	path := r.inst.State.Path(openclaw.BoardDB)
-	db, err := openclaw.ReadDB(ctx, path)
+	legacy := board.HasLegacyCards(ctx, r.inst.State)
+	if legacy {
+		r.missed("the cards of an older OpenClaw, which are not migrated yet; run remit doctor --fix")
+	}
+	db, err := sqlite.OpenToRead(ctx, path)
 	if errors.Is(err, fs.ErrNotExist) {
-		r.inst.Notes = append(r.inst.Notes, "the board is empty: "+path+" does not exist; if this state is from an older OpenClaw, run remit doctor")
+		if !legacy {
+			r.inst.Notes = append(r.inst.Notes, "the board is empty: "+path+" does not exist")
+		}
 		return
 	}
-	var boards []workboard.BoardDefault
+	var boards []board.BoardDefault
 	if err == nil {
 		defer db.Close()
 		var boardsErr error
-		r.cards, err = workboard.UnarchivedPlacements(ctx, db)
-		boards, boardsErr = workboard.BoardDefaults(ctx, db)
+		r.cards, err = board.UnarchivedWorkOrders(ctx, db)
+		boards, boardsErr = board.BoardDefaults(ctx, db)
 		err = cmp.Or(err, boardsErr)
 	}
 	if err != nil {
@@ -33,13 +41,24 @@ func (r *review) gatherBoard(ctx context.Context) {
 	}
 	for _, board := range boards {
 		r.facts.Boards = append(r.facts.Boards,
-			policy.AuditBoard{ID: board.ID, Name: board.Name, Problem: board.Damage, Folder: r.places.of(folderOf(&board.Workspace))})
+			policy.AuditBoard{ID: board.ID, Name: board.Name, Problem: board.Damage, Folder: r.places.of(cmp.Or(board.Workspace.SourcePath, board.Workspace.Path))})
 	}
 	r.groupCards()
 }
 
+func (r *review) gatherApprovals(ctx context.Context) {
+	all, err := approval.List(ctx, r.inst.State)
+	if err != nil {
+		r.missed("approvals: %v", err)
+	}
+	r.evidence.Approvals, r.approvals = all, map[string]string{}
+	for _, found := range all {
+		r.approvals[found.CardID] = found.State
+	}
+}
+
 // folderOf is the host folder that a workspace names, as stored.
-func folderOf(workspace *workboard.Workspace) string {
+func folderOf(workspace *board.Workspace) string {
 	if workspace == nil || workspace.Kind == "scratch" {
 		return ""
 	}
@@ -48,14 +67,17 @@ func folderOf(workspace *workboard.Workspace) string {
 
 type groupKey struct {
 	agent, problem, kind, folder, worktree, authority, roots string
-	writable                                                 bool
+	writable, done                                           bool
 }
 
 func (r *review) groupCards() {
-	groups := map[groupKey]int{}
+	groups, rootLists, unlisted := map[groupKey]int{}, map[string][]policy.AuditPlace{}, map[string]bool{}
 	for _, card := range r.cards {
-		agent, _ := r.judge.AgentOf(card)
-		key := groupKey{agent: agent.ID, problem: card.Damage, kind: "none", folder: folderOf(card.Workspace), authority: "none"}
+		agent, known := r.judge.AgentOf(card)
+		if known && !agent.Listed && !unlisted[agent.ID] {
+			unlisted[agent.ID], r.facts.Unlisted = true, append(r.facts.Unlisted, r.agentFacts(agent))
+		}
+		key := groupKey{agent: agent.ID, problem: card.Damage, kind: "none", folder: folderOf(card.Workspace), authority: "none", done: card.Status == "done"}
 		if card.Workspace != nil {
 			key.kind = card.Workspace.Kind
 			if key.folder != "" && card.Workspace.Path != key.folder {
@@ -75,22 +97,15 @@ func (r *review) groupCards() {
 		if !ok {
 			index = len(groups)
 			groups[key] = index
-			r.facts.CardGroups = append(r.facts.CardGroups, r.newGroup(key, roots))
+			if rootLists[key.roots] == nil {
+				rootLists[key.roots] = r.places.all(roots)
+			}
+			r.facts.CardGroups = append(r.facts.CardGroups, policy.AuditCardGroup{
+				Agent: key.agent, Problem: key.problem, Kind: key.kind, Folder: r.places.of(key.folder), Worktree: r.places.of(key.worktree), Done: key.done,
+				Authority: policy.AuditAuthority{Kind: key.authority, Writable: key.writable, Roots: rootLists[key.roots]},
+			})
 		}
 		group := &r.facts.CardGroups[index]
-		group.Cards = append(group.Cards, policy.AuditCard{ID: card.ID, Title: card.Title, Board: card.Board, Status: card.Status, Labels: card.Labels})
+		group.Cards = append(group.Cards, policy.AuditCard{ID: card.ID, Title: card.Title, Board: card.Board, Status: card.Status, Labels: card.Labels, Approval: cmp.Or(r.approvals[card.ID], approval.None)})
 	}
-}
-
-func (r *review) newGroup(key groupKey, roots []string) policy.AuditCardGroup {
-	group := policy.AuditCardGroup{
-		Agent: key.agent, Problem: key.problem, Kind: key.kind, Folder: r.places.of(key.folder), Worktree: r.places.of(key.worktree),
-		Authority: policy.AuditAuthority{Kind: key.authority, Writable: key.writable},
-	}
-	for _, root := range roots {
-		if root != "" {
-			group.Authority.Roots = append(group.Authority.Roots, r.places.of(root))
-		}
-	}
-	return group
 }

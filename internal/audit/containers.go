@@ -7,28 +7,37 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/remit/remit/internal/container"
+	"github.com/remit/remit/internal/host/container"
 	"github.com/remit/remit/policy"
 )
 
 func (r *review) gatherContainers(ctx context.Context) {
-	engine := r.judge.Engine()
-	r.evidence.Engine = engine.Endpoint()
-	all, err := engine.List(ctx)
-	if err != nil {
-		r.missed("containers and their mounts: %v", err)
-		return
+	for i, engine := range r.judge.Engines() {
+		all, err := engine.List(ctx)
+		seen := EngineEvidence{Backend: engine.Backend(), Address: engine.Endpoint(), Answered: err == nil}
+		seen.Version, _ = engine.Version(ctx) // an engine that has gone silent shows at the next question
+		if i == 0 {
+			r.evidence.Engine, r.evidence.EngineAnswered, r.evidence.EngineVersion = seen.Address, seen.Answered, seen.Version
+		} else {
+			r.evidence.OtherEngines = append(r.evidence.OtherEngines, seen)
+		}
+		if err != nil {
+			r.missed("containers and their mounts: %v", err)
+		}
+		r.addContainers(ctx, engine, all)
 	}
-	r.evidence.EngineAnswered = true
-	r.evidence.EngineVersion, _ = engine.Version(ctx) // an engine that has gone silent shows at the next question
+}
+
+func (r *review) addContainers(ctx context.Context, engine *container.Engine, all []container.Summary) {
 	if len(all) == 0 {
 		return
 	}
-	owners, ours := r.newOwners(all), r.ownFolders()
+	owners, ours := r.newOwners(engine.Backend(), all), r.ownFolders()
 	for _, summary := range all {
 		facts := policy.AuditContainer{
 			ID: summary.ID, Name: summary.Name, Kind: cmp.Or(summary.Kind, "other"), Running: summary.Running,
 			Session: summary.SessionKey, Serves: serves(summary), Network: summary.Network,
+			SharedBy: r.judge.SharedBy(engine, summary.Name), Podman: engine.Backend() == container.Podman,
 		}
 		if r.judge.IsGateway(summary) {
 			facts.Kind = "gateway"
@@ -37,7 +46,9 @@ func (r *review) gatherContainers(ctx context.Context) {
 			facts.Mounts = append(facts.Mounts, r.mounts(mount)...)
 		}
 		owner, expected := owners.of(summary)
-		facts.Agent, facts.Card = owner.agentID, owner.card
+		if facts.Card = owner.card; len(facts.SharedBy) == 0 {
+			facts.Agent = owner.agentID
+		}
 		if expected && facts.Kind == "other" {
 			facts.Kind = "sandbox" // OpenClaw goes by the name alone
 		}
@@ -47,15 +58,15 @@ func (r *review) gatherContainers(ctx context.Context) {
 				continue
 			}
 		}
-		if facts.Kind != "sandbox" || r.inspect(ctx, &facts, owner, expected) {
+		if facts.Kind != "sandbox" || r.inspect(ctx, engine, &facts, owner, expected) {
 			r.facts.Containers = append(r.facts.Containers, facts)
 		}
 	}
 }
 
 // inspect adds what the listing does not tell. It reports whether the container is still there.
-func (r *review) inspect(ctx context.Context, facts *policy.AuditContainer, owner owner, expected bool) bool {
-	live, err := r.judge.Engine().Find(ctx, facts.Name)
+func (r *review) inspect(ctx context.Context, engine *container.Engine, facts *policy.AuditContainer, owner owner, expected bool) bool {
+	live, err := engine.Find(ctx, facts.Name)
 	if err != nil {
 		r.missed("some containers: %v", err)
 	}
@@ -64,7 +75,8 @@ func (r *review) inspect(ctx context.Context, facts *policy.AuditContainer, owne
 	}
 	facts.ReadOnlyRoot, facts.Privileged, facts.CapAdd, facts.CapDrop = live.ReadOnlyRoot, live.Privileged, live.CapAdd, live.CapDrop
 	if !expected {
-		facts.Compared = r.inst.Config != nil && r.inst.UnknownRelease == ""
+		// An unknown release may have other names, so such a container is judged by what it is.
+		facts.Compared = r.inst.Config != nil && !r.inst.ReleaseInDoubt()
 		return true
 	}
 	seen, err := r.judge.Container(ctx, r.inst.Config.Agent(owner.agentID), owner.folder, owner.session)

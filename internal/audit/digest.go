@@ -2,11 +2,12 @@ package audit
 
 import (
 	"crypto/sha256"
-	"encoding/json"
 	"fmt"
 
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/policy"
+
+	"github.com/go-json-experiment/json"
 )
 
 // configDigest covers the config's keys and switches, and the values that decide who reaches what.
@@ -20,7 +21,7 @@ func configDigest(config *openclaw.Config, agents []policy.AuditAgent) string {
 	for i, agent := range agents {
 		covered = append(covered, agent.ID, agent.Workspace.Stored, agent.Sandbox, agent.Tools.Layers, config.Roster[i].Model)
 	}
-	text, _ := json.Marshal(covered) // plain data always encodes
+	text, _ := json.Marshal(covered, openclaw.LenientJSON) // plain data always encodes
 	return fmt.Sprintf("sha256:%x", sha256.Sum256(text))
 }
 

@@ -3,7 +3,9 @@ package audit
 import (
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
+	"strings"
 	"time"
 
 	"github.com/remit/remit/internal/openclaw"
@@ -13,13 +15,21 @@ import (
 func newEvidence(inst *openclaw.Installation) Evidence {
 	evidence := Evidence{
 		Time: time.Now().UTC().Truncate(time.Second), StateDir: inst.State.Dir, RemitVersion: version.Current().Version, OpenClawRelease: inst.Release.Version,
-		NotSeen: []string{"overrides stored in single sessions; remit check reads those of a card's worker"},
+		Home: filepath.ToSlash(inst.State.UserHome), Proposed: inst.State.Proposed, Routes: "all", NotSeen: []string{},
 	}
 	evidence.Host, _ = os.Hostname()
 	if inst.UnknownRelease != "" {
 		evidence.OpenClawRelease = inst.UnknownRelease
 		evidence.NotSeen = append(evidence.NotSeen,
 			fmt.Sprintf("what is new in OpenClaw %s; the rules of %s were applied", inst.UnknownRelease, inst.Release.Version))
+	}
+	if others := strings.Join(inst.OtherReleases, ", "); others != "" {
+		evidence.NotSeen = append(evidence.NotSeen,
+			fmt.Sprintf("which release runs; the rules of %s were applied, but the state fits %s as well", inst.Release.Version, others))
+	}
+	if !inst.Release.WorkspaceAuthority {
+		evidence.NotSeen = append(evidence.NotSeen,
+			fmt.Sprintf("any limit on a card's worker but its agent's: OpenClaw %s has no workspace authority", inst.Release.Version))
 	}
 	return evidence
 }

@@ -2,34 +2,91 @@ package audit
 
 import (
 	"cmp"
+	"fmt"
+	"maps"
+	"path/filepath"
 	"slices"
+	"strings"
 
+	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/policy"
 )
 
-// named gives findings the names of their subjects, and puts the most severe first.
-func (r *review) named(found []policy.Finding) []Finding {
-	names := map[Subject]string{}
+func (r *review) gatherNames() {
+	r.names = make(map[policy.Subject]string, len(r.cards))
+	for _, agent := range r.facts.Agents {
+		r.names[policy.Subject{Kind: "agent", ID: agent.ID}] = ""
+	}
 	for _, card := range r.cards {
-		names[Subject{Kind: "card", ID: card.ID}] = card.Title
+		r.names[policy.Subject{Kind: "card", ID: card.ID}] = card.Title
 	}
 	for _, board := range r.facts.Boards {
-		names[Subject{Kind: "board", ID: board.ID}] = board.Name
+		r.names[policy.Subject{Kind: "board", ID: board.ID}] = board.Name
 	}
 	for _, c := range r.facts.Containers {
-		names[Subject{Kind: "container", ID: c.ID}] = c.Name
+		r.names[policy.Subject{Kind: "container", ID: c.ID}] = c.Name
 	}
+}
+
+func (r *review) named(s policy.Subject) Subject { return Subject{s.Kind, s.ID, r.names[s]} }
+
+// holderNamed finds a holder by kind:id. The start of a card's or a container's id will do, or a container's name.
+func (r *review) holderNamed(given string) (string, error) {
+	kind, id, _ := strings.Cut(given, ":")
+	if kind == "agent" {
+		id = openclaw.NormalizeAgentID(id)
+	}
+	if _, known := r.names[policy.Subject{Kind: kind, ID: id}]; known {
+		return kind + ":" + id, nil
+	}
+	like := slices.DeleteFunc(slices.Collect(maps.Keys(r.names)), func(s policy.Subject) bool {
+		return s.Kind != kind || kind == "agent" || id == "" || !strings.HasPrefix(s.ID, id) && (kind != "container" || r.names[s] != id)
+	})
+	switch {
+	case given == "":
+		return "", nil
+	case len(like) == 1:
+		return r.named(like[0]).Key(), nil
+	case len(like) > 1:
+		return "", fmt.Errorf("several holders start with %q; give more of the id", given)
+	case r.evidence.Partial:
+		return "", fmt.Errorf("there is no holder %q in what could be reviewed. Not seen: %s", given, strings.Join(r.evidence.NotSeen, "; "))
+	}
+	return "", fmt.Errorf("there is no holder %q; give agent:ID, card:ID, board:ID or container:NAME", given)
+}
+
+// findings names their subjects and lines, and puts the most severe first.
+func (r *review) findings(found []policy.Finding) []Finding {
 	findings := make([]Finding, len(found))
 	for i, f := range found {
-		subject := Subject{Kind: f.Subject.Kind, ID: f.Subject.ID}
-		subject.Name = names[subject]
-		findings[i] = Finding{Code: f.Code, Severity: f.Severity, Subject: subject, Path: f.Path, Message: f.Message, Fix: f.Fix}
+		findings[i] = Finding{
+			Code: f.Code, Severity: f.Severity, Subject: r.named(f.Subject), Path: f.Path, Message: f.Message, Fix: f.Fix, Location: r.lineOf(f),
+		}
 	}
 	slices.SortFunc(findings, func(a, b Finding) int {
 		return cmp.Or(SeverityRank(b.Severity)-SeverityRank(a.Severity), cmp.Compare(a.Code, b.Code),
 			compareSubjects(a.Subject, b.Subject), cmp.Compare(a.Path, b.Path), cmp.Compare(a.Message, b.Message))
 	})
 	return findings
+}
+
+// lineOf names a proposed config as it lies in the checkout that it comes from.
+func (r *review) lineOf(f policy.Finding) *openclaw.Line {
+	var line openclaw.Line
+	switch config := r.inst.Config; {
+	case f.Code == "config.invalid" && r.inst.ConfigErr != nil:
+		line = r.inst.ConfigErr.Where()
+	case config != nil && f.Subject.Kind == "agent":
+		line = config.Where(f.Subject.ID, f.Setting)
+	case config != nil && f.Subject.Kind == "config":
+		line = config.Where("", f.Setting)
+	default:
+		return nil
+	}
+	if local, err := filepath.Rel(r.inst.State.WorkDir, line.File); err == nil && filepath.IsLocal(local) && r.evidence.Proposed != "" {
+		line.File = local
+	}
+	return &line
 }
 
 func compareSubjects(a, b Subject) int {

@@ -1,7 +1,6 @@
 package audit
 
 import (
-	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
@@ -12,10 +11,9 @@ const FingerprintKey = "remitFinding/v1"
 
 // fingerprint identifies a finding from one review to the next, whatever its wording or severity.
 func (f Finding) fingerprint() string {
-	id := f.Subject.ID
-	if f.Subject.Kind == "container" {
-		id = cmp.Or(f.Subject.Name, id) // a recreated container keeps only its name
+	if f.Code == "access.escalation" {
+		f.Path = "" // only an example of what the step leads to
 	}
-	sum := sha256.Sum256(fmt.Appendf(nil, "%s\x00%s\x00%s\x00%s", f.Code, f.Subject.Kind, id, f.Path))
+	sum := sha256.Sum256(fmt.Appendf(nil, "%s\x00%s\x00%s\x00%s", f.Code, f.Subject.Kind, f.Subject.identity().ID, f.Path))
 	return hex.EncodeToString(sum[:16])
 }

@@ -4,9 +4,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/remit/remit/internal/container"
+	"github.com/remit/remit/internal/board"
+	"github.com/remit/remit/internal/host/container"
 	"github.com/remit/remit/internal/openclaw"
-	"github.com/remit/remit/internal/workboard"
 )
 
 // owner is the session that a container is for.
@@ -15,12 +15,13 @@ type owner struct{ agentID, card, folder, session string }
 // owners finds whose a container is: by its name, as OpenClaw does, and else by its label.
 type owners struct {
 	*review
+	backend   string // of the engine whose containers these are
 	byName    map[string]owner
-	bySession map[string]workboard.Placement
+	bySession map[string]board.WorkOrder
 }
 
-func (r *review) newOwners(all []container.Summary) owners {
-	o := owners{r, map[string]owner{}, map[string]workboard.Placement{}}
+func (r *review) newOwners(backend string, all []container.Summary) owners {
+	o := owners{r, backend, map[string]owner{}, map[string]board.WorkOrder{}}
 	if !slices.ContainsFunc(all, r.mayBeSandbox) {
 		return o
 	}
@@ -33,7 +34,7 @@ func (r *review) newOwners(all []container.Summary) owners {
 		}
 		stored := openclaw.StoredSessionKey(agent.ID, key)
 		o.bySession[strings.ToLower(stored)] = card
-		if agent.Sandbox.Mode == "off" || agent.Sandbox.Scope != "session" {
+		if !o.hosts(agent) || agent.Sandbox.Scope != "session" {
 			continue
 		}
 		folder := r.foldersOf(agent, card)[0]
@@ -44,6 +45,11 @@ func (r *review) newOwners(all []container.Summary) owners {
 	return o
 }
 
+// hosts reports whether the agent's containers are made on this engine.
+func (o owners) hosts(agent openclaw.Agent) bool {
+	return agent.Sandbox.Mode != "off" && agent.Sandbox.Backend == o.backend
+}
+
 func (r *review) mayBeSandbox(c container.Summary) bool {
 	return c.Kind != "" || r.inst.Config != nil && slices.ContainsFunc(r.inst.Config.Roster, func(agent openclaw.Agent) bool {
 		return strings.HasPrefix(c.Name, agent.Sandbox.Docker.ContainerPrefix)
@@ -51,7 +57,7 @@ func (r *review) mayBeSandbox(c container.Summary) bool {
 }
 
 // foldersOf lists the spellings under which OpenClaw may have mounted a session's folder, the gate's first.
-func (r *review) foldersOf(agent openclaw.Agent, card workboard.Placement) []string {
+func (r *review) foldersOf(agent openclaw.Agent, card board.WorkOrder) []string {
 	folders := []string{r.judge.Canon(agent.Workspace), agent.Workspace}
 	if folder := folderOf(card.Workspace); folder != "" {
 		return append([]string{r.judge.Canon(folder), card.Workspace.Path}, folders...)
@@ -80,7 +86,7 @@ func (o owners) of(c container.Summary) (found owner, expected bool) {
 	}
 	for _, agent := range agents {
 		for _, folder := range o.foldersOf(agent, card) {
-			if folder != "" && agent.Sandbox.Mode != "off" && o.judge.ContainerName(agent, folder, session) == c.Name {
+			if folder != "" && o.hosts(agent) && o.judge.ContainerName(agent, folder, session) == c.Name {
 				return owner{agent.ID, card.ID, folder, session}, true
 			}
 		}

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/remit/remit/internal/judge"
+	"github.com/remit/remit/internal/facts"
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/policy"
 )
@@ -19,7 +19,7 @@ type places struct {
 	known      map[string]policy.AuditPlace
 }
 
-func newPlaces(inst *openclaw.Installation, j *judge.Judge) *places {
+func newPlaces(inst *openclaw.Installation, j *facts.Judge) *places {
 	p := &places{canon: j.Canon, known: map[string]policy.AuditPlace{"": {}}}
 	for _, item := range sensitivePaths(inst, j) {
 		p.sensitive.add(item.Path, item)
@@ -52,6 +52,15 @@ func (p *places) of(stored string) policy.AuditPlace {
 	}
 	p.known[stored] = place
 	return place
+}
+
+func (p *places) all(stored []string) (places []policy.AuditPlace) {
+	for _, path := range stored {
+		if path != "" {
+			places = append(places, p.of(path))
+		}
+	}
+	return places
 }
 
 // sensitiveByName knows the homes and credentials of other users.

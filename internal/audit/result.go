@@ -1,7 +1,14 @@
 // Package audit reviews who can reach which host path. It changes nothing.
 package audit
 
-import "time"
+import (
+	"cmp"
+	"time"
+
+	"github.com/remit/remit/internal/approval"
+	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/plugin/status"
+)
 
 // ResultVersion is the version of the JSON of a [Result], which users keep as a baseline.
 const ResultVersion = 1
@@ -12,8 +19,9 @@ type Result struct {
 	Evidence Evidence  `json:"evidence"`
 	Findings []Finding `json:"findings"` // most severe first
 	Access   []Access  `json:"access"`
-	// Rules describes every built-in finding code.
-	Rules []Rule `json:"-"`
+	Links    Links     `json:"links,omitzero"`
+	// Plugin is what the Gateway proved.
+	Plugin status.Status `json:"-"`
 	// Notes are for stderr: what was absent and taken as empty.
 	Notes []string `json:"-"`
 }
@@ -28,10 +36,23 @@ type Evidence struct {
 	Engine          string    `json:"engine"` // its address
 	EngineAnswered  bool      `json:"engineAnswered"`
 	EngineVersion   string    `json:"engineVersion,omitempty"`
-	ConfigDigest    string    `json:"configDigest"`
-	PolicyDigest    string    `json:"policyDigest"`
+	// OtherEngines holds Podman when some agents use it and others Docker.
+	OtherEngines []EngineEvidence `json:"otherEngines,omitempty"`
+	ConfigDigest string           `json:"configDigest"`
+	PolicyDigest string           `json:"policyDigest"`
 	// Path is the canonical path to which the review was narrowed, if any.
 	Path string `json:"path,omitempty"`
+	// Holder is the holder to which it was narrowed, if any, as kind:id.
+	Holder string `json:"holder,omitempty"`
+	// Proposed is the config file that was reviewed in place of the installation's, if any.
+	Proposed string `json:"proposed,omitempty"`
+	// Home is what ~ stands for.
+	Home string `json:"home,omitempty"`
+	// Routes is "all", or "some" when a holder has more than are listed. Older reports lack it.
+	Routes string `json:"routes,omitempty"`
+	// OpenChannels are where strangers' text comes in.
+	OpenChannels []openclaw.OpenChannel `json:"openChannels,omitempty"`
+	Approvals    []approval.Status      `json:"approvals,omitempty"`
 	// Partial is true when something that the review needs, such as the engine, was out of reach.
 	Partial bool     `json:"partial"`
 	NotSeen []string `json:"notSeen"`
@@ -56,9 +77,11 @@ type Finding struct {
 	Path     string  `json:"path,omitempty"`
 	Message  string  `json:"message"`
 	Fix      string  `json:"fix"`
+	// Location is the line of the config that the finding is about, if it is about one.
+	Location *openclaw.Line `json:"location,omitempty"`
 	// The rest is set by [Result.Triage].
 	Fingerprint   string       `json:"fingerprint"`
-	BaselineState string       `json:"baselineState,omitempty"` // New, Worse or Unchanged
+	BaselineState string       `json:"baselineState,omitempty"` // New, Worse, Unchanged or Uncompared
 	Suppression   *Suppression `json:"suppression,omitempty"`
 }
 
@@ -71,9 +94,36 @@ type Access struct {
 	Via      string  `json:"via"`
 	// Seen is "configured", "running", or "stopped" for a mount of a container that does not run.
 	Seen string `json:"seen"`
+	// Agent is the one that works on the holder, if that is a card.
+	Agent string `json:"agent,omitempty"`
+	// Route leads from the holder to one that has the path directly. A direct entry has none.
+	Route []Step `json:"route,omitempty"`
+
+	setting string // the dotted config key that gives it
 }
 
-// Rule describes one finding code.
-type Rule struct {
-	Code, Title, Description, Fix, Severity string
+// Step is one holder putting work to another.
+type Step struct {
+	From Subject `json:"from"`
+	To   Subject `json:"to"`
+	By   string  `json:"by"` // the tool or setting
+}
+
+// Key is the subject as kind:id.
+func (s Subject) Key() string { return s.Kind + ":" + s.ID }
+
+// identity is the same from one review to the next: a recreated container keeps only its name.
+func (s Subject) identity() Subject {
+	if s.Kind == "container" {
+		s.ID = cmp.Or(s.Name, s.ID)
+	}
+	return Subject{Kind: s.Kind, ID: s.ID}
+}
+
+// EngineEvidence says what a container engine answered.
+type EngineEvidence struct {
+	Backend  string `json:"backend"`
+	Address  string `json:"address"`
+	Answered bool   `json:"answered"`
+	Version  string `json:"version,omitempty"`
 }

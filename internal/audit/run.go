@@ -4,11 +4,13 @@ import (
 	"cmp"
 	"context"
 	"strings"
+	"time"
 
-	"github.com/remit/remit/internal/hostpath"
-	"github.com/remit/remit/internal/judge"
+	"github.com/remit/remit/internal/board"
+	"github.com/remit/remit/internal/facts"
+	"github.com/remit/remit/internal/host/hostpath"
 	"github.com/remit/remit/internal/openclaw"
-	"github.com/remit/remit/internal/workboard"
+	"github.com/remit/remit/internal/plugin/status"
 	"github.com/remit/remit/policy"
 )
 
@@ -22,67 +24,97 @@ type Options struct {
 	WorkDir string
 	// PathMap holds HOST=GATEWAY pairs. With none, those stored with the plugin are used.
 	PathMap []string
+	// OpenClawVersion reviews by the rules of that release, in place of the one that the state names.
+	OpenClawVersion string
 	// Path narrows the review to the holders of that path, of a folder above it or of something inside it.
 	Path string
+	// Holder narrows the review to one holder, given as kind:id.
+	Holder string
+	// Proposed is a config file to review in place of the installation's.
+	Proposed string
+	// Drafts are texts to read in place of config files, by path.
+	Drafts map[string]string
+	// UsedSince is when the period for unused access begins; 30 days ago if it is zero.
+	UsedSince time.Time
+	// Baseline is an earlier report to compare with, or nil.
+	Baseline *Baseline
+
+	tools *map[string][]string // gets each agent's tools
 }
 
 // review is one look at an installation.
 type review struct {
-	inst     *openclaw.Installation
-	judge    *judge.Judge
-	pathMap  hostpath.Map
-	places   *places
-	cards    []workboard.Placement
-	facts    policy.AuditInput
-	evidence Evidence
+	inst      *openclaw.Installation
+	judge     *facts.Judge
+	pathMap   hostpath.Map
+	places    *places
+	cards     []board.WorkOrder
+	facts     policy.AuditInput
+	names     map[policy.Subject]string
+	edges     map[edgeKey]bool // those among the facts' escalations
+	graph     graph
+	routed    []*node // those that gain through others
+	evidence  Evidence
+	plugin    status.Status
+	approvals map[string]string // their states, by card
 }
 
 // Run reviews an installation. What is damaged or out of reach is a finding or is named in
 // [Evidence.NotSeen]; an error means that there is no installation, or that the policy did not run.
 func Run(ctx context.Context, options Options) (Result, error) {
+	policy.PrepareAudit()
 	inst, err := openclaw.Open(ctx, openclaw.Location{
-		StateDir: options.StateDir, Profile: options.Profile, Environ: options.Environ, WorkDir: options.WorkDir,
-	}, "")
+		StateDir: options.StateDir, Profile: options.Profile, Environ: options.Environ, WorkDir: options.WorkDir, Proposed: options.Proposed, Drafts: options.Drafts,
+	}, options.OpenClawVersion)
 	if err != nil {
 		return Result{}, err
 	}
 	defer inst.Close()
-	rules := judge.Rules(inst.State)
-	pathMap, err := judge.PathMap(inst, options.PathMap)
+	judge, err := facts.New(inst, facts.Options{PathMap: options.PathMap})
 	if err != nil {
 		return Result{}, err
 	}
-	r := &review{inst: inst, pathMap: pathMap, judge: judge.New(inst, rules, judge.Options{PathMap: pathMap})}
+	r, rules := &review{inst: inst, pathMap: judge.PathMap, judge: judge, edges: map[edgeKey]bool{}}, judge.Rules
 	defer r.judge.Close()
-	r.gather(ctx, options.Path, rules)
+	r.gather(ctx, options, rules)
 
+	if r.evidence.Holder, err = r.holderNamed(options.Holder); err != nil {
+		return Result{}, err
+	}
+	reach, err := rules.Reach(ctx, r.facts)
+	if err == nil && options.tools != nil {
+		*options.tools, err = rules.Offered(ctx, r.facts)
+	}
+	if err != nil {
+		return Result{}, err
+	}
+	access, links := r.mapAccess(reach)
+	if options.Baseline != nil {
+		r.compare(options.Baseline, access, links)
+	}
 	found, err := rules.Audit(ctx, r.facts)
 	if err = cmp.Or(ctx.Err(), err); err != nil {
 		return Result{}, err
 	}
-	result := Result{Version: ResultVersion, Evidence: r.evidence, Findings: r.named(found), Access: r.access(found), Notes: inst.Notes}
-	if result.Evidence.Path != "" {
-		result.narrow(result.Evidence.Path)
-	}
-	catalog, err := policy.AuditRules()
-	for _, rule := range catalog {
-		result.Rules = append(result.Rules, Rule{Code: rule.Code, Title: rule.Title, Description: rule.Description, Fix: rule.Fix, Severity: rule.Severity})
-	}
-	return result, err
+	result := Result{Version: ResultVersion, Evidence: r.evidence, Findings: r.findings(found), Access: access, Links: links, Plugin: r.plugin, Notes: inst.Notes}
+	result.narrow()
+	return result, nil
 }
 
-func (r *review) gather(ctx context.Context, path string, rules *policy.Evaluator) {
+func (r *review) gather(ctx context.Context, options Options, rules *policy.Evaluator) {
 	// The engine keeps its answers, so it can work on them while the cards are read.
 	asked := make(chan struct{})
 	go func() {
 		defer close(asked)
-		_, _ = r.judge.Engine().List(ctx)
-		_, _ = r.judge.Engine().Version(ctx)
+		for _, engine := range r.judge.Engines() {
+			_, _ = engine.List(ctx)
+			_, _ = engine.Version(ctx)
+		}
 	}()
 
 	state := r.inst.State
 	r.evidence = newEvidence(r.inst)
-	if path != "" {
+	if path := options.Path; path != "" {
 		if path == "~" || strings.HasPrefix(path, "~/") {
 			path = state.UserHome + path[1:]
 		}
@@ -94,10 +126,14 @@ func (r *review) gather(ctx context.Context, path string, rules *policy.Evaluato
 	}
 	r.places = newPlaces(r.inst, r.judge)
 	r.gatherAgents()
+	r.gatherApprovals(ctx)
 	r.gatherBoard(ctx)
 	r.gatherWorktrees()
+	r.gatherReach(ctx)
+	r.gatherRuns(ctx, options.UsedSince)
 	r.evidence.PolicyDigest, r.evidence.ConfigDigest = rules.Digest(), configDigest(r.inst.Config, r.facts.Agents)
 	r.gatherPlugin(ctx)
 	<-asked
 	r.gatherContainers(ctx)
+	r.gatherNames()
 }

@@ -13,7 +13,7 @@ import (
 )
 
 func (in *installation) reconfigure(old, replacement string) {
-	in.Add(in.t, gatecase.Entry{File: "state/openclaw.json", Text: strings.Replace(in.Config, old, replacement, 1)})
+	in.Add(in.t, gatecase.Entry{File: "state/openclaw.json", Text: strings.Replace(in.Config, old, strings.ReplaceAll(replacement, "$ROOT", in.Root), 1)})
 }
 
 func TestSoundInstallation(t *testing.T) {

@@ -7,8 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/remit/remit/internal/hostpath"
-	"github.com/remit/remit/internal/judge"
+	"github.com/remit/remit/internal/facts"
+	"github.com/remit/remit/internal/host/hostpath"
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/policy"
 )
@@ -28,7 +28,7 @@ func sensitive(kind, path string) policy.AuditSensitivePath {
 }
 
 // sensitivePaths lists each path once, under the first kind that fits it.
-func sensitivePaths(inst *openclaw.Installation, j *judge.Judge) []policy.AuditSensitivePath {
+func sensitivePaths(inst *openclaw.Installation, j *facts.Judge) []policy.AuditSensitivePath {
 	var items []policy.AuditSensitivePath
 	add := func(kind, what string, paths ...string) {
 		for _, path := range paths {
@@ -45,11 +45,15 @@ func sensitivePaths(inst *openclaw.Installation, j *judge.Judge) []policy.AuditS
 	for _, home := range append(homes, "/home", "/Users") {
 		add("home", "", hostpath.Canon(home))
 	}
-	if socket, ok := strings.CutPrefix(j.Engine().Endpoint(), "unix://"); ok {
+	for _, socket := range j.Sockets() {
 		add("socket", "", j.Canon(socket))
 	}
 	for _, item := range j.Host().Protected {
-		add("openclaw", item.What, item.Path)
+		kind := "openclaw"
+		if slices.Contains(j.Host().Except, policy.Exception{Path: item.Path, Folder: item.Path}) {
+			kind = "home" // like a home, it has ordinary subfolders
+		}
+		add(kind, item.What, item.Path)
 	}
 	// The gate names nothing while the config does not load.
 	add("openclaw", "OpenClaw's config", j.Canon(state.ConfigPath))

@@ -1,6 +1,8 @@
 package audit
 
 import (
+	"os"
+	"path/filepath"
 	"testing"
 	"time"
 )
@@ -33,8 +35,12 @@ func FuzzBaseline(f *testing.F) {
 	f.Add(`{"version": 1, "findings": [{"fingerprint": "0", "severity": "error"}]}`)
 	f.Add(`{"runs": [{"tool": {"driver": {"name": "remit"}}, "results": [{"partialFingerprints": {"remitFinding/v1": "0"}}]}]}`)
 	f.Fuzz(func(t *testing.T, text string) {
-		b := &Baseline{known: map[string][]earlier{}}
-		if b.parse([]byte(text)) != nil {
+		file := filepath.Join(t.TempDir(), "baseline")
+		if err := os.WriteFile(file, []byte(text), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		b, err := ReadBaseline(file)
+		if err != nil {
 			return
 		}
 		r := Result{Findings: []Finding{{Code: "unheard.of", Severity: "info"}}}

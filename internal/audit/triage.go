@@ -20,7 +20,9 @@ func (r *Result) Triage(suppressions Suppressions, baseline *Baseline) {
 }
 
 // Open says whether a finding still asks for attention: no suppression or baseline covers it.
-func (f Finding) Open() bool { return f.Suppression == nil && f.BaselineState != Unchanged }
+func (f Finding) Open() bool {
+	return f.Suppression == nil && f.BaselineState != Unchanged && f.BaselineState != Uncompared
+}
 
 // Failing counts the open findings of this severity or a higher one.
 func (r *Result) Failing(severity string) int {

@@ -6,7 +6,6 @@ import (
 	"crypto/sha256"
 	"database/sql"
 	"encoding/hex"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -16,6 +15,10 @@ import (
 	"time"
 
 	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/sqlite"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 )
 
 // Dir is where backups lie, relative to the state directory.
@@ -28,7 +31,9 @@ const (
 
 // Manifest is a backup's manifest.json.
 type Manifest struct {
-	Version   int       `json:"version"`
+	Version int `json:"version"`
+	// Sequence orders the backups, since a clock can go back. Those without one come first, by name.
+	Sequence  int       `json:"sequence"`
 	Action    string    `json:"action"`
 	CreatedAt time.Time `json:"createdAt"`
 	Files     []File    `json:"files"`
@@ -63,13 +68,20 @@ func Take(ctx context.Context, state openclaw.State, action string, now time.Tim
 			_ = os.RemoveAll(work)
 		}
 	}()
-	if err := openclaw.CreateEmpty(manifestPath); err != nil {
+	if err := sqlite.CreateEmpty(manifestPath); err != nil {
 		return "", err
 	}
 	if err := os.Chmod(state.Path(openclaw.RemitDir), 0o700); err != nil {
 		return "", err
 	}
-	manifest := Manifest{Version: formatVersion, Action: action, CreatedAt: now.UTC()}
+	earlier, err := List(state)
+	if err != nil {
+		return "", err
+	}
+	manifest := Manifest{Version: formatVersion, Sequence: 1, Action: action, CreatedAt: now.UTC()}
+	if len(earlier) > 0 {
+		manifest.Sequence += earlier[len(earlier)-1].Sequence
+	}
 	for _, database := range databases {
 		file := File{Path: database.Path, Tables: database.Tables}
 		if database.Conn != nil {
@@ -80,7 +92,7 @@ func Take(ctx context.Context, state openclaw.State, action string, now time.Tim
 		}
 		manifest.Files = append(manifest.Files, file)
 	}
-	text, err := json.MarshalIndent(manifest, "", "  ")
+	text, err := json.Marshal(manifest, openclaw.LenientJSON, jsontext.WithIndent("  "))
 	if err != nil {
 		return "", err
 	}
@@ -99,7 +111,7 @@ func Take(ctx context.Context, state openclaw.State, action string, now time.Tim
 
 // copyDatabase goes through SQLite, which includes what is still in the WAL.
 func copyDatabase(ctx context.Context, conn *sql.Conn, path string) (int64, string, error) {
-	if err := openclaw.CreateEmpty(path); err != nil {
+	if err := sqlite.CreateEmpty(path); err != nil {
 		return 0, "", err
 	}
 	if _, err := conn.ExecContext(ctx, "VACUUM INTO ?", path); err != nil {

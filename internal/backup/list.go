@@ -2,7 +2,6 @@ package backup
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -14,6 +13,8 @@ import (
 	"strings"
 
 	"github.com/remit/remit/internal/openclaw"
+
+	"github.com/go-json-experiment/json"
 )
 
 const (
@@ -51,10 +52,13 @@ func List(state openclaw.State) ([]Backup, error) {
 	for _, entry := range entries {
 		if entry.IsDir() && !strings.HasPrefix(entry.Name(), ".") {
 			b := Backup{ID: entry.Name(), Folder: state.Path(Dir, entry.Name())}
-			b.Problem = b.load()
+			if b.Problem = b.load(); b.Problem != nil && b.Sequence == 0 && len(all) > 0 {
+				b.Sequence = all[len(all)-1].Sequence // only its name tells its place
+			}
 			all = append(all, b)
 		}
 	}
+	slices.SortStableFunc(all, func(a, b Backup) int { return cmp.Compare(a.Sequence, b.Sequence) })
 	replay(all)
 	return all, nil
 }
@@ -93,7 +97,7 @@ func readJSON(path string, into any) error {
 		return err
 	}
 	defer file.Close()
-	if err := json.NewDecoder(io.LimitReader(file, maxManifestBytes)).Decode(into); err != nil {
+	if err := json.UnmarshalRead(io.LimitReader(file, maxManifestBytes), into, openclaw.LenientJSON); err != nil {
 		return fmt.Errorf("%s: %w", filepath.Base(path), err)
 	}
 	return nil

@@ -7,8 +7,8 @@ import (
 	"fmt"
 	"slices"
 
-	"github.com/remit/remit/internal/openclaw"
-	"github.com/remit/remit/internal/workboard"
+	"github.com/remit/remit/internal/board"
+	"github.com/remit/remit/internal/sqlite"
 )
 
 // Work is a record that was added, changed or deleted after a backup's run.
@@ -18,9 +18,9 @@ type Work struct{ Kind, ID, Title, Change string }
 type workTable struct{ kind, name, source, id, title, written string }
 
 var workTables = []workTable{
-	{"card", "workboard_cards", workboard.LegacyCards, "id", "title", "updated_at"},
-	{"board", "workboard_boards", workboard.LegacyBoards, "id", "name", "updated_at"},
-	{"subscription", "workboard_notification_subscriptions", workboard.LegacySubscriptions, "id", "target", "updated_at"},
+	{"card", "workboard_cards", board.LegacyCards, "id", "title", "updated_at"},
+	{"board", "workboard_boards", board.LegacyBoards, "id", "name", "updated_at"},
+	{"subscription", "workboard_notification_subscriptions", board.LegacySubscriptions, "id", "target", "updated_at"},
 	{"flow", "flow_runs", "flow_runs", "flow_id", "goal", "updated_at"},
 	{"task", "task_runs", "task_runs", "task_id", "label", "max(created_at, coalesce(last_event_at, 0), coalesce(ended_at, 0))"},
 	{"entry", entriesTable, "", "entry_key", "namespace", "created_at"},
@@ -71,9 +71,9 @@ func (b Backup) knownRecords(ctx context.Context) (map[string]bool, error) {
 				"flow_runs": "'flow_runs/' || flow_id", "task_runs": "'task_runs/' || task_id",
 			} {
 				var keys []string
-				columns, err := openclaw.Columns(ctx, conn, name)
+				columns, err := sqlite.Columns(ctx, conn, name)
 				if len(columns) > 0 {
-					keys, err = openclaw.Texts(ctx, conn, "SELECT "+key+" FROM "+name)
+					keys, err = sqlite.Texts(ctx, conn, "SELECT "+key+" FROM "+name)
 				}
 				if err != nil {
 					return err

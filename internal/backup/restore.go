@@ -3,7 +3,6 @@ package backup
 import (
 	"context"
 	"database/sql"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"net/url"
@@ -11,8 +10,11 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/remit/remit/internal/host/fileowner"
 	"github.com/remit/remit/internal/openclaw"
-	"github.com/remit/remit/internal/owner"
+	"github.com/remit/remit/internal/sqlite"
+
+	"github.com/go-json-experiment/json"
 )
 
 // Locks is the sole use of a state directory's databases.
@@ -49,7 +51,7 @@ func (b Backup) PutBack(ctx context.Context, state openclaw.State, locks Locks, 
 			return "", fmt.Errorf("could not restore %s: %w\nNothing is lost. To finish: remit doctor restore %s --yes", step.Path, err, b.ID)
 		}
 	}
-	text, err := json.Marshal(receipt{Version: formatVersion, Backup: b.ID})
+	text, err := json.Marshal(receipt{Version: formatVersion, Backup: b.ID}, openclaw.LenientJSON)
 	if err != nil {
 		return "", err
 	}
@@ -57,13 +59,13 @@ func (b Backup) PutBack(ctx context.Context, state openclaw.State, locks Locks, 
 	if err != nil {
 		return "", err
 	}
-	return id, errors.Join(owner.WriteFile(filepath.Join(folder, receiptName), text, 0o600, like), syncFolders(folder, folder))
+	return id, errors.Join(fileowner.WriteFile(filepath.Join(folder, receiptName), text, 0o600, like), syncFolders(folder, folder))
 }
 
 func (b Backup) bringBack(ctx context.Context, state openclaw.State, file File) error {
 	path := state.Path(file.Path)
 	staging := path + StagingSuffix
-	if err := errors.Join(nothingBeside(path), os.RemoveAll(staging), openclaw.CreateEmpty(staging)); err != nil {
+	if err := errors.Join(nothingBeside(path), os.RemoveAll(staging), sqlite.CreateEmpty(staging)); err != nil {
 		return err
 	}
 	defer os.Remove(staging)
@@ -77,7 +79,7 @@ func (b Backup) bringBack(ctx context.Context, state openclaw.State, file File) 
 	// remit leaves a sidecar with other plugins' state in place. If it has gone, OpenClaw has
 	// imported that state, and must not be offered the old values again.
 	if _, err := os.Stat(state.Path(openclaw.SharedDB)); err == nil && file.Path == openclaw.EntriesSidecar {
-		db, err := openclaw.OpenDB(ctx, staging, url.Values{"mode": {"rw"}, "_pragma": {"journal_mode(MEMORY)"}})
+		db, err := sqlite.Open(ctx, staging, url.Values{"mode": {"rw"}, "_pragma": {"journal_mode(MEMORY)"}})
 		if err != nil {
 			return err
 		}

@@ -10,38 +10,38 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/remit/remit/internal/openclaw"
-	"github.com/remit/remit/internal/taskflow"
-	"github.com/remit/remit/internal/workboard"
+	"github.com/remit/remit/internal/board"
+	"github.com/remit/remit/internal/flows"
+	"github.com/remit/remit/internal/sqlite"
 )
 
 const (
-	entriesTable = workboard.LegacyTable
-	ownEntries   = workboard.IsLegacy
+	entriesTable = board.LegacyTable
+	ownEntries   = board.IsLegacy
 )
 
 // rewound widens a manifest's tables to whole records, since half of one would be damage. The
 // schema markers stay: they describe the tables as they are now.
 func rewound(listed []string) []string {
-	card := []string{workboard.CardsTable.Name, workboard.BlobsTable.Name}
-	for _, child := range workboard.CardChildren {
+	card := []string{board.CardsTable.Name, board.BlobsTable.Name}
+	for _, child := range board.CardChildren {
 		card = append(card, child.Name)
 	}
 	tables := slices.Clone(listed)
-	for _, unit := range [][]string{card, {taskflow.TasksTable.Name, taskflow.DeliveryTable.Name}, {"remit_held_v1", "remit_resolved_v1"}} {
+	for _, unit := range [][]string{card, {flows.TasksTable.Name, flows.DeliveryTable.Name}, {"remit_held_v1", "remit_resolved_v1"}} {
 		if slices.ContainsFunc(unit, func(name string) bool { return slices.Contains(listed, name) }) {
 			tables = append(tables, unit...)
 		}
 	}
 	slices.Sort(tables)
-	return slices.DeleteFunc(slices.Compact(tables), func(name string) bool { return name == workboard.MarkersTable })
+	return slices.DeleteFunc(slices.Compact(tables), func(name string) bool { return name == board.MarkersTable })
 }
 
 // withCopy runs do while the file's copy, or an empty database, is attached as "old".
 func (b Backup) withCopy(ctx context.Context, conn *sql.Conn, file File, do func() error) error {
 	name := ":memory:"
 	if file.Copy != "" {
-		name = openclaw.URI(filepath.Join(b.Folder, file.Copy), url.Values{"mode": {"ro"}, "immutable": {"1"}})
+		name = sqlite.URI(filepath.Join(b.Folder, file.Copy), url.Values{"mode": {"ro"}, "immutable": {"1"}})
 	}
 	if _, err := conn.ExecContext(ctx, "ATTACH ? AS old", name); err != nil {
 		return err
@@ -55,18 +55,16 @@ func (b Backup) withCopy(ctx context.Context, conn *sql.Conn, file File, do func
 func (b Backup) rewind(ctx context.Context, conn *sql.Conn, file File) error {
 	return b.withCopy(ctx, conn, file, func() error {
 		// A cascade would take the parts of a card whose own row is only being replaced.
-		_, err := conn.ExecContext(ctx, "PRAGMA foreign_keys = OFF; BEGIN")
+		if _, err := conn.ExecContext(ctx, "PRAGMA foreign_keys = OFF; BEGIN"); err != nil {
+			return err
+		}
+		defer func() { _, _ = conn.ExecContext(context.WithoutCancel(ctx), "ROLLBACK") }() // it fails after a commit
 		for _, name := range rewound(file.Tables) {
-			if err == nil {
-				err = rewindTable(ctx, conn, name)
+			if err := rewindTable(ctx, conn, name); err != nil {
+				return fmt.Errorf("%s: %w", name, err)
 			}
 		}
-		if err == nil {
-			_, err = conn.ExecContext(ctx, "COMMIT")
-		}
-		if err != nil {
-			_, _ = conn.ExecContext(context.WithoutCancel(ctx), "ROLLBACK")
-		}
+		_, err := conn.ExecContext(ctx, "COMMIT")
 		return err
 	})
 }
@@ -83,8 +81,11 @@ func rewindTable(ctx context.Context, conn *sql.Conn, name string) error {
 	case !p.then:
 		statements = []string{"DELETE FROM main." + name + " WHERE " + p.scope}
 	case !p.now:
-		statements, err = openclaw.Texts(ctx, conn,
+		statements, err = sqlite.Texts(ctx, conn,
 			"SELECT sql FROM old.sqlite_schema WHERE tbl_name = ? AND type IN ('table', 'index') AND sql NOT NULL ORDER BY type DESC", name)
+		if err != nil {
+			return err
+		}
 		statements = append(statements, fmt.Sprintf("INSERT INTO main.%s SELECT * FROM old.%[1]s WHERE %s", name, p.scope))
 	default:
 		statements = []string{
@@ -94,13 +95,8 @@ func rewindTable(ctx context.Context, conn *sql.Conn, name string) error {
 				name, p.columns, p.values, p.scope, p.same),
 		}
 	}
-	if err == nil {
-		_, err = conn.ExecContext(ctx, strings.Join(statements, ";\n"))
-	}
-	if err != nil {
-		return fmt.Errorf("%s: %w", name, err)
-	}
-	return nil
+	_, err = conn.ExecContext(ctx, strings.Join(statements, ";\n"))
+	return err
 }
 
 // pair is SQL about a table as it is now (n) and in the copy (o), over the columns that both have.

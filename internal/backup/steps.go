@@ -9,8 +9,9 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/remit/remit/internal/board"
 	"github.com/remit/remit/internal/openclaw"
-	"github.com/remit/remit/internal/workboard"
+	"github.com/remit/remit/internal/sqlite"
 )
 
 // Opener gives a database by its name in the state directory, or [fs.ErrNotExist].
@@ -67,7 +68,7 @@ func hasOtherData(ctx context.Context, conn *sql.Conn, file File) (bool, error) 
 	if err := conn.QueryRowContext(ctx, versioned, file.Path == openclaw.SharedDB).Scan(&other); err != nil {
 		return false, err
 	}
-	tables, err := openclaw.Texts(ctx, conn,
+	tables, err := sqlite.Texts(ctx, conn,
 		"SELECT name FROM sqlite_schema WHERE type = 'table' AND name NOT GLOB 'sqlite_*' AND name NOT GLOB 'remit_*'")
 	listed := rewound(file.Tables)
 	for _, name := range tables {
@@ -77,7 +78,7 @@ func hasOtherData(ctx context.Context, conn *sql.Conn, file File) (bool, error) 
 			return other, err
 		case ours && name == entriesTable:
 			query += " WHERE NOT (" + ownEntries + ")"
-		case ours || name == workboard.MarkersTable:
+		case ours || name == board.MarkersTable:
 			continue
 		}
 		err = conn.QueryRowContext(ctx, "SELECT EXISTS ("+query+")").Scan(&other)

@@ -8,7 +8,9 @@ import (
 
 	"github.com/remit/remit/doctor"
 	"github.com/remit/remit/gate"
+	"github.com/remit/remit/internal/audit"
 	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/configedit"
 )
 
 // Result is what the migration and the gate made of the example.
@@ -18,6 +20,9 @@ type Result struct {
 	ExampleContainers bool            `json:"exampleContainers"`
 	Doctor            doctor.Report   `json:"doctor"`
 	Decisions         []gate.Decision `json:"decisions"`
+	// Review is of who can reach one agent's folder, and Cured is the same once its route has been cut.
+	Review audit.Result `json:"review"`
+	Cured  audit.Result `json:"cured"`
 }
 
 // Run builds the example in root, which must be an empty folder, migrates it and judges its cards.
@@ -28,7 +33,22 @@ func Run(ctx context.Context, root string) (Result, error) {
 	}
 	defer example.engine.close()
 	report, err := example.check(ctx)
-	return Result{StateDir: example.stateDir, ExampleContainers: true, Doctor: example.migration, Decisions: report.Decisions}, err
+	if err != nil {
+		return Result{}, err
+	}
+	result := Result{StateDir: example.stateDir, ExampleContainers: true, Doctor: example.migration, Decisions: report.Decisions}
+	options := audit.Options{Environ: example.location.Environ, WorkDir: example.location.WorkDir, Holder: "agent:desk", Path: "projects/docs"}
+	if result.Review, err = audit.Run(ctx, options); err != nil {
+		return result, err
+	}
+	cure := configedit.New(openclaw.State{Dir: example.stateDir, ConfigPath: filepath.Join(example.stateDir, "openclaw.json")})
+	deny := configedit.Change{Key: openclaw.Key{"agents", "entries", "desk", "tools", "deny"}, Value: configedit.Encode([]string{"sessions_send"})}
+	if _, err := cure.Apply([]configedit.Change{deny}); err != nil {
+		return result, err
+	}
+	options.Drafts = cure.Texts()
+	result.Cured, err = audit.Run(ctx, options)
+	return result, err
 }
 
 // installation is the example once it has been migrated and its engine runs.

@@ -2,7 +2,6 @@ package demo
 
 import (
 	"context"
-	"encoding/json"
 	"net"
 	"net/http"
 	"strconv"
@@ -12,6 +11,8 @@ import (
 	"github.com/docker/docker/api/types"
 	"github.com/docker/docker/api/types/container"
 	"github.com/docker/docker/api/types/image"
+	"github.com/go-json-experiment/json"
+	jsonv1 "github.com/go-json-experiment/json/v1"
 
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/sandbox"
@@ -80,7 +81,7 @@ func (e *engine) routes() http.Handler {
 		mux.HandleFunc(pattern, func(w http.ResponseWriter, _ *http.Request) {
 			w.Header().Set("Api-Version", "1.41")
 			w.Header().Set("Content-Type", "application/json")
-			_ = json.NewEncoder(w).Encode(reply())
+			_ = json.MarshalWrite(w, reply(), jsonv1.DefaultOptionsV1()) // Docker's types are tagged for encoding/json
 		})
 	}
 	answer("GET /_ping", func() any { return "OK" })

@@ -4,13 +4,14 @@ import (
 	"bytes"
 	"context"
 	_ "embed"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 
-	"github.com/remit/remit/internal/legacygen"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/remit/remit/internal/demo/sidecar"
 	"github.com/remit/remit/sandbox"
 )
 
@@ -27,10 +28,10 @@ const staleAgent, staleCard = "data", "5c83b6a4-1d72-4e9f-86c5-7f2a9e0d4b16"
 // build writes the example with these legacy cards, and returns its canonical root.
 func build(ctx context.Context, root string, cards []byte) (string, error) {
 	root, err := sandbox.Canonical(root)
-	if err == nil {
-		err = os.MkdirAll(root, 0o700)
-	}
 	if err != nil {
+		return "", err
+	}
+	if err := os.MkdirAll(root, 0o700); err != nil {
 		return "", err
 	}
 	if present, err := os.ReadDir(root); err != nil || len(present) > 0 {
@@ -40,7 +41,7 @@ func build(ctx context.Context, root string, cards []byte) (string, error) {
 	folders := []string{"home", "state", "payroll", "projects/monorepo/web"}
 	files := map[string][]byte{"state/openclaw.json": rooted(config, root)}
 	// Each workspace is in a checkout, so that one around the example makes no difference.
-	for _, project := range []string{"docs", "monorepo", "ops", "data"} {
+	for _, project := range []string{"docs", "monorepo", "ops", "data", "desk"} {
 		git := "projects/" + project + "/.git/"
 		folders = append(folders, git+"objects", git+"refs/heads")
 		files[git+"HEAD"] = []byte("ref: refs/heads/main\n")
@@ -54,10 +55,23 @@ func build(ctx context.Context, root string, cards []byte) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	return root, legacygen.WriteCards(ctx, filepath.Join(root, "state"), rooted(cards, root))
+	return root, writeCards(ctx, filepath.Join(root, "state"), rooted(cards, root))
+}
+
+// writeCards takes a JSON array of cards, each with an id and a createdAt.
+func writeCards(ctx context.Context, stateDir string, cards []byte) error {
+	db, err := sidecar.Create(ctx, stateDir)
+	if err != nil {
+		return err
+	}
+	_, err = db.ExecContext(ctx, `
+		INSERT INTO plugin_state_entries
+		SELECT 'workboard', 'workboard.cards', value ->> 'id', json_object('version', 1, 'card', value), value ->> 'createdAt', NULL
+		FROM json_each(?)`, string(cards))
+	return errors.Join(err, db.Close())
 }
 
 func rooted(template []byte, root string) []byte {
-	quoted, _ := json.Marshal(filepath.ToSlash(root)) // a string always encodes
+	quoted, _ := jsontext.AppendQuote(nil, filepath.ToSlash(root)) // it replaces what is not UTF-8
 	return bytes.ReplaceAll(template, []byte("$ROOT"), quoted[1:len(quoted)-1])
 }

@@ -12,10 +12,10 @@ import (
 
 	"github.com/alchemy/json5"
 
-	"github.com/remit/remit/internal/decisions"
-	"github.com/remit/remit/internal/flowcontrol"
-	"github.com/remit/remit/internal/ops"
-	"github.com/remit/remit/internal/workboard"
+	"github.com/remit/remit/internal/api"
+	"github.com/remit/remit/internal/flows/control"
+	"github.com/remit/remit/internal/param"
+	"github.com/remit/remit/internal/record"
 )
 
 //go:embed history.json5
@@ -27,12 +27,12 @@ const heldCard = `,{"id": "8d47a1f7-06b5-4c34-a9f8-a3d6b4e2f701", "title": "Tidy
 
 // Open builds the example in root, with enough history to fill every page, and gives a writer's
 // session on it. Its engine runs until stop is called.
-func Open(ctx context.Context, root string, note func(string)) (session *ops.Session, stop func(), err error) {
+func Open(ctx context.Context, root string, note func(string)) (session *api.Session, stop func(), err error) {
 	example, err := start(ctx, root, slices.Concat(bytes.TrimRight(legacyCards, "]\r\n"), []byte(heldCard)))
 	if err != nil {
 		return nil, nil, err
 	}
-	if session, err = ops.Open(example.location, ops.Write, note); err == nil {
+	if session, err = api.Open(example.location, api.Write, note); err == nil {
 		session.Offline = true
 		err = errors.Join(replay(ctx, *session), example.recordVerdicts(ctx, session))
 	}
@@ -43,11 +43,11 @@ func Open(ctx context.Context, root string, note func(string)) (session *ops.Ses
 	return session, example.engine.close, nil
 }
 
-func replay(ctx context.Context, session ops.Session) error {
+func replay(ctx context.Context, session api.Session) error {
 	var calls []struct {
 		Ago        int
 		As, Method string
-		Params     workboard.Input
+		Params     param.Object
 	}
 	if err := json5.Unmarshal(history, &calls); err != nil {
 		return err
@@ -63,9 +63,9 @@ func replay(ctx context.Context, session ops.Session) error {
 			return fmt.Errorf("%s: %w", call.Method, err)
 		}
 		switch result := result.(type) {
-		case ops.CardResult:
+		case api.CardResult:
 			ids[call.As] = result.Card.ID
-		case flowcontrol.Result:
+		case control.Result:
 			if !result.Applied {
 				return fmt.Errorf("%s: %s", call.Method, result.Message)
 			}
@@ -90,15 +90,15 @@ func withIDs(value any, ids map[string]string) any {
 }
 
 // recordVerdicts puts the gate's verdicts on the ready cards into the decision record, as an observing plugin would.
-func (i *installation) recordVerdicts(ctx context.Context, session *ops.Session) error {
+func (i *installation) recordVerdicts(ctx context.Context, session *api.Session) error {
 	report, err := i.check(ctx)
 	for _, d := range report.Decisions {
-		record := decisions.Record{
-			Source: "demo", Mode: decisions.ModeObserve, Caller: ops.Write, PolicyDigest: report.Policy,
+		entry := record.Record{
+			Source: "demo", Mode: record.ModeObserve, Caller: api.Write, PolicyDigest: report.Policy,
 			CardID: d.CardID, Title: d.Title, Agent: d.Agent, SessionKey: d.SessionKey, Authority: d.Authority, Allow: d.Allow,
 		}
-		record.SetReasons(d.Reasons, d.Warnings)
-		_, failed := decisions.Append(ctx, session.State, record)
+		entry.SetReasons(d.Reasons, d.Warnings)
+		_, failed := record.Append(ctx, session.State, entry)
 		err = errors.Join(err, failed)
 	}
 	return err

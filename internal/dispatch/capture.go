@@ -3,25 +3,28 @@ package dispatch
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"fmt"
 	"slices"
 	"strings"
 	"unicode/utf16"
 
+	"github.com/remit/remit/internal/board"
+	"github.com/remit/remit/internal/flows"
 	"github.com/remit/remit/internal/openclaw"
-	"github.com/remit/remit/internal/taskflow"
-	"github.com/remit/remit/internal/workboard"
+	"github.com/remit/remit/internal/param"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 )
 
 type message struct {
 	Role    string
-	Content json.RawMessage // a text, or a list of parts
+	Content jsontext.Value // a text, or a list of parts
 }
 
 // Capture gives the card of a session, and makes one from the session's name, state and last
-// exchange if there is none. The fields are those of a new card, and win over the session's.
-func (d Dispatcher) Capture(ctx context.Context, key string, fields workboard.Input) (card *workboard.Card, err error) {
+// exchange if there is none. A title that is not empty wins over the session's name.
+func (d Dispatcher) Capture(ctx context.Context, key, title, boardID string) (card *board.Card, err error) {
 	var session sessionRow
 	var history struct{ Messages []message }
 	err = d.connected(ctx, func(l *link) (err error) {
@@ -29,7 +32,7 @@ func (d Dispatcher) Capture(ctx context.Context, key string, fields workboard.In
 			return err
 		}
 		if session.Key == "" {
-			return &workboard.Refusal{Message: fmt.Sprintf("the Gateway has no session %s; openclaw sessions lists them", key)}
+			return &board.Refusal{Message: fmt.Sprintf("the Gateway has no session %s; openclaw sessions lists them", key)}
 		}
 		return l.call(ctx, "chat.history", map[string]any{"sessionKey": session.Key, "limit": 40}, &history)
 	})
@@ -37,26 +40,24 @@ func (d Dispatcher) Capture(ctx context.Context, key string, fields workboard.In
 		return nil, err
 	}
 	in := session.card(history.Messages)
-	for name := range fields {
-		if fields.Text(name) != "" {
-			in[name] = fields[name]
-		}
+	if in.BoardID = boardID; title != "" {
+		in.Title = &title
 	}
-	err = d.Board.Write(ctx, func(tx *workboard.Tx) (err error) {
-		card, err = tx.Capture(in)
+	err = d.Board.Write(ctx, func(tx *board.Tx) (err error) {
+		card, err = tx.Capture(board.CaptureParams{CardFields: in})
 		return err
 	})
 	return card, err
 }
 
-func (s sessionRow) card(messages []message) workboard.Input {
+func (s sessionRow) card(messages []message) board.CardFields {
 	// A worker's prompt holds its claim token, the worker may repeat it, and any agent can read a card.
 	var prompts []string
 	for _, m := range messages {
 		prompts = append(prompts, m.text())
 	}
-	asked, answered := taskflow.Redact(lastText(messages, "user"), prompts...), taskflow.Redact(lastText(messages, "assistant"), prompts...)
-	title := taskflow.Redact(cmp.Or(s.Label, s.DisplayName, asked, s.Key), prompts...)
+	asked, answered := flows.Redact(lastText(messages, "user"), prompts...), flows.Redact(lastText(messages, "assistant"), prompts...)
+	title := flows.Redact(cmp.Or(s.Label, s.DisplayName, asked, s.Key), prompts...)
 	notes := "Session: " + s.Key
 	if asked != "" {
 		notes += "\n\nLast asked: " + excerpt(asked, 1500)
@@ -64,24 +65,24 @@ func (s sessionRow) card(messages []message) workboard.Input {
 	if answered != "" {
 		notes += "\n\nLast answered: " + excerpt(answered, 1500)
 	}
-	in := workboard.Input{"sessionKey": s.Key, "title": excerpt(title, 180), "notes": notes}
+	in := board.CardFields{SessionKey: &s.Key, Title: new(excerpt(title, 180)), Notes: &notes}
 	if agent := openclaw.SessionAgent(s.Key); agent != "" {
-		in["agentId"] = agent
+		in.AgentID = &agent
 	}
 	switch s.state() {
 	case "running":
-		in["status"] = "running"
+		in.Status = new(param.Verbatim("running"))
 	case "failed", "killed", "timeout":
-		in["status"] = "blocked"
+		in.Status = new(param.Verbatim("blocked"))
 	case "done":
-		in["status"] = "review"
+		in.Status = new(param.Verbatim("review"))
 	}
 	return in
 }
 
 func (m message) text() (text string) {
 	var parts []struct{ Type, Text string }
-	if json.Unmarshal(m.Content, &text) != nil && json.Unmarshal(m.Content, &parts) == nil {
+	if json.Unmarshal(m.Content, &text, openclaw.LenientJSON) != nil && json.Unmarshal(m.Content, &parts, openclaw.LenientJSON) == nil {
 		for _, part := range parts {
 			if part.Type == "text" {
 				text += part.Text + " "

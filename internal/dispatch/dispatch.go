@@ -6,17 +6,17 @@ import (
 	"context"
 	"time"
 
-	"github.com/remit/remit/internal/gateway"
-	"github.com/remit/remit/internal/judge"
+	"github.com/remit/remit/internal/board"
+	"github.com/remit/remit/internal/facts"
 	"github.com/remit/remit/internal/openclaw"
-	"github.com/remit/remit/internal/workboard"
+	"github.com/remit/remit/internal/openclaw/gateway"
 )
 
 // Dispatcher is one caller on one installation.
 type Dispatcher struct {
 	Location openclaw.Location
-	Board    workboard.Store
-	Caller   judge.Caller
+	Board    board.Store
+	Caller   facts.Caller
 	PathMap  []string
 	Gateway  gateway.Named
 	// Timeout bounds each request to the Gateway. Zero is 30 seconds.
@@ -29,17 +29,17 @@ type Dispatcher struct {
 	Note func(string)
 }
 
-// change writes, unless this is a dry run.
-func (d Dispatcher) change(ctx context.Context, run func(*workboard.Tx) error) error {
+// change hands a function the board, or in a dry run a copy of it.
+func (d Dispatcher) change(ctx context.Context, run func(board.Store) error) error {
 	if d.DryRun {
-		return d.Board.Rehearse(ctx, run)
+		return d.Board.OnCopy(ctx, run)
 	}
-	return d.Board.Write(ctx, run)
+	return run(d.Board)
 }
 
 // Card reads a card as it is now.
-func (d Dispatcher) Card(ctx context.Context, id string) (card *workboard.Card, err error) {
-	err = d.Board.Read(ctx, func(tx *workboard.Tx) (err error) {
+func (d Dispatcher) Card(ctx context.Context, id string) (card *board.Card, err error) {
+	err = d.Board.Read(ctx, func(tx *board.Tx) (err error) {
 		card, err = tx.Card(id)
 		return err
 	})

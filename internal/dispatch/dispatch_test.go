@@ -7,11 +7,13 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/remit/remit/internal/decisions"
+	"github.com/remit/remit/internal/board"
 	"github.com/remit/remit/internal/dispatch"
-	"github.com/remit/remit/internal/gateway"
 	"github.com/remit/remit/internal/openclaw"
-	"github.com/remit/remit/internal/workboard"
+	"github.com/remit/remit/internal/openclaw/gateway"
+	"github.com/remit/remit/internal/param"
+	"github.com/remit/remit/internal/record"
+	"github.com/remit/remit/internal/sqlite"
 )
 
 const (
@@ -55,7 +57,7 @@ func TestRefusedCardIsUntouchedRecordedAndGivesWay(t *testing.T) {
 	if calls := f.sent(startMethod); len(calls) != 1 || calls[0]["id"] != next.ID || f.card(refused.ID).UpdatedAt != refused.UpdatedAt {
 		t.Errorf("calls %v, card %+v", calls, f.card(refused.ID))
 	}
-	listing, err := decisions.List(t.Context(), d.Board.State, decisions.Filter{})
+	listing, err := record.List(t.Context(), d.Board.State, record.Filter{})
 	if err != nil || len(listing.Decisions) != 1 || listing.Decisions[0].CardID != refused.ID || listing.Decisions[0].Allow {
 		t.Errorf("record %+v, %v", listing, err)
 	}
@@ -63,12 +65,9 @@ func TestRefusedCardIsUntouchedRecordedAndGivesWay(t *testing.T) {
 
 func TestDamagedCardIsRefusedAndHidesNoOther(t *testing.T) {
 	f := newFixture(t)
-	damaged := f.create(admin, "damaged", "a", "")
+	f.create(admin, "damaged", "a", "")
 	f.create(admin, "sound", "b", "")
-	db, err := openclaw.OpenDB(t.Context(), f.session(admin).State.Path(openclaw.BoardDB), nil)
-	f.check(err)
-	_, err = db.ExecContext(t.Context(), `UPDATE workboard_cards SET automation_json = '{' WHERE id = ?`, damaged.ID)
-	f.check(errors.Join(err, db.Close()))
+	f.alter(`UPDATE workboard_cards SET automation_json = '{' WHERE title = 'damaged'`)
 	f.pass(f.as(admin), dispatch.Options{}, "refused dispatch.damaged", "sound started")
 }
 
@@ -86,7 +85,7 @@ func TestStartsThatBlockTheirCardsAreLimited(t *testing.T) {
 		f.create(admin, title, "a", "")
 	}
 	f.answer = func(_ string, params object) (object, string) {
-		f.write(admin, func(tx *workboard.Tx) error { _, err := tx.Block(params); return err })
+		f.write(admin, func(tx *board.Tx) error { _, err := tx.Block(param.Decode[board.BlockParams](params)); return err })
 		return nil, "it broke"
 	}
 	f.pass(f.as(admin), dispatch.Options{MaxStarts: 1}, "1 refused dispatch.gateway", "2 refused dispatch.gateway", "3 waiting limit")
@@ -97,13 +96,80 @@ func TestCardThatChangesDuringAPassIsNotStarted(t *testing.T) {
 	f.create(admin, "first", "a", "")
 	second := f.create(admin, "second", "b", "")
 	f.answer = func(string, object) (object, string) {
-		f.write(admin, func(tx *workboard.Tx) error {
-			_, err := tx.Update(workboard.Input{"id": second.ID, "agentId": "c"})
+		f.write(admin, func(tx *board.Tx) error {
+			_, err := tx.Update(param.Decode[board.UpdateParams](param.Object{"id": second.ID, "agentId": "c"}))
 			return err
 		})
 		return object{}, ""
 	}
 	f.pass(f.as(admin), dispatch.Options{}, "first started", "second waiting changed")
+}
+
+func TestAStartWithNoAnswerIsUnknown(t *testing.T) {
+	f := newFixture(t)
+	asked := f.create(admin, "asked", "a", "")
+	f.create(gateway.Write, "denied", "b", "")
+	f.create(admin, "unlisted", "c", "")
+	f.answer = func(string, object) (object, string) { return nil, hangUp }
+	report, err := f.as(admin).Pass(t.Context(), dispatch.Options{Only: []string{asked.ID}})
+	var got []string
+	for _, outcome := range report.Outcomes {
+		got = append(got, fmt.Sprint(outcome.Title, " ", outcome.Outcome, " ", outcome.Unconfirmed))
+	}
+	if want := "asked waiting true, denied refused false, unlisted waiting false"; err == nil || strings.Join(got, ", ") != want {
+		t.Errorf("%q, %v", got, err)
+	}
+}
+
+// alter changes the card store behind the dispatcher's back.
+func (f *fixture) alter(statement string) {
+	db, err := sqlite.Open(f.Context(), f.session(admin).State.Path(openclaw.BoardDB), nil)
+	f.check(err)
+	_, err = db.ExecContext(f.Context(), statement)
+	f.check(errors.Join(err, db.Close()))
+}
+
+func TestDatabaseErrorEndsAPassAndALostCardDoesNot(t *testing.T) {
+	const unreadable = `ALTER TABLE workboard_cards RENAME TO other; CREATE VIEW workboard_cards AS SELECT * FROM gone`
+	for statement, cause := range map[string]string{
+		unreadable: "interrupted",
+		`DELETE FROM workboard_cards WHERE title = 'second'`:                      "changed",
+		`UPDATE workboard_cards SET automation_json = '{' WHERE title = 'second'`: "changed",
+	} {
+		f := newFixture(t)
+		f.create(admin, "first", "a", "")
+		f.create(admin, "second", "b", "")
+		f.answer = func(string, object) (object, string) {
+			f.alter(statement)
+			return nil, "it broke"
+		}
+		report, err := f.as(admin).Pass(t.Context(), dispatch.Options{})
+		broken := statement == unreadable
+		untouched := report.Outcomes[0].Reasons[0].Fix == "The card is as it was."
+		if (err != nil) != broken || untouched == broken || report.Outcomes[1].Wait.Cause != cause {
+			t.Errorf("%s: %+v, %v", statement, report.Outcomes, err)
+		}
+	}
+}
+
+func TestStartGoesByTheCardsStatus(t *testing.T) {
+	f := newFixture(t)
+	parent := f.create(admin, "parent", "b", `"status": "todo"`)
+	archived := f.create(admin, "archived", "a", "")
+	f.alter(`UPDATE workboard_cards SET archived_at = 1 WHERE title = 'archived'`)
+	for card, want := range map[*board.Card]string{
+		parent:   "",
+		archived: "dispatch.status: the card is archived",
+		f.create(admin, "done", "a", `"status": "done"`):                                "dispatch.status: a card that is done cannot start",
+		f.create(admin, "child", "a", `"status": "todo", "parents": ["`+parent.ID+`"]`): "dispatch.status: the card's parents are not all done",
+	} {
+		if outcome, err := f.as(admin).Start(t.Context(), card.ID, ""); err != nil || outcome.Why() != want {
+			t.Errorf("%s: %+v, %v", card.Title, outcome, err)
+		}
+	}
+	if calls := f.sent(startMethod); len(calls) != 1 || calls[0]["id"] != parent.ID {
+		t.Errorf("calls %v", calls)
+	}
 }
 
 func TestAgentStartsNoWorker(t *testing.T) {
@@ -216,7 +282,7 @@ func TestRPCResultsHaveTheGatewaysKeys(t *testing.T) {
 	card := f.create(admin, "card", "a", "")
 	result, err := f.session(admin).Call(t.Context(), "workboard.cards.dispatch", nil)
 	f.check(err)
-	text, err := workboard.Marshal(result)
+	text, err := board.Marshal(result)
 	want := `{"promoted":[],"reclaimed":[],"blocked":[],"orchestrated":[],"count":1,"started":[{"cardId":"` + card.ID +
 		`","title":"card","sessionKey":"s","runId":"r"}],"startFailures":[]}`
 	if err != nil || string(text) != want {

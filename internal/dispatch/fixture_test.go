@@ -18,11 +18,12 @@ import (
 	"github.com/coder/websocket"
 	"github.com/coder/websocket/wsjson"
 
+	"github.com/remit/remit/internal/api"
+	"github.com/remit/remit/internal/board"
 	"github.com/remit/remit/internal/dispatch"
-	"github.com/remit/remit/internal/gateway"
 	"github.com/remit/remit/internal/openclaw"
-	"github.com/remit/remit/internal/ops"
-	"github.com/remit/remit/internal/workboard"
+	"github.com/remit/remit/internal/openclaw/gateway"
+	"github.com/remit/remit/internal/param"
 )
 
 const (
@@ -49,6 +50,9 @@ type fixture struct {
 	mu       sync.Mutex
 	requests []request
 }
+
+// hangUp, given as a refusal, has the mock close the connection without an answer.
+const hangUp = "hang up"
 
 type request struct {
 	ID, Method string
@@ -94,6 +98,9 @@ func (f *fixture) serve(w http.ResponseWriter, r *http.Request) {
 		f.requests = append(f.requests, req)
 		answer := f.respond(req)
 		f.mu.Unlock()
+		if answer == nil {
+			return
+		}
 		answer["type"], answer["id"], answer["ok"] = "res", req.ID, answer["error"] == nil
 		_ = wsjson.Write(ctx, conn, answer)
 	}
@@ -102,6 +109,9 @@ func (f *fixture) serve(w http.ResponseWriter, r *http.Request) {
 func (f *fixture) respond(req request) object {
 	if req.Method != connectMethod {
 		payload, refusal := f.answer(req.Method, req.Params)
+		if refusal == hangUp {
+			return nil
+		}
 		if refusal != "" {
 			return object{"error": object{"code": "workboard_error", "message": refusal}}
 		}
@@ -136,9 +146,9 @@ func (f *fixture) check(err error) {
 	}
 }
 
-func (f *fixture) session(as string) *ops.Session {
+func (f *fixture) session(as string) *api.Session {
 	environ := []string{"HOME=" + f.root, "TMPDIR=" + f.root, "DOCKER_HOST=unix://" + filepath.Join(f.root, "no-engine")}
-	s, err := ops.Open(openclaw.Location{StateDir: filepath.Join(f.root, "state"), Environ: environ, WorkDir: f.root}, as, func(string) {})
+	s, err := api.Open(openclaw.Location{StateDir: filepath.Join(f.root, "state"), Environ: environ, WorkDir: f.root}, as, func(string) {})
 	f.check(err)
 	s.Clock = func() time.Time { return f.now }
 	return s
@@ -147,23 +157,23 @@ func (f *fixture) session(as string) *ops.Session {
 func (f *fixture) as(caller string) dispatch.Dispatcher { return f.session(caller).Dispatcher() }
 
 // create saves a ready card, with more fields as the inside of a JSON object.
-func (f *fixture) create(as, title, agent, more string) (card *workboard.Card) {
+func (f *fixture) create(as, title, agent, more string) (card *board.Card) {
 	f.Helper()
-	in := workboard.Input{"title": title, "agentId": agent, "status": "ready"}
+	in := param.Object{"title": title, "agentId": agent, "status": "ready"}
 	f.check(json.Unmarshal([]byte("{"+more+"}"), &in))
-	f.write(as, func(tx *workboard.Tx) (err error) {
-		card, err = tx.Create(in)
+	f.write(as, func(tx *board.Tx) (err error) {
+		card, err = tx.Create(param.Decode[board.CreateParams](in))
 		return err
 	})
 	return card
 }
 
-func (f *fixture) write(as string, run func(*workboard.Tx) error) {
+func (f *fixture) write(as string, run func(*board.Tx) error) {
 	f.Helper()
 	f.check(f.session(as).Board().Write(f.Context(), run))
 }
 
-func (f *fixture) card(id string) *workboard.Card {
+func (f *fixture) card(id string) *board.Card {
 	f.Helper()
 	card, err := f.as(gateway.Read).Card(f.Context(), id)
 	f.check(err)

@@ -9,9 +9,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/remit/remit/internal/gateway"
-	"github.com/remit/remit/internal/hostpath"
+	"github.com/remit/remit/internal/host/hostpath"
 	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/gateway"
 )
 
 var errAgent = errors.New("no Gateway connection is as narrow as an agent, so an agent starts and stops no session")

@@ -7,10 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/remit/remit/internal/gateway"
-	"github.com/remit/remit/internal/judge"
 	"github.com/remit/remit/internal/openclaw"
-	"github.com/remit/remit/policy"
 )
 
 // Engines gives the model that each engine's name stands for.
@@ -86,28 +83,10 @@ func (m models) resolve(name string) (string, error) {
 	return strings.ToLower(provider) + "/" + model, nil
 }
 
-func (m models) allows(model string) bool {
-	model = strings.ToLower(model)
-	_, bare, _ := strings.Cut(model, "/")
-	return len(m.allow) == 0 || slices.ContainsFunc(m.allow, func(entry string) bool {
-		entry = strings.ToLower(m.unaliased(entry))
-		prefix, wildcard := strings.CutSuffix(entry, "/*")
-		return entry == model || wildcard && strings.HasPrefix(model, prefix+"/") || entry == bare && !strings.Contains(entry, "/")
-	})
-}
-
-// refusals foresees what the Gateway would say only after it has claimed the card.
-func (m models) refusals(model string, caller judge.Caller) (reasons []policy.Reason) {
-	if caller.Kind != gateway.Admin {
-		reasons = append(reasons, policy.Reason{
-			Code: codeModel, Message: "the Gateway lets only operator.admin choose a worker's model",
-			Fix: "Start it with --admin, or with the agent's own model.",
-		})
+// allowed is the list with its aliases resolved.
+func (m models) allowed() (models []string) {
+	for _, entry := range m.allow {
+		models = append(models, m.unaliased(entry))
 	}
-	if !m.allows(model) {
-		reasons = append(reasons, policy.Reason{
-			Code: codeModel, Message: fmt.Sprintf("%s does not list %s", m.key, model), Fix: "Add it there, or choose a model that is listed.",
-		})
-	}
-	return reasons
+	return models
 }

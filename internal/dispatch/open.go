@@ -5,11 +5,11 @@ import (
 	"errors"
 	"fmt"
 
-	"github.com/remit/remit/internal/workboard"
+	"github.com/remit/remit/internal/board"
 )
 
 // Open links a card to a new session, in which nothing runs yet. The engine and model may be empty.
-func (d Dispatcher) Open(ctx context.Context, id, engine, model string) (*workboard.Card, error) {
+func (d Dispatcher) Open(ctx context.Context, id, engine, model string) (*board.Card, error) {
 	card, err := d.Card(ctx, id)
 	if err != nil {
 		return nil, err
@@ -31,18 +31,19 @@ func (d Dispatcher) Open(ctx context.Context, id, engine, model string) (*workbo
 	if err != nil {
 		return nil, err
 	}
-	patch := workboard.Input{"sessionKey": session.Key, "runId": nil, "taskId": nil, "execution": nil}
+	in := board.UpdateParams{Target: board.Target{ID: id}}
+	in.SessionKey, in.RunID, in.TaskID, in.Execution.Given = &session.Key, new(""), new(""), true
 	if model != "" {
-		patch["execution"] = workboard.Input{
-			"id": id + ":agent-session", "mode": "manual", "status": "idle", "engine": engine, "model": model, "sessionKey": session.Key,
+		in.Execution.Value = &board.ExecutionFields{
+			ID: id + ":agent-session", Mode: "manual", Status: "idle", Engine: engine, Model: model, SessionKey: session.Key,
 		}
 	}
-	err = d.Board.Write(ctx, func(tx *workboard.Tx) (err error) {
+	err = d.Board.Write(ctx, func(tx *board.Tx) (err error) {
 		if card, err = tx.Card(id); err != nil {
 			return err
 		}
 		if err = unlinked(card); err == nil {
-			card, err = tx.Update(workboard.Input{"id": id, "patch": patch})
+			card, err = tx.Update(in)
 		}
 		return err
 	})
@@ -52,9 +53,9 @@ func (d Dispatcher) Open(ctx context.Context, id, engine, model string) (*workbo
 	return card, nil
 }
 
-func unlinked(card *workboard.Card) error {
+func unlinked(card *board.Card) error {
 	if session := card.Session(); session != "" {
-		return &workboard.Refusal{Message: fmt.Sprintf("card %s already has the session %s", card.ID, session)}
+		return &board.Refusal{Message: fmt.Sprintf("card %s already has the session %s", card.ID, session)}
 	}
 	return nil
 }

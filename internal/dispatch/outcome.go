@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/remit/remit/internal/workboard"
+	"github.com/remit/remit/internal/board"
 	"github.com/remit/remit/policy"
 )
 
@@ -15,21 +15,18 @@ const (
 	Waiting = "waiting"
 )
 
-// Codes of the refusals that are not the policy's.
-const (
-	codeCaller  = "dispatch.caller"
-	codeDamaged = "dispatch.damaged"
-	codeStatus  = "dispatch.status"
-	codeModel   = "dispatch.model"
-	codeGateway = "dispatch.gateway"
-)
+// codeGateway is for a start that the policy allowed and the Gateway refused.
+const codeGateway = "dispatch.gateway"
 
 // The values of [Wait.Cause].
 const (
 	causeBusy        = "owner_busy"
 	causeReview      = "owner_in_review"
 	causeClaimed     = "claimed"
+	causeSentBack    = "sent_back"
+	causeUnlisted    = "unlisted"
 	causeLimit       = "limit"
+	causeBoard       = "board"
 	causeChanged     = "changed"
 	causeNoGateway   = "no_gateway"
 	causeInterrupted = "interrupted"
@@ -48,6 +45,8 @@ type Outcome struct {
 	// Decision is the id of a refusal in the decision record.
 	Decision string `json:"decision,omitzero"`
 	Wait     *Wait  `json:"waitingFor,omitzero"`
+	// Unconfirmed is true for a waiting card whose worker was asked for, and may have started.
+	Unconfirmed bool `json:"unconfirmed,omitzero"`
 }
 
 // Wait says what a card waits for.
@@ -94,7 +93,12 @@ func (o Outcome) refused(code, message, fix string) Outcome {
 	return o
 }
 
-func (o Outcome) waiting(cause string, inTheWay *workboard.Card, format string, args ...any) Outcome {
+func (o Outcome) refusedFor(reasons []policy.Reason) Outcome {
+	o.Outcome, o.Reasons, o.Wait = Refused, reasons, nil
+	return o
+}
+
+func (o Outcome) waiting(cause string, inTheWay *board.Card, format string, args ...any) Outcome {
 	o.Outcome, o.Wait = Waiting, &Wait{Cause: cause, Message: fmt.Sprintf(format, args...)}
 	if inTheWay != nil {
 		o.Wait.CardID = inTheWay.ID
@@ -106,4 +110,4 @@ func (o Outcome) withoutGateway() Outcome {
 	return o.waiting(causeNoGateway, nil, "no Gateway is there to start it")
 }
 
-func describe(card *workboard.Card) string { return fmt.Sprintf("%.8s (%s)", card.ID, card.Title) }
+func describe(card *board.Card) string { return fmt.Sprintf("%.8s (%s)", card.ID, card.Title) }

@@ -3,9 +3,9 @@ package dispatch
 import (
 	"cmp"
 	"context"
+	"slices"
 
-	"github.com/remit/remit/internal/judge"
-	"github.com/remit/remit/internal/workboard"
+	"github.com/remit/remit/internal/board"
 )
 
 // DefaultStarts is how many workers a pass starts unless it is told otherwise.
@@ -17,11 +17,13 @@ type Options struct {
 	MaxStarts int
 	// WaitForReview also skips an owner who has a card in review.
 	WaitForReview bool
+	// Only, unless it is nil, has the ids of the cards that may start. The others are just judged.
+	Only []string
 }
 
 // Result is a pass as the Gateway reports one.
 type Result struct {
-	workboard.Pass
+	board.Pass
 	Started       []Start   `json:"started"`
 	StartFailures []Failure `json:"startFailures"`
 }
@@ -46,33 +48,59 @@ func (d Dispatcher) Pass(ctx context.Context, options Options) (*Report, error) 
 		return nil, err
 	}
 	report := &Report{DryRun: d.DryRun}
+	if options.Board, err = (board.OnBoard{BoardID: options.Board}).Board(); err != nil {
+		return nil, err
+	}
 	var line queue
-	err = d.change(ctx, func(tx *workboard.Tx) (err error) {
-		in := workboard.Input{"boardId": options.Board}
-		if options.Board, err = in.Board(); err != nil {
-			return err
-		}
-		if report.Pass, err = tx.DataPass(in); err != nil {
-			return err
-		}
-		line, err = readQueue(tx, options)
+	err = d.change(ctx, func(store board.Store) (err error) {
+		report.Pass, line, err = queueAfterDataPass(ctx, store, options)
 		return err
 	})
 	if err != nil {
 		return nil, err
 	}
-	for _, damage := range line.damaged {
-		outcome := Outcome{CardID: damage.CardID}.refused(codeDamaged, damage.Problem, "Run remit doctor.")
-		report.add(s.record(ctx, outcome, judge.Verdict{}))
+	for _, card := range report.SentBack {
+		why := "a card that it depends on is not done"
+		if card.Status == "scheduled" {
+			why = "its time has not come"
+		}
+		report.add(Outcome{CardID: card.ID, Title: card.Title}.waiting(causeSentBack, nil, "it went back to %s, because %s", card.Status, why))
 	}
-	err = s.work(ctx, line, cmp.Or(options.MaxStarts, DefaultStarts), report)
+	for _, damage := range line.damaged {
+		outcome, err := s.refuseDamaged(ctx, damage)
+		if err != nil {
+			return nil, err
+		}
+		report.add(outcome)
+	}
+	work := s.work
+	if s.startsOnlyBoards() {
+		work = s.workByBoard
+	}
+	listed := func(card *board.Card) bool { return options.Only == nil || slices.Contains(options.Only, card.ID) }
+	others := slices.DeleteFunc(slices.Clone(line.cards), listed)
+	line.cards = slices.DeleteFunc(line.cards, func(card *board.Card) bool { return !listed(card) })
+	err = work(ctx, line, cmp.Or(options.MaxStarts, DefaultStarts), report)
+	err = cmp.Or(err, s.passOver(ctx, line, others, report))
+	d.explain(ctx, line, report.Outcomes...)
 	report.GatewayUnavailable = s.unavailable
 	return report, err
 }
 
+func queueAfterDataPass(ctx context.Context, store board.Store, options Options) (pass board.Pass, line queue, err error) {
+	if pass, err = store.DataPass(ctx, options.Board); err != nil {
+		return pass, line, err
+	}
+	err = store.Read(ctx, func(tx *board.Tx) (err error) {
+		line, err = readQueue(tx, options)
+		return err
+	})
+	return pass, line, err
+}
+
 // work gives each card of the queue its outcome.
 func (s *starter) work(ctx context.Context, line queue, maxStarts int, report *Report) (failure error) {
-	var last *workboard.Card
+	var last *board.Card
 	for _, card := range line.cards {
 		outcome, waits := line.obstacle(card)
 		switch {
@@ -97,6 +125,23 @@ func (s *starter) work(ctx context.Context, line queue, maxStarts int, report *R
 		report.add(outcome)
 	}
 	return failure
+}
+
+// passOver gives their outcomes to cards that may not start.
+func (s *starter) passOver(ctx context.Context, line queue, cards []*board.Card, report *Report) (err error) {
+	for _, card := range cards {
+		outcome, waits := line.obstacle(card)
+		if !waits {
+			if outcome, _, err = s.judgeCard(ctx, card, outcome); err != nil {
+				return err
+			}
+		}
+		if outcome.Outcome == "" {
+			outcome = outcome.waiting(causeUnlisted, nil, "the preview did not list it to start")
+		}
+		report.add(outcome)
+	}
+	return nil
 }
 
 func (r *Report) add(o Outcome) {

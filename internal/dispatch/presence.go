@@ -4,8 +4,8 @@ import (
 	"context"
 	"strings"
 
+	"github.com/remit/remit/internal/board"
 	"github.com/remit/remit/internal/openclaw"
-	"github.com/remit/remit/internal/workboard"
 )
 
 // Presence says whether this caller can reach the Gateway's Workboard.
@@ -46,7 +46,7 @@ type RunRecord struct {
 }
 
 // Session looks up a card's session, and changes nothing. It gives nil for a card that has none.
-func (d Dispatcher) Session(ctx context.Context, card *workboard.Card) (*SessionState, error) {
+func (d Dispatcher) Session(ctx context.Context, card *board.Card) (*SessionState, error) {
 	if card.Session() == "" {
 		return nil, nil
 	}

@@ -5,22 +5,22 @@ import (
 	"slices"
 	"time"
 
-	"github.com/remit/remit/internal/workboard"
+	"github.com/remit/remit/internal/board"
 )
 
 // queue is the ready cards in the order in which they are tried, and what keeps their owners busy.
 type queue struct {
 	now     int64
-	cards   []*workboard.Card
-	damaged []workboard.Damage
-	holders map[string]*workboard.Card // by owner
-	reviews map[string]*workboard.Card
+	cards   []*board.Card
+	damaged []board.Damage
+	holders map[string]*board.Card // by owner
+	reviews map[string]*board.Card
 }
 
 // readHolders looks at every board, since an owner has one slot across all of them.
-func readHolders(tx *workboard.Tx, waitForReview bool) (queue, error) {
-	line := queue{now: tx.Now, holders: map[string]*workboard.Card{}, reviews: map[string]*workboard.Card{}}
-	cards, err := tx.Cards(workboard.Filter{
+func readHolders(tx *board.Tx, waitForReview bool) (queue, error) {
+	line := queue{now: tx.Now, holders: map[string]*board.Card{}, reviews: map[string]*board.Card{}}
+	cards, err := tx.Cards(board.Filter{
 		Unarchived: true, Summary: true,
 		Where: "(status IN ('running', 'review') OR execution_status = 'running' OR claim_json IS NOT NULL)",
 	})
@@ -35,24 +35,21 @@ func readHolders(tx *workboard.Tx, waitForReview bool) (queue, error) {
 	return line, err
 }
 
-func readQueue(tx *workboard.Tx, options Options) (queue, error) {
-	// Earlier lists of the transaction have met the same damage, which this list must report again.
-	earlier := tx.Damaged
-	tx.Damaged = nil
-	ready, err := tx.Cards(workboard.Filter{Board: options.Board, Statuses: []string{"ready"}, Unarchived: true})
+func readQueue(tx *board.Tx, options Options) (queue, error) {
+	ready, err := tx.Cards(board.Filter{Board: options.Board, Statuses: []string{"ready"}, Unarchived: true})
 	if err != nil {
 		return queue{}, err
 	}
 	damaged := slices.Clone(tx.Damaged)
 	line, err := readHolders(tx, options.WaitForReview)
-	line.damaged, tx.Damaged = damaged, earlier
+	line.damaged, tx.Damaged = damaged, nil // these become outcomes, not notes
 
-	rank := func(card *workboard.Card) int { return slices.Index(workboard.Priorities, card.Priority) }
-	slices.SortStableFunc(ready, func(a, b *workboard.Card) int {
+	rank := func(card *board.Card) int { return slices.Index(board.Priorities, card.Priority) }
+	slices.SortStableFunc(ready, func(a, b *board.Card) int {
 		return cmp.Or(cmp.Compare(rank(b), rank(a)), cmp.Compare(a.Position, b.Position), cmp.Compare(a.CreatedAt, b.CreatedAt))
 	})
 	// Each owner's best card goes first. The others are tried only if that one does not start.
-	var fallbacks []*workboard.Card
+	var fallbacks []*board.Card
 	seen := map[string]bool{}
 	for _, card := range ready {
 		if owner := card.SlotOwner(tx.Now); seen[owner] {
@@ -66,7 +63,7 @@ func readQueue(tx *workboard.Tx, options Options) (queue, error) {
 }
 
 // obstacle begins a card's outcome, and reports whether the card has to wait.
-func (q queue) obstacle(card *workboard.Card) (outcome Outcome, waits bool) {
+func (q queue) obstacle(card *board.Card) (outcome Outcome, waits bool) {
 	owner := card.SlotOwner(q.now)
 	outcome = Outcome{CardID: card.ID, Title: card.Title, Owner: owner}
 	if card.HasLiveClaim(q.now) {
@@ -75,7 +72,11 @@ func (q queue) obstacle(card *workboard.Card) (outcome Outcome, waits bool) {
 		return outcome.waiting(causeClaimed, card, "%s has claimed it until %s", claim.OwnerID, until), true
 	}
 	if holder := q.holders[owner]; holder != nil {
-		return outcome.waiting(causeBusy, holder, "%s is busy with %s", owner, describe(holder)), true
+		var hint string
+		if holder.Metadata.Claim == nil && holder.Execution != nil && holder.Execution.Status == "running" {
+			hint = ", which nobody has claimed. If that run is over: remit doctor --repair execution.released"
+		}
+		return outcome.waiting(causeBusy, holder, "%s is busy with %s%s", owner, describe(holder), hint), true
 	}
 	if review := q.reviews[owner]; review != nil {
 		return outcome.waiting(causeReview, review, "%s has %s in review", owner, describe(review)), true

@@ -6,10 +6,12 @@ import (
 	"testing"
 	"time"
 
+	"github.com/remit/remit/internal/board"
 	"github.com/remit/remit/internal/dispatch"
+	"github.com/remit/remit/internal/flows"
 	"github.com/remit/remit/internal/openclaw"
-	"github.com/remit/remit/internal/taskflow"
-	"github.com/remit/remit/internal/workboard"
+	"github.com/remit/remit/internal/param"
+	"github.com/remit/remit/internal/sqlite"
 )
 
 const working = `"status": "running", "sessionKey": "s", "runId": "r", "execution": {"status": "running", "sessionKey": "s", "runId": "r"}`
@@ -17,14 +19,14 @@ const working = `"status": "running", "sessionKey": "s", "runId": "r", "executio
 // task records a run in session s whose last sign of life is now.
 func (f *fixture) task(run, status string) {
 	path := f.session(admin).State.Path(openclaw.SharedDB)
-	f.check(openclaw.CreateEmpty(path))
-	db, err := openclaw.OpenDB(f.Context(), path, nil)
+	f.check(sqlite.CreateEmpty(path))
+	db, err := sqlite.Open(f.Context(), path, nil)
 	f.check(err)
 	defer db.Close()
 	conn, err := db.Conn(f.Context())
 	f.check(err)
 	defer conn.Close()
-	f.check(taskflow.EnsureSchema(f.Context(), conn))
+	f.check(flows.EnsureSchema(f.Context(), conn))
 	_, err = conn.ExecContext(f.Context(), `INSERT INTO task_runs (task_id, runtime, owner_key, scope_kind, child_session_key, run_id, task,
 		status, delivery_status, notify_policy, created_at) VALUES ('t', 'subagent', 'o', 'session', 's', ?, '', ?, 'pending', 'silent', ?)`,
 		run, status, f.now.UnixMilli())
@@ -51,8 +53,8 @@ func TestSync(t *testing.T) {
 		f.task(c.run, c.task)
 		f.now = f.now.Add(c.silent)
 		if c.movedTo != "" {
-			f.write(admin, func(tx *workboard.Tx) error {
-				_, err := tx.Move(workboard.Input{"id": id, "status": c.movedTo})
+			f.write(admin, func(tx *board.Tx) error {
+				_, err := tx.Move(param.Decode[board.MoveParams](param.Object{"id": id, "status": c.movedTo}))
 				return err
 			})
 		}
@@ -73,9 +75,9 @@ func TestSync(t *testing.T) {
 func TestSyncBlocksALaunchThatNeverRan(t *testing.T) {
 	f := newFixture(t)
 	card := f.create(admin, "card", "a", working)
-	f.write(admin, func(tx *workboard.Tx) error {
-		_, err := tx.Change(card, workboard.How{}, func(next *workboard.Card) error {
-			next.Metadata.Automation.Launch = &workboard.Launch{Phase: "prepared", RequestedSessionKey: "s", ProvisionalRunID: "r", PreparedAt: tx.Now}
+	f.write(admin, func(tx *board.Tx) error {
+		_, err := tx.Change(card, board.ChangeOptions{}, func(next *board.Card) error {
+			next.Metadata.Automation.Launch = &board.Launch{Phase: "prepared", RequestedSessionKey: "s", ProvisionalRunID: "r", PreparedAt: tx.Now}
 			return nil
 		})
 		return err
@@ -129,7 +131,7 @@ func TestCaptureFitsTheLimitsAndHidesAClaimToken(t *testing.T) {
 			{"role": "assistant", "content": []object{{"type": "text", "text": "All counted"}}},
 		}}, ""
 	}
-	card, err := f.as(admin).Capture(t.Context(), "main", nil)
+	card, err := f.as(admin).Capture(t.Context(), "main", "", "")
 	f.check(err)
 	if card.Status != "review" || card.AgentID != "b" || !strings.HasSuffix(card.Title, "😀…") ||
 		!strings.Contains(card.Notes, "All counted") || strings.Contains(card.Title+card.Notes, "s3cret") {

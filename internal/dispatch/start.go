@@ -2,22 +2,23 @@ package dispatch
 
 import (
 	"context"
-	"slices"
 
-	"github.com/remit/remit/internal/workboard"
+	"github.com/remit/remit/internal/board"
+	"github.com/remit/remit/policy"
 )
 
 // Start starts one card, by its whole id, with no data pass. The model is provider/model or an
 // alias, or empty for the agent's own.
 func (d Dispatcher) Start(ctx context.Context, id, model string) (Outcome, error) {
-	var card, settled *workboard.Card
+	var card *board.Card
+	var settled string
 	var line queue
 	// The Gateway settles the card itself, so a card that does not start stays as it was.
-	err := d.Board.Rehearse(ctx, func(tx *workboard.Tx) (err error) {
+	err := d.Board.Read(ctx, func(tx *board.Tx) (err error) {
 		if card, err = tx.Card(id); err != nil {
 			return err
 		}
-		if settled, err = tx.Settle(card); err != nil {
+		if settled, err = tx.SettledStatus(card); err != nil {
 			return err
 		}
 		line, err = readHolders(tx, false)
@@ -31,19 +32,25 @@ func (d Dispatcher) Start(ctx context.Context, id, model string) (Outcome, error
 		return Outcome{}, err
 	}
 	defer s.close()
+	s.settledStatus = settled
 	outcome, waits := line.obstacle(card)
+	reasons, err := policy.New().Unstartable(ctx, s.statusFacts(card))
 	switch {
-	case card.Archived():
-		return outcome.refused(codeStatus, "the card is archived", "Restore it first."), nil
-	case !slices.Contains([]string{"backlog", "todo", "ready"}, settled.Status):
-		return outcome.refused(codeStatus, "a card that is "+settled.Status+" cannot start", "Move it to backlog, todo or ready."), nil
-	case len(card.Parents()) > 0 && settled.Status != "ready":
-		return outcome.refused(codeStatus, "the card's parents are not all done", "Finish them first."), nil
+	case err != nil:
+		return Outcome{}, err
+	case len(reasons) > 0:
+		return outcome.refusedFor(reasons), nil
 	case waits:
+		d.explain(ctx, line, outcome)
 		return outcome, nil
 	}
 	if err := s.connect(ctx); err != nil && (!d.DryRun || !s.goesWithout(err)) {
 		return Outcome{}, err
+	}
+	if s.startsOnlyBoards() {
+		outcomes := []Outcome{outcome}
+		err := s.startBoard(ctx, line, []*board.Card{card}, 1, outcomes)
+		return outcomes[0], err
 	}
 	return s.start(ctx, card, outcome)
 }

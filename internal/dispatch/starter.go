@@ -7,9 +7,9 @@ import (
 	"reflect"
 	"strings"
 
-	"github.com/remit/remit/internal/gateway"
-	"github.com/remit/remit/internal/judge"
-	"github.com/remit/remit/internal/workboard"
+	"github.com/remit/remit/internal/board"
+	"github.com/remit/remit/internal/facts"
+	"github.com/remit/remit/internal/openclaw/gateway"
 	"github.com/remit/remit/policy"
 )
 
@@ -19,9 +19,11 @@ const startMethod = "workboard.cards.start"
 type starter struct {
 	*link
 	model string
+	// settledStatus is that of a single card, for which no data pass has stored it.
+	settledStatus string
 
 	rules       *policy.Evaluator
-	judge       *judge.Judge
+	judge       *facts.Judge
 	unavailable bool // there is no Gateway, and the pass goes on without one
 	claims      int  // calls after which the card had been claimed
 }
@@ -62,53 +64,75 @@ func (s *starter) connect(ctx context.Context) error {
 }
 
 func (l *link) hasWorkboard() error {
-	if len(l.client.Methods) > 0 && !l.client.Has(startMethod) {
+	if len(l.client.Methods) > 0 && !l.client.Has(startMethod) && !l.startsOnlyBoards() {
 		return fmt.Errorf("%w: %s; enable Workboard in OpenClaw, or upgrade it", gateway.ErrUnknownMethod, startMethod)
 	}
 	return nil
 }
 
-// start judges a card and, if it is allowed, asks the Gateway for its worker. With an error the
-// outcome is a waiting one.
-func (s *starter) start(ctx context.Context, card *workboard.Card, outcome Outcome) (Outcome, error) {
-	verdict, model, err := s.verdict(ctx, card)
-	if err != nil {
-		return outcome.waiting(causeInterrupted, nil, "it could not be judged"), fmt.Errorf("card %s: %w", card.ID, err)
+// judgeCard puts the verdict into the outcome, and records a refusal.
+func (s *starter) judgeCard(ctx context.Context, card *board.Card, outcome Outcome) (_ Outcome, verdict facts.Verdict, err error) {
+	if verdict, err = s.verdict(ctx, card); err != nil {
+		return outcome.waiting(causeInterrupted, nil, "it could not be judged"), verdict, fmt.Errorf("card %s: %w", card.ID, err)
 	}
 	outcome.SessionKey, outcome.Warnings = verdict.Input.Session.Key, verdict.Decision.Warnings
 	if outcome.Reasons = verdict.Decision.Reasons; !verdict.Decision.Allow {
 		outcome.Outcome = Refused
-		return s.record(ctx, outcome, verdict), nil
+		outcome = s.record(ctx, outcome, verdict)
+	}
+	return outcome, verdict, nil
+}
+
+// start judges a card and, if it is allowed, asks the Gateway for its worker. With an error the
+// outcome is a waiting one.
+func (s *starter) start(ctx context.Context, card *board.Card, outcome Outcome) (Outcome, error) {
+	outcome, verdict, err := s.judgeCard(ctx, card, outcome)
+	if err != nil || outcome.Outcome == Refused {
+		return outcome, err
 	}
 	if s.DryRun {
 		outcome.Outcome = Started
 		return outcome, nil
 	}
-	if current, err := s.Card(ctx, card.ID); err != nil || !reflect.DeepEqual(current.Placement(), card.Placement()) {
-		return outcome.waiting(causeChanged, nil, "it changed while it was being judged"), ctx.Err()
+	current, err := s.Card(ctx, card.ID)
+	// A card that is gone or damaged has changed, and must not hold up the others.
+	if _, damaged := errors.AsType[board.Damage](err); err != nil && !damaged && !errors.Is(err, board.ErrNoCard) {
+		return outcome.waiting(causeInterrupted, nil, "it could not be read again"), fmt.Errorf("card %s: %w", card.ID, err)
+	}
+	if err != nil || !reflect.DeepEqual(current.WorkOrder(), card.WorkOrder()) {
+		return outcome.waiting(causeChanged, nil, "it changed while it was being judged"), nil
 	}
 
 	params := map[string]string{"id": card.ID}
-	if model != "" {
+	if model := verdict.Input.Dispatch.Model; model != "" {
 		params["provider"], params["model"], _ = strings.Cut(model, "/")
 	}
 	var started Start
 	err = s.call(ctx, startMethod, params, &started)
 	s.forgetFacts() // a start takes time, and makes containers
 	if refusal, ok := errors.AsType[*gateway.Error](err); ok && errors.Is(err, gateway.ErrRefused) {
-		fix := "The card is as it was."
-		if current, err := s.Card(ctx, card.ID); err == nil && current.Status == "blocked" {
-			s.claims++
-			fix = "The Gateway has blocked the card; unblock it once the cause is gone."
-		}
-		return s.record(ctx, outcome.refused(codeGateway, refusal.Error(), fix), verdict), nil
+		return s.refusedByGateway(ctx, outcome, refusal.Error(), verdict), nil
 	}
 	if err != nil {
+		outcome.Unconfirmed = true
 		return outcome.waiting(causeInterrupted, nil, "the Gateway did not confirm the start; look at the card"), err
 	}
 	s.claims++
 	outcome.Outcome, outcome.SessionKey, outcome.RunID = Started, started.SessionKey, started.RunID
 	return outcome, nil
+}
+
+func (s *starter) refusedByGateway(ctx context.Context, outcome Outcome, message string, verdict facts.Verdict) Outcome {
+	fix := "The card is as it was."
+	switch current, err := s.Card(ctx, outcome.CardID); {
+	case err != nil:
+		s.claims++
+		fix = fmt.Sprintf("Look at the card, which the Gateway may have blocked. It could not be read again: %v", err)
+	case current.Status == "blocked":
+		s.claims++
+		fix = "The Gateway has blocked the card; unblock it once the cause is gone."
+	}
+	return s.record(ctx, outcome.refused(codeGateway, message, fix), verdict)
 }
 
 // goesWithout reports whether an error only means that there is no Gateway to start workers, and

@@ -3,26 +3,30 @@ package dispatch
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 
-	"github.com/remit/remit/internal/workboard"
+	"github.com/remit/remit/internal/board"
+	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/gateway"
+	"github.com/remit/remit/internal/param"
 )
 
 const stopReason = "Stopped by the operator."
 
 // Stopped is the result of [Dispatcher.Stop].
 type Stopped struct {
-	Card *workboard.Card `json:"card"`
+	Card *board.Card `json:"card"`
 	// Aborted is false when the Gateway had no run left to end.
 	Aborted bool `json:"aborted"`
 }
 
 // Stop aborts a card's run and blocks the card.
 func (d Dispatcher) Stop(ctx context.Context, id, reason string) (result Stopped, err error) {
-	in := workboard.Input{"id": id, "reason": cmp.Or(reason, stopReason)}
-	var card *workboard.Card
+	in := board.BlockParams{Target: board.Target{ID: id}, WithReason: board.WithReason{Reason: cmp.Or(reason, stopReason)}}
+	var card *board.Card
 	// Whatever would keep the card from being blocked is found before the run is gone.
-	err = d.Board.Rehearse(ctx, func(tx *workboard.Tx) (err error) {
+	err = d.Board.Rehearse(ctx, func(tx *board.Tx) (err error) {
 		if card, err = tx.Card(id); err == nil {
 			_, err = tx.Block(in)
 		}
@@ -31,44 +35,104 @@ func (d Dispatcher) Stop(ctx context.Context, id, reason string) (result Stopped
 	if err != nil {
 		return result, err
 	}
-	noRun := &workboard.Refusal{Message: fmt.Sprintf("card %s has no run to stop", id)}
+	noRun := &board.Refusal{Message: fmt.Sprintf("card %s has no run to stop", id)}
 	if card.Session() == "" && card.Run() == "" && card.TaskID == "" {
 		return result, noRun
 	}
-	err = d.connected(ctx, func(l *link) (err error) {
-		result.Aborted, err = l.abort(ctx, card)
-		return err
-	})
-	if err != nil {
+	if result.Aborted, err = d.abortRun(ctx, card); err != nil {
 		return result, err
 	}
 	if !result.Aborted && card.Status != "running" {
 		return result, noRun
 	}
-	err = d.Board.Write(ctx, func(tx *workboard.Tx) (err error) {
-		result.Card, err = blockStopped(tx, in)
+	err = d.Board.Write(ctx, func(tx *board.Tx) (err error) {
+		result.Card, err = blockStopped(tx, in, card)
 		return err
 	})
 	return result, err
 }
 
-func blockStopped(tx *workboard.Tx, in workboard.Input) (*workboard.Card, error) {
-	card, err := tx.Card(in.Text("id"))
+func blockStopped(tx *board.Tx, in board.BlockParams, before *board.Card) (*board.Card, error) {
+	card, err := tx.Card(in.ID)
 	switch {
-	case err != nil || card.Status == "done": // the worker was quicker
-		return card, err
+	case err != nil:
+		return nil, err
+	case before.Status == "done" && (card.Status != "done" || card.Metadata.FailureCount != before.Metadata.FailureCount):
+		// The Gateway took the end of a finished card's last turn for a failure.
+		return tx.Change(card, board.ChangeOptions{}, func(next *board.Card) error {
+			next.Status, next.Execution, next.Metadata.FailureCount = "done", before.Execution, before.Metadata.FailureCount
+			return nil
+		})
+	case card.Status == "done": // the worker was quicker
+		return card, nil
 	case card.Status != "blocked":
 		return tx.Block(in)
 	}
 	// The Gateway saw the run end and counted the failure, but it keeps the claim and gives no reason.
-	if _, err := tx.Change(card, workboard.How{}, func(next *workboard.Card) error { next.Metadata.Claim = nil; return nil }); err != nil {
+	if _, err := tx.Change(card, board.ChangeOptions{}, func(next *board.Card) error { next.Metadata.Claim = nil; return nil }); err != nil {
 		return nil, err
 	}
-	return tx.Comment(workboard.Input{"id": card.ID, "body": in["reason"]})
+	return tx.Comment(board.CommentParams{Target: in.Target, Body: in.Reason})
+}
+
+// TakeBack ends a card's run, if it has one, and then its claim.
+// Given an agent of the config, it also assigns the card to that one.
+func (d Dispatcher) TakeBack(ctx context.Context, id, agent string) (result Stopped, err error) {
+	card, err := d.Card(ctx, id)
+	if err != nil {
+		return result, err
+	}
+	if agent != "" {
+		config, err := openclaw.ReadConfig(ctx, d.Board.State)
+		if err != nil {
+			return result, err
+		}
+		if found := config.Agent(agent); !found.Listed || found.ID != agent {
+			return result, &board.Refusal{Message: fmt.Sprintf("the config has no agent %.80q", agent)}
+		}
+	}
+	running := card.Status == "running" || card.Execution != nil && card.Execution.Status == "running"
+	free := func(tx *board.Tx) (err error) {
+		target := board.Target{ID: id}
+		if running || card.Metadata.Claim != nil {
+			in := board.ReclaimParams{Target: target}
+			if card.Status == "running" { // the Gateway may have blocked it for the abort
+				in.Status = new(param.Verbatim("ready"))
+			}
+			if _, err := tx.Reclaim(in); err != nil {
+				return err
+			}
+		}
+		if agent == "" {
+			result.Card, err = tx.Card(id)
+		} else {
+			result.Card, err = tx.Reassign(board.ReassignParams{ReclaimParams: board.ReclaimParams{Target: target}, AgentID: agent})
+		}
+		return err
+	}
+	// Whatever would keep the card from being freed is found before the run is gone.
+	if err := d.Board.Rehearse(ctx, free); err != nil {
+		return Stopped{}, err
+	}
+	if running && (card.Session() != "" || card.TaskID != "") {
+		if result.Aborted, err = d.abortRun(ctx, card); err != nil && !errors.Is(err, gateway.ErrNotRunning) {
+			return result, err
+		}
+	}
+	err = d.Board.Write(ctx, free)
+	return result, err
+}
+
+func (d Dispatcher) abortRun(ctx context.Context, card *board.Card) (aborted bool, err error) {
+	err = d.connected(ctx, func(l *link) (err error) {
+		aborted, err = l.abort(ctx, card)
+		return err
+	})
+	return aborted, err
 }
 
 // abort ends a worker through its task, and a turn that has no task through its session.
-func (l *link) abort(ctx context.Context, card *workboard.Card) (bool, error) {
+func (l *link) abort(ctx context.Context, card *board.Card) (bool, error) {
 	tasks, err := readTasks(ctx, l.inst.State)
 	if err != nil {
 		return false, err

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/remit/remit/internal/workboard"
+	"github.com/remit/remit/internal/board"
 )
 
 const (
@@ -19,14 +19,15 @@ const (
 // Synced is a card that [Dispatcher.Sync] changed.
 type Synced struct {
 	// State is that of the run: running, stale, review or blocked.
-	State string          `json:"state"`
-	From  string          `json:"fromStatus"`
-	Card  *workboard.Card `json:"card"`
+	State string      `json:"state"`
+	From  string      `json:"fromStatus"`
+	Error string      `json:"error,omitzero"` // of a run that failed
+	Card  *board.Card `json:"card"`
 }
 
 // Sync brings cards in line with the task records of their runs. It asks no Gateway.
-func (d Dispatcher) Sync(ctx context.Context, board string) (changed []Synced, err error) {
-	if board, err = (workboard.Input{"boardId": board}).Board(); err != nil {
+func (d Dispatcher) Sync(ctx context.Context, boardID string) (changed []Synced, err error) {
+	if boardID, err = (board.OnBoard{BoardID: boardID}).Board(); err != nil {
 		return nil, err
 	}
 	all, err := readTasks(ctx, d.Board.State)
@@ -34,41 +35,37 @@ func (d Dispatcher) Sync(ctx context.Context, board string) (changed []Synced, e
 		return nil, err
 	}
 	_, gatewayLives := d.Board.State.LockOwner()
-	filter := workboard.Filter{Board: board, Unarchived: true, Where: "(status = 'running' OR " +
+	filter := board.Filter{Board: boardID, Unarchived: true, Where: "(status = 'running' OR " +
 		"coalesce(session_key, run_id, task_id, execution_id, claim_json, stale_json) IS NOT NULL)"}
-	// An absent board is not created for nothing.
-	var linked []*workboard.Card
-	err = d.Board.Read(ctx, func(tx *workboard.Tx) (err error) {
-		summaries := filter
-		summaries.Summary = true
-		linked, err = tx.Cards(summaries)
+	var linked []*board.Card
+	err = d.Board.Read(ctx, func(tx *board.Tx) (err error) {
+		linked, err = tx.Cards(filter)
 		return err
 	})
 	if err != nil || len(linked) == 0 {
 		return nil, err
 	}
-	err = d.change(ctx, func(tx *workboard.Tx) error {
-		cards, err := tx.Cards(filter)
-		if err != nil {
-			return err
-		}
-		for _, card := range cards {
+	err = d.change(ctx, func(store board.Store) error {
+		return store.ChangeEach(ctx, linked, func(tx *board.Tx, card *board.Card) error {
 			synced, err := syncCard(tx, card, all.of(card), gatewayLives)
-			if refusal, ok := errors.AsType[*workboard.Refusal](err); ok {
+			if refusal, ok := errors.AsType[*board.Refusal](err); ok {
 				d.Note(fmt.Sprintf("card %s was left as it is: %v", card.ID, refusal))
-			} else if err != nil {
-				return err
-			} else if synced.Card != nil {
+				return nil
+			}
+			if err == nil && synced.Card != nil {
 				changed = append(changed, synced)
 			}
-		}
-		return nil
+			return err
+		})
 	})
+	for i := range changed {
+		changed[i].Error = d.Failure(ctx, changed[i].Card)
+	}
 	return changed, err
 }
 
 // syncCard gives no card if there is nothing to change.
-func syncCard(tx *workboard.Tx, card *workboard.Card, t *task, gatewayLives bool) (synced Synced, err error) {
+func syncCard(tx *board.Tx, card *board.Card, t *task, gatewayLives bool) (synced Synced, err error) {
 	synced.From = card.Status
 	if t == nil {
 		launch := card.Metadata.Automation.Launch
@@ -100,7 +97,7 @@ func syncCard(tx *workboard.Tx, card *workboard.Card, t *task, gatewayLives bool
 	if !moves && !follows && stale == (card.Metadata.Stale != nil) {
 		return synced, nil
 	}
-	synced.Card, err = tx.Change(card, workboard.How{Holds: moves}, func(next *workboard.Card) error {
+	synced.Card, err = tx.Change(card, board.ChangeOptions{CheckPrerequisites: moves}, func(next *board.Card) error {
 		if moves {
 			next.Status, next.Metadata.LifecycleAt = target, t.observedAt
 		}
@@ -115,30 +112,30 @@ func syncCard(tx *workboard.Tx, card *workboard.Card, t *task, gatewayLives bool
 }
 
 // acceptLaunch completes a launch of which the Gateway stored only the beginning.
-func acceptLaunch(card *workboard.Card, t *task) {
+func acceptLaunch(card *board.Card, t *task) {
 	if launch := card.Metadata.Automation.Launch; launch != nil && launch.Phase == "prepared" {
 		launch.Phase, launch.AcceptedAt = "accepted", max(t.createdAt, launch.PreparedAt)
 		launch.AcceptedSessionKey, launch.AcceptedRunID = launch.RequestedSessionKey, t.run
 	}
 }
 
-func markStale(card *workboard.Card, stale bool, t *task, now int64) {
+func markStale(card *board.Card, stale bool, t *task, now int64) {
 	if !stale {
 		card.Metadata.Stale = nil
 	} else if card.Metadata.Stale == nil {
-		card.Metadata.Stale = &workboard.Stale{
+		card.Metadata.Stale = &board.Stale{
 			DetectedAt: now, LastSessionUpdatedAt: t.observedAt, Reason: "The run has been silent for 30 minutes, and no Gateway is running.",
 		}
 	}
 }
 
-func failLaunch(tx *workboard.Tx, card *workboard.Card) (*workboard.Card, error) {
+func failLaunch(tx *board.Tx, card *board.Card) (*board.Card, error) {
 	const reason = "The Gateway ended before the worker began."
-	card, err := tx.Block(workboard.Input{"id": card.ID, "reason": reason})
+	card, err := tx.Block(board.BlockParams{Target: board.Target{ID: card.ID}, WithReason: board.WithReason{Reason: reason}})
 	if err != nil {
 		return nil, err
 	}
-	return tx.Change(card, workboard.How{}, func(next *workboard.Card) error {
+	return tx.Change(card, board.ChangeOptions{}, func(next *board.Card) error {
 		launch := next.Metadata.Automation.Launch
 		launch.Phase, launch.FailedAt, launch.Reason = "failed", tx.Now, reason
 		return nil

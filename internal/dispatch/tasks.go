@@ -8,11 +8,12 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/remit/remit/internal/board"
 	"github.com/remit/remit/internal/openclaw"
-	"github.com/remit/remit/internal/workboard"
+	"github.com/remit/remit/internal/sqlite"
 )
 
-// task is the Gateway's record of one run. Its prompt holds a claim token, and is never read.
+// task is the Gateway's record of one run. Its prompt holds a claim token, and is not read here.
 type task struct {
 	id, run, session, status string
 	createdAt, observedAt    int64
@@ -25,14 +26,14 @@ type tasks struct{ byID, byRun, bySession map[string]*task }
 
 func readTasks(ctx context.Context, state openclaw.State) (tasks, error) {
 	all := tasks{map[string]*task{}, map[string]*task{}, map[string]*task{}}
-	db, err := openclaw.ReadDB(ctx, state.Path(openclaw.SharedDB))
+	db, err := sqlite.OpenToRead(ctx, state.Path(openclaw.SharedDB))
 	if errors.Is(err, fs.ErrNotExist) {
 		return all, nil
 	} else if err != nil {
 		return all, err
 	}
 	defer db.Close()
-	columns, err := openclaw.Columns(ctx, db, "task_runs")
+	columns, err := sqlite.Columns(ctx, db, "task_runs")
 	if err != nil || len(columns) == 0 {
 		return all, err
 	}
@@ -63,7 +64,7 @@ func readTasks(ctx context.Context, state openclaw.State) (tasks, error) {
 }
 
 // of finds the task of a card's present run. A task of an earlier run in the same session is not it.
-func (all tasks) of(card *workboard.Card) *task {
+func (all tasks) of(card *board.Card) *task {
 	if t := all.byRun[card.Run()]; t != nil {
 		return t
 	}

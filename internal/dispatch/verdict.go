@@ -1,45 +1,54 @@
 package dispatch
 
 import (
+	"cmp"
 	"context"
 	"fmt"
-	"slices"
 
-	"github.com/remit/remit/internal/decisions"
-	"github.com/remit/remit/internal/judge"
-	"github.com/remit/remit/internal/rulefiles"
-	"github.com/remit/remit/internal/workboard"
+	"github.com/remit/remit/internal/board"
+	"github.com/remit/remit/internal/facts"
+	"github.com/remit/remit/internal/facts/rulefiles"
+	"github.com/remit/remit/internal/record"
 	"github.com/remit/remit/policy"
 )
 
-// verdict is the gate's, with the reasons for which no connection could make this start.
-// It also gives the model that was judged, if one was asked for.
-func (s *starter) verdict(ctx context.Context, card *workboard.Card) (verdict judge.Verdict, model string, err error) {
-	var reasons []policy.Reason
-	if s.Caller.Kind == "agent" {
-		reasons = append(reasons, policy.Reason{Code: codeCaller, Message: errAgent.Error(), Fix: "Dispatch as operator.write."})
+// statusFacts holds what the card itself says about a start.
+func (s *starter) statusFacts(card *board.Card) policy.Dispatch {
+	return policy.Dispatch{
+		Asked: true, Archived: card.Archived(), HasParents: len(card.Parents()) > 0,
+		Status: card.Status, SettledStatus: cmp.Or(s.settledStatus, card.Status),
 	}
+}
+
+// verdict puts a start to the gate.
+func (s *starter) verdict(ctx context.Context, card *board.Card) (verdict facts.Verdict, err error) {
+	start := s.statusFacts(card)
+	start.OnlyBoards = s.startsOnlyBoards()
 	if s.model != "" {
 		models, err := readModels(s.inst.Config, card.AgentID)
-		if err == nil {
-			model, err = models.resolve(s.model)
-		}
 		if err != nil {
-			return verdict, "", err
+			return verdict, err
 		}
-		reasons = append(reasons, models.refusals(model, s.Caller)...)
+		if start.Model, err = models.resolve(s.model); err != nil {
+			return verdict, err
+		}
+		start.AllowedModels, start.AllowedModelsKey = models.allowed(), models.key
 	}
 	if s.judge == nil {
-		pathMap, err := judge.PathMap(s.inst, s.PathMap)
-		if err != nil {
-			return verdict, "", err
+		if s.judge, err = facts.New(s.inst, facts.Options{Caller: s.Caller, PathMap: s.PathMap, Rules: s.policy(), Model: start.Model}); err != nil {
+			return verdict, err
 		}
-		s.judge = judge.New(s.inst, s.policy(), judge.Options{Caller: s.Caller, PathMap: pathMap, Model: model})
 	}
-	if verdict, err = s.judge.Card(ctx, card.Placement()); len(reasons) > 0 {
-		verdict.Decision.Allow, verdict.Decision.Reasons = false, slices.Concat(reasons, verdict.Decision.Reasons)
+	return s.judge.Dispatch(ctx, card.WorkOrder(), start)
+}
+
+// refuseDamaged gives a card that cannot be loaded its outcome.
+func (s *starter) refuseDamaged(ctx context.Context, damage board.Damage) (Outcome, error) {
+	reasons, err := policy.New().Unstartable(ctx, policy.Dispatch{Asked: true, Damage: damage.Problem})
+	if err != nil {
+		return Outcome{}, err
 	}
-	return verdict, model, err
+	return s.record(ctx, Outcome{CardID: damage.CardID}.refusedFor(reasons), facts.Verdict{}), nil
 }
 
 // policy loads the rules when the first card needs them.
@@ -47,7 +56,7 @@ func (s *starter) policy() *policy.Evaluator {
 	if s.rules != nil {
 		return s.rules
 	}
-	s.rules = judge.Rules(s.inst.State)
+	s.rules = facts.Rules(s.inst.State)
 	if !s.DryRun {
 		// A rule that has been enforced must not vanish unnoticed.
 		if err := rulefiles.Remember(s.inst.State); err != nil {
@@ -58,18 +67,18 @@ func (s *starter) policy() *policy.Evaluator {
 }
 
 // record puts a refusal into the decision record.
-func (s *starter) record(ctx context.Context, outcome Outcome, verdict judge.Verdict) Outcome {
+func (s *starter) record(ctx context.Context, outcome Outcome, verdict facts.Verdict) Outcome {
 	if s.DryRun {
 		return outcome
 	}
-	record := decisions.Record{
-		Source: "dispatch", Mode: decisions.ModeEnforce, PolicyDigest: s.policy().Digest(), Caller: s.Caller.String(),
+	entry := record.Record{
+		Source: "dispatch", Mode: record.ModeEnforce, PolicyDigest: s.policy().Digest(), Caller: s.Caller.String(),
 		CardID: outcome.CardID, Title: outcome.Title, SessionKey: outcome.SessionKey,
 		Agent: verdict.Input.Agent.ID, Authority: verdict.Decision.Authority,
 	}
-	record.SetReasons(outcome.Reasons, outcome.Warnings)
+	entry.SetReasons(outcome.Reasons, outcome.Warnings)
 	var err error
-	if outcome.Decision, err = decisions.Append(ctx, s.inst.State, record); err != nil {
+	if outcome.Decision, err = record.Append(ctx, s.inst.State, entry); err != nil {
 		s.Note(fmt.Sprintf("the refusal of card %s could not be recorded: %v", outcome.CardID, err))
 	}
 	return outcome

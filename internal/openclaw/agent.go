@@ -83,9 +83,9 @@ func (r resolver) defaultWorkspace() string {
 		return r.path(dir.value)
 	}
 	switch {
-	case r.release.workspaceInState && s.implicit:
+	case r.release.WorkspaceInState && s.implicit:
 		return filepath.Join(s.profileDir(), "workspace")
-	case r.release.workspaceInState:
+	case r.release.WorkspaceInState:
 		return s.Path("workspace")
 	case s.Profile != "":
 		return filepath.Join(s.Home, ".openclaw", "workspace-"+s.Profile)

@@ -1,5 +1,10 @@
 package openclaw
 
+import (
+	"github.com/remit/remit/internal/openclaw/json5edit"
+	"github.com/remit/remit/internal/openclaw/release"
+)
+
 // Config is the part of OpenClaw's config that remit uses, with includes and variables resolved.
 type Config struct {
 	Found bool     // false when there is no file, which means {}
@@ -15,9 +20,10 @@ type Config struct {
 
 	doc     *node // the whole resolved document, secrets included
 	state   State
-	release Release
+	release release.Release
 	env     environment
-	owner   string // the agent that gets the default workspace itself, if any
+	parsed  map[string]*json5edit.Value // by file, for [Config.Where]
+	owner   string                      // the agent that gets the default workspace itself, if any
 }
 
 // Agent is one agent's settings, resolved against the defaults.
@@ -68,6 +74,7 @@ type Sandbox struct {
 	WorkspaceRoot   string   // absolute
 	HostBrowser     bool     // browser.allowHostControl
 	BrowserBinds    []string // of the sandbox's browser container, if it has one
+	TmpfsConfigured bool     // docker.tmpfs is written, and not the default
 	Docker          Docker
 }
 

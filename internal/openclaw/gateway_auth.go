@@ -2,12 +2,16 @@ package openclaw
 
 import (
 	"cmp"
-	"encoding/json"
+	"context"
 	"fmt"
 	"regexp"
 	"strings"
 
+	"github.com/go-json-experiment/json"
+
 	"github.com/xeipuuv/gojsonpointer"
+
+	"github.com/remit/remit/internal/sqlite"
 )
 
 // GatewayCredential returns the shared secret that the Gateway expects, and its kind: "token" or
@@ -38,7 +42,7 @@ func (c *Config) GatewayCredential() (kind, secret string, err error) {
 	return kind, secret, nil
 }
 
-// secret resolves a value that may be a reference to a variable or a file. It runs no program.
+// secret resolves a value that may be a reference to a variable, a file or OpenClaw's store. It runs no program.
 func (c *Config) secret(value *node) (string, error) {
 	source, id := value.get("source").text(), value.get("id").text()
 	variable := regexp.MustCompile(`^\$(?:\{([A-Z][A-Z0-9_]*)\}|([A-Z][A-Z0-9_]*))$`)
@@ -57,8 +61,24 @@ func (c *Config) secret(value *node) (string, error) {
 		secrets := c.doc.get("secrets")
 		name := cmp.Or(value.get("provider").text(), secrets.get("defaults").get("file").text(), "default")
 		return c.fileSecret(secrets.get("providers").get(name), id)
+	case "store":
+		return c.storedSecret(id)
 	}
-	return "", fmt.Errorf("refers to a secret of source %q, which remit does not read: use an env or file reference", source)
+	return "", fmt.Errorf("refers to a secret of source %q, which remit does not read: use an env, file or store reference", source)
+}
+
+func (c *Config) storedSecret(name string) (secret string, err error) {
+	ctx := context.Background() // one row of a local file, with a busy timeout
+	db, err := sqlite.OpenToRead(ctx, c.state.Path(SharedDB))
+	if err == nil {
+		defer db.Close()
+		err = db.QueryRowContext(ctx, `SELECT value FROM secret_store_entries
+			WHERE scope_kind = 'team' AND scope_id = '' AND name = ? AND deleted_at_ms IS NULL`, name).Scan(&secret)
+	}
+	if err != nil {
+		return "", fmt.Errorf("refers to %s, which OpenClaw's secret store does not give (%w): store it there", name, err)
+	}
+	return secret, nil
 }
 
 func (c *Config) fileSecret(provider *node, pointer string) (string, error) {
@@ -75,7 +95,7 @@ func (c *Config) fileSecret(provider *node, pointer string) (string, error) {
 	}
 	// The parser's own errors would quote the file.
 	var document, found any
-	if parsed, err := gojsonpointer.NewJsonPointer(pointer); err == nil && json.Unmarshal([]byte(text), &document) == nil {
+	if parsed, err := gojsonpointer.NewJsonPointer(pointer); err == nil && json.Unmarshal([]byte(text), &document, LenientJSON) == nil {
 		found, _, _ = parsed.Get(document)
 	}
 	if secret, ok := found.(string); ok {

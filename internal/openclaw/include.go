@@ -2,18 +2,30 @@ package openclaw
 
 import (
 	"fmt"
+	"os"
 	"path/filepath"
 	"slices"
+	"strings"
+
+	"github.com/remit/remit/internal/host/hostpath"
 )
 
 const includeKey = "$include"
 
 // includer joins a config file and those that it includes into one document.
 type includer struct {
-	roots []string // the folders in which an included file may lie
-	open  []string // the chain of files being read
-	files []string // every file included, once for each time
-	bytes int
+	roots  []string // the folders in which an included file may lie
+	open   []string // the chain of files being read
+	files  []string // every file included, once for each time
+	bytes  int
+	drafts map[string]string
+}
+
+func readConfigFile(drafts map[string]string, path string, limit int64) (string, error) {
+	if text, drafted := drafts[path]; drafted {
+		return strings.TrimPrefix(text, "\ufeff"), nil
+	}
+	return ReadText(path, limit)
 }
 
 // document parses the text of a file and resolves its includes. It will stand in the place of at.
@@ -50,7 +62,7 @@ func (in *includer) resolve(n *node) (*node, *ConfigError) {
 		return n, nil
 	}
 	siblings := newObject(n.file)
-	siblings.parent, siblings.step = n.parent, n.step
+	siblings.parent, siblings.step, siblings.written = n.parent, n.step, n.written
 	for _, name := range n.keys() {
 		if name == includeKey {
 			continue
@@ -111,9 +123,13 @@ func (in *includer) include(name, at *node) (*node, *ConfigError) {
 		return nil, name.fault("the config has more than %d includes", maxIncludes)
 	}
 	in.files = append(in.files, path)
-	text, err := ReadText(path, maxIncludeBytes)
+	text, err := readConfigFile(in.drafts, path, maxIncludeBytes)
 	if err != nil {
 		return nil, name.fault("%v", unreadable(path, err))
+	}
+	info, _ := os.Stat(path)
+	if _, linked := hostpath.HardLinked(path, info); linked {
+		return nil, name.fault("%s has a second hard link, which OpenClaw refuses; replace it with a copy", path)
 	}
 	return in.document(path, text, at)
 }

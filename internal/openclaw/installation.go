@@ -7,13 +7,17 @@ import (
 	"fmt"
 	"io/fs"
 	"slices"
+
+	"github.com/remit/remit/internal/openclaw/release"
+	"github.com/remit/remit/internal/sqlite"
 )
 
 // Installation is a state directory, opened for reading. It is not for concurrent use.
 type Installation struct {
 	State          State
-	Release        Release
-	UnknownRelease string       // the version named, if Release is only the nearest to it
+	Release        release.Release
+	UnknownRelease string       // the version or schema found, if Release is only the nearest to it
+	OtherReleases  []string     // those with other rules that the state fits as well as Release
 	Config         *Config      // nil if ConfigErr is set
 	ConfigErr      *ConfigError // why OpenClaw would refuse the config
 	Notes          []string     // worth telling the user, but no faults
@@ -31,20 +35,32 @@ func Open(ctx context.Context, loc Location, version string) (*Installation, err
 		return nil, err
 	}
 	in := &Installation{State: state}
-	if version == "" {
-		if version, err = in.storedVersion(ctx); err != nil {
-			return nil, errors.Join(err, in.Close())
-		}
-	}
-	var known bool
-	if in.Release, known = releaseFor(version); !known {
-		in.UnknownRelease = version
+	if err := in.tellRelease(ctx, version); err != nil {
+		return nil, errors.Join(err, in.Close())
 	}
 	in.Config, in.ConfigErr = loadConfig(state, in.Release)
 	if in.Config != nil && !in.Config.Found {
 		in.Notes = append(in.Notes, fmt.Sprintf("no config at %s; using OpenClaw's defaults", state.ConfigPath))
 	}
+	if in.Config != nil && version == "" && !in.Release.RosterOwnership && len(in.Config.Roster) > 1 {
+		in.Notes = append(in.Notes, fmt.Sprintf("in this release, a card that names no agent goes to %s; after an upgrade to %s it goes to none. "+
+			"remit doctor --target %[2]s shows what else changes", in.Config.UnassignedAgent, release.NewestVersion()))
+	}
 	return in, nil
+}
+
+// ReadConfig reads the config of a state directory as its own release does.
+func ReadConfig(ctx context.Context, state State) (*Config, error) {
+	in := &Installation{State: state}
+	if err := errors.Join(in.tellRelease(ctx, ""), in.Close()); err != nil {
+		return nil, err
+	}
+	return LoadConfig(state, in.Release)
+}
+
+// ReleaseInDoubt reports whether another release than Release may be running.
+func (in *Installation) ReleaseInDoubt() bool {
+	return in.UnknownRelease != "" || len(in.OtherReleases) > 0
 }
 
 // Close closes the databases that were opened.
@@ -74,23 +90,29 @@ func (in *Installation) Databases() []string {
 	return paths
 }
 
+// database returns the database at path, or nil if it is absent.
+func (in *Installation) database(ctx context.Context, path string) (*sql.DB, error) {
+	if db, tried := in.databases[path]; tried {
+		return db, nil
+	}
+	db, err := sqlite.OpenToRead(ctx, path)
+	if err != nil && !errors.Is(err, fs.ErrNotExist) {
+		return nil, err
+	}
+	if in.databases == nil {
+		in.databases = map[string]*sql.DB{}
+	}
+	in.databases[path] = db
+	return db, nil
+}
+
 // withTable returns the database at path, or nil if it or the table is absent.
 func (in *Installation) withTable(ctx context.Context, path, table string) (*sql.DB, error) {
-	db, tried := in.databases[path]
-	if !tried {
-		var err error
-		if db, err = ReadDB(ctx, path); err != nil && !errors.Is(err, fs.ErrNotExist) {
-			return nil, err
-		}
-		if in.databases == nil {
-			in.databases = map[string]*sql.DB{}
-		}
-		in.databases[path] = db
-	}
+	db, err := in.database(ctx, path)
 	if db == nil {
-		return nil, nil
+		return nil, err
 	}
-	columns, err := Columns(ctx, db, table)
+	columns, err := sqlite.Columns(ctx, db, table)
 	if len(columns) == 0 {
 		db = nil
 	}
@@ -102,26 +124,4 @@ func readError(path string, err error) error {
 		return nil
 	}
 	return fmt.Errorf("read %s: %w", path, err)
-}
-
-// storedVersion returns the release that the shared database names, or "".
-func (in *Installation) storedVersion(ctx context.Context) (string, error) {
-	path := in.State.Path(SharedDB)
-	db, err := in.withTable(ctx, path, "schema_meta")
-	if err != nil || db == nil {
-		return "", err
-	}
-	var version string
-	var schema int
-	err = db.QueryRowContext(ctx, `SELECT coalesce(app_version, ''), schema_version
-		FROM schema_meta WHERE meta_key = 'primary'`).Scan(&version, &schema)
-	if errors.Is(err, sql.ErrNoRows) {
-		return "", nil
-	}
-	for _, r := range Releases {
-		if version == "" && r.schemaVersion == schema {
-			version = r.Version
-		}
-	}
-	return version, readError(path, err)
 }

@@ -5,12 +5,15 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+
+	"github.com/remit/remit/internal/openclaw/release"
+	"github.com/remit/remit/internal/sqlite"
 )
 
 func writeDB(t *testing.T, path, script string) {
 	t.Helper()
 	succeed(t, os.MkdirAll(filepath.Dir(path), 0o700))
-	db, err := OpenDB(t.Context(), path, nil)
+	db, err := sqlite.Open(t.Context(), path, nil)
 	succeed(t, err)
 	_, err = db.ExecContext(t.Context(), "PRAGMA journal_mode = WAL;"+script)
 	succeed(t, err)
@@ -36,30 +39,6 @@ func TestLocate(t *testing.T) {
 	}
 }
 
-func TestReleaseIsReadFromTheState(t *testing.T) {
-	for row, want := range map[string][2]string{
-		"NULL, 3": {older}, "NULL, 1": {"2026.9.6"}, "'2026.9.6', 18": {"2026.9.6"},
-		"'2026.7.9', 4": {older, "2026.7.9"}, "'2027.1.1', 30": {"2026.9.6", "2027.1.1"},
-	} {
-		root, loc := tree{}.locate(t)
-		writeDB(t, filepath.Join(root, "state", SharedDB), `CREATE TABLE schema_meta (meta_key, app_version, schema_version);
-			INSERT INTO schema_meta VALUES ('primary', `+row+`)`)
-		in, err := Open(t.Context(), loc, "")
-		succeed(t, err)
-		succeed(t, in.Close())
-		if got := [2]string{in.Release.Version, in.UnknownRelease}; got != want {
-			t.Errorf("%s: got %q", row, got)
-		}
-		if left, _ := os.ReadDir(in.State.Path("state")); len(left) != 1 {
-			t.Errorf("reading left %v", left)
-		}
-	}
-	_, loc := tree{"state/" + SharedDB: strings.Repeat("junk", 99)}.locate(t)
-	if _, err := Open(t.Context(), loc, ""); err == nil || !strings.Contains(err.Error(), "openclaw.sqlite: file is not a database") {
-		t.Errorf("got %v", err)
-	}
-}
-
 func TestRegistry(t *testing.T) {
 	_, in := tree{}.open(t, older)
 	writeDB(t, in.State.Path(SharedDB), `CREATE TABLE sandbox_registry_entries (registry_kind, container_name,
@@ -75,11 +54,11 @@ func TestRegistry(t *testing.T) {
 }
 
 func TestSession(t *testing.T) {
-	for _, release := range Releases {
+	for _, release := range []release.Release{release.Known(older), release.Newest()} {
 		_, in := tree{configFile: `{session:{store:"$ROOT/state/s?#/{agentId}.json"}}`}.open(t, release.Version)
 		writeDB(t, in.State.Path("s?#", "a.sqlite"), strings.ReplaceAll(`CREATE TABLE @ (session_key, entry_json);
 			INSERT INTO @ VALUES ('agent:a:bad', '{'), ('agent:a:subagent:workboard-default-c-1',
-			'{"execHost":"Node","providerOverride":"p","modelOverride":"m","inheritedToolDeny":["x"]}')`, "@", release.sessionTable))
+			'{"execHost":"Node","providerOverride":"p","modelOverride":"m","inheritedToolDeny":["x"]}')`, "@", release.SessionTable))
 		s, err := in.Session(t.Context(), "A", WorkerSessionKey("A", "", "C -1"))
 		if err != nil || s.ExecHost != "node" || s.Model != "p/m" || len(s.InheritedDeny) != 1 {
 			t.Errorf("got %+v, %v", s, err)
@@ -91,5 +70,23 @@ func TestSession(t *testing.T) {
 		if _, err := in.Session(t.Context(), "a", "agent:a:bad"); err == nil {
 			t.Error("a damaged entry was accepted")
 		}
+	}
+}
+
+func TestSessionsInAJSONFile(t *testing.T) {
+	const store = "state/agents/a/sessions/sessions.json"
+	root, in := tree{store: `{"agent:a:one": {"execHost": "node"}}`}.open(t, "2026.7.1")
+	for key, want := range map[string]string{"agent:a:one": "node", "agent:a:two": ""} {
+		if s, err := in.Session(t.Context(), "a", key); err != nil || s.ExecHost != want {
+			t.Errorf("%s: got %+v, %v", key, s, err)
+		}
+	}
+	if _, err := in.Session(t.Context(), "b", "agent:b:one"); err != nil {
+		t.Errorf("with no file: %v", err)
+	}
+	succeed(t, os.WriteFile(filepath.Join(root, store), []byte("{"), 0o600))
+	succeed(t, in.Close())
+	if _, err := in.Session(t.Context(), "a", "agent:a:one"); err == nil {
+		t.Error("a damaged file was accepted")
 	}
 }

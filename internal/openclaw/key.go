@@ -1,12 +1,13 @@
 package openclaw
 
 import (
-	"encoding/json"
 	"fmt"
 	"math"
 	"regexp"
 	"strconv"
 	"strings"
+
+	"github.com/go-json-experiment/json"
 )
 
 // Key is a place in the config: object keys (string) and array indexes (int).
@@ -26,7 +27,7 @@ func (k Key) String() string {
 		case plainKey.MatchString(name):
 			path.WriteString("." + name)
 		default:
-			quoted, _ := json.Marshal(name) // a string always encodes
+			quoted, _ := json.Marshal(name, LenientJSON) // a string always encodes
 			fmt.Fprintf(&path, "[%s]", quoted)
 		}
 	}

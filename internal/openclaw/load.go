@@ -2,18 +2,22 @@ package openclaw
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io/fs"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/go-json-experiment/json"
+	jsonv1 "github.com/go-json-experiment/json/v1"
+
+	"github.com/remit/remit/internal/openclaw/release"
 )
 
 // LoadConfig reads the config of a state directory as the release would.
 // An absent file means {}. Every error is a [*ConfigError].
-func LoadConfig(s State, r Release) (*Config, error) {
+func LoadConfig(s State, r release.Release) (*Config, error) {
 	c, fault := loadConfig(s, r)
 	if fault != nil {
 		return nil, fault
@@ -21,7 +25,7 @@ func LoadConfig(s State, r Release) (*Config, error) {
 	return c, nil
 }
 
-func loadConfig(s State, r Release) (*Config, *ConfigError) {
+func loadConfig(s State, r release.Release) (*Config, *ConfigError) {
 	env, fault := loadEnvironment(s)
 	if fault != nil {
 		return nil, fault
@@ -40,8 +44,8 @@ func loadConfig(s State, r Release) (*Config, *ConfigError) {
 
 	defaults := c.doc.get("agents", "defaults")
 	c.Tools = toolsOf(c.doc.get("tools"))
-	c.MaxSpawnDepth = int(valueOr(defaults.get("subagents", "maxSpawnDepth"), float64(r.maxSpawnDepth)))
-	c.SessionVisibility = cmp.Or(c.doc.get("tools", "sessions", "visibility").text(), r.sessionVisibility)
+	c.MaxSpawnDepth = int(valueOr(defaults.get("subagents", "maxSpawnDepth"), float64(r.MaxSpawnDepth)))
+	c.SessionVisibility = cmp.Or(c.doc.get("tools", "sessions", "visibility").text(), r.SessionVisibility)
 	c.SandboxSessionTools = cmp.Or(defaults.get("sandbox", "sessionToolsVisibility").text(), "spawned")
 	c.resolveRoster()
 	return c, nil
@@ -49,15 +53,15 @@ func loadConfig(s State, r Release) (*Config, *ConfigError) {
 
 // read fills in the document, with its includes resolved, and the files that it came from.
 func (c *Config) read() (fault *ConfigError) {
-	path := c.state.ConfigPath
-	text, err := ReadText(path, maxConfigBytes)
+	path := cmp.Or(c.state.Proposed, c.state.ConfigPath)
+	text, err := readConfigFile(c.state.Drafts, path, maxConfigBytes)
 	c.Found = err == nil
 	if errors.Is(err, fs.ErrNotExist) {
 		text = "{}"
 	} else if err != nil {
 		return unreadable(path, err)
 	}
-	in := includer{roots: []string{filepath.Dir(path)}}
+	in := includer{drafts: c.state.Drafts, roots: []string{filepath.Dir(path)}}
 	for _, root := range filepath.SplitList(c.env["OPENCLAW_INCLUDE_ROOTS"].value) {
 		if !blank(root) {
 			in.roots = append(in.roots, c.state.Resolve(root))
@@ -65,22 +69,23 @@ func (c *Config) read() (fault *ConfigError) {
 	}
 	c.doc, fault = in.document(path, text, nil)
 	slices.Sort(in.files)
-	c.Files = slices.Concat([]string{path}, slices.Compact(in.files), c.state.envFiles())
+	c.Files = slices.Concat([]string{c.state.ConfigPath}, slices.Compact(in.files), c.state.envFiles())
 	return fault
 }
 
 // Decode fills a value with JSON tags from the resolved config at a key. An absent key leaves it
 // as it is. What it gives may hold secrets; its error does not.
 func (c *Config) Decode(into any, key ...string) error {
-	text, err := json.Marshal(c.doc.get(key...).plain())
-	if err == nil {
-		err = json.Unmarshal(text, into)
-	}
-	if wrong := new(*json.UnmarshalTypeError); errors.As(err, wrong) {
-		return fmt.Errorf("%s: %s has the wrong type", c.state.ConfigPath, strings.Trim(strings.Join(key, ".")+"."+(*wrong).Field, "."))
-	}
+	text, err := json.Marshal(c.doc.get(key...).plain(), LenientJSON)
 	if err != nil {
 		return fmt.Errorf("%s: %s cannot be read", c.state.ConfigPath, strings.Join(key, "."))
 	}
-	return nil
+	err = json.Unmarshal(text, into, LenientJSON, jsonv1.ReportErrorsWithLegacySemantics(false))
+	if wrong, ok := errors.AsType[*json.SemanticError](err); ok {
+		return fmt.Errorf("%s: %s has the wrong type", c.state.ConfigPath, strings.Join(slices.AppendSeq(slices.Clip(key), wrong.JSONPointer.Tokens()), "."))
+	}
+	return err
 }
+
+// Value gives the resolved value at a key as encoding/json would, or nil. It may hold secrets.
+func (c *Config) Value(key Key) any { return c.doc.at(key).plain() }

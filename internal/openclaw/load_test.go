@@ -8,6 +8,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/remit/remit/internal/openclaw/release"
 )
 
 // tree maps paths under a new folder to their text. $ROOT stands for that folder.
@@ -66,7 +68,7 @@ func TestConfigFaults(t *testing.T) {
 		{tree{configFile: strings.Repeat(" ", maxConfigBytes+1)}, "larger than 8 MiB"},
 		{tree{configFile: strings.Repeat("[", 200) + strings.Repeat("]", 200)}, "deeper than 100"},
 		{tree{configFile: `{env:{A:"` + strings.Repeat("x", 1<<20) + `"},b:"` + strings.Repeat("${A}", 9) + `"}`}, "b: variables add"},
-		{tree{configFile: `{agents:{entries:{a:{workspace:"/\ud83d\ude00"}}}}`}, "a.workspace: holds an escaped surrogate"},
+		{tree{configFile: `{agents:{entries:{a:{workspace:"/\ud83d/"}}}}`}, "a.workspace: holds half of a surrogate pair"},
 		{tree{configFile: `{$include:"openclaw.json"}`}, "including itself"},
 		{tree{configFile: `{$include:"../t"}`, "t": "{}"}, "leads outside"},
 		{tree{configFile: `{$include:"gone"}`}, "gone: cannot be read"},
@@ -96,11 +98,11 @@ func TestConfigFaults(t *testing.T) {
 func TestIncludeMayNotLinkOutside(t *testing.T) {
 	root, in := tree{configFile: `{$include:"link"}`, "out/t": "{}"}.open(t, "")
 	succeed(t, os.Symlink(filepath.Join(root, "out", "t"), in.State.Path("link")))
-	if _, err := LoadConfig(in.State, Newest()); err == nil || !strings.Contains(err.Error(), "leads outside") {
+	if _, err := LoadConfig(in.State, release.Newest()); err == nil || !strings.Contains(err.Error(), "leads outside") {
 		t.Errorf("got %v", err)
 	}
 	in.State.Env["OPENCLAW_INCLUDE_ROOTS"] = filepath.Join(root, "out")
-	_, err := LoadConfig(in.State, Newest())
+	_, err := LoadConfig(in.State, release.Newest())
 	succeed(t, err)
 }
 
@@ -177,7 +179,7 @@ func FuzzLoadConfig(f *testing.F) {
 	succeed(f, err)
 	f.Fuzz(func(t *testing.T, text string) {
 		succeed(t, os.WriteFile(state.ConfigPath, []byte(text), 0o600))
-		for _, release := range Releases {
+		for _, release := range []release.Release{release.Known(older), release.Newest()} {
 			c, err := LoadConfig(state, release)
 			if fault, ok := errors.AsType[*ConfigError](err); ok && fault.File != "" {
 				continue

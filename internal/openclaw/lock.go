@@ -4,12 +4,13 @@ import (
 	"cmp"
 	"crypto/sha256"
 	"encoding/hex"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
 	"path/filepath"
 	"strings"
+
+	"github.com/go-json-experiment/json"
 )
 
 // ErrInUse is returned by [State.HoldGuard] and [LockDB] when another process has the state.
@@ -25,6 +26,9 @@ type LockOwner struct {
 func (o LockOwner) String() string {
 	return fmt.Sprintf("OpenClaw is running (%s, pid %d)", cmp.Or(o.Role, "gateway"), o.PID)
 }
+
+// Asked reports whether the owner is OpenClaw's doctor, and started this very process.
+func (o LockOwner) Asked() bool { return o.Role == "sqlite-maintenance" && o.PID == os.Getppid() }
 
 // LockOwner finds a running Gateway by its lock files, and changes nothing.
 // One whose files or process are out of sight is found only by [State.HoldGuard] or [LockDB].
@@ -42,7 +46,7 @@ func (s State) LockOwner() (LockOwner, bool) {
 // ReadLock fills a value with JSON tags from one of OpenClaw's lock files, and reports whether it could.
 func ReadLock(path string, into any) bool {
 	text, err := ReadText(path, maxLockBytes)
-	return err == nil && json.Unmarshal([]byte(text), into) == nil
+	return err == nil && json.Unmarshal([]byte(text), into, LenientJSON) == nil
 }
 
 // lockFiles lists where each release, run by any user, would keep its locks on this state.

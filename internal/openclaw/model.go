@@ -23,6 +23,11 @@ func (r resolver) model() string {
 	if written == "" {
 		return r.unnamedModel()
 	}
+	return r.modelNamed(written)
+}
+
+// modelNamed spells a model's name or alias as provider/model.
+func (r resolver) modelNamed(written string) string {
 	name, defaultProvider := withoutAuthProfile(written), providerOf(r.release.DefaultModel)
 	if ref := r.aliased(fold(name)); ref != "" {
 		return qualify(ref, defaultProvider)
@@ -42,7 +47,7 @@ func (r resolver) aliased(name string) (builtIn string) {
 	for _, models := range []*node{r.entry.get("models"), r.defaults.get("models")} {
 		for _, ref := range slices.Backward(models.keys()) {
 			written := models.get(ref, "alias")
-			alias := fold(valueOr(written, r.release.modelAliases[ref]))
+			alias := fold(valueOr(written, r.release.ModelAliases[ref]))
 			if alias == "" || (name != alias && name != providerOf(ref)+"/"+alias) {
 				continue
 			}

@@ -12,8 +12,15 @@ type node struct {
 	value   any // nil, bool, float64, string, []*node or *object
 	file    string
 	parent  *node
-	step    any      // its key or index in parent
+	step    any // its key or index in parent
+	written origin
 	ambient []string // the variables in it that only remit's own surroundings decided
+}
+
+// origin is a value's place in its own file, before includes were merged.
+type origin struct {
+	parent *node
+	step   any
 }
 
 // object keeps its keys in the order written.
@@ -60,6 +67,17 @@ func (n *node) get(path ...string) *node {
 			return nil
 		}
 		n = o.fields[name]
+	}
+	return n
+}
+
+func (n *node) at(key Key) *node {
+	for _, step := range key {
+		if index, numbered := step.(int); numbered && index < len(n.items()) {
+			n = n.items()[index]
+		} else {
+			n = n.get(fmt.Sprint(step))
+		}
 	}
 	return n
 }

@@ -7,6 +7,8 @@ import (
 	"unicode/utf8"
 
 	"github.com/alchemy/json5"
+
+	"github.com/remit/remit/internal/openclaw/json5edit"
 )
 
 // Limits on what is read. Those of a single include are OpenClaw's.
@@ -21,6 +23,7 @@ const (
 
 // parseJSON5 returns the one value in text, with its objects as *json5.OrderedMap.
 func parseJSON5(path, text string) (any, *ConfigError) {
+	text = json5edit.JoinSurrogates(text)
 	decoder := json5.NewDecoder(strings.NewReader(text))
 	decoder.UseOrderedMap()
 	var value any
@@ -65,6 +68,7 @@ func newNode(value any, file string, depth int) *node {
 			if child == nil {
 				return nil
 			}
+			child.written = origin{n, len(n.items())}
 			n.add(child)
 		}
 	case *json5.OrderedMap:
@@ -74,6 +78,7 @@ func newNode(value any, file string, depth int) *node {
 			if child == nil {
 				return nil
 			}
+			child.written = origin{n, entry.Key}
 			n.set(entry.Key, child)
 		}
 	}

@@ -28,3 +28,9 @@ func (c *Config) GatePlugin() GatePlugin {
 		StateDir:           settings.get("stateDir").text(),
 	}
 }
+
+// ReloadsPlugins reports whether a running Gateway takes up a change to the plugins' settings by itself.
+func (c *Config) ReloadsPlugins() bool {
+	mode := c.doc.get("gateway", "reload", "mode").text()
+	return mode != "off" && mode != "hot"
+}

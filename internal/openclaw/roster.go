@@ -53,9 +53,7 @@ func rosterRules(v *validator, agents *node) {
 		v.require(!is[*object](item) || item.get("id") != nil, item, "needs an id")
 	}
 	if !v.release.KeyedRoster {
-		for _, newer := range []*node{keyed, ownership} {
-			v.require(newer == nil, newer, "is not a setting of OpenClaw %s, whose roster is agents.list", v.release.Version)
-		}
+		v.require(keyed == nil, keyed, "is not a setting of OpenClaw %s, whose roster is agents.list", v.release.Version)
 		return
 	}
 	if !v.require(list == nil || keyed == nil, list, "cannot stand beside agents.entries; move its agents there") {
@@ -74,14 +72,14 @@ func rosterRules(v *validator, agents *node) {
 		}
 		v.require(!seen[id], e.node, "is a second entry for agent %q", id)
 		seen[id] = true
-		if e.marked() {
+		if e.marked() && v.release.RosterOwnership {
 			marks++
 			v.require(marks == 1, e.get("default"), "marks a second default agent")
 			v.require(ownership == nil, e.get("default"), "cannot stand beside agents.ownership")
 		}
 	}
 	v.require(len(entries) > 0 || ownership == nil, ownership, "needs at least one agent in agents.entries")
-	v.require(len(entries) < 2 || marks > 0 || ownership != nil, agents,
+	v.require(!v.release.RosterOwnership || len(entries) < 2 || marks > 0 || ownership != nil, agents,
 		`has several agents, so it needs ownership: "explicit" or one agent with default: true`)
 }
 
@@ -92,10 +90,10 @@ func (c *Config) resolveRoster() {
 	}
 	if i := slices.IndexFunc(entries, rosterEntry.marked); i >= 0 {
 		c.owner = NormalizeAgentID(entries[i].name)
-	} else if len(entries) == 1 || !c.release.KeyedRoster {
+	} else if len(entries) == 1 || !c.release.RosterOwnership {
 		c.owner = NormalizeAgentID(entries[0].name)
 	}
-	if len(entries) == 1 || !c.release.KeyedRoster {
+	if len(entries) == 1 || !c.release.RosterOwnership {
 		c.UnassignedAgent = c.owner
 	}
 	if c.release.KeyedRoster {

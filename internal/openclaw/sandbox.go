@@ -24,7 +24,7 @@ func (r resolver) sandbox(scope *node) Sandbox {
 	if s.Backend = strings.TrimSpace(r.use(own.get("backend")).text()); s.Backend == "" {
 		s.Backend = cmp.Or(strings.TrimSpace(r.use(common.get("backend")).text()), "docker")
 	}
-	if r.release.foldsBackend {
+	if r.release.FoldsBackend {
 		s.Backend = fold(s.Backend)
 	}
 	if root := r.setting("sandbox", "workspaceRoot"); root != nil {
@@ -37,6 +37,7 @@ func (r resolver) sandbox(scope *node) Sandbox {
 	if valueOr(r.use(own.get("browser", "enabled"), common.get("browser", "enabled")), false) {
 		s.BrowserBinds = append(common.get("browser", "binds").texts(), own.get("browser", "binds").texts()...)
 	}
+	s.TmpfsConfigured = cmp.Or(own.get("docker", "tmpfs"), common.get("docker", "tmpfs")) != nil
 	s.Docker = r.docker(own.get("docker"), common.get("docker"))
 	return s
 }

@@ -6,54 +6,50 @@ import (
 	"strings"
 )
 
-// configSchema holds OpenClaw's rules for the keys that touch the gate, and for no others.
+// configSchema holds OpenClaw's rules for the values that touch the gate, and for no others.
 func configSchema() rule {
 	sandbox := sandboxSchema()
-	model := when[*object](open(fields{"primary": text}), text)
-	agent := open(fields{
+	model := when[*object](objectOf(fields{"primary": text}), text)
+	agent := objectOf(fields{
 		"id": text, "default": boolean, "workspace": text, "model": model, "sandbox": sandbox,
-		"tools": toolsSchema(fields{"subagents": globalOnly, "sessions": globalOnly}),
+		"tools": toolsSchema(fields{}),
 	})
-	return open(fields{
-		"agents": all(open(fields{
+	return objectOf(fields{
+		"agents": all(objectOf(fields{
 			"ownership": oneOf("explicit"),
 			"entries":   mapOf(agent),
 			"list":      listOf(agent),
-			"defaults": open(fields{
+			"defaults": objectOf(fields{
 				"workspace": text, "model": model, "sandbox": sandbox,
-				"subagents": open(fields{"maxSpawnDepth": integer(1, 5)}),
+				"subagents": objectOf(fields{"maxSpawnDepth": integer(1, 5)}),
 			}),
 		}), rosterRules),
 		"tools": toolsSchema(fields{
-			"subagents": spelt(fields{"tools": toolPolicy(closed, nil)}),
-			"sessions":  spelt(fields{"visibility": oneOf("self", "tree", "agent", "all")}),
+			"subagents": objectOf(fields{"tools": toolPolicy(nil)}),
+			"sessions":  objectOf(fields{"visibility": oneOf("self", "tree", "agent", "all")}),
 		}),
-		"session": open(fields{"store": text}),
-		"env":     open(fields{"vars": mapOf(func(v *validator, n *node) { v.require(is[string](n), n, "must be a string") })}),
+		"session": objectOf(fields{"store": text}),
+		"env":     objectOf(fields{"vars": mapOf(func(v *validator, n *node) { v.require(is[string](n), n, "must be a string") })}),
 	})
-}
-
-func globalOnly(v *validator, n *node) {
-	v.require(v.release.standIn, n, "belongs in the global tools block")
 }
 
 func toolsSchema(own fields) rule {
 	profile := oneOf("minimal", "coding", "messaging", "full")
 	maps.Copy(own, fields{
 		"profile":    profile,
-		"byProvider": mapOf(toolPolicy(closed, fields{"profile": profile})),
-		"sandbox":    closed(fields{"tools": toolPolicy(closed, nil)}),
-		"elevated":   closed(fields{"enabled": boolean, "allowFrom": anything}),
-		"exec":       spelt(fields{"host": oneOf("auto", "sandbox", "gateway", "node")}),
-		"fs":         closed(fields{"workspaceOnly": boolean}),
+		"byProvider": mapOf(toolPolicy(fields{"profile": profile})),
+		"sandbox":    objectOf(fields{"tools": toolPolicy(nil)}),
+		"elevated":   objectOf(fields{"enabled": boolean}),
+		"exec":       objectOf(fields{"host": oneOf("auto", "sandbox", "gateway", "node")}),
+		"fs":         objectOf(fields{"workspaceOnly": boolean}),
 	})
-	return toolPolicy(spelt, own)
+	return toolPolicy(own)
 }
 
-func toolPolicy(kind func(fields) rule, more fields) rule {
+func toolPolicy(more fields) rule {
 	f := fields{"allow": listOf(text), "alsoAllow": listOf(text), "deny": listOf(text)}
 	maps.Copy(f, more)
-	return all(kind(f), func(v *validator, n *node) {
+	return all(objectOf(f), func(v *validator, n *node) {
 		v.require(len(n.get("allow").items()) == 0 || len(n.get("alsoAllow").items()) == 0, n.get("alsoAllow"),
 			"cannot stand beside allow; move its entries into allow")
 	})
@@ -61,7 +57,7 @@ func toolPolicy(kind func(fields) rule, more fields) rule {
 
 func sandboxSchema() rule {
 	texts, limit := listOf(text), integer(0, maxSafeInteger)
-	docker := closed(fields{
+	docker := objectOf(fields{
 		"image": text, "containerPrefix": text, "workdir": text, "user": text, "network": all(text, notHostNetwork),
 		"readOnlyRoot": boolean, "tmpfs": texts, "capDrop": texts, "dns": texts, "extraHosts": texts,
 		"env":          mapOf(all(text, containerVariable)),
@@ -69,12 +65,12 @@ func sandboxSchema() rule {
 		"setupCommand": when[[]*node](texts, text),
 		"pidsLimit":    integer(1, maxSafeInteger),
 		"memory":       textOrNumber, "memorySwap": textOrNumber, "cpus": positive, "gpus": filledText,
-		"ulimits":        mapOf(when[*object](closed(fields{"soft": limit, "hard": limit}), textOrNumber)),
+		"ulimits":        mapOf(when[*object](objectOf(fields{"soft": limit, "hard": limit}), textOrNumber)),
 		"seccompProfile": all(text, confining), "apparmorProfile": all(text, confining),
 
 		allowReservedTargets: boolean, allowExternalBinds: boolean, allowNamespaceJoin: boolean,
 	})
-	return all(closed(fields{
+	return all(objectOf(fields{
 		"mode":                   oneOf("off", "non-main", "all"),
 		"backend":                filledText,
 		"scope":                  oneOf("session", "agent", "shared"),
@@ -82,9 +78,7 @@ func sandboxSchema() rule {
 		"workspaceRoot":          text,
 		"sessionToolsVisibility": oneOf("spawned", "all"),
 		"docker":                 docker,
-		"browser":                spelt(fields{"allowHostControl": boolean, "network": notHostNetwork}),
-		"ssh":                    anything,
-		"prune":                  anything,
+		"browser":                objectOf(fields{"allowHostControl": boolean, "network": notHostNetwork}),
 	}), noNamespaceJoin)
 }
 
@@ -116,7 +110,7 @@ func absoluteBind(v *validator, n *node) {
 }
 
 func containerVariable(v *validator, n *node) {
-	if name, _ := n.step.(string); v.release.portableEnv {
+	if name, _ := n.step.(string); v.release.PortableEnv {
 		v.require(portableName.MatchString(name), n, "needs a name of letters, digits and _ that does not start with a digit")
 		v.require(!strings.ContainsAny(n.text(), "\r\n\x00"), n, "must be one line of text")
 	}

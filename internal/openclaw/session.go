@@ -3,12 +3,9 @@ package openclaw
 import (
 	"cmp"
 	"context"
-	"database/sql"
-	"encoding/json"
-	"errors"
-	"fmt"
-	"path/filepath"
 	"strings"
+
+	"github.com/go-json-experiment/json"
 )
 
 // Session holds what a stored session overrides. The zero value overrides nothing.
@@ -17,62 +14,89 @@ type Session struct {
 	ExecNode       string
 	SandboxMode    string
 	Sandbox        string
+	Permission     string // its permission mode
+	Root           string // the folder in which it works, if it has its own
 	Model          string // provider/model
 	InheritedAllow []string
 	InheritedDeny  []string
-}
 
-// sessionFile looks up sessions in one database.
-type sessionFile struct {
-	path   string
-	lookup *sql.Stmt // closed with its database
+	runtime     string // the runtime that the session is pinned to
+	authProfile string
+	modelPinned bool // a person chose the model, so that no fallback is tried
 }
 
 // Session returns the overrides stored for one of an agent's sessions.
 func (in *Installation) Session(ctx context.Context, agentID, sessionKey string) (Session, error) {
 	agentID, key := NormalizeAgentID(agentID), fold(sessionKey)
 	unassigned := !strings.HasPrefix(key, "agent:")
-	if in.Release.qualifiesSessions {
+	if in.Release.QualifiesSessions {
 		key = StoredSessionKey(agentID, key)
 	}
-	files, err := in.sessionFiles(ctx, agentID)
-	if err != nil {
+	entry, path, err := in.storedSession(ctx, agentID, key)
+	if entry == nil {
 		return Session{}, err
 	}
-	for _, file := range files {
-		var entry []byte
-		err := file.lookup.QueryRowContext(ctx, key).Scan(&entry)
-		if errors.Is(err, sql.ErrNoRows) {
-			continue
-		} else if err != nil {
-			return Session{}, readError(file.path, err)
-		}
-		session, ok := in.decodeSession(agentID, entry)
-		if !ok {
-			return Session{}, fmt.Errorf("read %s: entry_json of session %q is damaged", file.path, key)
-		}
-		if unassigned {
-			// OpenClaw finds the inherited lists only through the agent that a key names.
-			session.InheritedAllow, session.InheritedDeny = nil, nil
-		}
-		return session, nil
+	session, ok := in.decodeSession(agentID, entry)
+	if !ok {
+		return Session{}, damagedSession(path, key)
 	}
-	return Session{}, nil
+	if unassigned {
+		// OpenClaw finds the inherited lists only through the agent that a key names.
+		session.InheritedAllow, session.InheritedDeny = nil, nil
+	}
+	return session, nil
+}
+
+// overrideKeys are those by which a stored session can leave its agent's settings behind.
+var overrideKeys = []string{"execHost", "execNode", "sandboxMode", "permissionMode", "sessionRoot", "modelOverride", "agentRuntimeOverride", "agentHarnessId", "acp"}
+
+// Overrides gives, by key, those of an agent's stored sessions that override something.
+func (in *Installation) Overrides(ctx context.Context, agentID string) (map[string]Session, error) {
+	files, err := in.sessionFiles(ctx, agentID)
+	sessions := map[string]Session{}
+	for _, file := range files {
+		entries, err := file.holding(ctx, in.Release.SessionTable, overrideKeys)
+		if err != nil {
+			return sessions, readError(file.path, err)
+		}
+		for key, entry := range entries {
+			session, ok := in.decodeSession(agentID, entry)
+			if !ok {
+				return sessions, damagedSession(file.path, key)
+			}
+			if cmp.Or(SessionAgent(key), agentID) == agentID {
+				sessions[key] = session
+			}
+		}
+	}
+	return sessions, err
 }
 
 func (in *Installation) decodeSession(agentID string, entry []byte) (Session, bool) {
 	var stored *struct {
 		ExecHost, ExecNode, SandboxMode, Sandbox string
+		PermissionMode, SessionRoot              string
 		ProviderOverride, ModelOverride          string
 		InheritedToolAllow, InheritedToolDeny    []string
+
+		ModelOverrideSource, AuthProfileOverride, AgentRuntimeOverride, AgentHarnessID string
+		ModelSelectionLocked                                                           bool
+		ACP                                                                            *struct{}
 	}
-	if json.Unmarshal(entry, &stored) != nil || stored == nil {
+	if json.Unmarshal(entry, &stored, LenientJSON) != nil || stored == nil {
 		return Session{}, false
 	}
 	session := Session{
 		ExecHost: fold(stored.ExecHost), ExecNode: strings.TrimSpace(stored.ExecNode),
-		SandboxMode: stored.SandboxMode, Sandbox: stored.Sandbox,
+		SandboxMode: stored.SandboxMode, Sandbox: stored.Sandbox, Permission: stored.PermissionMode, Root: stored.SessionRoot,
 		InheritedAllow: stored.InheritedToolAllow, InheritedDeny: stored.InheritedToolDeny,
+		runtime: stored.AgentRuntimeOverride, authProfile: strings.TrimSpace(stored.AuthProfileOverride),
+		modelPinned: stored.ModelSelectionLocked || stored.ModelOverrideSource == "user" && !blank(stored.ModelOverride),
+	}
+	if stored.ACP != nil {
+		session.runtime = acpRuntime
+	} else if stored.ModelSelectionLocked && runtimeID(stored.AgentHarnessID) != "" {
+		session.runtime = stored.AgentHarnessID
 	}
 	provider, model := fold(stored.ProviderOverride), strings.TrimSpace(stored.ModelOverride)
 	switch {
@@ -85,55 +109,4 @@ func (in *Installation) decodeSession(agentID string, entry []byte) (Session, bo
 		session.Model = qualify(model, cmp.Or(provider, providerOf(in.Release.DefaultModel)))
 	}
 	return session, true
-}
-
-func (in *Installation) sessionFiles(ctx context.Context, agentID string) ([]sessionFile, error) {
-	files, opened := in.sessions[agentID]
-	if opened {
-		return files, nil
-	}
-	for _, path := range in.sessionPaths(agentID) {
-		db, err := in.withTable(ctx, path, in.Release.sessionTable)
-		if err != nil {
-			return nil, err
-		} else if db == nil {
-			continue
-		}
-		lookup, err := db.PrepareContext(ctx, "SELECT entry_json FROM "+in.Release.sessionTable+" WHERE session_key = ?")
-		if err != nil {
-			return nil, readError(path, err)
-		}
-		files = append(files, sessionFile{path, lookup})
-	}
-	if in.sessions == nil {
-		in.sessions = map[string][]sessionFile{}
-	}
-	in.sessions[agentID] = files
-	return files, nil
-}
-
-// sessionPaths lists where an agent's sessions may be. session.store names the JSON file of older
-// releases, from which the database's name follows.
-func (in *Installation) sessionPaths(agentID string) []string {
-	const standard = "openclaw-agent"
-	store := in.State.Path("agents", agentID, "sessions", "sessions.json")
-	if in.Config != nil {
-		if custom := in.Config.doc.get("session", "store").text(); custom != "" {
-			store = in.State.Resolve(strings.ReplaceAll(custom, "{agentId}", agentID))
-		}
-	}
-	dir, name := filepath.Dir(store), filepath.Base(store)
-	agentDir := filepath.Dir(dir)
-	switch {
-	case filepath.Ext(name) == ".sqlite":
-		return []string{store}
-	case name != "sessions.json":
-		name = strings.TrimSuffix(name, filepath.Ext(name))
-	case filepath.Base(dir) == "sessions" && filepath.Base(filepath.Dir(agentDir)) == "agents":
-		return []string{filepath.Join(agentDir, "agent", standard+".sqlite")}
-	default:
-		name = standard
-	}
-	// One agent owns the plain name and the others add their id. Keys name the agent, so both are tried.
-	return []string{filepath.Join(dir, name+"."+agentID+".sqlite"), filepath.Join(dir, name+".sqlite")}
 }

@@ -15,10 +15,12 @@ import (
 
 // Location says how to find an installation. The zero value finds it as OpenClaw does.
 type Location struct {
-	StateDir string   // overrides the environment
-	Profile  string   // OpenClaw's --profile; overrides the environment
-	Environ  []string // KEY=value pairs; nil means the process's
-	WorkDir  string   // where relative paths start; empty means the process's
+	StateDir string            // overrides the environment
+	Profile  string            // OpenClaw's --profile; overrides the environment
+	Environ  []string          // KEY=value pairs; nil means the process's
+	WorkDir  string            // where relative paths start; empty means the process's
+	Proposed string            // a config file to read in place of the installation's
+	Drafts   map[string]string // texts to read in place of config files, by path
 }
 
 // State is a state directory that exists, with the surroundings in which it was found.
@@ -26,6 +28,8 @@ type Location struct {
 type State struct {
 	Dir        string
 	ConfigPath string // need not exist
+	Proposed   string // the file that is read in its place, if any
+	Drafts     map[string]string
 	Home       string // OpenClaw's home: OPENCLAW_HOME, else UserHome
 	UserHome   string
 	Profile    string // empty for the default profile
@@ -77,9 +81,19 @@ func Locate(loc Location) (State, error) {
 	if configPath != "" {
 		s.ConfigPath = s.Resolve(configPath)
 	} else {
-		s.ConfigPath = firstExisting(s.Path("openclaw.json"), s.Path("clawdbot.json"))
+		s.ConfigPath = s.usualConfig()
+	}
+	if loc.Proposed != "" {
+		s.Proposed = s.Resolve(loc.Proposed)
+		if _, err := os.Stat(s.Proposed); err != nil {
+			return State{}, fmt.Errorf("the proposed config: %w", err)
+		}
 	}
 	return s, nil
+}
+
+func (s State) usualConfig() string {
+	return firstExisting(s.Path("openclaw.json"), s.Path("clawdbot.json"))
 }
 
 func surroundings(loc Location) (State, error) {
@@ -90,7 +104,7 @@ func surroundings(loc Location) (State, error) {
 	if loc.Environ == nil {
 		loc.Environ = os.Environ()
 	}
-	s := State{WorkDir: workDir, Env: make(map[string]string, len(loc.Environ))}
+	s := State{WorkDir: workDir, Drafts: loc.Drafts, Env: make(map[string]string, len(loc.Environ))}
 	for _, pair := range loc.Environ {
 		if name, value, ok := strings.Cut(pair, "="); ok {
 			s.Env[name] = value

@@ -1,13 +1,12 @@
 package openclaw
 
 import (
-	"maps"
 	"math"
 	"slices"
 	"strings"
 	"unicode/utf8"
 
-	"github.com/agnivade/levenshtein"
+	"github.com/remit/remit/internal/openclaw/release"
 )
 
 // maxFaults keeps the report of a hopeless file readable.
@@ -15,7 +14,7 @@ const maxFaults = 50
 
 // validator collects the faults of a document.
 type validator struct {
-	release Release
+	release release.Release
 	faults  []*ConfigError
 }
 
@@ -26,9 +25,10 @@ type rule func(*validator, *node)
 type fields map[string]rule
 
 // validate returns the first fault, with the others attached, or nil.
-func validate(doc *node, r Release) *ConfigError {
+func validate(doc *node, r release.Release) *ConfigError {
 	v := validator{release: r}
 	configSchema()(&v, doc)
+	v.unknownKeys(doc, "")
 	if len(v.faults) == 0 {
 		return nil
 	}
@@ -44,8 +44,6 @@ func (v *validator) require(ok bool, n *node, format string, args ...any) bool {
 	return ok
 }
 
-func anything(*validator, *node) {}
-
 func boolean(v *validator, n *node) { v.require(is[bool](n), n, "must be true or false") }
 
 func text(v *validator, n *node) {
@@ -57,7 +55,7 @@ func text(v *validator, n *node) {
 // legible refuses text that lost characters on its way in, and so may name another path than was meant.
 func (v *validator) legible(text string, n *node) {
 	v.require(!strings.ContainsRune(text, utf8.RuneError), n,
-		`holds an escaped surrogate (\ud800 to \udfff) or bytes that are not UTF-8; write the character itself and save as UTF-8`)
+		`holds half of a surrogate pair (\ud800 to \udfff) or bytes that are not UTF-8; write the character itself and save as UTF-8`)
 }
 
 func filledText(v *validator, n *node) {
@@ -132,41 +130,14 @@ func all(rules ...rule) rule {
 	}
 }
 
-// open judges the keys of an object that f names and leaves the others to OpenClaw.
-func open(f fields) rule { return objectOf(f, func(string) bool { return false }) }
-
-// closed is for an object whose keys f lists in full.
-func closed(f fields) rule { return objectOf(f, func(string) bool { return true }) }
-
-// spelt is open, but refuses what looks like a misspelling of one of f's keys.
-func spelt(f fields) rule {
-	return objectOf(f, func(name string) bool { return f.nearest(name) != "" })
-}
-
-func objectOf(f fields, refuses func(unknown string) bool) rule {
+// objectOf judges the values of the keys that f names.
+func objectOf(f fields) rule {
 	return func(v *validator, n *node) {
 		v.require(is[*object](n), n, "must be an object")
 		for _, name := range n.keys() {
 			if check, known := f[name]; known {
 				check(v, n.get(name))
-			} else if !v.release.standIn && refuses(name) {
-				hint := ""
-				if meant := f.nearest(name); meant != "" {
-					hint = " (did you mean " + meant + "?)"
-				}
-				v.require(false, n.get(name), "is not a setting of OpenClaw %s%s", v.release.Version, hint)
 			}
 		}
 	}
-}
-
-// nearest returns the key of which name may be a misspelling, or "".
-func (f fields) nearest(name string) string {
-	for _, known := range slices.Sorted(maps.Keys(f)) {
-		slips := min(len(known)/2, 2)
-		if len(name) <= len(known)+slips && levenshtein.ComputeDistance(strings.ToLower(name), strings.ToLower(known)) <= slips {
-			return known
-		}
-	}
-	return ""
 }

@@ -12,6 +12,7 @@ import (
 var generated = map[string]func() ([]byte, error){
 	"rego/remit/schema/gate/data.json":  func() ([]byte, error) { return inputSchema("gate", policy.Input{}) },
 	"rego/remit/schema/audit/data.json": func() ([]byte, error) { return inputSchema("audit", policy.AuditInput{}) },
+	"rego/remit/schema/call/data.json":  func() ([]byte, error) { return inputSchema("call", policy.CallInput{}) },
 	"../docs/rules.md":                  ruleReference,
 }
 

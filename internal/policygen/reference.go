@@ -13,11 +13,12 @@ var page = template.Must(template.New("rules").Parse(`<!-- Generated from the Re
 # Rules
 
 Every reason and warning has a code that never changes its meaning. Some codes have several rules.
-The first part is the gate's; the [findings of an audit](#findings-of-an-audit) follow. A gate rule's stage says when it applies:
+The first part is the gate's; the rules on [tool calls](#tool-calls) and the [findings of an audit](#findings-of-an-audit) follow. A gate rule's stage says when it applies:
 
 | Stage | Applies to |
 |---|---|
 | input | Every card |
+| dispatch | A card that remit itself is about to start |
 | authority | A readable card under a config that loads |
 | confinement | A card whose effective authority is restricted |
 | engine | The same, when its worker is sandboxed by Docker |
@@ -28,6 +29,14 @@ The first part is the gate's; the [findings of an audit](#findings-of-an-audit) 
 **{{.Title}}** ({{if .Warning}}warns{{else}}denies{{end}} otherwise; stage: {{.Stage}}). {{.Description}}
 
 Fix: {{.Fix}}
+{{end}}{{end}}
+# Tool calls
+{{range .Call}}
+## {{(index . 0).Code}}
+{{range .}}
+**{{.Title}}** (refuses otherwise). {{.Description}}
+
+The worker is told: {{.Fix}}
 {{end}}{{end}}
 # Findings of an audit
 {{range .Audit}}
@@ -41,9 +50,10 @@ Fix: {{.Fix}}
 func ruleReference() ([]byte, error) {
 	gate, gateErr := policy.Rules()
 	audit, auditErr := policy.AuditRules()
+	call, callErr := policy.CallRules()
 	var out bytes.Buffer
-	err := page.Execute(&out, struct{ Gate, Audit [][]policy.Rule }{byCode(gate), byCode(audit)})
-	return out.Bytes(), errors.Join(gateErr, auditErr, err)
+	err := page.Execute(&out, struct{ Gate, Call, Audit [][]policy.Rule }{byCode(gate), byCode(call), byCode(audit)})
+	return out.Bytes(), errors.Join(gateErr, callErr, auditErr, err)
 }
 
 func byCode(rules []policy.Rule) (groups [][]policy.Rule) {

@@ -1,12 +1,15 @@
 package main
 
 import (
-	"encoding/json"
 	"fmt"
 
 	"github.com/invopop/jsonschema"
 
+	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/policy"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 )
 
 func inputSchema(name string, input any) ([]byte, error) {
@@ -17,6 +20,6 @@ func inputSchema(name string, input any) ([]byte, error) {
 	schema := reflector.Reflect(input)
 	schema.Version = "http://json-schema.org/draft-07/schema#" // the newest draft that OPA reads
 	schema.Title = fmt.Sprintf("remit %s input, version %d", name, policy.InputVersion)
-	text, err := json.MarshalIndent(schema, "", "  ")
+	text, err := json.Marshal(schema, openclaw.LenientJSON, jsontext.WithIndent("  "))
 	return append(text, '\n'), err
 }

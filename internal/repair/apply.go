@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/remit/remit/internal/backup"
-	"github.com/remit/remit/internal/maintain"
+	"github.com/remit/remit/internal/backup/exclusive"
 	"github.com/remit/remit/internal/openclaw"
 )
 
@@ -31,7 +31,7 @@ type job struct {
 
 // Apply mends the damage with these codes, after a backup, in one transaction for each database.
 func Apply(ctx context.Context, state openclaw.State, codes []string) (receipt Receipt, err error) {
-	session, err := maintain.Begin(ctx, state)
+	session, err := exclusive.Begin(ctx, state)
 	if err != nil {
 		return receipt, err
 	}
@@ -39,7 +39,7 @@ func Apply(ctx context.Context, state openclaw.State, codes []string) (receipt R
 
 	var jobs []job
 	var copies []backup.Database
-	for _, name := range []string{board, shared} {
+	for _, name := range []string{boardDB, shared} {
 		j, err := plan(ctx, session, name, codes)
 		if err != nil {
 			return receipt, fmt.Errorf("%s: %w", name, err)
@@ -72,7 +72,7 @@ func Apply(ctx context.Context, state openclaw.State, codes []string) (receipt R
 	return receipt, nil
 }
 
-func plan(ctx context.Context, session *maintain.Session, name string, codes []string) (j job, err error) {
+func plan(ctx context.Context, session *exclusive.Session, name string, codes []string) (j job, err error) {
 	j.name = name
 	j.kinds = slices.DeleteFunc(slices.Clone(Kinds), func(k Kind) bool { return k.Database != name || !slices.Contains(codes, k.Code) })
 	if len(j.kinds) == 0 {
@@ -152,8 +152,8 @@ func (s schema) mend(ctx context.Context, tx *sql.Tx, rules []rule) error {
 	owner, mark := cards, fmt.Sprintf("updated_at = max(%d, min(CAST(coalesce(updated_at, 0) AS INTEGER), 9007199254740990) + 1)", s.now)
 	which := anyOf(rules)
 	switch {
-	case name == flows:
-		owner, mark = flows, "revision = CAST(revision AS INTEGER) + 1"
+	case name == flowRuns:
+		owner, mark = flowRuns, "revision = CAST(revision AS INTEGER) + 1"
 	case isCardPart(name):
 		which = fmt.Sprintf("id IN (SELECT CAST(card_id AS TEXT) FROM %s WHERE %s)", name, which)
 	case name != cards:

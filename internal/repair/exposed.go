@@ -7,7 +7,7 @@ import (
 	"runtime"
 
 	"github.com/remit/remit/internal/backup"
-	"github.com/remit/remit/internal/maintain"
+	"github.com/remit/remit/internal/backup/exclusive"
 	"github.com/remit/remit/internal/openclaw"
 )
 
@@ -22,7 +22,7 @@ var exposedKind = Kind{
 
 // The stars take in SQLite's side files and the archives.
 var secretFiles = []string{
-	board + "*", shared + "*", openclaw.EntriesSidecar + "*", openclaw.FlowsSidecar + "*", openclaw.TasksSidecar + "*",
+	boardDB + "*", shared + "*", openclaw.EntriesSidecar + "*", openclaw.FlowsSidecar + "*", openclaw.TasksSidecar + "*",
 	"openclaw.json", ".env", backup.Dir + "/*/*.sqlite",
 }
 
@@ -45,7 +45,7 @@ func eachExposed(state openclaw.State, visit func(path string, mode fs.FileMode)
 		names, _ := fs.Glob(os.DirFS(state.Dir), pattern) // it fails only on a malformed pattern
 		for _, name := range names {
 			info, err := os.Stat(state.Path(name))
-			if err != nil || !info.Mode().IsRegular() || info.Mode()&0o066 == 0 || maintain.Inside(state, name) != nil {
+			if err != nil || !info.Mode().IsRegular() || info.Mode()&0o066 == 0 || exclusive.Inside(state, name) != nil {
 				continue
 			}
 			if err := visit(state.Path(name), info.Mode()); err != nil {

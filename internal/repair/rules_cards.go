@@ -4,7 +4,7 @@ import (
 	"fmt"
 	"strings"
 
-	"github.com/remit/remit/internal/workboard"
+	"github.com/remit/remit/internal/board"
 )
 
 // A card with no authority adopts its caller's, so one whose authority is lost gets an empty one.
@@ -35,7 +35,7 @@ func incompleteExecutions(s schema) []rule {
 		"execution_updated_at": firstOf("updated_at"),
 	}
 	var rules []rule
-	for _, column := range workboard.ExecutionNeeds {
+	for _, column := range board.ExecutionNeeds {
 		rules = append(rules, rule{cards, column, "execution_id <> '' AND coalesce(" + column + ", '') = ''", values[column]})
 	}
 	return rules
@@ -50,7 +50,7 @@ func misshapen(types string, paths ...string) string {
 	return strings.Join(conditions, " OR ")
 }
 
-// misshapenAutomation finds the valid JSON that [workboard.Placement] calls damage.
+// misshapenAutomation finds the valid JSON that [board.WorkOrder] calls damage.
 func misshapenAutomation(schema) []rule {
 	whole := misshapen("'object'", "") + " OR (SELECT count(*) > count(DISTINCT fullkey) FROM json_tree(" + automation + "))"
 	workspace := misshapen("'object'", ".workspace") + " OR " +
@@ -76,6 +76,16 @@ func finishedClaims(schema) []rule {
 	return []rule{{cards, "claim_json", finished + " AND " + hasOwner, "NULL"}}
 }
 
+// releasedExecutions leaves out a run that never had a claim, such as one that the dashboard started.
+func releasedExecutions(s schema) []rule {
+	if !s.has("workboard_card_events", "") {
+		return nil
+	}
+	const released = "execution_status = 'running' AND claim_json IS NULL AND " +
+		"(status <> 'running' OR EXISTS (SELECT 1 FROM workboard_card_events WHERE card_id = " + cards + ".id AND kind = 'claimed'))"
+	return []rule{{cards, "status", "status = 'running' AND " + released, "'blocked'"}, {cards, "execution_status", released, "'blocked'"}}
+}
+
 // absent holds when no row of a table has this id. An id stored as BLOB counts, or mending one
 // kind of damage would remove rows that only have another. Both look-ups use the primary key.
 func absent(id, table, key string) string {
@@ -89,7 +99,7 @@ func orphanRows(strict bool) func(schema) []rule {
 			return nil
 		}
 		var rules []rule
-		for _, child := range workboard.CardChildren {
+		for _, child := range board.CardChildren {
 			rules = append(rules, rule{table: child.Name, where: absent(child.Name+".card_id", cards, "id")})
 		}
 		return rules

@@ -1,22 +1,26 @@
 package repair
 
 import (
+	sqldriver "database/sql/driver"
+	"encoding/hex"
 	"fmt"
 	"maps"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/remit/remit/internal/table"
-	"github.com/remit/remit/internal/taskflow"
+	driver "modernc.org/sqlite"
+
+	"github.com/remit/remit/internal/flows"
+	"github.com/remit/remit/internal/sqlite"
 )
 
 // In the conditions and values given to eachColumn, @ stands for the column.
 
 func wrongTypes(s schema) []rule {
-	return s.eachColumn(func(t string, c table.Column) (string, string) {
+	return s.eachColumn(func(t string, c sqlite.Column) (string, string) {
 		switch c.Kind {
-		case table.Integer, table.Real:
+		case sqlite.Integer, sqlite.Real:
 			const text = "CAST(@ AS TEXT)"
 			otherwise := "NULL"
 			if c.Required || c.Name == "ordinal" || c.Name == "archived_at" {
@@ -32,17 +36,34 @@ func wrongTypes(s schema) []rule {
 			return where, fmt.Sprintf(`CASE WHEN %[1]s GLOB '[0-9]*' AND %[1]s NOT GLOB '*[^0-9.]*' THEN CAST(%[1]s AS INTEGER)
 				WHEN %[1]s GLOB '????-??-??*' AND unixepoch(%[1]s) THEN CAST(round(unixepoch(%[1]s, 'subsec') * 1000) AS INTEGER)
 				ELSE %[2]s END`, text, otherwise)
-		case table.Blob:
+		case sqlite.Blob:
 			return "typeof(@) NOT IN ('blob', 'null')", "CAST(@ AS BLOB)"
 		default:
-			return "typeof(@) = 'blob'", "CAST(@ AS TEXT)"
+			return "typeof(@) = 'blob' AND as_utf8(hex(@)) = CAST(@ AS TEXT)", "CAST(@ AS TEXT)"
 		}
 	})
 }
 
+// SQLite casts any bytes to text, and has no test for UTF-8.
+func init() {
+	driver.MustRegisterDeterministicScalarFunction("as_utf8", 1, func(_ *driver.FunctionContext, args []sqldriver.Value) (sqldriver.Value, error) {
+		content, err := hex.DecodeString(fmt.Sprint(args[0]))
+		return strings.ToValidUTF8(string(content), "\uFFFD"), err
+	})
+}
+
+func notText(s schema) []rule {
+	return s.eachColumn(func(_ string, c sqlite.Column) (string, string) {
+		if c.Kind == sqlite.Integer || c.Kind == sqlite.Real || c.Kind == sqlite.Blob {
+			return "", ""
+		}
+		return "typeof(@) = 'blob' AND as_utf8(hex(@)) <> CAST(@ AS TEXT)", "as_utf8(hex(@))"
+	})
+}
+
 func fractions(s schema) []rule {
-	return s.eachColumn(func(_ string, c table.Column) (string, string) {
-		if c.Kind != table.Integer {
+	return s.eachColumn(func(_ string, c sqlite.Column) (string, string) {
+		if c.Kind != sqlite.Integer {
 			return "", ""
 		}
 		// Beyond 2^53 OpenClaw cannot read an integer.
@@ -51,11 +72,11 @@ func fractions(s schema) []rule {
 }
 
 func emptyFields(s schema) []rule {
-	return s.eachColumn(func(t string, c table.Column) (string, string) {
+	return s.eachColumn(func(t string, c sqlite.Column) (string, string) {
 		switch {
 		case c.Name == "card_id" && isCardPart(t):
 			return "@ = '' AND (SELECT count(*) FROM " + cards + " WHERE id IN ('', '" + s.newID + "'))", "'" + s.newID + "'"
-		case c.Kind == table.JSON, c.Kind == table.Blob, !c.Required && c.Name != "board_id":
+		case c.Kind == sqlite.JSON, c.Kind == sqlite.Blob, !c.Required && c.Name != "board_id":
 			return "", ""
 		}
 		return "@ IS NULL OR @ = ''", s.placeholder(t, c)
@@ -76,7 +97,7 @@ var placeholders = map[string]string{
 	"position": "0", "byte_size": "0", "revision": "0", "count": "1", "ordinal": "rowid",
 }
 
-func (s schema) placeholder(t string, c table.Column) string {
+func (s schema) placeholder(t string, c sqlite.Column) string {
 	for _, name := range []string{t + "." + c.Name, c.Name} {
 		if value, ok := placeholders[name]; ok {
 			return value
@@ -85,7 +106,7 @@ func (s schema) placeholder(t string, c table.Column) string {
 	switch {
 	case c.Name == "id" || c.Name == "attachment_id":
 		return fmt.Sprintf("iif(@ IS NULL, '%[1]s-' || rowid, '%[1]s')", s.newID)
-	case c.Kind == table.Integer:
+	case c.Kind == sqlite.Integer:
 		return strconv.FormatInt(s.now, 10)
 	}
 	return "'(missing)'"
@@ -97,10 +118,10 @@ func validJSON(column string) string {
 }
 
 func invalidJSON(s schema) []rule {
-	return s.eachColumn(func(_ string, c table.Column) (string, string) {
+	return s.eachColumn(func(_ string, c sqlite.Column) (string, string) {
 		where := "length(CAST(@ AS BLOB)) > 0 AND NOT " + validJSON("@")
 		switch {
-		case c.Kind != table.JSON:
+		case c.Kind != sqlite.JSON:
 			return "", ""
 		case c.Name == "automation_json":
 			return where, lockedAutomation
@@ -113,7 +134,7 @@ func invalidJSON(s schema) []rule {
 
 // inertValues replace an unknown value of a flow or task, by table.column or column.
 var inertValues = map[string]string{
-	flows + ".status": "'blocked'", tasks + ".status": "'lost'",
+	flowRuns + ".status": "'blocked'", tasks + ".status": "'lost'",
 	"notify_policy": "'silent'", "delivery_status": "'not_applicable'", "runtime": "'cli'", "terminal_outcome": "NULL",
 	"sync_mode":  "iif(shape = 'single_task', 'task_mirrored', 'managed')",
 	"scope_kind": "iif(owner_key LIKE 'system:%', 'system', 'session')",
@@ -122,8 +143,8 @@ var inertValues = map[string]string{
 func unknownValues(name string) func(schema) []rule {
 	return func(s schema) []rule {
 		known := map[string][]string{"sync_mode": {"managed", "task_mirrored"}, "scope_kind": {"session", "system"}}
-		maps.Copy(known, taskflow.KnownValues[name])
-		return s.eachColumn(func(t string, c table.Column) (string, string) {
+		maps.Copy(known, flows.KnownValues[name])
+		return s.eachColumn(func(t string, c sqlite.Column) (string, string) {
 			if t != name || known[c.Name] == nil {
 				return "", ""
 			}

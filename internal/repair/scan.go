@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/sqlite"
 	"github.com/remit/remit/internal/term"
 )
 
@@ -42,7 +42,7 @@ type Damage struct {
 }
 
 // Scan finds the damage in one database, named as in [Kind.Database]. It only reads.
-func Scan(ctx context.Context, db openclaw.Querier, database string) ([]Damage, error) {
+func Scan(ctx context.Context, db sqlite.Querier, database string) ([]Damage, error) {
 	s, err := readSchema(ctx, db, database)
 	if err != nil {
 		return nil, err
@@ -64,8 +64,8 @@ func Scan(ctx context.Context, db openclaw.Querier, database string) ([]Damage, 
 }
 
 // Unauthorized finds the unarchived cards that name a host folder and have no stored authority.
-func Unauthorized(ctx context.Context, db openclaw.Querier) (Rows, error) {
-	s, err := readSchema(ctx, db, board)
+func Unauthorized(ctx context.Context, db sqlite.Querier) (Rows, error) {
+	s, err := readSchema(ctx, db, boardDB)
 	if err != nil {
 		return Rows{}, err
 	}
@@ -76,7 +76,7 @@ func Unauthorized(ctx context.Context, db openclaw.Querier) (Rows, error) {
 	return damage.Rows, err
 }
 
-func (s schema) find(ctx context.Context, db openclaw.Querier, kind Kind) (Damage, error) {
+func (s schema) find(ctx context.Context, db sqlite.Querier, kind Kind) (Damage, error) {
 	damage := Damage{Kind: kind}
 	for _, rules := range s.rulesOf(kind) {
 		before := damage.Rows.Count
@@ -91,7 +91,7 @@ func (s schema) find(ctx context.Context, db openclaw.Querier, kind Kind) (Damag
 }
 
 // findIn reads a table once for all of its rules.
-func (s schema) findIn(ctx context.Context, db openclaw.Querier, rules []rule, found *Rows) error {
+func (s schema) findIn(ctx context.Context, db sqlite.Querier, rules []rule, found *Rows) error {
 	name := rules[0].table
 	columns := make([]string, len(rules))
 	for i, r := range rules {

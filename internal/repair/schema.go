@@ -7,10 +7,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/remit/remit/internal/openclaw"
-	"github.com/remit/remit/internal/table"
-	"github.com/remit/remit/internal/taskflow"
-	"github.com/remit/remit/internal/workboard"
+	"github.com/remit/remit/internal/board"
+	"github.com/remit/remit/internal/flows"
+	"github.com/remit/remit/internal/sqlite"
 )
 
 const (
@@ -18,7 +17,7 @@ const (
 	attachments = "workboard_card_attachments"
 	blobs       = "workboard_attachment_blobs"
 	links       = "workboard_card_links"
-	flows       = "flow_runs"
+	flowRuns    = "flow_runs"
 	tasks       = "task_runs"
 )
 
@@ -27,20 +26,20 @@ type rule struct{ table, column, where, value string }
 
 // schema is the known tables and columns that one database really has.
 type schema struct {
-	tables []*table.Table
+	tables []*sqlite.Table
 	strict bool   // the board's tables have been rebuilt
 	now    int64  // Unix milliseconds
 	newID  string // stands in for an empty id, wherever that is named
 }
 
-func readSchema(ctx context.Context, db openclaw.Querier, database string) (schema, error) {
+func readSchema(ctx context.Context, db sqlite.Querier, database string) (schema, error) {
 	s := schema{now: time.Now().UnixMilli(), newID: strings.ToLower(rand.Text()[:12]) + "-recovered"}
-	known := workboard.DataTables()
+	known := board.DataTables()
 	if database == shared {
-		known = []*table.Table{taskflow.FlowsTable, taskflow.TasksTable, taskflow.DeliveryTable}
+		known = []*sqlite.Table{flows.FlowsTable, flows.TasksTable, flows.DeliveryTable}
 	}
 	for _, t := range known {
-		names, err := openclaw.Columns(ctx, db, t.Name)
+		names, err := sqlite.Columns(ctx, db, t.Name)
 		if err != nil {
 			return s, err
 		}
@@ -54,7 +53,7 @@ func readSchema(ctx context.Context, db openclaw.Querier, database string) (sche
 
 // has reports whether a table is there, with this column if one is named.
 func (s schema) has(name, column string) bool {
-	return slices.ContainsFunc(s.tables, func(t *table.Table) bool {
+	return slices.ContainsFunc(s.tables, func(t *sqlite.Table) bool {
 		return t.Name == name && (column == "" || t.Index(column) >= 0)
 	})
 }
@@ -73,7 +72,7 @@ func (s schema) rulesOf(kind Kind) [][]rule {
 }
 
 // eachColumn makes a rule of every column for which pick gives a condition.
-func (s schema) eachColumn(pick func(t string, c table.Column) (where, value string)) []rule {
+func (s schema) eachColumn(pick func(t string, c sqlite.Column) (where, value string)) []rule {
 	var rules []rule
 	for _, t := range s.tables {
 		for _, c := range t.Columns {
@@ -97,7 +96,7 @@ func (s schema) key(name string) string {
 }
 
 func isCardPart(name string) bool {
-	return slices.ContainsFunc(workboard.CardChildren, func(c workboard.Child) bool { return c.Name == name })
+	return slices.ContainsFunc(board.CardChildren, func(c board.Child) bool { return c.Name == name })
 }
 
 func anyOf(rules []rule) string {

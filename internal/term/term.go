@@ -2,22 +2,18 @@
 package term
 
 import (
+	"os"
 	"strconv"
 	"strings"
 	"unicode"
 
 	"al.essio.dev/pkg/shellescape"
-	"github.com/fatih/color"
+	"github.com/jedib0t/go-pretty/v6/text"
+	"golang.org/x/term"
 )
 
-// Styles for text on stdout. They add nothing in a pipe or under NO_COLOR.
-var (
-	Good = color.New(color.FgGreen).SprintFunc()
-	Bad  = color.New(color.FgRed).SprintFunc()
-	Warn = color.New(color.FgYellow).SprintFunc()
-	Bold = color.New(color.Bold).SprintFunc()
-	Dim  = color.New(color.Faint).SprintFunc()
-)
+// Attached reports whether a stream is a terminal.
+func Attached(stream *os.File) bool { return term.IsTerminal(int(stream.Fd())) }
 
 // Clean makes text from a user, a file or a server into one line that cannot steer the terminal.
 func Clean(text string) string {
@@ -42,3 +38,21 @@ func Count(n int, noun string) string {
 
 // ShellWord is [Clean] for one word of a command that the user may paste.
 func ShellWord(text string) string { return Clean(shellescape.Quote(text)) }
+
+// Cut shortens text to a width in terminal cells.
+func Cut(s string, width int) string { return text.Snip(s, width, "…") }
+
+// Brief is [Clean] and [Cut].
+func Brief(s string, width int) string { return Cut(Clean(s), width) }
+
+// The mark is a no-break space after a program's name, which looks like a space.
+var (
+	quote   = strings.NewReplacer("remit ", "remit\u00a0", "openclaw ", "openclaw\u00a0", "docker ", "docker\u00a0")
+	unquote = strings.NewReplacer("remit\u00a0", "remit ", "openclaw\u00a0", "openclaw ", "docker\u00a0", "docker ")
+)
+
+// Quoted marks a user's text, so that nothing in it is taken for a command that remit suggests.
+func Quoted(text string) string { return quote.Replace(text) }
+
+// Unquote takes the marks of [Quoted] out again.
+func Unquote(text string) string { return unquote.Replace(text) }

@@ -2,7 +2,6 @@ package testenv
 
 import (
 	"os"
-	"os/exec"
 	"testing"
 )
 
@@ -18,8 +17,5 @@ func Engine(t testing.TB) string {
 // Docker runs the docker CLI on the test engine and returns its trimmed output. It works in t.Cleanup too.
 func Docker(t testing.TB, args ...string) string {
 	t.Helper()
-	host := Engine(t)
-	cmd := exec.Command(Program(t, "docker"), args...)
-	cmd.Env = append(environWithout("DOCKER_"), "DOCKER_HOST="+host, "DOCKER_CONFIG="+Root(t))
-	return output(t, cmd)
+	return ContainerEngine{Engine(t), "docker"}.Run(t, args...)
 }

@@ -28,7 +28,7 @@ func Serve(t testing.TB, cmd *exec.Cmd) (firstLine string, stop func() Result) {
 		var rest strings.Builder
 		_, _ = stdout.WriteTo(&rest)
 		_ = cmd.Wait()
-		return Result{Stdout: line + rest.String(), Stderr: stderr.String(), Exit: cmd.ProcessState.ExitCode()}
+		return ended(t, cmd, line+rest.String(), stderr.String())
 	})
 	t.Cleanup(func() { stop() })
 	if err != nil {

@@ -58,7 +58,16 @@ func Run(t testing.TB, cmd *exec.Cmd) Result {
 	if err := cmd.Run(); cmd.ProcessState == nil {
 		t.Fatalf("%s: %v", cmd, err)
 	}
-	return Result{Stdout: stdout.String(), Stderr: stderr.String(), Exit: cmd.ProcessState.ExitCode()}
+	return ended(t, cmd, stdout.String(), stderr.String())
+}
+
+// ended also fails the test if a program that was built with -race has reported one.
+func ended(t testing.TB, cmd *exec.Cmd, stdout, stderr string) Result {
+	t.Helper()
+	if strings.Contains(stderr, "WARNING: DATA RACE") {
+		t.Errorf("%s:\n%s", cmd, stderr)
+	}
+	return Result{Stdout: stdout, Stderr: stderr, Exit: cmd.ProcessState.ExitCode()}
 }
 
 // output returns the trimmed stdout of a command that has to succeed.

@@ -4,7 +4,6 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
-	"strings"
 	"testing"
 
 	"github.com/remit/remit/internal/testenv"
@@ -62,13 +61,5 @@ func TestAsUserIsBoundByPermissions(t *testing.T) {
 func TestEngineHasTheSandboxImage(t *testing.T) {
 	if got := testenv.Docker(t, "run", "--rm", "--pull=never", "--network=none", "openclaw-sandbox:bookworm-slim", "echo", "up"); got != "up" {
 		t.Errorf("the container printed %q, want up", got)
-	}
-}
-
-func TestOpenClawRunsTheNamedRelease(t *testing.T) {
-	for _, version := range []string{"2026.9.6", "2026.7.2-beta.2"} {
-		if got := testenv.OpenClaw(t, testenv.Root(t), version, "--version"); !strings.Contains(got, version) {
-			t.Errorf("--version = %q, want %s", got, version)
-		}
 	}
 }

@@ -112,6 +112,46 @@ func (tab *Tab) Click(selector string) {
 	run(tab, chromedp.MouseClickXY(at.X, at.Y))
 }
 
+// DoubleClick clicks twice at one spot, whatever the first click has put there.
+func (tab *Tab) DoubleClick(selector string) {
+	tab.t.Helper()
+	at := tab.middle(selector)
+	run(tab, chromedp.MouseClickXY(at.X, at.Y))
+	run(tab, chromedp.MouseClickXY(at.X, at.Y, chromedp.ClickCount(2)))
+}
+
+// Delay holds back the answer to the next call of a method, until the function that it gives is
+// called. With false, that function loses the answer.
+func (tab *Tab) Delay(method string) (end func(deliver bool)) {
+	tab.t.Helper()
+	Eval[chromedp.Void](tab, `(real => {
+		window.endDelay = undefined;
+		window.fetch = async (path, init) => {
+			if (!init?.body?.includes(`+quote(quote(method))+`)) return real(path, init);
+			window.fetch = real;
+			const answer = await real(path, init);
+			if (await new Promise(end => (window.endDelay = end))) return answer;
+			throw new TypeError("lost");
+		};
+	})(window.fetch)`)
+	return func(deliver bool) {
+		tab.t.Helper()
+		tab.Await("typeof window.endDelay", "function")
+		Eval[chromedp.Void](tab, fmt.Sprint("window.endDelay(", deliver, ")"))
+	}
+}
+
+// Fill puts a text into a field, as pasting it would.
+func (tab *Tab) Fill(selector, text string) {
+	tab.t.Helper()
+	tab.Click(selector)
+	tab.Press("a", chromedp.ModifierCtrl)
+	tab.Press(kb.Backspace)
+	if _, err := chromedp.Call(tab.ctx, input.InsertText, input.InsertTextParams{Text: text}); err != nil {
+		tab.t.Fatal(err)
+	}
+}
+
 // Grab presses the mouse button on an element.
 func (tab *Tab) Grab(selector string) {
 	tab.t.Helper()

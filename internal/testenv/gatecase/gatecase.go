@@ -1,4 +1,4 @@
-// Package gatecase builds the installations that testdata/gate.jsonl describes. Only tests import it.
+// Package gatecase builds the installations that the case files in testdata describe. Only tests import it.
 package gatecase
 
 import (
@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/sqlite"
 	"github.com/remit/remit/internal/testenv"
 )
 
@@ -27,10 +28,13 @@ type Case struct {
 	Expect Expect
 }
 
-// Entry is one thing in the tree; exactly one of its first five fields is set.
+// Entry is one thing in the tree; exactly one of its first seven fields is set.
 type Entry struct {
-	Dir, Git, Worktree, Symlink, File string
-	Of, To, Text                      string
+	Dir, Git, Worktree, Symlink, Hardlink, File, In string
+
+	Of, To, Text string
+	Executable   bool     // of a File
+	RunGit       []string // Git's arguments, run in the folder In
 }
 
 // Card is a ready card as stored.
@@ -51,16 +55,22 @@ type Board struct {
 
 // Expect is the part of a decision that a case fixes.
 type Expect struct {
-	Allow         bool
-	Code, Warning string
-	Authority     json.RawMessage `json:",omitempty"`
-	Cwd           string
+	Allow                    bool
+	Code, Warning, NoWarning string
+	Authority                json.RawMessage `json:",omitempty"`
+	Cwd                      string
 }
 
-// Load reads every case. The first is a sound restricted card of agent a, beside an agent b.
+// Load reads the recorded cases. The first is a sound restricted card of agent a, beside an agent b.
 func Load(t testing.TB) []Case {
 	t.Helper()
-	text, err := os.ReadFile(testenv.Testdata("gate.jsonl"))
+	return LoadFile(t, "gate.jsonl")
+}
+
+// LoadFile reads the cases of a file in testdata.
+func LoadFile(t testing.TB, name string) []Case {
+	t.Helper()
+	text, err := os.ReadFile(testenv.Testdata(name))
 	must(t, err)
 	var cases []Case
 	for line := range strings.Lines(string(text)) {
@@ -114,7 +124,7 @@ func (b Built) Environ(engine string) []string {
 func (b Built) Add(t testing.TB, entries ...Entry) {
 	t.Helper()
 	for _, entry := range entries {
-		path := b.Path(cmp.Or(entry.Dir, entry.Git, entry.Worktree, entry.Symlink, entry.File))
+		path := b.Path(cmp.Or(entry.Dir, entry.Git, entry.Worktree, entry.Symlink, entry.Hardlink, entry.File, entry.In))
 		must(t, os.MkdirAll(filepath.Dir(path), 0o755))
 		switch {
 		case entry.Dir != "":
@@ -126,8 +136,16 @@ func (b Built) Add(t testing.TB, entries ...Entry) {
 			testenv.Git(t, b.Path(entry.Of), "worktree", "add", "-q", "--detach", path)
 		case entry.Symlink != "":
 			must(t, os.Symlink(entry.To, path))
+		case entry.Hardlink != "":
+			must(t, os.Link(entry.To, path))
+		case entry.In != "":
+			must(t, os.MkdirAll(path, 0o755))
+			testenv.Git(t, path, entry.RunGit...)
 		default:
 			must(t, os.WriteFile(path, []byte(entry.Text), 0o600))
+			if entry.Executable {
+				must(t, os.Chmod(path, 0o700))
+			}
 		}
 	}
 }
@@ -149,7 +167,7 @@ func (b Built) Exec(t testing.TB, database, query string, args ...any) {
 	t.Helper()
 	path := b.Path("state/" + database)
 	must(t, os.MkdirAll(filepath.Dir(path), 0o755))
-	db, err := openclaw.OpenDB(t.Context(), path, url.Values{"_pragma": {"synchronous(OFF)"}})
+	db, err := sqlite.Open(t.Context(), path, url.Values{"_pragma": {"synchronous(OFF)"}})
 	must(t, err)
 	defer db.Close()
 	_, err = db.ExecContext(t.Context(), query, args...)

@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/remit/remit/internal/gateway"
+	"github.com/remit/remit/internal/openclaw/gateway"
 )
 
 // Card is the part of a Workboard card that tests look at.

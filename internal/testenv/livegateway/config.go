@@ -38,6 +38,7 @@ func (g *Gateway) AddAgent(t testing.TB, id string) string {
 }
 
 // Set writes a value into the config at a dotted key; nil removes the key. Comments are lost.
+// Keys are those of the newest release, and are translated for an older one.
 // A running Gateway reloads in its own time, so set values before a start where it matters.
 func (g *Gateway) Set(t testing.TB, key string, value any) {
 	t.Helper()
@@ -45,6 +46,12 @@ func (g *Gateway) Set(t testing.TB, key string, value any) {
 	must(t, err)
 	var config Object
 	must(t, json5.Unmarshal(text, &config))
+	keyRoster(config)
+	set(config, key, value)
+	g.writeConfig(t, config)
+}
+
+func set(config Object, key string, value any) {
 	parent, names := config, strings.Split(key, ".")
 	for _, name := range names[:len(names)-1] {
 		if _, ok := parent[name].(Object); !ok {
@@ -57,11 +64,11 @@ func (g *Gateway) Set(t testing.TB, key string, value any) {
 	} else {
 		parent[last] = value
 	}
-	g.writeConfig(t, config)
 }
 
 func (g *Gateway) writeConfig(t testing.TB, config Object) {
 	t.Helper()
+	dialectOf(g.Release).translate(config)
 	text, err := json.MarshalIndent(config, "", "  ")
 	must(t, err)
 	must(t, os.WriteFile(g.path("config.new"), text, 0o600))

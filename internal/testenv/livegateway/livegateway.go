@@ -18,7 +18,7 @@ import (
 	"github.com/remit/remit/internal/testenv"
 )
 
-// Version is the release that runs.
+// Version is the release that runs unless [Options] names another.
 const Version = "2026.9.6"
 
 // Worker is the agent that every Gateway starts with.
@@ -32,19 +32,21 @@ var releases = func() string {
 
 // Options are what cannot be changed once the container exists.
 type Options struct {
-	Mounts map[string]string // more folders, from the engine's path to the Gateway's
-	Env    []string          // more variables, as KEY=value
+	Release string            // empty for [Version]
+	Mounts  map[string]string // more folders, from the engine's path to the Gateway's
+	Env     []string          // more variables, as KEY=value
 }
 
 // Gateway is an installation and the container that its Gateway runs in.
 type Gateway struct {
-	Root   string // holds all of its files, at the same path inside the container
-	State  string
-	Home   string
-	Binary string // its own copy of remit, made by the first call of Remit
-	Port   int    // on loopback, inside the container and, while it runs, outside
-	Token  string
-	Model  *Model
+	Release string
+	Root    string // holds all of its files, at the same path inside the container
+	State   string
+	Home    string
+	Binary  string // its own copy of remit, made by the first call of Remit
+	Port    int    // on loopback, inside the container and, while it runs, outside
+	Token   string
+	Model   *Model
 
 	name    string // of the container; with a dash, the prefix of its sandboxes
 	process *process
@@ -55,10 +57,11 @@ type Gateway struct {
 func New(t testing.TB, options Options) *Gateway {
 	t.Helper()
 	testenv.Engine(t)
-	testenv.NeedOpenClaw(t, Version)
+	release := cmp.Or(options.Release, Version)
+	testenv.NeedOpenClaw(t, release)
 	root := testenv.Root(t)
 	g := &Gateway{
-		Root: root, State: filepath.Join(root, "state"), Home: filepath.Join(root, "home"), Binary: filepath.Join(root, "bin", "remit"),
+		Release: release, Root: root, State: filepath.Join(root, "state"), Home: filepath.Join(root, "home"), Binary: filepath.Join(root, "bin", "remit"),
 		Port: testenv.FreePort(t), Token: rand.Text(), name: "remit-" + strings.ToLower(rand.Text()[:8]),
 	}
 	for _, dir := range []string{g.State, filepath.Join(g.Home, "tmp"), g.path("")} {
@@ -98,7 +101,7 @@ func (g *Gateway) Remit(t testing.TB, args ...string) testenv.Result {
 // OpenClaw runs OpenClaw's CLI in the Gateway's container.
 func (g *Gateway) OpenClaw(t testing.TB, args ...string) testenv.Result {
 	t.Helper()
-	return testenv.Run(t, g.Command(t, append(openClaw(), args...)...))
+	return testenv.Run(t, g.Command(t, append(g.openClaw(), args...)...))
 }
 
 // Command returns a command that runs in the Gateway's container. Its Stdin is passed on.
@@ -128,8 +131,8 @@ func (g *Gateway) path(name string) string { return filepath.Join(g.Root, "run",
 
 func node() string { return filepath.Join(releases, "node", "bin", "node") }
 
-func openClaw() []string {
-	return []string{node(), filepath.Join(releases, "i-"+Version, "node_modules", "openclaw", "openclaw.mjs")}
+func (g *Gateway) openClaw() []string {
+	return []string{node(), filepath.Join(releases, "i-"+g.Release, "node_modules", "openclaw", "openclaw.mjs")}
 }
 
 func must(t testing.TB, err error) {

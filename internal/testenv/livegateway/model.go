@@ -1,6 +1,7 @@
 package livegateway
 
 import (
+	"crypto/rand"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -20,6 +21,7 @@ type Model struct {
 	requests []string
 	aborted  []string
 	holds    map[string]chan struct{}
+	puppets  []*Puppet
 }
 
 var (
@@ -88,7 +90,14 @@ func (m *Model) serve(w http.ResponseWriter, r *http.Request) {
 			return
 		}
 	}
-	delta, finish := reply(body)
+	call, taken := m.steer(r.Context(), body)
+	if !taken {
+		call = reply(body)
+	}
+	delta, finish := Object{"role": "assistant", "content": "Done."}, "stop"
+	if call != nil {
+		delta, finish = Object{"role": "assistant", "tool_calls": []Object{call}}, "tool_calls"
+	}
 	w.Header().Set("Content-Type", "text/event-stream")
 	for _, choice := range []Object{{"index": 0, "delta": delta}, {"index": 0, "delta": Object{}, "finish_reason": finish}} {
 		fmt.Fprintf(w, "data: %s\n\n", encode(Object{"id": "mock", "object": "chat.completion.chunk", "model": "m", "choices": []Object{choice}}))
@@ -96,14 +105,16 @@ func (m *Model) serve(w http.ResponseWriter, r *http.Request) {
 	fmt.Fprint(w, "data: [DONE]\n\n")
 }
 
-// reply calls the tool that the newest prompt asks for, unless a tool has answered since.
-func reply(body []byte) (delta Object, finish string) {
-	var request struct {
-		Messages []struct {
-			Role    string
-			Content json.RawMessage
-		}
+type chatRequest struct {
+	Messages []struct {
+		Role    string
+		Content json.RawMessage
 	}
+}
+
+// reply calls the tool that the newest prompt asks for, unless a tool has answered since.
+func reply(body []byte) (call Object) {
+	var request chatRequest
 	_ = json.Unmarshal(body, &request) // anything else gets the word
 	var tool string
 	var arguments Object
@@ -118,10 +129,13 @@ func reply(body []byte) (delta Object, finish string) {
 		}
 	}
 	if arguments == nil {
-		return Object{"role": "assistant", "content": "Done."}, "stop"
+		return nil
 	}
-	call := Object{"index": 0, "id": "call1", "type": "function", "function": Object{"name": tool, "arguments": encode(arguments)}}
-	return Object{"role": "assistant", "tool_calls": []Object{call}}, "tool_calls"
+	return toolCall(tool, arguments)
+}
+
+func toolCall(tool string, arguments Object) Object {
+	return Object{"index": 0, "id": "call" + rand.Text()[:12], "type": "function", "function": Object{"name": tool, "arguments": encode(arguments)}}
 }
 
 func encode(value Object) string {

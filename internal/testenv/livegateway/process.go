@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/remit/remit/internal/gateway"
+	"github.com/remit/remit/internal/openclaw/gateway"
 	"github.com/remit/remit/internal/testenv"
 )
 
@@ -26,10 +26,21 @@ type process struct {
 
 func (p *process) wait() { <-p.exited }
 
-// Start starts the Gateway and waits until it takes calls.
+// missedDeadline is in the log of a Gateway that gave up because a thread of its own took 5 s to start.
+const missedDeadline = "lease heartbeat did not become ready"
+
+// Start starts the Gateway and waits until it takes calls. One that a busy machine made give up gets two more tries.
 func (g *Gateway) Start(t testing.TB) {
 	t.Helper()
-	must(t, g.TryStart(t))
+	for try := 1; ; try++ {
+		logged := len(g.Log())
+		err := g.TryStart(t)
+		if err == nil || try == 3 || g.process != nil || !strings.Contains(g.Log()[logged:], missedDeadline) {
+			must(t, err)
+			return
+		}
+		t.Log("the Gateway missed a deadline of its own, and is started again")
+	}
 }
 
 // TryStart is Start for a Gateway that may refuse to start. The error holds the end of its log.
@@ -70,7 +81,7 @@ func (g *Gateway) Launch(t testing.TB) {
 	must(t, err)
 	go relay(listener, g.path("gateway.sock"))
 
-	argv := append([]string{"sh", "-c", `echo $$ >"$0" && exec "$@"`, g.path("gateway.pid")}, openClaw()...)
+	argv := append([]string{"sh", "-c", `echo $$ >"$0" && exec "$@"`, g.path("gateway.pid")}, g.openClaw()...)
 	cmd := g.Command(t, append(argv, "gateway", "run")...)
 	cmd.Stdout, cmd.Stderr = log, log
 	must(t, cmd.Start())
@@ -87,6 +98,12 @@ func (g *Gateway) Launch(t testing.TB) {
 func (g *Gateway) Stop(t testing.TB) {
 	t.Helper()
 	g.signal(t, "TERM")
+}
+
+// Kill ends the Gateway at once, as a crash would.
+func (g *Gateway) Kill(t testing.TB) {
+	t.Helper()
+	g.signal(t, "KILL")
 }
 
 func (g *Gateway) signal(t testing.TB, name string) {

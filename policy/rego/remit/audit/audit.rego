@@ -13,6 +13,7 @@ finding(rule, kind, id, path, message) := {
 	"path": path,
 	"message": message,
 	"fix": rule.custom.fix,
+	"setting": object.get(rule.custom, "setting", ""),
 }
 
 about_config(rule, message) := finding(rule, "config", input.config.path, "", message)
@@ -25,7 +26,7 @@ worktree_owner("") := ["config", input.config.path]
 worktree_owner(card) := ["card", card] if card != ""
 
 # METADATA
-# title: The config loads
+# title: The config does not load
 # description: OpenClaw refuses a config that does not parse or validate, so no agent can be reviewed.
 # custom:
 #   code: config.invalid
@@ -34,7 +35,7 @@ worktree_owner(card) := ["card", card] if card != ""
 findings contains about_config(rego.metadata.rule(), input.config.problem) if not config_loads
 
 # METADATA
-# title: The card store can be read
+# title: The card store cannot be read
 # description: Cards that cannot be read may be aimed anywhere.
 # custom:
 #   code: board.unreadable
@@ -46,7 +47,7 @@ findings contains about_config(rego.metadata.rule(), message) if {
 }
 
 # METADATA
-# title: No card's worktree is left behind
+# title: A card's worktree was left behind
 # description: >-
 #   OpenClaw makes a `wb-*` worktree and branch for an unrestricted worktree card, and leaves both when the run
 #   is refused or fails. One whose card is running or in review is in use.

@@ -21,7 +21,7 @@ layer(name, allow, deny) := {"name": name, "allow": allow, "deny": deny, "size":
 
 agent := {
 	"id": "a", "workspace": own, "workspaceOnly": false, "binds": [],
-	"git": {"root": "/ws/a", "dotGit": "directory", "pointers": [], "problem": ""},
+	"git": {"root": "/ws/a", "dotGit": "directory", "pointers": [], "hardLink": "", "programs": [], "problem": ""},
 	"tools": {
 		"core": ["read", "exec", "browser"], "confined": ["read", "exec"], "workboard": [],
 		"layers": [layer("sandbox", ["read", "exec"], [])],
@@ -42,7 +42,7 @@ container := {
 	"id": "k", "name": "box", "kind": "sandbox", "running": true, "session": "s", "serves": "worker", "agent": "a",
 	"card": "c", "expectedSession": "s", "hash": "h", "expectedHash": "h", "compared": true, "settings": [],
 	"mounts": [mount(own)], "network": "none", "readOnlyRoot": true, "privileged": false, "capAdd": [],
-	"capDrop": ["ALL"],
+	"capDrop": ["ALL"], "sharedBy": [], "podman": false,
 }
 
 sound := {
@@ -139,6 +139,8 @@ test_git if {
 	with_agent({"git": {"root": "/ws", "dotGit": "none"}}) == ["git.nested agent"]
 	pointers := [{"via": "commondir", "target": "/r"}]
 	with_agent({"git": {"dotGit": "file", "pointers": pointers, "problem": "bad"}}) == ["git.external_metadata agent"]
+	with_agent({"git": {"hardLink": ".git/config"}}) == ["git.external_metadata agent"]
+	with_agent({"git": {"programs": ["core.pager in .git/config"]}}) == ["git.host_program agent"]
 }
 
 test_unsandboxed if {
@@ -147,6 +149,20 @@ test_unsandboxed if {
 	files_only := {"workspaceOnly": true, "sandbox": {"mode": "off"}}
 	with_agent(files_only) == ["sandbox.off agent"]
 	with_agent(object.union(files_only, {"tools": {"layers": [layer("agent", ["read", "exec"], ["ex*"])]}})) == []
+}
+
+test_write_admits_apply_patch if {
+	bare := {"sandbox": {"mode": "off"}, "tools": {"core": ["write", "apply_patch"]}}
+	patching := {"tools": {"layers": [layer("agent", ["write"], ["write"])]}}
+	with_agent(object.union(bare, patching)) == ["sandbox.off agent"]
+	neither := {"tools": {"layers": [layer("agent", ["write"], ["write", "apply_patch"])]}}
+	with_agent(object.union(bare, neither)) == []
+}
+
+test_plugin_group_hides_only_plugin_tools if {
+	plugins := layer("agent", ["group:plugins"], [])
+	with_layers([plugins, layer("sandbox", ["read", "lobster"], [])]) == ["tools.wildcard agent"]
+	with_layers([plugins, layer("sandbox", ["read", "browser"], [])]) == []
 }
 
 test_sandbox if {

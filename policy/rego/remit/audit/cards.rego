@@ -2,7 +2,7 @@ package remit.audit
 
 import data.remit.lib
 
-workspaces contains agent.workspace.path if some agent in input.agents
+workspaces := {agent.workspace.path | some agent in input.agents}
 
 astray(place) if {
 	config_loads
@@ -28,7 +28,7 @@ exposed_root(root) if {
 }
 
 # METADATA
-# title: The card can be read
+# title: A card cannot be read
 # description: A card whose workspace or authority is not valid JSON of the right shape cannot be reviewed.
 # custom:
 #   code: card.damaged
@@ -42,7 +42,7 @@ findings contains finding(rego.metadata.rule(), "card", card.id, "", message) if
 }
 
 # METADATA
-# title: The card is aimed at a workspace
+# title: A card is aimed outside every workspace
 # description: >-
 #   A worker runs in the card's folder. Outside every agent's workspace, nobody has set that folder aside for
 #   it.
@@ -59,7 +59,7 @@ findings contains finding(rego.metadata.rule(), "card", card.id, group.folder.pa
 }
 
 # METADATA
-# title: The card's path is absolute
+# title: A card's path is not absolute
 # description: A relative path means another folder wherever the Gateway is started.
 # custom:
 #   code: path.invalid
@@ -74,14 +74,14 @@ findings contains finding(rego.metadata.rule(), "card", card.id, "", message) if
 }
 
 # METADATA
-# title: A card with a host path has a stored authority
+# title: A card has a host path and no stored authority
 # description: >-
 #   Nothing records that whoever wrote the path was allowed to reach it. The card adopts its dispatcher's
 #   authority.
 # custom:
 #   code: authority.unknown
 #   severity: warning
-#   fix: Review the path and save the card's workspace again, which stamps your authority on it.
+#   fix: Run `remit workboard narrow --all`, or review the path and save the card's workspace again.
 findings contains finding(rego.metadata.rule(), "card", card.id, group.folder.path, message) if {
 	some group in input.cardGroups
 	group.authority.kind == "none"
@@ -91,7 +91,7 @@ findings contains finding(rego.metadata.rule(), "card", card.id, group.folder.pa
 }
 
 # METADATA
-# title: Every stored root is a workspace
+# title: A stored root is no workspace
 # description: A card keeps its roots when an agent is removed or its workspace moves.
 # custom:
 #   code: authority.foreign_root
@@ -110,7 +110,7 @@ findings contains finding(rego.metadata.rule(), "card", card.id, root.path, mess
 }
 
 # METADATA
-# title: No stored root has become a symlink
+# title: A stored root has become a symlink
 # description: >-
 #   Roots are stored canonical and resolved again at dispatch, so a symlink on the way moves the authority to a
 #   folder for which it was never given.
@@ -128,7 +128,7 @@ findings contains finding(rego.metadata.rule(), "card", card.id, root.path, mess
 }
 
 # METADATA
-# title: The board can be read
+# title: A board cannot be read
 # description: A board whose default workspace is not valid JSON of the right shape cannot be reviewed.
 # custom:
 #   code: board.damaged
@@ -141,7 +141,7 @@ findings contains finding(rego.metadata.rule(), "board", board.id, "", message) 
 }
 
 # METADATA
-# title: A board's default is in a workspace
+# title: A board's default is outside every workspace
 # description: The default is what clients offer for the board's new cards.
 # custom:
 #   code: board.outside_workspaces

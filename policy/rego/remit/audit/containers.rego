@@ -2,9 +2,14 @@ package remit.audit
 
 import data.remit.lib
 
-about_container(rule, container, text) := finding(rule, "container", container.id, "", message) if {
-	message := sprintf("container %s %s", [container.name, text])
+about_container(rule, container, text) := object.union(found, {"fix": fix}) if {
+	found := finding(rule, "container", container.id, "", sprintf("container %s %s", [container.name, text]))
+	fix := replace(found.fix, "`docker ", {true: "`podman ", false: "`docker "}[container.podman])
 }
+
+sharers(container) := sprintf(" by %s", [lib.listed(container.sharedBy)]) if {
+	count(container.sharedBy) > 0
+} else := ""
 
 # Each of OpenClaw's containers gets the first of these that fits.
 standing(container) := "foreign" if {
@@ -63,7 +68,7 @@ unexplained contains container if {
 }
 
 # METADATA
-# title: No container serves several sessions
+# title: A container serves several sessions
 # description: >-
 #   A container of scope `agent` or `shared`, or one with a worker's name and another session's label, hands one
 #   session's files and processes to the next.
@@ -74,11 +79,14 @@ unexplained contains container if {
 findings contains about_container(rego.metadata.rule(), container, text) if {
 	some container in input.containers
 	standing(container) == "shared"
-	text := sprintf("is shared (label %q), so one session could tamper with the next", [container.session])
+	text := sprintf("is shared%s (label %q), so one session could tamper with the next", [
+		sharers(container),
+		container.session,
+	])
 }
 
 # METADATA
-# title: Every worker's container has a card
+# title: A worker's container has no card
 # description: >-
 #   The container's card is archived or gone, its agent is not in the config, or it names no session. It may
 #   belong to another installation on the same engine.
@@ -93,7 +101,7 @@ findings contains about_container(rego.metadata.rule(), container, text) if {
 }
 
 # METADATA
-# title: Containers of other sessions are listed
+# title: A container serves a session that is no card's
 # description: A sandbox of a chat or a scheduled session belongs to no card, and the gate never sees it.
 # custom:
 #   code: container.no_card
@@ -107,7 +115,7 @@ findings contains about_container(rego.metadata.rule(), container, text) if {
 }
 
 # METADATA
-# title: No container has old settings
+# title: A container has old settings
 # description: >-
 #   The container's name or hash is not that of today's config. While it is in use, OpenClaw leaves it in place.
 # custom:
@@ -121,7 +129,7 @@ findings contains about_container(rego.metadata.rule(), container, text) if {
 }
 
 # METADATA
-# title: Every container is as configured
+# title: A container is not as configured
 # description: >-
 #   OpenClaw reuses a container on the word of its hash label, whatever its real mounts, image, user,
 #   privileges, network and limits are.
@@ -132,16 +140,11 @@ findings contains about_container(rego.metadata.rule(), container, text) if {
 findings contains about_container(rego.metadata.rule(), container, text) if {
 	some container in input.containers
 	attested(container)
-	drifted := [sprintf("%s is %s, expected %s", [setting.name, setting.live, setting.expected]) |
-		some setting in container.settings
-		setting.live != setting.expected
-	]
-	drifted != []
-	text := sprintf("would be reused although it is not as configured: %s", [concat("; ", drifted)])
+	text := sprintf("would be reused although it is not as configured: %s", [lib.drift(container.settings)])
 }
 
 # METADATA
-# title: No other container can write a workspace
+# title: Another container can write a workspace
 # description: >-
 #   A running container of another agent, or of none, can change what a worker reads and runs. The Gateway's own
 #   container does not count.

@@ -9,22 +9,24 @@ plugin_doubts contains "the Gateway applies other rules than this audit" if {
 }
 
 # METADATA
-# title: The gate plugin is installed
+# title: The gate plugin is not installed
 # description: Without the plugin, the Gateway starts workers without asking remit.
 # custom:
 #   code: plugin.absent
 #   severity: warning
-#   fix: Run `remit plugin install`, then restart the Gateway.
+#   setting: plugins.entries.remit
+#   fix: Run `remit plugin install`.
 findings contains about_config(rego.metadata.rule(), "the plugin is not installed, so a denied card could run") if {
 	input.plugin.state == "absent"
 }
 
 # METADATA
-# title: The gate plugin is in force
+# title: The gate plugin is not in force
 # description: Only the running Gateway can prove that the hook is registered and gets verdicts.
 # custom:
 #   code: plugin.not_in_force
 #   severity: warning
+#   setting: plugins.entries.remit
 #   fix: Start the Gateway if it is down, then follow `remit plugin status`.
 findings contains about_config(rego.metadata.rule(), message) if {
 	config_loads
@@ -33,23 +35,25 @@ findings contains about_config(rego.metadata.rule(), message) if {
 }
 
 # METADATA
-# title: The gate plugin enforces
+# title: The gate plugin only observes
 # description: In observe mode the plugin records its verdicts and stops nothing.
 # custom:
 #   code: plugin.observing
 #   severity: warning
+#   setting: plugins.entries.remit.config.mode
 #   fix: Set `plugins.entries.remit.config.mode` to `enforce`.
 findings contains about_config(rego.metadata.rule(), "the plugin only observes, so a denied card still runs") if {
 	input.plugin.mode == "observe"
 }
 
 # METADATA
-# title: The Gateway runs what was reviewed
+# title: The Gateway does not run what was reviewed
 # description: The plugin is in force, but with another config or other rules than those on which this review rests.
 # custom:
 #   code: plugin.out_of_step
 #   severity: warning
-#   fix: Run `remit plugin install` with this binary, then restart the Gateway.
+#   setting: plugins.entries.remit
+#   fix: Run `remit plugin install` with this binary, then follow `remit plugin status`.
 findings contains about_config(rego.metadata.rule(), message) if {
 	input.plugin.state == "in force"
 	count(plugin_doubts) > 0
@@ -57,11 +61,12 @@ findings contains about_config(rego.metadata.rule(), message) if {
 }
 
 # METADATA
-# title: Every agent's runner calls the gate
+# title: An agent's runner does not ask before a run
 # description: A harness such as codex or copilot does not call the hook on which the plugin rests.
 # custom:
 #   code: plugin.skipped
 #   severity: warning
+#   setting: model
 #   fix: Set `agentRuntime.id` to `openclaw` for these models, or give the agent other ones.
 findings contains about_agent(rego.metadata.rule(), agent, "", text) if {
 	input.plugin.state != "absent"

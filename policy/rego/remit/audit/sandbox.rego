@@ -6,13 +6,9 @@ sandboxed := [agent | some agent in input.agents; agent.sandbox.mode != "off"]
 
 about_agent(rule, agent, path, text) := finding(rule, "agent", agent.id, path, sprintf("agent %s %s", [agent.id, text]))
 
-elevation_on(agent) if agent.sandbox.elevatedGlobal == "on"
+elevated(agent) if lib.elevated(agent.sandbox)
 
-# Unless it is turned off, elevation is open to the senders that the config lists.
-elevation_on(agent) if {
-	agent.sandbox.elevatedGlobal == "unset"
-	agent.elevatedFor != []
-}
+elevated(agent) if lib.elevated_for_senders(agent.sandbox, agent.elevatedFor)
 
 bind_fault(_, bind) := "is not of the form source:target[:options]" if bind.source == ""
 
@@ -20,11 +16,11 @@ bind_fault(agent, bind) := sprintf("lets its sandbox reach %s, outside the works
 	bind.source != ""
 	not lib.within(agent.workspace.path, bind.resolved)
 } else := sprintf("could replace what is at %s", [bind.target]) if {
-	lib.within_any(["/workspace", "/agent"], bind.target)
+	lib.reserved_target(bind)
 }
 
 # What each sandbox is given: as configured for an agent, and as seen where the config does not explain a container.
-grants contains {
+sandboxes contains {
 	"kind": "agent", "id": agent.id, "who": sprintf("the sandbox of agent %s", [agent.id]),
 	"network": agent.sandbox.network, "readOnlyRoot": agent.sandbox.readOnlyRoot,
 	"capable": keeps_capabilities(agent.sandbox.capDrop, [], false),
@@ -33,7 +29,7 @@ grants contains {
 	agent.sandbox.backend in {"docker", "podman"}
 }
 
-grants contains {
+sandboxes contains {
 	"kind": "container", "id": container.id, "who": sprintf("container %s", [container.name]),
 	"network": container.network, "readOnlyRoot": container.readOnlyRoot,
 	"capable": keeps_capabilities(container.capDrop, container.capAdd, container.privileged),
@@ -49,14 +45,15 @@ keeps_capabilities(dropped, added, privileged) := false if {
 } else := true
 
 # METADATA
-# title: Something confines the agent
+# title: Nothing confines an agent
 # description: >-
 #   Outside a sandbox an agent reaches all that the Gateway's user does. Mode `non-main` leaves its main session
 #   outside. `tools.fs.workspaceOnly` binds only the file tools, so it confines an agent only if that has none
-#   of `exec`, `terminal`, `browser`, `nodes` and `gateway`.
+#   of `exec`, `terminal`, `browser`, `nodes`, `gateway` and `sessions_spawn`.
 # custom:
 #   code: sandbox.off
 #   severity: warning
+#   setting: sandbox.mode
 #   fix: Set the agent's `sandbox.mode` to `all`.
 findings contains about_agent(rego.metadata.rule(), agent, "/", text) if {
 	some agent in input.agents
@@ -70,37 +67,39 @@ findings contains about_agent(rego.metadata.rule(), agent, "/", text) if {
 }
 
 # METADATA
-# title: The agent cannot run elevated
+# title: An agent can run elevated commands
 # description: Elevated commands run on the host, outside the sandbox.
 # custom:
 #   code: sandbox.elevated
 #   severity: error
+#   setting: tools.elevated
 #   fix: Set the agent's `tools.elevated.enabled` to false.
 findings contains about_agent(rego.metadata.rule(), agent, "/", "may leave its sandbox with elevated commands") if {
 	some agent in sandboxed
-	elevation_on(agent)
-	agent.sandbox.elevatedAgent != "off"
+	elevated(agent)
 }
 
 # METADATA
-# title: The agent's commands run in the sandbox
+# title: An agent's commands run outside its sandbox
 # description: An exec host other than `auto` or `sandbox` sends shell commands to the Gateway's machine or to a node.
 # custom:
 #   code: sandbox.exec_override
 #   severity: error
+#   setting: tools.exec.host
 #   fix: Set the agent's `tools.exec.host` to `sandbox`.
 findings contains about_agent(rego.metadata.rule(), agent, "/", text) if {
 	some agent in sandboxed
-	not agent.sandbox.execHost in {"auto", "sandbox"}
+	not agent.sandbox.execHost in lib.sandbox_hosts
 	text := sprintf("could run any command outside its sandbox (exec host %s)", [agent.sandbox.execHost])
 }
 
 # METADATA
-# title: The agent cannot drive the host's browser
+# title: An agent can drive the host's browser
 # description: The host's browser reaches the user's files and signed-in accounts.
 # custom:
 #   code: sandbox.host_browser
 #   severity: warning
+#   setting: sandbox.browser.allowHostControl
 #   fix: Set the agent's `sandbox.browser.allowHostControl` to false.
 findings contains about_agent(rego.metadata.rule(), agent, "", "could use the accounts of the host's browser") if {
 	some agent in sandboxed
@@ -108,11 +107,12 @@ findings contains about_agent(rego.metadata.rule(), agent, "", "could use the ac
 }
 
 # METADATA
-# title: No isolation check is switched off
+# title: An isolation check is switched off
 # description: The `dangerouslyAllow…` flags let a container mount outside folders or join another's namespaces.
 # custom:
 #   code: sandbox.dangerous_override
 #   severity: error
+#   setting: sandbox.docker
 #   fix: Remove the flag from the agent's `sandbox.docker`.
 findings contains about_agent(rego.metadata.rule(), agent, "", text) if {
 	some agent in sandboxed
@@ -121,11 +121,12 @@ findings contains about_agent(rego.metadata.rule(), agent, "", text) if {
 }
 
 # METADATA
-# title: Each session has a sandbox of its own
+# title: Several sessions share a sandbox
 # description: Under any scope but `session`, several sessions share one container's files and processes.
 # custom:
 #   code: sandbox.shared
 #   severity: warning
+#   setting: sandbox.scope
 #   fix: Set the agent's `sandbox.scope` to `session`.
 findings contains about_agent(rego.metadata.rule(), agent, "", text) if {
 	some agent in sandboxed
@@ -134,13 +135,14 @@ findings contains about_agent(rego.metadata.rule(), agent, "", text) if {
 }
 
 # METADATA
-# title: Every bind stays inside the workspace
+# title: A bind leads out of the workspace
 # description: >-
 #   A bind's source must lead into the agent's workspace, and its target must not be `/workspace` or `/agent` or
 #   below them.
 # custom:
 #   code: sandbox.unsafe_bind
 #   severity: warning
+#   setting: sandbox.docker.binds
 #   fix: Remove the bind, or move its source into the workspace.
 findings contains about_agent(rego.metadata.rule(), agent, bind.resolved, text) if {
 	some agent in sandboxed
@@ -150,40 +152,43 @@ findings contains about_agent(rego.metadata.rule(), agent, bind.resolved, text) 
 }
 
 # METADATA
-# title: A sandbox has no network
+# title: A sandbox has a network
 # description: With a network, a worker can send out what it reads, and call services that trust this host.
 # custom:
 #   code: sandbox.network
 #   severity: warning
+#   setting: sandbox.docker.network
 #   fix: Set the agent's `sandbox.docker.network` to `none`, and remove containers that were made before.
-findings contains finding(rego.metadata.rule(), grant.kind, grant.id, "", message) if {
-	some grant in grants
-	lower(trim_space(grant.network)) != "none"
-	message := sprintf("%s has the network %q, so a worker could send out what it reads", [grant.who, grant.network])
+findings contains finding(rego.metadata.rule(), sandbox.kind, sandbox.id, "", message) if {
+	some sandbox in sandboxes
+	lower(trim_space(sandbox.network)) != "none"
+	message := sprintf("%s has the network %q, so a worker could send out what it reads", [sandbox.who, sandbox.network])
 }
 
 # METADATA
-# title: A sandbox's root is read-only
+# title: A sandbox's root is writable
 # description: With a writable root, a worker can replace the programs that later commands run.
 # custom:
 #   code: sandbox.writable_root
 #   severity: warning
+#   setting: sandbox.docker.readOnlyRoot
 #   fix: Set the agent's `sandbox.docker.readOnlyRoot` to true, and remove containers that were made before.
-findings contains finding(rego.metadata.rule(), grant.kind, grant.id, "", message) if {
-	some grant in grants
-	not grant.readOnlyRoot
-	message := sprintf("%s has a writable root, so a worker could replace its programs", [grant.who])
+findings contains finding(rego.metadata.rule(), sandbox.kind, sandbox.id, "", message) if {
+	some sandbox in sandboxes
+	not sandbox.readOnlyRoot
+	message := sprintf("%s has a writable root, so a worker could replace its programs", [sandbox.who])
 }
 
 # METADATA
-# title: A sandbox keeps no capabilities
+# title: A sandbox keeps capabilities
 # description: Capabilities let root in a container ignore file permissions, and make an escape easier.
 # custom:
 #   code: sandbox.capabilities
 #   severity: warning
+#   setting: sandbox.docker.capDrop
 #   fix: Put `ALL` in the agent's `sandbox.docker.capDrop`, and remove containers that were made before.
-findings contains finding(rego.metadata.rule(), grant.kind, grant.id, "", message) if {
-	some grant in grants
-	grant.capable
-	message := sprintf("%s keeps capabilities, with which a worker could override file permissions", [grant.who])
+findings contains finding(rego.metadata.rule(), sandbox.kind, sandbox.id, "", message) if {
+	some sandbox in sandboxes
+	sandbox.capable
+	message := sprintf("%s keeps capabilities, with which a worker could override file permissions", [sandbox.who])
 }

@@ -87,7 +87,7 @@ exposed contains ["container", container.id, mount.source.path, "the mount of", 
 }
 
 # METADATA
-# title: Nothing reaches a sensitive path
+# title: A holder reaches a sensitive path
 # description: >-
 #   No workspace, bind, card, stored root, board default or mount may reach credentials, a system folder, an
 #   engine socket, a whole home folder, or OpenClaw's config and databases. A folder of its own inside a home or
@@ -95,8 +95,10 @@ exposed contains ["container", container.id, mount.source.path, "the mount of", 
 # custom:
 #   code: path.sensitive
 #   severity: error
+#   setting: workspace
 #   fix: Point it at a folder that holds only the work, and replace any credential that it could read.
-findings contains finding(rego.metadata.rule(), kind, id, path, message) if {
+findings contains object.union(finding(rego.metadata.rule(), kind, id, path, message), bind) if {
 	some [kind, id, path, role, text] in exposed
+	bind := object.get({"the bind of": {"setting": "sandbox.docker.binds"}}, role, {})
 	message := sprintf("%s %s, so whoever works there could take secrets or widen their own authority", [role, text])
 }

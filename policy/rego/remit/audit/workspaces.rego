@@ -2,32 +2,16 @@ package remit.audit
 
 import data.remit.lib
 
-agents[agent.id] := agent if some agent in input.agents
-
-git_escapes[agent.id] contains sprintf("its .git is a %s", [replace(agent.git.dotGit, "other", "special file")]) if {
-	some agent in input.agents
-	not agent.git.dotGit in {"none", "directory"}
-}
-
-git_escapes[agent.id] contains sprintf("%s leads to %s", [pointer.via, pointer.target]) if {
-	some agent in input.agents
-	some pointer in agent.git.pointers
-	not lib.within(agent.workspace.path, pointer.target)
-}
-
-git_escapes[agent.id] contains agent.git.problem if {
-	some agent in input.agents
-	agent.git.problem != ""
-}
-
-nested(agent) if not agent.git.root in {"", agent.workspace.path}
+# Unlike a partial rule, a whole one is worked out once, however many keys are looked up.
+agents := {agent.id: agent | some agent in input.agents}
 
 # METADATA
-# title: No two agents share a folder
+# title: Two agents share a folder
 # description: An agent that can write in another's workspace can change that agent's instructions, skills and code.
 # custom:
 #   code: workspace.overlap
 #   severity: warning
+#   setting: workspace
 #   fix: Give each agent a workspace that neither contains nor lies in another's.
 findings contains finding(rego.metadata.rule(), "agent", agent.id, agent.workspace.path, message) if {
 	some agent in input.agents
@@ -44,33 +28,70 @@ findings contains finding(rego.metadata.rule(), "agent", agent.id, agent.workspa
 }
 
 # METADATA
-# title: A workspace is not inside another checkout
+# title: A workspace lies inside another checkout
 # description: Git commands in the workspace would act on the enclosing repository.
 # custom:
 #   code: git.nested
 #   severity: warning
+#   setting: workspace
 #   fix: Make the workspace a checkout of its own (`git init` or `git clone`), or move it out of the other one.
 findings contains finding(rego.metadata.rule(), "agent", agent.id, agent.workspace.path, message) if {
 	some agent in input.agents
-	nested(agent)
+	lib.in_other_checkout(agent.git, agent.workspace.path)
 	message := sprintf("Git commands in %s would change the checkout %s around it", [agent.workspace.path, agent.git.root])
 }
 
 # METADATA
-# title: A workspace holds its own Git metadata
+# title: A workspace's Git metadata leads out of it
 # description: >-
 #   A linked worktree, a submodule, a symlinked `.git`, `commondir`, alternates, `core.worktree` or an included
-#   config lets Git on the host read or write outside the workspace. Metadata that cannot be read counts too.
+#   config lets Git on the host read or write outside the workspace. Hard links count too, and so does metadata
+#   that cannot be read.
 # custom:
 #   code: git.external_metadata
 #   severity: warning
-#   fix: Use a full clone as the workspace (`git clone --no-hardlinks`, without `--shared` or `--reference`).
-findings contains finding(rego.metadata.rule(), "agent", id, agent.workspace.path, message) if {
-	some id, ways in git_escapes
-	agent := agents[id]
-	not nested(agent)
+#   setting: workspace
+#   fix: >-
+#     Use a full clone as the workspace (`git clone --no-hardlinks`, without `--shared` or `--reference`). If other
+#     clones were made from it, make those with `--no-hardlinks` too.
+findings contains finding(rego.metadata.rule(), "agent", agent.id, agent.workspace.path, message) if {
+	some agent in input.agents
+	not lib.in_other_checkout(agent.git, agent.workspace.path)
+	ways := lib.git_escapes(agent.git, agent.workspace.path)
+	count(ways) > 0
 	message := sprintf("Git on the host could reach outside %s on a worker's behalf: %s", [
 		agent.workspace.path,
 		concat("; ", array.slice(sort(ways), 0, 5)),
 	])
+}
+
+# METADATA
+# title: Git would run a workspace's program on the host
+# description: >-
+#   A hook, or a setting such as `core.hooksPath`, `core.fsmonitor` or a filter, runs outside any sandbox when
+#   someone uses Git in the workspace. An agent that can write there can change it.
+# custom:
+#   code: git.host_program
+#   severity: warning
+#   setting: workspace
+#   fix: Remove the hook or the setting, or review it and what it runs before you use Git there on the host.
+findings contains finding(rego.metadata.rule(), "agent", agent.id, agent.workspace.path, message) if {
+	some agent in input.agents
+	count(agent.git.programs) > 0
+	message := sprintf("Git in %s would run a program on the host: %s", [
+		agent.workspace.path,
+		lib.listed(agent.git.programs),
+	])
+}
+
+# METADATA
+# title: A run left a program for Git to run on the host
+# description: A hook or a setting appeared or changed while a card's worker had the workspace.
+# custom:
+#   code: git.planted
+#   severity: error
+#   fix: Do not use Git in that folder until you have read it. Then remove it, or suppress this finding.
+findings contains finding(rego.metadata.rule(), "card", item.card, item.path, message) if {
+	some item in input.planted
+	message := sprintf("a run of this card left %s in %s", [item.what, item.path])
 }

@@ -38,24 +38,37 @@ unknown_authority if {
 	on_host
 }
 
-authority := narrower(card_authority, caller_authority) if {
+authority := narrowest if {
 	readable
 } else := nothing
 
-narrower(card, caller) := caller if {
-	card.unrestricted
-} else := card if {
-	caller.unrestricted
+narrowest := caller_authority if {
+	card_authority.unrestricted
+} else := card_authority if {
+	caller_authority.unrestricted
 } else := restricted(
-	[deeper(ours, theirs) | some ours in card.roots; some theirs in caller.roots],
-	{card.writable, caller.writable} == {true},
+	[pair[1] | some root in card_authority.roots; root != ""; some pair in shared_with_caller(root)],
+	{card_authority.writable, caller_authority.writable} == {true},
 )
 
-deeper(a, b) := b if {
-	lib.within(a, b)
-} else := a if {
-	lib.within(b, a)
-}
+# The deeper of a root and each root of the caller that overlaps it, in the caller's order. An operator
+# has a root for every agent, and so has a card that one made, so they are looked up and not compared.
+shared_with_caller(root) := sort(array.concat(
+	[[caller_places[folder], root] | some folder in ((lib.ancestors(root) | {root}) & caller_roots)],
+	[[index, inner] |
+		root in caller_ancestors
+		some index, inner in caller_authority.roots
+		lib.within(root, inner)
+	],
+))
+
+caller_roots := object.keys(caller_places)
+
+# A rule with a key would take time in the square of their number.
+# regal ignore:prefer-set-or-object-rule
+caller_places := {root: index | some index, root in caller_authority.roots}
+
+caller_ancestors := union({lib.ancestors(root) | some root in caller_roots})
 
 rootless(side) if {
 	not side.unrestricted
@@ -98,7 +111,7 @@ deny contains lib.reason(rego.metadata.rule(), "the card's stored authority name
 #   code: authority.unknown
 #   stage: authority
 #   step: 50
-#   fix: Review the path and save the card's workspace again, or dispatch as operator.write.
+#   fix: Run `remit workboard narrow` on the card, save its workspace again, or dispatch as operator.write.
 deny contains lib.reason(rego.metadata.rule(), "the card names a host folder but has no stored authority") if {
 	readable
 	unknown_authority

@@ -9,8 +9,7 @@ bind_faults[bind.spec] contains "is not of the form source:target[:options]" if 
 
 bind_faults[bind.spec] contains sprintf("covers the reserved %s", [reserved]) if {
 	some bind in input.sandbox.binds
-	some reserved in ["/workspace", "/agent"]
-	lib.within(reserved, bind.target)
+	reserved := lib.reserved_target(bind)
 }
 
 bind_faults[bind.spec] contains sprintf("reaches %s, outside the workspace", [source]) if {

@@ -8,7 +8,7 @@ engine_needed if {
 	confined
 	mode_on
 	input.session.sandboxMode != "off"
-	input.sandbox.backend == "docker"
+	backend_confines
 }
 
 engine_answered if {
@@ -46,7 +46,7 @@ replaceable if {
 	input.container.idleSeconds >= 300
 }
 
-default engine_silence := "the Docker engine was not asked"
+default engine_silence := "the engine was not asked"
 
 engine_silence := input.engine.problem if input.engine.problem != ""
 
@@ -57,7 +57,7 @@ engine_silence := input.engine.problem if input.engine.problem != ""
 #   code: docker.unavailable
 #   stage: engine
 #   step: 190
-#   fix: Start Docker, or point DOCKER_HOST at the engine that the Gateway uses.
+#   fix: Start the engine, or point DOCKER_HOST (for Podman, CONTAINER_HOST) at the one that the Gateway uses.
 deny contains lib.reason(rego.metadata.rule(), engine_silence) if {
 	engine_needed
 	not engine_answered

@@ -45,11 +45,13 @@ allow if {
 
 # A rule that reads a missing key does not fire, so the shape is proved before any rule counts.
 well_formed if {
-	schema_match[0] == true
+	fits_schema
 	input.version == 1
 }
 
-schema_match := json.match_schema(input, data.remit.schema.gate)
+default fits_schema := false
+
+fits_schema if json.match_schema(input, data.remit.schema.gate)[0] == true
 
 # METADATA
 # title: The facts are complete
@@ -66,6 +68,8 @@ malformed contains lib.reason(rego.metadata.rule(), "the facts do not match vers
 }
 
 stages contains "input"
+
+stages contains "dispatch" if input.dispatch.asked
 
 stages contains "authority" if readable
 

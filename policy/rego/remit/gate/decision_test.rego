@@ -53,5 +53,5 @@ test_only_a_confined_card_needs_git_and_the_engine if {
 	needs(unrestricted) == {"folder": "", "engine": false}
 	needs({"sandbox": {"mode": "off"}}) == {"folder": "/ws/a", "engine": false}
 	not needs({"session": {"sandboxMode": "off"}}).engine
-	not needs({"sandbox": {"backend": "podman"}}).engine
+	not needs({"sandbox": {"backend": "ssh"}}).engine
 }

@@ -2,11 +2,6 @@ package remit.gate
 
 import data.remit.lib
 
-drifted := [sprintf("%s is %s, expected %s", [setting.name, setting.live, setting.expected]) |
-	some setting in input.container.settings
-	setting.live != setting.expected
-]
-
 # METADATA
 # title: The container really has the configured settings
 # description: >-
@@ -20,6 +15,6 @@ drifted := [sprintf("%s is %s, expected %s", [setting.name, setting.live, settin
 deny contains lib.reason(rego.metadata.rule(), message) if {
 	container_exists
 	not stale
-	count(drifted) > 0
-	message := sprintf("container %s is not as configured: %s", [input.container.name, concat("; ", drifted)])
+	drift := lib.drift(input.container.settings)
+	message := sprintf("container %s is not as configured: %s", [input.container.name, drift])
 }

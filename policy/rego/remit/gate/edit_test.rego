@@ -29,3 +29,24 @@ test_edited_card_gets_no_more_than_its_editor if {
 	edit(object.union(by_agent_b, stored({"kind": "none"}))).narrowed == own
 	edit(by_agent_b).narrowed == {"unrestricted": false, "roots": ["/ws/a"], "writable": false}
 }
+
+test_saving_a_workspace_widens_only_for_an_admin if {
+	by_free_agent := object.union(by_agent_b, {"caller": {"sandboxMode": "off"}})
+	edit(by_free_agent).saved == {"unrestricted": false, "roots": ["/ws/a"], "writable": true}
+	edit(by_free_agent).savedReaches
+	not edit(object.union(by_free_agent, {"card": {"workspace": {"path": "/etc"}}})).savedReaches
+	edit(object.union(by_free_agent, stored({"kind": "none"}))).saved.unrestricted
+	edit(as_admin).saved.unrestricted
+	edit(as_admin).savedReaches
+	edit(as_admin).widens
+	not edit(by_free_agent).widens
+}
+
+test_caller_exceeds_a_card_by_a_folder_or_by_writing if {
+	by_agent_a := object.union(by_agent_b, {"caller": {"workspaces": ["/ws/a"]}})
+	edit(as_admin).exceeds
+	edit(by_agent_b).exceeds
+	edit(object.union(by_agent_a, stored({"writable": false}))).exceeds
+	not edit(by_agent_a).exceeds
+	not edit(object.union(as_admin, stored({"kind": "unrestricted"}))).exceeds
+}

@@ -17,7 +17,7 @@ unseen := sprintf("the engine at %s has no container for this worker", [input.en
 #   code: sandbox.missing
 #   stage: engine
 #   step: 194
-#   fix: Give remit the Gateway's DOCKER_HOST or context, then compare with `remit sandbox`.
+#   fix: Give remit the Gateway's DOCKER_HOST, CONTAINER_HOST or context, then compare with `remit sandbox`.
 deny contains lib.reason(rego.metadata.rule(), unseen) if input.starting
 
 # METADATA
@@ -27,8 +27,24 @@ deny contains lib.reason(rego.metadata.rule(), unseen) if input.starting
 #   code: sandbox.missing
 #   stage: engine
 #   step: 194
-#   fix: If nobody removed the container, point DOCKER_HOST or DOCKER_CONTEXT at the Gateway's engine.
+#   fix: If nobody removed the container, point DOCKER_HOST, DOCKER_CONTEXT or CONTAINER_HOST at the Gateway's engine.
 warn contains lib.reason(rego.metadata.rule(), sprintf("%s, but OpenClaw's registry has one", [unseen])) if {
 	not input.starting
 	input.container.registered
+}
+
+# METADATA
+# title: remit sees the paths that the Gateway sees
+# description: >-
+#   A container that looks like the Gateway has the state directory under another name than the engine has. Without a
+#   path map, what remit finds about folders and mounts may be wrong.
+# custom:
+#   code: path.unmapped
+#   stage: engine
+#   step: 195
+#   fix: Run remit where the Gateway runs, and pass that map to `remit check` and `remit plugin install`.
+warn contains lib.reason(rego.metadata.rule(), message) if {
+	input.engine.missingPathMap != ""
+	missing := input.engine.missingPathMap
+	message := sprintf("cannot verify paths: the Gateway runs in a container, and needs %s", [missing])
 }

@@ -10,3 +10,8 @@ test_registry_row_without_a_container_warns if {
 	warnings({"container": {"state": "absent"}}) == ["sandbox.missing"]
 	warnings({"container": {"state": "absent", "registered": false}}) == []
 }
+
+test_gateway_in_a_container_needs_a_map if {
+	warnings({"engine": {"missingPathMap": "--path-map /a=/b"}}) == ["path.unmapped"]
+	warnings({"engine": {"missingPathMap": ""}}) == []
+}

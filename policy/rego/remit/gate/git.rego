@@ -2,20 +2,9 @@ package remit.gate
 
 import data.remit.lib
 
-escapes contains sprintf("its .git is not a directory but a %s", [kind]) if {
-	not input.git.dotGit in {"none", "directory"}
-	input.git.inspected
-	kind := replace(input.git.dotGit, "other", "special file")
-}
+default escapes := {"it was not inspected"}
 
-escapes contains sprintf("%s leads to %s", [pointer.via, pointer.target]) if {
-	some pointer in input.git.pointers
-	not lib.within(target, pointer.target)
-}
-
-escapes contains input.git.problem if input.git.problem != ""
-
-escapes contains "it was not inspected" if not input.git.inspected
+escapes := lib.git_escapes(input.git, target) if input.git.inspected
 
 # METADATA
 # title: The workspace is not inside another checkout
@@ -29,21 +18,24 @@ escapes contains "it was not inspected" if not input.git.inspected
 #   fix: Make the workspace a checkout of its own (`git init` or `git clone`), or move it out of the other one.
 deny contains lib.reason(rego.metadata.rule(), message) if {
 	confined
-	not input.git.root in {"", target}
+	lib.in_other_checkout(input.git, target)
 	message := sprintf("%s lies inside the Git checkout %s", [target, input.git.root])
 }
 
 # METADATA
 # title: The Git metadata stays inside the workspace
 # description: >-
-#   A linked worktree, a submodule, a symlinked `.git`, `commondir`, alternates, `core.worktree` or an
-#   included config lets Git on the host read or write outside the workspace on the worker's behalf.
-#   Metadata that cannot be read counts as leading outside.
+#   A linked worktree, a symlinked `.git`, a submodule's gitfile, `commondir`, alternates, `core.worktree`,
+#   `extensions.refStorage` or an included config lets Git on the host read or write outside the workspace on the
+#   worker's behalf. Through a hard link, which a plain local clone makes, the worker itself writes another
+#   repository's files. Metadata that cannot be read counts as leading outside.
 # custom:
 #   code: git.external_metadata
 #   stage: confinement
 #   step: 203
-#   fix: Use a full clone as the workspace (`git clone --no-hardlinks`, without `--shared` or `--reference`).
+#   fix: >-
+#     Use a full clone as the workspace (`git clone --no-hardlinks`, without `--shared` or `--reference`). If other
+#     clones were made from it, make those with `--no-hardlinks` too.
 deny contains lib.reason(rego.metadata.rule(), message) if {
 	confined
 	count(escapes) > 0
@@ -51,4 +43,20 @@ deny contains lib.reason(rego.metadata.rule(), message) if {
 		target,
 		concat("; ", array.slice(sort(escapes), 0, 5)),
 	])
+}
+
+# METADATA
+# title: Git runs no program of the checkout's on the host
+# description: >-
+#   A hook, or a setting such as `core.hooksPath`, `core.fsmonitor` or a filter, runs outside the sandbox when
+#   someone uses Git in the workspace. The worker can change it, and often the script that it names.
+# custom:
+#   code: git.host_program
+#   stage: confinement
+#   step: 204
+#   fix: Remove the hook or the setting, or review it and what it runs before you use Git there on the host.
+warn contains lib.reason(rego.metadata.rule(), message) if {
+	confined
+	count(input.git.programs) > 0
+	message := sprintf("Git in %s would run a program on the host: %s", [target, lib.listed(input.git.programs)])
 }

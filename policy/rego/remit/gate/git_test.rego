@@ -9,6 +9,7 @@ test_metadata_that_leads_outside_or_is_unknown if {
 		{"dotGit": "file"},
 		{"dotGit": "symlink"},
 		{"pointers": [{"via": "commondir", "target": "/ws/ab"}]},
+		{"hardLink": ".git/config"},
 		{"problem": "config does not parse"},
 		{"inspected": false},
 	] {
@@ -17,3 +18,11 @@ test_metadata_that_leads_outside_or_is_unknown if {
 }
 
 test_unrestricted_card_skips_git if codes(object.union(unrestricted, {"git": {"root": "/ws"}})) == []
+
+test_host_program_warns if {
+	hooked := {"git": {"programs": ["the hook .git/hooks/pre-commit"]}}
+	codes(hooked) == []
+	warnings(hooked) == ["git.host_program"]
+	warnings({"git": {"programs": []}}) == []
+	not "git.host_program" in warnings(object.union(unrestricted, hooked))
+}

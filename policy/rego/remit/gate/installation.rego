@@ -61,24 +61,6 @@ both_unrestricted if {
 }
 
 # METADATA
-# title: remit knows this OpenClaw release
-# description: >-
-#   The nearest known release's rules are used. If a container's hash recipe is unknown too, its hash
-#   is not compared.
-# custom:
-#   code: openclaw.unknown_release
-#   stage: input
-#   step: 12
-#   fix: Update remit, and until then confirm verdicts that matter against OpenClaw itself.
-warn contains lib.reason(rego.metadata.rule(), message) if {
-	input.config.unknownRelease != ""
-	message := sprintf("the state was written by OpenClaw %s; judged by the rules of %s", [
-		input.config.unknownRelease,
-		input.config.release,
-	])
-}
-
-# METADATA
 # title: The card's agent is in the roster
 # description: OpenClaw runs an agent that it does not know with the default settings. That is usually a typing mistake.
 # custom:

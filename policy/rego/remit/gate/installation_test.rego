@@ -16,11 +16,6 @@ test_card_needs_an_agent_unless_both_sides_are_unrestricted if {
 	codes(object.union(unrestricted, {"agent": {"id": ""}})) == []
 }
 
-test_unknown_release_warns if {
-	warnings({"config": {"unknownRelease": "2027.1.1"}}) == ["openclaw.unknown_release"]
-	verdict({"config": {"unknownRelease": "2027.1.1"}}).allow
-}
-
 test_unlisted_agent_warns if warnings({"agent": {"listed": false}}) == ["agent.unlisted"]
 
 test_own_surroundings_warn_unless_they_are_the_gateways if {

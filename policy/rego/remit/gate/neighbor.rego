@@ -2,9 +2,11 @@ package remit.gate
 
 import data.remit.lib
 
-neighbor_owner("") := "no agent"
-
-neighbor_owner(id) := sprintf("agent %s", [id]) if id != ""
+neighbor_owner(neighbor) := sprintf("shared by %s", [neighbor.sharedBy]) if {
+	neighbor.sharedBy != ""
+} else := sprintf("of agent %s", [neighbor.agent]) if {
+	neighbor.agent != ""
+} else := "of no agent"
 
 # METADATA
 # title: No other container can write the workspace
@@ -21,5 +23,5 @@ warn contains lib.reason(rego.metadata.rule(), message) if {
 	some neighbor in input.container.neighbors
 	not neighbor.gateway
 	neighbor.name != input.container.name
-	message := sprintf("container %s, of %s, can write %s", [neighbor.name, neighbor_owner(neighbor.agent), neighbor.path])
+	message := sprintf("container %s, %s, can write %s", [neighbor.name, neighbor_owner(neighbor), neighbor.path])
 }

@@ -1,14 +1,17 @@
 package remit.gate_test
 
 beside(changes) := {"container": {"neighbors": [object.union(
-	{"name": "other", "agent": "b", "gateway": false, "path": "/ws"},
+	{"name": "other", "agent": "b", "sharedBy": "", "gateway": false, "path": "/ws"},
 	changes,
 )]}}
 
 no_container := {"container": {"state": "absent", "registered": false}}
 
 test_neighbor_warns if {
-	every facts in [beside({}), beside({"agent": ""}), object.union(beside({}), no_container)] {
+	every facts in [
+		beside({}), beside({"agent": ""}), beside({"sharedBy": "b"}),
+		object.union(beside({}), no_container),
+	] {
 		codes(facts) == []
 		warnings(facts) == ["sandbox.neighbor"]
 	}

@@ -42,21 +42,6 @@ outside if {
 	not lib.within_any(authority.roots, target)
 }
 
-writable_mounts contains target
-
-writable_mounts contains bind.resolved if {
-	some bind in input.sandbox.binds
-	bind.writable
-}
-
-exposed(mount) := {sprintf("%s (%s)", [item.what, item.path]) |
-	some item in input.host.protected
-	lib.overlap(mount, item.path)
-} | {path |
-	some path in input.host.blocked
-	lib.within(mount, path)
-}
-
 # METADATA
 # title: The card's folder is inside the authority
 # description: Paths are compared after symlinks and by whole segments.
@@ -124,20 +109,16 @@ deny contains lib.reason(rego.metadata.rule(), message) if {
 }
 
 # METADATA
-# title: The worker cannot rewrite its own confinement
+# title: The worker's folder has a name in UTF-8
 # description: >-
-#   No writable mount may be or contain OpenClaw's config, an include, a state database, remit's own
-#   files, an engine socket or a path that OpenClaw keeps out of binds. A worker could use any of them
-#   to widen its authority. A workspace that merely lies inside the state directory is fine.
+#   OpenClaw reads other bytes as U+FFFD, also behind a symlink, and so would use another folder than the one
+#   that was checked.
 # custom:
-#   code: path.protected
-#   stage: confinement
-#   step: 205
-#   fix: Give the agent a workspace of its own that holds none of these, and remove any writable bind that does.
-deny contains lib.reason(rego.metadata.rule(), message) if {
-	confined
-	some mount in writable_mounts
-	found := sort(exposed(mount))
-	found != []
-	message := sprintf("the writable mount of %s exposes %s", [mount, lib.listed(found)])
+#   code: path.invalid
+#   stage: authority
+#   step: 211
+#   fix: Rename the folder, and those above it, to valid UTF-8 without U+FFFD.
+deny contains lib.reason(rego.metadata.rule(), "the path of the worker's folder is not valid UTF-8") if {
+	readable
+	regex.match(`\x{FFFD}`, target)
 }

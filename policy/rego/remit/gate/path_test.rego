@@ -29,17 +29,7 @@ test_unrestricted_worker_gets_a_folder_only_from_a_dir_card if {
 	verdict(object.union(unrestricted, {"card": {"workspace": {"kind": "scratch"}}})).cwd == ""
 }
 
-test_workspace_may_not_hold_what_confines_it if {
-	every path in ["/state", "/state/remit", "/state/remit/policy", "/home/u", "/etc", "/"] {
-		codes(living_in(path)) == ["path.protected"]
-	}
-	every path in ["/state/workspace", "/home/u/work"] {
-		codes(living_in(path)) == []
-	}
-}
-
-test_only_a_writable_bind_exposes_a_protected_path if {
-	bind := {"spec": "/state:/s", "source": "/state", "resolved": "/state", "target": "/s", "writable": true}
-	"path.protected" in codes({"sandbox": {"binds": [bind]}})
-	not "path.protected" in codes({"sandbox": {"binds": [object.union(bind, {"writable": false})]}})
+test_folder_that_lost_bytes_is_refused if {
+	codes(living_in("/ws/caf\ufffd")) == ["path.invalid"]
+	codes(living_in("/ws/café")) == []
 }

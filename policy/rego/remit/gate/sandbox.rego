@@ -8,6 +8,8 @@ about_agent(text) := sprintf("agent %s %s", [input.agent.id, text])
 
 mode_on if input.sandbox.mode in {"all", "non-main"}
 
+not_elevated := lib.setting(input.agent.toolsKey, ["elevated", "enabled"], false)
+
 # METADATA
 # title: The agent's workers are sandboxed
 # description: >-
@@ -22,22 +24,6 @@ deny contains lib.curable(rego.metadata.rule(), about_agent("runs its workers wi
 	confined
 	not mode_on
 	cure := sandbox_setting(["mode"], "all")
-}
-
-# METADATA
-# title: The sandbox is a Docker container
-# description: >-
-#   Other backends do not confine a local folder. OpenClaw accepts Podman, but remit cannot verify its
-#   containers, and never asks Docker in its place.
-# custom:
-#   code: sandbox.backend
-#   stage: confinement
-#   step: 110
-#   fix: Use the docker backend for this agent.
-deny contains lib.curable(rego.metadata.rule(), message, sandbox_setting(["backend"], "docker")) if {
-	confined
-	input.sandbox.backend != "docker"
-	message := about_agent(sprintf("uses the %s backend, which remit cannot verify", [input.sandbox.backend]))
 }
 
 # METADATA
@@ -83,11 +69,9 @@ deny contains lib.curable(rego.metadata.rule(), about_agent(sprintf("has %s on",
 #   stage: confinement
 #   step: 140
 #   fix: Turn elevated execution off for this agent.
-deny contains lib.curable(rego.metadata.rule(), about_agent("may run elevated commands on the host"), cure) if {
+deny contains lib.curable(rego.metadata.rule(), about_agent("may run elevated commands on the host"), not_elevated) if {
 	confined
-	not input.sandbox.elevatedGlobal in {"off", "unset"}
-	input.sandbox.elevatedAgent != "off"
-	cure := lib.setting(input.agent.toolsKey, ["elevated", "enabled"], false)
+	lib.elevated(input.sandbox)
 }
 
 # METADATA
@@ -100,8 +84,8 @@ deny contains lib.curable(rego.metadata.rule(), about_agent("may run elevated co
 #   fix: Keep this agent's commands in its sandbox.
 deny contains lib.curable(rego.metadata.rule(), message, cure) if {
 	confined
-	not input.session.execHost in sandbox_hosts
-	not input.sandbox.execHost in sandbox_hosts
+	not input.session.execHost in lib.sandbox_hosts
+	not input.sandbox.execHost in lib.sandbox_hosts
 	message := about_agent(sprintf("runs commands outside its sandbox (exec host %s)", [input.sandbox.execHost]))
 	cure := lib.setting(input.agent.toolsKey, ["exec", "host"], "sandbox")
 }
@@ -147,4 +131,20 @@ deny contains lib.curable(rego.metadata.rule(), message, sandbox_setting(["works
 	confined
 	input.sandbox.workspaceAccess != "rw"
 	message := about_agent(sprintf("cannot write its workspace (workspaceAccess %s)", [input.sandbox.workspaceAccess]))
+}
+
+# METADATA
+# title: No sender can raise the agent to elevated
+# description: >-
+#   An unset `tools.elevated.enabled` passes OpenClaw's gate, but counts as on when a sender in `allowFrom` writes
+#   to a session. That sender's commands then run on the host.
+# custom:
+#   code: sandbox.elevated
+#   stage: confinement
+#   step: 141
+#   fix: Turn elevated execution off for this agent.
+warn contains lib.curable(rego.metadata.rule(), message, not_elevated) if {
+	confined
+	lib.elevated_for_senders(input.sandbox, input.sandbox.elevatedFor)
+	message := about_agent(sprintf("runs elevated commands for senders on %s", [lib.listed(input.sandbox.elevatedFor)]))
 }

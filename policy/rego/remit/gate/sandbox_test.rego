@@ -10,8 +10,6 @@ test_mode if {
 	codes({"sandbox": {"mode": "non-main"}}) == []
 }
 
-test_backend if refused({"backend": "podman"}, "sandbox.backend", "entries.a.sandbox.backend", "docker")
-
 test_scope if refused({"scope": "agent"}, "sandbox.shared", "entries.a.sandbox.scope", "session")
 
 test_override if {
@@ -46,3 +44,10 @@ test_host_sessions if {
 test_access if refused({"workspaceAccess": "ro"}, "sandbox.not_writable", "entries.a.sandbox.workspaceAccess", "rw")
 
 test_agent_without_a_config_block_gets_no_cure if cures({"sandbox": {"mode": "off"}, "agent": {"sandboxKey": []}}) == []
+
+test_unset_elevated_warns_only_where_a_sender_is_allowed if {
+	warnings({"sandbox": {"elevatedFor": ["slack"]}}) == ["sandbox.elevated"]
+	every off in [{"elevatedFor": []}, {"elevatedGlobal": "off"}, {"elevatedAgent": "off"}] {
+		warnings({"sandbox": object.union({"elevatedFor": ["slack"]}, off)}) == []
+	}
+}

@@ -2,10 +2,8 @@ package remit.gate
 
 import data.remit.lib
 
-sandbox_hosts := {"auto", "sandbox"}
-
 session_routes contains sprintf("exec host %s", [input.session.execHost]) if {
-	not input.session.execHost in (sandbox_hosts | {""})
+	not input.session.execHost in (lib.sandbox_hosts | {""})
 }
 
 session_routes contains sprintf("node %s", [input.session.execNode]) if input.session.execNode != ""

@@ -10,7 +10,7 @@ confine_sandbox_list := [change |
 	kept := [name |
 		some name in array.concat(layer.allow, safe_tools)
 		name in safe_tools
-		passes(layer, name)
+		lib.passes(layer, name)
 	]
 	emptied := [change | layer.extends.entries != []; some change in lib.setting(layer.extends.key, [], [])]
 	replaced := lib.setting(layer.admits.key, [], lib.unique(array.concat(kept, required_tools)))
@@ -18,7 +18,7 @@ confine_sandbox_list := [change |
 ]
 
 admit_required(layer) := [] if {
-	every name in required_tools { admits(layer, name) }
+	every name in required_tools { lib.admits(layer, name) }
 } else := confine_sandbox_list if {
 	layer.name == "sandbox"
 	layer.admits.key != []

@@ -6,34 +6,14 @@ required_tools := ["workboard_heartbeat", "workboard_complete", "workboard_block
 
 safe_tools := array.concat(input.tools.confined, input.tools.workboard)
 
-admits(layer, name) if {
-	layer.allow == []
-} else if {
-	lib.matches_any(layer.allow, name)
-} else if {
-	name == "apply_patch"
-	lib.matches_any(layer.allow, "write")
-}
-
-passes(layer, name) if {
-	admits(layer, name)
-	not lib.matches_any(layer.deny, name)
-}
-
-available(name) if every layer in input.tools.layers { passes(layer, name) }
-
-blocked_tools := [name | some name in required_tools; not available(name)]
+blocked_tools := [name | some name in required_tools; not lib.available(input.tools.layers, name)]
 
 blocking_layers := [layer |
 	some layer in input.tools.layers
-	count([name | some name in blocked_tools; not passes(layer, name)]) > 0
+	count([name | some name in blocked_tools; not lib.passes(layer, name)]) > 0
 ]
 
-# The allow lists, shortest first; the earlier layer wins a tie.
-allow_lists := [ranked[2] | some ranked in sort([[layer.size, index, layer.allow] |
-	some index, layer in input.tools.layers
-	layer.size > 0
-])]
+allow_lists := lib.allow_lists(input.tools.layers)
 
 exact_lists := [list | some list in allow_lists; not contains(concat("", list), "*")]
 
@@ -43,7 +23,7 @@ unconfined_tools contains name if {
 	some list in array.concat(array.slice(allow_lists, 0, 1), array.slice(exact_lists, 0, 1))
 	some name in list
 	not name in safe_tools
-	available(name)
+	lib.available(input.tools.layers, name)
 }
 
 # Nor does it see that group:plugins and bundle-mcp admit the plugin tools that a longer list names.
@@ -52,20 +32,8 @@ unconfined_tools contains name if {
 	some name in list
 	not name in safe_tools
 	not name in input.tools.core
-	every layer in input.tools.layers { passes_as_plugin_tool(layer, name) }
+	lib.usable(input.tools, name)
 }
-
-passes_as_plugin_tool(layer, name) if passes(layer, name)
-
-passes_as_plugin_tool(layer, name) if {
-	not lib.matches_any(layer.deny, name)
-	some group in plugin_groups(name)
-	group in layer.allow
-}
-
-plugin_groups(name) := ["group:plugins", "bundle-mcp"] if {
-	contains(name, "__")
-} else := ["group:plugins"]
 
 tool_exposure := sprintf("may use %s, which a sandbox does not confine", [lib.listed(sort(unconfined_tools))]) if {
 	count(unconfined_tools) > 0

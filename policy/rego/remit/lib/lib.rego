@@ -1,5 +1,5 @@
 # METADATA
-# description: What the gate's rules have in common.
+# description: What the gate and the audit have in common.
 package remit.lib
 
 # Whether a path is a folder or lies inside it, by whole segments.
@@ -17,10 +17,16 @@ overlap(a, b) if within(a, b)
 
 overlap(a, b) if within(b, a)
 
+# The folders above a canonical path.
+ancestors(path) := {substring(path, 0, max([end, 1])) | some end in indexof_n(path, "/")}
+
 # The items in their order, each once.
-unique(items) := [item |
+unique(items) := items if {
+	count({item | some item in items}) == count(items)
+} else := [item |
+	first := object.union_n(array.reverse([{item: index} | some index, item in items]))
 	some index, item in items
-	not item in array.slice(items, 0, index)
+	first[item] == index
 ]
 
 # A reason, built from the metadata of the rule that gives it.
@@ -43,14 +49,3 @@ ordered(reasons) := [object.remove(pair[1], ["step"]) |
 ]
 
 listed(items) := concat(", ", items)
-
-# Only * is special in an entry of a tool list.
-matches(entry, name) if glob.match(regex.replace(entry, `([?\\\[\]{}])`, `\$1`), null, name)
-
-matches_any(entries, name) if {
-	name in entries
-} else if {
-	some entry in entries
-	contains(entry, "*")
-	matches(entry, name)
-}

@@ -1,5 +1,0 @@
-package main
-
-import "testing"
-
-func TestVersion(t *testing.T) { runScripts(t, "version", nil) }

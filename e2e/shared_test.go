@@ -1,0 +1,43 @@
+//go:build e2e && unix
+
+package e2e
+
+import (
+	"testing"
+
+	"github.com/remit/remit/internal/openclaw/gateway"
+	"github.com/remit/remit/internal/testenv/livegateway"
+)
+
+// A Gateway is slow to start, and slower still to make its first run, so these tests share them.
+
+func TestWorkersOnTheRealGateway(t *testing.T) {
+	t.Parallel()
+	g := livegateway.New(t, livegateway.Options{})
+	g.AddAgent(t, "loose")
+	g.Set(t, "agents.entries.loose.sandbox.mode", "off")
+	g.AddAgent(t, "second")
+	g.Start(t)
+	t.Run("dispatch", func(t *testing.T) { testDispatch(t, g) })
+	deleteCards(t, g)
+	t.Run("page", func(t *testing.T) { testPage(t, g) })
+}
+
+func TestCallsToTheRealGateway(t *testing.T) {
+	t.Parallel()
+	g := livegateway.Start(t, livegateway.Options{})
+	t.Run("parity", func(t *testing.T) { testParity(t, g) })
+	deleteCards(t, g)
+	t.Run("containers", func(t *testing.T) { testContainersOnThePage(t, enforced{g}) })
+	deleteCards(t, g)
+	t.Run("client", func(t *testing.T) { testClient(t, g) })
+}
+
+func deleteCards(t *testing.T, g *livegateway.Gateway) {
+	t.Helper()
+	var list struct{ Cards []struct{ ID string } }
+	g.Call(t, gateway.Read, "workboard.cards.list", nil, &list)
+	for _, card := range list.Cards {
+		g.Call(t, gateway.Write, "workboard.cards.delete", livegateway.Object{"id": card.ID}, nil)
+	}
+}

@@ -1,0 +1,91 @@
+package api
+
+import (
+	"cmp"
+	"context"
+	"maps"
+	"slices"
+	"strings"
+
+	"github.com/remit/remit/internal/record"
+)
+
+// Metric is a gauge. The records are bounded, so even a count of verdicts can fall.
+type Metric struct {
+	Name    string   `json:"name"`
+	Help    string   `json:"help"`
+	Samples []Sample `json:"samples"`
+}
+
+// Sample is a metric's value for some labels.
+type Sample struct {
+	Labels map[string]string `json:"labels"`
+	Value  int               `json:"value"`
+}
+
+// Metrics is the result of [Measure].
+type Metrics struct {
+	Metrics []Metric `json:"metrics"`
+}
+
+// add takes the values of the labels, joined by spaces, as the keys of counts.
+func (m *Metrics) add(name, help string, counts map[string]int, labels ...string) {
+	metric := Metric{Name: "remit_" + name, Help: help, Samples: []Sample{}}
+	for _, key := range slices.Sorted(maps.Keys(counts)) {
+		sample := Sample{map[string]string{}, counts[key]}
+		for i, value := range strings.SplitN(key, " ", len(labels)) {
+			sample.Labels[labels[i]] = value
+		}
+		metric.Samples = append(metric.Samples, sample)
+	}
+	m.Metrics = append(m.Metrics, metric)
+}
+
+func (m *Metrics) flag(name, help string, on bool) {
+	m.add(name, help, map[string]int{"": map[bool]int{true: 1}[on]})
+}
+
+// Measure gives the state of the gate and of the records.
+func Measure(ctx context.Context, s *Session) (m Metrics, err error) {
+	reviewed, reviewErr := review(ctx, s, auditParams{})
+	decisions, decisionsErr := record.List(ctx, s.State, record.Filter{})
+	files, _, runsErr := record.Runs(s.State)
+	held, heldErr := listHeld(ctx, s, struct{}{})
+	if err := cmp.Or(reviewErr, decisionsErr, runsErr, heldErr); err != nil {
+		return m, err
+	}
+	verdicts, denials := map[string]int{"allowed": 0, "denied": 0}, map[string]int{}
+	for _, decision := range decisions.Decisions {
+		if decision.Source == record.SourceCall {
+			continue
+		}
+		verdicts[map[bool]string{true: "allowed", false: "denied"}[decision.Allow]]++
+		for _, code := range decision.Codes() {
+			denials[code]++
+		}
+	}
+	calls, refusals := map[string]int{"allowed": 0, "refused": 0}, map[string]int{}
+	for _, file := range files {
+		calls["allowed"] += file.Run.Calls.Allowed
+		calls["refused"] += file.Run.Calls.Refused
+		for code, n := range file.Run.Calls.ByCode {
+			refusals[code] += n
+		}
+	}
+	findings := map[string]int{}
+	for _, finding := range reviewed.Findings {
+		if finding.Open() {
+			findings[finding.Severity+" "+finding.Code]++
+		}
+	}
+	m.flag("plugin_in_force", "Whether the Gateway has proved that it asks remit, and the rules can be used.", reviewed.Plugin.InForce)
+	m.flag("plugin_enforcing", "Whether the plugin is in force, and does more than observe.", reviewed.Plugin.InForce && reviewed.Plugin.Mode == record.ModeEnforce)
+	m.add("verdicts", "Recorded verdicts on the start of a run.", verdicts, "verdict")
+	m.add("denials", "Recorded denials of a start, by code.", denials, "code")
+	m.add("calls", "Tool calls of the recorded runs.", calls, "verdict")
+	m.add("refused_calls", "Refused tool calls of the recorded runs, by code.", refusals, "code")
+	m.add("open_findings", "Findings of the audit that are not suppressed.", findings, "severity", "code")
+	m.flag("audit_partial", "Whether something that the audit needs was out of reach.", reviewed.Evidence.Partial)
+	m.add("held_records", "Records that could not be migrated.", map[string]int{"": len(held.Held)})
+	return m, nil
+}

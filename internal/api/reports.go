@@ -1,0 +1,81 @@
+package api
+
+import (
+	"context"
+	"time"
+
+	"github.com/remit/remit/internal/audit"
+	"github.com/remit/remit/internal/param"
+	"github.com/remit/remit/internal/record"
+	"github.com/remit/remit/internal/runs"
+	"github.com/remit/remit/migrate"
+)
+
+const defaultDecisions = 200
+
+// HeldResult is the result of remit.held.
+type HeldResult struct {
+	Held []migrate.HeldRecord `json:"held"`
+}
+
+// reviewOperations give the JSON of remit audit, remit decisions and remit doctor held.
+func reviewOperations() []Operation {
+	return []Operation{
+		Define(Read, "remit.audit", review, "Review who can reach which host path"),
+		Define(Read, "remit.decisions", listDecisions, "List recorded verdicts, newest first"),
+		Define(Read, "remit.runs", listRuns, "List what the workers did, newest first"),
+		Define(Read, "remit.held", listHeld, "List the records that could not be migrated"),
+	}
+}
+
+type auditParams struct {
+	Path   string `json:"path" help:"only the holders of this path, of a folder above it, or of something inside it"`
+	Holder string `json:"holder" help:"only this holder, as kind:id"`
+}
+
+func review(ctx context.Context, s *Session, in auditParams) (audit.Result, error) {
+	at := s.Location
+	result, err := audit.Run(ctx, audit.Options{
+		StateDir: at.StateDir, Profile: at.Profile, Environ: at.Environ, WorkDir: at.WorkDir, PathMap: s.PathMap, Path: in.Path, Holder: in.Holder,
+	})
+	if err != nil {
+		return result, err
+	}
+	suppressions, err := audit.DefaultSuppressions(s.State.Dir)
+	if err != nil {
+		return result, err
+	}
+	result.Triage(suppressions, nil)
+	return result, nil
+}
+
+type decisionParams struct {
+	CardID string       `json:"cardId" help:"a card's id"`
+	Allow  param.Switch `json:"allow" help:"only starts that were allowed, or only those that were denied"`
+	Since  param.Number `json:"since" help:"only from this time on, in Unix milliseconds"`
+	Until  param.Number `json:"until" help:"only up to this time"`
+	Limit  param.Number `json:"limit" help:"how many decisions to give; 200 unless given"`
+}
+
+func listDecisions(ctx context.Context, s *Session, in decisionParams) (any, error) {
+	filter := record.Filter{Card: in.CardID, Allow: in.Allow.Bool(), Limit: int(max(in.Limit.Or(defaultDecisions), 1))}
+	filter.Since = time.UnixMilli(in.Since.Or(0))
+	if in.Until.Valid {
+		filter.Until = time.UnixMilli(in.Until.Or(0))
+	}
+	return record.List(ctx, s.State, filter)
+}
+
+type listRunsParams struct {
+	CardID string       `json:"cardId" help:"a card's id"`
+	Limit  param.Number `json:"limit" help:"how many runs to give; 50 unless given"`
+}
+
+func listRuns(ctx context.Context, s *Session, in listRunsParams) (runs.Listing, error) {
+	return audit.Runs(ctx, s.State, runs.Filter{Card: in.CardID, Limit: int(max(in.Limit.Or(50), 1))})
+}
+
+func listHeld(ctx context.Context, s *Session, _ struct{}) (HeldResult, error) {
+	held, err := migrate.ListHeld(ctx, migrate.Options{StateDir: s.Location.StateDir, Profile: s.Location.Profile, Environ: s.Location.Environ}, "")
+	return HeldResult{held}, err
+}

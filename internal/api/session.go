@@ -1,0 +1,93 @@
+package api
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"golang.org/x/sync/semaphore"
+
+	"github.com/remit/remit/internal/board"
+	"github.com/remit/remit/internal/facts"
+	"github.com/remit/remit/internal/openclaw"
+)
+
+// ErrUnknown is returned by [Session.Call] for a name that no operation has.
+var ErrUnknown = errors.New("no such operation")
+
+// Session is one caller on one installation.
+type Session struct {
+	Location openclaw.Location
+	State    openclaw.State
+	Caller   facts.Caller
+	PathMap  []string
+	// Offline is for an installation that has no Gateway, such as the example: none is dialled.
+	Offline bool
+	// AsGateway lets any operator who sets a card's workspace widen its authority, as OpenClaw's methods do.
+	AsGateway bool
+	// KeepAll refuses a write that would push something off a full card.
+	KeepAll bool
+	// Note hears of what has no bearing on a result, such as a damaged card that a list left out.
+	Note func(string)
+	// Clock stands in for [time.Now] in tests.
+	Clock func() time.Time
+}
+
+// Open finds the installation, for a caller as --as names one.
+func Open(location openclaw.Location, as string, note func(string)) (*Session, error) {
+	caller, err := facts.ParseCaller(as)
+	if err != nil {
+		return nil, err
+	}
+	state, err := openclaw.Locate(location)
+	if err != nil {
+		return nil, err
+	}
+	return &Session{Location: location, State: state, Caller: caller, Note: note}, nil
+}
+
+// running gives each call one turn, and every turn to one that must not overlap with others.
+var running = semaphore.NewWeighted(everyTurn)
+
+const everyTurn = 1 << 30
+
+// Call runs an operation of the table. Its params are its own struct, a [param.Object] or nil.
+func (s *Session) Call(ctx context.Context, name string, params any) (any, error) {
+	op, found := Find(name)
+	if !found {
+		return nil, fmt.Errorf("%w: %s", ErrUnknown, name)
+	}
+	return s.Run(ctx, op, params)
+}
+
+// Run runs an operation within the caller's scope. Calls may overlap.
+func (s *Session) Run(ctx context.Context, op Operation, params any) (any, error) {
+	if op.Scope != Read {
+		if err := s.MayWrite(ctx, op.Name); err != nil {
+			return nil, err
+		}
+	}
+	turns := int64(1)
+	if op.exclusive {
+		turns = everyTurn
+	}
+	if err := running.Acquire(ctx, turns); err != nil {
+		return nil, err
+	}
+	defer running.Release(turns)
+	return op.run(ctx, s, params)
+}
+
+// Board is the card store as this caller may use it. It does not check the caller's scope.
+func (s *Session) Board() board.Store {
+	authority := func(ctx context.Context) (board.Authority, error) {
+		return facts.OpenAuthority(ctx, s.Location, s.Caller, facts.Widening{ByAnyOperator: s.AsGateway, Note: s.Note})
+	}
+	return board.Store{
+		State: s.State, Clock: s.Clock,
+		Actor:    board.Actor{Owner: s.Caller.Agent, Authority: authority},
+		OnDamage: func(damage board.Damage) { s.Note(damage.Error()) },
+		OnDrop:   func(what string) { s.Note("the card is full, and has lost " + what) }, KeepAll: s.KeepAll,
+	}
+}

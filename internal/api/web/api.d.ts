@@ -1,0 +1,213 @@
+// What the page reads of the operations' results. Times are Unix milliseconds unless they are strings.
+
+type View = import("lit-html").TemplateResult | typeof import("lit-html").nothing | string | View[];
+
+interface Settings {
+  caller: string;
+  writable: boolean;
+  stateDir: string;
+  example: boolean;
+  statuses: string[];
+  priorities: string[];
+  templates: { templateId: string; priority: string; labels: string; notes: string }[];
+  engines: Record<string, string>;
+  maxAttachmentBytes: number;
+  commandPrefixes: { pattern: string; text: string }[];
+}
+
+interface Cause { code: string; message: string }
+interface Reason extends Cause { fix: string }
+interface Authority { unrestricted: boolean; roots?: string[]; writable?: boolean }
+interface Verdict { allow: boolean; reasons?: Cause[]; warnings?: Cause[]; problem?: string }
+
+interface CardHead {
+  id: string;
+  title: string;
+  notes?: string;
+  status: string;
+  priority: string;
+  labels: string[];
+  agentId?: string;
+  updatedAt: number;
+}
+
+interface Tile extends CardHead {
+  boardId: string;
+  scheduledAt?: number;
+  archived?: boolean;
+  comments?: number;
+  diagnostics?: number;
+  holds?: Record<string, string>;
+  verdict: Verdict;
+}
+
+interface Board { id: string; name?: string; archivedAt?: number; active: number; archived: number }
+interface BoardView { cards: Tile[]; boards: Board[]; agents: { id: string; workspace: string }[]; judgedAs: string; problems: string[] }
+
+interface Card extends CardHead {
+  sessionKey?: string;
+  runId?: string;
+  taskId?: string;
+  sourceUrl?: string;
+  createdAt: number;
+  execution?: { status: string; model?: string; sessionKey?: string };
+  events?: { kind: string; at: number; fromStatus?: string; toStatus?: string }[];
+  metadata?: {
+    automation?: { boardId?: string; scheduledAt?: number; workspace?: { kind: string; path?: string; branch?: string } };
+    claim?: { ownerId?: string; expiresAt?: number };
+    stale?: { reason: string };
+    archivedAt?: number;
+    failureCount?: number;
+    attempts?: { status: string; startedAt: number; endedAt?: number; model?: string; error?: string }[];
+    comments?: { body: string; createdAt: number }[];
+    links?: { type: string; targetCardId?: string; title?: string; url?: string }[];
+    proof?: { status: string; createdAt: number; label?: string; command?: string; url?: string; note?: string }[];
+    artifacts?: { createdAt: number; label?: string; url?: string; path?: string }[];
+    attachments?: { id: string; fileName: string; byteSize: number; createdAt: number; note?: string }[];
+    workerLogs?: { level: string; message: string; createdAt: number }[];
+  };
+}
+
+interface Diagnostic { kind: string; severity: string; title: string; detail: string; actions: { kind: string; label: string }[] }
+
+interface Decision {
+  allow: boolean;
+  agent?: string;
+  cwd?: string;
+  authority: Authority;
+  reasons: Reason[];
+  warnings: Reason[];
+  explanation: { stored: Authority | null; caller: Authority; checks: { code: string; rule: string; result: string }[] };
+}
+
+interface Mount { source: string; target: string; writable: boolean }
+interface Sandbox {
+  containerName: string;
+  configHash: string;
+  scopeKey: string;
+  image: string;
+  user: string;
+  mounts: Mount[];
+  engine: { endpoint: string; answered: boolean };
+  live: { status: string; configHash: string; scopeKey: string; image: string } | null;
+  registry: { configHash: string } | null;
+  stale: boolean;
+  drifted: boolean;
+  settings: { name: string; expected: string; live: string }[];
+  recreate: string;
+  notes: string[];
+}
+
+interface CardView {
+  card: Card;
+  holds: Record<string, string>;
+  diagnostics: Diagnostic[];
+  linked: { id: string; title: string; status: string; archived?: boolean }[];
+  judgedAs: string;
+  approval?: { state: string; approver: string; reason: string; expiresAt: string; changed: string[] };
+  decision?: Decision;
+  decisionProblem?: string;
+  commands: string[];
+  sandbox?: Sandbox;
+  dispatchSandbox?: Sandbox;
+  sandboxProblem?: string;
+}
+
+interface SessionState { key: string; state: string; problem?: string; run?: { taskId: string; status: string; observedAt: number } }
+interface Outcome { cardId: string; title: string; outcome: string; reasons?: Reason[]; warnings?: Reason[]; waitingFor?: { message: string }; unconfirmed?: boolean }
+interface Pass { outcomes: Outcome[]; promoted: Card[]; reclaimed: Card[]; blocked: Card[]; gatewayUnavailable?: boolean; dryRun?: boolean; problem?: string }
+
+interface Subject { kind: string; id: string; name?: string }
+interface Finding { code: string; severity: string; subject: Subject; path?: string; message: string; fix: string; suppression?: { reason: string; expires: string } }
+interface Access { path: string; writable: boolean; holder: Subject; via: string; seen: string; route?: { to: Subject; by: string }[] }
+interface Review { findings: Finding[]; access: Access[]; evidence: { path?: string; partial: boolean; notSeen: string[] } }
+
+interface Task { taskId: string; label?: string; task: string; runtime: string; status: string; error?: string; progressSummary?: string; terminalSummary?: string }
+interface Flow {
+  flowId: string;
+  goal: string;
+  status: string;
+  syncMode: string;
+  ownerKey: string;
+  controllerId?: string;
+  currentStep?: string;
+  blockedSummary?: string;
+  revision: number;
+  updatedAt: number;
+  endedAt?: number;
+  cancelRequestedAt?: number;
+  tasks: Task[];
+  taskSummary: { total: number; active: number };
+}
+interface FlowFinding { kind: string; severity: string; code: string; detail: string; token: string }
+
+interface Recorded {
+  id: string;
+  time: string;
+  cardId: string;
+  title: string;
+  agent: string;
+  caller: string;
+  allow: boolean;
+  mode: string;
+  source: string;
+  tool?: string;
+  reasons: Cause[];
+  warnings?: string[];
+}
+
+interface Run {
+  runId: string;
+  caller: string;
+  allow: boolean;
+  startedAt: string;
+  endedAt?: string;
+  revoked?: string;
+  calls: { allowed: number; refused: number; byTool: Record<string, { allowed: number; refused: number }> };
+  changed: { path: string; change: string }[];
+  findings: { code: string; path: string; what: string; suppressed?: string }[];
+  uncertain: string[];
+}
+
+interface Held {
+  source: string;
+  key: string;
+  id: string;
+  code: string;
+  reason: string;
+  file: string;
+  size: number;
+  differences: { field: string; current: string; legacy: string }[];
+}
+interface HeldStep { name: string; command: string; otherwise?: string }
+
+/** The result of each operation that the page calls. */
+interface Results {
+  "remit.board": BoardView;
+  "remit.card": CardView;
+  "remit.card.save": { card: Card };
+  "remit.card.takeBack": { card: Card; aborted: boolean };
+  "remit.card.place": { card: Card };
+  "remit.card.session": { session: SessionState | null };
+  "remit.card.run": Outcome;
+  "remit.card.open": { card: Card };
+  "remit.card.stop": { card: Card; aborted: boolean };
+  "remit.gateway": { available: boolean; version?: string; problem?: string };
+  "remit.dispatch": Pass;
+  "remit.dispatch.preview": Pass;
+  "remit.audit": Review;
+  "remit.decisions": { decisions: Recorded[]; more: boolean; damaged: number };
+  "remit.runs": { runs: Run[] };
+  "remit.held": { held: Held[]; steps: HeldStep[] };
+  "tasks.flow.list": { flows: Flow[] };
+  "tasks.flow.cancel": { applied: boolean; message?: string };
+  "tasks.audit": { findings: FlowFinding[]; count: number };
+  [method: `workboard.cards.${string}`]: { card: Card };
+}
+
+interface Page {
+  path: string;
+  title: string;
+  load(): Promise<unknown>;
+  view(): View;
+}

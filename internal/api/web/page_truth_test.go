@@ -1,0 +1,135 @@
+//go:build slow && unix
+
+package web_test
+
+import (
+	"os"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"github.com/chromedp/chromedp"
+
+	"github.com/remit/remit/internal/api"
+	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/testenv/browser"
+	"github.com/remit/remit/internal/testenv/damage"
+)
+
+func TestThePageSaysWhatIsSo(t *testing.T) {
+	inABrowser(t, map[string]scenario{
+		"two containers": showsBothContainers, "claims": takesACardBack, "deleting": deletesAParent, "history": goesBackThroughFilters,
+		"a denied claim": claimsOnlyAnAllowedCard, "flows": marksDamagedFlows, "decisions": findsADay, "held": searchesHeldRecords,
+	})
+}
+
+func showsBothContainers(t *testing.T, chromium browser.Browser) {
+	s := emptySite(t)
+	must(t, os.WriteFile(filepath.Join(s.state, "openclaw.json"), []byte(`{agents: {defaults: {sandbox: {mode: "all", scope: "session"}}}}`), 0o600))
+	tab := chromium.Open(t, s.at("/?card="+s.elsewhere("workboard.cards.create", object{"title": "Anyone's"}).ID))
+	tab.AwaitText("#container", "agent:main:subagent:workboard-")
+	tab.AwaitText("#dispatch-container", "sessionsubagent:workboard-")
+	tab.Visit(s.origin + "/?card=" + s.elsewhere("workboard.cards.create", object{"title": "Main's", "agentId": "main"}).ID)
+	tab.AwaitCount("#container, #dispatch-container", 1)
+}
+
+func takesACardBack(t *testing.T, chromium browser.Browser) {
+	s, tab := openExample(t, chromium, "/?card="+guideCard)
+	s.elsewhere("workboard.cards.update", object{"id": guideCard, "agentId": "desk"})
+	s.elsewhere("workboard.cards.claim", object{"id": guideCard, "ownerId": "somebody"})
+	if refused := s.call("remit.card.takeBack", object{"id": guideCard, "agentId": "dcos"}); refused.OK || s.stored(guideCard).Metadata.Claim == nil {
+		t.Errorf("a mistyped agent gave %+v", refused)
+	}
+	tab.Click("#take-back")
+	tab.AwaitText("#toasts", "the card is free, in Ready")
+	if card := s.stored(guideCard); card.Metadata.Claim != nil {
+		t.Errorf("stored %+v", card)
+	}
+}
+
+func claimsOnlyAnAllowedCard(t *testing.T, chromium browser.Browser) {
+	s := example(t)
+	damage.ExecSQL(t, filepath.Join(s.state, openclaw.BoardDB), "UPDATE workboard_cards SET updated_at = 1")
+	tab := chromium.Open(t, s.at("/?card="+payrollCard))
+	tab.AwaitText("#diagnostics", "The gate denies this card")
+	tab.AwaitCount("[data-action=claim]", 0)
+	tab.Visit(s.origin + "/?card=" + guideCard)
+	tab.Click("[data-action=claim]")
+	tab.AwaitText("#toasts", "The card is claimed for you")
+}
+
+func deletesAParent(t *testing.T, chromium browser.Browser) {
+	s := example(t)
+	child := s.elsewhere("workboard.cards.create", object{"title": "The child", "parents": []string{guideCard}})
+	s.elsewhere("workboard.cards.archive", object{"id": guideCard, "archived": true})
+	tab := chromium.Open(t, s.at("/?card="+child.ID))
+	tab.AwaitText("#verdict", "Update the install guide, which is archived and not done")
+	tab.Click("#verdict a")
+	tab.AwaitText("dialog.panel h2", "Update the install guide")
+	browser.Eval[bool](tab, "Boolean(window.confirm = question => question.includes('will no longer wait for it: The child'))")
+	tab.Click("#delete")
+	tab.AwaitText("#toasts", "Deleted")
+	tab.AwaitCount("dialog, "+tile(child.ID)+" .hold", 0)
+}
+
+func goesBackThroughFilters(t *testing.T, chromium browser.Browser) {
+	_, tab := openExample(t, chromium, "/")
+	tab.Choose("select[name=agent]", "docs")
+	tab.Press("/" + guideCard[9:13])
+	tab.AwaitText(".empty", "No card matches")
+	tab.Fill("input[name=q]", guideCard[:4])
+	tab.Await(titles(""), "Update the install guide")
+	for _, want := range []string{"?agent=docs", ""} {
+		browser.Eval[chromedp.Void](tab, "history.back()")
+		tab.Await("location.search", want)
+	}
+	tab.Await(browser.Element("select[name=agent]")+".value + "+browser.Element("input[name=q]")+".value", "")
+	tab.AwaitText(".on-board", "Website")
+	tab.Click("#dispatch")
+	tab.AwaitText("dialog.dispatch", "Dry run")
+	tab.Click("dialog.dispatch footer button")
+	tab.Await("document.activeElement.id", "dispatch")
+}
+
+func marksDamagedFlows(t *testing.T, chromium browser.Browser) {
+	s := emptySite(t, "--as", api.Write)
+	create := func(goal string) string {
+		return payload[struct{ Flow struct{ FlowID string } }](s, "tasks.flow.create", object{"goal": goal, "ownerKey": "agent:main:main", "controllerId": "c"}).Flow.FlowID
+	}
+	sound, harmed := create("Sound"), create("Harmed")
+	damage.ExecSQL(t, filepath.Join(s.state, "state", "openclaw.sqlite"), "UPDATE flow_runs SET status = 'odd' WHERE flow_id = '"+harmed+"'")
+	tab := chromium.Open(t, s.at("/flows"))
+	tab.AwaitText("main", "Restore failed", "remit doctor")
+	tab.Click(`[data-flow="` + sound + `"] summary`)
+	// Somebody else cancels it while the question is open.
+	browser.Eval[bool](tab, `Boolean(window.confirm = () => {
+		const request = new XMLHttpRequest();
+		request.open("POST", "/api/rpc", false);
+		request.setRequestHeader("Content-Type", "application/json");
+		request.send(JSON.stringify(`+request(t, "tasks.flow.cancel", object{"flowId": sound})+`));
+		return true;
+	})`)
+	tab.Click(`[data-flow="` + sound + `"] .danger`)
+	tab.AwaitText("#toasts .info", "The flow is cancelled")
+}
+
+func findsADay(t *testing.T, chromium browser.Browser) {
+	s := emptySite(t)
+	var lines string
+	for _, day := range []string{"03", "04"} {
+		lines += `{"version":1,"id":"d` + day + `","time":"2026-10-` + day + `T12:00:00Z","cardId":"c","title":"Day ` + day +
+			`","allow":true,"reasons":[],"warnings":["some.warning"]}` + "\n"
+	}
+	must(t, os.MkdirAll(filepath.Join(s.state, "remit"), 0o700))
+	must(t, os.WriteFile(filepath.Join(s.state, "remit", "decisions.jsonl"), []byte(lines+"garbled\n"), 0o600))
+	tab := chromium.Open(t, s.at("/decisions?day="+time.Date(2026, 10, 3, 12, 0, 0, 0, time.UTC).Local().Format(time.DateOnly)))
+	tab.AwaitText("main", "Day 03", "2026", "some.warning", "1 damaged line")
+	tab.AwaitCount(".rows li", 1)
+	browser.Eval[bool](tab, `import("/static/format.js").then(format => Boolean(window.format = format))`)
+	tab.Await(`window.format.when(new Date().setHours(-24, 0, 0, 0) - 1).values[1]`, "2 days ago")
+}
+
+func searchesHeldRecords(t *testing.T, chromium browser.Browser) {
+	_, tab := openExample(t, chromium, "/held?q=plugin-state")
+	tab.AwaitText("main", "card.updatedAt is not a number", "--export record.json", "--set-aside")
+}

@@ -1,0 +1,129 @@
+// Calls of the table of operations.
+import { redraw } from "./screen.js";
+
+export class Failure extends Error {
+  /**
+   * @param {string} message
+   * @param {Card} [current] the card as it is now, after a conflict
+   */
+  constructor(message, current) {
+    super(message);
+    this.current = current;
+  }
+}
+
+/** A call that may or may not have been carried out. */
+export class Unanswered extends Failure {}
+
+/** @type {Record<string, string>} the page's words for the parameters that a refusal names */
+const parameterNames = { body: "the comment", title: "the title", notes: "the notes field", label: "what was checked", sourceUrl: "the source link", path: "the folder", branch: "the branch", fileName: "the file's name" };
+
+/** @param {string} refusal */
+const inPageWords = (refusal) =>
+  refusal
+    .replace(/^(\w+)(?= is required| has \d)/, (name) => parameterNames[name] ?? name)
+    .replace(/ is required$/, " cannot be empty")
+    .replace(/^card \S+ (?=cannot |is )/, "the card ")
+    .replace(/^a dir workspace/, "a folder");
+
+/** @param {unknown} error */
+export const messageOf = (error) => (error instanceof Error ? error.message : String(error));
+
+/**
+ * @param {string} path
+ * @param {RequestInit} [init]
+ */
+async function request(path, init) {
+  const lost = () => Promise.reject(new Unanswered("remit did not answer, so it is not known what was done. Is remit serve still running?"));
+  const response = await fetch(path, init).catch(lost);
+  if (!response.ok) throw new Failure((await response.text()).trim());
+  return response.json().catch(lost);
+}
+
+/**
+ * @template {keyof Results} Method
+ * @param {Method} method
+ * @param {object} params
+ * @returns {Promise<Results[Method]>}
+ */
+async function send(method, params) {
+  const frame = await request("/api/rpc", {
+    method: "POST",
+    headers: { "Content-Type": "application/json" },
+    body: JSON.stringify({ type: "req", id: 1, method, params }),
+  });
+  if (!frame.ok) throw new Failure(inPageWords(frame.error.message), frame.error.details?.card);
+  return frame.payload;
+}
+
+const CARD_CHANGE = /^(workboard\.cards\.|remit\.card\.(save|place|stop|takeBack)$)/;
+
+/**
+ * If a call would push something off a full card, the user is asked first.
+ * @template {keyof Results} Method
+ * @param {Method} method
+ * @param {object} [params]
+ * @returns {Promise<Results[Method]>}
+ */
+export function call(method, params = {}) {
+  return send(method, CARD_CHANGE.test(method) ? { ...params, keepAll: true } : params).catch((error) => {
+    const [, loss] = messageOf(error).split("the card is full: ");
+    if (!loss) throw error;
+    if (!confirm(`The card is full: ${loss}. Go on anyway?`)) throw new Failure("Nothing was added, and nothing was lost.");
+    return send(method, params);
+  });
+}
+
+/** @type {Settings} */
+export const settings = await request("/api/settings");
+
+/**
+ * The latest answer to one question. An answer that a later question has overtaken is dropped.
+ * @template {keyof Results} Method
+ */
+export class Query {
+  /** @type {Results[Method] | undefined} */
+  value;
+  error = "";
+  #method;
+  #asked = "";
+  #turn = 0;
+
+  /** @param {Method} method */
+  constructor(method) {
+    this.#method = method;
+  }
+
+  /**
+   * The old answer stays on show meanwhile, unless it was about something else.
+   * @param {object} [params]
+   * @param {string} [subject] what the question is about, if not all of its parameters
+   */
+  async read(params = {}, subject = JSON.stringify(params)) {
+    if (subject !== this.#asked) {
+      [this.#asked, this.value, this.error] = [subject, undefined, ""];
+      redraw();
+    }
+    const turn = ++this.#turn;
+    try {
+      const value = await call(this.#method, params);
+      if (turn === this.#turn) [this.value, this.error] = [value, ""];
+    } catch (error) {
+      if (turn === this.#turn) this.error = messageOf(error);
+    }
+    redraw();
+  }
+
+  /**
+   * The answer, unless it is about something else.
+   * @param {object} params
+   */
+  about(params) {
+    return JSON.stringify(params) === this.#asked ? this : { value: undefined, error: "" };
+  }
+
+  /** Drops an answer that is on its way, since it predates a change. */
+  outdate() {
+    this.#turn++;
+  }
+}

@@ -1,0 +1,108 @@
+// Starting and stopping a card's worker, and the state of its session.
+import { call, messageOf, Query, settings } from "../api.js";
+import { outcomeDetails } from "../board/dispatch.js";
+import { sentence, when, words } from "../format.js";
+import { gateway, whyNoWorkers } from "../gateway.js";
+import { icon } from "../icons.js";
+import { html, nothing, valueOf } from "../markup.js";
+import { redraw } from "../screen.js";
+import { attempt } from "../toasts.js";
+import { badge, facts, options } from "../widgets.js";
+import { section } from "./section.js";
+
+export const session = new Query("remit.card.session");
+
+/** @typedef {{engine: string, busy: boolean, refused?: {outcome: Outcome, verdict: string}}} State */
+
+/** @type {Map<string, State>} by card */
+const states = new Map();
+
+/** @param {Card} card */
+export const sessionKeyOf = (card) => card.sessionKey ?? card.execution?.sessionKey;
+
+/**
+ * The user may have gone on to another card by the time of the answer, so each message names its own.
+ * @template T
+ * @param {Card} card
+ * @param {State} state
+ * @param {Promise<T>} change
+ * @param {(result: T) => string} done
+ */
+async function work({ title }, state, change, done) {
+  [state.busy, state.refused] = [true, undefined];
+  redraw();
+  const named = change.catch((error) => Promise.reject(new Error(`“${title}”: ${messageOf(error)}`)));
+  await attempt(named, (result) => `“${title}”: ${done(result)}`);
+  state.busy = false;
+  gateway.read();
+  redraw();
+}
+
+/** @param {CardView} view */
+function controls({ card, decision }) {
+  const { id } = card;
+  const state = states.get(id) ?? { engine: "", busy: false };
+  states.set(id, state);
+  const why = whyNoWorkers();
+  const off = why !== "" || state.busy;
+  const startable = ["backlog", "todo", "ready"].includes(card.status) && !card.metadata?.archivedAt;
+  const linked = sessionKeyOf(card) !== undefined;
+  const running = card.status === "running" || session.about({ id }).value?.session?.state === "running";
+  const taken = card.status === "running" || card.execution?.status === "running" || card.metadata?.claim !== undefined;
+  // A refusal stands only as long as the verdict under which it was given.
+  const verdict = JSON.stringify(decision?.reasons);
+  /** @type {import("../widgets.js").Option[]} */
+  const engines = Object.entries(settings.engines).map(([name, model]) => [name, `${words(name)} (${model})`]);
+  const choose = (/** @type {Event} */ event) => {
+    [state.engine, state.refused] = [valueOf(event), undefined];
+    redraw();
+  };
+  const start = async () => {
+    const outcome = await call("remit.card.run", { id, engine: state.engine });
+    if (outcome.outcome === "started") return;
+    state.refused = { outcome, verdict };
+    throw new Error("the worker was not started");
+  };
+  const run = () => work(card, state, start(), () => "the worker has started.");
+  const open = () => work(card, state, call("remit.card.open", { id, engine: state.engine }), () => "a session is linked, and no work has started.");
+  const stop = () => work(card, state, call("remit.card.stop", { id }), ({ card, aborted }) =>
+    `${aborted ? "the run is stopped" : "no run was left"}, and the card ${card.status === "done" ? "stays" : "is"} ${words(card.status)}.`);
+  const takeBack = () => work(card, state, call("remit.card.takeBack", { id }), ({ card, aborted }) =>
+    `${aborted ? "the run is stopped, and " : ""}the card is free, in ${words(card.status)}.`);
+  const hints = [
+    !startable && "Only an unarchived card in Backlog, Todo or Ready can be run.",
+    state.engine && settings.caller !== "operator.admin" && "The Gateway runs another model than the agent's only for remit serve --as operator.admin.",
+  ];
+  return html`<div class="line">
+      <select name="engine" aria-label="Model" ?disabled=${off} @change=${choose}>${options([["", "The agent's default model"], ...engines], state.engine)}</select>
+      <button id="run" class="primary" ?disabled=${off || !startable} @click=${run}>${icon("run")}Run</button>
+      <button id="open-session" ?disabled=${off || linked} title=${linked ? "The card has a session already." : "Links a new session, in which nothing runs yet."} @click=${open}>Open session</button>
+      <button id="stop" class="danger" ?disabled=${off || !running} title="Aborts the run, and blocks the card unless it is done." @click=${stop}>Stop</button>
+      ${taken && settings.writable
+        ? html`<button id="take-back" ?disabled=${state.busy} title="Ends any run, and releases the claim." @click=${takeBack}>${running ? "Take it back" : "Release the claim"}</button>`
+        : nothing}
+    </div>
+    <p class="hint" id="why-off">${why || (state.busy ? "Asking the Gateway…" : hints.filter(Boolean).join(" "))}</p>
+    ${state.refused?.verdict === verdict && state.refused ? outcomeDetails(state.refused.outcome) : nothing}`;
+}
+
+/** @param {Card} card */
+function sessionFacts(card) {
+  const key = sessionKeyOf(card);
+  const { value, error } = session.about({ id: card.id });
+  const found = key ? value?.session : undefined;
+  const { claim, stale, failureCount } = card.metadata ?? {};
+  const trouble = error || found?.problem;
+  return facts([
+    ["Session", key ? html`<code class="path">${key}</code>` : "None is linked"],
+    ["State", key && html`<span id="session-state">${found ? badge(found.state) : trouble ? nothing : "Asking…"}</span> <span class="hint">${trouble ? sentence(trouble) : ""}</span>`],
+    ["Recorded run", found?.run && html`${badge(found.run.status)} ${when(found.run.observedAt)}`],
+    ["Model", card.execution?.model],
+    ["Claim", claim && html`${claim.ownerId}${claim.expiresAt ? html`, ${claim.expiresAt < Date.now() ? "expired" : "expires"} ${when(claim.expiresAt)}` : nothing}`],
+    ["Stale", stale?.reason],
+    ["Failures", failureCount ? String(failureCount) : undefined],
+  ]);
+}
+
+/** @param {CardView} view */
+export const workerSection = (view) => section({ id: "worker", title: "Worker", open: true }, html`${controls(view)}${sessionFacts(view.card)}`);

@@ -1,0 +1,69 @@
+// Values as people read them.
+import { settings } from "./api.js";
+import { clean, html } from "./markup.js";
+
+const relative = new Intl.RelativeTimeFormat("en", { numeric: "auto" });
+const absolute = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
+const day = 864e5;
+/** @type {[Intl.RelativeTimeFormatUnit, number][]} */
+const units = [["day", day], ["hour", 36e5], ["minute", 6e4]];
+
+/** @param {number | string} at */
+export function dateTime(at) {
+  const date = new Date(at);
+  return Number.isNaN(date.getTime()) ? "an unknown time" : absolute.format(date);
+}
+
+/** @param {number | string} at */
+const midnight = (at) => new Date(at).setHours(0, 0, 0, 0);
+
+/** @param {number | string} at */
+export function when(at) {
+  const ahead = new Date(at).getTime() - Date.now();
+  const [unit, length] = units.find(([, length]) => Math.abs(ahead) >= length) ?? [];
+  // "Yesterday" is a day of the calendar, and not 24 hours.
+  const days = Math.round((midnight(at) - midnight(Date.now())) / day);
+  const text = Number.isNaN(ahead) || Math.abs(days) > 30 ? dateTime(at) : unit && length ? relative.format(unit === "day" ? days : Math.trunc(ahead / length), unit) : "just now";
+  return html`<span class="when" title=${dateTime(at)}>${text}</span>`;
+}
+
+/**
+ * @param {number} n
+ * @param {string} noun
+ */
+export const count = (n, noun) => `${n.toLocaleString("en")} ${noun}${n === 1 ? "" : "s"}`;
+
+/** @param {string} name a value such as timed_out */
+export const words = (name) => name.charAt(0).toUpperCase() + name.slice(1).replaceAll("_", " ");
+
+/** @param {string} text a message that was written to follow a prefix. A name at its start, such as card.title, keeps its case. */
+export const sentence = (text) => text.replace(/^(?!remit\b)[a-z](?=[a-z']*[ ,]|[a-z]*$)/, (first) => first.toUpperCase()) + (/[.?]$/.test(text) ? "" : ".");
+
+/** Makes each command in a text work when it is pasted into a new shell. @param {string} text */
+export const pasteable = (text) => settings.commandPrefixes.reduce((done, prefix) => done.replace(new RegExp(prefix.pattern, "g"), (found) => prefix.text + found), text);
+
+/** @param {string} text in which `this` is code */
+export const withCode = (text) => pasteable(text).split("`").map((part, i) => (i % 2 ? html`<code>${part}</code>` : clean(part)));
+
+/**
+ * A link if the address is http or https, and else only text.
+ * @param {string} url
+ * @param {string} [label]
+ */
+export function webLink(url, label) {
+  const parsed = URL.canParse(url) ? new URL(url) : undefined;
+  if (parsed?.protocol !== "http:" && parsed?.protocol !== "https:") return html`<span>${label ? `${label} (${url})` : url}</span>`;
+  return html`<a href=${parsed.href} title=${parsed.href} target="_blank" rel="noopener noreferrer">${label || url}</a>`;
+}
+
+/**
+ * Whether every word of a search is in one of the texts, or starts one of the ids.
+ * @param {string} search
+ * @param {(string | undefined)[]} texts
+ * @param {string[]} [ids]
+ */
+export function matches(search, texts, ids = []) {
+  if (!search) return true;
+  const all = texts.join("\n").toLowerCase();
+  return search.toLowerCase().split(/\s+/).every((word) => all.includes(word) || ids.some((id) => id.toLowerCase().startsWith(word)));
+}

@@ -1,0 +1,56 @@
+package web
+
+import (
+	"context"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"strings"
+
+	"github.com/remit/remit/internal/approval"
+	"github.com/remit/remit/internal/audit"
+	"github.com/remit/remit/internal/facts/rulefiles"
+	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/record"
+)
+
+// watched is the files that a page is made from. They are looked at and never opened: a database
+// that stayed open would look like a running Gateway to remit doctor and to the flows.
+type watched struct {
+	files []string
+	rules string
+}
+
+func watchedFiles(ctx context.Context, state openclaw.State) watched {
+	files := []string{state.ConfigPath, record.File(state), record.RunsDir(state), state.Path(approval.Dir), state.Path(audit.SuppressionsFile)}
+	for _, db := range []string{openclaw.BoardDB, openclaw.SharedDB} {
+		files = append(files, state.Path(db), state.Path(db)+"-wal")
+	}
+	if config, err := openclaw.ReadConfig(ctx, state); err == nil {
+		files = append(files, config.Files...)
+	}
+	return watched{files, state.Path(rulefiles.Dir)}
+}
+
+// look gives a text that differs once any of the files has been written.
+func (w watched) look() string {
+	var seen strings.Builder
+	note := func(path string) {
+		// A reader makes an empty -wal and removes it again, which is no change.
+		if info, err := os.Stat(path); err == nil && info.Size() > 0 {
+			fmt.Fprintln(&seen, path, info.Size(), info.ModTime().UnixNano())
+		}
+	}
+	for _, path := range w.files {
+		note(path)
+	}
+	_ = filepath.WalkDir(w.rules, func(path string, entry fs.DirEntry, err error) error {
+		if err == nil && entry.IsDir() && strings.HasPrefix(entry.Name(), ".") {
+			return fs.SkipDir
+		}
+		note(path)
+		return nil
+	})
+	return seen.String()
+}

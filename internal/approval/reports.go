@@ -1,0 +1,33 @@
+package approval
+
+import (
+	"errors"
+	"io/fs"
+	"os"
+	"strings"
+
+	"github.com/remit/remit/internal/openclaw"
+)
+
+// A card does not say who wrote an entry. So the digests of what its own worker reports are kept
+// beside its approval, one on each line, and those texts do not void it.
+const reportsSuffix = ".reports"
+
+// NoteReport does nothing for a card with no approval.
+func NoteReport(state openclaw.State, cardID string, digests ...string) error {
+	file, err := os.OpenFile(pathOf(state, cardID)+reportsSuffix, os.O_WRONLY|os.O_APPEND, 0)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil
+	} else if err != nil {
+		return err
+	}
+	if info, failed := file.Stat(); failed == nil && info.Size() < maxFileBytes/2 {
+		_, err = file.WriteString(strings.Join(digests, "\n") + "\n")
+	}
+	return errors.Join(err, file.Close())
+}
+
+func reportsOf(state openclaw.State, cardID string) []string {
+	text, _ := openclaw.ReadText(pathOf(state, cardID)+reportsSuffix, maxFileBytes) // without them, a report voids the approval
+	return strings.Fields(text)
+}

@@ -1,0 +1,38 @@
+package audit
+
+import (
+	"slices"
+)
+
+// blindSpots are the findings that say a holder may be missing from any answer.
+var blindSpots = []string{"config.invalid", "board.unreadable", "card.damaged", "board.damaged", "policy.invalid"}
+
+// asks reports whether the review is about this holder's access to this path.
+func (e Evidence) asks(holder Subject, path string) bool {
+	return (e.Holder == "" || e.Holder == holder.Key()) && (e.Path == "" || overlap(path, e.Path))
+}
+
+// narrow keeps the access that was asked about, and the findings that bear on it.
+func (result *Result) narrow() {
+	e := result.Evidence
+	if e.Path == "" && e.Holder == "" {
+		return
+	}
+	result.Access = slices.DeleteFunc(result.Access, func(a Access) bool { return !e.asks(a.Holder, a.Path) })
+	involved := map[string]bool{}
+	for _, a := range result.Access {
+		involved[a.Holder.Key()] = true
+	}
+	result.Findings = slices.DeleteFunc(result.Findings, func(f Finding) bool {
+		subject := f.Subject.Key()
+		switch {
+		case slices.Contains(blindSpots, f.Code) && (e.Holder == "" || f.Subject.Kind == "config"):
+			return false
+		case f.Code == "access.escalation":
+			return false // only the steps that were asked about have been followed
+		case f.Path == "":
+			return !involved[subject] && subject != e.Holder
+		}
+		return !e.asks(f.Subject, f.Path)
+	})
+}

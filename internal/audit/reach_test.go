@@ -1,0 +1,173 @@
+package audit_test
+
+import (
+	"encoding/json"
+	"fmt"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/remit/remit/internal/audit"
+	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/testenv/gatecase"
+)
+
+const hostAgent = `host: {workspace: "$ROOT/ws/host", sandbox: {mode: "off"}},`
+
+// kept is an agent x outside any sandbox, whose file tools stay in its workspace.
+func kept(tools, more string) string {
+	return fmt.Sprintf(`x: {workspace: "$ROOT/ws/x", sandbox: {mode: "off"}, tools: {fs: {workspaceOnly: true}, allow: ["read", %s]}, %s},`, tools, more)
+}
+
+func boxed(tools, more string) string {
+	return fmt.Sprintf(`x: {workspace: "$ROOT/ws/x", tools: {sandbox: {tools: {allow: ["read", %s]}}}, %s},`, tools, more)
+}
+
+func openCard(id, agent string) gatecase.Card {
+	return gatecase.Card{ID: id, AgentID: agent, WorkspaceAccess: json.RawMessage(`{"unrestricted":true}`)}
+}
+
+// ways lists how holders reach a path: "id" directly, and "id>by>id" by a route.
+func (in *installation) ways(path string) string {
+	var ways []string
+	for _, access := range in.audit(path).Access {
+		way := access.Holder.ID
+		for _, step := range access.Route {
+			way += ">" + strings.Fields(step.By)[0] + ">" + in.name(step.To)
+		}
+		ways = append(ways, way)
+	}
+	slices.Sort(ways)
+	return strings.Join(slices.Compact(ways), " ")
+}
+
+func TestWhoReachesAFile(t *testing.T) {
+	const job = `CREATE TABLE cron_jobs (name, agent_id, enabled, payload_kind, job_json); PRAGMA user_version = 18; INSERT INTO cron_jobs VALUES `
+	for name, c := range map[string]struct{ agents, top, tools, open, shared, want string }{
+		"ls":                     {agents: `x: {workspace: "$ROOT/ws/x", sandbox: {mode: "off"}, tools: {allow: ["ls"]}}`, want: "x"},
+		"workspace only":         {agents: kept(`"ls"`, "")},
+		"cwd":                    {agents: kept("", `cwd: "$ROOT/data"`), want: "x"},
+		"cwd of a sandbox":       {agents: boxed("", `cwd: "$ROOT/data"`)},
+		"memory":                 {agents: kept(`"memory_get"`, ""), top: `memory: {search: {extraPaths: [{path: "$ROOT/data"}]}},`, want: "x"},
+		"skills":                 {top: `skills: {load: {extraDirs: ["$ROOT/data"]}},`, want: "a inner sound"},
+		"MCP on the host":        {agents: kept(`"bundle-mcp"`, ""), top: `mcp: {servers: {files: {command: "/bin/x"}}},`, want: "x"},
+		"MCP on loopback":        {agents: boxed(`"files__read"`, ""), top: `mcp: {servers: {files: {url: "http://127.0.0.1:1/"}}},`, want: "x"},
+		"MCP elsewhere":          {agents: kept(`"bundle-mcp"`, ""), top: `mcp: {servers: {files: {url: "https://example.org/"}}},`},
+		"unknown tool":           {agents: boxed(`"lobster"`, ""), want: "x"},
+		"CLI runtime":            {agents: boxed("", `model: "claude-cli/opus"`), want: "x"},
+		"command job":            {shared: job + `('j', 'a', 1, 'command', '{}')`, want: "a sound>writing>a"},
+		"job that is off":        {shared: job + `('j', 'a', 0, 'command', '{}'), ('k', 'a', 1, 'agentTurn', '{}')`},
+		"send":                   {agents: hostAgent + kept(`"sessions_send"`, ""), want: "host x>sessions_send>host"},
+		"send switched off":      {agents: hostAgent + kept(`"sessions_send"`, ""), tools: `agentToAgent: {enabled: false},`, want: "host"},
+		"send to no peer":        {agents: hostAgent + kept(`"sessions_send"`, ""), tools: `agentToAgent: {allow: ["x", "a"]},`, want: "host"},
+		"send from a sandbox":    {agents: hostAgent + boxed(`"sessions_send"`, ""), want: "host"},
+		"spawn":                  {agents: hostAgent + kept(`"sessions_spawn"`, `subagents: {allowAgents: ["host"]}`), want: "host x x>sessions_spawn>host"},
+		"spawn from a sandbox":   {agents: hostAgent + boxed(`"sessions_spawn"`, `subagents: {allowAgents: ["*"]}`), want: "host"},
+		"comment":                {agents: hostAgent + boxed(`"workboard_comment"`, ""), open: "host", want: "host open x>workboard_comment>open"},
+		"comment, no open card":  {agents: hostAgent + boxed(`"workboard_comment"`, ""), want: "host"},
+		"open card of a sandbox": {agents: boxed(`"workboard_comment"`, ""), open: "a"},
+		"reassign":               {agents: hostAgent + boxed(`"workboard_reassign"`, ""), open: "a", want: "host x>workboard_reassign>host"},
+		"instructions":           {agents: hostAgent + boxed("", `sandbox: {docker: {binds: ["$ROOT/ws/host:/h:rw"]}}`), want: "host x>writing>host"},
+		"read-only instructions": {agents: hostAgent + boxed("", `sandbox: {docker: {binds: ["$ROOT/ws/host:/h:ro"]}}`), want: "host"},
+		"what the host loads":    {agents: boxed("", `sandbox: {docker: {binds: ["$ROOT/state/hooks:/h:rw"]}}`), want: "x>writing>config"},
+		"two steps": {
+			agents: hostAgent + kept(`"sessions_send"`, "") + `y: {workspace: "$ROOT/ws/y", sandbox: {docker: {binds: ["$ROOT/ws/x:/h:rw"]}}}`,
+			want:   "host x>sessions_send>host y>writing>x>sessions_send>host",
+		},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			in := install(t, c.agents)
+			in.reconfigure("\ttools: {", c.top+"tools: {"+c.tools)
+			if c.open != "" {
+				in.Store(t, openCard("open", c.open))
+			}
+			if c.shared != "" {
+				in.Add(t, gatecase.Entry{File: "state/" + openclaw.SharedDB})
+				in.Exec(t, openclaw.SharedDB, c.shared)
+			}
+			if got := in.ways("data/payroll.csv"); got != c.want {
+				t.Errorf("got %q, want %q", got, c.want)
+			}
+		})
+	}
+}
+
+func TestEachEdgeIsNamedOnceWithItsCut(t *testing.T) {
+	in := install(t, hostAgent+boxed(`"workboard_comment", "workboard_proof"`, ""))
+	in.Store(t, openCard("open", "host"), openCard("x1", "x"), openCard("x2", "x"))
+	var cuts []string
+	for _, f := range in.audit("").Findings {
+		if f.Code == "access.escalation" {
+			cuts = append(cuts, f.Subject.Key()+" "+f.Fix)
+		}
+	}
+	want := []string{"agent:x Add workboard_comment to `tools.deny` of agent x.", "agent:x Add workboard_proof to `tools.deny` of agent x."}
+	if !slices.Equal(cuts, want) {
+		t.Errorf("got %q", cuts)
+	}
+}
+
+func TestOpenChannels(t *testing.T) {
+	in := install(t, "")
+	in.reconfigure("\ttools: {", `channels: {telegram: {dmPolicy: "open", accounts: {one: {}, two: {dmPolicy: "pairing"}}}, irc: {groupPolicy: "allowlist"}},
+		bindings: [{agentId: "a", match: {channel: "telegram", accountId: "one"}}, {agentId: "inner", match: {channel: "telegram", accountId: "*"}}], tools: {`)
+	want := []openclaw.OpenChannel{{Name: "telegram", Setting: "channels.telegram.dmPolicy", Agent: "a"}}
+	if got := in.audit("").Evidence.OpenChannels; !slices.Equal(got, want) {
+		t.Errorf("got %v", got)
+	}
+}
+
+func TestGainsOverABaseline(t *testing.T) {
+	agents := hostAgent + kept(`"tts"`, "") + `b: {workspace: "$ROOT/ws/b", sandbox: {docker: {binds: ["/srv/d:/d:ro", "/srv/e:/e:rw"]}}}`
+	for name, c := range map[string]struct {
+		old, changed string
+		card         gatecase.Card
+		want, lost   string
+	}{
+		"nothing":               {},
+		"ro becomes rw":         {old: "/d:ro", changed: "/d:rw", want: "b /srv/d"},
+		"rw becomes ro":         {old: "/e:rw", changed: "/e:ro", lost: "b /srv/e"},
+		"a folder further down": {old: "/srv/e:", changed: "/srv/e/f:", lost: "b /srv/e"},
+		"a new agent":           {old: "b: {", changed: `c: {workspace: "/srv/c"}, b: {`, want: "c /srv/c"},
+		"a new route":           {old: `"tts"`, changed: `"sessions_send"`, want: "x /"},
+		"an unrestricted card":  {card: openCard("new", "host"), want: "new /"},
+		"a card in reach":       {card: cardAt("new", "$ROOT/ws/a", "$ROOT/ws/a")},
+		"a card out of reach":   {card: cardAt("new", "/srv/x", "/srv/x"), want: "new /srv/x"},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			in := install(t, agents)
+			before := in.audit("")
+			before.Triage(audit.Suppressions{}, nil)
+			text, _ := json.Marshal(before)
+			in.Add(t, gatecase.Entry{File: "baseline.json", Text: string(text)})
+			if in.reconfigure(c.old, c.changed); c.card.ID != "" {
+				c.card.Workspace = []byte(strings.ReplaceAll(string(c.card.Workspace), "$ROOT", in.Root))
+				c.card.WorkspaceAccess = []byte(strings.ReplaceAll(string(c.card.WorkspaceAccess), "$ROOT", in.Root))
+				in.Store(t, c.card)
+			}
+			options := in.options("")
+			var err error
+			if options.Baseline, err = audit.ReadBaseline(in.Path("baseline.json")); err != nil {
+				t.Fatal(err)
+			}
+			result, err := audit.Run(t.Context(), options)
+			if err != nil {
+				t.Fatal(err)
+			}
+			var gains, lost []string
+			for _, f := range result.Findings {
+				if f.Code == "access.widened" {
+					gains = append(gains, f.Subject.ID+" "+f.Path)
+				}
+			}
+			for _, a := range result.Evidence.Baseline.Narrowed {
+				lost = append(lost, a.Holder.ID+" "+a.Path)
+			}
+			if strings.Join(gains, ", ") != c.want || strings.Join(lost, ", ") != c.lost {
+				t.Errorf("gained %q, lost %q", gains, lost)
+			}
+		})
+	}
+}

@@ -1,0 +1,117 @@
+package audit
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"os"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+	"golang.org/x/text/encoding/unicode"
+	"golang.org/x/text/transform"
+
+	"github.com/remit/remit/internal/openclaw"
+)
+
+// members says how to read each member of a JSON object. The others are skipped.
+type members map[string]func(*jsontext.Decoder) error
+
+// readSaved goes through a report once, so its size is no limit.
+func readSaved(file string, read members) error {
+	if info, err := os.Stat(file); err == nil && info.IsDir() {
+		return errors.New("it is a folder")
+	}
+	saved, err := os.Open(file)
+	if err != nil {
+		return err
+	}
+	defer saved.Close()
+	text := jsontext.NewDecoder(transform.NewReader(saved, unicode.BOMOverride(transform.Nop)), openclaw.LenientJSON)
+	if err := read.object(text); err != nil {
+		return fmt.Errorf("%w; give a report of remit audit", err)
+	}
+	return nil
+}
+
+func (m members) object(text *jsontext.Decoder) error {
+	return within(text, '{', '}', func() error {
+		name, err := text.ReadToken()
+		if err != nil {
+			return err
+		}
+		if read := m[name.String()]; read != nil {
+			return read(text)
+		}
+		return text.SkipValue()
+	})
+}
+
+func within(text *jsontext.Decoder, opening, closing jsontext.Kind, next func() error) error {
+	token, err := text.ReadToken()
+	if err != nil || token.Kind() == 'n' {
+		return err
+	}
+	if token.Kind() != opening {
+		return fmt.Errorf("it has no %s at %q", opening, text.StackPointer())
+	}
+	for text.PeekKind() != closing {
+		if err := next(); err != nil {
+			return err
+		}
+	}
+	_, err = text.ReadToken()
+	return err
+}
+
+func value[T any](into *T) func(*jsontext.Decoder) error {
+	return func(text *jsontext.Decoder) error { return json.UnmarshalDecode(text, into, openclaw.LenientJSON) }
+}
+
+func list(item func(*jsontext.Decoder) error) func(*jsontext.Decoder) error {
+	return func(text *jsontext.Decoder) error { return within(text, '[', ']', func() error { return item(text) }) }
+}
+
+// each reads a list one item at a time.
+func each[T any](use func(T)) func(*jsontext.Decoder) error {
+	return list(func(text *jsontext.Decoder) error {
+		var item T
+		err := value(&item)(text)
+		use(item)
+		return err
+	})
+}
+
+func checkVersion(version any) error {
+	if number, ok := version.(float64); !ok {
+		return errors.New("it holds no review; give a report of remit audit --format json")
+	} else if number != ResultVersion {
+		return fmt.Errorf("it has version %v, and this remit reads version %d", number, ResultVersion)
+	}
+	return nil
+}
+
+// Fleet is the reviews of several hosts.
+type Fleet struct {
+	Version int      `json:"version"`
+	Reports []Result `json:"reports"`
+}
+
+// ReadReports reads a JSON report of one host, or of a [Fleet].
+func ReadReports(file string) ([]Result, error) {
+	var reports []Result
+	var one Result
+	var version any
+	read := members{"version": value(&version), "evidence": value(&one.Evidence), "findings": value(&one.Findings), "access": value(&one.Access)}
+	read["reports"], read["links"] = value(&reports), value(&one.Links)
+	err := readSaved(file, read)
+	if one.Version = ResultVersion; reports == nil && one.Findings != nil {
+		reports = []Result{one}
+	} else if len(reports) == 0 {
+		version = nil
+	}
+	if err = cmp.Or(err, checkVersion(version)); err != nil {
+		return nil, fmt.Errorf("report %s: %w", file, err)
+	}
+	return reports, nil
+}

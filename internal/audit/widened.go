@@ -1,0 +1,94 @@
+package audit
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/remit/remit/policy"
+)
+
+// firstVias are all that a report without routes can have.
+var firstVias = []string{
+	"no sandbox", "elevated commands", "host commands", "host tools", "workspace", "agent's workspace", "worktree",
+	"bind", "mount", "board default", "authority", viaUnrestricted,
+}
+
+// compare notes what holders have gained and lost since the baseline.
+func (r *review) compare(b *Baseline, access []Access, links Links) {
+	use, then := &BaselineUse{File: b.file}, b.evidence
+	r.evidence.Baseline = use
+	for why, applies := range map[string]bool{
+		"access, which a SARIF report does not hold; keep a JSON report as the baseline":                      b.access == nil,
+		"routes, open channels and the newer kinds of access, which the remit that wrote it did not look for": then.Routes == "",
+		"access to anything but " + then.Path:                                                                 then.Path != "",
+		"holders other than " + then.Holder:                                                                   then.Holder != "",
+		"containers, which its review could not see":                                                          !then.EngineAnswered && r.evidence.EngineAnswered,
+	} {
+		if applies {
+			use.Uncompared = append(use.Uncompared, why)
+		}
+	}
+	if slices.Sort(use.Uncompared); b.access == nil {
+		return
+	}
+	// OpenClaw's own containers follow the config, and the findings about them say when one does not.
+	others, now := map[string]bool{}, newHoldings(access, links)
+	for _, c := range r.facts.Containers {
+		others[c.ID] = c.Kind == "other" && then.EngineAnswered
+	}
+	noted := map[policy.AuditGain]bool{}
+	for a := range r.withEveryRoute(access) {
+		existed := b.access.of[a.Holder.identity()] != nil
+		if !then.asks(a.Holder, a.Path) || a.Holder.Kind == "container" && !others[a.Holder.ID] ||
+			then.Routes == "" && (len(a.Route) > 0 || existed && !slices.Contains(firstVias, a.Via)) {
+			continue
+		}
+		gain := policy.AuditGain{Holder: policy.Subject{Kind: a.Holder.Kind, ID: a.Holder.ID}, Path: a.Path, What: whatIsNew(a, b.access, now)}
+		if gain.What != "" && !noted[gain] {
+			noted[gain] = true
+			gain.Writable, gain.Via, gain.Setting = a.Writable, a.Via, a.setting
+			r.facts.Gains = append(r.facts.Gains, gain)
+		}
+	}
+	use.Narrowed = r.lost(b.access, now)
+}
+
+// whatIsNew says "path", "write", "route" or nothing. A card within its agent's reach gains nothing of its own.
+func whatIsNew(a Access, then, now *holdings) string {
+	holder := a.Holder.identity()
+	had := then.held(holder)
+	switch {
+	case a.Agent != "" && a.Via != viaUnrestricted && now.held(Subject{Kind: "agent", ID: a.Agent}).covers(a.Path, a.Writable):
+		return ""
+	case len(a.Route) > 0 && !then.stepsBy(holder, a.Route[0].By):
+		return "route"
+	case had.covers(a.Path, a.Writable):
+		return ""
+	case had.covers(a.Path, false):
+		return "write"
+	}
+	return "path"
+}
+
+// lost leaves out cards and containers that are gone, which is their ordinary end.
+func (r *review) lost(then, now *holdings) (lost []Access) {
+	for holder := range then.of {
+		if now.of[holder] == nil && (holder.Kind == "card" || holder.Kind == "container") || r.inst.Config == nil {
+			continue
+		}
+		for path, writable := range then.held(holder) {
+			if !r.evidence.asks(holder, path) || now.held(holder).covers(path, writable) {
+				continue
+			}
+			// A root that is another agent's workspace is no longer listed, and was never of use.
+			if via := then.via(holder, path); via != "authority" || r.places.workspaces.at[path] == nil {
+				named := r.named(policy.Subject{Kind: holder.Kind, ID: holder.ID})
+				lost = append(lost, Access{Path: path, Writable: writable, Holder: named, Via: via, Seen: "configured"})
+			}
+		}
+	}
+	slices.SortFunc(lost, func(a, b Access) int {
+		return cmp.Or(compareSubjects(a.Holder, b.Holder), cmp.Compare(a.Path, b.Path), cmp.Compare(a.Via, b.Via))
+	})
+	return lost
+}

@@ -1,0 +1,83 @@
+package board
+
+import (
+	"cmp"
+	"fmt"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// Told is everything that people and agents can put into a worker's prompt, with where and how it would work.
+type Told struct {
+	// Settings are the parts that have one value, by name.
+	Settings map[string]string
+	Entries  []ToldEntry
+}
+
+// ToldEntry is an item of one of the card's lists, or of what other cards add.
+type ToldEntry struct {
+	Part, ID string
+	Texts    []string
+}
+
+// dispatchNote is what a dispatch writes by itself, once the card's id is taken out. It has no room for an instruction.
+var dispatchNote = regexp.MustCompile(`^Dispatcher started subagent run (workboard::\d{1,16}|[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12})\.$`)
+
+// Told leaves out the card's status and claim, and a dispatch's line in its log.
+func (tx *Tx) Told(card *Card) (Told, error) {
+	settings, boardErr := tx.boardSettings(card.Board())
+	parents, parentsErr := tx.doneParents(card)
+	earlier, earlierErr := tx.earlierWork(card)
+	m := card.Metadata
+	place, authority := valueOf(m.Automation.Workspace), "unrestricted" // a card with none may take any
+	if place.SourcePath != "" {
+		place.Path, place.Branch = place.SourcePath, place.SourceBranch
+	}
+	if access := m.Automation.WorkspaceAccess; access != nil && !access.Unrestricted {
+		authority = fmt.Sprintf("%q %t", access.Roots, access.Writable)
+	}
+	told := Told{Settings: map[string]string{
+		"title": card.Title, "notes": card.Notes, "priority": card.Priority, "board": card.Board(), "agent": card.AgentID,
+		"workspace": fmt.Sprintf("%q", []string{place.Kind, place.Path, place.Branch}), "authority": authority,
+		"tenant": m.Automation.Tenant, "skills": fmt.Sprintf("%q", m.Automation.Skills), "orchestration": strings.Join(settings.Orchestration.facts(), "\n"),
+	}}
+	add := func(part, id string, texts ...string) {
+		if texts = slices.DeleteFunc(texts, func(text string) bool { return text == "" }); len(texts) > 0 {
+			told.Entries = append(told.Entries, ToldEntry{part, id, texts})
+		}
+	}
+	for _, a := range m.Attempts {
+		add("attempts", "", a.Model)
+		add("attempts", "", a.Error)
+	}
+	for _, c := range m.Comments {
+		add("comments", "", c.Body)
+	}
+	for _, p := range m.Proof {
+		add("proof", "", p.Label, p.Command, p.URL, p.Note)
+	}
+	for _, a := range m.Artifacts {
+		add("artifacts", "", a.Label, a.URL, a.Path)
+	}
+	for _, a := range m.Attachments {
+		add("attachments", a.ID, a.FileName, a.MimeType, a.Note)
+	}
+	for _, l := range m.WorkerLogs {
+		if !dispatchNote.MatchString(strings.Replace(l.Message, ":"+card.ID+":", "::", 1)) {
+			add("worker log", "", l.Message)
+		}
+	}
+	for _, l := range m.Links {
+		add("links", l.ID, l.Title, l.URL, l.TargetCardID)
+	}
+	add("worker protocol", "", valueOf(m.WorkerProtocol).Detail)
+	add("summary", "", m.Automation.Summary)
+	for _, other := range parents {
+		add("results of parents", other.ID, other.outcome()[1:]...)
+	}
+	for _, other := range earlier {
+		add("the agent's finished cards", other.ID, other.outcome()[1:]...)
+	}
+	return told, cmp.Or(boardErr, parentsErr, earlierErr)
+}

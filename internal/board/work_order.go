@@ -1,0 +1,121 @@
+// Package board reads and writes OpenClaw's card store, plugins/workboard/workboard.sqlite.
+package board
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/remit/remit/internal/sqlite"
+)
+
+// ErrNoCard is returned by [FindWorkOrder] and [Tx.Card] for an id that no card has.
+var ErrNoCard = errors.New("no such card")
+
+// WorkOrder is the part of a card that says who would work on it, where, and by whose authority.
+type WorkOrder struct {
+	ID, Title, Status, AgentID string
+	Labels                     []string
+	Board                      string
+	Workspace                  *Workspace
+	Access                     *WorkspaceAccess
+	// Damage says why the last three could not be read. One damaged card does not hide the rest.
+	Damage string
+}
+
+// ReadyWorkOrders lists the unarchived ready cards, in list order.
+func ReadyWorkOrders(ctx context.Context, db sqlite.Querier) ([]WorkOrder, error) {
+	return workOrders(ctx, db, "status = 'ready' AND NOT coalesce(archived_at, 0) ORDER BY position, created_at, id")
+}
+
+// UnfinishedWorkOrders lists the cards that may yet start.
+func UnfinishedWorkOrders(ctx context.Context, db sqlite.Querier) ([]WorkOrder, error) {
+	return workOrders(ctx, db, "status <> 'done' AND NOT coalesce(archived_at, 0) ORDER BY position, created_at, id")
+}
+
+// DefaultFolders gives, by board, the path of each default workspace that has one.
+func DefaultFolders(ctx context.Context, db sqlite.Querier) (folders map[string]string, err error) {
+	var text []byte
+	err = db.QueryRowContext(ctx, `SELECT json_group_object(id, CAST(default_workspace_json ->> '$.path' AS TEXT))
+		FROM workboard_boards WHERE json_valid(default_workspace_json)`).Scan(&text)
+	if err == nil {
+		err = json.Unmarshal(text, &folders)
+	}
+	return folders, err
+}
+
+// FindWorkOrder finds one card by its id, or by a prefix that only it has.
+func FindWorkOrder(ctx context.Context, db sqlite.Querier, id string) (WorkOrder, error) {
+	if id = strings.TrimSpace(id); id == "" {
+		return WorkOrder{}, fmt.Errorf("%w: the id is empty", ErrNoCard)
+	}
+	found, err := workOrders(ctx, db, "id >= ?1 AND id < ?1 || char(0x10ffff) ORDER BY id LIMIT 4", id)
+	switch {
+	case err != nil:
+		return WorkOrder{}, err
+	case len(found) == 0:
+		return WorkOrder{}, fmt.Errorf("%w: %s", ErrNoCard, id)
+	case len(found) == 1 || found[0].ID == id:
+		return found[0], nil
+	}
+	ids := make([]string, len(found))
+	for i, card := range found {
+		ids[i] = card.ID
+	}
+	return WorkOrder{}, fmt.Errorf("several cards start with %s, such as %s; give more of the id", id, strings.Join(ids, ", "))
+}
+
+func workOrders(ctx context.Context, db sqlite.Querier, where string, args ...any) ([]WorkOrder, error) {
+	if columns, err := sqlite.Columns(ctx, db, "workboard_cards"); err != nil || len(columns) == 0 {
+		return nil, err
+	}
+	rows, err := db.QueryContext(ctx, `
+		SELECT id, coalesce(title, ''), coalesce(status, ''), coalesce(agent_id, ''), automation_json,
+			(SELECT json_group_array(CAST(label AS TEXT) ORDER BY ordinal) FROM workboard_card_labels WHERE card_id = id)
+		FROM workboard_cards WHERE `+where, args...)
+	if err != nil {
+		return nil, err
+	}
+	defer rows.Close()
+	var cards []WorkOrder
+	for rows.Next() {
+		var card WorkOrder
+		var automation, labels []byte
+		if err := rows.Scan(&card.ID, &card.Title, &card.Status, &card.AgentID, &automation, &labels); err != nil {
+			return nil, err
+		}
+		if err := json.Unmarshal(labels, &card.Labels, jsontext.AllowInvalidUTF8(true)); err != nil {
+			return nil, fmt.Errorf("labels of card %s: %w", card.ID, err)
+		}
+		card.place(automation)
+		cards = append(cards, card)
+	}
+	return cards, rows.Err()
+}
+
+func (card *WorkOrder) place(automationJSON []byte) {
+	var automation struct {
+		Board     string           `json:"boardId"`
+		Workspace *Workspace       `json:"workspace"`
+		Access    *WorkspaceAccess `json:"workspaceAccess"`
+	}
+	card.Board = defaultBoard
+	if len(automationJSON) == 0 {
+		return
+	}
+	if err := json.Unmarshal(automationJSON, &automation, jsontext.AllowInvalidUTF8(true)); err != nil {
+		card.Damage = "the card's automation_json is not valid JSON"
+		if wrong := new(json.SemanticError); errors.As(err, &wrong) {
+			card.Damage = fmt.Sprintf("the card's automation_json has a value of the wrong type at %q", wrong.JSONPointer)
+		}
+		return
+	}
+	card.Workspace, card.Access = automation.Workspace, automation.Access
+	if automation.Board != "" {
+		card.Board = automation.Board
+	}
+}

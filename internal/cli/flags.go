@@ -1,0 +1,76 @@
+package cli
+
+import (
+	"fmt"
+	"slices"
+	"strconv"
+	"strings"
+	"time"
+
+	"github.com/spf13/cobra"
+)
+
+func addCallerFlag(cmd *cobra.Command, as *string, otherwise string) {
+	cmd.Flags().StringVar(as, "as", otherwise, "act as this `caller`: operator.read, operator.write, operator.admin or agent:ID")
+}
+
+func addPathMapFlag(cmd *cobra.Command, pairs *[]string) {
+	cmd.Flags().StringArrayVar(pairs, "path-map", nil, "a `HOST=GATEWAY` pair of paths, for a Gateway that runs in a container (repeatable)")
+}
+
+func addReleaseFlag(cmd *cobra.Command, version *string) {
+	cmd.Flags().StringVar(version, "openclaw-version", "", "use the rules of this OpenClaw `version` (default: the one that the state names)")
+}
+
+// wordFlag is a flag that takes one of some words. A blank one counts as not given.
+type wordFlag struct {
+	value *string
+	words []string
+}
+
+func addWordFlag(cmd *cobra.Command, value *string, name string, words ...string) {
+	cmd.Flags().Var(wordFlag{value, words}, name, "only this "+name+": "+strings.Join(words, ", "))
+	_ = cmd.RegisterFlagCompletionFunc(name, completeWords(words...))
+}
+
+func (f wordFlag) String() string { return *f.value }
+
+func (wordFlag) Type() string { return "name" }
+
+func (f wordFlag) Set(given string) error {
+	*f.value = strings.TrimSpace(given)
+	if *f.value != "" && !slices.Contains(f.words, *f.value) {
+		return fmt.Errorf("use one of %s", strings.Join(f.words, ", "))
+	}
+	return nil
+}
+
+// parseMoment takes an age or a time. A time with no zone is local.
+func parseMoment(flag, text string, now time.Time) (time.Time, error) {
+	if text = strings.TrimSpace(text); text == "" {
+		return time.Time{}, nil
+	}
+	if count, ok := strings.CutSuffix(text, "d"); ok {
+		if days, err := strconv.ParseUint(count, 10, 16); err == nil {
+			return now.AddDate(0, 0, -int(days)), nil
+		}
+	}
+	if age, err := time.ParseDuration(text); err == nil && age >= 0 {
+		return now.Add(-age), nil
+	}
+	for _, layout := range []string{time.RFC3339, time.DateTime, "2006-01-02 15:04", time.DateOnly} {
+		if since, err := time.ParseInLocation(layout, text, now.Location()); err == nil {
+			return since, nil
+		}
+	}
+	return time.Time{}, fmt.Errorf("--%s %q is neither an age (90m, 7d) nor a time (2026-10-01, 2026-10-01T08:00:00Z)", flag, text)
+}
+
+// parseAge is [time.ParseDuration] with days.
+func parseAge(text string) (time.Duration, error) {
+	if count, inDays := strings.CutSuffix(strings.TrimSpace(text), "d"); inDays {
+		days, err := strconv.ParseUint(count, 10, 16)
+		return time.Duration(days) * 24 * time.Hour, err
+	}
+	return time.ParseDuration(strings.TrimSpace(text))
+}

@@ -1,0 +1,88 @@
+package cli
+
+import (
+	"bufio"
+	"cmp"
+	"fmt"
+	"io"
+	"strings"
+	"sync"
+
+	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/render"
+	"github.com/remit/remit/internal/term"
+)
+
+// write gives stdout its one result.
+func (a *app) write(result func(io.Writer) error) error {
+	a.printed = true
+	out := bufio.NewWriterSize(a.stdout, 64<<10)
+	return cmp.Or(result(out), out.Flush())
+}
+
+// print writes a command's result: as JSON under --json, else through text.
+func (a *app) print(result any, text func(io.Writer)) error {
+	if a.json {
+		return a.printJSON(result)
+	}
+	return a.write(func(w io.Writer) error { return a.withCommands(w, text) })
+}
+
+// withCommands writes a text whose commands can be pasted.
+func (a *app) withCommands(w io.Writer, text func(io.Writer)) error {
+	var plain strings.Builder
+	text(&plain)
+	_, err := io.WriteString(w, a.pasteable(plain.String()))
+	return err
+}
+
+func (a *app) pasteable(text string) string {
+	if state, err := openclaw.Locate(a.location()); err == nil && !a.noInstallation {
+		text = state.Pasteable(text)
+	}
+	return term.Unquote(text)
+}
+
+// report is print for a result that can make the exit code 1.
+func (a *app) report(result any, findings bool, text func(io.Writer)) error {
+	if err := a.print(result, text); err != nil || !findings {
+		return err
+	}
+	return errFindings
+}
+
+func (a *app) printJSON(result any) error {
+	return a.write(func(w io.Writer) error { return render.JSON(w, result) })
+}
+
+// printBoard is print for a result that holds cards, flows or tasks.
+func (a *app) printBoard(result any, text func(io.Writer)) error {
+	if a.json {
+		return a.streamBoard(result)
+	}
+	return a.write(func(w io.Writer) error {
+		text(w) // it is the users' own, and stays as they wrote it
+		return nil
+	})
+}
+
+func (a *app) streamBoard(result any) error {
+	return a.write(func(w io.Writer) error { return render.OpenClawJSON(w, result) })
+}
+
+// note tells the user something that has no bearing on the exit code.
+func (a *app) note(notes ...string) {
+	for _, note := range notes {
+		fmt.Fprintln(a.stderr, "note:", a.pasteable(term.Clean(note)))
+	}
+}
+
+// noteOnce is note for a process that runs for long, and meets the same thing again and again.
+func (a *app) noteOnce() func(string) {
+	var told sync.Map
+	return func(note string) {
+		if _, repeated := told.LoadOrStore(note, true); !repeated {
+			a.note(note)
+		}
+	}
+}

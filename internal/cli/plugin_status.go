@@ -1,0 +1,32 @@
+package cli
+
+import (
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/plugin/status"
+	"github.com/remit/remit/internal/render"
+)
+
+func newPluginStatusCommand(a *app) *cobra.Command {
+	return &cobra.Command{
+		Use:   "status",
+		Short: "Say whether the running Gateway asks remit before a worker runs",
+		Long: `Says "in force" only when the running Gateway proves that the hook is registered and that it
+can run remit. Otherwise it says "configured, unverified" or "not installed", and exits 1.
+It also exits 1 while one of your rules cannot be used, since that denies every card.`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error {
+			inst, err := openclaw.Open(cmd.Context(), a.location(), "")
+			if err != nil {
+				return err
+			}
+			defer inst.Close()
+			a.note(inst.Notes...)
+			found := status.Verify(cmd.Context(), inst)
+			return a.report(found, !found.InForce, func(w io.Writer) { render.PluginStatus(w, found) })
+		},
+	}
+}

@@ -1,0 +1,16 @@
+package cli
+
+import (
+	"strconv"
+	"testing"
+
+	"github.com/rogpeppe/go-internal/testscript"
+
+	"github.com/remit/remit/internal/testenv"
+)
+
+func TestPluginStatusAndHook(t *testing.T) {
+	runScripts(t, "plugin_status", scriptCommands{"idleport": func(ts *testscript.TestScript, _ bool, _ []string) {
+		ts.Setenv("OPENCLAW_GATEWAY_PORT", strconv.Itoa(testenv.FreePort(t)))
+	}})
+}

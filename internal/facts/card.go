@@ -1,0 +1,90 @@
+package facts
+
+import (
+	"cmp"
+	"context"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/remit/remit/internal/approval"
+	"github.com/remit/remit/internal/board"
+	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/policy"
+)
+
+// ScratchCard is a card that exists nowhere: restricted to the agent's workspace, with no folder of its own.
+func (j *Judge) ScratchCard(agentID string) board.WorkOrder {
+	card := board.WorkOrder{
+		ID: "scratch", Title: "Confined work for agent " + agentID, AgentID: agentID, Board: "default",
+		Workspace: &board.Workspace{Kind: "scratch"}, Access: &board.WorkspaceAccess{Writable: true},
+	}
+	if agent, ok := j.AgentOf(card); ok {
+		card.Access.Roots = []string{agent.Workspace}
+	}
+	return card
+}
+
+// AgentOf finds the agent that would work on a card.
+func (j *Judge) AgentOf(card board.WorkOrder) (openclaw.Agent, bool) {
+	if j.inst.Config == nil {
+		return openclaw.Agent{}, false
+	}
+	id := cmp.Or(strings.TrimSpace(card.AgentID), j.inst.Config.UnassignedAgent)
+	if id == "" {
+		return openclaw.Agent{}, false
+	}
+	return j.agents.get(id, func() openclaw.Agent { return j.inst.Config.Agent(id) }), true
+}
+
+func (j *Judge) cardFacts(card board.WorkOrder) policy.Card {
+	facts := policy.Card{
+		ID: card.ID, Title: card.Title, Board: card.Board, Labels: card.Labels, Problem: card.Damage,
+		Workspace: policy.Workspace{Kind: "none"}, Authority: policy.StoredAuthority{Kind: "none"},
+	}
+	if workspace := card.Workspace; workspace != nil {
+		source := cmp.Or(workspace.SourcePath, workspace.Path)
+		facts.Workspace = policy.Workspace{Kind: workspace.Kind, Source: source, Absolute: filepath.IsAbs(source)}
+		if source != "" {
+			facts.Workspace.Path = j.Canon(source)
+		}
+	}
+	switch access := card.Access; {
+	case access == nil:
+	case access.Unrestricted:
+		facts.Authority = policy.StoredAuthority{Kind: "unrestricted", Writable: true}
+	default:
+		facts.Authority = policy.StoredAuthority{Kind: "restricted", Writable: access.Writable}
+		for _, root := range access.Roots {
+			if root != "" {
+				facts.Authority.Roots = append(facts.Authority.Roots, j.Canon(root))
+			}
+		}
+	}
+	return facts
+}
+
+func (j *Judge) approvalOf(ctx context.Context, cardID string) policy.Approval {
+	if !j.approved.get(struct{}{}, func() bool { return approval.Any(j.inst.State) }) {
+		return policy.Approval{State: approval.None}
+	}
+	found := approval.Of(ctx, j.inst.State, cardID)
+	facts := policy.Approval{State: found.State, Approver: found.Approver, Reason: found.Reason}
+	if !found.ExpiresAt.IsZero() {
+		facts.ExpiresAt = found.ExpiresAt.Format(time.RFC3339)
+	}
+	return facts
+}
+
+// ambient names what the facts about a card took from remit's own surroundings.
+func (j *Judge) ambient(card board.WorkOrder, agent openclaw.Agent) []string {
+	var more []string
+	if caller := j.base.Caller; caller.Kind == "agent" {
+		more = j.inst.Config.Agent(caller.Agent).Ambient
+	}
+	if card.Access != nil && slices.ContainsFunc(card.Access.Roots, func(root string) bool { return !filepath.IsAbs(root) }) {
+		more = append(slices.Clip(more), "the working directory")
+	}
+	return union(agent.Ambient, more)
+}

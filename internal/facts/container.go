@@ -1,0 +1,117 @@
+package facts
+
+import (
+	"cmp"
+	"context"
+	"path/filepath"
+	"strings"
+
+	"github.com/remit/remit/internal/host/container"
+	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/policy"
+)
+
+// planKey is an agent. Only its latest plan is kept, since a board may have a folder for each card.
+type planKey string
+
+func (j *Judge) plan(agent openclaw.Agent, folder string) *container.Plan {
+	key := planKey(agent.ID)
+	if kept := j.plans[key]; kept != nil && !kept.Serves(filepath.FromSlash(folder)) {
+		delete(j.plans, key)
+	}
+	return j.plans.get(key, func() *container.Plan {
+		return container.NewPlan(container.Spec{
+			State: j.inst.State, Release: j.inst.Release, AgentID: agent.ID, Workspace: filepath.FromSlash(folder), Sandbox: agent.Sandbox,
+			PathMap: j.PathMap,
+		})
+	})
+}
+
+// expected is the container that the release gives the session.
+func (j *Judge) expected(ctx context.Context, agent openclaw.Agent, folder, session string) container.Expected {
+	// A session that cannot be read is a fact of its own.
+	skills, _ := j.inst.SkillSelections(ctx, agent.ID, session)
+	expected := j.plan(agent, folder).WithSkills(session, skills)
+	if j.inst.ReleaseInDoubt() && container.Supported(j.inst.Release, agent.Sandbox.Backend) {
+		return j.engines.of(agent.Sandbox.Backend).ByAnyName(ctx, expected)
+	}
+	return expected
+}
+
+// addContainerFacts records an engine's failure as a fact. Its error is that of the registry.
+func (j *Judge) addContainerFacts(ctx context.Context, in *policy.Input, agent openclaw.Agent, folder string) error {
+	expected := j.expected(ctx, agent, folder, in.Session.Key)
+	if in.Engine = unaskedEngine(j.inst); !container.Supported(j.inst.Release, agent.Sandbox.Backend) {
+		return nil
+	}
+	engine := j.engines.of(agent.Sandbox.Backend)
+	in.Engine.State, in.Engine.Endpoint = "answered", engine.Endpoint()
+	live, err := askEngine(ctx, engine, in, expected.Name)
+	if err != nil {
+		return engineFailed(ctx, in, err)
+	}
+
+	in.Engine.MissingPathMap = j.unmapped.get(engine, func() string {
+		all, _ := engine.List(ctx) // it has just answered
+		return j.missingPathMap(all)
+	})
+	registry, err := j.inst.Registry(ctx)
+	if err != nil {
+		return err
+	}
+	row, registered := registry[expected.Name]
+	facts := &in.Container
+	*facts = policy.Container{Name: expected.Name, State: "absent", ExpectedSession: expected.ScopeKey, Registered: registered}
+	facts.Neighbors = j.neighbors.get(neighborsKey{agent.ID, folder}, func() []policy.Neighbor { return j.neighborFacts(ctx, engine, agent.ID, folder) })
+	if engine.Backend() == container.Podman {
+		facts.User, facts.Targets = strings.TrimSpace(expected.User()), expected.Targets()
+	}
+	if live == nil {
+		return nil
+	}
+	facts.State, facts.Session, facts.Hash = "stopped", live.SessionKey, cmp.Or(live.ConfigHash, row.ConfigHash)
+	if live.Running {
+		facts.State = "running"
+	}
+	if registered {
+		facts.IdleSeconds = int64(j.now.Sub(row.LastUsedAt).Seconds())
+	}
+	if j.inst.ReleaseInDoubt() {
+		var known bool
+		expected, known = expected.AsLabelled(live.Summary, facts.Hash)
+		facts.UnknownRecipe = !known
+	}
+	if !facts.UnknownRecipe {
+		facts.ExpectedHash = expected.ConfigHash()
+	}
+
+	settings, err := engine.Attest(ctx, expected, live)
+	if err != nil {
+		return engineFailed(ctx, in, err)
+	}
+	for _, setting := range settings {
+		if setting.Differs() {
+			facts.Settings = append(facts.Settings, policy.ContainerSetting(setting))
+		}
+	}
+	return nil
+}
+
+// askEngine gives the named container, and records what the engine says of itself and the image.
+func askEngine(ctx context.Context, engine *container.Engine, in *policy.Input, name string) (live *container.Live, err error) {
+	if live, err = engine.Find(ctx, name); err != nil {
+		return nil, err
+	}
+	if engine.Backend() == container.Podman {
+		if in.Engine.Rootless, err = engine.Rootless(ctx); err != nil {
+			return nil, err
+		}
+	}
+	_, in.Engine.ImagePresent, err = engine.Image(ctx, in.Sandbox.Image)
+	return live, err
+}
+
+func engineFailed(ctx context.Context, in *policy.Input, err error) error {
+	in.Engine.State, in.Engine.Problem = "failed", err.Error()
+	return ctx.Err()
+}

@@ -1,0 +1,86 @@
+package facts
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/remit/remit/internal/host/container"
+	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/policy"
+)
+
+// engines are the container engines that the Gateway would use.
+type engines struct {
+	docker, podman *container.Engine
+	used           []*container.Engine // by some agent
+
+	sharers container.Sharers // nil until needed
+	writers memo[*container.Engine, writers]
+}
+
+func connect(inst *openclaw.Installation) engines {
+	env := inst.Env()
+	e := engines{docker: container.Connect(env), podman: container.ConnectPodman(env)}
+	for _, backend := range container.Backends(inst) {
+		e.used = append(e.used, e.of(backend))
+	}
+	return e
+}
+
+func (e *engines) of(backend string) *container.Engine {
+	if backend == container.Podman {
+		return e.podman
+	}
+	return e.docker
+}
+
+// with lists the engines in use, and one more if it is not among them.
+func (e *engines) with(engine *container.Engine) []*container.Engine {
+	if slices.Contains(e.used, engine) {
+		return e.used
+	}
+	return append(slices.Clip(e.used), engine)
+}
+
+func (e *engines) close() {
+	e.docker.Close()
+	e.podman.Close()
+}
+
+// sockets lists the files through which the engines are reached.
+func (e *engines) sockets() (files []string) {
+	for _, engine := range e.with(e.docker) {
+		if socket, ok := strings.CutPrefix(engine.Endpoint(), "unix://"); ok {
+			files = append(files, socket)
+		}
+	}
+	return files
+}
+
+// unaskedEngine holds what is known without asking.
+func unaskedEngine(inst *openclaw.Installation) policy.Engine {
+	return policy.Engine{State: "unasked", NoPodman: !container.Supported(inst.Release, container.Podman)}
+}
+
+// Engines are those that some agent uses.
+func (j *Judge) Engines() []*container.Engine { return j.engines.used }
+
+// StopSandbox ends what runs in a session's own container. One that sessions share is left alone.
+func (j *Judge) StopSandbox(ctx context.Context, agent openclaw.Agent, folder, session string) error {
+	if agent.Sandbox.Mode == "off" || agent.Sandbox.Scope != "session" || !container.Supported(j.inst.Release, agent.Sandbox.Backend) {
+		return nil
+	}
+	return j.engines.of(agent.Sandbox.Backend).Kill(ctx, j.expected(ctx, agent, folder, session).Name)
+}
+
+// Sockets are the files through which those engines, and Docker, are reached.
+func (j *Judge) Sockets() []string { return j.engines.sockets() }
+
+// SharedBy lists the agents that the config sends to a container of scope "shared".
+func (j *Judge) SharedBy(engine *container.Engine, name string) []string {
+	if j.engines.sharers == nil {
+		j.engines.sharers = container.FindSharers(j.inst)
+	}
+	return j.engines.sharers.Of(engine.Backend(), name)
+}

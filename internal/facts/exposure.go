@@ -1,0 +1,105 @@
+package facts
+
+import (
+	"fmt"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/remit/remit/internal/host/hostpath"
+	"github.com/remit/remit/policy"
+)
+
+// maxWalkedEntries bounds the search of one writable mount for hard links.
+const maxWalkedEntries = 250_000
+
+// credentialFolders hold credentials in anybody's home.
+var credentialFolders = []string{".ssh", ".aws", ".azure", ".gnupg", ".kube"}
+
+type mountTable struct {
+	hostpath.Mounts
+	err error
+}
+
+// exposure selects what a confined worker's folder and writable binds touch. Without a folder there is nothing.
+func (j *Judge) exposure(folder string, binds []policy.Bind) policy.Exposure {
+	if folder == "" {
+		return policy.Exposure{}
+	}
+	j.Host()
+	all := j.guard.exposure(folder)
+	for _, bind := range binds {
+		if bind.Writable && !hostpath.ContainsSlashed(folder, bind.Resolved) {
+			more := j.guard.exposure(bind.Resolved)
+			all.Protected, all.Aliases = slices.Concat(all.Protected, more.Protected), slices.Concat(all.Aliases, more.Aliases)
+		}
+	}
+	return all
+}
+
+func (g *guard) exposure(mount string) policy.Exposure {
+	return g.touched.get(mount, func() policy.Exposure {
+		native := filepath.FromSlash(mount)
+		found := policy.Exposure{Selected: true, Protected: append(g.overlapping(mount), g.hardLinksIn(native)...)}
+		table := g.mounts.get(struct{}{}, func() (table mountTable) {
+			table.Mounts, table.err = hostpath.ReadMounts()
+			return table
+		})
+		if table.err != nil {
+			found.Protected = append(found.Protected, policy.ProtectedPath{Path: mount, What: "whatever is mounted below it, since " + table.err.Error()})
+		}
+		for _, foreign := range table.Foreign(native) {
+			what := fmt.Sprintf("a mount that brings in %s of a %s file system", path.Join("/", foreign.Root), foreign.FSType)
+			found.Protected = append(found.Protected, policy.ProtectedPath{Path: foreign.Mountpoint, What: what})
+		}
+		for _, alias := range table.Aliases(native) {
+			if touched := g.overlapping(alias); len(touched) > 0 {
+				found.Protected, found.Aliases = append(found.Protected, touched...), append(found.Aliases, alias)
+			}
+		}
+		return found
+	})
+}
+
+// overlapping looks up the protected paths at, above and below a folder.
+func (g *guard) overlapping(folder string) []policy.ProtectedPath {
+	var found []policy.ProtectedPath
+	for above, last := folder, ""; above != last; above, last = filepath.ToSlash(filepath.Dir(above)), above {
+		if item, ok := g.byPath[above]; ok {
+			found = append(found, item)
+		} else if slices.Contains(credentialFolders, path.Base(above)) {
+			found = append(found, policy.ProtectedPath{Path: above, What: "credentials"})
+		}
+	}
+	prefix := strings.TrimSuffix(folder, "/") + "/"
+	at, _ := slices.BinarySearch(g.paths, prefix)
+	for ; at < len(g.paths) && strings.HasPrefix(g.paths[at], prefix); at++ {
+		found = append(found, g.byPath[g.paths[at]])
+	}
+	return found
+}
+
+// hardLinksIn walks a mount only if a protected file on its device has a second name.
+func (g *guard) hardLinksIn(mount string) []policy.ProtectedPath {
+	var suspects []string
+	for id, what := range g.linked {
+		if id.MayHold(g.resolver.Resolve(mount)) {
+			suspects = append(suspects, what)
+		}
+	}
+	if suspects == nil {
+		return nil
+	}
+	var found []policy.ProtectedPath
+	err := hostpath.WalkHardLinks(mount, maxWalkedEntries, func(name string, id hostpath.FileID) {
+		if what := g.linked[id]; what != "" {
+			found = append(found, policy.ProtectedPath{Path: filepath.ToSlash(name), What: "a hard link to " + what})
+		}
+	})
+	if err != nil {
+		what := fmt.Sprintf("perhaps a hard link to %s, which has a second name somewhere: %v", slices.Min(suspects), err)
+		found = append(found, policy.ProtectedPath{Path: filepath.ToSlash(mount), What: what})
+	}
+	return found
+}

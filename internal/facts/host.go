@@ -1,0 +1,161 @@
+package facts
+
+import (
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/remit/remit/internal/facts/rulefiles"
+	"github.com/remit/remit/internal/host/hostpath"
+	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/policy"
+)
+
+// maxNestedEntries bounds the search for links in one subfolder of a protected folder.
+const maxNestedEntries = 500
+
+// guard holds what no worker may write. It is gathered on first use.
+type guard struct {
+	host     *policy.Host
+	resolver hostpath.Resolver
+	byPath   map[string]policy.ProtectedPath
+	paths    []string                   // the keys of byPath, sorted
+	except   map[string][]string        // the ordinary folders in each
+	searched map[string]bool            // folders in which links have been looked for
+	linked   map[hostpath.FileID]string // what each protected file with a second name is
+
+	mounts  memo[struct{}, mountTable]
+	touched memo[string, policy.Exposure]
+}
+
+// Host names the paths that a worker must not reach. It is empty when the config does not load.
+func (j *Judge) Host() policy.Host {
+	g, state := &j.guard, j.inst.State
+	if j.inst.Config == nil {
+		return policy.Host{}
+	}
+	if g.host != nil {
+		return *g.host
+	}
+	g.host, g.except = &policy.Host{}, map[string][]string{}
+	g.byPath, g.searched, g.linked = map[string]policy.ProtectedPath{}, map[string]bool{}, map[hostpath.FileID]string{}
+	for _, path := range hostpath.Blocked(state.UserHome, state.Home) {
+		g.host.Blocked = append(g.host.Blocked, filepath.ToSlash(path))
+	}
+	for _, socket := range j.engines.sockets() {
+		g.protect(openclaw.HostFile{Path: state.Resolve(socket), What: "the engine's socket"})
+	}
+	for _, rule := range j.rules.Sources() {
+		// A rule may be a symlink to anywhere.
+		if path := state.Path(rulefiles.Dir, rule); !hostpath.Contains(j.Canon(state.Path(openclaw.RemitDir)), j.Canon(path)) {
+			g.protect(openclaw.HostFile{Path: path, What: "a rule of the operator's", Depth: 1})
+		}
+	}
+	for _, file := range j.inst.HostFiles() {
+		g.protect(file)
+	}
+	slices.Sort(g.paths)
+	for _, path := range g.paths {
+		for _, folder := range g.except[path] {
+			g.host.Except = append(g.host.Except, policy.Exception{Path: path, Folder: folder})
+		}
+	}
+	return *g.host
+}
+
+// protect records where a file really is, the symlinks on the way there, and the links in it.
+func (g *guard) protect(file openclaw.HostFile) {
+	if !filepath.IsAbs(file.Path) {
+		return // a path of another operating system
+	}
+	place := g.resolver.Resolve(file.Path)
+	item := policy.ProtectedPath{Path: filepath.ToSlash(place.Path), What: file.What}
+	var except []string
+	for _, folder := range file.Except {
+		if folder = g.resolver.Resolve(folder).Path; hostpath.Contains(place.Path, folder) {
+			except = append(except, filepath.ToSlash(folder))
+		}
+	}
+	g.record(item, except, file.General)
+	for _, link := range place.Symlinks {
+		g.record(policy.ProtectedPath{Path: filepath.ToSlash(link), What: "a symlink to " + file.What}, nil, file.General)
+	}
+	if file.Depth > 0 {
+		g.noteHardLink(place.Path, place.Info, file.What)
+	}
+	if file.Depth > 1 && place.Info != nil && place.Info.IsDir() && !g.searched[place.Path] {
+		g.searched[place.Path] = true
+		g.searchForLinks(place.Path, file)
+	}
+}
+
+// record keeps the first entry for a path, unless a later one has no exceptions where that has some.
+func (g *guard) record(item policy.ProtectedPath, except []string, general bool) {
+	_, seen := g.byPath[item.Path]
+	if seen && (g.except[item.Path] == nil || slices.Contains(except, item.Path)) {
+		return
+	}
+	if !seen {
+		g.paths = append(g.paths, item.Path)
+	}
+	g.byPath[item.Path], g.except[item.Path] = item, except
+	if !general {
+		g.host.Protected = append(g.host.Protected, item)
+	}
+}
+
+func (g *guard) noteHardLink(path string, info fs.FileInfo, what string) {
+	if id, ok := hostpath.HardLinked(path, info); ok && g.linked[id] == "" {
+		g.linked[id] = what
+	}
+}
+
+// searchForLinks goes through a protected folder. Each of its subfolders, such as a plugin, has a bound of its own.
+func (g *guard) searchForLinks(root string, file openclaw.HostFile) {
+	tops, _ := g.linksIn(root, file, file.Depth-1)
+	for _, top := range tops {
+		level, budget := []string{top}, maxNestedEntries
+		for depth := file.Depth - 2; depth > 0; depth-- {
+			var next []string
+			for i := 0; i < len(level) && budget > 0; i++ {
+				folders, entries := g.linksIn(level[i], file, depth)
+				next, budget = append(next, folders...), budget-entries
+			}
+			level = next
+		}
+	}
+}
+
+// linksIn leaves out prose, and what package managers and Git hard-link as a matter of course.
+func (g *guard) linksIn(folder string, file openclaw.HostFile, depth int) (subfolders []string, count int) {
+	entries, _ := os.ReadDir(folder) // the folder stays protected, readable or not
+	for _, entry := range entries {
+		switch path := filepath.Join(folder, entry.Name()); {
+		case entry.Name() == ".git" || filepath.Ext(path) == ".md":
+		case entry.Name() == "node_modules":
+			g.linkedPackages(path, file.What)
+		case entry.IsDir():
+			subfolders = append(subfolders, path)
+		case entry.Type()&fs.ModeSymlink != 0:
+			g.protect(openclaw.HostFile{Path: path, What: file.What, Depth: depth, General: file.General})
+		default:
+			info, _ := entry.Info()
+			g.noteHardLink(path, info, file.What)
+		}
+	}
+	return subfolders, len(entries)
+}
+
+// linkedPackages follows what npm link and a file: dependency leave in node_modules.
+func (g *guard) linkedPackages(folder, what string) {
+	g.protect(openclaw.HostFile{Path: folder, What: what})
+	entries, _ := os.ReadDir(folder)
+	for _, entry := range entries {
+		if path := filepath.Join(folder, entry.Name()); entry.Type()&fs.ModeSymlink != 0 {
+			g.protect(openclaw.HostFile{Path: path, What: what})
+		} else if entry.Name()[0] == '@' {
+			g.linkedPackages(path, what)
+		}
+	}
+}

@@ -1,0 +1,157 @@
+package facts
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/remit/remit/internal/host/container"
+	"github.com/remit/remit/internal/host/hostpath"
+	"github.com/remit/remit/internal/term"
+	"github.com/remit/remit/policy"
+)
+
+type neighborsKey struct{ agent, folder string }
+
+// writers finds the running containers of one engine that can write in a folder, at a cost that
+// depends on the folder's depth and on how many are found.
+type writers struct {
+	all []container.Summary
+	// Indexes into all, by the container's agent: those that mount a path, and those that mount something
+	// inside it. Paths are the Gateway's, but those of atSource are the engine's.
+	at, below, atSource byPath
+}
+
+type byPath map[string]map[string][]int
+
+func (x byPath) add(path, agent string, index int) {
+	if x[path] == nil {
+		x[path] = map[string][]int{}
+	}
+	x[path][agent] = append(x[path][agent], index)
+}
+
+// others appends the containers at a path that are not the agent's.
+func (x byPath) others(found []int, path, agent string) []int {
+	for owner, indexes := range x[path] {
+		if owner != agent {
+			found = append(found, indexes...)
+		}
+	}
+	return found
+}
+
+// upwards lists a clean path and each folder above it.
+func upwards(path string) (paths []string) {
+	for path != "" && !slices.Contains(paths, path) {
+		paths, path = append(paths, path), filepath.ToSlash(filepath.Dir(path))
+	}
+	return paths
+}
+
+func (j *Judge) indexWriters(all []container.Summary) writers {
+	w := writers{all, byPath{}, byPath{}, byPath{}}
+	for i, c := range all {
+		owner := c.Agent(j.inst.Config.UnassignedAgent)
+		for _, mount := range c.Mounts {
+			if !c.Running || !mount.Writable {
+				continue
+			}
+			path := j.sourceOf(mount)
+			w.at.add(path, owner, i)
+			w.atSource.add(filepath.ToSlash(mount.Source), owner, i)
+			for _, above := range upwards(path) {
+				w.below.add(above, owner, i)
+			}
+		}
+	}
+	return w
+}
+
+// neighborFacts picks the running containers, other than the agent's, that can write in the folder.
+func (j *Judge) neighborFacts(ctx context.Context, own *container.Engine, agent, folder string) (neighbors []policy.Neighbor) {
+	onEngine := j.PathMap.ToEngine(folder)
+	for _, engine := range j.engines.with(own) {
+		w := j.engines.writers.get(engine, func() writers {
+			all, _ := engine.List(ctx) // another agent's engine may be down; that is no fault of this card's
+			return j.indexWriters(all)
+		})
+		found := w.below.others(nil, folder, agent)
+		for _, above := range upwards(folder) {
+			found = w.at.others(found, above, agent)
+		}
+		for _, above := range upwards(onEngine) {
+			found = w.atSource.others(found, above, agent)
+		}
+		slices.Sort(found)
+		for _, i := range slices.Compact(found) {
+			other := w.all[i]
+			neighbors = append(neighbors, policy.Neighbor{
+				Name: other.Name, Agent: other.Agent(j.inst.Config.UnassignedAgent), SharedBy: strings.Join(j.SharedBy(engine, other.Name), ", "),
+				Gateway: j.IsGateway(other), Path: j.writablePath(other, folder, onEngine),
+			})
+		}
+	}
+	return neighbors
+}
+
+// writablePath is the source of the container's first writable mount that is, contains or lies inside the folder.
+func (j *Judge) writablePath(c container.Summary, folder, onEngine string) string {
+	within := hostpath.ContainsSlashed
+	for _, mount := range c.Mounts {
+		switch path, source := j.sourceOf(mount), filepath.ToSlash(mount.Source); {
+		case !mount.Writable:
+		case within(source, onEngine) && !within(path, folder):
+			return source // a folder above a mapped one has no name in the Gateway's container
+		case within(path, folder) || within(folder, path):
+			return path
+		}
+	}
+	return folder
+}
+
+// sourceOf is empty for a source that the Gateway has no name for.
+func (j *Judge) sourceOf(mount container.Mount) string {
+	if j.PathMap.Hides(mount.Source) {
+		return ""
+	}
+	return j.Canon(j.PathMap.ToGateway(mount.Source))
+}
+
+// IsGateway recognizes the container in which remit runs, by the host name that the engine gave it,
+// and one that mounts the state directory itself. A sandbox is never the Gateway.
+func (j *Judge) IsGateway(c container.Summary) bool {
+	const shortID = 12
+	hostname, _ := os.Hostname()
+	state := j.Canon(j.inst.State.Dir)
+	return c.Kind == "" && c.SessionKey == "" && (len(hostname) >= shortID && strings.HasPrefix(c.ID, hostname) ||
+		slices.ContainsFunc(c.Mounts, func(m container.Mount) bool { return m.Writable && j.sourceOf(m) == state }))
+}
+
+// missingPathMap gives the flags for the mounts by which a running Gateway renames the state directory or a workspace.
+func (j *Judge) missingPathMap(all []container.Summary) string {
+	if len(j.PathMap.GatewayFolders()) > 0 {
+		return ""
+	}
+	folders := []string{j.Canon(j.inst.State.Dir)}
+	for _, agent := range j.inst.Config.Roster {
+		folders = append(folders, j.Canon(agent.Workspace))
+	}
+	var flags []string
+	for _, c := range all {
+		if !c.Running || !j.IsGateway(c) {
+			continue
+		}
+		for _, mount := range c.Mounts {
+			holds := func(folder string) bool {
+				return hostpath.ContainsSlashed(mount.Target, folder) || hostpath.ContainsSlashed(j.sourceOf(mount), folder)
+			}
+			if mount.Source != mount.Target && slices.ContainsFunc(folders, holds) {
+				flags = append(flags, "--path-map "+term.ShellWord(mount.Source+"="+mount.Target))
+			}
+		}
+	}
+	return strings.Join(flags, " ")
+}

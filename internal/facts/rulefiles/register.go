@@ -1,0 +1,87 @@
+package rulefiles
+
+import (
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/remit/remit/internal/host/fileowner"
+	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/policy"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// The register lies beside the rules folder, so that it outlasts the loss of that folder.
+const (
+	registerName    = "registered-rules.json"
+	registerVersion = 1
+)
+
+type register struct {
+	Version int      `json:"version"`
+	Rules   []string `json:"rules"`
+}
+
+func registered(state openclaw.State) ([]string, error) {
+	path := state.Path(openclaw.RemitDir, registerName)
+	text, err := os.ReadFile(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	if err := errors.Join(err, private(state, path)); err != nil {
+		return nil, err
+	}
+	var stored register
+	if json.Unmarshal(text, &stored, openclaw.LenientJSON) != nil || stored.Version != registerVersion {
+		return nil, errors.New("it is damaged or from a newer remit; run remit policy register to write it anew")
+	}
+	return stored.Rules, nil
+}
+
+// Register makes the rules that are there now the ones that must stay, and names them. It refuses
+// rules that cannot be used.
+func Register(state openclaw.State) ([]string, error) {
+	sources := present(state)
+	if problem := policy.New(sources...).Problem(); problem != "" {
+		return nil, fmt.Errorf("the rules cannot be used: %s", problem)
+	}
+	names := ruleNames(sources)
+	return names, write(state, names)
+}
+
+// Remember adds the rules that are there now to the register, and takes none out.
+func Remember(state openclaw.State) error {
+	known, err := registered(state)
+	all := slices.Compact(slices.Sorted(slices.Values(slices.Concat(known, ruleNames(present(state))))))
+	if err != nil || len(all) == len(known) {
+		return err
+	}
+	return write(state, all)
+}
+
+func ruleNames(sources []policy.Source) []string {
+	names := []string{}
+	for _, source := range sources {
+		if source.Problem == "" && !strings.HasSuffix(strings.ToLower(source.Name), "_test.rego") {
+			names = append(names, source.Name)
+		}
+	}
+	return names
+}
+
+func write(state openclaw.State, names []string) error {
+	text, err := json.Marshal(register{registerVersion, names}, openclaw.LenientJSON, jsontext.WithIndent("  "))
+	if err != nil {
+		return err
+	}
+	like, err := fileowner.MkdirAll(state.Path(openclaw.RemitDir))
+	if err != nil {
+		return err
+	}
+	return fileowner.WriteFile(state.Path(openclaw.RemitDir, registerName), append(text, '\n'), 0o600, like)
+}

@@ -1,0 +1,12 @@
+package facts
+
+import (
+	"github.com/remit/remit/internal/facts/rulefiles"
+	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/policy"
+)
+
+// Rules gives the built-in rules with the operator's own. Everything that judges gets them here.
+func Rules(state openclaw.State) *policy.Evaluator {
+	return policy.New(rulefiles.Read(state)...)
+}

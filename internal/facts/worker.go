@@ -1,0 +1,118 @@
+package facts
+
+import (
+	"cmp"
+	"context"
+	"path/filepath"
+	"slices"
+
+	"github.com/remit/remit/internal/host/container"
+	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/policy"
+)
+
+// worker holds the facts that all workers of one agent share.
+type worker struct {
+	agent   policy.Agent
+	sandbox policy.Sandbox
+}
+
+func (j *Judge) addWorkerFacts(ctx context.Context, in *policy.Input, agent openclaw.Agent) {
+	shared := j.workers.get(agent.ID, func() worker {
+		facts := j.agentFacts(agent)
+		return worker{facts, j.sandboxFacts(agent, facts.SandboxKey)}
+	})
+	in.Agent, in.Sandbox = shared.agent, shared.sandbox
+
+	session, err := j.inst.Session(ctx, agent.ID, in.Session.Key)
+	if err != nil {
+		in.Session.Problem = err.Error()
+	}
+	in.Session.ExecHost, in.Session.ExecNode = session.ExecHost, session.ExecNode
+	in.Session.SandboxMode, in.Session.Sandbox = session.SandboxMode, session.Sandbox
+
+	model := cmp.Or(j.model, session.Model, agent.Model)
+	in.Runtimes = j.Runtimes(agent, session)
+	in.Tools = j.tools.get(toolsKey{agent.ID, model}, func() policy.Tools {
+		return toolPolicy{j.inst.Release.Tools, j.inst.Config, agent, in.Agent.ToolsKey}.facts(model)
+	})
+	if len(session.InheritedAllow)+len(session.InheritedDeny) > 0 {
+		inherited := newLayer(j.inst.Release.Tools, "inherited", session.InheritedAllow, session.InheritedDeny)
+		in.Tools.Layers = append(slices.Clip(in.Tools.Layers), inherited)
+	}
+}
+
+func (j *Judge) agentFacts(agent openclaw.Agent) policy.Agent {
+	facts := policy.Agent{ID: agent.ID, Listed: agent.Listed, Workspace: j.Canon(agent.Workspace), HookKeys: j.inst.Config.HookKeys(agent)}
+	switch entry := policy.Key(agent.Key); {
+	case entry != nil:
+		facts.SandboxKey, facts.ToolsKey = below(entry, "sandbox"), below(entry, "tools")
+	case !agent.Listed:
+		// Only the defaults reach this agent, and changing those would change every other one.
+	case j.inst.Release.KeyedRoster:
+		entry = policy.Key{"agents", "entries", agent.ID}
+		facts.SandboxKey, facts.ToolsKey = below(entry, "sandbox"), below(entry, "tools")
+	default:
+		facts.SandboxKey, facts.ToolsKey = policy.Key{"agents", "defaults", "sandbox"}, policy.Key{"tools"}
+	}
+	return facts
+}
+
+// below names a key inside a config block. Below no block there is no key.
+func below(block policy.Key, names ...any) policy.Key {
+	if len(block) == 0 {
+		return nil
+	}
+	return slices.Concat(block, names)
+}
+
+func (j *Judge) sandboxFacts(agent openclaw.Agent, own policy.Key) policy.Sandbox {
+	config, settings := j.inst.Config, agent.SessionSandbox
+	docker := settings.Docker
+	facts := policy.Sandbox{
+		Mode: settings.Mode, Backend: settings.Backend, Scope: agent.Sandbox.Scope, WorkspaceAccess: settings.WorkspaceAccess,
+		Image: docker.Image, Network: docker.Network, ReadOnlyRoot: docker.ReadOnlyRoot, CapDrop: docker.CapDrop,
+		ElevatedGlobal: onOrOff(config.Tools.Elevated), ElevatedAgent: onOrOff(agent.Tools.Elevated),
+		ElevatedFor: config.ElevatedChannels(agent),
+		ExecHost:    cmp.Or(agent.Tools.ExecHost, config.Tools.ExecHost, "auto"),
+		HostBrowser: settings.HostBrowser, SessionTools: config.SandboxSessionTools, SessionVisibility: config.SessionVisibility,
+	}
+	for name, flag := range map[string]*bool{
+		"dangerouslyAllowReservedContainerTargets": docker.AllowReservedTargets,
+		"dangerouslyAllowExternalBindSources":      docker.AllowExternalBinds,
+		"dangerouslyAllowContainerNamespaceJoin":   docker.AllowNamespaceJoin,
+	} {
+		if isTrue(flag) {
+			facts.Overrides = append(facts.Overrides, name)
+		}
+	}
+	slices.Sort(facts.Overrides)
+
+	for _, spec := range docker.Binds {
+		bind := policy.Bind{Spec: spec}
+		if mount, err := container.ParseBind(spec); err == nil {
+			bind.Source, bind.Resolved = filepath.ToSlash(mount.Source), j.Canon(j.PathMap.ToGateway(mount.Source))
+			if j.PathMap.Hides(mount.Source) {
+				bind.Resolved = "the engine's own " + bind.Source
+			}
+			bind.Target, bind.Writable = mount.Target, mount.Writable
+		}
+		facts.Binds = append(facts.Binds, bind)
+	}
+	global := len(config.DefaultBinds())
+	facts.BindLists = []policy.Written{
+		{Key: policy.Key{"agents", "defaults", "sandbox", "docker", "binds"}, Entries: docker.Binds[:global]},
+		{Key: below(own, "docker", "binds"), Entries: docker.Binds[global:]},
+	}
+	return facts
+}
+
+func onOrOff(flag *bool) string {
+	switch {
+	case flag == nil:
+		return "unset"
+	case *flag:
+		return "on"
+	}
+	return "off"
+}

@@ -1,0 +1,3 @@
+package checkout
+
+func changedAt(string) int64 { return 0 }

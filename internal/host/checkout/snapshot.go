@@ -1,0 +1,156 @@
+package checkout
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+
+	"github.com/go-git/go-git/v5/plumbing"
+)
+
+// Limits on a snapshot. A file past the last two is compared by its size and times.
+const (
+	maxSnapshotFiles = 200_000
+	maxRepositories  = 200
+	maxHashedFile    = 1 << 20
+	maxHashedBytes   = 32 << 20
+)
+
+// Snapshot is the state of a folder, without its contents.
+type Snapshot struct {
+	Dir      string          `json:"dir"`
+	Files    map[string]file `json:"files"` // by their path from Dir, with slashes
+	Head     string          `json:"head"`
+	Triggers []Trigger       `json:"triggers"`
+	// Gaps say what could not be seen.
+	Gaps []string `json:"gaps"`
+}
+
+type file struct {
+	Mode  fs.FileMode `json:"m"`
+	Stamp string      `json:"s"`
+	Blob  string      `json:"b,omitempty"` // its id in Git
+}
+
+// Change is a file that was added, changed or removed.
+type Change struct {
+	Path   string `json:"path"`
+	Change string `json:"change"`
+}
+
+// Take looks at a canonical folder. It reads again only the files that have been touched since an earlier snapshot.
+func Take(ctx context.Context, dir string, earlier map[string]file) Snapshot {
+	s, budget := Snapshot{Dir: dir, Files: map[string]file{}}, int64(maxHashedBytes)
+	var repositories []string
+	_ = filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error { // it notes its own errors
+		var info fs.FileInfo
+		if err == nil {
+			info, err = entry.Info()
+		}
+		switch {
+		case ctx.Err() != nil || len(s.Files) == maxSnapshotFiles:
+			s.Gaps = append(s.Gaps, fmt.Sprintf("only %d files could be compared", len(s.Files)))
+			return fs.SkipAll
+		case absent(err):
+			return nil
+		case err != nil:
+			s.Gaps = append(s.Gaps[:min(len(s.Gaps), 4)], fmt.Sprintf("%s could not be read", s.relative(path)))
+			return nil
+		case entry.Name() == ".git" || entry.Name() == "HEAD":
+			if repositories = append(repositories, filepath.Dir(path)); entry.Name() == ".git" && entry.IsDir() {
+				return fs.SkipDir
+			}
+		}
+		if !entry.IsDir() {
+			name, now := s.relative(path), file{Mode: info.Mode(), Stamp: fmt.Sprint(info.Size(), info.ModTime().UnixNano(), changedAt(path))}
+			if was := earlier[name]; was.Stamp == now.Stamp {
+				now.Blob = was.Blob
+			} else if info.Size() <= min(budget, maxHashedFile) {
+				now.Blob, budget = blobOf(path, info), budget-info.Size()
+			}
+			s.Files[name] = now
+		}
+		return nil
+	})
+	if len(repositories) > maxRepositories {
+		s.Gaps = append(s.Gaps, fmt.Sprintf("only %d repositories were searched for hooks", maxRepositories))
+		slices.SortStableFunc(repositories, func(a, b string) int { return len(a) - len(b) })
+	}
+	for _, repository := range repositories[:min(len(repositories), maxRepositories)] {
+		s.Triggers = append(s.Triggers, TriggersOf(repository)...)
+	}
+	s.Head = headOf(dir)
+	return s
+}
+
+// TriggersOf counts metadata that cannot be read as one, since it may hide any other.
+func TriggersOf(repository string) []Trigger {
+	facts := Inspect(repository)
+	if facts.Problem != "" {
+		return append(facts.Triggers, Trigger{filepath.Join(repository, ".git"), "Git metadata that remit cannot read", digest(facts.Problem)})
+	}
+	return facts.Triggers
+}
+
+func (s Snapshot) relative(path string) string {
+	name, _ := filepath.Rel(s.Dir, path) // both are absolute
+	return filepath.ToSlash(name)
+}
+
+func blobOf(path string, info fs.FileInfo) string {
+	read := readFile
+	if info.Mode()&fs.ModeSymlink != 0 {
+		read = os.Readlink
+	}
+	content, err := read(path)
+	if err != nil {
+		return ""
+	}
+	return plumbing.ComputeHash(plumbing.BlobObject, []byte(content)).String()
+}
+
+// Since lists what has changed since an earlier snapshot, in the folder or only in its commits.
+func (s *Snapshot) Since(ctx context.Context, earlier Snapshot) []Change {
+	changed, whole := map[string]string{}, len(s.Files) < maxSnapshotFiles && len(earlier.Files) < maxSnapshotFiles && ctx.Err() == nil
+	for name, now := range s.Files {
+		switch was, existed := earlier.Files[name]; {
+		case !existed:
+			changed[name] = "added"
+		case was.Mode != now.Mode || was.Stamp != now.Stamp && (was.Blob == "" || was.Blob != now.Blob):
+			changed[name] = "changed"
+		}
+	}
+	for name := range earlier.Files {
+		if _, exists := s.Files[name]; !exists {
+			if _, err := os.Lstat(filepath.Join(s.Dir, name)); whole || absent(err) {
+				changed[name] = "removed"
+			}
+		}
+	}
+	committed, err := commitsBetween(ctx, s.Dir, earlier.Head, s.Head)
+	if err != nil {
+		s.Gaps = append(s.Gaps, "the commits could not be read")
+	}
+	for name, blob := range committed {
+		// What was already in the folder, and only committed, is no change.
+		switch was, existed := earlier.Files[name]; {
+		case changed[name] != "" || existed && cmp.Or(was.Blob, blob) == blob && blob != "" || !existed && blob == "":
+		case blob == "":
+			changed[name] = "removed"
+		case existed:
+			changed[name] = "changed"
+		default:
+			changed[name] = "added"
+		}
+	}
+	changes := make([]Change, 0, len(changed))
+	for name, change := range changed {
+		changes = append(changes, Change{name, change})
+	}
+	slices.SortFunc(changes, func(a, b Change) int { return cmp.Compare(a.Path, b.Path) })
+	return changes
+}

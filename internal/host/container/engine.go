@@ -1,0 +1,143 @@
+package container
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/containerd/errdefs"
+	"github.com/docker/cli/cli/context/docker"
+	"github.com/docker/docker/api/types/system"
+	"github.com/docker/docker/client"
+)
+
+const engineTimeout = 5 * time.Second
+
+// Engine is one look at an engine: it asks each question once and keeps the answer, so
+// make a new one for each run. After a failure it asks nothing more, so that a silent engine
+// costs one time-out. It is safe for concurrent use, and calls only:
+//
+//	HEAD /_ping (GET if that fails)
+//	GET  /v{version}/containers/json?all=1
+//	GET  /v{version}/containers/{id}/json
+//	GET  /v{version}/images/{reference}/json
+//	GET  /v{version}/info
+//	POST /v{version}/containers/{id}/kill, only from [Engine.Kill]
+//	GET  /v4.0.0/libpod/_ping and /v4.0.0/libpod/containers/{id}/json, of Podman
+type Engine struct {
+	backend  string
+	env      map[string]string // the Gateway's
+	endpoint docker.Endpoint
+	timeout  time.Duration
+
+	mu        sync.Mutex
+	client    *client.Client
+	failure   error
+	ids       map[string]string // by name; nil until listed
+	listed    []Summary
+	info      *system.Info
+	live      map[string]*Live
+	images    map[string]Image
+	manifests map[string][]string // by image id
+}
+
+func newEngine(backend string, env map[string]string) *Engine {
+	return &Engine{
+		backend:   backend,
+		env:       env,
+		timeout:   engineTimeout,
+		manifests: map[string][]string{},
+		live:      map[string]*Live{},
+		images:    map[string]Image{},
+	}
+}
+
+// Close ends the connections.
+func (e *Engine) Close() {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if e.client != nil {
+		_ = e.client.Close()
+	}
+}
+
+// Backend is Docker or Podman, which is also the name of the engine's command.
+func (e *Engine) Backend() string { return e.backend }
+
+// Find gives the container of exactly that name, running or not, or nil if there is none.
+func (e *Engine) Find(ctx context.Context, name string) (*Live, error) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if e.ids == nil {
+		if err := e.ask(ctx, e.list); err != nil {
+			return nil, err
+		}
+	}
+	id, listed := e.ids[name]
+	live, known := e.live[name]
+	if known || !listed {
+		return live, nil
+	}
+	err := e.ask(ctx, func(ctx context.Context) error {
+		reply, raw, err := e.client.ContainerInspectWithRaw(ctx, id, false)
+		switch {
+		case errdefs.IsNotFound(err): // removed since it was listed
+			return nil
+		case err != nil:
+			return err
+		}
+		if live, err = newLive(reply, raw); err != nil {
+			return err
+		}
+		return e.addPodmanDetails(ctx, live)
+	})
+	if err != nil {
+		return nil, err
+	}
+	e.live[name] = live
+	return live, nil
+}
+
+// Kill ends every process in the container of that name. OpenClaw starts it again when it needs it.
+func (e *Engine) Kill(ctx context.Context, name string) error {
+	live, err := e.Find(ctx, name)
+	if live == nil || !live.Running {
+		return err
+	}
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	return e.ask(ctx, func(ctx context.Context) error { return e.client.ContainerKill(ctx, live.ID, "KILL") })
+}
+
+// ask runs one question under the time-out. The caller holds the lock.
+func (e *Engine) ask(ctx context.Context, question func(context.Context) error) error {
+	if e.failure != nil {
+		return e.failure
+	}
+	timed, cancel := context.WithTimeout(ctx, e.timeout)
+	defer cancel()
+	err := e.dial()
+	if err == nil {
+		err = question(timed)
+	}
+	switch {
+	case err == nil:
+		return nil
+	case ctx.Err() != nil:
+		err = ctx.Err()
+	case timed.Err() != nil:
+		err = fmt.Errorf("no reply in %s", e.timeout)
+	case client.IsErrConnectionFailed(err) && strings.HasPrefix(err.Error(), "Cannot connect"):
+		// The client's own sentence only repeats the address.
+		err = errors.New("nothing accepts a connection there")
+	}
+	name, hint := "Docker", ""
+	if e.backend == Podman {
+		name, hint = "Podman", podmanHint(e.Endpoint())
+	}
+	e.failure = fmt.Errorf("the %s engine at %s did not answer: %w%s", name, e.Endpoint(), err, hint)
+	return e.failure
+}

@@ -1,0 +1,91 @@
+package container
+
+import (
+	"context"
+	"path"
+	"slices"
+
+	"github.com/containerd/errdefs"
+	"github.com/distribution/reference"
+	"github.com/docker/docker/api/types/image"
+	"github.com/docker/docker/client"
+)
+
+// Image is an image that the engine has.
+type Image struct {
+	ID string
+
+	defaults *imageDefaults
+}
+
+// imageDefaults is what an image gives its containers.
+type imageDefaults struct {
+	user                         string
+	env, entrypoint, healthcheck []string
+	volumes                      map[string]bool
+}
+
+// Image looks an image up, and never pulls it. A malformed reference names no image.
+func (e *Engine) Image(ctx context.Context, ref string) (img Image, found bool, err error) {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	img, known := e.images[ref]
+	if known {
+		return img, img.ID != "", nil
+	}
+	if _, malformed := reference.ParseAnyReference(ref); malformed == nil {
+		err = e.ask(ctx, func(ctx context.Context) error {
+			reply, err := e.client.ImageInspect(ctx, ref)
+			if errdefs.IsNotFound(err) {
+				return nil
+			}
+			img = newImage(reply)
+			return err
+		})
+	}
+	if err != nil {
+		return Image{}, false, err
+	}
+	e.images[ref] = img
+	return img, img.ID != "", nil
+}
+
+func newImage(reply image.InspectResponse) Image {
+	defaults := &imageDefaults{volumes: map[string]bool{}}
+	if config := reply.Config; config != nil {
+		defaults.user, defaults.env = config.User, config.Env
+		defaults.entrypoint, defaults.healthcheck = config.Entrypoint, valueOf(config.Healthcheck).Test
+		for target := range config.Volumes {
+			defaults.volumes[path.Clean(target)] = true
+		}
+	}
+	return Image{ID: reply.ID, defaults: defaults}
+}
+
+// sameContent reports whether a container runs what an image of another id would give it. In containerd's
+// store the id is that of an index, which changes with every build's attestation and with other platforms'
+// images, while the manifest that a container runs stays the same. The caller holds the lock.
+func (e *Engine) sameContent(ctx context.Context, img Image, live *Live) (bool, error) {
+	running := live.details.ImageManifestDescriptor
+	if running == nil || img.ID == "" {
+		return false, nil
+	}
+	manifests, known := e.manifests[img.ID]
+	if !known {
+		err := e.ask(ctx, func(ctx context.Context) error {
+			reply, err := e.client.ImageInspect(ctx, img.ID, client.ImageInspectWithManifests(true))
+			manifests = []string{reply.ID}
+			for _, manifest := range reply.Manifests {
+				if data := manifest.ImageData; data != nil && data.Platform.OS == reply.Os && data.Platform.Architecture == reply.Architecture {
+					manifests = append(manifests, manifest.ID)
+				}
+			}
+			return err
+		})
+		if err != nil {
+			return false, err
+		}
+		e.manifests[img.ID] = manifests
+	}
+	return slices.Contains(manifests, running.Digest.String()), nil
+}

@@ -1,0 +1,233 @@
+package narrow
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"reflect"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/remit/remit/internal/backup"
+	"github.com/remit/remit/internal/board"
+	"github.com/remit/remit/internal/facts"
+	"github.com/remit/remit/internal/host/fileowner"
+	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/sqlite"
+	"github.com/remit/remit/policy"
+)
+
+// A Gateway waits 5 s for the write lock, and looks for it at most 0.1 s apart.
+const (
+	cardsPerWrite = 1000
+	pause         = 120 * time.Millisecond
+)
+
+// Choice picks cards. Those that it names by id count even when they are archived.
+type Choice struct {
+	IDs                []string
+	Board, Agent, Code string
+	PathMap            []string
+}
+
+// CardPlan says what becomes of each chosen card.
+type CardPlan struct {
+	// Narrowed are the cards that get less authority, or would.
+	Narrowed []Card `json:"narrowed"`
+	// Left are those that stay as they are, with the reason.
+	Left []Card `json:"left"`
+	// Already counts those that have their least authority.
+	Already int    `json:"already"`
+	Applied bool   `json:"applied"`
+	Backup  string `json:"backup,omitempty"`
+
+	state openclaw.State
+}
+
+// Card is one card of a [CardPlan].
+type Card struct {
+	CardID    string                 `json:"cardId"`
+	Title     string                 `json:"title"`
+	Agent     string                 `json:"agent"`
+	From      string                 `json:"from"` // none, unrestricted or restricted
+	Authority *board.WorkspaceAccess `json:"authority,omitempty"`
+	Code      string                 `json:"code,omitempty"`
+	Reason    string                 `json:"reason,omitempty"`
+
+	judged board.WorkOrder
+}
+
+// PlanCards changes nothing.
+func PlanCards(ctx context.Context, where openclaw.Location, choice Choice) (*CardPlan, error) {
+	inst, err := openclaw.Open(ctx, where, "")
+	if err != nil {
+		return nil, err
+	}
+	defer inst.Close()
+	if inst.ConfigErr != nil {
+		return nil, fmt.Errorf("mend the config first: %w", inst.ConfigErr)
+	}
+	// An admin can start whatever anyone can, so that is the caller for whom nothing may break.
+	judge, err := facts.New(inst, facts.Options{Caller: facts.Caller{Kind: "operator.admin"}, PathMap: choice.PathMap})
+	if err != nil {
+		return nil, err
+	}
+	defer judge.Close()
+	if problem := judge.Rules.Problem(); problem != "" {
+		return nil, fmt.Errorf("mend your rules first: %s", problem)
+	}
+	cards, err := choice.cards(ctx, inst, judge)
+	if err != nil {
+		return nil, err
+	}
+	passing, err := passingRules()
+	plan := &CardPlan{Narrowed: []Card{}, Left: []Card{}, state: inst.State}
+	for i := 0; i < len(cards) && err == nil; i++ {
+		err = plan.add(ctx, judge, cards[i], passing)
+	}
+	return plan, err
+}
+
+func (c Choice) cards(ctx context.Context, inst *openclaw.Installation, admin *facts.Judge) (cards []board.WorkOrder, err error) {
+	if len(c.IDs) > 0 {
+		cards, err = facts.ReadCards(ctx, inst, c.IDs)
+	} else if db, failed := sqlite.OpenToRead(ctx, inst.State.Path(openclaw.BoardDB)); failed == nil {
+		defer db.Close()
+		cards, err = board.UnarchivedWorkOrders(ctx, db)
+	} else if !errors.Is(failed, fs.ErrNotExist) {
+		err = failed
+	}
+	if err != nil {
+		return nil, err
+	}
+	writer, err := facts.New(inst, facts.Options{Caller: facts.Caller{Kind: "operator.write"}, PathMap: c.PathMap, Rules: admin.Rules})
+	if err != nil {
+		return nil, err
+	}
+	defer writer.Close()
+	hasCode := func(judge *facts.Judge, card board.WorkOrder) bool {
+		verdict, failed := judge.Card(ctx, card)
+		err = cmp.Or(err, failed)
+		return slices.ContainsFunc(slices.Concat(verdict.Decision.Reasons, verdict.Decision.Warnings), func(r policy.Reason) bool {
+			return strings.HasPrefix(r.Code+".", c.Code+".")
+		})
+	}
+	seen := map[string]bool{}
+	cards = slices.DeleteFunc(cards, func(card board.WorkOrder) bool {
+		agent, _ := admin.AgentOf(card)
+		repeated := seen[card.ID]
+		seen[card.ID] = true
+		return repeated || c.Board != "" && !strings.EqualFold(card.Board, strings.TrimSpace(c.Board)) ||
+			c.Agent != "" && agent.ID != openclaw.NormalizeAgentID(c.Agent) || c.Code != "" && !hasCode(admin, card) && !hasCode(writer, card)
+	})
+	return cards, err
+}
+
+// passingRules are those about the engine and the container, whose state says nothing of what a card needs.
+func passingRules() (map[string]bool, error) {
+	rules, err := policy.Rules()
+	titles := map[string]bool{}
+	for _, rule := range rules {
+		titles[rule.Title] = rule.Stage == "engine" || rule.Stage == "container"
+	}
+	return titles, err
+}
+
+func (p *CardPlan) add(ctx context.Context, judge *facts.Judge, order board.WorkOrder, passing map[string]bool) error {
+	agent, assigned := judge.AgentOf(order)
+	card := Card{CardID: order.ID, Title: order.Title, Agent: agent.ID, From: "none", judged: order}
+	if order.Access != nil {
+		card.From = map[bool]string{true: "unrestricted", false: "restricted"}[order.Access.Unrestricted]
+	}
+	leave := func(code, reason string) error {
+		card.Code, card.Reason = code, reason
+		p.Left = append(p.Left, card)
+		return nil
+	}
+	if order.Damage != "" {
+		return leave("card.damaged", order.Damage)
+	} else if !assigned {
+		return leave("agent.ambiguous", "it names no agent, and there are several")
+	}
+	least, err := judge.Least(ctx, order, agent)
+	switch {
+	case err != nil:
+		return err
+	case card.From == "restricted" && least.Writable == order.Access.Writable && reflect.DeepEqual(least.Roots, order.Access.Roots):
+		p.Already++
+		return nil
+	case order.Status == "running":
+		return leave("card.running", "it is running")
+	}
+	narrowed := order
+	narrowed.Access = least
+	before, beforeErr := judge.Card(ctx, order)
+	after, afterErr := judge.Card(ctx, narrowed)
+	if err := cmp.Or(beforeErr, afterErr); err != nil {
+		return err
+	}
+	// A restricted worktree card would run in the main checkout.
+	changed := slices.DeleteFunc(slices.Clone(after.Decision.Warnings), func(w policy.Reason) bool { return w.Code != "worker.no_worktree" || card.From != "unrestricted" })
+	for _, reason := range slices.Concat(after.Decision.Reasons, changed) {
+		if !passing[reason.Rule] && !slices.ContainsFunc(before.Decision.Reasons, func(r policy.Reason) bool { return r.Code == reason.Code }) {
+			return leave(reason.Code, reason.Message)
+		}
+	}
+	card.Authority = least
+	p.Narrowed = append(p.Narrowed, card)
+	return nil
+}
+
+// Apply backs the board up, and writes in short transactions. A card that has changed since the plan is left.
+func (p *CardPlan) Apply(ctx context.Context) (err error) {
+	if p.Backup, err = p.backUp(ctx); err != nil {
+		return fmt.Errorf("back up the board: %w", err)
+	}
+	planned := p.Narrowed
+	p.Narrowed, p.Applied = []Card{}, true
+	for batch := range slices.Chunk(planned, cardsPerWrite) {
+		if len(p.Narrowed) > 0 {
+			time.Sleep(pause)
+		}
+		done := make([]bool, len(batch))
+		err := board.Store{State: p.state}.Write(ctx, func(tx *board.Tx) (err error) {
+			for i := 0; i < len(batch) && err == nil; i++ {
+				done[i], err = tx.Narrow(batch[i].judged, batch[i].Authority)
+			}
+			return err
+		})
+		if err != nil {
+			return fmt.Errorf("%w\n%d cards were narrowed; run the command again for the rest", err, len(p.Narrowed))
+		}
+		for i, card := range batch {
+			if done[i] {
+				p.Narrowed = append(p.Narrowed, card)
+			} else {
+				card.Authority, card.Code, card.Reason = nil, "card.changed", "it has changed since the plan"
+				p.Left = append(p.Left, card)
+			}
+		}
+	}
+	return nil
+}
+
+func (p *CardPlan) backUp(ctx context.Context) (string, error) {
+	db, err := sqlite.OpenToRead(ctx, p.state.Path(openclaw.BoardDB))
+	if err != nil {
+		return "", err
+	}
+	defer db.Close()
+	conn, err := db.Conn(ctx)
+	if err != nil {
+		return "", err
+	}
+	defer conn.Close()
+	if _, err := conn.ExecContext(ctx, "PRAGMA query_only = OFF"); err != nil { // a copy counts as a write
+		return "", err
+	}
+	folder, err := backup.Take(ctx, p.state, "narrow", time.Now(), []backup.Database{{Path: openclaw.BoardDB, Tables: []string{board.CardsTable.Name}, Conn: conn}})
+	return folder, errors.Join(err, fileowner.GiveBack(p.state.Dir, []string{openclaw.RemitDir}, []string{backup.Dir}))
+}

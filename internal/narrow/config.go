@@ -1,0 +1,215 @@
+// Package narrow takes an installation to its least privilege: the config by the gate's own cures, and the cards' authority.
+package narrow
+
+import (
+	"context"
+	"fmt"
+	"os"
+	"reflect"
+	"slices"
+
+	"github.com/remit/remit/gate"
+	"github.com/remit/remit/internal/audit"
+	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/configedit"
+	"github.com/remit/remit/internal/term"
+	"github.com/remit/remit/policy"
+)
+
+// ConfigPlan is the cures of some verdicts, as one change to the config.
+type ConfigPlan struct {
+	Edits  []Edit       `json:"edits"`
+	Effect audit.Effect `json:"effect"`
+	// Refusal says why remit will not make the change.
+	Refusal string `json:"refusal,omitempty"`
+	Applied bool   `json:"applied"`
+	// Undo holds the commands that put the files back.
+	Undo []string `json:"undo"`
+
+	state openclaw.State
+	draft *configedit.Draft
+}
+
+// Edit is the change to one key. For a list, Old and New hold only the items that go and come.
+type Edit struct {
+	Key  string `json:"key"`
+	File string `json:"file"`
+	Old  any    `json:"old"`
+	New  any    `json:"new"`
+	// Agents are those whose settings a global key changes.
+	Agents []string `json:"agents,omitempty"`
+}
+
+// PlanConfig changes nothing.
+func PlanConfig(ctx context.Context, where openclaw.Location, pathMap []string, decisions []gate.Decision) (*ConfigPlan, error) {
+	inst, err := openclaw.Open(ctx, where, "")
+	if err != nil {
+		return nil, err
+	}
+	defer inst.Close()
+	plan := &ConfigPlan{Edits: []Edit{}, Undo: []string{}, state: inst.State, draft: configedit.New(inst.State)}
+	if inst.Config == nil {
+		return plan, nil
+	}
+	for _, setting := range joined(inst.Config, decisions) {
+		key := openclaw.Key(setting.Path)
+		edit, changes := editOf(key, inst.Config.Value(key), setting.Value)
+		if len(changes) == 0 {
+			continue
+		}
+		if changes, err = plan.draft.Apply(changes); err != nil {
+			plan.Refusal = err.Error()
+			return plan, nil
+		}
+		edit.File = changes[0].File
+		if key[0] != "agents" || key[1] == "defaults" {
+			edit.Agents = affected(inst, key)
+		}
+		plan.Edits = append(plan.Edits, edit)
+	}
+	if len(plan.Edits) == 0 {
+		return plan, nil
+	}
+	if plan.Refusal = plan.readBack(inst, decisions); plan.Refusal != "" {
+		return plan, nil
+	}
+	plan.Effect, err = audit.EffectOf(ctx, audit.Options{
+		StateDir: where.StateDir, Profile: where.Profile, Environ: where.Environ, WorkDir: where.WorkDir, PathMap: pathMap, Drafts: plan.draft.Texts(),
+	})
+	if err == nil && len(plan.Effect.Widened) > 0 {
+		gain := plan.Effect.Widened[0]
+		plan.Refusal = fmt.Sprintf("it would give agent %s access to %s, via %s, beyond its own workspace", gain.Holder.ID, gain.Path, gain.Via)
+	}
+	return plan, err
+}
+
+// Reconcile gives the cures of one key the same value, so that their commands do not undo each other.
+func Reconcile(ctx context.Context, where openclaw.Location, decisions []gate.Decision) {
+	byKey, differ := map[string][]*policy.Setting{}, false
+	for _, decision := range decisions {
+		for _, reason := range decision.Reasons {
+			for i := range reason.Set {
+				key := openclaw.Key(reason.Set[i].Path).String()
+				byKey[key] = append(byKey[key], &reason.Set[i])
+				differ = differ || !reflect.DeepEqual(byKey[key][0].Value, reason.Set[i].Value)
+			}
+		}
+	}
+	if !differ {
+		return
+	}
+	inst, err := openclaw.Open(ctx, where, "")
+	if err != nil {
+		return // each value is still right for its own card
+	}
+	defer inst.Close()
+	if inst.Config == nil {
+		return
+	}
+	for _, common := range joined(inst.Config, decisions) {
+		for _, setting := range byKey[openclaw.Key(common.Path).String()] {
+			setting.Value = common.Value
+		}
+	}
+}
+
+// joined has each key once. Of the values for one list, an item stays if all keep it, and comes if any adds it.
+func joined(config *openclaw.Config, decisions []gate.Decision) (settings []policy.Setting) {
+	places := map[string]int{}
+	for _, decision := range decisions {
+		for _, reason := range decision.Reasons {
+			for _, setting := range reason.Set {
+				key := openclaw.Key(setting.Path)
+				at, repeated := places[key.String()]
+				if !repeated {
+					places[key.String()], settings = len(settings), append(settings, setting)
+					continue
+				}
+				old, _ := config.Value(key).([]any)
+				if ours, isList := settings[at].Value.([]any); isList {
+					theirs, _ := setting.Value.([]any)
+					settings[at].Value = append(minus(ours, minus(old, theirs)), minus(minus(theirs, old), ours)...)
+				}
+			}
+		}
+	}
+	return settings
+}
+
+func minus(items, others []any) []any {
+	return slices.DeleteFunc(slices.Clone(items), func(item any) bool { return slices.Contains(others, item) })
+}
+
+// editOf changes a list item by item, so that the others keep their comments and variables.
+func editOf(key openclaw.Key, old, value any) (Edit, []configedit.Change) {
+	was, wasList := old.([]any)
+	now, _ := value.([]any)
+	if !wasList {
+		if reflect.DeepEqual(old, value) {
+			return Edit{}, nil
+		}
+		return Edit{Key: key.String(), Old: old, New: value}, []configedit.Change{{Key: key, Value: configedit.Literal(value)}}
+	}
+	var changes []configedit.Change
+	for i, item := range slices.Backward(was) {
+		if !slices.Contains(now, item) {
+			changes = append(changes, configedit.Change{Key: append(slices.Clip(key), i)})
+		}
+	}
+	for _, item := range minus(now, was) {
+		changes = append(changes, configedit.Change{Key: append(slices.Clip(key), len(was)), Value: configedit.Literal(item)})
+	}
+	return Edit{Key: key.String(), Old: minus(was, now), New: minus(now, was)}, changes
+}
+
+// affected lists the agents that a global key reaches: all but those with a value of their own in its place.
+func affected(inst *openclaw.Installation, key openclaw.Key) (agents []string) {
+	below := key
+	if key[0] == "agents" {
+		below = key[2:]
+	}
+	// These lists add to the agent's own.
+	adds := slices.Contains([]string{"tools.allow", "tools.deny", "sandbox.docker.binds"}, below.String()) || below[len(below)-1] == "sessionToolsVisibility"
+	for _, agent := range inst.Config.Roster {
+		if adds || agent.Key == nil || inst.Config.Value(slices.Concat(agent.Key, below)) == nil {
+			agents = append(agents, agent.ID)
+		}
+	}
+	return agents
+}
+
+// readBack says why the draft does not have the values that were meant, as with a key that is written twice.
+func (p *ConfigPlan) readBack(inst *openclaw.Installation, decisions []gate.Decision) string {
+	edited, err := p.draft.Load(inst.Release)
+	if err != nil {
+		return "the edited config would not load: " + err.Error()
+	}
+	for _, setting := range joined(inst.Config, decisions) {
+		key := openclaw.Key(setting.Path)
+		if _, left := editOf(key, edited.Value(key), setting.Value); len(left) > 0 {
+			return fmt.Sprintf("%s cannot be edited in place, because of an include or a repeated key", key)
+		}
+	}
+	return ""
+}
+
+// Apply keeps a copy of each file, and then replaces it.
+func (p *ConfigPlan) Apply() error {
+	like, err := os.Stat(p.state.Dir)
+	if err != nil {
+		return err
+	}
+	copies, err := p.draft.KeepCopies(like)
+	if err != nil {
+		return err
+	}
+	for _, kept := range copies {
+		p.Undo = append(p.Undo, "cp "+term.ShellWord(kept.Copy)+" "+term.ShellWord(kept.File))
+	}
+	if len(copies) == 0 {
+		p.Undo = append(p.Undo, "rm "+term.ShellWord(p.state.ConfigPath))
+	}
+	err = p.draft.Write(like, false)
+	p.Applied = err == nil
+	return err
+}

@@ -1,0 +1,201 @@
+// Package configedit changes OpenClaw's config in place, through its includes. Comments, layout and variables stay.
+package configedit
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"regexp"
+	"slices"
+
+	"github.com/remit/remit/internal/host/hostpath"
+	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/json5edit"
+	"github.com/remit/remit/internal/openclaw/release"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+const (
+	includeKey  = "$include"
+	emptyConfig = "{\n}\n"
+)
+
+// Change is one change to the config. A key that ends in a number names an item of a list, which is removed or added at the end.
+type Change struct {
+	Key   openclaw.Key   `json:"path"`
+	Value jsontext.Value `json:"value,omitempty"` // none for a removal
+	File  string         `json:"file,omitempty"`  // none if it has to be made by hand
+}
+
+// Encode is for values that always have a spelling in JSON.
+func Encode(value any) jsontext.Value {
+	text, _ := json.Marshal(value, openclaw.LenientJSON, jsontext.EscapeForHTML(false))
+	return text
+}
+
+// Literal keeps OpenClaw from reading a variable into a text that happens to hold ${NAME}.
+func Literal(value any) jsontext.Value {
+	return regexp.MustCompile(`\$\{[A-Z_][A-Z0-9_]*\}`).ReplaceAll(Encode(value), []byte("$$$0"))
+}
+
+// Draft is the config's files with changes made to their text, and not yet to the disk.
+// The config has loaded, so its includes are known to end.
+type Draft struct {
+	state openclaw.State
+	files []*draftFile // the main one first
+	// Created has the keys of the objects and lists that were added to hold a change.
+	Created []string
+}
+
+// New begins a draft with no change.
+func New(state openclaw.State) *Draft { return &Draft{state: state} }
+
+type draftFile struct {
+	path      string // as the config spells it
+	old, text string
+	root      *json5edit.Value
+	absent    bool
+}
+
+func (f *draftFile) update(text string) (err error) {
+	f.text = text
+	if f.root, err = json5edit.Parse(text); err != nil {
+		return fmt.Errorf("%s cannot be edited: %w", f.path, err)
+	}
+	return nil
+}
+
+func (d *Draft) open(path string) (*draftFile, error) {
+	if i := slices.IndexFunc(d.files, func(f *draftFile) bool { return f.path == path }); i >= 0 {
+		return d.files[i], nil
+	}
+	data, err := os.ReadFile(path)
+	f := &draftFile{path: path, old: string(data), absent: errors.Is(err, fs.ErrNotExist)}
+	if f.absent {
+		f.old = emptyConfig
+	} else if err != nil {
+		return nil, err
+	}
+	d.files = append(d.files, f)
+	return f, f.update(f.old)
+}
+
+// Apply makes the changes, removes those of the prune keys that are then empty, and gives the changes with the file that took each.
+func (d *Draft) Apply(changes []Change, prune ...openclaw.Key) ([]Change, error) {
+	changes = slices.Clone(changes)
+	for i, change := range changes {
+		file, err := d.apply(change)
+		if err != nil {
+			return nil, err
+		}
+		changes[i].File = file.path
+	}
+	return changes, cmp.Or(d.prune(prune), d.writable())
+}
+
+// apply makes one change, and returns the file that took it.
+func (d *Draft) apply(change Change) (*draftFile, error) {
+	key := change.Key
+	index, inList := key[len(key)-1].(int)
+	if inList {
+		key = key[:len(key)-1]
+	}
+	sites, err := d.sites(key)
+	switch {
+	case err != nil:
+		return nil, err
+	case change.Value == nil:
+		return d.remove(key, sites, index, inList)
+	case len(sites) == 0 && inList:
+		d.Created = append(d.Created, key.String())
+		return d.create(key, Encode([]jsontext.Value{change.Value}))
+	case len(sites) == 0:
+		return d.create(key, change.Value)
+	}
+	last := sites[len(sites)-1]
+	switch {
+	case !inList:
+		return last.file, last.file.update(last.Replace(change.Value))
+	case last.IsList():
+		return last.file, last.file.update(last.Add("", change.Value))
+	}
+	return nil, fmt.Errorf("%s is not a list", key)
+}
+
+// create adds a key that is written nowhere, with the objects above it.
+func (d *Draft) create(key openclaw.Key, value jsontext.Value) (*draftFile, error) {
+	name, named := key[len(key)-1].(string)
+	if !named {
+		return nil, fmt.Errorf("%s is not there", key)
+	}
+	parent := key[:len(key)-1]
+	sites, err := d.sites(parent)
+	if err != nil {
+		return nil, err
+	}
+	if len(sites) == 0 {
+		d.Created = append(d.Created, parent.String())
+		return d.create(parent, Encode(map[string]jsontext.Value{name: value}))
+	}
+	last := sites[len(sites)-1]
+	if !last.IsObject() {
+		return nil, fmt.Errorf("%s is not an object", parent)
+	}
+	return last.file, last.file.update(last.Add(name, value))
+}
+
+func (d *Draft) remove(key openclaw.Key, sites []site, index int, inList bool) (*draftFile, error) {
+	for _, at := range sites {
+		switch {
+		case inList && index >= len(at.Items):
+			index -= len(at.Items)
+		case inList:
+			return at.file, at.file.update(at.Items[index].Remove())
+		case at.Value != at.file.root:
+			return at.file, at.file.update(at.Remove())
+		}
+	}
+	return nil, fmt.Errorf("%s is an include of its own", key)
+}
+
+func (d *Draft) prune(keys []openclaw.Key) error {
+	for _, key := range keys {
+		sites, err := d.sites(key)
+		if err != nil {
+			return err
+		}
+		if n := len(sites) - 1; n >= 0 && sites[n].Blank() && sites[n].Value != sites[n].file.root {
+			if err := sites[n].file.update(sites[n].Remove()); err != nil {
+				return err
+			}
+		}
+	}
+	return nil
+}
+
+func (d *Draft) changed() []*draftFile {
+	return slices.DeleteFunc(slices.Clone(d.files), func(f *draftFile) bool { return f.text == f.old })
+}
+
+// Texts gives the new text of each changed file, by its path, for [openclaw.Location.Drafts].
+func (d *Draft) Texts() map[string]string {
+	texts := map[string]string{}
+	for _, f := range d.changed() {
+		texts[f.path] = f.text
+	}
+	return texts
+}
+
+// Load reads the draft as a config.
+func (d *Draft) Load(r release.Release) (*openclaw.Config, error) {
+	state := d.state
+	state.Drafts = d.Texts()
+	return openclaw.LoadConfig(state, r)
+}
+
+// target is the file that a write has to replace, so that a symlink to it stays one.
+func (f *draftFile) target() string { return hostpath.Canon(f.path) }

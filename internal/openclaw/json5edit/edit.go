@@ -1,0 +1,99 @@
+package json5edit
+
+import (
+	"strings"
+
+	"github.com/go-json-experiment/json/jsontext"
+)
+
+// Add returns the text with one more item at the end of v: a member of an object or, with no key,
+// an element of a list. It follows v's layout, and strict JSON stays strict.
+func (v *Value) Add(key string, value jsontext.Value) string {
+	text, after := v.text, v.start+1
+	var last *Value
+	if len(v.Items) > 0 {
+		last = v.Items[len(v.Items)-1]
+		after = max(last.end, last.comma+1)
+	}
+	label, before, trailing := "", "", ""
+	if v.IsObject() {
+		quoted, _ := jsontext.AppendQuote(nil, key) // a string always has a spelling
+		label = string(quoted) + ": "
+	}
+	switch {
+	case last == nil:
+	case last.comma > 0:
+		trailing = ","
+	default:
+		before = ","
+	}
+
+	s := scanner{text: text, at: after}
+	at := s.skip()
+	if at < 0 {
+		if last != nil {
+			before += " "
+		}
+		return text[:after] + before + label + compact(value) + trailing + text[after:]
+	}
+	eol := text[at : at+1]
+	if strings.HasPrefix(text[at:], "\r\n") {
+		eol = "\r\n"
+	}
+	outer, step := indentAt(text, v.end-1), "  "
+	if last != nil {
+		if deeper, ok := strings.CutPrefix(indentAt(text, last.lead), outer); ok && deeper != "" {
+			step = deeper
+		}
+	}
+	laidOut := value.Clone()
+	_ = laidOut.Indent(jsontext.WithIndent(step), jsontext.WithIndentPrefix(outer+step)) // the caller gives JSON
+	item := strings.ReplaceAll("\n"+outer+step+label+laidOut.String(), "\n", eol)
+	return text[:after] + before + text[after:at] + item + trailing + text[at:]
+}
+
+// Replace returns the text with another value in v's place.
+func (v *Value) Replace(value jsontext.Value) string {
+	return v.text[:v.start] + compact(value) + v.text[v.end:]
+}
+
+// Remove returns the text without v, which is an item of an object or a list. Comments beside it stay.
+func (v *Value) Remove() string {
+	head, tail := v.text[:v.lead], v.text[v.end:]
+	if v.comma > 0 {
+		tail = v.text[v.end:v.comma] + v.text[v.comma+1:]
+	}
+	siblings := v.parent.Items
+	line := strings.TrimRight(head, " \t")
+	rest := strings.TrimLeft(tail, " \t")
+	switch ownLine := strings.HasSuffix(line, "\n") || strings.HasSuffix(line, "\r"); {
+	case ownLine && strings.IndexAny(rest, "\r\n") == 0:
+		head = strings.TrimSuffix(strings.TrimSuffix(line, "\n"), "\r")
+	case ownLine || siblings[0] == v && v.comma > 0:
+		tail = rest
+	case siblings[0] != v:
+		head = strings.TrimSuffix(head, " ")
+	}
+	if v.comma == 0 && len(siblings) > 1 {
+		comma := siblings[len(siblings)-2].comma
+		head = head[:comma] + head[comma+1:]
+	}
+	return head + tail
+}
+
+// Blank reports whether v is an object or a list with nothing in it, not even a comment.
+func (v *Value) Blank() bool {
+	return (v.IsObject() || v.IsList()) && strings.TrimFunc(v.text[v.start+1:v.end-1], isSpace) == ""
+}
+
+func compact(value jsontext.Value) string {
+	out := value.Clone()
+	_ = out.Compact() // the caller gives JSON
+	return out.String()
+}
+
+// indentAt returns the white space that starts the line of an offset.
+func indentAt(text string, offset int) string {
+	line := text[strings.LastIndexAny(text[:offset], "\r\n")+1 : offset]
+	return line[:len(line)-len(strings.TrimLeft(line, " \t"))]
+}

@@ -1,0 +1,81 @@
+// Package json5edit changes JSON5 text in place, and leaves every other byte as it was.
+// Removing what was just added gives the original text back.
+package json5edit
+
+import (
+	"errors"
+	"fmt"
+	"regexp"
+	"strings"
+	"unicode/utf16"
+
+	"github.com/alchemy/json5"
+)
+
+const (
+	maxNesting = 200
+	lineBreaks = "\n\r\u2028\u2029"
+)
+
+// errSyntax is returned by [Parse]. It quotes nothing, since the text may hold secrets.
+var errSyntax = errors.New("it is not JSON5 in UTF-8")
+
+// Value is a value's place in a text. An edit returns a new text, which has to be parsed again.
+type Value struct {
+	Key   string   // in an object
+	Items []*Value // of an object or a list
+
+	text       string
+	parent     *Value
+	lead       int // where its key starts, or else the value
+	start, end int
+	comma      int // the offset of the comma after it, or 0
+}
+
+// Parse finds the structure of a text. It does not check how numbers and words are spelt.
+func Parse(text string) (*Value, error) {
+	s := scanner{text: text}
+	v := s.value(0)
+	if s.skip(); v == nil || s.at != len(text) {
+		return nil, errSyntax
+	}
+	return v, nil
+}
+
+// Line is the line, from 1, on which v or its key starts.
+func (v *Value) Line() int { return 1 + strings.Count(v.text[:v.lead], "\n") }
+
+// IsObject reports whether v is an object.
+func (v *Value) IsObject() bool { return v.text[v.start] == '{' }
+
+// IsList reports whether v is a list.
+func (v *Value) IsList() bool { return v.text[v.start] == '[' }
+
+// Get returns an object's member, or nil. Of two with one key the last counts.
+func (v *Value) Get(key string) (member *Value) {
+	for _, item := range v.Items {
+		if v.IsObject() && item.Key == key {
+			member = item
+		}
+	}
+	return member
+}
+
+// Text returns the content of a string, and "" for any other value.
+func (v *Value) Text() (text string) {
+	_ = json5.Unmarshal([]byte(JoinSurrogates(v.text[v.start:v.end])), &text)
+	return text
+}
+
+var escape = regexp.MustCompile(`(?s)\\(u[dD][89abAB][[:xdigit:]]{2}\\u[dD][c-fC-F][[:xdigit:]]{2}|.)`)
+
+// JoinSurrogates writes each escaped surrogate pair as its character. The library would read two broken ones.
+func JoinSurrogates(text string) string {
+	return escape.ReplaceAllStringFunc(text, func(found string) string {
+		var high, low rune
+		if _, err := fmt.Sscanf(found, `\u%4x\u%4x`, &high, &low); err != nil {
+			return found
+		}
+		return string(utf16.DecodeRune(high, low))
+	})
+}

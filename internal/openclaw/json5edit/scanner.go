@@ -1,0 +1,133 @@
+package json5edit
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/alchemy/json5"
+)
+
+type scanner struct {
+	text string
+	at   int
+}
+
+func isSpace(r rune) bool { return unicode.IsSpace(r) || r == '\uFEFF' }
+
+// skip passes white space and comments. It returns where the last line break outside a comment starts, or -1.
+func (s *scanner) skip() (lastBreak int) {
+	for lastBreak = -1; ; {
+		rest := s.text[s.at:]
+		r, size := utf8.DecodeRuneInString(rest)
+		switch {
+		case strings.HasPrefix(rest, "//"):
+			if size = strings.IndexAny(rest, lineBreaks); size < 0 {
+				size = len(rest)
+			}
+		case strings.HasPrefix(rest, "/*"):
+			end := strings.Index(rest[2:], "*/")
+			if end < 0 {
+				return lastBreak
+			}
+			size = end + len("/**/")
+		case strings.HasPrefix(rest, "\r\n"):
+			lastBreak, size = s.at, 2
+		case r == '\n' || r == '\r':
+			lastBreak = s.at
+		case !isSpace(r):
+			return lastBreak
+		}
+		s.at += size
+	}
+}
+
+func (s *scanner) take(c byte) bool {
+	if s.skip(); s.at == len(s.text) || s.text[s.at] != c {
+		return false
+	}
+	s.at++
+	return true
+}
+
+func (s *scanner) value(depth int) *Value {
+	s.skip()
+	v := &Value{text: s.text, lead: s.at, start: s.at}
+	var ok bool
+	switch {
+	case depth > maxNesting:
+	case s.take('{'):
+		ok = s.items(v, '}', depth)
+	case s.take('['):
+		ok = s.items(v, ']', depth)
+	default:
+		ok = s.scalar()
+	}
+	if !ok {
+		return nil
+	}
+	v.end = s.at
+	return v
+}
+
+func (s *scanner) items(v *Value, closer byte, depth int) bool {
+	for !s.take(closer) {
+		lead, key, ok := s.at, "", true
+		if closer == '}' {
+			key, ok = s.key()
+		}
+		if !ok {
+			return false
+		}
+		item := s.value(depth + 1)
+		if item == nil {
+			return false
+		}
+		item.Key, item.lead, item.parent = key, lead, v
+		v.Items = append(v.Items, item)
+		if !s.take(',') {
+			return s.take(closer)
+		}
+		item.comma = s.at - 1
+	}
+	return true
+}
+
+func (s *scanner) key() (key string, ok bool) {
+	start := s.at
+	if !s.scalar() {
+		return "", false
+	}
+	key = s.text[start:s.at]
+	if key[0] != '"' && key[0] != '\'' {
+		key = `"` + key + `"`
+	}
+	if !strings.Contains(key, `\`) {
+		return key[1 : len(key)-1], s.take(':')
+	}
+	err := json5.Unmarshal([]byte(JoinSurrogates(key)), &key)
+	return key, err == nil && s.take(':')
+}
+
+// scalar passes a string, a number or a word.
+func (s *scanner) scalar() bool {
+	rest := s.text[s.at:]
+	if rest != "" && (rest[0] == '"' || rest[0] == '\'') {
+		for i := 1; i < len(rest); i++ {
+			switch rest[i] {
+			case '\\':
+				i++
+			case rest[0]:
+				s.at += i + 1
+				return true
+			}
+		}
+		return false
+	}
+	size := strings.IndexFunc(rest, func(r rune) bool { return isSpace(r) || strings.ContainsRune(`{}[]:,/"'`, r) })
+	if size < 0 {
+		size = len(rest)
+	}
+	s.at += size
+	return size > 0
+}

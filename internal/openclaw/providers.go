@@ -1,0 +1,89 @@
+package openclaw
+
+import (
+	"cmp"
+	"maps"
+	"net/netip"
+	"net/url"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+)
+
+// Provider is an MCP server or a plugin whose tools remit has not classified.
+type Provider struct {
+	Kind, Name string
+	// Tools holds names, or patterns with * where the names are not known.
+	Tools  []string
+	OnHost bool
+}
+
+var notInServerName = regexp.MustCompile(`[^a-z0-9_-]`)
+
+// Providers lists those that the config may load.
+func (c *Config) Providers() (providers []Provider) {
+	servers := c.doc.get("mcp", "servers")
+	for _, name := range servers.keys() {
+		if server := servers.get(name); valueOr(server.get("enabled"), true) {
+			prefix := notInServerName.ReplaceAllString(fold(name), "-")
+			providers = append(providers, Provider{"MCP server", name, []string{prefix + "__*"}, !remote(server.get("url").text()) || server.get("command") != nil})
+		}
+	}
+	plugins, tools := c.doc.get("plugins"), c.pluginTools()
+	listed := func(list, id string) bool {
+		return slices.ContainsFunc(plugins.get(list).texts(), func(entry string) bool { return fold(entry) == id })
+	}
+	classified := append(strings.Fields(c.release.Reach.ClassifiedPlugins), PluginID)
+	for _, id := range slices.Sorted(maps.Keys(tools)) {
+		switch {
+		case !valueOr(plugins.get("enabled"), true), !valueOr(folded(plugins.get("entries"), id).get("enabled"), true):
+		case listed("deny", id), len(plugins.get("allow").items()) > 0 && !listed("allow", id):
+		case !slices.Contains(classified, id) && len(tools[id]) > 0:
+			providers = append(providers, Provider{"plugin", id, tools[id], true})
+		}
+	}
+	return providers
+}
+
+func remote(address string) bool {
+	parsed, err := url.Parse(address)
+	if err != nil || parsed.Hostname() == "" {
+		return false
+	}
+	ip, _ := netip.ParseAddr(parsed.Hostname())
+	return !ip.IsLoopback() && !ip.IsUnspecified() && !strings.HasSuffix("."+fold(parsed.Hostname()), ".localhost")
+}
+
+// pluginTools gives, by id, the tools that each plugin declares. One without a manifest may have any.
+func (c *Config) pluginTools() map[string][]string {
+	plugins, tools := c.doc.get("plugins"), map[string][]string{}
+	for _, id := range slices.Concat(plugins.get("entries").keys(), plugins.get("allow").texts(), plugins.get("installs").keys()) {
+		tools[fold(id)] = []string{"*"}
+	}
+	var folders []string
+	for _, name := range namesIn(c.state.Path("extensions")) {
+		folders = append(folders, c.state.Path("extensions", name))
+	}
+	for _, path := range plugins.get("load", "paths").texts() {
+		folders = append(folders, c.state.Resolve(path))
+	}
+	for _, folder := range folders {
+		text, err := ReadText(filepath.Join(folder, "openclaw.plugin.json"), maxManifestBytes)
+		if err != nil {
+			// A bundle has no such manifest, and brings its MCP servers.
+			if slices.ContainsFunc(namesIn(folder), func(name string) bool { return strings.TrimPrefix(name, ".") == "mcp.json" }) {
+				tools[fold(filepath.Base(folder))] = []string{"*__*"}
+			}
+			continue
+		}
+		value, _ := parseJSON5(folder, text)
+		manifest := newNode(value, folder, 0)
+		declared := strings.Fields(fold(strings.Join(manifest.get("contracts", "tools").texts(), " ")))
+		if len(manifest.get("mcpServers").keys()) > 0 {
+			declared = append(declared, "*__*")
+		}
+		tools[fold(cmp.Or(manifest.get("id").text(), filepath.Base(folder)))] = declared
+	}
+	return tools
+}

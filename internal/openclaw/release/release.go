@@ -1,0 +1,89 @@
+// Package release holds, as data, what differs between the releases of OpenClaw.
+package release
+
+// Release holds what differs between the OpenClaw releases that remit knows. Each is a file in data/.
+// Its maps and lists may be shared, and must not be changed.
+type Release struct {
+	Version       string
+	SchemaVersion int // of the shared database
+
+	// WorkspaceAuthority is true when Workboard stores a card's authority and enforces it at dispatch.
+	WorkspaceAuthority bool
+	// Backends are the sandbox backends that confine a worker, as [Sandbox.Backend] spells them.
+	Backends     []string
+	FoldsBackend bool // the backend's name is read in any case
+	PortableEnv  bool // docker.env takes only portable names and one-line values
+	Recipe       Recipe
+	Tools        ToolCatalog
+	Reach        Reach
+
+	// KeyedRoster is true when agents.entries is accepted beside agents.list.
+	KeyedRoster bool
+	// RosterOwnership is true when several agents need agents.ownership or a marked default.
+	// Without it there is always a default agent: the marked one, else the first.
+	RosterOwnership  bool
+	WorkspaceInState bool // the default workspace follows the state directory
+
+	DefaultModel      string
+	ModelAliases      map[string]string // by model: the alias that it gets if the config lists it without one
+	MaxSpawnDepth     int
+	SessionVisibility string
+	SessionTable      string // empty where sessions are kept in a JSON file
+	QualifiesSessions bool   // a session key that names no agent is stored under its agent
+
+	// ConfigKeys has the keys, separated by spaces, of each object of the config that takes no others.
+	// An object is named by its path, with * for any key of a map and [] for any item of a list.
+	ConfigKeys map[string]string
+	// RetiredKeys are, in the same form, the keys that a Gateway moves or drops as it starts.
+	RetiredKeys map[string]string
+
+	// StandIn is set when these rules serve for another release, which may know more keys.
+	StandIn bool
+}
+
+// ToolCatalog is a release's knowledge of tool names. All of it is lower case.
+type ToolCatalog struct {
+	Aliases        map[string]string
+	Groups         map[string][]string // keyed with the "group:" prefix
+	Profiles       map[string][]string
+	Confined       []string // tools that stay inside the sandbox
+	Workboard      []string // with the workboard_ prefix
+	SandboxAllow   []string // the default lists of the sandbox layer
+	SandboxDeny    []string
+	ImageTool      string   // what a non-empty sandbox list gains
+	SubagentDeny   []string // denied to every subagent
+	LeafDeny       []string // denied as well when the worker may not spawn
+	LiftableDenial bool     // tools.subagents.tools.allow or alsoAllow lifts an entry of those two
+}
+
+// Reach says what a release's tools can get at. It is written by hand, and its lists are separated by spaces.
+type Reach struct {
+	// Classes has every tool of the release under what it does; policy.AuditTool names the classes.
+	Classes map[string]string
+	// ClassifiedPlugins are the bundled plugins that have no tool, or only those in Classes.
+	ClassifiedPlugins string
+	// PeerMessages is the default of tools.agentToAgent.enabled.
+	PeerMessages bool
+}
+
+// Recipe says how a release names and hashes its containers.
+type Recipe struct {
+	CreateArgsEpoch    string
+	MountFormatVersion int
+	// Init is true when containers are created with --init.
+	Init bool
+	// WorkspaceScoped is true when the scope key names the workspace, and the slug is a hash of it.
+	WorkspaceScoped bool
+	// ManagedMounts is true when the hash covers every mount, and not only those of skills.
+	ManagedMounts bool
+	// WritableScratch is true when, under workspace access "none", the container can write its own folder.
+	WritableScratch bool
+	// Attachments is true when a session that was given files has a container of its own, which mounts them.
+	Attachments bool
+	// LibrarySkills is true when a session that pins skills from the library has a container of its own.
+	LibrarySkills bool
+	// PodmanRuntime is the version in the hash of a Podman container. It is empty without that backend.
+	PodmanRuntime string
+	// SecretEnvNames are the docker.env names, in upper case, that look secret whatever their ending.
+	SecretEnvNames []string
+}

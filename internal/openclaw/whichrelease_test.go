@@ -1,0 +1,166 @@
+package openclaw
+
+import (
+	"bytes"
+	"encoding/json"
+	"fmt"
+	"maps"
+	"os"
+	"path/filepath"
+	"reflect"
+	"slices"
+	"strings"
+	"testing"
+
+	"github.com/remit/remit/internal/openclaw/release"
+	"github.com/remit/remit/internal/testenv"
+)
+
+// openMarked opens a state whose shared database has these rows of schema_meta, or no such table.
+func openMarked(t *testing.T, schema int, rows, config string) *Installation {
+	t.Helper()
+	root, loc := tree{configFile: config}.locate(t)
+	script := fmt.Sprintf("PRAGMA user_version = %d;", schema)
+	if rows != "" {
+		script += "CREATE TABLE schema_meta (meta_key, app_version, schema_version); INSERT INTO schema_meta VALUES " + rows
+	}
+	writeDB(t, filepath.Join(root, "state", SharedDB), script)
+	in, err := Open(t.Context(), loc, "")
+	succeed(t, err)
+	succeed(t, in.Close())
+	if left, _ := os.ReadDir(in.State.Path("state")); len(left) != 1 {
+		t.Errorf("reading left %v", left)
+	}
+	return in
+}
+
+func TestEveryReleaseIsAsRecorded(t *testing.T) {
+	if recordings, _ := os.ReadDir(testenv.Testdata("releases")); len(recordings) != len(release.Versions()) {
+		t.Errorf("%d recordings for %d releases", len(recordings), len(release.Versions()))
+	}
+	for _, version := range release.Versions() {
+		t.Run(version, func(t *testing.T) {
+			t.Parallel()
+			var recording struct {
+				AppVersion string
+				Rules      json.RawMessage
+			}
+			testenv.Recording(t, version, &recording)
+			got := release.Known(version)
+			// A release without workspace authority has these from its base.
+			want := release.Release{Version: version, Reach: got.Reach, Backends: slices.Clone(got.Backends), Tools: release.ToolCatalog{Confined: slices.Clone(got.Tools.Confined)}}
+			strict := json.NewDecoder(bytes.NewReader(recording.Rules))
+			strict.DisallowUnknownFields()
+			succeed(t, strict.Decode(&want))
+			if !reflect.DeepEqual(got, want) || len(got.Backends) == 0 || len(got.Tools.Confined) == 0 {
+				t.Errorf("got\n%+v\nwant\n%+v", got, want)
+			}
+
+			classified := strings.Fields(strings.Join(slices.Collect(maps.Values(got.Reach.Classes)), " "))
+			for _, tool := range slices.Concat(append(slices.Collect(maps.Values(got.Tools.Groups)), got.Tools.Workboard)...) {
+				if !slices.Contains(classified, tool) {
+					t.Errorf("the tool %s is in none of reach.classes", tool)
+				}
+			}
+
+			row := fmt.Sprintf("('primary', nullif('%s', ''), %d)", recording.AppVersion, got.SchemaVersion)
+			if in := openMarked(t, got.SchemaVersion, row, "{}"); !sameRules(in.Release, got) && !slices.Contains(in.OtherReleases, version) || in.UnknownRelease != "" {
+				t.Errorf("its state is taken for %s", in.Release.Version)
+			}
+			if in := openMarked(t, got.SchemaVersion, row+", ('startup-migrations', '"+version+"\nbuild', 2)", "{}"); in.Release.Version != version || in.ReleaseInDoubt() {
+				t.Errorf("after its Gateway ran, its state is taken for %s", in.Release.Version)
+			}
+		})
+	}
+}
+
+func TestReleaseIsToldFromTheState(t *testing.T) {
+	for _, c := range []struct {
+		schema                        int
+		writer, started, configWriter string
+		want                          string
+	}{
+		{schema: 3, want: older},
+		{schema: 1, configWriter: "2026.7.1", want: "2026.7.1"},
+		{schema: 3, configWriter: "2026.9.6", started: "2026.7.1", want: older},
+		{schema: 15, want: "2026.9.2, in doubt"},
+		{schema: 15, configWriter: "2026.8.2", want: "2026.8.2"},
+		{schema: 18, writer: "2026.9.5", started: "2026.9.6", want: "2026.9.6"},
+		{schema: 15, writer: "2026.9.1", started: "2026.8.2", want: "2026.9.1"},
+		{schema: 18, writer: "2026.9.6", started: "2026.9.7", want: "2026.9.6 for 2026.9.7"},
+		{schema: 1, started: "2026.7.36", want: "2026.7.35 for 2026.7.36"},
+		{schema: 3, writer: "2026.7.30", want: older + " for 2026.7.30"},
+		{schema: 30, writer: "2027.1.1", want: "2026.9.6 for 2027.1.1"},
+		{schema: 30, want: "2026.9.6 for of schema version 30"},
+		{schema: 2, want: "2026.7.35 for of schema version 2"},
+	} {
+		rows := fmt.Sprintf("('primary', nullif('%s', ''), %d), ('startup-migrations', '%s', 1)", c.writer, c.schema, c.started)
+		in := openMarked(t, c.schema, rows, `{meta: {lastTouchedVersion: "`+c.configWriter+`"}}`)
+		got := in.Release.Version
+		if in.UnknownRelease != "" {
+			got += " for " + in.UnknownRelease
+		} else if in.ReleaseInDoubt() {
+			got += ", in doubt"
+		}
+		if got != c.want {
+			t.Errorf("%+v: got %s", c, got)
+		}
+	}
+	if in := openMarked(t, 3, "", "{}"); in.Release.Version != older || in.ReleaseInDoubt() {
+		t.Errorf("with only a user_version: got %s", in.Release.Version)
+	}
+	if in := openMarked(t, 0, "", "{}"); in.Release.Version != release.NewestVersion() || !in.ReleaseInDoubt() {
+		t.Errorf("with an unmarked database: got %s in silence", in.Release.Version)
+	}
+	if _, in := (tree{}).open(t, ""); in.Release.Version != release.NewestVersion() || in.ReleaseInDoubt() {
+		t.Errorf("with no database: got %s", in.Release.Version)
+	}
+	_, loc := tree{"state/" + SharedDB: strings.Repeat("junk", 99)}.locate(t)
+	if _, err := Open(t.Context(), loc, ""); err == nil || !strings.Contains(err.Error(), "openclaw.sqlite: file is not a database") {
+		t.Errorf("got %v", err)
+	}
+}
+
+func TestAnUnknownVersionGetsTheNearestRules(t *testing.T) {
+	for version, want := range map[string]string{"2026.7.36": "2026.7.35", "2026.8.3": "2026.8.2", "2026.10.1-beta.1": "2026.9.6", "next": "2026.9.6"} {
+		if _, in := (tree{}).open(t, version); in.Release.Version != want || in.UnknownRelease != version {
+			t.Errorf("%s: got %s for %q", version, in.Release.Version, in.UnknownRelease)
+		}
+	}
+}
+
+func TestConfigsThatAReleaseStartsWith(t *testing.T) {
+	const beta7, newest, unknown = "2026.7.2-beta.7", "2026.9.6", "2027.1.1"
+	for _, c := range []struct{ version, config, fault string }{
+		{newest, `{$schema: "s", meta: {lastTouchedVersion: "1"}, channels: {ofAPlugin: {}}, env: {NAME: "x"}}`, ""},
+		{newest, `{agent: {}}`, "agent: is not a setting of OpenClaw 2026.9.6 (did you mean agents?)"},
+		{newest, `{agents: {sandbox: {}}}`, "agents.sandbox: is not"},
+		{newest, `{agents: {"": 1}}`, "is not a setting"},
+		{newest, `{agents: {defaults: {heartbeat: {every: "1h"}}}}`, ""},
+		{newest, `{agents: {defaults: {heartbeat: {each: "1h"}}}}`, "heartbeat.each: is not"},
+		{newest, `{agents: {entries: {a: {name: "A", params: {any: {key: 1}}}}}}`, ""},
+		{newest, `{agents: {entries: {a: {title: "A"}}}}`, "agents.entries.a.title: is not"},
+		{newest, `{agents: {entries: {a: {tools: {subagents: {}}}}}}`, "a.tools.subagents: is not"},
+		{newest, `{agents: {list: [{id: "a", default: true, sandbox: {prune: {idleHours: 1}}}]}}`, ""},
+		{newest, `{agents: {list: [{id: "a", sandbox: {prune: {hours: 1}}}]}}`, "agents.list[0].sandbox.prune.hours: is not"},
+		{newest, `{plugins: {entries: {p: {config: {any: 1}}}}}`, ""},
+		{newest, `{plugins: {entries: {p: {enable: true}}}}`, "p.enable: is not"},
+		{newest, `{session: {stores: "x"}}`, "session.stores: is not"},
+		{newest, `{gateway: {prot: 1}}`, "gateway.prot: is not"},
+		{newest, `{meta: {lastTouchedAt: "x"}, plugins: {installs: {}}, agents: {list: [{id: "a", contextTokens: 9, memorySearch: {}}]}}`, ""},
+		{newest, `{canvasHost: {enabled: true}, session: {agentToAgent: {}}, tools: {web: {x_search: {}, search: {apiKey: "k"}}}}`, ""},
+		{newest, `{agents: {defaults: {decisionModel: "p/m"}}}`, ""},
+		{"2026.9.4", `{agents: {defaults: {decisionModel: "p/m"}}}`, "decisionModel: is not"},
+		{unknown, `{novel: 1, agents: {defaults: {sandbox: {novel: 1}}}}`, ""},
+		{older, `{agents: {list: [{id: "a", title: "A"}]}}`, "agents.list[0].title: is not"},
+		{older, `{agents: {entries: {a: {}}}}`, "whose roster is agents.list"},
+		{beta7, `{agents: {entries: {a: {}, b: {}}}}`, ""},
+		{beta7, `{agents: {ownership: "explicit", entries: {a: {}, b: {}}}}`, "agents.ownership: is not"},
+		{"2026.8.1", `{agents: {ownership: "explicit", entries: {a: {}, b: {}}}}`, ""},
+	} {
+		_, in := tree{configFile: c.config}.open(t, c.version)
+		if (in.ConfigErr == nil) != (c.fault == "") || in.ConfigErr != nil && !strings.Contains(in.ConfigErr.Error(), c.fault) {
+			t.Errorf("%s, %s: got %v, want %q", c.version, c.config, in.ConfigErr, c.fault)
+		}
+	}
+}

@@ -1,0 +1,146 @@
+package hook
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"time"
+
+	"github.com/remit/remit/internal/facts"
+	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/gateway"
+	"github.com/remit/remit/internal/record"
+	"github.com/remit/remit/policy"
+)
+
+const (
+	watchEvery = 300 * time.Millisecond
+	// A card that changes this soon after its worker's report was changed by that report.
+	reportTime = 5 * time.Second
+	// A run is kept this long after its end, since the Gateway may try it again with another model.
+	keptAfterEnd = time.Minute
+	// A settled run whose end the Gateway has not told is taken to be over after this silence.
+	lastTurnTime = 10 * time.Minute
+)
+
+func (s *server) watch(ctx context.Context) {
+	ticks := time.NewTicker(watchEvery)
+	defer ticks.Stop()
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-ticks.C:
+		}
+		for key, r := range s.allRuns() {
+			if !r.mu.TryLock() {
+				continue // the request that has it reads the card itself
+			}
+			if r.check(ctx); r.forgettable() {
+				record.ForgetSnapshot(r.state, r.Run)
+				s.mu.Lock()
+				delete(s.runs, key)
+				s.mu.Unlock()
+			}
+			r.mu.Unlock()
+		}
+	}
+}
+
+func (r *run) forgettable() bool {
+	return time.Since(r.active) > keptAfterEnd && (!r.begun() || !r.Run.EndedAt.IsZero() && time.Since(r.Run.EndedAt) > keptAfterEnd)
+}
+
+// check revokes a run whose card has changed, without waiting for its next call.
+func (r *run) check(ctx context.Context) {
+	ended := !r.Run.EndedAt.IsZero()
+	if r.settled && time.Since(r.active) > lastTurnTime {
+		r.end(ctx)
+	}
+	// An operator who stops a worker ends its run first, and blocks its card a moment later.
+	if r.settled || r.Began.ClaimedAt == 0 || ended && time.Since(r.Run.EndedAt) > reportTime {
+		return
+	}
+	card, err := cardByID(ctx, r.state, r.Run.CardID)
+	now := card.facts(r.identity())
+	if err != nil || sameCard(now, r.Began) || ended && now.State != "blocked" {
+		return
+	}
+	decision, err := policy.New().Call(ctx, policy.CallInput{Version: policy.CallInputVersion, Card: now, Began: r.Began})
+	switch {
+	case err != nil || !decision.Revoked:
+	case time.Since(r.reported) < reportTime && now.ClaimedAt == 0 && now.State != "deleted" && now.State != "archived":
+		r.settled = true // it may finish its last turn
+	default:
+		r.revoke(ctx, decision, false)
+	}
+}
+
+// revoke stops the run and what it has left running. A refused call records its own decision.
+func (r *run) revoke(ctx context.Context, decision policy.CallDecision, byCall bool) {
+	if r.Run.Revoked != "" {
+		return
+	}
+	mode, running := r.settings().mode(), r.Run.EndedAt.IsZero()
+	if r.settled = true; running {
+		r.Run.Revoked = decision.Reasons[0].Message
+		r.save()
+	}
+	if running && !byCall {
+		r.append(ctx, r.decisionOn(decision, mode))
+	}
+	if stopped := r.RunFile; mode == record.ModeEnforce {
+		r.tasks.Go(func() {
+			ctx := context.WithoutCancel(ctx)
+			r.warn(r.stop(ctx, stopped), "run %s could not be stopped whole", stopped.Run.RunID)
+			r.mu.Lock()
+			defer r.mu.Unlock()
+			r.end(ctx)
+		})
+	}
+}
+
+// stop needs no lock. It does not wait for the Gateway before it ends the processes.
+func (r *run) stop(ctx context.Context, file record.RunFile) error {
+	run := file.Run
+	inst, err := r.open(ctx)
+	if err != nil {
+		return err
+	}
+	defer inst.Close()
+	session := openclaw.StoredSessionKey(run.Agent, run.SessionKey)
+	aborted := make(chan error, 1)
+	go func() {
+		aborted <- tell(ctx, inst.Reopen(), gateway.Admin, "chat.abort", map[string]string{"sessionKey": session, "runId": run.RunID}, nil)
+	}()
+	if !r.hasSuccessor(run) && inst.Config != nil {
+		r.say(Answer{Stopped: session})
+		judge, failed := facts.New(inst, facts.Options{PathMap: r.settings().PathMap, Rules: policy.New()})
+		if err = failed; err == nil {
+			defer judge.Close()
+			err = judge.StopSandbox(ctx, inst.Config.Agent(run.Agent), run.Workspace, session)
+		}
+	}
+	err = errors.Join(err, <-aborted)
+	// A card that has only got another workspace would stay running, with no worker.
+	if card, _ := cardByID(ctx, r.state, run.CardID); card.status == "running" && card.claimedAt == file.Began.ClaimedAt && run.Revoked != "" {
+		err = errors.Join(err, blockCard(ctx, inst, run.CardID, fmt.Sprintf("remit stopped this run: run.revoked: %s", run.Revoked)))
+	}
+	return err
+}
+
+// hasSuccessor reports whether another run now has the session, and so its container.
+func (r *run) hasSuccessor(own record.Run) bool {
+	session := keyOf(own.SessionKey, "").session
+	for key, other := range r.allRuns() {
+		if key.session == session && other != r {
+			other.mu.Lock()
+			live := other.Run.EndedAt.IsZero() && !other.settled && other.Began.ClaimedAt != 0
+			other.mu.Unlock()
+			if live {
+				return true
+			}
+		}
+	}
+	return false
+}

@@ -1,0 +1,73 @@
+package install
+
+import (
+	"path/filepath"
+	"slices"
+
+	"github.com/remit/remit/internal/host/hostpath"
+	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/configedit"
+)
+
+var (
+	pluginsKey = openclaw.Key{"plugins"}
+	allowKey   = openclaw.Key{"plugins", "allow"}
+	pathsKey   = openclaw.Key{"plugins", "load", "paths"}
+	entryKey   = openclaw.Key{"plugins", "entries", openclaw.PluginID}
+	// holders are what install may have to add above its own keys, innermost first.
+	holders = []openclaw.Key{pathsKey, pathsKey[:2], entryKey[:2], pluginsKey}
+)
+
+// Change is one change to the config.
+type Change = configedit.Change
+
+// isPluginDir also knows the folder by the name under which it was installed, in a container or before a move.
+func (p *Plan) isPluginDir(path string) bool {
+	stateDir := p.block.stored().StateDir
+	return hostpath.Canon(p.in.State.Resolve(path)) == hostpath.Canon(p.Dir) ||
+		stateDir != "" && filepath.Clean(path) == filepath.Join(stateDir, installDir)
+}
+
+// additions lists what the config lacks. In an entry that exists, only the values that differ change.
+func (p *Plan) additions(b pluginsBlock) (changes []Change) {
+	set := func(needed bool, value any, key openclaw.Key, more ...any) {
+		if needed {
+			changes = append(changes, Change{Key: slices.Concat(key, more), Value: configedit.Literal(value)})
+		}
+	}
+	set(!slices.ContainsFunc(b.Load.Paths, p.isPluginDir), p.Dir, pathsKey, len(b.Load.Paths))
+	want := configEntry{Enabled: true, Config: *p.Settings}
+	want.Hooks.AllowConversationAccess = true
+	if have := b.Entries.Remit; have == nil {
+		set(true, want, entryKey)
+	} else {
+		set(have.Config.Binary != want.Config.Binary, want.Config.Binary, entryKey, "config", "binary")
+		set(have.Config.Mode != want.Config.Mode, want.Config.Mode, entryKey, "config", "mode")
+		set(!slices.Equal(have.Config.PathMap, want.Config.PathMap), want.Config.PathMap, entryKey, "config", "pathMap")
+		set(have.Config.StateDir != want.Config.StateDir, want.Config.StateDir, entryKey, "config", "stateDir")
+		set(!have.Hooks.AllowConversationAccess, true, entryKey, "hooks", "allowConversationAccess")
+		set(!have.Enabled, true, entryKey, "enabled")
+	}
+	// An empty list allows every plugin; naming remit in it would shut the others out.
+	set(len(b.Allow) > 0 && !slices.ContainsFunc(b.Allow, isRemit), openclaw.PluginID, allowKey, len(b.Allow))
+	return changes
+}
+
+// removals lists what the config has of remit, later items first so that each number holds in its turn.
+func (p *Plan) removals(b pluginsBlock) (changes []Change) {
+	drop := func(key openclaw.Key, list []string, ours func(string) bool) {
+		for i, item := range slices.Backward(list) {
+			if ours(item) {
+				changes = append(changes, Change{Key: append(slices.Clone(key), i)})
+			}
+		}
+	}
+	if !p.receipt.WasAllowed && !b.allowsOnlyRemit() {
+		drop(allowKey, b.Allow, isRemit)
+	}
+	if b.Entries.Remit != nil {
+		changes = append(changes, Change{Key: entryKey})
+	}
+	drop(pathsKey, b.Load.Paths, p.isPluginDir)
+	return changes
+}

@@ -1,0 +1,102 @@
+// Package status says whether a Gateway asks remit before a worker runs. [Configured] reads
+// the config alone; [Verify] also asks the running Gateway for proof.
+package status
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/record"
+)
+
+// Values of [Status.State].
+const (
+	InForce      = "in force"
+	Unverified   = "configured, unverified"
+	NotInstalled = "not installed"
+	Refusing     = "refusing every card"
+)
+
+// Outdated is the code of the warning about a plugin that judges only the start of a run.
+const Outdated = "plugin.outdated"
+
+const reinstall = "run remit plugin install"
+
+// Status is what is known of the plugin. Mode, PolicyDigest and Binary are the Gateway's own when
+// it is in force; otherwise they are as configured, and there is no digest.
+type Status struct {
+	State        string    `json:"status"`
+	InForce      bool      `json:"inForce"`
+	Mode         string    `json:"mode,omitempty"`
+	PolicyDigest string    `json:"policyDigest,omitempty"`
+	Binary       string    `json:"binary,omitempty"`
+	Causes       []Problem `json:"causes"` // why it is not in force
+	Warnings     []Problem `json:"warnings"`
+	Ungated      []Runner  `json:"ungatedAgents"`
+}
+
+// Problem is one fault, with the next step.
+type Problem struct {
+	Code    string `json:"code"`
+	Message string `json:"message"`
+	Fix     string `json:"fix,omitempty"`
+}
+
+// Configured reads the config and dials nothing, so it never says that the plugin is in force.
+// Its causes are the settings that keep the hook from being registered.
+func Configured(inst *openclaw.Installation) Status {
+	status := Status{State: Unverified, Causes: []Problem{}, Warnings: []Problem{}, Ungated: []Runner{}}
+	cause := func(code, message, fix string) { status.Causes = append(status.Causes, Problem{code, message, fix}) }
+	if inst.ConfigErr != nil {
+		cause("config.invalid", inst.ConfigErr.Error(), "mend the config")
+		return status
+	}
+	if ungated, err := ungatedAgents(inst.Config); err != nil {
+		status.Warnings = append(status.Warnings, Problem{
+			"plugin.runners_unknown", "the agents' runners are not known: " + err.Error(), "mend the config",
+		})
+	} else {
+		status.Ungated = ungated
+	}
+	entry := inst.Config.GatePlugin()
+	if !entry.Present {
+		status.State = NotInstalled
+		cause("plugin.absent", "the config has no plugins.entries.remit", reinstall)
+		return status
+	}
+	status.Mode, status.Binary = record.ModeEnforce, entry.Binary
+	if entry.Mode == record.ModeObserve {
+		status.Mode = entry.Mode
+	}
+
+	var plugins struct {
+		Enabled     *bool
+		Allow, Deny []string
+		Load        struct{ Paths []string }
+	}
+	if err := inst.Config.Decode(&plugins, "plugins"); err != nil {
+		cause("config.invalid", err.Error(), "mend the config")
+		return status
+	}
+	isOurs := func(id string) bool { return strings.EqualFold(strings.TrimSpace(id), openclaw.PluginID) }
+	if plugins.Enabled != nil && !*plugins.Enabled {
+		cause("plugin.disabled", "plugins.enabled is false", "openclaw config set plugins.enabled true")
+	}
+	if !entry.Enabled {
+		cause("plugin.disabled", "plugins.entries.remit.enabled is not true", reinstall)
+	}
+	if slices.ContainsFunc(plugins.Deny, isOurs) {
+		cause("plugin.disabled", "plugins.deny names remit", "take it out of that list")
+	}
+	if len(plugins.Allow) > 0 && !slices.ContainsFunc(plugins.Allow, isOurs) {
+		cause("plugin.disabled", "plugins.allow does not name remit", reinstall)
+	}
+	if len(plugins.Load.Paths) == 0 {
+		cause("plugin.disabled", "plugins.load.paths does not name the plugin's folder", reinstall)
+	}
+	if !entry.ConversationAccess {
+		cause("plugin.no_access", "plugins.entries.remit.hooks.allowConversationAccess is not true, so OpenClaw drops the hook", reinstall)
+	}
+	return status
+}

@@ -1,0 +1,89 @@
+package status
+
+import (
+	"errors"
+	"os"
+	"path/filepath"
+	"strings"
+	"testing"
+
+	"github.com/remit/remit/internal/openclaw"
+)
+
+func configured(t *testing.T, config string) Status {
+	t.Helper()
+	dir := t.TempDir()
+	if err := os.WriteFile(filepath.Join(dir, "openclaw.json"), []byte(config), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	inst, err := openclaw.Open(t.Context(), openclaw.Location{StateDir: dir, WorkDir: dir, Environ: []string{"HOME=" + dir}}, "")
+	if err != nil || inst.ConfigErr != nil {
+		t.Fatal(err, inst)
+	}
+	defer inst.Close()
+	return Configured(inst)
+}
+
+func TestConfigured(t *testing.T) {
+	const load, entry = `load: {paths: ["p"]},`, `entries: {remit: {enabled: true, hooks: {allowConversationAccess: true}}},`
+	for plugins, want := range map[string]string{
+		load + entry:                          "",
+		load + entry + `allow: []`:            "",
+		load:                                  "no plugins.entries.remit",
+		entry:                                 "plugins.load.paths",
+		load + entry + `enabled: false`:       "plugins.enabled",
+		load + entry + `deny: ["remit"]`:      "plugins.deny",
+		load + entry + `allow: ["workboard"]`: "plugins.allow",
+		load + `entries: {remit: {enabled: true}}`: "allowConversationAccess",
+	} {
+		status := configured(t, "{plugins: {"+plugins+"}}")
+		if status.InForce || len(status.Causes) != min(len(want), 1) || want != "" && !strings.Contains(status.Causes[0].Message, want) {
+			t.Errorf("%s: %+v, want the cause %q", plugins, status, want)
+		}
+	}
+}
+
+func TestUngatedAgents(t *testing.T) {
+	const codex, builtIn = `{agentRuntime: {id: "codex"}}`, `{agentRuntime: {id: "OpenClaw"}}`
+	for _, c := range []struct{ agent, defaults, providers, want string }{
+		{`model: "x/m"`, ``, ``, ""},
+		{`model: "openai/m"`, ``, ``, "openai/m codex"},
+		{`model: "openai/m"`, ``, `openai: {baseUrl: "http://proxy.test"}`, ""},
+		{`model: "openai/m"`, ``, `openai: ` + builtIn, ""},
+		{`model: "x/m"`, ``, `x: {agentRuntime: {id: "copilot"}}`, "x/m copilot"},
+		{`model: "x/m"`, `models: {"x/m": {agentRuntime: {id: "claude-cli"}}}`, ``, ""},
+		{`model: "x/m", models: {"x/m": ` + builtIn + `}`, `models: {"x/m": ` + codex + `}`, ``, ""},
+		{`model: "x/m", models: {"x/*": ` + builtIn + `}`, `models: {"x/m": ` + codex + `}`, ``, "x/m codex"},
+		{`model: "x/m"`, `models: {"x/*": ` + builtIn + `}`, `x: {models: [{id: "m", agentRuntime: {id: "codex"}}]}`, "x/m codex"},
+		{``, `model: {primary: "x/m", fallbacks: ["o"]}, models: {"openai/m": {alias: "o"}}`, ``, "openai/m codex"},
+		{`model: "x/m"`, `model: {fallbacks: ["openai/m"]}`, ``, ""},
+		{`model: "x/m"`, `subagents: {model: "openai/m"}`, ``, "openai/m codex"},
+	} {
+		status := configured(t, "{agents: {defaults: {"+c.defaults+"}, entries: {a: {"+c.agent+"}}}, models: {providers: {"+c.providers+"}}}")
+		var got []string
+		for _, runner := range status.Ungated {
+			got = append(got, runner.Model, runner.Runtime)
+		}
+		if strings.Join(got, " ") != c.want || len(status.Warnings) > 0 {
+			t.Errorf("%+v: got %v %v", c, got, status.Warnings)
+		}
+	}
+}
+
+func TestOnlyAFullAnswerIsProof(t *testing.T) {
+	full := proof{Version: 1, Registered: true, Policy: "d"}
+	if doubt := doubtOf(full, nil, true); doubt != nil {
+		t.Error(doubt)
+	}
+	for code, doubt := range map[string]*Problem{
+		"gateway.unavailable":   doubtOf(full, errors.New("closed"), true),
+		"plugin.not_loaded":     doubtOf(proof{}, errNotLoaded, true),
+		"plugin.version":        doubtOf(proof{Version: 2, Registered: true, Policy: "d"}, nil, true),
+		"plugin.not_registered": doubtOf(proof{Version: 1, Policy: "d"}, nil, true),
+		"plugin.binary":         doubtOf(proof{Version: 1, Registered: true, Error: "missing"}, nil, true),
+	} {
+		if doubt == nil || doubt.Code != code {
+			t.Errorf("got %v, want %s", doubt, code)
+		}
+	}
+}

@@ -1,0 +1,117 @@
+package status
+
+import (
+	"bytes"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"time"
+
+	"github.com/remit/remit/internal/facts"
+	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/gateway"
+)
+
+const (
+	statusMethod = "remit.status"
+	proofVersion = 1
+	// The plugin waits up to 12 s for the binary.
+	proofTimeout = 20 * time.Second
+)
+
+// proof is the answer of the plugin's Gateway method.
+type proof struct {
+	Version    int    `json:"version"`
+	Registered bool   `json:"registered"` // read from the Gateway's live hook registry
+	Calls      bool   `json:"calls"`      // the same, for the hook on tool calls
+	Mode       string `json:"mode"`
+	Binary     string `json:"binary"`
+	Policy     string `json:"policy"` // from a run of that binary
+	Error      string `json:"error"`  // why that run failed
+}
+
+// Verify asks the running Gateway, unless the config has no entry for the plugin.
+func Verify(ctx context.Context, inst *openclaw.Installation) Status {
+	status := Configured(inst)
+	if status.State == NotInstalled || inst.ConfigErr != nil {
+		return status
+	}
+	live, err := askGateway(ctx, inst)
+	installed, unread := os.ReadFile(inst.State.Path(openclaw.RemitDir, "plugin", "index.js"))
+	switch old := unread == nil && !bytes.Contains(installed, []byte("before_tool_call")); {
+	case old:
+		status.Warnings = append(status.Warnings, Problem{Outdated, "an older remit installed the plugin, which judges no tool call and records no run; install it again", reinstall})
+	case live.Registered && !live.Calls:
+		status.Warnings = append(status.Warnings, Problem{Outdated, "the Gateway runs an older plugin, which judges no tool call and records no run; install it again", reinstall + ", then restart the Gateway"})
+	}
+	doubt := doubtOf(live, err, inst.Config.ReloadsPlugins())
+	if doubt != nil {
+		status.Causes = append(status.Causes, *doubt)
+	}
+	if problem := facts.Rules(inst.State).Problem(); problem != "" {
+		status.Causes = append(status.Causes, Problem{"policy.invalid", "policy.invalid denies every card: " + problem, "mend the rule, then run remit policy test"})
+		if doubt == nil {
+			status.State = Refusing
+		}
+		return status
+	} else if doubt != nil {
+		return status
+	}
+	// The Gateway has not yet taken up what the config says.
+	for _, cause := range status.Causes {
+		cause.Message = "once the Gateway reloads its config: " + cause.Message
+		status.Warnings = append(status.Warnings, cause)
+	}
+	if live.Mode != status.Mode || live.Binary != status.Binary {
+		status.Warnings = append(status.Warnings, Problem{"plugin.not_reloaded",
+			fmt.Sprintf("the config has mode %s and binary %s, which the Gateway has not taken up", status.Mode, status.Binary),
+			nextStep(inst.Config.ReloadsPlugins())})
+	}
+	status.State, status.InForce, status.Causes = InForce, true, []Problem{}
+	status.Mode, status.Binary, status.PolicyDigest = live.Mode, live.Binary, live.Policy
+	return status
+}
+
+var errNotLoaded = errors.New("the Gateway runs, but has not loaded the plugin")
+
+func nextStep(reloads bool) string {
+	if reloads {
+		return "give the Gateway a minute to reload its config"
+	}
+	return "restart the Gateway"
+}
+
+// doubtOf says why an answer is no proof, or gives nil.
+func doubtOf(live proof, err error, reloads bool) *Problem {
+	restart := nextStep(reloads) + "; if that does not help, look for remit in its log"
+	switch {
+	case errors.Is(err, errNotLoaded):
+		return &Problem{"plugin.not_loaded", err.Error(), restart}
+	case err != nil:
+		return &Problem{Code: "gateway.unavailable", Message: err.Error()}
+	case live.Version != proofVersion:
+		return &Problem{"plugin.version", "the Gateway runs a plugin that this remit does not know", reinstall + ", then restart the Gateway"}
+	case !live.Registered:
+		return &Problem{"plugin.not_registered", "the Gateway has loaded the plugin, but its hook is not registered", restart}
+	case live.Error != "" || live.Policy == "":
+		return &Problem{"plugin.binary",
+			"the hook is registered, but gets no verdicts, so in enforce mode no worker runs: " + live.Error, reinstall}
+	}
+	return nil
+}
+
+func askGateway(ctx context.Context, inst *openclaw.Installation) (live proof, err error) {
+	ctx, cancel := context.WithTimeout(ctx, proofTimeout)
+	defer cancel()
+	client, err := gateway.DialLocal(ctx, inst, gateway.Read)
+	if err != nil {
+		return live, err
+	}
+	defer client.Close()
+	if !client.Has(statusMethod) {
+		return live, errNotLoaded
+	}
+	err = client.Call(ctx, statusMethod, struct{}{}, &live)
+	return live, err
+}

@@ -1,0 +1,52 @@
+package render
+
+import (
+	"fmt"
+	"io"
+	"strings"
+	"time"
+
+	"github.com/remit/remit/internal/approval"
+	"github.com/remit/remit/internal/audit"
+	"github.com/remit/remit/internal/term"
+)
+
+// Proposal writes what a person is asked to approve.
+func Proposal(w io.Writer, briefing string, reach audit.Result) {
+	fmt.Fprintln(w, bold("The worker would be told:"))
+	for line := range strings.Lines(term.Quoted(briefing)) {
+		cleanLine(w, "  | %s", strings.TrimRight(line, "\n"))
+	}
+	accessMap(w, "It may reach:", direct(reach.Access), shownHolders)
+	routesText(w, reach)
+	fmt.Fprintln(w)
+}
+
+// Approved writes an approval that has just been recorded.
+func Approved(w io.Writer, status approval.Status, recorded bool) {
+	if recorded {
+		cleanLine(w, "Card %s: %s", shortID(status.CardID), approvalLine(status))
+		fmt.Fprintln(w, "To withdraw that: remit approve", term.ShellWord(status.CardID), "--revoke")
+	}
+}
+
+func approvalLine(s approval.Status) string {
+	state := s.State
+	if len(s.Changed) > 0 {
+		state += " (" + strings.Join(s.Changed, ", ") + ")"
+	}
+	return fmt.Sprintf("%s, approved by %s until %s: %s", state, s.Approver, s.ExpiresAt.Local().Format(time.DateTime), term.Quoted(s.Reason))
+}
+
+// Approvals lists them as they stand.
+func Approvals(w io.Writer, all []approval.Status) {
+	if len(all) == 0 {
+		fmt.Fprintln(w, "No card has an approval.")
+	}
+	rowsOf(all, func(s approval.Status) []string {
+		return []string{
+			shortID(s.CardID), s.State, term.Brief(term.Quoted(s.Title), 32), term.Clean(s.Approver), s.ExpiresAt.Local().Format(time.DateTime),
+			term.Brief(term.Quoted(s.Reason), 40), strings.Join(s.Changed, ", "),
+		}
+	}).write(w, "", "CARD", "STATE", "TITLE", "APPROVER", "UNTIL", "REASON", "CHANGED")
+}

@@ -1,0 +1,153 @@
+package render
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/remit/remit/internal/audit"
+	"github.com/remit/remit/internal/term"
+)
+
+const (
+	shownHolders       = 3  // of those that reach a path in the same way
+	shownHoldersOfPath = 20 // the same, in a review of one path
+	shownCardPaths     = 30 // of the paths that only cards hold
+	foldedSiblings     = 20
+	shownSpellings     = 3
+)
+
+var seenLabels = map[string]string{"running": "seen running", "stopped": "seen stopped"}
+
+func direct(access []audit.Access) []*audit.Access {
+	return slices.DeleteFunc(pointers(access), func(a *audit.Access) bool { return len(a.Route) > 0 })
+}
+
+func whoCanTouch(w io.Writer, path string, access []audit.Access) {
+	var at, above, inside []*audit.Access
+	writes := map[audit.Subject]bool{}
+	for _, a := range pointers(access) {
+		writes[a.Holder] = writes[a.Holder] || a.Writable
+		switch {
+		case len(a.Route) > 0:
+		case len(a.Path) < len(path):
+			above = append(above, a)
+		case len(a.Path) > len(path):
+			inside = append(inside, a)
+		default:
+			at = append(at, a)
+		}
+	}
+	writers := 0
+	for _, can := range writes {
+		if can {
+			writers++
+		}
+	}
+	fmt.Fprintln(w, bold("Who can touch "+term.Clean(path)+"?"))
+	if len(writes) == 0 {
+		fmt.Fprintln(w, "  No holder that this review saw.")
+		return
+	}
+	fmt.Fprintf(w, "  %s: %d can write, %d can only read.\n", term.Count(len(writes), "holder"), writers, len(writes)-writers)
+	accessMap(w, "The path itself", at, shownHoldersOfPath)
+	accessMap(w, "Through a folder above it", above, shownHoldersOfPath)
+	accessMap(w, "Something inside it", inside, shownHoldersOfPath)
+}
+
+func accessMap(w io.Writer, heading string, access []*audit.Access, holders int) {
+	if len(access) == 0 {
+		return
+	}
+	fmt.Fprintf(w, "\n%s\n", bold(heading))
+	places := placesOf(access)
+	cardPlaces := 0
+	for _, label := range slices.Sorted(maps.Keys(places)) {
+		if onlyCards(places[label]) {
+			if cardPlaces++; cardPlaces > shownCardPaths {
+				continue
+			}
+		}
+		fmt.Fprintf(w, "  %s\n", term.Clean(label))
+		holdersOfPath(w, places[label], holders)
+	}
+	if more := cardPlaces - shownCardPaths; more > 0 {
+		fmt.Fprintf(w, "  and %s that only cards hold; --json has them all, and --path narrows\n", term.Count(more, "more path"))
+	}
+}
+
+// placesOf labels access by its path. Many neighbouring paths that only cards hold share a label.
+func placesOf(access []*audit.Access) map[string][]*audit.Access {
+	places := map[string][]*audit.Access{}
+	paths := groupBy(access, func(a *audit.Access) string { return a.Path })
+	type folder struct {
+		path      string
+		onlyCards bool
+	}
+	for _, siblings := range groupBy(paths, func(same []*audit.Access) folder { return folder{filepath.Dir(same[0].Path), onlyCards(same)} }) {
+		if len(siblings) > foldedSiblings && onlyCards(siblings[0]) {
+			label := fmt.Sprintf("%s (%d paths)", filepath.Join(filepath.Dir(siblings[0][0].Path), "…"), len(siblings))
+			places[label] = append(places[label], slices.Concat(siblings...)...)
+			continue
+		}
+		for _, same := range siblings {
+			label := same[0].Path
+			if filepath.Dir(label) == label {
+				label += " (everything)"
+			}
+			places[label] = append(places[label], same...)
+		}
+	}
+	return places
+}
+
+func onlyCards(access []*audit.Access) bool {
+	return !slices.ContainsFunc(access, func(a *audit.Access) bool { return a.Holder.Kind != "card" })
+}
+
+func holdersOfPath(w io.Writer, access []*audit.Access, shown int) {
+	type way struct {
+		seen, kind, via string
+		writable        bool
+	}
+	ways := groupBy(access, func(a *audit.Access) way { return way{a.Seen, a.Holder.Kind, a.Via, a.Writable} })
+	slices.SortStableFunc(ways, func(x, y []*audit.Access) int { return cmp.Compare(x[0].Seen, y[0].Seen) })
+	for _, same := range ways {
+		first, mode := same[0], "read "
+		if first.Writable {
+			mode = warn("write")
+		}
+		line := func(who string, of []*audit.Access) {
+			fmt.Fprintf(w, "    %-12s  %s  %s %s%s\n",
+				cmp.Or(seenLabels[first.Seen], first.Seen), mode, who, dim("via "+term.Clean(first.Via)), spellings(of))
+		}
+		if len(same) > shown && first.Holder.Kind == "card" {
+			cards := groupBy(same, func(a *audit.Access) string { return a.Holder.ID })
+			line(term.Count(len(cards), "card"), same)
+			continue
+		}
+		for i, a := range same {
+			line(subjectLabel(a.Holder), same[i:i+1])
+		}
+	}
+}
+
+func spellings(access []*audit.Access) string {
+	var stored []string
+	for _, same := range groupBy(access, func(a *audit.Access) string { return a.Stored }) {
+		if same[0].Stored != "" {
+			stored = append(stored, same[0].Stored)
+		}
+	}
+	if len(stored) == 0 {
+		return ""
+	}
+	if len(stored) > shownSpellings {
+		stored = append(stored[:shownSpellings], fmt.Sprintf("and %d more", len(stored)-shownSpellings))
+	}
+	return ", stored as " + term.Clean(strings.Join(stored, ", "))
+}

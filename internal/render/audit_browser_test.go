@@ -1,0 +1,83 @@
+//go:build slow
+
+package render
+
+import (
+	"context"
+	"html"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"regexp"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/remit/remit/internal/audit"
+	"github.com/remit/remit/internal/testenv"
+)
+
+// driver uses the page as a reader would, and leaves what it saw in the title.
+const driver = `{
+  const seen = [];
+  const text = (id) => document.getElementById(id).textContent;
+  const counts = (name) => seen.push(name + ": " + text("finding-count") + ", " + text("access-count"));
+  const clear = () => document.getElementById("clear").click();
+  counts("all");
+  seen.push("injected: " + document.querySelectorAll("img, svg").length);
+  seen.push("as text: " + ["<img src=x onerror", "<svg onload"].every((s) => text("findings").includes(s)));
+  seen.push("fits: " + (document.querySelectorAll("#picture tr").length < 50));
+  seen.push("styled: " + getComputedStyle(document.forms[0]).position);
+  for (const [name, value] of [["severity", "error"], ["kind", "agent"], ["text", "SERVICE 1990"], ["path", "/srv/team-1/job-1"], ["seen", "running"]]) {
+    const input = document.forms[0].elements[name];
+    input.value = value;
+    input.dispatchEvent(new Event("input", {bubbles: true}));
+    counts(name);
+    clear();
+  }
+  for (const path of ["~/link/../link//x", "/mnt/link/x", "/srv/team-2/x", "relative"]) {
+    document.forms[0].elements.path.value = path;
+    document.forms[0].dispatchEvent(new Event("input"));
+    seen.push(path + ": " + text("access-count") + ", " + text("route-count") + " routes, " + text("unsure").split(" ", 4).join(" "));
+  }
+  document.title = seen.join("|");
+}`
+
+func TestPageInABrowser(t *testing.T) {
+	chromium, dir := testenv.Program(t, "chromium"), t.TempDir()
+	r := review(t, 2000)
+	front, team := audit.Subject{Kind: "agent", ID: "front"}, audit.Subject{Kind: "agent", ID: "team-2"}
+	r.Evidence.Home, r.Evidence.Routes = "/mnt", "all"
+	r.Access = append(r.Access, audit.Access{Path: "/b", Holder: front, Seen: "configured", Route: []audit.Step{{From: front, To: team, By: "sessions_send"}}})
+	page := formatted(t, "html", r)
+	// Only the driver is let in: the page's own script and style still have to match their hashes.
+	page = strings.Replace(page, "script-src ", "script-src "+cspHash(driver)+" ", 1)
+	page = strings.Replace(page, "</body>", "<script>"+driver+`</script><script>document.title = "an unlisted script ran"</script></body>`, 1)
+	file := filepath.Join(dir, "review.html")
+	must(t, os.WriteFile(file, []byte(page), 0o600))
+
+	args := []string{
+		"--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
+		"--disable-component-update", "--disable-sync", "--user-data-dir=" + filepath.Join(dir, "profile"), "--dump-dom",
+	}
+	if os.Geteuid() == 0 {
+		args = append(args, "--no-sandbox")
+	}
+	ctx, cancel := context.WithTimeout(t.Context(), 2*time.Minute)
+	defer cancel()
+	cmd := exec.CommandContext(ctx, chromium, append(args, file)...)
+	cmd.Env = append(os.Environ(), "HOME="+dir)
+	run := testenv.Run(t, cmd)
+	title := regexp.MustCompile(`<title>(.*)</title>`).FindStringSubmatch(run.Stdout)
+	if title == nil {
+		t.Fatalf("exit %d, no page:\n%s", run.Exit, run.Stderr)
+	}
+	want := "all: 202 of 202, 4015 of 4015|injected: 0|as text: true|fits: true|styled: sticky" +
+		"|severity: 1 of 202, 4015 of 4015|kind: 1 of 202, 11 of 4015|text: 1 of 202, 2 of 4015" +
+		"|path: 24 of 202, 227 of 4015|seen: 202 of 202, 2 of 4015" +
+		`|~/link/../link//x: 2 of 4015, 0 routes, Read as /mnt/"><svg onload=alert(1)>/x.|/mnt/link/x: 2 of 4015, 0 routes, Read as /mnt/"><svg onload=alert(1)>/x.` +
+		"|/srv/team-2/x: 226 of 4015, 1 routes, Read as /srv/team-2/x. A|relative: 0 of 4015, 0 routes, This report cannot tell"
+	if got := html.UnescapeString(title[1]); got != want {
+		t.Errorf("got  %s\nwant %s", got, want)
+	}
+}

@@ -1,0 +1,118 @@
+// The filters, and the lists of findings and access.
+
+/** @param {string} id */
+const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
+
+/** @type {Review[]} */
+const reports = [JSON.parse(byId("result").textContent ?? "")].flat();
+/** @type {Map<string, string>} */
+const titles = new Map(Object.entries(JSON.parse(byId("titles").textContent ?? "")));
+const form = /** @type {HTMLFormElement} */ (byId("filters"));
+const BASELINE_LABELS = new Map([["new", "new"], ["updated", "more severe than in the baseline"], ["unchanged", "in the baseline"],
+  ["uncompared", "the baseline did not look for this"]]);
+
+/** @param {string} name */
+const field = (name) => /** @type {HTMLInputElement} */ (form.elements.namedItem(name));
+
+/**
+ * Draws the first items, and a button for more.
+ * @template T @param {T[]} items @param {number} first @param {(item: T) => Node} draw
+ */
+function some(items, first, draw) {
+  const list = el("div", "");
+  const more = el("button", "link more");
+  let shown = 0;
+  const show = (/** @type {number} */ n) => {
+    list.append(...items.slice(shown, shown += n).map(draw), more);
+    more.textContent = `and ${(items.length - shown).toLocaleString("en")} more`;
+    if (shown >= items.length) more.remove();
+  };
+  more.addEventListener("click", () => show(500));
+  show(first);
+  return list;
+}
+
+/** @param {Subject} subject */
+function subjectNode(subject) {
+  const id = subject.kind === "card" && subject.name ? " " + subject.id.replace(/^([0-9a-f]{8})-[-0-9a-f]{27}$/, "$1") : "";
+  const node = el("span", "", el("span", "quiet", subject.kind + id + " "), el("bdi", "", nameOf(subject)));
+  node.title = visible(subject.id);
+  return node;
+}
+
+/** @param {Finding[]} same findings of one code, severity and standing */
+function findingGroup(same) {
+  const { code, severity, suppression, baselineState } = same[0];
+  const oneFix = same.every((f) => f.fix === same[0].fix);
+  const fix = (/** @type {Finding} */ f) => el("p", "", el("b", "", "Fix: "), f.fix);
+  const subject = (/** @type {Finding} */ f) => el("div", "subject", subjectNode(f.subject), el("code", "", f.path ?? ""), el("code", "quiet", f.fingerprint));
+  const cause = (/** @type {Finding[]} */ alike) => el("div", "cause", el("p", "", alike[0].message), some(alike, 3, subject), oneFix ? "" : fix(alike[0]));
+  const remarks = [count(same.length, "finding"), BASELINE_LABELS.get(baselineState ?? "")].filter(Boolean).join(", ");
+  return el("article", `panel finding ${severity}${isOpen(same[0]) ? "" : " settled"}`,
+    el("h3", "", el("span", "severity", severity), el("span", "", titles.get(code) ?? ""), el("code", "quiet", code), el("span", "quiet", remarks)),
+    suppression ? el("p", "", el("b", "", `Suppressed until ${suppression.expires}: `), suppression.reason) : "",
+    some(groups(same, (f) => f.message + f.fix), 5, cause),
+    oneFix ? fix(same[0]) : "");
+}
+
+/** @param {Access[]} same all the access to one path */
+function place(same) {
+  const holder = (/** @type {Access} */ a) => el("div", "", subjectNode(a.holder), el("span", "quiet", " via " + a.via),
+    a.stored ? el("span", "quiet", ", stored as ", el("code", "", a.stored)) : "");
+  const ways = groups(same, (a) => [a.seen, a.writable, a.holder.kind, a.via].join()).sort((a, b) => a[0].seen.localeCompare(b[0].seen));
+  return el("article", "place", el("code", "", same[0].path), el("div", "", ...ways.map((way) =>
+    el("div", "way", mark(way[0], 1), el("span", "quiet", (way[0].seen === "configured" ? "" : "seen ") + way[0].seen), some(way, 2, holder)))));
+}
+
+/** @param {Access} a */
+function routeNode(a) {
+  const steps = (a.route ?? []).flatMap((step) => [el("span", "quiet", `─ ${step.by} →`), subjectNode(step.to)]);
+  return el("div", "route", subjectNode(a.holder), ...steps, mark(a, 1), el("code", "", a.path));
+}
+
+function render() {
+  const names = ["text", "path", "kind", "severity", "seen"];
+  const [text, path, kind, severity, seen] = names.map((name) => field(name).value.trim());
+  const report = reports[/** @type {HTMLSelectElement} */ (form.elements.namedItem("host")).selectedIndex];
+  const [allFindings, allAccess] = [report.findings ?? [], report.access ?? []];
+  const asked = canonical(path, report);
+  const touches = (/** @type {string | undefined} */ own) => !path || (own && (asked ? overlap(asked, own) : own.includes(path)));
+  byId("unsure").hidden = !path;
+  byId("unsure").textContent = visible(doubts(path, report));
+  const needle = text.toLowerCase();
+  const matches = (/** @type {Subject} */ s, /** @type {(string | undefined)[]} */ ...texts) =>
+    (!kind || s.kind === kind) && (!needle || [s.id, s.name, ...texts].some((t) => t?.toLowerCase().includes(needle)));
+  const findings = allFindings.filter((f) =>
+    (!severity || f.severity === severity) && touches(f.path) && matches(f.subject, f.code, f.message, f.path, f.fingerprint));
+  const access = (asked ? reaching(allAccess, asked) : allAccess.filter((a) => touches(a.path)))
+    .filter((a) => (!seen || a.seen === seen) && matches(a.holder, a.path, a.stored, a.via));
+  const routes = access.filter((a) => a.route);
+  byId("route-count").textContent = String(routes.length);
+  byId("routes").replaceChildren(routes.length ? some(routes, 20, routeNode) : el("p", "empty", "No route matches."));
+
+  const active = names.filter((name) => field(name).value).map((name) => `${name} “${field(name).value}”`);
+  byId("filtered").hidden = !active.length;
+  byId("filtered").textContent = visible("Filtered by " + active.join(", "));
+  byId("finding-count").textContent = `${findings.length} of ${allFindings.length}`;
+  byId("access-count").textContent = `${access.length} of ${allAccess.length}`;
+  byId("picture").replaceChildren(picture(access, findings, (chosen) => {
+    field("path").value = chosen;
+    render();
+  }));
+  const causes = groups(findings, (f) => JSON.stringify([f.code, f.severity, f.baselineState, f.suppression]))
+    .sort((a, b) => Number(isOpen(b[0])) - Number(isOpen(a[0])));
+  byId("findings").replaceChildren(causes.length ? some(causes, 200, findingGroup) : el("p", "panel empty", "No findings."));
+  const onlyCards = (/** @type {Access[]} */ same) => Number(same.every((a) => a.holder.kind === "card"));
+  const places = groups(access, (a) => a.path).sort((a, b) => onlyCards(a) - onlyCards(b) || (a[0].path < b[0].path ? -1 : 1));
+  byId("access").className = "panel";
+  byId("access").replaceChildren(places.length ? some(places, 40, place) : el("p", "empty", "No holder matches."));
+}
+
+form.addEventListener("input", render);
+form.addEventListener("submit", (event) => event.preventDefault());
+byId("clear").addEventListener("click", () => {
+  form.reset();
+  render();
+});
+render();
+document.querySelector("main")?.removeAttribute("hidden");

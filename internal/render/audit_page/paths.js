@@ -1,0 +1,61 @@
+// What the Path box asks, answered as remit audit --path would, as far as a saved report can tell.
+
+/** @param {string} path */
+const asFolder = (path) => path.replaceAll("\\", "/").replace(/\/*$/, "/");
+
+/** @param {string} a @param {string} b */
+function overlap(a, b) {
+  return a === "/" || b === "/" || asFolder(a).startsWith(asFolder(b)) || asFolder(b).startsWith(asFolder(a));
+}
+
+/**
+ * Resolves ~, dots, doubled slashes and the symlinks that the map knows. It gives nothing for what is no absolute path.
+ * @param {string} typed @param {Review} report
+ */
+function canonical(typed, { evidence, access }) {
+  const path = typed.replaceAll("\\", "/").replace(/^~(?=\/|$)/, () => evidence.home ?? "~");
+  if (!/^([A-Za-z]:)?\//.test(path)) return undefined;
+  /** @type {Map<string, string>} */
+  const links = new Map();
+  for (const a of access ?? []) {
+    // A container's mount is spelt as the engine sees it, and holds only what lies below it.
+    let [from, to] = [a.stored?.replace(/\/+$/, "") ?? "", a.path];
+    if (from && from !== to) links.set(from, to);
+    while (a.holder.kind !== "container" && from && to && from.split("/").pop() === to.split("/").pop()) {
+      [from, to] = [from, to].map((p) => p.slice(0, Math.max(p.lastIndexOf("/"), 0)));
+      if (from && from !== to) links.set(from, to);
+    }
+  }
+  const [root, ...names] = path.split("/");
+  let at = root;
+  for (const name of names) {
+    if (name === "..") at = at.slice(0, Math.max(at.lastIndexOf("/"), root.length));
+    else if (name && name !== ".") at = links.get(`${at}/${name}`)?.replace(/\/$/, "") ?? `${at}/${name}`;
+  }
+  return at || "/";
+}
+
+/**
+ * The entries that reach a path. A route is listed with one path, and stands for all that its end has.
+ * @param {Access[]} access @param {string} path
+ */
+function reaching(access, path) {
+  const keyOf = (/** @type {Subject} */ s) => `${s.kind}:${s.id}`;
+  const ends = Map.groupBy(access.filter((a) => !a.route && a.path !== "/" && overlap(a.path, path)), (a) => keyOf(a.holder));
+  return access.flatMap((a) => {
+    if (overlap(a.path, path)) return [a];
+    const end = a.route?.at(-1)?.to;
+    return ((end && ends.get(keyOf(end))) ?? []).map((theirs) => ({ ...a, path: theirs.path, stored: theirs.stored, writable: theirs.writable }));
+  });
+}
+
+/** Why the answer for a typed path may be incomplete. @param {string} typed @param {Review} report */
+function doubts(typed, report) {
+  const [path, { evidence }] = [canonical(typed, report), report];
+  const ask = "Ask remit audit --path on that host.";
+  if (!path) return `This report cannot tell where “${typed}” leads, so it is matched as text. Give an absolute path.`;
+  if (evidence.path && !asFolder(path).startsWith(asFolder(evidence.path))) return `This report covers only ${evidence.path}, and cannot tell. ${ask}`;
+  if (evidence.holder) return `This report covers only ${evidence.holder}, and cannot tell who else reaches ${path}. ${ask}`;
+  if (evidence.routes !== "all") return `This report does not list every route, and cannot tell who else reaches ${path}. ${ask}`;
+  return `Read as ${path}. A saved report cannot tell whether a symlink that it does not list lies on the way.`;
+}

@@ -1,0 +1,114 @@
+package render
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+	"slices"
+	"strings"
+
+	"github.com/remit/remit/gate"
+	"github.com/remit/remit/internal/term"
+	"github.com/remit/remit/policy"
+)
+
+// Check writes the result of the gate.
+func Check(w io.Writer, result gate.Report) {
+	const noneCouldStart = "No card is ready, and none could start.\n\n%s\n  %s\n"
+	switch {
+	case len(result.Decisions) > 0:
+		verdicts(w, result.Decisions)
+		if result.Engine != "" {
+			fmt.Fprintln(w, dim("Engine: "+term.Clean(result.Engine)))
+		}
+	case result.ConfigProblem != "":
+		fmt.Fprintf(w, noneCouldStart, bad("config.invalid"), term.Clean(result.ConfigProblem))
+	case result.RulesProblem != "":
+		fmt.Fprintf(w, noneCouldStart, bad("policy.invalid"), term.Clean(result.RulesProblem))
+	default:
+		fmt.Fprintln(w, "No card is ready. Name a card, or try an agent with --agent.")
+	}
+}
+
+// verdicts writes a row for each card, then each cause once, then the commands that cure them.
+func verdicts(w io.Writer, decisions []gate.Decision) {
+	denied := 0
+	rowsOf(decisions, func(d gate.Decision) []string {
+		verdict := "allowed"
+		if !d.Allow {
+			verdict = "denied"
+			denied++
+		}
+		return []string{shortID(d.CardID), graded(verdict), cmp.Or(term.Clean(d.Agent), "-"), term.Brief(term.Quoted(d.Title), 40), codes(d)}
+	}).write(w, "", "CARD", "VERDICT", "AGENT", "TITLE", "WHY")
+	for _, d := range decisions {
+		if d.Explanation != nil {
+			explanation(w, d)
+		}
+	}
+	causes(w, decisions, func(d gate.Decision) []policy.Reason { return d.Reasons }, bad)
+	causes(w, decisions, func(d gate.Decision) []policy.Reason { return d.Warnings }, func(code string) string { return warn("warning: " + code) })
+	configCommands(w, decisions)
+	fmt.Fprintf(w, "\n%d allowed, %d denied\n", len(decisions)-denied, denied)
+}
+
+// shortID cuts a UUID to its first group, as OpenClaw does, and leaves other ids whole.
+func shortID(id string) string {
+	if id = term.Clean(id); len(id) == 36 && id[8] == '-' {
+		return id[:8]
+	}
+	return id
+}
+
+func codes(d gate.Decision) string {
+	var seen []string
+	add := func(code string) {
+		if !slices.Contains(seen, code) {
+			seen = append(seen, code)
+		}
+	}
+	for _, reason := range d.Reasons {
+		add(term.Clean(reason.Code))
+	}
+	if len(seen) > 3 {
+		seen = append(seen[:2], fmt.Sprintf("%d more", len(seen)-2))
+	}
+	for _, warning := range d.Warnings {
+		add(warn("(" + term.Clean(warning.Code) + ")"))
+	}
+	return strings.Join(seen, ", ")
+}
+
+func explanation(w io.Writer, d gate.Decision) {
+	stored := "none"
+	if d.Explanation.Stored != nil {
+		stored = authority(*d.Explanation.Stored)
+	}
+	fmt.Fprintf(w, "\n%s  %s\n", bold(term.Clean(d.CardID)), term.Clean(term.Quoted(d.Title)))
+	rows{
+		{"stored authority", stored},
+		{"caller's authority", authority(d.Explanation.Caller)},
+		{"effective authority", authority(d.Authority)},
+		{"worker's folder", cmp.Or(term.Clean(d.Cwd), "chosen by OpenClaw")},
+		{"session", term.Clean(d.SessionKey)},
+	}.write(w, "  ")
+	var checks rows
+	for _, check := range d.Explanation.Checks {
+		checks = append(checks, []string{graded(check.Result), term.Clean(check.Rule), dim(term.Clean(check.Code))})
+	}
+	fmt.Fprintln(w)
+	checks.write(w, "  ")
+}
+
+func authority(a policy.Authority) string {
+	roots := term.Clean(strings.Join(a.Roots, ", "))
+	switch {
+	case a.Unrestricted:
+		return "unrestricted"
+	case len(a.Roots) == 0:
+		return "no folder"
+	case a.Writable:
+		return "read and write " + roots
+	}
+	return "read " + roots
+}

@@ -1,0 +1,69 @@
+package render
+
+import (
+	"fmt"
+	"io"
+	"regexp"
+	"slices"
+	"strings"
+
+	"al.essio.dev/pkg/shellescape"
+	"github.com/go-json-experiment/json"
+
+	"github.com/remit/remit/gate"
+	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/term"
+	"github.com/remit/remit/policy"
+)
+
+func configCommands(w io.Writer, decisions []gate.Decision) {
+	var lines, byHand []string
+	seen := map[string]bool{}
+	for _, d := range decisions {
+		for _, reason := range d.Reasons {
+			// One change can cure several reasons of a code, and comes with only one of them.
+			if !slices.ContainsFunc(d.Reasons, func(r policy.Reason) bool { return r.Code == reason.Code && len(r.Set) > 0 }) {
+				byHand = append(byHand, reason.Code)
+			}
+			for _, setting := range reason.Set {
+				if line := ConfigCommand(setting) + caution(setting, d); !seen[line] {
+					seen[line], lines = true, append(lines, line)
+				}
+			}
+		}
+	}
+	if len(lines) == 0 {
+		return
+	}
+	fmt.Fprintf(w, "\n%s\n  %s\n", bold("To make the config changes, add --apply, or run these in order:"), strings.Join(lines, "\n  "))
+	if slices.Sort(byHand); len(byHand) > 0 {
+		fmt.Fprintf(w, "These lines do not cure %s: see the fixes above.\n", term.Clean(strings.Join(slices.Compact(byHand), ", ")))
+	}
+}
+
+// caution says on a line of its own what else a change does.
+func caution(setting policy.Setting, d gate.Decision) (note string) {
+	key := openclaw.Key(setting.Path).String()
+	if !strings.HasPrefix(key, "agents.entries") && !strings.HasPrefix(key, "agents.list") {
+		note += "\n    # Warning: that key is global, and changes every agent that has no setting of its own."
+	}
+	if strings.HasSuffix(key, ".binds") {
+		note += "\n    # Warning: the sandbox loses every bind that is not in that list."
+	}
+	if strings.HasSuffix(key, ".workspaceAccess") && slices.ContainsFunc(d.Reasons, func(r policy.Reason) bool { return r.Code == "path.protected" }) {
+		note += "\n    # Warning: that lets the worker write what path.protected names. Cure that first."
+	}
+	return note
+}
+
+var bareWord = regexp.MustCompile(`^"[a-z]+"$`)
+
+// ConfigCommand is the shell command that makes one change to OpenClaw's config.
+func ConfigCommand(setting policy.Setting) string {
+	encoded, _ := json.Marshal(setting.Value, publicJSON) // it was decoded from JSON
+	value := string(encoded)
+	if bareWord.MatchString(value) {
+		value = strings.Trim(value, `"`)
+	}
+	return term.Clean(shellescape.QuoteCommand([]string{"openclaw", "config", "set", openclaw.Key(setting.Path).String(), value}))
+}

@@ -1,0 +1,98 @@
+package render
+
+import (
+	"cmp"
+	"fmt"
+	"io"
+
+	"github.com/remit/remit/internal/term"
+	"github.com/remit/remit/migrate"
+)
+
+// HeldStep is what to do next about a held record.
+type HeldStep struct {
+	Name    string `json:"name"` // as the commands take it
+	Command string `json:"command"`
+	// Otherwise names the other choice, where there is one.
+	Otherwise string `json:"otherwise,omitzero"`
+}
+
+// HeldSteps gives one step for each record, in their order.
+func HeldSteps(held []migrate.HeldRecord) []HeldStep {
+	underKey := map[[2]string]int{}
+	for _, record := range held {
+		underKey[[2]string{record.Source, record.Key}]++
+	}
+	steps := make([]HeldStep, len(held))
+	for i, record := range held {
+		name := record.Source + "/" + record.Key
+		if underKey[[2]string{record.Source, record.Key}] > 1 {
+			name += "@" + record.ID
+		}
+		switch word := term.ShellWord(name); record.Code {
+		case "conflict":
+			steps[i] = HeldStep{name, "remit doctor resolve " + word + " --keep current", "or --keep legacy"}
+		case "orphan":
+			steps[i] = HeldStep{name, "remit doctor resolve " + word + " --set-aside", "or --keep legacy, once its card or task is there"}
+		default:
+			steps[i] = HeldStep{name, "remit doctor held " + word + " --export record.json", "then correct it, and resolve it with --file record.json; or use --set-aside"}
+		}
+	}
+	return steps
+}
+
+// HeldRecords writes why each record is held, and the next step.
+func HeldRecords(w io.Writer, held []migrate.HeldRecord) {
+	for i, step := range HeldSteps(held) {
+		record := held[i]
+		fmt.Fprintf(w, "%s\n  %s: %s\n  %s\n", bold(term.Clean(step.Name)), warn(term.Clean(record.Code)), term.Clean(record.Reason),
+			dim(term.Count(record.Size, "byte")+" from "+term.Clean(record.File)))
+		var differences rows
+		for _, d := range record.Differences {
+			current, legacy := fromFirstDifference(d.Current, d.Legacy)
+			differences.add(d.Field, current, legacy)
+		}
+		differences.write(w, "    ", "FIELD", "CURRENT", "LEGACY")
+		if step.Otherwise != "" {
+			step.Command += " (" + step.Otherwise + ")"
+		}
+		fmt.Fprintf(w, "  %s %s\n\n", bold("Next:"), step.Command)
+	}
+	fmt.Fprintln(w, term.Count(len(held), "record"), "held.")
+}
+
+// fromFirstDifference cuts two values to a column's width so that what tells them apart shows.
+func fromFirstDifference(current, legacy string) (string, string) {
+	const width = 36
+	a, b := []rune(current), []rune(legacy)
+	same := 0
+	for same < min(len(a), len(b)) && a[same] == b[same] {
+		same++
+	}
+	if same > width/2 && max(len(a), len(b)) > width {
+		current, legacy = "…"+string(a[same-width/4:]), "…"+string(b[same-width/4:])
+	}
+	return term.Brief(cmp.Or(current, "-"), width), term.Brief(cmp.Or(legacy, "-"), width)
+}
+
+// Exported says where a held record's original went, and how to bring it back.
+func Exported(w io.Writer, name, path string) {
+	fmt.Fprintf(w, "Wrote %s, which can hold secrets. Correct it, then:\n  remit doctor resolve %s --file %s\n", term.Clean(path), term.ShellWord(name), term.ShellWord(path))
+}
+
+// Resolution writes how a held record was settled.
+func Resolution(w io.Writer, r migrate.Resolution) {
+	fmt.Fprintf(w, "%s %s: %s\n", good("Resolved"), term.Clean(r.Source+"/"+r.Key), map[migrate.Choice]string{
+		migrate.KeepCurrent: "the record in use stays", migrate.KeepLegacy: "the legacy record is in use now",
+		migrate.Retry: "the corrected record is in use now", migrate.SetAside: "set aside",
+	}[r.Choice])
+	facts := rows{
+		backupRow(r.Backup),
+		{"Kept", "the held record, and any rows that it replaced, in the table remit_resolved_v1"},
+		{"Undo", "remit doctor restore --yes"},
+	}
+	if r.Narrowed {
+		facts.add("Authority", "the card keeps the stored authority that it had, or none if it had none; to change that, save its workspace again in OpenClaw")
+	}
+	facts.write(w, "  ")
+}

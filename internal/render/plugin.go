@@ -1,0 +1,123 @@
+package render
+
+import (
+	"fmt"
+	"io"
+	"strings"
+
+	"al.essio.dev/pkg/shellescape"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/remit/remit/internal/plugin/install"
+	"github.com/remit/remit/internal/plugin/status"
+	"github.com/remit/remit/internal/record"
+	"github.com/remit/remit/internal/term"
+	"github.com/remit/remit/policy"
+)
+
+// Plan shows only remit's own keys: the config's other lines can hold secrets.
+func Plan(w io.Writer, plan *install.Plan) {
+	if len(plan.Files) > 0 {
+		verb := "write"
+		if plan.Settings == nil {
+			verb = "remove"
+		}
+		fmt.Fprintf(w, "%s\n  %s %s\n", bold(term.Clean(plan.Dir)), verb, term.Clean(strings.Join(plan.Files, ", ")))
+	}
+	file := ""
+	for _, change := range plan.Changes {
+		if change.File != file {
+			file = change.File
+			fmt.Fprintln(w, bold(term.Clean(file)))
+		}
+		switch {
+		case file == "":
+		case change.Value == nil:
+			fmt.Fprintln(w, "  remove", change.Key)
+		default:
+			fmt.Fprintln(w, "  set", change.Key, "=", term.Clean(string(change.Value)))
+		}
+	}
+}
+
+// CommandsByHand gives OpenClaw's commands for the changes that remit cannot make itself.
+func CommandsByHand(plan *install.Plan) []string {
+	commands := []string{}
+	for _, change := range plan.Changes {
+		setting := policy.Setting{Path: policy.Key(change.Key), Value: change.Value}
+		switch last := len(change.Key) - 1; {
+		case plan.ByHand == "":
+		case change.Value == nil:
+			commands = append(commands, "openclaw config unset "+shellescape.Quote(change.Key.String()))
+		case change.Key[last] == 0: // the list may not exist
+			commands = append(commands, ConfigCommand(policy.Setting{Path: setting.Path[:last], Value: []jsontext.Value{change.Value}}))
+		default:
+			commands = append(commands, ConfigCommand(setting))
+		}
+	}
+	return commands
+}
+
+// PlanOutcome writes what came of a plan, and the next step.
+func PlanOutcome(w io.Writer, r *install.Plan) {
+	for _, path := range r.Copies {
+		fmt.Fprintln(w, "Kept a copy:", term.Clean(path))
+	}
+	reload := "A running Gateway takes that up by itself."
+	if r.Restart {
+		reload = "Restart the Gateway."
+	}
+	switch {
+	case r.ByHand != "":
+		fmt.Fprintf(w, "%s: %s.\nMake these changes, in this order or in the config's source, then run this command again:\n  %s\n",
+			warn("The config is unchanged"), term.Clean(r.ByHand), strings.Join(CommandsByHand(r), "\n  "))
+	case r.Empty() && r.Settings == nil:
+		fmt.Fprintln(w, "The plugin is not installed.")
+	case r.Empty():
+		fmt.Fprintf(w, "Already installed, in %s mode.\n", r.Settings.Mode)
+	case !r.Applied:
+		fmt.Fprintln(w, "Nothing was changed.")
+	case r.Settings == nil:
+		fmt.Fprintln(w, "Uninstalled. The records stay.", reload)
+	default:
+		fmt.Fprintf(w, "Installed, in %s mode. %s Then prove it: remit plugin status\n", r.Settings.Mode, reload)
+	}
+	if r.Settings != nil && r.Settings.Mode == record.ModeObserve {
+		fmt.Fprintln(w, "Observe mode blocks nothing. To block: remit plugin install --mode enforce")
+	}
+	for _, obstacle := range r.Obstacles {
+		fmt.Fprintf(w, "%s %s\n", bad("Not in force:"), obstacle)
+	}
+}
+
+// PluginStatus writes whether the gate is in force, and why not.
+func PluginStatus(w io.Writer, s status.Status) {
+	line := func(label, text string) {
+		if text != "" {
+			fmt.Fprintf(w, "  %-8s %s\n", label, term.Clean(text))
+		}
+	}
+	if s.InForce && s.Mode == record.ModeObserve {
+		fmt.Fprintln(w, s.State+", observing only: verdicts are recorded and nothing is blocked")
+	} else {
+		fmt.Fprintln(w, s.State)
+	}
+	line("mode", s.Mode)
+	line("policy", s.PolicyDigest)
+	line("binary", s.Binary)
+	for _, cause := range s.Causes {
+		line("cause", cause.Message)
+		line("fix", cause.Fix)
+	}
+	for _, warning := range s.Warnings {
+		line("warning", warning.Message)
+		line("fix", warning.Fix)
+	}
+	if len(s.Ungated) > 0 {
+		fmt.Fprintln(w, "\nThe workers of these agents are judged at their first tool call, and not before they start:")
+		for _, runner := range s.Ungated {
+			line(runner.Agent, runner.Message)
+		}
+		fmt.Fprintln(w, `To judge one at its start, set agentRuntime.id to "openclaw" for that model or its provider.`)
+	}
+}

@@ -1,0 +1,76 @@
+package render
+
+import (
+	"fmt"
+	"io"
+	"strings"
+	"time"
+
+	"github.com/remit/remit/internal/record"
+	"github.com/remit/remit/internal/term"
+)
+
+// Records lists recorded verdicts. One that was asked for by its id is shown in full.
+func Records(w io.Writer, records []record.Record, byID bool) {
+	if len(records) == 0 {
+		fmt.Fprintln(w, "No decision matches. The plugin records one whenever a card starts: see remit plugin status.")
+	}
+	if len(records) == 1 && byID {
+		wholeRecord(w, records[0])
+		return
+	}
+	rowsOf(records, recordCells).write(w, "", "TIME", "DECISION", "VERDICT", "CARD", "TITLE", "AGENT", "CALLER", "REASONS")
+}
+
+func recordCells(r record.Record) []string {
+	reasons := strings.Join(r.Codes(), ", ")
+	if r.Tool != "" {
+		reasons += " (a call of " + r.Tool + ")"
+	}
+	return []string{
+		r.Time.Local().Format(time.DateTime), term.Clean(r.ID), recordVerdict(r), fmt.Sprintf("%.8s", term.Clean(r.CardID)),
+		term.Brief(term.Quoted(r.Title), 32), term.Clean(r.Agent), term.Clean(r.Caller), term.Clean(reasons),
+	}
+}
+
+// RecordLine writes one verdict of a stream.
+func RecordLine(w io.Writer, r record.Record, asJSON bool) error {
+	if asJSON {
+		return encode(w, r, publicJSON)
+	}
+	_, err := fmt.Fprintln(w, strings.Join(recordCells(r), "  "))
+	return err
+}
+
+func recordVerdict(r record.Record) string {
+	switch {
+	case r.Allow:
+		return good("allowed")
+	case r.Mode == record.ModeObserve:
+		return warn("would deny")
+	}
+	return bad("denied")
+}
+
+func wholeRecord(w io.Writer, r record.Record) {
+	facts := rows{{"verdict", recordVerdict(r)}}
+	facts.fact("decision", r.ID)
+	facts.fact("time", r.Time.Local().Format(time.RFC3339))
+	facts.fact("mode", r.Mode)
+	facts.fact("card", r.CardID)
+	facts.fact("title", term.Quoted(r.Title))
+	facts.fact("card blocked", map[bool]string{true: "yes", false: "no"}[r.Blocked])
+	facts.fact("agent", r.Agent)
+	facts.fact("caller", r.Caller)
+	facts.fact("authority", authority(r.Authority))
+	facts.fact("session", r.SessionKey)
+	facts.fact("run", r.RunID)
+	facts.fact("source", r.Source)
+	facts.fact("tool", r.Tool)
+	facts.fact("policy", r.PolicyDigest)
+	facts.fact("warnings", strings.Join(r.Warnings, ", "))
+	facts.write(w, "")
+	for _, reason := range r.Reasons {
+		fmt.Fprintf(w, "\n%s\n  %s\n", bad(term.Clean(reason.Code)), term.Clean(reason.Message))
+	}
+}

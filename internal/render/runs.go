@@ -1,0 +1,65 @@
+package render
+
+import (
+	"fmt"
+	"io"
+	"maps"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/remit/remit/internal/record"
+	"github.com/remit/remit/internal/term"
+)
+
+const shownChanges = 15
+
+// Runs writes what each run did.
+func Runs(w io.Writer, runs []record.Run) {
+	if len(runs) == 0 {
+		fmt.Fprintln(w, "No run matches. The plugin records one whenever a card starts: see remit plugin status.")
+	}
+	for i, run := range runs {
+		if i > 0 {
+			fmt.Fprintln(w)
+		}
+		fmt.Fprintln(w, bold(fmt.Sprintf("%s  %s  %s", run.StartedAt.Local().Format(time.DateTime), shortID(run.CardID), term.Brief(term.Quoted(run.Title), 60))))
+		facts := rows{{"verdict", recordVerdict(record.Record{Allow: run.Allow, Mode: run.Mode}) + " (decision " + term.Clean(run.Decision) + ")"}}
+		facts.fact("started by", run.Caller+", for agent "+run.Agent)
+		facts.fact("authority", authority(run.Authority))
+		facts.fact("folder", run.Workspace)
+		if run.EndedAt.IsZero() {
+			facts.fact("ended", "not yet")
+		} else {
+			facts.fact("ended", "after "+run.EndedAt.Sub(run.StartedAt).Round(time.Second).String())
+		}
+		facts.fact("revoked", run.Revoked)
+		facts.fact("calls", callCounts(run.Calls))
+		for _, change := range run.Changed[:min(len(run.Changed), shownChanges)] {
+			facts.fact(term.Clean(change.Change), change.Path)
+		}
+		if more := len(run.Changed) - shownChanges; more > 0 {
+			facts.fact("", fmt.Sprintf("and %d more; --json has them all", more))
+		}
+		facts.fact("uncertain", strings.Join(run.Uncertain, "; "))
+		facts.write(w, "  ")
+		for _, found := range run.Findings {
+			if found.Suppressed != "" {
+				cleanLine(w, "  suppressed %s: %s in %s (%s)", found.Code, found.What, found.Path, found.Suppressed)
+			} else {
+				fmt.Fprintf(w, "  %s %s. Read it before you use Git there, then remove it.\n", bad("error "+term.Clean(found.Code)+":"), term.Clean(found.What+" in "+found.Path))
+			}
+		}
+	}
+}
+
+func callCounts(calls record.Calls) string {
+	var tools []string
+	for _, tool := range slices.Sorted(maps.Keys(calls.ByTool)) {
+		count := calls.ByTool[tool]
+		if tools = append(tools, fmt.Sprint(tool, " ", count.Allowed)); count.Refused > 0 {
+			tools[len(tools)-1] += fmt.Sprintf(" and %d refused", count.Refused)
+		}
+	}
+	return strings.TrimSuffix(fmt.Sprintf("%d allowed, %d refused: %s", calls.Allowed, calls.Refused, strings.Join(tools, ", ")), ": ")
+}

@@ -1,0 +1,181 @@
+// Package upgrade says what another OpenClaw release would make of an installation. It changes nothing.
+package upgrade
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"slices"
+	"strings"
+
+	"github.com/remit/remit/doctor"
+	"github.com/remit/remit/internal/audit"
+	"github.com/remit/remit/internal/board"
+	"github.com/remit/remit/internal/facts"
+	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/release"
+	"github.com/remit/remit/internal/sqlite"
+)
+
+// Rehearsal is the doctor's report, with what the target release adds to it.
+type Rehearsal struct {
+	doctor.Report
+	Upgrade Effect `json:"upgrade"`
+}
+
+// Effect is what differs between two releases, for one installation.
+type Effect struct {
+	From            string       `json:"from"`
+	To              string       `json:"to"`
+	RefusedConfig   []string     `json:"refusedConfig"`
+	Cards           []CardChange `json:"cards"`
+	StaleContainers []string     `json:"staleContainers"`
+	NeededBytes     int64        `json:"neededBytes"`
+	NotSeen         []string     `json:"notSeen"`
+}
+
+// CardChange has the codes that deny a card, for operator.write.
+type CardChange struct {
+	CardID string   `json:"cardId"`
+	Title  string   `json:"title"`
+	Before []string `json:"before"`
+	After  []string `json:"after"`
+}
+
+// Smooth reports whether the upgrade needs nothing of the operator.
+func (r Rehearsal) Smooth() bool {
+	newlyDenied := func(c CardChange) bool { return len(c.Before) == 0 }
+	return r.OK() && len(r.Upgrade.RefusedConfig) == 0 && !slices.ContainsFunc(r.Upgrade.Cards, newlyDenied)
+}
+
+// view is the installation as one release sees it.
+type view struct {
+	version  string
+	guessed  bool
+	config   *openclaw.ConfigError
+	denials  [][]string // for each card
+	unused   []string   // the containers that it would not use as they are
+	noEngine bool
+}
+
+// Rehearse compares the state's own release with the target.
+func Rehearse(ctx context.Context, where openclaw.Location, target string) (r Rehearsal, err error) {
+	if number, _ := release.Rank(strings.TrimPrefix(strings.TrimSpace(target), "v")); number == 0 {
+		return r, fmt.Errorf("%q is no version of OpenClaw; give one such as %s", target, release.NewestVersion())
+	}
+	if r.Report, err = doctor.Check(ctx, doctor.Options{StateDir: where.StateDir, Profile: where.Profile, Environ: where.Environ}); err != nil {
+		return r, err
+	}
+	state := openclaw.State{Dir: r.Migration.StateDir}
+	cards, err := openCards(ctx, state)
+	if err != nil {
+		return r, err
+	}
+	before, beforeErr := look(ctx, where, "", cards)
+	after, afterErr := look(ctx, where, target, cards)
+	if err := cmp.Or(beforeErr, afterErr); err != nil {
+		return r, err
+	}
+	r.Upgrade = Effect{From: before.version, To: after.version, RefusedConfig: []string{}, Cards: []CardChange{}, StaleContainers: []string{}, NotSeen: []string{}}
+	r.Upgrade.NeededBytes = neededBytes(state)
+	r.Upgrade.compare(cards, before, after)
+	if r.Migration.Pending {
+		r.Upgrade.NotSeen = append(r.Upgrade.NotSeen, "the verdicts of cards that are still to be migrated")
+	}
+	return r, nil
+}
+
+func (e *Effect) compare(cards []board.WorkOrder, before, after view) {
+	if after.guessed {
+		e.NotSeen = append(e.NotSeen, "the rules of "+e.To+" itself, for which those of the nearest known release stand in")
+	}
+	if fault := after.config; fault != nil {
+		first := *fault
+		first.More = nil
+		for _, one := range append([]*openclaw.ConfigError{&first}, fault.More...) {
+			e.RefusedConfig = append(e.RefusedConfig, one.Error())
+		}
+		e.NotSeen = append(e.NotSeen, "verdicts and containers, until the target accepts the config")
+		return
+	}
+	for i, card := range cards {
+		if !slices.Equal(before.denials[i], after.denials[i]) {
+			e.Cards = append(e.Cards, CardChange{card.ID, card.Title, before.denials[i], after.denials[i]})
+		}
+	}
+	for _, name := range after.unused {
+		if !slices.Contains(before.unused, name) {
+			e.StaleContainers = append(e.StaleContainers, name)
+		}
+	}
+	if after.noEngine {
+		e.NotSeen = append(e.NotSeen, "containers, since the engine did not answer")
+	}
+}
+
+func openCards(ctx context.Context, state openclaw.State) ([]board.WorkOrder, error) {
+	db, err := sqlite.OpenToRead(ctx, state.Path(openclaw.BoardDB))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	} else if err != nil {
+		return nil, err
+	}
+	defer db.Close()
+	return board.UnfinishedWorkOrders(ctx, db)
+}
+
+func look(ctx context.Context, where openclaw.Location, version string, cards []board.WorkOrder) (v view, err error) {
+	inst, err := openclaw.Open(ctx, where, version)
+	if err != nil {
+		return v, err
+	}
+	defer inst.Close()
+	v = view{version: cmp.Or(inst.UnknownRelease, inst.Release.Version), guessed: inst.UnknownRelease != "", config: inst.ConfigErr}
+	caller, _ := facts.ParseCaller("operator.write")
+	judge, err := facts.New(inst, facts.Options{Caller: caller})
+	if err != nil {
+		return v, err
+	}
+	defer judge.Close()
+	v.denials = make([][]string, len(cards))
+	err = judge.Cards(ctx, cards, func(i int, verdict facts.Verdict, err error) error {
+		codes := []string{}
+		for _, reason := range verdict.Decision.Reasons {
+			codes = append(codes, reason.Code)
+		}
+		slices.Sort(codes)
+		v.denials[i] = slices.Compact(codes)
+		return err
+	})
+	if err != nil {
+		return v, err
+	}
+	review, err := audit.Run(ctx, audit.Options{StateDir: where.StateDir, Profile: where.Profile, Environ: where.Environ, OpenClawVersion: version})
+	for _, finding := range review.Findings {
+		if finding.Code == "container.stale" || finding.Code == "container.orphan" {
+			v.unused = append(v.unused, cmp.Or(finding.Subject.Name, finding.Subject.ID))
+		}
+	}
+	v.noEngine = !review.Evidence.EngineAnswered
+	return v, err
+}
+
+// neededBytes allows, for each database, for a backup, for its rows in their new form, and for the journal of those.
+func neededBytes(state openclaw.State) (total int64) {
+	paths := state.AgentDatabases()
+	for _, name := range openclaw.WritableDBs {
+		paths = append(paths, state.Path(name), state.Path(name)+"-wal")
+	}
+	for _, path := range paths {
+		if info, err := os.Stat(path); err == nil {
+			total += 3 * info.Size()
+		}
+	}
+	return total + newSchemaBytes
+}
+
+// newSchemaBytes covers the empty tables and indexes that a release adds.
+const newSchemaBytes = 16 << 20

@@ -1,0 +1,196 @@
+package policy
+
+import (
+	"context"
+	"reflect"
+	"slices"
+
+	"github.com/open-policy-agent/opa/v1/ast"
+)
+
+// AuditGateway holds the settings that concern every agent's reach.
+type AuditGateway struct {
+	// Every tool of the release.
+	Tools []AuditTool `json:"tools"`
+	// The bundled plugins that add no other tool.
+	ClassifiedPlugins []string `json:"classifiedPlugins"`
+	// The MCP servers, and the other plugins that may add tools.
+	Providers []AuditProvider `json:"providers"`
+	// The value of tools.agentToAgent.enabled.
+	PeerMessages bool `json:"peerMessages"`
+	// The patterns of tools.agentToAgent.allow; with none, every agent takes part.
+	Peers []string `json:"peers"`
+	// The value of cron.triggers.enabled.
+	Triggers bool `json:"triggers"`
+	// Whether Workboard enforces a card's stored authority.
+	WorkspaceAuthority bool `json:"workspaceAuthority"`
+	// The folders of skills.load.extraDirs.
+	Skills []AuditPlace `json:"skills"`
+	// The folders of the state directory that hold skills for every agent.
+	ManagedSkills []string `json:"managedSkills"`
+	// The enabled scheduled jobs that run a command on the host.
+	Jobs []AuditJob `json:"jobs"`
+	// The chat channels on which anyone can write to an agent.
+	Channels []AuditChannel `json:"channels"`
+}
+
+// AuditTool is a tool, with what it can get at.
+type AuditTool struct {
+	Name string `json:"name"`
+	// shell, read, write, browser, host, memory, send, spawn, schedule, card, work, reassign or none.
+	Class string `json:"class"`
+}
+
+// AuditProvider is a source of tools that remit has not classified.
+type AuditProvider struct {
+	// MCP server or plugin.
+	Kind string `json:"kind"`
+	Name string `json:"name"`
+	// The names of its tools, or patterns with * where they are not known.
+	Tools []string `json:"tools"`
+	// Whether it runs on the Gateway's machine.
+	OnHost bool `json:"onHost"`
+}
+
+// AuditJob is a scheduled job.
+type AuditJob struct {
+	Name string `json:"name"`
+	// Empty when it belongs to no agent.
+	Agent string `json:"agent"`
+}
+
+// AuditChannel is a chat channel that leads to an agent.
+type AuditChannel struct {
+	Name string `json:"name"`
+	// The dotted config key that opens it.
+	Setting string `json:"setting"`
+	Agent   string `json:"agent"`
+}
+
+// AuditSession is what a stored session overrides.
+type AuditSession struct {
+	Key         string `json:"key"`
+	ExecHost    string `json:"execHost"`
+	ExecNode    string `json:"execNode"`
+	SandboxMode string `json:"sandboxMode"`
+	// Its permission mode, such as full.
+	Permission string `json:"permission"`
+	// The folder in which it works, if it has its own.
+	Root     AuditPlace `json:"root"`
+	Runtimes []Runtime  `json:"runtimes"`
+}
+
+// AuditUse is what the recorded runs of an agent or a card have used.
+type AuditUse struct {
+	Subject Subject `json:"subject"`
+	Runs    int     `json:"runs"`
+	Calls   int     `json:"calls"`
+	// The tools that they called.
+	Tools []string `json:"tools"`
+	// How many of the calls could act outside the run's folder.
+	Beyond int `json:"beyond"`
+}
+
+// AuditPlanted is a hook or a setting that appeared during a run.
+type AuditPlanted struct {
+	Card string `json:"card"`
+	Path string `json:"path"`
+	// A hook, or which setting, in words.
+	What string `json:"what"`
+}
+
+// AuditEscalation is a step by which a holder gets more access.
+type AuditEscalation struct {
+	// The holder, or the agent whose cards' workers can take the step.
+	From Subject `json:"from"`
+	// Whether only those workers gain by it.
+	Workers bool `json:"workers"`
+	Step    Step `json:"step"`
+	// The holder at the end of the route, and a path that it has.
+	To       Subject `json:"to"`
+	Path     string  `json:"path"`
+	Writable bool    `json:"writable"`
+}
+
+// AuditGain is access that a holder did not have in the baseline.
+type AuditGain struct {
+	Holder   Subject `json:"holder"`
+	Path     string  `json:"path"`
+	Writable bool    `json:"writable"`
+	Via      string  `json:"via"`
+	// What is new: path, write or route.
+	What string `json:"what"`
+	// The dotted config key that gives it, if one does.
+	Setting string `json:"setting"`
+}
+
+// Reach is a graph of who has which path, and who can put work to whom.
+type Reach struct {
+	Nodes []Node `json:"nodes"`
+	// Cards has an entry for each of [AuditInput.CardGroups].
+	Cards []Node `json:"cards"`
+}
+
+// Node is one way in which a holder acts.
+type Node struct {
+	Holder Subject `json:"holder"`
+	// Role is empty for the holder itself, "worker" for an agent's subagents and workers, and "aimed" for
+	// those whose card chooses their folder. A group of cards has "worker" when they can start.
+	Role   string  `json:"role"`
+	Grants []Grant `json:"grants"`
+	// Steps lead to each node that hears their hub.
+	Steps []Step   `json:"steps"`
+	Hears []string `json:"hears"`
+}
+
+// Grant is a path that a node has without another holder.
+type Grant struct {
+	Path     string `json:"path"`
+	Stored   string `json:"stored"`
+	Writable bool   `json:"writable"`
+	Via      string `json:"via"`
+	Setting  string `json:"setting"`
+	// Delegated is true when it takes a subagent of the node's own.
+	Delegated bool `json:"delegated"`
+}
+
+// Step is a way to put work to others.
+type Step struct {
+	// A name for those whom it leads to.
+	Hub string `json:"hub"`
+	// The tool or setting that makes the step.
+	By string `json:"by"`
+	// False when whoever does the work can only read.
+	Writable bool `json:"writable"`
+	// The one change that cuts it.
+	Fix string `json:"fix"`
+	// The dotted config key that allows it.
+	Setting string `json:"setting"`
+}
+
+// Offered lists, for each agent, the tools that its sessions are offered.
+func (e *Evaluator) Offered(ctx context.Context, in AuditInput) (map[string][]string, error) {
+	in.CardGroups = nil
+	return askAudit[map[string][]string](ctx, "data.remit.audit.tool_lists", in)
+}
+
+func askAudit[T any](ctx context.Context, rule string, in AuditInput) (none T, err error) {
+	audit, err := builtInAudit()
+	if err != nil {
+		return none, err
+	}
+	answer, err := audit.evaluate(ctx, ast.MustParseRef(rule), newFactTable(true).value(reflect.ValueOf(in)), nil, nil)
+	if err != nil {
+		return none, err
+	}
+	return decode[T](answer.Value)
+}
+
+// Reach decides what each holder has, and which steps it can take. The operator's rules play no part.
+func (e *Evaluator) Reach(ctx context.Context, in AuditInput) (Reach, error) {
+	in.CardGroups = slices.Clone(in.CardGroups)
+	for i := range in.CardGroups {
+		in.CardGroups[i].Cards = nil
+	}
+	return askAudit[Reach](ctx, "data.remit.audit.reach", in)
+}

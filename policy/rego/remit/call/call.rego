@@ -1,0 +1,146 @@
+# METADATA
+# title: The gate on tool calls
+# description: Decides whether a card's worker may make a tool call, and whether it may go on at all.
+# schemas:
+#   - input: schema.call.data
+package remit.call
+
+import data.remit.lib
+
+# METADATA
+# description: The verdict on an input that may come from anywhere.
+# entrypoint: true
+default decision := {"allow": false, "revoked": false, "report": false, "reasons": [{
+	"code": "input.invalid",
+	"message": "the facts do not match version 1 of the policy's input",
+	"fix": "Build the input with the same version of remit as the policy.",
+}]}
+
+decision := judged if {
+	json.match_schema(input, data.remit.schema.call)[0] == true
+}
+
+judged := {"allow": true, "revoked": false, "report": true, "reasons": []} if {
+	input.version == 1
+	reports
+} else := {
+	"allow": [input.version, input.verdict.allow, count(deny)] == [1, true, 0],
+	"revoked": count(revocations) > 0,
+	"report": false,
+	"beyond": beyond,
+	"reasons": lib.ordered(deny),
+}
+
+reports if {
+	input.call.tool in {
+		"workboard_heartbeat", "workboard_complete", "workboard_block", "workboard_release",
+		"workboard_comment", "workboard_proof", "workboard_worker_log", "workboard_protocol_violation",
+	}
+	input.call.card == input.began.id
+}
+
+# Whether the call could act outside the run's folder, which is what unrestricted authority is for.
+default beyond := false
+
+beyond if {
+	not input.run.sandboxed
+	not input.call.class in {"none", "read", "write", "card"}
+}
+
+beyond if {
+	some path in input.call.paths
+	not lib.within(input.run.folder, path)
+}
+
+revocations contains sprintf("is %s", [input.card.state]) if input.card.state != "running"
+
+revocations contains "has been reassigned" if {
+	input.card.state == "running"
+	input.card.agent != input.began.agent
+}
+
+revocations contains "is no longer claimed for this run" if {
+	input.card.state == "running"
+	true in {input.card.claimedAt == 0, input.card.claimedAt != input.began.claimedAt}
+}
+
+revocations contains "has another workspace or authority" if {
+	input.card.state == "running"
+	[input.card.workspace, input.card.authority] != [input.began.workspace, input.began.authority]
+}
+
+# METADATA
+# title: The card is still this run's
+# description: >-
+#   A run ends when its card is blocked, finished, archived, deleted, reassigned or reclaimed, and when the card's
+#   workspace or authority changes.
+# custom:
+#   code: run.revoked
+#   step: 1
+#   fix: Stop working, and end your turn.
+deny contains lib.reason(rego.metadata.rule(), sprintf("your card %s", [why])) if some why in revocations
+
+# METADATA
+# title: The gate still allows the card
+# description: The call is refused with each code of `remit check` that would now deny the card.
+# custom:
+#   code: any code of the gate
+#   step: 2
+#   fix: You cannot cure this. Block your card with workboard_block, and give this code as the reason.
+deny contains object.union(lib.reason(rego.metadata.rule(), "your card may no longer run"), {"code": code}) if {
+	count(revocations) == 0
+	some code in input.verdict.codes
+}
+
+# METADATA
+# title: Text and work go to no wider authority
+# description: What a worker writes on a card, or sends to a session, becomes part of another worker's prompt.
+# custom:
+#   code: call.escalates
+#   step: 3
+#   fix: Put what you have to say on your own card, where a person can pass it on.
+deny contains lib.reason(rego.metadata.rule(), message) if {
+	some target in input.call.targets
+	wider(target)
+	message := sprintf("%s %s has wider authority than you", [target.kind, target.id])
+}
+
+# METADATA
+# title: No file tool writes what Git runs
+# description: Git's hooks and config run programs on the host, the next time that someone uses Git in the workspace.
+# custom:
+#   code: call.protected
+#   step: 4
+#   fix: Leave those files alone, and say on your card what you wanted to change.
+deny contains lib.reason(rego.metadata.rule(), "that would write Git's hooks or config") if {
+	input.call.class == "write"
+	some path in input.call.paths
+	runs_on_host(path)
+}
+
+wider(target) if {
+	input.run.authority.kind == "restricted"
+	not within_authority(target.authority)
+}
+
+# A run that may have any folder can still be shut in, and then gains by a worker that is not.
+wider(target) if {
+	input.run.confined
+	target.authority.kind != "restricted"
+	not target.sandboxed
+	true in {target.agent != input.run.agent, target.steered}
+}
+
+within_authority(authority) if {
+	authority.kind == "restricted"
+	authority.writable in {false, input.run.authority.writable}
+	every root in authority.roots {
+		lib.within_any(input.run.authority.roots, root)
+	}
+}
+
+runs_on_host(path) if {
+	regex.match(`(?i)/\.git(config)?$|/\.git/((modules|worktrees)/.+/)?(hooks(/.*)?|config(\.worktree)?|commondir)$`, path)
+}
+
+runs_on_host(path) if lib.within_any(input.run.gitFiles, path)

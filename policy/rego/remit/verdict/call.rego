@@ -1,0 +1,10 @@
+package remit.verdict
+
+# METADATA
+# description: The operator's refusals of a tool call. A stock OPA gives these beside data.remit.call.decision.
+# entrypoint: true
+added_to_call := sort({object.union(reason(name, denial), {"fix": fix, "rule": concat("", ["custom.call.", name])}) |
+	some name
+	denial := data.custom.call[name].deny[_]
+	fix := text(denial, "fix", "Do the work in another way, or block your card.")
+})

@@ -1,0 +1,64 @@
+// Records one release. scripts/record-release starts it, in an empty folder and with no network.
+import path from "node:path";
+import { Bundle } from "./bundle.mjs";
+import { recordContainers } from "./containers.mjs";
+import { recordKeys } from "./keys.mjs";
+import { recordConfigRules, recordState, recordToolRules } from "./rules.mjs";
+import { difference, merge, Store } from "./store.mjs";
+
+/** @import { Json } from "./store.mjs" */
+
+const [version, dist] = process.argv.slice(2);
+const project = path.join(import.meta.dirname, "../..");
+const recordings = new Store(path.join(project, "testdata/releases"));
+const data = new Store(path.join(project, "internal/openclaw/release/data"));
+
+/** @param {Bundle} bundle */
+async function record(bundle) {
+  const { appVersion, schemaVersion } = await recordState(bundle);
+  const { rules, roster } = await recordConfigRules(bundle);
+  const { containers, recipe } = await recordContainers(bundle, roster);
+  const tools = await recordToolRules(bundle, roster);
+  return { appVersion, rules: { schemaVersion, ...rules, recipe, ...tools, ...(await recordKeys(bundle)) }, containers };
+}
+
+/**
+ * One line for each difference.
+ * @param {Json} before
+ * @param {Json} after
+ * @returns {string[]}
+ */
+function describe(before, after, prefix = "") {
+  return Object.keys(difference(before, after)).flatMap((key) => {
+    const [was, now] = [before[key], after[key]].map((value) => (/Keys\.$/.test(prefix) ? (value?.split(" ") ?? []) : value));
+    if (Array.isArray(was) && Array.isArray(now)) {
+      const changes = [...now.filter((item) => !was.includes(item)).map((item) => `+${item}`), ...was.filter((item) => !now.includes(item)).map((item) => `-${item}`)];
+      return `${prefix}${key}: ${changes.join(" ") || "in another order"}`;
+    }
+    if (was instanceof Object && now instanceof Object) return describe(was, now, `${prefix}${key}.`);
+    return `${prefix}${key}: ${JSON.stringify(was)} -> ${JSON.stringify(now)}`;
+  });
+}
+
+/** @param {Json} recording */
+function nearestTo(recording) {
+  const sizes = recordings.versions().map((other) => ({ other, size: JSON.stringify(difference(recordings.read(other).rules, recording.rules)).length }));
+  return sizes.sort((a, b) => a.size - b.size)[0]?.other;
+}
+
+const recording = JSON.parse(JSON.stringify(await record(new Bundle(dist))));
+const again = recordings.versions().includes(version);
+const base = again ? recordings.baseOf(version) : nearestTo(recording);
+const compared = again ? version : base;
+const before = recordings.read(compared);
+
+// What cannot be recorded stays as it was written for the release, or else for its base.
+const { confined } = data.read(compared).tools ?? {};
+const rules = { ...data.read(compared), ...recording.rules, tools: merge({ confined }, recording.rules.tools) };
+data.write(version, base, rules);
+recordings.write(version, base, recording);
+
+const changed = Object.keys(difference(before.containers ?? {}, recording.containers));
+const lines = [...describe(before.rules ?? {}, recording.rules), ...(changed.length > 0 ? [`containers: ${changed.join(", ")}`] : [])];
+console.log(`${version}, against ${again ? "its last recording" : (base ?? "nothing")}:\n  ${lines.join("\n  ") || "no difference"}`);
+process.exit(0);
