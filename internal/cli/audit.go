@@ -160,7 +160,7 @@ func (f *auditFlags) verdict(a *app, results []audit.Result) (err error) {
 		}
 		if result.Evidence.Partial && !f.allowPartial {
 			fmt.Fprintf(a.stderr, "remit: the review is partial, which fails without --allow-partial. Not seen: %s\n",
-				term.Clean(strings.Join(result.Evidence.NotSeen, "; ")))
+				a.pasteable(term.Clean(strings.Join(result.Evidence.NotSeen, "; "))))
 			err = errFindings
 		}
 	}
@@ -178,8 +178,8 @@ func (f *auditFlags) write(a *app, results []audit.Result) error {
 			results[i].Findings = slices.DeleteFunc(result.Findings, func(f audit.Finding) bool { return f.Suppression != nil })
 		}
 	}
-	if f.output == "" && f.format == "text" {
-		return a.print(results, func(w io.Writer) { _ = render.Audit(w, f.format, results...) }) // text cannot fail
+	if f.format == "text" || f.format == "html" {
+		results = render.WithCommands(results, a.pasteable)
 	}
 	if f.output == "" {
 		return a.write(func(w io.Writer) error { return render.Audit(w, f.format, results...) })

@@ -67,7 +67,7 @@ else they do, asks, keeps a copy of the config, edits it in place, and judges ag
 			return a.report(struct {
 				gate.Report
 				Apply *narrow.ConfigPlan `json:"apply,omitempty"`
-			}{result, plan}, !result.Allowed(), func(w io.Writer) { render.Checked(w, result, plan) })
+			}{result, plan}, !result.Allowed(), func(w io.Writer) { render.Check(w, result, plan) })
 		},
 	}
 	flags := cmd.Flags()

@@ -11,7 +11,7 @@ import (
 
 // Prefix is what a kind of command needs before it, to act on this installation from a new shell.
 type Prefix struct {
-	// Pattern finds the start of such a command. Go and JavaScript read it alike.
+	// Pattern has two groups: what stands before such a command, and its start. Go and JavaScript read it alike.
 	Pattern string `json:"pattern"`
 	Text    string `json:"text"`
 }
@@ -37,13 +37,14 @@ func (s State) Prefixes() []Prefix {
 	if s.ConfigPath != s.usualConfig() {
 		own += set("OPENCLAW_CONFIG_PATH", s.ConfigPath)
 	}
+	const outsideAPath = `(^|[^\w/\\.-])`
 	prefixes := []Prefix{}
 	if own != "" {
 		const ours = "doctor|check|audit|plugin|policy|workboard|tasks|decisions|runs|approve|approvals|sandbox|serve --"
-		prefixes = append(prefixes, Prefix{`\b(remit (` + ours + `)|openclaw (config|gateway|plugins|doctor|sandbox|database))\b`, own})
+		prefixes = append(prefixes, Prefix{outsideAPath + `(remit (?:` + ours + `)|openclaw (?:config|gateway|plugins|doctor|sandbox|database))\b`, own})
 	}
 	if host := s.getenv("DOCKER_HOST"); host != "" {
-		prefixes = append(prefixes, Prefix{`\bdocker (rm|pull|build)\b`, set("DOCKER_HOST", host)})
+		prefixes = append(prefixes, Prefix{outsideAPath + `(docker (?:rm|pull|build))\b`, set("DOCKER_HOST", host)})
 	}
 	return prefixes
 }
@@ -51,12 +52,7 @@ func (s State) Prefixes() []Prefix {
 // Pasteable makes each command in a text work when it is pasted into a new shell.
 func (s State) Pasteable(text string) string {
 	for _, prefix := range s.Prefixes() {
-		text = regexp.MustCompile(`[/\\.-]?`+prefix.Pattern).ReplaceAllStringFunc(text, func(command string) string {
-			if strings.ContainsAny(command[:1], `/\.-`) {
-				return command // it is part of a path
-			}
-			return prefix.Text + command
-		})
+		text = regexp.MustCompile(prefix.Pattern).ReplaceAllString(text, "${1}"+strings.ReplaceAll(prefix.Text, "$", "$$")+"${2}")
 	}
 	return text
 }

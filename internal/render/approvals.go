@@ -25,7 +25,7 @@ func Proposal(w io.Writer, briefing string, reach audit.Result) {
 // Approved writes an approval that has just been recorded.
 func Approved(w io.Writer, status approval.Status, recorded bool) {
 	if recorded {
-		cleanLine(w, "Card %s: %s", shortID(status.CardID), approvalLine(status))
+		cleanLine(w, "Card %s: %s", shortID(status.CardID), term.Quoted(approvalLine(status)))
 		fmt.Fprintln(w, "To withdraw that: remit approve", term.ShellWord(status.CardID), "--revoke")
 	}
 }
@@ -35,7 +35,7 @@ func approvalLine(s approval.Status) string {
 	if len(s.Changed) > 0 {
 		state += " (" + strings.Join(s.Changed, ", ") + ")"
 	}
-	return fmt.Sprintf("%s, approved by %s until %s: %s", state, s.Approver, s.ExpiresAt.Local().Format(time.DateTime), term.Quoted(s.Reason))
+	return fmt.Sprintf("%s, approved by %s until %s: %s", state, s.Approver, s.ExpiresAt.Local().Format(time.DateTime), s.Reason)
 }
 
 // Approvals lists them as they stand.

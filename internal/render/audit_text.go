@@ -135,7 +135,7 @@ func affected(same []*audit.Finding) string {
 }
 
 func subjectLabel(s audit.Subject) string {
-	kind, name := term.Clean(s.Kind), term.Clean(term.Quoted(s.Name))
+	kind, name := term.Clean(s.Kind), term.Clean(s.Name)
 	switch {
 	case name == "" || s.Name == s.ID:
 		return kind + " " + shortID(s.ID)

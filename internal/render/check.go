@@ -8,16 +8,24 @@ import (
 	"strings"
 
 	"github.com/remit/remit/gate"
+	"github.com/remit/remit/internal/narrow"
 	"github.com/remit/remit/internal/term"
 	"github.com/remit/remit/policy"
 )
 
-// Check writes the result of the gate.
-func Check(w io.Writer, result gate.Report) {
+// Check writes the result of the gate, after any change to the config.
+func Check(w io.Writer, result gate.Report, plan *narrow.ConfigPlan) {
+	if plan != nil && plan.Applied {
+		fmt.Fprintf(w, "The config is changed. To undo that:\n  %s\n\n", strings.Join(plan.Undo, "\n  "))
+	}
+	lead := offerToApply
+	if plan != nil && plan.Refusal != "" {
+		lead = "remit will not make these changes: " + term.Clean(plan.Refusal) + ". Settle that before you run them:"
+	}
 	const noneCouldStart = "No card is ready, and none could start.\n\n%s\n  %s\n"
 	switch {
 	case len(result.Decisions) > 0:
-		verdicts(w, result.Decisions)
+		verdicts(w, result.Decisions, lead)
 		if result.Engine != "" {
 			fmt.Fprintln(w, dim("Engine: "+term.Clean(result.Engine)))
 		}
@@ -31,7 +39,7 @@ func Check(w io.Writer, result gate.Report) {
 }
 
 // verdicts writes a row for each card, then each cause once, then the commands that cure them.
-func verdicts(w io.Writer, decisions []gate.Decision) {
+func verdicts(w io.Writer, decisions []gate.Decision, commandsLead string) {
 	denied := 0
 	rowsOf(decisions, func(d gate.Decision) []string {
 		verdict := "allowed"
@@ -48,7 +56,7 @@ func verdicts(w io.Writer, decisions []gate.Decision) {
 	}
 	causes(w, decisions, func(d gate.Decision) []policy.Reason { return d.Reasons }, bad)
 	causes(w, decisions, func(d gate.Decision) []policy.Reason { return d.Warnings }, func(code string) string { return warn("warning: " + code) })
-	configCommands(w, decisions)
+	configCommands(w, decisions, commandsLead)
 	fmt.Fprintf(w, "\n%d allowed, %d denied\n", len(decisions)-denied, denied)
 }
 

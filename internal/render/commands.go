@@ -16,7 +16,9 @@ import (
 	"github.com/remit/remit/policy"
 )
 
-func configCommands(w io.Writer, decisions []gate.Decision) {
+const offerToApply = "To make the config changes, add --apply, or run these in order:"
+
+func configCommands(w io.Writer, decisions []gate.Decision, lead string) {
 	var lines, byHand []string
 	seen := map[string]bool{}
 	for _, d := range decisions {
@@ -35,7 +37,7 @@ func configCommands(w io.Writer, decisions []gate.Decision) {
 	if len(lines) == 0 {
 		return
 	}
-	fmt.Fprintf(w, "\n%s\n  %s\n", bold("To make the config changes, add --apply, or run these in order:"), strings.Join(lines, "\n  "))
+	fmt.Fprintf(w, "\n%s\n  %s\n", bold(lead), strings.Join(lines, "\n  "))
 	if slices.Sort(byHand); len(byHand) > 0 {
 		fmt.Fprintf(w, "These lines do not cure %s: see the fixes above.\n", term.Clean(strings.Join(slices.Compact(byHand), ", ")))
 	}

@@ -15,7 +15,7 @@ func Demo(w io.Writer, result demo.Result, kept bool) {
 	fmt.Fprintf(w, "\n%s\n\n", bold("1. remit doctor --fix"))
 	Doctor(w, result.Doctor)
 	fmt.Fprintf(w, "\n%s\n\n", bold("2. remit check"))
-	verdicts(w, result.Decisions)
+	verdicts(w, result.Decisions, offerToApply)
 	fmt.Fprintf(w, "\n%s\n", bold("3. remit audit --holder agent:desk --path projects/docs"))
 	routesText(w, result.Review)
 	auditFindings(w, result.Review)

@@ -8,7 +8,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/remit/remit/gate"
 	"github.com/remit/remit/internal/audit"
 	"github.com/remit/remit/internal/narrow"
 	"github.com/remit/remit/internal/openclaw/configedit"
@@ -50,14 +49,6 @@ func ConfigPlan(w io.Writer, plan *narrow.ConfigPlan) {
 		}
 	}
 	fmt.Fprintln(w)
-}
-
-// Checked writes the result of the gate, after any change to the config.
-func Checked(w io.Writer, result gate.Report, plan *narrow.ConfigPlan) {
-	if plan != nil && plan.Applied {
-		fmt.Fprintf(w, "The config is changed. To undo that:\n  %s\n\n", strings.Join(plan.Undo, "\n  "))
-	}
-	Check(w, result)
 }
 
 // CardPlan writes what would be narrowed.

@@ -38,7 +38,7 @@ func RecordLine(w io.Writer, r record.Record, asJSON bool) error {
 	if asJSON {
 		return encode(w, r, publicJSON)
 	}
-	_, err := fmt.Fprintln(w, strings.Join(recordCells(r), "  "))
+	_, err := fmt.Fprintln(w, term.Unquote(strings.Join(recordCells(r), "  ")))
 	return err
 }
 

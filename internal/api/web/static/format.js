@@ -40,7 +40,7 @@ export const words = (name) => name.charAt(0).toUpperCase() + name.slice(1).repl
 export const sentence = (text) => text.replace(/^(?!remit\b)[a-z](?=[a-z']*[ ,]|[a-z]*$)/, (first) => first.toUpperCase()) + (/[.?]$/.test(text) ? "" : ".");
 
 /** Makes each command in a text work when it is pasted into a new shell. @param {string} text */
-export const pasteable = (text) => settings.commandPrefixes.reduce((done, prefix) => done.replace(new RegExp(prefix.pattern, "g"), (found) => prefix.text + found), text);
+export const pasteable = (text) => settings.commandPrefixes.reduce((done, prefix) => done.replace(new RegExp(prefix.pattern, "g"), (_, before, command) => before + prefix.text + command), text);
 
 /** @param {string} text in which `this` is code */
 export const withCode = (text) => pasteable(text).split("`").map((part, i) => (i % 2 ? html`<code>${part}</code>` : clean(part)));
