@@ -88,7 +88,9 @@ func (g *Gateway) writeFirstConfig(t testing.TB) {
 			"baseUrl": fmt.Sprintf("http://127.0.0.1:%d/v1", modelPort), "apiKey": "none", "api": "openai-completions",
 			"models": []Object{{"id": "m", "name": "m", "contextWindow": 200000, "maxTokens": 4096}},
 		}}},
-		"tools": Object{"toolSearch": false}, // or workboard_complete hides behind another tool
+		// On a busy machine, the thread that prunes sessions holds OpenClaw's state lock until a run gives up on it.
+		"session": Object{"maintenance": Object{"mode": "warn"}},
+		"tools":   Object{"toolSearch": false}, // or workboard_complete hides behind another tool
 		"agents": Object{"defaults": Object{
 			"model": Object{"primary": "mock/m"}, "heartbeat": Object{"every": "0m"}, "skipBootstrap": true,
 			"sandbox": Object{"docker": Object{"containerPrefix": g.name + "-"}},
