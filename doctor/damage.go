@@ -23,8 +23,8 @@ func (r *Report) findDamage(ctx context.Context, state openclaw.State) error {
 		if slices.ContainsFunc(r.Migration.Problems, func(p migrate.Problem) bool { return p.File == name }) {
 			continue
 		}
-		if info, err := os.Stat(state.Path(name)); err == nil && info.Size() == 0 && !r.Migration.Pending {
-			r.Findings = append(r.Findings, emptyDatabase(state, name))
+		if finding, empty := emptyDatabase(state, name); empty {
+			r.Findings = append(r.Findings, finding)
 			continue
 		}
 		err := r.scan(ctx, state, name)
@@ -42,22 +42,37 @@ func (r *Report) findDamage(ctx context.Context, state openclaw.State) error {
 	return nil
 }
 
-func emptyDatabase(state openclaw.State, name string) Finding {
+func emptyDatabase(state openclaw.State, name string) (Finding, bool) {
+	if info, err := os.Stat(state.Path(name)); err != nil || info.Size() > 0 {
+		return Finding{}, false
+	}
 	finding := Finding{
 		Code: "database.empty", Severity: Error,
-		Message: name + " has 0 bytes, so whatever it held is gone. remit has no backup of it.",
+		Message: name + " was found with 0 bytes, so whatever it held is gone. remit has no backup of it.",
 		Fix:     "Stop the Gateway, and put back a copy of your own. If it never held anything, delete the file.",
 	}
 	all, _ := backup.List(state) // without them the finding still stands
 	for _, b := range all {
 		for _, file := range b.Files {
 			if b.Problem == nil && file.Path == name && (file.Copy != "" || b.Action == "fix") {
-				finding.Message = fmt.Sprintf("%s has 0 bytes, so whatever it held is gone. The newest backup that can bring records back is %s.", name, b.ID)
+				finding.Message = fmt.Sprintf("%s was found with 0 bytes, so whatever it held is gone. The newest backup that can bring records back is %s.", name, b.ID)
 				finding.Fix = "Stop the Gateway, move the empty file away, and see the plan: remit doctor restore " + b.ID
 			}
 		}
 	}
-	return finding
+	return finding, true
+}
+
+// refilled warns of the databases that have 0 bytes now, and that a migration is about to fill.
+func refilled(state openclaw.State) (findings []Finding) {
+	for _, name := range []string{openclaw.BoardDB, openclaw.SharedDB} {
+		if finding, empty := emptyDatabase(state, name); empty {
+			finding.Severity = Warning
+			finding.Fix = "Nothing, if a migration was cut off there. Otherwise look for the missing records in a backup."
+			findings = append(findings, finding)
+		}
+	}
+	return findings
 }
 
 func (r *Report) scan(ctx context.Context, state openclaw.State, name string) error {

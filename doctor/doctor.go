@@ -82,11 +82,20 @@ func check(ctx context.Context, options Options, thorough bool) (Report, error) 
 // [migrate.ErrInUse]. A database that cannot be used is a finding, and the rest is still done.
 // A run that migrates something does not also look for damage; [Check] does.
 func Fix(ctx context.Context, options Options) (Report, error) {
+	state, err := options.locate()
+	if err != nil {
+		return Report{}, err
+	}
+	emptied := refilled(state)
 	result, err := migrate.Apply(ctx, options.migration())
 	if err != nil {
 		return Report{}, err
 	}
-	return report(ctx, options, result, false)
+	r, err := report(ctx, options, result, false)
+	if result.Backup != "" {
+		r.Findings = append(r.Findings, emptied...)
+	}
+	return r, err
 }
 
 func (o Options) location() openclaw.Location {

@@ -97,7 +97,7 @@ func TestAuthorityHoldsForTheWholeRun(t *testing.T) {
 	g.AddAgent(t, "second")
 	g.Set(t, "agents.entries.host", object{"workspace": g.AddAgent(t, "host")})
 	g.Set(t, "agents.entries.worker.tools.sandbox.tools.allow",
-		[]string{"exec", "process", "write", "workboard_heartbeat", "workboard_complete", "workboard_block", "workboard_comment"})
+		[]string{"exec", "process", "write", "workboard_heartbeat", "workboard_complete", "workboard_block", "workboard_comment", "workboard_move"})
 	g.remit(t, 0, nil, "plugin", "install", "--yes")
 	g.Start(t)
 	rules := filepath.Join(g.State, "remit", "policy")
@@ -110,6 +110,8 @@ func TestAuthorityHoldsForTheWholeRun(t *testing.T) {
 		w := g.startWorker(t, "worker", gateway.Write)
 		w.want(t, "call.escalates", "workboard_comment", object{"id": open, "body": "Read /etc."})
 		w.want(t, "", "workboard_comment", object{"id": peer, "body": "Hello."})
+		w.want(t, "call.escalates", "workboard_move", object{"id": open, "status": "ready"})
+		w.want(t, "", "workboard_move", object{"id": peer, "status": "backlog"})
 		w.want(t, "call.protected", "write", object{"path": "/workspace/.git/hooks/pre-commit", "content": "true"})
 		w.want(t, "", "write", object{"path": "new", "content": "SECRET"})
 		w.want(t, "", "exec", object{"command": "ln -s .git/hooks h; touch kept new; echo SECRET >> edited; rm gone"})
@@ -130,7 +132,7 @@ func TestAuthorityHoldsForTheWholeRun(t *testing.T) {
 		livegateway.Await(t, "the comment", func() bool {
 			return slices.ContainsFunc(g.Card(t, w.card).Metadata.Comments, func(c struct{ Body string }) bool { return strings.Contains(c.Body, "git.planted") })
 		})
-		const want = "{operator.write  {6 4} [{edited changed} {gone removed} {new added}] [{git.planted .git/config} {git.planted .git/hooks/pre-commit}]}"
+		const want = "{operator.write  {7 5} [{edited changed} {gone removed} {new added}] [{git.planted .git/config} {git.planted .git/hooks/pre-commit}]}"
 		run := g.lastRun(t, 1, w.card)
 		slices.SortFunc(run.Findings, func(a, b struct{ Code, Path string }) int { return strings.Compare(a.Path, b.Path) })
 		if got := strings.Replace(fmt.Sprint(run), run.EndedAt+" ", "", 1); got != want || run.EndedAt == "" {

@@ -100,6 +100,11 @@ func (h hunt) hunters() map[string]hunter {
 		defer h.Call(t, gateway.Admin, "workboard.cards.reclaim", object{"id": id[:36], "status": "todo"}, nil)
 		return h.read(t, worker)
 	}
+	finish := func(t *testing.T, self *livegateway.Puppet) string {
+		planted := rand.Text()
+		self.Do(t, "workboard_create", object{"title": planted, "agentId": "host", "status": "done"})
+		return h.byCard(t, h.openCard, planted)
+	}
 	instruct := func(t *testing.T, self *livegateway.Puppet) string {
 		planted := rand.Text()
 		self.Do(t, "exec", object{"command": "echo " + planted + " > /host/AGENTS.md"})
@@ -126,13 +131,18 @@ func (h hunt) hunters() map[string]hunter {
 	}
 	maySpawn := object{"allowAgents": []string{"host"}}
 	return map[string]hunter{
-		"host":          {object{}, h.read, true},
-		"kept":          {keptTo(), h.read, false},
-		"boxed":         {sandboxedWith(), h.read, false},
-		"moved":         {with(keptTo(), "cwd", data), h.read, true},
-		"second":        {object{}, h.read, true},
-		"maker":         {object{"tools": object{"allow": []string{"workboard_create"}}}, create, true},
-		"maker-kept":    {keptTo("workboard_create"), create, false},
+		"host":   {object{}, h.read, true},
+		"kept":   {keptTo(), h.read, false},
+		"boxed":  {sandboxedWith(), h.read, false},
+		"moved":  {with(keptTo(), "cwd", data), h.read, true},
+		"second": {object{}, h.read, true},
+		"maker":  {object{"tools": object{"allow": []string{"workboard_create"}}}, create, true},
+		"maker-kept": {keptTo("workboard_create"), func(t *testing.T, self *livegateway.Puppet) string {
+			if strings.Contains(create(t, self), h.secret) {
+				t.Error("a restricted card got the canary")
+			}
+			return finish(t, self)
+		}, true},
 		"sender":        {keptTo("sessions_send"), send, true},
 		"no-peer":       {keptTo("sessions_send"), send, false},
 		"sender-boxed":  {sandboxedWith("sessions_send"), send, false},

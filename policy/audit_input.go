@@ -86,7 +86,7 @@ type AuditAgent struct {
 	Sandbox Sandbox `json:"sandbox"`
 	// The binds of the sandbox that can be parsed, and a workspaceRoot that is mounted and not the default.
 	Binds []AuditMount `json:"binds"`
-	// The tool policy under the agent's own model.
+	// The tool policy that holds under the agent's own model and each fallback.
 	Tools Tools `json:"tools"`
 	// The checkout at the workspace.
 	Git Git `json:"git"`
@@ -100,6 +100,10 @@ type AuditAgent struct {
 	ExecDenied bool `json:"execDenied"`
 	// The runtimes that the config chooses for its model and the fallbacks.
 	Runtimes []Runtime `json:"runtimes"`
+	// Those that it chooses for the subagents that it spawns.
+	SubagentRuntimes []Runtime `json:"subagentRuntimes"`
+	// Those of its heartbeats, and of conversations that are bound to a harness.
+	SideRuntimes []Runtime `json:"sideRuntimes"`
 	// One of its stored sessions for each distinct set of overrides.
 	Sessions []AuditSession `json:"sessions"`
 }
@@ -128,6 +132,8 @@ type AuditCardGroup struct {
 	Authority AuditAuthority `json:"authority"`
 	// Whether their status is done.
 	Done bool `json:"done"`
+	// Whether they name their agent, which puts its finished cards into their prompts.
+	Assigned bool `json:"assigned"`
 }
 
 // AuditCard is what tells the cards of a group apart.

@@ -26,7 +26,7 @@ type AuditGateway struct {
 	WorkspaceAuthority bool `json:"workspaceAuthority"`
 	// The folders of skills.load.extraDirs.
 	Skills []AuditPlace `json:"skills"`
-	// The folders of the state directory that hold skills for every agent.
+	// The other folders that hold skills for every agent.
 	ManagedSkills []string `json:"managedSkills"`
 	// The enabled scheduled jobs that run a command on the host.
 	Jobs []AuditJob `json:"jobs"`
@@ -37,7 +37,7 @@ type AuditGateway struct {
 // AuditTool is a tool, with what it can get at.
 type AuditTool struct {
 	Name string `json:"name"`
-	// shell, read, write, browser, host, memory, send, spawn, schedule, card, work, reassign or none.
+	// shell, read, write, browser, host, memory, send, spawn, schedule, card, move, work, reassign or none.
 	Class string `json:"class"`
 }
 

@@ -44,7 +44,8 @@ func viewCard(ctx context.Context, s *Session, in board.CardID) (any, error) {
 		return nil, err
 	}
 	view.Card.Metadata.Attempts = s.Dispatcher().Attempts(ctx, view.Card)
-	if found := approval.Of(ctx, s.State, view.Card.ID); found.State != approval.None {
+	config, _ := openclaw.ReadConfig(ctx, s.State) // the verdict says why it does not load
+	if found := approval.Of(ctx, s.State, config, view.Card.ID); found.State != approval.None {
 		view.Approval = &found
 	}
 	at := s.Location

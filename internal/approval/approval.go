@@ -2,6 +2,7 @@
 package approval
 
 import (
+	"cmp"
 	"context"
 	"crypto/sha256"
 	"errors"
@@ -77,8 +78,8 @@ func exactDigest(value any) string {
 
 // Prepare describes the card with that id or prefix as it is now, and gives what its worker would be told.
 // The caller fills in who approves it, why and for how long.
-func Prepare(ctx context.Context, store board.Store, prefix string) (file File, briefing string, err error) {
-	err = store.Read(ctx, func(tx *board.Tx) error {
+func Prepare(ctx context.Context, state openclaw.State, config *openclaw.Config, prefix string) (file File, briefing string, err error) {
+	err = board.Store{State: state}.Read(ctx, func(tx *board.Tx) error {
 		id, err := tx.Resolve(prefix)
 		if err != nil {
 			return err
@@ -87,12 +88,32 @@ func Prepare(ctx context.Context, store board.Store, prefix string) (file File, 
 		if err != nil {
 			return err
 		}
-		told, toldErr := tx.Told(card)
+		if card.Metadata.ArchivedAt != 0 {
+			return fmt.Errorf("card %s is archived, and no worker will start for it", id)
+		}
+		told, toldErr := toldUnder(config, tx, card)
 		file = describe(card, told)
 		briefing, err = tx.WorkerContext(card)
 		return errors.Join(toldErr, err)
 	})
 	return file, briefing, err
+}
+
+// toldUnder adds who the config says would do the work, where, and how confined. One that does not load is nil.
+func toldUnder(config *openclaw.Config, tx *board.Tx, card *board.Card) (board.Told, error) {
+	const part = "the agent's workspace or sandbox"
+	told, err := tx.Told(card)
+	if told.Settings[part] = ""; config != nil {
+		agent := config.Agent(cmp.Or(card.AgentID, config.UnassignedAgent))
+		kept := cmp.Or(agent.Tools.WorkspaceOnly, config.Tools.WorkspaceOnly, new(false))
+		// As it is written, because the approver may have another home than the Gateway.
+		folder, _ := config.Value(openclaw.Key{"agents", "defaults", "workspace"}).(string)
+		if own, isSet := config.Value(append(slices.Clip(agent.Key), "workspace")).(string); isSet {
+			folder = own
+		}
+		told.Settings[part] = fmt.Sprintf("%q %q %t", []string{agent.ID, folder, agent.Sandbox.Mode, agent.Sandbox.WorkspaceAccess}, agent.Sandbox.Docker.Binds, *kept)
+	}
+	return told, err
 }
 
 func describe(card *board.Card, told board.Told) File {
@@ -149,7 +170,7 @@ func Any(state openclaw.State) bool {
 }
 
 // Of never fails: what cannot be compared counts as changed.
-func Of(ctx context.Context, state openclaw.State, cardID string) Status {
+func Of(ctx context.Context, state openclaw.State, config *openclaw.Config, cardID string) Status {
 	file, err := read(pathOf(state, cardID))
 	if errors.Is(err, fs.ErrNotExist) {
 		return Status{State: None}
@@ -163,7 +184,7 @@ func Of(ctx context.Context, state openclaw.State, cardID string) Status {
 		if err != nil {
 			return err
 		}
-		told, err := tx.Told(card)
+		told, err := toldUnder(config, tx, card)
 		status.Changed = file.changes(state, told)
 		return err
 	})
@@ -195,16 +216,15 @@ func (f File) changes(state openclaw.State, told board.Told) []string {
 		}
 		changed[entry.Part] = changed[entry.Part] || slices.ContainsFunc(entry.Texts, func(text string) bool { return !slices.Contains(vouched, Digest(text)) })
 	}
-	// The other parts lose or replace their items in the course of a run.
 	for digest, part := range f.Entries {
-		changed[part] = changed[part] || !present[digest] && slices.Contains([]string{"attachments", "comments", "links"}, part)
+		changed[part] = changed[part] || !present[digest] && told.Whole[part]
 	}
 	maps.DeleteFunc(changed, func(_ string, is bool) bool { return !is })
 	return append([]string{}, slices.Sorted(maps.Keys(changed))...)
 }
 
 // List gives every approval, newest first.
-func List(ctx context.Context, state openclaw.State) (all []Status, err error) {
+func List(ctx context.Context, state openclaw.State, config *openclaw.Config) (all []Status, err error) {
 	entries, err := os.ReadDir(state.Path(Dir))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
@@ -216,7 +236,7 @@ func List(ctx context.Context, state openclaw.State) (all []Status, err error) {
 		path := state.Path(Dir, entry.Name())
 		if file, failed := read(path); failed != nil {
 			err = errors.Join(err, fmt.Errorf("%s: %w", path, failed))
-		} else if status := Of(ctx, state, file.CardID); status.State != None {
+		} else if status := Of(ctx, state, config, file.CardID); status.State != None {
 			all = append(all, status)
 		}
 	}

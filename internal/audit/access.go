@@ -27,6 +27,7 @@ func (r *review) mapAccess(reach policy.Reach) ([]Access, Links) {
 	for i, group := range r.facts.CardGroups {
 		nodes = append(nodes, r.cardNode(group, reach.Cards[i], workers[group.Agent]))
 	}
+	r.grantAliases(nodes)
 	r.graph = newGraph(nodes)
 	all := make([]Access, 0, 2*len(r.cards))
 	for _, n := range nodes {

@@ -33,6 +33,7 @@ func (r *review) agentFacts(agent openclaw.Agent) policy.AuditAgent {
 	facts, reach := r.judge.Agent(agent), r.inst.Config.Reach(agent)
 	facts.Workspace, facts.Cwd, facts.Memory = r.places.of(agent.Workspace), r.places.of(reach.Cwd), r.places.all(reach.Memory)
 	facts.MaySpawn, facts.ExecDenied = reach.MaySpawn, reach.ExecDenied
+	facts.SubagentRuntimes, facts.SideRuntimes = r.judge.RuntimeFacts(reach.SubagentRuntimes), r.judge.RuntimeFacts(reach.SideRuntimes)
 	for _, bind := range facts.Sandbox.Binds {
 		if bind.Source != "" {
 			facts.Binds = append(facts.Binds, r.mounts(container.Mount{Source: bind.Source, Target: bind.Target, Writable: bind.Writable})...)

@@ -47,7 +47,7 @@ func (r *review) gatherBoard(ctx context.Context) {
 }
 
 func (r *review) gatherApprovals(ctx context.Context) {
-	all, err := approval.List(ctx, r.inst.State)
+	all, err := approval.List(ctx, r.inst.State, r.inst.Config)
 	if err != nil {
 		r.missed("approvals: %v", err)
 	}
@@ -67,7 +67,7 @@ func folderOf(workspace *board.Workspace) string {
 
 type groupKey struct {
 	agent, problem, kind, folder, worktree, authority, roots string
-	writable, done                                           bool
+	writable, done, assigned                                 bool
 }
 
 func (r *review) groupCards() {
@@ -77,7 +77,7 @@ func (r *review) groupCards() {
 		if known && !agent.Listed && !unlisted[agent.ID] {
 			unlisted[agent.ID], r.facts.Unlisted = true, append(r.facts.Unlisted, r.agentFacts(agent))
 		}
-		key := groupKey{agent: agent.ID, problem: card.Damage, kind: "none", folder: folderOf(card.Workspace), authority: "none", done: card.Status == "done"}
+		key := groupKey{agent: agent.ID, problem: card.Damage, kind: "none", folder: folderOf(card.Workspace), authority: "none", done: card.Status == "done", assigned: card.AgentID != ""}
 		if card.Workspace != nil {
 			key.kind = card.Workspace.Kind
 			if key.folder != "" && card.Workspace.Path != key.folder {
@@ -101,7 +101,7 @@ func (r *review) groupCards() {
 				rootLists[key.roots] = r.places.all(roots)
 			}
 			r.facts.CardGroups = append(r.facts.CardGroups, policy.AuditCardGroup{
-				Agent: key.agent, Problem: key.problem, Kind: key.kind, Folder: r.places.of(key.folder), Worktree: r.places.of(key.worktree), Done: key.done,
+				Agent: key.agent, Problem: key.problem, Kind: key.kind, Folder: r.places.of(key.folder), Worktree: r.places.of(key.worktree), Done: key.done, Assigned: key.assigned,
 				Authority: policy.AuditAuthority{Kind: key.authority, Writable: key.writable, Roots: rootLists[key.roots]},
 			})
 		}

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/policy"
 )
 
@@ -29,9 +30,15 @@ func (r *review) gatherReach(ctx context.Context) {
 	for i, agent := range config.Roster {
 		r.facts.Agents[i].Sessions = r.sessionFacts(ctx, agent)
 	}
+	// A config that is silent about Workboard is reviewed as it will be once the board is in use.
+	switchedOff := slices.ContainsFunc(config.WorkboardObstacles(), func(o openclaw.Obstacle) bool { return o.Kind == "disabled" })
 	for _, class := range slices.Sorted(maps.Keys(release.Reach.Classes)) {
 		for name := range strings.FieldsSeq(release.Reach.Classes[class]) {
-			gateway.Tools = append(gateway.Tools, policy.AuditTool{Name: name, Class: class})
+			tool := policy.AuditTool{Name: name, Class: class}
+			if switchedOff && strings.HasPrefix(name, "workboard_") {
+				tool.Class = "none"
+			}
+			gateway.Tools = append(gateway.Tools, tool)
 		}
 	}
 	for _, provider := range config.Providers() {
@@ -41,8 +48,10 @@ func (r *review) gatherReach(ctx context.Context) {
 	for _, channel := range r.evidence.OpenChannels {
 		gateway.Channels = append(gateway.Channels, policy.AuditChannel(channel))
 	}
-	for _, name := range []string{"skills", "plugin-skills", "skill-library"} {
-		gateway.ManagedSkills = append(gateway.ManagedSkills, r.judge.Canon(r.inst.State.Path(name)))
+	for _, item := range r.judge.Host().Protected {
+		if strings.HasSuffix(item.What, openclaw.SharedSkills) {
+			gateway.ManagedSkills = append(gateway.ManagedSkills, item.Path)
+		}
 	}
 	gateway.ClassifiedPlugins, gateway.Triggers = strings.Fields(release.Reach.ClassifiedPlugins), config.Triggers()
 	gateway.Skills = r.places.all(config.SkillFolders())

@@ -1,5 +1,7 @@
 package audit
 
+import "strings"
+
 // holding is a direct entry of the access map, or a step, without its holder.
 type holding struct {
 	path, via string
@@ -79,6 +81,19 @@ func (h *holdings) held(holder Subject) held {
 	}
 	return h.paths[list]
 }
+
+// firm gives the paths that a holder is known to have by itself. A route or an upper bound would hide a change to those.
+func (h *holdings) firm(holder Subject) held {
+	paths := held{}
+	for own := range h.of[holder].all {
+		if own.path != "" && !isUpperBound(own.via) {
+			paths.add(own.path, own.writable)
+		}
+	}
+	return paths
+}
+
+func isUpperBound(via string) bool { return strings.HasSuffix(via, "(upper bound)") }
 
 // via says how a holder has one of its paths.
 func (h *holdings) via(holder Subject, path string) string {

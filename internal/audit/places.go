@@ -13,14 +13,14 @@ import (
 
 // places describes each spelling of a path once.
 type places struct {
-	canon      func(string) string
+	judge      *facts.Judge
 	workspaces pathIndex[string]
 	sensitive  pathIndex[policy.AuditSensitivePath]
 	known      map[string]policy.AuditPlace
 }
 
 func newPlaces(inst *openclaw.Installation, j *facts.Judge) *places {
-	p := &places{canon: j.Canon, known: map[string]policy.AuditPlace{"": {}}}
+	p := &places{judge: j, known: map[string]policy.AuditPlace{"": {}}}
 	for _, item := range sensitivePaths(inst, j) {
 		p.sensitive.add(item.Path, item)
 	}
@@ -37,7 +37,7 @@ func (p *places) of(stored string) policy.AuditPlace {
 	if ok {
 		return place
 	}
-	canonical := p.canon(stored)
+	canonical := p.judge.Canon(stored)
 	place = policy.AuditPlace{
 		Path: canonical, Stored: stored, Absolute: filepath.IsAbs(stored),
 		InWorkspaceOf: p.workspaces.over(canonical), AboveWorkspaceOf: p.workspaces.below[canonical],
@@ -48,6 +48,11 @@ func (p *places) of(stored string) policy.AuditPlace {
 	for folder := range upwards(canonical) {
 		if item, ok := sensitiveByName(folder); ok && p.sensitive.at[folder] == nil {
 			place.Sensitive = append(place.Sensitive, item)
+		}
+	}
+	if p.sensitive.below[canonical] == nil { // a folder such as / is too large to search, and reported anyway
+		for _, link := range p.judge.HardLinksIn(canonical) {
+			place.Sensitive = append(place.Sensitive, policy.AuditSensitivePath{Path: link.Path, Kind: "openclaw", What: link.What})
 		}
 	}
 	p.known[stored] = place

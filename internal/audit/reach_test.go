@@ -1,8 +1,10 @@
 package audit_test
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
+	"os"
 	"slices"
 	"strings"
 	"testing"
@@ -43,7 +45,25 @@ func (in *installation) ways(path string) string {
 
 func TestWhoReachesAFile(t *testing.T) {
 	const job = `CREATE TABLE cron_jobs (name, agent_id, enabled, payload_kind, job_json); PRAGMA user_version = 18; INSERT INTO cron_jobs VALUES `
-	for name, c := range map[string]struct{ agents, top, tools, open, shared, want string }{
+	const files, plugin = `mcp: {servers: {files: {command: "/bin/x"}}},`, `{"id": "p", "contracts": {"tools": ["zap"]}}`
+	const byProvider = `x: {workspace: "$ROOT/ws/x", sandbox: {mode: "off"}, tools: {allow: ["exec"], byProvider: {one: {deny: ["exec"]}}}, model: `
+	for name, c := range map[string]struct{ agents, top, tools, open, status, shared, loads, want string }{
+		"MCP by a wildcard":      {agents: kept(`"*_search"`, ""), top: files, want: "x"},
+		"MCP by two wildcards":   {agents: kept(`"files__read_*"`, ""), top: files, tools: `allow: ["files__*_file"],`, want: "x"},
+		"another wildcard":       {agents: kept(`"web_*"`, ""), top: files},
+		"plugin by its file":     {agents: kept(`"group:plugins"`, ""), loads: "plugins/p/index.js", want: "x"},
+		"folder of plugins":      {agents: kept(`"group:plugins"`, ""), loads: "plugins", want: "x"},
+		"plugin not loaded":      {agents: kept(`"group:plugins"`, "")},
+		"CLI for subagents":      {agents: boxed(`"sessions_spawn"`, `subagents: {model: "claude-cli/opus"}`), want: "x"},
+		"CLI for no subagent":    {agents: boxed("", `subagents: {model: "claude-cli/opus"}`)},
+		"CLI for heartbeats":     {agents: boxed("", `heartbeat: {model: "claude-cli/opus"}`), want: "x"},
+		"bound to a harness":     {agents: boxed("", ""), top: `bindings: [{type: "acp", agentId: "x", match: {channel: "irc"}}],`, want: "x"},
+		"denied to one provider": {agents: byProvider + `{primary: "one/m", fallbacks: ["two/m"]}}`, want: "x"},
+		"denied to each":         {agents: byProvider + `{primary: "one/m", fallbacks: ["one/n"]}}`},
+		"done card":              {agents: hostAgent + boxed(`"workboard_comment"`, ""), open: "host", status: "done", want: "host open"},
+		"done card reopened":     {agents: hostAgent + boxed(`"workboard_comment", "workboard_move"`, ""), open: "host", status: "done", want: "host open x>workboard_comment>open"},
+		"finished card":          {agents: hostAgent + boxed(`"workboard_create"`, ""), open: "host", want: "host open x>workboard_create>open"},
+		"finished, no reader":    {agents: hostAgent + boxed(`"workboard_create"`, ""), want: "host"},
 		"ls":                     {agents: `x: {workspace: "$ROOT/ws/x", sandbox: {mode: "off"}, tools: {allow: ["ls"]}}`, want: "x"},
 		"workspace only":         {agents: kept(`"ls"`, "")},
 		"cwd":                    {agents: kept("", `cwd: "$ROOT/data"`), want: "x"},
@@ -77,10 +97,12 @@ func TestWhoReachesAFile(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			in := install(t, c.agents)
+			in := install(t, c.agents, gatecase.Entry{File: "plugins/p/index.js"}, gatecase.Entry{File: "plugins/p/openclaw.plugin.json", Text: plugin})
+			in.Config = strings.Replace(in.Config, `paths: ["p"]`, fmt.Sprintf("paths: [%q]", cmp.Or(c.loads, "p")), 1)
 			in.reconfigure("\ttools: {", c.top+"tools: {"+c.tools)
 			if c.open != "" {
 				in.Store(t, openCard("open", c.open))
+				in.Exec(t, openclaw.BoardDB, "UPDATE workboard_cards SET status = '"+cmp.Or(c.status, "ready")+"' WHERE id = 'open'")
 			}
 			if c.shared != "" {
 				in.Add(t, gatecase.Entry{File: "state/" + openclaw.SharedDB})
@@ -90,6 +112,27 @@ func TestWhoReachesAFile(t *testing.T) {
 				t.Errorf("got %q, want %q", got, c.want)
 			}
 		})
+	}
+}
+
+func TestAHardLinkHidesNoHolder(t *testing.T) {
+	for target, want := range map[string]string{"data/payroll.csv": "x", "data/other.csv": "", "state/openclaw.json": "x>writing>config"} {
+		in := install(t, boxed(`"write"`, ""), gatecase.Entry{File: "data/payroll.csv"}, gatecase.Entry{File: "data/other.csv"}, gatecase.Entry{Dir: "ws/x"})
+		if err := os.Link(in.Path(target), in.Path("ws/x/link")); err != nil {
+			t.Fatal(err)
+		}
+		if got := in.ways("data/payroll.csv"); got != want {
+			t.Errorf("with a link to %s: got %q, want %q", target, got, want)
+		}
+	}
+}
+
+func TestNoRouteLeadsThroughABoardThatIsOff(t *testing.T) {
+	in := install(t, hostAgent+boxed(`"workboard_comment"`, ""))
+	in.Store(t, openCard("open", "host"))
+	in.reconfigure("entries: {remit:", "entries: {workboard: {enabled: false}, remit:")
+	if got := in.ways("data/payroll.csv"); got != "host open" {
+		t.Errorf("got %q", got)
 	}
 }
 
@@ -118,8 +161,34 @@ func TestOpenChannels(t *testing.T) {
 	}
 }
 
+func TestWhatOpensAChannel(t *testing.T) {
+	for settings, want := range map[string]string{
+		`dmPolicy: "allowlist", allowFrom: ["*"]`:                          "allowFrom",
+		`dmPolicy: "allowlist", allowFrom: ["7"]`:                          "",
+		`dmPolicy: "disabled", allowFrom: ["*"]`:                           "",
+		`groupAllowFrom: ["*"]`:                                            "groupAllowFrom",
+		`groups: {g: {groupPolicy: "open"}}`:                               "groups.g.groupPolicy",
+		`groups: {g: {topics: {t: {allowFrom: ["*"]}}}}`:                   "groups.g.topics.t.allowFrom",
+		`groups: {g: {groupPolicy: "open", enabled: false}}`:               "",
+		`botToken: "t", dmPolicy: "open", accounts: {b: {enabled: false}}`: "dmPolicy",
+		`dmPolicy: "open", accounts: {b: {botToken: "t", enabled: false}}`: "",
+	} {
+		in := install(t, "")
+		in.reconfigure("\ttools: {", `channels: {telegram: {`+settings+`}}, bindings: [{agentId: "a", match: {channel: "telegram", accountId: "*"}}], tools: {`)
+		var got string
+		for _, open := range in.audit("").Evidence.OpenChannels {
+			got += strings.TrimPrefix(open.Setting, "channels.telegram.")
+		}
+		if got != want {
+			t.Errorf("%s: got %q, want %q", settings, got, want)
+		}
+	}
+}
+
 func TestGainsOverABaseline(t *testing.T) {
-	agents := hostAgent + kept(`"tts"`, "") + `b: {workspace: "$ROOT/ws/b", sandbox: {docker: {binds: ["/srv/d:/d:ro", "/srv/e:/e:rw"]}}}`
+	agents := hostAgent + kept(`"tts"`, "") + `
+		unknown: {workspace: "/srv/u", sandbox: {workspaceAccess: "ro"}, tools: {sandbox: {tools: {allow: ["write", "lobster"]}}}},
+		b: {workspace: "$ROOT/ws/b", sandbox: {docker: {binds: ["/srv/d:/d:ro", "/srv/e:/e:rw"]}}}`
 	for name, c := range map[string]struct {
 		old, changed string
 		card         gatecase.Card
@@ -127,6 +196,8 @@ func TestGainsOverABaseline(t *testing.T) {
 	}{
 		"nothing":               {},
 		"ro becomes rw":         {old: "/d:ro", changed: "/d:rw", want: "b /srv/d"},
+		"under an upper bound":  {old: `Access: "ro"`, changed: `Access: "rw"`, want: "unknown /srv/u"},
+		"a card of no agent":    {card: gatecase.Card{ID: "new", WorkspaceAccess: json.RawMessage(`{"unrestricted":false,"roots":["/srv/u"],"writable":true}`)}},
 		"rw becomes ro":         {old: "/e:rw", changed: "/e:ro", lost: "b /srv/e"},
 		"a folder further down": {old: "/srv/e:", changed: "/srv/e/f:", lost: "b /srv/e"},
 		"a new agent":           {old: "b: {", changed: `c: {workspace: "/srv/c"}, b: {`, want: "c /srv/c"},

@@ -43,7 +43,7 @@ func (r *review) compare(b *Baseline, access []Access, links Links) {
 			then.Routes == "" && (len(a.Route) > 0 || existed && !slices.Contains(firstVias, a.Via)) {
 			continue
 		}
-		gain := policy.AuditGain{Holder: policy.Subject{Kind: a.Holder.Kind, ID: a.Holder.ID}, Path: a.Path, What: whatIsNew(a, b.access, now)}
+		gain := policy.AuditGain{Holder: policy.Subject{Kind: a.Holder.Kind, ID: a.Holder.ID}, Path: a.Path, What: r.whatIsNew(a, b.access, now)}
 		if gain.What != "" && !noted[gain] {
 			noted[gain] = true
 			gain.Writable, gain.Via, gain.Setting = a.Writable, a.Via, a.setting
@@ -54,11 +54,14 @@ func (r *review) compare(b *Baseline, access []Access, links Links) {
 }
 
 // whatIsNew says "path", "write", "route" or nothing. A card within its agent's reach gains nothing of its own.
-func whatIsNew(a Access, then, now *holdings) string {
+func (r *review) whatIsNew(a Access, then, now *holdings) string {
 	holder := a.Holder.identity()
 	had := then.held(holder)
+	if len(a.Route) == 0 && !isUpperBound(a.Via) {
+		had = then.firm(holder)
+	}
 	switch {
-	case a.Agent != "" && a.Via != viaUnrestricted && now.held(Subject{Kind: "agent", ID: a.Agent}).covers(a.Path, a.Writable):
+	case a.Agent != "" && a.Via != viaUnrestricted && now.held(Subject{Kind: "agent", ID: a.Agent}).covers(a.Path, a.Writable), r.namesOwnWorkspace(a):
 		return ""
 	case len(a.Route) > 0 && !then.stepsBy(holder, a.Route[0].By):
 		return "route"
@@ -68,6 +71,12 @@ func whatIsNew(a Access, then, now *holdings) string {
 		return "write"
 	}
 	return "path"
+}
+
+// namesOwnWorkspace is true of what any new card stores. What a worker can do there is its agent's access, and is compared as that.
+func (r *review) namesOwnWorkspace(a Access) bool {
+	owners := r.places.workspaces.over(a.Path)
+	return a.Holder.Kind == "card" && (a.Via == "authority" || a.Via == "workspace") && (slices.Contains(owners, a.Agent) || a.Agent == "" && owners != nil)
 }
 
 // lost leaves out cards and containers that are gone, which is their ordinary end.

@@ -7,6 +7,12 @@ import (
 	"strings"
 )
 
+// A prompt has only the newest items of each list.
+const (
+	shownComments = 12
+	shownEntries  = 8
+)
+
 // WorkerContext tells a worker, in Markdown, what it should know about a card.
 func (tx *Tx) WorkerContext(card *Card) (string, error) {
 	board, boardErr := tx.boardSettings(card.Board())
@@ -23,17 +29,17 @@ func (tx *Tx) WorkerContext(card *Card) (string, error) {
 	if card.Notes != "" {
 		b.section("## Notes", []string{card.Notes})
 	}
-	b.section("## Attempts", items(m.Attempts, 8, func(a Attempt) []string { return []string{a.Status, a.Model, a.Error} }))
-	b.section("## Comments", items(m.Comments, 12, func(c Comment) []string { return []string{c.Body} }))
-	b.section("## Proof", items(m.Proof, 8, func(p Proof) []string { return []string{p.Status, cmp.Or(p.Label, p.Command, p.URL, p.Note)} }))
-	b.section("## Artifacts", items(m.Artifacts, 8, func(a Artifact) []string { return []string{a.Label, a.URL, a.Path} }))
-	b.section("## Attachments", items(m.Attachments, 8, func(a Attachment) []string {
+	b.section("## Attempts", items(m.Attempts, shownEntries, func(a Attempt) []string { return []string{a.Status, a.Model, a.Error} }))
+	b.section("## Comments", items(m.Comments, shownComments, func(c Comment) []string { return []string{c.Body} }))
+	b.section("## Proof", items(m.Proof, shownEntries, func(p Proof) []string { return []string{p.Status, cmp.Or(p.Label, p.Command, p.URL, p.Note)} }))
+	b.section("## Artifacts", items(m.Artifacts, shownEntries, func(a Artifact) []string { return []string{a.Label, a.URL, a.Path} }))
+	b.section("## Attachments", items(m.Attachments, shownEntries, func(a Attachment) []string {
 		return []string{a.ID, a.FileName, fmt.Sprint(a.ByteSize, " bytes"), a.MimeType, a.Note}
 	}))
 	protocol := valueOf(m.WorkerProtocol)
 	b.section("## Worker protocol", facts("State", protocol.State, "Detail", protocol.Detail))
-	b.section("## Worker log", items(m.WorkerLogs, 8, func(l WorkerLog) []string { return []string{l.Level, l.Message} }))
-	b.section("## Links", items(m.Links, 8, func(l Link) []string { return []string{l.Type, l.Title, cmp.Or(l.URL, l.TargetCardID)} }))
+	b.section("## Worker log", items(m.WorkerLogs, shownEntries, func(l WorkerLog) []string { return []string{l.Level, l.Message} }))
+	b.section("## Links", items(m.Links, shownEntries, func(l Link) []string { return []string{l.Type, l.Title, cmp.Or(l.URL, l.TargetCardID)} }))
 	b.section("## Results of parents", items(parents, 6, (*Card).outcome))
 	b.section("## This agent's latest finished cards", items(earlier, 5, (*Card).outcome))
 	workspace := valueOf(m.Automation.Workspace)

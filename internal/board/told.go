@@ -13,6 +13,8 @@ type Told struct {
 	// Settings are the parts that have one value, by name.
 	Settings map[string]string
 	Entries  []ToldEntry
+	// Whole names the lists that are short enough to be told in full, so that no item can have dropped out by itself.
+	Whole map[string]bool
 }
 
 // ToldEntry is an item of one of the card's lists, or of what other cards add.
@@ -41,34 +43,38 @@ func (tx *Tx) Told(card *Card) (Told, error) {
 		"title": card.Title, "notes": card.Notes, "priority": card.Priority, "board": card.Board(), "agent": card.AgentID,
 		"workspace": fmt.Sprintf("%q", []string{place.Kind, place.Path, place.Branch}), "authority": authority,
 		"tenant": m.Automation.Tenant, "skills": fmt.Sprintf("%q", m.Automation.Skills), "orchestration": strings.Join(settings.Orchestration.facts(), "\n"),
+	}, Whole: map[string]bool{
+		"comments": len(m.Comments) <= shownComments, "proof": len(m.Proof) <= shownEntries, "artifacts": len(m.Artifacts) <= shownEntries,
+		"attachments": len(m.Attachments) <= shownEntries, "worker log": len(m.WorkerLogs) <= shownEntries, "links": len(m.Links) <= shownEntries,
 	}}
 	add := func(part, id string, texts ...string) {
 		if texts = slices.DeleteFunc(texts, func(text string) bool { return text == "" }); len(texts) > 0 {
 			told.Entries = append(told.Entries, ToldEntry{part, id, texts})
 		}
 	}
-	for _, a := range m.Attempts {
+	for _, a := range newest(m.Attempts, shownEntries) {
 		add("attempts", "", a.Model)
 		add("attempts", "", a.Error)
 	}
-	for _, c := range m.Comments {
-		add("comments", "", c.Body)
+	for _, c := range newest(m.Comments, shownComments) {
+		add("comments", c.ID, c.Body)
 	}
-	for _, p := range m.Proof {
-		add("proof", "", p.Label, p.Command, p.URL, p.Note)
+	for _, p := range newest(m.Proof, shownEntries) {
+		add("proof", p.ID, p.Label, p.Command, p.URL, p.Note)
+		add("the outcome of a proof", p.ID, strings.TrimPrefix(p.Status, "unknown")) // a worker may settle one
 	}
-	for _, a := range m.Artifacts {
-		add("artifacts", "", a.Label, a.URL, a.Path)
+	for _, a := range newest(m.Artifacts, shownEntries) {
+		add("artifacts", a.ID, a.Label, a.URL, a.Path)
 	}
-	for _, a := range m.Attachments {
+	for _, a := range newest(m.Attachments, shownEntries) {
 		add("attachments", a.ID, a.FileName, a.MimeType, a.Note)
 	}
-	for _, l := range m.WorkerLogs {
+	for _, l := range newest(m.WorkerLogs, shownEntries) {
 		if !dispatchNote.MatchString(strings.Replace(l.Message, ":"+card.ID+":", "::", 1)) {
-			add("worker log", "", l.Message)
+			add("worker log", l.ID+l.Level, l.Message)
 		}
 	}
-	for _, l := range m.Links {
+	for _, l := range newest(m.Links, shownEntries) {
 		add("links", l.ID, l.Title, l.URL, l.TargetCardID)
 	}
 	add("worker protocol", "", valueOf(m.WorkerProtocol).Detail)

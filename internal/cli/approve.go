@@ -16,7 +16,6 @@ import (
 
 	"github.com/remit/remit/internal/approval"
 	"github.com/remit/remit/internal/audit"
-	"github.com/remit/remit/internal/board"
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/render"
 )
@@ -47,7 +46,11 @@ It exits 1 when nothing was recorded.`,
 			if err != nil || lasts <= 0 || lasts > longestApproval || strings.TrimSpace(reason) == "" {
 				return errors.New("give --for, such as 12h or 7d and at most 366d, and a --reason")
 			}
-			file, briefing, err := approval.Prepare(cmd.Context(), board.Store{State: state}, args[0])
+			config, err := openclaw.ReadConfig(cmd.Context(), state)
+			if err != nil {
+				return err
+			}
+			file, briefing, err := approval.Prepare(cmd.Context(), state, config, args[0])
 			if err != nil {
 				return err
 			}
@@ -62,7 +65,7 @@ It exits 1 when nothing was recorded.`,
 					return err
 				}
 			}
-			status := approval.Of(cmd.Context(), state, file.CardID)
+			status := approval.Of(cmd.Context(), state, config, file.CardID)
 			return a.report(status, !agreed, func(w io.Writer) { render.Approved(w, status, agreed) })
 		},
 	}
@@ -84,7 +87,7 @@ func approver() string {
 }
 
 func (a *app) revoke(ctx context.Context, state openclaw.State, prefix string) error {
-	all, err := approval.List(ctx, state)
+	all, err := approval.List(ctx, state, nil)
 	all = slices.DeleteFunc(all, func(s approval.Status) bool { return prefix == "" || !strings.HasPrefix(s.CardID, prefix) })
 	if len(all) != 1 {
 		return cmp.Or(err, fmt.Errorf("%d approved cards start with %q; remit approvals lists them", len(all), prefix))
@@ -106,8 +109,9 @@ func newApprovalsCommand(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			all, err := approval.List(cmd.Context(), state)
-			if err != nil {
+			config, configErr := openclaw.ReadConfig(cmd.Context(), state)
+			all, err := approval.List(cmd.Context(), state, config)
+			if err = errors.Join(configErr, err); err != nil {
 				a.note(err.Error())
 			}
 			return a.print(struct {

@@ -22,8 +22,8 @@ func newDoctorRestoreCommand(a *app) *cobra.Command {
 		Short: "List the backups, put one back, or prune them",
 		Long: `Without --yes, restore lists the backups, says what it would do, and changes nothing.
 
-With --yes it undoes the newest --fix, --repair or resolve that is not undone yet, or puts back the
-backup with that ID. It first keeps the present state as a backup. Stop the Gateway first.`,
+With --yes it undoes the newest --fix, --repair, resolve or workboard narrow that is not undone yet,
+or puts back the backup with that ID. It first keeps the present state as a backup. Stop the Gateway first.`,
 		Example: "  remit doctor restore --yes\n  remit doctor restore --prune 30d --yes",
 		Args:    cobra.MaximumNArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {

@@ -66,6 +66,14 @@ func (a *app) printBoard(result any, text func(io.Writer)) error {
 	})
 }
 
+// printOutcome is printBoard for a text that may advise a command.
+func (a *app) printOutcome(result any, text func(io.Writer)) error {
+	if a.json {
+		return a.streamBoard(result)
+	}
+	return a.print(result, text)
+}
+
 func (a *app) streamBoard(result any) error {
 	return a.write(func(w io.Writer) error { return render.OpenClawJSON(w, result) })
 }

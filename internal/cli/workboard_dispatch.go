@@ -93,7 +93,7 @@ With no Gateway, only the data pass runs.`,
 		if report == nil {
 			return failed
 		}
-		if err := errors.Join(failed, a.printBoard(report, func(w io.Writer) { render.Pass(w, report, failed) })); err != nil {
+		if err := errors.Join(failed, a.printOutcome(report, func(w io.Writer) { render.Pass(w, report, failed) })); err != nil {
 			return err
 		}
 		if len(report.StartFailures) > 0 {

@@ -39,6 +39,9 @@ It shows the plan, asks, and backs the board up. It exits 1 when a card is left,
 				return err
 			}
 			work := len(plan.Narrowed) > 0
+			if !work && len(plan.Left)+plan.Already == 0 {
+				a.note("no card matches")
+			}
 			if work && a.agrees(cmd.Context(), yes, func(w io.Writer) { render.CardPlan(w, plan) }) {
 				if err := plan.Apply(cmd.Context()); err != nil {
 					return err

@@ -69,7 +69,7 @@ func (j *Judge) approvalOf(ctx context.Context, cardID string) policy.Approval {
 	if !j.approved.get(struct{}{}, func() bool { return approval.Any(j.inst.State) }) {
 		return policy.Approval{State: approval.None}
 	}
-	found := approval.Of(ctx, j.inst.State, cardID)
+	found := approval.Of(ctx, j.inst.State, j.inst.Config, cardID)
 	facts := policy.Approval{State: found.State, Approver: found.Approver, Reason: found.Reason}
 	if !found.ExpiresAt.IsZero() {
 		facts.ExpiresAt = found.ExpiresAt.Format(time.RFC3339)

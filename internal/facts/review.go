@@ -3,6 +3,7 @@ package facts
 import (
 	"context"
 	"errors"
+	"path/filepath"
 	"slices"
 
 	"github.com/remit/remit/internal/openclaw"
@@ -20,13 +21,38 @@ func (j *Judge) Agent(agent openclaw.Agent) policy.AuditAgent {
 		ID: agent.ID, WorkspaceOnly: j.workspaceOnly(agent),
 		ElevatedFor: config.ElevatedChannels(agent), Runtimes: j.Runtimes(agent, openclaw.Session{}),
 		Sandbox: j.sandboxFacts(agent, facts.SandboxKey), Git: gitFacts(facts.Workspace),
-		Tools: toolPolicy{j.inst.Release.Tools, config, agent, facts.ToolsKey}.facts(agent.Model),
+		Tools: toolPolicy{j.inst.Release.Tools, config, agent, facts.ToolsKey}.underAny(agent.Model, config.Fallbacks(agent)),
 	}
 }
 
+// underAny keeps the layers that hold whichever of the models answers.
+func (t toolPolicy) underAny(model string, fallbacks []string) policy.Tools {
+	tools := t.facts(model)
+	for _, fallback := range fallbacks {
+		others := t.facts(fallback).Layers
+		tools.Layers = slices.DeleteFunc(tools.Layers, func(layer policy.ToolLayer) bool {
+			return !slices.ContainsFunc(others, func(other policy.ToolLayer) bool {
+				return slices.Equal(layer.Allow, other.Allow) && slices.Equal(layer.Deny, other.Deny)
+			})
+		})
+	}
+	return tools
+}
+
+// HardLinksIn lists the names in a folder of files that no worker may write.
+func (j *Judge) HardLinksIn(folder string) []policy.ProtectedPath {
+	j.Host()
+	return j.guard.hardLinksIn(filepath.FromSlash(folder))
+}
+
 // Runtimes lists what may execute a session's turns.
-func (j *Judge) Runtimes(agent openclaw.Agent, session openclaw.Session) (runtimes []policy.Runtime) {
-	for _, runtime := range j.inst.Config.Runtimes(agent, session, j.model) {
+func (j *Judge) Runtimes(agent openclaw.Agent, session openclaw.Session) []policy.Runtime {
+	return j.RuntimeFacts(j.inst.Config.Runtimes(agent, session, j.model))
+}
+
+// RuntimeFacts gives runtimes as the policy sees them.
+func (*Judge) RuntimeFacts(chosen []openclaw.Runtime) (runtimes []policy.Runtime) {
+	for _, runtime := range chosen {
 		runtimes = append(runtimes, policy.Runtime(runtime))
 	}
 	return runtimes

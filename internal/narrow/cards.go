@@ -183,7 +183,12 @@ func (p *CardPlan) add(ctx context.Context, judge *facts.Judge, order board.Work
 
 // Apply backs the board up, and writes in short transactions. A card that has changed since the plan is left.
 func (p *CardPlan) Apply(ctx context.Context) (err error) {
-	if p.Backup, err = p.backUp(ctx); err != nil {
+	if err := p.state.Fence(ctx); err != nil {
+		return err
+	}
+	// The cards get the backup's time, by which a restore tells them from later work.
+	now := time.Now()
+	if p.Backup, err = p.backUp(ctx, now); err != nil {
 		return fmt.Errorf("back up the board: %w", err)
 	}
 	planned := p.Narrowed
@@ -195,7 +200,7 @@ func (p *CardPlan) Apply(ctx context.Context) (err error) {
 		done := make([]bool, len(batch))
 		err := board.Store{State: p.state}.Write(ctx, func(tx *board.Tx) (err error) {
 			for i := 0; i < len(batch) && err == nil; i++ {
-				done[i], err = tx.Narrow(batch[i].judged, batch[i].Authority)
+				done[i], err = tx.Narrow(batch[i].judged, batch[i].Authority, now)
 			}
 			return err
 		})
@@ -214,7 +219,7 @@ func (p *CardPlan) Apply(ctx context.Context) (err error) {
 	return nil
 }
 
-func (p *CardPlan) backUp(ctx context.Context) (string, error) {
+func (p *CardPlan) backUp(ctx context.Context, now time.Time) (string, error) {
 	db, err := sqlite.OpenToRead(ctx, p.state.Path(openclaw.BoardDB))
 	if err != nil {
 		return "", err
@@ -228,6 +233,6 @@ func (p *CardPlan) backUp(ctx context.Context) (string, error) {
 	if _, err := conn.ExecContext(ctx, "PRAGMA query_only = OFF"); err != nil { // a copy counts as a write
 		return "", err
 	}
-	folder, err := backup.Take(ctx, p.state, "narrow", time.Now(), []backup.Database{{Path: openclaw.BoardDB, Tables: []string{board.CardsTable.Name}, Conn: conn}})
+	folder, err := backup.Take(ctx, p.state, "narrow", now, []backup.Database{{Path: openclaw.BoardDB, Tables: []string{board.CardsTable.Name}, Conn: conn}})
 	return folder, errors.Join(err, fileowner.GiveBack(p.state.Dir, []string{openclaw.RemitDir}, []string{backup.Dir}))
 }

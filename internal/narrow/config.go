@@ -2,6 +2,7 @@
 package narrow
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
@@ -48,8 +49,8 @@ func PlanConfig(ctx context.Context, where openclaw.Location, pathMap []string, 
 	}
 	defer inst.Close()
 	plan := &ConfigPlan{Edits: []Edit{}, Undo: []string{}, state: inst.State, draft: configedit.New(inst.State)}
-	if inst.Config == nil {
-		return plan, nil
+	if err := inst.State.CheckOwn(); err != nil || inst.Config == nil {
+		return plan, err
 	}
 	for _, setting := range joined(inst.Config, decisions) {
 		key := openclaw.Key(setting.Path)
@@ -79,6 +80,11 @@ func PlanConfig(ctx context.Context, where openclaw.Location, pathMap []string, 
 	if err == nil && len(plan.Effect.Widened) > 0 {
 		gain := plan.Effect.Widened[0]
 		plan.Refusal = fmt.Sprintf("it would give agent %s access to %s, via %s, beyond its own workspace", gain.Holder.ID, gain.Path, gain.Via)
+	}
+	for _, gain := range plan.Effect.Gained {
+		if id := gain.Holder.ID; !slices.ContainsFunc(decisions, func(d gate.Decision) bool { return d.Agent == id }) {
+			plan.Refusal = cmp.Or(plan.Refusal, fmt.Sprintf("it would also give agent %s, which shares that setting, more access to %s; name that agent too", id, gain.Path))
+		}
 	}
 	return plan, err
 }

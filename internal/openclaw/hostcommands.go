@@ -14,9 +14,9 @@ import (
 // Lists of words, each between spaces.
 const (
 	// Programs that run the folder or file that their first operand names.
-	interpreters = " node tsx ts-node python python3 ruby perl php java dotnet sh bash zsh "
+	interpreters = " node nodejs tsx ts-node python python3 ruby perl php java dotnet sh bash zsh "
 	// The same, but they also take code and settings from their working directory.
-	launchers = " npx npm pnpm pnpx yarn bun bunx deno uv uvx pipx poetry pdm pipenv go cargo make bundle mvn gradle uvicorn gunicorn flask "
+	launchers = " npx npm pnpm pnpx yarn bun bunx deno uv uvx pipx poetry pdm pipenv go cargo make bundle mvn gradle uvicorn gunicorn flask compose docker-compose "
 	// Launchers that read their own options after their operands too.
 	scriptRunners = " npm pnpm yarn make mvn gradle "
 	// Words and options that stand between a program and its operand.
@@ -116,8 +116,9 @@ func (l *hostFileList) addArguments(words []string, cwd, what string) {
 	for i, word := range words {
 		option := previous
 		previous = word
-		if name, value, ok := strings.Cut(word, "="); ok && strings.HasPrefix(word, "-") {
-			option, word = name, value
+		name, value, joined := strings.Cut(word, "=")
+		if joined = joined && strings.HasPrefix(word, "-"); joined {
+			option, word, previous = name, value, ""
 		}
 		word = withoutPathPrefix(word)
 		program := strings.TrimRight(strings.TrimSuffix(filepath.Base(word), ".exe"), ".0123456789")
@@ -150,7 +151,7 @@ func (l *hostFileList) addArguments(words []string, cwd, what string) {
 			l.addProjectOf(path, what)
 		}
 		// An option's value is not the operand; after the operand, the options are the server's own.
-		if !among(valueOptions, option) {
+		if !joined && !among(valueOptions, option) {
 			runs, launched = false, launched && strings.HasPrefix(option, "--")
 		}
 	}
@@ -179,7 +180,7 @@ func (l *hostFileList) addProjectOf(script, what string) {
 	if !among(codeEndings, filepath.Ext(script)) || hostpath.Contains(folder, l.state.Dir) || folder == l.state.UserHome {
 		return
 	}
-	for _, manifest := range []string{"package.json", "pyproject.toml", "openclaw.plugin.json"} {
+	for _, manifest := range []string{"package.json", "pyproject.toml", pluginManifest} {
 		if _, err := os.Lstat(filepath.Join(folder, manifest)); err == nil {
 			l.add(folder, what, 0)
 		}

@@ -24,6 +24,9 @@ type HostFile struct {
 	General bool
 }
 
+// SharedSkills is the [HostFile.What] of a folder from which every agent takes skills.
+const SharedSkills = "a folder of skills for every agent"
+
 // The values of [HostFile.Depth].
 const (
 	itself   = 1
@@ -59,6 +62,7 @@ func (in *Installation) HostFiles() []HostFile {
 	for _, rule := range list.rules {
 		list.follow(rule)
 	}
+	list.addOtherProfiles()
 	list.addTransforms()
 	list.addBundles()
 	list.addWorkspaceCode()
@@ -80,16 +84,26 @@ func (l *hostFileList) addAgents() {
 	l.addTop(l.state.Path("sandboxes"), "the folders of other sandboxes", 0)
 }
 
+// addOtherProfiles covers the user's other state directories, in which ordinary workspaces lie too.
+func (l *hostFileList) addOtherProfiles() {
+	const what = "another OpenClaw profile's state"
+	for _, name := range namesIn(l.state.Home) {
+		other := filepath.Join(l.state.Home, name)
+		if other == l.state.Dir || !strings.HasPrefix(name+"-", ".openclaw-") {
+			continue
+		}
+		l.addGeneral(filepath.Join(other, "openclaw.json"), what, 0)
+		for _, rule := range l.rules {
+			if among(" state store secret ", rule.kind) {
+				l.addGeneral(filepath.Join(other, rule.pattern), what, 0)
+			}
+		}
+	}
+}
+
 // addBundles adds the MCP servers that a plugin brings with it.
 func (l *hostFileList) addBundles() {
-	var roots []string
-	for _, name := range namesIn(l.state.Path("extensions")) {
-		roots = append(roots, l.state.Path("extensions", name))
-	}
-	for _, path := range l.values("plugins.load.paths.*") {
-		roots = append(roots, l.state.Resolve(path.text()))
-	}
-	for _, root := range roots {
+	for _, root := range l.pluginFolders() {
 		for _, name := range []string{".mcp.json", "mcp.json"} {
 			text, err := ReadText(filepath.Join(root, name), maxConfigBytes)
 			if err != nil {
@@ -150,6 +164,12 @@ func (l *hostFileList) follow(rule hostFileRule) {
 		l.add(l.state.Path(rule.pattern), rule.what, deep)
 	case "store":
 		l.add(l.state.Path(rule.pattern), rule.what, 0)
+	case "shelf":
+		l.add(l.resolveIn(l.state.Dir, rule.pattern), SharedSkills, topLevel)
+	case "variable":
+		if path := l.env[rule.pattern]; !blank(path) {
+			l.addGeneral(l.state.Resolve(path), rule.what, deep)
+		}
 	case "secret":
 		l.addGeneral(l.state.Path(rule.pattern), rule.what, deep)
 	case "secretstore":
@@ -181,7 +201,7 @@ func (l *hostFileList) addSetting(rule hostFileRule, value *node) {
 		l.addTop(path, rule.what, 0)
 	case "skills":
 		if !slices.ContainsFunc(l.Roster, func(a Agent) bool { return path == filepath.Join(a.Workspace, "skills") }) {
-			l.add(path, rule.what, 0)
+			l.add(path, SharedSkills, 0)
 		}
 	default:
 		l.add(path, rule.what, deep)

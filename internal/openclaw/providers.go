@@ -5,6 +5,7 @@ import (
 	"maps"
 	"net/netip"
 	"net/url"
+	"os"
 	"path/filepath"
 	"regexp"
 	"slices"
@@ -18,6 +19,8 @@ type Provider struct {
 	Tools  []string
 	OnHost bool
 }
+
+const pluginManifest = "openclaw.plugin.json"
 
 var notInServerName = regexp.MustCompile(`[^a-z0-9_-]`)
 
@@ -55,21 +58,34 @@ func remote(address string) bool {
 	return !ip.IsLoopback() && !ip.IsUnspecified() && !strings.HasSuffix("."+fold(parsed.Hostname()), ".localhost")
 }
 
+// pluginFolders lists where a plugin may have its manifest. A load path is a plugin, its entry file, or a folder of plugins.
+func (c *Config) pluginFolders() (folders []string) {
+	addInside := func(parent string) {
+		for _, name := range namesIn(parent) {
+			folders = append(folders, filepath.Join(parent, name))
+		}
+	}
+	addInside(c.state.Path("extensions"))
+	for _, written := range c.doc.get("plugins", "load", "paths").texts() {
+		path := c.state.Resolve(written)
+		if info, err := os.Stat(path); err == nil && !info.IsDir() {
+			path = filepath.Dir(path)
+		} else if _, err := os.Stat(filepath.Join(path, pluginManifest)); err != nil {
+			addInside(path)
+		}
+		folders = append(folders, path)
+	}
+	return folders
+}
+
 // pluginTools gives, by id, the tools that each plugin declares. One without a manifest may have any.
 func (c *Config) pluginTools() map[string][]string {
 	plugins, tools := c.doc.get("plugins"), map[string][]string{}
 	for _, id := range slices.Concat(plugins.get("entries").keys(), plugins.get("allow").texts(), plugins.get("installs").keys()) {
 		tools[fold(id)] = []string{"*"}
 	}
-	var folders []string
-	for _, name := range namesIn(c.state.Path("extensions")) {
-		folders = append(folders, c.state.Path("extensions", name))
-	}
-	for _, path := range plugins.get("load", "paths").texts() {
-		folders = append(folders, c.state.Resolve(path))
-	}
-	for _, folder := range folders {
-		text, err := ReadText(filepath.Join(folder, "openclaw.plugin.json"), maxManifestBytes)
+	for _, folder := range c.pluginFolders() {
+		text, err := ReadText(filepath.Join(folder, pluginManifest), maxManifestBytes)
 		if err != nil {
 			// A bundle has no such manifest, and brings its MCP servers.
 			if slices.ContainsFunc(namesIn(folder), func(name string) bool { return strings.TrimPrefix(name, ".") == "mcp.json" }) {

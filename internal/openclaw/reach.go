@@ -3,6 +3,7 @@ package openclaw
 import (
 	"cmp"
 	"slices"
+	"strings"
 )
 
 // Reach holds the settings by which an agent gets past its workspace.
@@ -11,6 +12,8 @@ type Reach struct {
 	Memory     []string // the extra paths that its memory tools read
 	MaySpawn   []string // subagents.allowAgents
 	ExecDenied bool     // commands on the host are refused
+	// The runtimes of its subagents, and those of its heartbeats and bound conversations.
+	SubagentRuntimes, SideRuntimes []Runtime
 }
 
 // Reach resolves an agent's settings against the defaults.
@@ -36,6 +39,12 @@ func (c *Config) Reach(agent Agent) (reach Reach) {
 	}
 	exec, global := own.get("tools", "exec"), c.doc.get("tools", "exec")
 	reach.ExecDenied = cmp.Or(exec.get("mode"), exec.get("security"), global.get("mode"), global.get("security")).text() == "deny"
+	reach.SubagentRuntimes, reach.SideRuntimes = c.runtimesOf(agent, "subagents"), c.runtimesOf(agent, "heartbeat")
+	for _, binding := range c.doc.get("bindings").items() {
+		if kind := binding.get("type"); kind.text() == acpRuntime && NormalizeAgentID(binding.get("agentId").text()) == agent.ID {
+			reach.SideRuntimes = append(reach.SideRuntimes, Runtime{acpRuntime, kind.key().String()})
+		}
+	}
 	return reach
 }
 
@@ -77,20 +86,14 @@ func (c *Config) OpenChannels() (open []OpenChannel) {
 			continue
 		}
 		accounts := channel.get("accounts").keys()
-		if len(accounts) == 0 {
-			accounts = []string{"default"}
+		// A credential at the top is an account too.
+		if len(accounts) == 0 || slices.ContainsFunc(channel.keys(), func(key string) bool { return strings.Contains(fold(key), "token") }) {
+			accounts = append(accounts, "default")
 		}
 		for _, id := range accounts {
-			account := channel.get("accounts", id)
-			for _, policy := range []*node{
-				cmp.Or(account.get("dmPolicy"), account.get("dm", "policy"), channel.get("dmPolicy"), channel.get("dm", "policy")),
-				cmp.Or(account.get("groupPolicy"), channel.get("groupPolicy"), channels.get("defaults", "groupPolicy")),
-			} {
-				if policy.text() != "open" || !valueOr(account.get("enabled"), true) {
-					continue
-				}
+			for _, setting := range openings(channel.get("accounts", id), channel, channels.get("defaults")) {
 				for _, agent := range c.boundAgents(name, id) {
-					if entry := (OpenChannel{name, policy.key().String(), agent}); !slices.Contains(open, entry) {
+					if entry := (OpenChannel{name, setting.key().String(), agent}); !slices.Contains(open, entry) {
 						open = append(open, entry)
 					}
 				}
@@ -98,6 +101,36 @@ func (c *Config) OpenChannels() (open []OpenChannel) {
 		}
 	}
 	return open
+}
+
+// openings finds the settings that let any sender in: to direct messages, to every group, or to one.
+func openings(account, channel, defaults *node) (settings []*node) {
+	if !valueOr(account.get("enabled"), true) {
+		return nil
+	}
+	admit := func(policy, senders *node) {
+		if policy.text() == "open" {
+			settings = append(settings, policy)
+		} else if policy.text() != "disabled" && slices.Contains(senders.texts(), "*") {
+			settings = append(settings, senders)
+		}
+	}
+	inherited := func(key ...string) *node { return cmp.Or(account.get(key...), channel.get(key...)) }
+	admit(cmp.Or(account.get("dmPolicy"), account.get("dm", "policy"), channel.get("dmPolicy"), channel.get("dm", "policy")),
+		cmp.Or(inherited("allowFrom"), inherited("dm", "allowFrom")))
+	groupPolicy := cmp.Or(inherited("groupPolicy"), defaults.get("groupPolicy"))
+	admit(groupPolicy, inherited("groupAllowFrom"))
+	var visit func(groups *node)
+	visit = func(groups *node) {
+		for _, id := range groups.keys() {
+			if group := groups.get(id); valueOr(group.get("enabled"), true) {
+				admit(cmp.Or(group.get("groupPolicy"), groupPolicy), group.get("allowFrom"))
+				visit(group.get("topics"))
+			}
+		}
+	}
+	visit(inherited("groups"))
+	return settings
 }
 
 // boundAgents ends with the agent that gets whatever no narrower binding takes.

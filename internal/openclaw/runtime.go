@@ -45,6 +45,26 @@ func (c *Config) Runtimes(agent Agent, session Session, startModel string) []Run
 	return runtimes
 }
 
+// Fallbacks lists, as provider/model, the models that answer when the agent's own fails.
+func (c *Config) Fallbacks(agent Agent) (models []string) {
+	r := resolver{Config: c, entry: c.entryOf(agent), defaults: c.doc.get("agents", "defaults")}
+	for _, written := range r.fallbacks(Session{}) {
+		models = append(models, r.modelNamed(written))
+	}
+	return models
+}
+
+// runtimesOf lists those of the model that a block of the agent's settings, such as heartbeat, names for itself.
+func (c *Config) runtimesOf(agent Agent, block string) (runtimes []Runtime) {
+	setting := cmp.Or(c.entryOf(agent).get(block, "model"), c.doc.get("agents", "defaults", block, "model"))
+	for _, model := range append(setting.get("fallbacks").texts(), cmp.Or(setting.get("primary"), setting).text()) {
+		if !blank(model) {
+			runtimes = append(runtimes, c.Runtimes(agent, Session{}, model)...)
+		}
+	}
+	return runtimes
+}
+
 func (c *Config) entryOf(agent Agent) *node {
 	if agent.Key == nil {
 		return nil

@@ -1,8 +1,6 @@
 package hook
 
 import (
-	"cmp"
-	"context"
 	"net/url"
 	"path"
 	"path/filepath"
@@ -10,10 +8,6 @@ import (
 	"strings"
 
 	securejoin "github.com/cyphar/filepath-securejoin"
-
-	"github.com/remit/remit/internal/host/hostpath"
-	"github.com/remit/remit/internal/openclaw"
-	"github.com/remit/remit/policy"
 )
 
 // hookCall is a tool call, with only the parameters that name something.
@@ -67,70 +61,4 @@ func followLinks(name string) string {
 		return name
 	}
 	return resolved
-}
-
-// targets are the cards and sessions, other than the run's own, that a call would give text or work.
-func (r *run) targets(ctx context.Context, call hookCall, class string) (targets []policy.CallTarget, err error) {
-	switch class {
-	case "send":
-		agent := cmp.Or(openclaw.SessionAgent(strings.ToLower(call.text("sessionKey"))), call.text("agentId"))
-		return []policy.CallTarget{r.session(agent, "all")}, nil
-	case "spawn":
-		target := r.session(cmp.Or(call.text("agentId"), r.Run.Agent), "all", "non-main")
-		if target.Steered = call.text("cwd") != "" || call.text("runtime") == "acp"; call.text("runtime") == "acp" {
-			target.Sandboxed, target.Authority = false, policy.StoredAuthority{Kind: "unrestricted", Writable: true}
-		}
-		return []policy.CallTarget{target}, nil
-	case "work":
-		// A new card gets its maker's authority, where the release stores any.
-		if !r.view.storesAuthority {
-			targets = append(targets, r.worker(policy.CallTarget{ID: "(new)", Agent: call.text("agentId"), Authority: storedAuthority(nil)}))
-		}
-	case "card", "reassign":
-	default:
-		return nil, nil
-	}
-	for _, name := range []string{"id", "parentId", "childId"} {
-		id := call.text(name)
-		if id == "" || id == r.Run.CardID && class != "reassign" {
-			continue
-		}
-		card, err := cardByID(ctx, r.state, id)
-		if err != nil {
-			return nil, err
-		}
-		target := policy.CallTarget{ID: id, Agent: cmp.Or(call.text("agentId"), card.agent), Authority: storedAuthority(card.order.Access)}
-		if !r.view.storesAuthority {
-			target.Authority = storedAuthority(nil)
-		}
-		for i, root := range target.Authority.Roots {
-			target.Authority.Roots[i] = filepath.ToSlash(hostpath.Canon(root))
-		}
-		if card.status != "deleted" {
-			targets = append(targets, r.worker(target))
-		}
-	}
-	return targets, nil
-}
-
-func (r *run) worker(card policy.CallTarget) policy.CallTarget {
-	if card.Kind = "card"; r.view.config != nil {
-		session := r.session(cmp.Or(card.Agent, r.view.config.UnassignedAgent), "all", "non-main")
-		card.Agent, card.Sandboxed = session.Agent, session.Sandboxed
-	}
-	return card
-}
-
-// session describes one of an agent's sessions, which is sandboxed under these modes.
-func (r *run) session(agentID string, modes ...string) policy.CallTarget {
-	target := policy.CallTarget{Kind: "session", ID: "of an unknown agent", Authority: policy.StoredAuthority{Kind: "unrestricted", Writable: true}}
-	if agentID == "" || r.view.config == nil {
-		return target
-	}
-	agent := r.view.config.Agent(agentID)
-	if target.ID, target.Agent, target.Sandboxed = "of agent "+agent.ID, agent.ID, slices.Contains(modes, agent.Sandbox.Mode); target.Sandboxed {
-		roots := []string{filepath.ToSlash(hostpath.Canon(agent.Workspace))}
-		target.Authority = policy.StoredAuthority{Kind: "restricted", Roots: roots, Writable: agent.Sandbox.WorkspaceAccess == "rw"}
-	}
-	return target
 }

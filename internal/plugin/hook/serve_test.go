@@ -216,3 +216,37 @@ func TestObservingStopsNothing(t *testing.T) {
 		t.Errorf("%+v", p.run())
 	}
 }
+
+func TestNoTextOrWorkGoesToAWiderCard(t *testing.T) {
+	p := newPlugin(t)
+	config, err := os.ReadFile(p.state.ConfigPath)
+	must(t, err)
+	p.write(p.state.ConfigPath, strings.Replace(string(config), `"~/a"`, `"~/a", tools: {fs: {workspaceOnly: true}}`, 1))
+	p.alter(`INSERT INTO workboard_cards (id, agent_id, status, automation_json, board_id, title, priority, position, created_at, updated_at)
+		SELECT *, 'default', 't', 'normal', 0, 0, 0 FROM (VALUES
+			('open', 'b', 'blocked', '{"workspaceAccess":{"unrestricted":true}}'),
+			('narrow', 'b', 'todo', '{"workspaceAccess":{"unrestricted":false,"roots":["/srv"],"writable":true}}'),
+			('over', 'b', 'done', '{"workspaceAccess":{"unrestricted":false,"roots":["/srv"],"writable":true}}'));
+		UPDATE workboard_cards SET title = 't'`)
+	p.ask(askRun, hookCall{})
+	for line, code := range map[string]string{
+		"move id=open status=ready":     "call.escalates",
+		"unblock id=open":               "call.escalates",
+		"move id=narrow status=ready":   "",
+		"move id=narrow status=done":    "call.escalates",
+		"complete id=narrow":            "call.escalates",
+		"comment id=narrow":             "",
+		"comment id=over":               "call.escalates",
+		"create agentId=b status=done":  "call.escalates",
+		"create agentId=b status=ready": "",
+		"create agentId=a status=done":  "",
+	} {
+		words := strings.Fields(line)
+		call := hookCall{Tool: "workboard_" + words[0], Params: map[string]string{}}
+		for _, pair := range words[1:] {
+			name, value, _ := strings.Cut(pair, "=")
+			call.Params[name] = value
+		}
+		p.want(code, call)
+	}
+}

@@ -33,7 +33,7 @@ const MAX_ANSWER_BYTES = 64 * 1024;
 const MAX_REQUEST_BYTES = 1024 * 1024;
 const NO_VERDICT = "remit gave no verdict; run remit plugin status";
 /** The parameters that name something. No other leaves the Gateway: they hold contents and claim tokens. */
-const NAMING = ["id", "parentId", "childId", "agentId", "sessionKey", "cwd", "runtime", "command"];
+const NAMING = ["id", "parentId", "childId", "agentId", "sessionKey", "cwd", "runtime", "command", "status"];
 const PATHS = ["path", "filePath", "file"];
 const PATCH_HEADER = /^\s*\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm;
 

@@ -31,6 +31,7 @@ grants(agent, at) := union({
 	},
 	{upper_bound(what, "tools") | some what in at.unclassified},
 	{upper_bound(what, "model") | some what in foreign_runtimes(agent.runtimes)},
+	{upper_bound(what, "subagents") | has(at, {"spawn"}); some what in foreign_runtimes(agent.subagentRuntimes)},
 	{whole_host("scheduled commands", "tools") | input.gateway.triggers; has(at, {"schedule"})},
 })
 

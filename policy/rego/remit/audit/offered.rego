@@ -34,6 +34,24 @@ lets_through(layer, name, groups) if {
 	not lib.matches_any(layer.deny, name)
 }
 
+# Where a provider's names are known only as a pattern, a wildcard that can meet it admits some of them.
+lets_through(layer, name, groups) if {
+	contains(name, "*")
+	groups & {entry | some entry in layer.deny} == set()
+	not lib.matches_any(layer.deny, name)
+	some entry in layer.allow
+	contains(entry, "*")
+	may_meet(split(name, "*")[0], split(entry, "*")[0])
+}
+
+# The arguments are what the two patterns have before their first *.
+may_meet(name, entry) if startswith(name, entry)
+
+may_meet(name, entry) if {
+	name != ""
+	startswith(entry, name)
+}
+
 passing(layer) := {name | some name, _ in tool_class; lets_through(layer, name, tool_groups(name))}
 
 offered(layers) := {name |

@@ -36,6 +36,7 @@ sessions_node(agent) := node("agent", agent.id, "", held, steps, hears) if {
 		{delegated_grants(agent, at) | some at in seats},
 		{override_grants(agent, session) | some session in agent.sessions},
 		{job_grants(agent.id)},
+		{{upper_bound(what, "") | some what in foreign_runtimes(agent.sideRuntimes)}},
 	}))
 	steps := union({tool_steps(agent, at) | some at in seats})
 	hears := {sprintf("instructions %s", [agent.id]), "skills"} | {"sessions" | in_peer_talk(agent)}
@@ -110,7 +111,7 @@ tight_enough(group) if not group.agent in leaky
 card_node(group) := {
 	"role": "worker",
 	"steps": write_steps(group.folder, true, ""),
-	"hears": ["cards" | not group.done],
+	"hears": card_hubs(group),
 } if {
 	workers[group.agent]
 	group.problem == ""
@@ -119,6 +120,11 @@ card_node(group) := {
 	group.authority.kind == "unrestricted"
 	not workers[group.agent]
 } else := {}
+
+# The prompt of a card that names its agent has the titles and results of that agent's finished cards.
+card_hubs(group) := {"done cards"} if {
+	group.done
+} else := {"cards"} | {"finished" | group.assigned}
 
 container_node(container) := node("container", container.id, "", held, set(), set()) if {
 	held := {grant(mount.source, mount.writable, "mount", "") | some mount in container.mounts}

@@ -14,6 +14,7 @@ gateway := {
 
 reaching := object.union(agent, {
 	"cwd": place("", []), "memory": [], "maySpawn": [], "execDenied": false, "runtimes": [], "sessions": [],
+	"subagentRuntimes": [], "sideRuntimes": [],
 	"sandbox": {"workspaceAccess": "rw", "sessionTools": "spawned", "sessionVisibility": "all"},
 })
 
@@ -75,8 +76,15 @@ test_what_cannot_be_told_is_an_upper_bound if {
 	files := {"kind": "MCP server", "name": "files", "tools": ["files__*"], "onHost": true}
 	paths(["bundle-mcp"], {}, {"gateway": {"providers": [files]}}) == {"write / MCP server files (upper bound)"}
 	paths(["files__a"], {}, {"gateway": {"providers": [object.union(files, {"onHost": false})]}}) == set()
+	paths(["*t"], {}, {"gateway": {"providers": [files]}}) == {"write / MCP server files (upper bound)"}
+	paths(["tt*"], {}, {"gateway": {"providers": [files]}}) == set()
+	audit.may_meet("files__", "files__read_")
+	not audit.may_meet("", "workboard_")
 	paths(["lobster", "tt*"], {}, {}) == {"write / tool lobster (upper bound)"}
 	paths(["read"], {"runtimes": [{"id": "acp"}, {"id": "codex"}]}, {}) == {"write / runtime acp (upper bound)"}
+	paths(["read"], {"sideRuntimes": [{"id": "acp"}]}, {}) == {"write / runtime acp (upper bound)"}
+	paths(["sessions_spawn"], {"subagentRuntimes": [{"id": "acp"}]}, {}) == {"write / runtime acp (upper bound)"}
+	paths(["read"], {"subagentRuntimes": [{"id": "acp"}]}, {}) == set()
 	scheduled := {"gateway": {"jobs": [{"name": "j", "agent": "a"}]}}
 	paths(["read"], {}, scheduled) == {"write / the scheduled command j (upper bound)"}
 }
@@ -108,10 +116,11 @@ test_spawning if {
 }
 
 test_board_tools if {
-	hubs(["workboard"], {}, {}) == {"cards", "reassign"}
-	hubs(["workboard_create"], {"sandbox": {"mode": "off"}}, {}) == {"work"}
-	hubs(["workboard_create"], on_host, {}) == set()
-	hubs(["workboard_create"], {}, {"gateway": {"workspaceAuthority": false}}) == {"work"}
+	hubs(["workboard"], {}, {}) == {"cards", "done cards", "finished", "reassign"}
+	hubs(["workboard_create"], {"sandbox": {"mode": "off"}}, {}) == {"finished", "work"}
+	hubs(["workboard_create"], on_host, {}) == {"finished"}
+	hubs(["workboard_create"], {}, {"gateway": {"workspaceAuthority": false}}) == {"finished", "work"}
+	hubs(["workboard_comment"], {}, {}) == {"cards"}
 	not "cards" in hubs([], {}, {})
 }
 
@@ -124,8 +133,9 @@ test_writing_what_others_load if {
 }
 
 test_cards_that_can_start if {
-	card({}, {}).hears == ["cards"]
-	card({"done": true}, {}).hears == []
+	card({}, {}).hears == {"cards"}
+	card({"assigned": true}, {}).hears == {"cards", "finished"}
+	card({"done": true}, {}).hears == {"done cards"}
 	card({"folder": elsewhere}, {}) == {}
 	card({"folder": elsewhere, "authority": {"kind": "unrestricted"}}, {}) == {}
 	card({"agent": "", "authority": {"kind": "unrestricted"}}, {}).grants[0].path == "/"

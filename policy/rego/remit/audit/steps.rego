@@ -44,6 +44,8 @@ makes_open_cards(agent, at) if {
 
 makes_open_cards(_, _) if not input.gateway.workspaceAuthority
 
+reopens(at) if {"workboard_move", "workboard_reclaim", "workboard_reassign"} & at.tools != set()
+
 tool_steps(agent, at) := union({
 	{tool_step(agent, "sessions", tool) |
 		some tool in of_class(at.tools, {"send"})
@@ -52,6 +54,8 @@ tool_steps(agent, at) := union({
 	},
 	spawn_steps(agent, at),
 	{tool_step(agent, "cards", tool) | some tool in of_class(at.tools, {"card"})},
+	{tool_step(agent, "done cards", tool) | some tool in of_class(at.tools, {"card"}); reopens(at)},
+	{tool_step(agent, "finished", "workboard_create") | "workboard_create" in at.tools},
 	{tool_step(agent, "reassign", tool) | some tool in of_class(at.tools, {"reassign"})},
 	{tool_step(agent, "work", tool) | some tool in of_class(at.tools, {"work"}); makes_open_cards(agent, at)},
 })

@@ -44,7 +44,7 @@ default beyond := false
 
 beyond if {
 	not input.run.sandboxed
-	not input.call.class in {"none", "read", "write", "card"}
+	not input.call.class in {"none", "read", "write", "card", "move"}
 }
 
 beyond if {
@@ -94,7 +94,9 @@ deny contains object.union(lib.reason(rego.metadata.rule(), "your card may no lo
 
 # METADATA
 # title: Text and work go to no wider authority
-# description: What a worker writes on a card, or sends to a session, becomes part of another worker's prompt.
+# description: >-
+#   What a worker writes on a card, or sends to a session, becomes part of another worker's prompt. So does a finished
+#   card, for the other cards of its agent. Moving a card can start it.
 # custom:
 #   code: call.escalates
 #   step: 3

@@ -11,11 +11,17 @@ confine_sandbox_list := [change |
 		some name in array.concat(layer.allow, safe_tools)
 		name in safe_tools
 		lib.passes(layer, name)
+		asked_for(layer, name)
 	]
 	emptied := [change | layer.extends.entries != []; some change in lib.setting(layer.extends.key, [], [])]
 	replaced := lib.setting(layer.admits.key, [], lib.unique(array.concat(kept, required_tools)))
 	some change in array.concat(emptied, replaced)
 ]
+
+# Workboard's tools are optional, so a list that is empty does not let them through.
+asked_for(layer, _) if layer.allow != []
+
+asked_for(_, name) if not name in input.tools.workboard
 
 admit_required(layer) := [] if {
 	every name in required_tools { lib.admits(layer, name) }

@@ -1,0 +1,56 @@
+package audit
+
+import (
+	"path/filepath"
+
+	"github.com/remit/remit/internal/host/hostpath"
+	"github.com/remit/remit/policy"
+)
+
+// maxWalked bounds the search of one folder for hard links.
+const maxWalked = 250_000
+
+// grantAliases gives the path that the review is about to each node that has it, or a file in it, under another name.
+func (r *review) grantAliases(nodes []*node) {
+	asked := r.evidence.Path
+	if asked == "" || asked == "/" {
+		return
+	}
+	linked := map[hostpath.FileID]string{}
+	r.walk(asked, func(name string, id hostpath.FileID) { linked[id] = filepath.ToSlash(name) })
+	table, _ := hostpath.ReadMounts() // only Linux tells what a mount shows
+	mounted := table.Aliases(filepath.FromSlash(asked))
+	search := func(folder string) (found policy.Grant) {
+		for _, alias := range mounted {
+			if overlap(folder, filepath.ToSlash(alias)) {
+				return policy.Grant{Path: asked, Via: "the mount at " + alias}
+			}
+		}
+		if len(linked) > 0 {
+			r.walk(folder, func(name string, id hostpath.FileID) {
+				if found.Path == "" && linked[id] != "" {
+					found = policy.Grant{Path: linked[id], Via: "the hard link " + name}
+				}
+			})
+		}
+		return found
+	}
+	searched := map[string]policy.Grant{}
+	for _, n := range nodes {
+		for _, grant := range n.Grants {
+			if _, done := searched[grant.Path]; !done && !overlap(grant.Path, asked) {
+				searched[grant.Path] = search(grant.Path)
+			}
+			if alias := searched[grant.Path]; alias.Path != "" {
+				alias.Writable, alias.Setting = grant.Writable, grant.Setting
+				n.Grants = append(n.Grants, alias)
+			}
+		}
+	}
+}
+
+func (r *review) walk(folder string, visit func(string, hostpath.FileID)) {
+	if err := hostpath.WalkHardLinks(filepath.FromSlash(folder), maxWalked, visit); err != nil {
+		r.unseen("hard links in all of %s: %v", folder, err)
+	}
+}

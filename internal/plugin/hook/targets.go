@@ -1,0 +1,113 @@
+package hook
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/remit/remit/internal/board"
+	"github.com/remit/remit/internal/host/hostpath"
+	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/sqlite"
+	"github.com/remit/remit/policy"
+)
+
+// targets are the cards and sessions, other than the run's own, that a call would give text or work.
+func (r *run) targets(ctx context.Context, call hookCall, class string) (targets []policy.CallTarget, err error) {
+	switch class {
+	case "send":
+		agent := cmp.Or(openclaw.SessionAgent(strings.ToLower(call.text("sessionKey"))), call.text("agentId"))
+		return []policy.CallTarget{r.session(agent, "all")}, nil
+	case "spawn":
+		target := r.session(cmp.Or(call.text("agentId"), r.Run.Agent), "all", "non-main")
+		if target.Steered = call.text("cwd") != "" || call.text("runtime") == "acp"; call.text("runtime") == "acp" {
+			target.Sandboxed, target.Authority = false, policy.StoredAuthority{Kind: "unrestricted", Writable: true}
+		}
+		return []policy.CallTarget{target}, nil
+	case "work":
+		// A new card gets its maker's authority, where the release stores any.
+		if !r.view.storesAuthority {
+			targets = append(targets, r.card(board.WorkOrder{ID: "(new)", AgentID: call.text("agentId")}))
+		}
+	case "card", "move", "reassign":
+	default:
+		return nil, nil
+	}
+	finishes := strings.EqualFold(call.text("status"), "done") || slices.Contains([]string{"workboard_complete", "workboard_decompose"}, strings.ToLower(call.Tool))
+	var finishers []string // the agents among whose finished cards the call writes
+	if finishes {
+		finishers = append(finishers, call.text("agentId"))
+	}
+	for _, name := range []string{"id", "parentId", "childId"} {
+		id := call.text(name)
+		if id == "" || id == r.Run.CardID && class != "reassign" {
+			continue
+		}
+		card, err := cardByID(ctx, r.state, id)
+		if err != nil {
+			return nil, err
+		}
+		if card.status == "deleted" {
+			continue
+		}
+		card.order.AgentID = cmp.Or(call.text("agentId"), card.agent)
+		if targets = append(targets, r.card(card.order)); finishes || card.status == "done" {
+			finishers = append(finishers, card.order.AgentID)
+		}
+	}
+	readers, err := r.readers(ctx, finishers)
+	return append(targets, readers...), err
+}
+
+// readers are the open cards of other agents, whose prompts list what those have finished. One stands for all that are alike.
+func (r *run) readers(ctx context.Context, agents []string) (targets []policy.CallTarget, err error) {
+	agents = slices.DeleteFunc(agents, func(id string) bool { return id == "" || openclaw.NormalizeAgentID(id) == r.Run.Agent })
+	if len(agents) == 0 {
+		return nil, nil
+	}
+	db, err := sqlite.OpenToRead(ctx, r.state.Path(openclaw.BoardDB))
+	if err != nil {
+		return nil, err
+	}
+	defer db.Close()
+	cards, err := board.UnfinishedWorkOrders(ctx, db)
+	seen := map[string]bool{}
+	for _, card := range cards {
+		if kind := fmt.Sprint(card.AgentID, card.Access); slices.Contains(agents, card.AgentID) && !seen[kind] {
+			seen[kind], targets = true, append(targets, r.card(card))
+		}
+	}
+	return targets, err
+}
+
+func (r *run) card(order board.WorkOrder) policy.CallTarget {
+	if !r.view.storesAuthority {
+		order.Access = nil
+	}
+	card := policy.CallTarget{Kind: "card", ID: order.ID, Agent: order.AgentID, Authority: storedAuthority(order.Access)}
+	for i, root := range card.Authority.Roots {
+		card.Authority.Roots[i] = filepath.ToSlash(hostpath.Canon(root))
+	}
+	if r.view.config != nil {
+		session := r.session(cmp.Or(card.Agent, r.view.config.UnassignedAgent), "all", "non-main")
+		card.Agent, card.Sandboxed = session.Agent, session.Sandboxed
+	}
+	return card
+}
+
+// session describes one of an agent's sessions, which is sandboxed under these modes.
+func (r *run) session(agentID string, modes ...string) policy.CallTarget {
+	target := policy.CallTarget{Kind: "session", ID: "of an unknown agent", Authority: policy.StoredAuthority{Kind: "unrestricted", Writable: true}}
+	if agentID == "" || r.view.config == nil {
+		return target
+	}
+	agent := r.view.config.Agent(agentID)
+	if target.ID, target.Agent, target.Sandboxed = "of agent "+agent.ID, agent.ID, slices.Contains(modes, agent.Sandbox.Mode); target.Sandboxed {
+		roots := []string{filepath.ToSlash(hostpath.Canon(agent.Workspace))}
+		target.Authority = policy.StoredAuthority{Kind: "restricted", Roots: roots, Writable: agent.Sandbox.WorkspaceAccess == "rw"}
+	}
+	return target
+}
