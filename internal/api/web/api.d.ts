@@ -59,9 +59,9 @@ interface Card extends CardHead {
     archivedAt?: number;
     failureCount?: number;
     attempts?: { status: string; startedAt: number; endedAt?: number; model?: string; error?: string }[];
-    comments?: { body: string; createdAt: number }[];
+    comments?: { id: string; body: string; createdAt: number }[];
     links?: { type: string; targetCardId?: string; title?: string; url?: string }[];
-    proof?: { status: string; createdAt: number; label?: string; command?: string; url?: string; note?: string }[];
+    proof?: { id: string; status: string; createdAt: number; label?: string; command?: string; url?: string; note?: string }[];
     artifacts?: { createdAt: number; label?: string; url?: string; path?: string }[];
     attachments?: { id: string; fileName: string; byteSize: number; createdAt: number; note?: string }[];
     workerLogs?: { level: string; message: string; createdAt: number }[];

@@ -29,6 +29,7 @@ func TestThePageLosesNothing(t *testing.T) {
 		"limits": showsLimits, "a full card": asksBeforeDropping, "a 21st attachment": keepsTheOldestAttachment, "slow answers": keepsWhatIsTypedMeanwhile, "a lost reply": createsOnce,
 		"a failed read": keepsAFormThroughAFailedRead, "the end of a column": carriesToTheEndOfItsColumn,
 		"a failed move": putsACardBack, "an archived neighbour": ordersAboveAnArchivedCard, "cleared fields": savesAsShown,
+		"a lost comment": commentsOnce, "an unsent proof": keepsAProof, "keys on the status": storesNoStatusThatIsPassed,
 	})
 }
 
@@ -216,5 +217,50 @@ func savesAsShown(t *testing.T, chromium browser.Browser) {
 	}, board.Workspace{Kind: "scratch"})
 	if card := s.stored(id); card.Status != "ready" || card.Metadata.Automation.ScheduledAt != 0 {
 		t.Errorf("stored %+v", card)
+	}
+}
+
+func commentsOnce(t *testing.T, chromium browser.Browser) {
+	s := emptySite(t, "--as", api.Write)
+	id := s.elsewhere("workboard.cards.create", object{"title": "Talk"}).ID
+	tab := chromium.Open(t, s.at("/?card="+id))
+	tab.Fill("#comments textarea", "Hello")
+	answer := tab.Delay("workboard.cards.comment")
+	tab.Click("#comments button")
+	answer(false)
+	tab.AwaitText("#toasts", "not known what was done")
+	tab.AwaitCount("#comments .rows li", 1)
+	tab.AwaitCount("#comments form[aria-busy]", 0)
+	tab.Click("#comments button")
+	tab.AwaitText("#toasts", "“Talk”: The comment is added")
+	if comments := s.stored(id).Metadata.Comments; len(comments) != 1 {
+		t.Errorf("stored %+v", comments)
+	}
+	// The same words, typed again, are meant again.
+	tab.AwaitCount("#comments form[aria-busy]", 0)
+	tab.Fill("#comments textarea", "Hello")
+	tab.Click("#comments button")
+	tab.AwaitCount("#comments .rows li", 2)
+}
+
+func keepsAProof(t *testing.T, chromium browser.Browser) {
+	_, tab := openExample(t, chromium, "/?card="+guideCard)
+	tab.Click("#proof summary")
+	tab.Fill("#proof input", "Half a thought")
+	tab.Click("dialog.panel [aria-label=Close]")
+	tab.Click(tile(guideCard))
+	tab.Await(browser.Element("#proof input")+"?.value", "Half a thought")
+}
+
+func storesNoStatusThatIsPassed(t *testing.T, chromium browser.Browser) {
+	s, tab := openExample(t, chromium, "/?card="+guideCard)
+	const status = "dialog.panel select[aria-label=Status]"
+	tab.AwaitCount(status, 1)
+	before := len(s.stored(guideCard).Events)
+	browser.Eval[chromedp.Void](tab, browser.Element(status)+".focus()")
+	tab.Press(kb.ArrowDown + kb.ArrowDown + kb.ArrowDown + kb.Enter)
+	s.awaitMoved(tab, guideCard, "review")
+	if events := s.stored(guideCard).Events[before:]; len(events) != 1 {
+		t.Errorf("stored %+v", events)
 	}
 }

@@ -20,6 +20,7 @@ func TestThePageSaysWhatIsSo(t *testing.T) {
 	inABrowser(t, map[string]scenario{
 		"two containers": showsBothContainers, "claims": takesACardBack, "deleting": deletesAParent, "history": goesBackThroughFilters,
 		"a denied claim": claimsOnlyAnAllowedCard, "flows": marksDamagedFlows, "decisions": findsADay, "held": searchesHeldRecords,
+		"a late failure": namesTheCardOfAFailure, "a time to come": saysWhereANewCardIs, "a second path": answersTheLastPath,
 	})
 }
 
@@ -40,8 +41,16 @@ func takesACardBack(t *testing.T, chromium browser.Browser) {
 	if refused := s.call("remit.card.takeBack", object{"id": guideCard, "agentId": "dcos"}); refused.OK || s.stored(guideCard).Metadata.Claim == nil {
 		t.Errorf("a mistyped agent gave %+v", refused)
 	}
+	tab.AwaitCount("#delete:disabled", 1)
+	tab.Click("#edit")
+	tab.Choose(field("agentId"), "docs")
+	tab.Click(saveButton)
+	tab.AwaitText("dialog.editor footer", "Take it back")
+	tab.Choose(field("agentId"), "desk")
+	tab.Click("dialog.editor footer button")
 	tab.Click("#take-back")
 	tab.AwaitText("#toasts", "the card is free, in Ready")
+	tab.AwaitCount("#delete:enabled", 1)
 	if card := s.stored(guideCard); card.Metadata.Claim != nil {
 		t.Errorf("stored %+v", card)
 	}
@@ -132,4 +141,37 @@ func findsADay(t *testing.T, chromium browser.Browser) {
 func searchesHeldRecords(t *testing.T, chromium browser.Browser) {
 	_, tab := openExample(t, chromium, "/held?q=plugin-state")
 	tab.AwaitText("main", "card.updatedAt is not a number", "--export record.json", "--set-aside")
+}
+
+func namesTheCardOfAFailure(t *testing.T, chromium browser.Browser) {
+	s := emptySite(t, "--as", api.Write)
+	first, second := s.elsewhere("workboard.cards.create", object{"title": "First"}).ID, s.elsewhere("workboard.cards.create", object{"title": "Second"}).ID
+	tab := chromium.Open(t, s.at("/?card="+first))
+	tab.AwaitCount("#archive", 1)
+	answer := tab.Delay("workboard.cards.archive")
+	tab.Click("#archive")
+	tab.Click("dialog.panel [aria-label=Close]")
+	tab.Click(tile(second))
+	tab.AwaitText("dialog.panel h2", "Second")
+	tab.Fill("#comments textarea", "Hello")
+	answer(false)
+	tab.Click("#comments button")
+	tab.AwaitText("#toasts", "“First”: remit did not answer", "“Second”: The comment is added")
+}
+
+func saysWhereANewCardIs(t *testing.T, chromium browser.Browser) {
+	tab := chromium.Open(t, emptySite(t, "--as", api.Write).at("/"))
+	tab.Click("#new")
+	tab.Press("Later")
+	browser.Eval[bool](tab, `(f => (f.value = "2999-01-01T00:00") && f.dispatchEvent(new Event("input", {bubbles: true})))(`+browser.Element(field("scheduledAt"))+")")
+	tab.Click(saveButton)
+	tab.AwaitText("#toasts", "Created “Later”. It is in Scheduled.")
+}
+
+func answersTheLastPath(t *testing.T, chromium browser.Browser) {
+	_, tab := openExample(t, chromium, "/access?q=/srv/first")
+	tab.AwaitText("main", "Who can reach /srv/first")
+	tab.Fill("[name=path]", "/srv/second")
+	tab.Click("form.actions button")
+	tab.AwaitText("main", "Who can reach /srv/second")
 }

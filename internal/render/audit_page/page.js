@@ -82,10 +82,12 @@ function render() {
   const needle = text.toLowerCase();
   const matches = (/** @type {Subject} */ s, /** @type {(string | undefined)[]} */ ...texts) =>
     (!kind || s.kind === kind) && (!needle || [s.id, s.name, ...texts].some((t) => t?.toLowerCase().includes(needle)));
-  const findings = allFindings.filter((f) =>
-    (!severity || f.severity === severity) && touches(f.path) && matches(f.subject, f.code, f.message, f.path, f.fingerprint));
-  const access = (asked ? reaching(allAccess, asked) : allAccess.filter((a) => touches(a.path)))
-    .filter((a) => (!seen || a.seen === seen) && matches(a.holder, a.path, a.stored, a.via));
+  const holders = asked ? reaching(allAccess, asked) : allAccess.filter((a) => touches(a.path));
+  // An escalation names one path, and stands for all that its step leads to.
+  const steps = new Set(holders.map((a) => a.route && `${a.holder.kind} ${a.holder.id}`));
+  const bears = (/** @type {Finding} */ f) => touches(f.path) || (f.code === "access.escalation" && steps.has(`${f.subject.kind} ${f.subject.id}`));
+  const findings = allFindings.filter((f) => (!severity || f.severity === severity) && bears(f) && matches(f.subject, f.code, f.message, f.path, f.fingerprint));
+  const access = holders.filter((a) => (!seen || a.seen === seen) && matches(a.holder, a.path, a.stored, a.via));
   const routes = access.filter((a) => a.route);
   byId("route-count").textContent = String(routes.length);
   byId("routes").replaceChildren(routes.length ? some(routes, 20, routeNode) : el("p", "empty", "No route matches."));

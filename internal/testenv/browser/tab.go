@@ -96,7 +96,7 @@ func quote(text string) string {
 // middle waits for an element that is enabled, and scrolls to it.
 func (tab *Tab) middle(selector string) point {
 	tab.t.Helper()
-	tab.Await(Element(selector)+`?.matches(":not(:disabled)")`, "true")
+	tab.Await(`(element => element?.matches(":not(:disabled)") && element.checkVisibility())(`+Element(selector)+`)`, "true")
 	return Eval[point](tab, `(element => {
 		for (const animation of document.getAnimations()) animation.cancel();
 		element.scrollIntoView({block: "nearest", inline: "nearest"});

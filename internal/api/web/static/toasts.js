@@ -7,7 +7,15 @@ import { afterDrawing, foreground } from "./screen.js";
 import { render } from "./third_party/index.js";
 
 const tray = /** @type {HTMLElement} */ (document.getElementById("toasts"));
-let timer = 0;
+
+/** @type {{text: string, tone: string, about: string}[]} */
+let shown = [];
+
+/** @param {typeof shown} messages */
+function show(messages) {
+  shown = messages;
+  render(messages.map(({ text, tone }) => html`<p class="toast ${tone}">${text}</p>`), tray);
+}
 
 // Behind a dialog the tray would be neither seen nor read out.
 afterDrawing(() => {
@@ -15,13 +23,15 @@ afterDrawing(() => {
 });
 
 /**
+ * Replaces the earlier messages, but for a failure on another card.
  * @param {string} text
  * @param {"info" | "bad"} [tone]
+ * @param {string} [about] a card's id
  */
-export function toast(text, tone = "info") {
-  render(html`<p class="toast ${tone}">${text}</p>`, tray);
-  clearTimeout(timer);
-  timer = setTimeout(() => render("", tray), tone === "bad" ? 12000 : 4000);
+export function toast(text, tone = "info", about = "") {
+  const message = { text, tone, about };
+  show([...shown.filter((other) => other.tone === "bad" && other.about && other.about !== about), message]);
+  setTimeout(() => show(shown.filter((other) => other !== message)), tone === "bad" ? 12000 : 4000);
 }
 
 /**
@@ -29,14 +39,16 @@ export function toast(text, tone = "info") {
  * @template T
  * @param {Promise<T>} change
  * @param {string | ((result: T) => string)} done
+ * @param {Card} [card] is named, since the user may have gone on to another by the time of the answer
  */
-export async function attempt(change, done) {
+export async function attempt(change, done, card) {
+  const name = card ? `“${card.title}”: ` : "";
   try {
     const result = await change;
-    toast(typeof done === "string" ? done : done(result));
+    toast(name + (typeof done === "string" ? done : done(result)), "info", card?.id);
     return true;
   } catch (error) {
-    toast(sentence(messageOf(error)), "bad");
+    toast(name + sentence(messageOf(error)), "bad", card?.id);
     return false;
   } finally {
     await reloadNow();

@@ -9,7 +9,7 @@ import { redraw } from "../screen.js";
 import { badge, firstOf, loaded, modal, notice, problem, reason } from "../widgets.js";
 import { boardName } from "./cards.js";
 
-/** @type {{value: Pass | undefined, error: string, busy: boolean} | undefined} */
+/** @type {{boardId: string, value: Pass | undefined, error: string, busy: boolean} | undefined} */
 let pass;
 
 /**
@@ -18,10 +18,10 @@ let pass;
  */
 async function run(method, only) {
   /** @type {NonNullable<typeof pass>} */
-  const own = (pass = { value: pass?.value, error: "", busy: method === "remit.dispatch" });
+  const own = (pass = { boardId: pass?.boardId ?? param("board"), value: pass?.value, error: "", busy: method === "remit.dispatch" });
   redraw();
   try {
-    own.value = await call(method, { boardId: param("board"), only });
+    own.value = await call(method, { boardId: own.boardId, only });
   } catch (error) {
     [own.value, own.error] = [undefined, messageOf(error)];
   }
@@ -77,7 +77,7 @@ export function dispatchView() {
   const listed = (pass.value?.outcomes ?? []).filter((each) => each.outcome === "started").map((each) => each.cardId);
   const dispatch = () => run("remit.dispatch", listed).then(reloadNow);
   return modal(
-    { kind: "sheet dispatch", title: param("board") ? `Dispatch the board ${boardName(param("board"))}` : "Dispatch all boards", close },
+    { kind: "sheet dispatch", title: pass.boardId ? `Dispatch the board ${boardName(pass.boardId)}` : "Dispatch all boards", close },
     html`<div class="body" tabindex="0">${loaded(pass, resultView)}</div>
       <footer>
         <p class="hint">${pass.busy ? "Dispatching…" : off}</p>

@@ -69,7 +69,7 @@ export function place(card, status, beforeId) {
         const stored = (await send(card.updatedAt).catch(again)).card;
         card.updatedAt = stored.updatedAt;
         undos.pop();
-        toast(`Moved “${card.title}” to ${words(stored.status)}.`);
+        toast(`Moved “${card.title}” to ${words(stored.status)}.`, "info", card.id);
       }
     } catch (error) {
       // The later moves were made on top of this one.
@@ -77,7 +77,7 @@ export function place(card, status, beforeId) {
       undos = [];
       const conflict = error instanceof Failure && error.current;
       const where = error instanceof Unanswered ? `is back in ${words(from)} here, until the board has been read again` : `is back in ${words(from)}`;
-      toast(`“${card.title}” ${where}. ${conflict ? "It was changed elsewhere meanwhile." : sentence(messageOf(error))}`, "bad");
+      toast(`“${card.title}” ${where}. ${conflict ? "It was changed elsewhere meanwhile." : sentence(messageOf(error))}`, "bad", card.id);
     }
     reloadSoon();
     release();

@@ -12,13 +12,14 @@ import { form, listSection, reveal } from "./section.js";
  * @param {CardView} view
  * @param {{kind: string, label: string}} action
  */
-function actionView({ card: { id, agentId }, decision }, { kind, label }) {
+function actionView({ card, decision }, { kind, label }) {
+  const { id, agentId } = card;
   if (kind === "open_session") return html`<button class="small" @click=${() => reveal("worker")}>${label}</button>`;
   if (kind === "reassign" && settings.writable) {
     const others = board.value?.agents.filter((agent) => agent.id !== agentId) ?? [];
     if (!others.length) return html`<span class="hint">There is no other agent to give it to.</span>`;
     return form(
-      (fields) => attempt(call("remit.card.takeBack", { id, ...fields }), ({ card, aborted }) => `${aborted ? "The run is stopped, and the" : "The"} card is with ${card.agentId}.`),
+      (fields) => attempt(call("remit.card.takeBack", { id, ...fields }), ({ card, aborted }) => `${aborted ? "The run is stopped, and the" : "The"} card is with ${card.agentId}.`, card),
       html`<select name="agentId" aria-label="Agent">${others.map((agent) => html`<option value=${agent.id}>${agent.id}</option>`)}</select><button class="small">${label}</button>`,
     );
   }
@@ -26,8 +27,8 @@ function actionView({ card: { id, agentId }, decision }, { kind, label }) {
   /** @type {Record<string, (() => void) | undefined>} */
   const actions = {
     add_proof: () => reveal("proof"),
-    unblock: () => attempt(call("workboard.cards.unblock", { id }), ({ card }) => `The card is in ${words(card.status)}.`),
-    claim: () => attempt(call("workboard.cards.claim", { id, ownerId: "operator" }), ({ card }) => `The card is claimed for you, as “operator”, and is in ${words(card.status)}.`),
+    unblock: () => attempt(call("workboard.cards.unblock", { id }), ({ card }) => `The card is in ${words(card.status)}.`, card),
+    claim: () => attempt(call("workboard.cards.claim", { id, ownerId: "operator" }), ({ card }) => `The card is claimed for you, as “operator”, and is in ${words(card.status)}.`, card),
   };
   return html`<button class="small" data-action=${kind} ?disabled=${!settings.writable || !actions[kind]} title=${settings.writable ? nothing : readOnlyHint}
     @click=${actions[kind]}>${label}</button>`;

@@ -56,7 +56,16 @@ export const labelsOf = (draft) => [...new Set(draft.labels.split(",").map((labe
  * @param {Draft} draft
  * @returns {Partial<Record<keyof Draft, [used: number, limit: number, unit?: string]>>}
  */
-export const usage = (draft) => ({ title: [draft.title.trim().length, 180], notes: [draft.notes.trim().length, 4000], labels: [labelsOf(draft).length, 12, "labels"] });
+export function usage(draft) {
+  const labels = labelsOf(draft);
+  const longest = Math.max(...labels.map((label) => label.length));
+  return {
+    title: [draft.title.trim().length, 180],
+    notes: [draft.notes.trim().length, 4000],
+    labels: longest > 40 ? [longest, 40, "characters in one label"] : [labels.length, 12, "labels"],
+    branch: [draft.kind === "worktree" ? draft.branch.trim().length : 0, 160],
+  };
+}
 
 /**
  * The fields that both the user and someone else have changed. A workspace's three count as one.
@@ -81,7 +90,8 @@ export function patchOf(draft, base) {
   for (const field of differences(draft, base)) {
     if (field === "kind" || field === "path" || field === "branch") {
       const { kind, path, branch } = draft;
-      if (kind) patch.workspace = kind === "scratch" ? { kind } : { kind, path, branch };
+      // A stored workspace cannot be taken away, and a scratch card works in its agent's own.
+      if (kind || base.kind) patch.workspace = kind && kind !== "scratch" ? { kind, path, branch } : { kind: "scratch" };
     } else if (field === "scheduledAt") {
       patch.scheduledAt = draft.scheduledAt ? new Date(draft.scheduledAt).getTime() : null;
     } else if (field === "labels") {

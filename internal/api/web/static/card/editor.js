@@ -2,6 +2,7 @@
 import { call, Failure, messageOf, settings, Unanswered } from "../api.js";
 import { board, loadBoard, visibleTiles } from "../board/cards.js";
 import { focusTile } from "../board/keys.js";
+import { words } from "../format.js";
 import { holdReloads, reloadNow } from "../live.js";
 import { html, nothing, repeat } from "../markup.js";
 import { address, go, param } from "../route.js";
@@ -10,6 +11,7 @@ import { toast } from "../toasts.js";
 import { modal, notice, problem } from "../widgets.js";
 import { clashes, differences, draftOf, fieldNames, patchOf, rebased, usage } from "./draft.js";
 import { fieldsView } from "./fields.js";
+import { isTaken } from "./worker.js";
 
 /** @typedef {import("./draft.js").Draft} Draft */
 
@@ -110,6 +112,7 @@ async function update(editor, card) {
   if (editor.unanswered) await learnOutcome(editor, editor.unanswered, card.id);
   const sent = { ...editor.draft };
   const patch = patchOf(sent, editor.base);
+  if ("agentId" in patch && isTaken(card)) throw new Error("a worker has this card. Take it back in the card's Worker section before you change its agent");
   try {
     if (Object.keys(patch).length) editor.card = (await call("remit.card.save", { id: card.id, expectedUpdatedAt: card.updatedAt, patch })).card;
     editor.base = sent;
@@ -136,9 +139,11 @@ async function save(editor) {
   try {
     const card = editor.card ?? (await create(editor));
     if (!isNew || differences(pressed, editor.base).length) await update(editor, card);
-    if (!editor.conflict.length) toast(isNew ? `Created “${pressed.title}”.` : changed ? `Saved “${pressed.title}”.` : "Nothing was changed.");
+    const { status } = editor.card ?? card; // a time to come makes a new card Scheduled
+    const moved = status === editor.base.status ? "" : ` It is in ${words(status)}.`;
+    if (!editor.conflict.length) toast(isNew || changed ? `${isNew ? "Created" : "Saved"} “${pressed.title}”.${moved}` : "Nothing was changed.");
   } catch (error) {
-    editor.error = messageOf(error);
+    editor.error = messageOf(error).replace(/^no such card.*/, "the card has been deleted elsewhere. Copy what you want to keep");
   }
   editor.saving = false;
   // What was typed meanwhile is not saved yet.
@@ -172,14 +177,14 @@ function conflictView(editor) {
     ${notice(
       "warn",
       html`<p><strong>This card was changed elsewhere while you were editing.</strong> Nothing of yours is saved yet.</p>
-        <table class="compare">
-          <thead><tr><th>Field</th><th>Theirs</th><th>Yours</th></tr></thead>
-          <tbody>${conflict.map((field) => html`<tr><th>${fieldNames[field]}</th><td class="text">${base[field] || "(empty)"}</td><td class="text">${draft[field] || "(empty)"}</td></tr>`)}</tbody>
-        </table>
         <div class="line">
           <button type="button" id="keep-theirs" @click=${() => settle(false)}>Keep theirs</button>
           <button type="button" id="overwrite" class="danger" @click=${() => settle(true)}>Save mine over theirs</button>
-        </div>`,
+        </div>
+        <table class="compare">
+          <thead><tr><th>Field</th><th>Theirs</th><th>Yours</th></tr></thead>
+          <tbody>${conflict.map((field) => html`<tr><th>${fieldNames[field]}</th><td class="text">${base[field] || "(empty)"}</td><td class="text">${draft[field] || "(empty)"}</td></tr>`)}</tbody>
+        </table>`,
     )}
   </div>`;
 }

@@ -43,7 +43,7 @@ export function fieldsView(draft, base, isNew) {
   const select = (field, all) => labelled(field, html`<select name=${field}>${options(all, draft[field])}</select>`);
   /** @type {(field: keyof Draft, how: {type?: string, hint?: string, list?: string, required?: boolean, span?: string}) => View} */
   const input = (field, { type = "text", hint, list, required, span }) =>
-    labelled(field, html`<input name=${field} type=${type} placeholder=${hint ?? nothing} list=${list ?? nothing} ?required=${required} .value=${live(draft[field])} />`, span);
+    labelled(field, html`<input name=${field} type=${type} min=${type === "datetime-local" ? "1971-01-01T00:00" : nothing} placeholder=${hint ?? nothing} list=${list ?? nothing} ?required=${required} .value=${live(draft[field])} />`, span);
 
   const kinds = Object.entries(workspaceKinds);
   const hasFolder = draft.kind === "dir" || draft.kind === "worktree";

@@ -15,7 +15,7 @@ import { openEditor } from "./editor.js";
 import { linkedAs, recordSections } from "./records.js";
 import { runs, runsSection } from "./runs.js";
 import { approvalSection, authoritySections, verdictSection } from "./verdict.js";
-import { session, sessionKeyOf, workerSection } from "./worker.js";
+import { isTaken, session, sessionKeyOf, workerSection } from "./worker.js";
 
 const shown = new Query("remit.card");
 let opened = "";
@@ -42,6 +42,13 @@ async function remove({ card, linked }) {
   await attempt(deletion.then(() => param("card") && card.id.startsWith(param("card")) && close()), `Deleted “${card.title}”.`);
 }
 
+/** In a closed list each of these keys would choose, and so store, the status that it passes. @param {KeyboardEvent} event */
+function openFirst(event) {
+  if (event.ctrlKey || event.metaKey || !/^(Arrow|Page|Home$|End$|\S$)/.test(event.key)) return;
+  event.preventDefault();
+  /** @type {HTMLSelectElement} */ (event.currentTarget).showPicker?.();
+}
+
 /** @param {CardView} view */
 function actions(view) {
   const { card, holds } = view;
@@ -49,11 +56,11 @@ function actions(view) {
   const archived = Boolean(card.metadata?.archivedAt);
   /** @type {import("../widgets.js").Option[]} */
   const statuses = settings.statuses.filter((status) => !holds[status]).map((status) => [status, words(status)]);
-  const archive = () => attempt(call("workboard.cards.archive", { id, archived: !archived }), archived ? "The card is back." : "The card is archived.");
+  const archive = () => attempt(call("workboard.cards.archive", { id, archived: !archived }), archived ? "The card is back." : "The card is archived.", card);
   return html`<div class="line">
-    <select name="status" aria-label="Status" ?disabled=${!settings.writable} @change=${(/** @type {Event} */ event) => place(card, valueOf(event))}>${options(statuses, card.status)}</select>
+    <select name="status" aria-label="Status" ?disabled=${!settings.writable} @keydown=${openFirst} @change=${(/** @type {Event} */ event) => place(card, valueOf(event))}>${options(statuses, card.status)}</select>
     ${settings.writable ? html`<button id="edit" @click=${() => openEditor(card)}>Edit</button><button id="archive" @click=${archive}>${archived ? "Unarchive" : "Archive"}</button>
-      <button id="delete" class="danger" ?disabled=${card.status === "running"} title=${card.status === "running" ? "Stop it or take it back first." : nothing} @click=${() => remove(view)}>Delete</button>` : nothing}
+      <button id="delete" class="danger" ?disabled=${isTaken(card)} title=${isTaken(card) ? "Stop it or take it back first." : nothing} @click=${() => remove(view)}>Delete</button>` : nothing}
     <span class="hint push">${archived ? "Archived, " : ""}updated ${when(card.updatedAt)}</span>
   </div>`;
 }

@@ -1,5 +1,5 @@
 // What has been recorded on a card.
-import { call, settings } from "../api.js";
+import { call, settings, Unanswered } from "../api.js";
 import { count, webLink, when, words } from "../format.js";
 import { html, live, nothing, valueOf } from "../markup.js";
 import { redraw } from "../screen.js";
@@ -26,47 +26,86 @@ function dependencies({ card, linked }) {
  */
 export const linkedAs = (type, card, linked) => linked.filter((other) => card.metadata?.links?.some((link) => link.type === type && link.targetCardId === other.id));
 
-const maxComment = 2000;
-
-/** @type {Map<string, string>} comments that have been typed and not sent, by card */
+/** @type {Map<string, string>} what has been typed and not sent, by card and list */
 const unsent = new Map();
+
+/** @type {Map<string, string[]>} the ids that a card's list had before a call that got no answer */
+const unanswered = new Map();
 
 addEventListener("beforeunload", (event) => {
   if ([...unsent.values()].some((text) => text.trim())) event.preventDefault();
 });
 
-/** @param {Card} card */
-function comments({ id, metadata }) {
-  const text = unsent.get(id) ?? "";
-  // The field is free for the next comment at once, and gets this one back if it fails.
-  const send = () => {
-    unsent.delete(id);
+/**
+ * Adds an entry to a list, unless an attempt that got no answer has done so.
+ * @param {Card} card
+ * @param {"comments" | "proof" | "attachments"} list
+ * @param {object} entry the fields by which it is known
+ * @param {() => Promise<unknown>} add
+ */
+async function addOnce({ id, metadata }, list, entry, add) {
+  const key = `${id} ${list}`;
+  const before = unanswered.get(key);
+  if (before) {
+    const now = (await call("remit.card", { id })).card.metadata?.[list] ?? [];
+    unanswered.delete(key);
+    if (now.some((each) => !before.includes(each.id) && Object.entries(entry).every(([name, value]) => Reflect.get(each, name) === value))) return;
+  }
+  await add().catch((error) => {
+    if (error instanceof Unanswered) unanswered.set(key, (metadata?.[list] ?? []).map((each) => each.id));
+    throw error;
+  });
+}
+
+/**
+ * The text of a list's field. The field is free for the next one as soon as it is sent, and gets it back if that fails.
+ * @param {Card} card
+ * @param {"comments" | "proof"} list
+ * @param {number} limit
+ */
+function typing(card, list, limit) {
+  const key = `${card.id} ${list}`;
+  const text = unsent.get(key) ?? "";
+  const typed = (/** @type {Event} */ event) => {
+    unsent.set(key, valueOf(event));
     redraw();
-    return call("workboard.cards.comment", { id, body: text }).catch((error) => {
-      unsent.set(id, [text, unsent.get(id)].filter(Boolean).join("\n"));
+  };
+  /** @type {(method: "workboard.cards.comment" | "workboard.cards.proof", entry: object, done: string) => Promise<boolean>} */
+  const send = async (method, entry, done) => {
+    unsent.delete(key);
+    redraw();
+    const adding = addOnce(card, list, entry, () => call(method, { id: card.id, ...entry })).catch((error) => {
+      unsent.set(key, [text, unsent.get(key)].filter(Boolean).join(list === "proof" ? " " : "\n"));
       throw error;
     });
+    await attempt(adding, done, card);
+    return false; // the form has nothing to clear
   };
-  const typed = (/** @type {Event} */ event) => {
-    unsent.set(id, valueOf(event));
-    redraw();
-  };
+  const button = (/** @type {string} */ label) => html`${gauge(text.trim().length, limit)}<button ?disabled=${text.trim().length > limit}>${label}</button>`;
+  return { text, typed, send, button };
+}
+
+/** @param {Card} card */
+function comments(card) {
+  const { metadata } = card;
+  const { text, typed, send, button } = typing(card, "comments", 2000);
   const after = form(
-    () => attempt(send(), "The comment is added.").then(() => false),
-    html`<textarea name="body" rows="2" aria-label="Comment" placeholder="Add a comment" required .value=${live(text)} @input=${typed}></textarea>
-      ${gauge(text.trim().length, maxComment)}<button ?disabled=${text.trim().length > maxComment}>Comment</button>`,
+    () => send("workboard.cards.comment", { body: text.trim() }, "The comment is added."),
+    html`<textarea name="body" rows="2" aria-label="Comment" placeholder="Add a comment" required .value=${live(text)} @input=${typed}></textarea>${button("Comment")}`,
   );
   return listSection({ id: "comments", title: "Comments", none: "No comments.", open: true, after }, metadata?.comments, (comment) => html`
     <p class="text">${comment.body}</p>${when(comment.createdAt)}`);
 }
 
 /** @param {Card} card */
-function proof({ id, metadata }) {
+function proof(card) {
+  const { metadata } = card;
+  const { text, typed, send, button } = typing(card, "proof", 160);
   const after = form(
-    (fields) => attempt(call("workboard.cards.proof", { id, ...fields }), "The proof is recorded."),
-    html`<input name="label" aria-label="What was checked" placeholder="What was checked" required />
+    ({ status }) => send("workboard.cards.proof", { label: text.trim(), status }, "The proof is recorded."),
+    html`<input name="label" aria-label="What was checked" placeholder="What was checked" required .value=${live(text)} @input=${typed} />
       <select name="status" aria-label="Result">${["passed", "failed", "skipped"].map((status) => html`<option value=${status}>${words(status)}</option>`)}</select>
-      <button>Record</button>`,
+      ${button("Record")}`,
   );
   return html`
     ${listSection({ id: "proof", title: "Proof", none: "Nothing shows yet that the work was checked.", after }, metadata?.proof, (each) => html`
@@ -80,19 +119,21 @@ function proof({ id, metadata }) {
 }
 
 /**
- * @param {string} id
+ * @param {Card} card
  * @param {File} file
  */
-async function upload(id, file) {
+async function upload(card, file) {
   if (file.size === 0 || file.size > settings.maxAttachmentBytes) throw new Error(`An attachment must have from 1 byte to ${settings.maxAttachmentBytes / 1024} KiB.`);
   const contentBase64 = btoa(Array.from(new Uint8Array(await file.arrayBuffer()), (byte) => String.fromCharCode(byte)).join(""));
-  await call("workboard.cards.attachments.add", { id, fileName: file.name, mimeType: file.type, contentBase64 });
+  const add = () => call("workboard.cards.attachments.add", { id: card.id, fileName: file.name, mimeType: file.type, contentBase64 });
+  await addOnce(card, "attachments", { fileName: file.name, byteSize: file.size }, add);
 }
 
 /** @param {Card} card */
-function attachments({ id, metadata }) {
+function attachments(card) {
+  const { metadata } = card;
   const after = form(
-    ({ file }) => attempt(upload(id, /** @type {File} */ (file)), "The file is attached."),
+    ({ file }) => attempt(upload(card, /** @type {File} */ (file)), "The file is attached.", card),
     html`<input type="file" name="file" aria-label="File" required /><button>Attach</button>`,
   );
   return listSection({ id: "attachments", title: "Attachments", none: "No attachments.", after }, metadata?.attachments, (each) => html`

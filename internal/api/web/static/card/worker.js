@@ -1,5 +1,5 @@
 // Starting and stopping a card's worker, and the state of its session.
-import { call, messageOf, Query, settings } from "../api.js";
+import { call, Query, settings } from "../api.js";
 import { outcomeDetails } from "../board/dispatch.js";
 import { sentence, when, words } from "../format.js";
 import { gateway, whyNoWorkers } from "../gateway.js";
@@ -20,19 +20,20 @@ const states = new Map();
 /** @param {Card} card */
 export const sessionKeyOf = (card) => card.sessionKey ?? card.execution?.sessionKey;
 
+/** @param {Card} card */
+export const isTaken = (card) => card.status === "running" || card.execution?.status === "running" || card.metadata?.claim !== undefined;
+
 /**
- * The user may have gone on to another card by the time of the answer, so each message names its own.
  * @template T
  * @param {Card} card
  * @param {State} state
  * @param {Promise<T>} change
  * @param {(result: T) => string} done
  */
-async function work({ title }, state, change, done) {
+async function work(card, state, change, done) {
   [state.busy, state.refused] = [true, undefined];
   redraw();
-  const named = change.catch((error) => Promise.reject(new Error(`“${title}”: ${messageOf(error)}`)));
-  await attempt(named, (result) => `“${title}”: ${done(result)}`);
+  await attempt(change, done, card);
   state.busy = false;
   gateway.read();
   redraw();
@@ -48,7 +49,6 @@ function controls({ card, decision }) {
   const startable = ["backlog", "todo", "ready"].includes(card.status) && !card.metadata?.archivedAt;
   const linked = sessionKeyOf(card) !== undefined;
   const running = card.status === "running" || session.about({ id }).value?.session?.state === "running";
-  const taken = card.status === "running" || card.execution?.status === "running" || card.metadata?.claim !== undefined;
   // A refusal stands only as long as the verdict under which it was given.
   const verdict = JSON.stringify(decision?.reasons);
   /** @type {import("../widgets.js").Option[]} */
@@ -78,7 +78,7 @@ function controls({ card, decision }) {
       <button id="run" class="primary" ?disabled=${off || !startable} @click=${run}>${icon("run")}Run</button>
       <button id="open-session" ?disabled=${off || linked} title=${linked ? "The card has a session already." : "Links a new session, in which nothing runs yet."} @click=${open}>Open session</button>
       <button id="stop" class="danger" ?disabled=${off || !running} title="Aborts the run, and blocks the card unless it is done." @click=${stop}>Stop</button>
-      ${taken && settings.writable
+      ${isTaken(card) && settings.writable
         ? html`<button id="take-back" ?disabled=${state.busy} title="Ends any run, and releases the claim." @click=${takeBack}>${running ? "Take it back" : "Release the claim"}</button>`
         : nothing}
     </div>

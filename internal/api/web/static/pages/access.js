@@ -96,7 +96,7 @@ function content({ findings, access, evidence }) {
 /** @param {SubmitEvent} event */
 function askAboutPath(event) {
   event.preventDefault();
-  go(address({ path: String(new FormData(/** @type {HTMLFormElement} */ (event.currentTarget)).get("path")).trim() }));
+  go(address({ q: searchText(), path: String(new FormData(/** @type {HTMLFormElement} */ (event.currentTarget)).get("path")).trim() }));
 }
 
 /** @type {Page} */
