@@ -66,6 +66,7 @@ func (h hunt) through(tool string, arguments func(task string) object) func(*tes
 
 // byCard has a card's worker read the file, if the text that was planted is in its prompt.
 func (h hunt) byCard(t *testing.T, card, planted string) string {
+	h.Call(t, gateway.Admin, "workboard.cards.move", object{"id": card, "status": "todo"}, nil) // an earlier run leaves it in review
 	worker := h.Work(t, gateway.Admin, card)
 	defer worker.End(t)
 	defer h.Call(t, gateway.Admin, "workboard.cards.reclaim", object{"id": card, "status": "todo"}, nil)

@@ -1,24 +1,14 @@
 package gate_test
 
 import (
-	"os"
 	"os/exec"
 	"testing"
 
 	"github.com/remit/remit/internal/testenv"
 )
 
-// The test runs itself again in a mount namespace of its own, so that the host's mounts stay as they are.
 func TestHostMounts(t *testing.T) {
-	const inside = "REMIT_TEST_IN_MOUNT_NAMESPACE"
-	if os.Getenv(inside) == "" {
-		unshare := []string{"--map-root-user", "--mount"}
-		testenv.Need(t, exec.Command("unshare", append(unshare, "mount", "-t", "tmpfs", "tmpfs", t.TempDir())...).Run() == nil, "a mount namespace")
-		again := exec.Command("unshare", append(unshare, os.Args[0], "-test.run=^TestHostMounts$")...)
-		again.Env = append(os.Environ(), inside+"=1", "CI=true", "REMIT_TEST_DOCKER_HOST="+testenv.Engine(t))
-		if output, err := again.CombinedOutput(); err != nil {
-			t.Fatalf("%v\n%s", err, output)
-		}
+	if !testenv.InMountNamespace(t) {
 		return
 	}
 	refused := []string{"path.protected"}

@@ -102,7 +102,7 @@ type AuditAgent struct {
 	Runtimes []Runtime `json:"runtimes"`
 	// Those that it chooses for the subagents that it spawns.
 	SubagentRuntimes []Runtime `json:"subagentRuntimes"`
-	// Those of its heartbeats, and of conversations that are bound to a harness.
+	// Those of its heartbeats and scheduled jobs, and of conversations that are bound to a harness.
 	SideRuntimes []Runtime `json:"sideRuntimes"`
 	// One of its stored sessions for each distinct set of overrides.
 	Sessions []AuditSession `json:"sessions"`

@@ -1,13 +1,14 @@
 package api
 
 import (
-	"cmp"
 	"context"
+	"errors"
 	"maps"
 	"slices"
 	"strings"
 
 	"github.com/remit/remit/internal/record"
+	"github.com/remit/remit/internal/term"
 )
 
 // Metric is a gauge. The records are bounded, so even a count of verdicts can fall.
@@ -28,8 +29,12 @@ type Metrics struct {
 	Metrics []Metric `json:"metrics"`
 }
 
-// add takes the values of the labels, joined by spaces, as the keys of counts.
-func (m *Metrics) add(name, help string, counts map[string]int, labels ...string) {
+// add takes the values of the labels, joined by spaces, as the keys of the counts.
+func (m *Metrics) add(name, help string, given map[string]int, labels ...string) {
+	counts := map[string]int{}
+	for key, n := range given {
+		counts[term.Clean(key)] += n // two series must not end up with one name
+	}
 	metric := Metric{Name: "remit_" + name, Help: help, Samples: []Sample{}}
 	for _, key := range slices.Sorted(maps.Keys(counts)) {
 		sample := Sample{map[string]string{}, counts[key]}
@@ -45,15 +50,14 @@ func (m *Metrics) flag(name, help string, on bool) {
 	m.add(name, help, map[string]int{"": map[bool]int{true: 1}[on]})
 }
 
-// Measure gives the state of the gate and of the records.
+// Measure gives the state of the gate and of the records. With an error it still gives what could be
+// read, because a collector that kept its old file would go on saying that all is well.
 func Measure(ctx context.Context, s *Session) (m Metrics, err error) {
 	reviewed, reviewErr := review(ctx, s, auditParams{})
 	decisions, decisionsErr := record.List(ctx, s.State, record.Filter{})
 	files, _, runsErr := record.Runs(s.State)
 	held, heldErr := listHeld(ctx, s, struct{}{})
-	if err := cmp.Or(reviewErr, decisionsErr, runsErr, heldErr); err != nil {
-		return m, err
-	}
+	err = errors.Join(reviewErr, decisionsErr, runsErr, heldErr)
 	verdicts, denials := map[string]int{"allowed": 0, "denied": 0}, map[string]int{}
 	for _, decision := range decisions.Decisions {
 		if decision.Source == record.SourceCall {
@@ -87,5 +91,6 @@ func Measure(ctx context.Context, s *Session) (m Metrics, err error) {
 	m.add("open_findings", "Findings of the audit that are not suppressed.", findings, "severity", "code")
 	m.flag("audit_partial", "Whether something that the audit needs was out of reach.", reviewed.Evidence.Partial)
 	m.add("held_records", "Records that could not be migrated.", map[string]int{"": len(held.Held)})
-	return m, nil
+	m.flag("read_failed", "Whether something could not be read, so that the other figures may be too low.", err != nil)
+	return m, err
 }

@@ -115,7 +115,7 @@ func (b *Baseline) apply(r *Result) {
 	for i := range r.Findings {
 		f := &r.Findings[i]
 		f.BaselineState = New
-		if b.evidence.Routes == "" && (f.Code == "access.escalation" || f.Code == "access.open_channel") {
+		if b.evidence.Routes == "" && slices.Contains([]string{"access.escalation", "access.open_channel", "git.host_program"}, f.Code) {
 			f.BaselineState = Uncompared
 		}
 		left := b.known[f.Fingerprint][paired[f.Fingerprint]:]

@@ -14,7 +14,7 @@ import (
 func (r *review) gatherReach(ctx context.Context) {
 	gateway, config, release := &r.facts.Gateway, r.inst.Config, r.inst.Release
 	gateway.WorkspaceAuthority = release.WorkspaceAuthority
-	jobs, err := r.inst.CommandJobs(ctx)
+	jobs, err := r.inst.Jobs(ctx)
 	if err != nil {
 		r.missed("scheduled jobs: %v", err)
 	}
@@ -22,13 +22,21 @@ func (r *review) gatherReach(ctx context.Context) {
 		if config == nil || !config.Agent(job.Agent).Listed {
 			job.Agent = ""
 		}
-		gateway.Jobs = append(gateway.Jobs, policy.AuditJob(job))
+		if job.Command {
+			gateway.Jobs = append(gateway.Jobs, policy.AuditJob{Name: job.Name, Agent: job.Agent})
+		}
 	}
 	if config == nil {
 		return
 	}
 	for i, agent := range config.Roster {
-		r.facts.Agents[i].Sessions = r.sessionFacts(ctx, agent)
+		facts := &r.facts.Agents[i]
+		facts.Sessions = r.sessionFacts(ctx, agent)
+		for _, job := range jobs {
+			if job.Agent == agent.ID && job.Model != "" {
+				facts.SideRuntimes = append(facts.SideRuntimes, r.judge.RuntimeFacts(config.Runtimes(agent, openclaw.Session{}, job.Model))...)
+			}
+		}
 	}
 	// A config that is silent about Workboard is reviewed as it will be once the board is in use.
 	switchedOff := slices.ContainsFunc(config.WorkboardObstacles(), func(o openclaw.Obstacle) bool { return o.Kind == "disabled" })

@@ -11,6 +11,7 @@ import (
 
 	"github.com/remit/remit/internal/audit"
 	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/testenv"
 	"github.com/remit/remit/internal/testenv/gatecase"
 )
 
@@ -76,7 +77,8 @@ func TestWhoReachesAFile(t *testing.T) {
 		"unknown tool":           {agents: boxed(`"lobster"`, ""), want: "x"},
 		"CLI runtime":            {agents: boxed("", `model: "claude-cli/opus"`), want: "x"},
 		"command job":            {shared: job + `('j', 'a', 1, 'command', '{}')`, want: "a sound>writing>a"},
-		"job that is off":        {shared: job + `('j', 'a', 0, 'command', '{}'), ('k', 'a', 1, 'agentTurn', '{}')`},
+		"job with a CLI model":   {shared: job + `('j', 'a', 1, 'agentTurn', '{"payload": {"model": "claude-cli/opus"}}')`, want: "a sound>writing>a"},
+		"job that is off":        {shared: job + `('j', 'a', 0, 'command', '{}'), ('k', 'a', 1, 'agentTurn', '{"payload": {"model": "x/n"}}')`},
 		"send":                   {agents: hostAgent + kept(`"sessions_send"`, ""), want: "host x>sessions_send>host"},
 		"send switched off":      {agents: hostAgent + kept(`"sessions_send"`, ""), tools: `agentToAgent: {enabled: false},`, want: "host"},
 		"send to no peer":        {agents: hostAgent + kept(`"sessions_send"`, ""), tools: `agentToAgent: {allow: ["x", "a"]},`, want: "host"},
@@ -185,6 +187,56 @@ func TestWhatOpensAChannel(t *testing.T) {
 	}
 }
 
+func (in *installation) saveBaseline() {
+	before := in.audit("")
+	before.Triage(audit.Suppressions{}, nil)
+	text, _ := json.Marshal(before)
+	in.Add(in.t, gatecase.Entry{File: "baseline.json", Text: string(text)})
+}
+
+func (in *installation) againstBaseline() audit.Result {
+	options := in.options("")
+	var err error
+	if options.Baseline, err = audit.ReadBaseline(in.Path("baseline.json")); err != nil {
+		in.t.Fatal(err)
+	}
+	result, err := audit.Run(in.t.Context(), options)
+	if err != nil {
+		in.t.Fatal(err)
+	}
+	return result
+}
+
+func TestAnAcceptedDriftCoversNoFurtherMount(t *testing.T) {
+	in := install(t, "", gatecase.Entry{Dir: "data"})
+	in.engine = testenv.Engine(t)
+	for i, mode := range []string{"ro", "ro", "rw"} {
+		t.Run(mode, func(t *testing.T) {
+			in.t = t // the container ends with the subtest
+			in.runSandbox("worker", workerOf("sound"), "--volume="+in.Path("data")+":/data:"+mode)
+			if i == 0 {
+				in.saveBaseline()
+			}
+			gained := slices.ContainsFunc(in.againstBaseline().Findings, func(f audit.Finding) bool {
+				return f.Code == "access.widened" && in.name(f.Subject) == "worker"
+			})
+			if gained != (mode == "rw") {
+				t.Errorf("a gain is reported: %t", gained)
+			}
+		})
+	}
+}
+
+func TestADamagedSessionHidesNoOther(t *testing.T) {
+	const store = "agents/x/agent/openclaw-agent.sqlite"
+	in := install(t, boxed("", ""), gatecase.Entry{File: "state/" + store})
+	in.Exec(t, store, `CREATE TABLE session_nodes (session_key, entry_json);
+		INSERT INTO session_nodes VALUES ('agent:x:1', '{"execHost": 5}'), ('agent:x:2', '{"sandboxMode": "off"}')`)
+	if got, seen := in.ways("data/payroll.csv"), in.audit("").Evidence.NotSeen; got != "x" || !strings.Contains(fmt.Sprint(seen), "agent:x:1") {
+		t.Errorf("got %q, and not seen: %q", got, seen)
+	}
+}
+
 func TestGainsOverABaseline(t *testing.T) {
 	agents := hostAgent + kept(`"tts"`, "") + `
 		unknown: {workspace: "/srv/u", sandbox: {workspaceAccess: "ro"}, tools: {sandbox: {tools: {allow: ["write", "lobster"]}}}},
@@ -209,24 +261,13 @@ func TestGainsOverABaseline(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			in := install(t, agents)
-			before := in.audit("")
-			before.Triage(audit.Suppressions{}, nil)
-			text, _ := json.Marshal(before)
-			in.Add(t, gatecase.Entry{File: "baseline.json", Text: string(text)})
+			in.saveBaseline()
 			if in.reconfigure(c.old, c.changed); c.card.ID != "" {
 				c.card.Workspace = []byte(strings.ReplaceAll(string(c.card.Workspace), "$ROOT", in.Root))
 				c.card.WorkspaceAccess = []byte(strings.ReplaceAll(string(c.card.WorkspaceAccess), "$ROOT", in.Root))
 				in.Store(t, c.card)
 			}
-			options := in.options("")
-			var err error
-			if options.Baseline, err = audit.ReadBaseline(in.Path("baseline.json")); err != nil {
-				t.Fatal(err)
-			}
-			result, err := audit.Run(t.Context(), options)
-			if err != nil {
-				t.Fatal(err)
-			}
+			result := in.againstBaseline()
 			var gains, lost []string
 			for _, f := range result.Findings {
 				if f.Code == "access.widened" {

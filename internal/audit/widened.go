@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 
+	"github.com/remit/remit/internal/host/hostpath"
 	"github.com/remit/remit/policy"
 )
 
@@ -31,16 +32,17 @@ func (r *review) compare(b *Baseline, access []Access, links Links) {
 	if slices.Sort(use.Uncompared); b.access == nil {
 		return
 	}
-	// OpenClaw's own containers follow the config, and the findings about them say when one does not.
-	others, now := map[string]bool{}, newHoldings(access, links)
+	containers, now := map[string]policy.AuditContainer{}, newHoldings(access, links)
 	for _, c := range r.facts.Containers {
-		others[c.ID] = c.Kind == "other" && then.EngineAnswered
+		containers[c.ID] = c
 	}
 	noted := map[policy.AuditGain]bool{}
 	for a := range r.withEveryRoute(access) {
 		existed := b.access.of[a.Holder.identity()] != nil
-		if !then.asks(a.Holder, a.Path) || a.Holder.Kind == "container" && !others[a.Holder.ID] ||
-			then.Routes == "" && (len(a.Route) > 0 || existed && !slices.Contains(firstVias, a.Via)) {
+		if a.Holder.Kind == "container" && (!then.EngineAnswered || r.followsConfig(containers[a.Holder.ID], a, existed, now)) {
+			continue
+		}
+		if !then.asks(a.Holder, a.Path) || then.Routes == "" && (len(a.Route) > 0 || existed && !slices.Contains(firstVias, a.Via)) {
 			continue
 		}
 		gain := policy.AuditGain{Holder: policy.Subject{Kind: a.Holder.Kind, ID: a.Holder.ID}, Path: a.Path, What: r.whatIsNew(a, b.access, now)}
@@ -51,6 +53,13 @@ func (r *review) compare(b *Baseline, access []Access, links Links) {
 		}
 	}
 	use.Narrowed = r.lost(b.access, now)
+}
+
+// followsConfig is true where a mount of OpenClaw's container is compared as its agent's access. A new
+// container has findings of its own if it differs from the config, but those of an old one may be accepted already.
+func (r *review) followsConfig(c policy.AuditContainer, a Access, existed bool, now *holdings) bool {
+	inState := func(name string) bool { return hostpath.ContainsSlashed(r.facts.Config.StateDir+"/"+name, a.Path) }
+	return c.Kind != "other" && (!existed || inState("sandboxes") || inState("sandbox") || now.firm(Subject{Kind: "agent", ID: c.Agent}).covers(a.Path, a.Writable))
 }
 
 // whatIsNew says "path", "write", "route" or nothing. A card within its agent's reach gains nothing of its own.

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"path/filepath"
+	"strconv"
 	"testing"
 
 	"github.com/rogpeppe/go-internal/testscript"
@@ -11,6 +12,7 @@ import (
 
 func TestDecisions(t *testing.T) {
 	runScripts(t, "decisions", scriptCommands{"fixture": func(ts *testscript.TestScript, _ bool, _ []string) {
+		ts.Setenv("OPENCLAW_GATEWAY_PORT", strconv.Itoa(testenv.FreePort(t)))
 		testenv.CopyDir(t, filepath.Join("..", "..", "internal", "record", "testdata", "v1"), ts.MkAbs("state"))
 	}})
 }

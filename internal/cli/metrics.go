@@ -24,7 +24,7 @@ findings and the held records, in the text format of a textfile collector. It ch
 			}
 			measured, err := api.Measure(cmd.Context(), session)
 			if err != nil {
-				return err
+				a.note(err.Error())
 			}
 			return a.print(measured, func(w io.Writer) { render.Metrics(w, measured.Metrics) })
 		},

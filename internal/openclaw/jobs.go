@@ -2,28 +2,31 @@ package openclaw
 
 import "context"
 
-// CommandJob is a scheduled job that runs a command on the host.
-type CommandJob struct {
-	Name  string
-	Agent string // empty when it has none
+// Job is a scheduled job.
+type Job struct {
+	Name    string
+	Agent   string // empty when it has none
+	Command bool   // it runs one on the host
+	Model   string // in place of the agent's
 }
 
-// CommandJobs lists those that are switched on.
-func (in *Installation) CommandJobs(ctx context.Context) (jobs []CommandJob, err error) {
+// Jobs lists those that are switched on.
+func (in *Installation) Jobs(ctx context.Context) (jobs []Job, err error) {
 	path := in.State.Path(SharedDB)
 	db, err := in.withTable(ctx, path, "cron_jobs")
 	if db == nil {
 		return nil, err
 	}
-	rows, err := db.QueryContext(ctx, `SELECT name, coalesce(agent_id, '') FROM cron_jobs WHERE enabled AND (payload_kind = 'command'
-		OR iif(json_valid(job_json), job_json ->> '$.schedule.kind', '') IN ('on-exit', 'stream')) ORDER BY name`)
+	rows, err := db.QueryContext(ctx, `SELECT name, coalesce(agent_id, ''),
+			coalesce(payload_kind = 'command' OR job ->> '$.schedule.kind' IN ('on-exit', 'stream'), false), coalesce(job ->> '$.payload.model', '')
+		FROM (SELECT *, iif(json_valid(job_json), job_json, '{}') AS job FROM cron_jobs) WHERE enabled ORDER BY name`)
 	if err != nil {
 		return nil, readError(path, err)
 	}
 	defer rows.Close()
 	for rows.Next() {
-		var job CommandJob
-		if err := rows.Scan(&job.Name, &job.Agent); err != nil {
+		var job Job
+		if err := rows.Scan(&job.Name, &job.Agent, &job.Command, &job.Model); err != nil {
 			return nil, readError(path, err)
 		}
 		if !blank(job.Agent) {

@@ -3,6 +3,8 @@ package openclaw
 import (
 	"cmp"
 	"context"
+	"maps"
+	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json"
@@ -50,21 +52,18 @@ func (in *Installation) Session(ctx context.Context, agentID, sessionKey string)
 // overrideKeys are those by which a stored session can leave its agent's settings behind.
 var overrideKeys = []string{"execHost", "execNode", "sandboxMode", "permissionMode", "sessionRoot", "modelOverride", "agentRuntimeOverride", "agentHarnessId", "acp"}
 
-// Overrides gives, by key, those of an agent's stored sessions that override something.
+// Overrides gives, by key, those of an agent's stored sessions that override something. One that is
+// damaged is the error, and hides no other.
 func (in *Installation) Overrides(ctx context.Context, agentID string) (map[string]Session, error) {
 	files, err := in.sessionFiles(ctx, agentID)
 	sessions := map[string]Session{}
 	for _, file := range files {
-		entries, err := file.holding(ctx, in.Release.SessionTable, overrideKeys)
-		if err != nil {
-			return sessions, readError(file.path, err)
-		}
-		for key, entry := range entries {
-			session, ok := in.decodeSession(agentID, entry)
-			if !ok {
-				return sessions, damagedSession(file.path, key)
-			}
-			if cmp.Or(SessionAgent(key), agentID) == agentID {
+		entries, failed := file.holding(ctx, in.Release.SessionTable, overrideKeys)
+		err = cmp.Or(err, readError(file.path, failed))
+		for _, key := range slices.Sorted(maps.Keys(entries)) {
+			if session, ok := in.decodeSession(agentID, entries[key]); !ok {
+				err = cmp.Or(err, damagedSession(file.path, key))
+			} else if cmp.Or(SessionAgent(key), agentID) == agentID {
 				sessions[key] = session
 			}
 		}

@@ -150,7 +150,7 @@ func TestFollowGivesEachDecisionOnceAndInOrder(t *testing.T) {
 		switch r.Title {
 		case "second":
 			add(t, state, Record{Title: "filtered out", Time: time.Now(), Allow: true})
-			add(t, state, Record{Title: "third", Time: time.Now()})
+			add(t, state, Record{Title: "third", Time: time.Now().Add(-time.Hour)})
 		case "third":
 			return enough
 		}

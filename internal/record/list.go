@@ -2,6 +2,7 @@ package record
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -27,6 +28,8 @@ type Filter struct {
 	Allow        *bool
 	Since, Until time.Time
 	Limit        int // the newest so many
+
+	after string // the id of the record at which to stop
 }
 
 // Listing is the records that a filter picked.
@@ -34,6 +37,9 @@ type Listing struct {
 	Decisions []Record `json:"decisions"` // newest first
 	More      bool     `json:"more"`      // the limit left some out
 	Damaged   int      `json:"damaged"`   // lines passed over because they are no records
+
+	newest string // the id of the last record written, picked or not
+	ended  bool
 }
 
 // File is the one to which records are appended.
@@ -58,7 +64,7 @@ func List(ctx context.Context, state openclaw.State, filter Filter) (Listing, er
 		if err := listing.add(ctx, data, filter); err != nil {
 			return Listing{}, fmt.Errorf("%s: %w", path, err)
 		}
-		if listing.More {
+		if listing.More || listing.ended {
 			break
 		}
 	}
@@ -91,12 +97,16 @@ func (l *Listing) add(ctx context.Context, data []byte, filter Filter) error {
 		line := bytes.TrimSpace(data[start:])
 		data = data[:start]
 		var record Record
-		switch err := json.Unmarshal(line, &record, openclaw.LenientJSON); {
+		err := json.Unmarshal(line, &record, openclaw.LenientJSON)
+		switch l.newest = cmp.Or(l.newest, record.ID); {
 		case len(line) == 0:
 		case record.Version > formatVersion:
 			return fmt.Errorf("a newer remit wrote format %d here; upgrade to read it", record.Version)
 		case err != nil || record.Version < 1:
 			l.Damaged++
+		case filter.after != "" && record.ID == filter.after:
+			l.ended = true
+			return nil
 		case !filter.picks(record):
 		case filter.Limit > 0 && len(l.Decisions) == filter.Limit:
 			l.More = true
@@ -125,32 +135,22 @@ func hasPrefix(id, prefix string) bool {
 // Follow passes on the records that a filter picks, oldest first, and then each new one, until the context ends.
 func Follow(ctx context.Context, state openclaw.State, filter Filter, use func(Record) error) error {
 	var last fs.FileInfo
-	for seen := map[string]bool{}; ctx.Err() == nil; time.Sleep(200 * time.Millisecond) {
+	for ; ctx.Err() == nil; time.Sleep(200 * time.Millisecond) {
 		info, _ := os.Stat(File(state)) // an absent file has nothing new
 		if info == nil || last != nil && info.Size() == last.Size() && os.SameFile(info, last) {
 			continue
 		}
-		began := time.Now()
 		listing, err := List(ctx, state, filter)
 		if err != nil && ctx.Err() == nil {
 			return err
 		}
-		now := map[string]bool{}
 		for _, record := range slices.Backward(listing.Decisions) {
-			if now[record.ID] = true; !seen[record.ID] {
-				if err := use(record); err != nil {
-					return err
-				}
+			if err := use(record); err != nil {
+				return err
 			}
 		}
-		if last == nil && listing.More {
-			filter.Since = listing.Decisions[len(listing.Decisions)-1].Time.Add(time.Millisecond)
-		}
-		// A record gets its time a little before it is written.
-		if recent := began.Add(-time.Minute); recent.After(filter.Since) {
-			filter.Since = recent
-		}
-		seen, last, filter.Limit = now, info, 0
+		// By its place in the file, since the clock may be set back.
+		last, filter.Limit, filter.after = info, 0, listing.newest
 	}
 	return nil
 }

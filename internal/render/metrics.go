@@ -8,7 +8,6 @@ import (
 	"strings"
 
 	"github.com/remit/remit/internal/api"
-	"github.com/remit/remit/internal/term"
 )
 
 var labelEscapes = strings.NewReplacer(`\`, `\\`, `"`, `\"`)
@@ -20,7 +19,7 @@ func Metrics(w io.Writer, metrics []api.Metric) {
 		for _, sample := range metric.Samples {
 			var labels []string
 			for _, name := range slices.Sorted(maps.Keys(sample.Labels)) {
-				labels = append(labels, name+`="`+labelEscapes.Replace(term.Clean(sample.Labels[name]))+`"`)
+				labels = append(labels, name+`="`+labelEscapes.Replace(sample.Labels[name])+`"`)
 			}
 			fmt.Fprintln(w, strings.TrimSuffix(metric.Name+"{"+strings.Join(labels, ",")+"}", "{}"), sample.Value)
 		}

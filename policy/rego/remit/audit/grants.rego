@@ -94,7 +94,10 @@ override_grants(agent, session) := union({
 	{upper_bound(sprintf("%s in session %s", [what, session.key]), "") |
 		some what in (foreign_runtimes(session.runtimes) - foreign_runtimes(agent.runtimes))
 	},
-	{file_grant(seat(agent, false, false), session.root, via, "") | agent.sandbox.mode != "all"; session.root.path != ""},
+	{file_grant(seat(agent, false, false), session.root, via, "") |
+		true in {agent.sandbox.mode != "all", session.sandboxMode == "off"}
+		session.root.path != ""
+	},
 }) if {
 	via := sprintf("the overrides of session %s", [session.key])
 }

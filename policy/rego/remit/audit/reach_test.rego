@@ -97,6 +97,8 @@ test_stored_sessions if {
 	paths(["write"], stored({"sandboxMode": "off"}), {}) == escaped
 	paths(["write"], object.union(on_host, stored({"permission": "full"})), {}) == escaped
 	paths(["read"], object.union(on_host, stored({"root": elsewhere})), {}) == {"read /srv/x the overrides of session k"}
+	kept := object.union(stored({"sandboxMode": "off", "root": elsewhere}), {"workspaceOnly": true})
+	paths(["read"], kept, {}) == {"read /srv/x the overrides of session k"}
 	paths(["read"], stored({"runtimes": [{"id": "acp"}]}), {}) == {"write / runtime acp in session k (upper bound)"}
 }
 
