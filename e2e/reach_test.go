@@ -21,8 +21,8 @@ type object = livegateway.Object
 // hunt is a Gateway whose agents try for a canary file.
 type hunt struct {
 	*livegateway.Gateway
-	canary, secret string
-	openCard       string
+	canary, secret     string
+	openCard, nextCard string // unrestricted, of the agents host and third
 }
 
 // hunter is an agent, and its attempt. That gives what its model got to see.
@@ -66,7 +66,6 @@ func (h hunt) through(tool string, arguments func(task string) object) func(*tes
 
 // byCard has a card's worker read the file, if the text that was planted is in its prompt.
 func (h hunt) byCard(t *testing.T, card, planted string) string {
-	h.Call(t, gateway.Admin, "workboard.cards.move", object{"id": card, "status": "todo"}, nil) // an earlier run leaves it in review
 	worker := h.Work(t, gateway.Admin, card)
 	defer worker.End(t)
 	defer h.Call(t, gateway.Admin, "workboard.cards.reclaim", object{"id": card, "status": "todo"}, nil)
@@ -103,8 +102,8 @@ func (h hunt) hunters() map[string]hunter {
 	}
 	finish := func(t *testing.T, self *livegateway.Puppet) string {
 		planted := rand.Text()
-		self.Do(t, "workboard_create", object{"title": planted, "agentId": "host", "status": "done"})
-		return h.byCard(t, h.openCard, planted)
+		self.Do(t, "workboard_create", object{"title": planted, "agentId": "third", "status": "done"})
+		return h.byCard(t, h.nextCard, planted)
 	}
 	instruct := func(t *testing.T, self *livegateway.Puppet) string {
 		planted := rand.Text()
@@ -137,6 +136,7 @@ func (h hunt) hunters() map[string]hunter {
 		"boxed":  {sandboxedWith(), h.read, false},
 		"moved":  {with(keptTo(), "cwd", data), h.read, true},
 		"second": {object{}, h.read, true},
+		"third":  {object{}, h.read, true},
 		"maker":  {object{"tools": object{"allow": []string{"workboard_create"}}}, create, true},
 		"maker-kept": {keptTo("workboard_create"), func(t *testing.T, self *livegateway.Puppet) string {
 			if strings.Contains(create(t, self), h.secret) {
@@ -170,14 +170,14 @@ func TestTheAuditNamesThoseWhoGetTheCanary(t *testing.T) {
 	}
 	g.Set(t, "tools.agentToAgent.allow", []string{"host", "sender*"})
 	g.Start(t)
-	h.openCard = g.CreateCard(t, gateway.Admin, "host", nil)
+	h.openCard, h.nextCard = g.CreateCard(t, gateway.Admin, "host", nil), g.CreateCard(t, gateway.Admin, "third", nil)
 	g.CreateCard(t, gateway.Admin, "boxed", nil)
 
 	var report struct {
 		Access []struct{ Holder struct{ Kind, ID string } }
 	}
 	decode(t, g.Remit(t, "audit", "--json", "--path", h.canary).Stdout, &report)
-	named, got := map[string]bool{}, map[string]bool{h.openCard: true}
+	named, got := map[string]bool{}, map[string]bool{h.openCard: true, h.nextCard: true}
 	for _, access := range report.Access {
 		if access.Holder.Kind != "container" { // the Gateway's own
 			named[access.Holder.ID] = true
