@@ -37,6 +37,13 @@ func UnfinishedWorkOrders(ctx context.Context, db sqlite.Querier) ([]WorkOrder, 
 	return workOrders(ctx, db, "status <> 'done' AND NOT coalesce(archived_at, 0) ORDER BY position, created_at, id")
 }
 
+// Readers lists the cards that may yet start, and are children of a card or have one of the agents.
+func Readers(ctx context.Context, db sqlite.Querier, parent string, agents []string) ([]WorkOrder, error) {
+	list, _ := json.Marshal(agents, jsontext.AllowInvalidUTF8(true)) // texts always encode
+	return workOrders(ctx, db, `status <> 'done' AND NOT coalesce(archived_at, 0) AND (agent_id IN (SELECT value FROM json_each(?))
+		OR id IN (SELECT card_id FROM workboard_card_links WHERE type = 'parent' AND target_card_id = ?))`, string(list), parent)
+}
+
 // DefaultFolders gives, by board, the path of each default workspace that has one.
 func DefaultFolders(ctx context.Context, db sqlite.Querier) (folders map[string]string, err error) {
 	var text []byte

@@ -83,6 +83,8 @@ type RunFile struct {
 	Gateway string          `json:"gateway"`
 	Model   string          `json:"model"`
 	Began   policy.CallCard `json:"began"`
+	// Closing is when the worker last asked to give its card up, as by completing it.
+	Closing time.Time `json:"closing,omitzero"`
 	// Before has the hooks and settings that were there at its start, once it has a finding.
 	Before []checkout.Trigger `json:"before,omitempty"`
 }

@@ -39,10 +39,28 @@ func headOf(dir string) string {
 	return head.Hash().String()
 }
 
+// branchesOf is empty where there is no repository, or none that can be read.
+func branchesOf(dir string) map[string]string {
+	tips := map[string]string{}
+	_ = parsing(func() error {
+		refs, err := objectsOf(dir).IterReferences()
+		if err != nil {
+			return err
+		}
+		return refs.ForEach(func(ref *plumbing.Reference) error {
+			if ref.Name().IsBranch() && ref.Type() == plumbing.HashReference {
+				tips[ref.Name().Short()] = ref.Hash().String()
+			}
+			return nil
+		})
+	})
+	return tips
+}
+
 // commitsBetween gives the id of each file that differs between two commits, or "" for one that the second lacks.
 func commitsBetween(ctx context.Context, dir, from, to string) (blobs map[string]string, err error) {
 	if from == to || to == "" {
-		return nil, nil
+		return map[string]string{}, nil
 	}
 	objects, blobs := objectsOf(dir), map[string]string{}
 	return blobs, parsing(func() error {

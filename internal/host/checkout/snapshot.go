@@ -5,6 +5,7 @@ import (
 	"context"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -22,10 +23,11 @@ const (
 
 // Snapshot is the state of a folder, without its contents.
 type Snapshot struct {
-	Dir      string          `json:"dir"`
-	Files    map[string]file `json:"files"` // by their path from Dir, with slashes
-	Head     string          `json:"head"`
-	Triggers []Trigger       `json:"triggers"`
+	Dir      string            `json:"dir"`
+	Files    map[string]file   `json:"files"` // by their path from Dir, with slashes
+	Head     string            `json:"head"`
+	Branches map[string]string `json:"branches,omitempty"` // the last commit of each
+	Triggers []Trigger         `json:"triggers"`
 	// Gaps say what could not be seen.
 	Gaps []string `json:"gaps"`
 }
@@ -83,7 +85,7 @@ func Take(ctx context.Context, dir string, earlier map[string]file) Snapshot {
 	for _, repository := range repositories[:min(len(repositories), maxRepositories)] {
 		s.Triggers = append(s.Triggers, TriggersOf(repository)...)
 	}
-	s.Head = headOf(dir)
+	s.Head, s.Branches = headOf(dir), branchesOf(dir)
 	return s
 }
 
@@ -132,6 +134,13 @@ func (s *Snapshot) Since(ctx context.Context, earlier Snapshot) []Change {
 		}
 	}
 	committed, err := commitsBetween(ctx, s.Dir, earlier.Head, s.Head)
+	for _, name := range slices.Sorted(maps.Keys(s.Branches)) {
+		if tip := s.Branches[name]; tip != s.Head && err == nil {
+			var aside map[string]string
+			aside, err = commitsBetween(ctx, s.Dir, cmp.Or(earlier.Branches[name], earlier.Head), tip)
+			maps.Copy(committed, aside)
+		}
+	}
 	if err != nil {
 		s.Gaps = append(s.Gaps, "the commits could not be read")
 	}

@@ -19,6 +19,14 @@ const (
 	maxNames = 200
 )
 
+// closingReports are the tools that end a claim, each with what OpenClaw writes on the card if the worker gives no text.
+var closingReports = map[string]string{
+	"workboard_complete":           "",
+	"workboard_release":            "",
+	"workboard_block":              "Workboard card blocked.",
+	"workboard_protocol_violation": "Worker stopped without completing or blocking the card.",
+}
+
 // judgeCall answers for one tool call, and stops a run that has been revoked.
 func (r *run) judgeCall(ctx context.Context, request Request) (Answer, error) {
 	if r.snapshot != nil {
@@ -35,8 +43,9 @@ func (r *run) judgeCall(ctx context.Context, request Request) (Answer, error) {
 		r.warn(err, "no verdict on a call of run %s", r.Run.RunID)
 		decision = policy.CallDecision{Reasons: []policy.Reason{{Code: codeUnjudged, Message: "the call could not be judged", Fix: "Try once more, then block your card."}}}
 	}
-	if decision.Report {
-		r.reported = time.Now()
+	unsaid, closes := closingReports[strings.ToLower(request.Call.Tool)]
+	if decision.Report && closes {
+		r.Closing, request.Call.Texts = time.Now(), append(request.Call.Texts, approval.Digest(unsaid))
 	}
 	// Anyone who may write can chat in a worker's session, so only the run that was dispatched speaks for the card.
 	if _, _, dispatched := r.identity().dispatch(); dispatched && r.Began.ClaimedAt != 0 && request.Call.text("id") == r.Run.CardID {
@@ -108,7 +117,7 @@ func (r *run) count(ctx context.Context, request Request, decision policy.CallDe
 	} else {
 		count.Refused, calls.Refused = count.Refused+1, calls.Refused+1
 	}
-	if calls.ByTool[tool] = count; decision.Beyond {
+	if calls.ByTool[tool] = count; decision.Beyond && !decision.Revoked {
 		calls.Beyond++
 	}
 	entry := r.decisionOn(decision, request.mode())

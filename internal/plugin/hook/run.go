@@ -36,7 +36,6 @@ type run struct {
 	view     view
 	snapshot chan struct{}   // closed once the folder's state has been recorded
 	active   time.Time       // of the last request
-	reported time.Time       // of the worker's last report on its own card
 	settled  bool            // it was stopped, or has finished its card itself
 	told     map[string]bool // the refusals that are in the record of decisions, and the findings on the card
 }
@@ -72,6 +71,8 @@ func (s *server) adopt(ctx context.Context, state openclaw.State, gatewayID stri
 			runs.Doubt(&r.Run, "the Gateway ended during the run, and the folder was compared later")
 			r.settled = true
 			r.end(ctx)
+		} else if !r.Closing.IsZero() {
+			r.Closing = time.Now() // nobody has watched the card since
 		}
 		r.mu.Unlock()
 	}

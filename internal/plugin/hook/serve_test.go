@@ -175,6 +175,11 @@ func TestTheRecordOutlivesTheProcess(t *testing.T) {
 	git("add", ".")
 	git("commit", "-m", "Second")
 	must(t, os.Remove(p.folder("hidden")))
+	git("switch", "--create", "side")
+	p.write(p.folder("aside"), "only on another branch")
+	git("add", "aside")
+	git("commit", "-m", "Third")
+	git("switch", "-")
 	p.write(p.folder("inner/.git/hooks/post-checkout"), "new")
 	p.start()
 	p.request.Run.Connection.Scopes = nil // the caller is known only at the start
@@ -184,7 +189,7 @@ func TestTheRecordOutlivesTheProcess(t *testing.T) {
 
 	run := p.run()
 	got := fmt.Sprint(run.Caller, run.Calls.Count, run.Changed, run.Findings, run.Uncertain, run.EndedAt.IsZero())
-	if want := "operator.admin{2 0} [{edited changed} {gone removed} {hidden added}] [{git.planted error inner/.git/hooks/post-checkout a hook }] [] false"; got != want {
+	if want := "operator.admin{2 0} [{aside added} {edited changed} {gone removed} {hidden added}] [{git.planted error inner/.git/hooks/post-checkout a hook }] [] false"; got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}
 	if must(t, os.RemoveAll(p.folder("inner"))); len(p.run().Findings) > 0 {
@@ -217,6 +222,26 @@ func TestObservingStopsNothing(t *testing.T) {
 	}
 }
 
+func TestOnlyAClosingReportExplainsALostClaim(t *testing.T) {
+	for tool, revoked := range map[string]bool{"workboard_heartbeat": true, "workboard_block": false} {
+		t.Run(tool, func(t *testing.T) {
+			p := newPlugin(t)
+			p.request.Mode = record.ModeObserve
+			p.want("", hookCall{Tool: tool, Params: report.Params})
+			p.stop() // the report outlives the process
+			p.alter("UPDATE workboard_cards SET status = 'blocked', claim_json = NULL")
+			p.start()
+			p.ask(askStatus, hookCall{})
+			for wait := 0; p.run().Revoked == "" && (revoked || wait < 4); wait++ {
+				time.Sleep(watchEvery)
+			}
+			if got := p.run().Revoked; (got != "") != revoked {
+				t.Errorf("revoked: %q", got)
+			}
+		})
+	}
+}
+
 func TestNoTextOrWorkGoesToAWiderCard(t *testing.T) {
 	p := newPlugin(t)
 	config, err := os.ReadFile(p.state.ConfigPath)
@@ -226,7 +251,9 @@ func TestNoTextOrWorkGoesToAWiderCard(t *testing.T) {
 		SELECT *, 'default', 't', 'normal', 0, 0, 0 FROM (VALUES
 			('open', 'b', 'blocked', '{"workspaceAccess":{"unrestricted":true}}'),
 			('narrow', 'b', 'todo', '{"workspaceAccess":{"unrestricted":false,"roots":["/srv"],"writable":true}}'),
+			('parent', 'a', 'todo', '{"workspaceAccess":{"unrestricted":false,"roots":["/srv"],"writable":true}}'),
 			('over', 'b', 'done', '{"workspaceAccess":{"unrestricted":false,"roots":["/srv"],"writable":true}}'));
+		INSERT INTO workboard_card_links (id, card_id, ordinal, type, target_card_id, created_at) VALUES ('l', 'open', 0, 'parent', 'parent', 1);
 		UPDATE workboard_cards SET title = 't'`)
 	p.ask(askRun, hookCall{})
 	for line, code := range map[string]string{
@@ -236,6 +263,10 @@ func TestNoTextOrWorkGoesToAWiderCard(t *testing.T) {
 		"move id=narrow status=done":    "call.escalates",
 		"complete id=narrow":            "call.escalates",
 		"comment id=narrow":             "",
+		"comment id=parent":             "call.escalates",
+		"create parents=open":           "call.escalates",
+		"create parents=parent":         "",
+		"attachment_delete id=open":     "call.escalates",
 		"comment id=over":               "call.escalates",
 		"create agentId=b status=done":  "call.escalates",
 		"create agentId=b status=ready": "",

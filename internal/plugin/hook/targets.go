@@ -41,8 +41,7 @@ func (r *run) targets(ctx context.Context, call hookCall, class string) (targets
 	if finishes {
 		finishers = append(finishers, call.text("agentId"))
 	}
-	for _, name := range []string{"id", "parentId", "childId"} {
-		id := call.text(name)
+	for _, id := range append(strings.Fields(call.text("parents")), call.text("id"), call.text("parentId"), call.text("childId")) {
 		if id == "" || id == r.Run.CardID && class != "reassign" {
 			continue
 		}
@@ -58,14 +57,18 @@ func (r *run) targets(ctx context.Context, call hookCall, class string) (targets
 			finishers = append(finishers, card.order.AgentID)
 		}
 	}
-	readers, err := r.readers(ctx, finishers)
+	readers, err := r.readers(ctx, call.text("id"), finishers)
 	return append(targets, readers...), err
 }
 
-// readers are the open cards of other agents, whose prompts list what those have finished. One stands for all that are alike.
-func (r *run) readers(ctx context.Context, agents []string) (targets []policy.CallTarget, err error) {
+// readers are the open cards whose prompts would quote a card: its children, and those of the other agents
+// among whose finished cards it is. One stands for all that are alike.
+func (r *run) readers(ctx context.Context, cardID string, agents []string) (targets []policy.CallTarget, err error) {
 	agents = slices.DeleteFunc(agents, func(id string) bool { return id == "" || openclaw.NormalizeAgentID(id) == r.Run.Agent })
-	if len(agents) == 0 {
+	if cardID == r.Run.CardID {
+		cardID = ""
+	}
+	if cardID == "" && len(agents) == 0 {
 		return nil, nil
 	}
 	db, err := sqlite.OpenToRead(ctx, r.state.Path(openclaw.BoardDB))
@@ -73,10 +76,10 @@ func (r *run) readers(ctx context.Context, agents []string) (targets []policy.Ca
 		return nil, err
 	}
 	defer db.Close()
-	cards, err := board.UnfinishedWorkOrders(ctx, db)
+	cards, err := board.Readers(ctx, db, cardID, agents)
 	seen := map[string]bool{}
 	for _, card := range cards {
-		if kind := fmt.Sprint(card.AgentID, card.Access); slices.Contains(agents, card.AgentID) && !seen[kind] {
+		if kind := fmt.Sprint(card.AgentID, card.Access); card.ID != r.Run.CardID && !seen[kind] {
 			seen[kind], targets = true, append(targets, r.card(card))
 		}
 	}

@@ -15,7 +15,7 @@ import (
 
 const (
 	watchEvery = 300 * time.Millisecond
-	// A card that changes this soon after its worker's report was changed by that report.
+	// A card that loses its claim this soon after its worker asked for that was changed by the worker.
 	reportTime = 5 * time.Second
 	// A run is kept this long after its end, since the Gateway may try it again with another model.
 	keptAfterEnd = time.Minute
@@ -69,7 +69,7 @@ func (r *run) check(ctx context.Context) {
 	decision, err := policy.New().Call(ctx, policy.CallInput{Version: policy.CallInputVersion, Card: now, Began: r.Began})
 	switch {
 	case err != nil || !decision.Revoked:
-	case time.Since(r.reported) < reportTime && now.ClaimedAt == 0 && now.State != "deleted" && now.State != "archived":
+	case time.Since(r.Closing) < reportTime && now.ClaimedAt == 0 && now.State != "deleted" && now.State != "archived":
 		r.settled = true // it may finish its last turn
 	default:
 		r.revoke(ctx, decision, false)

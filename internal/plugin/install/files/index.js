@@ -18,6 +18,7 @@ import { isAbsolute } from "node:path";
  * @typedef {{stamp: string, send(request: object): Promise<Answer>, retire(): void}} Child
  * @typedef {object} Api
  * @property {Config} [pluginConfig]
+ * @property {{config?: {current?(): {plugins?: {entries?: Record<string, {config?: Config}>}}}}} [runtime]
  * @property {{warn(message: string): void}} logger
  * @property {(hook: string, handler: (event: HookEvent, run: Run) => Promise<object | undefined>) => void} on
  * @property {(name: string, handler: (call: Call) => Promise<void>, options: {scope: string}) => void} registerGatewayMethod
@@ -33,7 +34,7 @@ const MAX_ANSWER_BYTES = 64 * 1024;
 const MAX_REQUEST_BYTES = 1024 * 1024;
 const NO_VERDICT = "remit gave no verdict; run remit plugin status";
 /** The parameters that name something. No other leaves the Gateway: they hold contents and claim tokens. */
-const NAMING = ["id", "parentId", "childId", "agentId", "sessionKey", "cwd", "runtime", "command", "status"];
+const NAMING = ["id", "parentId", "childId", "parents", "agentId", "sessionKey", "cwd", "runtime", "command", "status"];
 const PATHS = ["path", "filePath", "file"];
 const PATCH_HEADER = /^\s*\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm;
 
@@ -45,8 +46,11 @@ const shared = (/** @type {any} */ (globalThis)[Symbol.for("remit.plugin.1")] ??
 
 const sdk = () => import("openclaw/plugin-sdk/plugin-runtime").catch(() => undefined);
 
-/** @param {Config} config */
-const modeOf = (config) => (config.mode === "observe" ? "observe" : "enforce");
+/** A run keeps the plugin's config from its start, so the mode is taken from the Gateway's present one. @param {Api} api */
+function modeOf(api) {
+  const config = api.runtime?.config?.current?.()?.plugins?.entries?.[ID]?.config ?? api.pluginConfig;
+  return config?.mode === "observe" ? "observe" : "enforce";
+}
 
 /** @param {unknown} error */
 const textOf = (error) => (error instanceof Error ? error.message : String(error));
@@ -60,6 +64,11 @@ function takeNews({ problems, stopped }) {
   for (const problem of Array.isArray(problems) ? problems : []) shared.api?.logger.warn(`remit: ${problem}`);
   // Only the Gateway knows the commands that a session has left running on the host.
   if (stopped) Reflect.get(globalThis, Symbol.for("openclaw.processSupervisorHolder"))?.current?.cancelScope?.(stopped, "manual-cancel");
+}
+
+/** The cards of open runs must be watched, and in the present mode, whether or not a call comes. */
+function keepWatching() {
+  if (shared.open.size) setTimeout(() => shared.api && ask(shared.api, { ask: "status" }).catch(() => {}), RESTART_MS).unref();
 }
 
 /**
@@ -81,8 +90,7 @@ function startChild(binary, stamp) {
     for (const settle of waiting.values()) settle(new Error(why));
     if (shared.child !== child) return;
     shared.child = undefined;
-    // The cards of open runs must be watched, whether or not a call comes.
-    if (shared.open.size) setTimeout(() => shared.api && ask(shared.api, { ask: "status" }).catch(() => {}), RESTART_MS).unref();
+    keepWatching();
   }
 
   remit.on("error", (error) => fail(`remit could not be started (${Reflect.get(error, "code")})`));
@@ -135,8 +143,7 @@ function startChild(binary, stamp) {
  * @returns {Promise<Answer>}
  */
 async function ask(api, request) {
-  const config = api.pluginConfig ?? {};
-  const { binary, pathMap, stateDir } = config;
+  const { binary, pathMap, stateDir } = api.pluginConfig ?? {};
   // A search of PATH or the working directory could find a file that a worker wrote.
   if (!binary || !isAbsolute(binary)) throw new Error("the plugin's config names no binary by its absolute path");
   const { ino, size, mtimeMs } = statSync(binary);
@@ -146,7 +153,7 @@ async function ask(api, request) {
     shared.child = startChild(binary, stamp);
   }
   shared.api = api;
-  return shared.child.send({ version: VERSION, gateway: shared.gateway, mode: modeOf(config), stateDir, pathMap, ...request });
+  return shared.child.send({ version: VERSION, gateway: shared.gateway, mode: modeOf(api), stateDir, pathMap, ...request });
 }
 
 /** The connection on whose behalf the present code runs, if there is one. */
@@ -182,7 +189,7 @@ async function enforce(api, event, context, question) {
   const run = { ...context, runId: context.runId ?? event.runId };
   if (!namesCard(run)) return undefined;
   const refusal = judge(api, event, run, question);
-  if (modeOf(api.pluginConfig ?? {}) === "enforce") return refusal;
+  if (modeOf(api) === "enforce") return refusal;
   // The short wait lets remit see the workspace before the worker changes it.
   await Promise.race([refusal, new Promise((resolve) => setTimeout(resolve, OBSERVE_WAIT_MS).unref())]);
   return undefined;
@@ -219,7 +226,7 @@ async function isRegistered(name) {
 async function status(api) {
   const config = api.pluginConfig ?? {};
   const [registered, calls] = await Promise.all(["before_agent_run", "before_tool_call"].map(isRegistered));
-  const known = { version: VERSION, registered, calls, mode: modeOf(config), binary: config.binary };
+  const known = { version: VERSION, registered, calls, mode: modeOf(api), binary: config.binary };
   try {
     const { policy, problems } = await ask(api, { ask: "status" });
     return { ...known, policy, error: Array.isArray(problems) ? problems.join("; ") : undefined };
@@ -247,5 +254,6 @@ export default {
       return undefined;
     });
     api.registerGatewayMethod("remit.status", async ({ respond }) => respond(true, await status(api)), { scope: "operator.read" });
+    keepWatching();
   },
 };

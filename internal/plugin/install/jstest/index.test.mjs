@@ -20,8 +20,9 @@ const ALLOW = answer(`"version":1,"allow":true,"policy":"abc"`);
  * @param {string} script
  * @param {Config} [config]
  * @param {object} [scope]
+ * @param {object} [runtime]
  */
-async function load(script, config, scope) {
+async function load(script, config, scope, runtime) {
   const dir = mkdtempSync(join(root, "a b;$-"));
   const binary = join(dir, "remit");
   writeFileSync(binary, `#!/bin/sh\necho $$ >> "$0.pids"\nid=0\nwhile read -r line; do\nid=$((id + 1))\nprintf %s "$line" > "$0.in"\n${script}\ndone\n`, { mode: 0o755 });
@@ -42,7 +43,7 @@ async function load(script, config, scope) {
   /** @type {(name: string, handler: Function) => void} */
   const keep = (name, handler) => void (handlers[name] = handler);
   const plugin = (await import(join(dir, "index.mjs"))).default;
-  plugin.register({ pluginConfig: { binary, ...config }, logger: { warn() {} }, on: keep, registerGatewayMethod: keep });
+  plugin.register({ pluginConfig: { binary, ...config }, runtime, logger: { warn() {} }, on: keep, registerGatewayMethod: keep });
   return {
     /** @type {(run: Run) => Promise<{outcome: string}>} */
     run: (run) => handlers.before_agent_run({ prompt: "Claim token: SECRET", senderIsOwner: true }, run),
@@ -70,6 +71,16 @@ describe("the plugin", { concurrency: true }, () => {
       id: 1, version: 1, ask: "run", mode: "enforce", stateDir: "/s", pathMap: ["/a=/b"],
       run: { ...WORKER, senderIsOwner: true, connection: { scopes, synthetic: false } },
     });
+  });
+
+  it("follows a change of mode during a run", async () => {
+    const config = { mode: "observe" };
+    const runtime = { config: { current: () => ({ plugins: { entries: { remit: { config } } } }) } };
+    const plugin = await load(answer(`"version":1,"allow":false`), { ...config }, undefined, runtime);
+    assert.equal(await plugin.call("exec", {}), undefined);
+    config.mode = "enforce";
+    assert.equal((await plugin.call("exec", {}))?.block, true);
+    assert.equal(JSON.parse(plugin.request()).mode, "enforce");
   });
 
   it("still asks when the SDK is missing", async () => {

@@ -96,7 +96,7 @@ deny contains object.union(lib.reason(rego.metadata.rule(), "your card may no lo
 # title: Text and work go to no wider authority
 # description: >-
 #   What a worker writes on a card, or sends to a session, becomes part of another worker's prompt. So does a finished
-#   card, for the other cards of its agent. Moving a card can start it.
+#   card, for its children and the other cards of its agent. Moving a card can start it.
 # custom:
 #   code: call.escalates
 #   step: 3
