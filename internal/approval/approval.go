@@ -105,13 +105,12 @@ func toldUnder(config *openclaw.Config, tx *board.Tx, card *board.Card) (board.T
 	told, err := tx.Told(card)
 	if told.Settings[part] = ""; config != nil {
 		agent := config.Agent(cmp.Or(card.AgentID, config.UnassignedAgent))
-		kept := cmp.Or(agent.Tools.WorkspaceOnly, config.Tools.WorkspaceOnly, new(false))
 		// As it is written, because the approver may have another home than the Gateway.
 		folder, _ := config.Value(openclaw.Key{"agents", "defaults", "workspace"}).(string)
 		if own, isSet := config.Value(append(slices.Clip(agent.Key), "workspace")).(string); isSet {
 			folder = own
 		}
-		told.Settings[part] = fmt.Sprintf("%q %q %t", []string{agent.ID, folder, agent.Sandbox.Mode, agent.Sandbox.WorkspaceAccess}, agent.Sandbox.Docker.Binds, *kept)
+		told.Settings[part] = fmt.Sprintf("%q %q %t", []string{agent.ID, folder, agent.Sandbox.Mode, agent.Sandbox.WorkspaceAccess}, agent.Sandbox.Docker.Binds, config.WorkspaceOnly(agent))
 	}
 	return told, err
 }

@@ -7,9 +7,6 @@ import (
 	"github.com/remit/remit/policy"
 )
 
-// maxWalked bounds the search of one folder for hard links.
-const maxWalked = 250_000
-
 // grantAliases gives the path that the review is about to each node that has it, or a file in it, under another name.
 func (r *review) grantAliases(nodes []*node) {
 	asked := r.evidence.Path
@@ -50,7 +47,7 @@ func (r *review) grantAliases(nodes []*node) {
 }
 
 func (r *review) walk(folder string, visit func(string, hostpath.FileID)) {
-	if err := hostpath.WalkHardLinks(filepath.FromSlash(folder), maxWalked, visit); err != nil {
+	if err := hostpath.WalkHardLinks(filepath.FromSlash(folder), hostpath.MaxWalked, visit); err != nil {
 		r.unseen("hard links in all of %s: %v", folder, err)
 	}
 }

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/remit/remit/internal/facts"
+	"github.com/remit/remit/internal/host/hostpath"
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/policy"
 )
@@ -71,7 +72,7 @@ func (p *places) all(stored []string) (places []policy.AuditPlace) {
 // sensitiveByName knows the homes and credentials of other users.
 func sensitiveByName(folder string) (policy.AuditSensitivePath, bool) {
 	parent, name := path.Split(folder)
-	if slices.Contains(credentialFolders, name) {
+	if slices.Contains(hostpath.CredentialFolders, name) {
 		return sensitive("credentials", folder), true
 	}
 	return sensitive("home", folder), parent == "/home/" || parent == "/Users/"

@@ -19,9 +19,6 @@ var (
 	moreSystem      = []string{"/bin", "/sbin", "/lib", "/usr/bin", "/usr/sbin", "/usr/lib", "/usr/local/bin", "/var/spool/cron"}
 )
 
-// credentialFolders hold credentials wherever they lie.
-var credentialFolders = []string{".ssh", ".aws", ".gnupg", ".kube", ".azure"}
-
 func sensitive(kind, path string) policy.AuditSensitivePath {
 	what := map[string]string{"home": "a home folder", "credentials": "credentials", "system": "a system folder", "socket": "an engine socket"}
 	return policy.AuditSensitivePath{Path: path, Kind: kind, What: what[kind]}
@@ -85,7 +82,7 @@ func workspaceCredentials(config *openclaw.Config) (paths []string) {
 		return nil
 	}
 	for _, agent := range config.Roster {
-		for _, name := range slices.Concat(credentialFolders, []string{".git-credentials"}) {
+		for _, name := range slices.Concat(hostpath.CredentialFolders, []string{".git-credentials"}) {
 			path := filepath.Join(hostpath.Canon(agent.Workspace), name)
 			if _, err := os.Lstat(path); err == nil {
 				paths = append(paths, path)

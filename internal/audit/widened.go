@@ -65,9 +65,11 @@ func (r *review) followsConfig(c policy.AuditContainer, a Access, existed bool, 
 // whatIsNew says "path", "write", "route" or nothing. A card within its agent's reach gains nothing of its own.
 func (r *review) whatIsNew(a Access, then, now *holdings) string {
 	holder := a.Holder.identity()
-	had := then.held(holder)
+	var had held
 	if len(a.Route) == 0 && !isUpperBound(a.Via) {
 		had = then.firm(holder)
+	} else {
+		had = then.held(holder)
 	}
 	switch {
 	case a.Agent != "" && a.Via != viaUnrestricted && now.held(Subject{Kind: "agent", ID: a.Agent}).covers(a.Path, a.Writable), r.namesOwnWorkspace(a):

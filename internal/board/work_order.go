@@ -32,15 +32,17 @@ func ReadyWorkOrders(ctx context.Context, db sqlite.Querier) ([]WorkOrder, error
 	return workOrders(ctx, db, "status = 'ready' AND NOT coalesce(archived_at, 0) ORDER BY position, created_at, id")
 }
 
+const unfinished = "status <> 'done' AND NOT coalesce(archived_at, 0)"
+
 // UnfinishedWorkOrders lists the cards that may yet start.
 func UnfinishedWorkOrders(ctx context.Context, db sqlite.Querier) ([]WorkOrder, error) {
-	return workOrders(ctx, db, "status <> 'done' AND NOT coalesce(archived_at, 0) ORDER BY position, created_at, id")
+	return workOrders(ctx, db, unfinished+" ORDER BY position, created_at, id")
 }
 
 // Readers lists the cards that may yet start, and are children of a card or have one of the agents.
 func Readers(ctx context.Context, db sqlite.Querier, parent string, agents []string) ([]WorkOrder, error) {
 	list, _ := json.Marshal(agents, jsontext.AllowInvalidUTF8(true)) // texts always encode
-	return workOrders(ctx, db, `status <> 'done' AND NOT coalesce(archived_at, 0) AND (agent_id IN (SELECT value FROM json_each(?))
+	return workOrders(ctx, db, unfinished+` AND (agent_id IN (SELECT value FROM json_each(?))
 		OR id IN (SELECT card_id FROM workboard_card_links WHERE type = 'parent' AND target_card_id = ?))`, string(list), parent)
 }
 

@@ -1,7 +1,6 @@
 package facts
 
 import (
-	"cmp"
 	"fmt"
 	"strings"
 
@@ -50,12 +49,8 @@ func (j *Judge) callerFacts(caller Caller) policy.Caller {
 		facts.Workspaces = []string{j.Canon(agent.Workspace)}
 	}
 	facts.SandboxMode, facts.WorkspaceAccess = agent.Sandbox.Mode, agent.Sandbox.WorkspaceAccess
-	facts.WorkspaceOnly = caller.OwnWorkspace || j.workspaceOnly(agent)
+	facts.WorkspaceOnly = caller.OwnWorkspace || j.inst.Config.WorkspaceOnly(agent)
 	return facts
-}
-
-func (j *Judge) workspaceOnly(agent openclaw.Agent) bool {
-	return isTrue(cmp.Or(agent.Tools.WorkspaceOnly, j.inst.Config.Tools.WorkspaceOnly))
 }
 
 func isTrue(flag *bool) bool { return flag != nil && *flag }

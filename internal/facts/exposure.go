@@ -11,12 +11,6 @@ import (
 	"github.com/remit/remit/policy"
 )
 
-// maxWalkedEntries bounds the search of one writable mount for hard links.
-const maxWalkedEntries = 250_000
-
-// credentialFolders hold credentials in anybody's home.
-var credentialFolders = []string{".ssh", ".aws", ".azure", ".gnupg", ".kube"}
-
 type mountTable struct {
 	hostpath.Mounts
 	err error
@@ -68,7 +62,7 @@ func (g *guard) overlapping(folder string) []policy.ProtectedPath {
 	for above, last := folder, ""; above != last; above, last = filepath.ToSlash(filepath.Dir(above)), above {
 		if item, ok := g.byPath[above]; ok {
 			found = append(found, item)
-		} else if slices.Contains(credentialFolders, path.Base(above)) {
+		} else if slices.Contains(hostpath.CredentialFolders, path.Base(above)) {
 			found = append(found, policy.ProtectedPath{Path: above, What: "credentials"})
 		}
 	}
@@ -92,7 +86,7 @@ func (g *guard) hardLinksIn(mount string) []policy.ProtectedPath {
 		return nil
 	}
 	var found []policy.ProtectedPath
-	err := hostpath.WalkHardLinks(mount, maxWalkedEntries, func(name string, id hostpath.FileID) {
+	err := hostpath.WalkHardLinks(mount, hostpath.MaxWalked, func(name string, id hostpath.FileID) {
 		if what := g.linked[id]; what != "" {
 			found = append(found, policy.ProtectedPath{Path: filepath.ToSlash(name), What: "a hard link to " + what})
 		}

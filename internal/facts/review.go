@@ -18,7 +18,7 @@ func (j *Judge) Agent(agent openclaw.Agent) policy.AuditAgent {
 	agent.SessionSandbox = agent.Sandbox
 	agent.SessionSandbox.Docker.Binds = slices.Concat(agent.Sandbox.Docker.Binds, agent.Sandbox.BrowserBinds)
 	return policy.AuditAgent{
-		ID: agent.ID, WorkspaceOnly: j.workspaceOnly(agent),
+		ID: agent.ID, WorkspaceOnly: config.WorkspaceOnly(agent),
 		ElevatedFor: config.ElevatedChannels(agent), Runtimes: j.Runtimes(agent, openclaw.Session{}),
 		Sandbox: j.sandboxFacts(agent, facts.SandboxKey), Git: gitFacts(facts.Workspace),
 		Tools: toolPolicy{j.inst.Release.Tools, config, agent, facts.ToolsKey}.underAny(agent.Model, config.Fallbacks(agent)),

@@ -154,3 +154,8 @@ func (c *Config) boundAgents(channel, account string) (agents []string) {
 	}
 	return agents
 }
+
+// WorkspaceOnly gives the tools.fs.workspaceOnly that is in effect for an agent.
+func (c *Config) WorkspaceOnly(agent Agent) bool {
+	return *cmp.Or(agent.Tools.WorkspaceOnly, c.Tools.WorkspaceOnly, new(false))
+}

@@ -20,7 +20,7 @@ type Runtime struct {
 // Runtimes lists the runtimes that are chosen for a session's model and its fallbacks. It is empty
 // when OpenClaw picks an embedded one by itself. startModel is the model passed at the start, if any.
 func (c *Config) Runtimes(agent Agent, session Session, startModel string) []Runtime {
-	r := resolver{Config: c, entry: c.entryOf(agent), defaults: c.doc.get("agents", "defaults")}
+	r := c.resolverOf(agent)
 	var runtimes []Runtime
 	add := func(runtime Runtime) {
 		if runtime.ID != "" && !slices.Contains(runtimes, runtime) {
@@ -47,7 +47,7 @@ func (c *Config) Runtimes(agent Agent, session Session, startModel string) []Run
 
 // Fallbacks lists, as provider/model, the models that answer when the agent's own fails.
 func (c *Config) Fallbacks(agent Agent) (models []string) {
-	r := resolver{Config: c, entry: c.entryOf(agent), defaults: c.doc.get("agents", "defaults")}
+	r := c.resolverOf(agent)
 	for _, written := range r.fallbacks(Session{}) {
 		models = append(models, r.modelNamed(written))
 	}
@@ -63,6 +63,10 @@ func (c *Config) runtimesOf(agent Agent, block string) (runtimes []Runtime) {
 		}
 	}
 	return runtimes
+}
+
+func (c *Config) resolverOf(agent Agent) resolver {
+	return resolver{Config: c, entry: c.entryOf(agent), defaults: c.doc.get("agents", "defaults")}
 }
 
 func (c *Config) entryOf(agent Agent) *node {

@@ -35,3 +35,6 @@ func Blocked(homes ...string) []string {
 	slices.Sort(paths)
 	return slices.Compact(paths)
 }
+
+// CredentialFolders hold credentials wherever they lie.
+var CredentialFolders = []string{".ssh", ".aws", ".gnupg", ".kube", ".azure"}

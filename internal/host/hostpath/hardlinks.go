@@ -8,6 +8,9 @@ import (
 	"path/filepath"
 )
 
+// MaxWalked is the limit for the search of one folder with [WalkHardLinks].
+const MaxWalked = 250_000
+
 // FileID tells a file from all others, whatever its name.
 type FileID struct{ device, inode uint64 }
 

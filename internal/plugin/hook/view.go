@@ -1,7 +1,6 @@
 package hook
 
 import (
-	"cmp"
 	"context"
 	"path/filepath"
 	"reflect"
@@ -79,9 +78,8 @@ func (r *run) runFacts() policy.CallRun {
 	}
 	if config := r.view.config; config != nil {
 		agent := config.Agent(r.Run.Agent)
-		workspaceOnly := cmp.Or(agent.Tools.WorkspaceOnly, config.Tools.WorkspaceOnly)
 		known.Sandboxed = agent.Sandbox.Mode != "off"
-		known.Confined = known.Sandboxed || workspaceOnly != nil && *workspaceOnly
+		known.Confined = known.Sandboxed || config.WorkspaceOnly(agent)
 	}
 	return known
 }
