@@ -9,12 +9,10 @@ import (
 
 	"github.com/remit/remit/internal/approval"
 	"github.com/remit/remit/internal/record"
-	"github.com/remit/remit/internal/runs"
 	"github.com/remit/remit/policy"
 )
 
 const (
-	snapshotWait = 2 * time.Second
 	// maxNames bounds the tools and the kinds of refusal that a run's record tells apart.
 	maxNames = 200
 )
@@ -29,15 +27,8 @@ var closingReports = map[string]string{
 
 // judgeCall answers for one tool call, and stops a run that has been revoked.
 func (r *run) judgeCall(ctx context.Context, request Request) (Answer, error) {
-	if r.snapshot != nil {
-		select {
-		case <-r.snapshot:
-		case <-time.After(snapshotWait):
-			runs.Doubt(&r.Run, "the worker began before the folder's state had been recorded")
-		}
-		r.snapshot = nil
-	}
-	r.active, r.Run.EndedAt = time.Now(), time.Time{}
+	r.continueRecord(ctx)
+	r.active = time.Now()
 	decision, err := r.decide(ctx, request.Call)
 	if err != nil {
 		r.warn(err, "no verdict on a call of run %s", r.Run.RunID)

@@ -37,7 +37,7 @@ func (s *server) watch(ctx context.Context) {
 				continue // the request that has it reads the card itself
 			}
 			if r.check(ctx); r.forgettable() {
-				record.ForgetSnapshot(r.state, r.Run)
+				r.forget()
 				s.mu.Lock()
 				delete(s.runs, key)
 				s.mu.Unlock()
@@ -45,10 +45,6 @@ func (s *server) watch(ctx context.Context) {
 			r.mu.Unlock()
 		}
 	}
-}
-
-func (r *run) forgettable() bool {
-	return time.Since(r.active) > keptAfterEnd && (!r.begun() || !r.Run.EndedAt.IsZero() && time.Since(r.Run.EndedAt) > keptAfterEnd)
 }
 
 // check revokes a run whose card has changed, without waiting for its next call.

@@ -32,8 +32,6 @@ to(change) := {"targets": [object.union(
 	change,
 )]}
 
-writing(path) := codes({"call": {"tool": "write", "class": "write", "paths": [path]}})
-
 test_sound if codes({}) == set()
 
 test_a_missing_fact_refuses if {
@@ -67,19 +65,6 @@ test_unrestricted_run_in_a_sandbox_passes_nothing_out if {
 	codes({"run": {"authority": open}, "call": to({"agent": "a", "steered": true})}) == {"call.escalates"}
 	codes({"run": {"authority": open}, "call": to({"sandboxed": true})}) == set()
 	codes({"run": {"authority": open, "confined": false}, "call": to({})}) == set()
-}
-
-test_git_files if {
-	every name in [".git", ".git/config", ".GIT/hooks/pre-commit", "x/.git/modules/m/config", ".husky/pre-push"] {
-		writing(concat("/", ["/ws/a", name])) == {"call.protected"}
-	}
-	every name in [".gitignore", ".github/config", "hooks/pre-commit", ".git/info/exclude", ".git/refs/heads/config"] {
-		writing(concat("/", ["/ws/a", name])) == set()
-	}
-}
-
-test_git_files_may_be_read if {
-	codes({"call": {"tool": "read", "class": "read", "paths": ["/ws/a/.git/config"]}}) == set()
 }
 
 test_the_operator_adds_refusals if {

@@ -1,0 +1,16 @@
+package remit.call_test
+
+writing(path) := codes({"call": {"tool": "write", "class": "write", "paths": [path]}})
+
+test_git_files if {
+	every name in [".git", ".git/config", ".GIT/hooks/pre-commit", "x/.git/modules/m/config", ".husky/pre-push"] {
+		writing(concat("/", ["/ws/a", name])) == {"call.protected"}
+	}
+	every name in [".gitignore", ".github/config", "hooks/pre-commit", ".git/info/exclude", ".git/refs/heads/config"] {
+		writing(concat("/", ["/ws/a", name])) == set()
+	}
+}
+
+test_git_files_may_be_read if {
+	codes({"call": {"tool": "read", "class": "read", "paths": ["/ws/a/.git/config"]}}) == set()
+}
