@@ -33,6 +33,7 @@ export async function recordConfigRules(bundle) {
     sessionVisibility: (await bundle.get("resolveSessionToolsVisibility"))({}),
     sessionTable: bundle.source("OPENCLAW_AGENT_SCHEMA_SQL").match(/CREATE TABLE IF NOT EXISTS (session_nodes|session_entries)\b/)?.[1] ?? "",
     qualifiesSessions: sessionScope && sessionScope({ agentId: "a", sessionKey: "subagent:w" }).sessionKey === worker,
+    nodeCodeMode: (await bundle.get("resolveCodeModeConfig"))({}).executor === "node",
     defaultModel: await bundle.get("DEFAULT_PROVIDER", { file: "defaults-", code: "DEFAULT_PROVIDER + '/' + DEFAULT_MODEL" }),
     modelAliases: Object.fromEntries(aliases.map(([alias, model]) => [model, alias])),
   };

@@ -30,6 +30,8 @@ type Release struct {
 	SessionVisibility string
 	SessionTable      string // empty where sessions are kept in a JSON file
 	QualifiesSessions bool   // a session key that names no agent is stored under its agent
+	// NodeCodeMode is true when Code Mode is automatic unless it is set, and runs in Node unless QuickJS is chosen.
+	NodeCodeMode bool
 
 	// ConfigKeys has the keys, separated by spaces, of each object of the config that takes no others.
 	// An object is named by its path, with * for any key of a map and [] for any item of a list.
