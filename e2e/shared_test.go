@@ -26,6 +26,7 @@ func TestWorkersOnTheRealGateway(t *testing.T) {
 func TestCallsToTheRealGateway(t *testing.T) {
 	t.Parallel()
 	g := livegateway.Start(t, livegateway.Options{})
+	t.Run("kept", func(t *testing.T) { testKept(t, g) })
 	t.Run("parity", func(t *testing.T) { testParity(t, g) })
 	deleteCards(t, g)
 	t.Run("containers", func(t *testing.T) { testContainersOnThePage(t, enforced{g}) })

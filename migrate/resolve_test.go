@@ -91,6 +91,15 @@ func TestResolvedStaysResolved(t *testing.T) {
 	}
 }
 
+func TestAReplacedCardsEntriesAreKept(t *testing.T) {
+	const both = `{"id":"both","body":"In both","createdAt":1}`
+	current := cardEntry("a", `,"metadata":{"comments":[`+both+`,{"id":"new","body":"Only now","createdAt":2}]}`)
+	in := holding(t, cardsSource, current, cardEntry("a", `,"metadata":{"comments":[`+both+`]}`))
+	in.resolve(cardsSource+"/a", KeepLegacy, nil)
+	equal(t, "kept", in.text(boardDB, "SELECT group_concat(kind || ' ' || entry_json) FROM remit_kept_v1"),
+		`comment {"id":"new","body":"Only now","createdAt":2}`)
+}
+
 func TestCorrectionsAsSaved(t *testing.T) {
 	bare := "{\r\n\"id\":\"a\",\"name\":\"Żółć\",\"createdAt\":1,\"updatedAt\":2}\r\n"
 	wide, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(bare)

@@ -79,15 +79,31 @@ func (s *settlement) displaceCurrent(ctx context.Context) error {
 	main := s.rows[0]
 	key := main.Table.Columns[0].Name
 	id := main.Text(key)
-	if err := s.displace(ctx, main.Table.Name, key+" = ?", id); err != nil || main.Table != board.CardsTable {
-		return err
+	if main.Table != board.CardsTable {
+		return s.displace(ctx, main.Table.Name, key+" = ?", id)
 	}
 	for _, child := range board.CardChildren {
+		if err := s.keepEntries(ctx, child.Table, id); err != nil {
+			return err
+		}
 		if err := s.displace(ctx, child.Name, "card_id = ?", id); err != nil {
 			return err
 		}
 	}
-	return nil
+	return s.displace(ctx, main.Table.Name, key+" = ?", id)
+}
+
+// keepEntries leaves the comments, attachments and the like that only the replaced card had where people can read them.
+func (s *settlement) keepEntries(ctx context.Context, table *sqlite.Table, card string) error {
+	var staying []string
+	for _, row := range rowsIn(s.rows, table) {
+		staying = append(staying, row.Text("id"))
+	}
+	ids, err := json.Marshal(staying, lenient)
+	if err != nil {
+		return err
+	}
+	return board.KeepRows(ctx, s.conn, table, "card_id = ? AND id NOT IN (SELECT value FROM json_each(?))", card, string(ids))
 }
 
 // matchAttachments takes out content that a replaced card no longer lists, and records the size of new content.

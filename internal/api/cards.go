@@ -24,6 +24,13 @@ type runsResult struct {
 type attachmentsResult struct {
 	Card        *board.Card        `json:"card"`
 	Attachments []board.Attachment `json:"attachments"`
+	// Kept is there only on request, since OpenClaw's result has no such key.
+	Kept *[]board.Attachment `json:"kept,omitzero"`
+}
+
+type listAttachmentsParams struct {
+	board.CardID
+	board.WithKept
 }
 
 type tx = board.Tx
@@ -49,11 +56,8 @@ func cardOperations() []Operation {
 }
 
 func attachmentOperations() []Operation {
-	list := mapResult(namedCard, func(card *board.Card) attachmentsResult {
-		return attachmentsResult{card, card.Metadata.Attachments}
-	})
 	return []Operation{
-		OnBoard(Read, "workboard.cards.attachments.list", list, "List a card's attachments"),
+		OnBoard(Read, "workboard.cards.attachments.list", listAttachments, "List a card's attachments"),
 		OnBoard(Read, "workboard.cards.attachments.get", (*tx).Attachment, "Read an attachment"),
 		OnCard("workboard.cards.attachments.add", (*tx).AddAttachment, "Attach a file to a card"),
 		OnCard("workboard.cards.attachments.delete", (*tx).DeleteAttachment, "Delete an attachment"),
@@ -64,7 +68,18 @@ func refreshDiagnostics(ctx context.Context, s *Session, _ struct{}) (board.Diag
 	return s.Board().RefreshDiagnostics(ctx)
 }
 
-func namedCard(tx *tx, in board.CardID) (*board.Card, error) { return tx.Card(in.ID) }
+func listAttachments(tx *tx, in listAttachmentsParams) (result attachmentsResult, err error) {
+	if result.Card, err = tx.Card(in.ID); err != nil {
+		return result, err
+	}
+	result.Attachments = result.Card.Metadata.Attachments
+	if !in.Kept {
+		return result, nil
+	}
+	kept, err := tx.Kept(result.Card, board.AllKept)
+	result.Kept = &kept.Attachments
+	return result, err
+}
 
 func cardRuns(ctx context.Context, s *Session, in board.CardID) (any, error) {
 	card, err := s.Dispatcher().Card(ctx, in.ID)

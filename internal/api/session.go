@@ -11,6 +11,7 @@ import (
 	"github.com/remit/remit/internal/board"
 	"github.com/remit/remit/internal/facts"
 	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/term"
 )
 
 // ErrUnknown is returned by [Session.Call] for a name that no operation has.
@@ -86,8 +87,16 @@ func (s *Session) Board() board.Store {
 	}
 	return board.Store{
 		State: s.State, Clock: s.Clock,
-		Actor:    board.Actor{Owner: s.Caller.Agent, Authority: authority},
-		OnDamage: func(damage board.Damage) { s.Note(damage.Error()) },
-		OnDrop:   func(what string) { s.Note("the card is full, and has lost " + what) }, KeepAll: s.KeepAll,
+		Actor:      board.Actor{Owner: s.Caller.Agent, Authority: authority},
+		OnDamage:   func(damage board.Damage) { s.Note(damage.Error()) },
+		OnOverflow: s.noteOverflow, KeepAll: s.KeepAll,
 	}
+}
+
+func (s *Session) noteOverflow(o board.Overflow) {
+	note := "the card has no room for " + o.What
+	if o.KeptFor != "" {
+		note += ", which remit keeps: see remit workboard show " + term.ShellWord(o.KeptFor) + " --kept"
+	}
+	s.Note(note)
 }

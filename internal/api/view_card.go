@@ -11,6 +11,8 @@ import (
 	"github.com/remit/remit/sandbox"
 )
 
+const maxKeptShown = 1000
+
 // CardView is the result of remit.card. A part that could not be had is absent, and has a problem.
 type CardView struct {
 	Card        *board.Card        `json:"card"`
@@ -18,6 +20,8 @@ type CardView struct {
 	Diagnostics []board.Diagnostic `json:"diagnostics"`
 	// Linked describes the cards to which the card's links lead.
 	Linked []LinkedCard `json:"linked"`
+	// Kept has the last entries that were pushed off the card, up to maxKeptShown.
+	Kept board.Kept `json:"kept"`
 
 	Approval *approval.Status `json:"approval,omitzero"`
 
@@ -74,6 +78,9 @@ func (v *CardView) read(tx *tx, prefix string) error {
 		return err
 	}
 	if v.Card, err = tx.Card(id); err != nil {
+		return err
+	}
+	if v.Kept, err = tx.Kept(v.Card, maxKeptShown); err != nil {
 		return err
 	}
 	if v.Holds, err = tx.ForbiddenMoves(v.Card); err != nil {

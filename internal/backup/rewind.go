@@ -23,7 +23,7 @@ const (
 // rewound widens a manifest's tables to whole records, since half of one would be damage. The
 // schema markers stay: they describe the tables as they are now.
 func rewound(listed []string) []string {
-	card := []string{board.CardsTable.Name, board.BlobsTable.Name}
+	card := []string{board.CardsTable.Name, board.BlobsTable.Name, board.KeptTable.Name}
 	for _, child := range board.CardChildren {
 		card = append(card, child.Name)
 	}

@@ -29,7 +29,7 @@ type AttachParams struct {
 	Note     string         `json:"note" help:"a short remark"`
 }
 
-// AddAttachment stores a file beside a card. The oldest one makes room for it, if need be.
+// AddAttachment stores a file beside a card. The oldest one makes room for it if need be, and is kept.
 func (tx *Tx) AddAttachment(in AttachParams) (*Card, error) {
 	card, err := tx.Changeable(in.Target)
 	if err != nil {
@@ -56,6 +56,9 @@ func (tx *Tx) AddAttachment(in AttachParams) (*Card, error) {
 	if !slices.Contains(card.Metadata.Attachments, attachment) {
 		return nil, refuse("card %s has no room left for an attachment", card.ID)
 	}
+	if err := tx.checkKeptBytes(card); err != nil {
+		return nil, err
+	}
 	_, err = tx.exec("INSERT INTO workboard_attachment_blobs (attachment_id, content) VALUES (?, ?)", attachment.ID, content)
 	return card, err
 }
@@ -74,6 +77,7 @@ func (c *checker) content(encoded string) []byte {
 // AttachmentID names an attachment.
 type AttachmentID struct {
 	ID string `json:"id" required:"yes" help:"the attachment's id"`
+	WithKept
 }
 
 // Attachment reads an attachment.
@@ -85,6 +89,11 @@ func (tx *Tx) Attachment(in AttachmentID) (StoredAttachment, error) {
 	var cardID string
 	err := tx.conn.QueryRowContext(tx.ctx, `SELECT card_id, content FROM workboard_card_attachments
 		JOIN workboard_attachment_blobs ON attachment_id = id WHERE id = ?`, in.ID).Scan(&cardID, &stored.Content)
+	if errors.Is(err, sql.ErrNoRows) && in.Kept {
+		if kept, err := tx.keptAttachment(in.ID); kept != nil || err != nil {
+			return valueOf(kept), err
+		}
+	}
 	if errors.Is(err, sql.ErrNoRows) {
 		err = refuse("no such attachment: %s", in.ID)
 	}
@@ -110,12 +119,17 @@ func (tx *Tx) Attachment(in AttachmentID) (StoredAttachment, error) {
 type DetachParams struct {
 	Target
 	AttachmentID string `json:"attachmentId" required:"yes" help:"the attachment's id"`
+	WithKept
 }
 
 // DeleteAttachment removes one of a card's attachments, with its content.
 func (tx *Tx) DeleteAttachment(in DetachParams) (*Card, error) {
 	return tx.operate(&in, ChangeOptions{}, func(next *Card, c *checker) {
-		if !dropOldest(&next.Metadata.Attachments, func(a Attachment) bool { return a.ID != in.AttachmentID }) {
+		deleted := dropOldest(&next.Metadata.Attachments, func(a Attachment) bool { return a.ID != in.AttachmentID })
+		if !deleted && in.Kept {
+			deleted, c.err = tx.deleteKeptAttachment(next, in.AttachmentID)
+		}
+		if !deleted {
 			c.fail("card %s has no attachment with the attachmentId %q", next.ID, in.AttachmentID)
 		}
 	})

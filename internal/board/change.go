@@ -34,11 +34,10 @@ func (tx *Tx) Change(card *Card, options ChangeOptions, edit func(next *Card) er
 		return nil, err
 	}
 	next.followExecution()
-	whole := next.Metadata.written()
-	if err := next.Metadata.fit(options.KeepProof); err != nil {
+	pushedOff, err := next.Metadata.fit(options.KeepProof)
+	if err != nil {
 		return nil, err
 	}
-	tx.noteDropped(whole, next.Metadata.written())
 	event := Event{Kind: options.Event}
 	if options.Event == "" {
 		event = impliedEvent(card, next)
@@ -50,7 +49,7 @@ func (tx *Tx) Change(card *Card, options ChangeOptions, edit func(next *Card) er
 			return nil, err
 		}
 	}
-	return next, tx.save(card, next)
+	return next, tx.save(card, next, pushedOff)
 }
 
 func followStatus(card, next *Card, patch CardFields) {

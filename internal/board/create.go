@@ -64,10 +64,11 @@ func (tx *Tx) add(card *Card, parents []string, in CreateParams) (_ *Card, err e
 	if automation.WorkspaceAccess, err = tx.stamp(nil, automation.Workspace); err != nil {
 		return nil, err
 	}
-	if err := cmp.Or(card.Metadata.fit(""), tx.place(card, in.Position)); err != nil {
+	pushedOff, err := card.Metadata.fit("")
+	if err := cmp.Or(err, tx.place(card, in.Position)); err != nil {
 		return nil, err
 	}
-	if err := tx.save(nil, card); err != nil {
+	if err := tx.save(nil, card, pushedOff); err != nil {
 		return nil, err
 	}
 	for _, parent := range parents {

@@ -18,7 +18,8 @@ type ReferenceUpdate struct {
 	UpdatedAt         int64  `json:"updatedAt"`
 }
 
-// Delete removes a card, even a damaged one, with its subscriptions, its attachments and all links to it.
+// Delete removes a card, even a damaged one, with its subscriptions, its attachments,
+// what was kept for it and all links to it.
 func (tx *Tx) Delete(in Target) (Deletion, error) {
 	id := in.ID
 	switch _, err := tx.Changeable(in); {

@@ -16,8 +16,36 @@ const (
 
 func newest[T any](items []T, limit int) []T { return items[max(len(items)-limit, 0):] }
 
-// fit keeps the newest entries of each list, then drops the least needed until the whole is small enough.
-func (m *Metadata) fit(keepProof string) error {
+// Overflow is something for which a write found no room on a card.
+type Overflow struct {
+	What string
+	// KeptFor is the card's id if [Tx.Kept] now gives it, and empty if it was never stored.
+	KeptFor string
+}
+
+// fit brings the metadata within OpenClaw's limits, and gives what that pushes off the card.
+func (m *Metadata) fit(keepProof string) (pushedOff []contribution, err error) {
+	whole := m.contributions()
+	if err := m.trim(keepProof); err != nil {
+		return nil, err
+	}
+	left := m.contributions()
+	if len(left) == len(whole) {
+		return nil, nil
+	}
+	return slices.DeleteFunc(whole, func(c contribution) bool { return slices.Contains(left, c) }), nil
+}
+
+// trim keeps the newest entries of each list, then drops the least needed until the whole is small enough.
+func (m *Metadata) trim(keepProof string) error {
+	excess := len(m.Links) - maxLinks
+	m.Links = slices.DeleteFunc(m.Links, func(link Link) bool {
+		if excess <= 0 || link.isDependency() {
+			return false
+		}
+		excess--
+		return true
+	})
 	m.Attempts, m.Comments, m.Proof, m.Artifacts = newest(m.Attempts, 30), newest(m.Comments, 50), newest(m.Proof, 40), newest(m.Artifacts, 40)
 	m.Attachments, m.WorkerLogs = newest(m.Attachments, 20), newest(m.WorkerLogs, 40)
 	m.Diagnostics, m.Notifications = newest(m.Diagnostics, 12), newest(m.Notifications, 20)
@@ -47,43 +75,13 @@ func dropOldest[T any](list *[]T, spared func(T) bool) bool {
 	return at >= 0
 }
 
-// addLink makes room by dropping the oldest link that is no dependency.
+// addLink refuses a link for which only a dependency could make room.
 func (m *Metadata) addLink(link Link) error {
-	if len(m.Links) >= maxLinks && !dropOldest(&m.Links, Link.isDependency) {
+	if len(m.Links) >= maxLinks && !slices.ContainsFunc(m.Links, func(l Link) bool { return !l.isDependency() }) {
 		return refuse("the card has %d dependencies, and no room for another link", maxLinks)
 	}
 	m.Links = append(m.Links, link)
 	return nil
-}
-
-// contribution is something that a person or a worker has put on a card.
-type contribution struct{ kind, id, text string }
-
-func (m *Metadata) written() (all []contribution) {
-	for _, c := range m.Comments {
-		all = append(all, contribution{"comment", c.ID, c.Body})
-	}
-	for _, a := range m.Attachments {
-		all = append(all, contribution{"attachment", a.ID, a.FileName})
-	}
-	for _, p := range m.Proof {
-		all = append(all, contribution{"proof", p.ID, p.Label})
-	}
-	for _, a := range m.Artifacts {
-		all = append(all, contribution{"artifact", a.ID, a.Label})
-	}
-	return all
-}
-
-func (tx *Tx) noteDropped(whole, kept []contribution) {
-	if len(whole) == len(kept) {
-		return
-	}
-	for _, e := range whole {
-		if !slices.Contains(kept, e) {
-			tx.dropped = append(tx.dropped, fmt.Sprintf("the %s %q", e.kind, shorten(e.text, 60)))
-		}
-	}
 }
 
 // labels keeps the first ones, as OpenClaw does.
@@ -92,7 +90,8 @@ func (tx *Tx) labels(c *checker, list param.List) (labels []string) {
 		switch {
 		case label == "" || slices.Contains(labels, label):
 		case len(labels) == maxLabels:
-			tx.dropped = append(tx.dropped, fmt.Sprintf("the labels from %q on", shorten(label, 40)))
+			what := fmt.Sprintf("the labels from %q on", shorten(label, 40))
+			tx.overflows = append(tx.overflows, Overflow{What: what})
 			return labels
 		default:
 			labels = append(labels, c.text("a label", label, 40))

@@ -119,7 +119,7 @@ func (c *checker) lists(m *Metadata, in listFields, now int64) {
 			return link, e.identified() && link.TargetCardID+link.URL != "" && !link.isDependency()
 		})
 		m.Links = slices.DeleteFunc(m.Links, func(link Link) bool { return !link.isDependency() })
-		m.Links = append(m.Links, newest(others, max(maxLinks-len(m.Links), 0))...)
+		m.Links = append(m.Links, others...)
 	}
 }
 

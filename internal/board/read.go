@@ -129,7 +129,7 @@ func (tx *Tx) load(filter Filter) (cards []*Card, damaged []Damage, err error) {
 		for i := range card.Metadata.Attachments {
 			card.Metadata.Attachments[i].CardID = card.ID
 		}
-		card.hideQuotes()
+		card.hideQuotesIn(&card.Metadata)
 	}
 	slices.SortFunc(cards, compareCards)
 	return cards, damaged, nil

@@ -21,14 +21,13 @@ func (c *Card) redactIn(in any) {
 	}
 }
 
-// hideQuotes redacts the token in the records of a card that was read, since OpenClaw stores them as
+// hideQuotesIn redacts the token in the records of a card that was read, since OpenClaw stores them as
 // a worker wrote them. The title and notes stay: a claimer chooses its token, and could so cut words
 // out of the instructions.
-func (c *Card) hideQuotes() {
+func (c *Card) hideQuotesIn(m *Metadata) {
 	if _, quotable := c.secret(); !quotable {
 		return
 	}
-	m := &c.Metadata
 	c.hideToken(&m.Automation.Summary)
 	if m.WorkerProtocol != nil {
 		c.hideToken(&m.WorkerProtocol.Detail)

@@ -5,7 +5,7 @@ import (
 )
 
 // save writes a card under OpenClaw's compare-and-swap. Before is nil for a new one.
-func (tx *Tx) save(before, after *Card) error {
+func (tx *Tx) save(before, after *Card, pushedOff []contribution) error {
 	row, err := cardRows.Row(after)
 	if err != nil {
 		return err
@@ -31,6 +31,9 @@ func (tx *Tx) save(before, after *Card) error {
 		if err := child.save(tx, before, after); err != nil {
 			return err
 		}
+	}
+	if err := tx.keep(after, pushedOff); err != nil {
+		return err
 	}
 	for _, old := range before.Metadata.Attachments {
 		if !slices.ContainsFunc(after.Metadata.Attachments, func(kept Attachment) bool { return kept.ID == old.ID }) {

@@ -8,7 +8,6 @@ import (
 	"io/fs"
 	"net/url"
 	"os"
-	"strings"
 	"time"
 
 	"github.com/remit/remit/internal/host/hostpath"
@@ -25,9 +24,9 @@ type Store struct {
 	Clock func() time.Time
 	// OnDamage hears of each card that a list left out.
 	OnDamage func(Damage)
-	// OnDrop hears of what a write has pushed off a full card. With KeepAll, such a write is refused.
-	OnDrop  func(what string)
-	KeepAll bool
+	// OnOverflow hears of what a write had no room for on a card. With KeepAll, such a write is refused.
+	OnOverflow func(Overflow)
+	KeepAll    bool
 
 	questions *questions // of the write in hand
 	memory    *sql.DB    // stands in for the file during a rehearsal
@@ -81,7 +80,7 @@ func (s Store) OnCopy(ctx context.Context, run func(Store) error) error {
 		return err
 	}
 	defer s.memory.Close()
-	s.OnDrop = nil
+	s.OnOverflow = nil
 	return run(s)
 }
 
@@ -98,7 +97,7 @@ func (s Store) onEmptyBoard(ctx context.Context, run func(*Tx) error) error {
 		return err
 	}
 	defer db.Close()
-	s.OnDrop = nil
+	s.OnOverflow = nil
 	return s.transact(ctx, db, sqlite.Writing, run)
 }
 
@@ -154,14 +153,16 @@ func (s Store) transact(ctx context.Context, db *sql.DB, kind sqlite.Transaction
 				return err
 			case len(s.questions.waiting) > 0:
 				return errUnanswered
-			case s.KeepAll && len(tx.dropped) > 0:
-				return refuse("the card is full: to make room, it would lose %s", strings.Join(tx.dropped, ", "))
+			case s.KeepAll && len(tx.overflows) > 0:
+				return refuse("the card is full: it has no room for %s", tx.overflows[0].What)
 			}
 			return nil
 		})
 	})
-	if err == nil && s.OnDrop != nil && len(tx.dropped) > 0 {
-		s.OnDrop(strings.Join(tx.dropped, ", "))
+	if err == nil && s.OnOverflow != nil {
+		for _, overflow := range tx.overflows {
+			s.OnOverflow(overflow)
+		}
 	}
 	if s.OnDamage != nil {
 		for _, damage := range tx.Damaged {

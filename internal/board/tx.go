@@ -21,7 +21,7 @@ type Tx struct {
 	conn      *sql.Conn
 	questions *questions
 	reader    sqlite.Reader
-	dropped   []string // what limits have pushed off cards
+	overflows []Overflow
 	created   []string // the ids of the cards that it has added
 }
 

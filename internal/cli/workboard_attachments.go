@@ -5,6 +5,7 @@ import (
 	"encoding/base64"
 	"errors"
 	"io"
+	"maps"
 	"mime"
 	"path/filepath"
 
@@ -19,12 +20,28 @@ import (
 // fileArgument is the parameter that a command fills from the file that its argument names.
 const fileArgument = "contentBase64"
 
+var withKept = param.Object{"kept": true}
+
 func newAttachmentsCommand(a *app) *cobra.Command {
 	group := a.addOperations(commandGroup("attachments", "Add, list, save and delete a card's files"),
-		operationSpec{use: "list CARD", method: "cards.attachments.list", args: oneCard},
-		operationSpec{use: "delete CARD ATTACHMENT", method: "cards.attachments.delete", args: []string{"id", "attachmentId"}})
-	group.AddCommand(newAttachCommand(a), newSaveAttachmentCommand(a))
+		operationSpec{
+			use: "delete CARD ATTACHMENT", method: "cards.attachments.delete", args: []string{"id", "attachmentId"},
+			fixed: withKept,
+		})
+	group.AddCommand(newListAttachmentsCommand(a), newAttachCommand(a), newSaveAttachmentCommand(a))
 	return group
+}
+
+func newListAttachmentsCommand(a *app) *cobra.Command {
+	c := a.boardOperation(operationSpec{use: "list CARD", method: "cards.attachments.list", args: oneCard}, api.Write)
+	c.Flag("kept").Usage = "with --json, add the attachments that were pushed off the card; the text always has them"
+	c.before = func(in param.Object) error {
+		if !a.json {
+			maps.Copy(in, withKept)
+		}
+		return nil
+	}
+	return c.Command
 }
 
 func newAttachCommand(a *app) *cobra.Command {
@@ -54,6 +71,7 @@ func newAttachCommand(a *app) *cobra.Command {
 func newSaveAttachmentCommand(a *app) *cobra.Command {
 	c := a.boardOperation(operationSpec{
 		use: "get ATTACHMENT --output FILE", method: "cards.attachments.get", args: []string{"id"}, short: "Save an attachment to a new file",
+		fixed: withKept,
 	}, api.Write)
 	// The stored name is never used as a path: whoever attached the file chose it.
 	output := c.Flags().StringP("output", "o", "", "write to this `file`, which must not exist; - is stdout")

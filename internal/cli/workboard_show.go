@@ -8,7 +8,13 @@ import (
 	"github.com/remit/remit/internal/api"
 	"github.com/remit/remit/internal/board"
 	"github.com/remit/remit/internal/render"
+	"github.com/remit/remit/internal/term"
 )
+
+type shownCard struct {
+	Card *board.Card `json:"card"`
+	Kept *board.Kept `json:"kept,omitzero"`
+}
 
 func newShowCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{Use: "show CARD", Short: "Show one card and its notes", Args: cobra.ExactArgs(1)}
@@ -19,14 +25,19 @@ func newShowCommand(a *app) *cobra.Command {
 		return a.completeCards(cmd, args, prefix)
 	}
 	details := cmd.Flags().Bool("details", false, "also show its workspace, claim, links, comments, proof, files and history")
+	wantsKept := cmd.Flags().Bool("kept", false, "also show what was pushed off the card when it was full, in the JSON too")
 	return a.boardCommand(cmd, api.Write, func(cmd *cobra.Command, session *api.Session, args []string) error {
 		var card *board.Card
+		var kept board.Kept
 		if err := session.Board().Read(cmd.Context(), func(tx *board.Tx) error {
 			id, err := tx.Resolve(args[0])
 			if err != nil {
 				return err
 			}
-			card, err = tx.Card(id)
+			if card, err = tx.Card(id); err != nil {
+				return err
+			}
+			kept, err = tx.Kept(card, board.AllKept)
 			return err
 		}); err != nil {
 			return err
@@ -36,10 +47,20 @@ func newShowCommand(a *app) *cobra.Command {
 		if failure := d.Failure(cmd.Context(), card); failure != "" {
 			a.note("its run failed: " + failure)
 		}
-		return a.printBoard(api.CardResult{Card: card}, func(w io.Writer) {
+		result := shownCard{Card: card}
+		showsKept := *wantsKept || *details && !a.json
+		if showsKept {
+			result.Kept = &kept
+		} else if kept.Count > 0 {
+			a.note("the card had no room for " + term.Count(kept.Count, "item") + ", which --kept shows")
+		}
+		return a.printBoard(result, func(w io.Writer) {
 			render.Card(w, card)
 			if *details {
 				render.CardDetails(w, card, d.Attempts(cmd.Context(), card))
+			}
+			if showsKept {
+				render.Kept(w, kept)
 			}
 		})
 	})

@@ -53,21 +53,7 @@ func CardDetails(w io.Writer, card *board.Card, attempts []board.Attempt) {
 	for _, attempt := range attempts {
 		facts.fact("attempt", boardTime(attempt.StartedAt), attempt.Status, attempt.Error)
 	}
-	for _, link := range m.Links {
-		facts.fact("link", link.Type, link.TargetCardID, link.URL, link.Title)
-	}
-	for _, comment := range m.Comments {
-		facts.fact("comment", boardTime(comment.CreatedAt), comment.Body)
-	}
-	for _, proof := range m.Proof {
-		facts.fact("proof", proof.ID, proof.Status, proof.Label, proof.Command, proof.URL, proof.Note)
-	}
-	for _, artifact := range m.Artifacts {
-		facts.fact("artifact", artifact.Label, artifact.Path, artifact.URL)
-	}
-	for _, file := range m.Attachments {
-		facts.fact("attachment", file.ID, file.FileName)
-	}
+	facts.entries(m)
 	for _, line := range m.WorkerLogs {
 		facts.fact("log", boardTime(line.CreatedAt), line.Level, line.Message)
 	}
@@ -76,6 +62,35 @@ func CardDetails(w io.Writer, card *board.Card, attempts []board.Attempt) {
 	}
 	fmt.Fprintln(w)
 	facts.write(w, "")
+}
+
+// Kept writes what was pushed off a card, if anything was.
+func Kept(w io.Writer, kept board.Kept) {
+	if kept.Count == 0 {
+		return
+	}
+	var facts rows
+	facts.entries(kept.Lists())
+	fmt.Fprintln(w, "\nPushed off the card, and kept by remit:")
+	facts.write(w, "")
+}
+
+func (r *rows) entries(m board.Metadata) {
+	for _, link := range m.Links {
+		r.fact("link", link.Type, link.TargetCardID, link.URL, link.Title)
+	}
+	for _, comment := range m.Comments {
+		r.fact("comment", boardTime(comment.CreatedAt), comment.Body)
+	}
+	for _, proof := range m.Proof {
+		r.fact("proof", proof.ID, proof.Status, proof.Label, proof.Command, proof.URL, proof.Note)
+	}
+	for _, artifact := range m.Artifacts {
+		r.fact("artifact", artifact.Label, artifact.Path, artifact.URL)
+	}
+	for _, file := range m.Attachments {
+		r.fact("attachment", file.ID, file.FileName)
+	}
 }
 
 // Access puts a card's stored authority into words.

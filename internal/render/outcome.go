@@ -25,6 +25,7 @@ type Outcome struct {
 	Deleted     *bool                `json:"deleted"`
 	Attempts    []board.Attempt      `json:"attempts"`
 	Content     []byte               `json:"contentBase64"`
+	Kept        []board.Attachment   `json:"kept"`
 	Events      []board.Notification `json:"events"`
 	Diagnostics []struct {
 		Card        *board.Card        `json:"card"`
@@ -103,6 +104,9 @@ func (o *Outcome) table(method string) (header []string, table rows) {
 		header = []string{"ATTACHMENT", "BYTES", "NAME", "NOTE"}
 		for _, file := range o.Card.Metadata.Attachments {
 			table.add(file.ID, fmt.Sprint(file.ByteSize), file.FileName, file.Note)
+		}
+		for _, file := range o.Kept {
+			table.add(file.ID, fmt.Sprint(file.ByteSize), file.FileName, phrase("(pushed off, and kept)", file.Note))
 		}
 	case "cards.diagnostics", "cards.diagnostics.refresh":
 		header = []string{"CARD", "SEVERITY", "KIND", "TITLE", "DETAIL"}

@@ -11,6 +11,7 @@ import (
 
 	"github.com/remit/remit/internal/backup"
 	"github.com/remit/remit/internal/backup/exclusive"
+	"github.com/remit/remit/internal/board"
 	"github.com/remit/remit/internal/openclaw"
 )
 
@@ -169,6 +170,9 @@ func (s schema) mend(ctx context.Context, tx *sql.Tx, rules []rule) error {
 		statement := fmt.Sprintf("UPDATE %s SET %s = %s WHERE %s", name, r.column, r.value, r.where)
 		if r.column == "" {
 			statement = fmt.Sprintf("DELETE FROM %s WHERE %s", name, r.where)
+			if err := board.KeepRows(ctx, tx, s.table(name), r.where); err != nil {
+				return err
+			}
 		}
 		if _, err := tx.ExecContext(ctx, statement); err != nil {
 			return err

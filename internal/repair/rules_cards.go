@@ -98,7 +98,8 @@ func orphanRows(strict bool) func(schema) []rule {
 		if s.strict != strict || !s.has(cards, "") {
 			return nil
 		}
-		var rules []rule
+		kept := board.KeptTable.Name
+		rules := []rule{{table: kept, where: absent(kept+".card_id", cards, "id")}}
 		for _, child := range board.CardChildren {
 			rules = append(rules, rule{table: child.Name, where: absent(child.Name+".card_id", cards, "id")})
 		}

@@ -34,7 +34,7 @@ type schema struct {
 
 func readSchema(ctx context.Context, db sqlite.Querier, database string) (schema, error) {
 	s := schema{now: time.Now().UnixMilli(), newID: strings.ToLower(rand.Text()[:12]) + "-recovered"}
-	known := board.DataTables()
+	known := append(board.DataTables(), board.KeptTable)
 	if database == shared {
 		known = []*sqlite.Table{flows.FlowsTable, flows.TasksTable, flows.DeliveryTable}
 	}
@@ -56,6 +56,10 @@ func (s schema) has(name, column string) bool {
 	return slices.ContainsFunc(s.tables, func(t *sqlite.Table) bool {
 		return t.Name == name && (column == "" || t.Index(column) >= 0)
 	})
+}
+
+func (s schema) table(name string) *sqlite.Table {
+	return s.tables[slices.IndexFunc(s.tables, func(t *sqlite.Table) bool { return t.Name == name })]
 }
 
 // rulesOf gives a kind's rules, table by table, without those for what the database lacks.

@@ -44,6 +44,14 @@ interface Tile extends CardHead {
 interface Board { id: string; name?: string; archivedAt?: number; active: number; archived: number }
 interface BoardView { cards: Tile[]; boards: Board[]; agents: { id: string; workspace: string }[]; judgedAs: string; problems: string[] }
 
+interface Entries {
+  comments: { id: string; body: string; createdAt: number }[];
+  links: { type: string; targetCardId?: string; title?: string; url?: string }[];
+  proof: { id: string; status: string; createdAt: number; label?: string; command?: string; url?: string; note?: string }[];
+  artifacts: { createdAt: number; label?: string; url?: string; path?: string }[];
+  attachments: { id: string; fileName: string; byteSize: number; createdAt: number; note?: string }[];
+}
+
 interface Card extends CardHead {
   sessionKey?: string;
   runId?: string;
@@ -52,18 +60,13 @@ interface Card extends CardHead {
   createdAt: number;
   execution?: { status: string; model?: string; sessionKey?: string };
   events?: { kind: string; at: number; fromStatus?: string; toStatus?: string }[];
-  metadata?: {
+  metadata?: Partial<Entries> & {
     automation?: { boardId?: string; scheduledAt?: number; workspace?: { kind: string; path?: string; branch?: string } };
     claim?: { ownerId?: string; expiresAt?: number };
     stale?: { reason: string };
     archivedAt?: number;
     failureCount?: number;
     attempts?: { status: string; startedAt: number; endedAt?: number; model?: string; error?: string }[];
-    comments?: { id: string; body: string; createdAt: number }[];
-    links?: { type: string; targetCardId?: string; title?: string; url?: string }[];
-    proof?: { id: string; status: string; createdAt: number; label?: string; command?: string; url?: string; note?: string }[];
-    artifacts?: { createdAt: number; label?: string; url?: string; path?: string }[];
-    attachments?: { id: string; fileName: string; byteSize: number; createdAt: number; note?: string }[];
     workerLogs?: { level: string; message: string; createdAt: number }[];
   };
 }
@@ -103,6 +106,7 @@ interface CardView {
   holds: Record<string, string>;
   diagnostics: Diagnostic[];
   linked: { id: string; title: string; status: string; archived?: boolean }[];
+  kept: Entries & { count: number };
   judgedAs: string;
   approval?: { state: string; approver: string; reason: string; expiresAt: string; changed: string[] };
   decision?: Decision;

@@ -38,7 +38,8 @@ func serveEmbedded(w http.ResponseWriter, r *http.Request, name string) {
 
 // serveAttachment never lets a browser render the file, whatever type its author gave it.
 func (s *Server) serveAttachment(w http.ResponseWriter, r *http.Request) {
-	result, err := s.session.Call(r.Context(), "workboard.cards.attachments.get", board.AttachmentID{ID: r.PathValue("id")})
+	wanted := board.AttachmentID{ID: r.PathValue("id"), WithKept: board.WithKept{Kept: true}}
+	result, err := s.session.Call(r.Context(), "workboard.cards.attachments.get", wanted)
 	if err != nil {
 		http.Error(w, err.Error(), http.StatusNotFound)
 		return

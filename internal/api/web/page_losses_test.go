@@ -4,6 +4,7 @@ package web_test
 
 import (
 	"fmt"
+	"net/http"
 	"os"
 	"path/filepath"
 	"reflect"
@@ -16,7 +17,6 @@ import (
 
 	"github.com/remit/remit/internal/api"
 	"github.com/remit/remit/internal/board"
-	"github.com/remit/remit/internal/testenv"
 	"github.com/remit/remit/internal/testenv/browser"
 )
 
@@ -26,7 +26,7 @@ func field(name string) string { return "dialog.editor [name=" + name + "]" }
 
 func TestThePageLosesNothing(t *testing.T) {
 	inABrowser(t, map[string]scenario{
-		"limits": showsLimits, "a full card": asksBeforeDropping, "a 21st attachment": keepsTheOldestAttachment, "slow answers": keepsWhatIsTypedMeanwhile, "a lost reply": createsOnce,
+		"limits": showsLimits, "a full card": showsWhatWasPushedOff, "a 21st attachment": keepsTheOldestAttachment, "slow answers": keepsWhatIsTypedMeanwhile, "a lost reply": createsOnce,
 		"a failed read": keepsAFormThroughAFailedRead, "the end of a column": carriesToTheEndOfItsColumn,
 		"a failed move": putsACardBack, "an archived neighbour": ordersAboveAnArchivedCard, "cleared fields": savesAsShown,
 		"a lost comment": commentsOnce, "an unsent proof": keepsAProof, "keys on the status": storesNoStatusThatIsPassed,
@@ -54,49 +54,48 @@ func showsLimits(t *testing.T, chromium browser.Browser) {
 	tab.AwaitText("#toasts", "The comment cannot be empty")
 }
 
-func asksBeforeDropping(t *testing.T, chromium browser.Browser) {
+func showsWhatWasPushedOff(t *testing.T, chromium browser.Browser) {
 	s := emptySite(t, "--as", api.Write)
 	id := s.elsewhere("workboard.cards.create", object{"title": "Full"}).ID
 	for i := range 50 {
-		payload[object](s, "workboard.cards.comment", object{"id": id, "body": fmt.Sprint("Comment ", i), "keepAll": true})
+		payload[object](s, "workboard.cards.comment", object{"id": id, "body": fmt.Sprint("<b>", i, "</b>"), "keepAll": true})
 	}
-	for yes, want := range map[bool]string{false: "Nothing was added", true: "The comment is added"} {
-		oldest := s.stored(id).Metadata.Comments[0].Body
-		tab := chromium.Open(t, s.at("/?card="+id))
-		browser.Eval[bool](tab, fmt.Sprint("Boolean(window.confirm = question => ((window.asked = question), ", yes, "))"))
-		tab.Fill("#comments textarea", "One more")
-		tab.Click("#comments button")
-		tab.AwaitText("#toasts", want)
-		if asked, now := browser.Eval[string](tab, "window.asked"), s.stored(id).Metadata.Comments[0].Body; !strings.Contains(asked, oldest) || (now != oldest) != yes {
-			t.Errorf("after %q and the answer %t, the oldest is %q", asked, yes, now)
-		}
+	if answer := s.call("workboard.cards.comment", object{"id": id, "body": "Refused", "keepAll": true}); answer.OK {
+		t.Error("a comment pushes another off in spite of keepAll")
 	}
+	tab := chromium.Open(t, s.at("/?card="+id))
+	tab.AnswerQuestions(false) // nothing is lost, so nothing is asked
+	tab.AwaitText("#comments", "<b>0</b>")
+	tab.AwaitCount("#kept", 0)
+	tab.Fill("#comments textarea", "One more")
+	tab.Click("#comments button")
+	tab.AwaitText("#toasts", "The comment is added")
+	tab.Click("#kept summary")
+	tab.AwaitText("#kept", "Comments", "<b>0</b>")
+
 	// Taking a card back leaves a comment too.
 	s.elsewhere("workboard.cards.claim", object{"id": id, "ownerId": "somebody"})
-	tab := chromium.Open(t, s.at("/?card="+id))
-	browser.Eval[bool](tab, "Boolean(window.confirm = () => false)")
 	tab.Click("#take-back")
-	tab.AwaitText("#toasts", "nothing was lost")
-	if result := testenv.Run(t, s.command("workboard", "comment", id, "And another")); !strings.Contains(result.Stderr, `has lost the comment "Comment 1"`) {
-		t.Errorf("the command line said %+v", result)
-	}
+	tab.AwaitText("#kept", "<b>0</b>", "<b>1</b>")
 }
 
 func keepsTheOldestAttachment(t *testing.T, chromium browser.Browser) {
 	s := emptySite(t, "--as", api.Write)
 	id := s.elsewhere("workboard.cards.create", object{"title": "Full"}).ID
 	for i := range 20 {
-		payload[object](s, "workboard.cards.attachments.add", object{"id": id, "fileName": fmt.Sprint("file-", i), "contentBase64": "YQ==", "keepAll": true})
+		payload[object](s, "workboard.cards.attachments.add", object{"id": id, "fileName": fmt.Sprint("file-", i), "contentBase64": "YQ=="})
 	}
 	tab := chromium.Open(t, s.at("/?card="+id))
 	tab.AwaitText("#attachments", "file-0")
-	browser.Eval[bool](tab, "Boolean(window.confirm = question => ((window.asked = question), false))")
 	must(t, os.WriteFile(filepath.Join(s.root, "more.txt"), []byte("more"), 0o600))
 	tab.Upload("#attachments input", filepath.Join(s.root, "more.txt"))
 	tab.Click("#attachments form button")
-	tab.AwaitText("#toasts", "Nothing was added")
-	if asked, oldest := browser.Eval[string](tab, "window.asked"), s.stored(id).Metadata.Attachments[0]; oldest.FileName != "file-0" || !strings.Contains(asked, "file-0") {
-		t.Errorf("after %q, the oldest is %+v", asked, oldest)
+	tab.AwaitText("#attachments", "more.txt")
+	tab.Click("#kept summary")
+	tab.AwaitText("#kept", "file-0")
+	link := browser.Eval[string](tab, browser.Element("#kept a")+".pathname")
+	if got := send(t, http.MethodGet, s.at(link), ""); got.status != http.StatusOK || got.body != "a" {
+		t.Errorf("%s gives %+v", link, got)
 	}
 }
 

@@ -56,10 +56,10 @@ var Cases = []Case{
 		execution_started_at = 1, execution_updated_at = 1 WHERE id = 'c9';
 		INSERT INTO workboard_card_events (id, card_id, ordinal, kind, at) VALUES ('claimed', 'c9', 9, 'claimed', 1)`,
 		"SELECT status = 'blocked' AND execution_status = 'blocked' FROM workboard_cards WHERE id = 'c9'"},
-	{"attachment.no_content", false, "c9", "DELETE FROM workboard_attachment_blobs WHERE attachment_id = 'a1'", "SELECT group_concat(id) = 'a2' FROM workboard_card_attachments"},
+	{"attachment.no_content", false, "c9", "DELETE FROM workboard_attachment_blobs WHERE attachment_id = 'a1'", "SELECT group_concat(id) = 'a2' AND 'a1' IN (SELECT entry_json ->> 'id' FROM remit_kept_v1) FROM workboard_card_attachments"},
 	{"attachment.wrong_size", false, "c10", "UPDATE workboard_card_attachments SET byte_size = 9 WHERE id = 'a2'", "SELECT byte_size = 2 FROM workboard_card_attachments WHERE id = 'a2'"},
 	{"attachment.orphan_blob", false, "", "INSERT INTO workboard_attachment_blobs VALUES ('a3', x'00')", "SELECT max(attachment_id) = 'a2' FROM workboard_attachment_blobs"},
-	{"link.missing_card", false, "c11", "UPDATE workboard_card_links SET target_card_id = 'gone' WHERE id = 'l1'", "SELECT group_concat(id) = 'l2' FROM workboard_card_links"},
+	{"link.missing_card", false, "c11", "UPDATE workboard_card_links SET target_card_id = 'gone' WHERE id = 'l1'", "SELECT group_concat(id) = 'l2' AND 'gone' IN (SELECT entry_json ->> 'targetCardId' FROM remit_kept_v1) FROM workboard_card_links"},
 	{"registry.wrong_type", false, "", "UPDATE flow_runs SET created_at = 1000.5, goal = CAST(goal AS BLOB)", "SELECT created_at = 1000 AND goal = 'SECRET' FROM flow_runs"},
 	{"registry.not_text", false, "", "UPDATE task_runs SET label = x'c328'", "SELECT label = char(65533) || '(' FROM task_runs"},
 	{"flow.unknown_value", false, "", "UPDATE flow_runs SET status = 'paused', sync_mode = 'odd'", "SELECT status = 'blocked' AND sync_mode = 'managed' AND revision > 0 FROM flow_runs"},

@@ -43,10 +43,10 @@ async function request(path, init) {
 /**
  * @template {keyof Results} Method
  * @param {Method} method
- * @param {object} params
+ * @param {object} [params]
  * @returns {Promise<Results[Method]>}
  */
-async function send(method, params) {
+export async function call(method, params = {}) {
   const frame = await request("/api/rpc", {
     method: "POST",
     headers: { "Content-Type": "application/json" },
@@ -54,24 +54,6 @@ async function send(method, params) {
   });
   if (!frame.ok) throw new Failure(inPageWords(frame.error.message), frame.error.details?.card);
   return frame.payload;
-}
-
-const CARD_CHANGE = /^(workboard\.cards\.|remit\.card\.(save|place|stop|takeBack)$)/;
-
-/**
- * If a call would push something off a full card, the user is asked first.
- * @template {keyof Results} Method
- * @param {Method} method
- * @param {object} [params]
- * @returns {Promise<Results[Method]>}
- */
-export function call(method, params = {}) {
-  return send(method, CARD_CHANGE.test(method) ? { ...params, keepAll: true } : params).catch((error) => {
-    const [, loss] = messageOf(error).split("the card is full: ");
-    if (!loss) throw error;
-    if (!confirm(`The card is full: ${loss}. Go on anyway?`)) throw new Failure("Nothing was added, and nothing was lost.");
-    return send(method, params);
-  });
 }
 
 /** @type {Settings} */

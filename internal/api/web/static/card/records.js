@@ -1,21 +1,47 @@
 // What has been recorded on a card.
 import { call, settings, Unanswered } from "../api.js";
-import { count, webLink, when, words } from "../format.js";
+import { count, webLink, when, withCode, words } from "../format.js";
 import { html, live, nothing, valueOf } from "../markup.js";
 import { redraw } from "../screen.js";
 import { attempt } from "../toasts.js";
 import { badge, cardLink, gauge } from "../widgets.js";
-import { form, listSection } from "./section.js";
+import { form, listSection, section } from "./section.js";
 
 /** @type {Record<string, string>} */
 const linkNames = { parent: "Waits for", child: "Comes before" };
+
+/**
+ * @param {Entries["links"][0]} link
+ * @param {View} target
+ */
+const linkRow = (link, target) => html`
+  <div class="line"><span class="hint">${linkNames[link.type] ?? words(link.type)}</span>${target}${link.url ? webLink(link.url, link.title) : nothing}</div>`;
+
+/** @param {Entries["comments"][0]} comment */
+const commentRow = (comment) => html`<p class="text">${comment.body}</p>${when(comment.createdAt)}`;
+
+/** @param {Entries["proof"][0]} each */
+const proofRow = (each) => html`
+  <div class="line">${badge(each.status)}<strong>${each.label}</strong>${when(each.createdAt)}</div>
+  ${each.command ? html`<code class="path">${each.command}</code>` : nothing}${each.note ? html`<p class="text">${each.note}</p>` : nothing}
+  ${each.url ? html`<p>${webLink(each.url)}</p>` : nothing}`;
+
+/** @param {Entries["artifacts"][0]} each */
+const artifactRow = (each) => html`
+  <div class="line">${each.url ? webLink(each.url, each.label) : each.label}${each.path ? html`<code>${each.path}</code>` : nothing}${when(each.createdAt)}</div>`;
+
+/** @param {Entries["attachments"][0]} each */
+const attachmentRow = (each) => html`
+  <div class="line"><a href="/api/attachments/${encodeURIComponent(each.id)}" download>${each.fileName}</a>
+    <span class="hint">${count(each.byteSize, "byte")}</span>${when(each.createdAt)}</div>
+  ${each.note ? html`<p class="text">${each.note}</p>` : nothing}`;
 
 /** @param {CardView} view */
 function dependencies({ card, linked }) {
   return listSection({ id: "dependencies", title: "Dependencies and links", none: "It depends on no card." }, card.metadata?.links, (link) => {
     const other = linked.find((each) => each.id === link.targetCardId);
     const target = other ? html`${cardLink(other.id, other.title)}${badge(other.status)}${other.archived ? badge("archived") : nothing}` : link.targetCardId ? html`${link.targetCardId}${badge("missing")}` : nothing;
-    return html`<div class="line"><span class="hint">${linkNames[link.type] ?? words(link.type)}</span>${target}${link.url ? webLink(link.url, link.title) : nothing}</div>`;
+    return linkRow(link, target);
   });
 }
 
@@ -93,8 +119,7 @@ function comments(card) {
     () => send("workboard.cards.comment", { body: text.trim() }, "The comment is added."),
     html`<textarea name="body" rows="2" aria-label="Comment" placeholder="Add a comment" required .value=${live(text)} @input=${typed}></textarea>${button("Comment")}`,
   );
-  return listSection({ id: "comments", title: "Comments", none: "No comments.", open: true, after }, metadata?.comments, (comment) => html`
-    <p class="text">${comment.body}</p>${when(comment.createdAt)}`);
+  return listSection({ id: "comments", title: "Comments", none: "No comments.", open: true, after }, metadata?.comments, commentRow);
 }
 
 /** @param {Card} card */
@@ -108,14 +133,8 @@ function proof(card) {
       ${button("Record")}`,
   );
   return html`
-    ${listSection({ id: "proof", title: "Proof", none: "Nothing shows yet that the work was checked.", after }, metadata?.proof, (each) => html`
-      <div class="line">${badge(each.status)}<strong>${each.label}</strong>${when(each.createdAt)}</div>
-      ${each.command ? html`<code class="path">${each.command}</code>` : nothing}${each.note ? html`<p class="text">${each.note}</p>` : nothing}
-      ${each.url ? html`<p>${webLink(each.url)}</p>` : nothing}`)}
-    ${metadata?.artifacts?.length
-      ? listSection({ id: "artifacts", title: "Artifacts", none: "" }, metadata.artifacts, (each) => html`
-          <div class="line">${each.url ? webLink(each.url, each.label) : each.label}${each.path ? html`<code>${each.path}</code>` : nothing}${when(each.createdAt)}</div>`)
-      : nothing}`;
+    ${listSection({ id: "proof", title: "Proof", none: "Nothing shows yet that the work was checked.", after }, metadata?.proof, proofRow)}
+    ${metadata?.artifacts?.length ? listSection({ id: "artifacts", title: "Artifacts", none: "" }, metadata.artifacts, artifactRow) : nothing}`;
 }
 
 /**
@@ -136,10 +155,7 @@ function attachments(card) {
     ({ file }) => attempt(upload(card, /** @type {File} */ (file)), "The file is attached.", card),
     html`<input type="file" name="file" aria-label="File" required /><button>Attach</button>`,
   );
-  return listSection({ id: "attachments", title: "Attachments", none: "No attachments.", after }, metadata?.attachments, (each) => html`
-    <div class="line"><a href="/api/attachments/${encodeURIComponent(each.id)}" download>${each.fileName}</a>
-      <span class="hint">${count(each.byteSize, "byte")}</span>${when(each.createdAt)}</div>
-    ${each.note ? html`<p class="text">${each.note}</p>` : nothing}`);
+  return listSection({ id: "attachments", title: "Attachments", none: "No attachments.", after }, metadata?.attachments, attachmentRow);
 }
 
 /** @param {Card} card */
@@ -155,4 +171,24 @@ function history({ metadata, events }) {
 }
 
 /** @param {CardView} view */
-export const recordSections = (view) => [dependencies(view), ...[comments, proof, attachments, history].map((part) => part(view.card))];
+function pushedOff({ card, kept }) {
+  if (!kept.count) return nothing;
+  /** @type {[string, View[]][]} */
+  const lists = [
+    ["Attachments", kept.attachments.map(attachmentRow)],
+    ["Proof", kept.proof.map(proofRow)],
+    ["Artifacts", kept.artifacts.map(artifactRow)],
+    ["Links", kept.links.map((link) => linkRow(link, link.targetCardId ? cardLink(link.targetCardId, link.targetCardId) : nothing))],
+    ["Comments", kept.comments.map(commentRow)],
+  ];
+  const unlisted = kept.count - lists.reduce((sum, [, rows]) => sum + rows.length, 0);
+  return section(
+    { id: "kept", title: "Pushed off the card", aside: html`<span class="number">${kept.count}</span>` },
+    html`<p class="hint">The card had no room for these. remit keeps them until the card is deleted, but OpenClaw and its workers do not see them.
+        ${unlisted ? withCode(`For the ${unlisted} before them, run \`remit workboard show ${card.id} --kept\`.`) : nothing}</p>
+      ${lists.map(([title, rows]) => (rows.length ? html`<h4>${title}</h4><ul class="rows">${rows.map((row) => html`<li>${row}</li>`)}</ul>` : nothing))}`,
+  );
+}
+
+/** @param {CardView} view */
+export const recordSections = (view) => [dependencies(view), ...[comments, proof, attachments].map((part) => part(view.card)), pushedOff(view), history(view.card)];
