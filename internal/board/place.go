@@ -92,6 +92,15 @@ func (tx *Tx) ForbiddenMoves(card *Card) (map[string]string, error) {
 	return forbidden, nil
 }
 
+// MayKeepStatus reports whether the card's parents and schedule allow the status that it has.
+func (tx *Tx) MayKeepStatus(card *Card) (bool, error) {
+	err := tx.checkPrerequisites(card, card)
+	if _, refused := errors.AsType[*Refusal](err); refused {
+		return false, nil
+	}
+	return err == nil, err
+}
+
 // DiagnosticsByCard is [Tx.Diagnostics] without the cards themselves.
 func (tx *Tx) DiagnosticsByCard() (map[string][]Diagnostic, error) {
 	found, _, err := tx.diagnose()

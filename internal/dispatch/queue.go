@@ -2,10 +2,12 @@ package dispatch
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"time"
 
 	"github.com/remit/remit/internal/board"
+	"github.com/remit/remit/internal/term"
 )
 
 // queue is the ready cards in the order in which they are tried, and what keeps their owners busy.
@@ -15,13 +17,16 @@ type queue struct {
 	damaged []board.Damage
 	holders map[string]*board.Card // by owner
 	reviews map[string]*board.Card
+	advice  map[string]string // how to free the owner from its holder
 }
 
 // readHolders looks at every board, since an owner has one slot across all of them.
 func readHolders(tx *board.Tx, waitForReview bool) (queue, error) {
-	line := queue{now: tx.Now, holders: map[string]*board.Card{}, reviews: map[string]*board.Card{}}
+	line := queue{
+		now: tx.Now, holders: map[string]*board.Card{}, reviews: map[string]*board.Card{}, advice: map[string]string{},
+	}
 	cards, err := tx.Cards(board.Filter{
-		Unarchived: true, Summary: true,
+		Unarchived: true, Summary: true, With: []string{"workboard_card_links"},
 		Where: "(status IN ('running', 'review') OR execution_status = 'running' OR claim_json IS NOT NULL)",
 	})
 	for _, card := range slices.Backward(cards) {
@@ -32,7 +37,31 @@ func readHolders(tx *board.Tx, waitForReview bool) (queue, error) {
 			line.reviews[card.SlotOwner(tx.Now)] = card
 		}
 	}
+	for owner, holder := range line.holders {
+		if err == nil {
+			line.advice[owner], err = howToFree(tx, holder)
+		}
+	}
 	return line, err
+}
+
+// howToFree gives the command that ends a card's hold on its owner. It is empty for a worker's claim,
+// which ends with the work or lapses.
+func howToFree(tx *board.Tx, holder *board.Card) (string, error) {
+	claim := holder.Metadata.Claim
+	if claim != nil && claim.ExpiresAt != 0 && holder.Status == "running" {
+		return "", nil
+	}
+	cause := "nobody has claimed"
+	if claim != nil {
+		cause = "is still claimed"
+	}
+	mayStay, err := tx.MayKeepStatus(holder)
+	command := "remit workboard reclaim " + term.ShellWord(holder.ID)
+	if holder.Status == "running" || !mayStay {
+		command += " --status blocked" // and not ready, or it would take the slot again
+	}
+	return fmt.Sprintf(", which %s. If that work is over: %s", cause, command), err
 }
 
 func readQueue(tx *board.Tx, options Options) (queue, error) {
@@ -72,11 +101,7 @@ func (q queue) obstacle(card *board.Card) (outcome Outcome, waits bool) {
 		return outcome.waiting(causeClaimed, card, "%s has claimed it until %s", claim.OwnerID, until), true
 	}
 	if holder := q.holders[owner]; holder != nil {
-		var hint string
-		if holder.Metadata.Claim == nil && holder.Execution != nil && holder.Execution.Status == "running" {
-			hint = ", which nobody has claimed. If that run is over: remit doctor --repair execution.released"
-		}
-		return outcome.waiting(causeBusy, holder, "%s is busy with %s%s", owner, describe(holder), hint), true
+		return outcome.waiting(causeBusy, holder, "%s is busy with %s%s", owner, describe(holder), q.advice[owner]), true
 	}
 	if review := q.reviews[owner]; review != nil {
 		return outcome.waiting(causeReview, review, "%s has %s in review", owner, describe(review)), true
