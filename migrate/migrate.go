@@ -119,5 +119,9 @@ func execute(ctx context.Context, options Options, r *run) (Result, error) {
 }
 
 func (o Options) locate() (openclaw.State, error) {
-	return openclaw.Locate(openclaw.Location{StateDir: o.StateDir, Profile: o.Profile, Environ: o.Environ})
+	state, err := openclaw.Locate(openclaw.Location{StateDir: o.StateDir, Profile: o.Profile, Environ: o.Environ})
+	if err != nil {
+		return state, err
+	}
+	return state, state.CheckOwn()
 }

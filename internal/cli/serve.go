@@ -71,8 +71,11 @@ func (f pageFlags) serve(ctx context.Context, a *app, session *api.Session) erro
 		return err
 	}
 	a.noteAbsent(ctx, session)
-	if session.MayWrite(ctx, "the page") != nil {
+	switch err := session.MayWrite(ctx, "the page"); {
+	case errors.Is(err, api.ErrScope):
 		a.note("the page is read-only; --as operator.write allows changes")
+	case err != nil:
+		a.note("the page is read-only, because " + err.Error())
 	}
 	if term.Attached(os.Stdout) {
 		a.note("press Ctrl-C to stop")

@@ -4,35 +4,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
-	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json"
 
 	"github.com/remit/remit/internal/sqlite"
 )
-
-// CheckOwn refuses a folder that has other things in it, and nothing of OpenClaw's.
-func (s State) CheckOwn() error {
-	entries, _ := os.ReadDir(s.Dir) // whoever reads it next says why that fails
-	litter := []string{".DS_Store", "lost+found", "Thumbs.db", "desktop.ini"}
-	entries = slices.DeleteFunc(entries, func(entry fs.DirEntry) bool { return slices.Contains(litter, entry.Name()) })
-	if _, err := os.Stat(s.ConfigPath); len(entries) == 0 || !errors.Is(err, fs.ErrNotExist) {
-		return nil
-	}
-	marks := []string{
-		"openclaw.json*", RemitDir + "/backups", RemitDir + "/policy", RemitDir + "/decisions.*", "plugin-state", "plugins/workboard", "agents/*/agent", "agents/*/sessions",
-		"tmp/openclaw*", "identity/device.json", "workspace/AGENTS.md", "logs/config-*",
-	}
-	for _, mark := range slices.Concat(marks, WritableDBs) {
-		if found, _ := fs.Glob(os.DirFS(s.Dir), strings.Replace(mark, ".sqlite", ".sqlite*", 1)); len(found) > 0 {
-			return nil
-		}
-	}
-	return fmt.Errorf("%s is no state directory: it holds nothing of OpenClaw's. Name yours with --state-dir or --profile", s.Dir)
-}
 
 // CheckFence refuses to write a state that a supervisor has claimed, unless remit runs under one.
 func (s State) CheckFence(ctx context.Context, shared sqlite.Querier) error {
@@ -57,9 +34,12 @@ func (s State) CheckFence(ctx context.Context, shared sqlite.Querier) error {
 	return nil
 }
 
-// Fence is [State.CheckFence] for a writer of the board or the config, which OpenClaw fences as well.
-// A shared database that cannot be read claims nothing.
+// Fence is [State.CheckOwn] and [State.CheckFence] for a writer of the board or the config, which OpenClaw fences
+// as well. A shared database that cannot be read claims nothing.
 func (s State) Fence(ctx context.Context) error {
+	if err := s.CheckOwn(); err != nil {
+		return err
+	}
 	db, err := sqlite.OpenToRead(ctx, s.Path(SharedDB))
 	if err == nil {
 		err = errors.Join(s.CheckFence(ctx, db), db.Close())

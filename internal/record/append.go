@@ -47,6 +47,9 @@ func Append(ctx context.Context, state openclaw.State, record Record) (id string
 }
 
 func appendLine(ctx context.Context, state openclaw.State, line []byte, limit int64) error {
+	if err := state.CheckOwn(); err != nil {
+		return err
+	}
 	like, err := os.Stat(state.Dir)
 	if err != nil {
 		return err

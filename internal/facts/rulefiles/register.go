@@ -75,6 +75,9 @@ func ruleNames(sources []policy.Source) []string {
 }
 
 func write(state openclaw.State, names []string) error {
+	if err := state.CheckOwn(); err != nil {
+		return err
+	}
 	text, err := json.Marshal(register{registerVersion, names}, openclaw.LenientJSON, jsontext.WithIndent("  "))
 	if err != nil {
 		return err

@@ -43,6 +43,9 @@ type Plan struct {
 func (p *Plan) Empty() bool { return len(p.Files)+len(p.Changes) == 0 }
 
 func newPlan(in *openclaw.Installation) (p *Plan, err error) {
+	if err := in.State.CheckOwn(); err != nil {
+		return nil, err
+	}
 	if in.ConfigErr != nil {
 		return nil, fmt.Errorf("mend the config first: %w", in.ConfigErr)
 	}
