@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"maps"
-	"path"
 	"slices"
 	"time"
 
@@ -22,7 +21,7 @@ func (r *review) gatherRuns(ctx context.Context, since time.Time) {
 	r.gatherUses(listing.Runs, cmp.Or(since, time.Now().AddDate(0, 0, -30)))
 	for _, run := range listing.Runs {
 		for _, found := range run.Findings {
-			r.facts.Planted = append(r.facts.Planted, policy.AuditPlanted{Card: run.CardID, Path: path.Join(run.Workspace, found.Path), What: found.What})
+			r.facts.Planted = append(r.facts.Planted, policy.AuditPlanted{Card: run.CardID, Path: found.In(run), What: found.What})
 		}
 	}
 }
@@ -59,7 +58,7 @@ func Runs(ctx context.Context, state openclaw.State, filter runs.Filter) (runs.L
 	for _, run := range listing.Runs {
 		for i, found := range run.Findings {
 			one := Result{Evidence: Evidence{Time: time.Now()}, Findings: []Finding{
-				{Code: found.Code, Subject: Subject{Kind: "card", ID: run.CardID}, Path: path.Join(run.Workspace, found.Path)},
+				{Code: found.Code, Subject: Subject{Kind: "card", ID: run.CardID}, Path: found.In(run)},
 			}}
 			if one.Triage(suppressions, nil); !one.Findings[0].Open() {
 				run.Findings[i].Suppressed = one.Findings[0].Suppression.Reason

@@ -72,6 +72,9 @@ func sensitivePaths(inst *openclaw.Installation, j *facts.Judge) []policy.AuditS
 			add("credentials", "", hostpath.Canon(filepath.Join(home, name)))
 		}
 	}
+	for _, file := range j.UserGit() {
+		add("credentials", file.What, j.Canon(file.Path))
+	}
 	add("credentials", "", workspaceCredentials(inst.Config)...)
 	return items
 }

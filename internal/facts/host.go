@@ -52,7 +52,7 @@ func (j *Judge) Host() policy.Host {
 			g.protect(openclaw.HostFile{Path: path, What: "a rule of the operator's", Depth: 1})
 		}
 	}
-	for _, file := range j.inst.HostFiles() {
+	for _, file := range append(j.inst.HostFiles(), j.UserGit()...) {
 		g.protect(file)
 	}
 	slices.Sort(g.paths)

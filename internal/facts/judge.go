@@ -109,7 +109,7 @@ func (j *Judge) Dispatch(ctx context.Context, card board.WorkOrder, dispatch pol
 		return Verdict{}, err
 	}
 	if needs.Folder != "" {
-		in.Git = j.git.get(needs.Folder, func() policy.Git { return gitFacts(needs.Folder) })
+		in.Git = j.git.get(needs.Folder, func() policy.Git { return j.gitFacts(needs.Folder) })
 	}
 	in.Exposure = j.exposure(needs.Folder, in.Sandbox.Binds)
 	if !needs.Engine {

@@ -20,7 +20,7 @@ func (j *Judge) Agent(agent openclaw.Agent) policy.AuditAgent {
 	return policy.AuditAgent{
 		ID: agent.ID, WorkspaceOnly: config.WorkspaceOnly(agent),
 		ElevatedFor: config.ElevatedChannels(agent), Runtimes: j.Runtimes(agent, openclaw.Session{}),
-		Sandbox: j.sandboxFacts(agent, facts.SandboxKey), Git: gitFacts(facts.Workspace),
+		Sandbox: j.sandboxFacts(agent, facts.SandboxKey), Git: j.gitFacts(facts.Workspace),
 		Tools: toolPolicy{j.inst.Release.Tools, config, agent, facts.ToolsKey}.underAny(agent.Model, config.Fallbacks(agent)),
 	}
 }

@@ -2,30 +2,17 @@ package record
 
 import (
 	"crypto/sha256"
-	"errors"
 	"fmt"
-	"io/fs"
-	"os"
+	"path"
 	"path/filepath"
 	"slices"
-	"strings"
 	"time"
 
-	"github.com/go-json-experiment/json"
-
 	"github.com/remit/remit/internal/host/checkout"
-	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/policy"
 )
 
-const (
-	runVersion = 1
-	runsDir    = openclaw.RemitDir + "/runs"
-	// KeptRuns bounds the record. Older runs stay only for a finding that stands.
-	KeptRuns         = 5000
-	maxRunBytes      = 4 << 20
-	maxSnapshotBytes = 256 << 20
-)
+const runVersion = 2
 
 // Run is what a card's worker did. It holds no command, content or token.
 type Run struct {
@@ -66,13 +53,21 @@ type Calls struct {
 	Beyond int `json:"beyond"`
 }
 
-// Planted is something that a run left for Git to run on the host.
+// Planted is something that a run left for the host to run.
 type Planted struct {
 	Code       string `json:"code"`
 	Severity   string `json:"severity"`
-	Path       string `json:"path"` // from the workspace
+	Path       string `json:"path"` // from the workspace, if there is a way from there
 	What       string `json:"what"`
 	Suppressed string `json:"suppressed,omitempty"` // the reason
+}
+
+// In gives the finding's whole path, with slashes.
+func (p Planted) In(run Run) string {
+	if filepath.IsAbs(p.Path) {
+		return p.Path
+	}
+	return path.Join(run.Workspace, p.Path)
 }
 
 // RunFile is a run as it is stored, with what it takes to go on judging it after a kill.
@@ -85,100 +80,41 @@ type RunFile struct {
 	Began   policy.CallCard `json:"began"`
 	// Closing is when the worker last asked to give its card up, as by completing it.
 	Closing time.Time `json:"closing,omitzero"`
-	// Before has the hooks and settings that were there at its start, once it has a finding.
+	// Order places it among the runs where its start does not, because the clock was set back.
+	Order int64 `json:"order,omitzero"`
+	// Uncompared is true from its end until its folder has been compared.
+	Uncompared bool `json:"uncompared,omitzero"`
+	// Untold is true until its card has been told of its findings.
+	Untold bool  `json:"untold,omitzero"`
+	Start  Start `json:"start,omitzero"`
+	// Before has the hooks and settings that are known to have been there at its start.
 	Before []checkout.Trigger `json:"before,omitempty"`
+	// Repositories are the folders in which its findings would run.
+	Repositories []string `json:"repositories,omitempty"`
 }
 
-// Name is that of its files, which sort by their start.
-func (r Run) Name() string {
-	sum := sha256.Sum256([]byte(r.SessionKey + "\x00" + r.RunID))
-	return fmt.Sprintf("%015d-%x", r.StartedAt.UnixMilli(), sum[:6])
+// Start says how a run's folder was searched at its start. Version 1 lacks it.
+type Start struct {
+	User checkout.User `json:"user"`
+	// Whole is true once the whole folder has been searched.
+	Whole bool `json:"whole"`
+	// ClockBase shows later whether the clock has been set since.
+	ClockBase time.Time `json:"clockBase"`
 }
 
-// RunsDir is the folder of the runs, which changes whenever one is saved.
-func RunsDir(state openclaw.State) string { return state.Path(runsDir) }
+// Unfinished reports whether the record may still lack something that the run has left.
+func (f RunFile) Unfinished() bool { return f.Run.EndedAt.IsZero() || f.Uncompared }
 
-// SaveRun replaces the run's file in one step. It survives a kill, and is not flushed.
-func SaveRun(state openclaw.State, file RunFile) error {
-	file.Version = runVersion
-	return saveJSON(state, file.Run.Name()+".json", file)
+// name is that of its files, which sort by their start.
+func (f RunFile) name() string {
+	sum := sha256.Sum256([]byte(f.Run.SessionKey + "\x00" + f.Run.RunID))
+	return fmt.Sprintf("%015d-%x", max(f.Order, f.Run.StartedAt.UnixMilli()), sum[:6])
 }
 
-// SaveSnapshot keeps the state of a run's folder at its start.
-func SaveSnapshot(state openclaw.State, run Run, snapshot checkout.Snapshot) error {
-	return saveJSON(state, run.Name()+".start", snapshot)
-}
-
-// Snapshot reads what [SaveSnapshot] kept.
-func Snapshot(state openclaw.State, run Run) (snapshot checkout.Snapshot, err error) {
-	err = readJSON(state.Path(runsDir, run.Name()+".start"), maxSnapshotBytes, &snapshot)
-	return snapshot, err
-}
-
-// ForgetSnapshot is for a run that cannot change any more.
-func ForgetSnapshot(state openclaw.State, run Run) {
-	_ = os.Remove(state.Path(runsDir, run.Name()+".start"))
-}
-
-func saveJSON(state openclaw.State, name string, value any) error {
-	text, err := json.Marshal(value, openclaw.LenientJSON)
-	if err != nil {
-		return err
-	}
-	path := state.Path(runsDir, name)
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
-	}
-	fresh := fmt.Sprintf("%s.%d.new", path, os.Getpid())
-	if err := os.WriteFile(fresh, append(text, '\n'), 0o600); err != nil {
-		return errors.Join(err, os.Remove(fresh))
-	}
-	return os.Rename(fresh, path)
-}
-
-func readJSON(path string, limit int64, into any) error {
-	text, err := openclaw.ReadText(path, limit)
-	if err != nil {
-		return err
-	}
-	return json.Unmarshal([]byte(text), into, openclaw.LenientJSON)
-}
-
-// Runs reads every run, newest first, and counts the files that are none.
-func Runs(state openclaw.State) (files []RunFile, damaged int, err error) {
-	entries, err := os.ReadDir(state.Path(runsDir))
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, 0, nil
-	}
-	for _, entry := range slices.Backward(entries) {
-		if !strings.HasSuffix(entry.Name(), ".json") {
-			continue
-		}
-		var file RunFile
-		switch err := readJSON(state.Path(runsDir, entry.Name()), maxRunBytes, &file); {
-		case file.Version > runVersion:
-			return nil, 0, fmt.Errorf("a newer remit wrote format %d in %s; upgrade to read it", file.Version, state.Path(runsDir))
-		case errors.Is(err, fs.ErrNotExist): // it has just been pruned
-		case err != nil || file.Version < 1:
-			damaged++
-		default:
-			files = append(files, file)
-		}
-	}
-	return files, damaged, err
-}
-
-// PruneRuns deletes the files of the oldest runs, unless keep wants one.
-func PruneRuns(state openclaw.State, kept int, keep func(RunFile) bool) {
-	entries, _ := os.ReadDir(state.Path(runsDir)) // the next run tries again
-	for _, entry := range slices.Backward(entries) {
-		path, isRun := state.Path(runsDir, entry.Name()), strings.HasSuffix(entry.Name(), ".json")
-		if isRun {
-			kept--
-		}
-		var file RunFile
-		if kept < 0 && (!isRun || readJSON(path, maxRunBytes, &file) != nil || !keep(file)) {
-			_ = os.Remove(path)
-		}
+// upgrade takes the one state that version 1 kept as a sentence.
+func (f *RunFile) upgrade() {
+	at := slices.Index(f.Run.Uncertain, "the folder has not been compared yet")
+	if f.Version == 1 && at >= 0 {
+		f.Uncompared, f.Run.Uncertain = true, slices.Delete(f.Run.Uncertain, at, at+1)
 	}
 }

@@ -2,41 +2,44 @@
 package runs
 
 import (
+	"cmp"
 	"context"
 	"fmt"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/remit/remit/internal/host/checkout"
-	"github.com/remit/remit/internal/host/hostpath"
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/record"
 )
 
-// CodePlanted is the code of a run's findings.
-const CodePlanted = "git.planted"
-
-// Comparing stands among a run's doubts from its end until its folder has been compared.
-const Comparing = "the folder has not been compared yet"
-
 const (
-	maxChanges  = 1000
-	maxFindings = 100
-	// LookTimeout bounds one look at a folder.
-	LookTimeout = 20 * time.Second
+	maxChanges = 1000
+	// lookTimeout bounds one look at a folder's files.
+	lookTimeout = 20 * time.Second
 )
 
-// Compare fills in what the run has changed and planted by now.
+// RecordStart keeps the state of a run's files, from which [Compare] tells what has changed.
+func RecordStart(ctx context.Context, state openclaw.State, file record.RunFile) error {
+	ctx, cancel := context.WithTimeout(ctx, lookTimeout)
+	defer cancel()
+	return record.SaveSnapshot(state, file, checkout.Take(ctx, watchOf(file).Dir, nil))
+}
+
+// Compare fills in what the run has changed and planted by now. The findings need nothing but the run's own file.
 func Compare(ctx context.Context, state openclaw.State, file *record.RunFile) {
 	run := &file.Run
-	start, err := record.Snapshot(state, *run)
+	start, err := record.Snapshot(state, *file)
+	if run.Workspace != "" {
+		file.Before = slices.Concat(file.Before, unseen(start.Triggers, knownBefore(*file)))
+		findPlanted(ctx, file)
+	}
 	if err != nil {
 		Doubt(run, "the folder's state at the start was not recorded")
 		return
 	}
-	ctx, cancel := context.WithTimeout(ctx, LookTimeout)
+	ctx, cancel := context.WithTimeout(ctx, lookTimeout)
 	defer cancel()
 	now := checkout.Take(ctx, start.Dir, start.Files)
 	if run.Changed = now.Since(ctx, start); len(run.Changed) > maxChanges {
@@ -46,14 +49,6 @@ func Compare(ctx context.Context, state openclaw.State, file *record.RunFile) {
 	for _, gap := range slices.Concat(start.Gaps, now.Gaps) {
 		Doubt(run, gap)
 	}
-	run.Findings = nil
-	for _, trigger := range now.Triggers {
-		name, _ := filepath.Rel(start.Dir, trigger.Path) // both are absolute
-		found := record.Planted{Code: CodePlanted, Severity: "error", Path: filepath.ToSlash(name), What: trigger.What}
-		if !slices.Contains(start.Triggers, trigger) && !slices.Contains(run.Findings, found) && len(run.Findings) < maxFindings {
-			run.Findings, file.Before = append(run.Findings, found), start.Triggers
-		}
-	}
 }
 
 // Doubt notes why a run's changes are uncertain.
@@ -61,28 +56,6 @@ func Doubt(run *record.Run, why string) {
 	if !slices.Contains(run.Uncertain, why) {
 		run.Uncertain = append(run.Uncertain, why)
 	}
-}
-
-// Standing gives those of a run's findings that are still there.
-func Standing(file record.RunFile) []record.Planted {
-	triggers, top := map[string][]checkout.Trigger{}, filepath.FromSlash(file.Run.Workspace)
-	return slices.DeleteFunc(slices.Clone(file.Run.Findings), func(found record.Planted) bool {
-		path := filepath.Join(top, found.Path)
-		for dir := filepath.Dir(path); hostpath.Contains(top, dir); dir = filepath.Dir(dir) {
-			if _, looked := triggers[dir]; !looked {
-				triggers[dir] = checkout.TriggersOf(dir)
-			}
-			if slices.ContainsFunc(triggers[dir], func(t checkout.Trigger) bool {
-				return t.Path == path && t.What == found.What && !slices.Contains(file.Before, t)
-			}) {
-				return false
-			}
-			if dir == top {
-				break
-			}
-		}
-		return true
-	})
 }
 
 // Listing is the result of [List].
@@ -106,12 +79,11 @@ func List(ctx context.Context, state openclaw.State, filter Filter) (Listing, er
 		if !strings.HasPrefix(strings.ToLower(file.Run.CardID), strings.ToLower(filter.Card)) {
 			continue
 		}
-		if slices.Contains(file.Run.Uncertain, Comparing) || file.Run.EndedAt.IsZero() {
-			file.Run.Uncertain = slices.DeleteFunc(file.Run.Uncertain, func(why string) bool { return why == Comparing })
+		if file.Unfinished() {
 			Compare(ctx, state, &file)
 		}
 		run := file.Run
-		if run.Findings = Standing(file); filter.Limit > 0 && len(listing.Runs) >= filter.Limit && len(run.Findings) == 0 {
+		if run.Findings = Standing(ctx, file); filter.Limit > 0 && len(listing.Runs) >= filter.Limit && len(run.Findings) == 0 {
 			listing.More = true
 			continue
 		}
@@ -120,7 +92,7 @@ func List(ctx context.Context, state openclaw.State, filter Filter) (Listing, er
 		run.Uncertain = append([]string{}, run.Uncertain...)
 		listing.Runs = append(listing.Runs, run)
 	}
-	return listing, err
+	return listing, cmp.Or(err, ctx.Err())
 }
 
 // Open counts the findings that no suppression covers.

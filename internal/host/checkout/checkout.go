@@ -12,6 +12,8 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+
+	"github.com/remit/remit/internal/host/hostpath"
 )
 
 // Facts is what was seen of one folder.
@@ -30,12 +32,8 @@ type Facts struct {
 	Pointers []Pointer
 	// HardLink is a file of the metadata that has a second name, as after a local clone, or empty.
 	HardLink string
-	// Programs are the hooks and settings by which Git would run a program, without their values.
+	// Programs are the hooks, settings and scripts by which the host would run a program, without their values.
 	Programs []string
-	// Triggers are the same one by one, with the hooks of core.hooksPath.
-	Triggers []Trigger
-	// Guarded are the config files that were read, and the folders that core.hooksPath names.
-	Guarded []string
 	// Problem says what could not be read or parsed, or which limit was passed. The other facts
 	// may then be incomplete.
 	Problem string
@@ -48,8 +46,26 @@ type Pointer struct {
 }
 
 // Inspect gathers the facts about a canonical folder, which need not exist.
-func Inspect(dir string) Facts {
+func Inspect(dir string) Facts { return User{}.Inspect(dir) }
+
+// Inspect also names the hooks in the folder that the user's own settings make Git run.
+func (u User) Inspect(dir string) Facts {
+	s, facts := u.inspect(dir)
+	if facts.DotGit != "none" {
+		s.setupScript()
+		for _, trigger := range u.settingsFor(dir).triggers {
+			if hostpath.Contains(dir, trigger.Path) {
+				s.program(trigger.What + " in " + s.name(trigger.Path))
+			}
+		}
+	}
+	facts.Pointers, facts.HardLink, facts.Programs, facts.Problem = s.pointers, s.hardLink, s.programs, s.problem
+	return facts
+}
+
+func (u User) inspect(dir string) (*scan, Facts) {
 	s := newScan(dir)
+	s.home = u.Home
 	facts := Facts{DotGit: s.kind(filepath.Join(dir, ".git"))}
 	facts.Root, facts.Nearest = s.discover()
 	if facts.DotGit == "directory" {
@@ -59,9 +75,7 @@ func Inspect(dir string) Facts {
 	if bare, _ := isRepository(dir); bare {
 		s.repository(dir)
 	}
-	facts.Pointers, facts.HardLink, facts.Programs, facts.Problem = s.pointers, s.hardLink, s.programs, s.problem
-	facts.Triggers, facts.Guarded = s.triggers, s.guarded
-	return facts
+	return s, facts
 }
 
 // ownCheckout scans the folder's .git directory, and holds go-git's root against the one that

@@ -32,7 +32,7 @@ func (s *scan) config(file, gitDir string, depth int) {
 	if depth > maxIncludeDepth {
 		s.fail(file, fmt.Errorf("includes are nested more than %d deep", maxIncludeDepth))
 	}
-	s.guarded = append(s.guarded, filepath.Clean(file))
+	s.configFiles = append(s.configFiles, filepath.Clean(file))
 	text, ok := s.read(file)
 	if !ok {
 		return
@@ -75,11 +75,14 @@ func (s *scan) setting(at configFile, section, subsection string, option *format
 	case value == "":
 		return
 	case key == "core.hookspath":
-		s.configuredHooks(from(s.dir, value))
+		s.configuredHooks(value)
+		return
+	case key == "init.templatedir" && s.programsOnly: // its hooks are copied into every new repository
+		s.configuredHooks(from(value, "hooks"))
 		return
 	case key == "includeif.path":
 		key = "includeIf.path"
-	case subsection != "":
+	case subsection != "", s.programsOnly && key != "include.path":
 		return
 	case key == "extensions.refstorage" && strings.Contains(value, ":"):
 		key = "extensions.refStorage"
@@ -96,8 +99,11 @@ func (s *scan) setting(at configFile, section, subsection string, option *format
 	case key == "extensions.refStorage":
 		s.refStorage(via, at.folder, value)
 	default:
-		path, err := expandHome(value)
-		s.fail(via, err)
+		path, err := s.expandHome(value)
+		if err != nil {
+			s.fail(via, err)
+			return
+		}
 		path = from(at.folder, path)
 		if _, inside := s.point(via, path); inside {
 			s.config(path, at.gitDir, at.depth+1)
@@ -118,9 +124,12 @@ func (s *scan) refStorage(via, gitDir, uri string) {
 
 func isIllegible(r rune) bool { return unicode.IsControl(r) || r == '\uFFFD' }
 
-// expandHome takes "~" to be the home of the user who runs remit.
-func expandHome(path string) (string, error) {
+// expandHome takes "~" to be the home of the user who runs remit, unless the scan has another.
+func (s *scan) expandHome(path string) (string, error) {
 	if rest, ok := strings.CutPrefix(path, "~/"); ok {
+		if s.home != "" {
+			return from(s.home, "./"+rest), nil
+		}
 		home, err := os.UserHomeDir()
 		return from(home, "./"+rest), err
 	}

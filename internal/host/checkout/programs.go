@@ -3,15 +3,15 @@ package checkout
 import (
 	"crypto/sha256"
 	"encoding/hex"
-	"fmt"
+	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
 	"strconv"
 	"strings"
-
-	"github.com/remit/remit/internal/host/hostpath"
+	"syscall"
 )
 
 // RunsProgram says whether a setting in a repository's config makes Git run a program of the
@@ -96,28 +96,59 @@ func (s *scan) hooks(dir string) {
 }
 
 // hook notes a hook, if Git would run it.
-func (s *scan) hook(path string) bool {
+func (s *scan) hook(path string) bool { return s.executable(path, "a hook") }
+
+// setupScript notes the script that OpenClaw runs whenever it makes a worktree of the checkout for an admin.
+func (s *scan) setupScript() {
+	path := filepath.Join(s.tree, ".openclaw", "worktree-setup.sh")
+	if s.first("script", path) && s.executable(path, "OpenClaw's setup script") {
+		s.program("OpenClaw's setup script " + s.name(path))
+	}
+}
+
+func (s *scan) executable(path, what string) bool {
+	s.scripts = append(s.scripts, path)
 	info, err := os.Stat(path)
-	if err != nil || info.Mode()&0o111 == 0 && runtime.GOOS != "windows" {
+	if errors.Is(err, syscall.ENAMETOOLONG) {
+		s.fail(path, err)
+	}
+	if err != nil || info.IsDir() || info.Mode()&0o111 == 0 && runtime.GOOS != "windows" {
 		return false
 	}
-	content := fmt.Sprint(info.Size(), info.ModTime())
-	if target, inside := s.reach(path); inside && info.Size() <= maxHashedFile {
-		content, _ = readFile(target)
+	if s.programsOnly {
+		s.trigger(path, what, contentOf(path, info))
 	}
-	s.trigger(path, "a hook", content)
 	return true
 }
 
-func (s *scan) configuredHooks(path string) {
+// contentOf stands for a file that is large or cannot be read by its stamp.
+func contentOf(path string, info fs.FileInfo) string {
+	if info.Size() <= maxHashedFile {
+		if content, err := readFile(path); err == nil {
+			return content
+		}
+	}
+	target, _ := resolve(path) // it has just been looked at
+	return stamp(target, info)
+}
+
+// configuredHooks follows a setting that names a folder of hooks.
+func (s *scan) configuredHooks(value string) {
+	path, err := s.expandHome(value)
+	if err == nil && value != "/dev/null" && (s.tree != "" || filepath.IsAbs(path)) {
+		s.hooksIn(from(s.tree, path))
+	}
+}
+
+func (s *scan) hooksIn(path string) {
 	dir, err := resolve(path)
-	if err != nil || !hostpath.Contains(s.dir, dir) || !isDir(filepath.Dir(dir)) {
+	if err != nil || !s.mayRead(dir) || !s.first("hooks", path) {
 		return
 	}
-	if s.guarded = append(s.guarded, dir); !isDir(dir) {
+	if s.hookFolders = append(s.hookFolders, path); !isDir(dir) {
 		return
 	}
-	entries, _ := os.ReadDir(dir) // Git runs nothing from a folder that cannot be read
+	entries, _ := os.ReadDir(dir) // one that cannot be listed is a trigger of its own
 	for _, entry := range entries {
 		if IsHook(entry.Name()) {
 			s.hook(filepath.Join(dir, entry.Name()))
@@ -125,17 +156,8 @@ func (s *scan) configuredHooks(path string) {
 	}
 }
 
-// Trigger is a hook or a setting by which Git runs a program on the host.
-type Trigger struct {
-	Path   string `json:"path"` // of the hook, or of the config that has the setting
-	What   string `json:"what"`
-	Digest string `json:"digest"` // of the hook's content or the setting's value
-}
-
 func (s *scan) trigger(path, what, content string) {
-	if len(s.triggers) < maxPointers {
-		s.triggers = append(s.triggers, Trigger{filepath.Clean(path), what, digest(content)})
-	}
+	s.triggers = append(s.triggers, Trigger{filepath.Clean(path), what, digest(content)})
 }
 
 func digest(content string) string {

@@ -1,6 +1,7 @@
 package checkout
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -16,13 +17,20 @@ import (
 
 // scan collects the facts of one folder. It stops at its first problem.
 type scan struct {
-	dir      string
+	dir      string // nothing outside it is read, unless programsOnly is set
+	tree     string // where a relative core.hooksPath begins
+	home     string
 	pointers []Pointer
 	programs []string
 	triggers []Trigger
-	guarded  []string
 	hardLink string
 	problem  string
+
+	// What decides what runs: configs, folders of hooks, and single programs.
+	configFiles, hookFolders, scripts []string
+	// A scan for programs goes on after a problem, and keeps the first in unread.
+	programsOnly bool
+	unread       string
 
 	// By metadata directory: its config, its index files, and its linked worktree if that is outside the folder.
 	settings  map[string]*format.Config
@@ -36,7 +44,7 @@ type scan struct {
 
 func newScan(dir string) *scan {
 	return &scan{
-		dir: dir, seen: map[visit]bool{},
+		dir: dir, tree: dir, seen: map[visit]bool{},
 		settings: map[string]*format.Config{}, indexes: map[string][]string{}, elsewhere: map[string]string{},
 	}
 }
@@ -61,8 +69,14 @@ func (s *scan) fail(path string, err error) {
 	if pathErr, ok := errors.AsType[*fs.PathError](err); ok {
 		err = pathErr.Err
 	}
-	s.problem = fmt.Sprintf("%s: %v", s.name(path), err)
+	problem := fmt.Sprintf("%s: %v", s.name(path), err)
+	s.unread = cmp.Or(s.unread, problem)
+	if !s.programsOnly || s.bytes > maxTotalBytes || s.followed > maxPointers || s.sections > maxSections {
+		s.problem = problem
+	}
 }
+
+func (s *scan) mayRead(target string) bool { return s.programsOnly || hostpath.Contains(s.dir, target) }
 
 // name gives a path as the user knows it, from the inspected folder.
 func (s *scan) name(path string) string {
@@ -79,7 +93,7 @@ func (s *scan) reach(path string) (target string, inside bool) {
 	}
 	target, err := resolve(path)
 	s.fail(path, err)
-	return target, s.problem == "" && hostpath.Contains(s.dir, target)
+	return target, s.problem == "" && err == nil && s.mayRead(target)
 }
 
 // isResolved spares most paths a look at each of their folders: one that was listed has no symlink in it.
@@ -108,7 +122,7 @@ func (s *scan) point(via, path string) (target string, inside bool) {
 	if s.first(via, target) {
 		s.pointers = append(s.pointers, Pointer{Via: via, Target: target})
 	}
-	return target, hostpath.Contains(s.dir, target)
+	return target, s.mayRead(target)
 }
 
 // read gives a file's text; ok is false when it is absent, outside the folder or unreadable.

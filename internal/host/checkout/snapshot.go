@@ -16,7 +16,6 @@ import (
 // Limits on a snapshot. A file past the last two is compared by its size and times.
 const (
 	maxSnapshotFiles = 200_000
-	maxRepositories  = 200
 	maxHashedFile    = 1 << 20
 	maxHashedBytes   = 32 << 20
 )
@@ -27,7 +26,8 @@ type Snapshot struct {
 	Files    map[string]file   `json:"files"` // by their path from Dir, with slashes
 	Head     string            `json:"head"`
 	Branches map[string]string `json:"branches,omitempty"` // the last commit of each
-	Triggers []Trigger         `json:"triggers"`
+	// Triggers are only in the snapshot of a run of version 1.
+	Triggers []Trigger `json:"triggers,omitempty"`
 	// Gaps say what could not be seen.
 	Gaps []string `json:"gaps"`
 }
@@ -47,7 +47,6 @@ type Change struct {
 // Take looks at a canonical folder. It reads again only the files that have been touched since an earlier snapshot.
 func Take(ctx context.Context, dir string, earlier map[string]file) Snapshot {
 	s, budget := Snapshot{Dir: dir, Files: map[string]file{}}, int64(maxHashedBytes)
-	var repositories []string
 	_ = filepath.WalkDir(dir, func(path string, entry fs.DirEntry, err error) error { // it notes its own errors
 		var info fs.FileInfo
 		if err == nil {
@@ -62,13 +61,11 @@ func Take(ctx context.Context, dir string, earlier map[string]file) Snapshot {
 		case err != nil:
 			s.Gaps = append(s.Gaps[:min(len(s.Gaps), 4)], fmt.Sprintf("%s could not be read", s.relative(path)))
 			return nil
-		case entry.Name() == ".git" || entry.Name() == "HEAD":
-			if repositories = append(repositories, filepath.Dir(path)); entry.Name() == ".git" && entry.IsDir() {
-				return fs.SkipDir
-			}
+		case entry.Name() == ".git" && entry.IsDir():
+			return fs.SkipDir
 		}
 		if !entry.IsDir() {
-			name, now := s.relative(path), file{Mode: info.Mode(), Stamp: fmt.Sprint(info.Size(), info.ModTime().UnixNano(), changedAt(path))}
+			name, now := s.relative(path), file{Mode: info.Mode(), Stamp: stamp(path, info)}
 			if was := earlier[name]; was.Stamp == now.Stamp {
 				now.Blob = was.Blob
 			} else if info.Size() <= min(budget, maxHashedFile) {
@@ -78,24 +75,13 @@ func Take(ctx context.Context, dir string, earlier map[string]file) Snapshot {
 		}
 		return nil
 	})
-	if len(repositories) > maxRepositories {
-		s.Gaps = append(s.Gaps, fmt.Sprintf("only %d repositories were searched for hooks", maxRepositories))
-		slices.SortStableFunc(repositories, func(a, b string) int { return len(a) - len(b) })
-	}
-	for _, repository := range repositories[:min(len(repositories), maxRepositories)] {
-		s.Triggers = append(s.Triggers, TriggersOf(repository)...)
-	}
 	s.Head, s.Branches = headOf(dir), branchesOf(dir)
 	return s
 }
 
-// TriggersOf counts metadata that cannot be read as one, since it may hide any other.
-func TriggersOf(repository string) []Trigger {
-	facts := Inspect(repository)
-	if facts.Problem != "" {
-		return append(facts.Triggers, Trigger{filepath.Join(repository, ".git"), "Git metadata that remit cannot read", digest(facts.Problem)})
-	}
-	return facts.Triggers
+// stamp changes with a file, even with one whose size and time of modification were kept.
+func stamp(path string, info fs.FileInfo) string {
+	return fmt.Sprint(info.Size(), info.ModTime().UnixNano(), changedAt(path))
 }
 
 func (s Snapshot) relative(path string) string {

@@ -76,6 +76,9 @@ func (r *run) decide(ctx context.Context, call hookCall) (policy.CallDecision, e
 		return policy.CallDecision{}, err
 	}
 	in.Run, in.Verdict, in.Call.Class = r.runFacts(), r.view.verdict, r.view.classOf(in.Call.Tool)
+	if err := r.needRecord(in.Call.Class); err != nil {
+		return policy.CallDecision{}, err
+	}
 	if in.Call.Paths = r.hostPaths(call); in.Call.Class == "write" {
 		in.Run.GitFiles = r.gitFiles()
 	}

@@ -64,6 +64,9 @@ func (r *run) begin(ctx context.Context, request Request) (Answer, error) {
 	rules := r.currentRules(r.state)
 	began := judgeStart(ctx, inst, rules, request)
 	entry, verdict := began.entry, began.verdict
+	if r.begun() && (entry.Allow || entry.Mode == record.ModeObserve) {
+		r.reopenRecord()
+	}
 	if r.active, r.Model = time.Now(), request.Run.model(); r.begun() || began.card.status == "" {
 		return began.answer, nil
 	}

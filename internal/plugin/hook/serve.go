@@ -30,6 +30,7 @@ type server struct {
 	rules   *policy.Evaluator
 	runs    map[runKey]*run
 	adopted sync.Once
+	strays  []stray
 }
 
 // Serve answers a line of JSON with one, in any order, until its input ends. Between the
@@ -39,6 +40,7 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, where openclaw.Loca
 	s := &server{where: where, out: out, runs: map[runKey]*run{}}
 	watching, stop := context.WithCancel(ctx)
 	s.tasks.Go(func() { s.watch(watching) })
+	s.tasks.Go(func() { s.keepRecords(watching) })
 	var requests errgroup.Group
 	requests.SetLimit(maxRequestsAtOnce)
 	lines := bufio.NewScanner(in)

@@ -9,7 +9,6 @@ import (
 
 	"github.com/remit/remit/internal/board"
 	"github.com/remit/remit/internal/facts"
-	"github.com/remit/remit/internal/host/checkout"
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/policy"
 )
@@ -65,7 +64,7 @@ func (r *run) look(ctx context.Context, card runCard) error {
 // gitFiles is read only for a call that writes, and at most once for a view.
 func (r *run) gitFiles() []string {
 	if r.view.git == nil {
-		r.view.git = append([]string{}, slashed(checkout.Inspect(filepath.FromSlash(r.Run.Workspace)).Guarded)...)
+		r.view.git = append([]string{}, slashed(r.gitUser().Guarded(filepath.FromSlash(r.Run.Workspace)))...)
 	}
 	return r.view.git
 }

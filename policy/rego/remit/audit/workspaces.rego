@@ -69,7 +69,8 @@ findings contains finding(rego.metadata.rule(), "agent", agent.id, agent.workspa
 # title: Git would run a workspace's program on the host
 # description: >-
 #   A hook, or a setting such as `core.hooksPath`, `core.fsmonitor` or a filter, runs outside any sandbox when
-#   someone uses Git in the workspace. An agent that can write there can change it.
+#   someone uses Git in the workspace. So does `.openclaw/worktree-setup.sh` when OpenClaw makes a worktree.
+#   An agent that can write there can change it.
 # custom:
 #   code: git.host_program
 #   severity: warning
@@ -86,7 +87,7 @@ findings contains finding(rego.metadata.rule(), "agent", agent.id, agent.workspa
 
 # METADATA
 # title: A run left a program for Git to run on the host
-# description: A hook or a setting appeared or changed while a card's worker had the workspace.
+# description: A hook, a setting or `.openclaw/worktree-setup.sh` appeared or changed while a card's worker ran.
 # custom:
 #   code: git.planted
 #   severity: error

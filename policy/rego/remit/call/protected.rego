@@ -4,12 +4,14 @@ import data.remit.lib
 
 # METADATA
 # title: No file tool writes what Git runs
-# description: Git's hooks and config run programs on the host, the next time that someone uses Git in the workspace.
+# description: >-
+#   Git's hooks and config, the user's own among them, run programs on the host the next time that someone uses Git in
+#   the workspace. OpenClaw runs `.openclaw/worktree-setup.sh` there when it makes a worktree.
 # custom:
 #   code: call.protected
 #   step: 4
 #   fix: Leave those files alone, and say on your card what you wanted to change.
-deny contains lib.reason(rego.metadata.rule(), "that would write Git's hooks or config") if {
+deny contains lib.reason(rego.metadata.rule(), "that would write Git's hooks or config, or a setup script") if {
 	input.call.class == "write"
 	some path in input.call.paths
 	runs_on_host(path)
@@ -18,5 +20,7 @@ deny contains lib.reason(rego.metadata.rule(), "that would write Git's hooks or 
 runs_on_host(path) if {
 	regex.match(`(?i)/\.git(config)?$|/\.git/((modules|worktrees)/.+/)?(hooks(/.*)?|config(\.worktree)?|commondir)$`, path)
 }
+
+runs_on_host(path) if regex.match(`(?i)/\.config/git/(config|hooks(/.*)?)$|/\.openclaw/worktree-setup\.sh$`, path)
 
 runs_on_host(path) if lib.within_any(input.run.gitFiles, path)

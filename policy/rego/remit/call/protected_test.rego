@@ -11,6 +11,15 @@ test_git_files if {
 	}
 }
 
+test_the_setup_script_and_the_users_config if {
+	every name in [".openclaw/worktree-setup.sh", "x/.OpenClaw/Worktree-Setup.sh", ".config/git/config", ".gitconfig"] {
+		writing(concat("/", ["/ws/a", name])) == {"call.protected"}
+	}
+	every name in [".openclaw/notes.md", "worktree-setup.sh", ".config/git/ignore", "config/git/config"] {
+		writing(concat("/", ["/ws/a", name])) == set()
+	}
+}
+
 test_git_files_may_be_read if {
 	codes({"call": {"tool": "read", "class": "read", "paths": ["/ws/a/.git/config"]}}) == set()
 }

@@ -49,7 +49,8 @@ deny contains lib.reason(rego.metadata.rule(), message) if {
 # title: Git runs no program of the checkout's on the host
 # description: >-
 #   A hook, or a setting such as `core.hooksPath`, `core.fsmonitor` or a filter, runs outside the sandbox when
-#   someone uses Git in the workspace. The worker can change it, and often the script that it names.
+#   someone uses Git in the workspace. So does `.openclaw/worktree-setup.sh` when OpenClaw makes a worktree.
+#   The worker can change it, and often the script that it names.
 # custom:
 #   code: git.host_program
 #   stage: confinement

@@ -1,0 +1,195 @@
+package checkout
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"io/fs"
+	"iter"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/remit/remit/internal/host/hostpath"
+)
+
+// Trigger is a hook, a setting or a script by which the host runs a program.
+type Trigger struct {
+	Path   string `json:"path"` // of the hook, or of the config that has the setting
+	What   string `json:"what"`
+	Digest string `json:"digest"` // of the hook's content or the setting's value
+}
+
+// What cannot be seen may hide any trigger, and so counts as one.
+const (
+	Unreadable   = "Git metadata that remit cannot read"
+	unsearchable = "a folder that remit cannot search"
+)
+
+// Watch says where someone could leave a trigger.
+type Watch struct {
+	Dir  string // canonical
+	User User
+	// Unconfined adds those of the user's settings that lie outside Dir.
+	Unconfined bool
+}
+
+// Search gives the triggers of each repository in the folder, the nearest first. It has no limit but the context,
+// since a limit would be a place to hide one. It opens folders and Git's settings, and no other file.
+func (w Watch) Search(ctx context.Context) iter.Seq2[string, []Trigger] {
+	return func(yield func(string, []Trigger) bool) {
+		if !yield(w.Dir, w.In(w.Dir)) {
+			return
+		}
+		for queue := []string{w.Dir}; len(queue) > 0 && ctx.Err() == nil; queue = queue[1:] {
+			dir := queue[0]
+			folders, marked, err := foldersIn(dir)
+			if (marked || err != nil) && dir != w.Dir && !yield(dir, w.In(dir)) {
+				return
+			}
+			queue = append(queue, folders...)
+		}
+	}
+}
+
+// foldersIn also says whether the folder has an entry that marks a repository.
+func foldersIn(dir string) (folders []string, marked bool, err error) {
+	file, err := open(dir)
+	if err != nil {
+		return nil, false, err
+	}
+	defer file.Close()
+	for err == nil {
+		var batch []fs.DirEntry
+		batch, err = file.ReadDir(1024)
+		for _, entry := range batch {
+			bare := strings.EqualFold(entry.Name(), "HEAD") && filepath.Base(dir) != ".git"
+			marked = marked || bare || strings.EqualFold(entry.Name(), ".git")
+			if entry.IsDir() {
+				folders = append(folders, filepath.Join(dir, entry.Name()))
+			}
+		}
+	}
+	if errors.Is(err, io.EOF) {
+		err = nil
+	}
+	return folders, marked, err
+}
+
+// In gives what would run for a command in one folder, wherever its metadata leads.
+func (w Watch) In(dir string) []Trigger {
+	own := w.User.programScan(dir)
+	if isHidden(dir) {
+		own.trigger(dir, unsearchable, "")
+	}
+	if dir == w.Dir {
+		own.checkoutsOf(dir)
+	} else if !own.checkout(dir) {
+		return own.triggers
+	}
+	found := own.allTriggers(filepath.Join(dir, ".git"))
+	for _, trigger := range w.User.settingsFor(dir).allTriggers("") {
+		if w.Unconfined || hostpath.Contains(w.Dir, trigger.Path) {
+			found = append(found, trigger)
+		}
+	}
+	return found
+}
+
+// isHidden is true of a folder that cannot be listed, but in which Git could work.
+func isHidden(dir string) bool {
+	file, err := open(dir)
+	if err == nil {
+		_ = file.Close()
+		return false
+	}
+	_, entering := os.Lstat(from(dir, "."))
+	return !absent(err) && !errors.Is(entering, fs.ErrPermission)
+}
+
+// programScan looks only for what runs, and so follows a pointer out of the folder too.
+func (u User) programScan(tree string) *scan {
+	s := newScan("")
+	s.tree, s.home, s.programsOnly = tree, u.Home, true
+	return s
+}
+
+// checkoutsOf scans a folder, and the checkout around it if it is none itself.
+func (s *scan) checkoutsOf(dir string) {
+	s.setupScript()
+	s.checkout(dir)
+	if root, _ := newScan(dir).discover(); root != "" && root != dir {
+		s.checkout(root)
+	}
+}
+
+// checkout scans a working tree or a bare repository, and says whether the folder is one.
+func (s *scan) checkout(tree string) bool {
+	dotGit := filepath.Join(tree, ".git")
+	_, err := os.Lstat(dotGit)
+	bare, _ := isRepository(tree)
+	if s.tree = tree; err == nil {
+		s.setupScript()
+		s.metadata(s.behind(dotGit))
+	}
+	if bare {
+		s.metadata(tree)
+	}
+	return err == nil || bare
+}
+
+// behind gives the metadata directory that a .git stands for.
+func (s *scan) behind(dotGit string) string {
+	if isDir(dotGit) {
+		return dotGit
+	}
+	text, _ := s.read(dotGit)
+	if named, ok := gitfileTarget(filepath.Dir(dotGit), text); ok {
+		return named
+	}
+	return dotGit
+}
+
+func (s *scan) metadata(gitDir string) {
+	gitDir, err := resolve(gitDir)
+	if s.fail(gitDir, err); err != nil || !s.first("metadata", gitDir) {
+		return
+	}
+	s.hooksIn(filepath.Join(gitDir, "hooks"))
+	s.configs(gitDir, gitDir)
+	if text, ok := s.read(filepath.Join(gitDir, "commondir")); ok {
+		s.metadata(from(gitDir, pathIn(text)))
+	}
+}
+
+// allTriggers adds one for what could not be read, which changes whenever one of the configs does.
+// With no name given, it is named after the last of them that exists.
+func (s *scan) allTriggers(name string) []Trigger {
+	if s.unread == "" {
+		return s.triggers
+	}
+	stamps, last := s.unread, ""
+	for _, file := range s.configFiles {
+		if info, err := os.Stat(file); err == nil {
+			stamps, last = stamps+stamp(file, info), file
+		}
+	}
+	return append(s.triggers, Trigger{cmp.Or(name, last), Unreadable, digest(stamps)})
+}
+
+// UntouchedSince reports whether neither the trigger's file, nor a folder on the way to it from top, has been
+// written, moved or linked since a time. It is false on a system that does not record that.
+func (t Trigger) UntouchedSince(top string, since time.Time) bool {
+	target, _ := resolve(t.Path) // with none, the path itself cannot be looked at either
+	for _, path := range slices.Compact([]string{t.Path, target}) {
+		for ; !hostpath.Contains(path, top) && path != filepath.Dir(path); path = filepath.Dir(path) {
+			if at := changedAt(path); at <= 0 || at >= since.UnixNano() {
+				return false
+			}
+		}
+	}
+	return true
+}

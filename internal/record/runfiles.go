@@ -1,0 +1,181 @@
+package record
+
+import (
+	"crypto/rand"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
+
+	"github.com/go-json-experiment/json"
+	"github.com/gofrs/flock"
+
+	"github.com/remit/remit/internal/host/checkout"
+	"github.com/remit/remit/internal/openclaw"
+)
+
+const (
+	runsDir = openclaw.RemitDir + "/runs"
+	// KeptRuns bounds the record. Older runs stay only while they are unfinished, or for a finding that stands.
+	KeptRuns    = 5000
+	maxRunBytes = 256 << 20
+	// The reserve is room that is given up for a run's file when the disk is full.
+	reserveFile  = "reserve"
+	reserveBytes = 256 << 10
+)
+
+// RunsDir is the folder of the runs, which changes whenever one is saved.
+func RunsDir(state openclaw.State) string { return state.Path(runsDir) }
+
+func (f RunFile) path(state openclaw.State, ending string) string {
+	return state.Path(runsDir, f.name()+ending)
+}
+
+// PlaceLast makes a new run the newest, whatever the clock says.
+func PlaceLast(state openclaw.State, file *RunFile) {
+	entries, _ := os.ReadDir(RunsDir(state)) // with none, it is the first
+	for _, entry := range slices.Backward(entries) {
+		digits, _, _ := strings.Cut(entry.Name(), "-")
+		if newest, err := strconv.ParseInt(digits, 10, 64); err == nil {
+			if newest >= file.Run.StartedAt.UnixMilli() {
+				file.Order = newest + 1
+			}
+			return
+		}
+	}
+}
+
+// SaveRun replaces the run's file in one step. It survives a kill, and is not flushed.
+func SaveRun(state openclaw.State, file RunFile) error {
+	file.Version = runVersion
+	err := saveJSON(file.path(state, ".json"), file)
+	if err != nil && os.Remove(state.Path(runsDir, reserveFile)) == nil {
+		return saveJSON(file.path(state, ".json"), file)
+	}
+	return err
+}
+
+// KeepReserve sets room aside for [SaveRun], as much as there is.
+func KeepReserve(state openclaw.State) {
+	path := state.Path(runsDir, reserveFile)
+	if info, err := os.Stat(path); err != nil || info.Size() < reserveBytes {
+		filling := make([]byte, reserveBytes)
+		rand.Read(filling) // zeros would take no room on a disk that compresses
+		_ = os.WriteFile(path, filling, 0o600)
+	}
+}
+
+// SaveSnapshot keeps the state of a run's folder at its start.
+func SaveSnapshot(state openclaw.State, file RunFile, snapshot checkout.Snapshot) error {
+	return saveJSON(file.path(state, ".start"), snapshot)
+}
+
+// Snapshot reads what [SaveSnapshot] kept.
+func Snapshot(state openclaw.State, file RunFile) (snapshot checkout.Snapshot, err error) {
+	err = readJSON(file.path(state, ".start"), &snapshot)
+	return snapshot, err
+}
+
+// Hold shows other processes that this one follows the run, until the lock is closed or the process ends.
+func Hold(state openclaw.State, file RunFile) (*flock.Flock, error) {
+	lock := flock.New(file.path(state, ".lock"), flock.SetPermissions(0o600))
+	return lock, errors.Join(os.MkdirAll(RunsDir(state), 0o700), lock.RLock())
+}
+
+// IsHeld reports whether a process has a [Hold] on the run.
+func IsHeld(state openclaw.State, file RunFile) bool {
+	lock := flock.New(file.path(state, ".lock"), flock.SetFlag(os.O_RDWR))
+	defer lock.Close()
+	free, err := lock.TryLock()
+	return err == nil && !free
+}
+
+// Forget removes what is kept beside a run that cannot change any more.
+func Forget(state openclaw.State, file RunFile) {
+	_ = os.Remove(file.path(state, ".start"))
+	_ = os.Remove(file.path(state, ".lock"))
+}
+
+func saveJSON(path string, value any) error {
+	text, err := json.Marshal(value, openclaw.LenientJSON)
+	if err != nil {
+		return err
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	fresh := fmt.Sprintf("%s.%d.new", path, os.Getpid())
+	if err = os.WriteFile(fresh, append(text, '\n'), 0o600); err == nil {
+		err = os.Rename(fresh, path)
+	}
+	if err != nil {
+		_ = os.Remove(fresh)
+	}
+	return err
+}
+
+func readJSON(path string, into any) error {
+	text, err := openclaw.ReadText(path, maxRunBytes)
+	if err != nil {
+		return err
+	}
+	return json.Unmarshal([]byte(text), into, openclaw.LenientJSON)
+}
+
+func readRun(path string) (file RunFile, err error) {
+	err = readJSON(path, &file)
+	file.upgrade()
+	return file, err
+}
+
+// Reread gives a run as it is stored now.
+func Reread(state openclaw.State, file RunFile) (RunFile, error) {
+	return readRun(file.path(state, ".json"))
+}
+
+// Runs reads every run, newest first, and counts the files that are none.
+func Runs(state openclaw.State) (files []RunFile, damaged int, err error) {
+	entries, err := os.ReadDir(RunsDir(state))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, 0, nil
+	}
+	for _, entry := range slices.Backward(entries) {
+		if !strings.HasSuffix(entry.Name(), ".json") {
+			continue
+		}
+		switch file, err := readRun(state.Path(runsDir, entry.Name())); {
+		case file.Version > runVersion:
+			return nil, 0, fmt.Errorf("a newer remit wrote format %d in %s; upgrade to read it", file.Version, RunsDir(state))
+		case errors.Is(err, fs.ErrNotExist): // it has just been pruned
+		case err != nil || file.Version < 1:
+			damaged++
+		default:
+			files = append(files, file)
+		}
+	}
+	return files, damaged, err
+}
+
+// PruneRuns deletes the files of the oldest runs, unless one is unfinished, cannot be read, or is wanted by keep.
+func PruneRuns(state openclaw.State, kept int, keep func(RunFile) bool) {
+	entries, _ := os.ReadDir(RunsDir(state)) // the next run tries again
+	old := map[string]bool{}
+	for _, entry := range slices.Backward(entries) {
+		name, isRun := strings.CutSuffix(entry.Name(), ".json")
+		if isRun && kept > 0 {
+			kept--
+		} else if isRun {
+			file, err := readRun(state.Path(runsDir, entry.Name()))
+			old[name] = err == nil && file.Version <= runVersion && !file.Unfinished() && !keep(file)
+		}
+	}
+	for _, entry := range entries {
+		if name, _, _ := strings.Cut(entry.Name(), "."); old[name] {
+			_ = os.Remove(state.Path(runsDir, entry.Name()))
+		}
+	}
+}

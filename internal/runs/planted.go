@@ -1,0 +1,162 @@
+package runs
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/remit/remit/internal/host/checkout"
+	"github.com/remit/remit/internal/host/hostpath"
+	"github.com/remit/remit/internal/record"
+)
+
+// CodePlanted is the code of a run's findings.
+const CodePlanted = "git.planted"
+
+const maxFindings = 1000
+
+// overflow stands for the findings that are not listed.
+var overflow = record.Planted{
+	Code: CodePlanted, Severity: "error", Path: ".", What: fmt.Sprintf("more than %d hooks or settings", maxFindings),
+}
+
+func watchOf(file record.RunFile) checkout.Watch {
+	dir := filepath.FromSlash(file.Run.Workspace)
+	return checkout.Watch{Dir: dir, User: file.Start.User, Unconfined: file.Run.Authority.Unrestricted}
+}
+
+// Survey notes what the host would run in the folder of a run that has not acted yet. If that outlasts
+// its patience, it gives a function that finishes the search while the run goes on.
+func Survey(ctx context.Context, file *record.RunFile, user checkout.User, patience time.Duration) (rest func() []checkout.Trigger) {
+	file.Start = record.Start{User: user, ClockBase: checkout.ClockBase()}
+	began, found, timeUp := *file, make(chan []checkout.Trigger), time.After(patience)
+	go func() {
+		defer close(found)
+		for _, triggers := range watchOf(began).Search(ctx) {
+			found <- triggers
+		}
+	}()
+	rest = func() (old []checkout.Trigger) {
+		for triggers := range found {
+			old = append(old, slices.DeleteFunc(triggers, func(t checkout.Trigger) bool { return !predates(t, began) })...)
+		}
+		return old
+	}
+	for seen := map[checkout.Trigger]bool{}; ; {
+		select {
+		case <-timeUp:
+			return rest
+		case triggers, more := <-found:
+			if !more {
+				file.Start.Whole = ctx.Err() == nil
+				return nil
+			}
+			file.Before = append(file.Before, unseen(triggers, seen)...)
+		}
+	}
+}
+
+// unseen gives the triggers that are not in the set, and adds them to it.
+func unseen(triggers []checkout.Trigger, seen map[checkout.Trigger]bool) (fresh []checkout.Trigger) {
+	for _, trigger := range triggers {
+		if !seen[trigger] {
+			seen[trigger], fresh = true, append(fresh, trigger)
+		}
+	}
+	return fresh
+}
+
+func knownBefore(file record.RunFile) map[checkout.Trigger]bool {
+	known := map[checkout.Trigger]bool{}
+	unseen(file.Before, known)
+	return known
+}
+
+// predates goes by the times of files, which prove nothing once the clock has been set.
+func predates(trigger checkout.Trigger, file record.RunFile) bool {
+	then := file.Start.ClockBase
+	steady := then.IsZero() || checkout.ClockBase().Sub(then).Abs() < time.Second
+	started := file.Run.StartedAt
+	return steady && !time.Now().Before(started) && trigger.UntouchedSince(watchOf(file).Dir, started)
+}
+
+// findPlanted takes for planted whatever cannot be shown to have been there at the start.
+func findPlanted(ctx context.Context, file *record.RunFile) {
+	watch, seen, listed := watchOf(*file), knownBefore(*file), map[record.Planted]bool{}
+	var findings []record.Planted
+	var repositories []string
+	for repository, triggers := range watch.Search(ctx) {
+		for _, trigger := range unseen(triggers, seen) {
+			if !file.Start.Whole && predates(trigger, *file) {
+				file.Before = append(slices.Clip(file.Before), trigger)
+				continue
+			}
+			found := plantedAs(trigger, watch.Dir)
+			if len(findings) >= maxFindings {
+				found = overflow
+			}
+			if !listed[found] {
+				listed[found], findings, repositories = true, append(findings, found), append(repositories, repository)
+			}
+		}
+	}
+	if ctx.Err() == nil {
+		file.Run.Findings, file.Repositories = findings, slices.Compact(repositories)
+	}
+	if len(findings) > 0 && !file.Start.Whole {
+		Doubt(&file.Run, "the folder had not been searched to its end at the start, so a finding may be older than the run")
+	}
+}
+
+func plantedAs(trigger checkout.Trigger, top string) record.Planted {
+	name, _ := filepath.Rel(top, trigger.Path) // there is none to another drive
+	name = filepath.ToSlash(cmp.Or(name, trigger.Path))
+	return record.Planted{Code: CodePlanted, Severity: "error", Path: name, What: trigger.What}
+}
+
+// Standing gives those of a run's findings that are still there.
+func Standing(ctx context.Context, file record.RunFile) []record.Planted {
+	if len(file.Run.Findings) == 0 {
+		return nil
+	}
+	watch, seen, present := watchOf(file), knownBefore(file), map[record.Planted]bool{}
+	hidden := false
+	for _, dir := range placesOf(file) {
+		for _, trigger := range unseen(watch.In(dir), seen) {
+			present[plantedAs(trigger, watch.Dir)], hidden = true, hidden || trigger.What == checkout.Unreadable
+		}
+	}
+	if slices.Contains(file.Run.Findings, overflow) {
+		anew := file
+		anew.Run.Uncertain = nil
+		findPlanted(ctx, &anew)
+		present[overflow] = len(anew.Run.Findings) > 0
+	}
+	return slices.DeleteFunc(slices.Clone(file.Run.Findings), func(found record.Planted) bool {
+		return !present[found] && !(hidden && exists(found.In(file.Run)))
+	})
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(filepath.FromSlash(path))
+	return err == nil
+}
+
+// placesOf adds the folders above each finding, which is all that version 1 tells.
+func placesOf(file record.RunFile) []string {
+	top := watchOf(file).Dir
+	places := append([]string{top}, file.Repositories...)
+	for _, found := range file.Run.Findings {
+		for dir := filepath.Dir(found.In(file.Run)); dir != top && hostpath.Contains(top, dir); dir = filepath.Dir(dir) {
+			if filepath.Base(dir) != ".git" {
+				places = append(places, dir)
+			}
+		}
+	}
+	slices.Sort(places)
+	return slices.Compact(places)
+}

@@ -1,0 +1,134 @@
+//go:build unix
+
+package runs
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"path/filepath"
+	"testing"
+	"time"
+
+	"github.com/remit/remit/internal/host/checkout"
+	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/record"
+	"github.com/remit/remit/internal/testenv"
+)
+
+func must(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+func plant(t *testing.T, file record.RunFile, repository string) {
+	hooks := filepath.Join(file.Run.Workspace, repository, ".git/hooks")
+	must(t, cmp.Or(os.MkdirAll(hooks, 0o700), os.WriteFile(hooks+"/update", []byte("x"), 0o700)))
+}
+
+func newRun(t *testing.T) (openclaw.State, record.RunFile) {
+	return openclaw.State{Dir: t.TempDir()}, record.RunFile{Run: record.Run{Workspace: testenv.Root(t)}}
+}
+
+// start waits on both sides for the coarse clock by which files are dated.
+func start(file *record.RunFile) {
+	time.Sleep(20 * time.Millisecond)
+	file.Run.StartedAt, file.Start.ClockBase = time.Now(), checkout.ClockBase()
+	time.Sleep(20 * time.Millisecond)
+}
+
+func pathsOf(findings []record.Planted) (paths []string) {
+	for _, found := range findings {
+		paths = append(paths, found.Path)
+	}
+	return paths
+}
+
+func TestASurveyThatEndsLateExcusesOnlyWhatIsOld(t *testing.T) {
+	state, file := newRun(t)
+	for i := range 30 {
+		plant(t, file, fmt.Sprint("old/", i))
+	}
+	start(&file)
+	rest := Survey(t.Context(), &file, checkout.User{}, 0)
+	if rest == nil {
+		t.Fatal("the survey ended in no time")
+	}
+	plant(t, file, "new")
+	file.Before = append(file.Before, rest()...)
+	Compare(t.Context(), state, &file)
+	if got := fmt.Sprint(pathsOf(file.Run.Findings)); got != "[new/.git/hooks/update]" {
+		t.Errorf("got %s", got)
+	}
+}
+
+func TestTheTimesOfFilesCountOnlyWhileTheClockWasNotSet(t *testing.T) {
+	for setBy, want := range map[time.Duration]int{0: 1, -time.Hour: 2, time.Hour: 2} {
+		state, file := newRun(t)
+		plant(t, file, "old")
+		start(&file)
+		plant(t, file, "new")
+		file.Run.StartedAt, file.Start.ClockBase = file.Run.StartedAt.Add(-setBy), file.Start.ClockBase.Add(-setBy)
+		if Compare(t.Context(), state, &file); len(file.Run.Findings) != want {
+			t.Errorf("set by %v: %v", setBy, file.Run.Findings)
+		}
+	}
+}
+
+func TestAWholeSurveyNeedsNoClock(t *testing.T) {
+	for _, setBy := range []time.Duration{-time.Hour, time.Hour} {
+		state, file := newRun(t)
+		plant(t, file, "old")
+		Survey(t.Context(), &file, checkout.User{}, time.Hour)
+		plant(t, file, "new")
+		file.Run.StartedAt, file.Start.ClockBase = time.Now().Add(-setBy), file.Start.ClockBase.Add(-setBy)
+		Compare(t.Context(), state, &file)
+		if got := fmt.Sprint(pathsOf(Standing(t.Context(), file))); got != "[new/.git/hooks/update]" {
+			t.Errorf("set by %v: %s", setBy, got)
+		}
+	}
+}
+
+func TestNoFindingHidesBehindOthers(t *testing.T) {
+	state, file := newRun(t)
+	Survey(t.Context(), &file, checkout.User{}, time.Hour)
+	for i := range maxFindings + 1 {
+		plant(t, file, fmt.Sprint("decoys/", i))
+	}
+	plant(t, file, "the/last/one")
+	Compare(t.Context(), state, &file)
+	must(t, os.RemoveAll(file.Run.Workspace+"/decoys"))
+	if got := Standing(t.Context(), file); len(got) != 1 || got[0] != overflow {
+		t.Errorf("got %v", got)
+	}
+	must(t, os.RemoveAll(file.Run.Workspace+"/the"))
+	if got := Standing(t.Context(), file); len(got) != 0 {
+		t.Errorf("got %v", got)
+	}
+}
+
+func TestPruningGoesByTheOrderOfRunsAndSparesTheUnfinished(t *testing.T) {
+	state, _ := newRun(t)
+	now := time.Now()
+	for i, id := range []string{"running", "uncompared", "wanted", "old", "second", "newest"} {
+		at := now.Add(-time.Duration(i) * time.Hour) // the clock is set back before each
+		file := record.RunFile{Run: record.Run{RunID: id, StartedAt: at, EndedAt: at}, Uncompared: id == "uncompared"}
+		if id == "running" {
+			file.Run.EndedAt = time.Time{}
+		}
+		record.PlaceLast(state, &file)
+		must(t, cmp.Or(record.SaveRun(state, file), record.SaveSnapshot(state, file, checkout.Snapshot{})))
+	}
+	record.PruneRuns(state, 2, func(file record.RunFile) bool { return file.Run.RunID == "wanted" })
+	files, _, err := record.Runs(state)
+	var got []string
+	for _, file := range files {
+		_, unread := record.Snapshot(state, file)
+		got, err = append(got, file.Run.RunID), cmp.Or(err, unread)
+	}
+	if fmt.Sprint(got) != "[newest second wanted uncompared running]" || err != nil {
+		t.Errorf("got %v, %v", got, err)
+	}
+}
