@@ -17,10 +17,13 @@ func TestWorkersOnTheRealGateway(t *testing.T) {
 	g.AddAgent(t, "loose")
 	g.Set(t, "agents.entries.loose.sandbox.mode", "off")
 	g.AddAgent(t, "second")
+	addCoder(t, g)
 	g.Start(t)
 	t.Run("dispatch", func(t *testing.T) { testDispatch(t, g) })
 	deleteCards(t, g)
 	t.Run("page", func(t *testing.T) { testPage(t, g) })
+	deleteCards(t, g)
+	t.Run("code mode", func(t *testing.T) { testCodeMode(t, enforced{g}) })
 }
 
 func TestCallsToTheRealGateway(t *testing.T) {

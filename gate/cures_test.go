@@ -136,9 +136,9 @@ func TestOneRoundOfChangesCuresAnyToolPolicy(t *testing.T) {
 
 func TestDefaultAgentIsFitAfterOneRound(t *testing.T) {
 	c := sound(t)
-	c.Config, c.Card = "{}", gatecase.Card{ID: "card"}
+	c.Config, c.Card, c.CodeMode = "{}", gatecase.Card{ID: "card"}, true
 	b := c.Build(t)
-	before := wantCodes(t, b, "sandbox.off", "sandbox.shared", "tools.required_blocked", "tools.unclassified", "sandbox.not_writable")
+	before := wantCodes(t, b, "sandbox.off", "runtime.code_mode", "sandbox.shared", "tools.required_blocked", "tools.unclassified", "sandbox.not_writable")
 	if after := cure(t, b, object{}, before); !after.Allow {
 		t.Errorf("left: %+v", after.Reasons)
 	}

@@ -28,6 +28,7 @@ func ExampleCheckAgent() {
 	}
 	// Output:
 	// sandbox.off [agents entries main sandbox mode]
+	// runtime.code_mode [agents entries main tools codeMode executor]
 	// sandbox.shared [agents entries main sandbox scope]
 	// tools.required_blocked [agents entries main tools sandbox tools allow]
 	// tools.unclassified [agents entries main tools sandbox tools allow]

@@ -98,7 +98,8 @@ type AuditAgent struct {
 	MaySpawn []string `json:"maySpawn"`
 	// Whether tools.exec refuses every command on the host.
 	ExecDenied bool `json:"execDenied"`
-	// The runtimes that the config chooses for its model and the fallbacks.
+	// The runtimes that the config chooses for its model and the fallbacks. The id code-mode stands for
+	// Code Mode with the Node executor, and its via is the model.
 	Runtimes []Runtime `json:"runtimes"`
 	// Those that it chooses for the subagents that it spawns.
 	SubagentRuntimes []Runtime `json:"subagentRuntimes"`

@@ -30,6 +30,7 @@ type Input struct {
 	Dispatch  Dispatch  `json:"dispatch"`
 	// The runtimes that the config or the session chooses for the worker's model and its fallbacks.
 	Runtimes []Runtime `json:"runtimes"`
+	CodeMode CodeMode  `json:"codeMode"`
 }
 
 // Caller is whoever dispatches the card.

@@ -34,6 +34,16 @@ type Runtime struct {
 	Via string `json:"via"`
 }
 
+// CodeMode says whether the worker's own JavaScript may run in the Gateway's process, under the Node executor.
+type CodeMode struct {
+	// The models with which it may. A model that remit cannot judge is among them.
+	Models []string `json:"models"`
+	// The agent's own tools.codeMode; empty when QuickJS cannot be chosen there.
+	Key Key `json:"key"`
+	// true, false or auto, when that setting is written so and not as an object.
+	Shorthand string `json:"shorthand"`
+}
+
 // Sandbox holds the agent's resolved settings, as they would be under scope "session".
 type Sandbox struct {
 	Mode            string   `json:"mode"`

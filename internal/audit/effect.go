@@ -4,6 +4,9 @@ import (
 	"context"
 	"maps"
 	"slices"
+
+	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/policy"
 )
 
 // Effect is what a change to the config does to the agents.
@@ -22,6 +25,8 @@ func EffectOf(ctx context.Context, options Options) (Effect, error) {
 	var before, after map[string][]string
 	present := options
 	present.Drafts, present.tools, options.tools = nil, &before, &after
+	var codersThen, codersNow []Access
+	present.coders, options.coders = &codersThen, &codersNow
 	then, err := Run(ctx, present)
 	if err != nil {
 		return Effect{}, err
@@ -31,9 +36,35 @@ func EffectOf(ctx context.Context, options Options) (Effect, error) {
 		return Effect{}, err
 	}
 	effect := Effect{Gained: beyond(now.Access, then), Lost: beyond(then.Access, now)}
+	effect.Gained = append(effect.Gained, beyond(codersNow, Result{Access: codersThen})...)
+	effect.Lost = append(effect.Lost, beyond(codersThen, Result{Access: codersNow})...)
 	effect.Widened = slices.DeleteFunc(slices.Clone(effect.Gained), func(a Access) bool { return a.Via == "workspace" })
 	effect.LostTools, effect.GainedTools = without(before, after), without(after, before)
 	return effect, nil
+}
+
+// setCodeModeAside takes Code Mode's upper bound out of the facts, and gives it. By default nearly every agent
+// has it, so it would hide all else that a change gives or takes.
+func setCodeModeAside(agents []policy.AuditAgent) (bounds []Access) {
+	for i := range agents {
+		agent, found := &agents[i], false
+		lists := []*[]policy.Runtime{&agent.Runtimes, &agent.SubagentRuntimes, &agent.SideRuntimes}
+		for j := range agent.Sessions {
+			lists = append(lists, &agent.Sessions[j].Runtimes)
+		}
+		for _, list := range lists {
+			count := len(*list)
+			*list = slices.DeleteFunc(*list, func(r policy.Runtime) bool { return r.ID == openclaw.CodeModeRuntime })
+			found = found || len(*list) < count
+		}
+		if found {
+			bounds = append(bounds, Access{
+				Path: "/", Writable: true, Holder: Subject{Kind: "agent", ID: agent.ID},
+				Via: "Code Mode in Node (upper bound)", Seen: "configured",
+			})
+		}
+	}
+	return bounds
 }
 
 // beyond gives the agents' entries of one map that another does not cover.

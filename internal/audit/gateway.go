@@ -22,7 +22,7 @@ func (r *review) gatherReach(ctx context.Context) {
 		if config == nil || !config.Agent(job.Agent).Listed {
 			job.Agent = ""
 		}
-		if job.Command {
+		if job.Command || job.Script && (config == nil || config.CodeModeOnHost(config.Agent(job.Agent))) {
 			gateway.Jobs = append(gateway.Jobs, policy.AuditJob{Name: job.Name, Agent: job.Agent})
 		}
 	}

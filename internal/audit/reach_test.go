@@ -26,6 +26,13 @@ func boxed(tools, more string) string {
 	return fmt.Sprintf(`x: {workspace: "$ROOT/ws/x", tools: {sandbox: {tools: {allow: ["read", %s]}}}, %s},`, tools, more)
 }
 
+const ownModels = `models: {providers: {x: {baseUrl: "http://127.0.0.1:1", models: [{id: "m", name: "m"}]}}},`
+
+// coder is a sandboxed agent x with its own Code Mode setting.
+func coder(codeMode, more string) string {
+	return fmt.Sprintf(`x: {workspace: "$ROOT/ws/x", tools: {codeMode: %s}, %s},`, codeMode, more)
+}
+
 func openCard(id, agent string) gatecase.Card {
 	return gatecase.Card{ID: id, AgentID: agent, WorkspaceAccess: json.RawMessage(`{"unrestricted":true}`)}
 }
@@ -76,6 +83,13 @@ func TestWhoReachesAFile(t *testing.T) {
 		"MCP elsewhere":          {agents: kept(`"bundle-mcp"`, ""), top: `mcp: {servers: {files: {url: "https://example.org/"}}},`},
 		"unknown tool":           {agents: boxed(`"lobster"`, ""), want: "x"},
 		"CLI runtime":            {agents: boxed("", `model: "claude-cli/opus"`), want: "x"},
+		"Code Mode":              {agents: coder("true", ""), want: "x"},
+		"Code Mode in QuickJS":   {agents: coder(`{enabled: true, executor: "quickjs"}`, "")},
+		"Code Mode, own model":   {agents: coder(`"auto"`, ""), top: ownModels},
+		"Code Mode, heartbeats":  {agents: coder(`"auto"`, `heartbeat: {model: "openai/m"}`), top: ownModels, want: "x"},
+		"script job":             {shared: job + `('j', 'a', 1, 'script', '{}')`, want: "a sound>writing>a"},
+		"job with a trigger":     {shared: job + `('j', 'a', 1, 'agentTurn', '{"trigger": {"script": "1"}}')`, want: "a sound>writing>a"},
+		"script in QuickJS":      {agents: coder(`{executor: "quickjs"}`, ""), shared: job + `('j', 'x', 1, 'script', '{}')`},
 		"command job":            {shared: job + `('j', 'a', 1, 'command', '{}')`, want: "a sound>writing>a"},
 		"job with a CLI model":   {shared: job + `('j', 'a', 1, 'agentTurn', '{"payload": {"model": "claude-cli/opus"}}')`, want: "a sound>writing>a"},
 		"job that is off":        {shared: job + `('j', 'a', 0, 'command', '{}'), ('k', 'a', 1, 'agentTurn', '{"payload": {"model": "x/n"}}')`},

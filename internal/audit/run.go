@@ -40,6 +40,8 @@ type Options struct {
 	Baseline *Baseline
 
 	tools *map[string][]string // gets each agent's tools
+	// coders gets the agents whose JavaScript may run on the host, and the map is made as if none could.
+	coders *[]Access
 }
 
 // review is one look at an installation.
@@ -80,6 +82,9 @@ func Run(ctx context.Context, options Options) (Result, error) {
 
 	if r.evidence.Holder, err = r.holderNamed(options.Holder); err != nil {
 		return Result{}, err
+	}
+	if options.coders != nil {
+		*options.coders = setCodeModeAside(r.facts.Agents)
 	}
 	reach, err := rules.Reach(ctx, r.facts)
 	if err == nil && options.tools != nil {

@@ -32,13 +32,26 @@ func (j *Judge) addWorkerFacts(ctx context.Context, in *policy.Input, agent open
 	in.Session.SandboxMode, in.Session.Sandbox = session.SandboxMode, session.Sandbox
 
 	model := cmp.Or(j.model, session.Model, agent.Model)
-	in.Runtimes = j.Runtimes(agent, session)
+	j.addRuntimes(in, agent, session)
 	in.Tools = j.tools.get(toolsKey{agent.ID, model}, func() policy.Tools {
 		return toolPolicy{j.inst.Release.Tools, j.inst.Config, agent, in.Agent.ToolsKey}.facts(model)
 	})
 	if len(session.InheritedAllow)+len(session.InheritedDeny) > 0 {
 		inherited := newLayer(j.inst.Release.Tools, "inherited", session.InheritedAllow, session.InheritedDeny)
 		in.Tools.Layers = append(slices.Clip(in.Tools.Layers), inherited)
+	}
+}
+
+func (j *Judge) addRuntimes(in *policy.Input, agent openclaw.Agent, session openclaw.Session) {
+	for _, runtime := range j.Runtimes(agent, session) {
+		if runtime.ID == openclaw.CodeModeRuntime {
+			in.CodeMode.Models = append(in.CodeMode.Models, runtime.Via)
+		} else {
+			in.Runtimes = append(in.Runtimes, runtime)
+		}
+	}
+	if config := j.inst.Config; len(in.CodeMode.Models) > 0 && !config.QuickJSBlocked() {
+		in.CodeMode.Key, in.CodeMode.Shorthand = below(in.Agent.ToolsKey, "codeMode"), config.CodeModeShorthand(agent)
 	}
 }
 

@@ -24,6 +24,8 @@ type Config struct {
 	env     environment
 	parsed  map[string]*json5edit.Value // by file, for [Config.Where]
 	owner   string                      // the agent that gets the default workspace itself, if any
+
+	pluginProviders func() map[string]bool // reads them once
 }
 
 // Agent is one agent's settings, resolved against the defaults.

@@ -7,6 +7,7 @@ type Job struct {
 	Name    string
 	Agent   string // empty when it has none
 	Command bool   // it runs one on the host
+	Script  bool   // it runs JavaScript in its agent's Code Mode executor, whether or not Code Mode is on
 	Model   string // in place of the agent's
 }
 
@@ -18,7 +19,8 @@ func (in *Installation) Jobs(ctx context.Context) (jobs []Job, err error) {
 		return nil, err
 	}
 	rows, err := db.QueryContext(ctx, `SELECT name, coalesce(agent_id, ''),
-			coalesce(payload_kind = 'command' OR job ->> '$.schedule.kind' IN ('on-exit', 'stream'), false), coalesce(job ->> '$.payload.model', '')
+			coalesce(payload_kind = 'command' OR job ->> '$.schedule.kind' IN ('on-exit', 'stream'), false),
+			coalesce(payload_kind = 'script' OR job ->> '$.trigger.script' IS NOT NULL, false), coalesce(job ->> '$.payload.model', '')
 		FROM (SELECT *, iif(json_valid(job_json), job_json, '{}') AS job FROM cron_jobs) WHERE enabled ORDER BY name`)
 	if err != nil {
 		return nil, readError(path, err)
@@ -26,7 +28,7 @@ func (in *Installation) Jobs(ctx context.Context) (jobs []Job, err error) {
 	defer rows.Close()
 	for rows.Next() {
 		var job Job
-		if err := rows.Scan(&job.Name, &job.Agent, &job.Command, &job.Model); err != nil {
+		if err := rows.Scan(&job.Name, &job.Agent, &job.Command, &job.Script, &job.Model); err != nil {
 			return nil, readError(path, err)
 		}
 		if !blank(job.Agent) {

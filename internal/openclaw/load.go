@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"sync"
 
 	"github.com/go-json-experiment/json"
 	jsonv1 "github.com/go-json-experiment/json/v1"
@@ -31,6 +32,7 @@ func loadConfig(s State, r release.Release) (*Config, *ConfigError) {
 		return nil, fault
 	}
 	c := &Config{state: s, release: r, env: env}
+	c.pluginProviders = sync.OnceValue(c.readPluginProviders)
 	if fault := c.read(); fault != nil {
 		return nil, fault
 	}

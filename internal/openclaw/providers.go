@@ -85,7 +85,7 @@ func (c *Config) pluginTools() map[string][]string {
 		tools[fold(id)] = []string{"*"}
 	}
 	for _, folder := range c.pluginFolders() {
-		text, err := ReadText(filepath.Join(folder, pluginManifest), maxManifestBytes)
+		manifest, err := readManifest(folder)
 		if err != nil {
 			// A bundle has no such manifest, and brings its MCP servers.
 			if slices.ContainsFunc(namesIn(folder), func(name string) bool { return strings.TrimPrefix(name, ".") == "mcp.json" }) {
@@ -93,8 +93,6 @@ func (c *Config) pluginTools() map[string][]string {
 			}
 			continue
 		}
-		value, _ := parseJSON5(folder, text)
-		manifest := newNode(value, folder, 0)
 		declared := strings.Fields(fold(strings.Join(manifest.get("contracts", "tools").texts(), " ")))
 		if len(manifest.get("mcpServers").keys()) > 0 {
 			declared = append(declared, "*__*")
@@ -102,4 +100,27 @@ func (c *Config) pluginTools() map[string][]string {
 		tools[fold(cmp.Or(manifest.get("id").text(), filepath.Base(folder)))] = declared
 	}
 	return tools
+}
+
+func readManifest(folder string) (*node, error) {
+	text, err := ReadText(filepath.Join(folder, pluginManifest), maxManifestBytes)
+	if err != nil {
+		return nil, err
+	}
+	value, _ := parseJSON5(folder, text)
+	return newNode(value, folder, 0), nil
+}
+
+// readPluginProviders gives the model providers that the installed plugins declare.
+func (c *Config) readPluginProviders() map[string]bool {
+	providers := map[string]bool{}
+	for _, folder := range c.pluginFolders() {
+		manifest, _ := readManifest(folder) // a plugin without one declares none
+		catalog := manifest.get("modelCatalog")
+		ids := slices.Concat(manifest.get("providers").texts(), catalog.get("providers").keys(), catalog.get("aliases").keys())
+		for _, id := range ids {
+			providers[fold(id)] = true
+		}
+	}
+	return providers
 }

@@ -17,8 +17,8 @@ type Runtime struct {
 	Via string // what chooses it
 }
 
-// Runtimes lists the runtimes that are chosen for a session's model and its fallbacks. It is empty
-// when OpenClaw picks an embedded one by itself. startModel is the model passed at the start, if any.
+// Runtimes lists the runtimes that are chosen for a session's model and its fallbacks, [CodeModeRuntime] among them.
+// An embedded one that OpenClaw picks by itself is left out. startModel is the model passed at the start, if any.
 func (c *Config) Runtimes(agent Agent, session Session, startModel string) []Runtime {
 	r := c.resolverOf(agent)
 	var runtimes []Runtime
@@ -33,7 +33,8 @@ func (c *Config) Runtimes(agent Agent, session Session, startModel string) []Run
 	pinned := Runtime{runtimeID(session.runtime), "the worker's stored session"}
 	add(pinned)
 	primary := cmp.Or(startModel, session.Model, r.modelSetting().text(), agent.Model)
-	for _, written := range append([]string{primary}, r.fallbacks(session)...) {
+	models := append([]string{primary}, r.fallbacks(session)...)
+	for _, written := range models {
 		model := r.modelNamed(written)
 		if provider := providerOf(model); r.isCLI(provider) {
 			add(Runtime{provider, "the model " + model})
@@ -41,6 +42,9 @@ func (c *Config) Runtimes(agent Agent, session Session, startModel string) []Run
 			profile, _ := strings.CutPrefix(strings.TrimSpace(written), withoutAuthProfile(written))
 			add(r.runtime(model, cmp.Or(strings.TrimPrefix(profile, "@"), session.authProfile)))
 		}
+	}
+	for _, runtime := range r.codeModeRuntimes(agent, session, models) {
+		add(runtime)
 	}
 	return runtimes
 }
@@ -56,13 +60,16 @@ func (c *Config) Fallbacks(agent Agent) (models []string) {
 
 // runtimesOf lists those of the model that a block of the agent's settings, such as heartbeat, names for itself.
 func (c *Config) runtimesOf(agent Agent, block string) (runtimes []Runtime) {
-	setting := cmp.Or(c.entryOf(agent).get(block, "model"), c.doc.get("agents", "defaults", block, "model"))
-	for _, model := range append(setting.get("fallbacks").texts(), cmp.Or(setting.get("primary"), setting).text()) {
-		if !blank(model) {
-			runtimes = append(runtimes, c.Runtimes(agent, Session{}, model)...)
-		}
+	for _, model := range c.resolverOf(agent).modelsOf(block) {
+		runtimes = append(runtimes, c.Runtimes(agent, Session{}, model)...)
 	}
 	return runtimes
+}
+
+// modelsOf lists the model of such a block, and its fallbacks, as they are written.
+func (r resolver) modelsOf(block string) []string {
+	setting := cmp.Or(r.entry.get(block, "model"), r.defaults.get(block, "model"))
+	return slices.DeleteFunc(append(setting.get("fallbacks").texts(), cmp.Or(setting.get("primary"), setting).text()), blank)
 }
 
 func (c *Config) resolverOf(agent Agent) resolver {

@@ -37,6 +37,7 @@ func toolsSchema(own fields) rule {
 	profile := oneOf("minimal", "coding", "messaging", "full")
 	maps.Copy(own, fields{
 		"profile":    profile,
+		"codeMode":   codeModeSetting,
 		"byProvider": mapOf(toolPolicy(fields{"profile": profile})),
 		"sandbox":    objectOf(fields{"tools": toolPolicy(nil)}),
 		"elevated":   objectOf(fields{"enabled": boolean}),

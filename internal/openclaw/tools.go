@@ -15,6 +15,7 @@ func (r resolver) useTools(model string) {
 	for _, layer := range []*node{own, global} {
 		r.use(layer.get("allow"))
 		r.use(layer.get("deny"))
+		r.use(layer.get("codeMode"))
 		if byProvider := layer.get("byProvider"); len(byProvider.keys()) > 0 {
 			r.use(r.modelSetting())
 			r.use(folded(byProvider, model), folded(byProvider, providerOf(model)))

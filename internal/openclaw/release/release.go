@@ -64,6 +64,9 @@ type Reach struct {
 	Classes map[string]string
 	// ClassifiedPlugins are the bundled plugins that have no tool, or only those in Classes.
 	ClassifiedPlugins string
+	// CatalogProviders are the built-in model providers, less those for a server of the user's own.
+	// A catalog describes their models, even where the config does so too.
+	CatalogProviders string
 	// PeerMessages is the default of tools.agentToAgent.enabled.
 	PeerMessages bool
 }

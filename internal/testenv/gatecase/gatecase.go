@@ -11,6 +11,7 @@ import (
 	"testing"
 
 	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/json5edit"
 	"github.com/remit/remit/internal/sqlite"
 	"github.com/remit/remit/internal/testenv"
 )
@@ -26,6 +27,8 @@ type Case struct {
 	Caller string
 	Env    map[string]string
 	Expect Expect
+	// CodeMode leaves the config as it is. Otherwise Code Mode is turned off, because its default alone is a refusal.
+	CodeMode bool
 }
 
 // Entry is one thing in the tree; exactly one of its first seven fields is set.
@@ -95,6 +98,9 @@ func (c Case) Build(t testing.TB) Built {
 	must(t, err)
 	must(t, json.Unmarshal([]byte(strings.ReplaceAll(string(text), "$ROOT", b.Root)), &b.Case))
 
+	if !c.CodeMode {
+		b.Config = withoutCodeMode(b.Config)
+	}
 	b.Add(t, Entry{Dir: "home"}, Entry{File: "state/openclaw.json", Text: b.Config})
 	b.Add(t, b.Tree...)
 	schema, err := os.ReadFile(testenv.Testdata("schemas", "workboard-2026.9.6.sqlite"))
@@ -106,6 +112,20 @@ func (c Case) Build(t testing.TB) Built {
 			b.Board.ID, string(b.Board.DefaultWorkspace))
 	}
 	return b
+}
+
+func withoutCodeMode(config string) string {
+	root, err := json5edit.Parse(config)
+	if err != nil || !root.IsObject() {
+		return config
+	}
+	switch tools := root.Get("tools"); {
+	case tools == nil:
+		return root.Add("tools", []byte(`{"codeMode":false}`))
+	case tools.IsObject() && tools.Get("codeMode") == nil:
+		return tools.Add("codeMode", []byte("false"))
+	}
+	return config
 }
 
 // Path joins slash-separated names onto the root.

@@ -65,6 +65,8 @@ with_agent(change) := found({"agents": [object.union(agent, change)]})
 
 with_sandbox(change) := with_agent({"sandbox": change})
 
+running(id) := {"runtimes": [{"id": id, "via": "a/b"}], "sideRuntimes": [], "sessions": []}
+
 with_layers(layers) := with_agent({"tools": {"layers": layers}})
 
 with_card(change) := found({"cardGroups": [object.union(group, change)]})
@@ -169,6 +171,8 @@ test_sandbox if {
 	with_sandbox({"elevatedGlobal": "on"}) == ["sandbox.elevated agent"]
 	with_sandbox({"elevatedGlobal": "on", "elevatedAgent": "off"}) == []
 	with_sandbox({"execHost": "gateway"}) == ["sandbox.exec_override agent"]
+	with_agent(running("code-mode")) == ["runtime.code_mode agent"]
+	with_agent(running("codex")) == []
 	with_sandbox({"hostBrowser": true}) == ["sandbox.host_browser agent"]
 	with_sandbox({"overrides": ["x"]}) == ["sandbox.dangerous_override agent"]
 	with_sandbox({"scope": "agent"}) == ["sandbox.shared agent"]

@@ -35,7 +35,11 @@ grants(agent, at) := union({
 	{whole_host("scheduled commands", "tools") | input.gateway.triggers; has(at, {"schedule"})},
 })
 
-foreign_runtimes(runtimes) := {sprintf("runtime %s", [runtime.id]) |
+runtime_name(id) := "Code Mode in Node" if {
+	id == "code-mode"
+} else := sprintf("runtime %s", [id])
+
+foreign_runtimes(runtimes) := {runtime_name(runtime.id) |
 	some runtime in runtimes
 	not runtime.id in lib.confining_runtimes
 }

@@ -82,6 +82,7 @@ test_what_cannot_be_told_is_an_upper_bound if {
 	not audit.may_meet("", "workboard_")
 	paths(["lobster", "tt*"], {}, {}) == {"write / tool lobster (upper bound)"}
 	paths(["read"], {"runtimes": [{"id": "acp"}, {"id": "codex"}]}, {}) == {"write / runtime acp (upper bound)"}
+	paths(["read"], {"runtimes": [{"id": "code-mode"}]}, {}) == {"write / Code Mode in Node (upper bound)"}
 	paths(["read"], {"sideRuntimes": [{"id": "acp"}]}, {}) == {"write / runtime acp (upper bound)"}
 	paths(["sessions_spawn"], {"subagentRuntimes": [{"id": "acp"}]}, {}) == {"write / runtime acp (upper bound)"}
 	paths(["read"], {"subagentRuntimes": [{"id": "acp"}]}, {}) == set()

@@ -94,6 +94,27 @@ findings contains about_agent(rego.metadata.rule(), agent, "/", text) if {
 }
 
 # METADATA
+# title: An agent's JavaScript runs outside its sandbox
+# description: >-
+#   Under Code Mode a model calls its tools from JavaScript. The default executor, `node`, runs that in the
+#   Gateway's own process, and is no security boundary.
+# custom:
+#   code: runtime.code_mode
+#   severity: warning
+#   setting: tools.codeMode
+#   fix: Set the agent's `tools.codeMode.executor` to `quickjs`. `remit check --agent` prints the command.
+findings contains about_agent(rego.metadata.rule(), agent, "/", text) if {
+	some agent in sandboxed
+	runtimes := array.flatten([agent.runtimes, agent.sideRuntimes, [runtime |
+		some session in agent.sessions
+		some runtime in session.runtimes
+	]])
+	models := sort({runtime.via | some runtime in runtimes; runtime.id == "code-mode"})
+	models != []
+	text := sprintf("could run JavaScript on the host (Code Mode with %s)", [lib.listed(models)])
+}
+
+# METADATA
 # title: An agent can drive the host's browser
 # description: The host's browser reaches the user's files and signed-in accounts.
 # custom:

@@ -19,3 +19,27 @@ deny contains lib.reason(rego.metadata.rule(), message) if {
 	not runtime.id in lib.confining_runtimes
 	message := about_agent(sprintf("would work in %s, outside the sandbox (chosen by %s)", [runtime.id, runtime.via]))
 }
+
+# An agent's object inherits whatever it leaves out, so only a shorthand's activation has to be written again.
+choose_quickjs := lib.setting(input.codeMode.key, [], {"enabled": enabled, "executor": "quickjs"}) if {
+	enabled := {"true": true, "false": false, "auto": "auto"}[input.codeMode.shorthand]
+} else := lib.setting(input.codeMode.key, ["executor"], "quickjs")
+
+# METADATA
+# title: The worker's JavaScript is isolated
+# description: >-
+#   Under Code Mode a model calls its tools from JavaScript. The default executor, `node`, runs that in the
+#   Gateway's own process, even for a sandboxed worker. With no setting, most current models get Code Mode. A model
+#   counts unless Code Mode is off for it, or the config alone describes it and does not mark it `preferred`.
+# custom:
+#   code: runtime.code_mode
+#   stage: confinement
+#   step: 106
+#   fix: Set the agent's `tools.codeMode.executor` to `quickjs`, and do not disable the plugin `code-mode-quickjs`.
+deny contains lib.curable(rego.metadata.rule(), message, choose_quickjs) if {
+	confined
+	input.codeMode.models != []
+	message := about_agent(sprintf("could run JavaScript on the host (Code Mode with %s)", [
+		lib.listed(input.codeMode.models),
+	]))
+}

@@ -11,3 +11,19 @@ test_only_known_embedded_runtimes_confine if {
 		codes(running_in(id)) == []
 	}
 }
+
+coding(shorthand) := {"codeMode": {"models": ["a/b"], "key": ["own"], "shorthand": shorthand}}
+
+test_code_mode_in_node_is_not_confined if {
+	codes(coding("")) == ["runtime.code_mode"]
+	codes(object.union(unrestricted, coding(""))) == []
+	codes({"codeMode": {"models": []}}) == []
+}
+
+test_code_mode_is_cured_with_its_activation_kept if {
+	cures(coding("")) == [["own.executor", "quickjs"]]
+	every shorthand, enabled in {"true": true, "false": false, "auto": "auto"} {
+		cures(coding(shorthand)) == [["own", {"enabled": enabled, "executor": "quickjs"}]]
+	}
+	cures({"codeMode": {"models": ["a/b"], "key": []}}) == []
+}
