@@ -84,7 +84,7 @@ linters:
             - *entry
             - *surfaces
             - *operations
-            - &jobs "!${base-path}/{doctor,internal/{repair,audit,upgrade,runs,narrow,dispatch,flows/control,plugin/status}}/**"
+            - &jobs "!${base-path}/{doctor,internal/{repair,audit,upgrade,runs,narrow,undo,dispatch,flows/control,plugin/status}}/**"
           deny:
             - pkg: github.com/remit/remit/doctor
             - pkg: github.com/remit/remit/internal/repair
@@ -92,6 +92,7 @@ linters:
             - pkg: github.com/remit/remit/internal/upgrade
             - pkg: github.com/remit/remit/internal/runs
             - pkg: github.com/remit/remit/internal/narrow
+            - pkg: github.com/remit/remit/internal/undo
             - pkg: github.com/remit/remit/internal/dispatch
             - pkg: github.com/remit/remit/internal/flows/control
             - pkg: github.com/remit/remit/internal/plugin/status

@@ -24,7 +24,8 @@ func newCheckCommand(a *app) *cobra.Command {
 It starts nothing, and exits 1 when a card is denied.
 
 It changes nothing without --apply. With that it shows the config changes that cure the denials and what
-else they do, asks, keeps a copy of the config, edits it in place, and judges again.`,
+else they do, asks, keeps a copy of the config, edits it in place, and judges again. It makes no change
+that would stop an agent that can run today. remit undo takes the change back.`,
 		Example: `  remit check                 every ready card
   remit check 101c --explain  one card, with its authorities and each check
   remit check --agent main    can this agent take confined work?
@@ -97,7 +98,8 @@ func (a *app) applyCures(ctx context.Context, pathMap []string, result gate.Repo
 	case len(plan.Edits) == 0:
 		a.note("no change to the config would cure anything")
 	case a.agrees(ctx, yes, func(w io.Writer) { render.ConfigPlan(w, plan) }):
-		err = plan.Apply()
+		err = plan.Apply(ctx)
+		a.note(plan.Notes...)
 	}
 	return plan, err
 }

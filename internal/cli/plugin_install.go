@@ -70,9 +70,11 @@ func (a *app) planCommand(cmd *cobra.Command, prepare func(context.Context, *ope
 		work := !*dryRun && (len(plan.Files) > 0 || !plan.Empty() && plan.ByHand == "")
 		declined := work && !*yes && !a.consents(cmd.Context())
 		if work && !declined {
-			if err := plan.Apply(); err != nil {
+			told := len(plan.Notes)
+			if err := plan.Apply(cmd.Context()); err != nil {
 				return err
 			}
+			a.note(plan.Notes[told:]...)
 		}
 		result := struct {
 			*install.Plan

@@ -63,6 +63,7 @@ var commandSteps = []step{
 	{line: "runs", after: "plugin hook --stay", stdin: hookRequest, shows: `confined`},
 	{line: "metrics", shows: `remit_`},
 	{line: "check --all-agents --apply --yes", exit: 1, shows: `sandbox`},
+	{line: "undo", shows: `No change|"changes"`},
 	{line: "doctor --target 2026.9.6", exit: 1, shows: `2026\.9\.6`},
 	{line: "approve claimed --for 1h --reason Needed --yes", shows: "The claimed card"},
 	{line: "approvals", after: "approve claimed --for 1h --reason Needed --yes", shows: "valid"},

@@ -20,7 +20,8 @@ func newNarrowCommand(a *app) *cobra.Command {
 		Long: `Restricts each chosen card to its agent's workspace. A card that this would break, or that is running,
 is left and listed with the reason. It never widens an authority, and works beside a running Gateway.
 
-It shows the plan, asks, and backs the board up. It exits 1 when a card is left, or nothing was agreed to.`,
+It shows the plan, asks, and backs the board up. remit undo takes the change back.
+It exits 1 when a card is left, or nothing was agreed to.`,
 		Example: `  remit workboard narrow --all
   remit workboard narrow --code authority.unknown --board ops --yes`,
 		RunE: func(cmd *cobra.Command, ids []string) error {

@@ -17,13 +17,8 @@ import (
 	"github.com/remit/remit/internal/host/fileowner"
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/sqlite"
+	"github.com/remit/remit/internal/undo"
 	"github.com/remit/remit/policy"
-)
-
-// A Gateway waits 5 s for the write lock, and looks for it at most 0.1 s apart.
-const (
-	cardsPerWrite = 1000
-	pause         = 120 * time.Millisecond
 )
 
 // Choice picks cards. Those that it names by id count even when they are archived.
@@ -43,6 +38,9 @@ type CardPlan struct {
 	Already int    `json:"already"`
 	Applied bool   `json:"applied"`
 	Backup  string `json:"backup,omitempty"`
+	// ChangeID names the record of the change, and Undo holds the shell lines that take it back.
+	ChangeID string   `json:"changeId,omitempty"`
+	Undo     []string `json:"undo"`
 
 	state openclaw.State
 }
@@ -84,7 +82,7 @@ func PlanCards(ctx context.Context, where openclaw.Location, choice Choice) (*Ca
 		return nil, err
 	}
 	passing, err := passingRules()
-	plan := &CardPlan{Narrowed: []Card{}, Left: []Card{}, state: inst.State}
+	plan := &CardPlan{Narrowed: []Card{}, Left: []Card{}, Undo: []string{}, state: inst.State}
 	for i := 0; i < len(cards) && err == nil; i++ {
 		err = plan.add(ctx, judge, cards[i], passing)
 	}
@@ -161,6 +159,10 @@ func (p *CardPlan) add(ctx context.Context, judge *facts.Judge, order board.Work
 		return nil
 	case order.Status == "running":
 		return leave("card.running", "it is running")
+	case card.From == "restricted" && order.Access.Writable && !least.Writable:
+		// The policy takes writing away only where nothing else is left to give.
+		return leave("authority.no_overlap", fmt.Sprintf("its authority (%s) has no folder in common with the "+
+			"workspace of agent %s (%s)", strings.Join(order.Access.Roots, ", "), agent.ID, agent.Workspace))
 	}
 	narrowed := order
 	narrowed.Access = least
@@ -181,7 +183,7 @@ func (p *CardPlan) add(ctx context.Context, judge *facts.Judge, order board.Work
 	return nil
 }
 
-// Apply backs the board up, and writes in short transactions. A card that has changed since the plan is left.
+// Apply backs the board up, records the change, and writes in short transactions. A card that has changed since the plan is left.
 func (p *CardPlan) Apply(ctx context.Context) (err error) {
 	if err := p.state.Fence(ctx); err != nil {
 		return err
@@ -192,31 +194,38 @@ func (p *CardPlan) Apply(ctx context.Context) (err error) {
 		return fmt.Errorf("back up the board: %w", err)
 	}
 	planned := p.Narrowed
-	p.Narrowed, p.Applied = []Card{}, true
-	for batch := range slices.Chunk(planned, cardsPerWrite) {
-		if len(p.Narrowed) > 0 {
-			time.Sleep(pause)
-		}
-		done := make([]bool, len(batch))
-		err := board.Store{State: p.state}.Write(ctx, func(tx *board.Tx) (err error) {
-			for i := 0; i < len(batch) && err == nil; i++ {
-				done[i], err = tx.Narrow(batch[i].judged, batch[i].Authority, now)
-			}
-			return err
-		})
-		if err != nil {
-			return fmt.Errorf("%w\n%d cards were narrowed; run the command again for the rest", err, len(p.Narrowed))
-		}
-		for i, card := range batch {
-			if done[i] {
-				p.Narrowed = append(p.Narrowed, card)
-			} else {
-				card.Authority, card.Code, card.Reason = nil, "card.changed", "it has changed since the plan"
-				p.Left = append(p.Left, card)
-			}
+	changes := make([]undo.Card, len(planned))
+	for i, card := range planned {
+		changes[i].Narrowing = board.Narrowing{
+			CardID: card.CardID, Before: card.judged.Access, After: card.Authority, UpdatedAt: now.UnixMilli(),
 		}
 	}
-	return nil
+	record, err := undo.Begin(p.state, undo.Record{Command: "workboard narrow", Cards: changes})
+	if err != nil {
+		return err
+	}
+	written, err := board.Store{State: p.state}.WriteEach(ctx, len(planned), func(tx *board.Tx, i int) (err error) {
+		changes[i].UpdatedAt, err = tx.Narrow(planned[i].judged, planned[i].Authority, now)
+		return err
+	})
+	p.Narrowed, p.Applied, record.Cards = []Card{}, true, nil
+	for i, card := range planned[:written] {
+		if changes[i].UpdatedAt != 0 {
+			p.Narrowed, record.Cards = append(p.Narrowed, card), append(record.Cards, changes[i])
+		} else {
+			card.Authority, card.Code, card.Reason = nil, "card.changed", "it has changed since the plan"
+			p.Left = append(p.Left, card)
+		}
+	}
+	if len(p.Narrowed) == 0 {
+		record.Abandon()
+		return err
+	}
+	p.ChangeID, p.Undo = record.ID, record.Lines()
+	if err != nil {
+		err = fmt.Errorf("%w\n%d cards were narrowed; run the command again for the rest", err, len(p.Narrowed))
+	}
+	return errors.Join(err, record.Finish())
 }
 
 func (p *CardPlan) backUp(ctx context.Context, now time.Time) (string, error) {

@@ -4,8 +4,8 @@ package narrow
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
-	"os"
 	"reflect"
 	"slices"
 
@@ -13,7 +13,7 @@ import (
 	"github.com/remit/remit/internal/audit"
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/openclaw/configedit"
-	"github.com/remit/remit/internal/term"
+	"github.com/remit/remit/internal/undo"
 	"github.com/remit/remit/policy"
 )
 
@@ -24,11 +24,14 @@ type ConfigPlan struct {
 	// Refusal says why remit will not make the change.
 	Refusal string `json:"refusal,omitempty"`
 	Applied bool   `json:"applied"`
-	// Undo holds the commands that put the files back.
-	Undo []string `json:"undo"`
+	// ChangeID names the record of the change, and Undo holds the shell lines that take it back.
+	ChangeID string   `json:"changeId,omitempty"`
+	Undo     []string `json:"undo"`
+	Notes    []string `json:"-"`
 
-	state openclaw.State
-	draft *configedit.Draft
+	state  openclaw.State
+	draft  *configedit.Draft
+	replan func(context.Context) (*ConfigPlan, error)
 }
 
 // Edit is the change to one key. For a list, Old and New hold only the items that go and come.
@@ -49,6 +52,7 @@ func PlanConfig(ctx context.Context, where openclaw.Location, pathMap []string, 
 	}
 	defer inst.Close()
 	plan := &ConfigPlan{Edits: []Edit{}, Undo: []string{}, state: inst.State, draft: configedit.New(inst.State)}
+	plan.replan = func(ctx context.Context) (*ConfigPlan, error) { return PlanConfig(ctx, where, pathMap, decisions) }
 	if err := inst.State.CheckOwn(); err != nil || inst.Config == nil {
 		return plan, err
 	}
@@ -85,6 +89,9 @@ func PlanConfig(ctx context.Context, where openclaw.Location, pathMap []string, 
 		if id := gain.Holder.ID; !slices.ContainsFunc(decisions, func(d gate.Decision) bool { return d.Agent == id }) {
 			plan.Refusal = cmp.Or(plan.Refusal, fmt.Sprintf("it would also give agent %s, which shares that setting, more access to %s; name that agent too", id, gain.Path))
 		}
+	}
+	if err == nil && plan.Refusal == "" {
+		plan.Refusal, err = stoppedAgent(ctx, where, pathMap, plan.draft.Texts())
 	}
 	return plan, err
 }
@@ -199,23 +206,31 @@ func (p *ConfigPlan) readBack(inst *openclaw.Installation, decisions []gate.Deci
 	return ""
 }
 
-// Apply keeps a copy of each file, and then replaces it.
-func (p *ConfigPlan) Apply() error {
-	like, err := os.Stat(p.state.Dir)
+// Apply records the change, and then makes it.
+func (p *ConfigPlan) Apply(ctx context.Context) error {
+	record, err := undo.Begin(p.state, undo.ConfigChange("check --apply", p.draft))
 	if err != nil {
 		return err
 	}
-	copies, err := p.draft.KeepCopies(like)
+	outcome, err := p.draft.Commit(ctx, func() (*configedit.Draft, error) {
+		again, err := p.replan(ctx)
+		if err != nil {
+			return nil, err
+		}
+		if again.Refusal != "" {
+			return nil, errors.New(again.Refusal)
+		}
+		return again.draft, nil
+	})
 	if err != nil {
+		if !outcome.Partial {
+			record.Abandon()
+		}
 		return err
 	}
-	for _, kept := range copies {
-		p.Undo = append(p.Undo, "cp "+term.ShellWord(kept.Copy)+" "+term.ShellWord(kept.File))
+	p.Applied, p.ChangeID, p.Undo, p.Notes = true, record.ID, record.Lines(), outcome.Notes
+	if err := record.Finish(); err != nil {
+		p.Notes = append(p.Notes, err.Error())
 	}
-	if len(copies) == 0 {
-		p.Undo = append(p.Undo, "rm "+term.ShellWord(p.state.ConfigPath))
-	}
-	err = p.draft.Write(like, false)
-	p.Applied = err == nil
-	return err
+	return nil
 }

@@ -40,7 +40,7 @@ func (s State) Prefixes() []Prefix {
 	const outsideAPath = `(^|[^\w/\\.-])`
 	prefixes := []Prefix{}
 	if own != "" {
-		const ours = "doctor|check|audit|plugin|policy|workboard|tasks|decisions|runs|approve|approvals|sandbox|serve --"
+		const ours = "doctor|undo|check|audit|plugin|policy|workboard|tasks|decisions|runs|approve|approvals|sandbox|serve --"
 		prefixes = append(prefixes, Prefix{outsideAPath + `(remit (?:` + ours + `)|openclaw (?:config|gateway|plugins|doctor|sandbox|database))\b`, own})
 	}
 	if host := s.getenv("DOCKER_HOST"); host != "" {

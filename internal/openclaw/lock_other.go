@@ -17,3 +17,5 @@ func (o LockOwner) alive() bool {
 	defer func() { _ = process.Release() }()
 	return !errors.Is(process.Signal(syscall.Signal(0)), os.ErrProcessDone)
 }
+
+func ownStartTime() *int64 { return nil }

@@ -10,13 +10,14 @@ import (
 	"github.com/remit/remit/gate"
 	"github.com/remit/remit/internal/narrow"
 	"github.com/remit/remit/internal/term"
+	"github.com/remit/remit/internal/undo"
 	"github.com/remit/remit/policy"
 )
 
 // Check writes the result of the gate, after any change to the config.
 func Check(w io.Writer, result gate.Report, plan *narrow.ConfigPlan) {
 	if plan != nil && plan.Applied {
-		fmt.Fprintf(w, "The config is changed. To undo that:\n  %s\n\n", strings.Join(plan.Undo, "\n  "))
+		fmt.Fprintf(w, "The config is changed. To undo that:\n  %s\n\n", undo.Command(plan.ChangeID))
 	}
 	lead := offerToApply
 	if plan != nil && plan.Refusal != "" {

@@ -49,6 +49,9 @@ func caution(setting policy.Setting, d gate.Decision) (note string) {
 	if !strings.HasPrefix(key, "agents.entries") && !strings.HasPrefix(key, "agents.list") {
 		note += "\n    # Warning: that key is global, and changes every agent that has no setting of its own."
 	}
+	if strings.HasSuffix(key, ".sandbox.mode") {
+		note += "\n    # Warning: the agent then runs only with an engine that has its image. --apply checks that first."
+	}
 	if strings.HasSuffix(key, ".binds") {
 		note += "\n    # Warning: the sandbox loses every bind that is not in that list."
 	}

@@ -4,7 +4,6 @@ import (
 	"fmt"
 	"io"
 	"maps"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -12,6 +11,7 @@ import (
 	"github.com/remit/remit/internal/narrow"
 	"github.com/remit/remit/internal/openclaw/configedit"
 	"github.com/remit/remit/internal/term"
+	"github.com/remit/remit/internal/undo"
 )
 
 const shownLeft = 20
@@ -82,7 +82,7 @@ func Narrowed(w io.Writer, plan *narrow.CardPlan) {
 		done = "narrowed"
 	}
 	fmt.Fprintf(w, "%d %s, %d already at their least, %d left\n", len(plan.Narrowed), done, plan.Already, len(plan.Left))
-	if plan.Applied {
-		fmt.Fprintf(w, "A restore undoes that, with every later change to the cards. To see what would go: remit doctor restore %s\n", filepath.Base(plan.Backup))
+	if plan.ChangeID != "" {
+		fmt.Fprintf(w, "To undo that:\n  %s\n", undo.Command(plan.ChangeID))
 	}
 }

@@ -28,26 +28,6 @@ func Mkdir(path string, like fs.FileInfo) error {
 	return Give(path, like)
 }
 
-// WriteFile replaces path in one step with a file that already has its mode and the owner of like.
-func WriteFile(path string, data []byte, mode fs.FileMode, like fs.FileInfo) error {
-	file, err := os.CreateTemp(filepath.Dir(path), ".remit-*")
-	if err != nil {
-		return err
-	}
-	defer os.Remove(file.Name())
-	if uid, gid, ok := IDs(like); ok {
-		// Anyone but root can at most keep the group, and only one of their own.
-		if err := file.Chown(uid, gid); err != nil && os.Geteuid() == 0 {
-			return errors.Join(err, file.Close())
-		}
-	}
-	_, err = file.Write(data)
-	if err := errors.Join(err, file.Chmod(mode), file.Sync(), file.Close()); err != nil {
-		return err
-	}
-	return os.Rename(file.Name(), path)
-}
-
 // MkdirAll makes a private folder and its parents, each for the owner of the nearest one that
 // exists, which it returns.
 func MkdirAll(path string) (fs.FileInfo, error) {

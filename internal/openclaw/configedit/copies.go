@@ -23,40 +23,73 @@ const (
 	keptRuns = 5
 )
 
-// Copy is a config file as it was.
-type Copy struct{ File, Copy string }
+// copyFolder is the one private place to which an edit writes the config's text, besides the config itself.
+// Only the holder of the config's lock may use it.
+type copyFolder struct {
+	dir, stamp string
+	like       fs.FileInfo
+}
 
-// KeepCopies copies the config files that are about to change, and deletes the copies of older runs.
-func (d *Draft) KeepCopies(like fs.FileInfo) (copies []Copy, err error) {
-	dir := d.state.Path(copiesDir)
-	stamp := time.Now().UTC().Format(copyStamp)
-	for i, f := range d.changed() {
-		// The question may have been open for a long time.
-		if now, err := os.ReadFile(f.path); f.absent != errors.Is(err, fs.ErrNotExist) || !f.absent && string(now) != f.old {
-			return nil, fmt.Errorf("%s has changed meanwhile; nothing was written, so run the command again", f.path)
-		}
+// openCopies also deletes what a killed run has left.
+func openCopies(state openclaw.State, like fs.FileInfo) (copyFolder, error) {
+	c := copyFolder{dir: state.Path(copiesDir), stamp: time.Now().UTC().Format(copyStamp), like: like}
+	if err := errors.Join(fileowner.Mkdir(filepath.Dir(c.dir), like), fileowner.Mkdir(c.dir, like)); err != nil {
+		return c, fmt.Errorf("keep a copy of the config: %w", err)
+	}
+	fileowner.Sweep(c.dir)
+	discard([]string{c.staged()})
+	return c, nil
+}
+
+// staged is where a text waits until it is whole.
+func (c copyFolder) staged() string { return filepath.Join(c.dir, "unfinished") }
+
+// stage lets prepare set who may read the file, before it holds anything.
+func (c copyFolder) stage(text string, prepare func(*os.File) error) error {
+	file, err := os.OpenFile(c.staged(), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
+	if err != nil {
+		return err
+	}
+	if err = prepare(file); err == nil {
+		_, err = file.WriteString(text)
+	}
+	if err = errors.Join(err, file.Sync(), file.Close()); err != nil {
+		discard([]string{c.staged()})
+	}
+	return err
+}
+
+// keep copies the files that are about to change.
+func (c copyFolder) keep(files []*draftFile) (copies []string, err error) {
+	for i, f := range files {
 		if f.absent {
 			continue
 		}
-		path := filepath.Join(dir, fmt.Sprintf("%s-%d-%s", stamp, i+1, filepath.Base(f.path)))
-		if err := errors.Join(fileowner.Mkdir(filepath.Dir(dir), like), fileowner.Mkdir(dir, like), fileowner.WriteFile(path, []byte(f.old), 0o600, like)); err != nil {
+		path := filepath.Join(c.dir, fmt.Sprintf("%s-%d-%s", c.stamp, i+1, filepath.Base(f.path)))
+		err := c.stage(f.old, func(file *os.File) error { return fileowner.Give(file.Name(), c.like) })
+		if err == nil {
+			err = os.Rename(c.staged(), path)
+		}
+		if err != nil {
+			discard(append(copies, c.staged()))
 			return nil, fmt.Errorf("keep a copy of %s: %w", f.path, err)
 		}
-		copies = append(copies, Copy{f.path, path})
-	}
-	if len(copies) == 0 {
-		return nil, nil
-	}
-	if err := pruneCopies(dir, stamp); err != nil {
-		return copies, fmt.Errorf("delete old copies of the config: %w", err)
+		copies = append(copies, path)
 	}
 	return copies, nil
 }
 
-// pruneCopies spares the present run's copies, whatever the clock says, and any file without a [copyStamp].
-func pruneCopies(dir, present string) error {
-	entries, err := os.ReadDir(dir)
-	kept := map[string]bool{present: true}
+// discard leaves what it cannot delete to a later run.
+func discard(paths []string) {
+	for _, path := range paths {
+		_ = os.Remove(path)
+	}
+}
+
+// prune spares the present run's copies, whatever the clock says, and any file without a [copyStamp].
+func (c copyFolder) prune() error {
+	entries, err := os.ReadDir(c.dir)
+	kept := map[string]bool{c.stamp: true}
 	for _, entry := range slices.Backward(entries) {
 		stamp, _, _ := strings.Cut(entry.Name(), "-")
 		_, foreign := time.Parse(copyStamp, stamp)
@@ -65,7 +98,7 @@ func pruneCopies(dir, present string) error {
 		case len(kept) < keptRuns:
 			kept[stamp] = true
 		default:
-			err = errors.Join(err, os.Remove(filepath.Join(dir, entry.Name())))
+			err = errors.Join(err, os.Remove(filepath.Join(c.dir, entry.Name())))
 		}
 	}
 	return err

@@ -3,6 +3,7 @@ package configedit
 
 import (
 	"cmp"
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -49,6 +50,9 @@ type Draft struct {
 	files []*draftFile // the main one first
 	// Created has the keys of the objects and lists that were added to hold a change.
 	Created []string
+	// RemoveIfEmpty is for a main file that remit has made.
+	RemoveIfEmpty bool
+	steps         []Step
 }
 
 // New begins a draft with no change.
@@ -88,13 +92,13 @@ func (d *Draft) open(path string) (*draftFile, error) {
 func (d *Draft) Apply(changes []Change, prune ...openclaw.Key) ([]Change, error) {
 	changes = slices.Clone(changes)
 	for i, change := range changes {
-		file, err := d.apply(change)
+		file, err := d.applyAndRecord(change)
 		if err != nil {
 			return nil, err
 		}
 		changes[i].File = file.path
 	}
-	return changes, cmp.Or(d.prune(prune), d.writable())
+	return changes, cmp.Or(d.prune(prune), d.Check(context.Background()))
 }
 
 // apply makes one change, and returns the file that took it.

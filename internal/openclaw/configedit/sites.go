@@ -27,7 +27,7 @@ func (d *Draft) sites(key openclaw.Key) ([]site, error) {
 	if err != nil {
 		return nil, err
 	}
-	numbered := slices.IndexFunc(key, func(step any) bool { _, is := step.(int); return is })
+	numbered := firstNumber(key)
 	if numbered < 0 {
 		return d.below(site{main, main.root}, key)
 	}
@@ -41,6 +41,14 @@ func (d *Draft) sites(key openclaw.Key) ([]site, error) {
 		index -= len(list.Items)
 	}
 	return nil, err
+}
+
+// firstNumber finds the first step of a key that is into a list, or gives -1.
+func firstNumber(key openclaw.Key) int {
+	return slices.IndexFunc(key, func(step any) bool {
+		_, is := step.(int)
+		return is
+	})
 }
 
 func (d *Draft) below(at site, key openclaw.Key) (found []site, err error) {

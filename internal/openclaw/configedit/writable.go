@@ -11,8 +11,8 @@ import (
 )
 
 // writable says why a changed file may not be replaced.
-func (d *Draft) writable() error {
-	if err := d.state.Fence(context.Background()); err != nil {
+func (d *Draft) writable(ctx context.Context) error {
+	if err := d.state.Fence(ctx); err != nil {
 		return err
 	}
 	for _, name := range []string{"OPENCLAW_CONFIG_READONLY", "OPENCLAW_NIX_MODE"} {
@@ -38,6 +38,9 @@ func (d *Draft) writable() error {
 		}
 		if uid, _, ok := fileowner.IDs(info); ok && os.Geteuid() != 0 && os.Geteuid() != uid {
 			return fmt.Errorf("%s belongs to another user", path)
+		}
+		if err := mayWrite(path); err != nil {
+			return fmt.Errorf("%s cannot be written here (%w); if it is mounted, edit the file that it comes from", path, err)
 		}
 	}
 	return nil

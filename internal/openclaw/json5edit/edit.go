@@ -53,9 +53,10 @@ func (v *Value) Add(key string, value jsontext.Value) string {
 }
 
 // Replace returns the text with another value in v's place.
-func (v *Value) Replace(value jsontext.Value) string {
-	return v.text[:v.start] + compact(value) + v.text[v.end:]
-}
+func (v *Value) Replace(value jsontext.Value) string { return v.Rewrite(compact(value)) }
+
+// Rewrite is [Value.Replace] for a value that [Value.Source] gave.
+func (v *Value) Rewrite(source string) string { return v.text[:v.start] + source + v.text[v.end:] }
 
 // Remove returns the text without v, which is an item of an object or a list. Comments beside it stay.
 func (v *Value) Remove() string {

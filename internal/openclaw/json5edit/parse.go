@@ -63,8 +63,19 @@ func (v *Value) Get(key string) (member *Value) {
 
 // Text returns the content of a string, and "" for any other value.
 func (v *Value) Text() (text string) {
-	_ = json5.Unmarshal([]byte(JoinSurrogates(v.text[v.start:v.end])), &text)
+	_ = json5.Unmarshal([]byte(JoinSurrogates(v.Source())), &text)
 	return text
+}
+
+// Source returns v as it is written, with the comments inside it.
+func (v *Value) Source() string { return v.text[v.start:v.end] }
+
+// Decode gives what a [Value.Source] means, as encoding/json would, or nil.
+func Decode(source string) (value any) {
+	if json5.Unmarshal([]byte(JoinSurrogates(source)), &value) != nil {
+		return nil
+	}
+	return value
 }
 
 var escape = regexp.MustCompile(`(?s)\\(u[dD][89abAB][[:xdigit:]]{2}\\u[dD][c-fC-F][[:xdigit:]]{2}|.)`)

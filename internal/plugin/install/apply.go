@@ -1,6 +1,7 @@
 package install
 
 import (
+	"context"
 	"errors"
 	"io/fs"
 	"os"
@@ -14,7 +15,7 @@ import (
 
 // Apply carries the plan out. The plugin's files are there for as long as the config names them,
 // so a kill leaves a config that loads, and the next run finishes the job.
-func (p *Plan) Apply() error {
+func (p *Plan) Apply(ctx context.Context) error {
 	like, err := os.Stat(p.in.State.Dir)
 	if err != nil {
 		return err
@@ -24,9 +25,10 @@ func (p *Plan) Apply() error {
 	if err := errors.Join(fileowner.Mkdir(dir, like), fileowner.Give(dir, like)); err != nil {
 		return err
 	}
-	steps := []func(fs.FileInfo) error{p.keepCopies, p.writeFiles, p.writeConfig}
+	writeConfig := func(fs.FileInfo) error { return p.writeConfig(ctx) }
+	steps := []func(fs.FileInfo) error{p.writeFiles, writeConfig}
 	if p.Settings == nil {
-		steps = []func(fs.FileInfo) error{p.keepCopies, p.writeConfig, p.removeFiles}
+		steps = []func(fs.FileInfo) error{writeConfig, p.removeFiles}
 	}
 	for _, step := range steps {
 		if err := step(like); err != nil {
@@ -62,15 +64,24 @@ func (p *Plan) removeFiles(fs.FileInfo) error {
 	return errors.Join(os.RemoveAll(p.Dir), os.RemoveAll(p.in.State.Path(receiptFile)))
 }
 
-func (p *Plan) keepCopies(like fs.FileInfo) error {
-	copies, err := p.draft.KeepCopies(like)
-	for _, kept := range copies {
-		p.Copies = append(p.Copies, kept.Copy)
-	}
+func (p *Plan) writeConfig(ctx context.Context) error {
+	outcome, err := p.draft.Commit(ctx, func() (*configedit.Draft, error) {
+		config, err := openclaw.LoadConfig(p.in.State, p.in.Release)
+		if err != nil {
+			return nil, err
+		}
+		now := &openclaw.Installation{State: p.in.State, Release: p.in.Release, Config: config}
+		var again *Plan
+		if p.Settings == nil {
+			again, err = PlanUninstall(now)
+		} else {
+			again, err = PlanInstall(ctx, now, *p.Settings)
+		}
+		if err != nil {
+			return nil, err
+		}
+		return again.draft, nil
+	})
+	p.Copies, p.Notes = append(p.Copies, outcome.Copies...), append(p.Notes, outcome.Notes...)
 	return err
-}
-
-// writeConfig removes a config that an install has made, once it is empty again.
-func (p *Plan) writeConfig(like fs.FileInfo) error {
-	return p.draft.Write(like, p.Settings == nil && p.receipt.NewConfig)
 }

@@ -116,6 +116,7 @@ func PlanUninstall(in *openclaw.Installation) (*Plan, error) {
 	if err != nil {
 		return nil, err
 	}
+	p.draft.RemoveIfEmpty = p.receipt.NewConfig
 	p.edit(p.removals, p.receipt.Created)
 	if p.block.allowsOnlyRemit() && slices.ContainsFunc(p.block.Allow, isRemit) {
 		p.Notes = append(p.Notes, "remit stays in plugins.allow: it is the only id there, and an empty list would allow every plugin")

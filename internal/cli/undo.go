@@ -1,0 +1,62 @@
+package cli
+
+import (
+	"errors"
+	"io"
+
+	"github.com/spf13/cobra"
+
+	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/render"
+	"github.com/remit/remit/internal/undo"
+)
+
+func newUndoCommand(a *app) *cobra.Command {
+	cmd := &cobra.Command{
+		Use:   "undo [ID]",
+		Short: "List the changes that check --apply and narrow made, or take one back",
+		Long: `Without an ID, it lists the last 100 changes. With one, it gives that change's keys or cards their old values
+back, and touches nothing else. A key or card that has changed since is named and left.
+The number at the start of an ID is enough. It works beside a running Gateway.
+
+It shows the plan, and asks. It exits 1 when something is left, or nothing was agreed to.`,
+		Example: "  remit undo\n  remit undo 3 --yes",
+		Args:    cobra.MaximumNArgs(1),
+	}
+	yes := cmd.Flags().BoolP("yes", "y", false, "do not ask")
+	cmd.RunE = func(cmd *cobra.Command, args []string) error {
+		if len(args) == 0 && *yes {
+			return errors.New("name the change to take back; remit undo lists them")
+		}
+		if len(args) == 0 {
+			return a.listChanges()
+		}
+		plan, err := undo.Prepare(cmd.Context(), a.location(), args[0])
+		if err != nil {
+			return err
+		}
+		if plan.Pending() && a.agrees(cmd.Context(), *yes, func(w io.Writer) { render.UndoPlan(w, plan) }) {
+			if err := plan.Apply(cmd.Context()); err != nil {
+				return err
+			}
+		}
+		a.note(plan.Notes...)
+		unfinished := len(plan.Left) > 0 || len(plan.Reverted) > 0 && !plan.Applied
+		return a.report(plan, unfinished, func(w io.Writer) { render.Undone(w, plan) })
+	}
+	return cmd
+}
+
+func (a *app) listChanges() error {
+	state, err := openclaw.Locate(a.location())
+	if err != nil {
+		return err
+	}
+	changes, err := undo.List(state)
+	if err != nil {
+		return err
+	}
+	return a.print(struct {
+		Changes []undo.Summary `json:"changes"`
+	}{changes}, func(w io.Writer) { render.Changes(w, changes) })
+}

@@ -1,0 +1,169 @@
+package narrow
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"os"
+	"os/exec"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/remit/remit/internal/facts"
+	"github.com/remit/remit/internal/host/container"
+	"github.com/remit/remit/internal/host/fileowner"
+	"github.com/remit/remit/internal/openclaw"
+)
+
+// hotWindow is how long after its last use OpenClaw keeps a running container whose settings have changed.
+const hotWindow = 5 * time.Minute
+
+var (
+	// noSandbox has the codes with which OpenClaw makes no sandbox for any session, or remit cannot tell that it would.
+	noSandbox = []string{"docker.unavailable", "sandbox.image_missing", "sandbox.unsafe_config", "path.unmapped"}
+	// programFolders are where a service finds an engine's program, even if this shell does not.
+	programFolders = []string{"/usr/local/bin", "/usr/bin", "/bin", "/snap/bin", "/opt/homebrew/bin"}
+)
+
+// side is the installation before or after a change to its config.
+type side struct {
+	inst  *openclaw.Installation
+	judge *facts.Judge
+}
+
+// stoppedAgent says which agent that can run today could not with the drafted files, why, and what to do.
+func stoppedAgent(ctx context.Context, where openclaw.Location, pathMap []string, drafts map[string]string) (string, error) {
+	var sides []side
+	for _, texts := range []map[string]string{nil, drafts} {
+		where.Drafts = texts
+		inst, err := openclaw.Open(ctx, where, "")
+		if err != nil {
+			return "", err
+		}
+		defer inst.Close()
+		if inst.ConfigErr != nil {
+			return "", inst.ConfigErr
+		}
+		judge, err := facts.New(inst, facts.Options{Caller: facts.Caller{Kind: "operator.admin"}, PathMap: pathMap})
+		if err != nil {
+			return "", err
+		}
+		defer judge.Close()
+		sides = append(sides, side{inst, judge})
+	}
+	for _, agent := range sides[1].inst.Config.Roster {
+		why, err := stops(ctx, sides[0], sides[1], agent.ID)
+		if err != nil {
+			return "", err
+		}
+		if why != "" {
+			return fmt.Sprintf("it would stop agent %s, which can run today: %s", agent.ID, strings.TrimSuffix(why, ".")), nil
+		}
+	}
+	return "", nil
+}
+
+func stops(ctx context.Context, before, after side, id string) (string, error) {
+	was, now := before.inst.Config.Agent(id), after.inst.Config.Agent(id)
+	old, err := before.obstacle(ctx, was)
+	if err != nil {
+		return "", err
+	}
+	fresh, err := after.obstacle(ctx, now)
+	switch {
+	case err != nil || now.Sandbox.Mode == "off":
+		return "", err
+	case was.Sandbox.Mode == "off" && !container.Supported(after.inst.Release, now.Sandbox.Backend):
+		return fmt.Sprintf("nothing shows that its back end %s works. Choose docker or podman", now.Sandbox.Backend), nil
+	case now.Sandbox.Mode == "non-main" && execHost(now, after) == "sandbox" && execHost(was, before) != "sandbox":
+		return "its main session has no sandbox to run commands in. Set its tools.exec.host to auto", nil
+	case old != "":
+		return "", nil // it cannot run today either
+	case fresh != "":
+		return fresh, nil
+	}
+	return before.containerInUse(ctx, was, now)
+}
+
+func execHost(agent openclaw.Agent, s side) any {
+	var own any
+	if agent.Key != nil {
+		own = s.inst.Config.Value(slices.Concat(agent.Key, openclaw.Key{"tools", "exec", "host"}))
+	}
+	return cmp.Or(own, s.inst.Config.Value(openclaw.Key{"tools", "exec", "host"}))
+}
+
+// obstacle says why OpenClaw could not make the agent's container, and what to do.
+func (s side) obstacle(ctx context.Context, agent openclaw.Agent) (string, error) {
+	if agent.Sandbox.Mode == "off" || !container.Supported(s.inst.Release, agent.Sandbox.Backend) {
+		return "", nil
+	}
+	verdict, err := s.judge.Card(ctx, s.judge.ScratchCard(agent.ID))
+	for _, reason := range slices.Concat(verdict.Decision.Reasons, verdict.Decision.Warnings) {
+		// A reason that has a cure is about what a card may have, and OpenClaw may well accept it for a chat.
+		if slices.Contains(noSandbox, reason.Code) && len(reason.Set) == 0 {
+			return fmt.Sprintf("its %s sandbox needs an engine that can start it, but %s (%s). %s",
+				agent.Sandbox.Backend, reason.Message, reason.Code, reason.Fix), err
+		}
+	}
+	if err != nil || len(s.judge.PathMap) > 0 { // the Gateway then has programs and users of its own
+		return "", err
+	}
+	return s.programObstacle(ctx, agent.Sandbox.Backend), nil
+}
+
+// programObstacle looks at the engine as OpenClaw does: through its program, and as the state directory's owner.
+func (s side) programObstacle(ctx context.Context, backend string) string {
+	env := s.inst.Env()
+	var program string
+	for _, folder := range slices.Concat(filepath.SplitList(cmp.Or(env["PATH"], env["Path"])), programFolders) {
+		if found, err := exec.LookPath(filepath.Join(folder, backend)); err == nil && filepath.IsAbs(folder) {
+			program = cmp.Or(program, found)
+		}
+	}
+	if program == "" {
+		return fmt.Sprintf("OpenClaw reaches the engine through the program %s, which is not on PATH. Install it", backend)
+	}
+	owner, err := os.Stat(s.inst.State.Dir)
+	if err != nil {
+		return ""
+	}
+	if uid, _, _ := fileowner.IDs(owner); os.Geteuid() != 0 || uid == 0 {
+		return ""
+	}
+	ctx, cancel := context.WithTimeout(ctx, 10*time.Second)
+	defer cancel()
+	ask := exec.CommandContext(ctx, program, "version")
+	fileowner.RunAs(ask, owner)
+	if ask.Run() != nil {
+		return fmt.Sprintf("the engine answers root, but %s version fails for the owner of the state directory. "+
+			"Give that user the engine, and run remit as them", backend)
+	}
+	return ""
+}
+
+// containerInUse finds a chat's container whose mounts would change. OpenClaw neither replaces nor reuses it.
+func (s side) containerInUse(ctx context.Context, was, now openclaw.Agent) (string, error) {
+	a, b := was.Sandbox, now.Sandbox
+	sameMounts := a.WorkspaceAccess == b.WorkspaceAccess && slices.Equal(a.Docker.Binds, b.Docker.Binds)
+	if a.Mode == "off" || a.Scope != b.Scope || a.Backend != b.Backend || sameMounts {
+		return "", nil
+	}
+	registry, err := s.inst.Registry(ctx)
+	for name, row := range registry {
+		own := strings.HasPrefix(row.SessionKey+":", "agent:"+was.ID+":") && !strings.Contains(row.SessionKey, ":subagent:")
+		shared := a.Scope == "shared" && strings.HasPrefix(row.SessionKey, "shared")
+		if !own && !shared || !row.LastUsedAt.IsZero() && time.Since(row.LastUsedAt) >= hotWindow {
+			continue
+		}
+		for _, engine := range s.judge.Engines() {
+			if live, _ := engine.Find(ctx, name); live != nil && live.Running { // a silent engine is an obstacle already
+				return fmt.Sprintf("its container %s is in use, and OpenClaw refuses a session whose mounts have changed. "+
+					"Wait until it has been idle for five minutes, or stop it", name), nil
+			}
+		}
+	}
+	return "", err
+}

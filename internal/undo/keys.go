@@ -1,0 +1,110 @@
+package undo
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+
+	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/configedit"
+	"github.com/remit/remit/internal/openclaw/json5edit"
+)
+
+// planKeys is given the ids of the later changes.
+func (p *Plan) planKeys(ctx context.Context, later []string) error {
+	inst, err := openclaw.Open(ctx, p.where, "")
+	if err != nil {
+		return err
+	}
+	defer inst.Close()
+	if inst.ConfigErr != nil {
+		return fmt.Errorf("mend the config first: %w", inst.ConfigErr)
+	}
+	p.draft = configedit.New(inst.State)
+	p.draft.RemoveIfEmpty = p.record.NewConfig
+	owners := keyOwners(inst.State, later)
+	for i, key := range slices.Backward(p.record.Keys) {
+		if err := p.planKey(i, owners[key.identity()]); err != nil {
+			return err
+		}
+	}
+	slices.Reverse(p.Reverted)
+	slices.Reverse(p.Left)
+	if len(p.Reverted) == 0 {
+		return nil
+	}
+	if _, err := p.draft.Load(inst.Release); err != nil {
+		p.Refusal = "with the changes made since, the config would not load: " + err.Error()
+	} else if err := p.draft.Check(ctx); err != nil {
+		p.Refusal = err.Error()
+	}
+	return nil
+}
+
+func (p *Plan) planKey(index int, owner string) error {
+	key := &p.record.Keys[index]
+	item := Item{Key: key.Path().String(), From: json5edit.Decode(key.After), To: json5edit.Decode(key.Before)}
+	item.index = index
+	if key.Undone {
+		p.Already++
+		return nil
+	}
+	if owner != "" {
+		p.leave(item, fmt.Sprintf("change %s has set it since; undo that first", owner))
+		return nil
+	}
+	standing, err := p.draft.Revert(key.Step)
+	switch standing {
+	case configedit.AsLeft:
+		p.Reverted = append(p.Reverted, item)
+	case configedit.AsBefore:
+		key.Undone = true
+		p.Already++
+	case configedit.Different:
+		p.leave(item, changedSince)
+	}
+	return err
+}
+
+func (k Key) identity() string {
+	return fmt.Sprintf("%s %q %#v", k.Path(), k.Item, json5edit.Decode(k.After))
+}
+
+// keyOwners says which of some changes has last given each key each value. The value alone cannot tell.
+func keyOwners(state openclaw.State, changes []string) map[string]string {
+	owners := map[string]string{}
+	for _, id := range slices.Backward(changes) {
+		record, err := read(state, id)
+		if err != nil {
+			continue // the key's value then decides alone
+		}
+		for _, key := range record.Keys {
+			if !key.Undone {
+				owners[key.identity()] = id
+			}
+		}
+	}
+	return owners
+}
+
+func (p *Plan) revertKeys(ctx context.Context) error {
+	outcome, err := p.draft.Commit(ctx, func() (*configedit.Draft, error) {
+		again, err := Prepare(ctx, p.where, p.ID)
+		if err != nil {
+			return nil, err
+		}
+		if again.Refusal != "" {
+			return nil, errors.New(again.Refusal)
+		}
+		return again.draft, nil
+	})
+	if err != nil {
+		return err
+	}
+	p.Notes = outcome.Notes
+	for _, item := range p.Reverted {
+		p.record.Keys[item.index].Undone = true
+	}
+	return nil
+}

@@ -1,0 +1,94 @@
+package undo
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"slices"
+	"strconv"
+
+	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/configedit"
+)
+
+const changedSince = "it has changed since"
+
+// Plan is what undoing one change would do. Nothing has changed before [Plan.Apply].
+type Plan struct {
+	ID      string `json:"id"`
+	Command string `json:"command"`
+	// Reverted are the keys and cards that get their old value back, or would.
+	Reverted []Item `json:"reverted"`
+	// Left are those that stay as they are, with the reason.
+	Left []Item `json:"left"`
+	// Already counts those that are undone.
+	Already int `json:"already"`
+	// Refusal says why remit cannot edit the config.
+	Refusal string   `json:"refusal,omitempty"`
+	Applied bool     `json:"applied"`
+	Notes   []string `json:"-"`
+
+	where  openclaw.Location
+	record *Record
+	draft  *configedit.Draft
+}
+
+// Item is a key of the config, or a card.
+type Item struct {
+	Key    string `json:"key,omitempty"`
+	CardID string `json:"cardId,omitempty"`
+	Title  string `json:"title,omitempty"`
+	// From is the value or authority that the change gave, and To the one before it. Null is none.
+	From   any    `json:"from"`
+	To     any    `json:"to"`
+	Reason string `json:"reason,omitempty"`
+
+	index int // in the record
+}
+
+// Prepare plans the undoing of the change with an id, or with that running number.
+func Prepare(ctx context.Context, where openclaw.Location, id string) (*Plan, error) {
+	state, err := openclaw.Locate(where)
+	if err != nil {
+		return nil, err
+	}
+	known, err := ids(state)
+	if err := errors.Join(state.CheckOwn(), err); err != nil {
+		return nil, err
+	}
+	at := slices.IndexFunc(known, func(other string) bool { return other == id || strconv.Itoa(number(other)) == id })
+	if at < 0 {
+		return nil, fmt.Errorf("no change %q is recorded here; remit undo lists those that are", id)
+	}
+	record, err := read(state, known[at])
+	if err != nil {
+		return nil, err
+	}
+	p := &Plan{ID: record.ID, Command: record.Command, Reverted: []Item{}, Left: []Item{}, where: where, record: record}
+	if len(record.Keys) > 0 {
+		return p, p.planKeys(ctx, known[:at])
+	}
+	return p, p.planCards(ctx)
+}
+
+// Pending reports whether there is something to write.
+func (p *Plan) Pending() bool { return len(p.Reverted) > 0 && p.Refusal == "" }
+
+// Apply works beside a running Gateway. After a kill, the next run finishes the job.
+func (p *Plan) Apply(ctx context.Context) (err error) {
+	if p.draft != nil {
+		err = p.revertKeys(ctx)
+	} else {
+		err = p.revertCards(ctx)
+	}
+	if err != nil {
+		return err
+	}
+	p.Applied = true
+	return p.record.save()
+}
+
+func (p *Plan) leave(item Item, reason string) {
+	item.Reason = reason
+	p.Left = append(p.Left, item)
+}
