@@ -124,7 +124,7 @@ func check(ctx context.Context, options Options, choose chooser) (Report, error)
 	}
 	report := Report{Decisions: make([]Decision, len(cards)), Policy: j.Rules.Digest(), RulesProblem: j.Rules.Problem(), Notes: inst.Notes}
 	if inst.ConfigErr != nil {
-		report.ConfigProblem = inst.ConfigErr.Error()
+		report.ConfigProblem = inst.ConfigErr.Problem()
 	}
 	engines := make([]string, len(cards))
 	err = j.Cards(ctx, cards, func(i int, verdict facts.Verdict, err error) error {

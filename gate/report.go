@@ -17,7 +17,8 @@ type Report struct {
 	Policy string `json:"policy"`
 	// Engine is the address of the container engine, if a card needed it.
 	Engine string `json:"engine,omitempty"`
-	// ConfigProblem says why OpenClaw would refuse its config. It denies even when no card is ready.
+	// ConfigProblem says why OpenClaw would refuse its config, with a line for each fault.
+	// It denies even when no card is ready.
 	ConfigProblem string `json:"configProblem,omitempty"`
 	// RulesProblem says why the operator's own rules cannot be used. It denies in the same way.
 	RulesProblem string `json:"rulesProblem,omitempty"`

@@ -2,7 +2,7 @@ package policy
 
 // Config describes the installation.
 type Config struct {
-	// Why OpenClaw would refuse its config; empty when it loads.
+	// Why OpenClaw would refuse its config, with a line for each fault; empty when it loads.
 	Problem string `json:"problem"`
 	// Why the operator's own rules cannot be used; empty when they can, or there are none.
 	RulesProblem string `json:"rulesProblem"`

@@ -25,6 +25,7 @@ type Options struct {
 	Session         string // the session key
 	OpenClawVersion string // empty means the release that the state directory names
 	// PathMap holds a HOST=GATEWAY pair for each folder that is mounted into a Gateway's container.
+	// With none, those stored with the plugin are used.
 	PathMap []string
 }
 
@@ -40,10 +41,6 @@ func Describe(ctx context.Context, opts Options) (Report, error) {
 	if strings.TrimSpace(opts.Agent) == "" || session == "" {
 		return Report{}, errors.New("name both an agent and a session key")
 	}
-	pathMap, err := hostpath.ParseMap(opts.PathMap)
-	if err != nil {
-		return Report{}, err
-	}
 	install, err := opts.open(ctx)
 	if err != nil {
 		return Report{}, err
@@ -51,6 +48,10 @@ func Describe(ctx context.Context, opts Options) (Report, error) {
 	defer install.Close()
 	if install.ConfigErr != nil {
 		return Report{}, install.ConfigErr
+	}
+	pathMap, err := install.PathMap(opts.PathMap)
+	if err != nil {
+		return Report{}, err
 	}
 
 	agent := install.Config.Agent(opts.Agent)

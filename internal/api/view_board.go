@@ -147,7 +147,9 @@ func (v *BoardView) judge(ctx context.Context, s *Session, workOrders []board.Wo
 	}
 	defer inst.Close()
 	if inst.ConfigErr != nil {
-		v.Problems = append(v.Problems, "OpenClaw would refuse its config: "+inst.ConfigErr.Error())
+		for _, fault := range inst.ConfigErr.Lines() {
+			v.Problems = append(v.Problems, "OpenClaw would refuse its config: "+fault)
+		}
 	} else {
 		for _, agent := range inst.Config.Roster {
 			v.Agents = append(v.Agents, Agent{agent.ID, agent.Workspace})

@@ -14,7 +14,7 @@ import (
 
 func (r *review) gatherAgents() {
 	if r.inst.ConfigErr != nil {
-		r.facts.Config.Problem = r.inst.ConfigErr.Error()
+		r.facts.Config.Problem = r.inst.ConfigErr.Problem()
 		r.missed("agents, their workspaces and the plugin: the config does not load")
 		return
 	}

@@ -75,7 +75,8 @@ func (r *review) lineOf(f policy.Finding) *openclaw.Line {
 	var line openclaw.Line
 	switch config := r.inst.Config; {
 	case f.Code == "config.invalid" && r.inst.ConfigErr != nil:
-		line = r.inst.ConfigErr.Where()
+		at := slices.Index(r.inst.ConfigErr.Lines(), f.Message)
+		line = r.inst.ConfigErr.Faults()[max(at, 0)].Where()
 	case config != nil && f.Subject.Kind == "agent":
 		line = config.Where(f.Subject.ID, f.Setting)
 	case config != nil && f.Subject.Kind == "config":

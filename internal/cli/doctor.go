@@ -32,7 +32,8 @@ With --fix it backs up, writes, reads back, and only then retires the legacy rec
 A record that cannot be migrated is held and stops nothing else. Stop the Gateway first.
 
 With --repair it backs up, then mends the damage that a finding names by its code.
-With --target it also says what that OpenClaw release would refuse, deny or replace.`,
+With --target it also says whether that OpenClaw release can open the state, and what it
+would refuse, deny or replace.`,
 		Example: `  remit doctor                          the plan
   remit doctor --fix                    migrate
   remit doctor --target 2026.9.6        what happens if I upgrade?
@@ -74,7 +75,7 @@ With --target it also says what that OpenClaw release would refuse, deny or repl
 	}
 	command.Flags().BoolVar(&fix, "fix", false, "back up, then migrate")
 	command.Flags().StringSliceVar(&repairs, "repair", nil, "back up, then mend the finding with this `code` (repeat it, or join codes with commas)")
-	command.Flags().StringVar(&target, "target", "", "rehearse an upgrade to this OpenClaw `version`")
+	command.Flags().StringVar(&target, "target", "", "rehearse a move to this OpenClaw `version`")
 	command.MarkFlagsMutuallyExclusive("fix", "repair", "target")
 	command.AddCommand(newDoctorRestoreCommand(a), newDoctorHeldCommand(a), newDoctorResolveCommand(a))
 	return command

@@ -81,7 +81,7 @@ func (a *app) streamBoard(result any) error {
 // note tells the user something that has no bearing on the exit code.
 func (a *app) note(notes ...string) {
 	for _, note := range notes {
-		fmt.Fprintln(a.stderr, "note:", a.pasteable(term.Clean(note)))
+		fmt.Fprintln(a.stderr, "note:", a.pasteable(term.Indented(note)))
 	}
 }
 

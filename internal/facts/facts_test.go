@@ -143,7 +143,7 @@ func TestABrokenConfigIsAFactAndDenies(t *testing.T) {
 func TestAPathMapMustNameFoldersThatAreHere(t *testing.T) {
 	s := newSite(t)
 	for folder, sound := range map[string]bool{"ws": true, "gone": false} {
-		if _, err := facts.PathMap(s.open(), []string{"/srv/engine=" + s.Path(folder)}); (err == nil) != sound {
+		if _, err := s.open().PathMap([]string{"/srv/engine=" + s.Path(folder)}); (err == nil) != sound {
 			t.Errorf("%s: %v", folder, err)
 		}
 	}

@@ -51,7 +51,7 @@ type Verdict struct {
 
 // New prepares to judge cards that the caller would dispatch.
 func New(inst *openclaw.Installation, options Options) (*Judge, error) {
-	pathMap, err := PathMap(inst, options.PathMap)
+	pathMap, err := inst.PathMap(options.PathMap)
 	if err != nil {
 		return nil, err
 	}
@@ -74,7 +74,7 @@ func newJudge(inst *openclaw.Installation, pathMap hostpath.Map, options Options
 	}
 	j.base.Config.RulesProblem = rules.Problem()
 	if inst.ConfigErr != nil {
-		j.base.Config.Problem = inst.ConfigErr.Error()
+		j.base.Config.Problem = inst.ConfigErr.Problem()
 		return j
 	}
 	j.base.Caller, j.base.Host = j.callerFacts(caller), j.Host()

@@ -1,13 +1,6 @@
 package facts
 
-import (
-	"fmt"
-	"os"
-
-	"github.com/remit/remit/internal/host/hostpath"
-	"github.com/remit/remit/internal/openclaw"
-	"github.com/remit/remit/policy"
-)
+import "github.com/remit/remit/policy"
 
 // Options describes the dispatch that is being judged.
 type Options struct {
@@ -20,22 +13,4 @@ type Options struct {
 	Model string
 	// Starting is true inside the Gateway, where OpenClaw has already made the worker's container.
 	Starting bool
-}
-
-// PathMap reads the pairs given, or else those stored with the plugin. The Gateway's side must
-// exist here, since that is where the files behind a verdict are read.
-func PathMap(inst *openclaw.Installation, pairs []string) (hostpath.Map, error) {
-	if len(pairs) == 0 && inst.Config != nil {
-		pairs = inst.Config.GatePlugin().PathMap
-	}
-	pathMap, err := hostpath.ParseMap(pairs)
-	if err != nil {
-		return nil, err
-	}
-	for _, folder := range pathMap.GatewayFolders() {
-		if _, err := os.Stat(folder); err != nil {
-			return nil, fmt.Errorf("the path map names a folder of the Gateway that remit cannot see, so run remit where the Gateway runs: %w", err)
-		}
-	}
-	return pathMap, nil
 }

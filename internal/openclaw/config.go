@@ -26,6 +26,7 @@ type Config struct {
 	owner   string                      // the agent that gets the default workspace itself, if any
 
 	pluginProviders func() map[string]bool // reads them once
+	hasIncludes     bool
 }
 
 // Agent is one agent's settings, resolved against the defaults.

@@ -4,6 +4,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"path/filepath"
 	"strings"
 )
 
@@ -15,21 +16,55 @@ type ConfigError struct {
 	Key          Key    // the place in the whole config; known for faults of content
 	Message      string
 	More         []*ConfigError // the other faults that were found
+
+	written Key // the place in File
 }
 
+// Error gives each of several faults its own line, under the path of its file.
 func (e *ConfigError) Error() string {
-	place := e.File
+	if len(e.More) == 0 {
+		return e.after(e.File)
+	}
+	var lines []string
+	file := ""
+	for _, fault := range e.Faults() {
+		if fault.File != file {
+			file, lines = fault.File, append(lines, fault.File+":")
+		}
+		lines = append(lines, "  "+strings.TrimPrefix(fault.after(""), ": "))
+	}
+	return strings.Join(lines, "\n")
+}
+
+// Faults lists this fault and the others.
+func (e *ConfigError) Faults() []*ConfigError { return append([]*ConfigError{e}, e.More...) }
+
+// Lines gives, for each of [ConfigError.Faults], a line that can stand alone. Only a lone fault has the whole path.
+func (e *ConfigError) Lines() []string {
+	if len(e.More) == 0 {
+		return []string{e.Error()}
+	}
+	var lines []string
+	for _, fault := range e.Faults() {
+		lines = append(lines, fault.Brief())
+	}
+	return lines
+}
+
+// Problem gives [ConfigError.Lines] as one text, as the policy takes them.
+func (e *ConfigError) Problem() string { return strings.Join(e.Lines(), "\n") }
+
+// Brief gives this one fault, with only the name of its file.
+func (e *ConfigError) Brief() string { return e.after(filepath.Base(e.File)) }
+
+func (e *ConfigError) after(place string) string {
 	if e.Line > 0 {
 		place += fmt.Sprintf(":%d:%d", e.Line, e.Column)
 	}
 	if len(e.Key) > 0 {
 		place += ": " + e.Key.String()
 	}
-	faults := []string{place + ": " + e.Message}
-	for _, other := range e.More {
-		faults = append(faults, other.Error())
-	}
-	return strings.Join(faults, "; ")
+	return place + ": " + e.Message
 }
 
 func unreadable(path string, err error) *ConfigError {

@@ -18,6 +18,7 @@ type Installation struct {
 	Release        release.Release
 	UnknownRelease string       // the version or schema found, if Release is only the nearest to it
 	OtherReleases  []string     // those with other rules that the state fits as well as Release
+	ReleaseAssumed bool         // nothing in the state names its release
 	Config         *Config      // nil if ConfigErr is set
 	ConfigErr      *ConfigError // why OpenClaw would refuse the config
 	Notes          []string     // worth telling the user, but no faults

@@ -27,19 +27,11 @@ func LoadConfig(s State, r release.Release) (*Config, error) {
 }
 
 func loadConfig(s State, r release.Release) (*Config, *ConfigError) {
-	env, fault := loadEnvironment(s)
+	c, fault := readUnjudged(s, r)
 	if fault != nil {
 		return nil, fault
 	}
-	c := &Config{state: s, release: r, env: env}
 	c.pluginProviders = sync.OnceValue(c.readPluginProviders)
-	if fault := c.read(); fault != nil {
-		return nil, fault
-	}
-	env.addBlock(c.doc.get("env"))
-	if fault := env.substitute(c.doc); fault != nil {
-		return nil, fault
-	}
 	if fault := validate(c.doc, r); fault != nil {
 		return nil, fault
 	}
@@ -51,6 +43,29 @@ func loadConfig(s State, r release.Release) (*Config, *ConfigError) {
 	c.SandboxSessionTools = cmp.Or(defaults.get("sandbox", "sessionToolsVisibility").text(), "spawned")
 	c.resolveRoster()
 	return c, nil
+}
+
+// readUnjudged gives a Config that has only its document and its files.
+func readUnjudged(s State, r release.Release) (*Config, *ConfigError) {
+	env, fault := loadEnvironment(s)
+	if fault != nil {
+		return nil, fault
+	}
+	c := &Config{state: s, release: r, env: env}
+	if fault := c.read(); fault != nil {
+		return nil, fault
+	}
+	env.addBlock(c.doc.get("env"))
+	return c, env.substitute(c.doc)
+}
+
+// writtenConfig gives the config's document whatever its faults, or an empty one if it cannot be parsed.
+func (in *Installation) writtenConfig() *Config {
+	if in.Config != nil {
+		return in.Config
+	}
+	c, _ := readUnjudged(in.State, in.Release)
+	return cmp.Or(c, &Config{})
 }
 
 // read fills in the document, with its includes resolved, and the files that it came from.
@@ -70,6 +85,7 @@ func (c *Config) read() (fault *ConfigError) {
 		}
 	}
 	c.doc, fault = in.document(path, text, nil)
+	c.hasIncludes = len(in.files) > 0
 	slices.Sort(in.files)
 	c.Files = slices.Concat([]string{c.state.ConfigPath}, slices.Compact(in.files), c.state.envFiles())
 	return fault

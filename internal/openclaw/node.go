@@ -171,5 +171,5 @@ func (n *node) fault(format string, args ...any) *ConfigError {
 			key[i] = name + "=…"
 		}
 	}
-	return &ConfigError{File: n.file, Key: key, Message: fmt.Sprintf(format, args...)}
+	return &ConfigError{File: n.file, Key: key, Message: fmt.Sprintf(format, args...), written: n.writtenKey()}
 }

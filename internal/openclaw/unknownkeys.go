@@ -5,54 +5,80 @@ import (
 	"strings"
 
 	"github.com/agnivade/levenshtein"
+
+	"github.com/remit/remit/internal/openclaw/release"
 )
 
-// unknownKeys refuses the keys, at or below n, that would keep the release from starting.
-// The path is in the form of [Release.ConfigKeys].
-func (v *validator) unknownKeys(n *node, path string) {
-	for _, item := range n.items() {
-		if path == "agents.list" && v.release.KeyedRoster {
-			v.unknownKeys(item, "agents.entries.*") // the loader moves it there
-		} else if is[*object](item) {
-			v.unknownKeys(item, path+".[]")
+// strayKey is a key that the schema of its object lacks.
+type strayKey struct {
+	*node
+	retired bool   // a Gateway moves or drops it as it starts
+	hint    string // from didYouMean
+}
+
+func (s strayKey) refusal(version string) *ConfigError {
+	return s.fault("is not a setting of OpenClaw %s%s", version, s.hint)
+}
+
+// unknownKeys refuses the keys that would keep the release from starting. It leaves out the settings of
+// channels and plugins, since the plugin that is installed may be another than the one that was recorded.
+func (v *validator) unknownKeys(doc *node) {
+	strays := strayKeys(doc, release.ConfigKeys(v.release.Version))
+	strays = slices.DeleteFunc(strays, func(s strayKey) bool {
+		// An unknown release may have more keys, but a slip in a container's settings must not pass for one.
+		slip := s.hint != "" && strings.HasSuffix(s.parent.key().String(), ".sandbox.docker")
+		return s.retired || v.release.StandIn && !slip
+	})
+	for _, version := range v.release.Alike {
+		if len(strays) == 0 {
+			break
 		}
+		refused := map[*node]bool{}
+		for _, s := range strayKeys(doc, release.ConfigKeys(version)) {
+			refused[s.node] = !s.retired
+		}
+		strays = slices.DeleteFunc(strays, func(s strayKey) bool { return !refused[s.node] })
 	}
-	known, closed := v.release.ConfigKeys[path]
-	for _, name := range n.keys() {
-		child, step := n.get(name), "*"
-		if closed {
-			step = name
-		}
-		if closed && !hasWord(known, name) && !v.tolerates(path, name) {
-			v.require(false, child, "is not a setting of OpenClaw %s%s", v.release.Version, didYouMean(name, known))
-		} else if is[*object](child) || is[[]*node](child) {
-			v.unknownKeys(child, strings.TrimPrefix(path+"."+step, "."))
-		}
+	for _, s := range strays {
+		v.faults = append(v.faults, s.refusal(v.release.Version))
 	}
 }
 
-// tolerates reports whether a key that the schema lacks is no fault, or one that rosterRules words better.
-func (v *validator) tolerates(path, name string) bool {
-	// An unknown release may have more keys, but a slip in a container's settings must not pass for one.
-	slip := strings.HasSuffix(path, ".sandbox.docker") && didYouMean(name, v.release.ConfigKeys[path]) != ""
-	return v.release.StandIn && !slip || hasWord(v.release.RetiredKeys[path], name) ||
-		path == "agents" && (name == "list" || name == "entries") || path == "agents.entries.*" && name == "id"
-}
-
-func hasWord(words, word string) bool {
-	for other := range strings.SplitSeq(words, " ") {
-		if other == word {
-			return word != ""
+// strayKeys lists them in the order written. It leaves the form of the roster to rosterRules.
+func strayKeys(doc *node, keys release.Keys) (strays []strayKey) {
+	agents := doc.get("agents")
+	var visit func(*node, release.Place)
+	visit = func(n *node, place release.Place) {
+		for _, item := range n.items() {
+			visit(item, place.Item())
+		}
+		for _, name := range n.keys() {
+			child, known := n.get(name), slices.Contains(place.Known, name)
+			switch {
+			case n == agents && name == "list" && !known:
+				for _, item := range child.items() {
+					visit(item, place.Field("entries").Field("")) // the loader moves it there
+				}
+			case n == agents && name == "entries" && !known, name == "id" && isRosterEntry(n, agents):
+			case place.Closed && !known:
+				strays = append(strays, strayKey{child, slices.Contains(place.Retired, name), didYouMean(name, place.Known)})
+			case is[*object](child) || is[[]*node](child):
+				visit(child, place.Field(name))
+			}
 		}
 	}
-	return false
+	visit(doc, keys.Top())
+	return strays
+}
+
+func isRosterEntry(n, agents *node) bool {
+	return n.parent != nil && (n.parent == agents.get("entries") || n.parent == agents.get("list"))
 }
 
 // didYouMean names the key of which name may be a misspelling, if there is one.
-func didYouMean(name, known string) string {
-	keys := strings.Fields(known)
+func didYouMean(name string, keys []string) string {
 	i := slices.IndexFunc(keys, func(key string) bool {
-		slips := min(len(key)/2, 2)
+		slips := min((len(key)+1)/3, 2)
 		swapped := len(name) == len(key) && slices.Equal(slices.Sorted(slices.Values([]byte(name))), slices.Sorted(slices.Values([]byte(key))))
 		return swapped || len(name) <= len(key)+slips && levenshtein.ComputeDistance(strings.ToLower(name), strings.ToLower(key)) <= slips
 	})

@@ -28,9 +28,12 @@ type fields map[string]rule
 func validate(doc *node, r release.Release) *ConfigError {
 	v := validator{release: r}
 	configSchema()(&v, doc)
-	v.unknownKeys(doc, "")
+	v.unknownKeys(doc)
 	if len(v.faults) == 0 {
 		return nil
+	}
+	if more := len(v.faults) - maxFaults; more > 1 {
+		v.faults = append(v.faults[:maxFaults], doc.fault("has %d more faults", more))
 	}
 	v.faults[0].More = v.faults[1:]
 	return v.faults[0]
@@ -38,7 +41,7 @@ func validate(doc *node, r release.Release) *ConfigError {
 
 // require records a fault at n unless ok, which it returns.
 func (v *validator) require(ok bool, n *node, format string, args ...any) bool {
-	if !ok && len(v.faults) < maxFaults {
+	if !ok {
 		v.faults = append(v.faults, n.fault(format, args...))
 	}
 	return ok

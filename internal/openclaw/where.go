@@ -27,23 +27,27 @@ func (c *Config) Where(agentID, setting string) Line {
 	for ; found == nil; path = path[:max(len(path)-1, 0)] {
 		found = block.get(path...)
 	}
-	var key Key
-	for n := found; n.written.parent != nil; n = n.written.parent {
-		key = append(key, n.written.step)
-	}
-	slices.Reverse(key)
 	if c.parsed == nil {
 		c.parsed = map[string]*json5edit.Value{}
 	}
 	if _, tried := c.parsed[found.file]; !tried {
 		c.parsed[found.file] = parsePlaces(found.file)
 	}
-	return Line{found.file, lineOf(c.parsed[found.file], key)}
+	return Line{found.file, lineOf(c.parsed[found.file], found.writtenKey())}
+}
+
+// writtenKey is a value's place in its own file.
+func (n *node) writtenKey() (key Key) {
+	for ; n.written.parent != nil; n = n.written.parent {
+		key = append(key, n.written.step)
+	}
+	slices.Reverse(key)
+	return key
 }
 
 // Where finds the line of the fault, as nearly as it can be told.
 func (e *ConfigError) Where() Line {
-	return Line{e.File, cmp.Or(e.Line, lineOf(parsePlaces(e.File), e.Key))}
+	return Line{e.File, cmp.Or(e.Line, lineOf(parsePlaces(e.File), e.written))}
 }
 
 // parsePlaces gives nil for a file that is absent or has changed for the worse.

@@ -17,7 +17,14 @@ type releaseMarks struct {
 	schema  int
 	writer  string // the release that last set up the schema; older ones leave it out
 	started string // the release whose Gateway last started
+	// unopened is true when no release has set the database up: it is absent, or as remit makes it.
+	unopened bool
 }
+
+// onlyRemitsTables is true of a database that holds nothing but what remit puts into a new one.
+const onlyRemitsTables = `SELECT NOT EXISTS (SELECT 1 FROM sqlite_schema WHERE type = 'table'
+	AND name NOT IN ('flow_runs', 'task_runs', 'task_delivery_state', 'plugin_state_entries')
+	AND name NOT GLOB 'remit_*' AND name NOT GLOB 'sqlite_*')`
 
 // tellRelease finds the release of the state, or takes the version given.
 func (in *Installation) tellRelease(ctx context.Context, version string) error {
@@ -30,20 +37,21 @@ func (in *Installation) tellRelease(ctx context.Context, version string) error {
 	if err != nil {
 		return err
 	}
-	if db == nil {
-		in.Release = release.Newest()
+	marks := releaseMarks{unopened: true}
+	if db != nil {
+		if marks, err = readMarks(ctx, db); err != nil {
+			return readError(path, err)
+		}
+	}
+	switch named := marks.named(); {
+	case marks.unopened:
+		in.Release, in.ReleaseAssumed = release.Newest(), true
 		in.useConfigWriter()
-		return nil
-	}
-	marks, err := readMarks(ctx, db)
-	if err != nil {
-		return readError(path, err)
-	}
-	if named := marks.named(); slices.Contains(release.Versions(), named) {
+	case slices.Contains(release.Versions(), named):
 		in.Release = release.Known(named)
-	} else if named != "" {
+	case named != "":
 		in.useVersion(named, nearestSchema(marks.schema))
-	} else {
+	default:
 		in.useSchema(marks.schema)
 	}
 	return nil
@@ -54,6 +62,11 @@ func bareVersion(text string) string { return strings.TrimPrefix(strings.TrimSpa
 func readMarks(ctx context.Context, db *sql.DB) (m releaseMarks, err error) {
 	if err := db.QueryRowContext(ctx, "PRAGMA user_version").Scan(&m.schema); err != nil {
 		return m, err
+	}
+	if m.schema == 0 {
+		if err := db.QueryRowContext(ctx, onlyRemitsTables).Scan(&m.unopened); err != nil {
+			return m, err
+		}
 	}
 	if columns, err := sqlite.Columns(ctx, db, "schema_meta"); len(columns) == 0 {
 		return m, err
@@ -101,7 +114,8 @@ func (in *Installation) useSchema(schema int) {
 	in.Release = release.Known(candidates[len(candidates)-1])
 	if in.Release.SchemaVersion != schema {
 		in.UnknownRelease, in.Release.StandIn = fmt.Sprintf("of schema version %d", schema), true
-		if schema == 0 { // remit made this database, and no release has opened it yet
+		in.ReleaseAssumed = true
+		if schema == 0 {
 			in.useConfigWriter()
 		}
 		return
@@ -113,15 +127,10 @@ func (in *Installation) useSchema(schema int) {
 		in.Release = release.Known(writer)
 		return
 	}
-	for _, version := range candidates[:len(candidates)-1] {
-		other := release.Known(version)
-		if !sameRules(other, in.Release) {
+	in.Release.Alike, in.ReleaseAssumed = candidates[:len(candidates)-1], true
+	for _, version := range in.Release.Alike {
+		if !sameRules(release.Known(version), in.Release) {
 			in.OtherReleases = append(in.OtherReleases, version)
-		}
-		for path, keys := range other.ConfigKeys {
-			if own, closed := in.Release.ConfigKeys[path]; closed && own != keys {
-				in.Release.ConfigKeys[path] = own + " " + keys
-			}
 		}
 	}
 }
@@ -129,25 +138,20 @@ func (in *Installation) useSchema(schema int) {
 // useConfigWriter serves a state from before the shared database, or one that no release has opened.
 func (in *Installation) useConfigWriter() {
 	if writer := in.configWriter(); writer != "" {
-		in.UnknownRelease = ""
+		in.UnknownRelease, in.ReleaseAssumed = "", false
 		in.useVersion(writer, release.Versions())
 	}
 }
 
-// sameRules disregards the config's keys, since those of every candidate are accepted.
+// sameRules disregards what no verdict rests on.
 func sameRules(a, b release.Release) bool {
-	a.Version, a.ConfigKeys, a.RetiredKeys = b.Version, b.ConfigKeys, b.RetiredKeys
+	a.Version, a.AgentSchemaVersion, a.Alike = b.Version, b.AgentSchemaVersion, b.Alike
 	return reflect.DeepEqual(a, b)
 }
 
 // configWriter gives the release that last wrote the config, if it says so and can be read.
 func (in *Installation) configWriter() string {
-	env, fault := loadEnvironment(in.State)
-	c := &Config{state: in.State, release: in.Release, env: env}
-	if fault != nil || c.read() != nil {
-		return ""
-	}
-	return bareVersion(c.doc.get("meta", "lastTouchedVersion").text())
+	return bareVersion(in.writtenConfig().doc.get("meta", "lastTouchedVersion").text())
 }
 
 // nearestSchema lists the releases that have a schema version, or else the nearest one. No release

@@ -109,8 +109,14 @@ func TestReleaseIsToldFromTheState(t *testing.T) {
 	if in := openMarked(t, 3, "", "{}"); in.Release.Version != older || in.ReleaseInDoubt() {
 		t.Errorf("with only a user_version: got %s", in.Release.Version)
 	}
-	if in := openMarked(t, 0, "", "{}"); in.Release.Version != release.NewestVersion() || !in.ReleaseInDoubt() {
-		t.Errorf("with an unmarked database: got %s in silence", in.Release.Version)
+	if in := openMarked(t, 0, "('other', '', 0)", "{}"); in.Release.Version != release.NewestVersion() || !in.ReleaseInDoubt() {
+		t.Errorf("with an unmarked database of another program: got %s in silence", in.Release.Version)
+	}
+	if in := openMarked(t, 0, "", "{}"); in.Release.Version != release.NewestVersion() || in.ReleaseInDoubt() {
+		t.Errorf("with an empty database: got %s for %q", in.Release.Version, in.UnknownRelease)
+	}
+	if in := openMarked(t, 0, "", `{meta: {lastTouchedVersion: "2026.8.2"}}`); in.Release.Version != "2026.8.2" || in.ReleaseInDoubt() {
+		t.Errorf("with an empty database and a config's writer: got %s for %q", in.Release.Version, in.UnknownRelease)
 	}
 	if _, in := (tree{}).open(t, ""); in.Release.Version != release.NewestVersion() || in.ReleaseInDoubt() {
 		t.Errorf("with no database: got %s", in.Release.Version)
@@ -147,6 +153,17 @@ func TestConfigsThatAReleaseStartsWith(t *testing.T) {
 		{newest, `{plugins: {entries: {p: {enable: true}}}}`, "p.enable: is not"},
 		{newest, `{session: {stores: "x"}}`, "session.stores: is not"},
 		{newest, `{gateway: {prot: 1}}`, "gateway.prot: is not"},
+		{newest, `{gateway: {auth: {rateLimit: {maxAttempts: 1}}}}`, ""},
+		{newest, `{gateway: {auth: {rateLimit: {maxAttempt: 1}}}}`, "rateLimit.maxAttempt: is not"},
+		{newest, `{gateway: {auth: {token: {source: "env", provider: "p", id: "T"}}}}`, ""},
+		{newest, `{gateway: {auth: {token: {source: "env", name: "T"}}}}`, "token.name: is not"},
+		{newest, `{models: {providers: {p: {models: [{id: "m", cost: {input: 1}}]}}}}`, ""},
+		{newest, `{models: {providers: {p: {models: [{id: "m", cost: {price: 1}}]}}}}`, "models[0].cost.price: is not"},
+		{newest, `{mcp: {servers: {s: {any: {key: 1}, oauth: {scope: "x"}}}}}`, ""},
+		{newest, `{mcp: {servers: {s: {oauth: {scop: "x"}}}}}`, "oauth.scop: is not"},
+		{newest, `{cron: {"*": 1}}`, "is not a setting"},
+		{newest, `{browser: {ssrfPolicy: {hostnameAllowlist: ["a"]}}, gateway: {nodes: {allowCommands: []}}}`, ""},
+		{newest, `{channels: {telegram: {ofAnotherBuild: 1}}}`, ""},
 		{newest, `{meta: {lastTouchedAt: "x"}, plugins: {installs: {}}, agents: {list: [{id: "a", contextTokens: 9, memorySearch: {}}]}}`, ""},
 		{newest, `{canvasHost: {enabled: true}, session: {agentToAgent: {}}, tools: {web: {x_search: {}, search: {apiKey: "k"}}}}`, ""},
 		{newest, `{agents: {defaults: {decisionModel: "p/m"}}}`, ""},
@@ -161,6 +178,31 @@ func TestConfigsThatAReleaseStartsWith(t *testing.T) {
 		_, in := tree{configFile: c.config}.open(t, c.version)
 		if (in.ConfigErr == nil) != (c.fault == "") || in.ConfigErr != nil && !strings.Contains(in.ConfigErr.Error(), c.fault) {
 			t.Errorf("%s, %s: got %v, want %q", c.version, c.config, in.ConfigErr, c.fault)
+		}
+	}
+}
+
+func TestAStateOfSeveralReleasesTakesTheKeysOfAny(t *testing.T) {
+	const ofSeptember, ofAugust = `{gateway: {controlUi: {communityInvite: true}}}`, `{ui: {assistant: {}}}`
+	for config, sound := range map[string]bool{ofSeptember: true, ofAugust: true, `{ui: {prefs: {novel: 1}}}`: false} {
+		if in := openMarked(t, 15, "", config); (in.ConfigErr == nil) != sound {
+			t.Errorf("%s: got %v", config, in.ConfigErr)
+		}
+	}
+}
+
+func TestEveryReleaseHasItsKeys(t *testing.T) {
+	for _, version := range release.Versions() {
+		own, plugins := release.ConfigKeys(version), release.PluginKeys(version)
+		if !own.Top().Field("gateway").Field("auth").Closed || !plugins.Top().Field("channels").Field("telegram").Closed {
+			t.Errorf("%s takes any key", version)
+		}
+		for _, keys := range []release.Keys{own, plugins} {
+			for path, entry := range keys {
+				if like, ok := strings.CutPrefix(entry, "="); ok && strings.HasPrefix(keys[like], "=") {
+					t.Errorf("%s: %s points to another pointer", version, path)
+				}
+			}
 		}
 	}
 }

@@ -107,7 +107,13 @@ func findingGroup(w io.Writer, group []*audit.Finding) {
 		fmt.Fprintf(w, "  Suppressed until %s: %s\n", s.Expires, term.Clean(s.Reason))
 	}
 
-	firstMessages(w, group, func(f *audit.Finding) string { return f.Message }, func(same []*audit.Finding) string { return "\n    " + dim(affected(same)) })
+	message := func(f *audit.Finding) string { return f.Message }
+	firstMessages(w, group[0].Code, group, message, func(same []*audit.Finding) string {
+		if same[0].Code == "config.invalid" && same[0].Location != nil {
+			return dim(fmt.Sprintf(" (line %d)", same[0].Location.Line))
+		}
+		return "\n    " + dim(affected(same))
+	})
 	fixes := groupBy(group, func(f *audit.Finding) string { return f.Fix })
 	for _, same := range fixes[:min(len(fixes), shownFixes)] {
 		fmt.Fprintln(w, "  Fix:", term.Clean(same[0].Fix))

@@ -26,7 +26,7 @@ func causes(w io.Writer, decisions []gate.Decision, of func(gate.Decision) []pol
 	}
 	for _, cause := range groupBy(hits, func(h hit) [2]string { return [2]string{h.Code, h.Fix} }) {
 		fmt.Fprintf(w, "\n%s\n", heading(term.Clean(cause[0].Code)))
-		firstMessages(w, cause, func(h hit) string { return h.Message }, func(same []hit) string {
+		firstMessages(w, cause[0].Code, cause, func(h hit) string { return h.Message }, func(same []hit) string {
 			if len(decisions) == 1 {
 				return ""
 			}
@@ -44,12 +44,16 @@ func causes(w io.Writer, decisions []gate.Decision, of func(gate.Decision) []pol
 }
 
 // firstMessages writes the first few distinct messages, each followed by who has it, and counts the rest.
-func firstMessages[T any](w io.Writer, items []T, message func(T) string, who func(same []T) string) {
-	groups := groupBy(items, message)
-	for _, same := range groups[:min(len(groups), shownMessages)] {
+// It writes all the faults of a config, since each must be mended by hand.
+func firstMessages[T any](w io.Writer, code string, items []T, message func(T) string, who func(same []T) string) {
+	groups, shown := groupBy(items, message), shownMessages
+	if code == "config.invalid" {
+		shown = len(groups)
+	}
+	for _, same := range groups[:min(len(groups), shown)] {
 		fmt.Fprintln(w, " ", term.Clean(message(same[0]))+who(same))
 	}
-	if more := len(groups) - shownMessages; more > 0 {
+	if more := len(groups) - shown; more > 0 {
 		fmt.Fprintf(w, "  and %d more like these; --json has them all\n", more)
 	}
 }

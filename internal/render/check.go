@@ -31,7 +31,7 @@ func Check(w io.Writer, result gate.Report, plan *narrow.ConfigPlan) {
 			fmt.Fprintln(w, dim("Engine: "+term.Clean(result.Engine)))
 		}
 	case result.ConfigProblem != "":
-		fmt.Fprintf(w, noneCouldStart, bad("config.invalid"), term.Clean(result.ConfigProblem))
+		fmt.Fprintf(w, noneCouldStart, bad("config.invalid"), term.Indented(result.ConfigProblem))
 	case result.RulesProblem != "":
 		fmt.Fprintf(w, noneCouldStart, bad("policy.invalid"), term.Clean(result.RulesProblem))
 	default:

@@ -155,9 +155,26 @@ func ForOpenClaw(report doctor.Report, pasteable func(string) string) DoctorLine
 	return lines
 }
 
-// Rehearsal writes what an upgrade would do.
+// move names a change of release as what it is.
+func move(e upgrade.Effect) string {
+	from, to := term.Clean(e.From), term.Clean(e.To)
+	kind := map[upgrade.Direction]string{upgrade.Upgrade: "An upgrade", upgrade.Downgrade: "A downgrade"}[e.Direction]
+	switch {
+	case e.Direction == upgrade.Same:
+		return bold("Staying") + " on OpenClaw " + to
+	case e.FromAssumed:
+		return bold(cmp.Or(kind, "A move")) + " to OpenClaw " + to + ", from a release that the state does not name"
+	}
+	return bold(kind) + " from OpenClaw " + from + " to " + to
+}
+
+// Rehearsal writes what a change of release would do.
 func Rehearsal(w io.Writer, r upgrade.Rehearsal) {
-	fmt.Fprintf(w, "%s from OpenClaw %s to %s. Nothing has been changed.\n\n", bold("An upgrade"), term.Clean(r.Upgrade.From), term.Clean(r.Upgrade.To))
+	fmt.Fprintf(w, "%s. Nothing has been changed.\n", move(r.Upgrade))
+	if !r.Upgrade.OpensState {
+		fmt.Fprintln(w, bad("OpenClaw "+term.Clean(r.Upgrade.To)+" cannot open this state."))
+	}
+	fmt.Fprintln(w)
 	Doctor(w, r.Report)
 	section := func(title string, lines []string) {
 		fmt.Fprintf(w, "\n%s: %d\n", bold(title), len(lines))
@@ -169,6 +186,7 @@ func Rehearsal(w io.Writer, r upgrade.Rehearsal) {
 		cards = append(cards, fmt.Sprintf("%.8s  %s -> %s  %s", c.CardID, verdict(c.Before), verdict(c.After), term.Brief(term.Quoted(c.Title), 48)))
 	}
 	section("Settings that it refuses", r.Upgrade.RefusedConfig)
+	section("Settings that it moves or drops by itself", r.Upgrade.RetiredConfig)
 	section("Cards whose verdict changes", cards)
 	section("Containers that go stale", r.Upgrade.StaleContainers)
 	fmt.Fprintf(w, "\n%s: up to %d MiB in the state directory, for copies and journals\n", bold("Free space needed"), r.Upgrade.NeededBytes>>20+1)

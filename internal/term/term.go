@@ -28,6 +28,15 @@ func Clean(text string) string {
 	}, text)
 }
 
+// Indented is [Clean] for text of several lines. It indents all but the first, so that none passes for a new message.
+func Indented(text string) string {
+	lines := strings.Split(text, "\n")
+	for i, line := range lines {
+		lines[i] = Clean(strings.TrimPrefix(line, "  "))
+	}
+	return strings.Join(lines, "\n  ")
+}
+
 // Count gives a number with its noun, whose plural must be regular: "1 card", "2 cards".
 func Count(n int, noun string) string {
 	if n != 1 {

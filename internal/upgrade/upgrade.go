@@ -28,9 +28,15 @@ type Rehearsal struct {
 
 // Effect is what differs between two releases, for one installation.
 type Effect struct {
-	From            string       `json:"from"`
-	To              string       `json:"to"`
+	From      string    `json:"from"`
+	To        string    `json:"to"`
+	Direction Direction `json:"direction"`
+	// FromAssumed is true when the state names no release, so that From only says whose rules were used.
+	FromAssumed bool `json:"fromAssumed"`
+	// OpensState is false when the target refuses a database or the config's writer. The findings say which.
+	OpensState      bool         `json:"opensState"`
 	RefusedConfig   []string     `json:"refusedConfig"`
+	RetiredConfig   []string     `json:"retiredConfig"` // the target moves or drops these by itself
 	Cards           []CardChange `json:"cards"`
 	StaleContainers []string     `json:"staleContainers"`
 	NeededBytes     int64        `json:"neededBytes"`
@@ -45,7 +51,7 @@ type CardChange struct {
 	After  []string `json:"after"`
 }
 
-// Smooth reports whether the upgrade needs nothing of the operator.
+// Smooth reports whether the move needs nothing of the operator.
 func (r Rehearsal) Smooth() bool {
 	newlyDenied := func(c CardChange) bool { return len(c.Before) == 0 }
 	return r.OK() && len(r.Upgrade.RefusedConfig) == 0 && !slices.ContainsFunc(r.Upgrade.Cards, newlyDenied)
@@ -54,8 +60,12 @@ func (r Rehearsal) Smooth() bool {
 // view is the installation as one release sees it.
 type view struct {
 	version  string
-	guessed  bool
+	guessed  bool // the release's rules stand in for those of the version
+	assumed  bool // the state does not name the version
+	release  release.Release
+	written  openclaw.Written
 	config   *openclaw.ConfigError
+	keys     openclaw.KeyReview
 	denials  [][]string // for each card
 	unused   []string   // the containers that it would not use as they are
 	noEngine bool
@@ -74,13 +84,22 @@ func Rehearse(ctx context.Context, where openclaw.Location, target string) (r Re
 	if err != nil {
 		return r, err
 	}
-	before, beforeErr := look(ctx, where, "", cards)
-	after, afterErr := look(ctx, where, target, cards)
-	if err := cmp.Or(beforeErr, afterErr); err != nil {
+	before, err := look(ctx, where, "", nil, cards)
+	if err != nil {
 		return r, err
 	}
-	r.Upgrade = Effect{From: before.version, To: after.version, RefusedConfig: []string{}, Cards: []CardChange{}, StaleContainers: []string{}, NotSeen: []string{}}
-	r.Upgrade.NeededBytes = neededBytes(state)
+	after, err := look(ctx, where, target, &before, cards)
+	if err != nil {
+		return r, err
+	}
+	refusals := obstacles(state, before, after)
+	r.Findings = slices.Insert(r.Findings, 0, refusals...)
+	r.Upgrade = Effect{
+		From: before.version, To: after.version, Direction: direction(before, after), FromAssumed: before.assumed,
+		OpensState: len(refusals) == 0, NeededBytes: neededBytes(state),
+		Cards: []CardChange{}, StaleContainers: []string{}, NotSeen: []string{},
+	}
+	r.Upgrade.reviewConfig(after)
 	r.Upgrade.compare(cards, before, after)
 	if r.Migration.Pending {
 		r.Upgrade.NotSeen = append(r.Upgrade.NotSeen, "the verdicts of cards that are still to be migrated")
@@ -88,16 +107,31 @@ func Rehearse(ctx context.Context, where openclaw.Location, target string) (r Re
 	return r, nil
 }
 
+func (e *Effect) reviewConfig(after view) {
+	var faults []*openclaw.ConfigError
+	if after.config != nil {
+		faults = after.config.Faults()
+	}
+	e.RefusedConfig, e.RetiredConfig = briefly(faults, after.keys.Refused, after.keys.Stranded), briefly(after.keys.Retired)
+	if len(after.keys.Unchecked) > 0 {
+		e.NotSeen = append(e.NotSeen, "the keys of "+strings.Join(after.keys.Unchecked, ", ")+
+			", whose plugins do not come with "+e.To)
+	}
+}
+
+func briefly(faults ...[]*openclaw.ConfigError) []string {
+	lines := []string{}
+	for _, fault := range slices.Concat(faults...) {
+		lines = append(lines, fault.Brief())
+	}
+	return lines
+}
+
 func (e *Effect) compare(cards []board.WorkOrder, before, after view) {
 	if after.guessed {
-		e.NotSeen = append(e.NotSeen, "the rules of "+e.To+" itself, for which those of the nearest known release stand in")
+		e.NotSeen = append(e.NotSeen, "the keys, schemas and rules of "+e.To+" itself; the nearest known release's rules stand in")
 	}
-	if fault := after.config; fault != nil {
-		first := *fault
-		first.More = nil
-		for _, one := range append([]*openclaw.ConfigError{&first}, fault.More...) {
-			e.RefusedConfig = append(e.RefusedConfig, one.Error())
-		}
+	if after.config != nil {
 		e.NotSeen = append(e.NotSeen, "verdicts and containers, until the target accepts the config")
 		return
 	}
@@ -127,13 +161,24 @@ func openCards(ctx context.Context, state openclaw.State) ([]board.WorkOrder, er
 	return board.UnfinishedWorkOrders(ctx, db)
 }
 
-func look(ctx context.Context, where openclaw.Location, version string, cards []board.WorkOrder) (v view, err error) {
+// look gives the view of the state's own release or, with that one as before, the view of another version.
+func look(
+	ctx context.Context, where openclaw.Location, version string, before *view, cards []board.WorkOrder,
+) (v view, err error) {
 	inst, err := openclaw.Open(ctx, where, version)
 	if err != nil {
 		return v, err
 	}
 	defer inst.Close()
-	v = view{version: cmp.Or(inst.UnknownRelease, inst.Release.Version), guessed: inst.UnknownRelease != "", config: inst.ConfigErr}
+	v = view{
+		version: cmp.Or(inst.UnknownRelease, inst.Release.Version), release: inst.Release,
+		guessed: inst.UnknownRelease != "", assumed: inst.ReleaseAssumed, config: inst.ConfigErr,
+	}
+	if before != nil {
+		v.keys = inst.ReviewKeys(before.release.Version)
+	} else if v.written, err = inst.Written(ctx); err != nil {
+		return v, err
+	}
 	caller, _ := facts.ParseCaller("operator.write")
 	judge, err := facts.New(inst, facts.Options{Caller: caller})
 	if err != nil {

@@ -33,6 +33,20 @@ export class Bundle {
     return this.#files.has(name);
   }
 
+  /** The folders of the plugins that come with the release. */
+  plugins() {
+    return fs.globSync("extensions/*/openclaw.plugin.json", { cwd: this.#dist }).map((file) => file.split("/")[1]).sort();
+  }
+
+  /**
+   * The modules with which those plugins migrate their own settings.
+   * @returns {Promise<any[]>}
+   */
+  doctorContracts() {
+    const files = fs.globSync("extensions/*/doctor-contract-api.js", { cwd: this.#dist }).sort();
+    return Promise.all(files.map((file) => import(path.join(this.#dist, file))));
+  }
+
   /** @param {string} plugin */
   manifest(plugin) {
     return JSON.parse(fs.readFileSync(path.join(this.#dist, "extensions", plugin, "openclaw.plugin.json"), "utf8"));

@@ -8,18 +8,18 @@ import { difference, merge, Store } from "./store.mjs";
 
 /** @import { Json } from "./store.mjs" */
 
-const [version, dist] = process.argv.slice(2);
+const [version, dist, only] = process.argv.slice(2);
 const project = path.join(import.meta.dirname, "../..");
 const recordings = new Store(path.join(project, "testdata/releases"));
 const data = new Store(path.join(project, "internal/openclaw/release/data"));
 
 /** @param {Bundle} bundle */
 async function record(bundle) {
-  const { appVersion, schemaVersion } = await recordState(bundle);
+  const { appVersion, ...schemas } = await recordState(bundle);
   const { rules, roster } = await recordConfigRules(bundle);
   const { containers, recipe } = await recordContainers(bundle, roster);
   const tools = await recordToolRules(bundle, roster);
-  return { appVersion, rules: { schemaVersion, ...rules, recipe, ...tools, ...(await recordKeys(bundle)) }, containers };
+  return { appVersion, rules: { ...schemas, ...rules, recipe, ...tools }, containers };
 }
 
 /**
@@ -30,7 +30,7 @@ async function record(bundle) {
  */
 function describe(before, after, prefix = "") {
   return Object.keys(difference(before, after)).flatMap((key) => {
-    const [was, now] = [before[key], after[key]].map((value) => (/Keys\.$/.test(prefix) ? (value?.split(" ") ?? []) : value));
+    const [was, now] = [before[key], after[key]].map((value) => (prefix === "keys." ? (value?.split(" ") ?? []) : value));
     if (Array.isArray(was) && Array.isArray(now)) {
       const changes = [...now.filter((item) => !was.includes(item)).map((item) => `+${item}`), ...was.filter((item) => !now.includes(item)).map((item) => `-${item}`)];
       return `${prefix}${key}: ${changes.join(" ") || "in another order"}`;
@@ -46,19 +46,40 @@ function nearestTo(recording) {
   return sizes.sort((a, b) => a.size - b.size)[0]?.other;
 }
 
-const recording = JSON.parse(JSON.stringify(await record(new Bundle(dist))));
-const again = recordings.versions().includes(version);
-const base = again ? recordings.baseOf(version) : nearestTo(recording);
-const compared = again ? version : base;
-const before = recordings.read(compared);
+/** @param {Bundle} bundle */
+async function writeRules(bundle) {
+  const recording = JSON.parse(JSON.stringify(await record(bundle)));
+  const again = recordings.versions().includes(version);
+  const base = again ? recordings.baseOf(version) : nearestTo(recording);
+  const compared = again ? version : base;
+  const before = recordings.read(compared);
 
-// What cannot be recorded stays as it was written for the release, or else for its base.
-const { confined } = data.read(compared).tools ?? {};
-const rules = { ...data.read(compared), ...recording.rules, tools: merge({ confined }, recording.rules.tools) };
-data.write(version, base, rules);
-recordings.write(version, base, recording);
+  // What cannot be recorded stays as it was written for the release, or else for its base.
+  const { confined } = data.read(compared).tools ?? {};
+  const rules = { ...data.read(compared), ...recording.rules, tools: merge({ confined }, recording.rules.tools) };
+  data.write(version, base, rules);
+  recordings.write(version, base, recording);
 
-const changed = Object.keys(difference(before.containers ?? {}, recording.containers));
-const lines = [...describe(before.rules ?? {}, recording.rules), ...(changed.length > 0 ? [`containers: ${changed.join(", ")}`] : [])];
-console.log(`${version}, against ${again ? "its last recording" : (base ?? "nothing")}:\n  ${lines.join("\n  ") || "no difference"}`);
+  const changed = Object.keys(difference(before.containers ?? {}, recording.containers));
+  const lines = [...describe(before.rules ?? {}, recording.rules), ...(changed.length > 0 ? [`containers: ${changed.join(", ")}`] : [])];
+  console.log(`${version}, against ${again ? "its last recording" : (base ?? "nothing")}:\n  ${lines.join("\n  ") || "no difference"}`);
+}
+
+/**
+ * The keys build on the same release as the rules.
+ * @param {Bundle} bundle
+ */
+async function writeKeys(bundle) {
+  const base = data.baseOf(version);
+  for (const [folder, keys] of Object.entries(await recordKeys(bundle))) {
+    const store = new Store(path.join(data.dir, "..", folder));
+    const lines = describe(store.read(store.versions().includes(version) ? version : base), keys);
+    store.write(version, base, keys);
+    console.log(`${version}, ${folder}:\n  ${lines.join("\n  ") || "no difference"}`);
+  }
+}
+
+const bundle = new Bundle(dist);
+if (only !== "keys") await writeRules(bundle);
+await writeKeys(bundle);
 process.exit(0);

@@ -8,7 +8,9 @@ const worker = "agent:a:subagent:w";
 export async function recordState(bundle) {
   const { db } = (await bundle.get("openOpenClawStateDatabase"))();
   const row = db.prepare("SELECT app_version, schema_version FROM schema_meta WHERE meta_key = 'primary'").get();
-  return { appVersion: row.app_version ?? "", schemaVersion: row.schema_version };
+  const agent = (await bundle.get("openOpenClawAgentDatabase"))({ agentId: "a" });
+  const agentSchemaVersion = agent.db.prepare("PRAGMA user_version").get().user_version;
+  return { appVersion: row.app_version ?? "", schemaVersion: row.schema_version, agentSchemaVersion };
 }
 
 /** @param {Bundle} bundle */

@@ -19,7 +19,7 @@ import (
 // A file is named for its release. If its first key is "base", it holds only what differs from that
 // release, and null takes an entry out of a map. scripts/record-release writes these files.
 //
-//go:embed data/*.json
+//go:embed data/*.json keys/*.json pluginkeys/*.json
 var releaseFiles embed.FS
 
 // Versions lists the known releases, oldest first. It parses no file.
@@ -44,9 +44,9 @@ func Known(version string) Release {
 	if base := baseOf(version); base != "" {
 		r = Known(base)
 	}
-	overlay(version, &r)
+	overlay("data", version, &r)
 	r.Version = version
-	for _, texts := range []map[string]string{r.ModelAliases, r.Tools.Aliases, r.ConfigKeys, r.RetiredKeys} {
+	for _, texts := range []map[string]string{r.ModelAliases, r.Tools.Aliases} {
 		maps.DeleteFunc(texts, func(_, text string) bool { return text == "" })
 	}
 	for _, lists := range []map[string][]string{r.Tools.Groups, r.Tools.Profiles} {
@@ -72,7 +72,7 @@ var outlines = sync.OnceValue(func() map[string]outline {
 		}
 		o = read(baseOf(version))
 		o.Recipe.SecretEnvNames = slices.Clone(o.Recipe.SecretEnvNames)
-		overlay(version, &o)
+		overlay("data", version, &o)
 		all[version] = o
 		return o
 	}
@@ -97,14 +97,14 @@ var Recipes = sync.OnceValue(func() []Recipe {
 	return recipes
 })
 
-func releaseFile(version string) []byte {
-	text, _ := releaseFiles.ReadFile("data/" + version + ".json")
+func releaseFile(folder, version string) []byte {
+	text, _ := releaseFiles.ReadFile(folder + "/" + version + ".json")
 	return text
 }
 
-// baseOf reads no further than a file's first key.
+// baseOf reads no further than a file's first key. A release has the same base in every folder.
 func baseOf(version string) (base string) {
-	tokens := jsontext.NewDecoder(bytes.NewReader(releaseFile(version)))
+	tokens := jsontext.NewDecoder(bytes.NewReader(releaseFile("data", version)))
 	_, _ = tokens.ReadToken()
 	if key, _ := tokens.ReadToken(); key.String() == "base" {
 		_ = json.UnmarshalDecode(tokens, &base)
@@ -113,9 +113,11 @@ func baseOf(version string) (base string) {
 }
 
 // overlay panics on a faulty file: they are part of the program, and a test reads them all.
-func overlay(version string, onto any) {
-	if err := json.Unmarshal(releaseFile(version), onto, json.MatchCaseInsensitiveNames(true), jsonv1.MergeWithLegacySemantics(true)); err != nil {
-		panic(fmt.Sprintf("data of OpenClaw %s: %v", version, err))
+func overlay(folder, version string, onto any) {
+	text := releaseFile(folder, version)
+	err := json.Unmarshal(text, onto, json.MatchCaseInsensitiveNames(true), jsonv1.MergeWithLegacySemantics(true))
+	if err != nil {
+		panic(fmt.Sprintf("%s of OpenClaw %s: %v", folder, version, err))
 	}
 }
 

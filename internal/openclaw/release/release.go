@@ -6,6 +6,8 @@ package release
 type Release struct {
 	Version       string
 	SchemaVersion int // of the shared database
+	// AgentSchemaVersion is that of an agent's database. A release opens neither kind at a higher version.
+	AgentSchemaVersion int
 
 	// WorkspaceAuthority is true when Workboard stores a card's authority and enforces it at dispatch.
 	WorkspaceAuthority bool
@@ -33,12 +35,8 @@ type Release struct {
 	// NodeCodeMode is true when Code Mode is automatic unless it is set, and runs in Node unless QuickJS is chosen.
 	NodeCodeMode bool
 
-	// ConfigKeys has the keys, separated by spaces, of each object of the config that takes no others.
-	// An object is named by its path, with * for any key of a map and [] for any item of a list.
-	ConfigKeys map[string]string
-	// RetiredKeys are, in the same form, the keys that a Gateway moves or drops as it starts.
-	RetiredKeys map[string]string
-
+	// Alike are the other releases that the state fits, whose config keys are accepted too.
+	Alike []string
 	// StandIn is set when these rules serve for another release, which may know more keys.
 	StandIn bool
 }

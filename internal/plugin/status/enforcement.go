@@ -49,7 +49,9 @@ func Configured(inst *openclaw.Installation) Status {
 	status := Status{State: Unverified, Causes: []Problem{}, Warnings: []Problem{}, Ungated: []Runner{}}
 	cause := func(code, message, fix string) { status.Causes = append(status.Causes, Problem{code, message, fix}) }
 	if inst.ConfigErr != nil {
-		cause("config.invalid", inst.ConfigErr.Error(), "mend the config")
+		for _, fault := range inst.ConfigErr.Lines() {
+			cause("config.invalid", fault, "mend the config")
+		}
 		return status
 	}
 	if ungated, err := ungatedAgents(inst.Config); err != nil {

@@ -32,7 +32,10 @@ worktree_owner(card) := ["card", card] if card != ""
 #   code: config.invalid
 #   severity: error
 #   fix: Correct the config at the place named, then audit again.
-findings contains about_config(rego.metadata.rule(), input.config.problem) if not config_loads
+findings contains about_config(rego.metadata.rule(), fault) if {
+	not config_loads
+	some fault in split(input.config.problem, "\n")
+}
 
 # METADATA
 # title: The card store cannot be read

@@ -84,6 +84,7 @@ test_sound if found({}) == []
 
 test_installation if {
 	found({"config": {"problem": "bad"}, "agents": []}) == ["config.invalid config"]
+	found({"config": {"problem": "bad\nworse"}, "agents": []}) == ["config.invalid config", "config.invalid config"]
 	found({"config": {"boardProblem": "bad"}}) == ["board.unreadable config"]
 	found({"worktrees": [{"path": "/w", "card": "", "cardStatus": ""}]}) == ["worktree.leftover config"]
 	found({"worktrees": [{"path": "/w", "card": "c", "cardStatus": "done"}]}) == ["worktree.leftover card"]

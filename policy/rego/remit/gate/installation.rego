@@ -15,7 +15,10 @@ readable if {
 #   stage: input
 #   step: 10
 #   fix: Correct the config at the place named, then check again.
-deny contains lib.reason(rego.metadata.rule(), input.config.problem) if input.config.problem != ""
+deny contains lib.reason(rego.metadata.rule(), fault) if {
+	input.config.problem != ""
+	some fault in split(input.config.problem, "\n")
+}
 
 # METADATA
 # title: The operator's own rules can be used

@@ -3,6 +3,7 @@ package remit.gate_test
 test_invalid_config_is_the_only_reason if {
 	codes({"config": {"problem": "line 3"}, "sandbox": {"mode": "off"}}) == ["config.invalid"]
 	codes(object.union(unrestricted, {"config": {"problem": "line 3"}})) == ["config.invalid"]
+	codes({"config": {"problem": "line 3\nline 4"}}) == ["config.invalid", "config.invalid"]
 }
 
 test_damaged_card_grants_nothing if {

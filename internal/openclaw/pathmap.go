@@ -1,0 +1,27 @@
+package openclaw
+
+import (
+	"fmt"
+	"os"
+
+	"github.com/remit/remit/internal/host/hostpath"
+)
+
+// PathMap reads the HOST=GATEWAY pairs given, or else those stored with the plugin, even in a config
+// that has faults. The Gateway's side must exist here, since that is where remit reads the files.
+func (in *Installation) PathMap(pairs []string) (hostpath.Map, error) {
+	if len(pairs) == 0 {
+		pairs = in.writtenConfig().GatePlugin().PathMap
+	}
+	pathMap, err := hostpath.ParseMap(pairs)
+	if err != nil {
+		return nil, err
+	}
+	for _, folder := range pathMap.GatewayFolders() {
+		if _, err := os.Stat(folder); err != nil {
+			return nil, fmt.Errorf("the path map names a folder of the Gateway that remit cannot see, "+
+				"so run remit where the Gateway runs: %w", err)
+		}
+	}
+	return pathMap, nil
+}
