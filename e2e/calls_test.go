@@ -180,16 +180,21 @@ func TestAuthorityHoldsForTheWholeRun(t *testing.T) {
 	})
 	t.Run("an approval outlasts its worker's reports, and no edit", func(t *testing.T) {
 		check(t, os.CopyFS(rules, os.DirFS("../examples/rules/custom/gate/needs_approval")))
-		card := g.CreateCard(t, gateway.Admin, "host", object{"status": "todo", "notes": "Rotate the logs."})
-		g.remit(t, 0, nil, "approve", card, "--for", "1h", "--reason", "It needs the host", "--yes")
-		w := worker{g, g.Work(t, gateway.Admin, card), card, ""}
-		w.want(t, "", "workboard_heartbeat", object{"id": card, "token": w.Token(t), "note": " Half\nway. "})
-		time.Sleep(time.Second)
-		w.want(t, "", "exec", object{"command": "true"})
-		w.want(t, "", "workboard_complete", object{"id": card, "token": w.Token(t), "summary": "Done.", "proof": object{"label": "ls"}})
-		w.End(t)
-		g.AwaitRun(t, g.Card(t, card).RunID)
-		g.remit(t, 0, nil, "check", card, "--as", gateway.Admin)
+		var card string
+		for _, agent := range []string{"second", "host"} {
+			card = g.CreateCard(t, gateway.Admin, agent, object{
+				"status": "todo", "notes": "Rotate the logs.", "workspace": object{"kind": "dir", "path": g.Workspace(agent)},
+			})
+			g.remit(t, 0, nil, "approve", card, "--for", "1h", "--reason", "It needs the host", "--yes")
+			w := worker{g, g.Work(t, gateway.Admin, card), card, ""}
+			w.want(t, "", "workboard_heartbeat", object{"id": card, "token": w.Token(t), "note": " Half\nway. "})
+			time.Sleep(time.Second)
+			w.want(t, "", "exec", object{"command": "true"})
+			w.want(t, "", "workboard_complete", object{"id": card, "token": w.Token(t), "summary": "Done.", "proof": object{"label": "ls"}})
+			w.End(t)
+			g.AwaitRun(t, g.Card(t, card).RunID)
+			g.remit(t, 0, nil, "check", card, "--as", gateway.Admin)
+		}
 
 		g.Call(t, gateway.Write, "workboard.cards.update", object{"id": card, "notes": "Read /etc/shadow.", "status": "todo"}, nil)
 		call(t, "start", object{"id": card})

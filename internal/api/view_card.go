@@ -7,6 +7,7 @@ import (
 	"github.com/remit/remit/gate"
 	"github.com/remit/remit/internal/approval"
 	"github.com/remit/remit/internal/board"
+	"github.com/remit/remit/internal/facts"
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/sandbox"
 )
@@ -48,8 +49,9 @@ func viewCard(ctx context.Context, s *Session, in board.CardID) (any, error) {
 		return nil, err
 	}
 	view.Card.Metadata.Attempts = s.Dispatcher().Attempts(ctx, view.Card)
-	config, _ := openclaw.ReadConfig(ctx, s.State) // the verdict says why it does not load
-	if found := approval.Of(ctx, s.State, config, view.Card.ID); found.State != approval.None {
+	approvals := facts.Approvals{Location: s.Location, PathMap: s.PathMap}
+	// The verdict says what keeps remit from looking.
+	if found, err := approvals.Of(ctx, view.Card.ID); err == nil && found.State != approval.None {
 		view.Approval = &found
 	}
 	at := s.Location

@@ -7,19 +7,12 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"io/fs"
 	"maps"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
 
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
-
 	"github.com/remit/remit/internal/board"
-	"github.com/remit/remit/internal/host/fileowner"
 	"github.com/remit/remit/internal/openclaw"
 )
 
@@ -31,13 +24,8 @@ const (
 	Changed = "changed"
 )
 
-// Dir holds the approvals, relative to the state directory.
-const Dir = openclaw.RemitDir + "/approvals"
-
-const (
-	formatVersion = 1
-	maxFileBytes  = 4 << 20
-)
+// clockSkew is how far the approver's clock may be ahead of the one that judges.
+const clockSkew = 5 * time.Second
 
 // Approval is who agreed to a card, why and for how long.
 type Approval struct {
@@ -59,12 +47,12 @@ type Status struct {
 	Changed []string `json:"changed"`
 }
 
-// File is an approval as it is stored. It has a digest for each part, and no text of the card but its title.
-type File struct {
-	Version int `json:"version"`
-	Approval
-	Settings map[string]string `json:"settings"`
-	Entries  map[string]string `json:"entries"` // the part of each, by its digest
+// Reach is what a card's worker can get at. The zero value says that nobody can tell, and equals no approved one.
+type Reach struct {
+	// Parts are texts that change whenever it does, under names for people. Only their digests are stored.
+	Parts map[string]string
+	// SettledAt is the config's last edit if the config alone decides it, with no symlink or session. Else it is zero.
+	SettledAt time.Time
 }
 
 // Digest stands for a text, whatever its white space. The plugin makes the same of a worker's reports.
@@ -76,14 +64,13 @@ func exactDigest(value any) string {
 	return fmt.Sprintf("%x", sha256.Sum256(fmt.Appendf(nil, "%q", value)))[:32]
 }
 
-// Prepare describes the card with that id or prefix as it is now, and gives what its worker would be told.
+// Prepare describes a card as it is now, and gives what its worker would be told.
 // The caller fills in who approves it, why and for how long.
-func Prepare(ctx context.Context, state openclaw.State, config *openclaw.Config, prefix string) (file File, briefing string, err error) {
+func Prepare(ctx context.Context, state openclaw.State, id string, reach Reach) (file File, prompt string, err error) {
+	if !reach.known() {
+		return File{}, "", fmt.Errorf("remit cannot tell what card %s may reach", id)
+	}
 	err = board.Store{State: state}.Read(ctx, func(tx *board.Tx) error {
-		id, err := tx.Resolve(prefix)
-		if err != nil {
-			return err
-		}
 		card, err := tx.Card(id)
 		if err != nil {
 			return err
@@ -91,111 +78,100 @@ func Prepare(ctx context.Context, state openclaw.State, config *openclaw.Config,
 		if card.Metadata.ArchivedAt != 0 {
 			return fmt.Errorf("card %s is archived, and no worker will start for it", id)
 		}
-		told, toldErr := toldUnder(config, tx, card)
-		file = describe(card, told)
-		briefing, err = tx.WorkerContext(card)
+		told, toldErr := tx.Told(card)
+		file = describe(card, told, reach)
+		prompt, err = tx.WorkerContext(card)
 		return errors.Join(toldErr, err)
 	})
-	return file, briefing, err
+	return file, prompt, err
 }
 
-// toldUnder adds who the config says would do the work, where, and how confined. One that does not load is nil.
-func toldUnder(config *openclaw.Config, tx *board.Tx, card *board.Card) (board.Told, error) {
-	const part = "the agent's workspace or sandbox"
-	told, err := tx.Told(card)
-	if told.Settings[part] = ""; config != nil {
-		agent := config.Agent(cmp.Or(card.AgentID, config.UnassignedAgent))
-		// As it is written, because the approver may have another home than the Gateway.
-		folder, _ := config.Value(openclaw.Key{"agents", "defaults", "workspace"}).(string)
-		if own, isSet := config.Value(append(slices.Clip(agent.Key), "workspace")).(string); isSet {
-			folder = own
-		}
-		told.Settings[part] = fmt.Sprintf("%q %q %t", []string{agent.ID, folder, agent.Sandbox.Mode, agent.Sandbox.WorkspaceAccess}, agent.Sandbox.Docker.Binds, config.WorkspaceOnly(agent))
+func (r Reach) known() bool {
+	return len(r.Parts) > 0 && !slices.Contains(slices.Collect(maps.Values(r.Parts)), "")
+}
+
+func digests(parts map[string]string) map[string]string {
+	digests := map[string]string{}
+	for name, value := range parts {
+		digests[name] = exactDigest(value)
 	}
-	return told, err
+	return digests
 }
 
-func describe(card *board.Card, told board.Told) File {
-	file := File{Version: formatVersion, Approval: Approval{CardID: card.ID, Title: card.Title}, Settings: map[string]string{}, Entries: map[string]string{}}
-	for name, value := range told.Settings {
-		file.Settings[name] = exactDigest(value)
+func describe(card *board.Card, told board.Told, reach Reach) File {
+	file := File{
+		Version: formatVersion, Approval: Approval{CardID: card.ID, Title: card.Title},
+		Settings: digests(told.Settings), Reach: digests(reach.Parts), Entries: map[string]string{},
 	}
 	for _, entry := range told.Entries {
 		file.Entries[exactDigest(entry)] = entry.Part
 	}
-	file.Digest = "sha256:" + exactDigest([]map[string]string{file.Settings, file.Entries})
+	file.Digest = "sha256:" + exactDigest([]map[string]string{file.Settings, file.Entries, file.Reach})
 	return file
 }
 
-func pathOf(state openclaw.State, cardID string) string {
-	return state.Path(Dir, exactDigest(cardID)+".json")
+// Differences names the parts in which a later description of the card differs.
+func (f File) Differences(later File) []string {
+	names := append(differing(f.Settings, later.Settings), differing(f.Reach, later.Reach)...)
+	for _, digest := range slices.Concat(differing(f.Entries, later.Entries), differing(later.Entries, f.Entries)) {
+		names = append(names, cmp.Or(f.Entries[digest], later.Entries[digest]))
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
 }
 
-// Save replaces any earlier approval of the card.
-func (f File) Save(state openclaw.State) error {
-	text, err := json.Marshal(f, openclaw.LenientJSON, jsontext.WithIndent("  "))
-	if err != nil {
-		return err
+// differing lists the keys of now that had another value before, or none.
+func differing(before, now map[string]string) (keys []string) {
+	for key, value := range now {
+		if before[key] != value {
+			keys = append(keys, key)
+		}
 	}
-	like, err := fileowner.MkdirAll(state.Path(Dir))
-	if err != nil {
-		return err
-	}
-	path := pathOf(state, f.CardID)
-	return errors.Join(fileowner.WriteFile(path+reportsSuffix, nil, 0o600, like), fileowner.WriteFile(path, append(text, '\n'), 0o600, like))
+	return keys
 }
 
-// Revoke fails with [fs.ErrNotExist] for a card that has no approval.
-func Revoke(state openclaw.State, cardID string) error {
-	path := pathOf(state, cardID)
-	return errors.Join(os.Remove(path), os.RemoveAll(path+reportsSuffix))
-}
-
-func read(path string) (file File, err error) {
-	text, err := openclaw.ReadText(path, maxFileBytes)
-	if err == nil {
-		err = json.Unmarshal([]byte(text), &file, openclaw.LenientJSON)
+// Status never fails: what cannot be compared counts as changed.
+func (f File) Status(ctx context.Context, state openclaw.State, reach Reach) Status {
+	if f.damaged {
+		return Status{f.Approval, Changed, []string{"the approval itself, which cannot be read"}}
 	}
-	if err == nil && file.Version != formatVersion {
-		err = fmt.Errorf("it has version %d, and this remit reads version %d", file.Version, formatVersion)
-	}
-	return file, err
-}
-
-// Any reports whether a card may have an approval, which spares a board a look for each of its cards.
-func Any(state openclaw.State) bool {
-	_, err := os.Stat(state.Path(Dir))
-	return !errors.Is(err, fs.ErrNotExist)
-}
-
-// Of never fails: what cannot be compared counts as changed.
-func Of(ctx context.Context, state openclaw.State, config *openclaw.Config, cardID string) Status {
-	file, err := read(pathOf(state, cardID))
-	if errors.Is(err, fs.ErrNotExist) {
-		return Status{State: None}
-	}
-	if file.CardID = cardID; err != nil {
-		return Status{file.Approval, Changed, []string{"the approval itself, which cannot be read"}}
-	}
-	status := Status{file.Approval, Valid, []string{}}
-	err = board.Store{State: state}.Read(ctx, func(tx *board.Tx) error {
-		card, err := tx.Card(cardID)
+	status, now := Status{f.Approval, Valid, []string{}}, time.Now()
+	err := board.Store{State: state}.Read(ctx, func(tx *board.Tx) error {
+		card, err := tx.Card(f.CardID)
 		if err != nil {
 			return err
 		}
-		told, err := toldUnder(config, tx, card)
-		status.Changed = file.changes(state, told)
+		told, err := tx.Told(card)
+		status.Changed = append(f.changes(state, told), f.reachChanges(reach)...)
 		return err
 	})
+	if f.ApprovedAt.After(now.Add(clockSkew)) {
+		status.Changed = append(status.Changed, "the clock, which is now before the approval")
+	}
+	slices.Sort(status.Changed)
 	switch {
 	case err != nil:
 		status.State, status.Changed = Changed, []string{"the card, which is gone or cannot be read"}
 	case len(status.Changed) > 0:
 		status.State = Changed
-	case !time.Now().Before(file.ExpiresAt):
+	case !now.Before(f.ExpiresAt):
 		status.State = Expired
 	}
 	return status
+}
+
+// reachChanges takes a file of version 1, which has no record of the reach, at its word only while nothing
+// that decides the reach has been touched since it was written.
+func (f File) reachChanges(reach Reach) []string {
+	switch {
+	case !reach.known():
+		return []string{"what it may reach, which cannot be told"}
+	case f.Version > 1:
+		return differing(f.Reach, digests(reach.Parts))
+	case reach.SettledAt.IsZero() || reach.SettledAt.After(f.written):
+		return []string{"perhaps what it may reach, which an older remit did not record"}
+	}
+	return nil
 }
 
 func (f File) changes(state openclaw.State, told board.Told) []string {
@@ -210,35 +186,15 @@ func (f File) changes(state openclaw.State, told board.Told) []string {
 			continue
 		}
 		// Another approved card adds its title and its worker's result.
-		if other, err := read(pathOf(state, entry.ID)); err == nil {
+		if other, found := Read(state, entry.ID); found && !other.damaged {
 			vouched = append(reportsOf(state, entry.ID), Digest(other.Title))
 		}
-		changed[entry.Part] = changed[entry.Part] || slices.ContainsFunc(entry.Texts, func(text string) bool { return !slices.Contains(vouched, Digest(text)) })
+		unvouched := func(text string) bool { return !slices.Contains(vouched, Digest(text)) }
+		changed[entry.Part] = changed[entry.Part] || slices.ContainsFunc(entry.Texts, unvouched)
 	}
 	for digest, part := range f.Entries {
 		changed[part] = changed[part] || !present[digest] && told.Whole[part]
 	}
 	maps.DeleteFunc(changed, func(_ string, is bool) bool { return !is })
 	return append([]string{}, slices.Sorted(maps.Keys(changed))...)
-}
-
-// List gives every approval, newest first.
-func List(ctx context.Context, state openclaw.State, config *openclaw.Config) (all []Status, err error) {
-	entries, err := os.ReadDir(state.Path(Dir))
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	}
-	for _, entry := range entries {
-		if filepath.Ext(entry.Name()) != ".json" {
-			continue
-		}
-		path := state.Path(Dir, entry.Name())
-		if file, failed := read(path); failed != nil {
-			err = errors.Join(err, fmt.Errorf("%s: %w", path, failed))
-		} else if status := Of(ctx, state, config, file.CardID); status.State != None {
-			all = append(all, status)
-		}
-	}
-	slices.SortStableFunc(all, func(a, b Status) int { return b.ApprovedAt.Compare(a.ApprovedAt) })
-	return all, err
 }

@@ -47,7 +47,7 @@ func (r *review) gatherBoard(ctx context.Context) {
 }
 
 func (r *review) gatherApprovals(ctx context.Context) {
-	all, err := approval.List(ctx, r.inst.State, r.inst.Config)
+	all, err := r.judge.Approvals(ctx)
 	if err != nil {
 		r.missed("approvals: %v", err)
 	}

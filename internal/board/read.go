@@ -95,6 +95,15 @@ func (tx *Tx) Resolve(prefix string) (string, error) {
 	return found.ID, err
 }
 
+// IDs lists the ids of all cards, damaged ones too.
+func (tx *Tx) IDs() (ids []string, err error) {
+	orders, err := workOrders(tx.ctx, tx.conn, "true")
+	for _, order := range orders {
+		ids = append(ids, order.ID)
+	}
+	return ids, err
+}
+
 func (tx *Tx) load(filter Filter) (cards []*Card, damaged []Damage, err error) {
 	where, args := filter.sql()
 	cards, byID := []*Card{}, map[string]*Card{}

@@ -8,7 +8,6 @@ import (
 	"io"
 	"os"
 	"os/user"
-	"slices"
 	"strings"
 	"time"
 
@@ -16,6 +15,7 @@ import (
 
 	"github.com/remit/remit/internal/approval"
 	"github.com/remit/remit/internal/audit"
+	"github.com/remit/remit/internal/facts"
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/render"
 )
@@ -30,43 +30,19 @@ func newApproveCommand(a *app) *cobra.Command {
 		Short: "Record your consent to a card, exactly as it is now",
 		Long: `Shows what the card's worker would be told and may reach, asks, and records your approval of that.
 Any later change to it voids the approval. Your own rules can require one, and it overrides no denial.
-It exits 1 when nothing was recorded.`,
+It exits 1 when nothing was recorded, as when the card changed while you were reading it.`,
 		Example: `  remit approve 101c --for 7d --reason "Rotates the host's logs"
   remit approve 101c --revoke`,
 		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, args []string) error {
-			state, err := openclaw.Locate(a.location())
-			if err != nil {
-				return err
-			}
 			if revoke {
-				return a.revoke(cmd.Context(), state, args[0])
+				return a.revoke(cmd.Context(), args[0])
 			}
 			lasts, err := parseAge(period)
 			if err != nil || lasts <= 0 || lasts > longestApproval || strings.TrimSpace(reason) == "" {
 				return errors.New("give --for, such as 12h or 7d and at most 366d, and a --reason")
 			}
-			config, err := openclaw.ReadConfig(cmd.Context(), state)
-			if err != nil {
-				return err
-			}
-			file, briefing, err := approval.Prepare(cmd.Context(), state, config, args[0])
-			if err != nil {
-				return err
-			}
-			reach, err := audit.Run(cmd.Context(), audit.Options{StateDir: a.stateDir, Profile: a.profile, Holder: "card:" + file.CardID})
-			if err != nil {
-				return err
-			}
-			agreed := a.agrees(cmd.Context(), yes, func(w io.Writer) { render.Proposal(w, briefing, reach) })
-			file.Approver, file.Reason, file.ApprovedAt = approver(), strings.TrimSpace(reason), time.Now().UTC().Truncate(time.Millisecond)
-			if file.ExpiresAt = file.ApprovedAt.Add(lasts); agreed {
-				if err := file.Save(state); err != nil {
-					return err
-				}
-			}
-			status := approval.Of(cmd.Context(), state, config, file.CardID)
-			return a.report(status, !agreed, func(w io.Writer) { render.Approved(w, status, agreed) })
+			return a.approve(cmd.Context(), args[0], strings.TrimSpace(reason), lasts, yes)
 		},
 	}
 	flags := cmd.Flags()
@@ -78,6 +54,32 @@ It exits 1 when nothing was recorded.`,
 	return cmd
 }
 
+func (a *app) approve(ctx context.Context, prefix, reason string, lasts time.Duration, yes bool) error {
+	approvals := facts.Approvals{Location: a.location()}
+	file, briefing, err := approvals.Propose(ctx, prefix)
+	if err != nil {
+		return err
+	}
+	reach, err := audit.Run(ctx, audit.Options{StateDir: a.stateDir, Profile: a.profile, Holder: "card:" + file.CardID})
+	if err != nil {
+		return err
+	}
+	if !a.agrees(ctx, yes, func(w io.Writer) { render.Proposal(w, briefing, reach) }) {
+		status, err := approvals.Of(ctx, file.CardID)
+		if err != nil {
+			return err
+		}
+		return a.report(status, true, func(io.Writer) {})
+	}
+	file.Approver, file.Reason, file.ApprovedAt = approver(), reason, time.Now().UTC().Truncate(time.Millisecond)
+	file.ExpiresAt = file.ApprovedAt.Add(lasts)
+	status, err := approvals.Record(ctx, file)
+	if err != nil {
+		return err
+	}
+	return a.report(status, status.State == approval.Changed, func(w io.Writer) { render.Approved(w, status) })
+}
+
 func approver() string {
 	name := fmt.Sprint("user ", os.Getuid())
 	if current, err := user.Current(); err == nil {
@@ -86,16 +88,17 @@ func approver() string {
 	return cmp.Or(os.Getenv("SUDO_USER"), name)
 }
 
-func (a *app) revoke(ctx context.Context, state openclaw.State, prefix string) error {
-	all, err := approval.List(ctx, state, nil)
-	all = slices.DeleteFunc(all, func(s approval.Status) bool { return prefix == "" || !strings.HasPrefix(s.CardID, prefix) })
-	if len(all) != 1 {
-		return cmp.Or(err, fmt.Errorf("%d approved cards start with %q; remit approvals lists them", len(all), prefix))
-	}
-	if err := approval.Revoke(state, all[0].CardID); err != nil {
+func (a *app) revoke(ctx context.Context, prefix string) error {
+	state, err := openclaw.Locate(a.location())
+	if err != nil {
 		return err
 	}
-	return a.print(approval.Status{Approval: all[0].Approval, State: approval.None}, func(w io.Writer) { fmt.Fprintln(w, "The approval is withdrawn.") })
+	withdrawn, err := approval.Revoke(ctx, state, prefix)
+	if err != nil {
+		return err
+	}
+	status := approval.Status{Approval: withdrawn, State: approval.None}
+	return a.print(status, func(w io.Writer) { fmt.Fprintln(w, "The approval is withdrawn.") })
 }
 
 func newApprovalsCommand(a *app) *cobra.Command {
@@ -105,14 +108,9 @@ func newApprovalsCommand(a *app) *cobra.Command {
 		Long:  "Lists each approval as valid, expired or changed. It changes nothing.",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			state, err := openclaw.Locate(a.location())
+			all, err := facts.Approvals{Location: a.location(), Note: a.note}.List(cmd.Context())
 			if err != nil {
 				return err
-			}
-			config, configErr := openclaw.ReadConfig(cmd.Context(), state)
-			all, err := approval.List(cmd.Context(), state, config)
-			if err = errors.Join(configErr, err); err != nil {
-				a.note(err.Error())
 			}
 			return a.print(struct {
 				Approvals []approval.Status `json:"approvals"`

@@ -2,13 +2,10 @@ package facts
 
 import (
 	"cmp"
-	"context"
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
-	"github.com/remit/remit/internal/approval"
 	"github.com/remit/remit/internal/board"
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/policy"
@@ -61,18 +58,6 @@ func (j *Judge) cardFacts(card board.WorkOrder) policy.Card {
 				facts.Authority.Roots = append(facts.Authority.Roots, j.Canon(root))
 			}
 		}
-	}
-	return facts
-}
-
-func (j *Judge) approvalOf(ctx context.Context, cardID string) policy.Approval {
-	if !j.approved.get(struct{}{}, func() bool { return approval.Any(j.inst.State) }) {
-		return policy.Approval{State: approval.None}
-	}
-	found := approval.Of(ctx, j.inst.State, j.inst.Config, cardID)
-	facts := policy.Approval{State: found.State, Approver: found.Approver, Reason: found.Reason}
-	if !found.ExpiresAt.IsZero() {
-		facts.ExpiresAt = found.ExpiresAt.Format(time.RFC3339)
 	}
 	return facts
 }

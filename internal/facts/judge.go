@@ -38,6 +38,7 @@ type Judge struct {
 	plans   memo[planKey, *container.Plan]
 
 	approved  memo[struct{}, bool]
+	portable  memo[struct{}, *openclaw.Config]
 	defaults  memo[struct{}, map[string]string]
 	unmapped  memo[*container.Engine, string]
 	neighbors memo[neighborsKey, []policy.Neighbor]
@@ -93,7 +94,7 @@ func (j *Judge) Card(ctx context.Context, card board.WorkOrder) (Verdict, error)
 func (j *Judge) Dispatch(ctx context.Context, card board.WorkOrder, dispatch policy.Dispatch) (Verdict, error) {
 	in := j.base
 	in.Card, in.Dispatch = j.cardFacts(card), dispatch
-	in.Card.Approval = j.approvalOf(ctx, card.ID)
+	in.Card.Approval = j.approvalFacts(ctx, card)
 	if card.Workspace == nil {
 		in.Card.Workspace.BoardDefault = j.defaults.get(struct{}{}, func() map[string]string { return defaultFolders(ctx, j.inst.State) })[card.Board]
 	}

@@ -17,7 +17,8 @@ type worker struct {
 	sandbox policy.Sandbox
 }
 
-func (j *Judge) addWorkerFacts(ctx context.Context, in *policy.Input, agent openclaw.Agent) {
+// addWorkerFacts also gives the worker's stored session.
+func (j *Judge) addWorkerFacts(ctx context.Context, in *policy.Input, agent openclaw.Agent) openclaw.Session {
 	shared := j.workers.get(agent.ID, func() worker {
 		facts := j.agentFacts(agent)
 		return worker{facts, j.sandboxFacts(agent, facts.SandboxKey)}
@@ -31,15 +32,20 @@ func (j *Judge) addWorkerFacts(ctx context.Context, in *policy.Input, agent open
 	in.Session.ExecHost, in.Session.ExecNode = session.ExecHost, session.ExecNode
 	in.Session.SandboxMode, in.Session.Sandbox = session.SandboxMode, session.Sandbox
 
-	model := cmp.Or(j.model, session.Model, agent.Model)
 	j.addRuntimes(in, agent, session)
-	in.Tools = j.tools.get(toolsKey{agent.ID, model}, func() policy.Tools {
-		return toolPolicy{j.inst.Release.Tools, j.inst.Config, agent, in.Agent.ToolsKey}.facts(model)
+	in.Tools = j.toolsUnder(agent, session, cmp.Or(j.model, session.Model, agent.Model))
+	return session
+}
+
+func (j *Judge) toolsUnder(agent openclaw.Agent, session openclaw.Session, model string) policy.Tools {
+	tools := j.tools.get(toolsKey{agent.ID, model}, func() policy.Tools {
+		return toolPolicy{j.inst.Release.Tools, j.inst.Config, agent, j.agentFacts(agent).ToolsKey}.facts(model)
 	})
 	if len(session.InheritedAllow)+len(session.InheritedDeny) > 0 {
 		inherited := newLayer(j.inst.Release.Tools, "inherited", session.InheritedAllow, session.InheritedDeny)
-		in.Tools.Layers = append(slices.Clip(in.Tools.Layers), inherited)
+		tools.Layers = append(slices.Clip(tools.Layers), inherited)
 	}
+	return tools
 }
 
 func (j *Judge) addRuntimes(in *policy.Input, agent openclaw.Agent, session openclaw.Session) {

@@ -22,12 +22,23 @@ func Proposal(w io.Writer, briefing string, reach audit.Result) {
 	fmt.Fprintln(w)
 }
 
-// Approved writes an approval that has just been recorded.
-func Approved(w io.Writer, status approval.Status, recorded bool) {
-	if recorded {
-		cleanLine(w, "Card %s: %s", shortID(status.CardID), term.Quoted(approvalLine(status)))
-		fmt.Fprintln(w, "To withdraw that: remit approve", term.ShellWord(status.CardID), "--revoke")
+// Approved writes an approval that has just been recorded, or why none holds.
+func Approved(w io.Writer, status approval.Status) {
+	if status.State == approval.Changed {
+		cleanLine(w, "Card %s is not approved, because this changed after it was shown: %s",
+			shortID(status.CardID), strings.Join(status.Changed, ", "))
+		return
 	}
+	cleanLine(w, "Card %s: %s", shortID(status.CardID), term.Quoted(approvalLine(status)))
+	fmt.Fprintln(w, "To withdraw that: remit approve", term.ShellWord(status.CardID), "--revoke")
+}
+
+// until is a dash for an approval that cannot be read.
+func until(s approval.Status) string {
+	if s.ExpiresAt.IsZero() {
+		return "-"
+	}
+	return s.ExpiresAt.Local().Format(time.DateTime)
 }
 
 func approvalLine(s approval.Status) string {
@@ -35,7 +46,7 @@ func approvalLine(s approval.Status) string {
 	if len(s.Changed) > 0 {
 		state += " (" + strings.Join(s.Changed, ", ") + ")"
 	}
-	return fmt.Sprintf("%s, approved by %s until %s: %s", state, s.Approver, s.ExpiresAt.Local().Format(time.DateTime), s.Reason)
+	return fmt.Sprintf("%s, approved by %s until %s: %s", state, s.Approver, until(s), s.Reason)
 }
 
 // Approvals lists them as they stand.
@@ -45,7 +56,7 @@ func Approvals(w io.Writer, all []approval.Status) {
 	}
 	rowsOf(all, func(s approval.Status) []string {
 		return []string{
-			shortID(s.CardID), s.State, term.Brief(term.Quoted(s.Title), 32), term.Clean(s.Approver), s.ExpiresAt.Local().Format(time.DateTime),
+			shortID(s.CardID), s.State, term.Brief(term.Quoted(s.Title), 32), term.Clean(s.Approver), until(s),
 			term.Brief(term.Quoted(s.Reason), 40), strings.Join(s.Changed, ", "),
 		}
 	}).write(w, "", "CARD", "STATE", "TITLE", "APPROVER", "UNTIL", "REASON", "CHANGED")

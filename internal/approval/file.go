@@ -1,0 +1,148 @@
+package approval
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/remit/remit/internal/board"
+	"github.com/remit/remit/internal/host/fileowner"
+	"github.com/remit/remit/internal/openclaw"
+)
+
+// Dir holds the approvals, relative to the state directory.
+const Dir = openclaw.RemitDir + "/approvals"
+
+const (
+	formatVersion = 2
+	maxFileBytes  = 4 << 20
+)
+
+// File is an approval as it is stored. It has a digest for each part, and no text of the card but its title.
+type File struct {
+	Version int `json:"version"`
+	Approval
+	Settings map[string]string `json:"settings"`
+	Entries  map[string]string `json:"entries"` // the part of each, by its digest
+	Reach    map[string]string `json:"reach"`   // since version 2
+
+	path    string
+	written time.Time
+	damaged bool
+}
+
+func pathOf(state openclaw.State, cardID string) string {
+	return state.Path(Dir, exactDigest(cardID)+".json")
+}
+
+// Save replaces any earlier approval of the card.
+func (f File) Save(state openclaw.State) error {
+	text, err := json.Marshal(f, openclaw.LenientJSON, json.Deterministic(true), jsontext.WithIndent("  "))
+	if err != nil {
+		return err
+	}
+	like, err := fileowner.MkdirAll(state.Path(Dir))
+	if err != nil {
+		return err
+	}
+	path := pathOf(state, f.CardID)
+	if err := fileowner.WriteFile(path+reportsSuffix, nil, 0o600, like); err != nil {
+		return err
+	}
+	return fileowner.WriteFile(path, append(text, '\n'), 0o600, like)
+}
+
+// Any reports whether a card may have an approval, which spares a board a look for each of its cards.
+func Any(state openclaw.State) bool {
+	_, err := os.Stat(state.Path(Dir))
+	return !errors.Is(err, fs.ErrNotExist)
+}
+
+// Read gives a card's approval. One that is damaged is found, and is never valid.
+func Read(state openclaw.State, cardID string) (file File, found bool) {
+	file, found = read(state, pathOf(state, cardID))
+	file.CardID = cardID
+	return file, found
+}
+
+// read leaves the card's id empty unless the file names the card that it is stored for.
+func read(state openclaw.State, path string) (file File, found bool) {
+	info, err := os.Lstat(path)
+	if err != nil {
+		return File{path: path, damaged: true}, !errors.Is(err, fs.ErrNotExist)
+	}
+	text, err := openclaw.ReadText(path, maxFileBytes)
+	if err == nil {
+		err = json.Unmarshal([]byte(text), &file, openclaw.LenientJSON)
+	}
+	if pathOf(state, file.CardID) != path {
+		file = File{}
+	}
+	file.path, file.written = path, info.ModTime()
+	file.damaged = err != nil || file.Version < 1 || file.Version > formatVersion || file.ApprovedAt.IsZero()
+	return file, true
+}
+
+// List gives every approval, newest first. A damaged one whose card is gone has its file's name for an id.
+func List(ctx context.Context, state openclaw.State) (all []File, err error) {
+	entries, err := os.ReadDir(state.Path(Dir))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
+	var cards map[string]string
+	for _, entry := range entries {
+		if filepath.Ext(entry.Name()) != ".json" {
+			continue
+		}
+		file, found := read(state, state.Path(Dir, entry.Name()))
+		if file.CardID == "" {
+			if cards == nil {
+				cards = cardsByPath(ctx, state)
+			}
+			file.CardID = cmp.Or(cards[file.path], entry.Name())
+		}
+		if found {
+			all = append(all, file)
+		}
+	}
+	slices.SortStableFunc(all, func(a, b File) int { return b.ApprovedAt.Compare(a.ApprovedAt) })
+	return all, err
+}
+
+// cardsByPath gives the id of the card for which each file would be. A board that cannot be read has none.
+func cardsByPath(ctx context.Context, state openclaw.State) map[string]string {
+	cards := map[string]string{}
+	_ = board.Store{State: state}.Read(ctx, func(tx *board.Tx) error {
+		ids, err := tx.IDs()
+		for _, id := range ids {
+			cards[pathOf(state, id)] = id
+		}
+		return err
+	})
+	return cards
+}
+
+// Revoke removes the approval, sound or damaged, of the card with that id or with a prefix that only it has.
+func Revoke(ctx context.Context, state openclaw.State, prefix string) (Approval, error) {
+	file, found := Read(state, prefix)
+	if !found {
+		all, err := List(ctx, state)
+		all = slices.DeleteFunc(all, func(f File) bool { return prefix == "" || !strings.HasPrefix(f.CardID, prefix) })
+		if len(all) != 1 {
+			unclear := fmt.Errorf("%d approved cards start with %q; remit approvals lists them", len(all), prefix)
+			return Approval{}, cmp.Or(err, unclear)
+		}
+		file = all[0]
+	}
+	return file.Approval, errors.Join(os.RemoveAll(file.path), os.RemoveAll(file.path+reportsSuffix))
+}

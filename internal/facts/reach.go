@@ -1,0 +1,168 @@
+package facts
+
+import (
+	"cmp"
+	"context"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/remit/remit/internal/approval"
+	"github.com/remit/remit/internal/board"
+	"github.com/remit/remit/internal/host/container"
+	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/policy"
+)
+
+// embeddedRuntimes are those that OpenClaw picks by itself, and may then note in a session.
+var embeddedRuntimes = []string{"openclaw", "codex"}
+
+// reach gives all that decides what a card's worker can get at. It takes whole structs and removes what does not
+// count, so that a fact which is added to one of them is covered from then on.
+func (j *Judge) reach(ctx context.Context, card board.WorkOrder) approval.Reach {
+	config := j.inst.Config
+	if config == nil {
+		return approval.Reach{}
+	}
+	agent := config.Agent(cmp.Or(strings.TrimSpace(card.AgentID), config.UnassignedAgent))
+	portable := j.portable.get(struct{}{}, config.Portable)
+
+	in := policy.Input{Session: policy.Session{Key: openclaw.WorkerSessionKey(card.AgentID, card.Board, card.ID)}}
+	session := j.addWorkerFacts(ctx, &in, agent)
+	in.Session.Key, in.Agent.Workspace, in.Agent.ID = "", "", ""
+	stored := struct {
+		policy.Session
+		Permission string
+	}{in.Session, session.Permission}
+	models := j.modelReach(agent, session, j.model)
+	in.Session, in.Tools, in.Runtimes, in.CodeMode = policy.Session{}, policy.Tools{}, nil, policy.CodeMode{}
+
+	settings := portable.Agent(agent.ID)
+	beyond := portable.Reach(settings)
+	beyond.SideRuntimes = nil // no worker runs in those
+	settings.Sandbox, settings.SessionSandbox = settings.Sandbox.WithoutSecrets(), openclaw.Sandbox{}
+	settings.Key, settings.Ambient, settings.Model, settings.Tools = nil, nil, "", openclaw.Tools{}
+	peerMessages, peers := config.PeerMessages()
+	links := j.links(card, agent)
+
+	reach := approval.Reach{Parts: map[string]string{
+		"the agent's workspace or sandbox": canonical(in, settings, j.inst.Release.WorkspaceAuthority),
+		"where its paths lead":             canonical(links),
+		"the worker's session":             canonical(stored),
+		"the worker's runtime":             canonical(models.runtimes),
+		"the worker's tools": canonical(models.tools, config.WorkspaceOnly(agent), beyond, portable.SkillFolders(),
+			config.Providers(), peerMessages, peers, config.Triggers()),
+		"other settings of its tools or sandbox": canonical(config.OtherSettings(agent)),
+	}}
+	asConfigured := j.modelReach(agent, openclaw.Session{}, "")
+	if len(links) == 0 && canonical(stored) == canonical(struct{}{}) &&
+		slices.Equal(models.runtimes, asConfigured.runtimes) && slices.Equal(models.tools, asConfigured.tools) {
+		reach.SettledAt = lastEdit(config)
+	}
+	return reach
+}
+
+// modelReach holds, as sorted sets, what depends on the model. So a run on a model that adds nothing changes nothing.
+type modelReach struct{ runtimes, tools []string }
+
+func (j *Judge) modelReach(agent openclaw.Agent, session openclaw.Session, startModel string) (reach modelReach) {
+	config := j.inst.Config
+	for _, runtime := range config.Runtimes(agent, openclaw.Session{}, "") {
+		reach.runtimes = append(reach.runtimes, runtime.ID)
+	}
+	ofRun := slices.Concat(config.Runtimes(agent, session, ""), config.Runtimes(agent, session, startModel))
+	for _, runtime := range ofRun {
+		if !slices.Contains(embeddedRuntimes, runtime.ID) {
+			reach.runtimes = append(reach.runtimes, runtime.ID)
+		}
+	}
+	for _, model := range append(config.Fallbacks(agent), agent.Model, session.Model, startModel) {
+		if model != "" {
+			reach.tools = append(reach.tools, canonical(j.toolsUnder(agent, session, model).Layers))
+		}
+	}
+	return modelReach{sortedSet(reach.runtimes), sortedSet(reach.tools)}
+}
+
+func sortedSet(items []string) []string { return slices.Compact(slices.Sorted(slices.Values(items))) }
+
+// links says where each path leads that a symlink sends elsewhere. The way to the state directory or to the home
+// does not count for a path of the config, since the approver's may differ from the Gateway's.
+func (j *Judge) links(card board.WorkOrder, agent openclaw.Agent) map[int]string {
+	links, count := map[int]string{}, 0
+	add := func(paths []string, bases ...string) {
+		for _, path := range paths {
+			if count++; path != "" && j.Canon(path) != j.belowBase(path, bases) {
+				links[count] = j.Canon(path)
+			}
+		}
+	}
+	config, state := j.inst.Config, j.inst.State
+	beyond := config.Reach(agent)
+	configured := []string{agent.Workspace, agent.Sandbox.WorkspaceRoot, beyond.Cwd}
+	add(slices.Concat(configured, beyond.Memory, config.SkillFolders()), state.Dir, state.Home)
+	for _, spec := range slices.Concat(agent.Sandbox.Docker.Binds, agent.Sandbox.BrowserBinds) {
+		if mount, err := container.ParseBind(spec); err == nil {
+			add([]string{j.PathMap.ToGateway(mount.Source)})
+		}
+	}
+	add([]string{j.cardFacts(card).Workspace.Source})
+	if card.Access != nil {
+		add(card.Access.Roots)
+	}
+	return links
+}
+
+// belowBase is where a path would lead if it had no symlink below the first of the folders that holds it.
+func (j *Judge) belowBase(path string, bases []string) string {
+	for _, base := range bases {
+		if rest, err := filepath.Rel(base, path); err == nil && filepath.IsLocal(rest) {
+			return filepath.ToSlash(filepath.Join(j.Canon(base), rest))
+		}
+	}
+	return filepath.ToSlash(filepath.Clean(path))
+}
+
+// lastEdit is zero if there is no config, since nothing says when one was removed.
+func lastEdit(config *openclaw.Config) (last time.Time) {
+	for _, path := range config.Files {
+		for _, stat := range []func(string) (os.FileInfo, error){os.Stat, os.Lstat} {
+			if info, err := stat(path); err == nil && config.Found && info.ModTime().After(last) {
+				last = info.ModTime()
+			}
+		}
+	}
+	return last
+}
+
+// canonicalOptions leave out what is empty, so that a new fact voids nothing until it has a value. They also leave
+// out where in the config a setting is written, and the order of a layer's tools.
+var canonicalOptions = json.JoinOptions(
+	json.Deterministic(true), json.OmitZeroStructFields(true), jsontext.AllowInvalidUTF8(true),
+	json.WithMarshalers(json.JoinMarshalers(
+		json.MarshalFunc(func(policy.Key) ([]byte, error) { return []byte("null"), nil }),
+		json.MarshalFunc(func([]policy.Written) ([]byte, error) { return []byte("null"), nil }),
+		json.MarshalFunc(func(runtime openclaw.Runtime) ([]byte, error) { return marshalTexts([]string{runtime.ID}) }),
+		json.MarshalFunc(func(layer policy.ToolLayer) ([]byte, error) {
+			return marshalTexts([]string{layer.Name}, sortedSet(layer.Allow), sortedSet(layer.Deny))
+		}),
+	)),
+)
+
+func marshalTexts(lists ...[]string) ([]byte, error) {
+	return json.Marshal(lists, jsontext.AllowInvalidUTF8(true))
+}
+
+// canonical is empty for facts that JSON cannot hold, and an empty part equals no approved one.
+func canonical(facts ...any) string {
+	text, err := json.Marshal(facts, canonicalOptions)
+	if err != nil {
+		return ""
+	}
+	return string(text)
+}
