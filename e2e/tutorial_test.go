@@ -95,4 +95,12 @@ func TestTheTutorialConfinesAnInstallationInFiveCommands(t *testing.T) {
 	if seen := w.Do(t, "exec", object{"command": "test -e " + g.ConfigPath() + " && echo 'on the' host || echo 'in a' sandbox"}); !strings.Contains(seen, "in a sandbox") {
 		t.Errorf("the worker saw %s", seen)
 	}
+
+	// Beside the Gateway, the narrowing is undone for every card but the one that has started since.
+	var undone struct{ Reverted, Left []struct{ CardID string } }
+	g.remit(t, 1, &undone, "undo", "2", "--yes", "--json")
+	if len(undone.Reverted) != 199 || len(undone.Left) != 1 || undone.Left[0].CardID != "card-001" {
+		t.Errorf("%d cards were undone, and these left: %v", len(undone.Reverted), undone.Left)
+	}
+	g.Call(t, gateway.Read, "workboard.cards.list", nil, nil)
 }

@@ -19,7 +19,8 @@ const (
 var ErrScope = errors.New("the caller may only read")
 
 // MayWrite is the one check before a write. It admits operator.write, operator.admin and the agents
-// of the config as it is now, and nobody else, and only in a state directory. The action names the write in the refusal.
+// of the config as it is now, and nobody else, and only in a state directory.
+// The action names the write in the refusal.
 func (s *Session) MayWrite(ctx context.Context, action string) error {
 	if err := s.State.CheckOwn(); err != nil {
 		return err

@@ -63,7 +63,9 @@ var commandSteps = []step{
 	{line: "runs", after: "plugin hook --stay", stdin: hookRequest, shows: `confined`},
 	{line: "metrics", shows: `remit_`},
 	{line: "check --all-agents --apply --yes", exit: 1, shows: `sandbox`},
-	{line: "undo", shows: `No change|"changes"`},
+	{line: "check --agent main --apply --yes", exit: 1, shows: `remit undo 1-`},
+	{line: "undo", after: "check --agent main --apply --yes", afterExit: 1, shows: "check --apply"},
+	{line: "undo 1 --yes", after: "check --agent main --apply --yes", afterExit: 1, shows: `tools\.allow`},
 	{line: "doctor --target 2026.9.6", exit: 1, shows: `2026\.9\.6`},
 	{line: "approve claimed --for 1h --reason Needed --yes", shows: "The claimed card"},
 	{line: "approvals", after: "approve claimed --for 1h --reason Needed --yes", shows: "valid"},
@@ -200,7 +202,7 @@ func runOnCopy(t *testing.T, original *site, next step) {
 		t.Parallel()
 		s := original.copy(t)
 		if next.after != "" {
-			s.run(t, step{line: next.after, stdin: next.stdin})
+			s.run(t, step{line: next.after, exit: next.afterExit, stdin: next.stdin})
 		}
 		got := s.run(t, next)
 		s.checkFiles(t)

@@ -145,6 +145,8 @@ type step struct {
 	after string // a line that has to run first
 	stdin string
 	held  bool // stdin stays open
+
+	afterExit int
 }
 
 func (s *site) run(t *testing.T, step step) testenv.Result {

@@ -183,7 +183,8 @@ func (p *CardPlan) add(ctx context.Context, judge *facts.Judge, order board.Work
 	return nil
 }
 
-// Apply backs the board up, records the change, and writes in short transactions. A card that has changed since the plan is left.
+// Apply backs the board up, records the change, and writes in short transactions.
+// A card that has changed since the plan is left.
 func (p *CardPlan) Apply(ctx context.Context) (err error) {
 	if err := p.state.Fence(ctx); err != nil {
 		return err

@@ -34,7 +34,9 @@ type side struct {
 }
 
 // stoppedAgent says which agent that can run today could not with the drafted files, why, and what to do.
-func stoppedAgent(ctx context.Context, where openclaw.Location, pathMap []string, drafts map[string]string) (string, error) {
+func stoppedAgent(
+	ctx context.Context, where openclaw.Location, pathMap []string, drafts map[string]string,
+) (string, error) {
 	var sides []side
 	for _, texts := range []map[string]string{nil, drafts} {
 		where.Drafts = texts
@@ -59,7 +61,8 @@ func stoppedAgent(ctx context.Context, where openclaw.Location, pathMap []string
 			return "", err
 		}
 		if why != "" {
-			return fmt.Sprintf("it would stop agent %s, which can run today: %s", agent.ID, strings.TrimSuffix(why, ".")), nil
+			why = strings.TrimSuffix(why, ".")
+			return fmt.Sprintf("it would stop agent %s, which can run today: %s", agent.ID, why), nil
 		}
 	}
 	return "", nil
@@ -76,7 +79,7 @@ func stops(ctx context.Context, before, after side, id string) (string, error) {
 	case err != nil || now.Sandbox.Mode == "off":
 		return "", err
 	case was.Sandbox.Mode == "off" && !container.Supported(after.inst.Release, now.Sandbox.Backend):
-		return fmt.Sprintf("nothing shows that its back end %s works. Choose docker or podman", now.Sandbox.Backend), nil
+		return "nothing shows that its back end " + now.Sandbox.Backend + " works. Choose docker or podman", nil
 	case now.Sandbox.Mode == "non-main" && execHost(now, after) == "sandbox" && execHost(was, before) != "sandbox":
 		return "its main session has no sandbox to run commands in. Set its tools.exec.host to auto", nil
 	case old != "":
@@ -124,7 +127,7 @@ func (s side) programObstacle(ctx context.Context, backend string) string {
 		}
 	}
 	if program == "" {
-		return fmt.Sprintf("OpenClaw reaches the engine through the program %s, which is not on PATH. Install it", backend)
+		return "OpenClaw reaches the engine through the program " + backend + ", which is not on PATH. Install it"
 	}
 	owner, err := os.Stat(s.inst.State.Dir)
 	if err != nil {
@@ -153,15 +156,17 @@ func (s side) containerInUse(ctx context.Context, was, now openclaw.Agent) (stri
 	}
 	registry, err := s.inst.Registry(ctx)
 	for name, row := range registry {
-		own := strings.HasPrefix(row.SessionKey+":", "agent:"+was.ID+":") && !strings.Contains(row.SessionKey, ":subagent:")
+		own := strings.HasPrefix(row.SessionKey+":", "agent:"+was.ID+":") &&
+			!strings.Contains(row.SessionKey, ":subagent:")
 		shared := a.Scope == "shared" && strings.HasPrefix(row.SessionKey, "shared")
 		if !own && !shared || !row.LastUsedAt.IsZero() && time.Since(row.LastUsedAt) >= hotWindow {
 			continue
 		}
 		for _, engine := range s.judge.Engines() {
-			if live, _ := engine.Find(ctx, name); live != nil && live.Running { // a silent engine is an obstacle already
-				return fmt.Sprintf("its container %s is in use, and OpenClaw refuses a session whose mounts have changed. "+
-					"Wait until it has been idle for five minutes, or stop it", name), nil
+			// A silent engine is an obstacle already.
+			if live, _ := engine.Find(ctx, name); live != nil && live.Running {
+				return fmt.Sprintf("its container %s is in use, and OpenClaw refuses a session whose mounts "+
+					"have changed. Wait until it has been idle for five minutes, or stop it", name), nil
 			}
 		}
 	}

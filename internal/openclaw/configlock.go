@@ -76,7 +76,8 @@ func reclaimConfigLock(path string) {
 
 func (l configLock) stale(file fs.FileInfo) bool {
 	if l.PID > 0 {
-		return time.Since(file.ModTime()).Abs() > configLockGrace && !LockOwner{PID: l.PID, StartTime: l.StartTime}.alive()
+		owner := LockOwner{PID: l.PID, StartTime: l.StartTime}
+		return time.Since(file.ModTime()).Abs() > configLockGrace && !owner.alive()
 	}
 	created, err := time.Parse(time.RFC3339, l.CreatedAt)
 	return l.CreatedAt != "" && (err != nil || time.Since(created) > configLockLife)

@@ -36,7 +36,8 @@ func Changes(w io.Writer, changes []undo.Summary) {
 // UndoPlan writes what would be taken back.
 func UndoPlan(w io.Writer, plan *undo.Plan) {
 	fmt.Fprintln(w, bold(term.Clean(fmt.Sprintf("Change %s, by %s", plan.ID, plan.Command))))
-	for _, items := range groupBy(plan.Reverted, func(i undo.Item) string { return i.Key + shown(i.From) + shown(i.To) }) {
+	alike := groupBy(plan.Reverted, func(i undo.Item) string { return i.Key + shown(i.From) + shown(i.To) })
+	for _, items := range alike {
 		item := items[0]
 		subject := item.Key
 		if subject == "" {

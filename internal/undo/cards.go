@@ -36,7 +36,8 @@ func (p *Plan) planCards(ctx context.Context) error {
 func (p *Plan) revertCards(ctx context.Context) error {
 	planned := p.Reverted
 	done := make([]bool, len(planned))
-	written, err := board.Store{State: p.record.state}.WriteEach(ctx, len(planned), func(tx *board.Tx, i int) (err error) {
+	store := board.Store{State: p.record.state}
+	written, err := store.WriteEach(ctx, len(planned), func(tx *board.Tx, i int) (err error) {
 		done[i], err = tx.Unnarrow(p.record.Cards[planned[i].index].Narrowing)
 		return err
 	})

@@ -121,7 +121,7 @@ func TestOpenClawsLockHoldsUnlessItIsStale(t *testing.T) {
 		made  time.Time
 		holds bool
 	}{
-		"a live process":       {fmt.Sprintf(`{"pid": %d, "createdAt": "2020-01-01T00:00:00Z"}`, os.Getpid()), old, true},
+		"a live process":       {fmt.Sprintf(`{"pid": %d, "createdAt": "2020-01-01"}`, os.Getpid()), old, true},
 		"a dead process":       {fmt.Sprintf("{\"pid\": %d}\n\t\t \t\n", noProcess), old, false},
 		"one just out of view": {fmt.Sprintf(`{"pid": %d}`, noProcess), now, true},
 		"no process, and new":  {fmt.Sprintf(`{"createdAt": %q}`, now.Add(time.Hour).Format(time.RFC3339)), now, true},
@@ -191,8 +191,10 @@ func TestAnEditIsNotLeftForOpenClawToRollBack(t *testing.T) {
 	must(t, sqlite.CreateEmpty(f.state.Path(openclaw.SharedDB)))
 	db, err := sqlite.Open(t.Context(), f.state.Path(openclaw.SharedDB), nil)
 	must(t, err)
-	_, err = db.ExecContext(t.Context(), `CREATE TABLE config_health_entries (config_path, last_known_good_json, updated_at_ms);
-		INSERT INTO config_health_entries VALUES ('/home/node/.openclaw/openclaw.json', '{"bytes": 3001, "gatewayMode": null}', 1)`)
+	_, err = db.ExecContext(t.Context(), `
+		CREATE TABLE config_health_entries (config_path, last_known_good_json, updated_at_ms);
+		INSERT INTO config_health_entries
+		VALUES ('/home/node/.openclaw/openclaw.json', '{"bytes": 3001, "gatewayMode": null}', 1)`)
 	must(t, err, db.Close(), f.plan(set(1, "a"))(t.Context()))
 	if got := f.read("openclaw.json"); len(got) < 1500 {
 		t.Errorf("after a larger one was found good: %q", got)
@@ -210,14 +212,16 @@ func TestRevertFollowsAnItemThatHasMoved(t *testing.T) {
 	draft := New(f.state)
 	_, err := draft.Apply([]Change{set(true, "list", 0, "box", "on")})
 	must(t, err)
+	const other = `{list: [{id: "b", box: {on: true}}`
 	for text, want := range map[string]string{
-		`{list: [{id: "b", box: {on: true}}, {id: "a", box: {on: true}}]}`: `{list: [{id: "b", box: {on: true}}, {id: "a"}]}`,
-		`{list: [{id: "b", box: {on: true}}]}`:                             "",
+		other + `, {id: "a", box: {on: true}}]}`: other + `, {id: "a"}]}`,
+		other + `]}`:                             "",
 	} {
 		f.write("openclaw.json", text)
 		back := New(f.state)
 		standing, err := back.Revert(draft.Steps()[0])
-		if got := back.Texts()[f.state.ConfigPath]; err != nil || got != want || (standing == Different) != (want == "") {
+		got := back.Texts()[f.state.ConfigPath]
+		if err != nil || got != want || (standing == Different) != (want == "") {
 			t.Errorf("%s became %q (%v, %v)", text, got, standing, err)
 		}
 	}

@@ -43,8 +43,8 @@ func TestEachFileKeepsItsAttributesAndGainsNone(t *testing.T) {
 	f := newFixture(t, `{a: {$include: "part.json"}, c: 1}`)
 	f.write("part.json", "{b: 1}")
 	main, part := f.state.ConfigPath, f.state.Path("part.json")
-	err := errors.Join(xattr.Set(part, "system.posix_acl_access", aclWithReader()), xattr.Set(part, "user.note", []byte("x")),
-		xattr.Set(f.state.Dir, "system.posix_acl_default", aclWithReader()))
+	err := errors.Join(xattr.Set(part, "system.posix_acl_access", aclWithReader()),
+		xattr.Set(part, "user.note", []byte("x")), xattr.Set(f.state.Dir, "system.posix_acl_default", aclWithReader()))
 	testenv.Need(t, err == nil, "a file system with ACLs")
 	must(t, os.Chmod(main, 0o640))
 	if os.Geteuid() == 0 {
@@ -99,7 +99,8 @@ func TestBindMountedFiles(t *testing.T) {
 		t.Errorf("%v, and the copies %s became %s", err, kept, copies())
 	}
 	f.want("source", main)
-	if _, err := New(f.state).Apply([]Change{set(2, "a", "b")}); err == nil || !strings.Contains(err.Error(), "edit the file") {
+	_, err := New(f.state).Apply([]Change{set(2, "a", "b")})
+	if err == nil || !strings.Contains(err.Error(), "edit the file") {
 		t.Errorf("on a read-only mount: %v", err)
 	}
 }

@@ -1,9 +1,11 @@
 package configedit
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"os"
+	"path/filepath"
 	"strings"
 
 	"github.com/remit/remit/internal/host/fileowner"
@@ -39,8 +41,10 @@ func (d *Draft) writable(ctx context.Context) error {
 		if uid, _, ok := fileowner.IDs(info); ok && os.Geteuid() != 0 && os.Geteuid() != uid {
 			return fmt.Errorf("%s belongs to another user", path)
 		}
-		if err := mayWrite(path); err != nil {
-			return fmt.Errorf("%s cannot be written here (%w); if it is mounted, edit the file that it comes from", path, err)
+		// Its lock is a new file in its folder.
+		if err := cmp.Or(mayWrite(path), mayWrite(filepath.Dir(path))); err != nil {
+			return fmt.Errorf("%s cannot be locked and written here (%w); "+
+				"if it is mounted, edit the file that it comes from", path, err)
 		}
 	}
 	return nil
