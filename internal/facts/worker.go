@@ -57,7 +57,8 @@ func (j *Judge) addRuntimes(in *policy.Input, agent openclaw.Agent, session open
 		}
 	}
 	if config := j.inst.Config; len(in.CodeMode.Models) > 0 && !config.QuickJSBlocked() {
-		in.CodeMode.Key, in.CodeMode.Shorthand = below(in.Agent.ToolsKey, "codeMode"), config.CodeModeShorthand(agent)
+		in.CodeMode.Key = below(in.Agent.ToolsKey, "codeMode")
+		in.CodeMode.Shorthand = config.CodeModeShorthand(agent)
 	}
 }
 

@@ -110,7 +110,8 @@ func isShortName(model string) bool {
 func (r resolver) mayPreferCodeMode(model string) bool {
 	provider, name, _ := strings.Cut(model, "/")
 	defined := folded(r.doc.get("models", "providers"), provider)
-	if defined == nil || slices.Contains(strings.Fields(r.release.Reach.CatalogProviders), provider) || r.pluginProviders()[provider] {
+	builtIn := slices.Contains(strings.Fields(r.release.Reach.CatalogProviders), provider)
+	if defined == nil || builtIn || r.pluginProviders()[provider] {
 		return true
 	}
 	return slices.ContainsFunc(defined.get("models").items(), func(item *node) bool {

@@ -20,11 +20,6 @@ deny contains lib.reason(rego.metadata.rule(), message) if {
 	message := about_agent(sprintf("would work in %s, outside the sandbox (chosen by %s)", [runtime.id, runtime.via]))
 }
 
-# An agent's object inherits whatever it leaves out, so only a shorthand's activation has to be written again.
-choose_quickjs := lib.setting(input.codeMode.key, [], {"enabled": enabled, "executor": "quickjs"}) if {
-	enabled := {"true": true, "false": false, "auto": "auto"}[input.codeMode.shorthand]
-} else := lib.setting(input.codeMode.key, ["executor"], "quickjs")
-
 # METADATA
 # title: The worker's JavaScript is isolated
 # description: >-
@@ -39,7 +34,11 @@ choose_quickjs := lib.setting(input.codeMode.key, [], {"enabled": enabled, "exec
 deny contains lib.curable(rego.metadata.rule(), message, choose_quickjs) if {
 	confined
 	input.codeMode.models != []
-	message := about_agent(sprintf("could run JavaScript on the host (Code Mode with %s)", [
-		lib.listed(input.codeMode.models),
-	]))
+	models := lib.listed(input.codeMode.models)
+	message := about_agent(sprintf("could run JavaScript on the host (Code Mode with %s)", [models]))
 }
+
+# An agent's object inherits whatever it leaves out, so only a shorthand's activation has to be written again.
+choose_quickjs := lib.setting(input.codeMode.key, [], {"enabled": enabled, "executor": "quickjs"}) if {
+	enabled := {"true": true, "false": false, "auto": "auto"}[input.codeMode.shorthand]
+} else := lib.setting(input.codeMode.key, ["executor"], "quickjs")

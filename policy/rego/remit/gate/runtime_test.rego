@@ -22,8 +22,8 @@ test_code_mode_in_node_is_not_confined if {
 
 test_code_mode_is_cured_with_its_activation_kept if {
 	cures(coding("")) == [["own.executor", "quickjs"]]
+	cures({"codeMode": {"models": ["a/b"], "key": []}}) == []
 	every shorthand, enabled in {"true": true, "false": false, "auto": "auto"} {
 		cures(coding(shorthand)) == [["own", {"enabled": enabled, "executor": "quickjs"}]]
 	}
-	cures({"codeMode": {"models": ["a/b"], "key": []}}) == []
 }
