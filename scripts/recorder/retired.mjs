@@ -13,14 +13,18 @@
 /** Keys that are moved only when they hold a real value, so that trying names does not find them. */
 const movedByValue = [
   "audio", "canvasHost", "cli", "session.agentToAgent", "tools.codeMode.runtime",
-  "agents.entries.a.tools.codeMode.runtime", "tools.web.x_search", "tools.web.search.apiKey",
-  "tools.web.fetch.firecrawl", "channels.discord.ui", "channels.discord.accounts.a.ui",
+  "agents.entries.a.tools.codeMode.runtime", "tools.web.search.apiKey",
+  "tools.web.fetch.firecrawl", "agents.entries.a.tools.exec.timeoutSec",
+  "channels.discord.ui", "channels.discord.accounts.a.ui",
   ...["enabled", "handle", "requestPolicy", "stateDir"].map((name) => `plugins.entries.reef.config.${name}`),
 ].map((key) => key.split("."));
 
+/** Retired objects that go only if they hold nothing but these keys. */
+const movedIfOnly = [{ parent: "tools.web", name: "x_search", keys: ["apiKey"] }];
+
 const loaderSteps = [
   "stripDeprecatedValidationKeys", "stripShippedPluginInstallConfigRecords", "withoutPluginInstallRecords",
-  "migrateLegacyContextBudgetConfig",
+  "migrateLegacyContextBudgetConfig", "removeLegacyCopilotDiscovery",
 ];
 
 const sampleValues = [() => ({}), () => true, () => "x", () => ["x"]];
@@ -38,7 +42,7 @@ export async function startupRewrites(bundle) {
     const step = await bundle.get(name);
     steps.push(name.startsWith("migrate") ? (config) => step(config).config : step);
   }
-  const names = ["modelsWrite", "installs", "contextTokens", madeUp];
+  const names = ["modelsWrite", "installs", "contextTokens", "discovery", madeUp];
   if (bundle.sources(/^plan(Startup|Automatic)ConfigRepair$/).length === 0) return { steps, paths: [], names };
 
   /** @type {Json[]} */
@@ -102,6 +106,12 @@ export function markRetired(place, rewrites, path = []) {
     const retired = [...new Set([...declared.map((rule) => rule[path.length]), ...removed])].filter(isUnknown).sort();
     place.closed = !retired.includes(madeUp);
     place.retired = place.closed ? retired : [];
+  }
+  for (const { parent, name, keys } of rewrites.paths.length > 0 ? movedIfOnly : []) {
+    if (parent !== path.join(".") || place.names.includes(name)) continue;
+    place.names.push(name);
+    place.retired = place.retired.filter((other) => other !== name);
+    place.below.set(name, { names: [], retired: keys, closed: true, below: new Map() });
   }
   // What agents.defaults may still hold, an agent may too, though some steps look for it only in agents.list.
   if (path.join(".") === "agents") inherit(place.below.get("entries")?.below.get("*"), place.below.get("defaults"));
