@@ -27,6 +27,10 @@ var childTables = func() (tables []childRows) {
 
 func (c childRows) of(card *Card) reflect.Value { return c.part.Get(reflect.ValueOf(card).Elem()) }
 
+func (c childRows) newItem() any {
+	return reflect.New(reflect.TypeFor[Card]().FieldByIndex(c.part).Type.Elem()).Interface()
+}
+
 // items gives a pointer to each of the card's entries.
 func (c childRows) items(card *Card) (items []any) {
 	switch part := c.of(card); {

@@ -43,7 +43,7 @@ var Kinds = []Kind{
 		Remedy:  "fills in a placeholder; a card with no status becomes blocked"},
 	{Code: "board.invalid_json", Database: boardDB, Fatal: true, rules: invalidJSON,
 		Problem: "invalid JSON, on which OpenClaw's listing fails",
-		Remedy:  "clears the value; a card that loses its automation gets authority over no folder until its workspace is saved again"},
+		Remedy:  "clears the value; a card that loses its automation gets authority over no folder until you reset that"},
 	{Code: "board.incomplete_execution", Database: boardDB, Fatal: true, rules: incompleteExecutions,
 		Problem: "an execution that lacks a time, mode or status, on which OpenClaw's listing fails",
 		Remedy:  "takes the times from the card, and fills in manual and idle"},
@@ -53,10 +53,10 @@ var Kinds = []Kind{
 	{Code: "board.unused_row", Database: boardDB, rules: orphanRows(true),
 		Problem: "no card to belong to",
 		Remedy:  "removes the rows"},
-	{Code: "card.damaged", Database: boardDB, rules: misshapenAutomation,
-		Problem: "a workspace, authority or board id of the wrong shape, which the gate denies",
-		Remedy: "drops the misshapen part; unless that is only the board id, " +
-			"the card gets authority over no folder until its workspace is saved again"},
+	{Code: "card.damaged", Database: boardDB, rules: misshapenJSON,
+		Problem: "a workspace, authority, claim or other setting of the wrong shape, so that remit cannot use the card",
+		Remedy: "drops the misshapen part; if that is its workspace or authority, " +
+			"the card gets authority over no folder until you reset that"},
 	{Code: "claim.no_owner", Database: boardDB, rules: ownerlessClaims,
 		Problem: "a claim that has no owner, so that no agent can release it",
 		Remedy:  "clears the claim"},

@@ -1,8 +1,11 @@
 package repair
 
 import (
+	sqldriver "database/sql/driver"
 	"fmt"
 	"strings"
+
+	driver "modernc.org/sqlite"
 
 	"github.com/remit/remit/internal/board"
 )
@@ -50,8 +53,26 @@ func misshapen(types string, paths ...string) string {
 	return strings.Join(conditions, " OR ")
 }
 
-// misshapenAutomation finds the valid JSON that [board.WorkOrder] calls damage.
-func misshapenAutomation(schema) []rule {
+// These ask the board's own reader, so that every card which it calls damaged has a repair.
+func init() {
+	driver.MustRegisterDeterministicScalarFunction("readable", 3,
+		func(_ *driver.FunctionContext, args []sqldriver.Value) (sqldriver.Value, error) {
+			return board.Readable(fmt.Sprint(args[0]), fmt.Sprint(args[1]), fmt.Sprint(args[2])), nil
+		})
+	driver.MustRegisterDeterministicScalarFunction("readable_automation", 1,
+		func(_ *driver.FunctionContext, args []sqldriver.Value) (sqldriver.Value, error) {
+			return board.ReadableAutomation(fmt.Sprint(args[0]))
+		})
+}
+
+// unreadable replaces JSON that is valid, but of a shape with which the card cannot be read.
+func unreadable(table, column, value string) rule {
+	where := fmt.Sprintf("iif(%s, NOT readable('%s', '%s', CAST(%[3]s AS TEXT)), false)", validJSON(column), table, column)
+	return rule{table, column, where, value}
+}
+
+// misshapenJSON begins with what [board.WorkOrder] calls damage, since that decides the card's authority.
+func misshapenJSON(schema) []rule {
 	whole := misshapen("'object'", "") + " OR (SELECT count(*) > count(DISTINCT fullkey) FROM json_tree(" + automation + "))"
 	workspace := misshapen("'object'", ".workspace") + " OR " +
 		misshapen("'text'", ".workspace.kind", ".workspace.path", ".workspace.branch", ".workspace.sourcePath", ".workspace.sourceBranch")
@@ -64,6 +85,10 @@ func misshapenAutomation(schema) []rule {
 		{cards, "automation_json", workspace, "json_remove(" + locked + ", '$.workspace')"},
 		{cards, "automation_json", access, locked},
 		{cards, "automation_json", misshapen("'text'", ".boardId"), "json_set(" + automation + ", '$.boardId', " + boardID + ")"},
+		unreadable(cards, "automation_json", "readable_automation("+automation+")"),
+		unreadable(cards, "claim_json", "NULL"),
+		unreadable(cards, "stale_json", "NULL"),
+		unreadable("workboard_card_diagnostics", "actions_json", "'[]'"),
 	}
 }
 

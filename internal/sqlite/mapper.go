@@ -64,6 +64,12 @@ func (m Mapper) Read(row Row, into any) (damage error) {
 	return damage
 }
 
+// ReadValue is [Mapper.Read] for one column.
+func (m Mapper) ReadValue(column string, value, into any) error {
+	at := m.Index(column)
+	return m.set(m.fields[at].Make(reflect.ValueOf(into).Elem()), &m.Columns[at], value)
+}
+
 func (m Mapper) set(field reflect.Value, column *Column, value any) error {
 	switch value := value.(type) {
 	case string:

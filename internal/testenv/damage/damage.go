@@ -50,6 +50,8 @@ var Cases = []Case{
 	{"card.damaged", false, "c6", setCard + `automation_json = json_set(automation_json, '$.workspaceAccess.unrestricted', 'yes') WHERE id = 'c6'`, "SELECT automation_json ->> '$.workspace.path' = '/srv/a' AND " + locked + " FROM workboard_cards WHERE id = 'c6'"},
 	{"card.damaged", false, "c2", setCard + `automation_json = '{"workspace":"/srv","workspaceAccess":{"unrestricted":true}}' WHERE id = 'c2'`, "SELECT " + locked + " FROM workboard_cards WHERE id = 'c2'"},
 	{"card.damaged", false, "c1", setCard + `automation_json = '{"workspaceAccess":null,"workspaceAccess":{"unrestricted":true}}' WHERE id = 'c1'`, "SELECT " + locked + " FROM workboard_cards WHERE id = 'c1'"},
+	{"card.damaged", false, "c5", setCard + `automation_json = '{"skills":5,"tenant":"t"}', stale_json = '[]', claim_json = '{"ownerId":"a","expiresAt":"SECRET"}' WHERE id = 'c5'`, `SELECT automation_json = '{"tenant":"t"}' AND coalesce(stale_json, claim_json) IS NULL FROM workboard_cards WHERE id = 'c5'`},
+	{"card.damaged", false, "c11", "INSERT INTO workboard_card_diagnostics VALUES ('c11', 9, 'missing_proof', 'warning', 't', 'd', 1, 1, 1, '{}')", "SELECT actions_json = '[]' FROM workboard_card_diagnostics WHERE ordinal = 9"},
 	{"claim.no_owner", false, "c7", setCard + "claim_json = json_remove(claim_json, '$.ownerId') WHERE id = 'c7'", "SELECT claim_json IS NULL FROM workboard_cards WHERE id = 'c7'"},
 	{"claim.finished_card", false, "c8", setCard + "status = 'review' WHERE id = 'c8'", "SELECT claim_json IS NULL AND status = 'review' FROM workboard_cards WHERE id = 'c8'"},
 	{"execution.released", false, "c9", setCard + `status = 'running', claim_json = NULL, execution_id = 'e', execution_mode = 'autonomous', execution_status = 'running',
