@@ -28,7 +28,8 @@ func newWorkboardCommand(a *app) *cobra.Command {
 list, create, show, move and dispatch have the flags, lines and JSON of
 "openclaw workboard". Wherever a card is named, a unique prefix of its id will do.` + boardExitHelp
 	cmd.AddCommand(
-		newListCommand(a), newCreateCommand(a), newShowCommand(a), newBulkCommand(a), newArchiveDoneCommand(a),
+		newListCommand(a), newCreateCommand(a), newShowCommand(a), newUpdateCommand(a),
+		newBulkCommand(a), newArchiveDoneCommand(a),
 		newNarrowCommand(a), newExportCommand(a), newDiagnosticsCommand(a), newAttachmentsCommand(a),
 		a.addOperations(commandGroup("boards", "List boards and change their settings"), boardOperations...),
 		a.addOperations(commandGroup("notifications", "Subscribe to cards' events, and read them"), notificationOperations...),

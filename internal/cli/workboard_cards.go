@@ -31,6 +31,20 @@ A template gives the notes, labels and priority that no flag does.` + boardExitH
 	return c.Command
 }
 
+func newUpdateCommand(a *app) *cobra.Command {
+	c := a.operationCommand(operationSpec{use: "update CARD", method: "workboard.cards.update", args: oneCard})
+	c.after = c.printOutcome
+	reset := c.Flags().Bool("reset-authority", false,
+		"give the card the authority of the operator that --as names, even if that is more than it has")
+	return a.boardCommand(c.Command, api.Write, func(cmd *cobra.Command, session *api.Session, args []string) error {
+		session.AsGateway = *reset
+		if *reset && c.input["workspace"] == nil {
+			c.input["workspace"] = nil // naming it is what stamps the card
+		}
+		return c.run(cmd, session, args)
+	})
+}
+
 // fillFromTemplate gives a new card those of its template's fields that no flag has set.
 func fillFromTemplate(in param.Object) error {
 	for _, template := range board.TemplateFields {

@@ -7,7 +7,6 @@ var (
 
 	cardOperations = []operationSpec{
 		{use: "move CARD --status STATUS", method: "cards.move", args: oneCard},
-		{use: "update CARD", method: "cards.update", args: oneCard},
 		{use: "archive CARD", method: "cards.archive", args: oneCard, fixed: param.Object{"archived": true}, short: "Archive a card"},
 		{use: "unarchive CARD", method: "cards.archive", args: oneCard, fixed: param.Object{"archived": false}, short: "Bring an archived card back"},
 		{use: "delete CARD", method: "cards.delete", args: oneCard},

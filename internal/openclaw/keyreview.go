@@ -38,7 +38,7 @@ func (in *Installation) ReviewKeys(from string) (review KeyReview) {
 			review.Refused = append(review.Refused, s.refusal(version))
 		case c.hasIncludes:
 			review.Stranded = append(review.Stranded, s.fault("is retired in OpenClaw %s, whose Gateway "+
-				"does not rewrite a config that has includes; run openclaw doctor --fix before it starts", version))
+				"does not rewrite a config that has includes; change it in that file before the Gateway starts", version))
 		default:
 			review.Retired = append(review.Retired, s.fault("is retired in OpenClaw %s", version))
 		}

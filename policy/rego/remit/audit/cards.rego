@@ -33,7 +33,7 @@ exposed_root(root) if {
 # custom:
 #   code: card.damaged
 #   severity: warning
-#   fix: Save the card's workspace again. If OpenClaw cannot list the board, run `remit doctor`.
+#   fix: Run `remit doctor`, and then the repair that it names.
 findings contains finding(rego.metadata.rule(), "card", card.id, "", message) if {
 	some group in input.cardGroups
 	group.problem != ""
@@ -96,7 +96,9 @@ findings contains finding(rego.metadata.rule(), "card", card.id, group.folder.pa
 # custom:
 #   code: authority.foreign_root
 #   severity: warning
-#   fix: Save the card's workspace again, which stamps today's workspaces on it, or archive the card.
+#   fix: >-
+#     Run `remit workboard update CARD --reset-authority`, which stamps today's workspaces on the card, or archive
+#     it.
 findings contains finding(rego.metadata.rule(), "card", card.id, root.path, message) if {
 	config_loads
 	some group in input.cardGroups
@@ -117,7 +119,9 @@ findings contains finding(rego.metadata.rule(), "card", card.id, root.path, mess
 # custom:
 #   code: authority.redirected
 #   severity: error
-#   fix: Find out who made the symlink. Remove it, or save the card's workspace again if the move was meant.
+#   fix: >-
+#     Find out who made the symlink. Remove it, or if the move was meant, run `remit workboard update CARD
+#     --reset-authority`.
 findings contains finding(rego.metadata.rule(), "card", card.id, root.path, message) if {
 	some group in input.cardGroups
 	some root in group.authority.roots
@@ -133,7 +137,7 @@ findings contains finding(rego.metadata.rule(), "card", card.id, root.path, mess
 # custom:
 #   code: board.damaged
 #   severity: warning
-#   fix: Save the board's default workspace again, or run `remit doctor`.
+#   fix: Run `remit workboard boards set BOARD --default-workspace-kind scratch`, or give it another default.
 findings contains finding(rego.metadata.rule(), "board", board.id, "", message) if {
 	some board in input.boards
 	board.problem != ""

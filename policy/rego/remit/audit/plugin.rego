@@ -53,7 +53,7 @@ findings contains about_config(rego.metadata.rule(), "the plugin only observes, 
 #   code: plugin.out_of_step
 #   severity: warning
 #   setting: plugins.entries.remit
-#   fix: Run `remit plugin install` with this binary, then follow `remit plugin status`.
+#   fix: Run `remit plugin install --binary BINARY` with the path of this remit, then follow `remit plugin status`.
 findings contains about_config(rego.metadata.rule(), message) if {
 	input.plugin.state == "in force"
 	count(plugin_doubts) > 0

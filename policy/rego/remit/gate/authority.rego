@@ -95,7 +95,7 @@ deny contains lib.reason(rego.metadata.rule(), "the caller has authority over no
 #   code: authority.no_roots
 #   stage: authority
 #   step: 40
-#   fix: Save the card's workspace again, which stamps your authority on it.
+#   fix: Run `remit workboard update CARD --reset-authority`, which stamps your authority on the card.
 deny contains lib.reason(rego.metadata.rule(), "the card's stored authority names no folder") if {
 	readable
 	input.card.authority.kind != "none"
@@ -111,7 +111,7 @@ deny contains lib.reason(rego.metadata.rule(), "the card's stored authority name
 #   code: authority.unknown
 #   stage: authority
 #   step: 50
-#   fix: Run `remit workboard narrow` on the card, save its workspace again, or dispatch as operator.write.
+#   fix: Run `remit workboard narrow CARD`, save its workspace again, or dispatch as operator.write.
 deny contains lib.reason(rego.metadata.rule(), "the card names a host folder but has no stored authority") if {
 	readable
 	unknown_authority
@@ -124,7 +124,9 @@ deny contains lib.reason(rego.metadata.rule(), "the card names a host folder but
 #   code: authority.no_overlap
 #   stage: authority
 #   step: 60
-#   fix: Dispatch as a caller who reaches the card's folder, or save the card's workspace again as this one.
+#   fix: >-
+#     Dispatch as a caller who reaches the card's folder. Or point the card at its agent's workspace, and run `remit
+#     workboard update CARD --reset-authority`.
 deny contains lib.reason(rego.metadata.rule(), message) if {
 	readable
 	rootless(authority)
@@ -143,7 +145,9 @@ deny contains lib.reason(rego.metadata.rule(), message) if {
 #   code: authority.read_only
 #   stage: authority
 #   step: 61
-#   fix: Dispatch as a caller who may write; if the card is the read-only side, save its workspace again as one.
+#   fix: >-
+#     Dispatch as a caller who may write. If the card is the read-only side, run `remit workboard update CARD
+#     --reset-authority`.
 deny contains lib.reason(rego.metadata.rule(), sprintf("the %s authority is read-only", [side])) if {
 	readable
 	some side in read_only_sides

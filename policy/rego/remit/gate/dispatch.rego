@@ -89,7 +89,7 @@ deny contains lib.reason(rego.metadata.rule(), message) if {
 #   code: dispatch.damaged
 #   stage: dispatch
 #   step: 5
-#   fix: Run remit doctor.
+#   fix: Run `remit doctor`, and then the repair that it names.
 deny contains lib.reason(rego.metadata.rule(), input.dispatch.damage) if input.dispatch.damage != ""
 
 # METADATA

@@ -39,7 +39,7 @@ deny contains lib.reason(rego.metadata.rule(), input.config.rulesProblem) if inp
 #   code: card.damaged
 #   stage: input
 #   step: 11
-#   fix: Save the card's workspace again. If OpenClaw cannot list the board, run `remit doctor`.
+#   fix: Run `remit doctor`, and then the repair that it names.
 deny contains lib.reason(rego.metadata.rule(), input.card.problem) if input.card.problem != ""
 
 # METADATA

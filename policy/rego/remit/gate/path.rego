@@ -49,7 +49,7 @@ outside if {
 #   code: path.outside
 #   stage: confinement
 #   step: 80
-#   fix: Point the card at its agent's workspace, or have it saved and dispatched by a caller who reaches that folder.
+#   fix: Point the card at its agent's workspace, or have operator.admin save it and dispatch it.
 deny contains lib.reason(rego.metadata.rule(), message) if {
 	readable
 	authority.roots != []

@@ -47,7 +47,7 @@ warn contains lib.reason(rego.metadata.rule(), message) if {
 #   code: openclaw.no_authority
 #   stage: input
 #   step: 14
-#   fix: Upgrade OpenClaw, or run `remit plugin install` so that a denial stops the worker.
+#   fix: Upgrade OpenClaw. Until then the warning stays, and `remit plugin install` makes a denial stop the worker.
 warn contains lib.reason(rego.metadata.rule(), message) if {
 	input.config.noWorkspaceAuthority
 	message := sprintf("OpenClaw %s has no workspace authority and starts even a denied card", [input.config.release])

@@ -19,7 +19,10 @@ const named = (values) => values.map((value) => [value, words(value)]);
 /** @type {Record<string, string>} */
 const reaches = { "operator.admin": "the whole host", "operator.write": "every agent's workspace" };
 
-/** What a card gets when this page creates it or saves its workspace. */
+/** Whether saving a workspace replaces a card's authority. For any other caller it can only narrow that. */
+export const replacesAuthority = settings.caller === "operator.admin";
+
+/** What a card gets when this page creates it. */
 export const callersAuthority = `${settings.caller}, which reaches ${reaches[settings.caller] ?? "its own workspace"}`;
 
 /**
@@ -58,7 +61,7 @@ export function fieldsView(draft, base, isNew) {
     ${hasFolder ? input("path", { hint: "An absolute path", list: "folders", required: draft.kind === "dir", span: "wide" }) : nothing}
     ${draft.kind === "worktree" ? input("branch", {}) : nothing}
     ${input("sourceUrl", { hint: "https://", span: draft.kind === "dir" ? "whole" : "wide" })}
-    ${stamps ? html`<p id="stamp" class="hint whole">The card gets the authority of ${callersAuthority}.</p>` : nothing}
+    ${stamps ? html`<p id="stamp" class="hint whole">The card gets ${isNew || replacesAuthority ? "the" : "no more than the"} authority of ${callersAuthority}.</p>` : nothing}
     <datalist id="boards">${boards.map(({ id, name }) => html`<option value=${id}>${name}</option>`)}</datalist>
     <datalist id="folders">${agents.map(({ id, workspace }) => html`<option value=${workspace}>${id}</option>`)}</datalist>
   </div>`;

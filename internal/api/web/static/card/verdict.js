@@ -6,7 +6,7 @@ import { icon } from "../icons.js";
 import { html, nothing } from "../markup.js";
 import { attempt } from "../toasts.js";
 import { badge, cardLink, command, facts, problem, reason } from "../widgets.js";
-import { callersAuthority } from "./fields.js";
+import { callersAuthority, replacesAuthority } from "./fields.js";
 import { linkedAs } from "./records.js";
 import { section } from "./section.js";
 
@@ -48,9 +48,11 @@ function authorityView(authority) {
 /** @param {Card} card */
 function saveAgain({ id, updatedAt, metadata }) {
   const patch = { workspace: metadata?.automation?.workspace ?? null };
+  const [question, done] = replacesAuthority
+    ? ["Replace the card's stored authority with", "The card has your authority now."]
+    : ["Narrow the card's stored authority to what it shares with", "The card has no more than your authority now."];
   const save = () =>
-    confirm(`Replace the card's stored authority with that of ${callersAuthority}?`) &&
-    attempt(call("workboard.cards.update", { id, expectedUpdatedAt: updatedAt, patch }), "The card has your authority now.");
+    confirm(`${question} that of ${callersAuthority}?`) && attempt(call("workboard.cards.update", { id, expectedUpdatedAt: updatedAt, patch }), done);
   return settings.writable ? html`<p><button id="save-workspace" class="small" @click=${save}>Save the workspace again</button></p>` : nothing;
 }
 
