@@ -46,7 +46,8 @@ func TestUnknownKeysAreThoseThatOpenClawRefuses(t *testing.T) {
 		check(t, os.WriteFile(filepath.Join(in.state, "openclaw.json"), text, 0o600))
 
 		var verdict struct{ Issues []struct{ Message string } }
-		decode(t, testenv.Run(t, testenv.OpenClawCommand(t, in.state, latest, "config", "validate", "--json")).Stdout, &verdict)
+		validate := testenv.OpenClawCommand(t, in.state, latest, "config", "validate", "--json")
+		decode(t, testenv.Run(t, validate).Stdout, &verdict)
 		var foretold struct {
 			Upgrade struct{ RefusedConfig []string }
 		}
