@@ -10,7 +10,8 @@ func TestTheStoredPathMapOutlastsAFaultInTheConfig(t *testing.T) {
 	if runtime.GOOS == "windows" {
 		t.Skip("a Gateway's container has the paths of Linux")
 	}
-	root, in := tree{configFile: `{novel: 1, plugins: {entries: {remit: {config: {pathMap: ["/srv=$ROOT"]}}}}}`}.open(t, "")
+	const config = `{novel: 1, plugins: {entries: {remit: {config: {pathMap: ["/srv=$ROOT"]}}}}}`
+	root, in := tree{configFile: config}.open(t, "")
 	pathMap, err := in.PathMap(nil)
 	succeed(t, err)
 	if got := pathMap.ToEngine(filepath.Join(root, "a")); in.ConfigErr == nil || got != "/srv/a" {

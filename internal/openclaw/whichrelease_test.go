@@ -109,13 +109,14 @@ func TestReleaseIsToldFromTheState(t *testing.T) {
 	if in := openMarked(t, 3, "", "{}"); in.Release.Version != older || in.ReleaseInDoubt() {
 		t.Errorf("with only a user_version: got %s", in.Release.Version)
 	}
-	if in := openMarked(t, 0, "('other', '', 0)", "{}"); in.Release.Version != release.NewestVersion() || !in.ReleaseInDoubt() {
+	const foreignRow, byAugust = "('other', '', 0)", `{meta: {lastTouchedVersion: "2026.8.2"}}`
+	if in := openMarked(t, 0, foreignRow, "{}"); in.Release.Version != release.NewestVersion() || !in.ReleaseInDoubt() {
 		t.Errorf("with an unmarked database of another program: got %s in silence", in.Release.Version)
 	}
 	if in := openMarked(t, 0, "", "{}"); in.Release.Version != release.NewestVersion() || in.ReleaseInDoubt() {
 		t.Errorf("with an empty database: got %s for %q", in.Release.Version, in.UnknownRelease)
 	}
-	if in := openMarked(t, 0, "", `{meta: {lastTouchedVersion: "2026.8.2"}}`); in.Release.Version != "2026.8.2" || in.ReleaseInDoubt() {
+	if in := openMarked(t, 0, "", byAugust); in.Release.Version != "2026.8.2" || in.ReleaseInDoubt() {
 		t.Errorf("with an empty database and a config's writer: got %s for %q", in.Release.Version, in.UnknownRelease)
 	}
 	if _, in := (tree{}).open(t, ""); in.Release.Version != release.NewestVersion() || in.ReleaseInDoubt() {

@@ -76,7 +76,8 @@ func obstacles(state openclaw.State, before, after view) (findings []doctor.Find
 
 // schemasAreKnown lets the nearest release stand in for an unknown target, unless that may well open more.
 func schemasAreKnown(before, after view) bool {
-	return !after.guessed || direction(before, after) == Downgrade || release.Compare(after.version, after.release.Version) < 0
+	olderThanItsStandIn := release.Compare(after.version, after.release.Version) < 0
+	return !after.guessed || olderThanItsStandIn || direction(before, after) == Downgrade
 }
 
 // refusesConfigOf is true of a later writer, except the final release or a correction of the target's own number.

@@ -112,7 +112,8 @@ func (e *Effect) reviewConfig(after view) {
 	if after.config != nil {
 		faults = after.config.Faults()
 	}
-	e.RefusedConfig, e.RetiredConfig = briefly(faults, after.keys.Refused, after.keys.Stranded), briefly(after.keys.Retired)
+	e.RefusedConfig = briefly(faults, after.keys.Refused, after.keys.Stranded)
+	e.RetiredConfig = briefly(after.keys.Retired)
 	if len(after.keys.Unchecked) > 0 {
 		e.NotSeen = append(e.NotSeen, "the keys of "+strings.Join(after.keys.Unchecked, ", ")+
 			", whose plugins do not come with "+e.To)
@@ -129,7 +130,8 @@ func briefly(faults ...[]*openclaw.ConfigError) []string {
 
 func (e *Effect) compare(cards []board.WorkOrder, before, after view) {
 	if after.guessed {
-		e.NotSeen = append(e.NotSeen, "the keys, schemas and rules of "+e.To+" itself; the nearest known release's rules stand in")
+		e.NotSeen = append(e.NotSeen,
+			"the keys, schemas and rules of "+e.To+" itself; the nearest known release's rules stand in")
 	}
 	if after.config != nil {
 		e.NotSeen = append(e.NotSeen, "verdicts and containers, until the target accepts the config")
