@@ -30,7 +30,7 @@ func migrationFindings(result migrate.Result) []Finding {
 		findings = append(findings, Finding{
 			"migration.held", Warning,
 			term.Count(len(result.Held), "record") + " cannot be migrated. Once held, a record does not block OpenClaw.",
-			"After --fix, remit doctor held shows each, and remit doctor resolve settles it.",
+			"After --fix, remit doctor held shows each, with the command that settles it.",
 		})
 	}
 	if orphaned > 0 {

@@ -117,7 +117,7 @@ var (
 	formatVerb = regexp.MustCompile(`%[\[\]\d.]*[a-z]`)
 	// A pointer to more facts is no fix, unless a flag or a further word makes the command change something.
 	looks = regexp.MustCompile(`^remit (approvals|audit|check|doctor|plugin status|policy test|runs|sandbox|` +
-		`tasks (audit|list|flow list)|workboard show)`)
+		`tasks (audit|list|flow list)|undo lists|workboard show)`)
 	changes = regexp.MustCompile(`^remit (doctor resolve|[^,;\x60]* --(apply|export|fix|repair|yes))`)
 )
 
