@@ -219,6 +219,14 @@ type AuditPlugin struct {
 	State string `json:"state"`
 	// enforce or observe; empty when the plugin is absent.
 	Mode string `json:"mode"`
+	// The mode in the config, which the Gateway may not have taken up.
+	ConfiguredMode string `json:"configuredMode"`
+	// The settings in the config that turn it off, in words.
+	DisabledBy []string `json:"disabledBy"`
+	// The settings in the config that decide what it runs, and on what.
+	Settings []string `json:"settings"`
+	// Why the Gateway gave no proof.
+	Failure AuditPluginFailure `json:"failure"`
 	// Why it is not in force.
 	Causes []string `json:"causes"`
 	// What puts it in doubt, such as a change that the Gateway has not taken up.
@@ -229,6 +237,13 @@ type AuditPlugin struct {
 	ExpectedPolicyDigest string `json:"expectedPolicyDigest"`
 	// The models whose runtime is not known to call the plugin.
 	Ungated []AuditRunner `json:"ungated"`
+}
+
+// AuditPluginFailure is the reason for which a Gateway did not prove that it asks remit.
+type AuditPluginFailure struct {
+	// unasked, not loaded, no verdicts or unknown version; empty if it gave proof, or there is nothing to ask about.
+	Kind    string `json:"kind"`
+	Message string `json:"message"`
 }
 
 // AuditRunner is a model of an agent, with the runtime on which it runs.

@@ -85,6 +85,11 @@ type AuditUse struct {
 	Subject Subject `json:"subject"`
 	Runs    int     `json:"runs"`
 	Calls   int     `json:"calls"`
+	// When the first and the last of the runs began.
+	First string `json:"first"`
+	Last  string `json:"last"`
+	// Whether the agent has a card with a valid approval, which a change to its tools could void.
+	Approved bool `json:"approved"`
 	// The tools that they called.
 	Tools []string `json:"tools"`
 	// How many of the calls could act outside the run's folder.
@@ -97,6 +102,8 @@ type AuditPlanted struct {
 	Path string `json:"path"`
 	// A hook, or which setting, in words.
 	What string `json:"what"`
+	// What tells it from another that was left at the same path.
+	Facts []string `json:"facts"`
 }
 
 // AuditEscalation is a step by which a holder gets more access.

@@ -19,6 +19,8 @@ type Finding struct {
 	Fix      string  `json:"fix"`
 	// Setting is the dotted config key that the finding is about, if it is about one.
 	Setting string `json:"setting,omitempty"`
+	// Facts are what it stands for, where its code, subject and path could also stand for more.
+	Facts []string `json:"facts,omitempty"`
 }
 
 // Subject is what a finding is about: a card, agent, board, container or config.

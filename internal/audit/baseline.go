@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"maps"
 	"slices"
+	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
 )
@@ -21,13 +23,26 @@ const (
 type Baseline struct {
 	file     string
 	evidence Evidence
-	known    map[string][]earlier // by fingerprint, most severe first
+	known    map[string][]earlier // by fingerprint without its facts, most severe first
 	access   *holdings            // nil for a SARIF report, which has none
 }
 
 type earlier struct {
 	rank       int
 	suppressed bool
+	facts      []string
+	message    string
+}
+
+// covers reports whether the finding has no fact that this one lacked. A report from
+// before facts were listed is held to those that its message would have named.
+func (e earlier) covers(f Finding) bool {
+	return !slices.ContainsFunc(f.Facts, func(fact string) bool {
+		if len(e.facts) > 0 {
+			return !slices.Contains(e.facts, fact)
+		}
+		return strings.Contains(f.Message, fact) && !strings.Contains(e.message, fact)
+	})
 }
 
 // BaselineUse says what a review was compared with.
@@ -45,7 +60,11 @@ type sarifResult struct {
 	RuleID, Level       string
 	PartialFingerprints map[string]string
 	Suppressions        []struct{}
+	Message             struct{ Text string }
+	Properties          struct{ Facts []string }
 }
+
+var sarifUnescapes = strings.NewReplacer(`\\`, `\`, `\[`, "[", `\]`, "]", "{{", "{", "}}", "}")
 
 // ReadBaseline reads a report that remit wrote as JSON or SARIF.
 func ReadBaseline(file string) (*Baseline, error) {
@@ -63,13 +82,14 @@ func (b *Baseline) read() error {
 	var version any
 	var links Links
 	isJSON, isSARIF, whole, access := false, false, true, newHoldings(nil, Links{})
-	add := func(code, fingerprint, severity string, suppressed bool) {
-		whole = whole && fingerprint != "" && SeverityRank(severity) >= 0
-		if code != "access.widened" { // it was a gain over an older baseline, and the next one is a gain again
-			b.known[fingerprint] = append(b.known[fingerprint], earlier{SeverityRank(severity), suppressed})
+	add := func(f Finding, suppressed bool) {
+		key, rank := withoutFacts(f.Fingerprint), SeverityRank(f.Severity)
+		whole = whole && key != "" && rank >= 0
+		if f.Code != "access.widened" { // it was a gain over an older baseline, and the next one is a gain again
+			b.known[key] = append(b.known[key], earlier{rank, suppressed, f.Facts, f.Message})
 		}
 	}
-	findings := each(func(f Finding) { add(f.Code, f.Fingerprint, f.Severity, f.Suppression != nil) })
+	findings := each(func(f Finding) { add(f, f.Suppression != nil) })
 	type run struct {
 		Tool       struct{ Driver struct{ Name string } }
 		Properties struct{ Evidence Evidence }
@@ -85,7 +105,10 @@ func (b *Baseline) read() error {
 			isSARIF, b.evidence = true, run.Properties.Evidence
 			for _, result := range run.Results {
 				severity := cmp.Or(map[string]string{"note": "info", "": "warning"}[result.Level], result.Level)
-				add(result.RuleID, result.PartialFingerprints[FingerprintKey], severity, len(result.Suppressions) > 0)
+				add(Finding{
+					Code: result.RuleID, Severity: severity, Fingerprint: result.PartialFingerprints[FingerprintKey],
+					Message: sarifUnescapes.Replace(result.Message.Text), Facts: result.Properties.Facts,
+				}, len(result.Suppressions) > 0)
 			}
 		}),
 	})
@@ -111,27 +134,40 @@ func (b *Baseline) apply(r *Result) {
 	for _, list := range b.known {
 		use.Absent += len(list)
 	}
-	paired := map[string]int{}
+	left := maps.Clone(b.known)
+	// pair takes the first earlier finding that fits, and says whether there was one.
+	pair := func(f *Finding, fits func(earlier) bool) bool {
+		key := withoutFacts(f.Fingerprint)
+		at := slices.IndexFunc(left[key], fits)
+		if at < 0 {
+			return false
+		}
+		was := left[key][at]
+		left[key] = slices.Concat(left[key][:at], left[key][at+1:])
+		use.Absent--
+		switch {
+		case was.suppressed && f.Suppression == nil:
+			// It stays new, or a baseline would outlast the suppression's expiry date.
+		case SeverityRank(f.Severity) > was.rank || !was.covers(*f):
+			f.BaselineState = Worse
+		default:
+			f.BaselineState = Unchanged
+		}
+		return true
+	}
+	var uncovered []*Finding
 	for i := range r.Findings {
 		f := &r.Findings[i]
 		f.BaselineState = New
 		if b.evidence.Routes == "" && slices.Contains([]string{"access.escalation", "access.open_channel", "git.host_program"}, f.Code) {
 			f.BaselineState = Uncompared
 		}
-		left := b.known[f.Fingerprint][paired[f.Fingerprint]:]
-		if len(left) == 0 {
-			continue
+		if !pair(f, func(was earlier) bool { return was.covers(*f) }) {
+			uncovered = append(uncovered, f)
 		}
-		paired[f.Fingerprint]++
-		use.Absent--
-		switch was := left[0]; {
-		case was.suppressed && f.Suppression == nil:
-			// It stays new, or a baseline would outlast the suppression's expiry date.
-		case SeverityRank(f.Severity) > was.rank:
-			f.BaselineState = Worse
-		default:
-			f.BaselineState = Unchanged
-		}
+	}
+	for _, f := range uncovered {
+		pair(f, func(earlier) bool { return true })
 	}
 	r.Evidence.Baseline = use
 }

@@ -60,12 +60,14 @@ func (r *review) findings(found []policy.Finding) []Finding {
 	findings := make([]Finding, len(found))
 	for i, f := range found {
 		findings[i] = Finding{
-			Code: f.Code, Severity: f.Severity, Subject: r.named(f.Subject), Path: f.Path, Message: f.Message, Fix: f.Fix, Location: r.lineOf(f),
+			Code: f.Code, Severity: f.Severity, Subject: r.named(f.Subject), Path: f.Path, Message: f.Message, Fix: f.Fix,
+			Facts: f.Facts, Location: r.lineOf(f),
 		}
 	}
 	slices.SortFunc(findings, func(a, b Finding) int {
 		return cmp.Or(SeverityRank(b.Severity)-SeverityRank(a.Severity), cmp.Compare(a.Code, b.Code),
-			compareSubjects(a.Subject, b.Subject), cmp.Compare(a.Path, b.Path), cmp.Compare(a.Message, b.Message))
+			compareSubjects(a.Subject, b.Subject), cmp.Compare(a.Path, b.Path), cmp.Compare(a.Message, b.Message),
+			slices.Compare(a.Facts, b.Facts))
 	})
 	return findings
 }

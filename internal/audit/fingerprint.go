@@ -4,16 +4,28 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
+	"strings"
 )
 
 // FingerprintKey names the fingerprint in SARIF. A change of recipe needs a new version here.
 const FingerprintKey = "remitFinding/v1"
 
 // fingerprint identifies a finding from one review to the next, whatever its wording or severity.
+// The part after a hyphen stands for its facts, if it has any.
 func (f Finding) fingerprint() string {
 	if f.Code == "access.escalation" {
 		f.Path = "" // only an example of what the step leads to
 	}
-	sum := sha256.Sum256(fmt.Appendf(nil, "%s\x00%s\x00%s\x00%s", f.Code, f.Subject.Kind, f.Subject.identity().ID, f.Path))
-	return hex.EncodeToString(sum[:16])
+	place := sha256.Sum256(fmt.Appendf(nil, "%s\x00%s\x00%s\x00%s", f.Code, f.Subject.Kind, f.Subject.identity().ID, f.Path))
+	if len(f.Facts) == 0 {
+		return hex.EncodeToString(place[:16])
+	}
+	facts := sha256.Sum256(fmt.Appendf(nil, "%q", f.Facts))
+	return fmt.Sprintf("%x-%x", place[:16], facts[:8])
+}
+
+// withoutFacts gives the part of a fingerprint that is of the code, the subject and the path.
+func withoutFacts(fingerprint string) string {
+	place, _, _ := strings.Cut(fingerprint, "-")
+	return place
 }

@@ -2,16 +2,29 @@ package audit
 
 import (
 	"context"
+	"fmt"
 
 	"github.com/remit/remit/internal/plugin/status"
 	"github.com/remit/remit/policy"
 )
+
+// failures has the kind of each cause for which a Gateway gives no proof.
+var failures = map[string]string{
+	"gateway.unavailable": "unasked", "plugin.not_loaded": "not loaded", "plugin.not_registered": "not loaded",
+	"plugin.binary": "no verdicts", "plugin.version": "unknown version",
+}
 
 func (r *review) gatherPlugin(ctx context.Context) {
 	found := status.Verify(ctx, r.inst)
 	r.plugin = found
 	plugin := &r.facts.Plugin
 	*plugin = policy.AuditPlugin{State: "unverified", Mode: found.Mode, PolicyDigest: found.PolicyDigest, ExpectedPolicyDigest: r.evidence.PolicyDigest}
+	r.gatherPluginSettings()
+	for _, cause := range found.Causes {
+		if kind, known := failures[cause.Code]; known {
+			plugin.Failure = policy.AuditPluginFailure{Kind: kind, Message: cause.Message}
+		}
+	}
 	switch found.State {
 	case status.Refusing: // policy.invalid is a finding of its own
 		found.Causes, plugin.PolicyDigest = nil, plugin.ExpectedPolicyDigest
@@ -36,5 +49,21 @@ func (r *review) gatherPlugin(ctx context.Context) {
 	}
 	for _, runner := range found.Ungated {
 		plugin.Ungated = append(plugin.Ungated, policy.AuditRunner{Agent: runner.Agent, Model: runner.Model, Runtime: runner.Runtime})
+	}
+}
+
+// gatherPluginSettings reads what holds whether or not a Gateway answers.
+func (r *review) gatherPluginSettings() {
+	configured, plugin := status.Configured(r.inst), &r.facts.Plugin
+	if r.inst.ConfigErr != nil || configured.State == status.NotInstalled {
+		return
+	}
+	plugin.ConfiguredMode = configured.Mode
+	for _, cause := range configured.Causes {
+		plugin.DisabledBy = append(plugin.DisabledBy, cause.Message)
+	}
+	entry := r.inst.Config.GatePlugin()
+	plugin.Settings = []string{
+		fmt.Sprintf("binary %q", entry.Binary), fmt.Sprintf("stateDir %q", entry.StateDir), fmt.Sprintf("pathMap %q", entry.PathMap),
 	}
 }

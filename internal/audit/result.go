@@ -79,6 +79,8 @@ type Finding struct {
 	Fix      string  `json:"fix"`
 	// Location is the line of the config that the finding is about, if it is about one.
 	Location *openclaw.Line `json:"location,omitempty"`
+	// Facts are what it stands for, where its code, subject and path could also stand for more.
+	Facts []string `json:"facts,omitempty"`
 	// The rest is set by [Result.Triage].
 	Fingerprint   string       `json:"fingerprint"`
 	BaselineState string       `json:"baselineState,omitempty"` // New, Worse, Unchanged or Uncompared

@@ -3,10 +3,11 @@ package audit
 import (
 	"cmp"
 	"context"
-	"maps"
 	"slices"
+	"strings"
 	"time"
 
+	"github.com/remit/remit/internal/approval"
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/record"
 	"github.com/remit/remit/internal/runs"
@@ -21,31 +22,65 @@ func (r *review) gatherRuns(ctx context.Context, since time.Time) {
 	r.gatherUses(listing.Runs, cmp.Or(since, time.Now().AddDate(0, 0, -30)))
 	for _, run := range listing.Runs {
 		for _, found := range run.Findings {
-			r.facts.Planted = append(r.facts.Planted, policy.AuditPlanted{Card: run.CardID, Path: found.In(run), What: found.What})
+			r.facts.Planted = append(r.facts.Planted, policy.AuditPlanted{
+				Card: run.CardID, Path: found.In(run), What: found.What, Facts: plantedFacts(run, found),
+			})
 		}
 	}
 }
 
+// plantedFacts are sorted, as the policy gives them back.
+func plantedFacts(run record.Run, found record.Planted) []string {
+	return slices.Sorted(slices.Values([]string{found.What, "run " + run.RunID}))
+}
+
+// gatherUses sums up the runs of each agent and of each unrestricted card.
 func (r *review) gatherUses(all []record.Run, since time.Time) {
-	open, uses := map[string]bool{}, map[policy.Subject]*policy.AuditUse{}
+	open, approved := map[string]bool{}, map[policy.Subject]bool{}
 	for _, card := range r.cards {
 		open[card.ID] = card.Access != nil && card.Access.Unrestricted
-	}
-	r.facts.UsedSince = since.UTC().Format(time.DateOnly)
-	for _, run := range all {
-		for subject, counts := range map[policy.Subject]bool{{Kind: "agent", ID: run.Agent}: true, {Kind: "card", ID: run.CardID}: open[run.CardID]} {
-			if !counts || run.StartedAt.Before(since) || run.Calls.Allowed == 0 {
-				continue
-			}
-			use := cmp.Or(uses[subject], &policy.AuditUse{Subject: subject})
-			use.Runs, use.Calls, use.Beyond = use.Runs+1, use.Calls+run.Calls.Allowed+run.Calls.Refused, use.Beyond+run.Calls.Beyond
-			use.Tools = slices.Compact(slices.Sorted(slices.Values(slices.AppendSeq(use.Tools, maps.Keys(run.Calls.ByTool)))))
-			uses[subject] = use
+		if r.approvals[card.ID] == approval.Valid && r.inst.Config != nil {
+			agent, _ := r.judge.AgentOf(card)
+			approved[policy.Subject{Kind: "agent", ID: agent.ID}] = true
 		}
 	}
-	for _, use := range uses {
-		r.facts.Uses = append(r.facts.Uses, *use)
+	r.facts.UsedSince = since.UTC().Format(time.DateOnly)
+	bySubject := map[policy.Subject][]record.Run{}
+	for _, run := range all {
+		if run.StartedAt.Before(since) || run.Calls.Allowed+run.Calls.Refused == 0 {
+			continue
+		}
+		agent, card := policy.Subject{Kind: "agent", ID: run.Agent}, policy.Subject{Kind: "card", ID: run.CardID}
+		bySubject[agent] = append(bySubject[agent], run)
+		if open[run.CardID] {
+			bySubject[card] = append(bySubject[card], run)
+		}
 	}
+	for subject, own := range bySubject {
+		// Workers that were refused every call show nothing of what they need.
+		if slices.ContainsFunc(own, func(run record.Run) bool { return run.Calls.Allowed > 0 }) {
+			r.facts.Uses = append(r.facts.Uses, useOf(subject, own, approved[subject]))
+		}
+	}
+}
+
+func useOf(subject policy.Subject, own []record.Run, approved bool) policy.AuditUse {
+	const minute = "2006-01-02 15:04 UTC"
+	slices.SortFunc(own, func(a, b record.Run) int { return a.StartedAt.Compare(b.StartedAt) })
+	use := policy.AuditUse{
+		Subject: subject, Runs: len(own), Approved: approved,
+		First: own[0].StartedAt.UTC().Format(minute), Last: own[len(own)-1].StartedAt.UTC().Format(minute),
+	}
+	for _, run := range own {
+		use.Calls += run.Calls.Allowed + run.Calls.Refused
+		use.Beyond += run.Calls.Beyond
+		for tool := range run.Calls.ByTool {
+			use.Tools = append(use.Tools, strings.ToLower(tool))
+		}
+	}
+	slices.Sort(use.Tools)
+	use.Tools = slices.Compact(use.Tools)
+	return use
 }
 
 // Runs lists runs, with the installation's suppressions applied to their findings.
@@ -58,7 +93,8 @@ func Runs(ctx context.Context, state openclaw.State, filter runs.Filter) (runs.L
 	for _, run := range listing.Runs {
 		for i, found := range run.Findings {
 			one := Result{Evidence: Evidence{Time: time.Now()}, Findings: []Finding{
-				{Code: found.Code, Subject: Subject{Kind: "card", ID: run.CardID}, Path: found.In(run)},
+				{Code: found.Code, Subject: Subject{Kind: "card", ID: run.CardID}, Path: found.In(run),
+					Facts: plantedFacts(run, found)},
 			}}
 			if one.Triage(suppressions, nil); !one.Findings[0].Open() {
 				run.Findings[i].Suppressed = one.Findings[0].Suppression.Reason

@@ -67,10 +67,10 @@ func (f Finding) selectors() []Suppression {
 	if f.Subject.Kind == "container" && f.Subject.Name != "" {
 		subjects = append(subjects, f.Subject.Name, "container:"+f.Subject.Name)
 	}
-	all := make([]Suppression, 0, 4*len(subjects))
+	all := make([]Suppression, 0, 6*len(subjects))
 	for _, subject := range subjects {
 		for _, path := range []string{"", f.Path} {
-			for _, fingerprint := range []string{"", f.Fingerprint} {
+			for _, fingerprint := range []string{"", f.Fingerprint, withoutFacts(f.Fingerprint)} {
 				all = append(all, Suppression{Code: f.Code, Subject: subject, Path: path, Fingerprint: fingerprint})
 			}
 		}

@@ -20,7 +20,7 @@ func newRunsCommand(a *app) *cobra.Command {
 		Short: "Show what the workers did, newest first",
 		Long: `Shows who dispatched each run, its authority and verdict, its tool calls, and the files that it
 added, changed and removed. It changes nothing. It exits 1 while a run has left something that Git
-would run on the host, unless that finding is suppressed.`,
+or OpenClaw would run on the host, unless that finding is suppressed.`,
 		Example: `  remit runs
   remit runs 101c --json  the runs of one card`,
 		Args: cobra.MaximumNArgs(1),

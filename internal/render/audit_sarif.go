@@ -112,7 +112,7 @@ func newSARIFResult(f audit.Finding, stateDir string, ruleIndex int) sarifResult
 	if f.BaselineState == audit.Uncompared {
 		r.BaselineState = ""
 	}
-	r.Properties.Subject, r.Properties.Path = f.Subject, f.Path
+	r.Properties.Subject, r.Properties.Path, r.Properties.Facts = f.Subject, f.Path, f.Facts
 	if s := f.Suppression; s != nil {
 		r.Suppressions = append(r.Suppressions, sarifSuppression{"external", "accepted", s.Reason, map[string]string{"expires": s.Expires}})
 	}

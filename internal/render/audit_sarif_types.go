@@ -65,6 +65,7 @@ type (
 		Properties    struct {
 			Subject audit.Subject `json:"subject"`
 			Path    string        `json:"path,omitempty"`
+			Facts   []string      `json:"facts,omitempty"`
 		} `json:"properties"`
 	}
 	sarifLocation struct {

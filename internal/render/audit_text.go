@@ -14,7 +14,7 @@ const shownFixes = 2
 
 var baselineMarks = map[string]string{
 	audit.New:        " [new]",
-	audit.Worse:      " [more severe than in the baseline]",
+	audit.Worse:      " [worse than in the baseline]",
 	audit.Unchanged:  " [in the baseline]",
 	audit.Uncompared: " [the baseline did not look for this]",
 }

@@ -3,6 +3,8 @@
 package status
 
 import (
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -94,11 +96,21 @@ func Configured(inst *openclaw.Installation) Status {
 	if len(plugins.Allow) > 0 && !slices.ContainsFunc(plugins.Allow, isOurs) {
 		cause("plugin.disabled", "plugins.allow does not name remit", reinstall)
 	}
-	if len(plugins.Load.Paths) == 0 {
+	if !mayLoad(inst.State, plugins.Load.Paths) {
 		cause("plugin.disabled", "plugins.load.paths does not name the plugin's folder", reinstall)
 	}
 	if !entry.ConversationAccess {
 		cause("plugin.no_access", "plugins.entries.remit.hooks.allowConversationAccess is not true, so OpenClaw drops the hook", reinstall)
 	}
 	return status
+}
+
+// mayLoad is false if no path names the folder into which the plugin was installed, under any state directory.
+func mayLoad(state openclaw.State, paths []string) bool {
+	installed, err := os.Stat(state.Path(openclaw.RemitDir, "plugin"))
+	return slices.ContainsFunc(paths, func(path string) bool {
+		path = state.Resolve(path)
+		named, _ := os.Stat(path) // the Gateway may see other paths
+		return err != nil || os.SameFile(installed, named) || strings.HasSuffix(filepath.ToSlash(path), "/remit/plugin")
+	})
 }

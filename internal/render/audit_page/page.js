@@ -8,7 +8,7 @@ const reports = [JSON.parse(byId("result").textContent ?? "")].flat();
 /** @type {Map<string, string>} */
 const titles = new Map(Object.entries(JSON.parse(byId("titles").textContent ?? "")));
 const form = /** @type {HTMLFormElement} */ (byId("filters"));
-const BASELINE_LABELS = new Map([["new", "new"], ["updated", "more severe than in the baseline"], ["unchanged", "in the baseline"],
+const BASELINE_LABELS = new Map([["new", "new"], ["updated", "worse than in the baseline"], ["unchanged", "in the baseline"],
   ["uncompared", "the baseline did not look for this"]]);
 
 /** @param {string} name */

@@ -6,6 +6,9 @@ who(subject) := "the Gateway" if {
 	subject.kind == "config"
 } else := sprintf("%s %s", [subject.kind, subject.id])
 
+# The holder and the path that a step leads to are only examples, so its facts say how much it gives.
+step_facts(edge) := array.flatten([edge.step.by, ["writing" | edge.writable], ["the whole host" | edge.path == "/"]])
+
 # METADATA
 # title: A holder gets more access through another
 # description: >-
@@ -15,7 +18,7 @@ who(subject) := "the Gateway" if {
 #   code: access.escalation
 #   severity: warning
 #   fix: Cut the step as the finding says, or take the access away from the holder that it leads to.
-findings contains object.union(found, object.filter(edge.step, ["fix", "setting"])) if {
+findings contains covering(placed, step_facts(edge)) if {
 	some edge in input.escalations
 	found := finding(rego.metadata.rule(), edge.from.kind, edge.from.id, edge.path, sprintf(
 		"%s%s could have %s %s %s for it, by %s",
@@ -24,6 +27,7 @@ findings contains object.union(found, object.filter(edge.step, ["fix", "setting"
 			who(edge.to), verb(edge.writable), edge.path, edge.step.by,
 		],
 	))
+	placed := object.union(found, object.filter(edge.step, ["fix", "setting"]))
 }
 
 # METADATA
@@ -50,40 +54,10 @@ findings contains object.union(found, {"setting": gain.setting}) if {
 #   code: access.open_channel
 #   severity: warning
 #   fix: Set the policy to `allowlist` or `pairing`, or bind the channel to an agent that reaches nothing of value.
-findings contains object.union(found, {"setting": channel.setting}) if {
+findings contains covering(object.union(found, {"setting": channel.setting}), [channel.setting]) if {
 	some channel in input.gateway.channels
 	found := finding(rego.metadata.rule(), "agent", channel.agent, "", sprintf(
 		"anyone on %s can write to agent %s, because %s is open",
 		[channel.name, channel.agent, channel.setting],
 	))
-}
-
-# METADATA
-# title: Access has not been used
-# description: >-
-#   The recorded runs of cards have not used a tool, or a card's unrestricted authority, in the period that
-#   `--unused-for` gives. An agent's other sessions are not recorded, and may need the tool.
-# custom:
-#   code: access.unused
-#   severity: info
-#   setting: tools
-#   fix: Take the tools out of the agent's allow list, or run `remit workboard narrow` on the card.
-findings contains finding(rego.metadata.rule(), use.subject.kind, use.subject.id, "", unused(use)) if {
-	some use in input.uses
-}
-
-observed(use) := sprintf("%d calls in %d runs since %s", [use.calls, use.runs, input.usedSince])
-
-unused(use) := sprintf("the workers of agent %s have %s, and used none of these in %s", [
-	use.subject.id,
-	concat(", ", idle),
-	observed(use),
-]) if {
-	use.subject.kind == "agent"
-	agent := agents[use.subject.id]
-	idle := sort(seat(agent, agent.sandbox.mode != "off", true).tools - {name | some name in use.tools})
-	idle != []
-} else := sprintf("the card is unrestricted, and none of %s needed more than its folder", [observed(use)]) if {
-	use.subject.kind == "card"
-	use.beyond == 0
 }

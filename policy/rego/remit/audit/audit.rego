@@ -16,6 +16,9 @@ finding(rule, kind, id, path, message) := {
 	"setting": object.get(rule.custom, "setting", ""),
 }
 
+# Where a finding can stand for more or for less, it lists its facts. Accepting it then accepts no others.
+covering(found, facts) := object.union(found, {"facts": sort({fact | some fact in facts})})
+
 about_config(rule, message) := finding(rule, "config", input.config.path, "", message)
 
 # While the config does not load, no folder is known to be a workspace or not to be one.

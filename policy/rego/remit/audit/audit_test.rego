@@ -53,6 +53,7 @@ sound := {
 	"plugin": {
 		"state": "in force", "mode": "enforce", "causes": [], "doubts": [], "ungated": [],
 		"policyDigest": "p", "expectedPolicyDigest": "p",
+		"configuredMode": "enforce", "disabledBy": [], "settings": [], "failure": {"kind": "", "message": ""},
 	},
 }
 
@@ -92,7 +93,15 @@ test_installation if {
 
 test_plugin if {
 	found({"plugin": {"state": "absent"}}) == ["plugin.absent config"]
-	found({"plugin": {"state": "unverified", "policyDigest": ""}}) == ["plugin.not_in_force config"]
+	every kind, code in {
+		"unasked": "plugin.not_in_force config", "not loaded": "plugin.not_loaded config",
+		"no verdicts": "plugin.broken config", "unknown version": "plugin.broken config",
+	} {
+		found({"plugin": {"state": "unverified", "policyDigest": "", "failure": {"kind": kind}}}) == [code]
+	}
+	found({"plugin": {"disabledBy": ["x"]}}) == ["plugin.disabled config"]
+	found({"plugin": {"disabledBy": ["x"], "failure": {"kind": "not loaded"}}}) == ["plugin.disabled config"]
+	found({"plugin": {"configuredMode": "observe"}}) == ["plugin.observing config"]
 	found({"plugin": {"mode": "observe"}}) == ["plugin.observing config"]
 	found({"plugin": {"policyDigest": "q", "doubts": ["d"]}}) == ["plugin.out_of_step config"]
 	found({"plugin": {"ungated": [{"agent": "a", "model": "m", "runtime": "codex"}]}}) == ["plugin.skipped agent"]

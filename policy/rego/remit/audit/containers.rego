@@ -137,10 +137,11 @@ findings contains about_container(rego.metadata.rule(), container, text) if {
 #   code: container.drift
 #   severity: error
 #   fix: Find out who made the container, then remove it with `docker rm -f`.
-findings contains about_container(rego.metadata.rule(), container, text) if {
+findings contains covering(about_container(rego.metadata.rule(), container, text), split(differences, "; ")) if {
 	some container in input.containers
 	attested(container)
-	text := sprintf("would be reused although it is not as configured: %s", [lib.drift(container.settings)])
+	differences := lib.drift(container.settings)
+	text := sprintf("would be reused although it is not as configured: %s", [differences])
 }
 
 # METADATA
@@ -152,7 +153,7 @@ findings contains about_container(rego.metadata.rule(), container, text) if {
 #   code: container.neighbor
 #   severity: warning
 #   fix: Stop that container or make its mount read-only, unless you mean the folder to be shared.
-findings contains finding(rego.metadata.rule(), "container", container.id, mount.source.path, message) if {
+findings contains covering(found, others) if {
 	some container in unexplained
 	container.running
 	container.serves != "shared"
@@ -169,4 +170,5 @@ findings contains finding(rego.metadata.rule(), "container", container.id, mount
 		lib.listed(sort(others)),
 		mount.source.path,
 	])
+	found := finding(rego.metadata.rule(), "container", container.id, mount.source.path, message)
 }

@@ -21,17 +21,58 @@ findings contains about_config(rego.metadata.rule(), "the plugin is not installe
 }
 
 # METADATA
-# title: The gate plugin is not in force
+# title: The config turns the gate plugin off
+# description: With this config, a Gateway starts workers without asking remit, now or once it has reloaded.
+# custom:
+#   code: plugin.disabled
+#   severity: error
+#   setting: plugins.entries.remit
+#   fix: Run `remit plugin install`, and undo any of these settings that it leaves.
+findings contains covering(about_config(rego.metadata.rule(), message), input.plugin.disabledBy) if {
+	count(input.plugin.disabledBy) > 0
+	message := sprintf("the config lets a denied card run: %s", [concat("; ", input.plugin.disabledBy)])
+}
+
+# METADATA
+# title: The Gateway could not be asked about the plugin
 # description: Only the running Gateway can prove that the hook is registered and gets verdicts.
 # custom:
 #   code: plugin.not_in_force
 #   severity: warning
 #   setting: plugins.entries.remit
 #   fix: Start the Gateway if it is down, then follow `remit plugin status`.
+findings contains covering(about_config(rego.metadata.rule(), message), input.plugin.settings) if {
+	input.plugin.failure.kind == "unasked"
+	message := sprintf("a card that remit denies could run: %s", [input.plugin.failure.message])
+}
+
+# METADATA
+# title: The Gateway runs without the gate plugin
+# description: The Gateway has answered, and has not loaded the plugin, or has not registered its hook.
+# custom:
+#   code: plugin.not_loaded
+#   severity: error
+#   setting: plugins.entries.remit
+#   fix: Restart the Gateway. If that does not help, look for remit in its log.
 findings contains about_config(rego.metadata.rule(), message) if {
-	config_loads
-	input.plugin.state == "unverified"
-	message := sprintf("a card that remit denies could run: %s", [concat("; ", input.plugin.causes)])
+	input.plugin.failure.kind == "not loaded"
+	count(input.plugin.disabledBy) == 0
+	message := sprintf("a card that remit denies would run: %s", [input.plugin.failure.message])
+}
+
+# METADATA
+# title: The gate plugin gives no verdicts
+# description: The Gateway has loaded a plugin that cannot run remit, or that this remit does not know.
+# custom:
+#   code: plugin.broken
+#   severity: warning
+#   setting: plugins.entries.remit
+#   fix: >-
+#     Run `remit plugin install --binary BINARY` with the path of this remit. If the finding stays, restart the
+#     Gateway.
+findings contains covering(about_config(rego.metadata.rule(), failure.message), [failure.kind]) if {
+	failure := input.plugin.failure
+	failure.kind in {"no verdicts", "unknown version"}
 }
 
 # METADATA
@@ -43,7 +84,7 @@ findings contains about_config(rego.metadata.rule(), message) if {
 #   setting: plugins.entries.remit.config.mode
 #   fix: Set `plugins.entries.remit.config.mode` to `enforce`.
 findings contains about_config(rego.metadata.rule(), "the plugin only observes, so a denied card still runs") if {
-	input.plugin.mode == "observe"
+	"observe" in {input.plugin.mode, input.plugin.configuredMode}
 }
 
 # METADATA
@@ -54,7 +95,7 @@ findings contains about_config(rego.metadata.rule(), "the plugin only observes, 
 #   severity: warning
 #   setting: plugins.entries.remit
 #   fix: Run `remit plugin install --binary BINARY` with the path of this remit, then follow `remit plugin status`.
-findings contains about_config(rego.metadata.rule(), message) if {
+findings contains covering(about_config(rego.metadata.rule(), message), plugin_doubts) if {
 	input.plugin.state == "in force"
 	count(plugin_doubts) > 0
 	message := sprintf("the gate could decide otherwise than reviewed: %s", [concat("; ", sort(plugin_doubts))])
@@ -68,7 +109,7 @@ findings contains about_config(rego.metadata.rule(), message) if {
 #   severity: warning
 #   setting: model
 #   fix: Set `agentRuntime.id` to `openclaw` for these models, or give the agent other ones.
-findings contains about_agent(rego.metadata.rule(), agent, "", text) if {
+findings contains covering(about_agent(rego.metadata.rule(), agent, "", text), runners) if {
 	input.plugin.state != "absent"
 	some agent in input.agents
 	runners := [sprintf("%s on %s", [runner.model, runner.runtime]) |

@@ -163,9 +163,11 @@ test_access_findings if {
 	[a, b] := [{"kind": "agent", "id": "a"}, {"kind": "config", "id": "c"}]
 	edge := {"from": a, "to": b, "workers": false, "path": "/", "writable": true, "step": {"by": "x", "fix": "y"}}
 	found({"escalations": [edge]}) == ["access.escalation agent"]
+	audit.step_facts(edge) == ["x", "writing", "the whole host"]
+	audit.step_facts(object.union(edge, {"path": "/srv", "writable": false})) == ["x"]
 	gain := {"holder": a, "path": "/", "writable": false, "via": "bind", "what": "path", "setting": ""}
 	found({"gains": [gain]}) == ["access.widened agent"]
-	found({"planted": [{"card": "c", "path": "/p", "what": "a hook"}]}) == ["git.planted card"]
+	found({"planted": [{"card": "c", "path": "/p", "what": "a hook", "facts": []}]}) == ["git.planted card"]
 	found({"gateway": {"channels": [{"name": "irc", "setting": "s", "agent": "a"}]}}) == ["access.open_channel agent"]
 }
 
@@ -182,14 +184,23 @@ test_tool_lists if {
 }
 
 test_unused if {
-	use := {"subject": {"kind": "agent", "id": "a"}, "runs": 1, "calls": 2, "tools": ["read"], "beyond": 0}
-	with_use := {"agents": [reaching], "gateway": gateway, "usedSince": "2026-01-01"}
+	use := {
+		"subject": {"kind": "agent", "id": "a"}, "runs": 1, "calls": 2, "tools": ["read"], "beyond": 0,
+		"first": "then", "last": "then", "approved": false,
+	}
+	with_use := {"agents": [reaching], "gateway": gateway}
 	every change, want in {
 		{}: ["access.unused agent"],
+		{"runs": 2, "calls": 1}: ["access.unused agent"],
 		{"tools": ["read", "exec"]}: [],
+		{"tools": ["read", "process"]}: [],
+		{"tools": ["read", "(others)"]}: [],
+		{"approved": true}: [],
 		{"subject": {"kind": "card"}}: ["access.unused card"],
 		{"subject": {"kind": "card"}, "beyond": 1}: [],
 	} {
 		found(object.union(with_use, {"uses": [object.union(use, change)]})) == want
 	}
+	with_own_tools := object.union(reaching, {"runtimes": [{"id": "codex"}]})
+	found({"agents": [with_own_tools], "gateway": gateway, "uses": [use]}) == []
 }

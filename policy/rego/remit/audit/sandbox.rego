@@ -10,6 +10,15 @@ elevated(agent) if lib.elevated(agent.sandbox)
 
 elevated(agent) if lib.elevated_for_senders(agent.sandbox, agent.elevatedFor)
 
+unboxed_sessions(agent) := ["its main session"] if {
+	agent.sandbox.mode == "non-main"
+} else := ["every session", "its main session"]
+
+# A further tool for reading, or for writing, gives no more than the first.
+by_power(tools) := [object.get({"ls": "read", "edit": "write", "apply_patch": "write"}, name, name) |
+	some name in tools
+]
+
 bind_fault(_, bind) := "is not of the form source:target[:options]" if bind.source == ""
 
 bind_fault(agent, bind) := sprintf("lets its sandbox reach %s, outside the workspace", [bind.resolved]) if {
@@ -24,6 +33,7 @@ sandboxes contains {
 	"kind": "agent", "id": agent.id, "who": sprintf("the sandbox of agent %s", [agent.id]),
 	"network": agent.sandbox.network, "readOnlyRoot": agent.sandbox.readOnlyRoot,
 	"capable": keeps_capabilities(agent.sandbox.capDrop, [], false),
+	"powers": powers(agent.sandbox.capDrop, [], false),
 } if {
 	some agent in sandboxed
 	agent.sandbox.backend in {"docker", "podman"}
@@ -33,10 +43,17 @@ sandboxes contains {
 	"kind": "container", "id": container.id, "who": sprintf("container %s", [container.name]),
 	"network": container.network, "readOnlyRoot": container.readOnlyRoot,
 	"capable": keeps_capabilities(container.capDrop, container.capAdd, container.privileged),
+	"powers": powers(container.capDrop, container.capAdd, container.privileged),
 } if {
 	some container in unexplained
 	container.kind == "sandbox"
 }
+
+powers(dropped, added, privileged) := array.flatten([
+	sprintf("drops [%s]", [lib.listed(sort(dropped))]),
+	[sprintf("adds %s", [name]) | some name in added],
+	["privileged" | privileged],
+])
 
 keeps_capabilities(dropped, added, privileged) := false if {
 	"ALL" in {upper(name) | some name in dropped}
@@ -55,15 +72,16 @@ keeps_capabilities(dropped, added, privileged) := false if {
 #   severity: warning
 #   setting: sandbox.mode
 #   fix: Set the agent's `sandbox.mode` to `all`.
-findings contains about_agent(rego.metadata.rule(), agent, "/", text) if {
+findings contains covering(found, array.concat(by_power(tools), unboxed_sessions(agent))) if {
 	some agent in input.agents
 	agent.sandbox.mode != "all"
 	tools := host_tools(agent)
 	tools != []
 	text := sprintf("runs %s without a sandbox, and could reach every file of the Gateway's user with %s", [
-		object.get({"non-main": "its main session"}, agent.sandbox.mode, "every session"),
+		unboxed_sessions(agent)[0],
 		lib.listed(tools),
 	])
+	found := about_agent(rego.metadata.rule(), agent, "/", text)
 }
 
 # METADATA
@@ -87,7 +105,7 @@ findings contains about_agent(rego.metadata.rule(), agent, "/", "may leave its s
 #   severity: error
 #   setting: tools.exec.host
 #   fix: Set the agent's `tools.exec.host` to `sandbox`.
-findings contains about_agent(rego.metadata.rule(), agent, "/", text) if {
+findings contains covering(about_agent(rego.metadata.rule(), agent, "/", text), [agent.sandbox.execHost]) if {
 	some agent in sandboxed
 	not agent.sandbox.execHost in lib.sandbox_hosts
 	text := sprintf("could run any command outside its sandbox (exec host %s)", [agent.sandbox.execHost])
@@ -103,7 +121,7 @@ findings contains about_agent(rego.metadata.rule(), agent, "/", text) if {
 #   severity: warning
 #   setting: tools.codeMode
 #   fix: Set the agent's `tools.codeMode.executor` to `quickjs`. `remit check --agent` prints the command.
-findings contains about_agent(rego.metadata.rule(), agent, "/", text) if {
+findings contains covering(about_agent(rego.metadata.rule(), agent, "/", text), models) if {
 	some agent in sandboxed
 	runtimes := array.flatten([agent.runtimes, agent.sideRuntimes, [runtime |
 		some session in agent.sessions
@@ -135,7 +153,7 @@ findings contains about_agent(rego.metadata.rule(), agent, "", "could use the ac
 #   severity: error
 #   setting: sandbox.docker
 #   fix: Remove the flag from the agent's `sandbox.docker`.
-findings contains about_agent(rego.metadata.rule(), agent, "", text) if {
+findings contains covering(about_agent(rego.metadata.rule(), agent, "", text), agent.sandbox.overrides) if {
 	some agent in sandboxed
 	agent.sandbox.overrides != []
 	text := sprintf("has %s on, so its sandbox could reach the host", [lib.listed(agent.sandbox.overrides)])
@@ -149,10 +167,11 @@ findings contains about_agent(rego.metadata.rule(), agent, "", text) if {
 #   severity: warning
 #   setting: sandbox.scope
 #   fix: Set the agent's `sandbox.scope` to `session`.
-findings contains about_agent(rego.metadata.rule(), agent, "", text) if {
+findings contains covering(about_agent(rego.metadata.rule(), agent, "", text), ["scope agent", scope]) if {
 	some agent in sandboxed
 	agent.sandbox.scope != "session"
-	text := sprintf("shares a sandbox (scope %s), so one session could tamper with the next", [agent.sandbox.scope])
+	scope := sprintf("scope %s", [agent.sandbox.scope])
+	text := sprintf("shares a sandbox (%s), so one session could tamper with the next", [scope])
 }
 
 # METADATA
@@ -165,7 +184,7 @@ findings contains about_agent(rego.metadata.rule(), agent, "", text) if {
 #   severity: warning
 #   setting: sandbox.docker.binds
 #   fix: Remove the bind, or move its source into the workspace.
-findings contains about_agent(rego.metadata.rule(), agent, bind.resolved, text) if {
+findings contains covering(about_agent(rego.metadata.rule(), agent, bind.resolved, text), [bind.spec]) if {
 	some agent in sandboxed
 	some bind in agent.sandbox.binds
 	not bind.resolved in {mount.source.path | some mount in agent.binds; sensitive(mount.source)}
@@ -180,7 +199,7 @@ findings contains about_agent(rego.metadata.rule(), agent, bind.resolved, text) 
 #   severity: warning
 #   setting: sandbox.docker.network
 #   fix: Set the agent's `sandbox.docker.network` to `none`, and remove containers that were made before.
-findings contains finding(rego.metadata.rule(), sandbox.kind, sandbox.id, "", message) if {
+findings contains covering(finding(rego.metadata.rule(), sandbox.kind, sandbox.id, "", message), [sandbox.network]) if {
 	some sandbox in sandboxes
 	lower(trim_space(sandbox.network)) != "none"
 	message := sprintf("%s has the network %q, so a worker could send out what it reads", [sandbox.who, sandbox.network])
@@ -208,7 +227,7 @@ findings contains finding(rego.metadata.rule(), sandbox.kind, sandbox.id, "", me
 #   severity: warning
 #   setting: sandbox.docker.capDrop
 #   fix: Put `ALL` in the agent's `sandbox.docker.capDrop`, and remove containers that were made before.
-findings contains finding(rego.metadata.rule(), sandbox.kind, sandbox.id, "", message) if {
+findings contains covering(finding(rego.metadata.rule(), sandbox.kind, sandbox.id, "", message), sandbox.powers) if {
 	some sandbox in sandboxes
 	sandbox.capable
 	message := sprintf("%s keeps capabilities, with which a worker could override file permissions", [sandbox.who])

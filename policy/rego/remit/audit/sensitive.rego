@@ -97,8 +97,9 @@ exposed contains ["container", container.id, mount.source.path, "the mount of", 
 #   severity: error
 #   setting: workspace
 #   fix: Point it at a folder that holds only the work, and replace any credential that it could read.
-findings contains object.union(finding(rego.metadata.rule(), kind, id, path, message), bind) if {
+findings contains covering(found, [role, text]) if {
 	some [kind, id, path, role, text] in exposed
 	bind := object.get({"the bind of": {"setting": "sandbox.docker.binds"}}, role, {})
 	message := sprintf("%s %s, so whoever works there could take secrets or widen their own authority", [role, text])
+	found := object.union(finding(rego.metadata.rule(), kind, id, path, message), bind)
 }

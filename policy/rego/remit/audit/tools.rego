@@ -51,7 +51,7 @@ open_ended(layer) if wildcards(layer.allow) != []
 #   severity: warning
 #   setting: tools.sandbox.tools.allow
 #   fix: List the sandbox's tools one by one in `tools.sandbox.tools.allow`.
-findings contains about_agent(rego.metadata.rule(), agent, "", text) if {
+findings contains covering(about_agent(rego.metadata.rule(), agent, "", text), [text]) if {
 	some agent in sandboxed
 	text := sprintf("could use %s", [hidden_tools(agent.tools)])
 }
@@ -64,7 +64,7 @@ findings contains about_agent(rego.metadata.rule(), agent, "", text) if {
 #   severity: error
 #   setting: tools.sandbox.tools
 #   fix: Take them out of `tools.sandbox.tools.allow` and `alsoAllow`.
-findings contains about_agent(rego.metadata.rule(), agent, "/", text) if {
+findings contains covering(about_agent(rego.metadata.rule(), agent, "/", text), tools) if {
 	some agent in sandboxed
 	some named in agent.tools.layers
 	named.name == "sandbox"

@@ -13,7 +13,7 @@ agents := {agent.id: agent | some agent in input.agents}
 #   severity: warning
 #   setting: workspace
 #   fix: Give each agent a workspace that neither contains nor lies in another's.
-findings contains finding(rego.metadata.rule(), "agent", agent.id, agent.workspace.path, message) if {
+findings contains covering(found, [concat(" ", ["agent", id])]) if {
 	some agent in input.agents
 	some id in agent.workspace.inWorkspaceOf
 	outer := agents[id].workspace
@@ -25,6 +25,7 @@ findings contains finding(rego.metadata.rule(), "agent", agent.id, agent.workspa
 		id, agent.id,
 		outer.path, agent.workspace.path,
 	])
+	found := finding(rego.metadata.rule(), "agent", agent.id, agent.workspace.path, message)
 }
 
 # METADATA
@@ -35,10 +36,11 @@ findings contains finding(rego.metadata.rule(), "agent", agent.id, agent.workspa
 #   severity: warning
 #   setting: workspace
 #   fix: Make the workspace a checkout of its own (`git init` or `git clone`), or move it out of the other one.
-findings contains finding(rego.metadata.rule(), "agent", agent.id, agent.workspace.path, message) if {
+findings contains covering(found, [agent.git.root]) if {
 	some agent in input.agents
 	lib.in_other_checkout(agent.git, agent.workspace.path)
 	message := sprintf("Git commands in %s would change the checkout %s around it", [agent.workspace.path, agent.git.root])
+	found := finding(rego.metadata.rule(), "agent", agent.id, agent.workspace.path, message)
 }
 
 # METADATA
@@ -54,7 +56,7 @@ findings contains finding(rego.metadata.rule(), "agent", agent.id, agent.workspa
 #   fix: >-
 #     Use a full clone as the workspace (`git clone --no-hardlinks`, without `--shared` or `--reference`). If other
 #     clones were made from it, make those with `--no-hardlinks` too.
-findings contains finding(rego.metadata.rule(), "agent", agent.id, agent.workspace.path, message) if {
+findings contains covering(finding(rego.metadata.rule(), "agent", agent.id, agent.workspace.path, message), ways) if {
 	some agent in input.agents
 	not lib.in_other_checkout(agent.git, agent.workspace.path)
 	ways := lib.git_escapes(agent.git, agent.workspace.path)
@@ -76,13 +78,14 @@ findings contains finding(rego.metadata.rule(), "agent", agent.id, agent.workspa
 #   severity: warning
 #   setting: workspace
 #   fix: Remove the hook or the setting, or review it and what it runs before you use Git there on the host.
-findings contains finding(rego.metadata.rule(), "agent", agent.id, agent.workspace.path, message) if {
+findings contains covering(found, agent.git.programs) if {
 	some agent in input.agents
 	count(agent.git.programs) > 0
 	message := sprintf("Git in %s would run a program on the host: %s", [
 		agent.workspace.path,
 		lib.listed(agent.git.programs),
 	])
+	found := finding(rego.metadata.rule(), "agent", agent.id, agent.workspace.path, message)
 }
 
 # METADATA
@@ -92,7 +95,7 @@ findings contains finding(rego.metadata.rule(), "agent", agent.id, agent.workspa
 #   code: git.planted
 #   severity: error
 #   fix: Do not use Git in that folder until you have read it. Then remove it, or suppress this finding.
-findings contains finding(rego.metadata.rule(), "card", item.card, item.path, message) if {
+findings contains covering(finding(rego.metadata.rule(), "card", item.card, item.path, message), item.facts) if {
 	some item in input.planted
 	message := sprintf("a run of this card left %s in %s", [item.what, item.path])
 }

@@ -2,7 +2,7 @@ package remit.gate
 
 import data.remit.lib
 
-required_tools := ["workboard_heartbeat", "workboard_complete", "workboard_block"]
+required_tools := lib.required_tools
 
 safe_tools := array.concat(input.tools.confined, input.tools.workboard)
 

@@ -1,6 +1,9 @@
 # OpenClaw's tool policy: a tool must pass every layer.
 package remit.lib
 
+# The gate denies a worker that lacks one of these.
+required_tools := ["workboard_heartbeat", "workboard_complete", "workboard_block"]
+
 # Only * is special in an entry of a tool list.
 matches(entry, name) if glob.match(regex.replace(entry, `([?\\\[\]{}])`, `\$1`), null, name)
 

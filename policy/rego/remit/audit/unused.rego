@@ -1,0 +1,55 @@
+package remit.audit
+
+import data.remit.lib
+
+# METADATA
+# title: Access has not been used
+# description: >-
+#   The recorded runs of cards have not used a tool, or a card's unrestricted authority. The finding says which runs
+#   those are; `--unused-for` limits their age. An agent's other sessions are not recorded. The tools that the gate
+#   requires are never named, nor are those of an agent with an approved card or with a runtime's own tools.
+# custom:
+#   code: access.unused
+#   severity: info
+#   setting: tools
+#   fix: >-
+#     If these runs stand for all that the agent does, in its chats too, add the tools to its `tools.deny` while no
+#     card of its runs. For a card, run `remit workboard narrow`, which leaves alone one that would be denied.
+findings contains finding(rego.metadata.rule(), use.subject.kind, use.subject.id, "", unused(use)) if {
+	some use in input.uses
+}
+
+unused(use) := sprintf("the workers of agent %s have %s, and used none of these in %s", [
+	use.subject.id,
+	lib.listed(idle),
+	observed(use),
+]) if {
+	use.subject.kind == "agent"
+	not use.approved
+	not "(others)" in use.tools
+	agent := agents[use.subject.id]
+	every runtime in agent.runtimes { runtime.id in {"openclaw", "code-mode"} }
+	idle := sort(seat(agent, agent.sandbox.mode != "off", true).tools - needed(use))
+	idle != []
+} else := sprintf("the card is unrestricted, and needed no more than its folder in %s", [observed(use)]) if {
+	use.subject.kind == "card"
+	use.beyond == 0
+}
+
+needed(use) := {name | some name in array.concat(lib.required_tools, use.tools)} | {rests_on[name] |
+	some name in use.tools
+}
+
+# A tool that is of no use without another, or that is switched with it.
+rests_on := {"apply_patch": "write", "process": "exec"}
+
+observed(use) := sprintf("the one recorded run, which began at %s and made %s", [use.first, calls(use)]) if {
+	use.runs == 1
+} else := sprintf("the %d recorded runs, which began from %s to %s and made %s", [
+	use.runs, use.first, use.last,
+	calls(use),
+])
+
+calls(use) := "one call" if {
+	use.calls == 1
+} else := sprintf("%d calls", [use.calls])
