@@ -66,7 +66,8 @@ func wantAllFollowed(t *testing.T, proven []followed) {
 	}
 }
 
-var command = regexp.MustCompile(`\b(remit (approv|audit|check|config|doctor|plugin |policy |runs|sandbox|tasks|undo|workboard)|` +
+var command = regexp.MustCompile(`\b(` +
+	`remit (approv|audit|check|config|doctor|plugin |policy |runs|sandbox|tasks|undo|workboard)|` +
 	`openclaw [a-z]{3}|(docker|podman) (rm|stop|pull|build)|git (clone|gc|init|worktree)|chmod )`)
 
 func adviceIn(text, source string) (all []advice) {
@@ -167,7 +168,8 @@ func isHelp(node ast.Node) bool {
 }
 
 // notAdvice matches the sources that are no part of the program, or name commands for another purpose.
-var notAdvice = regexp.MustCompile(`^(\.\w|(bench|bin|e2e|examples|scripts)$)|testdata|testenv|_test\.|/(completion|demo)\.go$`)
+var notAdvice = regexp.MustCompile(`^(\.\w|(bench|bin|e2e|examples|scripts)$)|` +
+	`testdata|testenv|_test\.|/(completion|demo)\.go$`)
 
 func eachSource(t *testing.T, extension string, visit func(path string, text []byte)) {
 	module := os.DirFS("..")

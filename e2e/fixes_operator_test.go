@@ -151,7 +151,8 @@ func withoutVariables(text string) string {
 // paste runs a line in a new shell, which does not know the state directory. OpenClaw is the real one, in isolation.
 func (o *operator) paste(line string) string {
 	o.Logf("$ %s", line)
-	const prelude = `unset OPENCLAW_STATE_DIR; openclaw() { printf '%s\0' "$OPENCLAW_STATE_DIR" "$@" >"$WORK/openclaw.args"; }; `
+	const prelude = `unset OPENCLAW_STATE_DIR
+		openclaw() { printf '%s\0' "$OPENCLAW_STATE_DIR" "$@" >"$WORK/openclaw.args"; }; `
 	// With failglob an unquoted [ or * is an error, as it is in zsh.
 	printed, exit := o.run("bash", "-O", "failglob", "-c", prelude+line)
 	if exit > 1 {

@@ -92,7 +92,8 @@ func newOperator(env *testscript.Env, all *cures) error {
 
 // config FILE makes that the config, with its variables filled in.
 func (o *operator) config(args []string) {
-	o.Check(os.WriteFile(filepath.Join(o.state, "openclaw.json"), []byte(os.Expand(o.ReadFile(args[0]), o.Getenv)), 0o600))
+	text := os.Expand(o.ReadFile(args[0]), o.Getenv)
+	o.Check(os.WriteFile(filepath.Join(o.state, "openclaw.json"), []byte(text), 0o600))
 }
 
 // sql DATABASE STATEMENT... writes as another program would. Its parts are joined, so that some can be variables.

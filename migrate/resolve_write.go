@@ -103,7 +103,8 @@ func (s *settlement) keepEntries(ctx context.Context, table *sqlite.Table, card 
 	if err != nil {
 		return err
 	}
-	return board.KeepRows(ctx, s.conn, table, "card_id = ? AND id NOT IN (SELECT value FROM json_each(?))", card, string(ids))
+	const leaving = "card_id = ? AND id NOT IN (SELECT value FROM json_each(?))"
+	return board.KeepRows(ctx, s.conn, table, leaving, card, string(ids))
 }
 
 // matchAttachments takes out content that a replaced card no longer lists, and records the size of new content.

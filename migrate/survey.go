@@ -27,7 +27,8 @@ func (r *run) survey(ctx context.Context) error {
 	r.flows = at(openclaw.FlowsSidecar, flows.FlowsTable)
 	r.tasks = at(openclaw.TasksSidecar, flows.TasksTable, flows.DeliveryTable)
 	r.shared = at(openclaw.SharedDB, entriesTable, flows.FlowsTable, flows.TasksTable, flows.DeliveryTable, heldTable)
-	r.board = at(openclaw.BoardDB, append(board.DataTables(), sqlite.New(board.MarkersTable), heldTable, board.KeptTable)...)
+	boardTables := append(board.DataTables(), sqlite.New(board.MarkersTable), heldTable, board.KeptTable)
+	r.board = at(openclaw.BoardDB, boardTables...)
 
 	for _, d := range r.databases() {
 		if d.fileSystem = r.fileSystem(d.path); sqlite.IsRemote(d.fileSystem) {

@@ -1,6 +1,7 @@
 package board
 
 import (
+	"cmp"
 	"database/sql"
 	"errors"
 	"fmt"
@@ -52,13 +53,13 @@ func (m *Metadata) contributions() (all []contribution) {
 		all = append(all, contribution{kindComment, c.ID, c.Body, c})
 	}
 	for _, l := range m.Links {
-		all = append(all, contribution{kindLink, l.ID, l.URL + l.TargetCardID, l})
+		all = append(all, contribution{kindLink, l.ID, cmp.Or(l.Title, l.URL, l.TargetCardID), l})
 	}
 	for _, p := range m.Proof {
-		all = append(all, contribution{kindProof, p.ID, p.Label, p})
+		all = append(all, contribution{kindProof, p.ID, cmp.Or(p.Label, p.Command, p.URL, p.Note), p})
 	}
 	for _, a := range m.Artifacts {
-		all = append(all, contribution{kindArtifact, a.ID, a.Label, a})
+		all = append(all, contribution{kindArtifact, a.ID, cmp.Or(a.Label, a.URL, a.Path), a})
 	}
 	for _, a := range m.Attachments {
 		all = append(all, contribution{kindAttachment, a.ID, a.FileName, a})
@@ -129,7 +130,8 @@ func (tx *Tx) Kept(card *Card, limit int) (kept Kept, err error) {
 		return kept, err
 	}
 	const newest = `SELECT kind, entry_json FROM (
-		SELECT number, kind, entry_json FROM remit_kept_v1 WHERE card_id = ? ORDER BY number DESC LIMIT ?) ORDER BY number`
+		SELECT number, kind, entry_json FROM remit_kept_v1 WHERE card_id = ? ORDER BY number DESC LIMIT ?
+	) ORDER BY number`
 	err = tx.each(newest, []any{card.ID, limit}, func(rows *sql.Rows) error {
 		var kind string
 		var entry []byte

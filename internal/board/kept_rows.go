@@ -28,6 +28,10 @@ func KeepRows(ctx context.Context, db Writer, table *sqlite.Table, where string,
 	if kind == "" {
 		return nil
 	}
+	// A board that lacks the table is damaged, which must not stop its repair.
+	if blobs, err := sqlite.Columns(ctx, db, BlobsTable.Name); len(blobs) == 0 {
+		return err
+	}
 	var members []string
 	for _, column := range table.Columns {
 		as := "TEXT"

@@ -71,7 +71,8 @@ func TestEveryEntryIsOnItsCardOrKept(t *testing.T) {
 
 func TestWhatARequestsListsOverflowIsKeptOnce(t *testing.T) {
 	for list, members := range map[string]string{
-		"comments": `"body": "b"`, "links": `"url": "https://example.org"`, "proof": `"label": "l"`, "artifacts": `"path": "/p"`,
+		"comments": `"body": "b"`, "links": `"url": "https://example.org"`,
+		"proof": `"label": "l"`, "artifacts": `"path": "/p"`,
 	} {
 		b := newTestBoard(t)
 		metadata := `"metadata": {"` + list + `": ` + listOf(55, members) + "}"
@@ -83,7 +84,8 @@ func TestWhatARequestsListsOverflowIsKeptOnce(t *testing.T) {
 			}
 			do(b, (*Tx).Update, `{"id": "%s", `+metadata+"}", id)
 		}
-		if _, last := b.kept(id, 2); len(new(last.Lists()).contributions()) != 2 || strings.Contains(jsonOf(t, last), `"e0"`) {
+		_, last := b.kept(id, 2)
+		if len(new(last.Lists()).contributions()) != 2 || strings.Contains(jsonOf(t, last), `"e0"`) {
 			t.Errorf("the last two %s are %s", list, jsonOf(t, last))
 		}
 	}

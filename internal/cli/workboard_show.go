@@ -25,7 +25,7 @@ func newShowCommand(a *app) *cobra.Command {
 		return a.completeCards(cmd, args, prefix)
 	}
 	details := cmd.Flags().Bool("details", false, "also show its workspace, claim, links, comments, proof, files and history")
-	wantsKept := cmd.Flags().Bool("kept", false, "also show what was pushed off the card when it was full, in the JSON too")
+	wantsKept := cmd.Flags().Bool("kept", false, "also show what was pushed off the full card, in the JSON too")
 	return a.boardCommand(cmd, api.Write, func(cmd *cobra.Command, session *api.Session, args []string) error {
 		var card *board.Card
 		var kept board.Kept

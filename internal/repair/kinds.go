@@ -43,7 +43,8 @@ var Kinds = []Kind{
 		Remedy:  "fills in a placeholder; a card with no status becomes blocked"},
 	{Code: "board.invalid_json", Database: boardDB, Fatal: true, rules: invalidJSON,
 		Problem: "invalid JSON, on which OpenClaw's listing fails",
-		Remedy:  "clears the value; a card that loses its automation gets authority over no folder until you reset that"},
+		Remedy: "clears the value; " +
+			"a card that loses its automation gets authority over no folder until you reset that"},
 	{Code: "board.incomplete_execution", Database: boardDB, Fatal: true, rules: incompleteExecutions,
 		Problem: "an execution that lacks a time, mode or status, on which OpenClaw's listing fails",
 		Remedy:  "takes the times from the card, and fills in manual and idle"},

@@ -67,7 +67,8 @@ func init() {
 
 // unreadable replaces JSON that is valid, but of a shape with which the card cannot be read.
 func unreadable(table, column, value string) rule {
-	where := fmt.Sprintf("iif(%s, NOT readable('%s', '%s', CAST(%[3]s AS TEXT)), false)", validJSON(column), table, column)
+	where := fmt.Sprintf("iif(%s, NOT readable('%s', '%s', CAST(%[3]s AS TEXT)), false)",
+		validJSON(column), table, column)
 	return rule{table, column, where, value}
 }
 

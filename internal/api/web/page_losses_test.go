@@ -26,7 +26,8 @@ func field(name string) string { return "dialog.editor [name=" + name + "]" }
 
 func TestThePageLosesNothing(t *testing.T) {
 	inABrowser(t, map[string]scenario{
-		"limits": showsLimits, "a full card": showsWhatWasPushedOff, "a 21st attachment": keepsTheOldestAttachment, "slow answers": keepsWhatIsTypedMeanwhile, "a lost reply": createsOnce,
+		"limits": showsLimits, "a full card": showsWhatWasPushedOff, "a 21st attachment": keepsTheOldestAttachment,
+		"slow answers": keepsWhatIsTypedMeanwhile, "a lost reply": createsOnce,
 		"a failed read": keepsAFormThroughAFailedRead, "the end of a column": carriesToTheEndOfItsColumn,
 		"a failed move": putsACardBack, "an archived neighbour": ordersAboveAnArchivedCard, "cleared fields": savesAsShown,
 		"a lost comment": commentsOnce, "an unsent proof": keepsAProof, "keys on the status": storesNoStatusThatIsPassed,
@@ -58,7 +59,8 @@ func showsWhatWasPushedOff(t *testing.T, chromium browser.Browser) {
 	s := emptySite(t, "--as", api.Write)
 	id := s.elsewhere("workboard.cards.create", object{"title": "Full"}).ID
 	for i := range 50 {
-		payload[object](s, "workboard.cards.comment", object{"id": id, "body": fmt.Sprint("<b>", i, "</b>"), "keepAll": true})
+		payload[object](s, "workboard.cards.comment",
+			object{"id": id, "body": fmt.Sprint("<b>", i, "</b>"), "keepAll": true})
 	}
 	if answer := s.call("workboard.cards.comment", object{"id": id, "body": "Refused", "keepAll": true}); answer.OK {
 		t.Error("a comment pushes another off in spite of keepAll")
@@ -83,7 +85,8 @@ func keepsTheOldestAttachment(t *testing.T, chromium browser.Browser) {
 	s := emptySite(t, "--as", api.Write)
 	id := s.elsewhere("workboard.cards.create", object{"title": "Full"}).ID
 	for i := range 20 {
-		payload[object](s, "workboard.cards.attachments.add", object{"id": id, "fileName": fmt.Sprint("file-", i), "contentBase64": "YQ=="})
+		payload[object](s, "workboard.cards.attachments.add",
+			object{"id": id, "fileName": fmt.Sprint("file-", i), "contentBase64": "YQ=="})
 	}
 	tab := chromium.Open(t, s.at("/?card="+id))
 	tab.AwaitText("#attachments", "file-0")
