@@ -33,7 +33,9 @@ func (in *installation) accept() map[string]func(audit.Result) []string {
 	report, _ := json.Marshal(result)
 	var entries []audit.Suppression
 	for i, f := range result.Findings {
-		entries = append(entries, audit.Suppression{Code: f.Code, Fingerprint: f.Fingerprint, Reason: "r", Expires: "2999-01-01"})
+		entries = append(entries, audit.Suppression{
+			Code: f.Code, Fingerprint: f.Fingerprint, Reason: "r", Expires: "2999-01-01",
+		})
 		result.Findings[i].Facts, result.Findings[i].Fingerprint = nil, f.Fingerprint[:32]
 	}
 	older, _ := json.Marshal(result)
@@ -118,8 +120,9 @@ func TestABaselineCoversFewerFacts(t *testing.T) {
 func (in *installation) record(id string, age time.Duration, tool string, findings ...record.Planted) {
 	at := time.Now().Add(-age)
 	err := record.SaveRun(openclaw.State{Dir: in.Path("state")}, record.RunFile{Run: record.Run{
-		CardID: "sound", RunID: id, Agent: "a", Workspace: in.Path("ws/a"), StartedAt: at, EndedAt: at, Findings: findings,
-		Calls: record.Calls{Count: record.Count{Allowed: 1}, ByTool: map[string]record.Count{tool: {Allowed: 1}}},
+		CardID: "sound", RunID: id, Agent: "a", Workspace: in.Path("ws/a"), StartedAt: at, EndedAt: at,
+		Findings: findings,
+		Calls:    record.Calls{Count: record.Count{Allowed: 1}, ByTool: map[string]record.Count{tool: {Allowed: 1}}},
 	}})
 	if err != nil {
 		in.t.Fatal(err)

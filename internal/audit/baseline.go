@@ -128,6 +128,9 @@ func (b *Baseline) read() error {
 	return nil
 }
 
+// cameWithRoutes are the findings that a report without routes cannot have.
+var cameWithRoutes = []string{"access.escalation", "access.open_channel", "git.host_program"}
+
 // apply pairs findings off one to one, so that a second finding with a known fingerprint is new.
 func (b *Baseline) apply(r *Result) {
 	use := cmp.Or(r.Evidence.Baseline, &BaselineUse{File: b.file})
@@ -159,7 +162,7 @@ func (b *Baseline) apply(r *Result) {
 	for i := range r.Findings {
 		f := &r.Findings[i]
 		f.BaselineState = New
-		if b.evidence.Routes == "" && slices.Contains([]string{"access.escalation", "access.open_channel", "git.host_program"}, f.Code) {
+		if b.evidence.Routes == "" && slices.Contains(cameWithRoutes, f.Code) {
 			f.BaselineState = Uncompared
 		}
 		if !pair(f, func(was earlier) bool { return was.covers(*f) }) {

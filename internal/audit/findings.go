@@ -60,8 +60,8 @@ func (r *review) findings(found []policy.Finding) []Finding {
 	findings := make([]Finding, len(found))
 	for i, f := range found {
 		findings[i] = Finding{
-			Code: f.Code, Severity: f.Severity, Subject: r.named(f.Subject), Path: f.Path, Message: f.Message, Fix: f.Fix,
-			Facts: f.Facts, Location: r.lineOf(f),
+			Code: f.Code, Severity: f.Severity, Subject: r.named(f.Subject), Path: f.Path, Message: f.Message,
+			Fix: f.Fix, Facts: f.Facts, Location: r.lineOf(f),
 		}
 	}
 	slices.SortFunc(findings, func(a, b Finding) int {

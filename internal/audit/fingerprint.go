@@ -16,7 +16,8 @@ func (f Finding) fingerprint() string {
 	if f.Code == "access.escalation" {
 		f.Path = "" // only an example of what the step leads to
 	}
-	place := sha256.Sum256(fmt.Appendf(nil, "%s\x00%s\x00%s\x00%s", f.Code, f.Subject.Kind, f.Subject.identity().ID, f.Path))
+	subject := f.Subject.identity()
+	place := sha256.Sum256(fmt.Appendf(nil, "%s\x00%s\x00%s\x00%s", f.Code, subject.Kind, subject.ID, f.Path))
 	if len(f.Facts) == 0 {
 		return hex.EncodeToString(place[:16])
 	}

@@ -64,6 +64,7 @@ func (r *review) gatherPluginSettings() {
 	}
 	entry := r.inst.Config.GatePlugin()
 	plugin.Settings = []string{
-		fmt.Sprintf("binary %q", entry.Binary), fmt.Sprintf("stateDir %q", entry.StateDir), fmt.Sprintf("pathMap %q", entry.PathMap),
+		fmt.Sprintf("binary %q", entry.Binary), fmt.Sprintf("stateDir %q", entry.StateDir),
+		fmt.Sprintf("pathMap %q", entry.PathMap),
 	}
 }

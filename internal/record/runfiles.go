@@ -149,7 +149,8 @@ func Runs(state openclaw.State) (files []RunFile, damaged int, err error) {
 		}
 		switch file, err := readRun(state.Path(runsDir, entry.Name())); {
 		case file.Version > runVersion:
-			return nil, 0, fmt.Errorf("a newer remit wrote format %d in %s; upgrade to read it", file.Version, RunsDir(state))
+			return nil, 0, fmt.Errorf("a newer remit wrote format %d in %s; upgrade to read it",
+				file.Version, RunsDir(state))
 		case errors.Is(err, fs.ErrNotExist): // it has just been pruned
 		case err != nil || file.Version < 1:
 			damaged++

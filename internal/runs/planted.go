@@ -31,7 +31,9 @@ func watchOf(file record.RunFile) checkout.Watch {
 
 // Survey notes what the host would run in the folder of a run that has not acted yet. If that outlasts
 // its patience, it gives a function that finishes the search while the run goes on.
-func Survey(ctx context.Context, file *record.RunFile, user checkout.User, patience time.Duration) (rest func() []checkout.Trigger) {
+func Survey(
+	ctx context.Context, file *record.RunFile, user checkout.User, patience time.Duration,
+) (rest func() []checkout.Trigger) {
 	file.Start = record.Start{User: user, ClockBase: checkout.ClockBase()}
 	began, found, timeUp := *file, make(chan []checkout.Trigger), time.After(patience)
 	go func() {
@@ -42,7 +44,11 @@ func Survey(ctx context.Context, file *record.RunFile, user checkout.User, patie
 	}()
 	rest = func() (old []checkout.Trigger) {
 		for triggers := range found {
-			old = append(old, slices.DeleteFunc(triggers, func(t checkout.Trigger) bool { return !predates(t, began) })...)
+			for _, trigger := range triggers {
+				if predates(trigger, began) {
+					old = append(old, trigger)
+				}
+			}
 		}
 		return old
 	}
@@ -108,7 +114,7 @@ func findPlanted(ctx context.Context, file *record.RunFile) {
 		file.Run.Findings, file.Repositories = findings, slices.Compact(repositories)
 	}
 	if len(findings) > 0 && !file.Start.Whole {
-		Doubt(&file.Run, "the folder had not been searched to its end at the start, so a finding may be older than the run")
+		Doubt(&file.Run, "the search at the start did not end in time, so a finding may be older than the run")
 	}
 }
 
@@ -137,7 +143,8 @@ func Standing(ctx context.Context, file record.RunFile) []record.Planted {
 		present[overflow] = len(anew.Run.Findings) > 0
 	}
 	return slices.DeleteFunc(slices.Clone(file.Run.Findings), func(found record.Planted) bool {
-		return !present[found] && !(hidden && exists(found.In(file.Run)))
+		mayBeHidden := hidden && exists(found.In(file.Run))
+		return !present[found] && !mayBeHidden
 	})
 }
 
@@ -151,7 +158,8 @@ func placesOf(file record.RunFile) []string {
 	top := watchOf(file).Dir
 	places := append([]string{top}, file.Repositories...)
 	for _, found := range file.Run.Findings {
-		for dir := filepath.Dir(found.In(file.Run)); dir != top && hostpath.Contains(top, dir); dir = filepath.Dir(dir) {
+		dir := filepath.Dir(found.In(file.Run))
+		for ; dir != top && hostpath.Contains(top, dir); dir = filepath.Dir(dir) {
 			if filepath.Base(dir) != ".git" {
 				places = append(places, dir)
 			}

@@ -83,7 +83,8 @@ func List(ctx context.Context, state openclaw.State, filter Filter) (Listing, er
 			Compare(ctx, state, &file)
 		}
 		run := file.Run
-		if run.Findings = Standing(ctx, file); filter.Limit > 0 && len(listing.Runs) >= filter.Limit && len(run.Findings) == 0 {
+		run.Findings = Standing(ctx, file)
+		if filter.Limit > 0 && len(listing.Runs) >= filter.Limit && len(run.Findings) == 0 {
 			listing.More = true
 			continue
 		}

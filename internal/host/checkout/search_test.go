@@ -22,7 +22,7 @@ func searched(t *testing.T, watch Watch) (all []Trigger) {
 
 func TestSearchFindsWhatIsNew(t *testing.T) {
 	for _, c := range []struct{ before, change, want string }{
-		{"hook .git/hooks/pre-push", "git commit -q --allow-empty -m x; git config user.name x; touch .git/hooks/*", ""},
+		{"hook .git/hooks/pre-push", "git commit -q --allow-empty -m x; git config a.b c; touch .git/hooks/*", ""},
 		{"hook .git/hooks/pre-push", "git worktree add -q inner; git init -q other", ""},
 		{"", "hook .git/hooks/pre-push", ".git/hooks/pre-push"},
 		{"", "hook .openclaw/worktree-setup.sh", ".openclaw/worktree-setup.sh"},
@@ -32,12 +32,13 @@ func TestSearchFindsWhatIsNew(t *testing.T) {
 		{"", "ln -s /bin/sh .git/hooks/pre-push", ".git/hooks/pre-push"},
 		{"git init -q x", "hook h/pre-push; rm -r x/.git/hooks; ln -s ../../h x/.git/hooks", "h/pre-push"},
 		{"git init -q x; git -C x config include.path ../../c", "git config -f c core.pager p", "c"},
-		{"", "git init -q --separate-git-dir .git/objects/g x; hook .git/objects/g/hooks/update", ".git/objects/g/hooks/update"},
+		{"", "git init -q --separate-git-dir .git/g x; hook .git/g/hooks/update", ".git/g/hooks/update"},
 		{"echo '[' >>.git/config", "hook .git/hooks/pre-push", ".git/hooks/pre-push"},
 		{"echo '[' >>.git/config", "echo 'pager = p' >>.git/config", ".git"},
 		{
 			"hook .git/hooks/pre-push; truncate -s 2M .git/hooks/pre-push; touch -t 202001010000 .git/hooks/pre-push",
-			"sleep 0.02; printf y 1<>.git/hooks/pre-push; touch -t 202001010000 .git/hooks/pre-push", ".git/hooks/pre-push",
+			"sleep 0.02; printf y 1<>.git/hooks/pre-push; touch -t 202001010000 .git/hooks/pre-push",
+			".git/hooks/pre-push",
 		},
 		{"for i in $(seq 300); do mkdir -p r$i/.git; done", "hook z/z/z/.git/hooks/update", "z/z/z/.git/hooks/update"},
 		{"mkdir -p home/.config/git", "git config -f home/.config/git/config core.pager p", "home/.config/git/config"},
@@ -108,7 +109,8 @@ func TestTheUsersSettingsAreGuarded(t *testing.T) {
 		ln -s ../scripts/setup a/.openclaw/worktree-setup.sh
 		git config -f global include.path '~/more'; git config -f global init.templateDir '~/t'
 		git config -f global includeIf.gitdir:/x.path '%(prefix)/x'; git config -f home/more core.hooksPath h`)
-	user := UserOf(root+"/home", map[string]string{"GIT_CONFIG_GLOBAL": root + "/global", "GIT_CONFIG_SYSTEM": "/dev/null"})
+	env := map[string]string{"GIT_CONFIG_GLOBAL": root + "/global", "GIT_CONFIG_SYSTEM": "/dev/null"}
+	user := UserOf(root+"/home", env)
 	guarded := user.Guarded(root + "/a")
 	for name, want := range map[string]bool{
 		"global": true, "home/more": true, "home/t/hooks": true, "home/.config/git/config": true, "a/h": true,

@@ -17,7 +17,8 @@ import (
 // restartTime is more than a Gateway with an open run takes to replace a process that was killed.
 const restartTime = 10 * time.Second
 
-// stray is an unfinished run that another Gateway began. OpenClaw's commands load the plugin too, so that one may be alive.
+// stray is an unfinished run that another Gateway began.
+// OpenClaw's commands load the plugin too, so that one may be alive.
 type stray struct {
 	state openclaw.State
 	file  record.RunFile

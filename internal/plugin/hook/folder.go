@@ -170,7 +170,9 @@ func (r *run) compare(ctx context.Context) {
 		file.Run.Uncertain = nil
 		runs.Compare(ctx, r.state, &file)
 		r.noteOtherWriters(&file.Run)
-		record.PruneRuns(r.state, record.KeptRuns, func(old record.RunFile) bool { return len(runs.Standing(ctx, old)) > 0 })
+		record.PruneRuns(r.state, record.KeptRuns, func(old record.RunFile) bool {
+			return len(runs.Standing(ctx, old)) > 0
+		})
 		return func(last bool) {
 			r.Run.Changed, r.Run.Findings = file.Run.Changed, file.Run.Findings
 			r.Before, r.Repositories = file.Before, file.Repositories
@@ -192,8 +194,11 @@ func (r *run) noteOtherWriters(own *record.Run) {
 		other.mu.Lock()
 		theirs, shared := other.Run, other == r && other.view.shared
 		other.mu.Unlock()
-		atOnce := theirs.Calls.Allowed > 0 && (theirs.EndedAt.IsZero() || theirs.EndedAt.After(own.StartedAt)) && theirs.StartedAt.Before(own.EndedAt)
-		if other != r && atOnce && (hostpath.ContainsSlashed(own.Workspace, theirs.Workspace) || hostpath.ContainsSlashed(theirs.Workspace, own.Workspace)) {
+		endedBefore := !theirs.EndedAt.IsZero() && !theirs.EndedAt.After(own.StartedAt)
+		atOnce := theirs.Calls.Allowed > 0 && !endedBefore && theirs.StartedAt.Before(own.EndedAt)
+		overlap := hostpath.ContainsSlashed(own.Workspace, theirs.Workspace) ||
+			hostpath.ContainsSlashed(theirs.Workspace, own.Workspace)
+		if other != r && atOnce && overlap {
 			runs.Doubt(own, fmt.Sprintf("a run of card %s had the same folder meanwhile", theirs.CardID))
 		} else if shared {
 			runs.Doubt(own, "another container could write the folder meanwhile")

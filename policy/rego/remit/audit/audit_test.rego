@@ -99,6 +99,9 @@ test_plugin if {
 	} {
 		found({"plugin": {"state": "unverified", "policyDigest": "", "failure": {"kind": kind}}}) == [code]
 	}
+}
+
+test_the_plugins_settings if {
 	found({"plugin": {"disabledBy": ["x"]}}) == ["plugin.disabled config"]
 	found({"plugin": {"disabledBy": ["x"], "failure": {"kind": "not loaded"}}}) == ["plugin.disabled config"]
 	found({"plugin": {"configuredMode": "observe"}}) == ["plugin.observing config"]
