@@ -4,6 +4,7 @@ package e2e
 
 import (
 	"context"
+	"crypto/rand"
 	"fmt"
 	"os"
 	"os/exec"
@@ -95,9 +96,14 @@ func TestAuthorityHoldsForTheWholeRun(t *testing.T) {
 	}
 	testenv.Git(t, checkout, "init")
 	g.AddAgent(t, "second")
+	image := "remit-test-" + strings.ToLower(rand.Text())
+	testenv.Docker(t, "tag", "openclaw-sandbox:bookworm-slim", image)
+	t.Cleanup(func() { testenv.Docker(t, "rmi", "--force", image) })
+	g.Set(t, "agents.entries.second.sandbox.docker.image", image)
 	g.Set(t, "agents.entries.host", object{"workspace": g.AddAgent(t, "host")})
 	g.Set(t, "agents.entries.worker.tools.sandbox.tools.allow",
-		[]string{"exec", "process", "write", "workboard_heartbeat", "workboard_complete", "workboard_block", "workboard_comment", "workboard_move"})
+		[]string{"exec", "process", "write", "workboard_heartbeat", "workboard_complete", "workboard_block", "workboard_comment", "workboard_move",
+			"workboard_decompose", "apply_patch"})
 	g.remit(t, 0, nil, "plugin", "install", "--yes")
 	g.Start(t)
 	rules := filepath.Join(g.State, "remit", "policy")
@@ -150,6 +156,57 @@ func TestAuthorityHoldsForTheWholeRun(t *testing.T) {
 		check(t, os.Remove(filepath.Join(checkout, ".git/hooks/pre-commit")))
 		testenv.Git(t, checkout, "config", "--unset", "core.fsmonitor")
 		g.lastRun(t, 0, w.card)
+	})
+
+	t.Run("a path as OpenClaw repairs it", func(t *testing.T) {
+		onHost := g.startWorker(t, "host", gateway.Admin) // the tests' image cannot run OpenClaw's writer
+		onHost.want(t, "", "write", object{"path": "repaired.docodex</arg_value>>", "content": "x"})
+		check(t, os.Remove(filepath.Join(onHost.folder, "repaired.docx")))
+		w := g.startWorker(t, "worker", gateway.Write)
+		w.want(t, "call.protected", "write", object{"path": ".git/config</arg_value>>", "content": "x"})
+		w.want(t, "", "exec", object{"command": "ln -s /workspace/second first; ln -s /workspace/.git second"})
+		w.want(t, "call.protected", "write", object{"path": "first/hooks/pre-push", "content": "x"})
+		w.want(t, "call.protected", "apply_patch", object{"input": "*** Begin Patch\n*** Add File: first/hooks/pre-push\n+x\n*** End Patch"})
+		w.want(t, "", "exec", object{"command": "rm first second"})
+		if shown := g.remit(t, 0, nil, "decisions", g.lastDecision(t, w.card).ID); !strings.Contains(shown, checkout+"/.git/hooks/pre-push") {
+			t.Errorf("the decision lacks the path:\n%s", shown)
+		}
+	})
+	t.Run("a split that would link a wider card", func(t *testing.T) {
+		g.CreateCard(t, gateway.Admin, "host", object{"status": "todo", "idempotencyKey": "known"})
+		w := g.startWorker(t, "worker", gateway.Write)
+		for key, code := range map[string]string{"known": "call.escalates", "fresh": ""} {
+			children := []object{{"title": "A part", "idempotencyKey": key}}
+			w.want(t, code, "workboard_decompose", object{"id": w.card, "token": w.Token(t), "children": children, "completeParent": false})
+		}
+	})
+	t.Run("a worker that moves its own card", func(t *testing.T) {
+		w := g.startWorker(t, "worker", gateway.Write)
+		token := w.Token(t)
+		for _, status := range []string{"review", "done", "blocked", "review"} {
+			w.want(t, "", "workboard_move", object{"id": w.card, "token": token, "status": status})
+			time.Sleep(time.Second)
+			w.want(t, "", "exec", object{"command": "true"})
+		}
+		w.want(t, "", "workboard_complete", object{"id": w.card, "token": token, "summary": "The summary."})
+		w.want(t, "run.revoked", "exec", object{"command": "true"})
+		time.Sleep(time.Second)
+		w.End(t)
+		card := g.Card(t, w.card)
+		if g.AwaitRun(t, card.RunID) != "ok" || g.lastRun(t, 0, w.card).Revoked != "" || !strings.Contains(fmt.Sprint(card), "The summary.") {
+			t.Errorf("%+v, %+v", card, g.lastRun(t, 0, w.card))
+		}
+	})
+	t.Run("an image that is rebuilt", func(t *testing.T) {
+		w := g.startWorker(t, "second", gateway.Write)
+		before := testenv.Docker(t, "create", "--network=none", image, "true")
+		testenv.Docker(t, "commit", "--change=ENV BUILD=2", before, image)
+		testenv.Docker(t, "rm", before)
+		time.Sleep(time.Second)
+		w.want(t, "", "exec", object{"command": "true"})
+		if shown := g.remit(t, 1, nil, "check", w.card); !strings.Contains(shown, "was rebuilt") {
+			t.Errorf("the next start:\n%s", shown)
+		}
 	})
 
 	for name, change := range map[string]func(t *testing.T, id string){
@@ -216,7 +273,7 @@ func (g enforced) wantOnThePage(t *testing.T, card string) {
 	address, _ := testenv.Serve(t, cmd)
 	tab := browser.Launch(t).Open(t, address)
 	tab.Click(`nav a[href="/decisions"]`)
-	tab.AwaitText("main", "call.escalates", "call.protected", "custom.no_push", "Allowed")
+	tab.AwaitText("main", "call.escalates", "call.protected", "custom.no_push", "Allowed", ".git/hooks/pre-push")
 	tab.Visit(address + "&card=" + card)
 	tab.AwaitText("#runs", "git.planted", ".git/hooks/pre-commit", "edited", "write 1 and 2 refused")
 }

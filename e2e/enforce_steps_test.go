@@ -3,7 +3,9 @@
 package e2e
 
 import (
+	"cmp"
 	"encoding/json"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -20,9 +22,6 @@ type enforced struct{ *livegateway.Gateway }
 
 func (g enforced) asWrite(t *testing.T) { g.wantOneStart(t, gateway.Write) }
 func (g enforced) asAdmin(t *testing.T) { g.wantOneStart(t, gateway.Admin) }
-func (g enforced) byChat(t *testing.T) {
-	g.Chat(t, gateway.Write, livegateway.Worker, "/workboard dispatch")
-}
 
 func (g enforced) wantOneStart(t *testing.T, scope string) {
 	t.Helper()
@@ -52,7 +51,7 @@ func (g enforced) tamper(t *testing.T) (ids []string) {
 // number of requests that the model got meanwhile.
 func (g enforced) run(t *testing.T, id string, dispatch func(*testing.T)) (livegateway.Card, int) {
 	t.Helper()
-	g.Call(t, gateway.Write, "workboard.cards.move", livegateway.Object{"id": id, "status": "ready"}, nil)
+	g.move(t, id, "ready")
 	before, earlierRun := g.Model.Requests(""), g.Card(t, id).RunID
 	dispatch(t)
 	var card livegateway.Card
@@ -86,6 +85,54 @@ func (g enforced) wantRefused(t *testing.T, id string, dispatch func(*testing.T)
 	}) {
 		t.Errorf("no comment names %s and decision %s: %+v", code, d.ID, card.Metadata.Comments)
 	}
+}
+
+// wantNotStarted has a ready card dispatched, by a chat if there is no scope. The dispatch itself must fail,
+// make nothing, and leave the card with that status.
+func (g enforced) wantNotStarted(t *testing.T, id, scope, code, status string) {
+	t.Helper()
+	g.move(t, id, "ready")
+	requests, sandboxes, earlier := g.Model.Requests(id), g.Sandboxes(t), g.Card(t, id).RunID
+	var failures string
+	if scope != "" {
+		failures = fmt.Sprint(g.Dispatch(t, scope).StartFailures)
+	} else {
+		g.AwaitRun(t, g.Chat(t, gateway.Write, livegateway.Worker, "/workboard dispatch"))
+	}
+	card, d := g.Card(t, id), g.lastDecision(t, id, "--caller", cmp.Or(scope, gateway.Write))
+	if card.Status != status || card.Metadata.Claim != nil || card.RunID != earlier || g.Model.Requests(id) != requests {
+		t.Errorf("after %d model requests: %+v, want it %s and unclaimed", g.Model.Requests(id)-requests, card, status)
+	}
+	if d.Source != "start" || !slices.Contains(d.Reasons, reason{code}) {
+		t.Errorf("decision: %+v, want an early refusal for %s", d, code)
+	}
+	if scope != "" && (!strings.Contains(failures, code) || !strings.Contains(failures, d.ID)) {
+		t.Errorf("the caller was told %s, want %s and decision %s", failures, code, d.ID)
+	}
+	if now := g.Sandboxes(t); scope != "" && len(now) != len(sandboxes) {
+		t.Errorf("the containers were %q and are %q", sandboxes, now)
+	}
+	g.move(t, id, "todo")
+}
+
+// wantPassedOver puts a refused card ahead of a sound one of the same agent, which must still get its turn.
+func (g enforced) wantPassedOver(t *testing.T, refused string, dispatches int) {
+	t.Helper()
+	g.Call(t, gateway.Write, "workboard.cards.update", livegateway.Object{"id": refused, "priority": "urgent", "status": "ready"}, nil)
+	sound := g.CreateCard(t, gateway.Write, livegateway.Worker, nil)
+	for range dispatches {
+		g.Dispatch(t, gateway.Write)
+	}
+	card := g.AwaitCard(t, sound)
+	if g.AwaitRun(t, card.RunID); card.Status != "done" {
+		t.Errorf("the sound card: %+v", card)
+	}
+	g.move(t, refused, "todo")
+}
+
+func (g enforced) move(t *testing.T, id, status string) {
+	t.Helper()
+	g.Call(t, gateway.Write, "workboard.cards.move", livegateway.Object{"id": id, "status": status}, nil)
 }
 
 func (g enforced) wantChatAnswered(t *testing.T, message string) {
@@ -138,10 +185,10 @@ func (g enforced) remit(t *testing.T, exit int, result any, args ...string) stri
 type reason struct{ Code string }
 
 type decision struct {
-	ID, RunID, Caller, Mode, PolicyDigest string
-	Allow, Blocked                        bool
-	Authority                             struct{ Unrestricted bool }
-	Reasons                               []reason
+	ID, RunID, Caller, Mode, Source, PolicyDigest string
+	Allow, Blocked                                bool
+	Authority                                     struct{ Unrestricted bool }
+	Reasons                                       []reason
 }
 
 func (g enforced) decisions(t *testing.T, filter ...string) []decision {
@@ -151,9 +198,9 @@ func (g enforced) decisions(t *testing.T, filter ...string) []decision {
 	return listing.Decisions
 }
 
-func (g enforced) lastDecision(t *testing.T, card string) decision {
+func (g enforced) lastDecision(t *testing.T, card string, filter ...string) decision {
 	t.Helper()
-	found := g.decisions(t, "--card", card)
+	found := g.decisions(t, append(filter, "--card", card)...)
 	if len(found) == 0 {
 		t.Fatalf("no decision on card %s", card)
 	}

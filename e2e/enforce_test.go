@@ -3,8 +3,12 @@
 package e2e
 
 import (
+	"cmp"
+	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
+	"strings"
 	"testing"
 
 	"github.com/remit/remit/internal/openclaw/gateway"
@@ -20,6 +24,9 @@ func TestPluginKeepsRefusedCardsFromTheModel(t *testing.T) {
 	mappedOutside := testenv.Root(t)
 	g := enforced{livegateway.New(t, livegateway.Options{Mounts: map[string]string{mappedOutside: mappedInside}})}
 	borrowObjects(t, g.AddAgent(t, "borrower"))
+	g.Set(t, "agents.entries.borrower.sandbox.docker.setupCommand", "touch /workspace/set-up")
+	setUp := filepath.Join(g.Workspace("borrower"), "set-up")
+	g.Set(t, "agents.entries.loose", livegateway.Object{"workspace": g.AddAgent(t, "loose")})
 	g.AddAgent(t, "mapped")
 	g.Set(t, "agents.entries.mapped.workspace", mappedInside)
 	g.Start(t)
@@ -46,7 +53,7 @@ func TestPluginKeepsRefusedCardsFromTheModel(t *testing.T) {
 		g.remit(t, 0, nil, "plugin", "install", "--yes", "--path-map", mappedOutside+"="+mappedInside)
 		g.wantStatus(t, 1, "configured, unverified")
 		g.Start(t)
-		g.wantStatus(t, 0, "in force")
+		g.wantStatus(t, 0, "in force", "early, before a container is made")
 	})
 	// A capital in the session key gives a card two containers, and the hook must find both.
 	for _, agent := range []string{livegateway.Worker, "mapped", "Mapped"} {
@@ -58,26 +65,54 @@ func TestPluginKeepsRefusedCardsFromTheModel(t *testing.T) {
 			}
 		})
 	}
-	for _, way := range []struct {
-		name, caller string
-		dispatch     func(*testing.T)
-	}{
-		{"write", gateway.Write, g.asWrite},
-		{"admin", gateway.Admin, g.asAdmin},
-		{"chat", gateway.Write, g.byChat},
-	} {
-		t.Run(way.name+" dispatch of a tampered container", func(t *testing.T) {
-			g.wantRefused(t, tampered, way.dispatch, way.caller, "sandbox.drift")
+	// The chat comes first, since a refusal that the record already has would prove nothing of it.
+	for _, scope := range []string{"", gateway.Admin, gateway.Write} {
+		name := cmp.Or(scope, "chat")
+		t.Run(name+" dispatch of a tampered container", func(t *testing.T) {
+			g.wantNotStarted(t, tampered, scope, "sandbox.drift", "ready")
 		})
-		t.Run(way.name+" dispatch with Git metadata outside", func(t *testing.T) {
-			g.wantRefused(t, borrowing, way.dispatch, way.caller, "git.external_metadata")
+		t.Run(name+" dispatch with Git metadata outside", func(t *testing.T) {
+			g.wantNotStarted(t, borrowing, scope, "git.external_metadata", "ready")
+		})
+	}
+	t.Run("a refused card gets no container, and fills no record", func(t *testing.T) {
+		check(t, os.Remove(setUp))
+		id := g.CreateCard(t, gateway.Write, "borrower", nil)
+		for range 3 {
+			g.wantNotStarted(t, id, gateway.Write, "git.external_metadata", "ready")
+		}
+		if _, err := os.Stat(setUp); err == nil || len(g.decisions(t, "--card", id)) != 1 {
+			t.Errorf("setupCommand's file: %v; decisions: %+v", err, g.decisions(t, "--card", id))
+		}
+	})
+	t.Run("a refused card starves no other", func(t *testing.T) { g.wantPassedOver(t, tampered, 1) })
+
+	// OpenClaw prepares nothing for an unrestricted card until its run begins.
+	rule := filepath.Join(g.State, "remit", "policy", "forbidden.rego")
+	check(t, os.MkdirAll(filepath.Dir(rule), 0o700))
+	check(t, os.WriteFile(rule, []byte("package custom.gate.forbidden\ndeny contains \"no\" if input.card.title == \"Forbidden\""), 0o600))
+	forbidden := func(t *testing.T, agent string) string {
+		return g.CreateCard(t, gateway.Admin, agent, livegateway.Object{"title": "Forbidden", "status": "todo"})
+	}
+	for _, agent := range []string{livegateway.Worker, "loose"} {
+		t.Run("an unrestricted card of "+agent+" is blocked", func(t *testing.T) {
+			before := len(g.Sandboxes(t))
+			g.wantRefused(t, forbidden(t, agent), g.asAdmin, gateway.Admin, "custom.forbidden")
+			if made := len(g.Sandboxes(t)) - before; made != 0 {
+				t.Errorf("%d containers were made", made)
+			}
 		})
 	}
 
 	t.Run("without the binary no card runs, and other runs do", func(t *testing.T) {
 		id := g.CreateCard(t, gateway.Write, livegateway.Worker, nil)
 		check(t, os.Remove(g.Binary))
-		if card, requests := g.run(t, id, g.asWrite); card.Status != "blocked" || requests != 0 {
+		if outcome := g.Dispatch(t, gateway.Write); !strings.Contains(fmt.Sprint(outcome.StartFailures), "no verdict") {
+			t.Errorf("the dispatch: %+v", outcome)
+		}
+		g.move(t, id, "todo")
+		id = g.CreateCard(t, gateway.Admin, "loose", nil)
+		if card, requests := g.run(t, id, g.asAdmin); card.Status != "blocked" || requests != 0 {
 			t.Errorf("the card is %s after %d model requests, want blocked after none", card.Status, requests)
 		}
 		g.wantChatAnswered(t, "a question while remit is missing")
@@ -106,10 +141,17 @@ func TestPluginKeepsRefusedCardsFromTheModel(t *testing.T) {
 		g.awaitPlugin(t, "enforce", false)
 		g.wantStatus(t, 1, "configured, unverified", "allowConversationAccess")
 		// The hook on tool calls is left, so the run begins, and is refused at its first call.
-		card, requests := g.run(t, borrowing, g.asWrite)
-		if d := g.lastDecision(t, borrowing); requests == 0 || card.Status != "blocked" || d.Allow || d.RunID != card.RunID {
+		id := forbidden(t, "loose")
+		card, requests := g.run(t, id, g.asAdmin)
+		if d := g.lastDecision(t, id); requests == 0 || card.Status != "blocked" || d.Allow || d.RunID != card.RunID {
 			t.Errorf("after %d model requests: %+v, %+v", requests, card, d)
 		}
+		g.wantNotStarted(t, borrowing, gateway.Write, "git.external_metadata", "ready") // after a reload too
+	})
+	t.Run("a plugin that is uninstalled refuses nothing", func(t *testing.T) {
+		g.remit(t, 0, nil, "plugin", "uninstall", "--yes")
+		livegateway.Await(t, "the plugin to go", func() bool { return !g.Dial(t, gateway.Read).Has("remit.status") })
+		g.wantDone(t, borrowing, g.asWrite)
 	})
 }
 

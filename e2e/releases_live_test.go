@@ -9,6 +9,7 @@ import (
 	"testing"
 
 	"github.com/remit/remit/internal/openclaw/gateway"
+	"github.com/remit/remit/internal/openclaw/release"
 	"github.com/remit/remit/internal/testenv/livegateway"
 )
 
@@ -16,12 +17,12 @@ import (
 // TestPluginKeepsRefusedCardsFromTheModel takes it through the same steps.
 func TestPluginGatesEachRelease(t *testing.T) {
 	t.Parallel()
-	for release := range strings.FieldsSeq(cmp.Or(os.Getenv("REMIT_TEST_RELEASES"), "2026.7.2-beta.2")) {
-		t.Run(release, func(t *testing.T) {
-			g := enforced{livegateway.New(t, livegateway.Options{Release: release})}
+	for version := range strings.FieldsSeq(cmp.Or(os.Getenv("REMIT_TEST_RELEASES"), "2026.7.2-beta.2")) {
+		t.Run(version, func(t *testing.T) {
+			g := enforced{livegateway.New(t, livegateway.Options{Release: version})}
 			g.remit(t, 0, nil, "plugin", "install", "--yes")
 			g.Start(t)
-			g.wantStatus(t, 0, "in force")
+			g.wantStatus(t, 0, "in force", "early, before a container is made")
 
 			id := g.CreateCard(t, gateway.Write, livegateway.Worker, livegateway.Object{"status": "todo"})
 			// The second run meets the container that the first one left.
@@ -35,9 +36,19 @@ func TestPluginGatesEachRelease(t *testing.T) {
 			g.wantStopped(t)
 
 			g.tamper(t)
-			g.wantRefused(t, id, g.asWrite, gateway.Write, "sandbox.drift")
-			g.wantRefused(t, id, g.byChat, gateway.Write, "sandbox.drift")
-			g.Call(t, gateway.Write, "workboard.cards.move", livegateway.Object{"id": id, "status": "ready"}, nil)
+			switch rules := release.Known(version); {
+			case !rules.WorkspaceAuthority: // it prepares nothing before the run
+				g.wantRefused(t, id, g.asWrite, gateway.Write, "sandbox.drift")
+			case rules.StopsAtRefusedCard:
+				g.wantNotStarted(t, id, gateway.Write, "sandbox.drift", "blocked")
+				g.wantNotStarted(t, id, "", "sandbox.drift", "blocked")
+				g.wantPassedOver(t, id, 2)
+			default:
+				g.wantNotStarted(t, id, gateway.Write, "sandbox.drift", "ready")
+				g.wantNotStarted(t, id, "", "sandbox.drift", "ready")
+				g.wantPassedOver(t, id, 1)
+			}
+			g.move(t, id, "ready")
 			if out := g.remit(t, 1, nil, "workboard", "dispatch"); !strings.Contains(out, "sandbox.drift") || g.Card(t, id).Status != "ready" {
 				t.Errorf("remit's own dispatch did not leave the card alone for its container:\n%s", out)
 			}

@@ -77,7 +77,7 @@ func createContainer(t *testing.T, b gatecase.Built, c change) (name, hash strin
 	args := slices.Concat([]string{
 		"create", "--name", name, "--tmpfs=/tmp", "--tmpfs=/var/tmp", "--workdir=/workspace",
 		"--env=LANG=C.UTF-8", "--env=OPENCLAW_CLI=1", "--label=openclaw.sandbox=1", "--label=openclaw.mountFormatVersion=4",
-	}, slices.Sorted(maps.Values(flags)), c.Add, []string{"openclaw-sandbox:bookworm-slim", "sleep", "infinity"})
+	}, slices.Sorted(maps.Values(flags)), c.Add, []string{expected.Image, "sleep", "infinity"})
 	for i := range args {
 		args[i] = strings.ReplaceAll(args[i], "$ROOT", b.Root)
 	}

@@ -30,13 +30,15 @@ type CallInput struct {
 type Call struct {
 	// Empty when the question is only whether the run may go on.
 	Tool string `json:"tool"`
+	// OpenClaw's mark on a special tool: code_mode_exec for the exec that runs JavaScript. Otherwise empty.
+	Kind string `json:"kind"`
 	// What the tool can get at, as in an audit; empty for a tool that remit does not know.
 	Class string `json:"class"`
 	// The parameter id, which names a card for Workboard's tools.
 	Card string `json:"card"`
 	// The parameter command.
 	Command string `json:"command"`
-	// The host paths that a file tool names: as written, and where symlinks lead.
+	// The host paths that a file tool may open: as written, as OpenClaw repairs them, and where links lead.
 	Paths []string `json:"paths"`
 	// The cards and sessions to which it would pass text or work.
 	Targets []CallTarget `json:"targets"`
@@ -71,6 +73,12 @@ type CallRun struct {
 	Confined bool `json:"confined"`
 	// The config files and hook folders that the checkout in its folder names.
 	GitFiles []string `json:"gitFiles"`
+	// Whether Code Mode would run its JavaScript on the host.
+	CodeOnHost bool `json:"codeOnHost"`
+	// The statuses that it has itself given its card, or has just asked for.
+	Moves []string `json:"moves"`
+	// Whether it has just asked to give its card up, as by completing it, or has done so.
+	Closing bool `json:"closing"`
 }
 
 // CallCard is what ties a card to a run.
@@ -103,10 +111,14 @@ type CallDecision struct {
 	Allow bool `json:"allow"`
 	// Revoked is true when the run should be stopped.
 	Revoked bool `json:"revoked"`
+	// GivenUp is true when the worker has itself ended its claim. It may then finish its turn, and only report.
+	GivenUp bool `json:"givenUp"`
 	// Report is true for a worker's report on its own card, which nothing refuses.
 	Report bool `json:"report"`
 	// Beyond is true when the call could act outside the run's folder.
 	Beyond bool `json:"beyond"`
+	// Paths are those of the call that a built-in rule protects.
+	Paths []string `json:"paths"`
 	// Reasons are fit for the model to read.
 	Reasons []Reason `json:"reasons"`
 }

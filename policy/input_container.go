@@ -19,6 +19,8 @@ type Engine struct {
 // Container is the container that OpenClaw would use for the worker.
 type Container struct {
 	Name string `json:"name"`
+	// The engine's id for it; empty when there is none.
+	ID string `json:"id"`
 	// unasked, absent, running or stopped.
 	State string `json:"state"`
 	// The hash of today's settings; empty when there is no container or its recipe is unknown.
@@ -38,6 +40,8 @@ type Container struct {
 	User string `json:"user"`
 	// The paths in a Podman container over which the config mounts something; empty on Docker.
 	Targets []string `json:"targets"`
+	// Whether its image's name has since been given to another image. Never so for the container of a run in progress.
+	ImageRebuilt bool `json:"imageRebuilt"`
 	// The live settings beside the configured ones. Those that are equal may be left out.
 	Settings []ContainerSetting `json:"settings"`
 	// The running containers, other than this agent's, that can write in the worker's folder.

@@ -94,10 +94,7 @@ func (tx *Tx) createChild(parent *Card, given *childFields, number int, token Cl
 		return nil, refuse("it must be an object")
 	}
 	automation := parent.Metadata.Automation
-	key := fmt.Sprintf("%s:child:%d", automation.IdempotencyKey, number)
-	if automation.IdempotencyKey == "" || length(key) > 160 {
-		key = ""
-	}
+	key := derivedKey(automation.IdempotencyKey, number)
 	in := CreateParams{CardFields: given.CardFields, Parents: param.List{Items: []string{parent.ID}}, ClaimToken: token}
 	in.BoardID, in.Tenant = given.OwnBoard.Or(automation.BoardID), given.OwnTenant.Or(automation.Tenant)
 	in.IdempotencyKey, in.CreatedByCardID = given.OwnKey.Or(key), parent.ID

@@ -21,8 +21,8 @@ func newDecisionsCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "decisions [ID]",
 		Short: "List the recorded verdicts, newest first",
-		Long: `Lists every verdict that the plugin got on a run, each kind of tool call that it refused in one,
-and the refusals of remit's own dispatch.
+		Long: `Lists every verdict that the plugin got on a run, the tool calls that it refused in one, and the
+cards that a dispatch could not start. A refusal that is repeated is listed once.
 Given a decision's id, or the start of it, it shows that one in full.
 It changes nothing, and exits 1 only when no decision has that id.`,
 		Example: `  remit decisions --denied --since 24h

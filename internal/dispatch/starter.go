@@ -10,6 +10,7 @@ import (
 	"github.com/remit/remit/internal/board"
 	"github.com/remit/remit/internal/facts"
 	"github.com/remit/remit/internal/openclaw/gateway"
+	"github.com/remit/remit/internal/record"
 	"github.com/remit/remit/policy"
 )
 
@@ -24,6 +25,7 @@ type starter struct {
 
 	rules       *policy.Evaluator
 	judge       *facts.Judge
+	refusals    record.Refusals
 	unavailable bool // there is no Gateway, and the pass goes on without one
 	claims      int  // calls after which the card had been claimed
 }

@@ -78,7 +78,7 @@ func (s *starter) record(ctx context.Context, outcome Outcome, verdict facts.Ver
 	}
 	entry.SetReasons(outcome.Reasons, outcome.Warnings)
 	var err error
-	if outcome.Decision, err = record.Append(ctx, s.inst.State, entry); err != nil {
+	if outcome.Decision, err = s.refusals.Append(ctx, s.inst.State, entry); err != nil {
 		s.Note(fmt.Sprintf("the refusal of card %s could not be recorded: %v", outcome.CardID, err))
 	}
 	return outcome

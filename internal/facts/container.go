@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/remit/remit/internal/host/container"
@@ -69,7 +70,7 @@ func (j *Judge) addContainerFacts(ctx context.Context, in *policy.Input, agent o
 	if live == nil {
 		return nil
 	}
-	facts.State, facts.Session, facts.Hash = "stopped", live.SessionKey, cmp.Or(live.ConfigHash, row.ConfigHash)
+	facts.ID, facts.State, facts.Session, facts.Hash = live.ID, "stopped", live.SessionKey, cmp.Or(live.ConfigHash, row.ConfigHash)
 	if live.Running {
 		facts.State = "running"
 	}
@@ -85,7 +86,7 @@ func (j *Judge) addContainerFacts(ctx context.Context, in *policy.Input, agent o
 		facts.ExpectedHash = expected.ConfigHash()
 	}
 
-	settings, err := engine.Attest(ctx, expected, live)
+	settings, err := j.attest(ctx, in, engine, expected, live)
 	if err != nil {
 		return engineFailed(ctx, in, err)
 	}
@@ -95,6 +96,22 @@ func (j *Judge) addContainerFacts(ctx context.Context, in *policy.Input, agent o
 		}
 	}
 	return nil
+}
+
+// attest judges a run's container by the image with which the run began, whatever has become of that.
+func (j *Judge) attest(
+	ctx context.Context, in *policy.Input, engine *container.Engine, expected container.Expected, live *container.Live,
+) ([]container.Setting, error) {
+	if slices.Contains(j.admitted, live.ID) {
+		in.Engine.ImagePresent = true
+		return engine.AttestWithOwnImage(ctx, expected, live)
+	}
+	settings, err := engine.Attest(ctx, expected, live)
+	if err != nil || !container.ImageRebuilt(expected, live, settings) {
+		return settings, err
+	}
+	in.Container.ImageRebuilt = true
+	return engine.AttestWithOwnImage(ctx, expected, live)
 }
 
 // askEngine gives the named container, and records what the engine says of itself and the image.

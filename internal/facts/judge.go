@@ -27,8 +27,9 @@ type Judge struct {
 	now     time.Time
 	base    policy.Input
 
-	model string
-	guard guard
+	model    string
+	admitted []string
+	guard    guard
 
 	paths   memo[string, string]
 	agents  memo[string, openclaw.Agent]
@@ -48,6 +49,8 @@ type Judge struct {
 type Verdict struct {
 	Input    policy.Input
 	Decision policy.Decision
+	// Containers has the id of each container that was judged.
+	Containers []string
 }
 
 // New prepares to judge cards that the caller would dispatch.
@@ -65,6 +68,7 @@ func New(inst *openclaw.Installation, options Options) (*Judge, error) {
 func newJudge(inst *openclaw.Installation, pathMap hostpath.Map, options Options) *Judge {
 	caller, rules := options.Caller, options.Rules
 	j := &Judge{Rules: rules, PathMap: pathMap, inst: inst, rules: rules.Batch(), engines: connect(inst), now: time.Now(), model: options.Model}
+	j.admitted = options.Admitted
 	j.base = policy.Input{
 		Version:   policy.InputVersion,
 		Starting:  options.Starting,
@@ -140,7 +144,11 @@ func (j *Judge) withContainer(ctx context.Context, in policy.Input, agent opencl
 
 func (j *Judge) decide(ctx context.Context, in policy.Input) (Verdict, error) {
 	decision, err := j.rules.Decide(ctx, in)
-	return Verdict{Input: in, Decision: decision}, err
+	verdict := Verdict{Input: in, Decision: decision}
+	if in.Container.ID != "" {
+		verdict.Containers = []string{in.Container.ID}
+	}
+	return verdict, err
 }
 
 // and holds the findings of two verdicts on one card, with the facts of one that denies.
@@ -156,6 +164,7 @@ func (v Verdict) and(other Verdict) Verdict {
 		}
 		return ours
 	}
+	v.Containers = append(v.Containers, other.Containers...)
 	v.Decision.Reasons = merge(v.Decision.Reasons, other.Decision.Reasons)
 	v.Decision.Warnings = merge(v.Decision.Warnings, other.Decision.Warnings)
 	return v

@@ -13,4 +13,6 @@ type Options struct {
 	Model string
 	// Starting is true inside the Gateway, where OpenClaw has already made the worker's container.
 	Starting bool
+	// Admitted are the [Verdict.Containers] with which a run in progress was allowed to begin.
+	Admitted []string
 }

@@ -49,6 +49,7 @@ func TestEveryReleaseIsAsRecorded(t *testing.T) {
 			got := release.Known(version)
 			// A release without workspace authority has these from its base.
 			want := release.Release{Version: version, Reach: got.Reach, Backends: slices.Clone(got.Backends), Tools: release.ToolCatalog{Confined: slices.Clone(got.Tools.Confined)}}
+			want.StopsAtRefusedCard = got.StopsAtRefusedCard // it takes a live Gateway to show, as in e2e
 			strict := json.NewDecoder(bytes.NewReader(recording.Rules))
 			strict.DisallowUnknownFields()
 			succeed(t, strict.Decode(&want))

@@ -101,12 +101,13 @@ func writeLine(file *os.File, line []byte) error {
 func bounded(r Record) Record {
 	r.Reasons = head(r.Reasons, &r.Shortened)
 	r.Warnings = head(r.Warnings, &r.Shortened)
+	r.Paths = head(r.Paths, &r.Shortened)
 	r.Authority.Roots = head(r.Authority.Roots, &r.Shortened)
 	texts := []*string{&r.ID, &r.CardID, &r.Title, &r.Agent, &r.SessionKey, &r.RunID, &r.Caller, &r.Mode, &r.Source, &r.Tool, &r.PolicyDigest}
 	for i := range r.Reasons {
-		texts = append(texts, &r.Reasons[i].Code, &r.Reasons[i].Message)
+		texts = append(texts, &r.Reasons[i].Code, &r.Reasons[i].Message, &r.Reasons[i].Fix)
 	}
-	for _, list := range [][]string{r.Warnings, r.Authority.Roots} {
+	for _, list := range [][]string{r.Warnings, r.Paths, r.Authority.Roots} {
 		for i := range list {
 			texts = append(texts, &list[i])
 		}

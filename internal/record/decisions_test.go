@@ -45,7 +45,7 @@ func TestVersion1Opens(t *testing.T) {
 		CardID: card, Title: "Ship \x1b[31mit", Agent: "builder", Caller: "operator.write",
 		SessionKey: "agent:builder:subagent:workboard-default-" + card, RunID: "workboard:" + card + ":1790933400000",
 		Authority: policy.Authority{Roots: []string{"/srv/builder"}, Writable: true}, Mode: ModeEnforce, Source: SourceHook,
-		Reasons:  []Reason{{"sandbox.drift", "The container has an extra mount."}},
+		Reasons:  []Reason{{Code: "sandbox.drift", Message: "The container has an extra mount."}},
 		Warnings: []string{"sandbox.neighbor"}, Blocked: true, PolicyDigest: "sha256:22",
 	}
 	got := list(t, openclaw.State{Dir: "testdata/v1"}, Filter{})

@@ -132,12 +132,17 @@ func hasPrefix(id, prefix string) bool {
 	return strings.HasPrefix(strings.ToLower(id), strings.ToLower(prefix))
 }
 
+// unchanged compares two looks at a file that only grows.
+func unchanged(before, now fs.FileInfo) bool {
+	return before != nil && now != nil && now.Size() == before.Size() && os.SameFile(before, now)
+}
+
 // Follow passes on the records that a filter picks, oldest first, and then each new one, until the context ends.
 func Follow(ctx context.Context, state openclaw.State, filter Filter, use func(Record) error) error {
 	var last fs.FileInfo
 	for ; ctx.Err() == nil; time.Sleep(200 * time.Millisecond) {
 		info, _ := os.Stat(File(state)) // an absent file has nothing new
-		if info == nil || last != nil && info.Size() == last.Size() && os.SameFile(info, last) {
+		if info == nil || unchanged(last, info) {
 			continue
 		}
 		listing, err := List(ctx, state, filter)

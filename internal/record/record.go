@@ -18,6 +18,7 @@ const formatVersion = 1
 const (
 	ModeEnforce = "enforce"
 	ModeObserve = "observe"
+	SourceStart = "start" // before the sandbox was made
 	SourceHook  = "hook"
 	SourceCall  = "call"
 )
@@ -37,7 +38,8 @@ type Record struct {
 	Allow        bool             `json:"allow"`     // the verdict, whatever the mode made of it
 	Mode         string           `json:"mode"`
 	Source       string           `json:"source"`
-	Tool         string           `json:"tool,omitempty"` // of a refused call
+	Tool         string           `json:"tool,omitempty"`  // of a refused call
+	Paths        []string         `json:"paths,omitempty"` // those for which it was refused, or else all that it named
 	Reasons      []Reason         `json:"reasons"`
 	Warnings     []string         `json:"warnings"` // codes
 	Blocked      bool             `json:"blocked"`  // the card was moved to blocked
@@ -49,6 +51,7 @@ type Record struct {
 type Reason struct {
 	Code    string `json:"code"`
 	Message string `json:"message"`
+	Fix     string `json:"fix,omitempty"`
 }
 
 // NewID returns an id for a record, short enough to be read off a card.
@@ -62,7 +65,7 @@ func NewID() string {
 func (r *Record) SetReasons(reasons, warnings []policy.Reason) {
 	r.Reasons, r.Warnings = nil, nil
 	for _, reason := range reasons {
-		r.Reasons = append(r.Reasons, Reason{Code: reason.Code, Message: reason.Message})
+		r.Reasons = append(r.Reasons, Reason{Code: reason.Code, Message: reason.Message, Fix: reason.Fix})
 	}
 	for _, warning := range warnings {
 		r.Warnings = append(r.Warnings, warning.Code)

@@ -80,6 +80,10 @@ type RunFile struct {
 	Began   policy.CallCard `json:"began"`
 	// Closing is when the worker last asked to give its card up, as by completing it.
 	Closing time.Time `json:"closing,omitzero"`
+	// Moves has when the worker asked for each status, and the zero time for the one that its card has got.
+	Moves map[string]time.Time `json:"moves,omitempty"`
+	// Containers has the ids of those with which it was allowed to begin.
+	Containers []string `json:"containers,omitempty"`
 	// Order places it among the runs where its start does not, because the clock was set back.
 	Order int64 `json:"order,omitzero"`
 	// Uncompared is true from its end until its folder has been compared.

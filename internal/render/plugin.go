@@ -103,6 +103,9 @@ func PluginStatus(w io.Writer, s status.Status) {
 		fmt.Fprintln(w, s.State)
 	}
 	line("mode", s.Mode)
+	if s.InForce && s.Mode == record.ModeEnforce {
+		line("refuses", map[bool]string{true: "early, before a container is made", false: "late, once the container is made"}[s.EarlyRefusal])
+	}
 	line("policy", s.PolicyDigest)
 	line("binary", s.Binary)
 	for _, cause := range s.Causes {

@@ -67,10 +67,16 @@ func wholeRecord(w io.Writer, r record.Record) {
 	facts.fact("run", r.RunID)
 	facts.fact("source", r.Source)
 	facts.fact("tool", r.Tool)
+	for _, path := range r.Paths {
+		facts.fact("path", term.Quoted(path))
+	}
 	facts.fact("policy", r.PolicyDigest)
 	facts.fact("warnings", strings.Join(r.Warnings, ", "))
 	facts.write(w, "")
 	for _, reason := range r.Reasons {
 		fmt.Fprintf(w, "\n%s\n  %s\n", bad(term.Clean(reason.Code)), term.Clean(reason.Message))
+		if reason.Fix != "" {
+			fmt.Fprintf(w, "  fix: %s\n", term.Clean(reason.Fix))
+		}
 	}
 }

@@ -147,6 +147,7 @@ interface FlowFinding { kind: string; severity: string; code: string; detail: st
 
 interface Recorded {
   id: string;
+  paths?: string[];
   time: string;
   cardId: string;
   title: string;

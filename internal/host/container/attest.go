@@ -22,7 +22,10 @@ type Setting struct {
 // Differs reports whether the container departs from the config.
 func (s Setting) Differs() bool { return s.Expected != s.Live }
 
-const none = "none"
+const (
+	none         = "none"
+	imageSetting = "image id"
+)
 
 // attestation collects the settings of one container.
 type attestation struct {
@@ -47,6 +50,16 @@ func (e *Engine) Attest(ctx context.Context, expected Expected, live *Live) ([]S
 	if err != nil {
 		return nil, err
 	}
+	return e.attest(ctx, expected, live, image)
+}
+
+// AttestWithOwnImage is [Engine.Attest], but takes the container's word for what its image gave it. No engine can
+// change that afterwards, so it serves for a container that has passed before, when its image may be gone.
+func (e *Engine) AttestWithOwnImage(ctx context.Context, expected Expected, live *Live) ([]Setting, error) {
+	return e.attest(ctx, expected, live, live.ownImage())
+}
+
+func (e *Engine) attest(ctx context.Context, expected Expected, live *Live, image Image) ([]Setting, error) {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	if err := e.describeOnce(ctx); err != nil {
@@ -68,7 +81,7 @@ func (e *Engine) Attest(ctx context.Context, expected Expected, live *Live) ([]S
 			liveImage = image.ID
 		}
 	}
-	a.add("image id", image.ID, liveImage)
+	a.add(imageSetting, image.ID, liveImage)
 	if a.podman != nil {
 		a.respellPodman(e.env)
 	}

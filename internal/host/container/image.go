@@ -4,10 +4,12 @@ import (
 	"context"
 	"path"
 	"slices"
+	"strings"
 
 	"github.com/containerd/errdefs"
 	"github.com/distribution/reference"
 	"github.com/docker/docker/api/types/image"
+	"github.com/docker/docker/api/types/mount"
 	"github.com/docker/docker/client"
 )
 
@@ -60,6 +62,34 @@ func newImage(reply image.InspectResponse) Image {
 		}
 	}
 	return Image{ID: reply.ID, defaults: defaults}
+}
+
+func (l *Live) ownImage() Image {
+	config := l.details.Config
+	defaults := &imageDefaults{
+		user: config.User, env: config.Env, entrypoint: config.Entrypoint, healthcheck: valueOf(config.Healthcheck).Test,
+		volumes: map[string]bool{},
+	}
+	for _, point := range l.details.Mounts {
+		defaults.volumes[path.Clean(point.Destination)] = point.Type == mount.TypeVolume
+	}
+	return Image{ID: l.ImageID, defaults: defaults}
+}
+
+// ImageRebuilt reports whether a container was made from the expected image's name, which now stands for
+// another image. The settings are those of [Engine.Attest].
+func ImageRebuilt(expected Expected, live *Live, settings []Setting) bool {
+	replaced := func(s Setting) bool { return s.Name == imageSetting && s.Differs() && s.Expected != none }
+	return slices.ContainsFunc(settings, replaced) && fullName(live.Image) == fullName(expected.Image)
+}
+
+// fullName spells an image's name in one way. Podman keeps what was built locally under localhost.
+func fullName(image string) string {
+	named, err := reference.ParseDockerRef(strings.TrimPrefix(image, "localhost/"))
+	if err != nil {
+		return image
+	}
+	return named.String()
 }
 
 // sameContent reports whether a container runs what an image of another id would give it. In containerd's

@@ -11,6 +11,8 @@ type Release struct {
 
 	// WorkspaceAuthority is true when Workboard stores a card's authority and enforces it at dispatch.
 	WorkspaceAuthority bool
+	// StopsAtRefusedCard is true when a dispatch tries no other card of an agent whose first ready card cannot start.
+	StopsAtRefusedCard bool
 	// Backends are the sandbox backends that confine a worker, as [Sandbox.Backend] spells them.
 	Backends     []string
 	FoldsBackend bool // the backend's name is read in any case

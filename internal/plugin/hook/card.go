@@ -30,7 +30,7 @@ func (c runCard) facts(run hookRun) policy.CallCard {
 		ID: c.id, Title: c.title, Board: c.order.Board, Labels: c.order.Labels, State: c.status, Agent: c.agent, ClaimedAt: c.claimedAt,
 		Authority: storedAuthority(c.order.Access),
 	}
-	if _, _, dispatched := run.dispatch(); dispatched && !c.heldBy(run) {
+	if _, _, dispatched := run.dispatch(); dispatched && !c.startedFor(run) {
 		facts.ClaimedAt = 0
 	}
 	if c.archived {
@@ -67,10 +67,12 @@ func (c runCard) hasSession(run hookRun) bool {
 	return strings.EqualFold(rest, openclaw.WorkerSessionKey("", c.board, c.id))
 }
 
-// heldBy reports whether the card was started for this run. Blocking it for any other, such as a
+// heldBy reports whether the card is running for this run. Blocking it for any other, such as a
 // chat in its session, would reopen a finished card or take the claim from a worker.
-func (c runCard) heldBy(run hookRun) bool {
-	if c.status != "running" || run.RunID == "" {
+func (c runCard) heldBy(run hookRun) bool { return c.status == "running" && c.startedFor(run) }
+
+func (c runCard) startedFor(run hookRun) bool {
+	if run.RunID == "" {
 		return false
 	}
 	if c.runID == run.RunID {

@@ -46,41 +46,77 @@ func Judge(ctx context.Context, request Request, where openclaw.Location) (Answe
 	if request.Ask == askStatus {
 		return Answer{Version: hookVersion, Policy: rules.Digest()}, nil
 	}
-	return judgeStart(ctx, inst, rules, request).answer, nil
+	return judgeStart(ctx, inst, rules, request, nil).answer, nil
 }
 
 // start is the verdict on a run that begins.
 type start struct {
-	answer  Answer
-	entry   record.Record
-	card    runCard
-	verdict facts.Verdict
+	answer   Answer
+	entry    record.Record
+	card     runCard
+	verdict  facts.Verdict
+	mismatch bool // the run is not that of one card
 }
 
 // judgeStart records the verdict, and blocks the card of a run that is refused.
-func judgeStart(ctx context.Context, inst *openclaw.Installation, rules *policy.Evaluator, request Request) start {
+func judgeStart(ctx context.Context, inst *openclaw.Installation, rules *policy.Evaluator, request Request, admitted []string) start {
 	options := facts.Options{
-		Caller: facts.Caller{Kind: request.Run.caller()}, PathMap: request.PathMap, Rules: rules, Model: request.Run.model(), Starting: true,
-	}
-	entry := record.Record{
-		ID: record.NewID(), Source: record.SourceHook, Mode: request.mode(), PolicyDigest: rules.Digest(),
-		Caller: options.Caller.String(), Agent: request.Run.agent(), SessionKey: request.Run.SessionKey, RunID: request.Run.RunID,
+		Caller: facts.Caller{Kind: request.Run.caller()}, PathMap: request.PathMap, Rules: rules, Model: request.Run.model(),
+		Starting: true, Admitted: admitted,
 	}
 	// The dispatch writes its model on the card, as part of the attempt.
 	if id, _, dispatched := request.Run.dispatch(); dispatched && options.Model != "" {
 		_ = approval.NoteReport(inst.State, id, approval.Digest(options.Model)) // without that, the card must only be approved again
 	}
-	card, verdict := judgeRun(ctx, inst, options, request.Run, &entry)
-	answer := Answer{Version: hookVersion, Allow: entry.Allow, Policy: entry.PolicyDigest}
-	if !entry.Allow {
-		// Any agent can read a card, so the reasons' paths and names stay in the record.
-		answer.Message = fmt.Sprintf("remit refused this run: %s (decision %s)", strings.Join(entry.Codes(), ", "), entry.ID)
+	judged := judgeRun(ctx, inst, options, request)
+	if agent := cmp.Or(judged.verdict.Input.Agent.ID, judged.card.agent); agent != "" && !judged.mismatch && !request.Run.isOf(agent) {
+		judged.refuse(codeMismatch, fmt.Sprintf("the card is for agent %s, and the run is of agent %s", agent, request.Run.agent()))
 	}
-	if !entry.Allow && card.heldBy(request.Run) && entry.Mode == record.ModeEnforce {
-		if err := blockCard(ctx, inst, entry.CardID, answer.Message); err != nil {
-			answer.Problems = append(answer.Problems, fmt.Sprintf("card %s could not be blocked: %v", entry.CardID, err))
+	blocks := !judged.entry.Allow && judged.card.heldBy(request.Run) && judged.entry.Mode == record.ModeEnforce
+	judged.answer = judged.conclude(ctx, inst, blocks, record.Append)
+	return judged
+}
+
+func (s *start) refuse(code, message string) {
+	s.entry.Allow = false
+	s.entry.Reasons = append(s.entry.Reasons, record.Reason{Code: code, Message: message})
+}
+
+// judgeRun changes nothing.
+func judgeRun(ctx context.Context, inst *openclaw.Installation, options facts.Options, request Request) start {
+	ctx, cancel := context.WithTimeout(ctx, judgeTimeout)
+	defer cancel()
+	card, verdict, err := verdictOn(ctx, inst, options, request.Run)
+	judged := start{card: card, verdict: verdict, mismatch: errors.Is(err, errMismatch), entry: record.Record{
+		ID: record.NewID(), Source: record.SourceHook, Mode: request.mode(), PolicyDigest: options.Rules.Digest(),
+		CardID: card.id, Title: card.title, Caller: options.Caller.String(), Agent: cmp.Or(request.Run.agent(), verdict.Input.Agent.ID),
+		SessionKey: request.Run.SessionKey, RunID: request.Run.RunID,
+	}}
+	switch {
+	case errors.Is(err, board.ErrNoCard):
+		judged.refuse(codeNoCard, err.Error())
+	case judged.mismatch:
+		judged.refuse(codeMismatch, err.Error())
+	case err != nil:
+		judged.refuse(codeUnjudged, err.Error())
+	default:
+		judged.entry.Allow, judged.entry.Authority = verdict.Decision.Allow, facts.Native(verdict.Decision.Authority)
+		judged.entry.SetReasons(verdict.Decision.Reasons, verdict.Decision.Warnings)
+	}
+	return judged
+}
+
+// keeper stores a record, and gives the id under which it can be found.
+type keeper func(context.Context, openclaw.State, record.Record) (id string, err error)
+
+// conclude acts on the verdict, and words it.
+func (s *start) conclude(ctx context.Context, inst *openclaw.Installation, blocks bool, keep keeper) Answer {
+	answer := Answer{Version: hookVersion, Allow: s.entry.Allow, Policy: s.entry.PolicyDigest}
+	if blocks {
+		if err := blockCard(ctx, inst, s.entry.CardID, refusalOf(s.entry)); err != nil {
+			answer.Problems = append(answer.Problems, fmt.Sprintf("card %s could not be blocked: %v", s.entry.CardID, err))
 		} else {
-			entry.Blocked = true
+			s.entry.Blocked = true
 		}
 	}
 	// A rule that has been enforced must not vanish unnoticed.
@@ -89,39 +125,20 @@ func judgeStart(ctx context.Context, inst *openclaw.Installation, rules *policy.
 	}
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), recordTimeout)
 	defer cancel()
-	if _, err := record.Append(ctx, inst.State, entry); err != nil {
-		answer.Problems = append(answer.Problems, fmt.Sprintf("decision %s could not be recorded: %v", entry.ID, err))
+	if id, err := keep(ctx, inst.State, s.entry); err != nil {
+		answer.Problems = append(answer.Problems, fmt.Sprintf("decision %s could not be recorded: %v", s.entry.ID, err))
+	} else {
+		s.entry.ID = id
 	}
-	return start{answer, entry, card, verdict}
+	if !s.entry.Allow {
+		answer.Message = refusalOf(s.entry)
+	}
+	return answer
 }
 
-// judgeRun puts the verdict into the record.
-func judgeRun(ctx context.Context, inst *openclaw.Installation, options facts.Options, run hookRun, entry *record.Record) (runCard, facts.Verdict) {
-	ctx, cancel := context.WithTimeout(ctx, judgeTimeout)
-	defer cancel()
-	refuse := func(code, message string) {
-		entry.Allow = false
-		entry.Reasons = append(entry.Reasons, record.Reason{Code: code, Message: message})
-	}
-
-	card, verdict, err := verdictOn(ctx, inst, options, run)
-	entry.CardID, entry.Title = card.id, card.title
-	switch {
-	case errors.Is(err, board.ErrNoCard):
-		refuse(codeNoCard, err.Error())
-	case errors.Is(err, errMismatch):
-		refuse(codeMismatch, err.Error())
-	case err != nil:
-		refuse(codeUnjudged, err.Error())
-	default:
-		decision := verdict.Decision
-		entry.Allow, entry.Authority = decision.Allow, facts.Native(decision.Authority)
-		entry.SetReasons(decision.Reasons, decision.Warnings)
-		if agent := cmp.Or(verdict.Input.Agent.ID, card.agent); agent != "" && !run.isOf(agent) {
-			refuse(codeMismatch, fmt.Sprintf("the card is for agent %s, and the run is of agent %s", agent, run.agent()))
-		}
-	}
-	return card, verdict
+// refusalOf is fit for a card, which any agent can read, so the reasons' paths and names stay in the record.
+func refusalOf(entry record.Record) string {
+	return fmt.Sprintf("remit refused this run: %s (decision %s)", strings.Join(entry.Codes(), ", "), entry.ID)
 }
 
 func verdictOn(ctx context.Context, inst *openclaw.Installation, options facts.Options, run hookRun) (card runCard, verdict facts.Verdict, err error) {
@@ -143,7 +160,15 @@ func verdictOnCard(ctx context.Context, inst *openclaw.Installation, options fac
 
 func blockCard(ctx context.Context, inst *openclaw.Installation, id, reason string) error {
 	_ = approval.NoteReport(inst.State, id, approval.Digest(reason)) // without that, the card must only be approved again
-	return tell(ctx, inst, gateway.Write, "workboard.cards.block", map[string]string{"id": id, "reason": reason}, nil)
+	ctx, cancel := context.WithTimeout(ctx, blockTimeout)
+	defer cancel()
+	for {
+		err := tell(ctx, inst, gateway.Write, "workboard.cards.block", map[string]string{"id": id, "reason": reason}, nil)
+		// The Gateway writes on a card just as its run begins and ends.
+		if refusal, ok := errors.AsType[*gateway.Error](err); !ok || refusal.Code != "workboard_conflict" {
+			return err
+		}
+	}
 }
 
 // tell makes one call of the Gateway.

@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/remit/remit/internal/board"
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/openclaw/gateway"
 	"github.com/remit/remit/internal/record"
@@ -22,10 +23,11 @@ const (
 	hookVersion     = 1
 	maxRequestBytes = 1 << 20
 
-	askRun    = "run"
-	askStatus = "status"
-	askCall   = "call"
-	askEnd    = "end"
+	askPrepare = "prepare"
+	askRun     = "run"
+	askStatus  = "status"
+	askCall    = "call"
+	askEnd     = "end"
 )
 
 // Request is what index.js writes to `remit plugin hook`.
@@ -40,7 +42,27 @@ type Request struct {
 	ID      int      `json:"id"`
 	Gateway string   `json:"gateway"` // the same for as long as its process lives
 	Call    hookCall `json:"call"`
+	// Dispatching is true when a dispatch asks for the sandbox, and so hears of a refusal.
+	Dispatching bool `json:"dispatching"`
 }
+
+// hookCall is a tool call, with only the parameters that name something.
+type hookCall struct {
+	Tool     string            `json:"tool"`
+	Kind     string            `json:"kind"`
+	Params   map[string]string `json:"params"` // a list has commas between its items
+	Paths    []string          `json:"paths"`
+	Texts    []string          `json:"texts"` // the digests of a Workboard tool's texts
+	Children []hookChild       `json:"children"`
+}
+
+// hookChild is one of the cards into which a call would split another.
+type hookChild struct {
+	board.ChildKey
+	AgentID string `json:"agentId"`
+}
+
+func (c hookCall) text(name string) string { return strings.TrimSpace(c.Params[name]) }
 
 // Answer is what index.js reads back.
 type Answer struct {

@@ -31,7 +31,9 @@ type run struct {
 	view    view
 	active  time.Time       // of the last request
 	settled bool            // it was stopped, or has finished its card itself
-	told    map[string]bool // the refusals that are in the record of decisions, and the findings on the card
+	told    map[string]bool // the findings that are on the card
+	// refused has the ids of its refusals in the record of decisions: by tool and codes, and then by what they say.
+	refused map[string]map[string]string
 }
 
 func (s *server) runOf(state openclaw.State, request Request) *run {
@@ -39,7 +41,7 @@ func (s *server) runOf(state openclaw.State, request Request) *run {
 	defer s.mu.Unlock()
 	key := keyOf(request.Run.SessionKey, request.Run.RunID)
 	if s.runs[key] == nil {
-		s.runs[key] = &run{server: s, state: state, told: map[string]bool{}, active: time.Now()}
+		s.runs[key] = &run{server: s, state: state, told: map[string]bool{}, refused: map[string]map[string]string{}, active: time.Now()}
 	}
 	return s.runs[key]
 }
@@ -48,6 +50,23 @@ func (s *server) allRuns() map[runKey]*run {
 	s.mu.Lock()
 	defer s.mu.Unlock()
 	return maps.Clone(s.runs)
+}
+
+// anyRunIn reports whether a run in the session, other than the one excepted, meets a condition.
+func (s *server) anyRunIn(sessionKey string, except *run, meets func(*run) bool) bool {
+	session := keyOf(sessionKey, "").session
+	for key, other := range s.allRuns() {
+		if key.session != session || other == except {
+			continue
+		}
+		other.mu.Lock()
+		met := meets(other)
+		other.mu.Unlock()
+		if met {
+			return true
+		}
+	}
+	return false
 }
 
 func (r *run) begun() bool { return r.Run.CardID != "" }
@@ -62,10 +81,13 @@ func (r *run) begin(ctx context.Context, request Request) (Answer, error) {
 	}
 	defer inst.Close()
 	rules := r.currentRules(r.state)
-	began := judgeStart(ctx, inst, rules, request)
+	began := judgeStart(ctx, inst, rules, request, r.Containers)
 	entry, verdict := began.entry, began.verdict
 	if r.begun() && (entry.Allow || entry.Mode == record.ModeObserve) {
 		r.reopenRecord()
+	}
+	if entry.Allow {
+		r.Containers = verdict.Containers
 	}
 	if r.active, r.Model = time.Now(), request.Run.model(); r.begun() || began.card.status == "" {
 		return began.answer, nil

@@ -13,6 +13,7 @@ import (
 
 	"github.com/remit/remit/internal/facts/rulefiles"
 	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/record"
 	"github.com/remit/remit/policy"
 )
 
@@ -23,6 +24,8 @@ type server struct {
 	where openclaw.Location
 	out   io.Writer
 	tasks sync.WaitGroup // what goes on beside the answers
+
+	refusals record.Refusals
 
 	mu      sync.Mutex
 	latest  Request // for its settings
@@ -83,7 +86,7 @@ func (s *server) warn(err error, format string, args ...any) {
 }
 
 func (s *server) answer(ctx context.Context, request Request) (Answer, error) {
-	if err := request.check(askRun, askStatus, askCall, askEnd); err != nil {
+	if err := request.check(askPrepare, askRun, askStatus, askCall, askEnd); err != nil {
 		return Answer{}, err
 	}
 	state, err := openclaw.Locate(request.location(s.where))
@@ -94,8 +97,11 @@ func (s *server) answer(ctx context.Context, request Request) (Answer, error) {
 	s.latest = request
 	s.mu.Unlock()
 	s.adopted.Do(func() { s.adopt(ctx, state, request.Gateway) })
-	if request.Ask == askStatus {
+	switch request.Ask {
+	case askStatus:
 		return Answer{Policy: s.currentRules(state).Digest()}, nil
+	case askPrepare:
+		return s.prepare(ctx, state, request)
 	}
 	r := s.runOf(state, request)
 	r.mu.Lock()

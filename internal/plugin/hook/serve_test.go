@@ -242,11 +242,16 @@ func TestOnlyAClosingReportExplainsALostClaim(t *testing.T) {
 	}
 }
 
+// confine keeps the worker's file tools in its workspace.
+func (p *plugin) confine() {
+	config, err := os.ReadFile(p.state.ConfigPath)
+	must(p.t, err)
+	p.write(p.state.ConfigPath, strings.Replace(string(config), `"~/a"`, `"~/a", tools: {fs: {workspaceOnly: true}}`, 1))
+}
+
 func TestNoTextOrWorkGoesToAWiderCard(t *testing.T) {
 	p := newPlugin(t)
-	config, err := os.ReadFile(p.state.ConfigPath)
-	must(t, err)
-	p.write(p.state.ConfigPath, strings.Replace(string(config), `"~/a"`, `"~/a", tools: {fs: {workspaceOnly: true}}`, 1))
+	p.confine()
 	p.alter(`INSERT INTO workboard_cards (id, agent_id, status, automation_json, board_id, title, priority, position, created_at, updated_at)
 		SELECT *, 'default', 't', 'normal', 0, 0, 0 FROM (VALUES
 			('open', 'b', 'blocked', '{"workspaceAccess":{"unrestricted":true}}'),
@@ -265,6 +270,8 @@ func TestNoTextOrWorkGoesToAWiderCard(t *testing.T) {
 		"comment id=narrow":             "",
 		"comment id=parent":             "call.escalates",
 		"create parents=open":           "call.escalates",
+		"create parents=parent,open":    "call.escalates",
+		"comment id=\ufeffopen":         "call.escalates",
 		"create parents=parent":         "",
 		"attachment_delete id=open":     "call.escalates",
 		"comment id=over":               "call.escalates",

@@ -7,6 +7,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode"
 
 	"github.com/remit/remit/internal/board"
 	"github.com/remit/remit/internal/host/hostpath"
@@ -30,8 +31,13 @@ func (r *run) targets(ctx context.Context, call hookCall, class string) (targets
 	case "work":
 		// A new card gets its maker's authority, where the release stores any.
 		if !r.view.storesAuthority {
-			targets = append(targets, r.card(board.WorkOrder{ID: "(new)", AgentID: call.text("agentId")}))
+			targets = r.newCards(call)
 		}
+		existing, err := r.existingChildren(ctx, call)
+		if err != nil {
+			return nil, err
+		}
+		targets = append(targets, existing...)
 	case "card", "move", "reassign":
 	default:
 		return nil, nil
@@ -41,7 +47,9 @@ func (r *run) targets(ctx context.Context, call hookCall, class string) (targets
 	if finishes {
 		finishers = append(finishers, call.text("agentId"))
 	}
-	for _, id := range append(strings.Fields(call.text("parents")), call.text("id"), call.text("parentId"), call.text("childId")) {
+	parents := strings.Split(call.text("parents"), ",")
+	for _, id := range append(parents, call.text("id"), call.text("parentId"), call.text("childId")) {
+		id = strings.TrimFunc(id, func(r rune) bool { return unicode.IsSpace(r) || r == '\ufeff' }) // as JavaScript does
 		if id == "" || id == r.Run.CardID && class != "reassign" {
 			continue
 		}
@@ -59,6 +67,38 @@ func (r *run) targets(ctx context.Context, call hookCall, class string) (targets
 	}
 	readers, err := r.readers(ctx, call.text("id"), finishers)
 	return append(targets, readers...), err
+}
+
+func (r *run) newCards(call hookCall) (targets []policy.CallTarget) {
+	children := call.Children
+	if len(children) == 0 {
+		children = []hookChild{{AgentID: call.text("agentId")}}
+	}
+	for _, child := range children {
+		targets = append(targets, r.card(board.WorkOrder{ID: "(new)", AgentID: child.AgentID}))
+	}
+	return targets
+}
+
+// existingChildren are the cards that a split would link to its parent, which they would then wait for and quote.
+func (r *run) existingChildren(ctx context.Context, call hookCall) (targets []policy.CallTarget, err error) {
+	if len(call.Children) == 0 {
+		return nil, nil
+	}
+	var keys []board.ChildKey
+	for _, child := range call.Children {
+		keys = append(keys, child.ChildKey)
+	}
+	db, err := sqlite.OpenToRead(ctx, r.state.Path(openclaw.BoardDB))
+	if err != nil {
+		return nil, err
+	}
+	defer db.Close()
+	cards, err := board.ExistingChildren(ctx, db, call.text("id"), keys)
+	for _, card := range cards {
+		targets = append(targets, r.card(card))
+	}
+	return targets, err
 }
 
 // readers are the open cards whose prompts would quote a card: its children, and those of the other agents

@@ -26,6 +26,7 @@ type view struct {
 	classes map[string]string
 	input   policy.Input
 	verdict policy.CallVerdict
+	reasons []policy.Reason // of that verdict
 	git     []string
 	shared  bool // another container could write the folder, in this view or an earlier one
 
@@ -46,13 +47,16 @@ func (r *run) look(ctx context.Context, card runCard) error {
 		return err
 	}
 	defer inst.Close()
-	options := facts.Options{Caller: facts.Caller{Kind: r.Run.Caller}, PathMap: r.settings().PathMap, Rules: fresh.rules, Model: r.Model, Starting: true}
+	options := facts.Options{
+		Caller: facts.Caller{Kind: r.Run.Caller}, PathMap: r.settings().PathMap, Rules: fresh.rules, Model: r.Model,
+		Starting: true, Admitted: r.Containers,
+	}
 	verdict, err := verdictOnCard(ctx, inst, options, card)
 	if err != nil {
 		return err
 	}
 	fresh.config, fresh.classes, fresh.storesAuthority = inst.Config, inst.Release.Reach.Classes, inst.Release.WorkspaceAuthority
-	fresh.input, fresh.verdict.Allow = verdict.Input, verdict.Decision.Allow
+	fresh.input, fresh.verdict.Allow, fresh.reasons = verdict.Input, verdict.Decision.Allow, verdict.Decision.Reasons
 	for _, reason := range verdict.Decision.Reasons {
 		fresh.verdict.Codes = append(fresh.verdict.Codes, reason.Code)
 	}
@@ -61,7 +65,7 @@ func (r *run) look(ctx context.Context, card runCard) error {
 	return nil
 }
 
-// gitFiles is read only for a call that writes, and at most once for a view.
+// gitFiles is read only for a call that may write, and at most once for a view.
 func (r *run) gitFiles() []string {
 	if r.view.git == nil {
 		r.view.git = append([]string{}, slashed(r.gitUser().Guarded(filepath.FromSlash(r.Run.Workspace)))...)
@@ -69,18 +73,18 @@ func (r *run) gitFiles() []string {
 	return r.view.git
 }
 
-func (r *run) runFacts() policy.CallRun {
+func (r *run) addRunFacts(known *policy.CallRun) {
 	authority := r.Run.Authority
-	known := policy.CallRun{
-		Agent: r.Run.Agent, Caller: r.Run.Caller, Folder: r.Run.Workspace,
-		Authority: storedAuthority(&board.WorkspaceAccess{Unrestricted: authority.Unrestricted, Roots: slashed(authority.Roots), Writable: authority.Writable}),
-	}
+	known.Agent, known.Caller, known.Folder = r.Run.Agent, r.Run.Caller, r.Run.Workspace
+	known.Authority = storedAuthority(&board.WorkspaceAccess{
+		Unrestricted: authority.Unrestricted, Roots: slashed(authority.Roots), Writable: authority.Writable,
+	})
 	if config := r.view.config; config != nil {
 		agent := config.Agent(r.Run.Agent)
 		known.Sandboxed = agent.Sandbox.Mode != "off"
 		known.Confined = known.Sandboxed || config.WorkspaceOnly(agent)
+		known.CodeOnHost = config.CodeModeOnHost(agent)
 	}
-	return known
 }
 
 func slashed(paths []string) (all []string) {

@@ -58,17 +58,33 @@ func (r *run) check(ctx context.Context) {
 		return
 	}
 	card, err := cardByID(ctx, r.state, r.Run.CardID)
-	now := card.facts(r.identity())
-	if err != nil || sameCard(now, r.Began) || ended && now.State != "blocked" {
+	if err != nil {
 		return
 	}
-	decision, err := policy.New().Call(ctx, policy.CallInput{Version: policy.CallInputVersion, Card: now, Began: r.Began})
+	in := r.standing(card)
+	if sameCard(in.Card, r.Began) || ended && in.Card.State != "blocked" {
+		return
+	}
+	decision, _ := policy.New().Call(ctx, in) // after an error it asks for nothing
+	r.follow(ctx, decision, false)
+}
+
+// standing holds the facts that say whether the card is still this run's.
+func (r *run) standing(card runCard) policy.CallInput {
+	now := card.facts(r.identity())
+	return policy.CallInput{
+		Version: policy.CallInputVersion, Card: now, Began: r.Began,
+		Run: policy.CallRun{Moves: r.ownMoves(now.State), Closing: r.isClosing()},
+	}
+}
+
+// follow does what a decision means for the run as a whole.
+func (r *run) follow(ctx context.Context, decision policy.CallDecision, byCall bool) {
 	switch {
-	case err != nil || !decision.Revoked:
-	case time.Since(r.Closing) < reportTime && now.ClaimedAt == 0 && now.State != "deleted" && now.State != "archived":
+	case decision.GivenUp:
 		r.settled = true // it may finish its last turn
-	default:
-		r.revoke(ctx, decision, false)
+	case decision.Revoked:
+		r.revoke(ctx, decision, byCall)
 	}
 }
 
@@ -127,16 +143,7 @@ func (r *run) stop(ctx context.Context, file record.RunFile) error {
 
 // hasSuccessor reports whether another run now has the session, and so its container.
 func (r *run) hasSuccessor(own record.Run) bool {
-	session := keyOf(own.SessionKey, "").session
-	for key, other := range r.allRuns() {
-		if key.session == session && other != r {
-			other.mu.Lock()
-			live := other.Run.EndedAt.IsZero() && !other.settled && other.Began.ClaimedAt != 0
-			other.mu.Unlock()
-			if live {
-				return true
-			}
-		}
-	}
-	return false
+	return r.anyRunIn(own.SessionKey, r, func(other *run) bool {
+		return other.Run.EndedAt.IsZero() && !other.settled && other.Began.ClaimedAt != 0
+	})
 }

@@ -20,7 +20,7 @@ const (
 	Refusing     = "refusing every card"
 )
 
-// Outdated is the code of the warning about a plugin that judges only the start of a run.
+// Outdated is the code of the warning about a plugin that an older remit wrote, and that judges less.
 const Outdated = "plugin.outdated"
 
 const reinstall = "run remit plugin install"
@@ -28,8 +28,10 @@ const reinstall = "run remit plugin install"
 // Status is what is known of the plugin. Mode, PolicyDigest and Binary are the Gateway's own when
 // it is in force; otherwise they are as configured, and there is no digest.
 type Status struct {
-	State        string    `json:"status"`
-	InForce      bool      `json:"inForce"`
+	State   string `json:"status"`
+	InForce bool   `json:"inForce"`
+	// EarlyRefusal is true when the Gateway has shown that a refused card gets no container.
+	EarlyRefusal bool      `json:"earlyRefusal"`
 	Mode         string    `json:"mode,omitempty"`
 	PolicyDigest string    `json:"policyDigest,omitempty"`
 	Binary       string    `json:"binary,omitempty"`

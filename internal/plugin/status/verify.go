@@ -25,6 +25,7 @@ type proof struct {
 	Version    int    `json:"version"`
 	Registered bool   `json:"registered"` // read from the Gateway's live hook registry
 	Calls      bool   `json:"calls"`      // the same, for the hook on tool calls
+	Early      *bool  `json:"early"`      // whether it stands before the sandbox back ends; an older plugin does not say
 	Mode       string `json:"mode"`
 	Binary     string `json:"binary"`
 	Policy     string `json:"policy"` // from a run of that binary
@@ -38,13 +39,7 @@ func Verify(ctx context.Context, inst *openclaw.Installation) Status {
 		return status
 	}
 	live, err := askGateway(ctx, inst)
-	installed, unread := os.ReadFile(inst.State.Path(openclaw.RemitDir, "plugin", "index.js"))
-	switch old := unread == nil && !bytes.Contains(installed, []byte("before_tool_call")); {
-	case old:
-		status.Warnings = append(status.Warnings, Problem{Outdated, "an older remit installed the plugin, which judges no tool call and records no run; install it again", reinstall})
-	case live.Registered && !live.Calls:
-		status.Warnings = append(status.Warnings, Problem{Outdated, "the Gateway runs an older plugin, which judges no tool call and records no run; install it again", reinstall + ", then restart the Gateway"})
-	}
+	status.Warnings = append(status.Warnings, outdated(inst.State, live)...)
 	doubt := doubtOf(live, err, inst.Config.ReloadsPlugins())
 	if doubt != nil {
 		status.Causes = append(status.Causes, *doubt)
@@ -68,9 +63,38 @@ func Verify(ctx context.Context, inst *openclaw.Installation) Status {
 			fmt.Sprintf("the config has mode %s and binary %s, which the Gateway has not taken up", status.Mode, status.Binary),
 			nextStep(inst.Config.ReloadsPlugins())})
 	}
+	if live.Early != nil && !*live.Early {
+		status.Warnings = append(status.Warnings, Problem{"plugin.late",
+			"the plugin does not stand before the sandbox back ends, so a card is refused only once its container has been made",
+			"restart the Gateway; if that does not help, look for remit in its log"})
+	}
 	status.State, status.InForce, status.Causes = InForce, true, []Problem{}
+	status.EarlyRefusal = live.Early != nil && *live.Early
 	status.Mode, status.Binary, status.PolicyDigest = live.Mode, live.Binary, live.Policy
 	return status
+}
+
+// outdated says what an older plugin, on disk or still in the Gateway, fails to do.
+func outdated(state openclaw.State, live proof) []Problem {
+	const noCalls, noEarly = "judges no tool call and records no run", "refuses no card early, and overlooks some writes"
+	onDisk := func(lack string) []Problem {
+		return []Problem{{Outdated, "an older remit installed the plugin, which " + lack + "; install it again", reinstall}}
+	}
+	running := func(lack string) []Problem {
+		return []Problem{{Outdated, "the Gateway runs an older plugin, which " + lack + "; install it again", reinstall + ", then restart the Gateway"}}
+	}
+	installed, unread := os.ReadFile(state.Path(openclaw.RemitDir, "plugin", "index.js"))
+	switch {
+	case unread == nil && !bytes.Contains(installed, []byte("before_tool_call")):
+		return onDisk(noCalls)
+	case unread == nil && !bytes.Contains(installed, []byte("registerSandboxBackend")):
+		return onDisk(noEarly)
+	case live.Registered && !live.Calls:
+		return running(noCalls)
+	case live.Registered && live.Early == nil:
+		return running(noEarly)
+	}
+	return nil
 }
 
 var errNotLoaded = errors.New("the Gateway runs, but has not loaded the plugin")

@@ -1,4 +1,5 @@
-// Asks remit before a Workboard worker runs, and before each of its tool calls. It holds no rules.
+// Asks remit before a Workboard worker gets a sandbox, before it runs, and before each of its tool calls.
+// It holds no rules, and works on the Gateway's one thread, so nothing here may cost more than linear time.
 // `remit plugin install` writes this file and overwrites any change to it.
 //
 // A plugin that fails to load stops nothing, so nothing here may throw before the hooks are
@@ -12,15 +13,18 @@ import { isAbsolute } from "node:path";
  * @typedef {{binary?: string, mode?: string, pathMap?: string[], stateDir?: string}} Config
  * @typedef {{sessionKey?: string, runId?: string, agentId?: string, modelProviderId?: string, modelId?: string,
  *   requester?: {senderIsOwner?: boolean}}} Run
- * @typedef {{senderIsOwner?: boolean, runId?: string, toolName?: string, params?: Record<string, unknown>, derivedPaths?: string[]}} HookEvent
+ * @typedef {{senderIsOwner?: boolean, runId?: string, toolName?: string, toolKind?: string,
+ *   params?: Record<string, unknown>, derivedPaths?: string[]}} HookEvent
  * @typedef {{version: number, id?: number, allow?: unknown, message?: unknown, problems?: unknown, policy?: unknown, stopped?: unknown}} Answer
  * @typedef {{respond(ok: boolean, payload: object): void}} Call
  * @typedef {{stamp: string, send(request: object): Promise<Answer>, retire(): void}} Child
+ * @typedef {{holds(): boolean, undo(): void}} Wrapping
  * @typedef {object} Api
  * @property {Config} [pluginConfig]
  * @property {{config?: {current?(): {plugins?: {entries?: Record<string, {config?: Config}>}}}}} [runtime]
  * @property {{warn(message: string): void}} logger
  * @property {(hook: string, handler: (event: HookEvent, run: Run) => Promise<object | undefined>) => void} on
+ * @property {(service: {id: string, start(): Promise<void>, stop(): void}) => void} [registerService]
  * @property {(name: string, handler: (call: Call) => Promise<void>, options: {scope: string}) => void} registerGatewayMethod
  */
 
@@ -35,12 +39,14 @@ const MAX_REQUEST_BYTES = 1024 * 1024;
 const NO_VERDICT = "remit gave no verdict; run remit plugin status";
 /** The parameters that name something. No other leaves the Gateway: they hold contents and claim tokens. */
 const NAMING = ["id", "parentId", "childId", "parents", "agentId", "sessionKey", "cwd", "runtime", "command", "status"];
-const PATHS = ["path", "filePath", "file"];
-const PATCH_HEADER = /^\s*\*\*\* (?:(?:Add|Update|Delete) File|Move to): (.+)$/gm;
+const CHILD_NAMING = ["agentId", "boardId", "tenant", "idempotencyKey"];
+const PATHS = ["path", "filePath", "file_path", "file", "notebook_path", "outPath"];
+const PATCH_HEADERS = ["*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: "];
+const BACKENDS = ["docker", "podman"];
 
 /**
  * The Gateway loads this module again with each change to its config, and keeps one child through that.
- * @type {{gateway: string, child?: Child, open: Set<string | undefined>, api?: Api}}
+ * @type {{gateway: string, child?: Child, open: Set<string | undefined>, api?: Api, wrapping?: Wrapping}}
  */
 const shared = (/** @type {any} */ (globalThis)[Symbol.for("remit.plugin.1")] ??= { gateway: `${process.pid}-${Date.now()}`, open: new Set() });
 
@@ -167,7 +173,7 @@ async function connection() {
  * @param {Api} api
  * @param {HookEvent} event
  * @param {Run} run
- * @param {object} question
+ * @param {{ask: string, call?: object, dispatching?: boolean}} question
  * @returns {Promise<string | undefined>}
  */
 async function judge(api, event, run, question) {
@@ -176,19 +182,25 @@ async function judge(api, event, run, question) {
   try {
     const answer = await ask(api, { ...question, run: { sessionKey, runId, agentId, modelProviderId, modelId, senderIsOwner, connection: await connection() } });
     if (answer.allow !== true) return typeof answer.message === "string" ? answer.message : NO_VERDICT;
-    shared.open.add(runId);
+    if (question.ask !== "prepare") shared.open.add(runId);
     return undefined;
   } catch (error) {
-    api.logger.warn(`remit: no verdict for run ${runId}: ${textOf(error)}`);
+    api.logger.warn(`remit: no verdict for run ${runId ?? sessionKey}: ${textOf(error)}`);
     return NO_VERDICT;
   }
 }
 
-/** @type {typeof judge} */
-async function enforce(api, event, context, question) {
+/**
+ * A session that names no card pays nothing, so its call is not even read.
+ * @param {Api} api
+ * @param {HookEvent} event
+ * @param {Run} context
+ * @param {"run" | "call"} ask
+ */
+async function enforce(api, event, context, ask) {
   const run = { ...context, runId: context.runId ?? event.runId };
   if (!namesCard(run)) return undefined;
-  const refusal = judge(api, event, run, question);
+  const refusal = judge(api, event, run, ask === "call" ? { ask, call: callOf(event) } : { ask });
   if (modeOf(api) === "enforce") return refusal;
   // The short wait lets remit see the workspace before the worker changes it.
   await Promise.race([refusal, new Promise((resolve) => setTimeout(resolve, OBSERVE_WAIT_MS).unref())]);
@@ -201,14 +213,101 @@ function digestsOf(value) {
   return value instanceof Object ? Object.entries(value).flatMap(([key, part]) => (key === "token" ? [] : digestsOf(part))).slice(0, 200) : [];
 }
 
-/** OpenClaw takes a parameter in camel case, or else with underscores. @param {HookEvent} event */
-function callOf({ toolName, params, derivedPaths }) {
-  const text = (/** @type {unknown} */ value) => [value].flat().filter((part) => typeof part === "string").join(" ");
-  const named = (/** @type {string} */ name) => text(params?.[name] ?? params?.[name.replace(/[A-Z]/, (letter) => `_${letter.toLowerCase()}`)]);
-  const patched = toolName === "apply_patch" ? Object.values(params ?? {}).flatMap((value) => [...text(value).matchAll(PATCH_HEADER)]) : [];
-  const paths = [...(derivedPaths ?? []), ...PATHS.map(named), text(params?.file_path), ...patched.map((header) => header[1])];
-  const texts = toolName?.startsWith("workboard_") ? digestsOf(params) : [];
-  return { tool: toolName, texts, params: Object.fromEntries(NAMING.map((name) => [name, named(name)])), paths: [...new Set(paths.filter(Boolean))] };
+/** @param {unknown} value */
+const textsOf = (value) => [value].flat().filter((part) => typeof part === "string");
+
+/**
+ * Gives those of the names that are set, trimmed as OpenClaw trims them. It takes a name with underscores too.
+ * @param {unknown} params
+ * @param {string[]} names
+ */
+function pick(params, names) {
+  /** @type {Record<string, string>} */
+  const picked = {};
+  for (const name of names) {
+    const value = Object(params)[name] ?? Object(params)[name.replace(/[A-Z]/, (letter) => `_${letter.toLowerCase()}`)];
+    if (value != null) picked[name] = textsOf(value).map((text) => text.trim()).join(",");
+  }
+  return picked;
+}
+
+/** @param {string} patch */
+function patchedPaths(patch) {
+  return patch.split("\n").flatMap((untrimmed) => {
+    const line = untrimmed.trim();
+    const header = PATCH_HEADERS.find((start) => line.startsWith(start));
+    return header ? [line.slice(header.length)] : [];
+  });
+}
+
+/** @param {HookEvent} event */
+function callOf({ toolName, toolKind, params: given, derivedPaths }) {
+  const params = given ?? {};
+  const patched = toolName === "apply_patch" ? textsOf(Object.values(params).flat()).flatMap(patchedPaths) : [];
+  const paths = [...(derivedPaths ?? []), ...PATHS.flatMap((name) => textsOf(params[name])), ...patched];
+  const onBoard = toolName?.startsWith("workboard_");
+  return {
+    tool: toolName,
+    kind: toolKind,
+    params: pick(params, NAMING),
+    paths: [...new Set(paths.filter(Boolean))],
+    texts: onBoard ? digestsOf(params) : [],
+    children: onBoard && Array.isArray(params.children) ? params.children.map((child) => pick(child, CHILD_NAMING)) : [],
+  };
+}
+
+/**
+ * Puts remit before the container back ends, so that a refused card gets no container and its start fails.
+ * OpenClaw does not document this use of them, which is why the hook before a run still judges every card.
+ * @param {Api} api
+ * @returns {Promise<Wrapping>}
+ */
+async function wrapBackends(api) {
+  const sandbox = await import("openclaw/plugin-sdk/sandbox");
+  shared.wrapping?.undo();
+  const replacements = Reflect.get(globalThis, Symbol.for("openclaw.sandboxBackendFactories"));
+  const wrapped = BACKENDS.flatMap((id) => {
+    const create = sandbox.getSandboxBackendFactory(id);
+    if (!create) return [];
+    /** @type {typeof create} */
+    const factory = async (params) => {
+      const run = { sessionKey: params.sessionKey };
+      if (namesCard(run) && modeOf(api) === "enforce") {
+        const refusal = await judge(api, {}, run, { ask: "prepare", dispatching: params.requireCurrentConfig === true });
+        if (refusal !== undefined) throw new Error(refusal);
+      }
+      return create(params);
+    };
+    // The SDK does not tell what else a back end has. Without this, no sandboxed subagent could be given a file.
+    const rest = replacements?.get(id)?.registration ?? { capabilities: { readOnlyResourceMounts: true } };
+    const manager = sandbox.getSandboxBackendManager(id) ?? undefined;
+    const resolveWorkdir = sandbox.getSandboxBackendWorkdirResolver?.(id) ?? undefined;
+    const restore = sandbox.registerSandboxBackend(id, { ...rest, manager, resolveWorkdir, factory });
+    return [{ id, restore, registered: sandbox.getSandboxBackendFactory(id) }];
+  });
+  return {
+    holds: () => wrapped.length > 0 && wrapped.every(({ id, registered }) => sandbox.getSandboxBackendFactory(id) === registered),
+    undo: () => wrapped.splice(0).forEach(({ restore }) => restore()),
+  };
+}
+
+/** What only a Gateway does, and none of OpenClaw's commands that load the plugin too. @param {Api} api */
+function service(api) {
+  /** @type {Wrapping | undefined} */
+  let wrapping;
+  return {
+    id: ID,
+    async start() {
+      // At its first request, remit closes the runs of a Gateway that died.
+      ask(api, { ask: "status" }).catch(() => {});
+      try {
+        wrapping = shared.wrapping = await wrapBackends(api);
+      } catch (error) {
+        api.logger.warn(`remit: a card will be refused only once its sandbox has been made: ${textOf(error)}`);
+      }
+    },
+    stop: () => wrapping?.undo(),
+  };
 }
 
 /** api.on does not say when it drops a hook, so this looks in the registry that runs are served from. @param {string} name */
@@ -226,7 +325,8 @@ async function isRegistered(name) {
 async function status(api) {
   const config = api.pluginConfig ?? {};
   const [registered, calls] = await Promise.all(["before_agent_run", "before_tool_call"].map(isRegistered));
-  const known = { version: VERSION, registered, calls, mode: modeOf(api), binary: config.binary };
+  const early = shared.wrapping?.holds() === true;
+  const known = { version: VERSION, registered, calls, early, mode: modeOf(api), binary: config.binary };
   try {
     const { policy, problems } = await ask(api, { ask: "status" });
     return { ...known, policy, error: Array.isArray(problems) ? problems.join("; ") : undefined };
@@ -241,11 +341,11 @@ export default {
   /** @param {Api} api */
   register(api) {
     api.on("before_agent_run", async (event, run) => {
-      const message = await enforce(api, event, run, { ask: "run" });
+      const message = await enforce(api, event, run, "run");
       return message === undefined ? { outcome: "pass" } : { outcome: "block", reason: message === NO_VERDICT ? "no verdict" : "refused", message };
     });
     api.on("before_tool_call", async (event, run) => {
-      const blockReason = await enforce(api, event, run, { ask: "call", call: callOf(event) });
+      const blockReason = await enforce(api, event, run, "call");
       return blockReason === undefined ? undefined : { block: true, blockReason };
     });
     api.on("agent_end", async (event, { sessionKey, runId = event.runId }) => {
@@ -254,6 +354,7 @@ export default {
       return undefined;
     });
     api.registerGatewayMethod("remit.status", async ({ respond }) => respond(true, await status(api)), { scope: "operator.read" });
+    api.registerService?.(service(api));
     keepWatching();
   },
 };

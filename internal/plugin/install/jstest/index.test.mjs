@@ -31,11 +31,19 @@ async function load(script, config, scope, runtime) {
   if (scope) {
     const sdk = join(dir, "node_modules", "openclaw");
     mkdirSync(sdk, { recursive: true });
-    writeFileSync(join(sdk, "package.json"), `{"exports":{"./plugin-sdk/plugin-runtime":"./sdk.mjs"}}`);
+    writeFileSync(join(sdk, "package.json"), `{"exports":{"./plugin-sdk/*":"./sdk.mjs"}}`);
     writeFileSync(
       join(sdk, "sdk.mjs"),
       `export const getPluginRuntimeGatewayRequestScope = () => (${JSON.stringify(scope)});
-       export const getGlobalHookRunner = () => ({ hasHooks: () => true });`,
+       export const getGlobalHookRunner = () => ({ hasHooks: () => true });
+       export const backends = { docker: { factory: async () => "a container", manager: {} } };
+       export const getSandboxBackendFactory = (id) => backends[id]?.factory ?? null;
+       export const getSandboxBackendManager = (id) => backends[id].manager;
+       export function registerSandboxBackend(id, backend) {
+         const previous = backends[id];
+         backends[id] = backend;
+         return () => (backends[id] = previous);
+       }`,
     );
   }
   /** @type {Record<string, Function>} */
@@ -43,12 +51,16 @@ async function load(script, config, scope, runtime) {
   /** @type {(name: string, handler: Function) => void} */
   const keep = (name, handler) => void (handlers[name] = handler);
   const plugin = (await import(join(dir, "index.mjs"))).default;
-  plugin.register({ pluginConfig: { binary, ...config }, runtime, logger: { warn() {} }, on: keep, registerGatewayMethod: keep });
+  const service = { async start() {}, stop() {} };
+  const registerService = (/** @type {object} */ registered) => Object.assign(service, registered);
+  plugin.register({ pluginConfig: { binary, ...config }, runtime, logger: { warn() {} }, on: keep, registerGatewayMethod: keep, registerService });
   return {
+    service,
+    docker: async () => (await import(join(dir, "node_modules", "openclaw", "sdk.mjs"))).backends.docker,
     /** @type {(run: Run) => Promise<{outcome: string}>} */
     run: (run) => handlers.before_agent_run({ prompt: "Claim token: SECRET", senderIsOwner: true }, run),
-    /** @type {(toolName: string, params: object) => Promise<{block: boolean} | undefined>} */
-    call: (toolName, params) => handlers.before_tool_call({ toolName, params }, WORKER),
+    /** @type {(toolName: string, params: object, run?: Run) => Promise<{block: boolean} | undefined>} */
+    call: (toolName, params, run = WORKER) => handlers.before_tool_call({ toolName, params }, run),
     children: () => readFileSync(`${binary}.pids`, "utf8").trim().split("\n").map(Number),
     binary,
     /** @type {() => Promise<Record<string, unknown>>} */
@@ -136,6 +148,54 @@ describe("the plugin", { concurrency: true }, () => {
     assert.equal(await plugin.call("apply_patch", { token: "SECRET", child_id: "c", input: "*** Add File: a/b\n+SECRET", file_path: "d" }), undefined);
     const { params, paths } = JSON.parse(plugin.request()).call;
     assert.deepEqual([params.childId, paths, plugin.request().includes("SECRET")], ["c", ["d", "a/b"], false]);
+  });
+
+  it("passes on every path that a tool writes, and what a split's children are known by", async () => {
+    const plugin = await load(ALLOW);
+    const sent = () => JSON.parse(plugin.request()).call;
+    await plugin.call("apply_patch", { input: `${" \n".repeat(500_000)} *** Add File: a\r/b\u2028c\r\n*** Move to: d` });
+    assert.deepEqual(sent().paths, ["a\r/b\u2028c", "d"]);
+    await plugin.call("nodes", { outPath: "o", notebook_path: "n", filePath: "f", file_path: "g" });
+    assert.deepEqual(sent().paths, ["f", "g", "n", "o"]);
+    await plugin.call("workboard_decompose", { children: [{ title: "SECRET", idempotencyKey: "\ufeffk ", tenant: "" }, null] });
+    assert.deepEqual(sent().children, [{ idempotencyKey: "k", tenant: "" }, {}]);
+  });
+
+  it("does not even read the call of a session that names no card", async () => {
+    const unreadable = new Proxy({}, { get: () => assert.fail(), ownKeys: () => assert.fail() });
+    assert.equal(await (await load("exit 2")).call("apply_patch", unreadable, { sessionKey: "agent:a:main" }), undefined);
+  });
+
+  it("refuses a card before its container is made, for as long as it is loaded", async () => {
+    const plugin = await load(answer(`"version":1,"allow":false,"message":"no"`), {}, {});
+    const { manager } = await plugin.docker();
+    const create = async (/** @type {object} */ params) => (await plugin.docker()).factory(params);
+    await plugin.service.start();
+    await assert.rejects(create({ ...WORKER, requireCurrentConfig: true }), { message: "no" });
+    const { ask, dispatching, run } = JSON.parse(plugin.request());
+    assert.deepEqual([ask, dispatching, run], ["prepare", true, { sessionKey: WORKER.sessionKey }]);
+    assert.equal(await create({ sessionKey: "agent:a:main" }), "a container");
+    assert.equal((await plugin.docker()).manager, manager);
+    assert.equal((await plugin.docker()).capabilities.readOnlyResourceMounts, true);
+    assert.equal((await plugin.status()).early, true);
+    plugin.service.stop();
+    assert.equal(await create(WORKER), "a container");
+    assert.equal((await plugin.status()).early, false);
+  });
+
+  for (const [script, mode] of [[ALLOW, "enforce"], ["exit 2", "observe"]]) {
+    it(`lets a container be made in ${mode} mode`, async () => {
+      const plugin = await load(script, { mode }, {});
+      await plugin.service.start();
+      assert.equal(await (await plugin.docker()).factory(WORKER), "a container");
+    });
+  }
+
+  it("starts remit with the Gateway, even where it can wrap no back end", async () => {
+    const plugin = await load(ALLOW);
+    await plugin.service.start();
+    while (!plugin.request().includes(`"ask":"status"`)) await new Promise((resolve) => setTimeout(resolve, 50));
+    assert.equal((await plugin.status()).early, false);
   });
 
   it("keeps one child, until it dies or the binary changes", async () => {

@@ -7,3 +7,16 @@ declare module "openclaw/plugin-sdk/plugin-runtime" {
   export const getPluginRuntimeGatewayRequestScope: (() => RequestScope | undefined) | undefined;
   export const getGlobalHookRunner: (() => { hasHooks(name: string): boolean } | null) | undefined;
 }
+
+declare module "openclaw/plugin-sdk/sandbox" {
+  type Factory = (params: { sessionKey: string; requireCurrentConfig?: boolean }) => Promise<object>;
+  interface Registration {
+    factory: Factory;
+    manager?: object;
+    resolveWorkdir?: Function;
+  }
+  export function registerSandboxBackend(id: string, registration: Registration): () => void;
+  export function getSandboxBackendFactory(id: string): Factory | null;
+  export function getSandboxBackendManager(id: string): object | null;
+  export const getSandboxBackendWorkdirResolver: ((id: string) => Function | null) | undefined;
+}

@@ -25,9 +25,11 @@ judged := {"allow": true, "revoked": false, "report": true, "reasons": []} if {
 	reports
 } else := {
 	"allow": [input.version, input.verdict.allow, count(deny)] == [1, true, 0],
-	"revoked": count(revocations) > 0,
+	"revoked": revoked,
+	"givenUp": given_up,
 	"report": false,
 	"beyond": beyond,
+	"paths": protected_paths,
 	"reasons": lib.ordered(deny),
 }
 
@@ -38,6 +40,11 @@ reports if {
 	}
 	input.call.card == input.began.id
 }
+
+writes if input.call.class == "write"
+
+# Claude's own editing tools, and those that save what a paired machine gives or send a file to one.
+writes if input.call.tool in {"multi_edit", "notebook_edit", "nodes", "file_write"}
 
 # Whether the call could act outside the run's folder, which is what unrestricted authority is for.
 default beyond := false
@@ -51,34 +58,6 @@ beyond if {
 	some path in input.call.paths
 	not lib.within(input.run.folder, path)
 }
-
-revocations contains sprintf("is %s", [input.card.state]) if input.card.state != "running"
-
-revocations contains "has been reassigned" if {
-	input.card.state == "running"
-	input.card.agent != input.began.agent
-}
-
-revocations contains "is no longer claimed for this run" if {
-	input.card.state == "running"
-	true in {input.card.claimedAt == 0, input.card.claimedAt != input.began.claimedAt}
-}
-
-revocations contains "has another workspace or authority" if {
-	input.card.state == "running"
-	[input.card.workspace, input.card.authority] != [input.began.workspace, input.began.authority]
-}
-
-# METADATA
-# title: The card is still this run's
-# description: >-
-#   A run ends when its card is blocked, finished, archived, deleted, reassigned or reclaimed, and when the card's
-#   workspace or authority changes.
-# custom:
-#   code: run.revoked
-#   step: 1
-#   fix: Stop working, and end your turn.
-deny contains lib.reason(rego.metadata.rule(), sprintf("your card %s", [why])) if some why in revocations
 
 # METADATA
 # title: The gate still allows the card
@@ -100,7 +79,7 @@ deny contains object.union(lib.reason(rego.metadata.rule(), "your card may no lo
 # custom:
 #   code: call.escalates
 #   step: 3
-#   fix: Put what you have to say on your own card, where a person can pass it on.
+#   fix: Leave that card or session alone. If your work needs it, block your card and say why.
 deny contains lib.reason(rego.metadata.rule(), message) if {
 	some target in input.call.targets
 	wider(target)

@@ -14,10 +14,11 @@ card := {
 
 sound := {
 	"version": 1, "card": card, "began": card, "verdict": {"allow": true, "codes": []},
-	"call": {"tool": "exec", "class": "shell", "card": "", "command": "ls", "paths": [], "targets": []},
+	"call": {"tool": "exec", "kind": "", "class": "shell", "card": "", "command": "ls", "paths": [], "targets": []},
 	"run": {
 		"agent": "a", "caller": "operator.write", "folder": "/ws/a", "authority": restricted(["/ws/a"]),
 		"sandboxed": true, "confined": true, "gitFiles": ["/ws/a/.husky"],
+		"codeOnHost": false, "moves": [], "closing": false,
 	},
 }
 
@@ -38,19 +39,6 @@ test_a_missing_fact_refuses if {
 	answer := call.decision with input as object.remove(sound, ["card"])
 	[answer.allow, answer.reasons[0].code] == [false, "input.invalid"]
 }
-
-test_revoked if {
-	every change in [
-		{"state": "blocked"}, {"state": "deleted"}, {"agent": "b"}, {"claimedAt": 0}, {"claimedAt": 6},
-		{"workspace": "dir /ws/b"}, {"authority": open},
-	] {
-		codes({"card": change}) == {"run.revoked"}
-		codes({"card": change, "call": {"tool": "workboard_block", "card": "c"}}) == set()
-		codes({"card": change, "call": {"tool": "workboard_block", "card": "d"}}) == {"run.revoked"}
-	}
-}
-
-test_a_new_title_revokes_nothing if codes({"card": {"title": "Another"}}) == set()
 
 test_verdict if codes({"verdict": {"allow": false, "codes": ["sandbox.drift"]}}) == {"sandbox.drift"}
 
@@ -76,4 +64,20 @@ test_what_needs_more_than_the_folder if {
 	not call.beyond with input as sound
 	call.beyond with input as object.union(sound, {"run": {"sandboxed": false}})
 	call.beyond with input as object.union(sound, {"call": {"class": "read", "paths": ["/etc/hosts"]}})
+}
+
+test_no_refusal_points_to_another_way if {
+	added := verdict.added_to_call with data.custom.call as {"quiet": {"deny": {"no"}}}
+	answer := call.decision with input as object.union(sound, {"call": to({})})
+	every reason in array.concat(added, answer.reasons) {
+		contains(reason.fix, "block your card")
+		not regex.match(`another way|instead|on your own card`, reason.fix)
+	}
+}
+
+test_every_tool_that_writes if {
+	every tool in ["multi_edit", "notebook_edit", "nodes", "file_write"] {
+		codes({"call": {"tool": tool, "class": "", "paths": ["/ws/a/.git/config"]}}) == {"call.protected"}
+		codes({"call": {"tool": tool, "class": "", "paths": ["/ws/a/notes"]}}) == set()
+	}
 }

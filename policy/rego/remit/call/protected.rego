@@ -12,7 +12,11 @@ import data.remit.lib
 #   step: 4
 #   fix: Leave those files alone, and say on your card what you wanted to change.
 deny contains lib.reason(rego.metadata.rule(), "that would write Git's hooks or config, or a setup script") if {
-	input.call.class == "write"
+	count(protected_paths) > 0
+}
+
+protected_paths contains path if {
+	writes
 	some path in input.call.paths
 	runs_on_host(path)
 }

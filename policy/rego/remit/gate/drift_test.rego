@@ -16,3 +16,10 @@ test_stale_container_is_not_reused if {
 	codes({"container": object.union(writable_root, {"hash": "h0", "state": "stopped"})}) == []
 	codes({"container": object.union(writable_root, {"hash": "h0"})}) == ["sandbox.stale"]
 }
+
+test_a_rebuilt_image_is_named_with_its_cure if {
+	rebuilt := {"container": {"imageRebuilt": true}}
+	codes(rebuilt) == ["sandbox.drift"]
+	contains(verdict(rebuilt).reasons[0].fix, "`docker rm --force sbx-1`")
+	codes({"container": {"imageRebuilt": true, "hash": "h0", "state": "stopped"}}) == []
+}

@@ -6,5 +6,5 @@ package remit.verdict
 added_to_call := sort({object.union(reason(name, denial), {"fix": fix, "rule": concat("", ["custom.call.", name])}) |
 	some name
 	denial := data.custom.call[name].deny[_]
-	fix := text(denial, "fix", "Do the work in another way, or block your card.")
+	fix := text(denial, "fix", "Your operator forbids this. If your work needs it, block your card and say why.")
 })

@@ -9,12 +9,13 @@ let newest = 2000;
 const record = new Query("remit.decisions");
 
 /** @param {Recorded} decision */
-function decisionView({ id, time, cardId, title, agent, caller, allow, mode, source, tool, reasons, warnings }) {
+function decisionView({ id, time, cardId, title, agent, caller, allow, mode, source, tool, paths = [], reasons, warnings }) {
   const observed = !allow && mode === "observe";
   return html`<li>
     <div class="line">${badge(allow ? "allowed" : observed ? "warning" : "denied", observed ? "Would deny" : undefined)}<strong>${cardLink(cardId, title)}</strong>
       <span class="hint push">${[agent && `@${agent}`, caller, source, tool].filter(Boolean).join(" · ")} · <code>${id}</code></span><span class="when">${dateTime(time)}</span></div>
     ${reasons.map((cause) => html`<p><code class="code">${cause.code}</code> ${cause.message}</p>`)}
+    ${paths.map((path) => html`<p class="hint"><code>${path}</code></p>`)}
     ${warnings?.length ? html`<p class="hint">Warnings: ${warnings.map((code) => html`<code class="code">${code}</code> `)}</p>` : nothing}
   </li>`;
 }
@@ -36,7 +37,7 @@ function content({ decisions, more: older, damaged }) {
     return emptyState("No decisions are recorded", html`A dispatch records its refusals here. After <code>remit plugin install</code>, so does every start that the Gateway makes.`);
   }
   const search = param("q");
-  const found = decisions.filter((d) => matches(search, [d.title, d.agent, d.caller, d.tool, ...(d.warnings ?? []), ...d.reasons.flatMap((cause) => [cause.code, cause.message])], [d.id, d.cardId]));
+  const found = decisions.filter((d) => matches(search, [d.title, d.agent, d.caller, d.tool, ...(d.paths ?? []), ...(d.warnings ?? []), ...d.reasons.flatMap((cause) => [cause.code, cause.message])], [d.id, d.cardId]));
   const [shown, more] = firstOf("decisions", found);
   return html`${damaged ? notice("warn", `${count(damaged, "damaged line")} of the record could not be read.`) : nothing}
     ${older ? notice("plain", html`These are the newest ${count(newest, "decision")}. <button class="link" @click=${readOlder}>Read older ones</button>`) : nothing}

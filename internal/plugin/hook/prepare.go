@@ -1,0 +1,49 @@
+package hook
+
+import (
+	"context"
+
+	"github.com/remit/remit/internal/approval"
+	"github.com/remit/remit/internal/facts"
+	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/record"
+)
+
+// prepare judges a card whose sandbox the Gateway is about to make. It has no run yet, and less is known than
+// at a run's start, so a doubt about which card or caller is meant is left to the verdict there.
+func (s *server) prepare(ctx context.Context, state openclaw.State, request Request) (Answer, error) {
+	if !request.Dispatching && s.isFollowing(request.Run.SessionKey) {
+		return Answer{Allow: true}, nil
+	}
+	inst, err := s.open(ctx)
+	if err != nil {
+		return Answer{}, err
+	}
+	defer inst.Close()
+	rules := s.currentRules(state)
+	request.Run.SenderIsOwner = true // only a run says, so an admin's scope is believed until then
+	options := facts.Options{Caller: facts.Caller{Kind: request.Run.caller()}, PathMap: request.PathMap, Rules: rules}
+	judged := judgeRun(ctx, inst, options, request)
+	// By now the dispatch has written the run's model on the card, and only the run can say that this was no edit.
+	modelUnknown := !request.Dispatching && judged.verdict.Input.Card.Approval.State == approval.Changed
+	if judged.entry.Allow || judged.mismatch || modelUnknown {
+		return Answer{Allow: true}, nil
+	}
+	judged.entry.Source = record.SourceStart
+	// Past its dispatch, the card is held by a run that will now fail without a word on it.
+	stranded := !request.Dispatching && judged.card.status == "running" && judged.card.claimedAt != 0
+	starves := request.Dispatching && judged.card.status == "ready" && inst.Release.StopsAtRefusedCard
+	if stranded {
+		judged.entry.RunID = judged.card.runID
+	}
+	if stranded || starves {
+		return judged.conclude(ctx, inst, true, record.Append), nil
+	}
+	return judged.conclude(ctx, inst, false, s.refusals.Append), nil
+}
+
+// isFollowing reports whether a run in the session has been let in, and is judged at each call. The Gateway asks for
+// its sandbox again when it tries another model, and on behalf of others.
+func (s *server) isFollowing(sessionKey string) bool {
+	return s.anyRunIn(sessionKey, nil, func(r *run) bool { return r.begun() && r.Run.Allow && !r.settled })
+}
