@@ -68,7 +68,9 @@ that would stop an agent that can run today. remit undo takes the change back.`,
 			return a.report(struct {
 				gate.Report
 				Apply *narrow.ConfigPlan `json:"apply,omitempty"`
-			}{result, plan}, !result.Allowed(), func(w io.Writer) { render.Check(w, result, plan) })
+			}{result, plan}, !result.Allowed(), func(w io.Writer) {
+				render.Check(w, result, plan, options.OpenClawVersion)
+			})
 		},
 	}
 	flags := cmd.Flags()

@@ -14,19 +14,24 @@ import (
 	"github.com/remit/remit/policy"
 )
 
-// Check writes the result of the gate, after any change to the config.
-func Check(w io.Writer, result gate.Report, plan *narrow.ConfigPlan) {
+// Check writes the result of the gate, after any change to the config. The version is that of the release
+// whose rules were asked for, and empty for the state's own.
+func Check(w io.Writer, result gate.Report, plan *narrow.ConfigPlan, version string) {
 	if plan != nil && plan.Applied {
 		fmt.Fprintf(w, "The config is changed. To undo that:\n  %s\n\n", undo.Command(plan.ChangeID))
 	}
-	lead := offerToApply
+	how := offerToApply
+	if version = strings.TrimSpace(version); version != "" {
+		how = onceInstalled(version)
+	}
 	if plan != nil && plan.Refusal != "" {
-		lead = "remit will not make these changes: " + term.Clean(plan.Refusal) + ". Settle that before you run them:"
+		how.lead = "remit will not make these changes: " + term.Clean(plan.Refusal) +
+			". Settle that before you run them:"
 	}
 	const noneCouldStart = "No card is ready, and none could start.\n\n%s\n  %s\n"
 	switch {
 	case len(result.Decisions) > 0:
-		verdicts(w, result.Decisions, lead)
+		verdicts(w, result.Decisions, how)
 		if result.Engine != "" {
 			fmt.Fprintln(w, dim("Engine: "+term.Clean(result.Engine)))
 		}
@@ -40,7 +45,7 @@ func Check(w io.Writer, result gate.Report, plan *narrow.ConfigPlan) {
 }
 
 // verdicts writes a row for each card, then each cause once, then the commands that cure them.
-func verdicts(w io.Writer, decisions []gate.Decision, commandsLead string) {
+func verdicts(w io.Writer, decisions []gate.Decision, how advice) {
 	denied := 0
 	rowsOf(decisions, func(d gate.Decision) []string {
 		verdict := "allowed"
@@ -57,7 +62,7 @@ func verdicts(w io.Writer, decisions []gate.Decision, commandsLead string) {
 	}
 	causes(w, decisions, func(d gate.Decision) []policy.Reason { return d.Reasons }, bad)
 	causes(w, decisions, func(d gate.Decision) []policy.Reason { return d.Warnings }, func(code string) string { return warn("warning: " + code) })
-	configCommands(w, decisions, commandsLead)
+	configCommands(w, decisions, how)
 	fmt.Fprintf(w, "\n%d allowed, %d denied\n", len(decisions)-denied, denied)
 }
 

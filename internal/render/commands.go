@@ -16,9 +16,20 @@ import (
 	"github.com/remit/remit/policy"
 )
 
-const offerToApply = "To make the config changes, add --apply, or run these in order:"
+// advice introduces the config changes that cure denials.
+type advice struct {
+	lead     string
+	canApply bool
+}
 
-func configCommands(w io.Writer, decisions []gate.Decision, lead string) {
+var offerToApply = advice{"To make the config changes, add --apply, or run these in order:", true}
+
+// onceInstalled is for another release's verdicts: the installed one may refuse the keys that cure them.
+func onceInstalled(version string) advice {
+	return advice{lead: "Once OpenClaw " + term.Clean(version) + " is installed, run these in order:"}
+}
+
+func configCommands(w io.Writer, decisions []gate.Decision, how advice) {
 	var lines, byHand []string
 	seen := map[string]bool{}
 	for _, d := range decisions {
@@ -28,7 +39,7 @@ func configCommands(w io.Writer, decisions []gate.Decision, lead string) {
 				byHand = append(byHand, reason.Code)
 			}
 			for _, setting := range reason.Set {
-				if line := ConfigCommand(setting) + caution(setting, d); !seen[line] {
+				if line := ConfigCommand(setting) + how.caution(setting, d); !seen[line] {
 					seen[line], lines = true, append(lines, line)
 				}
 			}
@@ -37,20 +48,23 @@ func configCommands(w io.Writer, decisions []gate.Decision, lead string) {
 	if len(lines) == 0 {
 		return
 	}
-	fmt.Fprintf(w, "\n%s\n  %s\n", bold(lead), strings.Join(lines, "\n  "))
+	fmt.Fprintf(w, "\n%s\n  %s\n", bold(how.lead), strings.Join(lines, "\n  "))
 	if slices.Sort(byHand); len(byHand) > 0 {
 		fmt.Fprintf(w, "These lines do not cure %s: see the fixes above.\n", term.Clean(strings.Join(slices.Compact(byHand), ", ")))
 	}
 }
 
 // caution says on a line of its own what else a change does.
-func caution(setting policy.Setting, d gate.Decision) (note string) {
+func (how advice) caution(setting policy.Setting, d gate.Decision) (note string) {
 	key := openclaw.Key(setting.Path).String()
 	if !strings.HasPrefix(key, "agents.entries") && !strings.HasPrefix(key, "agents.list") {
 		note += "\n    # Warning: that key is global, and changes every agent that has no setting of its own."
 	}
 	if strings.HasSuffix(key, ".sandbox.mode") {
-		note += "\n    # Warning: the agent then runs only with an engine that has its image. --apply checks that first."
+		note += "\n    # Warning: the agent then runs only with an engine that has its image."
+		if how.canApply {
+			note += " --apply checks that first."
+		}
 	}
 	if strings.HasSuffix(key, ".binds") {
 		note += "\n    # Warning: the sandbox loses every bind that is not in that list."
