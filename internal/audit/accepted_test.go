@@ -74,6 +74,8 @@ func TestNoAcceptedFindingCoversAWorseOne(t *testing.T) {
 		{"", "allowConversationAccess: true", "", "plugin.disabled", ""},
 		{"", "remit/plugin", "other", "plugin.disabled", ""},
 		{"", `"enforce"`, `"observe"`, "plugin.observing", ""},
+		{"", `"enforce"}}`, `"enforce"}}, Remit: {enabled: false}`, "plugin.disabled", ""},
+		{"", `"enforce"}}`, `"enforce"}}, Remit: {config: {mode: "observe"}}`, "plugin.observing", ""},
 		{"", entry, "other: {enabled: true", "plugin.absent", ""},
 		{"", `mode: "enforce"`, `binary: "/bin/true"`, "plugin.not_in_force", "old baseline"},
 		{`sandbox: {mode: "non-main"}`, "non-main", "off", "sandbox.off", ""},
@@ -86,8 +88,6 @@ func TestNoAcceptedFindingCoversAWorseOne(t *testing.T) {
 		t.Run(c.code, func(t *testing.T) {
 			t.Parallel()
 			in := install(t, fmt.Sprintf(`x: {workspace: "$ROOT/ws/x", %s}`, c.agent))
-			in.write("state/remit/plugin/package.json", nil)
-			in.reconfigure(`["p"]`, fmt.Sprintf("[%q]", in.Path("state/remit/plugin")))
 			ways, same := in.accept(), in.audit("")
 			in.reconfigure(c.from, c.to)
 			worse := in.audit("")

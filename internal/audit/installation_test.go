@@ -26,7 +26,8 @@ const (
 	gatewayToken = "s3cret-gateway-token"
 	soundConfig  = `{
 	gateway: {auth: {mode: "token", token: "` + gatewayToken + `"}},
-	plugins: {load: {paths: ["p"]}, entries: {remit: {enabled: true, hooks: {allowConversationAccess: true}, config: {mode: "enforce"}}}},
+	plugins: {load: {paths: ["$ROOT/state/remit/plugin"]},
+		entries: {remit: {enabled: true, hooks: {allowConversationAccess: true}, config: {mode: "enforce"}}}},
 	tools: {sandbox: {tools: {allow: ["read", "write", "edit", "exec", "workboard_heartbeat", "workboard_complete", "workboard_block"]}}},
 	agents: {
 		ownership: "explicit",
@@ -46,8 +47,13 @@ type installation struct {
 }
 
 func install(t testing.TB, agents string, tree ...gatecase.Entry) *installation {
+	sound := []gatecase.Entry{
+		{Git: "ws/a"}, {Dir: "state/workspace"},
+		{File: "state/remit/plugin/index.js", Text: "before_agent_run before_tool_call"},
+		{File: "state/remit/plugin/openclaw.plugin.json", Text: `{"id": "remit"}`},
+	}
 	built := gatecase.Case{
-		Config: strings.Replace(soundConfig, "MORE", agents, 1), Tree: append([]gatecase.Entry{{Git: "ws/a"}, {Dir: "state/workspace"}}, tree...),
+		Config: strings.Replace(soundConfig, "MORE", agents, 1), Tree: append(sound, tree...),
 		Card: cardAt("sound", "$ROOT/ws/a", "$ROOT/ws/a"),
 	}.Build(t)
 	return &installation{Built: built, t: t, engine: "unix://" + built.Path("no.sock"), port: testenv.FreePort(t), containers: map[string]string{}}

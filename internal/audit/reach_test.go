@@ -114,7 +114,7 @@ func TestWhoReachesAFile(t *testing.T) {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			in := install(t, c.agents, gatecase.Entry{File: "plugins/p/index.js"}, gatecase.Entry{File: "plugins/p/openclaw.plugin.json", Text: plugin})
-			in.Config = strings.Replace(in.Config, `paths: ["p"]`, fmt.Sprintf("paths: [%q]", cmp.Or(c.loads, "p")), 1)
+			in.Config = strings.Replace(in.Config, `paths: [`, fmt.Sprintf("paths: [%q, ", cmp.Or(c.loads, "p")), 1)
 			in.reconfigure("\ttools: {", c.top+"tools: {"+c.tools)
 			if c.open != "" {
 				in.Store(t, openCard("open", c.open))

@@ -30,7 +30,7 @@ func (c *Config) CodeModeShorthand(agent Agent) string {
 // plugins.enabled and plugins.allow, but not a denial by name.
 func (c *Config) QuickJSBlocked() bool {
 	plugins := c.doc.get("plugins")
-	return !valueOr(folded(plugins.get("entries"), quickJSPlugin).get("enabled"), true) ||
+	return !valueOr(c.pluginEntry(quickJSPlugin).enabled, true) ||
 		slices.ContainsFunc(plugins.get("deny").texts(), func(id string) bool { return fold(id) == quickJSPlugin })
 }
 

@@ -56,7 +56,7 @@ func uncheckedPlugins(doc *node, version string, top release.Place) (keys []stri
 	}
 	plugins, entries := top.Field("plugins").Field("entries").Known, doc.get("plugins", "entries")
 	for _, name := range entries.keys() {
-		if name != PluginID && len(entries.get(name, "config").keys()) > 0 && !slices.Contains(plugins, name) {
+		if fold(name) != PluginID && len(entries.get(name, "config").keys()) > 0 && !slices.Contains(plugins, name) {
 			keys = append(keys, Key{"plugins", "entries", name, "config"}.String())
 		}
 	}

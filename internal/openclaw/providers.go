@@ -40,7 +40,7 @@ func (c *Config) Providers() (providers []Provider) {
 	classified := append(strings.Fields(c.release.Reach.ClassifiedPlugins), PluginID)
 	for _, id := range slices.Sorted(maps.Keys(tools)) {
 		switch {
-		case !valueOr(plugins.get("enabled"), true), !valueOr(folded(plugins.get("entries"), id).get("enabled"), true):
+		case !valueOr(plugins.get("enabled"), true), !valueOr(c.pluginEntry(id).enabled, true):
 		case listed("deny", id), len(plugins.get("allow").items()) > 0 && !listed("allow", id):
 		case !slices.Contains(classified, id) && len(tools[id]) > 0:
 			providers = append(providers, Provider{"plugin", id, tools[id], true})

@@ -1,6 +1,10 @@
 package openclaw
 
-import "slices"
+import (
+	"slices"
+
+	"al.essio.dev/pkg/shellescape"
+)
 
 // Obstacle is a setting that keeps OpenClaw from loading Workboard.
 type Obstacle struct {
@@ -11,8 +15,12 @@ type Obstacle struct {
 
 // WorkboardObstacles is empty when OpenClaw loads Workboard.
 func (c *Config) WorkboardObstacles() (obstacles []Obstacle) {
-	const enable = "openclaw config set plugins.entries.workboard.enabled true"
-	plugins := c.doc.get("plugins")
+	plugins, entry := c.doc.get("plugins"), c.pluginEntry("workboard")
+	key := Key{"plugins", "entries", "workboard", "enabled"}.String()
+	if entry.enabled != nil {
+		key = entry.enabled.key().String()
+	}
+	enable := shellescape.QuoteCommand([]string{"openclaw", "config", "set", key, "true"})
 	names := func(list string) bool {
 		return slices.ContainsFunc(plugins.get(list).texts(), func(id string) bool { return fold(id) == "workboard" })
 	}
@@ -22,13 +30,13 @@ func (c *Config) WorkboardObstacles() (obstacles []Obstacle) {
 	case len(plugins.get("allow").items()) > 0 && !names("allow"):
 		obstacles = append(obstacles, Obstacle{"blocked", "plugins.allow does not name it", "Add workboard to plugins.allow."})
 	}
-	switch enabled := optional[bool](plugins.get("entries", "workboard", "enabled")); {
+	switch enabled := optional[bool](entry.enabled); {
 	case !valueOr(plugins.get("enabled"), true):
 		obstacles = append(obstacles, Obstacle{"disabled", "plugins.enabled is false", "openclaw config set plugins.enabled true"})
 	case enabled != nil && !*enabled:
-		obstacles = append(obstacles, Obstacle{"disabled", "plugins.entries.workboard.enabled is false", enable})
+		obstacles = append(obstacles, Obstacle{"disabled", key + " is false", enable})
 	case enabled == nil: // plugins.allow lets a bundled plugin load, and does not turn it on
-		obstacles = append(obstacles, Obstacle{"default", "plugins.entries.workboard.enabled is not true", enable})
+		obstacles = append(obstacles, Obstacle{"default", key + " is not true", enable})
 	}
 	return obstacles
 }

@@ -13,9 +13,10 @@ import (
 // addWorkspaceCode adds the plugins and hooks that lie in a workspace and that the config switches on.
 // OpenClaw finds others there too, but does not load them.
 func (l *hostFileList) addWorkspaceCode() {
-	plugins, hooks := l.doc.get("plugins"), l.doc.get("hooks", "internal")
-	pluginIDs := switchedOn(plugins, append(plugins.get("allow").texts(), plugins.get("slots", "contextEngine").text()))
-	hookKeys := switchedOn(hooks, nil)
+	plugins := l.doc.get("plugins")
+	named := append(plugins.get("allow").texts(), plugins.get("slots", "contextEngine").text())
+	pluginIDs := switchedOn(plugins, named, func(id string) *node { return l.pluginEntry(id).enabled })
+	hookKeys := l.enabledHooks()
 	for _, agent := range l.Roster {
 		l.addChosen(filepath.Join(agent.Workspace, ".openclaw", "extensions"), "an enabled workspace plugin", pluginIDs, namesPlugin)
 		l.addChosen(filepath.Join(agent.Workspace, "hooks"), "an enabled workspace hook", hookKeys, namesHook)
@@ -25,7 +26,7 @@ func (l *hostFileList) addWorkspaceCode() {
 // HookKeys lists the enabled hooks, if the agent has the one workspace from which the Gateway loads hooks.
 // A new hook there is loaded too when it claims one of these keys.
 func (c *Config) HookKeys(agent Agent) []string {
-	keys := switchedOn(c.doc.get("hooks", "internal"), nil)
+	keys := c.enabledHooks()
 	if len(keys) == 0 || agent.ID == c.owner {
 		return keys
 	}
@@ -36,14 +37,19 @@ func (c *Config) HookKeys(agent Agent) []string {
 	return nil
 }
 
+func (c *Config) enabledHooks() []string {
+	hooks := c.doc.get("hooks", "internal")
+	return switchedOn(hooks, nil, func(key string) *node { return hooks.get("entries", key, "enabled") })
+}
+
 // switchedOn lists the enabled entries of a block, and those of also that it does not switch off.
-func switchedOn(block *node, also []string) []string {
+func switchedOn(block *node, also []string, enabled func(name string) *node) []string {
 	if !valueOr(block.get("enabled"), true) {
 		return nil
 	}
 	return slices.DeleteFunc(slices.Concat(block.get("entries").keys(), also), func(name string) bool {
 		return blank(name) || slices.Contains(block.get("deny").texts(), name) ||
-			!valueOr(block.get("entries", name, "enabled"), slices.Contains(also, name))
+			!valueOr(enabled(name), slices.Contains(also, name))
 	})
 }
 

@@ -1,11 +1,13 @@
 package install
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strings"
 
 	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/record"
 )
 
 // pluginsBlock is what install reads of the config's plugins block.
@@ -16,9 +18,10 @@ type pluginsBlock struct {
 	Load    struct {
 		Paths []string `json:"paths"`
 	} `json:"load"`
-	Entries struct {
-		Remit *configEntry `json:"remit"`
-	} `json:"entries"`
+
+	entry     *configEntry // under the key that install writes
+	otherKeys []string     // which OpenClaw takes for the same, such as Remit
+	stored    Settings
 }
 
 type configEntry struct {
@@ -38,17 +41,28 @@ type Settings struct {
 }
 
 func readPlugins(config *openclaw.Config) (block pluginsBlock, err error) {
-	if err := config.Decode(&block, "plugins"); err != nil {
+	err = cmp.Or(config.Decode(&block, "plugins"), config.Decode(&block.entry, "plugins", "entries", openclaw.PluginID))
+	if err != nil {
 		return block, fmt.Errorf("the config's plugins block: %w", err)
 	}
+	block.otherKeys = slices.DeleteFunc(config.GateKeys().All, func(key string) bool { return key == openclaw.PluginID })
+	block.stored = storedSettings(block.entry, config.GatePlugin())
 	return block, nil
 }
 
-func (b pluginsBlock) stored() Settings {
-	if b.Entries.Remit == nil {
-		return Settings{}
+// storedSettings prefers what install wrote to what another entry lays over it. Where they disagree, it enforces.
+func storedSettings(own *configEntry, merged openclaw.GatePlugin) Settings {
+	stored := Settings{merged.Binary, merged.Mode, merged.PathMap, merged.StateDir}
+	if own == nil {
+		return stored
 	}
-	return b.Entries.Remit.Config
+	if own.Config.Binary != "" {
+		stored = own.Config
+	}
+	if own.Config.Mode != "" && own.Config.Mode != merged.Mode {
+		stored.Mode = record.ModeEnforce
+	}
+	return stored
 }
 
 func named(id string) func(string) bool {

@@ -1,10 +1,8 @@
 package install
 
 import (
-	"path/filepath"
 	"slices"
 
-	"github.com/remit/remit/internal/host/hostpath"
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/openclaw/configedit"
 )
@@ -21,11 +19,16 @@ var (
 // Change is one change to the config.
 type Change = configedit.Change
 
-// isPluginDir also knows the folder by the name under which it was installed, in a container or before a move.
 func (p *Plan) isPluginDir(path string) bool {
-	stateDir := p.block.stored().StateDir
-	return hostpath.Canon(p.in.State.Resolve(path)) == hostpath.Canon(p.Dir) ||
-		stateDir != "" && filepath.Clean(path) == filepath.Join(stateDir, installDir)
+	return p.in.Config.IsGateFolder(path, p.block.stored.StateDir)
+}
+
+// strays removes the entries under another spelling, which OpenClaw would merge with remit's own.
+func (b pluginsBlock) strays() (changes []Change) {
+	for _, key := range b.otherKeys {
+		changes = append(changes, Change{Key: openclaw.Key{"plugins", "entries", key}})
+	}
+	return changes
 }
 
 // additions lists what the config lacks. In an entry that exists, only the values that differ change.
@@ -38,7 +41,7 @@ func (p *Plan) additions(b pluginsBlock) (changes []Change) {
 	set(!slices.ContainsFunc(b.Load.Paths, p.isPluginDir), p.Dir, pathsKey, len(b.Load.Paths))
 	want := configEntry{Enabled: true, Config: *p.Settings}
 	want.Hooks.AllowConversationAccess = true
-	if have := b.Entries.Remit; have == nil {
+	if have := b.entry; have == nil {
 		set(true, want, entryKey)
 	} else {
 		set(have.Config.Binary != want.Config.Binary, want.Config.Binary, entryKey, "config", "binary")
@@ -50,7 +53,7 @@ func (p *Plan) additions(b pluginsBlock) (changes []Change) {
 	}
 	// An empty list allows every plugin; naming remit in it would shut the others out.
 	set(len(b.Allow) > 0 && !slices.ContainsFunc(b.Allow, isRemit), openclaw.PluginID, allowKey, len(b.Allow))
-	return changes
+	return append(changes, b.strays()...)
 }
 
 // removals lists what the config has of remit, later items first so that each number holds in its turn.
@@ -65,9 +68,9 @@ func (p *Plan) removals(b pluginsBlock) (changes []Change) {
 	if !p.receipt.WasAllowed && !b.allowsOnlyRemit() {
 		drop(allowKey, b.Allow, isRemit)
 	}
-	if b.Entries.Remit != nil {
+	if b.entry != nil {
 		changes = append(changes, Change{Key: entryKey})
 	}
 	drop(pathsKey, b.Load.Paths, p.isPluginDir)
-	return changes
+	return append(changes, b.strays()...)
 }

@@ -27,7 +27,7 @@ and install from inside it:
 // written would be the host's, and the binary could not be tried where it has to run.
 func (p *Plan) checkSameView(paths hostpath.Map) error {
 	dir := p.in.State.Dir
-	if stored := p.block.stored().StateDir; stored != "" && !sameFile(p.in.State.Resolve(stored), dir) {
+	if stored := p.block.stored.StateDir; stored != "" && !sameFile(p.in.State.Resolve(stored), dir) {
 		return fmt.Errorf("the plugin was installed where this state directory is %s, not %s.\n"+
 			"If it has moved, run remit plugin uninstall first.\n%s", stored, dir, composeRecipe)
 	}

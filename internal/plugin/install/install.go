@@ -15,8 +15,6 @@ import (
 	"github.com/remit/remit/internal/record"
 )
 
-const installDir = openclaw.RemitDir + "/plugin"
-
 // Plan is what an install or an uninstall would do. Nothing has changed before [Plan.Apply].
 type Plan struct {
 	Dir      string    `json:"dir"`
@@ -50,7 +48,7 @@ func newPlan(in *openclaw.Installation) (p *Plan, err error) {
 		return nil, fmt.Errorf("mend the config first: %w", in.ConfigErr)
 	}
 	p = &Plan{
-		Dir: in.State.Path(installDir), in: in, draft: configedit.New(in.State),
+		Dir: in.State.GateFolder(), in: in, draft: configedit.New(in.State),
 		Restart: !in.Config.ReloadsPlugins(), Files: []string{}, Changes: []Change{}, Obstacles: []string{}, Notes: []string{}, Copies: []string{},
 	}
 	if p.block, err = readPlugins(in.Config); err != nil {
@@ -74,11 +72,11 @@ func PlanInstall(ctx context.Context, in *openclaw.Installation, given Settings)
 		return nil, err
 	}
 	p.edit(p.additions, nil)
-	if p.block.Entries.Remit == nil {
+	if p.block.entry == nil {
 		p.receipt = installReceipt{WasAllowed: slices.ContainsFunc(p.block.Allow, isRemit), NewConfig: !in.Config.Found}
 	}
 	p.Obstacles = p.block.obstacles()
-	p.Restart = p.Restart || p.block.Entries.Remit != nil && len(p.Files) > 0 // it has loaded the old files
+	p.Restart = p.Restart || p.block.entry != nil && len(p.Files) > 0 // it has loaded the old files
 	if len(in.Config.WorkboardObstacles()) > 0 {
 		p.Notes = append(p.Notes, "Workboard is not enabled, so the plugin has no card to judge: openclaw plugins enable workboard")
 	}
@@ -87,7 +85,7 @@ func PlanInstall(ctx context.Context, in *openclaw.Installation, given Settings)
 
 // settle chooses and checks the plugin's settings.
 func (p *Plan) settle(ctx context.Context, given Settings) error {
-	stored := p.block.stored()
+	stored := p.block.stored
 	s := &Settings{Mode: cmp.Or(given.Mode, stored.Mode, record.ModeEnforce), StateDir: p.in.State.Dir}
 	if s.Mode != record.ModeEnforce && s.Mode != record.ModeObserve {
 		return fmt.Errorf("mode %q is unknown; give --mode enforce or --mode observe", s.Mode)

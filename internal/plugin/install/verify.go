@@ -3,6 +3,7 @@ package install
 import (
 	"errors"
 	"fmt"
+	"maps"
 	"reflect"
 	"slices"
 
@@ -49,7 +50,7 @@ func (p *Plan) foreign(config *openclaw.Config) (doc map[string]any, err error) 
 	}
 	drop(object(pluginsKey), "allow", isRemit)
 	drop(object(pathsKey[:2]), "paths", p.isPluginDir)
-	delete(object(entryKey[:2]), openclaw.PluginID)
+	maps.DeleteFunc(object(entryKey[:2]), func(key string, _ any) bool { return isRemit(key) })
 	for _, key := range holders {
 		parent, name := object(key[:len(key)-1]), key[len(key)-1].(string)
 		if v := reflect.ValueOf(parent[name]); (v.Kind() == reflect.Map || v.Kind() == reflect.Slice) && v.Len() == 0 {

@@ -3,7 +3,8 @@
 package status
 
 import (
-	"os"
+	"errors"
+	"io/fs"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -65,7 +66,7 @@ func Configured(inst *openclaw.Installation) Status {
 	} else {
 		status.Ungated = ungated
 	}
-	entry := inst.Config.GatePlugin()
+	entry, keys := inst.Config.GatePlugin(), inst.Config.GateKeys()
 	if !entry.Present {
 		status.State = NotInstalled
 		cause("plugin.absent", "the config has no plugins.entries.remit", reinstall)
@@ -79,7 +80,6 @@ func Configured(inst *openclaw.Installation) Status {
 	var plugins struct {
 		Enabled     *bool
 		Allow, Deny []string
-		Load        struct{ Paths []string }
 	}
 	if err := inst.Config.Decode(&plugins, "plugins"); err != nil {
 		cause("config.invalid", err.Error(), "mend the config")
@@ -90,7 +90,7 @@ func Configured(inst *openclaw.Installation) Status {
 		cause("plugin.disabled", "plugins.enabled is false", "openclaw config set plugins.enabled true")
 	}
 	if !entry.Enabled {
-		cause("plugin.disabled", "plugins.entries.remit.enabled is not true", reinstall)
+		cause("plugin.disabled", entryKey(keys.Enabled)+".enabled is not true", reinstall)
 	}
 	if slices.ContainsFunc(plugins.Deny, isOurs) {
 		cause("plugin.disabled", "plugins.deny names remit", "take it out of that list")
@@ -98,21 +98,44 @@ func Configured(inst *openclaw.Installation) Status {
 	if len(plugins.Allow) > 0 && !slices.ContainsFunc(plugins.Allow, isOurs) {
 		cause("plugin.disabled", "plugins.allow does not name remit", reinstall)
 	}
-	if !mayLoad(inst.State, plugins.Load.Paths) {
-		cause("plugin.disabled", "plugins.load.paths does not name the plugin's folder", reinstall)
+	if fault := loadFault(inst.Config); fault != "" {
+		cause("plugin.disabled", fault, reinstall)
+	}
+	if status.Mode == record.ModeObserve && keys.Config != openclaw.PluginID && len(keys.All) > 1 {
+		cause("plugin.disabled", entryKey(keys.Config)+" is a second entry for remit, and sets mode observe",
+			reinstall)
 	}
 	if !entry.ConversationAccess {
-		cause("plugin.no_access", "plugins.entries.remit.hooks.allowConversationAccess is not true, so OpenClaw drops the hook", reinstall)
+		cause("plugin.no_access",
+			entryKey(keys.Hooks)+".hooks.allowConversationAccess is not true, so OpenClaw drops the hook", reinstall)
 	}
 	return status
 }
 
-// mayLoad is false if no path names the folder into which the plugin was installed, under any state directory.
-func mayLoad(state openclaw.State, paths []string) bool {
-	installed, err := os.Stat(state.Path(openclaw.RemitDir, "plugin"))
-	return slices.ContainsFunc(paths, func(path string) bool {
-		path = state.Resolve(path)
-		named, _ := os.Stat(path) // the Gateway may see other paths
-		return err != nil || os.SameFile(installed, named) || strings.HasSuffix(filepath.ToSlash(path), "/remit/plugin")
-	})
+// loadedFiles are those without which OpenClaw registers no hook, each with a text that every release of it holds.
+var loadedFiles = []struct{ name, mark string }{
+	{"index.js", "before_agent_run"}, {"openclaw.plugin.json", `"` + openclaw.PluginID + `"`},
 }
+
+const maxPluginFileBytes = 1 << 20
+
+// loadFault says why OpenClaw would not find the plugin's code, or is empty.
+func loadFault(config *openclaw.Config) string {
+	folders := config.GateFolders()
+	if len(folders) == 0 {
+		return "plugins.load.paths does not name the plugin's folder"
+	}
+	for _, file := range loadedFiles {
+		path := filepath.Join(folders[0], file.name)
+		switch text, err := openclaw.ReadText(path, maxPluginFileBytes); {
+		case errors.Is(err, fs.ErrPermission): // the Gateway's user may read it
+		case errors.Is(err, fs.ErrNotExist):
+			return "the plugin's file " + path + " is missing"
+		case err != nil || !strings.Contains(text, file.mark):
+			return "the plugin's file " + path + " is damaged"
+		}
+	}
+	return ""
+}
+
+func entryKey(key string) string { return openclaw.Key{"plugins", "entries", key}.String() }

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"testing/fstest"
 
 	"github.com/remit/remit/internal/openclaw"
 )
@@ -14,6 +15,12 @@ func configured(t *testing.T, config string) Status {
 	t.Helper()
 	dir := t.TempDir()
 	if err := os.WriteFile(filepath.Join(dir, "openclaw.json"), []byte(config), 0o600); err != nil {
+		t.Fatal(err)
+	}
+	code := fstest.MapFS{
+		"p/index.js": {Data: []byte("before_agent_run")}, "p/openclaw.plugin.json": {Data: []byte(`{"id": "remit"}`)},
+	}
+	if err := os.CopyFS(dir, code); err != nil {
 		t.Fatal(err)
 	}
 	inst, err := openclaw.Open(t.Context(), openclaw.Location{StateDir: dir, WorkDir: dir, Environ: []string{"HOME=" + dir}}, "")
@@ -26,7 +33,17 @@ func configured(t *testing.T, config string) Status {
 
 func TestConfigured(t *testing.T) {
 	const load, entry = `load: {paths: ["p"]},`, `entries: {remit: {enabled: true, hooks: {allowConversationAccess: true}}},`
+	before := func(more string) string { return load + strings.Replace(entry, "{remit", "{"+more+", remit", 1) }
+	after := func(more string) string { return load + strings.TrimSuffix(entry, "},") + ", " + more + "}" }
 	for plugins, want := range map[string]string{
+		after(`Remit: {enabled: false}`):                   "plugins.entries.Remit.enabled",
+		after(`" remit": {hooks: {timeoutMs: 5}}`):         `plugins.entries[" remit"].hooks`,
+		after(`REMIT: {config: {mode: "observe"}}`):        "plugins.entries.REMIT is a second entry",
+		after(`Remit: {enabled: true, hooks: {}}`):         "",
+		before(`Remit: {enabled: false}`):                  "",
+		load + strings.Replace(entry, "remit", "Remit", 1): "",
+		entry + `load: {paths: ["/gone/remit/plugin"]}`:    "plugins.load.paths",
+
 		load + entry:                          "",
 		load + entry + `allow: []`:            "",
 		load:                                  "no plugins.entries.remit",
