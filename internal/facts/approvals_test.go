@@ -4,6 +4,7 @@ package facts_test
 
 import (
 	"encoding/json"
+	"fmt"
 	"os"
 	"path/filepath"
 	"slices"
@@ -19,14 +20,20 @@ import (
 )
 
 const approvedConfig = `{ /*top*/
-	gateway: {auth: {token: "first-token"}},
+	gateway: { /*gateway*/ auth: {token: "first-token"}},
+	mcp: {servers: { /*servers*/
+		fs: {command: "files", args: ["/docs", "--api-key", "first-token", "--token=first-token"], env: { /*server*/
+			DB: "postgres://u:first-token@staging/db", KEY: "${FS_KEY}", REGION: "${REGION}", CREDENTIALS: "/a.json",
+		}},
+	}},
 	tools: { /*tools*/ codeMode: false, web: {search: {apiKey: "first-token"}}, byProvider: {own: {deny: ["exec"]}}},
 	agents: {
 		defaults: {model: "own/m", sandbox: {mode: "all", scope: "session", workspaceAccess: "rw"}},
 		list: [ /*others*/
 			{id: "b", default: true, workspace: "$ROOT/ws/b"},
 			{id: "a", /*agent*/ workspace: "$ROOT/ws/a", tools: { /*own tools*/ }, sandbox: { /*sandbox*/
-				docker: { /*docker*/ binds: ["$ROOT/data:/data:ro"], env: {API_TOKEN: "first-token", PROXY: "one"}},
+				docker: { /*docker*/ binds: ["$ROOT/data:/data:ro"], env: {API_TOKEN: "first-token", PROXY: "one",
+					AUTH_URL: "https://test"}},
 			}},
 		],
 	},
@@ -110,6 +117,10 @@ func replace(old, replacement string) change {
 
 func insert(place, text string) change { return replace("/*"+place+"*/", text+",") }
 
+func dotEnv(text string) change {
+	return func(s approved) { s.Add(s.T, gatecase.Entry{File: "state/.env", Text: text}) }
+}
+
 func link(folder string) change {
 	return func(s approved) {
 		s.must(os.Remove(s.Path(folder)))
@@ -127,7 +138,7 @@ func session(entry string) change {
 
 func TestAnyChangeOfReachVoidsAnApproval(t *testing.T) {
 	const sandbox, tools, paths = "the agent's workspace or sandbox", "the worker's tools", "where its paths lead"
-	const runtime, other = "the worker's runtime", "other settings of its tools or sandbox"
+	const runtime, other = "the worker's runtime", "other settings in the config"
 	for name, c := range map[string]struct {
 		change change
 		part   string
@@ -152,11 +163,27 @@ func TestAnyChangeOfReachVoidsAnApproval(t *testing.T) {
 		"fallback's tools": {insert("agent", `model: {primary: "own/m", fallbacks: ["other/m"]}`), tools},
 		"workspace only":   {insert("own tools", `fs: {workspaceOnly: true}`), tools},
 		"spawning":         {insert("agent", `subagents: {allowAgents: ["b"]}`), tools},
-		"MCP server":       {insert("top", `mcp: {servers: {files: {command: "/bin/x"}}}`), tools},
+		"MCP server":       {insert("servers", `files: {command: "/bin/x"}`), tools},
 		"runtime":          {insert("agent", `runtime: {type: "acp"}`), runtime},
 		"Code Mode":        {insert("own tools", `codeMode: true`), runtime},
 		"exec's approvals": {insert("tools", `exec: {ask: "off"}`), other},
 		"SSH target":       {insert("sandbox", `ssh: {target: "elsewhere"}`), other},
+		"server's folder":  {replace(`"/docs"`, `"/"`), other},
+		"server's command": {replace(`"files"`, `"shell"`), other},
+		"server's secret":  {insert("server", `GITHUB_TOKEN: "x"`), other},
+		"server's host":    {replace("@staging", "@production"), other},
+		"secret's source":  {replace("FS_KEY", "ADMIN_KEY"), other},
+		"secret's file":    {replace("/a.json", "/b.json"), other},
+		"address":          {replace("https://test", "https://live"), sandbox},
+		"browser":          {insert("top", `browser: {ssrfPolicy: {dangerouslyAllowPrivateNetwork: true}}`), other},
+		"host's secret":    {insert("top", `env: {vars: {AWS_SECRET_ACCESS_KEY: "x"}}`), other},
+		"secret in .env":   {dotEnv("AWS_SECRET_ACCESS_KEY=x"), other},
+		"skill's secret":   {insert("top", `skills: {entries: {gh: {env: {GH_TOKEN: "x"}}}}`), other},
+		"header":           {replace("web: {", `web: {fetch: {headers: {Authorization: "x"}},`), other},
+		"node commands":    {insert("gateway", `nodes: {commands: {allow: ["system.run"]}}`), other},
+		"open Gateway":     {replace("auth: {", `auth: {mode: "none",`), other},
+		"agent's skills":   {insert("agent", `skills: ["gh"]`), other},
+		"plugin's folder":  {insert("top", `plugins: {load: {paths: ["/other/remit/plugin"]}}`), other},
 		"linked workspace": {link("ws/a"), paths},
 		"linked folder":    {link("ws/card"), paths},
 		"linked root":      {link("ws/root"), paths},
@@ -178,8 +205,15 @@ func TestAnyChangeOfReachVoidsAnApproval(t *testing.T) {
 
 func TestNoOtherChangeVoidsAnApproval(t *testing.T) {
 	for name, change := range map[string]change{
-		"logging":               insert("top", `logging: {level: "debug"}`),
-		"rotated tokens":        replace("first-token", "second-token"),
+		"logging":             insert("top", `logging: {level: "debug"}`),
+		"rotated tokens":      replace("first-token", "second-token"),
+		"the Gateway's port":  insert("gateway", `port: 1`),
+		"the Gateway's token": dotEnv("OPENCLAW_GATEWAY_TOKEN=x"),
+		"the agent's name":    insert("agent", `name: "Al"`),
+		"remit's plugin": func(s approved) {
+			const plugins = `plugins: {load: {paths: [%q]}, entries: {remit: {enabled: true}}}`
+			insert("top", fmt.Sprintf(plugins, s.Path("state/remit/plugin")))(s)
+		},
 		"another agent's edit":  replace(`id: "b",`, `id: "b", sandbox: {mode: "off"}, tools: {exec: {host: "gateway"}},`),
 		"an agent before it":    insert("others", `{id: "c"}`),
 		"another's link":        link("ws/b"),
@@ -222,6 +256,20 @@ func TestApproverMayHaveAnotherHomeThanTheGateway(t *testing.T) {
 	link("gateway/a")(s)
 	if got := s.status(gateway...); got.State != approval.Changed {
 		t.Errorf("behind a link it is %s", got.State)
+	}
+}
+
+func TestApproverMayHaveOtherVariablesThanTheGateway(t *testing.T) {
+	if got := newApproved(t, approvedConfig).status("FS_KEY=x", "REGION=north"); got.State != approval.Valid {
+		t.Errorf("it is %s %q", got.State, got.Changed)
+	}
+}
+
+func TestApprovalCoversAnAgentThatItsWorkerMaySpawn(t *testing.T) {
+	s := newApproved(t, strings.Replace(approvedConfig, "/*agent*/", `subagents: {allowAgents: ["b"]},`, 1))
+	replace(`id: "b",`, `id: "b", sandbox: {mode: "off"},`)(s)
+	if got := s.status(); got.State != approval.Changed {
+		t.Errorf("it is %s", got.State)
 	}
 }
 

@@ -57,7 +57,7 @@ func (j *Judge) reach(ctx context.Context, card board.WorkOrder) approval.Reach 
 		"the worker's runtime":             canonical(models.runtimes),
 		"the worker's tools": canonical(models.tools, config.WorkspaceOnly(agent), beyond, portable.SkillFolders(),
 			config.Providers(), peerMessages, peers, config.Triggers()),
-		"other settings of its tools or sandbox": canonical(config.OtherSettings(agent)),
+		"other settings in the config": canonical(config.OtherSettings(agent)),
 	}}
 	asConfigured := j.modelReach(agent, openclaw.Session{}, "")
 	if len(links) == 0 && canonical(stored) == canonical(struct{}{}) &&

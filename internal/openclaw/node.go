@@ -15,6 +15,8 @@ type node struct {
 	step    any // its key or index in parent
 	written origin
 	ambient []string // the variables in it that only remit's own surroundings decided
+
+	unexpanded string // the text as written, if it has a variable
 }
 
 // origin is a value's place in its own file, before includes were merged.

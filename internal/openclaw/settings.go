@@ -1,10 +1,10 @@
 package openclaw
 
 import (
-	"maps"
+	"cmp"
 	"path/filepath"
-	"regexp"
 	"slices"
+	"strings"
 )
 
 // Portable gives the config as every process reads it, whatever its own home, working directory and name for the
@@ -17,52 +17,93 @@ func (c *Config) Portable() *Config {
 	return &portable
 }
 
-// The keys that [Agent], [Tools] and [Config] resolve, and those that give no access.
+// The keys that [Config.OtherSettings] leaves out, because they give a worker no access or because [Agent], [Tools]
+// and [Config] resolve them. Any other key counts, so one that a later release adds is covered.
 var (
-	settledTools = []string{
-		"profile", "allow", "alsoAllow", "deny", "byProvider", "sandbox", "subagents", "elevated", "fs", "sessions",
-		"agentToAgent", "loopDetection", "updatePlan", "links", "media",
-	}
-	settledSandbox = []string{
-		"mode", "backend", "scope", "workspaceAccess", "workspaceRoot", "sessionToolsVisibility", "docker", "prune",
-	}
+	settledTools = strings.Fields(`tools.profile tools.allow tools.alsoAllow tools.deny tools.byProvider tools.sandbox
+		tools.subagents tools.fs tools.sessions tools.agentToAgent tools.loopDetection tools.updatePlan`)
+	settledOfAgent = append(strings.Fields(`id default name description identity heartbeat workspace model
+		sandbox.mode sandbox.backend sandbox.scope sandbox.workspaceAccess sandbox.workspaceRoot sandbox.docker
+		sandbox.sessionToolsVisibility sandbox.prune`), settledTools...)
+	settledOfConfig = append(strings.Fields(`$schema meta wizard logging diagnostics telemetry ui update
+		agents.defaults agents.entries agents.list agents.ownership
+		gateway.port gateway.reload gateway.controlUi gateway.auth.token gateway.auth.password
+		gateway.remote.token gateway.remote.password plugins.allow plugins.load.paths
+		env.vars.OPENCLAW_GATEWAY_TOKEN env.vars.OPENCLAW_GATEWAY_PASSWORD`), settledTools...)
+	gatewayVariables = []string{"OPENCLAW_GATEWAY_TOKEN", "OPENCLAW_GATEWAY_PASSWORD", "OPENCLAW_GATEWAY_PORT"}
 )
 
-var secretName = regexp.MustCompile(`(?i)token|secret|passw|credential|auth|cookie|headers|(key|pass|pat|data)$`)
-
-// MayBeSecret reports whether the name of a setting or a variable suggests that its value is a secret.
-func MayBeSecret(name string) bool { return secretName.MatchString(name) }
-
-// OtherSettings gives, by dotted key, the agent's tool and sandbox settings that remit does not resolve, such as
-// tools.exec.security. The agent's own lie over the common ones, and what may be a secret is left out.
+// OtherSettings gives, by dotted key, all else in the config and the state's .env that may bear on an agent's worker.
+// A variable stands as written, since each process has its own, and a secret only shows that it is there.
 func (c *Config) OtherSettings(agent Agent) map[string]any {
-	r, settings := c.resolverOf(agent), map[string]any{}
-	var add func(key Key, block *node, settled []string)
-	add = func(key Key, block *node, settled []string) {
-		for _, name := range block.keys() {
-			switch value, below := block.get(name), append(slices.Clip(key), name); {
-			case slices.Contains(settled, name), MayBeSecret(name):
-			case is[*object](value):
-				add(below, value, nil)
-			default:
-				settings[below.String()] = value.plain()
-			}
+	settings := flatSettings{}
+	settings.add(nil, c.doc, c.settledKeys())
+	settings.addAgent(Key{"agents", "defaults"}, c.doc.get("agents", "defaults"))
+	settings.addAgent(Key{"agent"}, c.entryOf(agent))
+	maySpawn := c.Reach(agent).MaySpawn
+	for _, other := range c.Roster {
+		if other.ID != agent.ID && (slices.Contains(maySpawn, "*") || slices.Contains(maySpawn, other.ID)) {
+			settings.add(Key{"subagent", other.ID}, c.entryOf(other), nil)
 		}
 	}
-	add(Key{"tools"}, c.doc.get("tools"), settledTools)
-	add(Key{"tools"}, r.entry.get("tools"), settledTools)
-	add(Key{"sandbox"}, r.defaults.get("sandbox"), settledSandbox)
-	add(Key{"sandbox"}, r.entry.get("sandbox"), settledSandbox)
+
+	plugins := c.doc.get("plugins")
+	if allowed := plugins.get("allow").texts(); len(allowed) > 0 {
+		settings["plugins.allow"] = slices.DeleteFunc(allowed, func(id string) bool { return fold(id) == PluginID })
+	}
+	others := 0
+	for _, path := range plugins.get("load", "paths").items() {
+		if !c.namesGateFolder(path.text()) {
+			settings.add(Key{"plugins", "load", "paths", others}, path, nil)
+			others++
+		}
+	}
+
+	variables, _ := readEnvFile(c.state.Path(".env")) // a config does not load if that cannot be read
+	for name, value := range variables {
+		if !slices.Contains(gatewayVariables, name) {
+			settings[Key{".env", name}.String()] = withoutSecret(name, value)
+		}
+	}
 	return settings
 }
 
-// WithoutSecrets keeps the name of each variable, and its value unless that may be a secret.
-func (s Sandbox) WithoutSecrets() Sandbox {
-	s.Docker.Env = maps.Clone(s.Docker.Env)
-	for name := range s.Docker.Env {
-		if MayBeSecret(name) {
-			s.Docker.Env[name] = ""
-		}
+// settledKeys adds remit's own entry, and which kind of credential the Gateway asks for as long as it asks for one.
+func (c *Config) settledKeys() []string {
+	keys := slices.Clone(settledOfConfig)
+	for _, key := range c.GateKeys().All {
+		keys = append(keys, Key{"plugins", "entries", key}.String())
 	}
-	return s
+	if mode := c.doc.get("gateway", "auth", "mode").text(); mode == "token" || mode == "password" {
+		keys = append(keys, "gateway.auth.mode")
+	}
+	return keys
+}
+
+type flatSettings map[string]any
+
+func (s flatSettings) addAgent(key Key, entry *node) {
+	settled := make([]string, len(settledOfAgent))
+	for i, name := range settledOfAgent {
+		settled[i] = key.String() + "." + name
+	}
+	s.add(key, entry, settled)
+}
+
+func (s flatSettings) add(key Key, value *node, settled []string) {
+	switch {
+	case value == nil, slices.Contains(settled, key.String()):
+	case is[*object](value):
+		for _, name := range value.keys() {
+			s.add(append(slices.Clip(key), name), value.get(name), settled)
+		}
+	case len(value.items()) > 0:
+		for i, item := range value.items() {
+			s.add(append(slices.Clip(key), i), item, settled)
+		}
+	case is[string](value):
+		s[key.String()] = withoutSecret(value.label(), cmp.Or(value.unexpanded, value.text()))
+	default:
+		s[key.String()] = value.plain()
+	}
 }

@@ -109,6 +109,7 @@ func (env environment) substitute(doc *node) (fault *ConfigError) {
 		if fault != nil || !strings.Contains(n.text(), "${") {
 			return
 		}
+		n.unexpanded = n.text()
 		n.value = reference.ReplaceAllStringFunc(n.text(), func(match string) string {
 			if strings.HasPrefix(match, "$$") {
 				return match[1:]
