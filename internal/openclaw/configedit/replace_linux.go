@@ -16,7 +16,11 @@ import (
 // exchange swaps a new file with the old in one step, and then looks at what came out. So it also finds the edit of
 // a writer that takes no lock, and gives it back.
 func (c copyFolder) exchange(path, old, text string) error {
-	// A bind mount elsewhere would keep showing the old file.
+	// A hard link, or a bind mount elsewhere, would keep showing the old file.
+	var stat unix.Stat_t
+	if unix.Stat(path, &stat) == nil && stat.Nlink > 1 {
+		return errors.ErrUnsupported
+	}
 	if mounts, _ := hostpath.ReadMounts(); len(mounts.Aliases(path)) > 0 {
 		return errors.ErrUnsupported
 	}

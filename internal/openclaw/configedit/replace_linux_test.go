@@ -104,3 +104,13 @@ func TestBindMountedFiles(t *testing.T) {
 		t.Errorf("on a read-only mount: %v", err)
 	}
 }
+
+func TestAHardLinkedFileStaysOneFile(t *testing.T) {
+	f := newFixture(t, `{a: {$include: "part.json"}, c: "a long text"}`)
+	f.write("part.json", "{b: 1}")
+	must(t, os.Link(f.state.ConfigPath, f.state.Path("main-link")))
+	must(t, os.Link(f.state.Path("part.json"), f.state.Path("part-link")))
+	must(t, f.plan(set(1, "c"), set("grown", "a", "b"))(t.Context()))
+	f.want("main-link", `{a: {$include: "part.json"}, c: 1}`)
+	f.want("part-link", `{b: "grown"}`)
+}
