@@ -82,8 +82,8 @@ func stops(ctx context.Context, before, after side, id string) (string, error) {
 		return "nothing shows that its back end " + now.Sandbox.Backend + " works. Choose docker or podman", nil
 	case now.Sandbox.Mode == "non-main" && execHost(now, after) == "sandbox" && execHost(was, before) != "sandbox":
 		return "its main session has no sandbox to run commands in. Set its tools.exec.host to auto", nil
-	case old != "":
-		return "", nil // it cannot run today either
+	case old != "" && (was.Sandbox.Mode == "all" || now.Sandbox.Mode != "all"):
+		return "", nil // no session that needs the sandbox can run today either
 	case fresh != "":
 		return fresh, nil
 	}
@@ -111,10 +111,32 @@ func (s side) obstacle(ctx context.Context, agent openclaw.Agent) (string, error
 				agent.Sandbox.Backend, reason.Message, reason.Code, reason.Fix), err
 		}
 	}
-	if err != nil || len(s.judge.PathMap) > 0 { // the Gateway then has programs and users of its own
+	if err != nil {
 		return "", err
 	}
-	return s.programObstacle(ctx, agent.Sandbox.Backend), nil
+	if len(s.judge.PathMap) > 0 { // the Gateway then has files, programs and users of its own
+		return s.settingObstacle(ctx, agent, ""), nil
+	}
+	setting := s.settingObstacle(ctx, agent, s.inst.State.WorkDir)
+	return cmp.Or(setting, s.programObstacle(ctx, agent.Sandbox.Backend)), nil
+}
+
+// settingObstacle names a setting that the engine would reject.
+func (s side) settingObstacle(ctx context.Context, agent openclaw.Agent, workDir string) string {
+	for _, engine := range s.judge.Engines() {
+		if engine.Backend() != agent.Sandbox.Backend {
+			continue
+		}
+		found, err := engine.Rejects(ctx, agent.Sandbox.Docker, workDir)
+		if err != nil {
+			return err.Error()
+		}
+		if found.Key != "" {
+			return fmt.Sprintf("its sandbox cannot start with its sandbox.docker.%s, because %s. "+
+				"Change or remove that setting", found.Key, found.Why)
+		}
+	}
+	return ""
 }
 
 // programObstacle looks at the engine as OpenClaw does: through its program, and as the state directory's owner.

@@ -49,12 +49,7 @@ func (a *attestation) ulimits(defaults daemonDefaults) {
 	configured := map[string]bool{}
 	var want []string
 	for name, value := range a.want.Ulimits {
-		text := scalar(value)
-		if pair, ok := value.(map[string]any); ok {
-			soft, hard := scalar(pair["soft"]), scalar(pair["hard"])
-			text = strings.Trim(soft+":"+hard, ":")
-		}
-		if limit, err := units.ParseUlimit(name + "=" + text); err == nil {
+		if limit, err := units.ParseUlimit(name + "=" + ulimitText(value)); err == nil {
 			configured[name], want = true, append(want, limit.String())
 		}
 	}
@@ -64,6 +59,13 @@ func (a *attestation) ulimits(defaults daemonDefaults) {
 		}
 		return limit.String()
 	})))
+}
+
+func ulimitText(value any) string {
+	if pair, ok := value.(map[string]any); ok {
+		return strings.Trim(scalar(pair["soft"])+":"+scalar(pair["hard"]), ":")
+	}
+	return scalar(value)
 }
 
 // scalar writes a config value that is a string or a number.

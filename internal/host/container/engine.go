@@ -25,6 +25,7 @@ const engineTimeout = 5 * time.Second
 //	GET  /v{version}/containers/{id}/json
 //	GET  /v{version}/images/{reference}/json
 //	GET  /v{version}/info
+//	GET  /v{version}/networks/{name}, only from [Engine.Rejects]
 //	POST /v{version}/containers/{id}/kill, only from [Engine.Kill]
 //	GET  /v4.0.0/libpod/_ping and /v4.0.0/libpod/containers/{id}/json, of Podman
 type Engine struct {
