@@ -1,11 +1,13 @@
 package cli
 
 import (
+	"context"
 	"errors"
 	"io"
 
 	"github.com/spf13/cobra"
 
+	"github.com/remit/remit/internal/narrow"
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/render"
 	"github.com/remit/remit/internal/undo"
@@ -17,7 +19,8 @@ func newUndoCommand(a *app) *cobra.Command {
 		Short: "List the changes that check --apply and narrow made, or take one back",
 		Long: `Without an ID, it lists the last 100 changes. With one, it gives that change's keys or cards
 their old values back, and touches nothing else. A key or card that has changed since is named and left.
-The number at the start of an ID is enough. It works beside a running Gateway.
+The number at the start of an ID is enough. It works beside a running Gateway. It takes nothing
+back if that would stop an agent that can run today.
 
 It shows the plan, and asks. It exits 1 when something is left, or nothing was agreed to.`,
 		Example: "  remit undo\n  remit undo 3 --yes",
@@ -31,7 +34,10 @@ It shows the plan, and asks. It exits 1 when something is left, or nothing was a
 		if len(args) == 0 {
 			return a.listChanges()
 		}
-		plan, err := undo.Prepare(cmd.Context(), a.location(), args[0])
+		stopsAgent := func(ctx context.Context, drafts map[string]string) (string, error) {
+			return narrow.StoppedAgent(ctx, a.location(), nil, drafts)
+		}
+		plan, err := undo.Prepare(cmd.Context(), a.location(), args[0], stopsAgent)
 		if err != nil {
 			return err
 		}

@@ -91,7 +91,7 @@ func PlanConfig(ctx context.Context, where openclaw.Location, pathMap []string, 
 		}
 	}
 	if err == nil && plan.Refusal == "" {
-		plan.Refusal, err = stoppedAgent(ctx, where, pathMap, plan.draft.Texts())
+		plan.Refusal, err = StoppedAgent(ctx, where, pathMap, plan.draft.Texts())
 	}
 	return plan, err
 }

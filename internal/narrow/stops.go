@@ -33,8 +33,8 @@ type side struct {
 	judge *facts.Judge
 }
 
-// stoppedAgent says which agent that can run today could not with the drafted files, why, and what to do.
-func stoppedAgent(
+// StoppedAgent says which agent that can run today could not with the drafted files, why, and what to do.
+func StoppedAgent(
 	ctx context.Context, where openclaw.Location, pathMap []string, drafts map[string]string,
 ) (string, error) {
 	var sides []side
@@ -70,18 +70,19 @@ func stoppedAgent(
 
 func stops(ctx context.Context, before, after side, id string) (string, error) {
 	was, now := before.inst.Config.Agent(id), after.inst.Config.Agent(id)
+	if why := execObstacle(before, after, was, now); why != "" || now.Sandbox.Mode == "off" {
+		return why, nil
+	}
 	old, err := before.obstacle(ctx, was)
 	if err != nil {
 		return "", err
 	}
 	fresh, err := after.obstacle(ctx, now)
 	switch {
-	case err != nil || now.Sandbox.Mode == "off":
+	case err != nil:
 		return "", err
 	case was.Sandbox.Mode == "off" && !container.Supported(after.inst.Release, now.Sandbox.Backend):
 		return "nothing shows that its back end " + now.Sandbox.Backend + " works. Choose docker or podman", nil
-	case now.Sandbox.Mode == "non-main" && execHost(now, after) == "sandbox" && execHost(was, before) != "sandbox":
-		return "its main session has no sandbox to run commands in. Set its tools.exec.host to auto", nil
 	case old != "" && (was.Sandbox.Mode == "all" || now.Sandbox.Mode != "all"):
 		return "", nil // no session that needs the sandbox can run today either
 	case fresh != "":
@@ -90,12 +91,29 @@ func stops(ctx context.Context, before, after side, id string) (string, error) {
 	return before.containerInUse(ctx, was, now)
 }
 
-func execHost(agent openclaw.Agent, s side) any {
-	var own any
-	if agent.Key != nil {
-		own = s.inst.Config.Value(slices.Concat(agent.Key, openclaw.Key{"tools", "exec", "host"}))
+// execObstacle finds a session that runs commands today, and would be told to run them in a sandbox that it lacks.
+func execObstacle(before, after side, was, now openclaw.Agent) string {
+	key, needsSandbox := after.execHost(now)
+	_, neededSandbox := before.execHost(was)
+	failsToday := neededSandbox && (was.Sandbox.Mode == "off" || was.Sandbox.Mode == now.Sandbox.Mode)
+	if !needsSandbox || now.Sandbox.Mode == "all" || failsToday {
+		return ""
 	}
-	return cmp.Or(own, s.inst.Config.Value(openclaw.Key{"tools", "exec", "host"}))
+	who := "it"
+	if now.Sandbox.Mode == "non-main" {
+		who = "its main session"
+	}
+	return fmt.Sprintf("%s would have no sandbox, while %s sends its commands to one. Set its tools.exec.host to auto",
+		who, key)
+}
+
+// execHost gives the key that says where the agent's commands run.
+func (s side) execHost(agent openclaw.Agent) (key openclaw.Key, inSandbox bool) {
+	key = openclaw.Key{"tools", "exec", "host"}
+	if own := slices.Concat(agent.Key, key); s.inst.Config.Value(own) != nil {
+		key = own
+	}
+	return key, s.inst.Config.Value(key) == "sandbox"
 }
 
 // obstacle says why OpenClaw could not make the agent's container, and what to do.

@@ -29,6 +29,7 @@ type Plan struct {
 	Notes   []string `json:"-"`
 
 	where  openclaw.Location
+	guard  Guard
 	record *Record
 	draft  *configedit.Draft
 }
@@ -46,8 +47,11 @@ type Item struct {
 	index int // in the record
 }
 
+// Guard says why the config must not get the drafted texts, if it must not.
+type Guard func(ctx context.Context, drafts map[string]string) (refusal string, err error)
+
 // Prepare plans the undoing of the change with an id, or with that running number.
-func Prepare(ctx context.Context, where openclaw.Location, id string) (*Plan, error) {
+func Prepare(ctx context.Context, where openclaw.Location, id string, guard Guard) (*Plan, error) {
 	state, err := openclaw.Locate(where)
 	if err != nil {
 		return nil, err
@@ -65,6 +69,7 @@ func Prepare(ctx context.Context, where openclaw.Location, id string) (*Plan, er
 		return nil, err
 	}
 	p := &Plan{ID: record.ID, Command: record.Command, Reverted: []Item{}, Left: []Item{}, where: where, record: record}
+	p.guard = guard
 	if len(record.Keys) > 0 {
 		return p, p.planKeys(ctx, known[:at])
 	}
