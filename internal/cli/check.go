@@ -91,6 +91,7 @@ that would stop an agent that can run today. remit undo takes the change back.`,
 }
 
 func (a *app) applyCures(ctx context.Context, pathMap []string, result gate.Report, yes bool) (*narrow.ConfigPlan, error) {
+	a.tidyConfig(ctx)
 	plan, err := narrow.PlanConfig(ctx, a.location(), pathMap, result.Decisions)
 	switch {
 	case err != nil:

@@ -52,6 +52,9 @@ func (a *app) planCommand(cmd *cobra.Command, prepare func(context.Context, *ope
 	dryRun := cmd.Flags().Bool("dry-run", false, "show the change and make none")
 	cmd.Args = cobra.NoArgs
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
+		if !*dryRun {
+			a.tidyConfig(cmd.Context())
+		}
 		in, err := openclaw.Open(cmd.Context(), a.location(), "")
 		if err != nil {
 			return err

@@ -9,6 +9,7 @@ import (
 
 	"github.com/remit/remit/internal/narrow"
 	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/configedit"
 	"github.com/remit/remit/internal/render"
 	"github.com/remit/remit/internal/undo"
 )
@@ -31,8 +32,9 @@ It shows the plan, and asks. It exits 1 when something is left, or nothing was a
 		if len(args) == 0 && *yes {
 			return errors.New("name the change to take back; remit undo lists them")
 		}
+		a.tidyConfig(cmd.Context())
 		if len(args) == 0 {
-			return a.listChanges()
+			return a.listChanges(cmd.Context())
 		}
 		stopsAgent := func(ctx context.Context, drafts map[string]string) (string, error) {
 			return narrow.StoppedAgent(ctx, a.location(), nil, drafts)
@@ -53,12 +55,15 @@ It shows the plan, and asks. It exits 1 when something is left, or nothing was a
 	return cmd
 }
 
-func (a *app) listChanges() error {
-	state, err := openclaw.Locate(a.location())
-	if err != nil {
-		return err
+// tidyConfig is for each command that edits the config, even if it finds nothing to change.
+func (a *app) tidyConfig(ctx context.Context) {
+	if state, err := openclaw.Locate(a.location()); err == nil { // the command itself reports the error
+		configedit.Tidy(ctx, state)
 	}
-	changes, err := undo.List(state)
+}
+
+func (a *app) listChanges(ctx context.Context) error {
+	changes, err := undo.List(ctx, a.location())
 	if err != nil {
 		return err
 	}

@@ -24,9 +24,14 @@ func Changes(w io.Writer, changes []undo.Summary) {
 		if c.Cards > 0 {
 			what = term.Count(c.Cards, "card")
 		}
-		if c.Undone == c.Keys+c.Cards {
+		switch {
+		case c.Unfinished && c.Keys+c.Cards == 0:
+			what, undone = "nothing (interrupted)", "-"
+		case c.Unfinished:
+			what += " (interrupted)"
+		case c.Undone == c.Keys+c.Cards:
 			undone = "yes"
-		} else if c.Undone > 0 {
+		case c.Undone > 0:
 			undone = "in part"
 		}
 		return []string{term.Clean(c.ID), c.At.Local().Format(time.DateTime), term.Clean(c.Command), what, undone}

@@ -89,7 +89,7 @@ func (p *Plan) Apply(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	p.Applied = true
+	p.Applied, p.record.Unfinished = true, false
 	return p.record.save()
 }
 

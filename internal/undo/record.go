@@ -4,6 +4,7 @@ package undo
 
 import (
 	"cmp"
+	"context"
 	"crypto/rand"
 	"errors"
 	"fmt"
@@ -42,6 +43,8 @@ type Record struct {
 	// NewConfig is true if there was no config file before.
 	NewConfig bool   `json:"newConfig,omitzero"`
 	Cards     []Card `json:"cards,omitempty"`
+	// Unfinished is true until the change is known to be made. After a kill, only the keys and cards can tell.
+	Unfinished bool `json:"unfinished,omitzero"`
 
 	state openclaw.State
 }
@@ -70,11 +73,13 @@ func Begin(state openclaw.State, r Record) (*Record, error) {
 	}
 	r.Version, r.state, r.At = version, state, time.Now().UTC().Truncate(time.Second)
 	r.ID = fmt.Sprintf("%d-%s", next, strings.ToLower(rand.Text()[:4]))
+	r.Unfinished = true
 	return &r, r.save()
 }
 
 // Finish stores the record as it is now, and deletes the oldest beyond the limit.
 func (r *Record) Finish() error {
+	r.Unfinished = false
 	if err := r.save(); err != nil {
 		return err
 	}
@@ -162,12 +167,18 @@ type Summary struct {
 	Cards   int       `json:"cards"`
 	// Undone counts the keys and cards that have been taken back.
 	Undone int `json:"undone"`
+	// Unfinished is true if the command did not get to its end. Keys and Cards then count only those in effect.
+	Unfinished bool `json:"unfinished,omitzero"`
 	// Problem says why the record cannot be read.
 	Problem string `json:"problem,omitempty"`
 }
 
 // List gives the recorded changes, newest first.
-func List(state openclaw.State) ([]Summary, error) {
+func List(ctx context.Context, where openclaw.Location) ([]Summary, error) {
+	state, err := openclaw.Locate(where)
+	if err != nil {
+		return nil, err
+	}
 	known, err := ids(state)
 	all := []Summary{}
 	for _, id := range known {
@@ -176,10 +187,29 @@ func List(state openclaw.State) ([]Summary, error) {
 			all = append(all, Summary{ID: id, Problem: unreadable.Error()})
 			continue
 		}
+		if r.Unfinished {
+			all = append(all, r.inEffect(ctx, where))
+			continue
+		}
 		s := Summary{ID: id, At: r.At, Command: r.Command, Keys: len(r.Keys), Cards: len(r.Cards)}
 		s.Undone = len(slices.DeleteFunc(r.Keys, func(k Key) bool { return !k.Undone })) +
 			len(slices.DeleteFunc(r.Cards, func(c Card) bool { return !c.Undone }))
 		all = append(all, s)
 	}
 	return all, err
+}
+
+// inEffect sums up an unfinished change by what there is to take back.
+func (r *Record) inEffect(ctx context.Context, where openclaw.Location) Summary {
+	s := Summary{ID: r.ID, At: r.At, Command: r.Command, Unfinished: true}
+	plan, err := Prepare(ctx, where, r.ID, func(context.Context, map[string]string) (string, error) { return "", nil })
+	switch {
+	case err != nil:
+		s.Problem = "it was not finished, and may not have been made: " + err.Error()
+	case len(r.Keys) > 0:
+		s.Keys = len(plan.Reverted)
+	default:
+		s.Cards = len(plan.Reverted)
+	}
+	return s
 }

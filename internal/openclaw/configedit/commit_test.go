@@ -171,6 +171,16 @@ func TestWhatAKillLeftIsDeleted(t *testing.T) {
 	f.want(".remit-notes", "secret")
 }
 
+func TestAStagedTextIsPrivateUntilItIsWhole(t *testing.T) {
+	copies := copyFolder{dir: t.TempDir()}
+	must(t, copies.stage("secret", func(file *os.File) error {
+		if !holds(file.Name(), "secret") {
+			t.Error("it gets the config's mode before it is written")
+		}
+		return nil
+	}))
+}
+
 func TestAnEditIsNotLeftForOpenClawToRollBack(t *testing.T) {
 	const small = `{gateway: {mode: "local"}}`
 	large := `{gateway: {mode: "local"}, a: "` + strings.Repeat("x", 1000) + `"}`

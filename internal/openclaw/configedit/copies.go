@@ -1,6 +1,7 @@
 package configedit
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -41,19 +42,37 @@ func openCopies(state openclaw.State, like fs.FileInfo) (copyFolder, error) {
 	return c, nil
 }
 
+// Tidy deletes the config's text where a killed edit has left it. What it cannot delete is left to a later run.
+func Tidy(ctx context.Context, state openclaw.State) {
+	staged := copyFolder{dir: state.Path(copiesDir)}.staged()
+	like, err := os.Stat(state.Dir)
+	if _, absent := os.Lstat(staged); absent != nil || err != nil {
+		return
+	}
+	for _, file := range New(state).lockedFiles() {
+		release, err := openclaw.LockConfigFile(ctx, file, like)
+		if err != nil {
+			return
+		}
+		defer release()
+	}
+	discard([]string{staged})
+}
+
 // staged is where a text waits until it is whole.
 func (c copyFolder) staged() string { return filepath.Join(c.dir, "unfinished") }
 
-// stage lets prepare set who may read the file, before it holds anything.
-func (c copyFolder) stage(text string, prepare func(*os.File) error) error {
+// stage keeps the file private until it is whole and on the disk. Only then does finish set who may read it.
+func (c copyFolder) stage(text string, finish func(*os.File) error) error {
 	file, err := os.OpenFile(c.staged(), os.O_WRONLY|os.O_CREATE|os.O_EXCL, 0o600)
 	if err != nil {
 		return err
 	}
-	if err = prepare(file); err == nil {
-		_, err = file.WriteString(text)
+	_, err = file.WriteString(text)
+	if err = errors.Join(err, file.Sync()); err == nil {
+		err = finish(file)
 	}
-	if err = errors.Join(err, file.Sync(), file.Close()); err != nil {
+	if err = errors.Join(err, file.Close()); err != nil {
 		discard([]string{c.staged()})
 	}
 	return err

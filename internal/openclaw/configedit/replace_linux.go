@@ -43,7 +43,9 @@ func (c copyFolder) exchange(path, old, text string) error {
 	case swap() != nil: // the file is a mount of its own, or its file system cannot swap
 		return errors.ErrUnsupported
 	case holds(c.staged(), old):
-		syncFolder(filepath.Dir(path))
+		discard([]string{c.staged()}) // before the slow part, since it has the config's mode
+		flush(path)
+		flush(filepath.Dir(path))
 		return nil
 	case swap() == nil && holds(c.staged(), text):
 		return ErrChanged
@@ -80,10 +82,10 @@ func copyAttributes(from string, to *os.File) error {
 	return to.Chmod(info.Mode())
 }
 
-// syncFolder may fail: after a power cut the file is then the old one, whole.
-func syncFolder(path string) {
-	if folder, err := os.Open(path); err == nil {
-		_ = errors.Join(folder.Sync(), folder.Close())
+// flush may fail: after a power cut the file is then the old one, whole.
+func flush(path string) {
+	if file, err := os.Open(path); err == nil {
+		_ = errors.Join(file.Sync(), file.Close())
 	}
 }
 
