@@ -103,7 +103,10 @@ func TestAuthorityHoldsForTheWholeRun(t *testing.T) {
 	g.Set(t, "agents.entries.host", object{"workspace": g.AddAgent(t, "host")})
 	g.Set(t, "agents.entries.worker.tools.sandbox.tools.allow",
 		[]string{"exec", "process", "write", "workboard_heartbeat", "workboard_complete", "workboard_block", "workboard_comment", "workboard_move",
-			"workboard_decompose", "apply_patch"})
+			"workboard_decompose", "workboard_release", "apply_patch"})
+	addCoder(t, g.Gateway)
+	g.AddAgent(t, "isolated")
+	g.Set(t, "agents.entries.isolated.tools.codeMode", object{"enabled": true, "executor": "quickjs"})
 	g.remit(t, 0, nil, "plugin", "install", "--yes")
 	g.Start(t)
 	rules := filepath.Join(g.State, "remit", "policy")
@@ -197,6 +200,12 @@ func TestAuthorityHoldsForTheWholeRun(t *testing.T) {
 			t.Errorf("%+v, %+v", card, g.lastRun(t, 0, w.card))
 		}
 	})
+	t.Run("a worker's failed move, and then the operator's", func(t *testing.T) {
+		w := g.startWorker(t, "worker", gateway.Write)
+		w.want(t, "", "workboard_release", object{"id": w.card, "token": "stale", "status": "blocked"})
+		w.wantStopped(t, func() { g.move(t, w.card, "blocked") })
+	})
+	t.Run("JavaScript", func(t *testing.T) { testScripts(t, g) })
 	t.Run("an image that is rebuilt", func(t *testing.T) {
 		w := g.startWorker(t, "second", gateway.Write)
 		before := testenv.Docker(t, "create", "--network=none", image, "true")

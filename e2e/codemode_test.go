@@ -3,9 +3,13 @@
 package e2e
 
 import (
+	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/remit/remit/internal/openclaw/gateway"
 	"github.com/remit/remit/internal/testenv/livegateway"
@@ -64,5 +68,33 @@ func testCodeMode(t *testing.T, g enforced) {
 	})
 	if executor != "quickjs" {
 		t.Errorf("after the cure the executor is %s", executor)
+	}
+}
+
+// testScripts needs the plugin, the coder, and an agent "isolated" that always has Code Mode in QuickJS.
+func testScripts(t *testing.T, g enforced) {
+	start := func(scope, agent string) worker {
+		card := g.CreateCard(t, scope, agent, nil)
+		return worker{g, g.Work(t, scope, card), card, g.Workspace(agent)}
+	}
+	onHost := start(gateway.Admin, "coder")
+	onHost.want(t, "runtime.code_mode", "exec", object{"code": "return 1"})
+	onHost.End(t)
+	if shown := g.remit(t, 0, nil, "check", onHost.card, "--as", gateway.Admin); !strings.Contains(shown, "runtime.code_mode") {
+		t.Errorf("there is no warning:\n%s", shown)
+	}
+
+	w := start(gateway.Write, "isolated")
+	w.want(t, "", "exec", object{"code": "return 1"})
+	w.want(t, "call.protected", "exec", object{"code": `return await write({path: ".git/config", content: "x"})`})
+	rule := filepath.Join(g.State, "remit", "policy", "closed.rego")
+	check(t, os.MkdirAll(filepath.Dir(rule), 0o700))
+	closed := fmt.Sprintf("package custom.gate.closed\ndeny contains \"no\" if input.card.id == %q", w.card)
+	check(t, os.WriteFile(rule, []byte(closed), 0o600))
+	time.Sleep(time.Second)
+	w.want(t, "custom.closed", "exec", object{"code": `return await read({path: "x"})`})
+	w.Do(t, "exec", object{"code": fmt.Sprintf(`await workboard_block({id: %q, token: %q, reason: "It is closed."})`, w.card, w.Token(t))})
+	if w.End(t); !strings.Contains(fmt.Sprint(g.AwaitCard(t, w.card)), "It is closed.") {
+		t.Errorf("the worker could not report: %+v", g.Card(t, w.card))
 	}
 }

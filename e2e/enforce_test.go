@@ -136,8 +136,10 @@ func TestPluginKeepsRefusedCardsFromTheModel(t *testing.T) {
 		}
 	})
 	t.Run("status notices that OpenClaw dropped the hook", func(t *testing.T) {
-		g.Set(t, "plugins.entries.remit.hooks", nil)
+		// After two saves at once, OpenClaw may stop watching the file.
 		g.Set(t, "plugins.entries.remit.config.mode", "enforce")
+		g.awaitPlugin(t, "enforce", true)
+		g.Set(t, "plugins.entries.remit.hooks", nil)
 		g.awaitPlugin(t, "enforce", false)
 		g.wantStatus(t, 1, "configured, unverified", "allowConversationAccess")
 		// The hook on tool calls is left, so the run begins, and is refused at its first call.

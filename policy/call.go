@@ -73,8 +73,8 @@ type CallRun struct {
 	Confined bool `json:"confined"`
 	// The config files and hook folders that the checkout in its folder names.
 	GitFiles []string `json:"gitFiles"`
-	// Whether Code Mode would run its JavaScript on the host.
-	CodeOnHost bool `json:"codeOnHost"`
+	// Whether Code Mode would keep its JavaScript off the host, by every config that the run has seen.
+	CodeIsolated bool `json:"codeIsolated"`
 	// The statuses that it has itself given its card, or has just asked for.
 	Moves []string `json:"moves"`
 	// Whether it has just asked to give its card up, as by completing it, or has done so.
@@ -113,7 +113,8 @@ type CallDecision struct {
 	Revoked bool `json:"revoked"`
 	// GivenUp is true when the worker has itself ended its claim. It may then finish its turn, and only report.
 	GivenUp bool `json:"givenUp"`
-	// Report is true for a worker's report on its own card, which nothing refuses.
+	// Report is true for what nothing refuses: a worker's report on its own card, and isolated JavaScript, which may
+	// be the only way to make one. The calls that such JavaScript makes are judged.
 	Report bool `json:"report"`
 	// Beyond is true when the call could act outside the run's folder.
 	Beyond bool `json:"beyond"`

@@ -84,6 +84,8 @@ type RunFile struct {
 	Moves map[string]time.Time `json:"moves,omitempty"`
 	// Containers has the ids of those with which it was allowed to begin.
 	Containers []string `json:"containers,omitempty"`
+	// CodeIsolated is true while no config that it has seen would let Code Mode run its JavaScript on the host.
+	CodeIsolated bool `json:"codeIsolated,omitzero"`
 	// Order places it among the runs where its start does not, because the clock was set back.
 	Order int64 `json:"order,omitzero"`
 	// Uncompared is true from its end until its folder has been compared.

@@ -42,7 +42,7 @@ func (r *run) noteReport(call hookCall) {
 	if _, _, dispatched := r.identity().dispatch(); !dispatched || r.Began.ClaimedAt == 0 || call.text("id") != r.Run.CardID {
 		return
 	}
-	if change := ownChanges[strings.ToLower(call.Tool)]; change.closes {
+	if change := r.ownChangeBy(call); change.closes {
 		call.Texts = append(call.Texts, approval.Digest(change.unsaid))
 	}
 	r.warn(approval.NoteReport(r.state, r.Run.CardID, call.Texts...), "a report of run %s could not be noted", r.Run.RunID)
@@ -51,11 +51,15 @@ func (r *run) noteReport(call hookCall) {
 // decide first asks with the card alone: a report, and a run that has lost its card, need no other fact.
 func (r *run) decide(ctx context.Context, call hookCall) (policy.Call, policy.CallDecision, error) {
 	card, err := cardByID(ctx, r.state, r.Run.CardID)
+	isScript := call.Kind != "" || strings.EqualFold(call.Tool, "wait")
+	if isScript && err == nil {
+		_ = r.look(ctx, card) // for the present executor; an error comes again below, unless the script needs no more facts
+	}
 	in := r.standing(card)
 	in.Call = policy.Call{
 		Tool: strings.ToLower(call.Tool), Kind: call.Kind, Card: call.text("id"), Command: withoutArgumentEnd(call.text("command")),
 	}
-	if in.Call.Card == r.Began.ID || !sameCard(in.Card, r.Began) || in.Card.ClaimedAt == 0 {
+	if isScript || in.Call.Card == r.Began.ID || !sameCard(in.Card, r.Began) || in.Card.ClaimedAt == 0 {
 		decision, failed := policy.New().Call(ctx, in)
 		if failed != nil || decision.Report || err == nil && (decision.Revoked || decision.GivenUp) {
 			return in.Call, decision, failed

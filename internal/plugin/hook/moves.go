@@ -1,6 +1,7 @@
 package hook
 
 import (
+	"context"
 	"maps"
 	"slices"
 	"strings"
@@ -9,7 +10,7 @@ import (
 	"github.com/remit/remit/internal/board"
 )
 
-// moveTime is how long a worker's move may take to show on its card.
+// moveTime is how long a worker's move may take to show on its card, if the Gateway does not tell the call's end.
 const moveTime = 30 * time.Second
 
 // ownChange is what a tool does to the card that it is given.
@@ -33,30 +34,61 @@ var ownChanges = map[string]ownChange{
 	"workboard_protocol_violation": {closes: true, unsaid: "Worker stopped without completing or blocking the card."},
 }
 
-// noteOwnChange remembers what a call that goes ahead will do to the run's card. The card does not say who changed it.
-func (r *run) noteOwnChange(call hookCall) {
+// ownChangeBy gives what a call would do to the run's own card, which may be nothing.
+func (r *run) ownChangeBy(call hookCall) ownChange {
 	change, changes := ownChanges[strings.ToLower(call.Tool)]
 	if !changes || call.text("id") != r.Run.CardID {
-		return
+		return ownChange{}
 	}
+	if asked := call.text("status"); change.status == "" && slices.Contains(board.Statuses, asked) {
+		change.status = asked
+	}
+	return change
+}
+
+// noteOwnChange remembers what a call that goes ahead will do. The card does not say who changed it.
+func (r *run) noteOwnChange(call hookCall) {
+	change := r.ownChangeBy(call)
 	if change.closes {
 		r.Closing = time.Now()
 	}
-	status := change.status
-	if status == "" {
-		status = call.text("status")
+	if change.status != "" && r.Moves == nil {
+		r.Moves = map[string]time.Time{}
 	}
-	if slices.Contains(board.Statuses, status) {
-		if r.Moves == nil {
-			r.Moves = map[string]time.Time{}
-		}
-		r.Moves[status] = time.Now()
+	if change.status != "" {
+		r.Moves[change.status] = time.Now()
 	}
+}
+
+// settleOwnChange forgets what a finished call has not brought about, so that it explains nobody else's change.
+func (r *run) settleOwnChange(ctx context.Context, call hookCall) error {
+	change := r.ownChangeBy(call)
+	if !r.begun() || change == (ownChange{}) {
+		return nil
+	}
+	card, err := cardByID(ctx, r.state, r.Run.CardID)
+	if err != nil {
+		return err
+	}
+	now := r.standing(card).Card
+	if now.State != change.status {
+		delete(r.Moves, change.status)
+	}
+	if change.closes && now.ClaimedAt == r.Began.ClaimedAt && now.Agent == r.Began.Agent {
+		r.Closing = time.Time{}
+	}
+	r.save()
+	return nil
 }
 
 // ownMoves lists the states in which the worker has put its card, or is about to. A move counts for as long
 // as the card stays there, so that someone else's later move to the same status is not taken for it.
 func (r *run) ownMoves(state string) []string {
+	_, waited := r.Moves["todo"]
+	_, scheduled := r.Moves["scheduled"]
+	if state == "ready" && (waited || scheduled) {
+		r.Moves[state] = time.Time{} // any dispatch promotes a card that has nothing to wait for
+	}
 	maps.DeleteFunc(r.Moves, func(status string, asked time.Time) bool {
 		return status != state && time.Since(asked) > moveTime
 	})

@@ -64,3 +64,33 @@ func TestAWorkerThatGivesItsCardUpMayFinishItsTurn(t *testing.T) {
 		})
 	}
 }
+
+func TestAChangeThatFailedExplainsNoOther(t *testing.T) {
+	for change, call := range map[string]hookCall{
+		"status = 'blocked'":                    onOwnCard("workboard_release", "blocked"),
+		"status = 'blocked', claim_json = NULL": onOwnCard("workboard_complete", ""),
+	} {
+		t.Run(change, func(t *testing.T) {
+			p := newPlugin(t)
+			p.request.Mode = record.ModeObserve
+			p.want("", call)
+			p.ask(askCalled, call)
+			p.alter("UPDATE workboard_cards SET " + change)
+			if p.want("run.revoked", command); p.run().Revoked == "" {
+				t.Error("the run goes on")
+			}
+		})
+	}
+}
+
+func TestACardThatItsWorkerPutBackMayBePromoted(t *testing.T) {
+	p := newPlugin(t)
+	move := onOwnCard("workboard_move", "todo")
+	p.want("", move)
+	p.alter("UPDATE workboard_cards SET status = 'todo'")
+	p.ask(askCalled, move)
+	p.want("", command)
+	p.alter("UPDATE workboard_cards SET status = 'ready'")
+	p.want("", command)
+	p.wantNotRevoked()
+}

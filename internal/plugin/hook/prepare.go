@@ -24,14 +24,12 @@ func (s *server) prepare(ctx context.Context, state openclaw.State, request Requ
 	request.Run.SenderIsOwner = true // only a run says, so an admin's scope is believed until then
 	options := facts.Options{Caller: facts.Caller{Kind: request.Run.caller()}, PathMap: request.PathMap, Rules: rules}
 	judged := judgeRun(ctx, inst, options, request)
-	// By now the dispatch has written the run's model on the card, and only the run can say that this was no edit.
-	modelUnknown := !request.Dispatching && judged.verdict.Input.Card.Approval.State == approval.Changed
-	if judged.entry.Allow || judged.mismatch || modelUnknown {
+	if judged.entry.Allow || judged.isInDoubt(request) {
 		return Answer{Allow: true}, nil
 	}
 	judged.entry.Source = record.SourceStart
 	// Past its dispatch, the card is held by a run that will now fail without a word on it.
-	stranded := !request.Dispatching && judged.card.status == "running" && judged.card.claimedAt != 0
+	stranded := !request.Dispatching && judged.card.isClaimed()
 	starves := request.Dispatching && judged.card.status == "ready" && inst.Release.StopsAtRefusedCard
 	if stranded {
 		judged.entry.RunID = judged.card.runID
@@ -41,6 +39,23 @@ func (s *server) prepare(ctx context.Context, state openclaw.State, request Requ
 	}
 	return judged.conclude(ctx, inst, false, s.refusals.Append), nil
 }
+
+// isInDoubt reports whether a refusal needs what only the run can tell.
+func (s *start) isInDoubt(request Request) bool {
+	ofAnotherAgent := request.Run.agent() != "" && !request.Run.isOf(s.verdict.Input.Agent.ID)
+	switch {
+	case s.mismatch, s.verdict.Input.Agent.ID != "" && ofAnotherAgent:
+		return true
+	case request.Dispatching:
+		return false
+	case s.card.isClaimed() && s.card.startedBeforeClaim():
+		return true // a chat about a card that someone has claimed by hand, or a run whose id is stored later
+	}
+	// By now a dispatch has written the run's model on the card, and only the run can say that this was no edit.
+	return s.verdict.Input.Card.Approval.State == approval.Changed
+}
+
+func (c runCard) isClaimed() bool { return c.status == "running" && c.claimedAt != 0 }
 
 // isFollowing reports whether a run in the session has been let in, and is judged at each call. The Gateway asks for
 // its sandbox again when it tries another model, and on behalf of others.

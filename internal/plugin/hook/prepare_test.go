@@ -57,11 +57,19 @@ func TestACardThatIsRefusedAgainIsRecordedOnce(t *testing.T) {
 
 func TestOnlyACardThatNoDispatchAnswersForIsBlocked(t *testing.T) {
 	p := newPlugin(t)
+	if answer := p.prepare(gateway.Write, false); !answer.Allow || triedToBlock(answer) {
+		t.Errorf("with a claim that no dispatch made: %+v", answer)
+	}
+	p.alter("UPDATE workboard_cards SET run_id = 'workboard:early:20'")
 	if answer := p.prepare(gateway.Write, true); answer.Allow || triedToBlock(answer) {
 		t.Errorf("while dispatching: %+v", answer)
 	}
 	if answer := p.prepare(gateway.Write, false); answer.Allow || !triedToBlock(answer) {
 		t.Errorf("at the run's start: %+v", answer)
+	}
+	p.request.Run.SessionKey = strings.Replace(p.request.Run.SessionKey, "agent:a:", "agent:b:", 1)
+	if answer := p.prepare(gateway.Write, false); !answer.Allow || triedToBlock(answer) {
+		t.Errorf("for another agent: %+v", answer)
 	}
 }
 

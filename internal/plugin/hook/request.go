@@ -27,6 +27,7 @@ const (
 	askRun     = "run"
 	askStatus  = "status"
 	askCall    = "call"
+	askCalled  = "called"
 	askEnd     = "end"
 )
 

@@ -97,6 +97,7 @@ func (r *run) begin(ctx context.Context, request Request) (Answer, error) {
 		dir = filepath.ToSlash(hostpath.Canon(workspace.Path))
 	}
 	r.Gateway, r.Began = request.Gateway, began.card.facts(request.Run)
+	r.CodeIsolated = isolatesCode(inst.Config, entry.Agent)
 	r.Run = record.Run{
 		CardID: entry.CardID, Title: entry.Title, RunID: entry.RunID, Agent: entry.Agent, SessionKey: entry.SessionKey, Caller: entry.Caller,
 		Authority: entry.Authority, Mode: entry.Mode, Allow: entry.Allow, Decision: entry.ID, Workspace: dir,

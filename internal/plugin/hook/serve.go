@@ -86,7 +86,7 @@ func (s *server) warn(err error, format string, args ...any) {
 }
 
 func (s *server) answer(ctx context.Context, request Request) (Answer, error) {
-	if err := request.check(askPrepare, askRun, askStatus, askCall, askEnd); err != nil {
+	if err := request.check(askPrepare, askRun, askStatus, askCall, askCalled, askEnd); err != nil {
 		return Answer{}, err
 	}
 	state, err := openclaw.Locate(request.location(s.where))
@@ -110,6 +110,8 @@ func (s *server) answer(ctx context.Context, request Request) (Answer, error) {
 	case request.Ask == askEnd:
 		r.end(ctx)
 		return Answer{}, nil
+	case request.Ask == askCalled:
+		return Answer{}, r.settleOwnChange(ctx, request.Call)
 	case request.Ask == askRun || !r.begun():
 		// A harness that does not ask before a run is judged at its first call.
 		if answer, err := r.begin(ctx, request); err != nil || request.Ask == askRun || !r.begun() {

@@ -61,8 +61,15 @@ func (r *run) look(ctx context.Context, card runCard) error {
 		fresh.verdict.Codes = append(fresh.verdict.Codes, reason.Code)
 	}
 	fresh.shared = fresh.shared || slices.ContainsFunc(verdict.Decision.Warnings, func(w policy.Reason) bool { return w.Code == "sandbox.neighbor" })
+	if inst.Config != nil && !isolatesCode(inst.Config, r.Run.Agent) {
+		r.CodeIsolated = false
+	}
 	r.view = fresh
 	return nil
+}
+
+func isolatesCode(config *openclaw.Config, agentID string) bool {
+	return config != nil && !config.CodeModeOnHost(config.Agent(agentID))
 }
 
 // gitFiles is read only for a call that may write, and at most once for a view.
@@ -83,7 +90,6 @@ func (r *run) addRunFacts(known *policy.CallRun) {
 		agent := config.Agent(r.Run.Agent)
 		known.Sandboxed = agent.Sandbox.Mode != "off"
 		known.Confined = known.Sandboxed || config.WorkspaceOnly(agent)
-		known.CodeOnHost = config.CodeModeOnHost(agent)
 	}
 }
 

@@ -74,7 +74,7 @@ func (r *run) standing(card runCard) policy.CallInput {
 	now := card.facts(r.identity())
 	return policy.CallInput{
 		Version: policy.CallInputVersion, Card: now, Began: r.Began,
-		Run: policy.CallRun{Moves: r.ownMoves(now.State), Closing: r.isClosing()},
+		Run: policy.CallRun{Moves: r.ownMoves(now.State), Closing: r.isClosing(), CodeIsolated: r.CodeIsolated},
 	}
 }
 

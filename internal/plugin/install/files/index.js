@@ -348,6 +348,13 @@ export default {
       const blockReason = await enforce(api, event, run, "call");
       return blockReason === undefined ? undefined : { block: true, blockReason };
     });
+    // A worker's change to its own card may have failed, and must then explain no change that someone else makes.
+    api.on("after_tool_call", async (event, { sessionKey, runId = event.runId }) => {
+      if (!event.toolName?.startsWith("workboard_") || !namesCard({ sessionKey, runId })) return undefined;
+      const call = { tool: event.toolName, params: pick(event.params, NAMING) };
+      await ask(api, { ask: "called", run: { sessionKey, runId }, call }).catch(() => {});
+      return undefined;
+    });
     api.on("agent_end", async (event, { sessionKey, runId = event.runId }) => {
       shared.open.delete(runId);
       if (namesCard({ sessionKey, runId })) await ask(api, { ask: "end", run: { sessionKey, runId } }).catch(() => {});

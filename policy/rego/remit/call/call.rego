@@ -41,6 +41,8 @@ reports if {
 	input.call.card == input.began.id
 }
 
+reports if isolated_script
+
 writes if input.call.class == "write"
 
 # Claude's own editing tools, and those that save what a paired machine gives or send a file to one.

@@ -18,7 +18,7 @@ sound := {
 	"run": {
 		"agent": "a", "caller": "operator.write", "folder": "/ws/a", "authority": restricted(["/ws/a"]),
 		"sandboxed": true, "confined": true, "gitFiles": ["/ws/a/.husky"],
-		"codeOnHost": false, "moves": [], "closing": false,
+		"codeIsolated": false, "moves": [], "closing": false,
 	},
 }
 

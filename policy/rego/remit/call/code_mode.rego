@@ -2,17 +2,34 @@ package remit.call
 
 import data.remit.lib
 
+script if input.call.kind == "code_mode_exec"
+
+# Under Code Mode a worker has only these two tools. Each call that its script makes comes to the gate by itself.
+isolated_script if {
+	input.run.codeIsolated
+	script
+}
+
+isolated_script if {
+	input.run.codeIsolated
+	input.call.tool == "wait"
+}
+
 # METADATA
-# title: A confined worker runs no JavaScript on the host
+# title: A sandboxed worker runs no JavaScript on the host
 # description: >-
-#   The gate foresees Code Mode from the config. If it engages all the same with the `node` executor, its JavaScript
-#   would run inside the Gateway.
+#   Under Code Mode's `node` executor, the worker's JavaScript would run inside the Gateway. That is refused even if its
+#   card is unrestricted, or the gate did not foresee Code Mode.
 # custom:
 #   code: runtime.code_mode
 #   step: 5
 #   fix: You cannot cure this. End your turn, and give this code as the reason.
 deny contains lib.reason(rego.metadata.rule(), "that JavaScript would run on the host, outside your sandbox") if {
-	input.call.kind == "code_mode_exec"
-	input.run.codeOnHost
-	input.run.authority.kind == "restricted"
+	script
+	not input.run.codeIsolated
+	belongs_in_sandbox
 }
+
+belongs_in_sandbox if input.run.sandboxed
+
+belongs_in_sandbox if input.run.authority.kind == "restricted"

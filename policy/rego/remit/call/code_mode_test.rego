@@ -1,9 +1,18 @@
 package remit.call_test
 
+script := {"kind": "code_mode_exec"}
+
 test_javascript_on_the_host if {
-	script := {"kind": "code_mode_exec"}
-	codes({"call": script, "run": {"codeOnHost": true}}) == {"runtime.code_mode"}
-	codes({"call": script}) == set()
-	codes({"run": {"codeOnHost": true}}) == set()
-	codes({"call": script, "run": {"codeOnHost": true, "authority": open}}) == set()
+	codes({"call": script}) == {"runtime.code_mode"}
+	codes({"call": script, "run": {"authority": open}}) == {"runtime.code_mode"}
+	codes({"call": script, "run": {"sandboxed": false}}) == {"runtime.code_mode"}
+	codes({"call": script, "run": {"authority": open, "sandboxed": false}}) == set()
+}
+
+test_an_isolated_script_passes_and_its_calls_are_judged if {
+	denied := {"verdict": {"allow": false, "codes": ["sandbox.drift"]}, "run": {"codeIsolated": true}}
+	codes(object.union(denied, {"call": script})) == set()
+	codes(object.union(denied, {"call": {"tool": "wait"}})) == set()
+	codes(denied) == {"sandbox.drift"}
+	codes(object.union(denied, {"call": {"tool": "wait"}, "run": {"codeIsolated": false}})) == {"sandbox.drift"}
 }

@@ -31,11 +31,26 @@ deny contains lib.reason(rego.metadata.rule(), message) if {
 #   stage: confinement
 #   step: 106
 #   fix: Set the agent's `tools.codeMode.executor` to `quickjs`, and do not disable the plugin `code-mode-quickjs`.
-deny contains lib.curable(rego.metadata.rule(), message, choose_quickjs) if {
-	confined
+deny contains lib.curable(rego.metadata.rule(), javascript_on_host, choose_quickjs) if confined
+
+# METADATA
+# title: A sandboxed worker's JavaScript is isolated
+# description: >-
+#   An unrestricted card may start, but its agent has a sandbox, so the plugin refuses any JavaScript that would run
+#   outside that. Under Code Mode the worker can then call no tool.
+# custom:
+#   code: runtime.code_mode
+#   stage: authority
+#   step: 106
+#   fix: Set the agent's `tools.codeMode.executor` to `quickjs`, or the plugin will refuse its worker's JavaScript.
+warn contains lib.curable(rego.metadata.rule(), javascript_on_host, choose_quickjs) if {
+	authority.unrestricted
+	mode_on
+}
+
+javascript_on_host := about_agent(sprintf("could run JavaScript on the host (Code Mode with %s)", [models])) if {
 	input.codeMode.models != []
 	models := lib.listed(input.codeMode.models)
-	message := about_agent(sprintf("could run JavaScript on the host (Code Mode with %s)", [models]))
 }
 
 # An agent's object inherits whatever it leaves out, so only a shorthand's activation has to be written again.

@@ -27,3 +27,10 @@ test_code_mode_is_cured_with_its_activation_kept if {
 		cures(coding(shorthand)) == [["own", {"enabled": enabled, "executor": "quickjs"}]]
 	}
 }
+
+test_an_unrestricted_worker_in_a_sandbox_is_warned_of_code_mode if {
+	free := object.union(unrestricted, coding(""))
+	warnings(object.union(free, {"sandbox": {"mode": "all"}})) == ["runtime.code_mode"]
+	warnings(object.union(free, {"sandbox": {"mode": "off"}})) == []
+	warnings(object.union(unrestricted, {"sandbox": {"mode": "all"}})) == []
+}
