@@ -52,7 +52,7 @@ func newDesk(t *testing.T) desk {
 	testenv.Need(t, runtime.GOOS != "windows", "a POSIX shell")
 	home := testenv.Root(t)
 	d := desk{t, home, []string{
-		"HOME=" + home, "OPENCLAW_STATE_DIR=" + home, "DOCKER_HOST=unix://" + home + "/no-engine.sock",
+		"HOME=" + home, "OPENCLAW_STATE_DIR=" + t.TempDir(), "DOCKER_HOST=unix://" + home + "/no-engine.sock",
 		fmt.Sprint("OPENCLAW_GATEWAY_PORT=", testenv.FreePort(t)), "REAL_REMIT=" + testenv.Binary(t),
 		"REPORT_STEPS=" + home + "/remit", "PATH=" + home + ":" + filepath.Dir(testenv.Program(t, "jq")) + ":/usr/bin:/bin",
 	}}
