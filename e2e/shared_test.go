@@ -21,9 +21,9 @@ func TestWorkersOnTheRealGateway(t *testing.T) {
 	g.Start(t)
 	t.Run("dispatch", func(t *testing.T) { testDispatch(t, g) })
 	deleteCards(t, g)
-	t.Run("page", func(t *testing.T) { testPage(t, g) })
-	deleteCards(t, g)
 	t.Run("code mode", func(t *testing.T) { testCodeMode(t, enforced{g}) })
+	deleteCards(t, g)
+	t.Run("page", func(t *testing.T) { testPage(t, g) }) // last, because it kills the Gateway
 }
 
 func TestCallsToTheRealGateway(t *testing.T) {
