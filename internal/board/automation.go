@@ -99,3 +99,8 @@ func (a WorkspaceAccess) MarshalJSONTo(out *jsontext.Encoder) error {
 	type restricted WorkspaceAccess
 	return json.MarshalEncode(out, restricted(a))
 }
+
+// automationField is the SQL for a text in a card's automation, which may be damaged.
+func automationField(name string) string {
+	return "coalesce(iif(json_valid(automation_json), automation_json ->> '" + name + "', NULL), '')"
+}

@@ -99,7 +99,7 @@ func (tx *Tx) withIdempotencyKey(card *Card) (*Card, error) {
 	}
 	found, err := tx.Cards(Filter{
 		Board: card.Board(), Args: []any{automation.IdempotencyKey},
-		Where: "CASE WHEN json_valid(automation_json) THEN automation_json ->> 'idempotencyKey' = ? END",
+		Where: automationField("idempotencyKey") + " = ?",
 	})
 	if at := slices.IndexFunc(found, func(c *Card) bool { return c.Metadata.Automation.Tenant == automation.Tenant }); at >= 0 {
 		return found[at], nil

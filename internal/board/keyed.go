@@ -28,11 +28,6 @@ func derivedKey(parentKey string, number int) string {
 	return key
 }
 
-// automationField reads a text from a card's automation, which may be damaged.
-func automationField(name string) string {
-	return fmt.Sprintf("coalesce(iif(json_valid(automation_json), automation_json ->> '%s', NULL), '')", name)
-}
-
 // ExistingChildren lists the cards that splitting a parent would link to it, in place of making new ones.
 func ExistingChildren(ctx context.Context, db sqlite.Querier, parentID string, children []ChildKey) ([]WorkOrder, error) {
 	key, board, tenant := automationField("idempotencyKey"), automationField("boardId"), automationField("tenant")

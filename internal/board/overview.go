@@ -51,7 +51,7 @@ func (tx *Tx) Overviews(in OverviewParams) ([]Overview, error) {
 		filter.Statuses = []string{string(*in.Status)}
 	}
 	if tenant := in.Tenant; tenant != "" {
-		filter.Where, filter.Args = "CASE WHEN json_valid(automation_json) THEN automation_json ->> 'tenant' = ? END", []any{tenant}
+		filter.Where, filter.Args = automationField("tenant")+" = ?", []any{tenant}
 	}
 	where, args := filter.sql()
 	cards, err := tx.Cards(Filter{

@@ -135,8 +135,10 @@ func (s side) obstacle(ctx context.Context, agent openclaw.Agent) (string, error
 	if len(s.judge.PathMap) > 0 { // the Gateway then has files, programs and users of its own
 		return s.settingObstacle(ctx, agent, ""), nil
 	}
-	setting := s.settingObstacle(ctx, agent, s.inst.State.WorkDir)
-	return cmp.Or(setting, s.programObstacle(ctx, agent.Sandbox.Backend)), nil
+	if why := s.settingObstacle(ctx, agent, s.inst.State.WorkDir); why != "" {
+		return why, nil
+	}
+	return s.programObstacle(ctx, agent.Sandbox.Backend), nil
 }
 
 // settingObstacle names a setting that the engine would reject.

@@ -75,13 +75,15 @@ func (c *Config) GateKeys() GateKeys {
 	return GateKeys{entry.keys, keyOf(entry.enabled), keyOf(entry.hooks), keyOf(entry.config)}
 }
 
+const gateFolder = RemitDir + "/plugin"
+
 // GateFolder is where remit installs its plugin.
-func (s State) GateFolder() string { return s.Path(RemitDir, "plugin") }
+func (s State) GateFolder() string { return s.Path(gateFolder) }
 
 // IsGateFolder also knows that folder by the name under which it was installed, in a container or before a move.
 func (c *Config) IsGateFolder(path, stateDir string) bool {
 	return hostpath.Canon(c.state.Resolve(path)) == hostpath.Canon(c.state.GateFolder()) ||
-		stateDir != "" && filepath.Clean(path) == filepath.Join(stateDir, RemitDir, "plugin")
+		stateDir != "" && filepath.Clean(path) == filepath.Join(stateDir, gateFolder)
 }
 
 // GateFolders lists the folders from which the config loads remit's plugin, as this process sees them.
@@ -101,7 +103,7 @@ func (c *Config) GateFolders() (folders []string) {
 
 func (c *Config) namesGateFolder(path string) bool {
 	if hasReference(path) { // the Gateway has a variable that this process lacks
-		return strings.HasSuffix(filepath.ToSlash(path), "/"+RemitDir+"/plugin")
+		return strings.HasSuffix(filepath.ToSlash(path), "/"+gateFolder)
 	}
 	own := c.doc.get("plugins", "entries", PluginID, "config", "stateDir").text()
 	return c.IsGateFolder(path, cmp.Or(c.GatePlugin().StateDir, own))

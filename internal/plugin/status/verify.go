@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"time"
 
 	"github.com/remit/remit/internal/facts"
@@ -83,7 +84,7 @@ func outdated(state openclaw.State, live proof) []Problem {
 	running := func(lack string) []Problem {
 		return []Problem{{Outdated, "the Gateway runs an older plugin, which " + lack + "; install it again", reinstall + ", then restart the Gateway"}}
 	}
-	installed, unread := os.ReadFile(state.Path(openclaw.RemitDir, "plugin", "index.js"))
+	installed, unread := os.ReadFile(filepath.Join(state.GateFolder(), "index.js"))
 	switch {
 	case unread == nil && !bytes.Contains(installed, []byte("before_tool_call")):
 		return onDisk(noCalls)
