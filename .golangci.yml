@@ -116,12 +116,13 @@ linters:
             - *operations
             - *jobs
             - *gate-and-migrate
-            - "!${base-path}/{policy,sandbox,internal/{host/{checkout,container},approval,board,flows,record,backup,facts/rulefiles}}/**"
+            - "!${base-path}/{policy,sandbox,internal/{host/{checkout,container},input,approval,board,flows,record,backup,facts/rulefiles}}/**"
           deny:
             - pkg: github.com/remit/remit/policy
             - pkg: github.com/remit/remit/sandbox
             - pkg: github.com/remit/remit/internal/host/checkout
             - pkg: github.com/remit/remit/internal/host/container
+            - pkg: github.com/remit/remit/internal/input
             - pkg: github.com/remit/remit/internal/board
             - pkg: github.com/remit/remit/internal/flows
             - pkg: github.com/remit/remit/internal/record

@@ -96,7 +96,7 @@ func (o Options) location() openclaw.Location {
 type chooser func(*openclaw.Installation, *facts.Judge) ([]board.WorkOrder, error)
 
 func check(ctx context.Context, options Options, choose chooser) (Report, error) {
-	policy.Prepare()
+	policy.Prepare("gate")
 	caller, err := facts.ParseCaller(options.As)
 	if err != nil {
 		return Report{}, err

@@ -47,7 +47,7 @@ type Decision struct {
 	Reasons     []policy.Reason `json:"reasons"`
 	Warnings    []policy.Reason `json:"warnings"`
 	Explanation *Explanation    `json:"explanation,omitempty"`
-	// Input is the JSON of the [policy.Input], if it was asked for.
+	// Input is the JSON of the [input.Gate], if it was asked for.
 	Input json.RawMessage `json:"input,omitempty"`
 }
 

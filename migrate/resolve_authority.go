@@ -15,6 +15,7 @@ import (
 
 	"github.com/remit/remit/internal/board"
 	"github.com/remit/remit/internal/host/hostpath"
+	"github.com/remit/remit/internal/input"
 	"github.com/remit/remit/internal/sqlite"
 	"github.com/remit/remit/policy"
 )
@@ -56,10 +57,10 @@ func authoritiesIn(text []byte) (found []authority) {
 // narrow asks the policy what becomes of a card's authority when an agent with the wanted one
 // rewrites the card. Where the policy leaves the card as it is, the limit stays.
 func narrow(ctx context.Context, want, limit authority) (authority, error) {
-	in := policy.Input{Version: policy.InputVersion, Caller: policy.Caller{Kind: "operator.admin"}}
+	in := input.Gate{Version: input.GateVersion, Caller: input.Caller{Kind: "operator.admin"}}
 	spellings := map[string]string{}
 	if want != nil && !want.Unrestricted {
-		in.Caller = policy.Caller{Kind: "agent", SandboxMode: "all", Workspaces: canonical(want.Roots, spellings)}
+		in.Caller = input.Caller{Kind: "agent", SandboxMode: "all", Workspaces: canonical(want.Roots, spellings)}
 		if want.Writable {
 			in.Caller.WorkspaceAccess = "rw"
 		}
@@ -68,9 +69,13 @@ func narrow(ctx context.Context, want, limit authority) (authority, error) {
 	if limit != nil && !limit.Unrestricted {
 		// A link that leads into the limit today may lead elsewhere tomorrow, so it is not stored.
 		clear(spellings)
-		in.Card.Authority = policy.StoredAuthority{Kind: "restricted", Roots: canonical(limit.Roots, spellings), Writable: limit.Writable}
+		in.Card.Authority = input.StoredAuthority{Kind: "restricted", Roots: canonical(limit.Roots, spellings), Writable: limit.Writable}
 	}
-	edit, err := policy.New().Edit(ctx, in)
+	type answer struct {
+		Narrows  bool             `json:"narrows"`
+		Narrowed policy.Authority `json:"narrowed"`
+	}
+	edit, err := policy.Ask[answer](ctx, "gate.edit", in)
 	if err != nil || !edit.Narrows {
 		return limit, err
 	}

@@ -16,7 +16,7 @@ import (
 //go:embed rego
 var embedded embed.FS
 
-var allPackages = []string{"lib", "gate", "audit", "call", "verdict", "review"}
+var allPackages = []string{"lib", "access", "gate", "audit", "call", "verdict", "review"}
 
 var parsedPackages = func() map[string]func() (map[string]*ast.Module, error) {
 	parsed := map[string]func() (map[string]*ast.Module, error){}

@@ -2,8 +2,6 @@ package policy
 
 import (
 	"fmt"
-	"maps"
-	"path"
 	"slices"
 	"strings"
 	"sync"
@@ -11,41 +9,34 @@ import (
 	"github.com/open-policy-agent/opa/v1/ast"
 )
 
+var builtInPrograms = func() map[string]func() (*program, error) {
+	programs := map[string]func() (*program, error){}
+	for _, name := range allPackages {
+		programs[name] = sync.OnceValues(func() (*program, error) { return compileBuiltIn("lib", "access", name) })
+	}
+	return programs
+}()
+
+// builtInFor gives the rules that answer a question.
+func builtInFor(question string) (*program, error) {
+	pkg, _, _ := strings.Cut(question, ".")
+	rules, known := builtInPrograms[pkg]
+	if !known {
+		return nil, fmt.Errorf("the policy has no question %q", question)
+	}
+	return rules()
+}
+
 func compileBuiltIn(packages ...string) (*program, error) {
 	modules, err := builtInModules(packages...)
 	if err != nil {
 		return nil, err
 	}
-	splitByFile(modules, "deny")
-	splitByFile(modules, "warn")
-	return compile(ast.NewCompiler(), modules, map[string]any{})
-}
-
-func compile(compiler *ast.Compiler, modules map[string]*ast.Module, data map[string]any) (*program, error) {
+	compiler := ast.NewCompiler()
 	if compiler.Compile(modules); compiler.Failed() {
 		return nil, fmt.Errorf("compile policy: %w", compiler.Errors)
 	}
-	return newProgram(compiler, data), nil
-}
-
-// splitByFile gives each file's part of a set a name of its own, and makes the set the union of its
-// parts. The answers stay the same, but a part is remembered under the few facts that it reads.
-func splitByFile(modules map[string]*ast.Module, set ast.Var) {
-	var parts []string
-	var pkg *ast.Package
-	for _, file := range slices.Sorted(maps.Keys(modules)) {
-		modules[file] = modules[file].Copy()
-		part := ast.Var(fmt.Sprintf("%s_in_%s", set, strings.TrimSuffix(path.Base(file), ".rego")))
-		for _, rule := range modules[file].Rules {
-			if rule.Head.Name == set {
-				rule.Head.Name, rule.Head.Reference = part, ast.Ref{ast.NewTerm(part)}
-				parts, pkg = append(parts, string(part)), modules[file].Package
-			}
-		}
-	}
-	if pkg != nil {
-		modules[string(set)] = ast.MustParseModule(fmt.Sprintf("%s\n%s := union({%s})", pkg, set, strings.Join(slices.Compact(parts), ", ")))
-	}
+	return newProgram(compiler, builtInData()), nil
 }
 
 func parseAll(sources []Source) (map[string]*ast.Module, error) {

@@ -5,18 +5,19 @@ import (
 	"fmt"
 	"log"
 
+	"github.com/remit/remit/internal/input"
 	"github.com/remit/remit/policy"
 )
 
 // A card that was saved for one folder gains nothing from an admin who dispatches it.
 func ExampleEvaluator_Decide() {
-	in := policy.Input{
-		Version: policy.InputVersion,
-		Caller:  policy.Caller{Kind: "operator.admin"},
-		Agent:   policy.Agent{ID: "docs", Listed: true, Workspace: "/srv/docs"},
-		Card: policy.Card{
-			Workspace: policy.Workspace{Kind: "dir", Source: "/srv/billing", Absolute: true, Path: "/srv/billing"},
-			Authority: policy.StoredAuthority{Kind: "restricted", Roots: []string{"/srv/docs"}, Writable: true},
+	in := input.Gate{
+		Version: input.GateVersion,
+		Caller:  input.Caller{Kind: "operator.admin"},
+		Agent:   input.Agent{ID: "docs", Listed: true, Workspace: "/srv/docs"},
+		Card: input.Card{
+			Workspace: input.Workspace{Kind: "dir", Source: "/srv/billing", Absolute: true, Path: "/srv/billing"},
+			Authority: input.StoredAuthority{Kind: "restricted", Roots: []string{"/srv/docs"}, Writable: true},
 		},
 	}
 	decision, err := policy.New().Decide(context.Background(), in)

@@ -2,11 +2,7 @@ package policy
 
 import (
 	"context"
-	"reflect"
 	"time"
-
-	"github.com/open-policy-agent/opa/v1/ast"
-	"github.com/open-policy-agent/opa/v1/topdown"
 )
 
 // Finding is one result of an access review.
@@ -34,35 +30,21 @@ const ownAuditTimeout = 30 * time.Second
 
 // Audit gives the findings of the built-in rules and of the operator's. Rules of theirs that cannot
 // be used are a finding too, and hide nothing.
-func (e *Evaluator) Audit(ctx context.Context, in AuditInput) ([]Finding, error) {
-	audit, err := builtInAudit()
+func (e *Evaluator) Audit(ctx context.Context, facts any) ([]Finding, error) {
+	document, err := toValue(facts)
 	if err != nil {
 		return nil, err
 	}
-	facts := newFactTable(true).value(reflect.ValueOf(in))
-	answer, err := audit.evaluate(ctx, ast.MustParseRef("data.remit.audit.findings"), facts, nil, nil)
-	if err != nil {
-		return nil, err
+	found, err := askBuiltIn[[]Finding](ctx, "audit.findings", document)
+	if err != nil || e.own() == nil {
+		return found, err
 	}
-	found, err := decode[[]Finding](answer.Value)
-	if err != nil {
-		return nil, err
-	}
-	problem := e.Problem()
-	if own := e.own(); own != nil && problem == "" {
-		answer, problem = own.evaluateWithin(ctx, ownAuditTimeout, func(ctx context.Context, tracer topdown.QueryTracer) (*ast.Term, error) {
-			return own.evaluate(ctx, ast.MustParseRef("data.remit.review.added"), facts, nil, tracer)
-		})
-		if problem == "" {
-			added, err := decode[[]Finding](answer.Value)
-			return append(found, added...), err
-		}
-	}
+	added, problem := askOwn[[]Finding](ctx, e.own(), "review.added", document, ownAuditTimeout)
 	if problem != "" {
-		found = append(found, Finding{
+		added = []Finding{{
 			Code: "policy.invalid", Severity: "error", Subject: Subject{"config", "policy"},
 			Message: problem, Fix: "Mend the rule, then run `remit policy test`.",
-		})
+		}}
 	}
-	return found, ctx.Err()
+	return append(found, added...), ctx.Err()
 }

@@ -19,10 +19,3 @@ func (k *Key) UnmarshalJSON(text []byte) error {
 	}
 	return nil
 }
-
-// Written is a list in OpenClaw's config, with the entries that it has in effect.
-type Written struct {
-	// Empty when no config change can alter the list.
-	Key     Key      `json:"key"`
-	Entries []string `json:"entries"`
-}

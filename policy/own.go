@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"strings"
+	"sync/atomic"
 	"time"
 
 	"github.com/open-policy-agent/opa/v1/ast"
@@ -14,9 +15,16 @@ import (
 // ownRules are the operator's rules, compiled together with the built-in ones.
 type ownRules struct {
 	*program
-	problem string
-	files   []Source // tests included
-	data    map[string]any
+	fault atomic.Pointer[string] // why they cannot be used
+	files []Source               // tests included
+	data  map[string]any
+}
+
+func (own *ownRules) problem() string {
+	if fault := own.fault.Load(); fault != nil {
+		return *fault
+	}
+	return ""
 }
 
 // These give every rule the schema of its input, without its having to ask.
@@ -41,7 +49,7 @@ func compileOwn(sources []Source, limit time.Duration) *ownRules {
 	go func() {
 		own := &ownRules{}
 		if err := own.compile(sources); err != nil {
-			own.problem = describe(err)
+			own.fault.Store(new(describe(err)))
 		}
 		done <- own
 	}()
@@ -49,7 +57,9 @@ func compileOwn(sources []Source, limit time.Duration) *ownRules {
 	case own := <-done:
 		return own
 	case <-time.After(limit):
-		return &ownRules{problem: fmt.Sprintf("compiling the rules (%s and any others) took more than %s", sources[0].Name, limit)}
+		own := &ownRules{}
+		own.fault.Store(new(fmt.Sprintf("compiling the rules (%s and any others) took more than %s", sources[0].Name, limit)))
+		return own
 	}
 }
 
@@ -86,7 +96,7 @@ func (own *ownRules) compile(sources []Source) (err error) {
 	if err := checkReferences(compiler, rules, own.data); err != nil {
 		return err
 	}
-	own.program = newProgram(compiler, own.data)
+	own.program = newProgram(compiler, own.allData())
 	return nil
 }
 
@@ -97,7 +107,7 @@ func (own *ownRules) allData() map[string]any {
 }
 
 func withBuiltIn(files []Source) (map[string]*ast.Module, error) {
-	modules, err := builtInModules("lib", "gate", "verdict", "review")
+	modules, err := builtInModules("lib", "access", "gate", "verdict", "review")
 	if err != nil {
 		return nil, err
 	}

@@ -10,26 +10,32 @@ import (
 	"github.com/open-policy-agent/opa/v1/topdown"
 )
 
-// evaluateWithin gives an answer, or the problem that names the rule at fault.
-func (own *ownRules) evaluateWithin(
-	ctx context.Context, limit time.Duration, evaluate func(context.Context, topdown.QueryTracer) (*ast.Term, error),
-) (*ast.Term, string) {
+// askOwn gives an answer, or the problem that names the rule at fault.
+func askOwn[T any](
+	ctx context.Context, own *ownRules, question string, facts ast.Value, limit time.Duration,
+) (answer T, problem string) {
+	if problem = own.problem(); problem != "" {
+		return answer, problem
+	}
 	timed, cancel := context.WithTimeout(ctx, limit)
 	defer cancel()
-	answer, err := evaluate(timed, nil)
+	value, err := own.evaluate(timed, question, facts, nil)
+	if err == nil {
+		answer, err = decode[T](value.Value)
+	}
 	switch {
 	case err == nil:
 		return answer, ""
 	case timed.Err() == nil || ctx.Err() != nil:
-		return nil, describe(err)
+		return answer, describe(err)
 	}
 	// OPA does not say where it was stopped, and tracing is too slow to leave on.
 	timed, cancel = context.WithTimeout(ctx, 300*time.Millisecond)
 	defer cancel()
 	last := lastPlace{at: "a rule"}
-	_, _ = evaluate(timed, &last)
-	own.problem = fmt.Sprintf("%s ran for more than %s", last.at, limit) // later cards do not wait again
-	return nil, own.problem
+	_, _ = own.evaluate(timed, question, facts, &last)
+	own.fault.Store(new(fmt.Sprintf("%s ran for more than %s", last.at, limit))) // later cards do not wait again
+	return answer, own.problem()
 }
 
 // lastPlace remembers the line of the operator's rules that was evaluated last.

@@ -1,19 +1,22 @@
-package policy
+package policy_test
 
 import (
 	"bytes"
 	"strings"
 	"testing"
 
+	"github.com/remit/remit/internal/input"
+	"github.com/remit/remit/policy"
+
 	"github.com/open-policy-agent/opa/v1/bundle"
 )
 
-func rule(text string) Source { return Source{Name: "mine.rego", Content: []byte(text)} }
+func rule(text string) policy.Source { return policy.Source{Name: "mine.rego", Content: []byte(text)} }
 
-func gateRule(body string) Source { return rule("package custom.gate.mine\n\n" + body) }
+func gateRule(body string) policy.Source { return rule("package custom.gate.mine\n\n" + body) }
 
 func TestRuleThatCannotBeUsedDeniesAndIsNamed(t *testing.T) {
-	for want, source := range map[string]Source{
+	for want, source := range map[string]policy.Source{
 		"mine.rego:3: unexpected":                                        gateRule(`deny contains "x" if {`),
 		"mine.rego:3: undefined ref: input.card.bord":                    gateRule(`deny contains "x" if input.card.bord == "b"`),
 		"mine.rego:3: undefined ref: input.sandbox.ne":                   gateRule(`deny contains "x" if not input.sandbox.netwrk`),
@@ -41,7 +44,7 @@ func TestRuleThatCannotBeUsedDeniesAndIsNamed(t *testing.T) {
 	} {
 		t.Run(want, func(t *testing.T) {
 			t.Parallel()
-			decision, err := New(source).Decide(t.Context(), soundInput(t))
+			decision, err := policy.New(source).Decide(t.Context(), soundInput(t))
 			if err != nil || decision.Allow || len(decision.Reasons) != 1 || decision.Reasons[0].Code != "policy.invalid" ||
 				!strings.Contains(decision.Reasons[0].Message, want) {
 				t.Errorf("%+v, error %v", decision.Reasons, err)
@@ -51,10 +54,10 @@ func TestRuleThatCannotBeUsedDeniesAndIsNamed(t *testing.T) {
 }
 
 func TestOwnRulesAddToTheBuiltInOnesAndTakeNothingAway(t *testing.T) {
-	rules := New(gateRule(`
+	rules := policy.New(gateRule(`
 		listed(card, rule) if { card.id in rule.cards; data.remit.gate.authority.writable }
 		deny contains "listed" if listed(input.card, {"cards": data.custom.lib.banned})`),
-		Source{Name: "custom/lib/data.json", Content: []byte(`{"banned": ["c2"]}`)})
+		policy.Source{Name: "custom/lib/data.json", Content: []byte(`{"banned": ["c2"]}`)})
 	for _, c := range []struct{ id, mode, want string }{
 		{"c1", "all", ""}, {"c2", "all", "custom.mine"}, {"c1", "off", "sandbox.off"}, {"c2", "off", "sandbox.off custom.mine"},
 	} {
@@ -69,7 +72,7 @@ func TestOwnRulesAddToTheBuiltInOnesAndTakeNothingAway(t *testing.T) {
 			t.Errorf("%+v: %+v, error %v", c, decision, err)
 		}
 	}
-	if rules.Digest() == New().Digest() {
+	if rules.Digest() == policy.New().Digest() {
 		t.Error("the digest does not cover the operator's rules")
 	}
 }
@@ -80,17 +83,17 @@ func TestForeignBundleCannotRedefineTheBuiltInPolicy(t *testing.T) {
 	if err := bundle.NewWriter(&packed).DisableFormat(true).Write(bundle.Bundle{Data: map[string]any{}, Modules: []bundle.ModuleFile{module}}); err != nil {
 		t.Fatal(err)
 	}
-	if got := New(Source{Name: "org.tar.gz", Content: packed.Bytes()}).Problem(); !strings.HasPrefix(got, "org.tar.gz/a.rego:1: package remit.gate") {
+	if got := policy.New(policy.Source{Name: "org.tar.gz", Content: packed.Bytes()}).Problem(); !strings.HasPrefix(got, "org.tar.gz/a.rego:1: package remit.gate") {
 		t.Errorf("the problem is %q", got)
 	}
 }
 
 func TestOwnFindingsJoinTheAudit(t *testing.T) {
-	for want, source := range map[string]Source{
+	for want, source := range map[string]policy.Source{
 		"custom.mine":    rule("package custom.audit.mine\n\nfindings contains \"look\" if input.version == 1"),
 		"policy.invalid": rule("package custom.audit.mine\n\nfindings contains 1 / (input.version - 1) if true"),
 	} {
-		found, err := New(source).Audit(t.Context(), AuditInput{Version: 1})
+		found, err := policy.New(source).Audit(t.Context(), input.Audit{Version: 1})
 		if err != nil || len(found) == 0 || found[len(found)-1].Code != want {
 			t.Errorf("%+v, error %v, want %s", found, err, want)
 		}
@@ -98,16 +101,16 @@ func TestOwnFindingsJoinTheAudit(t *testing.T) {
 }
 
 func TestCompilingOwnRulesHasLimits(t *testing.T) {
-	sized := func(bytes int) Source {
+	sized := func(bytes int) policy.Source {
 		return gateRule("deny contains \"x\" if input.starting\n#" + strings.Repeat("-", bytes))
 	}
-	if problem := New(sized(100_000)).Problem(); problem != "" {
+	if problem := policy.New(sized(100_000)).Problem(); problem != "" {
 		t.Errorf("a rule within the limits: %s", problem)
 	}
-	if problem := New(sized(maxOwnBytes)).Problem(); !strings.HasPrefix(problem, "mine.rego: the rules hold more than 8 MiB") {
+	if problem := policy.New(sized(policy.MaxOwnBytes)).Problem(); !strings.HasPrefix(problem, "mine.rego: the rules hold more than 8 MiB") {
 		t.Errorf("a rule that is too large: %q", problem)
 	}
-	if problem := compileOwn([]Source{sized(0)}, 0).problem; !strings.Contains(problem, "took more than") {
+	if problem := policy.CompileProblem([]policy.Source{sized(0)}, 0); !strings.Contains(problem, "took more than") {
 		t.Errorf("a rule with no time to compile: %q", problem)
 	}
 }

@@ -29,8 +29,8 @@ func (e *Evaluator) Test(ctx context.Context) ([]TestResult, error) {
 	if own == nil {
 		return nil, nil
 	}
-	if own.problem != "" {
-		return nil, errors.New(own.problem)
+	if own.problem() != "" {
+		return nil, errors.New(own.problem())
 	}
 	modules, err := withBuiltIn(own.files)
 	if err != nil {

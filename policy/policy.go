@@ -7,7 +7,6 @@
 package policy
 
 import (
-	"cmp"
 	"context"
 	"crypto/sha256"
 	"fmt"
@@ -16,20 +15,16 @@ import (
 	"time"
 
 	"github.com/open-policy-agent/opa/v1/ast"
-	"github.com/open-policy-agent/opa/v1/topdown"
 )
 
 //go:generate go run ../internal/policygen
 
 const ownGateTimeout = 2 * time.Second
 
-// Evaluator judges inputs. It remembers what each rule gave, so that a card costs only the rules
-// whose facts are new. Answers may share memory, so treat them as read-only. It is not for concurrent use.
+// Evaluator judges facts by the built-in rules and the operator's. It is safe for concurrent use.
 type Evaluator struct {
-	sources   []Source
-	own       func() *ownRules // nil when the operator has none
-	immutable bool
-	memory    *memory
+	sources []Source
+	own     func() *ownRules // nil when the operator has none
 }
 
 // New returns an evaluator of the built-in rules and of the operator's own. Those can only add
@@ -38,27 +33,23 @@ func New(own ...Source) *Evaluator {
 	return &Evaluator{sources: own, own: sync.OnceValue(func() *ownRules { return compileOwn(own, ownCompileTimeout) })}
 }
 
-// Batch returns another evaluator of the same rules, for inputs whose slices are never changed once
-// it has been given them. It reads a long list that they share only once. Several batches of one
-// evaluator can run at the same time.
+// Batch returns another evaluator of the same rules. Once a rule of the operator's has run for too long,
+// a batch denies the rest of its cards without waiting again.
 func (e *Evaluator) Batch() *Evaluator {
 	own := e.own()
-	if own != nil {
-		own = new(*own) // a rule that runs too long changes it
+	if own != nil && own.problem() == "" {
+		own = &ownRules{program: own.program, files: own.files, data: own.data}
 	}
-	return &Evaluator{sources: e.sources, immutable: true, own: func() *ownRules { return own }}
+	return &Evaluator{sources: e.sources, own: func() *ownRules { return own }}
 }
 
-// Prepare loads the rules of the gate in the background, so that the first verdict waits less for them.
-func Prepare() { go builtInGate() } //nolint:errcheck // the first verdict reports it
-
-// PrepareAudit is [Prepare] for the rules of the audit.
-func PrepareAudit() { go builtInAudit() } //nolint:errcheck // the audit reports it
+// Prepare compiles the rules of a question in the background, so that its first answer waits less.
+func Prepare(question string) { go builtInFor(question) } //nolint:errcheck // the first answer reports it
 
 // Problem says why the operator's rules cannot be used, with file and line. It is empty when they can.
 func (e *Evaluator) Problem() string {
 	if own := e.own(); own != nil {
-		return own.problem
+		return own.problem()
 	}
 	return ""
 }
@@ -87,70 +78,55 @@ func digest(sources []Source) string {
 	return fmt.Sprintf("sha256:%x", sum.Sum(nil))
 }
 
-var (
-	needsRule    = ast.MustParseRef("data.remit.gate.needs")
-	decisionRule = ast.MustParseRef("data.remit.gate.decision")
-	verdictRule  = ast.MustParseRef("data.remit.verdict.decision")
-)
-
-// Needs says which facts must be added to in before [Evaluator.Decide] can allow it.
-func (e *Evaluator) Needs(ctx context.Context, in Input) (Needs, error) {
-	return ask[Needs](ctx, e, needsRule, in)
-}
-
-// Unstartable gives the reasons against a dispatch that are known before any other fact is gathered.
-// [Evaluator.Decide] gives them too, and only it can allow.
-func (e *Evaluator) Unstartable(ctx context.Context, dispatch Dispatch) ([]Reason, error) {
-	type answer struct {
-		Reasons []Reason `json:"reasons"`
-	}
-	found, err := ask[answer](ctx, e, ast.MustParseRef("data.remit.gate.unstartable"), Input{Version: InputVersion, Dispatch: dispatch})
-	return found.Reasons, err
-}
-
-// Decide gives the verdict and every reason for it. With an error, the decision denies.
-func (e *Evaluator) Decide(ctx context.Context, in Input) (Decision, error) {
-	own := e.own()
-	if own == nil || own.problem != "" {
-		in.Config.RulesProblem = cmp.Or(e.Problem(), in.Config.RulesProblem)
-		return ask[Decision](ctx, e, decisionRule, in)
-	}
-	builtIn, err := e.builtIn(ctx, decisionRule, in)
-	if err != nil {
-		return Decision{}, err
-	}
-	memory := e.memory
-	verdict, problem := own.evaluateWithin(ctx, ownGateTimeout, func(ctx context.Context, tracer topdown.QueryTracer) (*ast.Term, error) {
-		return memory.evaluate(ctx, own.program, verdictRule, in, given{decisionRule, builtIn}, tracer)
-	})
-	if err := ctx.Err(); err != nil {
-		return Decision{}, err
-	}
-	if problem != "" {
-		in.Config.RulesProblem = problem
-		return ask[Decision](ctx, e, decisionRule, in)
-	}
-	return decodeOnce[Decision](memory, verdict.Value)
-}
-
-// Every Input fits the schema that is made from its type, so that check is left to a stock OPA.
-var fitsSchema = given{ast.MustParseRef("data.remit.gate.fits_schema"), ast.BooleanTerm(true)}
-
-func (e *Evaluator) builtIn(ctx context.Context, rule ast.Ref, in Input) (*ast.Term, error) {
-	gate, err := builtInGate()
-	if err != nil {
-		return nil, err
-	}
-	if e.memory == nil || e.memory.full() {
-		e.memory = newMemory(e.immutable)
-	}
-	return e.memory.evaluate(ctx, gate, rule, in.anonymous(), fitsSchema, nil)
-}
-
-func ask[T any](ctx context.Context, e *Evaluator, rule ast.Ref, in Input) (none T, err error) {
-	answer, err := e.builtIn(ctx, rule, in)
+// Ask puts a question to the built-in rules, such as "gate.needs" for data.remit.gate.needs.
+// The facts are any value whose JSON is the question's input, and T is one that its answer's JSON fits.
+func Ask[T any](ctx context.Context, question string, facts any) (none T, err error) {
+	document, err := toValue(facts)
 	if err != nil {
 		return none, err
 	}
-	return decodeOnce[T](e.memory, answer.Value)
+	return askBuiltIn[T](ctx, question, document)
+}
+
+func askBuiltIn[T any](ctx context.Context, question string, facts ast.Value) (none T, err error) {
+	rules, err := builtInFor(question)
+	if err != nil {
+		return none, err
+	}
+	answer, err := rules.evaluate(ctx, question, facts, nil)
+	if err != nil {
+		return none, err
+	}
+	return decode[T](answer.Value)
+}
+
+// Decide gives the verdict on a card and every reason for it. With an error, the decision denies.
+func (e *Evaluator) Decide(ctx context.Context, facts any) (Decision, error) {
+	document, err := toValue(facts)
+	if err != nil {
+		return Decision{}, err
+	}
+	assumed := ""
+	if _, typed := facts.(interface{ FitsSchema() }); typed {
+		assumed = " with data.remit.gate.fits_schema as true"
+	}
+	if own := e.own(); own != nil {
+		decision, problem := askOwn[Decision](ctx, own, "verdict.decision"+assumed, document, ownGateTimeout)
+		if problem == "" {
+			return decision, nil
+		}
+		if err := ctx.Err(); err != nil {
+			return Decision{}, err
+		}
+		document = withRulesProblem(document, problem)
+	}
+	return askBuiltIn[Decision](ctx, "gate.decision"+assumed, document)
+}
+
+func withRulesProblem(facts ast.Value, problem string) ast.Value {
+	config, _ := facts.Find(ast.Ref{ast.StringTerm("config")})
+	if config, ok := config.(ast.Object); ok {
+		config.Insert(ast.StringTerm("rulesProblem"), ast.StringTerm(problem))
+	}
+	return facts
 }

@@ -23,8 +23,8 @@ func newProgram(compiler *ast.Compiler, data map[string]any) *program {
 	return &program{compiler, inmem.NewFromObjectWithOpts(data, inmem.OptRoundTripOnWrite(false), inmem.OptReturnASTValuesOnRead(true))}
 }
 
-// evaluate gives the value of a rule. The cache and the tracer may be nil.
-func (p *program) evaluate(ctx context.Context, rule ast.Ref, input ast.Value, cache topdown.VirtualCache, tracer topdown.QueryTracer) (*ast.Term, error) {
+// evaluate answers a question. The tracer may be nil.
+func (p *program) evaluate(ctx context.Context, question string, input ast.Value, tracer topdown.QueryTracer) (*ast.Term, error) {
 	txn, err := p.store.NewTransaction(ctx)
 	if err != nil {
 		return nil, err
@@ -34,9 +34,9 @@ func (p *program) evaluate(ctx context.Context, rule ast.Ref, input ast.Value, c
 	defer context.AfterFunc(ctx, cancel.Cancel)()
 
 	const result = ast.Var("result")
-	query := topdown.NewQuery(ast.NewBody(ast.Equality.Expr(ast.NewTerm(rule), ast.NewTerm(result)))).
+	query := topdown.NewQuery(ast.MustParseBody("result = data.remit." + question)).
 		WithCompiler(p.compiler).WithStore(p.store).WithTransaction(txn).WithInput(ast.NewTerm(input)).
-		WithVirtualCache(cache).WithCancel(cancel).WithStrictBuiltinErrors(true)
+		WithCancel(cancel).WithStrictBuiltinErrors(true)
 	if tracer != nil {
 		query.WithQueryTracer(tracer)
 	}

@@ -1,4 +1,4 @@
-package policy
+package policy_test
 
 import (
 	"flag"
@@ -9,6 +9,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/remit/remit/internal/input"
+	"github.com/remit/remit/policy"
+
 	"github.com/go-json-experiment/json"
 	"pgregory.net/rapid"
 )
@@ -18,10 +21,10 @@ func TestMain(m *testing.M) {
 	os.Exit(m.Run())
 }
 
-func soundInput(t testing.TB) Input {
+func soundInput(t testing.TB) input.Gate {
 	t.Helper()
 	var fixture struct {
-		Sound Input `json:"sound"`
+		Sound input.Gate `json:"sound"`
 	}
 	text, err := os.ReadFile("rego/remit/fixture/data.json")
 	if err == nil {
@@ -33,7 +36,7 @@ func soundInput(t testing.TB) Input {
 	return fixture.Sound
 }
 
-func reaches(a Authority, file string) bool {
+func reaches(a policy.Authority, file string) bool {
 	return a.Unrestricted || slices.ContainsFunc(a.Roots, func(root string) bool {
 		return root == "/" || file == root || strings.HasPrefix(file, root+"/")
 	})
@@ -46,17 +49,25 @@ func TestIntersectionReachesExactlyWhatBothSidesReach(t *testing.T) {
 	})
 	rapid.Check(t, func(rt *rapid.T) {
 		in := sound
-		in.Card.Authority = StoredAuthority{
+		in.Card.Authority = input.StoredAuthority{
 			Kind:     rapid.SampledFrom([]string{"restricted", "restricted", "unrestricted"}).Draw(rt, "kind"),
 			Roots:    rapid.SliceOfN(paths, 0, 3).Draw(rt, "card roots"),
 			Writable: rapid.Bool().Draw(rt, "writable"),
 		}
 		in.Caller.Kind = rapid.SampledFrom([]string{"operator.write", "operator.read", "operator.admin"}).Draw(rt, "caller")
 		in.Caller.Workspaces = rapid.SliceOfN(paths, 0, 3).Draw(rt, "caller roots")
-		card := Authority{in.Card.Authority.Kind == "unrestricted", in.Card.Authority.Roots, in.Card.Authority.Writable}
-		caller := Authority{in.Caller.Kind == "operator.admin", in.Caller.Workspaces, in.Caller.Kind == "operator.write"}
+		card := policy.Authority{
+			Unrestricted: in.Card.Authority.Kind == "unrestricted",
+			Roots:        in.Card.Authority.Roots,
+			Writable:     in.Card.Authority.Writable,
+		}
+		caller := policy.Authority{
+			Unrestricted: in.Caller.Kind == "operator.admin",
+			Roots:        in.Caller.Workspaces,
+			Writable:     in.Caller.Kind == "operator.write",
+		}
 
-		decision, err := New().Decide(t.Context(), in)
+		decision, err := policy.New().Decide(t.Context(), in)
 		if err != nil {
 			rt.Fatal(err)
 		}
@@ -94,30 +105,25 @@ func withoutEachKey(value any, at string, try func(key string)) {
 }
 
 func TestRemovingAnyKeyDenies(t *testing.T) {
-	gate, err := compileBuiltIn("lib", "gate")
-	if err != nil {
-		t.Fatal(err)
-	}
-	rules := newProgram(gate.compiler, builtInData())
-	for name, change := range map[string]func(*Input){
-		"sound":         func(*Input) {},
-		"outside":       func(in *Input) { in.Card.Workspace.Path = "/elsewhere" },
-		"host browser":  func(in *Input) { in.Sandbox.HostBrowser = true },
-		"git pointer":   func(in *Input) { in.Git.Pointers[0].Target = "/elsewhere" },
-		"stale":         func(in *Input) { in.Container.Hash = "old" },
-		"no authority":  func(in *Input) { in.Caller.Kind, in.Card.Authority.Kind = "operator.admin", "none" },
-		"broken config": func(in *Input) { in.Config.Problem = "line 1" },
+	for name, change := range map[string]func(*input.Gate){
+		"sound":         func(*input.Gate) {},
+		"outside":       func(in *input.Gate) { in.Card.Workspace.Path = "/elsewhere" },
+		"host browser":  func(in *input.Gate) { in.Sandbox.HostBrowser = true },
+		"git pointer":   func(in *input.Gate) { in.Git.Pointers[0].Target = "/elsewhere" },
+		"stale":         func(in *input.Gate) { in.Container.Hash = "old" },
+		"no authority":  func(in *input.Gate) { in.Caller.Kind, in.Card.Authority.Kind = "operator.admin", "none" },
+		"broken config": func(in *input.Gate) { in.Config.Problem = "line 1" },
 	} {
 		in := soundInput(t)
 		change(&in)
 		var document any
-		if text, err := marshal(in); err != nil || json.Unmarshal(text, &document) != nil {
+		if text, err := in.JSON(); err != nil || json.Unmarshal(text, &document) != nil {
 			t.Fatal("the input does not survive JSON", err)
 		}
 		allowed := func() bool {
-			decision := plainDecision(t, rules, decisionRule, document)
-			if decision.Allow != (len(decision.Reasons) == 0) {
-				t.Fatalf("%s: %+v", name, decision)
+			decision, err := policy.New().Decide(t.Context(), document)
+			if err != nil || decision.Allow != (len(decision.Reasons) == 0) {
+				t.Fatalf("%s: %+v, error %v", name, decision, err)
 			}
 			return decision.Allow
 		}
@@ -133,8 +139,8 @@ func TestRemovingAnyKeyDenies(t *testing.T) {
 }
 
 func TestZeroInputDenies(t *testing.T) {
-	for _, in := range []Input{{}, {Version: InputVersion}} {
-		if decision, err := New().Decide(t.Context(), in); err != nil || decision.Allow || len(decision.Reasons) == 0 {
+	for _, in := range []input.Gate{{}, {Version: input.GateVersion}} {
+		if decision, err := policy.New().Decide(t.Context(), in); err != nil || decision.Allow || len(decision.Reasons) == 0 {
 			t.Errorf("%+v, error %v", decision, err)
 		}
 	}
@@ -143,7 +149,7 @@ func TestZeroInputDenies(t *testing.T) {
 func BenchmarkDecide(b *testing.B) {
 	in := soundInput(b)
 	for b.Loop() {
-		if _, err := New().Decide(b.Context(), in); err != nil {
+		if _, err := policy.New().Decide(b.Context(), in); err != nil {
 			b.Fatal(err)
 		}
 	}

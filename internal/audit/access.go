@@ -4,23 +4,23 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/remit/remit/policy"
+	"github.com/remit/remit/internal/input"
 )
 
 const viaUnrestricted = "unrestricted authority"
 
 // node is one way in which holders act. Only a group of cards has several holders.
 type node struct {
-	policy.Node
+	accessNode
 	holders []Subject
 	agent   string // that works on its cards
 }
 
 // mapAccess lists what each holder has, directly and through others.
-func (r *review) mapAccess(reach policy.Reach) ([]Access, Links) {
-	nodes, workers := make([]*node, 0, len(reach.Nodes)+len(reach.Cards)), map[string]policy.Node{}
+func (r *review) mapAccess(reach accessGraph) ([]Access, Links) {
+	nodes, workers := make([]*node, 0, len(reach.Nodes)+len(reach.Cards)), map[string]accessNode{}
 	for _, n := range reach.Nodes {
-		if nodes = append(nodes, &node{Node: n, holders: []Subject{r.named(n.Holder)}}); n.Role == "worker" {
+		if nodes = append(nodes, &node{accessNode: n, holders: []Subject{r.named(n.Holder)}}); n.Role == "worker" {
 			workers[n.Holder.ID] = n
 		}
 	}
@@ -72,7 +72,7 @@ func (r *review) mapAccess(reach policy.Reach) ([]Access, Links) {
 	}), r.links(nodes)
 }
 
-func newAccess(holder Subject, grant policy.Grant, seen, agent string) Access {
+func newAccess(holder Subject, grant grant, seen, agent string) Access {
 	if grant.Stored == grant.Path {
 		grant.Stored = ""
 	}
@@ -81,16 +81,16 @@ func newAccess(holder Subject, grant policy.Grant, seen, agent string) Access {
 	}
 }
 
-func granted(grants []policy.Grant, place policy.AuditPlace, writable bool, via string) []policy.Grant {
+func granted(grants []grant, place input.AuditPlace, writable bool, via string) []grant {
 	if place.Path == "" {
 		return grants
 	}
-	return append(grants, policy.Grant{Path: place.Path, Stored: place.Stored, Writable: writable, Via: via})
+	return append(grants, grant{Path: place.Path, Stored: place.Stored, Writable: writable, Via: via})
 }
 
 // cardNode joins what the cards store with what their worker has, if the policy says that one can start.
-func (r *review) cardNode(group policy.AuditCardGroup, decided, worker policy.Node) *node {
-	n, authority := &node{Node: decided, agent: group.Agent}, group.Authority
+func (r *review) cardNode(group input.AuditCardGroup, decided, worker accessNode) *node {
+	n, authority := &node{accessNode: decided, agent: group.Agent}, group.Authority
 	for _, card := range group.Cards {
 		n.holders = append(n.holders, Subject{"card", card.ID, card.Title})
 	}

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/remit/remit/internal/host/container"
+	"github.com/remit/remit/internal/input"
 	"github.com/remit/remit/internal/openclaw"
-	"github.com/remit/remit/policy"
 )
 
 func (r *review) gatherAgents() {
@@ -29,7 +29,7 @@ func (r *review) gatherAgents() {
 	}
 }
 
-func (r *review) agentFacts(agent openclaw.Agent) policy.AuditAgent {
+func (r *review) agentFacts(agent openclaw.Agent) input.AuditAgent {
 	facts, reach := r.judge.Agent(agent), r.inst.Config.Reach(agent)
 	facts.Workspace, facts.Cwd, facts.Memory = r.places.of(agent.Workspace), r.places.of(reach.Cwd), r.places.all(reach.Memory)
 	facts.MaySpawn, facts.ExecDenied = reach.MaySpawn, reach.ExecDenied
@@ -41,13 +41,13 @@ func (r *review) agentFacts(agent openclaw.Agent) policy.AuditAgent {
 	}
 	if sandbox := agent.Sandbox; sandbox.Mode != "off" && sandbox.WorkspaceAccess != "rw" && sandbox.WorkspaceRoot != r.inst.State.Path("sandboxes") {
 		facts.Binds = append(facts.Binds,
-			policy.AuditMount{Source: r.places.of(sandbox.WorkspaceRoot), Target: sandbox.Docker.Workdir, Writable: sandbox.WorkspaceAccess == "none"})
+			input.AuditMount{Source: r.places.of(sandbox.WorkspaceRoot), Target: sandbox.Docker.Workdir, Writable: sandbox.WorkspaceAccess == "none"})
 	}
 	return facts
 }
 
 // sessionFacts keeps one session for each distinct set of overrides.
-func (r *review) sessionFacts(ctx context.Context, agent openclaw.Agent) (facts []policy.AuditSession) {
+func (r *review) sessionFacts(ctx context.Context, agent openclaw.Agent) (facts []input.AuditSession) {
 	sessions, err := r.inst.Overrides(ctx, agent.ID)
 	if err != nil {
 		r.missed("what the sessions of agent %s override: %v", agent.ID, err)
@@ -58,7 +58,7 @@ func (r *review) sessionFacts(ctx context.Context, agent openclaw.Agent) (facts 
 		runtimes := r.judge.Runtimes(agent, s)
 		if overrides := fmt.Sprintf("%q %q", []string{s.ExecHost, s.ExecNode, s.SandboxMode, s.Permission, s.Root}, runtimes); !seen[overrides] {
 			seen[overrides] = true
-			facts = append(facts, policy.AuditSession{
+			facts = append(facts, input.AuditSession{
 				Key: key, ExecHost: s.ExecHost, ExecNode: s.ExecNode, SandboxMode: s.SandboxMode, Permission: s.Permission,
 				Root: r.places.of(s.Root), Runtimes: runtimes,
 			})

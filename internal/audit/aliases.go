@@ -4,7 +4,6 @@ import (
 	"path/filepath"
 
 	"github.com/remit/remit/internal/host/hostpath"
-	"github.com/remit/remit/policy"
 )
 
 // grantAliases gives the path that the review is about to each node that has it, or a file in it, under another name.
@@ -17,22 +16,22 @@ func (r *review) grantAliases(nodes []*node) {
 	r.walk(asked, func(name string, id hostpath.FileID) { linked[id] = filepath.ToSlash(name) })
 	table, _ := hostpath.ReadMounts() // only Linux tells what a mount shows
 	mounted := table.Aliases(filepath.FromSlash(asked))
-	search := func(folder string) (found policy.Grant) {
+	search := func(folder string) (found grant) {
 		for _, alias := range mounted {
 			if overlap(folder, filepath.ToSlash(alias)) {
-				return policy.Grant{Path: asked, Via: "the mount at " + alias}
+				return grant{Path: asked, Via: "the mount at " + alias}
 			}
 		}
 		if len(linked) > 0 {
 			r.walk(folder, func(name string, id hostpath.FileID) {
 				if found.Path == "" && linked[id] != "" {
-					found = policy.Grant{Path: linked[id], Via: "the hard link " + name}
+					found = grant{Path: linked[id], Via: "the hard link " + name}
 				}
 			})
 		}
 		return found
 	}
-	searched := map[string]policy.Grant{}
+	searched := map[string]grant{}
 	for _, n := range nodes {
 		for _, grant := range n.Grants {
 			if _, done := searched[grant.Path]; !done && !overlap(grant.Path, asked) {

@@ -9,9 +9,9 @@ import (
 
 	"github.com/remit/remit/internal/approval"
 	"github.com/remit/remit/internal/board"
+	"github.com/remit/remit/internal/input"
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/sqlite"
-	"github.com/remit/remit/policy"
 )
 
 func (r *review) gatherBoard(ctx context.Context) {
@@ -41,7 +41,7 @@ func (r *review) gatherBoard(ctx context.Context) {
 	}
 	for _, board := range boards {
 		r.facts.Boards = append(r.facts.Boards,
-			policy.AuditBoard{ID: board.ID, Name: board.Name, Problem: board.Damage, Folder: r.places.of(cmp.Or(board.Workspace.SourcePath, board.Workspace.Path))})
+			input.AuditBoard{ID: board.ID, Name: board.Name, Problem: board.Damage, Folder: r.places.of(cmp.Or(board.Workspace.SourcePath, board.Workspace.Path))})
 	}
 	r.groupCards()
 }
@@ -71,7 +71,7 @@ type groupKey struct {
 }
 
 func (r *review) groupCards() {
-	groups, rootLists, unlisted := map[groupKey]int{}, map[string][]policy.AuditPlace{}, map[string]bool{}
+	groups, rootLists, unlisted := map[groupKey]int{}, map[string][]input.AuditPlace{}, map[string]bool{}
 	for _, card := range r.cards {
 		agent, known := r.judge.AgentOf(card)
 		if known && !agent.Listed && !unlisted[agent.ID] {
@@ -100,12 +100,12 @@ func (r *review) groupCards() {
 			if rootLists[key.roots] == nil {
 				rootLists[key.roots] = r.places.all(roots)
 			}
-			r.facts.CardGroups = append(r.facts.CardGroups, policy.AuditCardGroup{
+			r.facts.CardGroups = append(r.facts.CardGroups, input.AuditCardGroup{
 				Agent: key.agent, Problem: key.problem, Kind: key.kind, Folder: r.places.of(key.folder), Worktree: r.places.of(key.worktree), Done: key.done, Assigned: key.assigned,
-				Authority: policy.AuditAuthority{Kind: key.authority, Writable: key.writable, Roots: rootLists[key.roots]},
+				Authority: input.AuditAuthority{Kind: key.authority, Writable: key.writable, Roots: rootLists[key.roots]},
 			})
 		}
 		group := &r.facts.CardGroups[index]
-		group.Cards = append(group.Cards, policy.AuditCard{ID: card.ID, Title: card.Title, Board: card.Board, Status: card.Status, Labels: card.Labels, Approval: cmp.Or(r.approvals[card.ID], approval.None)})
+		group.Cards = append(group.Cards, input.AuditCard{ID: card.ID, Title: card.Title, Board: card.Board, Status: card.Status, Labels: card.Labels, Approval: cmp.Or(r.approvals[card.ID], approval.None)})
 	}
 }

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/remit/remit/internal/host/container"
-	"github.com/remit/remit/policy"
+	"github.com/remit/remit/internal/input"
 )
 
 func (r *review) gatherContainers(ctx context.Context) {
@@ -34,7 +34,7 @@ func (r *review) addContainers(ctx context.Context, engine *container.Engine, al
 	}
 	owners, ours := r.newOwners(engine.Backend(), all), r.ownFolders()
 	for _, summary := range all {
-		facts := policy.AuditContainer{
+		facts := input.AuditContainer{
 			ID: summary.ID, Name: summary.Name, Kind: cmp.Or(summary.Kind, "other"), Running: summary.Running,
 			Session: summary.SessionKey, Serves: serves(summary), Network: summary.Network,
 			SharedBy: r.judge.SharedBy(engine, summary.Name), Podman: engine.Backend() == container.Podman,
@@ -53,7 +53,7 @@ func (r *review) addContainers(ctx context.Context, engine *container.Engine, al
 			facts.Kind = "sandbox" // OpenClaw goes by the name alone
 		}
 		if summary.Kind == "" && !expected {
-			facts.Mounts = slices.DeleteFunc(facts.Mounts, func(mount policy.AuditMount) bool { return !matters(mount.Source, ours) })
+			facts.Mounts = slices.DeleteFunc(facts.Mounts, func(mount input.AuditMount) bool { return !matters(mount.Source, ours) })
 			if len(facts.Mounts) == 0 {
 				continue
 			}
@@ -65,7 +65,7 @@ func (r *review) addContainers(ctx context.Context, engine *container.Engine, al
 }
 
 // inspect adds what the listing does not tell. It reports whether the container is still there.
-func (r *review) inspect(ctx context.Context, engine *container.Engine, facts *policy.AuditContainer, owner owner, expected bool) bool {
+func (r *review) inspect(ctx context.Context, engine *container.Engine, facts *input.AuditContainer, owner owner, expected bool) bool {
 	live, err := engine.Find(ctx, facts.Name)
 	if err != nil {
 		r.missed("some containers: %v", err)
@@ -90,19 +90,19 @@ func (r *review) inspect(ctx context.Context, engine *container.Engine, facts *p
 }
 
 // mounts gives a mount's source as the Gateway names it. A folder above mapped ones brings them along.
-func (r *review) mounts(mount container.Mount) []policy.AuditMount {
-	source := policy.AuditPlace{Path: filepath.ToSlash(mount.Source), Absolute: true}
+func (r *review) mounts(mount container.Mount) []input.AuditMount {
+	source := input.AuditPlace{Path: filepath.ToSlash(mount.Source), Absolute: true}
 	if !r.pathMap.Hides(mount.Source) {
 		source = r.places.of(r.pathMap.ToGateway(mount.Source))
 	}
 	source.Stored = mount.Source
-	mounts := []policy.AuditMount{{Source: source, Target: mount.Target, Writable: mount.Writable}}
+	mounts := []input.AuditMount{{Source: source, Target: mount.Target, Writable: mount.Writable}}
 	for _, folder := range r.pathMap.GatewayFolders() {
 		onEngine := r.pathMap.ToEngine(folder)
 		if rest, ok := strings.CutPrefix(onEngine, strings.TrimSuffix(filepath.ToSlash(mount.Source), "/")+"/"); ok {
 			inner := r.places.of(folder)
 			inner.Stored = onEngine
-			mounts = append(mounts, policy.AuditMount{Source: inner, Target: strings.TrimSuffix(mount.Target, "/") + "/" + rest, Writable: mount.Writable})
+			mounts = append(mounts, input.AuditMount{Source: inner, Target: strings.TrimSuffix(mount.Target, "/") + "/" + rest, Writable: mount.Writable})
 		}
 	}
 	return mounts
@@ -128,9 +128,9 @@ func (r *review) ownFolders() *pathIndex[struct{}] {
 
 // matters says whether a mount of a container that is not OpenClaw's belongs in the review. A file
 // such as /etc/localtime, or a project in someone's home, does not.
-func matters(source policy.AuditPlace, ours *pathIndex[struct{}]) bool {
+func matters(source input.AuditPlace, ours *pathIndex[struct{}]) bool {
 	return len(ours.over(source.Path))+len(ours.below[source.Path]) > 0 ||
-		slices.ContainsFunc(source.Sensitive, func(item policy.AuditSensitivePath) bool {
+		slices.ContainsFunc(source.Sensitive, func(item input.AuditSensitivePath) bool {
 			return len(item.Path) >= len(source.Path) || item.Kind != "system" && item.Kind != "home"
 		})
 }

@@ -4,15 +4,15 @@ import (
 	"crypto/sha256"
 	"fmt"
 
+	"github.com/remit/remit/internal/input"
 	"github.com/remit/remit/internal/openclaw"
-	"github.com/remit/remit/policy"
 
 	"github.com/go-json-experiment/json"
 )
 
 // configDigest covers the config's keys and switches, and the values that decide who reaches what.
 // Every other string and number is left out, so the digest cannot confirm a guess at a secret.
-func configDigest(config *openclaw.Config, agents []policy.AuditAgent) string {
+func configDigest(config *openclaw.Config, agents []input.AuditAgent) string {
 	var document any
 	if config == nil || config.Decode(&document) != nil {
 		return "unavailable"

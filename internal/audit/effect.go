@@ -5,8 +5,8 @@ import (
 	"maps"
 	"slices"
 
+	"github.com/remit/remit/internal/input"
 	"github.com/remit/remit/internal/openclaw"
-	"github.com/remit/remit/policy"
 )
 
 // Effect is what a change to the config does to the agents.
@@ -45,16 +45,16 @@ func EffectOf(ctx context.Context, options Options) (Effect, error) {
 
 // setCodeModeAside takes Code Mode's upper bound out of the facts, and gives it. By default nearly every agent
 // has it, so it would hide all else that a change gives or takes.
-func setCodeModeAside(agents []policy.AuditAgent) (bounds []Access) {
+func setCodeModeAside(agents []input.AuditAgent) (bounds []Access) {
 	for i := range agents {
 		agent, found := &agents[i], false
-		lists := []*[]policy.Runtime{&agent.Runtimes, &agent.SubagentRuntimes, &agent.SideRuntimes}
+		lists := []*[]input.Runtime{&agent.Runtimes, &agent.SubagentRuntimes, &agent.SideRuntimes}
 		for j := range agent.Sessions {
 			lists = append(lists, &agent.Sessions[j].Runtimes)
 		}
 		for _, list := range lists {
 			count := len(*list)
-			*list = slices.DeleteFunc(*list, func(r policy.Runtime) bool { return r.ID == openclaw.CodeModeRuntime })
+			*list = slices.DeleteFunc(*list, func(r input.Runtime) bool { return r.ID == openclaw.CodeModeRuntime })
 			found = found || len(*list) < count
 		}
 		if found {

@@ -6,8 +6,8 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/remit/remit/internal/input"
 	"github.com/remit/remit/internal/openclaw"
-	"github.com/remit/remit/policy"
 )
 
 // gatherReach adds what takes agents past their own settings: sessions, tools, jobs and one another.
@@ -23,7 +23,7 @@ func (r *review) gatherReach(ctx context.Context) {
 			job.Agent = ""
 		}
 		if job.Command || job.Script && (config == nil || config.CodeModeOnHost(config.Agent(job.Agent))) {
-			gateway.Jobs = append(gateway.Jobs, policy.AuditJob{Name: job.Name, Agent: job.Agent})
+			gateway.Jobs = append(gateway.Jobs, input.AuditJob{Name: job.Name, Agent: job.Agent})
 		}
 	}
 	if config == nil {
@@ -42,7 +42,7 @@ func (r *review) gatherReach(ctx context.Context) {
 	switchedOff := slices.ContainsFunc(config.WorkboardObstacles(), func(o openclaw.Obstacle) bool { return o.Kind == "disabled" })
 	for _, class := range slices.Sorted(maps.Keys(release.Reach.Classes)) {
 		for name := range strings.FieldsSeq(release.Reach.Classes[class]) {
-			tool := policy.AuditTool{Name: name, Class: class}
+			tool := input.AuditTool{Name: name, Class: class}
 			if switchedOff && strings.HasPrefix(name, "workboard_") {
 				tool.Class = "none"
 			}
@@ -50,11 +50,11 @@ func (r *review) gatherReach(ctx context.Context) {
 		}
 	}
 	for _, provider := range config.Providers() {
-		gateway.Providers = append(gateway.Providers, policy.AuditProvider(provider))
+		gateway.Providers = append(gateway.Providers, input.AuditProvider(provider))
 	}
 	r.evidence.OpenChannels = config.OpenChannels()
 	for _, channel := range r.evidence.OpenChannels {
-		gateway.Channels = append(gateway.Channels, policy.AuditChannel(channel))
+		gateway.Channels = append(gateway.Channels, input.AuditChannel(channel))
 	}
 	for _, item := range r.judge.Host().Protected {
 		if strings.HasSuffix(item.What, openclaw.SharedSkills) {

@@ -5,7 +5,7 @@ import (
 	"iter"
 	"slices"
 
-	"github.com/remit/remit/policy"
+	"github.com/remit/remit/internal/input"
 )
 
 // graph has the nodes that hear each hub. Steps lead to hubs, so it grows with the holders and not with their pairs.
@@ -20,9 +20,9 @@ func newGraph(nodes []*node) graph {
 			g[hub] = append(g[hub], n)
 		}
 	}
-	broadest := func(n *node) policy.Grant {
+	broadest := func(n *node) grant {
 		if len(n.Grants) == 0 {
-			return policy.Grant{}
+			return grant{}
 		}
 		return n.Grants[0]
 	}
@@ -32,8 +32,8 @@ func newGraph(nodes []*node) graph {
 	return g
 }
 
-func byBreadth(a, b policy.Grant) int {
-	rank := func(g policy.Grant) (n int) {
+func byBreadth(a, b grant) int {
+	rank := func(g grant) (n int) {
 		for _, lacks := range []bool{g.Path != "/", !g.Writable, g.Delegated} {
 			if n *= 2; lacks {
 				n++
@@ -47,13 +47,13 @@ func byBreadth(a, b policy.Grant) int {
 // arrival is the end of a route.
 type arrival struct {
 	at       *node
-	step     *policy.Step
+	step     *input.Step
 	before   *arrival // nil after the first step
 	writable bool
 }
 
 // walk yields the nodes that some of a node's steps lead to, the nearest first.
-func (g graph) walk(start *node, steps []policy.Step) iter.Seq[*arrival] {
+func (g graph) walk(start *node, steps []input.Step) iter.Seq[*arrival] {
 	return func(yield func(*arrival) bool) {
 		type visit struct {
 			hub      string

@@ -8,20 +8,20 @@ import (
 
 	"github.com/remit/remit/internal/facts"
 	"github.com/remit/remit/internal/host/hostpath"
+	"github.com/remit/remit/internal/input"
 	"github.com/remit/remit/internal/openclaw"
-	"github.com/remit/remit/policy"
 )
 
 // places describes each spelling of a path once.
 type places struct {
 	judge      *facts.Judge
 	workspaces pathIndex[string]
-	sensitive  pathIndex[policy.AuditSensitivePath]
-	known      map[string]policy.AuditPlace
+	sensitive  pathIndex[input.AuditSensitivePath]
+	known      map[string]input.AuditPlace
 }
 
 func newPlaces(inst *openclaw.Installation, j *facts.Judge) *places {
-	p := &places{judge: j, known: map[string]policy.AuditPlace{"": {}}}
+	p := &places{judge: j, known: map[string]input.AuditPlace{"": {}}}
 	for _, item := range sensitivePaths(inst, j) {
 		p.sensitive.add(item.Path, item)
 	}
@@ -33,13 +33,13 @@ func newPlaces(inst *openclaw.Installation, j *facts.Judge) *places {
 	return p
 }
 
-func (p *places) of(stored string) policy.AuditPlace {
+func (p *places) of(stored string) input.AuditPlace {
 	place, ok := p.known[stored]
 	if ok {
 		return place
 	}
 	canonical := p.judge.Canon(stored)
-	place = policy.AuditPlace{
+	place = input.AuditPlace{
 		Path: canonical, Stored: stored, Absolute: filepath.IsAbs(stored),
 		InWorkspaceOf: p.workspaces.over(canonical), AboveWorkspaceOf: p.workspaces.below[canonical],
 		Sensitive: slices.Concat(p.sensitive.over(canonical), p.sensitive.below[canonical]),
@@ -53,14 +53,14 @@ func (p *places) of(stored string) policy.AuditPlace {
 	}
 	if p.sensitive.below[canonical] == nil { // a folder such as / is too large to search, and reported anyway
 		for _, link := range p.judge.HardLinksIn(canonical) {
-			place.Sensitive = append(place.Sensitive, policy.AuditSensitivePath{Path: link.Path, Kind: "openclaw", What: link.What})
+			place.Sensitive = append(place.Sensitive, input.AuditSensitivePath{Path: link.Path, Kind: "openclaw", What: link.What})
 		}
 	}
 	p.known[stored] = place
 	return place
 }
 
-func (p *places) all(stored []string) (places []policy.AuditPlace) {
+func (p *places) all(stored []string) (places []input.AuditPlace) {
 	for _, path := range stored {
 		if path != "" {
 			places = append(places, p.of(path))
@@ -70,7 +70,7 @@ func (p *places) all(stored []string) (places []policy.AuditPlace) {
 }
 
 // sensitiveByName knows the homes and credentials of other users.
-func sensitiveByName(folder string) (policy.AuditSensitivePath, bool) {
+func sensitiveByName(folder string) (input.AuditSensitivePath, bool) {
 	parent, name := path.Split(folder)
 	if slices.Contains(hostpath.CredentialFolders, name) {
 		return sensitive("credentials", folder), true

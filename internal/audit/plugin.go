@@ -4,8 +4,8 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/remit/remit/internal/input"
 	"github.com/remit/remit/internal/plugin/status"
-	"github.com/remit/remit/policy"
 )
 
 // failures has the kind of each cause for which a Gateway gives no proof.
@@ -18,11 +18,11 @@ func (r *review) gatherPlugin(ctx context.Context) {
 	found := status.Verify(ctx, r.inst)
 	r.plugin = found
 	plugin := &r.facts.Plugin
-	*plugin = policy.AuditPlugin{State: "unverified", Mode: found.Mode, PolicyDigest: found.PolicyDigest, ExpectedPolicyDigest: r.evidence.PolicyDigest}
+	*plugin = input.AuditPlugin{State: "unverified", Mode: found.Mode, PolicyDigest: found.PolicyDigest, ExpectedPolicyDigest: r.evidence.PolicyDigest}
 	r.gatherPluginSettings()
 	for _, cause := range found.Causes {
 		if kind, known := failures[cause.Code]; known {
-			plugin.Failure = policy.AuditPluginFailure{Kind: kind, Message: cause.Message}
+			plugin.Failure = input.AuditPluginFailure{Kind: kind, Message: cause.Message}
 		}
 	}
 	switch found.State {
@@ -48,7 +48,7 @@ func (r *review) gatherPlugin(ctx context.Context) {
 		}
 	}
 	for _, runner := range found.Ungated {
-		plugin.Ungated = append(plugin.Ungated, policy.AuditRunner{Agent: runner.Agent, Model: runner.Model, Runtime: runner.Runtime})
+		plugin.Ungated = append(plugin.Ungated, input.AuditRunner{Agent: runner.Agent, Model: runner.Model, Runtime: runner.Runtime})
 	}
 }
 

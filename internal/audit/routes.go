@@ -4,6 +4,7 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/remit/remit/internal/input"
 	"github.com/remit/remit/policy"
 )
 
@@ -14,7 +15,7 @@ const maxRoutes = 20
 // route is a path that a node gets through others.
 type route struct {
 	*arrival
-	grant policy.Grant
+	grant grant
 }
 
 func (r route) access(holder Subject, agent string) Access {
@@ -32,7 +33,7 @@ func (r route) access(holder Subject, agent string) Access {
 }
 
 // gains yields what some of a node's steps add to its own paths, each by its shortest route.
-func (r *review) gains(n *node, steps []policy.Step) iter.Seq[route] {
+func (r *review) gains(n *node, steps []input.Step) iter.Seq[route] {
 	return func(yield func(route) bool) {
 		has, asked := held{}, r.evidence.Path
 		for _, grant := range n.Grants {
@@ -110,8 +111,8 @@ type edgeKey struct {
 }
 
 // noteEscalation puts a worker's step down to its agent, whose settings allow it for all of its cards.
-func (r *review) noteEscalation(n *node, step []policy.Step) {
-	edge := policy.AuditEscalation{From: n.Holder, Step: step[0]}
+func (r *review) noteEscalation(n *node, step []input.Step) {
+	edge := input.AuditEscalation{From: n.Holder, Step: step[0]}
 	if n.agent != "" {
 		edge.From, edge.Workers = policy.Subject{Kind: "agent", ID: n.agent}, true
 	}

@@ -9,6 +9,7 @@ import (
 	"github.com/remit/remit/internal/board"
 	"github.com/remit/remit/internal/facts"
 	"github.com/remit/remit/internal/host/hostpath"
+	"github.com/remit/remit/internal/input"
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/plugin/status"
 	"github.com/remit/remit/policy"
@@ -51,7 +52,7 @@ type review struct {
 	pathMap   hostpath.Map
 	places    *places
 	cards     []board.WorkOrder
-	facts     policy.AuditInput
+	facts     input.Audit
 	names     map[policy.Subject]string
 	edges     map[edgeKey]bool // those among the facts' escalations
 	graph     graph
@@ -64,7 +65,7 @@ type review struct {
 // Run reviews an installation. What is damaged or out of reach is a finding or is named in
 // [Evidence.NotSeen]; an error means that there is no installation, or that the policy did not run.
 func Run(ctx context.Context, options Options) (Result, error) {
-	policy.PrepareAudit()
+	policy.Prepare("audit")
 	inst, err := openclaw.Open(ctx, openclaw.Location{
 		StateDir: options.StateDir, Profile: options.Profile, Environ: options.Environ, WorkDir: options.WorkDir, Proposed: options.Proposed, Drafts: options.Drafts,
 	}, options.OpenClawVersion)
@@ -86,9 +87,9 @@ func Run(ctx context.Context, options Options) (Result, error) {
 	if options.coders != nil {
 		*options.coders = setCodeModeAside(r.facts.Agents)
 	}
-	reach, err := rules.Reach(ctx, r.facts)
+	reach, err := askGraph(ctx, r.facts)
 	if err == nil && options.tools != nil {
-		*options.tools, err = rules.Offered(ctx, r.facts)
+		*options.tools, err = policy.Ask[map[string][]string](ctx, "audit.tool_lists", r.facts)
 	}
 	if err != nil {
 		return Result{}, err
@@ -125,9 +126,9 @@ func (r *review) gather(ctx context.Context, options Options, rules *policy.Eval
 		}
 		r.evidence.Path = r.judge.Canon(path)
 	}
-	r.facts = policy.AuditInput{
-		Version: policy.AuditInputVersion,
-		Config:  policy.AuditConfig{Path: state.ConfigPath, StateDir: r.judge.Canon(state.Dir), Release: r.inst.Release.Version},
+	r.facts = input.Audit{
+		Version: input.AuditVersion,
+		Config:  input.AuditConfig{Path: state.ConfigPath, StateDir: r.judge.Canon(state.Dir), Release: r.inst.Release.Version},
 	}
 	r.places = newPlaces(r.inst, r.judge)
 	r.gatherAgents()

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/remit/remit/internal/approval"
+	"github.com/remit/remit/internal/input"
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/record"
 	"github.com/remit/remit/internal/runs"
@@ -22,7 +23,7 @@ func (r *review) gatherRuns(ctx context.Context, since time.Time) {
 	r.gatherUses(listing.Runs, cmp.Or(since, time.Now().AddDate(0, 0, -30)))
 	for _, run := range listing.Runs {
 		for _, found := range run.Findings {
-			r.facts.Planted = append(r.facts.Planted, policy.AuditPlanted{
+			r.facts.Planted = append(r.facts.Planted, input.AuditPlanted{
 				Card: run.CardID, Path: found.In(run), What: found.What, Facts: plantedFacts(run, found),
 			})
 		}
@@ -64,10 +65,10 @@ func (r *review) gatherUses(all []record.Run, since time.Time) {
 	}
 }
 
-func useOf(subject policy.Subject, own []record.Run, approved bool) policy.AuditUse {
+func useOf(subject policy.Subject, own []record.Run, approved bool) input.AuditUse {
 	const minute = "2006-01-02 15:04 UTC"
 	slices.SortFunc(own, func(a, b record.Run) int { return a.StartedAt.Compare(b.StartedAt) })
-	use := policy.AuditUse{
+	use := input.AuditUse{
 		Subject: subject, Runs: len(own), Approved: approved,
 		First: own[0].StartedAt.UTC().Format(minute), Last: own[len(own)-1].StartedAt.UTC().Format(minute),
 	}

@@ -9,8 +9,8 @@ import (
 
 	"github.com/remit/remit/internal/facts"
 	"github.com/remit/remit/internal/host/hostpath"
+	"github.com/remit/remit/internal/input"
 	"github.com/remit/remit/internal/openclaw"
-	"github.com/remit/remit/policy"
 )
 
 // These go beyond what OpenClaw keeps out of binds.
@@ -19,19 +19,19 @@ var (
 	moreSystem      = []string{"/bin", "/sbin", "/lib", "/usr/bin", "/usr/sbin", "/usr/lib", "/usr/local/bin", "/var/spool/cron"}
 )
 
-func sensitive(kind, path string) policy.AuditSensitivePath {
+func sensitive(kind, path string) input.AuditSensitivePath {
 	what := map[string]string{"home": "a home folder", "credentials": "credentials", "system": "a system folder", "socket": "an engine socket"}
-	return policy.AuditSensitivePath{Path: path, Kind: kind, What: what[kind]}
+	return input.AuditSensitivePath{Path: path, Kind: kind, What: what[kind]}
 }
 
 // sensitivePaths lists each path once, under the first kind that fits it.
-func sensitivePaths(inst *openclaw.Installation, j *facts.Judge) []policy.AuditSensitivePath {
-	var items []policy.AuditSensitivePath
+func sensitivePaths(inst *openclaw.Installation, j *facts.Judge) []input.AuditSensitivePath {
+	var items []input.AuditSensitivePath
 	add := func(kind, what string, paths ...string) {
 		for _, path := range paths {
 			item := sensitive(kind, filepath.ToSlash(path))
 			item.What = cmp.Or(what, item.What)
-			if !slices.ContainsFunc(items, func(other policy.AuditSensitivePath) bool { return other.Path == item.Path }) {
+			if !slices.ContainsFunc(items, func(other input.AuditSensitivePath) bool { return other.Path == item.Path }) {
 				items = append(items, item)
 			}
 		}
@@ -47,7 +47,7 @@ func sensitivePaths(inst *openclaw.Installation, j *facts.Judge) []policy.AuditS
 	}
 	for _, item := range j.Host().Protected {
 		kind := "openclaw"
-		if slices.Contains(j.Host().Except, policy.Exception{Path: item.Path, Folder: item.Path}) {
+		if slices.Contains(j.Host().Except, input.Exception{Path: item.Path, Folder: item.Path}) {
 			kind = "home" // like a home, it has ordinary subfolders
 		}
 		add(kind, item.What, item.Path)

@@ -5,6 +5,7 @@ import (
 	"slices"
 
 	"github.com/remit/remit/internal/host/hostpath"
+	"github.com/remit/remit/internal/input"
 	"github.com/remit/remit/policy"
 )
 
@@ -32,11 +33,11 @@ func (r *review) compare(b *Baseline, access []Access, links Links) {
 	if slices.Sort(use.Uncompared); b.access == nil {
 		return
 	}
-	containers, now := map[string]policy.AuditContainer{}, newHoldings(access, links)
+	containers, now := map[string]input.AuditContainer{}, newHoldings(access, links)
 	for _, c := range r.facts.Containers {
 		containers[c.ID] = c
 	}
-	noted := map[policy.AuditGain]bool{}
+	noted := map[input.AuditGain]bool{}
 	for a := range r.withEveryRoute(access) {
 		existed := b.access.of[a.Holder.identity()] != nil
 		if a.Holder.Kind == "container" && (!then.EngineAnswered || r.followsConfig(containers[a.Holder.ID], a, existed, now)) {
@@ -45,7 +46,7 @@ func (r *review) compare(b *Baseline, access []Access, links Links) {
 		if !then.asks(a.Holder, a.Path) || then.Routes == "" && (len(a.Route) > 0 || existed && !slices.Contains(firstVias, a.Via)) {
 			continue
 		}
-		gain := policy.AuditGain{Holder: policy.Subject{Kind: a.Holder.Kind, ID: a.Holder.ID}, Path: a.Path, What: r.whatIsNew(a, b.access, now)}
+		gain := input.AuditGain{Holder: policy.Subject{Kind: a.Holder.Kind, ID: a.Holder.ID}, Path: a.Path, What: r.whatIsNew(a, b.access, now)}
 		if gain.What != "" && !noted[gain] {
 			noted[gain] = true
 			gain.Writable, gain.Via, gain.Setting = a.Writable, a.Via, a.setting
@@ -57,7 +58,7 @@ func (r *review) compare(b *Baseline, access []Access, links Links) {
 
 // followsConfig is true where a mount of OpenClaw's container is compared as its agent's access. A new
 // container has findings of its own if it differs from the config, but those of an old one may be accepted already.
-func (r *review) followsConfig(c policy.AuditContainer, a Access, existed bool, now *holdings) bool {
+func (r *review) followsConfig(c input.AuditContainer, a Access, existed bool, now *holdings) bool {
 	inState := func(name string) bool { return hostpath.ContainsSlashed(r.facts.Config.StateDir+"/"+name, a.Path) }
 	return c.Kind != "other" && (!existed || inState("sandboxes") || inState("sandbox") || now.firm(Subject{Kind: "agent", ID: c.Agent}).covers(a.Path, a.Writable))
 }

@@ -9,7 +9,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/remit/remit/policy"
+	"github.com/remit/remit/internal/input"
 )
 
 const worktreePrefix = "wb-"
@@ -24,9 +24,9 @@ func (r *review) gatherWorktrees() {
 	if len(found) == 0 {
 		return
 	}
-	owners := map[string]policy.AuditWorktree{}
+	owners := map[string]input.AuditWorktree{}
 	for _, card := range r.cards {
-		owners[worktreeName(card.ID)] = policy.AuditWorktree{Card: card.ID, CardStatus: card.Status}
+		owners[worktreeName(card.ID)] = input.AuditWorktree{Card: card.ID, CardStatus: card.Status}
 	}
 	for _, path := range slices.Sorted(maps.Keys(found)) {
 		worktree := owners[filepath.Base(path)]

@@ -8,13 +8,14 @@ import (
 	"github.com/remit/remit/internal/board"
 	"github.com/remit/remit/internal/facts"
 	"github.com/remit/remit/internal/facts/rulefiles"
+	"github.com/remit/remit/internal/input"
 	"github.com/remit/remit/internal/record"
 	"github.com/remit/remit/policy"
 )
 
 // statusFacts holds what the card itself says about a start.
-func (s *starter) statusFacts(card *board.Card) policy.Dispatch {
-	return policy.Dispatch{
+func (s *starter) statusFacts(card *board.Card) input.Dispatch {
+	return input.Dispatch{
 		Asked: true, Archived: card.Archived(), HasParents: len(card.Parents()) > 0,
 		Status: card.Status, SettledStatus: cmp.Or(s.settledStatus, card.Status),
 	}
@@ -44,7 +45,7 @@ func (s *starter) verdict(ctx context.Context, card *board.Card) (verdict facts.
 
 // refuseDamaged gives a card that cannot be loaded its outcome.
 func (s *starter) refuseDamaged(ctx context.Context, damage board.Damage) (Outcome, error) {
-	reasons, err := policy.New().Unstartable(ctx, policy.Dispatch{Asked: true, Damage: damage.Problem})
+	reasons, err := unstartable(ctx, input.Dispatch{Asked: true, Damage: damage.Problem})
 	if err != nil {
 		return Outcome{}, err
 	}
@@ -82,4 +83,14 @@ func (s *starter) record(ctx context.Context, outcome Outcome, verdict facts.Ver
 		s.Note(fmt.Sprintf("the refusal of card %s could not be recorded: %v", outcome.CardID, err))
 	}
 	return outcome
+}
+
+// unstartable gives the reasons against a dispatch that are known before any other fact is gathered.
+func unstartable(ctx context.Context, dispatch input.Dispatch) ([]policy.Reason, error) {
+	type answer struct {
+		Reasons []policy.Reason `json:"reasons"`
+	}
+	facts := input.Gate{Version: input.GateVersion, Dispatch: dispatch}
+	found, err := policy.Ask[answer](ctx, "gate.unstartable", facts)
+	return found.Reasons, err
 }

@@ -6,20 +6,21 @@ import (
 
 	"github.com/remit/remit/internal/approval"
 	"github.com/remit/remit/internal/board"
+	"github.com/remit/remit/internal/input"
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/policy"
 )
 
-func (j *Judge) approvalFacts(ctx context.Context, card board.WorkOrder) policy.Approval {
+func (j *Judge) approvalFacts(ctx context.Context, card board.WorkOrder) input.Approval {
 	if !j.approved.get(struct{}{}, func() bool { return approval.Any(j.inst.State) }) {
-		return policy.Approval{State: approval.None}
+		return input.Approval{State: approval.None}
 	}
 	file, found := approval.Read(j.inst.State, card.ID)
 	if !found {
-		return policy.Approval{State: approval.None}
+		return input.Approval{State: approval.None}
 	}
 	status := file.Status(ctx, j.inst.State, j.reach(ctx, card))
-	facts := policy.Approval{State: status.State, Approver: status.Approver, Reason: status.Reason}
+	facts := input.Approval{State: status.State, Approver: status.Approver, Reason: status.Reason}
 	if !status.ExpiresAt.IsZero() {
 		facts.ExpiresAt = status.ExpiresAt.Format(time.RFC3339)
 	}

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/remit/remit/internal/board"
+	"github.com/remit/remit/internal/input"
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/policy"
 )
@@ -41,7 +42,7 @@ func OpenAuthority(ctx context.Context, location openclaw.Location, caller Calle
 
 // Stamp gives a card's authority once the caller has set its workspace, or refuses a path beyond that.
 func (a authority) Stamp(ctx context.Context, present *board.WorkspaceAccess, paths ...string) (*board.WorkspaceAccess, error) {
-	var edit policy.Edit
+	var edit Edit
 	for _, path := range append([]string{""}, paths...) {
 		var err error
 		if edit, err = a.edit(ctx, board.WorkOrder{Access: present, Workspace: &board.Workspace{Kind: "dir", Path: path}}); err != nil {
@@ -84,10 +85,10 @@ func (a authority) AfterEdit(ctx context.Context, access *board.WorkspaceAccess)
 	return stored(edit.Narrowed), nil
 }
 
-func (j *Judge) edit(ctx context.Context, card board.WorkOrder) (policy.Edit, error) {
+func (j *Judge) edit(ctx context.Context, card board.WorkOrder) (Edit, error) {
 	in := j.base
 	in.Card = j.cardFacts(card)
-	return j.rules.Edit(ctx, in)
+	return policy.Ask[Edit](ctx, "gate.edit", in)
 }
 
 func (j *Judge) noAuthority() error {
@@ -111,7 +112,7 @@ func stored(authority policy.Authority) *board.WorkspaceAccess {
 // Least gives a card's authority cut down to its agent's workspace. The policy never lets that widen it.
 func (j *Judge) Least(ctx context.Context, card board.WorkOrder, agent openclaw.Agent) (*board.WorkspaceAccess, error) {
 	in := j.base
-	in.Card, in.Caller = j.cardFacts(card), policy.Caller{Kind: "operator.write", Workspaces: []string{j.Canon(agent.Workspace)}}
-	edit, err := j.rules.Edit(ctx, in)
+	in.Card, in.Caller = j.cardFacts(card), input.Caller{Kind: "operator.write", Workspaces: []string{j.Canon(agent.Workspace)}}
+	edit, err := policy.Ask[Edit](ctx, "gate.edit", in)
 	return stored(edit.Narrowed), err
 }

@@ -4,8 +4,8 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/remit/remit/internal/input"
 	"github.com/remit/remit/internal/openclaw"
-	"github.com/remit/remit/policy"
 )
 
 // Caller is who dispatches. Its zero value has no authority.
@@ -36,8 +36,8 @@ func (c Caller) String() string {
 	return c.Kind
 }
 
-func (j *Judge) callerFacts(caller Caller) policy.Caller {
-	facts, config := policy.Caller{Kind: caller.Kind, Agent: caller.Agent}, j.inst.Config
+func (j *Judge) callerFacts(caller Caller) input.Caller {
+	facts, config := input.Caller{Kind: caller.Kind, Agent: caller.Agent}, j.inst.Config
 	if caller.Kind != "agent" {
 		for _, agent := range config.Roster {
 			facts.Workspaces = append(facts.Workspaces, j.Canon(agent.Workspace))

@@ -7,8 +7,8 @@ import (
 	"strings"
 
 	"github.com/remit/remit/internal/board"
+	"github.com/remit/remit/internal/input"
 	"github.com/remit/remit/internal/openclaw"
-	"github.com/remit/remit/policy"
 )
 
 // ScratchCard is a card that exists nowhere: restricted to the agent's workspace, with no folder of its own.
@@ -35,14 +35,14 @@ func (j *Judge) AgentOf(card board.WorkOrder) (openclaw.Agent, bool) {
 	return j.agents.get(id, func() openclaw.Agent { return j.inst.Config.Agent(id) }), true
 }
 
-func (j *Judge) cardFacts(card board.WorkOrder) policy.Card {
-	facts := policy.Card{
+func (j *Judge) cardFacts(card board.WorkOrder) input.Card {
+	facts := input.Card{
 		ID: card.ID, Title: card.Title, Board: card.Board, Labels: card.Labels, Problem: card.Damage,
-		Workspace: policy.Workspace{Kind: "none"}, Authority: policy.StoredAuthority{Kind: "none"},
+		Workspace: input.Workspace{Kind: "none"}, Authority: input.StoredAuthority{Kind: "none"},
 	}
 	if workspace := card.Workspace; workspace != nil {
 		source := cmp.Or(workspace.SourcePath, workspace.Path)
-		facts.Workspace = policy.Workspace{Kind: workspace.Kind, Source: source, Absolute: filepath.IsAbs(source)}
+		facts.Workspace = input.Workspace{Kind: workspace.Kind, Source: source, Absolute: filepath.IsAbs(source)}
 		if source != "" {
 			facts.Workspace.Path = j.Canon(source)
 		}
@@ -50,9 +50,9 @@ func (j *Judge) cardFacts(card board.WorkOrder) policy.Card {
 	switch access := card.Access; {
 	case access == nil:
 	case access.Unrestricted:
-		facts.Authority = policy.StoredAuthority{Kind: "unrestricted", Writable: true}
+		facts.Authority = input.StoredAuthority{Kind: "unrestricted", Writable: true}
 	default:
-		facts.Authority = policy.StoredAuthority{Kind: "restricted", Writable: access.Writable}
+		facts.Authority = input.StoredAuthority{Kind: "restricted", Writable: access.Writable}
 		for _, root := range access.Roots {
 			if root != "" {
 				facts.Authority.Roots = append(facts.Authority.Roots, j.Canon(root))

@@ -8,8 +8,8 @@ import (
 	"strings"
 
 	"github.com/remit/remit/internal/host/container"
+	"github.com/remit/remit/internal/input"
 	"github.com/remit/remit/internal/openclaw"
-	"github.com/remit/remit/policy"
 )
 
 // planKey is an agent. Only its latest plan is kept, since a board may have a folder for each card.
@@ -40,7 +40,7 @@ func (j *Judge) expected(ctx context.Context, agent openclaw.Agent, folder, sess
 }
 
 // addContainerFacts records an engine's failure as a fact. Its error is that of the registry.
-func (j *Judge) addContainerFacts(ctx context.Context, in *policy.Input, agent openclaw.Agent, folder string) error {
+func (j *Judge) addContainerFacts(ctx context.Context, in *input.Gate, agent openclaw.Agent, folder string) error {
 	expected := j.expected(ctx, agent, folder, in.Session.Key)
 	if in.Engine = unaskedEngine(j.inst); !container.Supported(j.inst.Release, agent.Sandbox.Backend) {
 		return nil
@@ -62,8 +62,8 @@ func (j *Judge) addContainerFacts(ctx context.Context, in *policy.Input, agent o
 	}
 	row, registered := registry[expected.Name]
 	facts := &in.Container
-	*facts = policy.Container{Name: expected.Name, State: "absent", ExpectedSession: expected.ScopeKey, Registered: registered}
-	facts.Neighbors = j.neighbors.get(neighborsKey{agent.ID, folder}, func() []policy.Neighbor { return j.neighborFacts(ctx, engine, agent.ID, folder) })
+	*facts = input.Container{Name: expected.Name, State: "absent", ExpectedSession: expected.ScopeKey, Registered: registered}
+	facts.Neighbors = j.neighbors.get(neighborsKey{agent.ID, folder}, func() []input.Neighbor { return j.neighborFacts(ctx, engine, agent.ID, folder) })
 	if engine.Backend() == container.Podman {
 		facts.User, facts.Targets = strings.TrimSpace(expected.User()), expected.Targets()
 	}
@@ -92,7 +92,7 @@ func (j *Judge) addContainerFacts(ctx context.Context, in *policy.Input, agent o
 	}
 	for _, setting := range settings {
 		if setting.Differs() {
-			facts.Settings = append(facts.Settings, policy.ContainerSetting(setting))
+			facts.Settings = append(facts.Settings, input.ContainerSetting(setting))
 		}
 	}
 	return nil
@@ -100,7 +100,7 @@ func (j *Judge) addContainerFacts(ctx context.Context, in *policy.Input, agent o
 
 // attest judges a run's container by the image with which the run began, whatever has become of that.
 func (j *Judge) attest(
-	ctx context.Context, in *policy.Input, engine *container.Engine, expected container.Expected, live *container.Live,
+	ctx context.Context, in *input.Gate, engine *container.Engine, expected container.Expected, live *container.Live,
 ) ([]container.Setting, error) {
 	if slices.Contains(j.admitted, live.ID) {
 		in.Engine.ImagePresent = true
@@ -115,7 +115,7 @@ func (j *Judge) attest(
 }
 
 // askEngine gives the named container, and records what the engine says of itself and the image.
-func askEngine(ctx context.Context, engine *container.Engine, in *policy.Input, name string) (live *container.Live, err error) {
+func askEngine(ctx context.Context, engine *container.Engine, in *input.Gate, name string) (live *container.Live, err error) {
 	if live, err = engine.Find(ctx, name); err != nil {
 		return nil, err
 	}
@@ -128,7 +128,7 @@ func askEngine(ctx context.Context, engine *container.Engine, in *policy.Input, 
 	return live, err
 }
 
-func engineFailed(ctx context.Context, in *policy.Input, err error) error {
+func engineFailed(ctx context.Context, in *input.Gate, err error) error {
 	in.Engine.State, in.Engine.Problem = "failed", err.Error()
 	return ctx.Err()
 }

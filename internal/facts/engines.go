@@ -6,8 +6,8 @@ import (
 	"strings"
 
 	"github.com/remit/remit/internal/host/container"
+	"github.com/remit/remit/internal/input"
 	"github.com/remit/remit/internal/openclaw"
-	"github.com/remit/remit/policy"
 )
 
 // engines are the container engines that the Gateway would use.
@@ -59,8 +59,8 @@ func (e *engines) sockets() (files []string) {
 }
 
 // unaskedEngine holds what is known without asking.
-func unaskedEngine(inst *openclaw.Installation) policy.Engine {
-	return policy.Engine{State: "unasked", NoPodman: !container.Supported(inst.Release, container.Podman)}
+func unaskedEngine(inst *openclaw.Installation) input.Engine {
+	return input.Engine{State: "unasked", NoPodman: !container.Supported(inst.Release, container.Podman)}
 }
 
 // Engines are those that some agent uses.

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/remit/remit/internal/host/hostpath"
-	"github.com/remit/remit/policy"
+	"github.com/remit/remit/internal/input"
 )
 
 type mountTable struct {
@@ -17,9 +17,9 @@ type mountTable struct {
 }
 
 // exposure selects what a confined worker's folder and writable binds touch. Without a folder there is nothing.
-func (j *Judge) exposure(folder string, binds []policy.Bind) policy.Exposure {
+func (j *Judge) exposure(folder string, binds []input.Bind) input.Exposure {
 	if folder == "" {
-		return policy.Exposure{}
+		return input.Exposure{}
 	}
 	j.Host()
 	all := j.guard.exposure(folder)
@@ -32,20 +32,20 @@ func (j *Judge) exposure(folder string, binds []policy.Bind) policy.Exposure {
 	return all
 }
 
-func (g *guard) exposure(mount string) policy.Exposure {
-	return g.touched.get(mount, func() policy.Exposure {
+func (g *guard) exposure(mount string) input.Exposure {
+	return g.touched.get(mount, func() input.Exposure {
 		native := filepath.FromSlash(mount)
-		found := policy.Exposure{Selected: true, Protected: append(g.overlapping(mount), g.hardLinksIn(native)...)}
+		found := input.Exposure{Selected: true, Protected: append(g.overlapping(mount), g.hardLinksIn(native)...)}
 		table := g.mounts.get(struct{}{}, func() (table mountTable) {
 			table.Mounts, table.err = hostpath.ReadMounts()
 			return table
 		})
 		if table.err != nil {
-			found.Protected = append(found.Protected, policy.ProtectedPath{Path: mount, What: "whatever is mounted below it, since " + table.err.Error()})
+			found.Protected = append(found.Protected, input.ProtectedPath{Path: mount, What: "whatever is mounted below it, since " + table.err.Error()})
 		}
 		for _, foreign := range table.Foreign(native) {
 			what := fmt.Sprintf("a mount that brings in %s of a %s file system", path.Join("/", foreign.Root), foreign.FSType)
-			found.Protected = append(found.Protected, policy.ProtectedPath{Path: foreign.Mountpoint, What: what})
+			found.Protected = append(found.Protected, input.ProtectedPath{Path: foreign.Mountpoint, What: what})
 		}
 		for _, alias := range table.Aliases(native) {
 			if touched := g.overlapping(alias); len(touched) > 0 {
@@ -57,13 +57,13 @@ func (g *guard) exposure(mount string) policy.Exposure {
 }
 
 // overlapping looks up the protected paths at, above and below a folder.
-func (g *guard) overlapping(folder string) []policy.ProtectedPath {
-	var found []policy.ProtectedPath
+func (g *guard) overlapping(folder string) []input.ProtectedPath {
+	var found []input.ProtectedPath
 	for above, last := folder, ""; above != last; above, last = filepath.ToSlash(filepath.Dir(above)), above {
 		if item, ok := g.byPath[above]; ok {
 			found = append(found, item)
 		} else if slices.Contains(hostpath.CredentialFolders, path.Base(above)) {
-			found = append(found, policy.ProtectedPath{Path: above, What: "credentials"})
+			found = append(found, input.ProtectedPath{Path: above, What: "credentials"})
 		}
 	}
 	prefix := strings.TrimSuffix(folder, "/") + "/"
@@ -75,7 +75,7 @@ func (g *guard) overlapping(folder string) []policy.ProtectedPath {
 }
 
 // hardLinksIn walks a mount only if a protected file on its device has a second name.
-func (g *guard) hardLinksIn(mount string) []policy.ProtectedPath {
+func (g *guard) hardLinksIn(mount string) []input.ProtectedPath {
 	var suspects []string
 	for id, what := range g.linked {
 		if id.MayHold(g.resolver.Resolve(mount)) {
@@ -85,15 +85,15 @@ func (g *guard) hardLinksIn(mount string) []policy.ProtectedPath {
 	if suspects == nil {
 		return nil
 	}
-	var found []policy.ProtectedPath
+	var found []input.ProtectedPath
 	err := hostpath.WalkHardLinks(mount, hostpath.MaxWalked, func(name string, id hostpath.FileID) {
 		if what := g.linked[id]; what != "" {
-			found = append(found, policy.ProtectedPath{Path: filepath.ToSlash(name), What: "a hard link to " + what})
+			found = append(found, input.ProtectedPath{Path: filepath.ToSlash(name), What: "a hard link to " + what})
 		}
 	})
 	if err != nil {
 		what := fmt.Sprintf("perhaps a hard link to %s, which has a second name somewhere: %v", slices.Min(suspects), err)
-		found = append(found, policy.ProtectedPath{Path: filepath.ToSlash(mount), What: what})
+		found = append(found, input.ProtectedPath{Path: filepath.ToSlash(mount), What: what})
 	}
 	return found
 }

@@ -12,9 +12,9 @@ import (
 
 	"github.com/remit/remit/internal/board"
 	"github.com/remit/remit/internal/facts"
+	"github.com/remit/remit/internal/input"
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/testenv/gatecase"
-	"github.com/remit/remit/policy"
 )
 
 // site has the sandboxed agents a and b, with workspaces in ws/, and an engine that does not answer.
@@ -56,7 +56,7 @@ func (s site) card(folder string) board.WorkOrder {
 	}
 }
 
-func (s site) gather(j *facts.Judge, card board.WorkOrder) policy.Input {
+func (s site) gather(j *facts.Judge, card board.WorkOrder) input.Gate {
 	s.Helper()
 	verdict, err := j.Card(s.Context(), card)
 	if err != nil {
@@ -101,10 +101,10 @@ func TestPathsAreWhereTheyLead(t *testing.T) {
 	j := s.judge(admin)
 	for folder, want := range map[string]string{"ws/a/new": "ws/a/new", "ws/a/out/new": "ws/b/new"} {
 		card := s.gather(j, s.card(folder)).Card
-		equal(t, folder, card.Workspace, policy.Workspace{Kind: "dir", Source: s.Path(folder), Absolute: true, Path: s.Path(want)})
-		equal(t, folder, card.Authority, policy.StoredAuthority{Kind: "restricted", Roots: []string{s.Path(want)}, Writable: true})
+		equal(t, folder, card.Workspace, input.Workspace{Kind: "dir", Source: s.Path(folder), Absolute: true, Path: s.Path(want)})
+		equal(t, folder, card.Authority, input.StoredAuthority{Kind: "restricted", Roots: []string{s.Path(want)}, Writable: true})
 	}
-	equal(t, "no stored authority", s.gather(j, board.WorkOrder{ID: "c", AgentID: "a"}).Card.Authority, policy.StoredAuthority{Kind: "none"})
+	equal(t, "no stored authority", s.gather(j, board.WorkOrder{ID: "c", AgentID: "a"}).Card.Authority, input.StoredAuthority{Kind: "none"})
 }
 
 func TestGitAndTheEngineAreAskedOnlyAboutAConfinedCard(t *testing.T) {
@@ -125,7 +125,7 @@ func TestAHardLinkToAProtectedFileIsExposureAndACopyIsNot(t *testing.T) {
 	equal(t, "with a copy", len(s.gather(s.judge(admin), s.card("ws/a")).Exposure.Protected), 0)
 	s.Add(t, gatecase.Entry{Hardlink: "ws/a/notes", To: s.Path("state/openclaw.json")})
 	found := s.gather(s.judge(admin), s.card("ws/a")).Exposure.Protected
-	if !slices.ContainsFunc(found, func(p policy.ProtectedPath) bool { return p.Path == s.Path("ws/a/notes") }) {
+	if !slices.ContainsFunc(found, func(p input.ProtectedPath) bool { return p.Path == s.Path("ws/a/notes") }) {
 		t.Errorf("with a hard link: %+v", found)
 	}
 }

@@ -5,8 +5,8 @@ import (
 	"path/filepath"
 
 	"github.com/remit/remit/internal/host/checkout"
+	"github.com/remit/remit/internal/input"
 	"github.com/remit/remit/internal/openclaw"
-	"github.com/remit/remit/policy"
 )
 
 func (j *Judge) gitUser() checkout.User { return checkout.UserOf(j.inst.State.UserHome, j.inst.Env()) }
@@ -25,16 +25,16 @@ func (j *Judge) UserGit() (files []openclaw.HostFile) {
 	return files
 }
 
-func (j *Judge) gitFacts(folder string) policy.Git {
+func (j *Judge) gitFacts(folder string) input.Git {
 	seen := j.gitUser().Inspect(filepath.FromSlash(folder))
 	// OpenClaw stops at any .git above the folder, even one that Git would pass over.
 	root := cmp.Or(seen.Root, seen.Nearest)
-	facts := policy.Git{
+	facts := input.Git{
 		Inspected: true, Root: filepath.ToSlash(root), DotGit: seen.DotGit,
 		HardLink: seen.HardLink, Programs: seen.Programs, Problem: seen.Problem,
 	}
 	for _, pointer := range seen.Pointers {
-		facts.Pointers = append(facts.Pointers, policy.GitPointer{Via: pointer.Via, Target: filepath.ToSlash(pointer.Target)})
+		facts.Pointers = append(facts.Pointers, input.GitPointer{Via: pointer.Via, Target: filepath.ToSlash(pointer.Target)})
 	}
 	return facts
 }

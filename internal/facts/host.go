@@ -8,8 +8,8 @@ import (
 
 	"github.com/remit/remit/internal/facts/rulefiles"
 	"github.com/remit/remit/internal/host/hostpath"
+	"github.com/remit/remit/internal/input"
 	"github.com/remit/remit/internal/openclaw"
-	"github.com/remit/remit/policy"
 )
 
 // maxNestedEntries bounds the search for links in one subfolder of a protected folder.
@@ -17,29 +17,29 @@ const maxNestedEntries = 500
 
 // guard holds what no worker may write. It is gathered on first use.
 type guard struct {
-	host     *policy.Host
+	host     *input.Host
 	resolver hostpath.Resolver
-	byPath   map[string]policy.ProtectedPath
+	byPath   map[string]input.ProtectedPath
 	paths    []string                   // the keys of byPath, sorted
 	except   map[string][]string        // the ordinary folders in each
 	searched map[string]bool            // folders in which links have been looked for
 	linked   map[hostpath.FileID]string // what each protected file with a second name is
 
 	mounts  memo[struct{}, mountTable]
-	touched memo[string, policy.Exposure]
+	touched memo[string, input.Exposure]
 }
 
 // Host names the paths that a worker must not reach. It is empty when the config does not load.
-func (j *Judge) Host() policy.Host {
+func (j *Judge) Host() input.Host {
 	g, state := &j.guard, j.inst.State
 	if j.inst.Config == nil {
-		return policy.Host{}
+		return input.Host{}
 	}
 	if g.host != nil {
 		return *g.host
 	}
-	g.host, g.except = &policy.Host{}, map[string][]string{}
-	g.byPath, g.searched, g.linked = map[string]policy.ProtectedPath{}, map[string]bool{}, map[hostpath.FileID]string{}
+	g.host, g.except = &input.Host{}, map[string][]string{}
+	g.byPath, g.searched, g.linked = map[string]input.ProtectedPath{}, map[string]bool{}, map[hostpath.FileID]string{}
 	for _, path := range hostpath.Blocked(state.UserHome, state.Home) {
 		g.host.Blocked = append(g.host.Blocked, filepath.ToSlash(path))
 	}
@@ -58,7 +58,7 @@ func (j *Judge) Host() policy.Host {
 	slices.Sort(g.paths)
 	for _, path := range g.paths {
 		for _, folder := range g.except[path] {
-			g.host.Except = append(g.host.Except, policy.Exception{Path: path, Folder: folder})
+			g.host.Except = append(g.host.Except, input.Exception{Path: path, Folder: folder})
 		}
 	}
 	return *g.host
@@ -70,7 +70,7 @@ func (g *guard) protect(file openclaw.HostFile) {
 		return // a path of another operating system
 	}
 	place := g.resolver.Resolve(file.Path)
-	item := policy.ProtectedPath{Path: filepath.ToSlash(place.Path), What: file.What}
+	item := input.ProtectedPath{Path: filepath.ToSlash(place.Path), What: file.What}
 	var except []string
 	for _, folder := range file.Except {
 		if folder = g.resolver.Resolve(folder).Path; hostpath.Contains(place.Path, folder) {
@@ -79,7 +79,7 @@ func (g *guard) protect(file openclaw.HostFile) {
 	}
 	g.record(item, except, file.General)
 	for _, link := range place.Symlinks {
-		g.record(policy.ProtectedPath{Path: filepath.ToSlash(link), What: "a symlink to " + file.What}, nil, file.General)
+		g.record(input.ProtectedPath{Path: filepath.ToSlash(link), What: "a symlink to " + file.What}, nil, file.General)
 	}
 	if file.Depth > 0 {
 		g.noteHardLink(place.Path, place.Info, file.What)
@@ -91,7 +91,7 @@ func (g *guard) protect(file openclaw.HostFile) {
 }
 
 // record keeps the first entry for a path, unless a later one has no exceptions where that has some.
-func (g *guard) record(item policy.ProtectedPath, except []string, general bool) {
+func (g *guard) record(item input.ProtectedPath, except []string, general bool) {
 	_, seen := g.byPath[item.Path]
 	if seen && (g.except[item.Path] == nil || slices.Contains(except, item.Path)) {
 		return

@@ -11,6 +11,7 @@ import (
 	"github.com/remit/remit/internal/board"
 	"github.com/remit/remit/internal/host/container"
 	"github.com/remit/remit/internal/host/hostpath"
+	"github.com/remit/remit/internal/input"
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/policy"
 )
@@ -25,7 +26,7 @@ type Judge struct {
 	rules   *policy.Evaluator
 	engines engines
 	now     time.Time
-	base    policy.Input
+	base    input.Gate
 
 	model    string
 	admitted []string
@@ -34,20 +35,20 @@ type Judge struct {
 	paths   memo[string, string]
 	agents  memo[string, openclaw.Agent]
 	workers memo[string, worker]
-	tools   memo[toolsKey, policy.Tools]
-	git     memo[string, policy.Git]
+	tools   memo[toolsKey, input.Tools]
+	git     memo[string, input.Git]
 	plans   memo[planKey, *container.Plan]
 
 	approved  memo[struct{}, bool]
 	portable  memo[struct{}, *openclaw.Config]
 	defaults  memo[struct{}, map[string]string]
 	unmapped  memo[*container.Engine, string]
-	neighbors memo[neighborsKey, []policy.Neighbor]
+	neighbors memo[neighborsKey, []input.Neighbor]
 }
 
 // Verdict is a decision with the facts on which it rests.
 type Verdict struct {
-	Input    policy.Input
+	Input    input.Gate
 	Decision policy.Decision
 	// Containers has the id of each container that was judged.
 	Containers []string
@@ -69,13 +70,13 @@ func newJudge(inst *openclaw.Installation, pathMap hostpath.Map, options Options
 	caller, rules := options.Caller, options.Rules
 	j := &Judge{Rules: rules, PathMap: pathMap, inst: inst, rules: rules.Batch(), engines: connect(inst), now: time.Now(), model: options.Model}
 	j.admitted = options.Admitted
-	j.base = policy.Input{
-		Version:   policy.InputVersion,
+	j.base = input.Gate{
+		Version:   input.GateVersion,
 		Starting:  options.Starting,
 		Config:    releaseFacts(inst),
-		Caller:    policy.Caller{Kind: caller.Kind, Agent: caller.Agent},
+		Caller:    input.Caller{Kind: caller.Kind, Agent: caller.Agent},
 		Engine:    unaskedEngine(inst),
-		Container: policy.Container{State: "unasked"},
+		Container: input.Container{State: "unasked"},
 	}
 	j.base.Config.RulesProblem = rules.Problem()
 	if inst.ConfigErr != nil {
@@ -91,11 +92,11 @@ func (j *Judge) Close() { j.engines.close() }
 
 // Card judges one card. An error means that no verdict was reached.
 func (j *Judge) Card(ctx context.Context, card board.WorkOrder) (Verdict, error) {
-	return j.Dispatch(ctx, card, policy.Dispatch{})
+	return j.Dispatch(ctx, card, input.Dispatch{})
 }
 
 // Dispatch is [Judge.Card] for a card that remit itself is about to start.
-func (j *Judge) Dispatch(ctx context.Context, card board.WorkOrder, dispatch policy.Dispatch) (Verdict, error) {
+func (j *Judge) Dispatch(ctx context.Context, card board.WorkOrder, dispatch input.Dispatch) (Verdict, error) {
 	in := j.base
 	in.Card, in.Dispatch = j.cardFacts(card), dispatch
 	in.Card.Approval = j.approvalFacts(ctx, card)
@@ -109,12 +110,12 @@ func (j *Judge) Dispatch(ctx context.Context, card board.WorkOrder, dispatch pol
 	}
 	j.addWorkerFacts(ctx, &in, agent)
 	in.Config.Ambient = j.ambient(card, agent)
-	needs, err := j.rules.Needs(ctx, in)
+	needs, err := policy.Ask[Needs](ctx, "gate.needs", in)
 	if err != nil {
 		return Verdict{}, err
 	}
 	if needs.Folder != "" {
-		in.Git = j.git.get(needs.Folder, func() policy.Git { return j.gitFacts(needs.Folder) })
+		in.Git = j.git.get(needs.Folder, func() input.Git { return j.gitFacts(needs.Folder) })
 	}
 	in.Exposure = j.exposure(needs.Folder, in.Sandbox.Binds)
 	if !needs.Engine {
@@ -132,7 +133,7 @@ func (j *Judge) Dispatch(ctx context.Context, card board.WorkOrder, dispatch pol
 	return verdict, err
 }
 
-func (j *Judge) withContainer(ctx context.Context, in policy.Input, agent openclaw.Agent, folder, session string) (Verdict, error) {
+func (j *Judge) withContainer(ctx context.Context, in input.Gate, agent openclaw.Agent, folder, session string) (Verdict, error) {
 	cardSession := in.Session.Key
 	in.Session.Key = session
 	if err := j.addContainerFacts(ctx, &in, agent, folder); err != nil {
@@ -142,7 +143,7 @@ func (j *Judge) withContainer(ctx context.Context, in policy.Input, agent opencl
 	return j.decide(ctx, in)
 }
 
-func (j *Judge) decide(ctx context.Context, in policy.Input) (Verdict, error) {
+func (j *Judge) decide(ctx context.Context, in input.Gate) (Verdict, error) {
 	decision, err := j.rules.Decide(ctx, in)
 	verdict := Verdict{Input: in, Decision: decision}
 	if in.Container.ID != "" {

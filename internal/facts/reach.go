@@ -15,6 +15,7 @@ import (
 	"github.com/remit/remit/internal/approval"
 	"github.com/remit/remit/internal/board"
 	"github.com/remit/remit/internal/host/container"
+	"github.com/remit/remit/internal/input"
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/policy"
 )
@@ -32,15 +33,15 @@ func (j *Judge) reach(ctx context.Context, card board.WorkOrder) approval.Reach 
 	agent := config.Agent(cmp.Or(strings.TrimSpace(card.AgentID), config.UnassignedAgent))
 	portable := j.portable.get(struct{}{}, config.Portable)
 
-	in := policy.Input{Session: policy.Session{Key: openclaw.WorkerSessionKey(card.AgentID, card.Board, card.ID)}}
+	in := input.Gate{Session: input.Session{Key: openclaw.WorkerSessionKey(card.AgentID, card.Board, card.ID)}}
 	session := j.addWorkerFacts(ctx, &in, agent)
 	in.Session.Key, in.Agent.Workspace, in.Agent.ID = "", "", ""
 	stored := struct {
-		policy.Session
+		input.Session
 		Permission string
 	}{in.Session, session.Permission}
 	models := j.modelReach(agent, session, j.model)
-	in.Session, in.Tools, in.Runtimes, in.CodeMode = policy.Session{}, policy.Tools{}, nil, policy.CodeMode{}
+	in.Session, in.Tools, in.Runtimes, in.CodeMode = input.Session{}, input.Tools{}, nil, input.CodeMode{}
 
 	settings := portable.Agent(agent.ID)
 	beyond := portable.Reach(settings)
@@ -146,9 +147,9 @@ var canonicalOptions = json.JoinOptions(
 	json.Deterministic(true), json.OmitZeroStructFields(true), jsontext.AllowInvalidUTF8(true),
 	json.WithMarshalers(json.JoinMarshalers(
 		json.MarshalFunc(func(policy.Key) ([]byte, error) { return []byte("null"), nil }),
-		json.MarshalFunc(func([]policy.Written) ([]byte, error) { return []byte("null"), nil }),
+		json.MarshalFunc(func([]input.Written) ([]byte, error) { return []byte("null"), nil }),
 		json.MarshalFunc(func(runtime openclaw.Runtime) ([]byte, error) { return marshalTexts([]string{runtime.ID}) }),
-		json.MarshalFunc(func(layer policy.ToolLayer) ([]byte, error) {
+		json.MarshalFunc(func(layer input.ToolLayer) ([]byte, error) {
 			return marshalTexts([]string{layer.Name}, sortedSet(layer.Allow), sortedSet(layer.Deny))
 		}),
 	)),

@@ -1,12 +1,12 @@
 package facts
 
 import (
+	"github.com/remit/remit/internal/input"
 	"github.com/remit/remit/internal/openclaw"
-	"github.com/remit/remit/policy"
 )
 
-func releaseFacts(inst *openclaw.Installation) policy.Config {
-	return policy.Config{
+func releaseFacts(inst *openclaw.Installation) input.Config {
+	return input.Config{
 		Release: inst.Release.Version, UnknownRelease: inst.UnknownRelease, OtherReleases: inst.OtherReleases,
 		NoWorkspaceAuthority: !inst.Release.WorkspaceAuthority,
 	}

@@ -6,18 +6,18 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/remit/remit/internal/input"
 	"github.com/remit/remit/internal/openclaw"
-	"github.com/remit/remit/policy"
 )
 
 // This file gives the audit the gate's own facts, so that the two cannot disagree.
 
 // Agent gives an agent's settings as they are in effect, under the scope that it has.
-func (j *Judge) Agent(agent openclaw.Agent) policy.AuditAgent {
+func (j *Judge) Agent(agent openclaw.Agent) input.AuditAgent {
 	facts, config := j.agentFacts(agent), j.inst.Config
 	agent.SessionSandbox = agent.Sandbox
 	agent.SessionSandbox.Docker.Binds = slices.Concat(agent.Sandbox.Docker.Binds, agent.Sandbox.BrowserBinds)
-	return policy.AuditAgent{
+	return input.AuditAgent{
 		ID: agent.ID, WorkspaceOnly: config.WorkspaceOnly(agent),
 		ElevatedFor: config.ElevatedChannels(agent), Runtimes: j.Runtimes(agent, openclaw.Session{}),
 		Sandbox: j.sandboxFacts(agent, facts.SandboxKey), Git: j.gitFacts(facts.Workspace),
@@ -26,12 +26,12 @@ func (j *Judge) Agent(agent openclaw.Agent) policy.AuditAgent {
 }
 
 // underAny keeps the layers that hold whichever of the models answers.
-func (t toolPolicy) underAny(model string, fallbacks []string) policy.Tools {
+func (t toolPolicy) underAny(model string, fallbacks []string) input.Tools {
 	tools := t.facts(model)
 	for _, fallback := range fallbacks {
 		others := t.facts(fallback).Layers
-		tools.Layers = slices.DeleteFunc(tools.Layers, func(layer policy.ToolLayer) bool {
-			return !slices.ContainsFunc(others, func(other policy.ToolLayer) bool {
+		tools.Layers = slices.DeleteFunc(tools.Layers, func(layer input.ToolLayer) bool {
+			return !slices.ContainsFunc(others, func(other input.ToolLayer) bool {
 				return slices.Equal(layer.Allow, other.Allow) && slices.Equal(layer.Deny, other.Deny)
 			})
 		})
@@ -40,20 +40,20 @@ func (t toolPolicy) underAny(model string, fallbacks []string) policy.Tools {
 }
 
 // HardLinksIn lists the names in a folder of files that no worker may write.
-func (j *Judge) HardLinksIn(folder string) []policy.ProtectedPath {
+func (j *Judge) HardLinksIn(folder string) []input.ProtectedPath {
 	j.Host()
 	return j.guard.hardLinksIn(filepath.FromSlash(folder))
 }
 
 // Runtimes lists what may execute a session's turns.
-func (j *Judge) Runtimes(agent openclaw.Agent, session openclaw.Session) []policy.Runtime {
+func (j *Judge) Runtimes(agent openclaw.Agent, session openclaw.Session) []input.Runtime {
 	return j.RuntimeFacts(j.inst.Config.Runtimes(agent, session, j.model))
 }
 
 // RuntimeFacts gives runtimes as the policy sees them.
-func (*Judge) RuntimeFacts(chosen []openclaw.Runtime) (runtimes []policy.Runtime) {
+func (*Judge) RuntimeFacts(chosen []openclaw.Runtime) (runtimes []input.Runtime) {
 	for _, runtime := range chosen {
-		runtimes = append(runtimes, policy.Runtime(runtime))
+		runtimes = append(runtimes, input.Runtime(runtime))
 	}
 	return runtimes
 }
@@ -64,8 +64,8 @@ func (j *Judge) ContainerName(agent openclaw.Agent, folder, session string) stri
 }
 
 // Container sets that container beside the one that today's config would make.
-func (j *Judge) Container(ctx context.Context, agent openclaw.Agent, folder, session string) (policy.Container, error) {
-	in := policy.Input{Session: policy.Session{Key: session}, Sandbox: policy.Sandbox{Image: agent.Sandbox.Docker.Image}}
+func (j *Judge) Container(ctx context.Context, agent openclaw.Agent, folder, session string) (input.Container, error) {
+	in := input.Gate{Session: input.Session{Key: session}, Sandbox: input.Sandbox{Image: agent.Sandbox.Docker.Image}}
 	err := j.addContainerFacts(ctx, &in, agent, folder)
 	if err == nil && in.Engine.Problem != "" {
 		err = errors.New(in.Engine.Problem)

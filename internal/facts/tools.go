@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/remit/remit/internal/input"
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/openclaw/release"
 	"github.com/remit/remit/policy"
@@ -27,14 +28,14 @@ type block struct {
 	key policy.Key
 }
 
-func (t toolPolicy) facts(model string) policy.Tools {
+func (t toolPolicy) facts(model string) input.Tools {
 	global, own := block{t.config.Tools.ToolList, policy.Key{"tools"}}, block{t.agent.Tools.ToolList, t.own}
 	if slices.Equal(own.key, global.key) {
 		own.key = nil
 	}
 	globalProvider := providerBlock(t.config.Tools.ByProvider, global.key, model)
 	ownProvider := providerBlock(t.agent.Tools.ByProvider, own.key, model)
-	layers := []policy.ToolLayer{
+	layers := []input.ToolLayer{
 		t.profileLayer("profile", own, global),
 		t.profileLayer("provider profile", ownProvider, globalProvider),
 		t.plainLayer("global", global),
@@ -45,11 +46,11 @@ func (t toolPolicy) facts(model string) policy.Tools {
 		t.subagentLayer(),
 	}
 	// A layer without lists lets everything through, and only costs time.
-	layers = slices.DeleteFunc(layers, func(layer policy.ToolLayer) bool {
+	layers = slices.DeleteFunc(layers, func(layer input.ToolLayer) bool {
 		return layer.Name != "sandbox" && layer.Size+len(layer.Deny) == 0
 	})
 	core := expand(t.catalog, slices.Sorted(maps.Keys(t.catalog.Groups)))
-	return policy.Tools{Core: core, Confined: t.catalog.Confined, Workboard: t.catalog.Workboard, Layers: layers}
+	return input.Tools{Core: core, Confined: t.catalog.Confined, Workboard: t.catalog.Workboard, Layers: layers}
 }
 
 // providerBlock picks the one entry that applies: provider/model, else provider.
@@ -65,7 +66,7 @@ func providerBlock(entries map[string]openclaw.ToolList, parent policy.Key, mode
 	return block{}
 }
 
-func (t toolPolicy) profileLayer(name string, own, global block) policy.ToolLayer {
+func (t toolPolicy) profileLayer(name string, own, global block) input.ToolLayer {
 	allow, also := t.catalog.Profiles[cmp.Or(own.Profile, global.Profile)], firstSet(own.AlsoAllow, global.AlsoAllow)
 	if allow != nil {
 		allow = union(allow, also)
@@ -74,14 +75,14 @@ func (t toolPolicy) profileLayer(name string, own, global block) policy.ToolLaye
 	// OpenClaw rejects alsoAllow beside allow, and reads the global one only when the agent has none.
 	switch {
 	case own.key != nil && len(own.Allow) == 0:
-		layer.Admits = policy.Written{Key: below(own.key, "alsoAllow"), Entries: also}
+		layer.Admits = input.Written{Key: below(own.key, "alsoAllow"), Entries: also}
 	case own.AlsoAllow == nil && len(global.Allow) == 0:
-		layer.Admits = policy.Written{Key: below(global.key, "alsoAllow"), Entries: also}
+		layer.Admits = input.Written{Key: below(global.key, "alsoAllow"), Entries: also}
 	}
 	return layer
 }
 
-func (t toolPolicy) plainLayer(name string, list block) policy.ToolLayer {
+func (t toolPolicy) plainLayer(name string, list block) input.ToolLayer {
 	allow := list.Allow
 	if len(list.AlsoAllow) > 0 && len(allow) == 0 {
 		allow = []string{"*"}
@@ -89,7 +90,7 @@ func (t toolPolicy) plainLayer(name string, list block) policy.ToolLayer {
 	return t.writtenLayer(name, list, allow, nil)
 }
 
-func (t toolPolicy) subagentLayer() policy.ToolLayer {
+func (t toolPolicy) subagentLayer() input.ToolLayer {
 	list := block{t.config.Tools.Subagents, policy.Key{"tools", "subagents", "tools"}}
 	denied := slices.Clone(t.catalog.SubagentDeny)
 	if t.config.MaxSpawnDepth <= 1 {
@@ -104,18 +105,18 @@ func (t toolPolicy) subagentLayer() policy.ToolLayer {
 
 // writtenLayer is a layer that comes from one block of the config. Its alsoAllow extends only a
 // list that is there.
-func (t toolPolicy) writtenLayer(name string, list block, allow, alwaysDenied []string) policy.ToolLayer {
-	admits := policy.Written{Key: below(list.key, "allow"), Entries: list.Allow}
+func (t toolPolicy) writtenLayer(name string, list block, allow, alwaysDenied []string) input.ToolLayer {
+	admits := input.Written{Key: below(list.key, "allow"), Entries: list.Allow}
 	if allow != nil && len(list.AlsoAllow) > 0 {
 		allow = union(allow, list.AlsoAllow)
-		admits = policy.Written{Key: below(list.key, "alsoAllow"), Entries: list.AlsoAllow}
+		admits = input.Written{Key: below(list.key, "alsoAllow"), Entries: list.AlsoAllow}
 	}
 	layer := newLayer(t.catalog, name, allow, slices.Concat(alwaysDenied, list.Deny))
-	layer.Admits, layer.Denies = admits, policy.Written{Key: below(list.key, "deny"), Entries: list.Deny}
+	layer.Admits, layer.Denies = admits, input.Written{Key: below(list.key, "deny"), Entries: list.Deny}
 	return layer
 }
 
-func (t toolPolicy) sandboxLayer() policy.ToolLayer {
+func (t toolPolicy) sandboxLayer() input.ToolLayer {
 	own, global, key := t.agent.Tools.Sandbox, t.config.Tools.Sandbox, below(t.own, "sandbox", "tools")
 	allow, also, deny := firstSet(own.Allow, global.Allow), firstSet(own.AlsoAllow, global.AlsoAllow), firstSet(own.Deny, global.Deny)
 
@@ -136,12 +137,12 @@ func (t toolPolicy) sandboxLayer() policy.ToolLayer {
 	}
 
 	layer := newLayer(t.catalog, "sandbox", allowed, denied)
-	layer.Admits = policy.Written{Key: below(key, "allow"), Entries: allow}
-	layer.Extends = policy.Written{Key: below(key, "alsoAllow"), Entries: also}
-	layer.Denies = policy.Written{Key: below(key, "deny"), Entries: deny}
+	layer.Admits = input.Written{Key: below(key, "allow"), Entries: allow}
+	layer.Extends = input.Written{Key: below(key, "alsoAllow"), Entries: also}
+	layer.Denies = input.Written{Key: below(key, "deny"), Entries: deny}
 	return layer
 }
 
-func newLayer(catalog release.ToolCatalog, name string, allow, deny []string) policy.ToolLayer {
-	return policy.ToolLayer{Name: name, Size: len(allow), Allow: expand(catalog, allow), Deny: expand(catalog, deny)}
+func newLayer(catalog release.ToolCatalog, name string, allow, deny []string) input.ToolLayer {
+	return input.ToolLayer{Name: name, Size: len(allow), Allow: expand(catalog, allow), Deny: expand(catalog, deny)}
 }

@@ -7,18 +7,19 @@ import (
 	"slices"
 
 	"github.com/remit/remit/internal/host/container"
+	"github.com/remit/remit/internal/input"
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/policy"
 )
 
 // worker holds the facts that all workers of one agent share.
 type worker struct {
-	agent   policy.Agent
-	sandbox policy.Sandbox
+	agent   input.Agent
+	sandbox input.Sandbox
 }
 
 // addWorkerFacts also gives the worker's stored session.
-func (j *Judge) addWorkerFacts(ctx context.Context, in *policy.Input, agent openclaw.Agent) openclaw.Session {
+func (j *Judge) addWorkerFacts(ctx context.Context, in *input.Gate, agent openclaw.Agent) openclaw.Session {
 	shared := j.workers.get(agent.ID, func() worker {
 		facts := j.agentFacts(agent)
 		return worker{facts, j.sandboxFacts(agent, facts.SandboxKey)}
@@ -37,8 +38,8 @@ func (j *Judge) addWorkerFacts(ctx context.Context, in *policy.Input, agent open
 	return session
 }
 
-func (j *Judge) toolsUnder(agent openclaw.Agent, session openclaw.Session, model string) policy.Tools {
-	tools := j.tools.get(toolsKey{agent.ID, model}, func() policy.Tools {
+func (j *Judge) toolsUnder(agent openclaw.Agent, session openclaw.Session, model string) input.Tools {
+	tools := j.tools.get(toolsKey{agent.ID, model}, func() input.Tools {
 		return toolPolicy{j.inst.Release.Tools, j.inst.Config, agent, j.agentFacts(agent).ToolsKey}.facts(model)
 	})
 	if len(session.InheritedAllow)+len(session.InheritedDeny) > 0 {
@@ -48,7 +49,7 @@ func (j *Judge) toolsUnder(agent openclaw.Agent, session openclaw.Session, model
 	return tools
 }
 
-func (j *Judge) addRuntimes(in *policy.Input, agent openclaw.Agent, session openclaw.Session) {
+func (j *Judge) addRuntimes(in *input.Gate, agent openclaw.Agent, session openclaw.Session) {
 	for _, runtime := range j.Runtimes(agent, session) {
 		if runtime.ID == openclaw.CodeModeRuntime {
 			in.CodeMode.Models = append(in.CodeMode.Models, runtime.Via)
@@ -62,8 +63,8 @@ func (j *Judge) addRuntimes(in *policy.Input, agent openclaw.Agent, session open
 	}
 }
 
-func (j *Judge) agentFacts(agent openclaw.Agent) policy.Agent {
-	facts := policy.Agent{ID: agent.ID, Listed: agent.Listed, Workspace: j.Canon(agent.Workspace), HookKeys: j.inst.Config.HookKeys(agent)}
+func (j *Judge) agentFacts(agent openclaw.Agent) input.Agent {
+	facts := input.Agent{ID: agent.ID, Listed: agent.Listed, Workspace: j.Canon(agent.Workspace), HookKeys: j.inst.Config.HookKeys(agent)}
 	switch entry := policy.Key(agent.Key); {
 	case entry != nil:
 		facts.SandboxKey, facts.ToolsKey = below(entry, "sandbox"), below(entry, "tools")
@@ -86,10 +87,10 @@ func below(block policy.Key, names ...any) policy.Key {
 	return slices.Concat(block, names)
 }
 
-func (j *Judge) sandboxFacts(agent openclaw.Agent, own policy.Key) policy.Sandbox {
+func (j *Judge) sandboxFacts(agent openclaw.Agent, own policy.Key) input.Sandbox {
 	config, settings := j.inst.Config, agent.SessionSandbox
 	docker := settings.Docker
-	facts := policy.Sandbox{
+	facts := input.Sandbox{
 		Mode: settings.Mode, Backend: settings.Backend, Scope: agent.Sandbox.Scope, WorkspaceAccess: settings.WorkspaceAccess,
 		Image: docker.Image, Network: docker.Network, ReadOnlyRoot: docker.ReadOnlyRoot, CapDrop: docker.CapDrop,
 		ElevatedGlobal: onOrOff(config.Tools.Elevated), ElevatedAgent: onOrOff(agent.Tools.Elevated),
@@ -109,7 +110,7 @@ func (j *Judge) sandboxFacts(agent openclaw.Agent, own policy.Key) policy.Sandbo
 	slices.Sort(facts.Overrides)
 
 	for _, spec := range docker.Binds {
-		bind := policy.Bind{Spec: spec}
+		bind := input.Bind{Spec: spec}
 		if mount, err := container.ParseBind(spec); err == nil {
 			bind.Source, bind.Resolved = filepath.ToSlash(mount.Source), j.Canon(j.PathMap.ToGateway(mount.Source))
 			if j.PathMap.Hides(mount.Source) {
@@ -120,7 +121,7 @@ func (j *Judge) sandboxFacts(agent openclaw.Agent, own policy.Key) policy.Sandbo
 		facts.Binds = append(facts.Binds, bind)
 	}
 	global := len(config.DefaultBinds())
-	facts.BindLists = []policy.Written{
+	facts.BindLists = []input.Written{
 		{Key: policy.Key{"agents", "defaults", "sandbox", "docker", "binds"}, Entries: docker.Binds[:global]},
 		{Key: below(own, "docker", "binds"), Entries: docker.Binds[global:]},
 	}

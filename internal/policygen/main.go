@@ -6,13 +6,13 @@ import (
 	"fmt"
 	"os"
 
-	"github.com/remit/remit/policy"
+	"github.com/remit/remit/internal/input"
 )
 
 var generated = map[string]func() ([]byte, error){
-	"rego/remit/schema/gate/data.json":  func() ([]byte, error) { return inputSchema("gate", policy.Input{}) },
-	"rego/remit/schema/audit/data.json": func() ([]byte, error) { return inputSchema("audit", policy.AuditInput{}) },
-	"rego/remit/schema/call/data.json":  func() ([]byte, error) { return inputSchema("call", policy.CallInput{}) },
+	"rego/remit/schema/gate/data.json":  func() ([]byte, error) { return inputSchema("gate", input.Gate{}) },
+	"rego/remit/schema/audit/data.json": func() ([]byte, error) { return inputSchema("audit", input.Audit{}) },
+	"rego/remit/schema/call/data.json":  func() ([]byte, error) { return inputSchema("call", input.Call{}) },
 	"../docs/rules.md":                  ruleReference,
 }
 

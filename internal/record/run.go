@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/remit/remit/internal/host/checkout"
+	"github.com/remit/remit/internal/input"
 	"github.com/remit/remit/policy"
 )
 
@@ -75,9 +76,9 @@ type RunFile struct {
 	Version int `json:"version"`
 	Run     Run `json:"run"`
 	// Gateway tells the process that runs it from a later one.
-	Gateway string          `json:"gateway"`
-	Model   string          `json:"model"`
-	Began   policy.CallCard `json:"began"`
+	Gateway string         `json:"gateway"`
+	Model   string         `json:"model"`
+	Began   input.CallCard `json:"began"`
 	// Closing is when the worker last asked to give its card up, as by completing it.
 	Closing time.Time `json:"closing,omitzero"`
 	// Moves has when the worker asked for each status, and the zero time for the one that its card has got.

@@ -60,7 +60,7 @@ type ToolCatalog struct {
 
 // Reach says what a release's tools can get at. It is written by hand, and its lists are separated by spaces.
 type Reach struct {
-	// Classes has every tool of the release under what it does; policy.AuditTool names the classes.
+	// Classes has every tool of the release under what it does; input.AuditTool names the classes.
 	Classes map[string]string
 	// ClassifiedPlugins are the bundled plugins that have no tool, or only those in Classes.
 	ClassifiedPlugins string

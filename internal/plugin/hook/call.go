@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/remit/remit/internal/approval"
+	"github.com/remit/remit/internal/input"
 	"github.com/remit/remit/internal/record"
 	"github.com/remit/remit/policy"
 )
@@ -49,14 +50,14 @@ func (r *run) noteReport(call hookCall) {
 }
 
 // decide first asks with the card alone: a report, and a run that has lost its card, need no other fact.
-func (r *run) decide(ctx context.Context, call hookCall) (policy.Call, policy.CallDecision, error) {
+func (r *run) decide(ctx context.Context, call hookCall) (input.ToolCall, policy.CallDecision, error) {
 	card, err := cardByID(ctx, r.state, r.Run.CardID)
 	isScript := call.Kind != "" || strings.EqualFold(call.Tool, "wait")
 	if isScript && err == nil {
 		_ = r.look(ctx, card) // for the present executor; an error comes again below, unless the script needs no more facts
 	}
 	in := r.standing(card)
-	in.Call = policy.Call{
+	in.Call = input.ToolCall{
 		Tool: strings.ToLower(call.Tool), Kind: call.Kind, Card: call.text("id"), Command: withoutArgumentEnd(call.text("command")),
 	}
 	if isScript || in.Call.Card == r.Began.ID || !sameCard(in.Card, r.Began) || in.Card.ClaimedAt == 0 {
@@ -75,7 +76,7 @@ func (r *run) decide(ctx context.Context, call hookCall) (policy.Call, policy.Ca
 	return in.Call, decision, err
 }
 
-func (r *run) addFacts(ctx context.Context, in *policy.CallInput, card runCard, call hookCall) (err error) {
+func (r *run) addFacts(ctx context.Context, in *input.Call, card runCard, call hookCall) (err error) {
 	if err := r.look(ctx, card); err != nil {
 		return err
 	}
@@ -99,7 +100,7 @@ func (r *run) addFacts(ctx context.Context, in *policy.CallInput, card runCard, 
 	return err
 }
 
-func sameCard(a, b policy.CallCard) bool { return fmt.Sprint(a) == fmt.Sprint(b) }
+func sameCard(a, b input.CallCard) bool { return fmt.Sprint(a) == fmt.Sprint(b) }
 
 func (v view) classOf(tool string) string {
 	for class, tools := range v.classes {

@@ -9,9 +9,9 @@ import (
 	"strings"
 
 	"github.com/remit/remit/internal/board"
+	"github.com/remit/remit/internal/input"
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/sqlite"
-	"github.com/remit/remit/policy"
 )
 
 var errMismatch = errors.New("the run does not name one card")
@@ -25,8 +25,8 @@ type runCard struct {
 }
 
 // facts gives the card as the policy on calls sees it. Nothing is resolved, so that only a change to the card shows.
-func (c runCard) facts(run hookRun) policy.CallCard {
-	facts := policy.CallCard{
+func (c runCard) facts(run hookRun) input.CallCard {
+	facts := input.CallCard{
 		ID: c.id, Title: c.title, Board: c.order.Board, Labels: c.order.Labels, State: c.status, Agent: c.agent, ClaimedAt: c.claimedAt,
 		Authority: storedAuthority(c.order.Access),
 	}
@@ -42,14 +42,14 @@ func (c runCard) facts(run hookRun) policy.CallCard {
 	return facts
 }
 
-func storedAuthority(access *board.WorkspaceAccess) policy.StoredAuthority {
+func storedAuthority(access *board.WorkspaceAccess) input.StoredAuthority {
 	switch {
 	case access == nil:
-		return policy.StoredAuthority{Kind: "none"}
+		return input.StoredAuthority{Kind: "none"}
 	case access.Unrestricted:
-		return policy.StoredAuthority{Kind: "unrestricted", Writable: true}
+		return input.StoredAuthority{Kind: "unrestricted", Writable: true}
 	}
-	return policy.StoredAuthority{Kind: "restricted", Roots: access.Roots, Writable: access.Writable}
+	return input.StoredAuthority{Kind: "restricted", Roots: access.Roots, Writable: access.Writable}
 }
 
 // cardByID gives a card that is gone the status "deleted".

@@ -36,7 +36,7 @@ const (
 // Judge answers one request, for a plugin that starts a process for each. The location is used if the request
 // names no state directory. An error means that there is no verdict, which the plugin takes as a refusal.
 func Judge(ctx context.Context, request Request, where openclaw.Location) (Answer, error) {
-	policy.Prepare()
+	policy.Prepare("gate")
 	inst, err := openclaw.Open(ctx, request.location(where), "")
 	if err != nil {
 		return Answer{}, err

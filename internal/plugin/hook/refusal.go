@@ -8,6 +8,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/remit/remit/internal/input"
 	"github.com/remit/remit/internal/record"
 	"github.com/remit/remit/policy"
 )
@@ -45,7 +46,7 @@ func (r *run) count(tool string, decision policy.CallDecision) {
 }
 
 // refuseCall records a refusal for the operator, and words it for the model.
-func (r *run) refuseCall(ctx context.Context, request Request, call policy.Call, decision policy.CallDecision) string {
+func (r *run) refuseCall(ctx context.Context, request Request, call input.ToolCall, decision policy.CallDecision) string {
 	entry := r.decisionOn(decision, request.mode())
 	entry.Tool, entry.Paths = fmt.Sprintf("%.64s", request.Call.Tool), call.Paths
 	if len(decision.Paths) > 0 {

@@ -39,7 +39,7 @@ type server struct {
 // Serve answers a line of JSON with one, in any order, until its input ends. Between the
 // requests it watches the cards of the runs that it has been told about.
 func Serve(ctx context.Context, in io.Reader, out io.Writer, where openclaw.Location) error {
-	policy.Prepare()
+	policy.Prepare("gate")
 	s := &server{where: where, out: out, runs: map[runKey]*run{}}
 	watching, stop := context.WithCancel(ctx)
 	s.tasks.Go(func() { s.watch(watching) })

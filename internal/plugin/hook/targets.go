@@ -11,23 +11,23 @@ import (
 
 	"github.com/remit/remit/internal/board"
 	"github.com/remit/remit/internal/host/hostpath"
+	"github.com/remit/remit/internal/input"
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/sqlite"
-	"github.com/remit/remit/policy"
 )
 
 // targets are the cards and sessions, other than the run's own, that a call would give text or work.
-func (r *run) targets(ctx context.Context, call hookCall, class string) (targets []policy.CallTarget, err error) {
+func (r *run) targets(ctx context.Context, call hookCall, class string) (targets []input.CallTarget, err error) {
 	switch class {
 	case "send":
 		agent := cmp.Or(openclaw.SessionAgent(strings.ToLower(call.text("sessionKey"))), call.text("agentId"))
-		return []policy.CallTarget{r.session(agent, "all")}, nil
+		return []input.CallTarget{r.session(agent, "all")}, nil
 	case "spawn":
 		target := r.session(cmp.Or(call.text("agentId"), r.Run.Agent), "all", "non-main")
 		if target.Steered = call.text("cwd") != "" || call.text("runtime") == "acp"; call.text("runtime") == "acp" {
-			target.Sandboxed, target.Authority = false, policy.StoredAuthority{Kind: "unrestricted", Writable: true}
+			target.Sandboxed, target.Authority = false, input.StoredAuthority{Kind: "unrestricted", Writable: true}
 		}
-		return []policy.CallTarget{target}, nil
+		return []input.CallTarget{target}, nil
 	case "work":
 		// A new card gets its maker's authority, where the release stores any.
 		if !r.view.storesAuthority {
@@ -69,7 +69,7 @@ func (r *run) targets(ctx context.Context, call hookCall, class string) (targets
 	return append(targets, readers...), err
 }
 
-func (r *run) newCards(call hookCall) (targets []policy.CallTarget) {
+func (r *run) newCards(call hookCall) (targets []input.CallTarget) {
 	children := call.Children
 	if len(children) == 0 {
 		children = []hookChild{{AgentID: call.text("agentId")}}
@@ -81,7 +81,7 @@ func (r *run) newCards(call hookCall) (targets []policy.CallTarget) {
 }
 
 // existingChildren are the cards that a split would link to its parent, which they would then wait for and quote.
-func (r *run) existingChildren(ctx context.Context, call hookCall) (targets []policy.CallTarget, err error) {
+func (r *run) existingChildren(ctx context.Context, call hookCall) (targets []input.CallTarget, err error) {
 	if len(call.Children) == 0 {
 		return nil, nil
 	}
@@ -103,7 +103,7 @@ func (r *run) existingChildren(ctx context.Context, call hookCall) (targets []po
 
 // readers are the open cards whose prompts would quote a card: its children, and those of the other agents
 // among whose finished cards it is. One stands for all that are alike.
-func (r *run) readers(ctx context.Context, cardID string, agents []string) (targets []policy.CallTarget, err error) {
+func (r *run) readers(ctx context.Context, cardID string, agents []string) (targets []input.CallTarget, err error) {
 	agents = slices.DeleteFunc(agents, func(id string) bool { return id == "" || openclaw.NormalizeAgentID(id) == r.Run.Agent })
 	if cardID == r.Run.CardID {
 		cardID = ""
@@ -126,11 +126,11 @@ func (r *run) readers(ctx context.Context, cardID string, agents []string) (targ
 	return targets, err
 }
 
-func (r *run) card(order board.WorkOrder) policy.CallTarget {
+func (r *run) card(order board.WorkOrder) input.CallTarget {
 	if !r.view.storesAuthority {
 		order.Access = nil
 	}
-	card := policy.CallTarget{Kind: "card", ID: order.ID, Agent: order.AgentID, Authority: storedAuthority(order.Access)}
+	card := input.CallTarget{Kind: "card", ID: order.ID, Agent: order.AgentID, Authority: storedAuthority(order.Access)}
 	for i, root := range card.Authority.Roots {
 		card.Authority.Roots[i] = filepath.ToSlash(hostpath.Canon(root))
 	}
@@ -142,15 +142,15 @@ func (r *run) card(order board.WorkOrder) policy.CallTarget {
 }
 
 // session describes one of an agent's sessions, which is sandboxed under these modes.
-func (r *run) session(agentID string, modes ...string) policy.CallTarget {
-	target := policy.CallTarget{Kind: "session", ID: "of an unknown agent", Authority: policy.StoredAuthority{Kind: "unrestricted", Writable: true}}
+func (r *run) session(agentID string, modes ...string) input.CallTarget {
+	target := input.CallTarget{Kind: "session", ID: "of an unknown agent", Authority: input.StoredAuthority{Kind: "unrestricted", Writable: true}}
 	if agentID == "" || r.view.config == nil {
 		return target
 	}
 	agent := r.view.config.Agent(agentID)
 	if target.ID, target.Agent, target.Sandboxed = "of agent "+agent.ID, agent.ID, slices.Contains(modes, agent.Sandbox.Mode); target.Sandboxed {
 		roots := []string{filepath.ToSlash(hostpath.Canon(agent.Workspace))}
-		target.Authority = policy.StoredAuthority{Kind: "restricted", Roots: roots, Writable: agent.Sandbox.WorkspaceAccess == "rw"}
+		target.Authority = input.StoredAuthority{Kind: "restricted", Roots: roots, Writable: agent.Sandbox.WorkspaceAccess == "rw"}
 	}
 	return target
 }

@@ -9,6 +9,7 @@ import (
 
 	"github.com/remit/remit/internal/board"
 	"github.com/remit/remit/internal/facts"
+	"github.com/remit/remit/internal/input"
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/policy"
 )
@@ -24,8 +25,8 @@ type view struct {
 	rules   *policy.Evaluator
 	config  *openclaw.Config // nil if it does not load
 	classes map[string]string
-	input   policy.Input
-	verdict policy.CallVerdict
+	input   input.Gate
+	verdict input.CallVerdict
 	reasons []policy.Reason // of that verdict
 	git     []string
 	shared  bool // another container could write the folder, in this view or an earlier one
@@ -80,7 +81,7 @@ func (r *run) gitFiles() []string {
 	return r.view.git
 }
 
-func (r *run) addRunFacts(known *policy.CallRun) {
+func (r *run) addRunFacts(known *input.CallRun) {
 	authority := r.Run.Authority
 	known.Agent, known.Caller, known.Folder = r.Run.Agent, r.Run.Caller, r.Run.Workspace
 	known.Authority = storedAuthority(&board.WorkspaceAccess{

@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/remit/remit/internal/facts"
+	"github.com/remit/remit/internal/input"
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/openclaw/gateway"
 	"github.com/remit/remit/internal/record"
@@ -70,11 +71,11 @@ func (r *run) check(ctx context.Context) {
 }
 
 // standing holds the facts that say whether the card is still this run's.
-func (r *run) standing(card runCard) policy.CallInput {
+func (r *run) standing(card runCard) input.Call {
 	now := card.facts(r.identity())
-	return policy.CallInput{
-		Version: policy.CallInputVersion, Card: now, Began: r.Began,
-		Run: policy.CallRun{Moves: r.ownMoves(now.State), Closing: r.isClosing(), CodeIsolated: r.CodeIsolated},
+	return input.Call{
+		Version: input.CallVersion, Card: now, Began: r.Began,
+		Run: input.CallRun{Moves: r.ownMoves(now.State), Closing: r.isClosing(), CodeIsolated: r.CodeIsolated},
 	}
 }
 

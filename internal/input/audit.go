@@ -1,11 +1,11 @@
-package policy
+package input
 
-// AuditInputVersion is the version of [AuditInput] and of its JSON. Fields are only ever added within one.
-const AuditInputVersion = 1
+// AuditVersion is the version of [Audit] and of its JSON. Fields are only ever added within one.
+const AuditVersion = 1
 
-// AuditInput holds every fact about an installation on which a finding rests. As in [Input], no
+// Audit holds every fact about an installation on which a finding rests. As in [Gate], no
 // key is ever absent, paths are canonical with forward slashes, and there is no secret.
-type AuditInput struct {
+type Audit struct {
 	Version int         `json:"version"`
 	Config  AuditConfig `json:"config"`
 	// The agents of the roster; none when the config does not load.
@@ -22,7 +22,7 @@ type AuditInput struct {
 	// The agents that cards name and the roster lacks, with the defaults that they get.
 	Unlisted []AuditAgent `json:"unlisted"`
 	Gateway  AuditGateway `json:"gateway"`
-	// The steps that lead to more access, found by following those of [Evaluator.Reach].
+	// The steps that lead to more access, found by following those of the access graph.
 	Escalations []AuditEscalation `json:"escalations"`
 	// What runs have left for Git to run on the host, and is still there.
 	Planted []AuditPlanted `json:"planted"`

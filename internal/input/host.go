@@ -1,4 +1,4 @@
-package policy
+package input
 
 // Host names the paths that a worker must not reach.
 type Host struct {

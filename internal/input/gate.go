@@ -1,17 +1,19 @@
-package policy
+// Package input holds the facts that the policy is asked about, as the rules see them under `input`.
+// Their JSON is a contract with the rules that operators write, and the schemas are made from these types.
+package input
 
 import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 )
 
-// InputVersion is the version of [Input] and of its JSON. Fields are only ever added within one.
-const InputVersion = 1
+// GateVersion is the version of [Gate] and of its JSON. Fields are only ever added within one.
+const GateVersion = 1
 
-// Input holds every fact on which a verdict rests. No key is ever absent: "none" is an empty
+// Gate holds every fact on which a verdict rests. No key is ever absent: "none" is an empty
 // string, an empty list or a named state. Paths are absolute and canonical, with forward slashes,
 // unless a field says otherwise. It holds no secret.
-type Input struct {
+type Gate struct {
 	Version int `json:"version"`
 	// True when the Gateway is asking about a worker that it is starting.
 	Starting  bool      `json:"starting"`
@@ -95,20 +97,7 @@ type StoredAuthority struct {
 }
 
 // JSON gives the input as the rules see it.
-func (in Input) JSON() ([]byte, error) { return marshal(in) }
+func (in Gate) JSON() ([]byte, error) { return json.Marshal(in, jsontext.AllowInvalidUTF8(true)) }
 
-// anonymous leaves out what only tells cards apart. The built-in rules see no more than this,
-// so cards with equal facts share one evaluation and take no more memory.
-func (in Input) anonymous() Input {
-	in.Card.ID, in.Card.Title, in.Card.Board, in.Card.Labels = "", "", "", nil
-	in.Session.Key, in.Card.Approval = "", Approval{}
-	if in.Container.State == "absent" && !in.Container.Registered {
-		in.Container.Name, in.Container.ExpectedSession = "", ""
-	}
-	return in
-}
-
-// marshal writes a nil list as [], which the input's schema requires.
-func marshal(value any) ([]byte, error) {
-	return json.Marshal(value, jsontext.AllowInvalidUTF8(true))
-}
+// FitsSchema spares the policy its check of the input against the schema, which is made from this type.
+func (Gate) FitsSchema() {}

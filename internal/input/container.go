@@ -1,4 +1,4 @@
-package policy
+package input
 
 // Engine says what the container engine answered.
 type Engine struct {

@@ -1,4 +1,4 @@
-package policy
+package input
 
 // Git describes the checkout at the worker's folder.
 type Git struct {

@@ -1,12 +1,6 @@
-package policy
+package input
 
-import (
-	"context"
-	"reflect"
-	"slices"
-
-	"github.com/open-policy-agent/opa/v1/ast"
-)
+import "github.com/remit/remit/policy"
 
 // AuditGateway holds the settings that concern every agent's reach.
 type AuditGateway struct {
@@ -82,9 +76,9 @@ type AuditSession struct {
 
 // AuditUse is what the recorded runs of an agent or a card have used.
 type AuditUse struct {
-	Subject Subject `json:"subject"`
-	Runs    int     `json:"runs"`
-	Calls   int     `json:"calls"`
+	Subject policy.Subject `json:"subject"`
+	Runs    int            `json:"runs"`
+	Calls   int            `json:"calls"`
 	// When the first and the last of the runs began.
 	First string `json:"first"`
 	Last  string `json:"last"`
@@ -109,56 +103,26 @@ type AuditPlanted struct {
 // AuditEscalation is a step by which a holder gets more access.
 type AuditEscalation struct {
 	// The holder, or the agent whose cards' workers can take the step.
-	From Subject `json:"from"`
+	From policy.Subject `json:"from"`
 	// Whether only those workers gain by it.
 	Workers bool `json:"workers"`
 	Step    Step `json:"step"`
 	// The holder at the end of the route, and a path that it has.
-	To       Subject `json:"to"`
-	Path     string  `json:"path"`
-	Writable bool    `json:"writable"`
+	To       policy.Subject `json:"to"`
+	Path     string         `json:"path"`
+	Writable bool           `json:"writable"`
 }
 
 // AuditGain is access that a holder did not have in the baseline.
 type AuditGain struct {
-	Holder   Subject `json:"holder"`
-	Path     string  `json:"path"`
-	Writable bool    `json:"writable"`
-	Via      string  `json:"via"`
+	Holder   policy.Subject `json:"holder"`
+	Path     string         `json:"path"`
+	Writable bool           `json:"writable"`
+	Via      string         `json:"via"`
 	// What is new: path, write or route.
 	What string `json:"what"`
 	// The dotted config key that gives it, if one does.
 	Setting string `json:"setting"`
-}
-
-// Reach is a graph of who has which path, and who can put work to whom.
-type Reach struct {
-	Nodes []Node `json:"nodes"`
-	// Cards has an entry for each of [AuditInput.CardGroups].
-	Cards []Node `json:"cards"`
-}
-
-// Node is one way in which a holder acts.
-type Node struct {
-	Holder Subject `json:"holder"`
-	// Role is empty for the holder itself, "worker" for an agent's subagents and workers, and "aimed" for
-	// those whose card chooses their folder. A group of cards has "worker" when they can start.
-	Role   string  `json:"role"`
-	Grants []Grant `json:"grants"`
-	// Steps lead to each node that hears their hub.
-	Steps []Step   `json:"steps"`
-	Hears []string `json:"hears"`
-}
-
-// Grant is a path that a node has without another holder.
-type Grant struct {
-	Path     string `json:"path"`
-	Stored   string `json:"stored"`
-	Writable bool   `json:"writable"`
-	Via      string `json:"via"`
-	Setting  string `json:"setting"`
-	// Delegated is true when it takes a subagent of the node's own.
-	Delegated bool `json:"delegated"`
 }
 
 // Step is a way to put work to others.
@@ -173,31 +137,4 @@ type Step struct {
 	Fix string `json:"fix"`
 	// The dotted config key that allows it.
 	Setting string `json:"setting"`
-}
-
-// Offered lists, for each agent, the tools that its sessions are offered.
-func (e *Evaluator) Offered(ctx context.Context, in AuditInput) (map[string][]string, error) {
-	in.CardGroups = nil
-	return askAudit[map[string][]string](ctx, "data.remit.audit.tool_lists", in)
-}
-
-func askAudit[T any](ctx context.Context, rule string, in AuditInput) (none T, err error) {
-	audit, err := builtInAudit()
-	if err != nil {
-		return none, err
-	}
-	answer, err := audit.evaluate(ctx, ast.MustParseRef(rule), newFactTable(true).value(reflect.ValueOf(in)), nil, nil)
-	if err != nil {
-		return none, err
-	}
-	return decode[T](answer.Value)
-}
-
-// Reach decides what each holder has, and which steps it can take. The operator's rules play no part.
-func (e *Evaluator) Reach(ctx context.Context, in AuditInput) (Reach, error) {
-	in.CardGroups = slices.Clone(in.CardGroups)
-	for i := range in.CardGroups {
-		in.CardGroups[i].Cards = nil
-	}
-	return askAudit[Reach](ctx, "data.remit.audit.reach", in)
 }

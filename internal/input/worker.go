@@ -1,4 +1,6 @@
-package policy
+package input
+
+import "github.com/remit/remit/policy"
 
 // Agent is the agent that would run the worker.
 type Agent struct {
@@ -10,9 +12,9 @@ type Agent struct {
 	// The enabled hook keys under which the Gateway would load a hook from this workspace.
 	HookKeys []string `json:"hookKeys"`
 	// The config block in which to change this agent's sandbox settings; empty when it has none.
-	SandboxKey Key `json:"sandboxKey"`
+	SandboxKey policy.Key `json:"sandboxKey"`
 	// The config block in which to change this agent's tool settings; empty when it has none.
-	ToolsKey Key `json:"toolsKey"`
+	ToolsKey policy.Key `json:"toolsKey"`
 }
 
 // Session is the worker's session, with the overrides that OpenClaw has stored for it.
@@ -39,7 +41,7 @@ type CodeMode struct {
 	// The models with which it may. A model that remit cannot judge is among them.
 	Models []string `json:"models"`
 	// The agent's own tools.codeMode; empty when QuickJS cannot be chosen there.
-	Key Key `json:"key"`
+	Key policy.Key `json:"key"`
 	// true, false or auto, when that setting is written so and not as an object.
 	Shorthand string `json:"shorthand"`
 }
@@ -112,4 +114,11 @@ type ToolLayer struct {
 	Extends Written `json:"extends"`
 	// The list to change so that this layer stops denying a tool.
 	Denies Written `json:"denies"`
+}
+
+// Written is a list in OpenClaw's config, with the entries that it has in effect.
+type Written struct {
+	// Empty when no config change can alter the list.
+	Key     policy.Key `json:"key"`
+	Entries []string   `json:"entries"`
 }

@@ -1,4 +1,4 @@
-package policy
+package input
 
 // Dispatch describes a start that remit's own dispatcher would ask of the Gateway.
 type Dispatch struct {

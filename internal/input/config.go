@@ -1,4 +1,4 @@
-package policy
+package input
 
 // Config describes the installation.
 type Config struct {
