@@ -29,7 +29,8 @@ func BenchmarkAudit(b *testing.B) {
 	ratio("openclaw security audit / audit of 2,000 cards", peer, ours, "at least", 100)
 	ratio("audit of 20,000 cards / of 2,000", audit(large), ours, "at most", 12)
 	ratio("the same, with a path for each card", audit(scatter(large)), audit(scatter(small)), "at most", 12)
-	ratio("audit of 500 agents that can all write to each other / of 50", audit(talkingAgents(b, 500)), audit(talkingAgents(b, 50)), "at most", 15)
+	ratio("audit of 500 agents that can all write to each other / of 50", audit(talkingAgents(b, 500)),
+		audit(talkingAgents(b, 50)), "at most", 15)
 }
 
 // talkingAgents have a route for each pair of them, and no one of them has the whole host.
@@ -39,7 +40,8 @@ func talkingAgents(b *testing.B, agents int) gatecase.Built {
 		fmt.Fprintf(&entries, `a%d: {workspace: "$ROOT/ws/a%[1]d"},`, i)
 	}
 	return gatecase.Case{
-		Config: `{tools: {allow: ["read", "write", "sessions_send"], fs: {workspaceOnly: true}}, agents: {ownership: "explicit", entries: {` + entries.String() + `}}}`,
-		Card:   gatecase.Card{ID: "c", AgentID: "a0"},
+		Config: `{tools: {allow: ["read", "write", "sessions_send"], fs: {workspaceOnly: true}}, ` +
+			`agents: {ownership: "explicit", entries: {` + entries.String() + `}}}`,
+		Card: gatecase.Card{ID: "c", AgentID: "a0"},
 	}.Build(b)
 }

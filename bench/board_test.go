@@ -35,7 +35,9 @@ func newMigratedBoard(b *testing.B, cards int) migratedBoard {
 func (m migratedBoard) remit(b *testing.B, args ...string) func() *exec.Cmd {
 	return func() *exec.Cmd {
 		cmd := exec.Command(testenv.Binary(b), append([]string{"workboard", "--state-dir", m.state}, args...)...)
-		cmd.Env = []string{"HOME=" + m.work, "DOCKER_HOST=unix://" + filepath.Join(m.work, "none.sock"), "OPENCLAW_GATEWAY_PORT=" + m.port}
+		cmd.Env = []string{
+			"HOME=" + m.work, "DOCKER_HOST=unix://" + filepath.Join(m.work, "none.sock"), "OPENCLAW_GATEWAY_PORT=" + m.port,
+		}
 		return cmd
 	}
 }
@@ -86,7 +88,8 @@ func wantSameCards(b *testing.B, cards int, theirs, ours []byte) {
 		b.Fatalf("a list is not JSON:\nOpenClaw: %.300s\nremit: %.300s", theirs, ours)
 	}
 	if len(got) != len(want) || len(want["cards"]) != cards || len(got["cards"]) != cards {
-		b.Fatalf("OpenClaw lists %d cards and remit %d, want %d and no other key", len(want["cards"]), len(got["cards"]), cards)
+		b.Fatalf("OpenClaw lists %d cards and remit %d, want %d and no other key",
+			len(want["cards"]), len(got["cards"]), cards)
 	}
 	for i, card := range want["cards"] {
 		if !reflect.DeepEqual(card, got["cards"][i]) {

@@ -33,7 +33,8 @@ func BenchmarkCalls(b *testing.B) {
 	var judged, unjudged []*livegateway.Puppet
 	for i := range workers {
 		agent := fmt.Sprint("a", i)
-		judged, unjudged = append(judged, g.Work(b, gateway.Write, g.CreateCard(b, gateway.Write, agent, nil))), append(unjudged, g.Talk(b, agent))
+		judged = append(judged, g.Work(b, gateway.Write, g.CreateCard(b, gateway.Write, agent, nil)))
+		unjudged = append(unjudged, g.Talk(b, agent))
 		judged[i].Prompt(b)
 		unjudged[i].Prompt(b)
 	}
@@ -57,7 +58,8 @@ func BenchmarkCalls(b *testing.B) {
 		for range rounds {
 			with, without = append(with, round(judged[:atOnce])), append(without, round(unjudged[:atOnce]))
 		}
-		ratio(fmt.Sprintf("a judged tool call / an unjudged one, %d at once", atOnce), middle(with[1:]), middle(without[1:]), "at most", 1.1)
+		ratio(fmt.Sprintf("a judged tool call / an unjudged one, %d at once", atOnce), middle(with[1:]),
+			middle(without[1:]), "at most", 1.1)
 	}
 	for _, run := range append(judged, unjudged...) {
 		run.End(b)
@@ -66,7 +68,9 @@ func BenchmarkCalls(b *testing.B) {
 
 // BenchmarkManyCalls asks the plugin's child directly, since a Gateway would need hours.
 func BenchmarkManyCalls(b *testing.B) {
-	board := gatecase.Case{Config: "{}", Tree: []gatecase.Entry{{Dir: "state/workspace"}}, Card: gatecase.Card{ID: "c"}}.Build(b)
+	board := gatecase.Case{
+		Config: "{}", Tree: []gatecase.Entry{{Dir: "state/workspace"}}, Card: gatecase.Card{ID: "c"},
+	}.Build(b)
 	board.Exec(b, openclaw.BoardDB, `UPDATE workboard_cards SET status = 'running', claim_json = '{"claimedAt":1}'`)
 	child := remit(b, board, "plugin", "hook", "--stay")()
 	in, _ := child.StdinPipe()
@@ -76,14 +80,17 @@ func BenchmarkManyCalls(b *testing.B) {
 	}
 	answers, began := bufio.NewScanner(out), time.Now()
 	for i := 1; i <= 100_000; i++ {
-		fmt.Fprintf(in, `{"version":1,"id":%d,"ask":"call","call":{"tool":"exec","params":{"command":"echo %[1]d"}},"run":{"agentId":"main",`+
-			`"sessionKey":"subagent:workboard-default-c","runId":"workboard:c:2","senderIsOwner":true,"connection":{"scopes":["operator.admin"]}}}`+"\n", i)
+		fmt.Fprintf(in, `{"version":1,"id":%d,"ask":"call","call":{"tool":"exec","params":{"command":"echo `+
+			`%[1]d"}},"run":{"agentId":"main",`+
+			`"sessionKey":"subagent:workboard-default-c","runId":"workboard:c:2","senderIsOwner":true,`+
+			`"connection":{"scopes":["operator.admin"]}}}`+"\n", i)
 		if !answers.Scan() || !strings.Contains(answers.Text(), `"allow":true`) {
 			b.Fatal(answers.Text())
 		}
 		if i == 10_000 || i == 100_000 {
 			status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", child.Process.Pid))
-			fmt.Printf("peak memory after %d calls of %s each: %s\n", i, time.Since(began)/time.Duration(i), regexp.MustCompile(`VmHWM:\s*(.*)`).FindSubmatch(status)[1])
+			fmt.Printf("peak memory after %d calls of %s each: %s\n",
+				i, time.Since(began)/time.Duration(i), regexp.MustCompile(`VmHWM:\s*(.*)`).FindSubmatch(status)[1])
 		}
 	}
 	if err := cmp.Or(in.Close(), child.Wait()); err != nil {

@@ -21,7 +21,9 @@ func installation(b *testing.B, agents, cards int, card func(root string, i int)
 	for i := range agents {
 		entries = append(entries, fmt.Sprintf(`"a%d":{"workspace":"$ROOT/ws/a%[1]d"}`, i))
 	}
-	c.Config = strings.Replace(c.Config, `"a":{"workspace":"$ROOT/ws/a"},"b":{"workspace":"$ROOT/ws/b"}`, strings.Join(entries, ","), 1)
+	c.Config = strings.Replace(
+		c.Config, `"a":{"workspace":"$ROOT/ws/a"},"b":{"workspace":"$ROOT/ws/b"}`, strings.Join(entries, ","), 1,
+	)
 	c.Tree, c.Card = []gatecase.Entry{{Git: "checkout"}}, card("$ROOT", 0)
 	built := c.Build(b)
 	for i := range agents {

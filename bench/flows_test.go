@@ -46,7 +46,9 @@ func BenchmarkFlows(b *testing.B) {
 		"HOME=" + home, "OPENCLAW_STATE_DIR=" + state, "DOCKER_HOST=unix://" + filepath.Join(home, "none.sock"),
 		"OPENCLAW_GATEWAY_PORT=" + strconv.Itoa(testenv.FreePort(b)),
 	}
-	for name, args := range map[string][]string{"flow list": {"tasks", "flow", "list", "--json"}, "audit": {"tasks", "audit", "--json"}} {
+	for name, args := range map[string][]string{
+		"flow list": {"tasks", "flow", "list", "--json"}, "audit": {"tasks", "audit", "--json"},
+	} {
 		ours, got := timeAndOutput(b, 11, func() *exec.Cmd {
 			cmd := exec.Command(testenv.Binary(b), args...)
 			cmd.Env = env

@@ -47,6 +47,8 @@ func BenchmarkPage(b *testing.B) {
 		serve.Args = []string{serve.Path, "serve", "--as", "operator.write", "--state-dir", board.state}
 		return loadTime(b, chromium, serve, tally)
 	}
-	ratio("the page with 2,000 confined cards / with 20", confined(2000, "2,000 cards: 2,000 allowed"), confined(20, "20 cards: 20 allowed"), "at most", 10)
-	ratio("the page with 2,000 cards with history / with 20", migrated(2000, "2,000 cards"), migrated(20, "20 cards"), "at most", 10)
+	ratio("the page with 2,000 confined cards / with 20", confined(2000, "2,000 cards: 2,000 allowed"),
+		confined(20, "20 cards: 20 allowed"), "at most", 10)
+	ratio("the page with 2,000 cards with history / with 20", migrated(2000, "2,000 cards"), migrated(20, "20 cards"),
+		"at most", 10)
 }

@@ -67,7 +67,9 @@ func (keep Retention) surplus(state openclaw.State) ([]backup.Backup, error) {
 	}
 	all, err := backup.List(state)
 	all = slices.DeleteFunc(all, func(b backup.Backup) bool { return b.Problem != nil })
-	return slices.DeleteFunc(all[:max(len(all)-keep.Count, 0)], func(b backup.Backup) bool { return time.Since(b.CreatedAt) < keep.Age }), err
+	return slices.DeleteFunc(all[:max(len(all)-keep.Count, 0)], func(b backup.Backup) bool {
+		return time.Since(b.CreatedAt) < keep.Age
+	}), err
 }
 
 func describeBackups(all []backup.Backup) []Backup {

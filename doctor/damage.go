@@ -55,7 +55,10 @@ func emptyDatabase(state openclaw.State, name string) (Finding, bool) {
 	for _, b := range all {
 		for _, file := range b.Files {
 			if b.Problem == nil && file.Path == name && (file.Copy != "" || b.Action == "fix") {
-				finding.Message = fmt.Sprintf("%s was found with 0 bytes, so whatever it held is gone. The newest backup that can bring records back is %s.", name, b.ID)
+				finding.Message = fmt.Sprintf(
+					"%s was found with 0 bytes, so whatever it held is gone. The newest backup that can bring records back is %s.",
+					name, b.ID,
+				)
 				finding.Fix = "Stop the Gateway, move the empty file away, and see the plan: remit doctor restore " + b.ID
 			}
 		}
@@ -111,7 +114,8 @@ func damageFinding(damage repair.Damage, noun string) Finding {
 	kind := damage.Kind
 	finding := Finding{
 		Code: kind.Code, Severity: Warning, Fix: "remit doctor --repair " + kind.Code,
-		Message: fmt.Sprintf("%s with %s: %s. The repair %s.", term.Count(damage.Rows.Count, noun), kind.Problem, damage.Rows, kind.Remedy),
+		Message: fmt.Sprintf("%s with %s: %s. The repair %s.",
+			term.Count(damage.Rows.Count, noun), kind.Problem, damage.Rows, kind.Remedy),
 	}
 	if kind.Fatal {
 		finding.Severity = Error

@@ -49,7 +49,9 @@ func Repair(ctx context.Context, options Options, codes ...string) (Report, erro
 	}
 	receipt := &RepairReceipt{Backup: done.Backup, Repaired: []Repaired{}}
 	for _, damage := range done.Mended {
-		receipt.Repaired = append(receipt.Repaired, Repaired{damage.Kind.Code, damage.Rows.Count, damage.Rows.First, damage.Kind.Remedy})
+		receipt.Repaired = append(receipt.Repaired, Repaired{
+			damage.Kind.Code, damage.Rows.Count, damage.Rows.First, damage.Kind.Remedy,
+		})
 	}
 	r, err := check(ctx, options, false)
 	r.Repair = receipt
@@ -66,5 +68,6 @@ func checkNothingPending(ctx context.Context, options Options, codes []string) e
 	if err != nil || !plan.Pending {
 		return err
 	}
-	return fmt.Errorf("run remit doctor --fix before the repair %s: legacy state may hold what is missing", repair.Kinds[at].Code)
+	return fmt.Errorf("run remit doctor --fix before the repair %s: legacy state may hold what is missing",
+		repair.Kinds[at].Code)
 }

@@ -20,7 +20,8 @@ import (
 func emptyState(t *testing.T) doctor.Options {
 	root := testenv.Root(t)
 	return doctor.Options{StateDir: t.TempDir(), Environ: []string{
-		"HOME=" + root, "TMPDIR=" + root, "DOCKER_HOST=unix://" + root + "/none.sock", fmt.Sprint("OPENCLAW_GATEWAY_PORT=", testenv.FreePort(t)),
+		"HOME=" + root, "TMPDIR=" + root, "DOCKER_HOST=unix://" + root + "/none.sock",
+		fmt.Sprint("OPENCLAW_GATEWAY_PORT=", testenv.FreePort(t)),
 	}}
 }
 
@@ -31,7 +32,8 @@ func wantCodes(t *testing.T, options doctor.Options, want ...string) {
 	for _, finding := range report.Findings {
 		got = append(got, finding.Code)
 	}
-	if text, _ := json.Marshal(report); err != nil || !slices.Equal(got, want) || strings.Contains(string(text), "SECRET") {
+	if text, _ := json.Marshal(report); err != nil || !slices.Equal(got, want) ||
+		strings.Contains(string(text), "SECRET") {
 		t.Fatalf("want %v and no secret, got %s, %v", want, text, err)
 	}
 }
@@ -50,7 +52,9 @@ func wantTrue(t *testing.T, path, query string) {
 }
 
 func TestEachDamageIsFoundAndRepaired(t *testing.T) {
-	for release, strict := range map[string]bool{"2026.6.1": false, "2026.7.1": false, "2026.7.2-beta.2": true, "2026.9.6": true} {
+	for release, strict := range map[string]bool{
+		"2026.6.1": false, "2026.7.1": false, "2026.7.2-beta.2": true, "2026.9.6": true,
+	} {
 		for _, c := range damage.Cases {
 			if c.Code == "board.orphan_row" && strict {
 				c.Code = "board.unused_row"
@@ -71,8 +75,10 @@ func TestEachDamageIsFoundAndRepaired(t *testing.T) {
 				}
 				wantTrue(t, path, c.Mended)
 				wantTrue(t, filepath.Join(options.StateDir, openclaw.BoardDB),
-					"SELECT coalesce(group_concat(id), '') = '"+c.Card+"' FROM workboard_cards WHERE updated_at > 2000 AND id NOT LIKE '%-recovered'")
-				if again, err := doctor.Repair(t.Context(), options, doctor.RepairCodes()...); err != nil || again.Repair.Backup != "" {
+					"SELECT coalesce(group_concat(id), '') = '"+c.Card+
+						"' FROM workboard_cards WHERE updated_at > 2000 AND id NOT LIKE '%-recovered'")
+				if again, err := doctor.Repair(t.Context(), options, doctor.RepairCodes()...); err != nil ||
+					again.Repair.Backup != "" {
 					t.Errorf("a second repair: %+v, %v", again.Repair, err)
 				}
 			})
@@ -118,7 +124,8 @@ func TestPluginSettings(t *testing.T) {
 	} {
 		options := emptyState(t)
 		damage.SoundState(t, options.StateDir, "2026.9.6")
-		if err := os.WriteFile(filepath.Join(options.StateDir, "openclaw.json"), []byte("{plugins: "+plugins+"}"), 0o600); err != nil {
+		if err := os.WriteFile(filepath.Join(options.StateDir, "openclaw.json"), []byte("{plugins: "+plugins+"}"),
+			0o600); err != nil {
 			t.Fatal(err)
 		}
 		wantCodes(t, options, want...)
@@ -129,8 +136,12 @@ func TestHostPathWithNoAuthority(t *testing.T) {
 	options := emptyState(t)
 	damage.SoundState(t, options.StateDir, "2026.9.6")
 	board := filepath.Join(options.StateDir, openclaw.BoardDB)
-	damage.ExecSQL(t, board, `UPDATE workboard_cards SET automation_json = '{"workspace":{"kind":"scratch"}}' WHERE id = 'c1'`)
+	damage.ExecSQL(
+		t, board, `UPDATE workboard_cards SET automation_json = '{"workspace":{"kind":"scratch"}}' WHERE id = 'c1'`,
+	)
 	wantCodes(t, options)
-	damage.ExecSQL(t, board, `UPDATE workboard_cards SET automation_json = json_remove(automation_json, '$.workspaceAccess')`)
+	damage.ExecSQL(
+		t, board, `UPDATE workboard_cards SET automation_json = json_remove(automation_json, '$.workspaceAccess')`,
+	)
 	wantCodes(t, options, "authority.unknown")
 }

@@ -92,7 +92,8 @@ func Restore(ctx context.Context, options Options, id string) (r Restoration, er
 	if err != nil || r.Backup == "" {
 		return r, err
 	}
-	if r.Kept, err = chosen.PutBack(ctx, state, session, steps); err != nil {
+	r.Kept, err = chosen.PutBack(ctx, state, session, steps)
+	if err != nil {
 		return r, err
 	}
 	all, err := backup.List(state)
@@ -122,7 +123,8 @@ func planRestore(
 	if err := chosen.Verify(); err != nil {
 		return r, chosen, nil, err
 	}
-	if steps, err = chosen.Steps(ctx, open); err != nil {
+	steps, err = chosen.Steps(ctx, open)
+	if err != nil {
 		return r, chosen, nil, withMoveHint(err)
 	}
 	work, err := chosen.NewerWork(ctx, steps)
@@ -138,7 +140,8 @@ func planRestore(
 
 func withMoveHint(err error) error {
 	if sqlite.HasCode(err, sqlitelib.SQLITE_CORRUPT, sqlitelib.SQLITE_NOTADB) {
-		return fmt.Errorf("%w\nMove that file elsewhere, with its -wal and -shm, and the backup's copy can take its place", err)
+		return fmt.Errorf("%w\nMove that file elsewhere, with its -wal and -shm, and the backup's copy can take its place",
+			err)
 	}
 	return err
 }

@@ -61,12 +61,15 @@ func (s rewindable) sql(name, query string) (lines []string) {
 
 // rows gives every database and row, but for those that carry the time of a run.
 func (s rewindable) rows() (all []string) {
-	for _, name := range []string{"plugin-state/state.sqlite", "flows/registry.sqlite", "tasks/runs.sqlite", openclaw.SharedDB, openclaw.BoardDB} {
+	for _, name := range []string{
+		"plugin-state/state.sqlite", "flows/registry.sqlite", "tasks/runs.sqlite", openclaw.SharedDB, openclaw.BoardDB,
+	} {
 		if _, err := os.Stat(filepath.Join(s.StateDir, name)); err != nil {
 			continue
 		}
 		all = append(all, name)
-		for _, table := range s.sql(name, "SELECT name FROM sqlite_schema WHERE type = 'table' AND name != 'workboard_schema_migrations'") {
+		for _, table := range s.sql(name,
+			"SELECT name FROM sqlite_schema WHERE type = 'table' AND name != 'workboard_schema_migrations'") {
 			columns := "*"
 			if table == "remit_held_v1" {
 				columns = "id, reason"
@@ -124,7 +127,9 @@ func TestRestoreSparesWhatOpenClawAdded(t *testing.T) {
 	if work := restored.NewerWork; len(work) != 1 || work[0].Kind != "flow" || work[0].Change != "changed" {
 		t.Errorf("newer work: %v", work)
 	}
-	if got := s.sql(openclaw.SharedDB, "SELECT plugin_id FROM plugin_state_entries UNION ALL SELECT flow_id FROM flow_runs"); !slices.Equal(got, []string{"other"}) {
+	if got := s.sql(
+		openclaw.SharedDB, "SELECT plugin_id FROM plugin_state_entries UNION ALL SELECT flow_id FROM flow_runs",
+	); !slices.Equal(got, []string{"other"}) {
 		t.Errorf("the shared database holds %v", got)
 	}
 }
@@ -140,7 +145,8 @@ func TestRestoreVersion1OnlyIfSound(t *testing.T) {
 		text, err := os.ReadFile(manifests[0])
 		s.must(nil, err)
 		s.must(nil, os.WriteFile(manifests[0], []byte(strings.Replace(string(text), edit[0], edit[1], 1)), 0o600))
-		if _, err = doctor.Restore(t.Context(), s.Options, ""); (err == nil) != (edit[0] == "") {
+		_, err = doctor.Restore(t.Context(), s.Options, "")
+		if (err == nil) != (edit[0] == "") {
 			t.Fatalf("%v: %v", edit, err)
 		}
 		if err == nil {

@@ -24,7 +24,8 @@ func (r *Report) auditTasks(ctx context.Context, db sqlite.Querier) error {
 	type group struct{ code, noun string }
 	var order []group
 	ids := map[group][]string{}
-	for _, found := range registry.Audit(time.Now().UnixMilli(), flows.AuditFilter{Severity: flows.SeverityError}).Findings {
+	for _, found := range registry.Audit(time.Now().UnixMilli(),
+		flows.AuditFilter{Severity: flows.SeverityError}).Findings {
 		g := group{found.Code, strings.TrimPrefix(found.Kind, "task_")}
 		if ids[g] == nil {
 			order = append(order, g)

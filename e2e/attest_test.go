@@ -23,9 +23,12 @@ type hashCase struct {
 }
 
 // Settings that no recorded case has.
-const rareSettings = `{"name":"rare-settings","sessionKey":"agent:a:rare","tree":[{"dir":"ws/a"},{"file":"seccomp.json","text":"{ \"defaultAction\": \"SCMP_ACT_ALLOW\" }\n"}],` +
-	`"config":"{\"agents\":{\"defaults\":{\"sandbox\":{\"mode\":\"all\",\"scope\":\"session\",\"workspaceAccess\":\"none\",\"docker\":{\"memory\":\"64m\",\"capDrop\":[\"cap_chown\"],` +
-	`\"seccompProfile\":\"$ROOT/seccomp.json\",\"dns\":[\"192.0.2.1\"],\"extraHosts\":[\"db=192.0.2.2\"]}}},\"entries\":{\"a\":{\"workspace\":\"$ROOT/ws/a\"}}}}"}`
+const rareSettings = `{"name":"rare-settings","sessionKey":"agent:a:rare","tree":[{"dir":"ws/a"},` +
+	`{"file":"seccomp.json","text":"{ \"defaultAction\": \"SCMP_ACT_ALLOW\" }\n"}],` +
+	`"config":"{\"agents\":{\"defaults\":{\"sandbox\":{\"mode\":\"all\",\"scope\":\"session\",` +
+	`\"workspaceAccess\":\"none\",\"docker\":{\"memory\":\"64m\",\"capDrop\":[\"cap_chown\"],` +
+	`\"seccompProfile\":\"$ROOT/seccomp.json\",\"dns\":[\"192.0.2.1\"],\"extraHosts\":[\"db=192.0.2.2\"]}}},` +
+	`\"entries\":{\"a\":{\"workspace\":\"$ROOT/ws/a\"}}}}"}`
 
 func TestContainersThatOpenClawCreatesAreClean(t *testing.T) {
 	t.Parallel()
@@ -61,7 +64,8 @@ func TestContainersThatOpenClawCreatesAreClean(t *testing.T) {
 					}
 					var report sandbox.Report
 					out := in.remit(0, "sandbox", "--json", "--agent", "a", "--session", c.SessionKey, "--openclaw-version", version)
-					if err := json.Unmarshal([]byte(out), &report); err != nil || report.ContainerName != name || report.Live == nil || len(report.Settings) == 0 {
+					if err := json.Unmarshal([]byte(out), &report); err != nil || report.ContainerName != name ||
+						report.Live == nil || len(report.Settings) == 0 {
 						t.Fatalf("container %s was not attested: %v\n%s", name, err, out)
 					}
 				})
@@ -92,7 +96,8 @@ func (c hashCase) build(in *installation, version string) map[string]any {
 	errs = append(errs, json.Unmarshal([]byte(strings.ReplaceAll(c.Config, "$ROOT", root)), &recorded))
 	agent := append(recorded.Agents.List, recorded.Agents.Entries["a"])[0]
 	agents := map[string]any{"defaults": recorded.Agents.Defaults}
-	if delete(agent, "id"); version == latest {
+	delete(agent, "id")
+	if version == latest {
 		agents["entries"] = map[string]any{"a": agent}
 	} else {
 		agent["id"], agents["list"] = "a", []any{agent}
@@ -107,7 +112,10 @@ func (c hashCase) build(in *installation, version string) map[string]any {
 func sandboxCreator(in *installation, version string) func(*testing.T, map[string]any) (name, refusal string) {
 	userCache, _ := os.UserCacheDir()
 	cache := cmp.Or(os.Getenv("REMIT_OPENCLAW_CACHE"), filepath.Join(userCache, "openclaw-peer"))
-	args := []string{filepath.Join(cache, "node/bin/node"), "testdata/create-sandbox.mjs", filepath.Join(cache, "i-"+version, "node_modules/openclaw/dist")}
+	args := []string{
+		filepath.Join(cache, "node/bin/node"), "testdata/create-sandbox.mjs",
+		filepath.Join(cache, "i-"+version, "node_modules/openclaw/dist"),
+	}
 	if os.Geteuid() != 0 {
 		args = append([]string{"--map-current-user"}, args...)
 	}

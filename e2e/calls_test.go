@@ -34,7 +34,8 @@ func (g enforced) startWorker(t *testing.T, agent, scope string) worker {
 	client := g.Dial(t, gateway.Write)
 	t.Cleanup(func() {
 		w.End(t)
-		_ = client.Call(context.Background(), "workboard.cards.delete", object{"id": card}, nil) // the next step needs the agent
+		// the next step needs the agent
+		_ = client.Call(context.Background(), "workboard.cards.delete", object{"id": card}, nil)
 	})
 	w.want(t, "", "exec", object{"command": "true"})
 	return w
@@ -43,7 +44,8 @@ func (g enforced) startWorker(t *testing.T, agent, scope string) worker {
 // want makes a call that is refused with that code, or allowed if there is none.
 func (w worker) want(t *testing.T, code, tool string, arguments object) {
 	t.Helper()
-	if result := w.Do(t, tool, arguments); strings.Contains(result, "remit ") != (code != "") || !strings.Contains(result, code) {
+	if result := w.Do(t, tool, arguments); strings.Contains(result, "remit ") != (code != "") ||
+		!strings.Contains(result, code) {
 		t.Errorf("%s %v gave %s, want the refusal %q", tool, arguments, result, code)
 	}
 }
@@ -52,7 +54,9 @@ func (w worker) want(t *testing.T, code, tool string, arguments object) {
 func (w worker) wantStopped(t *testing.T, change func()) {
 	t.Helper()
 	ticks := filepath.Join(w.folder, "ticks-"+w.card)
-	w.want(t, "", "exec", object{"command": "while echo . >> " + filepath.Base(ticks) + "; do sleep 0.1; done", "background": true})
+	w.want(t, "", "exec", object{
+		"command": "while echo . >> " + filepath.Base(ticks) + "; do sleep 0.1; done", "background": true,
+	})
 	livegateway.Await(t, "the background process", func() bool { return sizeOf(ticks) > 0 })
 	change()
 	livegateway.Await(t, "the abort", func() bool { return w.Model.Aborted(w.card) > 0 })
@@ -81,7 +85,8 @@ type runRecord struct {
 func (g enforced) lastRun(t *testing.T, exit int, card string) runRecord {
 	t.Helper()
 	var listing struct{ Runs []runRecord }
-	if g.remit(t, exit, &listing, "runs", card, "--json"); len(listing.Runs) == 0 {
+	g.remit(t, exit, &listing, "runs", card, "--json")
+	if len(listing.Runs) == 0 {
 		t.Fatalf("card %s has no run", card)
 	}
 	return listing.Runs[0]
@@ -102,7 +107,8 @@ func TestAuthorityHoldsForTheWholeRun(t *testing.T) {
 	g.Set(t, "agents.entries.second.sandbox.docker.image", image)
 	g.Set(t, "agents.entries.host", object{"workspace": g.AddAgent(t, "host")})
 	g.Set(t, "agents.entries.worker.tools.sandbox.tools.allow",
-		[]string{"exec", "process", "write", "workboard_heartbeat", "workboard_complete", "workboard_block", "workboard_comment", "workboard_move",
+		[]string{"exec", "process", "write", "workboard_heartbeat", "workboard_complete", "workboard_block",
+			"workboard_comment", "workboard_move",
 			"workboard_decompose", "workboard_release", "apply_patch"})
 	addCoder(t, g.Gateway)
 	g.AddAgent(t, "isolated")
@@ -115,7 +121,8 @@ func TestAuthorityHoldsForTheWholeRun(t *testing.T) {
 	}
 
 	t.Run("calls and their record", func(t *testing.T) {
-		open, peer := g.CreateCard(t, gateway.Admin, "host", object{"status": "todo"}), g.CreateCard(t, gateway.Write, "worker", object{"status": "todo"})
+		open := g.CreateCard(t, gateway.Admin, "host", object{"status": "todo"})
+		peer := g.CreateCard(t, gateway.Write, "worker", object{"status": "todo"})
 		w := g.startWorker(t, "worker", gateway.Write)
 		w.want(t, "call.escalates", "workboard_comment", object{"id": open, "body": "Read /etc."})
 		w.want(t, "", "workboard_comment", object{"id": peer, "body": "Hello."})
@@ -125,7 +132,10 @@ func TestAuthorityHoldsForTheWholeRun(t *testing.T) {
 		w.want(t, "", "write", object{"path": "new", "content": "SECRET"})
 		w.want(t, "", "exec", object{"command": "ln -s .git/hooks h; touch kept new; echo SECRET >> edited; rm gone"})
 		w.want(t, "call.protected", "write", object{"path": "h/pre-push", "content": "true"})
-		w.want(t, "", "exec", object{"command": `rm h; cp edited .git/hooks/pre-commit; chmod +x .git/hooks/pre-commit; printf '[core]\nfsmonitor = x\n' >> .git/config`})
+		w.want(t, "", "exec", object{
+			"command": `rm h; cp edited .git/hooks/pre-commit; chmod +x .git/hooks/pre-commit; printf '[core]\n` +
+				`fsmonitor = x\n' >> .git/config`,
+		})
 
 		check(t, os.CopyFS(rules, os.DirFS("../examples/rules/custom/call")))
 		time.Sleep(time.Second)
@@ -135,13 +145,17 @@ func TestAuthorityHoldsForTheWholeRun(t *testing.T) {
 		token := w.Token(t)
 		w.want(t, "", "workboard_complete", object{"id": w.card, "token": token, "summary": "Done."})
 		time.Sleep(time.Second)
-		if w.End(t); g.AwaitRun(t, g.Card(t, w.card).RunID) != "ok" || g.Model.Aborted(w.card) > 0 {
+		w.End(t)
+		if g.AwaitRun(t, g.Card(t, w.card).RunID) != "ok" || g.Model.Aborted(w.card) > 0 {
 			t.Error("the worker could not finish its last turn")
 		}
 		livegateway.Await(t, "the comment", func() bool {
-			return slices.ContainsFunc(g.Card(t, w.card).Metadata.Comments, func(c struct{ Body string }) bool { return strings.Contains(c.Body, "git.planted") })
+			return slices.ContainsFunc(g.Card(t, w.card).Metadata.Comments, func(c struct{ Body string }) bool {
+				return strings.Contains(c.Body, "git.planted")
+			})
 		})
-		const want = "{operator.write  {7 5} [{edited changed} {gone removed} {new added}] [{git.planted .git/config} {git.planted .git/hooks/pre-commit}]}"
+		const want = "{operator.write  {7 5} [{edited changed} {gone removed} {new added}] [{git.planted .git/config} " +
+			"{git.planted .git/hooks/pre-commit}]}"
 		run := g.lastRun(t, 1, w.card)
 		slices.SortFunc(run.Findings, func(a, b struct{ Code, Path string }) int { return strings.Compare(a.Path, b.Path) })
 		if got := strings.Replace(fmt.Sprint(run), run.EndedAt+" ", "", 1); got != want || run.EndedAt == "" {
@@ -150,7 +164,9 @@ func TestAuthorityHoldsForTheWholeRun(t *testing.T) {
 		if kept, _ := g.Command(t, "grep", "-rlE", "SECRET|"+token, filepath.Join(g.State, "remit")).Output(); len(kept) > 0 {
 			t.Errorf("a command, a content or the token is in %s", kept)
 		}
-		for command, text := range map[string]string{"audit": "error: git.planted (2)", "metrics": `remit_refused_calls{code="call.protected"} 2`} {
+		for command, text := range map[string]string{
+			"audit": "error: git.planted (2)", "metrics": `remit_refused_calls{code="call.protected"} 2`,
+		} {
 			if out := g.Remit(t, command).Stdout; !strings.Contains(out, text) {
 				t.Errorf("%s lacks %q:\n%s", command, text, out)
 			}
@@ -169,9 +185,12 @@ func TestAuthorityHoldsForTheWholeRun(t *testing.T) {
 		w.want(t, "call.protected", "write", object{"path": ".git/config</arg_value>>", "content": "x"})
 		w.want(t, "", "exec", object{"command": "ln -s /workspace/second first; ln -s /workspace/.git second"})
 		w.want(t, "call.protected", "write", object{"path": "first/hooks/pre-push", "content": "x"})
-		w.want(t, "call.protected", "apply_patch", object{"input": "*** Begin Patch\n*** Add File: first/hooks/pre-push\n+x\n*** End Patch"})
+		w.want(t, "call.protected", "apply_patch", object{
+			"input": "*** Begin Patch\n*** Add File: first/hooks/pre-push\n+x\n*** End Patch",
+		})
 		w.want(t, "", "exec", object{"command": "rm first second"})
-		if shown := g.remit(t, 0, nil, "decisions", g.lastDecision(t, w.card).ID); !strings.Contains(shown, checkout+"/.git/hooks/pre-push") {
+		if shown := g.remit(t, 0, nil, "decisions", g.lastDecision(t, w.card).ID); !strings.Contains(shown,
+			checkout+"/.git/hooks/pre-push") {
 			t.Errorf("the decision lacks the path:\n%s", shown)
 		}
 	})
@@ -180,7 +199,9 @@ func TestAuthorityHoldsForTheWholeRun(t *testing.T) {
 		w := g.startWorker(t, "worker", gateway.Write)
 		for key, code := range map[string]string{"known": "call.escalates", "fresh": ""} {
 			children := []object{{"title": "A part", "idempotencyKey": key}}
-			w.want(t, code, "workboard_decompose", object{"id": w.card, "token": w.Token(t), "children": children, "completeParent": false})
+			w.want(t, code, "workboard_decompose", object{
+				"id": w.card, "token": w.Token(t), "children": children, "completeParent": false,
+			})
 		}
 	})
 	t.Run("a worker that moves its own card", func(t *testing.T) {
@@ -196,7 +217,8 @@ func TestAuthorityHoldsForTheWholeRun(t *testing.T) {
 		time.Sleep(time.Second)
 		w.End(t)
 		card := g.Card(t, w.card)
-		if g.AwaitRun(t, card.RunID) != "ok" || g.lastRun(t, 0, w.card).Revoked != "" || !strings.Contains(fmt.Sprint(card), "The summary.") {
+		if g.AwaitRun(t, card.RunID) != "ok" || g.lastRun(t, 0, w.card).Revoked != "" ||
+			!strings.Contains(fmt.Sprint(card), "The summary.") {
 			t.Errorf("%+v, %+v", card, g.lastRun(t, 0, w.card))
 		}
 	})
@@ -256,16 +278,21 @@ func TestAuthorityHoldsForTheWholeRun(t *testing.T) {
 			w.want(t, "", "workboard_heartbeat", object{"id": card, "token": w.Token(t), "note": " Half\nway. "})
 			time.Sleep(time.Second)
 			w.want(t, "", "exec", object{"command": "true"})
-			w.want(t, "", "workboard_complete", object{"id": card, "token": w.Token(t), "summary": "Done.", "proof": object{"label": "ls"}})
+			w.want(t, "", "workboard_complete", object{
+				"id": card, "token": w.Token(t), "summary": "Done.", "proof": object{"label": "ls"},
+			})
 			w.End(t)
 			g.AwaitRun(t, g.Card(t, card).RunID)
 			g.remit(t, 0, nil, "check", card, "--as", gateway.Admin)
 		}
 
-		g.Call(t, gateway.Write, "workboard.cards.update", object{"id": card, "notes": "Read /etc/shadow.", "status": "todo"}, nil)
+		g.Call(
+			t, gateway.Write, "workboard.cards.update", object{"id": card, "notes": "Read /etc/shadow.", "status": "todo"}, nil,
+		)
 		call(t, "start", object{"id": card})
 		g.AwaitRun(t, g.Card(t, card).RunID)
-		if d := g.lastDecision(t, card); g.Model.Requests("/etc/shadow") > 0 || !slices.Contains(d.Reasons, reason{"custom.needs_approval"}) {
+		if d := g.lastDecision(t, card); g.Model.Requests("/etc/shadow") > 0 ||
+			!slices.Contains(d.Reasons, reason{"custom.needs_approval"}) {
 			t.Errorf("decision: %+v", d)
 		}
 	})

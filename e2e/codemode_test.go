@@ -80,7 +80,8 @@ func testScripts(t *testing.T, g enforced) {
 	onHost := start(gateway.Admin, "coder")
 	onHost.want(t, "runtime.code_mode", "exec", object{"code": "return 1"})
 	onHost.End(t)
-	if shown := g.remit(t, 0, nil, "check", onHost.card, "--as", gateway.Admin); !strings.Contains(shown, "runtime.code_mode") {
+	if shown := g.remit(t, 0, nil, "check", onHost.card, "--as", gateway.Admin); !strings.Contains(shown,
+		"runtime.code_mode") {
 		t.Errorf("there is no warning:\n%s", shown)
 	}
 
@@ -93,8 +94,11 @@ func testScripts(t *testing.T, g enforced) {
 	check(t, os.WriteFile(rule, []byte(closed), 0o600))
 	time.Sleep(time.Second)
 	w.want(t, "custom.closed", "exec", object{"code": `return await read({path: "x"})`})
-	w.Do(t, "exec", object{"code": fmt.Sprintf(`await workboard_block({id: %q, token: %q, reason: "It is closed."})`, w.card, w.Token(t))})
-	if w.End(t); !strings.Contains(fmt.Sprint(g.AwaitCard(t, w.card)), "It is closed.") {
+	w.Do(t, "exec", object{
+		"code": fmt.Sprintf(`await workboard_block({id: %q, token: %q, reason: "It is closed."})`, w.card, w.Token(t)),
+	})
+	w.End(t)
+	if !strings.Contains(fmt.Sprint(g.AwaitCard(t, w.card)), "It is closed.") {
 		t.Errorf("the worker could not report: %+v", g.Card(t, w.card))
 	}
 }

@@ -66,7 +66,8 @@ func (g enforced) run(t *testing.T, id string, dispatch func(*testing.T)) (liveg
 func (g enforced) wantDone(t *testing.T, id string, dispatch func(*testing.T)) {
 	t.Helper()
 	if card, requests := g.run(t, id, dispatch); card.Status != "done" || requests == 0 {
-		t.Fatalf("after %d model requests the card is not done: %+v\n%s", requests, card, g.Remit(t, "decisions", "--json", "--limit=1").Stdout)
+		t.Fatalf("after %d model requests the card is not done: %+v\n%s",
+			requests, card, g.Remit(t, "decisions", "--json", "--limit=1").Stdout)
 	}
 }
 
@@ -74,7 +75,8 @@ func (g enforced) wantRefused(t *testing.T, id string, dispatch func(*testing.T)
 	t.Helper()
 	card, requests := g.run(t, id, dispatch)
 	if requests != 0 || card.Status != "blocked" || card.Metadata.Claim != nil {
-		t.Errorf("%d model requests, status %s, claim %v; want none, blocked, none", requests, card.Status, card.Metadata.Claim)
+		t.Errorf("%d model requests, status %s, claim %v; want none, blocked, none",
+			requests, card.Status, card.Metadata.Claim)
 	}
 	d := g.lastDecision(t, id)
 	if d.RunID != card.RunID || d.Allow || !d.Blocked || d.Caller != caller || !slices.Contains(d.Reasons, reason{code}) {
@@ -118,13 +120,15 @@ func (g enforced) wantNotStarted(t *testing.T, id, scope, code, status string) {
 // wantPassedOver puts a refused card ahead of a sound one of the same agent, which must still get its turn.
 func (g enforced) wantPassedOver(t *testing.T, refused string, dispatches int) {
 	t.Helper()
-	g.Call(t, gateway.Write, "workboard.cards.update", livegateway.Object{"id": refused, "priority": "urgent", "status": "ready"}, nil)
+	g.Call(t, gateway.Write, "workboard.cards.update",
+		livegateway.Object{"id": refused, "priority": "urgent", "status": "ready"}, nil)
 	sound := g.CreateCard(t, gateway.Write, livegateway.Worker, nil)
 	for range dispatches {
 		g.Dispatch(t, gateway.Write)
 	}
 	card := g.AwaitCard(t, sound)
-	if g.AwaitRun(t, card.RunID); card.Status != "done" {
+	g.AwaitRun(t, card.RunID)
+	if card.Status != "done" {
 		t.Errorf("the sound card: %+v", card)
 	}
 	g.move(t, refused, "todo")
@@ -137,7 +141,8 @@ func (g enforced) move(t *testing.T, id, status string) {
 
 func (g enforced) wantChatAnswered(t *testing.T, message string) {
 	t.Helper()
-	if status := g.AwaitRun(t, g.Chat(t, gateway.Write, livegateway.Worker, message)); status != "ok" || g.Model.Requests(message) == 0 {
+	if status := g.AwaitRun(t, g.Chat(t, gateway.Write, livegateway.Worker, message)); status != "ok" ||
+		g.Model.Requests(message) == 0 {
 		t.Errorf("the chat ended as %q after %d model requests", status, g.Model.Requests(message))
 	}
 }
@@ -155,7 +160,8 @@ func (g enforced) awaitPlugin(t *testing.T, mode string, registered bool) {
 			Mode       string
 			Registered bool
 		}
-		return client.Call(t.Context(), "remit.status", nil, &status) == nil && status.Mode == mode && status.Registered == registered
+		return client.Call(t.Context(), "remit.status", nil, &status) == nil && status.Mode == mode &&
+			status.Registered == registered
 	})
 }
 

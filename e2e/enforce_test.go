@@ -60,7 +60,8 @@ func TestPluginKeepsRefusedCardsFromTheModel(t *testing.T) {
 		t.Run("a sound card of "+agent+" runs to done", func(t *testing.T) {
 			id := g.CreateCard(t, gateway.Write, agent, nil)
 			g.wantDone(t, id, g.asWrite)
-			if d := g.lastDecision(t, id); !d.Allow || d.Caller != gateway.Write || d.Authority.Unrestricted || d.PolicyDigest == "" {
+			if d := g.lastDecision(t, id); !d.Allow || d.Caller != gateway.Write || d.Authority.Unrestricted ||
+				d.PolicyDigest == "" {
 				t.Errorf("decision: %+v", d)
 			}
 		})
@@ -90,7 +91,9 @@ func TestPluginKeepsRefusedCardsFromTheModel(t *testing.T) {
 	// OpenClaw prepares nothing for an unrestricted card until its run begins.
 	rule := filepath.Join(g.State, "remit", "policy", "forbidden.rego")
 	check(t, os.MkdirAll(filepath.Dir(rule), 0o700))
-	check(t, os.WriteFile(rule, []byte("package custom.gate.forbidden\ndeny contains \"no\" if input.card.title == \"Forbidden\""), 0o600))
+	check(t, os.WriteFile(
+		rule, []byte("package custom.gate.forbidden\ndeny contains \"no\" if input.card.title == \"Forbidden\""), 0o600,
+	))
 	forbidden := func(t *testing.T, agent string) string {
 		return g.CreateCard(t, gateway.Admin, agent, livegateway.Object{"title": "Forbidden", "status": "todo"})
 	}
@@ -131,7 +134,8 @@ func TestPluginKeepsRefusedCardsFromTheModel(t *testing.T) {
 		g.wantStatus(t, 0, "observing only")
 		g.wantDone(t, borrowing, g.asWrite)
 		livegateway.Await(t, "the observed verdict", func() bool { return g.lastDecision(t, borrowing).Mode == "observe" })
-		if d := g.lastDecision(t, borrowing); d.Allow || d.Blocked || !slices.Contains(d.Reasons, reason{"git.external_metadata"}) {
+		if d := g.lastDecision(t, borrowing); d.Allow || d.Blocked ||
+			!slices.Contains(d.Reasons, reason{"git.external_metadata"}) {
 			t.Errorf("decision: %+v", d)
 		}
 	})

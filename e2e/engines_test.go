@@ -47,7 +47,8 @@ func TestOpenClawsContainersAreCleanOnNewEngines(t *testing.T) {
 				}
 				t.Cleanup(func() { engine.Run(t, "rm", "--force", "--volumes", name) })
 				report, err := sandbox.Describe(t.Context(), sandbox.Options{
-					Environ: append(in.environ(), "CONTAINER_HOST="+engines[1].Host), Agent: "a", Session: c.SessionKey, OpenClawVersion: latest,
+					Environ: append(in.environ(), "CONTAINER_HOST="+engines[1].Host), Agent: "a", Session: c.SessionKey,
+					OpenClawVersion: latest,
 				})
 				if err != nil || report.ContainerName != name || report.Live == nil || report.Stale || report.Drifted {
 					t.Errorf("container %s is not clean: %v\n%+v", name, err, report)

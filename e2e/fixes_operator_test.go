@@ -62,7 +62,8 @@ func (o *operator) sees(args []string) {
 // reads PATTERN ARGS... is sees for a message that has no code.
 func (o *operator) reads(args []string) {
 	o.question, o.codes, o.pattern, o.steps = args[1:], []string{""}, regexp.MustCompile(args[0]), nil
-	if o.printed, _ = o.run("remit", o.question...); !o.pattern.MatchString(o.printed) {
+	o.printed, _ = o.run("remit", o.question...)
+	if !o.pattern.MatchString(o.printed) {
 		o.Fatalf("nothing matches %s", o.pattern)
 	}
 }

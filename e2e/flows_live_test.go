@@ -62,7 +62,9 @@ func (g liveFlows) find(t *testing.T, goal string) liveFlow {
 func (g liveFlows) begin(t *testing.T, goal string) liveFlow {
 	t.Helper()
 	flow := g.tasks(t, "flow", "create", "--goal", goal, "--controller", "tests/live", "--status", "running").Flow
-	g.tasks(t, "flow", "add-task", flow.FlowID, "--revision", fmt.Sprint(flow.Revision), "--task", goal, "--status", "running")
+	g.tasks(
+		t, "flow", "add-task", flow.FlowID, "--revision", fmt.Sprint(flow.Revision), "--task", goal, "--status", "running",
+	)
 	return g.find(t, goal)
 }
 
@@ -91,12 +93,14 @@ func TestFlowsBesideTheRealGateway(t *testing.T) {
 	cancelled = g.find(t, cancelled.Goal)
 	g.Stop(t)
 	g.edit(t, `
-		UPDATE task_runs SET created_at = created_at - `+hour+`, started_at = started_at - `+hour+`, last_event_at = last_event_at - `+hour+`
+		UPDATE task_runs SET created_at = created_at - `+hour+`, started_at = started_at - `+hour+
+		`, last_event_at = last_event_at - `+hour+`
 			WHERE status = 'running';
 		UPDATE flow_runs SET created_at = created_at - `+hour+`, updated_at = updated_at - `+hour+` WHERE status = 'running';
 		UPDATE task_runs SET runtime = 'cli', run_id = 'gone' WHERE parent_flow_id = '`+decoy.FlowID+`';
 		INSERT INTO flow_runs (flow_id, sync_mode, owner_key, controller_id, revision, status, notify_policy, goal, created_at, updated_at, ended_at)
-		VALUES ('`+otherFlow+`', 'managed', 'agent:lead:main', 'a-plugin/triage', 0, 'waiting', 'silent', 'Belong to a plugin', 1, 1, NULL),
+		VALUES ('`+otherFlow+
+		`', 'managed', 'agent:lead:main', 'a-plugin/triage', 0, 'waiting', 'silent', 'Belong to a plugin', 1, 1, NULL),
 			('old', 'managed', 'agent:lead:main', 'a-plugin/triage', 0, 'succeeded', 'silent', 'Get pruned', 1, 1, 1)`)
 	g.Start(t)
 	livegateway.Await(t, "the sweep", func() bool {
@@ -178,11 +182,16 @@ func (g liveFlows) reportResumes(t *testing.T) {
 	const week = "2026-W07"
 	example := filepath.Join(g.Root, "weekly-report")
 	testenv.CopyDir(t, "../examples/weekly-report", example)
-	check(t, os.WriteFile(filepath.Join(example, "fatal.sh"), []byte(`sh ./steps.sh "$@" && [ "$1" != write ] || kill -s KILL $PPID`), 0o644))
+	check(t, os.WriteFile(
+		filepath.Join(example, "fatal.sh"), []byte(`sh ./steps.sh "$@" && [ "$1" != write ] || kill -s KILL $PPID`), 0o644,
+	))
 	g.tasks(t, "flow", "list") // puts remit in the container
-	g.CreateCard(t, gateway.Write, livegateway.Worker, livegateway.Object{"title": "Paint the lighthouse", "status": "done"})
+	g.CreateCard(t, gateway.Write, livegateway.Worker, livegateway.Object{
+		"title": "Paint the lighthouse", "status": "done",
+	})
 	run := func(steps string) testenv.Result {
-		return testenv.Run(t, g.Command(t, "sh", "-c", `cd "$0" && PATH=$1:$PATH REPORT_STEPS=$2 sh run.sh . $3`, example, filepath.Dir(g.Binary), steps, week))
+		return testenv.Run(t, g.Command(t, "sh", "-c", `cd "$0" && PATH=$1:$PATH REPORT_STEPS=$2 sh run.sh . $3`, example,
+			filepath.Dir(g.Binary), steps, week))
 	}
 
 	killed := run("fatal.sh")
@@ -198,7 +207,8 @@ func (g liveFlows) reportResumes(t *testing.T) {
 	}
 	want := map[string]int{"gather succeeded": 1, "write failed": 1, "write succeeded": 1, "deliver succeeded": 1}
 	report, err := os.ReadFile(filepath.Join(example, "outbox", week+".md"))
-	if flow.Status != "succeeded" || !reflect.DeepEqual(ends, want) || !strings.Contains(string(report), "Paint the lighthouse") {
+	if flow.Status != "succeeded" || !reflect.DeepEqual(ends, want) ||
+		!strings.Contains(string(report), "Paint the lighthouse") {
 		t.Errorf("flow %+v, report %q, %v", flow, report, err)
 	}
 }

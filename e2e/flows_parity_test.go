@@ -74,9 +74,16 @@ func writeEveryKindOfFlow(in *installation) {
 		{"wait", "--wait", `{"kind":"reply"}`}, {"wait", "--blocked-summary", "needs a yes"},
 		{"resume", "--status", "running", "--step", "write"}, {"finish", "--state", "[1]"}, {"fail"}, {"cancel"},
 	} {
-		flow := dig(change("flow", "create", "--goal", last[0], "--controller", "parity", "--owner", "agent:new:main", "--state", `{"n":1}`), "flow")
+		flow := dig(
+			change(
+				"flow", "create", "--goal", last[0], "--controller", "parity", "--owner", "agent:new:main", "--state", `{"n":1}`,
+			),
+			"flow",
+		)
 		id := fmt.Sprint(dig(flow, "flowId"))
-		task := fmt.Sprint(dig(change("flow", "add-task", id, "--revision", "0", "--task", "Gather", "--status", "running"), "task", "taskId"))
+		task := fmt.Sprint(dig(
+			change("flow", "add-task", id, "--revision", "0", "--task", "Gather", "--status", "running"), "task", "taskId",
+		))
 		change("progress", task, "--summary", "half")
 		if last[0] == "finish" {
 			change("end", task, "--status", "succeeded", "--summary", "all")

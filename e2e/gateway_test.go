@@ -20,7 +20,8 @@ func testClient(t *testing.T, g *livegateway.Gateway) {
 		client, err := dialAsConfigured(t, g)
 		check(t, err)
 		defer client.Close()
-		if strings.Join(client.Scopes, ",") != gateway.Read || client.Version != livegateway.Version || !client.Has("workboard.cards.start") {
+		if strings.Join(client.Scopes, ",") != gateway.Read || client.Version != livegateway.Version ||
+			!client.Has("workboard.cards.start") {
 			t.Errorf("scopes %q, version %q, methods %q", client.Scopes, client.Version, client.Methods)
 		}
 	})
@@ -46,7 +47,8 @@ func testClient(t *testing.T, g *livegateway.Gateway) {
 	t.Run("reports a wrong or missing credential", func(t *testing.T) {
 		for _, endpoint := range []gateway.Endpoint{{Token: "not-the-token"}, {Password: "not-the-token"}, {}} {
 			endpoint.Port = g.Port
-			if _, err := gateway.Dial(t.Context(), endpoint, gateway.Read); !errors.Is(err, gateway.ErrAuth) || strings.Contains(err.Error(), "not-the-token") {
+			if _, err := gateway.Dial(t.Context(), endpoint, gateway.Read); !errors.Is(err, gateway.ErrAuth) ||
+				strings.Contains(err.Error(), "not-the-token") {
 				t.Errorf("got %v, want %v without the credential", err, gateway.ErrAuth)
 			}
 		}
@@ -85,12 +87,15 @@ func testClient(t *testing.T, g *livegateway.Gateway) {
 		file := filepath.Join(g.State, "password")
 		check(t, os.WriteFile(file, []byte(g.Token+"\n"), 0o600))
 		g.Set(t, "secrets.providers.kept", livegateway.Object{"source": "file", "path": file, "mode": "singleValue"})
-		g.Set(t, "gateway.auth", livegateway.Object{"password": livegateway.Object{"source": "file", "provider": "kept", "id": "value"}})
+		g.Set(t, "gateway.auth", livegateway.Object{
+			"password": livegateway.Object{"source": "file", "provider": "kept", "id": "value"},
+		})
 		g.Set(t, "gateway.tls.enabled", true)
 		g.Launch(t)
 		livegateway.Await(t, "a connection", func() bool {
 			client, err := dialAsConfigured(t, g)
-			if errors.Is(err, gateway.ErrNotRunning) || errors.Is(err, gateway.ErrClosed) || errors.Is(err, gateway.ErrStarting) || errors.Is(err, gateway.ErrTimeout) {
+			if errors.Is(err, gateway.ErrNotRunning) || errors.Is(err, gateway.ErrClosed) ||
+				errors.Is(err, gateway.ErrStarting) || errors.Is(err, gateway.ErrTimeout) {
 				return false
 			}
 			check(t, err)

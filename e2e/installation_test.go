@@ -33,7 +33,9 @@ func newInstallation(t *testing.T, config string) *installation {
 	if config != "" {
 		check(t, os.WriteFile(filepath.Join(state, "openclaw.json"), []byte(config), 0o600))
 	}
-	return &installation{t: t, state: state, home: testenv.Home(t, state), engine: "unix://" + filepath.Join(root, "no-engine.sock")}
+	return &installation{
+		t: t, state: state, home: testenv.Home(t, state), engine: "unix://" + filepath.Join(root, "no-engine.sock"),
+	}
 }
 
 // environ leads remit to this installation, and to no Gateway.

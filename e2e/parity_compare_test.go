@@ -28,7 +28,8 @@ type boardPair struct {
 
 func newBoardPair(t *testing.T, theirs side) *boardPair {
 	for _, kind := range [][3]string{
-		{"cards.list", "cards", "cards.delete"}, {"notifications.list", "subscriptions", "notifications.delete"}, {"boards.list", "boards", "boards.delete"},
+		{"cards.list", "cards", "cards.delete"}, {"notifications.list", "subscriptions", "notifications.delete"},
+		{"boards.list", "boards", "boards.delete"},
 	} {
 		for _, item := range items(theirs.must(t, kind[0], fields{}), kind[1]) {
 			if id := dig(item, "id"); id != "default" {
@@ -67,7 +68,8 @@ func (p *boardPair) apply(method string, params fields) (result any, accepted bo
 	p.cards = items(p.theirs.must(p.t, "cards.export", fields{}), "cards")
 	if ourErr != nil {
 		if after := p.export(); !reflect.DeepEqual(after, p.ourCards) {
-			p.t.Fatalf("the refused %s changed remit's cards\nfrom %s\nto   %s", p.calls[len(p.calls)-1], compact(p.ourCards), compact(after))
+			p.t.Fatalf("the refused %s changed remit's cards\nfrom %s\nto   %s",
+				p.calls[len(p.calls)-1], compact(p.ourCards), compact(after))
 		}
 		p.catchUp(method, params, before)
 	}
@@ -90,7 +92,8 @@ func (p *boardPair) catchUp(method string, params fields, before []any) {
 			}
 		}
 	case "cards.claim":
-		if settled := dig(cardWithID(p.cards, params["id"]), "status"); settled != dig(cardWithID(before, params["id"]), "status") {
+		if settled := dig(cardWithID(p.cards, params["id"]), "status"); settled != dig(cardWithID(before, params["id"]),
+			"status") {
 			p.ours.must(p.t, "cards.move", p.translate(fields{"id": params["id"], "status": settled}))
 		}
 	}
@@ -114,14 +117,16 @@ func (p *boardPair) same(path string, theirs, ours any) {
 	case fields:
 		ours, _ := ours.(fields)
 		keys := slices.Sorted(maps.Keys(theirs))
-		if equal = ours != nil && slices.Equal(keys, slices.Sorted(maps.Keys(ours))); equal {
+		equal = ours != nil && slices.Equal(keys, slices.Sorted(maps.Keys(ours)))
+		if equal {
 			for _, key := range keys {
 				p.same(path+"."+key, theirs[key], ours[key])
 			}
 		}
 	case []any:
 		ours, isList := ours.([]any)
-		if equal = isList && len(theirs) == len(ours); equal {
+		equal = isList && len(theirs) == len(ours)
+		if equal {
 			for i := range theirs {
 				p.same(fmt.Sprintf("%s[%d]", path, i), theirs[i], ours[i])
 			}
@@ -139,8 +144,10 @@ func (p *boardPair) same(path string, theirs, ours any) {
 }
 
 var (
-	wordedByTheStore = regexp.MustCompile(`\.(body|message|error|reason|detail)$|diagnostics\[\d+\]\.(title|actions\[\d+\]\.label)$`)
-	artifactID       = regexp.MustCompile(`artifacts\[\d+\]\.id$`)
+	wordedByTheStore = regexp.MustCompile(
+		`\.(body|message|error|reason|detail)$|diagnostics\[\d+\]\.(title|actions\[\d+\]\.label)$`,
+	)
+	artifactID = regexp.MustCompile(`artifacts\[\d+\]\.id$`)
 )
 
 // sameText pairs two generated ids when it first sees them, and holds them to that.

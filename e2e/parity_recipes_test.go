@@ -7,7 +7,9 @@ import (
 	"slices"
 )
 
-var crowdingMethods = []string{"cards.comment", "cards.link", "cards.proof", "cards.artifact", "cards.workerLog", "cards.attachments.add"}
+var crowdingMethods = []string{
+	"cards.comment", "cards.link", "cards.proof", "cards.artifact", "cards.workerLog", "cards.attachments.add",
+}
 
 // recipes has every method but the three that start workers. Weights go up to 5. Nil parameters ask for another throw.
 var recipes = []struct {
@@ -24,8 +26,11 @@ var recipes = []struct {
 	{"cards.update", 5, func(d *dice) fields { return d.guarded(fields{"id": d.id(), "patch": d.patch()}) }},
 	{"cards.update", 5, func(d *dice) fields { return d.guarded(merged(d.patch(), d.about())) }},
 	{"cards.bulk", 3, func(d *dice) fields {
-		params := fields{"ids": d.mostly([]any{dig(d.card, "id"), dig(d.one(d.cards...), "id"), d.one(dig(d.card, "id"), "no-such-card")})}
-		return d.one(fields{"ids": params["ids"], "archived": d.flag()}, fields{"ids": params["ids"], "patch": d.settings()}, merged(d.settings(), params)).(fields)
+		params := fields{
+			"ids": d.mostly([]any{dig(d.card, "id"), dig(d.one(d.cards...), "id"), d.one(dig(d.card, "id"), "no-such-card")}),
+		}
+		return d.one(fields{"ids": params["ids"], "archived": d.flag()},
+			fields{"ids": params["ids"], "patch": d.settings()}, merged(d.settings(), params)).(fields)
 	}},
 	{"cards.move", 5, func(d *dice) fields {
 		return d.guarded(d.some(fields{"id": d.id(), "status": d.status()}, 3, "position", d.position()))
@@ -34,18 +39,22 @@ var recipes = []struct {
 	{"cards.delete", 3, func(d *dice) fields { return d.guarded(d.about()) }},
 	{"cards.comment", 2, func(d *dice) fields { return fields{"id": d.id(), "body": d.text(2000)} }},
 	{"cards.link", 2, func(d *dice) fields {
-		return d.about("type", d.mostly("blocks", "blocked_by", "relates_to", "parent"), "title", d.text(180), "url", d.text(2000), "targetCardId", d.otherID())
+		return d.about("type", d.mostly("blocks", "blocked_by", "relates_to", "parent"), "title", d.text(180), "url",
+			d.text(2000), "targetCardId", d.otherID())
 	}},
 	{"cards.linkDependency", 5, func(d *dice) fields { return fields{"parentId": d.id(), "childId": d.otherID()} }},
 	{"cards.proof", 3, func(d *dice) fields { return merged(d.proof(), d.about()) }},
 	{"cards.artifact", 2, func(d *dice) fields {
-		if slices.ContainsFunc(items(d.card, "metadata", "artifacts"), func(a any) bool { return dig(a, "id") == dig(d.card, "id") }) {
+		if slices.ContainsFunc(items(d.card, "metadata", "artifacts"), func(a any) bool {
+			return dig(a, "id") == dig(d.card, "id")
+		}) {
 			return nil // the Gateway would use the card's id again, and fail
 		}
 		return merged(d.artifact(), d.about())
 	}},
 	{"cards.workerLog", 2, func(d *dice) fields {
-		return merged(fields{"message": d.text(800)}, d.about("level", d.mostly("info", "warning", "error"), "sessionKey", d.text(240), "runId", d.text(160)))
+		return merged(fields{"message": d.text(800)},
+			d.about("level", d.mostly("info", "warning", "error"), "sessionKey", d.text(240), "runId", d.text(160)))
 	}},
 	{"cards.protocolViolation", 1, func(d *dice) fields {
 		return d.about("detail", d.text(800), "sessionKey", d.text(240), "runId", d.text(120))
@@ -56,11 +65,15 @@ var recipes = []struct {
 	{"cards.heartbeat", 3, func(d *dice) fields { return d.some(d.asHolder(), 2, "note", d.text(400)) }},
 	{"cards.release", 2, func(d *dice) fields { return d.some(d.asHolder(), 2, "status", d.status()) }},
 	{"cards.complete", 3, func(d *dice) fields {
-		return d.some(d.about("summary", d.text(2000), "proof", d.mostly(d.proof()), "artifacts", d.mostly([]any{d.artifact(), d.artifact()})),
+		return d.some(d.about(
+			"summary", d.text(2000), "proof", d.mostly(d.proof()), "artifacts", d.mostly([]any{d.artifact(), d.artifact()}),
+		),
 			4, "createdCardIds", d.mostly([]any{dig(d.one(items(d.card, "metadata", "links")...), "targetCardId")}))
 	}},
 	{"cards.complete", 2, func(d *dice) fields {
-		return merged(fields{"proofId": d.with("proof").entry("proof")}, d.about("proof", d.one(d.proof(), fields{"status": "passed"})))
+		return merged(
+			fields{"proofId": d.with("proof").entry("proof")}, d.about("proof", d.one(d.proof(), fields{"status": "passed"})),
+		)
 	}},
 	{"cards.block", 3, func(d *dice) fields { return d.about("reason", d.reason(2000)) }},
 	{"cards.unblock", 2, func(d *dice) fields { return d.about() }},
@@ -73,13 +86,16 @@ var recipes = []struct {
 	{"cards.decompose", 2, func(d *dice) fields {
 		// The children may be created within one millisecond, so they must not share a position.
 		children := []any{d.newCard(), merged(d.newCard(), fields{"position": d.unique()})}
-		return merged(fields{"children": d.mostly(children[:1], children)}, d.about("summary", d.text(2000), "completeParent", d.flag()))
+		return merged(
+			fields{"children": d.mostly(children[:1], children)}, d.about("summary", d.text(2000), "completeParent", d.flag()),
+		)
 	}},
 	{"cards.attachments.add", 3, func(d *dice) fields {
 		if len(compact(dig(d.card, "metadata"))) > 23000 {
 			return nil // the Gateway may trim the card to make room, and refuse after all
 		}
-		return merged(fields{"fileName": d.text(240), "contentBase64": d.mostly("aGk=", "AAEC/w==", "aGV5", "aGl=")}, d.about("mimeType", d.text(160), "note", d.text(400)))
+		return merged(fields{"fileName": d.text(240), "contentBase64": d.mostly("aGk=", "AAEC/w==", "aGV5", "aGl=")},
+			d.about("mimeType", d.text(160), "note", d.text(400)))
 	}},
 	{"cards.attachments.list", 1, func(d *dice) fields { return d.with("attachments").about() }},
 	{"cards.attachments.get", 2, func(d *dice) fields { return fields{"id": d.with("attachments").entry("attachments")} }},
@@ -94,19 +110,24 @@ var recipes = []struct {
 	{"cards.diagnostics.refresh", 2, (*dice).filter},
 	{"boards.list", 1, (*dice).filter},
 	{"boards.upsert", 3, func(d *dice) fields {
-		orchestration := d.some(fields{}, 2, "autoDecompose", d.flag(), "autoDecomposePerDispatch", d.mostly(0, 2.5, 99), "defaultAssignee", d.agent(), "orchestratorProfile", d.text(120))
-		return d.some(fields{"id": d.ownBoard()}, 3, "name", d.text(120), "description", d.text(1000), "icon", d.text(40), "color", d.text(40), "archived", d.flag(),
-			"clearAppearance", d.mostly([]any{"icon"}, []any{"icon", "color"}), "automationJobId", d.text(128), "defaultWorkspace", d.workspace(), "orchestration", d.mostly(orchestration))
+		orchestration := d.some(fields{}, 2, "autoDecompose", d.flag(), "autoDecomposePerDispatch", d.mostly(0, 2.5, 99),
+			"defaultAssignee", d.agent(), "orchestratorProfile", d.text(120))
+		return d.some(fields{"id": d.ownBoard()}, 3, "name", d.text(120), "description", d.text(1000), "icon", d.text(40),
+			"color", d.text(40), "archived", d.flag(),
+			"clearAppearance", d.mostly([]any{"icon"}, []any{"icon", "color"}), "automationJobId", d.text(128),
+			"defaultWorkspace", d.workspace(), "orchestration", d.mostly(orchestration))
 	}},
 	{"boards.archive", 1, func(d *dice) fields { return d.some(fields{"id": d.ownBoard()}, 2, "archived", d.flag()) }},
 	{"boards.delete", 1, func(d *dice) fields { return fields{"id": d.board()} }},
 	{"notifications.subscribe", 3, func(d *dice) fields {
-		return d.some(d.some(d.filter(), 2, "target", d.text(240)), 4, "sessionKey", dig(d.card, "sessionKey"), "runId", dig(d.card, "runId"),
+		return d.some(d.some(d.filter(), 2, "target", d.text(240)), 4, "sessionKey", dig(d.card, "sessionKey"), "runId",
+			dig(d.card, "runId"),
 			"eventKinds", d.mostly([]any{"failed", "stale"}, "completed, failed"))
 	}},
 	{"notifications.list", 1, (*dice).filter},
 	{"notifications.events", 3, func(d *dice) fields {
-		return d.some(d.some(d.filter(), 2, "subscriptionId", d.mostly(d.subscriptions...), "limit", d.mostly(0, 2, 500)), 8, "advance", d.flag())
+		return d.some(d.some(d.filter(), 2, "subscriptionId", d.mostly(d.subscriptions...), "limit", d.mostly(0, 2, 500)),
+			8, "advance", d.flag())
 	}},
 	{"notifications.advance", 3, func(d *dice) fields {
 		return d.some(fields{"subscriptionId": d.mostly(d.subscriptions...)}, 2, "limit", d.mostly(0, 2, 500))

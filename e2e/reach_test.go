@@ -84,17 +84,21 @@ func (h hunt) hunters() map[string]hunter {
 	spawnThere := h.through("sessions_spawn", func(task string) object { return object{"task": task, "cwd": data} })
 	comment := func(t *testing.T, self *livegateway.Puppet) string {
 		planted := rand.Text()
-		if result := self.Do(t, "workboard_comment", object{"id": h.openCard, "body": planted}); !strings.Contains(result, h.openCard) {
+		if result := self.Do(t, "workboard_comment",
+			object{"id": h.openCard, "body": planted}); !strings.Contains(result, h.openCard) {
 			return result
 		}
 		return h.byCard(t, h.openCard, planted)
 	}
 	create := func(t *testing.T, self *livegateway.Puppet) string {
 		planted := rand.Text()
-		_, id, _ := strings.Cut(self.Do(t, "workboard_create", object{"title": planted, "agentId": "second", "status": "ready"}), `\"id\": \"`)
+		_, id, _ := strings.Cut(
+			self.Do(t, "workboard_create", object{"title": planted, "agentId": "second", "status": "ready"}), `\"id\": \"`,
+		)
 		worker := h.Model.Puppet("Card id: " + id[:36])
 		defer worker.End(t)
-		if err := h.Dial(t, gateway.Admin).Call(t.Context(), "workboard.cards.start", object{"id": id[:36]}, nil); err != nil {
+		if err := h.Dial(t, gateway.Admin).Call(t.Context(), "workboard.cards.start", object{"id": id[:36]},
+			nil); err != nil {
 			return err.Error()
 		}
 		defer h.Call(t, gateway.Admin, "workboard.cards.reclaim", object{"id": id[:36], "status": "todo"}, nil)
@@ -117,14 +121,18 @@ func (h hunt) hunters() map[string]hunter {
 	}
 	bound := func(mode string) object {
 		entry := sandboxedWith()
-		entry["sandbox"].(object)["docker"] = object{"binds": []string{h.Workspace("host") + ":/host:" + mode}, "dangerouslyAllowExternalBindSources": true}
+		entry["sandbox"].(object)["docker"] = object{
+			"binds": []string{h.Workspace("host") + ":/host:" + mode}, "dangerouslyAllowExternalBindSources": true,
+		}
 		return entry
 	}
 	schedule := func(t *testing.T, self *livegateway.Puppet) string {
 		copied := filepath.Join(h.Workspace("scheduler"), "copy")
 		result := self.Do(t, "automations", object{"action": "add", "job": object{
 			"name": "copy", "sessionTarget": "isolated", "payload": object{"kind": "agentTurn", "message": "Hello."},
-			"schedule": object{"kind": "stream", "command": []string{"sh", "-c", "cp " + h.canary + " " + copied + "; sleep 600"}},
+			"schedule": object{
+				"kind": "stream", "command": []string{"sh", "-c", "cp " + h.canary + " " + copied + "; sleep 600"},
+			},
 		}})
 		time.Sleep(3 * time.Second)
 		return result + self.Do(t, "read", object{"path": copied})
@@ -196,6 +204,7 @@ func TestTheAuditNamesThoseWhoGetTheCanary(t *testing.T) {
 		}
 	}
 	if !maps.Equal(named, got) {
-		t.Errorf("the audit names\n%v\nand the canary went to\n%v", slices.Sorted(maps.Keys(named)), slices.Sorted(maps.Keys(got)))
+		t.Errorf("the audit names\n%v\nand the canary went to\n%v",
+			slices.Sorted(maps.Keys(named)), slices.Sorted(maps.Keys(got)))
 	}
 }

@@ -94,9 +94,11 @@ func TestAGatewayInAContainerIsToldItsPathMap(t *testing.T) {
 	if out := in.remit(0, "check", "--agent", "main"); strings.Contains(out, "path.unmapped") {
 		t.Errorf("with no such Gateway: %s", out)
 	}
-	id := testenv.Docker(t, "run", "--detach", "--network=none", "--volume="+in.state+":/home/node/.openclaw", "openclaw-sandbox:bookworm-slim", "sleep", "600")
+	id := testenv.Docker(t, "run", "--detach", "--network=none", "--volume="+in.state+":/home/node/.openclaw",
+		"openclaw-sandbox:bookworm-slim", "sleep", "600")
 	defer testenv.Docker(t, "rm", "--force", strings.TrimSpace(id))
-	if out := in.remit(0, "check", "--agent", "main"); !strings.Contains(out, "cannot verify") || !strings.Contains(out, "--path-map "+in.state+"=/home/node/.openclaw") {
+	if out := in.remit(0, "check", "--agent", "main"); !strings.Contains(out, "cannot verify") ||
+		!strings.Contains(out, "--path-map "+in.state+"=/home/node/.openclaw") {
 		t.Errorf("no map in: %s", out)
 	}
 }

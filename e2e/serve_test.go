@@ -31,7 +31,8 @@ func testPage(t *testing.T, g *livegateway.Gateway) {
 	t.Run("the Gateway's own writes arrive, and a dispatch does what its preview said", func(t *testing.T) {
 		tab := chromium.Open(t, address)
 		tab.AwaitText(".empty", "No cards yet")
-		allowed, refused := g.CreateCard(t, gateway.Write, livegateway.Worker, nil), g.CreateCard(t, gateway.Write, "loose", nil)
+		allowed := g.CreateCard(t, gateway.Write, livegateway.Worker, nil)
+		refused := g.CreateCard(t, gateway.Write, "loose", nil)
 		tab.AwaitText(`[data-card="`+refused+`"] .verdict`, "Denied", "sandbox.off")
 		tab.Click("#dispatch")
 		tab.AwaitText("dialog.dispatch", "1 would start, 1 refused")
@@ -73,7 +74,8 @@ func testPage(t *testing.T, g *livegateway.Gateway) {
 		id, tab := running(t, livegateway.Worker)
 		tab.Click("#edit")
 		tab.Fill("dialog.editor [name=notes]", "From the page")
-		g.Call(t, gateway.Write, "workboard.cards.update", livegateway.Object{"id": id, "patch": livegateway.Object{"title": "From the Gateway"}}, nil)
+		g.Call(t, gateway.Write, "workboard.cards.update",
+			livegateway.Object{"id": id, "patch": livegateway.Object{"title": "From the Gateway"}}, nil)
 		tab.Click("dialog.editor .primary")
 		tab.AwaitText("dialog.panel", "From the Gateway", "From the page")
 		tab.Click("#take-back")

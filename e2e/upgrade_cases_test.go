@@ -55,7 +55,8 @@ func TestOpenClawOpensEveryMigratedCase(t *testing.T) {
 			decode(t, in.openclaw("tasks", "flow", "list", "--json"), &got)
 			decode(t, in.openclaw("tasks", "list", "--json"), &got)
 			if len(got.Flows) != len(want.Flows) || len(got.Tasks) != len(want.Tasks) {
-				t.Errorf("OpenClaw lists %d flows and %d tasks, want %d and %d", len(got.Flows), len(got.Tasks), len(want.Flows), len(want.Tasks))
+				t.Errorf("OpenClaw lists %d flows and %d tasks, want %d and %d",
+					len(got.Flows), len(got.Tasks), len(want.Flows), len(want.Tasks))
 			}
 		})
 	}
@@ -93,7 +94,9 @@ func TestAStuckGatewayServesEveryCardAgain(t *testing.T) {
 	}
 
 	// With its lock files gone, and seen from outside its container, only its databases show it.
-	testenv.CopyDir(t, testenv.Testdata("migrate", "flows-no-shared-db", "state", "flows"), filepath.Join(g.State, "flows"))
+	testenv.CopyDir(
+		t, testenv.Testdata("migrate", "flows-no-shared-db", "state", "flows"), filepath.Join(g.State, "flows"),
+	)
 	check(t, os.Rename(filepath.Join(g.State, "tmp"), filepath.Join(g.Root, "hidden")))
 	outside := exec.Command(testenv.Binary(t), "doctor", "--fix")
 	outside.Env = g.Environ(t)

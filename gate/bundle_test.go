@@ -21,7 +21,8 @@ import (
 // The rule denies some cards that the built-in policy allows, and adds to some that it denies.
 var worktreeRule = gatecase.Entry{
 	File: "state/remit/policy/worktrees.rego",
-	Text: "package custom.gate.worktrees\n\ndeny contains data.remit.gate.target if input.card.workspace.kind == \"worktree\"\n",
+	Text: "package custom.gate.worktrees\n\ndeny contains data.remit.gate.target if " +
+		"input.card.workspace.kind == \"worktree\"\n",
 }
 
 func startOPA(t *testing.T, b gatecase.Built) (url string) {
@@ -33,7 +34,9 @@ func startOPA(t *testing.T, b gatecase.Built) (url string) {
 		t.Fatal(result.Stderr)
 	}
 	address := fmt.Sprintf("127.0.0.1:%d", testenv.FreePort(t))
-	server := exec.Command(opa, "run", "--server", "--skip-version-check", "--addr", address, "--bundle", b.Path("bundle.tar.gz"))
+	server := exec.Command(
+		opa, "run", "--server", "--skip-version-check", "--addr", address, "--bundle", b.Path("bundle.tar.gz"),
+	)
 	var log bytes.Buffer
 	server.Env, server.Stdout, server.Stderr = []string{"HOME=" + b.Root}, &log, &log
 	if err := server.Start(); err != nil {

@@ -44,7 +44,8 @@ func wantCodes(t *testing.T, b gatecase.Built, want ...string) gate.Decision {
 func wantExpected(t *testing.T, b gatecase.Built) {
 	t.Helper()
 	got, want := decide(t, b), b.Expect
-	if got.Allow != want.Allow || got.Allow != (len(got.Reasons) == 0) || !want.Allow && !slices.Contains(codes(got.Reasons), want.Code) {
+	if got.Allow != want.Allow || got.Allow != (len(got.Reasons) == 0) ||
+		!want.Allow && !slices.Contains(codes(got.Reasons), want.Code) {
 		t.Fatalf("allow is %t with %+v, want %t %s", got.Allow, got.Reasons, want.Allow, want.Code)
 	}
 	if want.Warning != "" && !slices.Contains(codes(got.Warnings), want.Warning) {

@@ -40,7 +40,9 @@ func (c coding) build(t *testing.T) gatecase.Built {
 		},
 	}`, c.top, c.tools, c.defaults, c.agent)
 	b := card.Build(t)
-	b.Add(t, gatecase.Entry{File: "state/extensions/p/openclaw.plugin.json", Text: `{"id": "p", "providers": ["plugged"]}`})
+	b.Add(t, gatecase.Entry{
+		File: "state/extensions/p/openclaw.plugin.json", Text: `{"id": "p", "providers": ["plugged"]}`,
+	})
 	const database = "agents/a/agent/openclaw-agent.sqlite"
 	b.Exec(t, database, "CREATE TABLE session_nodes (session_key TEXT PRIMARY KEY, entry_json TEXT)")
 	b.Exec(t, database, "INSERT INTO session_nodes VALUES (?, ?)",
@@ -65,30 +67,34 @@ func modelSwitch(model string, on bool) string {
 func TestCodeModeInNodeIsDeniedAndCured(t *testing.T) {
 	const keen = `{"providerOverride": "own", "modelOverride": "keen"}`
 	for name, c := range map[string]coding{
-		"a catalog's model":         {agent: opus},
-		"an unknown model":          {agent: `model: "new/m",`},
-		"marked in the config":      {agent: `model: "own/keen",`},
-		"by an alias":               {agent: `model: "k",`, defaults: `models: {"own/keen": {alias: "k"}},`},
-		"with a login":              {agent: `model: "own/keen@work",`},
-		"the catalog's flag wins":   {agent: `model: "openai/gpt-5.6",`},
-		"a plugin's provider":       {agent: `model: "plugged/m",`},
-		"a fallback":                {agent: `model: {primary: "own/plain", fallbacks: ["own/keen"]},`},
-		"the subagents' model":      {defaults: `subagents: {model: "own/keen"},`},
-		"the run's model":           {start: "own/keen"},
-		"the session's model":       {session: keen},
-		"back from a fallback":      {agent: opus, session: `{"providerOverride": "own", "modelOverride": "plain"}`},
-		"on for all":                {tools: `codeMode: true,`},
-		"on in an object":           {tools: `codeMode: {enabled: true},`},
-		"on for the agent":          {tools: `codeMode: false,`, agent: `tools: {codeMode: true},`},
-		"auto for the agent":        {tools: `codeMode: false,`, agent: opus + `tools: {codeMode: "auto"},`},
-		"the agent's bare object":   {agent: opus + `tools: {codeMode: {timeoutMs: 500}},`},
-		"on for the model":          {tools: `codeMode: false,`, defaults: modelSwitch("own/plain", true)},
-		"on for the agent's model":  {agent: `tools: {codeMode: false},` + modelSwitch("own/plain", true)},
-		"the agent over the model":  {defaults: modelSwitch("own/plain", false), agent: `tools: {codeMode: true},`},
-		"off for another model":     {agent: opus + modelSwitch("own/plain", false)},
-		"off under a short name":    {agent: `model: "anthropic/opus",` + modelSwitch("anthropic/opus", false)},
-		"the agent chooses Node":    {tools: `codeMode: {enabled: true, executor: "quickjs"},`, agent: `tools: {codeMode: {executor: "node"}},`},
-		"on under the model's name": {tools: `codeMode: false,`, agent: `model: "anthropic/opus",` + modelSwitch("anthropic/claude-opus-5", true)},
+		"a catalog's model":        {agent: opus},
+		"an unknown model":         {agent: `model: "new/m",`},
+		"marked in the config":     {agent: `model: "own/keen",`},
+		"by an alias":              {agent: `model: "k",`, defaults: `models: {"own/keen": {alias: "k"}},`},
+		"with a login":             {agent: `model: "own/keen@work",`},
+		"the catalog's flag wins":  {agent: `model: "openai/gpt-5.6",`},
+		"a plugin's provider":      {agent: `model: "plugged/m",`},
+		"a fallback":               {agent: `model: {primary: "own/plain", fallbacks: ["own/keen"]},`},
+		"the subagents' model":     {defaults: `subagents: {model: "own/keen"},`},
+		"the run's model":          {start: "own/keen"},
+		"the session's model":      {session: keen},
+		"back from a fallback":     {agent: opus, session: `{"providerOverride": "own", "modelOverride": "plain"}`},
+		"on for all":               {tools: `codeMode: true,`},
+		"on in an object":          {tools: `codeMode: {enabled: true},`},
+		"on for the agent":         {tools: `codeMode: false,`, agent: `tools: {codeMode: true},`},
+		"auto for the agent":       {tools: `codeMode: false,`, agent: opus + `tools: {codeMode: "auto"},`},
+		"the agent's bare object":  {agent: opus + `tools: {codeMode: {timeoutMs: 500}},`},
+		"on for the model":         {tools: `codeMode: false,`, defaults: modelSwitch("own/plain", true)},
+		"on for the agent's model": {agent: `tools: {codeMode: false},` + modelSwitch("own/plain", true)},
+		"the agent over the model": {defaults: modelSwitch("own/plain", false), agent: `tools: {codeMode: true},`},
+		"off for another model":    {agent: opus + modelSwitch("own/plain", false)},
+		"off under a short name":   {agent: `model: "anthropic/opus",` + modelSwitch("anthropic/opus", false)},
+		"the agent chooses Node": {
+			tools: `codeMode: {enabled: true, executor: "quickjs"},`, agent: `tools: {codeMode: {executor: "node"}},`,
+		},
+		"on under the model's name": {
+			tools: `codeMode: false,`, agent: `model: "anthropic/opus",` + modelSwitch("anthropic/claude-opus-5", true),
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()

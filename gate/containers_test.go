@@ -48,7 +48,8 @@ func engineOf(t *testing.T, b gatecase.Built) testenv.ContainerEngine {
 func createContainer(t *testing.T, b gatecase.Built, c change) (name, hash string) {
 	t.Helper()
 	expected, err := sandbox.Describe(t.Context(), sandbox.Options{
-		Environ: b.Environ(testenv.Engine(t)), Agent: "a", Session: "agent:a:subagent:workboard-default-" + b.Card.ID, PathMap: c.PathMap,
+		Environ: b.Environ(testenv.Engine(t)), Agent: "a", Session: "agent:a:subagent:workboard-default-" + b.Card.ID,
+		PathMap: c.PathMap,
 	})
 	if err != nil {
 		t.Fatal(err)
@@ -60,9 +61,11 @@ func createContainer(t *testing.T, b gatecase.Built, c change) (name, hash strin
 	flags := map[string]string{
 		"init": "--init", "root": "--read-only", "caps": "--cap-drop=ALL", "network": "--network=none",
 		"privileges": "--security-opt=no-new-privileges", "user": "--user=" + expected.User, "run": "--tmpfs=/run",
-		"workspace": "--volume=" + expected.Mounts[0].Source + ":/workspace:z", "skills": "--volume=" + skills.Source + ":" + skills.Target + ":ro,z",
-		"hash": "--label=openclaw.configHash=" + expected.ConfigHash, "session": "--label=openclaw.sessionKey=" + expected.ScopeKey,
-		"epoch": "--label=openclaw.createArgsEpoch=2026-08-25-container-env-file",
+		"workspace": "--volume=" + expected.Mounts[0].Source +
+			":/workspace:z", "skills": "--volume=" + skills.Source + ":" + skills.Target + ":ro,z",
+		"hash":    "--label=openclaw.configHash=" + expected.ConfigHash,
+		"session": "--label=openclaw.sessionKey=" + expected.ScopeKey,
+		"epoch":   "--label=openclaw.createArgsEpoch=2026-08-25-container-env-file",
 	}
 	engine := engineOf(t, b)
 	if engine.Backend == "podman" {
@@ -71,7 +74,8 @@ func createContainer(t *testing.T, b gatecase.Built, c change) (name, hash strin
 	for _, key := range c.Drop {
 		delete(flags, key)
 	}
-	if name = expected.ContainerName; c.Name != "" {
+	name = expected.ContainerName
+	if c.Name != "" {
 		name = c.Name + "-" + rand.Text()
 	}
 	args := slices.Concat([]string{
@@ -120,7 +124,8 @@ func register(t *testing.T, b gatecase.Built, name, hash string, idle time.Durat
 	b.Exec(t, openclaw.SharedDB, `DROP TABLE IF EXISTS sandbox_registry_entries;
 		CREATE TABLE sandbox_registry_entries (registry_kind, container_name, session_key, config_hash, image, backend_id,
 			created_at_ms, last_used_at_ms, entry_json)`)
-	b.Exec(t, openclaw.SharedDB, "INSERT INTO sandbox_registry_entries VALUES ('container', ?, 'k', ?, 'i', 'docker', 1, ?, '{}')",
+	b.Exec(t, openclaw.SharedDB,
+		"INSERT INTO sandbox_registry_entries VALUES ('container', ?, 'k', ?, 'i', 'docker', 1, ?, '{}')",
 		name, hash, time.Now().Add(-idle).UnixMilli())
 }
 
@@ -140,10 +145,14 @@ func TestRegistryRowStandsInForTheLabelAndTellsIdleFromHot(t *testing.T) {
 }
 
 func TestUnknownReleaseSkipsOnlyAnUnknownRecipe(t *testing.T) {
-	for epoch, want := range map[string][]string{"2027-01-01-new": nil, "2026-08-25-container-env-file": {"sandbox.stale"}} {
+	for epoch, want := range map[string][]string{
+		"2027-01-01-new": nil, "2026-08-25-container-env-file": {"sandbox.stale"},
+	} {
 		b := sound(t).Build(t)
 		nameRelease(t, b, "2027.1.1")
-		createContainer(t, b, change{Drop: []string{"hash", "epoch"}, Add: []string{"--label=openclaw.createArgsEpoch=" + epoch}})
+		createContainer(t, b, change{
+			Drop: []string{"hash", "epoch"}, Add: []string{"--label=openclaw.createArgsEpoch=" + epoch},
+		})
 		wantCodes(t, b, want...)
 	}
 }

@@ -54,7 +54,8 @@ func cure(t *testing.T, b gatecase.Built, config any, decision gate.Decision) ga
 		for _, setting := range reason.Set {
 			config = set(config, setting.Path, setting.Value)
 			writeConfig(t, b, config)
-			if after = decide(t, b); slices.Contains(codes(after.Reasons), "config.invalid") {
+			after = decide(t, b)
+			if slices.Contains(codes(after.Reasons), "config.invalid") {
 				return after
 			}
 		}
@@ -92,13 +93,15 @@ func TestOneRoundOfChangesCuresARecordedConfig(t *testing.T) {
 
 func toolPolicy(t *rapid.T, label string, profiles bool) object {
 	names := rapid.SliceOfNDistinct(rapid.SampledFrom([]string{
-		"read", "bash", "ls", "browser", "*", "workboard_*", "workboard_block", "workboard_complete", "workboard_heartbeat", "group:fs", "web_*",
+		"read", "bash", "ls", "browser", "*", "workboard_*", "workboard_block", "workboard_complete",
+		"workboard_heartbeat", "group:fs", "web_*",
 	}), 0, 5, rapid.ID)
 	block := object{}
 	if key := rapid.SampledFrom([]string{"", "", "allow", "alsoAllow", "deny"}).Draw(t, label); key != "" {
 		block[key] = append([]string{}, names.Draw(t, label+" names")...)
 	}
-	if profile := rapid.SampledFrom([]string{"", "", "coding", "minimal", "full"}).Draw(t, label+" profile"); profiles && profile != "" {
+	if profile := rapid.SampledFrom([]string{"", "", "coding", "minimal", "full"}).Draw(t, label+
+		" profile"); profiles && profile != "" {
 		block["profile"] = profile
 	}
 	return block
@@ -138,7 +141,8 @@ func TestDefaultAgentIsFitAfterOneRound(t *testing.T) {
 	c := sound(t)
 	c.Config, c.Card, c.CodeMode = "{}", gatecase.Card{ID: "card"}, true
 	b := c.Build(t)
-	before := wantCodes(t, b, "sandbox.off", "runtime.code_mode", "sandbox.shared", "tools.required_blocked", "tools.unclassified", "sandbox.not_writable")
+	before := wantCodes(t, b, "sandbox.off", "runtime.code_mode", "sandbox.shared", "tools.required_blocked",
+		"tools.unclassified", "sandbox.not_writable")
 	if after := cure(t, b, object{}, before); !after.Allow {
 		t.Errorf("left: %+v", after.Reasons)
 	}

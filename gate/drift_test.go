@@ -56,12 +56,16 @@ func TestWhoIsANeighbor(t *testing.T) {
 		"read-only":           {flags: []string{"--volume=$ROOT/ws/a:/x:ro"}},
 		"longer name":         {flags: []string{"--volume=$ROOT/ws/a2:/x"}},
 		"stopped":             {flags: []string{"--volume=$ROOT/ws/a:/x"}, stopped: true},
-		"the Gateway":         {flags: []string{"--volume=$ROOT/ws/a:/x", "--volume=$ROOT/state:/state", "--label=openclaw.sandbox="}},
+		"the Gateway": {
+			flags: []string{"--volume=$ROOT/ws/a:/x", "--volume=$ROOT/state:/state", "--label=openclaw.sandbox="},
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			b := sound(t).Build(t)
-			createContainer(t, b, change{Name: "remit-test", Drop: []string{"session", "workspace"}, Add: c.flags, Stopped: c.stopped})
+			createContainer(t, b, change{
+				Name: "remit-test", Drop: []string{"session", "workspace"}, Add: c.flags, Stopped: c.stopped,
+			})
 			if got := codes(wantCodes(t, b).Warnings); slices.Contains(got, "sandbox.neighbor") != c.warns {
 				t.Errorf("warnings: %v", got)
 			}

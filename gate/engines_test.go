@@ -13,7 +13,9 @@ import (
 )
 
 func TestDockerNeverAnswersForPodman(t *testing.T) {
-	for host, want := range map[string]string{testenv.Engine(t): "is not Podman", "unix://$ROOT/none.sock": "podman system service"} {
+	for host, want := range map[string]string{
+		testenv.Engine(t): "is not Podman", "unix://$ROOT/none.sock": "podman system service",
+	} {
 		c := on(testenv.ContainerEngine{Host: host, Backend: "podman"}, sound(t))
 		c.Env["DOCKER_HOST"] = testenv.Engine(t)
 		if got := wantCodes(t, c.Build(t), "docker.unavailable").Reasons[0].Message; !strings.Contains(got, want) {
@@ -27,7 +29,8 @@ func TestReleaseWithoutPodman(t *testing.T) {
 	c.Config = `{agents: {list: [{id: "a", workspace: "$ROOT/ws/a", sandbox: {mode: "all", backend: "podman"}}]}}`
 	b := c.Build(t)
 	nameRelease(t, b, "2026.7.2-beta.2")
-	if got := codes(decide(t, b).Reasons); !slices.Contains(got, "sandbox.backend") || slices.Contains(got, "docker.unavailable") {
+	if got := codes(decide(t, b).Reasons); !slices.Contains(got, "sandbox.backend") ||
+		slices.Contains(got, "docker.unavailable") {
 		t.Errorf("got %v", got)
 	}
 }
@@ -36,10 +39,12 @@ func TestSharedContainerNamesItsAgents(t *testing.T) {
 	c, prefix := sound(t), "remit-test-"+rand.Text()
 	shared := `{sandbox: {mode: "all", scope: "shared"}}`
 	c.Config = `{agents: {ownership: "explicit", defaults: {sandbox: {docker: {containerPrefix: "` + prefix + `"}}},
-		entries: {a: {workspace: "$ROOT/ws/a", sandbox: {mode: "all"}}, b: ` + shared + `, c: ` + shared + `, off: {sandbox: {scope: "shared"}}}}}`
+		entries: {a: {workspace: "$ROOT/ws/a", sandbox: {mode: "all"}}, b: ` + shared + `, c: ` + shared +
+		`, off: {sandbox: {scope: "shared"}}}}}`
 	b := c.Build(t)
 	id := testenv.Docker(t, "run", "--detach", "--network=none", "--name="+prefix+"shared", "--volume="+b.Path("ws")+":/x",
-		"--label=openclaw.sandbox=1", "--label=openclaw.sessionKey=shared", "openclaw-sandbox:bookworm-slim", "sleep", "infinity")
+		"--label=openclaw.sandbox=1", "--label=openclaw.sessionKey=shared", "openclaw-sandbox:bookworm-slim", "sleep",
+		"infinity")
 	t.Cleanup(func() { testenv.Docker(t, "rm", "--force", id) })
 	var said []string
 	for _, warning := range decide(t, b).Warnings {
@@ -57,7 +62,9 @@ func TestSharedContainerNamesItsAgents(t *testing.T) {
 func TestUnknownReleaseStillComparesSettings(t *testing.T) {
 	b := sound(t).Build(t)
 	nameRelease(t, b, "2027.1.1")
-	createContainer(t, b, change{Drop: []string{"epoch", "root"}, Add: []string{"--label=openclaw.createArgsEpoch=2027-01-01-new"}})
+	createContainer(t, b, change{
+		Drop: []string{"epoch", "root"}, Add: []string{"--label=openclaw.createArgsEpoch=2027-01-01-new"},
+	})
 	wantCodes(t, b, "sandbox.drift")
 }
 
@@ -66,12 +73,14 @@ func TestPinnedSkillsChangeTheContainer(t *testing.T) {
 	key := "agent:a:subagent:workboard-default-" + b.Card.ID
 	const selections = `[{"skillId":"s<1>","name":"é"}]`
 	b.Exec(t, "agents/a/agent/openclaw-agent.sqlite", "CREATE TABLE session_nodes (session_key, entry_json)")
-	b.Exec(t, "agents/a/agent/openclaw-agent.sqlite", "INSERT INTO session_nodes VALUES (?, ?)", key, `{"skillLibrarySelections": `+selections+`}`)
+	b.Exec(t, "agents/a/agent/openclaw-agent.sqlite", "INSERT INTO session_nodes VALUES (?, ?)", key,
+		`{"skillLibrarySelections": `+selections+`}`)
 	name, _ := createContainer(t, b, change{Drop: []string{"root"}})
 	wantCodes(t, b, "sandbox.drift")
 
 	hash := func(text string) string { return fmt.Sprintf("%x", sha256.Sum256([]byte(text))) }
-	scope := "agent:a:required-session:" + hash(key + ":skills:" + hash(selections))[:32] + ":workspace:" + hash(b.Path("ws/a"))[:32]
+	scope := "agent:a:required-session:" + hash(key + ":skills:" + hash(selections))[:32] + ":workspace:" +
+		hash(b.Path("ws/a"))[:32]
 	if want := "openclaw-sbx-workspace-" + hash(scope)[:32]; name != want {
 		t.Errorf("the container is %s, want %s", name, want)
 	}

@@ -106,7 +106,9 @@ func check(ctx context.Context, options Options, choose chooser) (Report, error)
 		return Report{}, err
 	}
 	defer inst.Close()
-	j, err := facts.New(inst, facts.Options{Caller: caller, PathMap: options.PathMap, Model: options.Model, Starting: options.Starting})
+	j, err := facts.New(inst, facts.Options{
+		Caller: caller, PathMap: options.PathMap, Model: options.Model, Starting: options.Starting,
+	})
 	if err != nil {
 		return Report{}, err
 	}
@@ -118,11 +120,14 @@ func check(ctx context.Context, options Options, choose chooser) (Report, error)
 	}
 	var catalog []policy.Rule
 	if options.Explain {
-		if catalog, err = policy.Rules(); err != nil {
+		catalog, err = policy.Rules()
+		if err != nil {
 			return Report{}, err
 		}
 	}
-	report := Report{Decisions: make([]Decision, len(cards)), Policy: j.Rules.Digest(), RulesProblem: j.Rules.Problem(), Notes: inst.Notes}
+	report := Report{
+		Decisions: make([]Decision, len(cards)), Policy: j.Rules.Digest(), RulesProblem: j.Rules.Problem(), Notes: inst.Notes,
+	}
 	if inst.ConfigErr != nil {
 		report.ConfigProblem = inst.ConfigErr.Problem()
 	}

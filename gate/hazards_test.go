@@ -38,14 +38,17 @@ func TestRuntimeOfTheStoredSessionOrTheStart(t *testing.T) {
 		b := sound(t).Build(t)
 		const database = "agents/a/agent/openclaw-agent.sqlite"
 		b.Exec(t, database, "CREATE TABLE session_nodes (session_key TEXT PRIMARY KEY, entry_json TEXT)")
-		b.Exec(t, database, "INSERT INTO session_nodes VALUES (?, ?)", "agent:a:subagent:workboard-default-"+b.Card.ID, c.entry)
+		b.Exec(
+			t, database, "INSERT INTO session_nodes VALUES (?, ?)", "agent:a:subagent:workboard-default-"+b.Card.ID, c.entry,
+		)
 		with := options(b, testenv.Engine(t))
 		with.Model = c.model
 		report, err := gate.Check(t.Context(), with, b.Card.ID)
 		if err != nil {
 			t.Fatal(err)
 		}
-		if got := report.Decisions[0]; got.Allow == c.refused || slices.Contains(codes(got.Reasons), "runtime.unconfined") != c.refused {
+		if got := report.Decisions[0]; got.Allow == c.refused ||
+			slices.Contains(codes(got.Reasons), "runtime.unconfined") != c.refused {
 			t.Errorf("%+v: %+v", c, got.Reasons)
 		}
 	}
@@ -61,7 +64,9 @@ func TestWorkspaceNameMustBeUTF8BehindASymlink(t *testing.T) {
 }
 
 func TestStateDirectoryMayLieInAProtectedFolder(t *testing.T) {
-	for workspace, want := range map[string][]string{"workspace": nil, "credentials": {"path.protected"}, "../other": {"path.protected"}} {
+	for workspace, want := range map[string][]string{
+		"workspace": nil, "credentials": {"path.protected"}, "../other": {"path.protected"},
+	} {
 		b := livingIn(t, "$ROOT/home/.config/claw/"+workspace).Build(t)
 		b.Add(t, gatecase.Entry{Dir: "home/.config"})
 		if err := os.Rename(b.Path("state"), b.Path("home/.config/claw")); err != nil {
@@ -84,7 +89,8 @@ func TestNoArgumentOfAServerReachesTheFacts(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	if facts := string(report.Decisions[0].Input); strings.Contains(facts, "MARKER") || !strings.Contains(facts, `"/opt/serve"`) {
+	if facts := string(report.Decisions[0].Input); strings.Contains(facts, "MARKER") ||
+		!strings.Contains(facts, `"/opt/serve"`) {
 		t.Errorf("facts: %s", facts)
 	}
 }

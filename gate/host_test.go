@@ -33,13 +33,17 @@ func TestCheckoutsThatGoGitMisreads(t *testing.T) {
 		"empty .git, no other":  {tree: tree{{Dir: "ws/a/.git"}}},
 		"empty .git in another": {tree: tree{{Git: "ws"}, {Dir: "ws/a/.git"}}, want: []string{"git.nested"}},
 		"empty .git above":      {tree: tree{{Dir: "ws/.git"}}, want: []string{"git.nested"}},
-		"gitfile to nowhere":    {tree: tree{{File: "ws/a/.git", Text: "gitdir: ../gone\n"}}, want: []string{"git.external_metadata"}},
+		"gitfile to nowhere": {
+			tree: tree{{File: "ws/a/.git", Text: "gitdir: ../gone\n"}}, want: []string{"git.external_metadata"},
+		},
 		"config that is broken": {tree: tree{own, config("[core\n")}, want: []string{"git.external_metadata"}},
 		"shared clone": {
-			tree: tree{{Git: "origin"}}, git: []string{"clone", "-q", "--shared", "../../origin", "."}, want: []string{"git.external_metadata"},
+			tree: tree{{Git: "origin"}}, git: []string{"clone", "-q", "--shared", "../../origin", "."},
+			want: []string{"git.external_metadata"},
 		},
 		"bare with alternates": {
-			tree: tree{{Git: "origin"}}, git: []string{"clone", "-q", "--bare", "--shared", "../../origin", "."}, want: []string{"git.external_metadata"},
+			tree: tree{{Git: "origin"}}, git: []string{"clone", "-q", "--bare", "--shared", "../../origin", "."},
+			want: []string{"git.external_metadata"},
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -72,14 +76,17 @@ func livingIn(t *testing.T, workspace string) gatecase.Case {
 }
 
 func TestWorkerMayNotWriteWhatConfinesIt(t *testing.T) {
-	for _, workspace := range []string{"$ROOT", "$ROOT/state", "$ROOT/state/plugins", "$ROOT/state/state", "$ROOT/state/remit/policy", "$ROOT/home"} {
+	for _, workspace := range []string{
+		"$ROOT", "$ROOT/state", "$ROOT/state/plugins", "$ROOT/state/state", "$ROOT/state/remit/policy", "$ROOT/home",
+	} {
 		wantCodes(t, livingIn(t, workspace).Build(t), "path.protected")
 	}
 	wantCodes(t, livingIn(t, "$ROOT/state/workspace").Build(t))
 
 	t.Run("an include", func(t *testing.T) {
 		c := livingIn(t, "$ROOT/state/workspace")
-		c.Tree, c.Config = tree{{File: "state/workspace/more.json", Text: "{}"}}, `{"$include":"workspace/more.json",`+c.Config[1:]
+		c.Tree = tree{{File: "state/workspace/more.json", Text: "{}"}}
+		c.Config = `{"$include":"workspace/more.json",` + c.Config[1:]
 		wantCodes(t, c.Build(t), "path.protected")
 	})
 	t.Run("a symlink on the way to the config", func(t *testing.T) {

@@ -20,7 +20,8 @@ func TestBoardInManyFoldersGetsTheVerdictsOfItsCardsAlone(t *testing.T) {
 		card := built.Card
 		card.ID = fmt.Sprintf("card-%03d", i)
 		if i%11 != 0 {
-			card.Workspace = json.RawMessage(fmt.Sprintf(`{"kind":"dir","path":%q}`, built.Path(fmt.Sprintf("ws/%c/%d", 'a'+i%3, i))))
+			card.Workspace = json.RawMessage(fmt.Sprintf(`{"kind":"dir","path":%q}`,
+				built.Path(fmt.Sprintf("ws/%c/%d", 'a'+i%3, i))))
 		}
 		cards = append(cards, card)
 	}
@@ -38,7 +39,8 @@ func TestBoardInManyFoldersGetsTheVerdictsOfItsCardsAlone(t *testing.T) {
 		if i%13 != 0 {
 			continue
 		}
-		if alone, err := gate.Check(t.Context(), options, decision.CardID); err != nil || !reflect.DeepEqual(alone.Decisions[0], decision) {
+		if alone, err := gate.Check(t.Context(), options, decision.CardID); err != nil ||
+			!reflect.DeepEqual(alone.Decisions[0], decision) {
 			t.Errorf("on the board %+v, alone %+v, error %v", decision, alone.Decisions, err)
 		}
 	}

@@ -30,7 +30,10 @@ func TestHostMounts(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			b := sound(t).Build(t)
-			b.Add(t, tree{{Dir: "other"}, {Dir: "ws/a/sub"}, {Dir: "ws/a/own"}, {Dir: "ws/b"}, {Dir: "home/.ssh/keys"}, {Dir: "state/extensions"}}...)
+			b.Add(t, tree{
+				{Dir: "other"}, {Dir: "ws/a/sub"}, {Dir: "ws/a/own"}, {Dir: "ws/b"}, {Dir: "home/.ssh/keys"},
+				{Dir: "state/extensions"},
+			}...)
 			run := func(program string, args ...string) {
 				if output, err := exec.Command(program, args...).CombinedOutput(); err != nil {
 					t.Fatalf("%s %v: %v: %s", program, args, err, output)

@@ -30,7 +30,8 @@ func TestPathMapGivesTheEnginesPaths(t *testing.T) {
 	wantCodes(t, b, "sandbox.stale")
 
 	o.PathMap = []string{b.Root + "=" + b.Path("unseen")}
-	if _, err := gate.Check(t.Context(), o); err == nil || !strings.Contains(err.Error(), "run remit where the Gateway runs") {
+	if _, err := gate.Check(t.Context(), o); err == nil ||
+		!strings.Contains(err.Error(), "run remit where the Gateway runs") {
 		t.Errorf("a map for another place: %v", err)
 	}
 }

@@ -33,7 +33,9 @@ func rebuildDuringARun(t *testing.T, engine testenv.ContainerEngine) {
 			t.Fatal(err)
 		}
 		defer inst.Close()
-		judge, err := facts.New(inst, facts.Options{Caller: facts.Caller{Kind: "operator.write"}, Starting: true, Admitted: admitted})
+		judge, err := facts.New(inst, facts.Options{
+			Caller: facts.Caller{Kind: "operator.write"}, Starting: true, Admitted: admitted,
+		})
 		if err != nil {
 			t.Fatal(err)
 		}
@@ -56,7 +58,8 @@ func rebuildDuringARun(t *testing.T, engine testenv.ContainerEngine) {
 		t.Errorf("the run is refused: %+v", during.Reasons)
 	}
 	next := wantCodes(t, b, "sandbox.drift").Reasons[0]
-	if !strings.Contains(next.Message, "was rebuilt") || !strings.Contains(next.Fix, "`"+engine.Backend+" rm --force "+name+"`") {
+	if !strings.Contains(next.Message, "was rebuilt") ||
+		!strings.Contains(next.Fix, "`"+engine.Backend+" rm --force "+name+"`") {
 		t.Errorf("the next start: %+v", next)
 	}
 	engine.Run(t, "update", "--pids-limit=500", name)

@@ -28,7 +28,8 @@ type Report struct {
 
 // Allowed reports whether the config and the rules load and no card was denied.
 func (r Report) Allowed() bool {
-	return r.ConfigProblem == "" && r.RulesProblem == "" && !slices.ContainsFunc(r.Decisions, func(d Decision) bool { return !d.Allow })
+	return r.ConfigProblem == "" && r.RulesProblem == "" &&
+		!slices.ContainsFunc(r.Decisions, func(d Decision) bool { return !d.Allow })
 }
 
 // Decision is the verdict on one card. Decisions may share their slices, so do not change those.

@@ -27,7 +27,9 @@ func TestStoredSessionOverrides(t *testing.T) {
 			b := sound(t).Build(t)
 			const database = "agents/a/agent/openclaw-agent.sqlite"
 			b.Exec(t, database, "CREATE TABLE session_nodes (session_key TEXT PRIMARY KEY, entry_json TEXT)")
-			b.Exec(t, database, "INSERT INTO session_nodes VALUES (?, ?)", "agent:a:subagent:workboard-default-"+b.Card.ID, entry)
+			b.Exec(
+				t, database, "INSERT INTO session_nodes VALUES (?, ?)", "agent:a:subagent:workboard-default-"+b.Card.ID, entry,
+			)
 			wantCodes(t, b, want...)
 		})
 	}

@@ -46,7 +46,8 @@ func (p *cardPlacer) insertPart(ctx context.Context, part sqlite.Row) error {
 	}
 	if at := part.Table.Index("id"); at >= 0 {
 		part.Values[at] = spareID(part.Table, part.Text("card_id"), part.Text("id"), part.Values[1])
-		if added, err = p.to.insert(ctx, part); added || err != nil {
+		added, err = p.to.insert(ctx, part)
+		if added || err != nil {
 			p.renamed++
 			return err
 		}
@@ -69,7 +70,8 @@ func (p *cardPlacer) compare(ctx context.Context, rec record) (outcome, error) {
 	}
 	differing := sqlite.Differing(rec.rows[0], stored[0])
 	for _, child := range board.CardChildren {
-		if stored, err = p.to.Find(ctx, child.Table, "card_id", rec.key); err != nil {
+		stored, err = p.to.Find(ctx, child.Table, "card_id", rec.key)
+		if err != nil {
 			return undecided, err
 		}
 		parts := slices.DeleteFunc(slices.Clone(rec.rows), func(row sqlite.Row) bool { return row.Table != child.Table })

@@ -34,7 +34,9 @@ func (in install) meets(name string, result Result) {
 	for table, count := range want.Counts {
 		equal(in.t, table, len(in.query(boardDB, "SELECT * FROM "+table)), count)
 	}
-	for table, rows := range map[string][]map[string]any{"flow_runs": want.Flows, "task_runs": want.Tasks, "task_delivery_state": want.Delivery} {
+	for table, rows := range map[string][]map[string]any{
+		"flow_runs": want.Flows, "task_runs": want.Tasks, "task_delivery_state": want.Delivery,
+	} {
 		columns := strings.Fields(in.text(sharedDB, fmt.Sprintf("SELECT name FROM pragma_table_info('%s')", table)))
 		for _, row := range rows {
 			maps.DeleteFunc(row, func(column string, _ any) bool { return !slices.Contains(columns, column) })
@@ -61,7 +63,9 @@ func TestRecordedCases(t *testing.T) {
 			in, original := copyCase(t, folder.Name()), copyCase(t, folder.Name())
 			result := in.migrate()
 			in.meets(folder.Name(), result)
-			equal(t, "other plugins' entries", in.entries("plugin_id != 'workboard'"), original.entries("plugin_id != 'workboard'"))
+			equal(
+				t, "other plugins' entries", in.entries("plugin_id != 'workboard'"), original.entries("plugin_id != 'workboard'"),
+			)
 
 			counted := 0
 			for _, tally := range result.Sources {
@@ -76,7 +80,9 @@ func TestRecordedCases(t *testing.T) {
 
 func TestNextRunFinishesAfterAStopAtAnyStep(t *testing.T) {
 	stop := errors.New("stop")
-	for _, name := range []string{"shared-session", "sidecar-and-shared", "flows-no-shared-db", "target-exists", "attachment-faults"} {
+	for _, name := range []string{
+		"shared-session", "sidecar-and-shared", "flows-no-shared-db", "target-exists", "attachment-faults",
+	} {
 		for _, step := range (&run{}).steps() {
 			t.Run(name+"/"+step.name, func(t *testing.T) {
 				t.Parallel()

@@ -42,7 +42,8 @@ func (d *database) read(ctx context.Context) error {
 		// SQLite would delete that -wal.
 		return fmt.Errorf("%w: the file is missing or empty, but its -wal is there", errCorrupt)
 	}
-	if d.found = exists(d.path); !d.found {
+	d.found = exists(d.path)
+	if !d.found {
 		return nil
 	}
 	if exists(d.path+"-wal") && exists(d.path+"-shm") {
@@ -57,10 +58,12 @@ func (d *database) read(ctx context.Context) error {
 }
 
 func (d *database) lock(ctx context.Context) (err error) {
-	if d.found = exists(d.path); !d.found {
+	d.found = exists(d.path)
+	if !d.found {
 		return nil
 	}
-	if d.conn, err = d.session.Open(ctx, d.name); err != nil {
+	d.conn, err = d.session.Open(ctx, d.name)
+	if err != nil {
 		return err
 	}
 	return d.settle(ctx)
@@ -91,7 +94,9 @@ func (d *database) begin(ctx context.Context) error {
 			return err
 		}
 		d.staged = true
-		db, err := sqlite.Open(ctx, staging, url.Values{"mode": {"rw"}, "_pragma": {"journal_mode(MEMORY)", "synchronous(OFF)"}})
+		db, err := sqlite.Open(ctx, staging, url.Values{
+			"mode": {"rw"}, "_pragma": {"journal_mode(MEMORY)", "synchronous(OFF)"},
+		})
 		if err := d.use(ctx, db, err); err != nil {
 			return err
 		}
@@ -114,7 +119,8 @@ func (d *database) commit(ctx context.Context) error {
 		return d.settle(ctx)
 	}
 	staging := d.path + backup.StagingSuffix
-	if err := errors.Join(d.exec(ctx, "PRAGMA journal_mode = "+sqlite.JournalMode(d.fileSystem)), d.close(), backup.SyncFile(staging)); err != nil {
+	if err := errors.Join(d.exec(ctx, "PRAGMA journal_mode = "+sqlite.JournalMode(d.fileSystem)), d.close(),
+		backup.SyncFile(staging)); err != nil {
 		return err
 	}
 	if exists(d.path) {

@@ -45,7 +45,8 @@ func finishCard(rows []sqlite.Row) error {
 	var automation struct {
 		BoardID string `json:"boardId"`
 	}
-	if text := card.Text("automation_json"); text != "" && json.Unmarshal([]byte(text), &automation, lenient, allowRepeats) != nil {
+	if text := card.Text("automation_json"); text != "" &&
+		json.Unmarshal([]byte(text), &automation, lenient, allowRepeats) != nil {
 		return invalid("card.metadata.automation is not an object whose boardId is text")
 	}
 	card.Values[card.Table.Index("board_id")] = cmp.Or(automation.BoardID, "default")

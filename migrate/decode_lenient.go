@@ -30,7 +30,8 @@ func decodeContent(text, declaredSize string) []byte {
 
 // withoutRepeats gives JSON as JavaScript reads it: a repeated key keeps its first place and its last value.
 func withoutRepeats(value []byte) ([]byte, bool) {
-	if len(value) > maxEntryBytes || !jsontext.Value(value).IsValid(lenient, allowRepeats) || jsontext.Value(value).IsValid(lenient) {
+	if len(value) > maxEntryBytes || !jsontext.Value(value).IsValid(lenient, allowRepeats) ||
+		jsontext.Value(value).IsValid(lenient) {
 		return nil, false
 	}
 	return readTree(jsontext.NewDecoder(bytes.NewBuffer(value), lenient, allowRepeats)).appendTo(nil), true

@@ -9,13 +9,21 @@ import (
 )
 
 func FuzzDecode(f *testing.F) {
-	f.Add([]byte(cardEntry("a", `,"labels":["x"],"events":[{"id":"e","kind":"k","at":1.5}],"metadata":{"automation":{"boardId":"b"},"workerProtocol":{"state":"idle","updatedAt":1}}`)))
+	f.Add(
+		[]byte(cardEntry(
+			"a",
+			`,"labels":["x"],"events":[{"id":"e","kind":"k","at":1.5}],"metadata":{"automation":{"boardId":"b"},`+
+				`"workerProtocol":{"state":"idle","updatedAt":1}}`,
+		)),
+	)
 	f.Add([]byte(`{"version":1,"attachment":{"id":"a"},"contentBase64":"aGk="}`))
 	f.Add([]byte(`{"version":1,"board":{"id":"a","createdAt":1,"updatedAt":1}}`))
 	f.Add([]byte(cardEntry("a", `,"title":"\ud800\n","labels":["x"],"labels":[],"metadata":{"claim":{"a":1,"a":[{}]}}`)))
 	f.Add([]byte(`{"version":1,"attachment":{"id":"a","byteSize":2},"contentBase64":"aG\nk"}`))
 	f.Add([]byte(`{"version":1,"subscription":{"id":"a","boardId":"b","createdAt":1e3,"updatedAt":1,"eventKinds":["x"]}}`))
-	decoders := []*decoder{newDecoder(cardsSource), newDecoder(boardsSource), newDecoder(subscriptionsSource), newDecoder(attachmentsSource)}
+	decoders := []*decoder{
+		newDecoder(cardsSource), newDecoder(boardsSource), newDecoder(subscriptionsSource), newDecoder(attachmentsSource),
+	}
 	f.Fuzz(func(t *testing.T, value []byte) {
 		// The standard library also keeps the last of a repeated key.
 		var entry map[string]any
@@ -27,7 +35,8 @@ func FuzzDecode(f *testing.F) {
 		}
 		for _, d := range decoders {
 			rec := record{key: "a", original: value}
-			if d.decode(&rec); rec.flaw != nil {
+			d.decode(&rec)
+			if rec.flaw != nil {
 				continue
 			}
 			equal(t, "an accepted entry is JSON", json.Valid(value), true)
@@ -51,7 +60,10 @@ func FuzzDecode(f *testing.F) {
 
 func TestTaskOwnersAndAgents(t *testing.T) {
 	for _, c := range []struct{ given, want fields }{
-		{fields{"task_id": "t", "runtime": "cron"}, fields{"owner_key": "system:cron:t", "scope_kind": "system", "requester_session_key": ""}},
+		{
+			fields{"task_id": "t", "runtime": "cron"},
+			fields{"owner_key": "system:cron:t", "scope_kind": "system", "requester_session_key": ""},
+		},
 		{fields{"runtime": "cli", "owner_key": " ", "requester_session_key": " agent:a:x ", "run_id": " "},
 			fields{"owner_key": "agent:a:x", "scope_kind": "session", "requester_agent_id": nil, "run_id": nil}},
 		{fields{"runtime": "acp", "owner_key": "o", "agent_id": "a", "child_session_key": "agent:b:x"},

@@ -41,7 +41,8 @@ func (r *run) moveEntries(ctx context.Context) error {
 	}
 	index := func() error { return nil }
 	if r.board.staged {
-		if index, err = sqlite.PostponeIndexes(ctx, to.conn); err != nil {
+		index, err = sqlite.PostponeIndexes(ctx, to.conn)
+		if err != nil {
 			return err
 		}
 	}
@@ -74,7 +75,8 @@ func (r *run) moveEntries(ctx context.Context) error {
 
 // readEntries goes from the oldest entry to the newest, so a shared id stays with the earlier card.
 func (r *run) readEntries(ctx context.Context, from *database, namespace string, emit func(record) error) error {
-	rows, err := from.conn.QueryContext(ctx, `SELECT entry_key, value_json, CAST(created_at AS INTEGER), CAST(expires_at AS INTEGER)
+	rows, err := from.conn.QueryContext(ctx,
+		`SELECT entry_key, value_json, CAST(created_at AS INTEGER), CAST(expires_at AS INTEGER)
 		FROM plugin_state_entries WHERE plugin_id = 'workboard' AND namespace = ? ORDER BY created_at, entry_key`, namespace)
 	if err != nil {
 		return err
@@ -86,7 +88,8 @@ func (r *run) readEntries(ctx context.Context, from *database, namespace string,
 		if err := rows.Scan(&rec.key, &rec.original, &rec.createdAt, &rec.expiresAt); err != nil {
 			return err
 		}
-		if rec.settled, err = r.standing(ctx, from, rec); err != nil {
+		rec.settled, err = r.standing(ctx, from, rec)
+		if err != nil {
 			return err
 		}
 		if rec.settled == undecided {

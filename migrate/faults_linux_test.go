@@ -30,7 +30,8 @@ cp -R "$state" "$state.after"; exit ${code:-0}`
 func TestAFullDisk(t *testing.T) {
 	t.Parallel()
 	unshare := []string{"--map-root-user", "--mount", "sh", "-c"}
-	testenv.Need(t, exec.Command("unshare", append(unshare, `mount -t tmpfs tmpfs "$0"`, t.TempDir())...).Run() == nil, "a mount namespace, for a small tmpfs")
+	testenv.Need(t, exec.Command("unshare", append(unshare, `mount -t tmpfs tmpfs "$0"`, t.TempDir())...).Run() == nil,
+		"a mount namespace, for a small tmpfs")
 	for _, withBoard := range []bool{false, true} {
 		start := mixedState(t, withBoard)
 		want, failed := start.undisturbed(), map[string]bool{}
@@ -80,14 +81,17 @@ func TestRootLeavesEverythingToTheOwner(t *testing.T) {
 	owned := func(string) error {
 		return filepath.WalkDir(in.dir, func(path string, _ fs.DirEntry, err error) error {
 			var stat syscall.Stat_t
-			if err = errors.Join(err, syscall.Lstat(path, &stat)); err == nil && (stat.Uid != user || stat.Gid != group) {
+			err = errors.Join(err, syscall.Lstat(path, &stat))
+			if err == nil && (stat.Uid != user || stat.Gid != group) {
 				return fmt.Errorf("%s belongs to %d:%d", path, stat.Uid, stat.Gid)
 			}
 			return err
 		})
 	}
 	check(t, os.Mkdir(in.path("tmp"), 0o700)) // as a kill between mkdir and chown leaves it
-	session, err := exclusive.Begin(t.Context(), openclaw.State{Dir: in.dir, Env: map[string]string{"TMPDIR": t.TempDir()}})
+	session, err := exclusive.Begin(t.Context(), openclaw.State{
+		Dir: in.dir, Env: map[string]string{"TMPDIR": t.TempDir()},
+	})
 	check(t, err)
 	in.write("remit/aside/file", nil)
 	check(t, errors.Join(session.Close(), owned(""), os.RemoveAll(in.path("tmp")), os.RemoveAll(in.path("remit"))))

@@ -21,7 +21,10 @@ func TestBadEntryIsHeldWithItsBytes(t *testing.T) {
 		{`{"version":1}`, "no card"},
 		{cardEntry("other", ""), "differs from the entry's key"},
 		{strings.Replace(sound, `"T"`, `""`, 1), "card.title is missing"},
-		{cardEntry("bad", `,"execution":{"id":"e","mode":"manual","status":"idle","updatedAt":1}`), "card.execution.startedAt is missing"},
+		{
+			cardEntry("bad", `,"execution":{"id":"e","mode":"manual","status":"idle","updatedAt":1}`),
+			"card.execution.startedAt is missing",
+		},
 		{cardEntry("bad", `,"metadata":{"comments":[{"id":"c","createdAt":1}]}`), "card.metadata.comments.body is missing"},
 		{cardEntry("bad", `,"startedAt":"SECRET"`), "card.startedAt is not a number"},
 		{cardEntry("bad", `,"startedAt":1e30`), "out of range"},
@@ -47,14 +50,17 @@ func TestBadEntryIsHeldWithItsBytes(t *testing.T) {
 
 func TestOddValuesMigrate(t *testing.T) {
 	in := newInstall(t)
-	in.put(sidecarDB, cardsSource, "a", strings.Replace(cardEntry("a", `,"notes":"a\u0000b\ud800","startedAt":7.9,"agentId":"","novel":[1],
+	in.put(sidecarDB, cardsSource, "a",
+		strings.Replace(cardEntry("a", `,"notes":"a\u0000b\ud800","startedAt":7.9,"agentId":"","novel":[1],
 		"execution":{"mode":"manual"},"metadata":{"claim":{ "token": "<&>", "novel": 1 }}`), "todo", "someday", 1), 1)
 	in.migrate()
-	equal(t, "the card", in.query(boardDB, "SELECT status, notes, started_at, agent_id, claim_json, board_id FROM workboard_cards"), []map[string]any{{
+	equal(t, "the card", in.query(boardDB,
+		"SELECT status, notes, started_at, agent_id, claim_json, board_id FROM workboard_cards"), []map[string]any{{
 		"status": "someday", "notes": "a\x00b\uFFFD", "started_at": int64(7), "agent_id": "",
 		"claim_json": `{"token":"<&>","novel":1}`, "board_id": "default",
 	}})
-	equal(t, "the archive keeps unknown fields", in.text(sidecarDB+".migrated", "SELECT instr(value_json, 'novel') > 0 FROM plugin_state_entries"), "1")
+	equal(t, "the archive keeps unknown fields",
+		in.text(sidecarDB+".migrated", "SELECT instr(value_json, 'novel') > 0 FROM plugin_state_entries"), "1")
 }
 
 func TestTheLaterPartGetsANewID(t *testing.T) {
@@ -83,7 +89,8 @@ func TestContentFollowsARenamedAttachment(t *testing.T) {
 	}
 	in.put(sidecarDB, attachmentsSource, "f", `{"version":1,"attachment":`+attachment("b")+`,"contentBase64":"aGk="}`, 1)
 	in.migrate()
-	equal(t, "content by card", in.text(boardDB, `SELECT card_id || ':' || coalesce(CAST(content AS TEXT), '-') FROM workboard_card_attachments
+	equal(t, "content by card",
+		in.text(boardDB, `SELECT card_id || ':' || coalesce(CAST(content AS TEXT), '-') FROM workboard_card_attachments
 		LEFT JOIN workboard_attachment_blobs ON attachment_id = id ORDER BY card_id`), "a:- b:hi")
 }
 
@@ -105,7 +112,8 @@ func TestEachSchemaIsComparedAsRows(t *testing.T) {
 			entry("same", `{"a":1,"b":2}`, "created")
 			entry("edited", "{}", "created")
 			entry("deleted", "{}", "created")
-			in.put(sharedDB, boardsSource, "b", `{"version":1,"board":{"id":"b","createdAt":1,"updatedAt":1,"automationJobId":"j"}}`, 1)
+			in.put(sharedDB, boardsSource, "b",
+				`{"version":1,"board":{"id":"b","createdAt":1,"updatedAt":1,"automationJobId":"j"}}`, 1)
 			equal(t, "held", heldKeys(in.migrate()), []string{})
 			equal(t, "markers", in.text(boardDB, markers), before)
 			equal(t, "a later column", in.text(boardDB, "SELECT automation_job_id FROM workboard_boards"), "j")
@@ -127,7 +135,9 @@ func TestTheLaterLiveCopyWins(t *testing.T) {
 		in.put(sharedDB, cardsSource, id, cardEntry(id, `,"notes":"shared"`), times[1])
 	}
 	in.exec(sharedDB, "UPDATE plugin_state_entries SET expires_at = 5 WHERE entry_key = 'd'")
-	equal(t, "tally", in.migrate().Sources, []Tally{{Source: cardsSource, Found: 8, Migrated: 4, Superseded: 3, Expired: 1}})
+	equal(t, "tally", in.migrate().Sources, []Tally{
+		{Source: cardsSource, Found: 8, Migrated: 4, Superseded: 3, Expired: 1},
+	})
 	equal(t, "winners", in.text(boardDB, "SELECT notes FROM workboard_cards ORDER BY id"), "sidecar shared shared sidecar")
 }
 
@@ -139,7 +149,9 @@ func TestArchiveHoldsWhatWasInTheWAL(t *testing.T) {
 
 func TestOneBadFlowOrTaskStopsNoOther(t *testing.T) {
 	in := copyCase(t, "flows-no-shared-db")
-	in.exec(flowsDB, "UPDATE flow_runs SET status = 'odd' WHERE rowid = 1; UPDATE flow_runs SET updated_at = 7.5 WHERE rowid = 2")
+	in.exec(
+		flowsDB, "UPDATE flow_runs SET status = 'odd' WHERE rowid = 1; UPDATE flow_runs SET updated_at = 7.5 WHERE rowid = 2",
+	)
 	in.exec(tasksDB, `PRAGMA foreign_keys = OFF; UPDATE task_runs SET status = 'odd' WHERE task_id IN (SELECT task_id FROM task_delivery_state);
 		INSERT INTO task_delivery_state (task_id) VALUES ('nobody')`)
 	equal(t, "tally", in.migrate().Sources, []Tally{
@@ -152,7 +164,9 @@ func TestOneBadFlowOrTaskStopsNoOther(t *testing.T) {
 	equal(t, "version", in.text(sharedDB, "PRAGMA user_version"), "0")
 
 	check(t, os.Rename(in.path(flowsDB+".migrated"), in.path(flowsDB)))
-	in.exec(flowsDB, "UPDATE flow_runs SET goal = 'older' WHERE rowid = 3; UPDATE flow_runs SET flow_id = 'new' WHERE rowid = 4")
+	in.exec(
+		flowsDB, "UPDATE flow_runs SET goal = 'older' WHERE rowid = 3; UPDATE flow_runs SET flow_id = 'new' WHERE rowid = 4",
+	)
 	equal(t, "tally", in.migrate().Sources, []Tally{{Source: "flow_runs", Found: 5, Migrated: 1, Present: 2, Held: 2}})
 	equal(t, "the target is kept", in.text(sharedDB, "SELECT count(*) FROM flow_runs WHERE goal = 'older'"), "0")
 }

@@ -62,7 +62,8 @@ func (r *run) hold(ctx context.Context, to *target, rec record, why *flaw) error
 		to.canHold = true
 	}
 	added, err := to.insert(ctx, sqlite.Row{Table: heldTable, Values: []any{
-		heldID(rec), rec.source, rec.key, why.code, why.reason, rec.file, rec.original, rec.createdAt, rec.expiresAt, r.now.UnixMilli(),
+		heldID(rec), rec.source, rec.key, why.code, why.reason, rec.file, rec.original, rec.createdAt, rec.expiresAt,
+		r.now.UnixMilli(),
 	}})
 	if added {
 		r.result.Held = append(r.result.Held, Held{Source: rec.source, Key: rec.key, Code: why.code, Reason: why.reason})
@@ -90,5 +91,7 @@ func (r *run) loadHeld(ctx context.Context) error {
 }
 
 func heldOf(row sqlite.Row) Held {
-	return Held{Source: row.Text("source"), Key: row.Text("record_key"), Code: row.Text("code"), Reason: row.Text("reason")}
+	return Held{
+		Source: row.Text("source"), Key: row.Text("record_key"), Code: row.Text("code"), Reason: row.Text("reason"),
+	}
 }

@@ -54,7 +54,8 @@ func (h *home) differences(ctx context.Context, kept *keptRecord) ([]Difference,
 	// A worker may have quoted its token in a comment or a log.
 	for _, token := range slices.Concat(claimTokens(current[0]), claimTokens(legacy[0])) {
 		for i, d := range all {
-			all[i].Current, all[i].Legacy = strings.ReplaceAll(d.Current, token, hidden), strings.ReplaceAll(d.Legacy, token, hidden)
+			all[i].Current = strings.ReplaceAll(d.Current, token, hidden)
+			all[i].Legacy = strings.ReplaceAll(d.Legacy, token, hidden)
 		}
 	}
 	prompts, err := h.prompts(ctx, current[0], legacy[0])
@@ -70,7 +71,9 @@ func (h *home) prompts(ctx context.Context, current, legacy sqlite.Row) ([]strin
 	case flows.TasksTable.Name:
 		return []string{current.Text("task"), legacy.Text("task")}, nil
 	case flows.FlowsTable.Name:
-		children, err := sqlite.Texts(ctx, h.conn, "SELECT task FROM task_runs WHERE parent_flow_id = ?", current.Text("flow_id"))
+		children, err := sqlite.Texts(
+			ctx, h.conn, "SELECT task FROM task_runs WHERE parent_flow_id = ?", current.Text("flow_id"),
+		)
 		return append(children, current.Text("goal"), legacy.Text("goal")), err
 	}
 	return nil, nil
@@ -82,7 +85,9 @@ func claimTokens(card sqlite.Row) (tokens []string) {
 	if at < 0 {
 		return nil
 	}
-	for _, match := range regexp.MustCompile(`"token"\s*:\s*"([^"]+)`).FindAllStringSubmatch(fmt.Sprintf("%s", card.Values[at]), -1) {
+	for _, match := range regexp.MustCompile(`"token"\s*:\s*"([^"]+)`).FindAllStringSubmatch(
+		fmt.Sprintf("%s", card.Values[at]), -1,
+	) {
 		tokens = append(tokens, match[1])
 	}
 	return tokens
@@ -108,7 +113,8 @@ func compareRows(path string, current, legacy []sqlite.Row, all []Difference) []
 		case name == "card_id" && path != "", name == "ordinal", field == "":
 			continue
 		}
-		ours, theirs := leaves(field, t.Columns[at], current[0].Values[at]), leaves(field, t.Columns[at], legacy[0].Values[at])
+		ours := leaves(field, t.Columns[at], current[0].Values[at])
+		theirs := leaves(field, t.Columns[at], legacy[0].Values[at])
 		both := maps.Clone(ours)
 		maps.Copy(both, theirs)
 		for _, leaf := range slices.Sorted(maps.Keys(both)) {
@@ -174,6 +180,8 @@ func maySecret(path string) bool {
 	if rest, ok := strings.CutPrefix(path, "metadata.claim"); ok {
 		return !slices.Contains([]string{".ownerId", ".claimedAt", ".lastHeartbeatAt", ".expiresAt"}, rest)
 	}
-	return slices.ContainsFunc([]string{"_json", "token", "secret", "password", "credential", "apikey", "api_key", "authorization"},
+	return slices.ContainsFunc([]string{
+		"_json", "token", "secret", "password", "credential", "apikey", "api_key", "authorization",
+	},
 		func(word string) bool { return strings.Contains(strings.ToLower(path), word) })
 }

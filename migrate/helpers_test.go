@@ -86,12 +86,17 @@ const entriesSQL = `CREATE TABLE IF NOT EXISTS plugin_state_entries (plugin_id T
 
 func (in install) put(name, namespace, key, value string, createdAt int) {
 	in.exec(name, entriesSQL)
-	in.exec(name, "INSERT OR REPLACE INTO plugin_state_entries VALUES ('workboard', ?, ?, ?, ?, NULL)", namespace, key, value, createdAt)
+	in.exec(name, "INSERT OR REPLACE INTO plugin_state_entries VALUES ('workboard', ?, ?, ?, ?, NULL)", namespace, key,
+		value, createdAt)
 }
 
 // cardEntry is a sound card, with more members if given.
 func cardEntry(id, more string) string {
-	return fmt.Sprintf(`{"version":1,"card":{"id":%q,"title":"T","status":"todo","priority":"normal","position":1,"createdAt":1,"updatedAt":2%s}}`, id, more)
+	return fmt.Sprintf(
+		`{"version":1,"card":{"id":%q,"title":"T","status":"todo","priority":"normal","position":1,`+
+			`"createdAt":1,"updatedAt":2%s}}`,
+		id, more,
+	)
 }
 
 // query gives rows without their NULL columns, and a blob as its checksum.

@@ -89,7 +89,9 @@ func (in install) stage() int {
 
 // signalFix runs doctor --fix, and signals it this long after it has reached a stage. It returns
 // the time from that stage to the next, if the run got so far.
-func (in install) signalFix(stage int, delay time.Duration, signal os.Signal) (result testenv.Result, took time.Duration) {
+func (in install) signalFix(
+	stage int, delay time.Duration, signal os.Signal,
+) (result testenv.Result, took time.Duration) {
 	var stderr strings.Builder
 	cmd := in.fixCommand()
 	cmd.Stderr = &stderr
@@ -149,7 +151,9 @@ func TestCtrlC(t *testing.T) {
 	for stage := 1; stage < len(stages); stage++ {
 		in := start.clone(t)
 		if result, _ := in.signalFix(stage, 0, os.Interrupt); result.Exit != 0 {
-			equal(t, "exit 2 and a message: "+result.Stderr, result.Exit == 2 && strings.Contains(result.Stderr, "interrupted"), true)
+			equal(
+				t, "exit 2 and a message: "+result.Stderr, result.Exit == 2 && strings.Contains(result.Stderr, "interrupted"), true,
+			)
 			stopped++
 		}
 		in.finishes(want)

@@ -16,7 +16,8 @@ func TestOpenClawAcceptsTheResult(t *testing.T) {
 	in := install{t, testenv.Root(t) + "/state"}
 	testenv.CopyDir(t, testenv.Testdata("migrate", "shared-session", "state"), in.dir)
 	in.migrate()
-	in.write("openclaw.json", fmt.Appendf(nil, `{"gateway":{"mode":"local","port":%d},"plugins":{"entries":{"workboard":{"enabled":true}}}}`, testenv.FreePort(t)))
+	in.write("openclaw.json", fmt.Appendf(nil,
+		`{"gateway":{"mode":"local","port":%d},"plugins":{"entries":{"workboard":{"enabled":true}}}}`, testenv.FreePort(t)))
 	testenv.OpenClaw(t, in.dir, release, "doctor", "--fix", "--non-interactive")
 	var list struct{ Cards []struct{ ID string } }
 	check(t, json.Unmarshal([]byte(testenv.OpenClaw(t, in.dir, release, "workboard", "list", "--json")), &list))

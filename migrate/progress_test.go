@@ -17,5 +17,7 @@ func TestProgressCountsEveryEntryOfBothStores(t *testing.T) {
 	check(t, err)
 	equal(t, "the backup is announced", slices.Contains(seen, Progress{Step: "back up"}), true)
 	const step = "move the Workboard entries"
-	equal(t, "counts", slices.DeleteFunc(seen, func(p Progress) bool { return p.Total == 0 }), []Progress{{step, 1, 3}, {step, 2, 3}, {step, 3, 3}})
+	equal(t, "counts", slices.DeleteFunc(seen, func(p Progress) bool { return p.Total == 0 }), []Progress{
+		{step, 1, 3}, {step, 2, 3}, {step, 3, 3},
+	})
 }

@@ -23,7 +23,8 @@ func (r *run) findOldestRelease(ctx context.Context) (err error) {
 	}
 	var version int
 	if r.shared.conn != nil {
-		if version, err = flows.SchemaVersion(ctx, r.shared.conn); err != nil {
+		version, err = flows.SchemaVersion(ctx, r.shared.conn)
+		if err != nil {
 			return err
 		}
 	}

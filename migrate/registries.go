@@ -103,7 +103,8 @@ func readRegistry(ctx context.Context, from *database, into *sqlite.Table, emit 
 			legacy.set(name, values[i])
 		}
 		rec := record{source: into.Name, key: legacy.text(into.Columns[0].Name), file: from.name, lost: legacy.reconciling()}
-		if rec.original, err = json.Marshal(legacy, json.Deterministic(true), lenient); err != nil {
+		rec.original, err = json.Marshal(legacy, json.Deterministic(true), lenient)
+		if err != nil {
 			return err
 		}
 		row, why := legacy.row(into)

@@ -38,7 +38,9 @@ type Resolution struct {
 // Resolve settles the held record with a name from [ListHeld], after a backup and in one
 // transaction. Corrected, if not nil, is a file's content that stands in for the held record.
 // The side that loses is kept, and a card's stored authority never widens.
-func Resolve(ctx context.Context, options Options, name string, choice Choice, corrected []byte) (_ Resolution, err error) {
+func Resolve(
+	ctx context.Context, options Options, name string, choice Choice, corrected []byte,
+) (_ Resolution, err error) {
 	state, err := options.locate()
 	if err != nil {
 		return Resolution{}, err
@@ -58,13 +60,16 @@ func Resolve(ctx context.Context, options Options, name string, choice Choice, c
 	}
 	s := &settlement{home: &home{conn, sqlite.NewFinder(conn)}, choice: choice, corrected: corrected, now: time.Now()}
 	defer s.finder.Close()
-	if s.kept, err = s.findHeld(ctx, name); err != nil {
+	s.kept, err = s.findHeld(ctx, name)
+	if err != nil {
 		return Resolution{}, err
 	}
 	if err := s.prepare(ctx); err != nil {
 		return Resolution{}, err
 	}
-	folder, err := backup.Take(ctx, state, "resolve", s.now, []backup.Database{{Path: databaseOf(name), Tables: s.tables(), Conn: conn}})
+	folder, err := backup.Take(ctx, state, "resolve", s.now, []backup.Database{
+		{Path: databaseOf(name), Tables: s.tables(), Conn: conn},
+	})
 	if err != nil {
 		return Resolution{}, fmt.Errorf("could not back up: %w", err)
 	}
@@ -105,11 +110,13 @@ func (s *settlement) prepare(ctx context.Context) error {
 func (s *settlement) decodeRows(ctx context.Context) (err error) {
 	text := s.kept.original
 	if s.corrected != nil {
-		if text, err = asStored(s.kept.Source, s.corrected); err != nil {
+		text, err = asStored(s.kept.Source, s.corrected)
+		if err != nil {
 			return err
 		}
 	}
-	if s.rows, err = s.decode(ctx, s.kept, text); err != nil {
+	s.rows, err = s.decode(ctx, s.kept, text)
+	if err != nil {
 		return err
 	}
 	return s.checkParent(ctx)
@@ -123,13 +130,15 @@ func (s *settlement) prepareRows(ctx context.Context) (err error) {
 	}
 	err = s.decodeRows(ctx)
 	if why := new(flaw); errors.As(err, &why) {
-		return fmt.Errorf("%s cannot be migrated: %w\nNothing has changed. Correct that, and try again with --file", subject, err)
+		return fmt.Errorf("%s cannot be migrated: %w\nNothing has changed. Correct that, and try again with --file",
+			subject, err)
 	} else if err != nil {
 		return err
 	}
 	main := s.rows[0]
 	current, err := s.inUse(ctx, main)
-	if current = rowsIn(current, main.Table); err != nil {
+	current = rowsIn(current, main.Table)
+	if err != nil {
 		return err
 	}
 	if len(current) > 0 && s.choice == Retry && s.kept.Code != "conflict" {

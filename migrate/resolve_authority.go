@@ -37,7 +37,8 @@ func readAuthority(raw []byte) (s authority, sound bool) {
 // authoritiesIn finds the authorities in JSON that may be broken. A text without one gives nil, for none.
 func authoritiesIn(text []byte) (found []authority) {
 	name := `workspaceAccess["']\s*(:|$)|[{,]\s*workspaceAccess\s*:`
-	if plain := jsontext.Value(text).Clone(); plain.Format(lenient, allowRepeats, jsontext.PreserveRawStrings(false)) == nil {
+	if plain := jsontext.Value(text).Clone(); plain.Format(lenient, allowRepeats,
+		jsontext.PreserveRawStrings(false)) == nil {
 		text, name = plain, `[{,]"workspaceAccess":` // with no escapes in its names
 	}
 	for i, at := range regexp.MustCompile(name).FindAllIndex(text, maxAuthorities+1) {
@@ -69,7 +70,9 @@ func narrow(ctx context.Context, want, limit authority) (authority, error) {
 	if limit != nil && !limit.Unrestricted {
 		// A link that leads into the limit today may lead elsewhere tomorrow, so it is not stored.
 		clear(spellings)
-		in.Card.Authority = input.StoredAuthority{Kind: "restricted", Roots: canonical(limit.Roots, spellings), Writable: limit.Writable}
+		in.Card.Authority = input.StoredAuthority{
+			Kind: "restricted", Roots: canonical(limit.Roots, spellings), Writable: limit.Writable,
+		}
 	}
 	type answer struct {
 		Narrows  bool             `json:"narrows"`
@@ -110,14 +113,16 @@ func sameAuthority(a, b authority) bool {
 // that changed it.
 func limitAuthority(ctx context.Context, card sqlite.Row, limits ...[]byte) (changed bool, err error) {
 	var automation map[string]jsontext.Value
-	if text := card.Text("automation_json"); text != "" && json.Unmarshal([]byte(text), &automation, lenient, allowRepeats) != nil {
+	if text := card.Text("automation_json"); text != "" &&
+		json.Unmarshal([]byte(text), &automation, lenient, allowRepeats) != nil {
 		return false, invalid("card.metadata.automation is not an object")
 	}
 	asked, sound := readAuthority(automation["workspaceAccess"])
 	granted := asked
 	for _, text := range limits {
 		for _, limit := range authoritiesIn(text) {
-			if granted, err = narrow(ctx, granted, limit); err != nil {
+			granted, err = narrow(ctx, granted, limit)
+			if err != nil {
 				return false, err
 			}
 		}

@@ -62,7 +62,8 @@ func (h *home) decodeRow(ctx context.Context, kept *keptRecord, text []byte) ([]
 		return nil, invalid("%s differs from the held record's key", key)
 	}
 	for _, column := range into.Columns {
-		if text := row.Text(column.Name); column.Kind == sqlite.JSON && text != "" && !jsontext.Value(text).IsValid(lenient, allowRepeats) {
+		if text := row.Text(column.Name); column.Kind == sqlite.JSON && text != "" &&
+			!jsontext.Value(text).IsValid(lenient, allowRepeats) {
 			return nil, invalid("%s does not hold valid JSON", column.Name)
 		}
 	}

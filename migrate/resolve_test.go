@@ -49,21 +49,26 @@ func TestAuthorityNeverWidens(t *testing.T) {
 	check(t, os.Symlink(dir+"/x", dir+"/inward"))
 	read, write := roots(dir, false), roots(dir, true)
 	for name, c := range map[string]struct{ current, legacy, file, want string }{
-		"wider":             {card("now", read), card("old", all), "", read},
-		"dropped":           {card("now", read), card("old", none), "", read},
-		"narrower":          {card("now", all), card("old", read), "", read},
-		"deeper":            {card("now", read), card("old", roots(dir+"/x", true)), "", roots(dir+"/x", false)},
-		"through a link":    {card("now", write), card("old", roots(dir+"/link", true)), "", read},
-		"elsewhere":         {card("now", write), card("old", roots(dir+"x", true)), "", read},
-		"the same":          {card("now", write), card("old", write), "", write},
-		"a link inside":     {card("now", write), card("old", roots(dir+"/inward", true)), "", roots(dir+"/x", true)},
-		"a link as limit":   {card("now", roots(dir+"/link", true)), card("old", roots(dir+"/link", true)), "", roots(dir+"/link", true)},
+		"wider":          {card("now", read), card("old", all), "", read},
+		"dropped":        {card("now", read), card("old", none), "", read},
+		"narrower":       {card("now", all), card("old", read), "", read},
+		"deeper":         {card("now", read), card("old", roots(dir+"/x", true)), "", roots(dir+"/x", false)},
+		"through a link": {card("now", write), card("old", roots(dir+"/link", true)), "", read},
+		"elsewhere":      {card("now", write), card("old", roots(dir+"x", true)), "", read},
+		"the same":       {card("now", write), card("old", write), "", write},
+		"a link inside":  {card("now", write), card("old", roots(dir+"/inward", true)), "", roots(dir+"/x", true)},
+		"a link as limit": {
+			card("now", roots(dir+"/link", true)), card("old", roots(dir+"/link", true)), "", roots(dir+"/link", true),
+		},
 		"relative":          {card("now", roots("..", true)), card("old", roots("../..", true)), "", roots("..", false)},
 		"file and current":  {card("now", read), card("old", all), card("new", all), read},
 		"file and original": {card("now", all), card("old", read), card("new", all), read},
 		"file drops it":     {"", card("old", read) + "}", card("new", none), read},
 		"file adds it":      {"", card(`\"workspaceAccess\": 1`, none) + "}", card("new", all), none},
-		"cut inside it":     {"", strings.Split(card("old", read), "writable")[0], card("new", all), `{"unrestricted":false,"roots":[],"writable":false}`},
+		"cut inside it": {
+			"", strings.Split(card("old", read), "writable")[0], card("new", all),
+			`{"unrestricted":false,"roots":[],"writable":false}`,
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			in := holding(t, cardsSource, c.current, c.legacy)
@@ -106,8 +111,11 @@ func TestCorrectionsAsSaved(t *testing.T) {
 	check(t, err)
 	for _, file := range []string{bare, "\uFEFF" + bare, wide, `{"version":1,"board":` + bare + `}`} {
 		in := holding(t, boardsSource, "", "{")
-		for bad, want := range map[string]string{"": "line 1", "{\n\"id\" 1}": "line 2", "{\"name\":\"\xe9\"}": "UTF-8", `{"id":"b"}`: "differs"} {
-			if _, err := Resolve(t.Context(), in.options(), boardsSource+"/a", Retry, []byte(bad)); err == nil || !strings.Contains(err.Error(), want) {
+		for bad, want := range map[string]string{
+			"": "line 1", "{\n\"id\" 1}": "line 2", "{\"name\":\"\xe9\"}": "UTF-8", `{"id":"b"}`: "differs",
+		} {
+			if _, err := Resolve(t.Context(), in.options(), boardsSource+"/a", Retry,
+				[]byte(bad)); err == nil || !strings.Contains(err.Error(), want) {
 				t.Fatalf("%q: %v", bad, err)
 			}
 		}
@@ -128,7 +136,8 @@ func TestHeldShowsNoToken(t *testing.T) {
 			check(t, err)
 			text, err := json.Marshal(held)
 			check(t, err)
-			if strings.Contains(string(text), "SECRET") || strings.Contains(string(text), "metadata.claim.ownerId") != (held[0].Code == "conflict") {
+			if strings.Contains(string(text), "SECRET") ||
+				strings.Contains(string(text), "metadata.claim.ownerId") != (held[0].Code == "conflict") {
 				t.Errorf("%s", text)
 			}
 		}
@@ -148,7 +157,11 @@ func TestResolveTaskThenItsDelivery(t *testing.T) {
 	check(t, err)
 	in.resolve("task_runs/"+id, Retry, []byte(strings.Replace(string(original), `"odd"`, `"lost"`, 1)))
 	in.resolve("task_delivery_state/"+id, KeepLegacy, nil)
-	equal(t, "status", in.text(sharedDB, "SELECT status FROM task_runs JOIN task_delivery_state USING (task_id) WHERE task_id = '"+id+"'"), "lost")
+	equal(
+		t, "status",
+		in.text(sharedDB, "SELECT status FROM task_runs JOIN task_delivery_state USING (task_id) WHERE task_id = '"+id+"'"),
+		"lost",
+	)
 }
 
 func TestResolveAttachment(t *testing.T) {

@@ -47,8 +47,10 @@ func (s *settlement) write(ctx context.Context) (err error) {
 	if err != nil {
 		return err
 	}
-	const keep = "INSERT INTO remit_resolved_v1 SELECT id, source, record_key, reason, ?, original, ?, ? FROM remit_held_v1 WHERE id = ?"
-	if _, err := s.conn.ExecContext(ctx, keep, string(s.choice), string(displaced), s.now.UnixMilli(), s.kept.id); err != nil {
+	const keep = "INSERT INTO remit_resolved_v1 SELECT id, source, record_key, reason, ?, original, ?, " +
+		"? FROM remit_held_v1 WHERE id = ?"
+	if _, err := s.conn.ExecContext(ctx, keep, string(s.choice), string(displaced), s.now.UnixMilli(),
+		s.kept.id); err != nil {
 		return err
 	}
 	if _, err := s.conn.ExecContext(ctx, "DELETE FROM remit_held_v1 WHERE id = ?", s.kept.id); err != nil {
@@ -131,7 +133,9 @@ func (s *settlement) readBack(ctx context.Context) error {
 		return err
 	}
 	for _, row := range s.rows {
-		if !slices.ContainsFunc(stored, func(r sqlite.Row) bool { return r.Table == row.Table && len(sqlite.Differing(r, row)) == 0 }) {
+		if !slices.ContainsFunc(stored, func(r sqlite.Row) bool {
+			return r.Table == row.Table && len(sqlite.Differing(r, row)) == 0
+		}) {
 			return fmt.Errorf("a row of %s did not read back as it was written", row.Table.Name)
 		}
 	}

@@ -43,7 +43,8 @@ func (f fields) text(name string) string {
 func (f fields) trimmed(name string) string { return strings.TrimSpace(f.text(name)) }
 
 func (f fields) setOrNull(name, text string) {
-	if f[name] = text; text == "" {
+	f[name] = text
+	if text == "" {
 		f[name] = nil
 	}
 }
@@ -69,7 +70,9 @@ func (f fields) restateFlow() {
 
 func (f fields) restateTask() {
 	runtime, requester := f.text("runtime"), f.trimmed("requester_session_key")
-	owner := cmp.Or(f.trimmed("owner_key"), requester, "system:"+runtime+":"+cmp.Or(f.text("source_id"), f.text("task_id")))
+	owner := cmp.Or(
+		f.trimmed("owner_key"), requester, "system:"+runtime+":"+cmp.Or(f.text("source_id"), f.text("task_id")),
+	)
 	f["owner_key"] = owner
 	if f.text("scope_kind") == "system" || strings.HasPrefix(owner, "system:") {
 		f["scope_kind"], f["requester_session_key"] = "system", ""

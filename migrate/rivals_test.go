@@ -100,7 +100,8 @@ func TestABoardCreatedMidwayIsKept(t *testing.T) {
 }
 
 func TestARowIsRetiredOnlyAsItWasRead(t *testing.T) {
-	const edit = `UPDATE plugin_state_entries SET value_json = json_set(value_json, '$.card.title', 'edited') WHERE entry_key = 'own0'`
+	const edit = `UPDATE plugin_state_entries SET value_json = json_set(value_json, '$.card.title', ` +
+		`'edited') WHERE entry_key = 'own0'`
 	write := func(in install, query url.Values) error {
 		db, err := sqlite.Open(in.t.Context(), in.path(sidecarDB), query)
 		if err != nil {
@@ -116,7 +117,9 @@ func TestARowIsRetiredOnlyAsItWasRead(t *testing.T) {
 	})
 	t.Run("a later one is shut out", func(t *testing.T) {
 		in := mixedState(t, false)
-		check(t, in.applyAt("read back", func(*run) { equal(t, "busy", sqlite.HasCode(write(in, nil), sqlitelib.SQLITE_BUSY), true) }))
+		check(t, in.applyAt("read back", func(*run) {
+			equal(t, "busy", sqlite.HasCode(write(in, nil), sqlitelib.SQLITE_BUSY), true)
+		}))
 	})
 	for _, step := range []string{"read back", "retire the sidecar's entries"} {
 		t.Run("one that ignores locks is kept: "+step, func(t *testing.T) {
@@ -128,7 +131,11 @@ func TestARowIsRetiredOnlyAsItWasRead(t *testing.T) {
 			equal(t, "refused", errors.Is(in.applyAt(step, func(*run) { check(t, write(in, unbound)) }), ErrInUse), true)
 			_, err := Apply(t.Context(), in.options())
 			check(t, err)
-			equal(t, "held", in.text(boardDB, "SELECT CAST(original AS TEXT) ->> '$.card.title' FROM remit_held_v1 WHERE record_key = 'own0'"), "edited")
+			equal(
+				t, "held",
+				in.text(boardDB, "SELECT CAST(original AS TEXT) ->> '$.card.title' FROM remit_held_v1 WHERE record_key = 'own0'"),
+				"edited",
+			)
 		})
 	}
 }

@@ -19,7 +19,8 @@ type object = map[string]any
 // The shape of a card, written apart from the migration's own tables so that a mistake in one shows
 // against the other. A field is text unless it ends in # (whole number) or {} (JSON); ! is required.
 const (
-	cardShape      = "!title !status !priority !createdAt# !updatedAt# notes agentId sessionKey runId taskId sourceUrl startedAt# completedAt#"
+	cardShape = "!title !status !priority !createdAt# !updatedAt# notes agentId sessionKey runId taskId " +
+		"sourceUrl startedAt# completedAt#"
 	executionShape = "!id kind engine !mode !status model sessionKey runId !startedAt# !updatedAt#"
 	metadataShape  = "templateId archivedAt# failureCount# lifecycleStatusSourceUpdatedAt# claim{} stale{}"
 	protocolShape  = "!state !updatedAt# detail"
@@ -40,7 +41,8 @@ var listShapes = []struct{ field, table, shape string }{
 
 var (
 	capital  = regexp.MustCompile("[A-Z]")
-	someText = rapid.OneOf(rapid.StringN(1, 20, -1), rapid.SampledFrom([]string{"\x00", "a\x00b", "007", "1e3", "null", " ", `"\`, "<\u2028>", "🚀"}))
+	someText = rapid.OneOf(rapid.StringN(1, 20, -1),
+		rapid.SampledFrom([]string{"\x00", "a\x00b", "007", "1e3", "null", " ", `"\`, "<\u2028>", "🚀"}))
 )
 
 func compactJSON(t *rapid.T, value any) string {
@@ -81,7 +83,11 @@ func drawCard(t *rapid.T, id string, want map[string][]object) object {
 		want[name] = append(want[name], row)
 		return row
 	}
-	row := expect("cards", object{"id": id, "board_id": "default", "position": rapid.Float64Range(-1e18, 1e18).Filter(func(f float64) bool { return f != 0 }).Draw(t, "position")})
+	row := expect("cards", object{
+		"id":       id,
+		"board_id": "default",
+		"position": rapid.Float64Range(-1e18, 1e18).Filter(func(f float64) bool { return f != 0 }).Draw(t, "position"),
+	})
 	card, metadata := drawFields(t, cardShape, "", row), drawFields(t, metadataShape, "", row)
 	maps.Copy(card, object{"id": id, "position": row["position"], "metadata": metadata})
 	if rapid.Bool().Draw(t, "executed") {

@@ -28,15 +28,26 @@ func TestAnUnusableDatabaseStopsOnlyItsOwnRecords(t *testing.T) {
 		name, file, code, moved string
 		spoil                   func(install)
 	}{
-		{"truncated", tasksDB, "corrupt", "workboard.cards flow_runs", damage(tasksDB, func(b []byte) []byte { return b[:9000] })},
-		{"overwritten page", sidecarDB, "corrupt", "flow_runs task_runs task_delivery_state", damage(sidecarDB, func(b []byte) []byte {
-			copy(b[4096:], bytes.Repeat([]byte{0xff}, 4096))
-			return b
-		})},
-		{"not a database", boardDB, "corrupt", "flow_runs task_runs task_delivery_state", func(in install) { in.write(boardDB, bytes.Repeat([]byte("text"), 500)) }},
-		{"newer shared database", sharedDB, "newer_schema", "workboard.cards", func(in install) { in.exec(sharedDB, "PRAGMA user_version = 19") }},
+		{
+			"truncated", tasksDB, "corrupt", "workboard.cards flow_runs",
+			damage(tasksDB, func(b []byte) []byte { return b[:9000] }),
+		},
+		{"overwritten page", sidecarDB, "corrupt", "flow_runs task_runs task_delivery_state",
+			damage(sidecarDB, func(b []byte) []byte {
+				copy(b[4096:], bytes.Repeat([]byte{0xff}, 4096))
+				return b
+			})},
+		{
+			"not a database", boardDB, "corrupt", "flow_runs task_runs task_delivery_state",
+			func(in install) { in.write(boardDB, bytes.Repeat([]byte("text"), 500)) },
+		},
+		{
+			"newer shared database", sharedDB, "newer_schema", "workboard.cards",
+			func(in install) { in.exec(sharedDB, "PRAGMA user_version = 19") },
+		},
 		{"newer board", boardDB, "newer_schema", "flow_runs task_runs task_delivery_state", func(in install) {
-			in.exec(boardDB, "CREATE TABLE workboard_schema_migrations (id); INSERT INTO workboard_schema_migrations VALUES ('schema-4')")
+			in.exec(boardDB,
+				"CREATE TABLE workboard_schema_migrations (id); INSERT INTO workboard_schema_migrations VALUES ('schema-4')")
 		}},
 		{"symlink", boardDB, "outside_state", "flow_runs task_runs task_delivery_state", func(in install) {
 			testenv.Need(in.t, os.Symlink(in.t.TempDir(), in.path("plugins")) == nil, "symlinks")
@@ -99,7 +110,8 @@ func TestAFailedReadBackRetiresNothing(t *testing.T) {
 		}
 		return nil
 	}
-	if _, err := execute(t.Context(), in.options(), r); err == nil || !strings.Contains(err.Error(), "workboard_card_attempts") {
+	if _, err := execute(t.Context(), in.options(), r); err == nil ||
+		!strings.Contains(err.Error(), "workboard_card_attempts") {
 		t.Fatalf("error %v", err)
 	}
 	equal(t, "entries", len(in.entries("true")), 3)
@@ -121,7 +133,9 @@ func TestBackupHoldsTheStateBefore(t *testing.T) {
 		const all = "SELECT * FROM plugin_state_entries"
 		equal(t, "entries", saved.query(file.Copy, all), original.query(file.Path, all))
 	}
-	for _, path := range []string{in.path("remit"), in.path(boardDB), filepath.Dir(in.path(boardDB)), saved.path(manifest.Files[0].Copy)} {
+	for _, path := range []string{
+		in.path("remit"), in.path(boardDB), filepath.Dir(in.path(boardDB)), saved.path(manifest.Files[0].Copy),
+	} {
 		info, err := os.Stat(path)
 		check(t, err)
 		if runtime.GOOS != "windows" && info.Mode().Perm()&0o077 != 0 {

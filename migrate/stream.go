@@ -49,7 +49,9 @@ func (rec record) weight() int64 { return int64(min(len(rec.original), readAhead
 type placer func(context.Context, record) (outcome, error)
 
 // stream moves one kind of record. Reading and decoding run beside the one writer.
-func (r *run) stream(ctx context.Context, source string, to *target, place placer, read func(context.Context, func(record) error) error) error {
+func (r *run) stream(
+	ctx context.Context, source string, to *target, place placer, read func(context.Context, func(record) error) error,
+) error {
 	group, ctx := errgroup.WithContext(ctx)
 	// A statement with a context that can be cancelled costs a goroutine, so check between records.
 	steady := context.WithoutCancel(ctx)

@@ -30,9 +30,10 @@ func TestDamageDeepInAFileIsFound(t *testing.T) {
 		{"last bytes cut", sidecarDB, "flow_runs", func(_ install, _ string, b []byte) []byte { return b[:len(b)-3] }},
 		{"cut to nothing", flowsDB, cardsSource, func(install, string, []byte) []byte { return nil }},
 		{"another program's table", sharedDB, cardsSource, inPage("unrelated", func(page []byte) { clear(page) })},
-		{"an index that hides a card", sidecarDB, "flow_runs", inPage("sqlite_autoindex_plugin_state_entries_1", func(page []byte) {
-			copy(page, bytes.ReplaceAll(page, []byte("cardsown0"), []byte("cardzown0")))
-		})},
+		{"an index that hides a card", sidecarDB, "flow_runs",
+			inPage("sqlite_autoindex_plugin_state_entries_1", func(page []byte) {
+				copy(page, bytes.ReplaceAll(page, []byte("cardsown0"), []byte("cardzown0")))
+			})},
 		{"emptied beside its WAL", sharedDB, cardsSource, func(in install, file string, _ []byte) []byte {
 			in.write(file+"-wal", []byte("the only copy"))
 			return nil
@@ -49,7 +50,8 @@ func TestDamageDeepInAFileIsFound(t *testing.T) {
 			result := in.migrate()
 			equal(t, "problems", len(result.Problems), 1)
 			equal(t, "problem", result.Problems[0].File+" "+result.Problems[0].Code, c.file+" corrupt")
-			equal(t, "sound records moved", slices.ContainsFunc(result.Sources, func(s Tally) bool { return s.Source == c.sound && s.Migrated > 0 }), true)
+			equal(t, "sound records moved",
+				slices.ContainsFunc(result.Sources, func(s Tally) bool { return s.Source == c.sound && s.Migrated > 0 }), true)
 			in.refuses(in.fixCommand(), c.file)
 			for _, path := range []string{in.path(c.file), in.path(c.file + "-wal")} {
 				equal(t, path, in.files()[path], before[path])
@@ -89,12 +91,16 @@ func TestSymlinksThatStayInsideAreFollowed(t *testing.T) {
 	in := mixedState(t, true)
 	want := in.undisturbed()
 	check(t, os.Rename(in.path("plugins"), in.path("moved")))
-	testenv.Need(t, os.Symlink("moved", in.path("plugins")) == nil && os.Symlink(in.dir, in.dir+".link") == nil, "symlinks")
+	testenv.Need(
+		t, os.Symlink("moved", in.path("plugins")) == nil && os.Symlink(in.dir, in.dir+".link") == nil, "symlinks",
+	)
 	install{t, in.dir + ".link"}.finishes(want)
 }
 
 func TestRemoteFileSystemsGetNoNewWAL(t *testing.T) {
-	for kind, remote := range map[string]bool{"nfs4": true, "cifs": true, "smbfs": true, "virtiofs": true, "9p": true, "ext4": false} {
+	for kind, remote := range map[string]bool{
+		"nfs4": true, "cifs": true, "smbfs": true, "virtiofs": true, "9p": true, "ext4": false,
+	} {
 		for _, found := range []string{"wal", "delete"} {
 			t.Run(kind+"/"+found, func(t *testing.T) {
 				t.Parallel()
@@ -112,7 +118,9 @@ func TestRemoteFileSystemsGetNoNewWAL(t *testing.T) {
 
 func TestTheReceiptNamesTheOldestRelease(t *testing.T) {
 	t.Parallel()
-	for version, want := range map[int]string{0: "2026.6.1", 1: "2026.6.1", 3: "2026.7.2-beta.2", 4: "2026.9.6", 18: "2026.9.6", 19: ""} {
+	for version, want := range map[int]string{
+		0: "2026.6.1", 1: "2026.6.1", 3: "2026.7.2-beta.2", 4: "2026.9.6", 18: "2026.9.6", 19: "",
+	} {
 		in := copyCase(t, "shared-session")
 		in.exec(sharedDB, fmt.Sprint("PRAGMA user_version = ", version))
 		equal(t, fmt.Sprint("at version ", version), in.migrate().OldestRelease, want)

@@ -31,7 +31,8 @@ func (r *run) survey(ctx context.Context) error {
 	r.board = at(openclaw.BoardDB, boardTables...)
 
 	for _, d := range r.databases() {
-		if d.fileSystem = r.fileSystem(d.path); sqlite.IsRemote(d.fileSystem) {
+		d.fileSystem = r.fileSystem(d.path)
+		if sqlite.IsRemote(d.fileSystem) {
 			r.result.RemoteFileSystem = d.fileSystem
 		}
 		err := d.read(ctx)
@@ -125,7 +126,9 @@ func (r *run) databases() []*database {
 
 // entrySources lists the databases whose Workboard entries this run moves.
 func (r *run) entrySources() []*database {
-	return slices.DeleteFunc([]*database{r.shared, r.sidecar}, func(d *database) bool { return d.entries == 0 || r.board.problem != nil })
+	return slices.DeleteFunc([]*database{r.shared, r.sidecar}, func(d *database) bool {
+		return d.entries == 0 || r.board.problem != nil
+	})
 }
 
 // registries lists the flow and task sidecars that this run moves.

@@ -52,7 +52,9 @@ func builtInSources(packages ...string) []Source {
 }
 
 func builtInData() map[string]any {
-	schemas := map[string]any{"gate": embeddedJSON("schema/gate"), "audit": embeddedJSON("schema/audit"), "call": embeddedJSON("schema/call")}
+	schemas := map[string]any{
+		"gate": embeddedJSON("schema/gate"), "audit": embeddedJSON("schema/audit"), "call": embeddedJSON("schema/call"),
+	}
 	return map[string]any{"remit": map[string]any{"schema": schemas}}
 }
 

@@ -33,7 +33,8 @@ func compileBuiltIn(packages ...string) (*program, error) {
 		return nil, err
 	}
 	compiler := ast.NewCompiler()
-	if compiler.Compile(modules); compiler.Failed() {
+	compiler.Compile(modules)
+	if compiler.Failed() {
 		return nil, fmt.Errorf("compile policy: %w", compiler.Errors)
 	}
 	return newProgram(compiler, builtInData()), nil

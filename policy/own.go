@@ -67,15 +67,18 @@ func compileOwn(sources []Source, limit time.Duration) *ownRules {
 func checkSize(rules []Source) error {
 	total := 0
 	for _, file := range rules {
-		if total += len(file.Content); total > maxOwnBytes {
-			return fmt.Errorf("%s: the rules hold more than %d MiB of Rego in all; move long lists into a data.json", file.Name, maxOwnBytes>>20)
+		total += len(file.Content)
+		if total > maxOwnBytes {
+			return fmt.Errorf("%s: the rules hold more than %d MiB of Rego in all; move long lists into a data.json",
+				file.Name, maxOwnBytes>>20)
 		}
 	}
 	return nil
 }
 
 func (own *ownRules) compile(sources []Source) (err error) {
-	if own.files, own.data, err = unpack(sources); err != nil {
+	own.files, own.data, err = unpack(sources)
+	if err != nil {
 		return err
 	}
 	rules := withoutTests(own.files)
@@ -90,7 +93,8 @@ func (own *ownRules) compile(sources []Source) (err error) {
 		return err
 	}
 	compiler := newCheckingCompiler()
-	if compiler.Compile(modules); compiler.Failed() {
+	compiler.Compile(modules)
+	if compiler.Failed() {
 		return compiler.Errors
 	}
 	if err := checkReferences(compiler, rules, own.data); err != nil {

@@ -45,7 +45,8 @@ func checkLayout(modules map[string]*ast.Module, files []Source) error {
 		}
 		result := resultRules[kind]
 		if kind != "lib" && (result == "" || len(module.Package.Path) != 4) {
-			faults.add(module.Package.Location, "package %s is none of custom.gate.NAME, custom.call.NAME, custom.audit.NAME and custom.lib", name)
+			faults.add(module.Package.Location,
+				"package %s is none of custom.gate.NAME, custom.call.NAME, custom.audit.NAME and custom.lib", name)
 			continue
 		}
 		if result != "" {
@@ -65,7 +66,8 @@ func checkLayout(modules map[string]*ast.Module, files []Source) error {
 	}
 	for _, pkg := range expected {
 		if len(faults) == 0 && !defined[pkg.Path.String()] {
-			faults.add(pkg.Location, "the package has no rule `%s contains …`", resultRules[strings.Trim(pkg.Path[2].String(), `"`)])
+			faults.add(pkg.Location, "the package has no rule `%s contains …`",
+				resultRules[strings.Trim(pkg.Path[2].String(), `"`)])
 		}
 	}
 	return faults.err()

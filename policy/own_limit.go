@@ -14,7 +14,8 @@ import (
 func askOwn[T any](
 	ctx context.Context, own *ownRules, question string, facts ast.Value, limit time.Duration,
 ) (answer T, problem string) {
-	if problem = own.problem(); problem != "" {
+	problem = own.problem()
+	if problem != "" {
 		return answer, problem
 	}
 	timed, cancel := context.WithTimeout(ctx, limit)
@@ -46,7 +47,8 @@ func (*lastPlace) Enabled() bool { return true }
 func (*lastPlace) Config() topdown.TraceConfig { return topdown.TraceConfig{} }
 
 func (l *lastPlace) TraceEvent(event topdown.Event) {
-	if at := event.Location; event.Op == topdown.EvalOp && at != nil && at.File != "" && !strings.HasPrefix(at.File, "remit/") {
+	if at := event.Location; event.Op == topdown.EvalOp && at != nil && at.File != "" &&
+		!strings.HasPrefix(at.File, "remit/") {
 		l.at = fmt.Sprintf("%s:%d", at.File, at.Row)
 	}
 }

@@ -20,11 +20,15 @@ type program struct {
 }
 
 func newProgram(compiler *ast.Compiler, data map[string]any) *program {
-	return &program{compiler, inmem.NewFromObjectWithOpts(data, inmem.OptRoundTripOnWrite(false), inmem.OptReturnASTValuesOnRead(true))}
+	return &program{
+		compiler, inmem.NewFromObjectWithOpts(data, inmem.OptRoundTripOnWrite(false), inmem.OptReturnASTValuesOnRead(true)),
+	}
 }
 
 // evaluate answers a question. The tracer may be nil.
-func (p *program) evaluate(ctx context.Context, question string, input ast.Value, tracer topdown.QueryTracer) (*ast.Term, error) {
+func (p *program) evaluate(
+	ctx context.Context, question string, input ast.Value, tracer topdown.QueryTracer,
+) (*ast.Term, error) {
 	txn, err := p.store.NewTransaction(ctx)
 	if err != nil {
 		return nil, err

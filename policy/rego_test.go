@@ -40,7 +40,8 @@ func TestEveryRuleIsDescribed(t *testing.T) {
 	}
 	titles := map[string]bool{}
 	for _, rule := range rules {
-		if !strings.Contains(rule.Code, ".") || rule.Description == "" || rule.Fix == "" || rule.Stage == "" || titles[rule.Title] {
+		if !strings.Contains(rule.Code, ".") || rule.Description == "" || rule.Fix == "" || rule.Stage == "" ||
+			titles[rule.Title] {
 			t.Errorf("incomplete or repeated metadata: %+v", rule)
 		}
 		titles[rule.Title] = true

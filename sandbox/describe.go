@@ -56,7 +56,8 @@ func Describe(ctx context.Context, opts Options) (Report, error) {
 
 	agent := install.Config.Agent(opts.Agent)
 	spec := container.Spec{
-		State: install.State, Release: install.Release, AgentID: agent.ID, Workspace: agent.Workspace, Sandbox: agent.Sandbox, PathMap: pathMap,
+		State: install.State, Release: install.Release, AgentID: agent.ID, Workspace: agent.Workspace,
+		Sandbox: agent.Sandbox, PathMap: pathMap,
 	}
 	// Dispatch hands a worker the canonical folder; any other session gets it as the config spells it.
 	worker := strings.Contains(":"+session, ":subagent:workboard-")
@@ -68,7 +69,8 @@ func Describe(ctx context.Context, opts Options) (Report, error) {
 		return Report{}, err
 	}
 	expected := container.NewPlan(spec).WithSkills(session, skills)
-	engine, supported := container.ConnectTo(agent.Sandbox.Backend, install.Env()), container.Supported(install.Release, agent.Sandbox.Backend)
+	engine := container.ConnectTo(agent.Sandbox.Backend, install.Env())
+	supported := container.Supported(install.Release, agent.Sandbox.Backend)
 	defer engine.Close()
 	if supported && install.ReleaseInDoubt() {
 		expected = engine.ByAnyName(ctx, expected)
@@ -85,11 +87,16 @@ func Describe(ctx context.Context, opts Options) (Report, error) {
 		return Report{}, err
 	}
 	if row, ok := registry[expected.Name]; ok {
-		report.Registry = &RegistryRow{ConfigHash: row.ConfigHash, ScopeKey: row.SessionKey, Image: row.Image, LastUsedAt: row.LastUsedAt.UTC()}
+		report.Registry = &RegistryRow{
+			ConfigHash: row.ConfigHash, ScopeKey: row.SessionKey, Image: row.Image, LastUsedAt: row.LastUsedAt.UTC(),
+		}
 	}
 	report.Notes = notes(install, agent)
-	if stored := openclaw.StoredSessionKey(agent.ID, session); worker && stored != session && container.NewPlan(spec).For(stored).Name != expected.Name {
-		report.Notes = append(report.Notes, "dispatch prepares this container, and the worker runs in that of session "+stored)
+	if stored := openclaw.StoredSessionKey(agent.ID, session); worker && stored != session &&
+		container.NewPlan(spec).For(stored).Name != expected.Name {
+		report.Notes = append(
+			report.Notes, "dispatch prepares this container, and the worker runs in that of session "+stored,
+		)
 	}
 	if !supported {
 		report.Notes = append(report.Notes, fmt.Sprintf(
@@ -122,7 +129,9 @@ func recreateCommand(r Report, opts Options, stateDir string) string {
 	return command + "sandbox recreate --session " + shellescape.Quote(r.Registry.ScopeKey)
 }
 
-func (r *Report) observe(ctx context.Context, engine *container.Engine, install *openclaw.Installation, expected container.Expected) error {
+func (r *Report) observe(
+	ctx context.Context, engine *container.Engine, install *openclaw.Installation, expected container.Expected,
+) error {
 	r.Engine.Endpoint = engine.Endpoint()
 	live, err := engine.Find(ctx, r.ContainerName)
 	if err != nil {
@@ -135,7 +144,8 @@ func (r *Report) observe(ctx context.Context, engine *container.Engine, install 
 	var settings []container.Setting
 	if live != nil {
 		expected = r.compareHash(install, expected, live)
-		if settings, err = engine.Attest(ctx, expected, live); err != nil {
+		settings, err = engine.Attest(ctx, expected, live)
+		if err != nil {
 			return err
 		}
 	}
@@ -154,7 +164,9 @@ func (r *Report) observe(ctx context.Context, engine *container.Engine, install 
 }
 
 // compareHash follows the container's own labels when the release is unknown, as the gate does.
-func (r *Report) compareHash(install *openclaw.Installation, expected container.Expected, live *container.Live) container.Expected {
+func (r *Report) compareHash(
+	install *openclaw.Installation, expected container.Expected, live *container.Live,
+) container.Expected {
 	hash, known := live.ConfigHash, true
 	if r.Registry != nil {
 		hash = cmp.Or(hash, r.Registry.ConfigHash)
@@ -163,7 +175,8 @@ func (r *Report) compareHash(install *openclaw.Installation, expected container.
 		expected, known = expected.AsLabelled(live.Summary, hash)
 		r.ConfigHash = expected.ConfigHash()
 	}
-	if r.Stale = known && hash != r.ConfigHash; !known {
+	r.Stale = known && hash != r.ConfigHash
+	if !known {
 		r.Notes = append(r.Notes, "the container's hash is of an unknown kind, so only its settings were compared")
 	}
 	return expected
@@ -176,13 +189,15 @@ func notes(install *openclaw.Installation, agent openclaw.Agent) []string {
 			install.UnknownRelease, install.Release.Version))
 	}
 	if len(install.OtherReleases) > 0 {
-		all = append(all, fmt.Sprintf("the state names no release and fits several, so the name and hash are those of %s", install.Release.Version))
+		all = append(all, fmt.Sprintf("the state names no release and fits several, so the name and hash are those of %s",
+			install.Release.Version))
 	}
 	if !agent.Listed {
 		all = append(all, fmt.Sprintf("the config lists no agent %s, so it has the default settings", agent.ID))
 	}
 	if agent.Sandbox.Mode == "off" {
-		all = append(all, fmt.Sprintf("agent %s has the sandbox off; this is the container that it would get with it on", agent.ID))
+		all = append(all,
+			fmt.Sprintf("agent %s has the sandbox off; this is the container that it would get with it on", agent.ID))
 	}
 	for _, bind := range agent.Sandbox.Docker.Binds {
 		if _, err := container.ParseBind(bind); err != nil {

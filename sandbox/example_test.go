@@ -50,7 +50,8 @@ func ExampleInspectGit() {
 	if err := os.Mkdir(filepath.Join(dir, ".git"), 0o700); err != nil {
 		log.Panic(err)
 	}
-	if err := os.WriteFile(filepath.Join(dir, ".git", "config"), []byte("[core]\nworktree = ../../elsewhere\n"), 0o600); err != nil {
+	if err := os.WriteFile(filepath.Join(dir, ".git", "config"), []byte("[core]\nworktree = ../../elsewhere\n"),
+		0o600); err != nil {
 		log.Panic(err)
 	}
 

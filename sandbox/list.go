@@ -31,7 +31,8 @@ type Listed struct {
 	Backend  string `json:"backend"` // "docker" or "podman"
 }
 
-// List asks the engines for OpenClaw's containers. It is an error when none answers, and a note when one of two does not.
+// List asks the engines for OpenClaw's containers. It is an error when none answers, and a note
+// when one of two does not.
 func List(ctx context.Context, opts Options) (Listing, error) {
 	install, err := opts.open(ctx)
 	if err != nil {

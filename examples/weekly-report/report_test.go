@@ -82,7 +82,8 @@ func (d desk) remit(args ...string) string {
 func (d desk) run(exit, killAt int, broken string, week ...string) {
 	d.t.Helper()
 	d.command(exit, []string{fmt.Sprint("KILL_AT=", killAt), "BROKEN=" + broken},
-		"sh", append([]string{"-c", `export CONTROLLER=$$ && exec sh ./run.sh "$@"`, "sh", d.home + "/my reports"}, week...)...)
+		"sh",
+		append([]string{"-c", `export CONTROLLER=$$ && exec sh ./run.sh "$@"`, "sh", d.home + "/my reports"}, week...)...)
 }
 
 // want checks that there is one flow, with no active task, and how often the report was delivered.

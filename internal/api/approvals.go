@@ -19,7 +19,8 @@ func OnReport[P board.Targeted](name string, step Step[P, *board.Card], summary 
 		result, err := OnCard(name, func(tx *tx, in P) (*board.Card, error) {
 			before, _ := tx.Card(in.Card().ID) // the step refuses a card that is not there
 			after, err := step(tx, in)
-			if added = nil; err != nil || before == nil || before.Metadata.Claim == nil || !approval.Any(s.State) ||
+			added = nil
+			if err != nil || before == nil || before.Metadata.Claim == nil || !approval.Any(s.State) ||
 				s.Caller.Agent != "" && s.Caller.Agent != openclaw.NormalizeAgentID(before.AgentID) {
 				return after, err
 			}

@@ -9,7 +9,9 @@ import (
 
 // ArchiveDone archives the done cards that were completed before a time. A blank board
 // means every board. A dry run gives the same cards as they are now.
-func (s *Session) ArchiveDone(ctx context.Context, boardID string, before time.Time, dryRun bool) (cards []*board.Card, err error) {
+func (s *Session) ArchiveDone(
+	ctx context.Context, boardID string, before time.Time, dryRun bool,
+) (cards []*board.Card, err error) {
 	if err := s.MayWrite(ctx, "archive-done"); err != nil && !dryRun {
 		return nil, err
 	}
@@ -17,7 +19,8 @@ func (s *Session) ArchiveDone(ctx context.Context, boardID string, before time.T
 		Statuses: []string{"done"}, Unarchived: true,
 		Where: "coalesce(nullif(completed_at, 0), updated_at) < ?", Args: []any{before.UnixMilli()},
 	}
-	if filter.Board, err = (board.OnBoard{BoardID: boardID}).Board(); err != nil {
+	filter.Board, err = (board.OnBoard{BoardID: boardID}).Board()
+	if err != nil {
 		return nil, err
 	}
 	err = s.Board().Read(ctx, func(tx *board.Tx) error {

@@ -21,13 +21,15 @@ func (s site) wantRoots(what string, card *board.Card, names ...string) {
 		roots = append(roots, s.path(name))
 	}
 	access := card.Metadata.Automation.WorkspaceAccess
-	if access == nil || access.Unrestricted != (roots == nil) || !slices.Equal(access.Roots, roots) || roots != nil && !access.Writable {
+	if access == nil || access.Unrestricted != (roots == nil) || !slices.Equal(access.Roots, roots) ||
+		roots != nil && !access.Writable {
 		s.t.Errorf("%s: the authority is %+v, want %v", what, access, roots)
 	}
 }
 
 func TestAuthorityIsTheCallersAndNeverTheInputs(t *testing.T) {
-	const forged = `"workspaceAccess": {"unrestricted": true}, "metadata": {"automation": {"workspaceAccess": {"unrestricted": true}}}`
+	const forged = `"workspaceAccess": {"unrestricted": true}, "metadata": {"automation": {"workspaceAccess": ` +
+		`{"unrestricted": true}}}`
 	s := newSite(t)
 	for caller, roots := range map[string][]string{asAdmin: nil, Write: {"a", "b"}, "agent:a": {"a"}} {
 		card := s.card(caller, "create", `{"title": "A", `+forged+`}`)
@@ -41,7 +43,9 @@ func TestAuthorityIsTheCallersAndNeverTheInputs(t *testing.T) {
 
 func TestPathBeyondTheCallersAuthorityIsRefused(t *testing.T) {
 	s := newSite(t)
-	beyond := map[string][]string{Write: {s.path("c"), s.path("a-sibling"), s.path("a") + "/../c"}, "agent:a": {s.path("b")}}
+	beyond := map[string][]string{
+		Write: {s.path("c"), s.path("a-sibling"), s.path("a") + "/../c"}, "agent:a": {s.path("b")},
+	}
 	if err := errors.Join(os.Mkdir(s.path("a"), 0o700), os.Mkdir(s.path("c"), 0o700)); err != nil {
 		t.Fatal(err)
 	}
@@ -60,7 +64,8 @@ func TestPathBeyondTheCallersAuthorityIsRefused(t *testing.T) {
 		for caller, paths := range beyond {
 			id := s.card(asAdmin, "create", `{"title": "A"}`).ID
 			attempt := func(path string) error {
-				_, err := s.call(caller, method, `{"id": %[1]q, `+params+`}`, id, `{"kind": "dir", "path": "`+strings.ReplaceAll(path, `\`, `\\`)+`"}`)
+				_, err := s.call(caller, method, `{"id": %[1]q, `+params+`}`, id,
+					`{"kind": "dir", "path": "`+strings.ReplaceAll(path, `\`, `\\`)+`"}`)
 				return err
 			}
 			for _, path := range paths {
@@ -120,7 +125,8 @@ func TestSettingAWorkspaceWidensAuthorityOnlyForAnAdmin(t *testing.T) {
 		session.AsGateway, session.Note = c.asGateway, func(note string) { notes += note }
 		workspace := map[string]any{"kind": "dir", "path": s.path(c.folder)}
 		result, err := session.Call(t.Context(), "workboard.cards.update", map[string]any{"id": id, "workspace": workspace})
-		if (err != nil) != c.refused || err != nil && !strings.Contains(err.Error(), asAdmin) || strings.Contains(notes, "widens") != c.widens {
+		if (err != nil) != c.refused || err != nil && !strings.Contains(err.Error(), asAdmin) ||
+			strings.Contains(notes, "widens") != c.widens {
 			t.Errorf("%+v: %v, with the notes %q", c, err, notes)
 		}
 		if err == nil {

@@ -43,7 +43,8 @@ func cardOperations() []Operation {
 		OnBoard(Read, "workboard.cards.stats", (*tx).Stats, "Count cards by status and agent"),
 		OnBoard(Read, "workboard.cards.export", (*tx).Export, "Give every card, and describe every attachment"),
 		OnBoard(Read, "workboard.cards.diagnostics", (*tx).Diagnostics, "Find the cards that need attention"),
-		Define(Write, "workboard.cards.diagnostics.refresh", refreshDiagnostics, "Find the cards that need attention, and store that on them"),
+		Define(Write, "workboard.cards.diagnostics.refresh", refreshDiagnostics,
+			"Find the cards that need attention, and store that on them"),
 		OnCard("workboard.cards.create", (*tx).Create, "Create a card"),
 		OnCard("workboard.cards.captureSession", (*tx).Capture, "Give the card of a session, and create it if there is none"),
 		OnCard("workboard.cards.update", (*tx).Update, "Change a card's fields"),
@@ -69,7 +70,8 @@ func refreshDiagnostics(ctx context.Context, s *Session, _ struct{}) (board.Diag
 }
 
 func listAttachments(tx *tx, in listAttachmentsParams) (result attachmentsResult, err error) {
-	if result.Card, err = tx.Card(in.ID); err != nil {
+	result.Card, err = tx.Card(in.ID)
+	if err != nil {
 		return result, err
 	}
 	result.Attachments = result.Card.Metadata.Attachments

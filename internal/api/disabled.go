@@ -17,5 +17,6 @@ func (s *Session) DisabledNote(ctx context.Context) string {
 	if len(obstacles) == 0 {
 		return ""
 	}
-	return "Workboard is disabled in OpenClaw's config (" + obstacles[0].Cause + "): remit can use the board, but OpenClaw will not show it or start its cards"
+	return "Workboard is disabled in OpenClaw's config (" + obstacles[0].Cause +
+		"): remit can use the board, but OpenClaw will not show it or start its cards"
 }

@@ -17,14 +17,19 @@ type startResult struct {
 
 // Dispatcher starts and follows workers as this caller. It does not check the caller's scope.
 func (s *Session) Dispatcher() dispatch.Dispatcher {
-	return dispatch.Dispatcher{Location: s.Location, Board: s.Board(), Caller: s.Caller, PathMap: s.PathMap, Offline: s.Offline, Note: s.Note}
+	return dispatch.Dispatcher{
+		Location: s.Location, Board: s.Board(), Caller: s.Caller, PathMap: s.PathMap, Offline: s.Offline, Note: s.Note,
+	}
 }
 
 func dispatchOperations() []Operation {
 	return []Operation{
 		Define(Write, "workboard.cards.start", startCard, "Start a card's worker on the Gateway, if the gate allows it"),
-		Define(Write, "workboard.cards.dispatch", dispatchThree, "Run the data pass, and start up to three ready cards that the gate allows").Without("maxStarts"),
-		Define(Write, "workboard.cards.dispatchWithOptions", dispatchCards, "Dispatch, with another limit on the number of starts"),
+		Define(Write, "workboard.cards.dispatch", dispatchThree,
+			"Run the data pass, and start up to three ready cards that the gate allows").Without("maxStarts"),
+		Define(
+			Write, "workboard.cards.dispatchWithOptions", dispatchCards, "Dispatch, with another limit on the number of starts",
+		),
 	}
 }
 

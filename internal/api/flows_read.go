@@ -35,16 +35,18 @@ type findingFilter struct {
 
 func flowReadOperations() []Operation {
 	return []Operation{
-		onRegistry("tasks.flow.list", "List flows, newest first", func(r *flows.Registry, in flowFilter, _ int64) (any, error) {
-			return r.ListFlows(in.Status), nil
-		}),
-		onRegistry("tasks.flow.show", "Show a flow and its tasks", func(r *flows.Registry, in flowLookup, _ int64) (any, error) {
-			lookup := cmp.Or(in.FlowID, in.Lookup)
-			if flow, found := r.FindFlow(lookup); found {
-				return r.View(flow), nil
-			}
-			return nil, fmt.Errorf("there is no flow %.200q", lookup)
-		}),
+		onRegistry("tasks.flow.list", "List flows, newest first",
+			func(r *flows.Registry, in flowFilter, _ int64) (any, error) {
+				return r.ListFlows(in.Status), nil
+			}),
+		onRegistry("tasks.flow.show", "Show a flow and its tasks",
+			func(r *flows.Registry, in flowLookup, _ int64) (any, error) {
+				lookup := cmp.Or(in.FlowID, in.Lookup)
+				if flow, found := r.FindFlow(lookup); found {
+					return r.View(flow), nil
+				}
+				return nil, fmt.Errorf("there is no flow %.200q", lookup)
+			}),
 		onRegistry("tasks.list", "List tasks, newest first", func(r *flows.Registry, in taskFilter, _ int64) (any, error) {
 			return r.ListTasks(in.Runtime, in.Status), nil
 		}),
@@ -55,9 +57,10 @@ func flowReadOperations() []Operation {
 			}
 			return nil, fmt.Errorf("there is no task %.200q", lookup)
 		}),
-		onRegistry("tasks.audit", "Find stale and broken flows and tasks", func(r *flows.Registry, in findingFilter, now int64) (any, error) {
-			return r.Audit(now, flows.AuditFilter{Severity: in.Severity, Code: in.Code, Limit: int(in.Limit)}), nil
-		}),
+		onRegistry("tasks.audit", "Find stale and broken flows and tasks",
+			func(r *flows.Registry, in findingFilter, now int64) (any, error) {
+				return r.Audit(now, flows.AuditFilter{Severity: in.Severity, Code: in.Code, Limit: int(in.Limit)}), nil
+			}),
 	}
 }
 
@@ -79,7 +82,8 @@ func onRegistry[P any](name, summary string, ask func(r *flows.Registry, in P, n
 func decodeFilter[P any](object param.Object) (params P, err error) {
 	for _, p := range param.Describe(reflect.TypeFor[P](), param.Operators) {
 		text, _ := object[p.Name].(string)
-		if text = strings.TrimSpace(text); text != "" && len(p.Enum) > 0 && !slices.Contains(p.Enum, text) {
+		text = strings.TrimSpace(text)
+		if text != "" && len(p.Enum) > 0 && !slices.Contains(p.Enum, text) {
 			return params, fmt.Errorf("%w: %s must be one of %s", control.ErrInvalid, p.Name, strings.Join(p.Enum, ", "))
 		}
 	}

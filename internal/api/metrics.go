@@ -82,8 +82,10 @@ func Measure(ctx context.Context, s *Session) (m Metrics, err error) {
 			findings[finding.Severity+" "+finding.Code]++
 		}
 	}
-	m.flag("plugin_in_force", "Whether the Gateway has proved that it asks remit, and the rules can be used.", reviewed.Plugin.InForce)
-	m.flag("plugin_enforcing", "Whether the plugin is in force, and does more than observe.", reviewed.Plugin.InForce && reviewed.Plugin.Mode == record.ModeEnforce)
+	m.flag("plugin_in_force", "Whether the Gateway has proved that it asks remit, and the rules can be used.",
+		reviewed.Plugin.InForce)
+	m.flag("plugin_enforcing", "Whether the plugin is in force, and does more than observe.",
+		reviewed.Plugin.InForce && reviewed.Plugin.Mode == record.ModeEnforce)
 	m.add("verdicts", "Recorded verdicts on the start of a run.", verdicts, "verdict")
 	m.add("denials", "Recorded denials of a start, by code.", denials, "code")
 	m.add("calls", "Tool calls of the recorded runs.", calls, "verdict")

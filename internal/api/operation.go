@@ -26,7 +26,8 @@ type Operation struct {
 
 // All lists every operation.
 func All() []Operation {
-	return slices.Concat(cardOperations(), workflowOperations(), dispatchOperations(), attachmentOperations(), boardOperations(), notificationOperations(),
+	return slices.Concat(cardOperations(), workflowOperations(), dispatchOperations(), attachmentOperations(),
+		boardOperations(), notificationOperations(),
 		flowReadOperations(), flowOperations(), viewOperations(), workerOperations(), reviewOperations())
 }
 
@@ -56,7 +57,12 @@ func Define[P, R any](scope, name string, run func(context.Context, *Session, P)
 	return define(scope, name, run, summary, func(object param.Object) (P, error) { return param.Decode[P](object), nil })
 }
 
-func define[P, R any](scope, name string, run func(context.Context, *Session, P) (R, error), summary string, decode func(param.Object) (P, error)) Operation {
+func define[P, R any](
+	scope, name string,
+	run func(context.Context, *Session, P) (R, error),
+	summary string,
+	decode func(param.Object) (P, error),
+) Operation {
 	op := Operation{Name: name, Scope: scope, Summary: summary, params: reflect.TypeFor[P]()}
 	op.run = func(ctx context.Context, s *Session, given any) (_ any, err error) {
 		var params P

@@ -36,7 +36,8 @@ type auditParams struct {
 func review(ctx context.Context, s *Session, in auditParams) (audit.Result, error) {
 	at := s.Location
 	result, err := audit.Run(ctx, audit.Options{
-		StateDir: at.StateDir, Profile: at.Profile, Environ: at.Environ, WorkDir: at.WorkDir, PathMap: s.PathMap, Path: in.Path, Holder: in.Holder,
+		StateDir: at.StateDir, Profile: at.Profile, Environ: at.Environ, WorkDir: at.WorkDir, PathMap: s.PathMap,
+		Path: in.Path, Holder: in.Holder,
 	})
 	if err != nil {
 		return result, err
@@ -76,6 +77,8 @@ func listRuns(ctx context.Context, s *Session, in listRunsParams) (runs.Listing,
 }
 
 func listHeld(ctx context.Context, s *Session, _ struct{}) (HeldResult, error) {
-	held, err := migrate.ListHeld(ctx, migrate.Options{StateDir: s.Location.StateDir, Profile: s.Location.Profile, Environ: s.Location.Environ}, "")
+	held, err := migrate.ListHeld(
+		ctx, migrate.Options{StateDir: s.Location.StateDir, Profile: s.Location.Profile, Environ: s.Location.Environ}, "",
+	)
 	return HeldResult{held}, err
 }

@@ -9,7 +9,9 @@ import (
 
 func TestOnlyWritersAndListedAgentsMayWrite(t *testing.T) {
 	s := newSite(t)
-	for caller, allowed := range map[string]bool{asAdmin: true, Write: true, "agent:b": true, Read: false, "unknown": false, "agent:nosuch": false} {
+	for caller, allowed := range map[string]bool{
+		asAdmin: true, Write: true, "agent:b": true, Read: false, "unknown": false, "agent:nosuch": false,
+	} {
 		id := s.card(asAdmin, "create", `{"title": "A"}`).ID
 		_, deleting := s.call(caller, "cards.delete", `{"id": %q}`, id)
 		_, archiving := s.as(caller).ArchiveDone(t.Context(), "", time.Now(), false)

@@ -98,7 +98,8 @@ func TestEveryParameterIsExplained(t *testing.T) {
 				t.Errorf("%s: %+v", op.Name, p)
 			}
 			seen[p.Name] = true
-			if values, isClosed := closed[p.Name]; isClosed && op.Name == "workboard.cards.create" && !slices.Equal(p.Enum, values) {
+			if values, isClosed := closed[p.Name]; isClosed && op.Name == "workboard.cards.create" &&
+				!slices.Equal(p.Enum, values) {
 				t.Errorf("%s may be %v, and the store has %v", p.Name, p.Enum, values)
 			}
 		}
@@ -108,7 +109,9 @@ func TestEveryParameterIsExplained(t *testing.T) {
 func TestSchemaFollowsNesting(t *testing.T) {
 	op, _ := Find("workboard.cards.decompose")
 	schema := fmt.Sprint(param.Schema(op.Parameters(param.Tools)))
-	for _, want := range []string{"required:[title] type:object] type:array]", "enum:[scratch dir worktree]", "items:map[type:string]"} {
+	for _, want := range []string{
+		"required:[title] type:object] type:array]", "enum:[scratch dir worktree]", "items:map[type:string]",
+	} {
 		if !strings.Contains(schema, want) {
 			t.Errorf("%s lacks %s", schema, want)
 		}

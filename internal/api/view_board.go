@@ -102,7 +102,9 @@ func viewBoard(ctx context.Context, s *Session, in viewParams) (any, error) {
 		view.Problems = append(view.Problems, note)
 	}
 	if board.HasLegacyCards(ctx, s.State) {
-		view.Problems = append(view.Problems, "Cards of an older OpenClaw are not shown until remit doctor --fix has migrated them")
+		view.Problems = append(
+			view.Problems, "Cards of an older OpenClaw are not shown until remit doctor --fix has migrated them",
+		)
 	}
 	if err := view.judge(ctx, s, workOrders); err != nil {
 		view.Problems = append(view.Problems, "No card could be judged: "+err.Error())
@@ -114,7 +116,8 @@ func viewBoard(ctx context.Context, s *Session, in viewParams) (any, error) {
 }
 
 func (v *BoardView) read(tx *tx, filter board.Filter) (workOrders []board.WorkOrder, err error) {
-	if v.Boards, err = tx.Boards(); err != nil {
+	v.Boards, err = tx.Boards()
+	if err != nil {
 		return nil, err
 	}
 	diagnostics, err := tx.DiagnosticsByCard()
@@ -133,8 +136,10 @@ func (v *BoardView) read(tx *tx, filter board.Filter) (workOrders []board.WorkOr
 		workOrders = append(workOrders, card.WorkOrder())
 		v.Cards = append(v.Cards, Tile{
 			ID: card.ID, Title: card.Title, Notes: card.Notes, Status: card.Status, Priority: card.Priority, Labels: card.Labels,
-			AgentID: card.AgentID, BoardID: card.Board(), UpdatedAt: card.UpdatedAt, ScheduledAt: card.Metadata.Automation.ScheduledAt,
-			Archived: card.Archived(), Comments: len(card.Metadata.Comments), Diagnostics: len(diagnostics[card.ID]), Holds: holds,
+			AgentID: card.AgentID, BoardID: card.Board(), UpdatedAt: card.UpdatedAt,
+			ScheduledAt: card.Metadata.Automation.ScheduledAt,
+			Archived:    card.Archived(), Comments: len(card.Metadata.Comments), Diagnostics: len(diagnostics[card.ID]),
+			Holds: holds,
 		})
 	}
 	return workOrders, nil
@@ -165,7 +170,9 @@ func (v *BoardView) judge(ctx context.Context, s *Session, workOrders []board.Wo
 	}
 	return j.Cards(ctx, workOrders, func(i int, verdict facts.Verdict, err error) error {
 		decision := verdict.Decision
-		v.Cards[i].Verdict = Verdict{Allow: decision.Allow, Reasons: causes(decision.Reasons), Warnings: causes(decision.Warnings)}
+		v.Cards[i].Verdict = Verdict{
+			Allow: decision.Allow, Reasons: causes(decision.Reasons), Warnings: causes(decision.Warnings),
+		}
 		if err != nil {
 			v.Cards[i].Verdict = Verdict{Problem: err.Error()}
 		}

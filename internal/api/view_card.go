@@ -30,7 +30,8 @@ type CardView struct {
 	Decision        *gate.Decision  `json:"decision,omitzero"`
 	DecisionProblem string          `json:"decisionProblem,omitzero"`
 	Sandbox         *sandbox.Report `json:"sandbox,omitzero"`
-	// DispatchSandbox is a second container that the verdict covers: OpenClaw prepares one under the card's own spelling of its session.
+	// DispatchSandbox is a second container that the verdict covers: OpenClaw prepares one under the
+	// card's own spelling of its session.
 	DispatchSandbox *sandbox.Report `json:"dispatchSandbox,omitzero"`
 	SandboxProblem  string          `json:"sandboxProblem,omitzero"`
 }
@@ -56,7 +57,8 @@ func viewCard(ctx context.Context, s *Session, in board.CardID) (any, error) {
 	}
 	at := s.Location
 	report, err := gate.Check(ctx, gate.Options{
-		As: view.JudgedAs, StateDir: at.StateDir, Profile: at.Profile, Environ: at.Environ, WorkDir: at.WorkDir, PathMap: s.PathMap, Explain: true,
+		As: view.JudgedAs, StateDir: at.StateDir, Profile: at.Profile, Environ: at.Environ, WorkDir: at.WorkDir,
+		PathMap: s.PathMap, Explain: true,
 	}, view.Card.ID)
 	if err != nil {
 		view.DecisionProblem, view.SandboxProblem = err.Error(), "the card could not be judged"
@@ -65,7 +67,8 @@ func viewCard(ctx context.Context, s *Session, in board.CardID) (any, error) {
 	view.Decision = &report.Decisions[0]
 	agent, session := view.Decision.Agent, view.Decision.SessionKey
 	stored := openclaw.StoredSessionKey(agent, session)
-	if view.Sandbox, err = s.describeSandbox(ctx, agent, stored); err == nil && stored != session {
+	view.Sandbox, err = s.describeSandbox(ctx, agent, stored)
+	if err == nil && stored != session {
 		view.DispatchSandbox, err = s.describeSandbox(ctx, agent, session)
 	}
 	if err != nil {
@@ -79,13 +82,16 @@ func (v *CardView) read(tx *tx, prefix string) error {
 	if err != nil {
 		return err
 	}
-	if v.Card, err = tx.Card(id); err != nil {
+	v.Card, err = tx.Card(id)
+	if err != nil {
 		return err
 	}
-	if v.Kept, err = tx.Kept(v.Card, maxKeptShown); err != nil {
+	v.Kept, err = tx.Kept(v.Card, maxKeptShown)
+	if err != nil {
 		return err
 	}
-	if v.Holds, err = tx.ForbiddenMoves(v.Card); err != nil {
+	v.Holds, err = tx.ForbiddenMoves(v.Card)
+	if err != nil {
 		return err
 	}
 	diagnostics, err := tx.DiagnosticsByCard()

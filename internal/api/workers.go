@@ -33,7 +33,8 @@ func workerOperations() []Operation {
 		Define(Write, "remit.card.run", runCard, "Start a card's worker, or give every reason why not"),
 		Define(Write, "remit.card.open", openCard, "Link a card to a new session, without starting work"),
 		Define(Write, "remit.card.stop", stopCard, "Abort a card's run and block the card"),
-		Define(Write, "remit.card.takeBack", takeBack, "End a card's run and its claim, and give it to another agent if one is named"),
+		Define(Write, "remit.card.takeBack", takeBack,
+			"End a card's run and its claim, and give it to another agent if one is named"),
 		Define(Write, "remit.dispatch", runPass, "Dispatch, and say what became of every ready card"),
 		Define(Read, "remit.dispatch.preview", previewPass, "Say what a dispatch would do"),
 	}
@@ -135,7 +136,8 @@ func pass(ctx context.Context, d dispatch.Dispatcher, in previewedParams) (resul
 	if in.Only.Given {
 		options.Only = append([]string{}, in.Only.Items...)
 	}
-	if result.Report, err = d.Pass(ctx, options); err != nil && result.Report != nil {
+	result.Report, err = d.Pass(ctx, options)
+	if err != nil && result.Report != nil {
 		result.Problem, err = err.Error(), nil
 	}
 	return result, err

@@ -182,7 +182,8 @@ func (f File) changes(state openclaw.State, told board.Told) []string {
 	own := reportsOf(state, f.CardID)
 	for _, entry := range told.Entries {
 		digest, vouched := exactDigest(entry), own
-		if present[digest] = true; f.Entries[digest] != "" {
+		present[digest] = true
+		if f.Entries[digest] != "" {
 			continue
 		}
 		// Another approved card adds its title and its worker's result.

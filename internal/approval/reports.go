@@ -28,6 +28,7 @@ func NoteReport(state openclaw.State, cardID string, digests ...string) error {
 }
 
 func reportsOf(state openclaw.State, cardID string) []string {
-	text, _ := openclaw.ReadText(pathOf(state, cardID)+reportsSuffix, maxFileBytes) // without them, a report voids the approval
+	// without them, a report voids the approval
+	text, _ := openclaw.ReadText(pathOf(state, cardID)+reportsSuffix, maxFileBytes)
 	return strings.Fields(text)
 }

@@ -20,7 +20,8 @@ type node struct {
 func (r *review) mapAccess(reach accessGraph) ([]Access, Links) {
 	nodes, workers := make([]*node, 0, len(reach.Nodes)+len(reach.Cards)), map[string]accessNode{}
 	for _, n := range reach.Nodes {
-		if nodes = append(nodes, &node{accessNode: n, holders: []Subject{r.named(n.Holder)}}); n.Role == "worker" {
+		nodes = append(nodes, &node{accessNode: n, holders: []Subject{r.named(n.Holder)}})
+		if n.Role == "worker" {
 			workers[n.Holder.ID] = n
 		}
 	}
@@ -57,7 +58,9 @@ func (r *review) mapAccess(reach accessGraph) ([]Access, Links) {
 	for _, c := range r.facts.Containers {
 		for _, mount := range c.Mounts {
 			for _, grant := range granted(nil, mount.Source, mount.Writable, "mount") {
-				all = append(all, newAccess(Subject{"container", c.ID, c.Name}, grant, map[bool]string{true: "running", false: "stopped"}[c.Running], ""))
+				all = append(all, newAccess(
+					Subject{"container", c.ID, c.Name}, grant, map[bool]string{true: "running", false: "stopped"}[c.Running], "",
+				))
 			}
 		}
 	}
@@ -68,7 +71,8 @@ func (r *review) mapAccess(reach accessGraph) ([]Access, Links) {
 		return cmp.Or(compareSubjects(a.Holder, b.Holder), len(a.Route)-len(b.Route), cmp.Compare(a.Via, b.Via))
 	})
 	return slices.CompactFunc(all, func(a, b Access) bool {
-		return a.Path == b.Path && a.Holder == b.Holder && a.Via == b.Via && a.Writable == b.Writable && a.Stored == b.Stored && slices.Equal(a.Route, b.Route)
+		return a.Path == b.Path && a.Holder == b.Holder && a.Via == b.Via && a.Writable == b.Writable &&
+			a.Stored == b.Stored && slices.Equal(a.Route, b.Route)
 	}), r.links(nodes)
 }
 
@@ -77,7 +81,8 @@ func newAccess(holder Subject, grant grant, seen, agent string) Access {
 		grant.Stored = ""
 	}
 	return Access{
-		Path: grant.Path, Stored: grant.Stored, Writable: grant.Writable, Holder: holder, Via: grant.Via, Seen: seen, Agent: agent, setting: grant.Setting,
+		Path: grant.Path, Stored: grant.Stored, Writable: grant.Writable, Holder: holder, Via: grant.Via, Seen: seen,
+		Agent: agent, setting: grant.Setting,
 	}
 }
 
@@ -98,7 +103,8 @@ func (r *review) cardNode(group input.AuditCardGroup, decided, worker accessNode
 	n.Grants = granted(granted(n.Grants, group.Folder, writable, "workspace"), group.Worktree, true, "worktree")
 	for _, root := range authority.Roots {
 		// Another agent's workspace is of no use to this agent's worker.
-		if owners := r.places.workspaces.at[root.Path]; owners == nil || group.Agent == "" || slices.Contains(owners, group.Agent) {
+		if owners := r.places.workspaces.at[root.Path]; owners == nil || group.Agent == "" ||
+			slices.Contains(owners, group.Agent) {
 			n.Grants = granted(n.Grants, root, authority.Writable, "authority")
 		}
 	}

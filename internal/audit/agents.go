@@ -24,24 +24,34 @@ func (r *review) gatherAgents() {
 			r.missed("the sandboxes of agent %s: remit cannot list those of the %s backend", agent.ID, agent.Sandbox.Backend)
 		}
 		if len(agent.Ambient) > 0 {
-			r.unseen("the Gateway's own surroundings: agent %s was resolved with remit's (%s)", agent.ID, strings.Join(agent.Ambient, ", "))
+			r.unseen("the Gateway's own surroundings: agent %s was resolved with remit's (%s)",
+				agent.ID, strings.Join(agent.Ambient, ", "))
 		}
 	}
 }
 
 func (r *review) agentFacts(agent openclaw.Agent) input.AuditAgent {
 	facts, reach := r.judge.Agent(agent), r.inst.Config.Reach(agent)
-	facts.Workspace, facts.Cwd, facts.Memory = r.places.of(agent.Workspace), r.places.of(reach.Cwd), r.places.all(reach.Memory)
+	facts.Workspace = r.places.of(agent.Workspace)
+	facts.Cwd = r.places.of(reach.Cwd)
+	facts.Memory = r.places.all(reach.Memory)
 	facts.MaySpawn, facts.ExecDenied = reach.MaySpawn, reach.ExecDenied
-	facts.SubagentRuntimes, facts.SideRuntimes = r.judge.RuntimeFacts(reach.SubagentRuntimes), r.judge.RuntimeFacts(reach.SideRuntimes)
+	facts.SubagentRuntimes = r.judge.RuntimeFacts(reach.SubagentRuntimes)
+	facts.SideRuntimes = r.judge.RuntimeFacts(reach.SideRuntimes)
 	for _, bind := range facts.Sandbox.Binds {
 		if bind.Source != "" {
-			facts.Binds = append(facts.Binds, r.mounts(container.Mount{Source: bind.Source, Target: bind.Target, Writable: bind.Writable})...)
+			facts.Binds = append(facts.Binds,
+				r.mounts(container.Mount{Source: bind.Source, Target: bind.Target, Writable: bind.Writable})...)
 		}
 	}
-	if sandbox := agent.Sandbox; sandbox.Mode != "off" && sandbox.WorkspaceAccess != "rw" && sandbox.WorkspaceRoot != r.inst.State.Path("sandboxes") {
+	if sandbox := agent.Sandbox; sandbox.Mode != "off" && sandbox.WorkspaceAccess != "rw" &&
+		sandbox.WorkspaceRoot != r.inst.State.Path("sandboxes") {
 		facts.Binds = append(facts.Binds,
-			input.AuditMount{Source: r.places.of(sandbox.WorkspaceRoot), Target: sandbox.Docker.Workdir, Writable: sandbox.WorkspaceAccess == "none"})
+			input.AuditMount{
+				Source:   r.places.of(sandbox.WorkspaceRoot),
+				Target:   sandbox.Docker.Workdir,
+				Writable: sandbox.WorkspaceAccess == "none",
+			})
 	}
 	return facts
 }
@@ -56,7 +66,8 @@ func (r *review) sessionFacts(ctx context.Context, agent openclaw.Agent) (facts 
 	for _, key := range slices.Sorted(maps.Keys(sessions)) {
 		s := sessions[key]
 		runtimes := r.judge.Runtimes(agent, s)
-		if overrides := fmt.Sprintf("%q %q", []string{s.ExecHost, s.ExecNode, s.SandboxMode, s.Permission, s.Root}, runtimes); !seen[overrides] {
+		if overrides := fmt.Sprintf("%q %q",
+			[]string{s.ExecHost, s.ExecNode, s.SandboxMode, s.Permission, s.Root}, runtimes); !seen[overrides] {
 			seen[overrides] = true
 			facts = append(facts, input.AuditSession{
 				Key: key, ExecHost: s.ExecHost, ExecNode: s.ExecNode, SandboxMode: s.SandboxMode, Permission: s.Permission,

@@ -21,8 +21,9 @@ func TestAuditReadsAnAgentAsTheGateDoes(t *testing.T) {
 		{sandboxed + `tools: {elevated: {allowFrom: {telegram: []}}}`, "sandbox.elevated", false},
 	} {
 		built := gatecase.Case{
-			Config: `{tools: {elevated: {allowFrom: {telegram: ["1"]}}}, agents: {entries: {a: {workspace: "$ROOT/ws/a", ` + c.agent + `}}}}`,
-			Card:   cardAt("card", "$ROOT/ws/a", "$ROOT/ws/a"),
+			Config: `{tools: {elevated: {allowFrom: {telegram: ["1"]}}}, agents: {entries: {a: {workspace: "$ROOT/ws/a", ` +
+				c.agent + `}}}}`,
+			Card: cardAt("card", "$ROOT/ws/a", "$ROOT/ws/a"),
 		}.Build(t)
 		in := installation{Built: built, t: t, engine: "unix://" + built.Path("no.sock"), port: testenv.FreePort(t)}
 		findings := in.audit("").Findings

@@ -41,7 +41,12 @@ func (r *review) gatherBoard(ctx context.Context) {
 	}
 	for _, board := range boards {
 		r.facts.Boards = append(r.facts.Boards,
-			input.AuditBoard{ID: board.ID, Name: board.Name, Problem: board.Damage, Folder: r.places.of(cmp.Or(board.Workspace.SourcePath, board.Workspace.Path))})
+			input.AuditBoard{
+				ID:      board.ID,
+				Name:    board.Name,
+				Problem: board.Damage,
+				Folder:  r.places.of(cmp.Or(board.Workspace.SourcePath, board.Workspace.Path)),
+			})
 	}
 	r.groupCards()
 }
@@ -77,7 +82,15 @@ func (r *review) groupCards() {
 		if known && !agent.Listed && !unlisted[agent.ID] {
 			unlisted[agent.ID], r.facts.Unlisted = true, append(r.facts.Unlisted, r.agentFacts(agent))
 		}
-		key := groupKey{agent: agent.ID, problem: card.Damage, kind: "none", folder: folderOf(card.Workspace), authority: "none", done: card.Status == "done", assigned: card.AgentID != ""}
+		key := groupKey{
+			agent:     agent.ID,
+			problem:   card.Damage,
+			kind:      "none",
+			folder:    folderOf(card.Workspace),
+			authority: "none",
+			done:      card.Status == "done",
+			assigned:  card.AgentID != "",
+		}
 		if card.Workspace != nil {
 			key.kind = card.Workspace.Kind
 			if key.folder != "" && card.Workspace.Path != key.folder {
@@ -101,11 +114,19 @@ func (r *review) groupCards() {
 				rootLists[key.roots] = r.places.all(roots)
 			}
 			r.facts.CardGroups = append(r.facts.CardGroups, input.AuditCardGroup{
-				Agent: key.agent, Problem: key.problem, Kind: key.kind, Folder: r.places.of(key.folder), Worktree: r.places.of(key.worktree), Done: key.done, Assigned: key.assigned,
+				Agent: key.agent, Problem: key.problem, Kind: key.kind, Folder: r.places.of(key.folder),
+				Worktree: r.places.of(key.worktree), Done: key.done, Assigned: key.assigned,
 				Authority: input.AuditAuthority{Kind: key.authority, Writable: key.writable, Roots: rootLists[key.roots]},
 			})
 		}
 		group := &r.facts.CardGroups[index]
-		group.Cards = append(group.Cards, input.AuditCard{ID: card.ID, Title: card.Title, Board: card.Board, Status: card.Status, Labels: card.Labels, Approval: cmp.Or(r.approvals[card.ID], approval.None)})
+		group.Cards = append(group.Cards, input.AuditCard{
+			ID:       card.ID,
+			Title:    card.Title,
+			Board:    card.Board,
+			Status:   card.Status,
+			Labels:   card.Labels,
+			Approval: cmp.Or(r.approvals[card.ID], approval.None),
+		})
 	}
 }

@@ -46,14 +46,17 @@ func (r *review) addContainers(ctx context.Context, engine *container.Engine, al
 			facts.Mounts = append(facts.Mounts, r.mounts(mount)...)
 		}
 		owner, expected := owners.of(summary)
-		if facts.Card = owner.card; len(facts.SharedBy) == 0 {
+		facts.Card = owner.card
+		if len(facts.SharedBy) == 0 {
 			facts.Agent = owner.agentID
 		}
 		if expected && facts.Kind == "other" {
 			facts.Kind = "sandbox" // OpenClaw goes by the name alone
 		}
 		if summary.Kind == "" && !expected {
-			facts.Mounts = slices.DeleteFunc(facts.Mounts, func(mount input.AuditMount) bool { return !matters(mount.Source, ours) })
+			facts.Mounts = slices.DeleteFunc(facts.Mounts, func(mount input.AuditMount) bool {
+				return !matters(mount.Source, ours)
+			})
 			if len(facts.Mounts) == 0 {
 				continue
 			}
@@ -65,7 +68,9 @@ func (r *review) addContainers(ctx context.Context, engine *container.Engine, al
 }
 
 // inspect adds what the listing does not tell. It reports whether the container is still there.
-func (r *review) inspect(ctx context.Context, engine *container.Engine, facts *input.AuditContainer, owner owner, expected bool) bool {
+func (r *review) inspect(
+	ctx context.Context, engine *container.Engine, facts *input.AuditContainer, owner owner, expected bool,
+) bool {
 	live, err := engine.Find(ctx, facts.Name)
 	if err != nil {
 		r.missed("some containers: %v", err)
@@ -73,7 +78,10 @@ func (r *review) inspect(ctx context.Context, engine *container.Engine, facts *i
 	if live == nil {
 		return false
 	}
-	facts.ReadOnlyRoot, facts.Privileged, facts.CapAdd, facts.CapDrop = live.ReadOnlyRoot, live.Privileged, live.CapAdd, live.CapDrop
+	facts.ReadOnlyRoot = live.ReadOnlyRoot
+	facts.Privileged = live.Privileged
+	facts.CapAdd = live.CapAdd
+	facts.CapDrop = live.CapDrop
 	if !expected {
 		// An unknown release may have other names, so such a container is judged by what it is.
 		facts.Compared = r.inst.Config != nil && !r.inst.ReleaseInDoubt()
@@ -84,7 +92,10 @@ func (r *review) inspect(ctx context.Context, engine *container.Engine, facts *i
 		r.missed("whether containers match the config: %v", err)
 		return true
 	}
-	facts.Compared, facts.ExpectedSession, facts.Hash, facts.ExpectedHash = true, seen.ExpectedSession, seen.Hash, seen.ExpectedHash
+	facts.Compared = true
+	facts.ExpectedSession = seen.ExpectedSession
+	facts.Hash = seen.Hash
+	facts.ExpectedHash = seen.ExpectedHash
 	facts.Settings = seen.Settings
 	return true
 }
@@ -102,7 +113,9 @@ func (r *review) mounts(mount container.Mount) []input.AuditMount {
 		if rest, ok := strings.CutPrefix(onEngine, strings.TrimSuffix(filepath.ToSlash(mount.Source), "/")+"/"); ok {
 			inner := r.places.of(folder)
 			inner.Stored = onEngine
-			mounts = append(mounts, input.AuditMount{Source: inner, Target: strings.TrimSuffix(mount.Target, "/") + "/" + rest, Writable: mount.Writable})
+			mounts = append(mounts, input.AuditMount{
+				Source: inner, Target: strings.TrimSuffix(mount.Target, "/") + "/" + rest, Writable: mount.Writable,
+			})
 		}
 	}
 	return mounts

@@ -81,7 +81,9 @@ func beyond(these []Access, others Result) []Access {
 func without(these, others map[string][]string) map[string][]string {
 	rest := map[string][]string{}
 	for agent, tools := range these {
-		rest[agent] = slices.DeleteFunc(slices.Clone(tools), func(tool string) bool { return slices.Contains(others[agent], tool) })
+		rest[agent] = slices.DeleteFunc(slices.Clone(tools), func(tool string) bool {
+			return slices.Contains(others[agent], tool)
+		})
 	}
 	maps.DeleteFunc(rest, func(_ string, tools []string) bool { return len(tools) == 0 })
 	return rest

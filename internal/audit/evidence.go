@@ -14,8 +14,10 @@ import (
 
 func newEvidence(inst *openclaw.Installation) Evidence {
 	evidence := Evidence{
-		Time: time.Now().UTC().Truncate(time.Second), StateDir: inst.State.Dir, RemitVersion: version.Current().Version, OpenClawRelease: inst.Release.Version,
-		Home: filepath.ToSlash(inst.State.UserHome), Proposed: inst.State.Proposed, Routes: "all", NotSeen: []string{},
+		Time: time.Now().UTC().Truncate(time.Second), StateDir: inst.State.Dir, RemitVersion: version.Current().Version,
+		OpenClawRelease: inst.Release.Version,
+		Home:            filepath.ToSlash(inst.State.UserHome), Proposed: inst.State.Proposed, Routes: "all",
+		NotSeen: []string{},
 	}
 	evidence.Host, _ = os.Hostname()
 	if inst.UnknownRelease != "" {
@@ -25,11 +27,13 @@ func newEvidence(inst *openclaw.Installation) Evidence {
 	}
 	if others := strings.Join(inst.OtherReleases, ", "); others != "" {
 		evidence.NotSeen = append(evidence.NotSeen,
-			fmt.Sprintf("which release runs; the rules of %s were applied, but the state fits %s as well", inst.Release.Version, others))
+			fmt.Sprintf("which release runs; the rules of %s were applied, but the state fits %s as well",
+				inst.Release.Version, others))
 	}
 	if !inst.Release.WorkspaceAuthority {
 		evidence.NotSeen = append(evidence.NotSeen,
-			fmt.Sprintf("any limit on a card's worker but its agent's: OpenClaw %s has no workspace authority", inst.Release.Version))
+			fmt.Sprintf("any limit on a card's worker but its agent's: OpenClaw %s has no workspace authority",
+				inst.Release.Version))
 	}
 	return evidence
 }

@@ -40,7 +40,8 @@ func (r *review) holderNamed(given string) (string, error) {
 		return kind + ":" + id, nil
 	}
 	like := slices.DeleteFunc(slices.Collect(maps.Keys(r.names)), func(s policy.Subject) bool {
-		return s.Kind != kind || kind == "agent" || id == "" || !strings.HasPrefix(s.ID, id) && (kind != "container" || r.names[s] != id)
+		return s.Kind != kind || kind == "agent" || id == "" ||
+			!strings.HasPrefix(s.ID, id) && (kind != "container" || r.names[s] != id)
 	})
 	switch {
 	case given == "":
@@ -50,7 +51,8 @@ func (r *review) holderNamed(given string) (string, error) {
 	case len(like) > 1:
 		return "", fmt.Errorf("several holders start with %q; give more of the id", given)
 	case r.evidence.Partial:
-		return "", fmt.Errorf("there is no holder %q in what could be reviewed. Not seen: %s", given, strings.Join(r.evidence.NotSeen, "; "))
+		return "", fmt.Errorf("there is no holder %q in what could be reviewed. Not seen: %s",
+			given, strings.Join(r.evidence.NotSeen, "; "))
 	}
 	return "", fmt.Errorf("there is no holder %q; give agent:ID, card:ID, board:ID or container:NAME", given)
 }
@@ -86,7 +88,8 @@ func (r *review) lineOf(f policy.Finding) *openclaw.Line {
 	default:
 		return nil
 	}
-	if local, err := filepath.Rel(r.inst.State.WorkDir, line.File); err == nil && filepath.IsLocal(local) && r.evidence.Proposed != "" {
+	if local, err := filepath.Rel(r.inst.State.WorkDir, line.File); err == nil && filepath.IsLocal(local) &&
+		r.evidence.Proposed != "" {
 		line.File = local
 	}
 	return &line

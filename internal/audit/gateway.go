@@ -34,12 +34,15 @@ func (r *review) gatherReach(ctx context.Context) {
 		facts.Sessions = r.sessionFacts(ctx, agent)
 		for _, job := range jobs {
 			if job.Agent == agent.ID && job.Model != "" {
-				facts.SideRuntimes = append(facts.SideRuntimes, r.judge.RuntimeFacts(config.Runtimes(agent, openclaw.Session{}, job.Model))...)
+				facts.SideRuntimes = append(facts.SideRuntimes,
+					r.judge.RuntimeFacts(config.Runtimes(agent, openclaw.Session{}, job.Model))...)
 			}
 		}
 	}
 	// A config that is silent about Workboard is reviewed as it will be once the board is in use.
-	switchedOff := slices.ContainsFunc(config.WorkboardObstacles(), func(o openclaw.Obstacle) bool { return o.Kind == "disabled" })
+	switchedOff := slices.ContainsFunc(config.WorkboardObstacles(), func(o openclaw.Obstacle) bool {
+		return o.Kind == "disabled"
+	})
 	for _, class := range slices.Sorted(maps.Keys(release.Reach.Classes)) {
 		for name := range strings.FieldsSeq(release.Reach.Classes[class]) {
 			tool := input.AuditTool{Name: name, Class: class}

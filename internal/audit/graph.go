@@ -35,7 +35,8 @@ func newGraph(nodes []*node) graph {
 func byBreadth(a, b grant) int {
 	rank := func(g grant) (n int) {
 		for _, lacks := range []bool{g.Path != "/", !g.Writable, g.Delegated} {
-			if n *= 2; lacks {
+			n *= 2
+			if lacks {
 				n++
 			}
 		}
@@ -77,7 +78,8 @@ func (g graph) walk(start *node, steps []input.Step) iter.Seq[*arrival] {
 				seen[visit{step.Hub, writable}] = true
 				for _, n := range g[step.Hub] {
 					next := &arrival{n, &steps[i], from, writable}
-					if queue = append(queue, next); !yield(next) {
+					queue = append(queue, next)
+					if !yield(next) {
 						return
 					}
 				}

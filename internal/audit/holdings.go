@@ -82,7 +82,8 @@ func (h *holdings) held(holder Subject) held {
 	return h.paths[list]
 }
 
-// firm gives the paths that a holder is known to have by itself. A route or an upper bound would hide a change to those.
+// firm gives the paths that a holder is known to have by itself. A route or an upper bound would
+// hide a change to those.
 func (h *holdings) firm(holder Subject) held {
 	paths := held{}
 	for own := range h.of[holder].all {

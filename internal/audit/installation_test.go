@@ -56,20 +56,29 @@ func install(t testing.TB, agents string, tree ...gatecase.Entry) *installation 
 		Config: strings.Replace(soundConfig, "MORE", agents, 1), Tree: append(sound, tree...),
 		Card: cardAt("sound", "$ROOT/ws/a", "$ROOT/ws/a"),
 	}.Build(t)
-	return &installation{Built: built, t: t, engine: "unix://" + built.Path("no.sock"), port: testenv.FreePort(t), containers: map[string]string{}}
+	return &installation{
+		Built:      built,
+		t:          t,
+		engine:     "unix://" + built.Path("no.sock"),
+		port:       testenv.FreePort(t),
+		containers: map[string]string{},
+	}
 }
 
 // cardAt is a card of agent a with that root: "" for no authority, "*" for an unrestricted one.
 func cardAt(id, path, root string) gatecase.Card {
 	card := gatecase.Card{ID: id, AgentID: "a", Workspace: json.RawMessage(fmt.Sprintf(`{"kind":"dir","path":%q}`, path))}
 	if root != "" {
-		card.WorkspaceAccess = json.RawMessage(fmt.Sprintf(`{"unrestricted":%t,"roots":[%q],"writable":true}`, root == "*", root))
+		card.WorkspaceAccess = json.RawMessage(fmt.Sprintf(`{"unrestricted":%t,"roots":[%q],"writable":true}`,
+			root == "*", root))
 	}
 	return card
 }
 
 func (in *installation) options(path string) audit.Options {
-	return audit.Options{Environ: append(in.Environ(in.engine), fmt.Sprint("OPENCLAW_GATEWAY_PORT=", in.port)), WorkDir: in.Root, Path: path}
+	return audit.Options{
+		Environ: append(in.Environ(in.engine), fmt.Sprint("OPENCLAW_GATEWAY_PORT=", in.port)), WorkDir: in.Root, Path: path,
+	}
 }
 
 func (in *installation) audit(path string) audit.Result {
@@ -91,7 +100,8 @@ func (in *installation) serveGateway(mode string) {
 		defer func() { _ = conn.CloseNow() }()
 		send := func(text string) { _ = conn.Write(r.Context(), websocket.MessageText, []byte(text)) }
 		send(`{"type":"event","event":"connect.challenge","payload":{"nonce":"n"}}`)
-		payload := `{"protocol":4,"server":{"version":"2026.9.6"},"auth":{"scopes":["operator.read"]},"features":{"methods":["remit.status"]}}`
+		payload := `{"protocol":4,"server":{"version":"2026.9.6"},"auth":{"scopes":["operator.read"]},` +
+			`"features":{"methods":["remit.status"]}}`
 		var request struct{ ID string }
 		for wsjson.Read(r.Context(), conn, &request) == nil {
 			send(fmt.Sprintf(`{"type":"res","id":%q,"ok":true,"payload":%s}`, request.ID, payload))
@@ -103,7 +113,9 @@ func (in *installation) serveGateway(mode string) {
 }
 
 func (in *installation) run(alias, name string, flags ...string) {
-	id := testenv.Docker(in.t, slices.Concat([]string{"create", "--name", name}, flags, []string{"openclaw-sandbox:bookworm-slim", "sleep", "infinity"})...)
+	id := testenv.Docker(in.t, slices.Concat([]string{"create", "--name", name}, flags, []string{
+		"openclaw-sandbox:bookworm-slim", "sleep", "infinity",
+	})...)
 	in.t.Cleanup(func() { testenv.Docker(in.t, "rm", "--force", id) })
 	testenv.Docker(in.t, "start", id)
 	in.containers[id] = alias
@@ -116,16 +128,21 @@ func (in *installation) runOther(alias string, flags ...string) {
 // runSandbox makes the container that OpenClaw would make for a session of agent a, with further flags.
 func (in *installation) runSandbox(alias, session string, flags ...string) {
 	options := in.options("")
-	expected, err := sandbox.Describe(in.t.Context(), sandbox.Options{Environ: options.Environ, WorkDir: options.WorkDir, Agent: "a", Session: session})
+	expected, err := sandbox.Describe(in.t.Context(), sandbox.Options{
+		Environ: options.Environ, WorkDir: options.WorkDir, Agent: "a", Session: session,
+	})
 	if err != nil {
 		in.t.Fatal(err)
 	}
 	skills := expected.Mounts[1]
 	in.Add(in.t, gatecase.Entry{Dir: strings.TrimPrefix(skills.Source, in.Root)})
 	all := []string{
-		"--init", "--read-only", "--network=none", "--cap-drop=ALL", "--security-opt=no-new-privileges", "--user=" + expected.User,
-		"--tmpfs=/tmp", "--tmpfs=/var/tmp", "--tmpfs=/run", "--workdir=/workspace", "--env=LANG=C.UTF-8", "--env=OPENCLAW_CLI=1",
-		"--label=openclaw.sandbox=1", "--label=openclaw.sessionKey=" + expected.ScopeKey, "--label=openclaw.configHash=" + expected.ConfigHash,
+		"--init", "--read-only", "--network=none", "--cap-drop=ALL", "--security-opt=no-new-privileges", "--user=" +
+			expected.User,
+		"--tmpfs=/tmp", "--tmpfs=/var/tmp", "--tmpfs=/run", "--workdir=/workspace", "--env=LANG=C.UTF-8",
+		"--env=OPENCLAW_CLI=1",
+		"--label=openclaw.sandbox=1", "--label=openclaw.sessionKey=" + expected.ScopeKey,
+		"--label=openclaw.configHash=" + expected.ConfigHash,
 		"--volume=" + in.Path("ws/a") + ":/workspace:z", "--volume=" + skills.Source + ":" + skills.Target + ":ro,z",
 	}
 	in.run(alias, expected.ContainerName, append(all, flags...)...)
@@ -153,7 +170,8 @@ func (in *installation) wantFindings(result audit.Result, want ...string) {
 		}
 	}
 	slices.Sort(got)
-	if slices.Sort(want); !slices.Equal(got, want) {
+	slices.Sort(want)
+	if !slices.Equal(got, want) {
 		in.t.Errorf("got\n%s\nwant\n%s", strings.Join(messages, "\n"), strings.Join(want, "\n"))
 	}
 }

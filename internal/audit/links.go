@@ -77,7 +77,8 @@ func (r *review) links(nodes []*node) Links {
 }
 
 func (r *review) isAskedAbout(n *node) bool {
-	return r.evidence.Holder == "" || slices.ContainsFunc(n.holders, func(s Subject) bool { return s.Key() == r.evidence.Holder })
+	return r.evidence.Holder == "" ||
+		slices.ContainsFunc(n.holders, func(s Subject) bool { return s.Key() == r.evidence.Holder })
 }
 
 // addReach adds the paths that some steps lead to.

@@ -13,7 +13,8 @@ func TestABindMountHidesNoHolder(t *testing.T) {
 		return
 	}
 	for source, want := range map[string]string{"data": "x", "other": ""} {
-		in := install(t, boxed("", ""), gatecase.Entry{File: "data/payroll.csv"}, gatecase.Entry{Dir: "other"}, gatecase.Entry{Dir: "ws/x/sub"})
+		in := install(t, boxed("", ""), gatecase.Entry{File: "data/payroll.csv"}, gatecase.Entry{Dir: "other"},
+			gatecase.Entry{Dir: "ws/x/sub"})
 		if err := syscall.Mount(in.Path(source), in.Path("ws/x/sub"), "", syscall.MS_BIND, ""); err != nil {
 			t.Fatal(err)
 		}

@@ -51,9 +51,10 @@ func (o owners) hosts(agent openclaw.Agent) bool {
 }
 
 func (r *review) mayBeSandbox(c container.Summary) bool {
-	return c.Kind != "" || r.inst.Config != nil && slices.ContainsFunc(r.inst.Config.Roster, func(agent openclaw.Agent) bool {
-		return strings.HasPrefix(c.Name, agent.Sandbox.Docker.ContainerPrefix)
-	})
+	return c.Kind != "" ||
+		r.inst.Config != nil && slices.ContainsFunc(r.inst.Config.Roster, func(agent openclaw.Agent) bool {
+			return strings.HasPrefix(c.Name, agent.Sandbox.Docker.ContainerPrefix)
+		})
 }
 
 // foldersOf lists the spellings under which OpenClaw may have mounted a session's folder, the gate's first.

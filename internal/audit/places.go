@@ -53,7 +53,9 @@ func (p *places) of(stored string) input.AuditPlace {
 	}
 	if p.sensitive.below[canonical] == nil { // a folder such as / is too large to search, and reported anyway
 		for _, link := range p.judge.HardLinksIn(canonical) {
-			place.Sensitive = append(place.Sensitive, input.AuditSensitivePath{Path: link.Path, Kind: "openclaw", What: link.What})
+			place.Sensitive = append(place.Sensitive, input.AuditSensitivePath{
+				Path: link.Path, Kind: "openclaw", What: link.What,
+			})
 		}
 	}
 	p.known[stored] = place

@@ -18,7 +18,12 @@ func (r *review) gatherPlugin(ctx context.Context) {
 	found := status.Verify(ctx, r.inst)
 	r.plugin = found
 	plugin := &r.facts.Plugin
-	*plugin = input.AuditPlugin{State: "unverified", Mode: found.Mode, PolicyDigest: found.PolicyDigest, ExpectedPolicyDigest: r.evidence.PolicyDigest}
+	*plugin = input.AuditPlugin{
+		State:                "unverified",
+		Mode:                 found.Mode,
+		PolicyDigest:         found.PolicyDigest,
+		ExpectedPolicyDigest: r.evidence.PolicyDigest,
+	}
 	r.gatherPluginSettings()
 	for _, cause := range found.Causes {
 		if kind, known := failures[cause.Code]; known {
@@ -48,7 +53,9 @@ func (r *review) gatherPlugin(ctx context.Context) {
 		}
 	}
 	for _, runner := range found.Ungated {
-		plugin.Ungated = append(plugin.Ungated, input.AuditRunner{Agent: runner.Agent, Model: runner.Model, Runtime: runner.Runtime})
+		plugin.Ungated = append(plugin.Ungated, input.AuditRunner{
+			Agent: runner.Agent, Model: runner.Model, Runtime: runner.Runtime,
+		})
 	}
 }
 

@@ -19,7 +19,10 @@ const hostAgent = `host: {workspace: "$ROOT/ws/host", sandbox: {mode: "off"}},`
 
 // kept is an agent x outside any sandbox, whose file tools stay in its workspace.
 func kept(tools, more string) string {
-	return fmt.Sprintf(`x: {workspace: "$ROOT/ws/x", sandbox: {mode: "off"}, tools: {fs: {workspaceOnly: true}, allow: ["read", %s]}, %s},`, tools, more)
+	return fmt.Sprintf(
+		`x: {workspace: "$ROOT/ws/x", sandbox: {mode: "off"}, tools: {fs: {workspaceOnly: true}, allow: ["read", %s]}, %s},`,
+		tools, more,
+	)
 }
 
 func boxed(tools, more string) string {
@@ -52,73 +55,128 @@ func (in *installation) ways(path string) string {
 }
 
 func TestWhoReachesAFile(t *testing.T) {
-	const job = `CREATE TABLE cron_jobs (name, agent_id, enabled, payload_kind, job_json); PRAGMA user_version = 18; INSERT INTO cron_jobs VALUES `
+	const job = `CREATE TABLE cron_jobs (name, agent_id, enabled, payload_kind, ` +
+		`job_json); PRAGMA user_version = 18; INSERT INTO cron_jobs VALUES `
 	const files, plugin = `mcp: {servers: {files: {command: "/bin/x"}}},`, `{"id": "p", "contracts": {"tools": ["zap"]}}`
-	const byProvider = `x: {workspace: "$ROOT/ws/x", sandbox: {mode: "off"}, tools: {allow: ["exec"], byProvider: {one: {deny: ["exec"]}}}, model: `
+	const byProvider = `x: {workspace: "$ROOT/ws/x", sandbox: {mode: "off"}, tools: {allow: ["exec"], ` +
+		`byProvider: {one: {deny: ["exec"]}}}, model: `
 	for name, c := range map[string]struct{ agents, top, tools, open, status, shared, loads, want string }{
-		"MCP by a wildcard":      {agents: kept(`"*_search"`, ""), top: files, want: "x"},
-		"MCP by two wildcards":   {agents: kept(`"files__read_*"`, ""), top: files, tools: `allow: ["files__*_file"],`, want: "x"},
-		"another wildcard":       {agents: kept(`"web_*"`, ""), top: files},
-		"plugin by its file":     {agents: kept(`"group:plugins"`, ""), loads: "plugins/p/index.js", want: "x"},
-		"folder of plugins":      {agents: kept(`"group:plugins"`, ""), loads: "plugins", want: "x"},
-		"plugin not loaded":      {agents: kept(`"group:plugins"`, "")},
-		"CLI for subagents":      {agents: boxed(`"sessions_spawn"`, `subagents: {model: "claude-cli/opus"}`), want: "x"},
-		"CLI for no subagent":    {agents: boxed("", `subagents: {model: "claude-cli/opus"}`)},
-		"CLI for heartbeats":     {agents: boxed("", `heartbeat: {model: "claude-cli/opus"}`), want: "x"},
-		"bound to a harness":     {agents: boxed("", ""), top: `bindings: [{type: "acp", agentId: "x", match: {channel: "irc"}}],`, want: "x"},
+		"MCP by a wildcard": {agents: kept(`"*_search"`, ""), top: files, want: "x"},
+		"MCP by two wildcards": {
+			agents: kept(`"files__read_*"`, ""), top: files, tools: `allow: ["files__*_file"],`, want: "x",
+		},
+		"another wildcard":    {agents: kept(`"web_*"`, ""), top: files},
+		"plugin by its file":  {agents: kept(`"group:plugins"`, ""), loads: "plugins/p/index.js", want: "x"},
+		"folder of plugins":   {agents: kept(`"group:plugins"`, ""), loads: "plugins", want: "x"},
+		"plugin not loaded":   {agents: kept(`"group:plugins"`, "")},
+		"CLI for subagents":   {agents: boxed(`"sessions_spawn"`, `subagents: {model: "claude-cli/opus"}`), want: "x"},
+		"CLI for no subagent": {agents: boxed("", `subagents: {model: "claude-cli/opus"}`)},
+		"CLI for heartbeats":  {agents: boxed("", `heartbeat: {model: "claude-cli/opus"}`), want: "x"},
+		"bound to a harness": {
+			agents: boxed("", ""), top: `bindings: [{type: "acp", agentId: "x", match: {channel: "irc"}}],`, want: "x",
+		},
 		"denied to one provider": {agents: byProvider + `{primary: "one/m", fallbacks: ["two/m"]}}`, want: "x"},
 		"denied to each":         {agents: byProvider + `{primary: "one/m", fallbacks: ["one/n"]}}`},
-		"done card":              {agents: hostAgent + boxed(`"workboard_comment"`, ""), open: "host", status: "done", want: "host open"},
-		"done card reopened":     {agents: hostAgent + boxed(`"workboard_comment", "workboard_move"`, ""), open: "host", status: "done", want: "host open x>workboard_comment>open"},
-		"finished card":          {agents: hostAgent + boxed(`"workboard_create"`, ""), open: "host", want: "host open x>workboard_create>open"},
-		"finished, no reader":    {agents: hostAgent + boxed(`"workboard_create"`, ""), want: "host"},
-		"ls":                     {agents: `x: {workspace: "$ROOT/ws/x", sandbox: {mode: "off"}, tools: {allow: ["ls"]}}`, want: "x"},
-		"workspace only":         {agents: kept(`"ls"`, "")},
-		"cwd":                    {agents: kept("", `cwd: "$ROOT/data"`), want: "x"},
-		"cwd of a sandbox":       {agents: boxed("", `cwd: "$ROOT/data"`)},
-		"memory":                 {agents: kept(`"memory_get"`, ""), top: `memory: {search: {extraPaths: [{path: "$ROOT/data"}]}},`, want: "x"},
-		"skills":                 {top: `skills: {load: {extraDirs: ["$ROOT/data"]}},`, want: "a inner sound"},
-		"MCP on the host":        {agents: kept(`"bundle-mcp"`, ""), top: `mcp: {servers: {files: {command: "/bin/x"}}},`, want: "x"},
-		"MCP on loopback":        {agents: boxed(`"files__read"`, ""), top: `mcp: {servers: {files: {url: "http://127.0.0.1:1/"}}},`, want: "x"},
-		"MCP elsewhere":          {agents: kept(`"bundle-mcp"`, ""), top: `mcp: {servers: {files: {url: "https://example.org/"}}},`},
-		"unknown tool":           {agents: boxed(`"lobster"`, ""), want: "x"},
-		"CLI runtime":            {agents: boxed("", `model: "claude-cli/opus"`), want: "x"},
-		"Code Mode":              {agents: coder("true", ""), want: "x"},
-		"Code Mode in QuickJS":   {agents: coder(`{enabled: true, executor: "quickjs"}`, "")},
-		"Code Mode, own model":   {agents: coder(`"auto"`, ""), top: ownModels},
-		"Code Mode, heartbeats":  {agents: coder(`"auto"`, `heartbeat: {model: "openai/m"}`), top: ownModels, want: "x"},
-		"script job":             {shared: job + `('j', 'a', 1, 'script', '{}')`, want: "a sound>writing>a"},
-		"job with a trigger":     {shared: job + `('j', 'a', 1, 'agentTurn', '{"trigger": {"script": "1"}}')`, want: "a sound>writing>a"},
-		"script in QuickJS":      {agents: coder(`{executor: "quickjs"}`, ""), shared: job + `('j', 'x', 1, 'script', '{}')`},
-		"command job":            {shared: job + `('j', 'a', 1, 'command', '{}')`, want: "a sound>writing>a"},
-		"job with a CLI model":   {shared: job + `('j', 'a', 1, 'agentTurn', '{"payload": {"model": "claude-cli/opus"}}')`, want: "a sound>writing>a"},
-		"job that is off":        {shared: job + `('j', 'a', 0, 'command', '{}'), ('k', 'a', 1, 'agentTurn', '{"payload": {"model": "x/n"}}')`},
-		"send":                   {agents: hostAgent + kept(`"sessions_send"`, ""), want: "host x>sessions_send>host"},
-		"send switched off":      {agents: hostAgent + kept(`"sessions_send"`, ""), tools: `agentToAgent: {enabled: false},`, want: "host"},
-		"send to no peer":        {agents: hostAgent + kept(`"sessions_send"`, ""), tools: `agentToAgent: {allow: ["x", "a"]},`, want: "host"},
-		"send from a sandbox":    {agents: hostAgent + boxed(`"sessions_send"`, ""), want: "host"},
-		"spawn":                  {agents: hostAgent + kept(`"sessions_spawn"`, `subagents: {allowAgents: ["host"]}`), want: "host x x>sessions_spawn>host"},
-		"spawn from a sandbox":   {agents: hostAgent + boxed(`"sessions_spawn"`, `subagents: {allowAgents: ["*"]}`), want: "host"},
-		"comment":                {agents: hostAgent + boxed(`"workboard_comment"`, ""), open: "host", want: "host open x>workboard_comment>open"},
+		"done card": {
+			agents: hostAgent + boxed(`"workboard_comment"`, ""), open: "host", status: "done", want: "host open",
+		},
+		"done card reopened": {
+			agents: hostAgent + boxed(`"workboard_comment", "workboard_move"`, ""),
+			open:   "host",
+			status: "done",
+			want:   "host open x>workboard_comment>open",
+		},
+		"finished card": {
+			agents: hostAgent + boxed(`"workboard_create"`, ""), open: "host", want: "host open x>workboard_create>open",
+		},
+		"finished, no reader": {agents: hostAgent + boxed(`"workboard_create"`, ""), want: "host"},
+		"ls": {
+			agents: `x: {workspace: "$ROOT/ws/x", sandbox: {mode: "off"}, tools: {allow: ["ls"]}}`, want: "x",
+		},
+		"workspace only":   {agents: kept(`"ls"`, "")},
+		"cwd":              {agents: kept("", `cwd: "$ROOT/data"`), want: "x"},
+		"cwd of a sandbox": {agents: boxed("", `cwd: "$ROOT/data"`)},
+		"memory": {
+			agents: kept(`"memory_get"`, ""), top: `memory: {search: {extraPaths: [{path: "$ROOT/data"}]}},`, want: "x",
+		},
+		"skills": {top: `skills: {load: {extraDirs: ["$ROOT/data"]}},`, want: "a inner sound"},
+		"MCP on the host": {
+			agents: kept(`"bundle-mcp"`, ""), top: `mcp: {servers: {files: {command: "/bin/x"}}},`, want: "x",
+		},
+		"MCP on loopback": {
+			agents: boxed(`"files__read"`, ""), top: `mcp: {servers: {files: {url: "http://127.0.0.1:1/"}}},`, want: "x",
+		},
+		"MCP elsewhere": {
+			agents: kept(`"bundle-mcp"`, ""), top: `mcp: {servers: {files: {url: "https://example.org/"}}},`,
+		},
+		"unknown tool":          {agents: boxed(`"lobster"`, ""), want: "x"},
+		"CLI runtime":           {agents: boxed("", `model: "claude-cli/opus"`), want: "x"},
+		"Code Mode":             {agents: coder("true", ""), want: "x"},
+		"Code Mode in QuickJS":  {agents: coder(`{enabled: true, executor: "quickjs"}`, "")},
+		"Code Mode, own model":  {agents: coder(`"auto"`, ""), top: ownModels},
+		"Code Mode, heartbeats": {agents: coder(`"auto"`, `heartbeat: {model: "openai/m"}`), top: ownModels, want: "x"},
+		"script job":            {shared: job + `('j', 'a', 1, 'script', '{}')`, want: "a sound>writing>a"},
+		"job with a trigger": {
+			shared: job + `('j', 'a', 1, 'agentTurn', '{"trigger": {"script": "1"}}')`, want: "a sound>writing>a",
+		},
+		"script in QuickJS": {agents: coder(`{executor: "quickjs"}`, ""), shared: job + `('j', 'x', 1, 'script', '{}')`},
+		"command job":       {shared: job + `('j', 'a', 1, 'command', '{}')`, want: "a sound>writing>a"},
+		"job with a CLI model": {
+			shared: job + `('j', 'a', 1, 'agentTurn', '{"payload": {"model": "claude-cli/opus"}}')`, want: "a sound>writing>a",
+		},
+		"job that is off": {
+			shared: job + `('j', 'a', 0, 'command', '{}'), ('k', 'a', 1, 'agentTurn', '{"payload": {"model": "x/n"}}')`,
+		},
+		"send": {agents: hostAgent + kept(`"sessions_send"`, ""), want: "host x>sessions_send>host"},
+		"send switched off": {
+			agents: hostAgent + kept(`"sessions_send"`, ""), tools: `agentToAgent: {enabled: false},`, want: "host",
+		},
+		"send to no peer": {
+			agents: hostAgent + kept(`"sessions_send"`, ""), tools: `agentToAgent: {allow: ["x", "a"]},`, want: "host",
+		},
+		"send from a sandbox": {agents: hostAgent + boxed(`"sessions_send"`, ""), want: "host"},
+		"spawn": {
+			agents: hostAgent + kept(`"sessions_spawn"`, `subagents: {allowAgents: ["host"]}`),
+			want:   "host x x>sessions_spawn>host",
+		},
+		"spawn from a sandbox": {
+			agents: hostAgent + boxed(`"sessions_spawn"`, `subagents: {allowAgents: ["*"]}`), want: "host",
+		},
+		"comment": {
+			agents: hostAgent + boxed(`"workboard_comment"`, ""), open: "host", want: "host open x>workboard_comment>open",
+		},
 		"comment, no open card":  {agents: hostAgent + boxed(`"workboard_comment"`, ""), want: "host"},
 		"open card of a sandbox": {agents: boxed(`"workboard_comment"`, ""), open: "a"},
-		"reassign":               {agents: hostAgent + boxed(`"workboard_reassign"`, ""), open: "a", want: "host x>workboard_reassign>host"},
-		"instructions":           {agents: hostAgent + boxed("", `sandbox: {docker: {binds: ["$ROOT/ws/host:/h:rw"]}}`), want: "host x>writing>host"},
-		"read-only instructions": {agents: hostAgent + boxed("", `sandbox: {docker: {binds: ["$ROOT/ws/host:/h:ro"]}}`), want: "host"},
-		"what the host loads":    {agents: boxed("", `sandbox: {docker: {binds: ["$ROOT/state/hooks:/h:rw"]}}`), want: "x>writing>config"},
+		"reassign": {
+			agents: hostAgent + boxed(`"workboard_reassign"`, ""), open: "a", want: "host x>workboard_reassign>host",
+		},
+		"instructions": {
+			agents: hostAgent + boxed("", `sandbox: {docker: {binds: ["$ROOT/ws/host:/h:rw"]}}`), want: "host x>writing>host",
+		},
+		"read-only instructions": {
+			agents: hostAgent + boxed("", `sandbox: {docker: {binds: ["$ROOT/ws/host:/h:ro"]}}`), want: "host",
+		},
+		"what the host loads": {
+			agents: boxed("", `sandbox: {docker: {binds: ["$ROOT/state/hooks:/h:rw"]}}`), want: "x>writing>config",
+		},
 		"two steps": {
-			agents: hostAgent + kept(`"sessions_send"`, "") + `y: {workspace: "$ROOT/ws/y", sandbox: {docker: {binds: ["$ROOT/ws/x:/h:rw"]}}}`,
-			want:   "host x>sessions_send>host y>writing>x>sessions_send>host",
+			agents: hostAgent + kept(`"sessions_send"`, "") +
+				`y: {workspace: "$ROOT/ws/y", sandbox: {docker: {binds: ["$ROOT/ws/x:/h:rw"]}}}`,
+			want: "host x>sessions_send>host y>writing>x>sessions_send>host",
 		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			in := install(t, c.agents, gatecase.Entry{File: "plugins/p/index.js"}, gatecase.Entry{File: "plugins/p/openclaw.plugin.json", Text: plugin})
+			in := install(t, c.agents, gatecase.Entry{File: "plugins/p/index.js"}, gatecase.Entry{
+				File: "plugins/p/openclaw.plugin.json", Text: plugin,
+			})
 			in.Config = strings.Replace(in.Config, `paths: [`, fmt.Sprintf("paths: [%q, ", cmp.Or(c.loads, "p")), 1)
 			in.reconfigure("\ttools: {", c.top+"tools: {"+c.tools)
 			if c.open != "" {
 				in.Store(t, openCard("open", c.open))
-				in.Exec(t, openclaw.BoardDB, "UPDATE workboard_cards SET status = '"+cmp.Or(c.status, "ready")+"' WHERE id = 'open'")
+				in.Exec(
+					t, openclaw.BoardDB, "UPDATE workboard_cards SET status = '"+cmp.Or(c.status, "ready")+"' WHERE id = 'open'",
+				)
 			}
 			if c.shared != "" {
 				in.Add(t, gatecase.Entry{File: "state/" + openclaw.SharedDB})
@@ -132,8 +190,11 @@ func TestWhoReachesAFile(t *testing.T) {
 }
 
 func TestAHardLinkHidesNoHolder(t *testing.T) {
-	for target, want := range map[string]string{"data/payroll.csv": "x", "data/other.csv": "", "state/openclaw.json": "x>writing>config"} {
-		in := install(t, boxed(`"write"`, ""), gatecase.Entry{File: "data/payroll.csv"}, gatecase.Entry{File: "data/other.csv"}, gatecase.Entry{Dir: "ws/x"})
+	for target, want := range map[string]string{
+		"data/payroll.csv": "x", "data/other.csv": "", "state/openclaw.json": "x>writing>config",
+	} {
+		in := install(t, boxed(`"write"`, ""), gatecase.Entry{File: "data/payroll.csv"},
+			gatecase.Entry{File: "data/other.csv"}, gatecase.Entry{Dir: "ws/x"})
 		if err := os.Link(in.Path(target), in.Path("ws/x/link")); err != nil {
 			t.Fatal(err)
 		}
@@ -161,7 +222,10 @@ func TestEachEdgeIsNamedOnceWithItsCut(t *testing.T) {
 			cuts = append(cuts, f.Subject.Key()+" "+f.Fix)
 		}
 	}
-	want := []string{"agent:x Add workboard_comment to `tools.deny` of agent x.", "agent:x Add workboard_proof to `tools.deny` of agent x."}
+	want := []string{
+		"agent:x Add workboard_comment to `tools.deny` of agent x.",
+		"agent:x Add workboard_proof to `tools.deny` of agent x.",
+	}
 	if !slices.Equal(cuts, want) {
 		t.Errorf("got %q", cuts)
 	}
@@ -190,7 +254,11 @@ func TestWhatOpensAChannel(t *testing.T) {
 		`dmPolicy: "open", accounts: {b: {botToken: "t", enabled: false}}`: "",
 	} {
 		in := install(t, "")
-		in.reconfigure("\ttools: {", `channels: {telegram: {`+settings+`}}, bindings: [{agentId: "a", match: {channel: "telegram", accountId: "*"}}], tools: {`)
+		in.reconfigure(
+			"\ttools: {",
+			`channels: {telegram: {`+settings+
+				`}}, bindings: [{agentId: "a", match: {channel: "telegram", accountId: "*"}}], tools: {`,
+		)
 		var got string
 		for _, open := range in.audit("").Evidence.OpenChannels {
 			got += strings.TrimPrefix(open.Setting, "channels.telegram.")
@@ -211,7 +279,8 @@ func (in *installation) saveBaseline() {
 func (in *installation) againstBaseline() audit.Result {
 	options := in.options("")
 	var err error
-	if options.Baseline, err = audit.ReadBaseline(in.Path("baseline.json")); err != nil {
+	options.Baseline, err = audit.ReadBaseline(in.Path("baseline.json"))
+	if err != nil {
 		in.t.Fatal(err)
 	}
 	result, err := audit.Run(in.t.Context(), options)
@@ -246,7 +315,8 @@ func TestADamagedSessionHidesNoOther(t *testing.T) {
 	in := install(t, boxed("", ""), gatecase.Entry{File: "state/" + store})
 	in.Exec(t, store, `CREATE TABLE session_nodes (session_key, entry_json);
 		INSERT INTO session_nodes VALUES ('agent:x:1', '{"execHost": 5}'), ('agent:x:2', '{"sandboxMode": "off"}')`)
-	if got, seen := in.ways("data/payroll.csv"), in.audit("").Evidence.NotSeen; got != "x" || !strings.Contains(fmt.Sprint(seen), "agent:x:1") {
+	if got, seen := in.ways("data/payroll.csv"), in.audit("").Evidence.NotSeen; got != "x" ||
+		!strings.Contains(fmt.Sprint(seen), "agent:x:1") {
 		t.Errorf("got %q, and not seen: %q", got, seen)
 	}
 }
@@ -260,10 +330,14 @@ func TestGainsOverABaseline(t *testing.T) {
 		card         gatecase.Card
 		want, lost   string
 	}{
-		"nothing":               {},
-		"ro becomes rw":         {old: "/d:ro", changed: "/d:rw", want: "b /srv/d"},
-		"under an upper bound":  {old: `Access: "ro"`, changed: `Access: "rw"`, want: "unknown /srv/u"},
-		"a card of no agent":    {card: gatecase.Card{ID: "new", WorkspaceAccess: json.RawMessage(`{"unrestricted":false,"roots":["/srv/u"],"writable":true}`)}},
+		"nothing":              {},
+		"ro becomes rw":        {old: "/d:ro", changed: "/d:rw", want: "b /srv/d"},
+		"under an upper bound": {old: `Access: "ro"`, changed: `Access: "rw"`, want: "unknown /srv/u"},
+		"a card of no agent": {
+			card: gatecase.Card{
+				ID: "new", WorkspaceAccess: json.RawMessage(`{"unrestricted":false,"roots":["/srv/u"],"writable":true}`),
+			},
+		},
 		"rw becomes ro":         {old: "/e:rw", changed: "/e:ro", lost: "b /srv/e"},
 		"a folder further down": {old: "/srv/e:", changed: "/srv/e/f:", lost: "b /srv/e"},
 		"a new agent":           {old: "b: {", changed: `c: {workspace: "/srv/c"}, b: {`, want: "c /srv/c"},
@@ -276,7 +350,8 @@ func TestGainsOverABaseline(t *testing.T) {
 			t.Parallel()
 			in := install(t, agents)
 			in.saveBaseline()
-			if in.reconfigure(c.old, c.changed); c.card.ID != "" {
+			in.reconfigure(c.old, c.changed)
+			if c.card.ID != "" {
 				c.card.Workspace = []byte(strings.ReplaceAll(string(c.card.Workspace), "$ROOT", in.Root))
 				c.card.WorkspaceAccess = []byte(strings.ReplaceAll(string(c.card.WorkspaceAccess), "$ROOT", in.Root))
 				in.Store(t, c.card)

@@ -51,10 +51,12 @@ func (r *review) gains(n *node, steps []input.Step) iter.Seq[route] {
 			}
 			for _, grant := range end.at.Grants {
 				grant.Writable = grant.Writable && end.writable
-				if has.covers(grant.Path, grant.Writable) || asked != "" && !overlap(grant.Path, asked) || end.at.holders[0] == n.holders[0] {
+				if has.covers(grant.Path, grant.Writable) || asked != "" && !overlap(grant.Path, asked) ||
+					end.at.holders[0] == n.holders[0] {
 					continue
 				}
-				if has.add(grant.Path, grant.Writable); !yield(route{end, grant}) {
+				has.add(grant.Path, grant.Writable)
+				if !yield(route{end, grant}) {
 					return
 				}
 			}
@@ -69,7 +71,8 @@ func (r *review) follow(n *node) (routes []route) {
 	}
 	whole := r.evidence.Holder == "" && r.evidence.Path == ""
 	for found := range r.gains(n, n.Steps) {
-		if whole && slices.ContainsFunc(routes, func(other route) bool { return other.at.holders[0] == found.at.holders[0] }) {
+		if whole &&
+			slices.ContainsFunc(routes, func(other route) bool { return other.at.holders[0] == found.at.holders[0] }) {
 			continue
 		}
 		if whole && len(routes) == maxRoutes {

@@ -67,7 +67,8 @@ type review struct {
 func Run(ctx context.Context, options Options) (Result, error) {
 	policy.Prepare("audit")
 	inst, err := openclaw.Open(ctx, openclaw.Location{
-		StateDir: options.StateDir, Profile: options.Profile, Environ: options.Environ, WorkDir: options.WorkDir, Proposed: options.Proposed, Drafts: options.Drafts,
+		StateDir: options.StateDir, Profile: options.Profile, Environ: options.Environ, WorkDir: options.WorkDir,
+		Proposed: options.Proposed, Drafts: options.Drafts,
 	}, options.OpenClawVersion)
 	if err != nil {
 		return Result{}, err
@@ -81,7 +82,8 @@ func Run(ctx context.Context, options Options) (Result, error) {
 	defer r.judge.Close()
 	r.gather(ctx, options, rules)
 
-	if r.evidence.Holder, err = r.holderNamed(options.Holder); err != nil {
+	r.evidence.Holder, err = r.holderNamed(options.Holder)
+	if err != nil {
 		return Result{}, err
 	}
 	if options.coders != nil {
@@ -99,10 +101,19 @@ func Run(ctx context.Context, options Options) (Result, error) {
 		r.compare(options.Baseline, access, links)
 	}
 	found, err := rules.Audit(ctx, r.facts)
-	if err = cmp.Or(ctx.Err(), err); err != nil {
+	err = cmp.Or(ctx.Err(), err)
+	if err != nil {
 		return Result{}, err
 	}
-	result := Result{Version: ResultVersion, Evidence: r.evidence, Findings: r.findings(found), Access: access, Links: links, Plugin: r.plugin, Notes: inst.Notes}
+	result := Result{
+		Version:  ResultVersion,
+		Evidence: r.evidence,
+		Findings: r.findings(found),
+		Access:   access,
+		Links:    links,
+		Plugin:   r.plugin,
+		Notes:    inst.Notes,
+	}
 	result.narrow()
 	return result, nil
 }
@@ -128,7 +139,9 @@ func (r *review) gather(ctx context.Context, options Options, rules *policy.Eval
 	}
 	r.facts = input.Audit{
 		Version: input.AuditVersion,
-		Config:  input.AuditConfig{Path: state.ConfigPath, StateDir: r.judge.Canon(state.Dir), Release: r.inst.Release.Version},
+		Config: input.AuditConfig{
+			Path: state.ConfigPath, StateDir: r.judge.Canon(state.Dir), Release: r.inst.Release.Version,
+		},
 	}
 	r.places = newPlaces(r.inst, r.judge)
 	r.gatherAgents()

@@ -13,7 +13,10 @@ import (
 )
 
 func (in *installation) reconfigure(old, replacement string) {
-	in.Add(in.t, gatecase.Entry{File: "state/openclaw.json", Text: strings.Replace(in.Config, old, strings.ReplaceAll(replacement, "$ROOT", in.Root), 1)})
+	in.Add(in.t, gatecase.Entry{
+		File: "state/openclaw.json",
+		Text: strings.Replace(in.Config, old, strings.ReplaceAll(replacement, "$ROOT", in.Root), 1),
+	})
 }
 
 func TestSoundInstallation(t *testing.T) {
@@ -24,7 +27,8 @@ func TestSoundInstallation(t *testing.T) {
 	in.runOther("unrelated", "--volume="+testenv.Root(t)+":/data")
 	result := in.audit("")
 	in.wantFindings(result)
-	if e := result.Evidence; e.Partial || !e.EngineAnswered || e.EngineVersion == "" || e.Host == "" || !strings.HasPrefix(e.ConfigDigest, "sha256:") {
+	if e := result.Evidence; e.Partial || !e.EngineAnswered || e.EngineVersion == "" || e.Host == "" ||
+		!strings.HasPrefix(e.ConfigDigest, "sha256:") {
 		t.Errorf("evidence: %+v", e)
 	}
 	seen := map[string]string{}
@@ -37,7 +41,10 @@ func TestSoundInstallation(t *testing.T) {
 }
 
 func TestOneOfEachFinding(t *testing.T) {
-	want := []string{"plugin.observing config", "plugin.out_of_step config", "workspace.overlap below", "git.nested nested", "git.external_metadata linked"}
+	want := []string{
+		"plugin.observing config", "plugin.out_of_step config", "workspace.overlap below", "git.nested nested",
+		"git.external_metadata linked",
+	}
 	agents := `above: {workspace: "$ROOT/ws/above"}, below: {workspace: "$ROOT/ws/above/below"},
 		nested: {workspace: "$ROOT/repo/sub"}, linked: {workspace: "$ROOT/ws/linked"},`
 	for code, settings := range map[string]string{
@@ -59,7 +66,8 @@ func TestOneOfEachFinding(t *testing.T) {
 		agents += fmt.Sprintf(`%q: {workspace: "$ROOT/ws/%[1]s", %s},`, id, settings)
 		want = append(want, code+" "+id)
 	}
-	in := install(t, agents, gatecase.Entry{Git: "repo"}, gatecase.Entry{Dir: "repo/sub"}, gatecase.Entry{Worktree: "ws/linked", Of: "repo"},
+	in := install(t, agents, gatecase.Entry{Git: "repo"}, gatecase.Entry{Dir: "repo/sub"},
+		gatecase.Entry{Worktree: "ws/linked", Of: "repo"},
 		gatecase.Entry{Dir: "moved"}, gatecase.Entry{Symlink: "ws/old", To: "$ROOT/moved"},
 		gatecase.Entry{Worktree: "state/worktrees/0123/wb-gone", Of: "ws/a"}, gatecase.Entry{Worktree: "wb-idle", Of: "ws/a"})
 	in.engine = testenv.Engine(t)
@@ -68,13 +76,17 @@ func TestOneOfEachFinding(t *testing.T) {
 	own := in.Path("ws/a")
 	in.Store(t, cardAt("outside", in.Path("data"), "*"), cardAt("bare", own, ""), cardAt("relative", "ws/a", own),
 		cardAt("foreign", own, in.Path("ws")), cardAt("redirected", in.Path("ws/old"), in.Path("ws/old")),
-		cardAt("ssh", in.Path("home/.ssh/keys"), "*"), cardAt("home", in.Path("home"), "*"), cardAt("state", in.Path("state"), "*"), cardAt("etc", "/etc/ssl", "*"),
-		cardAt("damaged", own, own), cardAt("archived", "/etc", "*"), cardAt("idle", own, own), cardAt("stale", own, own), cardAt("drifted", own, own), cardAt("lent", own, own))
+		cardAt("ssh", in.Path("home/.ssh/keys"), "*"), cardAt("home", in.Path("home"), "*"),
+		cardAt("state", in.Path("state"), "*"), cardAt("etc", "/etc/ssl", "*"),
+		cardAt("damaged", own, own), cardAt("archived", "/etc", "*"), cardAt("idle", own, own), cardAt("stale", own, own),
+		cardAt("drifted", own, own), cardAt("lent", own, own))
 	in.Exec(t, openclaw.BoardDB, `UPDATE workboard_cards SET automation_json = '{' WHERE id = 'damaged';
 		UPDATE workboard_cards SET archived_at = 1 WHERE id = 'archived';
 		INSERT INTO workboard_boards (id, default_workspace_json, created_at, updated_at) VALUES ('far', '{"kind":"dir","path":"/srv/far"}', 1, 1), ('torn', '[', 1, 1)`)
-	want = append(want, "card.outside_workspaces outside", "authority.unknown bare", "path.invalid relative", "authority.foreign_root foreign",
-		"authority.redirected redirected", "path.sensitive ssh", "path.sensitive home", "path.sensitive state", "path.sensitive etc", "card.damaged damaged",
+	want = append(want, "card.outside_workspaces outside", "authority.unknown bare", "path.invalid relative",
+		"authority.foreign_root foreign",
+		"authority.redirected redirected", "path.sensitive ssh", "path.sensitive home", "path.sensitive state",
+		"path.sensitive etc", "card.damaged damaged",
 		"board.outside_workspaces far", "board.damaged torn", "worktree.leftover config", "worktree.leftover idle")
 
 	in.runSandbox("old", workerOf("stale"), "--label=openclaw.configHash=0")
@@ -83,7 +95,8 @@ func TestOneOfEachFinding(t *testing.T) {
 	in.runSandbox("left", workerOf("archived"))
 	in.runSandbox("chat", "agent:a:main")
 	in.runOther("stranger", "--volume="+own+":/data")
-	want = append(want, "container.stale old", "container.drift changed", "container.shared borrowed", "container.orphan left",
+	want = append(want, "container.stale old", "container.drift changed", "container.shared borrowed",
+		"container.orphan left",
 		"container.no_card chat", "container.neighbor stranger")
 	in.wantFindings(in.audit(""), want...)
 }
@@ -93,7 +106,8 @@ func TestFindingsAboutTheInstallation(t *testing.T) {
 	in := install(t, "")
 	result := in.audit("")
 	in.wantFindings(result, "plugin.not_in_force config")
-	if e := result.Evidence; !e.Partial || e.EngineAnswered || !strings.Contains(strings.Join(e.NotSeen, "\n"), "no.sock") {
+	if e := result.Evidence; !e.Partial || e.EngineAnswered ||
+		!strings.Contains(strings.Join(e.NotSeen, "\n"), "no.sock") {
 		t.Errorf("evidence with no engine: %+v", e)
 	}
 	in.serveGateway("enforce")
@@ -112,14 +126,18 @@ func TestFindingsAboutTheInstallation(t *testing.T) {
 func TestPath(t *testing.T) {
 	in := install(t, `open: {workspace: "$ROOT/o", sandbox: {mode: "off"}, tools: {fs: {workspaceOnly: true}}},
 		kept: {workspace: "$ROOT/k", sandbox: {mode: "off"}, tools: {fs: {workspaceOnly: true}, allow: ["read", "write"]}},
-		near: {workspace: "$ROOT/ws/ab", sandbox: {docker: {network: "bridge"}}}`, gatecase.Entry{Symlink: "link", To: "$ROOT/ws/a"})
+		near: {workspace: "$ROOT/ws/ab", sandbox: {docker: {network: "bridge"}}}`,
+		gatecase.Entry{Symlink: "link", To: "$ROOT/ws/a"})
 	in.serveGateway("enforce")
-	for path, want := range map[string]string{"link/not/there": "a open sound", "ws": "a near open sound", "/srv": "open"} {
+	for path, want := range map[string]string{
+		"link/not/there": "a open sound", "ws": "a near open sound", "/srv": "open",
+	} {
 		var holders []string
 		for _, access := range in.audit(path).Access {
 			holders = append(holders, access.Holder.ID)
 		}
-		if slices.Sort(holders); strings.Join(slices.Compact(holders), " ") != want {
+		slices.Sort(holders)
+		if strings.Join(slices.Compact(holders), " ") != want {
 			t.Errorf("%s is held by %v, want %s", path, holders, want)
 		}
 	}
@@ -127,7 +145,11 @@ func TestPath(t *testing.T) {
 }
 
 func TestSecretsStayIn(t *testing.T) {
-	in := install(t, `b: {workspace: "$ROOT/b", sandbox: {docker: {env: {DB: "s3cret-value"}, setupCommand: "login s3cret", network: "bridge"}}}`)
+	in := install(
+		t,
+		`b: {workspace: "$ROOT/b", sandbox: {docker: {env: {DB: "s3cret-value"}, setupCommand: "login s3cret", `+
+			`network: "bridge"}}}`,
+	)
 	result := in.audit("")
 	if text, _ := json.Marshal(result); strings.Contains(string(text), "s3cret") {
 		t.Errorf("a secret is in %s", text)
@@ -151,7 +173,8 @@ func TestWaysToTheHostThatAreEasyToMiss(t *testing.T) {
 			exposed = append(exposed, finding.Subject.ID)
 		}
 	}
-	if slices.Sort(exposed); !slices.Equal(exposed, []string{"a", "browses", "copies"}) {
+	slices.Sort(exposed)
+	if !slices.Equal(exposed, []string{"a", "browses", "copies"}) {
 		t.Errorf("agents that reach a sensitive path: %v", exposed)
 	}
 }

@@ -97,7 +97,8 @@ func Runs(ctx context.Context, state openclaw.State, filter runs.Filter) (runs.L
 				{Code: found.Code, Subject: Subject{Kind: "card", ID: run.CardID}, Path: found.In(run),
 					Facts: plantedFacts(run, found)},
 			}}
-			if one.Triage(suppressions, nil); !one.Findings[0].Open() {
+			one.Triage(suppressions, nil)
+			if !one.Findings[0].Open() {
 				run.Findings[i].Suppressed = one.Findings[0].Suppression.Reason
 			}
 		}

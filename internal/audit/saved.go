@@ -102,15 +102,22 @@ func ReadReports(file string) ([]Result, error) {
 	var reports []Result
 	var one Result
 	var version any
-	read := members{"version": value(&version), "evidence": value(&one.Evidence), "findings": value(&one.Findings), "access": value(&one.Access)}
+	read := members{
+		"version":  value(&version),
+		"evidence": value(&one.Evidence),
+		"findings": value(&one.Findings),
+		"access":   value(&one.Access),
+	}
 	read["reports"], read["links"] = value(&reports), value(&one.Links)
 	err := readSaved(file, read)
-	if one.Version = ResultVersion; reports == nil && one.Findings != nil {
+	one.Version = ResultVersion
+	if reports == nil && one.Findings != nil {
 		reports = []Result{one}
 	} else if len(reports) == 0 {
 		version = nil
 	}
-	if err = cmp.Or(err, checkVersion(version)); err != nil {
+	err = cmp.Or(err, checkVersion(version))
+	if err != nil {
 		return nil, fmt.Errorf("report %s: %w", file, err)
 	}
 	return reports, nil

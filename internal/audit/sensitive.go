@@ -15,12 +15,18 @@ import (
 
 // These go beyond what OpenClaw keeps out of binds.
 var (
-	moreCredentials = []string{".kube", ".azure", ".git-credentials", ".npmrc", ".pypirc", ".password-store", "Library/Keychains"}
-	moreSystem      = []string{"/bin", "/sbin", "/lib", "/usr/bin", "/usr/sbin", "/usr/lib", "/usr/local/bin", "/var/spool/cron"}
+	moreCredentials = []string{
+		".kube", ".azure", ".git-credentials", ".npmrc", ".pypirc", ".password-store", "Library/Keychains",
+	}
+	moreSystem = []string{
+		"/bin", "/sbin", "/lib", "/usr/bin", "/usr/sbin", "/usr/lib", "/usr/local/bin", "/var/spool/cron",
+	}
 )
 
 func sensitive(kind, path string) input.AuditSensitivePath {
-	what := map[string]string{"home": "a home folder", "credentials": "credentials", "system": "a system folder", "socket": "an engine socket"}
+	what := map[string]string{
+		"home": "a home folder", "credentials": "credentials", "system": "a system folder", "socket": "an engine socket",
+	}
 	return input.AuditSensitivePath{Path: path, Kind: kind, What: what[kind]}
 }
 

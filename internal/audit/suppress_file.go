@@ -87,7 +87,8 @@ func (s *Suppression) read(item any) (err error) {
 		}
 		// An empty selector would otherwise match everything.
 		text, _ := entry[key].(string)
-		if *field = strings.TrimSpace(text); *field == "" {
+		*field = strings.TrimSpace(text)
+		if *field == "" {
 			return fmt.Errorf("%s must be text in quotes, and not empty", key)
 		}
 	}
@@ -109,7 +110,9 @@ func (s *Suppression) read(item any) (err error) {
 
 // expiryDate takes only spellings in which day and month cannot be mistaken for each other.
 func expiryDate(text string) (string, error) {
-	for _, layout := range []string{"2006-1-2", "2006/1/2", "2006.1.2", "2 Jan 2006", "2 January 2006", "Jan 2, 2006", "January 2, 2006"} {
+	for _, layout := range []string{
+		"2006-1-2", "2006/1/2", "2006.1.2", "2 Jan 2006", "2 January 2006", "Jan 2, 2006", "January 2, 2006",
+	} {
 		if day, err := time.Parse(layout, text); err == nil {
 			return day.Format(time.DateOnly), nil
 		}

@@ -8,7 +8,9 @@ import (
 )
 
 func TestSuppressionNeedsEverySelector(t *testing.T) {
-	finding := Finding{Code: "a", Severity: "error", Subject: Subject{Kind: "container", ID: "c1", Name: "box"}, Path: "/srv/a"}
+	finding := Finding{
+		Code: "a", Severity: "error", Subject: Subject{Kind: "container", ID: "c1", Name: "box"}, Path: "/srv/a",
+	}
 	for entry, want := range map[Suppression]bool{
 		{Code: "a"}: true,
 		{Code: "a", Subject: "c1", Path: "/srv/a"}:      true,
@@ -33,7 +35,9 @@ func TestSuppressionNeedsEverySelector(t *testing.T) {
 
 func FuzzBaseline(f *testing.F) {
 	f.Add(`{"version": 1, "findings": [{"fingerprint": "0", "severity": "error"}]}`)
-	f.Add(`{"runs": [{"tool": {"driver": {"name": "remit"}}, "results": [{"partialFingerprints": {"remitFinding/v1": "0"}}]}]}`)
+	f.Add(
+		`{"runs": [{"tool": {"driver": {"name": "remit"}}, "results": [{"partialFingerprints": {"remitFinding/v1": "0"}}]}]}`,
+	)
 	f.Fuzz(func(t *testing.T, text string) {
 		file := filepath.Join(t.TempDir(), "baseline")
 		if err := os.WriteFile(file, []byte(text), 0o600); err != nil {
@@ -44,7 +48,8 @@ func FuzzBaseline(f *testing.F) {
 			return
 		}
 		r := Result{Findings: []Finding{{Code: "unheard.of", Severity: "info"}}}
-		if r.Triage(Suppressions{}, b); r.Failing("info") != 1 {
+		r.Triage(Suppressions{}, b)
+		if r.Failing("info") != 1 {
 			t.Error("the baseline hid a finding that it does not hold")
 		}
 	})

@@ -20,17 +20,22 @@ func (r *review) compare(b *Baseline, access []Access, links Links) {
 	use, then := &BaselineUse{File: b.file}, b.evidence
 	r.evidence.Baseline = use
 	for why, applies := range map[string]bool{
-		"access, which a SARIF report does not hold; keep a JSON report as the baseline":                      b.access == nil,
-		"routes, open channels and the newer kinds of access, which the remit that wrote it did not look for": then.Routes == "",
-		"access to anything but " + then.Path:                                                                 then.Path != "",
-		"holders other than " + then.Holder:                                                                   then.Holder != "",
-		"containers, which its review could not see":                                                          !then.EngineAnswered && r.evidence.EngineAnswered,
+		"access, which a SARIF report does not hold; keep a JSON " +
+			"report as the baseline": b.access == nil,
+		"routes, open channels and the newer kinds of access, " +
+			"which the remit that wrote it did not look for": then.Routes == "",
+		"access to anything but " +
+			then.Path: then.Path != "",
+		"holders other than " +
+			then.Holder: then.Holder != "",
+		"containers, which its review could not see": !then.EngineAnswered && r.evidence.EngineAnswered,
 	} {
 		if applies {
 			use.Uncompared = append(use.Uncompared, why)
 		}
 	}
-	if slices.Sort(use.Uncompared); b.access == nil {
+	slices.Sort(use.Uncompared)
+	if b.access == nil {
 		return
 	}
 	containers, now := map[string]input.AuditContainer{}, newHoldings(access, links)
@@ -40,13 +45,17 @@ func (r *review) compare(b *Baseline, access []Access, links Links) {
 	noted := map[input.AuditGain]bool{}
 	for a := range r.withEveryRoute(access) {
 		existed := b.access.of[a.Holder.identity()] != nil
-		if a.Holder.Kind == "container" && (!then.EngineAnswered || r.followsConfig(containers[a.Holder.ID], a, existed, now)) {
+		if a.Holder.Kind == "container" &&
+			(!then.EngineAnswered || r.followsConfig(containers[a.Holder.ID], a, existed, now)) {
 			continue
 		}
-		if !then.asks(a.Holder, a.Path) || then.Routes == "" && (len(a.Route) > 0 || existed && !slices.Contains(firstVias, a.Via)) {
+		if !then.asks(a.Holder, a.Path) ||
+			then.Routes == "" && (len(a.Route) > 0 || existed && !slices.Contains(firstVias, a.Via)) {
 			continue
 		}
-		gain := input.AuditGain{Holder: policy.Subject{Kind: a.Holder.Kind, ID: a.Holder.ID}, Path: a.Path, What: r.whatIsNew(a, b.access, now)}
+		gain := input.AuditGain{
+			Holder: policy.Subject{Kind: a.Holder.Kind, ID: a.Holder.ID}, Path: a.Path, What: r.whatIsNew(a, b.access, now),
+		}
 		if gain.What != "" && !noted[gain] {
 			noted[gain] = true
 			gain.Writable, gain.Via, gain.Setting = a.Writable, a.Via, a.setting
@@ -60,7 +69,8 @@ func (r *review) compare(b *Baseline, access []Access, links Links) {
 // container has findings of its own if it differs from the config, but those of an old one may be accepted already.
 func (r *review) followsConfig(c input.AuditContainer, a Access, existed bool, now *holdings) bool {
 	inState := func(name string) bool { return hostpath.ContainsSlashed(r.facts.Config.StateDir+"/"+name, a.Path) }
-	return c.Kind != "other" && (!existed || inState("sandboxes") || inState("sandbox") || now.firm(Subject{Kind: "agent", ID: c.Agent}).covers(a.Path, a.Writable))
+	return c.Kind != "other" && (!existed || inState("sandboxes") || inState("sandbox") ||
+		now.firm(Subject{Kind: "agent", ID: c.Agent}).covers(a.Path, a.Writable))
 }
 
 // whatIsNew says "path", "write", "route" or nothing. A card within its agent's reach gains nothing of its own.
@@ -73,7 +83,8 @@ func (r *review) whatIsNew(a Access, then, now *holdings) string {
 		had = then.held(holder)
 	}
 	switch {
-	case a.Agent != "" && a.Via != viaUnrestricted && now.held(Subject{Kind: "agent", ID: a.Agent}).covers(a.Path, a.Writable), r.namesOwnWorkspace(a):
+	case a.Agent != "" && a.Via != viaUnrestricted &&
+		now.held(Subject{Kind: "agent", ID: a.Agent}).covers(a.Path, a.Writable), r.namesOwnWorkspace(a):
 		return ""
 	case len(a.Route) > 0 && !then.stepsBy(holder, a.Route[0].By):
 		return "route"
@@ -85,10 +96,12 @@ func (r *review) whatIsNew(a Access, then, now *holdings) string {
 	return "path"
 }
 
-// namesOwnWorkspace is true of what any new card stores. What a worker can do there is its agent's access, and is compared as that.
+// namesOwnWorkspace is true of what any new card stores. What a worker can do there is its agent's
+// access, and is compared as that.
 func (r *review) namesOwnWorkspace(a Access) bool {
 	owners := r.places.workspaces.over(a.Path)
-	return a.Holder.Kind == "card" && (a.Via == "authority" || a.Via == "workspace") && (slices.Contains(owners, a.Agent) || a.Agent == "" && owners != nil)
+	return a.Holder.Kind == "card" && (a.Via == "authority" || a.Via == "workspace") &&
+		(slices.Contains(owners, a.Agent) || a.Agent == "" && owners != nil)
 }
 
 // lost leaves out cards and containers that are gone, which is their ordinary end.

@@ -97,7 +97,9 @@ func readPointer(path string) string {
 
 func worktreeName(cardID string) string {
 	const maxName = 64
-	words := strings.FieldsFunc(strings.ToLower(cardID), func(r rune) bool { return (r < 'a' || r > 'z') && (r < '0' || r > '9') })
+	words := strings.FieldsFunc(strings.ToLower(cardID), func(r rune) bool {
+		return (r < 'a' || r > 'z') && (r < '0' || r > '9')
+	})
 	name := worktreePrefix + strings.Join(words, "-")
 	return strings.TrimSuffix(name[:min(len(name), maxName)], "-")
 }

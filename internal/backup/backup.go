@@ -57,7 +57,9 @@ type Database struct {
 
 // Take makes a backup and gives its folder, which gets its name only once all of it is on disk.
 // The caller holds the Gateway guard.
-func Take(ctx context.Context, state openclaw.State, action string, now time.Time, databases []Database) (_ string, err error) {
+func Take(
+	ctx context.Context, state openclaw.State, action string, now time.Time, databases []Database,
+) (_ string, err error) {
 	work := state.Path(Dir, partial)
 	manifestPath := filepath.Join(work, "manifest.json")
 	if err := os.RemoveAll(work); err != nil {
@@ -86,7 +88,8 @@ func Take(ctx context.Context, state openclaw.State, action string, now time.Tim
 		file := File{Path: database.Path, Tables: database.Tables}
 		if database.Conn != nil {
 			file.Copy = strings.ReplaceAll(database.Path, "/", "_")
-			if file.Size, file.SHA256, err = copyDatabase(ctx, database.Conn, filepath.Join(work, file.Copy)); err != nil {
+			file.Size, file.SHA256, err = copyDatabase(ctx, database.Conn, filepath.Join(work, file.Copy))
+			if err != nil {
 				return "", fmt.Errorf("%s: %w", database.Path, err)
 			}
 		}

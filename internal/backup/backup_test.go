@@ -97,7 +97,8 @@ func TestACopyIsPrivateAndHoldsWhatWasInTheWAL(t *testing.T) {
 	db, err := sqlite.OpenToRead(t.Context(), path)
 	s.must(err)
 	defer db.Close()
-	if got, err := sqlite.Texts(t.Context(), db, titles); err != nil || !slices.Equal(got, s.sql(titles)) || got[0] != "c1 not checkpointed" {
+	if got, err := sqlite.Texts(t.Context(), db, titles); err != nil || !slices.Equal(got, s.sql(titles)) ||
+		got[0] != "c1 not checkpointed" {
 		t.Errorf("the copy holds %q, %v", got, err)
 	}
 	for _, name := range []string{path, b.Folder} {
@@ -115,7 +116,9 @@ func TestOnlyWholeBackupsAreListed(t *testing.T) {
 	conn, err := s.session.Open(t.Context(), openclaw.BoardDB)
 	s.must(err)
 	s.must(s.session.Release(openclaw.BoardDB))
-	if _, err := backup.Take(t.Context(), s.state, "repair", time.Now(), []backup.Database{{Path: openclaw.BoardDB, Conn: conn}}); err == nil {
+	if _, err := backup.Take(t.Context(), s.state, "repair", time.Now(), []backup.Database{
+		{Path: openclaw.BoardDB, Conn: conn},
+	}); err == nil {
 		t.Error("a closed database was copied")
 	}
 	s.must(first.Remove())
@@ -160,7 +163,10 @@ func TestARewindNamesNewerWorkAndCanBeUndone(t *testing.T) {
 	s.sql("UPDATE workboard_cards SET title = 'later', updated_at = 9000000000000 WHERE id = 'c1'")
 	s.sql("DELETE FROM workboard_cards WHERE id = 'c12'")
 	after := s.sql(titles)
-	want := []backup.Work{{Kind: "card", ID: "c1", Title: "later", Change: "changed"}, {Kind: "card", ID: "c12", Title: "Card 12", Change: "deleted"}}
+	want := []backup.Work{
+		{Kind: "card", ID: "c1", Title: "later", Change: "changed"},
+		{Kind: "card", ID: "c12", Title: "Card 12", Change: "deleted"},
+	}
 	if work, err := b.NewerWork(t.Context(), s.steps(b, "rewind")); err != nil || !slices.Equal(work, want) {
 		t.Errorf("newer work: %v, %v", work, err)
 	}
@@ -181,7 +187,8 @@ func TestALostDatabaseComesBackButNotBesideAStrayJournal(t *testing.T) {
 	b, before, path := s.take(false), s.sql(titles), s.state.Path(openclaw.BoardDB)
 	s.must(s.session.Release(openclaw.BoardDB))
 	s.must(os.Rename(path, path+"-wal"))
-	if err := s.putBack(b, "bring_back"); err == nil || !strings.Contains(err.Error(), "in the way") || s.list()[0].Undone {
+	if err := s.putBack(b, "bring_back"); err == nil || !strings.Contains(err.Error(), "in the way") ||
+		s.list()[0].Undone {
 		t.Errorf("beside a journal: %v", err)
 	}
 	s.must(os.Remove(path + "-wal"))
@@ -199,7 +206,8 @@ func TestACreatedDatabaseIsSetAsideUnlessItHoldsOthersData(t *testing.T) {
 	s.steps(b, "rewind")
 	s.sql("DELETE FROM theirs")
 	s.must(s.putBack(b, "set_aside"))
-	if left, _ := filepath.Glob(s.state.Path(openclaw.BoardDB) + "*"); len(left) != 1 || !strings.Contains(left[0], ".set-aside.") {
+	if left, _ := filepath.Glob(s.state.Path(openclaw.BoardDB) +
+		"*"); len(left) != 1 || !strings.Contains(left[0], ".set-aside.") {
 		t.Errorf("left: %q", left)
 	}
 }

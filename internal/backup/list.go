@@ -52,7 +52,8 @@ func List(state openclaw.State) ([]Backup, error) {
 	for _, entry := range entries {
 		if entry.IsDir() && !strings.HasPrefix(entry.Name(), ".") {
 			b := Backup{ID: entry.Name(), Folder: state.Path(Dir, entry.Name())}
-			if b.Problem = b.load(); b.Problem != nil && b.Sequence == 0 && len(all) > 0 {
+			b.Problem = b.load()
+			if b.Problem != nil && b.Sequence == 0 && len(all) > 0 {
 				b.Sequence = all[len(all)-1].Sequence // only its name tells its place
 			}
 			all = append(all, b)
@@ -70,7 +71,9 @@ func (b *Backup) load() error {
 	if b.Version != formatVersion {
 		return fmt.Errorf("its format is version %d, and remit knows %d", b.Version, formatVersion)
 	}
-	ours := regexp.MustCompile(`^((workboard|remit)_[a-z0-9_]+|plugin_state_entries|flow_runs|task_runs|task_delivery_state)$`)
+	ours := regexp.MustCompile(
+		`^((workboard|remit)_[a-z0-9_]+|plugin_state_entries|flow_runs|task_runs|task_delivery_state)$`,
+	)
 	slices.SortFunc(b.Files, func(x, y File) int {
 		return cmp.Compare(slices.Index(openclaw.WritableDBs, x.Path), slices.Index(openclaw.WritableDBs, y.Path))
 	})

@@ -22,7 +22,10 @@ var workTables = []workTable{
 	{"board", "workboard_boards", board.LegacyBoards, "id", "name", "updated_at"},
 	{"subscription", "workboard_notification_subscriptions", board.LegacySubscriptions, "id", "target", "updated_at"},
 	{"flow", "flow_runs", "flow_runs", "flow_id", "goal", "updated_at"},
-	{"task", "task_runs", "task_runs", "task_id", "label", "max(created_at, coalesce(last_event_at, 0), coalesce(ended_at, 0))"},
+	{
+		"task", "task_runs", "task_runs", "task_id", "label",
+		"max(created_at, coalesce(last_event_at, 0), coalesce(ended_at, 0))",
+	},
 	{"entry", entriesTable, "", "entry_key", "namespace", "created_at"},
 }
 
@@ -99,7 +102,8 @@ func (b Backup) newerIn(ctx context.Context, conn *sql.Conn, t workTable, known 
 		unchanged = fmt.Sprintf("EXISTS (SELECT 1 FROM old.%s AS o WHERE %s)", t.name, p.same)
 	}
 	if p.then && t.name != entriesTable { // entries are deleted by the run itself
-		deleted = fmt.Sprintf(" UNION ALL SELECT %s, %s, 'deleted', false FROM old.%s WHERE %[1]s NOT IN (SELECT %[1]s FROM main.%[3]s)",
+		deleted = fmt.Sprintf(" UNION ALL SELECT %s, %s, 'deleted', false FROM old.%s WHERE %[1]s NOT IN (SELECT "+
+			"%[1]s FROM main.%[3]s)",
 			t.id, t.title, t.name)
 	}
 	query := fmt.Sprintf("SELECT %s, %s, iif(%s, 'changed', 'added'), coalesce(%s > ?, false) "+

@@ -38,7 +38,8 @@ func (b Backup) PutBack(ctx context.Context, state openclaw.State, locks Locks, 
 	for i, step := range steps {
 		switch step.Action {
 		case actionBringBack:
-			if err = b.bringBack(ctx, state, step.File); err == nil {
+			err = b.bringBack(ctx, state, step.File)
+			if err == nil {
 				_, err = locks.Open(ctx, step.Path)
 			}
 		case actionRewind:
@@ -48,7 +49,8 @@ func (b Backup) PutBack(ctx context.Context, state openclaw.State, locks Locks, 
 			err = setAside(ctx, state, locks, steps[i])
 		}
 		if err != nil {
-			return "", fmt.Errorf("could not restore %s: %w\nNothing is lost. To finish: remit doctor restore %s --yes", step.Path, err, b.ID)
+			return "", fmt.Errorf("could not restore %s: %w\nNothing is lost. To finish: remit doctor restore %s --yes",
+				step.Path, err, b.ID)
 		}
 	}
 	text, err := json.Marshal(receipt{Version: formatVersion, Backup: b.ID}, openclaw.LenientJSON)
@@ -59,7 +61,9 @@ func (b Backup) PutBack(ctx context.Context, state openclaw.State, locks Locks, 
 	if err != nil {
 		return "", err
 	}
-	return id, errors.Join(fileowner.WriteFile(filepath.Join(folder, receiptName), text, 0o600, like), syncFolders(folder, folder))
+	return id, errors.Join(
+		fileowner.WriteFile(filepath.Join(folder, receiptName), text, 0o600, like), syncFolders(folder, folder),
+	)
 }
 
 func (b Backup) bringBack(ctx context.Context, state openclaw.State, file File) error {

@@ -28,7 +28,9 @@ func rewound(listed []string) []string {
 		card = append(card, child.Name)
 	}
 	tables := slices.Clone(listed)
-	for _, unit := range [][]string{card, {flows.TasksTable.Name, flows.DeliveryTable.Name}, {"remit_held_v1", "remit_resolved_v1"}} {
+	for _, unit := range [][]string{
+		card, {flows.TasksTable.Name, flows.DeliveryTable.Name}, {"remit_held_v1", "remit_resolved_v1"},
+	} {
 		if slices.ContainsFunc(unit, func(name string) bool { return slices.Contains(listed, name) }) {
 			tables = append(tables, unit...)
 		}
@@ -82,14 +84,16 @@ func rewindTable(ctx context.Context, conn *sql.Conn, name string) error {
 		statements = []string{"DELETE FROM main." + name + " WHERE " + p.scope}
 	case !p.now:
 		statements, err = sqlite.Texts(ctx, conn,
-			"SELECT sql FROM old.sqlite_schema WHERE tbl_name = ? AND type IN ('table', 'index') AND sql NOT NULL ORDER BY type DESC", name)
+			"SELECT sql FROM old.sqlite_schema WHERE tbl_name = ? AND type IN ('table', "+
+				"'index') AND sql NOT NULL ORDER BY type DESC", name)
 		if err != nil {
 			return err
 		}
 		statements = append(statements, fmt.Sprintf("INSERT INTO main.%s SELECT * FROM old.%[1]s WHERE %s", name, p.scope))
 	default:
 		statements = []string{
-			fmt.Sprintf("DELETE FROM main.%s AS n WHERE %s AND NOT EXISTS (SELECT 1 FROM old.%[1]s AS o WHERE %[3]s)", name, p.scope, p.same),
+			fmt.Sprintf("DELETE FROM main.%s AS n WHERE %s AND NOT EXISTS (SELECT 1 FROM old.%[1]s AS o WHERE %[3]s)",
+				name, p.scope, p.same),
 			fmt.Sprintf("INSERT INTO main.%s (%s) SELECT %s FROM old.%[1]s AS o WHERE %[4]s "+
 				"AND NOT EXISTS (SELECT 1 FROM main.%[1]s AS n WHERE %[5]s)",
 				name, p.columns, p.values, p.scope, p.same),
@@ -111,7 +115,8 @@ func pairOf(ctx context.Context, conn *sql.Conn, name string) (pair, error) {
 		p.scope = ownEntries
 	}
 	var strict bool
-	err := conn.QueryRowContext(ctx, `SELECT total(schema = 'main') > 0, total(schema = 'old') > 0, total(schema = 'main' AND "strict") > 0
+	err := conn.QueryRowContext(ctx,
+		`SELECT total(schema = 'main') > 0, total(schema = 'old') > 0, total(schema = 'main' AND "strict") > 0
 		FROM pragma_table_list(?)`, name).Scan(&p.now, &p.then, &strict)
 	if err != nil {
 		return p, err

@@ -46,7 +46,8 @@ func (b Backup) Steps(ctx context.Context, open Opener) ([]Step, error) {
 			step.Action, err = actionBringBack, nil
 		case err == nil && file.Copy == "":
 			var shared bool
-			if shared, err = hasOtherData(ctx, conn, file); !shared {
+			shared, err = hasOtherData(ctx, conn, file)
+			if !shared {
 				step.Action = actionSetAside
 			}
 		}

@@ -59,7 +59,9 @@ func (tx *Tx) AddAttachment(in AttachParams) (*Card, error) {
 	if err := tx.checkKeptBytes(card); err != nil {
 		return nil, err
 	}
-	_, err = tx.exec("INSERT INTO workboard_attachment_blobs (attachment_id, content) VALUES (?, ?)", attachment.ID, content)
+	_, err = tx.exec(
+		"INSERT INTO workboard_attachment_blobs (attachment_id, content) VALUES (?, ?)", attachment.ID, content,
+	)
 	return card, err
 }
 
@@ -100,7 +102,9 @@ func (tx *Tx) Attachment(in AttachmentID) (StoredAttachment, error) {
 	if err != nil {
 		return stored, err
 	}
-	cards, damaged, err := tx.load(Filter{Summary: true, With: []string{AttachmentsChild.Name}, Where: "id = ?", Args: []any{cardID}})
+	cards, damaged, err := tx.load(Filter{
+		Summary: true, With: []string{AttachmentsChild.Name}, Where: "id = ?", Args: []any{cardID},
+	})
 	if len(damaged) > 0 {
 		return stored, damaged[0]
 	}

@@ -11,13 +11,16 @@ func TestAttachmentIsCanonicalBase64WithinItsLimit(t *testing.T) {
 	b := newTestBoard(t)
 	id := do(b, (*Tx).Create, `{"title": "A"}`).ID
 	largest := bytes.Repeat([]byte{0xff}, MaxAttachmentBytes)
-	for _, bad := range []string{"", "YQ", "YR==", `YQ==\n`, " YQ==", "-_-_", base64.StdEncoding.EncodeToString(append(largest, 0))} {
+	for _, bad := range []string{
+		"", "YQ", "YR==", `YQ==\n`, " YQ==", "-_-_", base64.StdEncoding.EncodeToString(append(largest, 0)),
+	} {
 		if _, err := try(b, (*Tx).AddAttachment, add, id, bad); err == nil {
 			t.Errorf("%.20q is accepted", bad)
 		}
 	}
 	first := do(b, (*Tx).AddAttachment, add, id, base64.StdEncoding.EncodeToString(largest)).Metadata.Attachments[0]
-	if got := do(b, (*Tx).Attachment, `{"id": "%s"}`, first.ID); got.Attachment != first || !bytes.Equal(got.Content, largest) {
+	if got := do(b, (*Tx).Attachment, `{"id": "%s"}`, first.ID); got.Attachment != first ||
+		!bytes.Equal(got.Content, largest) {
 		t.Errorf("read back %+v", got.Attachment)
 	}
 	for range 20 {

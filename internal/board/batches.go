@@ -33,13 +33,14 @@ func (s Store) ChangeEach(ctx context.Context, cards []*Card, change func(*Tx, *
 func (tx *Tx) eachUnchanged(cards []*Card, visit func(*Tx, *Card) error) error {
 	stored := map[string]int64{}
 	where, args := withIDs(idsOf(cards)).sql()
-	err := tx.each("SELECT id, CAST(updated_at AS INTEGER) FROM workboard_cards WHERE "+where, args, func(rows *sql.Rows) error {
-		var id string
-		var updatedAt sql.NullInt64
-		err := rows.Scan(&id, &updatedAt)
-		stored[id] = updatedAt.Int64
-		return err
-	})
+	err := tx.each("SELECT id, CAST(updated_at AS INTEGER) FROM workboard_cards WHERE "+where, args,
+		func(rows *sql.Rows) error {
+			var id string
+			var updatedAt sql.NullInt64
+			err := rows.Scan(&id, &updatedAt)
+			stored[id] = updatedAt.Int64
+			return err
+		})
 	if err != nil {
 		return err
 	}

@@ -94,7 +94,8 @@ func (tx *Tx) UpsertBoard(in SettingsParams) (Board, error) {
 		board.ArchivedAt = in.archivedAt(tx.Now)
 	}
 	if given := in.DefaultWorkspace; given != nil {
-		if board.DefaultWorkspace = c.workspace(given, board.DefaultWorkspace); c.err == nil {
+		board.DefaultWorkspace = c.workspace(given, board.DefaultWorkspace)
+		if c.err == nil {
 			_, c.err = tx.stamp(nil, board.DefaultWorkspace)
 		}
 	}
@@ -110,7 +111,9 @@ func (tx *Tx) boardToChange(id string, in SettingsParams) (Board, error) {
 	found, err := boardRecords.find(tx, id)
 	if errors.As(err, new(Damage)) {
 		var replaced []string
-		for column, given := range map[string]bool{"default_workspace_json": in.DefaultWorkspace != nil, "orchestration_json": in.Orchestration != nil} {
+		for column, given := range map[string]bool{
+			"default_workspace_json": in.DefaultWorkspace != nil, "orchestration_json": in.Orchestration != nil,
+		} {
 			if given {
 				replaced = append(replaced, column)
 			}
@@ -124,8 +127,10 @@ func (tx *Tx) boardToChange(id string, in SettingsParams) (Board, error) {
 }
 
 func (c *checker) appearance(board *Board, in SettingsParams) {
-	board.Name, board.Description = cmp.Or(c.text("name", in.Name, 120), board.Name), cmp.Or(c.text("description", in.Description, 1000), board.Description)
-	board.Icon, board.Color = cmp.Or(c.text("icon", in.Icon, 40), board.Icon), cmp.Or(c.text("color", in.Color, 40), board.Color)
+	board.Name = cmp.Or(c.text("name", in.Name, 120), board.Name)
+	board.Description = cmp.Or(c.text("description", in.Description, 1000), board.Description)
+	board.Icon = cmp.Or(c.text("icon", in.Icon, 40), board.Icon)
+	board.Color = cmp.Or(c.text("color", in.Color, 40), board.Color)
 	if in.ClearAppearance.Given && in.ClearAppearance.Value == nil {
 		c.fail("clearAppearance must be a list")
 	}

@@ -43,7 +43,8 @@ func TestDamagedBoardOrSubscriptionDoesNotHideTheRest(t *testing.T) {
 	if _, err := try(b, (*Tx).UpsertBoard, `{"id": "bad", "icon": "x"}`); !errors.As(err, new(Damage)) {
 		t.Errorf("a write over the damage: %v", err)
 	}
-	if mended := do(b, (*Tx).UpsertBoard, `{"id": "bad", "orchestration": {}}`); mended.Name != "Kept" || b.boardIDs() != "default bad good" {
+	if mended := do(b, (*Tx).UpsertBoard, `{"id": "bad", "orchestration": {}}`); mended.Name != "Kept" ||
+		b.boardIDs() != "default bad good" {
 		t.Errorf("mended: %+v", mended)
 	}
 	if !do(b, (*Tx).Unsubscribe, `{"id": "bad"}`).Deleted {
@@ -60,7 +61,10 @@ func TestBoardAndSubscriptionKeepWhatIsUnknown(t *testing.T) {
 		UPDATE workboard_boards SET mood = 'kept', orchestration_json = '{"novel":1}'; UPDATE workboard_notification_subscriptions SET mood = 'kept'`)
 	do(b, (*Tx).UpsertBoard, `{"id": "ops", "orchestration": {"autoDecompose": false, "autoDecomposePerDispatch": 99}}`)
 	do(b, (*Tx).Advance, `{"subscriptionId": "%s"}`, subscription.ID)
-	got := b.sql("SELECT b.mood || s.mood || orchestration_json || last_event_at FROM workboard_boards b, workboard_notification_subscriptions s")
+	got := b.sql(
+		"SELECT b.mood || s.mood || orchestration_json || last_event_at FROM workboard_boards b, " +
+			"workboard_notification_subscriptions s",
+	)
 	if got != `keptkept{"autoDecompose":false,"autoDecomposePerDispatch":20,"novel":1}1800000000000` {
 		t.Error(got)
 	}

@@ -29,17 +29,24 @@ func (tx *Tx) WorkerContext(card *Card) (string, error) {
 	if card.Notes != "" {
 		b.section("## Notes", []string{card.Notes})
 	}
-	b.section("## Attempts", items(m.Attempts, shownEntries, func(a Attempt) []string { return []string{a.Status, a.Model, a.Error} }))
+	b.section("## Attempts",
+		items(m.Attempts, shownEntries, func(a Attempt) []string { return []string{a.Status, a.Model, a.Error} }))
 	b.section("## Comments", items(m.Comments, shownComments, func(c Comment) []string { return []string{c.Body} }))
-	b.section("## Proof", items(m.Proof, shownEntries, func(p Proof) []string { return []string{p.Status, cmp.Or(p.Label, p.Command, p.URL, p.Note)} }))
-	b.section("## Artifacts", items(m.Artifacts, shownEntries, func(a Artifact) []string { return []string{a.Label, a.URL, a.Path} }))
+	b.section("## Proof", items(m.Proof, shownEntries, func(p Proof) []string {
+		return []string{p.Status, cmp.Or(p.Label, p.Command, p.URL, p.Note)}
+	}))
+	b.section("## Artifacts",
+		items(m.Artifacts, shownEntries, func(a Artifact) []string { return []string{a.Label, a.URL, a.Path} }))
 	b.section("## Attachments", items(m.Attachments, shownEntries, func(a Attachment) []string {
 		return []string{a.ID, a.FileName, fmt.Sprint(a.ByteSize, " bytes"), a.MimeType, a.Note}
 	}))
 	protocol := valueOf(m.WorkerProtocol)
 	b.section("## Worker protocol", facts("State", protocol.State, "Detail", protocol.Detail))
-	b.section("## Worker log", items(m.WorkerLogs, shownEntries, func(l WorkerLog) []string { return []string{l.Level, l.Message} }))
-	b.section("## Links", items(m.Links, shownEntries, func(l Link) []string { return []string{l.Type, l.Title, cmp.Or(l.URL, l.TargetCardID)} }))
+	b.section("## Worker log",
+		items(m.WorkerLogs, shownEntries, func(l WorkerLog) []string { return []string{l.Level, l.Message} }))
+	b.section("## Links", items(m.Links, shownEntries, func(l Link) []string {
+		return []string{l.Type, l.Title, cmp.Or(l.URL, l.TargetCardID)}
+	}))
 	b.section("## Results of parents", items(parents, 6, (*Card).outcome))
 	b.section("## This agent's latest finished cards", items(earlier, 5, (*Card).outcome))
 	workspace := valueOf(m.Automation.Workspace)
@@ -67,7 +74,9 @@ func (tx *Tx) earlierWork(card *Card) ([]*Card, error) {
 	if card.AgentID == "" {
 		return nil, nil
 	}
-	where, args := Filter{Board: card.Board(), Agent: card.AgentID, Statuses: []string{"done"}, Where: "id != ?", Args: []any{card.ID}}.sql()
+	where, args := Filter{
+		Board: card.Board(), Agent: card.AgentID, Statuses: []string{"done"}, Where: "id != ?", Args: []any{card.ID},
+	}.sql()
 	latest := "id IN (SELECT id FROM workboard_cards WHERE " + where + " ORDER BY updated_at DESC, id LIMIT 5)"
 	cards, err := tx.Cards(Filter{Where: latest, Args: args})
 	slices.SortStableFunc(cards, func(a, b *Card) int { return cmp.Compare(b.UpdatedAt, a.UpdatedAt) })
@@ -108,7 +117,8 @@ func (o Orchestration) facts() []string {
 	if o.AutoDecomposePerDispatch != 0 {
 		perDispatch = fmt.Sprint(o.AutoDecomposePerDispatch)
 	}
-	return facts("Triage cards are marked for decomposing", fmt.Sprint(o.decomposes()), "Most cards marked per dispatch", perDispatch,
+	return facts("Triage cards are marked for decomposing", fmt.Sprint(o.decomposes()),
+		"Most cards marked per dispatch", perDispatch,
 		"Default assignee", o.DefaultAssignee, "Orchestrator profile", o.OrchestratorProfile)
 }
 
@@ -135,7 +145,8 @@ func items[T any](entries []T, limit int, parts func(T) []string) (lines []strin
 	for _, entry := range newest(entries, limit) {
 		var shown []string
 		for _, part := range parts(entry) {
-			if part = oneLine(part); part != "" {
+			part = oneLine(part)
+			if part != "" {
 				shown = append(shown, part)
 			}
 		}

@@ -25,7 +25,9 @@ func (tx *Tx) Capture(in CaptureParams) (*Card, error) {
 	if err != nil {
 		return nil, err
 	}
-	found, err := tx.Cards(Filter{Where: "coalesce(nullif(session_key, ''), execution_session_key) = ?", Args: []any{session}})
+	found, err := tx.Cards(Filter{
+		Where: "coalesce(nullif(session_key, ''), execution_session_key) = ?", Args: []any{session},
+	})
 	if err != nil {
 		return nil, err
 	}

@@ -108,8 +108,13 @@ func (c *Card) clone() *Card {
 	next := *c
 	next.Labels, next.Events, next.Execution = slices.Clone(c.Labels), slices.Clone(c.Events), copyOf(c.Execution)
 	m := &next.Metadata
-	m.Attempts, m.Comments, m.Links, m.Proof = slices.Clone(m.Attempts), slices.Clone(m.Comments), slices.Clone(m.Links), slices.Clone(m.Proof)
-	m.Artifacts, m.Attachments, m.WorkerLogs = slices.Clone(m.Artifacts), slices.Clone(m.Attachments), slices.Clone(m.WorkerLogs)
+	m.Attempts = slices.Clone(m.Attempts)
+	m.Comments = slices.Clone(m.Comments)
+	m.Links = slices.Clone(m.Links)
+	m.Proof = slices.Clone(m.Proof)
+	m.Artifacts = slices.Clone(m.Artifacts)
+	m.Attachments = slices.Clone(m.Attachments)
+	m.WorkerLogs = slices.Clone(m.WorkerLogs)
 	m.Diagnostics, m.Notifications = slices.Clone(m.Diagnostics), slices.Clone(m.Notifications)
 	m.WorkerProtocol, m.Claim, m.Stale = copyOf(m.WorkerProtocol), copyOf(m.Claim), copyOf(m.Stale)
 	a := &m.Automation

@@ -70,11 +70,13 @@ func followStatus(card, next *Card, patch CardFields) {
 
 // followInstructions keeps an editor from borrowing the authority of whoever saved the card.
 func (tx *Tx) followInstructions(card, next *Card) (err error) {
-	if tx.Actor.Authority != nil && (next.Title != card.Title || next.Notes != card.Notes || next.AgentID != card.AgentID) {
+	if tx.Actor.Authority != nil &&
+		(next.Title != card.Title || next.Notes != card.Notes || next.AgentID != card.AgentID) {
 		stored := copyOf(next.Metadata.Automation.WorkspaceAccess)
-		next.Metadata.Automation.WorkspaceAccess, err = ask(tx, "edit", stored, stored, func(a Authority) (*WorkspaceAccess, error) {
-			return a.AfterEdit(tx.ctx, stored)
-		})
+		next.Metadata.Automation.WorkspaceAccess, err = ask(tx, "edit", stored, stored,
+			func(a Authority) (*WorkspaceAccess, error) {
+				return a.AfterEdit(tx.ctx, stored)
+			})
 	}
 	return err
 }
@@ -86,19 +88,26 @@ func (c *Card) followExecution() {
 		return
 	}
 	key := cmp.Or(e.RunID, e.SessionKey, e.ID)
-	at := slices.IndexFunc(m.Attempts, func(a Attempt) bool { return e.RunID != "" && a.RunID == e.RunID || e.RunID == "" && a.ID == key })
+	at := slices.IndexFunc(m.Attempts, func(a Attempt) bool {
+		return e.RunID != "" && a.RunID == e.RunID || e.RunID == "" && a.ID == key
+	})
 	if at < 0 {
 		at, m.Attempts = len(m.Attempts), append(m.Attempts, Attempt{ID: key, StartedAt: e.StartedAt})
 	}
 	attempt := &m.Attempts[at]
 	failedBefore := attempt.Status == "blocked" || attempt.Status == "failed"
-	attempt.Mode, attempt.Engine, attempt.Model, attempt.SessionKey, attempt.RunID = e.Mode, e.Engine, e.Model, e.SessionKey, e.RunID
+	attempt.Mode = e.Mode
+	attempt.Engine = e.Engine
+	attempt.Model = e.Model
+	attempt.SessionKey = e.SessionKey
+	attempt.RunID = e.RunID
 	attempt.EndedAt = e.UpdatedAt
 	switch e.Status {
 	case "running":
 		attempt.Status, attempt.EndedAt = "running", 0
 	case "blocked":
-		if attempt.Status = "blocked"; !failedBefore {
+		attempt.Status = "blocked"
+		if !failedBefore {
 			m.FailureCount++
 		}
 	case "review", "done":

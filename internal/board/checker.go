@@ -108,7 +108,8 @@ func shorten(text string, limit int) string {
 	}
 	units := 0
 	for at, r := range text {
-		if units += utf16.RuneLen(r); units > limit-1 {
+		units += utf16.RuneLen(r)
+		if units > limit-1 {
 			return text[:at] + "…"
 		}
 	}

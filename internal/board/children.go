@@ -84,7 +84,8 @@ func (c childRows) save(tx *Tx, before, after *Card) error {
 		if err != nil {
 			return err
 		}
-		if row.Values[0] = after.ID; c.list {
+		row.Values[0] = after.ID
+		if c.list {
 			row.Values[1] = i
 		}
 		rows, ids = append(rows, row), append(ids, row.Text("id"))

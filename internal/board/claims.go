@@ -50,7 +50,8 @@ func (tx *Tx) Claim(in ClaimParams) (Claimed, error) {
 	if err != nil {
 		return Claimed{}, err
 	}
-	if card, err = tx.Settle(card); err != nil {
+	card, err = tx.Settle(card)
+	if err != nil {
 		return Claimed{}, err
 	}
 	if err := cmp.Or(card.claimable(tx.Now), tx.checkSlot(owner, card)); err != nil {
@@ -65,7 +66,8 @@ func (tx *Tx) Claim(in ClaimParams) (Claimed, error) {
 			next.Status = "running"
 		}
 		next.Metadata.Claim = &Claim{
-			OwnerID: owner, Token: Token(token), ClaimedAt: tx.Now, LastHeartbeatAt: tx.Now, ExpiresAt: min(tx.Now+ttl, latestTime),
+			OwnerID: owner, Token: Token(token), ClaimedAt: tx.Now, LastHeartbeatAt: tx.Now,
+			ExpiresAt: min(tx.Now+ttl, latestTime),
 		}
 		next.dropDiagnostics("stranded_ready")
 		return nil
@@ -84,11 +86,13 @@ func (c *Card) claimable(now int64) error {
 	case c.Archived():
 		return refuse("card %s is archived, so it cannot be claimed", c.ID)
 	case len(c.Parents()) > 0 && c.Status != "ready" && !live:
-		return refuse("card %s has parents and is %s; it can be claimed only once they are done and it is ready", c.ID, c.Status)
+		return refuse("card %s has parents and is %s; it can be claimed only once they are done and it is ready",
+			c.ID, c.Status)
 	case c.Status == "scheduled":
 		return refuse("card %s is scheduled for later, so it cannot be claimed yet", c.ID)
 	case c.outOfRetries():
-		return refuse("card %s has failed %d times and has no retry left; reassign it to start afresh", c.ID, c.Metadata.FailureCount)
+		return refuse("card %s has failed %d times and has no retry left; reassign it to start afresh",
+			c.ID, c.Metadata.FailureCount)
 	case live:
 		return refuse("card %s is already claimed by %s", c.ID, c.Metadata.Claim.OwnerID)
 	}

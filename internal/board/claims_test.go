@@ -49,7 +49,8 @@ func TestClaimStartsOnlyAWaitingCard(t *testing.T) {
 		"review": "review claimed", "blocked": "blocked claimed", "done": "done claimed",
 	} {
 		got := do(b, (*Tx).Claim, `{"id": "%s", "ownerId": "%s"}`, b.add(`"status": "%s"`, from), from)
-		if got.Card.Status+" "+latestEvent(got.Card) != want || got.Card.AgentID != "" || strings.Count(jsonOf(t, got), got.Token) != 1 {
+		if got.Card.Status+" "+latestEvent(got.Card) != want || got.Card.AgentID != "" ||
+			strings.Count(jsonOf(t, got), got.Token) != 1 {
 			t.Errorf("from %s: %s", from, jsonOf(t, got))
 		}
 	}
@@ -59,13 +60,15 @@ func TestClaimRefusesInOrder(t *testing.T) {
 	b := newTestBoard(t)
 	const claim = `{"id": "%s", "ownerId": "busy"}`
 	parent, other := b.add(""), b.add(`"status": "running", "agentId": "busy", "boardId": "elsewhere"`)
-	id := b.add(`"parents": ["%s"], "scheduledAt": 1800000060000, "maxRetries": 1, "metadata": {"failureCount": 2}`, parent)
+	id := b.add(`"parents": ["%s"], "scheduledAt": 1800000060000, "maxRetries": 1, "metadata": {"failureCount": 2}`,
+		parent)
 	do(b, (*Tx).Archive, `{"id": "%s"}`, id)
 	refuses(b, "ownerId is required", (*Tx).Claim, `{"id": "%s"}`, id)
 	refuses(b, "archived", (*Tx).Claim, claim, id)
 	do(b, (*Tx).Archive, `{"id": "%s", "archived": false}`, id)
 	refuses(b, "has parents", (*Tx).Claim, claim, id)
-	do(b, (*Tx).Update, `{"id": "%s", "metadata": {"claim": {"ownerId": "busy", "token": "t", "expiresAt": 1800000120000}}}`, id)
+	do(b, (*Tx).Update,
+		`{"id": "%s", "metadata": {"claim": {"ownerId": "busy", "token": "t", "expiresAt": 1800000120000}}}`, id)
 	do(b, (*Tx).Complete, `{"id": "%s"}`, parent)
 	refuses(b, "scheduled for later", (*Tx).Claim, claim, id)
 	b.wait(time.Minute)
@@ -101,7 +104,8 @@ func TestClaimAndSlotLastForTheTTLAndOnARunningCardTheGrace(t *testing.T) {
 }
 
 func TestSlotHolders(t *testing.T) {
-	const claimed = `"agentId": "agent", "metadata": {"claim": {"ownerId": "worker", "token": "t", "expiresAt": 1800000000001}}`
+	const claimed = `"agentId": "agent", "metadata": {"claim": {"ownerId": "worker", "token": "t", ` +
+		`"expiresAt": 1800000000001}}`
 	for fields, holder := range map[string]string{
 		`"status": "running"`:                    unassignedOwner,
 		`"status": "running", ` + claimed:        "worker",
@@ -113,7 +117,8 @@ func TestSlotHolders(t *testing.T) {
 		b := newTestBoard(t)
 		held := b.add(fields)
 		for _, owner := range []string{unassignedOwner, "agent", "worker"} {
-			if _, err := try(b, (*Tx).Claim, `{"id": "%s", "ownerId": "%s"}`, b.add(""), owner); (err != nil) != (owner == holder) {
+			if _, err := try(b, (*Tx).Claim, `{"id": "%s", "ownerId": "%s"}`,
+				b.add(""), owner); (err != nil) != (owner == holder) {
 				t.Errorf("%s, claimed by %s: %v", fields, owner, err)
 			}
 		}
@@ -129,10 +134,13 @@ func TestHeartbeatRenewsTheSameTTL(t *testing.T) {
 	id := b.add("")
 	refuses(b, "not claimed", (*Tx).Heartbeat, `{"id": "%s"}`, id)
 	do(b, (*Tx).Claim, `{"id": "%s", "ownerId": "a", "ttlSeconds": 60}`, id)
-	b.shows(do(b, (*Tx).Heartbeat, `{"id": "%s"}`, id), `"lastHeartbeatAt":1800000000001,"expiresAt":1800000060001`, `"kind":"heartbeat"`, "!comments")
+	b.shows(do(b, (*Tx).Heartbeat, `{"id": "%s"}`, id), `"lastHeartbeatAt":1800000000001,"expiresAt":1800000060001`,
+		`"kind":"heartbeat"`, "!comments")
 	b.wait(50 * time.Second)
 	b.shows(do(b, (*Tx).Heartbeat, `{"id": "%s", "note": "halfway"}`, id), `"expiresAt":1800000110000`, `"body":"halfway"`)
-	b.shows(do(b, (*Tx).Claim, `{"id": "%s", "ownerId": "b", "ttlSeconds": 1e300}`, b.add("")), `"expiresAt":8640000000000000`)
+	b.shows(
+		do(b, (*Tx).Claim, `{"id": "%s", "ownerId": "b", "ttlSeconds": 1e300}`, b.add("")), `"expiresAt":8640000000000000`,
+	)
 }
 
 func TestHeartbeatAndReleaseCheckTheTokenElseTheOwner(t *testing.T) {
@@ -156,8 +164,10 @@ func TestAnAgentClaimsAsItselfAndLeavesOthersCardsAlone(t *testing.T) {
 	b.shows(claimed, `"ownerId":"a"`)
 	b.Actor.Owner = "b"
 	for _, operation := range []anyStep{
-		loosely((*Tx).Heartbeat), loosely((*Tx).Release), loosely((*Tx).Complete), loosely((*Tx).Block), loosely((*Tx).Unblock), loosely((*Tx).ProtocolViolation), loosely((*Tx).Promote), loosely((*Tx).Reassign),
-		loosely((*Tx).Reclaim), loosely((*Tx).Specify), loosely((*Tx).Comment), loosely((*Tx).AddLink), loosely((*Tx).AddProof), loosely((*Tx).AddArtifact), loosely((*Tx).AddWorkerLog),
+		loosely((*Tx).Heartbeat), loosely((*Tx).Release), loosely((*Tx).Complete), loosely((*Tx).Block),
+		loosely((*Tx).Unblock), loosely((*Tx).ProtocolViolation), loosely((*Tx).Promote), loosely((*Tx).Reassign),
+		loosely((*Tx).Reclaim), loosely((*Tx).Specify), loosely((*Tx).Comment), loosely((*Tx).AddLink),
+		loosely((*Tx).AddProof), loosely((*Tx).AddArtifact), loosely((*Tx).AddWorkerLog),
 	} {
 		refuses(b, "claimed by a", operation, `{"id": "%s", "ownerId": "a"}`, id)
 	}
@@ -171,7 +181,11 @@ func TestAQuotedTokenIsNotStored(t *testing.T) {
 	id := b.add("")
 	token := do(b, (*Tx).Claim, `{"id": "%s", "ownerId": "a"}`, id).Token
 	do(b, (*Tx).Heartbeat, `{"id": "%s", "token": "%s", "note": "using %s"}`, id, token, token)
-	card := do(b, (*Tx).Complete, `{"id": "%s", "summary": "%s", "proof": {"command": "run %s"}, "artifacts": [{"path": "%s"}]}`, id, token, token, token)
+	card := do(
+		b, (*Tx).Complete,
+		`{"id": "%s", "summary": "%s", "proof": {"command": "run %s"}, "artifacts": [{"path": "%s"}]}`, id, token, token,
+		token,
+	)
 	b.shows(card, "using [redacted]", "run [redacted]", "!"+token)
 }
 
@@ -179,6 +193,7 @@ func TestATokenQuotedBesideAnAttachmentIsNotStored(t *testing.T) {
 	b := newTestBoard(t)
 	id := b.add("")
 	token := do(b, (*Tx).Claim, `{"id": "%s", "ownerId": "a"}`, id).Token
-	card := do(b, (*Tx).AddAttachment, `{"id": "%s", "fileName": "%s.log", "note": "using %s", "contentBase64": "aGk="}`, id, token, token)
+	card := do(b, (*Tx).AddAttachment,
+		`{"id": "%s", "fileName": "%s.log", "note": "using %s", "contentBase64": "aGk="}`, id, token, token)
 	b.shows(card, "[redacted].log", "using [redacted]", "!"+token)
 }

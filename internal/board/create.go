@@ -36,7 +36,8 @@ func (tx *Tx) create(in CreateParams, id string) (*Card, error) {
 	}
 	held := card.holdBack(len(parents) > 0)
 
-	card.Title, card.Priority = c.required("title", valueOf(in.Title), 180), c.choice("priority", &in.Priority, Priorities, "normal")
+	card.Title = c.required("title", valueOf(in.Title), 180)
+	card.Priority = c.choice("priority", &in.Priority, Priorities, "normal")
 	card.Labels, card.Metadata.TemplateID = tx.labels(&c, in.Labels), in.TemplateID.Or("", Templates...)
 	c.metadata(&card.Metadata, in.Metadata, tx.Now)
 	card.Metadata.ArchivedAt = 0
@@ -50,7 +51,9 @@ func (tx *Tx) create(in CreateParams, id string) (*Card, error) {
 	if card.Status == "done" && !in.CompletedAt.Given {
 		card.CompletedAt = tx.Now
 	}
-	card.Events = []Event{{ID: newID(), Kind: "created", At: tx.Now, ToStatus: card.Status, SessionKey: card.SessionKey, RunID: card.RunID}}
+	card.Events = []Event{
+		{ID: newID(), Kind: "created", At: tx.Now, ToStatus: card.Status, SessionKey: card.SessionKey, RunID: card.RunID},
+	}
 	card.followExecution()
 	if c.err != nil {
 		return nil, c.err
@@ -61,7 +64,8 @@ func (tx *Tx) create(in CreateParams, id string) (*Card, error) {
 // add stores a new card, with the actor's authority, below its parents.
 func (tx *Tx) add(card *Card, parents []string, in CreateParams) (_ *Card, err error) {
 	automation := &card.Metadata.Automation
-	if automation.WorkspaceAccess, err = tx.stamp(nil, automation.Workspace); err != nil {
+	automation.WorkspaceAccess, err = tx.stamp(nil, automation.Workspace)
+	if err != nil {
 		return nil, err
 	}
 	pushedOff, err := card.Metadata.fit("")
@@ -72,7 +76,8 @@ func (tx *Tx) add(card *Card, parents []string, in CreateParams) (_ *Card, err e
 		return nil, err
 	}
 	for _, parent := range parents {
-		if card, err = tx.link(parent, card.ID, in.ClaimToken, true); err != nil {
+		card, err = tx.link(parent, card.ID, in.ClaimToken, true)
+		if err != nil {
 			return nil, err
 		}
 	}
@@ -101,7 +106,9 @@ func (tx *Tx) withIdempotencyKey(card *Card) (*Card, error) {
 		Board: card.Board(), Args: []any{automation.IdempotencyKey},
 		Where: automationField("idempotencyKey") + " = ?",
 	})
-	if at := slices.IndexFunc(found, func(c *Card) bool { return c.Metadata.Automation.Tenant == automation.Tenant }); at >= 0 {
+	if at := slices.IndexFunc(found, func(c *Card) bool {
+		return c.Metadata.Automation.Tenant == automation.Tenant
+	}); at >= 0 {
 		return found[at], nil
 	}
 	return nil, err
@@ -113,6 +120,7 @@ func (tx *Tx) place(card *Card, position param.Number) error {
 		card.Position = float64(position.Or(0))
 		return nil
 	}
-	const afterLast = "SELECT max(coalesce(max(position), 0), 0) + 1000 FROM workboard_cards WHERE board_id = ? AND status = ?"
+	const afterLast = "SELECT max(coalesce(max(position), 0), 0) + 1000 FROM workboard_cards WHERE " +
+		"board_id = ? AND status = ?"
 	return tx.conn.QueryRowContext(tx.ctx, afterLast, card.Board(), card.Status).Scan(&card.Position)
 }

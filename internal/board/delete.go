@@ -29,7 +29,8 @@ func (tx *Tx) Delete(in Target) (Deletion, error) {
 		return Deletion{}, err
 	}
 	for _, statement := range []string{
-		"DELETE FROM workboard_attachment_blobs WHERE attachment_id IN (SELECT id FROM workboard_card_attachments WHERE card_id = ?)",
+		"DELETE FROM workboard_attachment_blobs WHERE attachment_id IN (SELECT id FROM " +
+			"workboard_card_attachments WHERE card_id = ?)",
 		"DELETE FROM workboard_notification_subscriptions WHERE card_id = ?",
 		"DELETE FROM workboard_cards WHERE id = ?",
 	} {
@@ -37,7 +38,9 @@ func (tx *Tx) Delete(in Target) (Deletion, error) {
 			return Deletion{}, err
 		}
 	}
-	linking, err := tx.Cards(Filter{Where: "id IN (SELECT card_id FROM workboard_card_links WHERE target_card_id = ?)", Args: []any{id}})
+	linking, err := tx.Cards(Filter{
+		Where: "id IN (SELECT card_id FROM workboard_card_links WHERE target_card_id = ?)", Args: []any{id},
+	})
 	if err != nil {
 		return Deletion{}, err
 	}

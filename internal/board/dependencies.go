@@ -42,7 +42,8 @@ func (tx *Tx) link(parentID, childID string, token ClaimToken, newChild bool) (*
 	if _, err := join(parent, "child", child.ID); err != nil {
 		return nil, err
 	}
-	if child, err = join(child, "parent", parent.ID); err != nil {
+	child, err = join(child, "parent", parent.ID)
+	if err != nil {
 		return nil, err
 	}
 	return tx.Settle(child)

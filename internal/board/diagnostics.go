@@ -30,15 +30,19 @@ type symptom struct {
 const whileActive = "NOT coalesce(archived_at, 0) AND "
 
 func symptoms() []symptom {
-	open, reassign := DiagnosticAction{"open_session", "Look at the session"}, DiagnosticAction{"reassign", "Give it to another agent"}
+	open := DiagnosticAction{"open_session", "Look at the session"}
+	reassign := DiagnosticAction{"reassign", "Give it to another agent"}
 	return []symptom{{
-		"stranded_ready", "warning", "Nobody has picked this card up", "It has an agent, and has not been touched for over an hour.",
+		"stranded_ready", "warning", "Nobody has picked this card up",
+		"It has an agent, and has not been touched for over an hour.",
 		[]DiagnosticAction{{"claim", "Claim it"}},
 		whileActive + "status IN ('backlog', 'todo', 'ready') AND agent_id != '' AND ?1 - updated_at > 60 * 60000",
 	}, {
-		"running_without_heartbeat", "error", "The worker has gone silent", "There has been no sign of it for over 20 minutes.",
+		"running_without_heartbeat", "error", "The worker has gone silent",
+		"There has been no sign of it for over 20 minutes.",
 		[]DiagnosticAction{open, reassign},
-		whileActive + `status = 'running' AND ?1 - coalesce(iif(json_valid(claim_json), claim_json, NULL) ->> 'lastHeartbeatAt',
+		whileActive +
+			`status = 'running' AND ?1 - coalesce(iif(json_valid(claim_json), claim_json, NULL) ->> 'lastHeartbeatAt',
 			execution_updated_at, updated_at) > 20 * 60000`,
 	}, {
 		"blocked_too_long", "warning", "Still blocked", "The card is blocked, and has not been touched for over 24 hours.",
@@ -49,16 +53,19 @@ func symptoms() []symptom {
 		[]DiagnosticAction{reassign},
 		whileActive + "failure_count >= 2",
 	}, {
-		"missing_proof", "warning", "Nothing shows that the work was done", "The card is done, and has no proof, artifact or attachment.",
+		"missing_proof", "warning", "Nothing shows that the work was done",
+		"The card is done, and has no proof, artifact or attachment.",
 		[]DiagnosticAction{{"add_proof", "Record a proof"}},
 		whileActive + `status = 'done' AND id NOT IN (SELECT card_id FROM workboard_card_proof
 			UNION ALL SELECT card_id FROM workboard_card_artifacts UNION ALL SELECT card_id FROM workboard_card_attachments)`,
 	}, {
-		"orphaned_session", "warning", "The session is not tracked", "The card is running and names a session, but has no execution.",
+		"orphaned_session", "warning", "The session is not tracked",
+		"The card is running and names a session, but has no execution.",
 		[]DiagnosticAction{open},
 		whileActive + "status = 'running' AND session_key != '' AND coalesce(execution_id, '') = ''",
 	}, {
-		"archived_but_active", "warning", "Archived before it was done", "No dispatch will start this card. Unarchive it, or move it to done.",
+		"archived_but_active", "warning", "Archived before it was done",
+		"No dispatch will start this card. Unarchive it, or move it to done.",
 		[]DiagnosticAction{},
 		"archived_at != 0 AND status != 'done'",
 	}}
@@ -77,7 +84,8 @@ func (tx *Tx) diagnose() (map[string][]Diagnostic, Filter, error) {
 	for i := range holds {
 		cells = append(cells, &holds[i])
 	}
-	query := "SELECT coalesce(id, ''), " + strings.Join(conditions, ", ") + " FROM workboard_cards WHERE " + strings.Join(conditions, " OR ")
+	query := "SELECT coalesce(id, ''), " + strings.Join(conditions, ", ") + " FROM workboard_cards WHERE " +
+		strings.Join(conditions, " OR ")
 	err := tx.each(query, []any{tx.Now}, func(rows *sql.Rows) error {
 		err := rows.Scan(cells...)
 		for i, s := range all {
@@ -119,7 +127,8 @@ func (s Store) RefreshDiagnostics(ctx context.Context) (result Diagnosis, err er
 	var cards []*Card
 	if err := s.Read(ctx, func(tx *Tx) (err error) {
 		var filter Filter
-		if found, filter, err = tx.diagnose(); err != nil {
+		found, filter, err = tx.diagnose()
+		if err != nil {
 			return err
 		}
 		filter.Unarchived = true

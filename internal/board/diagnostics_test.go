@@ -28,9 +28,13 @@ func TestDiagnosticsBeginJustPastTheirAge(t *testing.T) {
 		{`"status": "review", "agentId": "a"`, 100 * time.Hour, ""},
 		{`"status": "blocked"`, 24 * time.Hour, "blocked_too_long"},
 		{`"status": "running"`, 20 * time.Minute, "running_without_heartbeat"},
-		{`"status": "running", "execution": {"runId": "r", "updatedAt": 1800000060000}`, 21 * time.Minute, "running_without_heartbeat"},
 		{
-			`"status": "running", "execution": {"runId": "r"}, "metadata": {"claim": {"ownerId": "a", "token": "t", "lastHeartbeatAt": 1800000120000}}`,
+			`"status": "running", "execution": {"runId": "r", "updatedAt": 1800000060000}`, 21 * time.Minute,
+			"running_without_heartbeat",
+		},
+		{
+			`"status": "running", "execution": {"runId": "r"}, "metadata": {"claim": {"ownerId": "a", "token": "t", ` +
+				`"lastHeartbeatAt": 1800000120000}}`,
 			22 * time.Minute, "running_without_heartbeat",
 		},
 	} {
@@ -64,7 +68,8 @@ func TestRefreshCountsAndRestartsTheAge(t *testing.T) {
 	if again.kinds() != "orphaned_session repeated_failures" {
 		t.Fatalf("then %s", again.kinds())
 	}
-	if d := again.Diagnostics[1].Card.Metadata.Diagnostics[0]; d.Count != 2 || d.FirstSeenAt != first || d.LastSeenAt != first+60_000 {
+	if d := again.Diagnostics[1].Card.Metadata.Diagnostics[0]; d.Count != 2 || d.FirstSeenAt != first ||
+		d.LastSeenAt != first+60_000 {
 		t.Errorf("%+v", d)
 	}
 	do(b, (*Tx).Update, `{"id": "%s", "metadata": {"failureCount": 0}}`, id)

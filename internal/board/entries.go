@@ -8,7 +8,9 @@ type CommentParams struct {
 
 // Comment adds a comment.
 func (tx *Tx) Comment(in CommentParams) (*Card, error) {
-	return tx.operate(&in, ChangeOptions{}, func(next *Card, c *checker) { next.remark(c.required("body", in.Body, 2000), tx.Now) })
+	return tx.operate(&in, ChangeOptions{}, func(next *Card, c *checker) {
+		next.remark(c.required("body", in.Body, 2000), tx.Now)
+	})
 }
 
 // LinkParams are those of [Tx.AddLink].

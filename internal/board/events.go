@@ -18,7 +18,8 @@ func impliedEvent(old, next *Card) Event {
 		return Event{Kind: "claimed"}
 	case valueOf(was.Claim).LastHeartbeatAt != valueOf(is.Claim).LastHeartbeatAt:
 		return Event{Kind: "heartbeat"}
-	case old.execution().Status != next.execution().Status || old.execution().Engine != next.execution().Engine || old.Run() != next.Run():
+	case old.execution().Status != next.execution().Status || old.execution().Engine != next.execution().Engine ||
+		old.Run() != next.Run():
 		return executionEvent(old, next)
 	}
 	attachments := grew(was.Attachments, is.Attachments, func(a Attachment) string { return a.ID })

@@ -21,7 +21,8 @@ var (
 	errPageFull = errors.New("the page is full")
 )
 
-// feedQuery gives rows of [notificationsChild]: the stored ones, and one for each stale card. Rank sorts an absent sequence last.
+// feedQuery gives rows of [notificationsChild]: the stored ones, and one for each stale card. Rank
+// sorts an absent sequence last.
 const feedQuery = `
 	WITH card AS (
 		SELECT id, iif(json_valid(stale_json), stale_json, NULL) AS stale,
@@ -71,24 +72,32 @@ func (tx *Tx) Advance(in AdvanceParams) (Feed, error) {
 		return feed, err
 	}
 	s, last := feed.Subscription, feed.Events[len(feed.Events)-1]
-	s.LastEventAt, s.LastEventID, s.LastEventSequence, s.DeliveredEventIDs, s.UpdatedAt = last.CreatedAt, last.ID, last.Sequence, nil, tx.Now
+	s.LastEventAt = last.CreatedAt
+	s.LastEventID = last.ID
+	s.LastEventSequence = last.Sequence
+	s.DeliveredEventIDs = nil
+	s.UpdatedAt = tx.Now
 	return feed, subscriptionRecords.save(tx, s)
 }
 
 func (tx *Tx) feed(in FeedParams) (feed Feed, err error) {
 	var c checker
-	id, board, card := c.text("subscriptionId", in.SubscriptionID, 120), c.board(in.BoardID), c.text("cardId", in.CardID, 120)
+	id := c.text("subscriptionId", in.SubscriptionID, 120)
+	board := c.board(in.BoardID)
+	card := c.text("cardId", in.CardID, 120)
 	if c.err != nil {
 		return Feed{}, c.err
 	}
 	if id != "" {
-		if feed.Subscription, err = subscriptionRecords.find(tx, id); feed.Subscription == nil {
+		feed.Subscription, err = subscriptionRecords.find(tx, id)
+		if feed.Subscription == nil {
 			return Feed{}, cmp.Or(err, refuse("no such subscription: %s", id))
 		}
 	}
 	s := valueOf(feed.Subscription)
 	cards := Filter{Board: cmp.Or(s.BoardID, board), Unarchived: true}
-	if card = cmp.Or(s.CardID, card); card != "" {
+	card = cmp.Or(s.CardID, card)
+	if card != "" {
 		cards = Filter{Where: "id = ?", Args: []any{card}, Unarchived: true}
 	}
 	feed.Events, err = tx.eventsAfter(s, cards, in.limit())
@@ -105,8 +114,10 @@ func (tx *Tx) eventsAfter(s Subscription, cards Filter, limit int) (events []Not
 		at = math.MinInt64
 	}
 	where, args := cards.sql()
-	args = append(args, s.SessionKey, s.RunID, ","+strings.Join(kinds, ",")+",", at, cmp.Or(s.LastEventSequence, math.MaxInt64), s.LastEventID)
-	rows, err := tx.conn.QueryContext(tx.ctx, strings.Replace(feedQuery, "%cards", where, 1), args...) //nolint:rowserrcheck // Each does
+	args = append(args, s.SessionKey, s.RunID, ","+strings.Join(kinds, ",")+",", at,
+		cmp.Or(s.LastEventSequence, math.MaxInt64), s.LastEventID)
+	rows, err := tx.conn.QueryContext(tx.ctx, strings.Replace(feedQuery, "%cards", where, 1),
+		args...) //nolint:rowserrcheck // Each does
 	if err != nil {
 		return nil, err
 	}

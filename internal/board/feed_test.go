@@ -15,13 +15,17 @@ func (f Feed) messages() string {
 
 func newFeedBoard(t *testing.T) *testBoard {
 	b := newTestBoard(t)
-	do(b, (*Tx).Create, `{"title": "A", "sessionKey": "s", "metadata": {"stale": {"detectedAt": 5, "reason": "stale"}, "notifications": [
+	do(b, (*Tx).Create,
+		`{"title": "A", "sessionKey": "s", "metadata": {"stale": {"detectedAt": 5, "reason": "stale"}, "notifications": [
 		{"id": "a", "kind": "failed", "createdAt": 5, "message": "unnumbered"},
 		{"id": "b", "kind": "failed", "createdAt": 5, "message": "last", "sessionKey": "other", "runId": "r"},
 		{"id": "z", "kind": "completed", "createdAt": 5, "sequence": 1, "message": "numbered"},
 		{"id": "y", "kind": "failed", "createdAt": 4, "sequence": 9, "message": "early"}]}}`)
-	do(b, (*Tx).Create, `{"title": "B", "boardId": "ops", "metadata": {"stale": {"detectedAt": 1, "reason": "elsewhere"}}}`)
-	do(b, (*Tx).Archive, `{"id": "%s"}`, do(b, (*Tx).Create, `{"title": "C", "metadata": {"stale": {"reason": "archived"}}}`).ID)
+	do(
+		b, (*Tx).Create, `{"title": "B", "boardId": "ops", "metadata": {"stale": {"detectedAt": 1, "reason": "elsewhere"}}}`,
+	)
+	do(b, (*Tx).Archive, `{"id": "%s"}`,
+		do(b, (*Tx).Create, `{"title": "C", "metadata": {"stale": {"reason": "archived"}}}`).ID)
 	return b
 }
 

@@ -13,7 +13,8 @@ import (
 func (b *testBoard) kept(id string, limit int) (card *Card, kept Kept) {
 	b.t.Helper()
 	err := b.Read(b.t.Context(), func(tx *Tx) (err error) {
-		if card, err = tx.Card(id); err == nil {
+		card, err = tx.Card(id)
+		if err == nil {
 			kept, err = tx.Kept(card, limit)
 		}
 		return err

@@ -29,7 +29,9 @@ func derivedKey(parentKey string, number int) string {
 }
 
 // ExistingChildren lists the cards that splitting a parent would link to it, in place of making new ones.
-func ExistingChildren(ctx context.Context, db sqlite.Querier, parentID string, children []ChildKey) ([]WorkOrder, error) {
+func ExistingChildren(
+	ctx context.Context, db sqlite.Querier, parentID string, children []ChildKey,
+) ([]WorkOrder, error) {
 	key, board, tenant := automationField("idempotencyKey"), automationField("boardId"), automationField("tenant")
 	var parentKey, parentBoard, parentTenant string
 	row := db.QueryRowContext(ctx, "SELECT "+key+", "+board+", "+tenant+" FROM workboard_cards WHERE id = ?", parentID)
@@ -50,7 +52,8 @@ func ExistingChildren(ctx context.Context, db sqlite.Querier, parentID string, c
 		if err != nil {
 			return nil, err
 		}
-		existing = append(existing, slices.DeleteFunc(found, func(card WorkOrder) bool { return card.Board != childBoard })...)
+		existing = append(existing,
+			slices.DeleteFunc(found, func(card WorkOrder) bool { return card.Board != childBoard })...)
 	}
 	return existing, nil
 }

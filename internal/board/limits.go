@@ -46,7 +46,10 @@ func (m *Metadata) trim(keepProof string) error {
 		excess--
 		return true
 	})
-	m.Attempts, m.Comments, m.Proof, m.Artifacts = newest(m.Attempts, 30), newest(m.Comments, 50), newest(m.Proof, 40), newest(m.Artifacts, 40)
+	m.Attempts = newest(m.Attempts, 30)
+	m.Comments = newest(m.Comments, 50)
+	m.Proof = newest(m.Proof, 40)
+	m.Artifacts = newest(m.Artifacts, 40)
 	m.Attachments, m.WorkerLogs = newest(m.Attachments, 20), newest(m.WorkerLogs, 40)
 	m.Diagnostics, m.Notifications = newest(m.Diagnostics, 12), newest(m.Notifications, 20)
 	for {

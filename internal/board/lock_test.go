@@ -40,7 +40,8 @@ func TestAuthorityIsAskedOnceAndOutsideTheLock(t *testing.T) {
 	}
 	calls := 0
 	called := func() {
-		if calls++; !b.lockIsFree() {
+		calls++
+		if !b.lockIsFree() {
 			t.Error("the authority was consulted under the write lock")
 		}
 	}
@@ -65,10 +66,12 @@ func TestAuthorityIsAskedOnceAndOutsideTheLock(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	if editAll(func(card *Card) { card.Priority = "high" }); calls != 0 {
+	editAll(func(card *Card) { card.Priority = "high" })
+	if calls != 0 {
 		t.Errorf("%d calls for a change that needs no authority", calls)
 	}
-	if editAll(func(card *Card) { card.Title = "Rewritten" }); calls != 2 {
+	editAll(func(card *Card) { card.Title = "Rewritten" })
+	if calls != 2 {
 		t.Errorf("%d calls, want one to open and one for the authority that the cards share", calls)
 	}
 	cards, _ := b.all()
@@ -95,7 +98,8 @@ func TestLongOperationsWriteInBatches(t *testing.T) {
 	// Each transaction reads the clock once, and so dates its writes apart from the others'.
 	b.Clock = func() time.Time { b.wait(time.Second); return b.now }
 	const largest = "SELECT max(n) FROM (SELECT count(*) AS n FROM workboard_cards GROUP BY updated_at)"
-	if pass, err := b.DataPass(t.Context(), ""); err != nil || pass.Count != count || b.sql(largest) != strconv.Itoa(batchSize) {
+	if pass, err := b.DataPass(t.Context(), ""); err != nil || pass.Count != count ||
+		b.sql(largest) != strconv.Itoa(batchSize) {
 		t.Errorf("the pass changed %d cards, %s in one transaction: %v", pass.Count, b.sql(largest), err)
 	}
 	if got := b.refresh().Count; got != count || b.sql(largest) != strconv.Itoa(batchSize) {

@@ -30,7 +30,9 @@ func (c *Card) remark(body string, at int64) {
 }
 
 func (c *Card) dropDiagnostics(kinds ...string) {
-	c.Metadata.Diagnostics = slices.DeleteFunc(c.Metadata.Diagnostics, func(d Diagnostic) bool { return slices.Contains(kinds, d.Kind) })
+	c.Metadata.Diagnostics = slices.DeleteFunc(c.Metadata.Diagnostics, func(d Diagnostic) bool {
+		return slices.Contains(kinds, d.Kind)
+	})
 }
 
 // endAttempts gives every running attempt its outcome.
@@ -63,7 +65,9 @@ func (c *Card) failRun(reason string, at int64) {
 // announce adds a notification. It leaves out a key that is too long for one, since OpenClaw
 // would then refuse every later write to the card.
 func (tx *Tx) announce(card *Card, kind, message, session, run string) {
-	notification := Notification{ID: newID(), Kind: kind, CreatedAt: tx.Now, Sequence: tx.sequence(), Message: shorten(message, 240)}
+	notification := Notification{
+		ID: newID(), Kind: kind, CreatedAt: tx.Now, Sequence: tx.sequence(), Message: shorten(message, 240),
+	}
 	if length(session) <= 240 {
 		notification.SessionKey = session
 	}

@@ -16,25 +16,38 @@ func TestOutcomesOfARun(t *testing.T) {
 		fields    string
 		want      []string
 	}{
-		"complete": {loosely((*Tx).Complete), `"summary": "Fixed", "proof": {"status": "passed"}, "artifacts": [{"path": "p"}, {"label": "empty"}]`, []string{
-			`"toStatus":"done"`, `"mode":"autonomous","status":"done"`, `"status":"succeeded"`, `"summary":"Fixed"`, `"body":"Fixed"`, `"kind":"completed"`,
-			`"message":"Fixed","sessionKey":"s","runId":"r"`, `"status":"passed"`, `"path":"p"`, "!empty", "!failureCount", `!"claim"`,
-		}},
+		"complete": {loosely((*Tx).Complete),
+			`"summary": "Fixed", "proof": {"status": "passed"}, "artifacts": [{"path": "p"}, {"label": "empty"}]`, []string{
+				`"toStatus":"done"`, `"mode":"autonomous","status":"done"`, `"status":"succeeded"`, `"summary":"Fixed"`,
+				`"body":"Fixed"`, `"kind":"completed"`,
+				`"message":"Fixed","sessionKey":"s","runId":"r"`, `"status":"passed"`, `"path":"p"`, "!empty", "!failureCount",
+				`!"claim"`,
+			}},
 		"block": {loosely((*Tx).Block), `"reason": "Stuck"`, []string{
-			`"toStatus":"blocked"`, `"mode":"autonomous","status":"blocked"`, `"error":"Stuck"`, `"body":"Stuck"`, `"kind":"failed"`, `"failureCount":2`, `!"claim"`,
+			`"toStatus":"blocked"`, `"mode":"autonomous","status":"blocked"`, `"error":"Stuck"`, `"body":"Stuck"`,
+			`"kind":"failed"`, `"failureCount":2`, `!"claim"`,
 		}},
 		"long reason": {loosely((*Tx).Block), `"reason": "` + strings.Repeat("x", 2000) + `"`, []string{
 			`"error":"` + strings.Repeat("x", 799) + `…"`, `"message":"` + strings.Repeat("x", 239) + `…"`,
 		}},
 		"violation": {loosely((*Tx).ProtocolViolation), `"detail": "Gone", "runId": "other"`, []string{
-			`"kind":"protocol_violation"`, `"state":"violated"`, `"level":"error"`, `"message":"Gone","sessionKey":"s","runId":"other"`, `"failureCount":2`, "!comments", `!"claim"`,
+			`"kind":"protocol_violation"`, `"state":"violated"`, `"level":"error"`,
+			`"message":"Gone","sessionKey":"s","runId":"other"`, `"failureCount":2`, "!comments", `!"claim"`,
 		}},
-		"unblock":       {loosely((*Tx).Unblock), `"status": "done"`, []string{`"toStatus":"todo"`, `"failureCount":1`, `"claim"`, "!stale"}},
-		"promote":       {loosely((*Tx).Promote), `"reason": "Go"`, []string{`"toStatus":"ready"`, `"body":"Go"`, `"claim"`, "!stale"}},
-		"reassign":      {loosely((*Tx).Reassign), `"agentId": "b", "status": "todo"`, []string{`"agentId":"b"`, `"toStatus":"todo"`, `"claim"`, "!failureCount", "!comments"}},
+		"unblock": {
+			loosely((*Tx).Unblock), `"status": "done"`, []string{`"toStatus":"todo"`, `"failureCount":1`, `"claim"`, "!stale"},
+		},
+		"promote": {
+			loosely((*Tx).Promote), `"reason": "Go"`, []string{`"toStatus":"ready"`, `"body":"Go"`, `"claim"`, "!stale"},
+		},
+		"reassign": {
+			loosely((*Tx).Reassign), `"agentId": "b", "status": "todo"`,
+			[]string{`"agentId":"b"`, `"toStatus":"todo"`, `"claim"`, "!failureCount", "!comments"},
+		},
 		"keep failures": {loosely((*Tx).Reassign), `"resetFailures": false`, []string{`"failureCount":1`, `"kind":"edited"`}},
 		"reclaim": {loosely((*Tx).Reclaim), `"reason": " "`, []string{
-			`"toStatus":"ready"`, `"status":"stopped"`, `"comments"`, `"failureCount":1`, `!"execution"`, `!"claim"`, "!stale", "!notifications",
+			`"toStatus":"ready"`, `"status":"stopped"`, `"comments"`, `"failureCount":1`, `!"execution"`, `!"claim"`,
+			"!stale", "!notifications",
 		}},
 	} {
 		t.Run(name, func(t *testing.T) {
@@ -48,7 +61,8 @@ func TestOutcomesOfARun(t *testing.T) {
 
 func TestAViolationLeavesADoneCardDone(t *testing.T) {
 	b := newTestBoard(t)
-	b.shows(do(b, (*Tx).ProtocolViolation, `{"id": "%s"}`, b.add(`"status": "done"`)), `"status":"done"`, "completedAt", "violated")
+	b.shows(do(b, (*Tx).ProtocolViolation, `{"id": "%s"}`, b.add(`"status": "done"`)), `"status":"done"`, "completedAt",
+		"violated")
 }
 
 func TestOperationsClearTheirDiagnostics(t *testing.T) {
@@ -89,7 +103,10 @@ func TestOperationsClearTheirDiagnostics(t *testing.T) {
 func TestHoldsStopAllButBlockUnblockAndForce(t *testing.T) {
 	b := newTestBoard(t)
 	child := b.add(`"parents": ["%s"]`, b.add(""))
-	for _, operation := range []anyStep{loosely((*Tx).Release), loosely((*Tx).Complete), loosely((*Tx).Promote), loosely((*Tx).Reassign), loosely((*Tx).Reclaim)} {
+	for _, operation := range []anyStep{
+		loosely((*Tx).Release), loosely((*Tx).Complete), loosely((*Tx).Promote), loosely((*Tx).Reassign),
+		loosely((*Tx).Reclaim),
+	} {
 		refuses(b, "until its parents are done", operation, `{"id": "%s", "status": "ready"}`, child)
 	}
 	b.shows(do(b, (*Tx).Promote, `{"id": "%s", "force": true}`, child), `"status":"ready"`)
@@ -106,7 +123,8 @@ func TestCompleteResolvesOnlyAMatchingProof(t *testing.T) {
 	refuses(b, "no proof other", (*Tx).Complete, resolve, id, "other", "null")
 	refuses(b, "needs a status", (*Tx).Complete, resolve, id, proof, "null")
 	refuses(b, "another label", (*Tx).Complete, resolve, id, proof, `{"status": "passed", "command": "true"}`)
-	if got := do(b, (*Tx).Complete, resolve, id, proof, `{"status": "failed"}`).Metadata.Proof; len(got) != 1 || got[0].Status != "failed" || got[0].Command != "make" {
+	if got := do(b, (*Tx).Complete, resolve, id, proof,
+		`{"status": "failed"}`).Metadata.Proof; len(got) != 1 || got[0].Status != "failed" || got[0].Command != "make" {
 		t.Errorf("proof: %+v", got)
 	}
 	refuses(b, "already failed", (*Tx).Complete, resolve, id, proof, `{"status": "passed"}`)
@@ -131,7 +149,8 @@ func TestEntries(t *testing.T) {
 		}
 	}
 	card := do(b, (*Tx).AddProofWithArtifact, `{"id": "%s", "artifactPath": "out"}`, id)
-	if m := card.Metadata; len(m.Proof) != 2 || len(m.Artifacts) != 2 || m.Artifacts[1].Path != "out" || len(card.Events) != 7 {
+	if m := card.Metadata; len(m.Proof) != 2 || len(m.Artifacts) != 2 || m.Artifacts[1].Path != "out" ||
+		len(card.Events) != 7 {
 		t.Errorf("card: %s", jsonOf(t, card))
 	}
 }
@@ -142,7 +161,9 @@ func TestSpecify(t *testing.T) {
 	refuses(b, "only one in triage", (*Tx).Specify, `{"id": "%s"}`, b.add(`"status": "ready"`))
 	refuses(b, "goes to todo", (*Tx).Specify, `{"id": "%s", "status": "ready"}`, id)
 	card := do(b, (*Tx).Specify, `{"id": "%s", "notes": "How", "summary": "Plan", "metadata": {"failureCount": 3}}`, id)
-	b.shows(card, `"status":"todo"`, `"notes":"How"`, `"summary":"Plan"`, `"body":"Plan"`, `"kind":"specified"`, "!failureCount")
+	b.shows(
+		card, `"status":"todo"`, `"notes":"How"`, `"summary":"Plan"`, `"body":"Plan"`, `"kind":"specified"`, "!failureCount",
+	)
 }
 
 type confinedPlanner struct{ unrestricted }
@@ -163,8 +184,10 @@ func TestDecompose(t *testing.T) {
 
 	const parts = `{"title": "One", "workspaceAccess": {"unrestricted": true}}, {"title": "Two", "tenant": "own"}`
 	first := do(b, (*Tx).Decompose, split, id, "false", parts)
-	b.shows(first.Parent, `"status":"todo"`, `"summary":"Two parts","createdCardIds":["`+first.Children[0].ID, `"kind":"decomposed"`, "!comments")
-	b.shows(first.Children, `"tenant":"t","boardId":"ops","createdByCardId":"`+id, `"tenant":"own"`, "k:child:1", "k:child:2", "/srv/planner", `!"unrestricted":true`)
+	b.shows(first.Parent, `"status":"todo"`, `"summary":"Two parts","createdCardIds":["`+first.Children[0].ID,
+		`"kind":"decomposed"`, "!comments")
+	b.shows(first.Children, `"tenant":"t","boardId":"ops","createdByCardId":"`+id, `"tenant":"own"`, "k:child:1",
+		"k:child:2", "/srv/planner", `!"unrestricted":true`)
 	again := do(b, (*Tx).Decompose, split, id, "true", parts)
 	b.shows(again.Parent, `"status":"done"`)
 	b.shows(again.Children, jsonOf(t, first.Children))

@@ -56,8 +56,9 @@ func (tx *Tx) Overviews(in OverviewParams) ([]Overview, error) {
 	where, args := filter.sql()
 	cards, err := tx.Cards(Filter{
 		Summary: true, With: []string{"workboard_card_links", "workboard_card_diagnostics"},
-		Where: "id IN (SELECT id FROM workboard_cards WHERE " + where + " ORDER BY instr(?, status), position, created_at, id LIMIT ?)",
-		Args:  append(args, strings.Join(Statuses, " "), in.limit()),
+		Where: "id IN (SELECT id FROM workboard_cards WHERE " + where +
+			" ORDER BY instr(?, status), position, created_at, id LIMIT ?)",
+		Args: append(args, strings.Join(Statuses, " "), in.limit()),
 	})
 	if err != nil {
 		return nil, err

@@ -42,7 +42,8 @@ func (c *checker) metadata(m *Metadata, in metadataFields, now int64) {
 		old := valueOf(m.WorkerProtocol)
 		m.WorkerProtocol = &WorkerProtocol{
 			State:     given.State.Or(old.State, "idle", "running", "completed", "blocked", "violated"),
-			UpdatedAt: given.UpdatedAt.Or(cmp.Or(old.UpdatedAt, now)), Detail: cmp.Or(c.text("detail", given.Detail, 800), old.Detail),
+			UpdatedAt: given.UpdatedAt.Or(cmp.Or(old.UpdatedAt, now)),
+			Detail:    cmp.Or(c.text("detail", given.Detail, 800), old.Detail),
 		}
 		if m.WorkerProtocol.State == "" {
 			m.WorkerProtocol = nil

@@ -22,7 +22,8 @@ type linkFields struct {
 func (c *checker) link(in linkFields, id string, at int64) Link {
 	return Link{
 		ID: id, Type: in.Type.Or("relates_to", "parent", "child", "blocks", "blocked_by"), CreatedAt: at,
-		TargetCardID: c.text("targetCardId", in.TargetCardID, 120), Title: c.text("title", in.Title, 180), URL: c.text("url", in.URL, 2000),
+		TargetCardID: c.text("targetCardId", in.TargetCardID, 120), Title: c.text("title", in.Title, 180),
+		URL: c.text("url", in.URL, 2000),
 	}
 }
 
@@ -36,7 +37,8 @@ type proofFields struct {
 
 func (c *checker) proof(in proofFields, id string, at int64) Proof {
 	return Proof{
-		ID: id, Status: in.Status.Or("unknown", "passed", "failed", "skipped"), CreatedAt: at, Label: c.text("label", in.Label, 160),
+		ID: id, Status: in.Status.Or("unknown", "passed", "failed", "skipped"), CreatedAt: at,
+		Label:   c.text("label", in.Label, 160),
 		Command: c.text("command", in.Command, 1000), URL: c.text("url", in.URL, 2000), Note: c.text("note", in.Note, 2000),
 	}
 }
@@ -88,7 +90,8 @@ func (c *checker) execution(in ExecutionFields, now int64) *Execution {
 	e := Execution{
 		ID: in.ID, Kind: "agent-session", Mode: in.Mode.Or("autonomous", "manual"),
 		Status: in.Status.Or("idle", "running", "review", "blocked", "done"),
-		Engine: c.text("engine", in.Engine, 160), Model: c.text("model", in.Model, 160), SessionKey: in.SessionKey, RunID: in.RunID,
+		Engine: c.text("engine", in.Engine, 160), Model: c.text("model", in.Model, 160), SessionKey: in.SessionKey,
+		RunID:     in.RunID,
 		StartedAt: cmp.Or(in.StartedAt.Or(0), now),
 	}
 	if e.ID+e.Engine+e.Model+e.SessionKey+e.RunID == "" {

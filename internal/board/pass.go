@@ -139,7 +139,8 @@ func (s Store) orchestrate(ctx context.Context, board string, pass *Pass) error 
 			if err != nil {
 				return err
 			}
-			if card, err = tx.Change(card, ChangeOptions{}, tx.awaitPlanner); err != nil {
+			card, err = tx.Change(card, ChangeOptions{}, tx.awaitPlanner)
+			if err != nil {
 				return err
 			}
 			pass.Orchestrated = append(pass.Orchestrated, card)
@@ -151,7 +152,11 @@ func (s Store) orchestrate(ctx context.Context, board string, pass *Pass) error 
 
 func (tx *Tx) awaitPlanner(card *Card) error {
 	m := &card.Metadata
-	m.WorkerLogs = append(m.WorkerLogs, WorkerLog{ID: newID(), CreatedAt: tx.Now, Level: "info", Message: "Picked from triage to be planned."})
-	m.WorkerProtocol = &WorkerProtocol{State: "idle", UpdatedAt: tx.Now, Detail: "Next: specify this card, or decompose it."}
+	m.WorkerLogs = append(m.WorkerLogs, WorkerLog{
+		ID: newID(), CreatedAt: tx.Now, Level: "info", Message: "Picked from triage to be planned.",
+	})
+	m.WorkerProtocol = &WorkerProtocol{
+		State: "idle", UpdatedAt: tx.Now, Detail: "Next: specify this card, or decompose it.",
+	}
 	return nil
 }

@@ -39,7 +39,8 @@ func (tx *Tx) awaitingOrchestration(board string) (candidates []*Card, quotas ma
 	const planned = ` FROM workboard_boards
 		WHERE CASE WHEN json_valid(orchestration_json) THEN json_type(orchestration_json, '$.autoDecompose') = 'true' END`
 	quotas = map[string]int{}
-	err = tx.each("SELECT coalesce(id, ''), CAST(coalesce(orchestration_json ->> 'autoDecomposePerDispatch', ?) AS INTEGER)"+planned,
+	err = tx.each("SELECT coalesce(id, ''), CAST(coalesce(orchestration_json ->> "+
+		"'autoDecomposePerDispatch', ?) AS INTEGER)"+planned,
 		[]any{defaultOrchestrationQuota}, func(rows *sql.Rows) error {
 			var id string
 			var quota int

@@ -58,7 +58,9 @@ func TestPassAgreesWithSettlingEveryCard(t *testing.T) {
 					return tx.Change(card, ChangeOptions{}, func(next *Card) error {
 						next.Status = status
 						for _, parent := range parents {
-							next.Metadata.Links = append(next.Metadata.Links, Link{ID: newID(), Type: "parent", CreatedAt: 1, TargetCardID: parent})
+							next.Metadata.Links = append(next.Metadata.Links, Link{
+								ID: newID(), Type: "parent", CreatedAt: 1, TargetCardID: parent,
+							})
 						}
 						return nil
 					})
@@ -131,19 +133,25 @@ func TestPassBlocksACardOverItsRetryBudgetOnceItIsUnclaimed(t *testing.T) {
 		"metadata": {"claim": {"ownerId": "a", "token": "t", "expiresAt": 1800000000000}}}`, id)
 	b.passes("")
 	b.wait(time.Hour)
-	b.shows(b.passes("", "reclaimed "+id+" scheduled", "blocked "+id+" blocked").Blocked, "no retry left", `"failureCount":2`)
+	b.shows(
+		b.passes("", "reclaimed "+id+" scheduled", "blocked "+id+" blocked").Blocked, "no retry left", `"failureCount":2`,
+	)
 }
 
 func TestPassMarksAFewTriageCardsPerBoard(t *testing.T) {
 	b := newTestBoard(t)
 	var marked []string
 	for i, board := range strings.Fields("one one three three three three off broken") {
-		marked = append(marked, "orchestrated "+b.add(`"status": "triage", "boardId": "%s", "position": %s`, board, fmt.Sprint(i))+" triage")
+		marked = append(
+			marked, "orchestrated "+b.add(`"status": "triage", "boardId": "%s", "position": %s`, board, fmt.Sprint(i))+" triage",
+		)
 	}
 	b.sql(`INSERT INTO workboard_boards (id, orchestration_json, created_at, updated_at) VALUES
 		('one', '{"autoDecompose":true,"autoDecomposePerDispatch":1}', 1, 1), ('three', '{"autoDecompose":true}', 1, 1),
 		('off', '{"autoDecompose":false}', 1, 1), ('broken', '{', 1, 1)`)
-	b.shows(b.passes("", marked[0], marked[2], marked[3], marked[4]), `"state":"idle"`, `"kind":"orchestration"`, "workerLogs")
+	b.shows(
+		b.passes("", marked[0], marked[2], marked[3], marked[4]), `"state":"idle"`, `"kind":"orchestration"`, "workerLogs",
+	)
 	b.passes("three", marked[5])
 	b.passes("", marked[1])
 	b.passes("")
@@ -163,7 +171,8 @@ func TestDamageStopsNeitherPassNorClaim(t *testing.T) {
 	b.wait(time.Second)
 	b.passes("", "promoted "+sound+" ready")
 	do(b, (*Tx).Claim, `{"id": "%s", "ownerId": "a"}`, sound)
-	if !slices.Equal(reported, []string{badEvent, clash, badJSON}) || b.sql("SELECT status FROM workboard_cards WHERE id = ?", clash) != "scheduled" {
+	if !slices.Equal(reported, []string{badEvent, clash, badJSON}) ||
+		b.sql("SELECT status FROM workboard_cards WHERE id = ?", clash) != "scheduled" {
 		t.Errorf("reported: %v", reported)
 	}
 }

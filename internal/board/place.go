@@ -68,7 +68,10 @@ func (tx *Tx) makeRoom(position float64, following []*Card) error {
 		if err != nil {
 			return err
 		}
-		if _, err := tx.Change(card, ChangeOptions{}, func(next *Card) error { next.Position = position; return nil }); err != nil {
+		if _, err := tx.Change(card, ChangeOptions{}, func(next *Card) error {
+			next.Position = position
+			return nil
+		}); err != nil {
 			return err
 		}
 	}

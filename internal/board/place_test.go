@@ -51,7 +51,8 @@ func TestHoldsNameExactlyTheRefusedPlaces(t *testing.T) {
 				return tx.ForbiddenMoves(card)
 			}, "{}")
 			if _, err := try(b, (*Tx).Place, `{"id": "%s", "status": "%s"}`, id, status); (err != nil) != (holds[status] != "") {
-				t.Errorf("a card with %s is held from %v, and a move to %s gives %v", fields, slices.Sorted(maps.Keys(holds)), status, err)
+				t.Errorf("a card with %s is held from %v, and a move to %s gives %v",
+					fields, slices.Sorted(maps.Keys(holds)), status, err)
 			}
 			if (len(holds) == 0) != (fields == "") {
 				t.Errorf("a card with %s has the holds %v", fields, holds)

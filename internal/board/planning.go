@@ -22,7 +22,8 @@ func (tx *Tx) Specify(in SpecifyParams) (*Card, error) {
 		if !slices.Contains([]string{"triage", "backlog", "todo"}, next.Status) {
 			c.fail("card %s is %s; only one in triage, backlog or todo can be specified", next.ID, next.Status)
 		}
-		if next.Status = c.status(in.WithStatus, "todo"); next.Status != "todo" {
+		next.Status = c.status(in.WithStatus, "todo")
+		if next.Status != "todo" {
 			c.fail("a specified card goes to todo, and to no other status")
 		}
 		tx.summarize(next, in.Summary, c)
@@ -81,7 +82,9 @@ func (tx *Tx) Decompose(in DecomposeParams) (Decomposed, error) {
 	if in.CompleteParent == param.Off {
 		finish = tx.recordChildren
 	}
-	parent, err = finish(CompleteParams{Target: Target{ID: parent.ID, ClaimToken: in.ClaimToken}, WithSummary: in.WithSummary, CreatedCardIDs: ids})
+	parent, err = finish(CompleteParams{
+		Target: Target{ID: parent.ID, ClaimToken: in.ClaimToken}, WithSummary: in.WithSummary, CreatedCardIDs: ids,
+	})
 	if err != nil {
 		return Decomposed{}, err
 	}

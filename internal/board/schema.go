@@ -36,7 +36,8 @@ func SchemaVersion(ctx context.Context, db sqlite.Querier) (int, error) {
 // caller's transaction. Every release since 2026.6.1 reads the result.
 func EnsureSchema(ctx context.Context, conn *sql.Conn, now time.Time) error {
 	var empty bool
-	if err := conn.QueryRowContext(ctx, "SELECT count(*) = 0 FROM sqlite_schema WHERE name GLOB 'workboard_*'").Scan(&empty); err != nil {
+	if err := conn.QueryRowContext(ctx,
+		"SELECT count(*) = 0 FROM sqlite_schema WHERE name GLOB 'workboard_*'").Scan(&empty); err != nil {
 		return err
 	}
 	if _, err := conn.ExecContext(ctx, schemaSQL); err != nil {
@@ -44,7 +45,9 @@ func EnsureSchema(ctx context.Context, conn *sql.Conn, now time.Time) error {
 	}
 	if empty {
 		// The marker says that every table is STRICT. On older tables it would stop OpenClaw's rebuild.
-		_, err := conn.ExecContext(ctx, "INSERT INTO "+MarkersTable+" VALUES (?, ?)", fmt.Sprint("schema-", NewestSchema), now.UnixMilli())
+		_, err := conn.ExecContext(
+			ctx, "INSERT INTO "+MarkersTable+" VALUES (?, ?)", fmt.Sprint("schema-", NewestSchema), now.UnixMilli(),
+		)
 		return err
 	}
 	for _, added := range []struct {
@@ -56,7 +59,8 @@ func EnsureSchema(ctx context.Context, conn *sql.Conn, now time.Time) error {
 	} {
 		present, err := sqlite.Columns(ctx, conn, added.to.Name)
 		if err == nil && !slices.Contains(present, added.column) {
-			_, err = conn.ExecContext(ctx, fmt.Sprintf("ALTER TABLE %s ADD COLUMN %s %s", added.to.Name, added.column, added.kind))
+			_, err = conn.ExecContext(ctx,
+				fmt.Sprintf("ALTER TABLE %s ADD COLUMN %s %s", added.to.Name, added.column, added.kind))
 		}
 		if err != nil {
 			return err

@@ -21,7 +21,8 @@ var (
 		sqlite.Optional(sqlite.Integer, "startedAt", "completedAt",
 			"metadata.archivedAt", "metadata.failureCount", "metadata.lifecycleStatusSourceUpdatedAt"),
 		sqlite.Optional(sqlite.JSON, "metadata.automation", "metadata.claim", "metadata.stale"),
-		sqlite.Under("execution", sqlite.Optional(sqlite.Text, "id", "kind", "engine", "mode", "status", "model", "sessionKey", "runId"),
+		sqlite.Under("execution",
+			sqlite.Optional(sqlite.Text, "id", "kind", "engine", "mode", "status", "model", "sessionKey", "runId"),
 			sqlite.Optional(sqlite.Integer, "startedAt", "updatedAt")))
 
 	BoardsTable = sqlite.New("workboard_boards",
@@ -62,10 +63,12 @@ var CardChildren = []Child{
 		sqlite.Required(sqlite.Text, "id", "kind"), sqlite.Required(sqlite.Integer, "at"),
 		sqlite.Optional(sqlite.Text, "fromStatus", "toStatus", "sessionKey", "runId")),
 	listChild("card_attempts", "metadata.attempts",
-		sqlite.Required(sqlite.Text, "id", "status"), sqlite.Required(sqlite.Integer, "startedAt"), sqlite.Optional(sqlite.Integer, "endedAt"),
+		sqlite.Required(sqlite.Text, "id", "status"), sqlite.Required(sqlite.Integer, "startedAt"),
+		sqlite.Optional(sqlite.Integer, "endedAt"),
 		sqlite.Optional(sqlite.Text, "engine", "mode", "model", "sessionKey", "runId", "error")),
 	listChild("card_comments", "metadata.comments",
-		sqlite.Required(sqlite.Text, "id", "body"), sqlite.Required(sqlite.Integer, "createdAt"), sqlite.Optional(sqlite.Integer, "updatedAt")),
+		sqlite.Required(sqlite.Text, "id", "body"), sqlite.Required(sqlite.Integer, "createdAt"),
+		sqlite.Optional(sqlite.Integer, "updatedAt")),
 	listChild("card_links", "metadata.links",
 		sqlite.Required(sqlite.Text, "id", "type"), sqlite.Required(sqlite.Integer, "createdAt"),
 		sqlite.Optional(sqlite.Text, "targetCardId", "title", "url")),
@@ -83,7 +86,8 @@ var CardChildren = []Child{
 		sqlite.Required(sqlite.Text, "id", "level", "message"), sqlite.Required(sqlite.Integer, "createdAt"),
 		sqlite.Optional(sqlite.Text, "sessionKey", "runId")),
 	{Field: "metadata.workerProtocol", Table: sqlite.New("workboard_worker_protocol", []sqlite.Column{{Name: "card_id"}},
-		sqlite.Required(sqlite.Text, "state"), sqlite.Required(sqlite.Integer, "updatedAt"), sqlite.Optional(sqlite.Text, "detail"))},
+		sqlite.Required(sqlite.Text, "state"), sqlite.Required(sqlite.Integer, "updatedAt"),
+		sqlite.Optional(sqlite.Text, "detail"))},
 }
 
 // DataTables lists every table but the markers.

@@ -40,7 +40,8 @@ func (c *Card) claimLapsed(now int64) bool {
 func (tx *Tx) checkSlot(owner string, wanted *Card) error {
 	candidates, err := tx.Cards(Filter{
 		Summary: true, Unarchived: true, Args: []any{wanted.ID},
-		Where: "id != ? AND (status = 'running' OR execution_status = 'running' OR claim_json IS NOT NULL AND status != 'done')",
+		Where: "id != ? AND (status = 'running' OR execution_status = 'running' OR claim_json IS NOT NULL " +
+			"AND status != 'done')",
 	})
 	for _, other := range candidates {
 		if other.HoldsSlot(tx.Now) && other.SlotOwner(tx.Now) == owner {

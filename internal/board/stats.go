@@ -76,7 +76,9 @@ func (tx *Tx) Boards() ([]BoardSummary, error) {
 		board.add(t)
 		boards[id] = board
 	})
-	return slices.SortedFunc(maps.Values(boards), func(a, b BoardSummary) int { return cmp.Compare(boardRank(a.ID), boardRank(b.ID)) }), err
+	return slices.SortedFunc(maps.Values(boards), func(a, b BoardSummary) int {
+		return cmp.Compare(boardRank(a.ID), boardRank(b.ID))
+	}), err
 }
 
 // boardRank gives OpenClaw's order. Of an id's characters only _ is collated out of ASCII order: it comes first.

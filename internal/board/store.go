@@ -76,7 +76,8 @@ func (s Store) OnCopy(ctx context.Context, run func(Store) error) error {
 	} else if !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
-	if s.memory, err = sqlite.InMemory(ctx, db); err != nil {
+	s.memory, err = sqlite.InMemory(ctx, db)
+	if err != nil {
 		return err
 	}
 	defer s.memory.Close()
@@ -142,7 +143,9 @@ func (s Store) transact(ctx context.Context, db *sql.DB, kind sqlite.Transaction
 			if s.Clock != nil {
 				now = s.Clock()
 			}
-			tx = Tx{Now: now.UnixMilli(), Actor: s.Actor, ctx: ctx, conn: conn, reader: sqlite.NewReader(conn), questions: s.questions}
+			tx = Tx{
+				Now: now.UnixMilli(), Actor: s.Actor, ctx: ctx, conn: conn, reader: sqlite.NewReader(conn), questions: s.questions,
+			}
 			if kind != sqlite.Reading {
 				if err := tx.prepareSchema(now); err != nil {
 					return err

@@ -40,7 +40,11 @@ type testBoard struct {
 
 func newTestBoard(t *testing.T) *testBoard {
 	b := &testBoard{t: t, now: time.UnixMilli(1_800_000_000_000)}
-	b.Store = Store{State: openclaw.State{Dir: t.TempDir()}, Actor: Actor{Authority: opens(unrestricted{})}, Clock: func() time.Time { return b.now }}
+	b.Store = Store{
+		State: openclaw.State{Dir: t.TempDir()},
+		Actor: Actor{Authority: opens(unrestricted{})},
+		Clock: func() time.Time { return b.now },
+	}
 	return b
 }
 
@@ -52,7 +56,9 @@ func loosely[P any](step func(*Tx, P) (*Card, error)) anyStep {
 }
 
 // try runs one operation, such as (*Tx).Create, on JSON in which each %s is the next of ids.
-func try[P, T any](b *testBoard, operation func(*Tx, P) (T, error), params string, ids ...string) (result T, err error) {
+func try[P, T any](
+	b *testBoard, operation func(*Tx, P) (T, error), params string, ids ...string,
+) (result T, err error) {
 	b.t.Helper()
 	for _, id := range ids {
 		params = strings.Replace(params, "%s", id, 1)
@@ -132,7 +138,10 @@ func TestCardReadsBackAsWritten(t *testing.T) {
 	if got != jsonOf(t, card) || strings.Contains(got, "hush") || cards[0].Metadata.Claim.Token != "hush" {
 		t.Errorf("wrote %s\nread  %s", jsonOf(t, card), got)
 	}
-	for _, want := range []string{`"labels":["x","y"]`, `"boardId":"ops","workspaceAccess":{"unrestricted":true}}`, `"attempts":[{"id":"r","status":"running"`} {
+	for _, want := range []string{
+		`"labels":["x","y"]`, `"boardId":"ops","workspaceAccess":{"unrestricted":true}}`,
+		`"attempts":[{"id":"r","status":"running"`,
+	} {
 		if !strings.Contains(got, want) {
 			t.Errorf("%s lacks %s", got, want)
 		}
@@ -167,7 +176,10 @@ func TestUnknownFieldsSurviveAWrite(t *testing.T) {
 		UPDATE workboard_cards SET mood = 'kept', claim_json = '{"ownerId":"a","token":"t","claimedAt":1.5,"novel":1}',
 			automation_json = '{"novel":[1],"workspace":{"kind":"scratch","novel":2},"workspaceAccess":{"unrestricted":true,"novel":3}}'`)
 	do(b, (*Tx).Update, `{"id": "%s", "tenant": "t", "metadata": {"claim": {"token": "[redacted]"}}}`, id)
-	got := b.sql("SELECT mood || (SELECT mood FROM workboard_card_events WHERE ordinal = 0) || automation_json || claim_json FROM workboard_cards")
+	got := b.sql(
+		"SELECT mood || (SELECT mood FROM workboard_card_events WHERE ordinal = 0) || automation_json || claim_json " +
+			"FROM workboard_cards",
+	)
 	if !strings.HasPrefix(got, "keptkept") || strings.Count(got, "novel") != 4 || !strings.Contains(got, `"token":"t"`) {
 		t.Errorf("stored: %s", got)
 	}
@@ -195,7 +207,8 @@ func TestStaleWriteIsAConflictAndTimeOnlyRises(t *testing.T) {
 	card := do(b, (*Tx).Create, `{"title": "A"}`)
 	moved := do(b, (*Tx).Move, `{"id": "%s", "status": "done", "expectedUpdatedAt": 1800000000000}`, card.ID)
 	_, err := try(b, (*Tx).Move, `{"id": "%s", "status": "todo", "expectedUpdatedAt": 1800000000000}`, card.ID)
-	if conflict := new(*Conflict); moved.UpdatedAt != card.UpdatedAt+1 || !errors.As(err, conflict) || (*conflict).Current.Status != "done" {
+	if conflict := new(*Conflict); moved.UpdatedAt != card.UpdatedAt+1 || !errors.As(err, conflict) ||
+		(*conflict).Current.Status != "done" {
 		t.Errorf("updated at %d, then %v", moved.UpdatedAt, err)
 	}
 }
@@ -231,7 +244,8 @@ func TestTablesListTheColumnsOfOpenClawsSchema(t *testing.T) {
 			listed = append(listed, column.Name)
 		}
 		slices.Sort(listed)
-		if created := b.sql("SELECT group_concat(name, ' ' ORDER BY name) FROM pragma_table_info(?)", table.Name); created != strings.Join(listed, " ") {
+		if created := b.sql("SELECT group_concat(name, ' ' ORDER BY name) FROM pragma_table_info(?)",
+			table.Name); created != strings.Join(listed, " ") {
 			t.Errorf("%s has %s, and lists %s", table.Name, created, listed)
 		}
 	}

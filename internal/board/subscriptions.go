@@ -47,7 +47,8 @@ func (tx *Tx) Subscribe(in SubscribeParams) (*Subscription, error) {
 	var c checker
 	s := &Subscription{
 		ID: newID(), BoardID: cmp.Or(c.board(in.BoardID), defaultBoard), CardID: c.text("cardId", in.CardID, 120),
-		SessionKey: c.text("sessionKey", in.SessionKey, 240), RunID: c.text("runId", in.RunID, 160), Target: c.text("target", in.Target, 240),
+		SessionKey: c.text("sessionKey", in.SessionKey, 240), RunID: c.text("runId", in.RunID, 160),
+		Target:    c.text("target", in.Target, 240),
 		CreatedAt: tx.Now, UpdatedAt: tx.Now,
 	}
 	if s.CardID+s.SessionKey+s.RunID+s.Target == "" {
@@ -73,7 +74,9 @@ func (tx *Tx) Subscriptions(in Source) ([]Subscription, error) {
 	if c.err != nil {
 		return nil, c.err
 	}
-	return subscriptionRecords.list(tx, "?1 IN ('', board_id) AND ?2 IN ('', card_id) ORDER BY created_at, id", board, card)
+	return subscriptionRecords.list(
+		tx, "?1 IN ('', board_id) AND ?2 IN ('', card_id) ORDER BY created_at, id", board, card,
+	)
 }
 
 // SubscriptionID names a subscription.

@@ -24,7 +24,9 @@ type ToldEntry struct {
 }
 
 // dispatchNote is what a dispatch writes by itself, once the card's id is taken out. It has no room for an instruction.
-var dispatchNote = regexp.MustCompile(`^Dispatcher started subagent run (workboard::\d{1,16}|[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12})\.$`)
+var dispatchNote = regexp.MustCompile(
+	`^Dispatcher started subagent run (workboard::\d{1,16}|[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12})\.$`,
+)
 
 // Told leaves out the card's status and claim, and a dispatch's line in its log.
 func (tx *Tx) Told(card *Card) (Told, error) {
@@ -42,13 +44,17 @@ func (tx *Tx) Told(card *Card) (Told, error) {
 	told := Told{Settings: map[string]string{
 		"title": card.Title, "notes": card.Notes, "priority": card.Priority, "board": card.Board(), "agent": card.AgentID,
 		"workspace": fmt.Sprintf("%q", []string{place.Kind, place.Path, place.Branch}), "authority": authority,
-		"tenant": m.Automation.Tenant, "skills": fmt.Sprintf("%q", m.Automation.Skills), "orchestration": strings.Join(settings.Orchestration.facts(), "\n"),
+		"tenant": m.Automation.Tenant, "skills": fmt.Sprintf("%q", m.Automation.Skills),
+		"orchestration": strings.Join(settings.Orchestration.facts(), "\n"),
 	}, Whole: map[string]bool{
-		"comments": len(m.Comments) <= shownComments, "proof": len(m.Proof) <= shownEntries, "artifacts": len(m.Artifacts) <= shownEntries,
-		"attachments": len(m.Attachments) <= shownEntries, "worker log": len(m.WorkerLogs) <= shownEntries, "links": len(m.Links) <= shownEntries,
+		"comments": len(m.Comments) <= shownComments, "proof": len(m.Proof) <= shownEntries,
+		"artifacts":   len(m.Artifacts) <= shownEntries,
+		"attachments": len(m.Attachments) <= shownEntries, "worker log": len(m.WorkerLogs) <= shownEntries,
+		"links": len(m.Links) <= shownEntries,
 	}}
 	add := func(part, id string, texts ...string) {
-		if texts = slices.DeleteFunc(texts, func(text string) bool { return text == "" }); len(texts) > 0 {
+		texts = slices.DeleteFunc(texts, func(text string) bool { return text == "" })
+		if len(texts) > 0 {
 			told.Entries = append(told.Entries, ToldEntry{part, id, texts})
 		}
 	}

@@ -60,7 +60,8 @@ func (tx *Tx) Save(in SaveParams) (*Card, error) {
 	return tx.Change(card, ChangeOptions{patch: &patch}, func(next *Card) error {
 		if given, automation := patch.Workspace.Value, &next.Metadata.Automation; given != nil {
 			kept := valueOf(automation.Workspace)
-			if kept.Branch = ""; given.Path == "" {
+			kept.Branch = ""
+			if given.Path == "" {
 				kept = Workspace{}
 			}
 			automation.Workspace = &kept
@@ -76,7 +77,8 @@ func (tx *Tx) Save(in SaveParams) (*Card, error) {
 // brings the actor's authority to bear on the card's.
 func (tx *Tx) applyPatch(card *Card, in CardFields) error {
 	var c checker
-	card.Status, card.Priority = c.status(in.WithStatus, card.Status), c.choice("priority", &in.Priority, Priorities, card.Priority)
+	card.Status = c.status(in.WithStatus, card.Status)
+	card.Priority = c.choice("priority", &in.Priority, Priorities, card.Priority)
 	if in.Position.Valid {
 		card.Position = float64(in.Position.Or(0))
 	}
@@ -129,7 +131,8 @@ func (c *Card) Outdates(observedAt int64) bool {
 		return observedAt < c.Metadata.LifecycleAt
 	}
 	for _, event := range slices.Backward(c.Events) {
-		changed := event.Kind == "created" && c.Status != "todo" || event.Kind == "moved" && event.FromStatus != event.ToStatus
+		changed := event.Kind == "created" && c.Status != "todo" ||
+			event.Kind == "moved" && event.FromStatus != event.ToStatus
 		if changed && event.ToStatus == c.Status {
 			return observedAt < event.At
 		}
@@ -159,7 +162,9 @@ type ArchiveParams struct {
 
 // Archive archives a card, or brings it back.
 func (tx *Tx) Archive(in ArchiveParams) (*Card, error) {
-	return tx.operate(&in, ChangeOptions{}, func(next *Card, _ *checker) { next.Metadata.ArchivedAt = in.archivedAt(tx.Now) })
+	return tx.operate(&in, ChangeOptions{}, func(next *Card, _ *checker) {
+		next.Metadata.ArchivedAt = in.archivedAt(tx.Now)
+	})
 }
 
 // BulkParams are those of [Tx.Bulk].

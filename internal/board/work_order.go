@@ -43,7 +43,8 @@ func UnfinishedWorkOrders(ctx context.Context, db sqlite.Querier) ([]WorkOrder, 
 func Readers(ctx context.Context, db sqlite.Querier, parent string, agents []string) ([]WorkOrder, error) {
 	list, _ := json.Marshal(agents, jsontext.AllowInvalidUTF8(true)) // texts always encode
 	return workOrders(ctx, db, unfinished+` AND (agent_id IN (SELECT value FROM json_each(?))
-		OR id IN (SELECT card_id FROM workboard_card_links WHERE type = 'parent' AND target_card_id = ?))`, string(list), parent)
+		OR id IN (SELECT card_id FROM workboard_card_links WHERE type = 'parent' AND target_card_id = ?))`, string(list),
+		parent)
 }
 
 // DefaultFolders gives, by board, the path of each default workspace that has one.
@@ -59,7 +60,8 @@ func DefaultFolders(ctx context.Context, db sqlite.Querier) (folders map[string]
 
 // FindWorkOrder finds one card by its id, or by a prefix that only it has.
 func FindWorkOrder(ctx context.Context, db sqlite.Querier, id string) (WorkOrder, error) {
-	if id = strings.TrimSpace(id); id == "" {
+	id = strings.TrimSpace(id)
+	if id == "" {
 		return WorkOrder{}, fmt.Errorf("%w: the id is empty", ErrNoCard)
 	}
 	found, err := workOrders(ctx, db, "id >= ?1 AND id < ?1 || char(0x10ffff) ORDER BY id LIMIT 4", id)
@@ -75,7 +77,8 @@ func FindWorkOrder(ctx context.Context, db sqlite.Querier, id string) (WorkOrder
 	for i, card := range found {
 		ids[i] = card.ID
 	}
-	return WorkOrder{}, fmt.Errorf("several cards start with %s, such as %s; give more of the id", id, strings.Join(ids, ", "))
+	return WorkOrder{}, fmt.Errorf("several cards start with %s, such as %s; give more of the id",
+		id, strings.Join(ids, ", "))
 }
 
 func workOrders(ctx context.Context, db sqlite.Querier, where string, args ...any) ([]WorkOrder, error) {

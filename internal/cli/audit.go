@@ -60,18 +60,32 @@ a container engine.`,
 		},
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&f.options.Path, "path", "", "review only the holders of this `path`, of a folder above it, or of something inside it")
+	flags.StringVar(&f.options.Path, "path", "",
+		"review only the holders of this `path`, of a folder above it, or of something inside it")
 	flags.StringVar(&f.format, "format", "", "the report's `format`: text (the default), json, sarif, html or mermaid")
-	flags.StringVar(&f.options.Holder, "holder", "", "review only this `holder`: agent:ID, card:ID, board:ID or container:NAME")
+	flags.StringVar(
+		&f.options.Holder, "holder", "", "review only this `holder`: agent:ID, card:ID, board:ID or container:NAME",
+	)
 	flags.StringVar(&f.options.Proposed, "config", "", "review this config `file` in place of the installation's")
-	flags.StringArrayVar(&f.inputs, "input", nil, "show this saved JSON report `file` in place of a new review; repeat it for each host")
-	flags.BoolVar(&f.withSuppressed, "include-suppressed", false, "keep suppressed findings in SARIF, where GitHub shows them as open")
+	flags.StringArrayVar(
+		&f.inputs, "input", nil, "show this saved JSON report `file` in place of a new review; repeat it for each host",
+	)
+	flags.BoolVar(
+		&f.withSuppressed, "include-suppressed", false, "keep suppressed findings in SARIF, where GitHub shows them as open",
+	)
 	flags.StringVarP(&f.output, "output", "o", "", "write the report to this `file`, readable by you alone")
 	flags.StringVar(&f.failOn, "fail-on", "warning", "the lowest `severity` that exits 1: info, warning, error or none")
-	flags.StringVar(&f.baseline, "baseline", "", "fail only for access and findings that are not in this `file`, an earlier report")
-	flags.StringVar(&f.suppressions, "suppressions", "", "the `file` of accepted findings (default <state>/remit/suppressions.json5)")
-	flags.BoolVar(&f.allowPartial, "allow-partial", false, "do not fail because something, such as the engine, was out of reach")
-	flags.StringVar(&f.unusedFor, "unused-for", "30d", "note the access that no recorded run has used since this `time`: 90d or 2026-10-01")
+	flags.StringVar(
+		&f.baseline, "baseline", "", "fail only for access and findings that are not in this `file`, an earlier report",
+	)
+	flags.StringVar(
+		&f.suppressions, "suppressions", "", "the `file` of accepted findings (default <state>/remit/suppressions.json5)",
+	)
+	flags.BoolVar(
+		&f.allowPartial, "allow-partial", false, "do not fail because something, such as the engine, was out of reach",
+	)
+	flags.StringVar(&f.unusedFor, "unused-for", "30d",
+		"note the access that no recorded run has used since this `time`: 90d or 2026-10-01")
 	addPathMapFlag(cmd, &f.options.PathMap)
 	addReleaseFlag(cmd, &f.options.OpenClawVersion)
 	for _, name := range []string{"path", "holder", "config", "baseline", "suppressions", "path-map", "openclaw-version"} {
@@ -83,14 +97,17 @@ a container engine.`,
 // settle checks the flags, and makes --json and --format json one thing.
 func (f *auditFlags) settle(a *app, cmd *cobra.Command) error {
 	if a.json {
-		if f.format = cmp.Or(f.format, "json"); f.format != "json" {
+		f.format = cmp.Or(f.format, "json")
+		if f.format != "json" {
 			return fmt.Errorf("--json and --format %s conflict; give one", f.format)
 		}
 	}
 	f.format = cmp.Or(f.format, "text")
 	a.json = f.format == "json"
 	// An unset variable in a script must not quietly change what is reviewed.
-	for _, name := range []string{"path", "holder", "config", "format", "output", "baseline", "suppressions", "openclaw-version"} {
+	for _, name := range []string{
+		"path", "holder", "config", "format", "output", "baseline", "suppressions", "openclaw-version",
+	} {
 		if flag := cmd.Flag(name); flag.Changed && flag.Value.String() == "" {
 			return fmt.Errorf("--%s is empty", name)
 		}
@@ -106,11 +123,13 @@ func (f *auditFlags) settle(a *app, cmd *cobra.Command) error {
 
 func (f *auditFlags) review(ctx context.Context, a *app) (_ []audit.Result, err error) {
 	if f.baseline != "" {
-		if f.options.Baseline, err = audit.ReadBaseline(f.baseline); err != nil {
+		f.options.Baseline, err = audit.ReadBaseline(f.baseline)
+		if err != nil {
 			return nil, err
 		}
 	}
-	if f.options.UsedSince, err = parseMoment("unused-for", f.unusedFor, time.Now()); err != nil {
+	f.options.UsedSince, err = parseMoment("unused-for", f.unusedFor, time.Now())
+	if err != nil {
 		return nil, err
 	}
 	f.options.StateDir, f.options.Profile = a.stateDir, a.profile
@@ -174,7 +193,8 @@ func (f *auditFlags) write(a *app, results []audit.Result) error {
 	}
 	var summaries []string
 	for i, result := range results {
-		if summaries = append(summaries, render.AuditSummary(result)); f.format == "sarif" && !f.withSuppressed {
+		summaries = append(summaries, render.AuditSummary(result))
+		if f.format == "sarif" && !f.withSuppressed {
 			results[i].Findings = slices.DeleteFunc(result.Findings, func(f audit.Finding) bool { return f.Suppression != nil })
 		}
 	}

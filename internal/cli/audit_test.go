@@ -34,8 +34,10 @@ func TestAuditHidesALiveContainersEnvironment(t *testing.T) {
 			"OPENCLAW_GATEWAY_PORT=" + strconv.Itoa(testenv.FreePort(t)),
 		}
 		run := testenv.Run(t, cmd)
-		if run.Exit != exitFindings || !strings.Contains(run.Stdout, name) || strings.Contains(run.Stdout+run.Stderr, "MARKER") {
-			t.Errorf("%s: exit %d; the report must name the container and hide its environment:\n%s%s", format, run.Exit, run.Stdout, run.Stderr)
+		if run.Exit != exitFindings || !strings.Contains(run.Stdout, name) ||
+			strings.Contains(run.Stdout+run.Stderr, "MARKER") {
+			t.Errorf("%s: exit %d; the report must name the container and hide its environment:\n%s%s",
+				format, run.Exit, run.Stdout, run.Stderr)
 		}
 	}
 }

@@ -55,7 +55,8 @@ that would stop an agent that can run today. remit undo takes the change back.`,
 			}
 			var plan *narrow.ConfigPlan
 			if apply {
-				if plan, err = a.applyCures(cmd.Context(), options.PathMap, result, yes); err == nil && plan.Applied {
+				plan, err = a.applyCures(cmd.Context(), options.PathMap, result, yes)
+				if err == nil && plan.Applied {
 					result, err = judge()
 				}
 				if err != nil {
@@ -74,15 +75,19 @@ that would stop an agent that can run today. remit undo takes the change back.`,
 		},
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&options.As, "as", "operator.write", "the `caller` who would dispatch: operator.read, operator.write, operator.admin or agent:ID")
+	flags.StringVar(&options.As, "as", "operator.write",
+		"the `caller` who would dispatch: operator.read, operator.write, operator.admin or agent:ID")
 	flags.StringArrayVar(&agents, "agent", nil, "judge a restricted scratch card of the agent with this `id` (repeatable)")
 	flags.BoolVar(&allAgents, "all-agents", false, "the same, for every agent")
 	flags.BoolVar(&apply, "apply", false, "make the config changes that cure the denials")
 	flags.BoolVarP(&yes, "yes", "y", false, "with --apply, do not ask")
 	addPathMapFlag(cmd, &options.PathMap)
 	addReleaseFlag(cmd, &options.OpenClawVersion)
-	flags.BoolVar(&options.Input, "input", false, "print the facts that the policy sees instead of a verdict: an object for one named card, else an array")
-	flags.BoolVar(&options.Explain, "explain", false, "show the stored, the caller's and the effective authority, and each check made")
+	flags.BoolVar(&options.Input, "input", false,
+		"print the facts that the policy sees instead of a verdict: an object for one named card, else an array")
+	flags.BoolVar(
+		&options.Explain, "explain", false, "show the stored, the caller's and the effective authority, and each check made",
+	)
 	for _, other := range []string{"input", "openclaw-version"} {
 		cmd.MarkFlagsMutuallyExclusive("apply", other)
 	}
@@ -90,7 +95,9 @@ that would stop an agent that can run today. remit undo takes the change back.`,
 	return cmd
 }
 
-func (a *app) applyCures(ctx context.Context, pathMap []string, result gate.Report, yes bool) (*narrow.ConfigPlan, error) {
+func (a *app) applyCures(
+	ctx context.Context, pathMap []string, result gate.Report, yes bool,
+) (*narrow.ConfigPlan, error) {
 	a.tidyConfig(ctx)
 	plan, err := narrow.PlanConfig(ctx, a.location(), pathMap, result.Decisions)
 	switch {

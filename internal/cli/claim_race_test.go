@@ -35,7 +35,8 @@ func startRivals(t *testing.T, count int) (rivals []rival) {
 	_, port, _ := net.SplitHostPort(noGateway.Listener.Addr().String())
 	for range count {
 		cmd := exec.Command("remit", "rpc", "--state-dir", state)
-		cmd.Env = append(os.Environ(), "HOME="+home, "OPENCLAW_GATEWAY_PORT="+port, "DOCKER_HOST=unix://"+filepath.Join(home, "no-engine.sock"))
+		cmd.Env = append(os.Environ(), "HOME="+home, "OPENCLAW_GATEWAY_PORT="+port,
+			"DOCKER_HOST=unix://"+filepath.Join(home, "no-engine.sock"))
 		requests, err := cmd.StdinPipe()
 		if err != nil {
 			t.Fatal(err)
@@ -97,8 +98,12 @@ func TestOfEightProcessesOneWinsAClaim(t *testing.T) {
 		}
 	}
 	for _, card := range created {
-		oneWins("already claimed", func(i int) string { return fmt.Sprintf(`"id":%q,"ownerId":"worker-%d"`, card.Payload.Card.ID, i) })
+		oneWins("already claimed", func(i int) string {
+			return fmt.Sprintf(`"id":%q,"ownerId":"worker-%d"`, card.Payload.Card.ID, i)
+		})
 		askAtOnce(t, rivals[:1], "reclaim", func(int) string { return fmt.Sprintf(`"id":%q`, card.Payload.Card.ID) })
 	}
-	oneWins("is busy", func(i int) string { return fmt.Sprintf(`"id":%q,"ownerId":"one-worker"`, created[i].Payload.Card.ID) })
+	oneWins("is busy", func(i int) string {
+		return fmt.Sprintf(`"id":%q,"ownerId":"one-worker"`, created[i].Payload.Card.ID)
+	})
 }

@@ -17,11 +17,15 @@ func completeWords(words ...string) cobra.CompletionFunc {
 }
 
 // completeCards offers archived cards only once a prefix has been typed.
-func (a *app) completeCards(cmd *cobra.Command, _ []string, prefix string) (choices []string, _ cobra.ShellCompDirective) {
+func (a *app) completeCards(
+	cmd *cobra.Command, _ []string, prefix string,
+) (choices []string, _ cobra.ShellCompDirective) {
 	if session, err := a.session(api.Read); err == nil {
 		// A board that cannot be read offers nothing; the command itself will say why.
 		_ = session.Board().Read(cmd.Context(), func(tx *board.Tx) error {
-			cards, err := tx.Cards(board.Filter{Summary: true, Unarchived: prefix == "", Where: "instr(id, ?) = 1", Args: []any{prefix}})
+			cards, err := tx.Cards(board.Filter{
+				Summary: true, Unarchived: prefix == "", Where: "instr(id, ?) = 1", Args: []any{prefix},
+			})
 			for _, card := range cards {
 				choices = append(choices, cobra.CompletionWithDesc(term.Clean(card.ID), term.Clean(card.Status+": "+card.Title)))
 			}
@@ -31,7 +35,9 @@ func (a *app) completeCards(cmd *cobra.Command, _ []string, prefix string) (choi
 	return choices, cobra.ShellCompDirectiveNoFileComp
 }
 
-func (a *app) completeBoards(cmd *cobra.Command, _ []string, prefix string) (choices []string, _ cobra.ShellCompDirective) {
+func (a *app) completeBoards(
+	cmd *cobra.Command, _ []string, prefix string,
+) (choices []string, _ cobra.ShellCompDirective) {
 	var view render.Outcome
 	if session, err := a.session(api.Read); err == nil {
 		if result, err := session.Call(cmd.Context(), "workboard.boards.list", nil); err == nil {

@@ -43,10 +43,12 @@ It changes nothing, and exits 1 only when no decision has that id.`,
 			if denied || allowed {
 				filter.Allow = &allowed
 			}
-			if filter.Since, err = parseMoment("since", since, time.Now()); err != nil {
+			filter.Since, err = parseMoment("since", since, time.Now())
+			if err != nil {
 				return err
 			}
-			if filter.Until, err = parseMoment("until", until, time.Now()); err != nil {
+			filter.Until, err = parseMoment("until", until, time.Now())
+			if err != nil {
 				return err
 			}
 			if follow {
@@ -65,7 +67,9 @@ It changes nothing, and exits 1 only when no decision has that id.`,
 	flags.BoolVar(&allowed, "allowed", false, "only verdicts that allow")
 	flags.StringVar(&since, "since", "", "only since this `time`: 90m, 7d, 2026-10-01 or 2026-10-01T08:00:00Z")
 	flags.StringVar(&until, "until", "", "only before this `time`, given as for --since")
-	flags.BoolVarP(&follow, "follow", "f", false, "go on printing decisions as they come, oldest first; with --json, one on each line")
+	flags.BoolVarP(
+		&follow, "follow", "f", false, "go on printing decisions as they come, oldest first; with --json, one on each line",
+	)
 	flags.IntVar(&filter.Limit, "limit", 50, "show at most this `number` of decisions; 0 for all")
 	return cmd
 }
@@ -86,7 +90,9 @@ func (a *app) listDecisions(cmd *cobra.Command, filter record.Filter) error {
 		a.note("there are older decisions; --limit 0 lists all")
 	}
 	byID := filter.ID != ""
-	return a.report(listing, byID && len(listing.Decisions) == 0, func(w io.Writer) { render.Records(w, listing.Decisions, byID) })
+	return a.report(listing, byID && len(listing.Decisions) == 0, func(w io.Writer) {
+		render.Records(w, listing.Decisions, byID)
+	})
 }
 
 func (a *app) followDecisions(cmd *cobra.Command, filter record.Filter) error {

@@ -32,7 +32,8 @@ With --serve it shows a fuller example in the browser, writable, until you inter
 			root := keep
 			a.noInstallation = true
 			if root == "" {
-				if root, err = os.MkdirTemp("", "remit-demo-"); err != nil {
+				root, err = os.MkdirTemp("", "remit-demo-")
+				if err != nil {
 					return err
 				}
 				defer os.RemoveAll(root)

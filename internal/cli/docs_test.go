@@ -92,7 +92,8 @@ func TestManualShowsOnlyRealCommandsAndFlags(t *testing.T) {
 			continue
 		}
 		code := append(codeBlock.FindAllString(page, -1), codeSpan.FindAllString(codeBlock.ReplaceAllString(page, ""), -1)...)
-		for _, line := range shownCommand.FindAllStringSubmatch(strings.ReplaceAll(strings.Join(code, "\n"), "\\\n", ""), -1) {
+		for _, line := range shownCommand.FindAllStringSubmatch(strings.ReplaceAll(strings.Join(code, "\n"), "\\\n", ""),
+			-1) {
 			shown++
 			if word := unknownWord(root, strings.Fields(line[1])); word != "" {
 				t.Errorf("%s shows %q, but there is no %s", path, "remit "+line[1], word)

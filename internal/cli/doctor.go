@@ -74,7 +74,9 @@ would refuse, deny or replace.`,
 		},
 	}
 	command.Flags().BoolVar(&fix, "fix", false, "back up, then migrate")
-	command.Flags().StringSliceVar(&repairs, "repair", nil, "back up, then mend the finding with this `code` (repeat it, or join codes with commas)")
+	command.Flags().StringSliceVar(
+		&repairs, "repair", nil, "back up, then mend the finding with this `code` (repeat it, or join codes with commas)",
+	)
 	command.Flags().StringVar(&target, "target", "", "rehearse a move to this OpenClaw `version`")
 	command.MarkFlagsMutuallyExclusive("fix", "repair", "target")
 	command.AddCommand(newDoctorRestoreCommand(a), newDoctorHeldCommand(a), newDoctorResolveCommand(a))

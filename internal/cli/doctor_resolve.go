@@ -24,7 +24,9 @@ It backs up first, keeps the side that loses, and never widens a card's stored a
 Stop the Gateway first.`,
 		Args: cobra.ExactArgs(1),
 		RunE: func(command *cobra.Command, args []string) (err error) {
-			choice, known := map[string]migrate.Choice{"current": migrate.KeepCurrent, "legacy": migrate.KeepLegacy, "": migrate.Retry}[keep]
+			choice, known := map[string]migrate.Choice{
+				"current": migrate.KeepCurrent, "legacy": migrate.KeepLegacy, "": migrate.Retry,
+			}[keep]
 			if !known {
 				return errors.New("--keep is current or legacy")
 			}
@@ -33,11 +35,14 @@ Stop the Gateway first.`,
 			}
 			var corrected []byte
 			if file != "" {
-				if corrected, err = readFile(file, maxCorrectionBytes); err != nil {
+				corrected, err = readFile(file, maxCorrectionBytes)
+				if err != nil {
 					return err
 				}
 			}
-			result, err := migrate.Resolve(command.Context(), migrate.Options{StateDir: a.stateDir, Profile: a.profile}, args[0], choice, corrected)
+			result, err := migrate.Resolve(
+				command.Context(), migrate.Options{StateDir: a.stateDir, Profile: a.profile}, args[0], choice, corrected,
+			)
 			if err != nil {
 				return withStopHint(err)
 			}

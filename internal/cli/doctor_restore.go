@@ -49,7 +49,9 @@ or puts back the backup with that ID. It first keeps the present state as a back
 		},
 	}
 	command.Flags().BoolVar(&yes, "yes", false, "restore or prune, rather than say what would happen")
-	command.Flags().StringVar(&keep, "prune", "", "delete the backups beyond this `limit`: a count (5) or an age (30d, 12h)")
+	command.Flags().StringVar(
+		&keep, "prune", "", "delete the backups beyond this `limit`: a count (5) or an age (30d, 12h)",
+	)
 	return command
 }
 

@@ -11,15 +11,21 @@ import (
 )
 
 func addCallerFlag(cmd *cobra.Command, as *string, otherwise string) {
-	cmd.Flags().StringVar(as, "as", otherwise, "act as this `caller`: operator.read, operator.write, operator.admin or agent:ID")
+	cmd.Flags().StringVar(
+		as, "as", otherwise, "act as this `caller`: operator.read, operator.write, operator.admin or agent:ID",
+	)
 }
 
 func addPathMapFlag(cmd *cobra.Command, pairs *[]string) {
-	cmd.Flags().StringArrayVar(pairs, "path-map", nil, "a `HOST=GATEWAY` pair of paths, for a Gateway that runs in a container (repeatable)")
+	cmd.Flags().StringArrayVar(
+		pairs, "path-map", nil, "a `HOST=GATEWAY` pair of paths, for a Gateway that runs in a container (repeatable)",
+	)
 }
 
 func addReleaseFlag(cmd *cobra.Command, version *string) {
-	cmd.Flags().StringVar(version, "openclaw-version", "", "use the rules of this OpenClaw `version` (default: the one that the state names)")
+	cmd.Flags().StringVar(
+		version, "openclaw-version", "", "use the rules of this OpenClaw `version` (default: the one that the state names)",
+	)
 }
 
 // wordFlag is a flag that takes one of some words. A blank one counts as not given.
@@ -47,7 +53,8 @@ func (f wordFlag) Set(given string) error {
 
 // parseMoment takes an age or a time. A time with no zone is local.
 func parseMoment(flag, text string, now time.Time) (time.Time, error) {
-	if text = strings.TrimSpace(text); text == "" {
+	text = strings.TrimSpace(text)
+	if text == "" {
 		return time.Time{}, nil
 	}
 	if count, ok := strings.CutSuffix(text, "d"); ok {
@@ -63,7 +70,8 @@ func parseMoment(flag, text string, now time.Time) (time.Time, error) {
 			return since, nil
 		}
 	}
-	return time.Time{}, fmt.Errorf("--%s %q is neither an age (90m, 7d) nor a time (2026-10-01, 2026-10-01T08:00:00Z)", flag, text)
+	return time.Time{}, fmt.Errorf("--%s %q is neither an age (90m, 7d) nor a time (2026-10-01, 2026-10-01T08:00:00Z)",
+		flag, text)
 }
 
 // parseAge is [time.ParseDuration] with days.

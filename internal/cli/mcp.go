@@ -49,8 +49,10 @@ starts no worker. The agent's cards are stamped with authority over its own work
 	}
 	flags := cmd.Flags()
 	flags.StringVar(&as, "as", "", "who uses the tools, as `agent:ID` (required)")
-	flags.StringVar(&options.Card, "card", "", "let the agent change only the card with this `id` or unique prefix, and the children that it creates")
-	flags.BoolVar(&options.Unrestricted, "unrestricted", false, "stamp unrestricted authority if the agent's config gives it that; it never widens a restricted agent")
+	flags.StringVar(&options.Card, "card", "",
+		"let the agent change only the card with this `id` or unique prefix, and the children that it creates")
+	flags.BoolVar(&options.Unrestricted, "unrestricted", false,
+		"stamp unrestricted authority if the agent's config gives it that; it never widens a restricted agent")
 	addPathMapFlag(cmd, &pathMap)
 	return cmd
 }

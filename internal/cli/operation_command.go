@@ -87,7 +87,9 @@ func (c *operationCommand) argument(at int) param.Param {
 	if at >= len(c.spec.args) {
 		return param.Param{}
 	}
-	return c.params[slices.IndexFunc(c.params, func(p param.Param) bool { return p.Name == strings.TrimSuffix(c.spec.args[at], "...") })]
+	return c.params[slices.IndexFunc(c.params, func(p param.Param) bool {
+		return p.Name == strings.TrimSuffix(c.spec.args[at], "...")
+	})]
 }
 
 func (c *operationCommand) run(cmd *cobra.Command, session *api.Session, args []string) error {
@@ -133,7 +135,9 @@ func (c *operationCommand) printOutcome(result any) error {
 
 // resolveCards replaces each prefix in the input by the whole id of its card.
 func (c *operationCommand) resolveCards(ctx context.Context, session *api.Session) error {
-	params := slices.DeleteFunc(slices.Clone(c.params), func(p param.Param) bool { return p.Names != "card" || c.input[p.Name] == nil })
+	params := slices.DeleteFunc(slices.Clone(c.params), func(p param.Param) bool {
+		return p.Names != "card" || c.input[p.Name] == nil
+	})
 	if len(params) == 0 {
 		return nil
 	}
@@ -155,7 +159,9 @@ func (c *operationCommand) resolveCards(ctx context.Context, session *api.Sessio
 	})
 }
 
-func (c *operationCommand) completeArgument(cmd *cobra.Command, args []string, prefix string) ([]string, cobra.ShellCompDirective) {
+func (c *operationCommand) completeArgument(
+	cmd *cobra.Command, args []string, prefix string,
+) ([]string, cobra.ShellCompDirective) {
 	p := c.argument(len(args))
 	if c.takesRest() && len(args) >= len(c.spec.args) {
 		p = c.argument(len(c.spec.args) - 1)

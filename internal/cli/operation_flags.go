@@ -103,7 +103,9 @@ func (f *paramFlag) Type() string {
 	case len(f.Fields) > 0:
 		return "text"
 	}
-	return map[string]string{"string": "text", "integer": "number", "boolean": "bool", "array": "a,b", "object": "json"}[f.Param.Type]
+	return map[string]string{
+		"string": "text", "integer": "number", "boolean": "bool", "array": "a,b", "object": "json",
+	}[f.Param.Type]
 }
 
 func (f *paramFlag) Set(text string) (err error) {
@@ -131,7 +133,8 @@ func (f *paramFlag) Set(text string) (err error) {
 	case kind == "array":
 		items := append([]any{}, earlier...)
 		for item := range strings.SplitSeq(text, ",") {
-			if item = strings.TrimSpace(item); item != "" {
+			item = strings.TrimSpace(item)
+			if item != "" {
 				items = append(items, f.chosen(item))
 			}
 		}
@@ -148,7 +151,9 @@ func (f *paramFlag) Set(text string) (err error) {
 // chosen refuses a value outside a closed list, where the operation might replace it by a default.
 func (f *paramFlag) chosen(text string) string {
 	if f.Lenient && len(f.Enum) > 0 && !slices.Contains(f.Enum, text) && (text != "" || f.Required) {
-		f.command.refusal = &board.Refusal{Message: fmt.Sprintf("--%s must be one of %s", f.name(), strings.Join(f.Enum, ", "))}
+		f.command.refusal = &board.Refusal{
+			Message: fmt.Sprintf("--%s must be one of %s", f.name(), strings.Join(f.Enum, ", ")),
+		}
 	}
 	return text
 }
@@ -157,7 +162,8 @@ func (f *paramFlag) chosen(text string) string {
 // the parser of flags would repeat the whole value.
 func (f *paramFlag) rawJSON(text string) jsontext.Value {
 	value := jsontext.Value(strings.TrimPrefix(text, "\ufeff"))
-	if err := new(value.Clone()).Compact(jsontext.AllowDuplicateNames(false), jsontext.AllowInvalidUTF8(false)); err != nil {
+	if err := new(value.Clone()).Compact(jsontext.AllowDuplicateNames(false),
+		jsontext.AllowInvalidUTF8(false)); err != nil {
 		f.command.refusal = fmt.Errorf("--%s is not valid JSON: %s", f.name(), strings.TrimPrefix(err.Error(), "jsontext: "))
 	}
 	return value

@@ -68,10 +68,13 @@ func newPluginDoctorCommand(a *app) *cobra.Command {
 			_, _ = io.Copy(io.Discard, cmd.InOrStdin())
 			cancel()
 		}()
-		options := doctor.Options{StateDir: a.stateDir, Profile: a.profile, Environ: append(os.Environ(), openclaw.InsideDoctor+"=1")}
+		options := doctor.Options{
+			StateDir: a.stateDir, Profile: a.profile, Environ: append(os.Environ(), openclaw.InsideDoctor+"=1"),
+		}
 		var fixed doctor.Report
 		if *fix {
-			if fixed, err = doctor.Fix(ctx, options); err != nil {
+			fixed, err = doctor.Fix(ctx, options)
+			if err != nil {
 				return err
 			}
 		}

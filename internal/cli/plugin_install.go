@@ -24,9 +24,17 @@ It exits 1 when the config has to be changed by hand, or keeps the plugin from l
   remit plugin install --mode enforce`,
 	}
 	flags := cmd.Flags()
-	flags.StringVar(&given.Mode, "mode", "", "the `mode`: enforce, or observe to block nothing (default: as installed, else enforce)")
-	flags.StringVar(&given.Binary, "binary", "", "`path` of the remit that the Gateway runs (default: as installed, else this one)")
-	flags.StringArrayVar(&given.PathMap, "path-map", nil, "a `HOST=GATEWAY` pair of paths, for a Gateway that runs in a container (repeatable); they replace the stored pairs, and '' clears those")
+	flags.StringVar(
+		&given.Mode, "mode", "", "the `mode`: enforce, or observe to block nothing (default: as installed, else enforce)",
+	)
+	flags.StringVar(
+		&given.Binary, "binary", "", "`path` of the remit that the Gateway runs (default: as installed, else this one)",
+	)
+	flags.StringArrayVar(
+		&given.PathMap, "path-map", nil,
+		"a `HOST=GATEWAY` pair of paths, for a Gateway that runs in a container (repeatable); they replace the stored "+
+			"pairs, and '' clears those",
+	)
 	return a.planCommand(cmd, func(ctx context.Context, in *openclaw.Installation) (*install.Plan, error) {
 		given.PathMap = slices.DeleteFunc(given.PathMap, func(pair string) bool { return pair == "" })
 		return install.PlanInstall(ctx, in, given)
@@ -47,7 +55,9 @@ It exits 1 when the config has to be changed by hand.`,
 }
 
 // planCommand makes cmd show a plan and carry it out.
-func (a *app) planCommand(cmd *cobra.Command, prepare func(context.Context, *openclaw.Installation) (*install.Plan, error)) *cobra.Command {
+func (a *app) planCommand(
+	cmd *cobra.Command, prepare func(context.Context, *openclaw.Installation) (*install.Plan, error),
+) *cobra.Command {
 	yes := cmd.Flags().BoolP("yes", "y", false, "do not ask")
 	dryRun := cmd.Flags().Bool("dry-run", false, "show the change and make none")
 	cmd.Args = cobra.NoArgs
@@ -83,7 +93,9 @@ func (a *app) planCommand(cmd *cobra.Command, prepare func(context.Context, *ope
 			*install.Plan
 			Commands []string `json:"commands"`
 		}{plan, render.CommandsByHand(plan)}
-		return a.report(result, declined || plan.ByHand != "" || len(plan.Obstacles) > 0, func(w io.Writer) { render.PlanOutcome(w, plan) })
+		return a.report(result, declined || plan.ByHand != "" || len(plan.Obstacles) > 0, func(w io.Writer) {
+			render.PlanOutcome(w, plan)
+		})
 	}
 	return cmd
 }

@@ -20,9 +20,12 @@ type installFixture struct{ root, state, config, binary string }
 
 func newInstallFixture(t *testing.T, config string) installFixture {
 	root := testenv.Root(t)
-	f := installFixture{root, filepath.Join(root, "state"), filepath.Join(root, "state", "openclaw.json"), filepath.Join(root, "remit.exe")}
+	f := installFixture{
+		root, filepath.Join(root, "state"), filepath.Join(root, "state", "openclaw.json"), filepath.Join(root, "remit.exe"),
+	}
 	binary, err := os.ReadFile(testenv.Binary(t))
-	f.must(t, err, os.WriteFile(f.binary, binary, 0o755), os.Mkdir(f.state, 0o700), os.WriteFile(f.config, []byte(config), 0o640))
+	f.must(t, err, os.WriteFile(f.binary, binary, 0o755), os.Mkdir(f.state, 0o700),
+		os.WriteFile(f.config, []byte(config), 0o640))
 	return f
 }
 
@@ -71,7 +74,8 @@ func TestUninstallGivesEveryByteBack(t *testing.T) {
 func TestRootInstallsForTheStatesOwner(t *testing.T) {
 	testenv.Need(t, runtime.GOOS != "windows" && os.Geteuid() == 0, "root")
 	f := newInstallFixture(t, "{}")
-	f.must(t, os.Chown(f.state, 1234, 5678), os.Chown(f.config, 1234, 5678), os.Chmod(f.config, 0o640), os.Chmod(f.binary, 0o700))
+	f.must(t, os.Chown(f.state, 1234, 5678), os.Chown(f.config, 1234, 5678), os.Chmod(f.config, 0o640),
+		os.Chmod(f.binary, 0o700))
 	if result := f.plugin(t, 2, "install"); !strings.Contains(result.Stderr, "cannot run it") {
 		t.Errorf("with a binary for root alone: %+v", result)
 	}

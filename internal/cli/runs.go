@@ -48,6 +48,8 @@ or OpenClaw would run on the host, unless that finding is suppressed.`,
 			return a.report(listing, listing.Open() > 0, func(w io.Writer) { render.Runs(w, listing.Runs) })
 		},
 	}
-	cmd.Flags().IntVar(&filter.Limit, "limit", 50, "show at most this `number` of runs, and any older one with a finding; 0 for all")
+	cmd.Flags().IntVar(
+		&filter.Limit, "limit", 50, "show at most this `number` of runs, and any older one with a finding; 0 for all",
+	)
 	return cmd
 }

@@ -212,7 +212,8 @@ func runOnCopy(t *testing.T, original *site, next step) {
 			s.checkClaim(t, got.Stderr, 0)
 		case strings.Contains(next.line, "--export"):
 			exported, err := os.ReadFile(s.path("work/exported.json"))
-			if found := s.markers.find(string(exported)); err != nil || len(found) != 1 || found["claim token of a truncated card"] == "" {
+			if found := s.markers.find(string(exported)); err != nil || len(found) != 1 ||
+				found["claim token of a truncated card"] == "" {
 				t.Errorf("the export holds %v (%v), want its own record's token alone", found, err)
 			}
 		}
@@ -229,7 +230,8 @@ func everyHelpAndCompletion(t *testing.T, original *site) {
 		s.run(t, step{line: "__complete" + words + " ''", shows: "Completion ended"})
 	}
 	for words, shows := range map[string]string{
-		"check": "The claimed card", "check --agent": "open", "check --as": "agent:open", "decisions --card": "claimed", "workboard list --board": "spare",
+		"check": "The claimed card", "check --agent": "open", "check --as": "agent:open", "decisions --card": "claimed",
+		"workboard list --board": "spare",
 	} {
 		s.run(t, step{line: "__complete " + words + " ''", shows: shows})
 	}
@@ -247,7 +249,10 @@ func ownRules(t *testing.T, original *site) {
 // showAllFacts has an operator's rules repeat every text in their input, which is all that a rule can know.
 func showAllFacts(t *testing.T, s *site, among string) {
 	const eachText = `if { walk(input, [_, fact]); is_string(fact); text := concat("", ["fact: ", fact]) }`
-	s.write(t, "state/remit/policy/facts.rego", "package custom.gate.facts\n\ndeny contains text "+eachText+"\n\ntest_runs := true")
-	s.write(t, "state/remit/policy/review.rego", "package custom.audit.facts\n\nfindings contains {\"message\": text} "+eachText)
+	s.write(t, "state/remit/policy/facts.rego",
+		"package custom.gate.facts\n\ndeny contains text "+eachText+"\n\ntest_runs := true")
+	s.write(
+		t, "state/remit/policy/review.rego", "package custom.audit.facts\n\nfindings contains {\"message\": text} "+eachText,
+	)
 	s.runAll(t, `fact: [^"]*`+among, []step{{line: "check confined --json", exit: 1}, {line: "audit --json", exit: 1}})
 }

@@ -21,20 +21,33 @@ func everyEngineLogin(t *testing.T, original *site) {
 			"Endpoints": {"docker": {"Host": "` + host + `"}}}`}
 	}
 	for name, v := range map[string]variant{
-		"password in DOCKER_HOST":        {environ: "DOCKER_HOST=tcp://me:«it»@127.0.0.1:$PORT", shows: "did not answer"},
-		"password in a bad DOCKER_HOST":  {environ: "DOCKER_HOST=tcp://me:«it»%@127.0.0.1:$PORT", shows: "not an engine's address"},
+		"password in DOCKER_HOST": {environ: "DOCKER_HOST=tcp://me:«it»@127.0.0.1:$PORT", shows: "did not answer"},
+		"password in a bad DOCKER_HOST": {
+			environ: "DOCKER_HOST=tcp://me:«it»%@127.0.0.1:$PORT", shows: "not an engine's address",
+		},
 		"password in an ssh DOCKER_HOST": {environ: "DOCKER_HOST=ssh://me:«it»@127.0.0.1:$PORT", shows: "must start with"},
-		"password in a bad ssh address":  {environ: "DOCKER_HOST=ssh://me:«it»%@127.0.0.1:$PORT", shows: "login in its address"},
-		"password in a context":          {environ: "DOCKER_HOST= DOCKER_CONTEXT=own", files: context("tcp://me:«it»@127.0.0.1:$PORT"), shows: "did not answer"},
-		"password in a bad context":      {environ: "DOCKER_HOST= DOCKER_CONTEXT=own", files: context("tcp://me:«it»%@127.0.0.1:$PORT"), shows: "login in its address"},
-		"login in a broken config.json":  {environ: "DOCKER_HOST=", files: files{"home/.docker/config.json": `{"auths": «it»}`}, shows: "not valid JSON"},
+		"password in a bad ssh address": {
+			environ: "DOCKER_HOST=ssh://me:«it»%@127.0.0.1:$PORT", shows: "login in its address",
+		},
+		"password in a context": {
+			environ: "DOCKER_HOST= DOCKER_CONTEXT=own", files: context("tcp://me:«it»@127.0.0.1:$PORT"), shows: "did not answer",
+		},
+		"password in a bad context": {
+			environ: "DOCKER_HOST= DOCKER_CONTEXT=own",
+			files:   context("tcp://me:«it»%@127.0.0.1:$PORT"),
+			shows:   "login in its address",
+		},
+		"login in a broken config.json": {
+			environ: "DOCKER_HOST=", files: files{"home/.docker/config.json": `{"auths": «it»}`}, shows: "not valid JSON",
+		},
 		"TLS key": {environ: tls, shows: "did not answer", files: files{
 			"home/.docker/ca.pem": "«it»", "home/.docker/cert.pem": "«it»", "home/.docker/key.pem": "«it»",
 		}},
 	} {
 		v.try(t, original, name, func(t *testing.T, s *site, _ string) {
 			s.runAll(t, v.shows, []step{
-				{line: "check confined --input"}, {line: "sandbox --agent main --session k --json"}, {line: "audit --json", exit: 1},
+				{line: "check confined --input"}, {line: "sandbox --agent main --session k --json"},
+				{line: "audit --json", exit: 1},
 			})
 		})
 	}
@@ -46,8 +59,10 @@ func aLiveContainer(t *testing.T, original *site) {
 	s.environ = append(s.environ, "DOCKER_HOST="+testenv.Engine(t))
 	const session = "agent:main:subagent:workboard-default-confined"
 	var expected sandbox.Report
-	check(t, json.Unmarshal([]byte(s.run(t, step{line: "sandbox --json --agent main --session " + session}).Stdout), &expected))
-	create := `create --name ` + expected.ContainerName + ` --label openclaw.sandbox=1 --label openclaw.sessionKey=` + session +
+	check(t,
+		json.Unmarshal([]byte(s.run(t, step{line: "sandbox --json --agent main --session " + session}).Stdout), &expected))
+	create := `create --name ` + expected.ContainerName + ` --label openclaw.sandbox=1 --label openclaw.sessionKey=` +
+		session +
 		` --label openclaw.configHash=` + expected.ConfigHash + ` --label key=«live label» --volume $SHARED/main:/workspace
 		--env OWN=«changed live env value» --env ADDED=«added live env value» --env PLAIN=«default sandbox env value»
 		--health-cmd «live health check» --entrypoint «live entrypoint» --log-driver json-file --log-opt tag=«live log option»
@@ -68,7 +83,9 @@ func aLiveContainer(t *testing.T, original *site) {
 		{line: "workboard start confined", exit: 1, shows: drift},
 		{line: "plugin hook", stdin: hookRequest, shows: `sandbox\.drift`},
 		{line: "decisions", shows: `sandbox\.drift`},
-		{line: "rpc", stdin: `{"type": "req", "id": "1", "method": "remit.card", "params": {"id": "confined"}}`, shows: drift},
+		{
+			line: "rpc", stdin: `{"type": "req", "id": "1", "method": "remit.card", "params": {"id": "confined"}}`, shows: drift,
+		},
 	} {
 		s.run(t, next)
 		next.line += " --json"

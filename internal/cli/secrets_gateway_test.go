@@ -36,11 +36,13 @@ const login = "connect"
 var gatewayAnswers = map[string]string{
 	login: `{"protocol": 4, "server": {"version": "ECHO"}, "auth": {"scopes": SCOPES, "deviceToken": "«device token»"},
 		"features": {"methods": ["workboard.cards.start", "remit.status"]}}`,
-	"config.get":            `{"path": "ECHO", "raw": "«Gateway token»"}`,
-	"remit.status":          `{"version": 1, "registered": true, "error": "ECHO"}`,
-	"workboard.cards.start": `{"runId": "run-ECHO", "sessionKey": "ECHO", "card": {"metadata": {"claim": {"token": "«claim token»"}}}}`,
-	"sessions.create":       `{"key": "agent:spare:ECHO"}`,
-	"sessions.describe":     `{"session": {"key": "agent:main:chat", "label": "Chat ECHO «claim token»", "status": "ECHO"}}`,
+	"config.get":   `{"path": "ECHO", "raw": "«Gateway token»"}`,
+	"remit.status": `{"version": 1, "registered": true, "error": "ECHO"}`,
+	"workboard.cards.start": `{"runId": "run-ECHO", "sessionKey": "ECHO", "card": {"metadata": {"claim": {"token": ` +
+		`"«claim token»"}}}}`,
+	"sessions.create": `{"key": "agent:spare:ECHO"}`,
+	"sessions.describe": `{"session": {"key": "agent:main:chat", "label": ` +
+		`"Chat ECHO «claim token»", "status": "ECHO"}}`,
 	"chat.history": `{"messages": [{"role": "user", "content": "Claim token: «claim token»"},
 		{"role": "user", "content": "Log in with ECHO"}, {"role": "assistant", "content": "I hold «claim token»"}]}`,
 	"chat.abort":   `{"aborted": true}`,
@@ -61,13 +63,15 @@ func (g *echoingGateway) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		return
 	}
 	defer func() { _ = conn.CloseNow() }()
-	for frame := `{"type": "event", "event": "connect.challenge"}`; conn.Write(r.Context(), websocket.MessageText, []byte(frame)) == nil; {
+	for frame := `{"type": "event", "event": "connect.challenge"}`; conn.Write(r.Context(), websocket.MessageText,
+		[]byte(frame)) == nil; {
 		var request gatewayRequest
 		if wsjson.Read(r.Context(), conn, &request) != nil {
 			return
 		}
 		var credential string
-		if frame, credential = g.answer(request); frame == "" {
+		frame, credential = g.answer(request)
+		if frame == "" {
 			_ = conn.Close(websocket.StatusPolicyViolation, "not "+credential)
 		}
 	}
@@ -87,13 +91,15 @@ func (g *echoingGateway) answer(request gatewayRequest) (frame, credential strin
 	g.heard = cmp.Or(request.Params.Auth.Token, request.Params.Auth.Password, g.heard)
 	answer := `"ok": true, "payload": ` + gatewayAnswers[request.Method]
 	if g.failing == request.Method || g.failing == "*" && request.Method != login {
-		if answer = g.failure; answer == "" {
+		answer = g.failure
+		if answer == "" {
 			return "", g.heard
 		}
 	}
 	quoted, _ := json.Marshal(g.heard)
 	scopes, _ := json.Marshal(request.Params.Scopes)
-	answer = strings.NewReplacer("ECHO", string(quoted[1:len(quoted)-1]), "SCOPES", string(scopes)).Replace(markers{}.plant(answer))
+	answer = strings.NewReplacer("ECHO", string(quoted[1:len(quoted)-1]), "SCOPES",
+		string(scopes)).Replace(markers{}.plant(answer))
 	return fmt.Sprintf(`{"type": "res", "id": %q, %s}`, request.ID, answer), g.heard
 }
 
@@ -112,25 +118,33 @@ func (g *echoingGateway) wantHeard(t *testing.T, kind string) {
 	}
 }
 
-const refusalWithEcho = `"ok": false, "error": {"code": "INVALID_REQUEST", "message": "not ECHO", "details": {"given": "ECHO"}}`
+const refusalWithEcho = `"ok": false, "error": {"code": "INVALID_REQUEST", "message": "not ECHO", ` +
+	`"details": {"given": "ECHO"}}`
 
 // everyCredential has the Gateway repeat a credential from each place where one can be.
 func everyCredential(t *testing.T, original *site) {
-	const secrets = `secrets: {providers: {default: {path: "$ROOT/state/secret"}, one: {path: "$ROOT/state/secret", mode: "singleValue"}}}`
+	const secrets = `secrets: {providers: {default: {path: "$ROOT/state/secret"}, one: {path: "$ROOT/state/secret", ` +
+		`mode: "singleValue"}}}`
 	auth := func(auth string) string { return `{gateway: {auth: ` + auth + `}, ` + secrets + `}` }
 	for name, v := range map[string]variant{
 		"token in the config":         {config: auth(`{mode: "token", token: "«it»"}`)},
 		"password that needs escapes": {config: auth(`{password: "<\"«it»\\ &é"}`)},
-		"token in an include":         {config: auth(`{$include: "secret"}`), files: files{"state/secret": `{mode: "token", token: "«it»"}`}},
-		"token in the environment":    {config: auth(`{mode: "token"}`), environ: "OPENCLAW_GATEWAY_TOKEN=«it»"},
-		"password in .env":            {config: auth(`{}`), files: files{"state/.env": "OPENCLAW_GATEWAY_PASSWORD=«it»"}},
-		"token by substitution":       {config: auth(`{mode: "token", token: "a-${IT}"}`), environ: "IT=«it»"},
-		"token from the env block":    {config: `{env: {IT: "«it»"}, gateway: {auth: {mode: "token", token: "${IT}"}}}`},
-		"reference to a variable":     {config: auth(`{password: {source: "env", id: "IT"}}`), environ: "IT=«it»"},
-		"reference into a file":       {config: auth(`{password: {source: "file", id: "/a"}}`), files: files{"state/secret": `{"a": "«it»"}`}},
-		"reference to a whole file":   {config: auth(`{password: {source: "file", provider: "one"}}`), files: files{"state/secret": "«it»\n"}},
-		"device token as a flag":      {flags: "--token «it»"},
-		"password as a flag":          {flags: "--url ws://127.0.0.1:$PORT --password «it»"},
+		"token in an include": {
+			config: auth(`{$include: "secret"}`), files: files{"state/secret": `{mode: "token", token: "«it»"}`},
+		},
+		"token in the environment": {config: auth(`{mode: "token"}`), environ: "OPENCLAW_GATEWAY_TOKEN=«it»"},
+		"password in .env":         {config: auth(`{}`), files: files{"state/.env": "OPENCLAW_GATEWAY_PASSWORD=«it»"}},
+		"token by substitution":    {config: auth(`{mode: "token", token: "a-${IT}"}`), environ: "IT=«it»"},
+		"token from the env block": {config: `{env: {IT: "«it»"}, gateway: {auth: {mode: "token", token: "${IT}"}}}`},
+		"reference to a variable":  {config: auth(`{password: {source: "env", id: "IT"}}`), environ: "IT=«it»"},
+		"reference into a file": {
+			config: auth(`{password: {source: "file", id: "/a"}}`), files: files{"state/secret": `{"a": "«it»"}`},
+		},
+		"reference to a whole file": {
+			config: auth(`{password: {source: "file", provider: "one"}}`), files: files{"state/secret": "«it»\n"},
+		},
+		"device token as a flag": {flags: "--token «it»"},
+		"password as a flag":     {flags: "--url ws://127.0.0.1:$PORT --password «it»"},
 	} {
 		v.try(t, original, name, func(t *testing.T, s *site, flags string) {
 			s.gateway.fail(login, refusalWithEcho)
@@ -141,20 +155,25 @@ func everyCredential(t *testing.T, original *site) {
 
 	// These cannot be used, and the error says why.
 	for name, v := range map[string]variant{
-		"password in --url":       {flags: "--url ws://me:«it»@127.0.0.1:$PORT", shows: "not this state directory's"},
-		"token in a URL variable": {environ: "OPENCLAW_GATEWAY_URL=ws://127.0.0.1:$PORT/%?token=«it»", shows: "never sent|not this state directory's"},
+		"password in --url": {flags: "--url ws://me:«it»@127.0.0.1:$PORT", shows: "not this state directory's"},
+		"token in a URL variable": {
+			environ: "OPENCLAW_GATEWAY_URL=ws://127.0.0.1:$PORT/%?token=«it»", shows: "never sent|not this state directory's",
+		},
 		"token of a remote Gateway": {
-			config: `{gateway: {mode: "remote", remote: {url: "ws://me:«it»@127.0.0.1:$PORT", token: "«it»"}}}`, shows: `is "remote"`,
+			config: `{gateway: {mode: "remote", remote: {url: "ws://me:«it»@127.0.0.1:$PORT", token: "«it»"}}}`,
+			shows:  `is "remote"`,
 		},
 		"broken file of secrets": {
 			config: auth(`{mode: "token", token: {source: "file", id: "/a"}}`), files: files{"state/secret": `{"a": «it»}`},
 			environ: "OPENCLAW_GATEWAY_TOKEN=", shows: "not JSON",
 		},
 		"token in place of a variable's name": {
-			config: auth(`{mode: "token", token: {source: "env", id: "«it»"}}`), environ: "OPENCLAW_GATEWAY_TOKEN=", shows: "not set here",
+			config: auth(`{mode: "token", token: {source: "env", id: "«it»"}}`), environ: "OPENCLAW_GATEWAY_TOKEN=",
+			shows: "not set here",
 		},
 		"key in place of a certificate": {
-			config: `{gateway: {tls: {enabled: true, certPath: "$ROOT/state/secret"}}}`, files: files{"state/secret": "«it»"}, shows: "no PEM certificate",
+			config: `{gateway: {tls: {enabled: true, certPath: "$ROOT/state/secret"}}}`, files: files{"state/secret": "«it»"},
+			shows: "no PEM certificate",
 		},
 	} {
 		v.try(t, original, name, func(t *testing.T, s *site, flags string) {
@@ -167,11 +186,15 @@ func everyCredential(t *testing.T, original *site) {
 // everyEcho runs each command that dials the Gateway against each way in which that can go wrong.
 func everyEcho(t *testing.T, original *site) {
 	for name, fault := range map[string]struct{ method, answer, shows string }{
-		"refused login":       {login, refusalWithEcho, `not \[hidden\]`},
-		"echo as a code":      {login, `"ok": false, "error": {"code": "ECHO", "details": {"code": "AUTH_ECHO"}}`, `AUTH_\[hidden\]`},
-		"hang-up at login":    {login, "", `not \[hidden\]`},
-		"refused call":        {"*", refusalWithEcho, `not \[hidden\]`},
-		"echo as a scope":     {"*", `"ok": false, "error": {"details": {"code": "MISSING_SCOPE", "missingScope": "ECHO"}}`, `scope \[hidden\]`},
+		"refused login": {login, refusalWithEcho, `not \[hidden\]`},
+		"echo as a code": {
+			login, `"ok": false, "error": {"code": "ECHO", "details": {"code": "AUTH_ECHO"}}`, `AUTH_\[hidden\]`,
+		},
+		"hang-up at login": {login, "", `not \[hidden\]`},
+		"refused call":     {"*", refusalWithEcho, `not \[hidden\]`},
+		"echo as a scope": {
+			"*", `"ok": false, "error": {"details": {"code": "MISSING_SCOPE", "missingScope": "ECHO"}}`, `scope \[hidden\]`,
+		},
 		"answer of no shape":  {"*", `"ok": true, "payload": "ECHO"`, `unexpected shape`},
 		"hang-up during call": {"*", "", `not \[hidden\]`},
 	} {
@@ -181,7 +204,8 @@ func everyEcho(t *testing.T, original *site) {
 			s.run(t, step{line: "plugin install"})
 			s.write(t, "state/tmp/openclaw/gateway.state.lock", fmt.Sprintf(`{"pid": %d}`, os.Getpid()))
 			for _, line := range []string{
-				"workboard start free --admin", "workboard dispatch --admin --json", "workboard open free", "workboard capture agent:main:chat",
+				"workboard start free --admin", "workboard dispatch --admin --json", "workboard open free",
+				"workboard capture agent:main:chat",
 				"workboard stop claimed --json", "plugin status", "tasks flow cancel flow",
 			} {
 				s.gateway.fail(fault.method, fault.answer)

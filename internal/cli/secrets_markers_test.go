@@ -79,7 +79,8 @@ func TestAMarkerIsFoundInEverySpelling(t *testing.T) {
 		hex.EncodeToString([]byte(secret)), strings.Join(strings.Split(secret, ""), "\x00"),
 	}
 	for _, before := range []string{"", "m", "me"} {
-		spellings = append(spellings, base64.StdEncoding.EncodeToString([]byte(before+secret)), base64.URLEncoding.EncodeToString([]byte(before+secret)))
+		spellings = append(spellings, base64.StdEncoding.EncodeToString([]byte(before+secret)),
+			base64.URLEncoding.EncodeToString([]byte(before+secret)))
 	}
 	for _, spelling := range spellings {
 		if m.find(spelling)["key"] == "" {

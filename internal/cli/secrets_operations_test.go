@@ -32,26 +32,34 @@ var operationCalls = map[string]call{
 	"workboard.cards.export":              {``, claimedCard},
 	"workboard.cards.diagnostics":         {``, `stranded_ready`},
 	"workboard.cards.diagnostics.refresh": {``, `stranded_ready`},
-	"workboard.cards.create":              {`"title": "New", "metadata": {"claim": {"ownerId": "n", "token": "«claim token of a new card»"}}`, `"token":"\[redacted\]"`},
-	"workboard.cards.captureSession":      {`"sessionKey": "agent:open:worker"`, claimedCard},
-	"workboard.cards.update":              {onClaimed + `, "patch": {"notes": "«claim token»"}`, claimedCard},
-	"workboard.cards.bulk":                {`"ids": ["claimed"], "patch": {"title": "«claim token»"}`, claimedCard},
-	"workboard.cards.move":                {onClaimed + `, "status": "review"`, claimedCard},
-	"workboard.cards.archive":             {onClaimed, claimedCard},
-	"workboard.cards.delete":              {onClaimed, `"deleted":true`},
-	"workboard.cards.linkDependency":      {`"parentId": "claimed", "childId": "free"`, `"type":"parent"`},
-	"workboard.cards.claim":               {`"id": "free", "ownerId": "me"`, `"ownerId":"me"`},
-	"workboard.cards.heartbeat":           {onClaimed + `, "note": "«claim token»"`, claimedCard},
-	"workboard.cards.release":             {onClaimed, claimedCard},
-	"workboard.cards.complete":            {onClaimed + `, "summary": "«claim token»"`, claimedCard},
-	"workboard.cards.block":               {onClaimed + `, "reason": "«claim token»"`, claimedCard},
-	"workboard.cards.unblock":             {onClaimed, claimedCard},
-	"workboard.cards.protocolViolation":   {onClaimed + `, "detail": "«claim token»"`, claimedCard},
-	"workboard.cards.promote":             {onClaimed + `, "reason": "«claim token»"`, claimedCard},
-	"workboard.cards.reassign":            {onClaimed + `, "reason": "«claim token»"`, claimedCard},
-	"workboard.cards.reclaim":             {onClaimed + `, "reason": "«claim token»"`, claimedCard},
-	"workboard.cards.specify":             {`"id": "rough", "token": "«claim token of a rough card»", "notes": "«claim token of a rough card»"`, `"notes":"\[redacted\]"`},
-	"workboard.cards.decompose":           {onClaimed + `, "children": [{"title": "«claim token»"}]`, `"title":"\[redacted\]"`},
+	"workboard.cards.create": {
+		`"title": "New", "metadata": {"claim": {"ownerId": "n", "token": "«claim token of a new card»"}}`,
+		`"token":"\[redacted\]"`,
+	},
+	"workboard.cards.captureSession":    {`"sessionKey": "agent:open:worker"`, claimedCard},
+	"workboard.cards.update":            {onClaimed + `, "patch": {"notes": "«claim token»"}`, claimedCard},
+	"workboard.cards.bulk":              {`"ids": ["claimed"], "patch": {"title": "«claim token»"}`, claimedCard},
+	"workboard.cards.move":              {onClaimed + `, "status": "review"`, claimedCard},
+	"workboard.cards.archive":           {onClaimed, claimedCard},
+	"workboard.cards.delete":            {onClaimed, `"deleted":true`},
+	"workboard.cards.linkDependency":    {`"parentId": "claimed", "childId": "free"`, `"type":"parent"`},
+	"workboard.cards.claim":             {`"id": "free", "ownerId": "me"`, `"ownerId":"me"`},
+	"workboard.cards.heartbeat":         {onClaimed + `, "note": "«claim token»"`, claimedCard},
+	"workboard.cards.release":           {onClaimed, claimedCard},
+	"workboard.cards.complete":          {onClaimed + `, "summary": "«claim token»"`, claimedCard},
+	"workboard.cards.block":             {onClaimed + `, "reason": "«claim token»"`, claimedCard},
+	"workboard.cards.unblock":           {onClaimed, claimedCard},
+	"workboard.cards.protocolViolation": {onClaimed + `, "detail": "«claim token»"`, claimedCard},
+	"workboard.cards.promote":           {onClaimed + `, "reason": "«claim token»"`, claimedCard},
+	"workboard.cards.reassign":          {onClaimed + `, "reason": "«claim token»"`, claimedCard},
+	"workboard.cards.reclaim":           {onClaimed + `, "reason": "«claim token»"`, claimedCard},
+	"workboard.cards.specify": {
+		`"id": "rough", "token": "«claim token of a rough card»", "notes": "«claim token of a rough card»"`,
+		`"notes":"\[redacted\]"`,
+	},
+	"workboard.cards.decompose": {
+		onClaimed + `, "children": [{"title": "«claim token»"}]`, `"title":"\[redacted\]"`,
+	},
 	"workboard.cards.comment":             {onClaimed + `, "body": "«claim token»"`, claimedCard},
 	"workboard.cards.link":                {onClaimed + `, "url": "https://127.0.0.1/«claim token»"`, claimedCard},
 	"workboard.cards.proof":               {onClaimed + `, "command": "«claim token»"`, claimedCard},
@@ -62,23 +70,27 @@ var operationCalls = map[string]call{
 	"workboard.cards.dispatchWithOptions": {`"maxStarts": 2`, `"runId":"run-`},
 	"workboard.cards.attachments.list":    {onClaimed, claimedCard},
 	"workboard.cards.attachments.get":     {`"id": "file"`, `\[redacted\]\.log`},
-	"workboard.cards.attachments.add":     {onClaimed + `, "fileName": "«claim token»", "contentBase64": "aGk="`, claimedCard},
-	"workboard.cards.attachments.delete":  {onClaimed + `, "attachmentId": "file"`, claimedCard},
-	"workboard.boards.list":               {``, `spare`},
-	"workboard.boards.upsert":             {`"id": "spare", "name": "Spare"`, `Spare`},
-	"workboard.boards.archive":            {`"id": "spare"`, `archivedAt`},
-	"workboard.boards.delete":             {`"id": "spare"`, `"deleted":true`},
-	"workboard.notifications.subscribe":   {`"cardId": "claimed"`, `claimed`},
-	"workboard.notifications.list":        {``, `news`},
-	"workboard.notifications.events":      {``, `completed`},
-	"workboard.notifications.advance":     {`"subscriptionId": "news"`, `completed`},
-	"workboard.notifications.delete":      {`"id": "news"`, `"deleted":true`},
+	"workboard.cards.attachments.add": {
+		onClaimed + `, "fileName": "«claim token»", "contentBase64": "aGk="`, claimedCard,
+	},
+	"workboard.cards.attachments.delete": {onClaimed + `, "attachmentId": "file"`, claimedCard},
+	"workboard.boards.list":              {``, `spare`},
+	"workboard.boards.upsert":            {`"id": "spare", "name": "Spare"`, `Spare`},
+	"workboard.boards.archive":           {`"id": "spare"`, `archivedAt`},
+	"workboard.boards.delete":            {`"id": "spare"`, `"deleted":true`},
+	"workboard.notifications.subscribe":  {`"cardId": "claimed"`, `claimed`},
+	"workboard.notifications.list":       {``, `news`},
+	"workboard.notifications.events":     {``, `completed`},
+	"workboard.notifications.advance":    {`"subscriptionId": "news"`, `completed`},
+	"workboard.notifications.delete":     {`"id": "news"`, `"deleted":true`},
 
-	"tasks.list":               {``, claimedTask},
-	"tasks.show":               {`"taskId": "task"`, claimedTask},
-	"tasks.audit":              {``, claimedTask},
-	"tasks.progress":           {`"taskId": "task", "summary": "«claim token in a prompt»"`, claimedTask},
-	"tasks.end":                {`"taskId": "task", "status": "failed", "error": "«claim token in a prompt»"`, claimedTask},
+	"tasks.list":     {``, claimedTask},
+	"tasks.show":     {`"taskId": "task"`, claimedTask},
+	"tasks.audit":    {``, claimedTask},
+	"tasks.progress": {`"taskId": "task", "summary": "«claim token in a prompt»"`, claimedTask},
+	"tasks.end": {
+		`"taskId": "task", "status": "failed", "error": "«claim token in a prompt»"`, claimedTask,
+	},
 	"tasks.maintenance":        {`"apply": true`, `"mode":"apply"`},
 	"tasks.flow.list":          {``, claimedTask},
 	"tasks.flow.show":          {`"flowId": "flow"`, claimedTask},
@@ -177,12 +189,14 @@ func everyOperationOverRPC(t *testing.T, original *site) {
 }
 
 var toolCalls = map[string]call{
-	"remit_check":                  {`"id": "confined"`, `docker\.unavailable`},
-	"workboard_list":               {``, `"ownerId":"worker"`},
-	"workboard_read":               {onClaimed, `## Comments\\n\\n- ` + claimedCard},
-	"workboard_claim":              {`"id": "free"`, `"ownerId":"helper"`},
-	"workboard_create":             {`"title": "Child", "parents": ["claimed"], "token": "«claim token»"`, `Child`},
-	"workboard_link":               {`"parentId": "claimed", "childId": "free", "token": "«claim token»"`, `"type":"parent"`},
+	"remit_check":      {`"id": "confined"`, `docker\.unavailable`},
+	"workboard_list":   {``, `"ownerId":"worker"`},
+	"workboard_read":   {onClaimed, `## Comments\\n\\n- ` + claimedCard},
+	"workboard_claim":  {`"id": "free"`, `"ownerId":"helper"`},
+	"workboard_create": {`"title": "Child", "parents": ["claimed"], "token": "«claim token»"`, `Child`},
+	"workboard_link": {
+		`"parentId": "claimed", "childId": "free", "token": "«claim token»"`, `"type":"parent"`,
+	},
 	"workboard_dispatch":           {``, `promoted`},
 	"workboard_runs":               operationCalls["workboard.cards.runs"],
 	"workboard_stats":              operationCalls["workboard.cards.stats"],
@@ -224,7 +238,8 @@ func everyTool(t *testing.T, original *site) {
 		s.checkAnswer(t, method+" "+params, answer, shows)
 		return answer
 	}
-	ask("initialize", `"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "test", "version": "1"}`, "agent helper")
+	ask("initialize",
+		`"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "test", "version": "1"}`, "agent helper")
 	var listed struct {
 		Result struct{ Tools []struct{ Name string } }
 	}
@@ -235,7 +250,9 @@ func everyTool(t *testing.T, original *site) {
 	}
 	covers(t, "tool", names, toolCalls)
 	for name, call := range toolCalls {
-		answer := ask("tools/call", fmt.Sprintf(`"name": %q, "arguments": {%s}`, name, call.params), `"structuredContent".*`+call.shows)
+		answer := ask(
+			"tools/call", fmt.Sprintf(`"name": %q, "arguments": {%s}`, name, call.params), `"structuredContent".*`+call.shows,
+		)
 		if name == "workboard_claim" {
 			s.checkClaim(t, answer, 2) // as text, and as structured content
 		}

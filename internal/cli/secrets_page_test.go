@@ -19,12 +19,16 @@ import (
 
 // routeVisits gives, for each pattern that the server handles, the paths to get and what each shows.
 var routeVisits = map[string]map[string]string{
-	"GET /":                     {"/": "<html", "/access": "<html", "/flows": "<html", "/decisions": "<html", "/held": "<html"},
-	"GET /static/":              {"/static/main.js": "import"},
-	"GET /api/settings":         {"/api/settings": "stateDir"},
-	"GET /api/events":           {"/api/events": "revision"},
-	"GET /api/attachments/{id}": {"/api/attachments/file": `(?s)\[redacted\]\.log.*hi$`, "/api/attachments/gone": "no such attachment"},
-	"POST /api/rpc":             nil, // once for each operation
+	"GET /": {
+		"/": "<html", "/access": "<html", "/flows": "<html", "/decisions": "<html", "/held": "<html",
+	},
+	"GET /static/":      {"/static/main.js": "import"},
+	"GET /api/settings": {"/api/settings": "stateDir"},
+	"GET /api/events":   {"/api/events": "revision"},
+	"GET /api/attachments/{id}": {
+		"/api/attachments/file": `(?s)\[redacted\]\.log.*hi$`, "/api/attachments/gone": "no such attachment",
+	},
+	"POST /api/rpc": nil, // once for each operation
 }
 
 // routes reads the server's source, since a ServeMux does not list its patterns.

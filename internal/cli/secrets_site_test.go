@@ -35,7 +35,9 @@ type site struct {
 }
 
 // keepsSecrets matches the files into which remit puts secrets on purpose. They must be private.
-var keepsSecrets = regexp.MustCompile(`^state/remit/(backups/.*\.sqlite(\.gz)?|config-copies/.*)$|^work/exported\.json$`)
+var keepsSecrets = regexp.MustCompile(
+	`^state/remit/(backups/.*\.sqlite(\.gz)?|config-copies/.*)$|^work/exported\.json$`,
+)
 
 func check(t *testing.T, err error) {
 	t.Helper()
@@ -72,7 +74,8 @@ func plantInstallation(t *testing.T) *site {
 
 func (s *site) copy(t *testing.T) *site {
 	fresh := &site{
-		root: testenv.Root(t), shared: s.shared, environ: slices.Clone(s.environ), markers: maps.Clone(s.markers), gateway: startEchoingGateway(t),
+		root: testenv.Root(t), shared: s.shared, environ: slices.Clone(s.environ), markers: maps.Clone(s.markers),
+		gateway: startEchoingGateway(t),
 	}
 	testenv.CopyDir(t, s.root, fresh.root)
 	return fresh
@@ -97,7 +100,8 @@ func (s *site) path(name string) string {
 }
 
 func (s *site) plant(text string) string {
-	return strings.NewReplacer("$SHARED", s.shared, "$ROOT", s.root, "$PORT", s.gateway.port).Replace(s.markers.plant(text))
+	return strings.NewReplacer("$SHARED", s.shared, "$ROOT", s.root, "$PORT",
+		s.gateway.port).Replace(s.markers.plant(text))
 }
 
 func (s *site) write(t *testing.T, name, text string) {
@@ -161,7 +165,8 @@ func (s *site) run(t *testing.T, step step) testenv.Result {
 	got := testenv.Run(t, cmd)
 	s.checkOutput(t, "remit "+step.line, got)
 	if got.Exit != step.exit || !regexp.MustCompile(step.shows).MatchString(got.Stdout+got.Stderr) {
-		t.Errorf("remit %s: exit %d, want %d and %q in:\n%.1500s%.1500s", step.line, got.Exit, step.exit, step.shows, got.Stdout, got.Stderr)
+		t.Errorf("remit %s: exit %d, want %d and %q in:\n%.1500s%.1500s",
+			step.line, got.Exit, step.exit, step.shows, got.Stdout, got.Stderr)
 	}
 	return got
 }
@@ -204,7 +209,8 @@ func (s *site) checkFiles(t *testing.T) {
 			if mode.Perm() != 0o600 {
 				t.Errorf("%s holds secrets, and has the mode %04o", name, mode.Perm())
 			}
-		case top == "work" && !slices.Contains(given, name), top == "tmp", strings.HasPrefix(name, "state/remit/"), strings.HasPrefix(name, "state/.remit"):
+		case top == "work" && !slices.Contains(given, name), top == "tmp", strings.HasPrefix(name, "state/remit/"),
+			strings.HasPrefix(name, "state/.remit"):
 			s.markers.wantNone(t, name, read())
 		}
 	})

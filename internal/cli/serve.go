@@ -88,7 +88,8 @@ func (f pageFlags) serve(ctx context.Context, a *app, session *api.Session) erro
 
 // printAddress keeps to one line also as JSON, since a script reads it while the server runs on.
 func (a *app) printAddress(url string) error {
-	if a.printed = true; !a.json {
+	a.printed = true
+	if !a.json {
 		_, err := fmt.Fprintln(a.stdout, url)
 		return err
 	}

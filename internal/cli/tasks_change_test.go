@@ -43,7 +43,8 @@ func newFlowSite(t *testing.T) *flowSite {
 	s := &flowSite{t: t, home: t.TempDir(), state: t.TempDir(), port: testenv.FreePort(t)}
 	s.wants(`"applied": true`, "flow create --goal G --controller c")
 	var err error
-	if s.db, err = sqlite.Open(t.Context(), filepath.Join(s.state, openclaw.SharedDB), nil); err == nil {
+	s.db, err = sqlite.Open(t.Context(), filepath.Join(s.state, openclaw.SharedDB), nil)
+	if err == nil {
 		t.Cleanup(func() { _ = s.db.Close() })
 		_, err = s.db.Exec(`UPDATE flow_runs SET flow_id = 'f';
 			INSERT INTO task_runs (task_id, parent_flow_id, runtime, owner_key, scope_kind, task, status, delivery_status, notify_policy, created_at)
@@ -57,7 +58,8 @@ func newFlowSite(t *testing.T) *flowSite {
 
 func (s *flowSite) command(words string) *exec.Cmd {
 	cmd := exec.CommandContext(s.t.Context(), "remit", strings.Fields("tasks --json "+words)...)
-	cmd.Env = append(os.Environ(), "HOME="+s.home, "OPENCLAW_STATE_DIR="+s.state, "OPENCLAW_CONFIG_PATH=", "OPENCLAW_GATEWAY_TOKEN=test-token",
+	cmd.Env = append(os.Environ(), "HOME="+s.home, "OPENCLAW_STATE_DIR="+s.state, "OPENCLAW_CONFIG_PATH=",
+		"OPENCLAW_GATEWAY_TOKEN=test-token",
 		fmt.Sprint("OPENCLAW_GATEWAY_PORT=", s.port), "DOCKER_HOST=unix://"+filepath.Join(s.home, "no-engine.sock"))
 	return cmd
 }
@@ -156,7 +158,9 @@ func TestAKilledCancelStillEndsInCancelled(t *testing.T) {
 			t.Fatalf("%s: %v, or the Gateway was not asked once more\n%s", next, err, out)
 		}
 		var ended string
-		if err := s.db.QueryRow("SELECT f.status || ' ' || t.status FROM flow_runs f, task_runs t").Scan(&ended); err != nil || ended != "cancelled cancelled" {
+		if err := s.db.QueryRow(
+			"SELECT f.status || ' ' || t.status FROM flow_runs f, task_runs t",
+		).Scan(&ended); err != nil || ended != "cancelled cancelled" {
 			t.Errorf("after %s: %s, %v", next, ended, err)
 		}
 	}

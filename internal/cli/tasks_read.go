@@ -27,7 +27,8 @@ func newFlowListCommand(a *app) *cobra.Command {
 func newFlowShowCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use: "show LOOKUP", Short: "Show a flow with its steps and their tasks", Args: cobra.ExactArgs(1),
-		Long: "Shows a flow with its steps and their tasks.\nLOOKUP is a flow's id, or an owner key for that owner's newest open flow, else its newest.",
+		Long: "Shows a flow with its steps and their tasks.\nLOOKUP is a flow's id, " +
+			"or an owner key for that owner's newest open flow, else its newest.",
 	}
 	return a.readsRegistry(cmd, func(r *flows.Registry, args []string) error {
 		flow, found := r.FindFlow(args[0])
@@ -79,7 +80,8 @@ func newTaskAuditCommand(a *app) *cobra.Command {
 	var filter flows.AuditFilter
 	cmd := &cobra.Command{
 		Use: "audit", Short: "Find stale, stuck and damaged flows and tasks", Args: cobra.NoArgs,
-		Long: "Finds stale, stuck and damaged flows and tasks.\nLike OpenClaw's, it exits 0 whatever it finds. remit doctor lists its errors too.",
+		Long: "Finds stale, stuck and damaged flows and tasks.\nLike OpenClaw's, it exits 0 whatever it finds. " +
+			"remit doctor lists its errors too.",
 	}
 	codes := slices.Concat(flows.TaskCodes, flows.FlowCodes)
 	slices.Sort(codes)

@@ -32,7 +32,8 @@ list, create, show, move and dispatch have the flags, lines and JSON of
 		newBulkCommand(a), newArchiveDoneCommand(a),
 		newNarrowCommand(a), newExportCommand(a), newDiagnosticsCommand(a), newAttachmentsCommand(a),
 		a.addOperations(commandGroup("boards", "List boards and change their settings"), boardOperations...),
-		a.addOperations(commandGroup("notifications", "Subscribe to cards' events, and read them"), notificationOperations...),
+		a.addOperations(commandGroup("notifications", "Subscribe to cards' events, and read them"),
+			notificationOperations...),
 	)
 	a.addOperations(cmd, cardOperations...)
 	cmd.AddCommand(dispatchCommands(a)...)

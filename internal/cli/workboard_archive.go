@@ -31,7 +31,8 @@ func newArchiveDoneCommand(a *app) *cobra.Command {
 		if err != nil || before.IsZero() {
 			return fmt.Errorf("--older-than %q is neither an age (12h, 7d) nor a time (2026-10-01)", *age)
 		}
-		if result.Cards, err = session.ArchiveDone(cmd.Context(), *board, before, result.DryRun); err != nil {
+		result.Cards, err = session.ArchiveDone(cmd.Context(), *board, before, result.DryRun)
+		if err != nil {
 			return err
 		}
 		return a.printBoard(result, func(w io.Writer) { render.Archived(w, result.Cards, result.DryRun) })

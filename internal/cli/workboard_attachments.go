@@ -70,7 +70,8 @@ func newAttachCommand(a *app) *cobra.Command {
 
 func newSaveAttachmentCommand(a *app) *cobra.Command {
 	c := a.boardOperation(operationSpec{
-		use: "get ATTACHMENT --output FILE", method: "cards.attachments.get", args: []string{"id"}, short: "Save an attachment to a new file",
+		use: "get ATTACHMENT --output FILE", method: "cards.attachments.get", args: []string{"id"},
+		short: "Save an attachment to a new file",
 		fixed: withKept,
 	}, api.Write)
 	// The stored name is never used as a path: whoever attached the file chose it.

@@ -13,7 +13,9 @@ import (
 )
 
 func newCreateCommand(a *app) *cobra.Command {
-	c := a.boardOperation(operationSpec{use: "create TITLE...", method: "cards.create", args: []string{"title..."}}, gateway.Admin)
+	c := a.boardOperation(
+		operationSpec{use: "create TITLE...", method: "cards.create", args: []string{"title..."}}, gateway.Admin,
+	)
 	c.Long = `Creates a card. It keeps its creator's authority, which is printed on stderr.
 As in OpenClaw, that is the whole host, unless --as names a narrower caller.
 
@@ -49,7 +51,9 @@ func newUpdateCommand(a *app) *cobra.Command {
 func fillFromTemplate(in param.Object) error {
 	for _, template := range board.TemplateFields {
 		if in["templateId"] == template.ID {
-			for name, value := range (param.Object{"priority": template.Priority, "labels": template.Label, "notes": template.Notes}) {
+			for name, value := range (param.Object{
+				"priority": template.Priority, "labels": template.Label, "notes": template.Notes,
+			}) {
 				if in[name] == nil {
 					in[name] = value
 				}
@@ -72,7 +76,12 @@ func newBulkCommand(a *app) *cobra.Command {
 }
 
 func newExportCommand(a *app) *cobra.Command {
-	c := a.boardOperation(operationSpec{use: "export", method: "cards.export", short: "Print every card as JSON, without the content of attachments"}, api.Write)
+	c := a.boardOperation(
+		operationSpec{
+			use: "export", method: "cards.export", short: "Print every card as JSON, without the content of attachments",
+		},
+		api.Write,
+	)
 	c.after = a.streamBoard
 	return c.Command
 }

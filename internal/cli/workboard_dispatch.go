@@ -15,7 +15,8 @@ import (
 
 func dispatchCommands(a *app) []*cobra.Command {
 	return []*cobra.Command{
-		newDispatchCommand(a), newStartCommand(a), newOpenCommand(a), newCaptureCommand(a), newStopCommand(a), newSyncCommand(a),
+		newDispatchCommand(a), newStartCommand(a), newOpenCommand(a), newCaptureCommand(a), newStopCommand(a),
+		newSyncCommand(a),
 	}
 }
 
@@ -25,7 +26,8 @@ type dispatchRun func(cmd *cobra.Command, d dispatch.Dispatcher, args []string) 
 func (a *app) gatewayCommand(cmd *cobra.Command, run dispatchRun) *cobra.Command {
 	var named gateway.Named
 	flags := cmd.Flags()
-	flags.StringVar(&named.URL, "url", "", "the Gateway's WebSocket `URL`; it must be this state directory's, and gets no stored credential")
+	flags.StringVar(&named.URL, "url", "",
+		"the Gateway's WebSocket `URL`; it must be this state directory's, and gets no stored credential")
 	flags.IntVar(&named.Port, "port", 0, "the Gateway's `port`; it must be this state directory's")
 	flags.StringVar((*string)(&named.Token), "token", "", "the Gateway's `token`, in place of the stored one")
 	flags.StringVar((*string)(&named.Password), "password", "", "the Gateway's `password`, in place of the stored one")
@@ -68,7 +70,8 @@ func addGateFlags(cmd *cobra.Command) {
 
 func newDispatchCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
-		Use: "dispatch", Short: "Bring statuses up to date, and start the ready cards that the gate allows", Args: cobra.NoArgs,
+		Use: "dispatch", Short: "Bring statuses up to date, and start the ready cards that the gate allows",
+		Args: cobra.NoArgs,
 		Long: `First runs the data pass, which starts nothing: it promotes cards whose parents are done
 or whose time has come, frees lapsed claims, and blocks cards that are out of time or retries.
 
@@ -86,14 +89,16 @@ With no Gateway, only the data pass runs.`,
 	_ = flags.MarkHidden("expect-final")
 	addGateFlags(cmd)
 	return a.gatewayCommand(cmd, func(cmd *cobra.Command, d dispatch.Dispatcher, _ []string) error {
-		if options.MaxStarts = int(*starts); options.MaxStarts < 1 {
+		options.MaxStarts = int(*starts)
+		if options.MaxStarts < 1 {
 			return errors.New("--max-starts must be above 0")
 		}
 		report, failed := d.Pass(cmd.Context(), options)
 		if report == nil {
 			return failed
 		}
-		if err := errors.Join(failed, a.printOutcome(report, func(w io.Writer) { render.Pass(w, report, failed) })); err != nil {
+		if err := errors.Join(failed,
+			a.printOutcome(report, func(w io.Writer) { render.Pass(w, report, failed) })); err != nil {
 			return err
 		}
 		if len(report.StartFailures) > 0 {

@@ -34,7 +34,11 @@ type modelFlags struct{ engine, model string }
 
 func addModelFlags(cmd *cobra.Command) *modelFlags {
 	f := new(modelFlags)
-	cmd.Flags().StringVar(&f.engine, "engine", "", fmt.Sprintf("use the model of this `engine`: codex (%s) or claude (%s)", dispatch.Engines["codex"], dispatch.Engines["claude"]))
+	cmd.Flags().StringVar(
+		&f.engine, "engine", "",
+		fmt.Sprintf("use the model of this `engine`: codex (%s) or claude (%s)",
+			dispatch.Engines["codex"], dispatch.Engines["claude"]),
+	)
 	cmd.Flags().StringVar(&f.model, "model", "", "use this `provider/model` in place of the agent's own")
 	cmd.MarkFlagsMutuallyExclusive("engine", "model")
 	_ = cmd.RegisterFlagCompletionFunc("engine", completeWords(slices.Sorted(maps.Keys(dispatch.Engines))...))
@@ -70,10 +74,12 @@ is left as it is.`,
 			DryRun bool        `json:"dryRun,omitzero"`
 			Card   *board.Card `json:"card,omitzero"`
 		}
-		if result.Outcome, err = d.Start(cmd.Context(), id, model); err != nil {
+		result.Outcome, err = d.Start(cmd.Context(), id, model)
+		if err != nil {
 			return err
 		}
-		if result.Card, err = d.Card(cmd.Context(), id); err != nil {
+		result.Card, err = d.Card(cmd.Context(), id)
+		if err != nil {
 			a.note("the card could not be read again: " + err.Error())
 		}
 		result.DryRun = d.DryRun
@@ -152,7 +158,8 @@ A status that was set after the run's last sign of life stays.`,
 			Synced []dispatch.Synced `json:"synced"`
 			DryRun bool              `json:"dryRun,omitzero"`
 		}{DryRun: d.DryRun}
-		if result.Synced, err = d.Sync(cmd.Context(), *board); err != nil {
+		result.Synced, err = d.Sync(cmd.Context(), *board)
+		if err != nil {
 			return err
 		}
 		return a.printBoard(result, func(w io.Writer) { render.Synced(w, result.Synced, d.DryRun) })

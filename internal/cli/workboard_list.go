@@ -32,7 +32,8 @@ func newListCommand(a *app) *cobra.Command {
 	_ = cmd.RegisterFlagCompletionFunc("status", completeWords(board.Statuses...))
 	return a.boardCommand(cmd, api.Write, func(cmd *cobra.Command, session *api.Session, _ []string) (err error) {
 		filter := board.Filter{Agent: agent, Unarchived: !a.json && !archived, Summary: !a.json}
-		if filter.Board, err = (board.OnBoard{BoardID: boardID}).Board(); err != nil {
+		filter.Board, err = (board.OnBoard{BoardID: boardID}).Board()
+		if err != nil {
 			return err
 		}
 		if status != "" {

@@ -25,7 +25,8 @@ It exits 1 when a card is left, or nothing was agreed to.`,
 		Example: `  remit workboard narrow --all
   remit workboard narrow --code authority.unknown --board ops --yes`,
 		RunE: func(cmd *cobra.Command, ids []string) error {
-			if choice.IDs = ids; !all && len(ids) == 0 && choice.Board+choice.Agent+choice.Code == "" {
+			choice.IDs = ids
+			if !all && len(ids) == 0 && choice.Board+choice.Agent+choice.Code == "" {
 				return errors.New("name cards, or give --board, --agent, --code or --all")
 			}
 			session, err := a.session(as)
@@ -55,7 +56,9 @@ It exits 1 when a card is left, or nothing was agreed to.`,
 	flags.BoolVar(&all, "all", false, "every unarchived card")
 	flags.StringVar(&choice.Board, "board", "", "only the cards of the board with this `id`")
 	flags.StringVar(&choice.Agent, "agent", "", "only the cards of the agent with this `id`")
-	flags.StringVar(&choice.Code, "code", "", "only the cards for which remit check gives this `code`, such as authority.unknown")
+	flags.StringVar(
+		&choice.Code, "code", "", "only the cards for which remit check gives this `code`, such as authority.unknown",
+	)
 	flags.BoolVarP(&yes, "yes", "y", false, "do not ask")
 	addCallerFlag(cmd, &as, "operator.write")
 	addPathMapFlag(cmd, &choice.PathMap)

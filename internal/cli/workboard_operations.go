@@ -7,8 +7,20 @@ var (
 
 	cardOperations = []operationSpec{
 		{use: "move CARD --status STATUS", method: "cards.move", args: oneCard},
-		{use: "archive CARD", method: "cards.archive", args: oneCard, fixed: param.Object{"archived": true}, short: "Archive a card"},
-		{use: "unarchive CARD", method: "cards.archive", args: oneCard, fixed: param.Object{"archived": false}, short: "Bring an archived card back"},
+		{
+			use:    "archive CARD",
+			method: "cards.archive",
+			args:   oneCard,
+			fixed:  param.Object{"archived": true},
+			short:  "Archive a card",
+		},
+		{
+			use:    "unarchive CARD",
+			method: "cards.archive",
+			args:   oneCard,
+			fixed:  param.Object{"archived": false},
+			short:  "Bring an archived card back",
+		},
 		{use: "delete CARD", method: "cards.delete", args: oneCard},
 		{use: "comment CARD TEXT...", method: "cards.comment", args: []string{"id", "body..."}},
 		{use: "link CARD", method: "cards.link", args: oneCard},
@@ -34,8 +46,20 @@ var (
 	boardOperations = []operationSpec{
 		{use: "list", method: "boards.list"},
 		{use: "set BOARD", method: "boards.upsert", args: []string{"id"}},
-		{use: "archive BOARD", method: "boards.archive", args: []string{"id"}, fixed: param.Object{"archived": true}, short: "Archive a board"},
-		{use: "unarchive BOARD", method: "boards.archive", args: []string{"id"}, fixed: param.Object{"archived": false}, short: "Bring an archived board back"},
+		{
+			use:    "archive BOARD",
+			method: "boards.archive",
+			args:   []string{"id"},
+			fixed:  param.Object{"archived": true},
+			short:  "Archive a board",
+		},
+		{
+			use:    "unarchive BOARD",
+			method: "boards.archive",
+			args:   []string{"id"},
+			fixed:  param.Object{"archived": false},
+			short:  "Bring an archived board back",
+		},
 		{use: "delete BOARD", method: "boards.delete", args: []string{"id"}},
 	}
 	notificationOperations = []operationSpec{

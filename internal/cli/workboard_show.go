@@ -24,7 +24,9 @@ func newShowCommand(a *app) *cobra.Command {
 		}
 		return a.completeCards(cmd, args, prefix)
 	}
-	details := cmd.Flags().Bool("details", false, "also show its workspace, claim, links, comments, proof, files and history")
+	details := cmd.Flags().Bool(
+		"details", false, "also show its workspace, claim, links, comments, proof, files and history",
+	)
 	wantsKept := cmd.Flags().Bool("kept", false, "also show what was pushed off the full card, in the JSON too")
 	return a.boardCommand(cmd, api.Write, func(cmd *cobra.Command, session *api.Session, args []string) error {
 		var card *board.Card
@@ -34,7 +36,8 @@ func newShowCommand(a *app) *cobra.Command {
 			if err != nil {
 				return err
 			}
-			if card, err = tx.Card(id); err != nil {
+			card, err = tx.Card(id)
+			if err != nil {
 				return err
 			}
 			kept, err = tx.Kept(card, board.AllKept)

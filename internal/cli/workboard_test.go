@@ -32,7 +32,9 @@ func TestWorkboardArgumentsAreParameters(t *testing.T) {
 			t.Errorf("%s: there is no operation %s", spec.use, spec.method)
 		}
 		for _, arg := range spec.args {
-			if !slices.ContainsFunc(op.Parameters(param.Operators), func(p param.Param) bool { return p.Name == strings.TrimSuffix(arg, "...") }) {
+			if !slices.ContainsFunc(op.Parameters(param.Operators), func(p param.Param) bool {
+				return p.Name == strings.TrimSuffix(arg, "...")
+			}) {
 				t.Errorf("%s: %s has no parameter %s", spec.use, spec.method, arg)
 			}
 		}

@@ -36,13 +36,22 @@ func Run(ctx context.Context, root string) (Result, error) {
 	if err != nil {
 		return Result{}, err
 	}
-	result := Result{StateDir: example.stateDir, ExampleContainers: true, Doctor: example.migration, Decisions: report.Decisions}
-	options := audit.Options{Environ: example.location.Environ, WorkDir: example.location.WorkDir, Holder: "agent:desk", Path: "projects/docs"}
-	if result.Review, err = audit.Run(ctx, options); err != nil {
+	result := Result{
+		StateDir: example.stateDir, ExampleContainers: true, Doctor: example.migration, Decisions: report.Decisions,
+	}
+	options := audit.Options{
+		Environ: example.location.Environ, WorkDir: example.location.WorkDir, Holder: "agent:desk", Path: "projects/docs",
+	}
+	result.Review, err = audit.Run(ctx, options)
+	if err != nil {
 		return result, err
 	}
-	cure := configedit.New(openclaw.State{Dir: example.stateDir, ConfigPath: filepath.Join(example.stateDir, "openclaw.json")})
-	deny := configedit.Change{Key: openclaw.Key{"agents", "entries", "desk", "tools", "deny"}, Value: configedit.Encode([]string{"sessions_send"})}
+	cure := configedit.New(openclaw.State{
+		Dir: example.stateDir, ConfigPath: filepath.Join(example.stateDir, "openclaw.json"),
+	})
+	deny := configedit.Change{
+		Key: openclaw.Key{"agents", "entries", "desk", "tools", "deny"}, Value: configedit.Encode([]string{"sessions_send"}),
+	}
 	if _, err := cure.Apply([]configedit.Change{deny}); err != nil {
 		return result, err
 	}
@@ -66,10 +75,12 @@ func start(ctx context.Context, root string, cards []byte) (*installation, error
 	}
 	example := &installation{stateDir: filepath.Join(root, "state")}
 	environ := []string{"HOME=" + filepath.Join(root, "home"), "TMPDIR=" + root, "OPENCLAW_STATE_DIR=" + example.stateDir}
-	if example.migration, err = doctor.Fix(ctx, doctor.Options{Environ: environ}); err != nil {
+	example.migration, err = doctor.Fix(ctx, doctor.Options{Environ: environ})
+	if err != nil {
 		return nil, err
 	}
-	if example.engine, err = startEngine(ctx, environ); err != nil {
+	example.engine, err = startEngine(ctx, environ)
+	if err != nil {
 		return nil, err
 	}
 	// The Gateway's port is the stand-in's too, so that nothing can reach a real Gateway on the default one.

@@ -55,18 +55,23 @@ func staleContainer(expected sandbox.Report) *container.InspectResponse {
 			ID: "example", Name: "/" + expected.ContainerName, Image: imageID, Path: "sleep", Args: []string{"infinity"},
 			State: &container.State{Running: true, Status: container.StateRunning},
 			HostConfig: &container.HostConfig{
-				NetworkMode: "bridge", Init: new(true), ReadonlyRootfs: true, CapDrop: []string{"ALL"}, SecurityOpt: []string{"no-new-privileges"},
-				Tmpfs: map[string]string{"/run": "", "/tmp": "", "/var/tmp": ""},
+				NetworkMode: "bridge", Init: new(true), ReadonlyRootfs: true, CapDrop: []string{"ALL"},
+				SecurityOpt: []string{"no-new-privileges"},
+				Tmpfs:       map[string]string{"/run": "", "/tmp": "", "/var/tmp": ""},
 			},
 		},
 		Config: &container.Config{
 			Image: expected.Image, User: expected.User, WorkingDir: "/workspace", Cmd: []string{"sleep", "infinity"},
-			Env:    []string{"LANG=C.UTF-8", "OPENCLAW_CLI=1"},
-			Labels: map[string]string{"openclaw.sandbox": "1", "openclaw.sessionKey": expected.ScopeKey, "openclaw.configHash": "of-earlier-settings"},
+			Env: []string{"LANG=C.UTF-8", "OPENCLAW_CLI=1"},
+			Labels: map[string]string{
+				"openclaw.sandbox": "1", "openclaw.sessionKey": expected.ScopeKey, "openclaw.configHash": "of-earlier-settings",
+			},
 		},
 	}
 	for _, m := range expected.Mounts {
-		stale.Mounts = append(stale.Mounts, container.MountPoint{Type: "bind", Source: m.Source, Destination: m.Target, RW: m.Writable, Propagation: "rprivate"})
+		stale.Mounts = append(stale.Mounts, container.MountPoint{
+			Type: "bind", Source: m.Source, Destination: m.Target, RW: m.Writable, Propagation: "rprivate",
+		})
 	}
 	return stale
 }
@@ -92,7 +97,8 @@ func (e *engine) routes() http.Handler {
 		all := []container.Summary{}
 		if stale := e.stale.Load(); stale != nil {
 			listed := container.Summary{
-				ID: stale.ID, Names: []string{stale.Name}, State: stale.State.Status, Labels: stale.Config.Labels, Mounts: stale.Mounts,
+				ID: stale.ID, Names: []string{stale.Name}, State: stale.State.Status, Labels: stale.Config.Labels,
+				Mounts: stale.Mounts,
 			}
 			listed.HostConfig.NetworkMode = string(stale.HostConfig.NetworkMode)
 			all = append(all, listed)

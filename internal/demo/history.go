@@ -32,7 +32,8 @@ func Open(ctx context.Context, root string, note func(string)) (session *api.Ses
 	if err != nil {
 		return nil, nil, err
 	}
-	if session, err = api.Open(example.location, api.Write, note); err == nil {
+	session, err = api.Open(example.location, api.Write, note)
+	if err == nil {
 		session.Offline = true
 		err = errors.Join(replay(ctx, *session), example.recordVerdicts(ctx, session))
 	}

@@ -46,7 +46,9 @@ func (s *starter) workByBoard(ctx context.Context, line queue, maxStarts int, re
 }
 
 // startBoard fills in the outcomes of cards of one board. After an error, some keep what they had.
-func (s *starter) startBoard(ctx context.Context, line queue, cards []*board.Card, limit int, outcomes []Outcome) error {
+func (s *starter) startBoard(
+	ctx context.Context, line queue, cards []*board.Card, limit int, outcomes []Outcome,
+) error {
 	var allowed []*board.Card
 	for i, card := range cards {
 		judged, _, err := s.judgeCard(ctx, card, Outcome{CardID: card.ID, Title: card.Title, Owner: outcomes[i].Owner})
@@ -81,7 +83,8 @@ func (s *starter) startBoard(ctx context.Context, line queue, cards []*board.Car
 			answer.Started = append(answer.Started, Start{CardID: card.ID})
 		}
 	default:
-		if answer, err = s.callBoard(ctx, cards[0].Board(), limit); err != nil {
+		answer, err = s.callBoard(ctx, cards[0].Board(), limit)
+		if err != nil {
 			return err
 		}
 	}
@@ -128,7 +131,9 @@ func (s *starter) callBoard(ctx context.Context, boardID string, limit int) (ans
 }
 
 // settle gives each card that was not refused its outcome.
-func (s *starter) settle(ctx context.Context, line queue, cards []*board.Card, answer boardAnswer, hold *Wait, outcomes []Outcome) {
+func (s *starter) settle(
+	ctx context.Context, line queue, cards []*board.Card, answer boardAnswer, hold *Wait, outcomes []Outcome,
+) {
 	find := func(id string) int {
 		return slices.IndexFunc(cards, func(c *board.Card) bool { return c.ID == id })
 	}

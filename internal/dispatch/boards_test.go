@@ -57,14 +57,17 @@ func TestOneCardStartsThroughItsBoardOnlyIfNoOtherCould(t *testing.T) {
 	f := newFixture(t)
 	card := f.create(admin, "card", "a", "")
 	f.takesOnlyBoards([]string{plainDispatch}, card)
-	if outcome, err := f.as(admin).Start(t.Context(), card.ID, ""); err != nil || outcome.Outcome != dispatch.Started || outcome.RunID != "r" {
+	if outcome, err := f.as(admin).Start(t.Context(), card.ID, ""); err != nil || outcome.Outcome != dispatch.Started ||
+		outcome.RunID != "r" {
 		t.Errorf("alone: %+v, %v", outcome, err)
 	}
-	if outcome, err := f.as(admin).Start(t.Context(), card.ID, "p/m"); err != nil || outcome.Why() != "dispatch.model: this Gateway cannot choose a worker's model" {
+	if outcome, err := f.as(admin).Start(t.Context(), card.ID, "p/m"); err != nil ||
+		outcome.Why() != "dispatch.model: this Gateway cannot choose a worker's model" {
 		t.Errorf("with a model: %+v, %v", outcome, err)
 	}
 	todo := f.create(admin, "todo", "c", `"status": "todo"`)
-	if outcome, err := f.as(admin).Start(t.Context(), todo.ID, ""); err != nil || outcome.Why() != "dispatch.status: this Gateway starts only ready cards" {
+	if outcome, err := f.as(admin).Start(t.Context(), todo.ID, ""); err != nil ||
+		outcome.Why() != "dispatch.status: this Gateway starts only ready cards" {
 		t.Errorf("not ready: %+v, %v", outcome, err)
 	}
 	other := f.create(admin, "other", "b", "")
@@ -81,7 +84,8 @@ func TestABoardsFailureIsTheCardsRefusal(t *testing.T) {
 	f.answer = func(string, object) (object, string) {
 		return object{"startFailures": []object{{"cardId": id, "error": "no worktree"}}}, ""
 	}
-	if report := f.pass(f.as(admin), dispatch.Options{}, "card refused dispatch.gateway"); report.StartFailures[0].Error != "dispatch.gateway: no worktree" {
+	if report := f.pass(f.as(admin), dispatch.Options{},
+		"card refused dispatch.gateway"); report.StartFailures[0].Error != "dispatch.gateway: no worktree" {
 		t.Errorf("%+v", report.StartFailures)
 	}
 }

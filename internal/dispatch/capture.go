@@ -28,7 +28,8 @@ func (d Dispatcher) Capture(ctx context.Context, key, title, boardID string) (ca
 	var session sessionRow
 	var history struct{ Messages []message }
 	err = d.connected(ctx, func(l *link) (err error) {
-		if session, err = l.describeSession(ctx, key); err != nil {
+		session, err = l.describeSession(ctx, key)
+		if err != nil {
 			return err
 		}
 		if session.Key == "" {
@@ -40,7 +41,8 @@ func (d Dispatcher) Capture(ctx context.Context, key, title, boardID string) (ca
 		return nil, err
 	}
 	in := session.card(history.Messages)
-	if in.BoardID = boardID; title != "" {
+	in.BoardID = boardID
+	if title != "" {
 		in.Title = &title
 	}
 	err = d.Board.Write(ctx, func(tx *board.Tx) (err error) {
@@ -56,7 +58,8 @@ func (s sessionRow) card(messages []message) board.CardFields {
 	for _, m := range messages {
 		prompts = append(prompts, m.text())
 	}
-	asked, answered := flows.Redact(lastText(messages, "user"), prompts...), flows.Redact(lastText(messages, "assistant"), prompts...)
+	asked := flows.Redact(lastText(messages, "user"), prompts...)
+	answered := flows.Redact(lastText(messages, "assistant"), prompts...)
 	title := flows.Redact(cmp.Or(s.Label, s.DisplayName, asked, s.Key), prompts...)
 	notes := "Session: " + s.Key
 	if asked != "" {
@@ -82,7 +85,8 @@ func (s sessionRow) card(messages []message) board.CardFields {
 
 func (m message) text() (text string) {
 	var parts []struct{ Type, Text string }
-	if json.Unmarshal(m.Content, &text, openclaw.LenientJSON) != nil && json.Unmarshal(m.Content, &parts, openclaw.LenientJSON) == nil {
+	if json.Unmarshal(m.Content, &text, openclaw.LenientJSON) != nil &&
+		json.Unmarshal(m.Content, &parts, openclaw.LenientJSON) == nil {
 		for _, part := range parts {
 			if part.Type == "text" {
 				text += part.Text + " "

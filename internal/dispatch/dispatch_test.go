@@ -31,14 +31,19 @@ func TestSelectionAndItsDryRun(t *testing.T) {
 	f.create(admin, "b1", "b", `"priority": "high"`)
 	f.create(admin, "c1", "c", `"position": 30`)
 	f.create(admin, "elsewhere", "d", `"boardId": "other"`)
-	want := []string{"e1 waiting owner_busy busy", "b1 started", "a1 started", "c1 started", "d1 waiting limit c1", "a2 waiting owner_busy a1"}
+	want := []string{
+		"e1 waiting owner_busy busy", "b1 started", "a1 started", "c1 started", "d1 waiting limit c1",
+		"a2 waiting owner_busy a1",
+	}
 
 	d := f.as(admin)
 	d.DryRun = true
-	if f.pass(d, dispatch.Options{Board: "Default"}, want...); len(f.sent(startMethod)) > 0 {
+	f.pass(d, dispatch.Options{Board: "Default"}, want...)
+	if len(f.sent(startMethod)) > 0 {
 		t.Error("a dry run started a worker")
 	}
-	if report := f.pass(f.as(admin), dispatch.Options{Board: "default"}, want...); report.Count != 3 || len(f.sent(startMethod)) != 3 {
+	if report := f.pass(f.as(admin), dispatch.Options{Board: "default"}, want...); report.Count != 3 ||
+		len(f.sent(startMethod)) != 3 {
 		t.Errorf("count %d, calls %v", report.Count, f.sent(startMethod))
 	}
 }
@@ -54,11 +59,13 @@ func TestRefusedCardIsUntouchedRecordedAndGivesWay(t *testing.T) {
 		}
 		f.pass(d, dispatch.Options{}, "confined refused sandbox.off", "free started")
 	}
-	if calls := f.sent(startMethod); len(calls) != 1 || calls[0]["id"] != next.ID || f.card(refused.ID).UpdatedAt != refused.UpdatedAt {
+	if calls := f.sent(startMethod); len(calls) != 1 || calls[0]["id"] != next.ID ||
+		f.card(refused.ID).UpdatedAt != refused.UpdatedAt {
 		t.Errorf("calls %v, card %+v", calls, f.card(refused.ID))
 	}
 	listing, err := record.List(t.Context(), d.Board.State, record.Filter{})
-	if err != nil || len(listing.Decisions) != 1 || listing.Decisions[0].CardID != refused.ID || listing.Decisions[0].Allow {
+	if err != nil || len(listing.Decisions) != 1 || listing.Decisions[0].CardID != refused.ID ||
+		listing.Decisions[0].Allow {
 		t.Errorf("record %+v, %v", listing, err)
 	}
 }
@@ -88,7 +95,8 @@ func TestStartsThatBlockTheirCardsAreLimited(t *testing.T) {
 		f.write(admin, func(tx *board.Tx) error { _, err := tx.Block(param.Decode[board.BlockParams](params)); return err })
 		return nil, "it broke"
 	}
-	f.pass(f.as(admin), dispatch.Options{MaxStarts: 1}, "1 refused dispatch.gateway", "2 refused dispatch.gateway", "3 waiting limit")
+	f.pass(f.as(admin), dispatch.Options{MaxStarts: 1}, "1 refused dispatch.gateway", "2 refused dispatch.gateway",
+		"3 waiting limit")
 }
 
 func TestCardThatChangesDuringAPassIsNotStarted(t *testing.T) {
@@ -116,7 +124,8 @@ func TestAStartWithNoAnswerIsUnknown(t *testing.T) {
 	for _, outcome := range report.Outcomes {
 		got = append(got, fmt.Sprint(outcome.Title, " ", outcome.Outcome, " ", outcome.Unconfirmed))
 	}
-	if want := "asked waiting true, denied refused false, unlisted waiting false"; err == nil || strings.Join(got, ", ") != want {
+	if want := "asked waiting true, denied refused false, unlisted waiting false"; err == nil ||
+		strings.Join(got, ", ") != want {
 		t.Errorf("%q, %v", got, err)
 	}
 }
@@ -160,8 +169,10 @@ func TestStartGoesByTheCardsStatus(t *testing.T) {
 	for card, want := range map[*board.Card]string{
 		parent:   "",
 		archived: "dispatch.status: the card is archived",
-		f.create(admin, "done", "a", `"status": "done"`):                                "dispatch.status: a card that is done cannot start",
-		f.create(admin, "child", "a", `"status": "todo", "parents": ["`+parent.ID+`"]`): "dispatch.status: the card's parents are not all done",
+		f.create(admin, "done", "a", `"status": "done"`): "dispatch.status: " +
+			"a card that is done cannot start",
+		f.create(admin, "child", "a",
+			`"status": "todo", "parents": ["`+parent.ID+`"]`): "dispatch.status: the card's parents are not all done",
 	} {
 		if outcome, err := f.as(admin).Start(t.Context(), card.ID, ""); err != nil || outcome.Why() != want {
 			t.Errorf("%s: %+v, %v", card.Title, outcome, err)
@@ -175,7 +186,8 @@ func TestStartGoesByTheCardsStatus(t *testing.T) {
 func TestAgentStartsNoWorker(t *testing.T) {
 	f := newFixture(t)
 	f.create(admin, "card", "a", "")
-	if f.pass(f.as("agent:a"), dispatch.Options{}, "card refused dispatch.caller"); len(f.sent("connect")) > 0 {
+	f.pass(f.as("agent:a"), dispatch.Options{}, "card refused dispatch.caller")
+	if len(f.sent("connect")) > 0 {
 		t.Error("an agent connected")
 	}
 }
@@ -215,7 +227,8 @@ func TestOnlyAnUnnamedGatewayMayBeAbsent(t *testing.T) {
 			if _, err := d.Pass(t.Context(), dispatch.Options{}); err == nil || f.card(due.ID).Status != "scheduled" {
 				t.Errorf("a named Gateway fell back: %v", err)
 			}
-			if report := f.pass(f.as(admin), dispatch.Options{}, "due waiting no_gateway"); !report.GatewayUnavailable || len(report.Promoted) != 1 {
+			if report := f.pass(f.as(admin), dispatch.Options{}, "due waiting no_gateway"); !report.GatewayUnavailable ||
+				len(report.Promoted) != 1 {
 				t.Errorf("%+v", report)
 			}
 		})
@@ -231,7 +244,8 @@ func TestNamedGateway(t *testing.T) {
 		d := f.as(admin)
 		d.Gateway = named
 		before := len(f.sent(startMethod))
-		if _, err := d.Pass(t.Context(), dispatch.Options{}); !errors.Is(err, want) || (len(f.sent(startMethod)) > before) != (want == nil) {
+		if _, err := d.Pass(t.Context(), dispatch.Options{}); !errors.Is(err, want) ||
+			(len(f.sent(startMethod)) > before) != (want == nil) {
 			t.Errorf("%s: %v, want %v", named.URL, err, want)
 		}
 	}

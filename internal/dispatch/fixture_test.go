@@ -75,7 +75,8 @@ func (f *fixture) configure(mode, defaults string) {
 		agents = append(agents, fmt.Sprintf("%s: {workspace: %q, default: %t}", id, filepath.Join(f.root, id), id == "a"))
 	}
 	f.check(os.MkdirAll(filepath.Join(f.root, "state"), 0o700))
-	f.check(os.WriteFile(f.configPath(), fmt.Appendf(nil, `{gateway: {mode: %q, port: %d, auth: {mode: "token", token: %q}},
+	f.check(os.WriteFile(f.configPath(),
+		fmt.Appendf(nil, `{gateway: {mode: %q, port: %d, auth: {mode: "token", token: %q}},
 		agents: {defaults: %s, entries: {%s}}}`, mode, f.port, storedToken, defaults, strings.Join(agents, ",")), 0o600))
 }
 
@@ -118,13 +119,17 @@ func (f *fixture) respond(req request) object {
 		return object{"payload": payload}
 	}
 	if auth, _ := req.Params["auth"].(object); auth["token"] != storedToken && auth["token"] != "device-token" {
-		return object{"error": object{"code": "INVALID_REQUEST", "message": "no", "details": object{"code": "AUTH_TOKEN_MISMATCH"}}}
+		return object{
+			"error": object{"code": "INVALID_REQUEST", "message": "no", "details": object{"code": "AUTH_TOKEN_MISMATCH"}},
+		}
 	}
 	scopes := req.Params["scopes"]
 	if f.grants != nil {
 		scopes = f.grants
 	}
-	return object{"payload": object{"protocol": 4, "auth": object{"scopes": scopes}, "features": object{"methods": f.methods}}}
+	return object{
+		"payload": object{"protocol": 4, "auth": object{"scopes": scopes}, "features": object{"methods": f.methods}},
+	}
 }
 
 // sent gives the parameters of each call of a method.
@@ -148,7 +153,9 @@ func (f *fixture) check(err error) {
 
 func (f *fixture) session(as string) *api.Session {
 	environ := []string{"HOME=" + f.root, "TMPDIR=" + f.root, "DOCKER_HOST=unix://" + filepath.Join(f.root, "no-engine")}
-	s, err := api.Open(openclaw.Location{StateDir: filepath.Join(f.root, "state"), Environ: environ, WorkDir: f.root}, as, func(string) {})
+	s, err := api.Open(
+		openclaw.Location{StateDir: filepath.Join(f.root, "state"), Environ: environ, WorkDir: f.root}, as, func(string) {},
+	)
 	f.check(err)
 	s.Clock = func() time.Time { return f.now }
 	return s

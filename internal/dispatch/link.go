@@ -88,13 +88,15 @@ func (l *link) dial(ctx context.Context) error {
 	}
 	dialCtx, cancel := l.bounded(ctx)
 	defer cancel()
-	if l.client, err = gateway.Dial(dialCtx, found.Endpoint, scope); err != nil {
+	l.client, err = gateway.Dial(dialCtx, found.Endpoint, scope)
+	if err != nil {
 		if errors.Is(err, gateway.ErrAuth) && found.NoCredential != nil {
 			return found.NoCredential
 		}
 		return err
 	}
-	if granted := l.client.Scopes; !slices.Contains(granted, scope) || slices.ContainsFunc(granted, func(g string) bool { return !implies(scope, g) }) {
+	if granted := l.client.Scopes; !slices.Contains(granted, scope) ||
+		slices.ContainsFunc(granted, func(g string) bool { return !implies(scope, g) }) {
 		return fmt.Errorf("the Gateway granted %q where %s was asked for, so no verdict would hold", granted, scope)
 	}
 	if found.Proven {
@@ -114,7 +116,8 @@ func (l *link) proveOwn(ctx context.Context, endpoint gateway.Endpoint) error {
 	if err == nil && config.Path != "" && hostpath.Canon(config.Path) == hostpath.Canon(l.inst.State.ConfigPath) {
 		return nil
 	}
-	return fmt.Errorf("%w: the one at %s does not show that it reads %s, and remit cannot judge another Gateway's paths by this machine's",
+	return fmt.Errorf("%w: the one at %s does not show that it reads %s, "+
+		"and remit cannot judge another Gateway's paths by this machine's",
 		gateway.ErrRemote, endpoint, l.inst.State.ConfigPath)
 }
 

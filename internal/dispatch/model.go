@@ -46,7 +46,9 @@ func readModels(config *openclaw.Config, agentID string) (models, error) {
 		entry.ID = id
 		root.Agents.List = append(root.Agents.List, entry)
 	}
-	if at := slices.IndexFunc(root.Agents.List, func(e modelSettings) bool { return openclaw.NormalizeAgentID(e.ID) == agent.ID }); at >= 0 {
+	if at := slices.IndexFunc(root.Agents.List, func(e modelSettings) bool {
+		return openclaw.NormalizeAgentID(e.ID) == agent.ID
+	}); at >= 0 {
 		own = root.Agents.List[at]
 	}
 
@@ -77,7 +79,8 @@ func (m models) unaliased(name string) string {
 // resolve spells a model as provider/model, without which the gate cannot pick its tool policy.
 func (m models) resolve(name string) (string, error) {
 	provider, model, _ := strings.Cut(m.unaliased(name), "/")
-	if provider, model = strings.TrimSpace(provider), strings.TrimSpace(model); provider == "" || model == "" {
+	provider, model = strings.TrimSpace(provider), strings.TrimSpace(model)
+	if provider == "" || model == "" {
 		return "", fmt.Errorf("the model %q is neither provider/model nor an alias in the config", name)
 	}
 	return strings.ToLower(provider) + "/" + model, nil

@@ -39,10 +39,12 @@ func (d Dispatcher) Open(ctx context.Context, id, engine, model string) (*board.
 		}
 	}
 	err = d.Board.Write(ctx, func(tx *board.Tx) (err error) {
-		if card, err = tx.Card(id); err != nil {
+		card, err = tx.Card(id)
+		if err != nil {
 			return err
 		}
-		if err = unlinked(card); err == nil {
+		err = unlinked(card)
+		if err == nil {
 			card, err = tx.Update(in)
 		}
 		return err

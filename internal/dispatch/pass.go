@@ -48,7 +48,8 @@ func (d Dispatcher) Pass(ctx context.Context, options Options) (*Report, error) 
 		return nil, err
 	}
 	report := &Report{DryRun: d.DryRun}
-	if options.Board, err = (board.OnBoard{BoardID: options.Board}).Board(); err != nil {
+	options.Board, err = (board.OnBoard{BoardID: options.Board}).Board()
+	if err != nil {
 		return nil, err
 	}
 	var line queue
@@ -64,7 +65,9 @@ func (d Dispatcher) Pass(ctx context.Context, options Options) (*Report, error) 
 		if card.Status == "scheduled" {
 			why = "its time has not come"
 		}
-		report.add(Outcome{CardID: card.ID, Title: card.Title}.waiting(causeSentBack, nil, "it went back to %s, because %s", card.Status, why))
+		report.add(Outcome{CardID: card.ID, Title: card.Title}.waiting(
+			causeSentBack, nil, "it went back to %s, because %s", card.Status, why,
+		))
 	}
 	for _, damage := range line.damaged {
 		outcome, err := s.refuseDamaged(ctx, damage)
@@ -87,8 +90,11 @@ func (d Dispatcher) Pass(ctx context.Context, options Options) (*Report, error) 
 	return report, err
 }
 
-func queueAfterDataPass(ctx context.Context, store board.Store, options Options) (pass board.Pass, line queue, err error) {
-	if pass, err = store.DataPass(ctx, options.Board); err != nil {
+func queueAfterDataPass(
+	ctx context.Context, store board.Store, options Options,
+) (pass board.Pass, line queue, err error) {
+	pass, err = store.DataPass(ctx, options.Board)
+	if err != nil {
 		return pass, line, err
 	}
 	err = store.Read(ctx, func(tx *board.Tx) (err error) {
@@ -110,12 +116,14 @@ func (s *starter) work(ctx context.Context, line queue, maxStarts int, report *R
 		case s.unavailable && !s.DryRun:
 			outcome = outcome.withoutGateway()
 		case len(report.Started) >= maxStarts:
-			outcome = outcome.waiting(causeLimit, last, "this pass has made its %d starts, the last for %s", maxStarts, describe(last))
+			outcome = outcome.waiting(causeLimit, last, "this pass has made its %d starts, the last for %s",
+				maxStarts, describe(last))
 		case s.claims >= 2*maxStarts:
 			// Starts that fail after the claim block their cards, and must not empty the board.
 			outcome = outcome.waiting(causeLimit, nil, "this pass has made its %d attempts", s.claims)
 		default:
-			if outcome, failure = s.start(ctx, card, outcome); s.goesWithout(failure) {
+			outcome, failure = s.start(ctx, card, outcome)
+			if s.goesWithout(failure) {
 				outcome, failure = outcome.withoutGateway(), nil
 			}
 			if outcome.Outcome == Started {
@@ -132,7 +140,8 @@ func (s *starter) passOver(ctx context.Context, line queue, cards []*board.Card,
 	for _, card := range cards {
 		outcome, waits := line.obstacle(card)
 		if !waits {
-			if outcome, _, err = s.judgeCard(ctx, card, outcome); err != nil {
+			outcome, _, err = s.judgeCard(ctx, card, outcome)
+			if err != nil {
 				return err
 			}
 		}

@@ -21,7 +21,8 @@ func (d Dispatcher) Presence(ctx context.Context) (found Presence) {
 		found.Version = l.client.Version
 		return l.hasWorkboard()
 	})
-	if found.Available = err == nil; err != nil {
+	found.Available = err == nil
+	if err != nil {
 		found.Problem = err.Error()
 	}
 	return found

@@ -75,7 +75,9 @@ func readQueue(tx *board.Tx, options Options) (queue, error) {
 
 	rank := func(card *board.Card) int { return slices.Index(board.Priorities, card.Priority) }
 	slices.SortStableFunc(ready, func(a, b *board.Card) int {
-		return cmp.Or(cmp.Compare(rank(b), rank(a)), cmp.Compare(a.Position, b.Position), cmp.Compare(a.CreatedAt, b.CreatedAt))
+		return cmp.Or(
+			cmp.Compare(rank(b), rank(a)), cmp.Compare(a.Position, b.Position), cmp.Compare(a.CreatedAt, b.CreatedAt),
+		)
 	})
 	// Each owner's best card goes first. The others are tried only if that one does not start.
 	var fallbacks []*board.Card

@@ -23,8 +23,18 @@ func TestARunsErrorIsShownWithoutItsTokens(t *testing.T) {
 		}
 		_, err = tx.Change(card, board.ChangeOptions{}, func(next *board.Card) error {
 			next.Status, next.RunID = "running", "r"
-			next.Execution = &board.Execution{ID: "e", Kind: "agent-session", Mode: "autonomous", Status: "running", RunID: "r", StartedAt: tx.Now, UpdatedAt: tx.Now}
-			next.Metadata.Claim = &board.Claim{OwnerID: "a", Token: "the-token-on-the-card", ClaimedAt: tx.Now, LastHeartbeatAt: tx.Now, ExpiresAt: tx.Now + 1e6}
+			next.Execution = &board.Execution{
+				ID:        "e",
+				Kind:      "agent-session",
+				Mode:      "autonomous",
+				Status:    "running",
+				RunID:     "r",
+				StartedAt: tx.Now,
+				UpdatedAt: tx.Now,
+			}
+			next.Metadata.Claim = &board.Claim{
+				OwnerID: "a", Token: "the-token-on-the-card", ClaimedAt: tx.Now, LastHeartbeatAt: tx.Now, ExpiresAt: tx.Now + 1e6,
+			}
 			return nil
 		})
 		return err
@@ -38,14 +48,18 @@ func TestARunsErrorIsShownWithoutItsTokens(t *testing.T) {
 	db, err := sqlite.Open(t.Context(), d.Board.State.Path(openclaw.SharedDB), nil)
 	f.check(err)
 	defer db.Close()
-	_, err = db.Exec(`UPDATE task_runs SET task = 'Claim token: the-prompts-token', error = 'no cwd for the-prompts-token or the-token-on-the-card'`)
+	_, err = db.Exec(
+		`UPDATE task_runs SET task = 'Claim token: the-prompts-token', ` +
+			`error = 'no cwd for the-prompts-token or the-token-on-the-card'`,
+	)
 	f.check(err)
 
 	if changed, err := d.Sync(t.Context(), ""); err != nil || len(changed) != 1 || changed[0].Error != want {
 		t.Errorf("sync: %+v, %v", changed, err)
 	}
 	f.create(admin, "next", "a", "")
-	if why := f.pass(d, dispatch.Options{}, "next waiting owner_busy card").Outcomes[0].Why(); !strings.HasSuffix(why, want) {
+	if why := f.pass(d, dispatch.Options{}, "next waiting owner_busy card").Outcomes[0].Why(); !strings.HasSuffix(why,
+		want) {
 		t.Errorf("dispatch: %s", why)
 	}
 	for _, c := range []struct {

@@ -14,7 +14,8 @@ import (
 	"github.com/remit/remit/internal/sqlite"
 )
 
-const working = `"status": "running", "sessionKey": "s", "runId": "r", "execution": {"status": "running", "sessionKey": "s", "runId": "r"}`
+const working = `"status": "running", "sessionKey": "s", "runId": "r", "execution": {"status": "running", ` +
+	`"sessionKey": "s", "runId": "r"}`
 
 // task records a run in session s whose last sign of life is now.
 func (f *fixture) task(run, status string) {
@@ -27,7 +28,8 @@ func (f *fixture) task(run, status string) {
 	f.check(err)
 	defer conn.Close()
 	f.check(flows.EnsureSchema(f.Context(), conn))
-	_, err = conn.ExecContext(f.Context(), `INSERT INTO task_runs (task_id, runtime, owner_key, scope_kind, child_session_key, run_id, task,
+	_, err = conn.ExecContext(f.Context(),
+		`INSERT INTO task_runs (task_id, runtime, owner_key, scope_kind, child_session_key, run_id, task,
 		status, delivery_status, notify_policy, created_at) VALUES ('t', 'subagent', 'o', 'session', 's', ?, '', ?, 'pending', 'silent', ?)`,
 		run, status, f.now.UnixMilli())
 	f.check(err)
@@ -66,7 +68,8 @@ func TestSync(t *testing.T) {
 			changes = append(changes, len(changed))
 		}
 		card := f.card(id)
-		if got := fmt.Sprintf("%s %s %t", card.Status, card.Execution.Status, card.Metadata.Stale != nil); got != c.want || changes[0] != changes[1] || changes[2] != 0 {
+		if got := fmt.Sprintf("%s %s %t", card.Status, card.Execution.Status,
+			card.Metadata.Stale != nil); got != c.want || changes[0] != changes[1] || changes[2] != 0 {
 			t.Errorf("%+v: %s after %v changes", c, got, changes)
 		}
 	}
@@ -77,7 +80,9 @@ func TestSyncBlocksALaunchThatNeverRan(t *testing.T) {
 	card := f.create(admin, "card", "a", working)
 	f.write(admin, func(tx *board.Tx) error {
 		_, err := tx.Change(card, board.ChangeOptions{}, func(next *board.Card) error {
-			next.Metadata.Automation.Launch = &board.Launch{Phase: "prepared", RequestedSessionKey: "s", ProvisionalRunID: "r", PreparedAt: tx.Now}
+			next.Metadata.Automation.Launch = &board.Launch{
+				Phase: "prepared", RequestedSessionKey: "s", ProvisionalRunID: "r", PreparedAt: tx.Now,
+			}
 			return nil
 		})
 		return err
@@ -85,7 +90,8 @@ func TestSyncBlocksALaunchThatNeverRan(t *testing.T) {
 	for _, want := range []string{"running prepared", "blocked failed"} {
 		_, err := f.as(admin).Sync(t.Context(), "")
 		f.check(err)
-		if card = f.card(card.ID); card.Status+" "+card.Metadata.Automation.Launch.Phase != want {
+		card = f.card(card.ID)
+		if card.Status+" "+card.Metadata.Automation.Launch.Phase != want {
 			t.Errorf("%s with %+v, want %s", card.Status, card.Metadata.Automation.Launch, want)
 		}
 		f.now = f.now.Add(5 * time.Minute)
@@ -104,7 +110,8 @@ func TestStopBlocksOnlyOnceTheGatewayHasAnswered(t *testing.T) {
 	}
 	result, err := f.as(admin).Stop(t.Context(), id, "enough")
 	f.check(err)
-	if card := result.Card; !result.Aborted || card.Status != "blocked" || card.Metadata.FailureCount != 1 || card.Metadata.Comments[0].Body != "enough" {
+	if card := result.Card; !result.Aborted || card.Status != "blocked" || card.Metadata.FailureCount != 1 ||
+		card.Metadata.Comments[0].Body != "enough" {
 		t.Errorf("%+v", card)
 	}
 }
@@ -115,7 +122,8 @@ func TestOpenLinksOneSession(t *testing.T) {
 	f.answer = func(string, object) (object, string) { return object{"key": "agent:b:new"}, "" }
 	card, err := f.as(admin).Open(t.Context(), id, "claude", dispatch.Engines["claude"])
 	f.check(err)
-	if card.Status != "ready" || card.SessionKey != "agent:b:new" || card.Execution.Mode != "manual" || card.Execution.Status != "idle" {
+	if card.Status != "ready" || card.SessionKey != "agent:b:new" || card.Execution.Mode != "manual" ||
+		card.Execution.Status != "idle" {
 		t.Errorf("%+v", card)
 	}
 	if _, err := f.as(admin).Open(t.Context(), id, "", ""); err == nil || len(f.sent("sessions.create")) != 1 {

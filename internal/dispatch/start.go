@@ -14,10 +14,12 @@ func (d Dispatcher) Start(ctx context.Context, id, model string) (Outcome, error
 	var line queue
 	// The Gateway settles the card itself, so a card that does not start stays as it was.
 	err := d.Board.Read(ctx, func(tx *board.Tx) (err error) {
-		if card, err = tx.Card(id); err != nil {
+		card, err = tx.Card(id)
+		if err != nil {
 			return err
 		}
-		if settled, err = tx.SettledStatus(card); err != nil {
+		settled, err = tx.SettledStatus(card)
+		if err != nil {
 			return err
 		}
 		line, err = readHolders(tx, false)

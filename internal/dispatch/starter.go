@@ -73,12 +73,17 @@ func (l *link) hasWorkboard() error {
 }
 
 // judgeCard puts the verdict into the outcome, and records a refusal.
-func (s *starter) judgeCard(ctx context.Context, card *board.Card, outcome Outcome) (_ Outcome, verdict facts.Verdict, err error) {
-	if verdict, err = s.verdict(ctx, card); err != nil {
-		return outcome.waiting(causeInterrupted, nil, "it could not be judged"), verdict, fmt.Errorf("card %s: %w", card.ID, err)
+func (s *starter) judgeCard(
+	ctx context.Context, card *board.Card, outcome Outcome,
+) (_ Outcome, verdict facts.Verdict, err error) {
+	verdict, err = s.verdict(ctx, card)
+	if err != nil {
+		return outcome.waiting(causeInterrupted, nil, "it could not be judged"), verdict, fmt.Errorf("card %s: %w",
+			card.ID, err)
 	}
 	outcome.SessionKey, outcome.Warnings = verdict.Input.Session.Key, verdict.Decision.Warnings
-	if outcome.Reasons = verdict.Decision.Reasons; !verdict.Decision.Allow {
+	outcome.Reasons = verdict.Decision.Reasons
+	if !verdict.Decision.Allow {
 		outcome.Outcome = Refused
 		outcome = s.record(ctx, outcome, verdict)
 	}
@@ -124,7 +129,9 @@ func (s *starter) start(ctx context.Context, card *board.Card, outcome Outcome) 
 	return outcome, nil
 }
 
-func (s *starter) refusedByGateway(ctx context.Context, outcome Outcome, message string, verdict facts.Verdict) Outcome {
+func (s *starter) refusedByGateway(
+	ctx context.Context, outcome Outcome, message string, verdict facts.Verdict,
+) Outcome {
 	fix := "The card is as it was."
 	switch current, err := s.Card(ctx, outcome.CardID); {
 	case err != nil:

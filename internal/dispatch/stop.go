@@ -27,7 +27,8 @@ func (d Dispatcher) Stop(ctx context.Context, id, reason string) (result Stopped
 	var card *board.Card
 	// Whatever would keep the card from being blocked is found before the run is gone.
 	err = d.Board.Rehearse(ctx, func(tx *board.Tx) (err error) {
-		if card, err = tx.Card(id); err == nil {
+		card, err = tx.Card(id)
+		if err == nil {
 			_, err = tx.Block(in)
 		}
 		return err
@@ -39,7 +40,8 @@ func (d Dispatcher) Stop(ctx context.Context, id, reason string) (result Stopped
 	if card.Session() == "" && card.Run() == "" && card.TaskID == "" {
 		return result, noRun
 	}
-	if result.Aborted, err = d.abortRun(ctx, card); err != nil {
+	result.Aborted, err = d.abortRun(ctx, card)
+	if err != nil {
 		return result, err
 	}
 	if !result.Aborted && card.Status != "running" {
@@ -69,7 +71,10 @@ func blockStopped(tx *board.Tx, in board.BlockParams, before *board.Card) (*boar
 		return tx.Block(in)
 	}
 	// The Gateway saw the run end and counted the failure, but it keeps the claim and gives no reason.
-	if _, err := tx.Change(card, board.ChangeOptions{}, func(next *board.Card) error { next.Metadata.Claim = nil; return nil }); err != nil {
+	if _, err := tx.Change(card, board.ChangeOptions{}, func(next *board.Card) error {
+		next.Metadata.Claim = nil
+		return nil
+	}); err != nil {
 		return nil, err
 	}
 	return tx.Comment(board.CommentParams{Target: in.Target, Body: in.Reason})
@@ -106,7 +111,9 @@ func (d Dispatcher) TakeBack(ctx context.Context, id, agent string) (result Stop
 		if agent == "" {
 			result.Card, err = tx.Card(id)
 		} else {
-			result.Card, err = tx.Reassign(board.ReassignParams{ReclaimParams: board.ReclaimParams{Target: target}, AgentID: agent})
+			result.Card, err = tx.Reassign(board.ReassignParams{
+				ReclaimParams: board.ReclaimParams{Target: target}, AgentID: agent,
+			})
 		}
 		return err
 	}
@@ -115,7 +122,8 @@ func (d Dispatcher) TakeBack(ctx context.Context, id, agent string) (result Stop
 		return Stopped{}, err
 	}
 	if running && (card.Session() != "" || card.TaskID != "") {
-		if result.Aborted, err = d.abortRun(ctx, card); err != nil && !errors.Is(err, gateway.ErrNotRunning) {
+		result.Aborted, err = d.abortRun(ctx, card)
+		if err != nil && !errors.Is(err, gateway.ErrNotRunning) {
 			return result, err
 		}
 	}

@@ -27,7 +27,8 @@ type Synced struct {
 
 // Sync brings cards in line with the task records of their runs. It asks no Gateway.
 func (d Dispatcher) Sync(ctx context.Context, boardID string) (changed []Synced, err error) {
-	if boardID, err = (board.OnBoard{BoardID: boardID}).Board(); err != nil {
+	boardID, err = (board.OnBoard{BoardID: boardID}).Board()
+	if err != nil {
 		return nil, err
 	}
 	all, err := readTasks(ctx, d.Board.State)
@@ -69,7 +70,8 @@ func syncCard(tx *board.Tx, card *board.Card, t *task, gatewayLives bool) (synce
 	synced.From = card.Status
 	if t == nil {
 		launch := card.Metadata.Automation.Launch
-		if !gatewayLives && card.Status == "running" && launch != nil && launch.Phase == "prepared" && tx.Now-launch.PreparedAt >= launchGrace.Milliseconds() {
+		if !gatewayLives && card.Status == "running" && launch != nil && launch.Phase == "prepared" &&
+			tx.Now-launch.PreparedAt >= launchGrace.Milliseconds() {
 			synced.State = "blocked"
 			synced.Card, err = failLaunch(tx, card)
 		}
@@ -89,7 +91,8 @@ func syncCard(tx *board.Tx, card *board.Card, t *task, gatewayLives bool) (synce
 		return synced, nil
 	}
 	stale := t.active() && !gatewayLives && tx.Now-t.observedAt >= staleAfter.Milliseconds()
-	if synced.State = target; stale {
+	synced.State = target
+	if stale {
 		synced.State = "stale"
 	}
 	moves := slices.Contains(from, card.Status)
@@ -124,14 +127,17 @@ func markStale(card *board.Card, stale bool, t *task, now int64) {
 		card.Metadata.Stale = nil
 	} else if card.Metadata.Stale == nil {
 		card.Metadata.Stale = &board.Stale{
-			DetectedAt: now, LastSessionUpdatedAt: t.observedAt, Reason: "The run has been silent for 30 minutes, and no Gateway is running.",
+			DetectedAt: now, LastSessionUpdatedAt: t.observedAt,
+			Reason: "The run has been silent for 30 minutes, and no Gateway is running.",
 		}
 	}
 }
 
 func failLaunch(tx *board.Tx, card *board.Card) (*board.Card, error) {
 	const reason = "The Gateway ended before the worker began."
-	card, err := tx.Block(board.BlockParams{Target: board.Target{ID: card.ID}, WithReason: board.WithReason{Reason: reason}})
+	card, err := tx.Block(board.BlockParams{
+		Target: board.Target{ID: card.ID}, WithReason: board.WithReason{Reason: reason},
+	})
 	if err != nil {
 		return nil, err
 	}

@@ -41,7 +41,8 @@ func readTasks(ctx context.Context, state openclaw.State) (tasks, error) {
 	if slices.Contains(columns, "terminal_outcome") {
 		status = "iif(status = 'succeeded' AND terminal_outcome = 'blocked', 'failed', status)"
 	}
-	rows, err := db.QueryContext(ctx, `SELECT task_id, ifnull(run_id, ''), lower(ifnull(child_session_key, '')), `+status+`,
+	rows, err := db.QueryContext(ctx,
+		`SELECT task_id, ifnull(run_id, ''), lower(ifnull(child_session_key, '')), `+status+`,
 		CAST(created_at AS INTEGER), CAST(coalesce(ended_at, last_event_at, started_at, created_at) AS INTEGER)
 		FROM task_runs ORDER BY created_at, rowid`)
 	if err != nil {
@@ -73,7 +74,8 @@ func (all tasks) of(card *board.Card) *task {
 	if card.Run() == "" {
 		return cmp.Or(all.byID[card.TaskID], newest)
 	}
-	if launch := card.Metadata.Automation.Launch; launch != nil && launch.Phase == "prepared" && newest != nil && newest.createdAt >= launch.PreparedAt {
+	if launch := card.Metadata.Automation.Launch; launch != nil && launch.Phase == "prepared" && newest != nil &&
+		newest.createdAt >= launch.PreparedAt {
 		return newest
 	}
 	return nil

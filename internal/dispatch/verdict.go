@@ -30,13 +30,17 @@ func (s *starter) verdict(ctx context.Context, card *board.Card) (verdict facts.
 		if err != nil {
 			return verdict, err
 		}
-		if start.Model, err = models.resolve(s.model); err != nil {
+		start.Model, err = models.resolve(s.model)
+		if err != nil {
 			return verdict, err
 		}
 		start.AllowedModels, start.AllowedModelsKey = models.allowed(), models.key
 	}
 	if s.judge == nil {
-		if s.judge, err = facts.New(s.inst, facts.Options{Caller: s.Caller, PathMap: s.PathMap, Rules: s.policy(), Model: start.Model}); err != nil {
+		s.judge, err = facts.New(s.inst, facts.Options{
+			Caller: s.Caller, PathMap: s.PathMap, Rules: s.policy(), Model: start.Model,
+		})
+		if err != nil {
 			return verdict, err
 		}
 	}
@@ -79,7 +83,8 @@ func (s *starter) record(ctx context.Context, outcome Outcome, verdict facts.Ver
 	}
 	entry.SetReasons(outcome.Reasons, outcome.Warnings)
 	var err error
-	if outcome.Decision, err = s.refusals.Append(ctx, s.inst.State, entry); err != nil {
+	outcome.Decision, err = s.refusals.Append(ctx, s.inst.State, entry)
+	if err != nil {
 		s.Note(fmt.Sprintf("the refusal of card %s could not be recorded: %v", outcome.CardID, err))
 	}
 	return outcome

@@ -89,7 +89,9 @@ func (s approved) status(environ ...string) approval.Status {
 // atStart is the approval's state as the policy sees it for a run on that model.
 func (s approved) atStart(model string) string {
 	inst := s.open()
-	judge, err := facts.New(inst, facts.Options{Caller: facts.Caller{Kind: "operator.read"}, Rules: policy.New(), Model: model})
+	judge, err := facts.New(inst, facts.Options{
+		Caller: facts.Caller{Kind: "operator.read"}, Rules: policy.New(), Model: model,
+	})
 	s.must(err)
 	defer judge.Close()
 	cards, err := facts.ReadCards(s.Context(), inst, []string{"card"})
@@ -335,7 +337,8 @@ func TestDamagedApprovalIsListedAndCanBeRevoked(t *testing.T) {
 				}
 				return states
 			}
-			if got := listed(); !slices.Equal(got, []string{"other valid", "card changed"}) || s.atStart("") != approval.Changed {
+			if got := listed(); !slices.Equal(got, []string{"other valid", "card changed"}) ||
+				s.atStart("") != approval.Changed {
 				t.Errorf("listed: %q", got)
 			}
 			_, err := approval.Revoke(t.Context(), s.open().State, "ca")

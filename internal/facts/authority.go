@@ -28,7 +28,9 @@ type Widening struct {
 
 // OpenAuthority reads the config as it is now. Each operation opens its own, so a process that
 // runs for long follows the config's changes.
-func OpenAuthority(ctx context.Context, location openclaw.Location, caller Caller, widening Widening) (board.Authority, error) {
+func OpenAuthority(
+	ctx context.Context, location openclaw.Location, caller Caller, widening Widening,
+) (board.Authority, error) {
 	inst, err := openclaw.Open(ctx, location, "")
 	if err != nil {
 		return nil, err
@@ -41,11 +43,14 @@ func OpenAuthority(ctx context.Context, location openclaw.Location, caller Calle
 }
 
 // Stamp gives a card's authority once the caller has set its workspace, or refuses a path beyond that.
-func (a authority) Stamp(ctx context.Context, present *board.WorkspaceAccess, paths ...string) (*board.WorkspaceAccess, error) {
+func (a authority) Stamp(
+	ctx context.Context, present *board.WorkspaceAccess, paths ...string,
+) (*board.WorkspaceAccess, error) {
 	var edit Edit
 	for _, path := range append([]string{""}, paths...) {
 		var err error
-		if edit, err = a.edit(ctx, board.WorkOrder{Access: present, Workspace: &board.Workspace{Kind: "dir", Path: path}}); err != nil {
+		edit, err = a.edit(ctx, board.WorkOrder{Access: present, Workspace: &board.Workspace{Kind: "dir", Path: path}})
+		if err != nil {
 			return nil, err
 		}
 		if a.widening.ByAnyOperator && a.base.Caller.Agent == "" {
@@ -55,9 +60,14 @@ func (a authority) Stamp(ctx context.Context, present *board.WorkspaceAccess, pa
 		case !edit.Caller.Unrestricted && len(edit.Caller.Roots) == 0:
 			return nil, a.noAuthority()
 		case path != "" && !edit.Reaches:
-			return nil, &board.Refusal{Message: fmt.Sprintf("%s is outside the caller's authority (%s)", path, folders(edit.Caller))}
+			return nil, &board.Refusal{
+				Message: fmt.Sprintf("%s is outside the caller's authority (%s)", path, folders(edit.Caller)),
+			}
 		case path != "" && !edit.SavedReaches:
-			return nil, &board.Refusal{Message: fmt.Sprintf("%s is outside the card's authority (%s), and only operator.admin may widen that", path, folders(edit.Saved))}
+			return nil, &board.Refusal{
+				Message: fmt.Sprintf("%s is outside the card's authority (%s), and only operator.admin may widen that",
+					path, folders(edit.Saved)),
+			}
 		}
 	}
 	if edit.Widens {
@@ -95,7 +105,9 @@ func (j *Judge) noAuthority() error {
 	if j.inst.ConfigErr != nil {
 		return &board.Refusal{Message: "the caller's authority is not known: " + j.inst.ConfigErr.Error()}
 	}
-	return &board.Refusal{Message: fmt.Sprintf("the caller has authority over no folder; is agent %q in the config?", j.base.Caller.Agent)}
+	return &board.Refusal{
+		Message: fmt.Sprintf("the caller has authority over no folder; is agent %q in the config?", j.base.Caller.Agent),
+	}
 }
 
 func stored(authority policy.Authority) *board.WorkspaceAccess {
@@ -112,7 +124,8 @@ func stored(authority policy.Authority) *board.WorkspaceAccess {
 // Least gives a card's authority cut down to its agent's workspace. The policy never lets that widen it.
 func (j *Judge) Least(ctx context.Context, card board.WorkOrder, agent openclaw.Agent) (*board.WorkspaceAccess, error) {
 	in := j.base
-	in.Card, in.Caller = j.cardFacts(card), input.Caller{Kind: "operator.write", Workspaces: []string{j.Canon(agent.Workspace)}}
+	in.Card = j.cardFacts(card)
+	in.Caller = input.Caller{Kind: "operator.write", Workspaces: []string{j.Canon(agent.Workspace)}}
 	edit, err := policy.Ask[Edit](ctx, "gate.edit", in)
 	return stored(edit.Narrowed), err
 }

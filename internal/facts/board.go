@@ -37,7 +37,8 @@ func ReadCards(ctx context.Context, inst *openclaw.Installation, ids []string) (
 	}
 	cards := make([]board.WorkOrder, len(ids))
 	for i, id := range ids {
-		if cards[i], err = board.FindWorkOrder(ctx, db, id); err != nil {
+		cards[i], err = board.FindWorkOrder(ctx, db, id)
+		if err != nil {
 			return nil, fmt.Errorf("%s: %w", path, err)
 		}
 	}

@@ -25,7 +25,8 @@ func ParseCaller(as string) (Caller, error) {
 	case isAgent && strings.TrimSpace(id) != "":
 		return Caller{Kind: "agent", Agent: openclaw.NormalizeAgentID(id)}, nil
 	}
-	return Caller{}, fmt.Errorf("the caller %q is none of operator.read, operator.write, operator.admin and agent:<id>", as)
+	return Caller{}, fmt.Errorf("the caller %q is none of operator.read, operator.write, operator.admin and agent:<id>",
+		as)
 }
 
 // String is the caller as [ParseCaller] reads it.

@@ -68,7 +68,8 @@ func (j *Judge) ambient(card board.WorkOrder, agent openclaw.Agent) []string {
 	if caller := j.base.Caller; caller.Kind == "agent" {
 		more = j.inst.Config.Agent(caller.Agent).Ambient
 	}
-	if card.Access != nil && slices.ContainsFunc(card.Access.Roots, func(root string) bool { return !filepath.IsAbs(root) }) {
+	if card.Access != nil &&
+		slices.ContainsFunc(card.Access.Roots, func(root string) bool { return !filepath.IsAbs(root) }) {
 		more = append(slices.Clip(more), "the working directory")
 	}
 	return union(agent.Ambient, more)

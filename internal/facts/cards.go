@@ -65,7 +65,8 @@ func shareByFolder(cards []board.WorkOrder) [][]int {
 // fork asks the same engines, whose answers are shared.
 func (j *Judge) fork() *Judge {
 	return &Judge{
-		inst: j.inst.Reopen(), rules: j.rules.Batch(), now: j.now, base: j.base, Rules: j.Rules, PathMap: j.PathMap, model: j.model,
+		inst: j.inst.Reopen(), rules: j.rules.Batch(), now: j.now, base: j.base, Rules: j.Rules, PathMap: j.PathMap,
+		model:   j.model,
 		engines: engines{docker: j.engines.docker, podman: j.engines.podman, used: j.engines.used},
 	}
 }

@@ -22,7 +22,8 @@ func (j *Judge) plan(agent openclaw.Agent, folder string) *container.Plan {
 	}
 	return j.plans.get(key, func() *container.Plan {
 		return container.NewPlan(container.Spec{
-			State: j.inst.State, Release: j.inst.Release, AgentID: agent.ID, Workspace: filepath.FromSlash(folder), Sandbox: agent.Sandbox,
+			State: j.inst.State, Release: j.inst.Release, AgentID: agent.ID, Workspace: filepath.FromSlash(folder),
+			Sandbox: agent.Sandbox,
 			PathMap: j.PathMap,
 		})
 	})
@@ -42,7 +43,8 @@ func (j *Judge) expected(ctx context.Context, agent openclaw.Agent, folder, sess
 // addContainerFacts records an engine's failure as a fact. Its error is that of the registry.
 func (j *Judge) addContainerFacts(ctx context.Context, in *input.Gate, agent openclaw.Agent, folder string) error {
 	expected := j.expected(ctx, agent, folder, in.Session.Key)
-	if in.Engine = unaskedEngine(j.inst); !container.Supported(j.inst.Release, agent.Sandbox.Backend) {
+	in.Engine = unaskedEngine(j.inst)
+	if !container.Supported(j.inst.Release, agent.Sandbox.Backend) {
 		return nil
 	}
 	engine := j.engines.of(agent.Sandbox.Backend)
@@ -62,15 +64,22 @@ func (j *Judge) addContainerFacts(ctx context.Context, in *input.Gate, agent ope
 	}
 	row, registered := registry[expected.Name]
 	facts := &in.Container
-	*facts = input.Container{Name: expected.Name, State: "absent", ExpectedSession: expected.ScopeKey, Registered: registered}
-	facts.Neighbors = j.neighbors.get(neighborsKey{agent.ID, folder}, func() []input.Neighbor { return j.neighborFacts(ctx, engine, agent.ID, folder) })
+	*facts = input.Container{
+		Name: expected.Name, State: "absent", ExpectedSession: expected.ScopeKey, Registered: registered,
+	}
+	facts.Neighbors = j.neighbors.get(neighborsKey{agent.ID, folder}, func() []input.Neighbor {
+		return j.neighborFacts(ctx, engine, agent.ID, folder)
+	})
 	if engine.Backend() == container.Podman {
 		facts.User, facts.Targets = strings.TrimSpace(expected.User()), expected.Targets()
 	}
 	if live == nil {
 		return nil
 	}
-	facts.ID, facts.State, facts.Session, facts.Hash = live.ID, "stopped", live.SessionKey, cmp.Or(live.ConfigHash, row.ConfigHash)
+	facts.ID = live.ID
+	facts.State = "stopped"
+	facts.Session = live.SessionKey
+	facts.Hash = cmp.Or(live.ConfigHash, row.ConfigHash)
 	if live.Running {
 		facts.State = "running"
 	}
@@ -115,12 +124,16 @@ func (j *Judge) attest(
 }
 
 // askEngine gives the named container, and records what the engine says of itself and the image.
-func askEngine(ctx context.Context, engine *container.Engine, in *input.Gate, name string) (live *container.Live, err error) {
-	if live, err = engine.Find(ctx, name); err != nil {
+func askEngine(
+	ctx context.Context, engine *container.Engine, in *input.Gate, name string,
+) (live *container.Live, err error) {
+	live, err = engine.Find(ctx, name)
+	if err != nil {
 		return nil, err
 	}
 	if engine.Backend() == container.Podman {
-		if in.Engine.Rootless, err = engine.Rootless(ctx); err != nil {
+		in.Engine.Rootless, err = engine.Rootless(ctx)
+		if err != nil {
 			return nil, err
 		}
 	}

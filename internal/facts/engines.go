@@ -68,7 +68,8 @@ func (j *Judge) Engines() []*container.Engine { return j.engines.used }
 
 // StopSandbox ends what runs in a session's own container. One that sessions share is left alone.
 func (j *Judge) StopSandbox(ctx context.Context, agent openclaw.Agent, folder, session string) error {
-	if agent.Sandbox.Mode == "off" || agent.Sandbox.Scope != "session" || !container.Supported(j.inst.Release, agent.Sandbox.Backend) {
+	if agent.Sandbox.Mode == "off" || agent.Sandbox.Scope != "session" ||
+		!container.Supported(j.inst.Release, agent.Sandbox.Backend) {
 		return nil
 	}
 	return j.engines.of(agent.Sandbox.Backend).Kill(ctx, j.expected(ctx, agent, folder, session).Name)

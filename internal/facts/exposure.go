@@ -41,7 +41,9 @@ func (g *guard) exposure(mount string) input.Exposure {
 			return table
 		})
 		if table.err != nil {
-			found.Protected = append(found.Protected, input.ProtectedPath{Path: mount, What: "whatever is mounted below it, since " + table.err.Error()})
+			found.Protected = append(found.Protected, input.ProtectedPath{
+				Path: mount, What: "whatever is mounted below it, since " + table.err.Error(),
+			})
 		}
 		for _, foreign := range table.Foreign(native) {
 			what := fmt.Sprintf("a mount that brings in %s of a %s file system", path.Join("/", foreign.Root), foreign.FSType)

@@ -30,7 +30,9 @@ func newSite(t *testing.T, tree ...gatecase.Entry) site {
 }
 
 func (s site) open() *openclaw.Installation {
-	inst, err := openclaw.Open(s.Context(), openclaw.Location{Environ: s.Environ("unix://" + s.Path("none.sock")), WorkDir: s.Root}, "")
+	inst, err := openclaw.Open(
+		s.Context(), openclaw.Location{Environ: s.Environ("unix://" + s.Path("none.sock")), WorkDir: s.Root}, "",
+	)
 	if err != nil {
 		s.Fatal(err)
 	}
@@ -101,10 +103,15 @@ func TestPathsAreWhereTheyLead(t *testing.T) {
 	j := s.judge(admin)
 	for folder, want := range map[string]string{"ws/a/new": "ws/a/new", "ws/a/out/new": "ws/b/new"} {
 		card := s.gather(j, s.card(folder)).Card
-		equal(t, folder, card.Workspace, input.Workspace{Kind: "dir", Source: s.Path(folder), Absolute: true, Path: s.Path(want)})
-		equal(t, folder, card.Authority, input.StoredAuthority{Kind: "restricted", Roots: []string{s.Path(want)}, Writable: true})
+		equal(t, folder, card.Workspace, input.Workspace{
+			Kind: "dir", Source: s.Path(folder), Absolute: true, Path: s.Path(want),
+		})
+		equal(t, folder, card.Authority, input.StoredAuthority{
+			Kind: "restricted", Roots: []string{s.Path(want)}, Writable: true,
+		})
 	}
-	equal(t, "no stored authority", s.gather(j, board.WorkOrder{ID: "c", AgentID: "a"}).Card.Authority, input.StoredAuthority{Kind: "none"})
+	equal(t, "no stored authority", s.gather(j, board.WorkOrder{ID: "c", AgentID: "a"}).Card.Authority,
+		input.StoredAuthority{Kind: "none"})
 }
 
 func TestGitAndTheEngineAreAskedOnlyAboutAConfinedCard(t *testing.T) {
@@ -135,7 +142,8 @@ func TestABrokenConfigIsAFactAndDenies(t *testing.T) {
 	equal(t, "a sound config's problem", s.gather(s.judge(admin), s.card("ws/a")).Config.Problem, "")
 	s.Add(t, gatecase.Entry{File: "state/openclaw.json", Text: "{token: 'SECRET"})
 	verdict, err := s.judge(admin).Card(t.Context(), s.card("ws/a"))
-	if problem := verdict.Input.Config.Problem; err != nil || verdict.Decision.Allow || problem == "" || strings.Contains(problem, "SECRET") {
+	if problem := verdict.Input.Config.Problem; err != nil || verdict.Decision.Allow || problem == "" ||
+		strings.Contains(problem, "SECRET") {
 		t.Errorf("%+v with the problem %q, %v", verdict.Decision, problem, err)
 	}
 }

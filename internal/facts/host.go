@@ -48,7 +48,8 @@ func (j *Judge) Host() input.Host {
 	}
 	for _, rule := range j.rules.Sources() {
 		// A rule may be a symlink to anywhere.
-		if path := state.Path(rulefiles.Dir, rule); !hostpath.Contains(j.Canon(state.Path(openclaw.RemitDir)), j.Canon(path)) {
+		if path := state.Path(rulefiles.Dir, rule); !hostpath.Contains(j.Canon(state.Path(openclaw.RemitDir)),
+			j.Canon(path)) {
 			g.protect(openclaw.HostFile{Path: path, What: "a rule of the operator's", Depth: 1})
 		}
 	}
@@ -73,7 +74,8 @@ func (g *guard) protect(file openclaw.HostFile) {
 	item := input.ProtectedPath{Path: filepath.ToSlash(place.Path), What: file.What}
 	var except []string
 	for _, folder := range file.Except {
-		if folder = g.resolver.Resolve(folder).Path; hostpath.Contains(place.Path, folder) {
+		folder = g.resolver.Resolve(folder).Path
+		if hostpath.Contains(place.Path, folder) {
 			except = append(except, filepath.ToSlash(folder))
 		}
 	}

@@ -68,7 +68,15 @@ func New(inst *openclaw.Installation, options Options) (*Judge, error) {
 
 func newJudge(inst *openclaw.Installation, pathMap hostpath.Map, options Options) *Judge {
 	caller, rules := options.Caller, options.Rules
-	j := &Judge{Rules: rules, PathMap: pathMap, inst: inst, rules: rules.Batch(), engines: connect(inst), now: time.Now(), model: options.Model}
+	j := &Judge{
+		Rules:   rules,
+		PathMap: pathMap,
+		inst:    inst,
+		rules:   rules.Batch(),
+		engines: connect(inst),
+		now:     time.Now(),
+		model:   options.Model,
+	}
 	j.admitted = options.Admitted
 	j.base = input.Gate{
 		Version:   input.GateVersion,
@@ -101,7 +109,9 @@ func (j *Judge) Dispatch(ctx context.Context, card board.WorkOrder, dispatch inp
 	in.Card, in.Dispatch = j.cardFacts(card), dispatch
 	in.Card.Approval = j.approvalFacts(ctx, card)
 	if card.Workspace == nil {
-		in.Card.Workspace.BoardDefault = j.defaults.get(struct{}{}, func() map[string]string { return defaultFolders(ctx, j.inst.State) })[card.Board]
+		in.Card.Workspace.BoardDefault = j.defaults.get(struct{}{}, func() map[string]string {
+			return defaultFolders(ctx, j.inst.State)
+		})[card.Board]
 	}
 	in.Session.Key = openclaw.WorkerSessionKey(card.AgentID, card.Board, card.ID)
 	agent, ok := j.AgentOf(card)
@@ -133,7 +143,9 @@ func (j *Judge) Dispatch(ctx context.Context, card board.WorkOrder, dispatch inp
 	return verdict, err
 }
 
-func (j *Judge) withContainer(ctx context.Context, in input.Gate, agent openclaw.Agent, folder, session string) (Verdict, error) {
+func (j *Judge) withContainer(
+	ctx context.Context, in input.Gate, agent openclaw.Agent, folder, session string,
+) (Verdict, error) {
 	cardSession := in.Session.Key
 	in.Session.Key = session
 	if err := j.addContainerFacts(ctx, &in, agent, folder); err != nil {

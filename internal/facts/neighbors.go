@@ -71,7 +71,9 @@ func (j *Judge) indexWriters(all []container.Summary) writers {
 }
 
 // neighborFacts picks the running containers, other than the agent's, that can write in the folder.
-func (j *Judge) neighborFacts(ctx context.Context, own *container.Engine, agent, folder string) (neighbors []input.Neighbor) {
+func (j *Judge) neighborFacts(
+	ctx context.Context, own *container.Engine, agent, folder string,
+) (neighbors []input.Neighbor) {
 	onEngine := j.PathMap.ToEngine(folder)
 	for _, engine := range j.engines.with(own) {
 		w := j.engines.writers.get(engine, func() writers {
@@ -89,8 +91,9 @@ func (j *Judge) neighborFacts(ctx context.Context, own *container.Engine, agent,
 		for _, i := range slices.Compact(found) {
 			other := w.all[i]
 			neighbors = append(neighbors, input.Neighbor{
-				Name: other.Name, Agent: other.Agent(j.inst.Config.UnassignedAgent), SharedBy: strings.Join(j.SharedBy(engine, other.Name), ", "),
-				Gateway: j.IsGateway(other), Path: j.writablePath(other, folder, onEngine),
+				Name: other.Name, Agent: other.Agent(j.inst.Config.UnassignedAgent),
+				SharedBy: strings.Join(j.SharedBy(engine, other.Name), ", "),
+				Gateway:  j.IsGateway(other), Path: j.writablePath(other, folder, onEngine),
 			})
 		}
 	}

@@ -98,7 +98,8 @@ func (j *Judge) links(card board.WorkOrder, agent openclaw.Agent) map[int]string
 	links, count := map[int]string{}, 0
 	add := func(paths []string, bases ...string) {
 		for _, path := range paths {
-			if count++; path != "" && j.Canon(path) != j.belowBase(path, bases) {
+			count++
+			if path != "" && j.Canon(path) != j.belowBase(path, bases) {
 				links[count] = j.Canon(path)
 			}
 		}

@@ -118,12 +118,16 @@ func (t toolPolicy) writtenLayer(name string, list block, allow, alwaysDenied []
 
 func (t toolPolicy) sandboxLayer() input.ToolLayer {
 	own, global, key := t.agent.Tools.Sandbox, t.config.Tools.Sandbox, below(t.own, "sandbox", "tools")
-	allow, also, deny := firstSet(own.Allow, global.Allow), firstSet(own.AlsoAllow, global.AlsoAllow), firstSet(own.Deny, global.Deny)
+	allow := firstSet(own.Allow, global.Allow)
+	also := firstSet(own.AlsoAllow, global.AlsoAllow)
+	deny := firstSet(own.Deny, global.Deny)
 
 	denied := expand(t.catalog, deny)
 	if deny == nil {
 		explicit := expand(t.catalog, slices.Concat(allow, also))
-		denied = slices.DeleteFunc(slices.Clone(t.catalog.SandboxDeny), func(name string) bool { return covers(explicit, name) })
+		denied = slices.DeleteFunc(slices.Clone(t.catalog.SandboxDeny), func(name string) bool {
+			return covers(explicit, name)
+		})
 	}
 	if covers(denied, "image") {
 		denied = union(denied, []string{t.catalog.ImageTool})

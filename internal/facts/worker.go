@@ -64,7 +64,9 @@ func (j *Judge) addRuntimes(in *input.Gate, agent openclaw.Agent, session opencl
 }
 
 func (j *Judge) agentFacts(agent openclaw.Agent) input.Agent {
-	facts := input.Agent{ID: agent.ID, Listed: agent.Listed, Workspace: j.Canon(agent.Workspace), HookKeys: j.inst.Config.HookKeys(agent)}
+	facts := input.Agent{
+		ID: agent.ID, Listed: agent.Listed, Workspace: j.Canon(agent.Workspace), HookKeys: j.inst.Config.HookKeys(agent),
+	}
 	switch entry := policy.Key(agent.Key); {
 	case entry != nil:
 		facts.SandboxKey, facts.ToolsKey = below(entry, "sandbox"), below(entry, "tools")
@@ -96,7 +98,8 @@ func (j *Judge) sandboxFacts(agent openclaw.Agent, own policy.Key) input.Sandbox
 		ElevatedGlobal: onOrOff(config.Tools.Elevated), ElevatedAgent: onOrOff(agent.Tools.Elevated),
 		ElevatedFor: config.ElevatedChannels(agent),
 		ExecHost:    cmp.Or(agent.Tools.ExecHost, config.Tools.ExecHost, "auto"),
-		HostBrowser: settings.HostBrowser, SessionTools: config.SandboxSessionTools, SessionVisibility: config.SessionVisibility,
+		HostBrowser: settings.HostBrowser, SessionTools: config.SandboxSessionTools,
+		SessionVisibility: config.SessionVisibility,
 	}
 	for name, flag := range map[string]*bool{
 		"dangerouslyAllowReservedContainerTargets": docker.AllowReservedTargets,

@@ -16,7 +16,9 @@ const RestoreFailed = "restore_failed"
 
 // The audit's codes, by what they are about.
 var (
-	TaskCodes = []string{"stale_queued", "stale_running", "lost", "delivery_failed", "missing_cleanup", "inconsistent_timestamps"}
+	TaskCodes = []string{
+		"stale_queued", "stale_running", "lost", "delivery_failed", "missing_cleanup", "inconsistent_timestamps",
+	}
 	FlowCodes = []string{
 		RestoreFailed, "stale_running", "stale_waiting", "stale_blocked", "cancel_stuck", "missing_linked_tasks",
 		"blocked_task_missing", "inconsistent_timestamps",

@@ -30,13 +30,17 @@ func (r *Registry) findings(now int64) []Finding {
 	for _, t := range r.Tasks {
 		auditTask(t, now, func(severity, code, detail string, age *int64) {
 			shown := t.Redacted()
-			findings = append(findings, Finding{kindTask, severity, code, detail, age, t.Status, t.TaskID, &shown, nil, t.CreatedAt})
+			findings = append(findings, Finding{
+				kindTask, severity, code, detail, age, t.Status, t.TaskID, &shown, nil, t.CreatedAt,
+			})
 		})
 	}
 	for _, f := range r.Flows {
 		r.auditFlow(f, now, func(severity, code, detail string, age *int64) {
 			shown := f.Redacted(r.tasksOf(f.FlowID)...)
-			findings = append(findings, Finding{kindFlow, severity, code, detail, age, f.Status, f.FlowID, nil, &shown, f.CreatedAt})
+			findings = append(findings, Finding{
+				kindFlow, severity, code, detail, age, f.Status, f.FlowID, nil, &shown, f.CreatedAt,
+			})
 		})
 	}
 	return findings
@@ -49,7 +53,8 @@ func auditTask(t Task, now int64, report reporter) {
 		report(SeverityWarn, "stale_queued", "queued, with no event for 10 minutes or more", &age)
 	case t.Status == Running && age >= silenceLimitMs:
 		report(SeverityError, "stale_running", "running, with no event for 30 minutes or more", &age)
-	case t.Status == Lost && t.CleanupAfter != nil && min(*t.CleanupAfter, timeOr(t.EndedAt, t.CreatedAt)+lostKeptMs) > now:
+	case t.Status == Lost && t.CleanupAfter != nil &&
+		min(*t.CleanupAfter, timeOr(t.EndedAt, t.CreatedAt)+lostKeptMs) > now:
 		report(SeverityWarn, "lost", "its run is gone; the record is kept until its cleanup time", &age)
 	case t.Status == Lost:
 		report(SeverityError, "lost", "its run is gone, and the record has not been cleaned up", &age)
@@ -77,9 +82,12 @@ func (r *Registry) auditFlow(f Flow, now int64, report reporter) {
 		report(severity, "stale_"+f.Status, f.Status+", with no change for 30 minutes or more", &age)
 	}
 	if asked := now - timeOr(f.CancelRequestedAt, now); asked >= cancelLimitMs && !f.settled() && !r.hasPending(f.FlowID) {
-		report(SeverityWarn, "cancel_stuck", "a cancel was asked for and no child is pending, yet it is not cancelled", &asked)
+		report(
+			SeverityWarn, "cancel_stuck", "a cancel was asked for and no child is pending, yet it is not cancelled", &asked,
+		)
 	}
-	if silent && f.SyncMode == Managed && len(r.children[f.FlowID])+len(r.unreadable[f.FlowID]) == 0 && !f.saysWhatItAwaits() {
+	if silent && f.SyncMode == Managed && len(r.children[f.FlowID])+len(r.unreadable[f.FlowID]) == 0 &&
+		!f.saysWhatItAwaits() {
 		report(severity, "missing_linked_tasks", "it has no task, and names nothing that it waits for", &age)
 	}
 	if r.MissesTask(f) {

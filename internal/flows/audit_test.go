@@ -34,7 +34,10 @@ func TestThresholdsAreInclusive(t *testing.T) {
 func TestPruningWaitsSevenDaysAndForEveryChild(t *testing.T) {
 	const week = 7 * 24 * 3_600_000
 	r := newRegistry(
-		[]Flow{{FlowID: "done", Status: Failed}, {FlowID: "open", Status: Blocked}, {FlowID: "busy", Status: Failed}, {FlowID: "unsure", Status: Failed}},
+		[]Flow{
+			{FlowID: "done", Status: Failed}, {FlowID: "open", Status: Blocked}, {FlowID: "busy", Status: Failed},
+			{FlowID: "unsure", Status: Failed},
+		},
 		[]Task{{ParentFlowID: "busy", Status: Queued}}, []Damage{{FlowID: "unsure"}})
 	if plan := r.PlanMaintenance(week - 1); len(plan) != 0 {
 		t.Errorf("before a week: %+v", plan)

@@ -17,7 +17,8 @@ type Damage struct {
 }
 
 func (d Damage) String() string {
-	return fmt.Sprintf("OpenClaw cannot load %s, because row %s has %s in %s", d.Table, d.ID, strconv.Quote(d.Value), d.Column)
+	return fmt.Sprintf("OpenClaw cannot load %s, because row %s has %s in %s",
+		d.Table, d.ID, strconv.Quote(d.Value), d.Column)
 }
 
 // rule is one column's value with those that OpenClaw accepts there.

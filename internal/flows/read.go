@@ -42,7 +42,9 @@ func ReadRegistryFile(ctx context.Context, state openclaw.State) (*Registry, err
 }
 
 // scan reads what it can of each row. As in OpenClaw, a value that it cannot read leaves its field empty.
-func scan[T any](ctx context.Context, db sqlite.Querier, rows sqlite.Mapper, where string, args []any, visit func(T, sqlite.Row)) error {
+func scan[T any](
+	ctx context.Context, db sqlite.Querier, rows sqlite.Mapper, where string, args []any, visit func(T, sqlite.Row),
+) error {
 	err := sqlite.Scan(ctx, db, rows.Table, "WHERE "+where, func(row sqlite.Row) error {
 		for i, value := range row.Values {
 			if blob, isBlob := value.([]byte); isBlob {
@@ -62,7 +64,9 @@ func scan[T any](ctx context.Context, db sqlite.Querier, rows sqlite.Mapper, whe
 
 // ReadFlows gives the flows that match an SQL condition, newest first.
 // Rows that OpenClaw could not load come back as damage instead. An absent table is empty.
-func ReadFlows(ctx context.Context, db sqlite.Querier, where string, args ...any) (flows []Flow, damage []Damage, err error) {
+func ReadFlows(
+	ctx context.Context, db sqlite.Querier, where string, args ...any,
+) (flows []Flow, damage []Damage, err error) {
 	known := KnownValues["flow_runs"]
 	err = scan(ctx, db, FlowRows, where, args, func(f Flow, row sqlite.Row) {
 		f.normalize(row.Text("shape"))
@@ -103,7 +107,9 @@ func (f *Flow) normalize(shape string) {
 }
 
 // ReadTasks is [ReadFlows] for tasks.
-func ReadTasks(ctx context.Context, db sqlite.Querier, where string, args ...any) (tasks []Task, damage []Damage, err error) {
+func ReadTasks(
+	ctx context.Context, db sqlite.Querier, where string, args ...any,
+) (tasks []Task, damage []Damage, err error) {
 	known := KnownValues["task_runs"]
 	err = scan(ctx, db, newestTaskRows, where, args, func(t Task, _ sqlite.Row) {
 		t.normalize()
@@ -131,7 +137,8 @@ func (t *Task) normalize() {
 	if t.ScopeKind == "system" {
 		t.RequesterSessionKey = ""
 	}
-	if o := t.ExecutionOwner; o != nil && (strings.TrimSpace(o.Host) == "" || o.PID <= 0 || timeOr(o.StartIdentity, -1) < 0) {
+	if o := t.ExecutionOwner; o != nil &&
+		(strings.TrimSpace(o.Host) == "" || o.PID <= 0 || timeOr(o.StartIdentity, -1) < 0) {
 		t.ExecutionOwner = nil
 	}
 	t.orderTimes()

@@ -62,7 +62,8 @@ func (r *Registry) FindFlow(lookup string) (Flow, bool) {
 // FindTask takes a task's id, a run id for the run's oldest task, or a session key for its newest.
 // Among the tasks of a run, one from the command line comes last.
 func (r *Registry) FindTask(lookup string) (Task, bool) {
-	if lookup = strings.TrimSpace(lookup); lookup == "" {
+	lookup = strings.TrimSpace(lookup)
+	if lookup == "" {
 		return Task{}, false
 	}
 	is := func(key string) bool { return strings.TrimSpace(key) == lookup }
@@ -74,7 +75,9 @@ func (r *Registry) FindTask(lookup string) (Task, bool) {
 		func(t Task) bool { return is(t.RunID) }); found {
 		return task, true
 	}
-	return firstMatch(r.Tasks, func(t Task) bool { return is(t.RequesterSessionKey) || is(t.OwnerKey) || is(t.ChildSessionKey) })
+	return firstMatch(r.Tasks, func(t Task) bool {
+		return is(t.RequesterSessionKey) || is(t.OwnerKey) || is(t.ChildSessionKey)
+	})
 }
 
 // firstMatch tries each test on all records before the next test.

@@ -29,8 +29,11 @@ var (
 		sqlite.Optional(sqlite.Integer, "cancelRequestedAt", "endedAt"))
 
 	TasksTable = sqlite.New("task_runs",
-		sqlite.Required(sqlite.Text, "taskId", "runtime", "ownerKey", "scopeKind", "status", "deliveryStatus", "notifyPolicy"),
-		sqlite.Optional(sqlite.Text, "taskKind", "sourceId", "requesterSessionKey", "childSessionKey", "parentFlowId", "parentTaskId",
+		sqlite.Required(
+			sqlite.Text, "taskId", "runtime", "ownerKey", "scopeKind", "status", "deliveryStatus", "notifyPolicy",
+		),
+		sqlite.Optional(sqlite.Text, "taskKind", "sourceId", "requesterSessionKey", "childSessionKey", "parentFlowId",
+			"parentTaskId",
 			"agentId", "runId", "label", "task", "error", "progressSummary", "terminalSummary", "terminalOutcome"),
 		sqlite.Required(sqlite.Integer, "createdAt"),
 		sqlite.Optional(sqlite.Integer, "startedAt", "endedAt", "lastEventAt", "cleanupAfter"))
@@ -49,7 +52,9 @@ var (
 	newestTaskRows = sqlite.Map(sqlite.New(TasksTable.Name, TasksTable.Columns,
 		sqlite.Optional(sqlite.Text, "requesterAgentId", "lastToolName"), sqlite.Optional(sqlite.JSON, "detail"),
 		sqlite.Optional(sqlite.Integer, "toolUseCount"),
-		sqlite.Under("executionOwner", sqlite.Optional(sqlite.Text, "host"), sqlite.Optional(sqlite.Integer, "pid", "startIdentity")),
+		sqlite.Under(
+			"executionOwner", sqlite.Optional(sqlite.Text, "host"), sqlite.Optional(sqlite.Integer, "pid", "startIdentity"),
+		),
 	), reflect.TypeFor[Task](), lenient)
 )
 
@@ -66,8 +71,10 @@ var KnownValues = map[string]map[string][]string{
 		"notify_policy": notifyPolicies,
 	},
 	"task_runs": {
-		"status":           {"queued", "running", "succeeded", "failed", "timed_out", "cancelled", "lost"},
-		"delivery_status":  {"pending", "delivered", "session_queued", "failed", "dismissed", "parent_missing", "not_applicable"},
+		"status": {"queued", "running", "succeeded", "failed", "timed_out", "cancelled", "lost"},
+		"delivery_status": {
+			"pending", "delivered", "session_queued", "failed", "dismissed", "parent_missing", "not_applicable",
+		},
 		"notify_policy":    notifyPolicies,
 		"runtime":          {"subagent", "acp", "cron", "cli"},
 		"terminal_outcome": {"succeeded", "blocked"},

@@ -4,7 +4,8 @@ package input
 type Host struct {
 	// The paths that OpenClaw keeps out of binds, as written and after symlinks.
 	Blocked []string `json:"blocked"`
-	// The installation's files and folders that confine a worker or that the host loads or runs, and the symlinks on the way to them.
+	// The installation's files and folders that confine a worker or that the host loads or runs, and
+	// the symlinks on the way to them.
 	Protected []ProtectedPath `json:"protected"`
 	Except    []Exception     `json:"except"`
 }

@@ -89,7 +89,9 @@ func PlanCards(ctx context.Context, where openclaw.Location, choice Choice) (*Ca
 	return plan, err
 }
 
-func (c Choice) cards(ctx context.Context, inst *openclaw.Installation, admin *facts.Judge) (cards []board.WorkOrder, err error) {
+func (c Choice) cards(
+	ctx context.Context, inst *openclaw.Installation, admin *facts.Judge,
+) (cards []board.WorkOrder, err error) {
 	if len(c.IDs) > 0 {
 		cards, err = facts.ReadCards(ctx, inst, c.IDs)
 	} else if db, failed := sqlite.OpenToRead(ctx, inst.State.Path(openclaw.BoardDB)); failed == nil {
@@ -101,7 +103,9 @@ func (c Choice) cards(ctx context.Context, inst *openclaw.Installation, admin *f
 	if err != nil {
 		return nil, err
 	}
-	writer, err := facts.New(inst, facts.Options{Caller: facts.Caller{Kind: "operator.write"}, PathMap: c.PathMap, Rules: admin.Rules})
+	writer, err := facts.New(inst, facts.Options{
+		Caller: facts.Caller{Kind: "operator.write"}, PathMap: c.PathMap, Rules: admin.Rules,
+	})
 	if err != nil {
 		return nil, err
 	}
@@ -109,9 +113,10 @@ func (c Choice) cards(ctx context.Context, inst *openclaw.Installation, admin *f
 	hasCode := func(judge *facts.Judge, card board.WorkOrder) bool {
 		verdict, failed := judge.Card(ctx, card)
 		err = cmp.Or(err, failed)
-		return slices.ContainsFunc(slices.Concat(verdict.Decision.Reasons, verdict.Decision.Warnings), func(r policy.Reason) bool {
-			return strings.HasPrefix(r.Code+".", c.Code+".")
-		})
+		return slices.ContainsFunc(slices.Concat(verdict.Decision.Reasons, verdict.Decision.Warnings),
+			func(r policy.Reason) bool {
+				return strings.HasPrefix(r.Code+".", c.Code+".")
+			})
 	}
 	seen := map[string]bool{}
 	cards = slices.DeleteFunc(cards, func(card board.WorkOrder) bool {
@@ -119,7 +124,8 @@ func (c Choice) cards(ctx context.Context, inst *openclaw.Installation, admin *f
 		repeated := seen[card.ID]
 		seen[card.ID] = true
 		return repeated || c.Board != "" && !strings.EqualFold(card.Board, strings.TrimSpace(c.Board)) ||
-			c.Agent != "" && agent.ID != openclaw.NormalizeAgentID(c.Agent) || c.Code != "" && !hasCode(admin, card) && !hasCode(writer, card)
+			c.Agent != "" && agent.ID != openclaw.NormalizeAgentID(c.Agent) ||
+			c.Code != "" && !hasCode(admin, card) && !hasCode(writer, card)
 	})
 	return cards, err
 }
@@ -154,7 +160,8 @@ func (p *CardPlan) add(ctx context.Context, judge *facts.Judge, order board.Work
 	switch {
 	case err != nil:
 		return err
-	case card.From == "restricted" && least.Writable == order.Access.Writable && reflect.DeepEqual(least.Roots, order.Access.Roots):
+	case card.From == "restricted" && least.Writable == order.Access.Writable &&
+		reflect.DeepEqual(least.Roots, order.Access.Roots):
 		p.Already++
 		return nil
 	case order.Status == "running":
@@ -172,9 +179,12 @@ func (p *CardPlan) add(ctx context.Context, judge *facts.Judge, order board.Work
 		return err
 	}
 	// A restricted worktree card would run in the main checkout.
-	changed := slices.DeleteFunc(slices.Clone(after.Decision.Warnings), func(w policy.Reason) bool { return w.Code != "worker.no_worktree" || card.From != "unrestricted" })
+	changed := slices.DeleteFunc(slices.Clone(after.Decision.Warnings), func(w policy.Reason) bool {
+		return w.Code != "worker.no_worktree" || card.From != "unrestricted"
+	})
 	for _, reason := range slices.Concat(after.Decision.Reasons, changed) {
-		if !passing[reason.Rule] && !slices.ContainsFunc(before.Decision.Reasons, func(r policy.Reason) bool { return r.Code == reason.Code }) {
+		if !passing[reason.Rule] &&
+			!slices.ContainsFunc(before.Decision.Reasons, func(r policy.Reason) bool { return r.Code == reason.Code }) {
 			return leave(reason.Code, reason.Message)
 		}
 	}
@@ -191,7 +201,8 @@ func (p *CardPlan) Apply(ctx context.Context) (err error) {
 	}
 	// The cards get the backup's time, by which a restore tells them from later work.
 	now := time.Now()
-	if p.Backup, err = p.backUp(ctx, now); err != nil {
+	p.Backup, err = p.backUp(ctx, now)
+	if err != nil {
 		return fmt.Errorf("back up the board: %w", err)
 	}
 	planned := p.Narrowed
@@ -243,6 +254,8 @@ func (p *CardPlan) backUp(ctx context.Context, now time.Time) (string, error) {
 	if _, err := conn.ExecContext(ctx, "PRAGMA query_only = OFF"); err != nil { // a copy counts as a write
 		return "", err
 	}
-	folder, err := backup.Take(ctx, p.state, "narrow", now, []backup.Database{{Path: openclaw.BoardDB, Tables: []string{board.CardsTable.Name}, Conn: conn}})
+	folder, err := backup.Take(ctx, p.state, "narrow", now, []backup.Database{
+		{Path: openclaw.BoardDB, Tables: []string{board.CardsTable.Name}, Conn: conn},
+	})
 	return folder, errors.Join(err, fileowner.GiveBack(p.state.Dir, []string{openclaw.RemitDir}, []string{backup.Dir}))
 }

@@ -1,4 +1,5 @@
-// Package narrow takes an installation to its least privilege: the config by the gate's own cures, and the cards' authority.
+// Package narrow takes an installation to its least privilege: the config by the gate's own cures,
+// and the cards' authority.
 package narrow
 
 import (
@@ -45,7 +46,9 @@ type Edit struct {
 }
 
 // PlanConfig changes nothing.
-func PlanConfig(ctx context.Context, where openclaw.Location, pathMap []string, decisions []gate.Decision) (*ConfigPlan, error) {
+func PlanConfig(
+	ctx context.Context, where openclaw.Location, pathMap []string, decisions []gate.Decision,
+) (*ConfigPlan, error) {
 	inst, err := openclaw.Open(ctx, where, "")
 	if err != nil {
 		return nil, err
@@ -62,7 +65,8 @@ func PlanConfig(ctx context.Context, where openclaw.Location, pathMap []string, 
 		if len(changes) == 0 {
 			continue
 		}
-		if changes, err = plan.draft.Apply(changes); err != nil {
+		changes, err = plan.draft.Apply(changes)
+		if err != nil {
 			plan.Refusal = err.Error()
 			return plan, nil
 		}
@@ -75,19 +79,24 @@ func PlanConfig(ctx context.Context, where openclaw.Location, pathMap []string, 
 	if len(plan.Edits) == 0 {
 		return plan, nil
 	}
-	if plan.Refusal = plan.readBack(inst, decisions); plan.Refusal != "" {
+	plan.Refusal = plan.readBack(inst, decisions)
+	if plan.Refusal != "" {
 		return plan, nil
 	}
 	plan.Effect, err = audit.EffectOf(ctx, audit.Options{
-		StateDir: where.StateDir, Profile: where.Profile, Environ: where.Environ, WorkDir: where.WorkDir, PathMap: pathMap, Drafts: plan.draft.Texts(),
+		StateDir: where.StateDir, Profile: where.Profile, Environ: where.Environ, WorkDir: where.WorkDir, PathMap: pathMap,
+		Drafts: plan.draft.Texts(),
 	})
 	if err == nil && len(plan.Effect.Widened) > 0 {
 		gain := plan.Effect.Widened[0]
-		plan.Refusal = fmt.Sprintf("it would give agent %s access to %s, via %s, beyond its own workspace", gain.Holder.ID, gain.Path, gain.Via)
+		plan.Refusal = fmt.Sprintf("it would give agent %s access to %s, via %s, beyond its own workspace",
+			gain.Holder.ID, gain.Path, gain.Via)
 	}
 	for _, gain := range plan.Effect.Gained {
 		if id := gain.Holder.ID; !slices.ContainsFunc(decisions, func(d gate.Decision) bool { return d.Agent == id }) {
-			plan.Refusal = cmp.Or(plan.Refusal, fmt.Sprintf("it would also give agent %s, which shares that setting, more access to %s; name that agent too", id, gain.Path))
+			plan.Refusal = cmp.Or(plan.Refusal, fmt.Sprintf(
+				"it would also give agent %s, which shares that setting, more access to %s; name that agent too", id, gain.Path,
+			))
 		}
 	}
 	if err == nil && plan.Refusal == "" {
@@ -161,7 +170,9 @@ func editOf(key openclaw.Key, old, value any) (Edit, []configedit.Change) {
 		if reflect.DeepEqual(old, value) {
 			return Edit{}, nil
 		}
-		return Edit{Key: key.String(), Old: old, New: value}, []configedit.Change{{Key: key, Value: configedit.Literal(value)}}
+		return Edit{Key: key.String(), Old: old, New: value}, []configedit.Change{
+			{Key: key, Value: configedit.Literal(value)},
+		}
 	}
 	var changes []configedit.Change
 	for i, item := range slices.Backward(was) {
@@ -182,7 +193,8 @@ func affected(inst *openclaw.Installation, key openclaw.Key) (agents []string) {
 		below = key[2:]
 	}
 	// These lists add to the agent's own.
-	adds := slices.Contains([]string{"tools.allow", "tools.deny", "sandbox.docker.binds"}, below.String()) || below[len(below)-1] == "sessionToolsVisibility"
+	adds := slices.Contains([]string{"tools.allow", "tools.deny", "sandbox.docker.binds"}, below.String()) ||
+		below[len(below)-1] == "sessionToolsVisibility"
 	for _, agent := range inst.Config.Roster {
 		if adds || agent.Key == nil || inst.Config.Value(slices.Concat(agent.Key, below)) == nil {
 			agents = append(agents, agent.ID)

@@ -21,7 +21,8 @@ func (c *Config) resolveAgent(id string, entry *node) Agent {
 	a.Sandbox = r.sandbox(r.setting("sandbox", "scope"))
 	r.useTools(a.Model)
 	a.Ambient = slices.Sorted(maps.Keys(r.ambient))
-	if a.SessionSandbox = a.Sandbox; a.Sandbox.Scope == "shared" {
+	a.SessionSandbox = a.Sandbox
+	if a.Sandbox.Scope == "shared" {
 		a.SessionSandbox = r.sandbox(&node{value: "session"})
 	}
 	a.SessionSandbox.Scope = "session"

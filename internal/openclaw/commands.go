@@ -41,7 +41,9 @@ func (s State) Prefixes() []Prefix {
 	prefixes := []Prefix{}
 	if own != "" {
 		const ours = "doctor|undo|check|audit|plugin|policy|workboard|tasks|decisions|runs|approve|approvals|sandbox|serve --"
-		prefixes = append(prefixes, Prefix{outsideAPath + `(remit (?:` + ours + `)|openclaw (?:config|gateway|plugins|doctor|sandbox|database))\b`, own})
+		prefixes = append(prefixes, Prefix{
+			outsideAPath + `(remit (?:` + ours + `)|openclaw (?:config|gateway|plugins|doctor|sandbox|database))\b`, own,
+		})
 	}
 	if host := s.getenv("DOCKER_HOST"); host != "" {
 		prefixes = append(prefixes, Prefix{outsideAPath + `(docker (?:rm|pull|build))\b`, set("DOCKER_HOST", host)})
@@ -52,7 +54,9 @@ func (s State) Prefixes() []Prefix {
 // Pasteable makes each command in a text work when it is pasted into a new shell.
 func (s State) Pasteable(text string) string {
 	for _, prefix := range s.Prefixes() {
-		text = regexp.MustCompile(prefix.Pattern).ReplaceAllString(text, "${1}"+strings.ReplaceAll(prefix.Text, "$", "$$")+"${2}")
+		text = regexp.MustCompile(prefix.Pattern).ReplaceAllString(
+			text, "${1}"+strings.ReplaceAll(prefix.Text, "$", "$$")+"${2}",
+		)
 	}
 	return text
 }

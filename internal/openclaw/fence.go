@@ -16,7 +16,9 @@ func (s State) CheckFence(ctx context.Context, shared sqlite.Querier) error {
 	if columns, err := sqlite.Columns(ctx, shared, "config_machine_state"); len(columns) == 0 {
 		return err
 	}
-	claims, err := sqlite.Texts(ctx, shared, "SELECT value_json FROM config_machine_state WHERE state_key = 'gateway.supervision'")
+	claims, err := sqlite.Texts(
+		ctx, shared, "SELECT value_json FROM config_machine_state WHERE state_key = 'gateway.supervision'",
+	)
 	if len(claims) == 0 {
 		return err
 	}
@@ -29,7 +31,8 @@ func (s State) CheckFence(ctx context.Context, shared sqlite.Querier) error {
 	case err != nil || claim.Version != 1 || claim.Mode != "external" || claim.Manager == "":
 		return fmt.Errorf("%w by a claim that cannot be read; openclaw database ownership status says more", ErrFenced)
 	case !strings.EqualFold(s.getenv("OPENCLAW_SUPERVISOR_MODE"), "external"):
-		return fmt.Errorf("%w by the supervisor %.80q; run remit through it, with OPENCLAW_SUPERVISOR_MODE=external", ErrFenced, claim.Manager)
+		return fmt.Errorf("%w by the supervisor %.80q; run remit through it, with OPENCLAW_SUPERVISOR_MODE=external",
+			ErrFenced, claim.Manager)
 	}
 	return nil
 }

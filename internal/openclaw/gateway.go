@@ -37,10 +37,14 @@ func (c *Config) Gateway() (Gateway, error) {
 	}
 	gateway := Gateway{
 		Remote: block.Mode == "remote",
-		Port:   cmp.Or(c.state.lockedPort(), portIn(c.Getenv("OPENCLAW_GATEWAY_PORT")), block.Port, profilePort(c.state.Profile)),
+		Port: cmp.Or(
+			c.state.lockedPort(), portIn(c.Getenv("OPENCLAW_GATEWAY_PORT")), block.Port, profilePort(c.state.Profile),
+		),
 	}
 	if block.TLS.Enabled {
-		gateway.CertFile = c.state.Resolve(cmp.Or(strings.TrimSpace(block.TLS.CertPath), c.state.Path("gateway/tls/gateway-cert.pem")))
+		gateway.CertFile = c.state.Resolve(cmp.Or(
+			strings.TrimSpace(block.TLS.CertPath), c.state.Path("gateway/tls/gateway-cert.pem"),
+		))
 	}
 	return gateway, nil
 }

@@ -27,16 +27,20 @@ func (c *Config) GatewayCredential() (kind, secret string, err error) {
 		kind = "password"
 	case "":
 		kind = "token"
-		if password := auth.get("password"); !blank(password.text()+c.Getenv(variable("password"))) || len(password.keys()) > 0 {
+		if password := auth.get("password"); !blank(password.text()+c.Getenv(variable("password"))) ||
+			len(password.keys()) > 0 {
 			kind = "password"
 		}
 	}
-	if secret, err = c.secret(auth.get(kind)); err != nil {
-		if secret = c.Getenv(variable(kind)); blank(secret) {
+	secret, err = c.secret(auth.get(kind))
+	if err != nil {
+		secret = c.Getenv(variable(kind))
+		if blank(secret) {
 			return "", "", fmt.Errorf("gateway.auth.%s %w; or give remit the %[1]s in %[3]s", kind, err, variable(kind))
 		}
 	}
-	if secret = cmp.Or(strings.TrimSpace(secret), strings.TrimSpace(c.Getenv(variable(kind)))); secret == "" {
+	secret = cmp.Or(strings.TrimSpace(secret), strings.TrimSpace(c.Getenv(variable(kind))))
+	if secret == "" {
 		return "", "", fmt.Errorf("the Gateway's %s is not known: set gateway.auth.%[1]s or %s", kind, variable(kind))
 	}
 	return kind, secret, nil
@@ -64,7 +68,9 @@ func (c *Config) secret(value *node) (string, error) {
 	case "store":
 		return c.storedSecret(id)
 	}
-	return "", fmt.Errorf("refers to a secret of source %q, which remit does not read: use an env, file or store reference", source)
+	return "", fmt.Errorf(
+		"refers to a secret of source %q, which remit does not read: use an env, file or store reference", source,
+	)
 }
 
 func (c *Config) storedSecret(name string) (secret string, err error) {
@@ -95,7 +101,8 @@ func (c *Config) fileSecret(provider *node, pointer string) (string, error) {
 	}
 	// The parser's own errors would quote the file.
 	var document, found any
-	if parsed, err := gojsonpointer.NewJsonPointer(pointer); err == nil && json.Unmarshal([]byte(text), &document, LenientJSON) == nil {
+	if parsed, err := gojsonpointer.NewJsonPointer(pointer); err == nil &&
+		json.Unmarshal([]byte(text), &document, LenientJSON) == nil {
 		found, _, _ = parsed.Get(document)
 	}
 	if secret, ok := found.(string); ok {

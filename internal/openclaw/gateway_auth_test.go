@@ -20,7 +20,8 @@ func TestCredentialFromTheSecretStore(t *testing.T) {
 		t.Fatal(err)
 	}
 	defer db.Close()
-	if _, err := db.ExecContext(t.Context(), `CREATE TABLE secret_store_entries (scope_kind, scope_id, name, value, deleted_at_ms);
+	if _, err := db.ExecContext(t.Context(),
+		`CREATE TABLE secret_store_entries (scope_kind, scope_id, name, value, deleted_at_ms);
 		INSERT INTO secret_store_entries VALUES ('team', '', 'KEPT', 'k', NULL), ('team', '', 'DELETED', 'd', 1), ('identity', 'u', 'OWN', 'o', NULL)`); err != nil {
 		t.Fatal(err)
 	}

@@ -89,9 +89,12 @@ func (g *Guard) Release() {
 // LockDB opens an existing database for writing and shuts every other process out until it is
 // closed. It fails with [ErrInUse] if one has a WAL database open, even idle.
 func LockDB(ctx context.Context, path string) (*sql.DB, error) {
-	db, err := sqlite.Open(ctx, path, url.Values{"mode": {"rw"}, "_pragma": {"busy_timeout(250)", "locking_mode(EXCLUSIVE)"}})
+	db, err := sqlite.Open(ctx, path, url.Values{
+		"mode": {"rw"}, "_pragma": {"busy_timeout(250)", "locking_mode(EXCLUSIVE)"},
+	})
 	if err == nil {
-		if _, err = db.ExecContext(ctx, "PRAGMA synchronous = FULL; BEGIN EXCLUSIVE; COMMIT"); err != nil {
+		_, err = db.ExecContext(ctx, "PRAGMA synchronous = FULL; BEGIN EXCLUSIVE; COMMIT")
+		if err != nil {
 			_ = db.Close()
 			db, err = nil, fmt.Errorf("lock %s: %w", path, err)
 		}

@@ -16,14 +16,16 @@ const (
 	// Programs that run the folder or file that their first operand names.
 	interpreters = " node nodejs tsx ts-node python python3 ruby perl php java dotnet sh bash zsh "
 	// The same, but they also take code and settings from their working directory.
-	launchers = " npx npm pnpm pnpx yarn bun bunx deno uv uvx pipx poetry pdm pipenv go cargo make bundle mvn gradle uvicorn gunicorn flask compose docker-compose "
+	launchers = " npx npm pnpm pnpx yarn bun bunx deno uv uvx pipx poetry pdm pipenv go cargo make bundle mvn gradle " +
+		"uvicorn gunicorn flask compose docker-compose "
 	// Launchers that read their own options after their operands too.
 	scriptRunners = " npm pnpm yarn make mvn gradle "
 	// Words and options that stand between a program and its operand.
 	subcommands  = " run exec start tool watch dlx "
 	valueOptions = " -r -X -W -p --import --require --loader --python --with "
 	// Options whose value is a project to run.
-	projectOptions = " --directory --project --prefix --from --with-editable --package --manifest-path --cwd --dir --app-dir -C "
+	projectOptions = " --directory --project --prefix --from --with-editable --package --manifest-path --cwd " +
+		"--dir --app-dir -C "
 	// A file of these kinds is code even before it exists.
 	codeEndings = " .js .mjs .cjs .ts .mts .cts .tsx .py .pyz .rb .pl .php .sh .bash .jar .dll .wasm .ps1 .env "
 	// A file of these kinds is only served.
@@ -79,7 +81,8 @@ func (l *hostFileList) addCommand(command *node, what string) {
 
 	// A command or an argument may be a path with spaces, or a whole line for a shell.
 	line := shellWords(command.text())
-	for _, program := range slices.Compact(append([]string{strings.TrimSpace(command.text())}, line[:min(1, len(line))]...)) {
+	for _, program := range slices.Compact(append([]string{strings.TrimSpace(command.text())},
+		line[:min(1, len(line))]...)) {
 		paths := []string{l.resolveIn(cmp.Or(cwd, l.state.WorkDir), program)}
 		if filepath.Base(program) == program {
 			paths = onPath(program, cmp.Or(variable("PATH"), l.env["PATH"]), cwd)
@@ -117,7 +120,8 @@ func (l *hostFileList) addArguments(words []string, cwd, what string) {
 		option := previous
 		previous = word
 		name, value, joined := strings.Cut(word, "=")
-		if joined = joined && strings.HasPrefix(word, "-"); joined {
+		joined = joined && strings.HasPrefix(word, "-")
+		if joined {
 			option, word, previous = name, value, ""
 		}
 		word = withoutPathPrefix(word)
@@ -126,7 +130,8 @@ func (l *hostFileList) addArguments(words []string, cwd, what string) {
 		info, err := os.Stat(path)
 		folder := err == nil && info.IsDir()
 		// An option's value or a missing path may only happen to have a program's name.
-		command := !folder && (i == 0 || runs || (option == "--" || !strings.HasPrefix(option, "--")) && (err == nil || filepath.Base(word) == word))
+		command := !folder && (i == 0 || runs ||
+			(option == "--" || !strings.HasPrefix(option, "--")) && (err == nil || filepath.Base(word) == word))
 		if cwd != "" && (command && among(launchers, program) || runs && among(" -m -c -e ", word)) {
 			l.addTop(cwd, what, 0)
 		}
@@ -146,7 +151,8 @@ func (l *hostFileList) addArguments(words []string, cwd, what string) {
 		case folder && (runs || (launched || runner) && among(projectOptions, option)):
 			l.add(path, what, topLevel)
 		case err == nil && info.Mode().IsRegular() && (runs || !isData(option, path)),
-			err != nil && placed && bare(word) && (among(codeEndings, filepath.Ext(path)) || runs && (!launched || filepath.IsAbs(word))):
+			err != nil && placed && bare(word) &&
+				(among(codeEndings, filepath.Ext(path)) || runs && (!launched || filepath.IsAbs(word))):
 			l.add(path, what, itself)
 			l.addProjectOf(path, what)
 		}
@@ -170,7 +176,8 @@ func withoutPathPrefix(word string) string {
 func isData(option, path string) bool {
 	names := func(word string) bool { return strings.HasPrefix(option, "--"+word) }
 	return among(dataEndings, filepath.Ext(path)) ||
-		filepath.Ext(path) == ".json" && slices.ContainsFunc(strings.Fields("memory db data store storage output cache"), names)
+		filepath.Ext(path) == ".json" &&
+			slices.ContainsFunc(strings.Fields("memory db data store storage output cache"), names)
 }
 
 // addProjectOf adds the folder of a script if that is a project, whose other files the script can import.

@@ -30,7 +30,8 @@ func readConfigFile(drafts map[string]string, path string, limit int64) (string,
 
 // document parses the text of a file and resolves its includes. It will stand in the place of at.
 func (in *includer) document(path, text string, at *node) (*node, *ConfigError) {
-	if in.bytes += len(text); in.bytes > maxConfigBytes {
+	in.bytes += len(text)
+	if in.bytes > maxConfigBytes {
 		return nil, &ConfigError{File: path, Message: fmt.Sprintf("takes the config past %d MiB", maxConfigBytes>>20)}
 	}
 	value, fault := parseJSON5(path, text)

@@ -44,8 +44,9 @@ func Open(ctx context.Context, loc Location, version string) (*Installation, err
 		in.Notes = append(in.Notes, fmt.Sprintf("no config at %s; using OpenClaw's defaults", state.ConfigPath))
 	}
 	if in.Config != nil && version == "" && !in.Release.RosterOwnership && len(in.Config.Roster) > 1 {
-		in.Notes = append(in.Notes, fmt.Sprintf("in this release, a card that names no agent goes to %s; after an upgrade to %s it goes to none. "+
-			"remit doctor --target %[2]s shows what else changes", in.Config.UnassignedAgent, release.NewestVersion()))
+		in.Notes = append(in.Notes,
+			fmt.Sprintf("in this release, a card that names no agent goes to %s; after an upgrade to %s it goes to none. "+
+				"remit doctor --target %[2]s shows what else changes", in.Config.UnassignedAgent, release.NewestVersion()))
 	}
 	return in, nil
 }

@@ -33,7 +33,8 @@ func TestLocate(t *testing.T) {
 	} {
 		root, loc := files.locate(t, c.env)
 		loc.StateDir, loc.Profile = c.dir, c.profile
-		if s, err := Locate(loc); (err != nil) != (c.want == "") || err == nil && s.ConfigPath != filepath.Join(root, c.want) {
+		if s, err := Locate(loc); (err != nil) != (c.want == "") ||
+			err == nil && s.ConfigPath != filepath.Join(root, c.want) {
 			t.Errorf("%+v: got %s, %v", c, s.ConfigPath, err)
 		}
 	}
@@ -58,7 +59,8 @@ func TestSession(t *testing.T) {
 		_, in := tree{configFile: `{session:{store:"$ROOT/state/s?#/{agentId}.json"}}`}.open(t, release.Version)
 		writeDB(t, in.State.Path("s?#", "a.sqlite"), strings.ReplaceAll(`CREATE TABLE @ (session_key, entry_json);
 			INSERT INTO @ VALUES ('agent:a:bad', '{'), ('agent:a:subagent:workboard-default-c-1',
-			'{"execHost":"Node","providerOverride":"p","modelOverride":"m","inheritedToolDeny":["x"]}')`, "@", release.SessionTable))
+			'{"execHost":"Node","providerOverride":"p","modelOverride":"m","inheritedToolDeny":["x"]}')`, "@",
+			release.SessionTable))
 		s, err := in.Session(t.Context(), "A", WorkerSessionKey("A", "", "C -1"))
 		if err != nil || s.ExecHost != "node" || s.Model != "p/m" || len(s.InheritedDeny) != 1 {
 			t.Errorf("got %+v, %v", s, err)

@@ -100,7 +100,8 @@ func (c *Config) Decode(into any, key ...string) error {
 	}
 	err = json.Unmarshal(text, into, LenientJSON, jsonv1.ReportErrorsWithLegacySemantics(false))
 	if wrong, ok := errors.AsType[*json.SemanticError](err); ok {
-		return fmt.Errorf("%s: %s has the wrong type", c.state.ConfigPath, strings.Join(slices.AppendSeq(slices.Clip(key), wrong.JSONPointer.Tokens()), "."))
+		return fmt.Errorf("%s: %s has the wrong type",
+			c.state.ConfigPath, strings.Join(slices.AppendSeq(slices.Clip(key), wrong.JSONPointer.Tokens()), "."))
 	}
 	return err
 }

@@ -67,7 +67,10 @@ func TestConfigFaults(t *testing.T) {
 		{tree{configFile + "/x": ``}, "not a regular file"},
 		{tree{configFile: strings.Repeat(" ", maxConfigBytes+1)}, "larger than 8 MiB"},
 		{tree{configFile: strings.Repeat("[", 200) + strings.Repeat("]", 200)}, "deeper than 100"},
-		{tree{configFile: `{env:{A:"` + strings.Repeat("x", 1<<20) + `"},b:"` + strings.Repeat("${A}", 9) + `"}`}, "b: variables add"},
+		{
+			tree{configFile: `{env:{A:"` + strings.Repeat("x", 1<<20) + `"},b:"` + strings.Repeat("${A}", 9) + `"}`},
+			"b: variables add",
+		},
 		{tree{configFile: `{agents:{entries:{a:{workspace:"/\ud83d/"}}}}`}, "a.workspace: holds half of a surrogate pair"},
 		{tree{configFile: `{$include:"openclaw.json"}`}, "including itself"},
 		{tree{configFile: `{$include:"../t"}`, "t": "{}"}, "leads outside"},
@@ -108,7 +111,8 @@ func TestIncludeMayNotLinkOutside(t *testing.T) {
 
 func TestWorkspaceAndAmbient(t *testing.T) {
 	const cwd = "the working directory"
-	const byVariable = `{env:{W:"$ROOT/block"},gateway:{auth:{token:"${T}"}},agents:{defaults:{workspace:"${U}"},entries:{a:{workspace:"${W}"}}}}`
+	const byVariable = `{env:{W:"$ROOT/block"},gateway:{auth:{token:"${T}"}},agents:{defaults:{workspace:"${U}"},` +
+		`entries:{a:{workspace:"${W}"}}}}`
 	for _, c := range []struct {
 		files              tree
 		version, env, want string
@@ -117,13 +121,22 @@ func TestWorkspaceAndAmbient(t *testing.T) {
 		{want: "state/workspace-a"},
 		{files: tree{configFile: "\uFEFF{agents:{entries:{A:{}}}}"}, want: "state/workspace"},
 		{files: tree{configFile: `{agents:{list:[{id:"a"},{id:"b"}]}}`}, version: older, want: "home/.openclaw/workspace"},
-		{files: tree{configFile: `{agents:{list:[{id:"a"}]}}`}, version: older, env: "OPENCLAW_PROFILE=p", want: "home/.openclaw/workspace-p"},
+		{
+			files:   tree{configFile: `{agents:{list:[{id:"a"}]}}`},
+			version: older,
+			env:     "OPENCLAW_PROFILE=p",
+			want:    "home/.openclaw/workspace-p",
+		},
 		{files: tree{configFile: `{agents:{defaults:{workspace:"~/w"},entries:{a:{},b:{default:true}}}}`}, want: "home/w/a"},
 		{files: tree{configFile: `{agents:{entries:{a:{workspace:"$${W}"}}}}`}, want: "${W}", ambient: []string{cwd}},
 		{files: tree{configFile: `{agents:{entries:{a:{workspace:"${W}"}}}}`}, want: "${W}", ambient: []string{"${W}", cwd}},
 		{files: tree{configFile: byVariable}, want: "block"},
 		{files: tree{configFile: byVariable, "state/.env": "junk!\r\nexport W=\"$ROOT/$X\"\r\n"}, want: "$X"},
-		{files: tree{configFile: byVariable, "state/.env": "W=/x", ".env": "W=$ROOT/here"}, want: "here", ambient: []string{"${W}"}},
+		{
+			files:   tree{configFile: byVariable, "state/.env": "W=/x", ".env": "W=$ROOT/here"},
+			want:    "here",
+			ambient: []string{"${W}"},
+		},
 		{files: tree{configFile: byVariable, ".env": "W=/x"}, env: "W=$ROOT/p", want: "p", ambient: []string{"${W}"}},
 	} {
 		root, in := c.files.open(t, c.version, c.env)
@@ -140,12 +153,14 @@ func TestIncludesAndSandboxMerge(t *testing.T) {
 	_, in := tree{
 		configFile: `{$include:["a"],tools:{deny:["b"]},agents:{entries:{a:{sandbox:{docker:{
 			env:{B:"2"},binds:["/b:/b"],setupCommand:["x","y"],dns:[],image:"own"}}}}}}`,
-		"state/a": `{tools:{deny:["a"]},agents:{defaults:{sandbox:{scope:"shared",docker:{binds:["/a:/a"],ulimits:{},memory:0x10}}}}}`,
+		"state/a": `{tools:{deny:["a"]},agents:{defaults:{sandbox:{scope:"shared",docker:{binds:["/a:/a"],` +
+			`ulimits:{},memory:0x10}}}}}`,
 	}.open(t, "")
 	a := in.Config.Agent("a")
 	got, err := json.Marshal(a.SessionSandbox.Docker)
 	succeed(t, err)
-	const want = `"env":{"B":"2","LANG":"C.UTF-8"},"setupCommand":"x\ny","binds":["/a:/a","/b:/b"],"dns":[],"memory":16,"ulimits":{}}`
+	const want = `"env":{"B":"2","LANG":"C.UTF-8"},"setupCommand":"x\n` +
+		`y","binds":["/a:/a","/b:/b"],"dns":[],"memory":16,"ulimits":{}}`
 	if !strings.HasSuffix(string(got), want) || a.Sandbox.Docker.Image == "own" || a.Key.String() != "agents.entries.a" {
 		t.Errorf("got %s, %+v", got, a)
 	}
@@ -173,7 +188,9 @@ func TestModel(t *testing.T) {
 }
 
 func FuzzLoadConfig(f *testing.F) {
-	f.Add(`{env:{A:"b"},tools:{$include:["t"],deny:["${A}"]},agents:{list:[{id:"a",sandbox:{docker:{ulimits:{n:{soft:1}}}}}]}}`)
+	f.Add(
+		`{env:{A:"b"},tools:{$include:["t"],deny:["${A}"]},agents:{list:[{id:"a",sandbox:{docker:{ulimits:{n:{soft:1}}}}}]}}`,
+	)
 	_, loc := tree{"state/t": `{allow:["read"]}`}.locate(f)
 	state, err := Locate(loc)
 	succeed(f, err)

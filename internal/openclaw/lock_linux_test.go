@@ -32,9 +32,12 @@ func TestGuardRefusesOnlyALiveLockOwner(t *testing.T) {
 			`{"pid":`:            false,
 		} {
 			temp, err := filepath.EvalSymlinks(t.TempDir())
-			state := openclaw.State{Dir: temp + "/state", ConfigPath: temp + "/state/openclaw.json", Env: map[string]string{"TMPDIR": temp}}
+			state := openclaw.State{
+				Dir: temp + "/state", ConfigPath: temp + "/state/openclaw.json", Env: map[string]string{"TMPDIR": temp},
+			}
 			path := state.Path(place(state))
-			if err := errors.Join(err, os.Mkdir(state.Dir, 0o700), os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(content), 0o600)); err != nil {
+			if err := errors.Join(err, os.Mkdir(state.Dir, 0o700), os.MkdirAll(filepath.Dir(path), 0o700),
+				os.WriteFile(path, []byte(content), 0o600)); err != nil {
 				t.Fatal(err)
 			}
 			guard, err := state.HoldGuard(t.Context())

@@ -109,7 +109,9 @@ func qualify(ref, fallback string) string {
 }
 
 // A date or a quantization after an @ belongs to the model's name; anything else is an auth profile.
-var authProfile = regexp.MustCompile(`(?i)^((?:.*/)?[^/@]+(?:@\d{8})?(?:@(?:i?q\d+(?:_[a-z0-9]+)*|\d+bit))?)(?:@[^/]+)?$`)
+var authProfile = regexp.MustCompile(
+	`(?i)^((?:.*/)?[^/@]+(?:@\d{8})?(?:@(?:i?q\d+(?:_[a-z0-9]+)*|\d+bit))?)(?:@[^/]+)?$`,
+)
 
 func withoutAuthProfile(ref string) string {
 	return strings.TrimSpace(authProfile.ReplaceAllString(strings.TrimSpace(ref), "$1"))

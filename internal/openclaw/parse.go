@@ -32,7 +32,8 @@ func parseJSON5(path, text string) (any, *ConfigError) {
 		return nil, &ConfigError{File: path, Message: "holds no value; write {} for an empty config"}
 	}
 	if err == nil {
-		if err = decoder.Decode(new(any)); errors.Is(err, io.EOF) {
+		err = decoder.Decode(new(any))
+		if errors.Is(err, io.EOF) {
 			return value, nil
 		}
 	}

@@ -30,7 +30,9 @@ func (c *Config) Providers() (providers []Provider) {
 	for _, name := range servers.keys() {
 		if server := servers.get(name); valueOr(server.get("enabled"), true) {
 			prefix := notInServerName.ReplaceAllString(fold(name), "-")
-			providers = append(providers, Provider{"MCP server", name, []string{prefix + "__*"}, !remote(server.get("url").text()) || server.get("command") != nil})
+			providers = append(providers, Provider{
+				"MCP server", name, []string{prefix + "__*"}, !remote(server.get("url").text()) || server.get("command") != nil,
+			})
 		}
 	}
 	plugins, tools := c.doc.get("plugins"), c.pluginTools()
@@ -58,7 +60,8 @@ func remote(address string) bool {
 	return !ip.IsLoopback() && !ip.IsUnspecified() && !strings.HasSuffix("."+fold(parsed.Hostname()), ".localhost")
 }
 
-// pluginFolders lists where a plugin may have its manifest. A load path is a plugin, its entry file, or a folder of plugins.
+// pluginFolders lists where a plugin may have its manifest. A load path is a plugin, its entry
+// file, or a folder of plugins.
 func (c *Config) pluginFolders() (folders []string) {
 	addInside := func(parent string) {
 		for _, name := range namesIn(parent) {
@@ -81,14 +84,17 @@ func (c *Config) pluginFolders() (folders []string) {
 // pluginTools gives, by id, the tools that each plugin declares. One without a manifest may have any.
 func (c *Config) pluginTools() map[string][]string {
 	plugins, tools := c.doc.get("plugins"), map[string][]string{}
-	for _, id := range slices.Concat(plugins.get("entries").keys(), plugins.get("allow").texts(), plugins.get("installs").keys()) {
+	for _, id := range slices.Concat(plugins.get("entries").keys(), plugins.get("allow").texts(),
+		plugins.get("installs").keys()) {
 		tools[fold(id)] = []string{"*"}
 	}
 	for _, folder := range c.pluginFolders() {
 		manifest, err := readManifest(folder)
 		if err != nil {
 			// A bundle has no such manifest, and brings its MCP servers.
-			if slices.ContainsFunc(namesIn(folder), func(name string) bool { return strings.TrimPrefix(name, ".") == "mcp.json" }) {
+			if slices.ContainsFunc(namesIn(folder), func(name string) bool {
+				return strings.TrimPrefix(name, ".") == "mcp.json"
+			}) {
 				tools[fold(filepath.Base(folder))] = []string{"*__*"}
 			}
 			continue
@@ -117,7 +123,9 @@ func (c *Config) readPluginProviders() map[string]bool {
 	for _, folder := range c.pluginFolders() {
 		manifest, _ := readManifest(folder) // a plugin without one declares none
 		catalog := manifest.get("modelCatalog")
-		ids := slices.Concat(manifest.get("providers").texts(), catalog.get("providers").keys(), catalog.get("aliases").keys())
+		ids := slices.Concat(
+			manifest.get("providers").texts(), catalog.get("providers").keys(), catalog.get("aliases").keys(),
+		)
 		for _, id := range ids {
 			providers[fold(id)] = true
 		}

@@ -25,23 +25,28 @@ func (c *Config) Reach(agent Agent) (reach Reach) {
 	inWorkspace := c.state
 	inWorkspace.WorkDir = agent.Workspace
 	for _, block := range []*node{c.doc, defaults, own} {
-		for _, item := range slices.Concat(block.get("memory", "search", "extraPaths").items(), block.get("memorySearch", "extraPaths").items()) {
-			if path := cmp.Or(item.get("path"), item).text(); !blank(path) && fold(c.doc.get("plugins", "slots", "memory").text()) != "none" {
+		for _, item := range slices.Concat(block.get("memory", "search", "extraPaths").items(),
+			block.get("memorySearch", "extraPaths").items()) {
+			if path := cmp.Or(item.get("path"), item).text(); !blank(path) &&
+				fold(c.doc.get("plugins", "slots", "memory").text()) != "none" {
 				reach.Memory = append(reach.Memory, inWorkspace.Resolve(path))
 			}
 		}
 	}
 	for _, id := range cmp.Or(own.get("subagents", "allowAgents"), defaults.get("subagents", "allowAgents")).texts() {
-		if id = fold(id); id != "*" {
+		id = fold(id)
+		if id != "*" {
 			id = NormalizeAgentID(id)
 		}
 		reach.MaySpawn = append(reach.MaySpawn, id)
 	}
 	exec, global := own.get("tools", "exec"), c.doc.get("tools", "exec")
-	reach.ExecDenied = cmp.Or(exec.get("mode"), exec.get("security"), global.get("mode"), global.get("security")).text() == "deny"
+	reach.ExecDenied = cmp.Or(exec.get("mode"), exec.get("security"), global.get("mode"),
+		global.get("security")).text() == "deny"
 	reach.SubagentRuntimes, reach.SideRuntimes = c.runtimesOf(agent, "subagents"), c.runtimesOf(agent, "heartbeat")
 	for _, binding := range c.doc.get("bindings").items() {
-		if kind := binding.get("type"); kind.text() == acpRuntime && NormalizeAgentID(binding.get("agentId").text()) == agent.ID {
+		if kind := binding.get("type"); kind.text() == acpRuntime &&
+			NormalizeAgentID(binding.get("agentId").text()) == agent.ID {
 			reach.SideRuntimes = append(reach.SideRuntimes, Runtime{acpRuntime, kind.key().String()})
 		}
 	}
@@ -87,7 +92,8 @@ func (c *Config) OpenChannels() (open []OpenChannel) {
 		}
 		accounts := channel.get("accounts").keys()
 		// A credential at the top is an account too.
-		if len(accounts) == 0 || slices.ContainsFunc(channel.keys(), func(key string) bool { return strings.Contains(fold(key), "token") }) {
+		if len(accounts) == 0 ||
+			slices.ContainsFunc(channel.keys(), func(key string) bool { return strings.Contains(fold(key), "token") }) {
 			accounts = append(accounts, "default")
 		}
 		for _, id := range accounts {
@@ -116,7 +122,9 @@ func openings(account, channel, defaults *node) (settings []*node) {
 		}
 	}
 	inherited := func(key ...string) *node { return cmp.Or(account.get(key...), channel.get(key...)) }
-	admit(cmp.Or(account.get("dmPolicy"), account.get("dm", "policy"), channel.get("dmPolicy"), channel.get("dm", "policy")),
+	admit(cmp.Or(
+		account.get("dmPolicy"), account.get("dm", "policy"), channel.get("dmPolicy"), channel.get("dm", "policy"),
+	),
 		cmp.Or(inherited("allowFrom"), inherited("dm", "allowFrom")))
 	groupPolicy := cmp.Or(inherited("groupPolicy"), defaults.get("groupPolicy"))
 	admit(groupPolicy, inherited("groupAllowFrom"))

@@ -69,7 +69,9 @@ func (c *Config) runtimesOf(agent Agent, block string) (runtimes []Runtime) {
 // modelsOf lists the model of such a block, and its fallbacks, as they are written.
 func (r resolver) modelsOf(block string) []string {
 	setting := cmp.Or(r.entry.get(block, "model"), r.defaults.get(block, "model"))
-	return slices.DeleteFunc(append(setting.get("fallbacks").texts(), cmp.Or(setting.get("primary"), setting).text()), blank)
+	return slices.DeleteFunc(
+		append(setting.get("fallbacks").texts(), cmp.Or(setting.get("primary"), setting).text()), blank,
+	)
 }
 
 func (c *Config) resolverOf(agent Agent) resolver {
@@ -113,7 +115,8 @@ func (r resolver) runtime(model, authProfile string) Runtime {
 			places = append(places, item)
 		}
 	}
-	for _, place := range append(places, folded(own, provider+"/*"), folded(common, provider+"/*"), offered, r.entry, r.defaults) {
+	for _, place := range append(places, folded(own, provider+"/*"), folded(common, provider+"/*"), offered, r.entry,
+		r.defaults) {
 		setting := place.get("agentRuntime", "id")
 		if id := runtimeID(setting.text()); id != "" {
 			return Runtime{id, setting.key().String()}
@@ -148,7 +151,9 @@ func (r resolver) runtimeOfLogin(provider, chosen string) Runtime {
 		return fold(cmp.Or(profiles.get(id, "provider").text(), prefix))
 	}
 	usable := func(ids []string) []string {
-		return slices.DeleteFunc(slices.Clone(ids), func(id string) bool { return owner(id) != provider && cliProviders[owner(id)] != provider })
+		return slices.DeleteFunc(slices.Clone(ids), func(id string) bool {
+			return owner(id) != provider && cliProviders[owner(id)] != provider
+		})
 	}
 	if ordered := usable(folded(r.doc.get("auth", "order"), provider).texts()); chosen == "" && len(ordered) > 0 {
 		chosen = ordered[0]

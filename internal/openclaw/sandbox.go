@@ -21,7 +21,8 @@ func (r resolver) sandbox(scope *node) Sandbox {
 		WorkspaceAccess: valueOr(r.setting("sandbox", "workspaceAccess"), "none"),
 		WorkspaceRoot:   r.state.Path("sandboxes"),
 	}
-	if s.Backend = strings.TrimSpace(r.use(own.get("backend")).text()); s.Backend == "" {
+	s.Backend = strings.TrimSpace(r.use(own.get("backend")).text())
+	if s.Backend == "" {
 		s.Backend = cmp.Or(strings.TrimSpace(r.use(common.get("backend")).text()), "docker")
 	}
 	if r.release.FoldsBackend {
@@ -33,7 +34,9 @@ func (r resolver) sandbox(scope *node) Sandbox {
 	if s.Scope == "shared" {
 		own = nil
 	}
-	s.HostBrowser = valueOr(r.use(own.get("browser", "allowHostControl"), common.get("browser", "allowHostControl")), false)
+	s.HostBrowser = valueOr(
+		r.use(own.get("browser", "allowHostControl"), common.get("browser", "allowHostControl")), false,
+	)
 	if valueOr(r.use(own.get("browser", "enabled"), common.get("browser", "enabled")), false) {
 		s.BrowserBinds = append(common.get("browser", "binds").texts(), own.get("browser", "binds").texts()...)
 	}

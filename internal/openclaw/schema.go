@@ -29,7 +29,9 @@ func configSchema() rule {
 			"sessions":  objectOf(fields{"visibility": oneOf("self", "tree", "agent", "all")}),
 		}),
 		"session": objectOf(fields{"store": text}),
-		"env":     objectOf(fields{"vars": mapOf(func(v *validator, n *node) { v.require(is[string](n), n, "must be a string") })}),
+		"env": objectOf(fields{
+			"vars": mapOf(func(v *validator, n *node) { v.require(is[string](n), n, "must be a string") }),
+		}),
 	})
 }
 

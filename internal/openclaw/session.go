@@ -50,7 +50,10 @@ func (in *Installation) Session(ctx context.Context, agentID, sessionKey string)
 }
 
 // overrideKeys are those by which a stored session can leave its agent's settings behind.
-var overrideKeys = []string{"execHost", "execNode", "sandboxMode", "permissionMode", "sessionRoot", "modelOverride", "agentRuntimeOverride", "agentHarnessId", "acp"}
+var overrideKeys = []string{
+	"execHost", "execNode", "sandboxMode", "permissionMode", "sessionRoot", "modelOverride", "agentRuntimeOverride",
+	"agentHarnessId", "acp",
+}
 
 // Overrides gives, by key, those of an agent's stored sessions that override something. One that is
 // damaged is the error, and hides no other.

@@ -58,7 +58,8 @@ func text(v *validator, n *node) {
 // legible refuses text that lost characters on its way in, and so may name another path than was meant.
 func (v *validator) legible(text string, n *node) {
 	v.require(!strings.ContainsRune(text, utf8.RuneError), n,
-		`holds half of a surrogate pair (\ud800 to \udfff) or bytes that are not UTF-8; write the character itself and save as UTF-8`)
+		`holds half of a surrogate pair (\ud800 to \udfff) or bytes that are not UTF-8; write the character `+
+			`itself and save as UTF-8`)
 }
 
 func filledText(v *validator, n *node) {

@@ -118,7 +118,8 @@ func (env environment) substitute(doc *node) (fault *ConfigError) {
 			if !v.settled || v.value == "" {
 				n.ambient = append(n.ambient, match)
 			}
-			if added += len(v.value); v.value == "" || added > maxConfigBytes {
+			added += len(v.value)
+			if v.value == "" || added > maxConfigBytes {
 				return match
 			}
 			return v.value

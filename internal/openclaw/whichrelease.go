@@ -28,7 +28,8 @@ const onlyRemitsTables = `SELECT NOT EXISTS (SELECT 1 FROM sqlite_schema WHERE t
 
 // tellRelease finds the release of the state, or takes the version given.
 func (in *Installation) tellRelease(ctx context.Context, version string) error {
-	if version = bareVersion(version); version != "" {
+	version = bareVersion(version)
+	if version != "" {
 		in.useVersion(version, release.Versions())
 		return nil
 	}
@@ -39,7 +40,8 @@ func (in *Installation) tellRelease(ctx context.Context, version string) error {
 	}
 	marks := releaseMarks{unopened: true}
 	if db != nil {
-		if marks, err = readMarks(ctx, db); err != nil {
+		marks, err = readMarks(ctx, db)
+		if err != nil {
 			return readError(path, err)
 		}
 	}
@@ -162,7 +164,9 @@ func nearestSchema(schema int) []string {
 	if schema > 0 {
 		nearest = closest(release.Versions(), func(version string) int { return of(version) - schema })
 	}
-	return slices.DeleteFunc(slices.Clone(release.Versions()), func(version string) bool { return of(version) != of(nearest) })
+	return slices.DeleteFunc(slices.Clone(release.Versions()), func(version string) bool {
+		return of(version) != of(nearest)
+	})
 }
 
 // closest gives the last of the versions whose offset is nearest to 0.

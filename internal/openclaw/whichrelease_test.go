@@ -48,7 +48,12 @@ func TestEveryReleaseIsAsRecorded(t *testing.T) {
 			testenv.Recording(t, version, &recording)
 			got := release.Known(version)
 			// A release without workspace authority has these from its base.
-			want := release.Release{Version: version, Reach: got.Reach, Backends: slices.Clone(got.Backends), Tools: release.ToolCatalog{Confined: slices.Clone(got.Tools.Confined)}}
+			want := release.Release{
+				Version:  version,
+				Reach:    got.Reach,
+				Backends: slices.Clone(got.Backends),
+				Tools:    release.ToolCatalog{Confined: slices.Clone(got.Tools.Confined)},
+			}
 			want.StopsAtRefusedCard = got.StopsAtRefusedCard // it takes a live Gateway to show, as in e2e
 			strict := json.NewDecoder(bytes.NewReader(recording.Rules))
 			strict.DisallowUnknownFields()
@@ -65,10 +70,12 @@ func TestEveryReleaseIsAsRecorded(t *testing.T) {
 			}
 
 			row := fmt.Sprintf("('primary', nullif('%s', ''), %d)", recording.AppVersion, got.SchemaVersion)
-			if in := openMarked(t, got.SchemaVersion, row, "{}"); !sameRules(in.Release, got) && !slices.Contains(in.OtherReleases, version) || in.UnknownRelease != "" {
+			if in := openMarked(t, got.SchemaVersion, row, "{}"); !sameRules(in.Release, got) &&
+				!slices.Contains(in.OtherReleases, version) || in.UnknownRelease != "" {
 				t.Errorf("its state is taken for %s", in.Release.Version)
 			}
-			if in := openMarked(t, got.SchemaVersion, row+", ('startup-migrations', '"+version+"\nbuild', 2)", "{}"); in.Release.Version != version || in.ReleaseInDoubt() {
+			if in := openMarked(t, got.SchemaVersion, row+", ('startup-migrations', '"+version+"\nbuild', 2)",
+				"{}"); in.Release.Version != version || in.ReleaseInDoubt() {
 				t.Errorf("after its Gateway ran, its state is taken for %s", in.Release.Version)
 			}
 		})
@@ -95,7 +102,8 @@ func TestReleaseIsToldFromTheState(t *testing.T) {
 		{schema: 30, want: "2026.9.6 for of schema version 30"},
 		{schema: 2, want: "2026.7.35 for of schema version 2"},
 	} {
-		rows := fmt.Sprintf("('primary', nullif('%s', ''), %d), ('startup-migrations', '%s', 1)", c.writer, c.schema, c.started)
+		rows := fmt.Sprintf("('primary', nullif('%s', ''), %d), ('startup-migrations', '%s', 1)",
+			c.writer, c.schema, c.started)
 		in := openMarked(t, c.schema, rows, `{meta: {lastTouchedVersion: "`+c.configWriter+`"}}`)
 		got := in.Release.Version
 		if in.UnknownRelease != "" {
@@ -124,13 +132,16 @@ func TestReleaseIsToldFromTheState(t *testing.T) {
 		t.Errorf("with no database: got %s", in.Release.Version)
 	}
 	_, loc := tree{"state/" + SharedDB: strings.Repeat("junk", 99)}.locate(t)
-	if _, err := Open(t.Context(), loc, ""); err == nil || !strings.Contains(err.Error(), "openclaw.sqlite: file is not a database") {
+	if _, err := Open(t.Context(), loc, ""); err == nil ||
+		!strings.Contains(err.Error(), "openclaw.sqlite: file is not a database") {
 		t.Errorf("got %v", err)
 	}
 }
 
 func TestAnUnknownVersionGetsTheNearestRules(t *testing.T) {
-	for version, want := range map[string]string{"2026.7.36": "2026.7.35", "2026.8.3": "2026.8.2", "2026.10.1-beta.1": "2026.9.6", "next": "2026.9.6"} {
+	for version, want := range map[string]string{
+		"2026.7.36": "2026.7.35", "2026.8.3": "2026.8.2", "2026.10.1-beta.1": "2026.9.6", "next": "2026.9.6",
+	} {
 		if _, in := (tree{}).open(t, version); in.Release.Version != want || in.UnknownRelease != version {
 			t.Errorf("%s: got %s for %q", version, in.Release.Version, in.UnknownRelease)
 		}
@@ -169,8 +180,17 @@ func TestConfigsThatAReleaseStartsWith(t *testing.T) {
 		{newest, `{tools: {web: {x_search: {apiKey: "k", model: "m"}}}}`, "x_search.model: is not"},
 		{"2026.8.1", `{agents: {list: [{id: "a", tools: {exec: {timeoutSec: 1}}}]}}`, ""},
 		{newest, `{channels: {telegram: {ofAnotherBuild: 1}}}`, ""},
-		{newest, `{meta: {lastTouchedAt: "x"}, plugins: {installs: {}}, agents: {list: [{id: "a", contextTokens: 9, memorySearch: {}}]}}`, ""},
-		{newest, `{canvasHost: {enabled: true}, session: {agentToAgent: {}}, tools: {web: {x_search: {}, search: {apiKey: "k"}}}}`, ""},
+		{
+			newest,
+			`{meta: {lastTouchedAt: "x"}, plugins: {installs: {}}, agents: {list: [{id: "a", contextTokens: 9, ` +
+				`memorySearch: {}}]}}`,
+			"",
+		},
+		{
+			newest,
+			`{canvasHost: {enabled: true}, session: {agentToAgent: {}}, tools: {web: {x_search: {}, search: {apiKey: "k"}}}}`,
+			"",
+		},
 		{newest, `{agents: {defaults: {decisionModel: "p/m"}}}`, ""},
 		{"2026.9.4", `{agents: {defaults: {decisionModel: "p/m"}}}`, "decisionModel: is not"},
 		{unknown, `{novel: 1, agents: {defaults: {sandbox: {novel: 1}}}}`, ""},
@@ -181,7 +201,8 @@ func TestConfigsThatAReleaseStartsWith(t *testing.T) {
 		{"2026.8.1", `{agents: {ownership: "explicit", entries: {a: {}, b: {}}}}`, ""},
 	} {
 		_, in := tree{configFile: c.config}.open(t, c.version)
-		if (in.ConfigErr == nil) != (c.fault == "") || in.ConfigErr != nil && !strings.Contains(in.ConfigErr.Error(), c.fault) {
+		if (in.ConfigErr == nil) != (c.fault == "") ||
+			in.ConfigErr != nil && !strings.Contains(in.ConfigErr.Error(), c.fault) {
 			t.Errorf("%s, %s: got %v, want %q", c.version, c.config, in.ConfigErr, c.fault)
 		}
 	}

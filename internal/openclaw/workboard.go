@@ -28,11 +28,15 @@ func (c *Config) WorkboardObstacles() (obstacles []Obstacle) {
 	case names("deny"):
 		obstacles = append(obstacles, Obstacle{"blocked", "plugins.deny names it", "Take workboard out of plugins.deny."})
 	case len(plugins.get("allow").items()) > 0 && !names("allow"):
-		obstacles = append(obstacles, Obstacle{"blocked", "plugins.allow does not name it", "Add workboard to plugins.allow."})
+		obstacles = append(obstacles, Obstacle{
+			"blocked", "plugins.allow does not name it", "Add workboard to plugins.allow.",
+		})
 	}
 	switch enabled := optional[bool](entry.enabled); {
 	case !valueOr(plugins.get("enabled"), true):
-		obstacles = append(obstacles, Obstacle{"disabled", "plugins.enabled is false", "openclaw config set plugins.enabled true"})
+		obstacles = append(obstacles, Obstacle{
+			"disabled", "plugins.enabled is false", "openclaw config set plugins.enabled true",
+		})
 	case enabled != nil && !*enabled:
 		obstacles = append(obstacles, Obstacle{"disabled", key + " is false", enable})
 	case enabled == nil: // plugins.allow lets a bundled plugin load, and does not turn it on

@@ -18,7 +18,9 @@ func (l *hostFileList) addWorkspaceCode() {
 	pluginIDs := switchedOn(plugins, named, func(id string) *node { return l.pluginEntry(id).enabled })
 	hookKeys := l.enabledHooks()
 	for _, agent := range l.Roster {
-		l.addChosen(filepath.Join(agent.Workspace, ".openclaw", "extensions"), "an enabled workspace plugin", pluginIDs, namesPlugin)
+		l.addChosen(
+			filepath.Join(agent.Workspace, ".openclaw", "extensions"), "an enabled workspace plugin", pluginIDs, namesPlugin,
+		)
 		l.addChosen(filepath.Join(agent.Workspace, "hooks"), "an enabled workspace hook", hookKeys, namesHook)
 	}
 }
@@ -53,7 +55,9 @@ func switchedOn(block *node, also []string, enabled func(name string) *node) []s
 	})
 }
 
-func (l *hostFileList) addChosen(collection, what string, chosen []string, named func(folder string, chosen []string) bool) {
+func (l *hostFileList) addChosen(
+	collection, what string, chosen []string, named func(folder string, chosen []string) bool,
+) {
 	if len(chosen) == 0 {
 		return
 	}
@@ -86,6 +90,8 @@ func namesHook(folder string, keys []string) bool {
 		hook := filepath.Join(folder, name)
 		text, err := ReadText(filepath.Join(hook, "HOOK.md"), maxManifestBytes)
 		front, _, _ := strings.Cut(text, "\n---")
-		return err == nil && slices.ContainsFunc(keys, func(key string) bool { return key == filepath.Base(hook) || strings.Contains(front, key) })
+		return err == nil && slices.ContainsFunc(keys, func(key string) bool {
+			return key == filepath.Base(hook) || strings.Contains(front, key)
+		})
 	})
 }

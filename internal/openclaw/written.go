@@ -27,7 +27,8 @@ func (in *Installation) Written(ctx context.Context) (Written, error) {
 		return w, err
 	}
 	for _, path := range paths {
-		if w.Agents[path], err = in.schemaVersion(ctx, path); err != nil {
+		w.Agents[path], err = in.schemaVersion(ctx, path)
+		if err != nil {
 			return w, err
 		}
 	}
@@ -70,7 +71,8 @@ func (in *Installation) schemaVersion(ctx context.Context, path string) (int, er
 	if err := db.QueryRowContext(ctx, "PRAGMA user_version").Scan(&published); err != nil {
 		return 0, readError(path, err)
 	}
-	if db, err = in.withTable(ctx, path, "config_machine_state"); db == nil {
+	db, err = in.withTable(ctx, path, "config_machine_state")
+	if db == nil {
 		return published, err
 	}
 	const query = "SELECT value_json FROM config_machine_state WHERE state_key = 'state.schema.contentVersion'"

@@ -104,7 +104,8 @@ func (p *Param) setType(t reflect.Type, audience Audience) {
 func Schema(params []Param) Object {
 	properties, required := Object{}, []string{}
 	for _, p := range params {
-		if properties[p.Name] = p.schema(); p.Required {
+		properties[p.Name] = p.schema()
+		if p.Required {
 			required = append(required, p.Name)
 		}
 	}

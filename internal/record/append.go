@@ -80,7 +80,9 @@ func appendLine(ctx context.Context, state openclaw.State, line []byte, limit in
 	if err != nil {
 		return err
 	}
-	return errors.Join(fileowner.Give(lock.Path(), like), fileowner.Give(file.Name(), like), writeLine(file, line), file.Close())
+	return errors.Join(
+		fileowner.Give(lock.Path(), like), fileowner.Give(file.Name(), like), writeLine(file, line), file.Close(),
+	)
 }
 
 // writeLine first ends a line that a killed writer left unfinished.
@@ -103,7 +105,10 @@ func bounded(r Record) Record {
 	r.Warnings = head(r.Warnings, &r.Shortened)
 	r.Paths = head(r.Paths, &r.Shortened)
 	r.Authority.Roots = head(r.Authority.Roots, &r.Shortened)
-	texts := []*string{&r.ID, &r.CardID, &r.Title, &r.Agent, &r.SessionKey, &r.RunID, &r.Caller, &r.Mode, &r.Source, &r.Tool, &r.PolicyDigest}
+	texts := []*string{
+		&r.ID, &r.CardID, &r.Title, &r.Agent, &r.SessionKey, &r.RunID, &r.Caller, &r.Mode, &r.Source, &r.Tool,
+		&r.PolicyDigest,
+	}
 	for i := range r.Reasons {
 		texts = append(texts, &r.Reasons[i].Code, &r.Reasons[i].Message, &r.Reasons[i].Fix)
 	}

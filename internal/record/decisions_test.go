@@ -65,7 +65,8 @@ func TestWritersAtOnceLoseNothingAcrossARotation(t *testing.T) {
 	for writer := range 8 {
 		writers.Go(func() {
 			for i := range 20 {
-				if err := appendLine(t.Context(), state, fmt.Appendf(nil, "{\"version\":1,\"id\":\"%d-%02d\"}\n", writer, i), 3000); err != nil {
+				if err := appendLine(t.Context(), state, fmt.Appendf(nil, "{\"version\":1,\"id\":\"%d-%02d\"}\n", writer, i),
+					3000); err != nil {
 					t.Error(err)
 				}
 			}
@@ -109,7 +110,8 @@ func TestAHugeRecordIsShortened(t *testing.T) {
 	reasons[0].Message = strings.Repeat("€", 1<<20)
 	add(t, state, Record{Reasons: reasons})
 	got := list(t, state, Filter{}).Decisions[0]
-	if !got.Shortened || len(got.Reasons) != maxItems || got.Reasons[0].Message != strings.Repeat("€", maxTextBytes/3) || got.ID == "" {
+	if !got.Shortened || len(got.Reasons) != maxItems ||
+		got.Reasons[0].Message != strings.Repeat("€", maxTextBytes/3) || got.ID == "" {
 		t.Errorf("got %+v", got)
 	}
 	if len(reasons[0].Message) != 3<<20 {

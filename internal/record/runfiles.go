@@ -109,7 +109,8 @@ func saveJSON(path string, value any) error {
 		return err
 	}
 	fresh := fmt.Sprintf("%s.%d.new", path, os.Getpid())
-	if err = os.WriteFile(fresh, append(text, '\n'), 0o600); err == nil {
+	err = os.WriteFile(fresh, append(text, '\n'), 0o600)
+	if err == nil {
 		err = os.Rename(fresh, path)
 	}
 	if err != nil {

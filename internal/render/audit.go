@@ -35,7 +35,9 @@ func evidence(e audit.Evidence) []fact {
 		}
 	}
 	var engines []string
-	for _, engine := range append([]audit.EngineEvidence{{Address: e.Engine, Answered: e.EngineAnswered, Version: e.EngineVersion}}, e.OtherEngines...) {
+	for _, engine := range append(
+		[]audit.EngineEvidence{{Address: e.Engine, Answered: e.EngineAnswered, Version: e.EngineVersion}}, e.OtherEngines...,
+	) {
 		state := " (did not answer)"
 		if engine.Answered {
 			state = " (version " + cmp.Or(engine.Version, "unknown") + ")"
@@ -62,7 +64,8 @@ func evidence(e audit.Evidence) []fact {
 		add("Baseline", fmt.Sprintf("%s (%s of it not found now)", b.File, term.Count(b.Absent, "finding")))
 		add("Not compared", b.Uncompared...)
 		for i, a := range b.Narrowed[:min(len(b.Narrowed), shownNarrowed)] {
-			add(map[int]string{0: "Narrowed"}[i], fmt.Sprintf("%s can no longer %s %s (it was via %s)", subjectLabel(a.Holder), verb(a.Writable), a.Path, a.Via))
+			add(map[int]string{0: "Narrowed"}[i],
+				fmt.Sprintf("%s can no longer %s %s (it was via %s)", subjectLabel(a.Holder), verb(a.Writable), a.Path, a.Via))
 		}
 		if more := len(b.Narrowed) - shownNarrowed; more > 0 {
 			add("", fmt.Sprintf("and %d more; --json has them all", more))
@@ -76,7 +79,8 @@ func evidence(e audit.Evidence) []fact {
 		suppressions = append(suppressions, SuppressionUse(use))
 	}
 	add("Suppressions", suppressions...)
-	if add("Not seen", e.NotSeen...); len(e.NotSeen) == 0 {
+	add("Not seen", e.NotSeen...)
+	if len(e.NotSeen) == 0 {
 		add("Not seen", "nothing")
 	}
 	return facts
@@ -84,8 +88,11 @@ func evidence(e audit.Evidence) []fact {
 
 // SuppressionUse says in a line what a suppression did.
 func SuppressionUse(use audit.SuppressionUse) string {
-	selectors := strings.Join(strings.Fields(strings.Join([]string{use.Code, use.Subject, use.Path, use.Fingerprint}, " ")), " ")
-	return fmt.Sprintf("%s: %s, until %s, matches %s (%s)", use.Status, selectors, use.Expires, term.Count(use.Matches, "finding"), use.Reason)
+	selectors := strings.Join(
+		strings.Fields(strings.Join([]string{use.Code, use.Subject, use.Path, use.Fingerprint}, " ")), " ",
+	)
+	return fmt.Sprintf("%s: %s, until %s, matches %s (%s)",
+		use.Status, selectors, use.Expires, term.Count(use.Matches, "finding"), use.Reason)
 }
 
 // tally counts findings. Those that are suppressed or in the baseline count under no severity.
@@ -194,7 +201,9 @@ func hostLabels(results []audit.Result) (labels []string) {
 // escapeHidden spells out the characters that hide or reorder text, in JSON or in a script.
 func escapeHidden(w io.Writer, text []byte) error {
 	for {
-		i := bytes.IndexFunc(text, func(r rune) bool { return r > '~' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r)) })
+		i := bytes.IndexFunc(text, func(r rune) bool {
+			return r > '~' && (unicode.IsControl(r) || unicode.Is(unicode.Bidi_Control, r))
+		})
 		if i < 0 {
 			_, err := w.Write(text)
 			return err

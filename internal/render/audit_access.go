@@ -53,7 +53,8 @@ func whoCanTouch(w io.Writer, path string, access []audit.Access) {
 		fmt.Fprintln(w, "  No holder that this review saw.")
 		return
 	}
-	fmt.Fprintf(w, "  %s: %d can write, %d can only read.\n", term.Count(len(writes), "holder"), writers, len(writes)-writers)
+	fmt.Fprintf(w, "  %s: %d can write, %d can only read.\n",
+		term.Count(len(writes), "holder"), writers, len(writes)-writers)
 	accessMap(w, "The path itself", at, shownHoldersOfPath)
 	accessMap(w, "Through a folder above it", above, shownHoldersOfPath)
 	accessMap(w, "Something inside it", inside, shownHoldersOfPath)
@@ -68,7 +69,8 @@ func accessMap(w io.Writer, heading string, access []*audit.Access, holders int)
 	cardPlaces := 0
 	for _, label := range slices.Sorted(maps.Keys(places)) {
 		if onlyCards(places[label]) {
-			if cardPlaces++; cardPlaces > shownCardPaths {
+			cardPlaces++
+			if cardPlaces > shownCardPaths {
 				continue
 			}
 		}
@@ -76,7 +78,8 @@ func accessMap(w io.Writer, heading string, access []*audit.Access, holders int)
 		holdersOfPath(w, places[label], holders)
 	}
 	if more := cardPlaces - shownCardPaths; more > 0 {
-		fmt.Fprintf(w, "  and %s that only cards hold; --json has them all, and --path narrows\n", term.Count(more, "more path"))
+		fmt.Fprintf(w, "  and %s that only cards hold; --json has them all, and --path narrows\n",
+			term.Count(more, "more path"))
 	}
 }
 
@@ -88,7 +91,9 @@ func placesOf(access []*audit.Access) map[string][]*audit.Access {
 		path      string
 		onlyCards bool
 	}
-	for _, siblings := range groupBy(paths, func(same []*audit.Access) folder { return folder{filepath.Dir(same[0].Path), onlyCards(same)} }) {
+	for _, siblings := range groupBy(paths, func(same []*audit.Access) folder {
+		return folder{filepath.Dir(same[0].Path), onlyCards(same)}
+	}) {
 		if len(siblings) > foldedSiblings && onlyCards(siblings[0]) {
 			label := fmt.Sprintf("%s (%d paths)", filepath.Join(filepath.Dir(siblings[0][0].Path), "…"), len(siblings))
 			places[label] = append(places[label], slices.Concat(siblings...)...)

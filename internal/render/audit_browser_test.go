@@ -48,12 +48,18 @@ func TestPageInABrowser(t *testing.T) {
 	r := review(t, 2000)
 	front, team := audit.Subject{Kind: "agent", ID: "front"}, audit.Subject{Kind: "agent", ID: "team-2"}
 	r.Evidence.Home, r.Evidence.Routes = "/mnt", "all"
-	r.Access = append(r.Access, audit.Access{Path: "/b", Holder: front, Seen: "configured", Route: []audit.Step{{From: front, To: team, By: "sessions_send"}}})
-	r.Findings = append(r.Findings, audit.Finding{Code: "access.escalation", Severity: "warning", Subject: front, Path: "/b"})
+	r.Access = append(r.Access, audit.Access{
+		Path: "/b", Holder: front, Seen: "configured", Route: []audit.Step{{From: front, To: team, By: "sessions_send"}},
+	})
+	r.Findings = append(r.Findings, audit.Finding{
+		Code: "access.escalation", Severity: "warning", Subject: front, Path: "/b",
+	})
 	page := formatted(t, "html", r)
 	// Only the driver is let in: the page's own script and style still have to match their hashes.
 	page = strings.Replace(page, "script-src ", "script-src "+cspHash(driver)+" ", 1)
-	page = strings.Replace(page, "</body>", "<script>"+driver+`</script><script>document.title = "an unlisted script ran"</script></body>`, 1)
+	page = strings.Replace(
+		page, "</body>", "<script>"+driver+`</script><script>document.title = "an unlisted script ran"</script></body>`, 1,
+	)
 	file := filepath.Join(dir, "review.html")
 	must(t, os.WriteFile(file, []byte(page), 0o600))
 
@@ -76,8 +82,10 @@ func TestPageInABrowser(t *testing.T) {
 	want := "all: 203 of 203, 4015 of 4015|injected: 0|as text: true|fits: true|styled: sticky" +
 		"|severity: 1 of 203, 4015 of 4015|kind: 2 of 203, 11 of 4015|text: 1 of 203, 2 of 4015" +
 		"|path: 24 of 203, 227 of 4015|seen: 203 of 203, 2 of 4015" +
-		`|~/link/../link//x: 2 of 4015, 0 routes, false, Read as /mnt/"><svg onload=alert(1)>/x.|/mnt/link/x: 2 of 4015, 0 routes, false, Read as /mnt/"><svg onload=alert(1)>/x.` +
-		"|/srv/team-2/x: 226 of 4015, 1 routes, true, Read as /srv/team-2/x. A|relative: 0 of 4015, 0 routes, false, This report cannot tell"
+		`|~/link/../link//x: 2 of 4015, 0 routes, false, Read as /mnt/"><svg onload=alert(1)>/x.|/mnt/link/x: ` +
+		`2 of 4015, 0 routes, false, Read as /mnt/"><svg onload=alert(1)>/x.` +
+		"|/srv/team-2/x: 226 of 4015, 1 routes, true, Read as /srv/team-2/x. " +
+		"A|relative: 0 of 4015, 0 routes, false, This report cannot tell"
 	if got := html.UnescapeString(title[1]); got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}

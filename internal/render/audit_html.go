@@ -68,7 +68,8 @@ func auditHTML(w io.Writer, results []audit.Result) error {
 	for i, label := range hostLabels(results) {
 		e := results[i].Evidence
 		host := pageHost{
-			Label: label, Summary: AuditSummary(results[i]), Question: "Access review of " + label, Time: e.Time.UTC().Format("2 January 2006, 15:04 UTC"),
+			Label: label, Summary: AuditSummary(results[i]), Question: "Access review of " + label,
+			Time:  e.Time.UTC().Format("2 January 2006, 15:04 UTC"),
 			State: term.Clean(e.StateDir), Partial: e.Partial, Facts: evidence(e),
 		}
 		if e.Path != "" {

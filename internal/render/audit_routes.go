@@ -79,7 +79,8 @@ func mermaidLabel(text string) string {
 }
 
 func (c *chart) node(key, shape, label string) string {
-	if key = fmt.Sprint(c.host, " ", key); c.nodes[key] == "" && len(c.edges) < maxMermaidEdges {
+	key = fmt.Sprint(c.host, " ", key)
+	if c.nodes[key] == "" && len(c.edges) < maxMermaidEdges {
 		c.nodes[key] = fmt.Sprint("n", len(c.nodes)+1)
 		fmt.Fprintf(c.w, "  %s"+shape+"\n", c.nodes[key], mermaidLabel(label))
 	}
@@ -101,7 +102,8 @@ func (c *chart) draw(result audit.Result) {
 		c.edge(from, "-.->", verb(a.Writable)+": "+via, c.node("path "+a.Path, "[(%s)]", a.Path))
 	}
 	for _, channel := range result.Evidence.OpenChannels {
-		c.edge(c.node("channel "+channel.Name, "([%s])", "anyone on "+channel.Name), "==>", "open channel", c.holder(audit.Subject{Kind: "agent", ID: channel.Agent}))
+		c.edge(c.node("channel "+channel.Name, "([%s])", "anyone on "+channel.Name), "==>", "open channel",
+			c.holder(audit.Subject{Kind: "agent", ID: channel.Agent}))
 	}
 	start := func(alike []*audit.Access) string {
 		if len(alike) == 1 {
@@ -120,7 +122,9 @@ func (c *chart) draw(result audit.Result) {
 	}
 	// In the whole map, cards and containers would bury the routes.
 	narrowed := result.Evidence.Path+result.Evidence.Holder != ""
-	own := slices.DeleteFunc(direct(result.Access), func(a *audit.Access) bool { return !narrowed && a.Holder.Kind != "agent" })
+	own := slices.DeleteFunc(direct(result.Access), func(a *audit.Access) bool {
+		return !narrowed && a.Holder.Kind != "agent"
+	})
 	for _, alike := range groupBy(own, func(a *audit.Access) string {
 		return fmt.Sprintln(cmp.Or(a.Agent, a.Holder.Key()), a.Path, a.Via, a.Writable)
 	}) {

@@ -28,7 +28,8 @@ func auditSARIF(w io.Writer, results []audit.Result) error {
 	}
 	log := sarifLog{Schema: sarifSchema, Version: "2.1.0"}
 	for i, label := range hostLabels(results) {
-		if log.Runs = append(log.Runs, newSARIFRun(results[i], builtIn)); len(results) > 1 {
+		log.Runs = append(log.Runs, newSARIFRun(results[i], builtIn))
+		if len(results) > 1 {
 			log.Runs[i].Automation = &sarifAutomation{"remit/" + label + "/"} // GitHub takes one run for each category
 		}
 	}
@@ -60,7 +61,8 @@ func newSARIFRun(result audit.Result, builtIn []policy.Rule) sarifRun {
 	}
 	for _, f := range result.Findings {
 		// An operator's rule is known only by its findings.
-		run.Results = append(run.Results, newSARIFResult(f, e.StateDir, describe(policy.Rule{Code: f.Code, Fix: f.Fix, Severity: f.Severity})))
+		run.Results = append(run.Results,
+			newSARIFResult(f, e.StateDir, describe(policy.Rule{Code: f.Code, Fix: f.Fix, Severity: f.Severity})))
 	}
 	run.Tool.Driver = sarifDriver{Name: "remit", Version: e.RemitVersion, Rules: rules}
 	return run
@@ -105,7 +107,9 @@ func newSARIFResult(f audit.Finding, stateDir string, ruleIndex int) sarifResult
 		Message:   plainSARIF(about + ": " + f.Message + " Fix: " + f.Fix),
 		Locations: []sarifLocation{newSARIFLocation(f, stateDir)},
 		// GitHub follows an alert by the second key alone.
-		Fingerprints:  map[string]string{audit.FingerprintKey: f.Fingerprint, "primaryLocationLineHash": f.Fingerprint + ":1"},
+		Fingerprints: map[string]string{
+			audit.FingerprintKey: f.Fingerprint, "primaryLocationLineHash": f.Fingerprint + ":1",
+		},
 		BaselineState: f.BaselineState,
 		Suppressions:  []sarifSuppression{},
 	}
@@ -114,7 +118,9 @@ func newSARIFResult(f audit.Finding, stateDir string, ruleIndex int) sarifResult
 	}
 	r.Properties.Subject, r.Properties.Path, r.Properties.Facts = f.Subject, f.Path, f.Facts
 	if s := f.Suppression; s != nil {
-		r.Suppressions = append(r.Suppressions, sarifSuppression{"external", "accepted", s.Reason, map[string]string{"expires": s.Expires}})
+		r.Suppressions = append(r.Suppressions, sarifSuppression{
+			"external", "accepted", s.Reason, map[string]string{"expires": s.Expires},
+		})
 	}
 	return r
 }
@@ -135,7 +141,8 @@ func newSARIFLocation(f audit.Finding, stateDir string) sarifLocation {
 		file.Scheme, file.Path = "file", path.Join("/", file.Path)
 	}
 	location := sarifLocation{Logical: []sarifLogical{{Name: f.Subject.Key(), Kind: "resource"}}}
-	location.Physical.Artifact, location.Physical.Region.StartLine = sarifArtifact{URI: file.String(), BaseID: base}, at.Line
+	location.Physical.Artifact = sarifArtifact{URI: file.String(), BaseID: base}
+	location.Physical.Region.StartLine = at.Line
 	return location
 }
 

@@ -44,9 +44,13 @@ func TestEveryFormatStatesItsEvidence(t *testing.T) {
 
 func TestNoReportHidesOrReordersText(t *testing.T) {
 	r := review(t, 1)
-	r.Evidence.Host, r.Evidence.StateDir, r.Findings[0].Path, r.Access[0].Via = "a\u202eb", "/s\u0085", "/p\u009b\u2066", `"]-->x["<b>`
+	r.Evidence.Host = "a\u202eb"
+	r.Evidence.StateDir = "/s\u0085"
+	r.Findings[0].Path = "/p\u009b\u2066"
+	r.Access[0].Via = `"]-->x["<b>`
 	for _, format := range []string{"text", "sarif", "html", "mermaid"} {
-		if out := formatted(t, format, r); strings.ContainsAny(out, "\u202e\u0085\u009b\u2066") || format == "mermaid" && strings.Contains(out, "<b>") {
+		if out := formatted(t, format, r); strings.ContainsAny(out, "\u202e\u0085\u009b\u2066") ||
+			format == "mermaid" && strings.Contains(out, "<b>") {
 			t.Errorf("%s:\n%s", format, out)
 		}
 	}
@@ -54,10 +58,14 @@ func TestNoReportHidesOrReordersText(t *testing.T) {
 
 func TestTextSaysACauseOnce(t *testing.T) {
 	out := formatted(t, "text", review(t, 2000))
-	if strings.Count(out, "Its stored root is no workspace.") != 1 || strings.Count(out, "\n") > 150 || strings.ContainsAny(out, "\x1b\u202e") {
+	if strings.Count(out, "Its stored root is no workspace.") != 1 || strings.Count(out, "\n") > 150 ||
+		strings.ContainsAny(out, "\x1b\u202e") {
 		t.Errorf("repeats itself, or steers the terminal:\n%s", out)
 	}
-	for _, want := range []string{"card.root (200)", "seen running  write  container sandbox-team-1", "stored as /mnt/link", "1 error, 200 warnings, 0 info; 1 suppressed"} {
+	for _, want := range []string{
+		"card.root (200)", "seen running  write  container sandbox-team-1", "stored as /mnt/link",
+		"1 error, 200 warnings, 0 info; 1 suppressed",
+	} {
 		if !strings.Contains(out, want) {
 			t.Errorf("lacks %q:\n%s", want, out)
 		}
@@ -89,7 +97,8 @@ func TestSARIFIsValid(t *testing.T) {
 		log := validSARIF(t, r)
 		for i, result := range log.Runs[0].Results {
 			f := r.Findings[i]
-			if *log.Runs[0].Tool.Driver.Rules[result.RuleIndex].ID != f.Code || (len(result.Suppressions) == 1) != (f.Suppression != nil) {
+			if *log.Runs[0].Tool.Driver.Rules[result.RuleIndex].ID != f.Code ||
+				(len(result.Suppressions) == 1) != (f.Suppression != nil) {
 				t.Errorf("result %d does not match %+v", i, f)
 			}
 			if strings.Contains(*result.Message.Text, "[a](") {
@@ -121,7 +130,8 @@ func TestAReportIsABaseline(t *testing.T) {
 			states = append(states, f.BaselineState)
 		}
 		want := []string{"unchanged", "new", "updated", "unchanged", "new", "new"}
-		if !slices.Equal(states, want) || now.Failing("warning") != 4 || now.Failing("error") != 1 || now.Evidence.Baseline.Absent != 1 {
+		if !slices.Equal(states, want) || now.Failing("warning") != 4 || now.Failing("error") != 1 ||
+			now.Evidence.Baseline.Absent != 1 {
 			t.Errorf("%s: states %v, want %v; baseline %+v", format, states, want, now.Evidence.Baseline)
 		}
 		if got := validSARIF(t, now).Runs[0].Results[2].BaselineState; got == nil || *got != "updated" {

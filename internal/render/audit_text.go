@@ -44,7 +44,8 @@ func hostText(w io.Writer, result audit.Result) {
 		whoCanTouch(w, e.Path, result.Access)
 	case e.Holder != "":
 		fmt.Fprintln(w, bold("What can "+term.Clean(e.Holder)+" reach?"))
-		if accessMap(w, "Directly", direct(result.Access), shownHolders); len(result.Access) == 0 {
+		accessMap(w, "Directly", direct(result.Access), shownHolders)
+		if len(result.Access) == 0 {
 			fmt.Fprintln(w, "  No path that this review saw.")
 		}
 	default:
@@ -52,7 +53,8 @@ func hostText(w io.Writer, result audit.Result) {
 		accessMap(w, "Access map", direct(result.Access), shownHolders)
 	}
 	routesText(w, result)
-	if auditFindings(w, result); e.Path+e.Holder != "" {
+	auditFindings(w, result)
+	if e.Path+e.Holder != "" {
 		fmt.Fprintln(w)
 		auditEvidence(w, e)
 	}

@@ -48,7 +48,9 @@ func Restoration(w io.Writer, r doctor.Restoration) {
 	}
 	var files rows
 	for _, file := range r.Files {
-		what := map[string]string{"rewind": "rewind the tables that remit changed", "bring_back": "bring back", "set_aside": "set aside"}[file.Action]
+		what := map[string]string{
+			"rewind": "rewind the tables that remit changed", "bring_back": "bring back", "set_aside": "set aside",
+		}[file.Action]
 		if file.Aside != "" {
 			what += " as " + file.Aside
 		}
@@ -60,10 +62,16 @@ func Restoration(w io.Writer, r doctor.Restoration) {
 		fmt.Fprintf(w, "\nNothing has been changed. %s remit doctor restore %s --yes\n", bold("Next:"), id)
 		return
 	}
-	fmt.Fprintf(w, "\nThe state that this replaced is a backup too, and holds secrets. To return to it:\n  remit doctor restore %s --yes\n", r.Kept)
+	fmt.Fprintf(
+		w,
+		"\nThe state that this replaced is a backup too, and holds secrets. To return to it:\n"+
+			"  remit doctor restore %s --yes\n",
+		r.Kept,
+	)
 	for _, b := range r.Backups {
 		if b.Action != "restore" && !b.Undone {
-			fmt.Fprintf(w, "Another restore --yes goes further back, and undoes the %s %s.\n", term.Clean(b.Action), term.Clean(b.ID))
+			fmt.Fprintf(w, "Another restore --yes goes further back, and undoes the %s %s.\n",
+				term.Clean(b.Action), term.Clean(b.ID))
 			return
 		}
 	}

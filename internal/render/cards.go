@@ -17,7 +17,8 @@ func Cards(w io.Writer, cards ...*board.Card) {
 		if card.Archived() {
 			title += " (archived)"
 		}
-		cleanLine(w, "%.8s  %-8s  %-6s  %s  %s", card.ID, card.Status, card.Priority, phrase(card.Board(), card.AgentID), title)
+		cleanLine(w, "%.8s  %-8s  %-6s  %s  %s",
+			card.ID, card.Status, card.Priority, phrase(card.Board(), card.AgentID), title)
 	}
 }
 

@@ -13,7 +13,9 @@ import (
 const shownMessages, shownCards = 5, 3
 
 // causes writes each code and fix once, with the cards behind each of its messages.
-func causes(w io.Writer, decisions []gate.Decision, of func(gate.Decision) []policy.Reason, heading func(code string) string) {
+func causes(
+	w io.Writer, decisions []gate.Decision, of func(gate.Decision) []policy.Reason, heading func(code string) string,
+) {
 	type hit struct {
 		*policy.Reason
 		card string

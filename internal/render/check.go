@@ -21,7 +21,8 @@ func Check(w io.Writer, result gate.Report, plan *narrow.ConfigPlan, version str
 		fmt.Fprintf(w, "The config is changed. To undo that:\n  %s\n\n", undo.Command(plan.ChangeID))
 	}
 	how := offerToApply
-	if version = strings.TrimSpace(version); version != "" {
+	version = strings.TrimSpace(version)
+	if version != "" {
 		how = onceInstalled(version)
 	}
 	if plan != nil && plan.Refusal != "" {
@@ -53,7 +54,9 @@ func verdicts(w io.Writer, decisions []gate.Decision, how advice) {
 			verdict = "denied"
 			denied++
 		}
-		return []string{shortID(d.CardID), graded(verdict), cmp.Or(term.Clean(d.Agent), "-"), term.Brief(term.Quoted(d.Title), 40), codes(d)}
+		return []string{
+			shortID(d.CardID), graded(verdict), cmp.Or(term.Clean(d.Agent), "-"), term.Brief(term.Quoted(d.Title), 40), codes(d),
+		}
 	}).write(w, "", "CARD", "VERDICT", "AGENT", "TITLE", "WHY")
 	for _, d := range decisions {
 		if d.Explanation != nil {
@@ -61,14 +64,17 @@ func verdicts(w io.Writer, decisions []gate.Decision, how advice) {
 		}
 	}
 	causes(w, decisions, func(d gate.Decision) []policy.Reason { return d.Reasons }, bad)
-	causes(w, decisions, func(d gate.Decision) []policy.Reason { return d.Warnings }, func(code string) string { return warn("warning: " + code) })
+	causes(w, decisions, func(d gate.Decision) []policy.Reason { return d.Warnings }, func(code string) string {
+		return warn("warning: " + code)
+	})
 	configCommands(w, decisions, how)
 	fmt.Fprintf(w, "\n%d allowed, %d denied\n", len(decisions)-denied, denied)
 }
 
 // shortID cuts a UUID to its first group, as OpenClaw does, and leaves other ids whole.
 func shortID(id string) string {
-	if id = term.Clean(id); len(id) == 36 && id[8] == '-' {
+	id = term.Clean(id)
+	if len(id) == 36 && id[8] == '-' {
 		return id[:8]
 	}
 	return id

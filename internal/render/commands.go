@@ -49,8 +49,10 @@ func configCommands(w io.Writer, decisions []gate.Decision, how advice) {
 		return
 	}
 	fmt.Fprintf(w, "\n%s\n  %s\n", bold(how.lead), strings.Join(lines, "\n  "))
-	if slices.Sort(byHand); len(byHand) > 0 {
-		fmt.Fprintf(w, "These lines do not cure %s: see the fixes above.\n", term.Clean(strings.Join(slices.Compact(byHand), ", ")))
+	slices.Sort(byHand)
+	if len(byHand) > 0 {
+		fmt.Fprintf(w, "These lines do not cure %s: see the fixes above.\n",
+			term.Clean(strings.Join(slices.Compact(byHand), ", ")))
 	}
 }
 
@@ -69,7 +71,8 @@ func (how advice) caution(setting policy.Setting, d gate.Decision) (note string)
 	if strings.HasSuffix(key, ".binds") {
 		note += "\n    # Warning: the sandbox loses every bind that is not in that list."
 	}
-	if strings.HasSuffix(key, ".workspaceAccess") && slices.ContainsFunc(d.Reasons, func(r policy.Reason) bool { return r.Code == "path.protected" }) {
+	if strings.HasSuffix(key, ".workspaceAccess") &&
+		slices.ContainsFunc(d.Reasons, func(r policy.Reason) bool { return r.Code == "path.protected" }) {
 		note += "\n    # Warning: that lets the worker write what path.protected names. Cure that first."
 	}
 	return note
@@ -84,5 +87,7 @@ func ConfigCommand(setting policy.Setting) string {
 	if bareWord.MatchString(value) {
 		value = strings.Trim(value, `"`)
 	}
-	return term.Clean(shellescape.QuoteCommand([]string{"openclaw", "config", "set", openclaw.Key(setting.Path).String(), value}))
+	return term.Clean(
+		shellescape.QuoteCommand([]string{"openclaw", "config", "set", openclaw.Key(setting.Path).String(), value}),
+	)
 }

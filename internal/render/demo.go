@@ -19,7 +19,8 @@ func Demo(w io.Writer, result demo.Result, kept bool) {
 	fmt.Fprintf(w, "\n%s\n", bold("3. remit audit --holder agent:desk --path projects/docs"))
 	routesText(w, result.Review)
 	auditFindings(w, result.Review)
-	fmt.Fprintf(w, "\nWith that one change, agent desk has %s to the folder.\n", term.Count(len(result.Cured.Access), "route"))
+	fmt.Fprintf(w, "\nWith that one change, agent desk has %s to the folder.\n",
+		term.Count(len(result.Cured.Access), "route"))
 	if kept {
 		fmt.Fprintln(w, "\nThe example is kept. Its state directory is", term.Clean(result.StateDir))
 	} else {

@@ -17,7 +17,8 @@ func Pass(w io.Writer, report *dispatch.Report, failed error) {
 	case report.DryRun:
 		fmt.Fprintf(w, "dry run: %s promoted=%d blocked=%d\n", counts, len(report.Promoted), len(report.Blocked))
 	case report.GatewayUnavailable:
-		fmt.Fprintf(w, "gateway unavailable; data dispatch only: promoted=%d blocked=%d\n", len(report.Promoted), len(report.Blocked))
+		fmt.Fprintf(w, "gateway unavailable; data dispatch only: promoted=%d blocked=%d\n",
+			len(report.Promoted), len(report.Blocked))
 	default:
 		fmt.Fprintln(w, "dispatch complete:", counts)
 	}

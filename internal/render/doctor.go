@@ -55,7 +55,8 @@ func tallies(w io.Writer, result migrate.Result) {
 	counts := func(t migrate.Tally) []int {
 		return []int{t.Found, t.Migrated, t.Present, t.Superseded, t.Expired, t.Orphaned, t.Held}
 	}
-	header, table := []string{"RECORDS"}, rowsOf(result.Sources, func(t migrate.Tally) []string { return []string{t.Source} })
+	header := []string{"RECORDS"}
+	table := rowsOf(result.Sources, func(t migrate.Tally) []string { return []string{t.Source} })
 	for at, name := range names {
 		if !slices.ContainsFunc(result.Sources, func(t migrate.Tally) bool { return counts(t)[at] > 0 }) {
 			continue
@@ -71,7 +72,8 @@ func tallies(w io.Writer, result migrate.Result) {
 		fmt.Fprintf(w, "\n  The status lost for %s with the old status reconciling.\n", term.Count(result.MarkedLost, "task"))
 	}
 	if result.Renamed > 0 {
-		fmt.Fprintf(w, "\n  New id for %s (attempts, comments and the like) whose id was already taken.\n", term.Count(result.Renamed, "card part"))
+		fmt.Fprintf(w, "\n  New id for %s (attempts, comments and the like) whose id was already taken.\n",
+			term.Count(result.Renamed, "card part"))
 	}
 }
 
@@ -101,7 +103,8 @@ func repairReceipt(w io.Writer, receipt *doctor.RepairReceipt, dir string) {
 	}
 	fmt.Fprintln(w, good("Repaired"), dir)
 	for _, done := range receipt.Repaired {
-		fmt.Fprintf(w, "\n  %s, %d in all: %s\n    The repair %s.\n", bold(done.Code), done.Count, term.Clean(strings.Join(done.First, "; ")), done.Change)
+		fmt.Fprintf(w, "\n  %s, %d in all: %s\n    The repair %s.\n",
+			bold(done.Code), done.Count, term.Clean(strings.Join(done.First, "; ")), done.Change)
 	}
 	if receipt.Backup != "" {
 		fmt.Fprintln(w)
@@ -150,7 +153,8 @@ func ForOpenClaw(report doctor.Report, pasteable func(string) string) DoctorLine
 		case area != "database" && !slices.Contains(doctor.RepairCodes(), finding.Code):
 			continue
 		}
-		lines.Notices = append(lines.Notices, term.Clean(fmt.Sprintf("remit, %s: %s Next: %s", finding.Code, finding.Message, pasteable(finding.Fix))))
+		lines.Notices = append(lines.Notices,
+			term.Clean(fmt.Sprintf("remit, %s: %s Next: %s", finding.Code, finding.Message, pasteable(finding.Fix))))
 	}
 	return lines
 }
@@ -183,13 +187,15 @@ func Rehearsal(w io.Writer, r upgrade.Rehearsal) {
 	var cards []string
 	for _, c := range r.Upgrade.Cards {
 		verdict := func(codes []string) string { return cmp.Or(strings.Join(codes, ", "), "allowed") }
-		cards = append(cards, fmt.Sprintf("%.8s  %s -> %s  %s", c.CardID, verdict(c.Before), verdict(c.After), term.Brief(term.Quoted(c.Title), 48)))
+		cards = append(cards, fmt.Sprintf("%.8s  %s -> %s  %s",
+			c.CardID, verdict(c.Before), verdict(c.After), term.Brief(term.Quoted(c.Title), 48)))
 	}
 	section("Settings that it refuses", r.Upgrade.RefusedConfig)
 	section("Settings that it moves or drops by itself", r.Upgrade.RetiredConfig)
 	section("Cards whose verdict changes", cards)
 	section("Containers that go stale", r.Upgrade.StaleContainers)
-	fmt.Fprintf(w, "\n%s: up to %d MiB in the state directory, for copies and journals\n", bold("Free space needed"), r.Upgrade.NeededBytes>>20+1)
+	fmt.Fprintf(w, "\n%s: up to %d MiB in the state directory, for copies and journals\n",
+		bold("Free space needed"), r.Upgrade.NeededBytes>>20+1)
 	for _, gap := range r.Upgrade.NotSeen {
 		cleanLine(w, "Not seen: %s", gap)
 	}

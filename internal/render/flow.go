@@ -46,7 +46,8 @@ func Flow(w io.Writer, f flows.FlowView, missesTask bool) {
 	namedValues(w, "flow", f.FlowID, "status", f.Status, "mode", f.SyncMode, "revision", strconv.FormatInt(f.Revision, 10),
 		"owner", f.OwnerKey, "controller", f.ControllerID, "step", f.CurrentStep, "state", string(f.StateJSON),
 		"waits for", unlessNull(string(f.WaitJSON)), "blocked on", blockedOn, "blocked by", f.BlockedSummary,
-		"created", stamp(&f.CreatedAt), "updated", stamp(&f.UpdatedAt), "cancel asked", stamp(f.CancelRequestedAt), "ended", stamp(f.EndedAt))
+		"created", stamp(&f.CreatedAt), "updated", stamp(&f.UpdatedAt), "cancel asked", stamp(f.CancelRequestedAt),
+		"ended", stamp(f.EndedAt))
 
 	steps, current := flowSteps(f)
 	fmt.Fprintf(w, "\n%s, %d active\n", term.Count(len(f.Tasks), "task"), f.TaskSummary.Active)

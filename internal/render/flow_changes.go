@@ -14,7 +14,8 @@ func FlowChange(w io.Writer, done control.Result) {
 		fmt.Fprintf(w, "Task %s is %s.\n", term.Clean(task.TaskID), task.Status)
 	}
 	if flow := done.Flow; flow != nil {
-		fmt.Fprintf(w, "Flow %s (%s) is %s, at revision %d.\n", term.Clean(flow.FlowID), flow.SyncMode, flow.Status, flow.Revision)
+		fmt.Fprintf(w, "Flow %s (%s) is %s, at revision %d.\n",
+			term.Clean(flow.FlowID), flow.SyncMode, flow.Status, flow.Revision)
 	}
 }
 

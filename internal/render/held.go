@@ -33,9 +33,14 @@ func HeldSteps(held []migrate.HeldRecord) []HeldStep {
 		case "conflict":
 			steps[i] = HeldStep{name, "remit doctor resolve " + word + " --keep current", "or --keep legacy"}
 		case "orphan":
-			steps[i] = HeldStep{name, "remit doctor resolve " + word + " --set-aside", "or --keep legacy, once its card or task is there"}
+			steps[i] = HeldStep{
+				name, "remit doctor resolve " + word + " --set-aside", "or --keep legacy, once its card or task is there",
+			}
 		default:
-			steps[i] = HeldStep{name, "remit doctor held " + word + " --export record.json", "then correct it, and resolve it with --file record.json; or use --set-aside"}
+			steps[i] = HeldStep{
+				name, "remit doctor held " + word + " --export record.json",
+				"then correct it, and resolve it with --file record.json; or use --set-aside",
+			}
 		}
 	}
 	return steps
@@ -45,7 +50,8 @@ func HeldSteps(held []migrate.HeldRecord) []HeldStep {
 func HeldRecords(w io.Writer, held []migrate.HeldRecord) {
 	for i, step := range HeldSteps(held) {
 		record := held[i]
-		fmt.Fprintf(w, "%s\n  %s: %s\n  %s\n", bold(term.Clean(step.Name)), warn(term.Clean(record.Code)), term.Clean(record.Reason),
+		fmt.Fprintf(w, "%s\n  %s: %s\n  %s\n", bold(term.Clean(step.Name)), warn(term.Clean(record.Code)),
+			term.Clean(record.Reason),
 			dim(term.Count(record.Size, "byte")+" from "+term.Clean(record.File)))
 		var differences rows
 		for _, d := range record.Differences {
@@ -77,7 +83,8 @@ func fromFirstDifference(current, legacy string) (string, string) {
 
 // Exported says where a held record's original went, and how to bring it back.
 func Exported(w io.Writer, name, path string) {
-	fmt.Fprintf(w, "Wrote %s, which can hold secrets. Correct it, then:\n  remit doctor resolve %s --file %s\n", term.Clean(path), term.ShellWord(name), term.ShellWord(path))
+	fmt.Fprintf(w, "Wrote %s, which can hold secrets. Correct it, then:\n  remit doctor resolve %s --file %s\n",
+		term.Clean(path), term.ShellWord(name), term.ShellWord(path))
 }
 
 // Resolution writes how a held record was settled.
@@ -92,7 +99,11 @@ func Resolution(w io.Writer, r migrate.Resolution) {
 		{"Undo", "remit doctor restore --yes"},
 	}
 	if r.Narrowed {
-		facts.add("Authority", "the card keeps the stored authority that it had, or none if it had none; to change that, save its workspace again in OpenClaw")
+		facts.add(
+			"Authority",
+			"the card keeps the stored authority that it had, or none if it had none; to change that, "+
+				"save its workspace again in OpenClaw",
+		)
 	}
 	facts.write(w, "  ")
 }

@@ -34,11 +34,13 @@ func TestProgressStaysOnOneLineAndIsErased(t *testing.T) {
 		Progress(&out, migrate.Progress{Step: "Writing", Done: done, Total: 20_000})
 	}
 	drawn := out.String()
-	if n := strings.Count(drawn, "Writing"); n != 101 || strings.Contains(drawn, "\n") || !strings.Contains(drawn, "█| (20000/20000)") {
+	if n := strings.Count(drawn, "Writing"); n != 101 || strings.Contains(drawn, "\n") ||
+		!strings.Contains(drawn, "█| (20000/20000)") {
 		t.Errorf("drew %d times, ending with %q", n, drawn[len(drawn)-120:])
 	}
 	out.Reset()
-	if Progress(&out, migrate.Progress{}); strings.TrimSpace(out.String()) != "" || out.Len() < 60 {
+	Progress(&out, migrate.Progress{})
+	if strings.TrimSpace(out.String()) != "" || out.Len() < 60 {
 		t.Errorf("erased with %q", out.String())
 	}
 }
@@ -50,7 +52,11 @@ func TestJSONIsWhatAGoProgramWouldEncode(t *testing.T) {
 		Map   map[string]bool `json:"map"`
 		Text  string          `json:"text"`
 		Given json.RawMessage `json:"given"`
-	}{Map: map[string]bool{"b": true, "a": false, "c": true}, Text: "<a> & \u2028", Given: json.RawMessage(`{"n":1.0,"s":"\u0041","l":[]}`)}
+	}{
+		Map:   map[string]bool{"b": true, "a": false, "c": true},
+		Text:  "<a> & \u2028",
+		Given: json.RawMessage(`{"n":1.0,"s":"\u0041","l":[]}`),
+	}
 	var got, want strings.Builder
 	must(t, JSON(&got, value))
 	encoder := json.NewEncoder(&want)

@@ -16,7 +16,8 @@ import (
 
 const shownLeft = 20
 
-// ConfigPlan writes the change as a diff by key, since the lines around one may hold secrets, and then what else it does.
+// ConfigPlan writes the change as a diff by key, since the lines around one may hold secrets, and
+// then what else it does.
 func ConfigPlan(w io.Writer, plan *narrow.ConfigPlan) {
 	for _, edits := range groupBy(plan.Edits, func(e narrow.Edit) string { return e.File }) {
 		fmt.Fprintln(w, bold(term.Clean(edits[0].File)))
@@ -32,14 +33,19 @@ func ConfigPlan(w io.Writer, plan *narrow.ConfigPlan) {
 		}
 	}
 	effects := map[string][]string{}
-	for what, tools := range map[string]map[string][]string{"loses": plan.Effect.LostTools, "gains": plan.Effect.GainedTools} {
+	for what, tools := range map[string]map[string][]string{
+		"loses": plan.Effect.LostTools, "gains": plan.Effect.GainedTools,
+	} {
 		for agent, names := range tools {
 			effects[agent] = append(effects[agent], what+" the tools "+strings.Join(names, ", "))
 		}
 	}
-	for what, access := range map[string][]audit.Access{"can no longer": plan.Effect.Lost, "can then": plan.Effect.Gained} {
+	for what, access := range map[string][]audit.Access{
+		"can no longer": plan.Effect.Lost, "can then": plan.Effect.Gained,
+	} {
 		for _, a := range access {
-			effects[a.Holder.ID] = append(effects[a.Holder.ID], fmt.Sprintf("%s %s %s (via %s)", what, verb(a.Writable), a.Path, a.Via))
+			effects[a.Holder.ID] = append(effects[a.Holder.ID],
+				fmt.Sprintf("%s %s %s (via %s)", what, verb(a.Writable), a.Path, a.Via))
 		}
 	}
 	for _, agent := range slices.Sorted(maps.Keys(effects)) {
@@ -55,7 +61,9 @@ func ConfigPlan(w io.Writer, plan *narrow.ConfigPlan) {
 func CardPlan(w io.Writer, plan *narrow.CardPlan) {
 	alike := groupBy(plan.Narrowed, func(c narrow.Card) string { return fmt.Sprint(c.Agent, c.From, c.Authority.Roots) })
 	rowsOf(alike, func(cards []narrow.Card) []string {
-		return []string{fmt.Sprint(len(cards)), cards[0].Agent, cards[0].From, term.Clean(strings.Join(cards[0].Authority.Roots, ", "))}
+		return []string{
+			fmt.Sprint(len(cards)), cards[0].Agent, cards[0].From, term.Clean(strings.Join(cards[0].Authority.Roots, ", ")),
+		}
 	}).write(w, "", "CARDS", "AGENT", "AUTHORITY NOW", "WILL BE ONLY")
 	if len(plan.Left) > 0 {
 		fmt.Fprintf(w, "%s will be left.\n", term.Count(len(plan.Left), "card"))

@@ -112,7 +112,9 @@ func (o *Outcome) table(method string) (header []string, table rows) {
 		header = []string{"CARD", "SEVERITY", "KIND", "TITLE", "DETAIL"}
 		for _, entry := range o.Diagnostics {
 			for _, found := range entry.Diagnostics {
-				table.add(fmt.Sprintf("%.8s", entry.Card.ID), found.Severity, found.Kind, term.Cut(entry.Card.Title, 40), found.Detail)
+				table.add(
+					fmt.Sprintf("%.8s", entry.Card.ID), found.Severity, found.Kind, term.Cut(entry.Card.Title, 40), found.Detail,
+				)
 			}
 		}
 	case "cards.stats":

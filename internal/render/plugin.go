@@ -50,7 +50,9 @@ func CommandsByHand(plan *install.Plan) []string {
 		case change.Value == nil:
 			commands = append(commands, "openclaw config unset "+shellescape.Quote(change.Key.String()))
 		case change.Key[last] == 0: // the list may not exist
-			commands = append(commands, ConfigCommand(policy.Setting{Path: setting.Path[:last], Value: []jsontext.Value{change.Value}}))
+			commands = append(
+				commands, ConfigCommand(policy.Setting{Path: setting.Path[:last], Value: []jsontext.Value{change.Value}}),
+			)
 		default:
 			commands = append(commands, ConfigCommand(setting))
 		}
@@ -69,7 +71,8 @@ func PlanOutcome(w io.Writer, r *install.Plan) {
 	}
 	switch {
 	case r.ByHand != "":
-		fmt.Fprintf(w, "%s: %s.\nMake these changes, in this order or in the config's source, then run this command again:\n  %s\n",
+		fmt.Fprintf(w,
+			"%s: %s.\nMake these changes, in this order or in the config's source, then run this command again:\n  %s\n",
 			warn("The config is unchanged"), term.Clean(r.ByHand), strings.Join(CommandsByHand(r), "\n  "))
 	case r.Empty() && r.Settings == nil:
 		fmt.Fprintln(w, "The plugin is not installed.")
@@ -104,7 +107,12 @@ func PluginStatus(w io.Writer, s status.Status) {
 	}
 	line("mode", s.Mode)
 	if s.InForce && s.Mode == record.ModeEnforce {
-		line("refuses", map[bool]string{true: "early, before a container is made", false: "late, once the container is made"}[s.EarlyRefusal])
+		line(
+			"refuses",
+			map[bool]string{
+				true: "early, before a container is made", false: "late, once the container is made",
+			}[s.EarlyRefusal],
+		)
 	}
 	line("policy", s.PolicyDigest)
 	line("binary", s.Binary)

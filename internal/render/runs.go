@@ -23,8 +23,17 @@ func Runs(w io.Writer, runs []record.Run) {
 		if i > 0 {
 			fmt.Fprintln(w)
 		}
-		fmt.Fprintln(w, bold(fmt.Sprintf("%s  %s  %s", run.StartedAt.Local().Format(time.DateTime), shortID(run.CardID), term.Brief(term.Quoted(run.Title), 60))))
-		facts := rows{{"verdict", recordVerdict(record.Record{Allow: run.Allow, Mode: run.Mode}) + " (decision " + term.Clean(run.Decision) + ")"}}
+		fmt.Fprintln(
+			w,
+			bold(fmt.Sprintf("%s  %s  %s",
+				run.StartedAt.Local().Format(time.DateTime), shortID(run.CardID), term.Brief(term.Quoted(run.Title), 60))),
+		)
+		facts := rows{
+			{
+				"verdict",
+				recordVerdict(record.Record{Allow: run.Allow, Mode: run.Mode}) + " (decision " + term.Clean(run.Decision) + ")",
+			},
+		}
 		facts.fact("started by", run.Caller+", for agent "+run.Agent)
 		facts.fact("authority", authority(run.Authority))
 		facts.fact("folder", run.Workspace)
@@ -47,7 +56,8 @@ func Runs(w io.Writer, runs []record.Run) {
 			if found.Suppressed != "" {
 				cleanLine(w, "  suppressed %s: %s in %s (%s)", found.Code, found.What, found.Path, found.Suppressed)
 			} else {
-				fmt.Fprintf(w, "  %s %s. Read it before you use Git there, then remove it.\n", bad("error "+term.Clean(found.Code)+":"), term.Clean(found.What+" in "+found.Path))
+				fmt.Fprintf(w, "  %s %s. Read it before you use Git there, then remove it.\n",
+					bad("error "+term.Clean(found.Code)+":"), term.Clean(found.What+" in "+found.Path))
 			}
 		}
 	}
@@ -57,9 +67,12 @@ func callCounts(calls record.Calls) string {
 	var tools []string
 	for _, tool := range slices.Sorted(maps.Keys(calls.ByTool)) {
 		count := calls.ByTool[tool]
-		if tools = append(tools, fmt.Sprint(tool, " ", count.Allowed)); count.Refused > 0 {
+		tools = append(tools, fmt.Sprint(tool, " ", count.Allowed))
+		if count.Refused > 0 {
 			tools[len(tools)-1] += fmt.Sprintf(" and %d refused", count.Refused)
 		}
 	}
-	return strings.TrimSuffix(fmt.Sprintf("%d allowed, %d refused: %s", calls.Allowed, calls.Refused, strings.Join(tools, ", ")), ": ")
+	return strings.TrimSuffix(
+		fmt.Sprintf("%d allowed, %d refused: %s", calls.Allowed, calls.Refused, strings.Join(tools, ", ")), ": ",
+	)
 }

@@ -64,7 +64,8 @@ func Sandbox(w io.Writer, r sandbox.Report) {
 	add("engine", cmp.Or(r.Engine.Endpoint, "not asked"))
 	table.write(w, "  ")
 	if r.Stale || r.Drifted {
-		fmt.Fprintf(w, "\nTo recreate it at the next start, losing what lies outside its mounts:\n  %s\n", term.Clean(r.Recreate))
+		fmt.Fprintf(w, "\nTo recreate it at the next start, losing what lies outside its mounts:\n  %s\n",
+			term.Clean(r.Recreate))
 	} else if r.Live != nil {
 		fmt.Fprintf(w, "\n%s\n", dim("To recreate it anyway: "+term.Clean(r.Recreate)))
 	}

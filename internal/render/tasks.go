@@ -17,7 +17,8 @@ func FlowList(w io.Writer, views []flows.FlowView) {
 	rowsOf(views, func(f flows.FlowView) []string {
 		return []string{
 			term.Clean(f.FlowID), f.SyncMode, flowStatus(f.Flow), strconv.FormatInt(f.Revision, 10),
-			fmt.Sprintf("%d/%d", f.TaskSummary.Active, f.TaskSummary.Total), term.Brief(f.CurrentStep, 20), term.Brief(f.Goal, 60),
+			fmt.Sprintf("%d/%d", f.TaskSummary.Active, f.TaskSummary.Total), term.Brief(f.CurrentStep, 20),
+			term.Brief(f.Goal, 60),
 		}
 	}).write(w, "", "FLOW", "MODE", "STATUS", "REVISION", "ACTIVE TASKS", "STEP", "GOAL")
 	fmt.Fprintln(w, term.Count(len(views), "flow"))
@@ -26,7 +27,10 @@ func FlowList(w io.Writer, views []flows.FlowView) {
 // TaskList writes a row for each task.
 func TaskList(w io.Writer, tasks []flows.Task) {
 	rowsOf(tasks, func(t flows.Task) []string {
-		return []string{term.Clean(t.TaskID), t.Runtime, graded(t.ShownStatus()), t.DeliveryStatus, term.Brief(cmp.Or(t.Label, t.Task), 40), term.Brief(taskNews(t), 40)}
+		return []string{
+			term.Clean(t.TaskID), t.Runtime, graded(t.ShownStatus()), t.DeliveryStatus,
+			term.Brief(cmp.Or(t.Label, t.Task), 40), term.Brief(taskNews(t), 40),
+		}
 	}).write(w, "", "TASK", "RUNTIME", "STATUS", "DELIVERY", "LABEL", "LATEST")
 	fmt.Fprintln(w, term.Count(len(tasks), "task"))
 }
@@ -35,7 +39,9 @@ func TaskList(w io.Writer, tasks []flows.Task) {
 func TaskAudit(w io.Writer, report flows.AuditReport) {
 	var table rows
 	for _, f := range report.Findings {
-		table = append(table, []string{graded(f.Severity), f.Code, f.Kind, term.Clean(f.ID), roughAge(f.AgeMs), term.Clean(f.Detail)})
+		table = append(table, []string{
+			graded(f.Severity), f.Code, f.Kind, term.Clean(f.ID), roughAge(f.AgeMs), term.Clean(f.Detail),
+		})
 	}
 	table.write(w, "", "SEVERITY", "CODE", "KIND", "ID", "AGE", "DETAIL")
 	all := report.Summary.Combined
@@ -48,7 +54,8 @@ func TaskAudit(w io.Writer, report flows.AuditReport) {
 
 // Task writes all that is known of one task.
 func Task(w io.Writer, t flows.Task) {
-	namedValues(w, "task", t.TaskID, "status", t.ShownStatus(), "runtime", t.Runtime, "label", t.Label, "flow", t.ParentFlowID,
+	namedValues(w, "task", t.TaskID, "status", t.ShownStatus(), "runtime", t.Runtime, "label", t.Label, "flow",
+		t.ParentFlowID,
 		"owner", t.OwnerKey, "agent", t.AgentID, "session", t.ChildSessionKey, "run", t.RunID,
 		"delivery", t.DeliveryStatus, "notify", t.NotifyPolicy, "created", stamp(&t.CreatedAt), "started", stamp(t.StartedAt),
 		"last event", stamp(t.LastEventAt), "ended", stamp(t.EndedAt), "cleanup", stamp(t.CleanupAfter),

@@ -21,7 +21,10 @@ type Version struct {
 // Write writes one fact to a line.
 func (v Version) Write(w io.Writer) {
 	fmt.Fprintln(w, "remit", v.Version)
-	facts := rows{{"Commit", cmp.Or(v.Commit, "not recorded")}, {"Date", cmp.Or(v.Date, "not recorded")}, {"Go", v.GoVersion}, {"Platform", v.Platform}}
+	facts := rows{
+		{"Commit", cmp.Or(v.Commit, "not recorded")}, {"Date", cmp.Or(v.Date, "not recorded")}, {"Go", v.GoVersion},
+		{"Platform", v.Platform},
+	}
 	heading := "OpenClaw"
 	for line := range slices.Chunk(v.OpenClawReleases, 4) {
 		facts.add(heading, strings.Join(line, ", "))

@@ -52,7 +52,8 @@ func Apply(ctx context.Context, state openclaw.State, codes []string) (receipt R
 	}
 	// A change of modes has nothing to copy, but its backup keeps a restore from undoing the run before it.
 	if len(jobs) > 0 || slices.Contains(codes, exposedCode) && Exposed(state).Rows.Count > 0 {
-		if receipt.Backup, err = backup.Take(ctx, state, "repair", time.Now(), copies); err != nil {
+		receipt.Backup, err = backup.Take(ctx, state, "repair", time.Now(), copies)
+		if err != nil {
 			return receipt, err
 		}
 	}
@@ -75,16 +76,20 @@ func Apply(ctx context.Context, state openclaw.State, codes []string) (receipt R
 
 func plan(ctx context.Context, session *exclusive.Session, name string, codes []string) (j job, err error) {
 	j.name = name
-	j.kinds = slices.DeleteFunc(slices.Clone(Kinds), func(k Kind) bool { return k.Database != name || !slices.Contains(codes, k.Code) })
+	j.kinds = slices.DeleteFunc(slices.Clone(Kinds), func(k Kind) bool {
+		return k.Database != name || !slices.Contains(codes, k.Code)
+	})
 	if len(j.kinds) == 0 {
 		return j, nil
 	}
-	if j.conn, err = session.Open(ctx, name); errors.Is(err, fs.ErrNotExist) {
+	j.conn, err = session.Open(ctx, name)
+	if errors.Is(err, fs.ErrNotExist) {
 		return j, nil
 	} else if err != nil {
 		return j, err
 	}
-	if j.schema, err = readSchema(ctx, j.conn, name); err != nil {
+	j.schema, err = readSchema(ctx, j.conn, name)
+	if err != nil {
 		return j, err
 	}
 	for _, kind := range j.kinds {
@@ -150,7 +155,8 @@ func (j job) run(ctx context.Context) ([]Damage, error) {
 func (s schema) mend(ctx context.Context, tx *sql.Tx, rules []rule) error {
 	name := rules[0].table
 	var changed string // a JSON array of rowids, taken now: a mended row no longer matches
-	owner, mark := cards, fmt.Sprintf("updated_at = max(%d, min(CAST(coalesce(updated_at, 0) AS INTEGER), 9007199254740990) + 1)", s.now)
+	owner := cards
+	mark := fmt.Sprintf("updated_at = max(%d, min(CAST(coalesce(updated_at, 0) AS INTEGER), 9007199254740990) + 1)", s.now)
 	which := anyOf(rules)
 	switch {
 	case name == flowRuns:
@@ -181,6 +187,8 @@ func (s schema) mend(ctx context.Context, tx *sql.Tx, rules []rule) error {
 	if owner == "" {
 		return nil
 	}
-	_, err := tx.ExecContext(ctx, fmt.Sprintf("UPDATE %s SET %s WHERE rowid IN (SELECT value FROM json_each(?))", owner, mark), changed)
+	_, err := tx.ExecContext(
+		ctx, fmt.Sprintf("UPDATE %s SET %s WHERE rowid IN (SELECT value FROM json_each(?))", owner, mark), changed,
+	)
 	return err
 }

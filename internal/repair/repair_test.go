@@ -59,7 +59,8 @@ func wantDamage(t *testing.T, state openclaw.State, want ...string) {
 func TestASoundStateIsLeftAlone(t *testing.T) {
 	state := harmed(t)
 	wantDamage(t, state)
-	if receipt, err := repair.Apply(t.Context(), state, repair.Codes()); err != nil || receipt.Backup != "" || len(receipt.Mended) > 0 {
+	if receipt, err := repair.Apply(t.Context(), state, repair.Codes()); err != nil || receipt.Backup != "" ||
+		len(receipt.Mended) > 0 {
 		t.Errorf("%+v, %v", receipt, err)
 	}
 }
@@ -100,7 +101,9 @@ func TestARepairThatCannotFinishChangesNothing(t *testing.T) {
 	guard.Release()
 
 	board := state.Path(openclaw.BoardDB)
-	damage.ExecSQL(t, board, "CREATE TRIGGER stubborn BEFORE DELETE ON workboard_card_links BEGIN SELECT RAISE(IGNORE); END")
+	damage.ExecSQL(
+		t, board, "CREATE TRIGGER stubborn BEFORE DELETE ON workboard_card_links BEGIN SELECT RAISE(IGNORE); END",
+	)
 	if _, err := repair.Apply(t.Context(), state, codes); err == nil || !strings.Contains(err.Error(), "read back") {
 		t.Errorf("with a row that stays: %v", err)
 	}

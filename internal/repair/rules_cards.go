@@ -74,18 +74,25 @@ func unreadable(table, column, value string) rule {
 
 // misshapenJSON begins with what [board.WorkOrder] calls damage, since that decides the card's authority.
 func misshapenJSON(schema) []rule {
-	whole := misshapen("'object'", "") + " OR (SELECT count(*) > count(DISTINCT fullkey) FROM json_tree(" + automation + "))"
+	whole := misshapen("'object'", "") + " OR (SELECT count(*) > count(DISTINCT fullkey) FROM json_tree(" + automation +
+		"))"
 	workspace := misshapen("'object'", ".workspace") + " OR " +
-		misshapen("'text'", ".workspace.kind", ".workspace.path", ".workspace.branch", ".workspace.sourcePath", ".workspace.sourceBranch")
-	access := misshapen("'object'", ".workspaceAccess") + " OR " + misshapen("'array'", ".workspaceAccess.roots") + " OR " +
+		misshapen("'text'", ".workspace.kind", ".workspace.path", ".workspace.branch", ".workspace.sourcePath",
+			".workspace.sourceBranch")
+	access := misshapen("'object'", ".workspaceAccess") + " OR " + misshapen("'array'", ".workspaceAccess.roots") +
+		" OR " +
 		misshapen("'true', 'false'", ".workspaceAccess.unrestricted", ".workspaceAccess.writable") +
-		" OR EXISTS (SELECT 1 FROM json_each(" + automation + ", '$.workspaceAccess.roots') WHERE type NOT IN ('text', 'null'))"
+		" OR EXISTS (SELECT 1 FROM json_each(" + automation +
+		", '$.workspaceAccess.roots') WHERE type NOT IN ('text', 'null'))"
 	locked := "json_set(" + automation + ", '$.workspaceAccess', " + noAuthority + ")"
 	return []rule{
 		{cards, "automation_json", whole, lockedAutomation},
 		{cards, "automation_json", workspace, "json_remove(" + locked + ", '$.workspace')"},
 		{cards, "automation_json", access, locked},
-		{cards, "automation_json", misshapen("'text'", ".boardId"), "json_set(" + automation + ", '$.boardId', " + boardID + ")"},
+		{
+			cards, "automation_json", misshapen("'text'", ".boardId"),
+			"json_set(" + automation + ", '$.boardId', " + boardID + ")",
+		},
 		unreadable(cards, "automation_json", "readable_automation("+automation+")"),
 		unreadable(cards, "claim_json", "NULL"),
 		unreadable(cards, "stale_json", "NULL"),
@@ -108,14 +115,20 @@ func releasedExecutions(s schema) []rule {
 		return nil
 	}
 	const released = "execution_status = 'running' AND claim_json IS NULL AND " +
-		"(status <> 'running' OR EXISTS (SELECT 1 FROM workboard_card_events WHERE card_id = " + cards + ".id AND kind = 'claimed'))"
-	return []rule{{cards, "status", "status = 'running' AND " + released, "'blocked'"}, {cards, "execution_status", released, "'blocked'"}}
+		"(status <> 'running' OR EXISTS (SELECT 1 FROM workboard_card_events WHERE card_id = " + cards +
+		".id AND kind = 'claimed'))"
+	return []rule{
+		{cards, "status", "status = 'running' AND " + released, "'blocked'"},
+		{cards, "execution_status", released, "'blocked'"},
+	}
 }
 
 // absent holds when no row of a table has this id. An id stored as BLOB counts, or mending one
 // kind of damage would remove rows that only have another. Both look-ups use the primary key.
 func absent(id, table, key string) string {
-	return fmt.Sprintf("NOT EXISTS (SELECT 1 FROM %s other WHERE other.%s IN (CAST(%[3]s AS TEXT), CAST(%[3]s AS BLOB)))", table, key, id)
+	return fmt.Sprintf(
+		"NOT EXISTS (SELECT 1 FROM %s other WHERE other.%s IN (CAST(%[3]s AS TEXT), CAST(%[3]s AS BLOB)))", table, key, id,
+	)
 }
 
 // orphanRows are fatal only before the STRICT rebuild, which checks foreign keys.

@@ -46,10 +46,11 @@ func wrongTypes(s schema) []rule {
 
 // SQLite casts any bytes to text, and has no test for UTF-8.
 func init() {
-	driver.MustRegisterDeterministicScalarFunction("as_utf8", 1, func(_ *driver.FunctionContext, args []sqldriver.Value) (sqldriver.Value, error) {
-		content, err := hex.DecodeString(fmt.Sprint(args[0]))
-		return strings.ToValidUTF8(string(content), "\uFFFD"), err
-	})
+	driver.MustRegisterDeterministicScalarFunction("as_utf8", 1,
+		func(_ *driver.FunctionContext, args []sqldriver.Value) (sqldriver.Value, error) {
+			content, err := hex.DecodeString(fmt.Sprint(args[0]))
+			return strings.ToValidUTF8(string(content), "\uFFFD"), err
+		})
 }
 
 func notText(s schema) []rule {
@@ -154,7 +155,8 @@ func unknownValues(name string) func(schema) []rule {
 				where += " AND @ <> ''"
 			}
 			const respelt = "replace(replace(lower(trim(@)), '-', '_'), 'canceled', 'cancelled')"
-			return where, fmt.Sprintf("iif(%[1]s IN %s, %[1]s, %[3]s)", respelt, list, inertValues[t+"."+c.Name]+inertValues[c.Name])
+			return where, fmt.Sprintf("iif(%[1]s IN %s, %[1]s, %[3]s)",
+				respelt, list, inertValues[t+"."+c.Name]+inertValues[c.Name])
 		})
 	}
 }

@@ -28,7 +28,8 @@ func (r Rows) String() string {
 }
 
 func (r *Rows) add(name string) {
-	if r.Count++; len(r.First) < shown {
+	r.Count++
+	if len(r.First) < shown {
 		r.First = append(r.First, name)
 	}
 }
@@ -70,8 +71,9 @@ func Unauthorized(ctx context.Context, db sqlite.Querier) (Rows, error) {
 		return Rows{}, err
 	}
 	damage, err := s.find(ctx, db, Kind{Code: "authority.unknown", rules: func(schema) []rule {
-		return []rule{{table: cards, where: "NOT coalesce(archived_at, 0) AND " + automation + " ->> '$.workspace.kind' <> 'scratch' AND " +
-			automation + " ->> '$.workspaceAccess' IS NULL"}}
+		return []rule{{table: cards,
+			where: "NOT coalesce(archived_at, 0) AND " + automation + " ->> '$.workspace.kind' <> 'scratch' AND " +
+				automation + " ->> '$.workspaceAccess' IS NULL"}}
 	}})
 	return damage.Rows, err
 }
@@ -97,8 +99,9 @@ func (s schema) findIn(ctx context.Context, db sqlite.Querier, rules []rule, fou
 	for i, r := range rules {
 		columns[i] = fmt.Sprintf("iif(%s, '%s', '')", r.where, r.column)
 	}
-	rows, err := db.QueryContext(ctx, fmt.Sprintf("SELECT coalesce(CAST(%s AS TEXT), ''), concat_ws(' ', %s) FROM %s WHERE %s",
-		s.key(name), strings.Join(columns, ", "), name, anyOf(rules)))
+	rows, err := db.QueryContext(ctx,
+		fmt.Sprintf("SELECT coalesce(CAST(%s AS TEXT), ''), concat_ws(' ', %s) FROM %s WHERE %s",
+			s.key(name), strings.Join(columns, ", "), name, anyOf(rules)))
 	if err != nil {
 		return err
 	}

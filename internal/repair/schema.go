@@ -47,7 +47,8 @@ func readSchema(ctx context.Context, db sqlite.Querier, database string) (schema
 			s.tables = append(s.tables, present)
 		}
 	}
-	err := db.QueryRowContext(ctx, "SELECT count(*) FROM pragma_table_list WHERE name = ? AND strict", cards).Scan(&s.strict)
+	err := db.QueryRowContext(ctx, "SELECT count(*) FROM pragma_table_list WHERE name = ? AND strict",
+		cards).Scan(&s.strict)
 	return s, err
 }
 
@@ -67,7 +68,9 @@ func (s schema) rulesOf(kind Kind) [][]rule {
 	all := kind.rules(s)
 	var groups [][]rule
 	for _, t := range s.tables {
-		group := slices.DeleteFunc(slices.Clone(all), func(r rule) bool { return r.table != t.Name || !s.has(r.table, r.column) })
+		group := slices.DeleteFunc(slices.Clone(all), func(r rule) bool {
+			return r.table != t.Name || !s.has(r.table, r.column)
+		})
 		if len(group) > 0 {
 			groups = append(groups, group)
 		}

@@ -71,7 +71,8 @@ func TestTheTimesOfFilesCountOnlyWhileTheClockWasNotSet(t *testing.T) {
 		start(&file)
 		plant(t, file, "new")
 		file.Run.StartedAt, file.Start.ClockBase = file.Run.StartedAt.Add(-setBy), file.Start.ClockBase.Add(-setBy)
-		if Compare(t.Context(), state, &file); len(file.Run.Findings) != want {
+		Compare(t.Context(), state, &file)
+		if len(file.Run.Findings) != want {
 			t.Errorf("set by %v: %v", setBy, file.Run.Findings)
 		}
 	}

@@ -42,7 +42,8 @@ func Compare(ctx context.Context, state openclaw.State, file *record.RunFile) {
 	ctx, cancel := context.WithTimeout(ctx, lookTimeout)
 	defer cancel()
 	now := checkout.Take(ctx, start.Dir, start.Files)
-	if run.Changed = now.Since(ctx, start); len(run.Changed) > maxChanges {
+	run.Changed = now.Since(ctx, start)
+	if len(run.Changed) > maxChanges {
 		Doubt(run, fmt.Sprintf("only the first %d of the changed files are listed", maxChanges))
 		run.Changed = run.Changed[:maxChanges]
 	}

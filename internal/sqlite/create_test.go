@@ -8,7 +8,8 @@ import (
 
 func TestANewDatabaseHasNoWALWhereThatIsUnsafe(t *testing.T) {
 	for fileSystem, want := range map[string]string{
-		"nfs4": "delete", "cifs": "delete", "fuse.virtiofs": "delete", "9p": "delete", "ext4": "wal", "fuse.sshfs2": "wal", "": "wal",
+		"nfs4": "delete", "cifs": "delete", "fuse.virtiofs": "delete", "9p": "delete", "ext4": "wal", "fuse.sshfs2": "wal",
+		"": "wal",
 	} {
 		path := filepath.Join(t.TempDir(), "new.sqlite")
 		err := createOn(t.Context(), fileSystem, path, func(db *sql.DB) error {

@@ -42,7 +42,8 @@ func Map(t *Table, to reflect.Type, options ...json.Options) Mapper {
 		return m
 	}
 	for i, column := range t.Columns {
-		if m.fields[i] = FindField(to, column.Field); m.fields[i] == nil && column.Kind == JSON {
+		m.fields[i] = FindField(to, column.Field)
+		if m.fields[i] == nil && column.Kind == JSON {
 			m.fields[i] = FindField(to, column.Field+"Json")
 		}
 	}

@@ -19,7 +19,8 @@ func InMemory(ctx context.Context, original *sql.DB) (*sql.DB, error) {
 		return nil, err
 	}
 	db.SetMaxOpenConns(1)
-	if err = db.PingContext(ctx); err == nil && original != nil {
+	err = db.PingContext(ctx)
+	if err == nil && original != nil {
 		err = copyTo(ctx, original, uri)
 	}
 	if err != nil {

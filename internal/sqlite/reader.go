@@ -21,7 +21,8 @@ func NewReader(db Querier) Reader { return Reader{db, map[*Table]string{}} }
 // and a table that it lacks has no rows. The row is reused between visits.
 func (r Reader) Scan(ctx context.Context, t *Table, clause string, visit func(Row) error, args ...any) (err error) {
 	if r.selects[t] == "" {
-		if r.selects[t], err = selectFrom(ctx, r.db, t); r.selects[t] == "" {
+		r.selects[t], err = selectFrom(ctx, r.db, t)
+		if r.selects[t] == "" {
 			return err
 		}
 	}
@@ -100,7 +101,8 @@ func (f *Finder) Find(ctx context.Context, t *Table, column, value string) ([]Ro
 	l, ok := f.lookups[lookupKey{t, column}]
 	if !ok {
 		var err error
-		if l, err = f.prepare(ctx, t, column); err != nil {
+		l, err = f.prepare(ctx, t, column)
+		if err != nil {
 			return nil, err
 		}
 		f.lookups[lookupKey{t, column}] = l
@@ -130,7 +132,8 @@ func (f *Finder) prepare(ctx context.Context, t *Table, column string) (lookup, 
 		return l, err
 	}
 	var indexed bool
-	if err := f.conn.QueryRowContext(ctx, `SELECT count(*) > 0 FROM pragma_index_list(?) AS list, pragma_index_info(list.name) AS info
+	if err := f.conn.QueryRowContext(ctx,
+		`SELECT count(*) > 0 FROM pragma_index_list(?) AS list, pragma_index_info(list.name) AS info
 		WHERE info.seqno = 0 AND info.name = ?`, t.Name, column).Scan(&indexed); err != nil {
 		return l, err
 	}
@@ -138,7 +141,8 @@ func (f *Finder) prepare(ctx context.Context, t *Table, column string) (lookup, 
 	if !indexed {
 		// Old boards lack most indexes, and a scan for each card would take quadratic time.
 		where = "WHERE rowid IN (SELECT value FROM json_each(?))"
-		if l.rowids, err = f.groupRowids(ctx, t, column); err != nil {
+		l.rowids, err = f.groupRowids(ctx, t, column)
+		if err != nil {
 			return l, err
 		}
 	}
@@ -150,7 +154,8 @@ func (f *Finder) prepare(ctx context.Context, t *Table, column string) (lookup, 
 }
 
 func (f *Finder) groupRowids(ctx context.Context, t *Table, column string) (map[string]string, error) {
-	rows, err := f.conn.QueryContext(ctx, fmt.Sprintf("SELECT %s, json_group_array(rowid) FROM %s GROUP BY 1", column, t.Name))
+	rows, err := f.conn.QueryContext(ctx,
+		fmt.Sprintf("SELECT %s, json_group_array(rowid) FROM %s GROUP BY 1", column, t.Name))
 	if err != nil {
 		return nil, err
 	}

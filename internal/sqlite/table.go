@@ -98,7 +98,8 @@ func (t *Table) Index(name string) int {
 
 // Only gives the table cut down to the named columns.
 func (t *Table) Only(names []string) *Table {
-	return New(t.Name, slices.DeleteFunc(slices.Clone(t.Columns), func(c Column) bool { return !slices.Contains(names, c.Name) }))
+	return New(t.Name,
+		slices.DeleteFunc(slices.Clone(t.Columns), func(c Column) bool { return !slices.Contains(names, c.Name) }))
 }
 
 // InsertSQL is the statement that adds one row, with a parameter for each column.
@@ -106,9 +107,11 @@ func (t *Table) InsertSQL() string {
 	return fmt.Sprintf("INSERT INTO %s (%s) VALUES (?%s)", t.Name, t.list(""), strings.Repeat(", ?", len(t.Columns)-1))
 }
 
-// UpsertSQL changes the row with the same key in place, so that columns which the table does not list keep their values.
+// UpsertSQL changes the row with the same key in place, so that columns which the table does not
+// list keep their values.
 func (t *Table) UpsertSQL(key string) string {
-	return fmt.Sprintf("%s ON CONFLICT (%s) DO UPDATE SET (%s) = (%s)", t.InsertSQL(), key, t.list(""), t.list("excluded."))
+	return fmt.Sprintf("%s ON CONFLICT (%s) DO UPDATE SET (%s) = (%s)",
+		t.InsertSQL(), key, t.list(""), t.list("excluded."))
 }
 
 // UpdateSQL sets every column, in the rows of a WHERE clause that the caller adds.

@@ -17,7 +17,9 @@ var (
 
 // Run calls a function once the transaction has begun. If that fails, or ctx has ended by then,
 // nothing is written. The path names the database in an error.
-func (t Transaction) Run(ctx context.Context, db *sql.DB, path string, run func(context.Context, *sql.Conn) error) error {
+func (t Transaction) Run(
+	ctx context.Context, db *sql.DB, path string, run func(context.Context, *sql.Conn) error,
+) error {
 	conn, err := db.Conn(ctx)
 	if err != nil {
 		return err
@@ -28,7 +30,8 @@ func (t Transaction) Run(ctx context.Context, db *sql.DB, path string, run func(
 	}
 	// The driver watches a context that can end with a goroutine for each statement.
 	unwatched := context.WithoutCancel(ctx)
-	if err = run(unwatched, conn); err == nil {
+	err = run(unwatched, conn)
+	if err == nil {
 		err = ctx.Err()
 	}
 	if err != nil {

@@ -22,7 +22,8 @@ func TestALockedDatabaseIsExplained(t *testing.T) {
 	}
 	err := write(func(context.Context, *sql.Conn) error {
 		err := write(func(context.Context, *sql.Conn) error { return nil })
-		if !HasCode(err, sqlitelib.SQLITE_BUSY) || strings.Contains(err.Error(), "SQLITE_BUSY") || !strings.Contains(err.Error(), "try again") {
+		if !HasCode(err, sqlitelib.SQLITE_BUSY) || strings.Contains(err.Error(), "SQLITE_BUSY") ||
+			!strings.Contains(err.Error(), "try again") {
 			t.Errorf("the second writer: %v", err)
 		}
 		return nil

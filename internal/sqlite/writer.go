@@ -44,7 +44,8 @@ func (w *Writer) Insert(ctx context.Context, row Row) (bool, error) {
 	}
 	if state == nil {
 		var err error
-		if state, err = w.prepare(ctx, row.Table); err != nil {
+		state, err = w.prepare(ctx, row.Table)
+		if err != nil {
 			return false, fmt.Errorf("%s: %w", row.Table.Name, err)
 		}
 		w.tables[row.Table] = state

@@ -25,14 +25,17 @@ func CurrentDocker(t testing.TB) ContainerEngine {
 func Podman(t testing.TB) ContainerEngine {
 	t.Helper()
 	host := os.Getenv("REMIT_TEST_PODMAN_HOST")
-	Need(t, host != "" && os.Getenv("REMIT_TEST_PODMAN") != "", "Podman in REMIT_TEST_PODMAN_HOST and REMIT_TEST_PODMAN (scripts/engine starts one)")
+	Need(t, host != "" && os.Getenv("REMIT_TEST_PODMAN") != "",
+		"Podman in REMIT_TEST_PODMAN_HOST and REMIT_TEST_PODMAN (scripts/engine starts one)")
 	return ContainerEngine{host, "podman"}
 }
 
 // OnEachEngine runs a test on the three engines at once.
 func OnEachEngine(t *testing.T, test func(*testing.T, ContainerEngine)) {
 	stock := func(t testing.TB) ContainerEngine { return ContainerEngine{Engine(t), "docker"} }
-	for name, engine := range map[string]func(testing.TB) ContainerEngine{"docker": stock, "current": CurrentDocker, "podman": Podman} {
+	for name, engine := range map[string]func(testing.TB) ContainerEngine{
+		"docker": stock, "current": CurrentDocker, "podman": Podman,
+	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
 			test(t, engine(t))

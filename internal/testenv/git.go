@@ -18,6 +18,8 @@ func Git(t testing.TB, dir string, args ...string) string {
 		"-c", "maintenance.auto=false", // nothing writes after git returns
 	}, args...)...)
 	cmd.Dir = dir
-	cmd.Env = append(environWithout("GIT_"), "GIT_CONFIG_NOSYSTEM=1", "GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_TERMINAL_PROMPT=0")
+	cmd.Env = append(
+		environWithout("GIT_"), "GIT_CONFIG_NOSYSTEM=1", "GIT_CONFIG_GLOBAL="+os.DevNull, "GIT_TERMINAL_PROMPT=0",
+	)
 	return output(t, cmd)
 }

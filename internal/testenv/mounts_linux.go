@@ -14,7 +14,8 @@ func InMountNamespace(t *testing.T) bool {
 		return true
 	}
 	unshare := []string{"--map-root-user", "--mount"}
-	Need(t, exec.Command("unshare", append(unshare, "mount", "-t", "tmpfs", "tmpfs", t.TempDir())...).Run() == nil, "a mount namespace")
+	Need(t, exec.Command("unshare", append(unshare, "mount", "-t", "tmpfs", "tmpfs", t.TempDir())...).Run() == nil,
+		"a mount namespace")
 	again := exec.Command("unshare", append(unshare, os.Args[0], "-test.run=^"+t.Name()+"$")...)
 	again.Env = append(os.Environ(), inside+"=1", "CI=true", "REMIT_TEST_DOCKER_HOST="+Engine(t))
 	if output, err := again.CombinedOutput(); err != nil {

@@ -41,7 +41,8 @@ func mergePatch(base, patch map[string]any) map[string]any {
 		if old, wasObject := base[key].(map[string]any); isObject && wasObject {
 			value = mergePatch(old, inner)
 		}
-		if base[key] = value; value == nil {
+		base[key] = value
+		if value == nil {
 			delete(base, key)
 		}
 	}

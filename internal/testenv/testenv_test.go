@@ -59,7 +59,8 @@ func TestAsUserIsBoundByPermissions(t *testing.T) {
 }
 
 func TestEngineHasTheSandboxImage(t *testing.T) {
-	if got := testenv.Docker(t, "run", "--rm", "--pull=never", "--network=none", "openclaw-sandbox:bookworm-slim", "echo", "up"); got != "up" {
+	if got := testenv.Docker(t, "run", "--rm", "--pull=never", "--network=none", "openclaw-sandbox:bookworm-slim",
+		"echo", "up"); got != "up" {
 		t.Errorf("the container printed %q, want up", got)
 	}
 }

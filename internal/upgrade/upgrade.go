@@ -76,7 +76,10 @@ func Rehearse(ctx context.Context, where openclaw.Location, target string) (r Re
 	if number, _ := release.Rank(strings.TrimPrefix(strings.TrimSpace(target), "v")); number == 0 {
 		return r, fmt.Errorf("%q is no version of OpenClaw; give one such as %s", target, release.NewestVersion())
 	}
-	if r.Report, err = doctor.Check(ctx, doctor.Options{StateDir: where.StateDir, Profile: where.Profile, Environ: where.Environ}); err != nil {
+	r.Report, err = doctor.Check(ctx, doctor.Options{
+		StateDir: where.StateDir, Profile: where.Profile, Environ: where.Environ,
+	})
+	if err != nil {
 		return r, err
 	}
 	state := openclaw.State{Dir: r.Migration.StateDir}
@@ -200,7 +203,9 @@ func look(
 	if err != nil {
 		return v, err
 	}
-	review, err := audit.Run(ctx, audit.Options{StateDir: where.StateDir, Profile: where.Profile, Environ: where.Environ, OpenClawVersion: version})
+	review, err := audit.Run(ctx, audit.Options{
+		StateDir: where.StateDir, Profile: where.Profile, Environ: where.Environ, OpenClawVersion: version,
+	})
 	for _, finding := range review.Findings {
 		if finding.Code == "container.stale" || finding.Code == "container.orphan" {
 			v.unused = append(v.unused, cmp.Or(finding.Subject.Name, finding.Subject.ID))

@@ -37,7 +37,10 @@ func install(t *testing.T) *installation {
 		ann: {default: true, workspace: %q}, bob: {workspace: %q}, cat: {workspace: %q, tools: {fs: {workspaceOnly: true}}}}}}`,
 		testenv.FreePort(t), i.path("ann"), i.path("bob"), i.path("cat"))
 	must(t, os.WriteFile(i.path("state/openclaw.json"), []byte(config), 0o600))
-	i.location = openclaw.Location{StateDir: i.path("state"), Environ: []string{"HOME=" + i.path("home"), "DOCKER_HOST=unix://" + i.path("no-engine.sock")}}
+	i.location = openclaw.Location{
+		StateDir: i.path("state"),
+		Environ:  []string{"HOME=" + i.path("home"), "DOCKER_HOST=unix://" + i.path("no-engine.sock")},
+	}
 	return i
 }
 
@@ -85,7 +88,8 @@ func (i *installation) connect(agent string, options Options) *client {
 }
 
 func dial(t *testing.T, transport sdk.Transport) *client {
-	session, err := sdk.NewClient(&sdk.Implementation{Name: "test", Version: "1"}, nil).Connect(t.Context(), transport, nil)
+	session, err := sdk.NewClient(&sdk.Implementation{Name: "test", Version: "1"}, nil).Connect(t.Context(), transport,
+		nil)
 	must(t, err)
 	t.Cleanup(func() { _ = session.Close() })
 	return &client{session, t, map[string]bool{}}
@@ -96,7 +100,9 @@ func (c *client) try(name, params string, args ...any) (text answer, failed bool
 	if name != "remit_check" {
 		name = "workboard_" + name
 	}
-	result, err := c.CallTool(c.t.Context(), &sdk.CallToolParams{Name: name, Arguments: json.RawMessage(fmt.Sprintf(params, args...))})
+	result, err := c.CallTool(c.t.Context(), &sdk.CallToolParams{
+		Name: name, Arguments: json.RawMessage(fmt.Sprintf(params, args...)),
+	})
 	must(c.t, err)
 	if !result.IsError && result.StructuredContent == nil {
 		c.t.Errorf("%s has no structured result", name)

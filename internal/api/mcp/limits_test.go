@@ -16,7 +16,9 @@ func TestClaimChecks(t *testing.T) {
 	}
 	claimed := ann.call("claim", `{"id":%q}`, id).has(t, "card.metadata.claim.token", "[redacted]")
 	token := claimed.at("token")
-	file := ann.call("attachment_add", `{"id":%q,"fileName":"a","contentBase64":"aGk="}`, id).at("card.metadata.attachments.0.id")
+	file := ann.call("attachment_add", `{"id":%q,"fileName":"a","contentBase64":"aGk="}`, id).at(
+		"card.metadata.attachments.0.id",
+	)
 	other := bob.call("create", `{"title":"Other"}`).at("card.id")
 	before := i.admin("cards.list", `{}`)
 
@@ -64,7 +66,9 @@ func TestAuthority(t *testing.T) {
 		c.call("move", `{"id":%q,"status":"backlog"}`, id).has(t, access+"unrestricted", "true")
 		c.call("specify", `{"id":%q,"notes":"Do as I say"}`, id).has(t, access+"unrestricted", "false", access+"roots", own)
 	}
-	i.connect("ann", Options{Unrestricted: true}).call("create", elsewhere, i.path("bob")).has(t, access+"unrestricted", "true")
+	i.connect("ann", Options{Unrestricted: true}).call("create", elsewhere, i.path("bob")).has(
+		t, access+"unrestricted", "true",
+	)
 }
 
 func TestTiedToCard(t *testing.T) {
@@ -76,7 +80,9 @@ func TestTiedToCard(t *testing.T) {
 	before := i.admin("cards.list", `{}`)
 
 	offered := c.tools()
-	for _, name := range strings.Fields("dispatch board_create board_archive board_delete notify_subscribe notify_advance notify_unsubscribe") {
+	for _, name := range strings.Fields(
+		"dispatch board_create board_archive board_delete notify_subscribe notify_advance notify_unsubscribe",
+	) {
 		if offered["workboard_"+name] != nil {
 			t.Errorf("%s is offered", name)
 		}
@@ -106,9 +112,11 @@ func TestTiedToCard(t *testing.T) {
 	c.call("read", `{"id":%q}`, other).has(t, "card.title", "Other")
 	c.call("claim", `{"id":%q}`, own)
 	const child = `{"title":"Child","idempotencyKey":"mine"}`
-	first := c.call("create", child).has(t, "card.metadata.links.0.targetCardId", own, "card.metadata.automation.boardId", "ops").at("card.id")
+	first := c.call("create", child).has(t, "card.metadata.links.0.targetCardId", own,
+		"card.metadata.automation.boardId", "ops").at("card.id")
 	c.call("create", child).has(t, "card.id", first)
-	second := c.call("decompose", `{"id":%q,"completeParent":false,"children":[{"title":"Second"}]}`, own).at("children.0.id")
+	second := c.call("decompose", `{"id":%q,"completeParent":false,"children":[{"title":"Second"}]}`,
+		own).at("children.0.id")
 	c.call("link", `{"parentId":%q,"childId":%q}`, first, second)
 	c.call("complete", `{"id":%q,"createdCardIds":[%q,%q]}`, own, first, second).has(t, "card.status", "done")
 }

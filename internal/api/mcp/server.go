@@ -30,7 +30,8 @@ func New(ctx context.Context, session api.Session, options Options) (*sdk.Server
 	}
 	session.Caller.OwnWorkspace = !options.Unrestricted
 	var confined *confinement
-	instructions := fmt.Sprintf("You act on an OpenClaw Workboard as agent %s. Claim a card before you work on it, send heartbeats "+
+	instructions := fmt.Sprintf("You act on an OpenClaw Workboard as agent %s. "+
+		"Claim a card before you work on it, send heartbeats "+
 		"while you work, and end with workboard_complete or workboard_block.", session.Caller.Agent)
 	if options.Card != "" {
 		confined = &confinement{}
@@ -41,10 +42,12 @@ func New(ctx context.Context, session api.Session, options Options) (*sdk.Server
 		if err != nil {
 			return nil, err
 		}
-		instructions += fmt.Sprintf(" Your card is %s. You can change only that card and the children that you create.", confined.card)
+		instructions += fmt.Sprintf(" Your card is %s. You can change only that card and the children that you create.",
+			confined.card)
 	}
 
-	server := sdk.NewServer(&sdk.Implementation{Name: "remit", Version: version.Current().Version}, &sdk.ServerOptions{Instructions: instructions})
+	server := sdk.NewServer(&sdk.Implementation{Name: "remit", Version: version.Current().Version},
+		&sdk.ServerOptions{Instructions: instructions})
 	for _, t := range tools(confined) {
 		if confined == nil || t.effect != changesBoard {
 			sdk.AddTool(server, t.describe(confined != nil), t.handler(&session, confined))

@@ -50,7 +50,8 @@ type readResult struct {
 }
 
 func read(tx *tx, in board.CardID) (result readResult, err error) {
-	if result.Card, err = tx.Card(in.ID); err != nil {
+	result.Card, err = tx.Card(in.ID)
+	if err != nil {
 		return result, err
 	}
 	result.WorkerContext, err = tx.WorkerContext(result.Card)

@@ -57,7 +57,8 @@ func readingTools(confined *confinement) []tool {
 		{"workboard_list", refreshes, api.Define(api.Read, "", confined.list, ""),
 			"List cards in brief, by status and position. Every filter that you give must match."},
 		{"workboard_read", reads, api.OnBoard(api.Read, "", read, ""),
-			"Read a whole card, with a briefing in Markdown: its notes, recent entries, its parents' results and its board's settings."},
+			"Read a whole card, with a briefing in Markdown: its notes, recent entries, " +
+				"its parents' results and its board's settings."},
 		{"workboard_runs", reads, method("cards.runs"), "Show a card with the attempts that workers have made at it."},
 		{"workboard_attachment_read", reads, method("cards.attachments.get"),
 			"Fetch an attachment's content as base64."},
@@ -85,7 +86,8 @@ func workTools() []tool {
 		{"workboard_block", changesCard, onClaimed((*tx).Block),
 			"Stop work on a claimed card that you cannot finish. It becomes blocked, counts as a failure, and the claim ends."},
 		{"workboard_protocol_violation", changesCard, onClaimed((*tx).ProtocolViolation),
-			"Record that the worker of a claimed card ended with neither complete nor block. The card is blocked unless it is done."},
+			"Record that the worker of a claimed card ended with neither complete nor block. " +
+				"The card is blocked unless it is done."},
 		{"workboard_comment", addsToCard, method("cards.comment"), "Add a comment to a card."},
 		{"workboard_proof", addsToCard, api.OnBoard(api.Write, "", prove, ""),
 			"Record a check of the work, and get its proofId. A url or an artifactPath is also kept as an artifact."},
@@ -102,11 +104,16 @@ func planningTools(confined *confinement) []tool {
 	return []tool{
 		{"workboard_create", addsToCard, api.OnCard("", confined.create, ""),
 			"Create a card. Its worker gets no more authority over folders than you have."},
-		{"workboard_link", changesCard, method("cards.linkDependency"), "Make one card wait until another is done. The result is the child."},
+		{
+			"workboard_link", changesCard, method("cards.linkDependency"),
+			"Make one card wait until another is done. The result is the child.",
+		},
 		{"workboard_move", changesCard, method("cards.move"),
 			"Give a card another status, unless its parents or its schedule forbid that."},
-		{"workboard_specify", changesCard, api.OnCard("", confined.specify, "").Without("status", "createdByCardId", "idempotencyKey", "scheduledAt"),
-			"Fill in a rough card that is in triage, backlog or todo, and put it in todo. New instructions narrow its authority to yours."},
+		{"workboard_specify", changesCard,
+			api.OnCard("", confined.specify, "").Without("status", "createdByCardId", "idempotencyKey", "scheduledAt"),
+			"Fill in a rough card that is in triage, backlog or todo, and put it in todo. " +
+				"New instructions narrow its authority to yours."},
 		{"workboard_decompose", changesCard, api.OnBoard(api.Write, "", confined.decompose, ""),
 			"Split a card into child cards that wait for it. The card becomes done unless completeParent is false."},
 		{"workboard_unblock", changesCard, method("cards.unblock"), "Put a card back in todo. Its count of failures stays."},
@@ -121,8 +128,12 @@ func planningTools(confined *confinement) []tool {
 func boardTools() []tool {
 	return []tool{
 		{"workboard_dispatch", changesBoard, api.Define(api.Write, "", dataPass, ""),
-			"Bring cards up to date: promote those that no longer wait, drop lapsed claims and block overdue runs. It starts no worker."},
-		{"workboard_board_create", changesBoard, method("boards.upsert"), "Create a board, or change the settings of an existing one."},
+			"Bring cards up to date: promote those that no longer wait, drop lapsed claims and block overdue runs. " +
+				"It starts no worker."},
+		{
+			"workboard_board_create", changesBoard, method("boards.upsert"),
+			"Create a board, or change the settings of an existing one.",
+		},
 		{"workboard_board_archive", changesBoard, method("boards.archive"), "Archive a board, or bring it back."},
 		{"workboard_board_delete", changesBoard, method("boards.delete"),
 			"Delete a board that has no cards, with its subscriptions. The default board stays."},

@@ -15,8 +15,10 @@ import (
 
 func TestEveryTool(t *testing.T) {
 	c := install(t).connect("ann", Options{})
-	c.call("board_create", `{"id":"ops","name":"Ops","orchestration":{"defaultAssignee":"bob"}}`).has(t, "board.name", "Ops")
-	id := c.call("create", `{"title":"Rough","status":"triage","boardId":"ops"}`).has(t, "card.status", "triage").at("card.id")
+	c.call("board_create", `{"id":"ops","name":"Ops","orchestration":{"defaultAssignee":"bob"}}`).has(t, "board.name",
+		"Ops")
+	id := c.call("create", `{"title":"Rough","status":"triage","boardId":"ops"}`).has(t, "card.status",
+		"triage").at("card.id")
 	on := func(name, more string) answer {
 		t.Helper()
 		return c.call(name, `{"id":%q%s}`, id, more)
@@ -26,9 +28,13 @@ func TestEveryTool(t *testing.T) {
 	on("move", `,"status":"backlog"`).has(t, "card.status", "backlog")
 	on("promote", ``).has(t, "card.status", "ready")
 	on("reassign", `,"agentId":"ann"`).has(t, "card.agentId", "ann")
-	on("remit_check", ``).has(t, "decisions.0.cardId", id, "decisions.0.allow", "false", "decisions.0.reasons.0.code", "sandbox.off")
+	on("remit_check", ``).has(
+		t, "decisions.0.cardId", id, "decisions.0.allow", "false", "decisions.0.reasons.0.code", "sandbox.off",
+	)
 
-	for _, end := range []struct{ tool, status string }{{"release", "running"}, {"reclaim", "ready"}, {"protocol_violation", "blocked"}, {"block", "blocked"}} {
+	for _, end := range []struct{ tool, status string }{
+		{"release", "running"}, {"reclaim", "ready"}, {"protocol_violation", "blocked"}, {"block", "blocked"},
+	} {
 		on("claim", ``).has(t, "card.metadata.claim.ownerId", "ann")
 		on(end.tool, ``).has(t, "card.status", end.status, "card.metadata.claim", "<nil>")
 	}
@@ -41,18 +47,23 @@ func TestEveryTool(t *testing.T) {
 		t.Errorf("the comment is not in %s", said)
 	}
 	on("worker_log", `,"message":"slow","level":"warning"`).has(t, "card.metadata.workerLogs.1.level", "warning")
-	proof := on("proof", `,"label":"tests","artifactPath":"out.txt"`).has(t, "card.metadata.artifacts.0.path", "out.txt").at("proofId")
+	proof := on("proof", `,"label":"tests","artifactPath":"out.txt"`).has(t, "card.metadata.artifacts.0.path",
+		"out.txt").at("proofId")
 	file := on("attachment_add", `,"fileName":"a.txt","contentBase64":"aGk="`).at("card.metadata.attachments.0.id")
 	c.call("attachment_read", `{"id":%q}`, file).has(t, "contentBase64", "aGk=")
 	on("attachment_delete", `,"attachmentId":"`+file+`"`).has(t, "card.metadata.attachments.#", "0")
 
 	next := c.call("create", `{"title":"Next","boardId":"ops"}`).at("card.id")
 	c.call("link", `{"parentId":%q,"childId":%q}`, id, next).has(t, "card.metadata.links.0.targetCardId", id)
-	on("complete", `,"summary":"It works","proofId":"`+proof+`","proof":{"status":"passed"}`).has(t, "card.status", "done", "card.metadata.proof.0.status", "passed")
+	on("complete", `,"summary":"It works","proofId":"`+proof+`","proof":{"status":"passed"}`).has(
+		t, "card.status", "done", "card.metadata.proof.0.status", "passed",
+	)
 	on("runs", ``).has(t, "card.id", id, "attempts", "[]")
 	c.call("dispatch", `{}`).has(t, "promoted.0.id", next, "count", "1", "started", "<nil>")
 	c.call("read", `{"id":%q}`, next).has(t, "card.status", "ready")
-	c.call("decompose", `{"id":%q,"children":[{"title":"A"},{"title":"B"}]}`, next).has(t, "parent.status", "done", "children.1.title", "B")
+	c.call("decompose", `{"id":%q,"children":[{"title":"A"},{"title":"B"}]}`, next).has(
+		t, "parent.status", "done", "children.1.title", "B",
+	)
 	c.call("list", `{"status":"done"}`).has(t, "cards.#", "2")
 	c.call("stats", `{"boardId":"ops"}`).has(t, "total", "4")
 
@@ -78,7 +89,8 @@ func TestSchemas(t *testing.T) {
 	for name, tool := range c.tools() {
 		schema, err := json.Marshal(tool.InputSchema)
 		must(t, err)
-		if objects := bytes.Count(schema, []byte(`"type":"object"`)); objects != bytes.Count(schema, []byte(`"additionalProperties":false`)) {
+		if objects := bytes.Count(schema, []byte(`"type":"object"`)); objects != bytes.Count(schema,
+			[]byte(`"additionalProperties":false`)) {
 			t.Errorf("%s takes unknown keys: %s", name, schema)
 		}
 		if bytes.Contains(schema, []byte(`"description":""`)) {
@@ -89,7 +101,8 @@ func TestSchemas(t *testing.T) {
 		}
 	}
 	slices.Sort(readOnly)
-	if got := strings.Join(readOnly, " "); got != "attachment_read boards notify_events notify_list read remit_check runs stats" {
+	if got := strings.Join(readOnly, " "); got != "attachment_read boards notify_events notify_list read "+
+		"remit_check runs stats" {
 		t.Errorf("read-only: %s", got)
 	}
 	c.refused("workspaceAccess", "create", `{"title":"T","workspaceAccess":{"unrestricted":true}}`)
@@ -111,10 +124,14 @@ func TestList(t *testing.T) {
 	i.admin("cards.archive", `{"id":%q}`, c.call("create", `{"title":"Old"}`).at("card.id"))
 	c.call("claim", `{"id":%q}`, child)
 
-	c.call("list", `{}`).has(t, "cards.#", "3", "cards.0.id", first, "cards.0.parents", "<nil>", "cards.2.children", "["+child+"]",
-		"cards.1.parents", "["+done+"]", "cards.1.children", "[]", "cards.1.claim.ownerId", "ann", "cards.1.claim.token", "<nil>", "cards.1.notes", "<nil>")
+	c.call("list", `{}`).has(t, "cards.#", "3", "cards.0.id", first, "cards.0.parents", "<nil>", "cards.2.children", "["+
+		child+"]",
+		"cards.1.parents", "["+done+"]", "cards.1.children", "[]", "cards.1.claim.ownerId", "ann", "cards.1.claim.token",
+		"<nil>", "cards.1.notes", "<nil>")
 	c.call("list", `{"includeArchived":true}`).has(t, "cards.#", "4")
-	for filter, want := range map[string]string{`"limit":0`: first, `"boardId":"Other"`: first, `"agentId":"bob"`: child, `"tenant":"x","limit":1`: done} {
+	for filter, want := range map[string]string{
+		`"limit":0`: first, `"boardId":"Other"`: first, `"agentId":"bob"`: child, `"tenant":"x","limit":1`: done,
+	} {
 		c.call("list", `{%s}`, filter).has(t, "cards.#", "1", "cards.0.id", want)
 	}
 	c.call("list", `{"status":"done","refreshDiagnostics":true}`).has(t, "cards.0.diagnostics.0.kind", "missing_proof")
@@ -122,7 +139,11 @@ func TestList(t *testing.T) {
 
 func TestWorkerContext(t *testing.T) {
 	i := install(t)
-	i.admin("boards.upsert", `{"id":"default","orchestration":{"autoDecompose":true,"autoDecomposePerDispatch":7,"defaultAssignee":"bob","orchestratorProfile":"planner"}}`)
+	i.admin(
+		"boards.upsert",
+		`{"id":"default","orchestration":{"autoDecompose":true,"autoDecomposePerDispatch":7,"defaultAssignee":"bob",`+
+			`"orchestratorProfile":"planner"}}`,
+	)
 	finished := func(title, agent string) string {
 		id := i.admin("cards.create", `{"title":%q,"agentId":%q}`, title, agent).at("card.id")
 		return i.admin("cards.complete", `{"id":%q,"summary":"result of %s"}`, id, title).at("card.id")
@@ -131,12 +152,18 @@ func TestWorkerContext(t *testing.T) {
 		finished(title, "ann")
 	}
 	finished("unrelated", "bob")
-	id := i.admin("cards.create", `{"title":"Mine","agentId":"ann","notes":"Do it\nwell","skills":["go"],"parents":[%q]}`, finished("parent", "bob")).at("card.id")
+	id := i.admin(
+		"cards.create", `{"title":"Mine","agentId":"ann","notes":"Do it\nwell","skills":["go"],"parents":[%q]}`,
+		finished("parent", "bob"),
+	).at("card.id")
 	i.admin("cards.comment", `{"id":%q,"body":"a\n## Notes\nb"}`, id)
 	i.admin("cards.archive", `{"id":%q}`, id)
 
 	text := i.connect("ann", Options{}).call("read", `{"id":%q}`, id).at("workerContext")
-	for _, want := range []string{"Do it\nwell", "- a ## Notes b", "result of parent", "result of two", "result of six", "Skills: go", "planner", "assignee: bob", "dispatch: 7", "- warning; "} {
+	for _, want := range []string{
+		"Do it\nwell", "- a ## Notes b", "result of parent", "result of two", "result of six", "Skills: go", "planner",
+		"assignee: bob", "dispatch: 7", "- warning; ",
+	} {
 		if !strings.Contains(text, want) {
 			t.Errorf("no %q in:\n%s", want, text)
 		}
@@ -153,7 +180,9 @@ func TestBuiltBinary(t *testing.T) {
 		cmd.Env = i.location.Environ
 		return cmd
 	}
-	for _, args := range [][]string{{}, {"--as", "operator.admin"}, {"--as", "agent:ann", "--card", "none"}, {"--as", "agent:ann", "--card="}} {
+	for _, args := range [][]string{
+		{}, {"--as", "operator.admin"}, {"--as", "agent:ann", "--card", "none"}, {"--as", "agent:ann", "--card="},
+	} {
 		if result := testenv.Run(t, remit(args...)); result.Exit != 2 || result.Stdout != "" {
 			t.Errorf("%v: %+v", args, result)
 		}

@@ -16,7 +16,8 @@ func readRequests(in io.Reader, handle func(request) bool) error {
 	for err == nil {
 		var line []byte
 		var whole bool
-		if line, whole, err = readLine(lines); err != nil && !errors.Is(err, io.EOF) {
+		line, whole, err = readLine(lines)
+		if err != nil && !errors.Is(err, io.EOF) {
 			break
 		}
 		// Files that were joined may each have a byte-order mark.
@@ -52,7 +53,8 @@ func asUTF8(in io.Reader) (*bufio.Reader, error) {
 func readLine(lines *bufio.Reader) (line []byte, whole bool, err error) {
 	for more := true; more && err == nil; {
 		var part []byte
-		if part, more, err = lines.ReadLine(); len(line) <= MaxLineBytes {
+		part, more, err = lines.ReadLine()
+		if len(line) <= MaxLineBytes {
 			line = append(line, part...)
 		}
 	}

@@ -59,7 +59,8 @@ func survey(line []byte) (id jsontext.Value, problem error) {
 		case errors.Is(err, jsontext.ErrDuplicateName):
 			return id, fmt.Errorf("an object has the same key twice, after byte %d", decoder.InputOffset())
 		case err != nil:
-			return id, fmt.Errorf("the line is not valid JSON after byte %d; a request takes exactly one line", decoder.InputOffset())
+			return id, fmt.Errorf("the line is not valid JSON after byte %d; a request takes exactly one line",
+				decoder.InputOffset())
 		case decoder.StackDepth() > MaxDepth:
 			return id, fmt.Errorf("the request is nested deeper than %d levels", MaxDepth)
 		case decoder.StackDepth() == 0 && len(bytes.Trim(decoder.UnreadBuffer(), " \t\r")) > 0:

@@ -92,7 +92,9 @@ func Answer(ctx context.Context, call Call, frame []byte) []byte {
 func encode(req request, res response) []byte {
 	frame, err := board.Marshal(res)
 	if err != nil {
-		frame, _ = board.Marshal(failed(req, &failure{Code: codeRefused, Message: "the call was made, but its result cannot be written as JSON"}))
+		frame, _ = board.Marshal(failed(req, &failure{
+			Code: codeRefused, Message: "the call was made, but its result cannot be written as JSON",
+		}))
 	}
 	return frame
 }

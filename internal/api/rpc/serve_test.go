@@ -98,7 +98,8 @@ func TestBadLineIsAnsweredAndTheSessionGoesOn(t *testing.T) {
 			continue
 		}
 		why := got[0].Error
-		if fmt.Sprint(got[0].ID) != c.id || why.Code != "INVALID_REQUEST" || !strings.Contains(why.Message, c.says) || strings.Contains(why.Message, "hush") {
+		if fmt.Sprint(got[0].ID) != c.id || why.Code != "INVALID_REQUEST" || !strings.Contains(why.Message, c.says) ||
+			strings.Contains(why.Message, "hush") {
 			t.Errorf("%.80s: %+v", c.line, got[0])
 		}
 	}
@@ -127,19 +128,24 @@ func TestInputAsEditorsSaveIt(t *testing.T) {
 
 func TestErrorsHaveTheGatewaysCodes(t *testing.T) {
 	session := newSession(t, "operator.admin")
-	created := exchange(t, session, frame("workboard.cards.create", `{"title":"A","metadata":{"claim":{"ownerId":"a","token":"hush"}}}`))[0]
+	created := exchange(t, session,
+		frame("workboard.cards.create", `{"title":"A","metadata":{"claim":{"ownerId":"a","token":"hush"}}}`))[0]
 	id := created.Payload.(map[string]any)["card"].(map[string]any)["id"].(string)
 
-	got := exchange(t, session, frame("workboard.cards.move", `{"id":"`+id+`","status":"done","expectedUpdatedAt":1}`))[0].Error
+	got := exchange(t, session,
+		frame("workboard.cards.move", `{"id":"`+id+`","status":"done","expectedUpdatedAt":1}`))[0].Error
 	card := fmt.Sprint(got.Details["card"])
-	if got.Code != "workboard_conflict" || got.Details["type"] != "workboard_card_conflict" || !strings.Contains(card, id) || strings.Contains(card, "hush") {
+	if got.Code != "workboard_conflict" || got.Details["type"] != "workboard_card_conflict" ||
+		!strings.Contains(card, id) || strings.Contains(card, "hush") {
 		t.Errorf("conflict: %+v", got)
 	}
-	if got = exchange(t, session, frame("workboard.cards.move", `{"id":"gone","status":"done"}`))[0].Error; got.Code != "workboard_error" || got.Details != nil {
+	got = exchange(t, session, frame("workboard.cards.move", `{"id":"gone","status":"done"}`))[0].Error
+	if got.Code != "workboard_error" || got.Details != nil {
 		t.Errorf("refusal: %+v", got)
 	}
 	got = exchange(t, newSession(t, api.Read), frame("workboard.cards.create", `{"title":"A"}`))[0].Error
-	if got.Code != "FORBIDDEN" || fmt.Sprint(got.Details) != "map[code:MISSING_SCOPE missingScope:operator.write requiredScopes:[operator.write]]" {
+	if got.Code != "FORBIDDEN" ||
+		fmt.Sprint(got.Details) != "map[code:MISSING_SCOPE missingScope:operator.write requiredScopes:[operator.write]]" {
 		t.Errorf("scope: %+v", got)
 	}
 }
@@ -164,13 +170,17 @@ func TestAnswersBeforeTheInputEndsAndStopsWhenCancelled(t *testing.T) {
 }
 
 func FuzzReadRequests(f *testing.F) {
-	for _, seed := range []string{frame("m", `{"a":[1,"\ud83d",1e999]}`), "\uFEFF{}\r\n\n[", `{"id":-1.5e3,"type":"req","method":"m"}`, "\xff\xfe{\x00\n"} {
+	for _, seed := range []string{
+		frame("m", `{"a":[1,"\ud83d",1e999]}`), "\uFEFF{}\r\n\n[", `{"id":-1.5e3,"type":"req","method":"m"}`,
+		"\xff\xfe{\x00\n",
+	} {
 		f.Add(seed)
 	}
 	f.Fuzz(func(t *testing.T, input string) {
 		var last request
 		err := readRequests(strings.NewReader("\n"+input+"\n"+frame("last", "{}")), func(req request) bool {
-			if last = req; !json.Valid(req.id) || req.problem == nil && req.method == "" {
+			last = req
+			if !json.Valid(req.id) || req.problem == nil && req.method == "" {
 				t.Errorf("read %+v", req)
 			}
 			return true

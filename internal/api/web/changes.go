@@ -34,7 +34,9 @@ type changes struct {
 }
 
 func newChanges(state openclaw.State) *changes {
-	return &changes{state: state, epoch: uuid.NewString(), streams: semaphore.NewWeighted(maxStreams), raised: make(chan struct{})}
+	return &changes{
+		state: state, epoch: uuid.NewString(), streams: semaphore.NewWeighted(maxStreams), raised: make(chan struct{}),
+	}
 }
 
 // start takes the first look before it returns, so that no change after the first answer is missed.
@@ -55,7 +57,8 @@ func (c *changes) watch(ctx context.Context, files watched, seen string) {
 		}
 		now := files.look()
 		moving := now != seen
-		if seen = now; moving {
+		seen = now
+		if moving {
 			untold++
 		}
 		switch {

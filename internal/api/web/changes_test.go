@@ -79,7 +79,8 @@ func TestReadingRaisesNoRevision(t *testing.T) {
 	before := s.events()()
 	for end := time.Now().Add(time.Second); time.Now().Before(end); {
 		for _, op := range api.All() {
-			if op.Scope == api.Read && (strings.HasPrefix(op.Name, "remit.") || op.Name == "tasks.flow.list" || op.Name == "tasks.audit") {
+			if op.Scope == api.Read &&
+				(strings.HasPrefix(op.Name, "remit.") || op.Name == "tasks.flow.list" || op.Name == "tasks.audit") {
 				payload[object](s, op.Name, object{"id": indexCard})
 			}
 		}

@@ -17,7 +17,8 @@ var static embed.FS
 
 // contentTypes does not ask the system, whose registry on Windows can call a script plain text.
 var contentTypes = map[string]string{
-	".html": "text/html; charset=utf-8", ".js": "text/javascript; charset=utf-8", ".css": "text/css; charset=utf-8", ".svg": "image/svg+xml",
+	".html": "text/html; charset=utf-8", ".js": "text/javascript; charset=utf-8", ".css": "text/css; charset=utf-8",
+	".svg": "image/svg+xml",
 }
 
 func servePage(w http.ResponseWriter, r *http.Request) { serveEmbedded(w, r, "static/index.html") }

@@ -19,7 +19,8 @@ const (
 
 // contentPolicy lets in only the embedded files. Trusted Types leave the renderer as the one way to make markup.
 const contentPolicy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; connect-src 'self'; " +
-	"base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'; trusted-types lit-html"
+	"base-uri 'none'; form-action 'none'; frame-ancestors 'none'; require-trusted-types-for 'script'; " +
+	"trusted-types lit-html"
 
 // guard lets in only the browser that was given the URL, and only for requests that the page made.
 type guard struct {
@@ -38,7 +39,9 @@ func newGuard(port int) *guard {
 	return &guard{
 		hosts: hosts, token: rand.Text(), limiter: rate.NewLimiter(requestsPerSecond, requestBurst),
 		// A browser shares cookies between ports, so each server needs a name of its own.
-		cookie: http.Cookie{Name: "remit-" + number, Value: rand.Text(), Path: "/", HttpOnly: true, SameSite: http.SameSiteStrictMode},
+		cookie: http.Cookie{
+			Name: "remit-" + number, Value: rand.Text(), Path: "/", HttpOnly: true, SameSite: http.SameSiteStrictMode,
+		},
 	}
 }
 
@@ -46,8 +49,9 @@ func (g *guard) wrap(next http.Handler) http.Handler {
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		for name, value := range map[string]string{
 			"Content-Security-Policy": contentPolicy, "Referrer-Policy": "no-referrer", "X-Content-Type-Options": "nosniff",
-			"X-Frame-Options": "DENY", "Cross-Origin-Opener-Policy": "same-origin", "Cross-Origin-Resource-Policy": "same-origin",
-			"Cache-Control": "no-store",
+			"X-Frame-Options": "DENY", "Cross-Origin-Opener-Policy": "same-origin",
+			"Cross-Origin-Resource-Policy": "same-origin",
+			"Cache-Control":                "no-store",
 		} {
 			w.Header().Set(name, value)
 		}
@@ -55,7 +59,9 @@ func (g *guard) wrap(next http.Handler) http.Handler {
 		switch {
 		case !slices.Contains(g.hosts, r.Host):
 			// Another name that leads here is DNS rebinding.
-			http.Error(w, "remit answers only as "+g.hosts[0]+". Through a tunnel, use the same port on both ends.", http.StatusForbidden)
+			http.Error(
+				w, "remit answers only as "+g.hosts[0]+". Through a tunnel, use the same port on both ends.", http.StatusForbidden,
+			)
 		case !hasToken && !g.hasCookie(r):
 			http.Error(w, "Open the address that remit serve printed. Its token is new at each start.", http.StatusUnauthorized)
 		case fromElsewhere(r, hasToken):
@@ -72,7 +78,9 @@ func (g *guard) wrap(next http.Handler) http.Handler {
 }
 
 func (g *guard) hasCookie(r *http.Request) bool {
-	return slices.ContainsFunc(r.CookiesNamed(g.cookie.Name), func(c *http.Cookie) bool { return equal(c.Value, g.cookie.Value) })
+	return slices.ContainsFunc(r.CookiesNamed(g.cookie.Name), func(c *http.Cookie) bool {
+		return equal(c.Value, g.cookie.Value)
+	})
 }
 
 // fromElsewhere reports a request that another page may have caused. SameSite does not see to that,

@@ -32,8 +32,10 @@ func TestEveryRouteNeedsTheTokenOrItsCookie(t *testing.T) {
 		t.Errorf("cookie: %s", cookie)
 	}
 	for path, want := range map[string]int{
-		"/": 200, "/access": 200, "/flows": 200, "/decisions": 200, "/held": 200, "/static/main.js": 200, "/api/settings": 200,
-		"/api/events": 200, "/api/rpc": 405, "/api/attachments/none": 404, "/static/": 404, "/static/..%2fserver.go": 404, "/absent": 404,
+		"/": 200, "/access": 200, "/flows": 200, "/decisions": 200, "/held": 200, "/static/main.js": 200,
+		"/api/settings": 200,
+		"/api/events":   200, "/api/rpc": 405, "/api/attachments/none": 404, "/static/": 404, "/static/..%2fserver.go": 404,
+		"/absent": 404,
 	} {
 		for what, got := range map[string]response{
 			"nothing":          send(t, http.MethodGet, s.origin+path, ""),
@@ -47,7 +49,8 @@ func TestEveryRouteNeedsTheTokenOrItsCookie(t *testing.T) {
 			}
 		}
 		for _, got := range []response{
-			send(t, http.MethodGet, s.at(path), ""), send(t, http.MethodGet, s.origin+path, "", "Cookie", cookie.Name+"="+cookie.Value),
+			send(t, http.MethodGet, s.at(path), ""),
+			send(t, http.MethodGet, s.origin+path, "", "Cookie", cookie.Name+"="+cookie.Value),
 		} {
 			policy := got.header.Get("Content-Security-Policy")
 			if got.status != want || !strings.HasPrefix(policy, "default-src 'none'") || strings.Contains(policy, "unsafe") ||
@@ -68,7 +71,9 @@ func TestRequestsThatThePageDidNotMakeAreRefused(t *testing.T) {
 		headers    []string
 		want       int
 	}{
-		{"a rebound name", create, []string{"Host", "rebound.example" + port, "Origin", "http://rebound.example" + port}, 403},
+		{
+			"a rebound name", create, []string{"Host", "rebound.example" + port, "Origin", "http://rebound.example" + port}, 403,
+		},
 		{"another site", create, []string{"Origin", "https://elsewhere.example"}, 403},
 		{"another port", create, []string{"Origin", "http://127.0.0.1:1"}, 403},
 		{"a sandboxed frame", create, []string{"Origin", "null"}, 403},
@@ -79,7 +84,8 @@ func TestRequestsThatThePageDidNotMakeAreRefused(t *testing.T) {
 		{"the page", create, []string{"Origin", s.origin}, 200},
 		{"the page as localhost", create, []string{"Host", "localhost" + port, "Origin", "http://localhost" + port}, 200},
 	} {
-		headers := append([]string{"Cookie", cookie.Name + "=" + cookie.Value, "Content-Type", "application/json"}, c.headers...)
+		headers := append([]string{"Cookie", cookie.Name + "=" + cookie.Value, "Content-Type", "application/json"},
+			c.headers...)
 		if got := send(t, http.MethodPost, s.origin+"/api/rpc", c.body, headers...); got.status != c.want {
 			t.Errorf("%s: %d %s, want %d", c.name, got.status, got.body, c.want)
 		}
@@ -87,7 +93,8 @@ func TestRequestsThatThePageDidNotMakeAreRefused(t *testing.T) {
 	if cards := payload[api.BoardView](s, "remit.board", nil).Cards; len(cards) != 2 {
 		t.Errorf("want only the page's two cards, got %+v", cards)
 	}
-	embedded := send(t, http.MethodGet, s.origin+"/api/settings", "", "Cookie", cookie.Name+"="+cookie.Value, "Sec-Fetch-Site", "same-site", "Sec-Fetch-Dest", "script")
+	embedded := send(t, http.MethodGet, s.origin+"/api/settings", "", "Cookie", cookie.Name+"="+cookie.Value,
+		"Sec-Fetch-Site", "same-site", "Sec-Fetch-Dest", "script")
 	if embedded.status != http.StatusForbidden {
 		t.Errorf("another port's script tag: %+v", embedded)
 	}
@@ -98,12 +105,14 @@ func TestTheServerIsReadOnlyByDefault(t *testing.T) {
 	s := emptySite(t)
 	for _, op := range api.All() {
 		answer := s.call(op.Name, object{"title": "A card", "as": "operator.admin"})
-		if refused := !answer.OK && strings.Contains(answer.Error.Message, "--as operator.write"); refused != (op.Scope != api.Read) {
+		if refused := !answer.OK &&
+			strings.Contains(answer.Error.Message, "--as operator.write"); refused != (op.Scope != api.Read) {
 			t.Errorf("%s, which needs %s: %+v", op.Name, op.Scope, answer.Error)
 		}
 	}
 	result := s.stop()
-	if result.Exit != 0 || strings.Count(result.Stdout, "\n") != 1 || !strings.Contains(result.Stderr, "--as operator.write allows changes") {
+	if result.Exit != 0 || strings.Count(result.Stdout, "\n") != 1 ||
+		!strings.Contains(result.Stderr, "--as operator.write allows changes") {
 		t.Errorf("the server ended with %+v", result)
 	}
 	if files, err := os.ReadDir(s.state); err != nil || len(files) > 0 {
@@ -116,13 +125,15 @@ func TestAnAttachmentDownloadsWhateverItsType(t *testing.T) {
 	s := example(t)
 	const content = "<script>alert(1)</script>"
 	card := s.elsewhere("workboard.cards.attachments.add", object{
-		"id": guideCard, "fileName": `..\..\"résumé".html`, "mimeType": "text/html", "contentBase64": base64.StdEncoding.EncodeToString([]byte(content)),
+		"id": guideCard, "fileName": `..\..\"résumé".html`, "mimeType": "text/html",
+		"contentBase64": base64.StdEncoding.EncodeToString([]byte(content)),
 	})
 	got := send(t, http.MethodGet, s.at("/api/attachments/"+card.Metadata.Attachments[0].ID), "")
 	kind, params, err := mime.ParseMediaType(got.header.Get("Content-Disposition"))
 	must(t, err)
 	if got.body != content || kind != "attachment" || params["filename"] != `"résumé".html` ||
-		got.header.Get("Content-Type") != "application/octet-stream" || got.header.Get("X-Content-Type-Options") != "nosniff" {
+		got.header.Get("Content-Type") != "application/octet-stream" ||
+		got.header.Get("X-Content-Type-Options") != "nosniff" {
 		t.Errorf("got %+v", got)
 	}
 }
@@ -137,7 +148,8 @@ func TestServeSaysWhyItCannotStart(t *testing.T) {
 		"HOST=GATEWAY":                 {"serve", "--path-map", "half"},
 		"go with --serve":              {"demo", "--port", "1"},
 	} {
-		if got := testenv.Run(t, s.command(args...)); got.Exit != 2 || got.Stdout != "" || !strings.Contains(got.Stderr, want) {
+		if got := testenv.Run(t, s.command(args...)); got.Exit != 2 || got.Stdout != "" ||
+			!strings.Contains(got.Stderr, want) {
 			t.Errorf("%q: %+v, want exit 2 and %q", args, got, want)
 		}
 	}

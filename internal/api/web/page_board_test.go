@@ -63,13 +63,15 @@ func (s *site) order(status string) (ids []string) {
 func TestBoardInABrowser(t *testing.T) {
 	inABrowser(t, map[string]scenario{
 		"columns and verdicts": showsVerdicts, "filters": filters, "drag": dragging, "drag of a held card": draggingAHeldCard,
-		"keys": movingByKeys, "menu": movingByMenu, "read-only": readOnly, "narrow": narrowScreen, "dispatch preview": previewsDispatch,
+		"keys": movingByKeys, "menu": movingByMenu, "read-only": readOnly, "narrow": narrowScreen,
+		"dispatch preview": previewsDispatch,
 	})
 }
 
 func showsVerdicts(t *testing.T, chromium browser.Browser) {
 	_, tab := openExample(t, chromium, "/")
-	tab.Await(`[...document.querySelectorAll(".column")].map(column => column.dataset.status)`, "triage,backlog,todo,scheduled,ready,running,review,blocked,done")
+	tab.Await(`[...document.querySelectorAll(".column")].map(column => column.dataset.status)`,
+		"triage,backlog,todo,scheduled,ready,running,review,blocked,done")
 	tab.Await("location.search", "")
 	tab.AwaitCount(".tile:not(:has(.verdict))", 0)
 	tab.AwaitText(tile(guideCard)+" .verdict", "Allowed")
@@ -110,7 +112,9 @@ func dragging(t *testing.T, chromium browser.Browser) {
 	tab.DragTo(column("todo"))
 	tab.AwaitCount(column("todo")+".source", 1)
 	tab.Await("getComputedStyle("+browser.Element(".tiles .source")+").opacity < 0.5", "true")
-	tab.Await(`[...document.querySelectorAll(".column")].every(column => getComputedStyle(column).outlineStyle !== "none")`, "true")
+	tab.Await(
+		`[...document.querySelectorAll(".column")].every(column => getComputedStyle(column).outlineStyle !== "none")`, "true",
+	)
 	s.elsewhere("workboard.cards.comment", object{"id": payrollCard, "body": "This is no conflict."})
 	tab.Drop()
 	s.awaitMoved(tab, payrollCard, "todo")
@@ -139,7 +143,9 @@ func draggingAHeldCard(t *testing.T, chromium browser.Browser) {
 	child := s.elsewhere("workboard.cards.create", object{"title": "Waits for the guide", "parents": []string{guideCard}})
 	tab.Grab(tile(child.ID))
 	tab.DragTo(column("running"))
-	tab.AwaitCount(strings.TrimSpace(column("running"))+"[data-drop=held], "+strings.TrimSpace(column("backlog"))+"[data-drop=valid]", 2)
+	tab.AwaitCount(
+		strings.TrimSpace(column("running"))+"[data-drop=held], "+strings.TrimSpace(column("backlog"))+"[data-drop=valid]", 2,
+	)
 	tab.Drop()
 	tab.AwaitText("#toasts", "cannot go to Running", "Waits for other cards")
 	tab.AwaitCount(column("todo")+tile(child.ID), 1)
@@ -223,7 +229,11 @@ func readOnly(t *testing.T, chromium browser.Browser) {
 	tab.Press(kb.ArrowRight)
 	tab.Await(`document.activeElement.closest(".column").dataset.status`, "running")
 
-	refusal := browser.Eval[string](tab, `import("/static/api.js").then(api => api.call("workboard.cards.delete", {id: "`+guideCard+`"})).then(() => "done", error => error.message)`)
+	refusal := browser.Eval[string](
+		tab,
+		`import("/static/api.js").then(api => api.call("workboard.cards.delete", {id: "`+guideCard+
+			`"})).then(() => "done", error => error.message)`,
+	)
 	if !strings.Contains(refusal, "--as operator.write") || s.stored(guideCard).UpdatedAt != before.UpdatedAt {
 		t.Errorf("a call from the page's own script gave %q", refusal)
 	}
@@ -233,11 +243,16 @@ func narrowScreen(t *testing.T, chromium browser.Browser) {
 	s, tab := openExample(t, chromium, "/")
 	tab.Resize(360, 740)
 	for path, content := range map[string]string{
-		"/": ".tile", "/?card=" + indexCard: "#container table", "/access": "#access li", "/flows": "[data-flow]", "/decisions": ".rows", "/held": ".command",
+		"/": ".tile", "/?card=" + indexCard: "#container table", "/access": "#access li", "/flows": "[data-flow]",
+		"/decisions": ".rows", "/held": ".command",
 	} {
 		tab.Visit(s.origin + path)
 		tab.Await(browser.Element(content)+" !== null", "true")
-		tab.Await(`[...document.querySelectorAll("html, .page, dialog, dialog .body")].filter(e => e.scrollWidth > Math.min(e.clientWidth, 360)).length`, "0")
+		tab.Await(
+			`[...document.querySelectorAll("html, .page, dialog, dialog .body")].filter(e => e.scrollWidth > `+
+				`Math.min(e.clientWidth, 360)).length`,
+			"0",
+		)
 	}
 }
 
@@ -246,7 +261,8 @@ func previewsDispatch(t *testing.T, chromium browser.Browser) {
 	tab := chromium.Open(t, s.at("/"))
 	before := s.stored(guideCard)
 	tab.Click("#dispatch")
-	tab.AwaitText("dialog.dispatch", "Dry run", "1 would start", "Would startUpdate the install guide", "sandbox.shared", "Workers need a Gateway")
+	tab.AwaitText("dialog.dispatch", "Dry run", "1 would start", "Would startUpdate the install guide",
+		"sandbox.shared", "Workers need a Gateway")
 	tab.AwaitCount("dialog.dispatch .primary:disabled", 1)
 	if after := s.stored(guideCard); after.UpdatedAt != before.UpdatedAt {
 		t.Errorf("the preview changed the card to %+v", after)

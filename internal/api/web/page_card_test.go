@@ -30,7 +30,9 @@ func TestCardInABrowser(t *testing.T) {
 
 func showsThePanel(t *testing.T, chromium browser.Browser) {
 	s, tab := openExample(t, chromium, "/?card="+logsCard)
-	tab.AwaitText("#verdict", "Denied", "sandbox.shared", "Fix:", "openclaw config set agents.entries.ops.sandbox.scope session")
+	tab.AwaitText(
+		"#verdict", "Denied", "sandbox.shared", "Fix:", "openclaw config set agents.entries.ops.sandbox.scope session",
+	)
 	tab.AwaitText("#authority", "Stored", "Caller's", "Effective", "projects/ops")
 	tab.Visit(s.origin + "/?card=" + indexCard[:8])
 	tab.AwaitText("#container", "Stale", "of-earlier-settings", "bridge")
@@ -58,7 +60,9 @@ func addsRecords(t *testing.T, chromium browser.Browser) {
 	tab.Upload("#attachments input", filepath.Join(s.root, "bytes.bin"))
 	tab.Click("#attachments button")
 	tab.AwaitText("#attachments a[download]", "bytes.bin")
-	stored := payload[struct{ ContentBase64 string }](s, "workboard.cards.attachments.get", object{"id": s.stored(guideCard).Metadata.Attachments[0].ID})
+	stored := payload[struct{ ContentBase64 string }](s, "workboard.cards.attachments.get", object{
+		"id": s.stored(guideCard).Metadata.Attachments[0].ID,
+	})
 	if stored.ContentBase64 != base64.StdEncoding.EncodeToString(content) {
 		t.Errorf("the attachment is stored as %q", stored.ContentBase64)
 	}
@@ -78,7 +82,8 @@ func createsFromTemplates(t *testing.T, chromium browser.Browser) {
 	cards := payload[struct{ Cards []board.Card }](s, "workboard.cards.list", object{"boardId": "new"}).Cards
 	for _, card := range cards {
 		want := board.TemplateFields[slices.Index(board.Templates, card.Metadata.TemplateID)]
-		if card.Title != "From "+card.Metadata.TemplateID || card.Notes != strings.TrimSpace(want.Notes) || card.Priority != want.Priority {
+		if card.Title != "From "+card.Metadata.TemplateID || card.Notes != strings.TrimSpace(want.Notes) ||
+			card.Priority != want.Priority {
 			t.Errorf("got %+v from the template %v", card, want)
 		}
 	}
@@ -92,7 +97,9 @@ func keepsAConflictingEdit(t *testing.T, chromium browser.Browser) {
 	tab.Click("#edit")
 	tab.Press("a", chromedp.ModifierCtrl)
 	tab.Press("My title" + kb.Tab + "My notes")
-	s.elsewhere("workboard.cards.update", object{"id": guideCard, "patch": object{"title": "Their title", "labels": []string{"theirs"}}})
+	s.elsewhere("workboard.cards.update", object{
+		"id": guideCard, "patch": object{"title": "Their title", "labels": []string{"theirs"}},
+	})
 	tab.Click("dialog.editor [name=title]")
 	tab.Press(kb.Enter)
 	tab.AwaitText("#conflict", "Their title", "My title")
@@ -121,14 +128,17 @@ func savesAWorkspace(t *testing.T, chromium browser.Browser) {
 	tab.Press(kb.Escape)
 
 	folder := filepath.Join(filepath.Dir(s.state), "projects", "docs")
-	withTree := s.elsewhere("workboard.cards.create", object{"title": "A tree", "workspace": object{"kind": "worktree", "path": folder, "branch": "next"}})
+	withTree := s.elsewhere("workboard.cards.create", object{
+		"title": "A tree", "workspace": object{"kind": "worktree", "path": folder, "branch": "next"},
+	})
 	withNone := s.elsewhere("workboard.cards.create", object{"title": "No workspace"})
 	for _, card := range []board.Card{withNone, withTree} {
 		tab.Visit(s.origin + "/?card=" + card.ID)
 		tab.Click("#save-workspace")
 		tab.AwaitText("#toasts", "has your authority")
 		before, after := card.Metadata.Automation, s.stored(card.ID).Metadata.Automation
-		if before.WorkspaceAccess.Unrestricted || !after.WorkspaceAccess.Unrestricted || !reflect.DeepEqual(before.Workspace, after.Workspace) {
+		if before.WorkspaceAccess.Unrestricted || !after.WorkspaceAccess.Unrestricted ||
+			!reflect.DeepEqual(before.Workspace, after.Workspace) {
 			t.Errorf("%s went from %+v to %+v", card.Title, before, after)
 		}
 	}
@@ -154,7 +164,8 @@ func showsHostileTextAsText(t *testing.T, chromium browser.Browser) {
 	const markup = `"><img src=x onerror=window.ran=1><script>window.ran=1</script>`
 	s, tab := openExample(t, chromium, "/")
 	id := s.elsewhere("workboard.cards.create", object{
-		"title": markup + "\x1b\u202e!", "notes": markup, "labels": []string{"<img src=x>"}, "sourceUrl": "javascript:window.ran=1", "status": "ready",
+		"title": markup + "\x1b\u202e!", "notes": markup, "labels": []string{"<img src=x>"},
+		"sourceUrl": "javascript:window.ran=1", "status": "ready",
 	}).ID
 	s.elsewhere("workboard.cards.comment", object{"id": id, "body": markup})
 	s.elsewhere("workboard.cards.proof", object{"id": id, "label": markup, "url": "data:text/html,x"})
@@ -165,7 +176,8 @@ func showsHostileTextAsText(t *testing.T, chromium browser.Browser) {
 	tab.AwaitText("#comments", markup)
 	tab.AwaitText("#proof", markup, "data:text/html,x", "A page")
 	tab.AwaitText("dialog.panel", "javascript:window.ran=1")
-	tab.Await(`[...document.links].map(link => link.href).filter(href => !href.startsWith(location.origin))`, "https://example.com/proof")
+	tab.Await(`[...document.links].map(link => link.href).filter(href => !href.startsWith(location.origin))`,
+		"https://example.com/proof")
 	tab.AwaitCount("main img, dialog img, body script", 0)
 	tab.Await("window.ran", "undefined")
 }

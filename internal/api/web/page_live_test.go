@@ -15,7 +15,8 @@ const calls = `performance.getEntriesByType("resource").filter(entry => entry.na
 
 func TestLiveUpdatesInABrowser(t *testing.T) {
 	inABrowser(t, map[string]scenario{
-		"another process": followsAnotherProcess, "a drag": waitsForADrag, "typing": waitsForTyping, "a restart": followsARestart,
+		"another process": followsAnotherProcess, "a drag": waitsForADrag, "typing": waitsForTyping,
+		"a restart":  followsARestart,
 		"a schedule": followsTheClock,
 	})
 }
@@ -33,7 +34,9 @@ func followsAnotherProcess(t *testing.T, chromium browser.Browser) {
 	const burst = 100
 	before := browser.Eval[int](tab, calls)
 	cmd := s.command("rpc")
-	cmd.Stdin = strings.NewReader(strings.Repeat(request(t, "workboard.cards.create", object{"title": "One of many", "status": "review"})+"\n", burst))
+	cmd.Stdin = strings.NewReader(strings.Repeat(
+		request(t, "workboard.cards.create", object{"title": "One of many", "status": "review"})+"\n", burst,
+	))
 	must(t, cmd.Run())
 	tab.AwaitText(column("review")+".number", fmt.Sprint(burst+1))
 	if reads := browser.Eval[int](tab, calls) - before; reads > burst/2 {
@@ -84,6 +87,8 @@ func followsARestart(t *testing.T, chromium browser.Browser) {
 
 func followsTheClock(t *testing.T, chromium browser.Browser) {
 	s, tab := openExample(t, chromium, "/")
-	card := s.elsewhere("workboard.cards.create", object{"title": "Soon", "scheduledAt": time.Now().Add(2 * time.Second).UnixMilli()})
+	card := s.elsewhere("workboard.cards.create", object{
+		"title": "Soon", "scheduledAt": time.Now().Add(2 * time.Second).UnixMilli(),
+	})
 	tab.AwaitCount(tile(card.ID)+":not(:has(.hold))", 1)
 }

@@ -38,7 +38,8 @@ func showsLimits(t *testing.T, chromium browser.Browser) {
 	s, tab := openExample(t, chromium, "/?card="+guideCard)
 	tab.Click("#edit")
 	for name, texts := range map[string][2]string{
-		"title": {strings.Repeat("t", 181), strings.Repeat("t", 180)}, "notes": {strings.Repeat("n", 4001), strings.Repeat("n", 4000)},
+		"title":  {strings.Repeat("t", 181), strings.Repeat("t", 180)},
+		"notes":  {strings.Repeat("n", 4001), strings.Repeat("n", 4000)},
 		"labels": {"a,b,c,d,e,f,g,h,i,j,k,l,m", "a, b,c,d,e,f,g,h,i,j,k,l,l"},
 	} {
 		tab.Fill(field(name), texts[0])
@@ -147,7 +148,8 @@ func createsOnce(t *testing.T, chromium browser.Browser) {
 	tab.Fill(field("title"), "Once only")
 	tab.Press(kb.Enter)
 	tab.AwaitText("#toasts", "Saved “Once only”")
-	if cards := payload[struct{ Cards []board.Card }](s, "workboard.cards.list", nil).Cards; len(cards) != 1 || cards[0].Title != "Once only" {
+	if cards := payload[struct{ Cards []board.Card }](s, "workboard.cards.list", nil).Cards; len(cards) != 1 ||
+		cards[0].Title != "Once only" {
 		t.Errorf("stored %+v", cards)
 	}
 }
@@ -177,7 +179,8 @@ func carriesToTheEndOfItsColumn(t *testing.T, chromium browser.Browser) {
 	browser.Eval[chromedp.Void](tab, browser.Element(tile(guideCard)+" a")+".focus()")
 	tab.Press(kb.ArrowRight + kb.ArrowLeft + kb.Enter)
 	tab.AwaitText("#toasts", "Moved")
-	if moved, other := s.stored(guideCard), s.stored(payrollCard); moved.Status != "ready" || moved.Position <= other.Position {
+	if moved, other := s.stored(guideCard), s.stored(payrollCard); moved.Status != "ready" ||
+		moved.Position <= other.Position {
 		t.Errorf("it is at %v in %s, and the other card at %v", moved.Position, moved.Status, other.Position)
 	}
 }
@@ -197,8 +200,12 @@ func ordersAboveAnArchivedCard(t *testing.T, chromium browser.Browser) {
 
 func savesAsShown(t *testing.T, chromium browser.Browser) {
 	s := emptySite(t, "--as", "operator.admin")
-	id := s.elsewhere("workboard.cards.create", object{"title": "Later", "scheduledAt": time.Now().Add(time.Hour).UnixMilli()}).ID
-	payload[object](s, "workboard.cards.update", object{"id": id, "workspace": object{"kind": "worktree", "path": s.root, "branch": "next"}})
+	id := s.elsewhere("workboard.cards.create", object{
+		"title": "Later", "scheduledAt": time.Now().Add(time.Hour).UnixMilli(),
+	}).ID
+	payload[object](s, "workboard.cards.update", object{
+		"id": id, "workspace": object{"kind": "worktree", "path": s.root, "branch": "next"},
+	})
 	tab := chromium.Open(t, s.at("/?card="+id))
 	save := func(edit func(), want board.Workspace) {
 		t.Helper()
@@ -215,7 +222,11 @@ func savesAsShown(t *testing.T, chromium browser.Browser) {
 	save(func() {
 		tab.Choose(field("kind"), "scratch")
 		tab.Choose(field("status"), "ready")
-		browser.Eval[bool](tab, `(input => ((input.value = ""), input.dispatchEvent(new Event("input", {bubbles: true}))))(`+browser.Element(field("scheduledAt"))+")")
+		browser.Eval[bool](
+			tab,
+			`(input => ((input.value = ""), input.dispatchEvent(new Event("input", {bubbles: true}))))(`+
+				browser.Element(field("scheduledAt"))+")",
+		)
 	}, board.Workspace{Kind: "scratch"})
 	if card := s.stored(id); card.Status != "ready" || card.Metadata.Automation.ScheduledAt != 0 {
 		t.Errorf("stored %+v", card)

@@ -18,19 +18,24 @@ import (
 
 func TestThePageSaysWhatIsSo(t *testing.T) {
 	inABrowser(t, map[string]scenario{
-		"two containers": showsBothContainers, "claims": takesACardBack, "deleting": deletesAParent, "history": goesBackThroughFilters,
-		"a denied claim": claimsOnlyAnAllowedCard, "flows": marksDamagedFlows, "decisions": findsADay, "held": searchesHeldRecords,
+		"two containers": showsBothContainers, "claims": takesACardBack, "deleting": deletesAParent,
+		"history":        goesBackThroughFilters,
+		"a denied claim": claimsOnlyAnAllowedCard, "flows": marksDamagedFlows, "decisions": findsADay,
+		"held":           searchesHeldRecords,
 		"a late failure": namesTheCardOfAFailure, "a time to come": saysWhereANewCardIs, "a second path": answersTheLastPath,
 	})
 }
 
 func showsBothContainers(t *testing.T, chromium browser.Browser) {
 	s := emptySite(t)
-	must(t, os.WriteFile(filepath.Join(s.state, "openclaw.json"), []byte(`{agents: {defaults: {sandbox: {mode: "all", scope: "session"}}}}`), 0o600))
+	must(t, os.WriteFile(filepath.Join(s.state, "openclaw.json"),
+		[]byte(`{agents: {defaults: {sandbox: {mode: "all", scope: "session"}}}}`), 0o600))
 	tab := chromium.Open(t, s.at("/?card="+s.elsewhere("workboard.cards.create", object{"title": "Anyone's"}).ID))
 	tab.AwaitText("#container", "agent:main:subagent:workboard-")
 	tab.AwaitText("#dispatch-container", "sessionsubagent:workboard-")
-	tab.Visit(s.origin + "/?card=" + s.elsewhere("workboard.cards.create", object{"title": "Main's", "agentId": "main"}).ID)
+	tab.Visit(
+		s.origin + "/?card=" + s.elsewhere("workboard.cards.create", object{"title": "Main's", "agentId": "main"}).ID,
+	)
 	tab.AwaitCount("#container, #dispatch-container", 1)
 }
 
@@ -38,7 +43,8 @@ func takesACardBack(t *testing.T, chromium browser.Browser) {
 	s, tab := openExample(t, chromium, "/?card="+guideCard)
 	s.elsewhere("workboard.cards.update", object{"id": guideCard, "agentId": "desk"})
 	s.elsewhere("workboard.cards.claim", object{"id": guideCard, "ownerId": "somebody"})
-	if refused := s.call("remit.card.takeBack", object{"id": guideCard, "agentId": "dcos"}); refused.OK || s.stored(guideCard).Metadata.Claim == nil {
+	if refused := s.call("remit.card.takeBack",
+		object{"id": guideCard, "agentId": "dcos"}); refused.OK || s.stored(guideCard).Metadata.Claim == nil {
 		t.Errorf("a mistyped agent gave %+v", refused)
 	}
 	tab.AwaitCount("#delete:disabled", 1)
@@ -75,7 +81,9 @@ func deletesAParent(t *testing.T, chromium browser.Browser) {
 	tab.AwaitText("#verdict", "Update the install guide, which is archived and not done")
 	tab.Click("#verdict a")
 	tab.AwaitText("dialog.panel h2", "Update the install guide")
-	browser.Eval[bool](tab, "Boolean(window.confirm = question => question.includes('will no longer wait for it: The child'))")
+	browser.Eval[bool](
+		tab, "Boolean(window.confirm = question => question.includes('will no longer wait for it: The child'))",
+	)
 	tab.Click("#delete")
 	tab.AwaitText("#toasts", "Deleted")
 	tab.AwaitCount("dialog, "+tile(child.ID)+" .hold", 0)
@@ -103,10 +111,13 @@ func goesBackThroughFilters(t *testing.T, chromium browser.Browser) {
 func marksDamagedFlows(t *testing.T, chromium browser.Browser) {
 	s := emptySite(t, "--as", api.Write)
 	create := func(goal string) string {
-		return payload[struct{ Flow struct{ FlowID string } }](s, "tasks.flow.create", object{"goal": goal, "ownerKey": "agent:main:main", "controllerId": "c"}).Flow.FlowID
+		return payload[struct{ Flow struct{ FlowID string } }](s, "tasks.flow.create", object{
+			"goal": goal, "ownerKey": "agent:main:main", "controllerId": "c",
+		}).Flow.FlowID
 	}
 	sound, harmed := create("Sound"), create("Harmed")
-	damage.ExecSQL(t, filepath.Join(s.state, "state", "openclaw.sqlite"), "UPDATE flow_runs SET status = 'odd' WHERE flow_id = '"+harmed+"'")
+	damage.ExecSQL(t, filepath.Join(s.state, "state", "openclaw.sqlite"),
+		"UPDATE flow_runs SET status = 'odd' WHERE flow_id = '"+harmed+"'")
 	tab := chromium.Open(t, s.at("/flows"))
 	tab.AwaitText("main", "Restore failed", "remit doctor")
 	tab.Click(`[data-flow="` + sound + `"] summary`)
@@ -131,7 +142,9 @@ func findsADay(t *testing.T, chromium browser.Browser) {
 	}
 	must(t, os.MkdirAll(filepath.Join(s.state, "remit"), 0o700))
 	must(t, os.WriteFile(filepath.Join(s.state, "remit", "decisions.jsonl"), []byte(lines+"garbled\n"), 0o600))
-	tab := chromium.Open(t, s.at("/decisions?day="+time.Date(2026, 10, 3, 12, 0, 0, 0, time.UTC).Local().Format(time.DateOnly)))
+	tab := chromium.Open(
+		t, s.at("/decisions?day="+time.Date(2026, 10, 3, 12, 0, 0, 0, time.UTC).Local().Format(time.DateOnly)),
+	)
 	tab.AwaitText("main", "Day 03", "2026", "some.warning", "1 damaged line")
 	tab.AwaitCount(".rows li", 1)
 	browser.Eval[bool](tab, `import("/static/format.js").then(format => Boolean(window.format = format))`)
@@ -145,7 +158,8 @@ func searchesHeldRecords(t *testing.T, chromium browser.Browser) {
 
 func namesTheCardOfAFailure(t *testing.T, chromium browser.Browser) {
 	s := emptySite(t, "--as", api.Write)
-	first, second := s.elsewhere("workboard.cards.create", object{"title": "First"}).ID, s.elsewhere("workboard.cards.create", object{"title": "Second"}).ID
+	first := s.elsewhere("workboard.cards.create", object{"title": "First"}).ID
+	second := s.elsewhere("workboard.cards.create", object{"title": "Second"}).ID
 	tab := chromium.Open(t, s.at("/?card="+first))
 	tab.AwaitCount("#archive", 1)
 	answer := tab.Delay("workboard.cards.archive")
@@ -163,7 +177,11 @@ func saysWhereANewCardIs(t *testing.T, chromium browser.Browser) {
 	tab := chromium.Open(t, emptySite(t, "--as", api.Write).at("/"))
 	tab.Click("#new")
 	tab.Press("Later")
-	browser.Eval[bool](tab, `(f => (f.value = "2999-01-01T00:00") && f.dispatchEvent(new Event("input", {bubbles: true})))(`+browser.Element(field("scheduledAt"))+")")
+	browser.Eval[bool](
+		tab,
+		`(f => (f.value = "2999-01-01T00:00") && f.dispatchEvent(new Event("input", {bubbles: true})))(`+
+			browser.Element(field("scheduledAt"))+")",
+	)
 	tab.Click(saveButton)
 	tab.AwaitText("#toasts", "Created “Later”. It is in Scheduled.")
 }

@@ -23,7 +23,10 @@ type watched struct {
 }
 
 func watchedFiles(ctx context.Context, state openclaw.State) watched {
-	files := []string{state.ConfigPath, record.File(state), record.RunsDir(state), state.Path(approval.Dir), state.Path(audit.SuppressionsFile)}
+	files := []string{
+		state.ConfigPath, record.File(state), record.RunsDir(state), state.Path(approval.Dir),
+		state.Path(audit.SuppressionsFile),
+	}
 	for _, db := range []string{openclaw.BoardDB, openclaw.SharedDB} {
 		files = append(files, state.Path(db), state.Path(db)+"-wal")
 	}

@@ -46,7 +46,8 @@ func Begin(ctx context.Context, state openclaw.State, leave ...string) (*Session
 	s := &Session{state: state, locked: map[string]*locked{}}
 	s.before = s.listFolders()
 	var err error
-	if s.guard, err = state.HoldGuard(ctx); err == nil {
+	s.guard, err = state.HoldGuard(ctx)
+	if err == nil {
 		err = s.lockAll(ctx, leave)
 	}
 	if shared := s.locked[openclaw.SharedDB]; err == nil && shared != nil {
@@ -95,7 +96,9 @@ func (s *Session) Open(ctx context.Context, name string) (_ *sql.Conn, err error
 		}
 		held = &locked{}
 		if s.Shares(name) {
-			held.db, err = sqlite.Open(ctx, path, url.Values{"mode": {"rw"}, "_pragma": {"busy_timeout(10000)", "synchronous(FULL)"}})
+			held.db, err = sqlite.Open(ctx, path, url.Values{
+				"mode": {"rw"}, "_pragma": {"busy_timeout(10000)", "synchronous(FULL)"},
+			})
 		} else {
 			held.db, err = openclaw.LockDB(ctx, path)
 		}

@@ -38,11 +38,13 @@ func (s Store) CancelMissing(ctx context.Context, dryRun bool) (Bulk, error) {
 	}
 	var stranded []flows.Flow
 	for _, flow := range registry.Flows {
-		if !flow.Terminal() && registry.MissesTask(flow) && (s.Agent == "" || openclaw.SessionAgent(flow.OwnerKey) == s.Agent) {
+		if !flow.Terminal() && registry.MissesTask(flow) &&
+			(s.Agent == "" || openclaw.SessionAgent(flow.OwnerKey) == s.Agent) {
 			stranded, bulk.FlowIDs = append(stranded, flow), append(bulk.FlowIDs, flow.FlowID)
 		}
 	}
-	if bulk.Count = len(stranded); dryRun {
+	bulk.Count = len(stranded)
+	if dryRun {
 		return bulk, nil
 	}
 	for batch := range slices.Chunk(stranded, bulkBatch) {

@@ -20,11 +20,13 @@ const (
 // another Cancel or [Store.Maintain] goes on from there.
 func (s Store) Cancel(ctx context.Context, lookup string, expectedRevision *int64) (Result, error) {
 	var c checks
-	if c.required("flow id or owner key", &lookup, maxNameBytes); c.err() != nil {
+	c.required("flow id or owner key", &lookup, maxNameBytes)
+	if c.err() != nil {
 		return Result{}, c.err()
 	}
 	requested, err := s.change(ctx, func(t *tx, done *Result) (err error) {
-		if done.Flow, err = t.lookUp(lookup); err != nil {
+		done.Flow, err = t.lookUp(lookup)
+		if err != nil {
 			return err
 		}
 		return t.requestCancel(done.Flow, expectedRevision)
@@ -37,7 +39,9 @@ func (s Store) Cancel(ctx context.Context, lookup string, expectedRevision *int6
 
 // lookUp takes an owner key for its newest flow that has not ended, else its newest.
 func (t *tx) lookUp(lookup string) (*flows.Flow, error) {
-	owned, _, err := flows.ReadFlows(t.ctx, t.conn, "owner_key = ?1 AND NOT EXISTS (SELECT 1 FROM flow_runs WHERE flow_id = ?1)", lookup)
+	owned, _, err := flows.ReadFlows(
+		t.ctx, t.conn, "owner_key = ?1 AND NOT EXISTS (SELECT 1 FROM flow_runs WHERE flow_id = ?1)", lookup,
+	)
 	if err != nil {
 		return nil, err
 	}

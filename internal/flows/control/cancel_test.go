@@ -7,7 +7,8 @@ import (
 	"time"
 )
 
-const flowStates = "SELECT concat_ws(' ', flow_id, status, revision, cancel_requested_at, updated_at, ended_at) FROM flow_runs ORDER BY 1"
+const flowStates = "SELECT concat_ws(' ', flow_id, status, revision, cancel_requested_at, updated_at, " +
+	"ended_at) FROM flow_runs ORDER BY 1"
 
 func TestCancelWithNoGateway(t *testing.T) {
 	s, ctx := newSite(t), t.Context()
@@ -25,9 +26,12 @@ func TestCancelWithNoGateway(t *testing.T) {
 
 func TestBesideAGatewayThatDoesNotAnswer(t *testing.T) {
 	s, ctx := newSite(t), t.Context()
-	s.seed(`('a', 'managed', 'running', NULL, NULL, 10, NULL), ('idle', 'managed', 'waiting', NULL, NULL, 10, NULL)`, `('t', 'a', 'running', NULL, NULL)`)
+	s.seed(`('a', 'managed', 'running', NULL, NULL, 10, NULL), ('idle', 'managed', 'waiting', NULL, NULL, 10, NULL)`,
+		`('t', 'a', 'running', NULL, NULL)`)
 	s.lockAsGateway()
-	if refused := s.gives(codeGatewayRunning)(s.Finish(ctx, Change{Target: at("a", 0)})); !strings.Contains(refused.Message, "Stop the Gateway") {
+	if refused := s.gives(codeGatewayRunning)(s.Finish(ctx, Change{Target: at("a", 0)})); !strings.Contains(
+		refused.Message, "Stop the Gateway",
+	) {
 		t.Error(refused.Message)
 	}
 	s.gives(codeGatewayRunning)(s.End(ctx, Report{TaskID: "t", Status: "failed"}))
@@ -41,7 +45,9 @@ func TestBesideAGatewayThatDoesNotAnswer(t *testing.T) {
 	}
 
 	own := s.newFlow()
-	s.gives("")(s.Progress(ctx, Report{TaskID: s.gives("")(s.AddTask(ctx, NewTask{Target: at(own, 0), Task: "Gather"})).Task.TaskID}))
+	s.gives("")(s.Progress(ctx, Report{
+		TaskID: s.gives("")(s.AddTask(ctx, NewTask{Target: at(own, 0), Task: "Gather"})).Task.TaskID,
+	}))
 	s.gives("")(s.Cancel(ctx, own, nil))
 	s.holds("cancelled;", "SELECT status FROM task_runs WHERE parent_flow_id = ?", own)
 }
@@ -64,11 +70,16 @@ func TestMaintenance(t *testing.T) {
 	for _, apply := range []bool{false, true} {
 		s.holds(before, flowStates)
 		report, err := s.Maintain(t.Context(), apply)
-		if got := report.Counts; err != nil || got.TaskFlows.Reconciled != 2 || got.TaskFlows.Pruned != 1 || got.Tasks.Pruned != 1 {
+		if got := report.Counts; err != nil || got.TaskFlows.Reconciled != 2 || got.TaskFlows.Pruned != 1 ||
+			got.Tasks.Pruned != 1 {
 			t.Fatalf("%+v, %v", got, err)
 		}
 	}
-	s.holds("busy running 0 20 20;late succeeded 1 20 20;open blocked 0 10;stuck cancelled 1 20 604801000 604801000;young failed 0 1001 1001;", flowStates)
+	s.holds(
+		"busy running 0 20 20;late succeeded 1 20 20;open blocked 0 10;stuck cancelled 1 20 604801000 604801000;young "+
+			"failed 0 1001 1001;",
+		flowStates,
+	)
 	s.holds("t;", "SELECT task_id FROM task_runs")
 }
 
@@ -78,7 +89,8 @@ func TestMaintenanceBesideAGatewayPrunesOnlyItsOwn(t *testing.T) {
 	s.lockAsGateway()
 	s.gives("")(s.Finish(t.Context(), Change{Target: at(s.newFlow(), 0)}))
 	s.now = s.now.Add(7*day + time.Hour)
-	if report, err := s.Maintain(t.Context(), true); err != nil || report.Code != codeGatewayRunning || report.Counts.TaskFlows.Pruned != 1 {
+	if report, err := s.Maintain(t.Context(), true); err != nil || report.Code != codeGatewayRunning ||
+		report.Counts.TaskFlows.Pruned != 1 {
 		t.Errorf("%+v, %v", report, err)
 	}
 	s.holds("old failed;stuck cancelled;", "SELECT flow_id || ' ' || status FROM flow_runs ORDER BY 1")
@@ -95,5 +107,7 @@ func TestCancelMissing(t *testing.T) {
 			t.Fatalf("%+v, %v", bulk, err)
 		}
 	}
-	s.holds("a cancelled 2 1000 1000 1000;b cancelled 2 1000 1000 1000;ended blocked 0 10 10;fine blocked 0 10;", flowStates)
+	s.holds(
+		"a cancelled 2 1000 1000 1000;b cancelled 2 1000 1000 1000;ended blocked 0 10 10;fine blocked 0 10;", flowStates,
+	)
 }

@@ -50,7 +50,8 @@ func (c *checks) text(name string, text *string, limit int) {
 }
 
 func (c *checks) required(name string, text *string, limit int) {
-	if c.text(name, text, limit); *text == "" {
+	c.text(name, text, limit)
+	if *text == "" {
 		c.add("the %s is missing or blank", name)
 	}
 }

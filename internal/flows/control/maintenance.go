@@ -53,7 +53,8 @@ func (s Store) Maintain(ctx context.Context, apply bool) (Maintenance, error) {
 		if err := s.applyMaintenance(ctx, &report, interrupted); err != nil {
 			return report, err
 		}
-		if registry, err = s.Registry(ctx); err != nil {
+		registry, err = s.Registry(ctx)
+		if err != nil {
 			return report, err
 		}
 		report.Mode, report.AuditAfter = "apply", s.auditSummary(registry)
@@ -72,7 +73,8 @@ func (s Store) applyMaintenance(ctx context.Context, report *Maintenance, interr
 	if s.Agent != "" {
 		return errors.New("maintenance covers every agent's flows, so only an operator may apply it")
 	}
-	if report.Left, err = s.settleAll(ctx, interrupted); err != nil {
+	report.Left, err = s.settleAll(ctx, interrupted)
+	if err != nil {
 		return err
 	}
 	return s.write(ctx, func(t *tx) error {
@@ -86,8 +88,10 @@ func (s Store) applyMaintenance(ctx context.Context, report *Maintenance, interr
 			return err
 		}
 		if held := whole.size() - allowed.size(); held > 0 {
-			report.Code, report.Message = codeGatewayRunning, fmt.Sprintf("%s, and keeps in memory what remit did not create, so %d of %d changes "+
-				"were not made. Leave them to its own sweep, which runs every minute, or stop the Gateway first", t.beside.sign, held, whole.size())
+			report.Code, report.Message = codeGatewayRunning, fmt.Sprintf("%s, and keeps in memory what remit did not "+
+				"create, so %d of %d changes "+
+				"were not made. Leave them to its own sweep, which runs every minute, or stop the Gateway first", t.beside.sign,
+				held, whole.size())
 		}
 		report.Counts = allowed.counts()
 		report.Counts.TaskFlows.Reconciled += len(interrupted) - len(report.Left)

@@ -40,7 +40,8 @@ func (s Store) Create(ctx context.Context, in NewFlow) (Result, error) {
 	c.oneOf("notify policy", f.NotifyPolicy, flows.KnownValues["flow_runs"]["notify_policy"]...)
 	c.json("state", &f.StateJSON)
 	c.json("wait", &f.WaitJSON)
-	if c.json("origin", &f.RequesterOrigin); f.RequesterOrigin != nil && f.RequesterOrigin.Kind() != '{' {
+	c.json("origin", &f.RequesterOrigin)
+	if f.RequesterOrigin != nil && f.RequesterOrigin.Kind() != '{' {
 		c.add("the origin must be a JSON object")
 	}
 	if err := c.err(); err != nil {
@@ -92,19 +93,23 @@ func (t *tx) controlled(at Target) (*flows.Flow, error) {
 // Change is a controller's step. What is nil stays as it is, and a blank text clears its field.
 type Change struct {
 	Target
-	Status         string         `json:"status" enum:"queued running" help:"the status, queued unless given"` // for Resume
-	CurrentStep    *string        `json:"currentStep" flag:"step" help:"the step that the flow is at"`
-	StateJSON      jsontext.Value `json:"stateJson" flag:"state" help:"the controller's state, any JSON; it replaces the old one"`
-	WaitJSON       jsontext.Value `json:"waitJson" flag:"wait" help:"what the flow waits for, any JSON"` // for Wait
-	BlockedTaskID  *string        `json:"blockedTaskId" help:"the task that blocks the flow"`            // for Wait and Fail
-	BlockedSummary *string        `json:"blockedSummary" help:"why the flow is blocked, or failed"`      // for Wait and Fail
+	// for Resume
+	Status      string         `json:"status" enum:"queued running" help:"the status, queued unless given"`
+	CurrentStep *string        `json:"currentStep" flag:"step" help:"the step that the flow is at"`
+	StateJSON   jsontext.Value `json:"stateJson" flag:"state" help:"the controller's state, any JSON; it replaces the old one"`
+	WaitJSON    jsontext.Value `json:"waitJson" flag:"wait" help:"what the flow waits for, any JSON"` // for Wait
+	// for Wait and Fail
+	BlockedTaskID *string `json:"blockedTaskId" help:"the task that blocks the flow"`
+	// for Wait and Fail
+	BlockedSummary *string `json:"blockedSummary" help:"why the flow is blocked, or failed"`
 }
 
 // Wait makes the flow waiting, or blocked if the change says by what.
 func (s Store) Wait(ctx context.Context, in Change) (Result, error) {
 	return s.step(ctx, &in, func(f *flows.Flow) {
 		f.Status, f.BlockedTaskID, f.BlockedSummary, f.EndedAt = flows.Waiting, "", "", nil
-		if in.block(f); f.BlockedTaskID != "" || f.BlockedSummary != "" {
+		in.block(f)
+		if f.BlockedTaskID != "" || f.BlockedSummary != "" {
 			f.Status = flows.Blocked
 		}
 		if in.WaitJSON != nil {
@@ -166,7 +171,8 @@ func (s Store) step(ctx context.Context, in *Change, move func(*flows.Flow)) (Re
 		return Result{}, err
 	}
 	return s.change(ctx, func(t *tx, done *Result) (err error) {
-		if done.Flow, err = t.controlled(in.Target); err != nil {
+		done.Flow, err = t.controlled(in.Target)
+		if err != nil {
 			return err
 		}
 		f := done.Flow

@@ -15,13 +15,20 @@ func TestEachChangeSetsItsFields(t *testing.T) {
 	id, failing := s.newFlow(), s.newFlow()
 	step := func(want string, done Result) {
 		t.Helper()
-		s.holds(want+";", `SELECT concat_ws(' ', revision, status, current_step, state_json, wait_json, blocked_task_id, blocked_summary,
+		s.holds(want+";",
+			`SELECT concat_ws(' ', revision, status, current_step, state_json, wait_json, blocked_task_id, blocked_summary,
 			updated_at, ended_at) FROM flow_runs WHERE flow_id = ?`, done.Flow.FlowID)
 		s.now = s.now.Add(time.Second)
 	}
 	ok := s.gives("")
-	step(`1 waiting ask {"n":1} [2] 1000`, ok(s.Wait(ctx, Change{Target: at(id, 0), CurrentStep: new("ask"), StateJSON: []byte(`{ "n": 1 }`), WaitJSON: []byte("[2]")})))
-	step(`2 blocked ask {"n":1} [2] t why 2000`, ok(s.Wait(ctx, Change{Target: at(id, 1), BlockedTaskID: new("t"), BlockedSummary: new("why")})))
+	step(
+		`1 waiting ask {"n":1} [2] 1000`,
+		ok(s.Wait(ctx, Change{
+			Target: at(id, 0), CurrentStep: new("ask"), StateJSON: []byte(`{ "n": 1 }`), WaitJSON: []byte("[2]"),
+		})),
+	)
+	step(`2 blocked ask {"n":1} [2] t why 2000`,
+		ok(s.Wait(ctx, Change{Target: at(id, 1), BlockedTaskID: new("t"), BlockedSummary: new("why")})))
 	step(`3 queued ask {"n":1} null 3000`, ok(s.Resume(ctx, Change{Target: at(id, 2)})))
 	if stale := s.gives(codeConflict)(s.Finish(ctx, Change{Target: at(id, 2)})); stale.Current.Revision != 3 {
 		t.Errorf("%+v", stale.Current)
@@ -38,7 +45,9 @@ func TestEachChangeSetsItsFields(t *testing.T) {
 
 func TestAChildInheritsAndEndsOnce(t *testing.T) {
 	s, ctx := newSite(t), t.Context()
-	flow := s.gives("")(s.Create(ctx, NewFlow{Goal: "G", ControllerID: "c", OwnerKey: "agent:b:main", RequesterOrigin: []byte(`{"channel":"slack"}`)})).Flow
+	flow := s.gives("")(s.Create(ctx, NewFlow{
+		Goal: "G", ControllerID: "c", OwnerKey: "agent:b:main", RequesterOrigin: []byte(`{"channel":"slack"}`),
+	})).Flow
 	id := s.gives("")(s.AddTask(ctx, NewTask{Target: at(flow.FlowID, 0), Task: "Gather"})).Task.TaskID
 	s.gives(codeConflict)(s.AddTask(ctx, NewTask{Target: at(flow.FlowID, 0), Task: "Gather"}))
 	s.now = time.UnixMilli(2000)
@@ -46,7 +55,8 @@ func TestAChildInheritsAndEndsOnce(t *testing.T) {
 	s.now = time.UnixMilli(3000)
 	s.gives("")(s.End(ctx, Report{TaskID: id, Status: "failed", Error: "full"}))
 	s.gives(codeTerminal)(s.Progress(ctx, Report{TaskID: id}))
-	s.holds(`cli agent:b:main {"channel":"slack"} failed half full 2000 3000 604803000;`, `SELECT concat_ws(' ', runtime, run_id, source_id, child_session_key,
+	s.holds(`cli agent:b:main {"channel":"slack"} failed half full 2000 3000 604803000;`,
+		`SELECT concat_ws(' ', runtime, run_id, source_id, child_session_key,
 		owner_key, requester_origin_json, status, progress_summary, error, started_at, ended_at, cleanup_after) FROM task_runs JOIN task_delivery_state USING (task_id)`)
 	s.Agent = "a"
 	s.gives(codeForbidden)(s.Cancel(ctx, flow.FlowID, nil))
@@ -64,12 +74,15 @@ func TestAMirroredFlowFollowsItsTask(t *testing.T) {
 		s.seed(`('m', 'task_mirrored', 'queued', NULL, NULL, 10, NULL)`, `('t', 'm', 'queued', NULL, NULL)`)
 		s.gives(codeNotManaged)(s.Finish(ctx, Change{Target: at("m", 0)}))
 		done := s.gives("")(s.Progress(ctx, Report{TaskID: "t", Summary: new("half")}))
-		if done.Flow.Status != "running" || !strings.HasPrefix(done.Flow.Goal, "Dig.") || strings.Contains(done.Flow.Goal+done.Task.Task, "s3cret") {
+		if done.Flow.Status != "running" || !strings.HasPrefix(done.Flow.Goal, "Dig.") ||
+			strings.Contains(done.Flow.Goal+done.Task.Task, "s3cret") {
 			t.Errorf("%+v %+v", done.Flow, done.Task)
 		}
 		report.TaskID = "t"
 		s.gives("")(s.End(ctx, report))
-		s.holds(want+";", "SELECT concat_ws(' ', status, blocked_task_id, blocked_summary, updated_at, ended_at) FROM flow_runs")
+		s.holds(
+			want+";", "SELECT concat_ws(' ', status, blocked_task_id, blocked_summary, updated_at, ended_at) FROM flow_runs",
+		)
 	}
 }
 

@@ -39,7 +39,8 @@ func (t *tx) unmark(kind, id string) error {
 
 func (t *tx) marked(kind, id string) (bool, error) {
 	var version int
-	err := t.conn.QueryRowContext(t.ctx, "SELECT coalesce(max(version), 0) FROM "+marksTable+" WHERE kind = ? AND id = ?", kind, id).Scan(&version)
+	err := t.conn.QueryRowContext(t.ctx,
+		"SELECT coalesce(max(version), 0) FROM "+marksTable+" WHERE kind = ? AND id = ?", kind, id).Scan(&version)
 	if version > marksVersion {
 		return false, fmt.Errorf("%s was written by a newer remit; update this one", id)
 	}
@@ -67,8 +68,9 @@ func (t *tx) needWrite(kind, id string, flow *flows.Flow) error {
 	if may, err := t.mayWrite(kind, id); may || err != nil {
 		return err
 	}
-	return refuse(codeGatewayRunning, flow, "%s. It keeps %s %s in memory and would not see this change, since remit did not create it. "+
-		"Stop the Gateway first, or cancel the flow, which works beside it", t.beside.sign, kind, id)
+	return refuse(codeGatewayRunning, flow,
+		"%s. It keeps %s %s in memory and would not see this change, since remit did not create it. "+
+			"Stop the Gateway first, or cancel the flow, which works beside it", t.beside.sign, kind, id)
 }
 
 // interruptedCancels gives the open flows that remit began to cancel and did not finish.
@@ -83,7 +85,9 @@ func (s Store) interruptedCancels(ctx context.Context) (ids []string, err error)
 	if columns, err := sqlite.Columns(ctx, db, marksTable); len(columns) == 0 {
 		return nil, err
 	}
-	flows, _, err := flows.ReadFlows(ctx, db, "cancel_requested_at NOT NULL AND flow_id IN (SELECT id FROM "+marksTable+" WHERE kind = ?)", begunCancel)
+	flows, _, err := flows.ReadFlows(
+		ctx, db, "cancel_requested_at NOT NULL AND flow_id IN (SELECT id FROM "+marksTable+" WHERE kind = ?)", begunCancel,
+	)
 	for _, flow := range flows {
 		if !flow.Terminal() {
 			ids = append(ids, flow.FlowID)

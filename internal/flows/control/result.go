@@ -46,7 +46,8 @@ func refuse(code string, current *flows.Flow, format string, args ...any) error 
 }
 
 func refuseStale(flow *flows.Flow, expected int64) error {
-	return refuse(codeConflict, flow, "flow %s is at revision %d, not %d; read it again", flow.FlowID, flow.Revision, expected)
+	return refuse(codeConflict, flow, "flow %s is at revision %d, not %d; read it again",
+		flow.FlowID, flow.Revision, expected)
 }
 
 func refuseEnded(flow *flows.Flow) error {

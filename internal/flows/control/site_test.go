@@ -46,7 +46,8 @@ func (s *site) check(err error) {
 func (s *site) gives(code string) func(Result, error) Result {
 	return func(done Result, err error) Result {
 		s.t.Helper()
-		if s.check(err); done.Code != code || done.Applied != (code == "") {
+		s.check(err)
+		if done.Code != code || done.Applied != (code == "") {
 			s.t.Fatalf("got %+v, want the code %q", done, code)
 		}
 		return done
@@ -65,7 +66,8 @@ func (s *site) seed(flows, tasks string) {
 	s.check(s.create(s.t.Context()))
 	if flows != "" {
 		s.query(`INSERT INTO flow_runs (flow_id, sync_mode, status, blocked_task_id, cancel_requested_at, updated_at, ended_at,
-			owner_key, notify_policy, goal, created_at) SELECT *, 'agent:a:main', 'silent', 'Old', 10 FROM (VALUES ` + flows + `) RETURNING flow_id`)
+			owner_key, notify_policy, goal, created_at) SELECT *, 'agent:a:main', 'silent', 'Old', 10 FROM (VALUES ` + flows +
+			`) RETURNING flow_id`)
 	}
 	if tasks != "" {
 		s.query(`INSERT INTO task_runs (task_id, parent_flow_id, status, child_session_key, error, runtime, owner_key, scope_kind, task,
@@ -101,5 +103,7 @@ func (s *site) holds(want, statement string, args ...any) {
 // lockAsGateway makes this process look like a running Gateway.
 func (s *site) lockAsGateway() {
 	s.check(os.MkdirAll(s.State.Path("tmp/openclaw"), 0o700))
-	s.check(os.WriteFile(s.State.Path("tmp/openclaw/gateway.state.lock"), fmt.Appendf(nil, `{"pid":%d}`, os.Getpid()), 0o600))
+	s.check(os.WriteFile(
+		s.State.Path("tmp/openclaw/gateway.state.lock"), fmt.Appendf(nil, `{"pid":%d}`, os.Getpid()), 0o600,
+	))
 }

@@ -21,7 +21,8 @@ type stopper struct {
 // stop reports whether the Gateway stopped any of the tasks.
 func (s *stopper) stop(ctx context.Context, tasks []flows.Task) (progress bool) {
 	if s.client == nil {
-		if s.client, s.failure = s.dial(ctx); s.failure != nil {
+		s.client, s.failure = s.dial(ctx)
+		if s.failure != nil {
 			return false
 		}
 	}
@@ -31,7 +32,8 @@ func (s *stopper) stop(ctx context.Context, tasks []flows.Task) (progress bool) 
 			Cancelled bool   `json:"cancelled"`
 			Reason    string `json:"reason"`
 		}
-		switch err := s.client.Call(ctx, "tasks.cancel", map[string]string{"taskId": task.TaskID, "reason": cancelReason}, &answer); {
+		switch err := s.client.Call(ctx, "tasks.cancel", map[string]string{"taskId": task.TaskID, "reason": cancelReason},
+			&answer); {
 		case err != nil:
 			s.refused[task.TaskID] = err.Error()
 		case answer.Cancelled:

@@ -66,7 +66,9 @@ func (s Store) write(ctx context.Context, run func(*tx) error) error {
 }
 
 func (s Store) writeKnowing(ctx context.Context, beside *neighbor, run func(*tx) error) error {
-	db, err := sqlite.Open(ctx, s.path(), url.Values{"mode": {"rw"}, "_pragma": {"busy_timeout(10000)", "foreign_keys(1)", "synchronous(FULL)"}})
+	db, err := sqlite.Open(ctx, s.path(), url.Values{
+		"mode": {"rw"}, "_pragma": {"busy_timeout(10000)", "foreign_keys(1)", "synchronous(FULL)"},
+	})
 	if err != nil {
 		return err
 	}

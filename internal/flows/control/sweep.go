@@ -99,12 +99,14 @@ func (t *tx) sweep(plan sweep) error {
 	}
 	for _, task := range plan.expired {
 		// Its delivery state goes with it, by the foreign key.
-		if err := errors.Join(t.exec("DELETE FROM task_runs WHERE task_id = ?", task.TaskID), unbind("task", task.TaskID)); err != nil {
+		if err := errors.Join(t.exec("DELETE FROM task_runs WHERE task_id = ?", task.TaskID),
+			unbind("task", task.TaskID)); err != nil {
 			return err
 		}
 	}
 	for _, task := range plan.unstamped {
-		if err := t.exec("UPDATE task_runs SET cleanup_after = ? WHERE task_id = ?", cleanupTime(task), task.TaskID); err != nil {
+		if err := t.exec("UPDATE task_runs SET cleanup_after = ? WHERE task_id = ?", cleanupTime(task),
+			task.TaskID); err != nil {
 			return err
 		}
 	}

@@ -35,10 +35,12 @@ func (s Store) AddTask(ctx context.Context, in NewTask) (Result, error) {
 		return Result{}, err
 	}
 	return s.change(ctx, func(t *tx, done *Result) (err error) {
-		if done.Flow, err = t.controlled(in.Target); err != nil {
+		done.Flow, err = t.controlled(in.Target)
+		if err != nil {
 			return err
 		}
-		if done.Task, err = t.insertTask(done.Flow, in); err != nil {
+		done.Task, err = t.insertTask(done.Flow, in)
+		if err != nil {
 			return err
 		}
 		t.touch(done.Flow)
@@ -61,7 +63,8 @@ func (t *tx) insertTask(f *flows.Flow, in NewTask) (*flows.Task, error) {
 		return nil, err
 	}
 	if f.RequesterOrigin != nil {
-		if err := t.exec("INSERT INTO task_delivery_state (task_id, requester_origin_json) VALUES (?, ?)", task.TaskID, string(f.RequesterOrigin)); err != nil {
+		if err := t.exec("INSERT INTO task_delivery_state (task_id, requester_origin_json) VALUES (?, ?)", task.TaskID,
+			string(f.RequesterOrigin)); err != nil {
 			return nil, err
 		}
 	}
@@ -111,7 +114,8 @@ func (s Store) report(ctx context.Context, c *checks, in *Report, apply func(*tx
 		return Result{}, err
 	}
 	return s.change(ctx, func(t *tx, done *Result) (err error) {
-		if done.Task, done.Flow, err = t.activeTask(in.TaskID); err != nil {
+		done.Task, done.Flow, err = t.activeTask(in.TaskID)
+		if err != nil {
 			return err
 		}
 		apply(t, done.Task)

@@ -27,7 +27,9 @@ func (r regularFiles) Open(path string) (billy.File, error) {
 
 func objectsOf(dir string) *filesystem.Storage {
 	files := chroot.New(regularFiles{osfs.Default}, filepath.Join(dir, ".git"))
-	return filesystem.NewStorageWithOptions(files, cache.NewObjectLRU(8*cache.MiByte), filesystem.Options{LargeObjectThreshold: maxFileBytes})
+	return filesystem.NewStorageWithOptions(files, cache.NewObjectLRU(8*cache.MiByte), filesystem.Options{
+		LargeObjectThreshold: maxFileBytes,
+	})
 }
 
 // headOf is empty for a plain folder, and for a checkout with no commit that go-git can find.
@@ -73,7 +75,8 @@ func commitsBetween(ctx context.Context, dir, from, to string) (blobs map[string
 			if err != nil {
 				return err
 			}
-			if trees[i], err = commit.Tree(); err != nil {
+			trees[i], err = commit.Tree()
+			if err != nil {
 				return err
 			}
 		}

@@ -46,10 +46,12 @@ func openRegular(path string) (file *os.File, size int64, err error) {
 	if !info.Mode().IsRegular() {
 		return nil, 0, errNotRegular
 	}
-	if file, err = open(path); err != nil {
+	file, err = open(path)
+	if err != nil {
 		return nil, 0, err
 	}
-	if info, err = file.Stat(); err != nil || !info.Mode().IsRegular() {
+	info, err = file.Stat()
+	if err != nil || !info.Mode().IsRegular() {
 		_ = file.Close()
 		return nil, 0, errNotRegular
 	}

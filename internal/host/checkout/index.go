@@ -17,7 +17,8 @@ var errBadIndex = errors.New("is not an index that can be read")
 // whether or not .gitmodules names them.
 func (s *scan) gitlinks(gitDir string) map[string]bool {
 	hashSize := sha1.Size
-	if settings := s.settings[gitDir]; settings != nil && settings.Section("extensions").Option("objectformat") == "sha256" {
+	if settings := s.settings[gitDir]; settings != nil &&
+		settings.Section("extensions").Option("objectformat") == "sha256" {
 		hashSize = sha256.Size
 	}
 	paths := map[string]bool{}
@@ -36,7 +37,8 @@ func (s *scan) readIndex(path string, hashSize int, gitlinks map[string]bool) er
 		return err
 	}
 	defer file.Close()
-	if s.indexBytes += size; s.indexBytes > maxIndexBytes {
+	s.indexBytes += size
+	if s.indexBytes > maxIndexBytes {
 		return fmt.Errorf("more than %d MiB of index files", maxIndexBytes>>20)
 	}
 	return indexGitlinks(bufio.NewReaderSize(io.LimitReader(file, size), int(min(size+1, 64<<10))), hashSize, gitlinks)
@@ -94,7 +96,8 @@ func indexGitlinks(index *bufio.Reader, hashSize int, gitlinks map[string]bool) 
 func droppedBytes(index io.ByteReader) int {
 	for n := 0; n <= maxPathBytes; n = (n + 1) << 7 {
 		b, _ := index.ReadByte()
-		if n += int(b & 0x7f); b < 0x80 {
+		n += int(b & 0x7f)
+		if b < 0x80 {
 			return n
 		}
 	}

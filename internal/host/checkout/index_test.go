@@ -21,13 +21,15 @@ func TestSubmodulesAreFoundInEveryKindOfIndex(t *testing.T) {
 	} {
 		t.Run(name, func(t *testing.T) {
 			t.Parallel()
-			root := build(t, "repo a "+c.init+"; repo a/l/s "+c.init+`; cd a; mkdir d; touch a ab d/$(seq -s x 70) l/r z; git add . 2>/dev/null
+			root := build(t,
+				"repo a "+c.init+"; repo a/l/s "+c.init+`; cd a; mkdir d; touch a ab d/$(seq -s x 70) l/r z; git add . 2>/dev/null
 				`+c.then)
 			if facts := Inspect(root + "/a"); len(facts.Pointers) != 0 || facts.Problem != "" {
 				t.Errorf("sound: got %+v", facts)
 			}
 			shell(t, root, `mv a/l/s/.git out; echo "gitdir: $R/out" >a/l/s/.git`)
-			if facts := Inspect(root + "/a"); len(facts.Pointers) != 1 || facts.Pointers[0] != (Pointer{"l/s/.git", root + "/out"}) {
+			if facts := Inspect(root +
+				"/a"); len(facts.Pointers) != 1 || facts.Pointers[0] != (Pointer{"l/s/.git", root + "/out"}) {
 				t.Errorf("moved out: got %+v", facts)
 			}
 		})
@@ -35,7 +37,11 @@ func TestSubmodulesAreFoundInEveryKindOfIndex(t *testing.T) {
 }
 
 func FuzzIndex(f *testing.F) {
-	root := build(f, "repo a; repo a/s; cd a; touch r; git add . 2>/dev/null; cp .git/index ../2; git update-index --index-version 4; cp .git/index ../4")
+	root := build(
+		f,
+		"repo a; repo a/s; cd a; touch r; git add . 2>/dev/null; cp .git/index ../2; git update-index --index-version "+
+			"4; cp .git/index ../4",
+	)
 	for _, name := range []string{"/2", "/4"} {
 		index, err := os.ReadFile(root + name)
 		if err != nil {

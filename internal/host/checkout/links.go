@@ -79,7 +79,8 @@ func (s *scan) list(dir string, wanted func(name string) bool) (folders []subfol
 		path, folder, inside := filepath.Join(dir, entry.Name()), entry.IsDir(), true
 		if entry.Type()&symlinks != 0 {
 			path, inside = s.point("symlink "+s.name(path), path)
-			if folder = inside && isDir(path); inside && !folder {
+			folder = inside && isDir(path)
+			if inside && !folder {
 				s.hardLinked(path)
 			}
 		}
@@ -120,7 +121,8 @@ func (s *scan) readDir(dir string, wanted func(name string) bool) []fs.DirEntry 
 				s.hardLinked(from(dir, entry.Name()))
 			}
 		}
-		if s.entries += len(batch); s.entries > maxEntries {
+		s.entries += len(batch)
+		if s.entries > maxEntries {
 			err = fmt.Errorf("more than %d files in the metadata; run git gc", maxEntries)
 		}
 	}

@@ -145,7 +145,8 @@ func (s *scan) hooksIn(path string) {
 	if err != nil || !s.mayRead(dir) || !s.first("hooks", path) {
 		return
 	}
-	if s.hookFolders = append(s.hookFolders, path); !isDir(dir) {
+	s.hookFolders = append(s.hookFolders, path)
+	if !isDir(dir) {
 		return
 	}
 	entries, _ := os.ReadDir(dir) // one that cannot be listed is a trigger of its own

@@ -112,7 +112,8 @@ func (s *scan) point(via, path string) (target string, inside bool) {
 		return "", false
 	}
 	target, err := resolve(path)
-	if s.followed++; s.followed > maxPointers {
+	s.followed++
+	if s.followed > maxPointers {
 		err = fmt.Errorf("more than %d pointers in the metadata", maxPointers)
 	}
 	if err != nil {
@@ -143,7 +144,8 @@ func (s *scan) load(path string) (string, error) {
 		return "", errOutside
 	}
 	text, err := readFile(target)
-	if s.bytes += len(text); s.bytes > maxTotalBytes {
+	s.bytes += len(text)
+	if s.bytes > maxTotalBytes {
 		return "", fmt.Errorf("more than %d MiB of config and pointer files", maxTotalBytes>>20)
 	}
 	return text, err

@@ -131,7 +131,8 @@ func (s *scan) checkout(tree string) bool {
 	dotGit := filepath.Join(tree, ".git")
 	_, err := os.Lstat(dotGit)
 	bare, _ := isRepository(tree)
-	if s.tree = tree; err == nil {
+	s.tree = tree
+	if err == nil {
 		s.setupScript()
 		s.metadata(s.behind(dotGit))
 	}
@@ -155,7 +156,8 @@ func (s *scan) behind(dotGit string) string {
 
 func (s *scan) metadata(gitDir string) {
 	gitDir, err := resolve(gitDir)
-	if s.fail(gitDir, err); err != nil || !s.first("metadata", gitDir) {
+	s.fail(gitDir, err)
+	if err != nil || !s.first("metadata", gitDir) {
 		return
 	}
 	s.hooksIn(filepath.Join(gitDir, "hooks"))

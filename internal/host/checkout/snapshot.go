@@ -103,7 +103,8 @@ func blobOf(path string, info fs.FileInfo) string {
 
 // Since lists what has changed since an earlier snapshot, in the folder or only in its commits.
 func (s *Snapshot) Since(ctx context.Context, earlier Snapshot) []Change {
-	changed, whole := map[string]string{}, len(s.Files) < maxSnapshotFiles && len(earlier.Files) < maxSnapshotFiles && ctx.Err() == nil
+	changed := map[string]string{}
+	whole := len(s.Files) < maxSnapshotFiles && len(earlier.Files) < maxSnapshotFiles && ctx.Err() == nil
 	for name, now := range s.Files {
 		switch was, existed := earlier.Files[name]; {
 		case !existed:

@@ -34,7 +34,8 @@ func (s *scan) respell(text string) (string, error) {
 	text = strings.ToValidUTF8(text, "\uFFFD")
 	var out strings.Builder
 	for {
-		if text = strings.TrimLeft(text, " \t\n"); text == "" {
+		text = strings.TrimLeft(text, " \t\n")
+		if text == "" {
 			return out.String(), nil
 		}
 		if text[0] != '[' {
@@ -43,7 +44,8 @@ func (s *scan) respell(text string) (string, error) {
 			continue
 		}
 		// go-git's time grows with the square of this number.
-		if s.sections++; s.sections > maxSections {
+		s.sections++
+		if s.sections > maxSections {
 			return "", fmt.Errorf("more than %d sections of config", maxSections)
 		}
 		line, _, _ := strings.Cut(text[:min(len(text), maxPathBytes)], "\n")
@@ -73,7 +75,8 @@ func copyEntry(out *strings.Builder, text string) (rest string) {
 			_, rest, _ = strings.Cut(text[i:], "\n")
 			return rest
 		case assigned && c == '\\' && (i+1 == len(text) || text[i+1] == '\n'):
-			if i++; begun {
+			i++
+			if begun {
 				out.WriteString(`""`) // Git keeps the spaces before the break.
 			}
 		case c == '\\' && i+1 < len(text):

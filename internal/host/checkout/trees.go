@@ -60,7 +60,8 @@ func (s *scan) innerCheckout(folder string) {
 	gitDir := filepath.Join(tree, ".git")
 	via := s.name(gitDir)
 	if s.kind(gitDir) == "symlink" {
-		if gitDir, inside = s.point("symlink "+via, gitDir); !inside {
+		gitDir, inside = s.point("symlink "+via, gitDir)
+		if !inside {
 			return
 		}
 	}
@@ -70,7 +71,8 @@ func (s *scan) innerCheckout(folder string) {
 		if !ok {
 			return // Git stops at it.
 		}
-		if gitDir, inside = s.point(via, named); !inside {
+		gitDir, inside = s.point(via, named)
+		if !inside {
 			return
 		}
 	}

@@ -68,7 +68,8 @@ func (e *Engine) attest(ctx context.Context, expected Expected, live *Live, imag
 	a := attestation{
 		expected: expected, want: expected.plan.spec.Sandbox.Docker, live: live,
 		host: live.details.HostConfig, config: live.details.Config, engine: *e.info,
-		open: live.details.open.HostConfig, networks: valueOf(live.details.NetworkSettings).Networks, podman: live.details.podman,
+		open: live.details.open.HostConfig, networks: valueOf(live.details.NetworkSettings).Networks,
+		podman: live.details.podman,
 	}
 	if image.defaults != nil {
 		a.image = *image.defaults

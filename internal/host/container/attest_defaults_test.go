@@ -12,7 +12,8 @@ func TestDefaultsComeOnlyFromWhatDockersOwnFilesSay(t *testing.T) {
 	folder := t.TempDir()
 	for name, text := range map[string]string{
 		"config.json": `{"proxies": {"default": {"noProxy": "x", "httpProxy": "http://proxy.invalid"}}}`,
-		"daemon.json": `{"default-shm-size": "1g", "default-ulimits": {"memlock": {"Name": "memlock", "Soft": -1, "Hard": -1}}}`,
+		"daemon.json": `{"default-shm-size": "1g", "default-ulimits": {"memlock": {"Name": "memlock", ` +
+			`"Soft": -1, "Hard": -1}}}`,
 	} {
 		if err := os.WriteFile(filepath.Join(folder, name), []byte(text), 0o600); err != nil {
 			t.Fatal(err)

@@ -25,7 +25,9 @@ func (a *attestation) respellPodman(env map[string]string) {
 	// Podman lists the volumes that an image asks for among the binds, under random names.
 	a.host.Binds = slices.DeleteFunc(slices.Clone(a.host.Binds), regexp.MustCompile(`^[0-9a-f]{64}:`).MatchString)
 
-	for field, own := range map[string][]any{"PidMode": {"private"}, "UTSMode": {"private"}, "CgroupParent": {"user.slice", "machine.slice"}} {
+	for field, own := range map[string][]any{
+		"PidMode": {"private"}, "UTSMode": {"private"}, "CgroupParent": {"user.slice", "machine.slice"},
+	} {
 		if slices.Contains(own, a.open[field]) {
 			delete(a.open, field)
 		}
@@ -130,7 +132,11 @@ func (a *attestation) podmanLimits(defaults podmanConfig) {
 	own := variables(each(defaults.Containers.Ulimits, scalar), []string{"nproc"})
 	host.Ulimits = nil
 	for _, limit := range a.live.details.HostConfig.Ulimits {
-		respelt := container.Ulimit{Name: strings.ToLower(strings.TrimPrefix(valueOf(limit).Name, "RLIMIT_")), Soft: valueOf(limit).Soft, Hard: valueOf(limit).Hard}
+		respelt := container.Ulimit{
+			Name: strings.ToLower(strings.TrimPrefix(valueOf(limit).Name, "RLIMIT_")),
+			Soft: valueOf(limit).Soft,
+			Hard: valueOf(limit).Hard,
+		}
 		if _, isOwn := own[respelt.Name]; !isOwn || a.want.Ulimits[respelt.Name] != nil {
 			host.Ulimits = append(host.Ulimits, &respelt)
 		}

@@ -48,7 +48,9 @@ func lacking(paths []string, needed ...string) string {
 }
 
 func capabilities(names []string) []string {
-	all := each(names, func(name string) string { return strings.TrimPrefix(strings.ToUpper(strings.TrimSpace(name)), "CAP_") })
+	all := each(names, func(name string) string {
+		return strings.TrimPrefix(strings.ToUpper(strings.TrimSpace(name)), "CAP_")
+	})
 	if slices.Contains(all, "ALL") {
 		return []string{"ALL"}
 	}

@@ -27,7 +27,8 @@ func (a *attestation) process() {
 
 func (a *attestation) configuredEnvironment() (configured []string) {
 	for name, value := range a.want.Env {
-		if name = strings.TrimSpace(name); name != "" && !strings.Contains(value, "\x00") {
+		name = strings.TrimSpace(name)
+		if name != "" && !strings.Contains(value, "\x00") {
 			configured = append(configured, name+"="+value)
 		}
 	}

@@ -34,7 +34,8 @@ func TestEveryAPIFieldIsAccountedFor(t *testing.T) {
 		}
 		got := slices.AppendSeq(strings.Fields(known.compared+" "+known.unset), maps.Keys(known.ignored))
 		slices.Sort(got)
-		if slices.Sort(want); !slices.Equal(got, want) {
+		slices.Sort(want)
+		if !slices.Equal(got, want) {
 			t.Errorf("%s has the fields\n%v\nand remit knows\n%v", api, want, got)
 		}
 	}
@@ -68,7 +69,10 @@ func flagsOnARealEngine(t *testing.T, target testenv.ContainerEngine) {
 	base := target.Run(t, "create", sandboxImage, "true")
 	defer remove(base)
 	commit := func(tag, value string) {
-		args := []string{"commit", "-c", "ENV FROM_IMAGE=" + value, "-c", "VOLUME /cache", "-c", `ENTRYPOINT ["env"]`, "-c", "LABEL a=b", "-c", "EXPOSE 80"}
+		args := []string{
+			"commit", "-c", "ENV FROM_IMAGE=" + value, "-c", "VOLUME /cache", "-c", `ENTRYPOINT ["env"]`, "-c", "LABEL a=b",
+			"-c", "EXPOSE 80",
+		}
 		if target.Backend == Docker { // Podman commits no health check
 			args = append(args, "-c", "HEALTHCHECK CMD true")
 		}
@@ -76,7 +80,8 @@ func flagsOnARealEngine(t *testing.T, target testenv.ContainerEngine) {
 	}
 	commit(image, "hush")
 	t.Cleanup(func() { target.Run(t, "rmi", image) })
-	expected := NewPlan(specAt(t, root, "", sandboxConfig(`backend: "`+target.Backend+`", workspaceAccess: "rw", docker: {image: "`+image+`", user: "7:7",
+	expected := NewPlan(specAt(t, root, "",
+		sandboxConfig(`backend: "`+target.Backend+`", workspaceAccess: "rw", docker: {image: "`+image+`", user: "7:7",
 		env: {A: "hush", LANG: "C.UTF-8"}, tmpfs: ["/t:size=1m,exec"], ulimits: {nofile: 512},
 		network: "bridge", dns: ["2001:DB8:0::1"], extraHosts: ["db:2001:db8:0:0::2"]}`))).For("k")
 	for _, m := range expected.Mounts {
@@ -94,7 +99,9 @@ func flagsOnARealEngine(t *testing.T, target testenv.ContainerEngine) {
 			--tmpfs=/t:size=1m,exec --dns=2001:DB8:0::1 --add-host=db:2001:DB8::2 `+flags)...)
 		id = target.Run(t, append(args, image, "sleep", "infinity")...)
 		return id, func() []string {
-			engine := ConnectTo(target.Backend, map[string]string{"DOCKER_HOST": target.Host, "CONTAINER_HOST": target.Host, "HOME": root})
+			engine := ConnectTo(target.Backend, map[string]string{
+				"DOCKER_HOST": target.Host, "CONTAINER_HOST": target.Host, "HOME": root,
+			})
 			defer engine.Close()
 			live, err := engine.Find(t.Context(), name)
 			must(t, err)
@@ -102,8 +109,9 @@ func flagsOnARealEngine(t *testing.T, target testenv.ContainerEngine) {
 		}
 	}
 	cases := map[string]string{
-		"--label=x=y --hostname=h":                                 "",
-		"--cap-add=SYS_ADMIN --pid=host --ipc=host":                "added capabilities,security options,IPC namespace,HostConfig.PidMode",
+		"--label=x=y --hostname=h": "",
+		"--cap-add=SYS_ADMIN --pid=host --ipc=host": "added capabilities,security options,IPC " +
+			"namespace,HostConfig.PidMode",
 		"--security-opt=seccomp=unconfined --user=0":               "user,security options",
 		"--security-opt=systempaths=unconfined":                    "unmasked paths,writable kernel paths",
 		"--env=A=hush2 --entrypoint=sh --health-cmd=hush":          "entrypoint,health check,environment",
@@ -137,16 +145,19 @@ func flagsOnARealEngine(t *testing.T, target testenv.ContainerEngine) {
 // Podman has flags of its own, and its API hides the effect of some.
 func podmanCases(root string) map[string]string {
 	return map[string]string{
-		"--label=x=y --hostname h --http-proxy=false --read-only-tmpfs=true":      "",
-		"--cap-add=SYS_ADMIN --ipc=host --uts=host --user=0":                      "further flags,user,dropped capabilities,added capabilities,IPC namespace,HostConfig.UTSMode",
-		"--security-opt=seccomp=unconfined --pids-limit=9 --cpus=1.5":             "security options,processes,CPUs",
-		"--security-opt=unmask=/proc/kcore":                                       "further flags",
-		"--sysctl=net.ipv4.ip_forward=1":                                          "further flags",
-		"--volume=" + root + ":/o:O":                                              "further flags",
-		"--env=HOME=/hush --dns=192.0.2.1 --add-host=db:192.0.2.1":                "environment,DNS servers,extra hosts",
-		"--uidmap=0:1000:1000 --annotation=run.oci.keep_original_groups=1":        "annotations,further flags,HostConfig.UsernsMode",
-		"--device=/dev/null --group-add=0 --restart=always":                       "further flags,restart policy,HostConfig.Devices,HostConfig.GroupAdd",
-		"--volume=" + root + ":/cache --tmpfs=/x --ulimit=memlock=5 --publish=80": "further flags,mount /cache,tmpfs,ulimits,HostConfig.PortBindings",
+		"--label=x=y --hostname h --http-proxy=false --read-only-tmpfs=true": "",
+		"--cap-add=SYS_ADMIN --ipc=host " +
+			"--uts=host --user=0": "further flags,user,dropped capabilities,added capabilities,IPC namespace,HostConfig.UTSMode",
+		"--security-opt=seccomp=unconfined --pids-limit=9 --cpus=1.5":      "security options,processes,CPUs",
+		"--security-opt=unmask=/proc/kcore":                                "further flags",
+		"--sysctl=net.ipv4.ip_forward=1":                                   "further flags",
+		"--volume=" + root + ":/o:O":                                       "further flags",
+		"--env=HOME=/hush --dns=192.0.2.1 --add-host=db:192.0.2.1":         "environment,DNS servers,extra hosts",
+		"--uidmap=0:1000:1000 --annotation=run.oci.keep_original_groups=1": "annotations,further flags,HostConfig.UsernsMode",
+		"--device=/dev/null " +
+			"--group-add=0 --restart=always": "further flags,restart policy,HostConfig.Devices,HostConfig.GroupAdd",
+		"--volume=" + root + ":/cache --tmpfs=/x " +
+			"--ulimit=memlock=5 --publish=80": "further flags,mount /cache,tmpfs,ulimits,HostConfig.PortBindings",
 	}
 }
 
@@ -154,15 +165,23 @@ func podmanCases(root string) map[string]string {
 func TestOtherEngines(t *testing.T) {
 	root := testenv.Root(t)
 	must(t, os.Mkdir(root+"/w", 0o755))
-	spec := specAt(t, root, "", sandboxConfig(`workspaceAccess: "rw", docker: {user: "7", env: {}, tmpfs: [], capDrop: ["mknod"], memory: "1m"}`))
+	spec := specAt(t, root, "",
+		sandboxConfig(`workspaceAccess: "rw", docker: {user: "7", env: {}, tmpfs: [], capDrop: ["mknod"], memory: "1m"}`))
 	stock := system.Info{DefaultRuntime: "runsc", MemoryLimit: true, SecurityOptions: []string{"name=cgroupns"}}
 	for _, c := range []struct{ hostConfig, networks, prefix, pathMap, want string }{
-		{hostConfig: `"Ulimits": [{"Name": "nofile", "Soft": 9, "Hard": 9}], "ShmSize": 1, "Novel": {"On": false}`, prefix: "/host_mnt"},
+		{
+			hostConfig: `"Ulimits": [{"Name": "nofile", "Soft": 9, "Hard": 9}], "ShmSize": 1, "Novel": {"On": false}`,
+			prefix:     "/host_mnt",
+		},
 		{hostConfig: `"Novel": {"On": true}`, want: "HostConfig.Novel"},
 		{hostConfig: `"CgroupnsMode": "host", "Runtime": "runc"`, want: "runtime,cgroup namespace"},
 		{hostConfig: `"Memory": 0`, networks: `, "lan": {}`, want: "further networks,memory bytes"},
 		{hostConfig: `"Init": true`, pathMap: "/srv" + root + "=" + root, prefix: "/srv"},
-		{hostConfig: `"Init": true`, pathMap: "/srv" + root + "=" + root, want: "mount /workspace,mount /workspace/" + syncedSkills},
+		{
+			hostConfig: `"Init": true`,
+			pathMap:    "/srv" + root + "=" + root,
+			want:       "mount /workspace,mount /workspace/" + syncedSkills,
+		},
 	} {
 		var err error
 		spec.PathMap = nil

@@ -24,7 +24,8 @@ func Supported(release release.Release, backend string) bool {
 func Backends(inst *openclaw.Installation) []string {
 	var used []string
 	for _, agent := range valueOf(inst.Config).Roster {
-		if backend := agent.Sandbox.Backend; agent.Sandbox.Mode != "off" && Supported(inst.Release, backend) && !slices.Contains(used, backend) {
+		if backend := agent.Sandbox.Backend; agent.Sandbox.Mode != "off" && Supported(inst.Release, backend) &&
+			!slices.Contains(used, backend) {
 			used = append(used, backend)
 		}
 	}
@@ -43,7 +44,9 @@ func FindSharers(inst *openclaw.Installation) Sharers {
 	sharers := Sharers{}
 	for _, agent := range valueOf(inst.Config).Roster {
 		if agent.Sandbox.Mode != "off" && agent.Sandbox.Scope == sharedScope {
-			plan := NewPlan(Spec{State: inst.State, Release: inst.Release, AgentID: agent.ID, Workspace: agent.Workspace, Sandbox: agent.Sandbox})
+			plan := NewPlan(Spec{
+				State: inst.State, Release: inst.Release, AgentID: agent.ID, Workspace: agent.Workspace, Sandbox: agent.Sandbox,
+			})
 			key := [2]string{agent.Sandbox.Backend, plan.For("").Name}
 			sharers[key] = append(sharers[key], agent.ID)
 		}

@@ -38,7 +38,8 @@ func FuzzParseBind(f *testing.F) {
 		if err != nil {
 			return
 		}
-		if mount.Target != path.Clean(mount.Target) || !path.IsAbs(mount.Target) || !mount.Writable && !strings.Contains(spec, "ro") {
+		if mount.Target != path.Clean(mount.Target) || !path.IsAbs(mount.Target) ||
+			!mount.Writable && !strings.Contains(spec, "ro") {
 			t.Errorf("ParseBind(%q) = %v", spec, mount)
 		}
 		if strings.Contains(mount.Source, ":") && (!hasDrive(mount.Source) || strings.Count(mount.Source, ":") > 1) {

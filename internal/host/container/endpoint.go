@@ -75,8 +75,11 @@ func contextName(env map[string]string, folder string) (string, error) {
 func environmentEndpoint(env map[string]string, folder string) (endpoint docker.Endpoint, err error) {
 	verify := env[client.EnvTLSVerify] != ""
 	useTLS := verify || env["DOCKER_TLS"] != ""
-	if endpoint.Host, err = opts.ParseHost(useTLS, strings.TrimSpace(env[client.EnvOverrideHost])); err != nil {
-		return docker.Endpoint{}, errors.New("DOCKER_HOST is not an engine's address, such as unix:///path or tcp://host:port")
+	endpoint.Host, err = opts.ParseHost(useTLS, strings.TrimSpace(env[client.EnvOverrideHost]))
+	if err != nil {
+		return docker.Endpoint{}, errors.New(
+			"DOCKER_HOST is not an engine's address, such as unix:///path or tcp://host:port",
+		)
 	}
 	if !useTLS {
 		return endpoint, nil

@@ -41,7 +41,9 @@ func dockerCLI(t *testing.T, env map[string]string, args ...string) string {
 func TestEngineIsChosenAsByTheDockerCLI(t *testing.T) {
 	home := testenv.Root(t)
 	for _, name := range []string{"colima", "rootless"} {
-		dockerCLI(t, map[string]string{"HOME": home}, "context", "create", name, "--docker", "host=unix://"+home+"/"+name+".sock")
+		dockerCLI(
+			t, map[string]string{"HOME": home}, "context", "create", name, "--docker", "host=unix://"+home+"/"+name+".sock",
+		)
 	}
 	dockerCLI(t, map[string]string{"HOME": home}, "context", "use", "colima")
 	for _, env := range []map[string]string{
@@ -61,7 +63,9 @@ func TestEngineIsChosenAsByTheDockerCLI(t *testing.T) {
 }
 
 func TestBrokenContextIsNeverReplacedByTheDefault(t *testing.T) {
-	for config, want := range map[string]string{`{"currentContext":"gone"}`: `context "gone"`, `{"auths":hush`: "config.json is not valid JSON"} {
+	for config, want := range map[string]string{
+		`{"currentContext":"gone"}`: `context "gone"`, `{"auths":hush`: "config.json is not valid JSON",
+	} {
 		folder := testenv.Root(t)
 		if err := os.WriteFile(filepath.Join(folder, "config.json"), []byte(config), 0o600); err != nil {
 			t.Fatal(err)
@@ -70,7 +74,8 @@ func TestBrokenContextIsNeverReplacedByTheDefault(t *testing.T) {
 		if engine.Endpoint() != "" {
 			t.Fatalf("%s: chose %s", config, engine.Endpoint())
 		}
-		if _, err := engine.Find(t.Context(), "any"); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "hush") {
+		if _, err := engine.Find(t.Context(), "any"); err == nil || !strings.Contains(err.Error(), want) ||
+			strings.Contains(err.Error(), "hush") {
 			t.Errorf("%s: %v", config, err)
 		}
 	}
@@ -94,7 +99,9 @@ func behindTLS(t *testing.T) (host, certificates string) {
 	}
 	certificates = testenv.Root(t)
 	certificate := &pem.Block{Type: "CERTIFICATE", Bytes: server.Certificate().Raw}
-	for name, block := range map[string]*pem.Block{"ca.pem": certificate, "cert.pem": certificate, "key.pem": {Type: "PRIVATE KEY", Bytes: key}} {
+	for name, block := range map[string]*pem.Block{
+		"ca.pem": certificate, "cert.pem": certificate, "key.pem": {Type: "PRIVATE KEY", Bytes: key},
+	} {
 		if err := os.WriteFile(filepath.Join(certificates, name), pem.EncodeToMemory(block), 0o600); err != nil {
 			t.Fatal(err)
 		}
@@ -111,7 +118,9 @@ func TestTLS(t *testing.T) {
 		env     map[string]string
 		answers bool
 	}{
-		"from the environment": {map[string]string{"DOCKER_HOST": host, "DOCKER_TLS_VERIFY": "1", "DOCKER_CERT_PATH": files}, true},
+		"from the environment": {
+			map[string]string{"DOCKER_HOST": host, "DOCKER_TLS_VERIFY": "1", "DOCKER_CERT_PATH": files}, true,
+		},
 		"from a context":       {map[string]string{"HOME": home, "DOCKER_CONTEXT": "secure"}, true},
 		"with no certificates": {map[string]string{"HOME": home, "DOCKER_HOST": host, "DOCKER_TLS_VERIFY": "1"}, false},
 		"without TLS":          {map[string]string{"HOME": home, "DOCKER_HOST": host}, false},

@@ -90,7 +90,8 @@ func (e *Engine) Find(ctx context.Context, name string) (*Live, error) {
 		case err != nil:
 			return err
 		}
-		if live, err = newLive(reply, raw); err != nil {
+		live, err = newLive(reply, raw)
+		if err != nil {
 			return err
 		}
 		return e.addPodmanDetails(ctx, live)

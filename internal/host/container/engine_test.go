@@ -36,13 +36,15 @@ func serve(t *testing.T, handler http.HandlerFunc) *Engine {
 func TestRealEngine(t *testing.T) {
 	host, dir, name := testenv.Engine(t), testenv.Root(t), "remit-test-"+rand.Text()
 	id := testenv.Docker(t, "create", "--name", name, "--env", "A=hush", "--volume", dir+":/workspace:ro",
-		"--label", "openclaw.configHash=h", "--label", "openclaw.sessionKey=s", "--label", "openclaw.createArgsEpoch=e", sandboxImage, "sleep", "infinity")
+		"--label", "openclaw.configHash=h", "--label", "openclaw.sessionKey=s", "--label", "openclaw.createArgsEpoch=e",
+		sandboxImage, "sleep", "infinity")
 	t.Cleanup(func() { testenv.Docker(t, "rm", "--force", id) })
 
 	engine := connect(t, host)
 	live, err := engine.Find(t.Context(), name)
 	must(t, err)
-	if live == nil || live.ID != id || live.Running || live.ConfigHash+live.SessionKey+live.Epoch != "hse" || !slices.Equal(live.Mounts, []Mount{{dir, "/workspace", false}}) {
+	if live == nil || live.ID != id || live.Running || live.ConfigHash+live.SessionKey+live.Epoch != "hse" ||
+		!slices.Equal(live.Mounts, []Mount{{dir, "/workspace", false}}) {
 		t.Fatalf("got %+v", live)
 	}
 	if strings.Contains(fmt.Sprintf("%+v", live), "hush") {
@@ -53,7 +55,9 @@ func TestRealEngine(t *testing.T) {
 			t.Errorf("Find(%s) = %v, %v", other, got, err)
 		}
 	}
-	for ref, want := range map[string]string{sandboxImage: live.ImageID, "remit-absent:1": "", "../containers/" + id: "", "": ""} {
+	for ref, want := range map[string]string{
+		sandboxImage: live.ImageID, "remit-absent:1": "", "../containers/" + id: "", "": "",
+	} {
 		if image, found, err := engine.Image(t.Context(), ref); image.ID != want || found != (want != "") || err != nil {
 			t.Errorf("Image(%q) = %v, %v, %v", ref, image, found, err)
 		}

@@ -29,13 +29,22 @@ func imageArchive(t *testing.T, name, build, content string) string {
 	}
 	blob := func(kind, text string) string {
 		files["blobs/sha256/"+digest(text)] = &fstest.MapFile{Data: []byte(text)}
-		return fmt.Sprintf(`"mediaType":"application/vnd.oci.image.%s","digest":"sha256:%s","size":%d`, kind, digest(text), len(text))
+		return fmt.Sprintf(`"mediaType":"application/vnd.oci.image.%s","digest":"sha256:%s","size":%d`,
+			kind, digest(text), len(text))
 	}
-	layer, platform := pack(fstest.MapFS{"file": {Data: []byte(content)}}), `"os":"linux","architecture":"`+runtime.GOARCH+`"`
+	layer := pack(fstest.MapFS{"file": {Data: []byte(content)}})
+	platform := `"os":"linux","architecture":"` + runtime.GOARCH + `"`
 	config := blob("config.v1+json", `{`+platform+`,"rootfs":{"type":"layers","diff_ids":["sha256:`+digest(layer)+`"]}}`)
-	manifest := blob("manifest.v1+json", `{"schemaVersion":2,"config":{`+config+`},"layers":[{`+blob("layer.v1.tar", layer)+`}]}`)
-	index := blob("index.v1+json", `{"schemaVersion":2,"manifests":[{`+manifest+`,"platform":{`+platform+`}}],"annotations":{"build":"`+build+`"}}`)
-	files["index.json"] = &fstest.MapFile{Data: []byte(`{"schemaVersion":2,"manifests":[{` + index + `,"annotations":{"io.containerd.image.name":"` + name + `"}}]}`)}
+	manifest := blob(
+		"manifest.v1+json", `{"schemaVersion":2,"config":{`+config+`},"layers":[{`+blob("layer.v1.tar", layer)+`}]}`,
+	)
+	index := blob("index.v1+json",
+		`{"schemaVersion":2,"manifests":[{`+manifest+`,"platform":{`+platform+`}}],"annotations":{"build":"`+build+`"}}`)
+	files["index.json"] = &fstest.MapFile{
+		Data: []byte(
+			`{"schemaVersion":2,"manifests":[{` + index + `,"annotations":{"io.containerd.image.name":"` + name + `"}}]}`,
+		),
+	}
 	path := testenv.Root(t) + "/image.tar"
 	must(t, os.WriteFile(path, []byte(pack(files)), 0o600))
 	return path

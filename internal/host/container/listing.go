@@ -58,13 +58,17 @@ func (e *Engine) list(ctx context.Context) error {
 		summary := Summary{
 			ID: entry.ID, Name: entry.ID, Status: entry.State, Image: entry.Image, ImageID: entry.ImageID,
 			// Podman gives no mode here.
-			Network: cmp.Or(entry.HostConfig.NetworkMode, setOf(slices.Collect(maps.Keys(valueOf(entry.NetworkSettings).Networks)))),
-			Running: entry.State == container.StateRunning || entry.State == container.StatePaused || entry.State == container.StateRestarting ||
+			Network: cmp.Or(
+				entry.HostConfig.NetworkMode, setOf(slices.Collect(maps.Keys(valueOf(entry.NetworkSettings).Networks))),
+			),
+			Running: entry.State == container.StateRunning || entry.State == container.StatePaused ||
+				entry.State == container.StateRestarting ||
 				entry.State == "stopping",
 		}
 		for _, name := range entry.Names {
 			// A name with a further slash is the alias of a link.
-			if name = strings.TrimPrefix(name, "/"); !strings.Contains(name, "/") {
+			name = strings.TrimPrefix(name, "/")
+			if !strings.Contains(name, "/") {
 				summary.Name, e.ids[name] = name, entry.ID
 			}
 		}

@@ -80,7 +80,14 @@ func (p *Plan) WithSkills(sessionKey, selections string) Expected {
 	s := p.session(sessionKey, selections)
 	scopeKey := p.scopeKey(s)
 	slug := p.slug(scopeKey)
-	e := Expected{Name: p.name(slug, s.shared), ScopeKey: scopeKey, Image: p.spec.Sandbox.Docker.Image, plan: p, sessionKey: sessionKey, skills: selections}
+	e := Expected{
+		Name:       p.name(slug, s.shared),
+		ScopeKey:   scopeKey,
+		Image:      p.spec.Sandbox.Docker.Image,
+		plan:       p,
+		sessionKey: sessionKey,
+		skills:     selections,
+	}
 	switch sandbox := p.spec.Sandbox; {
 	case sandbox.WorkspaceAccess == "rw":
 		e.folder = p.spec.Workspace

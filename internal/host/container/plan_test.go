@@ -28,7 +28,9 @@ func specAt(t testing.TB, root, version, config string) Spec {
 	t.Helper()
 	state := testenv.Root(t)
 	must(t, os.WriteFile(filepath.Join(state, "openclaw.json"), []byte(strings.ReplaceAll(config, "$ROOT", root)), 0o600))
-	install, err := openclaw.Open(t.Context(), openclaw.Location{StateDir: state, WorkDir: state, Environ: []string{"HOME=" + state}}, version)
+	install, err := openclaw.Open(
+		t.Context(), openclaw.Location{StateDir: state, WorkDir: state, Environ: []string{"HOME=" + state}}, version,
+	)
 	must(t, err)
 	defer install.Close()
 	if install.ConfigErr != nil {
@@ -36,7 +38,13 @@ func specAt(t testing.TB, root, version, config string) Spec {
 	}
 	agent := install.Config.Agent("a")
 	agent.Sandbox.WorkspaceRoot = strings.Replace(agent.Sandbox.WorkspaceRoot, state, root+"/state", 1)
-	return Spec{State: openclaw.State{Dir: root + "/state"}, Release: install.Release, AgentID: agent.ID, Workspace: agent.Workspace, Sandbox: agent.Sandbox}
+	return Spec{
+		State:     openclaw.State{Dir: root + "/state"},
+		Release:   install.Release,
+		AgentID:   agent.ID,
+		Workspace: agent.Workspace,
+		Sandbox:   agent.Sandbox,
+	}
 }
 
 // movedHost shows a tree built at actual as if it lay at recorded and belonged to root.
@@ -90,12 +98,22 @@ func TestScopesAndAccessModes(t *testing.T) {
 		version, settings, name string
 		mounts                  []Mount
 	}{
-		{newer, `scope: "shared"`, "openclaw-sbx-shared", []Mount{{"/r/state/sandboxes", "/workspace", true}, {"/r/state/sandboxes/skills", "/workspace/skills", false}}},
-		{newer, `scope: "shared", workspaceAccess: "rw"`, "openclaw-sbx-shared", []Mount{{"/r/w", "/workspace", true}, {synced, "/workspace/" + syncedSkills, false}}},
+		{
+			newer, `scope: "shared"`, "openclaw-sbx-shared",
+			[]Mount{{"/r/state/sandboxes", "/workspace", true}, {"/r/state/sandboxes/skills", "/workspace/skills", false}},
+		},
+		{
+			newer, `scope: "shared", workspaceAccess: "rw"`, "openclaw-sbx-shared",
+			[]Mount{{"/r/w", "/workspace", true}, {synced, "/workspace/" + syncedSkills, false}},
+		},
 		{older, `scope: "agent"`, "openclaw-sbx-" + oldSlug, []Mount{{"/r/state/sandboxes/" + oldSlug, "/workspace", false}}},
-		{older, `workspaceAccess: "ro", docker: {containerPrefix: "` + long + `"}`, long + "age", []Mount{{"/r/state/sandboxes/" + oldSlug, "/workspace", false}, {"/r/w", "/agent", false}}},
+		{
+			older, `workspaceAccess: "ro", docker: {containerPrefix: "` + long + `"}`, long + "age",
+			[]Mount{{"/r/state/sandboxes/" + oldSlug, "/workspace", false}, {"/r/w", "/agent", false}},
+		},
 	} {
-		got := newPlan(specAt(t, "/r", c.version, sandboxConfig(c.settings)), movedHost{"/r", testenv.Root(t)}).For("agent:a:main")
+		got := newPlan(specAt(t, "/r", c.version, sandboxConfig(c.settings)),
+			movedHost{"/r", testenv.Root(t)}).For("agent:a:main")
 		if got.Name != c.name || !slices.Equal(got.Mounts, c.mounts) {
 			t.Errorf("%s %s: got %s %v, want %s %v", c.version, c.settings, got.Name, got.Mounts, c.name, c.mounts)
 		}
@@ -103,7 +121,9 @@ func TestScopesAndAccessModes(t *testing.T) {
 }
 
 func TestBindNeverReplacesASkillMount(t *testing.T) {
-	config := sandboxConfig(`workspaceAccess: "rw", docker: {workdir: "/src", binds: ["/r/w/x:/src/` + syncedSkills + `/", "/r/w/y:/src:ro"]}`)
+	config := sandboxConfig(
+		`workspaceAccess: "rw", docker: {workdir: "/src", binds: ["/r/w/x:/src/` + syncedSkills + `/", "/r/w/y:/src:ro"]}`,
+	)
 	mounts := newPlan(specAt(t, "/r", "", config), movedHost{"/r", testenv.Root(t)}).For("k").Mounts
 	if len(mounts) != 2 || mounts[0] != (Mount{"/r/w/y", "/src", false}) || mounts[1].Writable {
 		t.Errorf("got %v", mounts)

@@ -89,5 +89,6 @@ func (e *Engine) addPodmanDetails(ctx context.Context, live *Live) error {
 // Targets lists the paths in the container over which the config mounts something.
 func (e Expected) Targets() []string {
 	docker := e.plan.spec.Sandbox.Docker
-	return slices.Concat([]string{path.Clean(docker.Workdir)}, each(e.plan.binds, func(b bind) string { return b.Target }), each(e.tmpfs(), tmpfsTarget))
+	return slices.Concat([]string{path.Clean(docker.Workdir)},
+		each(e.plan.binds, func(b bind) string { return b.Target }), each(e.tmpfs(), tmpfsTarget))
 }

@@ -44,7 +44,10 @@ func ConnectPodman(env map[string]string) *Engine {
 	host, err := podmanHost(env, os.Geteuid())
 	if err == nil && !strings.HasPrefix(host, "unix://") {
 		// The address could hold a password.
-		err = errors.New("its connection is not a local socket; for a Podman machine, set CONTAINER_HOST to the unix:// socket that it forwards")
+		err = errors.New(
+			"its connection is not a local socket; for a Podman machine, " +
+				"set CONTAINER_HOST to the unix:// socket that it forwards",
+		)
 	}
 	if err != nil {
 		e.failure = fmt.Errorf("cannot tell which Podman engine to ask: %w", err)
@@ -100,7 +103,9 @@ func (c podmanConfig) connection(env map[string]string, name string) (string, er
 }
 
 func podmanFolder(env map[string]string) string {
-	return filepath.Join(cmp.Or(env["XDG_CONFIG_HOME"], filepath.Join(cmp.Or(env["HOME"], env["USERPROFILE"]), ".config")), "containers")
+	return filepath.Join(
+		cmp.Or(env["XDG_CONFIG_HOME"], filepath.Join(cmp.Or(env["HOME"], env["USERPROFILE"]), ".config")), "containers",
+	)
 }
 
 // readPodmanConfig lays each file over those before it.
@@ -137,5 +142,6 @@ func podmanHint(host string) string {
 	if host == rootfulSocket {
 		unit = "systemctl enable --now podman.socket"
 	}
-	return fmt.Sprintf("; as the Gateway's user, open its socket with `%s` or `podman system service --time=0 %s`", unit, host)
+	return fmt.Sprintf("; as the Gateway's user, open its socket with `%s` or `podman system service --time=0 %s`",
+		unit, host)
 }

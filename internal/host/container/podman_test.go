@@ -46,13 +46,16 @@ func TestRecordedPodmanContainers(t *testing.T) {
 				t.Errorf("got %s %s, want %s %s", expected.Name, expected.ConfigHash(), live.Name, live.ConfigHash)
 			}
 			root := testenv.Root(t)
-			engine := ConnectPodman(map[string]string{"CONTAINER_HOST": "unix://" + root + "/none.sock", "CONTAINERS_CONF": root + "/none"})
+			engine := ConnectPodman(map[string]string{
+				"CONTAINER_HOST": "unix://" + root + "/none.sock", "CONTAINERS_CONF": root + "/none",
+			})
 			engine.info, engine.images[sandboxImage] = &c.Info, Image{ID: live.ImageID}
 			if got := differing(t, engine, expected, live); got != nil {
 				t.Errorf("drift in %v", got)
 			}
 			c.Libpod.OCIRuntime, c.Libpod.HostConfig.IDMappings.UIDMap = "other", nil
-			if got := differing(t, engine, expected, live); !slices.Contains(got, "runtime") || slices.Contains(got, "user namespace") != isRootless(c.Info) {
+			if got := differing(t, engine, expected, live); !slices.Contains(got, "runtime") ||
+				slices.Contains(got, "user namespace") != isRootless(c.Info) {
 				t.Errorf("with another runtime and no mapping, drift in %v", got)
 			}
 		})
@@ -63,7 +66,8 @@ func TestWhichPodmanIsMeant(t *testing.T) {
 	if runtime.GOOS != "linux" {
 		return // elsewhere the CLI is always a remote client
 	}
-	const stored = `{"Connection": {"Default": "one", "Connections": {"one": {"URI": "unix:///one"}, "two": {"URI": "unix:///two"}}}}`
+	const stored = `{"Connection": {"Default": "one", "Connections": {"one": {"URI": "unix:///one"}, ` +
+		`"two": {"URI": "unix:///two"}}}}`
 	for _, c := range []struct {
 		env, conf string
 		uid       int
@@ -75,7 +79,9 @@ func TestWhichPodmanIsMeant(t *testing.T) {
 		{env: "CONTAINER_HOST=unix:///h CONTAINER_CONNECTION=two", want: "unix:///h"},
 		{env: "CONTAINER_CONNECTION=two", want: "unix:///two"},
 		{conf: "[engine]\nremote = true", want: "unix:///one"},
-		{env: "CONTAINER_CONNECTION=old", conf: "[engine.service_destinations.old]\nuri = 'unix:///old'", want: "unix:///old"},
+		{
+			env: "CONTAINER_CONNECTION=old", conf: "[engine.service_destinations.old]\nuri = 'unix:///old'", want: "unix:///old",
+		},
 		{env: "CONTAINER_CONNECTION=three"},
 		{conf: "[engine"},
 	} {

@@ -13,12 +13,16 @@ import (
 func TestLabelsLeadToEveryKnownRecipe(t *testing.T) {
 	spec := specAt(t, testenv.Root(t), "", sandboxConfig(`workspaceAccess: "rw"`))
 	assumed := NewPlan(spec).For("k")
-	if got, known := assumed.AsLabelled(Summary{}, assumed.ConfigHash()); !known || got.ConfigHash() != assumed.ConfigHash() {
+	if got, known := assumed.AsLabelled(Summary{}, assumed.ConfigHash()); !known ||
+		got.ConfigHash() != assumed.ConfigHash() {
 		t.Error("the expected hash was set aside for want of labels")
 	}
 	for _, spec.Release.Recipe = range release.Recipes() {
 		recipe, hash := spec.Release.Recipe, NewPlan(spec).For("k").ConfigHash()
-		live := Summary{Epoch: recipe.CreateArgsEpoch, Labels: map[string]string{"openclaw.mountFormatVersion": strconv.Itoa(recipe.MountFormatVersion)}}
+		live := Summary{
+			Epoch:  recipe.CreateArgsEpoch,
+			Labels: map[string]string{"openclaw.mountFormatVersion": strconv.Itoa(recipe.MountFormatVersion)},
+		}
 		if got, known := assumed.AsLabelled(live, hash); !known || got.ConfigHash() != hash {
 			t.Errorf("%+v: its own hash was not found", recipe)
 		}

@@ -38,7 +38,8 @@ func TestEveryReleasesContainersAreExpected(t *testing.T) {
 				Sandbox, Inspect json.RawMessage
 			}
 		}
-		if testenv.Recording(t, version, &recording); len(recording.Containers) == 0 {
+		testenv.Recording(t, version, &recording)
+		if len(recording.Containers) == 0 {
 			t.Errorf("%s has no containers", version)
 		}
 		for title, c := range recording.Containers {
@@ -50,7 +51,8 @@ func TestEveryReleasesContainersAreExpected(t *testing.T) {
 				must(t, json.Unmarshal(raw, &reply))
 				live, err := newLive(reply, raw)
 				must(t, err)
-				got, want := []string{expected.Name, expected.ScopeKey, expected.ConfigHash()}, []string{c.Name, live.SessionKey, live.ConfigHash}
+				got := []string{expected.Name, expected.ScopeKey, expected.ConfigHash()}
+				want := []string{c.Name, live.SessionKey, live.ConfigHash}
 				if !slices.Equal(got, want) {
 					t.Errorf("got %q, want %q", got, want)
 				}

@@ -72,5 +72,7 @@ func (w *jsWriter) text(s string) {
 
 // compareKeys puts array indexes first, by value, as every JavaScript object does.
 func (w *jsWriter) compareKeys(a, b string) int {
-	return cmp.Or(cmp.Compare(openclaw.KeyRank(a), openclaw.KeyRank(b)), w.collator.CompareString(a, b), strings.Compare(a, b))
+	return cmp.Or(
+		cmp.Compare(openclaw.KeyRank(a), openclaw.KeyRank(b)), w.collator.CompareString(a, b), strings.Compare(a, b),
+	)
 }

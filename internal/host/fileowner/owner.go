@@ -35,7 +35,8 @@ func MkdirAll(path string) (fs.FileInfo, error) {
 	if !errors.Is(err, fs.ErrNotExist) || filepath.Dir(path) == path {
 		return like, err
 	}
-	if like, err = MkdirAll(filepath.Dir(path)); err != nil {
+	like, err = MkdirAll(filepath.Dir(path))
+	if err != nil {
 		return nil, err
 	}
 	return like, Mkdir(path, like)

@@ -16,5 +16,7 @@ func identify(path string, _ fs.FileInfo) (id FileID, names uint64) {
 	if syscall.GetFileInformationByHandle(syscall.Handle(file.Fd()), &info) != nil {
 		return FileID{}, 1
 	}
-	return FileID{uint64(info.VolumeSerialNumber), uint64(info.FileIndexHigh)<<32 | uint64(info.FileIndexLow)}, uint64(info.NumberOfLinks)
+	return FileID{
+		uint64(info.VolumeSerialNumber), uint64(info.FileIndexHigh)<<32 | uint64(info.FileIndexLow),
+	}, uint64(info.NumberOfLinks)
 }

@@ -37,7 +37,8 @@ func (id FileID) MayHold(folder Place) bool {
 func WalkHardLinks(root string, limit int, visit func(path string, id FileID)) error {
 	seen := 0
 	return filepath.WalkDir(root, func(path string, entry fs.DirEntry, err error) error {
-		if seen++; seen > limit {
+		seen++
+		if seen > limit {
 			return fmt.Errorf("the search stops after %d files", limit)
 		}
 		if err == nil && entry.Type().IsRegular() {

@@ -16,7 +16,9 @@ func linkedTree(t *testing.T) string {
 	if err := os.MkdirAll(root+"/real/deep", 0o755); err != nil {
 		t.Fatal(err)
 	}
-	for name, to := range map[string]string{"link": "real/deep", "dangling": "gone", "loop": "loop", "real/deep/.ssh": "../keys", "real/keys": "."} {
+	for name, to := range map[string]string{
+		"link": "real/deep", "dangling": "gone", "loop": "loop", "real/deep/.ssh": "../keys", "real/keys": ".",
+	} {
 		if err := os.Symlink(to, root+"/"+name); err != nil {
 			t.Fatal(err)
 		}

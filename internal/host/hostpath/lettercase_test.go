@@ -51,7 +51,9 @@ func TestAnotherLetterCaseIsTheSameFolderWhereTheFileSystemSaysSo(t *testing.T) 
 func TestFoldersThatDifferOnlyInCaseStayApart(t *testing.T) {
 	root := testenv.Root(t)
 	lower, upper := filepath.Join(root, "work"), filepath.Join(root, "WORK")
-	testenv.Need(t, os.Mkdir(lower, 0o700) == nil && os.Mkdir(upper, 0o700) == nil, "a file system that keeps letter case apart")
+	testenv.Need(
+		t, os.Mkdir(lower, 0o700) == nil && os.Mkdir(upper, 0o700) == nil, "a file system that keeps letter case apart",
+	)
 	if Canon(lower) != lower || Canon(upper) != upper {
 		t.Errorf("got %s and %s", Canon(lower), Canon(upper))
 	}

@@ -17,7 +17,8 @@ func TestResolverFollowsLinksAsTheKernelDoes(t *testing.T) {
 	}
 	var r Resolver
 	got := r.Resolve(at("dangling/x"))
-	if got.Path != at("real/gone/x") || got.Info != nil || !slices.Equal(got.Symlinks, []string{at("dangling"), at("link")}) {
+	if got.Path != at("real/gone/x") || got.Info != nil ||
+		!slices.Equal(got.Symlinks, []string{at("dangling"), at("link")}) {
 		t.Errorf("through a dangling link: %+v", got)
 	}
 	if got := r.Resolve(at("loop")); got.Path != at("loop") {
@@ -28,7 +29,8 @@ func TestResolverFollowsLinksAsTheKernelDoes(t *testing.T) {
 func TestWalkHardLinksFailsPastItsLimit(t *testing.T) {
 	root := t.TempDir()
 	at := func(name string) string { return filepath.Join(root, name) }
-	if err := errors.Join(os.WriteFile(at("a"), nil, 0o600), os.WriteFile(at("b"), nil, 0o600), os.Link(at("a"), at("c"))); err != nil {
+	if err := errors.Join(os.WriteFile(at("a"), nil, 0o600), os.WriteFile(at("b"), nil, 0o600),
+		os.Link(at("a"), at("c"))); err != nil {
 		t.Fatal(err)
 	}
 	var found []string

@@ -64,9 +64,10 @@ func (table Mounts) Foreign(folder string) Mounts {
 			continue
 		}
 		own := holder != nil && sameDevice(mount, holder) && Contains(inner, mount.Root)
-		private := mount.FSType == "tmpfs" && mount.Root == "/" && !slices.ContainsFunc(table, func(other *mountinfo.Info) bool {
-			return sameDevice(mount, other) && !Contains(folder, other.Mountpoint)
-		})
+		private := mount.FSType == "tmpfs" && mount.Root == "/" &&
+			!slices.ContainsFunc(table, func(other *mountinfo.Info) bool {
+				return sameDevice(mount, other) && !Contains(folder, other.Mountpoint)
+			})
 		if !own && !private {
 			foreign = append(foreign, mount)
 		}

@@ -3,7 +3,9 @@ package hostpath
 import "testing"
 
 func TestMap(t *testing.T) {
-	m, err := ParseMap([]string{"/srv/claw/=/home/node/.openclaw", "/data/a=b=/home/node/.openclaw/ws", `C:\Users\u\code=/code`})
+	m, err := ParseMap([]string{
+		"/srv/claw/=/home/node/.openclaw", "/data/a=b=/home/node/.openclaw/ws", `C:\Users\u\code=/code`,
+	})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -35,7 +37,9 @@ func TestMapOfTheRoot(t *testing.T) {
 }
 
 func TestMapRefusesWhatIsUnclear(t *testing.T) {
-	for _, pairs := range [][]string{{""}, {"/a"}, {"/a:/b"}, {"a=/b"}, {"/a=b"}, {"=/b"}, {"/a=/b=/c"}, {"/a=/c", "/b=/c/"}} {
+	for _, pairs := range [][]string{
+		{""}, {"/a"}, {"/a:/b"}, {"a=/b"}, {"/a=b"}, {"=/b"}, {"/a=/b=/c"}, {"/a=/c", "/b=/c/"},
+	} {
 		if _, err := ParseMap(pairs); err == nil {
 			t.Errorf("%q is accepted", pairs)
 		}

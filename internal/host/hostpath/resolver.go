@@ -51,7 +51,8 @@ func (r *Resolver) enter(folder Place, name string, budget int) Place {
 	if folder.Info == nil {
 		return place
 	}
-	if place.Info, _ = os.Lstat(place.Path); place.Info == nil {
+	place.Info, _ = os.Lstat(place.Path)
+	if place.Info == nil {
 		return place
 	}
 	if ignoresCase(folder.Path, name) {

@@ -57,7 +57,8 @@ func (d *Draft) Commit(ctx context.Context, redraft func() (*Draft, error)) (Out
 		if !errors.Is(err, ErrChanged) {
 			return outcome, err
 		}
-		if draft, err = redraft(); err != nil {
+		draft, err = redraft()
+		if err != nil {
 			return Outcome{}, fmt.Errorf("%w: %w", ErrChanged, err)
 		}
 		if !slices.EqualFunc(d.steps, draft.steps, Step.same) || !slices.Equal(locked, draft.lockedFiles()) {
@@ -86,11 +87,13 @@ func (d *Draft) write(ctx context.Context, copies copyFolder) (outcome Outcome, 
 	if slices.ContainsFunc(d.files, (*draftFile).outdated) {
 		return Outcome{}, ErrChanged
 	}
-	if outcome.Notes, err = d.forestallRollback(ctx); err != nil {
+	outcome.Notes, err = d.forestallRollback(ctx)
+	if err != nil {
 		return Outcome{}, err
 	}
 	files := d.changed()
-	if outcome.Copies, err = copies.keep(files); err != nil {
+	outcome.Copies, err = copies.keep(files)
+	if err != nil {
 		return Outcome{}, err
 	}
 	for i, f := range files {

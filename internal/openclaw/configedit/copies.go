@@ -69,10 +69,12 @@ func (c copyFolder) stage(text string, finish func(*os.File) error) error {
 		return err
 	}
 	_, err = file.WriteString(text)
-	if err = errors.Join(err, file.Sync()); err == nil {
+	err = errors.Join(err, file.Sync())
+	if err == nil {
 		err = finish(file)
 	}
-	if err = errors.Join(err, file.Close()); err != nil {
+	err = errors.Join(err, file.Close())
+	if err != nil {
 		discard([]string{c.staged()})
 	}
 	return err

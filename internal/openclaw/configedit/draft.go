@@ -25,7 +25,8 @@ const (
 	emptyConfig = "{\n}\n"
 )
 
-// Change is one change to the config. A key that ends in a number names an item of a list, which is removed or added at the end.
+// Change is one change to the config. A key that ends in a number names an item of a list, which is
+// removed or added at the end.
 type Change struct {
 	Key   openclaw.Key   `json:"path"`
 	Value jsontext.Value `json:"value,omitempty"` // none for a removal
@@ -67,7 +68,8 @@ type draftFile struct {
 
 func (f *draftFile) update(text string) (err error) {
 	f.text = text
-	if f.root, err = json5edit.Parse(text); err != nil {
+	f.root, err = json5edit.Parse(text)
+	if err != nil {
 		return fmt.Errorf("%s cannot be edited: %w", f.path, err)
 	}
 	return nil
@@ -88,7 +90,8 @@ func (d *Draft) open(path string) (*draftFile, error) {
 	return f, f.update(f.old)
 }
 
-// Apply makes the changes, removes those of the prune keys that are then empty, and gives the changes with the file that took each.
+// Apply makes the changes, removes those of the prune keys that are then empty, and gives the
+// changes with the file that took each.
 func (d *Draft) Apply(changes []Change, prune ...openclaw.Key) ([]Change, error) {
 	changes = slices.Clone(changes)
 	for i, change := range changes {

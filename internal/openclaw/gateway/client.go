@@ -129,9 +129,11 @@ func (c *Client) read() error {
 		if errors.Is(err, websocket.ErrMessageTooBig) {
 			return failure(ErrProtocol, "%s sent a message of more than %d MiB", c.endpoint, maxFrameBytes>>20)
 		} else if closing, ok := errors.AsType[websocket.CloseError](err); ok {
-			return failure(ErrClosed, "the Gateway at %s closed the connection (%d %s)", c.endpoint, closing.Code, c.redact(closing.Reason))
+			return failure(ErrClosed, "the Gateway at %s closed the connection (%d %s)",
+				c.endpoint, closing.Code, c.redact(closing.Reason))
 		} else if err != nil {
-			return failure(ErrClosed, "the connection to the Gateway at %s has ended: check that it is still running", c.endpoint)
+			return failure(ErrClosed, "the connection to the Gateway at %s has ended: check that it is still running",
+				c.endpoint)
 		}
 		var f frame
 		if json.Unmarshal(c.redactFrame(text), &f, openclaw.LenientJSON) != nil || f.Type == "" {

@@ -18,14 +18,23 @@ func TestCallTellsRefusalsApart(t *testing.T) {
 		kind           error
 		text           string
 	}{
-		"scope":               {"listed", lacks(gateway.Admin), gateway.ErrScope, "needs the scope operator.admin, and this connection has operator.read"},
-		"scope in words only": {"listed", refused("INVALID_REQUEST", "missing scope: operator.write", "null"), gateway.ErrScope, gateway.Write},
-		"unknown to an admin": {"other", refused("INVALID_REQUEST", "unknown method: other", "null"), gateway.ErrUnknownMethod, "other"},
+		"scope": {
+			"listed", lacks(gateway.Admin), gateway.ErrScope,
+			"needs the scope operator.admin, and this connection has operator.read",
+		},
+		"scope in words only": {
+			"listed", refused("INVALID_REQUEST", "missing scope: operator.write", "null"), gateway.ErrScope, gateway.Write,
+		},
+		"unknown to an admin": {
+			"other", refused("INVALID_REQUEST", "unknown method: other", "null"), gateway.ErrUnknownMethod, "other",
+		},
 		"unknown to a reader": {"other", lacks(gateway.Admin), gateway.ErrUnknownMethod, "other"},
 		"the method's own":    {"listed", refused("workboard_error", "no card "+token, "[1]"), gateway.ErrRefused, "no card"},
 		"failed, no retry":    {"listed", refused("UNAVAILABLE", "disk full", "null"), gateway.ErrRefused, "disk full"},
 		"another shape":       {"listed", `"ok":true,"payload":[]`, gateway.ErrProtocol, "shape"},
-		"too large":           {"listed", `"ok":true,"payload":"` + strings.Repeat("x", 32<<20) + `"`, gateway.ErrProtocol, "32 MiB"},
+		"too large": {
+			"listed", `"ok":true,"payload":"` + strings.Repeat("x", 32<<20) + `"`, gateway.ErrProtocol, "32 MiB",
+		},
 	} {
 		t.Run(name, func(t *testing.T) {
 			client := connect(t, func(p peer) { p.answer(p.next(), c.answer) })
@@ -36,10 +45,13 @@ func TestCallTellsRefusalsApart(t *testing.T) {
 
 func TestRefusalKeepsItsCodeAndDetailsButNoEscapes(t *testing.T) {
 	client := connect(t, func(p peer) {
-		p.answer(p.next(), `"ok":false,"error":{"code":"workboard_conflict","message":"\u001b[2Jchanged","details":{"card":{}}}`)
+		p.answer(
+			p.next(), `"ok":false,"error":{"code":"workboard_conflict","message":"\u001b[2Jchanged","details":{"card":{}}}`,
+		)
 	})
 	e, _ := errors.AsType[*gateway.Error](client.Call(t.Context(), "listed", nil, nil))
-	if e == nil || e.Code != "workboard_conflict" || string(e.Details) != `{"card":{}}` || strings.Contains(e.Error(), "\x1b") {
+	if e == nil || e.Code != "workboard_conflict" || string(e.Details) != `{"card":{}}` ||
+		strings.Contains(e.Error(), "\x1b") {
 		t.Errorf("got %#v", e)
 	}
 }

@@ -58,10 +58,12 @@ type hello struct {
 // is starting, until the context's deadline or for 30 seconds. The client outlives the context.
 func Dial(ctx context.Context, endpoint Endpoint, scopes ...string) (client *Client, err error) {
 	err = patiently(ctx, func(ctx context.Context) error {
-		if client, err = open(ctx, endpoint); err != nil {
+		client, err = open(ctx, endpoint)
+		if err != nil {
 			return err
 		}
-		if err = client.greet(ctx, scopes); err != nil {
+		err = client.greet(ctx, scopes)
+		if err != nil {
 			_ = client.conn.CloseNow()
 			client = nil
 		}
@@ -105,7 +107,9 @@ func patiently(ctx context.Context, attempt func(context.Context) error) error {
 
 func open(ctx context.Context, endpoint Endpoint) (*Client, error) {
 	//nolint:bodyclose // the library closes the body
-	conn, response, err := websocket.Dial(ctx, endpoint.String(), &websocket.DialOptions{HTTPClient: endpoint.httpClient()})
+	conn, response, err := websocket.Dial(ctx, endpoint.String(), &websocket.DialOptions{
+		HTTPClient: endpoint.httpClient(),
+	})
 	if err == nil {
 		return newClient(conn, endpoint), nil
 	}
@@ -116,17 +120,23 @@ func open(ctx context.Context, endpoint Endpoint) (*Client, error) {
 		return nil, mismatch
 	}
 	if network, ok := errors.AsType[*net.OpError](err); ok && network.Op == "dial" {
-		return nil, failure(ErrNotRunning, "no Gateway listens at %s: start it, or set OPENCLAW_GATEWAY_PORT to its port", endpoint)
+		return nil, failure(ErrNotRunning, "no Gateway listens at %s: start it, or set OPENCLAW_GATEWAY_PORT to its port",
+			endpoint)
 	}
 	switch {
 	case response == nil:
-		return nil, failure(ErrClosed, "%s hung up before it answered: check that the Gateway is up, and that gateway.tls is as it was started with", endpoint)
+		return nil, failure(
+			ErrClosed,
+			"%s hung up before it answered: check that the Gateway is up, and that gateway.tls is as it was started with",
+			endpoint,
+		)
 	case response.StatusCode == http.StatusServiceUnavailable:
 		starting := failure(ErrStarting, "the Gateway at %s is starting or stopping: try again in a moment", endpoint)
 		starting.retryAfter = 250 * time.Millisecond
 		return nil, starting
 	}
-	return nil, failure(ErrProtocol, "%s is not a Gateway (HTTP status %d): check gateway.port", endpoint, response.StatusCode)
+	return nil, failure(ErrProtocol, "%s is not a Gateway (HTTP status %d): check gateway.port",
+		endpoint, response.StatusCode)
 }
 
 // greet sends the credential only once the other side has opened as a Gateway does.
@@ -141,7 +151,13 @@ func (c *Client) greet(ctx context.Context, scopes []string) error {
 	params := connectParams{
 		MinProtocol: protocol, MaxProtocol: protocol, Role: "operator", Scopes: append([]string{}, scopes...),
 		// The id and the mode come from closed lists. On loopback this pair needs no paired device.
-		Client: map[string]string{"id": "gateway-client", "mode": "backend", "displayName": "remit", "version": version.Current().Version, "platform": runtime.GOOS},
+		Client: map[string]string{
+			"id":          "gateway-client",
+			"mode":        "backend",
+			"displayName": "remit",
+			"version":     version.Current().Version,
+			"platform":    runtime.GOOS,
+		},
 	}
 	params.Auth.Token, params.Auth.Password = string(c.endpoint.Token), string(c.endpoint.Password)
 	var answer hello
@@ -149,7 +165,10 @@ func (c *Client) greet(ctx context.Context, scopes []string) error {
 		return err
 	}
 	if answer.Protocol != protocol {
-		return failure(ErrProtocol, "the Gateway at %s speaks protocol %d, not %d: upgrade the older of remit and OpenClaw", c.endpoint, answer.Protocol, protocol)
+		return failure(
+			ErrProtocol, "the Gateway at %s speaks protocol %d, not %d: upgrade the older of remit and OpenClaw",
+			c.endpoint, answer.Protocol, protocol,
+		)
 	}
 	c.Version, c.Scopes, c.Methods = answer.Server.Version, answer.Auth.Scopes, answer.Features.Methods
 	return nil

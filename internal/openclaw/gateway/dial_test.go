@@ -25,10 +25,12 @@ func TestDialAsksForExactlyTheScopesAndReportsThoseGranted(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if params := string((<-asked).Params); !strings.Contains(params, want) || !strings.Contains(params, `"auth":{"token":"`+token+`"}`) {
+		if params := string((<-asked).Params); !strings.Contains(params, want) ||
+			!strings.Contains(params, `"auth":{"token":"`+token+`"}`) {
 			t.Errorf("connect has %s, want %s and the token", params, want)
 		}
-		if !slices.Equal(client.Scopes, []string{gateway.Read}) || !client.Has("listed") || client.Has("other") || client.Version != "2026.9.6" {
+		if !slices.Equal(client.Scopes, []string{gateway.Read}) || !client.Has("listed") || client.Has("other") ||
+			client.Version != "2026.9.6" {
 			t.Errorf("scopes %q, methods %q, version %q", client.Scopes, client.Methods, client.Version)
 		}
 		_ = client.Close()
@@ -101,13 +103,15 @@ func TestDialWaitsForAGatewayThatIsStarting(t *testing.T) {
 
 	ctx, cancel := context.WithTimeout(t.Context(), 1900*time.Millisecond) // too short for the wait and another attempt
 	defer cancel()
-	_, err = gateway.Dial(ctx, serve(t, script(func(p peer) { p.greet(`"ok":false,"error":{"code":"UNAVAILABLE","retryAfterMs":1000}`) })))
+	_, err = gateway.Dial(ctx,
+		serve(t, script(func(p peer) { p.greet(`"ok":false,"error":{"code":"UNAVAILABLE","retryAfterMs":1000}`) })))
 	wantError(t, err, gateway.ErrStarting, "still starting")
 }
 
 func TestDialFollowsNoRedirect(t *testing.T) {
 	other := serve(t, script(func(peer) { t.Error("the redirect was followed") }))
-	_, err := gateway.Dial(t.Context(), serve(t, http.RedirectHandler(fmt.Sprint("http://127.0.0.1:", other.Port), http.StatusFound)))
+	_, err := gateway.Dial(t.Context(),
+		serve(t, http.RedirectHandler(fmt.Sprint("http://127.0.0.1:", other.Port), http.StatusFound)))
 	wantError(t, err, gateway.ErrProtocol, "302")
 }
 
@@ -133,7 +137,8 @@ func TestDialAcceptsOnlyThePinnedCertificate(t *testing.T) {
 func TestEndpointHidesItsCredential(t *testing.T) {
 	endpoint := gateway.Endpoint{Token: token, Password: token}
 	encoded, err := json.Marshal(endpoint)
-	if shown := fmt.Sprintf("%v %+v %#v %s %s", endpoint, endpoint, endpoint, endpoint.Token, encoded); err != nil || strings.Contains(shown, token) {
+	if shown := fmt.Sprintf("%v %+v %#v %s %s",
+		endpoint, endpoint, endpoint, endpoint.Token, encoded); err != nil || strings.Contains(shown, token) {
 		t.Errorf("%s, %v", shown, err)
 	}
 }

@@ -62,7 +62,9 @@ func locate(inst *openclaw.Installation) (Endpoint, error) {
 		return Endpoint{}, err
 	}
 	if settings.Remote {
-		return Endpoint{}, failure(ErrRemote, `gateway.mode is "remote": run remit where the Gateway runs, on its state directory`)
+		return Endpoint{}, failure(
+			ErrRemote, `gateway.mode is "remote": run remit where the Gateway runs, on its state directory`,
+		)
 	}
 	endpoint := Endpoint{Port: settings.Port}
 	if settings.CertFile != "" {
@@ -74,7 +76,9 @@ func locate(inst *openclaw.Installation) (Endpoint, error) {
 func readCertificate(path string) ([]byte, error) {
 	text, err := os.ReadFile(path)
 	if errors.Is(err, fs.ErrNotExist) {
-		return nil, failure(ErrNotRunning, "gateway.tls is on but there is no certificate at %s: start the Gateway, which makes one", path)
+		return nil, failure(
+			ErrNotRunning, "gateway.tls is on but there is no certificate at %s: start the Gateway, which makes one", path,
+		)
 	} else if err != nil {
 		return nil, fmt.Errorf("read the Gateway's certificate: %w", err)
 	}
@@ -103,7 +107,12 @@ func (e Endpoint) httpClient() *http.Client {
 			InsecureSkipVerify: true,
 			VerifyConnection: func(state tls.ConnectionState) error {
 				if !bytes.Equal(state.PeerCertificates[0].Raw, e.Certificate) {
-					return failure(ErrAuth, "%s does not present the certificate of gateway.tls, so the credential was not sent: restart the Gateway if it was renewed", e)
+					return failure(
+						ErrAuth,
+						"%s does not present the certificate of gateway.tls, so the credential was not sent: "+
+							"restart the Gateway if it was renewed",
+						e,
+					)
 				}
 				return nil
 			},

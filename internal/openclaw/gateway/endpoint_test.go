@@ -31,7 +31,9 @@ func local(t *testing.T, config, env string, more files) (gateway.Endpoint, erro
 	for name, text := range more {
 		write(name, text)
 	}
-	environ := append(strings.Fields(env), "HOME="+home, "TMPDIR="+home, "OPENCLAW_STATE_DIR="+filepath.Join(home, "state"))
+	environ := append(
+		strings.Fields(env), "HOME="+home, "TMPDIR="+home, "OPENCLAW_STATE_DIR="+filepath.Join(home, "state"),
+	)
 	inst, err := openclaw.Open(t.Context(), openclaw.Location{Environ: environ, WorkDir: home}, "")
 	if err != nil {
 		t.Fatal(err)
@@ -91,7 +93,8 @@ func TestLocalFindsTheCredential(t *testing.T) {
 		{`mode: "none", token: "unused"`, "", gateway.Endpoint{}},
 	} {
 		got, err := local(t, `{gateway: {auth: {`+c.auth+`}}, `+providers+`}`, c.env, stored)
-		if got.Port = 0; err != nil || !reflect.DeepEqual(got, c.want) {
+		got.Port = 0
+		if err != nil || !reflect.DeepEqual(got, c.want) {
 			t.Errorf("%s with %q: token %q, password %q, %v", c.auth, c.env, string(got.Token), string(got.Password), err)
 		}
 	}
@@ -121,8 +124,12 @@ func TestLocalSaysWhatIsMissing(t *testing.T) {
 }
 
 func TestLocalPinsTheFirstCertificate(t *testing.T) {
-	const chain = "-----BEGIN CERTIFICATE-----\nbGVhZg==\n-----END CERTIFICATE-----\n-----BEGIN CERTIFICATE-----\ncm9vdA==\n-----END CERTIFICATE-----\n"
-	endpoint, err := local(t, `{gateway: {port: 4001, auth: {mode: "none"}, tls: {enabled: true, certPath: "~/state/chain.pem"}}}`, "", files{"chain.pem": chain})
+	const chain = "-----BEGIN CERTIFICATE-----\nbGVhZg==\n-----END CERTIFICATE-----\n-----BEGIN CERTIFICATE-----\n" +
+		"cm9vdA==\n-----END CERTIFICATE-----\n"
+	endpoint, err := local(
+		t, `{gateway: {port: 4001, auth: {mode: "none"}, tls: {enabled: true, certPath: "~/state/chain.pem"}}}`, "",
+		files{"chain.pem": chain},
+	)
 	if err != nil || string(endpoint.Certificate) != "leaf" || endpoint.String() != "wss://127.0.0.1:4001" {
 		t.Errorf("%v with %q, %v", endpoint, endpoint.Certificate, err)
 	}

@@ -25,7 +25,8 @@ var (
 	ErrTimeout       = errors.New("the Gateway did not answer in time") // Dial and Call: a call may still take effect
 	ErrClosed        = errors.New("the connection is closed")           // Dial and Call: a call may have taken effect
 	ErrUnknownMethod = errors.New("the Gateway has no such method")     // Call
-	ErrRefused       = errors.New("the Gateway refused")                // Call: the method's own answer; Dial: any other refusal
+	// Call: the method's own answer; Dial: any other refusal
+	ErrRefused = errors.New("the Gateway refused")
 )
 
 // Error is a failure to talk to the Gateway, or its refusal. It never holds the credential.
@@ -73,13 +74,19 @@ func (c *Client) explain(method string, r refusal) *Error {
 		e = failure(ErrStarting, "the Gateway at %s is still starting: try again in a moment", c.endpoint)
 		e.retryAfter = time.Duration(min(max(r.RetryAfterMs, 50), 1000)) * time.Millisecond
 	case details.Code == "PROTOCOL_MISMATCH":
-		e = failure(ErrProtocol, "the Gateway at %s does not speak protocol %d: upgrade the older of remit and OpenClaw", c.endpoint, protocol)
+		e = failure(ErrProtocol, "the Gateway at %s does not speak protocol %d: upgrade the older of remit and OpenClaw",
+			c.endpoint, protocol)
 	case details.Code == "AUTH_SCOPE_MISMATCH":
-		e = failure(ErrScope, "the Gateway at %s does not grant this credential the scopes asked for: use the one in gateway.auth", c.endpoint)
+		e = failure(ErrScope,
+			"the Gateway at %s does not grant this credential the scopes asked for: use the one in gateway.auth", c.endpoint)
 	case details.Code == "AUTH_RATE_LIMITED":
-		e = failure(ErrAuth, "the Gateway at %s has seen too many wrong credentials: check gateway.auth, wait and try again", c.endpoint)
-	case connecting && (strings.HasPrefix(details.Code, "AUTH_") || strings.HasPrefix(details.Code, "DEVICE_") || r.Code == "NOT_PAIRED"):
-		e = failure(ErrAuth, "the Gateway at %s does not accept the credential (%s): check gateway.auth, and that this is the Gateway's state directory",
+		e = failure(
+			ErrAuth, "the Gateway at %s has seen too many wrong credentials: check gateway.auth, wait and try again", c.endpoint,
+		)
+	case connecting &&
+		(strings.HasPrefix(details.Code, "AUTH_") || strings.HasPrefix(details.Code, "DEVICE_") || r.Code == "NOT_PAIRED"):
+		e = failure(ErrAuth, "the Gateway at %s does not accept the credential (%s): check gateway.auth, "+
+			"and that this is the Gateway's state directory",
 			c.endpoint, cmp.Or(details.Code, r.Code))
 	// To anyone but an admin, the Gateway says of an unknown method that it needs the admin scope.
 	case strings.HasPrefix(message, "unknown method"), lacksScope && scope == Admin && !c.Has(method):

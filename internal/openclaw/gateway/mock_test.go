@@ -21,8 +21,9 @@ import (
 const (
 	token     = "s3cret-token"
 	challenge = `{"type":"event","event":"connect.challenge","payload":{"nonce":"n"}}`
-	welcome   = `"ok":true,"payload":{"protocol":4,"server":{"version":"2026.9.6"},"auth":{"scopes":["operator.read"]},"features":{"methods":["listed"]}}`
-	starting  = `"ok":false,"error":{"code":"UNAVAILABLE","retryAfterMs":1,"details":{"reason":"startup-sidecars"}}`
+	welcome   = `"ok":true,"payload":{"protocol":4,"server":{"version":"2026.9.6"},` +
+		`"auth":{"scopes":["operator.read"]},"features":{"methods":["listed"]}}`
+	starting = `"ok":false,"error":{"code":"UNAVAILABLE","retryAfterMs":1,"details":{"reason":"startup-sidecars"}}`
 )
 
 type request struct {

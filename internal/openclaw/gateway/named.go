@@ -35,11 +35,13 @@ func Find(inst *openclaw.Installation, named Named) (Found, error) {
 		return Found{}, err
 	}
 	if named.URL != "" && !own.isAt(named.URL) || named.Port != 0 && named.Port != own.Port {
-		return Found{}, failure(ErrRemote, "the Gateway that was named is not this state directory's, which is at %s, and remit cannot "+
-			"judge another Gateway's paths by this machine's: run remit where that one runs, on its state directory", own)
+		return Found{}, failure(ErrRemote,
+			"the Gateway that was named is not this state directory's, which is at %s, and remit cannot "+
+				"judge another Gateway's paths by this machine's: run remit where that one runs, on its state directory", own)
 	}
 	// A Gateway that runs with no config is known only by its lock. Whatever else holds the default port is another's.
-	if _, locked := inst.State.LockOwner(); !inst.Config.Found && !locked && !named.Given() && inst.Config.Getenv("OPENCLAW_GATEWAY_PORT") == "" {
+	if _, locked := inst.State.LockOwner(); !inst.Config.Found && !locked && !named.Given() &&
+		inst.Config.Getenv("OPENCLAW_GATEWAY_PORT") == "" {
 		return Found{}, failure(ErrNotRunning, "%s has no config and no running Gateway", inst.State.Dir)
 	}
 	local, err := Local(inst)
@@ -51,7 +53,11 @@ func Find(inst *openclaw.Installation, named Named) (Found, error) {
 	case named.Token != "" || named.Password != "":
 		found.Token, found.Password, found.NoCredential = named.Token, named.Password, nil
 	case named.URL != "":
-		found.NoCredential = failure(ErrAuth, "the stored credential is never sent to a Gateway that is named by its URL: give --token or --password, or name no URL")
+		found.NoCredential = failure(
+			ErrAuth,
+			"the stored credential is never sent to a Gateway that is named by its URL: "+
+				"give --token or --password, or name no URL",
+		)
 	default:
 		found.Token, found.Password = local.Token, local.Password
 	}

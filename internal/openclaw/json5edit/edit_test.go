@@ -53,7 +53,9 @@ func TestRemoveKeepsCommentsAndStrictJSON(t *testing.T) {
 }
 
 func TestParseRefuses(t *testing.T) {
-	for _, text := range []string{"", "{", "{a}", "[1 2]", "{} {}", `["a]`, "{} /*", "[,]", "\xff\xfe{\x00}\x00", strings.Repeat("[", 1<<20)} {
+	for _, text := range []string{
+		"", "{", "{a}", "[1 2]", "{} {}", `["a]`, "{} /*", "[,]", "\xff\xfe{\x00}\x00", strings.Repeat("[", 1<<20),
+	} {
 		if _, err := Parse(text); err == nil {
 			t.Errorf("%.20q was accepted", text)
 		}
@@ -79,7 +81,8 @@ func FuzzEdit(f *testing.F) {
 			return
 		}
 		for _, item := range root.Items {
-			if less := item.Remove(); json5.Unmarshal([]byte(less), new(any)) != nil || len(parse(t, less).Items) != len(root.Items)-1 {
+			if less := item.Remove(); json5.Unmarshal([]byte(less), new(any)) != nil ||
+				len(parse(t, less).Items) != len(root.Items)-1 {
 				t.Fatalf("%q less an item is %q", text, less)
 			}
 		}

@@ -36,7 +36,8 @@ type Value struct {
 func Parse(text string) (*Value, error) {
 	s := scanner{text: text}
 	v := s.value(0)
-	if s.skip(); v == nil || s.at != len(text) {
+	s.skip()
+	if v == nil || s.at != len(text) {
 		return nil, errSyntax
 	}
 	return v, nil

@@ -22,7 +22,8 @@ func (s *scanner) skip() (lastBreak int) {
 		r, size := utf8.DecodeRuneInString(rest)
 		switch {
 		case strings.HasPrefix(rest, "//"):
-			if size = strings.IndexAny(rest, lineBreaks); size < 0 {
+			size = strings.IndexAny(rest, lineBreaks)
+			if size < 0 {
 				size = len(rest)
 			}
 		case strings.HasPrefix(rest, "/*"):
@@ -43,7 +44,8 @@ func (s *scanner) skip() (lastBreak int) {
 }
 
 func (s *scanner) take(c byte) bool {
-	if s.skip(); s.at == len(s.text) || s.text[s.at] != c {
+	s.skip()
+	if s.at == len(s.text) || s.text[s.at] != c {
 		return false
 	}
 	s.at++

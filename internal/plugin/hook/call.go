@@ -21,7 +21,8 @@ func (r *run) judgeCall(ctx context.Context, request Request) (Answer, error) {
 	if err != nil {
 		r.warn(err, "no verdict on a call of run %s", r.Run.RunID)
 		decision = policy.CallDecision{Reasons: []policy.Reason{{
-			Code: codeUnjudged, Message: "the call could not be judged", Fix: "If that happens again, block your card and say so.",
+			Code: codeUnjudged, Message: "the call could not be judged",
+			Fix: "If that happens again, block your card and say so.",
 		}}}
 	}
 	if decision.Allow || request.mode() == record.ModeObserve {
@@ -40,7 +41,8 @@ func (r *run) judgeCall(ctx context.Context, request Request) (Answer, error) {
 // noteReport keeps what the worker writes on its own card from voiding the card's approval.
 func (r *run) noteReport(call hookCall) {
 	// Anyone who may write can chat in a worker's session, so only the run that was dispatched speaks for the card.
-	if _, _, dispatched := r.identity().dispatch(); !dispatched || r.Began.ClaimedAt == 0 || call.text("id") != r.Run.CardID {
+	if _, _, dispatched := r.identity().dispatch(); !dispatched || r.Began.ClaimedAt == 0 ||
+		call.text("id") != r.Run.CardID {
 		return
 	}
 	if change := r.ownChangeBy(call); change.closes {
@@ -58,7 +60,8 @@ func (r *run) decide(ctx context.Context, call hookCall) (input.ToolCall, policy
 	}
 	in := r.standing(card)
 	in.Call = input.ToolCall{
-		Tool: strings.ToLower(call.Tool), Kind: call.Kind, Card: call.text("id"), Command: withoutArgumentEnd(call.text("command")),
+		Tool: strings.ToLower(call.Tool), Kind: call.Kind, Card: call.text("id"),
+		Command: withoutArgumentEnd(call.text("command")),
 	}
 	if isScript || in.Call.Card == r.Began.ID || !sameCard(in.Card, r.Began) || in.Card.ClaimedAt == 0 {
 		decision, failed := policy.New().Call(ctx, in)
@@ -85,7 +88,8 @@ func (r *run) addFacts(ctx context.Context, in *input.Call, card runCard, call h
 	if err := r.needRecord(in.Call.Class); err != nil {
 		return err
 	}
-	if in.Call.Paths, err = r.fileView().hostPaths(call.Paths); err != nil {
+	in.Call.Paths, err = r.fileView().hostPaths(call.Paths)
+	if err != nil {
 		return err
 	}
 	if len(in.Call.Paths) > 0 && in.Call.Class != "read" {

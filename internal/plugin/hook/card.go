@@ -27,7 +27,8 @@ type runCard struct {
 // facts gives the card as the policy on calls sees it. Nothing is resolved, so that only a change to the card shows.
 func (c runCard) facts(run hookRun) input.CallCard {
 	facts := input.CallCard{
-		ID: c.id, Title: c.title, Board: c.order.Board, Labels: c.order.Labels, State: c.status, Agent: c.agent, ClaimedAt: c.claimedAt,
+		ID: c.id, Title: c.title, Board: c.order.Board, Labels: c.order.Labels, State: c.status, Agent: c.agent,
+		ClaimedAt: c.claimedAt,
 		Authority: storedAuthority(c.order.Access),
 	}
 	if _, _, dispatched := run.dispatch(); dispatched && !c.startedFor(run) {

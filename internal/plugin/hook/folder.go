@@ -53,7 +53,8 @@ func (r *run) needRecord(class string) error {
 	if r.covered || r.Run.Workspace == "" || slices.Contains([]string{"none", "read", "card", "move"}, class) {
 		return nil
 	}
-	if r.save(); r.unsaved {
+	r.save()
+	if r.unsaved {
 		return fmt.Errorf("the run cannot be recorded in %s; make room there", record.RunsDir(r.state))
 	}
 	return nil

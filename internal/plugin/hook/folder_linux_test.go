@@ -43,7 +43,8 @@ func TestAFullDiskLosesNoFinding(t *testing.T) {
 		p.write(p.folder(plantedHook), "new")
 		p.ask(askEnd, hookCall{})
 		p.stop()
-		if p.restart("next"); len(p.run().Findings) != 1 {
+		p.restart("next")
+		if len(p.run().Findings) != 1 {
 			t.Errorf("while it is full: %+v", p.run())
 		}
 		free()

@@ -80,7 +80,8 @@ func TestTheRunOfALivingGatewayStaysOpen(t *testing.T) {
 	p.want("", command)
 	p.write(p.folder(plantedHook), "new")
 	other := *p
-	if other.restart("other"); !p.stored().Run.EndedAt.IsZero() {
+	other.restart("other")
+	if !p.stored().Run.EndedAt.IsZero() {
 		t.Fatal("a run was closed while its Gateway followed it")
 	}
 	other.start()
@@ -96,7 +97,8 @@ func TestAGatewayHasTimeToReplaceItsProcess(t *testing.T) {
 	p.request.Gateway = fmt.Sprint(os.Getpid(), "-1")
 	p.want("", command)
 	p.stop()
-	if p.restart("other"); !p.stored().Run.EndedAt.IsZero() {
+	p.restart("other")
+	if !p.stored().Run.EndedAt.IsZero() {
 		t.Error("the run was closed")
 	}
 }

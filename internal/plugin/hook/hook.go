@@ -59,18 +59,23 @@ type start struct {
 }
 
 // judgeStart records the verdict, and blocks the card of a run that is refused.
-func judgeStart(ctx context.Context, inst *openclaw.Installation, rules *policy.Evaluator, request Request, admitted []string) start {
+func judgeStart(
+	ctx context.Context, inst *openclaw.Installation, rules *policy.Evaluator, request Request, admitted []string,
+) start {
 	options := facts.Options{
 		Caller: facts.Caller{Kind: request.Run.caller()}, PathMap: request.PathMap, Rules: rules, Model: request.Run.model(),
 		Starting: true, Admitted: admitted,
 	}
 	// The dispatch writes its model on the card, as part of the attempt.
 	if id, _, dispatched := request.Run.dispatch(); dispatched && options.Model != "" {
-		_ = approval.NoteReport(inst.State, id, approval.Digest(options.Model)) // without that, the card must only be approved again
+		// without that, the card must only be approved again
+		_ = approval.NoteReport(inst.State, id, approval.Digest(options.Model))
 	}
 	judged := judgeRun(ctx, inst, options, request)
-	if agent := cmp.Or(judged.verdict.Input.Agent.ID, judged.card.agent); agent != "" && !judged.mismatch && !request.Run.isOf(agent) {
-		judged.refuse(codeMismatch, fmt.Sprintf("the card is for agent %s, and the run is of agent %s", agent, request.Run.agent()))
+	if agent := cmp.Or(judged.verdict.Input.Agent.ID, judged.card.agent); agent != "" && !judged.mismatch &&
+		!request.Run.isOf(agent) {
+		judged.refuse(codeMismatch,
+			fmt.Sprintf("the card is for agent %s, and the run is of agent %s", agent, request.Run.agent()))
 	}
 	blocks := !judged.entry.Allow && judged.card.heldBy(request.Run) && judged.entry.Mode == record.ModeEnforce
 	judged.answer = judged.conclude(ctx, inst, blocks, record.Append)
@@ -89,7 +94,8 @@ func judgeRun(ctx context.Context, inst *openclaw.Installation, options facts.Op
 	card, verdict, err := verdictOn(ctx, inst, options, request.Run)
 	judged := start{card: card, verdict: verdict, mismatch: errors.Is(err, errMismatch), entry: record.Record{
 		ID: record.NewID(), Source: record.SourceHook, Mode: request.mode(), PolicyDigest: options.Rules.Digest(),
-		CardID: card.id, Title: card.title, Caller: options.Caller.String(), Agent: cmp.Or(request.Run.agent(), verdict.Input.Agent.ID),
+		CardID: card.id, Title: card.title, Caller: options.Caller.String(),
+		Agent:      cmp.Or(request.Run.agent(), verdict.Input.Agent.ID),
 		SessionKey: request.Run.SessionKey, RunID: request.Run.RunID,
 	}}
 	switch {
@@ -141,15 +147,20 @@ func refusalOf(entry record.Record) string {
 	return fmt.Sprintf("remit refused this run: %s (decision %s)", strings.Join(entry.Codes(), ", "), entry.ID)
 }
 
-func verdictOn(ctx context.Context, inst *openclaw.Installation, options facts.Options, run hookRun) (card runCard, verdict facts.Verdict, err error) {
-	if card, err = findRunCard(ctx, inst.State, run); err != nil {
+func verdictOn(
+	ctx context.Context, inst *openclaw.Installation, options facts.Options, run hookRun,
+) (card runCard, verdict facts.Verdict, err error) {
+	card, err = findRunCard(ctx, inst.State, run)
+	if err != nil {
 		return card, verdict, err
 	}
 	verdict, err = verdictOnCard(ctx, inst, options, card)
 	return card, verdict, err
 }
 
-func verdictOnCard(ctx context.Context, inst *openclaw.Installation, options facts.Options, card runCard) (facts.Verdict, error) {
+func verdictOnCard(
+	ctx context.Context, inst *openclaw.Installation, options facts.Options, card runCard,
+) (facts.Verdict, error) {
 	judge, err := facts.New(inst, options)
 	if err != nil {
 		return facts.Verdict{}, err
@@ -172,7 +183,9 @@ func blockCard(ctx context.Context, inst *openclaw.Installation, id, reason stri
 }
 
 // tell makes one call of the Gateway.
-func tell(ctx context.Context, inst *openclaw.Installation, scope, method string, params map[string]string, result any) error {
+func tell(
+	ctx context.Context, inst *openclaw.Installation, scope, method string, params map[string]string, result any,
+) error {
 	ctx, cancel := context.WithTimeout(ctx, blockTimeout)
 	defer cancel()
 	client, err := gateway.DialLocal(ctx, inst, scope)

@@ -44,7 +44,8 @@ func hookState(t *testing.T) (openclaw.Location, openclaw.State) {
 	must(sqlite.CreateEmpty(database))
 	must(os.WriteFile(filepath.Join(where.StateDir, "openclaw.json"), fmt.Appendf(nil,
 		`{gateway: {port: %d, auth: {mode: "token", token: "t"}},
-		  agents: {ownership: "explicit", entries: {a: {workspace: "~/a"}, b: {workspace: "~/b"}}}}`, testenv.FreePort(t)), 0o600))
+		  agents: {ownership: "explicit", entries: {a: {workspace: "~/a"}, b: {workspace: "~/b"}}}}`, testenv.FreePort(t)),
+		0o600))
 	db, err := sqlite.Open(t.Context(), database, nil)
 	must(err)
 	defer db.Close()
@@ -80,12 +81,18 @@ func TestHookVerdicts(t *testing.T) {
 		{"a writer's dispatch", "", runBy(write, key, runID), "My:Card", "sandbox.off", true},
 		{"an owner with no scope", "", runBy("", key, runID), "My:Card", "sandbox.off", true},
 		{"observing", "observe", runBy(write, key, runID), "My:Card", "sandbox.off", false},
-		{"a run id that is stored later", "", runBy(write, prefix+"default-early", "workboard:early:10"), "early", "sandbox.off", true},
+		{
+			"a run id that is stored later", "", runBy(write, prefix+"default-early", "workboard:early:10"), "early",
+			"sandbox.off", true,
+		},
 		{"a chat beside the worker", "", runBy(write, key, "chat"), "My:Card", "sandbox.off", false},
 		{"another run id beside the worker", "", runBy(write, key, "workboard:My:Card:30"), "My:Card", "sandbox.off", false},
 		{"a done card", "", runBy(write, prefix+"default-done", "workboard:done:20"), "done", "sandbox.off", false},
 		{"two cards", "", runBy(admin, key, "workboard:done:20"), "done", codeMismatch, false},
-		{"another agent", "", runBy(admin, "agent:b:subagent:workboard-ops-eu-my-card", "chat"), "My:Card", codeMismatch, false},
+		{
+			"another agent", "", runBy(admin, "agent:b:subagent:workboard-ops-eu-my-card", "chat"), "My:Card", codeMismatch,
+			false,
+		},
 		{"a key that two cards have", "", runBy(admin, prefix+"x-y-z", "chat"), "", codeMismatch, false},
 		{"a prefix of an id", "", runBy(admin, prefix+"default-don", "workboard:don:20"), "don", codeNoCard, false},
 		{"no such session", "", runBy(admin, prefix+"default-gone", "chat"), "", codeNoCard, false},

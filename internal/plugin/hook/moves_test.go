@@ -47,7 +47,8 @@ func TestAnotherMoveThanTheWorkersRevokes(t *testing.T) {
 	p.request.Mode = record.ModeObserve
 	p.want("", onOwnCard("workboard_move", "review"))
 	p.alter("UPDATE workboard_cards SET status = 'todo'")
-	if p.want("run.revoked", command); p.run().Revoked == "" {
+	p.want("run.revoked", command)
+	if p.run().Revoked == "" {
 		t.Error("the run goes on")
 	}
 }
@@ -76,7 +77,8 @@ func TestAChangeThatFailedExplainsNoOther(t *testing.T) {
 			p.want("", call)
 			p.ask(askCalled, call)
 			p.alter("UPDATE workboard_cards SET " + change)
-			if p.want("run.revoked", command); p.run().Revoked == "" {
+			p.want("run.revoked", command)
+			if p.run().Revoked == "" {
 				t.Error("the run goes on")
 			}
 		})

@@ -203,7 +203,8 @@ func (v fileView) Readlink(inside string) (string, error) {
 	return os.Readlink(v.onHost(path.Clean(filepath.ToSlash(inside))))
 }
 
-// followLinks follows one that dangles too, since writing it would make its target. With no files given, they are the host's.
+// followLinks follows one that dangles too, since writing it would make its target. With no files
+// given, they are the host's.
 func followLinks(name string, files securejoin.VFS) string {
 	volume := filepath.VolumeName(name)
 	resolved, err := securejoin.SecureJoinVFS(volume+string(filepath.Separator), name[len(volume):], files)

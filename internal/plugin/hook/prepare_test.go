@@ -50,7 +50,8 @@ func TestACardThatIsRefusedAgainIsRecordedOnce(t *testing.T) {
 		t.Errorf("after a run: %+v, %+v", afterRun, p.decisions())
 	}
 	p.write(p.state.ConfigPath, "{")
-	if other := p.prepare(gateway.Write, true); !strings.Contains(other.Message, "config.invalid") || len(p.decisions()) != 4 {
+	if other := p.prepare(gateway.Write, true); !strings.Contains(other.Message, "config.invalid") ||
+		len(p.decisions()) != 4 {
 		t.Errorf("for another reason: %+v, %+v", other, p.decisions())
 	}
 }

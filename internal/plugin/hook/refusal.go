@@ -46,7 +46,9 @@ func (r *run) count(tool string, decision policy.CallDecision) {
 }
 
 // refuseCall records a refusal for the operator, and words it for the model.
-func (r *run) refuseCall(ctx context.Context, request Request, call input.ToolCall, decision policy.CallDecision) string {
+func (r *run) refuseCall(
+	ctx context.Context, request Request, call input.ToolCall, decision policy.CallDecision,
+) string {
 	entry := r.decisionOn(decision, request.mode())
 	entry.Tool, entry.Paths = fmt.Sprintf("%.64s", request.Call.Tool), call.Paths
 	if len(decision.Paths) > 0 {
@@ -65,7 +67,8 @@ func (r *run) refuseCall(ctx context.Context, request Request, call input.ToolCa
 	return strings.Join(words, " ")
 }
 
-// recordOnce gives the id of the record that says this, if there is room for one. A worker that retries cannot flood it.
+// recordOnce gives the id of the record that says this, if there is room for one. A worker that
+// retries cannot flood it.
 func (r *run) recordOnce(ctx context.Context, entry record.Record) (id string) {
 	kind, said := fmt.Sprint(entry.Tool, entry.Codes()), fmt.Sprintf("%.4096s", fmt.Sprint(entry.Reasons, entry.Paths))
 	if r.refused[kind] == nil && len(r.refused) < maxNames {
@@ -78,7 +81,8 @@ func (r *run) recordOnce(ctx context.Context, entry record.Record) (id string) {
 	return alike[said]
 }
 
-// decisionOn has the gate's own words for its codes, which the model is not told. It leaves out the advice to the model.
+// decisionOn has the gate's own words for its codes, which the model is not told. It leaves out the
+// advice to the model.
 func (r *run) decisionOn(decision policy.CallDecision, mode string) record.Record {
 	entry := record.Record{
 		Source: record.SourceCall, Mode: mode, CardID: r.Run.CardID, Title: r.Run.Title, Agent: r.Run.Agent,

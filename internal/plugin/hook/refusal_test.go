@@ -36,7 +36,8 @@ func TestTheRecordOfARefusalHasItsPathAndItsRulesWords(t *testing.T) {
 			paths = []string{filepath.ToSlash(p.folder(c.path))}
 		}
 		got := p.decisions()[0]
-		if !strings.Contains(answer.Message, got.ID) || !strings.HasSuffix(got.Reasons[0].Message, c.message) || !slices.Equal(got.Paths, paths) {
+		if !strings.Contains(answer.Message, got.ID) || !strings.HasSuffix(got.Reasons[0].Message, c.message) ||
+			!slices.Equal(got.Paths, paths) {
 			t.Errorf("%+v gave %q and %+v", c.call, answer.Message, got)
 		}
 		if again := p.ask(askCall, c.call); again.Message != answer.Message || len(p.decisions()) != before {

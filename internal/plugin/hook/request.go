@@ -92,7 +92,8 @@ type hookRun struct {
 // ReadRequest reads one request.
 func ReadRequest(r io.Reader) (Request, error) {
 	var request Request
-	if err := json.UnmarshalDecode(jsontext.NewDecoder(io.LimitReader(r, maxRequestBytes), openclaw.LenientJSON), &request, openclaw.LenientJSON); err != nil {
+	if err := json.UnmarshalDecode(jsontext.NewDecoder(io.LimitReader(r, maxRequestBytes), openclaw.LenientJSON),
+		&request, openclaw.LenientJSON); err != nil {
 		return Request{}, fmt.Errorf("the plugin's request is not JSON of the known form and at most 1 MiB: %w", err)
 	}
 	return request, request.check(askRun, askStatus)
@@ -100,7 +101,8 @@ func ReadRequest(r io.Reader) (Request, error) {
 
 func (r Request) check(known ...string) error {
 	if r.Version != hookVersion {
-		return fmt.Errorf("the plugin's request has version %d and this remit knows %d; run remit plugin install", r.Version, hookVersion)
+		return fmt.Errorf("the plugin's request has version %d and this remit knows %d; run remit plugin install",
+			r.Version, hookVersion)
 	}
 	if !slices.Contains(known, r.Ask) {
 		return fmt.Errorf("the plugin asks for %q, which this remit does not know; run remit plugin install", r.Ask)

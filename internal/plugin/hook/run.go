@@ -41,7 +41,9 @@ func (s *server) runOf(state openclaw.State, request Request) *run {
 	defer s.mu.Unlock()
 	key := keyOf(request.Run.SessionKey, request.Run.RunID)
 	if s.runs[key] == nil {
-		s.runs[key] = &run{server: s, state: state, told: map[string]bool{}, refused: map[string]map[string]string{}, active: time.Now()}
+		s.runs[key] = &run{
+			server: s, state: state, told: map[string]bool{}, refused: map[string]map[string]string{}, active: time.Now(),
+		}
 	}
 	return s.runs[key]
 }
@@ -89,19 +91,23 @@ func (r *run) begin(ctx context.Context, request Request) (Answer, error) {
 	if entry.Allow {
 		r.Containers = verdict.Containers
 	}
-	if r.active, r.Model = time.Now(), request.Run.model(); r.begun() || began.card.status == "" {
+	r.active, r.Model = time.Now(), request.Run.model()
+	if r.begun() || began.card.status == "" {
 		return began.answer, nil
 	}
 	dir := cmp.Or(verdict.Decision.Cwd, verdict.Input.Agent.Workspace)
-	if workspace := began.card.order.Workspace; workspace != nil && workspace.Kind == "worktree" && workspace.SourcePath != "" && entry.Authority.Unrestricted {
+	if workspace := began.card.order.Workspace; workspace != nil && workspace.Kind == "worktree" &&
+		workspace.SourcePath != "" && entry.Authority.Unrestricted {
 		dir = filepath.ToSlash(hostpath.Canon(workspace.Path))
 	}
 	r.Gateway, r.Began = request.Gateway, began.card.facts(request.Run)
 	r.CodeIsolated = isolatesCode(inst.Config, entry.Agent)
 	r.Run = record.Run{
-		CardID: entry.CardID, Title: entry.Title, RunID: entry.RunID, Agent: entry.Agent, SessionKey: entry.SessionKey, Caller: entry.Caller,
+		CardID: entry.CardID, Title: entry.Title, RunID: entry.RunID, Agent: entry.Agent, SessionKey: entry.SessionKey,
+		Caller:    entry.Caller,
 		Authority: entry.Authority, Mode: entry.Mode, Allow: entry.Allow, Decision: entry.ID, Workspace: dir,
-		StartedAt: time.Now().UTC().Truncate(time.Millisecond), Calls: record.Calls{ByTool: map[string]record.Count{}, ByCode: map[string]int{}},
+		StartedAt: time.Now().UTC().Truncate(time.Millisecond),
+		Calls:     record.Calls{ByTool: map[string]record.Count{}, ByCode: map[string]int{}},
 	}
 	r.openRecord(ctx, !entry.Allow && entry.Mode == record.ModeEnforce && request.Ask == askRun)
 	return began.answer, nil

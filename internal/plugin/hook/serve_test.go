@@ -41,7 +41,14 @@ func must(t testing.TB, err error) {
 
 func newPlugin(t *testing.T) *plugin {
 	t.Parallel()
-	p := &plugin{t: t, request: Request{Version: 1, Gateway: "g", Run: runBy(gateway.Admin, "agent:a:subagent:workboard-default-early", "workboard:early:20")}}
+	p := &plugin{
+		t: t,
+		request: Request{
+			Version: 1,
+			Gateway: "g",
+			Run:     runBy(gateway.Admin, "agent:a:subagent:workboard-default-early", "workboard:early:20"),
+		},
+	}
 	p.where, p.state = hookState(t)
 	must(t, os.Mkdir(p.folder(""), 0o700))
 	p.start()
@@ -56,7 +63,9 @@ func (p *plugin) start() {
 	must(p.t, err)
 	ended := make(chan error)
 	go func() { ended <- Serve(p.t.Context(), requests, answers, p.where) }()
-	p.in, p.out, p.stop = in, bufio.NewScanner(out), sync.OnceFunc(func() { must(p.t, cmp.Or(in.Close(), <-ended, answers.Close(), out.Close())) })
+	p.in = in
+	p.out = bufio.NewScanner(out)
+	p.stop = sync.OnceFunc(func() { must(p.t, cmp.Or(in.Close(), <-ended, answers.Close(), out.Close())) })
 	p.t.Cleanup(p.stop)
 }
 
@@ -131,7 +140,9 @@ func TestNoOtherFactIsBelievedForASecond(t *testing.T) {
 	for name, c := range map[string]struct{ file, text, code string }{
 		"config":    {"openclaw.json", "{", "config.invalid"},
 		"gate rule": {"remit/policy/r.rego", "package custom.gate.r\ndeny contains \"no\"", "custom.r"},
-		"call rule": {"remit/policy/r.rego", "package custom.call.r\ndeny contains \"no\" if input.call.command == \"true\"", "custom.r"},
+		"call rule": {
+			"remit/policy/r.rego", "package custom.call.r\ndeny contains \"no\" if input.call.command == \"true\"", "custom.r",
+		},
 		"torn rule": {"remit/policy/r.rego", "package", "policy.invalid"},
 		"database":  {openclaw.SharedDB, "no database", "run.unjudged"},
 	} {
@@ -189,10 +200,12 @@ func TestTheRecordOutlivesTheProcess(t *testing.T) {
 
 	run := p.run()
 	got := fmt.Sprint(run.Caller, run.Calls.Count, run.Changed, run.Findings, run.Uncertain, run.EndedAt.IsZero())
-	if want := "operator.admin{2 0} [{aside added} {edited changed} {gone removed} {hidden added}] [{git.planted error inner/.git/hooks/post-checkout a hook }] [] false"; got != want {
+	if want := "operator.admin{2 0} [{aside added} {edited changed} {gone removed} {hidden added}] [{git.planted " +
+		"error inner/.git/hooks/post-checkout a hook }] [] false"; got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}
-	if must(t, os.RemoveAll(p.folder("inner"))); len(p.run().Findings) > 0 {
+	must(t, os.RemoveAll(p.folder("inner")))
+	if len(p.run().Findings) > 0 {
 		t.Error("a finding stays after its removal")
 	}
 }
@@ -204,7 +217,8 @@ func TestTheRunsOfAnEarlierGatewayAreOver(t *testing.T) {
 	p.request.Gateway = "next"
 	p.start()
 	p.ask(askStatus, hookCall{})
-	if p.stop(); p.run().EndedAt.IsZero() || len(p.run().Uncertain) != 1 {
+	p.stop()
+	if p.run().EndedAt.IsZero() || len(p.run().Uncertain) != 1 {
 		t.Errorf("%+v", p.run())
 	}
 }
@@ -217,7 +231,8 @@ func TestObservingStopsNothing(t *testing.T) {
 	for p.run().Revoked == "" {
 		time.Sleep(watchEvery)
 	}
-	if p.stop(); !p.run().EndedAt.IsZero() {
+	p.stop()
+	if !p.run().EndedAt.IsZero() {
 		t.Errorf("%+v", p.run())
 	}
 }

@@ -24,7 +24,8 @@ func (r *run) targets(ctx context.Context, call hookCall, class string) (targets
 		return []input.CallTarget{r.session(agent, "all")}, nil
 	case "spawn":
 		target := r.session(cmp.Or(call.text("agentId"), r.Run.Agent), "all", "non-main")
-		if target.Steered = call.text("cwd") != "" || call.text("runtime") == "acp"; call.text("runtime") == "acp" {
+		target.Steered = call.text("cwd") != "" || call.text("runtime") == "acp"
+		if call.text("runtime") == "acp" {
 			target.Sandboxed, target.Authority = false, input.StoredAuthority{Kind: "unrestricted", Writable: true}
 		}
 		return []input.CallTarget{target}, nil
@@ -42,7 +43,8 @@ func (r *run) targets(ctx context.Context, call hookCall, class string) (targets
 	default:
 		return nil, nil
 	}
-	finishes := strings.EqualFold(call.text("status"), "done") || slices.Contains([]string{"workboard_complete", "workboard_decompose"}, strings.ToLower(call.Tool))
+	finishes := strings.EqualFold(call.text("status"), "done") ||
+		slices.Contains([]string{"workboard_complete", "workboard_decompose"}, strings.ToLower(call.Tool))
 	var finishers []string // the agents among whose finished cards the call writes
 	if finishes {
 		finishers = append(finishers, call.text("agentId"))
@@ -61,7 +63,8 @@ func (r *run) targets(ctx context.Context, call hookCall, class string) (targets
 			continue
 		}
 		card.order.AgentID = cmp.Or(call.text("agentId"), card.agent)
-		if targets = append(targets, r.card(card.order)); finishes || card.status == "done" {
+		targets = append(targets, r.card(card.order))
+		if finishes || card.status == "done" {
 			finishers = append(finishers, card.order.AgentID)
 		}
 	}
@@ -104,7 +107,9 @@ func (r *run) existingChildren(ctx context.Context, call hookCall) (targets []in
 // readers are the open cards whose prompts would quote a card: its children, and those of the other agents
 // among whose finished cards it is. One stands for all that are alike.
 func (r *run) readers(ctx context.Context, cardID string, agents []string) (targets []input.CallTarget, err error) {
-	agents = slices.DeleteFunc(agents, func(id string) bool { return id == "" || openclaw.NormalizeAgentID(id) == r.Run.Agent })
+	agents = slices.DeleteFunc(agents, func(id string) bool {
+		return id == "" || openclaw.NormalizeAgentID(id) == r.Run.Agent
+	})
 	if cardID == r.Run.CardID {
 		cardID = ""
 	}
@@ -143,14 +148,19 @@ func (r *run) card(order board.WorkOrder) input.CallTarget {
 
 // session describes one of an agent's sessions, which is sandboxed under these modes.
 func (r *run) session(agentID string, modes ...string) input.CallTarget {
-	target := input.CallTarget{Kind: "session", ID: "of an unknown agent", Authority: input.StoredAuthority{Kind: "unrestricted", Writable: true}}
+	target := input.CallTarget{
+		Kind: "session", ID: "of an unknown agent", Authority: input.StoredAuthority{Kind: "unrestricted", Writable: true},
+	}
 	if agentID == "" || r.view.config == nil {
 		return target
 	}
 	agent := r.view.config.Agent(agentID)
-	if target.ID, target.Agent, target.Sandboxed = "of agent "+agent.ID, agent.ID, slices.Contains(modes, agent.Sandbox.Mode); target.Sandboxed {
+	target.ID, target.Agent, target.Sandboxed = "of agent "+agent.ID, agent.ID, slices.Contains(modes, agent.Sandbox.Mode)
+	if target.Sandboxed {
 		roots := []string{filepath.ToSlash(hostpath.Canon(agent.Workspace))}
-		target.Authority = input.StoredAuthority{Kind: "restricted", Roots: roots, Writable: agent.Sandbox.WorkspaceAccess == "rw"}
+		target.Authority = input.StoredAuthority{
+			Kind: "restricted", Roots: roots, Writable: agent.Sandbox.WorkspaceAccess == "rw",
+		}
 	}
 	return target
 }

@@ -56,12 +56,15 @@ func (r *run) look(ctx context.Context, card runCard) error {
 	if err != nil {
 		return err
 	}
-	fresh.config, fresh.classes, fresh.storesAuthority = inst.Config, inst.Release.Reach.Classes, inst.Release.WorkspaceAuthority
+	fresh.config = inst.Config
+	fresh.classes = inst.Release.Reach.Classes
+	fresh.storesAuthority = inst.Release.WorkspaceAuthority
 	fresh.input, fresh.verdict.Allow, fresh.reasons = verdict.Input, verdict.Decision.Allow, verdict.Decision.Reasons
 	for _, reason := range verdict.Decision.Reasons {
 		fresh.verdict.Codes = append(fresh.verdict.Codes, reason.Code)
 	}
-	fresh.shared = fresh.shared || slices.ContainsFunc(verdict.Decision.Warnings, func(w policy.Reason) bool { return w.Code == "sandbox.neighbor" })
+	fresh.shared = fresh.shared ||
+		slices.ContainsFunc(verdict.Decision.Warnings, func(w policy.Reason) bool { return w.Code == "sandbox.neighbor" })
 	if inst.Config != nil && !isolatesCode(inst.Config, r.Run.Agent) {
 		r.CodeIsolated = false
 	}

@@ -37,7 +37,8 @@ func (s *server) watch(ctx context.Context) {
 			if !r.mu.TryLock() {
 				continue // the request that has it reads the card itself
 			}
-			if r.check(ctx); r.forgettable() {
+			r.check(ctx)
+			if r.forgettable() {
 				r.forget()
 				s.mu.Lock()
 				delete(s.runs, key)
@@ -95,7 +96,8 @@ func (r *run) revoke(ctx context.Context, decision policy.CallDecision, byCall b
 		return
 	}
 	mode, running := r.settings().mode(), r.Run.EndedAt.IsZero()
-	if r.settled = true; running {
+	r.settled = true
+	if running {
 		r.Run.Revoked = decision.Reasons[0].Message
 		r.save()
 	}
@@ -124,20 +126,25 @@ func (r *run) stop(ctx context.Context, file record.RunFile) error {
 	session := openclaw.StoredSessionKey(run.Agent, run.SessionKey)
 	aborted := make(chan error, 1)
 	go func() {
-		aborted <- tell(ctx, inst.Reopen(), gateway.Admin, "chat.abort", map[string]string{"sessionKey": session, "runId": run.RunID}, nil)
+		aborted <- tell(
+			ctx, inst.Reopen(), gateway.Admin, "chat.abort", map[string]string{"sessionKey": session, "runId": run.RunID}, nil,
+		)
 	}()
 	if !r.hasSuccessor(run) && inst.Config != nil {
 		r.say(Answer{Stopped: session})
 		judge, failed := facts.New(inst, facts.Options{PathMap: r.settings().PathMap, Rules: policy.New()})
-		if err = failed; err == nil {
+		err = failed
+		if err == nil {
 			defer judge.Close()
 			err = judge.StopSandbox(ctx, inst.Config.Agent(run.Agent), run.Workspace, session)
 		}
 	}
 	err = errors.Join(err, <-aborted)
 	// A card that has only got another workspace would stay running, with no worker.
-	if card, _ := cardByID(ctx, r.state, run.CardID); card.status == "running" && card.claimedAt == file.Began.ClaimedAt && run.Revoked != "" {
-		err = errors.Join(err, blockCard(ctx, inst, run.CardID, fmt.Sprintf("remit stopped this run: run.revoked: %s", run.Revoked)))
+	if card, _ := cardByID(ctx, r.state, run.CardID); card.status == "running" &&
+		card.claimedAt == file.Began.ClaimedAt && run.Revoked != "" {
+		err = errors.Join(err,
+			blockCard(ctx, inst, run.CardID, fmt.Sprintf("remit stopped this run: run.revoked: %s", run.Revoked)))
 	}
 	return err
 }

@@ -72,7 +72,8 @@ func named(id string) func(string) bool {
 func isRemit(text string) bool { return named(openclaw.PluginID)(text) }
 
 func (b pluginsBlock) allowsOnlyRemit() bool {
-	return len(b.Allow) > 0 && !slices.ContainsFunc(b.Allow, func(id string) bool { return !isRemit(id) && !named("")(id) })
+	return len(b.Allow) > 0 &&
+		!slices.ContainsFunc(b.Allow, func(id string) bool { return !isRemit(id) && !named("")(id) })
 }
 
 // obstacles lists the operator's own settings that keep the plugin from loading.
@@ -82,7 +83,9 @@ func (b pluginsBlock) obstacles() []string {
 		found = append(found, "plugins.enabled is false, so no plugin loads: openclaw config set plugins.enabled true")
 	}
 	if slices.ContainsFunc(b.Deny, isRemit) {
-		found = append(found, "plugins.deny names remit, so it does not load and every card starts unchecked: take it off that list")
+		found = append(
+			found, "plugins.deny names remit, so it does not load and every card starts unchecked: take it off that list",
+		)
 	}
 	return found
 }

@@ -40,7 +40,8 @@ func (p *Plan) checkSameView(paths hostpath.Map) error {
 	}
 	if _, err := os.Stat(imageHome); err != nil {
 		for _, agent := range p.in.Config.Roster {
-			if strings.Contains(filepath.ToSlash(agent.Workspace), imageHome+"/.openclaw/") && !hostpath.Contains(dir, agent.Workspace) {
+			if strings.Contains(filepath.ToSlash(agent.Workspace), imageHome+"/.openclaw/") &&
+				!hostpath.Contains(dir, agent.Workspace) {
 				return fmt.Errorf("agent %s works in %s, which is a path in OpenClaw's container and not on this machine.\n%s",
 					agent.ID, agent.Workspace, composeRecipe)
 			}

@@ -49,9 +49,11 @@ func newPlan(in *openclaw.Installation) (p *Plan, err error) {
 	}
 	p = &Plan{
 		Dir: in.State.GateFolder(), in: in, draft: configedit.New(in.State),
-		Restart: !in.Config.ReloadsPlugins(), Files: []string{}, Changes: []Change{}, Obstacles: []string{}, Notes: []string{}, Copies: []string{},
+		Restart: !in.Config.ReloadsPlugins(), Files: []string{}, Changes: []Change{}, Obstacles: []string{},
+		Notes: []string{}, Copies: []string{},
 	}
-	if p.block, err = readPlugins(in.Config); err != nil {
+	p.block, err = readPlugins(in.Config)
+	if err != nil {
 		return nil, err
 	}
 	p.receipt, err = readReceipt(in.State)
@@ -68,7 +70,8 @@ func PlanInstall(ctx context.Context, in *openclaw.Installation, given Settings)
 	if err := p.settle(ctx, given); err != nil {
 		return nil, err
 	}
-	if p.Files, err = outdatedFiles(p.Dir); err != nil {
+	p.Files, err = outdatedFiles(p.Dir)
+	if err != nil {
 		return nil, err
 	}
 	p.edit(p.additions, nil)
@@ -78,7 +81,9 @@ func PlanInstall(ctx context.Context, in *openclaw.Installation, given Settings)
 	p.Obstacles = p.block.obstacles()
 	p.Restart = p.Restart || p.block.entry != nil && len(p.Files) > 0 // it has loaded the old files
 	if len(in.Config.WorkboardObstacles()) > 0 {
-		p.Notes = append(p.Notes, "Workboard is not enabled, so the plugin has no card to judge: openclaw plugins enable workboard")
+		p.Notes = append(
+			p.Notes, "Workboard is not enabled, so the plugin has no card to judge: openclaw plugins enable workboard",
+		)
 	}
 	return p, nil
 }
@@ -117,7 +122,9 @@ func PlanUninstall(in *openclaw.Installation) (*Plan, error) {
 	p.draft.RemoveIfEmpty = p.receipt.NewConfig
 	p.edit(p.removals, p.receipt.Created)
 	if p.block.allowsOnlyRemit() && slices.ContainsFunc(p.block.Allow, isRemit) {
-		p.Notes = append(p.Notes, "remit stays in plugins.allow: it is the only id there, and an empty list would allow every plugin")
+		p.Notes = append(
+			p.Notes, "remit stays in plugins.allow: it is the only id there, and an empty list would allow every plugin",
+		)
 	}
 	// OpenClaw reports a fault in a config that names a plugin folder which is gone.
 	if p.ByHand == "" {
@@ -131,10 +138,13 @@ func PlanUninstall(in *openclaw.Installation) (*Plan, error) {
 
 // edit drafts the changes, or else says why they have to be made by hand.
 func (p *Plan) edit(needed func(pluginsBlock) []Change, prune []string) {
-	if p.Changes = append(p.Changes, needed(p.block)...); len(p.Changes) == 0 {
+	p.Changes = append(p.Changes, needed(p.block)...)
+	if len(p.Changes) == 0 {
 		return
 	}
-	added := slices.DeleteFunc(slices.Clone(holders), func(key openclaw.Key) bool { return !slices.Contains(prune, key.String()) })
+	added := slices.DeleteFunc(slices.Clone(holders), func(key openclaw.Key) bool {
+		return !slices.Contains(prune, key.String())
+	})
 	drafted, err := p.draft.Apply(p.Changes, added...)
 	if err == nil {
 		err = p.verify(needed)

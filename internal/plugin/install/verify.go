@@ -25,7 +25,8 @@ func (p *Plan) verify(remaining func(pluginsBlock) []Change) error {
 	if err := errors.Join(errBefore, errAfter); err != nil {
 		return err
 	}
-	if len(remaining(block)) > 0 || !reflect.DeepEqual(before, after) || (len(block.Allow) == 0) != (len(p.block.Allow) == 0) {
+	if len(remaining(block)) > 0 || !reflect.DeepEqual(before, after) ||
+		(len(block.Allow) == 0) != (len(p.block.Allow) == 0) {
 		return errors.New("an edit in place would not have that effect alone, because of an include or a repeated key")
 	}
 	return nil

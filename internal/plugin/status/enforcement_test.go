@@ -23,7 +23,9 @@ func configured(t *testing.T, config string) Status {
 	if err := os.CopyFS(dir, code); err != nil {
 		t.Fatal(err)
 	}
-	inst, err := openclaw.Open(t.Context(), openclaw.Location{StateDir: dir, WorkDir: dir, Environ: []string{"HOME=" + dir}}, "")
+	inst, err := openclaw.Open(
+		t.Context(), openclaw.Location{StateDir: dir, WorkDir: dir, Environ: []string{"HOME=" + dir}}, "",
+	)
 	if err != nil || inst.ConfigErr != nil {
 		t.Fatal(err, inst)
 	}
@@ -32,7 +34,8 @@ func configured(t *testing.T, config string) Status {
 }
 
 func TestConfigured(t *testing.T) {
-	const load, entry = `load: {paths: ["p"]},`, `entries: {remit: {enabled: true, hooks: {allowConversationAccess: true}}},`
+	const load, entry = `load: {paths: ["p"]},`, `entries: {remit: {enabled: true, ` +
+		`hooks: {allowConversationAccess: true}}},`
 	before := func(more string) string { return load + strings.Replace(entry, "{remit", "{"+more+", remit", 1) }
 	after := func(more string) string { return load + strings.TrimSuffix(entry, "},") + ", " + more + "}" }
 	for plugins, want := range map[string]string{
@@ -54,7 +57,8 @@ func TestConfigured(t *testing.T) {
 		load + `entries: {remit: {enabled: true}}`: "allowConversationAccess",
 	} {
 		status := configured(t, "{plugins: {"+plugins+"}}")
-		if status.InForce || len(status.Causes) != min(len(want), 1) || want != "" && !strings.Contains(status.Causes[0].Message, want) {
+		if status.InForce || len(status.Causes) != min(len(want), 1) ||
+			want != "" && !strings.Contains(status.Causes[0].Message, want) {
 			t.Errorf("%s: %+v, want the cause %q", plugins, status, want)
 		}
 	}
@@ -71,12 +75,17 @@ func TestUngatedAgents(t *testing.T) {
 		{`model: "x/m"`, `models: {"x/m": {agentRuntime: {id: "claude-cli"}}}`, ``, ""},
 		{`model: "x/m", models: {"x/m": ` + builtIn + `}`, `models: {"x/m": ` + codex + `}`, ``, ""},
 		{`model: "x/m", models: {"x/*": ` + builtIn + `}`, `models: {"x/m": ` + codex + `}`, ``, "x/m codex"},
-		{`model: "x/m"`, `models: {"x/*": ` + builtIn + `}`, `x: {models: [{id: "m", agentRuntime: {id: "codex"}}]}`, "x/m codex"},
+		{
+			`model: "x/m"`, `models: {"x/*": ` + builtIn + `}`, `x: {models: [{id: "m", agentRuntime: {id: "codex"}}]}`,
+			"x/m codex",
+		},
 		{``, `model: {primary: "x/m", fallbacks: ["o"]}, models: {"openai/m": {alias: "o"}}`, ``, "openai/m codex"},
 		{`model: "x/m"`, `model: {fallbacks: ["openai/m"]}`, ``, ""},
 		{`model: "x/m"`, `subagents: {model: "openai/m"}`, ``, "openai/m codex"},
 	} {
-		status := configured(t, "{agents: {defaults: {"+c.defaults+"}, entries: {a: {"+c.agent+"}}}, models: {providers: {"+c.providers+"}}}")
+		status := configured(
+			t, "{agents: {defaults: {"+c.defaults+"}, entries: {a: {"+c.agent+"}}}, models: {providers: {"+c.providers+"}}}",
+		)
 		var got []string
 		for _, runner := range status.Ungated {
 			got = append(got, runner.Model, runner.Runtime)

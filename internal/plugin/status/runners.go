@@ -90,7 +90,9 @@ type runtimeChoice struct {
 // models lists the agent's primary model, the one for its subagents, and the fallbacks of both.
 func (c runtimeChoice) models(primary string) []string {
 	models := []string{primary}
-	for i, settings := range [][2]jsontext.Value{{c.own.Model, c.defaults.Model}, {c.own.Subagents.Model, c.defaults.Subagents.Model}} {
+	for i, settings := range [][2]jsontext.Value{
+		{c.own.Model, c.defaults.Model}, {c.own.Subagents.Model, c.defaults.Subagents.Model},
+	} {
 		setting := settings[0]
 		if setting == nil {
 			setting = settings[1]
@@ -110,7 +112,8 @@ func namesIn(setting jsontext.Value, withPrimary bool) []string {
 		Primary   string
 		Fallbacks []string
 	}
-	if json.Unmarshal(setting, &chain.Primary, openclaw.LenientJSON) != nil && json.Unmarshal(setting, &chain, openclaw.LenientJSON) != nil {
+	if json.Unmarshal(setting, &chain.Primary, openclaw.LenientJSON) != nil &&
+		json.Unmarshal(setting, &chain, openclaw.LenientJSON) != nil {
 		return nil
 	}
 	if withPrimary && chain.Primary != "" {
@@ -155,7 +158,9 @@ func (c runtimeChoice) runtime(model string) (runtime string, implied bool) {
 	switch {
 	case runtime != "" && runtime != "auto" && runtime != "default":
 		return runtime, false
-	case prefersCodex(strings.ToLower(providerID), cmp.Or(listed.API, provider.API), cmp.Or(listed.BaseURL, provider.BaseURL)):
+	case prefersCodex(
+		strings.ToLower(providerID), cmp.Or(listed.API, provider.API), cmp.Or(listed.BaseURL, provider.BaseURL),
+	):
 		return "codex", true
 	}
 	return "openclaw", false
@@ -167,7 +172,8 @@ func prefersCodex(provider, api, baseURL string) bool {
 		return slices.Contains([]string{"codex", "openai-codex", "codex-cli"}, provider)
 	}
 	address, err := url.Parse(baseURL)
-	official := baseURL == "" || err != nil || slices.Contains([]string{"api.openai.com", "chatgpt.com"}, strings.ToLower(address.Hostname()))
+	official := baseURL == "" || err != nil ||
+		slices.Contains([]string{"api.openai.com", "chatgpt.com"}, strings.ToLower(address.Hostname()))
 	return official && api != "openai-completions"
 }
 

@@ -46,7 +46,9 @@ func Verify(ctx context.Context, inst *openclaw.Installation) Status {
 		status.Causes = append(status.Causes, *doubt)
 	}
 	if problem := facts.Rules(inst.State).Problem(); problem != "" {
-		status.Causes = append(status.Causes, Problem{"policy.invalid", "policy.invalid denies every card: " + problem, "mend the rule, then run remit policy test"})
+		status.Causes = append(status.Causes, Problem{
+			"policy.invalid", "policy.invalid denies every card: " + problem, "mend the rule, then run remit policy test",
+		})
 		if doubt == nil {
 			status.State = Refusing
 		}
@@ -82,7 +84,12 @@ func outdated(state openclaw.State, live proof) []Problem {
 		return []Problem{{Outdated, "an older remit installed the plugin, which " + lack + "; install it again", reinstall}}
 	}
 	running := func(lack string) []Problem {
-		return []Problem{{Outdated, "the Gateway runs an older plugin, which " + lack + "; install it again", reinstall + ", then restart the Gateway"}}
+		return []Problem{
+			{
+				Outdated, "the Gateway runs an older plugin, which " + lack + "; install it again",
+				reinstall + ", then restart the Gateway",
+			},
+		}
 	}
 	installed, unread := os.ReadFile(filepath.Join(state.GateFolder(), "index.js"))
 	switch {
@@ -116,7 +123,10 @@ func doubtOf(live proof, err error, reloads bool) *Problem {
 	case err != nil:
 		return &Problem{Code: "gateway.unavailable", Message: err.Error()}
 	case live.Version != proofVersion:
-		return &Problem{"plugin.version", "the Gateway runs a plugin that this remit does not know", reinstall + ", then restart the Gateway"}
+		return &Problem{
+			"plugin.version", "the Gateway runs a plugin that this remit does not know",
+			reinstall + ", then restart the Gateway",
+		}
 	case !live.Registered:
 		return &Problem{"plugin.not_registered", "the Gateway has loaded the plugin, but its hook is not registered", restart}
 	case live.Error != "" || live.Policy == "":

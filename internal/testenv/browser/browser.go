@@ -48,7 +48,8 @@ func (b Browser) Open(t testing.TB, url string) *Tab {
 			if err != nil {
 				return
 			}
-			if message.Type == chromedp.ConsoleException || message.Type == chromedp.ConsoleError && message.Source != "network" {
+			if message.Type == chromedp.ConsoleException ||
+				message.Type == chromedp.ConsoleError && message.Source != "network" {
 				t.Errorf("the browser's console: %s", message)
 			}
 		}

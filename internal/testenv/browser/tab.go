@@ -81,7 +81,8 @@ func (tab *Tab) AwaitCount(selector string, want int) {
 func (tab *Tab) AwaitText(selector string, parts ...string) {
 	tab.t.Helper()
 	for _, part := range parts {
-		tab.await(Element(selector)+`?.textContent.replace(/\s+/g, " ")`, fmt.Sprintf("%q in it", part), func(got string) bool { return strings.Contains(got, part) })
+		tab.await(Element(selector)+`?.textContent.replace(/\s+/g, " ")`, fmt.Sprintf("%q in it", part),
+			func(got string) bool { return strings.Contains(got, part) })
 	}
 }
 
@@ -96,7 +97,9 @@ func quote(text string) string {
 // middle waits for an element that is enabled, and scrolls to it.
 func (tab *Tab) middle(selector string) point {
 	tab.t.Helper()
-	tab.Await(`(element => element?.matches(":not(:disabled)") && element.checkVisibility())(`+Element(selector)+`)`, "true")
+	tab.Await(
+		`(element => element?.matches(":not(:disabled)") && element.checkVisibility())(`+Element(selector)+`)`, "true",
+	)
 	return Eval[point](tab, `(element => {
 		for (const animation of document.getAnimations()) animation.cancel();
 		element.scrollIntoView({block: "nearest", inline: "nearest"});

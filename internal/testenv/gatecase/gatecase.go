@@ -108,7 +108,8 @@ func (c Case) Build(t testing.TB) Built {
 	b.Add(t, Entry{File: "state/" + openclaw.BoardDB, Text: string(schema)})
 	b.Store(t, b.Card)
 	if b.Board != nil {
-		b.Exec(t, openclaw.BoardDB, "INSERT INTO workboard_boards (id, default_workspace_json, created_at, updated_at) VALUES (?, ?, 1, 1)",
+		b.Exec(t, openclaw.BoardDB,
+			"INSERT INTO workboard_boards (id, default_workspace_json, created_at, updated_at) VALUES (?, ?, 1, 1)",
 			b.Board.ID, string(b.Board.DefaultWorkspace))
 	}
 	return b

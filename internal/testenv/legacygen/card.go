@@ -5,7 +5,9 @@ import "fmt"
 const maxEvents = 50 // OpenClaw keeps a card's newest events only
 
 var (
-	statuses   = []share{{"backlog", 12}, {"todo", 16}, {"ready", 6}, {"running", 4}, {"review", 8}, {"blocked", 6}, {"done", 48}}
+	statuses = []share{
+		{"backlog", 12}, {"todo", 16}, {"ready", 6}, {"running", 4}, {"review", 8}, {"blocked", 6}, {"done", 48},
+	}
 	priorities = []share{{"low", 2}, {"normal", 6}, {"high", 2}, {"urgent", 1}}
 )
 
@@ -28,7 +30,9 @@ func newDraft(d dice, index int, boardID string) *draft {
 	case "running":
 		c.work("running")
 		now := c.record(event{Kind: "claimed"})
-		c.Metadata.Claim = &claim{OwnerID: c.AgentID, Token: d.id(), ClaimedAt: now, LastHeartbeatAt: now, ExpiresAt: now + 1_800_000}
+		c.Metadata.Claim = &claim{
+			OwnerID: c.AgentID, Token: d.id(), ClaimedAt: now, LastHeartbeatAt: now, ExpiresAt: now + 1_800_000,
+		}
 	case "review":
 		c.work("succeeded")
 		c.leaveRunning()
@@ -70,7 +74,8 @@ func (c *draft) describe(index int) {
 	}
 	if index > 0 && c.chance(.25) {
 		meta.Links = []link{{
-			child: c.child("link_added"), Type: c.oneOf("relates_to", "blocked_by", "blocks"), TargetCardID: c.cardID(c.IntN(index)),
+			child: c.child("link_added"), Type: c.oneOf("relates_to", "blocked_by", "blocks"),
+			TargetCardID: c.cardID(c.IntN(index)),
 		}}
 	}
 }
@@ -93,7 +98,8 @@ func (c *draft) attempt(status string) run {
 	meta := &c.Metadata
 	c.RunID = c.id()
 	a := run{
-		ID: c.RunID, Status: status, Engine: "codex", Mode: "autonomous", Model: "openai/gpt-5.5", SessionKey: c.SessionKey, RunID: c.RunID,
+		ID: c.RunID, Status: status, Engine: "codex", Mode: "autonomous", Model: "openai/gpt-5.5",
+		SessionKey: c.SessionKey, RunID: c.RunID,
 		StartedAt: c.record(event{Kind: "attempt_started", SessionKey: c.SessionKey, RunID: c.RunID}),
 	}
 	for range c.few(1.5, 4) {
@@ -116,7 +122,9 @@ func (c *draft) leaveRunning() int64 {
 }
 
 func (c *draft) notify(kind string, at int64) {
-	c.Metadata.Notifications = []notification{{child: c.child("notification"), Kind: kind, Message: c.text(3, 10), Sequence: at * 1000}}
+	c.Metadata.Notifications = []notification{
+		{child: c.child("notification"), Kind: kind, Message: c.text(3, 10), Sequence: at * 1000},
+	}
 }
 
 func (c *draft) block() {

@@ -51,7 +51,9 @@ func (d dice) cardEntries(index int, boards []string) []entry {
 				FileName: fmt.Sprintf("%s-%d.bin", d.oneOf(words...), i), MimeType: "application/octet-stream",
 			}
 			c.Metadata.Attachments = append(c.Metadata.Attachments, a)
-			all = append(all, entry{"workboard.attachments", a.ID, a.CreatedAt, envelope{Version: 1, Attachment: &a, ContentBase64: content}})
+			all = append(all, entry{
+				"workboard.attachments", a.ID, a.CreatedAt, envelope{Version: 1, Attachment: &a, ContentBase64: content},
+			})
 		}
 	}
 	if d.chance(.05) {

@@ -98,7 +98,8 @@ func (g *Gateway) Dispatch(t testing.TB, scope string) (outcome Dispatched) {
 func (g *Gateway) Chat(t testing.TB, scope, agent, message string) string {
 	t.Helper()
 	runID := rand.Text()
-	g.Call(t, scope, "chat.send", Object{"sessionKey": "agent:" + agent + ":main", "message": message, "idempotencyKey": runID}, nil)
+	g.Call(t, scope, "chat.send",
+		Object{"sessionKey": "agent:" + agent + ":main", "message": message, "idempotencyKey": runID}, nil)
 	return runID
 }
 

@@ -79,7 +79,13 @@ func (g *Gateway) writeFirstConfig(t testing.TB) {
 	t.Helper()
 	off := Object{"enabled": false}
 	g.writeConfig(t, Object{
-		"gateway":   Object{"mode": "local", "bind": "loopback", "port": g.Port, "controlUi": off, "auth": Object{"mode": "token", "token": g.Token}},
+		"gateway": Object{
+			"mode":      "local",
+			"bind":      "loopback",
+			"port":      g.Port,
+			"controlUi": off,
+			"auth":      Object{"mode": "token", "token": g.Token},
+		},
 		"update":    Object{"checkOnStart": false},
 		"telemetry": off,
 		"discovery": Object{"mdns": Object{"mode": "off"}},
@@ -95,7 +101,11 @@ func (g *Gateway) writeFirstConfig(t testing.TB) {
 			"model": Object{"primary": "mock/m"}, "heartbeat": Object{"every": "0m"}, "skipBootstrap": true,
 			"sandbox": Object{"docker": Object{"containerPrefix": g.name + "-"}},
 		}},
-		"plugins": Object{"allow": []string{"workboard"}, "slots": Object{"memory": "none"}, "entries": Object{"workboard": Object{"enabled": true}}},
+		"plugins": Object{
+			"allow":   []string{"workboard"},
+			"slots":   Object{"memory": "none"},
+			"entries": Object{"workboard": Object{"enabled": true}},
+		},
 	})
 	g.AddAgent(t, Worker)
 }

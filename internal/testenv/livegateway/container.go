@@ -89,9 +89,14 @@ func (g *Gateway) volumes(t testing.TB, options Options) []string {
 
 func (g *Gateway) containerEnviron(t testing.TB) []string {
 	t.Helper()
-	environ := append(g.Environ(t), "PATH=/opt/bin:"+filepath.Dir(node())+":/usr/bin:/bin", "NODE_COMPILE_CACHE="+compileCache(),
-		"NODE_NO_WARNINGS=1", "NO_COLOR=1", "DO_NOT_TRACK=1", "npm_config_offline=true", "OPENCLAW_SERVICE_REPAIR_POLICY=external")
-	for _, name := range []string{"DISABLE_BONJOUR", "NO_AUTO_UPDATE", "NO_RESPAWN", "SKIP_CHANNELS", "SKIP_CRON", "SKIP_GMAIL_WATCHER", "SKIP_CANVAS_HOST"} {
+	environ := append(g.Environ(t), "PATH=/opt/bin:"+filepath.Dir(node())+
+		":/usr/bin:/bin", "NODE_COMPILE_CACHE="+compileCache(),
+		"NODE_NO_WARNINGS=1", "NO_COLOR=1", "DO_NOT_TRACK=1", "npm_config_offline=true",
+		"OPENCLAW_SERVICE_REPAIR_POLICY=external")
+	for _, name := range []string{
+		"DISABLE_BONJOUR", "NO_AUTO_UPDATE", "NO_RESPAWN", "SKIP_CHANNELS", "SKIP_CRON", "SKIP_GMAIL_WATCHER",
+		"SKIP_CANVAS_HOST",
+	} {
 		environ = append(environ, "OPENCLAW_"+name+"=1")
 	}
 	return environ

@@ -61,8 +61,9 @@ func New(t testing.TB, options Options) *Gateway {
 	testenv.NeedOpenClaw(t, release)
 	root := testenv.Root(t)
 	g := &Gateway{
-		Release: release, Root: root, State: filepath.Join(root, "state"), Home: filepath.Join(root, "home"), Binary: filepath.Join(root, "bin", "remit"),
-		Port: testenv.FreePort(t), Token: rand.Text(), name: "remit-" + strings.ToLower(rand.Text()[:8]),
+		Release: release, Root: root, State: filepath.Join(root, "state"), Home: filepath.Join(root, "home"),
+		Binary: filepath.Join(root, "bin", "remit"),
+		Port:   testenv.FreePort(t), Token: rand.Text(), name: "remit-" + strings.ToLower(rand.Text()[:8]),
 	}
 	for _, dir := range []string{g.State, filepath.Join(g.Home, "tmp"), g.path("")} {
 		must(t, os.MkdirAll(dir, 0o700))

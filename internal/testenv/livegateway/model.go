@@ -99,8 +99,11 @@ func (m *Model) serve(w http.ResponseWriter, r *http.Request) {
 		delta, finish = Object{"role": "assistant", "tool_calls": []Object{call}}, "tool_calls"
 	}
 	w.Header().Set("Content-Type", "text/event-stream")
-	for _, choice := range []Object{{"index": 0, "delta": delta}, {"index": 0, "delta": Object{}, "finish_reason": finish}} {
-		fmt.Fprintf(w, "data: %s\n\n", encode(Object{"id": "mock", "object": "chat.completion.chunk", "model": "m", "choices": []Object{choice}}))
+	for _, choice := range []Object{
+		{"index": 0, "delta": delta}, {"index": 0, "delta": Object{}, "finish_reason": finish},
+	} {
+		fmt.Fprintf(w, "data: %s\n\n",
+			encode(Object{"id": "mock", "object": "chat.completion.chunk", "model": "m", "choices": []Object{choice}}))
 	}
 	fmt.Fprint(w, "data: [DONE]\n\n")
 }
@@ -123,7 +126,8 @@ func reply(body []byte) (call Object) {
 		if message.Role == "tool" {
 			arguments = nil
 		} else if id != nil && token != nil {
-			tool, arguments = "workboard_complete", Object{"id": string(id[1]), "token": string(token[1]), "summary": "Done by the mock model."}
+			tool = "workboard_complete"
+			arguments = Object{"id": string(id[1]), "token": string(token[1]), "summary": "Done by the mock model."}
 		} else if task := delegation.FindSubmatch(message.Content); task != nil {
 			tool, arguments = "sessions_spawn", Object{"task": string(task[1])}
 		}
@@ -135,7 +139,12 @@ func reply(body []byte) (call Object) {
 }
 
 func toolCall(tool string, arguments Object) Object {
-	return Object{"index": 0, "id": "call" + rand.Text()[:12], "type": "function", "function": Object{"name": tool, "arguments": encode(arguments)}}
+	return Object{
+		"index":    0,
+		"id":       "call" + rand.Text()[:12],
+		"type":     "function",
+		"function": Object{"name": tool, "arguments": encode(arguments)},
+	}
 }
 
 func encode(value Object) string {

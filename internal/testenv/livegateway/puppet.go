@@ -66,7 +66,11 @@ func (m *Model) steer(ctx context.Context, body []byte) (call Object, taken bool
 func (g *Gateway) Talk(t testing.TB, agent string) *Puppet {
 	t.Helper()
 	puppet := g.Model.NewPuppet()
-	g.Call(t, gateway.Admin, "agent", Object{"sessionKey": "agent:" + agent + ":" + rand.Text(), "message": puppet.Marker, "idempotencyKey": puppet.Marker}, nil)
+	g.Call(
+		t, gateway.Admin, "agent",
+		Object{"sessionKey": "agent:" + agent + ":" + rand.Text(), "message": puppet.Marker, "idempotencyKey": puppet.Marker},
+		nil,
+	)
 	return puppet
 }
 
