@@ -116,7 +116,7 @@ linters:
             - *operations
             - *jobs
             - *gate-and-migrate
-            - "!${base-path}/{policy,sandbox,internal/{host/{checkout,container},input,approval,board,flows,record,backup,facts/rulefiles}}/**"
+            - "!${base-path}/{policy,sandbox,internal/{host/{checkout,container},input,board,flows,store}}/**"
           deny:
             - pkg: github.com/remit/remit/policy
             - pkg: github.com/remit/remit/sandbox
@@ -125,10 +125,7 @@ linters:
             - pkg: github.com/remit/remit/internal/input
             - pkg: github.com/remit/remit/internal/board
             - pkg: github.com/remit/remit/internal/flows
-            - pkg: github.com/remit/remit/internal/record
-            - pkg: github.com/remit/remit/internal/approval
-            - pkg: github.com/remit/remit/internal/backup
-            - pkg: github.com/remit/remit/internal/facts/rulefiles
+            - pkg: github.com/remit/remit/internal/store
         policy-does-no-io:
           files: ["${base-path}/policy/**", "!$test"]
           deny:

@@ -6,9 +6,9 @@ import (
 	"slices"
 	"time"
 
-	"github.com/remit/remit/internal/backup"
-	"github.com/remit/remit/internal/backup/exclusive"
 	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/store/backup"
+	"github.com/remit/remit/internal/store/backup/exclusive"
 )
 
 // Backup is the state as it was before one run.

@@ -9,10 +9,10 @@ import (
 	"os"
 	"slices"
 
-	"github.com/remit/remit/internal/backup"
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/repair"
 	"github.com/remit/remit/internal/sqlite"
+	"github.com/remit/remit/internal/store/backup"
 	"github.com/remit/remit/internal/term"
 	"github.com/remit/remit/migrate"
 )

@@ -9,10 +9,10 @@ import (
 
 	sqlitelib "modernc.org/sqlite/lib"
 
-	"github.com/remit/remit/internal/backup"
-	"github.com/remit/remit/internal/backup/exclusive"
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/sqlite"
+	"github.com/remit/remit/internal/store/backup"
+	"github.com/remit/remit/internal/store/backup/exclusive"
 )
 
 // Restoration is what putting a backup back would do, or did.

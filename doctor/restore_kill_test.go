@@ -14,8 +14,8 @@ import (
 	"time"
 
 	"github.com/remit/remit/doctor"
-	"github.com/remit/remit/internal/backup"
 	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/store/backup"
 )
 
 // A kill counts only if Restore had not returned. Half of them must land while the databases are being put back.

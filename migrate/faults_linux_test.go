@@ -13,9 +13,9 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/remit/remit/internal/backup/exclusive"
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/sqlite"
+	"github.com/remit/remit/internal/store/backup/exclusive"
 	"github.com/remit/remit/internal/testenv"
 )
 

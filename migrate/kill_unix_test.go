@@ -15,7 +15,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/remit/remit/internal/backup"
+	"github.com/remit/remit/internal/store/backup"
 	"github.com/remit/remit/internal/testenv"
 )
 

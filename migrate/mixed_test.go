@@ -6,7 +6,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/remit/remit/internal/backup"
+	"github.com/remit/remit/internal/store/backup"
 	"github.com/remit/remit/internal/testenv"
 )
 

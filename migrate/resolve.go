@@ -6,11 +6,11 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/remit/remit/internal/backup"
-	"github.com/remit/remit/internal/backup/exclusive"
 	"github.com/remit/remit/internal/board"
 	"github.com/remit/remit/internal/flows"
 	"github.com/remit/remit/internal/sqlite"
+	"github.com/remit/remit/internal/store/backup"
+	"github.com/remit/remit/internal/store/backup/exclusive"
 )
 
 // Choice is what becomes of a held record.

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/remit/remit/internal/backup"
+	"github.com/remit/remit/internal/store/backup"
 )
 
 func (r *run) retireOutdated(ctx context.Context) error {

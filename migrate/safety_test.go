@@ -11,8 +11,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/remit/remit/internal/backup"
 	"github.com/remit/remit/internal/sqlite"
+	"github.com/remit/remit/internal/store/backup"
 	"github.com/remit/remit/internal/testenv"
 )
 

@@ -7,10 +7,10 @@ import (
 	"slices"
 	"time"
 
-	"github.com/remit/remit/internal/backup"
-	"github.com/remit/remit/internal/backup/exclusive"
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/sqlite"
+	"github.com/remit/remit/internal/store/backup"
+	"github.com/remit/remit/internal/store/backup/exclusive"
 )
 
 // run is one plan or one migration.

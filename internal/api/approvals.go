@@ -5,9 +5,9 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/remit/remit/internal/approval"
 	"github.com/remit/remit/internal/board"
 	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/store/approval"
 )
 
 // OnReport is [OnCard] for a worker's report. On a claimed card, what it adds does not void an approval,

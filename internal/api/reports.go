@@ -6,8 +6,8 @@ import (
 
 	"github.com/remit/remit/internal/audit"
 	"github.com/remit/remit/internal/param"
-	"github.com/remit/remit/internal/record"
 	"github.com/remit/remit/internal/runs"
+	"github.com/remit/remit/internal/store/record"
 	"github.com/remit/remit/migrate"
 )
 

@@ -5,10 +5,10 @@ import (
 	"errors"
 
 	"github.com/remit/remit/gate"
-	"github.com/remit/remit/internal/approval"
 	"github.com/remit/remit/internal/board"
 	"github.com/remit/remit/internal/facts"
 	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/store/approval"
 	"github.com/remit/remit/sandbox"
 )
 

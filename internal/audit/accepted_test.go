@@ -14,8 +14,8 @@ import (
 
 	"github.com/remit/remit/internal/audit"
 	"github.com/remit/remit/internal/openclaw"
-	"github.com/remit/remit/internal/record"
 	"github.com/remit/remit/internal/runs"
+	"github.com/remit/remit/internal/store/record"
 )
 
 func (in *installation) write(name string, text []byte) string {

@@ -5,9 +5,9 @@ import (
 	"cmp"
 	"time"
 
-	"github.com/remit/remit/internal/approval"
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/plugin/status"
+	"github.com/remit/remit/internal/store/approval"
 )
 
 // ResultVersion is the version of the JSON of a [Result], which users keep as a baseline.

@@ -7,11 +7,11 @@ import (
 	"strings"
 	"time"
 
-	"github.com/remit/remit/internal/approval"
 	"github.com/remit/remit/internal/input"
 	"github.com/remit/remit/internal/openclaw"
-	"github.com/remit/remit/internal/record"
 	"github.com/remit/remit/internal/runs"
+	"github.com/remit/remit/internal/store/approval"
+	"github.com/remit/remit/internal/store/record"
 	"github.com/remit/remit/policy"
 )
 

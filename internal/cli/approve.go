@@ -13,11 +13,11 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/remit/remit/internal/approval"
 	"github.com/remit/remit/internal/audit"
 	"github.com/remit/remit/internal/facts"
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/render"
+	"github.com/remit/remit/internal/store/approval"
 )
 
 const longestApproval = 366 * 24 * time.Hour

@@ -8,8 +8,8 @@ import (
 	"github.com/remit/remit/internal/api"
 	"github.com/remit/remit/internal/openclaw/gateway"
 	"github.com/remit/remit/internal/openclaw/release"
-	"github.com/remit/remit/internal/record"
 	"github.com/remit/remit/internal/render"
+	"github.com/remit/remit/internal/store/record"
 )
 
 // completions is keyed by a command for its arguments, by "command --flag", or by "--flag" for any command.

@@ -9,8 +9,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/remit/remit/internal/openclaw"
-	"github.com/remit/remit/internal/record"
 	"github.com/remit/remit/internal/render"
+	"github.com/remit/remit/internal/store/record"
 	"github.com/remit/remit/internal/term"
 )
 

@@ -9,9 +9,9 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/remit/remit/internal/facts"
-	"github.com/remit/remit/internal/facts/rulefiles"
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/render"
+	"github.com/remit/remit/internal/store/rulefiles"
 )
 
 func newPolicyCommand(a *app) *cobra.Command {

@@ -15,7 +15,7 @@ import (
 	"github.com/remit/remit/internal/api"
 	"github.com/remit/remit/internal/flows/control"
 	"github.com/remit/remit/internal/param"
-	"github.com/remit/remit/internal/record"
+	"github.com/remit/remit/internal/store/record"
 )
 
 //go:embed history.json5

@@ -12,8 +12,8 @@ import (
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/openclaw/gateway"
 	"github.com/remit/remit/internal/param"
-	"github.com/remit/remit/internal/record"
 	"github.com/remit/remit/internal/sqlite"
+	"github.com/remit/remit/internal/store/record"
 )
 
 const (

@@ -7,9 +7,9 @@ import (
 
 	"github.com/remit/remit/internal/board"
 	"github.com/remit/remit/internal/facts"
-	"github.com/remit/remit/internal/facts/rulefiles"
 	"github.com/remit/remit/internal/input"
-	"github.com/remit/remit/internal/record"
+	"github.com/remit/remit/internal/store/record"
+	"github.com/remit/remit/internal/store/rulefiles"
 	"github.com/remit/remit/policy"
 )
 

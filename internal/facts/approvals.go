@@ -4,10 +4,10 @@ import (
 	"context"
 	"time"
 
-	"github.com/remit/remit/internal/approval"
 	"github.com/remit/remit/internal/board"
 	"github.com/remit/remit/internal/input"
 	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/store/approval"
 	"github.com/remit/remit/policy"
 )
 

@@ -12,9 +12,9 @@ import (
 	"testing"
 	"time"
 
-	"github.com/remit/remit/internal/approval"
 	"github.com/remit/remit/internal/facts"
 	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/store/approval"
 	"github.com/remit/remit/internal/testenv/gatecase"
 	"github.com/remit/remit/policy"
 )

@@ -6,10 +6,10 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/remit/remit/internal/facts/rulefiles"
 	"github.com/remit/remit/internal/host/hostpath"
 	"github.com/remit/remit/internal/input"
 	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/store/rulefiles"
 )
 
 // maxNestedEntries bounds the search for links in one subfolder of a protected folder.

@@ -12,11 +12,11 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/remit/remit/internal/approval"
 	"github.com/remit/remit/internal/board"
 	"github.com/remit/remit/internal/host/container"
 	"github.com/remit/remit/internal/input"
 	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/store/approval"
 	"github.com/remit/remit/policy"
 )
 

@@ -1,8 +1,8 @@
 package facts
 
 import (
-	"github.com/remit/remit/internal/facts/rulefiles"
 	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/store/rulefiles"
 	"github.com/remit/remit/policy"
 )
 

@@ -11,12 +11,12 @@ import (
 	"strings"
 	"time"
 
-	"github.com/remit/remit/internal/backup"
 	"github.com/remit/remit/internal/board"
 	"github.com/remit/remit/internal/facts"
 	"github.com/remit/remit/internal/host/fileowner"
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/sqlite"
+	"github.com/remit/remit/internal/store/backup"
 	"github.com/remit/remit/internal/undo"
 	"github.com/remit/remit/policy"
 )

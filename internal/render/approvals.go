@@ -6,8 +6,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/remit/remit/internal/approval"
 	"github.com/remit/remit/internal/audit"
+	"github.com/remit/remit/internal/store/approval"
 	"github.com/remit/remit/internal/term"
 )
 

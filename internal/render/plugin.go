@@ -10,7 +10,7 @@ import (
 
 	"github.com/remit/remit/internal/plugin/install"
 	"github.com/remit/remit/internal/plugin/status"
-	"github.com/remit/remit/internal/record"
+	"github.com/remit/remit/internal/store/record"
 	"github.com/remit/remit/internal/term"
 	"github.com/remit/remit/policy"
 )

@@ -6,7 +6,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/remit/remit/internal/record"
+	"github.com/remit/remit/internal/store/record"
 	"github.com/remit/remit/internal/term"
 )
 

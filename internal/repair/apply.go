@@ -9,10 +9,10 @@ import (
 	"slices"
 	"time"
 
-	"github.com/remit/remit/internal/backup"
-	"github.com/remit/remit/internal/backup/exclusive"
 	"github.com/remit/remit/internal/board"
 	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/store/backup"
+	"github.com/remit/remit/internal/store/backup/exclusive"
 )
 
 // Receipt says what [Apply] changed. There is a backup if a database was changed.

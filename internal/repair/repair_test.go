@@ -8,10 +8,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/remit/remit/internal/backup"
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/repair"
 	"github.com/remit/remit/internal/sqlite"
+	"github.com/remit/remit/internal/store/backup"
 	"github.com/remit/remit/internal/testenv"
 	"github.com/remit/remit/internal/testenv/damage"
 )

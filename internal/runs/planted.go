@@ -11,7 +11,7 @@ import (
 
 	"github.com/remit/remit/internal/host/checkout"
 	"github.com/remit/remit/internal/host/hostpath"
-	"github.com/remit/remit/internal/record"
+	"github.com/remit/remit/internal/store/record"
 )
 
 // CodePlanted is the code of a run's findings.

@@ -8,11 +8,11 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/remit/remit/internal/approval"
 	"github.com/remit/remit/internal/audit"
-	"github.com/remit/remit/internal/facts/rulefiles"
 	"github.com/remit/remit/internal/openclaw"
-	"github.com/remit/remit/internal/record"
+	"github.com/remit/remit/internal/store/approval"
+	"github.com/remit/remit/internal/store/record"
+	"github.com/remit/remit/internal/store/rulefiles"
 )
 
 // watched is the files that a page is made from. They are looked at and never opened: a database

@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/remit/remit/internal/backup/exclusive"
+	"github.com/remit/remit/internal/store/backup/exclusive"
 )
 
 func TestEachChangeSetsItsFields(t *testing.T) {

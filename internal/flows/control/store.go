@@ -12,10 +12,10 @@ import (
 	"os"
 	"time"
 
-	"github.com/remit/remit/internal/backup/exclusive"
 	"github.com/remit/remit/internal/flows"
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/sqlite"
+	"github.com/remit/remit/internal/store/backup/exclusive"
 )
 
 // Store is the flows and tasks of one state directory. It keeps nothing between calls.

@@ -10,8 +10,8 @@ import (
 	"time"
 
 	"github.com/remit/remit/internal/openclaw"
-	"github.com/remit/remit/internal/record"
 	"github.com/remit/remit/internal/runs"
+	"github.com/remit/remit/internal/store/record"
 )
 
 // restartTime is more than a Gateway with an open run takes to replace a process that was killed.

@@ -7,9 +7,9 @@ import (
 	"strings"
 	"time"
 
-	"github.com/remit/remit/internal/approval"
 	"github.com/remit/remit/internal/input"
-	"github.com/remit/remit/internal/record"
+	"github.com/remit/remit/internal/store/approval"
+	"github.com/remit/remit/internal/store/record"
 	"github.com/remit/remit/policy"
 )
 

@@ -12,8 +12,8 @@ import (
 	"github.com/remit/remit/internal/host/checkout"
 	"github.com/remit/remit/internal/host/hostpath"
 	"github.com/remit/remit/internal/openclaw/gateway"
-	"github.com/remit/remit/internal/record"
 	"github.com/remit/remit/internal/runs"
+	"github.com/remit/remit/internal/store/record"
 )
 
 const (

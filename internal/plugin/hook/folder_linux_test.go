@@ -7,7 +7,7 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/remit/remit/internal/record"
+	"github.com/remit/remit/internal/store/record"
 	"github.com/remit/remit/internal/testenv"
 )
 

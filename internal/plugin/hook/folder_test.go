@@ -8,7 +8,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/remit/remit/internal/record"
+	"github.com/remit/remit/internal/store/record"
 )
 
 const plantedHook = ".git/hooks/pre-commit"

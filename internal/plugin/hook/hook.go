@@ -9,13 +9,13 @@ import (
 	"strings"
 	"time"
 
-	"github.com/remit/remit/internal/approval"
 	"github.com/remit/remit/internal/board"
 	"github.com/remit/remit/internal/facts"
-	"github.com/remit/remit/internal/facts/rulefiles"
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/openclaw/gateway"
-	"github.com/remit/remit/internal/record"
+	"github.com/remit/remit/internal/store/approval"
+	"github.com/remit/remit/internal/store/record"
+	"github.com/remit/remit/internal/store/rulefiles"
 	"github.com/remit/remit/policy"
 )
 

@@ -4,7 +4,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/remit/remit/internal/record"
+	"github.com/remit/remit/internal/store/record"
 )
 
 func onOwnCard(tool, status string) hookCall {

@@ -3,10 +3,10 @@ package hook
 import (
 	"context"
 
-	"github.com/remit/remit/internal/approval"
 	"github.com/remit/remit/internal/facts"
 	"github.com/remit/remit/internal/openclaw"
-	"github.com/remit/remit/internal/record"
+	"github.com/remit/remit/internal/store/approval"
+	"github.com/remit/remit/internal/store/record"
 )
 
 // prepare judges a card whose sandbox the Gateway is about to make. It has no run yet, and less is known than

@@ -5,7 +5,7 @@ import (
 	"testing"
 
 	"github.com/remit/remit/internal/openclaw/gateway"
-	"github.com/remit/remit/internal/record"
+	"github.com/remit/remit/internal/store/record"
 )
 
 // prepare asks as a sandbox back end does, which knows neither the run nor whether its sender is the owner.

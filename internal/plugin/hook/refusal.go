@@ -9,7 +9,7 @@ import (
 	"strings"
 
 	"github.com/remit/remit/internal/input"
-	"github.com/remit/remit/internal/record"
+	"github.com/remit/remit/internal/store/record"
 	"github.com/remit/remit/policy"
 )
 

@@ -11,7 +11,7 @@ import (
 	"github.com/remit/remit/internal/board"
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/openclaw/gateway"
-	"github.com/remit/remit/internal/record"
+	"github.com/remit/remit/internal/store/record"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"

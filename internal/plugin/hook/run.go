@@ -10,7 +10,7 @@ import (
 
 	"github.com/remit/remit/internal/host/hostpath"
 	"github.com/remit/remit/internal/openclaw"
-	"github.com/remit/remit/internal/record"
+	"github.com/remit/remit/internal/store/record"
 )
 
 type runKey struct{ session, id string }

@@ -11,9 +11,9 @@ import (
 	"github.com/go-json-experiment/json"
 	"golang.org/x/sync/errgroup"
 
-	"github.com/remit/remit/internal/facts/rulefiles"
 	"github.com/remit/remit/internal/openclaw"
-	"github.com/remit/remit/internal/record"
+	"github.com/remit/remit/internal/store/record"
+	"github.com/remit/remit/internal/store/rulefiles"
 	"github.com/remit/remit/policy"
 )
 

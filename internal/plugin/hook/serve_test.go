@@ -15,9 +15,9 @@ import (
 
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/openclaw/gateway"
-	"github.com/remit/remit/internal/record"
 	"github.com/remit/remit/internal/runs"
 	"github.com/remit/remit/internal/sqlite"
+	"github.com/remit/remit/internal/store/record"
 	"github.com/remit/remit/internal/testenv"
 )
 

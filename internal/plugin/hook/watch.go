@@ -10,7 +10,7 @@ import (
 	"github.com/remit/remit/internal/input"
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/openclaw/gateway"
-	"github.com/remit/remit/internal/record"
+	"github.com/remit/remit/internal/store/record"
 	"github.com/remit/remit/policy"
 )
 

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/remit/remit/internal/openclaw"
-	"github.com/remit/remit/internal/record"
+	"github.com/remit/remit/internal/store/record"
 )
 
 // pluginsBlock is what install reads of the config's plugins block.

@@ -12,7 +12,7 @@ import (
 	"github.com/remit/remit/internal/host/hostpath"
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/openclaw/configedit"
-	"github.com/remit/remit/internal/record"
+	"github.com/remit/remit/internal/store/record"
 )
 
 // Plan is what an install or an uninstall would do. Nothing has changed before [Plan.Apply].

@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/remit/remit/internal/openclaw"
-	"github.com/remit/remit/internal/record"
+	"github.com/remit/remit/internal/store/record"
 )
 
 // Values of [Status.State].

@@ -8,9 +8,9 @@ import (
 	"path"
 	"path/filepath"
 
-	"github.com/remit/remit/internal/backup"
 	"github.com/remit/remit/internal/host/fileowner"
 	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/store/backup"
 )
 
 // ErrOutside is returned by [Inside], [Begin] and [Session.Open].
