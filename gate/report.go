@@ -4,7 +4,6 @@ import (
 	"encoding/json"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/remit/remit/internal/facts"
 	"github.com/remit/remit/policy"
@@ -64,7 +63,9 @@ type Explanation struct {
 // Outcome is what one rule found.
 type Outcome struct {
 	Code string `json:"code"`
-	Rule string `json:"rule"`
+	// Rule is the rule's title.
+	Rule   string `json:"rule"`
+	RuleID string `json:"ruleId"`
 	// Result is passed, warned or failed.
 	Result string `json:"result"`
 }
@@ -85,8 +86,8 @@ func explain(v facts.Verdict, rules []policy.Rule) *Explanation {
 		}))
 	}
 	for _, rule := range rules {
-		fired := func(reason policy.Reason) bool { return reason.Rule == rule.Title }
-		outcome := Outcome{Code: rule.Code, Rule: rule.Title, Result: "passed"}
+		fired := func(reason policy.Reason) bool { return reason.RuleID == rule.ID }
+		outcome := Outcome{Code: rule.Code, Rule: rule.Title, RuleID: rule.ID, Result: "passed"}
 		switch {
 		case slices.ContainsFunc(v.Decision.Reasons, fired):
 			outcome.Result = "failed"
@@ -98,8 +99,9 @@ func explain(v facts.Verdict, rules []policy.Rule) *Explanation {
 		explanation.Checks = append(explanation.Checks, outcome)
 	}
 	for _, reason := range v.Decision.Reasons {
-		if strings.HasPrefix(reason.Rule, "custom.") {
-			explanation.Checks = append(explanation.Checks, Outcome{Code: reason.Code, Rule: reason.Rule, Result: "failed"})
+		if reason.Own() {
+			outcome := Outcome{Code: reason.Code, Rule: reason.Rule, RuleID: reason.RuleID, Result: "failed"}
+			explanation.Checks = append(explanation.Checks, outcome)
 		}
 	}
 	return explanation

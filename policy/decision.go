@@ -1,5 +1,7 @@
 package policy
 
+import "strings"
+
 // Decision is the policy's answer. Its zero value denies and grants nothing.
 type Decision struct {
 	Allow bool `json:"allow"`
@@ -39,9 +41,14 @@ type Reason struct {
 	Fix     string `json:"fix"`
 	// Set lists config changes that cure the reason, to be applied in order.
 	Set []Setting `json:"set,omitempty"`
-	// Rule is the title of the [Rule] that gave the reason.
+	// Rule is the title of the [Rule] that gave the reason, for people to read.
 	Rule string `json:"rule,omitempty"`
+	// RuleID is that rule's id. For a rule of the operator's it is the package, such as custom.gate.night.
+	RuleID string `json:"ruleId,omitempty"`
 }
+
+// Own reports whether a rule of the operator's gave the reason.
+func (r Reason) Own() bool { return strings.HasPrefix(r.RuleID, "custom.") }
 
 // Setting is one change to OpenClaw's config.
 type Setting struct {

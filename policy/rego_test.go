@@ -1,7 +1,7 @@
 package policy
 
 import (
-	"strings"
+	"regexp"
 	"testing"
 
 	"github.com/open-policy-agent/opa/v1/cover"
@@ -34,16 +34,21 @@ func TestRego(t *testing.T) {
 }
 
 func TestEveryRuleIsDescribed(t *testing.T) {
-	rules, err := Rules()
-	if err != nil || len(rules) == 0 {
-		t.Fatalf("%d rules, error %v", len(rules), err)
-	}
-	titles := map[string]bool{}
-	for _, rule := range rules {
-		if !strings.Contains(rule.Code, ".") || rule.Description == "" || rule.Fix == "" || rule.Stage == "" ||
-			titles[rule.Title] {
-			t.Errorf("incomplete or repeated metadata: %+v", rule)
+	wellFormedID := regexp.MustCompile(`^[a-z]+(-[a-z0-9]+)+$`)
+	ids := map[string]bool{}
+	for _, kind := range []string{"gate", "call", "audit"} {
+		rules, err := rulesOf(kind)
+		if err != nil || len(rules) == 0 {
+			t.Fatalf("%d %s rules, error %v", len(rules), kind, err)
 		}
-		titles[rule.Title] = true
+		for _, rule := range rules {
+			if !wellFormedID.MatchString(rule.ID) || ids[rule.ID] {
+				t.Errorf("%q needs an id of its own, such as sandbox-on, and has %q", rule.Title, rule.ID)
+			}
+			ids[rule.ID] = true
+			if rule.Title == "" || rule.Description == "" || rule.Fix == "" || kind == "gate" && rule.Stage == "" {
+				t.Errorf("incomplete metadata: %+v", rule)
+			}
+		}
 	}
 }

@@ -10,8 +10,10 @@ import (
 
 // Rule describes one built-in rule, from its Rego metadata. Several rules may share a code.
 type Rule struct {
+	// ID is unique, and stays the same from release to release.
+	ID   string `json:"id"`
 	Code string `json:"code"`
-	// Title is unique. A gate rule's says what must hold, and an audit rule's names the fault.
+	// Title may be reworded. A gate rule's says what must hold, and an audit rule's names the fault.
 	Title       string `json:"title"`
 	Description string `json:"description"`
 	Fix         string `json:"fix"`
@@ -23,6 +25,9 @@ type Rule struct {
 	Stage string `json:"stage"`
 	// Step orders the rules, and with them a decision's reasons.
 	Step int `json:"step"`
+	// BlocksSandbox is true for a gate rule that fails when OpenClaw could make no sandbox for any session of the
+	// agent, or when remit cannot tell that it could.
+	BlocksSandbox bool `json:"blocksSandbox,omitempty"`
 }
 
 // Rules lists the gate's rules in the order of their reasons.

@@ -15,17 +15,14 @@ import (
 	"github.com/remit/remit/internal/host/container"
 	"github.com/remit/remit/internal/host/fileowner"
 	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/policy"
 )
 
 // hotWindow is how long after its last use OpenClaw keeps a running container whose settings have changed.
 const hotWindow = 5 * time.Minute
 
-var (
-	// noSandbox has the codes with which OpenClaw makes no sandbox for any session, or remit cannot tell that it would.
-	noSandbox = []string{"docker.unavailable", "sandbox.image_missing", "sandbox.unsafe_config", "path.unmapped"}
-	// programFolders are where a service finds an engine's program, even if this shell does not.
-	programFolders = []string{"/usr/local/bin", "/usr/bin", "/bin", "/snap/bin", "/opt/homebrew/bin"}
-)
+// programFolders are where a service finds an engine's program, even if this shell does not.
+var programFolders = []string{"/usr/local/bin", "/usr/bin", "/bin", "/snap/bin", "/opt/homebrew/bin"}
 
 // side is the installation before or after a change to its config.
 type side struct {
@@ -122,15 +119,20 @@ func (s side) obstacle(ctx context.Context, agent openclaw.Agent) (string, error
 		return "", nil
 	}
 	verdict, err := s.judge.Card(ctx, s.judge.ScratchCard(agent.ID))
-	for _, reason := range slices.Concat(verdict.Decision.Reasons, verdict.Decision.Warnings) {
-		// A reason that has a cure is about what a card may have, and OpenClaw may well accept it for a chat.
-		if slices.Contains(noSandbox, reason.Code) && len(reason.Set) == 0 {
-			return fmt.Sprintf("its %s sandbox needs an engine that can start it, but %s (%s). %s",
-				agent.Sandbox.Backend, reason.Message, reason.Code, reason.Fix), err
-		}
-	}
 	if err != nil {
 		return "", err
+	}
+	rules, err := policy.Rules()
+	if err != nil {
+		return "", err
+	}
+	for _, reason := range slices.Concat(verdict.Decision.Reasons, verdict.Decision.Warnings) {
+		blocks := func(rule policy.Rule) bool { return rule.ID == reason.RuleID && rule.BlocksSandbox }
+		// A reason that has a cure is about what a card may have, and OpenClaw may well accept it for a chat.
+		if slices.ContainsFunc(rules, blocks) && len(reason.Set) == 0 {
+			return fmt.Sprintf("its %s sandbox needs an engine that can start it, but %s (%s). %s",
+				agent.Sandbox.Backend, reason.Message, reason.Code, reason.Fix), nil
+		}
 	}
 	if len(s.judge.PathMap) > 0 { // the Gateway then has files, programs and users of its own
 		return s.settingObstacle(ctx, agent, ""), nil

@@ -12,7 +12,7 @@ import (
 var page = template.Must(template.New("rules").Parse(`<!-- Generated from the Rego metadata by "make generate". Do not edit. -->
 # Rules
 
-Every reason and warning has a code that never changes its meaning. Some codes have several rules.
+Every reason and warning has a code that never changes its meaning. Some codes have several rules, and each rule has an id of its own.
 The first part is the gate's; the rules on [tool calls](#tool-calls) and the [findings of an audit](#findings-of-an-audit) follow. A gate rule's stage says when it applies:
 
 | Stage | Applies to |
@@ -26,7 +26,7 @@ The first part is the gate's; the rules on [tool calls](#tool-calls) and the [fi
 {{range .Gate}}
 ## {{(index . 0).Code}}
 {{range .}}
-**{{.Title}}** ({{if .Warning}}warns{{else}}denies{{end}} otherwise; stage: {{.Stage}}). {{.Description}}
+**{{.Title}}** ({{.ID}}; {{if .Warning}}warns{{else}}denies{{end}} otherwise; stage: {{.Stage}}). {{.Description}}
 
 Fix: {{.Fix}}
 {{end}}{{end}}
@@ -34,7 +34,7 @@ Fix: {{.Fix}}
 {{range .Call}}
 ## {{(index . 0).Code}}
 {{range .}}
-**{{.Title}}** (refuses otherwise). {{.Description}}
+**{{.Title}}** ({{.ID}}; refuses otherwise). {{.Description}}
 
 The worker is told: {{.Fix}}
 {{end}}{{end}}
@@ -42,7 +42,7 @@ The worker is told: {{.Fix}}
 {{range .Audit}}
 ## {{(index . 0).Code}}
 {{range .}}
-**{{.Title}}** ({{.Severity}}). {{.Description}}
+**{{.Title}}** ({{.ID}}; {{.Severity}}). {{.Description}}
 
 Fix: {{.Fix}}
 {{end}}{{end}}`))

@@ -15,6 +15,7 @@ step_facts(edge) := array.flatten([edge.step.by, ["writing" | edge.writable], ["
 #   A message, a subagent, text on a card, a new card, or a file that another agent or the host loads puts work
 #   to a holder that has more. Whatever that one can reach, the first can ask for.
 # custom:
+#   id: access-escalates
 #   code: access.escalation
 #   severity: warning
 #   fix: Cut the step as the finding says, or take the access away from the holder that it leads to.
@@ -34,6 +35,7 @@ findings contains covering(placed, step_facts(edge)) if {
 # title: A holder has gained access
 # description: With `--baseline`, a holder has a path, a write or a route that it did not have in that report.
 # custom:
+#   id: access-widened
 #   code: access.widened
 #   severity: error
 #   fix: Undo the change. If it is meant, review it and save a new baseline.
@@ -51,6 +53,7 @@ findings contains object.union(found, {"setting": gain.setting}) if {
 #   A channel whose `dmPolicy` or `groupPolicy` is `open` brings strangers' text to an agent, and so to every
 #   holder that the agent has a route to.
 # custom:
+#   id: channel-open
 #   code: access.open_channel
 #   severity: warning
 #   fix: Set the policy to `allowlist` or `pairing`, or bind the channel to an agent that reaches nothing of value.

@@ -32,6 +32,7 @@ worktree_owner(card) := ["card", card] if card != ""
 # title: The config does not load
 # description: OpenClaw refuses a config that does not parse or validate, so no agent can be reviewed.
 # custom:
+#   id: config-invalid
 #   code: config.invalid
 #   severity: error
 #   fix: Correct the config at the place named, then audit again.
@@ -44,6 +45,7 @@ findings contains about_config(rego.metadata.rule(), fault) if {
 # title: The card store cannot be read
 # description: Cards that cannot be read may be aimed anywhere.
 # custom:
+#   id: card-store-unreadable
 #   code: board.unreadable
 #   severity: error
 #   fix: Restore the store's permissions, or run `remit doctor`.
@@ -58,6 +60,7 @@ findings contains about_config(rego.metadata.rule(), message) if {
 #   OpenClaw makes a `wb-*` worktree and branch for an unrestricted worktree card, and leaves both when the run
 #   is refused or fails. One whose card is running or in review is in use.
 # custom:
+#   id: worktree-left-over
 #   code: worktree.leftover
 #   severity: warning
 #   fix: Keep what you need from it, then run `git worktree remove` and delete its branch.

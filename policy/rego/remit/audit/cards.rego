@@ -31,6 +31,7 @@ exposed_root(root) if {
 # title: A card cannot be read
 # description: A card whose workspace or authority is not valid JSON of the right shape cannot be reviewed.
 # custom:
+#   id: card-unreadable
 #   code: card.damaged
 #   severity: warning
 #   fix: Run `remit doctor`, and then the repair that it names.
@@ -47,6 +48,7 @@ findings contains finding(rego.metadata.rule(), "card", card.id, "", message) if
 #   A worker runs in the card's folder. Outside every agent's workspace, nobody has set that folder aside for
 #   it.
 # custom:
+#   id: card-outside-workspaces
 #   code: card.outside_workspaces
 #   severity: warning
 #   fix: Point the card at its agent's workspace, give the folder an agent of its own, or archive the card.
@@ -62,6 +64,7 @@ findings contains finding(rego.metadata.rule(), "card", card.id, group.folder.pa
 # title: A card's path is not absolute
 # description: A relative path means another folder wherever the Gateway is started.
 # custom:
+#   id: card-path-relative
 #   code: path.invalid
 #   severity: warning
 #   fix: Give the card's workspace an absolute path, or make it a scratch card.
@@ -79,6 +82,7 @@ findings contains finding(rego.metadata.rule(), "card", card.id, "", message) if
 #   Nothing records that whoever wrote the path was allowed to reach it. The card adopts its dispatcher's
 #   authority.
 # custom:
+#   id: card-authority-unknown
 #   code: authority.unknown
 #   severity: warning
 #   fix: Run `remit workboard narrow --all`, or review the path and save the card's workspace again.
@@ -94,6 +98,7 @@ findings contains finding(rego.metadata.rule(), "card", card.id, group.folder.pa
 # title: A stored root is no workspace
 # description: A card keeps its roots when an agent is removed or its workspace moves.
 # custom:
+#   id: root-foreign
 #   code: authority.foreign_root
 #   severity: warning
 #   fix: >-
@@ -117,6 +122,7 @@ findings contains finding(rego.metadata.rule(), "card", card.id, root.path, mess
 #   Roots are stored canonical and resolved again at dispatch, so a symlink on the way moves the authority to a
 #   folder for which it was never given.
 # custom:
+#   id: root-redirected
 #   code: authority.redirected
 #   severity: error
 #   fix: >-
@@ -135,6 +141,7 @@ findings contains finding(rego.metadata.rule(), "card", card.id, root.path, mess
 # title: A board cannot be read
 # description: A board whose default workspace is not valid JSON of the right shape cannot be reviewed.
 # custom:
+#   id: board-unreadable
 #   code: board.damaged
 #   severity: warning
 #   fix: Run `remit workboard boards set BOARD --default-workspace-kind scratch`, or give it another default.
@@ -148,6 +155,7 @@ findings contains finding(rego.metadata.rule(), "board", board.id, "", message) 
 # title: A board's default is outside every workspace
 # description: The default is what clients offer for the board's new cards.
 # custom:
+#   id: board-outside-workspaces
 #   code: board.outside_workspaces
 #   severity: warning
 #   fix: Set the board's default to an agent's workspace, or clear it.

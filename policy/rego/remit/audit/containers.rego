@@ -73,6 +73,7 @@ unexplained contains container if {
 #   A container of scope `agent` or `shared`, or one with a worker's name and another session's label, hands one
 #   session's files and processes to the next.
 # custom:
+#   id: container-shared
 #   code: container.shared
 #   severity: warning
 #   fix: Set the agent's `sandbox.scope` to `session`, then remove the container with `docker rm -f`.
@@ -91,6 +92,7 @@ findings contains about_container(rego.metadata.rule(), container, text) if {
 #   The container's card is archived or gone, its agent is not in the config, or it names no session. It may
 #   belong to another installation on the same engine.
 # custom:
+#   id: container-orphaned
 #   code: container.orphan
 #   severity: warning
 #   fix: Remove the container with `docker rm -f`, unless another installation uses it.
@@ -104,6 +106,7 @@ findings contains about_container(rego.metadata.rule(), container, text) if {
 # title: A container serves a session that is no card's
 # description: A sandbox of a chat or a scheduled session belongs to no card, and the gate never sees it.
 # custom:
+#   id: container-without-card
 #   code: container.no_card
 #   severity: info
 #   fix: Nothing, if you expect the session. Otherwise remove the container with `docker rm -f`.
@@ -119,6 +122,7 @@ findings contains about_container(rego.metadata.rule(), container, text) if {
 # description: >-
 #   The container's name or hash is not that of today's config. While it is in use, OpenClaw leaves it in place.
 # custom:
+#   id: container-stale
 #   code: container.stale
 #   severity: warning
 #   fix: Remove the container with `docker rm -f`. OpenClaw makes a new one at the next start.
@@ -134,6 +138,7 @@ findings contains about_container(rego.metadata.rule(), container, text) if {
 #   OpenClaw reuses a container on the word of its hash label, whatever its real mounts, image, user,
 #   privileges, network and limits are.
 # custom:
+#   id: container-drifted
 #   code: container.drift
 #   severity: error
 #   fix: Find out who made the container, then remove it with `docker rm -f`.
@@ -150,6 +155,7 @@ findings contains covering(about_container(rego.metadata.rule(), container, text
 #   A running container of another agent, or of none, can change what a worker reads and runs. The Gateway's own
 #   container does not count.
 # custom:
+#   id: container-writes-workspace
 #   code: container.neighbor
 #   severity: warning
 #   fix: Stop that container or make its mount read-only, unless you mean the folder to be shared.

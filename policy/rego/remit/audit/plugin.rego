@@ -12,6 +12,7 @@ plugin_doubts contains "the Gateway applies other rules than this audit" if {
 # title: The gate plugin is not installed
 # description: Without the plugin, the Gateway starts workers without asking remit.
 # custom:
+#   id: plugin-absent
 #   code: plugin.absent
 #   severity: warning
 #   setting: plugins.entries.remit
@@ -24,6 +25,7 @@ findings contains about_config(rego.metadata.rule(), "the plugin is not installe
 # title: The config turns the gate plugin off
 # description: With this config, a Gateway starts workers without asking remit, now or once it has reloaded.
 # custom:
+#   id: plugin-disabled
 #   code: plugin.disabled
 #   severity: error
 #   setting: plugins.entries.remit
@@ -37,6 +39,7 @@ findings contains covering(about_config(rego.metadata.rule(), message), input.pl
 # title: The Gateway could not be asked about the plugin
 # description: Only the running Gateway can prove that the hook is registered and gets verdicts.
 # custom:
+#   id: plugin-unconfirmed
 #   code: plugin.not_in_force
 #   severity: warning
 #   setting: plugins.entries.remit
@@ -50,6 +53,7 @@ findings contains covering(about_config(rego.metadata.rule(), message), input.pl
 # title: The Gateway runs without the gate plugin
 # description: The Gateway has answered, and has not loaded the plugin, or has not registered its hook.
 # custom:
+#   id: plugin-not-loaded
 #   code: plugin.not_loaded
 #   severity: error
 #   setting: plugins.entries.remit
@@ -64,6 +68,7 @@ findings contains about_config(rego.metadata.rule(), message) if {
 # title: The gate plugin gives no verdicts
 # description: The Gateway has loaded a plugin that cannot run remit, or that this remit does not know.
 # custom:
+#   id: plugin-broken
 #   code: plugin.broken
 #   severity: warning
 #   setting: plugins.entries.remit
@@ -79,6 +84,7 @@ findings contains covering(about_config(rego.metadata.rule(), failure.message), 
 # title: The gate plugin only observes
 # description: In observe mode the plugin records its verdicts and stops nothing.
 # custom:
+#   id: plugin-observing
 #   code: plugin.observing
 #   severity: warning
 #   setting: plugins.entries.remit.config.mode
@@ -91,6 +97,7 @@ findings contains about_config(rego.metadata.rule(), "the plugin only observes, 
 # title: The Gateway does not run what was reviewed
 # description: The plugin is in force, but with another config or other rules than those on which this review rests.
 # custom:
+#   id: plugin-out-of-step
 #   code: plugin.out_of_step
 #   severity: warning
 #   setting: plugins.entries.remit
@@ -105,6 +112,7 @@ findings contains covering(about_config(rego.metadata.rule(), message), plugin_d
 # title: An agent's runner does not ask before a run
 # description: A harness such as codex or copilot does not call the hook on which the plugin rests.
 # custom:
+#   id: plugin-skipped
 #   code: plugin.skipped
 #   severity: warning
 #   setting: model

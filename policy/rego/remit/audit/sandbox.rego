@@ -68,6 +68,7 @@ keeps_capabilities(dropped, added, privileged) := false if {
 #   outside. `tools.fs.workspaceOnly` binds only the file tools, so it confines an agent only if that has none
 #   of `exec`, `terminal`, `browser`, `nodes`, `gateway` and `sessions_spawn`.
 # custom:
+#   id: agent-unconfined
 #   code: sandbox.off
 #   severity: warning
 #   setting: sandbox.mode
@@ -88,6 +89,7 @@ findings contains covering(found, array.concat(by_power(tools), unboxed_sessions
 # title: An agent can run elevated commands
 # description: Elevated commands run on the host, outside the sandbox.
 # custom:
+#   id: agent-elevated
 #   code: sandbox.elevated
 #   severity: error
 #   setting: tools.elevated
@@ -101,6 +103,7 @@ findings contains about_agent(rego.metadata.rule(), agent, "/", "may leave its s
 # title: An agent's commands run outside its sandbox
 # description: An exec host other than `auto` or `sandbox` sends shell commands to the Gateway's machine or to a node.
 # custom:
+#   id: agent-exec-on-host
 #   code: sandbox.exec_override
 #   severity: error
 #   setting: tools.exec.host
@@ -117,6 +120,7 @@ findings contains covering(about_agent(rego.metadata.rule(), agent, "/", text), 
 #   Under Code Mode a model calls its tools from JavaScript. The default executor, `node`, runs that in the
 #   Gateway's own process, and is no security boundary.
 # custom:
+#   id: agent-javascript-on-host
 #   code: runtime.code_mode
 #   severity: warning
 #   setting: tools.codeMode
@@ -136,6 +140,7 @@ findings contains covering(about_agent(rego.metadata.rule(), agent, "/", text), 
 # title: An agent can drive the host's browser
 # description: The host's browser reaches the user's files and signed-in accounts.
 # custom:
+#   id: agent-host-browser
 #   code: sandbox.host_browser
 #   severity: warning
 #   setting: sandbox.browser.allowHostControl
@@ -149,6 +154,7 @@ findings contains about_agent(rego.metadata.rule(), agent, "", "could use the ac
 # title: An isolation check is switched off
 # description: The `dangerouslyAllow…` flags let a container mount outside folders or join another's namespaces.
 # custom:
+#   id: isolation-check-off
 #   code: sandbox.dangerous_override
 #   severity: error
 #   setting: sandbox.docker
@@ -163,6 +169,7 @@ findings contains covering(about_agent(rego.metadata.rule(), agent, "", text), a
 # title: Several sessions share a sandbox
 # description: Under any scope but `session`, several sessions share one container's files and processes.
 # custom:
+#   id: sandbox-shared
 #   code: sandbox.shared
 #   severity: warning
 #   setting: sandbox.scope
@@ -180,6 +187,7 @@ findings contains covering(about_agent(rego.metadata.rule(), agent, "", text), [
 #   A bind's source must lead into the agent's workspace, and its target must not be `/workspace` or `/agent` or
 #   below them.
 # custom:
+#   id: bind-outside-workspace
 #   code: sandbox.unsafe_bind
 #   severity: warning
 #   setting: sandbox.docker.binds
@@ -195,6 +203,7 @@ findings contains covering(about_agent(rego.metadata.rule(), agent, bind.resolve
 # title: A sandbox has a network
 # description: With a network, a worker can send out what it reads, and call services that trust this host.
 # custom:
+#   id: sandbox-networked
 #   code: sandbox.network
 #   severity: warning
 #   setting: sandbox.docker.network
@@ -209,6 +218,7 @@ findings contains covering(finding(rego.metadata.rule(), sandbox.kind, sandbox.i
 # title: A sandbox's root is writable
 # description: With a writable root, a worker can replace the programs that later commands run.
 # custom:
+#   id: sandbox-root-writable
 #   code: sandbox.writable_root
 #   severity: warning
 #   setting: sandbox.docker.readOnlyRoot
@@ -223,6 +233,7 @@ findings contains finding(rego.metadata.rule(), sandbox.kind, sandbox.id, "", me
 # title: A sandbox keeps capabilities
 # description: Capabilities let root in a container ignore file permissions, and make an escape easier.
 # custom:
+#   id: sandbox-keeps-capabilities
 #   code: sandbox.capabilities
 #   severity: warning
 #   setting: sandbox.docker.capDrop

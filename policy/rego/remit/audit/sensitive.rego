@@ -93,6 +93,7 @@ exposed contains ["container", container.id, mount.source.path, "the mount of", 
 #   engine socket, a whole home folder, or OpenClaw's config and databases. A folder of its own inside a home or
 #   the state directory is fine. The Gateway's container does not count.
 # custom:
+#   id: sensitive-path-reached
 #   code: path.sensitive
 #   severity: error
 #   setting: workspace

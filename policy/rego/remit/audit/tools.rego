@@ -47,6 +47,7 @@ open_ended(layer) if wildcards(layer.allow) != []
 #   A wildcard, `group:plugins` or an empty allow list admits tools that run on the host, and OpenClaw's own
 #   check of a worker's tools does not see what a wildcard matches.
 # custom:
+#   id: tools-wildcard
 #   code: tools.wildcard
 #   severity: warning
 #   setting: tools.sandbox.tools.allow
@@ -60,6 +61,7 @@ findings contains covering(about_agent(rego.metadata.rule(), agent, "", text), [
 # title: A sandbox has a tool that works on the host
 # description: The tools `terminal`, `nodes`, `computer` and `gateway` act outside the sandbox.
 # custom:
+#   id: tool-on-host
 #   code: tools.host
 #   severity: error
 #   setting: tools.sandbox.tools

@@ -9,6 +9,7 @@ import data.remit.lib
 #   those are; `--unused-for` limits their age. An agent's other sessions are not recorded. The tools that the gate
 #   requires are never named, nor are those of an agent with an approved card or with a runtime's own tools.
 # custom:
+#   id: access-unused
 #   code: access.unused
 #   severity: info
 #   setting: tools

@@ -9,6 +9,7 @@ agents := {agent.id: agent | some agent in input.agents}
 # title: Two agents share a folder
 # description: An agent that can write in another's workspace can change that agent's instructions, skills and code.
 # custom:
+#   id: workspaces-overlap
 #   code: workspace.overlap
 #   severity: warning
 #   setting: workspace
@@ -32,6 +33,7 @@ findings contains covering(found, [concat(" ", ["agent", id])]) if {
 # title: A workspace lies inside another checkout
 # description: Git commands in the workspace would act on the enclosing repository.
 # custom:
+#   id: workspace-nested
 #   code: git.nested
 #   severity: warning
 #   setting: workspace
@@ -50,6 +52,7 @@ findings contains covering(found, [agent.git.root]) if {
 #   config lets Git on the host read or write outside the workspace. Hard links count too, and so does metadata
 #   that cannot be read.
 # custom:
+#   id: git-metadata-outside
 #   code: git.external_metadata
 #   severity: warning
 #   setting: workspace
@@ -74,6 +77,7 @@ findings contains covering(finding(rego.metadata.rule(), "agent", agent.id, agen
 #   someone uses Git in the workspace. So does `.openclaw/worktree-setup.sh` when OpenClaw makes a worktree.
 #   An agent that can write there can change it.
 # custom:
+#   id: git-host-program
 #   code: git.host_program
 #   severity: warning
 #   setting: workspace
@@ -92,6 +96,7 @@ findings contains covering(found, agent.git.programs) if {
 # title: A run left a program for Git to run on the host
 # description: A hook, a setting or `.openclaw/worktree-setup.sh` appeared or changed while a card's worker ran.
 # custom:
+#   id: git-program-planted
 #   code: git.planted
 #   severity: error
 #   fix: Do not use Git in that folder until you have read it. Then remove it, or suppress this finding.

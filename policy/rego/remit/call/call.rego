@@ -65,6 +65,7 @@ beyond if {
 # title: The gate still allows the card
 # description: The call is refused with each code of `remit check` that would now deny the card.
 # custom:
+#   id: gate-still-allows
 #   code: any code of the gate
 #   step: 2
 #   fix: You cannot cure this. Block your card with workboard_block, and give this code as the reason.
@@ -79,6 +80,7 @@ deny contains object.union(lib.reason(rego.metadata.rule(), "your card may no lo
 #   What a worker writes on a card, or sends to a session, becomes part of another worker's prompt. So does a finished
 #   card, for its children and the other cards of its agent. Moving a card can start it.
 # custom:
+#   id: call-does-not-escalate
 #   code: call.escalates
 #   step: 3
 #   fix: Leave that card or session alone. If your work needs it, block your card and say why.

@@ -21,6 +21,7 @@ isolated_script if {
 #   Under Code Mode's `node` executor, the worker's JavaScript would run inside the Gateway. That is refused even if its
 #   card is unrestricted, or the gate did not foresee Code Mode.
 # custom:
+#   id: call-javascript-isolated
 #   code: runtime.code_mode
 #   step: 5
 #   fix: You cannot cure this. End your turn, and give this code as the reason.

@@ -8,6 +8,7 @@ import data.remit.lib
 #   Git's hooks and config, the user's own among them, run programs on the host the next time that someone uses Git in
 #   the workspace. OpenClaw runs `.openclaw/worktree-setup.sh` there when it makes a worktree.
 # custom:
+#   id: call-spares-git-programs
 #   code: call.protected
 #   step: 4
 #   fix: Leave those files alone, and say on your card what you wanted to change.

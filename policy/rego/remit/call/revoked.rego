@@ -60,6 +60,7 @@ revoked if {
 #   when the card's workspace or authority changes. A worker that moves its own card goes on. One that gives its card
 #   up may finish its turn, and can only report.
 # custom:
+#   id: card-still-claimed
 #   code: run.revoked
 #   step: 1
 #   fix: Stop working, and end your turn.

@@ -79,6 +79,7 @@ rootless(side) if {
 # title: The caller has a folder
 # description: A restricted caller with no roots, such as an agent that is not in the config, can start nothing.
 # custom:
+#   id: caller-has-folder
 #   code: authority.no_roots
 #   stage: authority
 #   step: 20
@@ -92,6 +93,7 @@ deny contains lib.reason(rego.metadata.rule(), "the caller has authority over no
 # title: The card's authority has a folder
 # description: OpenClaw never stores a restricted authority without roots, so such a card is damaged.
 # custom:
+#   id: card-has-folder
 #   code: authority.no_roots
 #   stage: authority
 #   step: 40
@@ -108,6 +110,7 @@ deny contains lib.reason(rego.metadata.rule(), "the card's stored authority name
 #   A card with no stored authority adopts its caller's. For a card that names a host folder, an
 #   unrestricted caller would hand the whole host to whoever once wrote that path.
 # custom:
+#   id: authority-known
 #   code: authority.unknown
 #   stage: authority
 #   step: 50
@@ -121,6 +124,7 @@ deny contains lib.reason(rego.metadata.rule(), "the card names a host folder but
 # title: The card and the caller share a folder
 # description: A worker gets only what both the card's stored authority and its caller's allow.
 # custom:
+#   id: authorities-overlap
 #   code: authority.no_overlap
 #   stage: authority
 #   step: 60
@@ -142,6 +146,7 @@ deny contains lib.reason(rego.metadata.rule(), message) if {
 # title: The authority allows writing
 # description: A worker needs write access, from the card's stored authority and from its caller's.
 # custom:
+#   id: authority-writable
 #   code: authority.read_only
 #   stage: authority
 #   step: 61

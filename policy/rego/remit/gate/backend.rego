@@ -13,6 +13,7 @@ backend_confines if {
 # title: The sandbox is a Docker or Podman container
 # description: Other backends do not confine a local folder, and older releases of OpenClaw have no Podman backend.
 # custom:
+#   id: backend-supported
 #   code: sandbox.backend
 #   stage: confinement
 #   step: 110
@@ -30,9 +31,11 @@ deny contains lib.curable(rego.metadata.rule(), message, sandbox_setting(["backe
 # title: No mount hides Podman's init program
 # description: Podman keeps it at `/run/podman-init`, and OpenClaw creates no container in which that path is covered.
 # custom:
+#   id: podman-init-visible
 #   code: sandbox.unsafe_config
 #   stage: engine
 #   step: 192
+#   blocksSandbox: true
 #   fix: Remove that entry from `docker.tmpfs` or `docker.binds`, or choose another `docker.workdir`.
 deny contains lib.reason(rego.metadata.rule(), message) if {
 	engine_answered
@@ -45,9 +48,11 @@ deny contains lib.reason(rego.metadata.rule(), message) if {
 # title: Rootless Podman can map the sandbox's user
 # description: OpenClaw has it map the host's user to that of the container, which must be a number other than 0.
 # custom:
+#   id: podman-user-mappable
 #   code: sandbox.unsafe_config
 #   stage: engine
 #   step: 192
+#   blocksSandbox: true
 #   fix: Leave `docker.user` unset, or set it to a UID or UID:GID without a 0.
 deny contains lib.reason(rego.metadata.rule(), message) if {
 	engine_answered

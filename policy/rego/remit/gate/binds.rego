@@ -38,9 +38,11 @@ drop_unsafe_binds := [change |
 #   A bind's source, as written and after symlinks, must lie in the workspace and clear of system and
 #   credential folders. Its target must not be `/workspace` or `/agent` or below them.
 # custom:
+#   id: binds-inside-workspace
 #   code: sandbox.unsafe_config
 #   stage: confinement
 #   step: 193
+#   blocksSandbox: true
 #   fix: Remove the bind, or move its source into the workspace.
 deny contains lib.curable(rego.metadata.rule(), message, drop_unsafe_binds) if {
 	confined

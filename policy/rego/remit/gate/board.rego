@@ -6,6 +6,7 @@ import data.remit.lib
 # title: The card does not count on its board's default workspace
 # description: OpenClaw stores a board's default workspace, but gives it to no card.
 # custom:
+#   id: board-default-unneeded
 #   code: path.default_unused
 #   stage: input
 #   step: 15

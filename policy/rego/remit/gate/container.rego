@@ -54,9 +54,11 @@ engine_silence := input.engine.problem if input.engine.problem != ""
 # title: The engine answers
 # description: Without the engine, neither the image nor an existing container can be verified.
 # custom:
+#   id: engine-answers
 #   code: docker.unavailable
 #   stage: engine
 #   step: 190
+#   blocksSandbox: true
 #   fix: Start the engine, or point DOCKER_HOST (for Podman, CONTAINER_HOST) at the one that the Gateway uses.
 deny contains lib.reason(rego.metadata.rule(), engine_silence) if {
 	engine_needed
@@ -67,9 +69,11 @@ deny contains lib.reason(rego.metadata.rule(), engine_silence) if {
 # title: The sandbox image exists
 # description: OpenClaw neither pulls nor builds the image when it starts a worker.
 # custom:
+#   id: image-exists
 #   code: sandbox.image_missing
 #   stage: engine
 #   step: 192
+#   blocksSandbox: true
 #   fix: Build or pull the image on this engine.
 deny contains lib.reason(rego.metadata.rule(), message) if {
 	engine_answered
@@ -81,6 +85,7 @@ deny contains lib.reason(rego.metadata.rule(), message) if {
 # title: The container is this worker's own
 # description: A container with the worker's name but another session's label holds that session's files and processes.
 # custom:
+#   id: container-own
 #   code: sandbox.shared
 #   stage: container
 #   step: 122
@@ -97,6 +102,7 @@ deny contains lib.reason(rego.metadata.rule(), message) if {
 #   The container's hash is absent or not that of today's settings. It runs, and was used in the last
 #   five minutes or has no registry row, so OpenClaw leaves it in place and refuses the card.
 # custom:
+#   id: no-stale-container-in-use
 #   code: sandbox.stale
 #   stage: container
 #   step: 191
@@ -111,6 +117,7 @@ deny contains lib.reason(rego.metadata.rule(), message) if {
 # title: No container with old settings is left over
 # description: The container's hash is not that of today's settings. It is stopped or idle, so OpenClaw recreates it.
 # custom:
+#   id: no-stale-container-left
 #   code: sandbox.stale
 #   stage: container
 #   step: 191

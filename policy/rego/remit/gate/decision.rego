@@ -59,6 +59,7 @@ fits_schema if json.match_schema(input, data.remit.schema.gate)[0] == true
 #   The policy's input must match its schema and version. A missing fact would otherwise silence the
 #   rule that reads it.
 # custom:
+#   id: facts-complete
 #   code: input.invalid
 #   stage: input
 #   step: 0

@@ -32,6 +32,7 @@ names_model(entry, model) if {
 # title: An operator dispatches
 # description: A start has the authority of its Gateway connection, and the Gateway has scopes only for operators.
 # custom:
+#   id: operator-dispatches
 #   code: dispatch.caller
 #   stage: dispatch
 #   step: 1
@@ -46,6 +47,7 @@ deny contains lib.reason(rego.metadata.rule(), message) if {
 # title: The Gateway can choose a worker's model
 # description: An older Gateway takes only a whole board, and starts each card with its agent's model.
 # custom:
+#   id: model-choice-supported
 #   code: dispatch.model
 #   stage: dispatch
 #   step: 2
@@ -59,6 +61,7 @@ deny contains lib.reason(rego.metadata.rule(), "this Gateway cannot choose a wor
 # title: Only an admin chooses a model
 # description: The Gateway refuses anyone else's choice after the claim, and blocks the card.
 # custom:
+#   id: admin-chooses-model
 #   code: dispatch.model
 #   stage: dispatch
 #   step: 3
@@ -72,6 +75,7 @@ deny contains lib.reason(rego.metadata.rule(), "the Gateway lets only operator.a
 # title: The agent may use the chosen model
 # description: Its `modelPolicy.allow`, or in an older config `agents.defaults.models`, must be empty or list the model.
 # custom:
+#   id: model-allowed
 #   code: dispatch.model
 #   stage: dispatch
 #   step: 4
@@ -86,6 +90,7 @@ deny contains lib.reason(rego.metadata.rule(), message) if {
 # title: The dispatcher can load the card
 # description: A ready card with a damaged row is refused, and the others on its board go on.
 # custom:
+#   id: card-loadable
 #   code: dispatch.damaged
 #   stage: dispatch
 #   step: 5
@@ -96,6 +101,7 @@ deny contains lib.reason(rego.metadata.rule(), input.dispatch.damage) if input.d
 # title: The card is not archived
 # description: The Gateway starts no archived card.
 # custom:
+#   id: card-unarchived
 #   code: dispatch.status
 #   stage: dispatch
 #   step: 5
@@ -106,6 +112,7 @@ deny contains lib.reason(rego.metadata.rule(), "the card is archived") if input.
 # title: The card's work has not begun
 # description: Only a card that is in backlog, todo or ready can start.
 # custom:
+#   id: work-not-begun
 #   code: dispatch.status
 #   stage: dispatch
 #   step: 6
@@ -121,6 +128,7 @@ deny contains lib.reason(rego.metadata.rule(), message) if {
 # title: The card's parents are done
 # description: A card with parents becomes ready when all of them are done, and cannot start before.
 # custom:
+#   id: parents-done
 #   code: dispatch.status
 #   stage: dispatch
 #   step: 7
@@ -134,6 +142,7 @@ deny contains lib.reason(rego.metadata.rule(), "the card's parents are not all d
 # title: The Gateway can start a card of this status
 # description: An older Gateway takes only a whole board, and picks among its ready cards.
 # custom:
+#   id: status-startable
 #   code: dispatch.status
 #   stage: dispatch
 #   step: 8

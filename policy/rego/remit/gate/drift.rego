@@ -8,6 +8,7 @@ import data.remit.lib
 #   OpenClaw reuses a container, running or stopped, on the word of its hash label. Its real mounts, image, user,
 #   capabilities, security options, namespaces, network, devices and limits must be the configured ones too.
 # custom:
+#   id: container-as-configured
 #   code: sandbox.drift
 #   stage: container
 #   step: 193
@@ -25,6 +26,7 @@ deny contains lib.reason(rego.metadata.rule(), message) if {
 #   OpenClaw reuses a container after its image has been rebuilt. A run in progress keeps the image that it began with,
 #   but no new one starts on it.
 # custom:
+#   id: container-image-current
 #   code: sandbox.drift
 #   stage: container
 #   step: 193

@@ -14,6 +14,7 @@ unseen := sprintf("the engine at %s has no container for this worker", [input.en
 #   By the time the Gateway asks, OpenClaw has created the worker's container. If remit finds none, it is
 #   looking at another engine or expects another container, and has verified nothing.
 # custom:
+#   id: starting-container-found
 #   code: sandbox.missing
 #   stage: engine
 #   step: 194
@@ -24,6 +25,7 @@ deny contains lib.reason(rego.metadata.rule(), unseen) if input.starting
 # title: A container that OpenClaw has recorded is on this engine
 # description: OpenClaw's registry names the worker's container. Either it was removed, or this is another engine.
 # custom:
+#   id: recorded-container-found
 #   code: sandbox.missing
 #   stage: engine
 #   step: 194
@@ -39,9 +41,11 @@ warn contains lib.reason(rego.metadata.rule(), sprintf("%s, but OpenClaw's regis
 #   A container that looks like the Gateway has the state directory under another name than the engine has. Without a
 #   path map, what remit finds about folders and mounts may be wrong.
 # custom:
+#   id: paths-mapped
 #   code: path.unmapped
 #   stage: engine
 #   step: 195
+#   blocksSandbox: true
 #   fix: Run remit where the Gateway runs, and pass that map to `remit check` and `remit plugin install`.
 warn contains lib.reason(rego.metadata.rule(), message) if {
 	input.engine.missingPathMap != ""

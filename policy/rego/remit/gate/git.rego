@@ -12,6 +12,7 @@ escapes := lib.git_escapes(input.git, target) if input.git.inspected
 #   Git commands in the workspace would act on the enclosing repository. An empty or invalid `.git`
 #   folder does not prevent that.
 # custom:
+#   id: checkout-not-nested
 #   code: git.nested
 #   stage: confinement
 #   step: 202
@@ -30,6 +31,7 @@ deny contains lib.reason(rego.metadata.rule(), message) if {
 #   worker's behalf. Through a hard link, which a plain local clone makes, the worker itself writes another
 #   repository's files. Metadata that cannot be read counts as leading outside.
 # custom:
+#   id: git-metadata-inside
 #   code: git.external_metadata
 #   stage: confinement
 #   step: 203
@@ -52,6 +54,7 @@ deny contains lib.reason(rego.metadata.rule(), message) if {
 #   someone uses Git in the workspace. So does `.openclaw/worktree-setup.sh` when OpenClaw makes a worktree.
 #   The worker can change it, and often the script that it names.
 # custom:
+#   id: no-git-host-program
 #   code: git.host_program
 #   stage: confinement
 #   step: 204

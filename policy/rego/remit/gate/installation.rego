@@ -11,6 +11,7 @@ readable if {
 # title: The config loads
 # description: OpenClaw refuses a config that does not parse or validate, so nothing else can be judged.
 # custom:
+#   id: config-loads
 #   code: config.invalid
 #   stage: input
 #   step: 10
@@ -26,6 +27,7 @@ deny contains lib.reason(rego.metadata.rule(), fault) if {
 #   A rule that does not compile, fails or runs too long denies every card, and so does one that is
 #   missing, unreadable or writable by others. Judging without it could allow what it forbids.
 # custom:
+#   id: own-rules-usable
 #   code: policy.invalid
 #   stage: input
 #   step: 9
@@ -36,6 +38,7 @@ deny contains lib.reason(rego.metadata.rule(), input.config.rulesProblem) if inp
 # title: The card can be read
 # description: A card whose workspace or authority is not valid JSON of the right shape grants nothing.
 # custom:
+#   id: card-readable
 #   code: card.damaged
 #   stage: input
 #   step: 11
@@ -48,6 +51,7 @@ deny contains lib.reason(rego.metadata.rule(), input.card.problem) if input.card
 #   A card that names no agent belongs to the only one. With several, OpenClaw does not choose, even
 #   when one is marked as the default. Only a card and a caller that are both unrestricted skip this.
 # custom:
+#   id: card-has-agent
 #   code: agent.ambiguous
 #   stage: authority
 #   step: 30
@@ -67,6 +71,7 @@ both_unrestricted if {
 # title: The card's agent is in the roster
 # description: OpenClaw runs an agent that it does not know with the default settings. That is usually a typing mistake.
 # custom:
+#   id: agent-listed
 #   code: agent.unlisted
 #   stage: authority
 #   step: 31
@@ -83,6 +88,7 @@ warn contains lib.reason(rego.metadata.rule(), sprintf("the config has no agent 
 #   A workspace or a sandbox setting uses a variable or a relative path. remit resolved it from its own
 #   environment and working directory, which may not be the Gateway's.
 # custom:
+#   id: verdict-portable
 #   code: config.ambient
 #   stage: confinement
 #   step: 13

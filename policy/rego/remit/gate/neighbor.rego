@@ -14,6 +14,7 @@ neighbor_owner(neighbor) := sprintf("shared by %s", [neighbor.sharedBy]) if {
 #   A running container of another agent, or of no agent, has a writable mount that is, contains or lies inside
 #   the workspace. It can change what the worker reads and runs. The Gateway's own container does not count.
 # custom:
+#   id: no-writing-neighbor
 #   code: sandbox.neighbor
 #   stage: engine
 #   step: 194

@@ -40,6 +40,7 @@ reports_through(layer, name) if {
 #   OpenClaw lets an unrestricted card name any folder, but a sandboxed run in another than the agent's
 #   workspace fails with "cwd override is not supported".
 # custom:
+#   id: sandboxed-cwd-supported
 #   code: worker.cwd_unsupported
 #   stage: authority
 #   step: 220
@@ -54,6 +55,7 @@ warn contains lib.reason(rego.metadata.rule(), message) if {
 # title: A worktree card gets a worktree
 # description: OpenClaw makes no worktree for a restricted card. Its worker changes the checkout itself.
 # custom:
+#   id: worktree-made
 #   code: worker.no_worktree
 #   stage: confinement
 #   step: 221
@@ -70,6 +72,7 @@ warn contains lib.reason(rego.metadata.rule(), sprintf("the worker will run in t
 #   OpenClaw starts an unrestricted card without looking at its tools. A worker that lacks `workboard_heartbeat`,
 #   `workboard_complete` or `workboard_block` cannot say how its work went.
 # custom:
+#   id: unrestricted-worker-reports
 #   code: worker.cannot_report
 #   stage: authority
 #   step: 222

@@ -46,6 +46,7 @@ outside if {
 # title: The card's folder is inside the authority
 # description: Paths are compared after symlinks and by whole segments.
 # custom:
+#   id: folder-inside-authority
 #   code: path.outside
 #   stage: confinement
 #   step: 80
@@ -61,6 +62,7 @@ deny contains lib.reason(rego.metadata.rule(), message) if {
 # title: The worker's folder is a root of the authority
 # description: A sandbox mounts one whole root, so a confined worker cannot be kept to a folder below it.
 # custom:
+#   id: folder-is-root
 #   code: path.not_root
 #   stage: confinement
 #   step: 90
@@ -80,6 +82,7 @@ deny contains lib.reason(rego.metadata.rule(), message) if {
 # title: The worker's folder is its agent's workspace
 # description: An agent's sandbox mounts that agent's workspace and no other folder.
 # custom:
+#   id: folder-is-workspace
 #   code: path.not_root
 #   stage: confinement
 #   step: 201
@@ -94,6 +97,7 @@ deny contains lib.reason(rego.metadata.rule(), message) if {
 # title: The card's path is absolute
 # description: OpenClaw notices a missing or relative path only after the claim, and then blocks the card.
 # custom:
+#   id: path-absolute
 #   code: path.invalid
 #   stage: authority
 #   step: 210
@@ -114,6 +118,7 @@ deny contains lib.reason(rego.metadata.rule(), message) if {
 #   OpenClaw reads other bytes as U+FFFD, also behind a symlink, and so would use another folder than the one
 #   that was checked.
 # custom:
+#   id: folder-name-utf8
 #   code: path.invalid
 #   stage: authority
 #   step: 211

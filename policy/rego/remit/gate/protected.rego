@@ -40,6 +40,7 @@ exposed(mount) := {sprintf("%s (%s)", [item.what, item.path]) |
 #   mount does not hide one, and no mount below the workspace may bring in files from outside. OpenClaw's own
 #   workspaces in the state directory are fine, and so is a folder that an MCP server merely serves.
 # custom:
+#   id: protected-paths-out-of-reach
 #   code: path.protected
 #   stage: confinement
 #   step: 205
@@ -60,6 +61,7 @@ deny contains lib.reason(rego.metadata.rule(), message) if {
 #   At its start the Gateway loads the hooks in its default workspace whose key is enabled, and a hook chooses
 #   its own key. One that is there already is refused as `path.protected`.
 # custom:
+#   id: no-workspace-hooks
 #   code: path.workspace_hooks
 #   stage: confinement
 #   step: 206

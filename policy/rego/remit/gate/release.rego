@@ -8,6 +8,7 @@ import data.remit.lib
 #   The nearest known release's rules are used. If a container's hash recipe is unknown too, its hash
 #   is not compared, though its settings are.
 # custom:
+#   id: release-known
 #   code: openclaw.unknown_release
 #   stage: input
 #   step: 12
@@ -26,6 +27,7 @@ warn contains lib.reason(rego.metadata.rule(), message) if {
 #   The state names no release, and its schema is that of several whose rules differ. The newest one's
 #   rules are used, and a container may follow the recipe of any.
 # custom:
+#   id: release-unambiguous
 #   code: openclaw.ambiguous_release
 #   stage: input
 #   step: 13
@@ -44,6 +46,7 @@ warn contains lib.reason(rego.metadata.rule(), message) if {
 #   Before 2026.7.2, Workboard stores no authority and starts any card unchecked. remit judges the card
 #   all the same, so an allowed worker is confined, but only remit's plugin or dispatch stops one that is denied.
 # custom:
+#   id: release-enforces-authority
 #   code: openclaw.no_authority
 #   stage: input
 #   step: 14

@@ -9,6 +9,7 @@ import data.remit.lib
 #   Codex and Copilot harnesses send a sandboxed session's tools through the sandbox. Any other runtime is
 #   refused, for a fallback model too.
 # custom:
+#   id: runtime-sandboxed
 #   code: runtime.unconfined
 #   stage: confinement
 #   step: 105
@@ -27,6 +28,7 @@ deny contains lib.reason(rego.metadata.rule(), message) if {
 #   Gateway's own process, even for a sandboxed worker. With no setting, most current models get Code Mode. A model
 #   counts unless Code Mode is off for it, or the config alone describes it and does not mark it `preferred`.
 # custom:
+#   id: javascript-isolated
 #   code: runtime.code_mode
 #   stage: confinement
 #   step: 106
@@ -39,6 +41,7 @@ deny contains lib.curable(rego.metadata.rule(), javascript_on_host, choose_quick
 #   An unrestricted card may start, but its agent has a sandbox, so the plugin refuses any JavaScript that would run
 #   outside that. Under Code Mode the worker can then call no tool.
 # custom:
+#   id: unrestricted-javascript-isolated
 #   code: runtime.code_mode
 #   stage: authority
 #   step: 106

@@ -16,6 +16,7 @@ not_elevated := lib.setting(input.agent.toolsKey, ["elevated", "enabled"], false
 #   Only a sandbox keeps a restricted worker inside its folder. While it is off, the other sandbox
 #   rules are judged as if it were on.
 # custom:
+#   id: sandbox-on
 #   code: sandbox.off
 #   stage: confinement
 #   step: 100
@@ -30,6 +31,7 @@ deny contains lib.curable(rego.metadata.rule(), about_agent("runs its workers wi
 # title: Each worker has a sandbox of its own
 # description: Under any scope but `session`, several sessions share one container's files and processes.
 # custom:
+#   id: sandbox-per-session
 #   code: sandbox.shared
 #   stage: confinement
 #   step: 120
@@ -44,6 +46,7 @@ deny contains lib.curable(rego.metadata.rule(), message, sandbox_setting(["scope
 # title: No isolation check is switched off
 # description: The `dangerouslyAllow…` flags let a container mount outside folders or join another's namespaces.
 # custom:
+#   id: isolation-checks-on
 #   code: sandbox.dangerous_override
 #   stage: confinement
 #   step: 130
@@ -65,6 +68,7 @@ deny contains lib.curable(rego.metadata.rule(), about_agent(sprintf("has %s on",
 # title: The agent cannot run elevated
 # description: Elevated commands run on the host, outside the sandbox.
 # custom:
+#   id: elevated-off
 #   code: sandbox.elevated
 #   stage: confinement
 #   step: 140
@@ -78,6 +82,7 @@ deny contains lib.curable(rego.metadata.rule(), about_agent("may run elevated co
 # title: The agent's commands run in the sandbox
 # description: An exec host other than `auto` or `sandbox` sends shell commands to the Gateway's machine or to a node.
 # custom:
+#   id: exec-in-sandbox
 #   code: sandbox.exec_override
 #   stage: confinement
 #   step: 150
@@ -94,6 +99,7 @@ deny contains lib.curable(rego.metadata.rule(), message, cure) if {
 # title: The worker cannot drive the host's browser
 # description: The host's browser reaches the user's files and signed-in accounts.
 # custom:
+#   id: host-browser-off
 #   code: sandbox.host_browser
 #   stage: confinement
 #   step: 160
@@ -108,6 +114,7 @@ deny contains lib.curable(rego.metadata.rule(), about_agent("may control the hos
 # title: The worker cannot read other sessions
 # description: With both visibility settings open, a sandboxed worker reads the transcripts of unconfined sessions.
 # custom:
+#   id: other-sessions-hidden
 #   code: sandbox.host_sessions
 #   stage: confinement
 #   step: 170
@@ -123,6 +130,7 @@ deny contains lib.curable(rego.metadata.rule(), "sandboxed workers can read sess
 # title: The sandbox can write the workspace
 # description: Without `rw` access the worker writes to a copy, or to nothing.
 # custom:
+#   id: workspace-writable
 #   code: sandbox.not_writable
 #   stage: confinement
 #   step: 200
@@ -139,6 +147,7 @@ deny contains lib.curable(rego.metadata.rule(), message, sandbox_setting(["works
 #   An unset `tools.elevated.enabled` passes OpenClaw's gate, but counts as on when a sender in `allowFrom` writes
 #   to a session. That sender's commands then run on the host.
 # custom:
+#   id: no-elevated-sender
 #   code: sandbox.elevated
 #   stage: confinement
 #   step: 141

@@ -12,6 +12,7 @@ session_routes contains sprintf("node %s", [input.session.execNode]) if input.se
 # title: The worker's stored session can be read
 # description: A stored session can override the sandbox, so one that cannot be read is not trusted.
 # custom:
+#   id: session-readable
 #   code: session.unreadable
 #   stage: confinement
 #   step: 99
@@ -25,6 +26,7 @@ deny contains lib.reason(rego.metadata.rule(), input.session.problem) if {
 # title: The worker's session leaves the sandbox on
 # description: A session stored for this card can turn the agent's sandbox off.
 # custom:
+#   id: session-sandbox-on
 #   code: sandbox.off
 #   stage: confinement
 #   step: 101
@@ -38,6 +40,7 @@ deny contains lib.reason(rego.metadata.rule(), "the worker's stored session turn
 # title: The worker's session does not borrow a sandbox
 # description: A session whose sandbox is required runs in one that belongs to its creator, not to this worker.
 # custom:
+#   id: session-sandbox-own
 #   code: sandbox.shared
 #   stage: confinement
 #   step: 121
@@ -51,6 +54,7 @@ deny contains lib.reason(rego.metadata.rule(), "the worker's stored session uses
 # title: The worker's session keeps commands in the sandbox
 # description: A session stored for this card can name another exec host, or a node.
 # custom:
+#   id: session-exec-in-sandbox
 #   code: sandbox.exec_override
 #   stage: confinement
 #   step: 151

@@ -47,6 +47,7 @@ tool_exposure := sprintf("may use %s, which a sandbox does not confine", [lib.li
 #   A worker needs `workboard_heartbeat`, `workboard_complete` and `workboard_block`, and each must
 #   pass all nine layers of tool policy. No default and no profile but `full` has them.
 # custom:
+#   id: worker-reports
 #   code: tools.required_blocked
 #   stage: confinement
 #   step: 180
@@ -69,6 +70,7 @@ deny contains lib.curable(rego.metadata.rule(), message, allow_required_tools) i
 #   Workboard tool or one that stays in the sandbox. Wildcards, `group:plugins`, MCP tools and `ls`,
 #   which is on OpenClaw's default list, do not qualify.
 # custom:
+#   id: tools-confined
 #   code: tools.unclassified
 #   stage: confinement
 #   step: 181

@@ -35,6 +35,7 @@ reason(rule, message) := curable(rule, message, [])
 curable(rule, message, settings) := {
 	"step": rule.custom.step,
 	"rule": rule.title,
+	"ruleId": rule.custom.id,
 	"code": rule.custom.code,
 	"message": message,
 	"fix": rule.custom.fix,

@@ -24,6 +24,7 @@ reason(name, denial) := {
 	"message": message(denial),
 	"fix": text(denial, "fix", sprintf("Change the card, or the rule custom.gate.%s.", [name])),
 	"rule": concat("", ["custom.gate.", name]),
+	"ruleId": concat("", ["custom.gate.", name]),
 	"set": [],
 }
 
