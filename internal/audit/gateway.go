@@ -2,10 +2,10 @@ package audit
 
 import (
 	"context"
-	"maps"
 	"slices"
 	"strings"
 
+	"github.com/remit/remit/internal/facts"
 	"github.com/remit/remit/internal/input"
 	"github.com/remit/remit/internal/openclaw"
 )
@@ -39,19 +39,20 @@ func (r *review) gatherReach(ctx context.Context) {
 			}
 		}
 	}
+	gateway.ClassifiedPlugins, gateway.Triggers = strings.Fields(release.ClassifiedPlugins), config.Triggers()
 	// A config that is silent about Workboard is reviewed as it will be once the board is in use.
 	switchedOff := slices.ContainsFunc(config.WorkboardObstacles(), func(o openclaw.Obstacle) bool {
 		return o.Kind == "disabled"
 	})
-	for _, class := range slices.Sorted(maps.Keys(release.Reach.Classes)) {
-		for name := range strings.FieldsSeq(release.Reach.Classes[class]) {
-			tool := input.AuditTool{Name: name, Class: class}
-			if switchedOff && strings.HasPrefix(name, "workboard_") {
-				tool.Class = "none"
-			}
+	for _, tool := range facts.ToolTable(release) {
+		if switchedOff && tool.Plugin == "workboard" {
+			tool.Class = "none"
+		}
+		if tool.Runtime == "" && (tool.Plugin == "" || slices.Contains(gateway.ClassifiedPlugins, tool.Plugin)) {
 			gateway.Tools = append(gateway.Tools, tool)
 		}
 	}
+	gateway.MediaRoots = r.places.all(facts.MediaRoots(r.inst.State))
 	for _, provider := range config.Providers() {
 		gateway.Providers = append(gateway.Providers, input.AuditProvider(provider))
 	}
@@ -64,7 +65,6 @@ func (r *review) gatherReach(ctx context.Context) {
 			gateway.ManagedSkills = append(gateway.ManagedSkills, item.Path)
 		}
 	}
-	gateway.ClassifiedPlugins, gateway.Triggers = strings.Fields(release.Reach.ClassifiedPlugins), config.Triggers()
 	gateway.Skills = r.places.all(config.SkillFolders())
 	gateway.PeerMessages, gateway.Peers = config.PeerMessages()
 }

@@ -5,7 +5,9 @@ import "github.com/remit/remit/policy"
 // AuditGateway holds the settings that concern every agent's reach.
 type AuditGateway struct {
 	// Every tool of the release.
-	Tools []AuditTool `json:"tools"`
+	Tools []Tool `json:"tools"`
+	// The folders, besides a session's workspace, that a tool with the roots media can read outside a sandbox.
+	MediaRoots []AuditPlace `json:"mediaRoots"`
 	// The bundled plugins that add no other tool.
 	ClassifiedPlugins []string `json:"classifiedPlugins"`
 	// The MCP servers, and the other plugins that may add tools.
@@ -26,13 +28,6 @@ type AuditGateway struct {
 	Jobs []AuditJob `json:"jobs"`
 	// The chat channels on which anyone can write to an agent.
 	Channels []AuditChannel `json:"channels"`
-}
-
-// AuditTool is a tool, with what it can get at.
-type AuditTool struct {
-	Name string `json:"name"`
-	// shell, read, write, browser, host, memory, send, spawn, schedule, card, move, work, reassign or none.
-	Class string `json:"class"`
 }
 
 // AuditProvider is a source of tools that remit has not classified.

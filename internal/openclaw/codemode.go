@@ -110,7 +110,7 @@ func isShortName(model string) bool {
 func (r resolver) mayPreferCodeMode(model string) bool {
 	provider, name, _ := strings.Cut(model, "/")
 	defined := folded(r.doc.get("models", "providers"), provider)
-	builtIn := slices.Contains(strings.Fields(r.release.Reach.CatalogProviders), provider)
+	builtIn := slices.Contains(strings.Fields(r.release.CatalogProviders), provider)
 	if defined == nil || builtIn || r.pluginProviders()[provider] {
 		return true
 	}

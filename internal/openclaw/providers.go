@@ -39,7 +39,7 @@ func (c *Config) Providers() (providers []Provider) {
 	listed := func(list, id string) bool {
 		return slices.ContainsFunc(plugins.get(list).texts(), func(entry string) bool { return fold(entry) == id })
 	}
-	classified := append(strings.Fields(c.release.Reach.ClassifiedPlugins), PluginID)
+	classified := append(strings.Fields(c.release.ClassifiedPlugins), PluginID)
 	for _, id := range slices.Sorted(maps.Keys(tools)) {
 		switch {
 		case !valueOr(plugins.get("enabled"), true), !valueOr(c.pluginEntry(id).enabled, true):

@@ -59,7 +59,7 @@ func (c *Config) PeerMessages() (enabled bool, patterns []string) {
 	for _, pattern := range block.get("allow").texts() {
 		patterns = append(patterns, fold(pattern))
 	}
-	return valueOr(block.get("enabled"), c.release.Reach.PeerMessages), patterns
+	return valueOr(block.get("enabled"), c.release.PeerMessages), patterns
 }
 
 // Triggers reports whether a scheduled job may watch the output of a command.

@@ -15,7 +15,7 @@ import (
 func inputSchema(name string, facts any) ([]byte, error) {
 	reflector := jsonschema.Reflector{Anonymous: true, DoNotReference: true}
 	// The comments are filed under the base joined with the folder.
-	for _, folder := range []string{".", "../internal/input"} {
+	for _, folder := range []string{".", "../internal/input", "../internal/openclaw/release"} {
 		if err := reflector.AddGoComments("github.com/remit/remit/policy", folder); err != nil {
 			return nil, err
 		}

@@ -19,7 +19,14 @@ type Release struct {
 	PortableEnv  bool // docker.env takes only portable names and one-line values
 	Recipe       Recipe
 	Tools        ToolCatalog
-	Reach        Reach
+
+	// ClassifiedPlugins are the bundled plugins that have no tool, or only those in the table of tools.
+	ClassifiedPlugins string
+	// CatalogProviders are the built-in model providers, less those for a server of the user's own.
+	// A catalog describes their models, even where the config does so too. Spaces separate the names of both lists.
+	CatalogProviders string
+	// PeerMessages is the default of tools.agentToAgent.enabled.
+	PeerMessages bool
 
 	// KeyedRoster is true when agents.entries is accepted beside agents.list.
 	KeyedRoster bool
@@ -56,19 +63,6 @@ type ToolCatalog struct {
 	SubagentDeny   []string // denied to every subagent
 	LeafDeny       []string // denied as well when the worker may not spawn
 	LiftableDenial bool     // tools.subagents.tools.allow or alsoAllow lifts an entry of those two
-}
-
-// Reach says what a release's tools can get at. It is written by hand, and its lists are separated by spaces.
-type Reach struct {
-	// Classes has every tool of the release under what it does; input.AuditTool names the classes.
-	Classes map[string]string
-	// ClassifiedPlugins are the bundled plugins that have no tool, or only those in Classes.
-	ClassifiedPlugins string
-	// CatalogProviders are the built-in model providers, less those for a server of the user's own.
-	// A catalog describes their models, even where the config does so too.
-	CatalogProviders string
-	// PeerMessages is the default of tools.agentToAgent.enabled.
-	PeerMessages bool
 }
 
 // Recipe says how a release names and hashes its containers.

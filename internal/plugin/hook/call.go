@@ -3,7 +3,6 @@ package hook
 import (
 	"context"
 	"fmt"
-	"slices"
 	"strings"
 	"time"
 
@@ -107,9 +106,9 @@ func (r *run) addFacts(ctx context.Context, in *input.Call, card runCard, call h
 func sameCard(a, b input.CallCard) bool { return fmt.Sprint(a) == fmt.Sprint(b) }
 
 func (v view) classOf(tool string) string {
-	for class, tools := range v.classes {
-		if slices.Contains(strings.Fields(tools), tool) {
-			return class
+	for _, known := range v.tools {
+		if known.Name == tool {
+			return known.Class
 		}
 	}
 	return ""

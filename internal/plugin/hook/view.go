@@ -24,7 +24,7 @@ type view struct {
 	order   board.WorkOrder
 	rules   *policy.Evaluator
 	config  *openclaw.Config // nil if it does not load
-	classes map[string]string
+	tools   []input.Tool
 	input   input.Gate
 	verdict input.CallVerdict
 	reasons []policy.Reason // of that verdict
@@ -57,7 +57,7 @@ func (r *run) look(ctx context.Context, card runCard) error {
 		return err
 	}
 	fresh.config = inst.Config
-	fresh.classes = inst.Release.Reach.Classes
+	fresh.tools = facts.ToolTable(inst.Release)
 	fresh.storesAuthority = inst.Release.WorkspaceAuthority
 	fresh.input, fresh.verdict.Allow, fresh.reasons = verdict.Input, verdict.Decision.Allow, verdict.Decision.Reasons
 	for _, reason := range verdict.Decision.Reasons {
