@@ -84,9 +84,10 @@ linters:
             - *entry
             - *surfaces
             - *operations
-            - &jobs "!${base-path}/{doctor,internal/{repair,audit,upgrade,runs,narrow,undo,dispatch,flows/control,plugin/status}}/**"
+            - &jobs "!${base-path}/{doctor,internal/{approve,repair,audit,upgrade,runs,narrow,undo,dispatch,flows/control,plugin/status}}/**"
           deny:
             - pkg: github.com/remit/remit/doctor
+            - pkg: github.com/remit/remit/internal/approve
             - pkg: github.com/remit/remit/internal/repair
             - pkg: github.com/remit/remit/internal/audit
             - pkg: github.com/remit/remit/internal/upgrade
@@ -103,11 +104,12 @@ linters:
             - *surfaces
             - *operations
             - *jobs
-            - &gate-and-migrate "!${base-path}/{gate,migrate,internal/facts}/*.go"
+            - &gate-and-migrate "!${base-path}/{gate,migrate,internal/facts,internal/gatekeeper}/*.go"
           deny:
             - pkg: github.com/remit/remit/gate
             - pkg: github.com/remit/remit/migrate
             - pkg: github.com/remit/remit/internal/facts$
+            - pkg: github.com/remit/remit/internal/gatekeeper
         parts:
           files:
             - "!$test"

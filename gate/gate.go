@@ -16,6 +16,7 @@ import (
 
 	"github.com/remit/remit/internal/board"
 	"github.com/remit/remit/internal/facts"
+	"github.com/remit/remit/internal/gatekeeper"
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/policy"
 )
@@ -53,7 +54,7 @@ type Options struct {
 // Check judges the cards with these ids or unique id prefixes, whatever their status. With no ids
 // it judges every unarchived ready card. A denial is a decision, not an error.
 func Check(ctx context.Context, options Options, cards ...string) (Report, error) {
-	return check(ctx, options, func(inst *openclaw.Installation, _ *facts.Judge) ([]board.WorkOrder, error) {
+	return check(ctx, options, func(inst *openclaw.Installation, _ *gatekeeper.Judge) ([]board.WorkOrder, error) {
 		return facts.ReadCards(ctx, inst, cards)
 	})
 }
@@ -69,12 +70,12 @@ func CheckAgents(ctx context.Context, options Options, agents ...string) (Report
 	if slices.ContainsFunc(agents, func(id string) bool { return strings.TrimSpace(id) == "" }) {
 		return Report{}, errors.New("the agent's id is empty")
 	}
-	return check(ctx, options, func(inst *openclaw.Installation, j *facts.Judge) (cards []board.WorkOrder, _ error) {
+	return check(ctx, options, func(inst *openclaw.Installation, j *gatekeeper.Judge) (cards []board.WorkOrder, _ error) {
 		for i := 0; len(agents) == 0 && inst.Config != nil && i < len(inst.Config.Roster); i++ {
-			cards = append(cards, j.ScratchCard(inst.Config.Roster[i].ID))
+			cards = append(cards, j.Look.Agents.ScratchCard(inst.Config.Roster[i].ID))
 		}
 		for _, id := range agents {
-			cards = append(cards, j.ScratchCard(openclaw.NormalizeAgentID(id)))
+			cards = append(cards, j.Look.Agents.ScratchCard(openclaw.NormalizeAgentID(id)))
 		}
 		return cards, nil
 	})
@@ -93,7 +94,7 @@ func (o Options) location() openclaw.Location {
 	return openclaw.Location{StateDir: o.StateDir, Profile: o.Profile, Environ: o.Environ, WorkDir: o.WorkDir}
 }
 
-type chooser func(*openclaw.Installation, *facts.Judge) ([]board.WorkOrder, error)
+type chooser func(*openclaw.Installation, *gatekeeper.Judge) ([]board.WorkOrder, error)
 
 func check(ctx context.Context, options Options, choose chooser) (Report, error) {
 	policy.Prepare("gate")
@@ -106,7 +107,7 @@ func check(ctx context.Context, options Options, choose chooser) (Report, error)
 		return Report{}, err
 	}
 	defer inst.Close()
-	j, err := facts.New(inst, facts.Options{
+	j, err := gatekeeper.New(inst, gatekeeper.Options{
 		Caller: caller, PathMap: options.PathMap, Model: options.Model, Starting: options.Starting,
 	})
 	if err != nil {
@@ -132,7 +133,7 @@ func check(ctx context.Context, options Options, choose chooser) (Report, error)
 		report.ConfigProblem = inst.ConfigErr.Problem()
 	}
 	engines := make([]string, len(cards))
-	err = j.Cards(ctx, cards, func(i int, verdict facts.Verdict, err error) error {
+	err = j.Cards(ctx, cards, func(i int, verdict gatekeeper.Verdict, err error) error {
 		if err != nil {
 			return fmt.Errorf("card %s: %w", cards[i].ID, err)
 		}

@@ -7,6 +7,7 @@ import (
 	"testing"
 
 	"github.com/remit/remit/internal/facts"
+	"github.com/remit/remit/internal/gatekeeper"
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/testenv"
 )
@@ -26,21 +27,21 @@ func rebuildDuringARun(t *testing.T, engine testenv.ContainerEngine) {
 	c.Config = strings.Replace(c.Config, `"mode":"all"`, `"mode":"all","docker":{"image":"`+image+`"}`, 1)
 	b := on(engine, c).Build(t)
 	name, _ := createContainer(t, b, change{})
-	judge := func(admitted []string) facts.Verdict {
+	judge := func(admitted []string) gatekeeper.Verdict {
 		t.Helper()
 		inst, err := openclaw.Open(t.Context(), openclaw.Location{Environ: b.Environ(testenv.Engine(t))}, "")
 		if err != nil {
 			t.Fatal(err)
 		}
 		defer inst.Close()
-		judge, err := facts.New(inst, facts.Options{
+		judge, err := gatekeeper.New(inst, gatekeeper.Options{
 			Caller: facts.Caller{Kind: "operator.write"}, Starting: true, Admitted: admitted,
 		})
 		if err != nil {
 			t.Fatal(err)
 		}
 		defer judge.Close()
-		card := judge.ScratchCard("a")
+		card := judge.Look.Agents.ScratchCard("a")
 		card.ID = b.Card.ID
 		verdict, err := judge.Card(t.Context(), card)
 		if err != nil {

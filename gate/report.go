@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/remit/remit/internal/facts"
+	"github.com/remit/remit/internal/gatekeeper"
 	"github.com/remit/remit/policy"
 )
 
@@ -70,7 +71,7 @@ type Outcome struct {
 	Result string `json:"result"`
 }
 
-func newDecision(v facts.Verdict) Decision {
+func newDecision(v gatekeeper.Verdict) Decision {
 	return Decision{
 		CardID: v.Input.Card.ID, Title: v.Input.Card.Title, Agent: v.Input.Agent.ID, SessionKey: v.Input.Session.Key,
 		Allow: v.Decision.Allow, Cwd: filepath.FromSlash(v.Decision.Cwd), Authority: facts.Native(v.Decision.Authority),
@@ -78,7 +79,7 @@ func newDecision(v facts.Verdict) Decision {
 	}
 }
 
-func explain(v facts.Verdict, rules []policy.Rule) *Explanation {
+func explain(v gatekeeper.Verdict, rules []policy.Rule) *Explanation {
 	explanation := &Explanation{Caller: facts.Native(v.Decision.Caller)}
 	if stored := v.Input.Card.Authority; stored.Kind != "none" {
 		explanation.Stored = new(facts.Native(policy.Authority{

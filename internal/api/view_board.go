@@ -5,6 +5,7 @@ import (
 
 	"github.com/remit/remit/internal/board"
 	"github.com/remit/remit/internal/facts"
+	"github.com/remit/remit/internal/gatekeeper"
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/policy"
 )
@@ -160,7 +161,7 @@ func (v *BoardView) judge(ctx context.Context, s *Session, workOrders []board.Wo
 			v.Agents = append(v.Agents, Agent{agent.ID, agent.Workspace})
 		}
 	}
-	j, err := facts.New(inst, facts.Options{Caller: s.dispatcherToBe(), PathMap: s.PathMap})
+	j, err := gatekeeper.New(inst, gatekeeper.Options{Caller: s.dispatcherToBe(), PathMap: s.PathMap})
 	if err != nil {
 		return err
 	}
@@ -168,7 +169,7 @@ func (v *BoardView) judge(ctx context.Context, s *Session, workOrders []board.Wo
 	if problem := j.Rules.Problem(); problem != "" {
 		v.Problems = append(v.Problems, "Your own rules cannot be used: "+problem)
 	}
-	return j.Cards(ctx, workOrders, func(i int, verdict facts.Verdict, err error) error {
+	return j.Cards(ctx, workOrders, func(i int, verdict gatekeeper.Verdict, err error) error {
 		decision := verdict.Decision
 		v.Cards[i].Verdict = Verdict{
 			Allow: decision.Allow, Reasons: causes(decision.Reasons), Warnings: causes(decision.Warnings),

@@ -5,8 +5,8 @@ import (
 	"errors"
 
 	"github.com/remit/remit/gate"
+	"github.com/remit/remit/internal/approve"
 	"github.com/remit/remit/internal/board"
-	"github.com/remit/remit/internal/facts"
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/store/approval"
 	"github.com/remit/remit/sandbox"
@@ -50,7 +50,7 @@ func viewCard(ctx context.Context, s *Session, in board.CardID) (any, error) {
 		return nil, err
 	}
 	view.Card.Metadata.Attempts = s.Dispatcher().Attempts(ctx, view.Card)
-	approvals := facts.Approvals{Location: s.Location, PathMap: s.PathMap}
+	approvals := approve.Approvals{Location: s.Location, PathMap: s.PathMap}
 	// The verdict says what keeps remit from looking.
 	if found, err := approvals.Of(ctx, view.Card.ID); err == nil && found.State != approval.None {
 		view.Approval = &found

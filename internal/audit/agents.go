@@ -31,13 +31,14 @@ func (r *review) gatherAgents() {
 }
 
 func (r *review) agentFacts(agent openclaw.Agent) input.AuditAgent {
-	facts, reach := r.judge.Agent(agent), r.inst.Config.Reach(agent)
+	facts, reach := r.look.Agents.InEffect(agent), r.inst.Config.Reach(agent)
 	facts.Workspace = r.places.of(agent.Workspace)
+	facts.Git = r.look.Checkouts.At(facts.Workspace.Path)
 	facts.Cwd = r.places.of(reach.Cwd)
 	facts.Memory = r.places.all(reach.Memory)
 	facts.MaySpawn, facts.ExecDenied = reach.MaySpawn, reach.ExecDenied
-	facts.SubagentRuntimes = r.judge.RuntimeFacts(reach.SubagentRuntimes)
-	facts.SideRuntimes = r.judge.RuntimeFacts(reach.SideRuntimes)
+	facts.SubagentRuntimes = r.look.Agents.RuntimeFacts(reach.SubagentRuntimes)
+	facts.SideRuntimes = r.look.Agents.RuntimeFacts(reach.SideRuntimes)
 	for _, bind := range facts.Sandbox.Binds {
 		if bind.Source != "" {
 			facts.Binds = append(facts.Binds,
@@ -65,7 +66,7 @@ func (r *review) sessionFacts(ctx context.Context, agent openclaw.Agent) (facts 
 	seen := map[string]bool{}
 	for _, key := range slices.Sorted(maps.Keys(sessions)) {
 		s := sessions[key]
-		runtimes := r.judge.Runtimes(agent, s)
+		runtimes := r.look.Agents.Runtimes(agent, s)
 		if overrides := fmt.Sprintf("%q %q",
 			[]string{s.ExecHost, s.ExecNode, s.SandboxMode, s.Permission, s.Root}, runtimes); !seen[overrides] {
 			seen[overrides] = true

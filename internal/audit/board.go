@@ -52,7 +52,7 @@ func (r *review) gatherBoard(ctx context.Context) {
 }
 
 func (r *review) gatherApprovals(ctx context.Context) {
-	all, err := r.judge.Approvals(ctx)
+	all, err := r.look.Approvals.All(ctx)
 	if err != nil {
 		r.missed("approvals: %v", err)
 	}
@@ -78,7 +78,7 @@ type groupKey struct {
 func (r *review) groupCards() {
 	groups, rootLists, unlisted := map[groupKey]int{}, map[string][]input.AuditPlace{}, map[string]bool{}
 	for _, card := range r.cards {
-		agent, known := r.judge.AgentOf(card)
+		agent, known := r.look.Agents.Of(card)
 		if known && !agent.Listed && !unlisted[agent.ID] {
 			unlisted[agent.ID], r.facts.Unlisted = true, append(r.facts.Unlisted, r.agentFacts(agent))
 		}

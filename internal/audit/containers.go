@@ -12,7 +12,7 @@ import (
 )
 
 func (r *review) gatherContainers(ctx context.Context) {
-	for i, engine := range r.judge.Engines() {
+	for i, engine := range r.look.Containers.Engines() {
 		all, err := engine.List(ctx)
 		seen := EngineEvidence{Backend: engine.Backend(), Address: engine.Endpoint(), Answered: err == nil}
 		seen.Version, _ = engine.Version(ctx) // an engine that has gone silent shows at the next question
@@ -37,9 +37,9 @@ func (r *review) addContainers(ctx context.Context, engine *container.Engine, al
 		facts := input.AuditContainer{
 			ID: summary.ID, Name: summary.Name, Kind: cmp.Or(summary.Kind, "other"), Running: summary.Running,
 			Session: summary.SessionKey, Serves: serves(summary), Network: summary.Network,
-			SharedBy: r.judge.SharedBy(engine, summary.Name), Podman: engine.Backend() == container.Podman,
+			SharedBy: r.look.Containers.SharedBy(engine, summary.Name), Podman: engine.Backend() == container.Podman,
 		}
-		if r.judge.IsGateway(summary) {
+		if r.look.Containers.IsGateway(summary) {
 			facts.Kind = "gateway"
 		}
 		for _, mount := range summary.Mounts {
@@ -87,7 +87,7 @@ func (r *review) inspect(
 		facts.Compared = r.inst.Config != nil && !r.inst.ReleaseInDoubt()
 		return true
 	}
-	seen, err := r.judge.Container(ctx, r.inst.Config.Agent(owner.agentID), owner.folder, owner.session)
+	seen, err := r.look.Containers.Compare(ctx, r.inst.Config.Agent(owner.agentID), owner.folder, owner.session)
 	if err != nil {
 		r.missed("whether containers match the config: %v", err)
 		return true

@@ -35,7 +35,7 @@ func (r *review) gatherReach(ctx context.Context) {
 		for _, job := range jobs {
 			if job.Agent == agent.ID && job.Model != "" {
 				facts.SideRuntimes = append(facts.SideRuntimes,
-					r.judge.RuntimeFacts(config.Runtimes(agent, openclaw.Session{}, job.Model))...)
+					r.look.Agents.RuntimeFacts(config.Runtimes(agent, openclaw.Session{}, job.Model))...)
 			}
 		}
 	}
@@ -60,7 +60,7 @@ func (r *review) gatherReach(ctx context.Context) {
 	for _, channel := range r.evidence.OpenChannels {
 		gateway.Channels = append(gateway.Channels, input.AuditChannel(channel))
 	}
-	for _, item := range r.judge.Host().Protected {
+	for _, item := range r.look.Guard.Host().Protected {
 		if strings.HasSuffix(item.What, openclaw.SharedSkills) {
 			gateway.ManagedSkills = append(gateway.ManagedSkills, item.Path)
 		}

@@ -1,6 +1,7 @@
 package audit
 
 import (
+	"context"
 	"slices"
 	"strings"
 
@@ -28,7 +29,7 @@ func (r *review) newOwners(backend string, all []container.Summary) owners {
 	for _, card := range r.cards {
 		key := openclaw.WorkerSessionKey(card.AgentID, card.Board, card.ID)
 		o.bySession[strings.ToLower(key)] = card
-		agent, ok := r.judge.AgentOf(card)
+		agent, ok := r.look.Agents.Of(card)
 		if !ok {
 			continue
 		}
@@ -39,7 +40,7 @@ func (r *review) newOwners(backend string, all []container.Summary) owners {
 		}
 		folder := r.foldersOf(agent, card)[0]
 		for _, session := range slices.Compact([]string{key, stored}) {
-			o.byName[r.judge.ContainerName(agent, folder, session)] = owner{agent.ID, card.ID, folder, session}
+			o.byName[r.look.Containers.Name(context.Background(), agent, folder, session)] = owner{agent.ID, card.ID, folder, session}
 		}
 	}
 	return o
@@ -59,9 +60,9 @@ func (r *review) mayBeSandbox(c container.Summary) bool {
 
 // foldersOf lists the spellings under which OpenClaw may have mounted a session's folder, the gate's first.
 func (r *review) foldersOf(agent openclaw.Agent, card board.WorkOrder) []string {
-	folders := []string{r.judge.Canon(agent.Workspace), agent.Workspace}
+	folders := []string{r.look.Canon(agent.Workspace), agent.Workspace}
 	if folder := folderOf(card.Workspace); folder != "" {
-		return append([]string{r.judge.Canon(folder), card.Workspace.Path}, folders...)
+		return append([]string{r.look.Canon(folder), card.Workspace.Path}, folders...)
 	}
 	return folders
 }
@@ -87,7 +88,7 @@ func (o owners) of(c container.Summary) (found owner, expected bool) {
 	}
 	for _, agent := range agents {
 		for _, folder := range o.foldersOf(agent, card) {
-			if folder != "" && o.hosts(agent) && o.judge.ContainerName(agent, folder, session) == c.Name {
+			if folder != "" && o.hosts(agent) && o.look.Containers.Name(context.Background(), agent, folder, session) == c.Name {
 				return owner{agent.ID, card.ID, folder, session}, true
 			}
 		}

@@ -14,20 +14,20 @@ import (
 
 // places describes each spelling of a path once.
 type places struct {
-	judge      *facts.Judge
+	look       *facts.Look
 	workspaces pathIndex[string]
 	sensitive  pathIndex[input.AuditSensitivePath]
 	known      map[string]input.AuditPlace
 }
 
-func newPlaces(inst *openclaw.Installation, j *facts.Judge) *places {
-	p := &places{judge: j, known: map[string]input.AuditPlace{"": {}}}
-	for _, item := range sensitivePaths(inst, j) {
+func newPlaces(inst *openclaw.Installation, look *facts.Look) *places {
+	p := &places{look: look, known: map[string]input.AuditPlace{"": {}}}
+	for _, item := range sensitivePaths(inst, look) {
 		p.sensitive.add(item.Path, item)
 	}
 	if inst.Config != nil {
 		for _, agent := range inst.Config.Roster {
-			p.workspaces.add(j.Canon(agent.Workspace), agent.ID)
+			p.workspaces.add(look.Canon(agent.Workspace), agent.ID)
 		}
 	}
 	return p
@@ -38,7 +38,7 @@ func (p *places) of(stored string) input.AuditPlace {
 	if ok {
 		return place
 	}
-	canonical := p.judge.Canon(stored)
+	canonical := p.look.Canon(stored)
 	place = input.AuditPlace{
 		Path: canonical, Stored: stored, Absolute: filepath.IsAbs(stored),
 		InWorkspaceOf: p.workspaces.over(canonical), AboveWorkspaceOf: p.workspaces.below[canonical],
@@ -52,7 +52,7 @@ func (p *places) of(stored string) input.AuditPlace {
 		}
 	}
 	if p.sensitive.below[canonical] == nil { // a folder such as / is too large to search, and reported anyway
-		for _, link := range p.judge.HardLinksIn(canonical) {
+		for _, link := range p.look.Guard.HardLinksIn(canonical) {
 			place.Sensitive = append(place.Sensitive, input.AuditSensitivePath{
 				Path: link.Path, Kind: "openclaw", What: link.What,
 			})

@@ -48,7 +48,7 @@ type Options struct {
 // review is one look at an installation.
 type review struct {
 	inst      *openclaw.Installation
-	judge     *facts.Judge
+	look      *facts.Look
 	pathMap   hostpath.Map
 	places    *places
 	cards     []board.WorkOrder
@@ -74,12 +74,13 @@ func Run(ctx context.Context, options Options) (Result, error) {
 		return Result{}, err
 	}
 	defer inst.Close()
-	judge, err := facts.New(inst, facts.Options{PathMap: options.PathMap})
+	rules := facts.Rules(inst.State)
+	look, err := facts.NewLook(inst, facts.Options{PathMap: options.PathMap, RuleFiles: rules.Sources()})
 	if err != nil {
 		return Result{}, err
 	}
-	r, rules := &review{inst: inst, pathMap: judge.PathMap, judge: judge, edges: map[edgeKey]bool{}}, judge.Rules
-	defer r.judge.Close()
+	r := &review{inst: inst, pathMap: look.PathMap, look: look, edges: map[edgeKey]bool{}}
+	defer r.look.Close()
 	r.gather(ctx, options, rules)
 
 	r.evidence.Holder, err = r.holderNamed(options.Holder)
@@ -123,7 +124,7 @@ func (r *review) gather(ctx context.Context, options Options, rules *policy.Eval
 	asked := make(chan struct{})
 	go func() {
 		defer close(asked)
-		for _, engine := range r.judge.Engines() {
+		for _, engine := range r.look.Containers.Engines() {
 			_, _ = engine.List(ctx)
 			_, _ = engine.Version(ctx)
 		}
@@ -135,15 +136,15 @@ func (r *review) gather(ctx context.Context, options Options, rules *policy.Eval
 		if path == "~" || strings.HasPrefix(path, "~/") {
 			path = state.UserHome + path[1:]
 		}
-		r.evidence.Path = r.judge.Canon(path)
+		r.evidence.Path = r.look.Canon(path)
 	}
 	r.facts = input.Audit{
 		Version: input.AuditVersion,
 		Config: input.AuditConfig{
-			Path: state.ConfigPath, StateDir: r.judge.Canon(state.Dir), Release: r.inst.Release.Version,
+			Path: state.ConfigPath, StateDir: r.look.Canon(state.Dir), Release: r.inst.Release.Version,
 		},
 	}
-	r.places = newPlaces(r.inst, r.judge)
+	r.places = newPlaces(r.inst, r.look)
 	r.gatherAgents()
 	r.gatherApprovals(ctx)
 	r.gatherBoard(ctx)

@@ -41,7 +41,7 @@ func (r *review) gatherUses(all []record.Run, since time.Time) {
 	for _, card := range r.cards {
 		open[card.ID] = card.Access != nil && card.Access.Unrestricted
 		if r.approvals[card.ID] == approval.Valid && r.inst.Config != nil {
-			agent, _ := r.judge.AgentOf(card)
+			agent, _ := r.look.Agents.Of(card)
 			approved[policy.Subject{Kind: "agent", ID: agent.ID}] = true
 		}
 	}

@@ -31,7 +31,7 @@ func sensitive(kind, path string) input.AuditSensitivePath {
 }
 
 // sensitivePaths lists each path once, under the first kind that fits it.
-func sensitivePaths(inst *openclaw.Installation, j *facts.Judge) []input.AuditSensitivePath {
+func sensitivePaths(inst *openclaw.Installation, look *facts.Look) []input.AuditSensitivePath {
 	var items []input.AuditSensitivePath
 	add := func(kind, what string, paths ...string) {
 		for _, path := range paths {
@@ -48,21 +48,21 @@ func sensitivePaths(inst *openclaw.Installation, j *facts.Judge) []input.AuditSe
 	for _, home := range append(homes, "/home", "/Users") {
 		add("home", "", hostpath.Canon(home))
 	}
-	for _, socket := range j.Sockets() {
-		add("socket", "", j.Canon(socket))
+	for _, socket := range look.Containers.Sockets() {
+		add("socket", "", look.Canon(socket))
 	}
-	for _, item := range j.Host().Protected {
+	for _, item := range look.Guard.Host().Protected {
 		kind := "openclaw"
-		if slices.Contains(j.Host().Except, input.Exception{Path: item.Path, Folder: item.Path}) {
+		if slices.Contains(look.Guard.Host().Except, input.Exception{Path: item.Path, Folder: item.Path}) {
 			kind = "home" // like a home, it has ordinary subfolders
 		}
 		add(kind, item.What, item.Path)
 	}
 	// The gate names nothing while the config does not load.
-	add("openclaw", "OpenClaw's config", j.Canon(state.ConfigPath))
-	add("openclaw", "a state database", j.Canon(state.Path(openclaw.BoardDB)))
-	add("openclaw", "the plugins that the Gateway loads", j.Canon(state.Path("extensions")))
-	add("credentials", "", j.Canon(state.Path("credentials")), j.Canon(state.Path("identity")))
+	add("openclaw", "OpenClaw's config", look.Canon(state.ConfigPath))
+	add("openclaw", "a state database", look.Canon(state.Path(openclaw.BoardDB)))
+	add("openclaw", "the plugins that the Gateway loads", look.Canon(state.Path("extensions")))
+	add("credentials", "", look.Canon(state.Path("credentials")), look.Canon(state.Path("identity")))
 	for _, path := range hostpath.Blocked() {
 		if strings.HasSuffix(path, ".sock") {
 			add("socket", "", path)
@@ -78,8 +78,8 @@ func sensitivePaths(inst *openclaw.Installation, j *facts.Judge) []input.AuditSe
 			add("credentials", "", hostpath.Canon(filepath.Join(home, name)))
 		}
 	}
-	for _, file := range j.UserGit() {
-		add("credentials", file.What, j.Canon(file.Path))
+	for _, file := range look.Checkouts.UserFiles() {
+		add("credentials", file.What, look.Canon(file.Path))
 	}
 	add("credentials", "", workspaceCredentials(inst.Config)...)
 	return items

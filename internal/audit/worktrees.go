@@ -18,7 +18,7 @@ func (r *review) gatherWorktrees() {
 	found := map[string]bool{}
 	for _, path := range slices.Concat(r.keptWorktrees(), r.registeredWorktrees()) {
 		if info, err := os.Stat(path); err == nil && info.IsDir() && strings.HasPrefix(filepath.Base(path), worktreePrefix) {
-			found[r.judge.Canon(path)] = true
+			found[r.look.Canon(path)] = true
 		}
 	}
 	if len(found) == 0 {

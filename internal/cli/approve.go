@@ -13,8 +13,8 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/remit/remit/internal/approve"
 	"github.com/remit/remit/internal/audit"
-	"github.com/remit/remit/internal/facts"
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/render"
 	"github.com/remit/remit/internal/store/approval"
@@ -55,7 +55,7 @@ It exits 1 when nothing was recorded, as when the card changed while you were re
 }
 
 func (a *app) approve(ctx context.Context, prefix, reason string, lasts time.Duration, yes bool) error {
-	approvals := facts.Approvals{Location: a.location()}
+	approvals := approve.Approvals{Location: a.location()}
 	file, briefing, err := approvals.Propose(ctx, prefix)
 	if err != nil {
 		return err
@@ -108,7 +108,7 @@ func newApprovalsCommand(a *app) *cobra.Command {
 		Long:  "Lists each approval as valid, expired or changed. It changes nothing.",
 		Args:  cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
-			all, err := facts.Approvals{Location: a.location(), Note: a.note}.List(cmd.Context())
+			all, err := approve.Approvals{Location: a.location(), Note: a.note}.List(cmd.Context())
 			if err != nil {
 				return err
 			}

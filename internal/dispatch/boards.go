@@ -8,7 +8,7 @@ import (
 	"slices"
 
 	"github.com/remit/remit/internal/board"
-	"github.com/remit/remit/internal/facts"
+	"github.com/remit/remit/internal/gatekeeper"
 )
 
 // A Gateway without [startMethod] takes only a board, and picks among its ready cards itself.
@@ -150,7 +150,7 @@ func (s *starter) settle(
 	for _, failure := range answer.StartFailures {
 		if i := find(failure.CardID); i >= 0 {
 			outcomes[i].Wait = nil
-			outcomes[i] = s.refusedByGateway(ctx, outcomes[i], failure.Error, facts.Verdict{})
+			outcomes[i] = s.refusedByGateway(ctx, outcomes[i], failure.Error, gatekeeper.Verdict{})
 		}
 	}
 	for i, card := range cards {

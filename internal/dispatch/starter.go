@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/remit/remit/internal/board"
-	"github.com/remit/remit/internal/facts"
+	"github.com/remit/remit/internal/gatekeeper"
 	"github.com/remit/remit/internal/openclaw/gateway"
 	"github.com/remit/remit/internal/store/record"
 	"github.com/remit/remit/policy"
@@ -24,7 +24,7 @@ type starter struct {
 	settledStatus string
 
 	rules       *policy.Evaluator
-	judge       *facts.Judge
+	judge       *gatekeeper.Judge
 	refusals    record.Refusals
 	unavailable bool // there is no Gateway, and the pass goes on without one
 	claims      int  // calls after which the card had been claimed
@@ -75,7 +75,7 @@ func (l *link) hasWorkboard() error {
 // judgeCard puts the verdict into the outcome, and records a refusal.
 func (s *starter) judgeCard(
 	ctx context.Context, card *board.Card, outcome Outcome,
-) (_ Outcome, verdict facts.Verdict, err error) {
+) (_ Outcome, verdict gatekeeper.Verdict, err error) {
 	verdict, err = s.verdict(ctx, card)
 	if err != nil {
 		return outcome.waiting(causeInterrupted, nil, "it could not be judged"), verdict, fmt.Errorf("card %s: %w",
@@ -130,7 +130,7 @@ func (s *starter) start(ctx context.Context, card *board.Card, outcome Outcome) 
 }
 
 func (s *starter) refusedByGateway(
-	ctx context.Context, outcome Outcome, message string, verdict facts.Verdict,
+	ctx context.Context, outcome Outcome, message string, verdict gatekeeper.Verdict,
 ) Outcome {
 	fix := "The card is as it was."
 	switch current, err := s.Card(ctx, outcome.CardID); {

@@ -7,6 +7,7 @@ import (
 
 	"github.com/remit/remit/internal/board"
 	"github.com/remit/remit/internal/facts"
+	"github.com/remit/remit/internal/gatekeeper"
 	"github.com/remit/remit/internal/input"
 	"github.com/remit/remit/internal/store/record"
 	"github.com/remit/remit/internal/store/rulefiles"
@@ -22,7 +23,7 @@ func (s *starter) statusFacts(card *board.Card) input.Dispatch {
 }
 
 // verdict puts a start to the gate.
-func (s *starter) verdict(ctx context.Context, card *board.Card) (verdict facts.Verdict, err error) {
+func (s *starter) verdict(ctx context.Context, card *board.Card) (verdict gatekeeper.Verdict, err error) {
 	start := s.statusFacts(card)
 	start.OnlyBoards = s.startsOnlyBoards()
 	if s.model != "" {
@@ -37,7 +38,7 @@ func (s *starter) verdict(ctx context.Context, card *board.Card) (verdict facts.
 		start.AllowedModels, start.AllowedModelsKey = models.allowed(), models.key
 	}
 	if s.judge == nil {
-		s.judge, err = facts.New(s.inst, facts.Options{
+		s.judge, err = gatekeeper.New(s.inst, gatekeeper.Options{
 			Caller: s.Caller, PathMap: s.PathMap, Rules: s.policy(), Model: start.Model,
 		})
 		if err != nil {
@@ -53,7 +54,7 @@ func (s *starter) refuseDamaged(ctx context.Context, damage board.Damage) (Outco
 	if err != nil {
 		return Outcome{}, err
 	}
-	return s.record(ctx, Outcome{CardID: damage.CardID}.refusedFor(reasons), facts.Verdict{}), nil
+	return s.record(ctx, Outcome{CardID: damage.CardID}.refusedFor(reasons), gatekeeper.Verdict{}), nil
 }
 
 // policy loads the rules when the first card needs them.
@@ -72,7 +73,7 @@ func (s *starter) policy() *policy.Evaluator {
 }
 
 // record puts a refusal into the decision record.
-func (s *starter) record(ctx context.Context, outcome Outcome, verdict facts.Verdict) Outcome {
+func (s *starter) record(ctx context.Context, outcome Outcome, verdict gatekeeper.Verdict) Outcome {
 	if s.DryRun {
 		return outcome
 	}

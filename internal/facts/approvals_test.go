@@ -12,7 +12,9 @@ import (
 	"testing"
 	"time"
 
+	"github.com/remit/remit/internal/approve"
 	"github.com/remit/remit/internal/facts"
+	"github.com/remit/remit/internal/gatekeeper"
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/store/approval"
 	"github.com/remit/remit/internal/testenv/gatecase"
@@ -55,9 +57,9 @@ func newApproved(t *testing.T, config string) approved {
 	return s
 }
 
-func (s approved) approvals(environ ...string) facts.Approvals {
+func (s approved) approvals(environ ...string) approve.Approvals {
 	environ = append(s.Environ("unix://"+s.Path("none.sock")), environ...)
-	return facts.Approvals{Location: openclaw.Location{Environ: environ, WorkDir: s.Root}, Note: func(...string) {}}
+	return approve.Approvals{Location: openclaw.Location{Environ: environ, WorkDir: s.Root}, Note: func(...string) {}}
 }
 
 func (s approved) must(err error) {
@@ -89,7 +91,7 @@ func (s approved) status(environ ...string) approval.Status {
 // atStart is the approval's state as the policy sees it for a run on that model.
 func (s approved) atStart(model string) string {
 	inst := s.open()
-	judge, err := facts.New(inst, facts.Options{
+	judge, err := gatekeeper.New(inst, gatekeeper.Options{
 		Caller: facts.Caller{Kind: "operator.read"}, Rules: policy.New(), Model: model,
 	})
 	s.must(err)

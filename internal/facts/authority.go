@@ -14,7 +14,9 @@ import (
 
 // authority answers the card store's questions about a caller, from one look at the installation.
 type authority struct {
-	*Judge
+	*Paths
+	inst     *openclaw.Installation
+	base     input.Gate
 	widening Widening
 }
 
@@ -37,9 +39,9 @@ func OpenAuthority(
 	}
 	// An edit is judged on the caller and the card alone, with no database and no engine.
 	defer inst.Close()
-	j := newJudge(inst, nil, Options{Caller: caller, Rules: policy.New()})
-	defer j.Close()
-	return authority{j, widening}, nil
+	look := newLook(inst, &Paths{workDir: inst.State.WorkDir}, connect(inst), Options{})
+	defer look.Close()
+	return authority{look.Paths, inst, look.Installation(caller), widening}, nil
 }
 
 // Stamp gives a card's authority once the caller has set its workspace, or refuses a path beyond that.
@@ -95,18 +97,18 @@ func (a authority) AfterEdit(ctx context.Context, access *board.WorkspaceAccess)
 	return stored(edit.Narrowed), nil
 }
 
-func (j *Judge) edit(ctx context.Context, card board.WorkOrder) (Edit, error) {
-	in := j.base
-	in.Card = j.cardFacts(card)
+func (a authority) edit(ctx context.Context, card board.WorkOrder) (Edit, error) {
+	in := a.base
+	in.Card = a.cardFacts(card)
 	return policy.Ask[Edit](ctx, "gate.edit", in)
 }
 
-func (j *Judge) noAuthority() error {
-	if j.inst.ConfigErr != nil {
-		return &board.Refusal{Message: "the caller's authority is not known: " + j.inst.ConfigErr.Error()}
+func (a authority) noAuthority() error {
+	if a.inst.ConfigErr != nil {
+		return &board.Refusal{Message: "the caller's authority is not known: " + a.inst.ConfigErr.Error()}
 	}
 	return &board.Refusal{
-		Message: fmt.Sprintf("the caller has authority over no folder; is agent %q in the config?", j.base.Caller.Agent),
+		Message: fmt.Sprintf("the caller has authority over no folder; is agent %q in the config?", a.base.Caller.Agent),
 	}
 }
 
@@ -122,10 +124,9 @@ func stored(authority policy.Authority) *board.WorkspaceAccess {
 }
 
 // Least gives a card's authority cut down to its agent's workspace. The policy never lets that widen it.
-func (j *Judge) Least(ctx context.Context, card board.WorkOrder, agent openclaw.Agent) (*board.WorkspaceAccess, error) {
-	in := j.base
-	in.Card = j.cardFacts(card)
-	in.Caller = input.Caller{Kind: "operator.write", Workspaces: []string{j.Canon(agent.Workspace)}}
+func (l *Look) Least(ctx context.Context, card board.WorkOrder, agent openclaw.Agent) (*board.WorkspaceAccess, error) {
+	in := input.Gate{Version: input.GateVersion, Card: l.cardFacts(card)}
+	in.Caller = input.Caller{Kind: "operator.write", Workspaces: []string{l.Canon(agent.Workspace)}}
 	edit, err := policy.Ask[Edit](ctx, "gate.edit", in)
 	return stored(edit.Narrowed), err
 }

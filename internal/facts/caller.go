@@ -37,20 +37,20 @@ func (c Caller) String() string {
 	return c.Kind
 }
 
-func (j *Judge) callerFacts(caller Caller) input.Caller {
-	facts, config := input.Caller{Kind: caller.Kind, Agent: caller.Agent}, j.inst.Config
+func (a *Agents) callerFacts(caller Caller) input.Caller {
+	facts, config := input.Caller{Kind: caller.Kind, Agent: caller.Agent}, a.inst.Config
 	if caller.Kind != "agent" {
 		for _, agent := range config.Roster {
-			facts.Workspaces = append(facts.Workspaces, j.Canon(agent.Workspace))
+			facts.Workspaces = append(facts.Workspaces, a.paths.Canon(agent.Workspace))
 		}
 		return facts
 	}
 	agent := config.Agent(caller.Agent)
 	if agent.Listed {
-		facts.Workspaces = []string{j.Canon(agent.Workspace)}
+		facts.Workspaces = []string{a.paths.Canon(agent.Workspace)}
 	}
 	facts.SandboxMode, facts.WorkspaceAccess = agent.Sandbox.Mode, agent.Sandbox.WorkspaceAccess
-	facts.WorkspaceOnly = caller.OwnWorkspace || j.inst.Config.WorkspaceOnly(agent)
+	facts.WorkspaceOnly = caller.OwnWorkspace || a.inst.Config.WorkspaceOnly(agent)
 	return facts
 }
 

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"path/filepath"
 	"slices"
-	"strings"
 
 	"github.com/remit/remit/internal/board"
 	"github.com/remit/remit/internal/input"
@@ -12,30 +11,18 @@ import (
 )
 
 // ScratchCard is a card that exists nowhere: restricted to the agent's workspace, with no folder of its own.
-func (j *Judge) ScratchCard(agentID string) board.WorkOrder {
+func (a *Agents) ScratchCard(agentID string) board.WorkOrder {
 	card := board.WorkOrder{
 		ID: "scratch", Title: "Confined work for agent " + agentID, AgentID: agentID, Board: "default",
 		Workspace: &board.Workspace{Kind: "scratch"}, Access: &board.WorkspaceAccess{Writable: true},
 	}
-	if agent, ok := j.AgentOf(card); ok {
+	if agent, ok := a.Of(card); ok {
 		card.Access.Roots = []string{agent.Workspace}
 	}
 	return card
 }
 
-// AgentOf finds the agent that would work on a card.
-func (j *Judge) AgentOf(card board.WorkOrder) (openclaw.Agent, bool) {
-	if j.inst.Config == nil {
-		return openclaw.Agent{}, false
-	}
-	id := cmp.Or(strings.TrimSpace(card.AgentID), j.inst.Config.UnassignedAgent)
-	if id == "" {
-		return openclaw.Agent{}, false
-	}
-	return j.agents.get(id, func() openclaw.Agent { return j.inst.Config.Agent(id) }), true
-}
-
-func (j *Judge) cardFacts(card board.WorkOrder) input.Card {
+func (p *Paths) cardFacts(card board.WorkOrder) input.Card {
 	facts := input.Card{
 		ID: card.ID, Title: card.Title, Board: card.Board, Labels: card.Labels, Problem: card.Damage,
 		Workspace: input.Workspace{Kind: "none"}, Authority: input.StoredAuthority{Kind: "none"},
@@ -44,7 +31,7 @@ func (j *Judge) cardFacts(card board.WorkOrder) input.Card {
 		source := cmp.Or(workspace.SourcePath, workspace.Path)
 		facts.Workspace = input.Workspace{Kind: workspace.Kind, Source: source, Absolute: filepath.IsAbs(source)}
 		if source != "" {
-			facts.Workspace.Path = j.Canon(source)
+			facts.Workspace.Path = p.Canon(source)
 		}
 	}
 	switch access := card.Access; {
@@ -55,7 +42,7 @@ func (j *Judge) cardFacts(card board.WorkOrder) input.Card {
 		facts.Authority = input.StoredAuthority{Kind: "restricted", Writable: access.Writable}
 		for _, root := range access.Roots {
 			if root != "" {
-				facts.Authority.Roots = append(facts.Authority.Roots, j.Canon(root))
+				facts.Authority.Roots = append(facts.Authority.Roots, p.Canon(root))
 			}
 		}
 	}
@@ -63,10 +50,10 @@ func (j *Judge) cardFacts(card board.WorkOrder) input.Card {
 }
 
 // ambient names what the facts about a card took from remit's own surroundings.
-func (j *Judge) ambient(card board.WorkOrder, agent openclaw.Agent) []string {
+func (a *Agents) ambient(card board.WorkOrder, agent openclaw.Agent, caller input.Caller) []string {
 	var more []string
-	if caller := j.base.Caller; caller.Kind == "agent" {
-		more = j.inst.Config.Agent(caller.Agent).Ambient
+	if caller.Kind == "agent" {
+		more = a.inst.Config.Agent(caller.Agent).Ambient
 	}
 	if card.Access != nil &&
 		slices.ContainsFunc(card.Access.Roots, func(root string) bool { return !filepath.IsAbs(root) }) {

@@ -3,62 +3,98 @@ package facts
 import (
 	"cmp"
 	"context"
+	"errors"
 	"path/filepath"
 	"slices"
 	"strings"
+	"time"
 
 	"github.com/remit/remit/internal/host/container"
 	"github.com/remit/remit/internal/input"
 	"github.com/remit/remit/internal/openclaw"
 )
 
-// planKey is an agent. Only its latest plan is kept, since a board may have a folder for each card.
-type planKey string
+// Containers says which container OpenClaw would use for a session, and what the engines have.
+type Containers struct {
+	inst     *openclaw.Installation
+	paths    *Paths
+	engines  engines
+	admitted []string
+	now      time.Time
 
-func (j *Judge) plan(agent openclaw.Agent, folder string) *container.Plan {
-	key := planKey(agent.ID)
-	if kept := j.plans[key]; kept != nil && !kept.Serves(filepath.FromSlash(folder)) {
-		delete(j.plans, key)
+	plans     memo[string, *container.Plan] // each agent's latest, since a board may have a folder for each card
+	unmapped  memo[*container.Engine, string]
+	writers   memo[*container.Engine, writers]
+	neighbors memo[neighborsKey, []input.Neighbor]
+	sharers   container.Sharers // nil until needed
+}
+
+func newContainers(inst *openclaw.Installation, paths *Paths, engines engines, admitted []string) *Containers {
+	return &Containers{inst: inst, paths: paths, engines: engines, admitted: admitted, now: time.Now()}
+}
+
+// Name is that of the container that OpenClaw would give a session in that folder.
+func (c *Containers) Name(ctx context.Context, agent openclaw.Agent, folder, session string) string {
+	return c.expected(ctx, agent, folder, session).Name
+}
+
+// Compare sets that container beside the one that today's config would make.
+func (c *Containers) Compare(
+	ctx context.Context, agent openclaw.Agent, folder, session string,
+) (input.Container, error) {
+	in := input.Gate{Sandbox: input.Sandbox{Image: agent.Sandbox.Docker.Image}}
+	err := c.Add(ctx, &in, agent, folder, session)
+	if err == nil && in.Engine.Problem != "" {
+		err = errors.New(in.Engine.Problem)
 	}
-	return j.plans.get(key, func() *container.Plan {
+	return in.Container, err
+}
+
+func (c *Containers) plan(agent openclaw.Agent, folder string) *container.Plan {
+	key := agent.ID
+	if kept := c.plans[key]; kept != nil && !kept.Serves(filepath.FromSlash(folder)) {
+		delete(c.plans, key)
+	}
+	return c.plans.get(key, func() *container.Plan {
 		return container.NewPlan(container.Spec{
-			State: j.inst.State, Release: j.inst.Release, AgentID: agent.ID, Workspace: filepath.FromSlash(folder),
+			State: c.inst.State, Release: c.inst.Release, AgentID: agent.ID, Workspace: filepath.FromSlash(folder),
 			Sandbox: agent.Sandbox,
-			PathMap: j.PathMap,
+			PathMap: c.paths.PathMap,
 		})
 	})
 }
 
 // expected is the container that the release gives the session.
-func (j *Judge) expected(ctx context.Context, agent openclaw.Agent, folder, session string) container.Expected {
+func (c *Containers) expected(ctx context.Context, agent openclaw.Agent, folder, session string) container.Expected {
 	// A session that cannot be read is a fact of its own.
-	skills, _ := j.inst.SkillSelections(ctx, agent.ID, session)
-	expected := j.plan(agent, folder).WithSkills(session, skills)
-	if j.inst.ReleaseInDoubt() && container.Supported(j.inst.Release, agent.Sandbox.Backend) {
-		return j.engines.of(agent.Sandbox.Backend).ByAnyName(ctx, expected)
+	skills, _ := c.inst.SkillSelections(ctx, agent.ID, session)
+	expected := c.plan(agent, folder).WithSkills(session, skills)
+	if c.inst.ReleaseInDoubt() && container.Supported(c.inst.Release, agent.Sandbox.Backend) {
+		return c.engines.of(agent.Sandbox.Backend).ByAnyName(ctx, expected)
 	}
 	return expected
 }
 
-// addContainerFacts records an engine's failure as a fact. Its error is that of the registry.
-func (j *Judge) addContainerFacts(ctx context.Context, in *input.Gate, agent openclaw.Agent, folder string) error {
-	expected := j.expected(ctx, agent, folder, in.Session.Key)
-	in.Engine = unaskedEngine(j.inst)
-	if !container.Supported(j.inst.Release, agent.Sandbox.Backend) {
+// Add adds the facts of a session's container and of its engine. An engine's failure is a fact, and the error
+// is that of the registry.
+func (c *Containers) Add(ctx context.Context, in *input.Gate, agent openclaw.Agent, folder, session string) error {
+	expected := c.expected(ctx, agent, folder, session)
+	in.Engine = unaskedEngine(c.inst)
+	if !container.Supported(c.inst.Release, agent.Sandbox.Backend) {
 		return nil
 	}
-	engine := j.engines.of(agent.Sandbox.Backend)
+	engine := c.engines.of(agent.Sandbox.Backend)
 	in.Engine.State, in.Engine.Endpoint = "answered", engine.Endpoint()
 	live, err := askEngine(ctx, engine, in, expected.Name)
 	if err != nil {
 		return engineFailed(ctx, in, err)
 	}
 
-	in.Engine.MissingPathMap = j.unmapped.get(engine, func() string {
+	in.Engine.MissingPathMap = c.unmapped.get(engine, func() string {
 		all, _ := engine.List(ctx) // it has just answered
-		return j.missingPathMap(all)
+		return c.missingPathMap(all)
 	})
-	registry, err := j.inst.Registry(ctx)
+	registry, err := c.inst.Registry(ctx)
 	if err != nil {
 		return err
 	}
@@ -67,8 +103,8 @@ func (j *Judge) addContainerFacts(ctx context.Context, in *input.Gate, agent ope
 	*facts = input.Container{
 		Name: expected.Name, State: "absent", ExpectedSession: expected.ScopeKey, Registered: registered,
 	}
-	facts.Neighbors = j.neighbors.get(neighborsKey{agent.ID, folder}, func() []input.Neighbor {
-		return j.neighborFacts(ctx, engine, agent.ID, folder)
+	facts.Neighbors = c.neighbors.get(neighborsKey{agent.ID, folder}, func() []input.Neighbor {
+		return c.neighborFacts(ctx, engine, agent.ID, folder)
 	})
 	if engine.Backend() == container.Podman {
 		facts.User, facts.Targets = strings.TrimSpace(expected.User()), expected.Targets()
@@ -84,9 +120,9 @@ func (j *Judge) addContainerFacts(ctx context.Context, in *input.Gate, agent ope
 		facts.State = "running"
 	}
 	if registered {
-		facts.IdleSeconds = int64(j.now.Sub(row.LastUsedAt).Seconds())
+		facts.IdleSeconds = int64(c.now.Sub(row.LastUsedAt).Seconds())
 	}
-	if j.inst.ReleaseInDoubt() {
+	if c.inst.ReleaseInDoubt() {
 		var known bool
 		expected, known = expected.AsLabelled(live.Summary, facts.Hash)
 		facts.UnknownRecipe = !known
@@ -95,7 +131,7 @@ func (j *Judge) addContainerFacts(ctx context.Context, in *input.Gate, agent ope
 		facts.ExpectedHash = expected.ConfigHash()
 	}
 
-	settings, err := j.attest(ctx, in, engine, expected, live)
+	settings, err := c.attest(ctx, in, engine, expected, live)
 	if err != nil {
 		return engineFailed(ctx, in, err)
 	}
@@ -108,10 +144,10 @@ func (j *Judge) addContainerFacts(ctx context.Context, in *input.Gate, agent ope
 }
 
 // attest judges a run's container by the image with which the run began, whatever has become of that.
-func (j *Judge) attest(
+func (c *Containers) attest(
 	ctx context.Context, in *input.Gate, engine *container.Engine, expected container.Expected, live *container.Live,
 ) ([]container.Setting, error) {
-	if slices.Contains(j.admitted, live.ID) {
+	if slices.Contains(c.admitted, live.ID) {
 		in.Engine.ImagePresent = true
 		return engine.AttestWithOwnImage(ctx, expected, live)
 	}

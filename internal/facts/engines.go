@@ -1,7 +1,6 @@
 package facts
 
 import (
-	"context"
 	"slices"
 	"strings"
 
@@ -14,9 +13,6 @@ import (
 type engines struct {
 	docker, podman *container.Engine
 	used           []*container.Engine // by some agent
-
-	sharers container.Sharers // nil until needed
-	writers memo[*container.Engine, writers]
 }
 
 func connect(inst *openclaw.Installation) engines {
@@ -64,24 +60,18 @@ func unaskedEngine(inst *openclaw.Installation) input.Engine {
 }
 
 // Engines are those that some agent uses.
-func (j *Judge) Engines() []*container.Engine { return j.engines.used }
+func (c *Containers) Engines() []*container.Engine { return c.engines.used }
 
-// StopSandbox ends what runs in a session's own container. One that sessions share is left alone.
-func (j *Judge) StopSandbox(ctx context.Context, agent openclaw.Agent, folder, session string) error {
-	if agent.Sandbox.Mode == "off" || agent.Sandbox.Scope != "session" ||
-		!container.Supported(j.inst.Release, agent.Sandbox.Backend) {
-		return nil
-	}
-	return j.engines.of(agent.Sandbox.Backend).Kill(ctx, j.expected(ctx, agent, folder, session).Name)
-}
+// Engine is the one that serves a sandbox back end.
+func (c *Containers) Engine(backend string) *container.Engine { return c.engines.of(backend) }
 
 // Sockets are the files through which those engines, and Docker, are reached.
-func (j *Judge) Sockets() []string { return j.engines.sockets() }
+func (c *Containers) Sockets() []string { return c.engines.sockets() }
 
 // SharedBy lists the agents that the config sends to a container of scope "shared".
-func (j *Judge) SharedBy(engine *container.Engine, name string) []string {
-	if j.engines.sharers == nil {
-		j.engines.sharers = container.FindSharers(j.inst)
+func (c *Containers) SharedBy(engine *container.Engine, name string) []string {
+	if c.sharers == nil {
+		c.sharers = container.FindSharers(c.inst)
 	}
-	return j.engines.sharers.Of(engine.Backend(), name)
+	return c.sharers.Of(engine.Backend(), name)
 }

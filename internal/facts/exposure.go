@@ -16,23 +16,20 @@ type mountTable struct {
 	err error
 }
 
-// exposure selects what a confined worker's folder and writable binds touch. Without a folder there is nothing.
-func (j *Judge) exposure(folder string, binds []input.Bind) input.Exposure {
-	if folder == "" {
-		return input.Exposure{}
-	}
-	j.Host()
-	all := j.guard.exposure(folder)
+// Exposure selects what a confined worker's folder and writable binds touch.
+func (g *Guard) Exposure(folder string, binds []input.Bind) input.Exposure {
+	g.Host()
+	all := g.exposure(folder)
 	for _, bind := range binds {
 		if bind.Writable && !hostpath.ContainsSlashed(folder, bind.Resolved) {
-			more := j.guard.exposure(bind.Resolved)
+			more := g.exposure(bind.Resolved)
 			all.Protected, all.Aliases = slices.Concat(all.Protected, more.Protected), slices.Concat(all.Aliases, more.Aliases)
 		}
 	}
 	return all
 }
 
-func (g *guard) exposure(mount string) input.Exposure {
+func (g *Guard) exposure(mount string) input.Exposure {
 	return g.touched.get(mount, func() input.Exposure {
 		native := filepath.FromSlash(mount)
 		found := input.Exposure{Selected: true, Protected: append(g.overlapping(mount), g.hardLinksIn(native)...)}
@@ -59,7 +56,7 @@ func (g *guard) exposure(mount string) input.Exposure {
 }
 
 // overlapping looks up the protected paths at, above and below a folder.
-func (g *guard) overlapping(folder string) []input.ProtectedPath {
+func (g *Guard) overlapping(folder string) []input.ProtectedPath {
 	var found []input.ProtectedPath
 	for above, last := folder, ""; above != last; above, last = filepath.ToSlash(filepath.Dir(above)), above {
 		if item, ok := g.byPath[above]; ok {
@@ -76,8 +73,14 @@ func (g *guard) overlapping(folder string) []input.ProtectedPath {
 	return found
 }
 
+// HardLinksIn lists the names in a folder of files that no worker may write.
+func (g *Guard) HardLinksIn(folder string) []input.ProtectedPath {
+	g.Host()
+	return g.hardLinksIn(filepath.FromSlash(folder))
+}
+
 // hardLinksIn walks a mount only if a protected file on its device has a second name.
-func (g *guard) hardLinksIn(mount string) []input.ProtectedPath {
+func (g *Guard) hardLinksIn(mount string) []input.ProtectedPath {
 	var suspects []string
 	for id, what := range g.linked {
 		if id.MayHold(g.resolver.Resolve(mount)) {

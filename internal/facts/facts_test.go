@@ -12,6 +12,7 @@ import (
 
 	"github.com/remit/remit/internal/board"
 	"github.com/remit/remit/internal/facts"
+	"github.com/remit/remit/internal/gatekeeper"
 	"github.com/remit/remit/internal/input"
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/testenv/gatecase"
@@ -40,9 +41,9 @@ func (s site) open() *openclaw.Installation {
 	return inst
 }
 
-func (s site) judge(caller facts.Caller) *facts.Judge {
+func (s site) judge(caller facts.Caller) *gatekeeper.Judge {
 	inst := s.open()
-	j, err := facts.New(inst, facts.Options{Caller: caller})
+	j, err := gatekeeper.New(inst, gatekeeper.Options{Caller: caller})
 	if err != nil {
 		s.Fatal(err)
 	}
@@ -58,7 +59,7 @@ func (s site) card(folder string) board.WorkOrder {
 	}
 }
 
-func (s site) gather(j *facts.Judge, card board.WorkOrder) input.Gate {
+func (s site) gather(j *gatekeeper.Judge, card board.WorkOrder) input.Gate {
 	s.Helper()
 	verdict, err := j.Card(s.Context(), card)
 	if err != nil {
@@ -165,7 +166,7 @@ func TestCardsInManyFoldersEachGetTheirOwnFacts(t *testing.T) {
 		cards[i] = s.card(fmt.Sprint("ws/a/", i))
 		want[i] = cards[i].Workspace.Path
 	}
-	err := s.judge(admin).Cards(t.Context(), cards, func(i int, verdict facts.Verdict, err error) error {
+	err := s.judge(admin).Cards(t.Context(), cards, func(i int, verdict gatekeeper.Verdict, err error) error {
 		got[i] += verdict.Input.Card.Workspace.Path
 		return err
 	})

@@ -9,11 +9,17 @@ import (
 	"github.com/remit/remit/internal/openclaw"
 )
 
-func (j *Judge) gitUser() checkout.User { return checkout.UserOf(j.inst.State.UserHome, j.inst.Env()) }
+// Checkouts reads Git's metadata.
+type Checkouts struct {
+	inst      *openclaw.Installation
+	inspected memo[string, input.Git]
+}
 
-// UserGit lists the user's Git settings, with what they include and the folders of hooks that they name.
-func (j *Judge) UserGit() (files []openclaw.HostFile) {
-	configs, hookFolders := j.gitUser().Places()
+func (c *Checkouts) user() checkout.User { return checkout.UserOf(c.inst.State.UserHome, c.inst.Env()) }
+
+// UserFiles lists the user's Git settings, with what they include and the folders of hooks that they name.
+func (c *Checkouts) UserFiles() (files []openclaw.HostFile) {
+	configs, hookFolders := c.user().Places()
 	for _, path := range configs {
 		files = append(files, openclaw.HostFile{Path: path, What: "the user's Git settings", Depth: 1, General: true})
 	}
@@ -25,8 +31,13 @@ func (j *Judge) UserGit() (files []openclaw.HostFile) {
 	return files
 }
 
-func (j *Judge) gitFacts(folder string) input.Git {
-	seen := j.gitUser().Inspect(filepath.FromSlash(folder))
+// At describes the checkout at a canonical folder.
+func (c *Checkouts) At(folder string) input.Git {
+	return c.inspected.get(folder, func() input.Git { return c.inspect(folder) })
+}
+
+func (c *Checkouts) inspect(folder string) input.Git {
+	seen := c.user().Inspect(filepath.FromSlash(folder))
 	// OpenClaw stops at any .git above the folder, even one that Git would pass over.
 	root := cmp.Or(seen.Root, seen.Nearest)
 	facts := input.Git{

@@ -15,10 +15,11 @@ import (
 // maxNestedEntries bounds the search for links in one subfolder of a protected folder.
 const maxNestedEntries = 500
 
-// guard holds what no worker may write. It is gathered on first use.
-type guard struct {
+// Guard holds what no worker may write. It is gathered on first use.
+type Guard struct {
+	look     *Look
 	host     *input.Host
-	resolver hostpath.Resolver
+	resolver *hostpath.Resolver
 	byPath   map[string]input.ProtectedPath
 	paths    []string                   // the keys of byPath, sorted
 	except   map[string][]string        // the ordinary folders in each
@@ -30,9 +31,9 @@ type guard struct {
 }
 
 // Host names the paths that a worker must not reach. It is empty when the config does not load.
-func (j *Judge) Host() input.Host {
-	g, state := &j.guard, j.inst.State
-	if j.inst.Config == nil {
+func (g *Guard) Host() input.Host {
+	look, state := g.look, g.look.inst.State
+	if look.inst.Config == nil {
 		return input.Host{}
 	}
 	if g.host != nil {
@@ -43,17 +44,17 @@ func (j *Judge) Host() input.Host {
 	for _, path := range hostpath.Blocked(state.UserHome, state.Home) {
 		g.host.Blocked = append(g.host.Blocked, filepath.ToSlash(path))
 	}
-	for _, socket := range j.engines.sockets() {
+	for _, socket := range look.Containers.Sockets() {
 		g.protect(openclaw.HostFile{Path: state.Resolve(socket), What: "the engine's socket"})
 	}
-	for _, rule := range j.rules.Sources() {
+	for _, rule := range look.options.RuleFiles {
 		// A rule may be a symlink to anywhere.
-		if path := state.Path(rulefiles.Dir, rule); !hostpath.Contains(j.Canon(state.Path(openclaw.RemitDir)),
-			j.Canon(path)) {
+		if path := state.Path(rulefiles.Dir, rule); !hostpath.Contains(look.Canon(state.Path(openclaw.RemitDir)),
+			look.Canon(path)) {
 			g.protect(openclaw.HostFile{Path: path, What: "a rule of the operator's", Depth: 1})
 		}
 	}
-	for _, file := range append(j.inst.HostFiles(), j.UserGit()...) {
+	for _, file := range append(look.inst.HostFiles(), look.Checkouts.UserFiles()...) {
 		g.protect(file)
 	}
 	slices.Sort(g.paths)
@@ -66,7 +67,7 @@ func (j *Judge) Host() input.Host {
 }
 
 // protect records where a file really is, the symlinks on the way there, and the links in it.
-func (g *guard) protect(file openclaw.HostFile) {
+func (g *Guard) protect(file openclaw.HostFile) {
 	if !filepath.IsAbs(file.Path) {
 		return // a path of another operating system
 	}
@@ -93,7 +94,7 @@ func (g *guard) protect(file openclaw.HostFile) {
 }
 
 // record keeps the first entry for a path, unless a later one has no exceptions where that has some.
-func (g *guard) record(item input.ProtectedPath, except []string, general bool) {
+func (g *Guard) record(item input.ProtectedPath, except []string, general bool) {
 	_, seen := g.byPath[item.Path]
 	if seen && (g.except[item.Path] == nil || slices.Contains(except, item.Path)) {
 		return
@@ -107,14 +108,14 @@ func (g *guard) record(item input.ProtectedPath, except []string, general bool) 
 	}
 }
 
-func (g *guard) noteHardLink(path string, info fs.FileInfo, what string) {
+func (g *Guard) noteHardLink(path string, info fs.FileInfo, what string) {
 	if id, ok := hostpath.HardLinked(path, info); ok && g.linked[id] == "" {
 		g.linked[id] = what
 	}
 }
 
 // searchForLinks goes through a protected folder. Each of its subfolders, such as a plugin, has a bound of its own.
-func (g *guard) searchForLinks(root string, file openclaw.HostFile) {
+func (g *Guard) searchForLinks(root string, file openclaw.HostFile) {
 	tops, _ := g.linksIn(root, file, file.Depth-1)
 	for _, top := range tops {
 		level, budget := []string{top}, maxNestedEntries
@@ -130,7 +131,7 @@ func (g *guard) searchForLinks(root string, file openclaw.HostFile) {
 }
 
 // linksIn leaves out prose, and what package managers and Git hard-link as a matter of course.
-func (g *guard) linksIn(folder string, file openclaw.HostFile, depth int) (subfolders []string, count int) {
+func (g *Guard) linksIn(folder string, file openclaw.HostFile, depth int) (subfolders []string, count int) {
 	entries, _ := os.ReadDir(folder) // the folder stays protected, readable or not
 	for _, entry := range entries {
 		switch path := filepath.Join(folder, entry.Name()); {
@@ -150,7 +151,7 @@ func (g *guard) linksIn(folder string, file openclaw.HostFile, depth int) (subfo
 }
 
 // linkedPackages follows what npm link and a file: dependency leave in node_modules.
-func (g *guard) linkedPackages(folder, what string) {
+func (g *Guard) linkedPackages(folder, what string) {
 	g.protect(openclaw.HostFile{Path: folder, What: what})
 	entries, _ := os.ReadDir(folder)
 	for _, entry := range entries {

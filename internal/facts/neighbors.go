@@ -51,15 +51,15 @@ func upwards(path string) (paths []string) {
 	return paths
 }
 
-func (j *Judge) indexWriters(all []container.Summary) writers {
+func (c *Containers) indexWriters(all []container.Summary) writers {
 	w := writers{all, byPath{}, byPath{}, byPath{}}
-	for i, c := range all {
-		owner := c.Agent(j.inst.Config.UnassignedAgent)
-		for _, mount := range c.Mounts {
-			if !c.Running || !mount.Writable {
+	for i, summary := range all {
+		owner := summary.Agent(c.inst.Config.UnassignedAgent)
+		for _, mount := range summary.Mounts {
+			if !summary.Running || !mount.Writable {
 				continue
 			}
-			path := j.sourceOf(mount)
+			path := c.sourceOf(mount)
 			w.at.add(path, owner, i)
 			w.atSource.add(filepath.ToSlash(mount.Source), owner, i)
 			for _, above := range upwards(path) {
@@ -71,14 +71,14 @@ func (j *Judge) indexWriters(all []container.Summary) writers {
 }
 
 // neighborFacts picks the running containers, other than the agent's, that can write in the folder.
-func (j *Judge) neighborFacts(
+func (c *Containers) neighborFacts(
 	ctx context.Context, own *container.Engine, agent, folder string,
 ) (neighbors []input.Neighbor) {
-	onEngine := j.PathMap.ToEngine(folder)
-	for _, engine := range j.engines.with(own) {
-		w := j.engines.writers.get(engine, func() writers {
+	onEngine := c.paths.PathMap.ToEngine(folder)
+	for _, engine := range c.engines.with(own) {
+		w := c.writers.get(engine, func() writers {
 			all, _ := engine.List(ctx) // another agent's engine may be down; that is no fault of this card's
-			return j.indexWriters(all)
+			return c.indexWriters(all)
 		})
 		found := w.below.others(nil, folder, agent)
 		for _, above := range upwards(folder) {
@@ -91,9 +91,9 @@ func (j *Judge) neighborFacts(
 		for _, i := range slices.Compact(found) {
 			other := w.all[i]
 			neighbors = append(neighbors, input.Neighbor{
-				Name: other.Name, Agent: other.Agent(j.inst.Config.UnassignedAgent),
-				SharedBy: strings.Join(j.SharedBy(engine, other.Name), ", "),
-				Gateway:  j.IsGateway(other), Path: j.writablePath(other, folder, onEngine),
+				Name: other.Name, Agent: other.Agent(c.inst.Config.UnassignedAgent),
+				SharedBy: strings.Join(c.SharedBy(engine, other.Name), ", "),
+				Gateway:  c.IsGateway(other), Path: c.writablePath(other, folder, onEngine),
 			})
 		}
 	}
@@ -101,10 +101,10 @@ func (j *Judge) neighborFacts(
 }
 
 // writablePath is the source of the container's first writable mount that is, contains or lies inside the folder.
-func (j *Judge) writablePath(c container.Summary, folder, onEngine string) string {
+func (c *Containers) writablePath(summary container.Summary, folder, onEngine string) string {
 	within := hostpath.ContainsSlashed
-	for _, mount := range c.Mounts {
-		switch path, source := j.sourceOf(mount), filepath.ToSlash(mount.Source); {
+	for _, mount := range summary.Mounts {
+		switch path, source := c.sourceOf(mount), filepath.ToSlash(mount.Source); {
 		case !mount.Writable:
 		case within(source, onEngine) && !within(path, folder):
 			return source // a folder above a mapped one has no name in the Gateway's container
@@ -116,40 +116,40 @@ func (j *Judge) writablePath(c container.Summary, folder, onEngine string) strin
 }
 
 // sourceOf is empty for a source that the Gateway has no name for.
-func (j *Judge) sourceOf(mount container.Mount) string {
-	if j.PathMap.Hides(mount.Source) {
+func (c *Containers) sourceOf(mount container.Mount) string {
+	if c.paths.PathMap.Hides(mount.Source) {
 		return ""
 	}
-	return j.Canon(j.PathMap.ToGateway(mount.Source))
+	return c.paths.Canon(c.paths.PathMap.ToGateway(mount.Source))
 }
 
 // IsGateway recognizes the container in which remit runs, by the host name that the engine gave it,
 // and one that mounts the state directory itself. A sandbox is never the Gateway.
-func (j *Judge) IsGateway(c container.Summary) bool {
+func (c *Containers) IsGateway(summary container.Summary) bool {
 	const shortID = 12
 	hostname, _ := os.Hostname()
-	state := j.Canon(j.inst.State.Dir)
-	return c.Kind == "" && c.SessionKey == "" && (len(hostname) >= shortID && strings.HasPrefix(c.ID, hostname) ||
-		slices.ContainsFunc(c.Mounts, func(m container.Mount) bool { return m.Writable && j.sourceOf(m) == state }))
+	state := c.paths.Canon(c.inst.State.Dir)
+	return summary.Kind == "" && summary.SessionKey == "" && (len(hostname) >= shortID && strings.HasPrefix(summary.ID, hostname) ||
+		slices.ContainsFunc(summary.Mounts, func(m container.Mount) bool { return m.Writable && c.sourceOf(m) == state }))
 }
 
 // missingPathMap gives the flags for the mounts by which a running Gateway renames the state directory or a workspace.
-func (j *Judge) missingPathMap(all []container.Summary) string {
-	if len(j.PathMap.GatewayFolders()) > 0 {
+func (c *Containers) missingPathMap(all []container.Summary) string {
+	if len(c.paths.PathMap.GatewayFolders()) > 0 {
 		return ""
 	}
-	folders := []string{j.Canon(j.inst.State.Dir)}
-	for _, agent := range j.inst.Config.Roster {
-		folders = append(folders, j.Canon(agent.Workspace))
+	folders := []string{c.paths.Canon(c.inst.State.Dir)}
+	for _, agent := range c.inst.Config.Roster {
+		folders = append(folders, c.paths.Canon(agent.Workspace))
 	}
 	var flags []string
-	for _, c := range all {
-		if !c.Running || !j.IsGateway(c) {
+	for _, summary := range all {
+		if !summary.Running || !c.IsGateway(summary) {
 			continue
 		}
-		for _, mount := range c.Mounts {
+		for _, mount := range summary.Mounts {
 			holds := func(folder string) bool {
-				return hostpath.ContainsSlashed(mount.Target, folder) || hostpath.ContainsSlashed(j.sourceOf(mount), folder)
+				return hostpath.ContainsSlashed(mount.Target, folder) || hostpath.ContainsSlashed(c.sourceOf(mount), folder)
 			}
 			if mount.Source != mount.Target && slices.ContainsFunc(folders, holds) {
 				flags = append(flags, "--path-map "+term.ShellWord(mount.Source+"="+mount.Target))

@@ -25,22 +25,22 @@ var embeddedRuntimes = []string{"openclaw", "codex"}
 
 // reach gives all that decides what a card's worker can get at. It takes whole structs and removes what does not
 // count, so that a fact which is added to one of them is covered from then on.
-func (j *Judge) reach(ctx context.Context, card board.WorkOrder) approval.Reach {
-	config := j.inst.Config
+func (a *Approvals) reach(ctx context.Context, card board.WorkOrder) approval.Reach {
+	config := a.inst.Config
 	if config == nil {
 		return approval.Reach{}
 	}
 	agent := config.Agent(cmp.Or(strings.TrimSpace(card.AgentID), config.UnassignedAgent))
-	portable := j.portable.get(struct{}{}, config.Portable)
+	portable := a.portable.get(struct{}{}, config.Portable)
 
 	in := input.Gate{Session: input.Session{Key: openclaw.WorkerSessionKey(card.AgentID, card.Board, card.ID)}}
-	session := j.addWorkerFacts(ctx, &in, agent)
+	session := a.agents.addWorkerFacts(ctx, &in, agent)
 	in.Session.Key, in.Agent.Workspace, in.Agent.ID = "", "", ""
 	stored := struct {
 		input.Session
 		Permission string
 	}{in.Session, session.Permission}
-	models := j.modelReach(agent, session, j.model)
+	models := a.modelReach(agent, session, a.agents.model)
 	in.Session, in.Tools, in.Runtimes, in.CodeMode = input.Session{}, input.Tools{}, nil, input.CodeMode{}
 
 	settings := portable.Agent(agent.ID)
@@ -49,10 +49,10 @@ func (j *Judge) reach(ctx context.Context, card board.WorkOrder) approval.Reach 
 	settings.Sandbox, settings.SessionSandbox = settings.Sandbox.WithoutSecrets(), openclaw.Sandbox{}
 	settings.Key, settings.Ambient, settings.Model, settings.Tools = nil, nil, "", openclaw.Tools{}
 	peerMessages, peers := config.PeerMessages()
-	links := j.links(card, agent)
+	links := a.links(card, agent)
 
 	reach := approval.Reach{Parts: map[string]string{
-		"the agent's workspace or sandbox": canonical(in, settings, j.inst.Release.WorkspaceAuthority),
+		"the agent's workspace or sandbox": canonical(in, settings, a.inst.Release.WorkspaceAuthority),
 		"where its paths lead":             canonical(links),
 		"the worker's session":             canonical(stored),
 		"the worker's runtime":             canonical(models.runtimes),
@@ -60,7 +60,7 @@ func (j *Judge) reach(ctx context.Context, card board.WorkOrder) approval.Reach 
 			config.Providers(), peerMessages, peers, config.Triggers()),
 		"other settings in the config": canonical(config.OtherSettings(agent)),
 	}}
-	asConfigured := j.modelReach(agent, openclaw.Session{}, "")
+	asConfigured := a.modelReach(agent, openclaw.Session{}, "")
 	if len(links) == 0 && canonical(stored) == canonical(struct{}{}) &&
 		slices.Equal(models.runtimes, asConfigured.runtimes) && slices.Equal(models.tools, asConfigured.tools) {
 		reach.SettledAt = lastEdit(config)
@@ -71,8 +71,8 @@ func (j *Judge) reach(ctx context.Context, card board.WorkOrder) approval.Reach 
 // modelReach holds, as sorted sets, what depends on the model. So a run on a model that adds nothing changes nothing.
 type modelReach struct{ runtimes, tools []string }
 
-func (j *Judge) modelReach(agent openclaw.Agent, session openclaw.Session, startModel string) (reach modelReach) {
-	config := j.inst.Config
+func (a *Approvals) modelReach(agent openclaw.Agent, session openclaw.Session, startModel string) (reach modelReach) {
+	config := a.inst.Config
 	for _, runtime := range config.Runtimes(agent, openclaw.Session{}, "") {
 		reach.runtimes = append(reach.runtimes, runtime.ID)
 	}
@@ -84,7 +84,7 @@ func (j *Judge) modelReach(agent openclaw.Agent, session openclaw.Session, start
 	}
 	for _, model := range append(config.Fallbacks(agent), agent.Model, session.Model, startModel) {
 		if model != "" {
-			reach.tools = append(reach.tools, canonical(j.toolsUnder(agent, session, model).Layers))
+			reach.tools = append(reach.tools, canonical(a.agents.toolsUnder(agent, session, model).Layers))
 		}
 	}
 	return modelReach{sortedSet(reach.runtimes), sortedSet(reach.tools)}
@@ -94,26 +94,26 @@ func sortedSet(items []string) []string { return slices.Compact(slices.Sorted(sl
 
 // links says where each path leads that a symlink sends elsewhere. The way to the state directory or to the home
 // does not count for a path of the config, since the approver's may differ from the Gateway's.
-func (j *Judge) links(card board.WorkOrder, agent openclaw.Agent) map[int]string {
+func (a *Approvals) links(card board.WorkOrder, agent openclaw.Agent) map[int]string {
 	links, count := map[int]string{}, 0
 	add := func(paths []string, bases ...string) {
 		for _, path := range paths {
 			count++
-			if path != "" && j.Canon(path) != j.belowBase(path, bases) {
-				links[count] = j.Canon(path)
+			if path != "" && a.paths.Canon(path) != a.belowBase(path, bases) {
+				links[count] = a.paths.Canon(path)
 			}
 		}
 	}
-	config, state := j.inst.Config, j.inst.State
+	config, state := a.inst.Config, a.inst.State
 	beyond := config.Reach(agent)
 	configured := []string{agent.Workspace, agent.Sandbox.WorkspaceRoot, beyond.Cwd}
 	add(slices.Concat(configured, beyond.Memory, config.SkillFolders()), state.Dir, state.Home)
 	for _, spec := range slices.Concat(agent.Sandbox.Docker.Binds, agent.Sandbox.BrowserBinds) {
 		if mount, err := container.ParseBind(spec); err == nil {
-			add([]string{j.PathMap.ToGateway(mount.Source)})
+			add([]string{a.paths.PathMap.ToGateway(mount.Source)})
 		}
 	}
-	add([]string{j.cardFacts(card).Workspace.Source})
+	add([]string{a.paths.cardFacts(card).Workspace.Source})
 	if card.Access != nil {
 		add(card.Access.Roots)
 	}
@@ -121,10 +121,10 @@ func (j *Judge) links(card board.WorkOrder, agent openclaw.Agent) map[int]string
 }
 
 // belowBase is where a path would lead if it had no symlink below the first of the folders that holds it.
-func (j *Judge) belowBase(path string, bases []string) string {
+func (a *Approvals) belowBase(path string, bases []string) string {
 	for _, base := range bases {
 		if rest, err := filepath.Rel(base, path); err == nil && filepath.IsLocal(rest) {
-			return filepath.ToSlash(filepath.Join(j.Canon(base), rest))
+			return filepath.ToSlash(filepath.Join(a.paths.Canon(base), rest))
 		}
 	}
 	return filepath.ToSlash(filepath.Clean(path))

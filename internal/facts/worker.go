@@ -19,60 +19,60 @@ type worker struct {
 }
 
 // addWorkerFacts also gives the worker's stored session.
-func (j *Judge) addWorkerFacts(ctx context.Context, in *input.Gate, agent openclaw.Agent) openclaw.Session {
-	shared := j.workers.get(agent.ID, func() worker {
-		facts := j.agentFacts(agent)
-		return worker{facts, j.sandboxFacts(agent, facts.SandboxKey)}
+func (a *Agents) addWorkerFacts(ctx context.Context, in *input.Gate, agent openclaw.Agent) openclaw.Session {
+	shared := a.workers.get(agent.ID, func() worker {
+		facts := a.agentFacts(agent)
+		return worker{facts, a.sandboxFacts(agent, facts.SandboxKey)}
 	})
 	in.Agent, in.Sandbox = shared.agent, shared.sandbox
 
-	session, err := j.inst.Session(ctx, agent.ID, in.Session.Key)
+	session, err := a.inst.Session(ctx, agent.ID, in.Session.Key)
 	if err != nil {
 		in.Session.Problem = err.Error()
 	}
 	in.Session.ExecHost, in.Session.ExecNode = session.ExecHost, session.ExecNode
 	in.Session.SandboxMode, in.Session.Sandbox = session.SandboxMode, session.Sandbox
 
-	j.addRuntimes(in, agent, session)
-	in.Tools = j.toolsUnder(agent, session, cmp.Or(j.model, session.Model, agent.Model))
+	a.addRuntimes(in, agent, session)
+	in.Tools = a.toolsUnder(agent, session, cmp.Or(a.model, session.Model, agent.Model))
 	return session
 }
 
-func (j *Judge) toolsUnder(agent openclaw.Agent, session openclaw.Session, model string) input.Tools {
-	tools := j.tools.get(toolsKey{agent.ID, model}, func() input.Tools {
-		return toolPolicy{j.inst.Release.Tools, j.inst.Config, agent, j.agentFacts(agent).ToolsKey}.facts(model)
+func (a *Agents) toolsUnder(agent openclaw.Agent, session openclaw.Session, model string) input.Tools {
+	tools := a.tools.get(toolsKey{agent.ID, model}, func() input.Tools {
+		return toolPolicy{a.inst.Release.Tools, a.inst.Config, agent, a.agentFacts(agent).ToolsKey}.facts(model)
 	})
 	if len(session.InheritedAllow)+len(session.InheritedDeny) > 0 {
-		inherited := newLayer(j.inst.Release.Tools, "inherited", session.InheritedAllow, session.InheritedDeny)
+		inherited := newLayer(a.inst.Release.Tools, "inherited", session.InheritedAllow, session.InheritedDeny)
 		tools.Layers = append(slices.Clip(tools.Layers), inherited)
 	}
 	return tools
 }
 
-func (j *Judge) addRuntimes(in *input.Gate, agent openclaw.Agent, session openclaw.Session) {
-	for _, runtime := range j.Runtimes(agent, session) {
+func (a *Agents) addRuntimes(in *input.Gate, agent openclaw.Agent, session openclaw.Session) {
+	for _, runtime := range a.Runtimes(agent, session) {
 		if runtime.ID == openclaw.CodeModeRuntime {
 			in.CodeMode.Models = append(in.CodeMode.Models, runtime.Via)
 		} else {
 			in.Runtimes = append(in.Runtimes, runtime)
 		}
 	}
-	if config := j.inst.Config; len(in.CodeMode.Models) > 0 && !config.QuickJSBlocked() {
+	if config := a.inst.Config; len(in.CodeMode.Models) > 0 && !config.QuickJSBlocked() {
 		in.CodeMode.Key = below(in.Agent.ToolsKey, "codeMode")
 		in.CodeMode.Shorthand = config.CodeModeShorthand(agent)
 	}
 }
 
-func (j *Judge) agentFacts(agent openclaw.Agent) input.Agent {
+func (a *Agents) agentFacts(agent openclaw.Agent) input.Agent {
 	facts := input.Agent{
-		ID: agent.ID, Listed: agent.Listed, Workspace: j.Canon(agent.Workspace), HookKeys: j.inst.Config.HookKeys(agent),
+		ID: agent.ID, Listed: agent.Listed, Workspace: a.paths.Canon(agent.Workspace), HookKeys: a.inst.Config.HookKeys(agent),
 	}
 	switch entry := policy.Key(agent.Key); {
 	case entry != nil:
 		facts.SandboxKey, facts.ToolsKey = below(entry, "sandbox"), below(entry, "tools")
 	case !agent.Listed:
 		// Only the defaults reach this agent, and changing those would change every other one.
-	case j.inst.Release.KeyedRoster:
+	case a.inst.Release.KeyedRoster:
 		entry = policy.Key{"agents", "entries", agent.ID}
 		facts.SandboxKey, facts.ToolsKey = below(entry, "sandbox"), below(entry, "tools")
 	default:
@@ -89,8 +89,8 @@ func below(block policy.Key, names ...any) policy.Key {
 	return slices.Concat(block, names)
 }
 
-func (j *Judge) sandboxFacts(agent openclaw.Agent, own policy.Key) input.Sandbox {
-	config, settings := j.inst.Config, agent.SessionSandbox
+func (a *Agents) sandboxFacts(agent openclaw.Agent, own policy.Key) input.Sandbox {
+	config, settings := a.inst.Config, agent.SessionSandbox
 	docker := settings.Docker
 	facts := input.Sandbox{
 		Mode: settings.Mode, Backend: settings.Backend, Scope: agent.Sandbox.Scope, WorkspaceAccess: settings.WorkspaceAccess,
@@ -115,8 +115,8 @@ func (j *Judge) sandboxFacts(agent openclaw.Agent, own policy.Key) input.Sandbox
 	for _, spec := range docker.Binds {
 		bind := input.Bind{Spec: spec}
 		if mount, err := container.ParseBind(spec); err == nil {
-			bind.Source, bind.Resolved = filepath.ToSlash(mount.Source), j.Canon(j.PathMap.ToGateway(mount.Source))
-			if j.PathMap.Hides(mount.Source) {
+			bind.Source, bind.Resolved = filepath.ToSlash(mount.Source), a.paths.Canon(a.paths.PathMap.ToGateway(mount.Source))
+			if a.paths.PathMap.Hides(mount.Source) {
 				bind.Resolved = "the engine's own " + bind.Source
 			}
 			bind.Target, bind.Writable = mount.Target, mount.Writable

@@ -13,6 +13,7 @@ import (
 
 	"github.com/remit/remit/internal/board"
 	"github.com/remit/remit/internal/facts"
+	"github.com/remit/remit/internal/gatekeeper"
 	"github.com/remit/remit/internal/host/fileowner"
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/sqlite"
@@ -69,7 +70,7 @@ func PlanCards(ctx context.Context, where openclaw.Location, choice Choice) (*Ca
 		return nil, fmt.Errorf("mend the config first: %w", inst.ConfigErr)
 	}
 	// An admin can start whatever anyone can, so that is the caller for whom nothing may break.
-	judge, err := facts.New(inst, facts.Options{Caller: facts.Caller{Kind: "operator.admin"}, PathMap: choice.PathMap})
+	judge, err := gatekeeper.New(inst, gatekeeper.Options{Caller: facts.Caller{Kind: "operator.admin"}, PathMap: choice.PathMap})
 	if err != nil {
 		return nil, err
 	}
@@ -90,7 +91,7 @@ func PlanCards(ctx context.Context, where openclaw.Location, choice Choice) (*Ca
 }
 
 func (c Choice) cards(
-	ctx context.Context, inst *openclaw.Installation, admin *facts.Judge,
+	ctx context.Context, inst *openclaw.Installation, admin *gatekeeper.Judge,
 ) (cards []board.WorkOrder, err error) {
 	if len(c.IDs) > 0 {
 		cards, err = facts.ReadCards(ctx, inst, c.IDs)
@@ -103,14 +104,14 @@ func (c Choice) cards(
 	if err != nil {
 		return nil, err
 	}
-	writer, err := facts.New(inst, facts.Options{
+	writer, err := gatekeeper.New(inst, gatekeeper.Options{
 		Caller: facts.Caller{Kind: "operator.write"}, PathMap: c.PathMap, Rules: admin.Rules,
 	})
 	if err != nil {
 		return nil, err
 	}
 	defer writer.Close()
-	hasCode := func(judge *facts.Judge, card board.WorkOrder) bool {
+	hasCode := func(judge *gatekeeper.Judge, card board.WorkOrder) bool {
 		verdict, failed := judge.Card(ctx, card)
 		err = cmp.Or(err, failed)
 		return slices.ContainsFunc(slices.Concat(verdict.Decision.Reasons, verdict.Decision.Warnings),
@@ -120,7 +121,7 @@ func (c Choice) cards(
 	}
 	seen := map[string]bool{}
 	cards = slices.DeleteFunc(cards, func(card board.WorkOrder) bool {
-		agent, _ := admin.AgentOf(card)
+		agent, _ := admin.Look.Agents.Of(card)
 		repeated := seen[card.ID]
 		seen[card.ID] = true
 		return repeated || c.Board != "" && !strings.EqualFold(card.Board, strings.TrimSpace(c.Board)) ||
@@ -140,8 +141,8 @@ func passingRules() (map[string]bool, error) {
 	return titles, err
 }
 
-func (p *CardPlan) add(ctx context.Context, judge *facts.Judge, order board.WorkOrder, passing map[string]bool) error {
-	agent, assigned := judge.AgentOf(order)
+func (p *CardPlan) add(ctx context.Context, judge *gatekeeper.Judge, order board.WorkOrder, passing map[string]bool) error {
+	agent, assigned := judge.Look.Agents.Of(order)
 	card := Card{CardID: order.ID, Title: order.Title, Agent: agent.ID, From: "none", judged: order}
 	if order.Access != nil {
 		card.From = map[bool]string{true: "unrestricted", false: "restricted"}[order.Access.Unrestricted]
@@ -156,7 +157,7 @@ func (p *CardPlan) add(ctx context.Context, judge *facts.Judge, order board.Work
 	} else if !assigned {
 		return leave("agent.ambiguous", "it names no agent, and there are several")
 	}
-	least, err := judge.Least(ctx, order, agent)
+	least, err := judge.Look.Least(ctx, order, agent)
 	switch {
 	case err != nil:
 		return err

@@ -12,6 +12,7 @@ import (
 	"time"
 
 	"github.com/remit/remit/internal/facts"
+	"github.com/remit/remit/internal/gatekeeper"
 	"github.com/remit/remit/internal/host/container"
 	"github.com/remit/remit/internal/host/fileowner"
 	"github.com/remit/remit/internal/openclaw"
@@ -27,7 +28,7 @@ var programFolders = []string{"/usr/local/bin", "/usr/bin", "/bin", "/snap/bin",
 // side is the installation before or after a change to its config.
 type side struct {
 	inst  *openclaw.Installation
-	judge *facts.Judge
+	judge *gatekeeper.Judge
 }
 
 // StoppedAgent says which agent that can run today could not with the drafted files, why, and what to do.
@@ -45,7 +46,7 @@ func StoppedAgent(
 		if inst.ConfigErr != nil {
 			return "", inst.ConfigErr
 		}
-		judge, err := facts.New(inst, facts.Options{Caller: facts.Caller{Kind: "operator.admin"}, PathMap: pathMap})
+		judge, err := gatekeeper.New(inst, gatekeeper.Options{Caller: facts.Caller{Kind: "operator.admin"}, PathMap: pathMap})
 		if err != nil {
 			return "", err
 		}
@@ -118,7 +119,7 @@ func (s side) obstacle(ctx context.Context, agent openclaw.Agent) (string, error
 	if agent.Sandbox.Mode == "off" || !container.Supported(s.inst.Release, agent.Sandbox.Backend) {
 		return "", nil
 	}
-	verdict, err := s.judge.Card(ctx, s.judge.ScratchCard(agent.ID))
+	verdict, err := s.judge.Card(ctx, s.judge.Look.Agents.ScratchCard(agent.ID))
 	if err != nil {
 		return "", err
 	}
@@ -134,7 +135,7 @@ func (s side) obstacle(ctx context.Context, agent openclaw.Agent) (string, error
 				agent.Sandbox.Backend, reason.Message, reason.Code, reason.Fix), nil
 		}
 	}
-	if len(s.judge.PathMap) > 0 { // the Gateway then has files, programs and users of its own
+	if len(s.judge.Look.PathMap) > 0 { // the Gateway then has files, programs and users of its own
 		return s.settingObstacle(ctx, agent, ""), nil
 	}
 	if why := s.settingObstacle(ctx, agent, s.inst.State.WorkDir); why != "" {
@@ -145,7 +146,7 @@ func (s side) obstacle(ctx context.Context, agent openclaw.Agent) (string, error
 
 // settingObstacle names a setting that the engine would reject.
 func (s side) settingObstacle(ctx context.Context, agent openclaw.Agent, workDir string) string {
-	for _, engine := range s.judge.Engines() {
+	for _, engine := range s.judge.Look.Containers.Engines() {
 		if engine.Backend() != agent.Sandbox.Backend {
 			continue
 		}
@@ -206,7 +207,7 @@ func (s side) containerInUse(ctx context.Context, was, now openclaw.Agent) (stri
 		if !own && !shared || !row.LastUsedAt.IsZero() && time.Since(row.LastUsedAt) >= hotWindow {
 			continue
 		}
-		for _, engine := range s.judge.Engines() {
+		for _, engine := range s.judge.Look.Containers.Engines() {
 			// A silent engine is an obstacle already.
 			if live, _ := engine.Find(ctx, name); live != nil && live.Running {
 				return fmt.Sprintf("its container %s is in use, and OpenClaw refuses a session whose mounts "+

@@ -15,6 +15,7 @@ import (
 	"github.com/remit/remit/internal/audit"
 	"github.com/remit/remit/internal/board"
 	"github.com/remit/remit/internal/facts"
+	"github.com/remit/remit/internal/gatekeeper"
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/openclaw/release"
 	"github.com/remit/remit/internal/sqlite"
@@ -185,13 +186,13 @@ func look(
 		return v, err
 	}
 	caller, _ := facts.ParseCaller("operator.write")
-	judge, err := facts.New(inst, facts.Options{Caller: caller})
+	judge, err := gatekeeper.New(inst, gatekeeper.Options{Caller: caller})
 	if err != nil {
 		return v, err
 	}
 	defer judge.Close()
 	v.denials = make([][]string, len(cards))
-	err = judge.Cards(ctx, cards, func(i int, verdict facts.Verdict, err error) error {
+	err = judge.Cards(ctx, cards, func(i int, verdict gatekeeper.Verdict, err error) error {
 		codes := []string{}
 		for _, reason := range verdict.Decision.Reasons {
 			codes = append(codes, reason.Code)

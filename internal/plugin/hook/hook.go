@@ -11,6 +11,7 @@ import (
 
 	"github.com/remit/remit/internal/board"
 	"github.com/remit/remit/internal/facts"
+	"github.com/remit/remit/internal/gatekeeper"
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/openclaw/gateway"
 	"github.com/remit/remit/internal/store/approval"
@@ -54,7 +55,7 @@ type start struct {
 	answer   Answer
 	entry    record.Record
 	card     runCard
-	verdict  facts.Verdict
+	verdict  gatekeeper.Verdict
 	mismatch bool // the run is not that of one card
 }
 
@@ -62,7 +63,7 @@ type start struct {
 func judgeStart(
 	ctx context.Context, inst *openclaw.Installation, rules *policy.Evaluator, request Request, admitted []string,
 ) start {
-	options := facts.Options{
+	options := gatekeeper.Options{
 		Caller: facts.Caller{Kind: request.Run.caller()}, PathMap: request.PathMap, Rules: rules, Model: request.Run.model(),
 		Starting: true, Admitted: admitted,
 	}
@@ -88,7 +89,7 @@ func (s *start) refuse(code, message string) {
 }
 
 // judgeRun changes nothing.
-func judgeRun(ctx context.Context, inst *openclaw.Installation, options facts.Options, request Request) start {
+func judgeRun(ctx context.Context, inst *openclaw.Installation, options gatekeeper.Options, request Request) start {
 	ctx, cancel := context.WithTimeout(ctx, judgeTimeout)
 	defer cancel()
 	card, verdict, err := verdictOn(ctx, inst, options, request.Run)
@@ -148,8 +149,8 @@ func refusalOf(entry record.Record) string {
 }
 
 func verdictOn(
-	ctx context.Context, inst *openclaw.Installation, options facts.Options, run hookRun,
-) (card runCard, verdict facts.Verdict, err error) {
+	ctx context.Context, inst *openclaw.Installation, options gatekeeper.Options, run hookRun,
+) (card runCard, verdict gatekeeper.Verdict, err error) {
 	card, err = findRunCard(ctx, inst.State, run)
 	if err != nil {
 		return card, verdict, err
@@ -159,11 +160,11 @@ func verdictOn(
 }
 
 func verdictOnCard(
-	ctx context.Context, inst *openclaw.Installation, options facts.Options, card runCard,
-) (facts.Verdict, error) {
-	judge, err := facts.New(inst, options)
+	ctx context.Context, inst *openclaw.Installation, options gatekeeper.Options, card runCard,
+) (gatekeeper.Verdict, error) {
+	judge, err := gatekeeper.New(inst, options)
 	if err != nil {
-		return facts.Verdict{}, err
+		return gatekeeper.Verdict{}, err
 	}
 	defer judge.Close()
 	return judge.Card(ctx, card.order)

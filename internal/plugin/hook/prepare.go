@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/remit/remit/internal/facts"
+	"github.com/remit/remit/internal/gatekeeper"
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/store/approval"
 	"github.com/remit/remit/internal/store/record"
@@ -22,7 +23,7 @@ func (s *server) prepare(ctx context.Context, state openclaw.State, request Requ
 	defer inst.Close()
 	rules := s.currentRules(state)
 	request.Run.SenderIsOwner = true // only a run says, so an admin's scope is believed until then
-	options := facts.Options{Caller: facts.Caller{Kind: request.Run.caller()}, PathMap: request.PathMap, Rules: rules}
+	options := gatekeeper.Options{Caller: facts.Caller{Kind: request.Run.caller()}, PathMap: request.PathMap, Rules: rules}
 	judged := judgeRun(ctx, inst, options, request)
 	if judged.entry.Allow || judged.isInDoubt(request) {
 		return Answer{Allow: true}, nil

@@ -9,6 +9,7 @@ import (
 
 	"github.com/remit/remit/internal/board"
 	"github.com/remit/remit/internal/facts"
+	"github.com/remit/remit/internal/gatekeeper"
 	"github.com/remit/remit/internal/input"
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/policy"
@@ -48,7 +49,7 @@ func (r *run) look(ctx context.Context, card runCard) error {
 		return err
 	}
 	defer inst.Close()
-	options := facts.Options{
+	options := gatekeeper.Options{
 		Caller: facts.Caller{Kind: r.Run.Caller}, PathMap: r.settings().PathMap, Rules: fresh.rules, Model: r.Model,
 		Starting: true, Admitted: r.Containers,
 	}

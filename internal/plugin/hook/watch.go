@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"time"
 
-	"github.com/remit/remit/internal/facts"
 	"github.com/remit/remit/internal/input"
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/openclaw/gateway"
@@ -132,12 +131,7 @@ func (r *run) stop(ctx context.Context, file record.RunFile) error {
 	}()
 	if !r.hasSuccessor(run) && inst.Config != nil {
 		r.say(Answer{Stopped: session})
-		judge, failed := facts.New(inst, facts.Options{PathMap: r.settings().PathMap, Rules: policy.New()})
-		err = failed
-		if err == nil {
-			defer judge.Close()
-			err = judge.StopSandbox(ctx, inst.Config.Agent(run.Agent), run.Workspace, session)
-		}
+		err = stopSandbox(ctx, inst, r.settings().PathMap, inst.Config.Agent(run.Agent), run.Workspace, session)
 	}
 	err = errors.Join(err, <-aborted)
 	// A card that has only got another workspace would stay running, with no worker.

@@ -1,10 +1,13 @@
-package facts
+package gatekeeper
 
-import "github.com/remit/remit/policy"
+import (
+	"github.com/remit/remit/internal/facts"
+	"github.com/remit/remit/policy"
+)
 
 // Options describes the dispatch that is being judged.
 type Options struct {
-	Caller Caller
+	Caller facts.Caller
 	// PathMap holds HOST=GATEWAY pairs. With none, those stored with the plugin are used.
 	PathMap []string
 	// Rules spares reading and compiling the operator's rules again.

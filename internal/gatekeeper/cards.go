@@ -1,4 +1,4 @@
-package facts
+package gatekeeper
 
 import (
 	"cmp"
@@ -24,9 +24,9 @@ func (j *Judge) Cards(ctx context.Context, cards []board.WorkOrder, visit func(i
 	shares := shareByFolder(cards)
 	judges := []*Judge{j}
 	for range shares[1:] {
-		other := j.fork()
-		defer other.inst.Close()
-		judges = append(judges, other)
+		look, done := j.Look.Fork()
+		defer done()
+		judges = append(judges, &Judge{Look: look, Rules: j.Rules, batch: j.batch.Batch(), base: j.base})
 	}
 	group, ctx := errgroup.WithContext(ctx)
 	for n, share := range shares {
@@ -60,13 +60,4 @@ func shareByFolder(cards []board.WorkOrder) [][]int {
 		*share = append(*share, byPlace[place]...)
 	}
 	return shares
-}
-
-// fork asks the same engines, whose answers are shared.
-func (j *Judge) fork() *Judge {
-	return &Judge{
-		inst: j.inst.Reopen(), rules: j.rules.Batch(), now: j.now, base: j.base, Rules: j.Rules, PathMap: j.PathMap,
-		model:   j.model,
-		engines: engines{docker: j.engines.docker, podman: j.engines.podman, used: j.engines.used},
-	}
 }

@@ -1,0 +1,135 @@
+// Package gatekeeper puts a card's facts to the policy. It holds no rule: even whether Git and the engine are
+// looked at is the policy's answer.
+package gatekeeper
+
+import (
+	"context"
+	"reflect"
+	"slices"
+
+	"github.com/remit/remit/internal/board"
+	"github.com/remit/remit/internal/facts"
+	"github.com/remit/remit/internal/input"
+	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/policy"
+)
+
+// Judge judges cards on one [facts.Look], so make a new one whenever the facts may have changed.
+// It is not for concurrent use.
+type Judge struct {
+	Look  *facts.Look
+	Rules *policy.Evaluator
+
+	batch *policy.Evaluator
+	base  input.Gate
+}
+
+// Verdict is a decision with the facts on which it rests.
+type Verdict struct {
+	Input    input.Gate
+	Decision policy.Decision
+	// Containers has the id of each container that was judged.
+	Containers []string
+}
+
+// needs says which of the costly facts a card's verdict depends on.
+type needs struct {
+	// Folder is where a confined worker would run. It is empty for a card that needs no confinement.
+	Folder string `json:"folder"`
+	// Engine is true when the image and the container are needed too.
+	Engine bool `json:"engine"`
+}
+
+// New prepares to judge cards that the caller would dispatch.
+func New(inst *openclaw.Installation, options Options) (*Judge, error) {
+	rules := options.Rules
+	if rules == nil {
+		rules = facts.Rules(inst.State)
+	}
+	look, err := facts.NewLook(inst, facts.Options{
+		PathMap: options.PathMap, RuleFiles: rules.Sources(), Model: options.Model, Admitted: options.Admitted,
+	})
+	if err != nil {
+		return nil, err
+	}
+	base := look.Installation(options.Caller)
+	base.Starting, base.Config.RulesProblem = options.Starting, rules.Problem()
+	return &Judge{Look: look, Rules: rules, batch: rules.Batch(), base: base}, nil
+}
+
+// Close ends the connections to the engines.
+func (j *Judge) Close() { j.Look.Close() }
+
+// Card judges one card. An error means that no verdict was reached.
+func (j *Judge) Card(ctx context.Context, card board.WorkOrder) (Verdict, error) {
+	return j.Dispatch(ctx, card, input.Dispatch{})
+}
+
+// Dispatch is [Judge.Card] for a card that remit itself is about to start.
+func (j *Judge) Dispatch(ctx context.Context, card board.WorkOrder, dispatch input.Dispatch) (Verdict, error) {
+	in := j.base
+	in.Dispatch = dispatch
+	agent, found := j.Look.AddCard(ctx, &in, card)
+	if !found {
+		return j.decide(ctx, in)
+	}
+	needed, err := policy.Ask[needs](ctx, "gate.needs", in)
+	if err != nil {
+		return Verdict{}, err
+	}
+	if needed.Folder != "" {
+		j.Look.AddFolder(&in, needed.Folder)
+	}
+	if !needed.Engine {
+		return j.decide(ctx, in)
+	}
+
+	// Dispatch prepares a container under the session key as the card spells it, but the worker runs
+	// in one under the key as the Gateway stores it. Where they differ, both must be sound.
+	prepared, err := j.withContainer(ctx, in, agent, needed.Folder, in.Session.Key)
+	stored := openclaw.StoredSessionKey(agent.ID, in.Session.Key)
+	if err != nil || stored == in.Session.Key {
+		return prepared, err
+	}
+	running, err := j.withContainer(ctx, in, agent, needed.Folder, stored)
+	return running.and(prepared), err
+}
+
+func (j *Judge) withContainer(
+	ctx context.Context, in input.Gate, agent openclaw.Agent, folder, session string,
+) (Verdict, error) {
+	if err := j.Look.Containers.Add(ctx, &in, agent, folder, session); err != nil {
+		return Verdict{}, err
+	}
+	return j.decide(ctx, in)
+}
+
+func (j *Judge) decide(ctx context.Context, in input.Gate) (Verdict, error) {
+	decision, err := j.batch.Decide(ctx, in)
+	verdict := Verdict{Input: in, Decision: decision}
+	if in.Container.ID != "" {
+		verdict.Containers = []string{in.Container.ID}
+	}
+	return verdict, err
+}
+
+// and holds the findings of two verdicts on one card, with the facts of one that denies.
+func (v Verdict) and(other Verdict) Verdict {
+	if v.Decision.Allow && !other.Decision.Allow {
+		v, other = other, v
+	}
+	v.Containers = append(v.Containers, other.Containers...)
+	v.Decision.Reasons = union(v.Decision.Reasons, other.Decision.Reasons)
+	v.Decision.Warnings = union(v.Decision.Warnings, other.Decision.Warnings)
+	return v
+}
+
+// union takes reasons as sets of whole values, as the policy does.
+func union(ours, theirs []policy.Reason) []policy.Reason {
+	for _, reason := range theirs {
+		if !slices.ContainsFunc(ours, func(our policy.Reason) bool { return reflect.DeepEqual(our, reason) }) {
+			ours = append(slices.Clip(ours), reason)
+		}
+	}
+	return ours
+}
