@@ -30,7 +30,7 @@ type Retention struct {
 
 // PlanPrune lists the backups that [Prune] would delete.
 func PlanPrune(options Options, keep Retention) ([]Backup, error) {
-	state, err := options.locate()
+	state, err := locate(options)
 	if err != nil {
 		return nil, err
 	}
@@ -40,7 +40,7 @@ func PlanPrune(options Options, keep Retention) ([]Backup, error) {
 
 // Prune deletes backups for good, and lists them. One whose manifest it cannot use is left alone.
 func Prune(ctx context.Context, options Options, keep Retention) (_ []Backup, err error) {
-	state, err := options.locate()
+	state, err := locate(options)
 	if err != nil {
 		return nil, err
 	}

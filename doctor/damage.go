@@ -15,6 +15,7 @@ import (
 	"github.com/remit/remit/internal/store/backup"
 	"github.com/remit/remit/internal/term"
 	"github.com/remit/remit/migrate"
+	"github.com/remit/remit/policy"
 )
 
 // findDamage reads the board and the registries, but for a database that is already a problem.
@@ -32,8 +33,8 @@ func (r *Report) findDamage(ctx context.Context, state openclaw.State) error {
 			return ctx.Err()
 		}
 		if err != nil && !errors.Is(err, fs.ErrNotExist) {
-			r.Findings = append(r.Findings, Finding{
-				Code: "database.unchecked", Severity: Error,
+			r.Findings = append(r.Findings, policy.Finding{
+				Code: "database.unchecked", Severity: policy.Error,
 				Message: fmt.Sprintf("%s could not be checked for damage: %v", name, err),
 				Fix:     "Check the file with sqlite3's PRAGMA integrity_check, then run remit doctor again.",
 			})
@@ -42,12 +43,12 @@ func (r *Report) findDamage(ctx context.Context, state openclaw.State) error {
 	return nil
 }
 
-func emptyDatabase(state openclaw.State, name string) (Finding, bool) {
+func emptyDatabase(state openclaw.State, name string) (policy.Finding, bool) {
 	if info, err := os.Stat(state.Path(name)); err != nil || info.Size() > 0 {
-		return Finding{}, false
+		return policy.Finding{}, false
 	}
-	finding := Finding{
-		Code: "database.empty", Severity: Error,
+	finding := policy.Finding{
+		Code: "database.empty", Severity: policy.Error,
 		Message: name + " was found with 0 bytes, so whatever it held is gone. remit has no backup of it.",
 		Fix:     "Stop the Gateway, and put back a copy of your own. If it never held anything, delete the file.",
 	}
@@ -67,10 +68,10 @@ func emptyDatabase(state openclaw.State, name string) (Finding, bool) {
 }
 
 // refilled warns of the databases that have 0 bytes now, and that a migration is about to fill.
-func refilled(state openclaw.State) (findings []Finding) {
+func refilled(state openclaw.State) (findings []policy.Finding) {
 	for _, name := range []string{openclaw.BoardDB, openclaw.SharedDB} {
 		if finding, empty := emptyDatabase(state, name); empty {
-			finding.Severity = Warning
+			finding.Severity = policy.Warning
 			finding.Fix = "Nothing, if a migration was cut off there. Otherwise look for the missing records in a backup."
 			findings = append(findings, finding)
 		}
@@ -102,23 +103,23 @@ func (r *Report) scan(ctx context.Context, state openclaw.State, name string) er
 func (r *Report) findUnauthorized(ctx context.Context, db *sql.DB) error {
 	cards, err := repair.Unauthorized(ctx, db)
 	if cards.Count > 0 {
-		r.Findings = append(r.Findings, Finding{
-			Code: "authority.unknown", Severity: Warning, Fix: "remit workboard narrow --code authority.unknown",
+		r.Findings = append(r.Findings, policy.Finding{
+			Code: "authority.unknown", Severity: policy.Warning, Fix: "remit workboard narrow --code authority.unknown",
 			Message: fmt.Sprintf("%s with a host path and no stored authority: %s.", term.Count(cards.Count, "card"), cards),
 		})
 	}
 	return err
 }
 
-func damageFinding(damage repair.Damage, noun string) Finding {
+func damageFinding(damage repair.Damage, noun string) policy.Finding {
 	kind := damage.Kind
-	finding := Finding{
-		Code: kind.Code, Severity: Warning, Fix: "remit doctor --repair " + kind.Code,
+	finding := policy.Finding{
+		Code: kind.Code, Severity: policy.Warning, Fix: "remit doctor --repair " + kind.Code,
 		Message: fmt.Sprintf("%s with %s: %s. The repair %s.",
 			term.Count(damage.Rows.Count, noun), kind.Problem, damage.Rows, kind.Remedy),
 	}
 	if kind.Fatal {
-		finding.Severity = Error
+		finding.Severity = policy.Error
 	}
 	return finding
 }

@@ -2,8 +2,8 @@
 // without loss.
 //
 // Start with [Check], which changes nothing. [Fix] does the work that Check reports, and
-// [Repair] mends damage that is named by its code. None needs a valid config or a container
-// engine. Exported names, JSON keys and finding codes stay compatible.
+// [Repair] mends damage that is named by its code. [Audit] reviews who can reach which host path.
+// None needs a valid config or a container engine. Exported names, JSON keys and finding codes stay compatible.
 package doctor
 
 import (
@@ -17,39 +17,15 @@ import (
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/sqlite"
 	"github.com/remit/remit/migrate"
+	"github.com/remit/remit/policy"
 )
 
 // Options says which installation to examine. The zero value finds it as OpenClaw does.
-type Options struct {
-	StateDir string   // overrides the environment
-	Profile  string   // OpenClaw's --profile
-	Environ  []string // KEY=value pairs; nil means the process's
-
-	// Progress, if set, follows the migration; see [migrate.Options].
-	Progress func(migrate.Progress)
-}
-
-// Severity says how much a finding matters.
-type Severity string
-
-// The severities, from least to most.
-const (
-	Info    Severity = "info"
-	Warning Severity = "warning"
-	Error   Severity = "error"
-)
-
-// Finding is something that the operator should know, with the next step.
-type Finding struct {
-	Code     string   `json:"code"`
-	Severity Severity `json:"severity"`
-	Message  string   `json:"message"`
-	Fix      string   `json:"fix"`
-}
+type Options = migrate.Options
 
 // Report is what [Check] found, or what is left after [Fix] or [Repair].
 type Report struct {
-	Findings []Finding `json:"findings"`
+	Findings []policy.Finding `json:"findings"`
 	// Held lists every record that is held now or, from Check, would be after Fix.
 	Held []migrate.Held `json:"held"`
 	// Migration is the plan from Check, or the receipt from Fix.
@@ -62,7 +38,7 @@ type Report struct {
 
 // OK reports whether Fix has no work and no finding is an error.
 func (r Report) OK() bool {
-	return !r.Migration.Pending && !slices.ContainsFunc(r.Findings, func(f Finding) bool { return f.Severity == Error })
+	return !r.Migration.Pending && !slices.ContainsFunc(r.Findings, func(f policy.Finding) bool { return f.Severity == policy.Error })
 }
 
 // Check reports what is wrong and what [Fix] would do. It changes nothing.
@@ -71,7 +47,7 @@ func Check(ctx context.Context, options Options) (Report, error) {
 }
 
 func check(ctx context.Context, options Options, thorough bool) (Report, error) {
-	result, err := migrate.Plan(ctx, options.migration())
+	result, err := migrate.Plan(ctx, options)
 	if err != nil {
 		return Report{}, err
 	}
@@ -82,12 +58,12 @@ func check(ctx context.Context, options Options, thorough bool) (Report, error) 
 // [migrate.ErrInUse]. A database that cannot be used is a finding, and the rest is still done.
 // A run that migrates something does not also look for damage; [Check] does.
 func Fix(ctx context.Context, options Options) (Report, error) {
-	state, err := options.locate()
+	state, err := locate(options)
 	if err != nil {
 		return Report{}, err
 	}
 	emptied := refilled(state)
-	result, err := migrate.Apply(ctx, options.migration())
+	result, err := migrate.Apply(ctx, options)
 	if err != nil {
 		return Report{}, err
 	}
@@ -98,24 +74,20 @@ func Fix(ctx context.Context, options Options) (Report, error) {
 	return r, err
 }
 
-func (o Options) location() openclaw.Location {
+func locationOf(o Options) openclaw.Location {
 	return openclaw.Location{StateDir: o.StateDir, Profile: o.Profile, Environ: o.Environ}
 }
 
-func (o Options) locate() (openclaw.State, error) {
-	state, err := openclaw.Locate(o.location())
+func locate(o Options) (openclaw.State, error) {
+	state, err := openclaw.Locate(locationOf(o))
 	if err != nil {
 		return state, err
 	}
 	return state, state.CheckOwn()
 }
 
-func (o Options) migration() migrate.Options {
-	return migrate.Options{StateDir: o.StateDir, Profile: o.Profile, Environ: o.Environ, Progress: o.Progress}
-}
-
 func report(ctx context.Context, options Options, result migrate.Result, thorough bool) (Report, error) {
-	state, err := options.locate()
+	state, err := locate(options)
 	if err != nil {
 		return Report{}, err
 	}

@@ -39,3 +39,39 @@ func Example() {
 	// ok: true, held: 4
 	// - warning migration.held
 }
+
+func ExampleAudit() {
+	dir, err := os.MkdirTemp("", "state")
+	if err != nil {
+		log.Panic(err)
+	}
+	defer os.RemoveAll(dir)
+	const config = `{tools: {codeMode: false}, agents: {entries: {
+		ops: {default: true, workspace: "~/ops", tools: {allow: ["exec"]}},
+		desk: {workspace: "~/desk", tools: {allow: ["read", "sessions_send"], fs: {workspaceOnly: true}}},
+	}}}`
+	if err := os.WriteFile(dir+"/openclaw.json", []byte(config), 0o600); err != nil {
+		log.Panic(err)
+	}
+
+	options := doctor.Options{StateDir: dir, Environ: []string{"HOME=" + dir, "DOCKER_HOST=unix://" + dir + "/none"}}
+	review, err := doctor.Audit(context.Background(), options, doctor.Scope{Path: "/srv/payroll"})
+	if err != nil {
+		log.Panic(err)
+	}
+	for _, access := range review.Access {
+		fmt.Println(access.Holder.Key(), "can write:", access.Writable)
+		for _, step := range access.Route {
+			fmt.Println("  by", step.By, "to", step.To.Key())
+		}
+	}
+	for _, finding := range review.Findings {
+		fmt.Println("-", finding.Severity, finding.Code, finding.Subject.Key())
+	}
+	// Output:
+	// agent:desk can write: true
+	//   by sessions_send to agent:ops
+	// agent:ops can write: true
+	// - warning access.escalation agent:desk
+	// - warning sandbox.off agent:ops
+}

@@ -3,6 +3,7 @@ package doctor
 import (
 	"github.com/remit/remit/internal/term"
 	"github.com/remit/remit/migrate"
+	"github.com/remit/remit/policy"
 )
 
 var problemFixes = map[string]string{
@@ -12,13 +13,13 @@ var problemFixes = map[string]string{
 	"outside_state": "Move the file into the state directory, or mount its folder there.",
 }
 
-func migrationFindings(result migrate.Result) []Finding {
-	findings := []Finding{}
+func migrationFindings(result migrate.Result) []policy.Finding {
+	findings := []policy.Finding{}
 	for _, problem := range result.Problems {
-		findings = append(findings, Finding{
-			"database." + problem.Code, Error,
-			problem.File + " is left as it is, with any records bound for it: " + problem.Message,
-			problemFixes[problem.Code],
+		findings = append(findings, policy.Finding{
+			Code: "database." + problem.Code, Severity: policy.Error,
+			Message: problem.File + " is left as it is, with any records bound for it: " + problem.Message,
+			Fix:     problemFixes[problem.Code],
 		})
 	}
 	var found, orphaned int
@@ -27,39 +28,39 @@ func migrationFindings(result migrate.Result) []Finding {
 		orphaned += tally.Orphaned
 	}
 	if len(result.Held) > 0 {
-		findings = append(findings, Finding{
-			"migration.held", Warning,
-			term.Count(len(result.Held), "record") + " cannot be migrated. Once held, a record does not block OpenClaw.",
-			"After --fix, remit doctor held shows each, with the command that settles it.",
+		findings = append(findings, policy.Finding{
+			Code: "migration.held", Severity: policy.Warning,
+			Message: term.Count(len(result.Held), "record") + " cannot be migrated. Once held, a record does not block OpenClaw.",
+			Fix:     "After --fix, remit doctor held shows each, with the command that settles it.",
 		})
 	}
 	if orphaned > 0 {
-		findings = append(findings, Finding{
-			"migration.orphaned", Warning,
-			"Skipping " + term.Count(orphaned, "delivery record") + " whose task exists nowhere.",
-			"Nothing is needed. The backup and the archive keep such records.",
+		findings = append(findings, policy.Finding{
+			Code: "migration.orphaned", Severity: policy.Warning,
+			Message: "Skipping " + term.Count(orphaned, "delivery record") + " whose task exists nowhere.",
+			Fix:     "Nothing is needed. The backup and the archive keep such records.",
 		})
 	}
 	if result.RemoteFileSystem != "" {
-		findings = append(findings, Finding{
-			"state.remote_filesystem", Warning,
-			"The databases lie on " + result.RemoteFileSystem + ", where SQLite's WAL mode and locks are unsafe. " +
+		findings = append(findings, policy.Finding{
+			Code: "state.remote_filesystem", Severity: policy.Warning,
+			Message: "The databases lie on " + result.RemoteFileSystem + ", where SQLite's WAL mode and locks are unsafe. " +
 				"remit keeps the journal mode that it finds, and may not see a Gateway on another machine.",
-			"Move the state directory to a local disk. Until then, use it from one machine at a time.",
+			Fix: "Move the state directory to a local disk. Until then, use it from one machine at a time.",
 		})
 	}
 	if result.Running != "" {
-		findings = append(findings, Finding{
-			"gateway.running", Warning,
-			result.Running + ".",
-			"Stop it before the migration: openclaw gateway stop",
+		findings = append(findings, policy.Finding{
+			Code: "gateway.running", Severity: policy.Warning,
+			Message: result.Running + ".",
+			Fix:     "Stop it before the migration: openclaw gateway stop",
 		})
 	}
 	if result.Pending {
-		findings = append(findings, Finding{
-			"migration.pending", Warning,
-			"Legacy state is waiting, with " + term.Count(found, "record") + ". Nothing has been changed.",
-			"remit doctor --fix",
+		findings = append(findings, policy.Finding{
+			Code: "migration.pending", Severity: policy.Warning,
+			Message: "Legacy state is waiting, with " + term.Count(found, "record") + ". Nothing has been changed.",
+			Fix:     "remit doctor --fix",
 		})
 	}
 	return findings

@@ -33,7 +33,7 @@ func Repair(ctx context.Context, options Options, codes ...string) (Report, erro
 	if err := repair.CheckCodes(codes); err != nil {
 		return Report{}, err
 	}
-	state, err := options.locate()
+	state, err := locate(options)
 	if err != nil {
 		return Report{}, err
 	}
@@ -64,7 +64,7 @@ func checkNothingPending(ctx context.Context, options Options, codes []string) e
 	if at < 0 {
 		return nil
 	}
-	plan, err := migrate.Plan(ctx, options.migration())
+	plan, err := migrate.Plan(ctx, options)
 	if err != nil || !plan.Pending {
 		return err
 	}

@@ -132,6 +132,22 @@ func TestPluginSettings(t *testing.T) {
 	}
 }
 
+func TestABoardThatIsOffAndUnusedNeedsNothing(t *testing.T) {
+	for plugins, want := range map[string][]string{
+		`{allow: ["other"]}`:                                        nil,
+		`{enabled: false}`:                                          nil,
+		`{entries: {workboard: {enabled: false}}}`:                  nil,
+		`{allow: ["other"], entries: {workboard: {enabled: true}}}`: {"workboard.blocked"},
+	} {
+		options := emptyState(t)
+		config := filepath.Join(options.StateDir, "openclaw.json")
+		if err := os.WriteFile(config, []byte("{plugins: "+plugins+"}"), 0o600); err != nil {
+			t.Fatal(err)
+		}
+		wantCodes(t, options, want...)
+	}
+}
+
 func TestHostPathWithNoAuthority(t *testing.T) {
 	options := emptyState(t)
 	damage.SoundState(t, options.StateDir, "2026.9.6")

@@ -46,7 +46,7 @@ type Work struct {
 // PlanRestore says what [Restore] would do. It changes nothing. If the backup cannot be used,
 // the result still lists them all.
 func PlanRestore(ctx context.Context, options Options, id string) (Restoration, error) {
-	state, err := options.locate()
+	state, err := locate(options)
 	if err != nil {
 		return Restoration{}, err
 	}
@@ -76,7 +76,7 @@ func PlanRestore(ctx context.Context, options Options, id string) (Restoration, 
 // undone yet. It first checks the checksums and backs up the present state. After an error or a
 // kill nothing is lost, and the same call finishes the job.
 func Restore(ctx context.Context, options Options, id string) (r Restoration, err error) {
-	state, err := options.locate()
+	state, err := locate(options)
 	if err != nil {
 		return r, err
 	}

@@ -3,12 +3,14 @@ package doctor
 import (
 	"context"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/plugin/status"
 	"github.com/remit/remit/internal/repair"
+	"github.com/remit/remit/policy"
 )
 
 // gatewayPatience is how long a Gateway has to prove that the gate is in force.
@@ -26,7 +28,7 @@ func (r *Report) checkSetup(ctx context.Context, options Options, state openclaw
 }
 
 func (r *Report) checkPlugins(ctx context.Context, options Options, askGateway bool) error {
-	inst, err := openclaw.Open(ctx, options.location(), "")
+	inst, err := openclaw.Open(ctx, locationOf(options), "")
 	if err != nil {
 		return err
 	}
@@ -41,18 +43,22 @@ func (r *Report) checkPlugins(ctx context.Context, options Options, askGateway b
 	return nil
 }
 
+// checkWorkboard says nothing where Workboard is off and has never had a board.
 func (r *Report) checkWorkboard(inst *openclaw.Installation) {
-	_, noBoard := os.Stat(inst.State.Path(openclaw.BoardDB))
-	for _, obstacle := range inst.Config.WorkboardObstacles() {
-		if obstacle.Kind == "default" && noBoard != nil && !r.Migration.Pending {
-			continue // an installation that has never had a board
-		}
+	obstacles := inst.Config.WorkboardObstacles()
+	_, err := os.Stat(inst.State.Path(openclaw.BoardDB))
+	hasBoard := err == nil || r.Migration.Pending
+	unwanted := slices.ContainsFunc(obstacles, func(o openclaw.Obstacle) bool { return o.Kind != "blocked" })
+	if unwanted && !hasBoard {
+		return
+	}
+	for _, obstacle := range obstacles {
 		code := "workboard.disabled"
 		if obstacle.Kind == "blocked" {
 			code = "workboard.blocked"
 		}
-		r.Findings = append(r.Findings, Finding{
-			Code: code, Severity: Warning, Fix: obstacle.Fix,
+		r.Findings = append(r.Findings, policy.Finding{
+			Code: code, Severity: policy.Warning, Fix: obstacle.Fix,
 			Message: "OpenClaw does not load Workboard: " + obstacle.Cause + ".",
 		})
 	}
@@ -73,8 +79,8 @@ func (r *Report) checkGate(ctx context.Context, inst *openclaw.Installation, ask
 		causes = append(causes, cause.Message)
 	}
 	if len(causes) > 0 {
-		r.Findings = append(r.Findings, Finding{
-			Code: "plugin.not_in_force", Severity: Warning, Fix: "remit plugin status",
+		r.Findings = append(r.Findings, policy.Finding{
+			Code: "plugin.not_in_force", Severity: policy.Warning, Fix: "remit plugin status",
 			Message: "The gate plugin is installed, but was not seen to be in force: " + strings.Join(causes, "; ") + ".",
 		})
 	}

@@ -10,6 +10,7 @@ import (
 	"github.com/remit/remit/internal/flows"
 	"github.com/remit/remit/internal/sqlite"
 	"github.com/remit/remit/internal/term"
+	"github.com/remit/remit/policy"
 )
 
 // idsNamed is how many flows or tasks a finding names.
@@ -33,7 +34,7 @@ func (r *Report) auditTasks(ctx context.Context, db sqlite.Querier) error {
 		ids[g] = append(ids[g], found.ID)
 	}
 	for _, g := range order {
-		unknownValue := func(f Finding) bool { return f.Code == g.noun+".unknown_value" }
+		unknownValue := func(f policy.Finding) bool { return f.Code == g.noun+".unknown_value" }
 		if g.code == flows.RestoreFailed && slices.ContainsFunc(r.Findings, unknownValue) {
 			continue // that finding says the same, and has a repair
 		}
@@ -41,11 +42,11 @@ func (r *Report) auditTasks(ctx context.Context, db sqlite.Querier) error {
 		if more := len(ids[g]) - idsNamed; more > 0 {
 			named += fmt.Sprintf(" and %d more", more)
 		}
-		severity := Warning // doctor keeps Error for what stops OpenClaw, which a stale record does not
+		severity := policy.Warning // doctor keeps policy.Error for what stops OpenClaw, which a stale record does not
 		if g.code == flows.RestoreFailed {
-			severity = Error
+			severity = policy.Error
 		}
-		r.Findings = append(r.Findings, Finding{
+		r.Findings = append(r.Findings, policy.Finding{
 			Code: "tasks." + g.code, Severity: severity, Fix: "remit tasks audit --code " + g.code,
 			Message: fmt.Sprintf("%s with the audit error %s: %s.", term.Count(len(ids[g]), g.noun), g.code, named),
 		})

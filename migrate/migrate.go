@@ -19,7 +19,7 @@ import (
 // and by [Plan] while one has a database locked.
 var ErrInUse = openclaw.ErrInUse
 
-// Options says which installation to migrate. The zero value finds it as OpenClaw does.
+// Options says which installation to work on. The zero value finds it as OpenClaw does.
 type Options struct {
 	StateDir string   // overrides the environment
 	Profile  string   // OpenClaw's --profile

@@ -1,29 +1,89 @@
 package policy
 
 import (
+	"cmp"
 	"context"
+	"slices"
 	"time"
 )
 
-// Finding is one result of an access review.
+// Finding is something that an operator should know, with the next step. The audit, the doctor and the plugin's
+// status all give these. Only the audit fills in more than the code, the severity, the message and the fix.
 type Finding struct {
-	Code     string  `json:"code"`
-	Severity string  `json:"severity"` // info, warning or error
-	Subject  Subject `json:"subject"`
-	Path     string  `json:"path"`
-	Message  string  `json:"message"`
-	Fix      string  `json:"fix"`
+	Code     string   `json:"code"`
+	Severity Severity `json:"severity"`
+	Subject  Subject  `json:"subject,omitzero"`
+	Path     string   `json:"path,omitempty"`
+	Message  string   `json:"message"`
+	Fix      string   `json:"fix"`
 	// Setting is the dotted config key that the finding is about, if it is about one.
 	Setting string `json:"setting,omitempty"`
+	// Location is where the config has that setting, or would have it.
+	Location *Line `json:"location,omitempty"`
 	// Facts are what it stands for, where its code, subject and path could also stand for more.
 	Facts []string `json:"facts,omitempty"`
+	// Parts are the findings that this one sums up because they have one cause. Each can be accepted by itself.
+	Parts []Finding `json:"parts,omitempty"`
+	// Fingerprint identifies the finding from one review to the next.
+	Fingerprint string `json:"fingerprint,omitempty"`
+	// BaselineState is new, updated, unchanged or uncompared in a review that had a baseline.
+	BaselineState string `json:"baselineState,omitempty"`
+	// Suppression is the entry that accepts the finding, if one does.
+	Suppression *Suppression `json:"suppression,omitempty"`
 }
 
-// Subject is what a finding is about: a card, agent, board, container or config.
+// Open says whether a finding still asks for attention: no suppression or baseline covers it.
+func (f Finding) Open() bool {
+	return f.Suppression == nil && f.BaselineState != "unchanged" && f.BaselineState != "uncompared"
+}
+
+// Severity says how much a finding matters.
+type Severity string
+
+// The severities, from least to most.
+const (
+	Info    Severity = "info"
+	Warning Severity = "warning"
+	Error   Severity = "error"
+)
+
+// Rank orders the severities from 0 up. Anything else is -1.
+func (s Severity) Rank() int { return slices.Index([]Severity{Info, Warning, Error}, s) }
+
+// Subject is what a finding is about, or what holds a path.
 type Subject struct {
 	// card, agent, board, container or config.
 	Kind string `json:"kind"`
 	ID   string `json:"id"`
+	// A card's title, or a board's or a container's name. Only a report has it.
+	Name string `json:"name,omitempty"`
+}
+
+// Key is the subject as kind:id.
+func (s Subject) Key() string { return s.Kind + ":" + s.ID }
+
+// Identity is the same from one review to the next: a recreated container keeps only its name.
+func (s Subject) Identity() Subject {
+	if s.Kind == "container" {
+		s.ID = cmp.Or(s.Name, s.ID)
+	}
+	return Subject{Kind: s.Kind, ID: s.ID}
+}
+
+// Line is a line of a config file.
+type Line struct {
+	File string `json:"file"`
+	Line int    `json:"line"`
+}
+
+// Suppression accepts the findings that match all of its selectors, until a date.
+type Suppression struct {
+	Code        string `json:"code"`
+	Subject     string `json:"subject,omitempty"` // an id, or kind:id; a container's name will do for its id
+	Path        string `json:"path,omitempty"`
+	Fingerprint string `json:"fingerprint,omitempty"`
+	Reason      string `json:"reason"`
+	Expires     string `json:"expires"` // its last day in UTC, as YYYY-MM-DD
 }
 
 const ownAuditTimeout = 30 * time.Second
@@ -42,7 +102,7 @@ func (e *Evaluator) Audit(ctx context.Context, facts any) ([]Finding, error) {
 	added, problem := askOwn[[]Finding](ctx, e.own(), "review.added", document, ownAuditTimeout)
 	if problem != "" {
 		added = []Finding{{
-			Code: "policy.invalid", Severity: "error", Subject: Subject{"config", "policy"},
+			Code: "policy.invalid", Severity: Error, Subject: Subject{Kind: "config", ID: "policy"},
 			Message: problem, Fix: "Mend the rule, then run `remit policy test`.",
 		}}
 	}

@@ -27,6 +27,9 @@ func main() {
 	if err := printVerdicts(ctx, state); err != nil {
 		log.Fatal(err)
 	}
+	if err := printHolders(ctx, state); err != nil {
+		log.Fatal(err)
+	}
 }
 
 func printHealth(ctx context.Context, state string) error {
@@ -69,6 +72,22 @@ func printVerdicts(ctx context.Context, state string) error {
 		}
 		if git.Root != "" {
 			fmt.Printf("  works in the checkout %q\n", git.Root)
+		}
+	}
+	return nil
+}
+
+func printHolders(ctx context.Context, state string) error {
+	review, err := doctor.Audit(ctx, doctor.Options{StateDir: state}, doctor.Scope{Path: "~/.ssh"})
+	if err != nil {
+		return err
+	}
+	for _, access := range review.Access {
+		fmt.Printf("%s reaches ~/.ssh via %s\n", access.Holder.Key(), access.Via)
+	}
+	for _, finding := range review.Findings {
+		if finding.Open() {
+			fmt.Printf("  %s: %s\n", finding.Code, finding.Fix)
 		}
 	}
 	return nil

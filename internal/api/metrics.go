@@ -79,7 +79,7 @@ func Measure(ctx context.Context, s *Session) (m Metrics, err error) {
 	findings := map[string]int{}
 	for _, finding := range reviewed.Findings {
 		if finding.Open() {
-			findings[finding.Severity+" "+finding.Code]++
+			findings[string(finding.Severity)+" "+finding.Code]++
 		}
 	}
 	m.flag("plugin_in_force", "Whether the Gateway has proved that it asks remit, and the rules can be used.",

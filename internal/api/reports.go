@@ -34,20 +34,7 @@ type auditParams struct {
 }
 
 func review(ctx context.Context, s *Session, in auditParams) (audit.Result, error) {
-	at := s.Location
-	result, err := audit.Run(ctx, audit.Options{
-		StateDir: at.StateDir, Profile: at.Profile, Environ: at.Environ, WorkDir: at.WorkDir, PathMap: s.PathMap,
-		Path: in.Path, Holder: in.Holder,
-	})
-	if err != nil {
-		return result, err
-	}
-	suppressions, err := audit.DefaultSuppressions(s.State.Dir)
-	if err != nil {
-		return result, err
-	}
-	result.Triage(suppressions, nil)
-	return result, nil
+	return audit.Review(ctx, audit.Options{Location: s.Location, PathMap: s.PathMap, Path: in.Path, Holder: in.Holder})
 }
 
 type decisionParams struct {

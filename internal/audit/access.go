@@ -52,14 +52,14 @@ func (r *review) mapAccess(reach accessGraph) ([]Access, Links) {
 	}
 	for _, board := range r.facts.Boards {
 		for _, grant := range granted(nil, board.Folder, true, "board default") {
-			all = append(all, newAccess(Subject{"board", board.ID, board.Name}, grant, "configured", ""))
+			all = append(all, newAccess(Subject{Kind: "board", ID: board.ID, Name: board.Name}, grant, "configured", ""))
 		}
 	}
 	for _, c := range r.facts.Containers {
 		for _, mount := range c.Mounts {
 			for _, grant := range granted(nil, mount.Source, mount.Writable, "mount") {
 				all = append(all, newAccess(
-					Subject{"container", c.ID, c.Name}, grant, map[bool]string{true: "running", false: "stopped"}[c.Running], "",
+					Subject{Kind: "container", ID: c.ID, Name: c.Name}, grant, map[bool]string{true: "running", false: "stopped"}[c.Running], "",
 				))
 			}
 		}
@@ -97,7 +97,7 @@ func granted(grants []grant, place input.AuditPlace, writable bool, via string) 
 func (r *review) cardNode(group input.AuditCardGroup, decided, worker accessNode) *node {
 	n, authority := &node{accessNode: decided, agent: group.Agent}, group.Authority
 	for _, card := range group.Cards {
-		n.holders = append(n.holders, Subject{"card", card.ID, card.Title})
+		n.holders = append(n.holders, Subject{Kind: "card", ID: card.ID, Name: card.Title})
 	}
 	writable := authority.Writable || authority.Kind == "none"
 	n.Grants = granted(granted(n.Grants, group.Folder, writable, "workspace"), group.Worktree, true, "worktree")

@@ -9,6 +9,8 @@ import (
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/remit/remit/policy"
 )
 
 // States of a finding against a baseline. The first three are SARIF's words.
@@ -83,7 +85,7 @@ func (b *Baseline) read() error {
 	var links Links
 	isJSON, isSARIF, whole, access := false, false, true, newHoldings(nil, Links{})
 	add := func(f Finding, suppressed bool) {
-		key, rank := withoutFacts(f.Fingerprint), SeverityRank(f.Severity)
+		key, rank := withoutFacts(f.Fingerprint), f.Severity.Rank()
 		whole = whole && key != "" && rank >= 0
 		if f.Code != "access.widened" { // it was a gain over an older baseline, and the next one is a gain again
 			b.known[key] = append(b.known[key], earlier{rank, suppressed, f.Facts, f.Message})
@@ -106,7 +108,7 @@ func (b *Baseline) read() error {
 			for _, result := range run.Results {
 				severity := cmp.Or(map[string]string{"note": "info", "": "warning"}[result.Level], result.Level)
 				add(Finding{
-					Code: result.RuleID, Severity: severity, Fingerprint: result.PartialFingerprints[FingerprintKey],
+					Code: result.RuleID, Severity: policy.Severity(severity), Fingerprint: result.PartialFingerprints[FingerprintKey],
 					Message: sarifUnescapes.Replace(result.Message.Text), Facts: result.Properties.Facts,
 				}, len(result.Suppressions) > 0)
 			}
@@ -151,7 +153,7 @@ func (b *Baseline) apply(r *Result) {
 		switch {
 		case was.suppressed && f.Suppression == nil:
 			// It stays new, or a baseline would outlast the suppression's expiry date.
-		case SeverityRank(f.Severity) > was.rank || !was.covers(*f):
+		case f.Severity.Rank() > was.rank || !was.covers(*f):
 			f.BaselineState = Worse
 		default:
 			f.BaselineState = Unchanged

@@ -71,7 +71,7 @@ func setCodeModeAside(agents []input.AuditAgent) (bounds []Access) {
 func beyond(these []Access, others Result) []Access {
 	other, extra := newHoldings(others.Access, others.Links), []Access{}
 	for _, a := range these {
-		if a.Holder.Kind == "agent" && !other.held(a.Holder.identity()).covers(a.Path, a.Writable) {
+		if a.Holder.Kind == "agent" && !other.held(a.Holder.Identity()).covers(a.Path, a.Writable) {
 			extra = append(extra, a)
 		}
 	}

@@ -28,7 +28,9 @@ func (r *review) gatherNames() {
 	}
 }
 
-func (r *review) named(s policy.Subject) Subject { return Subject{s.Kind, s.ID, r.names[s]} }
+func (r *review) named(s policy.Subject) Subject {
+	return Subject{Kind: s.Kind, ID: s.ID, Name: r.names[s]}
+}
 
 // holderNamed finds a holder by kind:id. The start of a card's or a container's id will do, or a container's name.
 func (r *review) holderNamed(given string) (string, error) {
@@ -58,16 +60,12 @@ func (r *review) holderNamed(given string) (string, error) {
 }
 
 // findings names their subjects and lines, and puts the most severe first.
-func (r *review) findings(found []policy.Finding) []Finding {
-	findings := make([]Finding, len(found))
-	for i, f := range found {
-		findings[i] = Finding{
-			Code: f.Code, Severity: f.Severity, Subject: r.named(f.Subject), Path: f.Path, Message: f.Message,
-			Fix: f.Fix, Facts: f.Facts, Location: r.lineOf(f),
-		}
+func (r *review) findings(findings []Finding) []Finding {
+	for i, f := range findings {
+		findings[i].Subject, findings[i].Location = r.named(f.Subject), r.lineOf(f)
 	}
 	slices.SortFunc(findings, func(a, b Finding) int {
-		return cmp.Or(SeverityRank(b.Severity)-SeverityRank(a.Severity), cmp.Compare(a.Code, b.Code),
+		return cmp.Or(b.Severity.Rank()-a.Severity.Rank(), cmp.Compare(a.Code, b.Code),
 			compareSubjects(a.Subject, b.Subject), cmp.Compare(a.Path, b.Path), cmp.Compare(a.Message, b.Message),
 			slices.Compare(a.Facts, b.Facts))
 	})
@@ -75,7 +73,7 @@ func (r *review) findings(found []policy.Finding) []Finding {
 }
 
 // lineOf names a proposed config as it lies in the checkout that it comes from.
-func (r *review) lineOf(f policy.Finding) *openclaw.Line {
+func (r *review) lineOf(f Finding) *policy.Line {
 	var line openclaw.Line
 	switch config := r.inst.Config; {
 	case f.Code == "config.invalid" && r.inst.ConfigErr != nil:
@@ -92,7 +90,7 @@ func (r *review) lineOf(f policy.Finding) *openclaw.Line {
 		r.evidence.Proposed != "" {
 		line.File = local
 	}
-	return &line
+	return &policy.Line{File: line.File, Line: line.Line}
 }
 
 func compareSubjects(a, b Subject) int {

@@ -12,11 +12,11 @@ const FingerprintKey = "remitFinding/v1"
 
 // fingerprint identifies a finding from one review to the next, whatever its wording or severity.
 // The part after a hyphen stands for its facts, if it has any.
-func (f Finding) fingerprint() string {
+func fingerprint(f Finding) string {
 	if f.Code == "access.escalation" {
 		f.Path = "" // only an example of what the step leads to
 	}
-	subject := f.Subject.identity()
+	subject := f.Subject.Identity()
 	place := sha256.Sum256(fmt.Appendf(nil, "%s\x00%s\x00%s\x00%s", f.Code, subject.Kind, subject.ID, f.Path))
 	if len(f.Facts) == 0 {
 		return hex.EncodeToString(place[:16])

@@ -35,7 +35,7 @@ func newHoldings(access []Access, links Links) *holdings {
 // add passes over a route, which [holdings.link] knows better.
 func (h *holdings) add(a Access) {
 	if len(a.Route) == 0 {
-		h.give(a.Holder.identity(), holding{path: a.Path, via: a.Via, writable: a.Writable})
+		h.give(a.Holder.Identity(), holding{path: a.Path, via: a.Via, writable: a.Writable})
 	}
 }
 

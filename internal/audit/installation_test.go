@@ -76,9 +76,8 @@ func cardAt(id, path, root string) gatecase.Card {
 }
 
 func (in *installation) options(path string) audit.Options {
-	return audit.Options{
-		Environ: append(in.Environ(in.engine), fmt.Sprint("OPENCLAW_GATEWAY_PORT=", in.port)), WorkDir: in.Root, Path: path,
-	}
+	environ := append(in.Environ(in.engine), fmt.Sprint("OPENCLAW_GATEWAY_PORT=", in.port))
+	return audit.Options{Location: openclaw.Location{Environ: environ, WorkDir: in.Root}, Path: path}
 }
 
 func (in *installation) audit(path string) audit.Result {

@@ -49,7 +49,7 @@ func (r *review) links(nodes []*node) Links {
 			continue
 		}
 		for _, holder := range n.holders {
-			start.Holders = append(start.Holders, holder.identity())
+			start.Holders = append(start.Holders, holder.Identity())
 		}
 		links.Starts = append(links.Starts, start)
 	}

@@ -2,12 +2,12 @@
 package audit
 
 import (
-	"cmp"
 	"time"
 
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/plugin/status"
 	"github.com/remit/remit/internal/store/approval"
+	"github.com/remit/remit/policy"
 )
 
 // ResultVersion is the version of the JSON of a [Result], which users keep as a baseline.
@@ -62,30 +62,12 @@ type Evidence struct {
 	Baseline         *BaselineUse     `json:"baseline,omitempty"`
 }
 
-// Subject is a card, agent, board, container or config, with its full id.
-type Subject struct {
-	Kind string `json:"kind"`
-	ID   string `json:"id"`
-	Name string `json:"name,omitempty"` // a card's title, a board's or a container's name
-}
-
-// Finding says what could happen, and how to stop it.
-type Finding struct {
-	Code     string  `json:"code"`
-	Severity string  `json:"severity"` // info, warning or error
-	Subject  Subject `json:"subject"`
-	Path     string  `json:"path,omitempty"`
-	Message  string  `json:"message"`
-	Fix      string  `json:"fix"`
-	// Location is the line of the config that the finding is about, if it is about one.
-	Location *openclaw.Line `json:"location,omitempty"`
-	// Facts are what it stands for, where its code, subject and path could also stand for more.
-	Facts []string `json:"facts,omitempty"`
-	// The rest is set by [Result.Triage].
-	Fingerprint   string       `json:"fingerprint"`
-	BaselineState string       `json:"baselineState,omitempty"` // New, Worse, Unchanged or Uncompared
-	Suppression   *Suppression `json:"suppression,omitempty"`
-}
+// The policy's types, which a report holds as they are.
+type (
+	Finding     = policy.Finding
+	Subject     = policy.Subject
+	Suppression = policy.Suppression
+)
 
 // Access is one way in which a holder reaches a host path.
 type Access struct {
@@ -109,17 +91,6 @@ type Step struct {
 	From Subject `json:"from"`
 	To   Subject `json:"to"`
 	By   string  `json:"by"` // the tool or setting
-}
-
-// Key is the subject as kind:id.
-func (s Subject) Key() string { return s.Kind + ":" + s.ID }
-
-// identity is the same from one review to the next: a recreated container keeps only its name.
-func (s Subject) identity() Subject {
-	if s.Kind == "container" {
-		s.ID = cmp.Or(s.Name, s.ID)
-	}
-	return Subject{Kind: s.Kind, ID: s.ID}
 }
 
 // EngineEvidence says what a container engine answered.

@@ -17,12 +17,7 @@ import (
 
 // Options says which installation to review.
 type Options struct {
-	// StateDir or Profile overrides the environment.
-	StateDir, Profile string
-	// Environ holds KEY=value pairs in place of the process's environment, unless it is nil.
-	Environ []string
-	// WorkDir is where relative paths start, in place of the process's working directory.
-	WorkDir string
+	openclaw.Location
 	// PathMap holds HOST=GATEWAY pairs. With none, those stored with the plugin are used.
 	PathMap []string
 	// OpenClawVersion reviews by the rules of that release, in place of the one that the state names.
@@ -31,10 +26,6 @@ type Options struct {
 	Path string
 	// Holder narrows the review to one holder, given as kind:id.
 	Holder string
-	// Proposed is a config file to review in place of the installation's.
-	Proposed string
-	// Drafts are texts to read in place of config files, by path.
-	Drafts map[string]string
 	// UsedSince is when the period for unused access begins; 30 days ago if it is zero.
 	UsedSince time.Time
 	// Baseline is an earlier report to compare with, or nil.
@@ -66,10 +57,7 @@ type review struct {
 // [Evidence.NotSeen]; an error means that there is no installation, or that the policy did not run.
 func Run(ctx context.Context, options Options) (Result, error) {
 	policy.Prepare("audit")
-	inst, err := openclaw.Open(ctx, openclaw.Location{
-		StateDir: options.StateDir, Profile: options.Profile, Environ: options.Environ, WorkDir: options.WorkDir,
-		Proposed: options.Proposed, Drafts: options.Drafts,
-	}, options.OpenClawVersion)
+	inst, err := openclaw.Open(ctx, options.Location, options.OpenClawVersion)
 	if err != nil {
 		return Result{}, err
 	}

@@ -5,16 +5,6 @@ import (
 	"time"
 )
 
-// Suppression accepts the findings that match all of its selectors, until a date.
-type Suppression struct {
-	Code        string `json:"code"`
-	Subject     string `json:"subject,omitempty"` // an id, or kind:id; a container's name will do for its id
-	Path        string `json:"path,omitempty"`
-	Fingerprint string `json:"fingerprint,omitempty"`
-	Reason      string `json:"reason"`
-	Expires     string `json:"expires"` // its last day in UTC, as YYYY-MM-DD
-}
-
 // Suppressions are the entries of one file. The zero value has none.
 type Suppressions struct {
 	file    string
@@ -43,7 +33,7 @@ func (s Suppressions) apply(r *Result) {
 	for i := 0; i < len(r.Findings) && len(uses) > 0; i++ {
 		f := &r.Findings[i]
 		var matching []int
-		for _, selectors := range f.selectors() {
+		for _, selectors := range selectorsOf(*f) {
 			matching = append(matching, bySelectors[selectors]...)
 		}
 		slices.Sort(matching)
@@ -61,8 +51,8 @@ func (s Suppressions) apply(r *Result) {
 	r.Evidence.SuppressionsFile, r.Evidence.Suppressions = s.file, uses
 }
 
-// selectors lists every way to select a finding, so that matching costs the same for any number of entries.
-func (f Finding) selectors() []Suppression {
+// selectorsOf lists every way to select a finding, so that matching costs the same for any number of entries.
+func selectorsOf(f Finding) []Suppression {
 	subjects := []string{"", f.Subject.ID, f.Subject.Kind + ":" + f.Subject.ID}
 	if f.Subject.Kind == "container" && f.Subject.Name != "" {
 		subjects = append(subjects, f.Subject.Name, "container:"+f.Subject.Name)

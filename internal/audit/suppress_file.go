@@ -41,7 +41,7 @@ func ReadSuppressions(file string) (Suppressions, error) {
 	s := Suppressions{file: file, entries: make([]Suppression, len(list))}
 	var faults []error
 	for i, item := range list {
-		if err := s.entries[i].read(item); err != nil {
+		if err := readSuppression(item, &s.entries[i]); err != nil {
 			name := fmt.Sprint("entry ", i+1)
 			if code := s.entries[i].Code; code != "" {
 				name += " (" + code + ")"
@@ -70,7 +70,7 @@ func suppressionList(value any) ([]any, error) {
 	return list, nil
 }
 
-func (s *Suppression) read(item any) (err error) {
+func readSuppression(item any, s *Suppression) (err error) {
 	entry, ok := item.(map[string]any)
 	if !ok {
 		return errors.New("it must be an object with code, reason and expires")

@@ -13,9 +13,9 @@ func TestSuppressionNeedsEverySelector(t *testing.T) {
 	}
 	for entry, want := range map[Suppression]bool{
 		{Code: "a"}: true,
-		{Code: "a", Subject: "c1", Path: "/srv/a"}:      true,
-		{Code: "a", Subject: "container:box"}:           true,
-		{Code: "a", Fingerprint: finding.fingerprint()}: true,
+		{Code: "a", Subject: "c1", Path: "/srv/a"}:     true,
+		{Code: "a", Subject: "container:box"}:          true,
+		{Code: "a", Fingerprint: fingerprint(finding)}: true,
 		{Code: "b"}:                                  false,
 		{Code: "a", Subject: "card:c1"}:              false,
 		{Code: "a", Subject: "c1", Path: "/srv"}:     false,

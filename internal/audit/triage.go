@@ -1,17 +1,30 @@
 package audit
 
-import "slices"
+import (
+	"context"
 
-// SeverityRank orders info, warning and error from 0 up. Anything else is -1.
-func SeverityRank(severity string) int {
-	return slices.Index([]string{"info", "warning", "error"}, severity)
+	"github.com/remit/remit/policy"
+)
+
+// Review is [Run], with the installation's own suppressions applied.
+func Review(ctx context.Context, options Options) (Result, error) {
+	result, err := Run(ctx, options)
+	if err != nil {
+		return Result{}, err
+	}
+	suppressions, err := DefaultSuppressions(result.Evidence.StateDir)
+	if err != nil {
+		return Result{}, err
+	}
+	result.Triage(suppressions, options.Baseline)
+	return result, nil
 }
 
 // Triage gives each finding its fingerprint, its suppression and its state against the baseline,
 // which may be nil.
 func (r *Result) Triage(suppressions Suppressions, baseline *Baseline) {
 	for i := range r.Findings {
-		r.Findings[i].Fingerprint = r.Findings[i].fingerprint()
+		r.Findings[i].Fingerprint = fingerprint(r.Findings[i])
 	}
 	suppressions.apply(r)
 	if baseline != nil {
@@ -19,16 +32,11 @@ func (r *Result) Triage(suppressions Suppressions, baseline *Baseline) {
 	}
 }
 
-// Open says whether a finding still asks for attention: no suppression or baseline covers it.
-func (f Finding) Open() bool {
-	return f.Suppression == nil && f.BaselineState != Unchanged && f.BaselineState != Uncompared
-}
-
 // Failing counts the open findings of this severity or a higher one.
-func (r *Result) Failing(severity string) int {
+func (r *Result) Failing(severity policy.Severity) int {
 	n := 0
 	for _, f := range r.Findings {
-		if f.Open() && SeverityRank(f.Severity) >= SeverityRank(severity) {
+		if f.Open() && f.Severity.Rank() >= severity.Rank() {
 			n++
 		}
 	}

@@ -44,7 +44,7 @@ func (r *review) compare(b *Baseline, access []Access, links Links) {
 	}
 	noted := map[input.AuditGain]bool{}
 	for a := range r.withEveryRoute(access) {
-		existed := b.access.of[a.Holder.identity()] != nil
+		existed := b.access.of[a.Holder.Identity()] != nil
 		if a.Holder.Kind == "container" &&
 			(!then.EngineAnswered || r.followsConfig(containers[a.Holder.ID], a, existed, now)) {
 			continue
@@ -75,7 +75,7 @@ func (r *review) followsConfig(c input.AuditContainer, a Access, existed bool, n
 
 // whatIsNew says "path", "write", "route" or nothing. A card within its agent's reach gains nothing of its own.
 func (r *review) whatIsNew(a Access, then, now *holdings) string {
-	holder := a.Holder.identity()
+	holder := a.Holder.Identity()
 	var had held
 	if len(a.Route) == 0 && !isUpperBound(a.Via) {
 		had = then.firm(holder)

@@ -60,7 +60,7 @@ func (a *app) approve(ctx context.Context, prefix, reason string, lasts time.Dur
 	if err != nil {
 		return err
 	}
-	reach, err := audit.Run(ctx, audit.Options{StateDir: a.stateDir, Profile: a.profile, Holder: "card:" + file.CardID})
+	reach, err := audit.Run(ctx, audit.Options{Location: a.location(), Holder: "card:" + file.CardID})
 	if err != nil {
 		return err
 	}

@@ -16,6 +16,7 @@ import (
 	"github.com/remit/remit/internal/audit"
 	"github.com/remit/remit/internal/render"
 	"github.com/remit/remit/internal/term"
+	"github.com/remit/remit/policy"
 )
 
 type auditFlags struct {
@@ -115,7 +116,7 @@ func (f *auditFlags) settle(a *app, cmd *cobra.Command) error {
 	if !slices.Contains(render.AuditFormats, f.format) {
 		return fmt.Errorf("--format %q is not one of text, json, sarif, html and mermaid", f.format)
 	}
-	if f.failOn != "none" && audit.SeverityRank(f.failOn) < 0 {
+	if f.failOn != "none" && policy.Severity(f.failOn).Rank() < 0 {
 		return fmt.Errorf("--fail-on %q is not one of info, warning, error and none", f.failOn)
 	}
 	return nil
@@ -174,7 +175,7 @@ func (f *auditFlags) saved(context.Context, *app) (results []audit.Result, err e
 
 func (f *auditFlags) verdict(a *app, results []audit.Result) (err error) {
 	for _, result := range results {
-		if f.failOn != "none" && result.Failing(f.failOn) > 0 {
+		if f.failOn != "none" && result.Failing(policy.Severity(f.failOn)) > 0 {
 			err = errFindings
 		}
 		if result.Evidence.Partial && !f.allowPartial {

@@ -16,6 +16,7 @@ import (
 	"github.com/remit/remit/internal/term"
 	"github.com/remit/remit/internal/upgrade"
 	"github.com/remit/remit/migrate"
+	"github.com/remit/remit/policy"
 )
 
 func newDoctorCommand(a *app) *cobra.Command {
@@ -89,7 +90,7 @@ func doctorOutcome(report doctor.Report, fix bool) error {
 		unused = append(unused, fmt.Errorf("could not use %s: %s", problem.File, problem.Message))
 	}
 	if fix { // what only --repair mends, or the task audit finds, is no work that --fix took on
-		report.Findings = slices.DeleteFunc(slices.Clone(report.Findings), func(f doctor.Finding) bool {
+		report.Findings = slices.DeleteFunc(slices.Clone(report.Findings), func(f policy.Finding) bool {
 			return slices.Contains(doctor.RepairCodes(), f.Code) || strings.HasPrefix(f.Code, "tasks.")
 		})
 	}

@@ -39,9 +39,7 @@ func Run(ctx context.Context, root string) (Result, error) {
 	result := Result{
 		StateDir: example.stateDir, ExampleContainers: true, Doctor: example.migration, Decisions: report.Decisions,
 	}
-	options := audit.Options{
-		Environ: example.location.Environ, WorkDir: example.location.WorkDir, Holder: "agent:desk", Path: "projects/docs",
-	}
+	options := audit.Options{Location: example.location, Holder: "agent:desk", Path: "projects/docs"}
 	result.Review, err = audit.Run(ctx, options)
 	if err != nil {
 		return result, err

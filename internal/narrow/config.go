@@ -83,10 +83,9 @@ func PlanConfig(
 	if plan.Refusal != "" {
 		return plan, nil
 	}
-	plan.Effect, err = audit.EffectOf(ctx, audit.Options{
-		StateDir: where.StateDir, Profile: where.Profile, Environ: where.Environ, WorkDir: where.WorkDir, PathMap: pathMap,
-		Drafts: plan.draft.Texts(),
-	})
+	drafted := audit.Options{Location: where, PathMap: pathMap}
+	drafted.Drafts = plan.draft.Texts()
+	plan.Effect, err = audit.EffectOf(ctx, drafted)
 	if err == nil && len(plan.Effect.Widened) > 0 {
 		gain := plan.Effect.Widened[0]
 		plan.Refusal = fmt.Sprintf("it would give agent %s access to %s, via %s, beyond its own workspace",

@@ -62,7 +62,7 @@ func newSARIFRun(result audit.Result, builtIn []policy.Rule) sarifRun {
 	for _, f := range result.Findings {
 		// An operator's rule is known only by its findings.
 		run.Results = append(run.Results,
-			newSARIFResult(f, e.StateDir, describe(policy.Rule{Code: f.Code, Fix: f.Fix, Severity: f.Severity})))
+			newSARIFResult(f, e.StateDir, describe(policy.Rule{Code: f.Code, Fix: f.Fix, Severity: string(f.Severity)})))
 	}
 	run.Tool.Driver = sarifDriver{Name: "remit", Version: e.RemitVersion, Rules: rules}
 	return run
@@ -103,7 +103,7 @@ func newSARIFResult(f audit.Finding, stateDir string, ruleIndex int) sarifResult
 		about += " at " + f.Path
 	}
 	r := sarifResult{
-		RuleID: f.Code, RuleIndex: ruleIndex, Level: sarifLevel(f.Severity),
+		RuleID: f.Code, RuleIndex: ruleIndex, Level: sarifLevel(string(f.Severity)),
 		Message:   plainSARIF(about + ": " + f.Message + " Fix: " + f.Fix),
 		Locations: []sarifLocation{newSARIFLocation(f, stateDir)},
 		// GitHub follows an alert by the second key alone.
@@ -128,7 +128,7 @@ func newSARIFResult(f audit.Finding, stateDir string, ruleIndex int) sarifResult
 // newSARIFLocation gives the line of the config. Code scanning wants a file and a line for every
 // finding, so one about a card or a container gets the top of the file that is nearest to it.
 func newSARIFLocation(f audit.Finding, stateDir string) sarifLocation {
-	at := openclaw.Line{File: filepath.Join(stateDir, "openclaw.json"), Line: 1}
+	at := policy.Line{File: filepath.Join(stateDir, "openclaw.json"), Line: 1}
 	if f.Location != nil {
 		at = *f.Location
 	} else if f.Subject.Kind == "card" || f.Subject.Kind == "board" {

@@ -74,7 +74,7 @@ func auditFindings(w io.Writer, result audit.Result) {
 		suppression              *audit.Suppression
 	}
 	groups := groupBy(pointers(result.Findings), func(f *audit.Finding) key {
-		return key{f.Code, f.Severity, f.BaselineState, f.Suppression}
+		return key{f.Code, string(f.Severity), f.BaselineState, f.Suppression}
 	})
 	if len(groups) == 0 {
 		fmt.Fprintf(w, "\n%s\n", good("No findings."))
@@ -99,7 +99,7 @@ func findingGroup(w io.Writer, group []*audit.Finding) {
 	case first.Severity == "warning":
 		style = warn
 	}
-	heading := term.Clean(first.Severity + ": " + first.Code)
+	heading := term.Clean(string(first.Severity) + ": " + first.Code)
 	if len(group) > 1 {
 		heading += fmt.Sprintf(" (%d)", len(group))
 	}

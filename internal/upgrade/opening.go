@@ -5,9 +5,9 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/remit/remit/doctor"
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/openclaw/release"
+	"github.com/remit/remit/policy"
 )
 
 // Direction says how the target's version stands to that of the state.
@@ -40,11 +40,11 @@ func direction(before, after view) Direction {
 
 // obstacles lists what keeps the target from opening the state. The direction does not settle that:
 // a later release of an older line has an older schema.
-func obstacles(state openclaw.State, before, after view) (findings []doctor.Finding) {
+func obstacles(state openclaw.State, before, after view) (findings []policy.Finding) {
 	written := before.written
 	if refusesConfigOf(after.version, written.ConfigWriter) {
-		findings = append(findings, doctor.Finding{
-			Code: "target.newer_config", Severity: doctor.Error,
+		findings = append(findings, policy.Finding{
+			Code: "target.newer_config", Severity: policy.Error,
 			Message: fmt.Sprintf("OpenClaw %s last wrote the config, so a Gateway of %s refuses to start with it.",
 				written.ConfigWriter, after.version),
 			Fix: fmt.Sprintf("Stay on %s or later, or put back a config that %s wrote.", written.ConfigWriter, after.version),
@@ -59,8 +59,8 @@ func obstacles(state openclaw.State, before, after view) (findings []doctor.Find
 	}
 	check := func(kind, path string, schema, limit int) {
 		if schema > limit {
-			findings = append(findings, doctor.Finding{
-				Code: "target.newer_database", Severity: doctor.Error,
+			findings = append(findings, policy.Finding{
+				Code: "target.newer_database", Severity: policy.Error,
 				Message: fmt.Sprintf("%s %s has schema %d, and %s opens none above %d.", kind, path, schema, opener, limit),
 				Fix: fmt.Sprintf("Choose a later release, or restore a backup of the state that was made under %s or earlier.",
 					after.version),

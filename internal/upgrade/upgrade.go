@@ -204,9 +204,7 @@ func look(
 	if err != nil {
 		return v, err
 	}
-	review, err := audit.Run(ctx, audit.Options{
-		StateDir: where.StateDir, Profile: where.Profile, Environ: where.Environ, OpenClawVersion: version,
-	})
+	review, err := audit.Run(ctx, audit.Options{Location: where, OpenClawVersion: version})
 	for _, finding := range review.Findings {
 		if finding.Code == "container.stale" || finding.Code == "container.orphan" {
 			v.unused = append(v.unused, cmp.Or(finding.Subject.Name, finding.Subject.ID))

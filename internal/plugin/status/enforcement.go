@@ -11,6 +11,7 @@ import (
 
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/store/record"
+	"github.com/remit/remit/policy"
 )
 
 // Values of [Status.State].
@@ -32,27 +33,29 @@ type Status struct {
 	State   string `json:"status"`
 	InForce bool   `json:"inForce"`
 	// EarlyRefusal is true when the Gateway has shown that a refused card gets no container.
-	EarlyRefusal bool      `json:"earlyRefusal"`
-	Mode         string    `json:"mode,omitempty"`
-	PolicyDigest string    `json:"policyDigest,omitempty"`
-	Binary       string    `json:"binary,omitempty"`
-	Causes       []Problem `json:"causes"` // why it is not in force
-	Warnings     []Problem `json:"warnings"`
-	Ungated      []Runner  `json:"ungatedAgents"`
+	EarlyRefusal bool             `json:"earlyRefusal"`
+	Mode         string           `json:"mode,omitempty"`
+	PolicyDigest string           `json:"policyDigest,omitempty"`
+	Binary       string           `json:"binary,omitempty"`
+	Causes       []policy.Finding `json:"causes"` // why it is not in force
+	Warnings     []policy.Finding `json:"warnings"`
+	Ungated      []Runner         `json:"ungatedAgents"`
 }
 
-// Problem is one fault, with the next step.
-type Problem struct {
-	Code    string `json:"code"`
-	Message string `json:"message"`
-	Fix     string `json:"fix,omitempty"`
+// fault is a reason for which the plugin is not in force.
+func fault(code, message, fix string) policy.Finding {
+	return policy.Finding{Code: code, Severity: policy.Error, Message: message, Fix: fix}
+}
+
+func warning(code, message, fix string) policy.Finding {
+	return policy.Finding{Code: code, Severity: policy.Warning, Message: message, Fix: fix}
 }
 
 // Configured reads the config and dials nothing, so it never says that the plugin is in force.
 // Its causes are the settings that keep the hook from being registered.
 func Configured(inst *openclaw.Installation) Status {
-	status := Status{State: Unverified, Causes: []Problem{}, Warnings: []Problem{}, Ungated: []Runner{}}
-	cause := func(code, message, fix string) { status.Causes = append(status.Causes, Problem{code, message, fix}) }
+	status := Status{State: Unverified, Causes: []policy.Finding{}, Warnings: []policy.Finding{}, Ungated: []Runner{}}
+	cause := func(code, message, fix string) { status.Causes = append(status.Causes, fault(code, message, fix)) }
 	if inst.ConfigErr != nil {
 		for _, fault := range inst.ConfigErr.Lines() {
 			cause("config.invalid", fault, "mend the config")
@@ -60,9 +63,9 @@ func Configured(inst *openclaw.Installation) Status {
 		return status
 	}
 	if ungated, err := ungatedAgents(inst.Config); err != nil {
-		status.Warnings = append(status.Warnings, Problem{
-			"plugin.runners_unknown", "the agents' runners are not known: " + err.Error(), "mend the config",
-		})
+		status.Warnings = append(status.Warnings, warning(
+			"plugin.runners_unknown", "the agents' runners are not known: "+err.Error(), "mend the config",
+		))
 	} else {
 		status.Ungated = ungated
 	}

@@ -9,6 +9,7 @@ import (
 	"testing/fstest"
 
 	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/policy"
 )
 
 func configured(t *testing.T, config string) Status {
@@ -101,7 +102,7 @@ func TestOnlyAFullAnswerIsProof(t *testing.T) {
 	if doubt := doubtOf(full, nil, true); doubt != nil {
 		t.Error(doubt)
 	}
-	for code, doubt := range map[string]*Problem{
+	for code, doubt := range map[string]*policy.Finding{
 		"gateway.unavailable":   doubtOf(full, errors.New("closed"), true),
 		"plugin.not_loaded":     doubtOf(proof{}, errNotLoaded, true),
 		"plugin.version":        doubtOf(proof{Version: 2, Registered: true, Policy: "d"}, nil, true),

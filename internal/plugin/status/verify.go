@@ -12,6 +12,7 @@ import (
 	"github.com/remit/remit/internal/facts"
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/openclaw/gateway"
+	"github.com/remit/remit/policy"
 )
 
 const (
@@ -46,9 +47,9 @@ func Verify(ctx context.Context, inst *openclaw.Installation) Status {
 		status.Causes = append(status.Causes, *doubt)
 	}
 	if problem := facts.Rules(inst.State).Problem(); problem != "" {
-		status.Causes = append(status.Causes, Problem{
-			"policy.invalid", "policy.invalid denies every card: " + problem, "mend the rule, then run remit policy test",
-		})
+		status.Causes = append(status.Causes, fault(
+			"policy.invalid", "policy.invalid denies every card: "+problem, "mend the rule, then run remit policy test",
+		))
 		if doubt == nil {
 			status.State = Refusing
 		}
@@ -58,38 +59,35 @@ func Verify(ctx context.Context, inst *openclaw.Installation) Status {
 	}
 	// The Gateway has not yet taken up what the config says.
 	for _, cause := range status.Causes {
-		cause.Message = "once the Gateway reloads its config: " + cause.Message
-		status.Warnings = append(status.Warnings, cause)
+		status.Warnings = append(status.Warnings,
+			warning(cause.Code, "once the Gateway reloads its config: "+cause.Message, cause.Fix))
 	}
 	if live.Mode != status.Mode || live.Binary != status.Binary {
-		status.Warnings = append(status.Warnings, Problem{"plugin.not_reloaded",
+		status.Warnings = append(status.Warnings, warning("plugin.not_reloaded",
 			fmt.Sprintf("the config has mode %s and binary %s, which the Gateway has not taken up", status.Mode, status.Binary),
-			nextStep(inst.Config.ReloadsPlugins())})
+			nextStep(inst.Config.ReloadsPlugins())))
 	}
 	if live.Early != nil && !*live.Early {
-		status.Warnings = append(status.Warnings, Problem{"plugin.late",
+		status.Warnings = append(status.Warnings, warning("plugin.late",
 			"the plugin does not stand before the sandbox back ends, so a card is refused only once its container has been made",
-			"restart the Gateway; if that does not help, look for remit in its log"})
+			"restart the Gateway; if that does not help, look for remit in its log"))
 	}
-	status.State, status.InForce, status.Causes = InForce, true, []Problem{}
+	status.State, status.InForce, status.Causes = InForce, true, []policy.Finding{}
 	status.EarlyRefusal = live.Early != nil && *live.Early
 	status.Mode, status.Binary, status.PolicyDigest = live.Mode, live.Binary, live.Policy
 	return status
 }
 
 // outdated says what an older plugin, on disk or still in the Gateway, fails to do.
-func outdated(state openclaw.State, live proof) []Problem {
+func outdated(state openclaw.State, live proof) []policy.Finding {
 	const noCalls, noEarly = "judges no tool call and records no run", "refuses no card early, and overlooks some writes"
-	onDisk := func(lack string) []Problem {
-		return []Problem{{Outdated, "an older remit installed the plugin, which " + lack + "; install it again", reinstall}}
+	onDisk := func(lack string) []policy.Finding {
+		message := "an older remit installed the plugin, which " + lack + "; install it again"
+		return []policy.Finding{warning(Outdated, message, reinstall)}
 	}
-	running := func(lack string) []Problem {
-		return []Problem{
-			{
-				Outdated, "the Gateway runs an older plugin, which " + lack + "; install it again",
-				reinstall + ", then restart the Gateway",
-			},
-		}
+	running := func(lack string) []policy.Finding {
+		message := "the Gateway runs an older plugin, which " + lack + "; install it again"
+		return []policy.Finding{warning(Outdated, message, reinstall+", then restart the Gateway")}
 	}
 	installed, unread := os.ReadFile(filepath.Join(state.GateFolder(), "index.js"))
 	switch {
@@ -115,23 +113,23 @@ func nextStep(reloads bool) string {
 }
 
 // doubtOf says why an answer is no proof, or gives nil.
-func doubtOf(live proof, err error, reloads bool) *Problem {
+func doubtOf(live proof, err error, reloads bool) *policy.Finding {
 	restart := nextStep(reloads) + "; if that does not help, look for remit in its log"
 	switch {
 	case errors.Is(err, errNotLoaded):
-		return &Problem{"plugin.not_loaded", err.Error(), restart}
+		return new(fault("plugin.not_loaded", err.Error(), restart))
 	case err != nil:
-		return &Problem{Code: "gateway.unavailable", Message: err.Error()}
+		return new(fault("gateway.unavailable", err.Error(), ""))
 	case live.Version != proofVersion:
-		return &Problem{
+		return new(fault(
 			"plugin.version", "the Gateway runs a plugin that this remit does not know",
-			reinstall + ", then restart the Gateway",
-		}
+			reinstall+", then restart the Gateway",
+		))
 	case !live.Registered:
-		return &Problem{"plugin.not_registered", "the Gateway has loaded the plugin, but its hook is not registered", restart}
+		return new(fault("plugin.not_registered", "the Gateway has loaded the plugin, but its hook is not registered", restart))
 	case live.Error != "" || live.Policy == "":
-		return &Problem{"plugin.binary",
-			"the hook is registered, but gets no verdicts, so in enforce mode no worker runs: " + live.Error, reinstall}
+		return new(fault("plugin.binary",
+			"the hook is registered, but gets no verdicts, so in enforce mode no worker runs: "+live.Error, reinstall))
 	}
 	return nil
 }
