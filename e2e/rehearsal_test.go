@@ -3,8 +3,6 @@
 package e2e
 
 import (
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"testing"
@@ -20,12 +18,8 @@ func TestARehearsalForetellsTheUpgrade(t *testing.T) {
 		t.Run(release, func(t *testing.T) {
 			g := enforced{livegateway.New(t, livegateway.Options{Release: release})}
 			g.remit(t, 0, nil, "plugin", "install", "--yes")
-			// Until the upgrade, the plugin is the one that the first remit installed.
-			plugin := filepath.Join(g.State, "remit", "plugin")
-			check(t, os.RemoveAll(plugin))
-			testenv.CopyDir(t, testenv.Testdata("released", "v1-plugin"), plugin)
 			g.Start(t)
-			g.wantStatus(t, 0, "in force", "install it again")
+			g.wantStatus(t, 0, "in force")
 			id := g.CreateCard(t, gateway.Write, livegateway.Worker, object{"status": "todo"})
 			g.wantDone(t, id, g.asWrite)
 			g.Call(t, gateway.Write, "workboard.cards.move", object{"id": id, "status": "todo"}, nil)
@@ -33,7 +27,6 @@ func TestARehearsalForetellsTheUpgrade(t *testing.T) {
 				t.Errorf("decision: %+v", d)
 			}
 			g.Stop(t)
-			g.remit(t, 0, nil, "plugin", "install", "--yes")
 			old := map[string]string{}
 			for _, name := range g.Sandboxes(t) {
 				old[name] = testenv.Docker(t, "inspect", "--format={{.Id}}", name)

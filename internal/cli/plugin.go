@@ -2,6 +2,7 @@ package cli
 
 import (
 	"context"
+	"errors"
 	"io"
 	"os"
 	"os/signal"
@@ -25,29 +26,20 @@ whoever dispatched the card, and again before each of the worker's tool calls.`
 
 func newPluginHookCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
-		Use:   "hook",
-		Short: "Answer the plugin",
-		Long: `The plugin runs this, with JSON requests on stdin. It exits 0 whenever it has an answer,
-a refusal included.`,
+		Use:    "hook",
+		Short:  "Answer the plugin",
+		Long:   "The plugin runs this, with a JSON request on each line of stdin.",
 		Hidden: true,
 		Args:   cobra.NoArgs,
 	}
 	stay := cmd.Flags().Bool("stay", false, "answer a request on each line, until stdin ends")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
-		if *stay {
-			a.printed = true
-			signal.Reset() // an interrupt must not leave it waiting for its input
-			return hook.Serve(cmd.Context(), cmd.InOrStdin(), a.stdout, a.location())
+		if !*stay {
+			return errors.New("this plugin is from an earlier remit; run remit plugin install")
 		}
-		request, err := hook.ReadRequest(cmd.InOrStdin())
-		if err != nil {
-			return err
-		}
-		answer, err := hook.Judge(cmd.Context(), request, a.location())
-		if err != nil {
-			return err
-		}
-		return a.printJSON(answer)
+		a.printed = true
+		signal.Reset() // an interrupt must not leave it waiting for its input
+		return hook.Serve(cmd.Context(), cmd.InOrStdin(), a.stdout, a.location())
 	}
 	return cmd
 }

@@ -55,9 +55,9 @@ var commandSteps = []step{
 	{line: "plugin install", shows: "config-copies"},
 	{line: "plugin uninstall", after: "plugin install", shows: `remove plugins\.entries\.remit`},
 	{line: "plugin status", after: "plugin install", exit: 1, shows: `gets no verdicts`},
-	{line: "plugin hook", stdin: hookRequest, shows: `"allow": false`},
-	{line: "plugin hook", stdin: `{"version": «claim token»}`, exit: 2, shows: "not JSON"},
-	{line: "decisions", after: "plugin hook", stdin: hookRequest, shows: `docker\.unavailable`},
+	{line: "plugin hook --stay", stdin: hookRequest, shows: `"allow":false`},
+	{line: "plugin hook --stay", stdin: `{"version": «claim token»}`, shows: "not JSON"},
+	{line: "decisions", after: "plugin hook --stay", stdin: hookRequest, shows: `docker\.unavailable`},
 
 	{line: "plugin doctor --fix", held: true, shows: "remit migrated"},
 	{line: "runs", after: "plugin hook --stay", stdin: hookRequest, shows: `confined`},

@@ -78,7 +78,7 @@ func everyBrokenConfig(t *testing.T, original *site) {
 				{line: "workboard dispatch", exit: 2},
 				{line: "rpc", stdin: `{"type": "req", "id": "1", "method": "remit.card", "params": {"id": "free"}}`},
 			})
-			s.run(t, step{line: "plugin hook", stdin: hookRequest, shows: `config\.invalid`})
+			s.run(t, step{line: "plugin hook --stay", stdin: hookRequest, shows: `config\.invalid`})
 		})
 
 	// The config loads, and only the command that needs this part of it comes across the secret.

@@ -81,7 +81,7 @@ func aLiveContainer(t *testing.T, original *site) {
 		{line: "check confined --input", shows: drift},
 		{line: "audit", exit: 1, shows: drift},
 		{line: "workboard start confined", exit: 1, shows: drift},
-		{line: "plugin hook", stdin: hookRequest, shows: `sandbox\.drift`},
+		{line: "plugin hook --stay", stdin: hookRequest, shows: `sandbox\.drift`},
 		{line: "decisions", shows: `sandbox\.drift`},
 		{
 			line: "rpc", stdin: `{"type": "req", "id": "1", "method": "remit.card", "params": {"id": "confined"}}`, shows: drift,

@@ -29,7 +29,7 @@ func decode(value any, into reflect.Value) {
 	switch into.Kind() {
 	case reflect.String:
 		text, _ := value.(string)
-		into.SetString(trim(text))
+		into.SetString(Trim(text))
 	case reflect.Bool:
 		into.SetBool(value == true)
 	case reflect.Pointer:
@@ -64,8 +64,8 @@ func decodeFields(object Object, into reflect.Value) {
 	}
 }
 
-// trim removes what JavaScript does, which includes a byte-order mark and not U+0085.
-func trim(text string) string {
+// Trim removes what JavaScript does, which includes a byte-order mark and not U+0085.
+func Trim(text string) string {
 	return strings.TrimFunc(text, func(r rune) bool { return r == '\uFEFF' || r != '\u0085' && unicode.IsSpace(r) })
 }
 

@@ -20,7 +20,7 @@ func (v *Verbatim) Or(fallback string, allowed ...string) string {
 }
 
 // Blank reports whether there is no word at all.
-func (v *Verbatim) Blank() bool { return v == nil || trim(string(*v)) == "" }
+func (v *Verbatim) Blank() bool { return v == nil || Trim(string(*v)) == "" }
 
 func (v *Verbatim) read(value any) {
 	text, _ := value.(string)
@@ -97,12 +97,12 @@ func (l *List) read(value any) {
 	case nil:
 	case string:
 		for item := range strings.SplitSeq(value, ",") {
-			l.Items = append(l.Items, trim(item))
+			l.Items = append(l.Items, Trim(item))
 		}
 	case []any:
 		for _, item := range value {
 			text, isText := item.(string)
-			l.Items, l.Mixed = append(l.Items, trim(text)), l.Mixed || !isText
+			l.Items, l.Mixed = append(l.Items, Trim(text)), l.Mixed || !isText
 		}
 	default:
 		l.Malformed = true

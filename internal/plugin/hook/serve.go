@@ -1,3 +1,4 @@
+// Package hook is the wire between the plugin inside the Gateway and package enforce.
 package hook
 
 import (
@@ -5,139 +6,105 @@ import (
 	"context"
 	"fmt"
 	"io"
-	"reflect"
 	"sync"
 
 	"github.com/go-json-experiment/json"
 	"golang.org/x/sync/errgroup"
 
+	"github.com/remit/remit/internal/enforce"
 	"github.com/remit/remit/internal/openclaw"
-	"github.com/remit/remit/internal/store/record"
-	"github.com/remit/remit/internal/store/rulefiles"
-	"github.com/remit/remit/policy"
 )
 
-const maxRequestsAtOnce = 64
+const (
+	maxRequestsAtOnce = 64
+	noVerdict         = "remit gave no verdict; run remit plugin status"
+)
 
-// server is the process that a Gateway keeps.
-type server struct {
-	where openclaw.Location
-	out   io.Writer
-	tasks sync.WaitGroup // what goes on beside the answers
-
-	refusals record.Refusals
-
-	mu      sync.Mutex
-	latest  Request // for its settings
-	sources []policy.Source
-	rules   *policy.Evaluator
-	runs    map[runKey]*run
-	adopted sync.Once
-	strays  []stray
+// reply is what index.js reads back.
+type reply struct {
+	Version  int      `json:"version"`
+	ID       int      `json:"id,omitzero"` // the request's; 0 for news that nobody asked for
+	Allow    bool     `json:"allow"`
+	Message  string   `json:"message,omitempty"`
+	Problems []string `json:"problems,omitempty"`
+	Policy   string   `json:"policy,omitempty"`  // the digest, for a status
+	Stopped  string   `json:"stopped,omitempty"` // a session whose processes are to be ended
 }
 
-// Serve answers a line of JSON with one, in any order, until its input ends. Between the
-// requests it watches the cards of the runs that it has been told about.
+// Serve answers a line of JSON with one, in any order, until its input ends.
 func Serve(ctx context.Context, in io.Reader, out io.Writer, where openclaw.Location) error {
-	policy.Prepare("gate")
-	s := &server{where: where, out: out, runs: map[runKey]*run{}}
-	watching, stop := context.WithCancel(ctx)
-	s.tasks.Go(func() { s.watch(watching) })
-	s.tasks.Go(func() { s.keepRecords(watching) })
+	replies := &replyWriter{out: out}
+	enforcer := enforce.New(ctx, replies)
+	defer enforcer.Close()
 	var requests errgroup.Group
 	requests.SetLimit(maxRequestsAtOnce)
 	lines := bufio.NewScanner(in)
-	for lines.Buffer(nil, maxRequestBytes); ctx.Err() == nil && lines.Scan(); {
-		var request Request
-		if err := json.Unmarshal(lines.Bytes(), &request, openclaw.LenientJSON); err != nil {
-			s.say(Answer{ID: request.ID, Message: noVerdict, Problems: []string{"a request is not JSON of the known form"}})
+	lines.Buffer(nil, maxRequestBytes)
+	for ctx.Err() == nil && lines.Scan() {
+		var asked request
+		if err := json.Unmarshal(lines.Bytes(), &asked, openclaw.LenientJSON); err != nil {
+			replies.send(reply{ID: asked.ID, Message: noVerdict, Problems: []string{"a request is not JSON of the known form"}})
 			continue
 		}
 		requests.Go(func() error {
-			answer, err := s.answer(ctx, request)
+			answer, err := answer(ctx, enforcer, asked, where)
 			if err != nil {
-				answer = Answer{Message: noVerdict, Problems: []string{err.Error()}}
+				answer = reply{Message: noVerdict, Problems: []string{err.Error()}}
 			}
-			answer.ID = request.ID
-			s.say(answer)
+			answer.ID = asked.ID
+			replies.send(answer)
 			return nil
 		})
 	}
-	_ = requests.Wait()
-	stop()
-	s.tasks.Wait()
+	_ = requests.Wait() // each has sent its own error
 	return lines.Err()
 }
 
-const noVerdict = "remit gave no verdict; run remit plugin status"
-
-func (s *server) say(answer Answer) {
-	answer.Version = hookVersion
-	line, _ := json.Marshal(answer, openclaw.LenientJSON) // plain data always encodes
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	_, _ = s.out.Write(append(line, '\n')) // a Gateway that has gone also ends the input
-}
-
-func (s *server) warn(err error, format string, args ...any) {
-	if err != nil {
-		s.say(Answer{Problems: []string{fmt.Sprintf(format, args...) + ": " + err.Error()}})
+func answer(ctx context.Context, enforcer *enforce.Enforcer, asked request, where openclaw.Location) (reply, error) {
+	if err := asked.checkVersion(); err != nil {
+		return reply{}, err
 	}
-}
-
-func (s *server) answer(ctx context.Context, request Request) (Answer, error) {
-	if err := request.check(askPrepare, askRun, askStatus, askCall, askCalled, askEnd); err != nil {
-		return Answer{}, err
+	if err := enforcer.Configure(ctx, asked.settings(where)); err != nil {
+		return reply{}, err
 	}
-	state, err := openclaw.Locate(request.location(s.where))
-	if err != nil {
-		return Answer{}, err
-	}
-	s.mu.Lock()
-	s.latest = request
-	s.mu.Unlock()
-	s.adopted.Do(func() { s.adopt(ctx, state, request.Gateway) })
-	switch request.Ask {
+	session := asked.session()
+	switch asked.Ask {
 	case askStatus:
-		return Answer{Policy: s.currentRules(state).Digest()}, nil
+		return reply{Policy: enforcer.PolicyDigest()}, nil
 	case askPrepare:
-		return s.prepare(ctx, state, request)
+		return verdict(enforcer.Prepare(ctx, session, asked.Dispatching))
+	case askRun:
+		return verdict(enforcer.Begin(ctx, session))
+	case askCall:
+		return verdict(enforcer.Judge(ctx, session, asked.Call))
+	case askCalled:
+		return reply{}, enforcer.Called(ctx, session, asked.Call)
+	case askEnd:
+		enforcer.End(ctx, session)
+		return reply{}, nil
 	}
-	r := s.runOf(state, request)
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	switch {
-	case request.Ask == askEnd:
-		r.end(ctx)
-		return Answer{}, nil
-	case request.Ask == askCalled:
-		return Answer{}, r.settleOwnChange(ctx, request.Call)
-	case request.Ask == askRun || !r.begun():
-		// A harness that does not ask before a run is judged at its first call.
-		if answer, err := r.begin(ctx, request); err != nil || request.Ask == askRun || !r.begun() {
-			return answer, err
-		}
-	}
-	return r.judgeCall(ctx, request)
+	return reply{}, fmt.Errorf("the plugin asks for %q, which this remit does not know; run remit plugin install",
+		asked.Ask)
 }
 
-// currentRules compiles the operator's rules again only when their files have changed.
-func (s *server) currentRules(state openclaw.State) *policy.Evaluator {
-	sources := rulefiles.Read(state)
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.rules == nil || !reflect.DeepEqual(sources, s.sources) {
-		s.rules, s.sources = policy.New(sources...), sources
-	}
-	return s.rules
+func verdict(answer enforce.Answer, err error) (reply, error) {
+	return reply{Allow: answer.Allow, Message: answer.Message, Problems: answer.Problems}, err
 }
 
-func (s *server) settings() Request {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return s.latest
+// replyWriter writes whole lines, and is the enforcer's listener.
+type replyWriter struct {
+	mu  sync.Mutex
+	out io.Writer
 }
 
-func (s *server) open(ctx context.Context) (*openclaw.Installation, error) {
-	return openclaw.Open(ctx, s.settings().location(s.where), "")
+func (w *replyWriter) Problem(text string) { w.send(reply{Problems: []string{text}}) }
+
+func (w *replyWriter) Stopped(sessionKey string) { w.send(reply{Stopped: sessionKey}) }
+
+func (w *replyWriter) send(r reply) {
+	r.Version = wireVersion
+	line, _ := json.Marshal(r, openclaw.LenientJSON) // plain data always encodes
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	_, _ = w.out.Write(append(line, '\n')) // a Gateway that has gone also ends the input
 }

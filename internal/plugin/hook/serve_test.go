@@ -1,305 +1,58 @@
 package hook
 
 import (
-	"bufio"
-	"cmp"
 	"encoding/json"
-	"fmt"
-	"io"
-	"os"
-	"path/filepath"
 	"strings"
-	"sync"
 	"testing"
-	"time"
 
 	"github.com/remit/remit/internal/openclaw"
-	"github.com/remit/remit/internal/openclaw/gateway"
-	"github.com/remit/remit/internal/runs"
-	"github.com/remit/remit/internal/sqlite"
-	"github.com/remit/remit/internal/store/record"
 	"github.com/remit/remit/internal/testenv"
 )
 
-// plugin talks to a server as index.js does, about the run of the card "early" that an admin has started.
-type plugin struct {
-	t       *testing.T
-	where   openclaw.Location
-	state   openclaw.State
-	request Request
-	in      io.Writer
-	out     *bufio.Scanner
-	stop    func()
-}
-
-func must(t testing.TB, err error) {
-	t.Helper()
-	if err != nil {
-		t.Fatal(err)
-	}
-}
-
-func newPlugin(t *testing.T) *plugin {
-	t.Parallel()
-	p := &plugin{
-		t: t,
-		request: Request{
-			Version: 1,
-			Gateway: "g",
-			Run:     runBy(gateway.Admin, "agent:a:subagent:workboard-default-early", "workboard:early:20"),
-		},
-	}
-	p.where, p.state = hookState(t)
-	must(t, os.Mkdir(p.folder(""), 0o700))
-	p.start()
-	return p
-}
-
-func (p *plugin) folder(name string) string { return filepath.Join(p.where.WorkDir, "a", name) }
-
-func (p *plugin) start() {
-	requests, in := io.Pipe()
-	out, answers, err := os.Pipe() // it has a buffer for what nobody asked
-	must(p.t, err)
-	ended := make(chan error)
-	go func() { ended <- Serve(p.t.Context(), requests, answers, p.where) }()
-	p.in = in
-	p.out = bufio.NewScanner(out)
-	p.stop = sync.OnceFunc(func() { must(p.t, cmp.Or(in.Close(), <-ended, answers.Close(), out.Close())) })
-	p.t.Cleanup(p.stop)
-}
-
-func (p *plugin) ask(what string, call hookCall) (answer Answer) {
-	p.request.ID++
-	p.request.Ask, p.request.Call = what, call
-	must(p.t, json.NewEncoder(p.in).Encode(p.request))
-	for answer.ID != p.request.ID && p.out.Scan() {
-		answer = Answer{}
-		must(p.t, json.Unmarshal(p.out.Bytes(), &answer))
-	}
-	return answer
-}
-
-// want makes a call that is refused with that code, or allowed if there is none.
-func (p *plugin) want(code string, call hookCall) {
-	p.t.Helper()
-	if answer := p.ask(askCall, call); answer.Allow != (code == "") || !strings.Contains(answer.Message, code) {
-		p.t.Errorf("%+v gave %+v, want the refusal %q", call, answer, code)
-	}
-}
-
-func (p *plugin) alter(statement string) {
-	db, err := sqlite.Open(p.t.Context(), p.state.Path(openclaw.BoardDB), nil)
-	must(p.t, err)
-	defer db.Close()
-	_, err = db.ExecContext(p.t.Context(), statement+" WHERE id = 'early'")
-	must(p.t, err)
-}
-
-func (p *plugin) write(path, text string) {
-	must(p.t, cmp.Or(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(text), 0o700)))
-}
-
-func (p *plugin) run() record.Run {
-	listing, err := runs.List(p.t.Context(), p.state, runs.Filter{})
-	if err != nil || len(listing.Runs) != 1 {
-		p.t.Fatalf("%+v, %v", listing, err)
-	}
-	return listing.Runs[0]
-}
-
-var (
-	command = hookCall{Tool: "exec", Params: map[string]string{"command": "true"}}
-	report  = hookCall{Tool: "workboard_block", Params: map[string]string{"id": "early"}}
-)
-
-func TestAChangeToTheCardCountsAtTheNextCall(t *testing.T) {
-	for change, code := range map[string]string{
-		"UPDATE workboard_cards SET title = 'Another'":                                              "",
-		"UPDATE workboard_cards SET status = 'blocked'":                                             "run.revoked",
-		"UPDATE workboard_cards SET archived_at = 1":                                                "run.revoked",
-		"UPDATE workboard_cards SET agent_id = 'b'":                                                 "run.revoked",
-		"UPDATE workboard_cards SET claim_json = NULL":                                              "run.revoked",
-		`UPDATE workboard_cards SET claim_json = '{"claimedAt":30}'`:                                "run.revoked",
-		`UPDATE workboard_cards SET automation_json = '{"workspace":{"kind":"dir","path":"/srv"}}'`: "run.revoked",
-		"UPDATE workboard_cards SET automation_json = '{'":                                          "run.revoked",
-		"DELETE FROM workboard_cards":                                                               "run.revoked",
+func TestCaller(t *testing.T) {
+	for text, want := range map[string]string{
+		`{"senderIsOwner":true,"connection":{"scopes":["operator.write","operator.admin"]}}`: "operator.admin",
+		`{"senderIsOwner":true,"connection":{"scopes":["operator.write"]}}`:                  "operator.write",
+		`{"senderIsOwner":true,"connection":{"scopes":["operator.admin"],"synthetic":true}}`: "unknown",
+		`{"senderIsOwner":true}`:                       "unknown",
+		`{"connection":{"scopes":["operator.admin"]}}`: "unknown",
+		`{"connection":{"scopes":["operator.read"]}}`:  "unknown",
 	} {
-		t.Run(change, func(t *testing.T) {
-			p := newPlugin(t)
-			p.ask(askRun, hookCall{})
-			p.want("", command)
-			p.alter(change)
-			p.want(code, command)
-			p.want("", report)
-		})
-	}
-}
-
-func TestNoOtherFactIsBelievedForASecond(t *testing.T) {
-	for name, c := range map[string]struct{ file, text, code string }{
-		"config":    {"openclaw.json", "{", "config.invalid"},
-		"gate rule": {"remit/policy/r.rego", "package custom.gate.r\ndeny contains \"no\"", "custom.r"},
-		"call rule": {
-			"remit/policy/r.rego", "package custom.call.r\ndeny contains \"no\" if input.call.command == \"true\"", "custom.r",
-		},
-		"torn rule": {"remit/policy/r.rego", "package", "policy.invalid"},
-		"database":  {openclaw.SharedDB, "no database", "run.unjudged"},
-	} {
-		t.Run(name, func(t *testing.T) {
-			p := newPlugin(t)
-			p.want("", command)
-			p.write(p.state.Path(c.file), c.text)
-			time.Sleep(time.Second)
-			p.want(c.code, command)
-			p.want("", report)
-		})
-	}
-}
-
-func TestARunThatWasNeverJudgedIsJudgedAtItsFirstCall(t *testing.T) {
-	p := newPlugin(t)
-	p.request.Run = runBy(gateway.Write, p.request.Run.SessionKey, p.request.Run.RunID)
-	p.want("sandbox.off", command)
-	if run := p.run(); run.Allow || run.Caller != gateway.Write || run.Calls.Refused != 1 {
-		t.Errorf("%+v", run)
-	}
-}
-
-func TestTheRecordOutlivesTheProcess(t *testing.T) {
-	p := newPlugin(t)
-	for _, name := range []string{"kept", "dirty", "edited", "gone"} {
-		p.write(p.folder(name), name)
-	}
-	git := func(args ...string) { testenv.Git(t, p.folder(""), args...) }
-	git("init")
-	git("add", "kept", "edited", "gone")
-	git("commit", "-m", "First")
-	p.write(p.folder(".git/hooks/pre-push"), "old")
-	p.want("", command)
-	p.stop()
-
-	p.write(p.folder("kept"), "kept")
-	p.write(p.folder("edited"), "EDITED")
-	p.write(p.folder("hidden"), "only in a commit")
-	git("rm", "gone")
-	git("add", ".")
-	git("commit", "-m", "Second")
-	must(t, os.Remove(p.folder("hidden")))
-	git("switch", "--create", "side")
-	p.write(p.folder("aside"), "only on another branch")
-	git("add", "aside")
-	git("commit", "-m", "Third")
-	git("switch", "-")
-	p.write(p.folder("inner/.git/hooks/post-checkout"), "new")
-	p.start()
-	p.request.Run.Connection.Scopes = nil // the caller is known only at the start
-	p.want("", command)
-	p.ask(askEnd, hookCall{})
-	p.stop()
-
-	run := p.run()
-	got := fmt.Sprint(run.Caller, run.Calls.Count, run.Changed, run.Findings, run.Uncertain, run.EndedAt.IsZero())
-	if want := "operator.admin{2 0} [{aside added} {edited changed} {gone removed} {hidden added}] [{git.planted " +
-		"error inner/.git/hooks/post-checkout a hook }] [] false"; got != want {
-		t.Errorf("got  %s\nwant %s", got, want)
-	}
-	must(t, os.RemoveAll(p.folder("inner")))
-	if len(p.run().Findings) > 0 {
-		t.Error("a finding stays after its removal")
-	}
-}
-
-func TestTheRunsOfAnEarlierGatewayAreOver(t *testing.T) {
-	p := newPlugin(t)
-	p.want("", command)
-	p.stop()
-	p.request.Gateway = "next"
-	p.start()
-	p.ask(askStatus, hookCall{})
-	p.stop()
-	if p.run().EndedAt.IsZero() || len(p.run().Uncertain) != 1 {
-		t.Errorf("%+v", p.run())
-	}
-}
-
-func TestObservingStopsNothing(t *testing.T) {
-	p := newPlugin(t)
-	p.request.Mode = record.ModeObserve
-	p.want("", command)
-	p.alter("UPDATE workboard_cards SET status = 'blocked'")
-	for p.run().Revoked == "" {
-		time.Sleep(watchEvery)
-	}
-	p.stop()
-	if !p.run().EndedAt.IsZero() {
-		t.Errorf("%+v", p.run())
-	}
-}
-
-func TestOnlyAClosingReportExplainsALostClaim(t *testing.T) {
-	for tool, revoked := range map[string]bool{"workboard_heartbeat": true, "workboard_block": false} {
-		t.Run(tool, func(t *testing.T) {
-			p := newPlugin(t)
-			p.request.Mode = record.ModeObserve
-			p.want("", hookCall{Tool: tool, Params: report.Params})
-			p.stop() // the report outlives the process
-			p.alter("UPDATE workboard_cards SET status = 'blocked', claim_json = NULL")
-			p.start()
-			p.ask(askStatus, hookCall{})
-			for wait := 0; p.run().Revoked == "" && (revoked || wait < 4); wait++ {
-				time.Sleep(watchEvery)
-			}
-			if got := p.run().Revoked; (got != "") != revoked {
-				t.Errorf("revoked: %q", got)
-			}
-		})
-	}
-}
-
-// confine keeps the worker's file tools in its workspace.
-func (p *plugin) confine() {
-	config, err := os.ReadFile(p.state.ConfigPath)
-	must(p.t, err)
-	p.write(p.state.ConfigPath, strings.Replace(string(config), `"~/a"`, `"~/a", tools: {fs: {workspaceOnly: true}}`, 1))
-}
-
-func TestNoTextOrWorkGoesToAWiderCard(t *testing.T) {
-	p := newPlugin(t)
-	p.confine()
-	p.alter(`INSERT INTO workboard_cards (id, agent_id, status, automation_json, board_id, title, priority, position, created_at, updated_at)
-		SELECT *, 'default', 't', 'normal', 0, 0, 0 FROM (VALUES
-			('open', 'b', 'blocked', '{"workspaceAccess":{"unrestricted":true}}'),
-			('narrow', 'b', 'todo', '{"workspaceAccess":{"unrestricted":false,"roots":["/srv"],"writable":true}}'),
-			('parent', 'a', 'todo', '{"workspaceAccess":{"unrestricted":false,"roots":["/srv"],"writable":true}}'),
-			('over', 'b', 'done', '{"workspaceAccess":{"unrestricted":false,"roots":["/srv"],"writable":true}}'));
-		INSERT INTO workboard_card_links (id, card_id, ordinal, type, target_card_id, created_at) VALUES ('l', 'open', 0, 'parent', 'parent', 1);
-		UPDATE workboard_cards SET title = 't'`)
-	p.ask(askRun, hookCall{})
-	for line, code := range map[string]string{
-		"move id=open status=ready":     "call.escalates",
-		"unblock id=open":               "call.escalates",
-		"move id=narrow status=ready":   "",
-		"move id=narrow status=done":    "call.escalates",
-		"complete id=narrow":            "call.escalates",
-		"comment id=narrow":             "",
-		"comment id=parent":             "call.escalates",
-		"create parents=open":           "call.escalates",
-		"create parents=parent,open":    "call.escalates",
-		"comment id=\ufeffopen":         "call.escalates",
-		"create parents=parent":         "",
-		"attachment_delete id=open":     "call.escalates",
-		"comment id=over":               "call.escalates",
-		"create agentId=b status=done":  "call.escalates",
-		"create agentId=b status=ready": "",
-		"create agentId=a status=done":  "",
-	} {
-		words := strings.Fields(line)
-		call := hookCall{Tool: "workboard_" + words[0], Params: map[string]string{}}
-		for _, pair := range words[1:] {
-			name, value, _ := strings.Cut(pair, "=")
-			call.Params[name] = value
+		var run sender
+		if err := json.Unmarshal([]byte(text), &run); err != nil || run.caller() != want {
+			t.Errorf("%s: caller %s, want %s (%v)", text, run.caller(), want, err)
 		}
-		p.want(code, call)
+	}
+}
+
+func TestAnAdminsScopeIsBelievedUntilTheRun(t *testing.T) {
+	var run sender
+	run.Connection.Scopes = []string{"operator.admin"}
+	for ask, want := range map[string]string{askPrepare: "operator.admin", askRun: "unknown"} {
+		if got := (request{Ask: ask, Run: run}).session().Caller; got != want {
+			t.Errorf("%s: caller %s, want %s", ask, got, want)
+		}
+	}
+}
+
+func TestEveryRequestGetsItsReply(t *testing.T) {
+	root := testenv.Root(t)
+	where := openclaw.Location{StateDir: root, WorkDir: root, Environ: []string{
+		"HOME=" + root, "DOCKER_HOST=unix://" + root + "/no-engine.sock", "OPENCLAW_GATEWAY_PORT=1",
+	}}
+	for line, want := range map[string]string{
+		`{"id":7,"version":1,"ask":"status"}`:                                              `"policy":"sha256:`,
+		`{"id":7,"version":1,"ask":"run","later":true,"run":{"runId":"workboard:gone:1"}}`: "run.no_card",
+		`{"id":7,"version":1,"ask":"call","run":{"runId":"workboard:gone:1"}}`:             "run.no_card",
+		`{"id":7,"version":2,"ask":"run"}`:                                                 "version 2",
+		`{"id":7,"version":1,"ask":"other"}`:                                               "does not know",
+		`{"id":7,"version":"one"}`:                                                         "not JSON",
+	} {
+		var out strings.Builder
+		err := Serve(t.Context(), strings.NewReader(line), &out, where)
+		refuses := strings.HasPrefix(out.String(), `{"version":1,"id":7,"allow":false`)
+		if err != nil || !refuses || !strings.Contains(out.String(), want) {
+			t.Errorf("%s gave %s (%v), want %s", line, out.String(), err, want)
+		}
 	}
 }

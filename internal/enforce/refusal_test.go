@@ -1,4 +1,4 @@
-package hook
+package enforce
 
 import (
 	"fmt"
@@ -16,20 +16,20 @@ func TestTheRecordOfARefusalHasItsPathAndItsRulesWords(t *testing.T) {
 		deny contains "the keys are not for workers" if endswith(input.call.paths[_], ".pem")
 		deny contains sprintf("no %q", [input.call.command]) if startswith(input.call.command, "curl")
 		deny contains sprintf("no %s", [split(input.call.command, " ")[1]]) if startswith(input.call.command, "login")`)
-	running := func(command string) hookCall {
-		return hookCall{Tool: "exec", Params: map[string]string{"command": command}}
+	running := func(command string) Call {
+		return Call{Tool: "exec", Params: map[string]string{"command": command}}
 	}
 	for _, c := range []struct {
-		call          hookCall
+		call          Call
 		message, path string
 	}{
 		{writing("read", "a.pem"), "the keys are not for workers", "a.pem"},
 		{writing("read", "b.pem"), "the keys are not for workers", "b.pem"},
-		{hookCall{Tool: "apply_patch", Paths: []string{"x", ".git/config"}}, "", ".git/config"},
+		{Call{Tool: "apply_patch", Paths: []string{"x", ".git/config"}}, "", ".git/config"},
 		{running(`curl -u "me:pw"`), "no (the command)", ""},
 		{running("login 0123456789abcdef0123"), "no (left out)", ""},
 	} {
-		answer := p.ask(askCall, c.call)
+		answer := p.call(c.call)
 		before := len(p.decisions())
 		var paths []string
 		if c.path != "" {
@@ -40,7 +40,7 @@ func TestTheRecordOfARefusalHasItsPathAndItsRulesWords(t *testing.T) {
 			!slices.Equal(got.Paths, paths) {
 			t.Errorf("%+v gave %q and %+v", c.call, answer.Message, got)
 		}
-		if again := p.ask(askCall, c.call); again.Message != answer.Message || len(p.decisions()) != before {
+		if again := p.call(c.call); again.Message != answer.Message || len(p.decisions()) != before {
 			t.Errorf("%+v is recorded twice", c.call)
 		}
 	}
@@ -64,7 +64,7 @@ func TestASplitLinksNoWiderCard(t *testing.T) {
 			('derived', '{"idempotencyKey":"own:child:2",` + open + `}'),
 			('far', '{"idempotencyKey":"far","boardId":"ops","tenant":"x",` + open + `}'));
 		UPDATE workboard_cards SET automation_json = '{"idempotencyKey":"own"}'`)
-	p.ask(askRun, hookCall{})
+	p.begin()
 	for _, c := range []struct {
 		code     string
 		children []board.ChildKey
@@ -80,7 +80,7 @@ func TestASplitLinksNoWiderCard(t *testing.T) {
 	} {
 		call := onOwnCard("workboard_decompose", "")
 		for _, key := range c.children {
-			call.Children = append(call.Children, hookChild{ChildKey: key})
+			call.Children = append(call.Children, Child{ChildKey: key})
 		}
 		p.want(c.code, call)
 	}

@@ -1,53 +1,48 @@
-package hook
+package enforce
 
 import (
 	"context"
 
-	"github.com/remit/remit/internal/facts"
-	"github.com/remit/remit/internal/gatekeeper"
-	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/store/approval"
 	"github.com/remit/remit/internal/store/record"
 )
 
-// prepare judges a card whose sandbox the Gateway is about to make. It has no run yet, and less is known than
+// Prepare judges a card whose sandbox the Gateway is about to make. It has no run yet, and less is known than
 // at a run's start, so a doubt about which card or caller is meant is left to the verdict there.
-func (s *server) prepare(ctx context.Context, state openclaw.State, request Request) (Answer, error) {
-	if !request.Dispatching && s.isFollowing(request.Run.SessionKey) {
+// A dispatch that asks for the sandbox hears of a refusal itself.
+func (e *Enforcer) Prepare(ctx context.Context, session Session, dispatching bool) (Answer, error) {
+	if !dispatching && e.isFollowing(session.Key) {
 		return Answer{Allow: true}, nil
 	}
-	inst, err := s.open(ctx)
+	inst, err := e.open(ctx)
 	if err != nil {
 		return Answer{}, err
 	}
 	defer inst.Close()
-	rules := s.currentRules(state)
-	request.Run.SenderIsOwner = true // only a run says, so an admin's scope is believed until then
-	options := gatekeeper.Options{Caller: facts.Caller{Kind: request.Run.caller()}, PathMap: request.PathMap, Rules: rules}
-	judged := judgeRun(ctx, inst, options, request)
-	if judged.entry.Allow || judged.isInDoubt(request) {
+	judged := e.judgeRun(ctx, inst, e.gateOptions(session.Caller), session)
+	if judged.entry.Allow || judged.isInDoubt(session, dispatching) {
 		return Answer{Allow: true}, nil
 	}
 	judged.entry.Source = record.SourceStart
 	// Past its dispatch, the card is held by a run that will now fail without a word on it.
-	stranded := !request.Dispatching && judged.card.isClaimed()
-	starves := request.Dispatching && judged.card.status == "ready" && inst.Release.StopsAtRefusedCard
+	stranded := !dispatching && judged.card.isClaimed()
+	starves := dispatching && judged.card.status == "ready" && inst.Release.StopsAtRefusedCard
 	if stranded {
 		judged.entry.RunID = judged.card.runID
 	}
 	if stranded || starves {
 		return judged.conclude(ctx, inst, true, record.Append), nil
 	}
-	return judged.conclude(ctx, inst, false, s.refusals.Append), nil
+	return judged.conclude(ctx, inst, false, e.refusals.Append), nil
 }
 
 // isInDoubt reports whether a refusal needs what only the run can tell.
-func (s *start) isInDoubt(request Request) bool {
-	ofAnotherAgent := request.Run.agent() != "" && !request.Run.isOf(s.verdict.Input.Agent.ID)
+func (s *start) isInDoubt(session Session, dispatching bool) bool {
+	ofAnotherAgent := session.agent() != "" && !session.isOf(s.verdict.Input.Agent.ID)
 	switch {
 	case s.mismatch, s.verdict.Input.Agent.ID != "" && ofAnotherAgent:
 		return true
-	case request.Dispatching:
+	case dispatching:
 		return false
 	case s.card.isClaimed() && s.card.startedBeforeClaim():
 		return true // a chat about a card that someone has claimed by hand, or a run whose id is stored later
@@ -60,6 +55,6 @@ func (c runCard) isClaimed() bool { return c.status == "running" && c.claimedAt 
 
 // isFollowing reports whether a run in the session has been let in, and is judged at each call. The Gateway asks for
 // its sandbox again when it tries another model, and on behalf of others.
-func (s *server) isFollowing(sessionKey string) bool {
-	return s.anyRunIn(sessionKey, nil, func(r *run) bool { return r.begun() && r.Run.Allow && !r.settled })
+func (e *Enforcer) isFollowing(sessionKey string) bool {
+	return e.anyRunIn(sessionKey, nil, func(r *run) bool { return r.begun() && r.Run.Allow && !r.settled })
 }

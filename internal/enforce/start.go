@@ -1,5 +1,4 @@
-// Package hook answers the plugin that runs inside the Gateway.
-package hook
+package enforce
 
 import (
 	"cmp"
@@ -13,11 +12,9 @@ import (
 	"github.com/remit/remit/internal/facts"
 	"github.com/remit/remit/internal/gatekeeper"
 	"github.com/remit/remit/internal/openclaw"
-	"github.com/remit/remit/internal/openclaw/gateway"
 	"github.com/remit/remit/internal/store/approval"
 	"github.com/remit/remit/internal/store/record"
 	"github.com/remit/remit/internal/store/rulefiles"
-	"github.com/remit/remit/policy"
 )
 
 // Together these stay under the 12 s after which index.js kills the process.
@@ -34,22 +31,6 @@ const (
 	codeUnjudged = "run.unjudged"
 )
 
-// Judge answers one request, for a plugin that starts a process for each. The location is used if the request
-// names no state directory. An error means that there is no verdict, which the plugin takes as a refusal.
-func Judge(ctx context.Context, request Request, where openclaw.Location) (Answer, error) {
-	policy.Prepare("gate")
-	inst, err := openclaw.Open(ctx, request.location(where), "")
-	if err != nil {
-		return Answer{}, err
-	}
-	defer inst.Close()
-	rules := facts.Rules(inst.State)
-	if request.Ask == askStatus {
-		return Answer{Version: hookVersion, Policy: rules.Digest()}, nil
-	}
-	return judgeStart(ctx, inst, rules, request, nil).answer, nil
-}
-
 // start is the verdict on a run that begins.
 type start struct {
 	answer   Answer
@@ -60,27 +41,29 @@ type start struct {
 }
 
 // judgeStart records the verdict, and blocks the card of a run that is refused.
-func judgeStart(
-	ctx context.Context, inst *openclaw.Installation, rules *policy.Evaluator, request Request, admitted []string,
+func (e *Enforcer) judgeStart(
+	ctx context.Context, inst *openclaw.Installation, session Session, admitted []string,
 ) start {
-	options := gatekeeper.Options{
-		Caller: facts.Caller{Kind: request.Run.caller()}, PathMap: request.PathMap, Rules: rules, Model: request.Run.model(),
-		Starting: true, Admitted: admitted,
-	}
+	options := e.gateOptions(session.Caller)
+	options.Model, options.Starting, options.Admitted = session.Model, true, admitted
 	// The dispatch writes its model on the card, as part of the attempt.
-	if id, _, dispatched := request.Run.dispatch(); dispatched && options.Model != "" {
+	if id, _, dispatched := session.dispatch(); dispatched && options.Model != "" {
 		// without that, the card must only be approved again
 		_ = approval.NoteReport(inst.State, id, approval.Digest(options.Model))
 	}
-	judged := judgeRun(ctx, inst, options, request)
-	if agent := cmp.Or(judged.verdict.Input.Agent.ID, judged.card.agent); agent != "" && !judged.mismatch &&
-		!request.Run.isOf(agent) {
+	judged := e.judgeRun(ctx, inst, options, session)
+	agent := cmp.Or(judged.verdict.Input.Agent.ID, judged.card.agent)
+	if agent != "" && !judged.mismatch && !session.isOf(agent) {
 		judged.refuse(codeMismatch,
-			fmt.Sprintf("the card is for agent %s, and the run is of agent %s", agent, request.Run.agent()))
+			fmt.Sprintf("the card is for agent %s, and the run is of agent %s", agent, session.agent()))
 	}
-	blocks := !judged.entry.Allow && judged.card.heldBy(request.Run) && judged.entry.Mode == record.ModeEnforce
+	blocks := !judged.entry.Allow && judged.card.heldBy(session) && judged.entry.Mode == record.ModeEnforce
 	judged.answer = judged.conclude(ctx, inst, blocks, record.Append)
 	return judged
+}
+
+func (e *Enforcer) gateOptions(caller string) gatekeeper.Options {
+	return gatekeeper.Options{Caller: facts.Caller{Kind: caller}, PathMap: e.settings().PathMap, Rules: e.currentRules()}
 }
 
 func (s *start) refuse(code, message string) {
@@ -89,15 +72,17 @@ func (s *start) refuse(code, message string) {
 }
 
 // judgeRun changes nothing.
-func judgeRun(ctx context.Context, inst *openclaw.Installation, options gatekeeper.Options, request Request) start {
+func (e *Enforcer) judgeRun(
+	ctx context.Context, inst *openclaw.Installation, options gatekeeper.Options, session Session,
+) start {
 	ctx, cancel := context.WithTimeout(ctx, judgeTimeout)
 	defer cancel()
-	card, verdict, err := verdictOn(ctx, inst, options, request.Run)
+	card, verdict, err := verdictOn(ctx, inst, options, session)
 	judged := start{card: card, verdict: verdict, mismatch: errors.Is(err, errMismatch), entry: record.Record{
-		ID: record.NewID(), Source: record.SourceHook, Mode: request.mode(), PolicyDigest: options.Rules.Digest(),
+		ID: record.NewID(), Source: record.SourceHook, Mode: e.settings().Mode, PolicyDigest: options.Rules.Digest(),
 		CardID: card.id, Title: card.title, Caller: options.Caller.String(),
-		Agent:      cmp.Or(request.Run.agent(), verdict.Input.Agent.ID),
-		SessionKey: request.Run.SessionKey, RunID: request.Run.RunID,
+		Agent:      cmp.Or(session.agent(), verdict.Input.Agent.ID),
+		SessionKey: session.Key, RunID: session.RunID,
 	}}
 	switch {
 	case errors.Is(err, board.ErrNoCard):
@@ -118,7 +103,7 @@ type keeper func(context.Context, openclaw.State, record.Record) (id string, err
 
 // conclude acts on the verdict, and words it.
 func (s *start) conclude(ctx context.Context, inst *openclaw.Installation, blocks bool, keep keeper) Answer {
-	answer := Answer{Version: hookVersion, Allow: s.entry.Allow, Policy: s.entry.PolicyDigest}
+	answer := Answer{Allow: s.entry.Allow}
 	if blocks {
 		if err := blockCard(ctx, inst, s.entry.CardID, refusalOf(s.entry)); err != nil {
 			answer.Problems = append(answer.Problems, fmt.Sprintf("card %s could not be blocked: %v", s.entry.CardID, err))
@@ -149,7 +134,7 @@ func refusalOf(entry record.Record) string {
 }
 
 func verdictOn(
-	ctx context.Context, inst *openclaw.Installation, options gatekeeper.Options, run hookRun,
+	ctx context.Context, inst *openclaw.Installation, options gatekeeper.Options, run Session,
 ) (card runCard, verdict gatekeeper.Verdict, err error) {
 	card, err = findRunCard(ctx, inst.State, run)
 	if err != nil {
@@ -168,31 +153,4 @@ func verdictOnCard(
 	}
 	defer judge.Close()
 	return judge.Card(ctx, card.order)
-}
-
-func blockCard(ctx context.Context, inst *openclaw.Installation, id, reason string) error {
-	_ = approval.NoteReport(inst.State, id, approval.Digest(reason)) // without that, the card must only be approved again
-	ctx, cancel := context.WithTimeout(ctx, blockTimeout)
-	defer cancel()
-	for {
-		err := tell(ctx, inst, gateway.Write, "workboard.cards.block", map[string]string{"id": id, "reason": reason}, nil)
-		// The Gateway writes on a card just as its run begins and ends.
-		if refusal, ok := errors.AsType[*gateway.Error](err); !ok || refusal.Code != "workboard_conflict" {
-			return err
-		}
-	}
-}
-
-// tell makes one call of the Gateway.
-func tell(
-	ctx context.Context, inst *openclaw.Installation, scope, method string, params map[string]string, result any,
-) error {
-	ctx, cancel := context.WithTimeout(ctx, blockTimeout)
-	defer cancel()
-	client, err := gateway.DialLocal(ctx, inst, scope)
-	if err != nil {
-		return err
-	}
-	defer client.Close()
-	return client.Call(ctx, method, params, result)
 }

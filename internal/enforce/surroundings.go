@@ -1,26 +1,27 @@
-package hook
+package enforce
 
 import (
 	"context"
+	"path"
 	"path/filepath"
 	"reflect"
 	"slices"
 	"time"
 
 	"github.com/remit/remit/internal/board"
+	"github.com/remit/remit/internal/enforce/toolpath"
 	"github.com/remit/remit/internal/facts"
-	"github.com/remit/remit/internal/gatekeeper"
 	"github.com/remit/remit/internal/input"
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/policy"
 )
 
-// viewAge bounds the use of a view. An engine, a checkout and a path's symlinks give no
-// cheap sign of a change, so nothing but its age could prove that a view is still true.
-const viewAge = 700 * time.Millisecond
+// maxAge bounds the use of a run's surroundings. An engine, a checkout and a path's symlinks give no
+// cheap sign of a change, so nothing but their age could prove that they are still true.
+const maxAge = 700 * time.Millisecond
 
-// view is what a run's calls are judged by, besides the card, which is read for each.
-type view struct {
+// surroundings are what a run's calls are judged by, besides the card, which is read for each.
+type surroundings struct {
 	taken   time.Time // before its first fact was read
 	order   board.WorkOrder
 	rules   *policy.Evaluator
@@ -30,18 +31,20 @@ type view struct {
 	verdict input.CallVerdict
 	reasons []policy.Reason // of that verdict
 	git     []string
-	shared  bool // another container could write the folder, in this view or an earlier one
+	shared  bool // another container could write the folder, now or earlier in the run
 
 	storesAuthority bool
 }
 
-// look renews the view if it is old, or the card has changed. After an error there is none.
-func (r *run) look(ctx context.Context, card runCard) error {
-	if time.Since(r.view.taken) < viewAge && reflect.DeepEqual(r.view.order, card.order) {
+// refresh reads the surroundings again if they are old, or the card has changed. After an error there are none.
+func (r *run) refresh(ctx context.Context, card runCard) error {
+	if time.Since(r.around.taken) < maxAge && reflect.DeepEqual(r.around.order, card.order) {
 		return nil
 	}
-	fresh := view{taken: time.Now(), order: card.order, rules: r.currentRules(r.state), shared: r.view.shared}
-	r.view.taken = time.Time{}
+	options := r.gateOptions(r.Run.Caller)
+	options.Model, options.Starting, options.Admitted = r.Model, true, r.Containers
+	fresh := surroundings{taken: time.Now(), order: card.order, rules: options.Rules, shared: r.around.shared}
+	r.around.taken = time.Time{}
 	ctx, cancel := context.WithTimeout(ctx, judgeTimeout)
 	defer cancel()
 	inst, err := r.open(ctx)
@@ -49,10 +52,6 @@ func (r *run) look(ctx context.Context, card runCard) error {
 		return err
 	}
 	defer inst.Close()
-	options := gatekeeper.Options{
-		Caller: facts.Caller{Kind: r.Run.Caller}, PathMap: r.settings().PathMap, Rules: fresh.rules, Model: r.Model,
-		Starting: true, Admitted: r.Containers,
-	}
 	verdict, err := verdictOnCard(ctx, inst, options, card)
 	if err != nil {
 		return err
@@ -69,7 +68,7 @@ func (r *run) look(ctx context.Context, card runCard) error {
 	if inst.Config != nil && !isolatesCode(inst.Config, r.Run.Agent) {
 		r.CodeIsolated = false
 	}
-	r.view = fresh
+	r.around = fresh
 	return nil
 }
 
@@ -77,12 +76,12 @@ func isolatesCode(config *openclaw.Config, agentID string) bool {
 	return config != nil && !config.CodeModeOnHost(config.Agent(agentID))
 }
 
-// gitFiles is read only for a call that may write, and at most once for a view.
+// gitFiles is read only for a call that may write, and at most once for each refresh.
 func (r *run) gitFiles() []string {
-	if r.view.git == nil {
-		r.view.git = append([]string{}, slashed(r.gitUser().Guarded(filepath.FromSlash(r.Run.Workspace)))...)
+	if r.around.git == nil {
+		r.around.git = append([]string{}, slashed(r.gitUser().Guarded(filepath.FromSlash(r.Run.Workspace)))...)
 	}
-	return r.view.git
+	return r.around.git
 }
 
 func (r *run) addRunFacts(known *input.CallRun) {
@@ -91,7 +90,7 @@ func (r *run) addRunFacts(known *input.CallRun) {
 	known.Authority = storedAuthority(&board.WorkspaceAccess{
 		Unrestricted: authority.Unrestricted, Roots: slashed(authority.Roots), Writable: authority.Writable,
 	})
-	if config := r.view.config; config != nil {
+	if config := r.around.config; config != nil {
 		agent := config.Agent(r.Run.Agent)
 		known.Sandboxed = agent.Sandbox.Mode != "off"
 		known.Confined = known.Sandboxed || config.WorkspaceOnly(agent)
@@ -103,4 +102,18 @@ func slashed(paths []string) (all []string) {
 		all = append(all, filepath.ToSlash(path))
 	}
 	return all
+}
+
+func (r *run) fileView() toolpath.View {
+	view := toolpath.View{Folder: r.Run.Workspace, Home: filepath.ToSlash(r.state.UserHome)}
+	if sandbox := r.around.input.Sandbox; sandbox.Mode != "off" && r.around.config != nil {
+		workdir := path.Clean(r.around.config.Agent(r.Run.Agent).Sandbox.Docker.Workdir)
+		view.Mounts = []toolpath.Mount{{Host: view.Folder, Inside: workdir}, {Host: view.Folder, Inside: "/agent"}}
+		for _, bind := range sandbox.Binds {
+			if bind.Resolved != "" {
+				view.Mounts = append(view.Mounts, toolpath.Mount{Host: bind.Resolved, Inside: path.Clean(bind.Target)})
+			}
+		}
+	}
+	return view
 }

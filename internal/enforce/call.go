@@ -1,4 +1,4 @@
-package hook
+package enforce
 
 import (
 	"context"
@@ -6,17 +6,38 @@ import (
 	"strings"
 	"time"
 
+	"github.com/remit/remit/internal/board"
+	"github.com/remit/remit/internal/enforce/toolpath"
 	"github.com/remit/remit/internal/input"
+	"github.com/remit/remit/internal/param"
 	"github.com/remit/remit/internal/store/approval"
 	"github.com/remit/remit/internal/store/record"
 	"github.com/remit/remit/policy"
 )
 
+// Call is a tool call, with only the parameters that name something. Its JSON is the plugin's.
+type Call struct {
+	Tool     string            `json:"tool"`
+	Kind     string            `json:"kind"`
+	Params   map[string]string `json:"params"` // a list has commas between its items
+	Paths    []string          `json:"paths"`
+	Texts    []string          `json:"texts"` // the digests of a Workboard tool's texts
+	Children []Child           `json:"children"`
+}
+
+// Child is one of the cards into which a call would split another.
+type Child struct {
+	board.ChildKey
+	AgentID string `json:"agentId"`
+}
+
+func (c Call) text(name string) string { return param.Trim(c.Params[name]) }
+
 // judgeCall answers for one tool call, and stops a run that has been revoked.
-func (r *run) judgeCall(ctx context.Context, request Request) (Answer, error) {
-	r.continueRecord(ctx)
+func (r *run) judgeCall(ctx context.Context, call Call) Answer {
+	r.continueRecord()
 	r.active = time.Now()
-	call, decision, err := r.decide(ctx, request.Call)
+	judged, decision, err := r.decide(ctx, call)
 	if err != nil {
 		r.warn(err, "no verdict on a call of run %s", r.Run.RunID)
 		decision = policy.CallDecision{Reasons: []policy.Reason{{
@@ -24,23 +45,23 @@ func (r *run) judgeCall(ctx context.Context, request Request) (Answer, error) {
 			Fix: "If that happens again, block your card and say so.",
 		}}}
 	}
-	if decision.Allow || request.mode() == record.ModeObserve {
-		r.noteOwnChange(request.Call)
+	if decision.Allow || r.settings().Mode == record.ModeObserve {
+		r.noteOwnChange(call)
 	}
-	r.noteReport(request.Call)
+	r.noteReport(call)
 	r.follow(ctx, decision, true)
-	r.count(request.Call.Tool, decision)
+	r.count(call.Tool, decision)
 	r.save()
 	if decision.Allow {
-		return Answer{Allow: true}, nil
+		return Answer{Allow: true}
 	}
-	return Answer{Message: r.refuseCall(ctx, request, call, decision)}, nil
+	return Answer{Message: r.refuseCall(ctx, call.Tool, judged, decision)}
 }
 
 // noteReport keeps what the worker writes on its own card from voiding the card's approval.
-func (r *run) noteReport(call hookCall) {
+func (r *run) noteReport(call Call) {
 	// Anyone who may write can chat in a worker's session, so only the run that was dispatched speaks for the card.
-	if _, _, dispatched := r.identity().dispatch(); !dispatched || r.Began.ClaimedAt == 0 ||
+	if _, _, dispatched := r.session().dispatch(); !dispatched || r.Began.ClaimedAt == 0 ||
 		call.text("id") != r.Run.CardID {
 		return
 	}
@@ -51,16 +72,16 @@ func (r *run) noteReport(call hookCall) {
 }
 
 // decide first asks with the card alone: a report, and a run that has lost its card, need no other fact.
-func (r *run) decide(ctx context.Context, call hookCall) (input.ToolCall, policy.CallDecision, error) {
+func (r *run) decide(ctx context.Context, call Call) (input.ToolCall, policy.CallDecision, error) {
 	card, err := cardByID(ctx, r.state, r.Run.CardID)
 	isScript := call.Kind != "" || strings.EqualFold(call.Tool, "wait")
 	if isScript && err == nil {
-		_ = r.look(ctx, card) // for the present executor; an error comes again below, unless the script needs no more facts
+		_ = r.refresh(ctx, card) // for the present executor; an error comes again below, unless the script needs no more facts
 	}
-	in := r.standing(card)
+	in := r.claimFacts(card)
 	in.Call = input.ToolCall{
 		Tool: strings.ToLower(call.Tool), Kind: call.Kind, Card: call.text("id"),
-		Command: withoutArgumentEnd(call.text("command")),
+		Command: toolpath.WithoutArgumentEnd(call.text("command")),
 	}
 	if isScript || in.Call.Card == r.Began.ID || !sameCard(in.Card, r.Began) || in.Card.ClaimedAt == 0 {
 		decision, failed := policy.New().Call(ctx, in)
@@ -74,26 +95,26 @@ func (r *run) decide(ctx context.Context, call hookCall) (input.ToolCall, policy
 	if err != nil {
 		return in.Call, policy.CallDecision{}, err
 	}
-	decision, err := r.view.rules.Call(ctx, in)
+	decision, err := r.around.rules.Call(ctx, in)
 	return in.Call, decision, err
 }
 
-func (r *run) addFacts(ctx context.Context, in *input.Call, card runCard, call hookCall) (err error) {
-	if err := r.look(ctx, card); err != nil {
+func (r *run) addFacts(ctx context.Context, in *input.Call, card runCard, call Call) (err error) {
+	if err := r.refresh(ctx, card); err != nil {
 		return err
 	}
 	r.addRunFacts(&in.Run)
-	in.Verdict, in.Call.Class = r.view.verdict, r.view.classOf(in.Call.Tool)
+	in.Verdict, in.Call.Class = r.around.verdict, r.around.classOf(in.Call.Tool)
 	if err := r.needRecord(in.Call.Class); err != nil {
 		return err
 	}
-	in.Call.Paths, err = r.fileView().hostPaths(call.Paths)
+	in.Call.Paths, err = r.fileView().HostPaths(call.Paths)
 	if err != nil {
 		return err
 	}
 	if len(in.Call.Paths) > 0 && in.Call.Class != "read" {
 		in.Run.GitFiles = r.gitFiles()
-		linked, err := otherNames(in.Call.Paths, append([]string{r.Run.Workspace + "/.git/hooks"}, in.Run.GitFiles...))
+		linked, err := toolpath.OtherNames(in.Call.Paths, append([]string{r.Run.Workspace + "/.git/hooks"}, in.Run.GitFiles...))
 		if err != nil {
 			return err
 		}
@@ -105,7 +126,7 @@ func (r *run) addFacts(ctx context.Context, in *input.Call, card runCard, call h
 
 func sameCard(a, b input.CallCard) bool { return fmt.Sprint(a) == fmt.Sprint(b) }
 
-func (v view) classOf(tool string) string {
+func (v surroundings) classOf(tool string) string {
 	for _, known := range v.tools {
 		if known.Name == tool {
 			return known.Class

@@ -1,7 +1,6 @@
-package hook
+package enforce
 
 import (
-	"encoding/json"
 	"fmt"
 	"os"
 	"path/filepath"
@@ -17,7 +16,7 @@ import (
 	"github.com/remit/remit/internal/testenv"
 )
 
-const hookCards = `
+const cardRows = `
 	INSERT INTO workboard_cards (id, agent_id, status, run_id, claim_json, automation_json,
 		board_id, title, priority, position, created_at, updated_at)
 	SELECT *, 'b', 't', 'normal', 0, 0, 0 FROM (VALUES
@@ -28,58 +27,50 @@ const hookCards = `
 		('z', 'a', 'todo', NULL, NULL, '{"boardId":"x-y"}'),
 		('torn', 'a', 'todo', NULL, '{', '{'))`
 
-// hookState has two agents without a sandbox, so only an admin may start a card. No Gateway runs.
-func hookState(t *testing.T) (openclaw.Location, openclaw.State) {
+// newState has two agents without a sandbox, so only an admin may start a card. No Gateway runs.
+func newState(t *testing.T) (openclaw.Location, openclaw.State) {
 	t.Helper()
-	must := func(err error) {
-		t.Helper()
-		if err != nil {
-			t.Fatal(err)
-		}
-	}
 	root := testenv.Root(t)
 	where := openclaw.Location{StateDir: filepath.Join(root, "state"), WorkDir: root,
 		Environ: []string{"HOME=" + root, "DOCKER_HOST=unix://" + filepath.Join(root, "no-engine.sock")}}
 	database := filepath.Join(where.StateDir, openclaw.BoardDB)
-	must(sqlite.CreateEmpty(database))
-	must(os.WriteFile(filepath.Join(where.StateDir, "openclaw.json"), fmt.Appendf(nil,
+	must(t, sqlite.CreateEmpty(database))
+	must(t, os.WriteFile(filepath.Join(where.StateDir, "openclaw.json"), fmt.Appendf(nil,
 		`{gateway: {port: %d, auth: {mode: "token", token: "t"}},
 		  agents: {ownership: "explicit", entries: {a: {workspace: "~/a"}, b: {workspace: "~/b"}}}}`, testenv.FreePort(t)),
 		0o600))
 	db, err := sqlite.Open(t.Context(), database, nil)
-	must(err)
+	must(t, err)
 	defer db.Close()
 	conn, err := db.Conn(t.Context())
-	must(err)
+	must(t, err)
 	defer conn.Close()
-	must(board.EnsureSchema(t.Context(), conn, time.Now()))
-	_, err = conn.ExecContext(t.Context(), hookCards)
-	must(err)
+	must(t, board.EnsureSchema(t.Context(), conn, time.Now()))
+	_, err = conn.ExecContext(t.Context(), cardRows)
+	must(t, err)
 	state, err := openclaw.Locate(where)
-	must(err)
+	must(t, err)
 	return where, state
 }
 
-func runBy(scope, sessionKey, runID string) hookRun {
-	run := hookRun{SessionKey: sessionKey, RunID: runID, SenderIsOwner: true}
-	run.Connection.Scopes = []string{scope}
-	return run
+func runBy(caller, sessionKey, runID string) Session {
+	return Session{Key: sessionKey, RunID: runID, Caller: caller}
 }
 
-func TestHookVerdicts(t *testing.T) {
+func TestVerdictsAtAStart(t *testing.T) {
 	const admin, write, prefix = "operator.admin", "operator.write", "agent:a:subagent:workboard-"
 	const key, runID = prefix + "ops-eu-my-card", "workboard:My:Card:20"
-	where, state := hookState(t)
+	where, state := newState(t)
 	for _, c := range []struct {
 		name, mode string
-		run        hookRun
+		run        Session
 		card, code string
 		blocks     bool
 	}{
 		{"an admin's dispatch", "", runBy(admin, key, runID), "My:Card", "", false},
 		{"a session key alone", "", runBy(admin, key, "chat"), "My:Card", "", false},
 		{"a writer's dispatch", "", runBy(write, key, runID), "My:Card", "sandbox.off", true},
-		{"an owner with no scope", "", runBy("", key, runID), "My:Card", "sandbox.off", true},
+		{"an unknown caller", "", runBy("unknown", key, runID), "My:Card", "sandbox.off", true},
 		{"observing", "observe", runBy(write, key, runID), "My:Card", "sandbox.off", false},
 		{
 			"a run id that is stored later", "", runBy(write, prefix+"default-early", "workboard:early:10"), "early",
@@ -98,17 +89,16 @@ func TestHookVerdicts(t *testing.T) {
 		{"no such session", "", runBy(admin, prefix+"default-gone", "chat"), "", codeNoCard, false},
 	} {
 		t.Run(c.name, func(t *testing.T) {
-			answer, err := Judge(t.Context(), Request{Ask: askRun, Mode: c.mode, Run: c.run}, where)
-			if err != nil {
-				t.Fatal(err)
-			}
+			p := &plugin{t: t, where: where, session: c.run, mode: c.mode}
+			p.start()
+			answer := p.begin()
 			listing, err := record.List(t.Context(), state, record.Filter{Limit: 1})
 			if err != nil || len(listing.Decisions) != 1 {
 				t.Fatal(listing, err)
 			}
 			record := listing.Decisions[0]
 			if answer.Allow != (c.code == "") || record.Allow != answer.Allow || record.CardID != c.card ||
-				record.Caller != c.run.caller() || record.PolicyDigest == "" || record.Blocked {
+				record.Caller != c.run.Caller || record.PolicyDigest == "" || record.Blocked {
 				t.Fatalf("answer %+v\nrecord %+v", answer, record)
 			}
 			want := fmt.Sprintf("remit refused this run: %s (decision %s)", strings.Join(record.Codes(), ", "), record.ID)
@@ -123,37 +113,23 @@ func TestHookVerdicts(t *testing.T) {
 	}
 }
 
-func TestHookRefusesWhenItCannotRecord(t *testing.T) {
-	where, state := hookState(t)
+func TestARefusalThatCannotBeRecordedStillRefuses(t *testing.T) {
+	where, state := newState(t)
 	if err := os.WriteFile(state.Path(openclaw.RemitDir), nil, 0o600); err != nil {
 		t.Fatal(err)
 	}
-	answer, err := Judge(t.Context(), Request{Ask: askRun, Run: runBy("operator.admin", "", "workboard:gone:1")}, where)
-	if err != nil || answer.Allow || !strings.Contains(fmt.Sprint(answer.Problems), "could not be recorded") {
-		t.Fatal(answer, err)
+	p := &plugin{t: t, where: where, session: runBy("operator.admin", "", "workboard:gone:1")}
+	p.start()
+	answer := p.begin()
+	if answer.Allow || !strings.Contains(fmt.Sprint(answer.Problems), "could not be recorded") {
+		t.Fatal(answer)
 	}
 }
 
-func TestHookCaller(t *testing.T) {
-	for text, want := range map[string]string{
-		`{"senderIsOwner":true,"connection":{"scopes":["operator.write","operator.admin"]}}`: "operator.admin",
-		`{"senderIsOwner":true,"connection":{"scopes":["operator.write"]}}`:                  "operator.write",
-		`{"senderIsOwner":true,"connection":{"scopes":["operator.admin"],"synthetic":true}}`: "unknown",
-		`{"senderIsOwner":true}`:                       "unknown",
-		`{"connection":{"scopes":["operator.admin"]}}`: "unknown",
-		`{"connection":{"scopes":["operator.read"]}}`:  "unknown",
-	} {
-		var run hookRun
-		if err := json.Unmarshal([]byte(text), &run); err != nil || run.caller() != want {
-			t.Errorf("%s: caller %s, want %s (%v)", text, run.caller(), want, err)
-		}
-	}
-}
-
-func FuzzHookRunID(f *testing.F) {
+func FuzzRunID(f *testing.F) {
 	f.Add("a:b:7", int64(12))
 	f.Fuzz(func(t *testing.T, id string, at int64) {
-		gotID, gotAt, ok := hookRun{RunID: fmt.Sprintf("workboard:%s:%d", id, at)}.dispatch()
+		gotID, gotAt, ok := Session{RunID: fmt.Sprintf("workboard:%s:%d", id, at)}.dispatch()
 		if !ok || gotID != id || gotAt != at {
 			t.Fatal(gotID, gotAt, ok)
 		}

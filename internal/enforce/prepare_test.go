@@ -1,4 +1,4 @@
-package hook
+package enforce
 
 import (
 	"strings"
@@ -8,13 +8,11 @@ import (
 	"github.com/remit/remit/internal/store/record"
 )
 
-// prepare asks as a sandbox back end does, which knows neither the run nor whether its sender is the owner.
-func (p *plugin) prepare(scope string, dispatching bool) Answer {
-	run := p.request.Run
-	defer func() { p.request.Run = run }()
-	p.request.Run, p.request.Dispatching = runBy(scope, run.SessionKey, ""), dispatching
-	p.request.Run.SenderIsOwner = false
-	return p.ask(askPrepare, hookCall{})
+// prepare asks as a sandbox back end does, which does not know the run.
+func (p *plugin) prepare(caller string, dispatching bool) Answer {
+	answer, err := p.configured().Prepare(p.t.Context(), runBy(caller, p.session.Key, ""), dispatching)
+	must(p.t, err)
+	return answer
 }
 
 func (p *plugin) decisions() []record.Record {
@@ -45,7 +43,7 @@ func TestACardThatIsRefusedAgainIsRecordedOnce(t *testing.T) {
 		}
 	}
 
-	p.ask(askRun, hookCall{}) // an admin's
+	p.begin() // an admin's
 	if afterRun := p.prepare(gateway.Write, true); afterRun.Message == first.Message || len(p.decisions()) != 3 {
 		t.Errorf("after a run: %+v, %+v", afterRun, p.decisions())
 	}
@@ -68,7 +66,7 @@ func TestOnlyACardThatNoDispatchAnswersForIsBlocked(t *testing.T) {
 	if answer := p.prepare(gateway.Write, false); answer.Allow || !triedToBlock(answer) {
 		t.Errorf("at the run's start: %+v", answer)
 	}
-	p.request.Run.SessionKey = strings.Replace(p.request.Run.SessionKey, "agent:a:", "agent:b:", 1)
+	p.session.Key = strings.Replace(p.session.Key, "agent:a:", "agent:b:", 1)
 	if answer := p.prepare(gateway.Write, false); !answer.Allow || triedToBlock(answer) {
 		t.Errorf("for another agent: %+v", answer)
 	}
@@ -76,8 +74,8 @@ func TestOnlyACardThatNoDispatchAnswersForIsBlocked(t *testing.T) {
 
 func TestARunInProgressKeepsItsSandbox(t *testing.T) {
 	p := newPlugin(t)
-	p.ask(askRun, hookCall{})
-	if answer := p.prepare("", false); !answer.Allow {
+	p.begin()
+	if answer := p.prepare("unknown", false); !answer.Allow {
 		t.Errorf("%+v", answer)
 	}
 }

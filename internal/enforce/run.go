@@ -1,4 +1,4 @@
-package hook
+package enforce
 
 import (
 	"cmp"
@@ -8,6 +8,8 @@ import (
 	"sync"
 	"time"
 
+	"github.com/gofrs/flock"
+
 	"github.com/remit/remit/internal/host/hostpath"
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/store/record"
@@ -16,48 +18,62 @@ import (
 type runKey struct{ session, id string }
 
 func keyOf(session, id string) runKey {
-	_, rest := hookRun{SessionKey: session}.session()
+	_, rest := Session{Key: session}.splitKey()
 	return runKey{rest, id}
 }
 
-// run is a run that the server knows of. Its methods need its lock.
+// run is a run that the enforcer knows of. Its methods need its lock.
 type run struct {
-	*server
+	*Enforcer
 	state openclaw.State
 
 	mu sync.Mutex
 	record.RunFile
-	folder
-	view    view
-	active  time.Time       // of the last request
-	settled bool            // it was stopped, or has finished its card itself
-	told    map[string]bool // the findings that are on the card
+	around   surroundings
+	active   time.Time       // of the last request
+	settled  bool            // it was stopped, or has finished its card itself
+	reported map[string]bool // the findings that are on the card
 	// refused has the ids of its refusals in the record of decisions: by tool and codes, and then by what they say.
 	refused map[string]map[string]string
+	reports int // the tries to tell its card of its findings
+
+	lock     *flock.Flock
+	snapshot chan struct{} // closed once the folder's state has been recorded
+	job      chan struct{} // closed once the last piece of work in the background is done; nil after that
+	ended    time.Time     // by the steady clock
+	unsaved  bool
+	covered  bool // the stored record is unfinished, so another process would compare the folder
 }
 
-func (s *server) runOf(state openclaw.State, request Request) *run {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	key := keyOf(request.Run.SessionKey, request.Run.RunID)
-	if s.runs[key] == nil {
-		s.runs[key] = &run{
-			server: s, state: state, told: map[string]bool{}, refused: map[string]map[string]string{}, active: time.Now(),
+func (e *Enforcer) lockRun(session Session) *run {
+	r := e.runOf(session)
+	r.mu.Lock()
+	return r
+}
+
+func (e *Enforcer) runOf(session Session) *run {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	key := keyOf(session.Key, session.RunID)
+	if e.runs[key] == nil {
+		e.runs[key] = &run{
+			Enforcer: e, state: e.located, active: time.Now(),
+			reported: map[string]bool{}, refused: map[string]map[string]string{},
 		}
 	}
-	return s.runs[key]
+	return e.runs[key]
 }
 
-func (s *server) allRuns() map[runKey]*run {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	return maps.Clone(s.runs)
+func (e *Enforcer) allRuns() map[runKey]*run {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	return maps.Clone(e.runs)
 }
 
 // anyRunIn reports whether a run in the session, other than the one excepted, meets a condition.
-func (s *server) anyRunIn(sessionKey string, except *run, meets func(*run) bool) bool {
+func (e *Enforcer) anyRunIn(sessionKey string, except *run, meets func(*run) bool) bool {
 	session := keyOf(sessionKey, "").session
-	for key, other := range s.allRuns() {
+	for key, other := range e.allRuns() {
 		if key.session != session || other == except {
 			continue
 		}
@@ -73,17 +89,16 @@ func (s *server) anyRunIn(sessionKey string, except *run, meets func(*run) bool)
 
 func (r *run) begun() bool { return r.Run.CardID != "" }
 
-func (r *run) identity() hookRun { return hookRun{SessionKey: r.Run.SessionKey, RunID: r.Run.RunID} }
+func (r *run) session() Session { return Session{Key: r.Run.SessionKey, RunID: r.Run.RunID} }
 
 // begin judges the run. A Gateway asks again when it tries another model, and the record then goes on.
-func (r *run) begin(ctx context.Context, request Request) (Answer, error) {
+func (r *run) begin(ctx context.Context, session Session, atCall bool) (Answer, error) {
 	inst, err := r.open(ctx)
 	if err != nil {
 		return Answer{}, err
 	}
 	defer inst.Close()
-	rules := r.currentRules(r.state)
-	began := judgeStart(ctx, inst, rules, request, r.Containers)
+	began := r.judgeStart(ctx, inst, session, r.Containers)
 	entry, verdict := began.entry, began.verdict
 	if r.begun() && (entry.Allow || entry.Mode == record.ModeObserve) {
 		r.reopenRecord()
@@ -91,7 +106,7 @@ func (r *run) begin(ctx context.Context, request Request) (Answer, error) {
 	if entry.Allow {
 		r.Containers = verdict.Containers
 	}
-	r.active, r.Model = time.Now(), request.Run.model()
+	r.active, r.Model = time.Now(), session.Model
 	if r.begun() || began.card.status == "" {
 		return began.answer, nil
 	}
@@ -100,7 +115,7 @@ func (r *run) begin(ctx context.Context, request Request) (Answer, error) {
 		workspace.SourcePath != "" && entry.Authority.Unrestricted {
 		dir = filepath.ToSlash(hostpath.Canon(workspace.Path))
 	}
-	r.Gateway, r.Began = request.Gateway, began.card.facts(request.Run)
+	r.Gateway, r.Began = r.settings().Gateway, began.card.facts(session)
 	r.CodeIsolated = isolatesCode(inst.Config, entry.Agent)
 	r.Run = record.Run{
 		CardID: entry.CardID, Title: entry.Title, RunID: entry.RunID, Agent: entry.Agent, SessionKey: entry.SessionKey,
@@ -109,6 +124,6 @@ func (r *run) begin(ctx context.Context, request Request) (Answer, error) {
 		StartedAt: time.Now().UTC().Truncate(time.Millisecond),
 		Calls:     record.Calls{ByTool: map[string]record.Count{}, ByCode: map[string]int{}},
 	}
-	r.openRecord(ctx, !entry.Allow && entry.Mode == record.ModeEnforce && request.Ask == askRun)
+	r.openRecord(ctx, !entry.Allow && entry.Mode == record.ModeEnforce && !atCall)
 	return began.answer, nil
 }

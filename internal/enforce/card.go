@@ -1,4 +1,4 @@
-package hook
+package enforce
 
 import (
 	"cmp"
@@ -25,7 +25,7 @@ type runCard struct {
 }
 
 // facts gives the card as the policy on calls sees it. Nothing is resolved, so that only a change to the card shows.
-func (c runCard) facts(run hookRun) input.CallCard {
+func (c runCard) facts(run Session) input.CallCard {
 	facts := input.CallCard{
 		ID: c.id, Title: c.title, Board: c.order.Board, Labels: c.order.Labels, State: c.status, Agent: c.agent,
 		ClaimedAt: c.claimedAt,
@@ -63,16 +63,16 @@ func cardByID(ctx context.Context, state openclaw.State, id string) (runCard, er
 }
 
 // hasSession compares whole keys, since board ids and card ids both hold dashes.
-func (c runCard) hasSession(run hookRun) bool {
-	_, rest := run.session()
+func (c runCard) hasSession(run Session) bool {
+	_, rest := run.splitKey()
 	return strings.EqualFold(rest, openclaw.WorkerSessionKey("", c.board, c.id))
 }
 
 // heldBy reports whether the card is running for this run. Blocking it for any other, such as a
 // chat in its session, would reopen a finished card or take the claim from a worker.
-func (c runCard) heldBy(run hookRun) bool { return c.status == "running" && c.startedFor(run) }
+func (c runCard) heldBy(run Session) bool { return c.status == "running" && c.startedFor(run) }
 
-func (c runCard) startedFor(run hookRun) bool {
+func (c runCard) startedFor(run Session) bool {
 	if run.RunID == "" {
 		return false
 	}
@@ -86,12 +86,12 @@ func (c runCard) startedFor(run hookRun) bool {
 }
 
 func (c runCard) startedBeforeClaim() bool {
-	_, at, _ := hookRun{RunID: c.runID}.dispatch()
+	_, at, _ := Session{RunID: c.runID}.dispatch()
 	return at < c.claimedAt
 }
 
 // findRunCard finds the one card that a run names. With an error, the card holds what is known.
-func findRunCard(ctx context.Context, state openclaw.State, run hookRun) (runCard, error) {
+func findRunCard(ctx context.Context, state openclaw.State, run Session) (runCard, error) {
 	id, _, dispatched := run.dispatch()
 	cards, err := readRunCards(ctx, state, id, dispatched)
 	if err != nil {
@@ -114,7 +114,7 @@ func findRunCard(ctx context.Context, state openclaw.State, run hookRun) (runCar
 	}
 	switch len(found) {
 	case 0:
-		return runCard{}, fmt.Errorf("%w: none has the session %s", board.ErrNoCard, run.SessionKey)
+		return runCard{}, fmt.Errorf("%w: none has the session %s", board.ErrNoCard, run.Key)
 	case 1:
 		return cardByID(ctx, state, found[0].id)
 	}

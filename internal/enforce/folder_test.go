@@ -1,4 +1,4 @@
-package hook
+package enforce
 
 import (
 	"fmt"
@@ -34,11 +34,11 @@ func (p *plugin) wantPlanted(paths ...string) {
 	}
 }
 
-// restart has a new process asked for its status by that Gateway, and ends it.
+// restart starts a new enforcer for that Gateway, and ends it.
 func (p *plugin) restart(gatewayID string) {
-	p.request.Gateway = gatewayID
+	p.gateway = gatewayID
 	p.start()
-	p.ask(askStatus, hookCall{})
+	p.configured()
 	p.stop()
 }
 
@@ -85,7 +85,7 @@ func TestTheRunOfALivingGatewayStaysOpen(t *testing.T) {
 		t.Fatal("a run was closed while its Gateway followed it")
 	}
 	other.start()
-	other.ask(askStatus, hookCall{})
+	other.configured()
 	for p.stop(); p.stored().Unfinished(); {
 		time.Sleep(watchEvery)
 	}
@@ -94,7 +94,7 @@ func TestTheRunOfALivingGatewayStaysOpen(t *testing.T) {
 
 func TestAGatewayHasTimeToReplaceItsProcess(t *testing.T) {
 	p := newPlugin(t)
-	p.request.Gateway = fmt.Sprint(os.Getpid(), "-1")
+	p.gateway = fmt.Sprint(os.Getpid(), "-1")
 	p.want("", command)
 	p.stop()
 	p.restart("other")
@@ -105,15 +105,15 @@ func TestAGatewayHasTimeToReplaceItsProcess(t *testing.T) {
 
 func TestWhatAnotherModelLeavesIsFoundWithoutACall(t *testing.T) {
 	p := newPlugin(t)
-	p.ask(askRun, hookCall{})
-	p.ask(askEnd, hookCall{})
+	p.begin()
+	p.end()
 	for p.stored().Unfinished() {
 		time.Sleep(10 * time.Millisecond)
 	}
 	p.wantPlanted()
-	p.ask(askRun, hookCall{})
+	p.begin()
 	p.write(p.folder(".openclaw/worktree-setup.sh"), "new")
-	p.ask(askEnd, hookCall{})
+	p.end()
 	p.stop()
 	p.wantPlanted(".openclaw/worktree-setup.sh")
 }
@@ -126,12 +126,12 @@ func TestTheUsersGitSettingsAreProtectedAndWatched(t *testing.T) {
 		config: "call.protected", "more": "call.protected", "~/hooks/update": "call.protected",
 		".openclaw/worktree-setup.sh": "call.protected", "other": "", "~/.config/git/ignore": "",
 	} {
-		p.want(code, hookCall{Tool: "write", Paths: []string{name}})
+		p.want(code, Call{Tool: "write", Paths: []string{name}})
 	}
 	text, err := os.ReadFile(config)
 	must(t, err)
 	p.write(config, strings.Replace(string(text), "[core]", "[core]\npager = p", 1))
-	p.ask(askEnd, hookCall{})
+	p.end()
 	p.stop()
 	p.wantPlanted("../.config/git/config")
 }

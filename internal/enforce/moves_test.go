@@ -1,4 +1,4 @@
-package hook
+package enforce
 
 import (
 	"testing"
@@ -7,8 +7,8 @@ import (
 	"github.com/remit/remit/internal/store/record"
 )
 
-func onOwnCard(tool, status string) hookCall {
-	return hookCall{Tool: tool, Params: map[string]string{"id": "early", "status": status}}
+func onOwnCard(tool, status string) Call {
+	return Call{Tool: tool, Params: map[string]string{"id": "early", "status": status}}
 }
 
 func (p *plugin) wantNotRevoked() {
@@ -20,7 +20,7 @@ func (p *plugin) wantNotRevoked() {
 }
 
 func TestAWorkersOwnMoveRevokesNothing(t *testing.T) {
-	for status, call := range map[string]hookCall{
+	for status, call := range map[string]Call{
 		"review":  onOwnCard("workboard_move", "review"),
 		"blocked": onOwnCard("workboard_move", "blocked"),
 		"ready":   onOwnCard("workboard_promote", ""),
@@ -44,7 +44,7 @@ func TestAWorkersOwnMoveRevokesNothing(t *testing.T) {
 
 func TestAnotherMoveThanTheWorkersRevokes(t *testing.T) {
 	p := newPlugin(t)
-	p.request.Mode = record.ModeObserve
+	p.mode = record.ModeObserve
 	p.want("", onOwnCard("workboard_move", "review"))
 	p.alter("UPDATE workboard_cards SET status = 'todo'")
 	p.want("run.revoked", command)
@@ -67,15 +67,15 @@ func TestAWorkerThatGivesItsCardUpMayFinishItsTurn(t *testing.T) {
 }
 
 func TestAChangeThatFailedExplainsNoOther(t *testing.T) {
-	for change, call := range map[string]hookCall{
+	for change, call := range map[string]Call{
 		"status = 'blocked'":                    onOwnCard("workboard_release", "blocked"),
 		"status = 'blocked', claim_json = NULL": onOwnCard("workboard_complete", ""),
 	} {
 		t.Run(change, func(t *testing.T) {
 			p := newPlugin(t)
-			p.request.Mode = record.ModeObserve
+			p.mode = record.ModeObserve
 			p.want("", call)
-			p.ask(askCalled, call)
+			p.called(call)
 			p.alter("UPDATE workboard_cards SET " + change)
 			p.want("run.revoked", command)
 			if p.run().Revoked == "" {
@@ -90,7 +90,7 @@ func TestACardThatItsWorkerPutBackMayBePromoted(t *testing.T) {
 	move := onOwnCard("workboard_move", "todo")
 	p.want("", move)
 	p.alter("UPDATE workboard_cards SET status = 'todo'")
-	p.ask(askCalled, move)
+	p.called(move)
 	p.want("", command)
 	p.alter("UPDATE workboard_cards SET status = 'ready'")
 	p.want("", command)

@@ -1,4 +1,4 @@
-package hook
+package enforce
 
 import (
 	"errors"
@@ -41,7 +41,7 @@ func TestAFullDiskLosesNoFinding(t *testing.T) {
 		fill()
 		p.want("", command)
 		p.write(p.folder(plantedHook), "new")
-		p.ask(askEnd, hookCall{})
+		p.end()
 		p.stop()
 		p.restart("next")
 		if len(p.run().Findings) != 1 {
@@ -58,7 +58,7 @@ func TestAFullDiskLosesNoFinding(t *testing.T) {
 		fill()
 		p.want("", command)
 		p.write(p.folder(plantedHook), "new")
-		p.ask(askEnd, hookCall{})
+		p.end()
 		p.stop()
 		p.wantPlanted(plantedHook)
 	})
@@ -67,8 +67,8 @@ func TestAFullDiskLosesNoFinding(t *testing.T) {
 		fill, free := p.smallDisk()
 		fill()
 		p.want(codeUnjudged, command)
-		p.want("", hookCall{Tool: "read", Paths: []string{"x"}})
-		p.want("", hookCall{Tool: "workboard_heartbeat", Params: report.Params})
+		p.want("", Call{Tool: "read", Paths: []string{"x"}})
+		p.want("", Call{Tool: "workboard_heartbeat", Params: report.Params})
 		free()
 		p.want("", command)
 		p.write(p.folder(plantedHook), "new")

@@ -1,4 +1,4 @@
-package hook
+package enforce
 
 import (
 	"cmp"
@@ -7,23 +7,23 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"unicode"
 
 	"github.com/remit/remit/internal/board"
 	"github.com/remit/remit/internal/host/hostpath"
 	"github.com/remit/remit/internal/input"
 	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/param"
 	"github.com/remit/remit/internal/sqlite"
 )
 
 // targets are the cards and sessions, other than the run's own, that a call would give text or work.
-func (r *run) targets(ctx context.Context, call hookCall, class string) (targets []input.CallTarget, err error) {
+func (r *run) targets(ctx context.Context, call Call, class string) (targets []input.CallTarget, err error) {
 	switch class {
 	case "send":
 		agent := cmp.Or(openclaw.SessionAgent(strings.ToLower(call.text("sessionKey"))), call.text("agentId"))
-		return []input.CallTarget{r.session(agent, "all")}, nil
+		return []input.CallTarget{r.sessionTarget(agent, "all")}, nil
 	case "spawn":
-		target := r.session(cmp.Or(call.text("agentId"), r.Run.Agent), "all", "non-main")
+		target := r.sessionTarget(cmp.Or(call.text("agentId"), r.Run.Agent), "all", "non-main")
 		target.Steered = call.text("cwd") != "" || call.text("runtime") == "acp"
 		if call.text("runtime") == "acp" {
 			target.Sandboxed, target.Authority = false, input.StoredAuthority{Kind: "unrestricted", Writable: true}
@@ -31,7 +31,7 @@ func (r *run) targets(ctx context.Context, call hookCall, class string) (targets
 		return []input.CallTarget{target}, nil
 	case "work":
 		// A new card gets its maker's authority, where the release stores any.
-		if !r.view.storesAuthority {
+		if !r.around.storesAuthority {
 			targets = r.newCards(call)
 		}
 		existing, err := r.existingChildren(ctx, call)
@@ -51,7 +51,7 @@ func (r *run) targets(ctx context.Context, call hookCall, class string) (targets
 	}
 	parents := strings.Split(call.text("parents"), ",")
 	for _, id := range append(parents, call.text("id"), call.text("parentId"), call.text("childId")) {
-		id = strings.TrimFunc(id, func(r rune) bool { return unicode.IsSpace(r) || r == '\ufeff' }) // as JavaScript does
+		id = param.Trim(id)
 		if id == "" || id == r.Run.CardID && class != "reassign" {
 			continue
 		}
@@ -72,10 +72,10 @@ func (r *run) targets(ctx context.Context, call hookCall, class string) (targets
 	return append(targets, readers...), err
 }
 
-func (r *run) newCards(call hookCall) (targets []input.CallTarget) {
+func (r *run) newCards(call Call) (targets []input.CallTarget) {
 	children := call.Children
 	if len(children) == 0 {
-		children = []hookChild{{AgentID: call.text("agentId")}}
+		children = []Child{{AgentID: call.text("agentId")}}
 	}
 	for _, child := range children {
 		targets = append(targets, r.card(board.WorkOrder{ID: "(new)", AgentID: child.AgentID}))
@@ -84,7 +84,7 @@ func (r *run) newCards(call hookCall) (targets []input.CallTarget) {
 }
 
 // existingChildren are the cards that a split would link to its parent, which they would then wait for and quote.
-func (r *run) existingChildren(ctx context.Context, call hookCall) (targets []input.CallTarget, err error) {
+func (r *run) existingChildren(ctx context.Context, call Call) (targets []input.CallTarget, err error) {
 	if len(call.Children) == 0 {
 		return nil, nil
 	}
@@ -132,29 +132,29 @@ func (r *run) readers(ctx context.Context, cardID string, agents []string) (targ
 }
 
 func (r *run) card(order board.WorkOrder) input.CallTarget {
-	if !r.view.storesAuthority {
+	if !r.around.storesAuthority {
 		order.Access = nil
 	}
 	card := input.CallTarget{Kind: "card", ID: order.ID, Agent: order.AgentID, Authority: storedAuthority(order.Access)}
 	for i, root := range card.Authority.Roots {
 		card.Authority.Roots[i] = filepath.ToSlash(hostpath.Canon(root))
 	}
-	if r.view.config != nil {
-		session := r.session(cmp.Or(card.Agent, r.view.config.UnassignedAgent), "all", "non-main")
+	if r.around.config != nil {
+		session := r.sessionTarget(cmp.Or(card.Agent, r.around.config.UnassignedAgent), "all", "non-main")
 		card.Agent, card.Sandboxed = session.Agent, session.Sandboxed
 	}
 	return card
 }
 
-// session describes one of an agent's sessions, which is sandboxed under these modes.
-func (r *run) session(agentID string, modes ...string) input.CallTarget {
+// sessionTarget describes one of an agent's sessions, which is sandboxed under these modes.
+func (r *run) sessionTarget(agentID string, modes ...string) input.CallTarget {
 	target := input.CallTarget{
 		Kind: "session", ID: "of an unknown agent", Authority: input.StoredAuthority{Kind: "unrestricted", Writable: true},
 	}
-	if agentID == "" || r.view.config == nil {
+	if agentID == "" || r.around.config == nil {
 		return target
 	}
-	agent := r.view.config.Agent(agentID)
+	agent := r.around.config.Agent(agentID)
 	target.ID, target.Agent, target.Sandboxed = "of agent "+agent.ID, agent.ID, slices.Contains(modes, agent.Sandbox.Mode)
 	if target.Sandboxed {
 		roots := []string{filepath.ToSlash(hostpath.Canon(agent.Workspace))}

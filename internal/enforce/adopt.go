@@ -1,4 +1,4 @@
-package hook
+package enforce
 
 import (
 	"context"
@@ -26,9 +26,9 @@ type stray struct {
 }
 
 // adopt takes over the runs that an earlier process left unfinished. Those of a Gateway that has ended are over.
-func (s *server) adopt(ctx context.Context, state openclaw.State, gatewayID string) {
+func (e *Enforcer) adopt(ctx context.Context, state openclaw.State, gatewayID string) {
 	files, _, err := record.Runs(state)
-	s.warn(err, "the record of runs could not be read")
+	e.warn(err, "the record of runs could not be read")
 	var strays []stray
 	for _, file := range files {
 		switch {
@@ -37,16 +37,16 @@ func (s *server) adopt(ctx context.Context, state openclaw.State, gatewayID stri
 				record.Forget(state, file)
 			}
 		case file.Gateway == gatewayID:
-			s.takeOver(ctx, state, file, false)
+			e.takeOver(ctx, file, false)
 		default:
 			strays = append(strays, stray{state, file, time.Now()})
 		}
 	}
-	s.closeStrays(ctx, strays)
+	e.closeStrays(ctx, strays)
 }
 
 // closeStrays ends the runs whose Gateway has gone, and keeps the others for a later look.
-func (s *server) closeStrays(ctx context.Context, strays []stray) {
+func (e *Enforcer) closeStrays(ctx context.Context, strays []stray) {
 	var left []stray
 	for _, other := range strays {
 		if record.IsHeld(other.state, other.file) {
@@ -58,12 +58,12 @@ func (s *server) closeStrays(ctx context.Context, strays []stray) {
 			continue
 		}
 		if file, err := record.Reread(other.state, other.file); err == nil && (file.Unfinished() || file.Untold) {
-			s.takeOver(ctx, other.state, file, true)
+			e.takeOver(ctx, file, true)
 		}
 	}
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	s.strays = append(s.strays, left...)
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	e.strays = append(e.strays, left...)
 }
 
 // mayBeAlive goes by the process id that begins a Gateway's id. Another process may have it by now.
@@ -81,9 +81,8 @@ func mayBeAlive(gatewayID string) bool {
 	return runtime.GOOS == "windows" || process.Signal(syscall.Signal(0)) == nil
 }
 
-func (s *server) takeOver(ctx context.Context, state openclaw.State, file record.RunFile, orphaned bool) {
-	r := s.runOf(state, Request{Run: hookRun{SessionKey: file.Run.SessionKey, RunID: file.Run.RunID}})
-	r.mu.Lock()
+func (e *Enforcer) takeOver(ctx context.Context, file record.RunFile, orphaned bool) {
+	r := e.lockRun(Session{Key: file.Run.SessionKey, RunID: file.Run.RunID})
 	defer r.mu.Unlock()
 	if r.begun() {
 		return // the run has gone on under a new record, which a later process finds beside this one

@@ -1,4 +1,4 @@
-package hook
+package enforce
 
 import (
 	"context"
@@ -38,7 +38,11 @@ func (r *run) count(tool string, decision policy.CallDecision) {
 	if decision.Beyond && !decision.Revoked && !decision.GivenUp {
 		calls.Beyond++
 	}
-	for _, code := range r.decisionOn(decision, "").Codes() {
+	codes := map[string]bool{}
+	for _, reason := range decision.Reasons {
+		codes[reason.Code] = true
+	}
+	for code := range codes {
 		if calls.ByCode[code] > 0 || len(calls.ByCode) < maxNames {
 			calls.ByCode[code]++
 		}
@@ -46,11 +50,9 @@ func (r *run) count(tool string, decision policy.CallDecision) {
 }
 
 // refuseCall records a refusal for the operator, and words it for the model.
-func (r *run) refuseCall(
-	ctx context.Context, request Request, call input.ToolCall, decision policy.CallDecision,
-) string {
-	entry := r.decisionOn(decision, request.mode())
-	entry.Tool, entry.Paths = fmt.Sprintf("%.64s", request.Call.Tool), call.Paths
+func (r *run) refuseCall(ctx context.Context, tool string, call input.ToolCall, decision policy.CallDecision) string {
+	entry := r.decisionOn(decision)
+	entry.Tool, entry.Paths = fmt.Sprintf("%.64s", tool), call.Paths
 	if len(decision.Paths) > 0 {
 		entry.Paths = decision.Paths
 	}
@@ -83,14 +85,14 @@ func (r *run) recordOnce(ctx context.Context, entry record.Record) (id string) {
 
 // decisionOn has the gate's own words for its codes, which the model is not told. It leaves out the
 // advice to the model.
-func (r *run) decisionOn(decision policy.CallDecision, mode string) record.Record {
+func (r *run) decisionOn(decision policy.CallDecision) record.Record {
 	entry := record.Record{
-		Source: record.SourceCall, Mode: mode, CardID: r.Run.CardID, Title: r.Run.Title, Agent: r.Run.Agent,
+		Source: record.SourceCall, Mode: r.settings().Mode, CardID: r.Run.CardID, Title: r.Run.Title, Agent: r.Run.Agent,
 		SessionKey: r.Run.SessionKey, RunID: r.Run.RunID, Caller: r.Run.Caller, Authority: r.Run.Authority,
 	}
 	var reasons []policy.Reason
 	for _, reason := range decision.Reasons {
-		ofGate := slices.DeleteFunc(slices.Clone(r.view.reasons), func(gate policy.Reason) bool {
+		ofGate := slices.DeleteFunc(slices.Clone(r.around.reasons), func(gate policy.Reason) bool {
 			return gate.Code != reason.Code || strings.HasPrefix(reason.Rule, "custom.call.")
 		})
 		if len(ofGate) == 0 {
@@ -125,7 +127,7 @@ func withoutCommand(message, command string) string {
 func (r *run) append(ctx context.Context, entry record.Record) (id string) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), recordTimeout)
 	defer cancel()
-	entry.PolicyDigest = r.currentRules(r.state).Digest()
+	entry.PolicyDigest = r.currentRules().Digest()
 	id, err := record.Append(ctx, r.state, entry)
 	r.warn(err, "a refusal in run %s could not be recorded", r.Run.RunID)
 	return id

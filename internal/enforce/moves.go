@@ -1,4 +1,4 @@
-package hook
+package enforce
 
 import (
 	"context"
@@ -35,7 +35,7 @@ var ownChanges = map[string]ownChange{
 }
 
 // ownChangeBy gives what a call would do to the run's own card, which may be nothing.
-func (r *run) ownChangeBy(call hookCall) ownChange {
+func (r *run) ownChangeBy(call Call) ownChange {
 	change, changes := ownChanges[strings.ToLower(call.Tool)]
 	if !changes || call.text("id") != r.Run.CardID {
 		return ownChange{}
@@ -47,7 +47,7 @@ func (r *run) ownChangeBy(call hookCall) ownChange {
 }
 
 // noteOwnChange remembers what a call that goes ahead will do. The card does not say who changed it.
-func (r *run) noteOwnChange(call hookCall) {
+func (r *run) noteOwnChange(call Call) {
 	change := r.ownChangeBy(call)
 	if change.closes {
 		r.Closing = time.Now()
@@ -61,7 +61,7 @@ func (r *run) noteOwnChange(call hookCall) {
 }
 
 // settleOwnChange forgets what a finished call has not brought about, so that it explains nobody else's change.
-func (r *run) settleOwnChange(ctx context.Context, call hookCall) error {
+func (r *run) settleOwnChange(ctx context.Context, call Call) error {
 	change := r.ownChangeBy(call)
 	if !r.begun() || change == (ownChange{}) {
 		return nil
@@ -70,7 +70,7 @@ func (r *run) settleOwnChange(ctx context.Context, call hookCall) error {
 	if err != nil {
 		return err
 	}
-	now := r.standing(card).Card
+	now := r.claimFacts(card).Card
 	if now.State != change.status {
 		delete(r.Moves, change.status)
 	}

@@ -1,0 +1,155 @@
+// Package enforce judges the runs and the tool calls of OpenClaw's sessions, and follows each run to its end:
+// it keeps the run's record, stops one that has lost its card, and compares its folder afterwards.
+//
+// Call [New], then [Enforcer.Configure] before any question.
+package enforce
+
+import (
+	"context"
+	"fmt"
+	"reflect"
+	"sync"
+
+	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/store/record"
+	"github.com/remit/remit/internal/store/rulefiles"
+	"github.com/remit/remit/policy"
+)
+
+// Settings are those of the Gateway whose sessions are judged.
+type Settings struct {
+	Where   openclaw.Location
+	Mode    string // record.ModeEnforce or record.ModeObserve
+	PathMap []string
+	Gateway string // the same for as long as its process lives
+}
+
+// Answer is the verdict on a sandbox, a run or a call.
+type Answer struct {
+	Allow    bool     // whatever the mode
+	Message  string   // fit for anyone to read
+	Problems []string // for the Gateway's log
+}
+
+// Listener hears what nobody asked about. Its methods may be called at the same time.
+type Listener interface {
+	Problem(text string)
+	// Stopped names a session whose processes are to be ended.
+	Stopped(sessionKey string)
+}
+
+// Enforcer follows the runs of one Gateway. It is safe for concurrent use.
+type Enforcer struct {
+	listener Listener
+	tasks    sync.WaitGroup // what goes on beside the answers
+	stopWork context.CancelFunc
+	refusals record.Refusals
+	adopted  sync.Once
+
+	mu      sync.Mutex
+	current Settings
+	located openclaw.State
+	sources []policy.Source
+	rules   *policy.Evaluator
+	runs    map[runKey]*run
+	strays  []stray
+}
+
+// New returns an enforcer, which watches the runs that it is told about until it is closed.
+func New(ctx context.Context, listener Listener) *Enforcer {
+	policy.Prepare("gate")
+	ctx, stop := context.WithCancel(ctx)
+	e := &Enforcer{listener: listener, stopWork: stop, runs: map[runKey]*run{}}
+	e.tasks.Go(func() { e.watch(ctx) })
+	e.tasks.Go(func() { e.keepRecords(ctx) })
+	return e
+}
+
+// Close waits for the work in the background, and leaves the open runs to the next process.
+func (e *Enforcer) Close() {
+	e.stopWork()
+	e.tasks.Wait()
+	for _, r := range e.allRuns() {
+		r.handOver()
+	}
+}
+
+// Configure takes the present settings. The first call also takes over the runs of an earlier process.
+func (e *Enforcer) Configure(ctx context.Context, settings Settings) error {
+	state, err := openclaw.Locate(settings.Where)
+	if err != nil {
+		return err
+	}
+	e.mu.Lock()
+	e.current, e.located = settings, state
+	e.mu.Unlock()
+	e.adopted.Do(func() { e.adopt(ctx, state, settings.Gateway) })
+	return nil
+}
+
+// PolicyDigest identifies the rules in force.
+func (e *Enforcer) PolicyDigest() string { return e.currentRules().Digest() }
+
+// Begin judges a run that starts.
+func (e *Enforcer) Begin(ctx context.Context, session Session) (Answer, error) {
+	r := e.lockRun(session)
+	defer r.mu.Unlock()
+	return r.begin(ctx, session, false)
+}
+
+// Judge answers for a tool call. A run that did not ask at its start is judged now.
+func (e *Enforcer) Judge(ctx context.Context, session Session, call Call) (Answer, error) {
+	r := e.lockRun(session)
+	defer r.mu.Unlock()
+	if !r.begun() {
+		answer, err := r.begin(ctx, session, true)
+		if err != nil || !r.begun() {
+			return answer, err
+		}
+	}
+	return r.judgeCall(ctx, call), nil
+}
+
+// Called takes note that a tool call is over.
+func (e *Enforcer) Called(ctx context.Context, session Session, call Call) error {
+	r := e.lockRun(session)
+	defer r.mu.Unlock()
+	return r.settleOwnChange(ctx, call)
+}
+
+// End takes note that a run is over.
+func (e *Enforcer) End(ctx context.Context, session Session) {
+	r := e.lockRun(session)
+	defer r.mu.Unlock()
+	r.end(ctx)
+}
+
+func (e *Enforcer) warn(err error, format string, args ...any) {
+	if err != nil {
+		e.listener.Problem(fmt.Sprintf(format, args...) + ": " + err.Error())
+	}
+}
+
+// currentRules compiles the operator's rules again only when their files have changed.
+func (e *Enforcer) currentRules() *policy.Evaluator {
+	e.mu.Lock()
+	state := e.located
+	e.mu.Unlock()
+	sources := rulefiles.Read(state)
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	if e.rules == nil || !reflect.DeepEqual(sources, e.sources) {
+		e.rules, e.sources = policy.New(sources...), sources
+	}
+	return e.rules
+}
+
+func (e *Enforcer) settings() Settings {
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	return e.current
+}
+
+func (e *Enforcer) open(ctx context.Context) (*openclaw.Installation, error) {
+	return openclaw.Open(ctx, e.settings().Where, "")
+}

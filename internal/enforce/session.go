@@ -1,0 +1,54 @@
+package enforce
+
+import (
+	"cmp"
+	"strconv"
+	"strings"
+
+	"github.com/remit/remit/internal/openclaw"
+)
+
+// Session is one run in one of an agent's sessions.
+type Session struct {
+	Key     string
+	RunID   string
+	AgentID string // the key's agent if empty
+	Model   string // as provider/model, if it is known
+	Caller  string // who started it: an operator's scope, or "unknown"
+}
+
+// splitKey gives the key's agent, which may be absent, and the rest, in lower case.
+func (s Session) splitKey() (agent, rest string) {
+	rest = strings.ToLower(strings.TrimSpace(s.Key))
+	if scoped, ok := strings.CutPrefix(rest, "agent:"); ok {
+		agent, rest, _ = strings.Cut(scoped, ":")
+	}
+	return agent, rest
+}
+
+func (s Session) agent() string {
+	agent, _ := s.splitKey()
+	return cmp.Or(s.AgentID, agent)
+}
+
+// isOf reports whether the session names this agent, and no other.
+func (s Session) isOf(agent string) bool {
+	inKey, _ := s.splitKey()
+	agent = openclaw.NormalizeAgentID(agent)
+	return s.agent() != "" && openclaw.NormalizeAgentID(s.agent()) == agent &&
+		(inKey == "" || openclaw.NormalizeAgentID(inKey) == agent)
+}
+
+// dispatch reads a run id of the form workboard:<card>:<ms>. A card's id may hold colons.
+func (s Session) dispatch() (cardID string, at int64, ok bool) {
+	rest, ok := strings.CutPrefix(s.RunID, "workboard:")
+	if !ok {
+		return "", 0, false
+	}
+	if i := strings.LastIndex(rest, ":"); i >= 0 {
+		if at, err := strconv.ParseInt(rest[i+1:], 10, 64); err == nil {
+			return rest[:i], at, true
+		}
+	}
+	return rest, 0, true
+}

@@ -1,0 +1,129 @@
+// Package toolpath finds the files of the host that a tool could open for a name that a model gives it.
+package toolpath
+
+import (
+	"io/fs"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	securejoin "github.com/cyphar/filepath-securejoin"
+
+	"github.com/remit/remit/internal/host/hostpath"
+)
+
+// Mount is a folder of the host, and its place in a sandbox.
+type Mount struct{ Host, Inside string }
+
+// View is the file system as a session's tools see it. All of its paths have slashes.
+type View struct {
+	Folder, Home string  // on the host
+	Mounts       []Mount // the first is the working folder; none without a sandbox
+}
+
+// HostPaths gives every file of the host that a tool could open for these names: as spelt, and where links lead.
+func (v View) HostPaths(names []string) (paths []string, err error) {
+	for _, name := range names {
+		all, err := readings(name)
+		if err != nil {
+			return nil, err
+		}
+		for _, reading := range all {
+			paths = append(paths, v.resolve(reading)...)
+		}
+	}
+	slices.Sort(paths)
+	return slices.Compact(paths), nil
+}
+
+func (v View) resolve(name string) []string {
+	if name == "~" || strings.HasPrefix(name, "~/") {
+		name = v.Home + name[1:]
+	}
+	inside, mounted := v.inSandbox(name)
+	if !mounted {
+		name = from(v.Folder, name)
+		return []string{path.Clean(name), followLinks(name, nil)}
+	}
+	// OpenClaw follows a sandbox's links in the container, and also looks at them from the host.
+	spelt := v.onHost(path.Clean(inside))
+	linked := v.onHost(followLinks(inside, v))
+	if seenFromHost := followLinks(spelt, nil); v.isMounted(seenFromHost) {
+		return []string{spelt, linked, seenFromHost}
+	}
+	return []string{spelt, linked}
+}
+
+// from leaves ".." where it is, since it means another folder behind a link.
+func from(folder, name string) string {
+	if path.IsAbs(name) || filepath.IsAbs(name) {
+		return name
+	}
+	return folder + "/" + name
+}
+
+// inSandbox spells a name as the container does. A tool also takes a mounted file by its name on the host.
+func (v View) inSandbox(name string) (inside string, mounted bool) {
+	if len(v.Mounts) == 0 {
+		return "", false
+	}
+	inside = from(v.Mounts[0].Inside, name)
+	if _, found := v.mountAt(path.Clean(inside)); found {
+		return inside, true
+	}
+	name = path.Clean(from(v.Folder, name))
+	for _, m := range v.Mounts {
+		if hostpath.ContainsSlashed(m.Host, name) {
+			return path.Join(m.Inside, name[len(m.Host):]), true
+		}
+	}
+	return "", false
+}
+
+// mountAt finds the deepest mount at or above a path of the sandbox.
+func (v View) mountAt(inside string) (deepest Mount, found bool) {
+	for _, m := range v.Mounts {
+		if hostpath.ContainsSlashed(m.Inside, inside) && len(m.Inside) >= len(deepest.Inside) {
+			deepest, found = m, true
+		}
+	}
+	return deepest, found
+}
+
+func (v View) isMounted(onHost string) bool {
+	return slices.ContainsFunc(v.Mounts, func(m Mount) bool { return hostpath.ContainsSlashed(m.Host, onHost) })
+}
+
+// onHost leaves a path that lies in no mount as it is.
+func (v View) onHost(inside string) string {
+	if m, found := v.mountAt(inside); found {
+		return path.Join(m.Host, inside[len(m.Inside):])
+	}
+	return inside
+}
+
+// Lstat and Readlink show the sandbox's mounts to [followLinks]. The rest of a container cannot be seen from here.
+func (v View) Lstat(inside string) (fs.FileInfo, error) {
+	inside = path.Clean(filepath.ToSlash(inside))
+	if _, found := v.mountAt(inside); !found {
+		return nil, fs.ErrNotExist
+	}
+	return os.Lstat(v.onHost(inside))
+}
+
+func (v View) Readlink(inside string) (string, error) {
+	return os.Readlink(v.onHost(path.Clean(filepath.ToSlash(inside))))
+}
+
+// followLinks follows one that dangles too, since writing it would make its target. With no files
+// given, they are the host's.
+func followLinks(name string, files securejoin.VFS) string {
+	volume := filepath.VolumeName(name)
+	resolved, err := securejoin.SecureJoinVFS(volume+string(filepath.Separator), name[len(volume):], files)
+	if err != nil {
+		return path.Clean(name) // a loop, or a folder that the tool cannot enter either
+	}
+	return filepath.ToSlash(resolved)
+}

@@ -1,0 +1,75 @@
+package enforce
+
+import (
+	"context"
+	"time"
+
+	"github.com/remit/remit/internal/input"
+	"github.com/remit/remit/policy"
+)
+
+const (
+	watchEvery = 300 * time.Millisecond
+	// A card that loses its claim this soon after its worker asked for that was changed by the worker.
+	reportTime = 5 * time.Second
+	// A run is kept this long after its end, since the Gateway may try it again with another model.
+	keptAfterEnd = time.Minute
+	// A settled run whose end the Gateway has not told is taken to be over after this silence.
+	lastTurnTime = 10 * time.Minute
+)
+
+func (e *Enforcer) watch(ctx context.Context) {
+	ticks := time.NewTicker(watchEvery)
+	defer ticks.Stop()
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-ticks.C:
+		}
+		for key, r := range e.allRuns() {
+			if !r.mu.TryLock() {
+				continue // the request that has it reads the card itself
+			}
+			r.check(ctx)
+			if r.forgettable() {
+				r.forget()
+				e.mu.Lock()
+				delete(e.runs, key)
+				e.mu.Unlock()
+			}
+			r.mu.Unlock()
+		}
+	}
+}
+
+// check revokes a run whose card has changed, without waiting for its next call.
+func (r *run) check(ctx context.Context) {
+	ended := !r.Run.EndedAt.IsZero()
+	if r.settled && time.Since(r.active) > lastTurnTime {
+		r.end(ctx)
+	}
+	// An operator who stops a worker ends its run first, and blocks its card a moment later.
+	if r.settled || r.Began.ClaimedAt == 0 || ended && time.Since(r.Run.EndedAt) > reportTime {
+		return
+	}
+	card, err := cardByID(ctx, r.state, r.Run.CardID)
+	if err != nil {
+		return
+	}
+	in := r.claimFacts(card)
+	if sameCard(in.Card, r.Began) || ended && in.Card.State != "blocked" {
+		return
+	}
+	decision, _ := policy.New().Call(ctx, in) // after an error it asks for nothing
+	r.follow(ctx, decision, false)
+}
+
+// claimFacts gives the facts that say whether the card is still this run's.
+func (r *run) claimFacts(card runCard) input.Call {
+	now := card.facts(r.session())
+	return input.Call{
+		Version: input.CallVersion, Card: now, Began: r.Began,
+		Run: input.CallRun{Moves: r.ownMoves(now.State), Closing: r.isClosing(), CodeIsolated: r.CodeIsolated},
+	}
+}
