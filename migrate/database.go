@@ -11,6 +11,7 @@ import (
 
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/sqlite"
+	"github.com/remit/remit/internal/store"
 	"github.com/remit/remit/internal/store/backup"
 	"github.com/remit/remit/internal/store/backup/exclusive"
 )
@@ -120,7 +121,7 @@ func (d *database) commit(ctx context.Context) error {
 	}
 	staging := d.path + backup.StagingSuffix
 	if err := errors.Join(d.exec(ctx, "PRAGMA journal_mode = "+sqlite.JournalMode(d.fileSystem)), d.close(),
-		backup.SyncFile(staging)); err != nil {
+		store.SyncFile(staging)); err != nil {
 		return err
 	}
 	if exists(d.path) {

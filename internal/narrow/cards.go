@@ -18,7 +18,7 @@ import (
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/sqlite"
 	"github.com/remit/remit/internal/store/backup"
-	"github.com/remit/remit/internal/undo"
+	"github.com/remit/remit/internal/store/changes"
 	"github.com/remit/remit/policy"
 )
 
@@ -207,24 +207,24 @@ func (p *CardPlan) Apply(ctx context.Context) (err error) {
 		return fmt.Errorf("back up the board: %w", err)
 	}
 	planned := p.Narrowed
-	changes := make([]undo.Card, len(planned))
+	cards := make([]changes.Card, len(planned))
 	for i, card := range planned {
-		changes[i].Narrowing = board.Narrowing{
+		cards[i].Narrowing = board.Narrowing{
 			CardID: card.CardID, Before: card.judged.Access, After: card.Authority, UpdatedAt: now.UnixMilli(),
 		}
 	}
-	record, err := undo.Begin(p.state, undo.Record{Command: "workboard narrow", Cards: changes})
+	record, err := changes.Begin(p.state, changes.Record{Command: "workboard narrow", Cards: cards})
 	if err != nil {
 		return err
 	}
 	written, err := board.Store{State: p.state}.WriteEach(ctx, len(planned), func(tx *board.Tx, i int) (err error) {
-		changes[i].UpdatedAt, err = tx.Narrow(planned[i].judged, planned[i].Authority, now)
+		cards[i].UpdatedAt, err = tx.Narrow(planned[i].judged, planned[i].Authority, now)
 		return err
 	})
 	p.Narrowed, p.Applied, record.Cards = []Card{}, true, nil
 	for i, card := range planned[:written] {
-		if changes[i].UpdatedAt != 0 {
-			p.Narrowed, record.Cards = append(p.Narrowed, card), append(record.Cards, changes[i])
+		if cards[i].UpdatedAt != 0 {
+			p.Narrowed, record.Cards = append(p.Narrowed, card), append(record.Cards, cards[i])
 		} else {
 			card.Authority, card.Code, card.Reason = nil, "card.changed", "it has changed since the plan"
 			p.Left = append(p.Left, card)

@@ -14,7 +14,7 @@ import (
 	"github.com/remit/remit/internal/audit"
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/openclaw/configedit"
-	"github.com/remit/remit/internal/undo"
+	"github.com/remit/remit/internal/store/changes"
 	"github.com/remit/remit/policy"
 )
 
@@ -219,7 +219,7 @@ func (p *ConfigPlan) readBack(inst *openclaw.Installation, decisions []gate.Deci
 
 // Apply records the change, and then makes it.
 func (p *ConfigPlan) Apply(ctx context.Context) error {
-	record, err := undo.Begin(p.state, undo.ConfigChange("check --apply", p.draft))
+	record, err := changes.Begin(p.state, changes.ConfigChange("check --apply", p.draft))
 	if err != nil {
 		return err
 	}

@@ -9,8 +9,8 @@ import (
 
 	"github.com/remit/remit/gate"
 	"github.com/remit/remit/internal/narrow"
+	"github.com/remit/remit/internal/store/changes"
 	"github.com/remit/remit/internal/term"
-	"github.com/remit/remit/internal/undo"
 	"github.com/remit/remit/policy"
 )
 
@@ -18,7 +18,7 @@ import (
 // whose rules were asked for, and empty for the state's own.
 func Check(w io.Writer, result gate.Report, plan *narrow.ConfigPlan, version string) {
 	if plan != nil && plan.Applied {
-		fmt.Fprintf(w, "The config is changed. To undo that:\n  %s\n\n", undo.Command(plan.ChangeID))
+		fmt.Fprintf(w, "The config is changed. To undo that:\n  %s\n\n", changes.Command(plan.ChangeID))
 	}
 	how := offerToApply
 	version = strings.TrimSpace(version)

@@ -10,8 +10,8 @@ import (
 	"github.com/remit/remit/internal/audit"
 	"github.com/remit/remit/internal/narrow"
 	"github.com/remit/remit/internal/openclaw/configedit"
+	"github.com/remit/remit/internal/store/changes"
 	"github.com/remit/remit/internal/term"
-	"github.com/remit/remit/internal/undo"
 )
 
 const shownLeft = 20
@@ -91,6 +91,6 @@ func Narrowed(w io.Writer, plan *narrow.CardPlan) {
 	}
 	fmt.Fprintf(w, "%d %s, %d already at their least, %d left\n", len(plan.Narrowed), done, plan.Already, len(plan.Left))
 	if plan.ChangeID != "" {
-		fmt.Fprintf(w, "To undo that:\n  %s\n", undo.Command(plan.ChangeID))
+		fmt.Fprintf(w, "To undo that:\n  %s\n", changes.Command(plan.ChangeID))
 	}
 }

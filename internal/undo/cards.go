@@ -10,7 +10,7 @@ import (
 // planCards leaves a card that has changed in any way: what was written onto it since was written for the narrow
 // authority, and must not get the wide one.
 func (p *Plan) planCards(ctx context.Context) error {
-	return board.Store{State: p.record.state}.Read(ctx, func(tx *board.Tx) error {
+	return board.Store{State: p.state}.Read(ctx, func(tx *board.Tx) error {
 		for i := range p.record.Cards {
 			card := &p.record.Cards[i]
 			title, standing, err := tx.SinceNarrowing(card.Narrowing)
@@ -36,7 +36,7 @@ func (p *Plan) planCards(ctx context.Context) error {
 func (p *Plan) revertCards(ctx context.Context) error {
 	planned := p.Reverted
 	done := make([]bool, len(planned))
-	store := board.Store{State: p.record.state}
+	store := board.Store{State: p.state}
 	written, err := store.WriteEach(ctx, len(planned), func(tx *board.Tx, i int) (err error) {
 		done[i], err = tx.Unnarrow(p.record.Cards[planned[i].index].Narrowing)
 		return err

@@ -9,6 +9,7 @@ import (
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/openclaw/configedit"
 	"github.com/remit/remit/internal/openclaw/json5edit"
+	"github.com/remit/remit/internal/store/changes"
 )
 
 // planKeys is given the ids of the later changes.
@@ -25,7 +26,7 @@ func (p *Plan) planKeys(ctx context.Context, later []string) error {
 	p.draft.RemoveIfEmpty = p.record.NewConfig
 	owners := keyOwners(inst.State, later)
 	for i, key := range slices.Backward(p.record.Keys) {
-		if err := p.planKey(i, owners[key.identity()]); err != nil {
+		if err := p.planKey(i, owners[identity(key)]); err != nil {
 			return err
 		}
 	}
@@ -69,21 +70,21 @@ func (p *Plan) planKey(index int, owner string) error {
 	return err
 }
 
-func (k Key) identity() string {
+func identity(k changes.Key) string {
 	return fmt.Sprintf("%s %q %#v", k.Path(), k.Item, json5edit.Decode(k.After))
 }
 
 // keyOwners says which of some changes has last given each key each value. The value alone cannot tell.
-func keyOwners(state openclaw.State, changes []string) map[string]string {
+func keyOwners(state openclaw.State, ids []string) map[string]string {
 	owners := map[string]string{}
-	for _, id := range slices.Backward(changes) {
-		record, err := read(state, id)
+	for _, id := range slices.Backward(ids) {
+		record, err := changes.Read(state, id)
 		if err != nil {
 			continue // the key's value then decides alone
 		}
 		for _, key := range record.Keys {
 			if !key.Undone {
-				owners[key.identity()] = id
+				owners[identity(key)] = id
 			}
 		}
 	}

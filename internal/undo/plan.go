@@ -1,3 +1,4 @@
+// Package undo takes one recorded change back, without touching anything else.
 package undo
 
 import (
@@ -9,6 +10,7 @@ import (
 
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/openclaw/configedit"
+	"github.com/remit/remit/internal/store/changes"
 )
 
 const changedSince = "it has changed since"
@@ -30,7 +32,8 @@ type Plan struct {
 
 	where  openclaw.Location
 	guard  Guard
-	record *Record
+	state  openclaw.State
+	record *changes.Record
 	draft  *configedit.Draft
 }
 
@@ -56,20 +59,22 @@ func Prepare(ctx context.Context, where openclaw.Location, id string, guard Guar
 	if err != nil {
 		return nil, err
 	}
-	known, err := ids(state)
+	known, err := changes.IDs(state)
 	if err := errors.Join(state.CheckOwn(), err); err != nil {
 		return nil, err
 	}
-	at := slices.IndexFunc(known, func(other string) bool { return other == id || strconv.Itoa(number(other)) == id })
+	at := slices.IndexFunc(known, func(other string) bool {
+		return other == id || strconv.Itoa(changes.Number(other)) == id
+	})
 	if at < 0 {
 		return nil, fmt.Errorf("no change %q is recorded here; remit undo lists those that are", id)
 	}
-	record, err := read(state, known[at])
+	record, err := changes.Read(state, known[at])
 	if err != nil {
 		return nil, err
 	}
-	p := &Plan{ID: record.ID, Command: record.Command, Reverted: []Item{}, Left: []Item{}, where: where, record: record}
-	p.guard = guard
+	p := &Plan{ID: record.ID, Command: record.Command, Reverted: []Item{}, Left: []Item{}}
+	p.where, p.state, p.record, p.guard = where, state, record, guard
 	if len(record.Keys) > 0 {
 		return p, p.planKeys(ctx, known[:at])
 	}
@@ -90,7 +95,7 @@ func (p *Plan) Apply(ctx context.Context) (err error) {
 		return err
 	}
 	p.Applied, p.record.Unfinished = true, false
-	return p.record.save()
+	return p.record.Save()
 }
 
 func (p *Plan) leave(item Item, reason string) {

@@ -16,30 +16,33 @@ const tempPattern = ".remit-*"
 // ErrSwept is returned by [CreateFile] when another process's [Sweep] came between. It can be tried again.
 var ErrSwept = errors.New("the temporary file was removed")
 
-// WriteFile replaces path in one step with a file that already has its mode and the owner of like.
-func WriteFile(path string, data []byte, mode fs.FileMode, like fs.FileInfo) error {
-	return viaTemp(path, data, mode, like, os.Rename)
-}
-
-// CreateFile is [WriteFile] for a new file. It fails with [fs.ErrExist] if there is one.
+// CreateFile makes a file in one step, which already has its mode and the owner of like.
+// It fails with [fs.ErrExist] if there is one.
 func CreateFile(path string, data []byte, mode fs.FileMode, like fs.FileInfo) error {
-	return viaTemp(path, data, mode, like, func(temp, path string) error {
-		switch err := os.Link(temp, path); {
-		case errors.Is(err, fs.ErrNotExist):
-			return ErrSwept
-		case err == nil || errors.Is(err, fs.ErrExist):
-			return err
-		}
-		// The file system has no hard links.
-		file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
-		if err != nil {
-			return err
-		}
-		if err := fill(file, data, mode, like); err != nil {
-			return errors.Join(err, os.Remove(path))
-		}
-		return nil
-	})
+	temp, err := os.CreateTemp(filepath.Dir(path), tempPattern)
+	if err != nil {
+		return err
+	}
+	defer os.Remove(temp.Name())
+	if err := fill(temp, data, mode, like); err != nil {
+		return err
+	}
+	err = os.Link(temp.Name(), path)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
+		return ErrSwept
+	case err == nil || errors.Is(err, fs.ErrExist):
+		return err
+	}
+	// The file system has no hard links.
+	file, err := os.OpenFile(path, os.O_WRONLY|os.O_CREATE|os.O_EXCL, mode)
+	if err != nil {
+		return err
+	}
+	if err := fill(file, data, mode, like); err != nil {
+		return errors.Join(err, os.Remove(path))
+	}
+	return nil
 }
 
 // Sweep deletes the temporary files that killed writers have left in a folder, as far as it may.
@@ -50,18 +53,6 @@ func Sweep(dir string) {
 			_ = os.Remove(filepath.Join(dir, entry.Name()))
 		}
 	}
-}
-
-func viaTemp(path string, data []byte, mode fs.FileMode, like fs.FileInfo, put func(temp, path string) error) error {
-	file, err := os.CreateTemp(filepath.Dir(path), tempPattern)
-	if err != nil {
-		return err
-	}
-	defer os.Remove(file.Name())
-	if err := fill(file, data, mode, like); err != nil {
-		return err
-	}
-	return put(file.Name(), path)
 }
 
 // fill also closes the file.

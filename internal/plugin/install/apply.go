@@ -11,6 +11,8 @@ import (
 	"github.com/remit/remit/internal/host/fileowner"
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/openclaw/configedit"
+	"github.com/remit/remit/internal/store"
+	"github.com/remit/remit/internal/store/pluginreceipt"
 )
 
 // Apply carries the plan out. The plugin's files are there for as long as the config names them,
@@ -25,13 +27,13 @@ func (p *Plan) Apply(ctx context.Context) error {
 	if err := errors.Join(fileowner.Mkdir(dir, like), fileowner.Give(dir, like)); err != nil {
 		return err
 	}
-	writeConfig := func(fs.FileInfo) error { return p.writeConfig(ctx) }
-	steps := []func(fs.FileInfo) error{p.writeFiles, writeConfig}
+	writeConfig := func() error { return p.writeConfig(ctx) }
+	steps := []func() error{p.writeFiles, writeConfig}
 	if p.Settings == nil {
-		steps = []func(fs.FileInfo) error{writeConfig, p.removeFiles}
+		steps = []func() error{writeConfig, p.removeFiles}
 	}
 	for _, step := range steps {
-		if err := step(like); err != nil {
+		if err := step(); err != nil {
 			return err
 		}
 	}
@@ -39,29 +41,26 @@ func (p *Plan) Apply(ctx context.Context) error {
 	return nil
 }
 
-func (p *Plan) writeFiles(like fs.FileInfo) error {
-	if err := fileowner.Mkdir(p.Dir, like); err != nil {
-		return err
-	}
+func (p *Plan) writeFiles() error {
 	for _, name := range p.Files {
 		data, err := fs.ReadFile(shipped, name)
 		if err != nil {
 			return err
 		}
-		if err := fileowner.WriteFile(filepath.Join(p.Dir, name), data, 0o600, like); err != nil {
+		if err := store.Replace(filepath.Join(p.Dir, name), data); err != nil {
 			return err
 		}
 	}
 	receipt := p.receipt
-	receipt.Version, receipt.Created = receiptVersion, slices.Concat(receipt.Created, p.draft.Created)
-	return fileowner.WriteFile(p.in.State.Path(receiptFile), append(configedit.Encode(receipt), '\n'), 0o600, like)
+	receipt.Created = slices.Concat(receipt.Created, p.draft.Created)
+	return receipt.Save(p.in.State)
 }
 
-func (p *Plan) removeFiles(fs.FileInfo) error {
+func (p *Plan) removeFiles() error {
 	if p.ByHand != "" {
 		return nil
 	}
-	return errors.Join(os.RemoveAll(p.Dir), os.RemoveAll(p.in.State.Path(receiptFile)))
+	return errors.Join(os.RemoveAll(p.Dir), pluginreceipt.Remove(p.in.State))
 }
 
 func (p *Plan) writeConfig(ctx context.Context) error {

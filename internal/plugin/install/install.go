@@ -12,6 +12,7 @@ import (
 	"github.com/remit/remit/internal/host/hostpath"
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/openclaw/configedit"
+	"github.com/remit/remit/internal/store/pluginreceipt"
 	"github.com/remit/remit/internal/store/record"
 )
 
@@ -34,7 +35,7 @@ type Plan struct {
 	in      *openclaw.Installation
 	block   pluginsBlock
 	draft   *configedit.Draft
-	receipt installReceipt
+	receipt pluginreceipt.Receipt
 }
 
 // Empty reports whether all is already as it should be.
@@ -56,7 +57,7 @@ func newPlan(in *openclaw.Installation) (p *Plan, err error) {
 	if err != nil {
 		return nil, err
 	}
-	p.receipt, err = readReceipt(in.State)
+	p.receipt, err = pluginreceipt.Read(in.State)
 	return p, err
 }
 
@@ -76,7 +77,9 @@ func PlanInstall(ctx context.Context, in *openclaw.Installation, given Settings)
 	}
 	p.edit(p.additions, nil)
 	if p.block.entry == nil {
-		p.receipt = installReceipt{WasAllowed: slices.ContainsFunc(p.block.Allow, isRemit), NewConfig: !in.Config.Found}
+		p.receipt = pluginreceipt.Receipt{
+			WasAllowed: slices.ContainsFunc(p.block.Allow, isRemit), NewConfig: !in.Config.Found,
+		}
 	}
 	p.Obstacles = p.block.obstacles()
 	p.Restart = p.Restart || p.block.entry != nil && len(p.Files) > 0 // it has loaded the old files

@@ -14,6 +14,7 @@ import (
 
 	"github.com/remit/remit/internal/board"
 	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/store"
 )
 
 // The states of an approval.
@@ -100,7 +101,7 @@ func digests(parts map[string]string) map[string]string {
 
 func describe(card *board.Card, told board.Told, reach Reach) File {
 	file := File{
-		Version: formatVersion, Approval: Approval{CardID: card.ID, Title: card.Title},
+		Header: store.Header{Version: format.Version}, Approval: Approval{CardID: card.ID, Title: card.Title},
 		Settings: digests(told.Settings), Reach: digests(reach.Parts), Entries: map[string]string{},
 	}
 	for _, entry := range told.Entries {
@@ -132,7 +133,10 @@ func differing(before, now map[string]string) (keys []string) {
 
 // Status never fails: what cannot be compared counts as changed.
 func (f File) Status(ctx context.Context, state openclaw.State, reach Reach) Status {
-	if f.damaged {
+	if errors.Is(f.problem, store.ErrNewer) {
+		return Status{f.Approval, Changed, []string{"the approval itself, which is from a newer remit"}}
+	}
+	if f.problem != nil {
 		return Status{f.Approval, Changed, []string{"the approval itself, which cannot be read"}}
 	}
 	status, now := Status{f.Approval, Valid, []string{}}, time.Now()
@@ -187,7 +191,7 @@ func (f File) changes(state openclaw.State, told board.Told) []string {
 			continue
 		}
 		// Another approved card adds its title and its worker's result.
-		if other, found := Read(state, entry.ID); found && !other.damaged {
+		if other, found := Read(state, entry.ID); found && other.problem == nil {
 			vouched = append(reportsOf(state, entry.ID), Digest(other.Title))
 		}
 		unvouched := func(text string) bool { return !slices.Contains(vouched, Digest(text)) }

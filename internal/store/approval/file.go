@@ -12,25 +12,19 @@ import (
 	"strings"
 	"time"
 
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
-
 	"github.com/remit/remit/internal/board"
-	"github.com/remit/remit/internal/host/fileowner"
 	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/store"
 )
 
 // Dir holds the approvals, relative to the state directory.
 const Dir = openclaw.RemitDir + "/approvals"
 
-const (
-	formatVersion = 2
-	maxFileBytes  = 4 << 20
-)
+var format = store.Format{Version: 2}
 
 // File is an approval as it is stored. It has a digest for each part, and no text of the card but its title.
 type File struct {
-	Version int `json:"version"`
+	store.Header
 	Approval
 	Settings map[string]string `json:"settings"`
 	Entries  map[string]string `json:"entries"` // the part of each, by its digest
@@ -38,7 +32,7 @@ type File struct {
 
 	path    string
 	written time.Time
-	damaged bool
+	problem error // why it cannot be read
 }
 
 func pathOf(state openclaw.State, cardID string) string {
@@ -47,19 +41,11 @@ func pathOf(state openclaw.State, cardID string) string {
 
 // Save replaces any earlier approval of the card.
 func (f File) Save(state openclaw.State) error {
-	text, err := json.Marshal(f, openclaw.LenientJSON, json.Deterministic(true), jsontext.WithIndent("  "))
-	if err != nil {
-		return err
-	}
-	like, err := fileowner.MkdirAll(state.Path(Dir))
-	if err != nil {
-		return err
-	}
 	path := pathOf(state, f.CardID)
-	if err := fileowner.WriteFile(path+reportsSuffix, nil, 0o600, like); err != nil {
+	if err := store.Replace(path+reportsSuffix, nil); err != nil {
 		return err
 	}
-	return fileowner.WriteFile(path, append(text, '\n'), 0o600, like)
+	return format.Write(path, &f)
 }
 
 // Any reports whether a card may have an approval, which spares a board a look for each of its cards.
@@ -79,17 +65,16 @@ func Read(state openclaw.State, cardID string) (file File, found bool) {
 func read(state openclaw.State, path string) (file File, found bool) {
 	info, err := os.Lstat(path)
 	if err != nil {
-		return File{path: path, damaged: true}, !errors.Is(err, fs.ErrNotExist)
+		return File{path: path, problem: err}, !errors.Is(err, fs.ErrNotExist)
 	}
-	text, err := openclaw.ReadText(path, maxFileBytes)
-	if err == nil {
-		err = json.Unmarshal([]byte(text), &file, openclaw.LenientJSON)
-	}
+	err = format.Read(path, &file)
 	if pathOf(state, file.CardID) != path {
 		file = File{}
 	}
-	file.path, file.written = path, info.ModTime()
-	file.damaged = err != nil || file.Version < 1 || file.Version > formatVersion || file.ApprovedAt.IsZero()
+	if err == nil && file.ApprovedAt.IsZero() {
+		err = store.ErrDamaged
+	}
+	file.path, file.written, file.problem = path, info.ModTime(), err
 	return file, true
 }
 

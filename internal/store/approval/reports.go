@@ -13,6 +13,8 @@ import (
 // beside its approval, one on each line, and those texts do not void it.
 const reportsSuffix = ".reports"
 
+const maxReportsBytes = 4 << 20
+
 // NoteReport does nothing for a card with no approval.
 func NoteReport(state openclaw.State, cardID string, digests ...string) error {
 	file, err := os.OpenFile(pathOf(state, cardID)+reportsSuffix, os.O_WRONLY|os.O_APPEND, 0)
@@ -21,7 +23,7 @@ func NoteReport(state openclaw.State, cardID string, digests ...string) error {
 	} else if err != nil {
 		return err
 	}
-	if info, failed := file.Stat(); failed == nil && info.Size() < maxFileBytes/2 {
+	if info, failed := file.Stat(); failed == nil && info.Size() < maxReportsBytes/2 {
 		_, err = file.WriteString(strings.Join(digests, "\n") + "\n")
 	}
 	return errors.Join(err, file.Close())
@@ -29,6 +31,6 @@ func NoteReport(state openclaw.State, cardID string, digests ...string) error {
 
 func reportsOf(state openclaw.State, cardID string) []string {
 	// without them, a report voids the approval
-	text, _ := openclaw.ReadText(pathOf(state, cardID)+reportsSuffix, maxFileBytes)
+	text, _ := openclaw.ReadText(pathOf(state, cardID)+reportsSuffix, maxReportsBytes)
 	return strings.Fields(text)
 }

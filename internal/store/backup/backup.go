@@ -17,21 +17,23 @@ import (
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/sqlite"
 
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
+	"github.com/remit/remit/internal/host/fileowner"
+	"github.com/remit/remit/internal/store"
 )
 
 // Dir is where backups lie, relative to the state directory.
 const Dir = openclaw.RemitDir + "/backups"
 
 const (
-	formatVersion = 1
-	partial       = ".partial" // the folder in which a backup is made
+	manifestName = "manifest.json"
+	partial      = ".partial" // the folder in which a backup is made
 )
+
+var format = store.Format{Version: 1}
 
 // Manifest is a backup's manifest.json.
 type Manifest struct {
-	Version int `json:"version"`
+	store.Header
 	// Sequence orders the backups, since a clock can go back. Those without one come first, by name.
 	Sequence  int       `json:"sequence"`
 	Action    string    `json:"action"`
@@ -61,7 +63,6 @@ func Take(
 	ctx context.Context, state openclaw.State, action string, now time.Time, databases []Database,
 ) (_ string, err error) {
 	work := state.Path(Dir, partial)
-	manifestPath := filepath.Join(work, "manifest.json")
 	if err := os.RemoveAll(work); err != nil {
 		return "", err
 	}
@@ -70,7 +71,7 @@ func Take(
 			_ = os.RemoveAll(work)
 		}
 	}()
-	if err := sqlite.CreateEmpty(manifestPath); err != nil {
+	if _, err := fileowner.MkdirAll(work); err != nil {
 		return "", err
 	}
 	if err := os.Chmod(state.Path(openclaw.RemitDir), 0o700); err != nil {
@@ -80,7 +81,7 @@ func Take(
 	if err != nil {
 		return "", err
 	}
-	manifest := Manifest{Version: formatVersion, Sequence: 1, Action: action, CreatedAt: now.UTC()}
+	manifest := Manifest{Sequence: 1, Action: action, CreatedAt: now.UTC()}
 	if len(earlier) > 0 {
 		manifest.Sequence += earlier[len(earlier)-1].Sequence
 	}
@@ -95,21 +96,14 @@ func Take(
 		}
 		manifest.Files = append(manifest.Files, file)
 	}
-	text, err := json.Marshal(manifest, openclaw.LenientJSON, jsontext.WithIndent("  "))
-	if err != nil {
-		return "", err
-	}
-	if err := os.WriteFile(manifestPath, append(text, '\n'), 0o600); err != nil {
-		return "", err
-	}
-	if err := errors.Join(SyncFile(manifestPath), syncFolders(work, work)); err != nil {
+	if err := format.Write(filepath.Join(work, manifestName), &manifest); err != nil {
 		return "", err
 	}
 	folder := state.Path(Dir, now.UTC().Format("20060102T150405.000000Z"))
 	if err := os.Rename(work, folder); err != nil {
 		return "", err
 	}
-	return folder, syncFolders(state.Path(Dir), state.Dir)
+	return folder, store.SyncFolders(state.Path(Dir), state.Dir)
 }
 
 // copyDatabase goes through SQLite, which includes what is still in the WAL.

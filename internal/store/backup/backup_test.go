@@ -135,7 +135,7 @@ func TestVerifyRefusesAnAlteredBackup(t *testing.T) {
 	s := newSite(t)
 	for _, c := range []struct{ file, old, new, want string }{
 		{"manifest.json", `"repair"`, `"fix"`, ""},
-		{"manifest.json", `"version": 1`, `"version": 2`, "version 2"},
+		{"manifest.json", `"version": 1`, `"version": 2`, "newer remit (format 2)"},
 		{"manifest.json", `"path": "`, `"path": "../`, "does not restore"},
 		{"manifest.json", `"copy": "`, `"copy": "../`, "wrong name"},
 		{"manifest.json", "workboard_cards", "auth_profiles", "does not change"},

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -14,15 +13,14 @@ import (
 
 	"github.com/remit/remit/internal/openclaw"
 
-	"github.com/go-json-experiment/json"
+	"github.com/remit/remit/internal/store"
 )
 
 const (
 	// Restore is the action of the backup that a restore takes of the state that it replaces.
 	Restore = "restore"
 
-	receiptName      = "restored.json"
-	maxManifestBytes = 1 << 20
+	receiptName = "restored.json"
 )
 
 // Backup is one folder of [Dir].
@@ -38,8 +36,8 @@ type Backup struct {
 
 // receipt is written into a restore's own backup once the restore has finished.
 type receipt struct {
-	Version int    `json:"version"`
-	Backup  string `json:"backup"`
+	store.Header
+	Backup string `json:"backup"`
 }
 
 // List gives the backups, oldest first.
@@ -65,11 +63,8 @@ func List(state openclaw.State) ([]Backup, error) {
 }
 
 func (b *Backup) load() error {
-	if err := readJSON(filepath.Join(b.Folder, "manifest.json"), &b.Manifest); err != nil {
+	if err := format.Read(filepath.Join(b.Folder, manifestName), &b.Manifest); err != nil {
 		return err
-	}
-	if b.Version != formatVersion {
-		return fmt.Errorf("its format is version %d, and remit knows %d", b.Version, formatVersion)
 	}
 	ours := regexp.MustCompile(
 		`^((workboard|remit)_[a-z0-9_]+|plugin_state_entries|flow_runs|task_runs|task_delivery_state)$`,
@@ -88,20 +83,8 @@ func (b *Backup) load() error {
 		}
 	}
 	var done receipt
-	if readJSON(filepath.Join(b.Folder, receiptName), &done) == nil && b.Action == Restore {
+	if format.Read(filepath.Join(b.Folder, receiptName), &done) == nil && b.Action == Restore {
 		b.Restored = done.Backup
-	}
-	return nil
-}
-
-func readJSON(path string, into any) error {
-	file, err := openRegular(path)
-	if err != nil {
-		return err
-	}
-	defer file.Close()
-	if err := json.UnmarshalRead(io.LimitReader(file, maxManifestBytes), into, openclaw.LenientJSON); err != nil {
-		return fmt.Errorf("%s: %w", filepath.Base(path), err)
 	}
 	return nil
 }

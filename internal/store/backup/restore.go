@@ -10,11 +10,10 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/remit/remit/internal/host/fileowner"
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/sqlite"
 
-	"github.com/go-json-experiment/json"
+	"github.com/remit/remit/internal/store"
 )
 
 // Locks is the sole use of a state directory's databases.
@@ -53,17 +52,7 @@ func (b Backup) PutBack(ctx context.Context, state openclaw.State, locks Locks, 
 				step.Path, err, b.ID)
 		}
 	}
-	text, err := json.Marshal(receipt{Version: formatVersion, Backup: b.ID}, openclaw.LenientJSON)
-	if err != nil {
-		return "", err
-	}
-	like, err := os.Stat(folder)
-	if err != nil {
-		return "", err
-	}
-	return id, errors.Join(
-		fileowner.WriteFile(filepath.Join(folder, receiptName), text, 0o600, like), syncFolders(folder, folder),
-	)
+	return id, format.Write(filepath.Join(folder, receiptName), &receipt{Backup: b.ID})
 }
 
 func (b Backup) bringBack(ctx context.Context, state openclaw.State, file File) error {
@@ -92,7 +81,7 @@ func (b Backup) bringBack(ctx context.Context, state openclaw.State, file File) 
 			return err
 		}
 	}
-	if err := SyncFile(staging); err != nil {
+	if err := store.SyncFile(staging); err != nil {
 		return err
 	}
 	if _, err := os.Lstat(path); err == nil {

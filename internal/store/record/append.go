@@ -31,7 +31,7 @@ const (
 // Append stores a record and returns its id. It fills in an id and a time that are not set.
 // The record survives a kill of the process; it is not flushed, since a worker waits for it.
 func Append(ctx context.Context, state openclaw.State, record Record) (id string, err error) {
-	record.Version, record.ID = formatVersion, cmp.Or(record.ID, NewID())
+	record.Version, record.ID = lineFormat.Version, cmp.Or(record.ID, NewID())
 	if record.Time.IsZero() {
 		record.Time = time.Now()
 	}

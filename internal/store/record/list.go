@@ -61,8 +61,8 @@ func List(ctx context.Context, state openclaw.State, filter Filter) (Listing, er
 			continue // a writer has just renamed it
 		}
 		previous = info
-		if err := listing.add(ctx, data, filter); err != nil {
-			return Listing{}, fmt.Errorf("%s: %w", path, err)
+		if err := listing.add(ctx, path, data, filter); err != nil {
+			return Listing{}, err
 		}
 		if listing.More || listing.ended {
 			break
@@ -89,7 +89,7 @@ func read(path string) ([]byte, fs.FileInfo, error) {
 	return data, info, err
 }
 
-func (l *Listing) add(ctx context.Context, data []byte, filter Filter) error {
+func (l *Listing) add(ctx context.Context, path string, data []byte, filter Filter) error {
 	// What follows the last line end is still being written, or never will be.
 	data = data[:bytes.LastIndexByte(data, '\n')+1]
 	for len(data) > 0 && ctx.Err() == nil {
@@ -98,10 +98,11 @@ func (l *Listing) add(ctx context.Context, data []byte, filter Filter) error {
 		data = data[:start]
 		var record Record
 		err := json.Unmarshal(line, &record, openclaw.LenientJSON)
-		switch l.newest = cmp.Or(l.newest, record.ID); {
+		l.newest = cmp.Or(l.newest, record.ID)
+		switch {
 		case len(line) == 0:
-		case record.Version > formatVersion:
-			return fmt.Errorf("a newer remit wrote format %d here; upgrade to read it", record.Version)
+		case record.Version > lineFormat.Version:
+			return lineFormat.Check(path, record.Version)
 		case err != nil || record.Version < 1:
 			l.Damaged++
 		case filter.after != "" && record.ID == filter.after:

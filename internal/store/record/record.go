@@ -8,11 +8,12 @@ import (
 	"slices"
 	"time"
 
+	"github.com/remit/remit/internal/store"
 	"github.com/remit/remit/policy"
 )
 
-// formatVersion is the format of a [Record]. A new key does not change it.
-const formatVersion = 1
+// lineFormat is that of a [Record]. A new key does not change it.
+var lineFormat = store.Format{Version: 1}
 
 // Values of [Record.Mode] and [Record.Source].
 const (

@@ -10,10 +10,11 @@ import (
 
 	"github.com/remit/remit/internal/host/checkout"
 	"github.com/remit/remit/internal/input"
+	"github.com/remit/remit/internal/store"
 	"github.com/remit/remit/policy"
 )
 
-const runVersion = 2
+var runFormat = store.Format{Version: 2, Hot: true}
 
 // Run is what a card's worker did. It holds no command, content or token.
 type Run struct {
@@ -73,8 +74,8 @@ func (p Planted) In(run Run) string {
 
 // RunFile is a run as it is stored, with what it takes to go on judging it after a kill.
 type RunFile struct {
-	Version int `json:"version"`
-	Run     Run `json:"run"`
+	store.Header
+	Run Run `json:"run"`
 	// Gateway tells the process that runs it from a later one.
 	Gateway string         `json:"gateway"`
 	Model   string         `json:"model"`

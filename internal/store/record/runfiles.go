@@ -3,26 +3,24 @@ package record
 import (
 	"crypto/rand"
 	"errors"
-	"fmt"
 	"io/fs"
 	"os"
-	"path/filepath"
 	"slices"
 	"strconv"
 	"strings"
 
-	"github.com/go-json-experiment/json"
 	"github.com/gofrs/flock"
 
 	"github.com/remit/remit/internal/host/checkout"
+	"github.com/remit/remit/internal/host/fileowner"
 	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/store"
 )
 
 const (
 	runsDir = openclaw.RemitDir + "/runs"
 	// KeptRuns bounds the record. Older runs stay only while they are unfinished, or for a finding that stands.
-	KeptRuns    = 5000
-	maxRunBytes = 256 << 20
+	KeptRuns = 5000
 	// The reserve is room that is given up for a run's file when the disk is full.
 	reserveFile  = "reserve"
 	reserveBytes = 256 << 10
@@ -51,10 +49,9 @@ func PlaceLast(state openclaw.State, file *RunFile) {
 
 // SaveRun replaces the run's file in one step. It survives a kill, and is not flushed.
 func SaveRun(state openclaw.State, file RunFile) error {
-	file.Version = runVersion
-	err := saveJSON(file.path(state, ".json"), file)
+	err := runFormat.Write(file.path(state, ".json"), &file)
 	if err != nil && os.Remove(state.Path(runsDir, reserveFile)) == nil {
-		return saveJSON(file.path(state, ".json"), file)
+		return runFormat.Write(file.path(state, ".json"), &file)
 	}
 	return err
 }
@@ -71,19 +68,20 @@ func KeepReserve(state openclaw.State) {
 
 // SaveSnapshot keeps the state of a run's folder at its start.
 func SaveSnapshot(state openclaw.State, file RunFile, snapshot checkout.Snapshot) error {
-	return saveJSON(file.path(state, ".start"), snapshot)
+	return runFormat.WriteCompanion(file.path(state, ".start"), snapshot)
 }
 
 // Snapshot reads what [SaveSnapshot] kept.
 func Snapshot(state openclaw.State, file RunFile) (snapshot checkout.Snapshot, err error) {
-	err = readJSON(file.path(state, ".start"), &snapshot)
+	err = runFormat.ReadCompanion(file.path(state, ".start"), &snapshot)
 	return snapshot, err
 }
 
 // Hold shows other processes that this one follows the run, until the lock is closed or the process ends.
 func Hold(state openclaw.State, file RunFile) (*flock.Flock, error) {
 	lock := flock.New(file.path(state, ".lock"), flock.SetPermissions(0o600))
-	return lock, errors.Join(os.MkdirAll(RunsDir(state), 0o700), lock.RLock())
+	_, err := fileowner.MkdirAll(RunsDir(state))
+	return lock, errors.Join(err, lock.RLock())
 }
 
 // IsHeld reports whether a process has a [Hold] on the run.
@@ -100,35 +98,8 @@ func Forget(state openclaw.State, file RunFile) {
 	_ = os.Remove(file.path(state, ".lock"))
 }
 
-func saveJSON(path string, value any) error {
-	text, err := json.Marshal(value, openclaw.LenientJSON)
-	if err != nil {
-		return err
-	}
-	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
-		return err
-	}
-	fresh := fmt.Sprintf("%s.%d.new", path, os.Getpid())
-	err = os.WriteFile(fresh, append(text, '\n'), 0o600)
-	if err == nil {
-		err = os.Rename(fresh, path)
-	}
-	if err != nil {
-		_ = os.Remove(fresh)
-	}
-	return err
-}
-
-func readJSON(path string, into any) error {
-	text, err := openclaw.ReadText(path, maxRunBytes)
-	if err != nil {
-		return err
-	}
-	return json.Unmarshal([]byte(text), into, openclaw.LenientJSON)
-}
-
 func readRun(path string) (file RunFile, err error) {
-	err = readJSON(path, &file)
+	err = runFormat.Read(path, &file)
 	file.upgrade()
 	return file, err
 }
@@ -148,12 +119,12 @@ func Runs(state openclaw.State) (files []RunFile, damaged int, err error) {
 		if !strings.HasSuffix(entry.Name(), ".json") {
 			continue
 		}
-		switch file, err := readRun(state.Path(runsDir, entry.Name())); {
-		case file.Version > runVersion:
-			return nil, 0, fmt.Errorf("a newer remit wrote format %d in %s; upgrade to read it",
-				file.Version, RunsDir(state))
+		file, err := readRun(state.Path(runsDir, entry.Name()))
+		switch {
+		case errors.Is(err, store.ErrNewer):
+			return nil, 0, err
 		case errors.Is(err, fs.ErrNotExist): // it has just been pruned
-		case err != nil || file.Version < 1:
+		case err != nil:
 			damaged++
 		default:
 			files = append(files, file)
@@ -172,7 +143,7 @@ func PruneRuns(state openclaw.State, kept int, keep func(RunFile) bool) {
 			kept--
 		} else if isRun {
 			file, err := readRun(state.Path(runsDir, entry.Name()))
-			old[name] = err == nil && file.Version <= runVersion && !file.Unfinished() && !keep(file)
+			old[name] = err == nil && !file.Unfinished() && !keep(file)
 		}
 	}
 	for _, entry := range entries {

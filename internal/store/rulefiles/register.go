@@ -4,41 +4,39 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"os"
 	"slices"
 	"strings"
 
-	"github.com/remit/remit/internal/host/fileowner"
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/policy"
 
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
+	"github.com/remit/remit/internal/store"
 )
 
 // The register lies beside the rules folder, so that it outlasts the loss of that folder.
-const (
-	registerName    = "registered-rules.json"
-	registerVersion = 1
-)
+const registerName = "registered-rules.json"
+
+var registerFormat = store.Format{Version: 1}
 
 type register struct {
-	Version int      `json:"version"`
-	Rules   []string `json:"rules"`
+	store.Header
+	Rules []string `json:"rules"`
 }
 
 func registered(state openclaw.State) ([]string, error) {
 	path := state.Path(openclaw.RemitDir, registerName)
-	text, err := os.ReadFile(path)
-	if errors.Is(err, fs.ErrNotExist) {
+	var stored register
+	err := registerFormat.Read(path, &stored)
+	switch {
+	case errors.Is(err, fs.ErrNotExist):
 		return nil, nil
-	}
-	if err := errors.Join(err, private(state, path)); err != nil {
+	case errors.Is(err, store.ErrDamaged):
+		return nil, fmt.Errorf("%w; run remit policy register to write it anew", err)
+	case err != nil:
 		return nil, err
 	}
-	var stored register
-	if json.Unmarshal(text, &stored, openclaw.LenientJSON) != nil || stored.Version != registerVersion {
-		return nil, errors.New("it is damaged or from a newer remit; run remit policy register to write it anew")
+	if err := private(state, path); err != nil {
+		return nil, err
 	}
 	return stored.Rules, nil
 }
@@ -78,13 +76,5 @@ func write(state openclaw.State, names []string) error {
 	if err := state.CheckOwn(); err != nil {
 		return err
 	}
-	text, err := json.Marshal(register{registerVersion, names}, openclaw.LenientJSON, jsontext.WithIndent("  "))
-	if err != nil {
-		return err
-	}
-	like, err := fileowner.MkdirAll(state.Path(openclaw.RemitDir))
-	if err != nil {
-		return err
-	}
-	return fileowner.WriteFile(state.Path(openclaw.RemitDir, registerName), append(text, '\n'), 0o600, like)
+	return registerFormat.Write(state.Path(openclaw.RemitDir, registerName), &register{Rules: names})
 }
