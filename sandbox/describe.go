@@ -10,8 +10,11 @@ import (
 	"al.essio.dev/pkg/shellescape"
 
 	"github.com/remit/remit/internal/host/container"
-	"github.com/remit/remit/internal/host/hostpath"
+	"github.com/remit/remit/internal/hostpath"
 	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/config"
+	"github.com/remit/remit/internal/openclaw/ident"
+	"github.com/remit/remit/internal/openclaw/statedir"
 )
 
 // Options names an installation and one of its sessions. [Describe] requires Agent and Session.
@@ -30,7 +33,7 @@ type Options struct {
 }
 
 func (o Options) open(ctx context.Context) (*openclaw.Installation, error) {
-	location := openclaw.Location{StateDir: o.StateDir, Profile: o.Profile, Environ: o.Environ, WorkDir: o.WorkDir}
+	location := statedir.Location{StateDir: o.StateDir, Profile: o.Profile, Environ: o.Environ, WorkDir: o.WorkDir}
 	return openclaw.Open(ctx, location, o.OpenClawVersion)
 }
 
@@ -92,7 +95,7 @@ func Describe(ctx context.Context, opts Options) (Report, error) {
 		}
 	}
 	report.Notes = notes(install, agent)
-	if stored := openclaw.StoredSessionKey(agent.ID, session); worker && stored != session &&
+	if stored := ident.StoredSessionKey(agent.ID, session); worker && stored != session &&
 		container.NewPlan(spec).For(stored).Name != expected.Name {
 		report.Notes = append(
 			report.Notes, "dispatch prepares this container, and the worker runs in that of session "+stored,
@@ -182,7 +185,7 @@ func (r *Report) compareHash(
 	return expected
 }
 
-func notes(install *openclaw.Installation, agent openclaw.Agent) []string {
+func notes(install *openclaw.Installation, agent config.Agent) []string {
 	all := append([]string{}, install.Notes...)
 	if install.UnknownRelease != "" {
 		all = append(all, fmt.Sprintf("OpenClaw %s is unknown to remit, so the name and hash are those of %s",

@@ -11,7 +11,7 @@ import (
 	"path/filepath"
 
 	"github.com/remit/remit/internal/host/checkout"
-	"github.com/remit/remit/internal/host/hostpath"
+	"github.com/remit/remit/internal/hostpath"
 )
 
 // Canonical gives the form in which OpenClaw compares a path: absolute, cleaned, and with the

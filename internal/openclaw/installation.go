@@ -1,49 +1,61 @@
+// Package openclaw opens the parts of an installation together: its state directory, the release that wrote it, its
+// config and what its databases record. Each part is a package below this one. Start with [Open].
 package openclaw
 
 import (
 	"context"
-	"database/sql"
 	"errors"
 	"fmt"
-	"io/fs"
-	"slices"
 
+	"github.com/remit/remit/internal/openclaw/config"
+	"github.com/remit/remit/internal/openclaw/configdoc"
+	"github.com/remit/remit/internal/openclaw/configschema"
+	"github.com/remit/remit/internal/openclaw/hostfiles"
 	"github.com/remit/remit/internal/openclaw/release"
-	"github.com/remit/remit/internal/sqlite"
+	"github.com/remit/remit/internal/openclaw/sessions"
+	"github.com/remit/remit/internal/openclaw/shareddb"
+	"github.com/remit/remit/internal/openclaw/statedir"
+	"github.com/remit/remit/internal/openclaw/versions"
 )
 
 // Installation is a state directory, opened for reading. It is not for concurrent use.
 type Installation struct {
-	State          State
+	State          statedir.State
 	Release        release.Release
-	UnknownRelease string       // the version or schema found, if Release is only the nearest to it
-	OtherReleases  []string     // those with other rules that the state fits as well as Release
-	ReleaseAssumed bool         // nothing in the state names its release
-	Config         *Config      // nil if ConfigErr is set
-	ConfigErr      *ConfigError // why OpenClaw would refuse the config
-	Notes          []string     // worth telling the user, but no faults
+	UnknownRelease string           // the version or schema found, if Release is only the nearest to it
+	OtherReleases  []string         // those with other rules that the state fits as well as Release
+	ReleaseAssumed bool             // nothing in the state names its release
+	Config         *config.Config   // nil if ConfigErr is set
+	ConfigErr      *configdoc.Error // why OpenClaw would refuse the config
+	Notes          []string         // worth telling the user, but no faults
 
-	databases map[string]*sql.DB       // by path; nil for one that is absent
-	sessions  map[string][]sessionFile // by agent
-	registry  map[string]RegistryEntry
+	reader   statedir.Reader
+	sessions *sessions.Store
+	registry map[string]shareddb.RegistryEntry
 }
 
 // Open finds an installation and reads its config. A version overrides the one that the state names.
 // An invalid config is not an error: see [Installation.ConfigErr].
-func Open(ctx context.Context, loc Location, version string) (*Installation, error) {
-	state, err := Locate(loc)
+func Open(ctx context.Context, loc statedir.Location, version string) (*Installation, error) {
+	state, err := statedir.Locate(loc)
 	if err != nil {
 		return nil, err
 	}
 	in := &Installation{State: state}
-	if err := in.tellRelease(ctx, version); err != nil {
+	found, err := versions.Detect(ctx, &in.reader, state, version)
+	if err != nil {
 		return nil, errors.Join(err, in.Close())
 	}
-	in.Config, in.ConfigErr = loadConfig(state, in.Release)
-	if in.Config != nil && !in.Config.Found {
+	in.Release, in.ReleaseAssumed = found.Release, found.Assumed
+	in.UnknownRelease, in.OtherReleases = found.Unknown, found.Others
+	in.Config, err = config.Load(state, in.Release)
+	if errors.As(err, &in.ConfigErr) {
+		return in, nil
+	}
+	if !in.Config.Found {
 		in.Notes = append(in.Notes, fmt.Sprintf("no config at %s; using OpenClaw's defaults", state.ConfigPath))
 	}
-	if in.Config != nil && version == "" && !in.Release.RosterOwnership && len(in.Config.Roster) > 1 {
+	if version == "" && !in.Release.RosterOwnership && len(in.Config.Roster) > 1 {
 		in.Notes = append(in.Notes,
 			fmt.Sprintf("in this release, a card that names no agent goes to %s; after an upgrade to %s it goes to none. "+
 				"remit doctor --target %[2]s shows what else changes", in.Config.UnassignedAgent, release.NewestVersion()))
@@ -52,12 +64,26 @@ func Open(ctx context.Context, loc Location, version string) (*Installation, err
 }
 
 // ReadConfig reads the config of a state directory as its own release does.
-func ReadConfig(ctx context.Context, state State) (*Config, error) {
-	in := &Installation{State: state}
-	if err := errors.Join(in.tellRelease(ctx, ""), in.Close()); err != nil {
+func ReadConfig(ctx context.Context, state statedir.State) (*config.Config, error) {
+	var reader statedir.Reader
+	found, err := versions.Detect(ctx, &reader, state, "")
+	if err := errors.Join(err, reader.Close()); err != nil {
 		return nil, err
 	}
-	return LoadConfig(state, in.Release)
+	return config.Load(state, found.Release)
+}
+
+// Reopen gives the same release and config with database connections of their own, for another goroutine.
+func (in *Installation) Reopen() *Installation {
+	other := *in
+	other.reader, other.sessions, other.registry = statedir.Reader{}, nil, nil
+	return &other
+}
+
+// Close closes the databases that were opened.
+func (in *Installation) Close() error {
+	in.sessions = nil
+	return in.reader.Close()
 }
 
 // ReleaseInDoubt reports whether another release than Release may be running.
@@ -65,65 +91,29 @@ func (in *Installation) ReleaseInDoubt() bool {
 	return in.UnknownRelease != "" || len(in.OtherReleases) > 0
 }
 
-// Close closes the databases that were opened.
-func (in *Installation) Close() error {
-	var errs []error
-	for _, db := range in.databases {
-		if db != nil {
-			errs = append(errs, db.Close())
-		}
+// Env is the environment that the Gateway would have, as far as the config can be read.
+func (in *Installation) Env() map[string]string {
+	if in.Config == nil {
+		return in.State.Env
 	}
-	in.databases, in.sessions = nil, nil
-	return errors.Join(errs...)
+	return in.Config.Env()
 }
 
-// Databases lists the paths, existing or not, of the databases that decide how a worker is confined.
-func (in *Installation) Databases() []string {
-	paths := []string{in.State.Path(SharedDB), in.State.Path(BoardDB)}
+// HostFiles lists what no worker may write. The config must have loaded.
+func (in *Installation) HostFiles() []hostfiles.HostFile {
+	return hostfiles.List(in.State, in.Config, in.Databases())
+}
+
+// ReviewKeys holds the config, taken to come from another known release, to this release's schemas.
+func (in *Installation) ReviewKeys(from string) configschema.KeyReview {
+	return configschema.ReviewKeys(in.document(), in.Release, from)
+}
+
+// document gives the config as it is written, whatever its faults.
+func (in *Installation) document() *configdoc.Document {
 	if in.Config != nil {
-		for _, agent := range in.Config.Roster {
-			for _, path := range in.sessionPaths(agent.ID) {
-				if !slices.Contains(paths, path) {
-					paths = append(paths, path)
-				}
-			}
-		}
+		return in.Config.Document
 	}
-	return paths
-}
-
-// database returns the database at path, or nil if it is absent.
-func (in *Installation) database(ctx context.Context, path string) (*sql.DB, error) {
-	if db, tried := in.databases[path]; tried {
-		return db, nil
-	}
-	db, err := sqlite.OpenToRead(ctx, path)
-	if err != nil && !errors.Is(err, fs.ErrNotExist) {
-		return nil, err
-	}
-	if in.databases == nil {
-		in.databases = map[string]*sql.DB{}
-	}
-	in.databases[path] = db
-	return db, nil
-}
-
-// withTable returns the database at path, or nil if it or the table is absent.
-func (in *Installation) withTable(ctx context.Context, path, table string) (*sql.DB, error) {
-	db, err := in.database(ctx, path)
-	if db == nil {
-		return nil, err
-	}
-	columns, err := sqlite.Columns(ctx, db, table)
-	if len(columns) == 0 {
-		db = nil
-	}
-	return db, readError(path, err)
-}
-
-func readError(path string, err error) error {
-	if err == nil {
-		return nil
-	}
-	return fmt.Errorf("read %s: %w", path, err)
+	doc, _ := configdoc.Read(in.State)
+	return doc
 }

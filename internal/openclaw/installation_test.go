@@ -6,7 +6,9 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/remit/remit/internal/openclaw/ident"
 	"github.com/remit/remit/internal/openclaw/release"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/sqlite"
 )
 
@@ -33,7 +35,7 @@ func TestLocate(t *testing.T) {
 	} {
 		root, loc := files.locate(t, c.env)
 		loc.StateDir, loc.Profile = c.dir, c.profile
-		if s, err := Locate(loc); (err != nil) != (c.want == "") ||
+		if s, err := statedir.Locate(loc); (err != nil) != (c.want == "") ||
 			err == nil && s.ConfigPath != filepath.Join(root, c.want) {
 			t.Errorf("%+v: got %s, %v", c, s.ConfigPath, err)
 		}
@@ -42,7 +44,7 @@ func TestLocate(t *testing.T) {
 
 func TestRegistry(t *testing.T) {
 	_, in := tree{}.open(t, older)
-	writeDB(t, in.State.Path(SharedDB), `CREATE TABLE sandbox_registry_entries (registry_kind, container_name,
+	writeDB(t, in.State.Path(statedir.SharedDB), `CREATE TABLE sandbox_registry_entries (registry_kind, container_name,
 		session_key, config_hash, image, backend_id, created_at_ms, last_used_at_ms, entry_json);
 		INSERT INTO sandbox_registry_entries VALUES
 		('container', 'a', 'k', NULL, 'i', NULL, NULL, 7, '{"sessionKey":"x","configHash":"h"}'),
@@ -61,11 +63,11 @@ func TestSession(t *testing.T) {
 			INSERT INTO @ VALUES ('agent:a:bad', '{'), ('agent:a:subagent:workboard-default-c-1',
 			'{"execHost":"Node","providerOverride":"p","modelOverride":"m","inheritedToolDeny":["x"]}')`, "@",
 			release.SessionTable))
-		s, err := in.Session(t.Context(), "A", WorkerSessionKey("A", "", "C -1"))
+		s, err := in.Session(t.Context(), "A", ident.WorkerSessionKey("A", "", "C -1"))
 		if err != nil || s.ExecHost != "node" || s.Model != "p/m" || len(s.InheritedDeny) != 1 {
 			t.Errorf("got %+v, %v", s, err)
 		}
-		s, err = in.Session(t.Context(), "a", WorkerSessionKey("", "", "c-1"))
+		s, err = in.Session(t.Context(), "a", ident.WorkerSessionKey("", "", "c-1"))
 		if err != nil || (s.ExecHost == "") != (release.Version == older) {
 			t.Errorf("unassigned in %s: got %+v, %v", release.Version, s, err)
 		}

@@ -9,7 +9,10 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/remit/remit/internal/openclaw/config"
+	"github.com/remit/remit/internal/openclaw/configdoc"
 	"github.com/remit/remit/internal/openclaw/release"
+	"github.com/remit/remit/internal/openclaw/statedir"
 )
 
 // tree maps paths under a new folder to their text. $ROOT stands for that folder.
@@ -17,7 +20,7 @@ type tree map[string]string
 
 const configFile = "state/openclaw.json"
 
-func (files tree) locate(t testing.TB, environ ...string) (root string, loc Location) {
+func (files tree) locate(t testing.TB, environ ...string) (root string, loc statedir.Location) {
 	t.Helper()
 	root = t.TempDir()
 	expand := strings.NewReplacer("$ROOT", filepath.ToSlash(root)).Replace
@@ -65,7 +68,7 @@ func TestConfigFaults(t *testing.T) {
 		{tree{configFile: ``}, "holds no value"},
 		{tree{configFile: `[]`}, "must be an object"},
 		{tree{configFile + "/x": ``}, "not a regular file"},
-		{tree{configFile: strings.Repeat(" ", maxConfigBytes+1)}, "larger than 8 MiB"},
+		{tree{configFile: strings.Repeat(" ", configdoc.MaxBytes+1)}, "larger than 8 MiB"},
 		{tree{configFile: strings.Repeat("[", 200) + strings.Repeat("]", 200)}, "deeper than 100"},
 		{
 			tree{configFile: `{env:{A:"` + strings.Repeat("x", 1<<20) + `"},b:"` + strings.Repeat("${A}", 9) + `"}`},
@@ -101,11 +104,11 @@ func TestConfigFaults(t *testing.T) {
 func TestIncludeMayNotLinkOutside(t *testing.T) {
 	root, in := tree{configFile: `{$include:"link"}`, "out/t": "{}"}.open(t, "")
 	succeed(t, os.Symlink(filepath.Join(root, "out", "t"), in.State.Path("link")))
-	if _, err := LoadConfig(in.State, release.Newest()); err == nil || !strings.Contains(err.Error(), "leads outside") {
+	if _, err := config.Load(in.State, release.Newest()); err == nil || !strings.Contains(err.Error(), "leads outside") {
 		t.Errorf("got %v", err)
 	}
 	in.State.Env["OPENCLAW_INCLUDE_ROOTS"] = filepath.Join(root, "out")
-	_, err := LoadConfig(in.State, release.Newest())
+	_, err := config.Load(in.State, release.Newest())
 	succeed(t, err)
 }
 
@@ -192,13 +195,13 @@ func FuzzLoadConfig(f *testing.F) {
 		`{env:{A:"b"},tools:{$include:["t"],deny:["${A}"]},agents:{list:[{id:"a",sandbox:{docker:{ulimits:{n:{soft:1}}}}}]}}`,
 	)
 	_, loc := tree{"state/t": `{allow:["read"]}`}.locate(f)
-	state, err := Locate(loc)
+	state, err := statedir.Locate(loc)
 	succeed(f, err)
 	f.Fuzz(func(t *testing.T, text string) {
 		succeed(t, os.WriteFile(state.ConfigPath, []byte(text), 0o600))
 		for _, release := range []release.Release{release.Known(older), release.Newest()} {
-			c, err := LoadConfig(state, release)
-			if fault, ok := errors.AsType[*ConfigError](err); ok && fault.File != "" {
+			c, err := config.Load(state, release)
+			if fault, ok := errors.AsType[*configdoc.Error](err); ok && fault.File != "" {
 				continue
 			}
 			succeed(t, err)

@@ -4,14 +4,15 @@ import (
 	"fmt"
 	"os"
 
-	"github.com/remit/remit/internal/host/hostpath"
+	"github.com/remit/remit/internal/hostpath"
+	"github.com/remit/remit/internal/openclaw/plugins"
 )
 
 // PathMap reads the HOST=GATEWAY pairs given, or else those stored with the plugin, even in a config
 // that has faults. The Gateway's side must exist here, since that is where remit reads the files.
 func (in *Installation) PathMap(pairs []string) (hostpath.Map, error) {
 	if len(pairs) == 0 {
-		pairs = in.writtenConfig().GatePlugin().PathMap
+		pairs = plugins.New(in.document().Root, in.State, in.Release).GatePlugin().PathMap
 	}
 	pathMap, err := hostpath.ParseMap(pairs)
 	if err != nil {

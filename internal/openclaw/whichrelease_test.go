@@ -12,6 +12,8 @@ import (
 	"testing"
 
 	"github.com/remit/remit/internal/openclaw/release"
+	"github.com/remit/remit/internal/openclaw/statedir"
+	"github.com/remit/remit/internal/openclaw/versions"
 	"github.com/remit/remit/internal/testenv"
 )
 
@@ -23,7 +25,7 @@ func openMarked(t *testing.T, schema int, rows, config string) *Installation {
 	if rows != "" {
 		script += "CREATE TABLE schema_meta (meta_key, app_version, schema_version); INSERT INTO schema_meta VALUES " + rows
 	}
-	writeDB(t, filepath.Join(root, "state", SharedDB), script)
+	writeDB(t, filepath.Join(root, "state", statedir.SharedDB), script)
 	in, err := Open(t.Context(), loc, "")
 	succeed(t, err)
 	succeed(t, in.Close())
@@ -52,7 +54,8 @@ func TestEveryReleaseIsAsRecorded(t *testing.T) {
 				Backends: slices.Clone(got.Backends),
 				Tools:    release.ToolCatalog{Confined: slices.Clone(got.Tools.Confined)},
 			}
-			want.StopsAtRefusedCard = got.StopsAtRefusedCard // it takes a live Gateway to show, as in e2e
+			// it takes a live Gateway to show, as in e2e
+			want.StopsAtRefusedCard = got.StopsAtRefusedCard
 			want.ClassifiedPlugins, want.CatalogProviders = got.ClassifiedPlugins, got.CatalogProviders // written by hand
 			want.PeerMessages = got.PeerMessages
 			strict := json.NewDecoder(bytes.NewReader(recording.Rules))
@@ -63,7 +66,7 @@ func TestEveryReleaseIsAsRecorded(t *testing.T) {
 			}
 
 			row := fmt.Sprintf("('primary', nullif('%s', ''), %d)", recording.AppVersion, got.SchemaVersion)
-			if in := openMarked(t, got.SchemaVersion, row, "{}"); !sameRules(in.Release, got) &&
+			if in := openMarked(t, got.SchemaVersion, row, "{}"); !versions.SameRules(in.Release, got) &&
 				!slices.Contains(in.OtherReleases, version) || in.UnknownRelease != "" {
 				t.Errorf("its state is taken for %s", in.Release.Version)
 			}

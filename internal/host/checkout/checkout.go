@@ -13,7 +13,7 @@ import (
 	"strings"
 	"sync"
 
-	"github.com/remit/remit/internal/host/hostpath"
+	"github.com/remit/remit/internal/hostpath"
 )
 
 // Facts is what was seen of one folder.

@@ -10,7 +10,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/remit/remit/internal/host/hostpath"
+	"github.com/remit/remit/internal/hostpath"
 	"github.com/remit/remit/internal/testenv"
 )
 

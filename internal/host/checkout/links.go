@@ -10,7 +10,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/remit/remit/internal/host/hostpath"
+	"github.com/remit/remit/internal/hostpath"
 )
 
 // metadataFolders scans the folders of a metadata directory. One that is not Git's belongs to a

@@ -12,7 +12,7 @@ import (
 
 	format "github.com/go-git/go-git/v5/plumbing/format/config"
 
-	"github.com/remit/remit/internal/host/hostpath"
+	"github.com/remit/remit/internal/hostpath"
 )
 
 // scan collects the facts of one folder. It stops at its first problem.

@@ -13,7 +13,7 @@ import (
 	"strings"
 	"time"
 
-	"github.com/remit/remit/internal/host/hostpath"
+	"github.com/remit/remit/internal/hostpath"
 )
 
 // Trigger is a hook, a setting or a script by which the host runs a program.

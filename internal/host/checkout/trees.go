@@ -10,7 +10,7 @@ import (
 
 	"github.com/go-git/go-git/v5"
 
-	"github.com/remit/remit/internal/host/hostpath"
+	"github.com/remit/remit/internal/hostpath"
 )
 
 // workTree scans the submodules of a working tree. It gives the root as go-git has it, or why

@@ -10,7 +10,7 @@ import (
 	"github.com/docker/docker/api/types/network"
 	"github.com/docker/docker/api/types/system"
 
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/config"
 )
 
 // Setting is one property of a container. Both values are in a normal form, fit to be shown, and
@@ -30,7 +30,7 @@ const (
 // attestation collects the settings of one container.
 type attestation struct {
 	expected Expected
-	want     openclaw.Docker
+	want     config.Docker
 	live     *Live
 	host     *container.HostConfig
 	config   *container.Config

@@ -6,12 +6,11 @@ import (
 	"path/filepath"
 	"strings"
 
+	"github.com/docker/go-units"
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/remit/remit/internal/openclaw"
-
-	"github.com/docker/go-units"
+	"github.com/remit/remit/internal/lenient"
 )
 
 func (a *attestation) clientFolder() string {
@@ -22,7 +21,7 @@ func (a *attestation) clientFolder() string {
 // readJSON leaves into as it is when the file cannot be used: nothing then passes as a default.
 func readJSON(path string, into any) {
 	if text, err := os.ReadFile(path); err == nil {
-		_ = json.Unmarshal(text, into, openclaw.LenientJSON)
+		_ = json.Unmarshal(text, into, lenient.JSON)
 	}
 }
 

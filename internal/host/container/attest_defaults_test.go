@@ -5,7 +5,7 @@ import (
 	"path/filepath"
 	"testing"
 
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/statedir"
 )
 
 func TestDefaultsComeOnlyFromWhatDockersOwnFilesSay(t *testing.T) {
@@ -19,7 +19,7 @@ func TestDefaultsComeOnlyFromWhatDockersOwnFilesSay(t *testing.T) {
 			t.Fatal(err)
 		}
 	}
-	state := openclaw.State{UserHome: folder, Env: map[string]string{"DOCKER_CONFIG": folder}}
+	state := statedir.State{UserHome: folder, Env: map[string]string{"DOCKER_CONFIG": folder}}
 	a := attestation{expected: Expected{plan: &Plan{spec: Spec{State: state}}}}
 	if !a.isClientProxy("NO_PROXY", "x") || !a.isClientProxy("http_proxy", "http://proxy.invalid") {
 		t.Error("a proxy of the CLI's config is drift")

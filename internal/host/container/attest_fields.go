@@ -7,7 +7,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/lenient"
 )
 
 // fields sorts the JSON fields of one of the engine API's objects. A field in none of the three
@@ -85,7 +85,7 @@ func (a *attestation) restOf(prefix string, known fields, object map[string]any)
 		switch {
 		case isZero(value) || known.ignored[name] != "" || slices.Contains(compared, name):
 		case slices.Contains(unset, name):
-			text, _ := json.Marshal(value, openclaw.LenientJSON)
+			text, _ := json.Marshal(value, lenient.JSON)
 			a.add(prefix+name, "", string(text))
 		case !isZeroStruct(value):
 			a.add(prefix+name, "", "set") // its value could be a secret

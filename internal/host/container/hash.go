@@ -6,7 +6,8 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/lenient"
+	"github.com/remit/remit/internal/openclaw/config"
 )
 
 const secretEnvEpoch = "explicit-config-env-v1"
@@ -15,15 +16,15 @@ var secretEnvSuffixes = []string{"API_KEY", "TOKEN", "PASSWORD", "PRIVATE_KEY", 
 
 // hashInput is what OpenClaw hashes. It holds environment values, so it must never be shown.
 type hashInput struct {
-	AgentWorkspaceDir  string          `json:"agentWorkspaceDir"`
-	WorkspaceDir       string          `json:"workspaceDir"`
-	WorkspaceAccess    string          `json:"workspaceAccess"`
-	CreateArgsEpoch    string          `json:"createArgsEpoch,omitzero"`
-	MountFormatVersion int             `json:"mountFormatVersion"`
-	Docker             openclaw.Docker `json:"docker"`
-	EnvPolicyEpoch     string          `json:"dockerEnvPolicyEpoch,omitzero"`
-	ManagedMounts      []string        `json:"managedMounts,omitzero"`
-	SkillMounts        []string        `json:"readOnlyWorkspaceSkillMounts,omitzero"`
+	AgentWorkspaceDir  string        `json:"agentWorkspaceDir"`
+	WorkspaceDir       string        `json:"workspaceDir"`
+	WorkspaceAccess    string        `json:"workspaceAccess"`
+	CreateArgsEpoch    string        `json:"createArgsEpoch,omitzero"`
+	MountFormatVersion int           `json:"mountFormatVersion"`
+	Docker             config.Docker `json:"docker"`
+	EnvPolicyEpoch     string        `json:"dockerEnvPolicyEpoch,omitzero"`
+	ManagedMounts      []string      `json:"managedMounts,omitzero"`
+	SkillMounts        []string      `json:"readOnlyWorkspaceSkillMounts,omitzero"`
 }
 
 // ConfigHash computes the hash with which OpenClaw labels the container. It is empty only for
@@ -66,12 +67,12 @@ func (e Expected) hashText() (string, error) {
 		input.SkillMounts = e.hashed
 	}
 
-	data, err := json.Marshal(input, openclaw.LenientJSON)
+	data, err := json.Marshal(input, lenient.JSON)
 	if err != nil {
 		return "", err
 	}
 	var tree any
-	if err := json.Unmarshal(data, &tree, openclaw.LenientJSON); err != nil {
+	if err := json.Unmarshal(data, &tree, lenient.JSON); err != nil {
 		return "", err
 	}
 	return stringify(tree), nil

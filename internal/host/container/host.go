@@ -5,8 +5,8 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/remit/remit/internal/host/fileowner"
-	"github.com/remit/remit/internal/host/hostpath"
+	"github.com/remit/remit/internal/fileowner"
+	"github.com/remit/remit/internal/hostpath"
 )
 
 // host is all that a container's name, mounts and hash take from the file system.

@@ -12,7 +12,7 @@ import (
 
 	"github.com/docker/docker/api/types/container"
 
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/ident"
 )
 
 // Summary is what the one listing tells about a container. [Engine.Find] tells the rest.
@@ -128,7 +128,7 @@ func (s Summary) Agent(unassigned string) string {
 	key := strings.ToLower(s.SessionKey)
 	if rest, found := strings.CutPrefix(key, "agent:"); found {
 		if id, _, _ := strings.Cut(rest, ":"); id != "" {
-			return openclaw.NormalizeAgentID(id)
+			return ident.NormalizeAgentID(id)
 		}
 	}
 	if strings.HasPrefix(key, workerPrefix) {

@@ -4,11 +4,10 @@ import (
 	"errors"
 	"strings"
 
+	"github.com/docker/docker/api/types/container"
 	"github.com/go-json-experiment/json"
 
-	"github.com/remit/remit/internal/openclaw"
-
-	"github.com/docker/docker/api/types/container"
+	"github.com/remit/remit/internal/lenient"
 )
 
 // Live is a container as the engine described it.
@@ -33,7 +32,7 @@ type details struct {
 func newLive(reply container.InspectResponse, raw []byte) (*Live, error) {
 	d := &details{InspectResponse: reply}
 	if reply.ContainerJSONBase == nil || reply.State == nil || reply.Config == nil || reply.HostConfig == nil ||
-		json.Unmarshal(raw, &d.open, openclaw.LenientJSON) != nil {
+		json.Unmarshal(raw, &d.open, lenient.JSON) != nil {
 		return nil, errors.New("its description of a container is incomplete")
 	}
 	host := reply.HostConfig

@@ -6,7 +6,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/remit/remit/internal/host/hostpath"
+	"github.com/remit/remit/internal/hostpath"
 )
 
 const (

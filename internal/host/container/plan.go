@@ -7,9 +7,10 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/remit/remit/internal/host/hostpath"
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/hostpath"
+	"github.com/remit/remit/internal/openclaw/config"
 	"github.com/remit/remit/internal/openclaw/release"
+	"github.com/remit/remit/internal/openclaw/statedir"
 )
 
 // The sandbox backends that are container engines.
@@ -20,11 +21,11 @@ const (
 
 // Spec is what decides an agent's containers.
 type Spec struct {
-	State     openclaw.State
+	State     statedir.State
 	Release   release.Release
 	AgentID   string
 	Workspace string // as OpenClaw spells it: at dispatch, the canonical target
-	Sandbox   openclaw.Sandbox
+	Sandbox   config.Sandbox
 	// PathMap gives the engine's names for the folders that OpenClaw mounts. Configured binds go to the engine as written.
 	PathMap hostpath.Map
 }

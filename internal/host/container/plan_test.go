@@ -13,6 +13,7 @@ import (
 	"testing"
 
 	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/testenv"
 )
 
@@ -29,7 +30,7 @@ func specAt(t testing.TB, root, version, config string) Spec {
 	state := testenv.Root(t)
 	must(t, os.WriteFile(filepath.Join(state, "openclaw.json"), []byte(strings.ReplaceAll(config, "$ROOT", root)), 0o600))
 	install, err := openclaw.Open(
-		t.Context(), openclaw.Location{StateDir: state, WorkDir: state, Environ: []string{"HOME=" + state}}, version,
+		t.Context(), statedir.Location{StateDir: state, WorkDir: state, Environ: []string{"HOME=" + state}}, version,
 	)
 	must(t, err)
 	defer install.Close()
@@ -39,7 +40,7 @@ func specAt(t testing.TB, root, version, config string) Spec {
 	agent := install.Config.Agent("a")
 	agent.Sandbox.WorkspaceRoot = strings.Replace(agent.Sandbox.WorkspaceRoot, state, root+"/state", 1)
 	return Spec{
-		State:     openclaw.State{Dir: root + "/state"},
+		State:     statedir.State{Dir: root + "/state"},
 		Release:   install.Release,
 		AgentID:   agent.ID,
 		Workspace: agent.Workspace,

@@ -12,7 +12,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/lenient"
 )
 
 const maxPodmanReply = 16 << 20
@@ -77,7 +77,7 @@ func (e *Engine) addPodmanDetails(ctx context.Context, live *Live) error {
 	if err != nil || !found {
 		return err
 	}
-	if json.Unmarshal(reply, &live.details.podman, openclaw.LenientJSON) != nil || live.details.podman == nil {
+	if json.Unmarshal(reply, &live.details.podman, lenient.JSON) != nil || live.details.podman == nil {
 		return errors.New("its description of a container is incomplete")
 	}
 	if len(live.details.podman.BoundingCaps) == 0 {

@@ -11,10 +11,9 @@ import (
 	"strings"
 
 	"github.com/go-json-experiment/json"
-
-	"github.com/remit/remit/internal/openclaw"
-
 	"github.com/pelletier/go-toml/v2"
+
+	"github.com/remit/remit/internal/lenient"
 )
 
 const rootfulSocket = "unix:///run/podman/podman.sock"
@@ -91,7 +90,7 @@ func (c podmanConfig) connection(env map[string]string, name string) (string, er
 	if err != nil {
 		return "", err
 	}
-	if len(text) > 0 && json.Unmarshal(text, &stored, openclaw.LenientJSON) != nil {
+	if len(text) > 0 && json.Unmarshal(text, &stored, lenient.JSON) != nil {
 		return "", fmt.Errorf("%s is not valid JSON", path)
 	}
 	name = cmp.Or(name, stored.Connection.Default, c.Engine.Active)

@@ -21,7 +21,8 @@ import (
 	"github.com/docker/go-units"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/lenient"
+	"github.com/remit/remit/internal/openclaw/config"
 )
 
 const (
@@ -45,7 +46,7 @@ type Rejection struct {
 
 // Rejects looks for such a setting without making a container. The engine's client runs in workDir, which is empty
 // if the client sees other files than remit does.
-func (e *Engine) Rejects(ctx context.Context, want openclaw.Docker, workDir string) (Rejection, error) {
+func (e *Engine) Rejects(ctx context.Context, want config.Docker, workDir string) (Rejection, error) {
 	noNetwork, err := e.missingNetwork(ctx, want.Network)
 	if err != nil {
 		return Rejection{}, err
@@ -95,7 +96,7 @@ func (e *Engine) missingNetwork(ctx context.Context, name string) (found Rejecti
 }
 
 // malformed finds what the engine's client cannot parse.
-func malformed(want openclaw.Docker) Rejection {
+func malformed(want config.Docker) Rejection {
 	for _, server := range want.DNS {
 		if _, err := netip.ParseAddr(address(server)); err != nil && address(server) != "" && server != "none" {
 			return Rejection{"dns", server + " is no IP address"}
@@ -135,7 +136,7 @@ func isSize(value any) bool {
 	return err == nil || scalar(value) == "-1"
 }
 
-func failingSetup(want openclaw.Docker) Rejection {
+func failingSetup(want config.Docker) Rejection {
 	script := strings.TrimSpace(valueOf(want.SetupCommand))
 	if installsPackages.MatchString(script) && (want.Network == "none" || want.ReadOnlyRoot) {
 		return Rejection{"setupCommand", "it installs packages, which needs a network and a writable root"}
@@ -144,7 +145,7 @@ func failingSetup(want openclaw.Docker) Rejection {
 }
 
 // beyondDocker finds a limit that Docker refuses. It discards one that its kernel lacks.
-func beyondDocker(want openclaw.Docker, info system.Info) Rejection {
+func beyondDocker(want config.Docker, info system.Info) Rejection {
 	cpus, memory, swap := valueOf(want.CPUs), byteLimit(want.Memory), byteLimit(want.MemorySwap)
 	switch {
 	case cpus > 0 && info.NCPU > 0 && (cpus < leastCPUs || cpus > float64(info.NCPU)):
@@ -166,7 +167,7 @@ func unreadableSeccomp(profile, workDir string) Rejection {
 	if !filepath.IsAbs(profile) {
 		profile = filepath.Join(workDir, profile)
 	}
-	text, err := openclaw.ReadText(profile, maxProfileBytes)
+	text, err := lenient.ReadText(profile, maxProfileBytes)
 	if err != nil {
 		return Rejection{"seccompProfile", profile + " cannot be read"}
 	}
@@ -177,7 +178,7 @@ func unreadableSeccomp(profile, workDir string) Rejection {
 }
 
 // missingGPUs knows only an engine on this machine. The caller holds the lock.
-func (e *Engine) missingGPUs(want openclaw.Docker) Rejection {
+func (e *Engine) missingGPUs(want config.Docker) Rejection {
 	host, _ := os.Hostname() // without it the engine counts as remote
 	if strings.TrimSpace(valueOf(want.GPUs)) == "" || e.backend == Podman || e.info.Name != host {
 		return Rejection{}

@@ -10,7 +10,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/config"
 	"github.com/remit/remit/internal/testenv"
 )
 
@@ -42,7 +42,7 @@ func TestSettingsWithWhichNoContainerStarts(t *testing.T) {
 		{"setupCommand", `"apk add git", "readOnlyRoot": true`, `"apk add git || true", "readOnlyRoot": true`},
 	} {
 		for value, key := range map[string]string{c.rejected: c.key, c.sound: ""} {
-			var want openclaw.Docker
+			var want config.Docker
 			if err := json.Unmarshal([]byte(`{"`+c.key+`": `+value+`}`), &want); err != nil {
 				t.Fatal(err)
 			}

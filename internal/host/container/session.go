@@ -5,7 +5,7 @@ import (
 	"os"
 	"strings"
 
-	"github.com/remit/remit/internal/host/hostpath"
+	"github.com/remit/remit/internal/hostpath"
 )
 
 const attachmentsTarget = "/openclaw/attachments"

@@ -8,11 +8,11 @@ import (
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
-
 	"golang.org/x/text/collate"
 	"golang.org/x/text/language"
 
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/lenient"
+	"github.com/remit/remit/internal/openclaw/configdoc"
 )
 
 // stringify writes decoded JSON as JavaScript's JSON.stringify does once each object has been
@@ -53,7 +53,7 @@ func (w *jsWriter) value(value any) {
 		if v == 0.0 {
 			v = 0
 		}
-		data, _ := json.Marshal(v, openclaw.LenientJSON)
+		data, _ := json.Marshal(v, lenient.JSON)
 		w.Write(data)
 	}
 }
@@ -73,6 +73,6 @@ func (w *jsWriter) text(s string) {
 // compareKeys puts array indexes first, by value, as every JavaScript object does.
 func (w *jsWriter) compareKeys(a, b string) int {
 	return cmp.Or(
-		cmp.Compare(openclaw.KeyRank(a), openclaw.KeyRank(b)), w.collator.CompareString(a, b), strings.Compare(a, b),
+		cmp.Compare(configdoc.KeyRank(a), configdoc.KeyRank(b)), w.collator.CompareString(a, b), strings.Compare(a, b),
 	)
 }

@@ -9,9 +9,9 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/remit/remit/internal/host/fileowner"
-	"github.com/remit/remit/internal/host/hostpath"
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/fileowner"
+	"github.com/remit/remit/internal/hostpath"
+	"github.com/remit/remit/internal/openclaw/statedir"
 )
 
 // maxAttempts bounds the races with writers that take no lock.
@@ -40,7 +40,7 @@ func (d *Draft) Commit(ctx context.Context, redraft func() (*Draft, error)) (Out
 	}
 	locked := d.lockedFiles()
 	for _, file := range locked {
-		release, err := openclaw.LockConfigFile(ctx, file, like)
+		release, err := statedir.LockConfigFile(ctx, file, like)
 		if err != nil {
 			return Outcome{}, err
 		}

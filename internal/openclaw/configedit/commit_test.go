@@ -11,7 +11,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/configdoc"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/sqlite"
 )
 
@@ -25,12 +26,12 @@ func must(t *testing.T, errs ...error) {
 // fixture is a state directory.
 type fixture struct {
 	*testing.T
-	state openclaw.State
+	state statedir.State
 }
 
 func newFixture(t *testing.T, config string) fixture {
 	dir := t.TempDir()
-	f := fixture{t, openclaw.State{Dir: dir, ConfigPath: filepath.Join(dir, "openclaw.json")}}
+	f := fixture{t, statedir.State{Dir: dir, ConfigPath: filepath.Join(dir, "openclaw.json")}}
 	f.write("openclaw.json", config)
 	return f
 }
@@ -184,7 +185,7 @@ func TestAStagedTextIsPrivateUntilItIsWhole(t *testing.T) {
 func TestAnEditIsNotLeftForOpenClawToRollBack(t *testing.T) {
 	const small = `{gateway: {mode: "local"}}`
 	large := `{gateway: {mode: "local"}, a: "` + strings.Repeat("x", 1000) + `"}`
-	remove := Change{Key: openclaw.Key{"a"}}
+	remove := Change{Key: configdoc.Key{"a"}}
 
 	f := newFixture(t, large)
 	must(t, f.plan(remove)(t.Context()))
@@ -198,8 +199,8 @@ func TestAnEditIsNotLeftForOpenClawToRollBack(t *testing.T) {
 	}
 
 	f = newFixture(t, small)
-	must(t, sqlite.CreateEmpty(f.state.Path(openclaw.SharedDB)))
-	db, err := sqlite.Open(t.Context(), f.state.Path(openclaw.SharedDB), nil)
+	must(t, sqlite.CreateEmpty(f.state.Path(statedir.SharedDB)))
+	db, err := sqlite.Open(t.Context(), f.state.Path(statedir.SharedDB), nil)
 	must(t, err)
 	_, err = db.ExecContext(t.Context(), `
 		CREATE TABLE config_health_entries (config_path, last_known_good_json, updated_at_ms);

@@ -11,12 +11,12 @@ import (
 	"strings"
 	"time"
 
-	"github.com/remit/remit/internal/host/fileowner"
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/fileowner"
+	"github.com/remit/remit/internal/openclaw/statedir"
 )
 
 const (
-	copiesDir = openclaw.RemitDir + "/config-copies"
+	copiesDir = statedir.RemitDir + "/config-copies"
 	// copyStamp starts the name of each copy that one run makes. The first release promised to keep its
 	// copies, whose names start with the bare time, so only those with this prefix are ever deleted.
 	copyStamp = "recent_20060102T150405.000000Z"
@@ -32,7 +32,7 @@ type copyFolder struct {
 }
 
 // openCopies also deletes what a killed run has left.
-func openCopies(state openclaw.State, like fs.FileInfo) (copyFolder, error) {
+func openCopies(state statedir.State, like fs.FileInfo) (copyFolder, error) {
 	c := copyFolder{dir: state.Path(copiesDir), stamp: time.Now().UTC().Format(copyStamp), like: like}
 	if err := errors.Join(fileowner.Mkdir(filepath.Dir(c.dir), like), fileowner.Mkdir(c.dir, like)); err != nil {
 		return c, fmt.Errorf("keep a copy of the config: %w", err)
@@ -43,14 +43,14 @@ func openCopies(state openclaw.State, like fs.FileInfo) (copyFolder, error) {
 }
 
 // Tidy deletes the config's text where a killed edit has left it. What it cannot delete is left to a later run.
-func Tidy(ctx context.Context, state openclaw.State) {
+func Tidy(ctx context.Context, state statedir.State) {
 	staged := copyFolder{dir: state.Path(copiesDir)}.staged()
 	like, err := os.Stat(state.Dir)
 	if _, absent := os.Lstat(staged); absent != nil || err != nil {
 		return
 	}
 	for _, file := range New(state).lockedFiles() {
-		release, err := openclaw.LockConfigFile(ctx, file, like)
+		release, err := statedir.LockConfigFile(ctx, file, like)
 		if err != nil {
 			return
 		}

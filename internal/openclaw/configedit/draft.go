@@ -11,13 +11,16 @@ import (
 	"regexp"
 	"slices"
 
-	"github.com/remit/remit/internal/host/hostpath"
-	"github.com/remit/remit/internal/openclaw"
-	"github.com/remit/remit/internal/openclaw/json5edit"
-	"github.com/remit/remit/internal/openclaw/release"
-
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/remit/remit/internal/hostpath"
+	"github.com/remit/remit/internal/lenient"
+	"github.com/remit/remit/internal/openclaw/config"
+	"github.com/remit/remit/internal/openclaw/configdoc"
+	"github.com/remit/remit/internal/openclaw/json5edit"
+	"github.com/remit/remit/internal/openclaw/release"
+	"github.com/remit/remit/internal/openclaw/statedir"
 )
 
 const (
@@ -28,14 +31,14 @@ const (
 // Change is one change to the config. A key that ends in a number names an item of a list, which is
 // removed or added at the end.
 type Change struct {
-	Key   openclaw.Key   `json:"path"`
+	Key   configdoc.Key  `json:"path"`
 	Value jsontext.Value `json:"value,omitempty"` // none for a removal
 	File  string         `json:"file,omitempty"`  // none if it has to be made by hand
 }
 
 // Encode is for values that always have a spelling in JSON.
 func Encode(value any) jsontext.Value {
-	text, _ := json.Marshal(value, openclaw.LenientJSON, jsontext.EscapeForHTML(false))
+	text, _ := json.Marshal(value, lenient.JSON, jsontext.EscapeForHTML(false))
 	return text
 }
 
@@ -47,7 +50,7 @@ func Literal(value any) jsontext.Value {
 // Draft is the config's files with changes made to their text, and not yet to the disk.
 // The config has loaded, so its includes are known to end.
 type Draft struct {
-	state openclaw.State
+	state statedir.State
 	files []*draftFile // the main one first
 	// Created has the keys of the objects and lists that were added to hold a change.
 	Created []string
@@ -57,7 +60,7 @@ type Draft struct {
 }
 
 // New begins a draft with no change.
-func New(state openclaw.State) *Draft { return &Draft{state: state} }
+func New(state statedir.State) *Draft { return &Draft{state: state} }
 
 type draftFile struct {
 	path      string // as the config spells it
@@ -92,7 +95,7 @@ func (d *Draft) open(path string) (*draftFile, error) {
 
 // Apply makes the changes, removes those of the prune keys that are then empty, and gives the
 // changes with the file that took each.
-func (d *Draft) Apply(changes []Change, prune ...openclaw.Key) ([]Change, error) {
+func (d *Draft) Apply(changes []Change, prune ...configdoc.Key) ([]Change, error) {
 	changes = slices.Clone(changes)
 	for i, change := range changes {
 		file, err := d.applyAndRecord(change)
@@ -134,7 +137,7 @@ func (d *Draft) apply(change Change) (*draftFile, error) {
 }
 
 // create adds a key that is written nowhere, with the objects above it.
-func (d *Draft) create(key openclaw.Key, value jsontext.Value) (*draftFile, error) {
+func (d *Draft) create(key configdoc.Key, value jsontext.Value) (*draftFile, error) {
 	name, named := key[len(key)-1].(string)
 	if !named {
 		return nil, fmt.Errorf("%s is not there", key)
@@ -155,7 +158,7 @@ func (d *Draft) create(key openclaw.Key, value jsontext.Value) (*draftFile, erro
 	return last.file, last.file.update(last.Add(name, value))
 }
 
-func (d *Draft) remove(key openclaw.Key, sites []site, index int, inList bool) (*draftFile, error) {
+func (d *Draft) remove(key configdoc.Key, sites []site, index int, inList bool) (*draftFile, error) {
 	for _, at := range sites {
 		switch {
 		case inList && index >= len(at.Items):
@@ -169,7 +172,7 @@ func (d *Draft) remove(key openclaw.Key, sites []site, index int, inList bool) (
 	return nil, fmt.Errorf("%s is an include of its own", key)
 }
 
-func (d *Draft) prune(keys []openclaw.Key) error {
+func (d *Draft) prune(keys []configdoc.Key) error {
 	for _, key := range keys {
 		sites, err := d.sites(key)
 		if err != nil {
@@ -198,10 +201,10 @@ func (d *Draft) Texts() map[string]string {
 }
 
 // Load reads the draft as a config.
-func (d *Draft) Load(r release.Release) (*openclaw.Config, error) {
+func (d *Draft) Load(r release.Release) (*config.Config, error) {
 	state := d.state
 	state.Drafts = d.Texts()
-	return openclaw.LoadConfig(state, r)
+	return config.Load(state, r)
 }
 
 // target is the file that a write has to replace, so that a symlink to it stays one.

@@ -9,8 +9,8 @@ import (
 	"github.com/pkg/xattr"
 	"golang.org/x/sys/unix"
 
-	"github.com/remit/remit/internal/host/fileowner"
-	"github.com/remit/remit/internal/host/hostpath"
+	"github.com/remit/remit/internal/fileowner"
+	"github.com/remit/remit/internal/hostpath"
 )
 
 // exchange swaps a new file with the old in one step, and then looks at what came out. So it also finds the edit of

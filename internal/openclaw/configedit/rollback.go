@@ -11,8 +11,8 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/openclaw/json5edit"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/sqlite"
 )
 
@@ -43,8 +43,8 @@ func fingerprintOf(text string) fingerprint {
 }
 
 // lastGood reads OpenClaw's record. A Gateway in a container knows the file under another path.
-func lastGood(ctx context.Context, state openclaw.State) (good fingerprint) {
-	db, err := sqlite.OpenToRead(ctx, state.Path(openclaw.SharedDB))
+func lastGood(ctx context.Context, state statedir.State) (good fingerprint) {
+	db, err := sqlite.OpenToRead(ctx, state.Path(statedir.SharedDB))
 	if err != nil {
 		return good
 	}

@@ -4,7 +4,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/configdoc"
 	"github.com/remit/remit/internal/openclaw/json5edit"
 )
 
@@ -22,7 +22,7 @@ func (f *draftFile) included(name string) string {
 }
 
 // sites lists where a key is written, in the order in which OpenClaw merges them.
-func (d *Draft) sites(key openclaw.Key) ([]site, error) {
+func (d *Draft) sites(key configdoc.Key) ([]site, error) {
 	main, err := d.open(d.state.ConfigPath)
 	if err != nil {
 		return nil, err
@@ -44,14 +44,14 @@ func (d *Draft) sites(key openclaw.Key) ([]site, error) {
 }
 
 // firstNumber finds the first step of a key that is into a list, or gives -1.
-func firstNumber(key openclaw.Key) int {
+func firstNumber(key configdoc.Key) int {
 	return slices.IndexFunc(key, func(step any) bool {
 		_, is := step.(int)
 		return is
 	})
 }
 
-func (d *Draft) below(at site, key openclaw.Key) (found []site, err error) {
+func (d *Draft) below(at site, key configdoc.Key) (found []site, err error) {
 	if directive := at.Get(includeKey); directive != nil {
 		names := directive.Items
 		if !directive.IsList() {

@@ -6,13 +6,13 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/configdoc"
 	"github.com/remit/remit/internal/openclaw/json5edit"
 )
 
 // Step is what a draft did to one key in one file. It is stored, and is all that [Draft.Revert] needs.
 type Step struct {
-	Key openclaw.Key `json:"path"`
+	Key configdoc.Key `json:"path"`
 	// Item is the id of the list's item through which Key leads, since its number can change.
 	Item string `json:"item,omitempty"`
 	File string `json:"file"` // from the state directory
@@ -30,7 +30,7 @@ func (d *Draft) Steps() []Step { return d.steps }
 func (d *Draft) MakesConfig() bool { return len(d.files) > 0 && d.files[0].absent }
 
 // Path is Key, with the numbers that JSON has turned into fractions whole again.
-func (s Step) Path() openclaw.Key {
+func (s Step) Path() configdoc.Key {
 	key := slices.Clone(s.Key)
 	for i, step := range key {
 		if number, is := step.(float64); is {
@@ -59,7 +59,7 @@ func (d *Draft) name(f *draftFile) string {
 }
 
 // sources gives a key's text in each file that has it.
-func (d *Draft) sources(key openclaw.Key) map[*draftFile]string {
+func (d *Draft) sources(key configdoc.Key) map[*draftFile]string {
 	sites, _ := d.sites(key) // the change itself reports a file that cannot be read
 	sources := map[*draftFile]string{}
 	for _, at := range sites {
@@ -95,7 +95,7 @@ func (d *Draft) applyAndRecord(change Change) (*draftFile, error) {
 	return file, nil
 }
 
-func (d *Draft) itemID(key openclaw.Key) string {
+func (d *Draft) itemID(key configdoc.Key) string {
 	numbered := firstNumber(key)
 	if numbered < 0 {
 		return ""
@@ -108,7 +108,7 @@ func (d *Draft) itemID(key openclaw.Key) string {
 }
 
 // follow finds a step's key in today's order of its list. It is nil if the item has gone.
-func (d *Draft) follow(step Step) openclaw.Key {
+func (d *Draft) follow(step Step) configdoc.Key {
 	key := step.Path()
 	numbered := firstNumber(key)
 	if numbered < 0 || step.Item == "" {
@@ -172,7 +172,7 @@ func (d *Draft) Revert(step Step) (Standing, error) {
 }
 
 // siteOf gives the site that decides a key, or of a list that several files make up, the named file's part.
-func (d *Draft) siteOf(key openclaw.Key, file string) (site, error) {
+func (d *Draft) siteOf(key configdoc.Key, file string) (site, error) {
 	sites, err := d.sites(key)
 	if len(sites) == 0 {
 		return site{}, err
@@ -185,11 +185,11 @@ func (d *Draft) siteOf(key openclaw.Key, file string) (site, error) {
 	return sites[len(sites)-1], err
 }
 
-func (d *Draft) removeWithHolders(key openclaw.Key, at site, created int) error {
+func (d *Draft) removeWithHolders(key configdoc.Key, at site, created int) error {
 	if err := at.file.update(at.Remove()); err != nil {
 		return err
 	}
-	var holders []openclaw.Key
+	var holders []configdoc.Key
 	for n := len(key) - 1; n > 0 && len(holders) < created; n-- {
 		holders = append(holders, key[:n])
 	}
@@ -197,7 +197,7 @@ func (d *Draft) removeWithHolders(key openclaw.Key, at site, created int) error 
 }
 
 // restoreItems edits a list item by item, so that its comments stay.
-func (d *Draft) restoreItems(key openclaw.Key, file string, want []any) error {
+func (d *Draft) restoreItems(key configdoc.Key, file string, want []any) error {
 	for kept := 0; ; {
 		at, err := d.siteOf(key, file)
 		switch {

@@ -8,8 +8,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/remit/remit/internal/host/fileowner"
-	"github.com/remit/remit/internal/host/hostpath"
+	"github.com/remit/remit/internal/fileowner"
+	"github.com/remit/remit/internal/hostpath"
 )
 
 // writable says why a changed file may not be replaced.

@@ -9,12 +9,11 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/coder/websocket"
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/remit/remit/internal/openclaw"
-
-	"github.com/coder/websocket"
+	"github.com/remit/remit/internal/lenient"
 )
 
 // Client is one connection. Calls may run at the same time.
@@ -81,7 +80,7 @@ func (c *Client) Close() error {
 
 func (c *Client) request(ctx context.Context, method string, params, result any) error {
 	id := strconv.FormatInt(c.lastID.Add(1), 10)
-	text, err := json.Marshal(requestFrame{Type: "req", ID: id, Method: method, Params: params}, openclaw.LenientJSON)
+	text, err := json.Marshal(requestFrame{Type: "req", ID: id, Method: method, Params: params}, lenient.JSON)
 	if err != nil {
 		return fmt.Errorf("encode the parameters of %s: %w", method, err)
 	}
@@ -113,7 +112,7 @@ func (c *Client) decode(method string, answer frame, result any) error {
 		return c.explain(method, answer.Error)
 	}
 	if result != nil && len(answer.Payload) > 0 {
-		if err := json.Unmarshal(answer.Payload, result, openclaw.LenientJSON); err != nil {
+		if err := json.Unmarshal(answer.Payload, result, lenient.JSON); err != nil {
 			return failure(ErrProtocol, "the Gateway's answer to %s has an unexpected shape: %s", method, c.redact(err.Error()))
 		}
 	}
@@ -136,7 +135,7 @@ func (c *Client) read() error {
 				c.endpoint)
 		}
 		var f frame
-		if json.Unmarshal(c.redactFrame(text), &f, openclaw.LenientJSON) != nil || f.Type == "" {
+		if json.Unmarshal(c.redactFrame(text), &f, lenient.JSON) != nil || f.Type == "" {
 			return failure(ErrProtocol, "%s sent something that is not a Gateway's message: check gateway.port", c.endpoint)
 		}
 		if f.Type == "event" && f.Event == "connect.challenge" {

@@ -41,7 +41,7 @@ func Local(inst *openclaw.Installation) (Endpoint, error) {
 	if err != nil {
 		return Endpoint{}, err
 	}
-	switch kind, secret, err := inst.Config.GatewayCredential(); {
+	switch kind, secret, err := (settings{inst.Config, inst.State}).credential(); {
 	case err != nil:
 		return Endpoint{}, failure(ErrAuth, "%v", err)
 	case kind == "password":
@@ -57,18 +57,18 @@ func locate(inst *openclaw.Installation) (Endpoint, error) {
 	if inst.ConfigErr != nil {
 		return Endpoint{}, fmt.Errorf("the config does not say where the Gateway is: %w", inst.ConfigErr)
 	}
-	settings, err := inst.Config.Gateway()
+	listener, err := settings{inst.Config, inst.State}.listener()
 	if err != nil {
 		return Endpoint{}, err
 	}
-	if settings.Remote {
+	if listener.Remote {
 		return Endpoint{}, failure(
 			ErrRemote, `gateway.mode is "remote": run remit where the Gateway runs, on its state directory`,
 		)
 	}
-	endpoint := Endpoint{Port: settings.Port}
-	if settings.CertFile != "" {
-		endpoint.Certificate, err = readCertificate(settings.CertFile)
+	endpoint := Endpoint{Port: listener.Port}
+	if listener.CertFile != "" {
+		endpoint.Certificate, err = readCertificate(listener.CertFile)
 	}
 	return endpoint, err
 }

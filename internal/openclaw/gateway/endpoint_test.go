@@ -10,6 +10,7 @@ import (
 
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/openclaw/gateway"
+	"github.com/remit/remit/internal/openclaw/statedir"
 )
 
 type files map[string]string
@@ -34,7 +35,7 @@ func local(t *testing.T, config, env string, more files) (gateway.Endpoint, erro
 	environ := append(
 		strings.Fields(env), "HOME="+home, "TMPDIR="+home, "OPENCLAW_STATE_DIR="+filepath.Join(home, "state"),
 	)
-	inst, err := openclaw.Open(t.Context(), openclaw.Location{Environ: environ, WorkDir: home}, "")
+	inst, err := openclaw.Open(t.Context(), statedir.Location{Environ: environ, WorkDir: home}, "")
 	if err != nil {
 		t.Fatal(err)
 	}

@@ -10,7 +10,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/lenient"
 	"github.com/remit/remit/internal/term"
 )
 
@@ -62,7 +62,7 @@ func (c *Client) explain(method string, r refusal) *Error {
 		Reason       string `json:"reason"`
 		MissingScope string `json:"missingScope"`
 	}
-	_ = json.Unmarshal(r.Details, &details, openclaw.LenientJSON) // each method has details of its own shape
+	_ = json.Unmarshal(r.Details, &details, lenient.JSON) // each method has details of its own shape
 	message, connecting := c.redact(r.Message), method == connectMethod
 	scope, lacksScope := strings.CutPrefix(message, "missing scope: ")
 	lacksScope = lacksScope || details.Code == "MISSING_SCOPE"

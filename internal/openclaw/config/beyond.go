@@ -1,0 +1,78 @@
+package config
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/remit/remit/internal/openclaw/configdoc"
+	"github.com/remit/remit/internal/openclaw/ident"
+)
+
+// BeyondWorkspace holds the settings by which an agent gets past its workspace.
+type BeyondWorkspace struct {
+	Cwd        string   // where its unsandboxed runs work; empty for the workspace
+	Memory     []string // the extra paths that its memory tools read
+	MaySpawn   []string // subagents.allowAgents
+	ExecDenied bool     // commands on the host are refused
+	// The runtimes of its subagents, and those of its heartbeats and bound conversations.
+	SubagentRuntimes, SideRuntimes []Runtime
+}
+
+// BeyondWorkspace resolves an agent's settings against the defaults.
+func (c *Config) BeyondWorkspace(agent Agent) (beyond BeyondWorkspace) {
+	own, defaults := c.EntryOf(agent), c.Root.Get("agents", "defaults")
+	if cwd := cmp.Or(own.Get("cwd"), defaults.Get("cwd")).Text(); !ident.Blank(cwd) {
+		beyond.Cwd = c.state.Resolve(cwd)
+	}
+	inWorkspace := c.state
+	inWorkspace.WorkDir = agent.Workspace
+	for _, block := range []*configdoc.Node{c.Root, defaults, own} {
+		for _, item := range slices.Concat(block.Get("memory", "search", "extraPaths").Items(),
+			block.Get("memorySearch", "extraPaths").Items()) {
+			if path := cmp.Or(item.Get("path"), item).Text(); !ident.Blank(path) &&
+				ident.Fold(c.Root.Get("plugins", "slots", "memory").Text()) != "none" {
+				beyond.Memory = append(beyond.Memory, inWorkspace.Resolve(path))
+			}
+		}
+	}
+	for _, id := range cmp.Or(own.Get("subagents", "allowAgents"), defaults.Get("subagents", "allowAgents")).Texts() {
+		id = ident.Fold(id)
+		if id != "*" {
+			id = ident.NormalizeAgentID(id)
+		}
+		beyond.MaySpawn = append(beyond.MaySpawn, id)
+	}
+	exec, global := own.Get("tools", "exec"), c.Root.Get("tools", "exec")
+	beyond.ExecDenied = cmp.Or(exec.Get("mode"), exec.Get("security"), global.Get("mode"),
+		global.Get("security")).Text() == "deny"
+	beyond.SubagentRuntimes, beyond.SideRuntimes = c.runtimesOf(agent, "subagents"), c.runtimesOf(agent, "heartbeat")
+	for _, binding := range c.Root.Get("bindings").Items() {
+		if kind := binding.Get("type"); kind.Text() == ident.ACPRuntime &&
+			ident.NormalizeAgentID(binding.Get("agentId").Text()) == agent.ID {
+			beyond.SideRuntimes = append(beyond.SideRuntimes, Runtime{ident.ACPRuntime, kind.Key().String()})
+		}
+	}
+	return beyond
+}
+
+// PeerMessages reads tools.agentToAgent. With no patterns, every agent takes part.
+func (c *Config) PeerMessages() (enabled bool, patterns []string) {
+	block := c.Root.Get("tools", "agentToAgent")
+	for _, pattern := range block.Get("allow").Texts() {
+		patterns = append(patterns, ident.Fold(pattern))
+	}
+	return block.Get("enabled").BoolOr(c.release.PeerMessages), patterns
+}
+
+// Triggers reports whether a scheduled job may watch the output of a command.
+func (c *Config) Triggers() bool { return c.Root.Get("cron", "triggers", "enabled").BoolOr(true) }
+
+// SkillFolders lists skills.load.extraDirs.
+func (c *Config) SkillFolders() (paths []string) {
+	for _, path := range c.Root.Get("skills", "load", "extraDirs").Texts() {
+		if !ident.Blank(path) {
+			paths = append(paths, c.state.Resolve(path))
+		}
+	}
+	return paths
+}

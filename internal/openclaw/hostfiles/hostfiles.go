@@ -1,0 +1,254 @@
+// Package hostfiles lists the files that the host loads or runs for OpenClaw, and those that hold secrets.
+package hostfiles
+
+import (
+	"cmp"
+	_ "embed"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/remit/remit/internal/lenient"
+	"github.com/remit/remit/internal/openclaw/config"
+	"github.com/remit/remit/internal/openclaw/configdoc"
+	"github.com/remit/remit/internal/openclaw/ident"
+	"github.com/remit/remit/internal/openclaw/statedir"
+)
+
+//go:embed hostfiles.txt
+var hostFilesText string
+
+// HostFile is a file or folder, existing or not, that the host loads or runs or that holds secrets.
+type HostFile struct {
+	Path string // absolute, with its symlinks kept
+	What string
+	// Except lists folders at or below Path, inside which a workspace is an ordinary one.
+	Except []string
+	// Depth is how many levels are worth a search for links: 1 is the path itself, 2 a folder's entries.
+	Depth int
+	// General is true for secrets and the system's folders, which no setting names.
+	General bool
+}
+
+// SharedSkills is the [HostFile.What] of a folder from which every agent takes skills.
+const SharedSkills = "a folder of skills for every agent"
+
+// The values of [HostFile.Depth].
+const (
+	itself   = 1
+	topLevel = 2
+	deep     = 5
+)
+
+// hostFileRule is one line of hostfiles.txt, which explains the kinds.
+type hostFileRule struct{ kind, pattern, what string }
+
+func hostFileRules() []hostFileRule {
+	var rules []hostFileRule
+	for line := range strings.Lines(hostFilesText) {
+		if words := strings.Fields(line); len(words) > 1 && words[0] != "#" {
+			rules = append(rules, hostFileRule{words[0], words[1], strings.Join(words[2:], " ")})
+		}
+	}
+	return rules
+}
+
+// List gives what no worker may write, the databases that decide how it is confined among them.
+func List(state statedir.State, c *config.Config, databases []string) []HostFile {
+	list := hostFileList{Config: c, state: state, env: c.Env(), rules: hostFileRules()}
+	list.agents = []*configdoc.Node{c.Root.Get("agents", "defaults")}
+	for _, path := range c.Files {
+		list.add(path, "OpenClaw's config", itself)
+	}
+	for _, path := range databases {
+		list.add(path, "a state database", itself)
+	}
+	list.addAgents()
+	for _, rule := range list.rules {
+		list.follow(rule)
+	}
+	list.addOtherProfiles()
+	list.addTransforms()
+	list.addBundles()
+	list.addWorkspaceCode()
+	list.addLoaderPaths(func(name string) string { return list.env[name] }, state.WorkDir, "code that the Gateway loads")
+	return list.files
+}
+
+// addAgents covers those that have left the roster too: their logins stay behind.
+func (l *hostFileList) addAgents() {
+	ids := lenient.NamesIn(l.state.Path("agents"))
+	for _, agent := range l.Roster {
+		l.agents, ids = append(l.agents, l.EntryOf(agent)), append(ids, agent.ID)
+	}
+	slices.Sort(ids)
+	for _, id := range slices.Compact(ids) {
+		l.add(l.state.Path("agents", id, "agent"), "an agent's folder", topLevel)
+		l.add(l.state.Path("agents", id, "sessions"), "an agent's sessions", 0)
+	}
+	l.addTop(l.state.Path("sandboxes"), "the folders of other sandboxes", 0)
+}
+
+// addOtherProfiles covers the user's other state directories, in which ordinary workspaces lie too.
+func (l *hostFileList) addOtherProfiles() {
+	const what = "another OpenClaw profile's state"
+	for _, name := range lenient.NamesIn(l.state.Home) {
+		other := filepath.Join(l.state.Home, name)
+		if other == l.state.Dir || !strings.HasPrefix(name+"-", ".openclaw-") {
+			continue
+		}
+		l.addGeneral(filepath.Join(other, "openclaw.json"), what, 0)
+		for _, rule := range l.rules {
+			if among(" state store secret ", rule.kind) {
+				l.addGeneral(filepath.Join(other, rule.pattern), what, 0)
+			}
+		}
+	}
+}
+
+// addBundles adds the MCP servers that a plugin brings with it.
+func (l *hostFileList) addBundles() {
+	for _, root := range l.Plugins.Folders() {
+		for _, name := range []string{".mcp.json", "mcp.json"} {
+			servers, err := configdoc.ReadForeign(filepath.Join(root, name), configdoc.MaxBytes)
+			if err != nil {
+				continue // OpenClaw runs nothing from a file that it cannot read or parse
+			}
+			servers = cmp.Or(servers.Get("mcpServers"), servers.Get("servers"), servers)
+			for _, server := range servers.Keys() {
+				if command := servers.Get(server, "command"); !ident.Blank(command.Text()) {
+					l.addCommand(command, "an MCP server's program")
+				}
+			}
+		}
+	}
+}
+
+type hostFileList struct {
+	*config.Config
+	state  statedir.State
+	env    map[string]string
+	rules  []hostFileRule
+	agents []*configdoc.Node // the defaults and each agent's entry
+	files  []HostFile
+}
+
+func (l *hostFileList) add(path, what string, depth int) {
+	l.files = append(l.files, HostFile{Path: path, What: what, Depth: depth})
+}
+
+// addTop protects a folder but not its subfolders.
+func (l *hostFileList) addTop(path, what string, depth int) {
+	l.files = append(l.files, HostFile{Path: path, What: what, Depth: depth, Except: []string{path}})
+}
+
+// addGeneral leaves out the ordinary places in a folder: the state directory and a home may lie anywhere.
+func (l *hostFileList) addGeneral(path, what string, depth int) {
+	except := []string{l.state.Dir, l.state.UserHome, l.state.Home}
+	except = slices.DeleteFunc(except, func(folder string) bool { return folder == path })
+	for _, rule := range l.rules {
+		if rule.kind == "ordinary" {
+			except = append(except, filepath.Clean(rule.pattern))
+		}
+	}
+	l.files = append(l.files, HostFile{Path: path, What: what, Depth: depth, Except: except, General: true})
+}
+
+func (l *hostFileList) follow(rule hostFileRule) {
+	switch rule.kind {
+	case "state":
+		l.add(l.state.Path(rule.pattern), rule.what, deep)
+	case "store":
+		l.add(l.state.Path(rule.pattern), rule.what, 0)
+	case "shelf":
+		l.add(l.resolveIn(l.state.Dir, rule.pattern), SharedSkills, topLevel)
+	case "variable":
+		if path := l.env[rule.pattern]; !ident.Blank(path) {
+			l.addGeneral(l.state.Resolve(path), rule.what, deep)
+		}
+	case "secret":
+		l.addGeneral(l.state.Path(rule.pattern), rule.what, deep)
+	case "secretstore":
+		l.addGeneral(l.state.Path(rule.pattern), rule.what, 0)
+	case "home", "homestore":
+		for _, home := range slices.Compact([]string{l.state.UserHome, l.state.Home, filepath.Clean("/root")}) {
+			l.addGeneral(filepath.Join(home, rule.pattern), rule.what, map[string]int{"home": topLevel}[rule.kind])
+		}
+	case "system":
+		l.addGeneral(filepath.Clean(rule.pattern), rule.what, 0)
+	case "program":
+		l.addProgram(rule.pattern, rule.what)
+	case "ordinary":
+	default:
+		for _, value := range l.values(rule.pattern) {
+			l.addSetting(rule, value)
+		}
+	}
+}
+
+func (l *hostFileList) addSetting(rule hostFileRule, value *configdoc.Node) {
+	switch path := l.state.Resolve(value.Text()); rule.kind {
+	case "command":
+		l.addCommand(value, rule.what)
+	case "agent":
+		l.addTop(path, rule.what, topLevel)
+		l.add(filepath.Join(path, "codex-home"), rule.what, 0)
+	case "bin":
+		l.addTop(path, rule.what, 0)
+	case "skills":
+		if !slices.ContainsFunc(l.Roster, func(a config.Agent) bool { return path == filepath.Join(a.Workspace, "skills") }) {
+			l.add(path, SharedSkills, 0)
+		}
+	default:
+		l.add(path, rule.what, deep)
+		l.addProjectOf(path, rule.what)
+	}
+}
+
+// values finds the texts that a key pattern names.
+func (l *hostFileList) values(pattern string) []*configdoc.Node {
+	found := []*configdoc.Node{l.Root}
+	if rest, ok := strings.CutPrefix(pattern, "AGENT."); ok {
+		found, pattern = l.agents, rest
+	}
+	for step := range strings.SplitSeq(pattern, ".") {
+		var next []*configdoc.Node
+		suffix, wild := strings.CutPrefix(step, "*")
+		for _, n := range found {
+			if !wild {
+				if child := n.Get(step); child != nil {
+					next = append(next, child)
+				}
+				continue
+			}
+			for _, name := range n.Keys() {
+				if strings.HasSuffix(name, suffix) {
+					next = append(next, n.Get(name))
+				}
+			}
+			if suffix == "" {
+				next = append(next, n.Items()...)
+			}
+		}
+		found = next
+	}
+	return slices.DeleteFunc(found, func(n *configdoc.Node) bool { return ident.Blank(n.Text()) })
+}
+
+// addTransforms adds the modules of webhook mappings, which lie beside the config.
+func (l *hostFileList) addTransforms() {
+	const what = "a hook transform"
+	folder := filepath.Join(filepath.Dir(l.state.ConfigPath), "hooks", "transforms")
+	l.add(folder, what, deep)
+	folder = l.resolveIn(folder, cmp.Or(l.Root.Get("hooks", "transformsDir").Text(), "."))
+	l.add(folder, what, deep)
+	for _, module := range l.values("hooks.mappings.*.transform.module") {
+		l.add(l.resolveIn(folder, module.Text()), what, itself)
+	}
+}
+
+func (l *hostFileList) resolveIn(folder, path string) string {
+	state := l.state
+	state.WorkDir = folder
+	return state.Resolve(path)
+}

@@ -1,0 +1,47 @@
+package shareddb
+
+import (
+	"context"
+
+	"github.com/remit/remit/internal/openclaw/ident"
+	"github.com/remit/remit/internal/openclaw/statedir"
+)
+
+// Job is a scheduled job.
+type Job struct {
+	Name    string
+	Agent   string // empty when it has none
+	Command bool   // it runs one on the host
+	Script  bool   // it runs JavaScript in its agent's Code Mode executor, whether or not Code Mode is on
+	Model   string // in place of the agent's
+}
+
+// Jobs lists those that are switched on. One that names no agent is the owner's.
+func Jobs(ctx context.Context, reader *statedir.Reader, path, owner string) (jobs []Job, err error) {
+	db, err := reader.WithTable(ctx, path, "cron_jobs")
+	if db == nil {
+		return nil, err
+	}
+	rows, err := db.QueryContext(ctx, `SELECT name, coalesce(agent_id, ''),
+			coalesce(payload_kind = 'command' OR job ->> '$.schedule.kind' IN ('on-exit', 'stream'), false),
+			coalesce(payload_kind = 'script' OR job ->> '$.trigger.script' IS NOT NULL, false),
+			coalesce(job ->> '$.payload.model', '')
+		FROM (SELECT *, iif(json_valid(job_json), job_json, '{}') AS job FROM cron_jobs) WHERE enabled ORDER BY name`)
+	if err != nil {
+		return nil, statedir.ReadError(path, err)
+	}
+	defer rows.Close()
+	for rows.Next() {
+		var job Job
+		if err := rows.Scan(&job.Name, &job.Agent, &job.Command, &job.Script, &job.Model); err != nil {
+			return nil, statedir.ReadError(path, err)
+		}
+		if ident.Blank(job.Agent) {
+			job.Agent = owner
+		} else {
+			job.Agent = ident.NormalizeAgentID(job.Agent)
+		}
+		jobs = append(jobs, job)
+	}
+	return jobs, statedir.ReadError(path, rows.Err())
+}
