@@ -18,15 +18,12 @@ type node struct {
 
 // mapAccess lists what each holder has, directly and through others.
 func (r *review) mapAccess(reach accessGraph) ([]Access, Links) {
-	nodes, workers := make([]*node, 0, len(reach.Nodes)+len(reach.Cards)), map[string]accessNode{}
+	nodes := make([]*node, 0, len(reach.Nodes)+len(reach.Cards))
 	for _, n := range reach.Nodes {
 		nodes = append(nodes, &node{accessNode: n, holders: []Subject{r.named(n.Holder)}})
-		if n.Role == "worker" {
-			workers[n.Holder.ID] = n
-		}
 	}
 	for i, group := range r.facts.CardGroups {
-		nodes = append(nodes, r.cardNode(group, reach.Cards[i], workers[group.Agent]))
+		nodes = append(nodes, cardNode(group, reach.Cards[i], reach.Workers[reach.Cards[i].Worker]))
 	}
 	r.grantAliases(nodes)
 	r.graph = newGraph(nodes)
@@ -51,13 +48,13 @@ func (r *review) mapAccess(reach accessGraph) ([]Access, Links) {
 		}
 	}
 	for _, board := range r.facts.Boards {
-		for _, grant := range granted(nil, board.Folder, true, "board default") {
+		for _, grant := range granted("board_default", board.Folder, true, "board default") {
 			all = append(all, newAccess(Subject{Kind: "board", ID: board.ID, Name: board.Name}, grant, "configured", ""))
 		}
 	}
 	for _, c := range r.facts.Containers {
 		for _, mount := range c.Mounts {
-			for _, grant := range granted(nil, mount.Source, mount.Writable, "mount") {
+			for _, grant := range granted("mount", mount.Source, mount.Writable, "mount") {
 				all = append(all, newAccess(
 					Subject{Kind: "container", ID: c.ID, Name: c.Name}, grant, map[bool]string{true: "running", false: "stopped"}[c.Running], "",
 				))
@@ -86,42 +83,18 @@ func newAccess(holder Subject, grant grant, seen, agent string) Access {
 	}
 }
 
-func granted(grants []grant, place input.AuditPlace, writable bool, via string) []grant {
+func granted(kind string, place input.AuditPlace, writable bool, via string) []grant {
 	if place.Path == "" {
-		return grants
+		return nil
 	}
-	return append(grants, grant{Path: place.Path, Stored: place.Stored, Writable: writable, Via: via})
+	return []grant{{Kind: kind, Path: place.Path, Stored: place.Stored, Writable: writable, Via: via}}
 }
 
-// cardNode joins what the cards store with what their worker has, if the policy says that one can start.
-func (r *review) cardNode(group input.AuditCardGroup, decided, worker accessNode) *node {
-	n, authority := &node{accessNode: decided, agent: group.Agent}, group.Authority
+func cardNode(group input.AuditCardGroup, own, worker accessNode) *node {
+	n := &node{accessNode: own, agent: group.Agent}
+	n.Grants, n.Steps = slices.Concat(own.Grants, worker.Grants), slices.Concat(own.Steps, worker.Steps)
 	for _, card := range group.Cards {
 		n.holders = append(n.holders, Subject{Kind: "card", ID: card.ID, Name: card.Title})
-	}
-	writable := authority.Writable || authority.Kind == "none"
-	n.Grants = granted(granted(n.Grants, group.Folder, writable, "workspace"), group.Worktree, true, "worktree")
-	for _, root := range authority.Roots {
-		// Another agent's workspace is of no use to this agent's worker.
-		if owners := r.places.workspaces.at[root.Path]; owners == nil || group.Agent == "" ||
-			slices.Contains(owners, group.Agent) {
-			n.Grants = granted(n.Grants, root, authority.Writable, "authority")
-		}
-	}
-	if decided.Role != "worker" {
-		return n
-	}
-	n.Role, n.Steps = "", slices.Concat(decided.Steps, worker.Steps)
-	for _, grant := range worker.Grants {
-		switch {
-		case grant.Via == "workspace" && group.Folder.Path != "":
-			continue
-		case grant.Via == "workspace":
-			grant.Via = "agent's workspace"
-		case grant.Via == "no sandbox" && authority.Kind == "unrestricted":
-			grant.Via = viaUnrestricted
-		}
-		n.Grants = append(n.Grants, grant)
 	}
 	return n
 }

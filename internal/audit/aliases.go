@@ -19,13 +19,13 @@ func (r *review) grantAliases(nodes []*node) {
 	search := func(folder string) (found grant) {
 		for _, alias := range mounted {
 			if overlap(folder, filepath.ToSlash(alias)) {
-				return grant{Path: asked, Via: "the mount at " + alias}
+				return grant{Kind: "alias", Path: asked, Via: "the mount at " + alias}
 			}
 		}
 		if len(linked) > 0 {
 			r.walk(folder, func(name string, id hostpath.FileID) {
 				if found.Path == "" && linked[id] != "" {
-					found = grant{Path: linked[id], Via: "the hard link " + name}
+					found = grant{Kind: "alias", Path: linked[id], Via: "the hard link " + name}
 				}
 			})
 		}

@@ -31,6 +31,7 @@ func (r *review) gatherReach(ctx context.Context) {
 	}
 	for i, agent := range config.Roster {
 		facts := &r.facts.Agents[i]
+		gateway.Workspaces = append(gateway.Workspaces, input.AgentWorkspace{Agent: agent.ID, Path: facts.Workspace.Path})
 		facts.Sessions = r.sessionFacts(ctx, agent)
 		for _, job := range jobs {
 			if job.Agent == agent.ID && job.Model != "" {

@@ -13,30 +13,24 @@ type accessGraph struct {
 	Nodes []accessNode `json:"nodes"`
 	// Cards has an entry for each of the input's card groups.
 	Cards []accessNode `json:"cards"`
+	// Workers has what cards have by their worker, which many of them share.
+	Workers map[string]accessNode `json:"workers"`
 }
 
 // accessNode is one way in which a holder acts.
 type accessNode struct {
 	Holder policy.Subject `json:"holder"`
-	// Role is empty for the holder itself, "worker" for an agent's subagents and workers, and "aimed" for
-	// those whose card chooses their folder. A group of cards has "worker" when they can start.
+	// Role is empty for the holder itself. Any other only does what a step brings it, as an agent's subagents do.
 	Role   string  `json:"role"`
 	Grants []grant `json:"grants"`
 	// Steps lead to each node that hears their hub.
 	Steps []input.Step `json:"steps"`
 	Hears []string     `json:"hears"`
+	// Worker is a key of the graph's workers, for cards that can start.
+	Worker string `json:"worker"`
 }
 
-// grant is a path that a node has without another holder.
-type grant struct {
-	Path     string `json:"path"`
-	Stored   string `json:"stored"`
-	Writable bool   `json:"writable"`
-	Via      string `json:"via"`
-	Setting  string `json:"setting"`
-	// Delegated is true when it takes a subagent of the node's own.
-	Delegated bool `json:"delegated"`
-}
+type grant = input.Grant
 
 // askGraph asks what each holder has, and which steps it can take. The operator's rules play no part.
 func askGraph(ctx context.Context, in input.Audit) (accessGraph, error) {

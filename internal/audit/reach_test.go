@@ -60,18 +60,20 @@ func TestWhoReachesAFile(t *testing.T) {
 	const files, plugin = `mcp: {servers: {files: {command: "/bin/x"}}},`, `{"id": "p", "contracts": {"tools": ["zap"]}}`
 	const byProvider = `x: {workspace: "$ROOT/ws/x", sandbox: {mode: "off"}, tools: {allow: ["exec"], ` +
 		`byProvider: {one: {deny: ["exec"]}}}, model: `
+	plugins, noBrowser := kept(`"group:plugins"`, ""), `deny: ["browser"],`
 	for name, c := range map[string]struct{ agents, top, tools, open, status, shared, loads, want string }{
 		"MCP by a wildcard": {agents: kept(`"*_search"`, ""), top: files, want: "x"},
 		"MCP by two wildcards": {
 			agents: kept(`"files__read_*"`, ""), top: files, tools: `allow: ["files__*_file"],`, want: "x",
 		},
-		"another wildcard":    {agents: kept(`"web_*"`, ""), top: files},
-		"plugin by its file":  {agents: kept(`"group:plugins"`, ""), loads: "plugins/p/index.js", want: "x"},
-		"folder of plugins":   {agents: kept(`"group:plugins"`, ""), loads: "plugins", want: "x"},
-		"plugin not loaded":   {agents: kept(`"group:plugins"`, "")},
-		"CLI for subagents":   {agents: boxed(`"sessions_spawn"`, `subagents: {model: "claude-cli/opus"}`), want: "x"},
-		"CLI for no subagent": {agents: boxed("", `subagents: {model: "claude-cli/opus"}`)},
-		"CLI for heartbeats":  {agents: boxed("", `heartbeat: {model: "claude-cli/opus"}`), want: "x"},
+		"another wildcard":     {agents: kept(`"web_*"`, ""), top: files},
+		"plugin by its file":   {agents: plugins, tools: noBrowser, loads: "plugins/p/index.js", want: "x"},
+		"folder of plugins":    {agents: plugins, tools: noBrowser, loads: "plugins", want: "x"},
+		"plugin not loaded":    {agents: plugins, tools: noBrowser},
+		"the browser's plugin": {agents: plugins, want: "x"},
+		"CLI for subagents":    {agents: boxed(`"sessions_spawn"`, `subagents: {model: "claude-cli/opus"}`), want: "x"},
+		"CLI for no subagent":  {agents: boxed("", `subagents: {model: "claude-cli/opus"}`)},
+		"CLI for heartbeats":   {agents: boxed("", `heartbeat: {model: "claude-cli/opus"}`), want: "x"},
 		"bound to a harness": {
 			agents: boxed("", ""), top: `bindings: [{type: "acp", agentId: "x", match: {channel: "irc"}}],`, want: "x",
 		},

@@ -43,14 +43,15 @@ func TestSoundInstallation(t *testing.T) {
 func TestOneOfEachFinding(t *testing.T) {
 	want := []string{
 		"plugin.observing config", "plugin.out_of_step config", "workspace.overlap below", "git.nested nested",
-		"git.external_metadata linked",
+		"git.external_metadata linked", "tools.host tools-wildcard",
 	}
 	agents := `above: {workspace: "$ROOT/ws/above"}, below: {workspace: "$ROOT/ws/above/below"},
 		nested: {workspace: "$ROOT/repo/sub"}, linked: {workspace: "$ROOT/ws/linked"},`
 	for code, settings := range map[string]string{
-		"sandbox.off":                `sandbox: {mode: "non-main"}`,
-		"sandbox.shared":             `sandbox: {scope: "agent"}`,
-		"sandbox.host_browser":       `sandbox: {browser: {allowHostControl: true}}`,
+		"sandbox.off":    `sandbox: {mode: "non-main"}`,
+		"sandbox.shared": `sandbox: {scope: "agent"}`,
+		"sandbox.host_browser": `sandbox: {browser: {allowHostControl: true}}, ` +
+			`tools: {sandbox: {tools: {allow: ["browser"]}}}`,
 		"sandbox.network":            `sandbox: {docker: {network: "bridge"}}`,
 		"sandbox.writable_root":      `sandbox: {docker: {readOnlyRoot: false}}`,
 		"sandbox.capabilities":       `sandbox: {docker: {capDrop: ["NET_RAW"]}}`,

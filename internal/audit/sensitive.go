@@ -27,7 +27,11 @@ func sensitive(kind, path string) input.AuditSensitivePath {
 	what := map[string]string{
 		"home": "a home folder", "credentials": "credentials", "system": "a system folder", "socket": "an engine socket",
 	}
-	return input.AuditSensitivePath{Path: path, Kind: kind, What: what[kind]}
+	item := input.AuditSensitivePath{Path: path, Kind: kind, What: what[kind]}
+	if kind == "home" {
+		item.Except = []string{path}
+	}
+	return item
 }
 
 // sensitivePaths lists each path once, under the first kind that fits it.
@@ -37,6 +41,9 @@ func sensitivePaths(inst *openclaw.Installation, look *facts.Look) []input.Audit
 		for _, path := range paths {
 			item := sensitive(kind, filepath.ToSlash(path))
 			item.What = cmp.Or(what, item.What)
+			if stateDir := look.Paths.Canon(inst.State.Dir); hostpath.ContainsSlashed(item.Path, stateDir) {
+				item.Except = append(item.Except, stateDir)
+			}
 			if !slices.ContainsFunc(items, func(other input.AuditSensitivePath) bool { return other.Path == item.Path }) {
 				items = append(items, item)
 			}

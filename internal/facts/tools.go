@@ -83,11 +83,13 @@ func (t toolPolicy) profileLayer(name string, own, global block) input.ToolLayer
 }
 
 func (t toolPolicy) plainLayer(name string, list block) input.ToolLayer {
-	allow := list.Allow
-	if len(list.AlsoAllow) > 0 && len(allow) == 0 {
-		allow = []string{"*"}
+	if len(list.AlsoAllow) == 0 || len(list.Allow) > 0 {
+		return t.writtenLayer(name, list, list.Allow, nil)
 	}
-	return t.writtenLayer(name, list, allow, nil)
+	// An alsoAllow by itself lets everything through, and asks only for what it names.
+	layer := t.writtenLayer(name, list, []string{"*"}, nil)
+	layer.Asks = expand(t.catalog, list.AlsoAllow)
+	return layer
 }
 
 func (t toolPolicy) subagentLayer() input.ToolLayer {
@@ -148,5 +150,6 @@ func (t toolPolicy) sandboxLayer() input.ToolLayer {
 }
 
 func newLayer(catalog release.ToolCatalog, name string, allow, deny []string) input.ToolLayer {
-	return input.ToolLayer{Name: name, Size: len(allow), Allow: expand(catalog, allow), Deny: expand(catalog, deny)}
+	allowed := expand(catalog, allow)
+	return input.ToolLayer{Name: name, Size: len(allow), Allow: allowed, Asks: allowed, Deny: expand(catalog, deny)}
 }

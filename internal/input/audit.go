@@ -72,6 +72,8 @@ type AuditSensitivePath struct {
 	Kind string `json:"kind"`
 	// What it is, in words.
 	What string `json:"what"`
+	// The folders at or below it, inside which a workspace is an ordinary one.
+	Except []string `json:"except"`
 }
 
 // AuditAgent is an agent with its resolved settings.
@@ -96,7 +98,7 @@ type AuditAgent struct {
 	Memory []AuditPlace `json:"memory"`
 	// Its subagents.allowAgents.
 	MaySpawn []string `json:"maySpawn"`
-	// Whether tools.exec refuses every command on the host.
+	// Whether tools.exec refuses every command.
 	ExecDenied bool `json:"execDenied"`
 	// The runtimes that the config chooses for its model and the fallbacks. The id code-mode stands for
 	// Code Mode with the Node executor, and its via is the model.

@@ -24,10 +24,18 @@ type AuditGateway struct {
 	Skills []AuditPlace `json:"skills"`
 	// The other folders that hold skills for every agent.
 	ManagedSkills []string `json:"managedSkills"`
+	// The workspace of each agent of the roster.
+	Workspaces []AgentWorkspace `json:"workspaces"`
 	// The enabled scheduled jobs that run a command on the host.
 	Jobs []AuditJob `json:"jobs"`
 	// The chat channels on which anyone can write to an agent.
 	Channels []AuditChannel `json:"channels"`
+}
+
+// AgentWorkspace is the folder of an agent.
+type AgentWorkspace struct {
+	Agent string `json:"agent"`
+	Path  string `json:"path"`
 }
 
 // AuditProvider is a source of tools that remit has not classified.
@@ -122,6 +130,8 @@ type AuditGain struct {
 
 // Step is a way to put work to others.
 type Step struct {
+	// What makes the step, such as send, spawn, card_text or instructions.
+	Kind string `json:"kind"`
 	// A name for those whom it leads to.
 	Hub string `json:"hub"`
 	// The tool or setting that makes the step.

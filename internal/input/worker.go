@@ -106,6 +106,8 @@ type ToolLayer struct {
 	// Empty lets every name through.
 	Allow []string `json:"allow"`
 	Deny  []string `json:"deny"`
+	// The entries that ask for optional tools, which are those of allow that someone wrote.
+	Asks []string `json:"asks"`
 	// The length of the allow list as OpenClaw counts it, which may be before groups are expanded.
 	Size int `json:"size"`
 	// The list to change so that this layer admits a tool.

@@ -10,10 +10,11 @@ import (
 )
 
 var generated = map[string]func() ([]byte, error){
-	"rego/remit/schema/gate/data.json":  func() ([]byte, error) { return inputSchema("gate", input.Gate{}) },
-	"rego/remit/schema/audit/data.json": func() ([]byte, error) { return inputSchema("audit", input.Audit{}) },
-	"rego/remit/schema/call/data.json":  func() ([]byte, error) { return inputSchema("call", input.Call{}) },
-	"../docs/rules.md":                  ruleReference,
+	"rego/remit/schema/gate/data.json":   func() ([]byte, error) { return inputSchema("gate", input.Gate{}) },
+	"rego/remit/schema/audit/data.json":  func() ([]byte, error) { return inputSchema("audit", input.Audit{}) },
+	"rego/remit/schema/call/data.json":   func() ([]byte, error) { return inputSchema("call", input.Call{}) },
+	"rego/remit/schema/access/data.json": func() ([]byte, error) { return inputSchema("access", input.Access{}) },
+	"../docs/rules.md":                   ruleReference,
 }
 
 func main() {

@@ -1,13 +1,11 @@
 package remit.audit_test
 
+import data.remit.access_test
 import data.remit.audit
 
-place(path, owners) := {
-	"path": path, "stored": path, "absolute": true, "symlinked": false,
-	"inWorkspaceOf": owners, "aboveWorkspaceOf": [], "sensitive": [],
-}
+place(path, owners) := access_test.place(path, owners)
 
-near(path, item, kind) := object.union(place(path, []), {"sensitive": [{"path": item, "kind": kind, "what": kind}]})
+near(path, item, kind) := access_test.near(path, item, kind)
 
 own := place("/ws/a", ["a"])
 
@@ -15,27 +13,21 @@ elsewhere := place("/srv/x", [])
 
 keys := near("/home/u/.ssh", "/home/u/.ssh", "credentials")
 
-mount(source) := {"source": source, "target": "/m", "writable": true}
+mount(source) := access_test.mount(source)
 
-layer(name, allow, deny) := {"name": name, "allow": allow, "deny": deny, "size": count(allow)}
+layer(name, allow, deny) := access_test.layer(name, allow, deny)
 
-agent := {
-	"id": "a", "workspace": own, "workspaceOnly": false, "binds": [],
+agent := object.union(access_test.agent, {
 	"git": {"root": "/ws/a", "dotGit": "directory", "pointers": [], "hardLink": "", "programs": [], "problem": ""},
-	"tools": {
-		"core": ["read", "exec", "browser"], "confined": ["read", "exec"], "workboard": [],
-		"layers": [layer("sandbox", ["read", "exec"], [])],
-	},
 	"sandbox": {
-		"mode": "all", "backend": "docker", "scope": "session", "network": "none", "readOnlyRoot": true,
-		"capDrop": ["ALL"], "overrides": [], "binds": [], "elevatedGlobal": "unset", "elevatedAgent": "unset",
-		"execHost": "auto", "hostBrowser": false,
+		"backend": "docker", "scope": "session", "network": "none", "readOnlyRoot": true,
+		"capDrop": ["ALL"], "overrides": [], "binds": [],
 	},
-}
+})
 
 group := {
-	"cards": [{"id": "c"}], "problem": "", "kind": "dir", "folder": own,
-	"authority": {"kind": "restricted", "roots": [own]},
+	"cards": [{"id": "c"}], "agent": "a", "problem": "", "kind": "dir", "folder": own, "worktree": access_test.nowhere,
+	"authority": {"kind": "restricted", "roots": [own], "writable": true}, "done": false, "assigned": false,
 }
 
 container := {
@@ -47,7 +39,7 @@ container := {
 
 sound := {
 	"config": {"path": "/s/openclaw.json", "stateDir": "/run/s", "problem": "", "boardProblem": ""},
-	"agents": [agent], "cardGroups": [group], "containers": [container],
+	"agents": [agent], "unlisted": [], "gateway": gateway, "cardGroups": [group], "containers": [container],
 	"boards": [{"id": "b", "problem": "", "folder": own}],
 	"worktrees": [{"path": "/s/wb-c", "card": "c", "cardStatus": "running"}],
 	"plugin": {
@@ -133,14 +125,16 @@ test_boards if {
 test_sensitive if {
 	with_card({"folder": keys}) == ["path.sensitive card"]
 	with_card({"folder": near("/etc/x", "/etc", "system")}) == ["path.sensitive card"]
-	database := {"path": "/ws/a/db", "kind": "openclaw", "what": "db"}
+	database := {"path": "/ws/a/db", "kind": "openclaw", "what": "db", "except": []}
 	with_agent({"workspace": {"sensitive": [database]}}) == ["path.sensitive agent"]
 	with_bind(keys, "/m") == ["path.sensitive agent"]
 }
 
 test_ordinary_folders if {
 	not audit.sensitive(near("/root/work", "/root", "home")) with input as sound
-	not audit.sensitive(near("/run/s/workspace", "/run", "system")) with input as sound
+	run := {"path": "/run", "kind": "system", "what": "system", "except": ["/run/s"]}
+	not audit.sensitive({"path": "/run/s/workspace", "sensitive": [run]})
+	audit.sensitive({"path": "/run/lock", "sensitive": [run]})
 }
 
 test_overlap if {
@@ -186,12 +180,24 @@ test_sandbox if {
 	with_sandbox({"execHost": "gateway"}) == ["sandbox.exec_override agent"]
 	with_agent(running("code-mode")) == ["runtime.code_mode agent"]
 	with_agent(running("codex")) == []
-	with_sandbox({"hostBrowser": true}) == ["sandbox.host_browser agent"]
 	with_sandbox({"overrides": ["x"]}) == ["sandbox.dangerous_override agent"]
 	with_sandbox({"scope": "agent"}) == ["sandbox.shared agent"]
 	with_sandbox({"network": "bridge"}) == ["sandbox.network agent"]
 	with_sandbox({"readOnlyRoot": false}) == ["sandbox.writable_root agent"]
 	with_sandbox({"capDrop": ["NET_RAW"]}) == ["sandbox.capabilities agent"]
+}
+
+test_a_way_out_counts_only_with_the_tool_that_takes_it if {
+	browsing := {"tools": {"layers": [layer("sandbox", ["browser"], [])]}}
+	with_agent(object.union(browsing, {"sandbox": {"hostBrowser": true}})) == ["sandbox.host_browser agent"]
+	with_sandbox({"hostBrowser": true}) == []
+	with_agent(object.union(browsing, {"sandbox": {"elevatedGlobal": "on", "execHost": "gateway"}})) == []
+}
+
+test_refused_commands_reach_nothing if {
+	kept := object.union(on_host, {"tools": {"layers": [layer("agent", ["read", "write", "exec"], [])]}})
+	with_agent(kept) == ["sandbox.off agent"]
+	with_agent(object.union(kept, {"execDenied": true})) == []
 }
 
 test_binds if {
@@ -202,7 +208,7 @@ test_binds if {
 }
 
 test_wildcards if {
-	with_layers([layer("sandbox", [], [])]) == ["tools.wildcard agent"]
+	with_layers([layer("sandbox", [], ["terminal", "nodes", "plugins"])]) == ["tools.wildcard agent"]
 	with_layers([layer("agent", ["*"], []), layer("sandbox", ["read", "browser"], [])]) == ["tools.wildcard agent"]
 	with_layers([layer("agent", ["*"], []), layer("sandbox", ["read", "exec"], [])]) == []
 }
@@ -233,8 +239,9 @@ test_elevation_is_on_by_default_for_listed_senders if {
 }
 
 test_host_tool_that_the_sandbox_list_names if {
-	tools := {"tools": {"layers": [layer("sandbox", ["read", "terminal"], [])]}}
-	found({"agents": [object.union(agent, tools)]}) == ["tools.host agent"]
+	every name in ["terminal", "plugins"] {
+		with_layers([layer("sandbox", ["read", name], [])]) == ["tools.host agent"]
+	}
 }
 
 test_worktree_is_judged_beside_its_source if {

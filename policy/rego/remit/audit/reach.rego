@@ -1,73 +1,75 @@
+# The model's answer for every holder of an installation, as a graph.
 package remit.audit
+
+import data.remit.access
 
 # METADATA
 # description: Who has which path, and who can put work to whom.
 reach := {
 	"nodes": array.flatten([
 		[sessions_node(agent) | some agent in input.agents],
-		[worker | some worker in workers],
-		[aimed_node(agent) | some agent in input.agents],
+		[worker_node(worker) | some worker in workers],
+		[new_card_node(workers[agent.id]) | some agent in input.agents],
 		[container_node(container) | some container in unexplained],
-		[node("config", input.config.path, "gateway", gateway_grants, set(), {"gateway"})],
-		[node("config", input.config.path, "", job_grants(""), set(), set())],
+		[node("config", input.config.path, "gateway", {access.whole_host("gateway")}, set(), access.gateway_hubs)],
+		[node("config", input.config.path, "", access.job_paths(""), set(), set())],
 	]),
-	"cards": [card_node(group) | some group in input.cardGroups],
+	"cards": card_nodes,
+	"workers": {key: card_worker(workers[use[0]], use[1]) | some key, use in worker_uses},
 }
 
-gateway_grants := {grant(host, true, "the Gateway's own process", "")}
+# METADATA
+# description: Every tool of each agent's main session, for saying what a change to the config takes away.
+tool_lists := {agent.id: (main.tools | access.unknown_tools(layers)) |
+	some agent in input.agents
+	main := access.main_of(agent)
+	layers := access.layers_of(agent.tools.layers, main.sandboxed, false)
+}
+
+workers := {agent.id: access.worker_of(agent) | some agent in array.concat(input.agents, input.unlisted)}
+
+intakes := {id: access.intake(worker) | some id, worker in workers}
+
+# Each agent's own sessions, with their paths.
+sessions := {agent.id: [{"actor": actor, "paths": access.paths(actor)} | some actor in access.own_sessions(agent)] |
+	some agent in input.agents
+}
 
 node(kind, id, role, held, steps, hears) := {
 	"holder": {"kind": kind, "id": id},
 	"role": role,
-	"grants": [object.union(object.remove(given, ["place"]), object.filter(given.place, ["path", "stored"])) |
-		some given in held
-	],
-	"steps": (steps | grant_steps(held)),
+	"grants": {access.flattened(given) | some given in held},
+	"steps": (steps | access.path_steps(held)),
 	"hears": hears,
 }
 
-# Under mode non-main, the main session is outside the sandbox and the others are inside.
-sessions_node(agent) := node("agent", agent.id, "", held, steps, hears) if {
-	seats := {seat(agent, boxed, false) |
-		some boxed in {"off": [false], "non-main": [false, true], "all": [true]}[agent.sandbox.mode]
-	}
-	held := union(union({
-		{grants(agent, at) | some at in seats},
-		{delegated_grants(agent, at) | some at in seats},
-		{override_grants(agent, session) | some session in agent.sessions},
-		{job_grants(agent.id)},
-		{{upper_bound(what, "") | some what in foreign_runtimes(agent.sideRuntimes)}},
-	}))
-	steps := union({tool_steps(agent, at) | some at in seats})
-	hears := {sprintf("instructions %s", [agent.id]), "skills"} | {"sessions" | in_peer_talk(agent)}
-}
-
-workers := {agent.id: worker_node(agent) | some agent in array.concat(input.agents, input.unlisted)}
-
-worker_node(agent) := node("agent", agent.id, "worker", held, tool_steps(agent, at), hears) if {
-	at := seat(agent, agent.sandbox.mode != "off", true)
-	held := grants(agent, at) | delegated_grants(agent, at)
-	hears := union({
-		{"work"},
-		{spawn_hub(boxed, id) | some boxed in {false, at.boxed}; some id in {agent.id, "*"}},
-		{"reassign" | takes_some_card(agent, at)},
+sessions_node(agent) := node("agent", agent.id, "", held, steps, access.agent_hubs(agent)) if {
+	held := union({
+		{given | some own in sessions[agent.id]; some given in own.paths},
+		{given | some stored in agent.sessions; some given in access.override_paths(agent, stored)},
+		access.job_paths(agent.id),
+		{object.union(given, {"setting": ""}) | some given in access.runtime_paths(agent.sideRuntimes, "")},
 	})
+	steps := union({access.tool_steps(own.actor) | some own in sessions[agent.id]})
 }
 
-# An unrestricted card may name any folder, which becomes its worker's workspace.
-aimed_node(agent) := node("agent", agent.id, "aimed", {found}, set(), {"work"}) if {
-	agent.sandbox.mode == "off"
-	agent.workspaceOnly
-	found := file_grant(seat(agent, false, true), host, "the folder of a new card", "")
+worker_node(worker) := node("agent", id, "worker", access.paths(worker), access.tool_steps(worker), hears) if {
+	id := worker.agent.id
+	hears := access.worker_hubs(worker, takes_a_card(id))
 }
 
-open_authority(group) if group.authority.kind != "restricted"
+new_card_node(worker) := node("agent", worker.agent.id, "new card", held, set(), access.new_card_hubs) if {
+	held := access.new_card_paths(worker)
+	held != set()
+}
 
-open_authority(_) if not input.gateway.workspaceAuthority
+container_node(container) := node("container", container.id, "", held, set(), set()) if {
+	held := {access.grant("mount", mount.source, mount.writable) | some mount in container.mounts}
+}
 
 some_card_is_open if {
 	some group in input.cardGroups
-	open_authority(group)
+	access.open_authority(group)
 }
 
 stored_roots := {root.path |
@@ -75,57 +77,59 @@ stored_roots := {root.path |
 	some root in roots
 }
 
-takes_some_card(_, _) if some_card_is_open
+default takes_a_card(_) := false
 
-takes_some_card(agent, at) if {
-	at.boxed
-	agent.workspace.path in stored_roots
+takes_a_card(_) if some_card_is_open
+
+takes_a_card(id) if {
+	intakes[id].sandboxed
+	intakes[id].workspace in stored_roots
 }
 
-# OpenClaw starts a sandboxed worker only in its agent's own workspace.
-boxed_in := {agent.id: agent.workspace.path |
-	some agent in array.concat(input.agents, input.unlisted)
-	agent.sandbox.mode != "off"
-}
-
-leaky := {id |
-	some id, worker in workers
-	some given in worker.grants
-	given.via in {"elevated commands", "host commands", "host tools"}
-}
-
-can_start(group) if {
-	open_authority(group)
-	not boxed_in[group.agent]
-}
-
-can_start(group) if {
-	group.folder.path in {"", boxed_in[group.agent]}
-	tight_enough(group)
-}
-
-tight_enough(group) if open_authority(group)
-
-tight_enough(group) if not group.agent in leaky
+# A card's node has only what is its own. The rest is that of the worker which it names, and many cards share one.
+card_nodes := [card_node(group) | some group in input.cardGroups]
 
 card_node(group) := {
-	"role": "worker",
-	"steps": write_steps(group.folder, true, ""),
-	"hears": card_hubs(group),
+	"grants": card_grants(group),
+	"steps": access.write_steps(group.folder, true, ""),
+	"hears": access.card_hubs(group),
+	"worker": worker_key(group.agent, access.card_shape(group)),
 } if {
-	workers[group.agent]
 	group.problem == ""
-	can_start(group)
-} else := {"grants": [{"path": "/", "writable": true, "via": "unrestricted authority"}]} if {
+	access.can_start(intakes[group.agent], group)
+} else := {"grants": (card_grants(group) | {access.flattened(access.whole_host("unrestricted"))})} if {
 	group.authority.kind == "unrestricted"
-	not workers[group.agent]
-} else := {}
+	not intakes[group.agent]
+} else := {"grants": card_grants(group)}
 
-# The prompt of a card that names its agent has the titles and results of that agent's finished cards.
-card_hubs(group) := {"done cards"} if {
-	group.done
-} else := {"cards"} | {"finished" | group.assigned}
+card_grants(group) := {access.flattened(given) | some given in (access.card_paths(group) | root_paths(group))}
 
-container_node(container) := node("container", container.id, "", held, set(), set()) if {
-	held := {grant(mount.source, mount.writable, "mount", "") | some mount in container.mounts}
+# A stored root is the card's, though no session may have it today. Another agent's workspace is of no use to it.
+root_paths(group) := {access.grant("card_root", root, group.authority.writable) |
+	some root in usable_roots(group.agent, group.authority.roots)
+}
+
+usable_roots("", roots) := roots
+
+usable_roots(id, roots) := array.concat(known.strays, own) if {
+	id != ""
+	known := sorted_roots(roots)
+	own := [root | root := known.byPath[agents[id].workspace.path]]
+}
+
+sorted_roots(roots) := {
+	"strays": [root | some root in roots; not root.path in workspaces],
+	"byPath": object.union_n([{root.path: root} | some root in roots]),
+}
+
+worker_key(id, shape) := sprintf("%v %v %s", [shape.ownFolder, shape.unrestricted, id])
+
+worker_uses := {key: [group.agent, access.card_shape(group)] |
+	some index, group in input.cardGroups
+	key := card_nodes[index].worker
+}
+
+card_worker(worker, shape) := {
+	"grants": {access.flattened(given) | some given in access.worker_paths(worker, shape)},
+	"steps": (access.tool_steps(worker) | access.path_steps(access.paths(worker))),
 }

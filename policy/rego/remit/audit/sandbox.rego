@@ -1,23 +1,30 @@
 package remit.audit
 
+import data.remit.access
 import data.remit.lib
 
-sandboxed := [agent | some agent in input.agents; agent.sandbox.mode != "off"]
+sandboxed := [agent | some agent in input.agents; access.sandboxes_workers(agent.sandbox)]
 
 about_agent(rule, agent, path, text) := finding(rule, "agent", agent.id, path, sprintf("agent %s %s", [agent.id, text]))
 
-elevated(agent) if lib.elevated(agent.sandbox)
+# The kinds of path that an agent has from inside its sandbox.
+exits(id) := {given.kind | some own in sessions[id]; own.actor.sandboxed; some given in own.paths}
 
-elevated(agent) if lib.elevated_for_senders(agent.sandbox, agent.elevatedFor)
-
-unboxed_sessions(agent) := ["its main session"] if {
+sessions_outside(agent) := ["its main session"] if {
 	agent.sandbox.mode == "non-main"
 } else := ["every session", "its main session"]
 
-# A further tool for reading, or for writing, gives no more than the first.
-by_power(tools) := [object.get({"ls": "read", "edit": "write", "apply_patch": "write"}, name, name) |
+# A further tool for reading or for writing gives no more than the first, and none on the host gives more than a shell.
+powers_of(tools) := {power(name) |
+	idle := {"host" | access.of_class(tools, {"shell"}) != []}
 	some name in tools
-]
+	not access.tool_table[name].class in idle
+}
+
+power(name) := class if {
+	class := access.tool_table[name].class
+	class in {"read", "write"}
+} else := name
 
 bind_fault(_, bind) := "is not of the form source:target[:options]" if bind.source == ""
 
@@ -65,21 +72,22 @@ keeps_capabilities(dropped, added, privileged) := false if {
 # title: Nothing confines an agent
 # description: >-
 #   Outside a sandbox an agent reaches all that the Gateway's user does. Mode `non-main` leaves its main session
-#   outside. `tools.fs.workspaceOnly` binds only the file tools, so it confines an agent only if that has none
-#   of `exec`, `terminal`, `browser`, `nodes`, `gateway` and `sessions_spawn`.
+#   outside. `tools.fs.workspaceOnly` binds only the file tools, so it confines an agent only if that has no
+#   `sessions_spawn`, and no tool that works on the host, such as `exec`, `terminal`, `browser` or `nodes`.
 # custom:
 #   id: agent-unconfined
 #   code: sandbox.off
 #   severity: warning
 #   setting: sandbox.mode
 #   fix: Set the agent's `sandbox.mode` to `all`.
-findings contains covering(found, array.concat(by_power(tools), unboxed_sessions(agent))) if {
+findings contains covering(found, array.concat(sort(powers_of(tools)), sessions_outside(agent))) if {
 	some agent in input.agents
-	agent.sandbox.mode != "all"
-	tools := host_tools(agent)
+	main := sessions[agent.id][0].actor
+	not main.sandboxed
+	tools := access.roaming_tools(main)
 	tools != []
 	text := sprintf("runs %s without a sandbox, and could reach every file of the Gateway's user with %s", [
-		unboxed_sessions(agent)[0],
+		sessions_outside(agent)[0],
 		lib.listed(tools),
 	])
 	found := about_agent(rego.metadata.rule(), agent, "/", text)
@@ -96,7 +104,7 @@ findings contains covering(found, array.concat(by_power(tools), unboxed_sessions
 #   fix: Set the agent's `tools.elevated.enabled` to false.
 findings contains about_agent(rego.metadata.rule(), agent, "/", "may leave its sandbox with elevated commands") if {
 	some agent in sandboxed
-	elevated(agent)
+	exits(agent.id) & {"elevated", "elevated_for_senders"} != set()
 }
 
 # METADATA
@@ -110,7 +118,7 @@ findings contains about_agent(rego.metadata.rule(), agent, "/", "may leave its s
 #   fix: Set the agent's `tools.exec.host` to `sandbox`.
 findings contains covering(about_agent(rego.metadata.rule(), agent, "/", text), [agent.sandbox.execHost]) if {
 	some agent in sandboxed
-	not agent.sandbox.execHost in lib.sandbox_hosts
+	"exec_host" in exits(agent.id)
 	text := sprintf("could run any command outside its sandbox (exec host %s)", [agent.sandbox.execHost])
 }
 
@@ -147,7 +155,7 @@ findings contains covering(about_agent(rego.metadata.rule(), agent, "/", text), 
 #   fix: Set the agent's `sandbox.browser.allowHostControl` to false.
 findings contains about_agent(rego.metadata.rule(), agent, "", "could use the accounts of the host's browser") if {
 	some agent in sandboxed
-	agent.sandbox.hostBrowser
+	"host_browser" in exits(agent.id)
 }
 
 # METADATA

@@ -1,24 +1,11 @@
 package remit.audit
 
+import data.remit.access
 import data.remit.lib
-
-exposes(place, item) if lib.within(place.path, item.path)
-
-# A folder in a home is ordinary, and so is one in the state directory, wherever that lies.
-exposes(place, item) if {
-	item.kind != "home"
-	lib.within(item.path, place.path)
-	not in_state_below(item.path, place.path)
-}
-
-in_state_below(folder, path) if {
-	lib.within(folder, input.config.stateDir)
-	lib.within(input.config.stateDir, path)
-}
 
 sensitive(place) if {
 	some item in place.sensitive
-	exposes(place, item)
+	access.exposes(place.path, item)
 }
 
 # One example of each kind, the nearest to the root.
@@ -29,7 +16,7 @@ exposure(place) := sprintf("%s reaches %s", [spelt(place), lib.listed(examples)]
 		first := min({[count(item.path), item.path, item.what] |
 			some item in place.sensitive
 			item.kind == kind
-			exposes(place, item)
+			access.exposes(place.path, item)
 		})
 	]
 	examples != []

@@ -1,5 +1,6 @@
 package remit.audit
 
+import data.remit.access
 import data.remit.lib
 
 # METADATA
@@ -30,19 +31,16 @@ unused(use) := sprintf("the workers of agent %s have %s, and used none of these 
 	not "(others)" in use.tools
 	agent := agents[use.subject.id]
 	every runtime in agent.runtimes { runtime.id in {"openclaw", "code-mode"} }
-	idle := sort(seat(agent, agent.sandbox.mode != "off", true).tools - needed(use))
+	idle := sort({name | some name in workers[agent.id].tools; access.tool_table[name].class != "none"} - needed(use))
 	idle != []
 } else := sprintf("the card is unrestricted, and needed no more than its folder in %s", [observed(use)]) if {
 	use.subject.kind == "card"
 	use.beyond == 0
 }
 
-needed(use) := {name | some name in array.concat(lib.required_tools, use.tools)} | {rests_on[name] |
+needed(use) := {name | some name in array.concat(access.required_tools, use.tools)} | {access.tool_table[name].restsOn |
 	some name in use.tools
 }
-
-# A tool that is of no use without another, or that is switched with it.
-rests_on := {"apply_patch": "write", "process": "exec"}
 
 observed(use) := sprintf("the one recorded run, which began at %s and made %s", [use.first, calls(use)]) if {
 	use.runs == 1

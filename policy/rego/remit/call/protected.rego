@@ -1,5 +1,6 @@
 package remit.call
 
+import data.remit.access
 import data.remit.lib
 
 # METADATA
@@ -19,13 +20,5 @@ deny contains lib.reason(rego.metadata.rule(), "that would write Git's hooks or 
 protected_paths contains path if {
 	writes
 	some path in input.call.paths
-	runs_on_host(path)
+	access.git_runs(path, input.run.gitFiles)
 }
-
-runs_on_host(path) if {
-	regex.match(`(?i)/\.git(config)?$|/\.git/((modules|worktrees)/.+/)?(hooks(/.*)?|config(\.worktree)?|commondir)$`, path)
-}
-
-runs_on_host(path) if regex.match(`(?i)/\.config/git/(config|hooks(/.*)?)$|/\.openclaw/worktree-setup\.sh$`, path)
-
-runs_on_host(path) if lib.within_any(input.run.gitFiles, path)

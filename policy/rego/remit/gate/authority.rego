@@ -1,36 +1,16 @@
 package remit.gate
 
+import data.remit.access
 import data.remit.lib
 
-everything := {"unrestricted": true, "roots": [], "writable": true}
+caller_authority := access.caller_authority(input.caller)
 
-nothing := restricted([], false)
-
-restricted(roots, writable) := {"unrestricted": false, "roots": lib.unique(roots), "writable": writable}
-
-# A chat command comes from the agent's main session, which only mode "all" puts in a sandbox.
-caller_authority := everything if {
-	input.caller.kind == "operator.admin"
-} else := restricted(input.caller.workspaces, input.caller.kind != "operator.read") if {
-	input.caller.kind in {"operator.write", "operator.read", "unknown"}
-} else := nothing if {
-	input.caller.kind != "agent"
-} else := nothing if {
-	input.caller.workspaces == []
-} else := restricted(input.caller.workspaces, input.caller.workspaceAccess == "rw") if {
-	not input.caller.sandboxMode in {"off", "non-main"}
-} else := restricted(input.caller.workspaces, true) if {
-	input.caller.workspaceOnly
-} else := everything
-
-card_authority := everything if {
-	input.card.authority.kind == "unrestricted"
-} else := restricted(input.card.authority.roots, input.card.authority.writable) if {
-	input.card.authority.kind == "restricted"
+card_authority := access.stored_authority(input.card.authority) if {
+	input.card.authority.kind != "none"
 } else := caller_authority if {
 	input.card.authority.kind == "none"
 	not unknown_authority
-} else := nothing
+} else := access.nothing
 
 unknown_authority if {
 	input.card.authority.kind == "none"
@@ -40,40 +20,9 @@ unknown_authority if {
 
 authority := narrowest if {
 	readable
-} else := nothing
+} else := access.nothing
 
-narrowest := caller_authority if {
-	card_authority.unrestricted
-} else := card_authority if {
-	caller_authority.unrestricted
-} else := restricted(
-	[pair[1] | some root in card_authority.roots; root != ""; some pair in shared_with_caller(root)],
-	{card_authority.writable, caller_authority.writable} == {true},
-)
-
-# The deeper of a root and each root of the caller that overlaps it, in the caller's order. An operator
-# has a root for every agent, and so has a card that one made, so they are looked up and not compared.
-shared_with_caller(root) := sort(array.concat(
-	[[caller_places[folder], root] | some folder in ((lib.ancestors(root) | {root}) & caller_roots)],
-	[[index, inner] |
-		root in caller_ancestors
-		some index, inner in caller_authority.roots
-		lib.within(root, inner)
-	],
-))
-
-caller_roots := object.keys(caller_places)
-
-# A rule with a key would take time in the square of their number.
-# regal ignore:prefer-set-or-object-rule
-caller_places := {root: index | some index, root in caller_authority.roots}
-
-caller_ancestors := union({lib.ancestors(root) | some root in caller_roots})
-
-rootless(side) if {
-	not side.unrestricted
-	side.roots == []
-}
+narrowest := access.intersect(card_authority, caller_authority)
 
 # METADATA
 # title: The caller has a folder
@@ -86,7 +35,7 @@ rootless(side) if {
 #   fix: Dispatch as an operator, or as an agent of the config.
 deny contains lib.reason(rego.metadata.rule(), "the caller has authority over no folder") if {
 	readable
-	rootless(caller_authority)
+	access.rootless(caller_authority)
 }
 
 # METADATA
@@ -101,7 +50,7 @@ deny contains lib.reason(rego.metadata.rule(), "the caller has authority over no
 deny contains lib.reason(rego.metadata.rule(), "the card's stored authority names no folder") if {
 	readable
 	input.card.authority.kind != "none"
-	rootless(card_authority)
+	access.rootless(card_authority)
 }
 
 # METADATA
@@ -133,7 +82,7 @@ deny contains lib.reason(rego.metadata.rule(), "the card names a host folder but
 #     workboard update CARD --reset-authority`.
 deny contains lib.reason(rego.metadata.rule(), message) if {
 	readable
-	rootless(authority)
+	access.rootless(authority)
 	card_authority.roots != []
 	caller_authority.roots != []
 	message := sprintf("the card's authority (%s) and the caller's (%s) have no folder in common", [

@@ -5,6 +5,7 @@
 #   - input: schema.gate.data
 package remit.gate
 
+import data.remit.access
 import data.remit.lib
 
 # METADATA
@@ -22,8 +23,8 @@ decision := {
 	well_formed
 } else := {
 	"allow": false,
-	"authority": nothing,
-	"caller": nothing,
+	"authority": access.nothing,
+	"caller": access.nothing,
 	"cwd": "",
 	"reasons": lib.ordered(malformed),
 	"warnings": [],

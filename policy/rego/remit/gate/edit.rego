@@ -1,6 +1,6 @@
 package remit.gate
 
-import data.remit.lib
+import data.remit.access
 
 # METADATA
 # description: What the caller may do to a card's workspace and authority, outside a dispatch.
@@ -20,9 +20,7 @@ edit := {
 
 default reaches_workspace := false
 
-reaches_workspace if caller_authority.unrestricted
-
-reaches_workspace if lib.within_any(caller_authority.roots, input.card.workspace.path)
+reaches_workspace if access.reaches(caller_authority, input.card.workspace.path)
 
 # An agent that rewrites a card's instructions must not have them carried out with another's authority.
 default narrows := false
@@ -34,8 +32,8 @@ narrows if {
 
 # OpenClaw stores no authority without roots, so one that shares none with the editor is made read-only.
 narrowed := narrowest if {
-	not rootless(narrowest)
-} else := restricted(card_authority.roots, false)
+	not access.rootless(narrowest)
+} else := access.restricted(card_authority.roots, false)
 
 # Saving a card's workspace only narrows the authority that the card has, unless an admin does it.
 saved := caller_authority if {
@@ -46,9 +44,7 @@ saved := caller_authority if {
 
 default saved_reaches := false
 
-saved_reaches if saved.unrestricted
-
-saved_reaches if lib.within_any(saved.roots, input.card.workspace.path)
+saved_reaches if access.reaches(saved, input.card.workspace.path)
 
 default widens := false
 
@@ -61,13 +57,5 @@ default caller_exceeds_card := false
 
 caller_exceeds_card if {
 	input.card.authority.kind == "restricted"
-	not caller_within_card
-}
-
-caller_within_card if {
-	not caller_authority.unrestricted
-	true in {card_authority.writable, caller_authority.writable == false}
-	every root in caller_authority.roots {
-		lib.within_any(card_authority.roots, root)
-	}
+	not access.within_authority(caller_authority, card_authority)
 }

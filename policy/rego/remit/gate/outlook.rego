@@ -1,6 +1,7 @@
 # Warnings about cards that OpenClaw starts, and that then go otherwise than their author meant.
 package remit.gate
 
+import data.remit.access
 import data.remit.lib
 
 unconfined if {
@@ -8,6 +9,8 @@ unconfined if {
 	authority.unrestricted
 	input.agent.id != ""
 }
+
+default sandboxed := false
 
 sandboxed if {
 	mode_on
@@ -17,21 +20,11 @@ sandboxed if {
 other_folder := "a new worktree" if {
 	input.card.workspace.kind == "worktree"
 } else := target if {
-	target != input.agent.workspace
+	not access.fits_sandbox(target, input.agent.workspace)
 }
 
-# Dispatch itself adds the three tools to the profiles.
-idle_layers contains name if some name in ["profile", "provider profile"]
-
-idle_layers contains "sandbox" if not sandboxed
-
-# At run time a plugin's id and group:plugins stand for its tools.
-reports_through(layer, name) if {
-	not lib.matches_any(layer.deny, name)
-	names := [name, "workboard", "group:plugins"]
-	{entry | some entry in layer.deny; entry in names} == set()
-	some spelling in names
-	lib.admits(layer, spelling)
+can_report(layer) if {
+	every name in required_tools { access.lets_through(layer, access.at_run_time(input.tools, name)) }
 }
 
 # METADATA
@@ -79,11 +72,7 @@ warn contains lib.reason(rego.metadata.rule(), sprintf("the worker will run in t
 #   fix: Allow the three tools in each layer named. For the sandbox, add them to `tools.sandbox.tools.alsoAllow`.
 warn contains lib.reason(rego.metadata.rule(), message) if {
 	unconfined
-	layers := [layer.name |
-		some layer in input.tools.layers
-		not layer.name in idle_layers
-		[name | some name in required_tools; reports_through(layer, name)] != required_tools
-	]
+	layers := [layer.name | some layer in access.layers_of(input.tools.layers, sandboxed, true); not can_report(layer)]
 	layers != []
 	message := about_agent(sprintf("lacks tools to report with (blocked by the tool policy of: %s)", [lib.listed(layers)]))
 }

@@ -1,5 +1,6 @@
 package remit.gate
 
+import data.remit.access
 import data.remit.lib
 
 on_host if not input.card.workspace.kind in {"none", "scratch"}
@@ -89,7 +90,7 @@ deny contains lib.reason(rego.metadata.rule(), message) if {
 #   fix: Point the card at exactly its agent's workspace, or assign it to the agent that owns the folder.
 deny contains lib.reason(rego.metadata.rule(), message) if {
 	confined
-	target != input.agent.workspace
+	not access.fits_sandbox(target, input.agent.workspace)
 	message := sprintf("%s is not the workspace of agent %s (%s)", [target, input.agent.id, input.agent.workspace])
 }
 

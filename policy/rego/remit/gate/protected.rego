@@ -1,5 +1,6 @@
 package remit.gate
 
+import data.remit.access
 import data.remit.lib
 
 writable_mounts contains target
@@ -15,17 +16,11 @@ protected_paths := input.exposure.protected if {
 	input.exposure.selected
 } else := input.host.protected
 
-ordinary_in(path, mount) if {
-	some exception in input.host.except
-	exception.path == path
-	exception.folder != mount
-	lib.within(exception.folder, mount)
-}
+exceptions(path) := [exception.folder | some exception in input.host.except; exception.path == path]
 
 exposed(mount) := {sprintf("%s (%s)", [item.what, item.path]) |
 	some item in protected_paths
-	lib.overlap(mount, item.path)
-	not ordinary_in(item.path, mount)
+	access.exposes(mount, {"path": item.path, "except": exceptions(item.path)})
 } | {path |
 	not input.exposure.selected
 	some path in input.host.blocked

@@ -1,5 +1,6 @@
 package remit.gate
 
+import data.remit.access
 import data.remit.lib
 
 # METADATA
@@ -17,7 +18,7 @@ import data.remit.lib
 deny contains lib.reason(rego.metadata.rule(), message) if {
 	confined
 	some runtime in input.runtimes
-	not runtime.id in lib.confining_runtimes
+	not access.confining(runtime)
 	message := about_agent(sprintf("would work in %s, outside the sandbox (chosen by %s)", [runtime.id, runtime.via]))
 }
 

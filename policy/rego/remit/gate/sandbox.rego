@@ -1,12 +1,15 @@
 package remit.gate
 
+import data.remit.access
 import data.remit.lib
 
 sandbox_setting(key, value) := lib.setting(input.agent.sandboxKey, key, value)
 
 about_agent(text) := sprintf("agent %s %s", [input.agent.id, text])
 
-mode_on if input.sandbox.mode in {"all", "non-main"}
+mode_on if access.sandboxes_workers(input.sandbox)
+
+obstacles := access.sandbox_obstacles(input.sandbox)
 
 not_elevated := lib.setting(input.agent.toolsKey, ["elevated", "enabled"], false)
 
@@ -23,7 +26,7 @@ not_elevated := lib.setting(input.agent.toolsKey, ["elevated", "enabled"], false
 #   fix: Turn the agent's sandbox on.
 deny contains lib.curable(rego.metadata.rule(), about_agent("runs its workers without a sandbox"), cure) if {
 	confined
-	not mode_on
+	"no_sandbox" in obstacles
 	cure := sandbox_setting(["mode"], "all")
 }
 
@@ -75,7 +78,7 @@ deny contains lib.curable(rego.metadata.rule(), about_agent(sprintf("has %s on",
 #   fix: Turn elevated execution off for this agent.
 deny contains lib.curable(rego.metadata.rule(), about_agent("may run elevated commands on the host"), not_elevated) if {
 	confined
-	lib.elevated(input.sandbox)
+	"elevated" in obstacles
 }
 
 # METADATA
@@ -89,8 +92,8 @@ deny contains lib.curable(rego.metadata.rule(), about_agent("may run elevated co
 #   fix: Keep this agent's commands in its sandbox.
 deny contains lib.curable(rego.metadata.rule(), message, cure) if {
 	confined
-	not input.session.execHost in lib.sandbox_hosts
-	not input.sandbox.execHost in lib.sandbox_hosts
+	"exec_host" in obstacles
+	not access.exec_stays_inside(input.session.execHost)
 	message := about_agent(sprintf("runs commands outside its sandbox (exec host %s)", [input.sandbox.execHost]))
 	cure := lib.setting(input.agent.toolsKey, ["exec", "host"], "sandbox")
 }
@@ -154,6 +157,6 @@ deny contains lib.curable(rego.metadata.rule(), message, sandbox_setting(["works
 #   fix: Turn elevated execution off for this agent.
 warn contains lib.curable(rego.metadata.rule(), message, not_elevated) if {
 	confined
-	lib.elevated_for_senders(input.sandbox, input.sandbox.elevatedFor)
+	access.elevated_for_senders(input.sandbox, input.sandbox.elevatedFor)
 	message := about_agent(sprintf("runs elevated commands for senders on %s", [lib.listed(input.sandbox.elevatedFor)]))
 }

@@ -1,9 +1,10 @@
 package remit.gate
 
+import data.remit.access
 import data.remit.lib
 
 session_routes contains sprintf("exec host %s", [input.session.execHost]) if {
-	not input.session.execHost in (lib.sandbox_hosts | {""})
+	access.exec_leaves(input.session.execHost)
 }
 
 session_routes contains sprintf("node %s", [input.session.execNode]) if input.session.execNode != ""

@@ -1,5 +1,6 @@
 package remit.gate
 
+import data.remit.access
 import data.remit.lib
 
 # Replaces the sandbox's allow list with the confined tools that it lets through today, and the
@@ -10,7 +11,7 @@ confine_sandbox_list := [change |
 	kept := [name |
 		some name in array.concat(layer.allow, safe_tools)
 		name in safe_tools
-		lib.passes(layer, name)
+		passes(layer, name)
 		asked_for(layer, name)
 	]
 	emptied := [change | layer.extends.entries != []; some change in lib.setting(layer.extends.key, [], [])]
@@ -24,7 +25,7 @@ asked_for(layer, _) if layer.allow != []
 asked_for(_, name) if not name in input.tools.workboard
 
 admit_required(layer) := [] if {
-	every name in required_tools { lib.admits(layer, name) }
+	every name in required_tools { access.admits(layer.allow, access.by_name(name)) }
 } else := confine_sandbox_list if {
 	layer.name == "sandbox"
 	layer.admits.key != []
@@ -32,20 +33,22 @@ admit_required(layer) := [] if {
 	layer.admits.key != []
 }
 
-# What a deny entry becomes once it spares the required tools. It is undefined for a wildcard that
+denies(entries, name) if access.listed_in(entries, access.at_run_time(input.tools, name))
+
+# What a deny entry becomes once it spares the required tools. It is undefined for a wildcard or a group that
 # reaches beyond the Workboard, which cannot be narrowed without allowing more.
 spare_required(entry) := [entry] if {
-	every name in required_tools { not lib.matches(lower(trim_space(entry)), name) }
+	every name in required_tools { not denies([lower(trim_space(entry))], name) }
 } else := [name |
 	some name in input.tools.workboard
 	not name in required_tools
-	lib.matches(lower(trim_space(entry)), name)
+	denies([lower(trim_space(entry))], name)
 ] if {
 	startswith(lower(trim_space(entry)), "workboard")
 }
 
 undeny_required(layer) := [] if {
-	every name in required_tools { not lib.matches_any(layer.deny, name) }
+	every name in required_tools { not denies(layer.deny, name) }
 } else := lib.setting(layer.denies.key, [], kept) if {
 	layer.denies.key != []
 	every entry in layer.denies.entries { spare_required(entry) }

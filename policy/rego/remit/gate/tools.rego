@@ -1,38 +1,38 @@
 package remit.gate
 
+import data.remit.access
 import data.remit.lib
 
-required_tools := lib.required_tools
+required_tools := access.required_tools
 
 safe_tools := array.concat(input.tools.confined, input.tools.workboard)
 
-blocked_tools := [name | some name in required_tools; not lib.available(input.tools.layers, name)]
-
-blocking_layers := [layer |
-	some layer in input.tools.layers
-	count([name | some name in blocked_tools; not lib.passes(layer, name)]) > 0
-]
-
-allow_lists := lib.allow_lists(input.tools.layers)
-
-exact_lists := [list | some list in allow_lists; not contains(concat("", list), "*")]
-
-# OpenClaw examines only the shortest list and takes its wildcards literally, which hides whatever
-# they match. The shortest list without a wildcard holds every tool that is really available.
-unconfined_tools contains name if {
-	some list in array.concat(array.slice(allow_lists, 0, 1), array.slice(exact_lists, 0, 1))
-	some name in list
-	not name in safe_tools
-	lib.available(input.tools.layers, name)
+# A tool must get through by name for OpenClaw to start the worker, and past a plugin's group for the worker to have it.
+passes(layer, name) if {
+	access.lets_through(layer, access.by_name(name))
+	access.lets_through(layer, access.at_run_time(input.tools, name))
 }
 
-# Nor does it see that group:plugins and bundle-mcp admit the plugin tools that a longer list names.
+blocked_in(layer) := {name | some name in required_tools; not passes(layer, name)}
+
+blocking_layers := [layer | some layer in input.tools.layers; blocked_in(layer) != set()]
+
+blocked_tools := [name |
+	blocked := union({blocked_in(layer) | some layer in blocking_layers})
+	some name in required_tools
+	name in blocked
+]
+
+exact_lists := [list | some list in access.allow_lists(input.tools.layers); not contains(concat("", list), "*")]
+
+unconfined_tools contains name if some name in access.refused_tools(input.tools)
+
+# OpenClaw takes the wildcards and groups of the shortest list literally, which hides whatever they match.
 unconfined_tools contains name if {
 	some list in exact_lists
 	some name in list
 	not name in safe_tools
-	not name in input.tools.core
-	lib.usable(input.tools, name)
+	access.available(input.tools.layers, access.at_run_time(input.tools, name))
 }
 
 tool_exposure := sprintf("may use %s, which a sandbox does not confine", [lib.listed(sort(unconfined_tools))]) if {

@@ -7,6 +7,7 @@ and_three(names) := array.concat(names, three)
 layer(name, allow, deny) := {
 	"name": name,
 	"allow": allow,
+	"asks": allow,
 	"deny": deny,
 	"size": count(allow),
 	"admits": {"key": [name, "allow"], "entries": allow},
@@ -22,6 +23,13 @@ test_required_tool_must_pass_every_layer if {
 	every blocker in [layer("global", ["read"], []), layer("agent", [], ["workboard_b*"]), layer("agent", [], ["*"])] {
 		codes(layered([blocker, sound_sandbox])) == ["tools.required_blocked"]
 	}
+}
+
+test_denying_the_plugin_blocks_its_tools if {
+	every group in ["workboard", "group:plugins"] {
+		codes(layered([layer("agent", [], [group]), sound_sandbox])) == ["tools.required_blocked"]
+	}
+	codes(layered([layer("agent", [], ["memory-core"]), sound_sandbox])) == []
 }
 
 test_only_the_star_is_special_in_an_entry if {

@@ -1,0 +1,24 @@
+package remit.access_test
+
+on_card(change) := {"kind": "worker", "card": object.union(card, change)} if {
+	card := {"present": true, "folder": nowhere, "worktree": nowhere, "authority": {"kind": "none"}}
+}
+
+open := {"authority": {"kind": "unrestricted", "writable": true}}
+
+test_a_cards_folder_takes_the_place_of_the_workspace if {
+	paths(["write"], on_host, on_card({})) == {"write /ws/a agent's workspace"}
+	paths(["write"], on_host, on_card({"folder": elsewhere})) == {"write /srv/x workspace"}
+	both := on_card(object.union(open, {"folder": elsewhere, "worktree": place("/s/wb", [])}))
+	paths(["write"], on_host, both) == {"write /srv/x workspace", "write /s/wb worktree"}
+}
+
+test_an_unrestricted_card_names_itself_as_the_cause if {
+	"write / unrestricted authority" in paths(["exec"], on_host, on_card(open))
+	"write / no sandbox" in paths(["exec"], on_host, on_card({}))
+}
+
+test_no_sender_elevates_a_cards_worker if {
+	paths(["exec"], {"elevatedFor": ["irc"]}, {}) == {"write / elevated commands"}
+	paths(["exec"], {"elevatedFor": ["irc"]}, on_card({})) == {"write /ws/a agent's workspace"}
+}

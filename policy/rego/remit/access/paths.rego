@@ -1,0 +1,165 @@
+# The paths that a session has by itself. Each is a grant, whose kind says what gives it.
+package remit.access
+
+import data.remit.lib
+
+host := {"path": "/", "stored": "", "inWorkspaceOf": [], "aboveWorkspaceOf": [], "sensitive": []}
+
+# Each kind's words, and the config key that gives it.
+grant_kinds := {
+	"workspace": {"via": "workspace", "setting": "workspace"},
+	"cwd": {"via": "cwd", "setting": "cwd"},
+	"bind": {"via": "bind", "setting": "sandbox.docker.binds"},
+	"memory": {"via": "memory", "setting": "memory.search.extraPaths"},
+	"skills": {"via": "skills", "setting": "skills.load.extraDirs"},
+	"media": {"via": "media tools", "setting": "tools"},
+	"no_sandbox": {"via": "no sandbox", "setting": "sandbox.mode"},
+	"spawn_elsewhere": {"via": "sessions_spawn in another folder", "setting": "tools"},
+	"elevated": {"via": "elevated commands", "setting": "tools.elevated"},
+	"elevated_for_senders": {"via": "elevated commands", "setting": "tools.elevated"},
+	"exec_host": {"via": "host commands", "setting": "tools.exec.host"},
+	"host_tools": {"via": "host tools", "setting": "tools.sandbox.tools"},
+	"host_browser": {"via": "the host's browser", "setting": "sandbox.browser.allowHostControl"},
+	"schedule": {"via": "scheduled commands", "setting": "tools"},
+	"job": {"via": "the scheduled command", "setting": ""},
+	"unclassified": {"via": "", "setting": "tools"},
+	"runtime": {"via": "runtime", "setting": "model"},
+	"code_mode": {"via": "Code Mode in Node", "setting": "model"},
+	"session_override": {"via": "the overrides of session", "setting": ""},
+	"agent_workspace": {"via": "agent's workspace", "setting": "workspace"},
+	"card_folder": {"via": "workspace", "setting": ""},
+	"card_worktree": {"via": "worktree", "setting": ""},
+	"card_root": {"via": "authority", "setting": ""},
+	"unrestricted": {"via": "unrestricted authority", "setting": "sandbox.mode"},
+	"new_card_folder": {"via": "the folder of a new card", "setting": ""},
+	"board_default": {"via": "board default", "setting": ""},
+	"mount": {"via": "mount", "setting": ""},
+	"gateway": {"via": "the Gateway's own process", "setting": ""},
+}
+
+grant(kind, place, writable) := {
+	"kind": kind,
+	"place": place,
+	"writable": writable,
+	"via": grant_kinds[kind].via,
+	"setting": grant_kinds[kind].setting,
+	"upperBound": false,
+}
+
+whole_host(kind) := grant(kind, host, true)
+
+# Where reach cannot be told, it is the whole host. The detail names the runtime, job or tool.
+upper_bound(kind, detail) := object.union(whole_host(kind), {"via": via, "upperBound": true}) if {
+	words := [grant_kinds[kind].via, detail, "(upper bound)"]
+	via := concat(" ", [part | some part in words; part != ""])
+}
+
+# A grant as an answer gives it.
+flattened(given) := {
+	"kind": given.kind,
+	"path": given.place.path,
+	"stored": given.place.stored,
+	"writable": given.writable,
+	"via": given.via,
+	"setting": given.setting,
+	"upperBound": given.upperBound,
+	"delegated": given.kind == "spawn_elsewhere",
+}
+
+paths(actor) := union({
+	place_paths(actor),
+	{grant("memory", place, false) | has(actor, {"memory"}); some place in actor.agent.memory},
+	{grant("skills", place, false) | has(actor, {"shell", "read"}); some place in input.gateway.skills},
+	{upper_bound("unclassified", what) | some what in actor.unclassified},
+	runtime_paths(actor.agent.runtimes, ""),
+	{object.union(given, {"setting": "subagents"}) |
+		has(actor, {"spawn"})
+		some given in runtime_paths(actor.agent.subagentRuntimes, "")
+	},
+	{whole_host("schedule") | input.gateway.triggers; has(actor, {"schedule"})},
+})
+
+place_paths(actor) := sandbox_paths(actor) if {
+	actor.sandboxed
+} else := host_paths(actor)
+
+sandbox_paths(actor) := union({
+	{grant("workspace", agent.workspace, writes(actor)) | sandbox.workspaceAccess == "rw"},
+	{grant("workspace", agent.workspace, false) | not sandbox.workspaceAccess in {"rw", "none"}},
+	{grant("bind", bind.source, bind.writable) | some bind in agent.binds},
+	{whole_host(kind) | has(actor, {"shell"}); some kind in shell_exits(sandbox, agent.elevatedFor)},
+	{whole_host("host_tools") | has(actor, {"host"})},
+	{upper_bound("host_browser", "") | has(actor, {"browser"}); sandbox.hostBrowser},
+}) if {
+	agent := actor.agent
+	sandbox := agent.sandbox
+}
+
+shell_exits(sandbox, channels) := (sandbox_obstacles(sandbox) - {"no_sandbox"}) | {"elevated_for_senders" |
+	elevated_for_senders(sandbox, channels)
+}
+
+host_paths(actor) := union({
+	{grant("workspace", agent.workspace, writes(actor))},
+	{file_grant("cwd", actor, agent.cwd) | agent.cwd.path != ""},
+	roaming,
+	{grant("media", place, false) |
+		roaming == set()
+		"media" in actor.roots
+		some place in input.gateway.mediaRoots
+		not lib.within(agent.workspace.path, place.path)
+	},
+	# tools.fs.workspaceOnly binds a subagent to the folder that its parent chooses for it.
+	{file_grant("spawn_elsewhere", child_of(actor), host) | agent.workspaceOnly; has(actor, {"spawn"})},
+}) if {
+	agent := actor.agent
+	roaming := beyond_workspace("no_sandbox", actor, agent.workspaceOnly)
+}
+
+# A subagent has no tool that its parent lacks.
+child_of(actor) := {
+	"classes": {tool_table[name].class | some name in tools},
+	"roots": {tool_table[name].roots | some name in tools},
+} if {
+	tools := actor.tools & session_of(actor.agent, false, true).tools
+}
+
+# These classes of tool act anywhere on the host, whatever tools.fs.workspaceOnly says.
+host_classes := {"shell", "host", "browser"}
+
+beyond_workspace(kind, actor, workspace_only) := {whole_host(kind)} if {
+	has(actor, host_classes)
+} else := {file_grant(kind, actor, host) | not workspace_only}
+
+# The tools with which a session outside a sandbox gets past its workspace.
+roaming_tools(actor) := array.concat(of_class(actor.tools, host_classes), sort([name |
+	files_roam(actor)
+	some name in actor.tools
+	tool_table[name].roots == "files"
+]))
+
+files_roam(actor) if not actor.agent.workspaceOnly
+
+files_roam(actor) if {
+	has(actor, {"spawn"})
+	"files" in child_of(actor).roots
+}
+
+default writes(_) := false
+
+writes(actor) if has(actor, {"shell", "write"})
+
+# It is undefined for a session with no tool for files.
+file_grant(kind, actor, place) := grant(kind, place, writes(actor)) if opens_files(actor)
+
+opens_files(actor) if has(actor, {"shell"})
+
+opens_files(actor) if "files" in actor.roots
+
+runtime_paths(runtimes, where) := {runtime_path(runtime, where) | some runtime in runtimes; not confining(runtime)}
+
+runtime_path(runtime, where) := upper_bound("code_mode", where) if {
+	runtime.id == "code-mode"
+} else := upper_bound("runtime", trim_space(concat(" ", [runtime.id, where])))
+
+job_paths(id) := {upper_bound("job", job.name) | some job in input.gateway.jobs; job.agent == id}

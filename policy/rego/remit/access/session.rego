@@ -1,0 +1,61 @@
+# METADATA
+# title: The model of access
+# description: >-
+#   What one session of one agent can do, with or without a card. The gate, the judge of calls and the audit all
+#   ask it.
+# schemas:
+#   - input: schema.access.data
+package remit.access
+
+# METADATA
+# description: The tools, paths and steps of the session that the input describes.
+# entrypoint: true
+session := {
+	"sandboxed": asked.sandboxed,
+	"tools": asked.tools,
+	"paths": {flattened(given) | some given in asked_paths},
+	"steps": tool_steps(asked) | path_steps(asked_paths),
+}
+
+asked := worker_of(input.agent) if {
+	input.kind == "worker"
+} else := main_of(input.agent) if {
+	input.kind == "main"
+} else := chat_of(input.agent)
+
+asked_paths := card_session_paths(asked, input.card) | overridden if {
+	input.card.present
+} else := paths(asked) | overridden
+
+overridden := union({override_paths(input.agent, stored) | some stored in input.agent.sessions})
+
+# One kind of an agent's sessions, with its toolkit.
+session_of(agent, sandboxed, worker) := {
+	"agent": agent,
+	"sandboxed": sandboxed,
+	"tools": kit.tools,
+	"classes": kit.classes,
+	"roots": kit.roots,
+	"unclassified": kit.unclassified,
+} if {
+	kit := toolkit(layers_of(agent.tools.layers, sandboxed, worker), agent.execDenied)
+}
+
+main_of(agent) := session_of(agent, true, false) if {
+	sandboxes_main(agent.sandbox)
+} else := session_of(agent, false, false)
+
+chat_of(agent) := session_of(agent, true, false) if {
+	sandboxes_workers(agent.sandbox)
+} else := session_of(agent, false, false)
+
+# A card's worker, or any other subagent.
+worker_of(agent) := session_of(agent, true, true) if {
+	sandboxes_workers(agent.sandbox)
+} else := session_of(agent, false, true)
+
+own_sessions(agent) := [main_of(agent), chat_of(agent)] if {
+	agent.sandbox.mode == "non-main"
+} else := [main_of(agent)]
+
+has(actor, classes) if actor.classes & classes != set()
