@@ -11,6 +11,5 @@ var GiveBack = fileowner.GiveBack
 var IDs = fileowner.IDs
 var RunAs = fileowner.RunAs
 var ErrSwept = fileowner.ErrSwept
-var WriteFile = fileowner.WriteFile
 var CreateFile = fileowner.CreateFile
 var Sweep = fileowner.Sweep
