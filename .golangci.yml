@@ -84,10 +84,11 @@ linters:
             - *entry
             - *surfaces
             - *operations
-            - &jobs "!${base-path}/{doctor,internal/{approve,repair,audit,upgrade,runs,narrow,undo,dispatch,enforce,flows/control,plugin/status}}/**"
+            - &jobs "!${base-path}/{doctor,internal/{approve,nextstep,repair,audit,upgrade,runs,narrow,undo,dispatch,enforce,flows/control,plugin/status}}/**"
           deny:
             - pkg: github.com/remit/remit/doctor
             - pkg: github.com/remit/remit/internal/approve
+            - pkg: github.com/remit/remit/internal/nextstep
             - pkg: github.com/remit/remit/internal/repair
             - pkg: github.com/remit/remit/internal/audit
             - pkg: github.com/remit/remit/internal/upgrade

@@ -8,6 +8,7 @@ import (
 	"time"
 
 	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/sqlite"
 	"github.com/remit/remit/internal/store/backup"
 	"github.com/remit/remit/internal/store/backup/exclusive"
@@ -121,7 +122,7 @@ func (r *run) lock(ctx context.Context) error {
 			continue
 		}
 		err := d.lock(ctx)
-		if errors.Is(err, exclusive.ErrOutside) {
+		if errors.Is(err, statedir.ErrOutside) {
 			err = d.read(ctx) // the survey found nothing to change in it
 		}
 		if err == nil {

@@ -12,6 +12,7 @@ import (
 	"github.com/remit/remit/internal/board"
 	"github.com/remit/remit/internal/flows"
 	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/sqlite"
 	"github.com/remit/remit/internal/store/backup/exclusive"
 )
@@ -54,7 +55,7 @@ func (r *run) survey(ctx context.Context) error {
 		case sqlite.HasCode(err, sqlitelib.SQLITE_READONLY) && !r.dry && exists(d.path+"-journal"):
 			d.unfinished = true
 		case err != nil:
-			if outside := exclusive.Inside(r.state, d.name); errors.Is(outside, exclusive.ErrOutside) {
+			if outside := r.state.CheckInside(d.name); errors.Is(outside, statedir.ErrOutside) {
 				err = outside // SQLite refuses a -wal that is a link, but does not say why
 			}
 			r.setAside(d, err)
@@ -97,7 +98,7 @@ func (r *run) inspect(ctx context.Context, d *database) error {
 func (r *run) setAsideOutsiders() {
 	for _, d := range r.databases() {
 		if d.problem == nil && (d.unfinished || len(r.changes(d)) > 0) {
-			if err := exclusive.Inside(r.state, d.name); err != nil {
+			if err := r.state.CheckInside(d.name); err != nil {
 				r.setAside(d, err)
 			}
 		}
@@ -109,9 +110,9 @@ func (r *run) setAside(d *database, err error) {
 	switch {
 	case errors.Is(err, errCorrupt), sqlite.HasCode(err, sqlitelib.SQLITE_CORRUPT, sqlitelib.SQLITE_NOTADB):
 		code = "corrupt"
-	case errors.Is(err, exclusive.ErrNewer):
+	case errors.Is(err, statedir.ErrNewer):
 		code = "newer_schema"
-	case errors.Is(err, exclusive.ErrOutside):
+	case errors.Is(err, statedir.ErrOutside):
 		code = "outside_state"
 	}
 	_ = d.close()

@@ -36,13 +36,13 @@ func OnReport[P board.Targeted](name string, step Step[P, *board.Card], summary 
 }
 
 func newTexts(tx *tx, before, after *board.Card) (digests []string, err error) {
-	was, err := tx.Told(before)
+	was, err := tx.Instructions(before)
 	if err != nil {
 		return nil, err
 	}
-	now, err := tx.Told(after)
+	now, err := tx.Instructions(after)
 	for _, entry := range now.Entries {
-		if !slices.ContainsFunc(was.Entries, func(old board.ToldEntry) bool { return reflect.DeepEqual(old, entry) }) {
+		if !slices.ContainsFunc(was.Entries, func(old board.Instruction) bool { return reflect.DeepEqual(old, entry) }) {
 			for _, text := range entry.Texts {
 				digests = append(digests, approval.Digest(text))
 			}

@@ -7,7 +7,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/remit/remit/internal/narrow"
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/openclaw/configedit"
 	"github.com/remit/remit/internal/render"
@@ -36,10 +35,7 @@ It shows the plan, and asks. It exits 1 when something is left, or nothing was a
 		if len(args) == 0 {
 			return a.listChanges(cmd.Context())
 		}
-		stopsAgent := func(ctx context.Context, drafts map[string]string) (string, error) {
-			return narrow.StoppedAgent(ctx, a.location(), nil, drafts)
-		}
-		plan, err := undo.Prepare(cmd.Context(), a.location(), args[0], stopsAgent)
+		plan, err := undo.Prepare(cmd.Context(), a.location(), args[0])
 		if err != nil {
 			return err
 		}

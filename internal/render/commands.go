@@ -3,14 +3,11 @@ package render
 import (
 	"fmt"
 	"io"
-	"regexp"
 	"slices"
 	"strings"
 
-	"al.essio.dev/pkg/shellescape"
-	"github.com/go-json-experiment/json"
-
 	"github.com/remit/remit/gate"
+	"github.com/remit/remit/internal/nextstep"
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/term"
 	"github.com/remit/remit/policy"
@@ -39,7 +36,7 @@ func configCommands(w io.Writer, decisions []gate.Decision, how advice) {
 				byHand = append(byHand, reason.Code)
 			}
 			for _, setting := range reason.Set {
-				if line := ConfigCommand(setting) + how.caution(setting, d); !seen[line] {
+				if line := nextstep.ConfigCommand(setting) + how.caution(setting, d); !seen[line] {
 					seen[line], lines = true, append(lines, line)
 				}
 			}
@@ -76,18 +73,4 @@ func (how advice) caution(setting policy.Setting, d gate.Decision) (note string)
 		note += "\n    # Warning: that lets the worker write what path.protected names. Cure that first."
 	}
 	return note
-}
-
-var bareWord = regexp.MustCompile(`^"[a-z]+"$`)
-
-// ConfigCommand is the shell command that makes one change to OpenClaw's config.
-func ConfigCommand(setting policy.Setting) string {
-	encoded, _ := json.Marshal(setting.Value, publicJSON) // it was decoded from JSON
-	value := string(encoded)
-	if bareWord.MatchString(value) {
-		value = strings.Trim(value, `"`)
-	}
-	return term.Clean(
-		shellescape.QuoteCommand([]string{"openclaw", "config", "set", openclaw.Key(setting.Path).String(), value}),
-	)
 }

@@ -5,50 +5,14 @@ import (
 	"fmt"
 	"io"
 
+	"github.com/remit/remit/internal/nextstep"
 	"github.com/remit/remit/internal/term"
 	"github.com/remit/remit/migrate"
 )
 
-// HeldStep is what to do next about a held record.
-type HeldStep struct {
-	Name    string `json:"name"` // as the commands take it
-	Command string `json:"command"`
-	// Otherwise names the other choice, where there is one.
-	Otherwise string `json:"otherwise,omitzero"`
-}
-
-// HeldSteps gives one step for each record, in their order.
-func HeldSteps(held []migrate.HeldRecord) []HeldStep {
-	underKey := map[[2]string]int{}
-	for _, record := range held {
-		underKey[[2]string{record.Source, record.Key}]++
-	}
-	steps := make([]HeldStep, len(held))
-	for i, record := range held {
-		name := record.Source + "/" + record.Key
-		if underKey[[2]string{record.Source, record.Key}] > 1 {
-			name += "@" + record.ID
-		}
-		switch word := term.ShellWord(name); record.Code {
-		case "conflict":
-			steps[i] = HeldStep{name, "remit doctor resolve " + word + " --keep current", "or --keep legacy"}
-		case "orphan":
-			steps[i] = HeldStep{
-				name, "remit doctor resolve " + word + " --set-aside", "or --keep legacy, once its card or task is there",
-			}
-		default:
-			steps[i] = HeldStep{
-				name, "remit doctor held " + word + " --export record.json",
-				"then correct it, and resolve it with --file record.json; or use --set-aside",
-			}
-		}
-	}
-	return steps
-}
-
 // HeldRecords writes why each record is held, and the next step.
 func HeldRecords(w io.Writer, held []migrate.HeldRecord) {
-	for i, step := range HeldSteps(held) {
+	for i, step := range nextstep.ForHeld(held) {
 		record := held[i]
 		fmt.Fprintf(w, "%s\n  %s: %s\n  %s\n", bold(term.Clean(step.Name)), warn(term.Clean(record.Code)),
 			term.Clean(record.Reason),

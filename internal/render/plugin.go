@@ -8,6 +8,7 @@ import (
 	"al.essio.dev/pkg/shellescape"
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/remit/remit/internal/nextstep"
 	"github.com/remit/remit/internal/plugin/install"
 	"github.com/remit/remit/internal/plugin/status"
 	"github.com/remit/remit/internal/store/record"
@@ -51,10 +52,10 @@ func CommandsByHand(plan *install.Plan) []string {
 			commands = append(commands, "openclaw config unset "+shellescape.Quote(change.Key.String()))
 		case change.Key[last] == 0: // the list may not exist
 			commands = append(
-				commands, ConfigCommand(policy.Setting{Path: setting.Path[:last], Value: []jsontext.Value{change.Value}}),
+				commands, nextstep.ConfigCommand(policy.Setting{Path: setting.Path[:last], Value: []jsontext.Value{change.Value}}),
 			)
 		default:
-			commands = append(commands, ConfigCommand(setting))
+			commands = append(commands, nextstep.ConfigCommand(setting))
 		}
 	}
 	return commands

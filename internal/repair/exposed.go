@@ -8,7 +8,6 @@ import (
 
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/store/backup"
-	"github.com/remit/remit/internal/store/backup/exclusive"
 )
 
 // exposedCode is the code for files that hold secrets and are not private.
@@ -45,7 +44,7 @@ func eachExposed(state openclaw.State, visit func(path string, mode fs.FileMode)
 		names, _ := fs.Glob(os.DirFS(state.Dir), pattern) // it fails only on a malformed pattern
 		for _, name := range names {
 			info, err := os.Stat(state.Path(name))
-			if err != nil || !info.Mode().IsRegular() || info.Mode()&0o066 == 0 || exclusive.Inside(state, name) != nil {
+			if err != nil || !info.Mode().IsRegular() || info.Mode()&0o066 == 0 || state.CheckInside(name) != nil {
 				continue
 			}
 			if err := visit(state.Path(name), info.Mode()); err != nil {

@@ -39,8 +39,6 @@ func (p *Plan) planKeys(ctx context.Context, later []string) error {
 		p.Refusal = "with the changes made since, the config would not load: " + err.Error()
 	} else if err := p.draft.Check(ctx); err != nil {
 		p.Refusal = err.Error()
-	} else if p.Refusal, err = p.guard(ctx, p.draft.Texts()); err != nil {
-		p.Refusal = "remit cannot tell whether every agent would still run: " + err.Error()
 	}
 	return nil
 }
@@ -93,7 +91,7 @@ func keyOwners(state openclaw.State, ids []string) map[string]string {
 
 func (p *Plan) revertKeys(ctx context.Context) error {
 	outcome, err := p.draft.Commit(ctx, func() (*configedit.Draft, error) {
-		again, err := Prepare(ctx, p.where, p.ID, p.guard)
+		again, err := Prepare(ctx, p.where, p.ID)
 		if err != nil {
 			return nil, err
 		}

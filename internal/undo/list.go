@@ -53,7 +53,7 @@ func List(ctx context.Context, where openclaw.Location) ([]Summary, error) {
 // inEffect sums up an unfinished change by what there is to take back.
 func inEffect(ctx context.Context, where openclaw.Location, r *changes.Record) Summary {
 	s := Summary{ID: r.ID, At: r.At, Command: r.Command, Unfinished: true}
-	plan, err := Prepare(ctx, where, r.ID, func(context.Context, map[string]string) (string, error) { return "", nil })
+	plan, err := compare(ctx, where, r.ID)
 	switch {
 	case err != nil:
 		s.Problem = "it was not finished, and may not have been made: " + err.Error()

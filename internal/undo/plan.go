@@ -8,6 +8,7 @@ import (
 	"slices"
 	"strconv"
 
+	"github.com/remit/remit/internal/narrow"
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/openclaw/configedit"
 	"github.com/remit/remit/internal/store/changes"
@@ -31,7 +32,6 @@ type Plan struct {
 	Notes   []string `json:"-"`
 
 	where  openclaw.Location
-	guard  Guard
 	state  openclaw.State
 	record *changes.Record
 	draft  *configedit.Draft
@@ -50,11 +50,21 @@ type Item struct {
 	index int // in the record
 }
 
-// Guard says why the config must not get the drafted texts, if it must not.
-type Guard func(ctx context.Context, drafts map[string]string) (refusal string, err error)
-
 // Prepare plans the undoing of the change with an id, or with that running number.
-func Prepare(ctx context.Context, where openclaw.Location, id string, guard Guard) (*Plan, error) {
+func Prepare(ctx context.Context, where openclaw.Location, id string) (*Plan, error) {
+	p, err := compare(ctx, where, id)
+	if err != nil || p.draft == nil || !p.Pending() {
+		return p, err
+	}
+	p.Refusal, err = narrow.StoppedAgent(ctx, where, nil, p.draft.Texts())
+	if err != nil {
+		p.Refusal = "remit cannot tell whether every agent would still run: " + err.Error()
+	}
+	return p, nil
+}
+
+// compare finds what there is to take back, and does not ask whether that would stop an agent.
+func compare(ctx context.Context, where openclaw.Location, id string) (*Plan, error) {
 	state, err := openclaw.Locate(where)
 	if err != nil {
 		return nil, err
@@ -74,7 +84,7 @@ func Prepare(ctx context.Context, where openclaw.Location, id string, guard Guar
 		return nil, err
 	}
 	p := &Plan{ID: record.ID, Command: record.Command, Reverted: []Item{}, Left: []Item{}}
-	p.where, p.state, p.record, p.guard = where, state, record, guard
+	p.where, p.state, p.record = where, state, record
 	if len(record.Keys) > 0 {
 		return p, p.planKeys(ctx, known[:at])
 	}

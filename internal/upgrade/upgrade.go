@@ -182,7 +182,10 @@ func look(
 	}
 	if before != nil {
 		v.keys = inst.ReviewKeys(before.release.Version)
-	} else if v.written, err = inst.Written(ctx); err != nil {
+	} else {
+		v.written, err = inst.Written(ctx)
+	}
+	if err != nil {
 		return v, err
 	}
 	caller, _ := facts.ParseCaller("operator.write")

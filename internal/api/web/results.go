@@ -5,7 +5,7 @@ import (
 
 	"github.com/remit/remit/internal/api"
 	"github.com/remit/remit/internal/board"
-	"github.com/remit/remit/internal/render"
+	"github.com/remit/remit/internal/nextstep"
 )
 
 // forThePage takes out of a result what a page must not have, and adds the shell commands that it shows.
@@ -22,8 +22,8 @@ func forThePage(result any) any {
 	case api.HeldResult:
 		return struct {
 			api.HeldResult
-			Steps []render.HeldStep `json:"steps"`
-		}{result, render.HeldSteps(result.Held)}
+			Steps []nextstep.HeldStep `json:"steps"`
+		}{result, nextstep.ForHeld(result.Held)}
 	}
 	return result
 }
@@ -34,7 +34,7 @@ func configCommands(view *api.CardView) (commands []string) {
 	}
 	for _, reason := range view.Decision.Reasons {
 		for _, setting := range reason.Set {
-			if command := render.ConfigCommand(setting); !slices.Contains(commands, command) {
+			if command := nextstep.ConfigCommand(setting); !slices.Contains(commands, command) {
 				commands = append(commands, command)
 			}
 		}

@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/remit/remit/internal/store/backup/exclusive"
+	"github.com/remit/remit/internal/openclaw/statedir"
 )
 
 func TestEachChangeSetsItsFields(t *testing.T) {
@@ -115,12 +115,12 @@ func TestANewerSchemaAndALinkOutAreRefused(t *testing.T) {
 	s, in := newSite(t), NewFlow{Goal: "G", ControllerID: "c"}
 	s.newFlow()
 	s.query("PRAGMA user_version = 19")
-	if _, err := s.Create(t.Context(), in); !errors.Is(err, exclusive.ErrNewer) {
+	if _, err := s.Create(t.Context(), in); !errors.Is(err, statedir.ErrNewer) {
 		t.Error(err)
 	}
 	s = newSite(t)
 	s.check(os.Symlink(t.TempDir(), s.State.Path("state")))
-	if _, err := s.Create(t.Context(), in); !errors.Is(err, exclusive.ErrOutside) {
+	if _, err := s.Create(t.Context(), in); !errors.Is(err, statedir.ErrOutside) {
 		t.Error(err)
 	}
 }

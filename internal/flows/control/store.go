@@ -3,6 +3,7 @@
 package control
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -14,8 +15,8 @@ import (
 
 	"github.com/remit/remit/internal/flows"
 	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/sqlite"
-	"github.com/remit/remit/internal/store/backup/exclusive"
 )
 
 // Store is the flows and tasks of one state directory. It keeps nothing between calls.
@@ -50,7 +51,7 @@ func (s Store) Registry(ctx context.Context) (*flows.Registry, error) {
 // write runs a function in one transaction under the write lock. If it fails, nothing is written.
 // It may run more than once, so it must do nothing but use the transaction.
 func (s Store) write(ctx context.Context, run func(*tx) error) error {
-	if err := exclusive.Inside(s.State, openclaw.SharedDB); err != nil {
+	if err := s.State.CheckInside(openclaw.SharedDB); err != nil {
 		return err
 	}
 	if _, err := os.Stat(s.path()); errors.Is(err, fs.ErrNotExist) {
@@ -119,7 +120,8 @@ func (s Store) transact(ctx context.Context, db *sql.DB, beside *neighbor, run f
 }
 
 func (t *tx) prepareSchema() error {
-	if err := exclusive.CheckSchema(t.ctx, openclaw.SharedDB, t.conn); err != nil {
+	version, err := flows.SchemaVersion(t.ctx, t.conn)
+	if err := cmp.Or(err, statedir.CheckSchema(version, flows.NewestSchema)); err != nil {
 		return fmt.Errorf("%s: %w; update remit", openclaw.SharedDB, err)
 	}
 	if err := flows.EnsureSchema(t.ctx, t.conn); err != nil {

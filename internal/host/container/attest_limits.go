@@ -13,7 +13,9 @@ import (
 )
 
 func (a *attestation) limits() {
-	memory, swap, pids := byteLimit(a.want.Memory), byteLimit(a.want.MemorySwap), int64(valueOf(a.want.PidsLimit))
+	memory, _ := byteLimit(a.want.Memory)
+	swap, _ := byteLimit(a.want.MemorySwap)
+	pids := int64(valueOf(a.want.PidsLimit))
 	if swap == 0 {
 		swap = 2 * memory
 	}
@@ -80,12 +82,12 @@ func scalar(value any) string {
 }
 
 // byteLimit is 0 when unset and -1 when unlimited.
-func byteLimit(value any) int64 {
+func byteLimit(value any) (limit int64, isSize bool) {
 	if value == -1.0 || scalar(value) == "-1" {
-		return -1
+		return -1, true
 	}
-	size, _ := units.RAMInBytes(cmp.Or(scalar(value), "0"))
-	return size
+	limit, err := units.RAMInBytes(cmp.Or(scalar(value), "0"))
+	return limit, err == nil
 }
 
 // positive is empty for zero and below, which both mean no limit.

@@ -118,10 +118,12 @@ func malformed(want config.Docker) Rejection {
 			return Rejection{"tmpfs", target + " is no absolute path"}
 		}
 	}
+	_, memoryIsSize := byteLimit(want.Memory)
+	_, swapIsSize := byteLimit(want.MemorySwap)
 	switch processes := valueOf(want.PidsLimit); {
-	case !isSize(want.Memory):
+	case !memoryIsSize:
 		return Rejection{"memory", scalar(want.Memory) + " is no size"}
-	case !isSize(want.MemorySwap):
+	case !swapIsSize:
 		return Rejection{"memorySwap", scalar(want.MemorySwap) + " is no size"}
 	case processes > 0 && processes < leastProcesses:
 		return Rejection{"pidsLimit", "it leaves no process for a command"}
@@ -129,11 +131,6 @@ func malformed(want config.Docker) Rejection {
 		return Rejection{"workdir", want.Workdir + " is no absolute path"}
 	}
 	return Rejection{}
-}
-
-func isSize(value any) bool {
-	_, err := units.RAMInBytes(cmp.Or(scalar(value), "0"))
-	return err == nil || scalar(value) == "-1"
 }
 
 func failingSetup(want config.Docker) Rejection {
@@ -146,7 +143,9 @@ func failingSetup(want config.Docker) Rejection {
 
 // beyondDocker finds a limit that Docker refuses. It discards one that its kernel lacks.
 func beyondDocker(want config.Docker, info system.Info) Rejection {
-	cpus, memory, swap := valueOf(want.CPUs), byteLimit(want.Memory), byteLimit(want.MemorySwap)
+	cpus := valueOf(want.CPUs)
+	memory, _ := byteLimit(want.Memory)
+	swap, _ := byteLimit(want.MemorySwap)
 	switch {
 	case cpus > 0 && info.NCPU > 0 && (cpus < leastCPUs || cpus > float64(info.NCPU)):
 		return Rejection{"cpus", fmt.Sprintf("the engine allows from %v to %d", leastCPUs, info.NCPU)}

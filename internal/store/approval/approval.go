@@ -79,10 +79,10 @@ func Prepare(ctx context.Context, state openclaw.State, id string, reach Reach) 
 		if card.Metadata.ArchivedAt != 0 {
 			return fmt.Errorf("card %s is archived, and no worker will start for it", id)
 		}
-		told, toldErr := tx.Told(card)
-		file = describe(card, told, reach)
+		given, givenErr := tx.Instructions(card)
+		file = describe(card, given, reach)
 		prompt, err = tx.WorkerContext(card)
-		return errors.Join(toldErr, err)
+		return errors.Join(givenErr, err)
 	})
 	return file, prompt, err
 }
@@ -99,12 +99,12 @@ func digests(parts map[string]string) map[string]string {
 	return digests
 }
 
-func describe(card *board.Card, told board.Told, reach Reach) File {
+func describe(card *board.Card, given board.Instructions, reach Reach) File {
 	file := File{
 		Header: store.Header{Version: format.Version}, Approval: Approval{CardID: card.ID, Title: card.Title},
-		Settings: digests(told.Settings), Reach: digests(reach.Parts), Entries: map[string]string{},
+		Settings: digests(given.Settings), Reach: digests(reach.Parts), Entries: map[string]string{},
 	}
-	for _, entry := range told.Entries {
+	for _, entry := range given.Entries {
 		file.Entries[exactDigest(entry)] = entry.Part
 	}
 	file.Digest = "sha256:" + exactDigest([]map[string]string{file.Settings, file.Entries, file.Reach})
@@ -145,8 +145,8 @@ func (f File) Status(ctx context.Context, state openclaw.State, reach Reach) Sta
 		if err != nil {
 			return err
 		}
-		told, err := tx.Told(card)
-		status.Changed = append(f.changes(state, told), f.reachChanges(reach)...)
+		given, err := tx.Instructions(card)
+		status.Changed = append(f.changes(state, given), f.reachChanges(reach)...)
 		return err
 	})
 	if f.ApprovedAt.After(now.Add(clockSkew)) {
@@ -178,13 +178,13 @@ func (f File) reachChanges(reach Reach) []string {
 	return nil
 }
 
-func (f File) changes(state openclaw.State, told board.Told) []string {
+func (f File) changes(state openclaw.State, given board.Instructions) []string {
 	changed, present := map[string]bool{}, map[string]bool{}
-	for name, value := range told.Settings {
+	for name, value := range given.Settings {
 		changed[name] = f.Settings[name] != exactDigest(value)
 	}
 	own := reportsOf(state, f.CardID)
-	for _, entry := range told.Entries {
+	for _, entry := range given.Entries {
 		digest, vouched := exactDigest(entry), own
 		present[digest] = true
 		if f.Entries[digest] != "" {
@@ -198,7 +198,7 @@ func (f File) changes(state openclaw.State, told board.Told) []string {
 		changed[entry.Part] = changed[entry.Part] || slices.ContainsFunc(entry.Texts, unvouched)
 	}
 	for digest, part := range f.Entries {
-		changed[part] = changed[part] || !present[digest] && told.Whole[part]
+		changed[part] = changed[part] || !present[digest] && given.Whole[part]
 	}
 	maps.DeleteFunc(changed, func(_ string, is bool) bool { return !is })
 	return append([]string{}, slices.Sorted(maps.Keys(changed))...)

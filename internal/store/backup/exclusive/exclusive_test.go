@@ -15,6 +15,7 @@ import (
 
 	"github.com/remit/remit/internal/flows"
 	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/sqlite"
 	"github.com/remit/remit/internal/store/backup"
 	"github.com/remit/remit/internal/store/backup/exclusive"
@@ -92,7 +93,7 @@ func TestAnIdleReaderInAnotherProcessIsNoticed(t *testing.T) {
 }
 
 func TestOpenRefusesWhatIsMissingOrNewer(t *testing.T) {
-	for version, want := range map[int]error{flows.NewestSchema: nil, flows.NewestSchema + 1: exclusive.ErrNewer} {
+	for version, want := range map[int]error{flows.NewestSchema: nil, flows.NewestSchema + 1: statedir.ErrNewer} {
 		state := emptyState(t)
 		damage.ExecSQL(t, create(t, state, openclaw.SharedDB), fmt.Sprint("PRAGMA user_version = ", version))
 		session, err := exclusive.Begin(t.Context(), state)
@@ -113,13 +114,13 @@ func TestOnlyASymlinkThatStaysInsideIsFollowed(t *testing.T) {
 			state := emptyState(t)
 			target := map[string]string{"inside": state.Dir, "outside": t.TempDir(), "nowhere": state.Path("gone")}[place]
 			must(t, errors.Join(os.MkdirAll(filepath.Dir(state.Path(link)), 0o700), os.Symlink(target, state.Path(link))))
-			want := exclusive.ErrOutside
+			want := statedir.ErrOutside
 			if place == "inside" {
 				want = nil
 			}
 			if link == backup.Dir {
 				begins(t, state, want)
-			} else if err := exclusive.Inside(state, name); !errors.Is(err, want) {
+			} else if err := state.CheckInside(name); !errors.Is(err, want) {
 				t.Errorf("%s leads %s: %v", link, place, err)
 			}
 		}

@@ -2,6 +2,7 @@
 package exclusive
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
@@ -14,12 +15,10 @@ import (
 	"github.com/remit/remit/internal/board"
 	"github.com/remit/remit/internal/flows"
 	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/sqlite"
 	"github.com/remit/remit/internal/store/backup"
 )
-
-// ErrNewer is returned by [Session.Open] and [CheckSchema] for a schema that remit does not know.
-var ErrNewer = errors.New("written by a newer OpenClaw")
 
 // Session is the sole use of a state directory, until [Session.Close].
 type Session struct {
@@ -39,7 +38,7 @@ type locked struct {
 // whose lock file is out of sight. The databases named in leave are watched but not opened.
 func Begin(ctx context.Context, state openclaw.State, leave ...string) (*Session, error) {
 	for _, name := range []string{state.GuardFile(), backup.Dir} {
-		if err := Inside(state, name); err != nil {
+		if err := state.CheckInside(name); err != nil {
 			return nil, err
 		}
 	}
@@ -83,12 +82,12 @@ func (s *Session) lockAll(ctx context.Context, leave []string) error {
 
 // Open gives an existing database, by its slash-separated name in the state directory, locked and
 // in the journal mode that it was found in. The session closes the connection. Errors match
-// [os.ErrNotExist], [ErrOutside], [ErrNewer] or [openclaw.ErrInUse], or are SQLite's.
+// [os.ErrNotExist], [statedir.ErrOutside], [statedir.ErrNewer] or [openclaw.ErrInUse], or are SQLite's.
 func (s *Session) Open(ctx context.Context, name string) (_ *sql.Conn, err error) {
 	held := s.locked[name]
 	if held == nil {
 		path := s.state.Path(name)
-		if err := Inside(s.state, name); err != nil {
+		if err := s.state.CheckInside(name); err != nil {
 			return nil, err
 		}
 		if _, err := os.Stat(path); err != nil {
@@ -145,15 +144,12 @@ func (s *Session) Close() error {
 	return err
 }
 
-// CheckSchema fails with [ErrNewer] if the named database is of a version that remit does not know.
+// CheckSchema fails with [statedir.ErrNewer] if the named database is of a version that remit does not know.
 func CheckSchema(ctx context.Context, name string, db sqlite.Querier) error {
 	read, newest := flows.SchemaVersion, flows.NewestSchema
 	if filepath.ToSlash(name) == openclaw.BoardDB {
 		read, newest = board.SchemaVersion, board.NewestSchema
 	}
 	version, err := read(ctx, db)
-	if err == nil && version > newest {
-		return fmt.Errorf("%w: its schema is version %d, and remit knows up to %d", ErrNewer, version, newest)
-	}
-	return err
+	return cmp.Or(err, statedir.CheckSchema(version, newest))
 }

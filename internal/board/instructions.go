@@ -8,17 +8,17 @@ import (
 	"strings"
 )
 
-// Told is everything that people and agents can put into a worker's prompt, with where and how it would work.
-type Told struct {
+// Instructions are everything that people and agents can put into a worker's prompt, with where and how it would work.
+type Instructions struct {
 	// Settings are the parts that have one value, by name.
 	Settings map[string]string
-	Entries  []ToldEntry
+	Entries  []Instruction
 	// Whole names the lists that are short enough to be told in full, so that no item can have dropped out by itself.
 	Whole map[string]bool
 }
 
-// ToldEntry is an item of one of the card's lists, or of what other cards add.
-type ToldEntry struct {
+// Instruction is an item of one of the card's lists, or of what other cards add.
+type Instruction struct {
 	Part, ID string
 	Texts    []string
 }
@@ -28,8 +28,8 @@ var dispatchNote = regexp.MustCompile(
 	`^Dispatcher started subagent run (workboard::\d{1,16}|[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12})\.$`,
 )
 
-// Told leaves out the card's status and claim, and a dispatch's line in its log.
-func (tx *Tx) Told(card *Card) (Told, error) {
+// Instructions leaves out the card's status and claim, and a dispatch's line in its log.
+func (tx *Tx) Instructions(card *Card) (Instructions, error) {
 	settings, boardErr := tx.boardSettings(card.Board())
 	parents, parentsErr := tx.doneParents(card)
 	earlier, earlierErr := tx.earlierWork(card)
@@ -41,7 +41,7 @@ func (tx *Tx) Told(card *Card) (Told, error) {
 	if access := m.Automation.WorkspaceAccess; access != nil && !access.Unrestricted {
 		authority = fmt.Sprintf("%q %t", access.Roots, access.Writable)
 	}
-	told := Told{Settings: map[string]string{
+	given := Instructions{Settings: map[string]string{
 		"title": card.Title, "notes": card.Notes, "priority": card.Priority, "board": card.Board(), "agent": card.AgentID,
 		"workspace": fmt.Sprintf("%q", []string{place.Kind, place.Path, place.Branch}), "authority": authority,
 		"tenant": m.Automation.Tenant, "skills": fmt.Sprintf("%q", m.Automation.Skills),
@@ -55,7 +55,7 @@ func (tx *Tx) Told(card *Card) (Told, error) {
 	add := func(part, id string, texts ...string) {
 		texts = slices.DeleteFunc(texts, func(text string) bool { return text == "" })
 		if len(texts) > 0 {
-			told.Entries = append(told.Entries, ToldEntry{part, id, texts})
+			given.Entries = append(given.Entries, Instruction{part, id, texts})
 		}
 	}
 	for _, a := range newest(m.Attempts, shownEntries) {
@@ -91,5 +91,5 @@ func (tx *Tx) Told(card *Card) (Told, error) {
 	for _, other := range earlier {
 		add("the agent's finished cards", other.ID, other.outcome()[1:]...)
 	}
-	return told, cmp.Or(boardErr, parentsErr, earlierErr)
+	return given, cmp.Or(boardErr, parentsErr, earlierErr)
 }
