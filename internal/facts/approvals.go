@@ -28,7 +28,7 @@ func (a *Approvals) facts(ctx context.Context, card board.WorkOrder) input.Appro
 	if !found {
 		return input.Approval{State: approval.None}
 	}
-	status := file.Status(ctx, a.inst.State, a.reach(ctx, card))
+	status := file.Status(ctx, a.inst.State, a.confinement(ctx, card))
 	facts := input.Approval{State: status.State, Approver: status.Approver, Reason: status.Reason}
 	if !status.ExpiresAt.IsZero() {
 		facts.ExpiresAt = status.ExpiresAt.Format(time.RFC3339)
@@ -47,11 +47,11 @@ func (a *Approvals) All(ctx context.Context) (all []approval.Status, err error) 
 
 // Status says whether an approval still holds.
 func (a *Approvals) Status(ctx context.Context, file approval.File) approval.Status {
-	var reach approval.Reach
+	var current approval.Confinement
 	if cards, err := ReadCards(ctx, a.inst, []string{file.CardID}); err == nil {
-		reach = a.reach(ctx, cards[0])
+		current = a.confinement(ctx, cards[0])
 	}
-	return file.Status(ctx, a.inst.State, reach)
+	return file.Status(ctx, a.inst.State, current)
 }
 
 // Propose is [approval.Prepare] for the card with that id or prefix.
@@ -63,5 +63,5 @@ func (a *Approvals) Propose(ctx context.Context, prefix string) (approval.File, 
 	if err != nil {
 		return approval.File{}, "", err
 	}
-	return approval.Prepare(ctx, a.inst.State, cards[0].ID, a.reach(ctx, cards[0]))
+	return approval.Prepare(ctx, a.inst.State, cards[0].ID, a.confinement(ctx, cards[0]))
 }

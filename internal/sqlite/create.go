@@ -9,7 +9,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/remit/remit/internal/host/fileowner"
+	"github.com/remit/remit/internal/fileowner"
 )
 
 // Create builds a database under another name and links it into place, so that of several

@@ -48,8 +48,8 @@ type Status struct {
 	Changed []string `json:"changed"`
 }
 
-// Reach is what a card's worker can get at. The zero value says that nobody can tell, and equals no approved one.
-type Reach struct {
+// Confinement is what a card's worker can get at. The zero value says that nobody can tell, and equals no approved one.
+type Confinement struct {
 	// Parts are texts that change whenever it does, under names for people. Only their digests are stored.
 	Parts map[string]string
 	// SettledAt is the config's last edit if the config alone decides it, with no symlink or session. Else it is zero.
@@ -67,8 +67,10 @@ func exactDigest(value any) string {
 
 // Prepare describes a card as it is now, and gives what its worker would be told.
 // The caller fills in who approves it, why and for how long.
-func Prepare(ctx context.Context, state openclaw.State, id string, reach Reach) (file File, prompt string, err error) {
-	if !reach.known() {
+func Prepare(
+	ctx context.Context, state openclaw.State, id string, confinement Confinement,
+) (file File, prompt string, err error) {
+	if !confinement.known() {
 		return File{}, "", fmt.Errorf("remit cannot tell what card %s may reach", id)
 	}
 	err = board.Store{State: state}.Read(ctx, func(tx *board.Tx) error {
@@ -80,15 +82,15 @@ func Prepare(ctx context.Context, state openclaw.State, id string, reach Reach) 
 			return fmt.Errorf("card %s is archived, and no worker will start for it", id)
 		}
 		given, givenErr := tx.Instructions(card)
-		file = describe(card, given, reach)
+		file = describe(card, given, confinement)
 		prompt, err = tx.WorkerContext(card)
 		return errors.Join(givenErr, err)
 	})
 	return file, prompt, err
 }
 
-func (r Reach) known() bool {
-	return len(r.Parts) > 0 && !slices.Contains(slices.Collect(maps.Values(r.Parts)), "")
+func (c Confinement) known() bool {
+	return len(c.Parts) > 0 && !slices.Contains(slices.Collect(maps.Values(c.Parts)), "")
 }
 
 func digests(parts map[string]string) map[string]string {
@@ -99,10 +101,10 @@ func digests(parts map[string]string) map[string]string {
 	return digests
 }
 
-func describe(card *board.Card, given board.Instructions, reach Reach) File {
+func describe(card *board.Card, given board.Instructions, confinement Confinement) File {
 	file := File{
 		Header: store.Header{Version: format.Version}, Approval: Approval{CardID: card.ID, Title: card.Title},
-		Settings: digests(given.Settings), Reach: digests(reach.Parts), Entries: map[string]string{},
+		Settings: digests(given.Settings), Reach: digests(confinement.Parts), Entries: map[string]string{},
 	}
 	for _, entry := range given.Entries {
 		file.Entries[exactDigest(entry)] = entry.Part
@@ -132,7 +134,7 @@ func differing(before, now map[string]string) (keys []string) {
 }
 
 // Status never fails: what cannot be compared counts as changed.
-func (f File) Status(ctx context.Context, state openclaw.State, reach Reach) Status {
+func (f File) Status(ctx context.Context, state openclaw.State, confinement Confinement) Status {
 	if errors.Is(f.problem, store.ErrNewer) {
 		return Status{f.Approval, Changed, []string{"the approval itself, which is from a newer remit"}}
 	}
@@ -146,7 +148,7 @@ func (f File) Status(ctx context.Context, state openclaw.State, reach Reach) Sta
 			return err
 		}
 		given, err := tx.Instructions(card)
-		status.Changed = append(f.changes(state, given), f.reachChanges(reach)...)
+		status.Changed = append(f.changes(state, given), f.confinementChanges(confinement)...)
 		return err
 	})
 	if f.ApprovedAt.After(now.Add(clockSkew)) {
@@ -164,15 +166,15 @@ func (f File) Status(ctx context.Context, state openclaw.State, reach Reach) Sta
 	return status
 }
 
-// reachChanges takes a file of version 1, which has no record of the reach, at its word only while nothing
+// confinementChanges takes a file of version 1, which has no record of the reach, at its word only while nothing
 // that decides the reach has been touched since it was written.
-func (f File) reachChanges(reach Reach) []string {
+func (f File) confinementChanges(confinement Confinement) []string {
 	switch {
-	case !reach.known():
+	case !confinement.known():
 		return []string{"what it may reach, which cannot be told"}
 	case f.Version > 1:
-		return differing(f.Reach, digests(reach.Parts))
-	case reach.SettledAt.IsZero() || reach.SettledAt.After(f.written):
+		return differing(f.Reach, digests(confinement.Parts))
+	case confinement.SettledAt.IsZero() || confinement.SettledAt.After(f.written):
 		return []string{"perhaps what it may reach, which an older remit did not record"}
 	}
 	return nil

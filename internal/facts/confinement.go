@@ -23,12 +23,12 @@ import (
 // embeddedRuntimes are those that OpenClaw picks by itself, and may then note in a session.
 var embeddedRuntimes = []string{"openclaw", "codex"}
 
-// reach gives all that decides what a card's worker can get at. It takes whole structs and removes what does not
+// confinement gives all that decides what a card's worker can get at. It takes whole structs and removes what does not
 // count, so that a fact which is added to one of them is covered from then on.
-func (a *Approvals) reach(ctx context.Context, card board.WorkOrder) approval.Reach {
+func (a *Approvals) confinement(ctx context.Context, card board.WorkOrder) approval.Confinement {
 	config := a.inst.Config
 	if config == nil {
-		return approval.Reach{}
+		return approval.Confinement{}
 	}
 	agent := config.Agent(cmp.Or(strings.TrimSpace(card.AgentID), config.UnassignedAgent))
 	portable := a.portable.get(struct{}{}, config.Portable)
@@ -40,7 +40,7 @@ func (a *Approvals) reach(ctx context.Context, card board.WorkOrder) approval.Re
 		input.Session
 		Permission string
 	}{in.Session, session.Permission}
-	models := a.modelReach(agent, session, a.agents.model)
+	models := a.byModel(agent, session, a.agents.model)
 	in.Session, in.Tools, in.Runtimes, in.CodeMode = input.Session{}, input.Tools{}, nil, input.CodeMode{}
 
 	settings := portable.Agent(agent.ID)
@@ -51,7 +51,7 @@ func (a *Approvals) reach(ctx context.Context, card board.WorkOrder) approval.Re
 	peerMessages, peers := config.PeerMessages()
 	links := a.links(card, agent)
 
-	reach := approval.Reach{Parts: map[string]string{
+	current := approval.Confinement{Parts: map[string]string{
 		"the agent's workspace or sandbox": canonical(in, settings, a.inst.Release.WorkspaceAuthority),
 		"where its paths lead":             canonical(links),
 		"the worker's session":             canonical(stored),
@@ -60,34 +60,34 @@ func (a *Approvals) reach(ctx context.Context, card board.WorkOrder) approval.Re
 			config.Providers(), peerMessages, peers, config.Triggers()),
 		"other settings in the config": canonical(config.OtherSettings(agent)),
 	}}
-	asConfigured := a.modelReach(agent, openclaw.Session{}, "")
+	asConfigured := a.byModel(agent, openclaw.Session{}, "")
 	if len(links) == 0 && canonical(stored) == canonical(struct{}{}) &&
 		slices.Equal(models.runtimes, asConfigured.runtimes) && slices.Equal(models.tools, asConfigured.tools) {
-		reach.SettledAt = lastEdit(config)
+		current.SettledAt = lastEdit(config)
 	}
-	return reach
+	return current
 }
 
-// modelReach holds, as sorted sets, what depends on the model. So a run on a model that adds nothing changes nothing.
-type modelReach struct{ runtimes, tools []string }
+// byModel holds, as sorted sets, what depends on the model. So a run on a model that adds nothing changes nothing.
+type byModel struct{ runtimes, tools []string }
 
-func (a *Approvals) modelReach(agent openclaw.Agent, session openclaw.Session, startModel string) (reach modelReach) {
+func (a *Approvals) byModel(agent openclaw.Agent, session openclaw.Session, startModel string) (sets byModel) {
 	config := a.inst.Config
 	for _, runtime := range config.Runtimes(agent, openclaw.Session{}, "") {
-		reach.runtimes = append(reach.runtimes, runtime.ID)
+		sets.runtimes = append(sets.runtimes, runtime.ID)
 	}
 	ofRun := slices.Concat(config.Runtimes(agent, session, ""), config.Runtimes(agent, session, startModel))
 	for _, runtime := range ofRun {
 		if !slices.Contains(embeddedRuntimes, runtime.ID) {
-			reach.runtimes = append(reach.runtimes, runtime.ID)
+			sets.runtimes = append(sets.runtimes, runtime.ID)
 		}
 	}
 	for _, model := range append(config.Fallbacks(agent), agent.Model, session.Model, startModel) {
 		if model != "" {
-			reach.tools = append(reach.tools, canonical(a.agents.toolsUnder(agent, session, model).Layers))
+			sets.tools = append(sets.tools, canonical(a.agents.toolsUnder(agent, session, model).Layers))
 		}
 	}
-	return modelReach{sortedSet(reach.runtimes), sortedSet(reach.tools)}
+	return byModel{sortedSet(sets.runtimes), sortedSet(sets.tools)}
 }
 
 func sortedSet(items []string) []string { return slices.Compact(slices.Sorted(slices.Values(items))) }
