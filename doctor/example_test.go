@@ -72,6 +72,6 @@ func ExampleAudit() {
 	// agent:desk can write: true
 	//   by sessions_send to agent:ops
 	// agent:ops can write: true
-	// - warning access.escalation agent:desk
 	// - warning sandbox.off agent:ops
+	// - warning access.escalation agent:desk
 }

@@ -95,7 +95,7 @@ func (e *Evaluator) Audit(ctx context.Context, facts any) ([]Finding, error) {
 	if err != nil {
 		return nil, err
 	}
-	found, err := askBuiltIn[[]Finding](ctx, "audit.findings", document)
+	found, err := askBuiltIn[[]Finding](ctx, "audit.summary", document)
 	if err != nil || e.own() == nil {
 		return found, err
 	}

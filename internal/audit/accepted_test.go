@@ -30,6 +30,10 @@ func (in *installation) write(name string, text []byte) string {
 func (in *installation) accept() map[string]func(audit.Result) []string {
 	result := in.audit("")
 	result.Triage(audit.Suppressions{}, nil)
+	return in.acceptAll(result)
+}
+
+func (in *installation) acceptAll(result audit.Result) map[string]func(audit.Result) []string {
 	report, _ := json.Marshal(result)
 	var entries []audit.Suppression
 	for i, f := range result.Findings {

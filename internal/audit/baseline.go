@@ -63,7 +63,10 @@ type sarifResult struct {
 	PartialFingerprints map[string]string
 	Suppressions        []struct{}
 	Message             struct{ Text string }
-	Properties          struct{ Facts []string }
+	Properties          struct {
+		Facts []string
+		Parts []Finding
+	}
 }
 
 var sarifUnescapes = strings.NewReplacer(`\\`, `\`, `\[`, "[", `\]`, "]", "{{", "{", "}}", "}")
@@ -91,7 +94,12 @@ func (b *Baseline) read() error {
 			b.known[key] = append(b.known[key], earlier{rank, suppressed, f.Facts, f.Message})
 		}
 	}
-	findings := each(func(f Finding) { add(f, f.Suppression != nil) })
+	addAll := func(findings ...Finding) {
+		for f := range Singles(findings) {
+			add(*f, f.Suppression != nil)
+		}
+	}
+	findings := each(func(f Finding) { addAll(f) })
 	type run struct {
 		Tool       struct{ Driver struct{ Name string } }
 		Properties struct{ Evidence Evidence }
@@ -106,6 +114,10 @@ func (b *Baseline) read() error {
 			}
 			isSARIF, b.evidence = true, run.Properties.Evidence
 			for _, result := range run.Results {
+				if parts := result.Properties.Parts; len(parts) > 0 {
+					addAll(parts...)
+					continue
+				}
 				severity := cmp.Or(map[string]string{"note": "info", "": "warning"}[result.Level], result.Level)
 				add(Finding{
 					Code: result.RuleID, Severity: policy.Severity(severity), Fingerprint: result.PartialFingerprints[FingerprintKey],
@@ -161,8 +173,7 @@ func (b *Baseline) apply(r *Result) {
 		return true
 	}
 	var uncovered []*Finding
-	for i := range r.Findings {
-		f := &r.Findings[i]
+	for f := range Singles(r.Findings) {
 		f.BaselineState = New
 		if b.evidence.Routes == "" && slices.Contains(cameWithRoutes, f.Code) {
 			f.BaselineState = Uncompared

@@ -21,8 +21,12 @@ func (r *review) gatherContainers(ctx context.Context) {
 		} else {
 			r.evidence.OtherEngines = append(r.evidence.OtherEngines, seen)
 		}
-		if err != nil {
+		switch {
+		case err == nil:
+		case r.usesEngine(engine.Backend()):
 			r.missed("containers and their mounts: %v", err)
+		default:
+			r.unseen("containers: no engine answered, and the config gives no agent one")
 		}
 		r.addContainers(ctx, engine, all)
 	}

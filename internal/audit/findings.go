@@ -59,15 +59,35 @@ func (r *review) holderNamed(given string) (string, error) {
 	return "", fmt.Errorf("there is no holder %q; give agent:ID, card:ID, board:ID or container:NAME", given)
 }
 
-// findings names their subjects and lines, and puts the most severe first.
+// urgency orders the findings of one severity: what hides part of the review, what lets strangers in, what gives
+// the whole host, and last what only needs tidying. Any other code comes where the empty one stands.
+var urgency = []string{
+	"config.invalid", "board.unreadable", "policy.invalid",
+	"git.planted", "access.widened", "access.open_channel",
+	"sandbox.off", "sandbox.elevated", "sandbox.exec_override", "tools.host", "runtime.code_mode", "path.sensitive",
+	"card.outside_workspaces", "access.escalation", "plugin.absent",
+	"",
+	"container.stale", "container.orphan", "worktree.leftover",
+}
+
+func urgencyOf(code string) int {
+	if !slices.Contains(urgency, code) {
+		code = ""
+	}
+	return slices.Index(urgency, code)
+}
+
+// findings names their subjects and lines, and puts the worst first.
 func (r *review) findings(findings []Finding) []Finding {
 	for i, f := range findings {
-		findings[i].Subject, findings[i].Location = r.named(f.Subject), r.lineOf(f)
+		findings[i].Subject, findings[i].Location, findings[i].Parts = r.named(f.Subject), r.lineOf(f), r.findings(f.Parts)
 	}
 	slices.SortFunc(findings, func(a, b Finding) int {
-		return cmp.Or(b.Severity.Rank()-a.Severity.Rank(), cmp.Compare(a.Code, b.Code),
-			compareSubjects(a.Subject, b.Subject), cmp.Compare(a.Path, b.Path), cmp.Compare(a.Message, b.Message),
-			slices.Compare(a.Facts, b.Facts))
+		if a.Severity != b.Severity || a.Code != b.Code {
+			return cmp.Or(b.Severity.Rank()-a.Severity.Rank(), urgencyOf(a.Code)-urgencyOf(b.Code), cmp.Compare(a.Code, b.Code))
+		}
+		return cmp.Or(compareSubjects(a.Subject, b.Subject), cmp.Compare(a.Path, b.Path),
+			cmp.Compare(a.Message, b.Message), slices.Compare(a.Facts, b.Facts))
 	})
 	return findings
 }

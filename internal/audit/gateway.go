@@ -41,12 +41,8 @@ func (r *review) gatherReach(ctx context.Context) {
 		}
 	}
 	gateway.ClassifiedPlugins, gateway.Triggers = strings.Fields(release.ClassifiedPlugins), config.Triggers()
-	// A config that is silent about Workboard is reviewed as it will be once the board is in use.
-	switchedOff := slices.ContainsFunc(config.WorkboardObstacles(), func(o openclaw.Obstacle) bool {
-		return o.Kind == "disabled"
-	})
 	for _, tool := range facts.ToolTable(release) {
-		if switchedOff && tool.Plugin == "workboard" {
+		if r.facts.Config.Workboard != workboardOn && tool.Plugin == "workboard" {
 			tool.Class = "none"
 		}
 		if tool.Runtime == "" && (tool.Plugin == "" || slices.Contains(gateway.ClassifiedPlugins, tool.Plugin)) {

@@ -163,7 +163,7 @@ func (in *installation) name(subject audit.Subject) string {
 func (in *installation) wantFindings(result audit.Result, want ...string) {
 	in.t.Helper()
 	var got, messages []string
-	for _, finding := range result.Findings {
+	for finding := range audit.Singles(result.Findings) {
 		if name := in.name(finding.Subject); name != "" {
 			got, messages = append(got, finding.Code+" "+name), append(messages, finding.Code+" "+name+": "+finding.Message)
 		}

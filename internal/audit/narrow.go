@@ -23,7 +23,7 @@ func (result *Result) narrow() {
 	for _, a := range result.Access {
 		involved[a.Holder.Key()] = true
 	}
-	result.Findings = slices.DeleteFunc(result.Findings, func(f Finding) bool {
+	beside := func(f Finding) bool {
 		subject := f.Subject.Key()
 		switch {
 		case slices.Contains(blindSpots, f.Code) && (e.Holder == "" || f.Subject.Kind == "config"):
@@ -34,5 +34,14 @@ func (result *Result) narrow() {
 			return !involved[subject] && subject != e.Holder
 		}
 		return !e.asks(f.Subject, f.Path)
-	})
+	}
+	kept := []Finding{}
+	for _, f := range result.Findings {
+		if beside(f) {
+			kept = append(kept, slices.DeleteFunc(f.Parts, beside)...)
+		} else {
+			kept = append(kept, f)
+		}
+	}
+	result.Findings = kept
 }

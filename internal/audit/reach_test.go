@@ -215,24 +215,6 @@ func TestNoRouteLeadsThroughABoardThatIsOff(t *testing.T) {
 	}
 }
 
-func TestEachEdgeIsNamedOnceWithItsCut(t *testing.T) {
-	in := install(t, hostAgent+boxed(`"workboard_comment", "workboard_proof"`, ""))
-	in.Store(t, openCard("open", "host"), openCard("x1", "x"), openCard("x2", "x"))
-	var cuts []string
-	for _, f := range in.audit("").Findings {
-		if f.Code == "access.escalation" {
-			cuts = append(cuts, f.Subject.Key()+" "+f.Fix)
-		}
-	}
-	want := []string{
-		"agent:x Add workboard_comment to `tools.deny` of agent x.",
-		"agent:x Add workboard_proof to `tools.deny` of agent x.",
-	}
-	if !slices.Equal(cuts, want) {
-		t.Errorf("got %q", cuts)
-	}
-}
-
 func TestOpenChannels(t *testing.T) {
 	in := install(t, "")
 	in.reconfigure("\ttools: {", `channels: {telegram: {dmPolicy: "open", accounts: {one: {}, two: {dmPolicy: "pairing"}}}, irc: {groupPolicy: "allowlist"}},

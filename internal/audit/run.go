@@ -136,6 +136,7 @@ func (r *review) gather(ctx context.Context, options Options, rules *policy.Eval
 	r.gatherAgents()
 	r.gatherApprovals(ctx)
 	r.gatherBoard(ctx)
+	r.facts.Config.Workboard = r.workboardState()
 	r.gatherWorktrees()
 	r.gatherReach(ctx)
 	r.gatherRuns(ctx, options.UsedSince)

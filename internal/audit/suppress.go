@@ -30,11 +30,10 @@ func (s Suppressions) apply(r *Result) {
 		entry.Reason, entry.Expires = "", ""
 		bySelectors[entry] = append(bySelectors[entry], i)
 	}
-	for i := 0; i < len(r.Findings) && len(uses) > 0; i++ {
-		f := &r.Findings[i]
+	accept := func(f *Finding, selectors []Suppression) {
 		var matching []int
-		for _, selectors := range selectorsOf(*f) {
-			matching = append(matching, bySelectors[selectors]...)
+		for _, selector := range selectors {
+			matching = append(matching, bySelectors[selector]...)
 		}
 		slices.Sort(matching)
 		for _, n := range slices.Compact(matching) {
@@ -46,6 +45,15 @@ func (s Suppressions) apply(r *Result) {
 			if f.Suppression == nil {
 				f.Suppression = &s.entries[n]
 			}
+		}
+	}
+	for i := 0; i < len(r.Findings) && len(uses) > 0; i++ {
+		f := &r.Findings[i]
+		if len(f.Parts) == 0 {
+			accept(f, selectorsOf(*f))
+		}
+		for j, part := range f.Parts {
+			accept(&f.Parts[j], append(selectorsOf(part), selectorsThrough(*f, part)...))
 		}
 	}
 	r.Evidence.SuppressionsFile, r.Evidence.Suppressions = s.file, uses
@@ -66,4 +74,12 @@ func selectorsOf(f Finding) []Suppression {
 		}
 	}
 	return all
+}
+
+// selectorsThrough lists the ways to select a part by naming the whole. One with another code than
+// the whole's is selected only by the whole's full fingerprint.
+func selectorsThrough(whole, part Finding) []Suppression {
+	return slices.DeleteFunc(selectorsOf(whole), func(s Suppression) bool {
+		return part.Code != whole.Code && s.Fingerprint != whole.Fingerprint
+	})
 }

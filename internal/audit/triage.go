@@ -2,6 +2,8 @@ package audit
 
 import (
 	"context"
+	"iter"
+	"slices"
 
 	"github.com/remit/remit/policy"
 )
@@ -20,16 +22,67 @@ func Review(ctx context.Context, options Options) (Result, error) {
 	return result, nil
 }
 
-// Triage gives each finding its fingerprint, its suppression and its state against the baseline,
-// which may be nil.
+// Singles yields each finding that has no parts, and the parts of the others.
+func Singles(findings []Finding) iter.Seq[*Finding] {
+	return func(yield func(*Finding) bool) {
+		for i := range findings {
+			singles := singlesOf(findings, i)
+			for j := range singles {
+				if !yield(&singles[j]) {
+					return
+				}
+			}
+		}
+	}
+}
+
+// singlesOf gives the parts of one finding, or else itself, in place.
+func singlesOf(findings []Finding, i int) []Finding {
+	if parts := findings[i].Parts; len(parts) > 0 {
+		return parts
+	}
+	return findings[i : i+1]
+}
+
+// Triage gives each finding its fingerprint, its suppression and its state against the baseline, which may be nil.
+// Parts are judged one by one, so that accepting one accepts no other.
 func (r *Result) Triage(suppressions Suppressions, baseline *Baseline) {
 	for i := range r.Findings {
-		r.Findings[i].Fingerprint = fingerprint(r.Findings[i])
+		f := &r.Findings[i]
+		f.Parts = slices.Clone(f.Parts)
+		for j := range f.Parts {
+			f.Parts[j].Fingerprint = fingerprint(f.Parts[j])
+		}
+		f.Fingerprint = fingerprint(*f)
 	}
 	suppressions.apply(r)
 	if baseline != nil {
 		baseline.apply(r)
 	}
+	r.Findings = settled(r.Findings)
+}
+
+// settled gives each finding the standing of its parts. Where those differ, they take its place, so that
+// the report says which of them needs attention.
+func settled(findings []Finding) []Finding {
+	all := make([]Finding, 0, len(findings))
+	for _, f := range findings {
+		if len(f.Parts) == 0 {
+			all = append(all, f)
+			continue
+		}
+		first := f.Parts[0]
+		mixed := slices.ContainsFunc(f.Parts, func(part Finding) bool {
+			return part.BaselineState != first.BaselineState || (part.Suppression == nil) != (first.Suppression == nil)
+		})
+		if mixed {
+			all = append(all, f.Parts...)
+			continue
+		}
+		f.BaselineState, f.Suppression = first.BaselineState, first.Suppression
+		all = append(all, f)
+	}
+	return all
 }
 
 // Failing counts the open findings of this severity or a higher one.

@@ -43,6 +43,8 @@ type AuditConfig struct {
 	Problem string `json:"problem"`
 	// Why the card store cannot be read; empty when it can, or there is none.
 	BoardProblem string `json:"boardProblem"`
+	// on if OpenClaw loads Workboard or the board has cards, unused if neither, and off if the config forbids it.
+	Workboard string `json:"workboard"`
 	// The OpenClaw release whose rules apply.
 	Release string `json:"release"`
 }

@@ -2,12 +2,14 @@ package render
 
 import (
 	"bytes"
+	"cmp"
 	"crypto/sha256"
 	_ "embed"
 	"encoding/base64"
 	"fmt"
 	"html/template"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/remit/remit/internal/audit"
@@ -34,6 +36,26 @@ type pageHost struct {
 	Partial                               bool
 	NotSeen                               []string
 	Facts                                 []fact
+	Tasks                                 []pageTask
+}
+
+// pageTask is one of the things to do with which the page leads.
+type pageTask struct{ Severity, Title, Who, Fix string }
+
+func pageTasks(findings []audit.Finding, titles map[string]string) (tasks []pageTask) {
+	groups, _ := splitFindings(findings)
+	for _, group := range groups {
+		first := group[0]
+		task := pageTask{
+			Severity: string(first.Severity), Title: term.Clean(cmp.Or(titles[first.Code], first.Code)),
+			Who: firstNames(affected(group)), Fix: term.Clean(first.Fix),
+		}
+		if slices.ContainsFunc(group, func(f *audit.Finding) bool { return f.Fix != first.Fix }) {
+			task.Fix += " The others have their own fixes below."
+		}
+		tasks = append(tasks, task)
+	}
+	return tasks
 }
 
 // auditHTML writes one page that loads nothing. Its script draws from the results as JSON, so the
@@ -71,6 +93,7 @@ func auditHTML(w io.Writer, results []audit.Result) error {
 			Label: label, Summary: AuditSummary(results[i]), Question: "Access review of " + label,
 			Time:  e.Time.UTC().Format("2 January 2006, 15:04 UTC"),
 			State: term.Clean(e.StateDir), Partial: e.Partial, Facts: evidence(e),
+			Tasks: pageTasks(results[i].Findings, view.Titles),
 		}
 		if e.Path != "" {
 			host.Question = "Who can touch " + term.Clean(e.Path) + "?"

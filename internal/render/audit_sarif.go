@@ -117,6 +117,7 @@ func newSARIFResult(f audit.Finding, stateDir string, ruleIndex int) sarifResult
 		r.BaselineState = ""
 	}
 	r.Properties.Subject, r.Properties.Path, r.Properties.Facts = f.Subject, f.Path, f.Facts
+	r.Properties.Parts = f.Parts
 	if s := f.Suppression; s != nil {
 		r.Suppressions = append(r.Suppressions, sarifSuppression{
 			"external", "accepted", s.Reason, map[string]string{"expires": s.Expires},

@@ -63,9 +63,10 @@ type (
 		BaselineState string             `json:"baselineState,omitempty"`
 		Suppressions  []sarifSuppression `json:"suppressions"`
 		Properties    struct {
-			Subject audit.Subject `json:"subject"`
-			Path    string        `json:"path,omitempty"`
-			Facts   []string      `json:"facts,omitempty"`
+			Subject audit.Subject   `json:"subject"`
+			Path    string          `json:"path,omitempty"`
+			Facts   []string        `json:"facts,omitempty"`
+			Parts   []audit.Finding `json:"parts,omitempty"`
 		} `json:"properties"`
 	}
 	sarifLocation struct {

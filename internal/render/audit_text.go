@@ -3,14 +3,17 @@ package render
 import (
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 
 	"github.com/remit/remit/internal/audit"
 	"github.com/remit/remit/internal/term"
+	"github.com/remit/remit/policy"
 )
 
-const shownFixes = 2
+const (
+	shownTasks = 5 // the things to do with which a report leads
+	shownFixes = 5 // of one code
+)
 
 var baselineMarks = map[string]string{
 	audit.New:        " [new]",
@@ -36,9 +39,10 @@ func auditText(w io.Writer, results []audit.Result) {
 	}
 }
 
-// hostText has what matters most at the end, where the eye is. A review of one path or holder starts with its answer.
+// hostText leads with what to do, and ends with the evidence. A review of one path or holder starts with its answer.
 func hostText(w io.Writer, result audit.Result) {
 	e := result.Evidence
+	tasks, others := splitFindings(result.Findings)
 	switch {
 	case e.Path != "":
 		whoCanTouch(w, e.Path, result.Access)
@@ -49,16 +53,33 @@ func hostText(w io.Writer, result audit.Result) {
 			fmt.Fprintln(w, "  No path that this review saw.")
 		}
 	default:
-		auditEvidence(w, e)
+		whatToDo(w, result, tasks)
 		accessMap(w, "Access map", direct(result.Access), shownHolders)
 	}
 	routesText(w, result)
-	auditFindings(w, result)
 	if e.Path+e.Holder != "" {
 		fmt.Fprintln(w)
-		auditEvidence(w, e)
+		whatToDo(w, result, tasks)
 	}
-	fmt.Fprintf(w, "\n%s\n", bold(AuditSummary(result)))
+	if len(others) > 0 {
+		fmt.Fprintf(w, "\n%s\n", bold("Other findings"))
+		findingGroups(w, others)
+	}
+	fmt.Fprintln(w)
+	auditEvidence(w, e)
+}
+
+func whatToDo(w io.Writer, result audit.Result, tasks []findingGroup) {
+	switch {
+	case len(result.Findings) == 0:
+		fmt.Fprintln(w, good("No findings."))
+	case len(tasks) == 0:
+		fmt.Fprintln(w, good("Nothing to do."))
+	default:
+		fmt.Fprintln(w, bold("What to do, worst first"))
+	}
+	fmt.Fprintln(w, AuditSummary(result))
+	findingGroups(w, tasks)
 }
 
 func auditEvidence(w io.Writer, e audit.Evidence) {
@@ -68,35 +89,55 @@ func auditEvidence(w io.Writer, e audit.Evidence) {
 	}
 }
 
-func auditFindings(w io.Writer, result audit.Result) {
+// findingGroup is the findings of one code, severity and standing.
+type findingGroup = []*audit.Finding
+
+// splitFindings gives the first few groups that ask for action, and the others with the open ones first.
+func splitFindings(findings []audit.Finding) (tasks, others []findingGroup) {
 	type key struct {
-		code, severity, baseline string
-		suppression              *audit.Suppression
+		code, baseline string
+		severity       policy.Severity
+		suppression    *audit.Suppression
 	}
-	groups := groupBy(pointers(result.Findings), func(f *audit.Finding) key {
-		return key{f.Code, string(f.Severity), f.BaselineState, f.Suppression}
-	})
-	if len(groups) == 0 {
-		fmt.Fprintf(w, "\n%s\n", good("No findings."))
+	var accepted []findingGroup
+	for _, group := range groupBy(pointers(findings), func(f *audit.Finding) key {
+		return key{f.Code, f.BaselineState, f.Severity, f.Suppression}
+	}) {
+		switch first := group[0]; {
+		case !first.Open():
+			accepted = append(accepted, group)
+		case first.Severity != policy.Info && len(tasks) < shownTasks:
+			tasks = append(tasks, group)
+		default:
+			others = append(others, group)
+		}
 	}
-	for _, open := range []bool{true, false} {
-		for _, group := range groups {
-			if group[0].Open() == open {
-				findingGroup(w, group)
-			}
+	return tasks, append(others, accepted...)
+}
+
+func findingGroups(w io.Writer, groups []findingGroup) {
+	for _, group := range groups {
+		groupHeading(w, group)
+		fixes := groupBy(group, func(f *audit.Finding) string { return f.Fix })
+		for _, same := range fixes[:min(len(fixes), shownFixes)] {
+			firstMessages(w, same[0].Code, same, func(f *audit.Finding) string { return f.Message }, whereabouts)
+			fmt.Fprintln(w, "  Fix:", term.Clean(same[0].Fix))
+		}
+		if more := len(fixes) - shownFixes; more > 0 {
+			fmt.Fprintf(w, "  and %d more, each with a fix of its own; --json has them all\n", more)
 		}
 	}
 }
 
-func findingGroup(w io.Writer, group []*audit.Finding) {
+func groupHeading(w io.Writer, group findingGroup) {
 	first := group[0]
 	style := bold
 	switch {
 	case !first.Open():
 		style = dim
-	case first.Severity == "error":
+	case first.Severity == policy.Error:
 		style = bad
-	case first.Severity == "warning":
+	case first.Severity == policy.Warning:
 		style = warn
 	}
 	heading := term.Clean(string(first.Severity) + ": " + first.Code)
@@ -108,35 +149,40 @@ func findingGroup(w io.Writer, group []*audit.Finding) {
 	if s := first.Suppression; s != nil {
 		fmt.Fprintf(w, "  Suppressed until %s: %s\n", s.Expires, term.Clean(s.Reason))
 	}
-
-	message := func(f *audit.Finding) string { return f.Message }
-	firstMessages(w, group[0].Code, group, message, func(same []*audit.Finding) string {
-		if same[0].Code == "config.invalid" && same[0].Location != nil {
-			return dim(fmt.Sprintf(" (line %d)", same[0].Location.Line))
-		}
-		return "\n    " + dim(affected(same))
-	})
-	fixes := groupBy(group, func(f *audit.Finding) string { return f.Fix })
-	for _, same := range fixes[:min(len(fixes), shownFixes)] {
-		fmt.Fprintln(w, "  Fix:", term.Clean(same[0].Fix))
-	}
-	if more := len(fixes) - shownFixes; more > 0 {
-		fmt.Fprintf(w, "  and %d more; --json has each finding's fix\n", more)
-	}
 }
 
-// affected names the first few subjects of findings that share a message.
-func affected(same []*audit.Finding) string {
-	var names []string
-	for _, f := range same[:min(len(same), shownCards)] {
-		name := subjectLabel(f.Subject)
-		if !strings.Contains(f.Message, f.Path) {
-			name += " at " + term.Clean(f.Path)
-		}
-		names = append(names, name)
+// whereabouts follows a message with what it does not say: the line of a fault, or whom and which path it is about.
+func whereabouts(same []*audit.Finding) string {
+	if same[0].Code == "config.invalid" && same[0].Location != nil {
+		return dim(fmt.Sprintf(" (line %d)", same[0].Location.Line))
 	}
-	line := strings.Join(slices.Compact(names), ", ")
-	if more := len(same) - shownCards; more > 0 {
+	names := affected(same)
+	if len(names) == 1 && strings.Contains(same[0].Message, names[0]) {
+		return ""
+	}
+	return "\n    " + dim(firstNames(names))
+}
+
+// affected names the subjects of findings and of their parts, each once.
+func affected(findings []*audit.Finding) (names []string) {
+	seen := map[string]bool{}
+	for _, whole := range findings {
+		for f := range audit.Singles([]audit.Finding{*whole}) {
+			name := subjectLabel(f.Subject)
+			if f.Path != "/" && !strings.Contains(f.Message, f.Path) {
+				name += " at " + term.Clean(f.Path)
+			}
+			if !seen[name] {
+				seen[name], names = true, append(names, name)
+			}
+		}
+	}
+	return names
+}
+
+func firstNames(names []string) string {
+	line := strings.Join(names[:min(len(names), shownCards)], ", ")
+	if more := len(names) - shownCards; more > 0 {
 		line += fmt.Sprintf(" and %d more", more)
 	}
 	return line

@@ -18,7 +18,8 @@ func Demo(w io.Writer, result demo.Result, kept bool) {
 	verdicts(w, result.Decisions, offerToApply)
 	fmt.Fprintf(w, "\n%s\n", bold("3. remit audit --holder agent:desk --path projects/docs"))
 	routesText(w, result.Review)
-	auditFindings(w, result.Review)
+	tasks, _ := splitFindings(result.Review.Findings)
+	findingGroups(w, tasks)
 	fmt.Fprintf(w, "\nWith that one change, agent desk has %s to the folder.\n",
 		term.Count(len(result.Cured.Access), "route"))
 	if kept {

@@ -208,7 +208,7 @@ func look(
 		return v, err
 	}
 	review, err := audit.Run(ctx, audit.Options{Location: where, OpenClawVersion: version})
-	for _, finding := range review.Findings {
+	for finding := range audit.Singles(review.Findings) {
 		if finding.Code == "container.stale" || finding.Code == "container.orphan" {
 			v.unused = append(v.unused, cmp.Or(finding.Subject.Name, finding.Subject.ID))
 		}

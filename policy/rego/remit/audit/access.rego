@@ -1,6 +1,11 @@
 package remit.audit
 
-verb(writable) := {true: "write", false: "read"}[writable]
+import data.remit.access
+import data.remit.lib
+
+verb(true) := "write"
+
+verb(false) := "read"
 
 who(subject) := "the Gateway" if {
 	subject.kind == "config"
@@ -9,11 +14,49 @@ who(subject) := "the Gateway" if {
 # The holder and the path that a step leads to are only examples, so its facts say how much it gives.
 step_facts(edge) := array.flatten([edge.step.by, ["writing" | edge.writable], ["the whole host" | edge.path == "/"]])
 
+taker(edge) := sprintf("a card's worker of %s", [who(edge.from)]) if {
+	edge.workers
+} else := who(edge.from)
+
+escalation_text(edge, ways) := sprintf("%s could have %s %s %s for it, by %s", [
+	taker(edge), who(edge.to), verb(edge.writable), edge.path,
+	lib.listed(sort(ways)),
+])
+
+# Nobody is told to take away the folder in which an agent works.
+cut(edge) := edge.step.fix if {
+	not from_work_folder(edge)
+} else := own_workers_cut(edge.from.id) if {
+	edge.step.hub == access.instructions_hub(edge.from.id)
+} else := sprintf("Give agent %s and its cards folders that hold no other agent's workspace.", [edge.from.id]) if {
+	edge.step.kind == "instructions"
+} else := sprintf("Keep what the host or other agents load outside the folders of agent %s and its cards.", [
+	edge.from.id,
+])
+
+# A card's folder is given by no setting.
+from_work_folder(edge) if {
+	edge.from.kind == "agent"
+	edge.step.setting in {"workspace", "cwd", ""}
+}
+
+own_workers_cut(id) := sprintf("Give the other sessions of agent %s no more than its workers have. %s", [
+	id,
+	"They read the instructions in the workspace.",
+])
+
+# No worker starts while Workboard is off.
+dormant(edge) if {
+	edge.workers
+	not workers_may_start
+}
+
 # METADATA
 # title: A holder gets more access through another
 # description: >-
 #   A message, a subagent, text on a card, a new card, or a file that another agent or the host loads puts work
-#   to a holder that has more. Whatever that one can reach, the first can ask for.
+#   to a holder that has more. Whatever that one can reach, the first can ask for. Steps that one change
+#   cuts are one finding.
 # custom:
 #   id: access-escalates
 #   code: access.escalation
@@ -21,14 +64,10 @@ step_facts(edge) := array.flatten([edge.step.by, ["writing" | edge.writable], ["
 #   fix: Cut the step as the finding says, or take the access away from the holder that it leads to.
 findings contains covering(placed, step_facts(edge)) if {
 	some edge in input.escalations
-	found := finding(rego.metadata.rule(), edge.from.kind, edge.from.id, edge.path, sprintf(
-		"%s%s could have %s %s %s for it, by %s",
-		[
-			{true: "a card's worker of ", false: ""}[edge.workers], who(edge.from),
-			who(edge.to), verb(edge.writable), edge.path, edge.step.by,
-		],
-	))
-	placed := object.union(found, object.filter(edge.step, ["fix", "setting"]))
+	not dormant(edge)
+	message := escalation_text(edge, {edge.step.by})
+	found := finding(rego.metadata.rule(), edge.from.kind, edge.from.id, edge.path, message)
+	placed := object.union(found, {"fix": cut(edge), "setting": edge.step.setting, "edge": edge})
 }
 
 # METADATA

@@ -24,9 +24,9 @@ about_config(rule, message) := finding(rule, "config", input.config.path, "", me
 # While the config does not load, no folder is known to be a workspace or not to be one.
 config_loads if input.config.problem == ""
 
-worktree_owner("") := ["config", input.config.path]
+worktree_owner("") := {"kind": "config", "id": input.config.path}
 
-worktree_owner(card) := ["card", card] if card != ""
+worktree_owner(card) := {"kind": "card", "id": card} if card != ""
 
 # METADATA
 # title: The config does not load
@@ -43,7 +43,7 @@ findings contains about_config(rego.metadata.rule(), fault) if {
 
 # METADATA
 # title: The card store cannot be read
-# description: Cards that cannot be read may be aimed anywhere.
+# description: Cards that cannot be read may name any folder.
 # custom:
 #   id: card-store-unreadable
 #   code: board.unreadable
@@ -51,7 +51,7 @@ findings contains about_config(rego.metadata.rule(), fault) if {
 #   fix: Restore the store's permissions, or run `remit doctor`.
 findings contains about_config(rego.metadata.rule(), message) if {
 	input.config.boardProblem != ""
-	message := sprintf("cards could be aimed anywhere unseen: %s", [input.config.boardProblem])
+	message := sprintf("cards could name any folder unseen: %s", [input.config.boardProblem])
 }
 
 # METADATA
@@ -64,7 +64,7 @@ findings contains about_config(rego.metadata.rule(), message) if {
 #   code: worktree.leftover
 #   severity: warning
 #   fix: Keep what you need from it, then run `git worktree remove` and delete its branch.
-findings contains finding(rego.metadata.rule(), owner[0], owner[1], worktree.path, message) if {
+findings contains finding(rego.metadata.rule(), owner.kind, owner.id, worktree.path, message) if {
 	input.config.boardProblem == ""
 	some worktree in input.worktrees
 	not worktree.cardStatus in {"running", "review"}

@@ -38,7 +38,7 @@ container := {
 }
 
 sound := {
-	"config": {"path": "/s/openclaw.json", "stateDir": "/run/s", "problem": "", "boardProblem": ""},
+	"config": {"path": "/s/openclaw.json", "stateDir": "/run/s", "problem": "", "boardProblem": "", "workboard": "on"},
 	"agents": [agent], "unlisted": [], "gateway": gateway, "cardGroups": [group], "containers": [container],
 	"boards": [{"id": "b", "problem": "", "folder": own}],
 	"worktrees": [{"path": "/s/wb-c", "card": "c", "cardStatus": "running"}],

@@ -4,7 +4,7 @@ import data.remit.lib
 
 workspaces := {agent.workspace.path | some agent in input.agents}
 
-astray(place) if {
+outside_workspaces(place) if {
 	config_loads
 	place.inWorkspaceOf == []
 	place.absolute
@@ -17,9 +17,10 @@ redirected_to(roots, path) if {
 	lib.within(root.path, path)
 }
 
-aimed_astray(folder, root) if {
+# Such a root is reported as the card's folder.
+is_stray_folder(folder, root) if {
 	folder.path == root.path
-	astray(folder)
+	outside_workspaces(folder)
 }
 
 exposed_root(root) if {
@@ -38,12 +39,12 @@ exposed_root(root) if {
 findings contains finding(rego.metadata.rule(), "card", card.id, "", message) if {
 	some group in input.cardGroups
 	group.problem != ""
-	message := sprintf("%s, so it could be aimed anywhere", [group.problem])
+	message := sprintf("%s, so it could name any folder", [group.problem])
 	some card in group.cards
 }
 
 # METADATA
-# title: A card is aimed outside every workspace
+# title: A card's folder is outside every workspace
 # description: >-
 #   A worker runs in the card's folder. Outside every agent's workspace, nobody has set that folder aside for
 #   it.
@@ -54,7 +55,7 @@ findings contains finding(rego.metadata.rule(), "card", card.id, "", message) if
 #   fix: Point the card at its agent's workspace, give the folder an agent of its own, or archive the card.
 findings contains finding(rego.metadata.rule(), "card", card.id, group.folder.path, message) if {
 	some group in input.cardGroups
-	astray(group.folder)
+	outside_workspaces(group.folder)
 	not redirected_to(group.authority.roots, group.folder.path)
 	message := sprintf("a worker could change %s, which is in no agent's workspace", [spelt(group.folder)])
 	some card in group.cards
@@ -111,7 +112,7 @@ findings contains finding(rego.metadata.rule(), "card", card.id, root.path, mess
 	not root.path in workspaces
 	not root.symlinked
 	not sensitive(root)
-	not aimed_astray(group.folder, root)
+	not is_stray_folder(group.folder, root)
 	message := sprintf("the card still has authority over %s, which is no agent's workspace", [root.path])
 	some card in group.cards
 }
@@ -161,6 +162,6 @@ findings contains finding(rego.metadata.rule(), "board", board.id, "", message) 
 #   fix: Set the board's default to an agent's workspace, or clear it.
 findings contains finding(rego.metadata.rule(), "board", board.id, board.folder.path, message) if {
 	some board in input.boards
-	astray(board.folder)
-	message := sprintf("new cards could be aimed at %s, which is in no agent's workspace", [spelt(board.folder)])
+	outside_workspaces(board.folder)
+	message := sprintf("new cards could be pointed at %s, which is in no agent's workspace", [spelt(board.folder)])
 }

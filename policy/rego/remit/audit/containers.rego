@@ -4,8 +4,23 @@ import data.remit.lib
 
 about_container(rule, container, text) := object.union(found, {"fix": fix}) if {
 	found := finding(rule, "container", container.id, "", sprintf("container %s %s", [container.name, text]))
-	fix := replace(found.fix, "`docker ", {true: "`podman ", false: "`docker "}[container.podman])
+	fix := replace(found.fix, "`docker ", sprintf("`%s ", [engine_command(container)]))
 }
+
+engine_command(container) := "podman" if {
+	container.podman
+} else := "docker"
+
+# The settings in which some containers differ from today's config, where those can be told.
+changed_settings(ids) := sprintf(" (%s)", [lib.listed(sort(names))]) if {
+	names := {setting.name |
+		some container in input.containers
+		container.id in ids
+		some setting in container.settings
+		setting.live != setting.expected
+	}
+	count(names) > 0
+} else := ""
 
 sharers(container) := sprintf(" by %s", [lib.listed(container.sharedBy)]) if {
 	count(container.sharedBy) > 0
@@ -121,15 +136,18 @@ findings contains about_container(rego.metadata.rule(), container, text) if {
 # title: A container has old settings
 # description: >-
 #   The container's name or hash is not that of today's config. While it is in use, OpenClaw leaves it in place.
+#   Several of one agent are one finding, about the agent.
 # custom:
 #   id: container-stale
 #   code: container.stale
 #   severity: warning
-#   fix: Remove the container with `docker rm -f`. OpenClaw makes a new one at the next start.
+#   fix: Remove each such container with `docker rm -f`. OpenClaw makes a new one when it needs one.
 findings contains about_container(rego.metadata.rule(), container, text) if {
 	some container in input.containers
 	standing(container) == "stale"
-	text := "was made with other settings, and could keep access that the config no longer gives"
+	text := sprintf("was made with other settings%s, and could keep access that the config no longer gives", [
+		changed_settings({container.id}),
+	])
 }
 
 # METADATA

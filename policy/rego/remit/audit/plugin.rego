@@ -2,6 +2,12 @@ package remit.audit
 
 import data.remit.lib
 
+workers_may_start if input.config.workboard != "off"
+
+observing if input.plugin.mode == "observe"
+
+observing if input.plugin.configuredMode == "observe"
+
 plugin_doubts contains doubt if some doubt in input.plugin.doubts
 
 plugin_doubts contains "the Gateway applies other rules than this audit" if {
@@ -10,7 +16,7 @@ plugin_doubts contains "the Gateway applies other rules than this audit" if {
 
 # METADATA
 # title: The gate plugin is not installed
-# description: Without the plugin, the Gateway starts workers without asking remit.
+# description: Workboard is in use, and without the plugin the Gateway starts its workers without asking remit.
 # custom:
 #   id: plugin-absent
 #   code: plugin.absent
@@ -18,6 +24,7 @@ plugin_doubts contains "the Gateway applies other rules than this audit" if {
 #   setting: plugins.entries.remit
 #   fix: Run `remit plugin install`.
 findings contains about_config(rego.metadata.rule(), "the plugin is not installed, so a denied card could run") if {
+	input.config.workboard == "on"
 	input.plugin.state == "absent"
 }
 
@@ -45,6 +52,7 @@ findings contains covering(about_config(rego.metadata.rule(), message), input.pl
 #   setting: plugins.entries.remit
 #   fix: Start the Gateway if it is down, then follow `remit plugin status`.
 findings contains covering(about_config(rego.metadata.rule(), message), input.plugin.settings) if {
+	workers_may_start
 	input.plugin.failure.kind == "unasked"
 	message := sprintf("a card that remit denies could run: %s", [input.plugin.failure.message])
 }
@@ -59,6 +67,7 @@ findings contains covering(about_config(rego.metadata.rule(), message), input.pl
 #   setting: plugins.entries.remit
 #   fix: Restart the Gateway. If that does not help, look for remit in its log.
 findings contains about_config(rego.metadata.rule(), message) if {
+	workers_may_start
 	input.plugin.failure.kind == "not loaded"
 	count(input.plugin.disabledBy) == 0
 	message := sprintf("a card that remit denies would run: %s", [input.plugin.failure.message])
@@ -76,6 +85,7 @@ findings contains about_config(rego.metadata.rule(), message) if {
 #     Run `remit plugin install --binary BINARY` with the path of this remit. If the finding stays, restart the
 #     Gateway.
 findings contains covering(about_config(rego.metadata.rule(), failure.message), [failure.kind]) if {
+	workers_may_start
 	failure := input.plugin.failure
 	failure.kind in {"no verdicts", "unknown version"}
 }
@@ -90,7 +100,8 @@ findings contains covering(about_config(rego.metadata.rule(), failure.message), 
 #   setting: plugins.entries.remit.config.mode
 #   fix: Set `plugins.entries.remit.config.mode` to `enforce`.
 findings contains about_config(rego.metadata.rule(), "the plugin only observes, so a denied card still runs") if {
-	"observe" in {input.plugin.mode, input.plugin.configuredMode}
+	workers_may_start
+	observing
 }
 
 # METADATA
@@ -103,6 +114,7 @@ findings contains about_config(rego.metadata.rule(), "the plugin only observes, 
 #   setting: plugins.entries.remit
 #   fix: Run `remit plugin install --binary BINARY` with the path of this remit, then follow `remit plugin status`.
 findings contains covering(about_config(rego.metadata.rule(), message), plugin_doubts) if {
+	workers_may_start
 	input.plugin.state == "in force"
 	count(plugin_doubts) > 0
 	message := sprintf("the gate could decide otherwise than reviewed: %s", [concat("; ", sort(plugin_doubts))])
@@ -118,6 +130,7 @@ findings contains covering(about_config(rego.metadata.rule(), message), plugin_d
 #   setting: model
 #   fix: Set `agentRuntime.id` to `openclaw` for these models, or give the agent other ones.
 findings contains covering(about_agent(rego.metadata.rule(), agent, "", text), runners) if {
+	workers_may_start
 	input.plugin.state != "absent"
 	some agent in input.agents
 	runners := [sprintf("%s on %s", [runner.model, runner.runtime]) |

@@ -5,6 +5,11 @@ import data.remit.lib
 # Unlike a partial rule, a whole one is worked out once, however many keys are looked up.
 agents := {agent.id: agent | some agent in input.agents}
 
+# Each pair is reported once: for the inner workspace, or for the later of two agents with the same one.
+reports_overlap(inner, outer) if inner.workspace.path != outer.workspace.path
+
+reports_overlap(inner, outer) if outer.id < inner.id
+
 # METADATA
 # title: Two agents share a folder
 # description: An agent that can write in another's workspace can change that agent's instructions, skills and code.
@@ -14,13 +19,11 @@ agents := {agent.id: agent | some agent in input.agents}
 #   severity: warning
 #   setting: workspace
 #   fix: Give each agent a workspace that neither contains nor lies in another's.
-findings contains covering(found, [concat(" ", ["agent", id])]) if {
+findings contains covering(found, [sprintf("agent %s", [id])]) if {
 	some agent in input.agents
 	some id in agent.workspace.inWorkspaceOf
 	outer := agents[id].workspace
-
-	# Each pair once: for the inner workspace, or for the later of two agents with the same one.
-	[outer.path, id] < [agent.workspace.path, agent.id]
+	reports_overlap(agent, agents[id])
 	not sensitive(outer)
 	message := sprintf("agent %s could change the files of agent %s: its workspace %s is or contains %s", [
 		id, agent.id,
