@@ -4,6 +4,7 @@ import (
 	"encoding/json"
 	"fmt"
 	"os"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -157,6 +158,32 @@ func TestAChangedSettingIsOneFinding(t *testing.T) {
 		if access.Holder.Kind == "container" && in.name(access.Holder) != "" {
 			text, _ := json.Marshal(access)
 			t.Errorf("a container gains by its own agent's workspace: %s", text)
+		}
+	}
+}
+
+// Each case follows the advice of sandbox.off to the letter, on an agent with OpenClaw's defaults.
+func TestTheAdviceConfinesAnAgentAndLeavesItItsWorkspace(t *testing.T) {
+	const config = `{agents: {entries: {x: {default: true, workspace: "$ROOT/x", model: "anthropic/m", MORE}}}}`
+	in := bare(t, strings.Replace(config, "MORE", "", 1))
+	fix := withCode(in.audit(""), "sandbox.off")[0].Fix
+	advised := regexp.MustCompile("add (.*) to its `tools.deny`; set its `tools.fs.workspaceOnly` to true; " +
+		"set its `tools.codeMode.executor` to `quickjs`. If it does, .*`all` and its `sandbox.workspaceAccess` to `rw`.$")
+	match := advised.FindStringSubmatch(fix)
+	if match == nil {
+		t.Fatal(fix)
+	}
+	denied, _ := json.Marshal(strings.Split(match[1], ", "))
+	for _, settings := range []string{
+		fmt.Sprintf(`tools: {deny: %s, fs: {workspaceOnly: true}, codeMode: {executor: "quickjs"}}`, denied),
+		`sandbox: {mode: "all", workspaceAccess: "rw"}, tools: {codeMode: {executor: "quickjs"}}`,
+	} {
+		in.reconfigure(`"anthropic/m", `, `"anthropic/m", `+settings)
+		if left := withCode(in.audit(""), "sandbox.off"); len(left) != 0 || in.ways("home/.ssh") != "" {
+			t.Errorf("with %s: %+v, and ~/.ssh is held by %q", settings, left, in.ways("home/.ssh"))
+		}
+		if !slices.ContainsFunc(in.audit("x").Access, func(a audit.Access) bool { return a.Writable }) {
+			t.Errorf("with %s, the agent cannot write its workspace", settings)
 		}
 	}
 }

@@ -63,8 +63,12 @@ new_card_node(worker) := node("agent", worker.agent.id, "new card", held, set(),
 	held != set()
 }
 
-container_node(container) := node("container", container.id, "", held, set(), set()) if {
+# An agent's own sandbox is meant to write its workspace, whatever settings it was made with.
+container_node(container) := object.union(whole_node, {"steps": steps}) if {
 	held := {access.grant("mount", mount.source, mount.writable) | some mount in container.mounts}
+	whole_node := node("container", container.id, "", held, set(), set())
+	own := {access.instructions_hub(container.agent) | container.kind != "other"}
+	steps := {step | some step in whole_node.steps; not step.hub in own}
 }
 
 some_card_is_open if {

@@ -79,18 +79,20 @@ keeps_capabilities(dropped, added, privileged) := false if {
 #   code: sandbox.off
 #   severity: warning
 #   setting: sandbox.mode
-#   fix: Set the agent's `sandbox.mode` to `all`.
+#   fix: >-
+#     Set the agent's `tools.fs.workspaceOnly` to true, and deny the tools that get past it. If it needs commands, set
+#     its `sandbox.mode` to `all` and its `sandbox.workspaceAccess` to `rw`.
 findings contains covering(found, array.concat(sort(powers_of(tools)), sessions_outside(agent))) if {
 	some agent in input.agents
-	main := sessions[agent.id][0].actor
-	not main.sandboxed
-	tools := access.roaming_tools(main)
+	main := sessions[agent.id][0]
+	not main.actor.sandboxed
+	tools := access.roaming_tools(main.actor)
 	tools != []
 	text := sprintf("runs %s without a sandbox, and could reach every file of the Gateway's user with %s", [
 		sessions_outside(agent)[0],
 		lib.listed(tools),
 	])
-	found := about_agent(rego.metadata.rule(), agent, "/", text)
+	found := object.union(about_agent(rego.metadata.rule(), agent, "/", text), {"fix": confinement(main)})
 }
 
 # METADATA
@@ -132,7 +134,7 @@ findings contains covering(about_agent(rego.metadata.rule(), agent, "/", text), 
 #   code: runtime.code_mode
 #   severity: warning
 #   setting: tools.codeMode
-#   fix: Set the agent's `tools.codeMode.executor` to `quickjs`. `remit check --agent` prints the command.
+#   fix: Set the agent's `tools.codeMode.executor` to `quickjs`.
 findings contains covering(about_agent(rego.metadata.rule(), agent, "/", text), models) if {
 	some agent in sandboxed
 	runtimes := array.flatten([agent.runtimes, agent.sideRuntimes, [runtime |

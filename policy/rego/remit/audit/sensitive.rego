@@ -87,7 +87,14 @@ exposed contains ["container", container.id, mount.source.path, "the mount of", 
 #   fix: Point it at a folder that holds only the work, and replace any credential that it could read.
 findings contains covering(found, [role, text]) if {
 	some [kind, id, path, role, text] in exposed
-	bind := object.get({"the bind of": {"setting": "sandbox.docker.binds"}}, role, {})
 	message := sprintf("%s %s, so whoever works there could take secrets or widen their own authority", [role, text])
-	found := object.union(finding(rego.metadata.rule(), kind, id, path, message), bind)
+	found := object.union(finding(rego.metadata.rule(), kind, id, path, message), object.get(role_advice, role, {}))
+}
+
+role_advice := {
+	"the bind of": {"setting": "sandbox.docker.binds"},
+	"the workspace": {"fix": concat(" ", [
+		"Move what is named out of the workspace, or move the agent's work to a folder of its own.",
+		"Replace any credential that it could read.",
+	])},
 }

@@ -1,0 +1,29 @@
+package remit.audit_test
+
+import data.remit.audit
+
+advice(tools, change) := item.fix if {
+	one := object.union_n([agent, {"sandbox": {"mode": "off"}, "tools": {"layers": [layer("agent", tools, [])]}}, change])
+	facts := object.union(sound, {"agents": [one]})
+	some item in audit.findings with input as facts
+	item.code == "sandbox.off"
+}
+
+test_file_tools_need_no_sandbox if {
+	advice(["read", "write"], {}) == "Keep the agent to its workspace: set its `tools.fs.workspaceOnly` to true."
+}
+
+test_only_what_is_missing_is_advised if {
+	fix := advice(["read", "sessions_spawn"], {"workspaceOnly": true})
+	fix == "Keep the agent to its workspace: add sessions_spawn to its `tools.deny`."
+}
+
+test_a_sandbox_comes_second_and_keeps_the_workspace if {
+	fix := advice(["exec"], {"runtimes": [{"id": "code-mode", "via": "m"}]})
+	regex.match("add exec to .*`quickjs`.*`sandbox.mode` to `all` and its `sandbox.workspaceAccess` to `rw`", fix)
+}
+
+test_an_agent_that_has_a_sandbox_keeps_its_commands if {
+	not contains(advice(["exec"], {"sandbox": {"mode": "non-main"}}), "tools.deny")
+	contains(advice(["exec"], {"sandbox": {"mode": "non-main"}}), "`sandbox.mode` to `all`")
+}
