@@ -112,7 +112,7 @@ func TestAcceptedStepsStayAcceptedAndCoverNoOther(t *testing.T) {
 func TestManySendersAreOneSetting(t *testing.T) {
 	agents := hostAgent
 	for _, id := range []string{"p", "q", "r", "s"} {
-		agents += strings.NewReplacer("x: ", id+": ", "ws/x", "ws/"+id).Replace(kept(`"sessions_send"`, ""))
+		agents += id + strings.Replace(kept(`"sessions_send"`, ""), "ws/x", "ws/x"+id, 1)
 	}
 	in := install(t, agents)
 	found := withCode(in.audit(""), "access.escalation")

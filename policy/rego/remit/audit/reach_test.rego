@@ -70,8 +70,9 @@ test_other_containers_take_steps if {
 }
 
 test_access_findings if {
+	step := {"by": "x", "fix": "y", "setting": "tools"}
 	[a, b] := [{"kind": "agent", "id": "a"}, {"kind": "config", "id": "c"}]
-	edge := {"from": a, "to": b, "workers": false, "path": "/", "writable": true, "step": {"by": "x", "fix": "y"}}
+	edge := {"from": a, "to": b, "workers": false, "path": "/", "writable": true, "step": step}
 	found({"escalations": [edge]}) == ["access.escalation agent"]
 	audit.step_facts(edge) == ["x", "writing", "the whole host"]
 	audit.step_facts(object.union(edge, {"path": "/srv", "writable": false})) == ["x"]
