@@ -134,7 +134,7 @@ func newCheckingCompiler() *ast.Compiler {
 		return builtin.Nondeterministic && builtin.Name != ast.JSONMatchSchema.Name
 	})
 	schemas := ast.NewSchemaSet()
-	for _, name := range []string{"gate", "audit", "call"} {
+	for _, name := range []string{"gate", "audit", "call", "access"} {
 		schemas.Put(ast.MustParseRef("schema."+name+".data"), embeddedJSON("schema/"+name))
 	}
 	return ast.NewCompiler().WithCapabilities(capabilities).WithSchemas(schemas).WithUseTypeCheckAnnotations(true)
