@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"reflect"
 	"slices"
+	"sync"
 
 	"github.com/remit/remit/internal/board"
 	"github.com/remit/remit/internal/param"
@@ -24,16 +25,18 @@ type Operation struct {
 	run       func(ctx context.Context, s *Session, params any) (any, error)
 }
 
-// All lists every operation.
-func All() []Operation {
+var table = sync.OnceValue(func() []Operation {
 	return slices.Concat(cardOperations(), workflowOperations(), dispatchOperations(), attachmentOperations(),
 		boardOperations(), notificationOperations(),
 		flowReadOperations(), flowOperations(), viewOperations(), workerOperations(), reviewOperations())
-}
+})
+
+// All lists every operation.
+func All() []Operation { return slices.Clone(table()) }
 
 // Find looks an operation up by name.
 func Find(name string) (Operation, bool) {
-	all := All()
+	all := table()
 	if at := slices.IndexFunc(all, func(op Operation) bool { return op.Name == name }); at >= 0 {
 		return all[at], true
 	}
