@@ -16,13 +16,6 @@ func JSON(w io.Writer, result any) error {
 	return encode(w, result, publicJSON, jsontext.WithIndent("  "))
 }
 
-// OpenClawJSON writes a result that holds cards, flows or tasks as OpenClaw does: an empty list is
-// never null, and whatever JavaScript stored gets through.
-func OpenClawJSON(w io.Writer, result any) error {
-	return encode(w, result, json.Deterministic(true), jsontext.AllowDuplicateNames(true),
-		jsontext.AllowInvalidUTF8(true), jsontext.WithIndent("  "))
-}
-
 // encode streams, since a result may hold a whole board, and ends the line.
 func encode(w io.Writer, value any, options ...json.Options) error {
 	return json.MarshalEncode(jsontext.NewEncoder(w, options...), value)
