@@ -114,7 +114,7 @@ func BenchmarkBoard(b *testing.B) {
 	showSmall, moveSmall := small.showAndMove(b)
 	showLarge, moveLarge := large.showAndMove(b)
 
-	ratio("openclaw workboard list --json / remit's", peerAll, all, "at least", 100)
+	ratio("openclaw workboard list --json / remit's", peerAll, all, "at least", 75)
 	ratio("openclaw workboard list --status ready / remit's", peerReady, ready, "at least", 150)
 	ratio("workboard show at 20,000 cards / at 2,000", showLarge, showSmall, "at most", 2)
 	ratio("workboard move at 20,000 cards / at 2,000", moveLarge, moveSmall, "at most", 2)

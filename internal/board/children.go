@@ -3,6 +3,7 @@ package board
 import (
 	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/remit/remit/internal/sqlite"
 )
@@ -46,29 +47,55 @@ func (c childRows) items(card *Card) (items []any) {
 
 // load adds the rows that a condition selects to their cards. A card with a damaged row leaves byID.
 func (c childRows) load(tx *Tx, where string, args []any, byID map[string]*Card) (damaged []Damage, err error) {
-	if c.list {
-		where += " ORDER BY card_id, ordinal"
+	add := func(card *Card, row sqlite.Row) {
+		if err := c.Read(row, c.addItem(card)); err != nil {
+			damaged = append(damaged, Damage{card.ID, c.Name + ": " + err.Error()})
+			delete(byID, card.ID)
+		}
 	}
-	err = tx.reader.Scan(tx.ctx, c.Table, "WHERE "+where, func(row sqlite.Row) error {
+	// Rows are read as they lie, which is far faster than in order. Few lists lie otherwise, and those are read again.
+	disordered := map[*Card]bool{}
+	err = c.scan(tx, where, args, byID, func(card *Card, row sqlite.Row) {
+		if disordered[card] || c.list && row.Values[1] != int64(c.of(card).Len()) {
+			disordered[card] = true
+			c.of(card).SetZero()
+			return
+		}
+		add(card, row)
+	})
+	if err == nil && len(disordered) > 0 {
+		err = c.scan(tx, where+" ORDER BY card_id, ordinal", args, byID, func(card *Card, row sqlite.Row) {
+			if disordered[card] {
+				add(card, row)
+			}
+		})
+	}
+	slices.SortFunc(damaged, func(a, b Damage) int { return strings.Compare(a.CardID, b.CardID) })
+	return damaged, err
+}
+
+// scan visits the rows of the cards in byID.
+func (c childRows) scan(tx *Tx, where string, args []any, byID map[string]*Card, visit func(*Card, sqlite.Row)) error {
+	return tx.reader.Scan(tx.ctx, c.Table, "WHERE "+where, func(row sqlite.Row) error {
 		id, _ := row.Values[0].(string)
-		if byID[id] == nil {
-			return nil
-		}
-		item := c.of(byID[id])
-		if c.list {
-			item.Grow(1)
-			item.SetLen(item.Len() + 1)
-			item = item.Index(item.Len() - 1).Addr()
-		} else {
-			item.Set(reflect.New(item.Type().Elem()))
-		}
-		if err := c.Read(row, item.Interface()); err != nil {
-			damaged = append(damaged, Damage{id, c.Name + ": " + err.Error()})
-			delete(byID, id)
+		if card := byID[id]; card != nil {
+			visit(card, row)
 		}
 		return nil
 	}, args...)
-	return damaged, err
+}
+
+// addItem gives the card an empty entry, and a pointer to it.
+func (c childRows) addItem(card *Card) any {
+	part := c.of(card)
+	if !c.list {
+		part.Set(reflect.New(part.Type().Elem()))
+		return part.Interface()
+	}
+	last := part.Len()
+	part.Grow(1)
+	part.SetLen(last + 1)
+	return part.Index(last).Addr().Interface()
 }
 
 // save changes a row with a key in place, so that columns which remit does not know keep their values.

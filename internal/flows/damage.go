@@ -1,6 +1,7 @@
 package flows
 
 import (
+	"cmp"
 	"fmt"
 	"slices"
 	"strconv"
@@ -19,6 +20,36 @@ type Damage struct {
 func (d Damage) String() string {
 	return fmt.Sprintf("OpenClaw cannot load %s, because row %s has %s in %s",
 		d.Table, d.ID, strconv.Quote(d.Value), d.Column)
+}
+
+func (f *Flow) damage() *Damage {
+	if f.OwnerKey == "" {
+		return &Damage{Table: FlowsTable.Name, ID: f.FlowID, Column: "owner_key"}
+	}
+	known := KnownValues[FlowsTable.Name]
+	broken, found := firstBroken(
+		rule{"sync_mode", f.SyncMode, []string{Managed, Mirrored}},
+		rule{"status", f.Status, known["status"]},
+		rule{"notify_policy", f.NotifyPolicy, known["notify_policy"]})
+	if !found {
+		return nil
+	}
+	return &Damage{Table: FlowsTable.Name, ID: f.FlowID, Column: broken.column, Value: broken.value}
+}
+
+func (t *Task) damage() *Damage {
+	known := KnownValues[TasksTable.Name]
+	broken, found := firstBroken(
+		rule{"runtime", t.Runtime, known["runtime"]},
+		rule{"scope_kind", t.ScopeKind, []string{"session", "system"}},
+		rule{"status", t.Status, known["status"]},
+		rule{"delivery_status", t.DeliveryStatus, known["delivery_status"]},
+		rule{"notify_policy", t.NotifyPolicy, known["notify_policy"]},
+		rule{"terminal_outcome", cmp.Or(t.TerminalOutcome, Succeeded), known["terminal_outcome"]})
+	if !found {
+		return nil
+	}
+	return &Damage{TasksTable.Name, t.TaskID, broken.column, broken.value, t.ParentFlowID}
 }
 
 // rule is one column's value with those that OpenClaw accepts there.

@@ -27,61 +27,59 @@ func ReadRegistry(ctx context.Context, db sqlite.Querier) (*Registry, error) {
 
 // ReadRegistryFile reads the shared database of a state directory, in one transaction.
 // For one that is absent, the error matches [io/fs.ErrNotExist].
-func ReadRegistryFile(ctx context.Context, state openclaw.State) (*Registry, error) {
-	db, err := sqlite.OpenToRead(ctx, state.Path(openclaw.SharedDB))
+func ReadRegistryFile(ctx context.Context, state openclaw.State) (registry *Registry, err error) {
+	path := state.Path(openclaw.SharedDB)
+	db, err := sqlite.OpenToRead(ctx, path)
 	if err != nil {
 		return nil, err
 	}
 	defer db.Close()
-	tx, err := db.BeginTx(ctx, &sql.TxOptions{ReadOnly: true})
-	if err != nil {
-		return nil, err
-	}
-	defer func() { _ = tx.Rollback() }()
-	return ReadRegistry(ctx, tx)
+	err = sqlite.Reading.Run(ctx, db, path, func(ctx context.Context, conn *sql.Conn) error {
+		registry, err = ReadRegistry(ctx, conn)
+		return err
+	})
+	return registry, err
 }
 
 // scan reads what it can of each row. As in OpenClaw, a value that it cannot read leaves its field empty.
+// The finish function gives the damage of a record that is to be left out, else nil.
 func scan[T any](
-	ctx context.Context, db sqlite.Querier, rows sqlite.Mapper, where string, args []any, visit func(T, sqlite.Row),
-) error {
-	err := sqlite.Scan(ctx, db, rows.Table, "WHERE "+where, func(row sqlite.Row) error {
+	ctx context.Context, db sqlite.Querier, rows sqlite.Mapper, where string, args []any,
+	finish func(*T, sqlite.Row) *Damage,
+) (records []T, damage []Damage, err error) {
+	reader := sqlite.NewReader(db)
+	count, err := reader.Count(ctx, rows.Table, "WHERE "+where, args...)
+	if err != nil {
+		return nil, nil, fmt.Errorf("read %s: %w", rows.Name, err)
+	}
+	records = slices.Grow(records, count) // records are large, and growing would copy each several times
+	err = reader.Scan(ctx, rows.Table, "WHERE "+where, func(row sqlite.Row) error {
 		for i, value := range row.Values {
 			if blob, isBlob := value.([]byte); isBlob {
 				row.Values[i] = string(blob)
 			}
 		}
-		var record T
-		_ = rows.Read(row, &record)
-		visit(record, row)
+		var empty T
+		last := len(records)
+		records = append(records, empty)
+		_ = rows.Read(row, &records[last])
+		if found := finish(&records[last], row); found != nil {
+			records, damage = records[:last], append(damage, *found)
+		}
 		return nil
 	}, args...)
 	if err != nil {
-		return fmt.Errorf("read %s: %w", rows.Name, err)
+		err = fmt.Errorf("read %s: %w", rows.Name, err)
 	}
-	return nil
+	return records, damage, err
 }
 
 // ReadFlows gives the flows that match an SQL condition, newest first.
 // Rows that OpenClaw could not load come back as damage instead. An absent table is empty.
-func ReadFlows(
-	ctx context.Context, db sqlite.Querier, where string, args ...any,
-) (flows []Flow, damage []Damage, err error) {
-	known := KnownValues["flow_runs"]
-	err = scan(ctx, db, FlowRows, where, args, func(f Flow, row sqlite.Row) {
+func ReadFlows(ctx context.Context, db sqlite.Querier, where string, args ...any) ([]Flow, []Damage, error) {
+	flows, damage, err := scan(ctx, db, FlowRows, where, args, func(f *Flow, row sqlite.Row) *Damage {
 		f.normalize(row.Text("shape"))
-		broken, found := firstBroken(
-			rule{"sync_mode", f.SyncMode, []string{Managed, Mirrored}},
-			rule{"status", f.Status, known["status"]},
-			rule{"notify_policy", f.NotifyPolicy, known["notify_policy"]})
-		if f.OwnerKey == "" {
-			broken, found = rule{column: "owner_key"}, true
-		}
-		if found {
-			damage = append(damage, Damage{Table: "flow_runs", ID: f.FlowID, Column: broken.column, Value: broken.value})
-		} else {
-			flows = append(flows, f)
-		}
+		return f.damage()
 	})
 	slices.SortFunc(flows, func(a, b Flow) int {
 		return cmp.Or(cmp.Compare(b.CreatedAt, a.CreatedAt), strings.Compare(a.FlowID, b.FlowID))
@@ -107,24 +105,10 @@ func (f *Flow) normalize(shape string) {
 }
 
 // ReadTasks is [ReadFlows] for tasks.
-func ReadTasks(
-	ctx context.Context, db sqlite.Querier, where string, args ...any,
-) (tasks []Task, damage []Damage, err error) {
-	known := KnownValues["task_runs"]
-	err = scan(ctx, db, newestTaskRows, where, args, func(t Task, _ sqlite.Row) {
+func ReadTasks(ctx context.Context, db sqlite.Querier, where string, args ...any) ([]Task, []Damage, error) {
+	tasks, damage, err := scan(ctx, db, newestTaskRows, where, args, func(t *Task, _ sqlite.Row) *Damage {
 		t.normalize()
-		broken, found := firstBroken(
-			rule{"runtime", t.Runtime, known["runtime"]},
-			rule{"scope_kind", t.ScopeKind, []string{"session", "system"}},
-			rule{"status", t.Status, known["status"]},
-			rule{"delivery_status", t.DeliveryStatus, known["delivery_status"]},
-			rule{"notify_policy", t.NotifyPolicy, known["notify_policy"]},
-			rule{"terminal_outcome", cmp.Or(t.TerminalOutcome, Succeeded), known["terminal_outcome"]})
-		if found {
-			damage = append(damage, Damage{"task_runs", t.TaskID, broken.column, broken.value, t.ParentFlowID})
-		} else {
-			tasks = append(tasks, t)
-		}
+		return t.damage()
 	})
 	slices.SortFunc(tasks, func(a, b Task) int {
 		return cmp.Or(cmp.Compare(b.CreatedAt, a.CreatedAt), strings.Compare(b.TaskID, a.TaskID))

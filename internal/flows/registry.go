@@ -32,8 +32,9 @@ func newRegistry(flows []Flow, tasks []Task, damage []Damage) *Registry {
 
 // tasksOf gives a flow's tasks, newest first.
 func (r *Registry) tasksOf(flowID string) []Task {
-	tasks := make([]Task, len(r.children[flowID]))
-	for i, task := range r.children[flowID] {
+	children := r.children[flowID]
+	tasks := make([]Task, len(children))
+	for i, task := range children {
 		tasks[i] = *task
 	}
 	return tasks

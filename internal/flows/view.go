@@ -1,5 +1,7 @@
 package flows
 
+import "sync"
+
 // FlowView is a flow with its tasks, redacted, as flow list and flow show give it.
 type FlowView struct {
 	Flow
@@ -24,14 +26,27 @@ type FlowList struct {
 	Flows  []FlowView `json:"flows"`
 }
 
+// viewsAtOnce is how many flows one goroutine copies and redacts.
+const viewsAtOnce = 512
+
 // ListFlows gives the flows with a status, or all for "".
 func (r *Registry) ListFlows(status string) FlowList {
-	views := make([]FlowView, 0, len(r.Flows))
-	for _, f := range r.Flows {
-		if status == "" || f.Status == status {
-			views = append(views, r.View(f))
+	var chosen []*Flow
+	for i := range r.Flows {
+		if status == "" || r.Flows[i].Status == status {
+			chosen = append(chosen, &r.Flows[i])
 		}
 	}
+	views := make([]FlowView, len(chosen))
+	var group sync.WaitGroup
+	for start := 0; start < len(chosen); start += viewsAtOnce {
+		group.Go(func() {
+			for i := start; i < min(start+viewsAtOnce, len(chosen)); i++ {
+				views[i] = r.View(*chosen[i])
+			}
+		})
+	}
+	group.Wait()
 	return FlowList{len(views), unlessZero(status), views}
 }
 
@@ -97,16 +112,45 @@ type TaskSummary struct {
 
 // Summarize counts tasks by status and runtime.
 func Summarize(tasks []Task) TaskSummary {
-	n := make(map[string]int, 8) // no runtime has the name of a status
+	s := TaskSummary{Total: len(tasks)}
 	for i := range tasks {
-		n[tasks[i].Status]++
-		n[tasks[i].Runtime]++
+		s.countStatus(tasks[i].Status)
+		s.countRuntime(tasks[i].Runtime)
 	}
-	s := TaskSummary{Total: len(tasks), Active: n[Queued] + n[Running], Failures: n[Failed] + n[TimedOut] + n[Lost]}
+	s.Active = s.ByStatus.Queued + s.ByStatus.Running
 	s.Terminal = s.Total - s.Active
-	status, runtime := &s.ByStatus, &s.ByRuntime
-	status.Queued, status.Running, status.Succeeded, status.Failed = n[Queued], n[Running], n[Succeeded], n[Failed]
-	status.TimedOut, status.Cancelled, status.Lost = n[TimedOut], n[Cancelled], n[Lost]
-	runtime.Subagent, runtime.ACP, runtime.CLI, runtime.Cron = n["subagent"], n["acp"], n["cli"], n["cron"]
+	s.Failures = s.ByStatus.Failed + s.ByStatus.TimedOut + s.ByStatus.Lost
 	return s
+}
+
+func (s *TaskSummary) countStatus(status string) {
+	switch status {
+	case Queued:
+		s.ByStatus.Queued++
+	case Running:
+		s.ByStatus.Running++
+	case Succeeded:
+		s.ByStatus.Succeeded++
+	case Failed:
+		s.ByStatus.Failed++
+	case TimedOut:
+		s.ByStatus.TimedOut++
+	case Cancelled:
+		s.ByStatus.Cancelled++
+	case Lost:
+		s.ByStatus.Lost++
+	}
+}
+
+func (s *TaskSummary) countRuntime(runtime string) {
+	switch runtime {
+	case "subagent":
+		s.ByRuntime.Subagent++
+	case "acp":
+		s.ByRuntime.ACP++
+	case "cli":
+		s.ByRuntime.CLI++
+	case "cron":
+		s.ByRuntime.Cron++
+	}
 }

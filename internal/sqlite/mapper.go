@@ -83,10 +83,14 @@ func (m Mapper) set(field reflect.Value, column *Column, value any) error {
 			allocated(field).SetString(value)
 			return nil
 		}
-	case int64, float64:
-		if column.Kind == Integer || column.Kind == Real {
-			field = allocated(field)
-			field.Set(reflect.ValueOf(value).Convert(field.Type()))
+	case int64:
+		if column.Kind.isNumber() {
+			setNumber(allocated(field), value)
+			return nil
+		}
+	case float64:
+		if column.Kind.isNumber() {
+			setNumber(allocated(field), value)
 			return nil
 		}
 	}
@@ -94,6 +98,14 @@ func (m Mapper) set(field reflect.Value, column *Column, value any) error {
 		return ErrAbsent
 	}
 	return nil
+}
+
+func setNumber[N int64 | float64](field reflect.Value, number N) {
+	if field.CanInt() {
+		field.SetInt(int64(number))
+	} else {
+		field.SetFloat(float64(number))
+	}
 }
 
 // Row gives the row of what from points to. An optional field that is zero is NULL, and so is a derived column.

@@ -23,6 +23,8 @@ const (
 	Blob                // []byte
 )
 
+func (k Kind) isNumber() bool { return k == Integer || k == Real }
+
 // Column is one column, with the field of OpenClaw's JSON that it stores.
 type Column struct {
 	Name     string
@@ -93,7 +95,12 @@ func snakeCase(field string) string {
 
 // Index gives a column's place, or -1.
 func (t *Table) Index(name string) int {
-	return slices.IndexFunc(t.Columns, func(c Column) bool { return c.Name == name })
+	for i := range t.Columns {
+		if t.Columns[i].Name == name {
+			return i
+		}
+	}
+	return -1
 }
 
 // Only gives the table cut down to the named columns.
@@ -149,7 +156,7 @@ func Truncate(number float64) (int64, bool) {
 }
 
 // Differing names the columns in which two rows of one table mean different things.
-// Key order in JSON, fractions in integer columns and ” against NULL make no difference.
+// Key order in JSON, fractions in integer columns and an empty text against NULL make no difference.
 func Differing(a, b Row) []string {
 	var names []string
 	for i, column := range a.Table.Columns {

@@ -12,7 +12,7 @@ import (
 // so that they can be read back in constant memory.
 type Writer struct {
 	conn   *sql.Conn
-	hash   maphash.Hash
+	seed   maphash.Seed
 	tables map[*Table]*written
 }
 
@@ -33,7 +33,7 @@ type statement interface {
 
 // NewWriter writes through conn, inside the caller's transaction.
 func NewWriter(conn *sql.Conn) *Writer {
-	return &Writer{conn: conn, tables: map[*Table]*written{}}
+	return &Writer{conn: conn, seed: maphash.MakeSeed(), tables: map[*Table]*written{}}
 }
 
 // Insert adds a row. It reports false, and adds nothing, if the row's key is taken.
@@ -81,23 +81,25 @@ func (w *Writer) prepare(ctx context.Context, t *Table) (*written, error) {
 	})
 }
 
-func (w *Writer) checksum(row Row) uint64 {
-	w.hash.Reset()
-	for _, value := range row.Values {
+// checksum covers each value with its place in the row.
+func (w *Writer) checksum(row Row) (sum uint64) {
+	for i, value := range row.Values {
+		var hash uint64
 		switch v := value.(type) {
 		case string:
-			maphash.WriteComparable(&w.hash, len(v))
-			_, _ = w.hash.WriteString(v)
+			hash = maphash.String(w.seed, v)
 		case []byte:
-			_, _ = w.hash.Write(v)
+			hash = maphash.Bytes(w.seed, v)
 		case int64:
-			maphash.WriteComparable(&w.hash, v)
+			hash = uint64(v)
 		case float64:
-			maphash.WriteComparable(&w.hash, v)
+			hash = maphash.Comparable(w.seed, v)
+		default:
+			continue
 		}
-		_ = w.hash.WriteByte(0)
+		sum = maphash.Comparable(w.seed, [3]uint64{sum, uint64(i), hash})
 	}
-	return w.hash.Sum64()
+	return sum
 }
 
 // Verify reads the added rows from db and fails unless they are exactly those given to Insert.
