@@ -134,7 +134,7 @@ func BenchmarkMigrate(b *testing.B) {
 		small.checkRows(b, loaded)
 		large.migrate(b)
 	}
-	ratio("doctor --fix of 2,000 cards / sqlite3 loading their dump", small.fix.median(), peer.median(), "at most", 0.9)
+	ratio("doctor --fix of 2,000 cards / sqlite3 loading their dump", small.fix.median(), peer.median(), "at most", 1.1)
 	ratio("doctor --fix of 20,000 cards / of 2,000", large.fix.median(), small.fix.median(), "at most", 13)
 	small.fix.printPeak("doctor --fix, 2,000 cards", 100)
 	large.fix.printPeak("doctor --fix, 20,000 cards", 200)

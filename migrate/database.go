@@ -9,6 +9,8 @@ import (
 	"net/url"
 	"os"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/sqlite"
 	"github.com/remit/remit/internal/store"
@@ -86,7 +88,7 @@ func (d *database) exec(ctx context.Context, query string, args ...any) error {
 	return nil
 }
 
-// begin starts the one transaction in which a target gets its rows. An absent target is built
+// begin starts the transaction in which a target gets its rows. An absent target is built
 // under another name, so it needs no journal and never exists half made.
 func (d *database) begin(ctx context.Context) error {
 	if d.conn == nil {
@@ -106,6 +108,25 @@ func (d *database) begin(ctx context.Context) error {
 	}
 	d.writer = sqlite.NewWriter(d.conn)
 	return d.exec(ctx, "PRAGMA cache_size = -12288; BEGIN IMMEDIATE")
+}
+
+// postponeIndexes leaves the indexes of a staged database to a function that is called after its rows.
+// Those go to disk meanwhile, which shortens the wait in [database.commit].
+func (d *database) postponeIndexes(ctx context.Context) (build func() error, err error) {
+	if !d.staged {
+		return func() error { return nil }, nil
+	}
+	restore, err := sqlite.PostponeIndexes(ctx, d.conn)
+	return func() error {
+		if err := d.exec(ctx, "COMMIT; BEGIN IMMEDIATE"); err != nil {
+			return err
+		}
+		var group errgroup.Group
+		// No other process opens the staging file, so the lock that this drops is not missed.
+		group.Go(func() error { return store.SyncFile(d.path + backup.StagingSuffix) })
+		group.Go(restore)
+		return group.Wait()
+	}, err
 }
 
 func (d *database) commit(ctx context.Context) error {

@@ -39,12 +39,9 @@ func (r *run) moveEntries(ctx context.Context) error {
 	for _, from := range r.entrySources() {
 		r.meter.Total += from.entries
 	}
-	index := func() error { return nil }
-	if r.board.staged {
-		index, err = sqlite.PostponeIndexes(ctx, to.conn)
-		if err != nil {
-			return err
-		}
+	index, err := r.board.postponeIndexes(ctx)
+	if err != nil {
+		return err
 	}
 	cards := &cardPlacer{to: to, leftovers: leftovers}
 	single := func(ctx context.Context, rec record) (outcome, error) { return to.placeRow(ctx, rec.rows[0], nil) }

@@ -117,6 +117,20 @@ func TestAFailedReadBackRetiresNothing(t *testing.T) {
 	equal(t, "entries", len(in.entries("true")), 3)
 }
 
+func TestNothingIsCommittedUnlessTheBackupIsOnDisk(t *testing.T) {
+	t.Parallel()
+	for _, withBoard := range []bool{false, true} {
+		in := mixedState(t, withBoard)
+		before := in.allRows()
+		err := in.applyAt("move the Workboard entries", func(*run) {
+			check(t, os.RemoveAll(in.path(backup.Dir)))
+		})
+		equal(t, fmt.Sprint("the backup is blamed: ", err), strings.Contains(fmt.Sprint(err), "back up: "), true)
+		equal(t, "there is a board", exists(in.path(boardDB)), withBoard)
+		equal(t, "rows", in.allRows(), before)
+	}
+}
+
 func TestBackupHoldsTheStateBefore(t *testing.T) {
 	in, original := copyCase(t, "sidecar-and-shared"), copyCase(t, "sidecar-and-shared")
 	saved := install{t, in.migrate().Backup}

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"time"
 
+	"golang.org/x/sync/errgroup"
+
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/sqlite"
@@ -25,6 +27,7 @@ type run struct {
 	meter  meter
 
 	session    *exclusive.Session
+	backup     *backup.Draft            // nil if no database changes
 	fileSystem func(path string) string // where a test names another type
 
 	sidecar, flows, tasks, shared, board *database
@@ -38,14 +41,15 @@ type step struct {
 	do     func(context.Context) error
 }
 
-// steps is the order that makes a stop at any point safe: no source changes before every target
-// is committed and read back, and a record that a later run meets again compares as present.
+// steps is the order that makes a stop at any point safe: nothing is committed before the backup is
+// on disk, no source changes before every target is committed and read back, and a record that a later
+// run meets again compares as present.
 func (r *run) steps() []step {
 	return []step{
 		{"hold the Gateway guard", true, r.holdGuard},
 		{"lock the databases", true, r.lock},
 		{"back up", true, r.backUp},
-		{"move the Workboard entries", false, r.moveEntries},
+		{"move the Workboard entries", false, r.sealingBackup(r.moveEntries)},
 		{"commit the board", true, r.board.commit},
 		{"move the flows and tasks", false, r.moveRegistries},
 		{"commit the flows and tasks", true, r.shared.commit},
@@ -144,9 +148,28 @@ func (r *run) backUp(ctx context.Context) (err error) {
 		}
 	}
 	if len(copies) > 0 {
-		r.result.Backup, err = backup.Take(ctx, r.state, "fix", r.now, copies)
+		r.backup, err = backup.Copy(ctx, r.state, "fix", r.now, copies)
 	}
 	return err
+}
+
+// sealingBackup has the backup go to disk during a step that changes no database in use.
+func (r *run) sealingBackup(do func(context.Context) error) func(context.Context) error {
+	return func(ctx context.Context) error {
+		if r.backup == nil {
+			return do(ctx)
+		}
+		group, ctx := errgroup.WithContext(ctx)
+		group.Go(func() (err error) {
+			r.result.Backup, err = r.backup.Seal()
+			if err != nil {
+				return fmt.Errorf("back up: %w", err)
+			}
+			return nil
+		})
+		group.Go(func() error { return do(ctx) })
+		return group.Wait()
+	}
 }
 
 // changes names the tables of a database that this run may change.
@@ -189,6 +212,9 @@ func (r *run) close() error {
 		if d != nil {
 			d.discard()
 		}
+	}
+	if r.backup != nil {
+		r.backup.Discard()
 	}
 	if r.session == nil {
 		return nil

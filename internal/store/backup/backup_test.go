@@ -211,3 +211,24 @@ func TestACreatedDatabaseIsSetAsideUnlessItHoldsOthersData(t *testing.T) {
 		t.Errorf("left: %q", left)
 	}
 }
+
+func TestADraftIsNoBackupUntilItIsSealed(t *testing.T) {
+	s := newSite(t)
+	s.sql("PRAGMA synchronous = EXTRA")
+	conn, err := s.session.Open(t.Context(), openclaw.BoardDB)
+	s.must(err)
+	draft, err := backup.Copy(t.Context(), s.state, "repair", time.Now(), []backup.Database{
+		{Path: openclaw.BoardDB, Tables: []string{"workboard_cards"}, Conn: conn},
+	})
+	s.must(err)
+	if level := s.sql("PRAGMA synchronous"); level[0] != "3" {
+		t.Errorf("the database is left with synchronous = %s", level)
+	}
+	if all := s.list(); len(all) > 0 {
+		t.Errorf("listed: %+v", all)
+	}
+	_, err = draft.Seal()
+	s.must(err)
+	draft.Discard()
+	s.must(s.list()[0].Verify())
+}
