@@ -67,7 +67,7 @@ check: $(OPA)
 plugin: $(JS_TOOLS)
 	$(WITH_NODE) .tools/js/node_modules/.bin/tsc --allowJs --checkJs --strict --noEmit --skipLibCheck \
 		--module nodenext --lib es2023 --typeRoots .tools/js/node_modules/@types --types node \
-		internal/plugin/install/files/*.js internal/plugin/install/jstest/sdk.d.ts internal/plugin/install/jstest/index.test.mjs scripts/recorder/main.mjs
+		internal/plugin/install/files/*.js internal/plugin/install/jstest/sdk.d.ts internal/plugin/install/jstest/index.test.mjs scripts/recorder/*.mjs
 	$(WITH_NODE) node --test internal/plugin/install/jstest/index.test.mjs
 
 page: $(JS_TOOLS)

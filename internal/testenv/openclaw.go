@@ -28,6 +28,13 @@ func OpenClawCommand(t testing.TB, stateDir, version string, args ...string) *ex
 	return cmd
 }
 
+// OpenClawTools gives the tools of a real release, as JSON.
+func OpenClawTools(t testing.TB, version string) string {
+	t.Helper()
+	NeedOpenClaw(t, version)
+	return output(t, openClawScript("tools", version))
+}
+
 // NeedOpenClaw is [Need] for a release, for a test that would do slow work before running it.
 func NeedOpenClaw(t testing.TB, version string) {
 	t.Helper()

@@ -23,7 +23,8 @@ export class Bundle {
     registerHooks({
       load(url, context, next) {
         const loaded = next(url, context);
-        return urls.has(url) ? { ...loaded, source: `${loaded.source}\nexport const inScope = (code) => eval(code);` } : loaded;
+        if (!urls.has(url)) return loaded;
+        return { ...loaded, source: `${loaded.source}\nexport const inScope = (code) => eval(code);` };
       },
     });
   }
@@ -35,7 +36,8 @@ export class Bundle {
 
   /** The folders of the plugins that come with the release. */
   plugins() {
-    return fs.globSync("extensions/*/openclaw.plugin.json", { cwd: this.#dist }).map((file) => file.split("/")[1]).sort();
+    const manifests = fs.globSync("extensions/*/openclaw.plugin.json", { cwd: this.#dist });
+    return manifests.map((file) => file.split("/")[1]).sort();
   }
 
   /**

@@ -14,7 +14,10 @@ const samples = {
   rw: {},
   ro: { workspaceAccess: "ro" },
   none: { workspaceAccess: "none" },
-  "agent scope": { scope: "agent", docker: { env: { FAL_KEY: "x" }, binds: [`${workspace}/data:/data:ro`], workdir: "/work/" } },
+  "agent scope": {
+    scope: "agent",
+    docker: { env: { FAL_KEY: "x" }, binds: [`${workspace}/data:/data:ro`], workdir: "/work/" },
+  },
   "shared scope": { scope: "shared", docker: { containerPrefix: `remit-recording-${"long-".repeat(9)}` } },
   "long prefix": { docker: { containerPrefix: `remit-recording-${"long-".repeat(4)}`, pidsLimit: 64, memory: "64m" } },
 };
@@ -23,7 +26,8 @@ const samples = {
 function showPlainHost() {
   const { existsSync, readFileSync } = fs;
   Object.assign(fs, {
-    existsSync: (/** @type {string} */ file) => !["/.dockerenv", "/run/.containerenv"].includes(file) && existsSync(file),
+    existsSync: (/** @type {string} */ file) =>
+      !["/.dockerenv", "/run/.containerenv"].includes(file) && existsSync(file),
     readFileSync: (/** @type {string} */ file, /** @type {BufferEncoding} */ options) =>
       ["/proc/self/cgroup", "/proc/self/mountinfo"].includes(file) ? "" : readFileSync(file, options),
   });
@@ -36,8 +40,11 @@ const docker = (...args) => execFileSync("docker", args, { encoding: "utf8" });
  * Leaves out the fields that are not set.
  * @param {Json} fields
  */
-const filled = (fields) =>
-  Object.fromEntries(Object.entries(fields).filter(([, value]) => value && (typeof value !== "object" || Object.values(value).some((item) => item !== 0))));
+function filled(fields) {
+  /** @param {unknown} value */
+  const isSet = (value) => value && (typeof value !== "object" || Object.values(value).some((item) => item !== 0));
+  return Object.fromEntries(Object.entries(fields).filter(([, value]) => isSet(value)));
+}
 
 /**
  * What the engine says of a container, without what changes from run to run.
@@ -59,11 +66,16 @@ function inspect(name) {
  */
 export async function recordContainers(bundle, roster) {
   showPlainHost();
-  for (const folder of ["skills", ".agents/skills", "data"]) fs.mkdirSync(`${workspace}/${folder}`, { recursive: true });
+  for (const folder of ["skills", ".agents/skills", "data"]) {
+    fs.mkdirSync(`${workspace}/${folder}`, { recursive: true });
+  }
   /** @type {Json} */
   let hashed = {};
   const watch = await bundle.get("computeSandboxConfigHash", {
-    code: "(see) => { const hash = computeSandboxConfigHash; computeSandboxConfigHash = (input) => (see(input), hash(input)); }",
+    code: `(see) => {
+      const hash = computeSandboxConfigHash;
+      computeSandboxConfigHash = (input) => (see(input), hash(input));
+    }`,
   });
   watch((/** @type {Json} */ input) => (hashed = input));
   const create = await bundle.get("resolveSandboxContext");
@@ -71,7 +83,8 @@ export async function recordContainers(bundle, roster) {
   /** @type {Record<string, Json>} */
   const containers = {};
   for (const [title, sample] of Object.entries(samples)) {
-    const sandbox = { mode: "all", scope: "session", workspaceAccess: "rw", ...sample, docker: { user: "7:7", ...sample.docker } };
+    const settings = { user: "7:7", ...sample.docker };
+    const sandbox = { mode: "all", scope: "session", workspaceAccess: "rw", ...sample, docker: settings };
     const config = { agents: { defaults: { sandbox }, ...roster({ workspace }) } };
     const { containerName: name } = await create({ config, agentId: "a", sessionKey, workspaceDir: workspace });
     try {
@@ -102,7 +115,8 @@ export async function recordContainers(bundle, roster) {
  */
 async function secretEnvNames(bundle) {
   const known = (await bundle.get("listKnownSecretEnvVarNames"))({ env: {} });
-  const names = [...known, "AWS_SECRET_ACCESS_KEY", "AWS_SECRET_KEY"].filter((name) => !/(API_KEY|TOKEN|PASSWORD|PRIVATE_KEY|SECRET|_ADMIN_KEY)$/.test(name));
+  const secretEnding = /(API_KEY|TOKEN|PASSWORD|PRIVATE_KEY|SECRET|_ADMIN_KEY)$/;
+  const names = [...known, "AWS_SECRET_ACCESS_KEY", "AWS_SECRET_KEY"].filter((name) => !secretEnding.test(name));
   const epochOf = await bundle.get("resolveDockerEnvPolicyEpoch");
   return [...new Set(names)].filter((name) => epochOf({ [name]: "x" })).sort();
 }

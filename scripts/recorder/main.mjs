@@ -5,6 +5,7 @@ import { recordContainers } from "./containers.mjs";
 import { recordKeys } from "./keys.mjs";
 import { recordConfigRules, recordState, recordToolRules } from "./rules.mjs";
 import { difference, merge, Store } from "./store.mjs";
+import { recordToolNames } from "./tools.mjs";
 
 /** @import { Json } from "./store.mjs" */
 
@@ -18,8 +19,9 @@ async function record(bundle) {
   const { appVersion, ...schemas } = await recordState(bundle);
   const { rules, roster } = await recordConfigRules(bundle);
   const { containers, recipe } = await recordContainers(bundle, roster);
-  const tools = await recordToolRules(bundle, roster);
-  return { appVersion, rules: { ...schemas, ...rules, recipe, ...tools }, containers };
+  const { optional: optionalTools, ...names } = recordToolNames(bundle);
+  const toolRules = merge(await recordToolRules(bundle, roster), { tools: names });
+  return { appVersion, rules: { ...schemas, ...rules, recipe, ...toolRules }, containers, optionalTools };
 }
 
 /**
@@ -30,10 +32,13 @@ async function record(bundle) {
  */
 function describe(before, after, prefix = "") {
   return Object.keys(difference(before, after)).flatMap((key) => {
-    const [was, now] = [before[key], after[key]].map((value) => (prefix === "keys." ? (value?.split(" ") ?? []) : value));
+    /** @param {Json} side */
+    const valueIn = (side) => (prefix === "keys." ? (side[key]?.split(" ") ?? []) : side[key]);
+    const [was, now] = [valueIn(before), valueIn(after)];
     if (Array.isArray(was) && Array.isArray(now)) {
-      const changes = [...now.filter((item) => !was.includes(item)).map((item) => `+${item}`), ...was.filter((item) => !now.includes(item)).map((item) => `-${item}`)];
-      return `${prefix}${key}: ${changes.join(" ") || "in another order"}`;
+      const added = now.filter((item) => !was.includes(item)).map((item) => `+${item}`);
+      const removed = was.filter((item) => !now.includes(item)).map((item) => `-${item}`);
+      return `${prefix}${key}: ${[...added, ...removed].join(" ") || "in another order"}`;
     }
     if (was instanceof Object && now instanceof Object) return describe(was, now, `${prefix}${key}.`);
     return `${prefix}${key}: ${JSON.stringify(was)} -> ${JSON.stringify(now)}`;
@@ -42,7 +47,9 @@ function describe(before, after, prefix = "") {
 
 /** @param {Json} recording */
 function nearestTo(recording) {
-  const sizes = recordings.versions().map((other) => ({ other, size: JSON.stringify(difference(recordings.read(other).rules, recording.rules)).length }));
+  /** @param {string} other */
+  const distance = (other) => JSON.stringify(difference(recordings.read(other).rules, recording.rules)).length;
+  const sizes = recordings.versions().map((other) => ({ other, size: distance(other) }));
   return sizes.sort((a, b) => a.size - b.size)[0]?.other;
 }
 
@@ -61,8 +68,10 @@ async function writeRules(bundle) {
   recordings.write(version, base, recording);
 
   const changed = Object.keys(difference(before.containers ?? {}, recording.containers));
-  const lines = [...describe(before.rules ?? {}, recording.rules), ...(changed.length > 0 ? [`containers: ${changed.join(", ")}`] : [])];
-  console.log(`${version}, against ${again ? "its last recording" : (base ?? "nothing")}:\n  ${lines.join("\n  ") || "no difference"}`);
+  const lines = describe(before.rules ?? {}, recording.rules);
+  if (changed.length > 0) lines.push(`containers: ${changed.join(", ")}`);
+  const against = again ? "its last recording" : (base ?? "nothing");
+  console.log(`${version}, against ${against}:\n  ${lines.join("\n  ") || "no difference"}`);
 }
 
 /**

@@ -21,11 +21,14 @@ export async function recordConfigRules(bundle) {
   const keyedRoster = accepts({ entries: { a: {} } }) || accepts({ entries: { a: { default: true } } });
   const marked = keyedRoster && !accepts({ entries: { a: {} } }) ? { default: true } : {};
   /** @param {Json} agent */
-  const roster = (agent) => (keyedRoster ? { entries: { a: { ...agent, ...marked } } } : { list: [{ id: "a", ...agent }] });
+  const roster = (agent) =>
+    keyedRoster ? { entries: { a: { ...agent, ...marked } } } : { list: [{ id: "a", ...agent }] };
   const roleAt = await bundle.get("resolveSubagentRoleForDepth");
   const aliases = Object.entries(await bundle.get("DEFAULT_MODEL_ALIASES"));
   const defaultWorkspace = await bundle.get("resolveDefaultAgentWorkspaceDir", { file: "workspace-default" });
   const sessionScope = bundle.has("resolveSqliteScope") && (await bundle.get("resolveSqliteScope"));
+  const agentSchema = bundle.source("OPENCLAW_AGENT_SCHEMA_SQL");
+  const defaultModel = { file: "defaults-", code: "DEFAULT_PROVIDER + '/' + DEFAULT_MODEL" };
   const rules = {
     keyedRoster,
     rosterOwnership: accepts({ ownership: "explicit", entries: { a: {}, b: {} } }),
@@ -33,10 +36,10 @@ export async function recordConfigRules(bundle) {
     workspaceInState: defaultWorkspace().startsWith(process.env.OPENCLAW_STATE_DIR),
     maxSpawnDepth: [1, 2, 3, 4, 5].find((depth) => roleAt({ depth }) === "leaf"),
     sessionVisibility: (await bundle.get("resolveSessionToolsVisibility"))({}),
-    sessionTable: bundle.source("OPENCLAW_AGENT_SCHEMA_SQL").match(/CREATE TABLE IF NOT EXISTS (session_nodes|session_entries)\b/)?.[1] ?? "",
+    sessionTable: agentSchema.match(/CREATE TABLE IF NOT EXISTS (session_nodes|session_entries)\b/)?.[1] ?? "",
     qualifiesSessions: sessionScope && sessionScope({ agentId: "a", sessionKey: "subagent:w" }).sessionKey === worker,
     nodeCodeMode: (await bundle.get("resolveCodeModeConfig"))({}).executor === "node",
-    defaultModel: await bundle.get("DEFAULT_PROVIDER", { file: "defaults-", code: "DEFAULT_PROVIDER + '/' + DEFAULT_MODEL" }),
+    defaultModel: await bundle.get("DEFAULT_PROVIDER", defaultModel),
     modelAliases: Object.fromEntries(aliases.map(([alias, model]) => [model, alias])),
   };
   return { rules, roster };
@@ -53,6 +56,7 @@ export async function recordToolRules(bundle, roster) {
   const profiles = Object.keys(await bundle.get("CORE_TOOL_PROFILES"));
   const sandboxPolicy = await bundle.get("resolveSandboxToolPolicyForAgent");
   const subagentPolicy = await bundle.get("resolveSubagentToolPolicyForSession");
+  const lifting = { tools: { subagents: { tools: { allow: ["gateway"] } } } };
   const tools = {
     aliases: aliases instanceof Map ? Object.fromEntries(aliases) : aliases,
     groups: await bundle.get("TOOL_GROUPS"),
@@ -63,18 +67,23 @@ export async function recordToolRules(bundle, roster) {
     imageTool: sandboxPolicy({ tools: { sandbox: { tools: { allow: ["read"] } } } }).allow[1],
     subagentDeny: await bundle.get("SUBAGENT_TOOL_DENY_ALWAYS"),
     leafDeny: await bundle.get("SUBAGENT_TOOL_DENY_LEAF"),
-    liftableDenial: !subagentPolicy({ tools: { subagents: { tools: { allow: ["gateway"] } } } }, worker, { store: {} }).deny.includes("gateway"),
+    liftableDenial: !subagentPolicy(lifting, worker, { store: {} }).deny.includes("gateway"),
   };
   if (!bundle.has("assertRestrictedWorkboardTarget")) return { tools, workspaceAuthority: false };
 
   const authority = await bundle.get("resolveSandboxWorkspaceAuthority");
   /** @param {string} backend */
   const confines = (backend) => {
-    const config = { agents: roster({ sandbox: { mode: "all", scope: "session", backend }, tools: { allow: ["read"] } }) };
+    const sandbox = { mode: "all", scope: "session", backend };
+    const config = { agents: roster({ sandbox, tools: { allow: ["read"] } }) };
     return !authority({ config, agentId: "a", sessionKey: worker }).confinementError;
   };
   return {
-    tools: { ...tools, confined: [...(await bundle.get("WORKSPACE_CONFINED_SANDBOX_TOOLS"))], workboard: await bundle.get("WORKBOARD_TOOL_NAMES") },
+    tools: {
+      ...tools,
+      confined: [...(await bundle.get("WORKSPACE_CONFINED_SANDBOX_TOOLS"))],
+      workboard: await bundle.get("WORKBOARD_TOOL_NAMES"),
+    },
     workspaceAuthority: true,
     backends: ["docker", "podman", "ssh"].filter(confines),
     foldsBackend: confines("Docker"),

@@ -47,7 +47,8 @@ export function difference(base, value) {
  */
 function format(value, indent = "") {
   if (!isObject(value) || Object.keys(value).length === 0) return JSON.stringify(value);
-  const lines = Object.entries(value).map(([key, item]) => `${indent}  ${JSON.stringify(key)}: ${format(item, `${indent}  `)}`);
+  const inner = `${indent}  `;
+  const lines = Object.entries(value).map(([key, item]) => `${inner}${JSON.stringify(key)}: ${format(item, inner)}`);
   return `{\n${lines.join(",\n")}\n${indent}}`;
 }
 
@@ -86,7 +87,9 @@ export class Store {
    * @param {Json} value
    */
   write(version, base, value) {
-    const heirs = this.versions().filter((other) => this.baseOf(other) === version).map((heir) => ({ heir, was: this.read(heir) }));
+    const heirs = this.versions()
+      .filter((other) => this.baseOf(other) === version)
+      .map((heir) => ({ heir, was: this.read(heir) }));
     this.#put(version, base, value);
     for (const { heir, was } of heirs) this.#put(heir, version, was);
   }
@@ -102,6 +105,7 @@ export class Store {
    * @param {Json} value
    */
   #put(version, base, value) {
-    fs.writeFileSync(path.join(this.dir, `${version}.json`), `${format({ ...(base && { base }), ...difference(this.read(base), value) })}\n`);
+    const own = { ...(base && { base }), ...difference(this.read(base), value) };
+    fs.writeFileSync(path.join(this.dir, `${version}.json`), `${format(own)}\n`);
   }
 }

@@ -49,7 +49,7 @@ func Known(version string) Release {
 	for _, texts := range []map[string]string{r.ModelAliases, r.Tools.Aliases} {
 		maps.DeleteFunc(texts, func(_, text string) bool { return text == "" })
 	}
-	for _, lists := range []map[string][]string{r.Tools.Groups, r.Tools.Profiles} {
+	for _, lists := range []map[string][]string{r.Tools.Bundled, r.Tools.Groups, r.Tools.Profiles} {
 		maps.DeleteFunc(lists, func(_ string, list []string) bool { return list == nil })
 	}
 	return r

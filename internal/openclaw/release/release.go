@@ -52,6 +52,8 @@ type Release struct {
 
 // ToolCatalog is a release's knowledge of tool names. All of it is lower case.
 type ToolCatalog struct {
+	Core           []string
+	Bundled        map[string][]string // by plugin
 	Aliases        map[string]string
 	Groups         map[string][]string // keyed with the "group:" prefix
 	Profiles       map[string][]string

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	_ "embed"
 	"fmt"
+	"slices"
 	"sync"
 
 	"github.com/go-json-experiment/json"
@@ -16,8 +17,10 @@ type Tool struct {
 	Class string `json:"class"`
 	// The bundled plugin that gives it. Empty for one of OpenClaw's core.
 	Plugin string `json:"plugin"`
-	// The command-line runtime whose own tool it is. OpenClaw offers no such tool, and only sees its calls.
+	// The runtime whose own tool it is, such as claude-cli or code-mode. No tool list offers it.
 	Runtime string `json:"runtime"`
+	// Whether the release is known to lack it. A tool list may still name it.
+	Absent bool `json:"absent"`
 	// Whether it is offered only where an allow list asks for it.
 	Optional bool `json:"optional"`
 	// Whether a card's worker needs it. A dispatch asks for it on the worker's behalf.
@@ -54,6 +57,7 @@ type Tool struct {
 // ToolPath is a parameter that names paths.
 type ToolPath struct {
 	// A dot leads into an object, and a list stands for each of its items, as in attachments.media.
+	// A name such as filePath stands for file_path too.
 	Param string `json:"param"`
 	// Whether the tool may write the path. Otherwise it reads it.
 	Writes bool `json:"writes"`
@@ -69,21 +73,74 @@ type ToolTarget struct {
 	Kind string `json:"kind"`
 }
 
+// toolEntry is a tool as the newest release that has it defines it.
+type toolEntry struct {
+	Tool `json:",inline"`
+	// Releases has what differs in a release, and in those whose data builds on it.
+	Releases map[string]toolReach `json:"releases"`
+}
+
+type toolReach struct {
+	Class string `json:"class"`
+	Roots string `json:"roots"`
+}
+
 // The file is written by hand. It leaves out what is false or empty, the roots none and the form path.
 //
 //go:embed tools.json
 var toolFile []byte
 
-// AllTools gives the tools of every known release. The list is shared, and must not be changed.
-var AllTools = sync.OnceValue(func() (tools []Tool) {
-	if err := json.Unmarshal(toolFile, &tools, json.RejectUnknownMembers(true)); err != nil {
+var toolEntries = sync.OnceValue(func() (entries []toolEntry) {
+	if err := json.Unmarshal(toolFile, &entries, json.RejectUnknownMembers(true)); err != nil {
 		panic(fmt.Sprintf("the table of tools: %v", err))
 	}
-	for i := range tools {
-		tools[i].Roots = cmp.Or(tools[i].Roots, "none")
-		for j, path := range tools[i].Paths {
-			tools[i].Paths[j].Form = cmp.Or(path.Form, "path")
+	for i, entry := range entries {
+		entries[i].Roots = cmp.Or(entry.Roots, "none")
+		for j, path := range entry.Paths {
+			entry.Paths[j].Form = cmp.Or(path.Form, "path")
 		}
 	}
-	return tools
+	return entries
 })
+
+// ToolTable gives the tools of every known release, each as this one has it. Their lists are shared.
+func (r Release) ToolTable() []Tool {
+	plugins := r.Tools.pluginsByTool()
+	// A state that also fits another release may have any tool.
+	certain := !r.StandIn && len(r.Alike) == 0
+	var lineage []string
+	for version := r.Version; version != ""; version = baseOf(version) {
+		lineage = append(lineage, version)
+	}
+	tools := make([]Tool, len(toolEntries()))
+	for i, entry := range toolEntries() {
+		tool := entry.Tool
+		for _, version := range slices.Backward(lineage) {
+			if reach, differs := entry.Releases[version]; differs {
+				tool.Class, tool.Roots = reach.Class, reach.Roots
+			}
+		}
+		if plugin, present := plugins[tool.Name]; present {
+			tool.Plugin = plugin
+		} else {
+			// A plugin that the release does not bundle can be installed beside it.
+			tool.Absent = certain && tool.Runtime == "" && (tool.Plugin == "" || r.Tools.Bundled[tool.Plugin] != nil)
+		}
+		tools[i] = tool
+	}
+	return tools
+}
+
+// pluginsByTool has every tool of the release, and no plugin for one of the core.
+func (c ToolCatalog) pluginsByTool() map[string]string {
+	plugins := map[string]string{}
+	for _, name := range c.Core {
+		plugins[name] = ""
+	}
+	for plugin, names := range c.Bundled {
+		for _, name := range names {
+			plugins[name] = plugin
+		}
+	}
+	return plugins
+}

@@ -151,6 +151,7 @@ func ofConfigWriter(state statedir.State, otherwise Detected) Detected {
 // SameRules disregards what no verdict rests on.
 func SameRules(a, b release.Release) bool {
 	a.Version, a.AgentSchemaVersion, a.Alike = b.Version, b.AgentSchemaVersion, b.Alike
+	a.Tools.Core, a.Tools.Bundled = b.Tools.Core, b.Tools.Bundled // among alike releases, no tool counts as absent
 	return reflect.DeepEqual(a, b)
 }
 
