@@ -18,6 +18,7 @@ const (
 	askPrepare = "prepare"
 	askRun     = "run"
 	askStatus  = "status"
+	askTools   = "tools"
 	askCall    = "call"
 	askCalled  = "called"
 	askEnd     = "end"

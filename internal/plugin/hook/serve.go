@@ -29,6 +29,8 @@ type reply struct {
 	Problems []string `json:"problems,omitempty"`
 	Policy   string   `json:"policy,omitempty"`  // the digest, for a status
 	Stopped  string   `json:"stopped,omitempty"` // a session whose processes are to be ended
+
+	Tools *wantedTable `json:"tools,omitzero"`
 }
 
 // Serve answers a line of JSON with one, in any order, until its input ends.
@@ -63,6 +65,9 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, where openclaw.Loca
 func answer(ctx context.Context, enforcer *enforce.Enforcer, asked request, where openclaw.Location) (reply, error) {
 	if err := asked.checkVersion(); err != nil {
 		return reply{}, err
+	}
+	if asked.Ask == askTools {
+		return reply{Tools: newWantedTable()}, nil // the plugin keeps this answer, so nothing may make it fail
 	}
 	if err := enforcer.Configure(ctx, asked.settings(where)); err != nil {
 		return reply{}, err

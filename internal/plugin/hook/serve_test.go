@@ -35,11 +35,14 @@ func TestAnAdminsScopeIsBelievedUntilTheRun(t *testing.T) {
 	}
 }
 
-func TestEveryRequestGetsItsReply(t *testing.T) {
-	root := testenv.Root(t)
-	where := openclaw.Location{StateDir: root, WorkDir: root, Environ: []string{
+func locationIn(root string) openclaw.Location {
+	return openclaw.Location{StateDir: root, WorkDir: root, Environ: []string{
 		"HOME=" + root, "DOCKER_HOST=unix://" + root + "/no-engine.sock", "OPENCLAW_GATEWAY_PORT=1",
 	}}
+}
+
+func TestEveryRequestGetsItsReply(t *testing.T) {
+	where := locationIn(testenv.Root(t))
 	for line, want := range map[string]string{
 		`{"id":7,"version":1,"ask":"status"}`:                                              `"policy":"sha256:`,
 		`{"id":7,"version":1,"ask":"run","later":true,"run":{"runId":"workboard:gone:1"}}`: "run.no_card",

@@ -3,7 +3,8 @@
 import { execFile } from "node:child_process";
 
 /**
- * @typedef {{config?: {plugins?: {entries?: {remit?: {config?: {binary?: string}}}}}, env?: NodeJS.ProcessEnv, stateDir: string}} Params
+ * @typedef {{config?: {plugins?: {entries?: {remit?: {config?: {binary?: string}}}}},
+ *   env?: NodeJS.ProcessEnv, stateDir: string}} Params
  * @typedef {{changes: string[], notices: string[]}} Answer
  */
 

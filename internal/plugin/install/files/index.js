@@ -15,9 +15,13 @@ import { isAbsolute } from "node:path";
  *   requester?: {senderIsOwner?: boolean}}} Run
  * @typedef {{senderIsOwner?: boolean, runId?: string, toolName?: string, toolKind?: string,
  *   params?: Record<string, unknown>, derivedPaths?: string[]}} HookEvent
- * @typedef {{version: number, id?: number, allow?: unknown, message?: unknown, problems?: unknown, policy?: unknown, stopped?: unknown}} Answer
+ * @typedef {{param: string, writes: boolean, form: string}} PathParam
+ * @typedef {{params?: string[], children?: string[], paths?: PathParam[], texts?: boolean, outcome?: boolean}} Wanted
+ * @typedef {{known: Record<string, Wanted>, other: Wanted}} Table
+ * @typedef {{version: number, id?: number, allow?: unknown, message?: unknown, problems?: unknown, policy?: unknown,
+ *   stopped?: unknown, tools?: Table}} Answer
  * @typedef {{respond(ok: boolean, payload: object): void}} Call
- * @typedef {{stamp: string, send(request: object): Promise<Answer>, retire(): void}} Child
+ * @typedef {{stamp: string, send(request: object): Promise<Answer>, retire(): void, table?: Promise<Answer>}} Child
  * @typedef {{holds(): boolean, undo(): void}} Wrapping
  * @typedef {object} Api
  * @property {Config} [pluginConfig]
@@ -25,7 +29,8 @@ import { isAbsolute } from "node:path";
  * @property {{warn(message: string): void}} logger
  * @property {(hook: string, handler: (event: HookEvent, run: Run) => Promise<object | undefined>) => void} on
  * @property {(service: {id: string, start(): Promise<void>, stop(): void}) => void} [registerService]
- * @property {(name: string, handler: (call: Call) => Promise<void>, options: {scope: string}) => void} registerGatewayMethod
+ * @property {(name: string, handler: (call: Call) => Promise<void>, options: {scope: string}) => void}
+ *   registerGatewayMethod
  */
 
 const ID = "remit";
@@ -37,10 +42,7 @@ const RESTART_MS = 500;
 const MAX_ANSWER_BYTES = 64 * 1024;
 const MAX_REQUEST_BYTES = 1024 * 1024;
 const NO_VERDICT = "remit gave no verdict; run remit plugin status";
-/** The parameters that name something. No other leaves the Gateway: they hold contents and claim tokens. */
-const NAMING = ["id", "parentId", "childId", "parents", "agentId", "sessionKey", "cwd", "runtime", "command", "status"];
-const CHILD_NAMING = ["agentId", "boardId", "tenant", "idempotencyKey"];
-const PATHS = ["path", "filePath", "file_path", "file", "notebook_path", "outPath"];
+const MAX_GUESSED_PATH = 4096;
 const PATCH_HEADERS = ["*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: "];
 const BACKENDS = ["docker", "podman"];
 
@@ -48,11 +50,17 @@ const BACKENDS = ["docker", "podman"];
  * The Gateway loads this module again with each change to its config, and keeps one child through that.
  * @type {{gateway: string, child?: Child, open: Set<string | undefined>, api?: Api, wrapping?: Wrapping}}
  */
-const shared = (/** @type {any} */ (globalThis)[Symbol.for("remit.plugin.1")] ??= { gateway: `${process.pid}-${Date.now()}`, open: new Set() });
+const shared = (/** @type {any} */ (globalThis)[Symbol.for("remit.plugin.1")] ??= {
+  gateway: `${process.pid}-${Date.now()}`,
+  open: new Set(),
+});
 
 const sdk = () => import("openclaw/plugin-sdk/plugin-runtime").catch(() => undefined);
 
-/** A run keeps the plugin's config from its start, so the mode is taken from the Gateway's present one. @param {Api} api */
+/**
+ * A run keeps the plugin's config from its start, so the mode is taken from the Gateway's present one.
+ * @param {Api} api
+ */
 function modeOf(api) {
   const config = api.runtime?.config?.current?.()?.plugins?.entries?.[ID]?.config ?? api.pluginConfig;
   return config?.mode === "observe" ? "observe" : "enforce";
@@ -69,12 +77,14 @@ const namesCard = (run) =>
 function takeNews({ problems, stopped }) {
   for (const problem of Array.isArray(problems) ? problems : []) shared.api?.logger.warn(`remit: ${problem}`);
   // Only the Gateway knows the commands that a session has left running on the host.
-  if (stopped) Reflect.get(globalThis, Symbol.for("openclaw.processSupervisorHolder"))?.current?.cancelScope?.(stopped, "manual-cancel");
+  const supervisor = Reflect.get(globalThis, Symbol.for("openclaw.processSupervisorHolder"))?.current;
+  if (stopped) supervisor?.cancelScope?.(stopped, "manual-cancel");
 }
 
 /** The cards of open runs must be watched, and in the present mode, whether or not a call comes. */
 function keepWatching() {
-  if (shared.open.size) setTimeout(() => shared.api && ask(shared.api, { ask: "status" }).catch(() => {}), RESTART_MS).unref();
+  if (shared.open.size === 0) return;
+  setTimeout(() => shared.api && ask(shared.api, { ask: "status" }).catch(() => {}), RESTART_MS).unref();
 }
 
 /**
@@ -100,7 +110,9 @@ function startChild(binary, stamp) {
   }
 
   remit.on("error", (error) => fail(`remit could not be started (${Reflect.get(error, "code")})`));
-  remit.on("close", (code, signal) => fail(`remit failed (${signal ?? `exit ${code}`}) ${stderr.split("\n", 1)[0]}`.trim()));
+  remit.on("close", (code, signal) => {
+    fail(`remit failed (${signal ?? `exit ${code}`}) ${stderr.split("\n", 1)[0]}`.trim());
+  });
   // A remit that exits early breaks the pipe. Unheard, that error would end the Gateway.
   remit.stdin.on("error", () => {});
   remit.stderr.on("data", (text) => (stderr = (stderr + text).slice(0, 300)));
@@ -143,13 +155,9 @@ function startChild(binary, stamp) {
   return child;
 }
 
-/**
- * @param {Api} api
- * @param {object} request
- * @returns {Promise<Answer>}
- */
-async function ask(api, request) {
-  const { binary, pathMap, stateDir } = api.pluginConfig ?? {};
+/** Gives the running remit, or starts it if there is none or its binary has changed. @param {Api} api */
+function childOf(api) {
+  const { binary, stateDir } = api.pluginConfig ?? {};
   // A search of PATH or the working directory could find a file that a worker wrote.
   if (!binary || !isAbsolute(binary)) throw new Error("the plugin's config names no binary by its absolute path");
   const { ino, size, mtimeMs } = statSync(binary);
@@ -159,7 +167,34 @@ async function ask(api, request) {
     shared.child = startChild(binary, stamp);
   }
   shared.api = api;
-  return shared.child.send({ version: VERSION, gateway: shared.gateway, mode: modeOf(api), stateDir, pathMap, ...request });
+  return shared.child;
+}
+
+/**
+ * @param {Api} api
+ * @param {object} request
+ * @returns {Promise<Answer>}
+ */
+async function ask(api, request) {
+  const { pathMap, stateDir } = api.pluginConfig ?? {};
+  const settings = { version: VERSION, gateway: shared.gateway, mode: modeOf(api), stateDir, pathMap };
+  return childOf(api).send({ ...settings, ...request });
+}
+
+/**
+ * Gives the parameters of a tool that remit judges by. No other leaves the Gateway: they hold contents and claim
+ * tokens. Each child is asked for its table once, so a new binary brings its own.
+ * @param {Api} api
+ * @param {HookEvent} event
+ * @returns {Promise<Wanted>}
+ */
+async function wantedOf(api, { toolName = "" }) {
+  const child = childOf(api);
+  child.table ??= ask(api, { ask: "tools" });
+  const { tools } = await child.table;
+  if (!tools) throw new Error("remit gave no table of tools; run remit plugin install");
+  const name = toolName.toLowerCase();
+  return Object.hasOwn(tools.known, name) ? tools.known[name] : tools.other;
 }
 
 /** The connection on whose behalf the present code runs, if there is one. */
@@ -169,18 +204,21 @@ async function connection() {
 }
 
 /**
- * Gives the words of a refusal, or nothing. It never rejects. The prompt holds the claim token, so of the event only one flag is passed on.
+ * Gives the words of a refusal, or nothing. It never rejects.
+ * The prompt holds the claim token, so of a run's event only one flag is passed on.
  * @param {Api} api
  * @param {HookEvent} event
  * @param {Run} run
- * @param {{ask: string, call?: object, dispatching?: boolean}} question
+ * @param {{ask: string, dispatching?: boolean}} question
  * @returns {Promise<string | undefined>}
  */
 async function judge(api, event, run, question) {
   const { sessionKey, runId, agentId, modelProviderId, modelId } = run;
   const senderIsOwner = event.senderIsOwner ?? run.requester?.senderIsOwner;
   try {
-    const answer = await ask(api, { ...question, run: { sessionKey, runId, agentId, modelProviderId, modelId, senderIsOwner, connection: await connection() } });
+    const call = question.ask === "call" ? callOf(event, await wantedOf(api, event)) : undefined;
+    const sender = { sessionKey, runId, agentId, modelProviderId, modelId, senderIsOwner };
+    const answer = await ask(api, { ...question, call, run: { ...sender, connection: await connection() } });
     if (answer.allow !== true) return typeof answer.message === "string" ? answer.message : NO_VERDICT;
     if (question.ask !== "prepare") shared.open.add(runId);
     return undefined;
@@ -200,35 +238,64 @@ async function judge(api, event, run, question) {
 async function enforce(api, event, context, ask) {
   const run = { ...context, runId: context.runId ?? event.runId };
   if (!namesCard(run)) return undefined;
-  const refusal = judge(api, event, run, ask === "call" ? { ask, call: callOf(event) } : { ask });
+  const refusal = judge(api, event, run, { ask });
   if (modeOf(api) === "enforce") return refusal;
   // The short wait lets remit see the workspace before the worker changes it.
   await Promise.race([refusal, new Promise((resolve) => setTimeout(resolve, OBSERVE_WAIT_MS).unref())]);
   return undefined;
 }
 
-/** Stands for each text of a report, so that remit knows it on the card. @param {unknown} value @returns {string[]} */
+/**
+ * Stands for each text of a report, so that remit knows it on the card.
+ * @param {unknown} value
+ * @returns {string[]}
+ */
 function digestsOf(value) {
-  if (typeof value === "string") return [createHash("sha256").update(value.trim().split(/\s+/).join(" ")).digest("hex").slice(0, 32)];
-  return value instanceof Object ? Object.entries(value).flatMap(([key, part]) => (key === "token" ? [] : digestsOf(part))).slice(0, 200) : [];
+  if (typeof value === "string") {
+    return [createHash("sha256").update(value.trim().split(/\s+/).join(" ")).digest("hex").slice(0, 32)];
+  }
+  if (!(value instanceof Object)) return [];
+  return Object.entries(value).flatMap(([key, part]) => (key === "token" ? [] : digestsOf(part))).slice(0, 200);
 }
 
 /** @param {unknown} value */
 const textsOf = (value) => [value].flat().filter((part) => typeof part === "string");
 
 /**
- * Gives those of the names that are set, trimmed as OpenClaw trims them. It takes a name with underscores too.
+ * Gives a parameter's values that are set. OpenClaw takes its name with underscores too, as the second choice.
+ * @param {unknown} params
+ * @param {string} name
+ * @returns {unknown[]}
+ */
+function spellingsOf(params, name) {
+  const names = new Set([name, name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`)]);
+  return [...names].map((spelt) => Object(params)[spelt]).filter((value) => value != null);
+}
+
+/**
+ * Gives those of the names that are set, trimmed as OpenClaw trims them.
  * @param {unknown} params
  * @param {string[]} names
  */
-function pick(params, names) {
+function pick(params, names = []) {
   /** @type {Record<string, string>} */
   const picked = {};
   for (const name of names) {
-    const value = Object(params)[name] ?? Object(params)[name.replace(/[A-Z]/, (letter) => `_${letter.toLowerCase()}`)];
-    if (value != null) picked[name] = textsOf(value).map((text) => text.trim()).join(",");
+    const [value] = spellingsOf(params, name);
+    if (value !== undefined) picked[name] = textsOf(value).map((text) => text.trim()).join(",");
   }
   return picked;
+}
+
+/**
+ * Follows a name such as attachments.media, through every item of each list on the way.
+ * @param {unknown} params
+ * @param {string} dotted
+ */
+function textsAt(params, dotted) {
+  let values = [params];
+  for (const name of dotted.split(".")) values = values.flatMap((value) => spellingsOf(value, name).flat());
+  return textsOf(values);
 }
 
 /** @param {string} patch */
@@ -240,20 +307,68 @@ function patchedPaths(patch) {
   });
 }
 
-/** @param {HookEvent} event */
-function callOf({ toolName, toolKind, params: given, derivedPaths }) {
-  const params = given ?? {};
-  const patched = toolName === "apply_patch" ? textsOf(Object.values(params).flat()).flatMap(patchedPaths) : [];
-  const paths = [...(derivedPaths ?? []), ...PATHS.flatMap((name) => textsOf(params[name])), ...patched];
-  const onBoard = toolName?.startsWith("workboard_");
+/**
+ * OpenClaw drops some marks before a medium's name. What it then fetches, decodes or takes from its store is no path.
+ * @param {string} text
+ */
+function mediaPaths(text) {
+  const marks = /@\s*|media\s*:(?!\/\/)\s*/iy;
+  const trimmed = text.trim();
+  let start = 0;
+  while (marks.test(trimmed)) start = marks.lastIndex;
+  const source = trimmed.slice(start);
+  if (/^(https?:\/\/|media:\/\/|data:)/i.test(source)) return [];
+  if (/^file:/i.test(source) && URL.canParse(source)) return [new URL(source).href];
+  return [text, source];
+}
+
+/**
+ * @param {string} text
+ * @param {string} form
+ */
+function pathsIn(text, form) {
+  if (form === "patch") return patchedPaths(text);
+  if (form === "media") return mediaPaths(text);
+  if (form === "guess") return text.length > MAX_GUESSED_PATH ? [] : mediaPaths(text);
+  return [text];
+}
+
+/**
+ * @param {HookEvent} event
+ * @param {Wanted} wanted
+ */
+function callOf({ toolName, toolKind, params, derivedPaths }, wanted) {
+  // OpenClaw derives only the paths that a call would write.
+  const paths = new Set(derivedPaths);
+  const written = new Set(derivedPaths);
+  for (const { param, writes, form } of wanted.paths ?? []) {
+    for (const path of textsAt(params, param).flatMap((text) => pathsIn(text, form))) {
+      paths.add(path);
+      if (writes) written.add(path);
+    }
+  }
+  const children = wanted.children ? [Object(params).children ?? []].flat() : [];
   return {
     tool: toolName,
     kind: toolKind,
-    params: pick(params, NAMING),
-    paths: [...new Set(paths.filter(Boolean))],
-    texts: onBoard ? digestsOf(params) : [],
-    children: onBoard && Array.isArray(params.children) ? params.children.map((child) => pick(child, CHILD_NAMING)) : [],
+    params: pick(params, wanted.params),
+    paths: [...paths].filter(Boolean),
+    written: [...written].filter(Boolean),
+    texts: wanted.texts ? digestsOf(params) : [],
+    children: children.map((child) => pick(child, wanted.children)),
   };
+}
+
+/**
+ * A worker's change to its own card may have failed, and must then explain no change that someone else makes.
+ * @param {Api} api
+ * @param {HookEvent} event
+ * @param {Run} run
+ */
+async function tellOutcome(api, event, run) {
+  const { outcome, params } = await wantedOf(api, event);
+  if (!outcome) return;
+  await ask(api, { ask: "called", run, call: { tool: event.toolName, params: pick(event.params, params) } });
 }
 
 /**
@@ -273,7 +388,8 @@ async function wrapBackends(api) {
     const factory = async (params) => {
       const run = { sessionKey: params.sessionKey };
       if (namesCard(run) && modeOf(api) === "enforce") {
-        const refusal = await judge(api, {}, run, { ask: "prepare", dispatching: params.requireCurrentConfig === true });
+        const dispatching = params.requireCurrentConfig === true;
+        const refusal = await judge(api, {}, run, { ask: "prepare", dispatching });
         if (refusal !== undefined) throw new Error(refusal);
       }
       return create(params);
@@ -286,7 +402,8 @@ async function wrapBackends(api) {
     return [{ id, restore, registered: sandbox.getSandboxBackendFactory(id) }];
   });
   return {
-    holds: () => wrapped.length > 0 && wrapped.every(({ id, registered }) => sandbox.getSandboxBackendFactory(id) === registered),
+    holds: () =>
+      wrapped.length > 0 && wrapped.every(({ id, registered }) => sandbox.getSandboxBackendFactory(id) === registered),
     undo: () => wrapped.splice(0).forEach(({ restore }) => restore()),
   };
 }
@@ -310,7 +427,10 @@ function service(api) {
   };
 }
 
-/** api.on does not say when it drops a hook, so this looks in the registry that runs are served from. @param {string} name */
+/**
+ * api.on does not say when it drops a hook, so this looks in the registry that runs are served from.
+ * @param {string} name
+ */
 async function isRegistered(name) {
   const runtime = await sdk();
   const registry =
@@ -318,7 +438,8 @@ async function isRegistered(name) {
     Reflect.get(globalThis, Symbol.for("openclaw.plugins.hook-runner-global-state"))?.registry;
   /** @type {{pluginId: string, hookName: string}[]} */
   const hooks = registry?.typedHooks ?? [];
-  return runtime?.getGlobalHookRunner?.()?.hasHooks(name) === true && hooks.some((hook) => hook.pluginId === ID && hook.hookName === name);
+  const listed = hooks.some((hook) => hook.pluginId === ID && hook.hookName === name);
+  return listed && runtime?.getGlobalHookRunner?.()?.hasHooks(name) === true;
 }
 
 /** @param {Api} api */
@@ -342,25 +463,26 @@ export default {
   register(api) {
     api.on("before_agent_run", async (event, run) => {
       const message = await enforce(api, event, run, "run");
-      return message === undefined ? { outcome: "pass" } : { outcome: "block", reason: message === NO_VERDICT ? "no verdict" : "refused", message };
+      if (message === undefined) return { outcome: "pass" };
+      return { outcome: "block", reason: message === NO_VERDICT ? "no verdict" : "refused", message };
     });
     api.on("before_tool_call", async (event, run) => {
       const blockReason = await enforce(api, event, run, "call");
       return blockReason === undefined ? undefined : { block: true, blockReason };
     });
-    // A worker's change to its own card may have failed, and must then explain no change that someone else makes.
     api.on("after_tool_call", async (event, { sessionKey, runId = event.runId }) => {
-      if (!event.toolName?.startsWith("workboard_") || !namesCard({ sessionKey, runId })) return undefined;
-      const call = { tool: event.toolName, params: pick(event.params, NAMING) };
-      await ask(api, { ask: "called", run: { sessionKey, runId }, call }).catch(() => {});
+      const run = { sessionKey, runId };
+      if (namesCard(run)) await tellOutcome(api, event, run).catch(() => {});
       return undefined;
     });
     api.on("agent_end", async (event, { sessionKey, runId = event.runId }) => {
+      const run = { sessionKey, runId };
       shared.open.delete(runId);
-      if (namesCard({ sessionKey, runId })) await ask(api, { ask: "end", run: { sessionKey, runId } }).catch(() => {});
+      if (namesCard(run)) await ask(api, { ask: "end", run }).catch(() => {});
       return undefined;
     });
-    api.registerGatewayMethod("remit.status", async ({ respond }) => respond(true, await status(api)), { scope: "operator.read" });
+    const access = { scope: "operator.read" };
+    api.registerGatewayMethod("remit.status", async ({ respond }) => respond(true, await status(api)), access);
     api.registerService?.(service(api));
     keepWatching();
   },

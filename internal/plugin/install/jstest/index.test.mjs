@@ -15,6 +15,34 @@ const WORKER = { sessionKey: "agent:a:subagent:workboard-b-c", runId: "workboard
 const answer = (rest) => `echo '{"id":'$id',${rest}}'`;
 const ALLOW = answer(`"version":1,"allow":true,"policy":"abc"`);
 
+/** @type {(param: string, form: string, writes?: boolean) => object} */
+const path = (param, form, writes = false) => ({ param, form, writes });
+const TABLE = {
+  known: {
+    copy: { params: ["childId"], paths: [path("filePath", "path"), path("outPath", "path", true)] },
+    patch: { paths: [path("input", "patch", true)] },
+    send: { paths: [path("media", "media"), path("attachments.mediaUrl", "media")] },
+    split: { params: ["id"], children: ["tenant", "idempotencyKey"], texts: true, outcome: true },
+  },
+  other: { params: ["command"], paths: [path("path", "path"), path("image", "guess")] },
+};
+
+/** A stand-in answers with the file beside it when it is asked for the table. @param {string} script */
+const standIn = (script) => `#!/bin/sh
+echo $$ >> "$0.pids"
+id=0
+while read -r line; do
+id=$((id + 1))
+case $line in *'"ask":"tools"'*)
+  echo >> "$0.tables"
+  echo '{"id":'$id',"version":1,"tools":'"$(cat "$0.table")"'}'
+  continue
+esac
+printf %s "$line" > "$0.in"
+${script}
+done
+`;
+
 /**
  * Loads a copy of the plugin. Without a scope there is no SDK to import.
  * @param {string} script
@@ -25,9 +53,11 @@ const ALLOW = answer(`"version":1,"allow":true,"policy":"abc"`);
 async function load(script, config, scope, runtime) {
   const dir = mkdtempSync(join(root, "a b;$-"));
   const binary = join(dir, "remit");
-  writeFileSync(binary, `#!/bin/sh\necho $$ >> "$0.pids"\nid=0\nwhile read -r line; do\nid=$((id + 1))\nprintf %s "$line" > "$0.in"\n${script}\ndone\n`, { mode: 0o755 });
+  writeFileSync(binary, standIn(script), { mode: 0o755 });
+  writeFileSync(`${binary}.table`, JSON.stringify(TABLE));
   // Each copy keeps a child of its own, as if it were in another Gateway.
-  writeFileSync(join(dir, "index.mjs"), readFileSync(new URL("../files/index.js", import.meta.url), "utf8").replace("remit.plugin.", dir));
+  const source = readFileSync(new URL("../files/index.js", import.meta.url), "utf8");
+  writeFileSync(join(dir, "index.mjs"), source.replace("remit.plugin.", dir));
   if (scope) {
     const sdk = join(dir, "node_modules", "openclaw");
     mkdirSync(sdk, { recursive: true });
@@ -53,7 +83,8 @@ async function load(script, config, scope, runtime) {
   const plugin = (await import(join(dir, "index.mjs"))).default;
   const service = { async start() {}, stop() {} };
   const registerService = (/** @type {object} */ registered) => Object.assign(service, registered);
-  plugin.register({ pluginConfig: { binary, ...config }, runtime, logger: { warn() {} }, on: keep, registerGatewayMethod: keep, registerService });
+  const api = { runtime, logger: { warn() {} }, on: keep, registerGatewayMethod: keep, registerService };
+  plugin.register({ ...api, pluginConfig: { binary, ...config } });
   return {
     service,
     docker: async () => (await import(join(dir, "node_modules", "openclaw", "sdk.mjs"))).backends.docker,
@@ -61,13 +92,22 @@ async function load(script, config, scope, runtime) {
     run: (run) => handlers.before_agent_run({ prompt: "Claim token: SECRET", senderIsOwner: true }, run),
     /** @type {(toolName: string, params: object, run?: Run) => Promise<{block: boolean} | undefined>} */
     call: (toolName, params, run = WORKER) => handlers.before_tool_call({ toolName, params }, run),
+    /** @type {(toolName: string, params: object) => Promise<void>} */
+    called: (toolName, params) => handlers.after_tool_call({ toolName, params }, WORKER),
+    /** Gives what remit is told of a call. @param {string} toolName @param {object} params @param {object} [rest] */
+    async sent(toolName, params, rest) {
+      assert.equal(await handlers.before_tool_call({ toolName, params, ...rest }, WORKER), undefined);
+      assert.doesNotMatch(this.request(), /SECRET/);
+      return JSON.parse(this.request()).call;
+    },
     children: () => readFileSync(`${binary}.pids`, "utf8").trim().split("\n").map(Number),
     binary,
     /** @type {() => Promise<Record<string, unknown>>} */
     status: () =>
-      new Promise((resolve) =>
-        handlers["remit.status"]({ respond: (/** @type {boolean} */ _, /** @type {{}} */ payload) => resolve(payload) }),
-      ),
+      new Promise((resolve) => {
+        const respond = (/** @type {boolean} */ _, /** @type {{}} */ payload) => resolve(payload);
+        handlers["remit.status"]({ respond });
+      }),
     request: () => (existsSync(`${binary}.in`) ? readFileSync(`${binary}.in`, "utf8") : ""),
   };
 }
@@ -75,7 +115,8 @@ async function load(script, config, scope, runtime) {
 describe("the plugin", { concurrency: true }, () => {
   it("passes on the run and the connection, and never the prompt", async () => {
     const scopes = ["operator.admin"];
-    const plugin = await load(ALLOW, { stateDir: "/s", pathMap: ["/a=/b"] }, { client: { connect: { scopes, auth: "SECRET" } } });
+    const client = { connect: { scopes, auth: "SECRET" } };
+    const plugin = await load(ALLOW, { stateDir: "/s", pathMap: ["/a=/b"] }, { client });
     assert.deepEqual(await plugin.run(WORKER), { outcome: "pass" });
     const { gateway, ...request } = JSON.parse(plugin.request());
     assert.match(gateway, new RegExp(`^${process.pid}-`));
@@ -143,27 +184,80 @@ describe("the plugin", { concurrency: true }, () => {
     }
   }
 
-  it("passes on what a call names, and no content or token", async () => {
+  it("passes on what the table names, and no content or token", async () => {
     const plugin = await load(ALLOW);
-    assert.equal(await plugin.call("apply_patch", { token: "SECRET", child_id: "c", input: "*** Add File: a/b\n+SECRET", file_path: "d" }), undefined);
-    const { params, paths } = JSON.parse(plugin.request()).call;
-    assert.deepEqual([params.childId, paths, plugin.request().includes("SECRET")], ["c", ["d", "a/b"], false]);
+    const given = { token: "SECRET", path: "SECRET", child_id: " c", filePath: "a", file_path: "b", outPath: "o" };
+    assert.deepEqual(await plugin.sent("Copy", given), {
+      tool: "Copy", params: { childId: "c" }, paths: ["a", "b", "o"], written: ["o"], texts: [], children: [],
+    });
   });
 
-  it("passes on every path that a tool writes, and what a split's children are known by", async () => {
+  it("passes on the paths of a patch", async () => {
     const plugin = await load(ALLOW);
-    const sent = () => JSON.parse(plugin.request()).call;
-    await plugin.call("apply_patch", { input: `${" \n".repeat(500_000)} *** Add File: a\r/b\u2028c\r\n*** Move to: d` });
-    assert.deepEqual(sent().paths, ["a\r/b\u2028c", "d"]);
-    await plugin.call("nodes", { outPath: "o", notebook_path: "n", filePath: "f", file_path: "g" });
-    assert.deepEqual(sent().paths, ["f", "g", "n", "o"]);
-    await plugin.call("workboard_decompose", { children: [{ title: "SECRET", idempotencyKey: "\ufeffk ", tenant: "" }, null] });
-    assert.deepEqual(sent().children, [{ idempotencyKey: "k", tenant: "" }, {}]);
+    const input = `${" \n".repeat(500_000)} *** Add File: a\r/b\u2028c\r\n+SECRET\n*** Move to: d`;
+    const { paths, written } = await plugin.sent("patch", { input }, { derivedPaths: ["/e"] });
+    assert.deepEqual(paths, ["/e", "a\r/b\u2028c", "d"]);
+    assert.deepEqual(written, paths);
   });
+
+  it("takes no URL or data for a path", async () => {
+    const plugin = await load(ALLOW);
+    const media = ["https://example.com/SECRET", " @MEDIA: DATA:image/png,SECRET", "media://inbound/SECRET"];
+    assert.deepEqual((await plugin.sent("send", { media })).paths, []);
+    const attachments = [{ mediaUrl: "MEDIA:/a" }, { media_url: "file:/b", name: "SECRET" }, null, { mediaUrl: "c:d" }];
+    const { paths, written } = await plugin.sent("send", { attachments, media: `${"@ ".repeat(100_000)}data:SECRET` });
+    assert.deepEqual(paths, ["MEDIA:/a", "/a", "file:///b", "c:d"]);
+    assert.deepEqual(written, []);
+  });
+
+  it("guesses at the paths of a tool that the table lacks", async () => {
+    const plugin = await load(ALLOW);
+    const image = ["b.png", "SECRET".repeat(1000)];
+    const { params, paths } = await plugin.sent("constructor", { command: "ls", path: "a", image, text: "SECRET" });
+    assert.deepEqual(params, { command: "ls" });
+    assert.deepEqual(paths, ["a", "b.png"]);
+  });
+
+  it("passes on what a split's children are known by, and its texts as digests", async () => {
+    const plugin = await load(ALLOW);
+    const given = { token: "SECRET", children: [{ idempotencyKey: "\ufeffk ", tenant: "", title: "SECRET" }, null] };
+    const { children, texts } = await plugin.sent("split", given);
+    assert.deepEqual(children, [{ idempotencyKey: "k", tenant: "" }, {}]);
+    assert.equal(texts.length, 3);
+  });
+
+  it("tells the end of a call only where the table asks for it", async () => {
+    const plugin = await load(ALLOW);
+    await plugin.called("copy", { childId: "c" });
+    assert.equal(plugin.request(), "");
+    await plugin.called("split", { id: "c", token: "SECRET" });
+    const { ask, call } = JSON.parse(plugin.request());
+    assert.deepEqual({ ask, call }, { ask: "called", call: { tool: "split", params: { id: "c" } } });
+  });
+
+  it("asks each binary for its table once", async () => {
+    const plugin = await load(ALLOW);
+    await Promise.all([plugin.call("copy", {}), plugin.call("send", {})]);
+    writeFileSync(`${plugin.binary}.table`, JSON.stringify({ known: {}, other: { paths: [path("newer", "path")] } }));
+    assert.deepEqual((await plugin.sent("copy", { newer: "a" })).paths, []);
+    appendFileSync(plugin.binary, "# newer\n");
+    assert.deepEqual((await plugin.sent("copy", { newer: "a" })).paths, ["a"]);
+    assert.equal(readFileSync(`${plugin.binary}.tables`, "utf8"), "\n\n");
+  });
+
+  for (const mode of ["enforce", "observe"]) {
+    it(`has no verdict on a call in ${mode} mode when remit gives no table`, async () => {
+      const plugin = await load(ALLOW, { mode });
+      writeFileSync(`${plugin.binary}.table`, "null");
+      assert.equal((await plugin.call("copy", {}))?.block, mode === "enforce" ? true : undefined);
+      assert.equal(plugin.request(), "");
+    });
+  }
 
   it("does not even read the call of a session that names no card", async () => {
     const unreadable = new Proxy({}, { get: () => assert.fail(), ownKeys: () => assert.fail() });
-    assert.equal(await (await load("exit 2")).call("apply_patch", unreadable, { sessionKey: "agent:a:main" }), undefined);
+    const plugin = await load("exit 2");
+    assert.equal(await plugin.call("patch", unreadable, { sessionKey: "agent:a:main" }), undefined);
   });
 
   it("refuses a card before its container is made, for as long as it is loaded", async () => {
@@ -215,9 +309,10 @@ describe("the plugin", { concurrency: true }, () => {
 
   for (const pluginId of ["remit", "another"]) {
     it(`reports whether it is registered when the hook is ${pluginId}'s`, async () => {
-      const plugin = await load(ALLOW, {}, { pluginRegistry: { typedHooks: [{ pluginId, hookName: "before_agent_run" }] } });
+      const typedHooks = [{ pluginId, hookName: "before_agent_run" }];
+      const plugin = await load(ALLOW, {}, { pluginRegistry: { typedHooks } });
       const { registered, mode, policy } = await plugin.status();
-      assert.deepEqual({ registered, mode, policy }, { registered: pluginId === "remit", mode: "enforce", policy: "abc" });
+      assert.deepEqual([registered, mode, policy], [pluginId === "remit", "enforce", "abc"]);
     });
   }
 

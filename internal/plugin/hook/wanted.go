@@ -1,0 +1,79 @@
+package hook
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/remit/remit/internal/openclaw/release"
+)
+
+// wantedTable tells the plugin which parameters of a call to send. The plugin asks each process for it, so it
+// is never older than the binary. It covers every known release, so it outlasts an upgrade of OpenClaw.
+type wantedTable struct {
+	Known map[string]wanted `json:"known"`
+	Other wanted            `json:"other"` // for a tool that the table lacks
+}
+
+type wanted struct {
+	Params   []string           `json:"params,omitempty"`
+	Children []string           `json:"children,omitempty"` // the parameters of each item of the list children
+	Paths    []release.ToolPath `json:"paths,omitempty"`
+	Texts    bool               `json:"texts,omitzero"`   // the digests of its texts
+	Outcome  bool               `json:"outcome,omitzero"` // word of the call's end
+}
+
+// An operator's rules see these two of any tool.
+var everyToolsParams = []string{"id", "command"}
+
+func newWantedTable() *wantedTable {
+	table := &wantedTable{Known: map[string]wanted{}}
+	var all []release.ToolPath
+	for _, tool := range release.Newest().ToolTable() {
+		own := wantedOf(tool)
+		table.Known[tool.Name] = own
+		table.Other.Params = append(table.Other.Params, own.Params...)
+		all = append(all, tool.Paths...)
+	}
+	slices.Sort(table.Other.Params)
+	table.Other.Params = slices.Compact(table.Other.Params)
+	table.Other.Paths = guessedPaths(all)
+	return table
+}
+
+func wantedOf(tool release.Tool) wanted {
+	own := wanted{Paths: tool.Paths, Texts: tool.Plugin == "workboard", Outcome: tool.Moves}
+	names := slices.Concat(everyToolsParams, tool.Options)
+	for _, target := range tool.Targets {
+		names = append(names, target.Param)
+	}
+	slices.Sort(names)
+	for _, name := range slices.Compact(names) {
+		holdsPaths := slices.ContainsFunc(tool.Paths, func(path release.ToolPath) bool { return path.Param == name })
+		if ofChild, nested := strings.CutPrefix(name, "children."); nested {
+			own.Children = append(own.Children, ofChild)
+		} else if !holdsPaths { // a patch's text stays in the Gateway, even where it is called command
+			own.Params = append(own.Params, name)
+		}
+	}
+	return own
+}
+
+// guessedPaths has each parameter once. An unknown tool is taken to write one only if every known tool does.
+// Where known tools take only media, it may take the media's bytes, which the form "guess" allows for.
+func guessedPaths(all []release.ToolPath) (paths []release.ToolPath) {
+	for _, path := range all {
+		if path.Form == "media" {
+			path.Form = "guess"
+		}
+		i := slices.IndexFunc(paths, func(other release.ToolPath) bool { return other.Param == path.Param })
+		if i < 0 {
+			paths = append(paths, path)
+			continue
+		}
+		paths[i].Writes = paths[i].Writes && path.Writes
+		if path.Form == "path" {
+			paths[i].Form = path.Form
+		}
+	}
+	return paths
+}
