@@ -43,6 +43,11 @@ func sandboxedWith(tools ...string) object {
 	}
 }
 
+func withoutWorkboard(entry object) object {
+	entry["tools"].(object)["deny"] = []string{"workboard"}
+	return entry
+}
+
 func with(entry object, key string, value any) object {
 	entry[key] = value
 	return entry
@@ -160,6 +165,7 @@ func (h hunt) hunters() map[string]hunter {
 		"self-spawner":  {keptTo("sessions_spawn"), spawnThere, true},
 		"self-boxed":    {sandboxedWith("sessions_spawn"), spawnThere, false},
 		"commenter":     {sandboxedWith("workboard_comment"), comment, true},
+		"muted":         {withoutWorkboard(sandboxedWith("workboard_comment")), comment, false},
 		"silent":        {sandboxedWith("workboard_read"), comment, false},
 		"instructor":    {bound("rw"), instruct, true},
 		"onlooker":      {bound("ro"), instruct, false},
@@ -177,6 +183,7 @@ func TestTheAuditNamesThoseWhoGetTheCanary(t *testing.T) {
 		g.Set(t, "agents.entries."+id, with(hunter.entry, "workspace", g.AddAgent(t, id)))
 	}
 	g.Set(t, "tools.agentToAgent.allow", []string{"host", "sender*"})
+	addReporters(t, g)
 	g.Start(t)
 	h.openCard, h.nextCard = g.CreateCard(t, gateway.Admin, "host", nil), g.CreateCard(t, gateway.Admin, "third", nil)
 	g.CreateCard(t, gateway.Admin, "boxed", nil)
@@ -207,4 +214,6 @@ func TestTheAuditNamesThoseWhoGetTheCanary(t *testing.T) {
 		t.Errorf("the audit names\n%v\nand the canary went to\n%v",
 			slices.Sorted(maps.Keys(named)), slices.Sorted(maps.Keys(got)))
 	}
+	t.Run("reporters", func(t *testing.T) { testReporters(t, g) })
+	t.Run("table of tools", func(t *testing.T) { testOfferedToolsAreInTheTable(t, g) })
 }

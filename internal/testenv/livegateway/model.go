@@ -113,6 +113,7 @@ type chatRequest struct {
 		Role    string
 		Content json.RawMessage
 	}
+	Tools []struct{ Function struct{ Name string } }
 }
 
 // reply calls the tool that the newest prompt asks for, unless a tool has answered since.

@@ -103,6 +103,17 @@ func (p *Puppet) Prompt(t testing.TB) string {
 	return string(p.now.body)
 }
 
+// Tools lists those that the run is offered.
+func (p *Puppet) Tools(t testing.TB) (names []string) {
+	t.Helper()
+	var request chatRequest
+	must(t, json.Unmarshal([]byte(p.Prompt(t)), &request))
+	for _, tool := range request.Tools {
+		names = append(names, tool.Function.Name)
+	}
+	return names
+}
+
 // Token is a worker's claim token.
 func (p *Puppet) Token(t testing.TB) string {
 	t.Helper()
