@@ -23,8 +23,6 @@ type Tool struct {
 	Absent bool `json:"absent"`
 	// Whether it is offered only where an allow list asks for it.
 	Optional bool `json:"optional"`
-	// Whether a card's worker needs it. A dispatch asks for it on the worker's behalf.
-	Required bool `json:"required"`
 	// A tool without which it is of no use, or with which it is switched.
 	RestsOn string `json:"restsOn"`
 

@@ -5,12 +5,14 @@ tool_table := {tool.name: tool | some tool in input.gateway.tools}
 
 passing(layer) := {name | some name, tool in tool_table; lets_through(layer, tool)}
 
+present_tools := {name | some name, tool in tool_table; not tool.absent}
+
 optional_tools := {name | some name, tool in tool_table; tool.optional}
 
 asked_for(asks) := {name | some name in optional_tools; listed_in(asks, tool_table[name])}
 
 # An optional tool is offered only where some allow list asks for it.
-offered(layers) := intersection({object.keys(tool_table)} | {passing(layer) | some layer in layers}) - unasked if {
+offered(layers) := intersection({present_tools} | {passing(layer) | some layer in layers}) - unasked if {
 	unasked := optional_tools - union({asked_for(layer.asks) | some layer in layers})
 }
 

@@ -24,6 +24,13 @@ test_a_dispatch_gets_the_required_tools_past_a_profile_only if {
 	offered([layer("agent", ["read"], [])], "worker") == {"read"}
 }
 
+test_a_tool_that_the_release_lacks_is_known_and_not_offered if {
+	tools := [tool("read", "read", {}), tool("image", "read", {"absent": true})]
+	found := answer(["read", "image"], on_host, {"gateway": object.union(gateway, {"tools": tools})})
+	found.tools == {"read"}
+	not "unclassified" in {path.kind | some path in found.paths}
+}
+
 test_write_admits_apply_patch if {
 	offered([layer("agent", ["write"], ["write"])], "main") == {"apply_patch"}
 }
