@@ -9,7 +9,7 @@ import (
 
 	"github.com/remit/remit/internal/host/container"
 	"github.com/remit/remit/internal/input"
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/config"
 )
 
 func (r *review) gatherAgents() {
@@ -30,8 +30,8 @@ func (r *review) gatherAgents() {
 	}
 }
 
-func (r *review) agentFacts(agent openclaw.Agent) input.AuditAgent {
-	facts, reach := r.look.Agents.InEffect(agent), r.inst.Config.Reach(agent)
+func (r *review) agentFacts(agent config.Agent) input.AuditAgent {
+	facts, reach := r.look.Agents.InEffect(agent), r.inst.Config.BeyondWorkspace(agent)
 	facts.Workspace = r.places.of(agent.Workspace)
 	facts.Git = r.look.Checkouts.At(facts.Workspace.Path)
 	facts.Cwd = r.places.of(reach.Cwd)
@@ -58,7 +58,7 @@ func (r *review) agentFacts(agent openclaw.Agent) input.AuditAgent {
 }
 
 // sessionFacts keeps one session for each distinct set of overrides.
-func (r *review) sessionFacts(ctx context.Context, agent openclaw.Agent) (facts []input.AuditSession) {
+func (r *review) sessionFacts(ctx context.Context, agent config.Agent) (facts []input.AuditSession) {
 	sessions, err := r.inst.Overrides(ctx, agent.ID)
 	if err != nil {
 		r.missed("what the sessions of agent %s override: %v", agent.ID, err)

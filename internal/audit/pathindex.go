@@ -4,7 +4,7 @@ import (
 	"iter"
 	"strings"
 
-	"github.com/remit/remit/internal/host/hostpath"
+	"github.com/remit/remit/internal/hostpath"
 )
 
 // pathIndex finds what lies above and below a path, at a cost that depends only on its depth.

@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/remit/remit/internal/facts"
-	"github.com/remit/remit/internal/host/hostpath"
+	"github.com/remit/remit/internal/hostpath"
 	"github.com/remit/remit/internal/input"
 	"github.com/remit/remit/internal/openclaw"
 )

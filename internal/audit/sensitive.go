@@ -8,9 +8,11 @@ import (
 	"strings"
 
 	"github.com/remit/remit/internal/facts"
-	"github.com/remit/remit/internal/host/hostpath"
+	"github.com/remit/remit/internal/hostpath"
 	"github.com/remit/remit/internal/input"
 	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/config"
+	"github.com/remit/remit/internal/openclaw/statedir"
 )
 
 // These go beyond what OpenClaw keeps out of binds.
@@ -67,7 +69,7 @@ func sensitivePaths(inst *openclaw.Installation, look *facts.Look) []input.Audit
 	}
 	// The gate names nothing while the config does not load.
 	add("openclaw", "OpenClaw's config", look.Canon(state.ConfigPath))
-	add("openclaw", "a state database", look.Canon(state.Path(openclaw.BoardDB)))
+	add("openclaw", "a state database", look.Canon(state.Path(statedir.BoardDB)))
 	add("openclaw", "the plugins that the Gateway loads", look.Canon(state.Path("extensions")))
 	add("credentials", "", look.Canon(state.Path("credentials")), look.Canon(state.Path("identity")))
 	for _, path := range hostpath.Blocked() {
@@ -93,11 +95,11 @@ func sensitivePaths(inst *openclaw.Installation, look *facts.Look) []input.Audit
 }
 
 // workspaceCredentials lists the credentials that lie at the top of an agent's workspace.
-func workspaceCredentials(config *openclaw.Config) (paths []string) {
-	if config == nil {
+func workspaceCredentials(cfg *config.Config) (paths []string) {
+	if cfg == nil {
 		return nil
 	}
-	for _, agent := range config.Roster {
+	for _, agent := range cfg.Roster {
 		for _, name := range slices.Concat(hostpath.CredentialFolders, []string{".git-credentials"}) {
 			path := filepath.Join(hostpath.Canon(agent.Workspace), name)
 			if _, err := os.Lstat(path); err == nil {

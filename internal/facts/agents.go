@@ -8,6 +8,7 @@ import (
 	"github.com/remit/remit/internal/board"
 	"github.com/remit/remit/internal/input"
 	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/config"
 )
 
 // Agents gives the settings of agents and of their workers.
@@ -16,36 +17,36 @@ type Agents struct {
 	paths *Paths
 	model string // of the run, when that is not the agent's own
 
-	byID    memo[string, openclaw.Agent]
+	byID    memo[string, config.Agent]
 	workers memo[string, worker]
 	tools   memo[toolsKey, input.Tools]
 }
 
 // Of finds the agent that would work on a card.
-func (a *Agents) Of(card board.WorkOrder) (openclaw.Agent, bool) {
+func (a *Agents) Of(card board.WorkOrder) (config.Agent, bool) {
 	if a.inst.Config == nil {
-		return openclaw.Agent{}, false
+		return config.Agent{}, false
 	}
 	id := cmp.Or(strings.TrimSpace(card.AgentID), a.inst.Config.UnassignedAgent)
 	if id == "" {
-		return openclaw.Agent{}, false
+		return config.Agent{}, false
 	}
-	return a.byID.get(id, func() openclaw.Agent { return a.inst.Config.Agent(id) }), true
+	return a.byID.get(id, func() config.Agent { return a.inst.Config.Agent(id) }), true
 }
 
 // InEffect gives an agent's settings under the scope that it has, and not as a worker would have them.
-func (a *Agents) InEffect(agent openclaw.Agent) input.AuditAgent {
-	facts, config := a.agentFacts(agent), a.inst.Config
+func (a *Agents) InEffect(agent config.Agent) input.AuditAgent {
+	facts, cfg := a.agentFacts(agent), a.inst.Config
 	agent.SessionSandbox = agent.Sandbox
 	agent.SessionSandbox.Docker.Binds = slices.Concat(agent.Sandbox.Docker.Binds, agent.Sandbox.BrowserBinds)
-	tools := toolPolicy{a.inst.Release.Tools, config, agent, facts.ToolsKey}
+	tools := toolPolicy{a.inst.Release.Tools, cfg, agent, facts.ToolsKey}
 	return input.AuditAgent{
 		ID:            agent.ID,
-		WorkspaceOnly: config.WorkspaceOnly(agent),
-		ElevatedFor:   config.ElevatedChannels(agent),
-		Runtimes:      a.Runtimes(agent, openclaw.Session{}),
+		WorkspaceOnly: cfg.WorkspaceOnly(agent),
+		ElevatedFor:   cfg.ElevatedChannels(agent),
+		Runtimes:      a.Runtimes(agent, config.Session{}),
 		Sandbox:       a.sandboxFacts(agent, facts.SandboxKey),
-		Tools:         tools.underAny(agent.Model, config.Fallbacks(agent)),
+		Tools:         tools.underAny(agent.Model, cfg.Fallbacks(agent)),
 	}
 }
 
@@ -64,12 +65,12 @@ func (t toolPolicy) underAny(model string, fallbacks []string) input.Tools {
 }
 
 // Runtimes lists what may execute a session's turns.
-func (a *Agents) Runtimes(agent openclaw.Agent, session openclaw.Session) []input.Runtime {
+func (a *Agents) Runtimes(agent config.Agent, session config.Session) []input.Runtime {
 	return a.RuntimeFacts(a.inst.Config.Runtimes(agent, session, a.model))
 }
 
 // RuntimeFacts gives runtimes as the policy sees them.
-func (*Agents) RuntimeFacts(chosen []openclaw.Runtime) (runtimes []input.Runtime) {
+func (*Agents) RuntimeFacts(chosen []config.Runtime) (runtimes []input.Runtime) {
 	for _, runtime := range chosen {
 		runtimes = append(runtimes, input.Runtime(runtime))
 	}

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/remit/remit/internal/host/hostpath"
+	"github.com/remit/remit/internal/hostpath"
 	"github.com/remit/remit/internal/input"
 )
 

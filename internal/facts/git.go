@@ -7,6 +7,7 @@ import (
 	"github.com/remit/remit/internal/host/checkout"
 	"github.com/remit/remit/internal/input"
 	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/hostfiles"
 )
 
 // Checkouts reads Git's metadata.
@@ -18,13 +19,13 @@ type Checkouts struct {
 func (c *Checkouts) user() checkout.User { return checkout.UserOf(c.inst.State.UserHome, c.inst.Env()) }
 
 // UserFiles lists the user's Git settings, with what they include and the folders of hooks that they name.
-func (c *Checkouts) UserFiles() (files []openclaw.HostFile) {
+func (c *Checkouts) UserFiles() (files []hostfiles.HostFile) {
 	configs, hookFolders := c.user().Places()
 	for _, path := range configs {
-		files = append(files, openclaw.HostFile{Path: path, What: "the user's Git settings", Depth: 1, General: true})
+		files = append(files, hostfiles.HostFile{Path: path, What: "the user's Git settings", Depth: 1, General: true})
 	}
 	for _, path := range hookFolders {
-		files = append(files, openclaw.HostFile{
+		files = append(files, hostfiles.HostFile{
 			Path: path, What: "the user's Git hooks", Depth: 2, Except: []string{path}, General: true,
 		})
 	}

@@ -6,9 +6,10 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/remit/remit/internal/host/hostpath"
+	"github.com/remit/remit/internal/hostpath"
 	"github.com/remit/remit/internal/input"
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/hostfiles"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/store/rulefiles"
 )
 
@@ -45,13 +46,13 @@ func (g *Guard) Host() input.Host {
 		g.host.Blocked = append(g.host.Blocked, filepath.ToSlash(path))
 	}
 	for _, socket := range look.Containers.Sockets() {
-		g.protect(openclaw.HostFile{Path: state.Resolve(socket), What: "the engine's socket"})
+		g.protect(hostfiles.HostFile{Path: state.Resolve(socket), What: "the engine's socket"})
 	}
 	for _, rule := range look.options.RuleFiles {
 		// A rule may be a symlink to anywhere.
-		if path := state.Path(rulefiles.Dir, rule); !hostpath.Contains(look.Canon(state.Path(openclaw.RemitDir)),
+		if path := state.Path(rulefiles.Dir, rule); !hostpath.Contains(look.Canon(state.Path(statedir.RemitDir)),
 			look.Canon(path)) {
-			g.protect(openclaw.HostFile{Path: path, What: "a rule of the operator's", Depth: 1})
+			g.protect(hostfiles.HostFile{Path: path, What: "a rule of the operator's", Depth: 1})
 		}
 	}
 	for _, file := range append(look.inst.HostFiles(), look.Checkouts.UserFiles()...) {
@@ -67,7 +68,7 @@ func (g *Guard) Host() input.Host {
 }
 
 // protect records where a file really is, the symlinks on the way there, and the links in it.
-func (g *Guard) protect(file openclaw.HostFile) {
+func (g *Guard) protect(file hostfiles.HostFile) {
 	if !filepath.IsAbs(file.Path) {
 		return // a path of another operating system
 	}
@@ -115,7 +116,7 @@ func (g *Guard) noteHardLink(path string, info fs.FileInfo, what string) {
 }
 
 // searchForLinks goes through a protected folder. Each of its subfolders, such as a plugin, has a bound of its own.
-func (g *Guard) searchForLinks(root string, file openclaw.HostFile) {
+func (g *Guard) searchForLinks(root string, file hostfiles.HostFile) {
 	tops, _ := g.linksIn(root, file, file.Depth-1)
 	for _, top := range tops {
 		level, budget := []string{top}, maxNestedEntries
@@ -131,7 +132,7 @@ func (g *Guard) searchForLinks(root string, file openclaw.HostFile) {
 }
 
 // linksIn leaves out prose, and what package managers and Git hard-link as a matter of course.
-func (g *Guard) linksIn(folder string, file openclaw.HostFile, depth int) (subfolders []string, count int) {
+func (g *Guard) linksIn(folder string, file hostfiles.HostFile, depth int) (subfolders []string, count int) {
 	entries, _ := os.ReadDir(folder) // the folder stays protected, readable or not
 	for _, entry := range entries {
 		switch path := filepath.Join(folder, entry.Name()); {
@@ -141,7 +142,7 @@ func (g *Guard) linksIn(folder string, file openclaw.HostFile, depth int) (subfo
 		case entry.IsDir():
 			subfolders = append(subfolders, path)
 		case entry.Type()&fs.ModeSymlink != 0:
-			g.protect(openclaw.HostFile{Path: path, What: file.What, Depth: depth, General: file.General})
+			g.protect(hostfiles.HostFile{Path: path, What: file.What, Depth: depth, General: file.General})
 		default:
 			info, _ := entry.Info()
 			g.noteHardLink(path, info, file.What)
@@ -152,11 +153,11 @@ func (g *Guard) linksIn(folder string, file openclaw.HostFile, depth int) (subfo
 
 // linkedPackages follows what npm link and a file: dependency leave in node_modules.
 func (g *Guard) linkedPackages(folder, what string) {
-	g.protect(openclaw.HostFile{Path: folder, What: what})
+	g.protect(hostfiles.HostFile{Path: folder, What: what})
 	entries, _ := os.ReadDir(folder)
 	for _, entry := range entries {
 		if path := filepath.Join(folder, entry.Name()); entry.Type()&fs.ModeSymlink != 0 {
-			g.protect(openclaw.HostFile{Path: path, What: what})
+			g.protect(hostfiles.HostFile{Path: path, What: what})
 		} else if entry.Name()[0] == '@' {
 			g.linkedPackages(path, what)
 		}

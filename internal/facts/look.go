@@ -7,6 +7,8 @@ import (
 	"github.com/remit/remit/internal/board"
 	"github.com/remit/remit/internal/input"
 	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/config"
+	"github.com/remit/remit/internal/openclaw/ident"
 )
 
 // Look is one look at an installation. It gathers each agent's and each folder's facts once, so
@@ -84,7 +86,7 @@ func (l *Look) Installation(caller Caller) input.Gate {
 }
 
 // AddCard adds the facts of a card and of its worker, whose agent it gives if there is one.
-func (l *Look) AddCard(ctx context.Context, in *input.Gate, card board.WorkOrder) (openclaw.Agent, bool) {
+func (l *Look) AddCard(ctx context.Context, in *input.Gate, card board.WorkOrder) (config.Agent, bool) {
 	in.Card = l.cardFacts(card)
 	in.Card.Approval = l.Approvals.facts(ctx, card)
 	if card.Workspace == nil {
@@ -92,7 +94,7 @@ func (l *Look) AddCard(ctx context.Context, in *input.Gate, card board.WorkOrder
 			return defaultFolders(ctx, l.inst.State)
 		})[card.Board]
 	}
-	in.Session.Key = openclaw.WorkerSessionKey(card.AgentID, card.Board, card.ID)
+	in.Session.Key = ident.WorkerSessionKey(card.AgentID, card.Board, card.ID)
 	agent, found := l.Agents.Of(card)
 	if found {
 		l.Agents.addWorkerFacts(ctx, in, agent)
