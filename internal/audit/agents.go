@@ -7,7 +7,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/remit/remit/internal/host/container"
 	"github.com/remit/remit/internal/input"
 	"github.com/remit/remit/internal/openclaw/config"
 )
@@ -31,29 +30,8 @@ func (r *review) gatherAgents() {
 }
 
 func (r *review) agentFacts(agent config.Agent) input.AuditAgent {
-	facts, reach := r.look.Agents.InEffect(agent), r.inst.Config.BeyondWorkspace(agent)
-	facts.Workspace = r.places.of(agent.Workspace)
+	facts := r.look.Agent(agent)
 	facts.Git = r.look.Checkouts.At(facts.Workspace.Path)
-	facts.Cwd = r.places.of(reach.Cwd)
-	facts.Memory = r.places.all(reach.Memory)
-	facts.MaySpawn, facts.ExecDenied = reach.MaySpawn, reach.ExecDenied
-	facts.SubagentRuntimes = r.look.Agents.RuntimeFacts(reach.SubagentRuntimes)
-	facts.SideRuntimes = r.look.Agents.RuntimeFacts(reach.SideRuntimes)
-	for _, bind := range facts.Sandbox.Binds {
-		if bind.Source != "" {
-			facts.Binds = append(facts.Binds,
-				r.mounts(container.Mount{Source: bind.Source, Target: bind.Target, Writable: bind.Writable})...)
-		}
-	}
-	if sandbox := agent.Sandbox; sandbox.Mode != "off" && sandbox.WorkspaceAccess != "rw" &&
-		sandbox.WorkspaceRoot != r.inst.State.Path("sandboxes") {
-		facts.Binds = append(facts.Binds,
-			input.AuditMount{
-				Source:   r.places.of(sandbox.WorkspaceRoot),
-				Target:   sandbox.Docker.Workdir,
-				Writable: sandbox.WorkspaceAccess == "none",
-			})
-	}
 	return facts
 }
 
@@ -65,15 +43,13 @@ func (r *review) sessionFacts(ctx context.Context, agent config.Agent) (facts []
 	}
 	seen := map[string]bool{}
 	for _, key := range slices.Sorted(maps.Keys(sessions)) {
-		s := sessions[key]
-		runtimes := r.look.Agents.Runtimes(agent, s)
-		if overrides := fmt.Sprintf("%q %q",
-			[]string{s.ExecHost, s.ExecNode, s.SandboxMode, s.Permission, s.Root}, runtimes); !seen[overrides] {
+		stored := r.look.StoredSession(agent, key, sessions[key])
+		overrides := fmt.Sprintf("%q %q",
+			[]string{stored.ExecHost, stored.ExecNode, stored.SandboxMode, stored.Permission, stored.Root.Stored},
+			stored.Runtimes)
+		if !seen[overrides] {
 			seen[overrides] = true
-			facts = append(facts, input.AuditSession{
-				Key: key, ExecHost: s.ExecHost, ExecNode: s.ExecNode, SandboxMode: s.SandboxMode, Permission: s.Permission,
-				Root: r.places.of(s.Root), Runtimes: runtimes,
-			})
+			facts = append(facts, stored)
 		}
 	}
 	return facts

@@ -3,7 +3,7 @@ package audit
 import (
 	"path/filepath"
 
-	"github.com/remit/remit/internal/host/hostpath"
+	"github.com/remit/remit/internal/hostpath"
 )
 
 // grantAliases gives the path that the review is about to each node that has it, or a file in it, under another name.
@@ -18,7 +18,7 @@ func (r *review) grantAliases(nodes []*node) {
 	mounted := table.Aliases(filepath.FromSlash(asked))
 	search := func(folder string) (found grant) {
 		for _, alias := range mounted {
-			if overlap(folder, filepath.ToSlash(alias)) {
+			if hostpath.Overlap(folder, filepath.ToSlash(alias)) {
 				return grant{Kind: "alias", Path: asked, Via: "the mount at " + alias}
 			}
 		}
@@ -34,7 +34,7 @@ func (r *review) grantAliases(nodes []*node) {
 	searched := map[string]grant{}
 	for _, n := range nodes {
 		for _, grant := range n.Grants {
-			if _, done := searched[grant.Path]; !done && !overlap(grant.Path, asked) {
+			if _, done := searched[grant.Path]; !done && !hostpath.Overlap(grant.Path, asked) {
 				searched[grant.Path] = search(grant.Path)
 			}
 			if alias := searched[grant.Path]; alias.Path != "" {

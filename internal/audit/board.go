@@ -45,7 +45,7 @@ func (r *review) gatherBoard(ctx context.Context) {
 				ID:      board.ID,
 				Name:    board.Name,
 				Problem: board.Damage,
-				Folder:  r.places.of(cmp.Or(board.Workspace.SourcePath, board.Workspace.Path)),
+				Folder:  r.look.Places.Of(cmp.Or(board.Workspace.SourcePath, board.Workspace.Path)),
 			})
 	}
 	r.groupCards()
@@ -111,11 +111,11 @@ func (r *review) groupCards() {
 			index = len(groups)
 			groups[key] = index
 			if rootLists[key.roots] == nil {
-				rootLists[key.roots] = r.places.all(roots)
+				rootLists[key.roots] = r.look.Places.All(roots)
 			}
 			r.facts.CardGroups = append(r.facts.CardGroups, input.AuditCardGroup{
-				Agent: key.agent, Problem: key.problem, Kind: key.kind, Folder: r.places.of(key.folder),
-				Worktree: r.places.of(key.worktree), Done: key.done, Assigned: key.assigned,
+				Agent: key.agent, Problem: key.problem, Kind: key.kind, Folder: r.look.Places.Of(key.folder),
+				Worktree: r.look.Places.Of(key.worktree), Done: key.done, Assigned: key.assigned,
 				Authority: input.AuditAuthority{Kind: key.authority, Writable: key.writable, Roots: rootLists[key.roots]},
 			})
 		}

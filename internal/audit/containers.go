@@ -3,9 +3,9 @@ package audit
 import (
 	"cmp"
 	"context"
-	"path/filepath"
 	"slices"
-	"strings"
+
+	"github.com/remit/remit/internal/hostpath"
 
 	"github.com/remit/remit/internal/host/container"
 	"github.com/remit/remit/internal/input"
@@ -47,7 +47,7 @@ func (r *review) addContainers(ctx context.Context, engine *container.Engine, al
 			facts.Kind = "gateway"
 		}
 		for _, mount := range summary.Mounts {
-			facts.Mounts = append(facts.Mounts, r.mounts(mount)...)
+			facts.Mounts = append(facts.Mounts, r.look.Places.Mounts(mount)...)
 		}
 		owner, expected := owners.of(summary)
 		facts.Card = owner.card
@@ -104,38 +104,17 @@ func (r *review) inspect(
 	return true
 }
 
-// mounts gives a mount's source as the Gateway names it. A folder above mapped ones brings them along.
-func (r *review) mounts(mount container.Mount) []input.AuditMount {
-	source := input.AuditPlace{Path: filepath.ToSlash(mount.Source), Absolute: true}
-	if !r.pathMap.Hides(mount.Source) {
-		source = r.places.of(r.pathMap.ToGateway(mount.Source))
-	}
-	source.Stored = mount.Source
-	mounts := []input.AuditMount{{Source: source, Target: mount.Target, Writable: mount.Writable}}
-	for _, folder := range r.pathMap.GatewayFolders() {
-		onEngine := r.pathMap.ToEngine(folder)
-		if rest, ok := strings.CutPrefix(onEngine, strings.TrimSuffix(filepath.ToSlash(mount.Source), "/")+"/"); ok {
-			inner := r.places.of(folder)
-			inner.Stored = onEngine
-			mounts = append(mounts, input.AuditMount{
-				Source: inner, Target: strings.TrimSuffix(mount.Target, "/") + "/" + rest, Writable: mount.Writable,
-			})
-		}
-	}
-	return mounts
-}
-
 // ownFolders indexes the paths that the installation names, and the one that was asked about.
-func (r *review) ownFolders() *pathIndex[struct{}] {
-	var ours pathIndex[struct{}]
+func (r *review) ownFolders() *hostpath.Index[struct{}] {
+	var ours hostpath.Index[struct{}]
 	add := func(path string) {
-		if path != "" && ours.at[path] == nil {
-			ours.add(path, struct{}{})
+		if path != "" && ours.At(path) == nil {
+			ours.Add(path, struct{}{})
 		}
 	}
 	add(r.facts.Config.StateDir)
 	add(r.evidence.Path)
-	for _, place := range r.places.known {
+	for place := range r.look.Places.Described() {
 		if place.Path != "/" {
 			add(place.Path)
 		}
@@ -145,8 +124,8 @@ func (r *review) ownFolders() *pathIndex[struct{}] {
 
 // matters says whether a mount of a container that is not OpenClaw's belongs in the review. A file
 // such as /etc/localtime, or a project in someone's home, does not.
-func matters(source input.AuditPlace, ours *pathIndex[struct{}]) bool {
-	return len(ours.over(source.Path))+len(ours.below[source.Path]) > 0 ||
+func matters(source input.AuditPlace, ours *hostpath.Index[struct{}]) bool {
+	return len(ours.Over(source.Path))+len(ours.Below(source.Path)) > 0 ||
 		slices.ContainsFunc(source.Sensitive, func(item input.AuditSensitivePath) bool {
 			return len(item.Path) >= len(source.Path) || item.Kind != "system" && item.Kind != "home"
 		})

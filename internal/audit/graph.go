@@ -5,6 +5,8 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/remit/remit/internal/hostpath"
+
 	"github.com/remit/remit/internal/input"
 )
 
@@ -94,7 +96,7 @@ type held map[string]bool
 func (h held) add(path string, writable bool) { h[path] = h[path] || writable }
 
 func (h held) covers(path string, writable bool) bool {
-	for folder := range upwards(path) {
+	for folder := range hostpath.Upwards(path) {
 		if can, has := h[folder]; has && (can || !writable) {
 			return true
 		}

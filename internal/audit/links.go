@@ -2,6 +2,8 @@ package audit
 
 import (
 	"slices"
+
+	"github.com/remit/remit/internal/hostpath"
 )
 
 // Links is the graph of routes, as a report keeps it. The access map shows only some routes, and a
@@ -62,7 +64,7 @@ func (r *review) links(nodes []*node) Links {
 		links.Hubs[name] = hub
 		for _, member := range g[name] {
 			for _, grant := range member.Grants {
-				if r.evidence.Path == "" || overlap(grant.Path, r.evidence.Path) {
+				if r.evidence.Path == "" || hostpath.Overlap(grant.Path, r.evidence.Path) {
 					held(hub.Paths).add(grant.Path, grant.Writable)
 				}
 			}

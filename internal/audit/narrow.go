@@ -2,6 +2,8 @@ package audit
 
 import (
 	"slices"
+
+	"github.com/remit/remit/internal/hostpath"
 )
 
 // blindSpots are the findings that say a holder may be missing from any answer.
@@ -9,7 +11,7 @@ var blindSpots = []string{"config.invalid", "board.unreadable", "card.damaged", 
 
 // asks reports whether the review is about this holder's access to this path.
 func (e Evidence) asks(holder Subject, path string) bool {
-	return (e.Holder == "" || e.Holder == holder.Key()) && (e.Path == "" || overlap(path, e.Path))
+	return (e.Holder == "" || e.Holder == holder.Key()) && (e.Path == "" || hostpath.Overlap(path, e.Path))
 }
 
 // narrow keeps the access that was asked about, and the findings that bear on it.

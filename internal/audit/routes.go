@@ -4,6 +4,8 @@ import (
 	"iter"
 	"slices"
 
+	"github.com/remit/remit/internal/hostpath"
+
 	"github.com/remit/remit/internal/input"
 	"github.com/remit/remit/policy"
 )
@@ -51,7 +53,7 @@ func (r *review) gains(n *node, steps []input.Step) iter.Seq[route] {
 			}
 			for _, grant := range end.at.Grants {
 				grant.Writable = grant.Writable && end.writable
-				if has.covers(grant.Path, grant.Writable) || asked != "" && !overlap(grant.Path, asked) ||
+				if has.covers(grant.Path, grant.Writable) || asked != "" && !hostpath.Overlap(grant.Path, asked) ||
 					end.at.holders[0] == n.holders[0] {
 					continue
 				}

@@ -8,7 +8,7 @@ import (
 
 	"github.com/remit/remit/internal/board"
 	"github.com/remit/remit/internal/facts"
-	"github.com/remit/remit/internal/host/hostpath"
+	"github.com/remit/remit/internal/hostpath"
 	"github.com/remit/remit/internal/input"
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/plugin/status"
@@ -41,7 +41,6 @@ type review struct {
 	inst      *openclaw.Installation
 	look      *facts.Look
 	pathMap   hostpath.Map
-	places    *places
 	cards     []board.WorkOrder
 	facts     input.Audit
 	names     map[policy.Subject]string
@@ -132,7 +131,6 @@ func (r *review) gather(ctx context.Context, options Options, rules *policy.Eval
 			Path: state.ConfigPath, StateDir: r.look.Canon(state.Dir), Release: r.inst.Release.Version,
 		},
 	}
-	r.places = newPlaces(r.inst, r.look)
 	r.gatherAgents()
 	r.gatherApprovals(ctx)
 	r.gatherBoard(ctx)

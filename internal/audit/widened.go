@@ -4,7 +4,7 @@ import (
 	"cmp"
 	"slices"
 
-	"github.com/remit/remit/internal/host/hostpath"
+	"github.com/remit/remit/internal/hostpath"
 	"github.com/remit/remit/internal/input"
 	"github.com/remit/remit/policy"
 )
@@ -99,7 +99,7 @@ func (r *review) whatIsNew(a Access, then, now *holdings) string {
 // namesOwnWorkspace is true of what any new card stores. What a worker can do there is its agent's
 // access, and is compared as that.
 func (r *review) namesOwnWorkspace(a Access) bool {
-	owners := r.places.workspaces.over(a.Path)
+	owners := r.look.Places.Of(a.Path).InWorkspaceOf
 	return a.Holder.Kind == "card" && (a.Via == "authority" || a.Via == "workspace") &&
 		(slices.Contains(owners, a.Agent) || a.Agent == "" && owners != nil)
 }
@@ -115,7 +115,7 @@ func (r *review) lost(then, now *holdings) (lost []Access) {
 				continue
 			}
 			// A root that is another agent's workspace is no longer listed, and was never of use.
-			if via := then.via(holder, path); via != "authority" || r.places.workspaces.at[path] == nil {
+			if via := then.via(holder, path); via != "authority" || r.look.Places.Of(path).InWorkspaceOf == nil {
 				named := r.named(policy.Subject{Kind: holder.Kind, ID: holder.ID})
 				lost = append(lost, Access{Path: path, Writable: writable, Holder: named, Via: via, Seen: "configured"})
 			}

@@ -34,8 +34,8 @@ func (a *Agents) Of(card board.WorkOrder) (config.Agent, bool) {
 	return a.byID.get(id, func() config.Agent { return a.inst.Config.Agent(id) }), true
 }
 
-// InEffect gives an agent's settings under the scope that it has, and not as a worker would have them.
-func (a *Agents) InEffect(agent config.Agent) input.AuditAgent {
+// inEffect gives an agent's settings under the scope that it has, and not as a worker would have them.
+func (a *Agents) inEffect(agent config.Agent) input.AuditAgent {
 	facts, cfg := a.agentFacts(agent), a.inst.Config
 	agent.SessionSandbox = agent.Sandbox
 	agent.SessionSandbox.Docker.Binds = slices.Concat(agent.Sandbox.Docker.Binds, agent.Sandbox.BrowserBinds)

@@ -9,6 +9,7 @@ import (
 
 	"github.com/remit/remit/internal/hostpath"
 	"github.com/remit/remit/internal/input"
+	"github.com/remit/remit/internal/openclaw/hostfiles"
 )
 
 type mountTable struct {
@@ -55,28 +56,48 @@ func (g *Guard) exposure(mount string) input.Exposure {
 	})
 }
 
-// overlapping looks up the protected paths at, above and below a folder.
-func (g *Guard) overlapping(folder string) []input.ProtectedPath {
-	var found []input.ProtectedPath
-	for above, last := folder, ""; above != last; above, last = filepath.ToSlash(filepath.Dir(above)), above {
-		if item, ok := g.byPath[above]; ok {
-			found = append(found, item)
-		} else if slices.Contains(hostpath.CredentialFolders, path.Base(above)) {
-			found = append(found, input.ProtectedPath{Path: above, What: "credentials"})
+// Around lists the protected paths at, above and below a canonical folder, and the hard links in it to any other.
+func (g *Guard) Around(folder string) []input.AuditSensitivePath {
+	g.Host()
+	below := g.below(folder)
+	found := append(g.over(folder), below...)
+	if len(below) > 0 {
+		return found // a folder such as / is too large to search, and protected anyway
+	}
+	for _, link := range g.hardLinksIn(filepath.FromSlash(folder)) {
+		found = append(found, input.AuditSensitivePath{Path: link.Path, Kind: hostfiles.OpenClaw, What: link.What})
+	}
+	return found
+}
+
+func (g *Guard) overlapping(folder string) (found []input.ProtectedPath) {
+	for _, item := range append(g.over(folder), g.below(folder)...) {
+		// A home above a folder does not concern it, and another user's is not among the gate's exceptions.
+		if item.Kind != hostfiles.Home || len(item.Path) >= len(folder) {
+			found = append(found, input.ProtectedPath{Path: item.Path, What: item.What})
 		}
 	}
+	return found
+}
+
+func (g *Guard) over(folder string) (found []input.AuditSensitivePath) {
+	for above, last := folder, ""; above != last; above, last = filepath.ToSlash(filepath.Dir(above)), above {
+		if item, listed := g.byPath[above]; listed {
+			found = append(found, item)
+		} else if file, named := hostfiles.ByName(above); named {
+			found = append(found, input.AuditSensitivePath{Path: above, Kind: file.Kind, What: file.What, Except: file.Except})
+		}
+	}
+	return found
+}
+
+func (g *Guard) below(folder string) (found []input.AuditSensitivePath) {
 	prefix := strings.TrimSuffix(folder, "/") + "/"
 	at, _ := slices.BinarySearch(g.paths, prefix)
 	for ; at < len(g.paths) && strings.HasPrefix(g.paths[at], prefix); at++ {
 		found = append(found, g.byPath[g.paths[at]])
 	}
 	return found
-}
-
-// HardLinksIn lists the names in a folder of files that no worker may write.
-func (g *Guard) HardLinksIn(folder string) []input.ProtectedPath {
-	g.Host()
-	return g.hardLinksIn(filepath.FromSlash(folder))
 }
 
 // hardLinksIn walks a mount only if a protected file on its device has a second name.

@@ -22,11 +22,14 @@ func (c *Checkouts) user() checkout.User { return checkout.UserOf(c.inst.State.U
 func (c *Checkouts) UserFiles() (files []hostfiles.HostFile) {
 	configs, hookFolders := c.user().Places()
 	for _, path := range configs {
-		files = append(files, hostfiles.HostFile{Path: path, What: "the user's Git settings", Depth: 1, General: true})
+		files = append(files, hostfiles.HostFile{
+			Path: path, Kind: hostfiles.Credentials, What: "the user's Git settings", Depth: 1, General: true,
+		})
 	}
 	for _, path := range hookFolders {
 		files = append(files, hostfiles.HostFile{
-			Path: path, What: "the user's Git hooks", Depth: 2, Except: []string{path}, General: true,
+			Path: path, Kind: hostfiles.Credentials, What: "the user's Git hooks", Depth: 2, Except: []string{path},
+			General: true,
 		})
 	}
 	return files

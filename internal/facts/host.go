@@ -21,9 +21,9 @@ type Guard struct {
 	look     *Look
 	host     *input.Host
 	resolver *hostpath.Resolver
-	byPath   map[string]input.ProtectedPath
-	paths    []string                   // the keys of byPath, sorted
-	except   map[string][]string        // the ordinary folders in each
+	byPath   map[string]input.AuditSensitivePath
+	paths    []string // the keys of byPath, sorted
+	skills   []string
 	searched map[string]bool            // folders in which links have been looked for
 	linked   map[hostpath.FileID]string // what each protected file with a second name is
 
@@ -31,28 +31,27 @@ type Guard struct {
 	touched memo[string, input.Exposure]
 }
 
-// Host names the paths that a worker must not reach. It is empty when the config does not load.
+// Host names the paths that a worker must not reach.
 func (g *Guard) Host() input.Host {
-	look, state := g.look, g.look.inst.State
-	if look.inst.Config == nil {
-		return input.Host{}
-	}
 	if g.host != nil {
 		return *g.host
 	}
-	g.host, g.except = &input.Host{}, map[string][]string{}
-	g.byPath, g.searched, g.linked = map[string]input.ProtectedPath{}, map[string]bool{}, map[hostpath.FileID]string{}
+	look, state := g.look, g.look.inst.State
+	g.host = &input.Host{}
+	g.byPath = map[string]input.AuditSensitivePath{}
+	g.searched = map[string]bool{}
+	g.linked = map[hostpath.FileID]string{}
 	for _, path := range hostpath.Blocked(state.UserHome, state.Home) {
 		g.host.Blocked = append(g.host.Blocked, filepath.ToSlash(path))
 	}
 	for _, socket := range look.Containers.Sockets() {
-		g.protect(hostfiles.HostFile{Path: state.Resolve(socket), What: "the engine's socket"})
+		g.protect(hostfiles.HostFile{Path: state.Resolve(socket), Kind: hostfiles.Socket, What: "the engine's socket"})
 	}
+	ownFiles := look.Canon(state.Path(statedir.RemitDir))
 	for _, rule := range look.options.RuleFiles {
 		// A rule may be a symlink to anywhere.
-		if path := state.Path(rulefiles.Dir, rule); !hostpath.Contains(look.Canon(state.Path(statedir.RemitDir)),
-			look.Canon(path)) {
-			g.protect(hostfiles.HostFile{Path: path, What: "a rule of the operator's", Depth: 1})
+		if path := state.Path(rulefiles.Dir, rule); !hostpath.Contains(ownFiles, look.Canon(path)) {
+			g.protect(hostfiles.HostFile{Path: path, Kind: hostfiles.OpenClaw, What: "a rule of the operator's", Depth: 1})
 		}
 	}
 	for _, file := range append(look.inst.HostFiles(), look.Checkouts.UserFiles()...) {
@@ -60,11 +59,17 @@ func (g *Guard) Host() input.Host {
 	}
 	slices.Sort(g.paths)
 	for _, path := range g.paths {
-		for _, folder := range g.except[path] {
+		for _, folder := range g.byPath[path].Except {
 			g.host.Except = append(g.host.Except, input.Exception{Path: path, Folder: folder})
 		}
 	}
 	return *g.host
+}
+
+// SkillFolders lists the folders from which every agent takes skills.
+func (g *Guard) SkillFolders() []string {
+	g.Host()
+	return g.skills
 }
 
 // protect records where a file really is, the symlinks on the way there, and the links in it.
@@ -73,17 +78,17 @@ func (g *Guard) protect(file hostfiles.HostFile) {
 		return // a path of another operating system
 	}
 	place := g.resolver.Resolve(file.Path)
-	item := input.ProtectedPath{Path: filepath.ToSlash(place.Path), What: file.What}
-	var except []string
+	item := input.AuditSensitivePath{Path: filepath.ToSlash(place.Path), Kind: file.Kind, What: file.What}
 	for _, folder := range file.Except {
 		folder = g.resolver.Resolve(folder).Path
 		if hostpath.Contains(place.Path, folder) {
-			except = append(except, filepath.ToSlash(folder))
+			item.Except = append(item.Except, filepath.ToSlash(folder))
 		}
 	}
-	g.record(item, except, file.General)
+	g.record(item, file)
 	for _, link := range place.Symlinks {
-		g.record(input.ProtectedPath{Path: filepath.ToSlash(link), What: "a symlink to " + file.What}, nil, file.General)
+		what := "a symlink to " + file.What
+		g.record(input.AuditSensitivePath{Path: filepath.ToSlash(link), Kind: file.Kind, What: what}, file)
 	}
 	if file.Depth > 0 {
 		g.noteHardLink(place.Path, place.Info, file.What)
@@ -95,17 +100,20 @@ func (g *Guard) protect(file hostfiles.HostFile) {
 }
 
 // record keeps the first entry for a path, unless a later one has no exceptions where that has some.
-func (g *Guard) record(item input.ProtectedPath, except []string, general bool) {
-	_, seen := g.byPath[item.Path]
-	if seen && (g.except[item.Path] == nil || slices.Contains(except, item.Path)) {
+func (g *Guard) record(item input.AuditSensitivePath, file hostfiles.HostFile) {
+	first, seen := g.byPath[item.Path]
+	if seen && (first.Except == nil || slices.Contains(item.Except, item.Path)) {
 		return
 	}
 	if !seen {
 		g.paths = append(g.paths, item.Path)
 	}
-	g.byPath[item.Path], g.except[item.Path] = item, except
-	if !general {
-		g.host.Protected = append(g.host.Protected, item)
+	g.byPath[item.Path] = item
+	if file.Skills {
+		g.skills = append(g.skills, item.Path)
+	}
+	if !file.General {
+		g.host.Protected = append(g.host.Protected, input.ProtectedPath{Path: item.Path, What: item.What})
 	}
 }
 
@@ -138,11 +146,13 @@ func (g *Guard) linksIn(folder string, file hostfiles.HostFile, depth int) (subf
 		switch path := filepath.Join(folder, entry.Name()); {
 		case entry.Name() == ".git" || filepath.Ext(path) == ".md":
 		case entry.Name() == "node_modules":
-			g.linkedPackages(path, file.What)
+			g.linkedPackages(path, file)
 		case entry.IsDir():
 			subfolders = append(subfolders, path)
 		case entry.Type()&fs.ModeSymlink != 0:
-			g.protect(hostfiles.HostFile{Path: path, What: file.What, Depth: depth, General: file.General})
+			target := file
+			target.Path, target.Except, target.Depth = path, nil, depth
+			g.protect(target)
 		default:
 			info, _ := entry.Info()
 			g.noteHardLink(path, info, file.What)
@@ -152,14 +162,14 @@ func (g *Guard) linksIn(folder string, file hostfiles.HostFile, depth int) (subf
 }
 
 // linkedPackages follows what npm link and a file: dependency leave in node_modules.
-func (g *Guard) linkedPackages(folder, what string) {
-	g.protect(hostfiles.HostFile{Path: folder, What: what})
+func (g *Guard) linkedPackages(folder string, of hostfiles.HostFile) {
+	g.protect(hostfiles.HostFile{Path: folder, Kind: of.Kind, What: of.What})
 	entries, _ := os.ReadDir(folder)
 	for _, entry := range entries {
 		if path := filepath.Join(folder, entry.Name()); entry.Type()&fs.ModeSymlink != 0 {
-			g.protect(hostfiles.HostFile{Path: path, What: what})
+			g.protect(hostfiles.HostFile{Path: path, Kind: of.Kind, What: of.What})
 		} else if entry.Name()[0] == '@' {
-			g.linkedPackages(path, what)
+			g.linkedPackages(path, of)
 		}
 	}
 }

@@ -17,6 +17,7 @@ type Look struct {
 	*Paths
 	Agents     *Agents
 	Guard      *Guard
+	Places     *Places
 	Checkouts  *Checkouts
 	Containers *Containers
 	Approvals  *Approvals
@@ -54,6 +55,7 @@ func newLook(inst *openclaw.Installation, paths *Paths, engines engines, options
 	l.Containers = newContainers(inst, paths, engines, options.Admitted)
 	l.Approvals = &Approvals{inst: inst, paths: paths, agents: l.Agents}
 	l.Guard = &Guard{look: l, resolver: &paths.resolver}
+	l.Places = &Places{look: l}
 	return l
 }
 

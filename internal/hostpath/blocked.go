@@ -35,6 +35,3 @@ func Blocked(homes ...string) []string {
 	slices.Sort(paths)
 	return slices.Compact(paths)
 }
-
-// CredentialFolders hold credentials wherever they lie.
-var CredentialFolders = []string{".ssh", ".aws", ".gnupg", ".kube", ".azure"}

@@ -78,8 +78,6 @@ type Obstacle = plugins.Obstacle
 type Provider = plugins.Provider
 type HostFile = hostfiles.HostFile
 
-const SharedSkills = hostfiles.SharedSkills
-
 type Job = shareddb.Job
 type RegistryEntry = shareddb.RegistryEntry
 type Written = versions.Written

@@ -99,9 +99,9 @@ func (in *Installation) Env() map[string]string {
 	return in.Config.Env()
 }
 
-// HostFiles lists what no worker may write. The config must have loaded.
+// HostFiles lists what no worker may write.
 func (in *Installation) HostFiles() []hostfiles.HostFile {
-	return hostfiles.List(in.State, in.Config, in.Databases())
+	return hostfiles.List(in.State, in.Config, in.Env(), in.Databases())
 }
 
 // ReviewKeys holds the config, taken to come from another known release, to this release's schemas.

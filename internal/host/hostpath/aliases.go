@@ -9,9 +9,10 @@ type Mounts = hostpath.Mounts
 type Map = hostpath.Map
 type Place = hostpath.Place
 type Resolver = hostpath.Resolver
+
 const MaxWalked = hostpath.MaxWalked
+
 var Blocked = hostpath.Blocked
-var CredentialFolders = hostpath.CredentialFolders
 var HardLinked = hostpath.HardLinked
 var WalkHardLinks = hostpath.WalkHardLinks
 var Canon = hostpath.Canon

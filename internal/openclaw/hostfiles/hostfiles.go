@@ -3,7 +3,6 @@ package hostfiles
 
 import (
 	"cmp"
-	_ "embed"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -15,13 +14,13 @@ import (
 	"github.com/remit/remit/internal/openclaw/statedir"
 )
 
-//go:embed hostfiles.txt
-var hostFilesText string
-
 // HostFile is a file or folder, existing or not, that the host loads or runs or that holds secrets.
 type HostFile struct {
 	Path string // absolute, with its symlinks kept
+	Kind string
 	What string
+	// Skills is true for a folder from which every agent takes skills.
+	Skills bool
 	// Except lists folders at or below Path, inside which a workspace is an ordinary one.
 	Except []string
 	// Depth is how many levels are worth a search for links: 1 is the path itself, 2 a folder's entries.
@@ -30,8 +29,14 @@ type HostFile struct {
 	General bool
 }
 
-// SharedSkills is the [HostFile.What] of a folder from which every agent takes skills.
-const SharedSkills = "a folder of skills for every agent"
+// The values of [HostFile.Kind].
+const (
+	OpenClaw    = "openclaw" // what the Gateway loads, runs or keeps
+	Credentials = "credentials"
+	Home        = "home"
+	System      = "system"
+	Socket      = "socket"
+)
 
 // The values of [HostFile.Depth].
 const (
@@ -40,22 +45,14 @@ const (
 	deep     = 5
 )
 
-// hostFileRule is one line of hostfiles.txt, which explains the kinds.
-type hostFileRule struct{ kind, pattern, what string }
-
-func hostFileRules() []hostFileRule {
-	var rules []hostFileRule
-	for line := range strings.Lines(hostFilesText) {
-		if words := strings.Fields(line); len(words) > 1 && words[0] != "#" {
-			rules = append(rules, hostFileRule{words[0], words[1], strings.Join(words[2:], " ")})
-		}
-	}
-	return rules
-}
-
 // List gives what no worker may write, the databases that decide how it is confined among them.
-func List(state statedir.State, c *config.Config, databases []string) []HostFile {
-	list := hostFileList{Config: c, state: state, env: c.Env(), rules: hostFileRules()}
+// Without a config, it gives what no setting names.
+func List(state statedir.State, c *config.Config, env map[string]string, databases []string) []HostFile {
+	loaded := c != nil
+	if !loaded {
+		c = &config.Config{Document: &configdoc.Document{Files: []string{state.ConfigPath}}}
+	}
+	list := hostFileList{Config: c, state: state, env: env, rules: hostFileRules()}
 	list.agents = []*configdoc.Node{c.Root.Get("agents", "defaults")}
 	for _, path := range c.Files {
 		list.add(path, "OpenClaw's config", itself)
@@ -68,6 +65,10 @@ func List(state statedir.State, c *config.Config, databases []string) []HostFile
 		list.follow(rule)
 	}
 	list.addOtherProfiles()
+	list.addHomes()
+	if !loaded {
+		return list.files
+	}
 	list.addTransforms()
 	list.addBundles()
 	list.addWorkspaceCode()
@@ -97,10 +98,10 @@ func (l *hostFileList) addOtherProfiles() {
 		if other == l.state.Dir || !strings.HasPrefix(name+"-", ".openclaw-") {
 			continue
 		}
-		l.addGeneral(filepath.Join(other, "openclaw.json"), what, 0)
+		l.addGeneral(filepath.Join(other, "openclaw.json"), Credentials, what, 0)
 		for _, rule := range l.rules {
 			if among(" state store secret ", rule.kind) {
-				l.addGeneral(filepath.Join(other, rule.pattern), what, 0)
+				l.addGeneral(filepath.Join(other, rule.pattern), Credentials, what, 0)
 			}
 		}
 	}
@@ -134,16 +135,16 @@ type hostFileList struct {
 }
 
 func (l *hostFileList) add(path, what string, depth int) {
-	l.files = append(l.files, HostFile{Path: path, What: what, Depth: depth})
+	l.files = append(l.files, HostFile{Path: path, Kind: OpenClaw, What: what, Depth: depth})
 }
 
 // addTop protects a folder but not its subfolders.
 func (l *hostFileList) addTop(path, what string, depth int) {
-	l.files = append(l.files, HostFile{Path: path, What: what, Depth: depth, Except: []string{path}})
+	l.files = append(l.files, HostFile{Path: path, Kind: OpenClaw, What: what, Depth: depth, Except: []string{path}})
 }
 
 // addGeneral leaves out the ordinary places in a folder: the state directory and a home may lie anywhere.
-func (l *hostFileList) addGeneral(path, what string, depth int) {
+func (l *hostFileList) addGeneral(path, kind, what string, depth int) {
 	except := []string{l.state.Dir, l.state.UserHome, l.state.Home}
 	except = slices.DeleteFunc(except, func(folder string) bool { return folder == path })
 	for _, rule := range l.rules {
@@ -151,7 +152,32 @@ func (l *hostFileList) addGeneral(path, what string, depth int) {
 			except = append(except, filepath.Clean(rule.pattern))
 		}
 	}
-	l.files = append(l.files, HostFile{Path: path, What: what, Depth: depth, Except: except, General: true})
+	l.files = append(l.files, HostFile{Path: path, Kind: kind, What: what, Depth: depth, Except: except, General: true})
+}
+
+func (l *hostFileList) addSkills(path string, depth int) {
+	const what = "a folder of skills for every agent"
+	l.files = append(l.files, HostFile{Path: path, Kind: OpenClaw, What: what, Skills: true, Depth: depth})
+}
+
+func (l *hostFileList) homes() []string {
+	return slices.Compact([]string{l.state.UserHome, l.state.Home, filepath.Clean("/root")})
+}
+
+func (l *hostFileList) addHomes() {
+	for _, home := range l.homes() {
+		l.addHome(home, "a home folder")
+	}
+}
+
+func (l *hostFileList) addHome(path, what string) {
+	l.files = append(l.files, HostFile{Path: path, Kind: Home, What: what, Except: []string{path}, General: true})
+}
+
+func (l *hostFileList) addInHomes(rule hostFileRule, depth int) {
+	for _, home := range l.homes() {
+		l.addGeneral(filepath.Join(home, rule.pattern), Credentials, rule.what, depth)
+	}
 }
 
 func (l *hostFileList) follow(rule hostFileRule) {
@@ -161,24 +187,28 @@ func (l *hostFileList) follow(rule hostFileRule) {
 	case "store":
 		l.add(l.state.Path(rule.pattern), rule.what, 0)
 	case "shelf":
-		l.add(l.resolveIn(l.state.Dir, rule.pattern), SharedSkills, topLevel)
+		l.addSkills(l.resolveIn(l.state.Dir, rule.pattern), topLevel)
 	case "variable":
 		if path := l.env[rule.pattern]; !ident.Blank(path) {
-			l.addGeneral(l.state.Resolve(path), rule.what, deep)
+			l.addGeneral(l.state.Resolve(path), Credentials, rule.what, deep)
 		}
 	case "secret":
-		l.addGeneral(l.state.Path(rule.pattern), rule.what, deep)
+		l.addGeneral(l.state.Path(rule.pattern), Credentials, rule.what, deep)
 	case "secretstore":
-		l.addGeneral(l.state.Path(rule.pattern), rule.what, 0)
-	case "home", "homestore":
-		for _, home := range slices.Compact([]string{l.state.UserHome, l.state.Home, filepath.Clean("/root")}) {
-			l.addGeneral(filepath.Join(home, rule.pattern), rule.what, map[string]int{"home": topLevel}[rule.kind])
-		}
+		l.addGeneral(l.state.Path(rule.pattern), OpenClaw, rule.what, 0)
+	case "home":
+		l.addInHomes(rule, topLevel)
+	case "homestore":
+		l.addInHomes(rule, 0)
+	case "homes":
+		l.addHome(filepath.Clean(rule.pattern), rule.what)
 	case "system":
-		l.addGeneral(filepath.Clean(rule.pattern), rule.what, 0)
+		l.addGeneral(filepath.Clean(rule.pattern), System, rule.what, 0)
+	case "socket":
+		l.addGeneral(filepath.Clean(rule.pattern), Socket, rule.what, 0)
 	case "program":
 		l.addProgram(rule.pattern, rule.what)
-	case "ordinary":
+	case "ordinary", "anywhere":
 	default:
 		for _, value := range l.values(rule.pattern) {
 			l.addSetting(rule, value)
@@ -197,7 +227,7 @@ func (l *hostFileList) addSetting(rule hostFileRule, value *configdoc.Node) {
 		l.addTop(path, rule.what, 0)
 	case "skills":
 		if !slices.ContainsFunc(l.Roster, func(a config.Agent) bool { return path == filepath.Join(a.Workspace, "skills") }) {
-			l.add(path, SharedSkills, 0)
+			l.addSkills(path, 0)
 		}
 	default:
 		l.add(path, rule.what, deep)

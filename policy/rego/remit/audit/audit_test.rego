@@ -130,6 +130,12 @@ test_sensitive if {
 	with_bind(keys, "/m") == ["path.sensitive agent"]
 }
 
+test_a_sandbox_may_read_its_copy_of_the_skills if {
+	copy := mount(near("/run/s/sandbox/skills-workspaces/k", "/run/s/sandbox", "openclaw"))
+	with_container({"compared": false, "mounts": [object.union(copy, {"writable": false})]}) == []
+	with_container({"compared": false, "mounts": [copy]}) == ["path.sensitive container"]
+}
+
 test_ordinary_folders if {
 	not audit.sensitive(near("/root/work", "/root", "home")) with input as sound
 	run := {"path": "/run", "kind": "system", "what": "system", "except": ["/run/s"]}

@@ -70,7 +70,15 @@ exposed contains ["board", board.id, board.folder.path, "the board's default", t
 exposed contains ["container", container.id, mount.source.path, "the mount of", text] if {
 	some container in unexplained
 	some mount in container.mounts
+	not own_skills(container, mount)
 	text := exposure(mount.source)
+}
+
+# OpenClaw gives each sandbox a copy of its skills, from a folder that is protected against the others.
+own_skills(container, mount) if {
+	container.kind == "sandbox"
+	not mount.writable
+	startswith(mount.source.path, concat("", [input.config.stateDir, "/sandbox/skills-workspaces/"]))
 }
 
 # METADATA

@@ -1,0 +1,90 @@
+package facts
+
+import (
+	"context"
+	"slices"
+	"strings"
+
+	"github.com/remit/remit/internal/host/container"
+	"github.com/remit/remit/internal/input"
+	"github.com/remit/remit/internal/openclaw/config"
+)
+
+// Session gathers the facts of one session for the model of access. The kind is one of [input.Access]'s, and the
+// config must have loaded.
+func (l *Look) Session(
+	ctx context.Context, agent config.Agent, kind, key string, card input.AccessCard,
+) (input.Access, error) {
+	stored, err := l.inst.Session(ctx, agent.ID, key)
+	in := input.Access{Kind: kind, Agent: l.Agent(agent), Card: card, Gateway: l.Gateway()}
+	in.Agent.Sessions = []input.AuditSession{l.StoredSession(agent, key, stored)}
+	return in, err
+}
+
+// Agent gives what all the sessions of an agent share. It leaves out its checkout and its stored sessions.
+func (l *Look) Agent(agent config.Agent) input.AuditAgent {
+	facts, beyond := l.Agents.inEffect(agent), l.inst.Config.BeyondWorkspace(agent)
+	facts.Workspace = l.Places.Of(agent.Workspace)
+	facts.Cwd = l.Places.Of(beyond.Cwd)
+	facts.Memory = l.Places.All(beyond.Memory)
+	facts.MaySpawn = beyond.MaySpawn
+	facts.ExecDenied = beyond.ExecDenied
+	facts.SubagentRuntimes = l.Agents.RuntimeFacts(beyond.SubagentRuntimes)
+	facts.SideRuntimes = l.Agents.RuntimeFacts(beyond.SideRuntimes)
+	for _, bind := range facts.Sandbox.Binds {
+		if bind.Source != "" {
+			mount := container.Mount{Source: bind.Source, Target: bind.Target, Writable: bind.Writable}
+			facts.Binds = append(facts.Binds, l.Places.Mounts(mount)...)
+		}
+	}
+	sandbox := agent.Sandbox
+	worksInACopy := sandbox.Mode != "off" && sandbox.WorkspaceAccess != "rw"
+	if worksInACopy && sandbox.WorkspaceRoot != l.inst.State.Path("sandboxes") {
+		facts.Binds = append(facts.Binds, input.AuditMount{
+			Source:   l.Places.Of(sandbox.WorkspaceRoot),
+			Target:   sandbox.Docker.Workdir,
+			Writable: sandbox.WorkspaceAccess == "none",
+		})
+	}
+	return facts
+}
+
+// StoredSession gives what a session of the agent overrides.
+func (l *Look) StoredSession(agent config.Agent, key string, stored config.Session) input.AuditSession {
+	return input.AuditSession{
+		Key:         key,
+		ExecHost:    stored.ExecHost,
+		ExecNode:    stored.ExecNode,
+		SandboxMode: stored.SandboxMode,
+		Permission:  stored.Permission,
+		Root:        l.Places.Of(stored.Root),
+		Runtimes:    l.Agents.Runtimes(agent, stored),
+	}
+}
+
+// Gateway gives the settings that concern every session. It leaves out jobs and channels, which give a session nothing.
+func (l *Look) Gateway() input.AuditGateway {
+	cfg, release := l.inst.Config, l.inst.Release
+	gateway := input.AuditGateway{WorkspaceAuthority: release.WorkspaceAuthority}
+	if cfg == nil {
+		return gateway
+	}
+	gateway.ClassifiedPlugins = strings.Fields(release.ClassifiedPlugins)
+	for _, tool := range ToolTable(release) {
+		if tool.Runtime == "" && (tool.Plugin == "" || slices.Contains(gateway.ClassifiedPlugins, tool.Plugin)) {
+			gateway.Tools = append(gateway.Tools, tool)
+		}
+	}
+	for _, provider := range cfg.Plugins.Providers() {
+		gateway.Providers = append(gateway.Providers, input.AuditProvider(provider))
+	}
+	for _, agent := range cfg.Roster {
+		gateway.Workspaces = append(gateway.Workspaces, input.AgentWorkspace{Agent: agent.ID, Path: l.Canon(agent.Workspace)})
+	}
+	gateway.MediaRoots = l.Places.All(MediaRoots(l.inst.State))
+	gateway.Skills = l.Places.All(cfg.SkillFolders())
+	gateway.ManagedSkills = l.Guard.SkillFolders()
+	gateway.Triggers = cfg.Triggers()
+	gateway.PeerMessages, gateway.Peers = cfg.PeerMessages()
+	return gateway
+}
