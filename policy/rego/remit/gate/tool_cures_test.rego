@@ -22,3 +22,8 @@ test_no_cure_is_offered_unless_it_is_whole if {
 	inherited := object.union(layer("inherited", ["read"], []), {"admits": {"key": []}})
 	cures(layered([layer("profile", ["read"], []), sound_sandbox, inherited])) == []
 }
+
+test_a_denied_plugin_keeps_all_but_the_required_tools_denied if {
+	cures(layered([layer("agent", [], ["workboard"]), sound_sandbox])) == [["agent.deny", ["workboard_delete"]]]
+	cures(layered([layer("agent", [], ["group:plugins"]), sound_sandbox])) == []
+}
