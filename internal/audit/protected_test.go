@@ -41,7 +41,8 @@ func TestTheGateAndTheAuditProtectTheSamePaths(t *testing.T) {
 			if found := withCode(in.audit(""), "path.sensitive"); (len(found) > 0) != protected {
 				t.Errorf("the audit finds %v", found)
 			}
-			report, err := gate.CheckAgent(t.Context(), gate.Options{Environ: in.options("").Environ}, "x")
+			options := gate.Options{As: "operator.write", Environ: in.options("").Environ}
+			report, err := gate.CheckAgent(t.Context(), options, "x")
 			if err != nil {
 				t.Fatal(err)
 			}
