@@ -23,7 +23,8 @@ rules:
       ignore:
         files: ["*_test.rego"]
   performance:
+    # These two hand one rule's answer to another.
     with-outside-test-context:
       level: error
       ignore:
-        files: ["*_test.rego"]
+        files: ["*_test.rego", "**/gate/parts.rego", "**/verdict/verdict.rego"]

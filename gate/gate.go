@@ -97,7 +97,7 @@ func (o Options) location() openclaw.Location {
 type chooser func(*openclaw.Installation, *gatekeeper.Judge) ([]board.WorkOrder, error)
 
 func check(ctx context.Context, options Options, choose chooser) (Report, error) {
-	policy.Prepare("gate")
+	gatekeeper.Prepare()
 	caller, err := facts.ParseCaller(options.As)
 	if err != nil {
 		return Report{}, err

@@ -2,10 +2,8 @@ package policy
 
 import (
 	"embed"
-	"fmt"
 	"io/fs"
-	"maps"
-	"slices"
+	"path"
 	"strings"
 	"sync"
 
@@ -16,44 +14,75 @@ import (
 //go:embed rego
 var embedded embed.FS
 
-var allPackages = []string{"lib", "access", "gate", "audit", "call", "verdict", "review"}
-
-var parsedPackages = func() map[string]func() (map[string]*ast.Module, error) {
-	parsed := map[string]func() (map[string]*ast.Module, error){}
-	for _, name := range allPackages {
-		parsed[name] = sync.OnceValues(func() (map[string]*ast.Module, error) { return parseAll(builtInSources(name)) })
-	}
-	return parsed
-}()
-
-func builtInModules(packages ...string) (map[string]*ast.Module, error) {
-	modules := map[string]*ast.Module{}
-	for _, name := range packages {
-		parsed, err := parsedPackages[name]()
-		if err != nil {
-			return nil, fmt.Errorf("parse policy: %w", err)
-		}
-		maps.Copy(modules, parsed)
-	}
-	return modules, nil
+// A builtInPackage is a folder of Rego. It is parsed when a question first reaches it.
+type builtInPackage struct {
+	path    ast.Ref // such as data.remit.gate
+	sources []Source
+	modules func() (map[string]*ast.Module, error)
 }
 
-// builtInSources gives the Rego of some packages, without its tests.
-func builtInSources(packages ...string) []Source {
-	var sources []Source
-	for _, name := range packages {
-		paths, _ := fs.Glob(embedded, "rego/remit/"+name+"/*.rego") // embedded files always read
-		for _, path := range slices.DeleteFunc(paths, isTest) {
-			text, _ := embedded.ReadFile(path)
-			sources = append(sources, Source{Name: strings.TrimPrefix(path, "rego/"), Content: text})
+// builtInPackages leaves out the tests.
+var builtInPackages = sync.OnceValue(func() (packages []*builtInPackage) {
+	byFolder := map[string]*builtInPackage{}
+	// Embedded files always read.
+	_ = fs.WalkDir(embedded, "rego", func(file string, _ fs.DirEntry, _ error) error {
+		if path.Ext(file) != ".rego" || isTest(file) {
+			return nil
 		}
+		name := strings.TrimPrefix(file, "rego/")
+		folder := path.Dir(name)
+		pkg := byFolder[folder]
+		if pkg == nil {
+			pkg = &builtInPackage{path: dataRef(strings.Split(folder, "/")...)}
+			pkg.modules = sync.OnceValues(func() (map[string]*ast.Module, error) { return parseAll(pkg.sources) })
+			byFolder[folder], packages = pkg, append(packages, pkg)
+		}
+		text, _ := embedded.ReadFile(file)
+		pkg.sources = append(pkg.sources, Source{Name: name, Content: text})
+		return nil
+	})
+	return packages
+})
+
+func builtInSources() (sources []Source) {
+	for _, pkg := range builtInPackages() {
+		sources = append(sources, pkg.sources...)
 	}
 	return sources
 }
 
-func builtInData() map[string]any {
-	schemas := map[string]any{
-		"gate": embeddedJSON("schema/gate"), "audit": embeddedJSON("schema/audit"), "call": embeddedJSON("schema/call"),
+func dataRef(names ...string) ast.Ref {
+	ref := ast.Ref{ast.DefaultRootDocument}
+	for _, name := range names {
+		ref = append(ref, ast.StringTerm(name))
+	}
+	return ref
+}
+
+// builtInRef is the document of a question such as "gate.decision".
+func builtInRef(question string) ast.Ref { return dataRef(strings.Split("remit."+question, ".")...) }
+
+func parseAll(sources []Source) (map[string]*ast.Module, error) {
+	options := ast.ParserOptions{ProcessAnnotation: true, Capabilities: ast.CapabilitiesForThisVersion()}
+	modules := map[string]*ast.Module{}
+	for _, source := range sources {
+		module, err := ast.ParseModuleWithOpts(source.Name, string(source.Content), options)
+		if err != nil {
+			return nil, err
+		}
+		modules[source.Name] = module
+	}
+	return modules, nil
+}
+
+// inputKinds names the inputs that have a schema under data.remit.schema.
+var inputKinds = []string{"gate", "call", "audit"}
+
+// schemaData is the data that holds the schemas of some inputs.
+func schemaData(kinds ...string) map[string]any {
+	schemas := map[string]any{}
+	for _, kind := range kinds {
+		schemas[kind] = embeddedJSON("schema/" + kind)
 	}
 	return map[string]any{"remit": map[string]any{"schema": schemas}}
 }

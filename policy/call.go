@@ -26,16 +26,16 @@ type CallDecision struct {
 
 // Call judges a tool call.
 func (e *Evaluator) Call(ctx context.Context, facts any) (CallDecision, error) {
-	document, err := toValue(facts)
+	document, err := toInput(facts)
 	if err != nil {
 		return CallDecision{}, err
 	}
 	decision, err := askBuiltIn[CallDecision](ctx, "call.judged", document)
-	tool, _ := document.Find(ast.Ref{ast.StringTerm("call"), ast.StringTerm("tool")})
+	tool, _ := document.Value.Find(ast.Ref{ast.StringTerm("call"), ast.StringTerm("tool")})
 	if err != nil || e.own() == nil || decision.Report || tool == ast.String("") {
 		return decision, err
 	}
-	added, problem := askOwn[[]Reason](ctx, e.Batch().own(), "verdict.added_to_call", document, ownGateTimeout)
+	added, problem := askOwn[[]Reason](ctx, e.own().anew(), "verdict.added_to_call", document, ownGateTimeout)
 	if problem != "" {
 		added = []Reason{{
 			Code: "policy.invalid", Message: "a rule of the operator's cannot be used", Fix: "Block your card, and say so.",

@@ -2,31 +2,34 @@ package policy_test
 
 import (
 	"context"
+	"encoding/json"
 	"fmt"
 	"log"
+	"os"
 
-	"github.com/remit/remit/internal/input"
 	"github.com/remit/remit/policy"
 )
 
-// A card that was saved for one folder gains nothing from an admin who dispatches it.
+// The facts are what `remit check CARD --input` printed. A rule of the operator's denies a card that is sound otherwise.
 func ExampleEvaluator_Decide() {
-	in := input.Gate{
-		Version: input.GateVersion,
-		Caller:  input.Caller{Kind: "operator.admin"},
-		Agent:   input.Agent{ID: "docs", Listed: true, Workspace: "/srv/docs"},
-		Card: input.Card{
-			Workspace: input.Workspace{Kind: "dir", Source: "/srv/billing", Absolute: true, Path: "/srv/billing"},
-			Authority: input.StoredAuthority{Kind: "restricted", Roots: []string{"/srv/docs"}, Writable: true},
-		},
+	facts, err := os.ReadFile("testdata/card.json")
+	if err != nil {
+		log.Fatal(err)
 	}
-	decision, err := policy.New().Decide(context.Background(), in)
+	rules := policy.New(policy.Source{Name: "night.rego", Content: []byte(`
+		package custom.gate.night
+
+		deny contains "the night board is closed" if input.card.board == "night"
+	`)})
+	decision, err := rules.Decide(context.Background(), json.RawMessage(facts))
 	if err != nil {
 		log.Fatal(err)
 	}
 	fmt.Println(decision.Allow, decision.Authority.Roots)
-	fmt.Println(decision.Reasons[0].Code+":", decision.Reasons[0].Message)
+	for _, reason := range decision.Reasons {
+		fmt.Println(reason.Code+":", reason.Message)
+	}
 	// Output:
-	// false [/srv/docs]
-	// path.outside: /srv/billing is outside the authority (/srv/docs)
+	// false [/ws/a]
+	// custom.night: the night board is closed
 }

@@ -91,7 +91,7 @@ const ownAuditTimeout = 30 * time.Second
 // Audit gives the findings of the built-in rules and of the operator's. Rules of theirs that cannot
 // be used are a finding too, and hide nothing.
 func (e *Evaluator) Audit(ctx context.Context, facts any) ([]Finding, error) {
-	document, err := toValue(facts)
+	document, err := toInput(facts)
 	if err != nil {
 		return nil, err
 	}

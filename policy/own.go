@@ -27,6 +27,14 @@ func (own *ownRules) problem() string {
 	return ""
 }
 
+// anew gives the same rules without the memory of one that ran for too long.
+func (own *ownRules) anew() *ownRules {
+	if own.problem() != "" {
+		return own
+	}
+	return &ownRules{program: own.program, files: own.files, data: own.data}
+}
+
 // These give every rule the schema of its input, without its having to ask.
 var schemaScopes = []Source{schemaScope("gate"), schemaScope("audit"), schemaScope("call")}
 
@@ -100,27 +108,39 @@ func (own *ownRules) compile(sources []Source) (err error) {
 	if err := checkReferences(compiler, rules, own.data); err != nil {
 		return err
 	}
-	own.program = newProgram(compiler, own.allData())
+	own.program = newProgram(compiler, own.data)
 	return nil
 }
 
-func (own *ownRules) allData() map[string]any {
-	data := builtInData()
+// dataWith gives the operator's data beside the schemas of some inputs.
+func (own *ownRules) dataWith(schemas []string) map[string]any {
+	data := schemaData(schemas...)
 	maps.Copy(data, own.data)
 	return data
 }
 
+// ownQuestions are those that reach the operator's rules.
+var ownQuestions = []string{"verdict.denials_in_batch", "verdict.added_to_call", "review.added"}
+
+// withBuiltIn parses the operator's files, and adds the built-in rules that they use or that ask them.
 func withBuiltIn(files []Source) (map[string]*ast.Module, error) {
-	modules, err := builtInModules("lib", "access", "gate", "verdict", "review")
+	parsed, err := parseAll(slices.Concat(schemaScopes, files))
 	if err != nil {
 		return nil, err
 	}
-	parsed, err := parseAll(slices.Concat(schemaScopes, files))
+	needed := newSelection()
+	for _, question := range ownQuestions {
+		needed.add(builtInRef(question))
+	}
 	for _, file := range files {
-		if err == nil && (modules[file.Name] != nil || strings.HasPrefix(file.Name, "remit/")) {
-			err = fmt.Errorf("%s: the folder remit is kept for the built-in policy", file.Name)
+		if strings.HasPrefix(file.Name, "remit/") {
+			return nil, fmt.Errorf("%s: the folder remit is kept for the built-in policy", file.Name)
+		}
+		for _, rule := range parsed[file.Name].Rules {
+			needed.addUsedBy(rule, parsed[file.Name], nil)
 		}
 	}
+	modules, err := needed.modules()
 	maps.Copy(modules, parsed)
 	return modules, err
 }
@@ -134,7 +154,7 @@ func newCheckingCompiler() *ast.Compiler {
 		return builtin.Nondeterministic && builtin.Name != ast.JSONMatchSchema.Name
 	})
 	schemas := ast.NewSchemaSet()
-	for _, name := range []string{"gate", "audit", "call", "access"} {
+	for _, name := range inputKinds {
 		schemas.Put(ast.MustParseRef("schema."+name+".data"), embeddedJSON("schema/"+name))
 	}
 	return ast.NewCompiler().WithCapabilities(capabilities).WithSchemas(schemas).WithUseTypeCheckAnnotations(true)

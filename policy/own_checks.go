@@ -141,7 +141,7 @@ func knownKeys(compiler *ast.Compiler, files []Source, data map[string]any) map[
 		_, isRef := term.Value.(ast.Ref)
 		return isRef
 	}
-	if documents, err := ast.InterfaceToValue([]any{builtInData(), data}); err == nil {
+	if documents, err := ast.InterfaceToValue([]any{schemaData(inputKinds...), data}); err == nil {
 		ast.WalkTerms(documents, gather)
 	}
 	for _, file := range files {

@@ -12,7 +12,7 @@ import (
 
 // askOwn gives an answer, or the problem that names the rule at fault.
 func askOwn[T any](
-	ctx context.Context, own *ownRules, question string, facts ast.Value, limit time.Duration,
+	ctx context.Context, own *ownRules, question string, facts *ast.Term, limit time.Duration,
 ) (answer T, problem string) {
 	problem = own.problem()
 	if problem != "" {
@@ -22,7 +22,7 @@ func askOwn[T any](
 	defer cancel()
 	value, err := own.evaluate(timed, question, facts, nil)
 	if err == nil {
-		answer, err = decode[T](value.Value)
+		answer, err = decode[T](value)
 	}
 	switch {
 	case err == nil:

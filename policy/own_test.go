@@ -27,7 +27,7 @@ func TestRuleThatCannotBeUsedDeniesAndIsNamed(t *testing.T) {
 		`:3: no input, rule or data has the key "bord"`: gateRule(
 			"night(card) if card.bord == \"b\"\n\ndeny contains \"x\" if night(input.card)",
 		),
-		"mine.rego:3: undefined ref: data.remit.gate.authority.writeabl": gateRule(
+		`mine.rego:3: no input, rule or data has the key "writeabl"`: gateRule(
 			`deny contains "x" if data.remit.gate.authority.writeabl`,
 		),
 		"mine.rego:3: match error": gateRule(

@@ -36,10 +36,10 @@ func (e *Evaluator) Test(ctx context.Context) ([]TestResult, error) {
 	if err != nil {
 		return nil, errors.New(describe(err))
 	}
-	data := own.allData()
+	data := own.dataWith(inputKinds)
 	data["remit"].(map[string]any)["fixture"] = embeddedJSON("fixture")
-	ran, err := tester.NewRunner().SetCompiler(newCheckingCompiler()).SetModules(modules).SetStore(inmem.NewFromObject(data)).
-		RaiseBuiltinErrors(true).SetTimeout(10*time.Second).RunTests(ctx, nil)
+	ran, err := tester.NewRunner().SetCompiler(newCheckingCompiler()).SetModules(modules).
+		SetStore(inmem.NewFromObject(data)).RaiseBuiltinErrors(true).SetTimeout(10*time.Second).RunTests(ctx, nil)
 	if err != nil {
 		return nil, errors.New(describe(err))
 	}

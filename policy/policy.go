@@ -2,8 +2,9 @@
 // installation's access to the host. The rules are Rego; facts go in, a decision comes out, and
 // nothing here touches a file or the network.
 //
-// Most programs want package gate, which gathers the facts. To judge facts of your own, call
-// [New] and then [Evaluator.Decide]. The JSON of the inputs and the codes stay compatible.
+// Most programs want package gate, which gathers the facts. To judge facts of your own, such as the
+// JSON that `remit check --input` prints, call [New] and then [Evaluator.Decide]. That JSON, the
+// codes and the rules' ids stay compatible.
 package policy
 
 import (
@@ -33,19 +34,6 @@ func New(own ...Source) *Evaluator {
 	return &Evaluator{sources: own, own: sync.OnceValue(func() *ownRules { return compileOwn(own, ownCompileTimeout) })}
 }
 
-// Batch returns another evaluator of the same rules. Once a rule of the operator's has run for too long,
-// a batch denies the rest of its cards without waiting again.
-func (e *Evaluator) Batch() *Evaluator {
-	own := e.own()
-	if own != nil && own.problem() == "" {
-		own = &ownRules{program: own.program, files: own.files, data: own.data}
-	}
-	return &Evaluator{sources: e.sources, own: func() *ownRules { return own }}
-}
-
-// Prepare compiles the rules of a question in the background, so that its first answer waits less.
-func Prepare(question string) { go builtInFor(question) } //nolint:errcheck // the first answer reports it
-
 // Problem says why the operator's rules cannot be used, with file and line. It is empty when they can.
 func (e *Evaluator) Problem() string {
 	if own := e.own(); own != nil {
@@ -65,68 +53,43 @@ func (e *Evaluator) Sources() []string {
 
 // Digest identifies the rules that the evaluator applies.
 func (e *Evaluator) Digest() string {
-	return digest(slices.Concat(builtInSources(allPackages...), e.sources))
-}
-
-func digest(sources []Source) string {
 	sum := sha256.New()
-	for _, source := range sources {
-		if !isTest(source.Name) {
-			fmt.Fprintf(sum, "%q %q %d\n%s", source.Name, source.Problem, len(source.Content), source.Content)
-		}
+	for _, source := range slices.Concat(builtInSources(), withoutTests(e.sources)) {
+		fmt.Fprintf(sum, "%q %q %d\n%s", source.Name, source.Problem, len(source.Content), source.Content)
 	}
 	return fmt.Sprintf("sha256:%x", sum.Sum(nil))
 }
 
-// Ask puts a question to the built-in rules, such as "gate.needs" for data.remit.gate.needs.
-// The facts are any value whose JSON is the question's input, and T is one that its answer's JSON fits.
-func Ask[T any](ctx context.Context, question string, facts any) (none T, err error) {
-	document, err := toValue(facts)
-	if err != nil {
-		return none, err
-	}
-	return askBuiltIn[T](ctx, question, document)
-}
-
-func askBuiltIn[T any](ctx context.Context, question string, facts ast.Value) (none T, err error) {
-	rules, err := builtInFor(question)
-	if err != nil {
-		return none, err
-	}
-	answer, err := rules.evaluate(ctx, question, facts, nil)
-	if err != nil {
-		return none, err
-	}
-	return decode[T](answer.Value)
-}
-
-// Decide gives the verdict on a card and every reason for it. With an error, the decision denies.
+// Decide gives the verdict on a card and every reason for it. The facts are any value whose JSON fits the gate's
+// schema, such as a json.RawMessage. Others are denied with input.invalid. With an error, the decision denies.
 func (e *Evaluator) Decide(ctx context.Context, facts any) (Decision, error) {
-	document, err := toValue(facts)
+	input, err := toInput(facts)
 	if err != nil {
 		return Decision{}, err
 	}
-	assumed := ""
-	if _, typed := facts.(interface{ FitsSchema() }); typed {
-		assumed = " with data.remit.gate.fits_schema as true"
+	decision, err := askBuiltIn[Decision](ctx, "gate.decision", input)
+	if err != nil || e.own() == nil {
+		return decision, err
 	}
-	if own := e.own(); own != nil {
-		decision, problem := askOwn[Decision](ctx, own, "verdict.decision"+assumed, document, ownGateTimeout)
-		if problem == "" {
-			return decision, nil
-		}
-		if err := ctx.Err(); err != nil {
-			return Decision{}, err
-		}
-		document = withRulesProblem(document, problem)
+	var added []Reason
+	problem := e.Problem()
+	if slices.Contains(decision.Stages, "authority") {
+		added, problem = askOwn[[]Reason](ctx, e.own(), "verdict.denials", input, ownGateTimeout)
 	}
-	return askBuiltIn[Decision](ctx, "gate.decision"+assumed, document)
+	if err := ctx.Err(); err != nil {
+		return Decision{}, err
+	}
+	if problem != "" {
+		return askBuiltIn[Decision](ctx, "gate.decision", withRulesProblem(input, problem))
+	}
+	decision.Allow, decision.Reasons = decision.Allow && len(added) == 0, append(decision.Reasons, added...)
+	return decision, nil
 }
 
-func withRulesProblem(facts ast.Value, problem string) ast.Value {
-	config, _ := facts.Find(ast.Ref{ast.StringTerm("config")})
+func withRulesProblem(input *ast.Term, problem string) *ast.Term {
+	config, _ := input.Value.Find(ast.Ref{ast.StringTerm("config")})
 	if config, ok := config.(ast.Object); ok {
 		config.Insert(ast.StringTerm("rulesProblem"), ast.StringTerm(problem))
 	}
-	return facts
+	return input
 }

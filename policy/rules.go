@@ -3,9 +3,11 @@ package policy
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"slices"
 
 	"github.com/go-json-experiment/json"
+	"github.com/open-policy-agent/opa/v1/ast"
 )
 
 // Rule describes one built-in rule, from its Rego metadata. Several rules may share a code.
@@ -40,9 +42,16 @@ func AuditRules() ([]Rule, error) { return rulesOf("audit") }
 func CallRules() ([]Rule, error) { return rulesOf("call") }
 
 func rulesOf(pkg string) ([]Rule, error) {
-	modules, err := builtInModules(pkg)
-	if err != nil {
-		return nil, err
+	modules := map[string]*ast.Module{}
+	for _, builtIn := range builtInPackages() {
+		if !builtIn.path.HasPrefix(builtInRef(pkg)) {
+			continue
+		}
+		parsed, err := builtIn.modules()
+		if err != nil {
+			return nil, fmt.Errorf("parse policy: %w", err)
+		}
+		maps.Copy(modules, parsed)
 	}
 	var rules []Rule
 	for _, module := range modules {
@@ -64,7 +73,7 @@ func rulesOf(pkg string) ([]Rule, error) {
 		}
 	}
 	slices.SortFunc(rules, func(a, b Rule) int {
-		return cmp.Or(a.Step-b.Step, cmp.Compare(a.Code, b.Code), cmp.Compare(a.Title, b.Title))
+		return cmp.Or(a.Step-b.Step, cmp.Compare(a.Code, b.Code), cmp.Compare(a.ID, b.ID))
 	})
 	return rules, nil
 }

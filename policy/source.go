@@ -104,3 +104,10 @@ func addData(into map[string]any, document any, at string) error {
 	}
 	return nil
 }
+
+// withoutTests gives the files that are rules.
+func withoutTests(files []Source) []Source {
+	return slices.DeleteFunc(slices.Clone(files), func(file Source) bool { return isTest(file.Name) })
+}
+
+func isTest(name string) bool { return strings.HasSuffix(strings.ToLower(name), "_test.rego") }

@@ -55,7 +55,7 @@ type review struct {
 // Run reviews an installation. What is damaged or out of reach is a finding or is named in
 // [Evidence.NotSeen]; an error means that there is no installation, or that the policy did not run.
 func Run(ctx context.Context, options Options) (Result, error) {
-	policy.Prepare("audit")
+	policy.Prepare("audit.reach", "audit.findings")
 	inst, err := openclaw.Open(ctx, options.Location, options.OpenClawVersion)
 	if err != nil {
 		return Result{}, err

@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/remit/remit/internal/board"
+	"github.com/remit/remit/internal/gatekeeper"
 )
 
 // Start starts one card, by its whole id, with no data pass. The model is provider/model or an
@@ -35,7 +36,7 @@ func (d Dispatcher) Start(ctx context.Context, id, model string) (Outcome, error
 	defer s.close()
 	s.settledStatus = settled
 	outcome, waits := line.obstacle(card)
-	reasons, err := unstartable(ctx, s.statusFacts(card))
+	reasons, err := gatekeeper.Unstartable(ctx, s.statusFacts(card))
 	switch {
 	case err != nil:
 		return Outcome{}, err

@@ -50,7 +50,7 @@ func (s *starter) verdict(ctx context.Context, card *board.Card) (verdict gateke
 
 // refuseDamaged gives a card that cannot be loaded its outcome.
 func (s *starter) refuseDamaged(ctx context.Context, damage board.Damage) (Outcome, error) {
-	reasons, err := unstartable(ctx, input.Dispatch{Asked: true, Damage: damage.Problem})
+	reasons, err := gatekeeper.Unstartable(ctx, input.Dispatch{Asked: true, Damage: damage.Problem})
 	if err != nil {
 		return Outcome{}, err
 	}
@@ -89,14 +89,4 @@ func (s *starter) record(ctx context.Context, outcome Outcome, verdict gatekeepe
 		s.Note(fmt.Sprintf("the refusal of card %s could not be recorded: %v", outcome.CardID, err))
 	}
 	return outcome
-}
-
-// unstartable gives the reasons against a dispatch that are known before any other fact is gathered.
-func unstartable(ctx context.Context, dispatch input.Dispatch) ([]policy.Reason, error) {
-	type answer struct {
-		Reasons []policy.Reason `json:"reasons"`
-	}
-	facts := input.Gate{Version: input.GateVersion, Dispatch: dispatch}
-	found, err := policy.Ask[answer](ctx, "gate.unstartable", facts)
-	return found.Reasons, err
 }

@@ -10,6 +10,7 @@ import (
 	"reflect"
 	"sync"
 
+	"github.com/remit/remit/internal/gatekeeper"
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/store/record"
 	"github.com/remit/remit/internal/store/rulefiles"
@@ -57,7 +58,8 @@ type Enforcer struct {
 
 // New returns an enforcer, which watches the runs that it is told about until it is closed.
 func New(ctx context.Context, listener Listener) *Enforcer {
-	policy.Prepare("gate")
+	gatekeeper.Prepare()
+	policy.Prepare("call.judged")
 	ctx, stop := context.WithCancel(ctx)
 	e := &Enforcer{listener: listener, stopWork: stop, runs: map[runKey]*run{}}
 	e.tasks.Go(func() { e.watch(ctx) })

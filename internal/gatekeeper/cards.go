@@ -26,7 +26,7 @@ func (j *Judge) Cards(ctx context.Context, cards []board.WorkOrder, visit func(i
 	for range shares[1:] {
 		look, done := j.Look.Fork()
 		defer done()
-		judges = append(judges, &Judge{Look: look, Rules: j.Rules, batch: j.batch.Batch(), base: j.base})
+		judges = append(judges, &Judge{Look: look, Rules: j.Rules, base: j.base, panel: j.panel})
 	}
 	group, ctx := errgroup.WithContext(ctx)
 	for n, share := range shares {

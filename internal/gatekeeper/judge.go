@@ -20,8 +20,9 @@ type Judge struct {
 	Look  *facts.Look
 	Rules *policy.Evaluator
 
-	batch *policy.Evaluator
-	base  input.Gate
+	base   input.Gate
+	panel  panel
+	caller *policy.Authority // nil until the first card
 }
 
 // Verdict is a decision with the facts on which it rests.
@@ -30,14 +31,6 @@ type Verdict struct {
 	Decision policy.Decision
 	// Containers has the id of each container that was judged.
 	Containers []string
-}
-
-// needs says which of the costly facts a card's verdict depends on.
-type needs struct {
-	// Folder is where a confined worker would run. It is empty for a card that needs no confinement.
-	Folder string `json:"folder"`
-	// Engine is true when the image and the container are needed too.
-	Engine bool `json:"engine"`
 }
 
 // New prepares to judge cards that the caller would dispatch.
@@ -54,7 +47,12 @@ func New(inst *openclaw.Installation, options Options) (*Judge, error) {
 	}
 	base := look.Installation(options.Caller)
 	base.Starting, base.Config.RulesProblem = options.Starting, rules.Problem()
-	return &Judge{Look: look, Rules: rules, batch: rules.Batch(), base: base}, nil
+	panel, err := newPanel(base, rules)
+	if err != nil {
+		look.Close()
+		return nil, err
+	}
+	return &Judge{Look: look, Rules: rules, base: base, panel: panel}, nil
 }
 
 // Close ends the connections to the engines.
@@ -69,46 +67,54 @@ func (j *Judge) Card(ctx context.Context, card board.WorkOrder) (Verdict, error)
 func (j *Judge) Dispatch(ctx context.Context, card board.WorkOrder, dispatch input.Dispatch) (Verdict, error) {
 	in := j.base
 	in.Dispatch = dispatch
-	agent, found := j.Look.AddCard(ctx, &in, card)
-	if !found {
-		return j.decide(ctx, in)
-	}
-	needed, err := policy.Ask[needs](ctx, "gate.needs", in)
+	agent, _ := j.Look.AddCard(ctx, &in, card)
+	h, err := j.panel.begin(ctx, in)
 	if err != nil {
 		return Verdict{}, err
 	}
-	if needed.Folder != "" {
-		j.Look.AddFolder(&in, needed.Folder)
+	if h.derived.Confined {
+		j.Look.AddFolder(&h.in, h.derived.Target)
 	}
-	if !needed.Engine {
-		return j.decide(ctx, in)
+	if err := h.hearWorker(ctx); err != nil {
+		return Verdict{}, err
+	}
+	if !h.reached("engine") {
+		return j.verdict(ctx, h)
 	}
 
 	// Dispatch prepares a container under the session key as the card spells it, but the worker runs
 	// in one under the key as the Gateway stores it. Where they differ, both must be sound.
-	prepared, err := j.withContainer(ctx, in, agent, needed.Folder, in.Session.Key)
+	prepared, err := j.withContainer(ctx, h, agent, in.Session.Key)
 	stored := openclaw.StoredSessionKey(agent.ID, in.Session.Key)
 	if err != nil || stored == in.Session.Key {
 		return prepared, err
 	}
-	running, err := j.withContainer(ctx, in, agent, needed.Folder, stored)
-	return running.and(prepared), err
-}
-
-func (j *Judge) withContainer(
-	ctx context.Context, in input.Gate, agent openclaw.Agent, folder, session string,
-) (Verdict, error) {
-	if err := j.Look.Containers.Add(ctx, &in, agent, folder, session); err != nil {
+	running, err := j.withContainer(ctx, h, agent, stored)
+	if err != nil {
 		return Verdict{}, err
 	}
-	return j.decide(ctx, in)
+	return running.and(prepared), nil
 }
 
-func (j *Judge) decide(ctx context.Context, in input.Gate) (Verdict, error) {
-	decision, err := j.batch.Decide(ctx, in)
-	verdict := Verdict{Input: in, Decision: decision}
-	if in.Container.ID != "" {
-		verdict.Containers = []string{in.Container.ID}
+func (j *Judge) withContainer(ctx context.Context, h hearing, agent openclaw.Agent, session string) (Verdict, error) {
+	if err := j.Look.Containers.Add(ctx, &h.in, agent, h.derived.Target, session); err != nil {
+		return Verdict{}, err
+	}
+	return j.verdict(ctx, h)
+}
+
+func (j *Judge) verdict(ctx context.Context, h hearing) (Verdict, error) {
+	if j.caller == nil {
+		caller, err := aboutCaller.Ask(ctx, callerFacts{j.base.Caller})
+		if err != nil {
+			return Verdict{}, err
+		}
+		j.caller = &caller
+	}
+	decision, err := h.finish(ctx, *j.caller)
+	verdict := Verdict{Input: h.in, Decision: decision}
+	if h.in.Container.ID != "" {
+		verdict.Containers = []string{h.in.Container.ID}
 	}
 	return verdict, err
 }

@@ -98,6 +98,3 @@ type StoredAuthority struct {
 
 // JSON gives the input as the rules see it.
 func (in Gate) JSON() ([]byte, error) { return json.Marshal(in, jsontext.AllowInvalidUTF8(true)) }
-
-// FitsSchema spares the policy its check of the input against the schema, which is made from this type.
-func (Gate) FitsSchema() {}

@@ -1,11 +1,15 @@
 # METADATA
 # title: The dispatch gate
-# description: Decides whether a Workboard card may start a worker.
+# description: >-
+#   Decides whether a Workboard card may start a worker. The rules are in the packages below this one. remit asks each
+#   of those by itself, with only the facts that it reads, and comes to the same decision.
 # schemas:
 #   - input: schema.gate.data
 package remit.gate
 
 import data.remit.access
+import data.remit.gate.card
+import data.remit.gate.standing
 import data.remit.lib
 
 # METADATA
@@ -14,13 +18,13 @@ import data.remit.lib
 decision := {
 	"allow": allow,
 	"authority": authority,
-	"caller": caller_authority,
-	"cwd": cwd,
-	"reasons": lib.ordered(deny),
-	"warnings": lib.ordered(warn),
-	"stages": stages,
+	"caller": standing.caller_authority,
+	"cwd": folder_answer.cwd,
+	"reasons": lib.ordered(denials),
+	"warnings": lib.ordered(union({part.warn | some part in answers})),
+	"stages": union({part.stages | some part in answers}),
 } if {
-	well_formed
+	complete
 } else := {
 	"allow": false,
 	"authority": access.nothing,
@@ -31,28 +35,29 @@ decision := {
 	"stages": [],
 }
 
-# METADATA
-# description: Which costly facts the verdict depends on.
-# entrypoint: true
-needs := {"folder": confined_folder, "engine": engine_needed}
-
 default allow := false
 
 allow if {
-	well_formed
-	"authority" in stages
-	count(deny) == 0
+	complete
+	readable
+	count(denials) == 0
 }
+
+denials := union({part.deny | some part in answers})
+
+# The operator's rules may use these three.
+authority := standing.authority
+
+confined := standing.confined
+
+target := card.target
 
 # A rule that reads a missing key does not fire, so the shape is proved before any rule counts.
 well_formed if {
-	fits_schema
+	[fits, _] := json.match_schema(input, data.remit.schema.gate)
+	fits
 	input.version == 1
 }
-
-default fits_schema := false
-
-fits_schema if json.match_schema(input, data.remit.schema.gate)[0] == true
 
 # METADATA
 # title: The facts are complete
@@ -66,17 +71,10 @@ fits_schema if json.match_schema(input, data.remit.schema.gate)[0] == true
 #   step: 0
 #   fix: Build the input with the same version of remit as the policy.
 malformed contains lib.reason(rego.metadata.rule(), "the facts do not match version 1 of the policy's input") if {
-	not well_formed
+	not complete
 }
 
-stages contains "input"
-
-stages contains "dispatch" if input.dispatch.asked
-
-stages contains "authority" if readable
-
-stages contains "confinement" if confined
-
-stages contains "engine" if engine_needed
-
-stages contains "container" if container_exists
+complete if {
+	well_formed
+	count(answers) > 0
+}

@@ -18,11 +18,6 @@ cures(change) := [[concat(".", setting.path), setting.value] |
 	some setting in reason.set
 ]
 
-needs(change) := answer if {
-	facts := object.union(fixture.sound, change)
-	answer := gate.needs with input as facts
-}
-
 as_admin := {"caller": {"kind": "operator.admin"}}
 
 unrestricted := object.union(as_admin, {"card": {"authority": {"kind": "unrestricted", "roots": []}}})
@@ -48,10 +43,15 @@ test_facts_of_another_shape_or_version_deny if {
 	gate.decision.allow == false with input as {}
 }
 
-test_only_a_confined_card_needs_git_and_the_engine if {
-	needs({}) == {"folder": "/ws/a", "engine": true}
-	needs(unrestricted) == {"folder": "", "engine": false}
-	needs({"sandbox": {"mode": "off"}}) == {"folder": "/ws/a", "engine": false}
-	not needs({"session": {"sandboxMode": "off"}}).engine
-	not needs({"sandbox": {"backend": "ssh"}}).engine
+test_only_a_confined_card_in_a_container_needs_the_engine if {
+	verdict(unrestricted).stages == {"input", "authority"}
+	every change in [{"sandbox": {"mode": "off"}}, {"session": {"sandboxMode": "off"}}, {"sandbox": {"backend": "ssh"}}] {
+		verdict(change).stages == {"input", "authority", "confinement"}
+	}
+}
+
+test_part_without_an_answer_denies if {
+	facts := object.remove(fixture.sound, ["agent", "card"])
+	decision := gate.decision with input as facts with gate.well_formed as true
+	[reason.code | some reason in decision.reasons] == ["input.invalid"]
 }

@@ -1,8 +1,5 @@
 package remit.gate_test
 
-import data.remit.fixture
-import data.remit.gate
-
 dispatched(change) := {"dispatch": object.union({"asked": true, "status": "ready", "settledStatus": "ready"}, change)}
 
 admin_codes(change) := codes(object.union(as_admin, dispatched(change)))
@@ -46,9 +43,6 @@ test_status_that_can_start if {
 	admin_codes({"onlyBoards": true}) == []
 }
 
-test_unstartable_leaves_out_the_other_reasons if {
-	change := object.union(dispatched({"damage": "torn", "settledStatus": ""}), {"sandbox": {"mode": "off"}})
-	facts := object.union(fixture.sound, change)
-	answer := gate.unstartable with input as facts
-	[reason.code | some reason in answer.reasons] == ["dispatch.damaged"]
+test_damaged_card_has_no_status_to_judge if {
+	admin_codes({"damage": "torn", "settledStatus": ""}) == ["dispatch.damaged"]
 }

@@ -1,12 +1,13 @@
 package remit.gate
 
 import data.remit.access
+import data.remit.gate.standing
 
 # METADATA
 # description: What the caller may do to a card's workspace and authority, outside a dispatch.
 # entrypoint: true
 edit := {
-	"caller": caller_authority,
+	"caller": standing.caller_authority,
 	"reaches": reaches_workspace,
 	"narrows": narrows,
 	"narrowed": narrowed,
@@ -20,25 +21,25 @@ edit := {
 
 default reaches_workspace := false
 
-reaches_workspace if access.reaches(caller_authority, input.card.workspace.path)
+reaches_workspace if access.reaches(standing.caller_authority, input.card.workspace.path)
 
 # An agent that rewrites a card's instructions must not have them carried out with another's authority.
 default narrows := false
 
 narrows if {
 	input.caller.kind == "agent"
-	not caller_authority.unrestricted
+	not standing.caller_authority.unrestricted
 }
 
 # OpenClaw stores no authority without roots, so one that shares none with the editor is made read-only.
-narrowed := narrowest if {
-	not access.rootless(narrowest)
-} else := access.restricted(card_authority.roots, false)
+narrowed := standing.narrowest if {
+	not access.rootless(standing.narrowest)
+} else := access.restricted(standing.card_authority.roots, false)
 
 # Saving a card's workspace only narrows the authority that the card has, unless an admin does it.
-saved := caller_authority if {
+saved := standing.caller_authority if {
 	input.caller.kind == "operator.admin"
-} else := caller_authority if {
+} else := standing.caller_authority if {
 	input.card.authority.kind == "none"
 } else := narrowed
 
@@ -57,5 +58,5 @@ default caller_exceeds_card := false
 
 caller_exceeds_card if {
 	input.card.authority.kind == "restricted"
-	not access.within_authority(caller_authority, card_authority)
+	not access.within_authority(standing.caller_authority, standing.card_authority)
 }

@@ -1,16 +1,16 @@
 package remit.gate_test
 
-aimed_at(path) := {"card": {"workspace": {"source": path, "path": path}}, "git": {"root": "", "pointers": []}}
+card_in(path) := {"card": {"workspace": {"source": path, "path": path}}, "git": {"root": "", "pointers": []}}
 
-living_in(path) := object.union_n([aimed_at(path), as_admin, {
+living_in(path) := object.union_n([card_in(path), as_admin, {
 	"agent": {"workspace": path},
 	"card": {"authority": {"roots": [path]}},
 	"sandbox": {"binds": []},
 }])
 
-test_folder_outside_the_authority if "path.outside" in codes(aimed_at("/ws/ab"))
+test_folder_outside_the_authority if "path.outside" in codes(card_in("/ws/ab"))
 
-test_folder_below_a_root if codes(aimed_at("/ws/a/data")) == ["path.not_root"]
+test_folder_below_a_root if codes(card_in("/ws/a/data")) == ["path.not_root"]
 
 test_agent_workspace_must_be_a_root if {
 	codes(object.union(as_admin, stored({"roots": ["/ws"]}))) == ["path.not_root"]

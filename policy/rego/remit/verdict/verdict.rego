@@ -7,17 +7,32 @@ import data.remit.gate
 # METADATA
 # description: What remit answers, and what to ask a stock OPA for.
 # entrypoint: true
-decision := object.union(gate.decision, {
-	"allow": {gate.decision.allow, added == []} == {true},
-	"reasons": array.concat(gate.decision.reasons, added),
-})
+decision := object.union(gate.decision, {"allow": allow, "reasons": array.concat(gate.decision.reasons, added)})
+
+default allow := false
+
+allow if {
+	gate.decision.allow
+	added == []
+}
 
 # Facts that could not be gathered are already a denial, and would only add noise.
-added := sort({reason(name, denial) |
+added := denials if {
 	"authority" in gate.decision.stages
+} else := []
+
+denials := sort({reason(name, denial) |
 	some name
 	denial := data.custom.gate[name].deny[_]
 })
+
+# The same for a card whose authority and folder have been worked out already.
+denials_in_batch := found if {
+	found := denials with input as input.facts
+		with gate.authority as input.derived.authority
+		with gate.confined as input.derived.confined
+		with gate.target as input.derived.target
+}
 
 reason(name, denial) := {
 	"code": text(denial, "code", concat("", ["custom.", name])),

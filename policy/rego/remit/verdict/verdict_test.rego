@@ -23,3 +23,14 @@ test_built_in_reasons_stay_and_come_first if {
 	[reason.code | some reason in decision.reasons] == ["sandbox.off", "org.rule"]
 	not with_denials({"sandbox": {"mode": "off"}}, []).allow
 }
+
+test_batch_gives_the_same_denials if {
+	derived := {"authority": {}, "confined": true, "target": "/ws/a"}
+	found := verdict.denials_in_batch with input as {"facts": fixture.sound, "derived": derived}
+		with data.custom.gate as {"mine": {"deny": ["no"]}}
+	found == with_denials({}, ["no"]).reasons
+}
+
+test_card_that_cannot_be_read_is_not_put_to_the_operators_rules if {
+	[reason.code | some reason in with_denials({"card": {"problem": "torn"}}, ["no"]).reasons] == ["card.damaged"]
+}

@@ -1,0 +1,167 @@
+package gatekeeper
+
+import "github.com/remit/remit/internal/input"
+
+// Each type here is what one part of the gate is given: some of the keys of [input.Gate], and what is derived.
+
+type callerFacts struct {
+	Caller input.Caller `json:"caller"`
+}
+
+type cardFacts struct {
+	Config input.Config `json:"config"`
+	Card   input.Card   `json:"card"`
+	Agent  agentName    `json:"agent"`
+}
+
+func cardFactsOf(in *input.Gate) cardFacts { return cardFacts{in.Config, in.Card, nameOf(in.Agent)} }
+
+type standingFacts struct {
+	Caller input.Caller `json:"caller"`
+	Agent  agentName    `json:"agent"`
+	Config struct {
+		Problem string `json:"problem"`
+	} `json:"config"`
+	Card struct {
+		Problem   string                `json:"problem"`
+		Authority input.StoredAuthority `json:"authority"`
+		Workspace struct {
+			Kind string `json:"kind"`
+		} `json:"workspace"`
+	} `json:"card"`
+	Sandbox struct {
+		Mode string `json:"mode"`
+	} `json:"sandbox"`
+	Session sessionOverrides `json:"session"`
+}
+
+func standingFactsOf(in *input.Gate, known *index) standingFacts {
+	facts := standingFacts{Caller: in.Caller, Agent: nameOf(in.Agent), Session: overridesOf(in.Session)}
+	facts.Caller.Workspaces = known.workspacesFor(in.Card.Authority)
+	facts.Config.Problem, facts.Sandbox.Mode = in.Config.Problem, in.Sandbox.Mode
+	facts.Card.Problem, facts.Card.Authority = in.Card.Problem, in.Card.Authority
+	facts.Card.Workspace.Kind = in.Card.Workspace.Kind
+	return facts
+}
+
+// sessionOverrides is a session without its key, which differs for each card.
+type sessionOverrides struct {
+	Problem     string `json:"problem"`
+	ExecHost    string `json:"execHost"`
+	ExecNode    string `json:"execNode"`
+	SandboxMode string `json:"sandboxMode"`
+	Sandbox     string `json:"sandbox"`
+}
+
+func overridesOf(s input.Session) sessionOverrides {
+	return sessionOverrides{s.Problem, s.ExecHost, s.ExecNode, s.SandboxMode, s.Sandbox}
+}
+
+type dispatchFacts struct {
+	Dispatch input.Dispatch `json:"dispatch"`
+	Caller   struct {
+		Kind string `json:"kind"`
+	} `json:"caller"`
+}
+
+func dispatchFactsOf(in *input.Gate) dispatchFacts {
+	facts := dispatchFacts{Dispatch: in.Dispatch}
+	facts.Caller.Kind = in.Caller.Kind
+	return facts
+}
+
+type workerFacts struct {
+	Derived  confinement      `json:"derived"`
+	Starting bool             `json:"starting"`
+	Config   input.Config     `json:"config"`
+	Agent    input.Agent      `json:"agent"`
+	Session  sessionOverrides `json:"session"`
+	Sandbox  input.Sandbox    `json:"sandbox"`
+	Tools    input.Tools      `json:"tools"`
+	Runtimes []input.Runtime  `json:"runtimes"`
+	CodeMode input.CodeMode   `json:"codeMode"`
+	Engine   struct {
+		NoPodman bool `json:"noPodman"`
+	} `json:"engine"`
+}
+
+func workerFactsOf(in *input.Gate, card derived) workerFacts {
+	facts := workerFacts{
+		Derived: card.confinement, Starting: in.Starting, Config: in.Config, Agent: in.Agent,
+		Session: overridesOf(in.Session), Sandbox: in.Sandbox, Tools: in.Tools, Runtimes: in.Runtimes, CodeMode: in.CodeMode,
+	}
+	facts.Engine.NoPodman = in.Engine.NoPodman
+	return facts
+}
+
+type folderFacts struct {
+	Derived  derived        `json:"derived"`
+	Agent    agentName      `json:"agent"`
+	Git      input.Git      `json:"git"`
+	Exposure input.Exposure `json:"exposure"`
+	Host     input.Host     `json:"host"`
+	Card     struct {
+		Workspace input.Workspace `json:"workspace"`
+	} `json:"card"`
+	Sandbox struct {
+		Binds     []input.Bind    `json:"binds"`
+		BindLists []input.Written `json:"bindLists"`
+	} `json:"sandbox"`
+}
+
+func folderFactsOf(in *input.Gate, card derived, known *index) folderFacts {
+	facts := folderFacts{Derived: card, Agent: nameOf(in.Agent), Git: in.Git, Exposure: in.Exposure}
+	facts.Card.Workspace = in.Card.Workspace
+	facts.Sandbox.Binds, facts.Sandbox.BindLists = in.Sandbox.Binds, in.Sandbox.BindLists
+	switch {
+	case in.Exposure.Selected:
+		facts.Host = input.Host{Blocked: in.Host.Blocked, Except: known.exceptionsTo(in.Exposure.Protected)}
+	case card.Confined:
+		facts.Host = in.Host
+	}
+	return facts
+}
+
+type sandboxImage struct {
+	Backend string `json:"backend"`
+	Image   string `json:"image"`
+}
+
+// engineFacts names the container only to tell it from its neighbors, so that cards with none share an answer.
+type engineFacts struct {
+	Starting  bool         `json:"starting"`
+	Agent     agentName    `json:"agent"`
+	Sandbox   sandboxImage `json:"sandbox"`
+	Engine    input.Engine `json:"engine"`
+	Container struct {
+		Name       string           `json:"name"`
+		State      string           `json:"state"`
+		Registered bool             `json:"registered"`
+		User       string           `json:"user"`
+		Targets    []string         `json:"targets"`
+		Neighbors  []input.Neighbor `json:"neighbors"`
+	} `json:"container"`
+}
+
+func engineFactsOf(in *input.Gate) engineFacts {
+	facts := engineFacts{Starting: in.Starting, Agent: nameOf(in.Agent), Sandbox: imageOf(in.Sandbox), Engine: in.Engine}
+	to, from := &facts.Container, in.Container
+	to.State, to.Registered, to.User = from.State, from.Registered, from.User
+	to.Targets, to.Neighbors = from.Targets, from.Neighbors
+	if len(from.Neighbors) > 0 {
+		to.Name = from.Name
+	}
+	return facts
+}
+
+type containerFacts struct {
+	Starting  bool            `json:"starting"`
+	Sandbox   sandboxImage    `json:"sandbox"`
+	Container input.Container `json:"container"`
+}
+
+func containerFactsOf(in *input.Gate) containerFacts {
+	return containerFacts{in.Starting, imageOf(in.Sandbox), in.Container}
+}
+
+func imageOf(sandbox input.Sandbox) sandboxImage { return sandboxImage{sandbox.Backend, sandbox.Image} }

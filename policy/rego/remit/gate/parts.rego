@@ -1,0 +1,51 @@
+# Which parts of the gate are asked about a card, and with what.
+package remit.gate
+
+import data.remit.gate.card
+import data.remit.gate.container
+import data.remit.gate.dispatch
+import data.remit.gate.engine
+import data.remit.gate.folder
+import data.remit.gate.standing
+import data.remit.gate.worker
+
+# It is undefined if a part that is asked gives no answer.
+answers := [
+	card.answer,
+	standing.answer,
+	dispatch_answer,
+	folder_answer,
+	worker_answer,
+	engine_answer,
+	container_answer,
+]
+
+unasked := {"deny": set(), "warn": set(), "stages": set(), "cwd": ""}
+
+readable if "authority" in standing.stages
+
+facts_and_derived := object.union(input, {"derived": object.union(standing.derived, {"target": target})})
+
+dispatch_answer := unasked if {
+	not input.dispatch.asked
+} else := dispatch.answer
+
+folder_answer := unasked if {
+	not readable
+} else := answer if {
+	answer := folder.answer with input as facts_and_derived
+}
+
+worker_answer := unasked if {
+	not readable
+} else := answer if {
+	answer := worker.answer with input as facts_and_derived
+}
+
+engine_answer := unasked if {
+	not "engine" in worker_answer.stages
+} else := engine.answer
+
+container_answer := unasked if {
+	not "container" in engine_answer.stages
+} else := container.answer
