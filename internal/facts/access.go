@@ -81,7 +81,7 @@ func (l *Look) Gateway() input.AuditGateway {
 	for _, agent := range cfg.Roster {
 		gateway.Workspaces = append(gateway.Workspaces, input.AgentWorkspace{Agent: agent.ID, Path: l.Canon(agent.Workspace)})
 	}
-	gateway.MediaRoots = l.Places.All(MediaRoots(l.inst.State))
+	gateway.MediaRoots = l.Places.All(MediaRoots(l.inst))
 	gateway.Skills = l.Places.All(cfg.SkillFolders())
 	gateway.ManagedSkills = l.Guard.SkillFolders()
 	gateway.Triggers = cfg.Triggers()

@@ -5,7 +5,7 @@ import { recordContainers } from "./containers.mjs";
 import { recordKeys } from "./keys.mjs";
 import { recordConfigRules, recordState, recordToolRules } from "./rules.mjs";
 import { difference, merge, Store } from "./store.mjs";
-import { recordToolNames } from "./tools.mjs";
+import { recordMediaFolders, recordToolNames } from "./tools.mjs";
 
 /** @import { Json } from "./store.mjs" */
 
@@ -20,7 +20,8 @@ async function record(bundle) {
   const { rules, roster } = await recordConfigRules(bundle);
   const { containers, recipe } = await recordContainers(bundle, roster);
   const { optional: optionalTools, ...names } = recordToolNames(bundle);
-  const toolRules = merge(await recordToolRules(bundle, roster), { tools: names });
+  const mediaFolders = recordMediaFolders(bundle);
+  const toolRules = merge(await recordToolRules(bundle, roster), { tools: { ...names, mediaFolders } });
   return { appVersion, rules: { ...schemas, ...rules, recipe, ...toolRules }, containers, optionalTools };
 }
 

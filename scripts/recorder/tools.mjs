@@ -44,3 +44,19 @@ export function recordToolNames(bundle) {
   const optional = ofPlugins.filter((name) => givers.some((manifest) => manifest.toolMetadata?.[name]?.optional));
   return { core, bundled, optional };
 }
+
+/**
+ * Gives the folders of a state directory from which media tools may read.
+ * @param {Bundle} bundle
+ */
+export function recordMediaFolders(bundle) {
+  const list = bundle.source("buildMediaLocalRoots").match(/^function buildMediaLocalRoots[^]*?\[\n([^]*?)\n\t\]/m);
+  // remit adds the other two itself, since they lie outside the state directory.
+  const roots = (list?.[1] ?? "").split("\n").filter((root) => !/preferredTmpDir|resolvedConfigDir/.test(root));
+  return roots.map((root) => {
+    if (root.includes("resolveDeliveryQueueMediaDir(")) return "delivery-queue-media";
+    const folder = root.match(/join\(resolvedStateDir, "([\w-]+)"\)/)?.[1];
+    if (!folder) throw new Error("this release has a new kind of media root; the recorder must follow its code");
+    return folder;
+  });
+}

@@ -54,6 +54,7 @@ type Release struct {
 type ToolCatalog struct {
 	Core           []string
 	Bundled        map[string][]string // by plugin
+	MediaFolders   []string            // those of the state directory from which media tools may read
 	Aliases        map[string]string
 	Groups         map[string][]string // keyed with the "group:" prefix
 	Profiles       map[string][]string
