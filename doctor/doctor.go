@@ -38,7 +38,8 @@ type Report struct {
 
 // OK reports whether Fix has no work and no finding is an error.
 func (r Report) OK() bool {
-	return !r.Migration.Pending && !slices.ContainsFunc(r.Findings, func(f policy.Finding) bool { return f.Severity == policy.Error })
+	isError := func(f policy.Finding) bool { return f.Severity == policy.Error }
+	return !r.Migration.Pending && !slices.ContainsFunc(r.Findings, isError)
 }
 
 // Check reports what is wrong and what [Fix] would do. It changes nothing.

@@ -30,8 +30,9 @@ func migrationFindings(result migrate.Result) []policy.Finding {
 	if len(result.Held) > 0 {
 		findings = append(findings, policy.Finding{
 			Code: "migration.held", Severity: policy.Warning,
-			Message: term.Count(len(result.Held), "record") + " cannot be migrated. Once held, a record does not block OpenClaw.",
-			Fix:     "After --fix, remit doctor held shows each, with the command that settles it.",
+			Message: term.Count(len(result.Held), "record") +
+				" cannot be migrated. Once held, a record does not block OpenClaw.",
+			Fix: "After --fix, remit doctor held shows each, with the command that settles it.",
 		})
 	}
 	if orphaned > 0 {

@@ -120,7 +120,8 @@ func TestRestoreUndoesEveryCase(t *testing.T) {
 func TestRestoreSparesWhatOpenClawAdded(t *testing.T) {
 	s := newRewindable(t, "migrate", "flows-no-shared-db", "state")
 	s.must(doctor.Fix(t.Context(), s.Options))
-	s.sql(openclaw.SharedDB, `ALTER TABLE task_runs ADD COLUMN later TEXT; INSERT INTO plugin_state_entries VALUES ('other', 'n', 'k', '1', 1, NULL);
+	s.sql(openclaw.SharedDB, `ALTER TABLE task_runs ADD COLUMN later TEXT;
+		INSERT INTO plugin_state_entries VALUES ('other', 'n', 'k', '1', 1, NULL);
 		UPDATE flow_runs SET updated_at = 9e12 WHERE rowid = 1`)
 	restored, err := doctor.Restore(t.Context(), s.Options, "")
 	s.must(nil, err)

@@ -13,6 +13,7 @@ import (
 
 	"github.com/remit/remit/internal/audit"
 	"github.com/remit/remit/internal/term"
+	"github.com/remit/remit/policy"
 )
 
 const shownNarrowed = 20
@@ -63,17 +64,13 @@ func evidence(e audit.Evidence) []fact {
 	if b := e.Baseline; b != nil {
 		add("Baseline", fmt.Sprintf("%s (%s of it not found now)", b.File, term.Count(b.Absent, "finding")))
 		add("Not compared", b.Uncompared...)
-		for i, a := range b.Narrowed[:min(len(b.Narrowed), shownNarrowed)] {
-			add(map[int]string{0: "Narrowed"}[i],
-				fmt.Sprintf("%s can no longer %s %s (it was via %s)", subjectLabel(a.Holder), verb(a.Writable), a.Path, a.Via))
-		}
-		if more := len(b.Narrowed) - shownNarrowed; more > 0 {
-			add("", fmt.Sprintf("and %d more; --json has them all", more))
-		}
+		add("Narrowed", narrowedLines(b.Narrowed)...)
 	}
-	for i, a := range e.Approvals {
-		add(map[int]string{0: "Approvals"}[i], "card "+shortID(a.CardID)+": "+approvalLine(a))
+	var approvals []string
+	for _, a := range e.Approvals {
+		approvals = append(approvals, "card "+shortID(a.CardID)+": "+approvalLine(a))
 	}
+	add("Approvals", approvals...)
 	suppressions := []string{cmp.Or(e.SuppressionsFile, "none")}
 	for _, use := range e.Suppressions {
 		suppressions = append(suppressions, SuppressionUse(use))
@@ -84,6 +81,17 @@ func evidence(e audit.Evidence) []fact {
 		add("Not seen", "nothing")
 	}
 	return facts
+}
+
+func narrowedLines(lost []audit.Access) (lines []string) {
+	for _, a := range lost[:min(len(lost), shownNarrowed)] {
+		lines = append(lines,
+			fmt.Sprintf("%s can no longer %s %s (it was via %s)", subjectLabel(a.Holder), verb(a.Writable), a.Path, a.Via))
+	}
+	if more := len(lost) - shownNarrowed; more > 0 {
+		lines = append(lines, fmt.Sprintf("and %d more; --json has them all", more))
+	}
+	return lines
 }
 
 // SuppressionUse says in a line what a suppression did.
@@ -107,9 +115,9 @@ func countFindings(findings []audit.Finding) (t tally) {
 			t.Unchanged++
 		case f.BaselineState == audit.Uncompared:
 			t.Uncompared++
-		case f.Severity == "error":
+		case f.Severity == policy.Error:
 			t.Errors++
-		case f.Severity == "warning":
+		case f.Severity == policy.Warning:
 			t.Warnings++
 		default:
 			t.Infos++

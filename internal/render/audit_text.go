@@ -92,7 +92,7 @@ func auditEvidence(w io.Writer, e audit.Evidence) {
 // findingGroup is the findings of one code, severity and standing.
 type findingGroup = []*audit.Finding
 
-// splitFindings gives the first few groups that ask for action, and the others with the open ones first.
+// splitFindings gives the first few open groups, and the others with the accepted ones last.
 func splitFindings(findings []audit.Finding) (tasks, others []findingGroup) {
 	type key struct {
 		code, baseline string
@@ -106,7 +106,7 @@ func splitFindings(findings []audit.Finding) (tasks, others []findingGroup) {
 		switch first := group[0]; {
 		case !first.Open():
 			accepted = append(accepted, group)
-		case first.Severity != policy.Info && len(tasks) < shownTasks:
+		case len(tasks) < shownTasks:
 			tasks = append(tasks, group)
 		default:
 			others = append(others, group)

@@ -126,7 +126,8 @@ func doubtOf(live proof, err error, reloads bool) *policy.Finding {
 			reinstall+", then restart the Gateway",
 		))
 	case !live.Registered:
-		return new(fault("plugin.not_registered", "the Gateway has loaded the plugin, but its hook is not registered", restart))
+		return new(fault("plugin.not_registered",
+			"the Gateway has loaded the plugin, but its hook is not registered", restart))
 	case live.Error != "" || live.Policy == "":
 		return new(fault("plugin.binary",
 			"the hook is registered, but gets no verdicts, so in enforce mode no worker runs: "+live.Error, reinstall))

@@ -27,7 +27,7 @@ escalation_text(edge, ways) := sprintf("%s could have %s %s %s for it, by %s", [
 cut(edge) := edge.step.fix if {
 	not from_work_folder(edge)
 } else := own_workers_cut(edge.from.id) if {
-	edge.step.hub == access.instructions_hub(edge.from.id)
+	to_own_agent(edge)
 } else := sprintf("Give agent %s and its cards folders that hold no other agent's workspace.", [edge.from.id]) if {
 	edge.step.kind == "instructions"
 } else := sprintf("Keep what the host or other agents load outside the folders of agent %s and its cards.", [
@@ -51,6 +51,17 @@ dormant(edge) if {
 	not workers_may_start
 }
 
+to_own_agent(edge) if edge.step.hub == access.instructions_hub(edge.from.id)
+
+# Where a worker gains only by its agent's further step, that step is the cause.
+relayed(edge) if {
+	to_own_agent(edge)
+	edge.to != edge.from
+	edge.from in takers_of_other_steps
+}
+
+takers_of_other_steps := {edge.from | some edge in input.escalations; not to_own_agent(edge)}
+
 # METADATA
 # title: A holder gets more access through another
 # description: >-
@@ -65,6 +76,7 @@ dormant(edge) if {
 findings contains covering(placed, step_facts(edge)) if {
 	some edge in input.escalations
 	not dormant(edge)
+	not relayed(edge)
 	message := escalation_text(edge, {edge.step.by})
 	found := finding(rego.metadata.rule(), edge.from.kind, edge.from.id, edge.path, message)
 	placed := object.union(found, {"fix": cut(edge), "setting": edge.step.setting, "edge": edge})

@@ -39,8 +39,17 @@ test_each_bind_has_its_cut if {
 
 test_a_crowd_of_senders_is_one_setting if {
 	edges := [step_to_b(id, {"kind": "send"}) | some id in ["p", "q", "r", "s"]]
-	[item.subject.kind | some item in summary_of({"escalations": edges})] == ["config"]
+	[item] := summary_of({"escalations": edges})
+	item.subject.kind == "config"
 	count(summary_of({"escalations": array.slice(edges, 0, 3)})) == 3
+}
+
+test_a_step_through_ones_own_agent_is_that_agents_step if {
+	relay := step_to_b("a", {"kind": "instructions", "hub": "instructions a", "setting": "workspace"})
+	[item] := summary_of({"escalations": [relay, step_to_b("a", {})]})
+	item.fix == "Cut."
+	count(summary_of({"escalations": [relay]})) == 1
+	count(summary_of({"escalations": [object.union(relay, {"to": relay.from}), step_to_b("a", {})]})) == 2
 }
 
 test_no_cut_takes_a_workspace if {
@@ -60,7 +69,8 @@ test_old_containers_are_their_agents_changed_setting if {
 	item.subject == {"kind": "agent", "id": "a"}
 	item.message == "the sandbox settings of agent a have changed (network), and 2 containers still have the old ones"
 	count(item.parts) == 4
-	[one.subject.kind | some one in summary_of({"containers": [old_container("1", {})]})] == ["container"]
+	[single] := summary_of({"containers": [old_container("1", {})]})
+	single.subject.kind == "container"
 }
 
 test_nothing_is_said_of_workers_that_cannot_start if {

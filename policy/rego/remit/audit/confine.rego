@@ -1,4 +1,4 @@
-# How to confine an agent whose main session runs on the host, by the least change that does it.
+# How to confine an agent, by the least change that does it.
 package remit.audit
 
 import data.remit.access
@@ -19,7 +19,7 @@ sandbox_changes := "set its `sandbox.mode` to `all` and its `sandbox.workspaceAc
 tool_changes(main) := concat("; ", array.flatten([
 	[sprintf("add %s to its `tools.deny`", [lib.listed(tools)]) | tools := ways_past(main.actor); tools != []],
 	["set its `tools.fs.workspaceOnly` to true" | "files" in main.actor.roots; not main.actor.agent.workspaceOnly],
-	["set its `tools.codeMode.executor` to `quickjs`" | "code_mode" in {given.kind | some given in main.paths}],
+	[closing.code_mode | "code_mode" in {given.kind | some given in main.paths}],
 ]))
 
 # The tools that tools.fs.workspaceOnly does not hold back.
@@ -28,3 +28,47 @@ ways_past(actor) := access.of_class(actor.tools, union({
 	{"spawn" | "files" in actor.roots},
 	{"schedule" | input.gateway.triggers},
 }))
+
+# The ways to the whole host that no other finding names, by the kind of their grant.
+closing := {
+	"code_mode": "set its `tools.codeMode.executor` to `quickjs`",
+	"schedule": "add automations to its `tools.deny`",
+	"unclassified": "deny it the tools of that server or plugin",
+	"runtime": "give it a model that runs in OpenClaw's own runtime",
+}
+
+# Code Mode beside a sandbox is a finding of its own.
+unnamed_ways(agent) := {given |
+	named := {"code_mode" | access.sandboxes_workers(agent.sandbox)}
+	some own in sessions[agent.id]
+	some given in own.paths
+	closing[given.kind]
+	not given.kind in named
+}
+
+roams(main) if {
+	not main.actor.sandboxed
+	access.roaming_tools(main.actor) != []
+}
+
+# METADATA
+# title: A confined agent still has a way to the host
+# description: >-
+#   Neither a sandbox nor `tools.fs.workspaceOnly` holds back a scheduled command, an MCP server or a plugin on the
+#   host, a CLI runtime, or Code Mode with the `node` executor. The access map has such an agent at `/`.
+# custom:
+#   id: agent-unbounded
+#   code: access.unbounded
+#   severity: info
+#   setting: tools
+#   fix: Nothing, if you trust what is named. Otherwise take it from the agent.
+findings contains covering(object.union(found, {"fix": fix}), ways) if {
+	some agent in input.agents
+	not roams(sessions[agent.id][0])
+	open := unnamed_ways(agent)
+	ways := sort({given.via | some given in open})
+	ways != []
+	text := sprintf("could still reach the host via %s", [lib.listed(ways)])
+	found := about_agent(rego.metadata.rule(), agent, "/", text)
+	fix := sprintf("To close that for the agent, %s.", [concat("; ", sort({closing[given.kind] | some given in open}))])
+}

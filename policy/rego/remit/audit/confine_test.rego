@@ -27,3 +27,11 @@ test_an_agent_that_has_a_sandbox_keeps_its_commands if {
 	not contains(advice(["exec"], {"sandbox": {"mode": "non-main"}}), "tools.deny")
 	contains(advice(["exec"], {"sandbox": {"mode": "non-main"}}), "`sandbox.mode` to `all`")
 }
+
+test_what_is_left_of_the_host_is_noted_once if {
+	coder := {"sandbox": {"mode": "off"}, "runtimes": [{"id": "code-mode", "via": "m"}]}
+	files := object.union(coder, {"tools": {"layers": [layer("agent", ["read"], [])]}})
+	with_agent(object.union(files, {"workspaceOnly": true})) == ["access.unbounded agent"]
+	with_agent(files) == ["sandbox.off agent"]
+	with_agent(running("acp")) == ["access.unbounded agent"]
+}

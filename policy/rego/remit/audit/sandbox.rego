@@ -85,9 +85,8 @@ keeps_capabilities(dropped, added, privileged) := false if {
 findings contains covering(found, array.concat(sort(powers_of(tools)), sessions_outside(agent))) if {
 	some agent in input.agents
 	main := sessions[agent.id][0]
-	not main.actor.sandboxed
+	roams(main)
 	tools := access.roaming_tools(main.actor)
-	tools != []
 	text := sprintf("runs %s without a sandbox, and could reach every file of the Gateway's user with %s", [
 		sessions_outside(agent)[0],
 		lib.listed(tools),
