@@ -43,7 +43,7 @@ func TestSoundInstallation(t *testing.T) {
 func TestOneOfEachFinding(t *testing.T) {
 	want := []string{
 		"plugin.observing config", "plugin.out_of_step config", "workspace.overlap below", "git.nested nested",
-		"git.external_metadata linked", "tools.host tools-wildcard",
+		"git.external_metadata linked", "tools.host tools-wildcard", "access.unbounded tools-wildcard",
 	}
 	agents := `above: {workspace: "$ROOT/ws/above"}, below: {workspace: "$ROOT/ws/above/below"},
 		nested: {workspace: "$ROOT/repo/sub"}, linked: {workspace: "$ROOT/ws/linked"},`

@@ -174,9 +174,11 @@ test_write_admits_apply_patch if {
 	with_agent(object.union(bare, neither)) == []
 }
 
+hidden_way_out := ["access.unbounded agent", "tools.wildcard agent"]
+
 test_plugin_group_hides_only_plugin_tools if {
 	plugins := layer("agent", ["group:plugins"], [])
-	with_layers([plugins, layer("sandbox", ["read", "lobster"], [])]) == ["tools.wildcard agent"]
+	with_layers([plugins, layer("sandbox", ["read", "lobster"], [])]) == hidden_way_out
 	with_layers([plugins, layer("sandbox", ["read", "browser"], [])]) == []
 }
 
@@ -214,7 +216,7 @@ test_binds if {
 }
 
 test_wildcards if {
-	with_layers([layer("sandbox", [], ["terminal", "nodes", "plugins"])]) == ["tools.wildcard agent"]
+	with_layers([layer("sandbox", [], ["terminal", "nodes", "plugins"])]) == hidden_way_out
 	with_layers([layer("agent", ["*"], []), layer("sandbox", ["read", "browser"], [])]) == ["tools.wildcard agent"]
 	with_layers([layer("agent", ["*"], []), layer("sandbox", ["read", "exec"], [])]) == []
 }
