@@ -18,7 +18,9 @@ type CallDecision struct {
 	Report bool `json:"report"`
 	// Beyond is true when the call could act outside the run's folder.
 	Beyond bool `json:"beyond"`
-	// Paths are those of the call that a built-in rule protects.
+	// MayChangeFiles is true when the call could leave something on the host.
+	MayChangeFiles bool `json:"mayChangeFiles"`
+	// Paths are those of the call that a built-in rule refuses.
 	Paths []string `json:"paths"`
 	// Reasons are fit for the model to read.
 	Reasons []Reason `json:"reasons"`

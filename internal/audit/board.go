@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/remit/remit/internal/board"
+	"github.com/remit/remit/internal/facts"
 	"github.com/remit/remit/internal/input"
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/sqlite"
@@ -62,14 +63,6 @@ func (r *review) gatherApprovals(ctx context.Context) {
 	}
 }
 
-// folderOf is the host folder that a workspace names, as stored.
-func folderOf(workspace *board.Workspace) string {
-	if workspace == nil || workspace.Kind == "scratch" {
-		return ""
-	}
-	return cmp.Or(workspace.SourcePath, workspace.Path)
-}
-
 type groupKey struct {
 	agent, problem, kind, folder, worktree, authority, roots string
 	writable, done, assigned                                 bool
@@ -86,16 +79,13 @@ func (r *review) groupCards() {
 			agent:     agent.ID,
 			problem:   card.Damage,
 			kind:      "none",
-			folder:    folderOf(card.Workspace),
 			authority: "none",
 			done:      card.Status == "done",
 			assigned:  card.AgentID != "",
 		}
+		key.folder, key.worktree = facts.CardFolders(card.Workspace)
 		if card.Workspace != nil {
 			key.kind = card.Workspace.Kind
-			if key.folder != "" && card.Workspace.Path != key.folder {
-				key.worktree = card.Workspace.Path
-			}
 		}
 		var roots []string
 		switch access := card.Access; {

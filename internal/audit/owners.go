@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/remit/remit/internal/board"
+	"github.com/remit/remit/internal/facts"
 	"github.com/remit/remit/internal/host/container"
 	"github.com/remit/remit/internal/openclaw"
 )
@@ -40,7 +41,9 @@ func (r *review) newOwners(backend string, all []container.Summary) owners {
 		}
 		folder := r.foldersOf(agent, card)[0]
 		for _, session := range slices.Compact([]string{key, stored}) {
-			o.byName[r.look.Containers.Name(context.Background(), agent, folder, session)] = owner{agent.ID, card.ID, folder, session}
+			o.byName[r.look.Containers.Name(context.Background(), agent, folder, session)] = owner{
+				agent.ID, card.ID, folder, session,
+			}
 		}
 	}
 	return o
@@ -61,7 +64,7 @@ func (r *review) mayBeSandbox(c container.Summary) bool {
 // foldersOf lists the spellings under which OpenClaw may have mounted a session's folder, the gate's first.
 func (r *review) foldersOf(agent openclaw.Agent, card board.WorkOrder) []string {
 	folders := []string{r.look.Canon(agent.Workspace), agent.Workspace}
-	if folder := folderOf(card.Workspace); folder != "" {
+	if folder, _ := facts.CardFolders(card.Workspace); folder != "" {
 		return append([]string{r.look.Canon(folder), card.Workspace.Path}, folders...)
 	}
 	return folders

@@ -21,7 +21,8 @@ type Call struct {
 	Kind     string            `json:"kind"`
 	Params   map[string]string `json:"params"` // a list has commas between its items
 	Paths    []string          `json:"paths"`
-	Texts    []string          `json:"texts"` // the digests of a Workboard tool's texts
+	Written  []string          `json:"written"` // those of the paths that it would write
+	Texts    []string          `json:"texts"`   // the digests of a Workboard tool's texts
 	Children []Child           `json:"children"`
 }
 
@@ -61,8 +62,8 @@ func (r *run) judgeCall(ctx context.Context, call Call) Answer {
 // noteReport keeps what the worker writes on its own card from voiding the card's approval.
 func (r *run) noteReport(call Call) {
 	// Anyone who may write can chat in a worker's session, so only the run that was dispatched speaks for the card.
-	if _, _, dispatched := r.session().dispatch(); !dispatched || r.Began.ClaimedAt == 0 ||
-		call.text("id") != r.Run.CardID {
+	_, _, dispatched := r.session().dispatch()
+	if !dispatched || r.Began.ClaimedAt == 0 || call.text("id") != r.Run.CardID {
 		return
 	}
 	if change := r.ownChangeBy(call); change.closes {
@@ -73,17 +74,20 @@ func (r *run) noteReport(call Call) {
 
 // decide first asks with the card alone: a report, and a run that has lost its card, need no other fact.
 func (r *run) decide(ctx context.Context, call Call) (input.ToolCall, policy.CallDecision, error) {
-	card, err := cardByID(ctx, r.state, r.Run.CardID)
-	isScript := call.Kind != "" || strings.EqualFold(call.Tool, "wait")
+	card, err := r.card(ctx)
+	tool := r.toolNamed(call.Tool)
+	isScript := call.Kind != "" || tool.Runtime == "code-mode"
 	if isScript && err == nil {
-		_ = r.refresh(ctx, card) // for the present executor; an error comes again below, unless the script needs no more facts
+		// That shows the present executor. An error comes again below, unless the script needs no more facts.
+		_ = r.refresh(ctx, card)
 	}
 	in := r.claimFacts(card)
 	in.Call = input.ToolCall{
-		Tool: strings.ToLower(call.Tool), Kind: call.Kind, Card: call.text("id"),
+		Tool: strings.ToLower(call.Tool), Kind: call.Kind, Entry: tool, Card: call.text("id"),
 		Command: toolpath.WithoutArgumentEnd(call.text("command")),
 	}
-	if isScript || in.Call.Card == r.Began.ID || !sameCard(in.Card, r.Began) || in.Card.ClaimedAt == 0 {
+	concernsCard := in.Call.Card == r.Began.ID || !sameCard(in.Card, r.Began) || in.Card.ClaimedAt == 0
+	if isScript || r.hasCard() && concernsCard {
 		decision, failed := policy.New().Call(ctx, in)
 		if failed != nil || decision.Report || err == nil && (decision.Revoked || decision.GivenUp) {
 			return in.Call, decision, failed
@@ -96,41 +100,33 @@ func (r *run) decide(ctx context.Context, call Call) (input.ToolCall, policy.Cal
 		return in.Call, policy.CallDecision{}, err
 	}
 	decision, err := r.around.rules.Call(ctx, in)
+	if err == nil && decision.MayChangeFiles {
+		err = r.needRecord()
+	}
 	return in.Call, decision, err
 }
 
-func (r *run) addFacts(ctx context.Context, in *input.Call, card runCard, call Call) (err error) {
+func (r *run) addFacts(ctx context.Context, in *input.Call, card runCard, call Call) error {
 	if err := r.refresh(ctx, card); err != nil {
 		return err
 	}
 	r.addRunFacts(&in.Run)
-	in.Verdict, in.Call.Class = r.around.verdict, r.around.classOf(in.Call.Tool)
-	if err := r.needRecord(in.Call.Class); err != nil {
+	in.Verdict, in.Held = r.around.verdict, r.around.access.Paths
+	in.Call.Entry = r.toolNamed(call.Tool) // as this release has it
+	in.Call.Class = in.Call.Entry.Class
+	if err := r.addFiles(in, call); err != nil {
 		return err
 	}
-	in.Call.Paths, err = r.fileView().HostPaths(call.Paths)
+	if len(in.Call.Entry.Targets) == 0 {
+		return nil
+	}
+	var err error
+	in.Related, err = r.related(ctx, call, in.Call.Entry)
 	if err != nil {
 		return err
 	}
-	if len(in.Call.Paths) > 0 && in.Call.Class != "read" {
-		in.Run.GitFiles = r.gitFiles()
-		linked, err := toolpath.OtherNames(in.Call.Paths, append([]string{r.Run.Workspace + "/.git/hooks"}, in.Run.GitFiles...))
-		if err != nil {
-			return err
-		}
-		in.Call.Paths = append(in.Call.Paths, linked...)
-	}
-	in.Call.Targets, err = r.targets(ctx, call, in.Call.Class)
+	in.Call.Targets, err = policy.Ask[[]input.CallTarget](ctx, "call.targets", in)
 	return err
 }
 
 func sameCard(a, b input.CallCard) bool { return fmt.Sprint(a) == fmt.Sprint(b) }
-
-func (v surroundings) classOf(tool string) string {
-	for _, known := range v.tools {
-		if known.Name == tool {
-			return known.Class
-		}
-	}
-	return ""
-}

@@ -157,16 +157,9 @@ func TestOnlyAClosingReportExplainsALostClaim(t *testing.T) {
 	}
 }
 
-// confine keeps the worker's file tools in its workspace.
-func (p *plugin) confine() {
-	config, err := os.ReadFile(p.state.ConfigPath)
-	must(p.t, err)
-	p.write(p.state.ConfigPath, strings.Replace(string(config), `"~/a"`, `"~/a", tools: {fs: {workspaceOnly: true}}`, 1))
-}
-
 func TestNoTextOrWorkGoesToAWiderCard(t *testing.T) {
 	p := newPlugin(t)
-	p.confine()
+	p.configure(keptIn)
 	p.alter(`INSERT INTO workboard_cards (id, agent_id, status, automation_json, board_id, title, priority, position, created_at, updated_at)
 		SELECT *, 'default', 't', 'normal', 0, 0, 0 FROM (VALUES
 			('open', 'b', 'blocked', '{"workspaceAccess":{"unrestricted":true}}'),

@@ -24,6 +24,9 @@ type runCard struct {
 	order                                  board.WorkOrder // only of a card that was read by its id
 }
 
+// noCard stands for the card of a session that has none.
+var noCard = runCard{status: "none"}
+
 // facts gives the card as the policy on calls sees it. Nothing is resolved, so that only a change to the card shows.
 func (c runCard) facts(run Session) input.CallCard {
 	facts := input.CallCard{

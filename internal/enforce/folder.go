@@ -6,7 +6,7 @@ import (
 	"time"
 
 	"github.com/remit/remit/internal/host/checkout"
-	"github.com/remit/remit/internal/host/hostpath"
+	"github.com/remit/remit/internal/hostpath"
 	"github.com/remit/remit/internal/runs"
 	"github.com/remit/remit/internal/store/record"
 )
@@ -98,9 +98,16 @@ func (r *run) noteOtherWriters(own *record.Run) {
 		overlap := hostpath.ContainsSlashed(own.Workspace, theirs.Workspace) ||
 			hostpath.ContainsSlashed(theirs.Workspace, own.Workspace)
 		if other != r && atOnce && overlap {
-			runs.Doubt(own, fmt.Sprintf("a run of card %s had the same folder meanwhile", theirs.CardID))
+			runs.Doubt(own, fmt.Sprintf("a run of %s had the same folder meanwhile", ownerOf(theirs)))
 		} else if shared {
 			runs.Doubt(own, "another container could write the folder meanwhile")
 		}
 	}
+}
+
+func ownerOf(run record.Run) string {
+	if run.CardID == "" {
+		return "session " + run.SessionKey
+	}
+	return "card " + run.CardID
 }

@@ -4,7 +4,6 @@ import (
 	"context"
 	"maps"
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/remit/remit/internal/board"
@@ -20,26 +19,13 @@ type ownChange struct {
 	unsaid string // what OpenClaw writes on the card if the worker gives no text
 }
 
-var ownChanges = map[string]ownChange{
-	"workboard_move":               {},
-	"workboard_promote":            {status: "ready"},
-	"workboard_unblock":            {status: "todo"},
-	"workboard_specify":            {status: "todo"},
-	"workboard_reassign":           {closes: true},
-	"workboard_release":            {closes: true},
-	"workboard_complete":           {closes: true},
-	"workboard_decompose":          {closes: true},
-	"workboard_reclaim":            {closes: true, unsaid: "Workboard claim reclaimed."},
-	"workboard_block":              {closes: true, unsaid: "Workboard card blocked."},
-	"workboard_protocol_violation": {closes: true, unsaid: "Worker stopped without completing or blocking the card."},
-}
-
 // ownChangeBy gives what a call would do to the run's own card, which may be nothing.
 func (r *run) ownChangeBy(call Call) ownChange {
-	change, changes := ownChanges[strings.ToLower(call.Tool)]
-	if !changes || call.text("id") != r.Run.CardID {
+	tool := r.toolNamed(call.Tool)
+	if !tool.Moves || !r.hasCard() || call.text("id") != r.Run.CardID {
 		return ownChange{}
 	}
+	change := ownChange{status: tool.Status, closes: tool.Closes, unsaid: tool.Unsaid}
 	if asked := call.text("status"); change.status == "" && slices.Contains(board.Statuses, asked) {
 		change.status = asked
 	}
@@ -63,10 +49,10 @@ func (r *run) noteOwnChange(call Call) {
 // settleOwnChange forgets what a finished call has not brought about, so that it explains nobody else's change.
 func (r *run) settleOwnChange(ctx context.Context, call Call) error {
 	change := r.ownChangeBy(call)
-	if !r.begun() || change == (ownChange{}) {
+	if change == (ownChange{}) {
 		return nil
 	}
-	card, err := cardByID(ctx, r.state, r.Run.CardID)
+	card, err := r.card(ctx)
 	if err != nil {
 		return err
 	}

@@ -9,7 +9,7 @@ import (
 	"github.com/remit/remit/internal/testenv"
 )
 
-func writing(tool, path string) Call { return Call{Tool: tool, Paths: []string{path}} }
+func opening(tool, path string) Call { return Call{Tool: tool, Paths: []string{path}} }
 
 func TestAPathIsJudgedAsOpenClawRepairsIt(t *testing.T) {
 	p := newPlugin(t)
@@ -36,10 +36,10 @@ func TestAPathIsJudgedAsOpenClawRepairsIt(t *testing.T) {
 		address + "/.git\\con\tfig":              address + "/con\tfig",
 		"FILE://x/../../.git":                    "FILE://x/../../git",
 	} {
-		p.want("call.protected", writing("write", refused))
-		p.want("", writing("write", twin))
+		p.want("call.protected", opening("write", refused))
+		p.want("", opening("write", twin))
 	}
-	p.want("", writing("read", ".git/config"))
-	p.want("call.protected", writing("nodes", "two words/pre-push"))
-	p.want(codeUnjudged, writing("write", strings.Repeat("@", 100)))
+	p.want("", opening("read", ".git/config"))
+	p.want("call.protected", opening("nodes", "two words/pre-push"))
+	p.want(codeUnjudged, opening("write", strings.Repeat("@", 100)))
 }

@@ -114,3 +114,10 @@ var (
 	command = Call{Tool: "exec", Params: map[string]string{"command": "true"}}
 	report  = Call{Tool: "workboard_block", Params: map[string]string{"id": "early"}}
 )
+
+// configure gives the agent "a" more settings.
+func (p *plugin) configure(settings string) {
+	config, err := os.ReadFile(p.state.ConfigPath)
+	must(p.t, err)
+	p.write(p.state.ConfigPath, strings.Replace(string(config), `"~/a"`, `"~/a", `+settings, 1))
+}

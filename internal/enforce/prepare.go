@@ -11,7 +11,7 @@ import (
 // at a run's start, so a doubt about which card or caller is meant is left to the verdict there.
 // A dispatch that asks for the sandbox hears of a refusal itself.
 func (e *Enforcer) Prepare(ctx context.Context, session Session, dispatching bool) (Answer, error) {
-	if !dispatching && e.isFollowing(session.Key) {
+	if !session.namesCard() || !dispatching && e.isFollowing(session.Key) {
 		return Answer{Allow: true}, nil
 	}
 	inst, err := e.open(ctx)

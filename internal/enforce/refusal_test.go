@@ -23,8 +23,8 @@ func TestTheRecordOfARefusalHasItsPathAndItsRulesWords(t *testing.T) {
 		call          Call
 		message, path string
 	}{
-		{writing("read", "a.pem"), "the keys are not for workers", "a.pem"},
-		{writing("read", "b.pem"), "the keys are not for workers", "b.pem"},
+		{opening("read", "a.pem"), "the keys are not for workers", "a.pem"},
+		{opening("read", "b.pem"), "the keys are not for workers", "b.pem"},
 		{Call{Tool: "apply_patch", Paths: []string{"x", ".git/config"}}, "", ".git/config"},
 		{running(`curl -u "me:pw"`), "no (the command)", ""},
 		{running("login 0123456789abcdef0123"), "no (left out)", ""},
@@ -46,7 +46,7 @@ func TestTheRecordOfARefusalHasItsPathAndItsRulesWords(t *testing.T) {
 	}
 	before := len(p.decisions())
 	for i := range 2 * maxAlike {
-		p.want("custom.r", writing("ls", fmt.Sprint(i, ".pem")))
+		p.want("custom.r", opening("ls", fmt.Sprint(i, ".pem")))
 	}
 	if added := len(p.decisions()) - before; added != maxAlike {
 		t.Errorf("%d refusals of one kind were recorded", added)
@@ -55,7 +55,7 @@ func TestTheRecordOfARefusalHasItsPathAndItsRulesWords(t *testing.T) {
 
 func TestASplitLinksNoWiderCard(t *testing.T) {
 	p := newPlugin(t)
-	p.confine()
+	p.configure(keptIn)
 	const open, narrow = `"workspaceAccess":{"unrestricted":true}`, `"workspaceAccess":{"roots":["/srv"],"writable":true}`
 	p.alter(`INSERT INTO workboard_cards (id, agent_id, status, automation_json, board_id, title, priority, position, created_at, updated_at)
 		SELECT column1, 'b', 'todo', column2, 'default', 't', 'normal', 0, 0, 0 FROM (VALUES

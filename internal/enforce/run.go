@@ -1,16 +1,13 @@
 package enforce
 
 import (
-	"cmp"
 	"context"
 	"maps"
-	"path/filepath"
 	"sync"
 	"time"
 
 	"github.com/gofrs/flock"
 
-	"github.com/remit/remit/internal/host/hostpath"
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/store/record"
 )
@@ -87,43 +84,16 @@ func (e *Enforcer) anyRunIn(sessionKey string, except *run, meets func(*run) boo
 	return false
 }
 
-func (r *run) begun() bool { return r.Run.CardID != "" }
+func (r *run) begun() bool { return !r.Run.StartedAt.IsZero() }
+
+func (r *run) hasCard() bool { return r.Run.CardID != "" }
+
+// card reads the run's card as it is now.
+func (r *run) card(ctx context.Context) (runCard, error) {
+	if !r.hasCard() {
+		return noCard, nil
+	}
+	return cardByID(ctx, r.state, r.Run.CardID)
+}
 
 func (r *run) session() Session { return Session{Key: r.Run.SessionKey, RunID: r.Run.RunID} }
-
-// begin judges the run. A Gateway asks again when it tries another model, and the record then goes on.
-func (r *run) begin(ctx context.Context, session Session, atCall bool) (Answer, error) {
-	inst, err := r.open(ctx)
-	if err != nil {
-		return Answer{}, err
-	}
-	defer inst.Close()
-	began := r.judgeStart(ctx, inst, session, r.Containers)
-	entry, verdict := began.entry, began.verdict
-	if r.begun() && (entry.Allow || entry.Mode == record.ModeObserve) {
-		r.reopenRecord()
-	}
-	if entry.Allow {
-		r.Containers = verdict.Containers
-	}
-	r.active, r.Model = time.Now(), session.Model
-	if r.begun() || began.card.status == "" {
-		return began.answer, nil
-	}
-	dir := cmp.Or(verdict.Decision.Cwd, verdict.Input.Agent.Workspace)
-	if workspace := began.card.order.Workspace; workspace != nil && workspace.Kind == "worktree" &&
-		workspace.SourcePath != "" && entry.Authority.Unrestricted {
-		dir = filepath.ToSlash(hostpath.Canon(workspace.Path))
-	}
-	r.Gateway, r.Began = r.settings().Gateway, began.card.facts(session)
-	r.CodeIsolated = isolatesCode(inst.Config, entry.Agent)
-	r.Run = record.Run{
-		CardID: entry.CardID, Title: entry.Title, RunID: entry.RunID, Agent: entry.Agent, SessionKey: entry.SessionKey,
-		Caller:    entry.Caller,
-		Authority: entry.Authority, Mode: entry.Mode, Allow: entry.Allow, Decision: entry.ID, Workspace: dir,
-		StartedAt: time.Now().UTC().Truncate(time.Millisecond),
-		Calls:     record.Calls{ByTool: map[string]record.Count{}, ByCode: map[string]int{}},
-	}
-	r.openRecord(ctx, !entry.Allow && entry.Mode == record.ModeEnforce && !atCall)
-	return began.answer, nil
-}

@@ -3,7 +3,6 @@ package enforce
 import (
 	"context"
 	"fmt"
-	"slices"
 	"time"
 
 	"github.com/remit/remit/internal/runs"
@@ -23,9 +22,9 @@ func (r *run) save() {
 	r.unsaved = err != nil
 }
 
-// needRecord fails for a call that could plant something of which a kill would leave no trace.
-func (r *run) needRecord(class string) error {
-	if r.covered || r.Run.Workspace == "" || slices.Contains([]string{"none", "read", "card", "move"}, class) {
+// needRecord fails if a kill would leave no trace of what the run plants now.
+func (r *run) needRecord() error {
+	if r.covered || r.Run.Workspace == "" {
 		return nil
 	}
 	r.save()

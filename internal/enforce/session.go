@@ -2,19 +2,40 @@ package enforce
 
 import (
 	"cmp"
+	"regexp"
 	"strconv"
 	"strings"
 
 	"github.com/remit/remit/internal/openclaw"
 )
 
-// Session is one run in one of an agent's sessions.
+// Session is one run in one of an agent's sessions. It has a card only if its key or its run's id names one.
 type Session struct {
 	Key     string
 	RunID   string
 	AgentID string // the key's agent if empty
 	Model   string // as provider/model, if it is known
 	Caller  string // who started it: an operator's scope, or "unknown"
+}
+
+var workerKey = regexp.MustCompile(`(?i)(^|:)subagent:workboard-`)
+
+// namesCard goes by the form alone, so that a worker whose card is gone is not taken for a chat.
+func (s Session) namesCard() bool {
+	_, _, dispatched := s.dispatch()
+	return dispatched || workerKey.MatchString(strings.TrimSpace(s.Key))
+}
+
+// kind is that of [input.Access].
+func (s Session) kind() string {
+	_, rest := s.splitKey()
+	switch {
+	case s.namesCard() || strings.HasPrefix(rest, "subagent:"):
+		return "worker"
+	case rest == "main" || rest == "global":
+		return "main"
+	}
+	return "chat"
 }
 
 // splitKey gives the key's agent, which may be absent, and the rest, in lower case.

@@ -140,17 +140,11 @@ func verdictOn(
 	if err != nil {
 		return card, verdict, err
 	}
-	verdict, err = verdictOnCard(ctx, inst, options, card)
-	return card, verdict, err
-}
-
-func verdictOnCard(
-	ctx context.Context, inst *openclaw.Installation, options gatekeeper.Options, card runCard,
-) (gatekeeper.Verdict, error) {
 	judge, err := gatekeeper.New(inst, options)
 	if err != nil {
-		return gatekeeper.Verdict{}, err
+		return card, verdict, err
 	}
 	defer judge.Close()
-	return judge.Card(ctx, card.order)
+	verdict, err = judge.Card(ctx, card.order)
+	return card, verdict, err
 }

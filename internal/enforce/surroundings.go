@@ -2,17 +2,19 @@ package enforce
 
 import (
 	"context"
-	"path"
 	"path/filepath"
 	"reflect"
-	"slices"
+	"strings"
+	"sync"
 	"time"
 
 	"github.com/remit/remit/internal/board"
 	"github.com/remit/remit/internal/enforce/toolpath"
 	"github.com/remit/remit/internal/facts"
+	"github.com/remit/remit/internal/gatekeeper"
 	"github.com/remit/remit/internal/input"
 	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/release"
 	"github.com/remit/remit/policy"
 )
 
@@ -22,18 +24,29 @@ const maxAge = 700 * time.Millisecond
 
 // surroundings are what a run's calls are judged by, besides the card, which is read for each.
 type surroundings struct {
-	taken   time.Time // before its first fact was read
-	order   board.WorkOrder
-	rules   *policy.Evaluator
-	config  *openclaw.Config // nil if it does not load
-	tools   []input.Tool
-	input   input.Gate
+	taken  time.Time // before its first fact was read
+	order  board.WorkOrder
+	rules  *policy.Evaluator
+	config *openclaw.Config // nil if it does not load
+	tools  []input.Tool
+
 	verdict input.CallVerdict
 	reasons []policy.Reason // of that verdict
-	git     []string
-	shared  bool // another container could write the folder, now or earlier in the run
+	shared  bool            // another container could write the folder, now or earlier in the run
 
+	session input.Access // what the model was asked about
+	access  sessionAccess
+
+	files           toolpath.View
+	attachments     string
+	git             []string
 	storesAuthority bool
+}
+
+// sessionAccess is the model's answer on a session.
+type sessionAccess struct {
+	Sandboxed bool          `json:"sandboxed"`
+	Paths     []input.Grant `json:"paths"`
 }
 
 // refresh reads the surroundings again if they are old, or the card has changed. After an error there are none.
@@ -41,9 +54,7 @@ func (r *run) refresh(ctx context.Context, card runCard) error {
 	if time.Since(r.around.taken) < maxAge && reflect.DeepEqual(r.around.order, card.order) {
 		return nil
 	}
-	options := r.gateOptions(r.Run.Caller)
-	options.Model, options.Starting, options.Admitted = r.Model, true, r.Containers
-	fresh := surroundings{taken: time.Now(), order: card.order, rules: options.Rules, shared: r.around.shared}
+	fresh := surroundings{taken: time.Now(), order: card.order, shared: r.around.shared}
 	r.around.taken = time.Time{}
 	ctx, cancel := context.WithTimeout(ctx, judgeTimeout)
 	defer cancel()
@@ -52,49 +63,97 @@ func (r *run) refresh(ctx context.Context, card runCard) error {
 		return err
 	}
 	defer inst.Close()
-	verdict, err := verdictOnCard(ctx, inst, options, card)
+	options := r.gateOptions(r.Run.Caller)
+	options.Model, options.Starting, options.Admitted = r.Model, true, r.Containers
+	judge, err := gatekeeper.New(inst, options)
 	if err != nil {
 		return err
 	}
-	fresh.config = inst.Config
-	fresh.tools = facts.ToolTable(inst.Release)
-	fresh.storesAuthority = inst.Release.WorkspaceAuthority
-	fresh.input, fresh.verdict.Allow, fresh.reasons = verdict.Input, verdict.Decision.Allow, verdict.Decision.Reasons
-	for _, reason := range verdict.Decision.Reasons {
-		fresh.verdict.Codes = append(fresh.verdict.Codes, reason.Code)
+	defer judge.Close()
+	fresh.rules, fresh.config = options.Rules, inst.Config
+	fresh.tools, fresh.storesAuthority = facts.ToolTable(inst.Release), inst.Release.WorkspaceAuthority
+	fresh.files = toolpath.View{Folder: r.Run.Workspace, Home: filepath.ToSlash(r.state.UserHome)}
+	fresh.attachments = attachmentsOf(r.state, r.Run.Agent, r.Run.SessionKey)
+	if r.hasCard() {
+		verdict, err := judge.Card(ctx, card.order)
+		if err != nil {
+			return err
+		}
+		fresh.takeVerdict(verdict.Decision)
 	}
-	fresh.shared = fresh.shared ||
-		slices.ContainsFunc(verdict.Decision.Warnings, func(w policy.Reason) bool { return w.Code == "sandbox.neighbor" })
-	if inst.Config != nil && !isolatesCode(inst.Config, r.Run.Agent) {
-		r.CodeIsolated = false
+	switch {
+	case inst.Config != nil:
+		err = r.askModel(ctx, &fresh, judge.Look)
+		r.CodeIsolated = r.CodeIsolated && isolatesCode(inst.Config, r.Run.Agent)
+	case !r.hasCard():
+		err = inst.ConfigErr // a card's verdict says so itself
 	}
-	r.around = fresh
-	return nil
+	if err == nil {
+		r.around = fresh
+	}
+	return err
+}
+
+func (s *surroundings) takeVerdict(decision policy.Decision) {
+	s.verdict.Allow, s.reasons = decision.Allow, decision.Reasons
+	for _, reason := range decision.Reasons {
+		s.verdict.Codes = append(s.verdict.Codes, reason.Code)
+	}
+	for _, warning := range decision.Warnings {
+		s.shared = s.shared || warning.Code == "sandbox.neighbor"
+	}
+}
+
+// askModel keeps the last answer for as long as the session's facts are the same.
+func (r *run) askModel(ctx context.Context, fresh *surroundings, look *facts.Look) (err error) {
+	var card input.AccessCard
+	if r.hasCard() {
+		card = look.Card(fresh.order)
+	}
+	agent := fresh.config.Agent(r.Run.Agent)
+	// A stored session only adds paths, so one that cannot be read adds none.
+	fresh.session, _ = look.Session(ctx, agent, r.session().kind(), r.Run.SessionKey, card)
+	fresh.access = r.around.access
+	if !reflect.DeepEqual(fresh.session, r.around.session) {
+		fresh.access, err = policy.Ask[sessionAccess](ctx, "access.session", fresh.session)
+	}
+	if fresh.access.Sandboxed {
+		fresh.files.Mounts = sandboxMounts(r.Run.Workspace, agent.Sandbox, fresh.session.Agent.Sandbox.Binds)
+	}
+	return err
 }
 
 func isolatesCode(config *openclaw.Config, agentID string) bool {
 	return config != nil && !config.CodeModeOnHost(config.Agent(agentID))
 }
 
-// gitFiles is read only for a call that may write, and at most once for each refresh.
-func (r *run) gitFiles() []string {
-	if r.around.git == nil {
-		r.around.git = append([]string{}, slashed(r.gitUser().Guarded(filepath.FromSlash(r.Run.Workspace)))...)
+var newestTools = sync.OnceValue(func() []input.Tool { return facts.ToolTable(release.Newest()) })
+
+// toolNamed gives the zero entry for an unknown tool. A worker can report even if the release cannot be read.
+func (r *run) toolNamed(name string) input.Tool {
+	tools := r.around.tools
+	if tools == nil {
+		tools = newestTools()
 	}
-	return r.around.git
+	for _, tool := range tools {
+		if strings.EqualFold(tool.Name, name) {
+			return tool
+		}
+	}
+	return input.Tool{}
 }
 
 func (r *run) addRunFacts(known *input.CallRun) {
-	authority := r.Run.Authority
 	known.Agent, known.Caller, known.Folder = r.Run.Agent, r.Run.Caller, r.Run.Workspace
-	known.Authority = storedAuthority(&board.WorkspaceAccess{
-		Unrestricted: authority.Unrestricted, Roots: slashed(authority.Roots), Writable: authority.Writable,
-	})
-	if config := r.around.config; config != nil {
-		agent := config.Agent(r.Run.Agent)
-		known.Sandboxed = agent.Sandbox.Mode != "off"
-		known.Confined = known.Sandboxed || config.WorkspaceOnly(agent)
+	known.Authority = storedAuthority(nil)
+	if r.hasCard() {
+		authority := r.Run.Authority
+		known.Authority = storedAuthority(&board.WorkspaceAccess{
+			Unrestricted: authority.Unrestricted, Roots: slashed(authority.Roots), Writable: authority.Writable,
+		})
 	}
+	known.Sandboxed = r.around.access.Sandboxed
+	known.Confined = known.Sandboxed || r.around.session.Agent.WorkspaceOnly
 }
 
 func slashed(paths []string) (all []string) {
@@ -102,18 +161,4 @@ func slashed(paths []string) (all []string) {
 		all = append(all, filepath.ToSlash(path))
 	}
 	return all
-}
-
-func (r *run) fileView() toolpath.View {
-	view := toolpath.View{Folder: r.Run.Workspace, Home: filepath.ToSlash(r.state.UserHome)}
-	if sandbox := r.around.input.Sandbox; sandbox.Mode != "off" && r.around.config != nil {
-		workdir := path.Clean(r.around.config.Agent(r.Run.Agent).Sandbox.Docker.Workdir)
-		view.Mounts = []toolpath.Mount{{Host: view.Folder, Inside: workdir}, {Host: view.Folder, Inside: "/agent"}}
-		for _, bind := range sandbox.Binds {
-			if bind.Resolved != "" {
-				view.Mounts = append(view.Mounts, toolpath.Mount{Host: bind.Resolved, Inside: path.Clean(bind.Target)})
-			}
-		}
-	}
-	return view
 }

@@ -53,7 +53,7 @@ func (r *run) check(ctx context.Context) {
 	if r.settled || r.Began.ClaimedAt == 0 || ended && time.Since(r.Run.EndedAt) > reportTime {
 		return
 	}
-	card, err := cardByID(ctx, r.state, r.Run.CardID)
+	card, err := r.card(ctx)
 	if err != nil {
 		return
 	}

@@ -1,10 +1,12 @@
 package facts
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"strings"
 
+	"github.com/remit/remit/internal/board"
 	"github.com/remit/remit/internal/host/container"
 	"github.com/remit/remit/internal/input"
 	"github.com/remit/remit/internal/openclaw/config"
@@ -19,6 +21,28 @@ func (l *Look) Session(
 	in := input.Access{Kind: kind, Agent: l.Agent(agent), Card: card, Gateway: l.Gateway()}
 	in.Agent.Sessions = []input.AuditSession{l.StoredSession(agent, key, stored)}
 	return in, err
+}
+
+// Card gives what a card changes about its worker's access.
+func (l *Look) Card(card board.WorkOrder) input.AccessCard {
+	folder, worktree := CardFolders(card.Workspace)
+	stored := l.cardFacts(card).Authority
+	return input.AccessCard{
+		Present: true, Folder: l.Places.Of(folder), Worktree: l.Places.Of(worktree),
+		Authority: input.AuditAuthority{Kind: stored.Kind, Roots: l.Places.All(stored.Roots), Writable: stored.Writable},
+	}
+}
+
+// CardFolders gives the host folder that a workspace names, and the worktree that was made of it, as stored.
+func CardFolders(workspace *board.Workspace) (folder, worktree string) {
+	if workspace == nil || workspace.Kind == "scratch" {
+		return "", ""
+	}
+	folder = cmp.Or(workspace.SourcePath, workspace.Path)
+	if workspace.Path != folder {
+		worktree = workspace.Path
+	}
+	return folder, worktree
 }
 
 // Agent gives what all the sessions of an agent share. It leaves out its checkout and its stored sessions.

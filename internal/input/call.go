@@ -3,18 +3,22 @@ package input
 // CallVersion is the version of [Call] and of its JSON. Fields are only ever added within one.
 const CallVersion = 1
 
-// Call holds every fact on which the verdict on a worker's tool call rests. As in [Gate], no key is
+// Call holds every fact on which the verdict on a session's tool call rests. As in [Gate], no key is
 // ever absent. It holds no token and no file's content.
 type Call struct {
 	Version int      `json:"version"`
 	Call    ToolCall `json:"call"`
 	Run     CallRun  `json:"run"`
-	// The run's card as it is now.
+	// The run's card as it is now. Its state is none for a session that has no card.
 	Card CallCard `json:"card"`
 	// The same card when the run began.
 	Began CallCard `json:"began"`
-	// The gate's verdict on the card now.
+	// The gate's verdict on the card now. With no card there is none, and it neither allows nor has codes.
 	Verdict CallVerdict `json:"verdict"`
+	// The paths that the session holds, as the model of access gives them.
+	Held []Grant `json:"held"`
+	// What the call's parameters name, from which the policy tells its targets.
+	Related CallRelated `json:"related"`
 }
 
 // ToolCall is one tool call.
@@ -25,14 +29,77 @@ type ToolCall struct {
 	Kind string `json:"kind"`
 	// What the tool can get at, as in an audit; empty for a tool that remit does not know.
 	Class string `json:"class"`
+	// The tool's entry in the table of tools. Its name is empty for a tool that remit does not know.
+	Entry Tool `json:"entry"`
 	// The parameter id, which names a card for Workboard's tools.
 	Card string `json:"card"`
 	// The parameter command.
 	Command string `json:"command"`
 	// The host paths that a file tool may open: as written, as OpenClaw repairs them, and where links lead.
 	Paths []string `json:"paths"`
+	// The same paths, with what the call would do to each.
+	Files []CallFile `json:"files"`
 	// The cards and sessions to which it would pass text or work.
 	Targets []CallTarget `json:"targets"`
+}
+
+// CallFile is one of a call's paths.
+type CallFile struct {
+	Path string `json:"path"`
+	// Whether the call would write it. Otherwise it reads it.
+	Written bool `json:"written"`
+	// Whether a name of the call ends at this very path of the host. It is false for a spelling that leads on
+	// through a link, for another name of a hard link, and for a place that exists only in a sandbox.
+	Opened bool `json:"opened"`
+	// Whether it is opened to be read, and lies in a folder that has a SKILL.md.
+	InSkill bool `json:"inSkill"`
+	// Whether it is among the files that were attached to the session when it was spawned.
+	Attached bool `json:"attached"`
+}
+
+// CallRelated holds the cards and agents that a call's parameters name, and the cards that are related to those.
+type CallRelated struct {
+	// The agent that it names; empty when there is none.
+	Agent string `json:"agent"`
+	// The agent of the session that it names; empty when there is none, or its key does not say.
+	SessionAgent string `json:"sessionAgent"`
+	// Whether it chooses a folder or a project for a new session.
+	ChoosesFolder bool `json:"choosesFolder"`
+	// The parameter runtime.
+	Runtime string `json:"runtime"`
+	// The parameter status, in lower case.
+	Status string `json:"status"`
+	// The agent that it names for each card into which it would split another.
+	ChildAgents []string      `json:"childAgents"`
+	Cards       []RelatedCard `json:"cards"`
+	// The settings of each agent above, of the run's own, and of the one for unassigned cards.
+	Agents []RelatedAgent `json:"agents"`
+	// The agent that takes a card which names none; empty when the roster has several.
+	UnassignedAgent string `json:"unassignedAgent"`
+	// Whether Workboard enforces a card's stored authority.
+	WorkspaceAuthority bool `json:"workspaceAuthority"`
+}
+
+// RelatedCard is a stored card. For the relations child and same_agent, one stands for all that have
+// the same agent and authority, and the run's own card is left out.
+type RelatedCard struct {
+	// named by a parameter; linked, if a split would make it a child; child, if it is an open child of the
+	// card in the parameter id; or same_agent, if it is an open card of a named agent or of a named card's.
+	Relation string `json:"relation"`
+	ID       string `json:"id"`
+	// Empty when it names none.
+	Agent     string          `json:"agent"`
+	Status    string          `json:"status"`
+	Authority StoredAuthority `json:"authority"`
+}
+
+// RelatedAgent is an agent, with the settings that say where its sessions work.
+type RelatedAgent struct {
+	ID        string `json:"id"`
+	Workspace string `json:"workspace"`
+	// Its sandbox's mode.
+	Mode            string `json:"mode"`
+	WorkspaceAccess string `json:"workspaceAccess"`
 }
 
 // CallTarget is a card or a session.
@@ -57,7 +124,7 @@ type CallRun struct {
 	Caller string `json:"caller"`
 	// The folder in which it works.
 	Folder string `json:"folder"`
-	// The authority with which it began.
+	// The authority with which it began. Its kind is none for a session that has no card.
 	Authority StoredAuthority `json:"authority"`
 	Sandboxed bool            `json:"sandboxed"`
 	// Whether a sandbox or tools.fs.workspaceOnly binds it.
@@ -78,7 +145,7 @@ type CallCard struct {
 	Title  string   `json:"title"`
 	Board  string   `json:"board"`
 	Labels []string `json:"labels"`
-	// Its status, or archived, or deleted.
+	// Its status, or archived, or deleted. It is none for a session that has no card.
 	State string `json:"state"`
 	// Its agent as stored.
 	Agent string `json:"agent"`

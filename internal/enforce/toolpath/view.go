@@ -3,6 +3,7 @@ package toolpath
 
 import (
 	"io/fs"
+	"maps"
 	"os"
 	"path"
 	"path/filepath"
@@ -11,11 +12,22 @@ import (
 
 	securejoin "github.com/cyphar/filepath-securejoin"
 
-	"github.com/remit/remit/internal/host/hostpath"
+	"github.com/remit/remit/internal/hostpath"
 )
 
 // Mount is a folder of the host, and its place in a sandbox.
-type Mount struct{ Host, Inside string }
+type Mount struct {
+	Host, Inside string
+	// Apart is true when the sandbox has a folder of its own there, which only stands for the host's.
+	Apart bool
+}
+
+// Place is a path for which a name may stand.
+type Place struct {
+	Path string
+	// Opened is true when the name ends at this very path of the host, with every link followed.
+	Opened bool
+}
 
 // View is the file system as a session's tools see it. All of its paths have slashes.
 type View struct {
@@ -23,37 +35,50 @@ type View struct {
 	Mounts       []Mount // the first is the working folder; none without a sandbox
 }
 
-// HostPaths gives every file of the host that a tool could open for these names: as spelt, and where links lead.
-func (v View) HostPaths(names []string) (paths []string, err error) {
-	for _, name := range names {
-		all, err := readings(name)
-		if err != nil {
-			return nil, err
-		}
-		for _, reading := range all {
-			paths = append(paths, v.resolve(reading)...)
+// Places gives every path that a tool could open for a name: as spelt, and where links lead.
+func (v View) Places(name string) ([]Place, error) {
+	all, err := readings(name)
+	if err != nil {
+		return nil, err
+	}
+	opened := map[string]bool{}
+	for _, reading := range all {
+		for _, place := range v.resolve(reading) {
+			opened[place.Path] = opened[place.Path] || place.Opened
 		}
 	}
-	slices.Sort(paths)
-	return slices.Compact(paths), nil
+	var places []Place
+	for _, path := range slices.Sorted(maps.Keys(opened)) {
+		places = append(places, Place{path, opened[path]})
+	}
+	return places, nil
 }
 
-func (v View) resolve(name string) []string {
+func (v View) resolve(name string) []Place {
 	if name == "~" || strings.HasPrefix(name, "~/") {
 		name = v.Home + name[1:]
 	}
 	inside, mounted := v.inSandbox(name)
 	if !mounted {
 		name = from(v.Folder, name)
-		return []string{path.Clean(name), followLinks(name, nil)}
+		return []Place{{Path: path.Clean(name)}, endingAt(followLinks(name, nil), len(v.Mounts) == 0)}
 	}
 	// OpenClaw follows a sandbox's links in the container, and also looks at them from the host.
-	spelt := v.onHost(path.Clean(inside))
-	linked := v.onHost(followLinks(inside, v))
+	spelt, linked := v.onHost(path.Clean(inside)), followLinks(inside, v)
+	mount, mounted := v.mountAt(linked)
+	places := []Place{{Path: spelt}, endingAt(v.onHost(linked), mounted && !mount.Apart)}
 	if seenFromHost := followLinks(spelt, nil); v.isMounted(seenFromHost) {
-		return []string{spelt, linked, seenFromHost}
+		places = append(places, Place{Path: seenFromHost})
 	}
-	return []string{spelt, linked}
+	return places
+}
+
+// endingAt spells a path of the host in the letter case that its file system has.
+func endingAt(name string, onHost bool) Place {
+	if !onHost {
+		return Place{Path: name}
+	}
+	return Place{Path: filepath.ToSlash(hostpath.Canon(name)), Opened: true}
 }
 
 // from leaves ".." where it is, since it means another folder behind a link.
@@ -75,7 +100,7 @@ func (v View) inSandbox(name string) (inside string, mounted bool) {
 	}
 	name = path.Clean(from(v.Folder, name))
 	for _, m := range v.Mounts {
-		if hostpath.ContainsSlashed(m.Host, name) {
+		if !m.Apart && hostpath.ContainsSlashed(m.Host, name) {
 			return path.Join(m.Inside, name[len(m.Host):]), true
 		}
 	}

@@ -18,7 +18,10 @@ func must(t *testing.T, err error) {
 
 func TestLinksAreFollowedAsTheSandboxSeesThem(t *testing.T) {
 	root := filepath.ToSlash(testenv.Root(t))
-	view := View{Folder: root + "/ws", Mounts: []Mount{{root + "/ws", "/workspace"}, {root + "/data", "/data"}}}
+	view := View{Folder: root + "/ws", Mounts: []Mount{
+		{Host: root + "/ws", Inside: "/workspace"}, {Host: root + "/data", Inside: "/data"},
+		{Host: root + "/own", Inside: "/scratch", Apart: true},
+	}}
 	must(t, os.MkdirAll(root+"/ws/.git/hooks", 0o700))
 	must(t, os.Mkdir(root+"/data", 0o700))
 	for link, target := range map[string]string{
@@ -31,13 +34,21 @@ func TestLinksAreFollowedAsTheSandboxSeesThem(t *testing.T) {
 		"first/config": true, "/workspace/first/config": true, root + "/ws/first/config": true, "../data/third/config": true,
 		"byhost/config": true, "config": false, "/data/config": false, "loop/config": false,
 	} {
-		paths, err := view.HostPaths([]string{name})
-		if err != nil || slices.Contains(paths, root+"/ws/.git/config") != leads {
-			t.Errorf("%s gives %q (%v), want Git's config among them: %v", name, paths, err, leads)
+		places, err := view.Places(name)
+		isConfig := func(place Place) bool { return place.Path == root+"/ws/.git/config" }
+		if err != nil || slices.ContainsFunc(places, isConfig) != leads {
+			t.Errorf("%s gives %v (%v), want Git's config among them: %v", name, places, err, leads)
 		}
 	}
-	if paths, _ := view.HostPaths([]string{"/workspace/src/a.go"}); !slices.Equal(paths, []string{root + "/ws/src/a.go"}) {
-		t.Errorf("a plain name gives %q", paths)
+	for name, want := range map[string]Place{
+		"/workspace/src/a.go": {root + "/ws/src/a.go", true},
+		root + "/data/a":      {root + "/data/a", true},
+		"/tmp/a":              {"/tmp/a", false},
+		"/scratch/a":          {root + "/own/a", false},
+	} {
+		if places, _ := view.Places(name); !slices.Equal(places, []Place{want}) {
+			t.Errorf("%s gives %v, want %v", name, places, want)
+		}
 	}
 }
 

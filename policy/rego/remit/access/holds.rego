@@ -2,9 +2,37 @@ package remit.access
 
 import data.remit.lib
 
-# Whether a session's paths let it read a path, or write it.
+# Whether a session's paths let it read a path, or write it. What only a subagent of its own could do does not count.
 holds(paths, path, write) if {
 	some given in paths
-	lib.within(given.path, path)
+	not given.delegated
+	covers(given.path, path)
 	permits(given.writable, write)
 }
+
+# The whole host has every drive.
+covers("/", _) := true
+
+covers(folder, path) if lib.within(folder, path)
+
+# Whether a session's own tools may open a file of the host, which is {path, written, inSkill, attached}.
+may_open(paths, file) if holds(paths, file.path, file.written)
+
+may_open(_, file) if {
+	not file.written
+	handed_out(file)
+}
+
+# OpenClaw hands these to a session as it does its prompt, wherever they lie, so they are nobody's to hold.
+handed_out(file) if file.inSkill
+
+handed_out(file) if file.attached
+
+# The roots of the tools whose paths are the host's files. Another tool's may be a paired machine's, or keys of an index.
+file_roots := {"files", "media"}
+
+# The classes of tool that change no file, and start nothing that could.
+inert_classes := {"none", "read", "card", "move"}
+
+# Those that touch no path but the ones that a call names.
+bounded_classes := inert_classes | {"write"}

@@ -1,10 +1,11 @@
 # METADATA
 # title: The gate on tool calls
-# description: Decides whether a card's worker may make a tool call, and whether it may go on at all.
+# description: Decides whether a session may make a tool call, and whether a card's worker may go on at all.
 # schemas:
 #   - input: schema.call.data
 package remit.call
 
+import data.remit.access
 import data.remit.lib
 
 # METADATA
@@ -24,41 +25,58 @@ judged := {"allow": true, "revoked": false, "report": true, "reasons": []} if {
 	input.version == 1
 	reports
 } else := {
-	"allow": [input.version, input.verdict.allow, count(deny)] == [1, true, 0],
+	"allow": allow,
 	"revoked": revoked,
 	"givenUp": given_up,
 	"report": false,
 	"beyond": beyond,
-	"paths": protected_paths,
+	"mayChangeFiles": may_change_files,
+	"paths": protected_paths | {file.path | some file in outside_files},
 	"reasons": lib.ordered(deny),
 }
 
+default allow := false
+
+allow if {
+	input.version == 1
+	admitted
+	count(deny) == 0
+}
+
+# Such a session has no claim to lose, nothing to report on, and no verdict of the gate.
+without_card if {
+	input.began.id == ""
+	input.began.state == "none"
+}
+
+admitted if without_card
+
+admitted if input.verdict.allow
+
 reports if {
-	input.call.tool in {
-		"workboard_heartbeat", "workboard_complete", "workboard_block", "workboard_release",
-		"workboard_comment", "workboard_proof", "workboard_worker_log", "workboard_protocol_violation",
-	}
+	not without_card
+	input.call.entry.reports
 	input.call.card == input.began.id
 }
 
 reports if isolated_script
 
-writes if input.call.class == "write"
+default may_change_files := false
 
-# Claude's own editing tools, and those that save what a paired machine gives or send a file to one.
-writes if input.call.tool in {"multi_edit", "notebook_edit", "nodes", "file_write"}
+may_change_files if not input.call.class in access.inert_classes
 
 # Whether the call could act outside the run's folder, which is what unrestricted authority is for.
 default beyond := false
 
 beyond if {
 	not input.run.sandboxed
-	not input.call.class in {"none", "read", "write", "card", "move"}
+	not input.call.class in access.bounded_classes
 }
 
 beyond if {
-	some path in input.call.paths
-	not lib.within(input.run.folder, path)
+	some file in input.call.files
+	file.opened
+	not access.may_open([{"path": input.run.folder, "writable": true, "delegated": false}], file)
 }
 
 # METADATA
@@ -86,27 +104,6 @@ deny contains object.union(lib.reason(rego.metadata.rule(), "your card may no lo
 #   fix: Leave that card or session alone. If your work needs it, block your card and say why.
 deny contains lib.reason(rego.metadata.rule(), message) if {
 	some target in input.call.targets
-	wider(target)
+	access.widens(input.run, target)
 	message := sprintf("%s %s has wider authority than you", [target.kind, target.id])
-}
-
-wider(target) if {
-	input.run.authority.kind == "restricted"
-	not within_authority(target.authority)
-}
-
-# A run that may have any folder can still be shut in, and then gains by a worker that is not.
-wider(target) if {
-	input.run.confined
-	target.authority.kind != "restricted"
-	not target.sandboxed
-	true in {target.agent != input.run.agent, target.steered}
-}
-
-within_authority(authority) if {
-	authority.kind == "restricted"
-	authority.writable in {false, input.run.authority.writable}
-	every root in authority.roots {
-		lib.within_any(input.run.authority.roots, root)
-	}
 }

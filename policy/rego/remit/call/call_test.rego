@@ -12,15 +12,40 @@ card := {
 	"workspace": "dir /ws/a", "authority": restricted(["/ws/a"]),
 }
 
+entry := {
+	"name": "exec", "class": "shell", "plugin": "", "runtime": "", "absent": false, "optional": false,
+	"restsOn": "", "roots": "host", "paths": [], "targets": [], "options": [], "reports": false, "moves": false,
+	"status": "", "closes": false, "finishes": false, "reopens": false, "unsaid": "",
+}
+
+grant(path, writable) := {
+	"kind": "", "path": path, "stored": "", "writable": writable, "via": "", "setting": "",
+	"upperBound": false, "delegated": false,
+}
+
 sound := {
 	"version": 1, "card": card, "began": card, "verdict": {"allow": true, "codes": []},
-	"call": {"tool": "exec", "kind": "", "class": "shell", "card": "", "command": "ls", "paths": [], "targets": []},
+	"held": [grant("/ws/a", true), grant("/docs", false)],
+	"call": {
+		"tool": "exec", "kind": "", "class": "shell", "entry": entry, "card": "", "command": "ls",
+		"paths": [], "files": [], "targets": [],
+	},
 	"run": {
 		"agent": "a", "caller": "operator.write", "folder": "/ws/a", "authority": restricted(["/ws/a"]),
 		"sandboxed": true, "confined": true, "gitFiles": ["/ws/a/.husky"],
 		"codeIsolated": false, "moves": [], "closing": false,
 	},
+	"related": {
+		"agent": "", "sessionAgent": "", "choosesFolder": false, "runtime": "", "status": "", "childAgents": [],
+		"cards": [], "agents": [], "unassignedAgent": "", "workspaceAuthority": true,
+	},
 }
+
+# A file tool's call on one path.
+opening(path, change) := {"class": "read", "entry": {"roots": "files"}, "paths": [path], "files": [object.union(
+	{"path": path, "written": false, "opened": true, "inSkill": false, "attached": false},
+	change,
+)]}
 
 codes(change) := {reason.code | some reason in answer.reasons} if {
 	answer := call.decision with input as object.union(sound, change)
@@ -37,7 +62,8 @@ test_sound if codes({}) == set()
 
 test_a_missing_fact_refuses if {
 	answer := call.decision with input as object.remove(sound, ["card"])
-	[answer.allow, answer.reasons[0].code] == [false, "input.invalid"]
+	not answer.allow
+	answer.reasons[0].code == "input.invalid"
 }
 
 test_verdict if codes({"verdict": {"allow": false, "codes": ["sandbox.drift"]}}) == {"sandbox.drift"}
@@ -56,18 +82,20 @@ test_unrestricted_run_in_a_sandbox_passes_nothing_out if {
 }
 
 test_the_operator_adds_refusals if {
-	added := verdict.added_to_call with data.custom.call as {"quiet": {"deny": {"no"}}}
+	added := verdict.added_to_call with input as sound with data.custom.call as {"quiet": {"deny": {"no"}}}
 	[[reason.code, reason.message] | some reason in added] == [["custom.quiet", "no"]]
 }
 
 test_what_needs_more_than_the_folder if {
 	not call.beyond with input as sound
 	call.beyond with input as object.union(sound, {"run": {"sandboxed": false}})
-	call.beyond with input as object.union(sound, {"call": {"class": "read", "paths": ["/etc/hosts"]}})
+	call.beyond with input as object.union(sound, {"call": opening("/etc/hosts", {})})
+	not call.beyond with input as object.union(sound, {"call": opening("/ws/a/notes", {})})
+	not call.beyond with input as object.union(sound, {"call": opening("/tmp/x", {"opened": false})})
 }
 
 test_no_refusal_points_to_another_way if {
-	added := verdict.added_to_call with data.custom.call as {"quiet": {"deny": {"no"}}}
+	added := verdict.added_to_call with input as sound with data.custom.call as {"quiet": {"deny": {"no"}}}
 	answer := call.decision with input as object.union(sound, {"call": to({})})
 	every reason in array.concat(added, answer.reasons) {
 		contains(reason.fix, "block your card")
@@ -75,9 +103,29 @@ test_no_refusal_points_to_another_way if {
 	}
 }
 
-test_every_tool_that_writes if {
-	every tool in ["multi_edit", "notebook_edit", "nodes", "file_write"] {
-		codes({"call": {"tool": tool, "class": "", "paths": ["/ws/a/.git/config"]}}) == {"call.protected"}
-		codes({"call": {"tool": tool, "class": "", "paths": ["/ws/a/notes"]}}) == set()
-	}
+no_card := object.union(card, {"id": "", "state": "none", "claimedAt": 0})
+
+chat := {
+	"card": no_card, "began": no_card, "verdict": {"allow": false},
+	"run": {"authority": {"kind": "none", "roots": [], "writable": false}},
+}
+
+test_a_session_without_a_card_needs_no_claim_or_verdict if {
+	codes(chat) == set()
+	codes(object.union(chat, {"call": opening("/etc/hosts", {})})) == {"call.outside"}
+	codes(object.union(chat, {"call": to({})})) == {"call.escalates"}
+}
+
+test_it_has_no_card_to_report_on if {
+	codes(object.union(chat, {"call": object.union(to({}), {"entry": {"reports": true}})})) == {"call.escalates"}
+}
+
+test_a_card_cannot_pass_for_none if {
+	named := {"state": "none", "claimedAt": 0}
+	codes({"card": named, "began": named}) == {"run.revoked"}
+}
+
+test_the_operators_rules_see_only_a_cards_worker if {
+	facts := object.union(sound, chat)
+	verdict.added_to_call == [] with input as facts with data.custom.call as {"quiet": {"deny": {"no"}}}
 }

@@ -12,7 +12,7 @@ isolated_script if {
 
 isolated_script if {
 	input.run.codeIsolated
-	input.call.tool == "wait"
+	input.call.entry.runtime == "code-mode"
 }
 
 # METADATA

@@ -17,8 +17,8 @@ deny contains lib.reason(rego.metadata.rule(), "that would write Git's hooks or 
 	count(protected_paths) > 0
 }
 
-protected_paths contains path if {
-	writes
-	some path in input.call.paths
-	access.git_runs(path, input.run.gitFiles)
+protected_paths contains file.path if {
+	some file in input.call.files
+	file.written
+	access.git_runs(file.path, input.run.gitFiles)
 }

@@ -1,6 +1,6 @@
 package remit.call_test
 
-writing(path) := codes({"call": {"tool": "write", "class": "write", "paths": [path]}})
+writing(path) := codes({"call": opening(path, {"written": true})})
 
 test_git_files if {
 	every name in [".git", ".git/config", ".GIT/hooks/pre-commit", "x/.git/modules/m/config", ".husky/pre-push"] {
@@ -21,5 +21,5 @@ test_the_setup_script_and_the_users_config if {
 }
 
 test_git_files_may_be_read if {
-	codes({"call": {"tool": "read", "class": "read", "paths": ["/ws/a/.git/config"]}}) == set()
+	codes({"call": opening("/ws/a/.git/config", {})}) == set()
 }

@@ -2,6 +2,8 @@ package remit.call
 
 import data.remit.lib
 
+at_work if without_card
+
 # A worker that moves its own card keeps its claim, and so its card.
 at_work if input.card.state == "running"
 
@@ -24,6 +26,8 @@ revocations contains "has another workspace or authority" if {
 	not same_reach
 }
 
+claim_holds if without_card
+
 claim_holds if {
 	input.card.claimedAt != 0
 	input.card.claimedAt == input.began.claimedAt
@@ -37,6 +41,7 @@ same_reach if {
 default given_up := false
 
 given_up if {
+	not without_card
 	input.run.closing
 	not input.card.state in {"archived", "deleted"}
 	handed_over

@@ -8,8 +8,8 @@ test_revoked if {
 		{"workspace": "dir /ws/b"}, {"authority": open},
 	] {
 		codes({"card": change}) == {"run.revoked"}
-		codes({"card": change, "call": {"tool": "workboard_block", "card": "c"}}) == set()
-		codes({"card": change, "call": {"tool": "workboard_block", "card": "d"}}) == {"run.revoked"}
+		codes({"card": change, "call": {"entry": {"reports": true}, "card": "c"}}) == set()
+		codes({"card": change, "call": {"entry": {"reports": true}, "card": "d"}}) == {"run.revoked"}
 	}
 }
 

@@ -1,0 +1,107 @@
+package enforce
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+
+	"github.com/remit/remit/internal/enforce/toolpath"
+	"github.com/remit/remit/internal/hostpath"
+	"github.com/remit/remit/internal/input"
+	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/ident"
+)
+
+// addFiles adds every path that the call could open, and what it would do there.
+func (r *run) addFiles(in *input.Call, call Call) error {
+	var written []string
+	for _, name := range call.Paths {
+		places, err := r.around.files.Places(name)
+		if err != nil {
+			return err
+		}
+		writes := slices.Contains(call.Written, name) || onlyWrites(in.Call.Entry)
+		for _, place := range places {
+			in.Call.Files = append(in.Call.Files, r.fileAt(place, writes))
+			in.Call.Paths = append(in.Call.Paths, place.Path)
+			if writes {
+				written = append(written, place.Path)
+			}
+		}
+	}
+	slices.Sort(in.Call.Paths)
+	in.Call.Paths = slices.Compact(in.Call.Paths)
+	if len(written) == 0 {
+		return nil
+	}
+	in.Run.GitFiles = r.gitFiles()
+	linked, err := toolpath.OtherNames(written, append([]string{r.Run.Workspace + "/.git/hooks"}, in.Run.GitFiles...))
+	for _, name := range linked {
+		in.Call.Files = append(in.Call.Files, input.CallFile{Path: name, Written: true})
+		in.Call.Paths = append(in.Call.Paths, name)
+	}
+	return err
+}
+
+// onlyWrites reports whether a tool writes every path that it is given, whatever its caller says.
+func onlyWrites(tool input.Tool) bool {
+	for _, param := range tool.Paths {
+		if !param.Writes {
+			return false
+		}
+	}
+	return len(tool.Paths) > 0
+}
+
+func (r *run) fileAt(place toolpath.Place, written bool) input.CallFile {
+	return input.CallFile{
+		Path: place.Path, Written: written, Opened: place.Opened,
+		InSkill:  place.Opened && !written && inSkill(place.Path),
+		Attached: hostpath.ContainsSlashed(r.around.attachments, place.Path),
+	}
+}
+
+// inSkill goes by the folder itself, since skills come from OpenClaw's own package, from plugins and through
+// links, and only the Gateway knows all those places.
+func inSkill(name string) bool {
+	for folder := name; folder != path.Dir(folder); folder = path.Dir(folder) {
+		info, err := os.Stat(folder + "/SKILL.md")
+		if err == nil && info.Mode().IsRegular() {
+			return true
+		}
+	}
+	return false
+}
+
+// attachmentsOf gives the folder in which OpenClaw keeps what a session's parent attached to it.
+func attachmentsOf(state openclaw.State, agent, sessionKey string) string {
+	sum := sha256.Sum256([]byte(ident.StoredSessionKey(agent, sessionKey)))
+	return canonical(state.Path(fmt.Sprintf("attachments/subagents/%s/%x", agent, sum[:16])))
+}
+
+// gitFiles is read only for a call that writes, and at most once for each refresh.
+func (r *run) gitFiles() []string {
+	if r.around.git == nil {
+		r.around.git = append([]string{}, slashed(r.gitUser().Guarded(filepath.FromSlash(r.Run.Workspace)))...)
+	}
+	return r.around.git
+}
+
+// sandboxMounts gives the folders that a sandboxed session's file tools can get at.
+func sandboxMounts(folder string, sandbox openclaw.Sandbox, binds []input.Bind) []toolpath.Mount {
+	apart := sandbox.WorkspaceAccess == "none" // it then works in a scratch folder of its own
+	mounts := []toolpath.Mount{
+		{Host: folder, Inside: path.Clean(sandbox.Docker.Workdir), Apart: apart},
+		{Host: folder, Inside: "/agent", Apart: apart},
+	}
+	for _, bind := range binds {
+		if bind.Resolved != "" && slices.Contains(sandbox.Docker.Binds, bind.Spec) { // the others are its browser's
+			onlyAtEngine := !filepath.IsAbs(bind.Resolved)
+			mounts = append(mounts, toolpath.Mount{Host: bind.Resolved, Inside: path.Clean(bind.Target), Apart: onlyAtEngine})
+		}
+	}
+	return mounts
+}

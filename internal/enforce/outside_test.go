@@ -1,0 +1,99 @@
+package enforce
+
+import (
+	"fmt"
+	"os"
+	"path/filepath"
+	"testing"
+
+	"github.com/remit/remit/internal/openclaw/gateway"
+	"github.com/remit/remit/internal/testenv"
+)
+
+const outside = "call.outside"
+
+// keptIn has the settings of an agent whose tools can get at its workspace, and at nothing else.
+const keptIn = `tools: {fs: {workspaceOnly: true}, codeMode: false,
+	allow: ["read", "write", "view_image", "workboard", "sessions_send"]}`
+
+func (p *plugin) host(name string) string { return filepath.Join(p.where.WorkDir, name) }
+
+func TestAToolOpensOnlyWhatItsSessionHolds(t *testing.T) {
+	p := newPlugin(t)
+	p.configure(keptIn)
+	p.write(p.host("b/notes"), "")
+	p.write(p.host("package/skills/git/SKILL.md"), "")
+	p.write(p.folder("own/SKILL.md"), "")
+	must(t, os.Symlink("../b", p.folder("out")))
+	must(t, os.Symlink("../../b", p.folder("own/out")))
+	must(t, os.Symlink("own", p.folder("in")))
+	must(t, os.Symlink("a", p.host("alias")))
+	address := "file://" + filepath.ToSlash(p.host(""))
+	for _, c := range []struct{ tool, refused, twin string }{
+		{"read", "../b/notes", "../a/notes"},
+		{"write", p.host("b/new/file"), p.folder("new/file")},
+		{"read", "~/b/notes", "~/a/notes"},
+		{"read", "out/notes", "in/notes"},
+		{"write", p.host("alias/out/notes"), p.host("alias/notes")},
+		{"write", "@" + p.host("b/notes"), "@scope/notes"},
+		{"read", address + "/b/notes", address + "/a/notes"},
+		{"read", "~/package/index.js", "~/package/skills/git/references/log.md"},
+		{"read", "own/out/notes", "~/package/skills/git/SKILL.md"},
+		{"write", "~/package/skills/git/SKILL.md", "own/SKILL.md"},
+		{"view_image", p.state.Path("identity/a.png"), p.state.Path("media/inbound/a.png")},
+		{"write", p.state.Path("media/inbound/a.png"), "media/inbound/a.png"},
+	} {
+		p.want(outside, opening(c.tool, c.refused))
+		p.want("", opening(c.tool, c.twin))
+	}
+	p.want(outside, opening("read", "out/secret"))
+	if got := p.decisions()[0].Paths; fmt.Sprint(got) != fmt.Sprint([]string{filepath.ToSlash(p.host("b/secret"))}) {
+		t.Errorf("the record has the paths %q", got)
+	}
+}
+
+func TestAnAgentThatNothingKeepsInHoldsTheHost(t *testing.T) {
+	p := newPlugin(t)
+	p.want("", opening("write", "~/b/notes"))
+}
+
+func TestAWorkerHoldsItsCardsFolder(t *testing.T) {
+	for kind, workspace := range map[string]string{
+		"dir":      `'kind', 'dir', 'path', '%[1]s/tree'`,
+		"worktree": `'kind', 'worktree', 'path', '%[1]s/tree', 'sourcePath', '%[1]s/source'`,
+	} {
+		t.Run(kind, func(t *testing.T) {
+			p := newPlugin(t)
+			p.configure(keptIn)
+			p.write(p.host("tree/notes"), "")
+			p.write(p.host("source/notes"), "")
+			testenv.Git(t, p.host("source"), "init")
+			p.alter(fmt.Sprintf(`UPDATE workboard_cards SET automation_json = json_object('workspace', json_object(`+
+				workspace+`), 'workspaceAccess', json('{"unrestricted":true}'))`, p.host("")))
+			p.want("", opening("write", "notes"))
+			p.want("", opening("write", "~/tree/notes"))
+			p.want(outside, opening("write", "~/a/notes"))
+		})
+	}
+}
+
+func TestASandboxsOwnPlacesAreNotJudged(t *testing.T) {
+	for access, ofWrite := range map[string]string{"rw": "", "none": "", "ro": outside} {
+		t.Run(access, func(t *testing.T) {
+			p := newPlugin(t)
+			p.configure(fmt.Sprintf(`tools: {codeMode: false},
+				sandbox: {mode: "all", workspaceAccess: %q, docker: {binds: [%q, %q]}}`,
+				access, p.host("docs")+":/docs:ro", p.host("out")+":/out:rw"))
+			p.session = runBy(gateway.Admin, "agent:a:main", "chat")
+			must(t, os.Symlink("/tmp/x", p.folder("link")))
+			for _, name := range []string{"notes", "/workspace/skills/x/SKILL.md", "/agent/notes", "/tmp/x", "link", "/docs/a"} {
+				p.want("", opening("read", name))
+			}
+			p.want(ofWrite, opening("write", "notes"))
+			p.want("", opening("write", "/tmp/x"))
+			p.want("", opening("write", "/out/a"))
+			p.want(outside, opening("write", "/docs/a"))
+			p.want(outside, opening("write", "/out/../docs/a"))
+		})
+	}
+}

@@ -1,0 +1,61 @@
+package remit.call_test
+
+import data.remit.call
+
+roster := [
+	{"id": "a", "workspace": "/ws/a", "mode": "all", "workspaceAccess": "rw"},
+	{"id": "b", "workspace": "/ws/b", "mode": "non-main", "workspaceAccess": "ro"},
+	{"id": "h", "workspace": "/ws/h", "mode": "off", "workspaceAccess": "rw"},
+]
+
+targets(asked, related) := found if {
+	facts := object.union(sound, {"call": asked, "related": object.union({"agents": roster}, related)})
+	found := call.targets with input as facts
+}
+
+ids(asked, related) := {target.id | some target in targets(asked, related)}
+
+stored(relation, id, agent) := {"relation": relation, "id": id, "agent": agent, "status": "todo", "authority": open}
+
+test_a_message_may_reach_the_main_session if {
+	targets({"class": "send"}, {"sessionAgent": "a", "agent": "h"})[0].authority == restricted(["/ws/a"])
+	targets({"class": "send"}, {"agent": "b"})[0].authority == open
+	ids({"class": "send"}, {}) == {"of an unknown agent"}
+}
+
+test_a_subagent_is_sandboxed_unless_it_is_a_harness if {
+	read_only := object.union(restricted(["/ws/b"]), {"writable": false})
+	targets({"class": "spawn"}, {"agent": "b"})[0].authority == read_only
+	targets({"class": "spawn"}, {"agent": "b", "runtime": "acp"})[0].authority == open
+	targets({"class": "spawn"}, {"agent": "h"})[0].authority == open
+	targets({"class": "spawn"}, {"choosesFolder": true})[0].steered
+	not targets({"class": "spawn"}, {})[0].steered
+}
+
+test_the_runs_own_card_counts_only_when_it_is_reassigned if {
+	own := {"agent": "h", "cards": [stored("named", "c", "a"), stored("child", "k", "h")]}
+	ids({"class": "card", "card": "c"}, own) == set()
+	[target.agent | some target in targets({"class": "reassign", "card": "c"}, own)] == ["h"]
+}
+
+test_a_card_is_quoted_by_its_children_and_once_done_by_its_agents_cards if {
+	others := [stored("child", "k", "h"), stored("same_agent", "s", "b")]
+	cards := array.concat([stored("named", "d", "b")], others)
+	ids({"class": "none", "card": "d"}, {"cards": cards}) == set()
+	ids({"class": "card", "card": "d"}, {"cards": cards}) == {"d", "k"}
+	ids({"class": "move", "card": "d"}, {"cards": cards, "status": "done"}) == {"d", "k", "s"}
+	ids({"class": "move", "card": "d", "entry": {"finishes": true}}, {"cards": cards}) == {"d", "k", "s"}
+	done := object.union(cards[0], {"status": "done"})
+	ids({"class": "card", "card": "d"}, {"cards": array.concat([done], others)}) == {"d", "k", "s"}
+}
+
+test_the_runs_own_agent_may_read_its_finished_cards if {
+	ids({"class": "work"}, {"agent": "a", "status": "done", "cards": [stored("same_agent", "s", "a")]}) == set()
+	ids({"class": "work"}, {"agent": "b", "status": "done", "cards": [stored("same_agent", "s", "b")]}) == {"s"}
+}
+
+test_a_new_card_counts_where_it_gets_no_authority if {
+	ids({"class": "work"}, {"agent": "h"}) == set()
+	made := targets({"class": "work"}, {"childAgents": ["", "h"], "unassignedAgent": "b", "workspaceAuthority": false})
+	{target.agent: target.sandboxed | some target in made} == {"b": true, "h": false}
+}
