@@ -36,7 +36,8 @@ func (r *Report) findDamage(ctx context.Context, state openclaw.State) error {
 			r.Findings = append(r.Findings, policy.Finding{
 				Code: "database.unchecked", Severity: policy.Error,
 				Message: fmt.Sprintf("%s could not be checked for damage: %v", name, err),
-				Fix:     "Check the file with sqlite3's PRAGMA integrity_check, then run remit doctor again.",
+				Fix: "Check the file with sqlite3's PRAGMA integrity_check, then run " +
+					r.shell.Remit("doctor") + " again.",
 			})
 		}
 	}
@@ -60,7 +61,8 @@ func emptyDatabase(state openclaw.State, name string) (policy.Finding, bool) {
 					"%s was found with 0 bytes, so whatever it held is gone. The newest backup that can bring records back is %s.",
 					name, b.ID,
 				)
-				finding.Fix = "Stop the Gateway, move the empty file away, and see the plan: remit doctor restore " + b.ID
+				finding.Fix = "Stop the Gateway, move the empty file away, and see the plan: " +
+					state.Shell().Remit("doctor restore", b.ID)
 			}
 		}
 	}
@@ -91,7 +93,7 @@ func (r *Report) scan(ctx context.Context, state openclaw.State, name string) er
 	}
 	for _, damage := range found {
 		if !damage.Kind.Absence || !r.Migration.Pending {
-			r.Findings = append(r.Findings, damageFinding(damage, "row"))
+			r.Findings = append(r.Findings, r.damageFinding(damage, "row"))
 		}
 	}
 	if name != openclaw.BoardDB {
@@ -104,17 +106,18 @@ func (r *Report) findUnauthorized(ctx context.Context, db *sql.DB) error {
 	cards, err := repair.Unauthorized(ctx, db)
 	if cards.Count > 0 {
 		r.Findings = append(r.Findings, policy.Finding{
-			Code: "authority.unknown", Severity: policy.Warning, Fix: "remit workboard narrow --code authority.unknown",
+			Code: "authority.unknown", Severity: policy.Warning,
+			Fix:     r.shell.Remit("workboard narrow --code authority.unknown"),
 			Message: fmt.Sprintf("%s with a host path and no stored authority: %s.", term.Count(cards.Count, "card"), cards),
 		})
 	}
 	return err
 }
 
-func damageFinding(damage repair.Damage, noun string) policy.Finding {
+func (r *Report) damageFinding(damage repair.Damage, noun string) policy.Finding {
 	kind := damage.Kind
 	finding := policy.Finding{
-		Code: kind.Code, Severity: policy.Warning, Fix: "remit doctor --repair " + kind.Code,
+		Code: kind.Code, Severity: policy.Warning, Fix: r.shell.Remit("doctor --repair", kind.Code),
 		Message: fmt.Sprintf("%s with %s: %s. The repair %s.",
 			term.Count(damage.Rows.Count, noun), kind.Problem, damage.Rows, kind.Remedy),
 	}

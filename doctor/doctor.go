@@ -15,6 +15,7 @@ import (
 	"slices"
 
 	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/shell"
 	"github.com/remit/remit/internal/sqlite"
 	"github.com/remit/remit/migrate"
 	"github.com/remit/remit/policy"
@@ -34,6 +35,8 @@ type Report struct {
 	Repair *RepairReceipt `json:"repair,omitempty"`
 	// Notes are remarks with no bearing on [Report.OK].
 	Notes []string `json:"notes,omitempty"`
+
+	shell shell.Shell
 }
 
 // OK reports whether Fix has no work and no finding is an error.
@@ -92,7 +95,8 @@ func report(ctx context.Context, options Options, result migrate.Result, thoroug
 	if err != nil {
 		return Report{}, err
 	}
-	r := Report{Findings: migrationFindings(result), Held: result.Held, Migration: result}
+	r := Report{Held: result.Held, Migration: result, shell: state.Shell()}
+	r.Findings = migrationFindings(r.shell, result)
 	board := filepath.Join(result.StateDir, openclaw.BoardDB)
 	if _, err := os.Stat(board); errors.Is(err, fs.ErrNotExist) && !result.Pending && len(result.Problems) == 0 {
 		r.Notes = append(r.Notes, board+" does not exist, so the board is empty")

@@ -43,7 +43,8 @@ func Repair(ctx context.Context, options Options, codes ...string) (Report, erro
 	done, err := repair.Apply(ctx, state, codes)
 	if err != nil {
 		if len(done.Mended) > 0 {
-			err = fmt.Errorf("%w\nSome of the repairs were done; remit doctor shows what is left", err)
+			err = fmt.Errorf("%w\nSome of the repairs were done; %s shows what is left",
+				err, state.Shell().Remit("doctor"))
 		}
 		return Report{}, err
 	}
@@ -68,6 +69,6 @@ func checkNothingPending(ctx context.Context, options Options, codes []string) e
 	if err != nil || !plan.Pending {
 		return err
 	}
-	return fmt.Errorf("run remit doctor --fix before the repair %s: legacy state may hold what is missing",
-		repair.Kinds[at].Code)
+	return fmt.Errorf("run %s before the repair %s: legacy state may hold what is missing",
+		locationOf(options).Shell().Remit("doctor --fix"), repair.Kinds[at].Code)
 }

@@ -116,7 +116,7 @@ func planRestore(
 	}
 	if chosen.ID == "" {
 		if id != "" {
-			err = fmt.Errorf("no backup has the id %q; remit doctor restore lists them", id)
+			err = fmt.Errorf("no backup has the id %q; %s lists them", id, state.Shell().Remit("doctor restore"))
 		}
 		return r, chosen, nil, err
 	}

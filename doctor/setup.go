@@ -20,7 +20,7 @@ const gatewayPatience = 3 * time.Second
 // unusable config: a run that writes needs no config, and has just kept the Gateway out.
 func (r *Report) checkSetup(ctx context.Context, options Options, state openclaw.State, thorough bool) {
 	if exposed := repair.Exposed(state); exposed.Rows.Count > 0 {
-		r.Findings = append(r.Findings, damageFinding(exposed, "file"))
+		r.Findings = append(r.Findings, r.damageFinding(exposed, "file"))
 	}
 	if err := r.checkPlugins(ctx, options, thorough); err != nil && thorough {
 		r.Notes = append(r.Notes, "the plugin settings were not checked: "+err.Error())
@@ -80,7 +80,7 @@ func (r *Report) checkGate(ctx context.Context, inst *openclaw.Installation, ask
 	}
 	if len(causes) > 0 {
 		r.Findings = append(r.Findings, policy.Finding{
-			Code: "plugin.not_in_force", Severity: policy.Warning, Fix: "remit plugin status",
+			Code: "plugin.not_in_force", Severity: policy.Warning, Fix: r.shell.Remit("plugin status"),
 			Message: "The gate plugin is installed, but was not seen to be in force: " + strings.Join(causes, "; ") + ".",
 		})
 	}

@@ -47,7 +47,7 @@ func (r *Report) auditTasks(ctx context.Context, db sqlite.Querier) error {
 			severity = policy.Error
 		}
 		r.Findings = append(r.Findings, policy.Finding{
-			Code: "tasks." + g.code, Severity: severity, Fix: "remit tasks audit --code " + g.code,
+			Code: "tasks." + g.code, Severity: severity, Fix: r.shell.Remit("tasks audit --code", g.code),
 			Message: fmt.Sprintf("%s with the audit error %s: %s.", term.Count(len(ids[g]), g.noun), g.code, named),
 		})
 	}

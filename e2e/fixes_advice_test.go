@@ -3,20 +3,14 @@
 package e2e
 
 import (
-	"go/ast"
-	"go/parser"
-	"go/token"
-	"io/fs"
 	"maps"
-	"os"
-	"path/filepath"
 	"regexp"
 	"slices"
-	"strconv"
 	"strings"
 	"testing"
 
 	"github.com/remit/remit/doctor"
+	"github.com/remit/remit/internal/testenv/wording"
 	"github.com/remit/remit/policy"
 )
 
@@ -96,7 +90,7 @@ func adviceOfRules(t *testing.T) (all []advice) {
 // adviceToSet lists the gate's rules that come with a change of the config.
 func adviceToSet(t *testing.T) (all []advice) {
 	curable := regexp.MustCompile(`#   code: (\S+)\n(?:#.*\n)*.*lib\.curable\(`)
-	eachSource(t, ".rego", func(path string, text []byte) {
+	wording.EachSource(t, ".rego", func(path string, text []byte) {
 		for _, rule := range curable.FindAllSubmatch(text, -1) {
 			all = append(all, advice{followed{code: string(rule[1]), after: "openclaw config set "}, path})
 		}
@@ -124,17 +118,9 @@ var (
 
 // adviceInGo finds the commands that change something in every text of the program, other than its help.
 func adviceInGo(t *testing.T) (all []advice) {
-	eachSource(t, ".go", func(path string, text []byte) {
-		file, err := parser.ParseFile(token.NewFileSet(), path, text, 0)
-		check(t, err)
-		ast.Inspect(file, func(node ast.Node) bool {
-			if literal, ok := node.(*ast.BasicLit); ok && literal.Kind == token.STRING {
-				value, _ := strconv.Unquote(literal.Value)
-				all = append(all, adviceInLiteral(value, path)...)
-			}
-			return !isHelp(node)
-		})
-	})
+	for _, text := range wording.Texts(t) {
+		all = append(all, adviceInLiteral(text.Whole, text.File)...)
+	}
 	return all
 }
 
@@ -149,39 +135,4 @@ func adviceInLiteral(value, path string) (all []advice) {
 		}
 	}
 	return all
-}
-
-func isHelp(node ast.Node) bool {
-	var name ast.Expr
-	switch node := node.(type) {
-	case *ast.Field: // its tag
-		return true
-	case *ast.KeyValueExpr:
-		name = node.Key
-	case *ast.AssignStmt:
-		if field, ok := node.Lhs[0].(*ast.SelectorExpr); ok {
-			name = field.Sel
-		}
-	}
-	ident, ok := name.(*ast.Ident)
-	return ok && slices.Contains([]string{"Short", "Long", "Example"}, ident.Name)
-}
-
-// notAdvice matches the sources that are no part of the program, or name commands for another purpose.
-var notAdvice = regexp.MustCompile(`^(\.\w|(bench|bin|e2e|examples|scripts)$)|` +
-	`testdata|testenv|_test\.|/(completion|demo)\.go$`)
-
-func eachSource(t *testing.T, extension string, visit func(path string, text []byte)) {
-	module := os.DirFS("..")
-	check(t, fs.WalkDir(module, ".", func(path string, entry fs.DirEntry, err error) error {
-		switch excluded := notAdvice.MatchString(path); {
-		case err == nil && excluded && entry.IsDir():
-			return fs.SkipDir
-		case err != nil || excluded || filepath.Ext(path) != extension:
-			return err
-		}
-		text, err := fs.ReadFile(module, path)
-		visit(path, text)
-		return err
-	}))
 }

@@ -42,15 +42,16 @@ func ListHeld(ctx context.Context, options Options, prefix string) ([]HeldRecord
 // HeldOriginal gives a held record's original bytes, which can hold secrets.
 func HeldOriginal(ctx context.Context, options Options, name string) ([]byte, error) {
 	var found *keptRecord
+	sh := options.location().Shell()
 	err := readHome(ctx, options, databaseOf(name), func(h *home) (err error) {
-		found, err = h.findHeld(ctx, name)
+		found, err = h.findHeld(ctx, sh, name)
 		return err
 	})
 	if err != nil {
 		return nil, err
 	}
 	if found == nil {
-		return nil, notHeld(name)
+		return nil, notHeld(sh, name)
 	}
 	return found.original, nil
 }

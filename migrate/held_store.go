@@ -12,6 +12,7 @@ import (
 	"github.com/remit/remit/internal/board"
 	"github.com/remit/remit/internal/flows"
 	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/shell"
 	"github.com/remit/remit/internal/sqlite"
 )
 
@@ -34,8 +35,8 @@ func databaseOf(source string) string {
 	return openclaw.SharedDB
 }
 
-func notHeld(name string) error {
-	return fmt.Errorf("no record is held as %q; remit doctor held lists each as SOURCE/KEY", name)
+func notHeld(sh shell.Shell, name string) error {
+	return fmt.Errorf("no record is held as %q; %s lists each as SOURCE/KEY", name, sh.Remit("doctor held"))
 }
 
 // home is the database in which records are held, beside those in use.
@@ -81,7 +82,7 @@ func keptOf(row sqlite.Row) *keptRecord {
 
 func (k *keptRecord) shortID() string { return k.id[:min(len(k.id), shortID)] }
 
-func (h *home) findHeld(ctx context.Context, name string) (*keptRecord, error) {
+func (h *home) findHeld(ctx context.Context, sh shell.Shell, name string) (*keptRecord, error) {
 	var found []*keptRecord
 	var names []string
 	const byName = "WHERE ? IN (source || '/' || record_key, source || '/' || record_key || '@' || substr(id, 1, ?))"
@@ -94,7 +95,7 @@ func (h *home) findHeld(ctx context.Context, name string) (*keptRecord, error) {
 	case err != nil:
 		return nil, err
 	case len(found) == 0 || homes[found[0].Source] == nil:
-		return nil, notHeld(name)
+		return nil, notHeld(sh, name)
 	case len(found) > 1:
 		return nil, fmt.Errorf("several records are held under that key; name one of %s", strings.Join(names, ", "))
 	}

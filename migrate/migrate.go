@@ -119,9 +119,13 @@ func execute(ctx context.Context, options Options, r *run) (Result, error) {
 }
 
 func (o Options) locate() (openclaw.State, error) {
-	state, err := openclaw.Locate(openclaw.Location{StateDir: o.StateDir, Profile: o.Profile, Environ: o.Environ})
+	state, err := openclaw.Locate(o.location())
 	if err != nil {
 		return state, err
 	}
 	return state, state.CheckOwn()
+}
+
+func (o Options) location() openclaw.Location {
+	return openclaw.Location{StateDir: o.StateDir, Profile: o.Profile, Environ: o.Environ}
 }

@@ -60,7 +60,7 @@ func Resolve(
 	}
 	s := &settlement{home: &home{conn, sqlite.NewFinder(conn)}, choice: choice, corrected: corrected, now: time.Now()}
 	defer s.finder.Close()
-	s.kept, err = s.findHeld(ctx, name)
+	s.kept, err = s.findHeld(ctx, options.location().Shell(), name)
 	if err != nil {
 		return Resolution{}, err
 	}

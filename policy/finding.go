@@ -5,6 +5,8 @@ import (
 	"context"
 	"slices"
 	"time"
+
+	"github.com/open-policy-agent/opa/v1/ast"
 )
 
 // Finding is something that an operator should know, with the next step. The audit, the doctor and the plugin's
@@ -103,8 +105,15 @@ func (e *Evaluator) Audit(ctx context.Context, facts any) ([]Finding, error) {
 	if problem != "" {
 		added = []Finding{{
 			Code: "policy.invalid", Severity: Error, Subject: Subject{Kind: "config", ID: "policy"},
-			Message: problem, Fix: "Mend the rule, then run `remit policy test`.",
+			Message: problem, Fix: "Mend the rule, then run `" + remitIn(document.Value) + " policy test`.",
 		}}
 	}
 	return append(found, added...), ctx.Err()
+}
+
+// remitIn gives the start of a command for the installation that the facts are about.
+func remitIn(facts ast.Value) string {
+	found, _ := facts.Find(ast.Ref{ast.StringTerm("shell"), ast.StringTerm("installation")})
+	text, _ := found.(ast.String)
+	return string(text) + "remit"
 }

@@ -7,14 +7,13 @@ import (
 	"fmt"
 	"strings"
 
-	"al.essio.dev/pkg/shellescape"
-
 	"github.com/remit/remit/internal/host/container"
 	"github.com/remit/remit/internal/hostpath"
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/openclaw/config"
 	"github.com/remit/remit/internal/openclaw/ident"
 	"github.com/remit/remit/internal/openclaw/statedir"
+	"github.com/remit/remit/internal/shell"
 )
 
 // Options names an installation and one of its sessions. [Describe] requires Agent and Session.
@@ -109,7 +108,7 @@ func Describe(ctx context.Context, opts Options) (Report, error) {
 		report.Notes = append(report.Notes, err.Error())
 	}
 	if report.Live != nil {
-		report.Recreate = recreateCommand(report, opts, install.State.Dir)
+		report.Recreate = recreateCommand(report, install.State.Shell())
 	} else if report.Engine.Answered && report.Registry != nil {
 		report.Notes = append(report.Notes,
 			"OpenClaw recorded this container and the engine lacks it: it was removed, or the Gateway uses another engine")
@@ -117,19 +116,12 @@ func Describe(ctx context.Context, opts Options) (Report, error) {
 	return report, ctx.Err()
 }
 
-func recreateCommand(r Report, opts Options, stateDir string) string {
+func recreateCommand(r Report, sh shell.Shell) string {
 	// OpenClaw's own command finds a container only through its registry row.
 	if r.Registry == nil || r.Registry.ScopeKey == "" {
-		return shellescape.QuoteCommand([]string{r.Backend, "rm", "--force", r.ContainerName})
+		return sh.Engine(r.Backend, "rm --force", r.ContainerName)
 	}
-	command := "openclaw "
-	if opts.Profile != "" {
-		command += "--profile " + shellescape.Quote(opts.Profile) + " "
-	}
-	if opts.StateDir != "" {
-		command = "OPENCLAW_STATE_DIR=" + shellescape.Quote(stateDir) + " " + command
-	}
-	return command + "sandbox recreate --session " + shellescape.Quote(r.Registry.ScopeKey)
+	return sh.OpenClaw("sandbox recreate --session", r.Registry.ScopeKey)
 }
 
 func (r *Report) observe(

@@ -11,7 +11,6 @@ import (
 	"github.com/remit/remit/internal/board"
 	"github.com/remit/remit/internal/facts"
 	"github.com/remit/remit/internal/openclaw"
-	"github.com/remit/remit/internal/term"
 )
 
 // ErrUnknown is returned by [Session.Call] for a name that no operation has.
@@ -96,7 +95,7 @@ func (s *Session) Board() board.Store {
 func (s *Session) noteOverflow(o board.Overflow) {
 	note := "the card has no room for " + o.What
 	if o.KeptFor != "" {
-		note += ", which remit keeps: see remit workboard show " + term.ShellWord(o.KeptFor) + " --kept"
+		note += ", which remit keeps: see " + s.State.Shell().Remit("workboard show", o.KeptFor, "--kept")
 	}
 	s.Note(note)
 }

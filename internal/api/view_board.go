@@ -103,9 +103,8 @@ func viewBoard(ctx context.Context, s *Session, in viewParams) (any, error) {
 		view.Problems = append(view.Problems, note)
 	}
 	if board.HasLegacyCards(ctx, s.State) {
-		view.Problems = append(
-			view.Problems, "Cards of an older OpenClaw are not shown until remit doctor --fix has migrated them",
-		)
+		view.Problems = append(view.Problems,
+			"Cards of an older OpenClaw are not shown until `"+s.State.Shell().Remit("doctor --fix")+"` has migrated them")
 	}
 	if err := view.judge(ctx, s, workOrders); err != nil {
 		view.Problems = append(view.Problems, "No card could be judged: "+err.Error())

@@ -19,7 +19,8 @@ func (r *review) gatherBoard(ctx context.Context) {
 	path := r.inst.State.Path(openclaw.BoardDB)
 	legacy := board.HasLegacyCards(ctx, r.inst.State)
 	if legacy {
-		r.missed("the cards of an older OpenClaw, which are not migrated yet; run remit doctor --fix")
+		r.missed("the cards of an older OpenClaw, which are not migrated yet; run " +
+			r.inst.State.Shell().Remit("doctor --fix"))
 	}
 	db, err := sqlite.OpenToRead(ctx, path)
 	if errors.Is(err, fs.ErrNotExist) {

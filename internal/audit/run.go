@@ -127,6 +127,7 @@ func (r *review) gather(ctx context.Context, options Options, rules *policy.Eval
 	}
 	r.facts = input.Audit{
 		Version: input.AuditVersion,
+		Shell:   state.Shell(),
 		Config: input.AuditConfig{
 			Path: state.ConfigPath, StateDir: r.look.Canon(state.Dir), Release: r.inst.Release.Version,
 		},

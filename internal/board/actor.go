@@ -43,7 +43,7 @@ func (tx *Tx) mayChange(card *Card, in ClaimToken) error {
 	if tx.Actor.Owner == "" || claim == nil || claim.OwnerID == tx.Actor.Owner || claim.opensTo(in.Token) {
 		return nil
 	}
-	return refuse("card %s is claimed by %s; give its token", card.ID, claim.OwnerID)
+	return refuseCard(card.ID, "is claimed by %s; give its token", claim.OwnerID)
 }
 
 func (c *Claim) opensTo(token string) bool {

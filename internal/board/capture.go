@@ -19,7 +19,7 @@ type CaptureParams struct {
 func (tx *Tx) Capture(in CaptureParams) (*Card, error) {
 	session := valueOf(in.SessionKey)
 	if session == "" {
-		return nil, refuse("sessionKey is required")
+		return nil, missing("sessionKey")
 	}
 	board, err := in.Board()
 	if err != nil {

@@ -122,11 +122,11 @@ func (tx *Tx) checkPrerequisites(card, next *Card) error {
 		return nil
 	}
 	if done, err := tx.allDone(next.Parents()); err != nil || !done {
-		return cmp.Or(err, refuse("card %s cannot be %s until its parents are done", card.ID, next.Status))
+		return cmp.Or(err, refuseCard(card.ID, "cannot be %s until its parents are done", next.Status))
 	}
 	at := next.Metadata.Automation.ScheduledAt
 	if next.Status != "done" && (at > tx.Now || card.Status == "scheduled" && at == 0) {
-		return refuse("card %s is scheduled for later, so it cannot be %s yet", card.ID, next.Status)
+		return refuseCard(card.ID, "is scheduled for later, so it cannot be %s yet", next.Status)
 	}
 	return nil
 }

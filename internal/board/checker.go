@@ -13,22 +13,20 @@ import (
 // checker applies the limits of parameters, and keeps the first refusal.
 type checker struct{ err error }
 
-func (c *checker) fail(format string, args ...any) {
-	if c.err == nil {
-		c.err = refuse(format, args...)
-	}
-}
+func (c *checker) keep(refusal error) { c.err = cmp.Or(c.err, refusal) }
+
+func (c *checker) fail(format string, args ...any) { c.keep(refuse(format, args...)) }
 
 func (c *checker) text(name, text string, limit int) string {
 	if n := length(text); n > limit {
-		c.fail("%s has %d characters, and may have %d", name, n, limit)
+		c.keep(refuseParameter(CodeInvalid, name, "has %d characters, and may have %d", n, limit))
 	}
 	return text
 }
 
 func (c *checker) required(name, text string, limit int) string {
 	if text == "" {
-		c.fail("%s is required", name)
+		c.keep(missing(name))
 	}
 	return c.text(name, text, limit)
 }

@@ -49,7 +49,7 @@ func (c childRows) items(card *Card) (items []any) {
 func (c childRows) load(tx *Tx, where string, args []any, byID map[string]*Card) (damaged []Damage, err error) {
 	add := func(card *Card, row sqlite.Row) {
 		if err := c.Read(row, c.addItem(card)); err != nil {
-			damaged = append(damaged, Damage{card.ID, c.Name + ": " + err.Error()})
+			damaged = append(damaged, Damage{CardID: card.ID, Problem: c.Name + ": " + err.Error()})
 			delete(byID, card.ID)
 		}
 	}

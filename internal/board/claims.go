@@ -84,17 +84,17 @@ func (c *Card) claimable(now int64) error {
 	live := c.HasLiveClaim(now)
 	switch {
 	case c.Archived():
-		return refuse("card %s is archived, so it cannot be claimed", c.ID)
+		return refuseCard(c.ID, "is archived, so it cannot be claimed")
 	case len(c.Parents()) > 0 && c.Status != "ready" && !live:
 		return refuse("card %s has parents and is %s; it can be claimed only once they are done and it is ready",
 			c.ID, c.Status)
 	case c.Status == "scheduled":
-		return refuse("card %s is scheduled for later, so it cannot be claimed yet", c.ID)
+		return refuseCard(c.ID, "is scheduled for later, so it cannot be claimed yet")
 	case c.outOfRetries():
 		return refuse("card %s has failed %d times and has no retry left; reassign it to start afresh",
 			c.ID, c.Metadata.FailureCount)
 	case live:
-		return refuse("card %s is already claimed by %s", c.ID, c.Metadata.Claim.OwnerID)
+		return refuseCard(c.ID, "is already claimed by %s", c.Metadata.Claim.OwnerID)
 	}
 	return nil
 }
@@ -116,7 +116,7 @@ func (tx *Tx) Heartbeat(in HeartbeatParams) (*Card, error) {
 	return tx.operate(&in, ChangeOptions{}, func(next *Card, c *checker) {
 		claim := next.Metadata.Claim
 		if claim == nil {
-			c.fail("card %s is not claimed", next.ID)
+			c.keep(refuseCard(next.ID, "is not claimed"))
 			return
 		}
 		tx.checkHolder(next, in.Token, in.OwnerID, c)
@@ -158,6 +158,6 @@ func (tx *Tx) checkHolder(card *Card, token, owner string, c *checker) {
 	case token != "" && !claim.opensTo(token):
 		c.fail("that is not the token of the claim on card %s", card.ID)
 	case token == "" && owner != "" && owner != claim.OwnerID:
-		c.fail("card %s is claimed by another owner, %s", card.ID, claim.OwnerID)
+		c.keep(refuseCard(card.ID, "is claimed by another owner, %s", claim.OwnerID))
 	}
 }

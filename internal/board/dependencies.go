@@ -52,13 +52,13 @@ func (tx *Tx) link(parentID, childID string, token ClaimToken, newChild bool) (*
 func (tx *Tx) mayDepend(parent, child *Card, newChild bool) error {
 	if child.Status == "done" || child.Status == "blocked" {
 		if done, err := tx.allDone(append(child.Parents(), parent.ID)); err != nil || !done {
-			return cmp.Or(err, refuse("card %s is %s, so it cannot have a parent that is not done", child.ID, child.Status))
+			return cmp.Or(err, refuseCard(child.ID, "is %s, so it cannot have a parent that is not done", child.Status))
 		}
 	}
 	attempting := slices.ContainsFunc(child.Metadata.Attempts, func(a Attempt) bool { return a.Status == "running" })
 	if child.Metadata.Claim != nil || child.execution().Status == "running" || attempting ||
 		!newChild && (child.Status == "running" || child.Status == "review") {
-		return refuse("card %s is being worked on, so it cannot get a new parent", child.ID)
+		return refuseCard(child.ID, "is being worked on, so it cannot get a new parent")
 	}
 	var cycle bool
 	err := tx.conn.QueryRowContext(tx.ctx, `

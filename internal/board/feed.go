@@ -65,7 +65,7 @@ type AdvanceParams struct {
 // Advance reads a subscription's events and moves its cursor to the last of them.
 func (tx *Tx) Advance(in AdvanceParams) (Feed, error) {
 	if in.SubscriptionID == "" {
-		return Feed{}, refuse("subscriptionId is required")
+		return Feed{}, missing("subscriptionId")
 	}
 	feed, err := tx.feed(in.FeedParams)
 	if err != nil || len(feed.Events) == 0 {

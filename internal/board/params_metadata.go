@@ -145,7 +145,8 @@ func (c *checker) workspace(in *WorkspaceFields, present *Workspace) *Workspace 
 	case w.Kind == "":
 		c.fail("a workspace's kind must be scratch, dir or worktree")
 	case w.Kind == "dir" && !isAbsolute(w.Path):
-		c.fail("a dir workspace needs an absolute path")
+		const problem = "needs an absolute path"
+		c.keep(&Refusal{"a dir workspace " + problem, Cause{Code: CodeInvalid, Parameter: "path", Problem: problem}})
 	case w.SourcePath != "" && !isAbsolute(w.SourcePath):
 		c.fail("a workspace's sourcePath must be absolute")
 	}

@@ -54,7 +54,7 @@ func (tx *Tx) tolerating(cardID string, pass *Pass, step func() error) error {
 	}
 	before, end := *pass, "RELEASE card"
 	if err := step(); err != nil {
-		damage := Damage{cardID, err.Error()}
+		damage := Damage{CardID: cardID, Problem: err.Error()}
 		if !errors.As(err, &damage) && !errors.As(err, new(*Refusal)) {
 			return err
 		}

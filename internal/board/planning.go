@@ -20,7 +20,7 @@ func (tx *Tx) Specify(in SpecifyParams) (*Card, error) {
 	options := ChangeOptions{CheckPrerequisites: true, Event: "specified", patch: &in.CardFields}
 	return tx.operate(&in, options, func(next *Card, c *checker) {
 		if !slices.Contains([]string{"triage", "backlog", "todo"}, next.Status) {
-			c.fail("card %s is %s; only one in triage, backlog or todo can be specified", next.ID, next.Status)
+			c.keep(refuseCard(next.ID, "is %s; only one in triage, backlog or todo can be specified", next.Status))
 		}
 		next.Status = c.status(in.WithStatus, "todo")
 		if next.Status != "todo" {

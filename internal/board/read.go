@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/remit/remit/internal/shell"
 	"github.com/remit/remit/internal/sqlite"
 )
 
@@ -26,13 +27,15 @@ type Filter struct {
 type Damage struct {
 	CardID  string `json:"cardId"`
 	Problem string `json:"problem"`
+
+	shell shell.Shell
 }
 
 func (d Damage) Error() string {
 	if d.CardID == "" {
 		return fmt.Sprintf("a row is damaged (%s)", d.Problem)
 	}
-	return fmt.Sprintf("card %s is damaged (%s); run remit doctor", d.CardID, d.Problem)
+	return fmt.Sprintf("card %s is damaged (%s); run %s", d.CardID, d.Problem, d.shell.Remit("doctor"))
 }
 
 func (f Filter) sql() (string, []any) {
@@ -82,6 +85,7 @@ func (tx *Tx) Card(id string) (*Card, error) {
 	case err != nil:
 		return nil, err
 	case len(damaged) > 0:
+		damaged[0].shell = tx.Shell()
 		return nil, damaged[0]
 	case len(cards) == 0:
 		return nil, fmt.Errorf("%w: %s", ErrNoCard, id)
@@ -110,7 +114,7 @@ func (tx *Tx) load(filter Filter) (cards []*Card, damaged []Damage, err error) {
 	err = tx.reader.Scan(tx.ctx, CardsTable, "WHERE "+where, func(row sqlite.Row) error {
 		card := &Card{summary: filter.Summary}
 		if err := cmp.Or(cardRows.Read(row, card), card.checkExecution()); err != nil {
-			damaged = append(damaged, Damage{card.ID, err.Error()})
+			damaged = append(damaged, Damage{CardID: card.ID, Problem: err.Error()})
 		} else {
 			cards, byID[card.ID] = append(cards, card), card
 		}

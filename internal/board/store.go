@@ -144,7 +144,9 @@ func (s Store) transact(ctx context.Context, db *sql.DB, kind sqlite.Transaction
 				now = s.Clock()
 			}
 			tx = Tx{
-				Now: now.UnixMilli(), Actor: s.Actor, ctx: ctx, conn: conn, reader: sqlite.NewReader(conn), questions: s.questions,
+				state: s.State,
+				Now:   now.UnixMilli(), Actor: s.Actor, ctx: ctx, conn: conn, reader: sqlite.NewReader(conn),
+				questions: s.questions,
 			}
 			if kind != sqlite.Reading {
 				if err := tx.prepareSchema(now); err != nil {

@@ -7,6 +7,8 @@ import (
 	"slices"
 	"time"
 
+	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/shell"
 	"github.com/remit/remit/internal/sqlite"
 )
 
@@ -18,6 +20,7 @@ type Tx struct {
 	Damaged []Damage
 
 	ctx       context.Context
+	state     openclaw.State
 	conn      *sql.Conn
 	questions *questions
 	reader    sqlite.Reader
@@ -58,8 +61,12 @@ func (tx *Tx) each(query string, args []any, visit func(*sql.Rows) error) error 
 	return rows.Err()
 }
 
+// Shell builds the commands that are advised for this board.
+func (tx *Tx) Shell() shell.Shell { return tx.state.Shell() }
+
 func (tx *Tx) report(damaged ...Damage) {
 	for _, damage := range damaged {
+		damage.shell = tx.Shell()
 		if !slices.Contains(tx.Damaged, damage) {
 			tx.Damaged = append(tx.Damaged, damage)
 		}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/remit/remit/internal/api"
 	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/shell"
 )
 
 // app holds the global flags and the streams that every command shares.
@@ -16,13 +17,15 @@ type app struct {
 	stdout, stderr    io.Writer
 	stateDir, profile string
 	json              bool
-	noInstallation    bool // the command is about none, or about its own
 	printed           bool // stdout has its one JSON value
 }
 
 func (a *app) location() openclaw.Location {
 	return openclaw.Location{StateDir: a.stateDir, Profile: a.profile}
 }
+
+// shell builds the commands that are advised.
+func (a *app) shell() shell.Shell { return a.location().Shell() }
 
 // session opens the installation for the operations of one caller.
 func (a *app) session(as string) (*api.Session, error) {

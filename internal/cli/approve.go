@@ -77,7 +77,7 @@ func (a *app) approve(ctx context.Context, prefix, reason string, lasts time.Dur
 	if err != nil {
 		return err
 	}
-	return a.report(status, status.State == approval.Changed, func(w io.Writer) { render.Approved(w, status) })
+	return a.report(status, status.State == approval.Changed, func(w io.Writer) { render.Approved(w, a.shell(), status) })
 }
 
 func approver() string {

@@ -48,7 +48,7 @@ the container engine that an agent uses.`,
 			}
 			review := f.review
 			if len(f.inputs) > 0 {
-				review, a.noInstallation = f.saved, true
+				review = f.saved
 			}
 			results, err := review(cmd.Context(), a)
 			if err != nil {
@@ -180,7 +180,7 @@ func (f *auditFlags) verdict(a *app, results []audit.Result) (err error) {
 		}
 		if result.Evidence.Partial && !f.allowPartial {
 			fmt.Fprintf(a.stderr, "remit: the review is partial, which fails without --allow-partial. Not seen: %s\n",
-				a.pasteable(term.Clean(strings.Join(result.Evidence.NotSeen, "; "))))
+				term.Clean(strings.Join(result.Evidence.NotSeen, "; ")))
 			err = errFindings
 		}
 	}
@@ -198,9 +198,6 @@ func (f *auditFlags) write(a *app, results []audit.Result) error {
 		if f.format == "sarif" && !f.withSuppressed {
 			results[i].Findings = slices.DeleteFunc(result.Findings, func(f audit.Finding) bool { return f.Suppression != nil })
 		}
-	}
-	if f.format == "text" || f.format == "html" {
-		results = render.WithCommands(results, a.pasteable)
 	}
 	if f.output == "" {
 		return a.write(func(w io.Writer) error { return render.Audit(w, f.format, results...) })

@@ -70,7 +70,7 @@ that would stop an agent that can run today. remit undo takes the change back.`,
 				gate.Report
 				Apply *narrow.ConfigPlan `json:"apply,omitempty"`
 			}{result, plan}, !result.Allowed(), func(w io.Writer) {
-				render.Check(w, result, plan, options.OpenClawVersion)
+				render.Check(w, a.shell(), result, plan, options.OpenClawVersion)
 			})
 		},
 	}

@@ -36,7 +36,9 @@ func (a *app) agrees(ctx context.Context, yes bool, plan func(io.Writer)) bool {
 	if a.json {
 		preview = a.stderr
 	}
-	if a.withCommands(preview, plan) == nil && (yes || term.Attached(os.Stdin) && a.consents(ctx)) {
+	shown := bufio.NewWriter(preview)
+	plan(shown)
+	if shown.Flush() == nil && (yes || term.Attached(os.Stdin) && a.consents(ctx)) {
 		return true
 	}
 	a.note("nothing was changed; add --yes to go ahead")

@@ -91,7 +91,7 @@ func (a *app) listDecisions(cmd *cobra.Command, filter record.Filter) error {
 	}
 	byID := filter.ID != ""
 	return a.report(listing, byID && len(listing.Decisions) == 0, func(w io.Writer) {
-		render.Records(w, listing.Decisions, byID)
+		render.Records(w, a.shell(), listing.Decisions, byID)
 	})
 }
 

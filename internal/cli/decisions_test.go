@@ -13,6 +13,6 @@ import (
 func TestDecisions(t *testing.T) {
 	runScripts(t, "decisions", scriptCommands{"fixture": func(ts *testscript.TestScript, _ bool, _ []string) {
 		ts.Setenv("OPENCLAW_GATEWAY_PORT", strconv.Itoa(testenv.FreePort(t)))
-		testenv.CopyDir(t, filepath.Join("..", "..", "internal", "record", "testdata", "v1"), ts.MkAbs("state"))
+		testenv.CopyDir(t, filepath.Join("..", "..", "internal", "store", "record", "testdata", "v1"), ts.MkAbs("state"))
 	}})
 }

@@ -30,7 +30,6 @@ With --serve it shows a fuller example in the browser, writable, until you inter
 				return errors.New("--port and --open go with --serve")
 			}
 			root := keep
-			a.noInstallation = true
 			if root == "" {
 				root, err = os.MkdirTemp("", "remit-demo-")
 				if err != nil {

@@ -46,7 +46,7 @@ would refuse, deny or replace.`,
 				if err != nil {
 					return err
 				}
-				return a.report(rehearsal, !rehearsal.Smooth(), func(w io.Writer) { render.Rehearsal(w, rehearsal) })
+				return a.report(rehearsal, !rehearsal.Smooth(), func(w io.Writer) { render.Rehearsal(w, a.shell(), rehearsal) })
 			}
 			examine := doctor.Check
 			if fix {
@@ -65,10 +65,10 @@ would refuse, deny or replace.`,
 				options.Progress(migrate.Progress{})
 			}
 			if err != nil {
-				return withStopHint(err)
+				return a.withStopHint(err)
 			}
 			a.note(report.Notes...)
-			if err := a.print(report, func(w io.Writer) { render.Doctor(w, report) }); err != nil {
+			if err := a.print(report, func(w io.Writer) { render.Doctor(w, a.shell(), report) }); err != nil {
 				return err
 			}
 			return doctorOutcome(report, fix)
@@ -105,9 +105,9 @@ func doctorOutcome(report doctor.Report, fix bool) error {
 	return nil
 }
 
-func withStopHint(err error) error {
+func (a *app) withStopHint(err error) error {
 	if errors.Is(err, migrate.ErrInUse) {
-		return fmt.Errorf("%w\nStop it (a Gateway: openclaw gateway stop), then run this again", err)
+		return fmt.Errorf("%w\nStop it (a Gateway: %s), then run this again", err, a.shell().OpenClaw("gateway stop"))
 	}
 	return err
 }

@@ -41,7 +41,7 @@ and shows no claim token. --export writes one record's original bytes, secrets i
 			}
 			return a.print(struct {
 				Held []migrate.HeldRecord `json:"held"`
-			}{held}, func(w io.Writer) { render.HeldRecords(w, held) })
+			}{held}, func(w io.Writer) { render.HeldRecords(w, a.shell(), held) })
 		},
 	}
 	command.Flags().StringVar(&export, "export", "", "write the record's original bytes to a new `file`, with mode 0600")
@@ -54,5 +54,5 @@ func exportHeld(a *app, name, path string, original []byte) error {
 	}
 	return a.print(struct {
 		File string `json:"file"`
-	}{path}, func(w io.Writer) { render.Exported(w, name, path) })
+	}{path}, func(w io.Writer) { render.Exported(w, a.shell(), name, path) })
 }

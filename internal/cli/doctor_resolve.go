@@ -44,9 +44,9 @@ Stop the Gateway first.`,
 				command.Context(), migrate.Options{StateDir: a.stateDir, Profile: a.profile}, args[0], choice, corrected,
 			)
 			if err != nil {
-				return withStopHint(err)
+				return a.withStopHint(err)
 			}
-			return a.print(result, func(w io.Writer) { render.Resolution(w, result) })
+			return a.print(result, func(w io.Writer) { render.Resolution(w, a.shell(), result) })
 		},
 	}
 	command.Flags().StringVar(&keep, "keep", "", "the `side` that wins: current or legacy")

@@ -32,7 +32,7 @@ or puts back the backup with that ID. It first keeps the present state as a back
 				if len(args) > 0 {
 					return errors.New("--prune takes no backup ID")
 				}
-				return withStopHint(prune(command.Context(), a, options, keep, yes))
+				return a.withStopHint(prune(command.Context(), a, options, keep, yes))
 			}
 			restore := doctor.PlanRestore
 			if yes {
@@ -43,9 +43,9 @@ or puts back the backup with that ID. It first keeps the present state as a back
 				if !yes && !a.json {
 					render.Backups(a.stdout, result.Backups)
 				}
-				return withStopHint(err)
+				return a.withStopHint(err)
 			}
-			return a.print(result, func(w io.Writer) { render.Restoration(w, result) })
+			return a.print(result, func(w io.Writer) { render.Restoration(w, a.shell(), result) })
 		},
 	}
 	command.Flags().BoolVar(&yes, "yes", false, "restore or prune, rather than say what would happen")

@@ -44,7 +44,7 @@ func run(args []string) int {
 	case errors.Is(err, errFindings):
 		return exitFindings
 	}
-	for line := range strings.Lines("remit: " + a.pasteable(err.Error())) {
+	for line := range strings.Lines("remit: " + err.Error()) {
 		fmt.Fprintln(a.stderr, term.Clean(strings.TrimRight(line, "\n")))
 	}
 	// A bad flag stops the parsing before --json is seen.

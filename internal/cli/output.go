@@ -5,10 +5,8 @@ import (
 	"cmp"
 	"fmt"
 	"io"
-	"strings"
 	"sync"
 
-	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/render"
 	"github.com/remit/remit/internal/term"
 )
@@ -25,22 +23,14 @@ func (a *app) print(result any, text func(io.Writer)) error {
 	if a.json {
 		return a.printJSON(result)
 	}
-	return a.write(func(w io.Writer) error { return a.withCommands(w, text) })
+	return a.writeText(text)
 }
 
-// withCommands writes a text whose commands can be pasted.
-func (a *app) withCommands(w io.Writer, text func(io.Writer)) error {
-	var plain strings.Builder
-	text(&plain)
-	_, err := io.WriteString(w, a.pasteable(plain.String()))
-	return err
-}
-
-func (a *app) pasteable(text string) string {
-	if state, err := openclaw.Locate(a.location()); err == nil && !a.noInstallation {
-		text = state.Pasteable(text)
-	}
-	return term.Unquote(text)
+func (a *app) writeText(text func(io.Writer)) error {
+	return a.write(func(w io.Writer) error {
+		text(w) // a failure to write shows in the flush
+		return nil
+	})
 }
 
 // report is print for a result that can make the exit code 1.
@@ -60,18 +50,7 @@ func (a *app) printBoard(result any, text func(io.Writer)) error {
 	if a.json {
 		return a.streamBoard(result)
 	}
-	return a.write(func(w io.Writer) error {
-		text(w) // it is the users' own, and stays as they wrote it
-		return nil
-	})
-}
-
-// printOutcome is printBoard for a text that may advise a command.
-func (a *app) printOutcome(result any, text func(io.Writer)) error {
-	if a.json {
-		return a.streamBoard(result)
-	}
-	return a.print(result, text)
+	return a.writeText(text)
 }
 
 func (a *app) streamBoard(result any) error {
@@ -81,7 +60,7 @@ func (a *app) streamBoard(result any) error {
 // note tells the user something that has no bearing on the exit code.
 func (a *app) note(notes ...string) {
 	for _, note := range notes {
-		fmt.Fprintln(a.stderr, "note:", a.pasteable(term.Indented(note)))
+		fmt.Fprintln(a.stderr, "note:", term.Indented(note))
 	}
 }
 

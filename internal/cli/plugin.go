@@ -35,7 +35,7 @@ func newPluginHookCommand(a *app) *cobra.Command {
 	stay := cmd.Flags().Bool("stay", false, "answer a request on each line, until stdin ends")
 	cmd.RunE = func(cmd *cobra.Command, _ []string) error {
 		if !*stay {
-			return errors.New("this plugin is from an earlier remit; run remit plugin install")
+			return errors.New("this plugin is from an earlier remit; run " + a.shell().Remit("plugin install"))
 		}
 		a.printed = true
 		signal.Reset() // an interrupt must not leave it waiting for its input
@@ -77,7 +77,7 @@ func newPluginDoctorCommand(a *app) *cobra.Command {
 		if *fix {
 			report.Migration = fixed.Migration
 		}
-		return a.printJSON(render.ForOpenClaw(report, a.pasteable))
+		return a.printJSON(render.ForOpenClaw(a.shell(), report))
 	}
 	return cmd
 }

@@ -92,9 +92,9 @@ func (a *app) planCommand(
 		result := struct {
 			*install.Plan
 			Commands []string `json:"commands"`
-		}{plan, render.CommandsByHand(plan)}
+		}{plan, render.CommandsByHand(a.shell(), plan)}
 		return a.report(result, declined || plan.ByHand != "" || len(plan.Obstacles) > 0, func(w io.Writer) {
-			render.PlanOutcome(w, plan)
+			render.PlanOutcome(w, a.shell(), plan)
 		})
 	}
 	return cmd

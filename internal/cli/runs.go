@@ -45,7 +45,7 @@ or OpenClaw would run on the host, unless that finding is suppressed.`,
 			if listing.More {
 				a.note("there are older runs; --limit 0 lists all")
 			}
-			return a.report(listing, listing.Open() > 0, func(w io.Writer) { render.Runs(w, listing.Runs) })
+			return a.report(listing, listing.Open() > 0, func(w io.Writer) { render.Runs(w, a.shell(), listing.Runs) })
 		},
 	}
 	cmd.Flags().IntVar(

@@ -2,6 +2,7 @@ package cli
 
 import (
 	"errors"
+	"fmt"
 	"io/fs"
 
 	"github.com/spf13/cobra"
@@ -48,7 +49,8 @@ func (a *app) readsRegistry(cmd *cobra.Command, run func(r *flows.Registry, args
 			a.note(row.String())
 		}
 		if damaged := len(registry.Damage); damaged > 0 {
-			a.note(term.Count(damaged, "row") + " left out; see remit tasks audit --code restore_failed, and remit doctor")
+			a.note(fmt.Sprintf("%s left out; see %s, and %s", term.Count(damaged, "row"),
+				a.shell().Remit("tasks audit --code restore_failed"), a.shell().Remit("doctor")))
 		}
 		return run(registry, args)
 	}

@@ -73,6 +73,6 @@ func (a *app) printChange(done control.Result) error {
 }
 
 func (a *app) notApplied(code, message string) error {
-	fmt.Fprintf(a.stderr, "remit: refused (%s): %s\n", code, a.pasteable(term.Clean(message)))
+	fmt.Fprintf(a.stderr, "remit: refused (%s): %s\n", code, term.Clean(message))
 	return errFindings
 }

@@ -33,7 +33,7 @@ Exit status:
 			for _, damage := range report.Damage {
 				a.note(damage.String())
 			}
-			if err := a.printOutcome(report, func(w io.Writer) { render.Maintenance(w, report, apply) }); err != nil {
+			if err := a.printBoard(report, func(w io.Writer) { render.Maintenance(w, a.shell(), report, apply) }); err != nil {
 				return err
 			}
 			err = a.reportLeft(report.Left)

@@ -33,7 +33,7 @@ func newFlowShowCommand(a *app) *cobra.Command {
 	return a.readsRegistry(cmd, func(r *flows.Registry, args []string) error {
 		flow, found := r.FindFlow(args[0])
 		if !found {
-			return lookupMiss(r, args[0], "no flow has the id or owner key %q; see remit tasks flow list")
+			return lookupMiss(r, args[0], "no flow has the id or owner key", a.shell().Remit("tasks flow list"))
 		}
 		view := r.View(flow)
 		return a.printBoard(view, func(w io.Writer) { render.Flow(w, view, r.MissesTask(flow)) })
@@ -60,20 +60,20 @@ func newTaskShowCommand(a *app) *cobra.Command {
 	return a.readsRegistry(cmd, func(r *flows.Registry, args []string) error {
 		task, found := r.FindTask(args[0])
 		if !found {
-			return lookupMiss(r, args[0], "no task has the id, run id or session key %q; see remit tasks list")
+			return lookupMiss(r, args[0], "no task has the id, run id or session key", a.shell().Remit("tasks list"))
 		}
 		task = task.Redacted()
 		return a.printBoard(task, func(w io.Writer) { render.Task(w, task) })
 	})
 }
 
-func lookupMiss(r *flows.Registry, lookup, format string) error {
+func lookupMiss(r *flows.Registry, lookup, miss, listing string) error {
 	for _, row := range r.Damage {
 		if row.ID == strings.TrimSpace(lookup) {
 			return errors.New(row.String())
 		}
 	}
-	return fmt.Errorf(format, lookup)
+	return fmt.Errorf("%s %q; see %s", miss, lookup, listing)
 }
 
 func newTaskAuditCommand(a *app) *cobra.Command {

@@ -2,7 +2,7 @@ package cli
 
 import (
 	"context"
-	"errors"
+	"fmt"
 	"io"
 
 	"github.com/spf13/cobra"
@@ -29,7 +29,7 @@ It shows the plan, and asks. It exits 1 when something is left, or nothing was a
 	yes := cmd.Flags().BoolP("yes", "y", false, "do not ask")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		if len(args) == 0 && *yes {
-			return errors.New("name the change to take back; remit undo lists them")
+			return fmt.Errorf("name the change to take back; %s lists them", a.shell().Remit("undo"))
 		}
 		a.tidyConfig(cmd.Context())
 		if len(args) == 0 {

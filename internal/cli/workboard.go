@@ -73,7 +73,7 @@ func (a *app) asRefusal(err error) error {
 	if !errors.As(err, &refusal) && !errors.As(err, &conflict) && !errors.Is(err, api.ErrScope) {
 		return err
 	}
-	fmt.Fprintln(a.stderr, "remit: refused:", a.pasteable(term.Indented(err.Error())))
+	fmt.Fprintln(a.stderr, "remit: refused:", term.Indented(err.Error()))
 	if a.json {
 		_ = a.printJSON(failure{Error: err.Error()})
 	}

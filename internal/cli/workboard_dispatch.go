@@ -98,7 +98,7 @@ With no Gateway, only the data pass runs.`,
 			return failed
 		}
 		if err := errors.Join(failed,
-			a.printOutcome(report, func(w io.Writer) { render.Pass(w, report, failed) })); err != nil {
+			a.printBoard(report, func(w io.Writer) { render.Pass(w, report, failed) })); err != nil {
 			return err
 		}
 		if len(report.StartFailures) > 0 {

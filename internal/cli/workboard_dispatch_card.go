@@ -83,7 +83,7 @@ is left as it is.`,
 			a.note("the card could not be read again: " + err.Error())
 		}
 		result.DryRun = d.DryRun
-		err = a.printOutcome(result, func(w io.Writer) { render.Start(w, result.Outcome, d.DryRun) })
+		err = a.printBoard(result, func(w io.Writer) { render.Start(w, result.Outcome, d.DryRun) })
 		if err == nil && result.Outcome.Outcome != dispatch.Started {
 			return errFindings
 		}

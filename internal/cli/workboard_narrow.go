@@ -49,7 +49,9 @@ It exits 1 when a card is left, or nothing was agreed to.`,
 					return err
 				}
 			}
-			return a.report(plan, len(plan.Left) > 0 || work && !plan.Applied, func(w io.Writer) { render.Narrowed(w, plan) })
+			return a.report(plan, len(plan.Left) > 0 || work && !plan.Applied, func(w io.Writer) {
+				render.Narrowed(w, a.shell(), plan)
+			})
 		},
 	}
 	flags := cmd.Flags()

@@ -33,7 +33,8 @@ func (d Dispatcher) Capture(ctx context.Context, key, title, boardID string) (ca
 			return err
 		}
 		if session.Key == "" {
-			return &board.Refusal{Message: fmt.Sprintf("the Gateway has no session %s; openclaw sessions lists them", key)}
+			return &board.Refusal{Message: fmt.Sprintf("the Gateway has no session %s; %s lists them",
+				key, d.Board.State.Shell().OpenClaw("sessions"))}
 		}
 		return l.call(ctx, "chat.history", map[string]any{"sessionKey": session.Key, "limit": 40}, &history)
 	})

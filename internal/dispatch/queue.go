@@ -7,7 +7,6 @@ import (
 	"time"
 
 	"github.com/remit/remit/internal/board"
-	"github.com/remit/remit/internal/term"
 )
 
 // queue is the ready cards in the order in which they are tried, and what keeps their owners busy.
@@ -57,7 +56,7 @@ func howToFree(tx *board.Tx, holder *board.Card) (string, error) {
 		cause = "is still claimed"
 	}
 	mayStay, err := tx.MayKeepStatus(holder)
-	command := "remit workboard reclaim " + term.ShellWord(holder.ID)
+	command := tx.Shell().Remit("workboard reclaim", holder.ID)
 	if holder.Status == "running" || !mayStay {
 		command += " --status blocked" // and not ready, or it would take the slot again
 	}

@@ -36,7 +36,7 @@ func (d Dispatcher) Start(ctx context.Context, id, model string) (Outcome, error
 	defer s.close()
 	s.settledStatus = settled
 	outcome, waits := line.obstacle(card)
-	reasons, err := gatekeeper.Unstartable(ctx, s.statusFacts(card))
+	reasons, err := gatekeeper.Unstartable(ctx, s.Board.State.Shell(), s.statusFacts(card))
 	switch {
 	case err != nil:
 		return Outcome{}, err

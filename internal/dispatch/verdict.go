@@ -50,7 +50,7 @@ func (s *starter) verdict(ctx context.Context, card *board.Card) (verdict gateke
 
 // refuseDamaged gives a card that cannot be loaded its outcome.
 func (s *starter) refuseDamaged(ctx context.Context, damage board.Damage) (Outcome, error) {
-	reasons, err := gatekeeper.Unstartable(ctx, input.Dispatch{Asked: true, Damage: damage.Problem})
+	reasons, err := gatekeeper.Unstartable(ctx, s.Board.State.Shell(), input.Dispatch{Asked: true, Damage: damage.Problem})
 	if err != nil {
 		return Outcome{}, err
 	}

@@ -34,8 +34,8 @@ func (r *run) reportPlanted(ctx context.Context) {
 	r.inBackground(func() func(bool) {
 		err := r.comment(ctx, card, fmt.Sprintf(
 			"remit: %s: this run left %s, which would run on the host. "+
-				"Do not use Git in its workspace before you have read that. See remit runs %s.",
-			runs.CodePlanted, strings.Join(names[:min(len(names), 5)], ", "), card))
+				"Do not use Git in its workspace before you have read that. See %s.",
+			runs.CodePlanted, strings.Join(names[:min(len(names), 5)], ", "), r.state.Shell().Remit("runs", card)))
 		return func(bool) {
 			if err != nil && r.reports < maxReports {
 				return

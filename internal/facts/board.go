@@ -16,7 +16,8 @@ func ReadCards(ctx context.Context, inst *openclaw.Installation, ids []string) (
 	path := inst.State.Path(openclaw.BoardDB)
 	db, err := sqlite.OpenToRead(ctx, path)
 	if errors.Is(err, fs.ErrNotExist) {
-		absent := path + " does not exist; if this state is from an older OpenClaw, run remit doctor"
+		absent := path + " does not exist; if this state is from an older OpenClaw, run " +
+			inst.State.Shell().Remit("doctor")
 		if len(ids) > 0 {
 			return nil, fmt.Errorf("%w: %s (%s)", board.ErrNoCard, ids[0], absent)
 		}

@@ -74,6 +74,7 @@ func (l *Look) Fork() (fork *Look, done func()) {
 func (l *Look) Installation(caller Caller) input.Gate {
 	in := input.Gate{
 		Version:   input.GateVersion,
+		Shell:     l.inst.State.Shell(),
 		Config:    releaseFacts(l.inst),
 		Caller:    input.Caller{Kind: caller.Kind, Agent: caller.Agent},
 		Engine:    unaskedEngine(l.inst),

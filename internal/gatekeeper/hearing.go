@@ -6,6 +6,7 @@ import (
 	"slices"
 
 	"github.com/remit/remit/internal/input"
+	"github.com/remit/remit/internal/shell"
 	"github.com/remit/remit/policy"
 )
 
@@ -132,7 +133,7 @@ func ordered(found []reason) []policy.Reason {
 }
 
 // Unstartable gives the reasons against a dispatch that are known before any other fact is gathered.
-func Unstartable(ctx context.Context, dispatch input.Dispatch) ([]policy.Reason, error) {
-	found, err := aboutDispatch.Ask(ctx, dispatchFacts{Dispatch: dispatch})
+func Unstartable(ctx context.Context, sh shell.Shell, dispatch input.Dispatch) ([]policy.Reason, error) {
+	found, err := aboutDispatch.Ask(ctx, dispatchFacts{Shell: sh, Dispatch: dispatch})
 	return ordered(found.Deny), err
 }

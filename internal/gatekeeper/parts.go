@@ -1,6 +1,9 @@
 package gatekeeper
 
-import "github.com/remit/remit/internal/input"
+import (
+	"github.com/remit/remit/internal/input"
+	"github.com/remit/remit/internal/shell"
+)
 
 // Each type here is what one part of the gate is given: some of the keys of [input.Gate], and what is derived.
 
@@ -9,14 +12,18 @@ type callerFacts struct {
 }
 
 type cardFacts struct {
+	Shell  shell.Shell  `json:"shell"`
 	Config input.Config `json:"config"`
 	Card   input.Card   `json:"card"`
 	Agent  agentName    `json:"agent"`
 }
 
-func cardFactsOf(in *input.Gate) cardFacts { return cardFacts{in.Config, in.Card, nameOf(in.Agent)} }
+func cardFactsOf(in *input.Gate) cardFacts {
+	return cardFacts{in.Shell, in.Config, in.Card, nameOf(in.Agent)}
+}
 
 type standingFacts struct {
+	Shell  shell.Shell  `json:"shell"`
 	Caller input.Caller `json:"caller"`
 	Agent  agentName    `json:"agent"`
 	Config struct {
@@ -36,7 +43,7 @@ type standingFacts struct {
 }
 
 func standingFactsOf(in *input.Gate, known *index) standingFacts {
-	facts := standingFacts{Caller: in.Caller, Agent: nameOf(in.Agent), Session: overridesOf(in.Session)}
+	facts := standingFacts{Shell: in.Shell, Caller: in.Caller, Agent: nameOf(in.Agent), Session: overridesOf(in.Session)}
 	facts.Caller.Workspaces = known.workspacesFor(in.Card.Authority)
 	facts.Config.Problem, facts.Sandbox.Mode = in.Config.Problem, in.Sandbox.Mode
 	facts.Card.Problem, facts.Card.Authority = in.Card.Problem, in.Card.Authority
@@ -58,6 +65,7 @@ func overridesOf(s input.Session) sessionOverrides {
 }
 
 type dispatchFacts struct {
+	Shell    shell.Shell    `json:"shell"`
 	Dispatch input.Dispatch `json:"dispatch"`
 	Caller   struct {
 		Kind string `json:"kind"`
@@ -65,12 +73,13 @@ type dispatchFacts struct {
 }
 
 func dispatchFactsOf(in *input.Gate) dispatchFacts {
-	facts := dispatchFacts{Dispatch: in.Dispatch}
+	facts := dispatchFacts{Shell: in.Shell, Dispatch: in.Dispatch}
 	facts.Caller.Kind = in.Caller.Kind
 	return facts
 }
 
 type workerFacts struct {
+	Shell    shell.Shell      `json:"shell"`
 	Derived  confinement      `json:"derived"`
 	Starting bool             `json:"starting"`
 	Config   input.Config     `json:"config"`
@@ -87,7 +96,7 @@ type workerFacts struct {
 
 func workerFactsOf(in *input.Gate, card derived) workerFacts {
 	facts := workerFacts{
-		Derived: card.confinement, Starting: in.Starting, Config: in.Config, Agent: in.Agent,
+		Shell: in.Shell, Derived: card.confinement, Starting: in.Starting, Config: in.Config, Agent: in.Agent,
 		Session: overridesOf(in.Session), Sandbox: in.Sandbox, Tools: in.Tools, Runtimes: in.Runtimes, CodeMode: in.CodeMode,
 	}
 	facts.Engine.NoPodman = in.Engine.NoPodman
@@ -95,6 +104,7 @@ func workerFactsOf(in *input.Gate, card derived) workerFacts {
 }
 
 type folderFacts struct {
+	Shell    shell.Shell    `json:"shell"`
 	Derived  derived        `json:"derived"`
 	Agent    agentName      `json:"agent"`
 	Git      input.Git      `json:"git"`
@@ -110,7 +120,7 @@ type folderFacts struct {
 }
 
 func folderFactsOf(in *input.Gate, card derived, known *index) folderFacts {
-	facts := folderFacts{Derived: card, Agent: nameOf(in.Agent), Git: in.Git, Exposure: in.Exposure}
+	facts := folderFacts{Shell: in.Shell, Derived: card, Agent: nameOf(in.Agent), Git: in.Git, Exposure: in.Exposure}
 	facts.Card.Workspace = in.Card.Workspace
 	facts.Sandbox.Binds, facts.Sandbox.BindLists = in.Sandbox.Binds, in.Sandbox.BindLists
 	switch {
@@ -129,6 +139,7 @@ type sandboxImage struct {
 
 // engineFacts names the container only to tell it from its neighbors, so that cards with none share an answer.
 type engineFacts struct {
+	Shell     shell.Shell  `json:"shell"`
 	Starting  bool         `json:"starting"`
 	Agent     agentName    `json:"agent"`
 	Sandbox   sandboxImage `json:"sandbox"`
@@ -144,7 +155,9 @@ type engineFacts struct {
 }
 
 func engineFactsOf(in *input.Gate) engineFacts {
-	facts := engineFacts{Starting: in.Starting, Agent: nameOf(in.Agent), Sandbox: imageOf(in.Sandbox), Engine: in.Engine}
+	facts := engineFacts{
+		Shell: in.Shell, Starting: in.Starting, Agent: nameOf(in.Agent), Sandbox: imageOf(in.Sandbox), Engine: in.Engine,
+	}
 	to, from := &facts.Container, in.Container
 	to.State, to.Registered, to.User = from.State, from.Registered, from.User
 	to.Targets, to.Neighbors = from.Targets, from.Neighbors
@@ -155,13 +168,14 @@ func engineFactsOf(in *input.Gate) engineFacts {
 }
 
 type containerFacts struct {
+	Shell     shell.Shell     `json:"shell"`
 	Starting  bool            `json:"starting"`
 	Sandbox   sandboxImage    `json:"sandbox"`
 	Container input.Container `json:"container"`
 }
 
 func containerFactsOf(in *input.Gate) containerFacts {
-	return containerFacts{in.Starting, imageOf(in.Sandbox), in.Container}
+	return containerFacts{in.Shell, in.Starting, imageOf(in.Sandbox), in.Container}
 }
 
 func imageOf(sandbox input.Sandbox) sandboxImage { return sandboxImage{sandbox.Backend, sandbox.Image} }

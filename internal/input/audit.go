@@ -1,5 +1,7 @@
 package input
 
+import "github.com/remit/remit/internal/shell"
+
 // AuditVersion is the version of [Audit] and of its JSON. Fields are only ever added within one.
 const AuditVersion = 1
 
@@ -8,6 +10,8 @@ const AuditVersion = 1
 type Audit struct {
 	Version int         `json:"version"`
 	Config  AuditConfig `json:"config"`
+	// What must stand before a command in a fix, for it to act on this installation. Absent where nothing must.
+	Shell shell.Shell `json:"shell,omitzero"`
 	// The agents of the roster; none when the config does not load.
 	Agents []AuditAgent `json:"agents"`
 	// Every unarchived card, in groups with the same agent, workspace and stored authority.

@@ -5,6 +5,8 @@ package input
 import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/remit/remit/internal/shell"
 )
 
 // GateVersion is the version of [Gate] and of its JSON. Fields are only ever added within one.
@@ -33,6 +35,8 @@ type Gate struct {
 	// The runtimes that the config or the session chooses for the worker's model and its fallbacks.
 	Runtimes []Runtime `json:"runtimes"`
 	CodeMode CodeMode  `json:"codeMode"`
+	// What must stand before a command in a fix, for it to act on this installation. Absent where nothing must.
+	Shell shell.Shell `json:"shell,omitzero"`
 }
 
 // Caller is whoever dispatches the card.

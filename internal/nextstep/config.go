@@ -5,25 +5,24 @@ import (
 	"regexp"
 	"strings"
 
-	"al.essio.dev/pkg/shellescape"
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/remit/remit/internal/lenient"
 	"github.com/remit/remit/internal/openclaw/configdoc"
-	"github.com/remit/remit/internal/term"
+	"github.com/remit/remit/internal/shell"
 	"github.com/remit/remit/policy"
 )
 
 var bareWord = regexp.MustCompile(`^"[a-z]+"$`)
 
 // ConfigCommand is the shell command that makes one change to OpenClaw's config.
-func ConfigCommand(setting policy.Setting) string {
+func ConfigCommand(sh shell.Shell, setting policy.Setting) string {
 	encoded, _ := json.Marshal(setting.Value, lenient.JSON, jsontext.EscapeForHTML(false)) // it was decoded from JSON
 	value := string(encoded)
 	if bareWord.MatchString(value) {
 		value = strings.Trim(value, `"`)
 	}
 	key := configdoc.Key(setting.Path).String()
-	return term.Clean(shellescape.QuoteCommand([]string{"openclaw", "config", "set", key, value}))
+	return sh.OpenClaw("config set", key, value)
 }

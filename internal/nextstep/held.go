@@ -1,7 +1,7 @@
 package nextstep
 
 import (
-	"github.com/remit/remit/internal/term"
+	"github.com/remit/remit/internal/shell"
 	"github.com/remit/remit/migrate"
 )
 
@@ -14,7 +14,7 @@ type HeldStep struct {
 }
 
 // ForHeld gives one step for each record, in their order.
-func ForHeld(held []migrate.HeldRecord) []HeldStep {
+func ForHeld(sh shell.Shell, held []migrate.HeldRecord) []HeldStep {
 	underKey := map[[2]string]int{}
 	for _, record := range held {
 		underKey[[2]string{record.Source, record.Key}]++
@@ -25,16 +25,16 @@ func ForHeld(held []migrate.HeldRecord) []HeldStep {
 		if underKey[[2]string{record.Source, record.Key}] > 1 {
 			name += "@" + record.ID
 		}
-		word := term.ShellWord(name)
 		step := HeldStep{Name: name}
 		switch record.Code {
 		case "conflict":
-			step.Command, step.Otherwise = "remit doctor resolve "+word+" --keep current", "or --keep legacy"
+			step.Command = sh.Remit("doctor resolve", name, "--keep", "current")
+			step.Otherwise = "or --keep legacy"
 		case "orphan":
-			step.Command = "remit doctor resolve " + word + " --set-aside"
+			step.Command = sh.Remit("doctor resolve", name, "--set-aside")
 			step.Otherwise = "or --keep legacy, once its card or task is there"
 		default:
-			step.Command = "remit doctor held " + word + " --export record.json"
+			step.Command = sh.Remit("doctor held", name, "--export", "record.json")
 			step.Otherwise = "then correct it, and resolve it with --file record.json; or use --set-aside"
 		}
 		steps[i] = step

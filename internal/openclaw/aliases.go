@@ -18,7 +18,6 @@ import (
 type State = statedir.State
 type Location = statedir.Location
 type Guard = statedir.Guard
-type Prefix = statedir.Prefix
 type LockOwner = statedir.LockOwner
 
 const BoardDB = statedir.BoardDB

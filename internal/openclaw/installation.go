@@ -58,7 +58,8 @@ func Open(ctx context.Context, loc statedir.Location, version string) (*Installa
 	if version == "" && !in.Release.RosterOwnership && len(in.Config.Roster) > 1 {
 		in.Notes = append(in.Notes,
 			fmt.Sprintf("in this release, a card that names no agent goes to %s; after an upgrade to %s it goes to none. "+
-				"remit doctor --target %[2]s shows what else changes", in.Config.UnassignedAgent, release.NewestVersion()))
+				"%s shows what else changes", in.Config.UnassignedAgent, release.NewestVersion(),
+				state.Shell().Remit("doctor --target", release.NewestVersion())))
 	}
 	return in, nil
 }
@@ -106,7 +107,7 @@ func (in *Installation) HostFiles() []hostfiles.HostFile {
 
 // ReviewKeys holds the config, taken to come from another known release, to this release's schemas.
 func (in *Installation) ReviewKeys(from string) configschema.KeyReview {
-	return configschema.ReviewKeys(in.document(), in.Release, from)
+	return configschema.ReviewKeys(in.document(), in.Release, from, in.State.Shell())
 }
 
 // document gives the config as it is written, whatever its faults.

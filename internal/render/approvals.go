@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/remit/remit/internal/audit"
+	"github.com/remit/remit/internal/shell"
 	"github.com/remit/remit/internal/store/approval"
 	"github.com/remit/remit/internal/term"
 )
@@ -14,7 +15,7 @@ import (
 // Proposal writes what a person is asked to approve.
 func Proposal(w io.Writer, briefing string, reach audit.Result) {
 	fmt.Fprintln(w, bold("The worker would be told:"))
-	for line := range strings.Lines(term.Quoted(briefing)) {
+	for line := range strings.Lines(briefing) {
 		cleanLine(w, "  | %s", strings.TrimRight(line, "\n"))
 	}
 	accessMap(w, "It may reach:", direct(reach.Access), shownHolders)
@@ -23,14 +24,14 @@ func Proposal(w io.Writer, briefing string, reach audit.Result) {
 }
 
 // Approved writes an approval that has just been recorded, or why none holds.
-func Approved(w io.Writer, status approval.Status) {
+func Approved(w io.Writer, sh shell.Shell, status approval.Status) {
 	if status.State == approval.Changed {
 		cleanLine(w, "Card %s is not approved, because this changed after it was shown: %s",
 			shortID(status.CardID), strings.Join(status.Changed, ", "))
 		return
 	}
-	cleanLine(w, "Card %s: %s", shortID(status.CardID), term.Quoted(approvalLine(status)))
-	fmt.Fprintln(w, "To withdraw that: remit approve", term.ShellWord(status.CardID), "--revoke")
+	cleanLine(w, "Card %s: %s", shortID(status.CardID), approvalLine(status))
+	fmt.Fprintln(w, "To withdraw that:", sh.Remit("approve", status.CardID, "--revoke"))
 }
 
 // until is a dash for an approval that cannot be read.
@@ -56,8 +57,8 @@ func Approvals(w io.Writer, all []approval.Status) {
 	}
 	rowsOf(all, func(s approval.Status) []string {
 		return []string{
-			shortID(s.CardID), s.State, term.Brief(term.Quoted(s.Title), 32), term.Clean(s.Approver), until(s),
-			term.Brief(term.Quoted(s.Reason), 40), strings.Join(s.Changed, ", "),
+			shortID(s.CardID), s.State, term.Brief(s.Title, 32), term.Clean(s.Approver), until(s),
+			term.Brief(s.Reason, 40), strings.Join(s.Changed, ", "),
 		}
 	}).write(w, "", "CARD", "STATE", "TITLE", "APPROVER", "UNTIL", "REASON", "CHANGED")
 }

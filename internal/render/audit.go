@@ -5,7 +5,6 @@ import (
 	"cmp"
 	"fmt"
 	"io"
-	"slices"
 	"strings"
 	"time"
 	"unicode"
@@ -165,29 +164,6 @@ func Audit(w io.Writer, format string, results ...audit.Result) error {
 		auditText(w, results)
 	}
 	return nil
-}
-
-// WithCommands gives reviews for people to read, whose advice can be pasted.
-func WithCommands(results []audit.Result, pasteable func(string) string) []audit.Result {
-	made := map[string]string{} // thousands of findings share a fix
-	advise := func(text *string) {
-		if _, known := made[*text]; !known {
-			made[*text] = pasteable(*text)
-		}
-		*text = made[*text]
-	}
-	results = slices.Clone(results)
-	for i := range results {
-		r := &results[i]
-		r.Findings, r.Evidence.NotSeen = slices.Clone(r.Findings), slices.Clone(r.Evidence.NotSeen)
-		for j := range r.Findings {
-			advise(&r.Findings[j].Fix)
-		}
-		for j := range r.Evidence.NotSeen {
-			advise(&r.Evidence.NotSeen[j])
-		}
-	}
-	return results
 }
 
 // hostLabels tells apart the installations of one host by their state directories.

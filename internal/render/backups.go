@@ -7,6 +7,7 @@ import (
 	"github.com/docker/go-units"
 
 	"github.com/remit/remit/doctor"
+	"github.com/remit/remit/internal/shell"
 	"github.com/remit/remit/internal/term"
 )
 
@@ -34,7 +35,7 @@ func Backups(w io.Writer, backups []doctor.Backup) {
 }
 
 // Restoration writes what putting a backup back would do, or did.
-func Restoration(w io.Writer, r doctor.Restoration) {
+func Restoration(w io.Writer, sh shell.Shell, r doctor.Restoration) {
 	id, done := term.Clean(r.Backup), r.Kept != ""
 	if done {
 		fmt.Fprintln(w, good("Restored"), id)
@@ -59,15 +60,11 @@ func Restoration(w io.Writer, r doctor.Restoration) {
 	files.write(w, "  ")
 	newerWork(w, r.NewerWork)
 	if !done {
-		fmt.Fprintf(w, "\nNothing has been changed. %s remit doctor restore %s --yes\n", bold("Next:"), id)
+		fmt.Fprintf(w, "\nNothing has been changed. %s %s\n", bold("Next:"), sh.Remit("doctor restore", r.Backup, "--yes"))
 		return
 	}
-	fmt.Fprintf(
-		w,
-		"\nThe state that this replaced is a backup too, and holds secrets. To return to it:\n"+
-			"  remit doctor restore %s --yes\n",
-		r.Kept,
-	)
+	fmt.Fprintf(w, "\nThe state that this replaced is a backup too, and holds secrets. To return to it:\n  %s\n",
+		sh.Remit("doctor restore", r.Kept, "--yes"))
 	for _, b := range r.Backups {
 		if b.Action != "restore" && !b.Undone {
 			fmt.Fprintf(w, "Another restore --yes goes further back, and undoes the %s %s.\n",
@@ -85,7 +82,7 @@ func newerWork(w io.Writer, work []doctor.Work) {
 	}
 	fmt.Fprintf(w, "\n%s that this undoes: %s\n", warn("Newer work"), term.Count(len(work), "record"))
 	firstRows(w, work, func(r doctor.Work) []string {
-		return []string{r.Kind, term.Clean(r.ID), r.Change, term.Brief(term.Quoted(r.Title), 48)}
+		return []string{r.Kind, term.Clean(r.ID), r.Change, term.Brief(r.Title, 48)}
 	})
 }
 

@@ -9,16 +9,16 @@ import (
 
 	"github.com/remit/remit/gate"
 	"github.com/remit/remit/internal/narrow"
-	"github.com/remit/remit/internal/store/changes"
+	"github.com/remit/remit/internal/shell"
 	"github.com/remit/remit/internal/term"
 	"github.com/remit/remit/policy"
 )
 
 // Check writes the result of the gate, after any change to the config. The version is that of the release
 // whose rules were asked for, and empty for the state's own.
-func Check(w io.Writer, result gate.Report, plan *narrow.ConfigPlan, version string) {
+func Check(w io.Writer, sh shell.Shell, result gate.Report, plan *narrow.ConfigPlan, version string) {
 	if plan != nil && plan.Applied {
-		fmt.Fprintf(w, "The config is changed. To undo that:\n  %s\n\n", changes.Command(plan.ChangeID))
+		fmt.Fprintf(w, "The config is changed. To undo that:\n  %s\n\n", strings.Join(plan.Undo, "\n  "))
 	}
 	how := offerToApply
 	version = strings.TrimSpace(version)
@@ -32,7 +32,7 @@ func Check(w io.Writer, result gate.Report, plan *narrow.ConfigPlan, version str
 	const noneCouldStart = "No card is ready, and none could start.\n\n%s\n  %s\n"
 	switch {
 	case len(result.Decisions) > 0:
-		verdicts(w, result.Decisions, how)
+		verdicts(w, sh, result.Decisions, how)
 		if result.Engine != "" {
 			fmt.Fprintln(w, dim("Engine: "+term.Clean(result.Engine)))
 		}
@@ -46,7 +46,7 @@ func Check(w io.Writer, result gate.Report, plan *narrow.ConfigPlan, version str
 }
 
 // verdicts writes a row for each card, then each cause once, then the commands that cure them.
-func verdicts(w io.Writer, decisions []gate.Decision, how advice) {
+func verdicts(w io.Writer, sh shell.Shell, decisions []gate.Decision, how advice) {
 	denied := 0
 	rowsOf(decisions, func(d gate.Decision) []string {
 		verdict := "allowed"
@@ -55,7 +55,7 @@ func verdicts(w io.Writer, decisions []gate.Decision, how advice) {
 			denied++
 		}
 		return []string{
-			shortID(d.CardID), graded(verdict), cmp.Or(term.Clean(d.Agent), "-"), term.Brief(term.Quoted(d.Title), 40), codes(d),
+			shortID(d.CardID), graded(verdict), cmp.Or(term.Clean(d.Agent), "-"), term.Brief(d.Title, 40), codes(d),
 		}
 	}).write(w, "", "CARD", "VERDICT", "AGENT", "TITLE", "WHY")
 	for _, d := range decisions {
@@ -67,7 +67,7 @@ func verdicts(w io.Writer, decisions []gate.Decision, how advice) {
 	causes(w, decisions, func(d gate.Decision) []policy.Reason { return d.Warnings }, func(code string) string {
 		return warn("warning: " + code)
 	})
-	configCommands(w, decisions, how)
+	configCommands(w, sh, decisions, how)
 	fmt.Fprintf(w, "\n%d allowed, %d denied\n", len(decisions)-denied, denied)
 }
 
@@ -104,7 +104,7 @@ func explanation(w io.Writer, d gate.Decision) {
 	if d.Explanation.Stored != nil {
 		stored = authority(*d.Explanation.Stored)
 	}
-	fmt.Fprintf(w, "\n%s  %s\n", bold(term.Clean(d.CardID)), term.Clean(term.Quoted(d.Title)))
+	fmt.Fprintf(w, "\n%s  %s\n", bold(term.Clean(d.CardID)), term.Clean(d.Title))
 	rows{
 		{"stored authority", stored},
 		{"caller's authority", authority(d.Explanation.Caller)},

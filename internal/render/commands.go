@@ -9,6 +9,7 @@ import (
 	"github.com/remit/remit/gate"
 	"github.com/remit/remit/internal/nextstep"
 	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/shell"
 	"github.com/remit/remit/internal/term"
 	"github.com/remit/remit/policy"
 )
@@ -26,7 +27,7 @@ func onceInstalled(version string) advice {
 	return advice{lead: "Once OpenClaw " + term.Clean(version) + " is installed, run these in order:"}
 }
 
-func configCommands(w io.Writer, decisions []gate.Decision, how advice) {
+func configCommands(w io.Writer, sh shell.Shell, decisions []gate.Decision, how advice) {
 	var lines, byHand []string
 	seen := map[string]bool{}
 	for _, d := range decisions {
@@ -36,7 +37,7 @@ func configCommands(w io.Writer, decisions []gate.Decision, how advice) {
 				byHand = append(byHand, reason.Code)
 			}
 			for _, setting := range reason.Set {
-				if line := nextstep.ConfigCommand(setting) + how.caution(setting, d); !seen[line] {
+				if line := nextstep.ConfigCommand(sh, setting) + how.caution(setting, d); !seen[line] {
 					seen[line], lines = true, append(lines, line)
 				}
 			}

@@ -5,6 +5,7 @@ import (
 	"io"
 
 	"github.com/remit/remit/internal/demo"
+	"github.com/remit/remit/internal/shell"
 	"github.com/remit/remit/internal/term"
 )
 
@@ -13,9 +14,9 @@ func Demo(w io.Writer, result demo.Result, kept bool) {
 	fmt.Fprintln(w, "This is an example installation with a legacy board. Its containers are examples too,")
 	fmt.Fprintln(w, "served by a stand-in for the engine. Everything else is remit's real work.")
 	fmt.Fprintf(w, "\n%s\n\n", bold("1. remit doctor --fix"))
-	Doctor(w, result.Doctor)
+	Doctor(w, shell.Shell{}, result.Doctor)
 	fmt.Fprintf(w, "\n%s\n\n", bold("2. remit check"))
-	verdicts(w, result.Decisions, offerToApply)
+	verdicts(w, shell.Shell{}, result.Decisions, offerToApply)
 	fmt.Fprintf(w, "\n%s\n", bold("3. remit audit --holder agent:desk --path projects/docs"))
 	routesText(w, result.Review)
 	tasks, _ := splitFindings(result.Review.Findings)

@@ -5,7 +5,6 @@ import (
 	"io"
 
 	"github.com/remit/remit/internal/dispatch"
-	"github.com/remit/remit/internal/term"
 )
 
 // Pass begins with OpenClaw's line, which scripts read.
@@ -33,7 +32,7 @@ func Start(w io.Writer, o dispatch.Outcome, dryRun bool) {
 	if dryRun && word == dispatch.Started {
 		word = "would start"
 	}
-	cleanLine(w, "%.8s  %s  %s", o.CardID, word, term.Quoted(o.Title))
+	cleanLine(w, "%.8s  %s  %s", o.CardID, word, o.Title)
 	if o.Wait != nil {
 		cleanLine(w, "  %s", o.Wait.Message)
 	}

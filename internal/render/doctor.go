@@ -8,18 +8,19 @@ import (
 	"strings"
 
 	"github.com/remit/remit/doctor"
+	"github.com/remit/remit/internal/shell"
 	"github.com/remit/remit/internal/term"
 	"github.com/remit/remit/internal/upgrade"
 	"github.com/remit/remit/migrate"
 )
 
 // Doctor writes the plan or the receipt, then the held records and the findings.
-func Doctor(w io.Writer, report doctor.Report) {
+func Doctor(w io.Writer, sh shell.Shell, report doctor.Report) {
 	result := report.Migration
 	dir := term.Clean(result.StateDir)
 	switch {
 	case report.Repair != nil:
-		repairReceipt(w, report.Repair, dir)
+		repairReceipt(w, sh, report.Repair, dir)
 	case result.Pending:
 		fmt.Fprintln(w, bold("Migration plan"), "for", dir)
 	case result.Backup != "":
@@ -96,7 +97,7 @@ func migrationReceipt(w io.Writer, result migrate.Result) {
 	facts.write(w, "  ")
 }
 
-func repairReceipt(w io.Writer, receipt *doctor.RepairReceipt, dir string) {
+func repairReceipt(w io.Writer, sh shell.Shell, receipt *doctor.RepairReceipt, dir string) {
 	if len(receipt.Repaired) == 0 {
 		fmt.Fprintln(w, good("Nothing to repair"), "under those codes in", dir)
 		return
@@ -112,7 +113,7 @@ func repairReceipt(w io.Writer, receipt *doctor.RepairReceipt, dir string) {
 			backupRow(receipt.Backup),
 			{"Kept", "every replaced value and removed row stays in the backup"},
 			{"Checked", "the tables were read back before the commit"},
-			{"To undo", "remit doctor restore --yes"},
+			{"To undo", sh.Remit("doctor restore --yes")},
 		}.write(w, "  ")
 	}
 }
@@ -128,7 +129,7 @@ type DoctorLines struct {
 }
 
 // ForOpenClaw gives the plan or the receipt, with the findings about stored records.
-func ForOpenClaw(report doctor.Report, pasteable func(string) string) DoctorLines {
+func ForOpenClaw(sh shell.Shell, report doctor.Report) DoctorLines {
 	lines, result := DoctorLines{[]string{}, []string{}}, report.Migration
 	change := func(format string, args ...any) {
 		lines.Changes = append(lines.Changes, term.Clean("remit "+fmt.Sprintf(format, args...)))
@@ -149,12 +150,12 @@ func ForOpenClaw(report doctor.Report, pasteable func(string) string) DoctorLine
 	for _, finding := range report.Findings {
 		switch area, _, _ := strings.Cut(finding.Code, "."); {
 		case finding.Code == "migration.held":
-			finding.Fix = "remit doctor held"
+			finding.Fix = sh.Remit("doctor held")
 		case area != "database" && !slices.Contains(doctor.RepairCodes(), finding.Code):
 			continue
 		}
 		lines.Notices = append(lines.Notices,
-			term.Clean(fmt.Sprintf("remit, %s: %s Next: %s", finding.Code, finding.Message, pasteable(finding.Fix))))
+			term.Clean(fmt.Sprintf("remit, %s: %s Next: %s", finding.Code, finding.Message, finding.Fix)))
 	}
 	return lines
 }
@@ -173,13 +174,13 @@ func move(e upgrade.Effect) string {
 }
 
 // Rehearsal writes what a change of release would do.
-func Rehearsal(w io.Writer, r upgrade.Rehearsal) {
+func Rehearsal(w io.Writer, sh shell.Shell, r upgrade.Rehearsal) {
 	fmt.Fprintf(w, "%s. Nothing has been changed.\n", move(r.Upgrade))
 	if !r.Upgrade.OpensState {
 		fmt.Fprintln(w, bad("OpenClaw "+term.Clean(r.Upgrade.To)+" cannot open this state."))
 	}
 	fmt.Fprintln(w)
-	Doctor(w, r.Report)
+	Doctor(w, sh, r.Report)
 	section := func(title string, lines []string) {
 		fmt.Fprintf(w, "\n%s: %d\n", bold(title), len(lines))
 		firstRows(w, lines, func(line string) []string { return []string{term.Clean(line)} })
@@ -188,7 +189,7 @@ func Rehearsal(w io.Writer, r upgrade.Rehearsal) {
 	for _, c := range r.Upgrade.Cards {
 		verdict := func(codes []string) string { return cmp.Or(strings.Join(codes, ", "), "allowed") }
 		cards = append(cards, fmt.Sprintf("%.8s  %s -> %s  %s",
-			c.CardID, verdict(c.Before), verdict(c.After), term.Brief(term.Quoted(c.Title), 48)))
+			c.CardID, verdict(c.Before), verdict(c.After), term.Brief(c.Title, 48)))
 	}
 	section("Settings that it refuses", r.Upgrade.RefusedConfig)
 	section("Settings that it moves or drops by itself", r.Upgrade.RetiredConfig)

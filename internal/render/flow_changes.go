@@ -5,6 +5,7 @@ import (
 	"io"
 
 	"github.com/remit/remit/internal/flows/control"
+	"github.com/remit/remit/internal/shell"
 	"github.com/remit/remit/internal/term"
 )
 
@@ -32,7 +33,7 @@ func CancelledFlows(w io.Writer, bulk control.Bulk, dryRun bool) {
 }
 
 // Maintenance writes what maintenance did, or would do.
-func Maintenance(w io.Writer, report control.Maintenance, applied bool) {
+func Maintenance(w io.Writer, sh shell.Shell, report control.Maintenance, applied bool) {
 	flows, tasks := report.Counts.TaskFlows, report.Counts.Tasks
 	fmt.Fprintf(w, "Flows: %d reconciled, %d pruned\n", flows.Reconciled, flows.Pruned)
 	fmt.Fprintf(w, "Tasks: %d given a cleanup time, %d pruned\n", tasks.CleanupStamped, tasks.Pruned)
@@ -40,6 +41,6 @@ func Maintenance(w io.Writer, report control.Maintenance, applied bool) {
 		fmt.Fprintf(w, "To take up again: %s\n", term.Count(len(report.Interrupted), "interrupted cancel"))
 	}
 	if !applied {
-		fmt.Fprintln(w, "This is a preview. To make these changes: remit tasks maintenance --apply")
+		fmt.Fprintln(w, "This is a preview. To make these changes:", sh.Remit("tasks maintenance --apply"))
 	}
 }

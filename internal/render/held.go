@@ -6,13 +6,14 @@ import (
 	"io"
 
 	"github.com/remit/remit/internal/nextstep"
+	"github.com/remit/remit/internal/shell"
 	"github.com/remit/remit/internal/term"
 	"github.com/remit/remit/migrate"
 )
 
 // HeldRecords writes why each record is held, and the next step.
-func HeldRecords(w io.Writer, held []migrate.HeldRecord) {
-	for i, step := range nextstep.ForHeld(held) {
+func HeldRecords(w io.Writer, sh shell.Shell, held []migrate.HeldRecord) {
+	for i, step := range nextstep.ForHeld(sh, held) {
 		record := held[i]
 		fmt.Fprintf(w, "%s\n  %s: %s\n  %s\n", bold(term.Clean(step.Name)), warn(term.Clean(record.Code)),
 			term.Clean(record.Reason),
@@ -46,13 +47,13 @@ func fromFirstDifference(current, legacy string) (string, string) {
 }
 
 // Exported says where a held record's original went, and how to bring it back.
-func Exported(w io.Writer, name, path string) {
-	fmt.Fprintf(w, "Wrote %s, which can hold secrets. Correct it, then:\n  remit doctor resolve %s --file %s\n",
-		term.Clean(path), term.ShellWord(name), term.ShellWord(path))
+func Exported(w io.Writer, sh shell.Shell, name, path string) {
+	fmt.Fprintf(w, "Wrote %s, which can hold secrets. Correct it, then:\n  %s\n",
+		term.Clean(path), sh.Remit("doctor resolve", name, "--file", path))
 }
 
 // Resolution writes how a held record was settled.
-func Resolution(w io.Writer, r migrate.Resolution) {
+func Resolution(w io.Writer, sh shell.Shell, r migrate.Resolution) {
 	fmt.Fprintf(w, "%s %s: %s\n", good("Resolved"), term.Clean(r.Source+"/"+r.Key), map[migrate.Choice]string{
 		migrate.KeepCurrent: "the record in use stays", migrate.KeepLegacy: "the legacy record is in use now",
 		migrate.Retry: "the corrected record is in use now", migrate.SetAside: "set aside",
@@ -60,7 +61,7 @@ func Resolution(w io.Writer, r migrate.Resolution) {
 	facts := rows{
 		backupRow(r.Backup),
 		{"Kept", "the held record, and any rows that it replaced, in the table remit_resolved_v1"},
-		{"Undo", "remit doctor restore --yes"},
+		{"Undo", sh.Remit("doctor restore --yes")},
 	}
 	if r.Narrowed {
 		facts.add(

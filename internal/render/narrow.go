@@ -10,7 +10,7 @@ import (
 	"github.com/remit/remit/internal/audit"
 	"github.com/remit/remit/internal/narrow"
 	"github.com/remit/remit/internal/openclaw/configedit"
-	"github.com/remit/remit/internal/store/changes"
+	"github.com/remit/remit/internal/shell"
 	"github.com/remit/remit/internal/term"
 )
 
@@ -72,17 +72,17 @@ func CardPlan(w io.Writer, plan *narrow.CardPlan) {
 }
 
 // Narrowed writes the cards that are left, and what was done.
-func Narrowed(w io.Writer, plan *narrow.CardPlan) {
+func Narrowed(w io.Writer, sh shell.Shell, plan *narrow.CardPlan) {
 	for _, cards := range groupBy(plan.Left, func(c narrow.Card) string { return c.Code }) {
 		fmt.Fprintln(w, warn(fmt.Sprintf("Left as it is: %s (%d)", term.Clean(cards[0].Code), len(cards))))
 		for _, card := range cards[:min(len(cards), shownLeft)] {
-			cleanLine(w, "  %s  %s: %s", shortID(card.CardID), term.Brief(term.Quoted(card.Title), 40), card.Reason)
+			cleanLine(w, "  %s  %s: %s", shortID(card.CardID), term.Brief(card.Title, 40), card.Reason)
 		}
 		if more := len(cards) - shownLeft; more > 0 {
 			fmt.Fprintf(w, "  and %d more; --json has them all\n", more)
 		}
 		if strings.HasPrefix(cards[0].Code, "sandbox.") {
-			fmt.Fprintln(w, "  To confine their agents first: remit check --all-agents --apply")
+			fmt.Fprintln(w, "  To confine their agents first:", sh.Remit("check --all-agents --apply"))
 		}
 	}
 	done := "to narrow"
@@ -91,6 +91,6 @@ func Narrowed(w io.Writer, plan *narrow.CardPlan) {
 	}
 	fmt.Fprintf(w, "%d %s, %d already at their least, %d left\n", len(plan.Narrowed), done, plan.Already, len(plan.Left))
 	if plan.ChangeID != "" {
-		fmt.Fprintf(w, "To undo that:\n  %s\n", changes.Command(plan.ChangeID))
+		fmt.Fprintf(w, "To undo that:\n  %s\n", strings.Join(plan.Undo, "\n  "))
 	}
 }

@@ -5,12 +5,12 @@ import (
 	"io"
 	"strings"
 
-	"al.essio.dev/pkg/shellescape"
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/remit/remit/internal/nextstep"
 	"github.com/remit/remit/internal/plugin/install"
 	"github.com/remit/remit/internal/plugin/status"
+	"github.com/remit/remit/internal/shell"
 	"github.com/remit/remit/internal/store/record"
 	"github.com/remit/remit/internal/term"
 	"github.com/remit/remit/policy"
@@ -42,27 +42,26 @@ func Plan(w io.Writer, plan *install.Plan) {
 }
 
 // CommandsByHand gives OpenClaw's commands for the changes that remit cannot make itself.
-func CommandsByHand(plan *install.Plan) []string {
+func CommandsByHand(sh shell.Shell, plan *install.Plan) []string {
 	commands := []string{}
 	for _, change := range plan.Changes {
 		setting := policy.Setting{Path: policy.Key(change.Key), Value: change.Value}
 		switch last := len(change.Key) - 1; {
 		case plan.ByHand == "":
 		case change.Value == nil:
-			commands = append(commands, "openclaw config unset "+shellescape.Quote(change.Key.String()))
+			commands = append(commands, sh.OpenClaw("config unset", change.Key.String()))
 		case change.Key[last] == 0: // the list may not exist
-			commands = append(
-				commands, nextstep.ConfigCommand(policy.Setting{Path: setting.Path[:last], Value: []jsontext.Value{change.Value}}),
-			)
+			list := policy.Setting{Path: setting.Path[:last], Value: []jsontext.Value{change.Value}}
+			commands = append(commands, nextstep.ConfigCommand(sh, list))
 		default:
-			commands = append(commands, nextstep.ConfigCommand(setting))
+			commands = append(commands, nextstep.ConfigCommand(sh, setting))
 		}
 	}
 	return commands
 }
 
 // PlanOutcome writes what came of a plan, and the next step.
-func PlanOutcome(w io.Writer, r *install.Plan) {
+func PlanOutcome(w io.Writer, sh shell.Shell, r *install.Plan) {
 	for _, path := range r.Copies {
 		fmt.Fprintln(w, "Kept a copy:", term.Clean(path))
 	}
@@ -74,7 +73,7 @@ func PlanOutcome(w io.Writer, r *install.Plan) {
 	case r.ByHand != "":
 		fmt.Fprintf(w,
 			"%s: %s.\nMake these changes, in this order or in the config's source, then run this command again:\n  %s\n",
-			warn("The config is unchanged"), term.Clean(r.ByHand), strings.Join(CommandsByHand(r), "\n  "))
+			warn("The config is unchanged"), term.Clean(r.ByHand), strings.Join(CommandsByHand(sh, r), "\n  "))
 	case r.Empty() && r.Settings == nil:
 		fmt.Fprintln(w, "The plugin is not installed.")
 	case r.Empty():
@@ -84,10 +83,10 @@ func PlanOutcome(w io.Writer, r *install.Plan) {
 	case r.Settings == nil:
 		fmt.Fprintln(w, "Uninstalled. The records stay.", reload)
 	default:
-		fmt.Fprintf(w, "Installed, in %s mode. %s Then prove it: remit plugin status\n", r.Settings.Mode, reload)
+		fmt.Fprintf(w, "Installed, in %s mode. %s Then prove it: %s\n", r.Settings.Mode, reload, sh.Remit("plugin status"))
 	}
 	if r.Settings != nil && r.Settings.Mode == record.ModeObserve {
-		fmt.Fprintln(w, "Observe mode blocks nothing. To block: remit plugin install --mode enforce")
+		fmt.Fprintln(w, "Observe mode blocks nothing. To block:", sh.Remit("plugin install --mode enforce"))
 	}
 	for _, obstacle := range r.Obstacles {
 		fmt.Fprintf(w, "%s %s\n", bad("Not in force:"), obstacle)

@@ -6,14 +6,16 @@ import (
 	"strings"
 	"time"
 
+	"github.com/remit/remit/internal/shell"
 	"github.com/remit/remit/internal/store/record"
 	"github.com/remit/remit/internal/term"
 )
 
 // Records lists recorded verdicts. One that was asked for by its id is shown in full.
-func Records(w io.Writer, records []record.Record, byID bool) {
+func Records(w io.Writer, sh shell.Shell, records []record.Record, byID bool) {
 	if len(records) == 0 {
-		fmt.Fprintln(w, "No decision matches. The plugin records one whenever a card starts: see remit plugin status.")
+		fmt.Fprintf(w, "No decision matches. The plugin records one whenever a card starts: see %s.\n",
+			sh.Remit("plugin status"))
 	}
 	if len(records) == 1 && byID {
 		wholeRecord(w, records[0])
@@ -29,7 +31,7 @@ func recordCells(r record.Record) []string {
 	}
 	return []string{
 		r.Time.Local().Format(time.DateTime), term.Clean(r.ID), recordVerdict(r), fmt.Sprintf("%.8s", term.Clean(r.CardID)),
-		term.Brief(term.Quoted(r.Title), 32), term.Clean(r.Agent), term.Clean(r.Caller), term.Clean(reasons),
+		term.Brief(r.Title, 32), term.Clean(r.Agent), term.Clean(r.Caller), term.Clean(reasons),
 	}
 }
 
@@ -38,7 +40,7 @@ func RecordLine(w io.Writer, r record.Record, asJSON bool) error {
 	if asJSON {
 		return encode(w, r, publicJSON)
 	}
-	_, err := fmt.Fprintln(w, term.Unquote(strings.Join(recordCells(r), "  ")))
+	_, err := fmt.Fprintln(w, strings.Join(recordCells(r), "  "))
 	return err
 }
 
@@ -58,7 +60,7 @@ func wholeRecord(w io.Writer, r record.Record) {
 	facts.fact("time", r.Time.Local().Format(time.RFC3339))
 	facts.fact("mode", r.Mode)
 	facts.fact("card", r.CardID)
-	facts.fact("title", term.Quoted(r.Title))
+	facts.fact("title", r.Title)
 	facts.fact("card blocked", map[bool]string{true: "yes", false: "no"}[r.Blocked])
 	facts.fact("agent", r.Agent)
 	facts.fact("caller", r.Caller)
@@ -68,7 +70,7 @@ func wholeRecord(w io.Writer, r record.Record) {
 	facts.fact("source", r.Source)
 	facts.fact("tool", r.Tool)
 	for _, path := range r.Paths {
-		facts.fact("path", term.Quoted(path))
+		facts.fact("path", path)
 	}
 	facts.fact("policy", r.PolicyDigest)
 	facts.fact("warnings", strings.Join(r.Warnings, ", "))

@@ -8,6 +8,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/remit/remit/internal/shell"
 	"github.com/remit/remit/internal/store/record"
 	"github.com/remit/remit/internal/term"
 )
@@ -15,9 +16,10 @@ import (
 const shownChanges = 15
 
 // Runs writes what each run did.
-func Runs(w io.Writer, runs []record.Run) {
+func Runs(w io.Writer, sh shell.Shell, runs []record.Run) {
 	if len(runs) == 0 {
-		fmt.Fprintln(w, "No run matches. The plugin records one whenever a card starts: see remit plugin status.")
+		fmt.Fprintf(w, "No run matches. The plugin records one whenever a card starts: see %s.\n",
+			sh.Remit("plugin status"))
 	}
 	for i, run := range runs {
 		if i > 0 {
@@ -26,7 +28,7 @@ func Runs(w io.Writer, runs []record.Run) {
 		fmt.Fprintln(
 			w,
 			bold(fmt.Sprintf("%s  %s  %s",
-				run.StartedAt.Local().Format(time.DateTime), shortID(run.CardID), term.Brief(term.Quoted(run.Title), 60))),
+				run.StartedAt.Local().Format(time.DateTime), shortID(run.CardID), term.Brief(run.Title, 60))),
 		)
 		facts := rows{
 			{

@@ -55,7 +55,7 @@ func UndoPlan(w io.Writer, plan *undo.Plan) {
 
 func shown(value any) string {
 	if text := string(configedit.Encode(value)); text != "null" {
-		return term.Quoted(text)
+		return text
 	}
 	return "unset"
 }
@@ -73,7 +73,7 @@ func Undone(w io.Writer, plan *undo.Plan) {
 		if item.Key != "" {
 			cleanLine(w, "  %s: %s; before the change it was %s", item.Key, item.Reason, shown(item.To))
 		} else {
-			cleanLine(w, "  %s  %s: %s", shortID(item.CardID), term.Brief(term.Quoted(item.Title), 40), item.Reason)
+			cleanLine(w, "  %s  %s: %s", shortID(item.CardID), term.Brief(item.Title, 40), item.Reason)
 		}
 	}
 	if more := len(plan.Left) - shownLeft; more > 0 {

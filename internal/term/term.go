@@ -53,15 +53,3 @@ func Cut(s string, width int) string { return text.Snip(s, width, "…") }
 
 // Brief is [Clean] and [Cut].
 func Brief(s string, width int) string { return Cut(Clean(s), width) }
-
-// The mark is a no-break space after a program's name, which looks like a space.
-var (
-	quote   = strings.NewReplacer("remit ", "remit\u00a0", "openclaw ", "openclaw\u00a0", "docker ", "docker\u00a0")
-	unquote = strings.NewReplacer("remit\u00a0", "remit ", "openclaw\u00a0", "openclaw ", "docker\u00a0", "docker ")
-)
-
-// Quoted marks a user's text, so that nothing in it is taken for a command that remit suggests.
-func Quoted(text string) string { return quote.Replace(text) }
-
-// Unquote takes the marks of [Quoted] out again.
-func Unquote(text string) string { return unquote.Replace(text) }

@@ -77,7 +77,7 @@ func compare(ctx context.Context, where openclaw.Location, id string) (*Plan, er
 		return other == id || strconv.Itoa(changes.Number(other)) == id
 	})
 	if at < 0 {
-		return nil, fmt.Errorf("no change %q is recorded here; remit undo lists those that are", id)
+		return nil, fmt.Errorf("no change %q is recorded here; %s lists those that are", id, state.Shell().Remit("undo"))
 	}
 	record, err := changes.Read(state, known[at])
 	if err != nil {

@@ -83,6 +83,14 @@ func Serve(ctx context.Context, session *api.Session, in io.Reader, out io.Write
 // Call is [api.Session.Call], or a wrapper of it.
 type Call func(ctx context.Context, method string, params any) (any, error)
 
+// Explained is a refusal whose frame carries details that the Gateway's would not have.
+type Explained struct {
+	Err     error
+	Details any
+}
+
+func (e Explained) Error() string { return e.Err.Error() }
+
 // Answer gives the response to one frame that came by another way than a line.
 func Answer(ctx context.Context, call Call, frame []byte) []byte {
 	req := parse(bytes.TrimSpace(frame), len(frame) <= MaxLineBytes)
@@ -114,7 +122,12 @@ func failed(req request, why *failure) response { return response{Type: "res", I
 
 func failureOf(method string, err error) *failure {
 	var conflict *board.Conflict
+	var explained Explained
 	switch {
+	case errors.As(err, &explained):
+		why := failureOf(method, explained.Err)
+		why.Details = explained.Details
+		return why
 	case errors.Is(err, api.ErrUnknown):
 		// The Gateway's clients tell this case from other invalid requests by its text.
 		return &failure{Code: codeInvalid, Message: fmt.Sprintf("unknown method: %.200s", method)}

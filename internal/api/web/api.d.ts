@@ -12,7 +12,7 @@ interface Settings {
   templates: { templateId: string; priority: string; labels: string; notes: string }[];
   engines: Record<string, string>;
   maxAttachmentBytes: number;
-  commandPrefixes: { pattern: string; text: string }[];
+  shell: { installation: string };
 }
 
 interface Cause { code: string; message: string }
@@ -215,4 +215,13 @@ interface Page {
   title: string;
   load(): Promise<unknown>;
   view(): View;
+}
+
+/** What the server adds to a refusal. */
+interface Details {
+  /** The card as it is now, after a conflict. */
+  card?: Card;
+  code?: "parameter.required" | "parameter.invalid" | "card.state" | "card.absent" | "MISSING_SCOPE";
+  parameter?: string;
+  problem?: string;
 }

@@ -35,12 +35,12 @@ func (s *Server) calls(lifetime context.Context) http.Handler {
 		}
 		result, err := session.Call(ctx, method, params)
 		if errors.Is(err, api.ErrScope) {
-			err = fmt.Errorf("%w; remit serve --as %s allows changes", err, api.Write)
+			err = fmt.Errorf("%w; `%s` allows changes", err, session.State.Shell().Remit("serve --as", api.Write))
 		}
 		if err != nil {
-			return nil, err
+			return nil, explained(err)
 		}
-		return forThePage(result), nil
+		return forThePage(result, session.State.Shell()), nil
 	}
 	return http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
 		if !running.TryAcquire(1) {

@@ -1,15 +1,18 @@
 package web
 
 import (
+	"errors"
 	"slices"
 
 	"github.com/remit/remit/internal/api"
+	"github.com/remit/remit/internal/api/rpc"
 	"github.com/remit/remit/internal/board"
 	"github.com/remit/remit/internal/nextstep"
+	"github.com/remit/remit/internal/shell"
 )
 
 // forThePage takes out of a result what a page must not have, and adds the shell commands that it shows.
-func forThePage(result any) any {
+func forThePage(result any, sh shell.Shell) any {
 	switch result := result.(type) {
 	case board.Claimed:
 		result.Token = board.Redacted // an operator needs none to release the claim
@@ -18,23 +21,35 @@ func forThePage(result any) any {
 		return struct {
 			*api.CardView
 			Commands []string `json:"commands"`
-		}{result, configCommands(result)}
+		}{result, configCommands(sh, result)}
 	case api.HeldResult:
 		return struct {
 			api.HeldResult
 			Steps []nextstep.HeldStep `json:"steps"`
-		}{result, nextstep.ForHeld(result.Held)}
+		}{result, nextstep.ForHeld(sh, result.Held)}
 	}
 	return result
 }
 
-func configCommands(view *api.CardView) (commands []string) {
+// explained adds the typed cause by which the page knows a refusal.
+func explained(err error) error {
+	if errors.Is(err, board.ErrNoCard) {
+		return rpc.Explained{Err: err, Details: board.Cause{Code: board.CodeNoCard}}
+	}
+	refusal, refused := err.(*board.Refusal) //nolint:errorlint // the parts are only those of an unwrapped message
+	if refused && refusal.Cause.Code != "" {
+		return rpc.Explained{Err: err, Details: refusal.Cause}
+	}
+	return err
+}
+
+func configCommands(sh shell.Shell, view *api.CardView) (commands []string) {
 	if view.Decision == nil {
 		return nil
 	}
 	for _, reason := range view.Decision.Reasons {
 		for _, setting := range reason.Set {
-			if command := nextstep.ConfigCommand(setting); !slices.Contains(commands, command) {
+			if command := nextstep.ConfigCommand(sh, setting); !slices.Contains(commands, command) {
 				commands = append(commands, command)
 			}
 		}

@@ -5,7 +5,7 @@ import (
 
 	"github.com/remit/remit/internal/board"
 	"github.com/remit/remit/internal/dispatch"
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/shell"
 )
 
 // settings is what does not change while the server runs, so that the page keeps no copy of it.
@@ -19,7 +19,7 @@ type settings struct {
 	Templates          []board.Template  `json:"templates"`
 	Engines            map[string]string `json:"engines"`
 	MaxAttachmentBytes int               `json:"maxAttachmentBytes"`
-	Prefixes           []openclaw.Prefix `json:"commandPrefixes"`
+	Shell              shell.Shell       `json:"shell"`
 }
 
 func (s *Server) serveSettings(w http.ResponseWriter, r *http.Request) {
@@ -27,7 +27,7 @@ func (s *Server) serveSettings(w http.ResponseWriter, r *http.Request) {
 		Caller: s.session.Caller.String(), Writable: s.session.MayWrite(r.Context(), "the page") == nil,
 		StateDir: s.session.State.Dir, Example: s.session.Offline,
 		Statuses: board.Statuses, Priorities: board.Priorities, Templates: board.TemplateFields,
-		Engines: dispatch.Engines, MaxAttachmentBytes: board.MaxAttachmentBytes, Prefixes: s.session.State.Prefixes(),
+		Engines: dispatch.Engines, MaxAttachmentBytes: board.MaxAttachmentBytes, Shell: s.session.State.Shell(),
 	}
 	encoded, err := board.Marshal(answer)
 	if err != nil {

@@ -35,6 +35,7 @@ func (t *tx) verifyBacking(f *flows.Flow, child flows.Task) error {
 	if alone, err := t.mayWrite(ownTask, child.TaskID); err != nil || !alone {
 		return err
 	}
-	return refuse(codeUnverified, f, "no task of this owner backs the run of child %[1]s, so nothing was cancelled. "+
-		"If that run is over, record it first: remit tasks end %[1]s --status cancelled", child.TaskID)
+	return refuse(codeUnverified, f, "no task of this owner backs the run of child %s, so nothing was cancelled. "+
+		"If that run is over, record it first: %s",
+		child.TaskID, t.state.Shell().Remit("tasks end", child.TaskID, "--status", "cancelled"))
 }

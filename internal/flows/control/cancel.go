@@ -93,8 +93,8 @@ func (s Store) settle(ctx context.Context, flowID string) (Result, error) {
 			return Result{Code: codeTerminal, Current: done.Flow, Message: refuseEnded(done.Flow).Error()}, nil
 		case !progress || round > cancelRounds:
 			return Result{Code: codeChildrenActive, Current: done.Flow, Message: fmt.Sprintf(
-				"the cancel is stored, but task %s has not stopped (%s). Cancel again, or run remit tasks maintenance --apply",
-				pending[0].TaskID, stopper.why(pending[0]))}, nil
+				"the cancel is stored, but task %s has not stopped (%s). Cancel again, or run %s",
+				pending[0].TaskID, stopper.why(pending[0]), s.State.Shell().Remit("tasks maintenance --apply"))}, nil
 		}
 		progress = stopper.stop(ctx, pending)
 	}

@@ -18,6 +18,7 @@ type tx struct {
 	conn   *sql.Conn
 	now    int64
 	agent  string
+	state  openclaw.State
 	beside *neighbor // nil until somebody has looked
 }
 

@@ -108,7 +108,7 @@ func (s Store) create(ctx context.Context) error {
 func (s Store) transact(ctx context.Context, db *sql.DB, beside *neighbor, run func(*tx) error) error {
 	return sqlite.Writing.Run(ctx, db, s.path(), func(ctx context.Context, conn *sql.Conn) error {
 		// The clock is read only now, so that a write that waited is not dated before the one it waited for.
-		t := &tx{ctx: ctx, conn: conn, now: s.Now(), agent: s.Agent, beside: beside}
+		t := &tx{ctx: ctx, conn: conn, now: s.Now(), agent: s.Agent, state: s.State, beside: beside}
 		if err := s.State.CheckFence(ctx, conn); err != nil {
 			return err
 		}

@@ -7,6 +7,7 @@ import (
 	"github.com/remit/remit/internal/openclaw/configdoc"
 	"github.com/remit/remit/internal/openclaw/ident"
 	"github.com/remit/remit/internal/openclaw/release"
+	"github.com/remit/remit/internal/shell"
 )
 
 // KeyReview is what a release makes of the config's keys, beyond what [Validate] refuses.
@@ -20,7 +21,7 @@ type KeyReview struct {
 
 // ReviewKeys holds every key of the config to the schemas that were recorded of the release.
 // The config is taken to come from another known release.
-func ReviewKeys(doc *configdoc.Document, r release.Release, from string) (review KeyReview) {
+func ReviewKeys(doc *configdoc.Document, r release.Release, from string, sh shell.Shell) (review KeyReview) {
 	if r.StandIn {
 		return review
 	}
@@ -35,7 +36,7 @@ func ReviewKeys(doc *configdoc.Document, r release.Release, from string) (review
 		switch {
 		case !s.retired && !strayBefore[s.Node]: // the migrations of a plugin that is installed apart are not recorded
 			review.Refused = append(review.Refused, s.Fault("is not a setting of OpenClaw %s, though %s takes it; "+
-				"its plugin may move it when you run openclaw doctor --fix", version, from))
+				"its plugin may move it when you run %s", version, from, sh.OpenClaw("doctor --fix")))
 		case !s.retired:
 			review.Refused = append(review.Refused, s.refusal(version))
 		case doc.HasIncludes:

@@ -1,8 +1,6 @@
 package plugins
 
 import (
-	"al.essio.dev/pkg/shellescape"
-
 	"github.com/remit/remit/internal/openclaw/configdoc"
 )
 
@@ -20,7 +18,7 @@ func (s *Set) WorkboardObstacles() (obstacles []Obstacle) {
 	if entry.enabled != nil {
 		key = entry.enabled.Key().String()
 	}
-	enable := shellescape.QuoteCommand([]string{"openclaw", "config", "set", key, "true"})
+	enable := s.state.Shell().OpenClaw("config set", key, "true")
 	switch {
 	case s.lists("deny", "workboard"):
 		obstacles = append(obstacles, Obstacle{"blocked", "plugins.deny names it", "Take workboard out of plugins.deny."})
@@ -32,7 +30,7 @@ func (s *Set) WorkboardObstacles() (obstacles []Obstacle) {
 	switch enabled := configdoc.Optional[bool](entry.enabled); {
 	case !plugins.Get("enabled").BoolOr(true):
 		obstacles = append(obstacles, Obstacle{
-			"disabled", "plugins.enabled is false", "openclaw config set plugins.enabled true",
+			"disabled", "plugins.enabled is false", s.state.Shell().OpenClaw("config set plugins.enabled true"),
 		})
 	case enabled != nil && !*enabled:
 		obstacles = append(obstacles, Obstacle{"disabled", key + " is false", enable})

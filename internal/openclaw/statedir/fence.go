@@ -29,7 +29,8 @@ func (s State) CheckFence(ctx context.Context, shared sqlite.Querier) error {
 	}
 	switch err := json.Unmarshal([]byte(claims[0]), &claim); {
 	case err != nil || claim.Version != 1 || claim.Mode != "external" || claim.Manager == "":
-		return fmt.Errorf("%w by a claim that cannot be read; openclaw database ownership status says more", ErrFenced)
+		return fmt.Errorf("%w by a claim that cannot be read; %s says more",
+			ErrFenced, s.Shell().OpenClaw("database ownership status"))
 	case !strings.EqualFold(s.getenv("OPENCLAW_SUPERVISOR_MODE"), "external"):
 		return fmt.Errorf("%w by the supervisor %.80q; run remit through it, with OPENCLAW_SUPERVISOR_MODE=external",
 			ErrFenced, claim.Manager)

@@ -53,10 +53,10 @@ type sender struct {
 	} `json:"connection"`
 }
 
-func (r request) checkVersion() error {
+func (r request) checkVersion(where openclaw.Location) error {
 	if r.Version != wireVersion {
-		return fmt.Errorf("the plugin's request has version %d and this remit knows %d; run remit plugin install",
-			r.Version, wireVersion)
+		return fmt.Errorf("the plugin's request has version %d and this remit knows %d; run %s",
+			r.Version, wireVersion, where.Shell().Remit("plugin install"))
 	}
 	return nil
 }

@@ -17,7 +17,6 @@ import (
 
 const (
 	maxRequestsAtOnce = 64
-	noVerdict         = "remit gave no verdict; run remit plugin status"
 )
 
 // reply is what index.js reads back.
@@ -35,6 +34,7 @@ type reply struct {
 
 // Serve answers a line of JSON with one, in any order, until its input ends.
 func Serve(ctx context.Context, in io.Reader, out io.Writer, where openclaw.Location) error {
+	noVerdict := "remit gave no verdict; run " + where.Shell().Remit("plugin status")
 	replies := &replyWriter{out: out}
 	enforcer := enforce.New(ctx, replies)
 	defer enforcer.Close()
@@ -63,7 +63,7 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, where openclaw.Loca
 }
 
 func answer(ctx context.Context, enforcer *enforce.Enforcer, asked request, where openclaw.Location) (reply, error) {
-	if err := asked.checkVersion(); err != nil {
+	if err := asked.checkVersion(where); err != nil {
 		return reply{}, err
 	}
 	if asked.Ask == askTools {
@@ -88,8 +88,8 @@ func answer(ctx context.Context, enforcer *enforce.Enforcer, asked request, wher
 		enforcer.End(ctx, session)
 		return reply{}, nil
 	}
-	return reply{}, fmt.Errorf("the plugin asks for %q, which this remit does not know; run remit plugin install",
-		asked.Ask)
+	return reply{}, fmt.Errorf("the plugin asks for %q, which this remit does not know; run %s",
+		asked.Ask, where.Shell().Remit("plugin install"))
 }
 
 func verdict(answer enforce.Answer, err error) (reply, error) {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/shell"
 	"github.com/remit/remit/internal/store/record"
 )
 
@@ -77,10 +78,11 @@ func (b pluginsBlock) allowsOnlyRemit() bool {
 }
 
 // obstacles lists the operator's own settings that keep the plugin from loading.
-func (b pluginsBlock) obstacles() []string {
+func (b pluginsBlock) obstacles(sh shell.Shell) []string {
 	found := []string{}
 	if b.Enabled != nil && !*b.Enabled {
-		found = append(found, "plugins.enabled is false, so no plugin loads: openclaw config set plugins.enabled true")
+		found = append(found,
+			"plugins.enabled is false, so no plugin loads: "+sh.OpenClaw("config set plugins.enabled true"))
 	}
 	if slices.ContainsFunc(b.Deny, isRemit) {
 		found = append(

@@ -29,7 +29,7 @@ func (p *Plan) checkSameView(paths hostpath.Map) error {
 	dir := p.in.State.Dir
 	if stored := p.block.stored.StateDir; stored != "" && !sameFile(p.in.State.Resolve(stored), dir) {
 		return fmt.Errorf("the plugin was installed where this state directory is %s, not %s.\n"+
-			"If it has moved, run remit plugin uninstall first.\n%s", stored, dir, composeRecipe)
+			"If it has moved, run %s first.\n%s", stored, dir, p.in.State.Shell().Remit("plugin uninstall"), composeRecipe)
 	}
 	if seen := paths.ToGateway(dir); paths.ToEngine(dir) == dir && !sameFile(seen, dir) {
 		return fmt.Errorf("by the path map this is the host, and the Gateway knows %s as %s.\n%s", dir, seen, composeRecipe)

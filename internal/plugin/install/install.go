@@ -81,11 +81,12 @@ func PlanInstall(ctx context.Context, in *openclaw.Installation, given Settings)
 			WasAllowed: slices.ContainsFunc(p.block.Allow, isRemit), NewConfig: !in.Config.Found,
 		}
 	}
-	p.Obstacles = p.block.obstacles()
+	p.Obstacles = p.block.obstacles(in.State.Shell())
 	p.Restart = p.Restart || p.block.entry != nil && len(p.Files) > 0 // it has loaded the old files
 	if len(in.Config.WorkboardObstacles()) > 0 {
 		p.Notes = append(
-			p.Notes, "Workboard is not enabled, so the plugin has no card to judge: openclaw plugins enable workboard",
+			p.Notes, "Workboard is not enabled, so the plugin has no card to judge: "+
+				in.State.Shell().OpenClaw("plugins enable workboard"),
 		)
 	}
 	return p, nil

@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/shell"
 	"github.com/remit/remit/internal/store/record"
 	"github.com/remit/remit/policy"
 )
@@ -25,7 +26,7 @@ const (
 // Outdated is the code of the warning about a plugin that an older remit wrote, and that judges less.
 const Outdated = "plugin.outdated"
 
-const reinstall = "run remit plugin install"
+func reinstall(sh shell.Shell) string { return "run " + sh.Remit("plugin install") }
 
 // Status is what is known of the plugin. Mode, PolicyDigest and Binary are the Gateway's own when
 // it is in force; otherwise they are as configured, and there is no digest.
@@ -54,6 +55,7 @@ func warning(code, message, fix string) policy.Finding {
 // Configured reads the config and dials nothing, so it never says that the plugin is in force.
 // Its causes are the settings that keep the hook from being registered.
 func Configured(inst *openclaw.Installation) Status {
+	sh := inst.State.Shell()
 	status := Status{State: Unverified, Causes: []policy.Finding{}, Warnings: []policy.Finding{}, Ungated: []Runner{}}
 	cause := func(code, message, fix string) { status.Causes = append(status.Causes, fault(code, message, fix)) }
 	if inst.ConfigErr != nil {
@@ -72,7 +74,7 @@ func Configured(inst *openclaw.Installation) Status {
 	entry, keys := inst.Config.GatePlugin(), inst.Config.GateKeys()
 	if !entry.Present {
 		status.State = NotInstalled
-		cause("plugin.absent", "the config has no plugins.entries.remit", reinstall)
+		cause("plugin.absent", "the config has no plugins.entries.remit", reinstall(sh))
 		return status
 	}
 	status.Mode, status.Binary = record.ModeEnforce, entry.Binary
@@ -90,27 +92,27 @@ func Configured(inst *openclaw.Installation) Status {
 	}
 	isOurs := func(id string) bool { return strings.EqualFold(strings.TrimSpace(id), openclaw.PluginID) }
 	if plugins.Enabled != nil && !*plugins.Enabled {
-		cause("plugin.disabled", "plugins.enabled is false", "openclaw config set plugins.enabled true")
+		cause("plugin.disabled", "plugins.enabled is false", sh.OpenClaw("config set plugins.enabled true"))
 	}
 	if !entry.Enabled {
-		cause("plugin.disabled", entryKey(keys.Enabled)+".enabled is not true", reinstall)
+		cause("plugin.disabled", entryKey(keys.Enabled)+".enabled is not true", reinstall(sh))
 	}
 	if slices.ContainsFunc(plugins.Deny, isOurs) {
 		cause("plugin.disabled", "plugins.deny names remit", "take it out of that list")
 	}
 	if len(plugins.Allow) > 0 && !slices.ContainsFunc(plugins.Allow, isOurs) {
-		cause("plugin.disabled", "plugins.allow does not name remit", reinstall)
+		cause("plugin.disabled", "plugins.allow does not name remit", reinstall(sh))
 	}
 	if fault := loadFault(inst.Config); fault != "" {
-		cause("plugin.disabled", fault, reinstall)
+		cause("plugin.disabled", fault, reinstall(sh))
 	}
 	if status.Mode == record.ModeObserve && keys.Config != openclaw.PluginID && len(keys.All) > 1 {
 		cause("plugin.disabled", entryKey(keys.Config)+" is a second entry for remit, and sets mode observe",
-			reinstall)
+			reinstall(sh))
 	}
 	if !entry.ConversationAccess {
 		cause("plugin.no_access",
-			entryKey(keys.Hooks)+".hooks.allowConversationAccess is not true, so OpenClaw drops the hook", reinstall)
+			entryKey(keys.Hooks)+".hooks.allowConversationAccess is not true, so OpenClaw drops the hook", reinstall(sh))
 	}
 	return status
 }

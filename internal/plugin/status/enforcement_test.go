@@ -9,6 +9,7 @@ import (
 	"testing/fstest"
 
 	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/shell"
 	"github.com/remit/remit/policy"
 )
 
@@ -99,15 +100,15 @@ func TestUngatedAgents(t *testing.T) {
 
 func TestOnlyAFullAnswerIsProof(t *testing.T) {
 	full := proof{Version: 1, Registered: true, Policy: "d"}
-	if doubt := doubtOf(full, nil, true); doubt != nil {
+	if doubt := doubtOf(full, nil, true, shell.Shell{}); doubt != nil {
 		t.Error(doubt)
 	}
 	for code, doubt := range map[string]*policy.Finding{
-		"gateway.unavailable":   doubtOf(full, errors.New("closed"), true),
-		"plugin.not_loaded":     doubtOf(proof{}, errNotLoaded, true),
-		"plugin.version":        doubtOf(proof{Version: 2, Registered: true, Policy: "d"}, nil, true),
-		"plugin.not_registered": doubtOf(proof{Version: 1, Policy: "d"}, nil, true),
-		"plugin.binary":         doubtOf(proof{Version: 1, Registered: true, Error: "missing"}, nil, true),
+		"gateway.unavailable":   doubtOf(full, errors.New("closed"), true, shell.Shell{}),
+		"plugin.not_loaded":     doubtOf(proof{}, errNotLoaded, true, shell.Shell{}),
+		"plugin.version":        doubtOf(proof{Version: 2, Registered: true, Policy: "d"}, nil, true, shell.Shell{}),
+		"plugin.not_registered": doubtOf(proof{Version: 1, Policy: "d"}, nil, true, shell.Shell{}),
+		"plugin.binary":         doubtOf(proof{Version: 1, Registered: true, Error: "missing"}, nil, true, shell.Shell{}),
 	} {
 		if doubt == nil || doubt.Code != code {
 			t.Errorf("got %v, want %s", doubt, code)

@@ -12,6 +12,7 @@ import (
 	"github.com/remit/remit/internal/facts"
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/openclaw/gateway"
+	"github.com/remit/remit/internal/shell"
 	"github.com/remit/remit/policy"
 )
 
@@ -42,13 +43,14 @@ func Verify(ctx context.Context, inst *openclaw.Installation) Status {
 	}
 	live, err := askGateway(ctx, inst)
 	status.Warnings = append(status.Warnings, outdated(inst.State, live)...)
-	doubt := doubtOf(live, err, inst.Config.ReloadsPlugins())
+	doubt := doubtOf(live, err, inst.Config.ReloadsPlugins(), inst.State.Shell())
 	if doubt != nil {
 		status.Causes = append(status.Causes, *doubt)
 	}
 	if problem := facts.Rules(inst.State).Problem(); problem != "" {
 		status.Causes = append(status.Causes, fault(
-			"policy.invalid", "policy.invalid denies every card: "+problem, "mend the rule, then run remit policy test",
+			"policy.invalid", "policy.invalid denies every card: "+problem,
+			"mend the rule, then run "+inst.State.Shell().Remit("policy test"),
 		))
 		if doubt == nil {
 			status.State = Refusing
@@ -83,11 +85,11 @@ func outdated(state openclaw.State, live proof) []policy.Finding {
 	const noCalls, noEarly = "judges no tool call and records no run", "refuses no card early, and overlooks some writes"
 	onDisk := func(lack string) []policy.Finding {
 		message := "an older remit installed the plugin, which " + lack + "; install it again"
-		return []policy.Finding{warning(Outdated, message, reinstall)}
+		return []policy.Finding{warning(Outdated, message, reinstall(state.Shell()))}
 	}
 	running := func(lack string) []policy.Finding {
 		message := "the Gateway runs an older plugin, which " + lack + "; install it again"
-		return []policy.Finding{warning(Outdated, message, reinstall+", then restart the Gateway")}
+		return []policy.Finding{warning(Outdated, message, reinstall(state.Shell())+", then restart the Gateway")}
 	}
 	installed, unread := os.ReadFile(filepath.Join(state.GateFolder(), "index.js"))
 	switch {
@@ -113,7 +115,7 @@ func nextStep(reloads bool) string {
 }
 
 // doubtOf says why an answer is no proof, or gives nil.
-func doubtOf(live proof, err error, reloads bool) *policy.Finding {
+func doubtOf(live proof, err error, reloads bool, sh shell.Shell) *policy.Finding {
 	restart := nextStep(reloads) + "; if that does not help, look for remit in its log"
 	switch {
 	case errors.Is(err, errNotLoaded):
@@ -123,14 +125,14 @@ func doubtOf(live proof, err error, reloads bool) *policy.Finding {
 	case live.Version != proofVersion:
 		return new(fault(
 			"plugin.version", "the Gateway runs a plugin that this remit does not know",
-			reinstall+", then restart the Gateway",
+			reinstall(sh)+", then restart the Gateway",
 		))
 	case !live.Registered:
 		return new(fault("plugin.not_registered",
 			"the Gateway has loaded the plugin, but its hook is not registered", restart))
 	case live.Error != "" || live.Policy == "":
 		return new(fault("plugin.binary",
-			"the hook is registered, but gets no verdicts, so in enforce mode no worker runs: "+live.Error, reinstall))
+			"the hook is registered, but gets no verdicts, so in enforce mode no worker runs: "+live.Error, reinstall(sh)))
 	}
 	return nil
 }

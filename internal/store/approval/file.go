@@ -124,7 +124,8 @@ func Revoke(ctx context.Context, state openclaw.State, prefix string) (Approval,
 		all, err := List(ctx, state)
 		all = slices.DeleteFunc(all, func(f File) bool { return prefix == "" || !strings.HasPrefix(f.CardID, prefix) })
 		if len(all) != 1 {
-			unclear := fmt.Errorf("%d approved cards start with %q; remit approvals lists them", len(all), prefix)
+			unclear := fmt.Errorf("%d approved cards start with %q; %s lists them",
+				len(all), prefix, state.Shell().Remit("approvals"))
 			return Approval{}, cmp.Or(err, unclear)
 		}
 		file = all[0]

@@ -48,8 +48,8 @@ func (b Backup) PutBack(ctx context.Context, state openclaw.State, locks Locks, 
 			err = setAside(ctx, state, locks, steps[i])
 		}
 		if err != nil {
-			return "", fmt.Errorf("could not restore %s: %w\nNothing is lost. To finish: remit doctor restore %s --yes",
-				step.Path, err, b.ID)
+			return "", fmt.Errorf("could not restore %s: %w\nNothing is lost. To finish: %s",
+				step.Path, err, state.Shell().Remit("doctor restore", b.ID, "--yes"))
 		}
 	}
 	return id, format.Write(filepath.Join(folder, receiptName), &receipt{Backup: b.ID})

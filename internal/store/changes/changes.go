@@ -18,7 +18,6 @@ import (
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/openclaw/configedit"
 	"github.com/remit/remit/internal/store"
-	"github.com/remit/remit/internal/term"
 )
 
 const (
@@ -99,11 +98,8 @@ func ConfigChange(command string, draft *configedit.Draft) Record {
 	return r
 }
 
-// Command is the command that undoes a change, without the installation.
-func Command(id string) string { return "remit undo " + id + " --yes" }
-
 // Lines are the shell lines that undo the change, from any shell.
-func (r *Record) Lines() []string { return []string{term.Unquote(r.state.Pasteable(Command(r.ID)))} }
+func (r *Record) Lines() []string { return []string{r.state.Shell().Remit("undo", r.ID, "--yes")} }
 
 // Save stores the record as it is now.
 func (r *Record) Save() error {

@@ -31,7 +31,7 @@ func registered(state openclaw.State) ([]string, error) {
 	case errors.Is(err, fs.ErrNotExist):
 		return nil, nil
 	case errors.Is(err, store.ErrDamaged):
-		return nil, fmt.Errorf("%w; run remit policy register to write it anew", err)
+		return nil, fmt.Errorf("%w; run %s to write it anew", err, state.Shell().Remit("policy register"))
 	case err != nil:
 		return nil, err
 	}

@@ -34,7 +34,8 @@ func Read(state openclaw.State) []policy.Source {
 	for _, name := range names {
 		if !slices.ContainsFunc(sources, func(source policy.Source) bool { return source.Name == name }) {
 			sources = append(sources, policy.Source{
-				Name: name, Problem: "this registered rule is missing; if it was removed on purpose, run remit policy register",
+				Name: name, Problem: "this registered rule is missing; if it was removed on purpose, run " +
+					state.Shell().Remit("policy register"),
 			})
 		}
 	}

@@ -4,11 +4,12 @@ import { redraw } from "./screen.js";
 export class Failure extends Error {
   /**
    * @param {string} message
-   * @param {Card} [current] the card as it is now, after a conflict
+   * @param {Details} [details]
    */
-  constructor(message, current) {
-    super(message);
-    this.current = current;
+  constructor(message, details = {}) {
+    super(inPageWords(details) ?? message);
+    this.code = details.code;
+    this.current = details.card;
   }
 }
 
@@ -18,13 +19,16 @@ export class Unanswered extends Failure {}
 /** @type {Record<string, string>} the page's words for the parameters that a refusal names */
 const parameterNames = { body: "the comment", title: "the title", notes: "the notes field", label: "what was checked", sourceUrl: "the source link", path: "the folder", branch: "the branch", fileName: "the file's name" };
 
-/** @param {string} refusal */
-const inPageWords = (refusal) =>
-  refusal
-    .replace(/^(\w+)(?= is required| has \d)/, (name) => parameterNames[name] ?? name)
-    .replace(/ is required$/, " cannot be empty")
-    .replace(/^card \S+ (?=cannot |is )/, "the card ")
-    .replace(/^a dir workspace/, "a folder");
+/** @param {Details} details */
+function inPageWords({ code, parameter = "", problem }) {
+  const name = parameterNames[parameter] ?? parameter;
+  if (code === "parameter.required") return `${name} cannot be empty`;
+  if (code === "parameter.invalid") return `${name} ${problem}`;
+  return code === "card.state" ? `the card ${problem}` : undefined;
+}
+
+/** @param {unknown} error */
+export const codeOf = (error) => (error instanceof Failure ? error.code : undefined);
 
 /** @param {unknown} error */
 export const messageOf = (error) => (error instanceof Error ? error.message : String(error));
@@ -52,12 +56,22 @@ export async function call(method, params = {}) {
     headers: { "Content-Type": "application/json" },
     body: JSON.stringify({ type: "req", id: 1, method, params }),
   });
-  if (!frame.ok) throw new Failure(inPageWords(frame.error.message), frame.error.details?.card);
+  if (!frame.ok) throw new Failure(frame.error.message, frame.error.details);
   return frame.payload;
 }
 
 /** @type {Settings} */
 export const settings = await request("/api/settings");
+
+/**
+ * A command that acts on this installation when it is pasted into a new shell.
+ * @param {string} subcommand a literal, which may have flags
+ * @param {string[]} words each is quoted
+ */
+export function remit(subcommand, ...words) {
+  const quoted = words.map((word) => (/^[\w@%+=:,./-]+$/.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`));
+  return [`${settings.shell.installation}remit`, subcommand, ...quoted].join(" ");
+}
 
 /**
  * The latest answer to one question. An answer that a later question has overtaken is dropped.
@@ -67,6 +81,8 @@ export class Query {
   /** @type {Results[Method] | undefined} */
   value;
   error = "";
+  /** @type {Details["code"]} that of the error */
+  code;
   #method;
   #asked = "";
   #turn = 0;
@@ -91,7 +107,7 @@ export class Query {
       const value = await call(this.#method, params);
       if (turn === this.#turn) [this.value, this.error] = [value, ""];
     } catch (error) {
-      if (turn === this.#turn) this.error = messageOf(error);
+      if (turn === this.#turn) [this.error, this.code] = [messageOf(error), codeOf(error)];
     }
     redraw();
   }

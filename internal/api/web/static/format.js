@@ -1,5 +1,4 @@
 // Values as people read them.
-import { settings } from "./api.js";
 import { clean, html } from "./markup.js";
 
 const relative = new Intl.RelativeTimeFormat("en", { numeric: "auto" });
@@ -39,11 +38,8 @@ export const words = (name) => name.charAt(0).toUpperCase() + name.slice(1).repl
 /** @param {string} text a message that was written to follow a prefix. A name at its start, such as card.title, keeps its case. */
 export const sentence = (text) => text.replace(/^(?!remit\b)[a-z](?=[a-z']*[ ,]|[a-z]*$)/, (first) => first.toUpperCase()) + (/[.?]$/.test(text) ? "" : ".");
 
-/** Makes each command in a text work when it is pasted into a new shell. @param {string} text */
-export const pasteable = (text) => settings.commandPrefixes.reduce((done, prefix) => done.replace(new RegExp(prefix.pattern, "g"), (_, before, command) => before + prefix.text + command), text);
-
 /** @param {string} text in which `this` is code */
-export const withCode = (text) => pasteable(text).split("`").map((part, i) => (i % 2 ? html`<code>${part}</code>` : clean(part)));
+export const withCode = (text) => text.split("`").map((part, i) => (i % 2 ? html`<code>${part}</code>` : clean(part)));
 
 /**
  * A link if the address is http or https, and else only text.

@@ -1,5 +1,5 @@
 // What is around every page: the navigation, the state of the connection, and the theme.
-import { settings } from "./api.js";
+import { remit, settings } from "./api.js";
 import { sentence } from "./format.js";
 import { gateway } from "./gateway.js";
 import { icon } from "./icons.js";
@@ -34,7 +34,7 @@ function banner() {
   if (status.link === "ended") return html`<p class="banner bad" role="alert">remit no longer accepts this page. If it was started again, open the address that it printed.</p>`;
   if (status.link === "lost") return html`<p class="banner bad" role="alert">remit does not answer, so this page may be out of date. Is <code>remit serve</code> still running?</p>`;
   if (settings.example) return html`<p class="banner">This is an example installation with stand-in containers. Change whatever you like.</p>`;
-  if (!settings.writable) return html`<p class="banner">${icon("lock")} Read-only. <code>remit serve --as operator.write</code> allows changes.</p>`;
+  if (!settings.writable) return html`<p class="banner">${icon("lock")} Read-only. <code>${remit("serve --as operator.write")}</code> allows changes.</p>`;
   return nothing;
 }
 

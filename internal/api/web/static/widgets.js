@@ -1,5 +1,5 @@
 // Pieces that several views share.
-import { pasteable, sentence, withCode, words } from "./format.js";
+import { sentence, withCode, words } from "./format.js";
 import { icon } from "./icons.js";
 import { html, live, nothing, valueOf } from "./markup.js";
 import { address, go, param, typeInto } from "./route.js";
@@ -113,9 +113,8 @@ export function firstOf(name, all, step = 100) {
  */
 export const cardLink = (id, title) => html`<a data-route href=${address({ card: id })}>${title || id}</a>`;
 
-/** @param {string} lines */
-export function command(lines) {
-  const text = pasteable(lines);
+/** @param {string} text */
+export function command(text) {
   const copy = () => navigator.clipboard.writeText(text).then(() => toast("Copied."), () => toast("The browser did not allow copying.", "bad"));
   return html`<div class="command"><pre>${text}</pre><button class="small" @click=${copy}>Copy</button></div>`;
 }

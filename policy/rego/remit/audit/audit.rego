@@ -5,6 +5,8 @@
 #   - input: schema.audit.data
 package remit.audit
 
+import data.remit.lib
+
 # A finding, built from the metadata of the rule that gives it.
 finding(rule, kind, id, path, message) := {
 	"code": rule.custom.code,
@@ -12,7 +14,7 @@ finding(rule, kind, id, path, message) := {
 	"subject": {"kind": kind, "id": id},
 	"path": path,
 	"message": message,
-	"fix": rule.custom.fix,
+	"fix": lib.with_commands(rule.custom.fix),
 	"setting": object.get(rule.custom, "setting", ""),
 }
 

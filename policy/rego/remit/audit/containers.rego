@@ -4,7 +4,7 @@ import data.remit.lib
 
 about_container(rule, container, text) := object.union(found, {"fix": fix}) if {
 	found := finding(rule, "container", container.id, "", sprintf("container %s %s", [container.name, text]))
-	fix := replace(found.fix, "`docker ", sprintf("`%s ", [engine_command(container)]))
+	fix := lib.with_commands(replace(rule.custom.fix, "`docker ", sprintf("`%s ", [engine_command(container)])))
 }
 
 engine_command(container) := "podman" if {

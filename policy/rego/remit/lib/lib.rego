@@ -38,7 +38,7 @@ curable(rule, message, settings) := {
 	"ruleId": rule.custom.id,
 	"code": rule.custom.code,
 	"message": message,
-	"fix": rule.custom.fix,
+	"fix": with_commands(rule.custom.fix),
 	"set": settings,
 }
 

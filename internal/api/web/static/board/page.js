@@ -1,5 +1,5 @@
 // The board: one column for each status.
-import { settings } from "../api.js";
+import { remit, settings } from "../api.js";
 import { openEditor } from "../card/editor.js";
 import { count, sentence, withCode, words } from "../format.js";
 import { html, nothing, repeat } from "../markup.js";
@@ -60,7 +60,7 @@ function whyEmpty({ cards, boards }) {
   if (chosen.some((each) => each.archived)) return emptyState("Every card is archived", html`<a data-route href=${address({ archived: "1" })}>Show them</a>`);
   return emptyState(
     "No cards yet",
-    settings.writable ? html`<button class="link" @click=${() => openEditor()}>Create the first one.</button>` : html`Create one with <code>remit workboard create</code>.`,
+    settings.writable ? html`<button class="link" @click=${() => openEditor()}>Create the first one.</button>` : html`Create one with <code>${remit("workboard create")}</code>.`,
   );
 }
 
@@ -87,11 +87,11 @@ function summary(tiles, { cards, judgedAs }) {
 function columns(view) {
   const tiles = visibleTiles();
   const byStatus = Map.groupBy(tiles, (tile) => tile.status);
-  const unplaced = tiles.filter((tile) => !settings.statuses.includes(tile.status)).map((tile) => `card ${tile.id} has the unknown status ${tile.status}; run remit doctor`);
+  const unplaced = tiles.filter((tile) => !settings.statuses.includes(tile.status)).map((tile) => `card ${tile.id} has the unknown status ${tile.status}; run \`${remit("doctor")}\``);
   const problems = [...view.problems, ...unplaced];
   return html`
     ${problems.slice(0, problemsShown).map((each) => notice("warn", withCode(sentence(each))))}
-    ${problems.length > problemsShown ? notice("warn", `${count(problems.length - problemsShown, "more problem")}; remit doctor lists them.`) : nothing}
+    ${problems.length > problemsShown ? notice("warn", `${count(problems.length - problemsShown, "more problem")}; ${remit("doctor")} lists them.`) : nothing}
     ${tiles.length ? nothing : whyEmpty(view)}
     <div class="columns">${settings.statuses.map((status) => column(status, byStatus.get(status) ?? []))}</div>
     ${summary(tiles, view)}`;

@@ -1,5 +1,5 @@
 // Creating and editing a card. The draft belongs to the editor, so no reload and no refusal touches it.
-import { call, Failure, messageOf, settings, Unanswered } from "../api.js";
+import { call, codeOf, Failure, messageOf, settings, Unanswered } from "../api.js";
 import { board, loadBoard, visibleTiles } from "../board/cards.js";
 import { focusTile } from "../board/keys.js";
 import { words } from "../format.js";
@@ -143,7 +143,7 @@ async function save(editor) {
     const moved = status === editor.base.status ? "" : ` It is in ${words(status)}.`;
     if (!editor.conflict.length) toast(isNew || changed ? `${isNew ? "Created" : "Saved"} “${pressed.title}”.${moved}` : "Nothing was changed.");
   } catch (error) {
-    editor.error = messageOf(error).replace(/^no such card.*/, "the card has been deleted elsewhere. Copy what you want to keep");
+    editor.error = codeOf(error) === "card.absent" ? "the card has been deleted elsewhere. Copy what you want to keep" : messageOf(error);
   }
   editor.saving = false;
   // What was typed meanwhile is not saved yet.

@@ -92,5 +92,5 @@ function content(view) {
 
 export function panelView() {
   if (!param("card")) return nothing;
-  return modal({ kind: "panel", title: shown.value?.card.title ?? "Card", close }, html`<div class="body">${shown.error.startsWith("no such card") ? problem(shown.error) : loaded(shown, content)}</div>`);
+  return modal({ kind: "panel", title: shown.value?.card.title ?? "Card", close }, html`<div class="body">${shown.error && shown.code === "card.absent" ? problem(shown.error) : loaded(shown, content)}</div>`);
 }

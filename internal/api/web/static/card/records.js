@@ -1,5 +1,5 @@
 // What has been recorded on a card.
-import { call, settings, Unanswered } from "../api.js";
+import { call, remit, settings, Unanswered } from "../api.js";
 import { count, webLink, when, withCode, words } from "../format.js";
 import { html, live, nothing, valueOf } from "../markup.js";
 import { redraw } from "../screen.js";
@@ -185,7 +185,7 @@ function pushedOff({ card, kept }) {
   return section(
     { id: "kept", title: "Pushed off the card", aside: html`<span class="number">${kept.count}</span>` },
     html`<p class="hint">The card had no room for these. remit keeps them until the card is deleted, but OpenClaw and its workers do not see them.
-        ${unlisted ? withCode(`For the ${unlisted} before them, run \`remit workboard show ${card.id} --kept\`.`) : nothing}</p>
+        ${unlisted ? withCode(`For the ${unlisted} before them, run \`${remit("workboard show", card.id, "--kept")}\`.`) : nothing}</p>
       ${lists.map(([title, rows]) => (rows.length ? html`<h4>${title}</h4><ul class="rows">${rows.map((row) => html`<li>${row}</li>`)}</ul>` : nothing))}`,
   );
 }

@@ -1,5 +1,5 @@
 // Starting and stopping a card's worker, and the state of its session.
-import { call, Query, settings } from "../api.js";
+import { call, Query, remit, settings } from "../api.js";
 import { outcomeDetails } from "../board/dispatch.js";
 import { sentence, when, words } from "../format.js";
 import { gateway, whyNoWorkers } from "../gateway.js";
@@ -71,7 +71,7 @@ function controls({ card, decision }) {
     `${aborted ? "the run is stopped, and " : ""}the card is free, in ${words(card.status)}.`);
   const hints = [
     !startable && "Only an unarchived card in Backlog, Todo or Ready can be run.",
-    state.engine && settings.caller !== "operator.admin" && "The Gateway runs another model than the agent's only for remit serve --as operator.admin.",
+    state.engine && settings.caller !== "operator.admin" && `The Gateway runs another model than the agent's only for ${remit("serve --as operator.admin")}.`,
   ];
   return html`<div class="line">
       <select name="engine" aria-label="Model" ?disabled=${off} @change=${choose}>${options([["", "The agent's default model"], ...engines], state.engine)}</select>

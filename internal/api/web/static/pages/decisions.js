@@ -1,5 +1,5 @@
 // The record of verdicts on starts and on tool calls.
-import { Query } from "../api.js";
+import { Query, remit } from "../api.js";
 import { count, dateTime, matches } from "../format.js";
 import { html, nothing, valueOf } from "../markup.js";
 import { address, go, param } from "../route.js";
@@ -34,7 +34,7 @@ function readOlder() {
 /** @param {Results["remit.decisions"]} listing */
 function content({ decisions, more: older, damaged }) {
   if (!decisions.length && !damaged && !param("verdict") && !param("day")) {
-    return emptyState("No decisions are recorded", html`A dispatch records its refusals here. After <code>remit plugin install</code>, so does every start that the Gateway makes.`);
+    return emptyState("No decisions are recorded", html`A dispatch records its refusals here. After <code>${remit("plugin install")}</code>, so does every start that the Gateway makes.`);
   }
   const search = param("q");
   const found = decisions.filter((d) => matches(search, [d.title, d.agent, d.caller, d.tool, ...(d.paths ?? []), ...(d.warnings ?? []), ...d.reasons.flatMap((cause) => [cause.code, cause.message])], [d.id, d.cardId]));

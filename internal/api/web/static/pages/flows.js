@@ -1,5 +1,5 @@
 // Durable flows, their tasks, and what their audit finds.
-import { call, Query, settings } from "../api.js";
+import { call, Query, remit, settings } from "../api.js";
 import { count, matches, sentence, when, words } from "../format.js";
 import { html, nothing, repeat } from "../markup.js";
 import { param } from "../route.js";
@@ -13,15 +13,15 @@ const statuses = ["queued", "running", "waiting", "blocked", "succeeded", "faile
 
 /** @type {Record<string, string>} */
 const nextSteps = {
-  restore_failed: "remit doctor",
-  blocked_task_missing: "remit tasks flow cancel --missing-task",
-  cancel_stuck: "remit tasks maintenance --apply",
+  restore_failed: remit("doctor"),
+  blocked_task_missing: remit("tasks flow cancel --missing-task"),
+  cancel_stuck: remit("tasks maintenance --apply"),
 };
 
 /** @param {FlowFinding} finding */
 function findingView({ kind, severity, code, detail, token }) {
   return html`<li><div class="line">${badge(severity, words(code))}<code>${token}</code></div><p>${sentence(detail)}</p>
-    ${command(nextSteps[code] ?? `remit tasks ${kind === "task" ? "" : "flow "}show '${token.replaceAll("'", "'\\''")}'`)}</li>`;
+    ${command(nextSteps[code] ?? remit(kind === "task" ? "tasks show" : "tasks flow show", token))}</li>`;
 }
 
 /** @param {Flow} flow */
@@ -77,7 +77,7 @@ function strayFindings() {
 
 /** @param {{flows: Flow[]}} result */
 function content({ flows }) {
-  if (!flows.length) return emptyState("No flows", html`A flow appears when an agent or a script starts durable work, as with <code>remit tasks flow create</code>.`);
+  if (!flows.length) return emptyState("No flows", html`A flow appears when an agent or a script starts durable work, as with <code>${remit("tasks flow create")}</code>.`);
   const findings = Map.groupBy(audit.value?.findings ?? [], (finding) => finding.token);
   const findingsOf = (/** @type {Flow} */ flow) => [flow.flowId, ...flow.tasks.map((task) => task.taskId)].flatMap((id) => findings.get(id) ?? []);
   const [search, status] = [param("q"), param("status")];

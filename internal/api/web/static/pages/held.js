@@ -1,5 +1,5 @@
 // Legacy records that a migration kept aside.
-import { Query } from "../api.js";
+import { Query, remit } from "../api.js";
 import { count, matches, sentence, words } from "../format.js";
 import { html, nothing } from "../markup.js";
 import { param } from "../route.js";
@@ -25,7 +25,7 @@ function recordView({ code, reason, file, size, differences, step }) {
 
 /** @param {Results["remit.held"]} result */
 function content({ held, steps }) {
-  if (!held.length) return emptyState("No records are held", html`When <code>remit doctor --fix</code> cannot migrate a legacy record, it keeps it whole, and it is listed here.`);
+  if (!held.length) return emptyState("No records are held", html`When <code>${remit("doctor --fix")}</code> cannot migrate a legacy record, it keeps it whole, and it is listed here.`);
   const search = param("q");
   const found = held.map((record, i) => ({ ...record, step: steps[i] })).filter((record) => matches(search, [record.step.name, record.id, record.code, record.reason, record.file, ...record.differences.flatMap(Object.values)]));
   if (!found.length) return emptyState("No record matches", `The search hides ${count(held.length, "record")}.`);

@@ -34,6 +34,7 @@ deny contains object.union(lib.reason(rego.metadata.rule(), message), {"fix": fi
 	not stale
 	input.container.imageRebuilt
 	message := sprintf("the image %s was rebuilt after container %s was made", [input.sandbox.image, input.container.name])
-	command := sprintf("%s rm --force %s", [lower(input.sandbox.backend), input.container.name])
+	engine := object.get(lib.program, lower(input.sandbox.backend), input.sandbox.backend)
+	command := sprintf("%s rm --force %s", [engine, input.container.name])
 	fix := sprintf("Once no worker uses the container, run `%s`. OpenClaw recreates it at the next start.", [command])
 }
