@@ -14,14 +14,20 @@ import (
 //go:embed rego
 var embedded embed.FS
 
-// A builtInPackage is a folder of Rego. It is parsed when a question first reaches it.
-type builtInPackage struct {
-	path    ast.Ref // such as data.remit.gate
-	sources []Source
-	modules func() (map[string]*ast.Module, error)
+// A builtInFile is parsed when a question first reaches one of its rules.
+type builtInFile struct {
+	Source
+	module func() (*ast.Module, error)
 }
 
-// builtInPackages leaves out the tests.
+// A builtInPackage is a folder of Rego, without its tests.
+type builtInPackage struct {
+	path  ast.Ref // such as data.remit.gate
+	files []builtInFile
+	// defining gives the files that have a rule, by its name.
+	defining func() map[string][]builtInFile
+}
+
 var builtInPackages = sync.OnceValue(func() (packages []*builtInPackage) {
 	byFolder := map[string]*builtInPackage{}
 	// Embedded files always read.
@@ -29,24 +35,41 @@ var builtInPackages = sync.OnceValue(func() (packages []*builtInPackage) {
 		if path.Ext(file) != ".rego" || isTest(file) {
 			return nil
 		}
-		name := strings.TrimPrefix(file, "rego/")
-		folder := path.Dir(name)
+		text, _ := embedded.ReadFile(file)
+		source := Source{Name: strings.TrimPrefix(file, "rego/"), Content: text}
+		folder := path.Dir(source.Name)
 		pkg := byFolder[folder]
 		if pkg == nil {
 			pkg = &builtInPackage{path: dataRef(strings.Split(folder, "/")...)}
-			pkg.modules = sync.OnceValues(func() (map[string]*ast.Module, error) { return parseAll(pkg.sources) })
+			pkg.defining = sync.OnceValue(pkg.indexRules)
 			byFolder[folder], packages = pkg, append(packages, pkg)
 		}
-		text, _ := embedded.ReadFile(file)
-		pkg.sources = append(pkg.sources, Source{Name: name, Content: text})
+		module := sync.OnceValues(func() (*ast.Module, error) { return parse(source) })
+		pkg.files = append(pkg.files, builtInFile{source, module})
 		return nil
 	})
 	return packages
 })
 
+// indexRules needs no parser, since in formatted Rego each rule begins a line with its name.
+func (pkg *builtInPackage) indexRules() map[string][]builtInFile {
+	defining := map[string][]builtInFile{}
+	for _, file := range pkg.files {
+		for line := range strings.Lines(string(file.Content)) {
+			line = strings.TrimPrefix(line, "default ")
+			if end := strings.IndexAny(line, " ([.#\t\n"); end > 0 {
+				defining[line[:end]] = append(defining[line[:end]], file)
+			}
+		}
+	}
+	return defining
+}
+
 func builtInSources() (sources []Source) {
 	for _, pkg := range builtInPackages() {
-		sources = append(sources, pkg.sources...)
+		for _, file := range pkg.files {
+			sources = append(sources, file.Source)
+		}
 	}
 	return sources
 }
@@ -62,11 +85,15 @@ func dataRef(names ...string) ast.Ref {
 // builtInRef is the document of a question such as "gate.decision".
 func builtInRef(question string) ast.Ref { return dataRef(strings.Split("remit."+question, ".")...) }
 
-func parseAll(sources []Source) (map[string]*ast.Module, error) {
+func parse(source Source) (*ast.Module, error) {
 	options := ast.ParserOptions{ProcessAnnotation: true, Capabilities: ast.CapabilitiesForThisVersion()}
+	return ast.ParseModuleWithOpts(source.Name, string(source.Content), options)
+}
+
+func parseAll(sources []Source) (map[string]*ast.Module, error) {
 	modules := map[string]*ast.Module{}
 	for _, source := range sources {
-		module, err := ast.ParseModuleWithOpts(source.Name, string(source.Content), options)
+		module, err := parse(source)
 		if err != nil {
 			return nil, err
 		}

@@ -33,13 +33,13 @@ func programFor(question string) (*program, error) {
 	compile, known := programs.Load(question)
 	if !known {
 		compile, _ = programs.LoadOrStore(question, sync.OnceValues(func() (*program, error) {
-			return compileQuestion(question, ast.NewCompiler())
+			return compileQuestion(question)
 		}))
 	}
 	return compile.(func() (*program, error))()
 }
 
-func compileQuestion(question string, compiler *ast.Compiler) (*program, error) {
+func compileQuestion(question string) (*program, error) {
 	needed := newSelection()
 	needed.add(builtInRef(question))
 	modules, err := needed.modules()
@@ -49,6 +49,7 @@ func compileQuestion(question string, compiler *ast.Compiler) (*program, error) 
 	if len(modules) == 0 {
 		return nil, fmt.Errorf("the policy has no question %q", question)
 	}
+	compiler := ast.NewCompiler()
 	compiler.Compile(modules)
 	if compiler.Failed() {
 		return nil, fmt.Errorf("compile policy: %w", compiler.Errors)

@@ -3,11 +3,9 @@ package policy
 import (
 	"cmp"
 	"fmt"
-	"maps"
 	"slices"
 
 	"github.com/go-json-experiment/json"
-	"github.com/open-policy-agent/opa/v1/ast"
 )
 
 // Rule describes one built-in rule, from its Rego metadata. Several rules may share a code.
@@ -41,39 +39,46 @@ func AuditRules() ([]Rule, error) { return rulesOf("audit") }
 // CallRules lists the rules on a worker's tool calls.
 func CallRules() ([]Rule, error) { return rulesOf("call") }
 
-func rulesOf(pkg string) ([]Rule, error) {
-	modules := map[string]*ast.Module{}
-	for _, builtIn := range builtInPackages() {
-		if !builtIn.path.HasPrefix(builtInRef(pkg)) {
+func rulesOf(kind string) ([]Rule, error) {
+	var rules []Rule
+	for _, pkg := range builtInPackages() {
+		if !pkg.path.HasPrefix(builtInRef(kind)) {
 			continue
 		}
-		parsed, err := builtIn.modules()
-		if err != nil {
-			return nil, fmt.Errorf("parse policy: %w", err)
-		}
-		maps.Copy(modules, parsed)
-	}
-	var rules []Rule
-	for _, module := range modules {
-		for _, definition := range module.Rules {
-			for _, note := range definition.Annotations {
-				if note.Custom["code"] == nil {
-					continue
-				}
-				rule := Rule{Title: note.Title, Description: note.Description, Warning: definition.Head.Ref().String() == "warn"}
-				custom, err := marshal(note.Custom)
-				if err == nil {
-					err = json.Unmarshal(custom, &rule)
-				}
-				if err != nil {
-					return nil, fmt.Errorf("metadata of %q: %w", note.Title, err)
-				}
-				rules = append(rules, rule)
+		for _, file := range pkg.files {
+			described, err := rulesIn(file)
+			if err != nil {
+				return nil, fmt.Errorf("%s: %w", file.Name, err)
 			}
+			rules = append(rules, described...)
 		}
 	}
 	slices.SortFunc(rules, func(a, b Rule) int {
 		return cmp.Or(a.Step-b.Step, cmp.Compare(a.Code, b.Code), cmp.Compare(a.ID, b.ID))
 	})
+	return rules, nil
+}
+
+func rulesIn(file builtInFile) (rules []Rule, err error) {
+	module, err := file.module()
+	if err != nil {
+		return nil, err
+	}
+	for _, definition := range module.Rules {
+		for _, note := range definition.Annotations {
+			if note.Custom["code"] == nil {
+				continue
+			}
+			custom, err := marshal(note.Custom)
+			if err != nil {
+				return nil, err
+			}
+			rule := Rule{Title: note.Title, Description: note.Description, Warning: definition.Head.Ref().String() == "warn"}
+			if err := json.Unmarshal(custom, &rule); err != nil {
+				return nil, err
+			}
+			rules = append(rules, rule)
+		}
+	}
 	return rules, nil
 }

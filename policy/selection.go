@@ -1,10 +1,6 @@
 package policy
 
-import (
-	"slices"
-
-	"github.com/open-policy-agent/opa/v1/ast"
-)
+import "github.com/open-policy-agent/opa/v1/ast"
 
 // A selection gathers the built-in rules on which some documents depend. Compiling takes most of the time of one
 // verdict, so nothing else is compiled. It errs towards too many: a variable with a rule's name selects that rule.
@@ -40,24 +36,28 @@ func (s *selection) add(document ast.Ref) {
 }
 
 func (s *selection) addFrom(pkg *builtInPackage, document ast.Ref) {
-	modules, err := pkg.modules()
-	if err != nil {
-		s.err = err
-		return
+	files, name := pkg.files, ast.String("")
+	if len(document) > len(pkg.path) {
+		name, _ = document[len(pkg.path)].Value.(ast.String)
+		files = pkg.defining()[string(name)]
 	}
-	whole := len(document) <= len(pkg.path)
-	for file, module := range modules {
+	for _, file := range files {
+		module, err := file.module()
+		if err != nil {
+			s.err = err
+			return
+		}
 		for _, rule := range module.Rules {
-			if !s.rules[rule] && (whole || document[len(pkg.path)].Value == ast.String(nameOf(rule))) {
-				s.rules[rule], s.sources[file] = true, module
-				s.addUsedBy(rule, module, modules)
+			if !s.rules[rule] && (name == "" || rule.Head.Ref()[0].Value == ast.Var(name)) {
+				s.rules[rule], s.sources[file.Name] = true, module
+				s.addUsedBy(rule, module, pkg.defining())
 			}
 		}
 	}
 }
 
-// addUsedBy selects what a node of a module refers to. The siblings are the built-in modules of its package.
-func (s *selection) addUsedBy(node any, module *ast.Module, siblings map[string]*ast.Module) {
+// addUsedBy selects what a node of a module refers to. The siblings are the built-in rules of its package.
+func (s *selection) addUsedBy(node any, module *ast.Module, siblings map[string][]builtInFile) {
 	ast.WalkTerms(node, func(term *ast.Term) bool {
 		ref, isRef := term.Value.(ast.Ref)
 		if !isRef {
@@ -79,7 +79,7 @@ func (s *selection) addUsedBy(node any, module *ast.Module, siblings map[string]
 }
 
 // resolve gives the document that a name stands for in a module, or nil.
-func resolve(name ast.Var, module *ast.Module, siblings map[string]*ast.Module) ast.Ref {
+func resolve(name ast.Var, module *ast.Module, siblings map[string][]builtInFile) ast.Ref {
 	if name == ast.DefaultRootDocument.Value {
 		return ast.DefaultRootRef
 	}
@@ -88,17 +88,10 @@ func resolve(name ast.Var, module *ast.Module, siblings map[string]*ast.Module) 
 			return path
 		}
 	}
-	for _, sibling := range siblings {
-		if slices.ContainsFunc(sibling.Rules, func(rule *ast.Rule) bool { return nameOf(rule) == name }) {
-			return module.Package.Path.Append(ast.StringTerm(string(name)))
-		}
+	if siblings[string(name)] != nil {
+		return module.Package.Path.Append(ast.StringTerm(string(name)))
 	}
 	return nil
-}
-
-func nameOf(rule *ast.Rule) ast.Var {
-	name, _ := rule.Head.Ref()[0].Value.(ast.Var)
-	return name
 }
 
 func overlap(a, b ast.Ref) bool { return a.HasPrefix(b) || b.HasPrefix(a) }

@@ -2,6 +2,7 @@ package policy
 
 import (
 	"fmt"
+	"slices"
 	"testing"
 
 	"github.com/open-policy-agent/opa/v1/ast"
@@ -73,5 +74,22 @@ func TestConversionsAgreeWithOPA(t *testing.T) {
 	}
 	if got := string(appendJSON(nil, ast.MustParseTerm(`[{3, 1}, set()]`))); got != "[[1,3],[]]" {
 		t.Errorf("sets are %s", got)
+	}
+}
+
+func TestIndexHasEachRuleThatTheParserFinds(t *testing.T) {
+	for _, pkg := range builtInPackages() {
+		for _, file := range pkg.files {
+			module, err := file.module()
+			if err != nil || !module.Package.Path.Equal(pkg.path) {
+				t.Fatalf("%s is not of the package %s, error %v", file.Name, pkg.path, err)
+			}
+			for _, rule := range module.Rules {
+				name := rule.Head.Ref()[0].String()
+				if !slices.ContainsFunc(pkg.defining()[name], func(other builtInFile) bool { return other.Name == file.Name }) {
+					t.Errorf("%s: %s is not found", file.Name, name)
+				}
+			}
+		}
 	}
 }

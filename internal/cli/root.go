@@ -1,6 +1,7 @@
 package cli
 
 import (
+	"runtime"
 	"runtime/debug"
 	"strings"
 	"sync"
@@ -53,11 +54,17 @@ Exit status:
 			registerCompletions(root, a.completions())
 		case "serve", "rpc", "mcp", "hook": // these run for long, and keep their heap small
 		default:
-			// The process ends soon. Collecting less often saves a quarter of the time on a large board.
-			debug.SetGCPercent(250)
+			collectSeldom()
 		}
 	}
 	return root
+}
+
+// collectSeldom is for a process that ends soon. Most commands end before the first collection, which comes at 40 MB.
+// The later ones are spaced so as to save a quarter of the time on a large board.
+func collectSeldom() {
+	debug.SetGCPercent(1000)
+	runtime.AddCleanup(new(cobra.Command), func(percent int) { debug.SetGCPercent(percent) }, 250)
 }
 
 // usageTemplate lists --json, where the flag library would list --json[=true|false].
