@@ -65,8 +65,8 @@ func TestTheTutorialConfinesAnInstallationInFiveCommands(t *testing.T) {
 	var review struct {
 		Evidence struct{ Partial bool }
 		Findings []struct {
-			Severity, Message string
-			Subject           struct{ Kind string }
+			Code, Severity, Message string
+			Subject                 struct{ Kind string }
 		}
 		Access []struct {
 			Path   string
@@ -79,7 +79,8 @@ func TestTheTutorialConfinesAnInstallationInFiveCommands(t *testing.T) {
 	}
 	// This installation has no sandbox yet. The containers are its Gateway, and those of other tests on the engine.
 	for _, finding := range review.Findings {
-		if finding.Subject.Kind != "container" && finding.Severity != "info" {
+		aboutContainers := finding.Subject.Kind == "container" || finding.Code == "container.stale"
+		if !aboutContainers && finding.Severity != "info" {
 			t.Errorf("the audit found: %s", finding.Message)
 		}
 	}

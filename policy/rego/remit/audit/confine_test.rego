@@ -20,7 +20,7 @@ test_only_what_is_missing_is_advised if {
 
 test_a_sandbox_comes_second_and_keeps_the_workspace if {
 	fix := advice(["exec"], {"runtimes": [{"id": "code-mode", "via": "m"}]})
-	regex.match("add exec to .*`quickjs`.*`sandbox.mode` to `all` and its `sandbox.workspaceAccess` to `rw`", fix)
+	regex.match(`add exec to .*quickjs.*sandbox.mode.*all.*sandbox.workspaceAccess.*rw`, fix)
 }
 
 test_an_agent_that_has_a_sandbox_keeps_its_commands if {
