@@ -30,9 +30,7 @@ cut(edge) := edge.step.fix if {
 	to_own_agent(edge)
 } else := sprintf("Give agent %s and its cards folders that hold no other agent's workspace.", [edge.from.id]) if {
 	edge.step.kind == "instructions"
-} else := sprintf("Keep what the host or other agents load outside the folders of agent %s and its cards.", [
-	edge.from.id,
-])
+} else := sprintf("Keep what others load outside the folders of agent %s and its cards.", [edge.from.id])
 
 # A card's folder is given by no setting.
 from_work_folder(edge) if {

@@ -145,9 +145,8 @@ findings contains about_container(rego.metadata.rule(), container, text) if {
 findings contains about_container(rego.metadata.rule(), container, text) if {
 	some container in input.containers
 	standing(container) == "stale"
-	text := sprintf("was made with other settings%s, and could keep access that the config no longer gives", [
-		changed_settings({container.id}),
-	])
+	changed := changed_settings({container.id})
+	text := sprintf("was made with other settings%s, and could keep access that the config no longer gives", [changed])
 }
 
 # METADATA
