@@ -4,6 +4,7 @@ package bench
 
 import (
 	"fmt"
+	"os"
 	"strings"
 	"testing"
 	"time"
@@ -33,15 +34,64 @@ func BenchmarkAudit(b *testing.B) {
 		audit(talkingAgents(b, 50)), "at most", 15)
 }
 
-// talkingAgents have a route for each pair of them, and no one of them has the whole host.
-func talkingAgents(b *testing.B, agents int) gatecase.Built {
+// BenchmarkAuditSize has agents that can all message each other, and 40 cards for each.
+func BenchmarkAuditSize(b *testing.B) {
+	for _, c := range []struct{ agents, fileMB int }{{50, 3}, {500, 30}} {
+		board := talkingBoard(b, c.agents, 40*c.agents)
+		for _, format := range []string{"json", "html"} {
+			var spent cost
+			spent.add(b, remit(b, board, "audit", "--format", format, "--output", "report")(), 1)
+			report, err := os.Stat(board.Path("report"))
+			if err != nil {
+				b.Fatal(err)
+			}
+			what := fmt.Sprintf("audit of %d agents and %d cards as %s", c.agents, 40*c.agents, format)
+			megabytes(what, report.Size(), c.fileMB)
+			megabytes("its peak memory", spent.peak, 300)
+		}
+	}
+}
+
+func megabytes(what string, bytes int64, target int) {
+	got, outcome := float64(bytes)/1e6, "met"
+	if got > float64(target) {
+		outcome = "MISSED"
+	}
+	fmt.Printf("%-58s %7.1f MB  (at most %d: %s)\n", what, got, target, outcome)
+}
+
+func talkingBoard(b *testing.B, agents, cards int) gatecase.Built {
+	card := func(root string, i int) gatecase.Card {
+		workspace := fmt.Sprintf("%s/ws/a%d", root, i%agents)
+		return restrictedCard(i, i%agents, "dir", workspace, workspace)
+	}
+	built := gatecase.Case{
+		Config: `{tools: {sandbox: {tools: {allow: ["read", "write", "exec", "sessions_send"]}}}, agents: {
+			defaults: {sandbox: {mode: "all", scope: "session", workspaceAccess: "rw", sessionToolsVisibility: "all"}},
+			ownership: "explicit", entries: {` + roster(agents) + `}}}`,
+		Card: card("$ROOT", 0), Env: map[string]string{"OPENCLAW_GATEWAY_PORT": fmt.Sprint(testenv.FreePort(b))},
+	}.Build(b)
+	var rest []gatecase.Card
+	for i := 1; i < cards; i++ {
+		rest = append(rest, card(built.Root, i))
+	}
+	built.Store(b, rest...)
+	return built
+}
+
+func roster(agents int) string {
 	var entries strings.Builder
 	for i := range agents {
 		fmt.Fprintf(&entries, `a%d: {workspace: "$ROOT/ws/a%[1]d"},`, i)
 	}
+	return entries.String()
+}
+
+// talkingAgents have a route for each pair of them, and no one of them has the whole host.
+func talkingAgents(b *testing.B, agents int) gatecase.Built {
 	return gatecase.Case{
 		Config: `{tools: {allow: ["read", "write", "sessions_send"], fs: {workspaceOnly: true}}, ` +
-			`agents: {ownership: "explicit", entries: {` + entries.String() + `}}}`,
+			`agents: {ownership: "explicit", entries: {` + roster(agents) + `}}}`,
 		Card: gatecase.Card{ID: "c", AgentID: "a0"},
 	}.Build(b)
 }

@@ -3,11 +3,12 @@ package audit
 import (
 	"path/filepath"
 
+	"github.com/remit/remit/internal/audit/graph"
 	"github.com/remit/remit/internal/hostpath"
 )
 
 // grantAliases gives the path that the review is about to each node that has it, or a file in it, under another name.
-func (r *review) grantAliases(nodes []*node) {
+func (r *review) grantAliases(nodes []graph.Node) {
 	asked := r.evidence.Path
 	if asked == "" || asked == "/" {
 		return
@@ -19,27 +20,27 @@ func (r *review) grantAliases(nodes []*node) {
 	search := func(folder string) (found grant) {
 		for _, alias := range mounted {
 			if hostpath.Overlap(folder, filepath.ToSlash(alias)) {
-				return grant{Kind: "alias", Path: asked, Via: "the mount at " + alias}
+				return grant{Kind: aliasKind, Path: asked, Via: "the mount at " + alias}
 			}
 		}
 		if len(linked) > 0 {
 			r.walk(folder, func(name string, id hostpath.FileID) {
 				if found.Path == "" && linked[id] != "" {
-					found = grant{Kind: "alias", Path: linked[id], Via: "the hard link " + name}
+					found = grant{Kind: aliasKind, Path: linked[id], Via: "the hard link " + name}
 				}
 			})
 		}
 		return found
 	}
 	searched := map[string]grant{}
-	for _, n := range nodes {
+	for i, n := range nodes {
 		for _, grant := range n.Grants {
 			if _, done := searched[grant.Path]; !done && !hostpath.Overlap(grant.Path, asked) {
 				searched[grant.Path] = search(grant.Path)
 			}
 			if alias := searched[grant.Path]; alias.Path != "" {
 				alias.Writable, alias.Setting = grant.Writable, grant.Setting
-				n.Grants = append(n.Grants, alias)
+				nodes[i].Grants = append(nodes[i].Grants, alias)
 			}
 		}
 	}

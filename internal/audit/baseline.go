@@ -10,6 +10,7 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
+	"github.com/remit/remit/internal/audit/graph"
 	"github.com/remit/remit/policy"
 )
 
@@ -26,7 +27,10 @@ type Baseline struct {
 	file     string
 	evidence Evidence
 	known    map[string][]earlier // by fingerprint without its facts, most severe first
-	access   *holdings            // nil for a SARIF report, which has none
+	// A SARIF report has no access.
+	hasAccess bool
+	direct    []Access
+	nodes     []graph.Node
 }
 
 type earlier struct {
@@ -84,9 +88,8 @@ func ReadBaseline(file string) (*Baseline, error) {
 }
 
 func (b *Baseline) read() error {
-	var version any
-	var links Links
-	isJSON, isSARIF, whole, access := false, false, true, newHoldings(nil, Links{})
+	var saved savedReport
+	isJSON, isSARIF, whole := false, false, true
 	add := func(f Finding, suppressed bool) {
 		key, rank := withoutFacts(f.Fingerprint), f.Severity.Rank()
 		whole = whole && key != "" && rank >= 0
@@ -106,7 +109,13 @@ func (b *Baseline) read() error {
 		Results    []sarifResult
 	}
 	err := readSaved(b.file, members{
-		"version": value(&version), "evidence": value(&b.evidence), "access": each(access.add), "links": value(&links),
+		"version": value(&saved.Version), "evidence": value(&saved.Evidence),
+		"graph": value(&saved.Graph), "links": value(&saved.Links),
+		"access": each(func(a Access) {
+			if len(a.Route) == 0 { // the graph knows the routes better
+				saved.Access = append(saved.Access, a)
+			}
+		}),
 		"findings": func(text *jsontext.Decoder) error { isJSON = true; return findings(text) },
 		"runs": each(func(run run) {
 			if run.Tool.Driver.Name != "remit" {
@@ -131,15 +140,39 @@ func (b *Baseline) read() error {
 		return err
 	case !isJSON && !isSARIF:
 		return errors.New("it holds no review of one host; give a report of remit audit --format json")
-	case isJSON && checkVersion(version) != nil:
-		return checkVersion(version)
 	case !whole:
 		return errors.New("a finding in it lacks its fingerprint or severity")
-	case isJSON:
-		access.link(links)
-		b.access = access
+	case !isJSON:
+		return nil
 	}
-	return nil
+	report, err := saved.result()
+	b.hasAccess, b.evidence, b.direct, b.nodes = true, report.Evidence, report.Access, report.Graph
+	return err
+}
+
+// uncompared says what a review has looked for and the baseline has not.
+func (b *Baseline) uncompared(now Evidence, unseen Kinds) (what []string) {
+	then := b.evidence
+	kinds := slices.Concat(unseen.Paths, unseen.Steps)
+	if !b.hasAccess {
+		what = append(what, "access, which a SARIF report does not hold; keep a JSON report as the baseline")
+	}
+	if then.Routes == "" {
+		what = append(what,
+			"routes, open channels and the newer kinds of access, which the remit that wrote it did not look for")
+	} else if b.hasAccess && len(kinds) > 0 {
+		what = append(what, "the kinds of access that its review did not look for: "+strings.Join(kinds, ", "))
+	}
+	if then.Path != "" {
+		what = append(what, "access to anything but "+then.Path)
+	}
+	if then.Holder != "" {
+		what = append(what, "holders other than "+then.Holder)
+	}
+	if !then.EngineAnswered && now.EngineAnswered {
+		what = append(what, "containers, which its review could not see")
+	}
+	return what
 }
 
 // cameWithRoutes are the findings that a report without routes cannot have.

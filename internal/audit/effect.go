@@ -5,8 +5,8 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/remit/remit/internal/input"
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/audit/graph"
+	"github.com/remit/remit/policy"
 )
 
 // Effect is what a change to the config does to the agents.
@@ -20,70 +20,69 @@ type Effect struct {
 	Widened []Access `json:"widened"`
 }
 
-// EffectOf reviews the installation as it is, and with [Options.Drafts].
+// abilities is what the agents have under one config.
+type abilities struct {
+	// By default nearly every agent has Code Mode's upper bound, which would hide all else that a change gives or
+	// takes. So it is compared apart.
+	codeMode, others *graph.Holdings
+	tools            map[string][]string
+}
+
+// EffectOf reviews the installation as it is, and with the drafts of its location.
 func EffectOf(ctx context.Context, options Options) (Effect, error) {
-	var before, after map[string][]string
 	present := options
-	present.Drafts, present.tools, options.tools = nil, &before, &after
-	var codersThen, codersNow []Access
-	present.coders, options.coders = &codersThen, &codersNow
-	then, err := Run(ctx, present)
+	present.Drafts = nil
+	then, err := abilitiesOf(ctx, present)
 	if err != nil {
 		return Effect{}, err
 	}
-	now, err := Run(ctx, options)
+	now, err := abilitiesOf(ctx, options)
 	if err != nil {
 		return Effect{}, err
 	}
-	effect := Effect{Gained: beyond(now.Access, then), Lost: beyond(then.Access, now)}
-	effect.Gained = append(effect.Gained, beyond(codersNow, Result{Access: codersThen})...)
-	effect.Lost = append(effect.Lost, beyond(codersThen, Result{Access: codersNow})...)
-	effect.Widened = slices.DeleteFunc(slices.Clone(effect.Gained), func(a Access) bool { return a.Via == "workspace" })
-	effect.LostTools, effect.GainedTools = without(before, after), without(after, before)
+	effect := Effect{
+		Gained: now.beyond(then), Lost: then.beyond(now),
+		GainedTools: now.toolsBeyond(then), LostTools: then.toolsBeyond(now),
+	}
+	effect.Widened = slices.DeleteFunc(slices.Clone(effect.Gained), func(a Access) bool {
+		return a.Kind == "workspace" && len(a.Route) == 0
+	})
 	return effect, nil
 }
 
-// setCodeModeAside takes Code Mode's upper bound out of the facts, and gives it. By default nearly every agent
-// has it, so it would hide all else that a change gives or takes.
-func setCodeModeAside(agents []input.AuditAgent) (bounds []Access) {
-	for i := range agents {
-		agent, found := &agents[i], false
-		lists := []*[]input.Runtime{&agent.Runtimes, &agent.SubagentRuntimes, &agent.SideRuntimes}
-		for j := range agent.Sessions {
-			lists = append(lists, &agent.Sessions[j].Runtimes)
-		}
-		for _, list := range lists {
-			count := len(*list)
-			*list = slices.DeleteFunc(*list, func(r input.Runtime) bool { return r.ID == openclaw.CodeModeRuntime })
-			found = found || len(*list) < count
-		}
-		if found {
-			bounds = append(bounds, Access{
-				Path: "/", Writable: true, Holder: Subject{Kind: "agent", ID: agent.ID},
-				Via: "Code Mode in Node (upper bound)", Seen: "configured",
-			})
-		}
+func abilitiesOf(ctx context.Context, options Options) (abilities, error) {
+	r, err := open(ctx, options)
+	if err != nil {
+		return abilities{}, err
 	}
-	return bounds
+	defer r.close()
+	nodes, err := r.nodes(ctx)
+	if err != nil {
+		return abilities{}, err
+	}
+	codeMode := Kinds{Paths: []string{"code_mode"}}
+	has := abilities{
+		codeMode: graph.New(r.evidence.Kinds.without(codeMode).removedFrom(nodes), "").Holdings(),
+		others:   graph.New(codeMode.removedFrom(nodes), "").Holdings(),
+	}
+	has.tools, err = policy.Ask[map[string][]string](ctx, "audit.tool_lists", r.facts)
+	return has, err
 }
 
-// beyond gives the agents' entries of one map that another does not cover.
-func beyond(these []Access, others Result) []Access {
-	other, extra := newHoldings(others.Access, others.Links), []Access{}
-	for _, a := range these {
-		if a.Holder.Kind == "agent" && !other.held(a.Holder.Identity()).covers(a.Path, a.Writable) {
-			extra = append(extra, a)
-		}
-	}
-	return extra
+func (a abilities) beyond(other abilities) []Access {
+	extra := append([]Access{}, agentsBeyond(a.others, other.others)...)
+	coders := agentsBeyond(a.codeMode, other.codeMode)
+	return append(extra, slices.CompactFunc(coders, func(x, y Access) bool { return x.Holder == y.Holder })...)
 }
 
-func without(these, others map[string][]string) map[string][]string {
+func agentsBeyond(ours, theirs *graph.Holdings) []Access {
+	return ours.Beyond(theirs, func(a Access) bool { return a.Holder.Kind == "agent" && !theirs.Covers(a) })
+}
+
+func (a abilities) toolsBeyond(other abilities) map[string][]string {
 	rest := map[string][]string{}
-	for agent, tools := range these {
-		rest[agent] = slices.DeleteFunc(slices.Clone(tools), func(tool string) bool {
-			return slices.Contains(others[agent], tool)
-		})
+	for agent, tools := range a.tools {
+		rest[agent] = except(tools, other.tools[agent])
 	}
 	maps.DeleteFunc(rest, func(_ string, tools []string) bool { return len(tools) == 0 })
 	return rest

@@ -16,7 +16,7 @@ func newEvidence(inst *openclaw.Installation) Evidence {
 	evidence := Evidence{
 		Time: time.Now().UTC().Truncate(time.Second), StateDir: inst.State.Dir, RemitVersion: version.Current().Version,
 		OpenClawRelease: inst.Release.Version,
-		Home:            filepath.ToSlash(inst.State.UserHome), Proposed: inst.State.Proposed, Routes: "all",
+		Home:            filepath.ToSlash(inst.State.UserHome), Proposed: inst.State.Proposed, Routes: AllRoutes,
 		NotSeen: []string{},
 	}
 	evidence.Host, _ = os.Hostname()

@@ -15,6 +15,7 @@ type accessGraph struct {
 	Cards []accessNode `json:"cards"`
 	// Workers has what cards have by their worker, which many of them share.
 	Workers map[string]accessNode `json:"workers"`
+	Kinds   Kinds                 `json:"kinds"`
 }
 
 // accessNode is one way in which a holder acts.

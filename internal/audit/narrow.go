@@ -3,6 +3,7 @@ package audit
 import (
 	"slices"
 
+	"github.com/remit/remit/internal/audit/graph"
 	"github.com/remit/remit/internal/hostpath"
 )
 
@@ -14,13 +15,34 @@ func (e Evidence) asks(holder Subject, path string) bool {
 	return (e.Holder == "" || e.Holder == holder.Key()) && (e.Path == "" || hostpath.Overlap(path, e.Path))
 }
 
-// narrow keeps the access that was asked about, and the findings that bear on it.
+// saw reports whether the review looked for such an entry.
+func (e Evidence) saw(a Access) bool {
+	return e.asks(a.Holder, a.Path) && (a.Holder.Kind != "container" || e.EngineAnswered)
+}
+
+// onlyHolder makes a relay of each node but those of the holder that is asked about, if one is.
+func (e Evidence) onlyHolder(nodes []graph.Node) []graph.Node {
+	if e.Holder == "" {
+		return nodes
+	}
+	nodes = slices.Clone(nodes)
+	for i, n := range nodes {
+		at := slices.IndexFunc(n.Holders, func(s Subject) bool { return s.Key() == e.Holder })
+		if at < 0 {
+			nodes[i].Relay = true
+		} else {
+			nodes[i].Holders = n.Holders[at : at+1]
+		}
+	}
+	return nodes
+}
+
+// narrow keeps the findings that bear on the access that was asked about.
 func (result *Result) narrow() {
 	e := result.Evidence
 	if e.Path == "" && e.Holder == "" {
 		return
 	}
-	result.Access = slices.DeleteFunc(result.Access, func(a Access) bool { return !e.asks(a.Holder, a.Path) })
 	involved := map[string]bool{}
 	for _, a := range result.Access {
 		involved[a.Holder.Key()] = true

@@ -4,6 +4,7 @@ package audit
 import (
 	"time"
 
+	"github.com/remit/remit/internal/audit/graph"
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/plugin/status"
 	"github.com/remit/remit/internal/store/approval"
@@ -11,7 +12,13 @@ import (
 )
 
 // ResultVersion is the version of the JSON of a [Result], which users keep as a baseline.
-const ResultVersion = 1
+const ResultVersion = 2
+
+// What [Evidence.Routes] says of the access map.
+const (
+	AllRoutes  = "all"
+	SomeRoutes = "some" // one for each step
+)
 
 // Result is one review. Every format is made from it, and it holds no secret.
 type Result struct {
@@ -19,7 +26,8 @@ type Result struct {
 	Evidence Evidence  `json:"evidence"`
 	Findings []Finding `json:"findings"` // most severe first
 	Access   []Access  `json:"access"`
-	Links    Links     `json:"links,omitzero"`
+	// Graph holds every route, in a size that grows with the holders and not with their pairs.
+	Graph []graph.Node `json:"graph,omitempty"`
 	// Plugin is what the Gateway proved.
 	Plugin status.Status `json:"-"`
 	// Notes are for stderr: what was absent and taken as empty.
@@ -48,8 +56,10 @@ type Evidence struct {
 	Proposed string `json:"proposed,omitempty"`
 	// Home is what ~ stands for.
 	Home string `json:"home,omitempty"`
-	// Routes is "all", or "some" when a holder has more than are listed. Older reports lack it.
+	// Routes is AllRoutes or SomeRoutes. The oldest reports lack it, and have no routes.
 	Routes string `json:"routes,omitempty"`
+	// Kinds are those that the review looked for.
+	Kinds Kinds `json:"kinds,omitzero"`
 	// OpenChannels are where strangers' text comes in.
 	OpenChannels []openclaw.OpenChannel `json:"openChannels,omitempty"`
 	Approvals    []approval.Status      `json:"approvals,omitempty"`
@@ -69,29 +79,11 @@ type (
 	Suppression = policy.Suppression
 )
 
-// Access is one way in which a holder reaches a host path.
-type Access struct {
-	Path     string  `json:"path"`             // canonical; the root for a holder that nothing confines
-	Stored   string  `json:"stored,omitempty"` // the spelling that was stored, where it differs
-	Writable bool    `json:"writable"`
-	Holder   Subject `json:"holder"`
-	Via      string  `json:"via"`
-	// Seen is "configured", "running", or "stopped" for a mount of a container that does not run.
-	Seen string `json:"seen"`
-	// Agent is the one that works on the holder, if that is a card.
-	Agent string `json:"agent,omitempty"`
-	// Route leads from the holder to one that has the path directly. A direct entry has none.
-	Route []Step `json:"route,omitempty"`
-
-	setting string // the dotted config key that gives it
-}
-
-// Step is one holder putting work to another.
-type Step struct {
-	From Subject `json:"from"`
-	To   Subject `json:"to"`
-	By   string  `json:"by"` // the tool or setting
-}
+// The entries of the access map.
+type (
+	Access = graph.Access
+	Step   = graph.Step
+)
 
 // EngineEvidence says what a container engine answered.
 type EngineEvidence struct {

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/remit/remit/internal/audit/graph"
 	"github.com/remit/remit/internal/board"
 	"github.com/remit/remit/internal/facts"
 	"github.com/remit/remit/internal/hostpath"
@@ -30,23 +31,17 @@ type Options struct {
 	UsedSince time.Time
 	// Baseline is an earlier report to compare with, or nil.
 	Baseline *Baseline
-
-	tools *map[string][]string // gets each agent's tools
-	// coders gets the agents whose JavaScript may run on the host, and the map is made as if none could.
-	coders *[]Access
 }
 
 // review is one look at an installation.
 type review struct {
 	inst      *openclaw.Installation
 	look      *facts.Look
+	rules     *policy.Evaluator
 	pathMap   hostpath.Map
 	cards     []board.WorkOrder
 	facts     input.Audit
 	names     map[policy.Subject]string
-	edges     map[edgeKey]bool // those among the facts' escalations
-	graph     graph
-	routed    []*node // those that gain through others
 	evidence  Evidence
 	plugin    status.Status
 	approvals map[string]string // their states, by card
@@ -55,40 +50,22 @@ type review struct {
 // Run reviews an installation. What is damaged or out of reach is a finding or is named in
 // [Evidence.NotSeen]; an error means that there is no installation, or that the policy did not run.
 func Run(ctx context.Context, options Options) (Result, error) {
-	policy.Prepare("audit.reach", "audit.findings")
-	inst, err := openclaw.Open(ctx, options.Location, options.OpenClawVersion)
+	r, err := open(ctx, options)
 	if err != nil {
 		return Result{}, err
 	}
-	defer inst.Close()
-	rules := facts.Rules(inst.State)
-	look, err := facts.NewLook(inst, facts.Options{PathMap: options.PathMap, RuleFiles: rules.Sources()})
-	if err != nil {
-		return Result{}, err
-	}
-	r := &review{inst: inst, pathMap: look.PathMap, look: look, edges: map[edgeKey]bool{}}
-	defer r.look.Close()
-	r.gather(ctx, options, rules)
-
-	r.evidence.Holder, err = r.holderNamed(options.Holder)
-	if err != nil {
-		return Result{}, err
-	}
-	if options.coders != nil {
-		*options.coders = setCodeModeAside(r.facts.Agents)
-	}
-	reach, err := askGraph(ctx, r.facts)
-	if err == nil && options.tools != nil {
-		*options.tools, err = policy.Ask[map[string][]string](ctx, "audit.tool_lists", r.facts)
+	defer r.close()
+	nodes, err := r.nodes(ctx)
+	if err == nil && options.Baseline != nil {
+		err = r.compare(ctx, options.Baseline, nodes)
 	}
 	if err != nil {
 		return Result{}, err
 	}
-	access, links := r.mapAccess(reach)
-	if options.Baseline != nil {
-		r.compare(options.Baseline, access, links)
-	}
-	found, err := rules.Audit(ctx, r.facts)
+	routes := graph.New(r.evidence.onlyHolder(nodes), r.evidence.Path)
+	access := r.mapAccess(routes)
+	r.facts.Escalations = escalations(routes)
+	found, err := r.rules.Audit(ctx, r.facts)
 	err = cmp.Or(ctx.Err(), err)
 	if err != nil {
 		return Result{}, err
@@ -98,15 +75,43 @@ func Run(ctx context.Context, options Options) (Result, error) {
 		Evidence: r.evidence,
 		Findings: r.findings(found),
 		Access:   access,
-		Links:    links,
+		Graph:    routes.Saved(),
 		Plugin:   r.plugin,
-		Notes:    inst.Notes,
+		Notes:    r.inst.Notes,
 	}
 	result.narrow()
 	return result, nil
 }
 
-func (r *review) gather(ctx context.Context, options Options, rules *policy.Evaluator) {
+// open gathers the facts of a review, which the caller closes.
+func open(ctx context.Context, options Options) (*review, error) {
+	policy.Prepare("audit.reach", "audit.findings")
+	inst, err := openclaw.Open(ctx, options.Location, options.OpenClawVersion)
+	if err != nil {
+		return nil, err
+	}
+	rules := facts.Rules(inst.State)
+	look, err := facts.NewLook(inst, facts.Options{PathMap: options.PathMap, RuleFiles: rules.Sources()})
+	if err != nil {
+		inst.Close()
+		return nil, err
+	}
+	r := &review{inst: inst, pathMap: look.PathMap, look: look, rules: rules}
+	r.gather(ctx, options)
+	r.evidence.Holder, err = r.holderNamed(options.Holder)
+	if err != nil {
+		r.close()
+		return nil, err
+	}
+	return r, nil
+}
+
+func (r *review) close() {
+	r.look.Close()
+	r.inst.Close()
+}
+
+func (r *review) gather(ctx context.Context, options Options) {
 	// The engine keeps its answers, so it can work on them while the cards are read.
 	asked := make(chan struct{})
 	go func() {
@@ -139,7 +144,7 @@ func (r *review) gather(ctx context.Context, options Options, rules *policy.Eval
 	r.gatherWorktrees()
 	r.gatherReach(ctx)
 	r.gatherRuns(ctx, options.UsedSince)
-	r.evidence.PolicyDigest, r.evidence.ConfigDigest = rules.Digest(), configDigest(r.inst.Config, r.facts.Agents)
+	r.evidence.PolicyDigest, r.evidence.ConfigDigest = r.rules.Digest(), configDigest(r.inst.Config, r.facts.Agents)
 	r.gatherPlugin(ctx)
 	<-asked
 	r.gatherContainers(ctx)

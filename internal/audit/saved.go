@@ -1,16 +1,17 @@
 package audit
 
 import (
-	"cmp"
 	"errors"
 	"fmt"
 	"os"
+	"slices"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
+	"github.com/remit/remit/internal/audit/graph"
 	"github.com/remit/remit/internal/openclaw"
 )
 
@@ -82,13 +83,30 @@ func each[T any](use func(T)) func(*jsontext.Decoder) error {
 	})
 }
 
-func checkVersion(version any) error {
-	if number, ok := version.(float64); !ok {
-		return errors.New("it holds no review; give a report of remit audit --format json")
-	} else if number != ResultVersion {
-		return fmt.Errorf("it has version %v, and this remit reads version %d", number, ResultVersion)
+var errNoReview = errors.New("it holds no review; give a report of remit audit --format json")
+
+// savedReport is the JSON of one review, in any version.
+type savedReport struct {
+	Result
+	Version any     `json:"version"` // a file that is no report may have anything here
+	Links   v1Links `json:"links"`
+}
+
+func (s savedReport) result() (Result, error) {
+	version, isNumber := s.Version.(float64)
+	switch {
+	case !isNumber:
+		return Result{}, errNoReview
+	case version == 1:
+		s.fromV1(s.Links)
+	case version != ResultVersion:
+		return Result{}, fmt.Errorf("it has version %v, and this remit reads up to version %d", version, ResultVersion)
 	}
-	return nil
+	if slices.ContainsFunc(s.Graph, func(n graph.Node) bool { return len(n.Holders) == 0 }) {
+		return Result{}, errors.New("a node of its graph has no holder")
+	}
+	s.Result.Version = ResultVersion
+	return s.Result, nil
 }
 
 // Fleet is the reviews of several hosts.
@@ -99,26 +117,35 @@ type Fleet struct {
 
 // ReadReports reads a JSON report of one host, or of a [Fleet].
 func ReadReports(file string) ([]Result, error) {
-	var reports []Result
-	var one Result
-	var version any
-	read := members{
-		"version":  value(&version),
-		"evidence": value(&one.Evidence),
-		"findings": value(&one.Findings),
-		"access":   value(&one.Access),
-	}
-	read["reports"], read["links"] = value(&reports), value(&one.Links)
-	err := readSaved(file, read)
-	one.Version = ResultVersion
-	if reports == nil && one.Findings != nil {
-		reports = []Result{one}
-	} else if len(reports) == 0 {
-		version = nil
-	}
-	err = cmp.Or(err, checkVersion(version))
+	results, err := readReports(file)
 	if err != nil {
 		return nil, fmt.Errorf("report %s: %w", file, err)
 	}
-	return reports, nil
+	return results, nil
+}
+
+func readReports(file string) (results []Result, err error) {
+	var one savedReport
+	var reports []savedReport
+	err = readSaved(file, members{
+		"version": value(&one.Version), "evidence": value(&one.Evidence), "findings": value(&one.Findings),
+		"access": value(&one.Access), "graph": value(&one.Graph), "links": value(&one.Links), "reports": value(&reports),
+	})
+	if err != nil {
+		return nil, err
+	}
+	if reports == nil && one.Findings != nil {
+		reports = []savedReport{one}
+	}
+	if len(reports) == 0 {
+		return nil, errNoReview
+	}
+	for _, report := range reports {
+		result, err := report.result()
+		if err != nil {
+			return nil, err
+		}
+		results = append(results, result)
+	}
+	return results, nil
 }

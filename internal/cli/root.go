@@ -1,8 +1,6 @@
 package cli
 
 import (
-	"runtime"
-	"runtime/debug"
 	"strings"
 	"sync"
 
@@ -53,18 +51,13 @@ Exit status:
 		case cobra.ShellCompRequestCmd: // only then, so that other runs do not pay for walking the commands
 			registerCompletions(root, a.completions())
 		case "serve", "rpc", "mcp", "hook": // these run for long, and keep their heap small
+		case "audit": // it holds all cards at once
+			collectSeldom(collectWithinAllowance)
 		default:
-			collectSeldom()
+			collectSeldom(collectLazily)
 		}
 	}
 	return root
-}
-
-// collectSeldom is for a process that ends soon. Most commands end before the first collection, which comes at 40 MB.
-// The later ones are spaced so as to save a quarter of the time on a large board.
-func collectSeldom() {
-	debug.SetGCPercent(1000)
-	runtime.AddCleanup(new(cobra.Command), func(percent int) { debug.SetGCPercent(percent) }, 250)
 }
 
 // usageTemplate lists --json, where the flag library would list --json[=true|false].

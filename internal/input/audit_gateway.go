@@ -122,6 +122,8 @@ type AuditGain struct {
 	Path     string         `json:"path"`
 	Writable bool           `json:"writable"`
 	Via      string         `json:"via"`
+	// How the holder has the path, or the one at the end of its route.
+	Kind string `json:"kind"`
 	// What is new: path, write or route.
 	What string `json:"what"`
 	// The dotted config key that gives it, if one does.

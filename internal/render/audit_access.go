@@ -117,18 +117,24 @@ func onlyCards(access []*audit.Access) bool {
 func holdersOfPath(w io.Writer, access []*audit.Access, shown int) {
 	type way struct {
 		seen, kind, via string
-		writable        bool
+		writable, below bool
 	}
-	ways := groupBy(access, func(a *audit.Access) way { return way{a.Seen, a.Holder.Kind, a.Via, a.Writable} })
+	ways := groupBy(access, func(a *audit.Access) way {
+		return way{a.Seen, a.Holder.Kind, a.Via, a.Writable, a.WritableBelow}
+	})
 	slices.SortStableFunc(ways, func(x, y []*audit.Access) int { return cmp.Compare(x[0].Seen, y[0].Seen) })
 	for _, same := range ways {
 		first, mode := same[0], "read "
 		if first.Writable {
 			mode = warn("write")
 		}
+		via := "via " + term.Clean(first.Via)
+		if first.WritableBelow {
+			via += ", and can write inside it through others"
+		}
 		line := func(who string, of []*audit.Access) {
 			fmt.Fprintf(w, "    %-12s  %s  %s %s%s\n",
-				cmp.Or(seenLabels[first.Seen], first.Seen), mode, who, dim("via "+term.Clean(first.Via)), spellings(of))
+				cmp.Or(seenLabels[first.Seen], first.Seen), mode, who, dim(via), spellings(of))
 		}
 		if len(same) > shown && first.Holder.Kind == "card" {
 			cards := groupBy(same, func(a *audit.Access) string { return a.Holder.ID })

@@ -3,8 +3,12 @@
 package render
 
 import (
+	"bytes"
 	"context"
+	"encoding/json"
+	"fmt"
 	"html"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -14,7 +18,10 @@ import (
 	"time"
 
 	"github.com/remit/remit/internal/audit"
+	"github.com/remit/remit/internal/audit/graph"
+	"github.com/remit/remit/internal/input"
 	"github.com/remit/remit/internal/testenv"
+	"github.com/remit/remit/internal/testenv/auditcase"
 )
 
 // driver uses the page as a reader would, and leaves what it saw in the title.
@@ -28,7 +35,8 @@ const driver = `{
   seen.push("as text: " + ["<img src=x onerror", "<svg onload"].every((s) => text("findings").includes(s)));
   seen.push("fits: " + (document.querySelectorAll("#picture tr").length < 50));
   seen.push("styled: " + getComputedStyle(document.forms[0]).position);
-  for (const [name, value] of [["severity", "error"], ["kind", "agent"], ["text", "SERVICE 1990"], ["path", "/srv/team-1/job-1"], ["seen", "running"]]) {
+  const filters = {severity: "error", kind: "agent", text: "SERVICE 1990", path: "/srv/team-1/job-1", seen: "running"};
+  for (const [name, value] of Object.entries(filters)) {
     const input = document.forms[0].elements[name];
     input.value = value;
     input.dispatchEvent(new Event("input", {bubbles: true}));
@@ -38,27 +46,83 @@ const driver = `{
   for (const path of ["~/link/../link//x", "/mnt/link/x", "/srv/team-2/x", "relative"]) {
     document.forms[0].elements.path.value = path;
     document.forms[0].dispatchEvent(new Event("input"));
-    seen.push(path + ": " + text("access-count") + ", " + text("route-count") + " routes, " + text("findings").includes("access.escalation") + ", " + text("unsure").split(" ", 4).join(" "));
+    seen.push(path + ": " + text("access-count") + ", " + text("route-count") + " routes, " +
+      text("findings").includes("access.escalation") + ", " + text("unsure").split(" ", 4).join(" "));
   }
   document.title = seen.join("|");
 }`
 
 func TestPageInABrowser(t *testing.T) {
-	chromium, dir := testenv.Program(t, "chromium"), t.TempDir()
 	r := review(t, 2000)
 	front, team := audit.Subject{Kind: "agent", ID: "front"}, audit.Subject{Kind: "agent", ID: "team-2"}
 	r.Evidence.Home, r.Evidence.Routes = "/mnt", "all"
+	step := input.Step{Hub: "sessions", By: "sessions_send", Writable: true}
+	r.Graph = []graph.Node{
+		{Holders: []audit.Subject{front}, Steps: []input.Step{step}},
+		{Holders: []audit.Subject{team}, Relay: true, Hears: []string{step.Hub}, Grants: []graph.Grant{
+			{Path: "/b"}, {Path: "/srv/team-2", Writable: true},
+		}},
+	}
 	r.Access = append(r.Access, audit.Access{
-		Path: "/b", Holder: front, Seen: "configured", Route: []audit.Step{{From: front, To: team, By: "sessions_send"}},
+		Path: "/b", Holder: front, Seen: "configured", Route: []audit.Step{{From: front, To: team, By: step.By}},
 	})
 	r.Findings = append(r.Findings, audit.Finding{
 		Code: "access.escalation", Severity: "warning", Subject: front, Path: "/b",
 	})
-	page := formatted(t, "html", r)
-	// Only the driver is let in: the page's own script and style still have to match their hashes.
-	page = strings.Replace(page, "script-src ", "script-src "+cspHash(driver)+" ", 1)
+	want := "all: 203 of 203, 4015 of 4015|injected: 0|as text: true|fits: true|styled: sticky" +
+		"|severity: 1 of 203, 4015 of 4015|kind: 2 of 203, 11 of 4015|text: 1 of 203, 2 of 4015" +
+		"|path: 24 of 203, 227 of 4015|seen: 203 of 203, 2 of 4015" +
+		`|~/link/../link//x: 2 of 4015, 0 routes, false, Read as /mnt/"><svg onload=alert(1)>/x.|/mnt/link/x: ` +
+		`2 of 4015, 0 routes, false, Read as /mnt/"><svg onload=alert(1)>/x.` +
+		"|/srv/team-2/x: 226 of 4015, 1 routes, true, Read as /srv/team-2/x. " +
+		"A|relative: 0 of 4015, 0 routes, false, This report cannot tell"
+	if got := drive(t, formatted(t, "html", r), driver); got != want {
+		t.Errorf("got  %s\nwant %s", got, want)
+	}
+}
+
+// asker types each host's paths into the page, and leaves the holders that it lists in the title.
+const asker = `{
+  const {host, path} = document.forms[0].elements;
+  document.title = JSON.stringify(%s.map((paths, i) => paths.map((typed) => {
+    [host.selectedIndex, path.value] = [i, typed];
+    const holders = {};
+    for (const a of filtered(reports[i], tables[i]).access) holders[keyOf(a.holder)] ||= a.writable;
+    return holders;
+  })));
+}`
+
+func TestThePageNamesTheHoldersOfAPathAsTheCommandDoes(t *testing.T) {
+	var hosts []auditcase.Installation
+	var results []audit.Result
+	var paths [][]string
+	for seed := range uint64(16) {
+		in := auditcase.Random(t, seed)
+		hosts, results, paths = append(hosts, in), append(results, in.Review("")), append(paths, in.Paths)
+	}
+	var page bytes.Buffer
+	must(t, Audit(&page, "html", results...))
+	typed, err := json.Marshal(paths)
+	must(t, err)
+	var shown [][]auditcase.Holders
+	must(t, json.Unmarshal([]byte(drive(t, page.String(), fmt.Sprintf(asker, typed))), &shown))
+	for seed, in := range hosts {
+		for i, path := range in.Paths {
+			if want := in.Holders(path); !maps.Equal(shown[seed][i], want) {
+				t.Errorf("seed %d, %s: the page has %v, want %v", seed, path, shown[seed][i], want)
+			}
+		}
+	}
+}
+
+// drive opens a page with a further script, and gives the title that it leaves.
+func drive(t *testing.T, page, script string) string {
+	t.Helper()
+	chromium, dir := testenv.Program(t, "chromium"), t.TempDir()
+	// Only that script is let in: the page's own script and style still have to match their hashes.
+	page = strings.Replace(page, "script-src ", "script-src "+cspHash(script)+" ", 1)
 	page = strings.Replace(
-		page, "</body>", "<script>"+driver+`</script><script>document.title = "an unlisted script ran"</script></body>`, 1,
+		page, "</body>", "<script>"+script+`</script><script>document.title = "an unlisted script ran"</script></body>`, 1,
 	)
 	file := filepath.Join(dir, "review.html")
 	must(t, os.WriteFile(file, []byte(page), 0o600))
@@ -79,14 +143,5 @@ func TestPageInABrowser(t *testing.T) {
 	if title == nil {
 		t.Fatalf("exit %d, no page:\n%s", run.Exit, run.Stderr)
 	}
-	want := "all: 203 of 203, 4015 of 4015|injected: 0|as text: true|fits: true|styled: sticky" +
-		"|severity: 1 of 203, 4015 of 4015|kind: 2 of 203, 11 of 4015|text: 1 of 203, 2 of 4015" +
-		"|path: 24 of 203, 227 of 4015|seen: 203 of 203, 2 of 4015" +
-		`|~/link/../link//x: 2 of 4015, 0 routes, false, Read as /mnt/"><svg onload=alert(1)>/x.|/mnt/link/x: ` +
-		`2 of 4015, 0 routes, false, Read as /mnt/"><svg onload=alert(1)>/x.` +
-		"|/srv/team-2/x: 226 of 4015, 1 routes, true, Read as /srv/team-2/x. " +
-		"A|relative: 0 of 4015, 0 routes, false, This report cannot tell"
-	if got := html.UnescapeString(title[1]); got != want {
-		t.Errorf("got  %s\nwant %s", got, want)
-	}
+	return html.UnescapeString(title[1])
 }

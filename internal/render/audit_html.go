@@ -13,6 +13,7 @@ import (
 	"strings"
 
 	"github.com/remit/remit/internal/audit"
+	"github.com/remit/remit/internal/audit/graph"
 	"github.com/remit/remit/internal/term"
 	"github.com/remit/remit/policy"
 )
@@ -26,6 +27,8 @@ var (
 	auditPicture string
 	//go:embed audit_page/paths.js
 	auditPaths string
+	//go:embed audit_page/lookup.js
+	auditLookup string
 	//go:embed audit_page/page.js
 	auditScript string
 )
@@ -58,8 +61,8 @@ func pageTasks(findings []audit.Finding, titles map[string]string) (tasks []page
 	return tasks
 }
 
-// auditHTML writes one page that loads nothing. Its script draws from the results as JSON, so the
-// page stays light for any number of cards. Without scripts it shows the text report.
+// auditHTML writes one page that loads nothing. Its script draws from the results as JSON, and looks routes up in
+// their tables, so the page stays light for any number of cards. Without scripts it shows the text report.
 func auditHTML(w io.Writer, results []audit.Result) error {
 	page, err := template.New("audit").Parse(auditPage)
 	if err != nil {
@@ -71,20 +74,26 @@ func auditHTML(w io.Writer, results []audit.Result) error {
 	}
 	// A browser hashes a script after turning CRLF, which a Windows checkout may have, into LF.
 	lf := strings.NewReplacer("\r\n", "\n")
-	style, script := lf.Replace(auditStyle), lf.Replace(auditPicture+auditPaths+auditScript)
+	style, script := lf.Replace(auditStyle), lf.Replace(auditPicture+auditPaths+auditLookup+auditScript)
 	view := struct {
 		Results   []audit.Result
+		Tables    []graph.Table
 		Hosts     []pageHost
 		Titles    map[string]string
 		Tally     tally
 		Text, CSP string
 		Style     template.CSS
 		Script    template.JS
-	}{Results: results, Titles: map[string]string{}, Style: template.CSS(style), Script: template.JS(script)}
+	}{Titles: map[string]string{}, Style: template.CSS(style), Script: template.JS(script)}
 	view.CSP = fmt.Sprintf("default-src 'none'; style-src %s; script-src %s; base-uri 'none'; "+
 		"form-action 'none'; require-trusted-types-for 'script'", cspHash(style), cspHash(script))
 	for _, rule := range rules {
 		view.Titles[rule.Code] = rule.Title
+	}
+	for _, result := range results {
+		view.Tables = append(view.Tables, graph.New(result.Graph, "").Table())
+		result.Graph = nil
+		view.Results = append(view.Results, result)
 	}
 	var findings []audit.Finding
 	for i, label := range hostLabels(results) {

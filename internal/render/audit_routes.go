@@ -36,25 +36,35 @@ func startLabel(alike []*audit.Access) string {
 	return subjectLabel(alike[0].Holder)
 }
 
+func ability(a *audit.Access) string {
+	if a.WritableBelow {
+		return "read (and write inside)"
+	}
+	return verb(a.Writable)
+}
+
 func routesText(w io.Writer, result audit.Result) {
 	routes := alikeRoutes(result.Access)
-	if len(routes) == 0 {
+	if len(routes) == 0 && result.Evidence.Routes != audit.SomeRoutes {
 		return
 	}
 	fmt.Fprintf(w, "\n%s\n", bold("Through others"))
 	for _, alike := range routes[:min(len(routes), shownRoutes)] {
 		a := alike[0]
-		fmt.Fprintf(w, "  %s can %s %s\n", startLabel(alike), verb(a.Writable), term.Clean(a.Path))
+		fmt.Fprintf(w, "  %s can %s %s\n", startLabel(alike), ability(a), term.Clean(a.Path))
 		for i, step := range a.Route {
 			fmt.Fprintf(w, "    %s└ %s → %s", strings.Repeat("  ", i), term.Clean(step.By), subjectLabel(step.To))
 			if i == len(a.Route)-1 {
-				fmt.Fprint(w, dim(" via "+term.Clean(strings.TrimPrefix(a.Via, a.Route[0].By+", then "))))
+				fmt.Fprint(w, dim(" via "+term.Clean(a.EndVia)))
 			}
 			fmt.Fprintln(w)
 		}
 	}
 	if more := len(routes) - shownRoutes; more > 0 {
-		fmt.Fprintf(w, "  and %s; --json has them all, and --holder narrows\n", term.Count(more, "more route"))
+		fmt.Fprintf(w, "  and %s; --json has them, and --holder narrows\n", term.Count(more, "more route"))
+	}
+	if result.Evidence.Routes == audit.SomeRoutes {
+		fmt.Fprintln(w, "  Each step is shown with one route. --path and --holder show them all.")
 	}
 }
 
@@ -99,7 +109,7 @@ func (c *chart) edge(from, arrow, label, to string) {
 
 func (c *chart) draw(result audit.Result) {
 	grant := func(from string, a *audit.Access, via string) {
-		c.edge(from, "-.->", verb(a.Writable)+": "+via, c.node("path "+a.Path, "[(%s)]", a.Path))
+		c.edge(from, "-.->", ability(a)+": "+via, c.node("path "+a.Path, "[(%s)]", a.Path))
 	}
 	for _, channel := range result.Evidence.OpenChannels {
 		c.edge(c.node("channel "+channel.Name, "([%s])", "anyone on "+channel.Name), "==>", "open channel",
@@ -118,7 +128,7 @@ func (c *chart) draw(result audit.Result) {
 			c.edge(from, "-->", step.By, to)
 			from = to
 		}
-		grant(from, a, strings.TrimPrefix(a.Via, a.Route[0].By+", then "))
+		grant(from, a, a.EndVia)
 	}
 	// In the whole map, cards and containers would bury the routes.
 	narrowed := result.Evidence.Path+result.Evidence.Holder != ""
@@ -144,7 +154,8 @@ func auditMermaid(w io.Writer, results []audit.Result) {
 		c.draw(results[i])
 		fmt.Fprintln(w, "end")
 	}
-	if len(c.edges) > maxMermaidEdges {
+	abridged := slices.ContainsFunc(results, func(r audit.Result) bool { return r.Evidence.Routes == audit.SomeRoutes })
+	if abridged || len(c.edges) > maxMermaidEdges {
 		fmt.Fprintln(w, `more["Some edges are left out. Narrow the review with --path or --holder."]`)
 	}
 }

@@ -123,8 +123,14 @@ interface Pass { outcomes: Outcome[]; promoted: Card[]; reclaimed: Card[]; block
 
 interface Subject { kind: string; id: string; name?: string }
 interface Finding { code: string; severity: string; subject: Subject; path?: string; message: string; fix: string; suppression?: { reason: string; expires: string } }
-interface Access { path: string; writable: boolean; holder: Subject; via: string; seen: string; route?: { to: Subject; by: string }[] }
-interface Review { findings: Finding[]; access: Access[]; evidence: { path?: string; partial: boolean; notSeen: string[] } }
+interface Access {
+  path: string; writable: boolean; writableBelow?: boolean; holder: Subject; via: string; seen: string;
+  route?: { to: Subject; by: string }[];
+}
+interface Review {
+  findings: Finding[]; access: Access[];
+  evidence: { path?: string; routes?: string; partial: boolean; notSeen: string[] };
+}
 
 interface Task { taskId: string; label?: string; task: string; runtime: string; status: string; error?: string; progressSummary?: string; terminalSummary?: string }
 interface Flow {

@@ -3,6 +3,8 @@
 package web_test
 
 import (
+	"fmt"
+	"net/url"
 	"os"
 	"path/filepath"
 	"testing"
@@ -12,6 +14,8 @@ import (
 
 	"github.com/remit/remit/internal/api"
 	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/term"
+	"github.com/remit/remit/internal/testenv/auditcase"
 	"github.com/remit/remit/internal/testenv/browser"
 	"github.com/remit/remit/internal/testenv/damage"
 )
@@ -23,6 +27,7 @@ func TestThePageSaysWhatIsSo(t *testing.T) {
 		"a denied claim": claimsOnlyAnAllowedCard, "flows": marksDamagedFlows, "decisions": findsADay,
 		"held":           searchesHeldRecords,
 		"a late failure": namesTheCardOfAFailure, "a time to come": saysWhereANewCardIs, "a second path": answersTheLastPath,
+		"holders": namesTheHoldersOfAPath,
 	})
 }
 
@@ -192,4 +197,28 @@ func answersTheLastPath(t *testing.T, chromium browser.Browser) {
 	tab.Fill("[name=path]", "/srv/second")
 	tab.Click("form.actions button")
 	tab.AwaitText("main", "Who can reach /srv/second")
+}
+
+func namesTheHoldersOfAPath(t *testing.T, chromium browser.Browser) {
+	in, s := auditcase.Random(t, 1), emptySite(t)
+	for _, name := range []string{"openclaw.json", openclaw.BoardDB} {
+		content, err := os.ReadFile(in.Path("state/" + name))
+		must(t, err)
+		must(t, os.MkdirAll(filepath.Dir(filepath.Join(s.state, name)), 0o700))
+		must(t, os.WriteFile(filepath.Join(s.state, name), content, 0o600))
+	}
+	tab := chromium.Open(t, s.at("/access"))
+	tab.Click("#access li a.push")
+	tab.AwaitText("#answer", "Who can reach /")
+	for _, path := range in.Paths {
+		holders, writers := in.Holders(path), 0
+		for _, writes := range holders {
+			if writes {
+				writers++
+			}
+		}
+		tab.Visit(s.origin + "/access?path=" + url.QueryEscape(path))
+		tab.AwaitText("#answer",
+			fmt.Sprintf("%s: %s, %s", path, term.Count(writers, "writer"), term.Count(len(holders)-writers, "reader")))
+	}
 }

@@ -5,11 +5,17 @@ const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
 /** @type {Review[]} */
 const reports = [JSON.parse(byId("result").textContent ?? "")].flat();
+/** @type {Table[]} */
+const tables = JSON.parse(byId("tables").textContent ?? "");
 /** @type {Map<string, string>} */
 const titles = new Map(Object.entries(JSON.parse(byId("titles").textContent ?? "")));
 const form = /** @type {HTMLFormElement} */ (byId("filters"));
-const BASELINE_LABELS = new Map([["new", "new"], ["updated", "worse than in the baseline"], ["unchanged", "in the baseline"],
-  ["uncompared", "the baseline did not look for this"]]);
+const BASELINE_LABELS = new Map([
+  ["new", "new"], ["updated", "worse than in the baseline"], ["unchanged", "in the baseline"],
+  ["uncompared", "the baseline did not look for this"],
+]);
+const FILTERS = ["text", "path", "kind", "severity", "seen"];
+const SOME_ROUTES = "Each step is listed with one route. Give a path to see everyone who reaches it.";
 
 /** @param {string} name */
 const field = (name) => /** @type {HTMLInputElement} */ (form.elements.namedItem(name));
@@ -34,8 +40,9 @@ function some(items, first, draw) {
 
 /** @param {Subject} subject */
 function subjectNode(subject) {
-  const id = subject.kind === "card" && subject.name ? " " + subject.id.replace(/^([0-9a-f]{8})-[-0-9a-f]{27}$/, "$1") : "";
-  const node = el("span", "", el("span", "quiet", subject.kind + id + " "), el("bdi", "", nameOf(subject)));
+  const shortID = subject.id.replace(/^([0-9a-f]{8})-[-0-9a-f]{27}$/, "$1");
+  const label = subject.kind === "card" && subject.name ? `card ${shortID} ` : subject.kind + " ";
+  const node = el("span", "", el("span", "quiet", label), el("bdi", "", nameOf(subject)));
   node.title = visible(subject.id);
   return node;
 }
@@ -45,11 +52,14 @@ function findingGroup(same) {
   const { code, severity, suppression, baselineState } = same[0];
   const oneFix = same.every((f) => f.fix === same[0].fix);
   const fix = (/** @type {Finding} */ f) => el("p", "", el("b", "", "Fix: "), f.fix);
-  const subject = (/** @type {Finding} */ f) => el("div", "subject", subjectNode(f.subject), el("code", "", f.path ?? ""), el("code", "quiet", f.fingerprint));
-  const cause = (/** @type {Finding[]} */ alike) => el("div", "cause", el("p", "", alike[0].message), some(alike, 3, subject), oneFix ? "" : fix(alike[0]));
+  const subject = (/** @type {Finding} */ f) =>
+    el("div", "subject", subjectNode(f.subject), el("code", "", f.path ?? ""), el("code", "quiet", f.fingerprint));
+  const cause = (/** @type {Finding[]} */ alike) =>
+    el("div", "cause", el("p", "", alike[0].message), some(alike, 3, subject), oneFix ? "" : fix(alike[0]));
   const remarks = [count(same.length, "finding"), BASELINE_LABELS.get(baselineState ?? "")].filter(Boolean).join(", ");
   return el("article", `panel finding ${severity}${isOpen(same[0]) ? "" : " settled"}`,
-    el("h3", "", el("span", "severity", severity), el("span", "", titles.get(code) ?? ""), el("code", "quiet", code), el("span", "quiet", remarks)),
+    el("h3", "", el("span", "severity", severity), el("span", "", titles.get(code) ?? ""),
+      el("code", "quiet", code), el("span", "quiet", remarks)),
     suppression ? el("p", "", el("b", "", `Suppressed until ${suppression.expires}: `), suppression.reason) : "",
     some(groups(same, (f) => f.message + f.fix), 5, cause),
     oneFix ? fix(same[0]) : "");
@@ -59,9 +69,11 @@ function findingGroup(same) {
 function place(same) {
   const holder = (/** @type {Access} */ a) => el("div", "", subjectNode(a.holder), el("span", "quiet", " via " + a.via),
     a.stored ? el("span", "quiet", ", stored as ", el("code", "", a.stored)) : "");
-  const ways = groups(same, (a) => [a.seen, a.writable, a.holder.kind, a.via].join()).sort((a, b) => a[0].seen.localeCompare(b[0].seen));
-  return el("article", "place", el("code", "", same[0].path), el("div", "", ...ways.map((way) =>
-    el("div", "way", mark(way[0], 1), el("span", "quiet", (way[0].seen === "configured" ? "" : "seen ") + way[0].seen), some(way, 2, holder)))));
+  const way = (/** @type {Access[]} */ alike) => el("div", "way", mark(alike[0], 1),
+    el("span", "quiet", (alike[0].seen === "configured" ? "" : "seen ") + alike[0].seen), some(alike, 2, holder));
+  const ways = groups(same, (a) => [a.seen, a.writable, a.writableBelow, a.holder.kind, a.via].join())
+    .sort((a, b) => a[0].seen.localeCompare(b[0].seen));
+  return el("article", "place", el("code", "", same[0].path), el("div", "", ...ways.map(way)));
 }
 
 /** @param {Access} a */
@@ -70,44 +82,70 @@ function routeNode(a) {
   return el("div", "route", subjectNode(a.holder), ...steps, mark(a, 1), el("code", "", a.path));
 }
 
-function render() {
-  const names = ["text", "path", "kind", "severity", "seen"];
-  const [text, path, kind, severity, seen] = names.map((name) => field(name).value.trim());
-  const report = reports[/** @type {HTMLSelectElement} */ (form.elements.namedItem("host")).selectedIndex];
-  const [allFindings, allAccess] = [report.findings ?? [], report.access ?? []];
+/** The findings and the access that pass the filters. @param {Review} report @param {Table} table */
+function filtered(report, table) {
+  const [text, path, kind, severity, seen] = FILTERS.map((name) => field(name).value.trim());
   const asked = canonical(path, report);
-  const touches = (/** @type {string | undefined} */ own) => !path || (own && (asked ? overlap(asked, own) : own.includes(path)));
-  byId("unsure").hidden = !path;
-  byId("unsure").textContent = visible(doubts(path, report));
+  const touches = (/** @type {string | undefined} */ own) =>
+    !path || (own && (asked ? overlap(asked, own) : own.includes(path)));
   const needle = text.toLowerCase();
   const matches = (/** @type {Subject} */ s, /** @type {(string | undefined)[]} */ ...texts) =>
     (!kind || s.kind === kind) && (!needle || [s.id, s.name, ...texts].some((t) => t?.toLowerCase().includes(needle)));
-  const holders = asked ? reaching(allAccess, asked) : allAccess.filter((a) => touches(a.path));
+  const all = report.access ?? [];
+  const holders = asked ? reaching(all, table, asked) : all.filter((a) => touches(a.path));
   // An escalation names one path, and stands for all that its step leads to.
-  const steps = new Set(holders.map((a) => a.route && `${a.holder.kind} ${a.holder.id}`));
-  const bears = (/** @type {Finding} */ f) => touches(f.path) || (f.code === "access.escalation" && steps.has(`${f.subject.kind} ${f.subject.id}`));
-  const findings = allFindings.filter((f) => (!severity || f.severity === severity) && bears(f) && matches(f.subject, f.code, f.message, f.path, f.fingerprint));
-  const access = holders.filter((a) => (!seen || a.seen === seen) && matches(a.holder, a.path, a.stored, a.via));
+  const routed = new Set(holders.map((a) => a.route && keyOf(a.holder)));
+  const bears = (/** @type {Finding} */ f) =>
+    touches(f.path) || (f.code === "access.escalation" && routed.has(keyOf(f.subject)));
+  return {
+    findings: (report.findings ?? []).filter((f) => (!severity || f.severity === severity) && bears(f) &&
+      matches(f.subject, f.code, f.message, f.path, f.fingerprint)),
+    access: holders.filter((a) => (!seen || a.seen === seen) && matches(a.holder, a.path, a.stored, a.via)),
+  };
+}
+
+/** @param {string} id @param {string} text */
+function banner(id, text) {
+  byId(id).hidden = !text;
+  byId(id).textContent = visible(text);
+}
+
+/** @param {Finding[]} findings */
+function findingList(findings) {
+  const causes = groups(findings, (f) => JSON.stringify([f.code, f.severity, f.baselineState, f.suppression]))
+    .sort((a, b) => Number(isOpen(b[0])) - Number(isOpen(a[0])));
+  return causes.length ? some(causes, 200, findingGroup) : el("p", "panel empty", "No findings.");
+}
+
+/** @param {Access[]} access */
+function placeList(access) {
+  const onlyCards = (/** @type {Access[]} */ same) => Number(same.every((a) => a.holder.kind === "card"));
+  const places = groups(access, (a) => a.path)
+    .sort((a, b) => onlyCards(a) - onlyCards(b) || (a[0].path < b[0].path ? -1 : 1));
+  return places.length ? some(places, 40, place) : el("p", "empty", "No holder matches.");
+}
+
+function render() {
+  const host = /** @type {HTMLSelectElement} */ (form.elements.namedItem("host")).selectedIndex;
+  const [report, path] = [reports[host], field("path").value.trim()];
+  const { findings, access } = filtered(report, tables[host]);
+  const active = FILTERS.filter((name) => field(name).value).map((name) => `${name} “${field(name).value}”`);
+  banner("filtered", active.length ? "Filtered by " + active.join(", ") : "");
+  if (path) banner("unsure", doubts(path, report));
+  else banner("unsure", report.evidence.routes === "some" ? SOME_ROUTES : "");
+
   const routes = access.filter((a) => a.route);
   byId("route-count").textContent = String(routes.length);
   byId("routes").replaceChildren(routes.length ? some(routes, 20, routeNode) : el("p", "empty", "No route matches."));
-
-  const active = names.filter((name) => field(name).value).map((name) => `${name} “${field(name).value}”`);
-  byId("filtered").hidden = !active.length;
-  byId("filtered").textContent = visible("Filtered by " + active.join(", "));
-  byId("finding-count").textContent = `${findings.length} of ${allFindings.length}`;
-  byId("access-count").textContent = `${access.length} of ${allAccess.length}`;
+  byId("finding-count").textContent = `${findings.length} of ${report.findings?.length ?? 0}`;
+  byId("findings").replaceChildren(findingList(findings));
+  const listed = report.access?.length ?? 0;
+  byId("access-count").textContent = access.length > listed ? String(access.length) : `${access.length} of ${listed}`;
+  byId("access").replaceChildren(placeList(access));
   byId("picture").replaceChildren(picture(access, findings, (chosen) => {
     field("path").value = chosen;
     render();
   }));
-  const causes = groups(findings, (f) => JSON.stringify([f.code, f.severity, f.baselineState, f.suppression]))
-    .sort((a, b) => Number(isOpen(b[0])) - Number(isOpen(a[0])));
-  byId("findings").replaceChildren(causes.length ? some(causes, 200, findingGroup) : el("p", "panel empty", "No findings."));
-  const onlyCards = (/** @type {Access[]} */ same) => Number(same.every((a) => a.holder.kind === "card"));
-  const places = groups(access, (a) => a.path).sort((a, b) => onlyCards(a) - onlyCards(b) || (a[0].path < b[0].path ? -1 : 1));
-  byId("access").className = "panel";
-  byId("access").replaceChildren(places.length ? some(places, 40, place) : el("p", "empty", "No holder matches."));
 }
 
 form.addEventListener("input", render);

@@ -1,4 +1,4 @@
-// What the Path box asks, answered as remit audit --path would, as far as a saved report can tell.
+// What a typed path stands for, as far as a saved report can tell.
 
 /** @param {string} path */
 const asFolder = (path) => path.replaceAll("\\", "/").replace(/\/*$/, "/");
@@ -9,7 +9,7 @@ function overlap(a, b) {
 }
 
 /**
- * Resolves ~, dots, doubled slashes and the symlinks that the map knows. It gives nothing for what is no absolute path.
+ * Resolves ~, dots, doubled slashes and the symlinks that the map knows. It gives nothing for a relative path.
  * @param {string} typed @param {Review} report
  */
 function canonical(typed, { evidence, access }) {
@@ -35,27 +35,16 @@ function canonical(typed, { evidence, access }) {
   return at || "/";
 }
 
-/**
- * The entries that reach a path. A route is listed with one path, and stands for all that its end has.
- * @param {Access[]} access @param {string} path
- */
-function reaching(access, path) {
-  const keyOf = (/** @type {Subject} */ s) => `${s.kind}:${s.id}`;
-  const ends = Map.groupBy(access.filter((a) => !a.route && a.path !== "/" && overlap(a.path, path)), (a) => keyOf(a.holder));
-  return access.flatMap((a) => {
-    if (overlap(a.path, path)) return [a];
-    const end = a.route?.at(-1)?.to;
-    return ((end && ends.get(keyOf(end))) ?? []).map((theirs) => ({ ...a, path: theirs.path, stored: theirs.stored, writable: theirs.writable }));
-  });
-}
-
 /** Why the answer for a typed path may be incomplete. @param {string} typed @param {Review} report */
 function doubts(typed, report) {
   const [path, { evidence }] = [canonical(typed, report), report];
   const ask = "Ask remit audit --path on that host.";
+  const others = `cannot tell who else reaches ${path}. ${ask}`;
   if (!path) return `This report cannot tell where “${typed}” leads, so it is matched as text. Give an absolute path.`;
-  if (evidence.path && !asFolder(path).startsWith(asFolder(evidence.path))) return `This report covers only ${evidence.path}, and cannot tell. ${ask}`;
-  if (evidence.holder) return `This report covers only ${evidence.holder}, and cannot tell who else reaches ${path}. ${ask}`;
-  if (evidence.routes !== "all") return `This report does not list every route, and cannot tell who else reaches ${path}. ${ask}`;
+  if (evidence.path && !asFolder(path).startsWith(asFolder(evidence.path))) {
+    return `This report covers only ${evidence.path}, and cannot tell. ${ask}`;
+  }
+  if (evidence.holder) return `This report covers only ${evidence.holder}, and ${others}`;
+  if (!evidence.routes) return `This report has no routes, and ${others}`;
   return `Read as ${path}. A saved report cannot tell whether a symlink that it does not list lies on the way.`;
 }

@@ -4,7 +4,7 @@
 /**
  * @typedef {{kind: string, id: string, name?: string}} Subject
  * @typedef {{path: string, stored?: string, writable: boolean, holder: Subject, via: string, seen: string,
- *   route?: {from: Subject, to: Subject, by: string}[]}} Access
+ *   writableBelow?: boolean, route?: {to: Subject, by: string}[]}} Access
  * @typedef {{code: string, severity: string, subject: Subject, path?: string, message: string, fix: string,
  *   fingerprint: string, baselineState?: string, suppression?: {reason: string, expires: string}}} Finding
  * @typedef {{findings: Finding[] | null, access: Access[] | null,
@@ -79,7 +79,8 @@ function foldPaths(paths, flagged) {
   const rows = [];
   /** @type {{row: Row, parts: Row[]}[]} */
   const shut = [];
-  const add = (/** @type {Row} */ row) => row.paths.length === 1 ? rows.push(single(row.paths[0])) : shut.push({ row, parts: unfold(row) });
+  const add = (/** @type {Row} */ row) =>
+    row.paths.length === 1 ? rows.push(single(row.paths[0])) : shut.push({ row, parts: unfold(row) });
   add({ prefix: "", paths });
   while (shut.sort((a, b) => b.parts.length - a.parts.length).length) {
     if (rows.length + shut.length - 1 + shut[shut.length - 1].parts.length > MAX_ROWS) break;
@@ -87,7 +88,8 @@ function foldPaths(paths, flagged) {
   }
   const room = MAX_ROWS - rows.length - shut.length;
   const urgency = (/** @type {string} */ path) => flagged.get(path) ?? SEVERITIES.length;
-  const notable = shut.flatMap(({ row }) => row.paths.filter((path) => flagged.has(path))).sort((a, b) => urgency(a) - urgency(b));
+  const notable = shut.flatMap(({ row }) => row.paths.filter((path) => flagged.has(path)))
+    .sort((a, b) => urgency(a) - urgency(b));
   const apart = new Set([...shut.map(({ row }) => row.prefix), ...notable.slice(0, Math.min(room, 8))]);
   for (const { row } of shut) {
     const rest = row.paths.filter((path) => !apart.has(path));
@@ -97,22 +99,29 @@ function foldPaths(paths, flagged) {
   return rows.sort((a, b) => (a.prefix < b.prefix ? -1 : 1));
 }
 
-/** One column for each holder of a kind, or, past the limit, for each way in. @param {Access[]} access @returns {Column[][]} */
+/**
+ * One column for each holder of a kind, or, past the limit, for each way in.
+ * @param {Access[]} access @returns {Column[][]}
+ */
 function foldHolders(access) {
   return [...OWN_COLUMNS].map(([kind, limit]) => {
     const all = access.filter((a) => a.holder.kind === kind);
     const holders = byHolder(all);
     if (holders.length <= limit) return holders.map((own) => ({ kind, label: nameOf(own[0].holder), access: own }));
     const ways = groups(all, (a) => a.via);
-    return ways.length <= limit ? ways.map((own) => ({ kind, label: "via " + own[0].via, access: own })) : [{ kind, label: "all", access: all }];
+    if (ways.length > limit) return [{ kind, label: "all", access: all }];
+    return ways.map((own) => ({ kind, label: "via " + own[0].via, access: own }));
   }).filter((columns) => columns.length);
 }
 
 /** @param {Access} access @param {number} holders */
 function mark(access, holders) {
   const mode = access.writable ? "write" : "read";
-  const node = el("span", `mark ${mode} ${access.seen}`, mode[0].toUpperCase() + (holders > 1 ? " " + holders.toLocaleString("en") : ""));
-  node.title = visible(`${holders > 1 ? count(holders, access.holder.kind) : nameOf(access.holder)}: ${mode}, ${access.seen}`);
+  const letters = mode[0].toUpperCase() + (access.writableBelow ? "+W" : "");
+  const number = holders > 1 ? " " + holders.toLocaleString("en") : "";
+  const node = el("span", `mark ${mode} ${access.seen}`, letters + number);
+  const who = holders > 1 ? count(holders, access.holder.kind) : nameOf(access.holder);
+  node.title = visible(`${who}: ${mode}${access.writableBelow ? ", and write inside it" : ""}, ${access.seen}`);
   return node;
 }
 
@@ -122,7 +131,8 @@ function picture(access, findings, choose) {
   /** @type {Map<string, number>} */
   const flagged = new Map();
   for (const f of findings) {
-    if (f.path && isOpen(f) && f.severity !== "info" && !flagged.has(f.path)) flagged.set(f.path, SEVERITIES.indexOf(f.severity));
+    if (!f.path || !isOpen(f) || f.severity === "info" || flagged.has(f.path)) continue;
+    flagged.set(f.path, SEVERITIES.indexOf(f.severity));
   }
   const rows = foldPaths([...new Set(access.map((a) => a.path))].sort(), flagged);
   const rowOf = new Map(rows.flatMap((row) => row.paths.map((path) => [path, row])));
@@ -138,7 +148,7 @@ function picture(access, findings, choose) {
       names.appendChild(el("th", edge, el("span", "", column.label))).title = visible(column.label);
       const cells = Map.groupBy(column.access, (a) => rowOf.get(a.path));
       rows.forEach((row, n) => {
-        const ways = groups(cells.get(row) ?? [], (a) => a.seen + a.writable);
+        const ways = groups(cells.get(row) ?? [], (a) => [a.seen, a.writable, a.writableBelow].join());
         lines[n].append(el("td", edge, ...ways.map((same) => mark(same[0], byHolder(same).length))));
       });
     });

@@ -3,6 +3,12 @@ package remit.access
 
 import data.remit.lib
 
+# A report names these, so that a kind that is added later is no gain over it.
+step_kinds := {
+	"send", "spawn", "card_text", "reopen", "finished_card", "reassign", "new_card",
+	"instructions", "skills", "host_code",
+}
+
 tool_steps(actor) := union({
 	{tool_step("send", "sessions", actor, tool) |
 		in_peer_talk(actor.agent)

@@ -15,6 +15,7 @@ reach := {
 		[node("config", input.config.path, "", access.job_paths(""), set(), set())],
 	]),
 	"cards": card_nodes,
+	"kinds": {"paths": object.keys(access.grant_kinds), "steps": access.step_kinds},
 	"workers": {key: card_worker(workers[use[0]], use[1]) | some key, use in worker_uses},
 }
 

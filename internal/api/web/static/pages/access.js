@@ -22,82 +22,145 @@ function searchChanged() {
 }
 
 /** @param {Subject} subject */
-const subjectView = ({ kind, id, name }) => html`<span class="hint">${kind}</span> ${kind === "card" ? cardLink(id, name) : html`<span>${name ?? id}</span>`}`;
+const subjectView = ({ kind, id, name }) =>
+  html`<span class="hint">${kind}</span> ${kind === "card" ? cardLink(id, name) : html`<span>${name ?? id}</span>`}`;
+
+/** @param {{writable: boolean, writableBelow?: boolean}} access */
+function modeView({ writable, writableBelow }) {
+  if (writable) return badge("warning", "Write");
+  return writableBelow ? badge("warning", "Write inside") : badge("read");
+}
+
+/** @param {Finding} f */
+function findingView(f) {
+  const advice = f.suppression
+    ? `Accepted until ${f.suppression.expires}: ${f.suppression.reason}`
+    : html`<strong>Fix:</strong> ${withCode(f.fix)}`;
+  return html`<li>
+    <div class="line">
+      ${badge(f.suppression ? "suppressed" : f.severity)}<code class="code">${f.code}</code>${subjectView(f.subject)}
+    </div>
+    <p>${f.message}</p>
+    <p class="hint">${advice}</p>
+  </li>`;
+}
 
 /** @param {Finding[]} all */
 function findingsView(all) {
   const [search, severity] = [searchText(), param("severity")];
-  const found = all.filter((f) => (!severity || f.severity === severity) && matches(search, [f.code, f.message, f.path, f.subject.id, f.subject.name]));
+  const found = all.filter((f) => (!severity || f.severity === severity) &&
+    matches(search, [f.code, f.message, f.path, f.subject.id, f.subject.name]));
   const [open, accepted] = [found.filter((f) => !f.suppression), found.filter((f) => f.suppression)];
   const [shown, more] = firstOf("findings", [...open, ...accepted]);
-  const row = (/** @type {Finding} */ f) => html`<li>
-    <div class="line">${badge(f.suppression ? "suppressed" : f.severity)}<code class="code">${f.code}</code>${subjectView(f.subject)}</div>
-    <p>${f.message}</p>
-    <p class="hint">${f.suppression ? `Accepted until ${f.suppression.expires}: ${f.suppression.reason}` : html`<strong>Fix:</strong> ${withCode(f.fix)}`}</p>
-  </li>`;
+  const suppressed = accepted.length ? html` <span class="hint">and ${accepted.length} suppressed</span>` : nothing;
+  const empty = all.length
+    ? emptyState("No finding matches", "Try another search or severity.")
+    : emptyState("No findings", "Nothing that was reviewed looks unsafe.");
   return html`<section id="findings">
-    <h2>Findings <span class="number">${open.length.toLocaleString("en")}</span>${accepted.length ? html` <span class="hint">and ${accepted.length} suppressed</span>` : nothing}</h2>
-    ${found.length ? html`<ul class="rows boxed">${shown.map(row)}</ul>${more}` : emptyState(all.length ? "No finding matches" : "No findings", all.length ? "Try another search or severity." : "Nothing that was reviewed looks unsafe.")}
+    <h2>Findings <span class="number">${open.length.toLocaleString("en")}</span>${suppressed}</h2>
+    ${found.length ? html`<ul class="rows boxed">${shown.map(findingView)}</ul>${more}` : empty}
   </section>`;
 }
 
-/** @param {[string, Access[]]} entry */
-function pathView([path, ways]) {
-  const holders = [...Map.groupBy(ways, ({ holder }) => `${holder.kind} ${holder.id}`).values()].map((own) => ({
+/** Joins the entries of each holder. @param {Access[]} ways */
+function holdersOf(ways) {
+  return [...Map.groupBy(ways, ({ holder }) => `${holder.kind} ${holder.id}`).values()].map((own) => ({
     holder: own[0].holder,
     writable: own.some((way) => way.writable),
+    writableBelow: own.some((way) => way.writableBelow),
     via: [...new Set(own.map(({ via, seen }) => (seen === "configured" ? via : `${via} (${seen})`)))].join(", "),
   }));
-  const writers = holders.filter((access) => access.writable).length;
-  const [shown, more] = firstOf(`holders ${path}`, holders, 10);
+}
+
+/** @param {{writable: boolean}[]} holders */
+function tally(holders) {
+  const writers = holders.filter((holder) => holder.writable).length;
+  return `${count(writers, "writer")}, ${count(holders.length - writers, "reader")}`;
+}
+
+/**
+ * Others may reach a path through a folder above it, or by a route that is not listed. Only the server can count them.
+ * @param {[string, Access[]]} entry
+ */
+function pathView([path, ways]) {
+  const [shown, more] = firstOf(`holders ${path}`, holdersOf(ways), 10);
   return html`<li>
-    <div class="line"><code class="path strong">${path}</code><span class="hint push">${count(writers, "writer")}, ${count(holders.length - writers, "reader")}</span></div>
+    <div class="line">
+      <code class="path strong">${path}</code>
+      <a class="hint push" data-route href=${address({ q: "", path })}>Everyone who can reach it</a>
+    </div>
     <table>
       <thead class="unseen"><tr><th>Access</th><th>Holder</th><th>Through</th></tr></thead>
       <tbody>
-        ${shown.map((access) => html`<tr><td class="narrow">${access.writable ? badge("warning", "Write") : badge("read")}</td><td>${subjectView(access.holder)}</td>
-          <td class="hint end">${access.via}</td></tr>`)}
+        ${shown.map((access) => html`<tr>
+          <td class="narrow">${modeView(access)}</td><td>${subjectView(access.holder)}</td>
+          <td class="hint end">${access.via}</td>
+        </tr>`)}
       </tbody>
     </table>
     ${more}
   </li>`;
 }
 
+/** @param {Access} a */
+const isSought = (a) => matches(searchText(), [a.path, a.via, a.holder.id, a.holder.name]);
+
 /** @param {Access[]} all */
 function routesView(all) {
-  const routes = all.filter((a) => a.route && matches(searchText(), [a.path, a.via, a.holder.id, a.holder.name]));
+  const routes = all.filter((a) => a.route && isSought(a));
+  if (!routes.length) return nothing;
   const [shown, more] = firstOf("routes", routes, 20);
   const row = (/** @type {Access} */ a) => html`<li><div class="line">${subjectView(a.holder)}
     ${a.route?.map((step) => html`<span class="hint">─ ${step.by} →</span>${subjectView(step.to)}`)}
-    ${a.writable ? badge("warning", "Write") : badge("read")}<code class="path">${a.path}</code></div></li>`;
-  return routes.length ? html`<section id="routes"><h2>Routes through others <span class="number">${routes.length}</span></h2><ul class="rows boxed">${shown.map(row)}</ul>${more}</section>` : nothing;
+    ${modeView(a)}<code class="path">${a.path}</code></div></li>`;
+  return html`<section id="routes">
+    <h2>Routes through others <span class="number">${routes.length}</span></h2>
+    <ul class="rows boxed">${shown.map(row)}</ul>${more}
+  </section>`;
 }
 
 /** @param {Access[]} all */
 function mapView(all) {
-  const search = searchText();
-  const paths = [...Map.groupBy(all.filter((a) => matches(search, [a.path, a.via, a.holder.id, a.holder.name])), (access) => access.path)];
+  const paths = [...Map.groupBy(all.filter(isSought), (access) => access.path)];
   const [shown, more] = firstOf("paths", paths, 50);
+  const empty = searchText()
+    ? emptyState("Nothing matches that text", "To ask who reaches a path, start it with / or ~.")
+    : emptyState("Nobody reaches that", "No agent, card, board or container that this review saw holds such a path.");
   return html`<section id="access">
     <h2>Access map <span class="number">${count(paths.length, "path")}</span></h2>
-    ${paths.length ? html`<ul class="rows boxed">${shown.map(pathView)}</ul>${more}` : search
-      ? emptyState("Nothing matches that text", "To ask who reaches a path, start it with / or ~.")
-      : emptyState("Nobody reaches that", "No agent, card, board or container that this review saw holds such a path.")}
+    ${paths.length ? html`<ul class="rows boxed">${shown.map(pathView)}</ul>${more}` : empty}
   </section>`;
 }
 
 /** @param {Review} result */
-function content({ findings, access, evidence }) {
-  const notSeen = html`<strong>${evidence.partial ? "This review is partial. " : ""}Not seen:</strong> ${sentence(evidence.notSeen.join("; "))}`;
+function scopeView({ access, evidence }) {
+  if (evidence.path) {
+    return html`<p class="hint" id="answer">
+      Who can reach <code class="path">${evidence.path}</code>: ${tally(holdersOf(access))}
+    </p>`;
+  }
+  if (evidence.routes !== "some") return nothing;
+  return html`<p class="hint">Each step is listed with one route. Ask about a path to see everyone who reaches it.</p>`;
+}
+
+/** @param {Review} result */
+function content(result) {
+  const { findings, access, evidence } = result;
+  const heading = evidence.partial ? "This review is partial. Not seen:" : "Not seen:";
+  const notSeen = html`<strong>${heading}</strong> ${sentence(evidence.notSeen.join("; "))}`;
   return html`${evidence.notSeen.length ? notice(evidence.partial ? "warn" : "plain", notSeen) : nothing}
-    ${evidence.path ? html`<p class="hint">Who can reach <code class="path">${evidence.path}</code></p>` : nothing}${routesView(access)}<div class="halves">${findingsView(findings)}${mapView(access)}</div>`;
+    ${scopeView(result)}${routesView(access)}<div class="halves">${findingsView(findings)}${mapView(access)}</div>`;
 }
 
 /** @param {SubmitEvent} event */
 function askAboutPath(event) {
   event.preventDefault();
-  go(address({ q: searchText(), path: String(new FormData(/** @type {HTMLFormElement} */ (event.currentTarget)).get("path")).trim() }));
+  const form = new FormData(/** @type {HTMLFormElement} */ (event.currentTarget));
+  go(address({ q: searchText(), path: String(form.get("path")).trim() }));
 }
+
+/** @type {[string, string][]} */
+const SEVERITIES = [["", "Any severity"], ["error", "Errors"], ["warning", "Warnings"], ["info", "Info"]];
 
 /** @type {Page} */
 export const accessPage = {
@@ -106,9 +169,10 @@ export const accessPage = {
   load,
   view: () => html`<div class="toolbar">
       ${searchBox("Search the review", searchChanged)}
-      ${filterSelect("severity", "Severity", [["", "Any severity"], ["error", "Errors"], ["warning", "Warnings"], ["info", "Info"]])}
+      ${filterSelect("severity", "Severity", SEVERITIES)}
       <form class="actions" @submit=${askAboutPath}>
-        <input name="path" aria-label="Host path" placeholder="A host path, such as ~/.ssh" .value=${param("path")} /><button>Who can reach it?</button>
+        <input name="path" aria-label="Host path" placeholder="A host path, such as ~/.ssh" .value=${param("path")} />
+        <button>Who can reach it?</button>
       </form>
     </div>
     <div class="page" tabindex="0">${loaded(review, content)}</div>`,

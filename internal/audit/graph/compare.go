@@ -1,0 +1,101 @@
+package graph
+
+import (
+	"fmt"
+
+	"github.com/remit/remit/internal/input"
+	"github.com/remit/remit/policy"
+)
+
+// comparison finds what one time's holdings have beyond another's.
+type comparison struct {
+	ours, theirs *Holdings
+	counts       func(Access) bool
+	// contained says whether a hub of ours has no path beyond its namesake among theirs.
+	contained map[*hub]bool
+	listed    int // routes
+}
+
+// Beyond gives the access that counts, of all that the other holdings do not plainly have too. After [ListedInFull]
+// routes it gives only the first that counts of each step. Of cards with the same routes, only one is asked about.
+func (h *Holdings) Beyond(other *Holdings, counts func(Access) bool) (beyond []Access) {
+	c := comparison{ours: h, theirs: other, counts: counts, contained: map[*hub]bool{}}
+	type alike struct {
+		ours, theirs *Node
+		theirPaths   string
+	}
+	known := map[alike][]Route{}
+	for _, holder := range h.order {
+		ours, theirs := h.find(holder), other.find(holder)
+		for _, grant := range ours.grants {
+			if a := direct(grant, holder, ours.agent); !theirs.firm.covers(grant) && counts(a) {
+				beyond = append(beyond, a)
+			}
+		}
+		if ours.node == nil {
+			continue
+		}
+		key := alike{ours.node, theirs.node, fmt.Sprint(theirs.all)}
+		if _, done := known[key]; !done {
+			known[key] = c.routes(holder, ours, theirs)
+		}
+		for _, route := range known[key] {
+			beyond = append(beyond, route.access(holder, ours.agent))
+		}
+	}
+	return beyond
+}
+
+func (c *comparison) routes(holder policy.Subject, ours, theirs holding) (routes []Route) {
+	found := held{}
+	for i, step := range ours.node.Steps {
+		steps, tookIt := ours.node.Steps[i:i+1], theirs.takes(step.Kind)
+		if tookIt && c.leadAsFar(steps, theirs.steps()) {
+			continue
+		}
+		for route := range c.ours.graph.Routes(ours.node, steps) {
+			if found.covers(route.Grant) || tookIt && c.theirs.covers(theirs, route.Grant) ||
+				!c.counts(route.access(holder, ours.agent)) {
+				continue
+			}
+			found.add(route.Grant)
+			routes = append(routes, route)
+			c.listed += len(ours.node.Holders)
+			if c.listed > ListedInFull {
+				break
+			}
+		}
+	}
+	return routes
+}
+
+// leadAsFar reports whether their steps lead to each hub that ours do, with each of its paths. It spares the search
+// where nothing has changed.
+func (c *comparison) leadAsFar(ours, theirs []input.Step) bool {
+	for _, lead := range c.ours.graph.leadsBy(ours) {
+		if !c.among(lead, theirs) {
+			return false
+		}
+	}
+	return true
+}
+
+func (c *comparison) among(ours lead, steps []input.Step) bool {
+	for _, theirs := range c.theirs.graph.leadsBy(steps) {
+		if theirs.hub.name == ours.hub.name && (theirs.writable || !ours.writable) {
+			return c.isContained(ours.hub, theirs.hub)
+		}
+	}
+	return false
+}
+
+func (c *comparison) isContained(ours, theirs *hub) bool {
+	if _, known := c.contained[ours]; !known {
+		all := true
+		for _, end := range ours.ends {
+			all = all && theirs.paths.covers(end.grant)
+		}
+		c.contained[ours] = all
+	}
+	return c.contained[ours]
+}

@@ -1,0 +1,201 @@
+package graph
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/remit/remit/internal/hostpath"
+	"github.com/remit/remit/internal/input"
+	"github.com/remit/remit/policy"
+)
+
+// Graph is some nodes, joined by their hubs. It is not safe for concurrent use.
+type Graph struct {
+	nodes []*Node
+	hubs  map[string]*hub // only those through which a path is reached
+	// within is the path that is asked about. A holder that can write it needs no route.
+	within string
+	// offered is all that a route can end in, the broadest first.
+	offered []Grant
+}
+
+// hub is those whom a step leads to.
+type hub struct {
+	name string
+	// members leaves out a node that has no path and no step beyond those before it.
+	members []*Node
+	paths   held
+	ends    map[string]end // by path
+	// aboveWrites holds each folder at or above a path that a member can write.
+	aboveWrites map[string]bool
+	leads       []lead
+	searched    bool // whether leads is known
+}
+
+// end is a path, with the member of a hub that has it.
+type end struct {
+	at    *Node
+	grant Grant
+}
+
+// New joins the nodes. Given a path, it keeps only the grants of that path, of a folder above it, or of something
+// inside it.
+func New(nodes []Node, within string) *Graph {
+	g := &Graph{hubs: map[string]*hub{}, within: cmp.Or(within, "/")}
+	hearers := map[string][]*Node{}
+	for _, n := range nodes {
+		n.Grants = slices.DeleteFunc(slices.Clone(n.Grants), func(grant Grant) bool {
+			return !hostpath.Overlap(grant.Path, g.within)
+		})
+		slices.SortStableFunc(n.Grants, byBreadth)
+		g.nodes = append(g.nodes, &n)
+		for _, name := range n.Hears {
+			hearers[name] = append(hearers[name], &n)
+		}
+	}
+	leadsOn := hubsWithPaths(hearers)
+	for _, n := range g.nodes {
+		n.Steps = slices.DeleteFunc(slices.Clone(n.Steps), func(step input.Step) bool { return !leadsOn[step.Hub] })
+		for _, step := range n.Steps {
+			g.hubs[step.Hub] = nil
+		}
+	}
+	offered := held{}
+	for name := range g.hubs {
+		g.hubs[name] = newHub(name, hearers[name])
+		for _, end := range g.hubs[name].ends {
+			offered.add(end.grant)
+		}
+	}
+	for path, writable := range offered {
+		g.offered = append(g.offered, Grant{Path: path, Writable: writable})
+	}
+	slices.SortFunc(g.offered, byBreadth)
+	return g
+}
+
+// hubsWithPaths finds the hubs from which some route ends in a path.
+func hubsWithPaths(hearers map[string][]*Node) map[string]bool {
+	var pending []string
+	leadingTo := map[string][]string{}
+	for name, members := range hearers {
+		for _, n := range members {
+			if len(n.Grants) > 0 {
+				pending = append(pending, name)
+			}
+			for _, step := range n.Steps {
+				leadingTo[step.Hub] = append(leadingTo[step.Hub], name)
+			}
+		}
+	}
+	found := map[string]bool{}
+	for ; len(pending) > 0; pending = pending[1:] {
+		if name := pending[0]; !found[name] {
+			found[name] = true
+			pending = append(pending, leadingTo[name]...)
+		}
+	}
+	return found
+}
+
+// newHub puts the members with the most access first, where a search can end soonest.
+func newHub(name string, hearers []*Node) *hub {
+	h := &hub{name: name, paths: held{}, ends: map[string]end{}, aboveWrites: map[string]bool{}}
+	slices.SortStableFunc(hearers, func(a, b *Node) int { return byBreadth(broadest(a), broadest(b)) })
+	undelegated, takers := held{}, map[visit][]policy.Subject{}
+	for _, n := range hearers {
+		needed := false
+		for _, grant := range n.Grants {
+			needed = needed || !undelegated.covers(grant)
+			if !grant.Delegated {
+				undelegated.add(grant)
+			}
+			h.addEnd(end{n, grant})
+		}
+		// A route never takes a step through its own holder, so a second holder of each step is kept.
+		for _, step := range n.Steps {
+			key := visit{step.Hub, step.Writable}
+			if len(takers[key]) < 2 && !slices.Contains(takers[key], n.Holders[0]) {
+				takers[key], needed = append(takers[key], n.Holders[0]), true
+			}
+		}
+		if needed {
+			h.members = append(h.members, n)
+		}
+	}
+	return h
+}
+
+func (h *hub) addEnd(e end) {
+	if h.paths.covers(e.grant) {
+		return
+	}
+	h.paths.add(e.grant)
+	h.ends[e.grant.Path] = e
+	if e.grant.Writable {
+		for folder := range hostpath.Upwards(e.grant.Path) {
+			h.aboveWrites[folder] = true
+		}
+	}
+}
+
+func broadest(n *Node) Grant {
+	if len(n.Grants) == 0 {
+		return Grant{}
+	}
+	return n.Grants[0]
+}
+
+func byBreadth(a, b Grant) int {
+	return cmp.Or(
+		trueFirst(a.Path == "/", b.Path == "/"),
+		trueFirst(a.Writable, b.Writable),
+		trueFirst(!a.Delegated, !b.Delegated),
+		len(a.Path)-len(b.Path),
+	)
+}
+
+func trueFirst(a, b bool) int {
+	switch {
+	case a == b:
+		return 0
+	case a:
+		return -1
+	}
+	return 1
+}
+
+// Starts gives the nodes whose access is listed.
+func (g *Graph) Starts() []*Node {
+	return slices.DeleteFunc(slices.Clone(g.nodes), func(n *Node) bool { return n.Relay })
+}
+
+// Saved gives the nodes that lie on the routes of the starts. [New] makes a graph with the same routes of them.
+func (g *Graph) Saved() []Node {
+	hears, reached := map[*Node][]string{}, map[string]bool{}
+	for pending := g.Starts(); len(pending) > 0; pending = pending[1:] {
+		for _, step := range pending[0].Steps {
+			if reached[step.Hub] {
+				continue
+			}
+			reached[step.Hub] = true
+			for _, member := range g.hubs[step.Hub].members {
+				hears[member] = append(hears[member], step.Hub)
+				pending = append(pending, member)
+			}
+		}
+	}
+	var saved []Node
+	for _, n := range g.nodes {
+		if hears[n] == nil && (n.Relay || len(n.Steps) == 0) {
+			continue
+		}
+		kept := *n
+		kept.Hears = hears[n]
+		if n.Relay || len(n.Steps) == 0 {
+			kept.Holders, kept.Relay = n.Holders[:1], true
+		}
+		saved = append(saved, kept)
+	}
+	return saved
+}

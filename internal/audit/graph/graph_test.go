@@ -1,0 +1,228 @@
+package graph
+
+import (
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"slices"
+	"testing"
+
+	"github.com/remit/remit/internal/hostpath"
+	"github.com/remit/remit/internal/input"
+	"github.com/remit/remit/policy"
+)
+
+var somePaths = []string{"/", "/a", "/a/x", "/a/x/deep", "/a/y", "/b", "/b/x", "/c", "/d", "/e"}
+
+// randomNodes has agents with a relay each, and a group of so many cards.
+func randomNodes(dice *rand.Rand, cards int) []Node {
+	hub := func() string { return fmt.Sprint("hub ", dice.IntN(6)) }
+	nodes := make([]Node, 9)
+	for i := range nodes {
+		n := &nodes[i]
+		n.Holders, n.Relay = []policy.Subject{{Kind: "agent", ID: fmt.Sprint(i / 2)}}, i%2 == 1
+		for range dice.IntN(3) {
+			path := somePaths[max(dice.IntN(len(somePaths)), dice.IntN(3))]
+			n.Grants = append(n.Grants, Grant{Path: path, Writable: dice.IntN(2) == 0, Delegated: dice.IntN(9) == 0})
+			n.Hears = append(n.Hears, hub())
+		}
+		for range dice.IntN(3) {
+			n.Steps = append(n.Steps, input.Step{Kind: "send", Hub: hub(), Writable: dice.IntN(4) > 0})
+		}
+		n.Hears = append(n.Hears, hub())
+	}
+	group := &nodes[len(nodes)-1]
+	group.Agent, group.Holders = "0", nil
+	for i := range cards {
+		group.Holders = append(group.Holders, policy.Subject{Kind: "card", ID: fmt.Sprint(i)})
+	}
+	return nodes
+}
+
+// closure is the slow and plain answer: each node takes over what its steps lead to, until nothing changes.
+func closure(nodes []Node) []held {
+	all := make([]held, len(nodes))
+	for i, n := range nodes {
+		all[i] = heldBy(n.Grants, anyGrant)
+	}
+	for range nodes {
+		for i, n := range nodes {
+			for _, step := range n.Steps {
+				for j, other := range nodes {
+					for path, writable := range maps.Clone(all[j]) {
+						if slices.Contains(other.Hears, step.Hub) {
+							all[i].add(Grant{Path: path, Writable: writable && step.Writable})
+						}
+					}
+				}
+			}
+		}
+	}
+	return all
+}
+
+// holders says who touches a path, and whether each can write.
+type holders map[policy.Subject]bool
+
+func (h holders) note(holder policy.Subject, own string, writable bool, asked string) {
+	if hostpath.Overlap(own, asked) {
+		h[holder] = h[holder] || writable
+	}
+}
+
+func byClosure(nodes []Node, asked string) holders {
+	found := holders{}
+	for i, paths := range closure(nodes) {
+		for path, writable := range paths {
+			for j := 0; j < len(nodes[i].Holders) && !nodes[i].Relay; j++ {
+				found.note(nodes[i].Holders[j], path, writable, asked)
+			}
+		}
+	}
+	return found
+}
+
+func byList(list []Access, asked string) holders {
+	found := holders{}
+	for _, a := range list {
+		found.note(a.Holder, a.Path, a.Writable, asked)
+	}
+	return found
+}
+
+func byTable(list []Access, table Table, asked string) holders {
+	found := byList(slices.DeleteFunc(slices.Clone(list), func(a Access) bool { return a.Route != nil }), asked)
+	for _, start := range table.Starts {
+		for _, step := range start.Steps {
+			for _, lead := range table.Leads[step.Hub] {
+				for _, end := range table.Ends[lead.Hub] {
+					for _, holder := range start.Holders {
+						found.note(holder, end.Path, step.Writable && lead.Writable && end.Writable, asked)
+					}
+				}
+			}
+		}
+	}
+	return found
+}
+
+func TestEveryAnswerNamesTheSameReadersAndWriters(t *testing.T) {
+	for seed := range uint64(300) {
+		nodes := randomNodes(rand.New(rand.NewPCG(seed, 1)), 2)
+		g := New(nodes, "")
+		whole, _ := g.Summary()
+		table := New(g.Saved(), "").Table()
+		for _, path := range somePaths {
+			want := byClosure(nodes, path)
+			for name, got := range map[string]holders{
+				"one path": byList(New(nodes, path).List(), path), "the whole map": byList(whole, path),
+				"the table": byTable(whole, table, path),
+			} {
+				if !maps.Equal(got, want) {
+					t.Fatalf("seed %d, %s: %s gives %v, want %v", seed, path, name, got, want)
+				}
+			}
+		}
+	}
+}
+
+func TestAnAbridgedMapShowsNoWriterAsAReader(t *testing.T) {
+	abridged := 0
+	for seed := range uint64(60) {
+		nodes := randomNodes(rand.New(rand.NewPCG(seed, 2)), ListedInFull+1)
+		list, whole := New(nodes, "").Summary()
+		if whole {
+			continue
+		}
+		abridged++
+		shown := map[policy.Subject]held{}
+		for _, a := range list {
+			if shown[a.Holder] == nil {
+				shown[a.Holder] = held{}
+			}
+			shown[a.Holder].add(a.grant())
+		}
+		really := map[policy.Subject]held{}
+		for i, paths := range closure(nodes) {
+			for j := 0; j < len(nodes[i].Holders) && !nodes[i].Relay; j++ {
+				really[nodes[i].Holders[j]] = paths
+			}
+		}
+		for _, a := range list {
+			if !really[a.Holder].covers(a.grant()) {
+				t.Fatalf("seed %d: there is no such access: %+v", seed, a)
+			}
+			for _, path := range somePaths {
+				hidden := really[a.Holder].covers(writing(path)) && !shown[a.Holder].covers(writing(path))
+				if hidden && hostpath.ContainsSlashed(a.Path, path) && (a.Path == path || !a.WritableBelow) {
+					t.Fatalf("seed %d: a writer of %s is shown as %+v", seed, path, a)
+				}
+			}
+		}
+	}
+	if abridged < 10 {
+		t.Errorf("only %d maps were abridged", abridged)
+	}
+}
+
+func TestAComparisonFindsExactlyWhatIsNew(t *testing.T) {
+	for seed := range uint64(300) {
+		dice := rand.New(rand.NewPCG(seed, 3))
+		before := randomNodes(dice, 2)
+		after, changed := slices.Clone(before), dice.IntN(len(before))
+		after[changed] = randomNodes(dice, 2)[changed]
+		g := New(before, "")
+		then := NewHoldings(g.List(), New(g.Saved(), ""))
+		got := map[policy.Subject]held{}
+		for _, a := range New(after, "").Holdings().Beyond(then, func(a Access) bool { return !then.Covers(a) }) {
+			if got[a.Holder] == nil {
+				got[a.Holder] = held{}
+			}
+			got[a.Holder].add(a.grant())
+		}
+		had, has := closure(before), closure(after)
+		for i, n := range after {
+			for _, path := range somePaths {
+				for _, wanted := range []Grant{{Path: path}, writing(path)} {
+					holder := n.Holders[len(n.Holders)-1]
+					isNew := has[i].covers(wanted) && !had[i].covers(wanted)
+					writable, listed := got[holder][path]
+					isFalse := listed && had[i].covers(Grant{Path: path, Writable: writable})
+					if !n.Relay && (isNew && !got[holder].covers(wanted) || isFalse) {
+						t.Fatalf("seed %d: %v had %v and has %v, but gained %v", seed, holder, had[i], has[i], got[holder])
+					}
+				}
+			}
+		}
+	}
+}
+
+// talkers can all write to each other, and each has a folder of its own.
+func talkers(count int) (nodes []Node) {
+	for i := range count {
+		nodes = append(nodes, Node{
+			Holders: []policy.Subject{{Kind: "agent", ID: fmt.Sprint(i)}}, Grants: []Grant{writing(fmt.Sprint("/", i))},
+			Steps: []input.Step{{Kind: "send", Hub: "all", Writable: true}}, Hears: []string{"all"},
+		})
+	}
+	return nodes
+}
+
+func TestNothingGrowsWithPairs(t *testing.T) {
+	const count = 200
+	g, silent := New(talkers(count), ""), talkers(count)
+	for i := range silent {
+		silent[i].Steps = nil
+	}
+	list, whole := g.Summary()
+	table := g.Table()
+	gains := g.Holdings().Beyond(New(silent, "").Holdings(), func(Access) bool { return true })
+	if whole || len(list) != 2*count || len(table.Leads["all"]) != 1 || len(table.Ends["all"]) != count ||
+		len(gains) > ListedInFull+count || len(byList(gains, "/")) != count {
+		t.Errorf("%d entries, %d leads, %d ends, %d gains",
+			len(list), len(table.Leads["all"]), len(table.Ends["all"]), len(gains))
+	}
+	if exact := New(talkers(count), "/7").List(); len(exact) != count {
+		t.Errorf("one path has %d holders", len(exact))
+	}
+}

@@ -1,0 +1,112 @@
+package graph
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/remit/remit/internal/input"
+	"github.com/remit/remit/policy"
+)
+
+// Holdings is what each holder had at one time, to be compared with another.
+type Holdings struct {
+	graph *Graph
+	order []policy.Subject
+	of    map[policy.Subject]*holding // by the holder's identity
+}
+
+// holding is what one holder has.
+type holding struct {
+	node      *Node // nil when it has no step
+	grants    []Grant
+	agent     string
+	all, firm held
+}
+
+// NewHoldings takes the direct access from a map, and the routes from the graph.
+func NewHoldings(access []Access, g *Graph) *Holdings {
+	h := &Holdings{graph: g, of: map[policy.Subject]*holding{}}
+	for _, a := range access {
+		if len(a.Route) > 0 {
+			continue
+		}
+		own, grant := h.add(a.Holder, a.Agent), a.grant()
+		own.grants = append(own.grants, grant)
+		own.all.add(grant)
+		if !grant.UpperBound {
+			own.firm.add(grant)
+		}
+	}
+	for _, n := range g.Starts() {
+		for i := 0; i < len(n.Holders) && len(n.Steps) > 0; i++ {
+			h.add(n.Holders[i], n.Agent).node = n
+		}
+	}
+	return h
+}
+
+// Holdings gives what the starts have.
+func (g *Graph) Holdings() *Holdings {
+	var access []Access
+	for _, n := range g.Starts() {
+		access = n.appendAccess(access, nil)
+	}
+	return NewHoldings(access, g)
+}
+
+func (h *Holdings) add(holder policy.Subject, agent string) *holding {
+	identity := holder.Identity()
+	if h.of[identity] == nil {
+		h.of[identity] = &holding{all: held{}, firm: held{}}
+		h.order = append(h.order, holder)
+	}
+	own := h.of[identity]
+	own.agent = cmp.Or(own.agent, agent)
+	return own
+}
+
+func (h *Holdings) find(holder policy.Subject) holding {
+	if own := h.of[holder.Identity()]; own != nil {
+		return *own
+	}
+	return holding{}
+}
+
+func (h holding) steps() []input.Step {
+	if h.node == nil {
+		return nil
+	}
+	return h.node.Steps
+}
+
+func (h holding) takes(kind string) bool {
+	return slices.ContainsFunc(h.steps(), func(step input.Step) bool { return step.Kind == kind })
+}
+
+// Covers reports whether the holder of an entry has as much here, in any way.
+func (h *Holdings) Covers(a Access) bool { return h.covers(h.find(a.Holder), a.grant()) }
+
+func (h *Holdings) covers(own holding, wanted Grant) bool {
+	return own.all.covers(wanted) || h.graph.reaches(own.steps(), wanted)
+}
+
+// Standing says how much a holder has of an entry's path, and whether it can begin the entry's route.
+func (h *Holdings) Standing(holder policy.Subject, a Access) input.AuditStanding {
+	own := h.find(holder)
+	return input.AuditStanding{
+		Present: own.all != nil,
+		Firm:    level(a.Path, own.firm.covers),
+		Any:     level(a.Path, func(wanted Grant) bool { return h.covers(own, wanted) }),
+		Step:    len(a.Route) > 0 && own.takes(a.Route[0].Kind),
+	}
+}
+
+func level(path string, covers func(Grant) bool) string {
+	switch {
+	case covers(writing(path)):
+		return "write"
+	case covers(Grant{Path: path}):
+		return "read"
+	}
+	return "none"
+}
