@@ -127,7 +127,7 @@ func TestReleaseIsToldFromTheState(t *testing.T) {
 	if _, in := (tree{}).open(t, ""); in.Release.Version != release.NewestVersion() || in.ReleaseInDoubt() {
 		t.Errorf("with no database: got %s", in.Release.Version)
 	}
-	_, loc := tree{"state/" + SharedDB: strings.Repeat("junk", 99)}.locate(t)
+	_, loc := tree{"state/" + statedir.SharedDB: strings.Repeat("junk", 99)}.locate(t)
 	if _, err := Open(t.Context(), loc, ""); err == nil ||
 		!strings.Contains(err.Error(), "openclaw.sqlite: file is not a database") {
 		t.Errorf("got %v", err)
