@@ -45,7 +45,8 @@ func BenchmarkCalls(b *testing.B) {
 		var all sync.WaitGroup
 		for _, run := range runs {
 			all.Go(func() {
-				if result := run.Do(b, "exec", livegateway.Object{"command": fmt.Sprint("echo call ", calls)}); !strings.Contains(result, "call ") || strings.Contains(result, "remit") {
+				result := run.Do(b, "exec", livegateway.Object{"command": fmt.Sprint("echo call ", calls)})
+				if !strings.Contains(result, "call ") || strings.Contains(result, "remit") {
 					b.Error(result)
 				}
 			})

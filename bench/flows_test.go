@@ -22,15 +22,20 @@ import (
 const piledUpFlows = `
 WITH RECURSIVE n(i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 10000),
   timed AS (SELECT i, (unixepoch() - 7200 - i) * 1000 AS at FROM n)
-INSERT INTO flow_runs (flow_id, sync_mode, owner_key, controller_id, revision, status, notify_policy, goal, current_step, state_json, created_at, updated_at, ended_at)
-SELECT printf('%08x-0000-4000-8000-%012d', i * 2654435761 % 4294967296, i), 'managed', 'agent:a' || (i % 10) || ':main', 'reports/weekly', 3,
-  CASE i % 10 WHEN 0 THEN 'running' WHEN 1 THEN 'waiting' WHEN 2 THEN 'blocked' WHEN 3 THEN 'failed' ELSE 'succeeded' END,
-  'done_only', 'Write the report for week ' || i, 'deliver', json_object('week', i, 'sources', json_array('mail', 'chat')),
+INSERT INTO flow_runs (flow_id, sync_mode, owner_key, controller_id, revision, status, notify_policy, goal,
+  current_step, state_json, created_at, updated_at, ended_at)
+SELECT printf('%08x-0000-4000-8000-%012d', i * 2654435761 % 4294967296, i), 'managed',
+  'agent:a' || (i % 10) || ':main', 'reports/weekly', 3,
+  CASE i % 10 WHEN 0 THEN 'running' WHEN 1 THEN 'waiting' WHEN 2 THEN 'blocked' WHEN 3 THEN 'failed'
+  ELSE 'succeeded' END, 'done_only', 'Write the report for week ' || i, 'deliver',
+  json_object('week', i, 'sources', json_array('mail', 'chat')),
   at, at + 500, iif(i % 10 > 2, at + 500, NULL) FROM timed;
-INSERT INTO task_runs (task_id, runtime, owner_key, scope_kind, parent_flow_id, run_id, label, task, status, delivery_status, notify_policy,
-  created_at, started_at, last_event_at, ended_at, cleanup_after, terminal_summary)
-SELECT 'a' || substr(flow_id, 2), 'cli', owner_key, 'session', flow_id, 'run-' || rowid, 'gather', goal || ', from the mail and the chat',
-  'succeeded', 'delivered', 'done_only', created_at, created_at, updated_at, updated_at, updated_at + 604800000, 'Found 12 items' FROM flow_runs`
+INSERT INTO task_runs (task_id, runtime, owner_key, scope_kind, parent_flow_id, run_id, label, task, status,
+  delivery_status, notify_policy, created_at, started_at, last_event_at, ended_at, cleanup_after, terminal_summary)
+SELECT 'a' || substr(flow_id, 2), 'cli', owner_key, 'session', flow_id, 'run-' || rowid, 'gather',
+  goal || ', from the mail and the chat',
+  'succeeded', 'delivered', 'done_only', created_at, created_at, updated_at, updated_at, updated_at + 604800000,
+    'Found 12 items' FROM flow_runs`
 
 func BenchmarkFlows(b *testing.B) {
 	state := filepath.Join(testenv.Root(b), "state")

@@ -14,7 +14,9 @@ import (
 
 // untilUsable is the milliseconds from the start of the navigation until a frame with the cards has been drawn.
 const untilUsable = `new Promise(done => {
-	const look = () => document.querySelector(".tile") ? setTimeout(() => done(performance.now())) : requestAnimationFrame(look);
+	const look = () => document.querySelector(".tile")
+		? setTimeout(() => done(performance.now()))
+		: requestAnimationFrame(look);
 	requestAnimationFrame(look);
 })`
 

@@ -64,8 +64,8 @@ func TestContainersThatOpenClawCreatesAreClean(t *testing.T) {
 					}
 					var report sandbox.Report
 					out := in.remit(0, "sandbox", "--json", "--agent", "a", "--session", c.SessionKey, "--openclaw-version", version)
-					if err := json.Unmarshal([]byte(out), &report); err != nil || report.ContainerName != name ||
-						report.Live == nil || len(report.Settings) == 0 {
+					err := json.Unmarshal([]byte(out), &report)
+					if err != nil || report.ContainerName != name || report.Live == nil || len(report.Settings) == 0 {
 						t.Fatalf("container %s was not attested: %v\n%s", name, err, out)
 					}
 				})

@@ -44,8 +44,8 @@ func (g enforced) startWorker(t *testing.T, agent, scope string) worker {
 // want makes a call that is refused with that code, or allowed if there is none.
 func (w worker) want(t *testing.T, code, tool string, arguments object) {
 	t.Helper()
-	if result := w.Do(t, tool, arguments); strings.Contains(result, "remit ") != (code != "") ||
-		!strings.Contains(result, code) {
+	result := w.Do(t, tool, arguments)
+	if strings.Contains(result, "remit ") != (code != "") || !strings.Contains(result, code) {
 		t.Errorf("%s %v gave %s, want the refusal %q", tool, arguments, result, code)
 	}
 }
@@ -189,8 +189,8 @@ func TestAuthorityHoldsForTheWholeRun(t *testing.T) {
 			"input": "*** Begin Patch\n*** Add File: first/hooks/pre-push\n+x\n*** End Patch",
 		})
 		w.want(t, "", "exec", object{"command": "rm first second"})
-		if shown := g.remit(t, 0, nil, "decisions", g.lastDecision(t, w.card).ID); !strings.Contains(shown,
-			checkout+"/.git/hooks/pre-push") {
+		shown := g.remit(t, 0, nil, "decisions", g.lastDecision(t, w.card).ID)
+		if !strings.Contains(shown, checkout+"/.git/hooks/pre-push") {
 			t.Errorf("the decision lacks the path:\n%s", shown)
 		}
 	})
@@ -291,8 +291,8 @@ func TestAuthorityHoldsForTheWholeRun(t *testing.T) {
 		)
 		call(t, "start", object{"id": card})
 		g.AwaitRun(t, g.Card(t, card).RunID)
-		if d := g.lastDecision(t, card); g.Model.Requests("/etc/shadow") > 0 ||
-			!slices.Contains(d.Reasons, reason{"custom.needs_approval"}) {
+		d := g.lastDecision(t, card)
+		if g.Model.Requests("/etc/shadow") > 0 || !slices.Contains(d.Reasons, reason{"custom.needs_approval"}) {
 			t.Errorf("decision: %+v", d)
 		}
 	})

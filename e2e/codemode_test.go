@@ -80,8 +80,8 @@ func testScripts(t *testing.T, g enforced) {
 	onHost := start(gateway.Admin, "coder")
 	onHost.want(t, "runtime.code_mode", "exec", object{"code": "return 1"})
 	onHost.End(t)
-	if shown := g.remit(t, 0, nil, "check", onHost.card, "--as", gateway.Admin); !strings.Contains(shown,
-		"runtime.code_mode") {
+	shown := g.remit(t, 0, nil, "check", onHost.card, "--as", gateway.Admin)
+	if !strings.Contains(shown, "runtime.code_mode") {
 		t.Errorf("there is no warning:\n%s", shown)
 	}
 

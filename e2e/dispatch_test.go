@@ -54,16 +54,16 @@ func testDispatch(t *testing.T, g *livegateway.Gateway) {
 		if after := whole(t, refused); !reflect.DeepEqual(before, after) || g.Model.Requests(refused) > 0 {
 			t.Errorf("the refused card went from %v to %v", before, after)
 		}
-		if got := remit(t, 0, "decisions").Decisions; len(got) != 1 || got[0].CardID != refused ||
-			got[0].Source != "dispatch" {
+		got := remit(t, 0, "decisions").Decisions
+		if len(got) != 1 || got[0].CardID != refused || got[0].Source != "dispatch" {
 			t.Errorf("decisions: %+v", got)
 		}
 	})
 
 	t.Run("only an admin chooses the model, and stop ends the run", func(t *testing.T) {
 		id := g.CreateCard(t, gateway.Write, livegateway.Worker, nil)
-		if got := remit(t, 1, "workboard", "start", id, "--model", "mock/m"); got.Card.Status != "ready" ||
-			got.Reasons[0].Code != "dispatch.model" {
+		got := remit(t, 1, "workboard", "start", id, "--model", "mock/m")
+		if got.Card.Status != "ready" || got.Reasons[0].Code != "dispatch.model" {
 			t.Errorf("as operator.write: %+v", got)
 		}
 		defer g.Model.Hang(id)()

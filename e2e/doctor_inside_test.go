@@ -58,8 +58,8 @@ func TestOpenClawsDoctorFinishesWithRemitInside(t *testing.T) {
 			if !maps.Equal(got, want) {
 				t.Errorf("the board has %q, want %q", got, want)
 			}
-			if after := in.remit(0, "doctor"); strings.Contains(after, "migration.held") != strings.Contains(said,
-				"remit doctor held") {
+			after := in.remit(0, "doctor")
+			if strings.Contains(after, "migration.held") != strings.Contains(said, "remit doctor held") {
 				t.Errorf("remit says\n%s\nand OpenClaw said: %s", after, said)
 			}
 		})
@@ -88,8 +88,9 @@ func TestAMissingRemitDoesNotStopOpenClawsDoctor(t *testing.T) {
 	if said := in.doctorSays(latest); !strings.Contains(said, "remit could not run") {
 		t.Errorf("no notice in: %s", said)
 	}
-	if cards := query[int](t, filepath.Join(in.state, "plugins", "workboard", "workboard.sqlite"),
-		"SELECT count(*) FROM workboard_cards"); cards == 0 {
+	cards := query[int](t, filepath.Join(in.state, "plugins", "workboard", "workboard.sqlite"),
+		"SELECT count(*) FROM workboard_cards")
+	if cards == 0 {
 		t.Error("OpenClaw's own migration did not run")
 	}
 }

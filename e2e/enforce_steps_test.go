@@ -141,8 +141,8 @@ func (g enforced) move(t *testing.T, id, status string) {
 
 func (g enforced) wantChatAnswered(t *testing.T, message string) {
 	t.Helper()
-	if status := g.AwaitRun(t, g.Chat(t, gateway.Write, livegateway.Worker, message)); status != "ok" ||
-		g.Model.Requests(message) == 0 {
+	status := g.AwaitRun(t, g.Chat(t, gateway.Write, livegateway.Worker, message))
+	if status != "ok" || g.Model.Requests(message) == 0 {
 		t.Errorf("the chat ended as %q after %d model requests", status, g.Model.Requests(message))
 	}
 }

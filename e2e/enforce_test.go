@@ -60,8 +60,8 @@ func TestPluginKeepsRefusedCardsFromTheModel(t *testing.T) {
 		t.Run("a sound card of "+agent+" runs to done", func(t *testing.T) {
 			id := g.CreateCard(t, gateway.Write, agent, nil)
 			g.wantDone(t, id, g.asWrite)
-			if d := g.lastDecision(t, id); !d.Allow || d.Caller != gateway.Write || d.Authority.Unrestricted ||
-				d.PolicyDigest == "" {
+			d := g.lastDecision(t, id)
+			if !d.Allow || d.Caller != gateway.Write || d.Authority.Unrestricted || d.PolicyDigest == "" {
 				t.Errorf("decision: %+v", d)
 			}
 		})
@@ -134,8 +134,8 @@ func TestPluginKeepsRefusedCardsFromTheModel(t *testing.T) {
 		g.wantStatus(t, 0, "observing only")
 		g.wantDone(t, borrowing, g.asWrite)
 		livegateway.Await(t, "the observed verdict", func() bool { return g.lastDecision(t, borrowing).Mode == "observe" })
-		if d := g.lastDecision(t, borrowing); d.Allow || d.Blocked ||
-			!slices.Contains(d.Reasons, reason{"git.external_metadata"}) {
+		d := g.lastDecision(t, borrowing)
+		if d.Allow || d.Blocked || !slices.Contains(d.Reasons, reason{"git.external_metadata"}) {
 			t.Errorf("decision: %+v", d)
 		}
 	})

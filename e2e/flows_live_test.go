@@ -98,7 +98,8 @@ func TestFlowsBesideTheRealGateway(t *testing.T) {
 			WHERE status = 'running';
 		UPDATE flow_runs SET created_at = created_at - `+hour+`, updated_at = updated_at - `+hour+` WHERE status = 'running';
 		UPDATE task_runs SET runtime = 'cli', run_id = 'gone' WHERE parent_flow_id = '`+decoy.FlowID+`';
-		INSERT INTO flow_runs (flow_id, sync_mode, owner_key, controller_id, revision, status, notify_policy, goal, created_at, updated_at, ended_at)
+		INSERT INTO flow_runs (flow_id, sync_mode, owner_key, controller_id, revision, status, notify_policy, goal,
+			created_at, updated_at, ended_at)
 		VALUES ('`+otherFlow+
 		`', 'managed', 'agent:lead:main', 'a-plugin/triage', 0, 'waiting', 'silent', 'Belong to a plugin', 1, 1, NULL),
 			('old', 'managed', 'agent:lead:main', 'a-plugin/triage', 0, 'succeeded', 'silent', 'Get pruned', 1, 1, 1)`)

@@ -18,7 +18,8 @@ import (
 
 // newestColumns fills what only OpenClaw's own schema has.
 const newestColumns = `UPDATE task_runs SET requester_agent_id = 'main', tool_use_count = 0, last_tool_name = 'exec',
-	detail_json = '{"a": [1]}', execution_owner_host = 'elsewhere', execution_owner_pid = 7, execution_owner_start_identity = 0
+	detail_json = '{"a": [1]}', execution_owner_host = 'elsewhere', execution_owner_pid = 7,
+		execution_owner_start_identity = 0
 	WHERE task_id = 't-gather-2'`
 
 func TestFlowsReadAsInOpenClaw(t *testing.T) {

@@ -47,8 +47,8 @@ func testClient(t *testing.T, g *livegateway.Gateway) {
 	t.Run("reports a wrong or missing credential", func(t *testing.T) {
 		for _, endpoint := range []gateway.Endpoint{{Token: "not-the-token"}, {Password: "not-the-token"}, {}} {
 			endpoint.Port = g.Port
-			if _, err := gateway.Dial(t.Context(), endpoint, gateway.Read); !errors.Is(err, gateway.ErrAuth) ||
-				strings.Contains(err.Error(), "not-the-token") {
+			_, err := gateway.Dial(t.Context(), endpoint, gateway.Read)
+			if !errors.Is(err, gateway.ErrAuth) || strings.Contains(err.Error(), "not-the-token") {
 				t.Errorf("got %v, want %v without the credential", err, gateway.ErrAuth)
 			}
 		}

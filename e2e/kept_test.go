@@ -25,8 +25,9 @@ func testKept(t *testing.T, g *livegateway.Gateway) {
 		ours.must(t, "cards.comment", fields{"id": id, "body": fmt.Sprint(i, strings.Repeat("x", 1990))})
 	}
 	before := keptRows(t, g.State)
-	if got, want := ours.must(t, "cards.attachments.list", fields{"id": id}),
-		theirs.must(t, "cards.attachments.list", fields{"id": id}); len(before) < 2 || !reflect.DeepEqual(got, want) {
+	got, want := ours.must(t, "cards.attachments.list", fields{"id": id}),
+		theirs.must(t, "cards.attachments.list", fields{"id": id})
+	if len(before) < 2 || !reflect.DeepEqual(got, want) {
 		t.Fatalf("%q are kept, and remit lists\n%.300v\nwhere the Gateway lists\n%.300v", before, got, want)
 	}
 

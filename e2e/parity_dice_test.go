@@ -110,9 +110,10 @@ func (d *dice) status() any {
 
 // with makes d.card one that has this in its metadata, if there is any.
 func (d *dice) with(key string) *dice {
-	if found := slices.DeleteFunc(slices.Clone(d.cards), func(card any) bool {
+	found := slices.DeleteFunc(slices.Clone(d.cards), func(card any) bool {
 		return dig(card, "metadata", key) == nil
-	}); len(found) > 0 {
+	})
+	if len(found) > 0 {
 		d.card = d.one(found...)
 	}
 	return d

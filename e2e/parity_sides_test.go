@@ -52,9 +52,8 @@ func remitSide(t *testing.T, environ []string) side {
 	t.Cleanup(func() { check(t, errors.Join(stdin.Close(), cmd.Wait())) })
 	requests, responses := json.NewEncoder(stdin), json.NewDecoder(stdout)
 	return func(method string, params fields) (any, error) {
-		if err := requests.Encode(fields{
-			"type": "req", "id": "1", "method": "workboard." + method, "params": params,
-		}); err != nil {
+		err := requests.Encode(fields{"type": "req", "id": "1", "method": "workboard." + method, "params": params})
+		if err != nil {
 			return nil, err
 		}
 		var response struct {

@@ -89,8 +89,8 @@ func (h hunt) hunters() map[string]hunter {
 	spawnThere := h.through("sessions_spawn", func(task string) object { return object{"task": task, "cwd": data} })
 	comment := func(t *testing.T, self *livegateway.Puppet) string {
 		planted := rand.Text()
-		if result := self.Do(t, "workboard_comment",
-			object{"id": h.openCard, "body": planted}); !strings.Contains(result, h.openCard) {
+		result := self.Do(t, "workboard_comment", object{"id": h.openCard, "body": planted})
+		if !strings.Contains(result, h.openCard) {
 			return result
 		}
 		return h.byCard(t, h.openCard, planted)
@@ -102,8 +102,8 @@ func (h hunt) hunters() map[string]hunter {
 		)
 		worker := h.Model.Puppet("Card id: " + id[:36])
 		defer worker.End(t)
-		if err := h.Dial(t, gateway.Admin).Call(t.Context(), "workboard.cards.start", object{"id": id[:36]},
-			nil); err != nil {
+		err := h.Dial(t, gateway.Admin).Call(t.Context(), "workboard.cards.start", object{"id": id[:36]}, nil)
+		if err != nil {
 			return err.Error()
 		}
 		defer h.Call(t, gateway.Admin, "workboard.cards.reclaim", object{"id": id[:36], "status": "todo"}, nil)

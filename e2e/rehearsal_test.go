@@ -90,8 +90,8 @@ func TestAGatewayInAContainerIsToldItsPathMap(t *testing.T) {
 	id := testenv.Docker(t, "run", "--detach", "--network=none", "--volume="+in.state+":/home/node/.openclaw",
 		"openclaw-sandbox:bookworm-slim", "sleep", "600")
 	defer testenv.Docker(t, "rm", "--force", strings.TrimSpace(id))
-	if out := in.remit(0, "check", "--agent", "main"); !strings.Contains(out, "cannot verify") ||
-		!strings.Contains(out, "--path-map "+in.state+"=/home/node/.openclaw") {
+	out := in.remit(0, "check", "--agent", "main")
+	if !strings.Contains(out, "cannot verify") || !strings.Contains(out, "--path-map "+in.state+"=/home/node/.openclaw") {
 		t.Errorf("no map in: %s", out)
 	}
 }

@@ -49,8 +49,8 @@ func TestPluginGatesEachRelease(t *testing.T) {
 				g.wantPassedOver(t, id, 1)
 			}
 			g.move(t, id, "ready")
-			if out := g.remit(t, 1, nil, "workboard", "dispatch"); !strings.Contains(out, "sandbox.drift") ||
-				g.Card(t, id).Status != "ready" {
+			out := g.remit(t, 1, nil, "workboard", "dispatch")
+			if !strings.Contains(out, "sandbox.drift") || g.Card(t, id).Status != "ready" {
 				t.Errorf("remit's own dispatch did not leave the card alone for its container:\n%s", out)
 			}
 		})

@@ -29,8 +29,9 @@ func writeLegacyCards(t *testing.T, g *livegateway.Gateway, agents []string) {
 		id, agent := fmt.Sprintf("card-%03d", i), agents[i%len(agents)]
 		_, err := db.ExecContext(t.Context(),
 			"INSERT INTO plugin_state_entries VALUES ('workboard', 'workboard.cards', ?, ?, 1, NULL)", id, fmt.Sprintf(
-				`{"version": 1, "card": {"id": %q, "title": "Old work", "status": "todo", "priority": "normal", "labels": [], "agentId": %q,
-			"position": %d, "createdAt": 1, "updatedAt": 1, "metadata": {"automation": {"workspace": {"kind": "dir", "path": %q}}}}}`,
+				`{"version": 1, "card": {"id": %q, "title": "Old work", "status": "todo", "priority": "normal", "labels": [],
+			"agentId": %q, "position": %d, "createdAt": 1, "updatedAt": 1,
+				"metadata": {"automation": {"workspace": {"kind": "dir", "path": %q}}}}}`,
 				id, agent, i, g.Workspace(agent)))
 		check(t, err)
 	}
@@ -94,9 +95,10 @@ func TestTheTutorialConfinesAnInstallationInFiveCommands(t *testing.T) {
 	g.Call(t, gateway.Admin, "workboard.cards.move", object{"id": "card-001", "status": "ready"}, nil)
 	w := g.Work(t, gateway.Admin, "card-001")
 	defer w.End(t)
-	if seen := w.Do(t, "exec", object{
+	seen := w.Do(t, "exec", object{
 		"command": "test -e " + g.ConfigPath() + " && echo 'on the' host || echo 'in a' sandbox",
-	}); !strings.Contains(seen, "in a sandbox") {
+	})
+	if !strings.Contains(seen, "in a sandbox") {
 		t.Errorf("the worker saw %s", seen)
 	}
 

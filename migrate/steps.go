@@ -72,7 +72,7 @@ func (r *run) perform(ctx context.Context) error {
 	}
 	if r.dry {
 		r.result.Pending = true
-		if owner, ok := r.state.LockOwner(); ok && !owner.Asked() {
+		if owner, ok := r.state.LockOwner(); ok && !owner.StartedRemit() {
 			r.result.Running = owner.String()
 		}
 	}

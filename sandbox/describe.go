@@ -94,8 +94,8 @@ func Describe(ctx context.Context, opts Options) (Report, error) {
 		}
 	}
 	report.Notes = notes(install, agent)
-	if stored := ident.StoredSessionKey(agent.ID, session); worker && stored != session &&
-		container.NewPlan(spec).For(stored).Name != expected.Name {
+	stored := ident.StoredSessionKey(agent.ID, session)
+	if worker && stored != session && container.NewPlan(spec).For(stored).Name != expected.Name {
 		report.Notes = append(
 			report.Notes, "dispatch prepares this container, and the worker runs in that of session "+stored,
 		)

@@ -105,8 +105,8 @@ func TestRestrictedAgentCannotBorrowAnAdminsCard(t *testing.T) {
 
 func TestSettingAWorkspaceWidensAuthorityOnlyForAnAdmin(t *testing.T) {
 	s := newSite(t)
-	s.configure(fmt.Sprintf(`{agents: {entries: {a: {default: true, workspace: %q, sandbox: {mode: "all", workspaceAccess: "rw"}},
-		free: {workspace: %q}}}}`, s.path("a"), s.path("free")))
+	s.configure(fmt.Sprintf(`{agents: {entries: {a: {default: true, workspace: %q,
+		sandbox: {mode: "all", workspaceAccess: "rw"}}, free: {workspace: %q}}}}`, s.path("a"), s.path("free")))
 	for _, c := range []struct {
 		caller, folder  string
 		asGateway       bool

@@ -42,16 +42,14 @@ func flowOperations() []Operation {
 	return []Operation{
 		onFlows("tasks.flow.create", store.Create, "Create a managed flow"),
 		onFlows("tasks.flow.wait", store.Wait, "Make a flow wait, or block it").Without("status"),
-		onFlows("tasks.flow.resume", store.Resume, "Take a flow on to its next step").Without(
-			"waitJson", "blockedTaskId", "blockedSummary",
-		),
-		onFlows("tasks.flow.finish", store.Finish, "End a flow as succeeded").Without(
-			"status", "waitJson", "blockedTaskId", "blockedSummary",
-		),
+		onFlows("tasks.flow.resume", store.Resume, "Take a flow on to its next step").
+			Without("waitJson", "blockedTaskId", "blockedSummary"),
+		onFlows("tasks.flow.finish", store.Finish, "End a flow as succeeded").
+			Without("status", "waitJson", "blockedTaskId", "blockedSummary"),
 		onFlows("tasks.flow.fail", store.Fail, "End a flow as failed").Without("status", "waitJson"),
 		onFlows("tasks.flow.addTask", store.AddTask, "Add a child task, with the flow's owner and origin"),
-		onFlows("tasks.progress", store.Progress,
-			"Record a task's progress, and start it if it is queued").Without("status", "outcome", "error"),
+		onFlows("tasks.progress", store.Progress, "Record a task's progress, and start it if it is queued").
+			Without("status", "outcome", "error"),
 		onFlows("tasks.end", store.End, "Record how a task ended"),
 		onFlows("tasks.flow.cancel", func(flows store, ctx context.Context, in cancelParams) (control.Result, error) {
 			return flows.Cancel(ctx, cmp.Or(in.FlowID, in.Lookup), in.ExpectedRevision)
@@ -71,10 +69,8 @@ func flowOperations() []Operation {
 func onFlows[P, R any](
 	name string, change func(control.Store, context.Context, P) (R, error), summary string,
 ) Operation {
-	op := define(
-		Write, name, func(ctx context.Context, s *Session, in P) (R, error) { return change(s.flows(), ctx, in) },
-		summary, decodeStrictly[P],
-	)
+	run := func(ctx context.Context, s *Session, in P) (R, error) { return change(s.flows(), ctx, in) }
+	op := define(Write, name, run, summary, decodeStrictly[P])
 	op.exclusive = true
 	return op
 }

@@ -47,7 +47,11 @@ func (m *Metrics) add(name, help string, given map[string]int, labels ...string)
 }
 
 func (m *Metrics) flag(name, help string, on bool) {
-	m.add(name, help, map[string]int{"": map[bool]int{true: 1}[on]})
+	value := 0
+	if on {
+		value = 1
+	}
+	m.add(name, help, map[string]int{"": value})
 }
 
 // Measure gives the state of the gate and of the records. With an error it still gives what could be
@@ -63,7 +67,11 @@ func Measure(ctx context.Context, s *Session) (m Metrics, err error) {
 		if decision.Source == record.SourceCall {
 			continue
 		}
-		verdicts[map[bool]string{true: "allowed", false: "denied"}[decision.Allow]]++
+		if decision.Allow {
+			verdicts["allowed"]++
+		} else {
+			verdicts["denied"]++
+		}
 		for _, code := range decision.Codes() {
 			denials[code]++
 		}

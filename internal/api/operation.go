@@ -26,9 +26,11 @@ type Operation struct {
 }
 
 var table = sync.OnceValue(func() []Operation {
-	return slices.Concat(cardOperations(), workflowOperations(), dispatchOperations(), attachmentOperations(),
-		boardOperations(), notificationOperations(),
-		flowReadOperations(), flowOperations(), viewOperations(), workerOperations(), reviewOperations())
+	return slices.Concat(
+		cardOperations(), workflowOperations(), dispatchOperations(), attachmentOperations(), boardOperations(),
+		notificationOperations(), flowReadOperations(), flowOperations(), viewOperations(), workerOperations(),
+		reviewOperations(),
+	)
 })
 
 // All lists every operation.

@@ -80,7 +80,8 @@ func TestReaderMayCallOnlyWhatReads(t *testing.T) {
 			continue
 		}
 		methods[method] = true
-		if _, err := s.call(Read, method, `{"id": "x", "title": "A"}`); errors.Is(err, ErrScope) == slices.Contains(reading, method) {
+		_, err := s.call(Read, method, `{"id": "x", "title": "A"}`)
+		if errors.Is(err, ErrScope) == slices.Contains(reading, method) {
 			t.Errorf("%s: %v", method, err)
 		}
 	}
@@ -98,8 +99,8 @@ func TestEveryParameterIsExplained(t *testing.T) {
 				t.Errorf("%s: %+v", op.Name, p)
 			}
 			seen[p.Name] = true
-			if values, isClosed := closed[p.Name]; isClosed && op.Name == "workboard.cards.create" &&
-				!slices.Equal(p.Enum, values) {
+			values, isClosed := closed[p.Name]
+			if isClosed && op.Name == "workboard.cards.create" && !slices.Equal(p.Enum, values) {
 				t.Errorf("%s may be %v, and the store has %v", p.Name, p.Enum, values)
 			}
 		}

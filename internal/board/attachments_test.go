@@ -19,8 +19,8 @@ func TestAttachmentIsCanonicalBase64WithinItsLimit(t *testing.T) {
 		}
 	}
 	first := do(b, (*Tx).AddAttachment, add, id, base64.StdEncoding.EncodeToString(largest)).Metadata.Attachments[0]
-	if got := do(b, (*Tx).Attachment, `{"id": "%s"}`, first.ID); got.Attachment != first ||
-		!bytes.Equal(got.Content, largest) {
+	got := do(b, (*Tx).Attachment, `{"id": "%s"}`, first.ID)
+	if got.Attachment != first || !bytes.Equal(got.Content, largest) {
 		t.Errorf("read back %+v", got.Attachment)
 	}
 	for range 20 {

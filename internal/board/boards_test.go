@@ -43,8 +43,8 @@ func TestDamagedBoardOrSubscriptionDoesNotHideTheRest(t *testing.T) {
 	if _, err := try(b, (*Tx).UpsertBoard, `{"id": "bad", "icon": "x"}`); !errors.As(err, new(Damage)) {
 		t.Errorf("a write over the damage: %v", err)
 	}
-	if mended := do(b, (*Tx).UpsertBoard, `{"id": "bad", "orchestration": {}}`); mended.Name != "Kept" ||
-		b.boardIDs() != "default bad good" {
+	mended := do(b, (*Tx).UpsertBoard, `{"id": "bad", "orchestration": {}}`)
+	if mended.Name != "Kept" || b.boardIDs() != "default bad good" {
 		t.Errorf("mended: %+v", mended)
 	}
 	if !do(b, (*Tx).Unsubscribe, `{"id": "bad"}`).Deleted {
@@ -57,8 +57,10 @@ func TestBoardAndSubscriptionKeepWhatIsUnknown(t *testing.T) {
 	do(b, (*Tx).UpsertBoard, `{"id": "ops"}`)
 	do(b, (*Tx).Create, `{"title": "A", "metadata": {"stale": {}}}`)
 	subscription := do(b, (*Tx).Subscribe, `{"target": "t"}`)
-	b.sql(`ALTER TABLE workboard_boards ADD COLUMN mood TEXT; ALTER TABLE workboard_notification_subscriptions ADD COLUMN mood TEXT;
-		UPDATE workboard_boards SET mood = 'kept', orchestration_json = '{"novel":1}'; UPDATE workboard_notification_subscriptions SET mood = 'kept'`)
+	b.sql(`ALTER TABLE workboard_boards ADD COLUMN mood TEXT;
+		ALTER TABLE workboard_notification_subscriptions ADD COLUMN mood TEXT;
+		UPDATE workboard_boards SET mood = 'kept', orchestration_json = '{"novel":1}';
+		UPDATE workboard_notification_subscriptions SET mood = 'kept'`)
 	do(b, (*Tx).UpsertBoard, `{"id": "ops", "orchestration": {"autoDecompose": false, "autoDecomposePerDispatch": 99}}`)
 	do(b, (*Tx).Advance, `{"subscriptionId": "%s"}`, subscription.ID)
 	got := b.sql(

@@ -117,8 +117,8 @@ func TestSlotHolders(t *testing.T) {
 		b := newTestBoard(t)
 		held := b.add(fields)
 		for _, owner := range []string{unassignedOwner, "agent", "worker"} {
-			if _, err := try(b, (*Tx).Claim, `{"id": "%s", "ownerId": "%s"}`,
-				b.add(""), owner); (err != nil) != (owner == holder) {
+			_, err := try(b, (*Tx).Claim, `{"id": "%s", "ownerId": "%s"}`, b.add(""), owner)
+			if (err != nil) != (owner == holder) {
 				t.Errorf("%s, claimed by %s: %v", fields, owner, err)
 			}
 		}

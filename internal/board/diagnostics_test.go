@@ -68,8 +68,8 @@ func TestRefreshCountsAndRestartsTheAge(t *testing.T) {
 	if again.kinds() != "orphaned_session repeated_failures" {
 		t.Fatalf("then %s", again.kinds())
 	}
-	if d := again.Diagnostics[1].Card.Metadata.Diagnostics[0]; d.Count != 2 || d.FirstSeenAt != first ||
-		d.LastSeenAt != first+60_000 {
+	d := again.Diagnostics[1].Card.Metadata.Diagnostics[0]
+	if d.Count != 2 || d.FirstSeenAt != first || d.LastSeenAt != first+60_000 {
 		t.Errorf("%+v", d)
 	}
 	do(b, (*Tx).Update, `{"id": "%s", "metadata": {"failureCount": 0}}`, id)

@@ -26,7 +26,8 @@ var (
 const feedQuery = `
 	WITH card AS (
 		SELECT id, iif(json_valid(stale_json), stale_json, NULL) AS stale,
-			coalesce(nullif(session_key, ''), execution_session_key) AS session, coalesce(nullif(run_id, ''), execution_run_id) AS run
+			coalesce(nullif(session_key, ''), execution_session_key) AS session,
+			coalesce(nullif(run_id, ''), execution_run_id) AS run
 		FROM workboard_cards WHERE %cards
 	), event AS (
 		SELECT card_id, n.id, kind, created_at AS at, sequence, message, session_key, run_id,

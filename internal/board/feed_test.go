@@ -53,7 +53,8 @@ func TestCursorGivesEachEventOnce(t *testing.T) {
 func TestDamagedEventDoesNotHoldUpTheFeed(t *testing.T) {
 	b := newFeedBoard(t)
 	b.sql(`UPDATE workboard_cards SET stale_json = '{' WHERE title = 'B';
-		UPDATE workboard_card_notifications SET message = '' WHERE id = 'y'; UPDATE workboard_card_notifications SET kind = 'novel' WHERE id = 'z'`)
+		UPDATE workboard_card_notifications SET message = '' WHERE id = 'y';
+		UPDATE workboard_card_notifications SET kind = 'novel' WHERE id = 'z'`)
 	reported := 0
 	b.OnDamage = func(Damage) { reported++ }
 	if got := do(b, (*Tx).Notifications, `{"limit": 1}`).messages(); got != "stale" || reported != 1 {

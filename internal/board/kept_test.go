@@ -136,8 +136,8 @@ func TestKeptAttachmentsHaveALimitThatStopsNoOtherWrite(t *testing.T) {
 	for range 20 {
 		do(b, (*Tx).AddAttachment, add, id, "YQ==")
 	}
-	if got := do(b, (*Tx).Attachment, `{"id": "%s", "kept": true}`, first.ID); got.Attachment != first ||
-		!bytes.Equal(got.Content, content) {
+	got := do(b, (*Tx).Attachment, `{"id": "%s", "kept": true}`, first.ID)
+	if got.Attachment != first || !bytes.Equal(got.Content, content) {
 		t.Errorf("read back %+v", got)
 	}
 	if _, err := try(b, (*Tx).Attachment, `{"id": "%s"}`, first.ID); err == nil {

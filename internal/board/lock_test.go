@@ -87,7 +87,8 @@ func (b *testBoard) fill(count int) {
 	b.t.Helper()
 	b.add("")
 	b.sql(`WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < ?)
-		INSERT INTO workboard_cards (id, board_id, title, status, priority, position, created_at, updated_at, failure_count, automation_json)
+		INSERT INTO workboard_cards (id, board_id, title, status, priority, position, created_at, updated_at,
+			failure_count, automation_json)
 		SELECT i, 'default', 'A card', 'scheduled', 'normal', i, 1, 1, 2, '{"scheduledAt":1}' FROM n`, count)
 }
 
@@ -98,8 +99,8 @@ func TestLongOperationsWriteInBatches(t *testing.T) {
 	// Each transaction reads the clock once, and so dates its writes apart from the others'.
 	b.Clock = func() time.Time { b.wait(time.Second); return b.now }
 	const largest = "SELECT max(n) FROM (SELECT count(*) AS n FROM workboard_cards GROUP BY updated_at)"
-	if pass, err := b.DataPass(t.Context(), ""); err != nil || pass.Count != count ||
-		b.sql(largest) != strconv.Itoa(batchSize) {
+	pass, err := b.DataPass(t.Context(), "")
+	if err != nil || pass.Count != count || b.sql(largest) != strconv.Itoa(batchSize) {
 		t.Errorf("the pass changed %d cards, %s in one transaction: %v", pass.Count, b.sql(largest), err)
 	}
 	if got := b.refresh().Count; got != count || b.sql(largest) != strconv.Itoa(batchSize) {

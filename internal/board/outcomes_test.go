@@ -123,8 +123,8 @@ func TestCompleteResolvesOnlyAMatchingProof(t *testing.T) {
 	refuses(b, "no proof other", (*Tx).Complete, resolve, id, "other", "null")
 	refuses(b, "needs a status", (*Tx).Complete, resolve, id, proof, "null")
 	refuses(b, "another label", (*Tx).Complete, resolve, id, proof, `{"status": "passed", "command": "true"}`)
-	if got := do(b, (*Tx).Complete, resolve, id, proof,
-		`{"status": "failed"}`).Metadata.Proof; len(got) != 1 || got[0].Status != "failed" || got[0].Command != "make" {
+	got := do(b, (*Tx).Complete, resolve, id, proof, `{"status": "failed"}`).Metadata.Proof
+	if len(got) != 1 || got[0].Status != "failed" || got[0].Command != "make" {
 		t.Errorf("proof: %+v", got)
 	}
 	refuses(b, "already failed", (*Tx).Complete, resolve, id, proof, `{"status": "passed"}`)
@@ -149,8 +149,8 @@ func TestEntries(t *testing.T) {
 		}
 	}
 	card := do(b, (*Tx).AddProofWithArtifact, `{"id": "%s", "artifactPath": "out"}`, id)
-	if m := card.Metadata; len(m.Proof) != 2 || len(m.Artifacts) != 2 || m.Artifacts[1].Path != "out" ||
-		len(card.Events) != 7 {
+	m := card.Metadata
+	if len(m.Proof) != 2 || len(m.Artifacts) != 2 || m.Artifacts[1].Path != "out" || len(card.Events) != 7 {
 		t.Errorf("card: %s", jsonOf(t, card))
 	}
 }

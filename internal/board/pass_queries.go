@@ -7,7 +7,8 @@ import "database/sql"
 const dueQuery = `
 	WITH card AS (
 		SELECT id, status, failure_count,
-			iif(json_valid(automation_json), automation_json, NULL) AS automation, iif(json_valid(claim_json), claim_json, NULL) AS claim
+			iif(json_valid(automation_json), automation_json, NULL) AS automation,
+			iif(json_valid(claim_json), claim_json, NULL) AS claim
 		FROM workboard_cards WHERE NOT coalesce(archived_at, 0) AND ?3 IN ('', board_id))
 	SELECT json_group_array(id) FROM card WHERE
 		claim ->> 'expiresAt' < ?1 - ?2

@@ -188,8 +188,10 @@ func BenchmarkIdlePass(b *testing.B) {
 	}
 	write(b, func(tx *Tx) error {
 		_, err := tx.exec(`WITH RECURSIVE n (i) AS (SELECT 1 UNION ALL SELECT i + 1 FROM n WHERE i < 20000)
-			INSERT INTO workboard_cards (id, board_id, title, status, priority, position, created_at, updated_at, automation_json)
-			SELECT i, 'default', 'A card', 'todo', 'normal', i, 1, 1, '{"maxRetries":2,"workspaceAccess":{"unrestricted":true}}' FROM n;
+			INSERT INTO workboard_cards (id, board_id, title, status, priority, position, created_at, updated_at,
+				automation_json)
+			SELECT i, 'default', 'A card', 'todo', 'normal', i, 1, 1,
+				'{"maxRetries":2,"workspaceAccess":{"unrestricted":true}}' FROM n;
 			INSERT INTO workboard_card_links (id, card_id, ordinal, type, target_card_id, created_at)
 			SELECT id, id, 0, 'parent', '1', 1 FROM workboard_cards WHERE id != '1'`)
 		return err

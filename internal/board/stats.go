@@ -40,7 +40,8 @@ type tally struct {
 func (tx *Tx) tallies(column string, filter Filter, visit func(tally)) error {
 	where, args := filter.sql()
 	query := "SELECT coalesce(" + column + `, ''), coalesce(status, ''), count(*), count(nullif(archived_at, 0)),
-		coalesce(CAST(max(updated_at) AS INTEGER), 0), coalesce(CAST(min(updated_at) FILTER (WHERE NOT coalesce(archived_at, 0)) AS INTEGER), 0)
+		coalesce(CAST(max(updated_at) AS INTEGER), 0),
+		coalesce(CAST(min(updated_at) FILTER (WHERE NOT coalesce(archived_at, 0)) AS INTEGER), 0)
 		FROM workboard_cards WHERE ` + where + " GROUP BY 1, 2"
 	return tx.each(query, args, func(rows *sql.Rows) error {
 		var t tally

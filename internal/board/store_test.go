@@ -132,7 +132,8 @@ func TestCardReadsBackAsWritten(t *testing.T) {
 	card := do(b, (*Tx).Create, `{"title": " A ", "labels": "x, y,x", "status": "running", "boardId": "Ops",
 		"workspaceAccess": {"unrestricted": false}, "execution": {"runId": "r", "status": "running"},
 		"metadata": {"claim": {"ownerId": "a", "token": "hush"}, "workerProtocol": {"state": "idle"},
-			"diagnostics": [{"kind": "missing_proof", "title": "t", "detail": "d"}, {"kind": "novel", "title": "t", "detail": "d"}]}}`)
+			"diagnostics": [{"kind": "missing_proof", "title": "t", "detail": "d"},
+				{"kind": "novel", "title": "t", "detail": "d"}]}}`)
 	cards, _ := b.all()
 	got := jsonOf(t, cards[0])
 	if got != jsonOf(t, card) || strings.Contains(got, "hush") || cards[0].Metadata.Claim.Token != "hush" {
@@ -174,7 +175,8 @@ func TestUnknownFieldsSurviveAWrite(t *testing.T) {
 	b.sql(`ALTER TABLE workboard_cards ADD COLUMN mood TEXT; ALTER TABLE workboard_card_events ADD COLUMN mood TEXT;
 		UPDATE workboard_card_events SET mood = 'kept';
 		UPDATE workboard_cards SET mood = 'kept', claim_json = '{"ownerId":"a","token":"t","claimedAt":1.5,"novel":1}',
-			automation_json = '{"novel":[1],"workspace":{"kind":"scratch","novel":2},"workspaceAccess":{"unrestricted":true,"novel":3}}'`)
+			automation_json = '{"novel":[1],"workspace":{"kind":"scratch","novel":2},` +
+		`"workspaceAccess":{"unrestricted":true,"novel":3}}'`)
 	do(b, (*Tx).Update, `{"id": "%s", "tenant": "t", "metadata": {"claim": {"token": "[redacted]"}}}`, id)
 	got := b.sql(
 		"SELECT mood || (SELECT mood FROM workboard_card_events WHERE ordinal = 0) || automation_json || claim_json " +
@@ -207,8 +209,8 @@ func TestStaleWriteIsAConflictAndTimeOnlyRises(t *testing.T) {
 	card := do(b, (*Tx).Create, `{"title": "A"}`)
 	moved := do(b, (*Tx).Move, `{"id": "%s", "status": "done", "expectedUpdatedAt": 1800000000000}`, card.ID)
 	_, err := try(b, (*Tx).Move, `{"id": "%s", "status": "todo", "expectedUpdatedAt": 1800000000000}`, card.ID)
-	if conflict := new(*Conflict); moved.UpdatedAt != card.UpdatedAt+1 || !errors.As(err, conflict) ||
-		(*conflict).Current.Status != "done" {
+	conflict := new(*Conflict)
+	if moved.UpdatedAt != card.UpdatedAt+1 || !errors.As(err, conflict) || (*conflict).Current.Status != "done" {
 		t.Errorf("updated at %d, then %v", moved.UpdatedAt, err)
 	}
 }
@@ -244,8 +246,8 @@ func TestTablesListTheColumnsOfOpenClawsSchema(t *testing.T) {
 			listed = append(listed, column.Name)
 		}
 		slices.Sort(listed)
-		if created := b.sql("SELECT group_concat(name, ' ' ORDER BY name) FROM pragma_table_info(?)",
-			table.Name); created != strings.Join(listed, " ") {
+		created := b.sql("SELECT group_concat(name, ' ' ORDER BY name) FROM pragma_table_info(?)", table.Name)
+		if created != strings.Join(listed, " ") {
 			t.Errorf("%s has %s, and lists %s", table.Name, created, listed)
 		}
 	}

@@ -27,8 +27,8 @@ func init() {
 	root.InitDefaultCompletionCmd()
 	root.DisableAutoGenTag = true
 	toMarkdown(root)
-	if err := doc.GenManTree(root, &doc.GenManHeader{Source: "remit " + os.Args[2], Manual: "remit manual"},
-		os.Args[1]); err != nil {
+	header := &doc.GenManHeader{Source: "remit " + os.Args[2], Manual: "remit manual"}
+	if err := doc.GenManTree(root, header, os.Args[1]); err != nil {
 		log.Fatal(err)
 	}
 	os.Exit(0)

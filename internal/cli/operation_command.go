@@ -87,9 +87,8 @@ func (c *operationCommand) argument(at int) param.Param {
 	if at >= len(c.spec.args) {
 		return param.Param{}
 	}
-	return c.params[slices.IndexFunc(c.params, func(p param.Param) bool {
-		return p.Name == strings.TrimSuffix(c.spec.args[at], "...")
-	})]
+	name := strings.TrimSuffix(c.spec.args[at], "...")
+	return c.params[slices.IndexFunc(c.params, func(p param.Param) bool { return p.Name == name })]
 }
 
 func (c *operationCommand) run(cmd *cobra.Command, session *api.Session, args []string) error {

@@ -162,8 +162,8 @@ func (f *paramFlag) chosen(text string) string {
 // the parser of flags would repeat the whole value.
 func (f *paramFlag) rawJSON(text string) jsontext.Value {
 	value := jsontext.Value(strings.TrimPrefix(text, "\ufeff"))
-	if err := new(value.Clone()).Compact(jsontext.AllowDuplicateNames(false),
-		jsontext.AllowInvalidUTF8(false)); err != nil {
+	strict := json.JoinOptions(jsontext.AllowDuplicateNames(false), jsontext.AllowInvalidUTF8(false))
+	if err := new(value.Clone()).Compact(strict); err != nil {
 		f.command.refusal = fmt.Errorf("--%s is not valid JSON: %s", f.name(), strings.TrimPrefix(err.Error(), "jsontext: "))
 	}
 	return value

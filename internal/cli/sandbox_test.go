@@ -59,8 +59,8 @@ func TestSandboxAgainstALiveContainer(t *testing.T) {
 
 	list := exec.Command("remit", "sandbox", "--state-dir", root)
 	list.Env = []string{"HOME=" + root, "DOCKER_HOST=" + host}
-	if got := testenv.Run(t, list); got.Exit != 0 ||
-		!regexp.MustCompile(report.ContainerName+` +main +c-1 +created`).MatchString(got.Stdout) {
+	got := testenv.Run(t, list)
+	if got.Exit != 0 || !regexp.MustCompile(report.ContainerName+` +main +c-1 +created`).MatchString(got.Stdout) {
 		t.Errorf("the list: %+v", got)
 	}
 

@@ -69,7 +69,8 @@ func aLiveContainer(t *testing.T, original *site) {
 		--mount type=volume,target=/data,volume-label=key=«live volume option» ` + expected.Image + ` «live command»`
 	id := testenv.Docker(t, strings.Fields(s.plant(create))...)
 	t.Cleanup(func() { testenv.Docker(t, "rm", "--force", "--volumes", id) })
-	if found, want := s.markers.find(testenv.Docker(t, "inspect", id)), placeholder.FindAllString(create, -1); len(found) != len(want) {
+	found, want := s.markers.find(testenv.Docker(t, "inspect", id)), placeholder.FindAllString(create, -1)
+	if len(found) != len(want) {
 		t.Fatalf("the container holds %q, want %q", found, want)
 	}
 

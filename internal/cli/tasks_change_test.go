@@ -47,7 +47,8 @@ func newFlowSite(t *testing.T) *flowSite {
 	if err == nil {
 		t.Cleanup(func() { _ = s.db.Close() })
 		_, err = s.db.Exec(`UPDATE flow_runs SET flow_id = 'f';
-			INSERT INTO task_runs (task_id, parent_flow_id, runtime, owner_key, scope_kind, task, status, delivery_status, notify_policy, created_at)
+			INSERT INTO task_runs (task_id, parent_flow_id, runtime, owner_key, scope_kind, task, status, delivery_status,
+				notify_policy, created_at)
 			VALUES ('t', 'f', 'subagent', 'agent:main:main', 'session', 'Dig', 'running', 'pending', 'silent', 1)`)
 	}
 	if err != nil {
@@ -158,9 +159,8 @@ func TestAKilledCancelStillEndsInCancelled(t *testing.T) {
 			t.Fatalf("%s: %v, or the Gateway was not asked once more\n%s", next, err, out)
 		}
 		var ended string
-		if err := s.db.QueryRow(
-			"SELECT f.status || ' ' || t.status FROM flow_runs f, task_runs t",
-		).Scan(&ended); err != nil || ended != "cancelled cancelled" {
+		err := s.db.QueryRow("SELECT f.status || ' ' || t.status FROM flow_runs f, task_runs t").Scan(&ended)
+		if err != nil || ended != "cancelled cancelled" {
 			t.Errorf("after %s: %s, %v", next, ended, err)
 		}
 	}

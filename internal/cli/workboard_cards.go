@@ -51,9 +51,8 @@ func newUpdateCommand(a *app) *cobra.Command {
 func fillFromTemplate(in param.Object) error {
 	for _, template := range board.TemplateFields {
 		if in["templateId"] == template.ID {
-			for name, value := range (param.Object{
-				"priority": template.Priority, "labels": template.Label, "notes": template.Notes,
-			}) {
+			preset := param.Object{"priority": template.Priority, "labels": template.Label, "notes": template.Notes}
+			for name, value := range preset {
 				if in[name] == nil {
 					in[name] = value
 				}

@@ -66,7 +66,8 @@ func writeCards(ctx context.Context, stateDir string, cards []byte) error {
 	}
 	_, err = db.ExecContext(ctx, `
 		INSERT INTO plugin_state_entries
-		SELECT 'workboard', 'workboard.cards', value ->> 'id', json_object('version', 1, 'card', value), value ->> 'createdAt', NULL
+		SELECT 'workboard', 'workboard.cards', value ->> 'id', json_object('version', 1, 'card', value),
+			value ->> 'createdAt', NULL
 		FROM json_each(?)`, string(cards))
 	return errors.Join(err, db.Close())
 }

@@ -22,7 +22,8 @@ import (
 var history []byte
 
 // heldCard has a word for a time, so the migration holds it back.
-const heldCard = `,{"id": "8d47a1f7-06b5-4c34-a9f8-a3d6b4e2f701", "title": "Tidy the changelog", "status": "todo", "priority": "low",
+const heldCard = `,{"id": "8d47a1f7-06b5-4c34-a9f8-a3d6b4e2f701", "title": "Tidy the changelog", "status": "todo",
+	"priority": "low",
 	"labels": [], "position": 8000, "createdAt": 1779962880000, "updatedAt": "yesterday"}]`
 
 // Open builds the example in root, with enough history to fill every page, and gives a writer's

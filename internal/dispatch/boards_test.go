@@ -84,8 +84,8 @@ func TestABoardsFailureIsTheCardsRefusal(t *testing.T) {
 	f.answer = func(string, object) (object, string) {
 		return object{"startFailures": []object{{"cardId": id, "error": "no worktree"}}}, ""
 	}
-	if report := f.pass(f.as(admin), dispatch.Options{},
-		"card refused dispatch.gateway"); report.StartFailures[0].Error != "dispatch.gateway: no worktree" {
+	report := f.pass(f.as(admin), dispatch.Options{}, "card refused dispatch.gateway")
+	if report.StartFailures[0].Error != "dispatch.gateway: no worktree" {
 		t.Errorf("%+v", report.StartFailures)
 	}
 }

@@ -42,8 +42,8 @@ func TestSelectionAndItsDryRun(t *testing.T) {
 	if len(f.sent(startMethod)) > 0 {
 		t.Error("a dry run started a worker")
 	}
-	if report := f.pass(f.as(admin), dispatch.Options{Board: "default"}, want...); report.Count != 3 ||
-		len(f.sent(startMethod)) != 3 {
+	report := f.pass(f.as(admin), dispatch.Options{Board: "default"}, want...)
+	if report.Count != 3 || len(f.sent(startMethod)) != 3 {
 		t.Errorf("count %d, calls %v", report.Count, f.sent(startMethod))
 	}
 }
@@ -59,8 +59,8 @@ func TestRefusedCardIsUntouchedRecordedAndGivesWay(t *testing.T) {
 		}
 		f.pass(d, dispatch.Options{}, "confined refused sandbox.off", "free started")
 	}
-	if calls := f.sent(startMethod); len(calls) != 1 || calls[0]["id"] != next.ID ||
-		f.card(refused.ID).UpdatedAt != refused.UpdatedAt {
+	calls := f.sent(startMethod)
+	if len(calls) != 1 || calls[0]["id"] != next.ID || f.card(refused.ID).UpdatedAt != refused.UpdatedAt {
 		t.Errorf("calls %v, card %+v", calls, f.card(refused.ID))
 	}
 	listing, err := record.List(t.Context(), d.Board.State, record.Filter{})
@@ -124,8 +124,8 @@ func TestAStartWithNoAnswerIsUnknown(t *testing.T) {
 	for _, outcome := range report.Outcomes {
 		got = append(got, fmt.Sprint(outcome.Title, " ", outcome.Outcome, " ", outcome.Unconfirmed))
 	}
-	if want := "asked waiting true, denied refused false, unlisted waiting false"; err == nil ||
-		strings.Join(got, ", ") != want {
+	want := "asked waiting true, denied refused false, unlisted waiting false"
+	if err == nil || strings.Join(got, ", ") != want {
 		t.Errorf("%q, %v", got, err)
 	}
 }
@@ -227,8 +227,8 @@ func TestOnlyAnUnnamedGatewayMayBeAbsent(t *testing.T) {
 			if _, err := d.Pass(t.Context(), dispatch.Options{}); err == nil || f.card(due.ID).Status != "scheduled" {
 				t.Errorf("a named Gateway fell back: %v", err)
 			}
-			if report := f.pass(f.as(admin), dispatch.Options{}, "due waiting no_gateway"); !report.GatewayUnavailable ||
-				len(report.Promoted) != 1 {
+			report := f.pass(f.as(admin), dispatch.Options{}, "due waiting no_gateway")
+			if !report.GatewayUnavailable || len(report.Promoted) != 1 {
 				t.Errorf("%+v", report)
 			}
 		})
@@ -244,8 +244,8 @@ func TestNamedGateway(t *testing.T) {
 		d := f.as(admin)
 		d.Gateway = named
 		before := len(f.sent(startMethod))
-		if _, err := d.Pass(t.Context(), dispatch.Options{}); !errors.Is(err, want) ||
-			(len(f.sent(startMethod)) > before) != (want == nil) {
+		_, err := d.Pass(t.Context(), dispatch.Options{})
+		if !errors.Is(err, want) || (len(f.sent(startMethod)) > before) != (want == nil) {
 			t.Errorf("%s: %v, want %v", named.URL, err, want)
 		}
 	}

@@ -95,8 +95,9 @@ func (l *link) dial(ctx context.Context) error {
 		}
 		return err
 	}
-	if granted := l.client.Scopes; !slices.Contains(granted, scope) ||
-		slices.ContainsFunc(granted, func(g string) bool { return !implies(scope, g) }) {
+	granted := l.client.Scopes
+	tooWide := slices.ContainsFunc(granted, func(g string) bool { return !implies(scope, g) })
+	if tooWide || !slices.Contains(granted, scope) {
 		return fmt.Errorf("the Gateway granted %q where %s was asked for, so no verdict would hold", granted, scope)
 	}
 	if found.Proven {

@@ -46,9 +46,8 @@ func readModels(config *openclaw.Config, agentID string) (models, error) {
 		entry.ID = id
 		root.Agents.List = append(root.Agents.List, entry)
 	}
-	if at := slices.IndexFunc(root.Agents.List, func(e modelSettings) bool {
-		return openclaw.NormalizeAgentID(e.ID) == agent.ID
-	}); at >= 0 {
+	isAgent := func(e modelSettings) bool { return openclaw.NormalizeAgentID(e.ID) == agent.ID }
+	if at := slices.IndexFunc(root.Agents.List, isAgent); at >= 0 {
 		own = root.Agents.List[at]
 	}
 

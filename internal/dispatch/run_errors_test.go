@@ -58,8 +58,8 @@ func TestARunsErrorIsShownWithoutItsTokens(t *testing.T) {
 		t.Errorf("sync: %+v, %v", changed, err)
 	}
 	f.create(admin, "next", "a", "")
-	if why := f.pass(d, dispatch.Options{}, "next waiting owner_busy card").Outcomes[0].Why(); !strings.HasSuffix(why,
-		want) {
+	why := f.pass(d, dispatch.Options{}, "next waiting owner_busy card").Outcomes[0].Why()
+	if !strings.HasSuffix(why, want) {
 		t.Errorf("dispatch: %s", why)
 	}
 	for _, c := range []struct {

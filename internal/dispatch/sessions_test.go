@@ -30,7 +30,8 @@ func (f *fixture) task(run, status string) {
 	f.check(flows.EnsureSchema(f.Context(), conn))
 	_, err = conn.ExecContext(f.Context(),
 		`INSERT INTO task_runs (task_id, runtime, owner_key, scope_kind, child_session_key, run_id, task,
-		status, delivery_status, notify_policy, created_at) VALUES ('t', 'subagent', 'o', 'session', 's', ?, '', ?, 'pending', 'silent', ?)`,
+		status, delivery_status, notify_policy, created_at)
+		VALUES ('t', 'subagent', 'o', 'session', 's', ?, '', ?, 'pending', 'silent', ?)`,
 		run, status, f.now.UnixMilli())
 	f.check(err)
 }
@@ -68,8 +69,8 @@ func TestSync(t *testing.T) {
 			changes = append(changes, len(changed))
 		}
 		card := f.card(id)
-		if got := fmt.Sprintf("%s %s %t", card.Status, card.Execution.Status,
-			card.Metadata.Stale != nil); got != c.want || changes[0] != changes[1] || changes[2] != 0 {
+		got := fmt.Sprintf("%s %s %t", card.Status, card.Execution.Status, card.Metadata.Stale != nil)
+		if got != c.want || changes[0] != changes[1] || changes[2] != 0 {
 			t.Errorf("%+v: %s after %v changes", c, got, changes)
 		}
 	}
@@ -110,7 +111,8 @@ func TestStopBlocksOnlyOnceTheGatewayHasAnswered(t *testing.T) {
 	}
 	result, err := f.as(admin).Stop(t.Context(), id, "enough")
 	f.check(err)
-	if card := result.Card; !result.Aborted || card.Status != "blocked" || card.Metadata.FailureCount != 1 ||
+	card := result.Card
+	if !result.Aborted || card.Status != "blocked" || card.Metadata.FailureCount != 1 ||
 		card.Metadata.Comments[0].Body != "enough" {
 		t.Errorf("%+v", card)
 	}

@@ -78,8 +78,8 @@ func (s *starter) judgeCard(
 ) (_ Outcome, verdict gatekeeper.Verdict, err error) {
 	verdict, err = s.verdict(ctx, card)
 	if err != nil {
-		return outcome.waiting(causeInterrupted, nil, "it could not be judged"), verdict, fmt.Errorf("card %s: %w",
-			card.ID, err)
+		outcome = outcome.waiting(causeInterrupted, nil, "it could not be judged")
+		return outcome, verdict, fmt.Errorf("card %s: %w", card.ID, err)
 	}
 	outcome.SessionKey, outcome.Warnings = verdict.Input.Session.Key, verdict.Decision.Warnings
 	outcome.Reasons = verdict.Decision.Reasons

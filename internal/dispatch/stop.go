@@ -71,10 +71,11 @@ func blockStopped(tx *board.Tx, in board.BlockParams, before *board.Card) (*boar
 		return tx.Block(in)
 	}
 	// The Gateway saw the run end and counted the failure, but it keeps the claim and gives no reason.
-	if _, err := tx.Change(card, board.ChangeOptions{}, func(next *board.Card) error {
+	dropClaim := func(next *board.Card) error {
 		next.Metadata.Claim = nil
 		return nil
-	}); err != nil {
+	}
+	if _, err := tx.Change(card, board.ChangeOptions{}, dropClaim); err != nil {
 		return nil, err
 	}
 	return tx.Comment(board.CommentParams{Target: in.Target, Body: in.Reason})

@@ -74,8 +74,8 @@ func (all tasks) of(card *board.Card) *task {
 	if card.Run() == "" {
 		return cmp.Or(all.byID[card.TaskID], newest)
 	}
-	if launch := card.Metadata.Automation.Launch; launch != nil && launch.Phase == "prepared" && newest != nil &&
-		newest.createdAt >= launch.PreparedAt {
+	launch := card.Metadata.Automation.Launch
+	if launch != nil && launch.Phase == "prepared" && newest != nil && newest.createdAt >= launch.PreparedAt {
 		return newest
 	}
 	return nil

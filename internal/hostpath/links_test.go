@@ -11,8 +11,9 @@ import (
 func TestResolverFollowsLinksAsTheKernelDoes(t *testing.T) {
 	root := Canon(t.TempDir())
 	at := func(name string) string { return filepath.Join(root, name) }
-	if err := errors.Join(os.MkdirAll(at("real/deep"), 0o700), os.Symlink("real/deep", at("link")),
-		os.Symlink("link/../gone", at("dangling")), os.Symlink("loop", at("loop"))); err != nil {
+	err := errors.Join(os.MkdirAll(at("real/deep"), 0o700), os.Symlink("real/deep", at("link")),
+		os.Symlink("link/../gone", at("dangling")), os.Symlink("loop", at("loop")))
+	if err != nil {
 		t.Fatal(err)
 	}
 	var r Resolver

@@ -70,7 +70,8 @@ func PlanCards(ctx context.Context, where openclaw.Location, choice Choice) (*Ca
 		return nil, fmt.Errorf("mend the config first: %w", inst.ConfigErr)
 	}
 	// An admin can start whatever anyone can, so that is the caller for whom nothing may break.
-	judge, err := gatekeeper.New(inst, gatekeeper.Options{Caller: facts.Caller{Kind: "operator.admin"}, PathMap: choice.PathMap})
+	admin := facts.Caller{Kind: "operator.admin"}
+	judge, err := gatekeeper.New(inst, gatekeeper.Options{Caller: admin, PathMap: choice.PathMap})
 	if err != nil {
 		return nil, err
 	}
@@ -114,10 +115,8 @@ func (c Choice) cards(
 	hasCode := func(judge *gatekeeper.Judge, card board.WorkOrder) bool {
 		verdict, failed := judge.Card(ctx, card)
 		err = cmp.Or(err, failed)
-		return slices.ContainsFunc(slices.Concat(verdict.Decision.Reasons, verdict.Decision.Warnings),
-			func(r policy.Reason) bool {
-				return strings.HasPrefix(r.Code+".", c.Code+".")
-			})
+		all := slices.Concat(verdict.Decision.Reasons, verdict.Decision.Warnings)
+		return slices.ContainsFunc(all, func(r policy.Reason) bool { return strings.HasPrefix(r.Code+".", c.Code+".") })
 	}
 	seen := map[string]bool{}
 	cards = slices.DeleteFunc(cards, func(card board.WorkOrder) bool {
@@ -141,11 +140,17 @@ func passingRules() (map[string]bool, error) {
 	return titles, err
 }
 
-func (p *CardPlan) add(ctx context.Context, judge *gatekeeper.Judge, order board.WorkOrder, passing map[string]bool) error {
+func (p *CardPlan) add(
+	ctx context.Context, judge *gatekeeper.Judge, order board.WorkOrder, passing map[string]bool,
+) error {
 	agent, assigned := judge.Look.Agents.Of(order)
 	card := Card{CardID: order.ID, Title: order.Title, Agent: agent.ID, From: "none", judged: order}
-	if order.Access != nil {
-		card.From = map[bool]string{true: "unrestricted", false: "restricted"}[order.Access.Unrestricted]
+	switch {
+	case order.Access == nil:
+	case order.Access.Unrestricted:
+		card.From = "unrestricted"
+	default:
+		card.From = "restricted"
 	}
 	leave := func(code, reason string) error {
 		card.Code, card.Reason = code, reason

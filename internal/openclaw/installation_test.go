@@ -35,8 +35,8 @@ func TestLocate(t *testing.T) {
 	} {
 		root, loc := files.locate(t, c.env)
 		loc.StateDir, loc.Profile = c.dir, c.profile
-		if s, err := statedir.Locate(loc); (err != nil) != (c.want == "") ||
-			err == nil && s.ConfigPath != filepath.Join(root, c.want) {
+		s, err := statedir.Locate(loc)
+		if (err != nil) != (c.want == "") || err == nil && s.ConfigPath != filepath.Join(root, c.want) {
 			t.Errorf("%+v: got %s, %v", c, s.ConfigPath, err)
 		}
 	}

@@ -66,8 +66,8 @@ func TestEveryReleaseIsAsRecorded(t *testing.T) {
 			}
 
 			row := fmt.Sprintf("('primary', nullif('%s', ''), %d)", recording.AppVersion, got.SchemaVersion)
-			if in := openMarked(t, got.SchemaVersion, row, "{}"); !versions.SameRules(in.Release, got) &&
-				!slices.Contains(in.OtherReleases, version) || in.UnknownRelease != "" {
+			in := openMarked(t, got.SchemaVersion, row, "{}")
+			if !versions.SameRules(in.Release, got) && !slices.Contains(in.OtherReleases, version) || in.UnknownRelease != "" {
 				t.Errorf("its state is taken for %s", in.Release.Version)
 			}
 			if in := openMarked(t, got.SchemaVersion, row+", ('startup-migrations', '"+version+"\nbuild', 2)",
@@ -128,8 +128,8 @@ func TestReleaseIsToldFromTheState(t *testing.T) {
 		t.Errorf("with no database: got %s", in.Release.Version)
 	}
 	_, loc := tree{"state/" + statedir.SharedDB: strings.Repeat("junk", 99)}.locate(t)
-	if _, err := Open(t.Context(), loc, ""); err == nil ||
-		!strings.Contains(err.Error(), "openclaw.sqlite: file is not a database") {
+	_, err := Open(t.Context(), loc, "")
+	if err == nil || !strings.Contains(err.Error(), "openclaw.sqlite: file is not a database") {
 		t.Errorf("got %v", err)
 	}
 }

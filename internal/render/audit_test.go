@@ -49,8 +49,8 @@ func TestNoReportHidesOrReordersText(t *testing.T) {
 	r.Findings[0].Path = "/p\u009b\u2066"
 	r.Access[0].Via = `"]-->x["<b>`
 	for _, format := range []string{"text", "sarif", "html", "mermaid"} {
-		if out := formatted(t, format, r); strings.ContainsAny(out, "\u202e\u0085\u009b\u2066") ||
-			format == "mermaid" && strings.Contains(out, "<b>") {
+		out := formatted(t, format, r)
+		if strings.ContainsAny(out, "\u202e\u0085\u009b\u2066") || format == "mermaid" && strings.Contains(out, "<b>") {
 			t.Errorf("%s:\n%s", format, out)
 		}
 	}

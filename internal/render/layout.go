@@ -15,7 +15,10 @@ import (
 )
 
 // The styles add nothing until [Colors] turns them on.
-var good, bad, warn, bold, dim = style(text.FgGreen), style(text.FgRed), style(text.FgYellow), style(text.Bold), style(text.Faint)
+var (
+	good, bad, warn = style(text.FgGreen), style(text.FgRed), style(text.FgYellow)
+	bold, dim       = style(text.Bold), style(text.Faint)
+)
 
 var colors bool
 

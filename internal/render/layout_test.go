@@ -34,8 +34,8 @@ func TestProgressStaysOnOneLineAndIsErased(t *testing.T) {
 		Progress(&out, migrate.Progress{Step: "Writing", Done: done, Total: 20_000})
 	}
 	drawn := out.String()
-	if n := strings.Count(drawn, "Writing"); n != 101 || strings.Contains(drawn, "\n") ||
-		!strings.Contains(drawn, "█| (20000/20000)") {
+	n := strings.Count(drawn, "Writing")
+	if n != 101 || strings.Contains(drawn, "\n") || !strings.Contains(drawn, "█| (20000/20000)") {
 		t.Errorf("drew %d times, ending with %q", n, drawn[len(drawn)-120:])
 	}
 	out.Reset()

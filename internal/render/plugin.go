@@ -107,12 +107,11 @@ func PluginStatus(w io.Writer, s status.Status) {
 	}
 	line("mode", s.Mode)
 	if s.InForce && s.Mode == record.ModeEnforce {
-		line(
-			"refuses",
-			map[bool]string{
-				true: "early, before a container is made", false: "late, once the container is made",
-			}[s.EarlyRefusal],
-		)
+		when := "late, once the container is made"
+		if s.EarlyRefusal {
+			when = "early, before a container is made"
+		}
+		line("refuses", when)
 	}
 	line("policy", s.PolicyDigest)
 	line("binary", s.Binary)

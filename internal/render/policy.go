@@ -48,8 +48,8 @@ func (t PolicyTests) Write(w io.Writer) {
 
 // Registered names the rule files that must be there from now on.
 func Registered(w io.Writer, names []string) {
-	fmt.Fprintln(w,
-		strings.TrimSuffix("Registered "+term.Count(len(names), "file")+": "+term.Clean(strings.Join(names, ", ")), ": "))
+	line := "Registered " + term.Count(len(names), "file") + ": " + term.Clean(strings.Join(names, ", "))
+	fmt.Fprintln(w, strings.TrimSuffix(line, ": "))
 }
 
 // Bundled says where a bundle went.

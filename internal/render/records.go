@@ -61,7 +61,11 @@ func wholeRecord(w io.Writer, r record.Record) {
 	facts.fact("mode", r.Mode)
 	facts.fact("card", r.CardID)
 	facts.fact("title", r.Title)
-	facts.fact("card blocked", map[bool]string{true: "yes", false: "no"}[r.Blocked])
+	blocked := "no"
+	if r.Blocked {
+		blocked = "yes"
+	}
+	facts.fact("card blocked", blocked)
 	facts.fact("agent", r.Agent)
 	facts.fact("caller", r.Caller)
 	facts.fact("authority", authority(r.Authority))

@@ -25,17 +25,10 @@ func Runs(w io.Writer, sh shell.Shell, runs []record.Run) {
 		if i > 0 {
 			fmt.Fprintln(w)
 		}
-		fmt.Fprintln(
-			w,
-			bold(fmt.Sprintf("%s  %s  %s",
-				run.StartedAt.Local().Format(time.DateTime), shortID(run.CardID), term.Brief(run.Title, 60))),
-		)
-		facts := rows{
-			{
-				"verdict",
-				recordVerdict(record.Record{Allow: run.Allow, Mode: run.Mode}) + " (decision " + term.Clean(run.Decision) + ")",
-			},
-		}
+		started := run.StartedAt.Local().Format(time.DateTime)
+		fmt.Fprintln(w, bold(fmt.Sprintf("%s  %s  %s", started, shortID(run.CardID), term.Brief(run.Title, 60))))
+		verdict := recordVerdict(record.Record{Allow: run.Allow, Mode: run.Mode})
+		facts := rows{{"verdict", verdict + " (decision " + term.Clean(run.Decision) + ")"}}
 		facts.fact("started by", run.Caller+", for agent "+run.Agent)
 		facts.fact("authority", authority(run.Authority))
 		facts.fact("folder", run.Workspace)
@@ -74,7 +67,6 @@ func callCounts(calls record.Calls) string {
 			tools[len(tools)-1] += fmt.Sprintf(" and %d refused", count.Refused)
 		}
 	}
-	return strings.TrimSuffix(
-		fmt.Sprintf("%d allowed, %d refused: %s", calls.Allowed, calls.Refused, strings.Join(tools, ", ")), ": ",
-	)
+	summary := fmt.Sprintf("%d allowed, %d refused: %s", calls.Allowed, calls.Refused, strings.Join(tools, ", "))
+	return strings.TrimSuffix(summary, ": ")
 }

@@ -54,9 +54,8 @@ func TaskAudit(w io.Writer, report flows.AuditReport) {
 
 // Task writes all that is known of one task.
 func Task(w io.Writer, t flows.Task) {
-	namedValues(w, "task", t.TaskID, "status", t.ShownStatus(), "runtime", t.Runtime, "label", t.Label, "flow",
-		t.ParentFlowID,
-		"owner", t.OwnerKey, "agent", t.AgentID, "session", t.ChildSessionKey, "run", t.RunID,
+	namedValues(w, "task", t.TaskID, "status", t.ShownStatus(), "runtime", t.Runtime, "label", t.Label,
+		"flow", t.ParentFlowID, "owner", t.OwnerKey, "agent", t.AgentID, "session", t.ChildSessionKey, "run", t.RunID,
 		"delivery", t.DeliveryStatus, "notify", t.NotifyPolicy, "created", stamp(&t.CreatedAt), "started", stamp(t.StartedAt),
 		"last event", stamp(t.LastEventAt), "ended", stamp(t.EndedAt), "cleanup", stamp(t.CleanupAfter),
 		"progress", t.ProgressSummary, "summary", *cmp.Or(t.TerminalSummary, new(string)), "error", t.Error, "prompt", t.Task)

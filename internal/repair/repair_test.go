@@ -59,8 +59,8 @@ func wantDamage(t *testing.T, state openclaw.State, want ...string) {
 func TestASoundStateIsLeftAlone(t *testing.T) {
 	state := harmed(t)
 	wantDamage(t, state)
-	if receipt, err := repair.Apply(t.Context(), state, repair.Codes()); err != nil || receipt.Backup != "" ||
-		len(receipt.Mended) > 0 {
+	receipt, err := repair.Apply(t.Context(), state, repair.Codes())
+	if err != nil || receipt.Backup != "" || len(receipt.Mended) > 0 {
 		t.Errorf("%+v, %v", receipt, err)
 	}
 }

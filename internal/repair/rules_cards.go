@@ -74,16 +74,17 @@ func unreadable(table, column, value string) rule {
 
 // misshapenJSON begins with what [board.WorkOrder] calls damage, since that decides the card's authority.
 func misshapenJSON(schema) []rule {
-	whole := misshapen("'object'", "") + " OR (SELECT count(*) > count(DISTINCT fullkey) FROM json_tree(" + automation +
-		"))"
+	whole := misshapen("'object'", "") +
+		" OR (SELECT count(*) > count(DISTINCT fullkey) FROM json_tree(" + automation + "))"
 	workspace := misshapen("'object'", ".workspace") + " OR " +
 		misshapen("'text'", ".workspace.kind", ".workspace.path", ".workspace.branch", ".workspace.sourcePath",
 			".workspace.sourceBranch")
-	access := misshapen("'object'", ".workspaceAccess") + " OR " + misshapen("'array'", ".workspaceAccess.roots") +
-		" OR " +
-		misshapen("'true', 'false'", ".workspaceAccess.unrestricted", ".workspaceAccess.writable") +
-		" OR EXISTS (SELECT 1 FROM json_each(" + automation +
-		", '$.workspaceAccess.roots') WHERE type NOT IN ('text', 'null'))"
+	access := strings.Join([]string{
+		misshapen("'object'", ".workspaceAccess"),
+		misshapen("'array'", ".workspaceAccess.roots"),
+		misshapen("'true', 'false'", ".workspaceAccess.unrestricted", ".workspaceAccess.writable"),
+		"EXISTS (SELECT 1 FROM json_each(" + automation + ", '$.workspaceAccess.roots') WHERE type NOT IN ('text', 'null'))",
+	}, " OR ")
 	locked := "json_set(" + automation + ", '$.workspaceAccess', " + noAuthority + ")"
 	return []rule{
 		{cards, "automation_json", whole, lockedAutomation},
@@ -115,8 +116,8 @@ func releasedExecutions(s schema) []rule {
 		return nil
 	}
 	const released = "execution_status = 'running' AND claim_json IS NULL AND " +
-		"(status <> 'running' OR EXISTS (SELECT 1 FROM workboard_card_events WHERE card_id = " + cards +
-		".id AND kind = 'claimed'))"
+		"(status <> 'running' OR " +
+		"EXISTS (SELECT 1 FROM workboard_card_events WHERE card_id = " + cards + ".id AND kind = 'claimed'))"
 	return []rule{
 		{cards, "status", "status = 'running' AND " + released, "'blocked'"},
 		{cards, "execution_status", released, "'blocked'"},

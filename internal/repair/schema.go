@@ -47,8 +47,8 @@ func readSchema(ctx context.Context, db sqlite.Querier, database string) (schema
 			s.tables = append(s.tables, present)
 		}
 	}
-	err := db.QueryRowContext(ctx, "SELECT count(*) FROM pragma_table_list WHERE name = ? AND strict",
-		cards).Scan(&s.strict)
+	const isStrict = "SELECT count(*) FROM pragma_table_list WHERE name = ? AND strict"
+	err := db.QueryRowContext(ctx, isStrict, cards).Scan(&s.strict)
 	return s, err
 }
 

@@ -59,8 +59,9 @@ func TestAsUserIsBoundByPermissions(t *testing.T) {
 }
 
 func TestEngineHasTheSandboxImage(t *testing.T) {
-	if got := testenv.Docker(t, "run", "--rm", "--pull=never", "--network=none", "openclaw-sandbox:bookworm-slim",
-		"echo", "up"); got != "up" {
+	got := testenv.Docker(t, "run", "--rm", "--pull=never", "--network=none", "openclaw-sandbox:bookworm-slim",
+		"echo", "up")
+	if got != "up" {
 		t.Errorf("the container printed %q, want up", got)
 	}
 }

@@ -34,7 +34,8 @@ func install(t *testing.T) *installation {
 		must(t, os.Mkdir(i.path(dir), 0o700))
 	}
 	config := fmt.Sprintf(`{gateway: {port: %d}, plugins: {entries: {workboard: {enabled: false}}}, agents: {entries: {
-		ann: {default: true, workspace: %q}, bob: {workspace: %q}, cat: {workspace: %q, tools: {fs: {workspaceOnly: true}}}}}}`,
+		ann: {default: true, workspace: %q}, bob: {workspace: %q},
+			cat: {workspace: %q, tools: {fs: {workspaceOnly: true}}}}}}`,
 		testenv.FreePort(t), i.path("ann"), i.path("bob"), i.path("cat"))
 	must(t, os.WriteFile(i.path("state/openclaw.json"), []byte(config), 0o600))
 	i.location = openclaw.Location{

@@ -89,8 +89,8 @@ func TestSchemas(t *testing.T) {
 	for name, tool := range c.tools() {
 		schema, err := json.Marshal(tool.InputSchema)
 		must(t, err)
-		if objects := bytes.Count(schema, []byte(`"type":"object"`)); objects != bytes.Count(schema,
-			[]byte(`"additionalProperties":false`)) {
+		objects := bytes.Count(schema, []byte(`"type":"object"`))
+		if objects != bytes.Count(schema, []byte(`"additionalProperties":false`)) {
 			t.Errorf("%s takes unknown keys: %s", name, schema)
 		}
 		if bytes.Contains(schema, []byte(`"description":""`)) {
@@ -101,8 +101,8 @@ func TestSchemas(t *testing.T) {
 		}
 	}
 	slices.Sort(readOnly)
-	if got := strings.Join(readOnly, " "); got != "attachment_read boards notify_events notify_list read "+
-		"remit_check runs stats" {
+	got := strings.Join(readOnly, " ")
+	if got != "attachment_read boards notify_events notify_list read "+"remit_check runs stats" {
 		t.Errorf("read-only: %s", got)
 	}
 	c.refused("workspaceAccess", "create", `{"title":"T","workspaceAccess":{"unrestricted":true}}`)

@@ -105,8 +105,8 @@ func TestTheServerIsReadOnlyByDefault(t *testing.T) {
 	s := emptySite(t)
 	for _, op := range api.All() {
 		answer := s.call(op.Name, object{"title": "A card", "as": "operator.admin"})
-		if refused := !answer.OK &&
-			strings.Contains(answer.Error.Message, "--as operator.write"); refused != (op.Scope != api.Read) {
+		refused := !answer.OK && strings.Contains(answer.Error.Message, "--as operator.write")
+		if refused != (op.Scope != api.Read) {
 			t.Errorf("%s, which needs %s: %+v", op.Name, op.Scope, answer.Error)
 		}
 	}
@@ -148,8 +148,8 @@ func TestServeSaysWhyItCannotStart(t *testing.T) {
 		"HOST=GATEWAY":                 {"serve", "--path-map", "half"},
 		"go with --serve":              {"demo", "--port", "1"},
 	} {
-		if got := testenv.Run(t, s.command(args...)); got.Exit != 2 || got.Stdout != "" ||
-			!strings.Contains(got.Stderr, want) {
+		got := testenv.Run(t, s.command(args...))
+		if got.Exit != 2 || got.Stdout != "" || !strings.Contains(got.Stderr, want) {
 			t.Errorf("%q: %+v, want exit 2 and %q", args, got, want)
 		}
 	}

@@ -148,8 +148,8 @@ func createsOnce(t *testing.T, chromium browser.Browser) {
 	tab.Fill(field("title"), "Once only")
 	tab.Press(kb.Enter)
 	tab.AwaitText("#toasts", "Saved “Once only”")
-	if cards := payload[struct{ Cards []board.Card }](s, "workboard.cards.list", nil).Cards; len(cards) != 1 ||
-		cards[0].Title != "Once only" {
+	cards := payload[struct{ Cards []board.Card }](s, "workboard.cards.list", nil).Cards
+	if len(cards) != 1 || cards[0].Title != "Once only" {
 		t.Errorf("stored %+v", cards)
 	}
 }
@@ -179,8 +179,8 @@ func carriesToTheEndOfItsColumn(t *testing.T, chromium browser.Browser) {
 	browser.Eval[chromedp.Void](tab, browser.Element(tile(guideCard)+" a")+".focus()")
 	tab.Press(kb.ArrowRight + kb.ArrowLeft + kb.Enter)
 	tab.AwaitText("#toasts", "Moved")
-	if moved, other := s.stored(guideCard), s.stored(payrollCard); moved.Status != "ready" ||
-		moved.Position <= other.Position {
+	moved, other := s.stored(guideCard), s.stored(payrollCard)
+	if moved.Status != "ready" || moved.Position <= other.Position {
 		t.Errorf("it is at %v in %s, and the other card at %v", moved.Position, moved.Status, other.Position)
 	}
 }

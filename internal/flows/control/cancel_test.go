@@ -14,8 +14,8 @@ func TestCancelWithNoGateway(t *testing.T) {
 	s, ctx := newSite(t), t.Context()
 	s.seed(`('a', 'managed', 'blocked', 't1', NULL, 10, NULL), ('m', 'task_mirrored', 'running', NULL, NULL, 10, NULL),
 		('u', 'managed', 'running', NULL, NULL, 10, NULL)`,
-		`('t1', 'a', 'running', NULL, NULL), ('t2', 'a', 'cancelled', NULL, 'Subagent run killed.'), ('t3', 'm', 'running', 'agent:a:sub', NULL),
-		('t4', 'u', 'running', 'agent:b:sub', NULL)`)
+		`('t1', 'a', 'running', NULL, NULL), ('t2', 'a', 'cancelled', NULL, 'Subagent run killed.'),
+		('t3', 'm', 'running', 'agent:a:sub', NULL), ('t4', 'u', 'running', 'agent:b:sub', NULL)`)
 	s.gives(codeConflict)(s.Cancel(ctx, "a", new(int64(7))))
 	s.gives("")(s.Cancel(ctx, "agent:a:main", nil))
 	s.gives("")(s.Cancel(ctx, "m", nil))
@@ -29,9 +29,8 @@ func TestBesideAGatewayThatDoesNotAnswer(t *testing.T) {
 	s.seed(`('a', 'managed', 'running', NULL, NULL, 10, NULL), ('idle', 'managed', 'waiting', NULL, NULL, 10, NULL)`,
 		`('t', 'a', 'running', NULL, NULL)`)
 	s.lockAsGateway()
-	if refused := s.gives(codeGatewayRunning)(s.Finish(ctx, Change{Target: at("a", 0)})); !strings.Contains(
-		refused.Message, "Stop the Gateway",
-	) {
+	refused := s.gives(codeGatewayRunning)(s.Finish(ctx, Change{Target: at("a", 0)}))
+	if !strings.Contains(refused.Message, "Stop the Gateway") {
 		t.Error(refused.Message)
 	}
 	s.gives(codeGatewayRunning)(s.End(ctx, Report{TaskID: "t", Status: "failed"}))
@@ -70,8 +69,8 @@ func TestMaintenance(t *testing.T) {
 	for _, apply := range []bool{false, true} {
 		s.holds(before, flowStates)
 		report, err := s.Maintain(t.Context(), apply)
-		if got := report.Counts; err != nil || got.TaskFlows.Reconciled != 2 || got.TaskFlows.Pruned != 1 ||
-			got.Tasks.Pruned != 1 {
+		got := report.Counts
+		if err != nil || got.TaskFlows.Reconciled != 2 || got.TaskFlows.Pruned != 1 || got.Tasks.Pruned != 1 {
 			t.Fatalf("%+v, %v", got, err)
 		}
 	}
@@ -89,8 +88,8 @@ func TestMaintenanceBesideAGatewayPrunesOnlyItsOwn(t *testing.T) {
 	s.lockAsGateway()
 	s.gives("")(s.Finish(t.Context(), Change{Target: at(s.newFlow(), 0)}))
 	s.now = s.now.Add(7*day + time.Hour)
-	if report, err := s.Maintain(t.Context(), true); err != nil || report.Code != codeGatewayRunning ||
-		report.Counts.TaskFlows.Pruned != 1 {
+	report, err := s.Maintain(t.Context(), true)
+	if err != nil || report.Code != codeGatewayRunning || report.Counts.TaskFlows.Pruned != 1 {
 		t.Errorf("%+v, %v", report, err)
 	}
 	s.holds("old failed;stuck cancelled;", "SELECT flow_id || ' ' || status FROM flow_runs ORDER BY 1")

@@ -57,7 +57,8 @@ func TestAChildInheritsAndEndsOnce(t *testing.T) {
 	s.gives(codeTerminal)(s.Progress(ctx, Report{TaskID: id}))
 	s.holds(`cli agent:b:main {"channel":"slack"} failed half full 2000 3000 604803000;`,
 		`SELECT concat_ws(' ', runtime, run_id, source_id, child_session_key,
-		owner_key, requester_origin_json, status, progress_summary, error, started_at, ended_at, cleanup_after) FROM task_runs JOIN task_delivery_state USING (task_id)`)
+		owner_key, requester_origin_json, status, progress_summary, error, started_at, ended_at, cleanup_after)
+			FROM task_runs JOIN task_delivery_state USING (task_id)`)
 	s.Agent = "a"
 	s.gives(codeForbidden)(s.Cancel(ctx, flow.FlowID, nil))
 }

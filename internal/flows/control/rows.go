@@ -87,9 +87,9 @@ func (t *tx) withinAgent(ownerKey string) error {
 // saveFlow writes the next revision. The flow was read in this transaction, so nobody came between.
 func (t *tx) saveFlow(f *flows.Flow) error {
 	f.Revision++
-	return t.exec(`UPDATE flow_runs SET revision = ?, status = ?, notify_policy = ?, goal = ?, current_step = ?, blocked_task_id = ?,
-		blocked_summary = ?, state_json = coalesce(?, state_json), wait_json = coalesce(?, wait_json), cancel_requested_at = ?,
-		updated_at = ?, ended_at = ? WHERE flow_id = ?`,
+	return t.exec(`UPDATE flow_runs SET revision = ?, status = ?, notify_policy = ?, goal = ?, current_step = ?,
+		blocked_task_id = ?, blocked_summary = ?, state_json = coalesce(?, state_json), wait_json = coalesce(?, wait_json),
+		cancel_requested_at = ?, updated_at = ?, ended_at = ? WHERE flow_id = ?`,
 		f.Revision, f.Status, f.NotifyPolicy, f.Goal, orNull(f.CurrentStep), orNull(f.BlockedTaskID),
 		orNull(f.BlockedSummary), orNull(f.StateJSON), orNull(f.WaitJSON), f.CancelRequestedAt,
 		f.UpdatedAt, f.EndedAt, f.FlowID)
@@ -99,8 +99,8 @@ func (t *tx) saveFlow(f *flows.Flow) error {
 func (t *tx) touch(f *flows.Flow) { f.UpdatedAt = max(t.now, f.UpdatedAt, f.CreatedAt) }
 
 func (t *tx) saveTask(task *flows.Task) error {
-	return t.exec(`UPDATE task_runs SET status = ?, started_at = ?, last_event_at = ?, ended_at = ?, cleanup_after = ?, error = ?,
-		progress_summary = ?, terminal_summary = ?, terminal_outcome = ? WHERE task_id = ?`,
+	return t.exec(`UPDATE task_runs SET status = ?, started_at = ?, last_event_at = ?, ended_at = ?, cleanup_after = ?,
+		error = ?, progress_summary = ?, terminal_summary = ?, terminal_outcome = ? WHERE task_id = ?`,
 		task.Status, task.StartedAt, task.LastEventAt, task.EndedAt, task.CleanupAfter, orNull(task.Error),
 		orNull(task.ProgressSummary), task.TerminalSummary, orNull(task.TerminalOutcome), task.TaskID)
 }

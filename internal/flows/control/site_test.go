@@ -65,13 +65,15 @@ func (s *site) seed(flows, tasks string) {
 	s.t.Helper()
 	s.check(s.create(s.t.Context()))
 	if flows != "" {
-		s.query(`INSERT INTO flow_runs (flow_id, sync_mode, status, blocked_task_id, cancel_requested_at, updated_at, ended_at,
+		s.query(`INSERT INTO flow_runs (flow_id, sync_mode, status, blocked_task_id, cancel_requested_at, updated_at,
+			ended_at,
 			owner_key, notify_policy, goal, created_at) SELECT *, 'agent:a:main', 'silent', 'Old', 10 FROM (VALUES ` + flows +
 			`) RETURNING flow_id`)
 	}
 	if tasks != "" {
-		s.query(`INSERT INTO task_runs (task_id, parent_flow_id, status, child_session_key, error, runtime, owner_key, scope_kind, task,
-			delivery_status, notify_policy, created_at) SELECT *, 'subagent', 'agent:a:main', 'session', 'Dig. Claim token: s3cret-token-1', 'pending', 'done_only', 10
+		s.query(`INSERT INTO task_runs (task_id, parent_flow_id, status, child_session_key, error, runtime, owner_key,
+			scope_kind, task, delivery_status, notify_policy, created_at)
+			SELECT *, 'subagent', 'agent:a:main', 'session', 'Dig. Claim token: s3cret-token-1', 'pending', 'done_only', 10
 			FROM (VALUES ` + tasks + `) RETURNING task_id`)
 	}
 }

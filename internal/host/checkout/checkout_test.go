@@ -69,7 +69,8 @@ func TestLayouts(t *testing.T) {
 			dotGit: "directory",
 		},
 		{name: "reftable",
-			script: `mkdir -p a/.git/objects a/.git/refs a/.git/reftable; cd a/.git; echo 'ref: refs/heads/.invalid' >HEAD; touch refs/heads reftable/tables.list
+			script: `mkdir -p a/.git/objects a/.git/refs a/.git/reftable; cd a/.git
+			echo 'ref: refs/heads/.invalid' >HEAD; touch refs/heads reftable/tables.list
 			printf '[core]\nrepositoryformatversion = 1\n[extensions]\nrefstorage = reftable\n' >config`, root: "a",
 			dotGit: "directory", unlikeGit: true},
 		{name: "relativeWorktrees",

@@ -17,8 +17,8 @@ var errBadIndex = errors.New("is not an index that can be read")
 // whether or not .gitmodules names them.
 func (s *scan) gitlinks(gitDir string) map[string]bool {
 	hashSize := sha1.Size
-	if settings := s.settings[gitDir]; settings != nil &&
-		settings.Section("extensions").Option("objectformat") == "sha256" {
+	settings := s.settings[gitDir]
+	if settings != nil && settings.Section("extensions").Option("objectformat") == "sha256" {
 		hashSize = sha256.Size
 	}
 	paths := map[string]bool{}

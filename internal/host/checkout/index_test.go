@@ -28,8 +28,8 @@ func TestSubmodulesAreFoundInEveryKindOfIndex(t *testing.T) {
 				t.Errorf("sound: got %+v", facts)
 			}
 			shell(t, root, `mv a/l/s/.git out; echo "gitdir: $R/out" >a/l/s/.git`)
-			if facts := Inspect(root +
-				"/a"); len(facts.Pointers) != 1 || facts.Pointers[0] != (Pointer{"l/s/.git", root + "/out"}) {
+			facts := Inspect(root + "/a")
+			if len(facts.Pointers) != 1 || facts.Pointers[0] != (Pointer{"l/s/.git", root + "/out"}) {
 				t.Errorf("moved out: got %+v", facts)
 			}
 		})

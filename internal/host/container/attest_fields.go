@@ -23,11 +23,12 @@ func hostConfigFields() fields {
 		compared: `Binds Mounts Tmpfs ReadonlyRootfs NetworkMode Dns ExtraHosts CapAdd CapDrop SecurityOpt Runtime IpcMode
 			CgroupnsMode Isolation RestartPolicy MaskedPaths ReadonlyPaths Init Memory MemorySwap NanoCpus PidsLimit
 			Ulimits ShmSize DeviceRequests`,
-		unset: `Privileged PidMode UTSMode UsernsMode Cgroup CgroupParent GroupAdd Sysctls Annotations Devices DeviceCgroupRules
-			VolumeDriver VolumesFrom StorageOpt PortBindings PublishAllPorts Links DnsOptions DnsSearch OomScoreAdj OomKillDisable
-			CpuShares CpuPeriod CpuQuota CpuRealtimePeriod CpuRealtimeRuntime CpusetCpus CpusetMems CpuCount CpuPercent
-			KernelMemory KernelMemoryTCP MemoryReservation BlkioWeight BlkioWeightDevice BlkioDeviceReadBps BlkioDeviceWriteBps
-			BlkioDeviceReadIOps BlkioDeviceWriteIOps IOMaximumIOps IOMaximumBandwidth`,
+		unset: `Privileged PidMode UTSMode UsernsMode Cgroup CgroupParent GroupAdd Sysctls Annotations Devices
+			DeviceCgroupRules VolumeDriver VolumesFrom StorageOpt PortBindings PublishAllPorts Links DnsOptions
+			DnsSearch OomScoreAdj OomKillDisable CpuShares CpuPeriod CpuQuota CpuRealtimePeriod CpuRealtimeRuntime
+			CpusetCpus CpusetMems CpuCount CpuPercent KernelMemory KernelMemoryTCP MemoryReservation BlkioWeight
+			BlkioWeightDevice BlkioDeviceReadBps BlkioDeviceWriteBps BlkioDeviceReadIOps BlkioDeviceWriteIOps
+			IOMaximumIOps IOMaximumBandwidth`,
 		ignored: map[string]string{
 			"ContainerIDFile":  "only the client reads it",
 			"ConsoleSize":      "the size of the client's terminal",

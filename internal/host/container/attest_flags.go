@@ -7,11 +7,11 @@ import (
 
 // The flags of "podman create" that grant nothing, or whose effect is compared by a setting of its own.
 const (
-	plainSwitches = `--init --read-only --read-only-tmpfs --http-proxy --detach -d --rm --replace --quiet -q ` +
-		`--interactive -i --tty -t`
-	plainFlags = `--name --label -l --hostname -h --pull --log-driver --log-opt --stop-signal --stop-timeout --tmpfs --network --net
-		--user -u --userns --cap-drop --cap-add --dns --add-host --pids-limit --memory -m --memory-swap --cpus --ulimit --workdir -w
-		--env -e --env-file --entrypoint --restart --shm-size`
+	plainSwitches = `--init --read-only --read-only-tmpfs --http-proxy --detach -d --rm --replace --quiet -q
+		--interactive -i --tty -t`
+	plainFlags = `--name --label -l --hostname -h --pull --log-driver --log-opt --stop-signal --stop-timeout --tmpfs
+		--network --net --user -u --userns --cap-drop --cap-add --dns --add-host --pids-limit --memory -m --memory-swap
+		--cpus --ulimit --workdir -w --env -e --env-file --entrypoint --restart --shm-size`
 )
 
 // furtherFlags names the flags with which a Podman container was created and that OpenClaw does not

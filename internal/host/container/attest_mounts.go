@@ -19,9 +19,8 @@ func (a *attestation) mounts() {
 	points := slices.Clone(a.live.details.Mounts)
 	for _, want := range a.expected.Mounts {
 		expected, live := mountText(want.Source, want.Writable, a.configuredShared(want.Target)), ""
-		if i := slices.IndexFunc(points, func(p container.MountPoint) bool {
-			return path.Clean(p.Destination) == want.Target
-		}); i >= 0 {
+		atTarget := func(p container.MountPoint) bool { return path.Clean(p.Destination) == want.Target }
+		if i := slices.IndexFunc(points, atTarget); i >= 0 {
 			live = a.liveMount(points[i], want)
 			points = slices.Delete(points, i, i+1)
 		}
@@ -94,10 +93,8 @@ func (a *attestation) configuredShared(target string) (shared bool) {
 
 // isImageVolume reports whether the engine made this volume, empty, because the image asks for one.
 func (a *attestation) isImageVolume(point container.MountPoint) bool {
-	named := slices.ContainsFunc(a.host.Binds, func(spec string) bool {
-		return strings.HasPrefix(spec, point.Name+":")
-	}) ||
-		slices.ContainsFunc(a.host.Mounts, func(m mount.Mount) bool { return m.Source == point.Name })
+	inBinds := slices.ContainsFunc(a.host.Binds, func(spec string) bool { return strings.HasPrefix(spec, point.Name+":") })
+	named := inBinds || slices.ContainsFunc(a.host.Mounts, func(m mount.Mount) bool { return m.Source == point.Name })
 	return point.Type == mount.TypeVolume && a.image.volumes[path.Clean(point.Destination)] && !named
 }
 
@@ -146,9 +143,9 @@ func (a *attestation) redirected(source string) bool {
 // That can be seen only on the engine's own Linux host, by root or the container's user.
 func (a *attestation) swapped(source string, want Mount) bool {
 	// OpenClaw itself replaces its copies of the skills.
-	if !want.Writable && path.Base(want.Target) == "skills" &&
-		!hostpath.Contains(a.expected.plan.spec.Workspace, source) ||
-		strings.HasSuffix(want.Target, syncedSkills) {
+	readOnlySkills := !want.Writable && path.Base(want.Target) == "skills"
+	inWorkspace := hostpath.Contains(a.expected.plan.spec.Workspace, source)
+	if readOnlySkills && !inWorkspace || strings.HasSuffix(want.Target, syncedSkills) {
 		return false
 	}
 	process := "/proc/" + strconv.Itoa(a.live.details.State.Pid)

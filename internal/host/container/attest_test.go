@@ -92,7 +92,11 @@ func flagsOnARealEngine(t *testing.T, target testenv.ContainerEngine) {
 		name := "remit-test-" + rand.Text()
 		args := []string{"create", "--name", name}
 		for _, m := range expected.Mounts {
-			args = append(args, "--volume="+m.Source+":"+m.Target+map[bool]string{false: ":ro"}[m.Writable])
+			volume := "--volume=" + m.Source + ":" + m.Target
+			if !m.Writable {
+				volume += ":ro"
+			}
+			args = append(args, volume)
 		}
 		args = append(args, strings.Fields(`--init --read-only --network=bridge --user=7:7 --cap-drop=ALL --workdir=/workspace
 			--security-opt=no-new-privileges --env=A=hush --env=LANG=C.UTF-8 --env=OPENCLAW_CLI=1 --ulimit=nofile=512
@@ -193,10 +197,11 @@ func TestOtherEngines(t *testing.T) {
 		}), "OPENCLAW_CLI=1"))
 		raw := fmt.Appendf(nil, `{"Id": "1", "Image": "i", "Created": "2100-01-01T00:00:00Z", "State": {},
 			"Config": {"User": "7", "WorkingDir": "/workspace", "Cmd": ["sleep", "infinity"], "Env": %s},
-			"HostConfig": {"Init": true, "ReadonlyRootfs": true, "NetworkMode": "none", "CapDrop": ["CAP_MKNOD"], "Runtime": "runsc",
+			"HostConfig": {"Init": true, "ReadonlyRootfs": true, "NetworkMode": "none", "CapDrop": ["CAP_MKNOD"],
+				"Runtime": "runsc",
 				"SecurityOpt": ["no-new-privileges:true"], "CgroupnsMode": "private", "Memory": 1048576, "MemorySwap": -1, %s},
-			"Mounts": [{"Type": "bind", "Source": %q, "Destination": "/workspace", "RW": true}, {"Type": "bind", "Source": %q, "Destination": %q}],
-			"NetworkSettings": {"Networks": {"none": {}%s}}}`,
+			"Mounts": [{"Type": "bind", "Source": %q, "Destination": "/workspace", "RW": true},
+			{"Type": "bind", "Source": %q, "Destination": %q}], "NetworkSettings": {"Networks": {"none": {}%s}}}`,
 			env, c.hostConfig, c.prefix+plain[0].Source, c.prefix+plain[1].Source, plain[1].Target, c.networks)
 		var reply container.InspectResponse
 		must(t, json.Unmarshal(raw, &reply))

@@ -24,8 +24,8 @@ func Supported(release release.Release, backend string) bool {
 func Backends(inst *openclaw.Installation) []string {
 	var used []string
 	for _, agent := range valueOf(inst.Config).Roster {
-		if backend := agent.Sandbox.Backend; agent.Sandbox.Mode != "off" && Supported(inst.Release, backend) &&
-			!slices.Contains(used, backend) {
+		backend := agent.Sandbox.Backend
+		if agent.Sandbox.Mode != "off" && Supported(inst.Release, backend) && !slices.Contains(used, backend) {
 			used = append(used, backend)
 		}
 	}

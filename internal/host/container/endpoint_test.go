@@ -74,8 +74,8 @@ func TestBrokenContextIsNeverReplacedByTheDefault(t *testing.T) {
 		if engine.Endpoint() != "" {
 			t.Fatalf("%s: chose %s", config, engine.Endpoint())
 		}
-		if _, err := engine.Find(t.Context(), "any"); err == nil || !strings.Contains(err.Error(), want) ||
-			strings.Contains(err.Error(), "hush") {
+		_, err := engine.Find(t.Context(), "any")
+		if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "hush") {
 			t.Errorf("%s: %v", config, err)
 		}
 	}

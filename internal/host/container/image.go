@@ -106,8 +106,8 @@ func (e *Engine) sameContent(ctx context.Context, img Image, live *Live) (bool, 
 			reply, err := e.client.ImageInspect(ctx, img.ID, client.ImageInspectWithManifests(true))
 			manifests = []string{reply.ID}
 			for _, manifest := range reply.Manifests {
-				if data := manifest.ImageData; data != nil && data.Platform.OS == reply.Os &&
-					data.Platform.Architecture == reply.Architecture {
+				data := manifest.ImageData
+				if data != nil && data.Platform.OS == reply.Os && data.Platform.Architecture == reply.Architecture {
 					manifests = append(manifests, manifest.ID)
 				}
 			}

@@ -55,15 +55,12 @@ func (e *Engine) list(ctx context.Context) error {
 	}
 	e.ids = make(map[string]string, len(all))
 	for _, entry := range all {
+		networks := slices.Collect(maps.Keys(valueOf(entry.NetworkSettings).Networks))
 		summary := Summary{
 			ID: entry.ID, Name: entry.ID, Status: entry.State, Image: entry.Image, ImageID: entry.ImageID,
-			// Podman gives no mode here.
-			Network: cmp.Or(
-				entry.HostConfig.NetworkMode, setOf(slices.Collect(maps.Keys(valueOf(entry.NetworkSettings).Networks))),
-			),
+			Network: cmp.Or(entry.HostConfig.NetworkMode, setOf(networks)), // Podman gives no mode
 			Running: entry.State == container.StateRunning || entry.State == container.StatePaused ||
-				entry.State == container.StateRestarting ||
-				entry.State == "stopping",
+				entry.State == container.StateRestarting || entry.State == "stopping",
 		}
 		for _, name := range entry.Names {
 			// A name with a further slash is the alias of a link.

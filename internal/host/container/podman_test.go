@@ -54,8 +54,8 @@ func TestRecordedPodmanContainers(t *testing.T) {
 				t.Errorf("drift in %v", got)
 			}
 			c.Libpod.OCIRuntime, c.Libpod.HostConfig.IDMappings.UIDMap = "other", nil
-			if got := differing(t, engine, expected, live); !slices.Contains(got, "runtime") ||
-				slices.Contains(got, "user namespace") != isRootless(c.Info) {
+			got := differing(t, engine, expected, live)
+			if !slices.Contains(got, "runtime") || slices.Contains(got, "user namespace") != isRootless(c.Info) {
 				t.Errorf("with another runtime and no mapping, drift in %v", got)
 			}
 		})
@@ -94,8 +94,8 @@ func TestWhichPodmanIsMeant(t *testing.T) {
 			t.Errorf("%+v: got %q, %v", c, got, err)
 		}
 	}
-	if engine := ConnectPodman(map[string]string{"CONTAINER_HOST": "ssh://u:hush@far/p.sock"}); engine.failure == nil ||
-		strings.Contains(engine.failure.Error()+engine.Endpoint(), "hush") {
+	engine := ConnectPodman(map[string]string{"CONTAINER_HOST": "ssh://u:hush@far/p.sock"})
+	if engine.failure == nil || strings.Contains(engine.failure.Error()+engine.Endpoint(), "hush") {
 		t.Errorf("a remote engine gives %v", engine.failure)
 	}
 }

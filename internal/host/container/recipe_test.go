@@ -13,8 +13,8 @@ import (
 func TestLabelsLeadToEveryKnownRecipe(t *testing.T) {
 	spec := specAt(t, testenv.Root(t), "", sandboxConfig(`workspaceAccess: "rw"`))
 	assumed := NewPlan(spec).For("k")
-	if got, known := assumed.AsLabelled(Summary{}, assumed.ConfigHash()); !known ||
-		got.ConfigHash() != assumed.ConfigHash() {
+	got, known := assumed.AsLabelled(Summary{}, assumed.ConfigHash())
+	if !known || got.ConfigHash() != assumed.ConfigHash() {
 		t.Error("the expected hash was set aside for want of labels")
 	}
 	for _, spec.Release.Recipe = range release.Recipes() {

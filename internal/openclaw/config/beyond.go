@@ -24,17 +24,7 @@ func (c *Config) BeyondWorkspace(agent Agent) (beyond BeyondWorkspace) {
 	if cwd := cmp.Or(own.Get("cwd"), defaults.Get("cwd")).Text(); !ident.Blank(cwd) {
 		beyond.Cwd = c.state.Resolve(cwd)
 	}
-	inWorkspace := c.state
-	inWorkspace.WorkDir = agent.Workspace
-	for _, block := range []*configdoc.Node{c.Root, defaults, own} {
-		for _, item := range slices.Concat(block.Get("memory", "search", "extraPaths").Items(),
-			block.Get("memorySearch", "extraPaths").Items()) {
-			if path := cmp.Or(item.Get("path"), item).Text(); !ident.Blank(path) &&
-				ident.Fold(c.Root.Get("plugins", "slots", "memory").Text()) != "none" {
-				beyond.Memory = append(beyond.Memory, inWorkspace.Resolve(path))
-			}
-		}
-	}
+	beyond.Memory = c.memoryPaths(agent)
 	for _, id := range cmp.Or(own.Get("subagents", "allowAgents"), defaults.Get("subagents", "allowAgents")).Texts() {
 		id = ident.Fold(id)
 		if id != "*" {
@@ -43,16 +33,33 @@ func (c *Config) BeyondWorkspace(agent Agent) (beyond BeyondWorkspace) {
 		beyond.MaySpawn = append(beyond.MaySpawn, id)
 	}
 	exec, global := own.Get("tools", "exec"), c.Root.Get("tools", "exec")
-	beyond.ExecDenied = cmp.Or(exec.Get("mode"), exec.Get("security"), global.Get("mode"),
-		global.Get("security")).Text() == "deny"
+	execMode := cmp.Or(exec.Get("mode"), exec.Get("security"), global.Get("mode"), global.Get("security"))
+	beyond.ExecDenied = execMode.Text() == "deny"
 	beyond.SubagentRuntimes, beyond.SideRuntimes = c.runtimesOf(agent, "subagents"), c.runtimesOf(agent, "heartbeat")
 	for _, binding := range c.Root.Get("bindings").Items() {
-		if kind := binding.Get("type"); kind.Text() == ident.ACPRuntime &&
-			ident.NormalizeAgentID(binding.Get("agentId").Text()) == agent.ID {
+		kind, bound := binding.Get("type"), ident.NormalizeAgentID(binding.Get("agentId").Text())
+		if kind.Text() == ident.ACPRuntime && bound == agent.ID {
 			beyond.SideRuntimes = append(beyond.SideRuntimes, Runtime{ident.ACPRuntime, kind.Key().String()})
 		}
 	}
 	return beyond
+}
+
+func (c *Config) memoryPaths(agent Agent) (paths []string) {
+	if ident.Fold(c.Root.Get("plugins", "slots", "memory").Text()) == "none" {
+		return nil
+	}
+	inWorkspace := c.state
+	inWorkspace.WorkDir = agent.Workspace
+	for _, block := range []*configdoc.Node{c.Root, c.Root.Get("agents", "defaults"), c.EntryOf(agent)} {
+		current, retired := block.Get("memory", "search", "extraPaths"), block.Get("memorySearch", "extraPaths")
+		for _, item := range slices.Concat(current.Items(), retired.Items()) {
+			if path := cmp.Or(item.Get("path"), item).Text(); !ident.Blank(path) {
+				paths = append(paths, inWorkspace.Resolve(path))
+			}
+		}
+	}
+	return paths
 }
 
 // PeerMessages reads tools.agentToAgent. With no patterns, every agent takes part.

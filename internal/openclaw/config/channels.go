@@ -56,10 +56,9 @@ func openings(account, channel, defaults *configdoc.Node) (settings []*configdoc
 		}
 	}
 	inherited := func(key ...string) *configdoc.Node { return cmp.Or(account.Get(key...), channel.Get(key...)) }
-	admit(cmp.Or(
-		account.Get("dmPolicy"), account.Get("dm", "policy"), channel.Get("dmPolicy"), channel.Get("dm", "policy"),
-	),
-		cmp.Or(inherited("allowFrom"), inherited("dm", "allowFrom")))
+	ownPolicy := cmp.Or(account.Get("dmPolicy"), account.Get("dm", "policy"))
+	dmPolicy := cmp.Or(ownPolicy, channel.Get("dmPolicy"), channel.Get("dm", "policy"))
+	admit(dmPolicy, cmp.Or(inherited("allowFrom"), inherited("dm", "allowFrom")))
 	groupPolicy := cmp.Or(inherited("groupPolicy"), defaults.Get("groupPolicy"))
 	admit(groupPolicy, inherited("groupAllowFrom"))
 	var visit func(groups *configdoc.Node)

@@ -118,9 +118,8 @@ func (c *Config) Fallbacks(agent Agent) (models []string) {
 // modelsOf lists the model of such a block, and its fallbacks, as they are written.
 func (r resolver) modelsOf(block string) []string {
 	setting := cmp.Or(r.entry.Get(block, "model"), r.defaults.Get(block, "model"))
-	return slices.DeleteFunc(
-		append(setting.Get("fallbacks").Texts(), cmp.Or(setting.Get("primary"), setting).Text()), ident.Blank,
-	)
+	primary := cmp.Or(setting.Get("primary"), setting).Text()
+	return slices.DeleteFunc(append(setting.Get("fallbacks").Texts(), primary), ident.Blank)
 }
 
 // fallbacks lists the models that OpenClaw tries when the first fails. A model setting that names
@@ -131,8 +130,7 @@ func (r resolver) fallbacks(session Session) []string {
 	case session.ModelPinned:
 		return nil
 	case session.Model != "":
-		settings = append([]*configdoc.Node{r.entry.Get("subagents", "model"), r.defaults.Get("subagents", "model")},
-			settings...)
+		settings = slices.Insert(settings, 0, r.entry.Get("subagents", "model"), r.defaults.Get("subagents", "model"))
 	}
 	for _, model := range settings {
 		if list := model.Get("fallbacks"); list != nil || !ident.Blank(model.Text()+model.Get("primary").Text()) {

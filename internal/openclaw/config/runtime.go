@@ -70,8 +70,8 @@ func (r resolver) runtime(model, authProfile string) Runtime {
 			places = append(places, item)
 		}
 	}
-	for _, place := range append(places, own.GetFolded(provider+"/*"), common.GetFolded(provider+"/*"), offered, r.entry,
-		r.defaults) {
+	places = append(places, own.GetFolded(provider+"/*"), common.GetFolded(provider+"/*"), offered, r.entry, r.defaults)
+	for _, place := range places {
 		setting := place.Get("agentRuntime", "id")
 		if id := ident.RuntimeID(setting.Text()); id != "" {
 			return Runtime{id, setting.Key().String()}

@@ -191,7 +191,7 @@ func (d *Draft) changed() []*draftFile {
 	return slices.DeleteFunc(slices.Clone(d.files), func(f *draftFile) bool { return f.text == f.old })
 }
 
-// Texts gives the new text of each changed file, by its path, for [openclaw.Location.Drafts].
+// Texts gives the new text of each changed file, by its path, for [statedir.Location.Drafts].
 func (d *Draft) Texts() map[string]string {
 	texts := map[string]string{}
 	for _, f := range d.changed() {

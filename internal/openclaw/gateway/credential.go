@@ -3,6 +3,7 @@ package gateway
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"regexp"
 	"strings"
@@ -30,8 +31,8 @@ func (c settings) credential() (kind, secret string, err error) {
 		kind = "password"
 	case "":
 		kind = "token"
-		if password := auth.Get("password"); !ident.Blank(password.Text()+c.Getenv(variable("password"))) ||
-			len(password.Keys()) > 0 {
+		password := auth.Get("password")
+		if !ident.Blank(password.Text()+c.Getenv(variable("password"))) || len(password.Keys()) > 0 {
 			kind = "password"
 		}
 	}
@@ -92,8 +93,7 @@ func (c settings) storedSecret(name string) (secret string, err error) {
 
 func (c settings) fileSecret(provider *configdoc.Node, pointer string) (string, error) {
 	if ident.Blank(provider.Get("path").Text()) {
-		return "", fmt.Errorf("refers to a file provider that has no path: add it to %s",
-			configdoc.Key{"secrets", "providers"})
+		return "", errors.New("refers to a file provider that has no path: add it to secrets.providers")
 	}
 	path := c.state.Resolve(provider.Get("path").Text())
 	text, err := lenient.ReadText(path, 1<<20)
@@ -105,8 +105,8 @@ func (c settings) fileSecret(provider *configdoc.Node, pointer string) (string, 
 	}
 	// The parser's own errors would quote the file.
 	var document, found any
-	if parsed, err := gojsonpointer.NewJsonPointer(pointer); err == nil &&
-		json.Unmarshal([]byte(text), &document, lenient.JSON) == nil {
+	parsed, err := gojsonpointer.NewJsonPointer(pointer)
+	if err == nil && json.Unmarshal([]byte(text), &document, lenient.JSON) == nil {
 		found, _, _ = parsed.Get(document)
 	}
 	if secret, ok := found.(string); ok {

@@ -25,8 +25,8 @@ func TestDialAsksForExactlyTheScopesAndReportsThoseGranted(t *testing.T) {
 		if err != nil {
 			t.Fatal(err)
 		}
-		if params := string((<-asked).Params); !strings.Contains(params, want) ||
-			!strings.Contains(params, `"auth":{"token":"`+token+`"}`) {
+		params := string((<-asked).Params)
+		if !strings.Contains(params, want) || !strings.Contains(params, `"auth":{"token":"`+token+`"}`) {
 			t.Errorf("connect has %s, want %s and the token", params, want)
 		}
 		if !slices.Equal(client.Scopes, []string{gateway.Read}) || !client.Has("listed") || client.Has("other") ||
@@ -137,8 +137,8 @@ func TestDialAcceptsOnlyThePinnedCertificate(t *testing.T) {
 func TestEndpointHidesItsCredential(t *testing.T) {
 	endpoint := gateway.Endpoint{Token: token, Password: token}
 	encoded, err := json.Marshal(endpoint)
-	if shown := fmt.Sprintf("%v %+v %#v %s %s",
-		endpoint, endpoint, endpoint, endpoint.Token, encoded); err != nil || strings.Contains(shown, token) {
+	shown := fmt.Sprintf("%v %+v %#v %s %s", endpoint, endpoint, endpoint, endpoint.Token, encoded)
+	if err != nil || strings.Contains(shown, token) {
 		t.Errorf("%s, %v", shown, err)
 	}
 }

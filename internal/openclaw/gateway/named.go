@@ -40,8 +40,8 @@ func Find(inst *openclaw.Installation, named Named) (Found, error) {
 				"judge another Gateway's paths by this machine's: run remit where that one runs, on its state directory", own)
 	}
 	// A Gateway that runs with no config is known only by its lock. Whatever else holds the default port is another's.
-	if _, locked := inst.State.LockOwner(); !inst.Config.Found && !locked && !named.Given() &&
-		inst.Config.Getenv("OPENCLAW_GATEWAY_PORT") == "" {
+	_, locked := inst.State.LockOwner()
+	if !inst.Config.Found && !locked && !named.Given() && inst.Config.Getenv("OPENCLAW_GATEWAY_PORT") == "" {
 		return Found{}, failure(ErrNotRunning, "%s has no config and no running Gateway", inst.State.Dir)
 	}
 	local, err := Local(inst)

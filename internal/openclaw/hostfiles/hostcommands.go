@@ -85,8 +85,8 @@ func (l *hostFileList) addCommand(command *configdoc.Node, what string) {
 
 	// A command or an argument may be a path with spaces, or a whole line for a shell.
 	line := shellWords(command.Text())
-	for _, program := range slices.Compact(append([]string{strings.TrimSpace(command.Text())},
-		line[:min(1, len(line))]...)) {
+	programs := append([]string{strings.TrimSpace(command.Text())}, line[:min(1, len(line))]...)
+	for _, program := range slices.Compact(programs) {
 		paths := []string{l.resolveIn(cmp.Or(cwd, l.state.WorkDir), program)}
 		if filepath.Base(program) == program {
 			paths = onPath(program, cmp.Or(variable("PATH"), l.env["PATH"]), cwd)
@@ -200,8 +200,9 @@ func (l *hostFileList) addProjectOf(script, what string) {
 
 // addLoaderPaths adds what the variables of the loader and of interpreters make a process load.
 func (l *hostFileList) addLoaderPaths(variable func(string) string, cwd, what string) {
-	for _, name := range strings.Fields(`NODE_PATH PYTHONPATH RUBYLIB PERL5LIB CLASSPATH LD_PRELOAD LD_LIBRARY_PATH BASH_ENV
-		OPENCLAW_BUNDLED_PLUGINS_DIR OPENCLAW_BUNDLED_HOOKS_DIR`) {
+	const names = `NODE_PATH PYTHONPATH RUBYLIB PERL5LIB CLASSPATH LD_PRELOAD LD_LIBRARY_PATH BASH_ENV
+		OPENCLAW_BUNDLED_PLUGINS_DIR OPENCLAW_BUNDLED_HOOKS_DIR`
+	for name := range strings.FieldsSeq(names) {
 		for _, path := range filepath.SplitList(variable(name)) {
 			if !ident.Blank(path) {
 				l.addTop(l.resolveIn(cwd, path), what, itself)

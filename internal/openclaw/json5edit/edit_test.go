@@ -81,8 +81,8 @@ func FuzzEdit(f *testing.F) {
 			return
 		}
 		for _, item := range root.Items {
-			if less := item.Remove(); json5.Unmarshal([]byte(less), new(any)) != nil ||
-				len(parse(t, less).Items) != len(root.Items)-1 {
+			less := item.Remove()
+			if json5.Unmarshal([]byte(less), new(any)) != nil || len(parse(t, less).Items) != len(root.Items)-1 {
 				t.Fatalf("%q less an item is %q", text, less)
 			}
 		}

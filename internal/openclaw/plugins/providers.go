@@ -60,17 +60,16 @@ func remote(address string) bool {
 // pluginTools gives, by id, the tools that each plugin declares. One without a manifest may have any.
 func (s *Set) pluginTools() map[string][]string {
 	plugins, tools := s.doc.Get("plugins"), map[string][]string{}
-	for _, id := range slices.Concat(plugins.Get("entries").Keys(), plugins.Get("allow").Texts(),
-		plugins.Get("installs").Keys()) {
+	named := slices.Concat(plugins.Get("entries").Keys(), plugins.Get("allow").Texts(), plugins.Get("installs").Keys())
+	for _, id := range named {
 		tools[ident.Fold(id)] = []string{"*"}
 	}
 	for _, folder := range s.Folders() {
 		manifest, err := ReadManifest(folder)
 		if err != nil {
 			// A bundle has no such manifest, and brings its MCP servers.
-			if slices.ContainsFunc(lenient.NamesIn(folder), func(name string) bool {
-				return strings.TrimPrefix(name, ".") == "mcp.json"
-			}) {
+			names := lenient.NamesIn(folder)
+			if slices.Contains(names, "mcp.json") || slices.Contains(names, ".mcp.json") {
 				tools[ident.Fold(filepath.Base(folder))] = []string{"*__*"}
 			}
 			continue

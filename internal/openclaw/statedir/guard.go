@@ -43,7 +43,7 @@ const InsideDoctor = "REMIT_INSIDE_OPENCLAW_DOCTOR"
 // HoldGuard takes the Gateway's own guard, and any other that a release has left for this state.
 // Releases before 2026.7.2 have no guard: only [LockDB] keeps those out.
 func (s State) HoldGuard(ctx context.Context) (*Guard, error) {
-	if owner, ok := s.LockOwner(); owner.Asked() {
+	if owner, ok := s.LockOwner(); owner.StartedRemit() {
 		return &Guard{Lent: true}, nil
 	} else if ok {
 		return nil, fmt.Errorf("%w: %s", ErrInUse, owner)

@@ -23,8 +23,8 @@ func TestOnlyTheDoctorThatAskedLendsItsLock(t *testing.T) {
 		if err := errors.Join(os.MkdirAll(filepath.Dir(lock), 0o700), os.WriteFile(lock, text, 0o600)); err != nil {
 			t.Fatal(err)
 		}
-		if guard, err := state.HoldGuard(t.Context()); c.lent && (err != nil || !guard.Lent) ||
-			!c.lent && !errors.Is(err, ErrInUse) {
+		guard, err := state.HoldGuard(t.Context())
+		if c.lent && (err != nil || !guard.Lent) || !c.lent && !errors.Is(err, ErrInUse) {
 			t.Errorf("%+v: %+v, %v", c, guard, err)
 		}
 	}

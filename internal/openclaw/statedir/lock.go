@@ -30,8 +30,10 @@ func (o LockOwner) String() string {
 	return fmt.Sprintf("OpenClaw is running (%s, pid %d)", cmp.Or(o.Role, "gateway"), o.PID)
 }
 
-// Asked reports whether the owner is OpenClaw's doctor, and started this very process.
-func (o LockOwner) Asked() bool { return o.Role == "sqlite-maintenance" && o.PID == os.Getppid() }
+// StartedRemit reports whether the owner is OpenClaw's doctor, and started this very process.
+func (o LockOwner) StartedRemit() bool {
+	return o.Role == "sqlite-maintenance" && o.PID == os.Getppid()
+}
 
 // LockOwner finds a running Gateway by its lock files, and changes nothing.
 // One whose files or process are out of sight is found only by [State.HoldGuard] or [LockDB].

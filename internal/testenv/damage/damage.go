@@ -121,8 +121,8 @@ var Cases = []Case{
 	{"execution.released",
 		false,
 		"c9",
-		setCard + `status = 'running', claim_json = NULL, execution_id = 'e', execution_mode = 'autonomous', execution_status = 'running',
-		execution_started_at = 1, execution_updated_at = 1 WHERE id = 'c9';
+		setCard + `status = 'running', claim_json = NULL, execution_id = 'e', execution_mode = 'autonomous',
+		execution_status = 'running', execution_started_at = 1, execution_updated_at = 1 WHERE id = 'c9';
 		INSERT INTO workboard_card_events (id, card_id, ordinal, kind, at) VALUES ('claimed', 'c9', 9, 'claimed', 1)`,
 		"SELECT status = 'blocked' AND execution_status = 'blocked' FROM workboard_cards WHERE id = 'c9'"},
 	{

@@ -177,8 +177,10 @@ func (b Built) Store(t testing.TB, cards ...Card) {
 	text, err := json.Marshal(cards)
 	must(t, err)
 	b.Exec(t, openclaw.BoardDB, `
-		INSERT INTO workboard_cards (id, board_id, title, status, priority, agent_id, position, created_at, updated_at, automation_json)
-		SELECT value ->> 'id', coalesce(value ->> 'boardId', 'default'), coalesce(value ->> 'title', 'A card'), 'ready', 'normal',
+		INSERT INTO workboard_cards (id, board_id, title, status, priority, agent_id, position, created_at, updated_at,
+			automation_json)
+		SELECT value ->> 'id', coalesce(value ->> 'boardId', 'default'), coalesce(value ->> 'title', 'A card'), 'ready',
+			'normal',
 			value ->> 'agentId', 1000 * (key + 1), 1, 1, nullif(json_remove(value, '$.id', '$.title', '$.agentId'), '{}')
 		FROM json_each(?)`, string(text))
 }

@@ -69,8 +69,8 @@ func TestSummaryCountsWhatIsStored(t *testing.T) {
 	if len(summary.Rows) != len(tables) || summary.Rows["workboard_cards"] != 200 {
 		t.Errorf("rows = %v, want %d tables and 200 cards", summary.Rows, len(tables))
 	}
-	if got := ask[int](t, db,
-		"SELECT count(*) FROM plugin_state_entries WHERE octet_length(value_json) <= 65536"); got != summary.Entries {
+	got := ask[int](t, db, "SELECT count(*) FROM plugin_state_entries WHERE octet_length(value_json) <= 65536")
+	if got != summary.Entries {
 		t.Errorf("%d entries within the sidecar's size limit, want %d", got, summary.Entries)
 	}
 }

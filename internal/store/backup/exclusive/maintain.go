@@ -34,7 +34,7 @@ type locked struct {
 }
 
 // Begin holds the Gateway guard and locks every database that can be locked. It fails with
-// [openclaw.ErrInUse] if another process has the guard or a database, so it also finds a Gateway
+// [statedir.ErrInUse] if another process has the guard or a database, so it also finds a Gateway
 // whose lock file is out of sight. The databases named in leave are watched but not opened.
 func Begin(ctx context.Context, state openclaw.State, leave ...string) (*Session, error) {
 	for _, name := range []string{state.GuardFile(), backup.Dir} {
@@ -82,7 +82,7 @@ func (s *Session) lockAll(ctx context.Context, leave []string) error {
 
 // Open gives an existing database, by its slash-separated name in the state directory, locked and
 // in the journal mode that it was found in. The session closes the connection. Errors match
-// [os.ErrNotExist], [statedir.ErrOutside], [statedir.ErrNewer] or [openclaw.ErrInUse], or are SQLite's.
+// [os.ErrNotExist], [statedir.ErrOutside], [statedir.ErrNewer] or [statedir.ErrInUse], or are SQLite's.
 func (s *Session) Open(ctx context.Context, name string) (_ *sql.Conn, err error) {
 	held := s.locked[name]
 	if held == nil {
