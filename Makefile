@@ -107,7 +107,7 @@ install-test: dist
 api: $(APIDIFF)
 	scripts/api check $(APIDIFF)
 
-api-record: api
+api-record: $(APIDIFF)
 	scripts/api record $(APIDIFF)
 
 tools: downloads $(OPA) $(APIDIFF)

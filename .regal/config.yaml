@@ -11,6 +11,11 @@ rules:
     unresolved-reference:
       level: error
       except-paths: [data.remit.fixture.*, data.remit.schema.*, data.custom.*]
+    # The gate's tests share a few helpers.
+    prefer-package-imports:
+      level: error
+      ignore:
+        files: ["*_test.rego"]
   idiomatic:
     # A rule with keys is worked out again for each key that is asked for. The audit's tables are built once.
     prefer-set-or-object-rule:

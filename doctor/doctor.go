@@ -3,7 +3,8 @@
 //
 // Start with [Check], which changes nothing. [Fix] does the work that Check reports, and
 // [Repair] mends damage that is named by its code. [Audit] reviews who can reach which host path.
-// None needs a valid config or a container engine. Exported names, JSON keys and finding codes stay compatible.
+// None needs a valid config or a container engine. What the examples show stays compatible, and so do JSON keys
+// and finding codes.
 package doctor
 
 import (

@@ -10,7 +10,7 @@ import (
 )
 
 // A new installation is not fit for confined work. One call gives every change that it needs.
-func ExampleCheckAgent() {
+func ExampleCheckAgents() {
 	state, err := os.MkdirTemp("", "openclaw")
 	if err != nil {
 		log.Fatal(err)
@@ -18,7 +18,7 @@ func ExampleCheckAgent() {
 	defer os.RemoveAll(state)
 
 	options := gate.Options{As: "operator.write", StateDir: state, Environ: []string{}}
-	report, err := gate.CheckAgent(context.Background(), options, "main")
+	report, err := gate.CheckAgents(context.Background(), options, "main")
 	if err != nil {
 		fmt.Println(err)
 		return

@@ -3,7 +3,7 @@
 //
 // It reads the config, the cards, the host's folders and the Docker engine, and changes none of
 // them. A verdict holds for the moment at which it was given: a path or a container can change
-// afterwards. Exported names, JSON keys and reason codes stay compatible.
+// afterwards. What the examples show stays compatible, and so do JSON keys, codes and rule ids.
 package gate
 
 import (
@@ -59,13 +59,8 @@ func Check(ctx context.Context, options Options, cards ...string) (Report, error
 	})
 }
 
-// CheckAgent says whether an agent can take confined work. It judges a scratch card that is
-// restricted to the agent's workspace.
-func CheckAgent(ctx context.Context, options Options, agent string) (Report, error) {
-	return CheckAgents(ctx, options, agent)
-}
-
-// CheckAgents is [CheckAgent] for several agents or, given none, for every agent of the config.
+// CheckAgents says whether these agents can take confined work or, given none, every agent of the config.
+// For each it judges a scratch card that is restricted to the agent's workspace.
 func CheckAgents(ctx context.Context, options Options, agents ...string) (Report, error) {
 	if slices.ContainsFunc(agents, func(id string) bool { return strings.TrimSpace(id) == "" }) {
 		return Report{}, errors.New("the agent's id is empty")
@@ -79,15 +74,6 @@ func CheckAgents(ctx context.Context, options Options, agents ...string) (Report
 		}
 		return cards, nil
 	})
-}
-
-// PolicyDigest identifies the rules by which [Check] would judge this installation.
-func PolicyDigest(options Options) (string, error) {
-	state, err := openclaw.Locate(options.location())
-	if err != nil {
-		return "", err
-	}
-	return facts.Rules(state).Digest(), nil
 }
 
 func (o Options) location() openclaw.Location {

@@ -48,7 +48,7 @@ type Decision struct {
 	Reasons     []policy.Reason `json:"reasons"`
 	Warnings    []policy.Reason `json:"warnings"`
 	Explanation *Explanation    `json:"explanation,omitempty"`
-	// Input is the JSON of the [input.Gate], if it was asked for.
+	// Input has the facts, if they were asked for, as [policy.Evaluator.Decide] takes them.
 	Input json.RawMessage `json:"input,omitempty"`
 }
 

@@ -3,7 +3,7 @@
 //
 // Start with [Plan], which changes nothing, or [Apply], which does what Plan describes. A record
 // that cannot be migrated is held, with its reason and its original bytes, and stops nothing
-// else. Neither call needs a valid config. Exported names and JSON keys stay compatible.
+// else. Neither call needs a valid config. What the examples show stays compatible, and so do JSON keys.
 package migrate
 
 import (

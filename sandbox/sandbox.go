@@ -3,7 +3,7 @@
 //
 // Start with [Describe]. Nothing here decides or changes anything, and no environment value is
 // ever returned. A fact holds when it is gathered: a path or a container can change afterwards.
-// Later versions may add fields, and keep those that exist.
+// What the examples show stays compatible, and so do JSON keys.
 package sandbox
 
 import (

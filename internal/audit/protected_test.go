@@ -42,7 +42,7 @@ func TestTheGateAndTheAuditProtectTheSamePaths(t *testing.T) {
 				t.Errorf("the audit finds %v", found)
 			}
 			options := gate.Options{As: "operator.write", Environ: in.options("").Environ}
-			report, err := gate.CheckAgent(t.Context(), options, "x")
+			report, err := gate.CheckAgents(t.Context(), options, "x")
 			if err != nil {
 				t.Fatal(err)
 			}

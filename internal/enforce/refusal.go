@@ -93,7 +93,7 @@ func (r *run) decisionOn(decision policy.CallDecision) record.Record {
 	var reasons []policy.Reason
 	for _, reason := range decision.Reasons {
 		ofGate := slices.DeleteFunc(slices.Clone(r.around.reasons), func(gate policy.Reason) bool {
-			return gate.Code != reason.Code || strings.HasPrefix(reason.Rule, "custom.call.")
+			return gate.Code != reason.Code || reason.Own()
 		})
 		if len(ofGate) == 0 {
 			reasons = append(reasons, policy.Reason{Code: reason.Code, Message: reason.Message})

@@ -18,9 +18,15 @@ cures(change) := [[concat(".", setting.path), setting.value] |
 	some setting in reason.set
 ]
 
+stored(authority) := {"card": {"authority": authority}}
+
+on_podman(facts) := object.union({"sandbox": {"backend": "podman"}}, facts)
+
 as_admin := {"caller": {"kind": "operator.admin"}}
 
 unrestricted := object.union(as_admin, {"card": {"authority": {"kind": "unrestricted", "roots": []}}})
+
+unrestricted_with(change) := warnings(object.union(unrestricted, change))
 
 test_sound_card_is_allowed if {
 	decision := verdict({})
@@ -54,4 +60,11 @@ test_part_without_an_answer_denies if {
 	facts := object.remove(fixture.sound, ["agent", "card"])
 	decision := gate.decision with input as facts with gate.well_formed as true
 	[reason.code | some reason in decision.reasons] == ["input.invalid"]
+}
+
+test_what_the_operators_rules_may_use if {
+	gate.target == "/ws/a" with input as fixture.sound
+	gate.authority.roots == ["/ws/a"] with input as fixture.sound
+	gate.confined with input as fixture.sound
+	not gate.confined with input as object.union(fixture.sound, unrestricted)
 }

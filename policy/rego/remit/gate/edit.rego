@@ -16,7 +16,7 @@ edit := {
 	"exceeds": caller_exceeds_card,
 	"widens": widens,
 } if {
-	well_formed
+	input.version == 1
 }
 
 default reaches_workspace := false

@@ -17,9 +17,9 @@ allow if {
 }
 
 # Facts that could not be gathered are already a denial, and would only add noise.
-added := denials if {
-	"authority" in gate.decision.stages
-} else := []
+default added := []
+
+added := denials if "authority" in gate.decision.stages
 
 denials := sort({reason(name, denial) |
 	some name

@@ -2,6 +2,12 @@ package remit.gate.engine
 
 import data.remit.lib
 
+# An engine that the Gateway does not use also answers that there is no container.
+unseen := sprintf("the engine at %s has no container for this worker", [input.engine.endpoint]) if {
+	answered
+	input.container.state == "absent"
+}
+
 default silence := "the engine was not asked"
 
 silence := input.engine.problem if input.engine.problem != ""
@@ -32,12 +38,6 @@ deny contains lib.reason(rego.metadata.rule(), message) if {
 	answered
 	not input.engine.imagePresent
 	message := sprintf("the engine at %s has no image %s", [input.engine.endpoint, input.sandbox.image])
-}
-
-# An engine that the Gateway does not use also answers that there is no container.
-unseen := sprintf("the engine at %s has no container for this worker", [input.engine.endpoint]) if {
-	answered
-	input.container.state == "absent"
 }
 
 # METADATA

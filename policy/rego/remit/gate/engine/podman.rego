@@ -33,5 +33,6 @@ deny contains lib.reason(rego.metadata.rule(), message) if {
 	answered
 	input.engine.rootless
 	not regex.match(`^(0*[1-9]\d*(:0*[1-9]\d*)?)?$`, input.container.user)
-	message := sprintf("agent %s runs as user %q, which rootless Podman cannot map", [input.agent.id, input.container.user])
+	user := input.container.user
+	message := sprintf("agent %s runs as user %q, which rootless Podman cannot map", [input.agent.id, user])
 }

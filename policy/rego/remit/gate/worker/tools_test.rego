@@ -1,4 +1,6 @@
-package remit.gate_test
+package remit.gate.worker_test
+
+import data.remit.gate_test.codes
 
 three := ["workboard_heartbeat", "workboard_complete", "workboard_block"]
 

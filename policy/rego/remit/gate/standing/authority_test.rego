@@ -1,6 +1,10 @@
-package remit.gate_test
+package remit.gate.standing_test
 
-stored(authority) := {"card": {"authority": authority}}
+import data.remit.gate_test.as_admin
+import data.remit.gate_test.codes
+import data.remit.gate_test.stored
+import data.remit.gate_test.unrestricted
+import data.remit.gate_test.verdict
 
 agent_caller(settings) := verdict({"caller": object.union(
 	{"kind": "agent", "agent": "a", "workspaces": ["/ws/a"], "sandboxMode": "off", "workspaceAccess": "none"},

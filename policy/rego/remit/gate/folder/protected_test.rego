@@ -1,4 +1,7 @@
-package remit.gate_test
+package remit.gate.folder_test
+
+import data.remit.gate_test.codes
+import data.remit.gate_test.warnings
 
 test_workspace_may_not_hold_what_confines_it if {
 	every path in ["/state", "/state/remit", "/state/remit/policy", "/home/u", "/etc", "/"] {

@@ -1,4 +1,7 @@
-package remit.gate_test
+package remit.gate.folder_test
+
+import data.remit.gate_test.codes
+import data.remit.gate_test.cures
 
 safe_bind := {"spec": "x", "source": "/ws/a/x", "resolved": "/ws/a/x", "target": "/x", "writable": false}
 

@@ -1,15 +1,7 @@
-package remit.gate_test
+package remit.gate.container_test
 
-test_engine_must_have_answered if {
-	codes({"engine": {"state": "failed", "problem": "refused"}}) == ["docker.unavailable"]
-	codes({"engine": {"state": "unasked"}}) == ["docker.unavailable"]
-	codes({"container": {"state": "unasked"}}) == ["docker.unavailable"]
-	codes(object.union(unrestricted, {"engine": {"state": "unasked"}})) == []
-}
-
-test_image_must_exist if codes({"engine": {"imagePresent": false}}) == ["sandbox.image_missing"]
-
-test_no_container_is_fine if codes({"container": {"state": "absent", "hash": "", "session": ""}}) == []
+import data.remit.gate_test.codes
+import data.remit.gate_test.warnings
 
 test_container_of_another_session if codes({"container": {"session": "shared"}}) == ["sandbox.shared"]
 

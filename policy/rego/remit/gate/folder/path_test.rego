@@ -1,4 +1,10 @@
-package remit.gate_test
+package remit.gate.folder_test
+
+import data.remit.gate_test.as_admin
+import data.remit.gate_test.codes
+import data.remit.gate_test.stored
+import data.remit.gate_test.unrestricted
+import data.remit.gate_test.verdict
 
 card_in(path) := {"card": {"workspace": {"source": path, "path": path}}, "git": {"root": "", "pointers": []}}
 

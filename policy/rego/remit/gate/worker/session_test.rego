@@ -1,4 +1,8 @@
-package remit.gate_test
+package remit.gate.worker_test
+
+import data.remit.gate_test.codes
+import data.remit.gate_test.cures
+import data.remit.gate_test.unrestricted
 
 test_stored_overrides_deny_and_no_config_change_cures_them if {
 	every session, code in {

@@ -1,4 +1,9 @@
-package remit.gate_test
+package remit.gate.worker_test
+
+import data.remit.gate_test.codes
+import data.remit.gate_test.cures
+import data.remit.gate_test.unrestricted
+import data.remit.gate_test.warnings
 
 running_in(id) := {"runtimes": [{"id": id, "via": "a key"}]}
 

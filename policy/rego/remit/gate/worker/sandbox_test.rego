@@ -1,4 +1,8 @@
-package remit.gate_test
+package remit.gate.worker_test
+
+import data.remit.gate_test.codes
+import data.remit.gate_test.cures
+import data.remit.gate_test.warnings
 
 refused(sandbox, code, key, value) if {
 	codes({"sandbox": sandbox}) == [code]

@@ -1,4 +1,7 @@
-package remit.gate_test
+package remit.gate.card_test
+
+import data.remit.gate_test.verdict
+import data.remit.gate_test.warnings
 
 test_unknown_release_warns if {
 	warnings({"config": {"unknownRelease": "2027.1.1"}}) == ["openclaw.unknown_release"]

@@ -1,4 +1,7 @@
-package remit.gate_test
+package remit.gate.worker_test
+
+import data.remit.gate_test.codes
+import data.remit.gate_test.cures
 
 test_sandbox_list_keeps_its_confined_tools_and_gains_only_the_required if {
 	change := layered([layer("sandbox", ["ls", "write", "exec"], ["exec"])])

@@ -1,4 +1,7 @@
-package remit.gate_test
+package remit.gate.engine_test
+
+import data.remit.gate_test.codes
+import data.remit.gate_test.warnings
 
 beside(changes) := {"container": {"neighbors": [object.union(
 	{"name": "other", "agent": "b", "sharedBy": "", "gateway": false, "path": "/ws"},

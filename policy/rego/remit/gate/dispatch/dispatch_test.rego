@@ -1,4 +1,8 @@
-package remit.gate_test
+package remit.gate.dispatch_test
+
+import data.remit.gate_test.as_admin
+import data.remit.gate_test.codes
+import data.remit.gate_test.verdict
 
 dispatched(change) := {"dispatch": object.union({"asked": true, "status": "ready", "settledStatus": "ready"}, change)}
 

@@ -1,4 +1,7 @@
-package remit.gate_test
+package remit.gate.container_test
+
+import data.remit.gate_test.codes
+import data.remit.gate_test.verdict
 
 writable_root := {"settings": [{"name": "read-only root", "expected": "true", "live": "false"}]}
 

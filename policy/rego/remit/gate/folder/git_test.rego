@@ -1,4 +1,8 @@
-package remit.gate_test
+package remit.gate.folder_test
+
+import data.remit.gate_test.codes
+import data.remit.gate_test.unrestricted
+import data.remit.gate_test.warnings
 
 test_no_checkout_is_fine if codes({"git": {"root": "", "dotGit": "none", "pointers": []}}) == []
 
