@@ -28,8 +28,8 @@ rules:
       ignore:
         files: ["*_test.rego"]
   performance:
-    # These two hand one rule's answer to another.
+    # These hand one rule's answer to another.
     with-outside-test-context:
       level: error
       ignore:
-        files: ["*_test.rego", "**/gate/parts.rego", "**/verdict/verdict.rego"]
+        files: ["*_test.rego", "**/gate/{decision,parts}.rego", "**/verdict/verdict.rego"]

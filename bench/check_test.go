@@ -58,14 +58,14 @@ func soundBoard(b *testing.B, agents, cards int) gatecase.Built {
 
 func confinedBoard(b *testing.B, cards int) gatecase.Built { return soundBoard(b, 10, cards) }
 
-// operatorsCard has one card as operator.write makes it, with a root for each agent.
-func operatorsCard(b *testing.B, agents int) gatecase.Built {
-	return installation(b, agents, 1, func(root string, i int) gatecase.Card {
+// operatorsCards has cards as operator.write makes them, with a root for each agent.
+func operatorsCards(b *testing.B, agents, cards int) gatecase.Built {
+	return installation(b, agents, cards, func(root string, i int) gatecase.Card {
 		var roots []string
 		for agent := range agents {
 			roots = append(roots, fmt.Sprintf("%s/ws/a%d", root, agent))
 		}
-		return restrictedCard(i, 0, "dir", roots[0], roots...)
+		return restrictedCard(i, i%agents, "dir", roots[i%agents], roots...)
 	})
 }
 
@@ -113,7 +113,7 @@ func checkAll(b *testing.B, runs, want int, boards ...gatecase.Built) []cost {
 }
 
 func BenchmarkCheckAmongAgents(b *testing.B) {
-	costs := checkAll(b, 11, 0, operatorsCard(b, 500), operatorsCard(b, 2))
+	costs := checkAll(b, 11, 0, operatorsCards(b, 500, 1), operatorsCards(b, 2, 1))
 	ratio("check of one card among 500 agents / among 2", costs[0].median(), costs[1].median(), "at most", 4)
 }
 
@@ -129,6 +129,14 @@ func BenchmarkCheckInWorkspaces(b *testing.B) {
 	costs := checkAll(b, 5, 0, soundBoard(b, 200, 200), soundBoard(b, 2000, 2000))
 	ratio("check of 2,000 cards of 2,000 agents / 200 of 200", costs[1].median(), costs[0].median(), "at most", 12)
 	costs[1].printPeak("2,000 cards of 2,000 agents", 1500)
+}
+
+// An operator's card has a root for every agent, so ten times the agents are a hundred times the roots.
+func BenchmarkCheckOfOperatorsCards(b *testing.B) {
+	costs := checkAll(b, 5, 0, operatorsCards(b, 50, 50), operatorsCards(b, 500, 500))
+	ratio(
+		"check of an operator's card for each of 500 agents / of 50", costs[1].median(), costs[0].median(), "at most", 20,
+	)
 }
 
 func BenchmarkCheckWithOwnRule(b *testing.B) {

@@ -10,7 +10,8 @@ import (
 	"github.com/remit/remit/policy"
 )
 
-// The facts are what `remit check CARD --input` printed. A rule of the operator's denies a card that is sound otherwise.
+// The facts are what `remit check CARD --input` printed. A rule of the operator's denies a card
+// that is sound otherwise.
 func ExampleEvaluator_Decide() {
 	facts, err := os.ReadFile("testdata/card.json")
 	if err != nil {

@@ -21,8 +21,8 @@ func newPanel(base input.Gate, rules *policy.Evaluator) (panel, error) {
 	return panel{newIndex(base), own}, err
 }
 
-// A hearing holds the answers about one card so far. It goes through the parts as data.remit.gate.decision does, and
-// between its steps the facts that the next one needs can be added. A copy goes on by itself.
+// A hearing holds the answers about one card so far. It goes through the parts as data.remit.gate.decision does.
+// The costly facts are added between its beginning and its finish. A copy goes on by itself.
 type hearing struct {
 	panel
 	in      input.Gate
@@ -39,38 +39,45 @@ func (p panel) begin(ctx context.Context, in input.Gate) (hearing, error) {
 		return hearing{}, err
 	}
 	standing, err := aboutStanding.Ask(ctx, standingFactsOf(&in, p.index))
-	h := hearing{panel: p, in: in, derived: standing.Derived, card: card.answer, others: []answer{standing.answer}}
-	h.derived.Target = card.Target
-	if err == nil && in.Dispatch.Asked {
-		err = h.note(aboutDispatch.Ask(ctx, dispatchFactsOf(&in)))
+	if err != nil {
+		return hearing{}, err
 	}
+	h := hearing{panel: p, in: in, card: card.answer, others: []answer{standing.answer}}
+	h.derived = derived{Authority: wholeAuthority(standing.Derived.Authority), Target: card.Target}
+	if in.Dispatch.Asked {
+		if err := h.note(aboutDispatch.Ask(ctx, dispatchFactsOf(&in))); err != nil {
+			return hearing{}, err
+		}
+	}
+	if !h.reached("authority") {
+		return h, nil
+	}
+	worker, err := aboutWorker.Ask(ctx, workerFactsOf(&in, standing.Derived.needs))
+	h.derived.confinement = worker.Derived
+	err = h.note(worker.answer, err)
 	return h, err
 }
 
-// hearWorker needs the facts of the target if the card is confined.
-func (h *hearing) hearWorker(ctx context.Context) error {
+func (h *hearing) hearTheRest(ctx context.Context) error {
 	if !h.reached("authority") {
 		return nil
 	}
 	folder, err := aboutFolder.Ask(ctx, folderFactsOf(&h.in, h.derived, h.index))
 	h.cwd = folder.Cwd
-	if err := h.note(folder.answer, err); err != nil {
+	if err := h.note(folder.answer, err); err != nil || !h.reached("engine") {
 		return err
 	}
-	return h.note(aboutWorker.Ask(ctx, workerFactsOf(&h.in, h.derived)))
+	if err := h.note(aboutEngine.Ask(ctx, engineFactsOf(&h.in))); err != nil || !h.reached("container") {
+		return err
+	}
+	return h.note(aboutContainer.Ask(ctx, containerFactsOf(&h.in)))
 }
 
-// finish needs the facts of the engine and the container if the card has reached the stage "engine".
+// finish needs the facts of the target if the card is confined, and those of the engine and the container if it has
+// reached the stage "engine".
 func (h *hearing) finish(ctx context.Context, caller policy.Authority) (policy.Decision, error) {
-	if h.reached("engine") {
-		if err := h.note(aboutEngine.Ask(ctx, engineFactsOf(&h.in))); err != nil {
-			return policy.Decision{}, err
-		}
-	}
-	if h.reached("container") {
-		if err := h.note(aboutContainer.Ask(ctx, containerFactsOf(&h.in))); err != nil {
-			return policy.Decision{}, err
-		}
+	if err := h.hearTheRest(ctx); err != nil {
+		return policy.Decision{}, err
 	}
 	added, err := h.ownDenials(ctx)
 	if err != nil {
@@ -123,7 +130,9 @@ func (h *hearing) reached(stage string) bool {
 func ordered(found []reason) []policy.Reason {
 	found = slices.Clone(found)
 	slices.SortStableFunc(found, func(a, b reason) int {
-		return cmp.Or(a.Step-b.Step, cmp.Compare(a.Code, b.Code), cmp.Compare(a.Fix, b.Fix), cmp.Compare(a.Message, b.Message))
+		return cmp.Or(
+			a.Step-b.Step, cmp.Compare(a.Code, b.Code), cmp.Compare(a.Fix, b.Fix), cmp.Compare(a.Message, b.Message),
+		)
 	})
 	reasons := make([]policy.Reason, len(found))
 	for i := range found {

@@ -79,7 +79,6 @@ func inParts(t *rapid.T, rules *policy.Evaluator, in input.Gate) policy.Decision
 	must(err)
 	h, err := p.begin(t.Context(), in)
 	must(err)
-	must(h.hearWorker(t.Context()))
 	decision, err := h.finish(t.Context(), caller)
 	must(err)
 	return decision

@@ -75,9 +75,6 @@ func (j *Judge) Dispatch(ctx context.Context, card board.WorkOrder, dispatch inp
 	if h.derived.Confined {
 		j.Look.AddFolder(&h.in, h.derived.Target)
 	}
-	if err := h.hearWorker(ctx); err != nil {
-		return Verdict{}, err
-	}
 	if !h.reached("engine") {
 		return j.verdict(ctx, h)
 	}

@@ -25,7 +25,6 @@ func cardFactsOf(in *input.Gate) cardFacts {
 type standingFacts struct {
 	Shell  shell.Shell  `json:"shell"`
 	Caller input.Caller `json:"caller"`
-	Agent  agentName    `json:"agent"`
 	Config struct {
 		Problem string `json:"problem"`
 	} `json:"config"`
@@ -36,16 +35,12 @@ type standingFacts struct {
 			Kind string `json:"kind"`
 		} `json:"workspace"`
 	} `json:"card"`
-	Sandbox struct {
-		Mode string `json:"mode"`
-	} `json:"sandbox"`
-	Session sessionOverrides `json:"session"`
 }
 
 func standingFactsOf(in *input.Gate, known *index) standingFacts {
-	facts := standingFacts{Shell: in.Shell, Caller: in.Caller, Agent: nameOf(in.Agent), Session: overridesOf(in.Session)}
+	facts := standingFacts{Shell: in.Shell, Caller: in.Caller}
 	facts.Caller.Workspaces = known.workspacesFor(in.Card.Authority)
-	facts.Config.Problem, facts.Sandbox.Mode = in.Config.Problem, in.Sandbox.Mode
+	facts.Config.Problem = in.Config.Problem
 	facts.Card.Problem, facts.Card.Authority = in.Card.Problem, in.Card.Authority
 	facts.Card.Workspace.Kind = in.Card.Workspace.Kind
 	return facts
@@ -80,7 +75,7 @@ func dispatchFactsOf(in *input.Gate) dispatchFacts {
 
 type workerFacts struct {
 	Shell    shell.Shell      `json:"shell"`
-	Derived  confinement      `json:"derived"`
+	Derived  needs            `json:"derived"`
 	Starting bool             `json:"starting"`
 	Config   input.Config     `json:"config"`
 	Agent    input.Agent      `json:"agent"`
@@ -94,9 +89,9 @@ type workerFacts struct {
 	} `json:"engine"`
 }
 
-func workerFactsOf(in *input.Gate, card derived) workerFacts {
+func workerFactsOf(in *input.Gate, card needs) workerFacts {
 	facts := workerFacts{
-		Shell: in.Shell, Derived: card.confinement, Starting: in.Starting, Config: in.Config, Agent: in.Agent,
+		Shell: in.Shell, Derived: card, Starting: in.Starting, Config: in.Config, Agent: in.Agent,
 		Session: overridesOf(in.Session), Sandbox: in.Sandbox, Tools: in.Tools, Runtimes: in.Runtimes, CodeMode: in.CodeMode,
 	}
 	facts.Engine.NoPodman = in.Engine.NoPodman

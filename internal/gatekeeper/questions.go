@@ -12,7 +12,7 @@ var (
 	aboutCard      = policy.NewQuestion[cardFacts, cardAnswer]("gate.card.answer")
 	aboutStanding  = policy.NewQuestion[standingFacts, standingAnswer]("gate.standing.answer")
 	aboutDispatch  = policy.NewQuestion[dispatchFacts, answer]("gate.dispatch.answer")
-	aboutWorker    = policy.NewQuestion[workerFacts, answer]("gate.worker.answer")
+	aboutWorker    = policy.NewQuestion[workerFacts, workerAnswer]("gate.worker.answer")
 	aboutFolder    = policy.NewQuestion[folderFacts, folderAnswer]("gate.folder.answer")
 	aboutEngine    = policy.NewQuestion[engineFacts, answer]("gate.engine.answer")
 	aboutContainer = policy.NewQuestion[containerFacts, answer]("gate.container.answer")
@@ -45,7 +45,22 @@ type cardAnswer struct {
 
 type standingAnswer struct {
 	answer
-	Derived derived `json:"derived"`
+	Derived struct {
+		needs
+		Authority policy.Authority `json:"authority"`
+	} `json:"derived"`
+}
+
+// needs is what a card's authority asks of its worker.
+type needs struct {
+	Unrestricted     bool `json:"unrestricted"`
+	NeedsConfinement bool `json:"needsConfinement"`
+	NeedsAgent       bool `json:"needsAgent"`
+}
+
+type workerAnswer struct {
+	answer
+	Derived confinement `json:"derived"`
 }
 
 type folderAnswer struct {
@@ -53,7 +68,7 @@ type folderAnswer struct {
 	Cwd string `json:"cwd"`
 }
 
-// derived is what the first parts work out for the later ones.
+// derived is what the first parts work out for the folder's part and the operator's rules.
 type derived struct {
 	confinement
 	Authority wholeAuthority `json:"authority"`
@@ -71,8 +86,7 @@ type confinement struct {
 
 type agentName struct {
 	ID        string `json:"id"`
-	Listed    bool   `json:"listed"`
 	Workspace string `json:"workspace"`
 }
 
-func nameOf(agent input.Agent) agentName { return agentName{agent.ID, agent.Listed, agent.Workspace} }
+func nameOf(agent input.Agent) agentName { return agentName{agent.ID, agent.Workspace} }

@@ -10,6 +10,7 @@ package remit.gate
 import data.remit.access
 import data.remit.gate.card
 import data.remit.gate.standing
+import data.remit.gate.worker
 import data.remit.lib
 
 # METADATA
@@ -48,7 +49,9 @@ denials := union({part.deny | some part in answers})
 # The operator's rules may use these three.
 authority := standing.authority
 
-confined := standing.confined
+confined := value if {
+	value := worker.confined with input as worker_facts
+}
 
 target := card.target
 

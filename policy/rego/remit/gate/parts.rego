@@ -14,8 +14,8 @@ answers := [
 	card.answer,
 	standing.answer,
 	dispatch_answer,
-	folder_answer,
 	worker_answer,
+	folder_answer,
 	engine_answer,
 	container_answer,
 ]
@@ -24,22 +24,23 @@ unasked := {"deny": set(), "warn": set(), "stages": set(), "cwd": ""}
 
 readable if "authority" in standing.stages
 
-facts_and_derived := object.union(input, {"derived": object.union(standing.derived, {"target": target})})
-
 dispatch_answer := unasked if {
 	not input.dispatch.asked
 } else := dispatch.answer
 
-folder_answer := unasked if {
-	not readable
-} else := answer if {
-	answer := folder.answer with input as facts_and_derived
-}
-
 worker_answer := unasked if {
 	not readable
 } else := answer if {
-	answer := worker.answer with input as facts_and_derived
+	answer := worker.answer with input as worker_facts
+}
+
+worker_facts := object.union(input, {"derived": standing.derived})
+
+folder_answer := unasked if {
+	not readable
+} else := answer if {
+	derived := object.union(worker_answer.derived, {"authority": authority, "target": target})
+	answer := folder.answer with input as object.union(input, {"derived": derived})
 }
 
 engine_answer := unasked if {

@@ -16,6 +16,7 @@ cwd := target if {
 
 outside if {
 	names_folder
+	not target in authority.roots
 	not lib.within_any(authority.roots, target)
 }
 

@@ -1,16 +1,19 @@
 # METADATA
-# description: The part of the gate that works out a card's authority, and whether its worker must be confined.
+# description: >-
+#   The part of the gate that works out a card's authority. That is costly among many agents, so it sees nothing of the
+#   card's own agent, and the cards of all agents can share an answer.
 package remit.gate.standing
 
-import data.remit.access
+answer := {"deny": deny, "warn": set(), "stages": stages, "derived": derived}
 
-answer := {"deny": deny, "warn": warn, "stages": stages, "derived": derived}
-
-derived := {"authority": authority, "confined": confined, "unconfined": unconfined, "sandboxed": sandboxed}
+derived := {
+	"authority": authority,
+	"unrestricted": authority.unrestricted,
+	"needsConfinement": needs_confinement,
+	"needsAgent": needs_agent,
+}
 
 stages contains "authority" if readable
-
-stages contains "confinement" if confined
 
 readable if {
 	input.config.problem == ""
@@ -19,25 +22,17 @@ readable if {
 
 # A restricted card must prove its confinement. That is judged even where its authority has already
 # failed, so that one run names every cause.
-default confined := false
+default needs_confinement := false
 
-confined if {
+needs_confinement if {
 	readable
 	not authority.unrestricted
 	not unknown_authority
-	input.agent.id != ""
 }
 
-default unconfined := false
+default needs_agent := true
 
-unconfined if {
-	authority.unrestricted
-	input.agent.id != ""
-}
-
-default sandboxed := false
-
-sandboxed if {
-	access.sandboxes_workers(input.sandbox)
-	input.session.sandboxMode != "off"
+needs_agent := false if {
+	caller_authority.unrestricted
+	input.card.authority.kind == "unrestricted"
 }

@@ -19,8 +19,8 @@ can_report(layer) if {
 #   step: 222
 #   fix: Allow the three tools in each layer named. For the sandbox, add them to `tools.sandbox.tools.alsoAllow`.
 warn contains lib.reason(rego.metadata.rule(), message) if {
-	input.derived.unconfined
-	applying := access.layers_of(input.tools.layers, input.derived.sandboxed, true)
+	unconfined
+	applying := access.layers_of(input.tools.layers, sandboxed, true)
 	layers := [layer.name | some layer in applying; not can_report(layer)]
 	layers != []
 	message := about_agent(sprintf("lacks tools to report with (blocked by the tool policy of: %s)", [lib.listed(layers)]))

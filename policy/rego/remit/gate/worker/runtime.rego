@@ -48,7 +48,7 @@ deny contains lib.curable(rego.metadata.rule(), javascript_on_host, choose_quick
 #   step: 106
 #   fix: Set the agent's `tools.codeMode.executor` to `quickjs`, or the plugin will refuse its worker's JavaScript.
 warn contains lib.curable(rego.metadata.rule(), javascript_on_host, choose_quickjs) if {
-	input.derived.unconfined
+	unconfined
 	access.sandboxes_workers(input.sandbox)
 }
 

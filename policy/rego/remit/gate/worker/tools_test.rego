@@ -28,10 +28,10 @@ test_required_tool_must_pass_every_layer if {
 }
 
 test_denying_the_plugin_blocks_its_tools if {
+	codes(layered([layer("agent", [], ["memory-core"]), sound_sandbox])) == []
 	every group in ["workboard", "group:plugins"] {
 		codes(layered([layer("agent", [], [group]), sound_sandbox])) == ["tools.required_blocked"]
 	}
-	codes(layered([layer("agent", [], ["memory-core"]), sound_sandbox])) == []
 }
 
 test_only_the_star_is_special_in_an_entry if {

@@ -1,4 +1,4 @@
-package remit.gate.standing_test
+package remit.gate.worker_test
 
 import data.remit.gate_test.as_admin
 import data.remit.gate_test.codes

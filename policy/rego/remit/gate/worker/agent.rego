@@ -1,4 +1,4 @@
-package remit.gate.standing
+package remit.gate.worker
 
 import data.remit.lib
 
@@ -14,14 +14,8 @@ import data.remit.lib
 #   step: 30
 #   fix: Assign the card to one agent.
 deny contains lib.reason(rego.metadata.rule(), "the card names no agent, and there are several") if {
-	readable
 	input.agent.id == ""
-	not both_unrestricted
-}
-
-both_unrestricted if {
-	caller_authority.unrestricted
-	input.card.authority.kind == "unrestricted"
+	input.derived.needsAgent
 }
 
 # METADATA
@@ -34,7 +28,6 @@ both_unrestricted if {
 #   step: 31
 #   fix: Assign the card to an agent of the config, or add this one to it.
 warn contains lib.reason(rego.metadata.rule(), sprintf("the config has no agent %s", [input.agent.id])) if {
-	readable
 	input.agent.id != ""
 	not input.agent.listed
 }
