@@ -110,6 +110,12 @@ func TestAuthorityHoldsForTheWholeRun(t *testing.T) {
 		[]string{"exec", "process", "write", "workboard_heartbeat", "workboard_complete", "workboard_block",
 			"workboard_comment", "workboard_move",
 			"workboard_decompose", "workboard_release", "apply_patch"})
+	g.Set(t, "agents.entries.kept", object{"workspace": g.AddAgent(t, "kept"), "tools": object{
+		"allow": []string{"read", "write", "workboard"}, "fs": object{"workspaceOnly": true}, "codeMode": false,
+	}})
+	skill := filepath.Join(g.State, "skills", "greet", "SKILL.md")
+	check(t, os.MkdirAll(filepath.Dir(skill), 0o755))
+	check(t, os.WriteFile(skill, []byte("---\nname: greet\ndescription: Greets.\n---\nSay hello.\n"), 0o644))
 	addCoder(t, g.Gateway)
 	g.AddAgent(t, "isolated")
 	g.Set(t, "agents.entries.isolated.tools.codeMode", object{"enabled": true, "executor": "quickjs"})
@@ -175,6 +181,18 @@ func TestAuthorityHoldsForTheWholeRun(t *testing.T) {
 		check(t, os.Remove(filepath.Join(checkout, ".git/hooks/pre-commit")))
 		testenv.Git(t, checkout, "config", "--unset", "core.fsmonitor")
 		g.lastRun(t, 0, w.card)
+	})
+
+	t.Run("what a worker holds", func(t *testing.T) {
+		card := g.CreateCard(t, gateway.Admin, "kept", object{})
+		w := worker{g, g.Work(t, gateway.Admin, card), card, g.Workspace("kept")}
+		defer w.End(t)
+		w.want(t, "", "write", object{"path": "notes/today", "content": "x"})
+		w.want(t, "call.outside", "read", object{"path": filepath.Join(checkout, "kept")})
+		w.want(t, "call.outside", "write", object{"path": skill, "content": "x"})
+		if result := w.Do(t, "read", object{"path": skill}); !strings.Contains(result, "Say hello") {
+			t.Errorf("reading a skill gave %s", result)
+		}
 	})
 
 	t.Run("a path as OpenClaw repairs it", func(t *testing.T) {

@@ -57,7 +57,8 @@ func (e *Enforcer) closeStrays(ctx context.Context, strays []stray) {
 			left = append(left, other)
 			continue
 		}
-		if file, err := record.Reread(other.state, other.file); err == nil && (file.Unfinished() || file.Untold) {
+		file, err := record.Reread(other.state, other.file)
+		if err == nil && (file.Unfinished() || file.Untold) {
 			e.takeOver(ctx, file, true)
 		}
 	}

@@ -160,13 +160,15 @@ func TestOnlyAClosingReportExplainsALostClaim(t *testing.T) {
 func TestNoTextOrWorkGoesToAWiderCard(t *testing.T) {
 	p := newPlugin(t)
 	p.configure(keptIn)
-	p.alter(`INSERT INTO workboard_cards (id, agent_id, status, automation_json, board_id, title, priority, position, created_at, updated_at)
+	p.alter(`INSERT INTO workboard_cards (id, agent_id, status, automation_json,
+			board_id, title, priority, position, created_at, updated_at)
 		SELECT *, 'default', 't', 'normal', 0, 0, 0 FROM (VALUES
 			('open', 'b', 'blocked', '{"workspaceAccess":{"unrestricted":true}}'),
 			('narrow', 'b', 'todo', '{"workspaceAccess":{"unrestricted":false,"roots":["/srv"],"writable":true}}'),
 			('parent', 'a', 'todo', '{"workspaceAccess":{"unrestricted":false,"roots":["/srv"],"writable":true}}'),
 			('over', 'b', 'done', '{"workspaceAccess":{"unrestricted":false,"roots":["/srv"],"writable":true}}'));
-		INSERT INTO workboard_card_links (id, card_id, ordinal, type, target_card_id, created_at) VALUES ('l', 'open', 0, 'parent', 'parent', 1);
+		INSERT INTO workboard_card_links (id, card_id, ordinal, type, target_card_id, created_at)
+			VALUES ('l', 'open', 0, 'parent', 'parent', 1);
 		UPDATE workboard_cards SET title = 't'`)
 	p.begin()
 	for line, code := range map[string]string{

@@ -136,8 +136,10 @@ func readRunCards(ctx context.Context, state openclaw.State, id string, byID boo
 	defer db.Close()
 	query, args := `
 		SELECT id, title, coalesce(agent_id, ''), status, coalesce(run_id, ''),
-			coalesce(iif(automation_json NOTNULL AND NOT json_valid(automation_json), board_id, automation_json ->> 'boardId'), ''),
-			CAST(coalesce(iif(json_valid(claim_json), claim_json ->> 'claimedAt', 0), 0) AS INTEGER), coalesce(archived_at, 0) != 0
+			coalesce(iif(automation_json NOTNULL AND NOT json_valid(automation_json), board_id,
+				automation_json ->> 'boardId'), ''),
+			CAST(coalesce(iif(json_valid(claim_json), claim_json ->> 'claimedAt', 0), 0) AS INTEGER),
+			coalesce(archived_at, 0) != 0
 		FROM workboard_cards`, []any{}
 	if byID {
 		query, args = query+" WHERE id = ?", []any{id}

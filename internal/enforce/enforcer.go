@@ -59,7 +59,7 @@ type Enforcer struct {
 // New returns an enforcer, which watches the runs that it is told about until it is closed.
 func New(ctx context.Context, listener Listener) *Enforcer {
 	gatekeeper.Prepare()
-	policy.Prepare("call.judged")
+	policy.Prepare("call.judged", askAccess.Name)
 	ctx, stop := context.WithCancel(ctx)
 	e := &Enforcer{listener: listener, stopWork: stop, runs: map[runKey]*run{}}
 	e.tasks.Go(func() { e.watch(ctx) })

@@ -57,7 +57,8 @@ func TestASplitLinksNoWiderCard(t *testing.T) {
 	p := newPlugin(t)
 	p.configure(keptIn)
 	const open, narrow = `"workspaceAccess":{"unrestricted":true}`, `"workspaceAccess":{"roots":["/srv"],"writable":true}`
-	p.alter(`INSERT INTO workboard_cards (id, agent_id, status, automation_json, board_id, title, priority, position, created_at, updated_at)
+	p.alter(`INSERT INTO workboard_cards (id, agent_id, status, automation_json,
+			board_id, title, priority, position, created_at, updated_at)
 		SELECT column1, 'b', 'todo', column2, 'default', 't', 'normal', 0, 0, 0 FROM (VALUES
 			('open', '{"idempotencyKey":"open",` + open + `}'),
 			('narrow', '{"idempotencyKey":"narrow",` + narrow + `}'),

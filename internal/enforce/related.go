@@ -94,9 +94,8 @@ func (r *run) addCards(ctx context.Context, related *input.CallRelated, call Cal
 	}
 	children, childrenErr := board.Readers(ctx, db, call.text("id"), nil)
 	ofAgents, agentsErr := board.Readers(ctx, db, "", agents)
-	related.Cards = slices.Concat(
-		related.Cards, r.oneOfEachKind("child", children), r.oneOfEachKind("same_agent", ofAgents),
-	)
+	related.Cards = append(related.Cards, r.oneOfEachKind("child", children)...)
+	related.Cards = append(related.Cards, r.oneOfEachKind("same_agent", ofAgents)...)
 	return cmp.Or(linkedErr, childrenErr, agentsErr)
 }
 
@@ -140,8 +139,8 @@ func (r *run) addAgents(related *input.CallRelated) {
 		return
 	}
 	related.UnassignedAgent = config.UnassignedAgent
-	ids := append([]string{related.Agent, related.SessionAgent, related.UnassignedAgent, r.Run.Agent},
-		related.ChildAgents...)
+	ids := []string{related.Agent, related.SessionAgent, related.UnassignedAgent, r.Run.Agent}
+	ids = append(ids, related.ChildAgents...)
 	for _, card := range related.Cards {
 		ids = append(ids, card.Agent)
 	}

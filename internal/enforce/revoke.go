@@ -35,15 +35,17 @@ func (r *run) revoke(ctx context.Context, decision policy.CallDecision, byCall b
 	if running && !byCall {
 		r.append(ctx, r.decisionOn(decision))
 	}
-	if stopped := r.RunFile; mode == record.ModeEnforce {
-		r.tasks.Go(func() {
-			ctx := context.WithoutCancel(ctx)
-			r.warn(r.stop(ctx, stopped), "run %s could not be stopped whole", stopped.Run.RunID)
-			r.mu.Lock()
-			defer r.mu.Unlock()
-			r.end(ctx)
-		})
+	if mode != record.ModeEnforce {
+		return
 	}
+	stopped := r.RunFile
+	r.tasks.Go(func() {
+		ctx := context.WithoutCancel(ctx)
+		r.warn(r.stop(ctx, stopped), "run %s could not be stopped whole", stopped.Run.RunID)
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		r.end(ctx)
+	})
 }
 
 // stop needs no lock. It does not wait for the Gateway before it ends the processes.
@@ -66,10 +68,10 @@ func (r *run) stop(ctx context.Context, file record.RunFile) error {
 	}
 	err = errors.Join(err, <-aborted)
 	// A card that has only got another workspace would stay running, with no worker.
-	if card, _ := cardByID(ctx, r.state, run.CardID); card.status == "running" &&
-		card.claimedAt == file.Began.ClaimedAt && run.Revoked != "" {
-		err = errors.Join(err,
-			blockCard(ctx, inst, run.CardID, fmt.Sprintf("remit stopped this run: run.revoked: %s", run.Revoked)))
+	card, _ := cardByID(ctx, r.state, run.CardID)
+	if card.status == "running" && card.claimedAt == file.Began.ClaimedAt && run.Revoked != "" {
+		reason := "remit stopped this run: run.revoked: " + run.Revoked
+		err = errors.Join(err, blockCard(ctx, inst, run.CardID, reason))
 	}
 	return err
 }

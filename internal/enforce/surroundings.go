@@ -34,8 +34,8 @@ type surroundings struct {
 	reasons []policy.Reason // of that verdict
 	shared  bool            // another container could write the folder, now or earlier in the run
 
-	session input.Access // what the model was asked about
-	access  sessionAccess
+	access        sessionAccess
+	workspaceOnly bool
 
 	files           toolpath.View
 	attachments     string
@@ -48,6 +48,8 @@ type sessionAccess struct {
 	Sandboxed bool          `json:"sandboxed"`
 	Paths     []input.Grant `json:"paths"`
 }
+
+var askAccess = policy.NewQuestion[input.Access, sessionAccess]("access.session")
 
 // refresh reads the surroundings again if they are old, or the card has changed. After an error there are none.
 func (r *run) refresh(ctx context.Context, card runCard) error {
@@ -104,7 +106,7 @@ func (s *surroundings) takeVerdict(decision policy.Decision) {
 	}
 }
 
-// askModel keeps the last answer for as long as the session's facts are the same.
+// askModel adds what the session holds, and how its tools see the host.
 func (r *run) askModel(ctx context.Context, fresh *surroundings, look *facts.Look) (err error) {
 	var card input.AccessCard
 	if r.hasCard() {
@@ -112,13 +114,11 @@ func (r *run) askModel(ctx context.Context, fresh *surroundings, look *facts.Loo
 	}
 	agent := fresh.config.Agent(r.Run.Agent)
 	// A stored session only adds paths, so one that cannot be read adds none.
-	fresh.session, _ = look.Session(ctx, agent, r.session().kind(), r.Run.SessionKey, card)
-	fresh.access = r.around.access
-	if !reflect.DeepEqual(fresh.session, r.around.session) {
-		fresh.access, err = policy.Ask[sessionAccess](ctx, "access.session", fresh.session)
-	}
+	session, _ := look.Session(ctx, agent, r.session().kind(), r.Run.SessionKey, card)
+	fresh.workspaceOnly = session.Agent.WorkspaceOnly
+	fresh.access, err = askAccess.Ask(ctx, session)
 	if fresh.access.Sandboxed {
-		fresh.files.Mounts = sandboxMounts(r.Run.Workspace, agent.Sandbox, fresh.session.Agent.Sandbox.Binds)
+		fresh.files.Mounts = sandboxMounts(r.Run.Workspace, agent.Sandbox, session.Agent.Sandbox.Binds)
 	}
 	return err
 }
@@ -153,7 +153,7 @@ func (r *run) addRunFacts(known *input.CallRun) {
 		})
 	}
 	known.Sandboxed = r.around.access.Sandboxed
-	known.Confined = known.Sandboxed || r.around.session.Agent.WorkspaceOnly
+	known.Confined = known.Sandboxed || r.around.workspaceOnly
 }
 
 func slashed(paths []string) (all []string) {

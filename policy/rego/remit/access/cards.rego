@@ -49,9 +49,10 @@ card_writes(authority) := true if {
 # All that matters about a card to what its worker has besides.
 card_shape(card) := {"ownFolder": card.folder.path != "", "unrestricted": card.authority.kind == "unrestricted"}
 
-# No sender is behind a dispatch, so none lends the worker its elevation.
+# No sender is behind a dispatch, so none lends the worker its elevation. In a folder of its own it lacks its agent's
+# workspace, and keeps the media roots that lie there.
 worker_paths(worker, shape) := {for_card(given, shape) |
-	some given in paths(worker)
+	some given in (paths(worker) | {media | shape.ownFolder; some media in media_paths(worker)})
 	not given.kind in ({"elevated_for_senders"} | {"workspace" | shape.ownFolder})
 }
 

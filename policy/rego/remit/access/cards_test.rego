@@ -22,3 +22,9 @@ test_no_sender_elevates_a_cards_worker if {
 	paths(["exec"], {"elevatedFor": ["irc"]}, {}) == {"write / elevated commands"}
 	paths(["exec"], {"elevatedFor": ["irc"]}, on_card({})) == {"write /ws/a agent's workspace"}
 }
+
+test_a_media_root_in_the_workspace_outlasts_a_cards_folder if {
+	agent := object.union(on_host, {"workspace": place("/s", ["a"])})
+	paths(["pdf"], agent, on_card({})) == {"read /s agent's workspace"}
+	paths(["pdf"], agent, on_card({"folder": elsewhere})) == {"write /srv/x workspace", "read /s/media media tools"}
+}

@@ -28,7 +28,7 @@ handed_out(file) if file.inSkill
 
 handed_out(file) if file.attached
 
-# The roots of the tools whose paths are the host's files. Another tool's may be a paired machine's, or keys of an index.
+# The roots of the tools whose paths are the host's files. Another's may be a paired machine's, or an index's keys.
 file_roots := {"files", "media"}
 
 # The classes of tool that change no file, and start nothing that could.

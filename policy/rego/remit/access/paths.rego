@@ -102,18 +102,20 @@ shell_exits(sandbox, channels) := (sandbox_obstacles(sandbox) - {"no_sandbox"}) 
 host_paths(actor) := union({
 	{grant("workspace", agent.workspace, writes(actor))},
 	{file_grant("cwd", actor, agent.cwd) | agent.cwd.path != ""},
-	roaming,
-	{grant("media", place, false) |
-		roaming == set()
-		"media" in actor.roots
-		some place in input.gateway.mediaRoots
-		not lib.within(agent.workspace.path, place.path)
-	},
+	beyond_workspace("no_sandbox", actor, agent.workspaceOnly),
+	{given | some given in media_paths(actor); not lib.within(agent.workspace.path, given.place.path)},
 	# tools.fs.workspaceOnly binds a subagent to the folder that its parent chooses for it.
 	{file_grant("spawn_elsewhere", child_of(actor), host) | agent.workspaceOnly; has(actor, {"spawn"})},
 }) if {
 	agent := actor.agent
-	roaming := beyond_workspace("no_sandbox", actor, agent.workspaceOnly)
+}
+
+# A session that gets past its workspace anyway needs none.
+media_paths(actor) := {grant("media", place, false) |
+	not actor.sandboxed
+	"media" in actor.roots
+	beyond_workspace("no_sandbox", actor, actor.agent.workspaceOnly) == set()
+	some place in input.gateway.mediaRoots
 }
 
 # A subagent has no tool that its parent lacks.
