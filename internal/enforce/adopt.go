@@ -83,7 +83,7 @@ func mayBeAlive(gatewayID string) bool {
 }
 
 func (e *Enforcer) takeOver(ctx context.Context, file record.RunFile, orphaned bool) {
-	r := e.lockRun(Session{Key: file.Run.SessionKey, RunID: file.Run.RunID})
+	r := e.lockRun(sessionOf(file.Run))
 	defer r.mu.Unlock()
 	if r.begun() {
 		return // the run has gone on under a new record, which a later process finds beside this one

@@ -9,6 +9,7 @@ import (
 	"github.com/remit/remit/internal/facts"
 	"github.com/remit/remit/internal/input"
 	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/ident"
 	"github.com/remit/remit/internal/store/record"
 	"github.com/remit/remit/policy"
 )
@@ -85,6 +86,7 @@ func (r *run) beginWithoutCard(ctx context.Context, inst *openclaw.Installation,
 	if err != nil {
 		return err
 	}
+	session.Key = ident.StoredSessionKey(agent.ID, session.Key) // a run's file is named after it
 	r.startRecord(inst, session, agent.ID, folder)
 	r.Began, r.Run.Allow = noCard.facts(session), true
 	r.openRecord(ctx, false)

@@ -46,6 +46,8 @@ func TestAToolOpensOnlyWhatItsSessionHolds(t *testing.T) {
 		p.want(outside, opening(c.tool, c.refused))
 		p.want("", opening(c.tool, c.twin))
 	}
+	must(t, os.Symlink("../b", p.folder("@")))
+	p.want(outside, opening("read", "@"+p.folder("notes"))) // the mark now names a link too
 	p.want(outside, opening("read", "out/secret"))
 	if got := p.decisions()[0].Paths; fmt.Sprint(got) != fmt.Sprint([]string{filepath.ToSlash(p.host("b/secret"))}) {
 		t.Errorf("the record has the paths %q", got)
@@ -91,7 +93,9 @@ func TestASandboxsOwnPlacesAreNotJudged(t *testing.T) {
 			}
 			p.want(ofWrite, opening("write", "notes"))
 			p.want("", opening("write", "/tmp/x"))
-			p.want("", opening("write", "/out/a"))
+			for _, name := range []string{"/out/a", "@/out/a", "file:///out/a"} {
+				p.want("", opening("write", name))
+			}
 			p.want(outside, opening("write", "/docs/a"))
 			p.want(outside, opening("write", "/out/../docs/a"))
 		})

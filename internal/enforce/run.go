@@ -9,14 +9,19 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/ident"
 	"github.com/remit/remit/internal/store/record"
 )
 
 type runKey struct{ session, id string }
 
-func keyOf(session, id string) runKey {
-	_, rest := Session{Key: session}.splitKey()
-	return runKey{rest, id}
+// keyOf leaves the agent out of a worker's key, since the Gateway gives that with and without one.
+func keyOf(session Session) runKey {
+	if session.namesCard() {
+		_, rest := session.splitKey()
+		return runKey{rest, session.RunID}
+	}
+	return runKey{ident.StoredSessionKey(ident.NormalizeAgentID(session.agent()), session.Key), session.RunID}
 }
 
 // run is a run that the enforcer knows of. Its methods need its lock.
@@ -51,7 +56,7 @@ func (e *Enforcer) lockRun(session Session) *run {
 func (e *Enforcer) runOf(session Session) *run {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	key := keyOf(session.Key, session.RunID)
+	key := keyOf(session)
 	if e.runs[key] == nil {
 		e.runs[key] = &run{
 			Enforcer: e, state: e.located, active: time.Now(),
@@ -69,7 +74,7 @@ func (e *Enforcer) allRuns() map[runKey]*run {
 
 // anyRunIn reports whether a run in the session, other than the one excepted, meets a condition.
 func (e *Enforcer) anyRunIn(sessionKey string, except *run, meets func(*run) bool) bool {
-	session := keyOf(sessionKey, "").session
+	session := keyOf(Session{Key: sessionKey}).session
 	for key, other := range e.allRuns() {
 		if key.session != session || other == except {
 			continue
@@ -96,4 +101,8 @@ func (r *run) card(ctx context.Context) (runCard, error) {
 	return cardByID(ctx, r.state, r.Run.CardID)
 }
 
-func (r *run) session() Session { return Session{Key: r.Run.SessionKey, RunID: r.Run.RunID} }
+func (r *run) session() Session { return sessionOf(r.Run) }
+
+func sessionOf(run record.Run) Session {
+	return Session{Key: run.SessionKey, RunID: run.RunID, AgentID: run.Agent}
+}

@@ -48,6 +48,23 @@ func TestOnlyTheMainSessionLeavesANonMainSandbox(t *testing.T) {
 	}
 }
 
+func TestTwoAgentsMainSessionsAreNotOneRun(t *testing.T) {
+	p := newPlugin(t)
+	p.configure(keptIn)
+	for _, c := range []struct {
+		session Session
+		code    string
+	}{
+		{Session{Key: "agent:b:main"}, ""},
+		{Session{Key: "agent:a:main"}, outside},
+		{Session{Key: "main", AgentID: "b"}, ""},
+		{Session{Key: "main", AgentID: "a"}, outside},
+	} {
+		p.session = c.session
+		p.want(c.code, opening("read", "~/b/notes"))
+	}
+}
+
 func TestASubagentReadsOnlyItsOwnAttachments(t *testing.T) {
 	p := newPlugin(t)
 	p.configure(keptIn)

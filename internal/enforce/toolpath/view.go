@@ -7,6 +7,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -43,8 +44,9 @@ func (v View) Places(name string) ([]Place, error) {
 	}
 	opened := map[string]bool{}
 	for _, reading := range all {
+		meant := !v.beginsWithMark(reading)
 		for _, place := range v.resolve(reading) {
-			opened[place.Path] = opened[place.Path] || place.Opened
+			opened[place.Path] = opened[place.Path] || place.Opened && meant
 		}
 	}
 	var places []Place
@@ -52,6 +54,18 @@ func (v View) Places(name string) ([]Place, error) {
 		places = append(places, Place{path, opened[path]})
 	}
 	return places, nil
+}
+
+var leadingMark = regexp.MustCompile(`(?i)^(@~?|@?file:)/`)
+
+// beginsWithMark reports whether a name begins with a mark that OpenClaw drops, and not with a folder of that name.
+func (v View) beginsWithMark(name string) bool {
+	mark := leadingMark.FindStringSubmatch(name)
+	if mark == nil {
+		return false
+	}
+	_, err := os.Lstat(v.Folder + "/" + mark[1])
+	return err != nil
 }
 
 func (v View) resolve(name string) []Place {

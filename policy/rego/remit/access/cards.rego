@@ -35,10 +35,10 @@ can_start(taker, card) if {
 	fits_sandbox(card.folder.path, taker.workspace)
 }
 
-# The folders that a card names, whether or not it can start.
+# The folders that a card names, whether or not it can start. A restricted card runs in place, never in a worktree.
 card_paths(card) := union({
 	{grant("card_folder", card.folder, card_writes(card.authority)) | card.folder.path != ""},
-	{grant("card_worktree", card.worktree, true) | card.worktree.path != ""},
+	{grant("card_worktree", card.worktree, true) | card.worktree.path != ""; open_authority(card)},
 })
 
 # A card that stores no authority adopts its dispatcher's.

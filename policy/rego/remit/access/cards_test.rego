@@ -28,3 +28,8 @@ test_a_media_root_in_the_workspace_outlasts_a_cards_folder if {
 	paths(["pdf"], agent, on_card({})) == {"read /s agent's workspace"}
 	paths(["pdf"], agent, on_card({"folder": elsewhere})) == {"write /srv/x workspace", "read /s/media media tools"}
 }
+
+test_a_restricted_card_has_no_worktree if {
+	card := {"folder": own, "worktree": elsewhere, "authority": {"kind": "restricted", "writable": true}}
+	paths(["write"], {}, on_card(card)) == {"write /ws/a workspace"}
+}
