@@ -120,7 +120,7 @@ linters:
             - *operations
             - *jobs
             - *gate-and-migrate
-            - "!${base-path}/{policy,sandbox,internal/{host/{checkout,container},input,board,flows,store}}/**"
+            - "!${base-path}/{policy,sandbox,internal/{host/{checkout,container},input,board,flows,stamping,store}}/**"
           deny:
             - pkg: github.com/remit/remit/policy
             - pkg: github.com/remit/remit/sandbox
@@ -129,6 +129,7 @@ linters:
             - pkg: github.com/remit/remit/internal/input
             - pkg: github.com/remit/remit/internal/board
             - pkg: github.com/remit/remit/internal/flows
+            - pkg: github.com/remit/remit/internal/stamping
             - pkg: github.com/remit/remit/internal/store
         policy-does-no-io:
           files: ["${base-path}/policy/**", "!$test"]

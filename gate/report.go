@@ -5,7 +5,6 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/remit/remit/internal/facts"
 	"github.com/remit/remit/internal/gatekeeper"
 	"github.com/remit/remit/policy"
 )
@@ -74,17 +73,15 @@ type Outcome struct {
 func newDecision(v gatekeeper.Verdict) Decision {
 	return Decision{
 		CardID: v.Input.Card.ID, Title: v.Input.Card.Title, Agent: v.Input.Agent.ID, SessionKey: v.Input.Session.Key,
-		Allow: v.Decision.Allow, Cwd: filepath.FromSlash(v.Decision.Cwd), Authority: facts.Native(v.Decision.Authority),
-		Reasons: v.Decision.Reasons, Warnings: v.Decision.Warnings,
+		Allow: v.Decision.Allow, Cwd: filepath.FromSlash(v.Decision.Cwd),
+		Authority: v.Decision.Authority.Respell(filepath.FromSlash),
+		Reasons:   v.Decision.Reasons, Warnings: v.Decision.Warnings,
 	}
 }
 
 func explain(v gatekeeper.Verdict, rules []policy.Rule) *Explanation {
-	explanation := &Explanation{Caller: facts.Native(v.Decision.Caller)}
-	if stored := v.Input.Card.Authority; stored.Kind != "none" {
-		explanation.Stored = new(facts.Native(policy.Authority{
-			Unrestricted: stored.Kind == "unrestricted", Roots: stored.Roots, Writable: stored.Writable,
-		}))
+	explanation := &Explanation{
+		Caller: v.Decision.Caller.Respell(filepath.FromSlash), Stored: v.Input.Card.Authority.Authority(filepath.FromSlash),
 	}
 	for _, rule := range rules {
 		fired := func(reason policy.Reason) bool { return reason.RuleID == rule.ID }

@@ -18,22 +18,6 @@ type Decision struct {
 	Stages []string `json:"stages"`
 }
 
-// Authority is the part of the host that a worker may touch.
-type Authority struct {
-	Unrestricted bool     `json:"unrestricted"`
-	Roots        []string `json:"roots"`
-	Writable     bool     `json:"writable"`
-}
-
-// MarshalJSON writes the authority as OpenClaw stores it.
-func (a Authority) MarshalJSON() ([]byte, error) {
-	if a.Unrestricted {
-		return []byte(`{"unrestricted":true}`), nil
-	}
-	type restricted Authority
-	return marshal(restricted(a))
-}
-
 // Reason is one cause of a denial, or one warning.
 type Reason struct {
 	Code    string `json:"code"`

@@ -9,7 +9,7 @@ import (
 	"github.com/open-policy-agent/opa/v1/ast"
 )
 
-// Ask puts a question to the built-in rules, such as "gate.edit" for data.remit.gate.edit.
+// Ask puts a question to the built-in rules, such as "edit.limited" for data.remit.edit.limited.
 // The facts are any value whose JSON is the question's input, and T is one that its answer's JSON fits.
 func Ask[T any](ctx context.Context, question string, facts any) (none T, err error) {
 	input, err := toInput(facts)

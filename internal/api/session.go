@@ -11,6 +11,7 @@ import (
 	"github.com/remit/remit/internal/board"
 	"github.com/remit/remit/internal/facts"
 	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/stamping"
 )
 
 // ErrUnknown is returned by [Session.Call] for a name that no operation has.
@@ -81,15 +82,24 @@ func (s *Session) Run(ctx context.Context, op Operation, params any) (any, error
 
 // Board is the card store as this caller may use it. It does not check the caller's scope.
 func (s *Session) Board() board.Store {
-	authority := func(ctx context.Context) (board.Authority, error) {
-		return facts.OpenAuthority(ctx, s.Location, s.Caller, facts.Widening{ByAnyOperator: s.AsGateway, Note: s.Note})
-	}
 	return board.Store{
 		State: s.State, Clock: s.Clock,
-		Actor:      board.Actor{Owner: s.Caller.Agent, Authority: authority},
+		Actor:      board.Actor{Owner: s.Caller.Agent, Stamper: s.stamper},
 		OnDamage:   func(damage board.Damage) { s.Note(damage.Error()) },
 		OnOverflow: s.noteOverflow, KeepAll: s.KeepAll,
 	}
+}
+
+// stamper reads the config as it is now. Each write has its own, so a process that runs for long follows the config.
+func (s *Session) stamper(ctx context.Context) (board.Stamper, error) {
+	inst, err := openclaw.Open(ctx, s.Location, "")
+	if err != nil {
+		return nil, err
+	}
+	defer inst.Close()
+	edit, paths := facts.Editor(inst, s.Caller)
+	edit.OperatorsWiden = s.AsGateway
+	return stamping.Editor{Facts: edit, Canon: paths.Canon, Note: s.Note}, nil
 }
 
 func (s *Session) noteOverflow(o board.Overflow) {

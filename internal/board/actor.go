@@ -3,27 +3,29 @@ package board
 import (
 	"context"
 	"crypto/subtle"
+
+	"github.com/remit/remit/policy"
 )
 
 // Actor is who operates the board. Its zero value can set no workspace and create no card.
 type Actor struct {
 	// Owner is set for an agent's tools. They may change a claimed card only as its owner or with its token.
 	Owner string
-	// Authority is opened at most once for a write, and only if the write has a question for it.
-	Authority func(context.Context) (Authority, error)
+	// Stamper is opened at most once for a write, and only if the write has a question for it.
+	Stamper func(context.Context) (Stamper, error)
 }
 
-// Authority answers for the policy, which the store does not know.
-type Authority interface {
+// Stamper answers for the policy, which the store does not know.
+type Stamper interface {
 	// Stamp gives a card's authority once the actor has set its workspace, or refuses if one of the
 	// paths lies beyond that. A new card has no stored authority, and gets the actor's.
-	Stamp(ctx context.Context, stored *WorkspaceAccess, paths ...string) (*WorkspaceAccess, error)
+	Stamp(ctx context.Context, stored *policy.Authority, paths ...string) (*policy.Authority, error)
 	// AfterEdit gives what a card's stored authority becomes when the actor changes its instructions.
-	AfterEdit(ctx context.Context, stored *WorkspaceAccess) (*WorkspaceAccess, error)
+	AfterEdit(ctx context.Context, stored *policy.Authority) (*policy.Authority, error)
 }
 
-func (tx *Tx) stamp(stored *WorkspaceAccess, workspace *Workspace) (*WorkspaceAccess, error) {
-	if tx.Actor.Authority == nil {
+func (tx *Tx) stamp(stored *policy.Authority, workspace *Workspace) (*policy.Authority, error) {
+	if tx.Actor.Stamper == nil {
 		return nil, refuse("the caller has no authority")
 	}
 	var paths []string
@@ -32,7 +34,7 @@ func (tx *Tx) stamp(stored *WorkspaceAccess, workspace *Workspace) (*WorkspaceAc
 			paths = append(paths, path)
 		}
 	}
-	return ask(tx, "stamp", []any{stored, paths}, &WorkspaceAccess{}, func(a Authority) (*WorkspaceAccess, error) {
+	return ask(tx, "stamp", []any{stored, paths}, &policy.Authority{}, func(a Stamper) (*policy.Authority, error) {
 		return a.Stamp(tx.ctx, stored, paths...)
 	})
 }

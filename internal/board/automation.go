@@ -1,30 +1,31 @@
 package board
 
 import (
-	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/remit/remit/policy"
 )
 
 // The types here are stored as JSON. Each keeps the fields that remit does not know.
 
 // Automation says how a card is dispatched.
 type Automation struct {
-	Tenant            string           `json:"tenant,omitzero"`
-	BoardID           string           `json:"boardId,omitzero"`
-	CreatedByCardID   string           `json:"createdByCardId,omitzero"`
-	IdempotencyKey    string           `json:"idempotencyKey,omitzero"`
-	Skills            []string         `json:"skills,omitzero"`
-	Workspace         *Workspace       `json:"workspace,omitzero"`
-	WorkspaceAccess   *WorkspaceAccess `json:"workspaceAccess,omitzero"`
-	MaxRuntimeSeconds int64            `json:"maxRuntimeSeconds,omitzero"`
-	MaxRetries        int64            `json:"maxRetries,omitzero"`
-	ScheduledAt       int64            `json:"scheduledAt,omitzero"`
-	Summary           string           `json:"summary,omitzero"`
-	CreatedCardIDs    []string         `json:"createdCardIds,omitzero"`
-	DispatchCount     int64            `json:"dispatchCount,omitzero"`
-	LastDispatchAt    int64            `json:"lastDispatchAt,omitzero"`
-	Launch            *Launch          `json:"launch,omitzero"`
-	Unknown           jsontext.Value   `json:",embed"`
+	Tenant            string            `json:"tenant,omitzero"`
+	BoardID           string            `json:"boardId,omitzero"`
+	CreatedByCardID   string            `json:"createdByCardId,omitzero"`
+	IdempotencyKey    string            `json:"idempotencyKey,omitzero"`
+	Skills            []string          `json:"skills,omitzero"`
+	Workspace         *Workspace        `json:"workspace,omitzero"`
+	WorkspaceAccess   *policy.Authority `json:"workspaceAccess,omitzero"`
+	MaxRuntimeSeconds int64             `json:"maxRuntimeSeconds,omitzero"`
+	MaxRetries        int64             `json:"maxRetries,omitzero"`
+	ScheduledAt       int64             `json:"scheduledAt,omitzero"`
+	Summary           string            `json:"summary,omitzero"`
+	CreatedCardIDs    []string          `json:"createdCardIds,omitzero"`
+	DispatchCount     int64             `json:"dispatchCount,omitzero"`
+	LastDispatchAt    int64             `json:"lastDispatchAt,omitzero"`
+	Launch            *Launch           `json:"launch,omitzero"`
+	Unknown           jsontext.Value    `json:",embed"`
 }
 
 // Workspace is where a card asks its worker to run.
@@ -34,14 +35,6 @@ type Workspace struct {
 	Branch       string         `json:"branch,omitzero"`
 	SourcePath   string         `json:"sourcePath,omitzero"`
 	SourceBranch string         `json:"sourceBranch,omitzero"`
-	Unknown      jsontext.Value `json:",embed"`
-}
-
-// WorkspaceAccess is the authority that was stamped on a card.
-type WorkspaceAccess struct {
-	Unrestricted bool           `json:"unrestricted"`
-	Roots        []string       `json:"roots"`
-	Writable     bool           `json:"writable"`
 	Unknown      jsontext.Value `json:",embed"`
 }
 
@@ -87,18 +80,6 @@ func (Token) String() string { return Redacted }
 
 // MarshalText keeps the token out of every encoding but the database's.
 func (Token) MarshalText() ([]byte, error) { return []byte(Redacted), nil }
-
-// MarshalJSONTo leaves out what an unrestricted authority does not have.
-func (a WorkspaceAccess) MarshalJSONTo(out *jsontext.Encoder) error {
-	if a.Unrestricted {
-		return json.MarshalEncode(out, struct {
-			Unrestricted bool           `json:"unrestricted"`
-			Unknown      jsontext.Value `json:",embed"`
-		}{true, a.Unknown})
-	}
-	type restricted WorkspaceAccess
-	return json.MarshalEncode(out, restricted(a))
-}
 
 // automationField is the SQL for a text in a card's automation, which may be damaged.
 func automationField(name string) string {

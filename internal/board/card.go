@@ -87,6 +87,7 @@ func (c *Card) WorkOrder() WorkOrder {
 	automation := c.Metadata.Automation
 	return WorkOrder{
 		ID: c.ID, Title: c.Title, Status: c.Status, AgentID: c.AgentID, Labels: c.Labels,
+		Archived: c.Metadata.ArchivedAt != 0, RunID: c.RunID, ClaimedAt: valueOf(c.Metadata.Claim).ClaimedAt,
 		Board: c.Board(), Workspace: automation.Workspace, Access: automation.WorkspaceAccess,
 	}
 }

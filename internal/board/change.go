@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"errors"
 	"slices"
+
+	"github.com/remit/remit/policy"
 )
 
 // ChangeOptions hold what differs between one kind of change and another.
@@ -70,11 +72,11 @@ func followStatus(card, next *Card, patch CardFields) {
 
 // followInstructions keeps an editor from borrowing the authority of whoever saved the card.
 func (tx *Tx) followInstructions(card, next *Card) (err error) {
-	if tx.Actor.Authority != nil &&
+	if tx.Actor.Stamper != nil &&
 		(next.Title != card.Title || next.Notes != card.Notes || next.AgentID != card.AgentID) {
 		stored := copyOf(next.Metadata.Automation.WorkspaceAccess)
 		next.Metadata.Automation.WorkspaceAccess, err = ask(tx, "edit", stored, stored,
-			func(a Authority) (*WorkspaceAccess, error) {
+			func(a Stamper) (*policy.Authority, error) {
 				return a.AfterEdit(tx.ctx, stored)
 			})
 	}

@@ -8,6 +8,8 @@ import (
 	"sync"
 	"testing"
 	"time"
+
+	"github.com/remit/remit/policy"
 )
 
 // lockIsFree reports whether another program could begin a write at once.
@@ -28,9 +30,9 @@ type watchedEditor struct {
 	asked func()
 }
 
-func (e watchedEditor) AfterEdit(context.Context, *WorkspaceAccess) (*WorkspaceAccess, error) {
+func (e watchedEditor) AfterEdit(context.Context, *policy.Authority) (*policy.Authority, error) {
 	e.asked()
-	return &WorkspaceAccess{Roots: []string{"/srv/editor"}}, nil
+	return &policy.Authority{Roots: []string{"/srv/editor"}}, nil
 }
 
 func TestAuthorityIsAskedOnceAndOutsideTheLock(t *testing.T) {
@@ -45,7 +47,7 @@ func TestAuthorityIsAskedOnceAndOutsideTheLock(t *testing.T) {
 			t.Error("the authority was consulted under the write lock")
 		}
 	}
-	b.Actor.Authority = func(context.Context) (Authority, error) {
+	b.Actor.Stamper = func(context.Context) (Stamper, error) {
 		called()
 		return watchedEditor{asked: called}, nil
 	}

@@ -5,8 +5,9 @@ import (
 	"database/sql"
 	"errors"
 	"reflect"
-	"slices"
 	"time"
+
+	"github.com/remit/remit/policy"
 )
 
 // A Gateway waits 5 s for the write lock, and looks for it at most 0.1 s apart.
@@ -39,16 +40,16 @@ func (s Store) WriteEach(ctx context.Context, count int, run func(tx *Tx, i int)
 
 // Narrowing is a change to a card's authority. It is stored, and is all that [Tx.Unnarrow] needs.
 type Narrowing struct {
-	CardID string           `json:"cardId"`
-	Before *WorkspaceAccess `json:"before,omitzero"`
-	After  *WorkspaceAccess `json:"after"`
+	CardID string            `json:"cardId"`
+	Before *policy.Authority `json:"before,omitzero"`
+	After  *policy.Authority `json:"after"`
 	// UpdatedAt is the time that it gave the card. Any later write gives it another.
 	UpdatedAt int64 `json:"updatedAt"`
 }
 
 // Narrow gives a card another authority, unless it runs or is no longer as it was judged. It returns the card's new
 // time, or else 0.
-func (tx *Tx) Narrow(judged WorkOrder, access *WorkspaceAccess, at time.Time) (int64, error) {
+func (tx *Tx) Narrow(judged WorkOrder, access *policy.Authority, at time.Time) (int64, error) {
 	found, err := workOrders(tx.ctx, tx.conn, "id = ? AND status != 'running'", judged.ID)
 	if err != nil || len(found) == 0 {
 		return 0, err
@@ -62,7 +63,7 @@ func (tx *Tx) Narrow(judged WorkOrder, access *WorkspaceAccess, at time.Time) (i
 }
 
 // setAuthority writes the card's own row and no event, so that a whole board takes little time under the lock.
-func (tx *Tx) setAuthority(id string, access *WorkspaceAccess, at int64) (updatedAt int64, err error) {
+func (tx *Tx) setAuthority(id string, access *policy.Authority, at int64) (updatedAt int64, err error) {
 	text, err := Marshal(access)
 	if err != nil {
 		return 0, err
@@ -100,9 +101,9 @@ func (tx *Tx) SinceNarrowing(n Narrowing) (title string, _ Standing, _ error) {
 		return "", Deleted, nil
 	case err != nil || card.Damage != "":
 		return title, Changed, err
-	case sameAuthority(card.Access, n.Before):
+	case card.Access.Equal(n.Before):
 		return title, AsBefore, nil
-	case untouched && sameAuthority(card.Access, n.After):
+	case untouched && card.Access.Equal(n.After):
 		return title, AsNarrowed, nil
 	}
 	return title, Changed, nil
@@ -116,14 +117,4 @@ func (tx *Tx) Unnarrow(n Narrowing) (bool, error) {
 	}
 	_, err = tx.setAuthority(n.CardID, n.Before, tx.Now)
 	return err == nil, err
-}
-
-func sameAuthority(a, b *WorkspaceAccess) bool {
-	switch {
-	case a == nil || b == nil:
-		return a == b
-	case a.Unrestricted || b.Unrestricted:
-		return a.Unrestricted == b.Unrestricted
-	}
-	return a.Writable == b.Writable && slices.Equal(a.Roots, b.Roots)
 }

@@ -5,6 +5,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/remit/remit/policy"
 )
 
 const atWork = `"status": "running", "execution": {"runId": "r", "sessionKey": "s", "status": "running"},
@@ -168,14 +170,14 @@ func TestSpecify(t *testing.T) {
 
 type confinedPlanner struct{ unrestricted }
 
-func (confinedPlanner) Stamp(context.Context, *WorkspaceAccess, ...string) (*WorkspaceAccess, error) {
-	return &WorkspaceAccess{Roots: []string{"/srv/planner"}}, nil
+func (confinedPlanner) Stamp(context.Context, *policy.Authority, ...string) (*policy.Authority, error) {
+	return &policy.Authority{Roots: []string{"/srv/planner"}}, nil
 }
 
 func TestDecompose(t *testing.T) {
 	b := newTestBoard(t)
 	id := b.add(`"status": "triage", "boardId": "ops", "tenant": "t", "idempotencyKey": "k"`)
-	b.Actor.Authority = opens(confinedPlanner{})
+	b.Actor.Stamper = opens(confinedPlanner{})
 	const split = `{"id": "%s", "completeParent": %s, "summary": "Two parts", "children": [%s]}`
 	refuses(b, "from 1 to 20", (*Tx).Decompose, split, id, "true", "")
 	refuses(b, "from 1 to 20", (*Tx).Decompose, split, id, "true", strings.Repeat(`{"title": "x"},`, 20)+"{}")

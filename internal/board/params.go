@@ -107,7 +107,7 @@ type CardFields struct {
 	Members     param.Members
 }
 
-// AutomationFields say how a card is dispatched. Authority and launch are never among them.
+// AutomationFields say how a card is dispatched. Stamper and launch are never among them.
 type AutomationFields struct {
 	OnBoard
 	Tenant            string                           `json:"tenant" help:"a name that groups cards within a board"`

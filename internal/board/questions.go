@@ -7,11 +7,11 @@ import (
 )
 
 // questions keeps the config and the policy out of the write lock. A transaction only notes what
-// it would ask the actor's [Authority]. It is then rolled back, and run again with the answers.
+// it would ask the actor's [Stamper]. It is then rolled back, and run again with the answers.
 type questions struct {
-	authority func() (Authority, error)
-	waiting   map[string]func(Authority) (any, error)
-	answers   map[string]answer
+	stamper func() (Stamper, error)
+	waiting map[string]func(Stamper) (any, error)
+	answers map[string]answer
 }
 
 type answer struct {
@@ -23,15 +23,15 @@ var errUnanswered = errors.New("the caller's authority has not been asked yet")
 
 func newQuestions(ctx context.Context, actor Actor) *questions {
 	return &questions{
-		authority: sync.OnceValues(func() (Authority, error) { return actor.Authority(ctx) }),
-		waiting:   map[string]func(Authority) (any, error){},
-		answers:   map[string]answer{},
+		stamper: sync.OnceValues(func() (Stamper, error) { return actor.Stamper(ctx) }),
+		waiting: map[string]func(Stamper) (any, error){},
+		answers: map[string]answer{},
 	}
 }
 
 // ask gives the answer to a question, which its name and subject identify. Until that is known it
 // gives the stand-in, so that one run finds all the questions. No such run is committed.
-func ask[T any](tx *Tx, name string, subject any, standIn T, question func(Authority) (T, error)) (T, error) {
+func ask[T any](tx *Tx, name string, subject any, standIn T, question func(Stamper) (T, error)) (T, error) {
 	encoded, err := Marshal(subject)
 	if err != nil {
 		return standIn, err
@@ -39,7 +39,7 @@ func ask[T any](tx *Tx, name string, subject any, standIn T, question func(Autho
 	key := name + string(encoded)
 	known, found := tx.questions.answers[key]
 	if !found {
-		tx.questions.waiting[key] = func(a Authority) (any, error) { return question(a) }
+		tx.questions.waiting[key] = func(a Stamper) (any, error) { return question(a) }
 		return standIn, nil
 	}
 	value, _ := known.value.(T)
@@ -52,12 +52,12 @@ func (q *questions) settle(transact func() error) error {
 		if err := transact(); len(q.waiting) == 0 {
 			return err
 		}
-		authority, err := q.authority()
+		stamper, err := q.stamper()
 		if err != nil {
 			return err
 		}
 		for key, question := range q.waiting {
-			value, err := question(authority)
+			value, err := question(stamper)
 			q.answers[key] = answer{value, err}
 		}
 		clear(q.waiting)

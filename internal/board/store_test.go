@@ -15,20 +15,21 @@ import (
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/param"
 	"github.com/remit/remit/internal/sqlite"
+	"github.com/remit/remit/policy"
 )
 
 type unrestricted struct{}
 
-func (unrestricted) Stamp(context.Context, *WorkspaceAccess, ...string) (*WorkspaceAccess, error) {
-	return &WorkspaceAccess{Unrestricted: true}, nil
+func (unrestricted) Stamp(context.Context, *policy.Authority, ...string) (*policy.Authority, error) {
+	return &policy.Authority{Unrestricted: true}, nil
 }
 
-func (unrestricted) AfterEdit(_ context.Context, stored *WorkspaceAccess) (*WorkspaceAccess, error) {
+func (unrestricted) AfterEdit(_ context.Context, stored *policy.Authority) (*policy.Authority, error) {
 	return stored, nil
 }
 
-func opens(authority Authority) func(context.Context) (Authority, error) {
-	return func(context.Context) (Authority, error) { return authority, nil }
+func opens(authority Stamper) func(context.Context) (Stamper, error) {
+	return func(context.Context) (Stamper, error) { return authority, nil }
 }
 
 // testBoard is a store on a real file, with a clock that moves only when it is told to.
@@ -42,7 +43,7 @@ func newTestBoard(t *testing.T) *testBoard {
 	b := &testBoard{t: t, now: time.UnixMilli(1_800_000_000_000)}
 	b.Store = Store{
 		State: openclaw.State{Dir: t.TempDir()},
-		Actor: Actor{Authority: opens(unrestricted{})},
+		Actor: Actor{Stamper: opens(unrestricted{})},
 		Clock: func() time.Time { return b.now },
 	}
 	return b

@@ -2,6 +2,7 @@
 package board
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -11,6 +12,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/remit/remit/internal/sqlite"
+	"github.com/remit/remit/policy"
 )
 
 // ErrNoCard is returned by [FindWorkOrder] and [Tx.Card] for an id that no card has.
@@ -20,9 +22,12 @@ var ErrNoCard = errors.New("no such card")
 type WorkOrder struct {
 	ID, Title, Status, AgentID string
 	Labels                     []string
+	Archived                   bool
+	RunID                      string
+	ClaimedAt                  int64 // 0 without a claim
 	Board                      string
 	Workspace                  *Workspace
-	Access                     *WorkspaceAccess
+	Access                     *policy.Authority
 	// Damage says why the last three could not be read. One damaged card does not hide the rest.
 	Damage string
 }
@@ -58,6 +63,16 @@ func DefaultFolders(ctx context.Context, db sqlite.Querier) (folders map[string]
 	return folders, err
 }
 
+// AllWorkOrders lists every card, archived or not.
+func AllWorkOrders(ctx context.Context, db sqlite.Querier) ([]WorkOrder, error) {
+	return workOrders(ctx, db, "true")
+}
+
+// WorkOrdersWithID lists the card that has exactly this id, if there is one.
+func WorkOrdersWithID(ctx context.Context, db sqlite.Querier, id string) ([]WorkOrder, error) {
+	return workOrders(ctx, db, "id = ?", id)
+}
+
 // FindWorkOrder finds one card by its id, or by a prefix that only it has.
 func FindWorkOrder(ctx context.Context, db sqlite.Querier, id string) (WorkOrder, error) {
 	id = strings.TrimSpace(id)
@@ -86,7 +101,9 @@ func workOrders(ctx context.Context, db sqlite.Querier, where string, args ...an
 		return nil, err
 	}
 	rows, err := db.QueryContext(ctx, `
-		SELECT id, coalesce(title, ''), coalesce(status, ''), coalesce(agent_id, ''), automation_json,
+		SELECT id, coalesce(title, ''), coalesce(status, ''), coalesce(agent_id, ''), coalesce(board_id, ''),
+			coalesce(archived_at, 0) != 0, coalesce(run_id, ''),
+			CAST(coalesce(iif(json_valid(claim_json), claim_json ->> 'claimedAt', 0), 0) AS INTEGER), automation_json,
 			(SELECT json_group_array(CAST(label AS TEXT) ORDER BY ordinal) FROM workboard_card_labels WHERE card_id = id)
 		FROM workboard_cards WHERE `+where, args...)
 	if err != nil {
@@ -97,7 +114,9 @@ func workOrders(ctx context.Context, db sqlite.Querier, where string, args ...an
 	for rows.Next() {
 		var card WorkOrder
 		var automation, labels []byte
-		if err := rows.Scan(&card.ID, &card.Title, &card.Status, &card.AgentID, &automation, &labels); err != nil {
+		err := rows.Scan(&card.ID, &card.Title, &card.Status, &card.AgentID, &card.Board,
+			&card.Archived, &card.RunID, &card.ClaimedAt, &automation, &labels)
+		if err != nil {
 			return nil, err
 		}
 		if err := json.Unmarshal(labels, &card.Labels, jsontext.AllowInvalidUTF8(true)); err != nil {
@@ -111,15 +130,16 @@ func workOrders(ctx context.Context, db sqlite.Querier, where string, args ...an
 
 func (card *WorkOrder) place(automationJSON []byte) {
 	var automation struct {
-		Board     string           `json:"boardId"`
-		Workspace *Workspace       `json:"workspace"`
-		Access    *WorkspaceAccess `json:"workspaceAccess"`
+		Board     string            `json:"boardId"`
+		Workspace *Workspace        `json:"workspace"`
+		Access    *policy.Authority `json:"workspaceAccess"`
 	}
-	card.Board = defaultBoard
 	if len(automationJSON) == 0 {
+		card.Board = defaultBoard
 		return
 	}
 	if err := json.Unmarshal(automationJSON, &automation, jsontext.AllowInvalidUTF8(true)); err != nil {
+		card.Board = cmp.Or(card.Board, defaultBoard) // its column is all that can tell
 		card.Damage = "the card's automation_json is not valid JSON"
 		if wrong := new(json.SemanticError); errors.As(err, &wrong) {
 			card.Damage = fmt.Sprintf("the card's automation_json has a value of the wrong type at %q", wrong.JSONPointer)
@@ -127,7 +147,5 @@ func (card *WorkOrder) place(automationJSON []byte) {
 		return
 	}
 	card.Workspace, card.Access = automation.Workspace, automation.Access
-	if automation.Board != "" {
-		card.Board = automation.Board
-	}
+	card.Board = cmp.Or(automation.Board, defaultBoard)
 }

@@ -44,7 +44,7 @@ func (r *run) beginOnCard(ctx context.Context, inst *openclaw.Installation, sess
 	if entry.Allow {
 		r.Containers = began.verdict.Containers
 	}
-	if r.begun() || began.card.status == "" {
+	if r.begun() || began.card.Status == "" {
 		return began.answer
 	}
 	r.startRecord(inst, session, entry.Agent, began.folder())
@@ -57,7 +57,7 @@ func (r *run) beginOnCard(ctx context.Context, inst *openclaw.Installation, sess
 
 // folder is where the card's worker works.
 func (s *start) folder() string {
-	workspace := s.card.order.Workspace
+	workspace := s.card.Workspace
 	if workspace != nil && workspace.Kind == "worktree" && workspace.SourcePath != "" && s.entry.Authority.Unrestricted {
 		return canonical(workspace.Path)
 	}

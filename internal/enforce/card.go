@@ -16,51 +16,36 @@ import (
 
 var errMismatch = errors.New("the run does not name one card")
 
-// runCard is what ties a card to a run.
-type runCard struct {
-	id, title, agent, board, status, runID string
-	claimedAt                              int64 // 0 without a claim
-	archived                               bool
-	order                                  board.WorkOrder // only of a card that was read by its id
-}
+// runCard is a card that a run names. Its status may also be "deleted", or "none" for a session that has no card.
+type runCard struct{ board.WorkOrder }
 
-// noCard stands for the card of a session that has none.
-var noCard = runCard{status: "none"}
+var noCard = runCard{board.WorkOrder{Status: "none"}}
 
 // facts gives the card as the policy on calls sees it. Nothing is resolved, so that only a change to the card shows.
 func (c runCard) facts(run Session) input.CallCard {
 	facts := input.CallCard{
-		ID: c.id, Title: c.title, Board: c.order.Board, Labels: c.order.Labels, State: c.status, Agent: c.agent,
-		ClaimedAt: c.claimedAt,
-		Authority: storedAuthority(c.order.Access),
+		ID: c.ID, Title: c.Title, Board: c.Board, Labels: c.Labels, State: c.Status, Agent: c.AgentID,
+		ClaimedAt: c.ClaimedAt,
+		Authority: input.Stored(c.Access, asStored),
 	}
 	if _, _, dispatched := run.dispatch(); dispatched && !c.startedFor(run) {
 		facts.ClaimedAt = 0
 	}
-	if c.archived {
+	if c.Archived {
 		facts.State = "archived"
 	}
-	if workspace := c.order.Workspace; workspace != nil {
+	if workspace := c.Workspace; workspace != nil {
 		facts.Workspace = workspace.Kind + " " + cmp.Or(workspace.SourcePath, workspace.Path)
 	}
 	return facts
 }
 
-func storedAuthority(access *board.WorkspaceAccess) input.StoredAuthority {
-	switch {
-	case access == nil:
-		return input.StoredAuthority{Kind: "none"}
-	case access.Unrestricted:
-		return input.StoredAuthority{Kind: "unrestricted", Writable: true}
-	}
-	return input.StoredAuthority{Kind: "restricted", Roots: access.Roots, Writable: access.Writable}
-}
+func asStored(path string) string { return path }
 
-// cardByID gives a card that is gone the status "deleted".
 func cardByID(ctx context.Context, state openclaw.State, id string) (runCard, error) {
 	cards, err := readRunCards(ctx, state, id, true)
 	if len(cards) == 0 {
-		return runCard{id: id, status: "deleted"}, err
+		return runCard{board.WorkOrder{ID: id, Status: "deleted"}}, err
 	}
 	return cards[0], err
 }
@@ -68,41 +53,42 @@ func cardByID(ctx context.Context, state openclaw.State, id string) (runCard, er
 // hasSession compares whole keys, since board ids and card ids both hold dashes.
 func (c runCard) hasSession(run Session) bool {
 	_, rest := run.splitKey()
-	return strings.EqualFold(rest, openclaw.WorkerSessionKey("", c.board, c.id))
+	return strings.EqualFold(rest, openclaw.WorkerSessionKey("", c.Board, c.ID))
 }
 
 // heldBy reports whether the card is running for this run. Blocking it for any other, such as a
 // chat in its session, would reopen a finished card or take the claim from a worker.
-func (c runCard) heldBy(run Session) bool { return c.status == "running" && c.startedFor(run) }
+func (c runCard) heldBy(run Session) bool { return c.Status == "running" && c.startedFor(run) }
 
 func (c runCard) startedFor(run Session) bool {
 	if run.RunID == "" {
 		return false
 	}
-	if c.runID == run.RunID {
+	if c.RunID == run.RunID {
 		return true
 	}
 	// 2026.7.2 stores the run id only after the run has begun.
 	_, at, dispatched := run.dispatch()
-	storedLater := c.runID == "" || c.startedBeforeClaim()
-	return dispatched && storedLater && c.claimedAt > 0 && at >= c.claimedAt && c.hasSession(run)
+	storedLater := c.RunID == "" || c.startedBeforeClaim()
+	return dispatched && storedLater && c.ClaimedAt > 0 && at >= c.ClaimedAt && c.hasSession(run)
 }
 
 func (c runCard) startedBeforeClaim() bool {
-	_, at, _ := Session{RunID: c.runID}.dispatch()
-	return at < c.claimedAt
+	_, at, _ := Session{RunID: c.RunID}.dispatch()
+	return at < c.ClaimedAt
 }
 
 // findRunCard finds the one card that a run names. With an error, the card holds what is known.
 func findRunCard(ctx context.Context, state openclaw.State, run Session) (runCard, error) {
 	id, _, dispatched := run.dispatch()
+	named := runCard{board.WorkOrder{ID: id}}
 	cards, err := readRunCards(ctx, state, id, dispatched)
 	if err != nil {
-		return runCard{id: id}, err
+		return named, err
 	}
 	if dispatched {
 		if len(cards) == 0 {
-			return runCard{id: id}, fmt.Errorf("%w: %s", board.ErrNoCard, id)
+			return named, fmt.Errorf("%w: %s", board.ErrNoCard, id)
 		}
 		if !cards[0].hasSession(run) {
 			return cards[0], fmt.Errorf("%w: its id names card %s, and its session is not that card's", errMismatch, id)
@@ -119,9 +105,9 @@ func findRunCard(ctx context.Context, state openclaw.State, run Session) (runCar
 	case 0:
 		return runCard{}, fmt.Errorf("%w: none has the session %s", board.ErrNoCard, run.Key)
 	case 1:
-		return cardByID(ctx, state, found[0].id)
+		return found[0], nil
 	}
-	return runCard{}, fmt.Errorf("%w: cards %s and %s have the same session", errMismatch, found[0].id, found[1].id)
+	return runCard{}, fmt.Errorf("%w: cards %s and %s have the same session", errMismatch, found[0].ID, found[1].ID)
 }
 
 // readRunCards reads the card with this id, or else every card.
@@ -134,32 +120,15 @@ func readRunCards(ctx context.Context, state openclaw.State, id string, byID boo
 		return nil, err
 	}
 	defer db.Close()
-	query, args := `
-		SELECT id, title, coalesce(agent_id, ''), status, coalesce(run_id, ''),
-			coalesce(iif(automation_json NOTNULL AND NOT json_valid(automation_json), board_id,
-				automation_json ->> 'boardId'), ''),
-			CAST(coalesce(iif(json_valid(claim_json), claim_json ->> 'claimedAt', 0), 0) AS INTEGER),
-			coalesce(archived_at, 0) != 0
-		FROM workboard_cards`, []any{}
+	var orders []board.WorkOrder
 	if byID {
-		query, args = query+" WHERE id = ?", []any{id}
+		orders, err = board.WorkOrdersWithID(ctx, db, id)
+	} else {
+		orders, err = board.AllWorkOrders(ctx, db)
 	}
-	rows, err := db.QueryContext(ctx, query, args...)
-	if err != nil {
-		return nil, err
+	cards := make([]runCard, len(orders))
+	for i, order := range orders {
+		cards[i] = runCard{order}
 	}
-	defer rows.Close()
-	var cards []runCard
-	for rows.Next() {
-		var c runCard
-		if err := rows.Scan(&c.id, &c.title, &c.agent, &c.status, &c.runID, &c.board, &c.claimedAt, &c.archived); err != nil {
-			return nil, err
-		}
-		cards = append(cards, c)
-	}
-	if err := cmp.Or(rows.Err(), rows.Close()); err != nil || !byID || len(cards) == 0 {
-		return cards, err
-	}
-	cards[0].order, err = board.FindWorkOrder(ctx, db, id)
 	return cards, err
 }

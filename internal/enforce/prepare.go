@@ -26,9 +26,9 @@ func (e *Enforcer) Prepare(ctx context.Context, session Session, dispatching boo
 	judged.entry.Source = record.SourceStart
 	// Past its dispatch, the card is held by a run that will now fail without a word on it.
 	stranded := !dispatching && judged.card.isClaimed()
-	starves := dispatching && judged.card.status == "ready" && inst.Release.StopsAtRefusedCard
+	starves := dispatching && judged.card.Status == "ready" && inst.Release.StopsAtRefusedCard
 	if stranded {
-		judged.entry.RunID = judged.card.runID
+		judged.entry.RunID = judged.card.RunID
 	}
 	if stranded || starves {
 		return judged.conclude(ctx, inst, true, record.Append), nil
@@ -51,7 +51,7 @@ func (s *start) isInDoubt(session Session, dispatching bool) bool {
 	return s.verdict.Input.Card.Approval.State == approval.Changed
 }
 
-func (c runCard) isClaimed() bool { return c.status == "running" && c.claimedAt != 0 }
+func (c runCard) isClaimed() bool { return c.Status == "running" && c.ClaimedAt != 0 }
 
 // isFollowing reports whether a run in the session has been let in, and is judged at each call. The Gateway asks for
 // its sandbox again when it tries another model, and on behalf of others.

@@ -69,9 +69,9 @@ func (r *run) addCards(ctx context.Context, related *input.CallRelated, call Cal
 		if err != nil {
 			return err
 		}
-		if card.status != "deleted" {
-			related.Cards = append(related.Cards, relatedCard("named", card.order))
-			agents = append(agents, card.agent)
+		if card.Status != "deleted" {
+			related.Cards = append(related.Cards, relatedCard("named", card.WorkOrder))
+			agents = append(agents, card.AgentID)
 		}
 	}
 	if related.Agent != "" {
@@ -124,12 +124,9 @@ func (r *run) oneOfEachKind(relation string, orders []board.WorkOrder) (cards []
 }
 
 func relatedCard(relation string, order board.WorkOrder) input.RelatedCard {
-	authority := storedAuthority(order.Access)
-	for i, root := range authority.Roots {
-		authority.Roots[i] = canonical(root)
-	}
 	return input.RelatedCard{
-		Relation: relation, ID: order.ID, Agent: agentID(order.AgentID), Status: order.Status, Authority: authority,
+		Relation: relation, ID: order.ID, Agent: agentID(order.AgentID), Status: order.Status,
+		Authority: input.Stored(order.Access, canonical),
 	}
 }
 

@@ -68,7 +68,7 @@ func (r *run) stop(ctx context.Context, file record.RunFile) error {
 	err = errors.Join(err, <-aborted)
 	// A card that has only got another workspace would stay running, with no worker.
 	card, _ := cardByID(ctx, r.state, run.CardID)
-	if card.status == "running" && card.claimedAt == file.Began.ClaimedAt && run.Revoked != "" {
+	if card.Status == "running" && card.ClaimedAt == file.Began.ClaimedAt && run.Revoked != "" {
 		reason := "remit stopped this run: run.revoked: " + run.Revoked
 		err = errors.Join(err, blockCard(ctx, inst, run.CardID, reason))
 	}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"path/filepath"
 	"strings"
 	"time"
 
@@ -52,7 +53,7 @@ func (e *Enforcer) judgeStart(
 		_ = approval.NoteReport(inst.State, id, approval.Digest(options.Model))
 	}
 	judged := e.judgeRun(ctx, inst, options, session)
-	agent := cmp.Or(judged.verdict.Input.Agent.ID, judged.card.agent)
+	agent := cmp.Or(judged.verdict.Input.Agent.ID, judged.card.AgentID)
 	if agent != "" && !judged.mismatch && !session.isOf(agent) {
 		judged.refuse(codeMismatch,
 			fmt.Sprintf("the card is for agent %s, and the run is of agent %s", agent, session.agent()))
@@ -80,7 +81,7 @@ func (e *Enforcer) judgeRun(
 	card, verdict, err := verdictOn(ctx, inst, options, session)
 	judged := start{card: card, verdict: verdict, mismatch: errors.Is(err, errMismatch), entry: record.Record{
 		ID: record.NewID(), Source: record.SourceHook, Mode: e.settings().Mode, PolicyDigest: options.Rules.Digest(),
-		CardID: card.id, Title: card.title, Caller: options.Caller.String(),
+		CardID: card.ID, Title: card.Title, Caller: options.Caller.String(),
 		Agent:      cmp.Or(session.agent(), verdict.Input.Agent.ID),
 		SessionKey: session.Key, RunID: session.RunID,
 	}}
@@ -92,7 +93,8 @@ func (e *Enforcer) judgeRun(
 	case err != nil:
 		judged.refuse(codeUnjudged, err.Error())
 	default:
-		judged.entry.Allow, judged.entry.Authority = verdict.Decision.Allow, facts.Native(verdict.Decision.Authority)
+		judged.entry.Allow = verdict.Decision.Allow
+		judged.entry.Authority = verdict.Decision.Authority.Respell(filepath.FromSlash)
 		judged.entry.SetReasons(verdict.Decision.Reasons, verdict.Decision.Warnings)
 	}
 	return judged
@@ -145,6 +147,6 @@ func verdictOn(
 		return card, verdict, err
 	}
 	defer judge.Close()
-	verdict, err = judge.Card(ctx, card.order)
+	verdict, err = judge.Card(ctx, card.WorkOrder)
 	return card, verdict, err
 }

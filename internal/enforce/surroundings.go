@@ -53,10 +53,10 @@ var askAccess = policy.NewQuestion[input.Access, sessionAccess]("access.session"
 
 // refresh reads the surroundings again if they are old, or the card has changed. After an error there are none.
 func (r *run) refresh(ctx context.Context, card runCard) error {
-	if time.Since(r.around.taken) < maxAge && reflect.DeepEqual(r.around.order, card.order) {
+	if time.Since(r.around.taken) < maxAge && reflect.DeepEqual(r.around.order, card.WorkOrder) {
 		return nil
 	}
-	fresh := surroundings{taken: time.Now(), order: card.order, shared: r.around.shared}
+	fresh := surroundings{taken: time.Now(), order: card.WorkOrder, shared: r.around.shared}
 	r.around.taken = time.Time{}
 	ctx, cancel := context.WithTimeout(ctx, judgeTimeout)
 	defer cancel()
@@ -77,7 +77,7 @@ func (r *run) refresh(ctx context.Context, card runCard) error {
 	fresh.files = toolpath.View{Folder: r.Run.Workspace, Home: filepath.ToSlash(r.state.UserHome)}
 	fresh.attachments = attachmentsOf(r.state, r.Run.Agent, r.Run.SessionKey)
 	if r.hasCard() {
-		verdict, err := judge.Card(ctx, card.order)
+		verdict, err := judge.Card(ctx, card.WorkOrder)
 		if err != nil {
 			return err
 		}
@@ -145,13 +145,11 @@ func (r *run) toolNamed(name string) input.Tool {
 
 func (r *run) addRunFacts(known *input.CallRun) {
 	known.Agent, known.Caller, known.Folder = r.Run.Agent, r.Run.Caller, r.Run.Workspace
-	known.Authority = storedAuthority(nil)
+	var authority *policy.Authority
 	if r.hasCard() {
-		authority := r.Run.Authority
-		known.Authority = storedAuthority(&board.WorkspaceAccess{
-			Unrestricted: authority.Unrestricted, Roots: slashed(authority.Roots), Writable: authority.Writable,
-		})
+		authority = &r.Run.Authority
 	}
+	known.Authority = input.Stored(authority, filepath.ToSlash)
 	known.Sandboxed = r.around.access.Sandboxed
 	known.Confined = known.Sandboxed || r.around.workspaceOnly
 }

@@ -8,13 +8,14 @@ import (
 	"github.com/remit/remit/internal/board"
 	"github.com/remit/remit/internal/input"
 	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/policy"
 )
 
 // ScratchCard is a card that exists nowhere: restricted to the agent's workspace, with no folder of its own.
 func (a *Agents) ScratchCard(agentID string) board.WorkOrder {
 	card := board.WorkOrder{
 		ID: "scratch", Title: "Confined work for agent " + agentID, AgentID: agentID, Board: "default",
-		Workspace: &board.Workspace{Kind: "scratch"}, Access: &board.WorkspaceAccess{Writable: true},
+		Workspace: &board.Workspace{Kind: "scratch"}, Access: &policy.Authority{Writable: true},
 	}
 	if agent, ok := a.Of(card); ok {
 		card.Access.Roots = []string{agent.Workspace}
@@ -25,25 +26,13 @@ func (a *Agents) ScratchCard(agentID string) board.WorkOrder {
 func (p *Paths) cardFacts(card board.WorkOrder) input.Card {
 	facts := input.Card{
 		ID: card.ID, Title: card.Title, Board: card.Board, Labels: card.Labels, Problem: card.Damage,
-		Workspace: input.Workspace{Kind: "none"}, Authority: input.StoredAuthority{Kind: "none"},
+		Workspace: input.Workspace{Kind: "none"}, Authority: input.Stored(card.Access, p.Canon),
 	}
 	if workspace := card.Workspace; workspace != nil {
 		source := cmp.Or(workspace.SourcePath, workspace.Path)
 		facts.Workspace = input.Workspace{Kind: workspace.Kind, Source: source, Absolute: filepath.IsAbs(source)}
 		if source != "" {
 			facts.Workspace.Path = p.Canon(source)
-		}
-	}
-	switch access := card.Access; {
-	case access == nil:
-	case access.Unrestricted:
-		facts.Authority = input.StoredAuthority{Kind: "unrestricted", Writable: true}
-	default:
-		facts.Authority = input.StoredAuthority{Kind: "restricted", Writable: access.Writable}
-		for _, root := range access.Roots {
-			if root != "" {
-				facts.Authority.Roots = append(facts.Authority.Roots, p.Canon(root))
-			}
 		}
 	}
 	return facts

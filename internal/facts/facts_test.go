@@ -16,6 +16,7 @@ import (
 	"github.com/remit/remit/internal/input"
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/testenv/gatecase"
+	"github.com/remit/remit/policy"
 )
 
 // site has the sandboxed agents a and b, with workspaces in ws/, and an engine that does not answer.
@@ -55,7 +56,7 @@ func (s site) judge(caller facts.Caller) *gatekeeper.Judge {
 func (s site) card(folder string) board.WorkOrder {
 	return board.WorkOrder{
 		ID: "c", AgentID: "a", Board: "default", Workspace: &board.Workspace{Kind: "dir", Path: s.Path(folder)},
-		Access: &board.WorkspaceAccess{Roots: []string{s.Path(folder)}, Writable: true},
+		Access: &policy.Authority{Roots: []string{s.Path(folder)}, Writable: true},
 	}
 }
 
@@ -122,7 +123,7 @@ func TestGitAndTheEngineAreAskedOnlyAboutAConfinedCard(t *testing.T) {
 	equal(t, "the checkout", in.Git.Root, s.Path("ws"))
 	equal(t, "an engine that is not there", in.Engine.State, "failed")
 
-	card.Access = &board.WorkspaceAccess{Unrestricted: true}
+	card.Access = &policy.Authority{Unrestricted: true}
 	in = s.gather(j, card)
 	equal(t, "Git was inspected", in.Git.Inspected, false)
 	equal(t, "the engine", in.Engine.State, "unasked")

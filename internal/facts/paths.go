@@ -2,10 +2,8 @@ package facts
 
 import (
 	"path/filepath"
-	"slices"
 
 	"github.com/remit/remit/internal/host/hostpath"
-	"github.com/remit/remit/policy"
 )
 
 // Paths says where paths lead.
@@ -26,16 +24,4 @@ func (p *Paths) Canon(path string) string {
 		}
 		return filepath.ToSlash(p.resolver.Canon(path))
 	})
-}
-
-// Native spells an authority's roots as this system does.
-func Native(authority policy.Authority) policy.Authority {
-	if filepath.Separator == '/' {
-		return authority
-	}
-	authority.Roots = slices.Clone(authority.Roots)
-	for i, root := range authority.Roots {
-		authority.Roots[i] = filepath.FromSlash(root)
-	}
-	return authority
 }

@@ -92,13 +92,5 @@ type Workspace struct {
 	BoardDefault string `json:"boardDefault"`
 }
 
-// StoredAuthority is what was stamped on a card when its workspace was saved.
-type StoredAuthority struct {
-	// none, restricted or unrestricted.
-	Kind     string   `json:"kind"`
-	Roots    []string `json:"roots"`
-	Writable bool     `json:"writable"`
-}
-
 // JSON gives the input as the rules see it.
 func (in Gate) JSON() ([]byte, error) { return json.Marshal(in, jsontext.AllowInvalidUTF8(true)) }

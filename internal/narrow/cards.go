@@ -6,7 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
-	"reflect"
+	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -15,8 +15,10 @@ import (
 	"github.com/remit/remit/internal/facts"
 	"github.com/remit/remit/internal/gatekeeper"
 	"github.com/remit/remit/internal/host/fileowner"
+	"github.com/remit/remit/internal/input"
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/sqlite"
+	"github.com/remit/remit/internal/stamping"
 	"github.com/remit/remit/internal/store/backup"
 	"github.com/remit/remit/internal/store/changes"
 	"github.com/remit/remit/policy"
@@ -48,13 +50,13 @@ type CardPlan struct {
 
 // Card is one card of a [CardPlan].
 type Card struct {
-	CardID    string                 `json:"cardId"`
-	Title     string                 `json:"title"`
-	Agent     string                 `json:"agent"`
-	From      string                 `json:"from"` // none, unrestricted or restricted
-	Authority *board.WorkspaceAccess `json:"authority,omitempty"`
-	Code      string                 `json:"code,omitempty"`
-	Reason    string                 `json:"reason,omitempty"`
+	CardID    string            `json:"cardId"`
+	Title     string            `json:"title"`
+	Agent     string            `json:"agent"`
+	From      string            `json:"from"` // none, unrestricted or restricted
+	Authority *policy.Authority `json:"authority,omitempty"`
+	Code      string            `json:"code,omitempty"`
+	Reason    string            `json:"reason,omitempty"`
 
 	judged board.WorkOrder
 }
@@ -133,25 +135,19 @@ func (c Choice) cards(
 // passingRules are those about the engine and the container, whose state says nothing of what a card needs.
 func passingRules() (map[string]bool, error) {
 	rules, err := policy.Rules()
-	titles := map[string]bool{}
+	passing := map[string]bool{}
 	for _, rule := range rules {
-		titles[rule.Title] = rule.Stage == "engine" || rule.Stage == "container"
+		passing[rule.ID] = rule.Stage == "engine" || rule.Stage == "container"
 	}
-	return titles, err
+	return passing, err
 }
 
 func (p *CardPlan) add(
 	ctx context.Context, judge *gatekeeper.Judge, order board.WorkOrder, passing map[string]bool,
 ) error {
 	agent, assigned := judge.Look.Agents.Of(order)
-	card := Card{CardID: order.ID, Title: order.Title, Agent: agent.ID, From: "none", judged: order}
-	switch {
-	case order.Access == nil:
-	case order.Access.Unrestricted:
-		card.From = "unrestricted"
-	default:
-		card.From = "restricted"
-	}
+	card := Card{CardID: order.ID, Title: order.Title, Agent: agent.ID, judged: order}
+	card.From = input.Stored(order.Access, judge.Look.Canon).Kind
 	leave := func(code, reason string) error {
 		card.Code, card.Reason = code, reason
 		p.Left = append(p.Left, card)
@@ -162,18 +158,18 @@ func (p *CardPlan) add(
 	} else if !assigned {
 		return leave("agent.ambiguous", "it names no agent, and there are several")
 	}
-	least, err := judge.Look.Least(ctx, order, agent)
+	workspace := &policy.Authority{Roots: []string{agent.Workspace}, Writable: true}
+	cut, err := stamping.Limit(ctx, order.Access, workspace, judge.Look.Canon)
+	least := cut.Apply(order.Access, filepath.FromSlash)
 	switch {
 	case err != nil:
 		return err
-	case card.From == "restricted" && least.Writable == order.Access.Writable &&
-		reflect.DeepEqual(least.Roots, order.Access.Roots):
+	case least.Equal(order.Access):
 		p.Already++
 		return nil
 	case order.Status == "running":
 		return leave("card.running", "it is running")
-	case card.From == "restricted" && order.Access.Writable && !least.Writable:
-		// The policy takes writing away only where nothing else is left to give.
+	case cut.Disjoint:
 		return leave("authority.no_overlap", fmt.Sprintf("its authority (%s) has no folder in common with the "+
 			"workspace of agent %s (%s)", strings.Join(order.Access.Roots, ", "), agent.ID, agent.Workspace))
 	}
@@ -189,7 +185,7 @@ func (p *CardPlan) add(
 		return w.Code != "worker.no_worktree" || card.From != "unrestricted"
 	})
 	for _, reason := range slices.Concat(after.Decision.Reasons, changed) {
-		if !passing[reason.Rule] &&
+		if !passing[reason.RuleID] &&
 			!slices.ContainsFunc(before.Decision.Reasons, func(r policy.Reason) bool { return r.Code == reason.Code }) {
 			return leave(reason.Code, reason.Message)
 		}

@@ -8,6 +8,7 @@ import (
 
 	"github.com/remit/remit/internal/board"
 	"github.com/remit/remit/internal/term"
+	"github.com/remit/remit/policy"
 )
 
 // Cards writes the line that OpenClaw's CLI does. Scripts read it, so it has no colour.
@@ -95,7 +96,7 @@ func (r *rows) entries(m board.Metadata) {
 }
 
 // Access puts a card's stored authority into words.
-func Access(access *board.WorkspaceAccess) string {
+func Access(access *policy.Authority) string {
 	switch {
 	case access == nil:
 		return "none"

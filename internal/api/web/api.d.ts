@@ -227,7 +227,8 @@ interface Page {
 interface Details {
   /** The card as it is now, after a conflict. */
   card?: Card;
-  code?: "parameter.required" | "parameter.invalid" | "card.state" | "card.absent" | "MISSING_SCOPE";
+  /** Such as parameter.required, parameter.invalid, card.state or card.absent. */
+  code?: string;
   parameter?: string;
   problem?: string;
 }
