@@ -365,8 +365,11 @@ func TestFirstVersionHoldsOnlyWhileItsReachIsUntouched(t *testing.T) {
 	} {
 		s := newApproved(t, approvedConfig)
 		file := s.propose("card")
-		file.Version, file.Reach = 1, nil
+		file.Reach = nil
 		s.must(file.Save(s.open().State))
+		saved, err := os.ReadFile(s.file())
+		s.must(err)
+		s.must(os.WriteFile(s.file(), []byte(strings.Replace(string(saved), `"version": 2`, `"version": 1`, 1)), 0o600))
 		for i, path := range []string{s.file(), s.Path("state/openclaw.json")} {
 			s.must(os.Chtimes(path, time.Time{}, time.Now().Add(-time.Duration(i+1)*time.Minute)))
 		}

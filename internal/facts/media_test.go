@@ -30,7 +30,7 @@ func TestMediaRootsFollowTheReleaseAndTheConfigsFolder(t *testing.T) {
 		{"2026.9.6", filepath.Join(apart, "media"), []string{configApart}, true},
 		{"2026.9.6", filepath.Join(apart, "media"), []string{configApart, "OPENCLAW_STATE_DIR=" + state}, false},
 	} {
-		environ := append(c.environ, "HOME="+root, "USERPROFILE="+root)
+		environ := append([]string{"HOME=" + root, "USERPROFILE=" + root}, c.environ...)
 		inst, err := openclaw.Open(t.Context(), statedir.Location{Environ: environ, WorkDir: root}, c.version)
 		if err != nil {
 			t.Fatal(err)
