@@ -87,6 +87,7 @@ func TestEachDamageIsFoundAndRepaired(t *testing.T) {
 }
 
 func TestMigratedBoardsHaveNoError(t *testing.T) {
+	t.Parallel()
 	cases, err := os.ReadDir(testenv.Testdata("migrate"))
 	if err != nil {
 		t.Fatal(err)
@@ -110,6 +111,7 @@ func TestMigratedBoardsHaveNoError(t *testing.T) {
 }
 
 func TestPluginSettings(t *testing.T) {
+	t.Parallel()
 	const on = `workboard: {enabled: true}`
 	for plugins, want := range map[string][]string{
 		`{entries: {` + on + `}}`: nil,

@@ -95,6 +95,7 @@ func TestContentFollowsARenamedAttachment(t *testing.T) {
 }
 
 func TestEachSchemaIsComparedAsRows(t *testing.T) {
+	t.Parallel()
 	schemas, err := os.ReadDir(testenv.Testdata("schemas"))
 	check(t, err)
 	for _, schema := range schemas {

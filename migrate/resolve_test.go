@@ -33,6 +33,7 @@ func holding(t *testing.T, source, current, legacy string) install {
 }
 
 func TestAuthorityNeverWidens(t *testing.T) {
+	t.Parallel()
 	const all, none = `{"unrestricted":true}`, ""
 	roots := func(root string, writable bool) string {
 		return fmt.Sprintf(`{"unrestricted":false,"roots":[%q],"writable":%t}`, root, writable)
@@ -83,6 +84,7 @@ func TestAuthorityNeverWidens(t *testing.T) {
 }
 
 func TestResolvedStaysResolved(t *testing.T) {
+	t.Parallel()
 	current, legacy := cardEntry("a", `,"labels":["now"]`), cardEntry("a", `,"labels":["old"]`)
 	for choice, want := range map[Choice]string{KeepCurrent: "now", KeepLegacy: "old", SetAside: "now"} {
 		in := holding(t, cardsSource, current, legacy)
@@ -106,6 +108,7 @@ func TestAReplacedCardsEntriesAreKept(t *testing.T) {
 }
 
 func TestCorrectionsAsSaved(t *testing.T) {
+	t.Parallel()
 	bare := "{\r\n\"id\":\"a\",\"name\":\"Żółć\",\"createdAt\":1,\"updatedAt\":2}\r\n"
 	wide, err := unicode.UTF16(unicode.LittleEndian, unicode.UseBOM).NewEncoder().String(bare)
 	check(t, err)

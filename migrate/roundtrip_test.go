@@ -129,6 +129,7 @@ func init() {
 }
 
 func TestAnyValidCardReadsBackEqual(t *testing.T) {
+	t.Parallel()
 	rapid.Check(t, func(rt *rapid.T) {
 		in, want := newInstall(t), map[string][]object{}
 		defer os.RemoveAll(in.dir)

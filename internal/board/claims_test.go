@@ -82,6 +82,7 @@ func TestClaimRefusesInOrder(t *testing.T) {
 }
 
 func TestClaimAndSlotLastForTheTTLAndOnARunningCardTheGrace(t *testing.T) {
+	t.Parallel()
 	for _, c := range []struct {
 		status, ttl string
 		last        time.Duration
@@ -104,6 +105,7 @@ func TestClaimAndSlotLastForTheTTLAndOnARunningCardTheGrace(t *testing.T) {
 }
 
 func TestSlotHolders(t *testing.T) {
+	t.Parallel()
 	const claimed = `"agentId": "agent", "metadata": {"claim": {"ownerId": "worker", "token": "t", ` +
 		`"expiresAt": 1800000000001}}`
 	for fields, holder := range map[string]string{

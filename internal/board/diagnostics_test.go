@@ -17,6 +17,7 @@ func (d Diagnosis) kinds() string {
 }
 
 func TestDiagnosticsBeginJustPastTheirAge(t *testing.T) {
+	t.Parallel()
 	for _, c := range []struct {
 		fields string
 		age    time.Duration

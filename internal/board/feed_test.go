@@ -30,6 +30,7 @@ func newFeedBoard(t *testing.T) *testBoard {
 }
 
 func TestCursorGivesEachEventOnce(t *testing.T) {
+	t.Parallel()
 	b := newFeedBoard(t)
 	for filter, want := range map[string]string{
 		`"target": "t"`:                                   "early numbered stale unnumbered last",

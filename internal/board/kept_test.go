@@ -35,6 +35,7 @@ func listOf(count int, members string) string {
 }
 
 func TestEveryEntryIsOnItsCardOrKept(t *testing.T) {
+	t.Parallel()
 	writes := []struct {
 		step   anyStep
 		params string
@@ -128,6 +129,7 @@ func TestKeptEntriesHideTheClaimsToken(t *testing.T) {
 }
 
 func TestKeptAttachmentsHaveALimitThatStopsNoOtherWrite(t *testing.T) {
+	t.Parallel()
 	const add = `{"id": "%s", "fileName": "f", "contentBase64": "%s"}`
 	b := newTestBoard(t)
 	id, other := do(b, (*Tx).Create, `{"title": "A"}`).ID, do(b, (*Tx).Create, `{"title": "B"}`).ID

@@ -47,6 +47,7 @@ func TestPassSettlesSchedulesAndDependencies(t *testing.T) {
 }
 
 func TestPassAgreesWithSettlingEveryCard(t *testing.T) {
+	t.Parallel()
 	b := newTestBoard(t)
 	done, open := b.add(`"status": "done"`), b.add("")
 	var ids []string

@@ -8,6 +8,7 @@ import (
 )
 
 func TestPlacedCardsKeepTheOrderThatWasAskedFor(t *testing.T) {
+	t.Parallel()
 	b, dice := newTestBoard(t), rand.New(rand.NewPCG(1, 2))
 	statuses, want := []string{"todo", "ready"}, map[string][]string{}
 	var ids []string
@@ -39,6 +40,7 @@ func TestPlacedCardsKeepTheOrderThatWasAskedFor(t *testing.T) {
 }
 
 func TestHoldsNameExactlyTheRefusedPlaces(t *testing.T) {
+	t.Parallel()
 	for _, fields := range []string{`"parents": ["%s"]`, `"status": "scheduled"`, `"scheduledAt": 1900000000000`, ""} {
 		for _, status := range Statuses {
 			b := newTestBoard(t)

@@ -217,6 +217,7 @@ func TestStaleWriteIsAConflictAndTimeOnlyRises(t *testing.T) {
 }
 
 func TestLimitsCountUTF16AndKeepTheNewest(t *testing.T) {
+	t.Parallel()
 	b := newTestBoard(t)
 	if _, err := try(b, (*Tx).Create, `{"title": "%s"}`, strings.Repeat("🚀", 91)); err == nil {
 		t.Error("a title of 182 units is accepted")
