@@ -50,6 +50,7 @@ would refuse, deny or replace.`,
 			}
 			examine := doctor.Check
 			if fix {
+				collectLazily() // a migration streams, so a late first collection would only raise its peak
 				examine = doctor.Fix
 			} else if command.Flags().Changed("repair") {
 				examine = func(ctx context.Context, options doctor.Options) (doctor.Report, error) {
