@@ -90,7 +90,7 @@ func (d *database) exec(ctx context.Context, query string, args ...any) error {
 
 // begin starts the transaction in which a target gets its rows. An absent target is built
 // under another name, so it needs no journal and never exists half made.
-func (d *database) begin(ctx context.Context) error {
+func (d *database) begin(ctx context.Context, cacheBytes int64) error {
 	if d.conn == nil {
 		staging := d.path + backup.StagingSuffix
 		if err := errors.Join(d.removeStaging(), sqlite.CreateEmpty(staging)); err != nil {
@@ -107,7 +107,7 @@ func (d *database) begin(ctx context.Context) error {
 		return err
 	}
 	d.writer = sqlite.NewWriter(d.conn)
-	return d.exec(ctx, "PRAGMA cache_size = -12288; BEGIN IMMEDIATE")
+	return d.exec(ctx, fmt.Sprintf("PRAGMA cache_size = -%d; BEGIN IMMEDIATE", cacheBytes>>10))
 }
 
 // postponeIndexes leaves the indexes of a staged database to a function that is called after its rows.

@@ -4,6 +4,7 @@ import (
 	"context"
 	"database/sql"
 	"hash/maphash"
+	"slices"
 	"strings"
 
 	"github.com/remit/remit/internal/sqlite"
@@ -26,10 +27,20 @@ func (r *run) openTarget(ctx context.Context, d *database, ensure func(*sql.Conn
 	if r.dry {
 		return &target{Finder: sqlite.NewFinder(d.conn), seed: maphash.MakeSeed(), planned: map[uint64]uint64{}}, nil
 	}
-	if err := d.begin(ctx); err != nil {
+	if err := d.begin(ctx, r.cacheBytes()); err != nil {
 		return nil, err
 	}
 	return &target{Finder: sqlite.NewFinder(d.conn), conn: d.conn, writer: d.writer}, ensure(d.conn)
+}
+
+// cacheBytes is room for the indexes of the new rows' ids, which are written in no order. Other pages are written once.
+func (r *run) cacheBytes() int64 {
+	const least, most = 2 << 20, 12 << 20
+	var sources int64
+	for _, d := range slices.Concat(r.entrySources(), r.registries()) {
+		sources += size(d.path)
+	}
+	return min(max(sources/5, least), most)
 }
 
 // insert adds a row, or reports false if its id is taken.
