@@ -117,8 +117,8 @@ func (tx *Tx) eventsAfter(s Subscription, cards Filter, limit int) (events []Not
 	where, args := cards.sql()
 	args = append(args, s.SessionKey, s.RunID, ","+strings.Join(kinds, ",")+",", at,
 		cmp.Or(s.LastEventSequence, math.MaxInt64), s.LastEventID)
-	rows, err := tx.conn.QueryContext(tx.ctx, strings.Replace(feedQuery, "%cards", where, 1),
-		args...) //nolint:rowserrcheck // Each does
+	query := strings.Replace(feedQuery, "%cards", where, 1)
+	rows, err := tx.conn.QueryContext(tx.ctx, query, args...) //nolint:rowserrcheck // Each does
 	if err != nil {
 		return nil, err
 	}

@@ -55,7 +55,7 @@ func (b *batcher) batches(yield func([]any) bool) {
 	go b.readAhead(ready, stop)
 	defer func() {
 		close(stop)
-		for range ready { //nolint:revive // it waits for the reader
+		for range ready { // until the reader has stopped
 		}
 	}()
 	for batch := range ready {
