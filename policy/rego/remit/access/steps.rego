@@ -18,7 +18,7 @@ tool_steps(actor) := union({
 	spawn_steps(actor),
 	{tool_step("card_text", "cards", actor, tool) | some tool in of_class(actor.tools, {"card"})},
 	{tool_step("reopen", "done cards", actor, tool) | reopens(actor.tools); some tool in of_class(actor.tools, {"card"})},
-	{tool_step("finished_card", "finished", actor, "workboard_create") | "workboard_create" in actor.tools},
+	{tool_step("finished_card", "finished", actor, tool) | some tool in of_class(actor.tools, {"work"}); any_status(tool)},
 	{tool_step("reassign", "reassign", actor, tool) | some tool in of_class(actor.tools, {"reassign"})},
 	{tool_step("new_card", "work", actor, tool) | makes_open_cards(actor); some tool in of_class(actor.tools, {"work"})},
 })
@@ -91,6 +91,9 @@ makes_open_cards(actor) if {
 }
 
 makes_open_cards(_) if not input.gateway.workspaceAuthority
+
+# Whether a tool can make a card that is already done.
+any_status(name) if "status" in tool_table[name].options
 
 reopens(tools) if {
 	some name in tools
