@@ -19,7 +19,7 @@ func (r *review) gatherBoard(ctx context.Context) {
 	path := r.inst.State.Path(openclaw.BoardDB)
 	legacy := board.HasLegacyCards(ctx, r.inst.State)
 	if legacy {
-		r.missed("the cards of an older OpenClaw, which are not migrated yet; run " +
+		r.missed("the cards of an older OpenClaw, which are not migrated yet; run %s",
 			r.inst.State.Shell().Remit("doctor --fix"))
 	}
 	db, err := sqlite.OpenToRead(ctx, path)

@@ -9,6 +9,7 @@ import (
 	"github.com/remit/remit/internal/audit"
 	"github.com/remit/remit/internal/audit/graph"
 	"github.com/remit/remit/internal/hostpath"
+	"github.com/remit/remit/internal/testenv"
 	"github.com/remit/remit/internal/testenv/auditcase"
 )
 
@@ -49,13 +50,33 @@ func TestAChangedSettingIsOneGain(t *testing.T) {
 	}
 	in.saveBaseline()
 	in.reconfigure(`sandbox: {mode: "all"}}`, `sandbox: {mode: "off"}}`)
-	var gainers []string
-	for _, f := range in.againstBaseline().Findings {
-		if f.Code == "access.widened" {
-			gainers = append(gainers, f.Subject.Key())
+	if got := in.gainers(in.againstBaseline()); !slices.Equal(got, []string{"b"}) {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestALeftoverContainerGainsNothing(t *testing.T) {
+	in := install(t, "")
+	in.engine = testenv.Engine(t)
+	in.runSandbox("worker", workerOf("sound"))
+	in.saveBaseline()
+	// Agent b takes over the folder that the container has, and would read what it writes there.
+	in.reconfigure(`a: {workspace: "`,
+		`a: {workspace: "$ROOT/ws/new", sandbox: {docker: {memory: "1g"}}}, b: {sandbox: {mode: "off"}, workspace: "`)
+	result := in.againstBaseline()
+	routed := slices.ContainsFunc(result.Access, func(a audit.Access) bool {
+		return in.name(a.Holder) == "worker" && a.Path == "/"
+	})
+	if got := in.gainers(result); !routed || !slices.Equal(got, []string{"a", "b"}) {
+		t.Errorf("got %q, and the container has a route to the host: %t", got, routed)
+	}
+}
+
+func (in *installation) gainers(result audit.Result) (names []string) {
+	for f := range audit.Singles(result.Findings) {
+		if name := in.name(f.Subject); f.Code == "access.widened" && name != "" {
+			names = append(names, name)
 		}
 	}
-	if !slices.Equal(slices.Compact(gainers), []string{"agent:b"}) {
-		t.Errorf("got %q", gainers)
-	}
+	return slices.Compact(slices.Sorted(slices.Values(names)))
 }

@@ -64,7 +64,8 @@ test_a_card_may_name_its_agents_workspace if {
 
 test_a_sandbox_follows_the_config if {
 	verdict_on([a_sandbox]).gain == "path"
-	every cause in [{"routed": true}, {"then": {"present": false}}, {"inSandboxes": true}, {"agentNow": holding("write")}] {
+	causes := [{"routed": true}, {"then": {"present": false}}, {"inSandboxes": true}, {"agentNow": holding("write")}]
+	every cause in causes {
 		verdict_on([a_sandbox, cause]).gain == ""
 		verdict_on([a_stranger, cause]).gain != ""
 	}
