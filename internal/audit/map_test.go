@@ -15,7 +15,7 @@ import (
 
 func TestTheWholeReportNamesTheHoldersOfEachPath(t *testing.T) {
 	routes := map[string]int{}
-	for seed := range uint64(4) {
+	for seed := range 4 {
 		in := auditcase.Random(t, seed)
 		whole := in.Review("")
 		direct := slices.DeleteFunc(slices.Clone(whole.Access), func(a audit.Access) bool { return a.Route != nil })

@@ -96,7 +96,7 @@ func TestThePageNamesTheHoldersOfAPathAsTheCommandDoes(t *testing.T) {
 	var hosts []auditcase.Installation
 	var results []audit.Result
 	var paths [][]string
-	for seed := range uint64(16) {
+	for seed := range 16 {
 		in := auditcase.Random(t, seed)
 		hosts, results, paths = append(hosts, in), append(results, in.Review("")), append(paths, in.Paths)
 	}

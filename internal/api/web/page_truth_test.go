@@ -200,7 +200,7 @@ func answersTheLastPath(t *testing.T, chromium browser.Browser) {
 }
 
 func namesTheHoldersOfAPath(t *testing.T, chromium browser.Browser) {
-	in, s := auditcase.Random(t, 1), emptySite(t)
+	in, s := auditcase.Random(t, 0), emptySite(t)
 	for _, name := range []string{"openclaw.json", openclaw.BoardDB} {
 		content, err := os.ReadFile(in.Path("state/" + name))
 		must(t, err)
