@@ -81,7 +81,8 @@ func TestNoArgumentOfAServerReachesTheFacts(t *testing.T) {
 	c := sound(t)
 	c.Config = `{"mcp":{"servers":{
 		"a":{"command":"sh","args":["-c","/opt/serve --token MARKER"]},
-		"b":{"command":"KEY=MARKER /opt/serve --token MARKER","cwd":"/opt","args":["--key=MARKER"],"env":{"KEY":"MARKER"}}}},` + c.Config[1:]
+		"b":{"command":"KEY=MARKER /opt/serve --token MARKER","cwd":"/opt",
+			"args":["--key=MARKER"],"env":{"KEY":"MARKER"}}}},` + c.Config[1:]
 	b := c.Build(t)
 	with := options(b, testenv.Engine(t))
 	with.Input = true

@@ -60,7 +60,8 @@ func checkLayout(modules map[string]*ast.Module, files []Source) error {
 				defined[module.Package.Path.String()] = true
 			case slices.Contains([]string{"deny", "findings"}, head[0].String()):
 				faults.add(rule.Location, "nothing would read this rule: "+
-					"write `deny contains …` in custom.gate.NAME or custom.call.NAME, or `findings contains …` in custom.audit.NAME")
+					"write `deny contains …` in custom.gate.NAME or custom.call.NAME, "+
+					"or `findings contains …` in custom.audit.NAME")
 			}
 		}
 	}

@@ -129,8 +129,12 @@ func (c *Containers) IsGateway(summary container.Summary) bool {
 	const shortID = 12
 	hostname, _ := os.Hostname()
 	state := c.paths.Canon(c.inst.State.Dir)
-	return summary.Kind == "" && summary.SessionKey == "" && (len(hostname) >= shortID && strings.HasPrefix(summary.ID, hostname) ||
-		slices.ContainsFunc(summary.Mounts, func(m container.Mount) bool { return m.Writable && c.sourceOf(m) == state }))
+	if summary.Kind != "" || summary.SessionKey != "" {
+		return false
+	}
+	holdsState := func(mount container.Mount) bool { return mount.Writable && c.sourceOf(mount) == state }
+	isOwn := len(hostname) >= shortID && strings.HasPrefix(summary.ID, hostname)
+	return isOwn || slices.ContainsFunc(summary.Mounts, holdsState)
 }
 
 // missingPathMap gives the flags for the mounts by which a running Gateway renames the state directory or a workspace.

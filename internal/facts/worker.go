@@ -65,7 +65,8 @@ func (a *Agents) addRuntimes(in *input.Gate, agent openclaw.Agent, session openc
 
 func (a *Agents) agentFacts(agent openclaw.Agent) input.Agent {
 	facts := input.Agent{
-		ID: agent.ID, Listed: agent.Listed, Workspace: a.paths.Canon(agent.Workspace), HookKeys: a.inst.Config.HookKeys(agent),
+		ID: agent.ID, Listed: agent.Listed, Workspace: a.paths.Canon(agent.Workspace),
+		HookKeys: a.inst.Config.HookKeys(agent),
 	}
 	switch entry := policy.Key(agent.Key); {
 	case entry != nil:
