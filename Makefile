@@ -7,6 +7,7 @@ GORELEASER_VERSION := 2.11.2
 APIDIFF_VERSION := v0.0.0-20261121134650-e1094eeca1b5
 NODE_VERSION := 24
 TYPESCRIPT_VERSION := 5.9.3
+PRETTIER_VERSION := 3.10.3
 NODE_TYPES_VERSION := 24.10.1
 # The page's libraries. After a change, make web-libraries copies them into the binary's files.
 LIT_HTML_VERSION := 3.3.3
@@ -20,8 +21,12 @@ RELEASES ?= 2026.7.1 2026.7.2-beta.2 2026.7.2-beta.7 2026.8.1 2026.9.1 2026.9.6
 RACE := -race -gcflags='modernc.org/...=-race=false -l'
 
 LINTERS := .tools/golangci-lint-$(GOLANGCI_LINT_VERSION)-regal-$(REGAL_VERSION)
-JS_TOOLS := .tools/js/node-$(NODE_VERSION)-typescript-$(TYPESCRIPT_VERSION)-types-$(NODE_TYPES_VERSION)-web-$(LIT_HTML_VERSION)-$(SORTABLE_VERSION)-$(SORTABLE_TYPES_VERSION)
+JS_TOOLS := .tools/js/node-$(NODE_VERSION)-typescript-$(TYPESCRIPT_VERSION)-prettier-$(PRETTIER_VERSION)-types-$(NODE_TYPES_VERSION)-web-$(LIT_HTML_VERSION)-$(SORTABLE_VERSION)-$(SORTABLE_TYPES_VERSION)
 WITH_NODE := PATH="$(CURDIR)/.tools/js/bin:$$PATH"
+PAGE_SCRIPTS = internal/api/web/api.d.ts $(wildcard internal/render/audit_page/*.js) \
+	$(filter-out internal/api/web/static/third_party/%,$(wildcard internal/api/web/static/*.js internal/api/web/static/*/*.js))
+# Markup is wrapped by hand, because a line break in it can show on the page.
+PRETTIER := $(WITH_NODE) .tools/js/node_modules/.bin/prettier --print-width 120 --embedded-language-formatting off
 # Naming a version keeps the opa command's own dependencies out of go.mod.
 OPA_MODULE := github.com/open-policy-agent/opa
 OPA_VERSION := $(shell go list -m -f '{{.Version}}' $(OPA_MODULE))
@@ -29,7 +34,7 @@ OPA := .tools/opa-$(OPA_VERSION)/opa
 GORELEASER := .tools/goreleaser-$(GORELEASER_VERSION)/bin/goreleaser
 APIDIFF := .tools/apidiff-$(APIDIFF_VERSION)/apidiff
 
-.PHONY: build test test-slow race race-build downloads lint check plugin page web-libraries e2e e2e-releases bench fuzz tools generate dist install-test api api-record
+.PHONY: build test test-slow race race-build downloads lint check plugin page page-format web-libraries e2e e2e-releases bench fuzz tools generate dist install-test api api-record
 
 build:
 	go build -o bin/ ./cmd/remit
@@ -74,6 +79,11 @@ page: $(JS_TOOLS)
 	$(WITH_NODE) .tools/js/node_modules/.bin/tsc --allowJs --checkJs --strict --noEmit --skipLibCheck \
 		--target es2024 --lib es2024,dom internal/render/audit_page/*.js
 	$(WITH_NODE) .tools/js/node_modules/.bin/tsc --project internal/api/web
+	$(PRETTIER) --check $(PAGE_SCRIPTS)
+	! LC_ALL=C.UTF-8 grep -nE '.{121}' $(PAGE_SCRIPTS)
+
+page-format: $(JS_TOOLS)
+	$(PRETTIER) --write $(PAGE_SCRIPTS)
 
 web-libraries: $(JS_TOOLS)
 	scripts/web-libraries .tools/js/node_modules
@@ -125,7 +135,7 @@ $(JS_TOOLS): | $(LINTERS)
 	micromamba $(if $(wildcard .tools/js/conda-meta),install,create) --quiet --yes --prefix "$(CURDIR)/.tools/js" \
 		--channel conda-forge nodejs=$(NODE_VERSION)
 	$(WITH_NODE) npm install --prefix .tools/js --no-save --no-package-lock --ignore-scripts --no-audit --no-fund \
-		--loglevel=error typescript@$(TYPESCRIPT_VERSION) @types/node@$(NODE_TYPES_VERSION) \
+		--loglevel=error typescript@$(TYPESCRIPT_VERSION) prettier@$(PRETTIER_VERSION) @types/node@$(NODE_TYPES_VERSION) \
 		lit-html@$(LIT_HTML_VERSION) sortablejs@$(SORTABLE_VERSION) @types/sortablejs@$(SORTABLE_TYPES_VERSION)
 	touch $@
 

@@ -8,7 +8,8 @@ import readline from "node:readline";
 // test's engine shares this file system, so the release is shown a plain host.
 const { existsSync, readFileSync } = fs;
 fs.existsSync = (file) => !["/.dockerenv", "/run/.containerenv"].includes(file) && existsSync(file);
-fs.readFileSync = (file, ...rest) => (["/proc/self/cgroup", "/proc/self/mountinfo"].includes(file) ? "" : readFileSync(file, ...rest));
+fs.readFileSync = (file, ...rest) =>
+  ["/proc/self/cgroup", "/proc/self/mountinfo"].includes(file) ? "" : readFileSync(file, ...rest);
 
 const dist = process.argv[2];
 const entry = fs
