@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/testenv"
 	"github.com/remit/remit/internal/testenv/gatecase"
 )
@@ -20,7 +20,7 @@ func BenchmarkAudit(b *testing.B) {
 		return median(b, 5, 1, remit(b, board, "audit", "--json")) // the plugin is absent, which is a finding
 	}
 	scatter := func(board gatecase.Built) gatecase.Built {
-		board.Exec(b, openclaw.BoardDB, `UPDATE workboard_cards SET automation_json =
+		board.Exec(b, statedir.BoardDB, `UPDATE workboard_cards SET automation_json =
 			json_set(automation_json, '$.workspace.path', (automation_json ->> '$.workspace.path') || '/' || id)`)
 		return board
 	}

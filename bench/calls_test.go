@@ -13,8 +13,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/openclaw/gateway"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/testenv/gatecase"
 	"github.com/remit/remit/internal/testenv/livegateway"
 )
@@ -72,7 +72,7 @@ func BenchmarkManyCalls(b *testing.B) {
 	board := gatecase.Case{
 		Config: "{}", Tree: []gatecase.Entry{{Dir: "state/workspace"}}, Card: gatecase.Card{ID: "c"},
 	}.Build(b)
-	board.Exec(b, openclaw.BoardDB, `UPDATE workboard_cards SET status = 'running', claim_json = '{"claimedAt":1}'`)
+	board.Exec(b, statedir.BoardDB, `UPDATE workboard_cards SET status = 'running', claim_json = '{"claimedAt":1}'`)
 	child := remit(b, board, "plugin", "hook", "--stay")()
 	in, _ := child.StdinPipe()
 	out, _ := child.StdoutPipe()

@@ -14,7 +14,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/testenv"
 )
 
@@ -43,7 +43,7 @@ func BenchmarkFlows(b *testing.B) {
 		b.Fatal(err)
 	}
 	testenv.OpenClaw(b, state, release, "tasks", "flow", "list", "--json") // makes the database, and warms the caches
-	if out, err := shell(b, filepath.Join(state, openclaw.SharedDB), piledUpFlows).CombinedOutput(); err != nil {
+	if out, err := shell(b, filepath.Join(state, statedir.SharedDB), piledUpFlows).CombinedOutput(); err != nil {
 		b.Fatalf("%v: %s", err, out)
 	}
 	home := testenv.Home(b, state)

@@ -16,7 +16,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/testenv"
 	"github.com/remit/remit/internal/testenv/legacygen"
 )
@@ -84,7 +84,7 @@ func newLegacyBoard(b *testing.B, cards int) *legacyBoard {
 	return l
 }
 
-func (l *legacyBoard) database() string { return filepath.Join(l.work, "state", openclaw.BoardDB) }
+func (l *legacyBoard) database() string { return filepath.Join(l.work, "state", statedir.BoardDB) }
 
 func (l *legacyBoard) migrate(b *testing.B) {
 	state := filepath.Join(l.work, "state")

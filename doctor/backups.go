@@ -6,7 +6,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/store/backup"
 	"github.com/remit/remit/internal/store/backup/exclusive"
 )
@@ -61,7 +61,7 @@ func Prune(ctx context.Context, options Options, keep Retention) (_ []Backup, er
 	return describeBackups(surplus), err
 }
 
-func (keep Retention) surplus(state openclaw.State) ([]backup.Backup, error) {
+func (keep Retention) surplus(state statedir.State) ([]backup.Backup, error) {
 	if keep.Count < 0 || keep.Age < 0 {
 		return nil, errors.New("the count or age to keep is negative")
 	}

@@ -9,7 +9,7 @@ import (
 	"os"
 	"slices"
 
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/repair"
 	"github.com/remit/remit/internal/sqlite"
 	"github.com/remit/remit/internal/store/backup"
@@ -19,8 +19,8 @@ import (
 )
 
 // findDamage reads the board and the registries, but for a database that is already a problem.
-func (r *Report) findDamage(ctx context.Context, state openclaw.State) error {
-	for _, name := range []string{openclaw.BoardDB, openclaw.SharedDB} {
+func (r *Report) findDamage(ctx context.Context, state statedir.State) error {
+	for _, name := range []string{statedir.BoardDB, statedir.SharedDB} {
 		if slices.ContainsFunc(r.Migration.Problems, func(p migrate.Problem) bool { return p.File == name }) {
 			continue
 		}
@@ -44,7 +44,7 @@ func (r *Report) findDamage(ctx context.Context, state openclaw.State) error {
 	return nil
 }
 
-func emptyDatabase(state openclaw.State, name string) (policy.Finding, bool) {
+func emptyDatabase(state statedir.State, name string) (policy.Finding, bool) {
 	if info, err := os.Stat(state.Path(name)); err != nil || info.Size() > 0 {
 		return policy.Finding{}, false
 	}
@@ -70,8 +70,8 @@ func emptyDatabase(state openclaw.State, name string) (policy.Finding, bool) {
 }
 
 // refilled warns of the databases that have 0 bytes now, and that a migration is about to fill.
-func refilled(state openclaw.State) (findings []policy.Finding) {
-	for _, name := range []string{openclaw.BoardDB, openclaw.SharedDB} {
+func refilled(state statedir.State) (findings []policy.Finding) {
+	for _, name := range []string{statedir.BoardDB, statedir.SharedDB} {
 		if finding, empty := emptyDatabase(state, name); empty {
 			finding.Severity = policy.Warning
 			finding.Fix = "Nothing, if a migration was cut off there. Otherwise look for the missing records in a backup."
@@ -81,7 +81,7 @@ func refilled(state openclaw.State) (findings []policy.Finding) {
 	return findings
 }
 
-func (r *Report) scan(ctx context.Context, state openclaw.State, name string) error {
+func (r *Report) scan(ctx context.Context, state statedir.State, name string) error {
 	db, err := sqlite.OpenToRead(ctx, state.Path(name))
 	if err != nil {
 		return err
@@ -96,7 +96,7 @@ func (r *Report) scan(ctx context.Context, state openclaw.State, name string) er
 			r.Findings = append(r.Findings, r.damageFinding(damage, "row"))
 		}
 	}
-	if name != openclaw.BoardDB {
+	if name != statedir.BoardDB {
 		return r.auditTasks(ctx, db)
 	}
 	return r.findUnauthorized(ctx, db)

@@ -15,7 +15,7 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/shell"
 	"github.com/remit/remit/internal/sqlite"
 	"github.com/remit/remit/migrate"
@@ -79,12 +79,12 @@ func Fix(ctx context.Context, options Options) (Report, error) {
 	return r, err
 }
 
-func locationOf(o Options) openclaw.Location {
-	return openclaw.Location{StateDir: o.StateDir, Profile: o.Profile, Environ: o.Environ}
+func locationOf(o Options) statedir.Location {
+	return statedir.Location{StateDir: o.StateDir, Profile: o.Profile, Environ: o.Environ}
 }
 
-func locate(o Options) (openclaw.State, error) {
-	state, err := openclaw.Locate(locationOf(o))
+func locate(o Options) (statedir.State, error) {
+	state, err := statedir.Locate(locationOf(o))
 	if err != nil {
 		return state, err
 	}
@@ -98,7 +98,7 @@ func report(ctx context.Context, options Options, result migrate.Result, thoroug
 	}
 	r := Report{Held: result.Held, Migration: result, shell: state.Shell()}
 	r.Findings = migrationFindings(r.shell, result)
-	board := filepath.Join(result.StateDir, openclaw.BoardDB)
+	board := filepath.Join(result.StateDir, statedir.BoardDB)
 	if _, err := os.Stat(board); errors.Is(err, fs.ErrNotExist) && !result.Pending && len(result.Problems) == 0 {
 		r.Notes = append(r.Notes, board+" does not exist, so the board is empty")
 	}

@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/remit/remit/doctor"
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/sqlite"
 	"github.com/remit/remit/internal/testenv"
 	"github.com/remit/remit/internal/testenv/damage"
@@ -74,7 +74,7 @@ func TestEachDamageIsFoundAndRepaired(t *testing.T) {
 					t.Fatalf("%+v, %v", report, err)
 				}
 				wantTrue(t, path, c.Mended)
-				wantTrue(t, filepath.Join(options.StateDir, openclaw.BoardDB),
+				wantTrue(t, filepath.Join(options.StateDir, statedir.BoardDB),
 					"SELECT coalesce(group_concat(id), '') = '"+c.Card+
 						"' FROM workboard_cards WHERE updated_at > 2000 AND id NOT LIKE '%-recovered'")
 				if again, err := doctor.Repair(t.Context(), options, doctor.RepairCodes()...); err != nil ||
@@ -153,7 +153,7 @@ func TestABoardThatIsOffAndUnusedNeedsNothing(t *testing.T) {
 func TestHostPathWithNoAuthority(t *testing.T) {
 	options := emptyState(t)
 	damage.SoundState(t, options.StateDir, "2026.9.6")
-	board := filepath.Join(options.StateDir, openclaw.BoardDB)
+	board := filepath.Join(options.StateDir, statedir.BoardDB)
 	damage.ExecSQL(
 		t, board, `UPDATE workboard_cards SET automation_json = '{"workspace":{"kind":"scratch"}}' WHERE id = 'c1'`,
 	)

@@ -9,7 +9,7 @@ import (
 
 	sqlitelib "modernc.org/sqlite/lib"
 
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/sqlite"
 	"github.com/remit/remit/internal/store/backup"
 	"github.com/remit/remit/internal/store/backup/exclusive"
@@ -102,7 +102,7 @@ func Restore(ctx context.Context, options Options, id string) (r Restoration, er
 }
 
 func planRestore(
-	ctx context.Context, state openclaw.State, id string, open backup.Opener,
+	ctx context.Context, state statedir.State, id string, open backup.Opener,
 ) (r Restoration, chosen backup.Backup, steps []backup.Step, err error) {
 	all, err := backup.List(state)
 	if err != nil {

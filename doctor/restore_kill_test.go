@@ -14,7 +14,7 @@ import (
 	"time"
 
 	"github.com/remit/remit/doctor"
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/store/backup"
 )
 
@@ -58,7 +58,7 @@ func TestRestoreSurvivesKills(t *testing.T) {
 // backup. It reports whether the kill landed there.
 func (s rewindable) killRestore(midway bool, delay time.Duration) bool {
 	backups := func() []backup.Backup {
-		all, err := backup.List(openclaw.State{Dir: s.StateDir})
+		all, err := backup.List(statedir.State{Dir: s.StateDir})
 		s.must(nil, err)
 		return all
 	}

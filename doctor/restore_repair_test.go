@@ -9,7 +9,7 @@ import (
 	"testing"
 
 	"github.com/remit/remit/doctor"
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/testenv/damage"
 )
 
@@ -30,12 +30,12 @@ func TestRestoreUndoesARepair(t *testing.T) {
 
 func TestRestoreIntoTablesThatBecameStrict(t *testing.T) {
 	s, upgraded := rewindable{t, emptyState(t)}, t.TempDir()
-	board := filepath.Join(s.StateDir, openclaw.BoardDB)
+	board := filepath.Join(s.StateDir, statedir.BoardDB)
 	damage.SoundState(t, s.StateDir, "2026.6.1")
 	damage.ExecSQL(t, board, "UPDATE workboard_cards SET created_at = 7.5 WHERE id = 'c3'")
 	s.must(doctor.Repair(t.Context(), s.Options, "board.fractional_time"))
 	damage.SoundState(t, upgraded, "2026.9.6")
-	s.must(nil, os.Rename(filepath.Join(upgraded, openclaw.BoardDB), board))
+	s.must(nil, os.Rename(filepath.Join(upgraded, statedir.BoardDB), board))
 	s.must(doctor.Restore(t.Context(), s.Options, ""))
 	wantTrue(t, board, "SELECT created_at = 7 FROM workboard_cards WHERE id = 'c3'")
 }

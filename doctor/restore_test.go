@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"github.com/remit/remit/doctor"
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/sqlite"
 	"github.com/remit/remit/internal/testenv"
 )
@@ -62,7 +62,7 @@ func (s rewindable) sql(name, query string) (lines []string) {
 // rows gives every database and row, but for those that carry the time of a run.
 func (s rewindable) rows() (all []string) {
 	for _, name := range []string{
-		"plugin-state/state.sqlite", "flows/registry.sqlite", "tasks/runs.sqlite", openclaw.SharedDB, openclaw.BoardDB,
+		"plugin-state/state.sqlite", "flows/registry.sqlite", "tasks/runs.sqlite", statedir.SharedDB, statedir.BoardDB,
 	} {
 		if _, err := os.Stat(filepath.Join(s.StateDir, name)); err != nil {
 			continue
@@ -120,7 +120,7 @@ func TestRestoreUndoesEveryCase(t *testing.T) {
 func TestRestoreSparesWhatOpenClawAdded(t *testing.T) {
 	s := newRewindable(t, "migrate", "flows-no-shared-db", "state")
 	s.must(doctor.Fix(t.Context(), s.Options))
-	s.sql(openclaw.SharedDB, `ALTER TABLE task_runs ADD COLUMN later TEXT;
+	s.sql(statedir.SharedDB, `ALTER TABLE task_runs ADD COLUMN later TEXT;
 		INSERT INTO plugin_state_entries VALUES ('other', 'n', 'k', '1', 1, NULL);
 		UPDATE flow_runs SET updated_at = 9e12 WHERE rowid = 1`)
 	restored, err := doctor.Restore(t.Context(), s.Options, "")
@@ -129,7 +129,7 @@ func TestRestoreSparesWhatOpenClawAdded(t *testing.T) {
 		t.Errorf("newer work: %v", work)
 	}
 	if got := s.sql(
-		openclaw.SharedDB, "SELECT plugin_id FROM plugin_state_entries UNION ALL SELECT flow_id FROM flow_runs",
+		statedir.SharedDB, "SELECT plugin_id FROM plugin_state_entries UNION ALL SELECT flow_id FROM flow_runs",
 	); !slices.Equal(got, []string{"other"}) {
 		t.Errorf("the shared database holds %v", got)
 	}

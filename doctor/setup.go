@@ -8,6 +8,8 @@ import (
 	"time"
 
 	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/plugins"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/plugin/status"
 	"github.com/remit/remit/internal/repair"
 	"github.com/remit/remit/policy"
@@ -18,7 +20,7 @@ const gatewayPatience = 3 * time.Second
 
 // checkSetup looks at file modes and the config. Only a thorough look asks the Gateway and notes an
 // unusable config: a run that writes needs no config, and has just kept the Gateway out.
-func (r *Report) checkSetup(ctx context.Context, options Options, state openclaw.State, thorough bool) {
+func (r *Report) checkSetup(ctx context.Context, options Options, state statedir.State, thorough bool) {
 	if exposed := repair.Exposed(state); exposed.Rows.Count > 0 {
 		r.Findings = append(r.Findings, r.damageFinding(exposed, "file"))
 	}
@@ -45,10 +47,10 @@ func (r *Report) checkPlugins(ctx context.Context, options Options, askGateway b
 
 // checkWorkboard says nothing where Workboard is off and has never had a board.
 func (r *Report) checkWorkboard(inst *openclaw.Installation) {
-	obstacles := inst.Config.WorkboardObstacles()
-	_, err := os.Stat(inst.State.Path(openclaw.BoardDB))
+	obstacles := inst.Config.Plugins.WorkboardObstacles()
+	_, err := os.Stat(inst.State.Path(statedir.BoardDB))
 	hasBoard := err == nil || r.Migration.Pending
-	unwanted := slices.ContainsFunc(obstacles, func(o openclaw.Obstacle) bool { return o.Kind != "blocked" })
+	unwanted := slices.ContainsFunc(obstacles, func(o plugins.Obstacle) bool { return o.Kind != "blocked" })
 	if unwanted && !hasBoard {
 		return
 	}

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/sqlite"
 )
 
@@ -23,7 +23,7 @@ func TestOpenClawFindsTheConfigGoodAfterAnUninstall(t *testing.T) {
 
 	config, err := os.ReadFile(filepath.Join(in.state, "openclaw.json"))
 	check(t, err)
-	db, err := sqlite.OpenToRead(t.Context(), filepath.Join(in.state, openclaw.SharedDB))
+	db, err := sqlite.OpenToRead(t.Context(), filepath.Join(in.state, statedir.SharedDB))
 	check(t, err)
 	defer db.Close()
 	var goodBytes int

@@ -12,7 +12,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/testenv"
 	"github.com/remit/remit/internal/testenv/livegateway"
 )
@@ -115,7 +115,7 @@ func TestAKilledDoctorLosesNothing(t *testing.T) {
 	if <-ended == nil {
 		t.Fatal("the kill came too late")
 	}
-	state := openclaw.State{Dir: in.state}
+	state := statedir.State{Dir: in.state}
 	livegateway.Await(t, "the end of the doctor's processes", func() bool {
 		guard, err := state.HoldGuard(t.Context())
 		if err == nil {

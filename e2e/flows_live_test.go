@@ -11,8 +11,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/openclaw/gateway"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/testenv"
 	"github.com/remit/remit/internal/testenv/damage"
 	"github.com/remit/remit/internal/testenv/livegateway"
@@ -71,7 +71,7 @@ func (g liveFlows) begin(t *testing.T, goal string) liveFlow {
 // edit changes rows behind the back of the Gateway, which has to be down.
 func (g liveFlows) edit(t *testing.T, statements string) {
 	t.Helper()
-	damage.ExecSQL(t, filepath.Join(g.State, openclaw.SharedDB), statements)
+	damage.ExecSQL(t, filepath.Join(g.State, statedir.SharedDB), statements)
 }
 
 func TestFlowsBesideTheRealGateway(t *testing.T) {

@@ -11,7 +11,7 @@ import (
 	"slices"
 	"testing"
 
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/testenv"
 	"github.com/remit/remit/internal/testenv/damage"
 )
@@ -28,7 +28,7 @@ func TestFlowsReadAsInOpenClaw(t *testing.T) {
 	in.openclaw("tasks", "flow", "list", "--json") // makes the database
 	fixture, err := os.ReadFile(testenv.Testdata("flows", "audit.sql"))
 	check(t, err)
-	damage.ExecSQL(t, filepath.Join(in.state, openclaw.SharedDB), string(fixture)+newestColumns)
+	damage.ExecSQL(t, filepath.Join(in.state, statedir.SharedDB), string(fixture)+newestColumns)
 	writeEveryKindOfFlow(in)
 
 	both := func(args ...string) (ours, theirs fields) {

@@ -11,6 +11,7 @@ import (
 
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/openclaw/gateway"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/testenv/livegateway"
 )
 
@@ -108,7 +109,7 @@ func testClient(t *testing.T, g *livegateway.Gateway) {
 
 func dialAsConfigured(t *testing.T, g *livegateway.Gateway) (*gateway.Client, error) {
 	t.Helper()
-	inst, err := openclaw.Open(t.Context(), openclaw.Location{Environ: g.Environ(t), WorkDir: g.Home}, "")
+	inst, err := openclaw.Open(t.Context(), statedir.Location{Environ: g.Environ(t), WorkDir: g.Home}, "")
 	check(t, err)
 	defer inst.Close()
 	return gateway.DialLocal(t.Context(), inst, gateway.Read)

@@ -10,8 +10,8 @@ import (
 	"testing"
 
 	"github.com/remit/remit/internal/board"
-	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/openclaw/gateway"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/sqlite"
 	"github.com/remit/remit/internal/testenv/damage"
 	"github.com/remit/remit/internal/testenv/livegateway"
@@ -60,7 +60,7 @@ func TestKeptEntriesSurviveOpenClawsRebuild(t *testing.T) {
 
 func keptRows(t *testing.T, state string) []string {
 	t.Helper()
-	db, err := sqlite.OpenToRead(t.Context(), filepath.Join(state, openclaw.BoardDB))
+	db, err := sqlite.OpenToRead(t.Context(), filepath.Join(state, statedir.BoardDB))
 	check(t, err)
 	defer db.Close()
 	rows, err := sqlite.Texts(t.Context(), db, "SELECT kind || ' ' || entry_id FROM "+board.KeptTable.Name)

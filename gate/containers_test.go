@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/testenv"
 	"github.com/remit/remit/internal/testenv/gatecase"
 	"github.com/remit/remit/sandbox"
@@ -121,10 +121,10 @@ func recordedContainers(t *testing.T, engine testenv.ContainerEngine) {
 }
 
 func register(t *testing.T, b gatecase.Built, name, hash string, idle time.Duration) {
-	b.Exec(t, openclaw.SharedDB, `DROP TABLE IF EXISTS sandbox_registry_entries;
+	b.Exec(t, statedir.SharedDB, `DROP TABLE IF EXISTS sandbox_registry_entries;
 		CREATE TABLE sandbox_registry_entries (registry_kind, container_name, session_key, config_hash, image, backend_id,
 			created_at_ms, last_used_at_ms, entry_json)`)
-	b.Exec(t, openclaw.SharedDB,
+	b.Exec(t, statedir.SharedDB,
 		"INSERT INTO sandbox_registry_entries VALUES ('container', ?, 'k', ?, 'i', 'docker', 1, ?, '{}')",
 		name, hash, time.Now().Add(-idle).UnixMilli())
 }

@@ -18,6 +18,8 @@ import (
 	"github.com/remit/remit/internal/facts"
 	"github.com/remit/remit/internal/gatekeeper"
 	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/ident"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/policy"
 )
 
@@ -70,14 +72,14 @@ func CheckAgents(ctx context.Context, options Options, agents ...string) (Report
 			cards = append(cards, j.Look.Agents.ScratchCard(inst.Config.Roster[i].ID))
 		}
 		for _, id := range agents {
-			cards = append(cards, j.Look.Agents.ScratchCard(openclaw.NormalizeAgentID(id)))
+			cards = append(cards, j.Look.Agents.ScratchCard(ident.NormalizeAgentID(id)))
 		}
 		return cards, nil
 	})
 }
 
-func (o Options) location() openclaw.Location {
-	return openclaw.Location{StateDir: o.StateDir, Profile: o.Profile, Environ: o.Environ, WorkDir: o.WorkDir}
+func (o Options) location() statedir.Location {
+	return statedir.Location{StateDir: o.StateDir, Profile: o.Profile, Environ: o.Environ, WorkDir: o.WorkDir}
 }
 
 type chooser func(*openclaw.Installation, *gatekeeper.Judge) ([]board.WorkOrder, error)

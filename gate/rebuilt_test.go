@@ -9,6 +9,7 @@ import (
 	"github.com/remit/remit/internal/facts"
 	"github.com/remit/remit/internal/gatekeeper"
 	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/testenv"
 )
 
@@ -29,7 +30,7 @@ func rebuildDuringARun(t *testing.T, engine testenv.ContainerEngine) {
 	name, _ := createContainer(t, b, change{})
 	judge := func(admitted []string) gatekeeper.Verdict {
 		t.Helper()
-		inst, err := openclaw.Open(t.Context(), openclaw.Location{Environ: b.Environ(testenv.Engine(t))}, "")
+		inst, err := openclaw.Open(t.Context(), statedir.Location{Environ: b.Environ(testenv.Engine(t))}, "")
 		if err != nil {
 			t.Fatal(err)
 		}

@@ -6,7 +6,7 @@ import (
 	"testing"
 
 	"github.com/remit/remit/gate"
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/testenv"
 	"github.com/remit/remit/internal/testenv/gatecase"
 )
@@ -36,8 +36,8 @@ func TestStoredSessionOverrides(t *testing.T) {
 }
 
 func nameRelease(t *testing.T, b gatecase.Built, version string) {
-	b.Exec(t, openclaw.SharedDB, "CREATE TABLE schema_meta (meta_key TEXT, app_version TEXT, schema_version INTEGER)")
-	b.Exec(t, openclaw.SharedDB, "INSERT INTO schema_meta VALUES ('primary', ?, 18)", version)
+	b.Exec(t, statedir.SharedDB, "CREATE TABLE schema_meta (meta_key TEXT, app_version TEXT, schema_version INTEGER)")
+	b.Exec(t, statedir.SharedDB, "INSERT INTO schema_meta VALUES ('primary', ?, 18)", version)
 }
 
 func TestUnknownReleaseWarns(t *testing.T) {
@@ -61,7 +61,7 @@ func TestChoosingCards(t *testing.T) {
 		card.ID = id
 		b.Store(t, card)
 	}
-	b.Exec(t, openclaw.BoardDB, `UPDATE workboard_cards SET archived_at = 5 WHERE id = 'archived';
+	b.Exec(t, statedir.BoardDB, `UPDATE workboard_cards SET archived_at = 5 WHERE id = 'archived';
 		UPDATE workboard_cards SET status = 'done' WHERE id = 'done';
 		UPDATE workboard_cards SET automation_json = '{"workspaceAccess":{"unrestricted":"yes"}}' WHERE id = 'damaged'`)
 	check := func(ids ...string) (string, error) {

@@ -11,7 +11,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/sqlite"
 	"github.com/remit/remit/internal/store"
 	"github.com/remit/remit/internal/store/backup"
@@ -20,7 +20,7 @@ import (
 
 // database is one SQLite file of the state directory.
 type database struct {
-	state      openclaw.State
+	state      statedir.State
 	name, path string
 	tables     []*sqlite.Table // those that the migration reads or writes
 

@@ -13,7 +13,7 @@ import (
 	"syscall"
 	"testing"
 
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/sqlite"
 	"github.com/remit/remit/internal/store/backup/exclusive"
 	"github.com/remit/remit/internal/testenv"
@@ -89,7 +89,7 @@ func TestRootLeavesEverythingToTheOwner(t *testing.T) {
 		})
 	}
 	check(t, os.Mkdir(in.path("tmp"), 0o700)) // as a kill between mkdir and chown leaves it
-	session, err := exclusive.Begin(t.Context(), openclaw.State{
+	session, err := exclusive.Begin(t.Context(), statedir.State{
 		Dir: in.dir, Env: map[string]string{"TMPDIR": t.TempDir()},
 	})
 	check(t, err)

@@ -4,7 +4,7 @@ import (
 	"context"
 	"fmt"
 
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/sqlite"
 )
 
@@ -23,7 +23,7 @@ type HeldRecord struct {
 func ListHeld(ctx context.Context, options Options, prefix string) ([]HeldRecord, error) {
 	const byPrefix = "WHERE instr(source || '/' || record_key || '@' || id, ?) = 1 ORDER BY rowid"
 	all := []HeldRecord{}
-	for _, name := range []string{openclaw.BoardDB, openclaw.SharedDB} {
+	for _, name := range []string{statedir.BoardDB, statedir.SharedDB} {
 		err := readHome(ctx, options, name, func(h *home) error {
 			return sqlite.Scan(ctx, h.conn, heldTable, byPrefix, func(row sqlite.Row) error {
 				kept := keptOf(row)

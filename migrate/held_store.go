@@ -11,7 +11,7 @@ import (
 
 	"github.com/remit/remit/internal/board"
 	"github.com/remit/remit/internal/flows"
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/shell"
 	"github.com/remit/remit/internal/sqlite"
 )
@@ -30,9 +30,9 @@ func isEntrySource(source string) bool { return strings.HasPrefix(source, "workb
 
 func databaseOf(source string) string {
 	if isEntrySource(source) {
-		return openclaw.BoardDB
+		return statedir.BoardDB
 	}
-	return openclaw.SharedDB
+	return statedir.SharedDB
 }
 
 func notHeld(sh shell.Shell, name string) error {

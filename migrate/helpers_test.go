@@ -14,7 +14,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/sqlite"
 	"github.com/remit/remit/internal/testenv"
 )
@@ -23,8 +23,8 @@ const (
 	sidecarDB = "plugin-state/state.sqlite"
 	flowsDB   = "flows/registry.sqlite"
 	tasksDB   = "tasks/runs.sqlite"
-	boardDB   = openclaw.BoardDB
-	sharedDB  = openclaw.SharedDB
+	boardDB   = statedir.BoardDB
+	sharedDB  = statedir.SharedDB
 )
 
 // install is a state directory under test.

@@ -11,13 +11,13 @@ import (
 	"errors"
 	"time"
 
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/sqlite"
 )
 
 // ErrInUse is returned by [Apply] while a Gateway or another program has the state open,
 // and by [Plan] while one has a database locked.
-var ErrInUse = openclaw.ErrInUse
+var ErrInUse = statedir.ErrInUse
 
 // Options says which installation to work on. The zero value finds it as OpenClaw does.
 type Options struct {
@@ -118,14 +118,14 @@ func execute(ctx context.Context, options Options, r *run) (Result, error) {
 	return r.result, nil
 }
 
-func (o Options) locate() (openclaw.State, error) {
-	state, err := openclaw.Locate(o.location())
+func (o Options) locate() (statedir.State, error) {
+	state, err := statedir.Locate(o.location())
 	if err != nil {
 		return state, err
 	}
 	return state, state.CheckOwn()
 }
 
-func (o Options) location() openclaw.Location {
-	return openclaw.Location{StateDir: o.StateDir, Profile: o.Profile, Environ: o.Environ}
+func (o Options) location() statedir.Location {
+	return statedir.Location{StateDir: o.StateDir, Profile: o.Profile, Environ: o.Environ}
 }

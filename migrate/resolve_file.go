@@ -12,7 +12,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/configdoc"
 	"github.com/remit/remit/internal/sqlite"
 )
 
@@ -31,7 +31,7 @@ func asStored(source string, file []byte) ([]byte, error) {
 		if errors.Is(err, jsontext.ErrDuplicateName) {
 			what = "it repeats a field"
 		}
-		line, column := openclaw.PlaceAfter(string(before))
+		line, column := configdoc.PlaceAfter(string(before))
 		return nil, invalid("%s at line %d, column %d", what, line, column)
 	} else if err != nil {
 		return nil, invalid("it is not a JSON object")

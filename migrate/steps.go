@@ -9,7 +9,6 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
-	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/sqlite"
 	"github.com/remit/remit/internal/store/backup"
@@ -21,7 +20,7 @@ type run struct {
 	dry    bool
 	before func(step string) error // where a test fails or kills a step
 
-	state  openclaw.State
+	state  statedir.State
 	now    time.Time
 	result Result
 	meter  meter
@@ -89,7 +88,7 @@ func (r *run) perform(ctx context.Context) error {
 			err = step.do(ctx)
 		}
 		switch {
-		case errors.Is(err, ErrInUse), errors.Is(err, openclaw.ErrFenced):
+		case errors.Is(err, ErrInUse), errors.Is(err, statedir.ErrFenced):
 			return err
 		case err != nil && ctx.Err() != nil:
 			return fmt.Errorf("interrupted: %w\n%s", ctx.Err(), runAgain)

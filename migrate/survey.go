@@ -11,7 +11,6 @@ import (
 
 	"github.com/remit/remit/internal/board"
 	"github.com/remit/remit/internal/flows"
-	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/sqlite"
 	"github.com/remit/remit/internal/store/backup/exclusive"
@@ -24,12 +23,12 @@ func (r *run) survey(ctx context.Context) error {
 	at := func(name string, tables ...*sqlite.Table) *database {
 		return &database{state: r.state, name: name, path: r.state.Path(name), tables: tables}
 	}
-	r.sidecar = at(openclaw.EntriesSidecar, entriesTable)
-	r.flows = at(openclaw.FlowsSidecar, flows.FlowsTable)
-	r.tasks = at(openclaw.TasksSidecar, flows.TasksTable, flows.DeliveryTable)
-	r.shared = at(openclaw.SharedDB, entriesTable, flows.FlowsTable, flows.TasksTable, flows.DeliveryTable, heldTable)
+	r.sidecar = at(statedir.EntriesSidecar, entriesTable)
+	r.flows = at(statedir.FlowsSidecar, flows.FlowsTable)
+	r.tasks = at(statedir.TasksSidecar, flows.TasksTable, flows.DeliveryTable)
+	r.shared = at(statedir.SharedDB, entriesTable, flows.FlowsTable, flows.TasksTable, flows.DeliveryTable, heldTable)
 	boardTables := append(board.DataTables(), sqlite.New(board.MarkersTable), heldTable, board.KeptTable)
-	r.board = at(openclaw.BoardDB, boardTables...)
+	r.board = at(statedir.BoardDB, boardTables...)
 
 	for _, d := range r.databases() {
 		d.fileSystem = r.fileSystem(d.path)

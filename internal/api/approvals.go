@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/remit/remit/internal/board"
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/ident"
 	"github.com/remit/remit/internal/store/approval"
 )
 
@@ -21,7 +21,7 @@ func OnReport[P board.Targeted](name string, step Step[P, *board.Card], summary 
 			after, err := step(tx, in)
 			added = nil
 			if err != nil || before == nil || before.Metadata.Claim == nil || !approval.Any(s.State) ||
-				s.Caller.Agent != "" && s.Caller.Agent != openclaw.NormalizeAgentID(before.AgentID) {
+				s.Caller.Agent != "" && s.Caller.Agent != ident.NormalizeAgentID(before.AgentID) {
 				return after, err
 			}
 			added, err = newTexts(tx, before, after)

@@ -13,7 +13,7 @@ func (s *Session) DisabledNote(ctx context.Context) string {
 	if err != nil || !config.Found {
 		return ""
 	}
-	obstacles := config.WorkboardObstacles()
+	obstacles := config.Plugins.WorkboardObstacles()
 	if len(obstacles) == 0 {
 		return ""
 	}

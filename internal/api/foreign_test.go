@@ -7,7 +7,7 @@ import (
 	"strconv"
 	"testing"
 
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/testenv"
 )
 
@@ -20,7 +20,7 @@ func TestOnlyWritesRefuseAFolderThatIsNoStateDirectory(t *testing.T) {
 				t.Fatal(err)
 			}
 		}
-		session, err := Open(openclaw.Location{StateDir: dir, Environ: []string{
+		session, err := Open(statedir.Location{StateDir: dir, Environ: []string{
 			"HOME=" + home, "TMPDIR=" + home, "DOCKER_HOST=unix://" + filepath.Join(home, "no-engine.sock"),
 			"OPENCLAW_GATEWAY_PORT=" + strconv.Itoa(testenv.FreePort(t)),
 		}}, asAdmin, func(string) {})
@@ -33,7 +33,7 @@ func TestOnlyWritesRefuseAFolderThatIsNoStateDirectory(t *testing.T) {
 				continue
 			}
 			_, err := session.Run(t.Context(), op, nil)
-			refused := errors.Is(err, openclaw.ErrForeign)
+			refused := errors.Is(err, statedir.ErrForeign)
 			if op.Scope != Read && refused != foreign {
 				t.Errorf("%s, in a folder that is foreign (%t): %v", op.Name, foreign, err)
 			}

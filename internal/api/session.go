@@ -11,6 +11,7 @@ import (
 	"github.com/remit/remit/internal/board"
 	"github.com/remit/remit/internal/facts"
 	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/stamping"
 )
 
@@ -19,8 +20,8 @@ var ErrUnknown = errors.New("no such operation")
 
 // Session is one caller on one installation.
 type Session struct {
-	Location openclaw.Location
-	State    openclaw.State
+	Location statedir.Location
+	State    statedir.State
 	Caller   facts.Caller
 	PathMap  []string
 	// Offline is for an installation that has no Gateway, such as the example: none is dialled.
@@ -36,12 +37,12 @@ type Session struct {
 }
 
 // Open finds the installation, for a caller as --as names one.
-func Open(location openclaw.Location, as string, note func(string)) (*Session, error) {
+func Open(location statedir.Location, as string, note func(string)) (*Session, error) {
 	caller, err := facts.ParseCaller(as)
 	if err != nil {
 		return nil, err
 	}
-	state, err := openclaw.Locate(location)
+	state, err := statedir.Locate(location)
 	if err != nil {
 		return nil, err
 	}

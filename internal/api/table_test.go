@@ -11,7 +11,7 @@ import (
 	"testing"
 
 	"github.com/remit/remit/internal/board"
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/param"
 	"github.com/remit/remit/internal/testenv"
 )
@@ -46,7 +46,7 @@ func (s site) configure(config string) {
 }
 
 func (s site) as(caller string) *Session {
-	session, err := Open(openclaw.Location{StateDir: s.state}, caller, func(note string) { s.t.Log(note) })
+	session, err := Open(statedir.Location{StateDir: s.state}, caller, func(note string) { s.t.Log(note) })
 	if err != nil {
 		s.t.Fatal(err)
 	}

@@ -7,7 +7,7 @@ import (
 	"github.com/remit/remit/gate"
 	"github.com/remit/remit/internal/approve"
 	"github.com/remit/remit/internal/board"
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/ident"
 	"github.com/remit/remit/internal/store/approval"
 	"github.com/remit/remit/sandbox"
 )
@@ -66,7 +66,7 @@ func viewCard(ctx context.Context, s *Session, in board.CardID) (any, error) {
 	}
 	view.Decision = &report.Decisions[0]
 	agent, session := view.Decision.Agent, view.Decision.SessionKey
-	stored := openclaw.StoredSessionKey(agent, session)
+	stored := ident.StoredSessionKey(agent, session)
 	view.Sandbox, err = s.describeSandbox(ctx, agent, stored)
 	if err == nil && stored != session {
 		view.DispatchSandbox, err = s.describeSandbox(ctx, agent, session)

@@ -6,12 +6,13 @@ import (
 
 	"github.com/remit/remit/internal/facts"
 	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/store/approval"
 )
 
 // Approvals are those of an installation, which each method looks at anew.
 type Approvals struct {
-	Location openclaw.Location
+	Location statedir.Location
 	// PathMap holds HOST=GATEWAY pairs. With none, those stored with the plugin are used.
 	PathMap []string
 	// Note hears why List found none of them valid.
@@ -47,7 +48,7 @@ func (a Approvals) List(ctx context.Context) (all []approval.Status, err error) 
 // Of gives the approval of the card with that full id.
 func (a Approvals) Of(ctx context.Context, cardID string) (approval.Status, error) {
 	status := approval.Status{State: approval.None}
-	state, err := openclaw.Locate(a.Location)
+	state, err := statedir.Locate(a.Location)
 	if err != nil {
 		return status, err
 	}

@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"github.com/remit/remit/internal/audit"
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/runs"
 	"github.com/remit/remit/internal/store/record"
 )
@@ -123,7 +123,7 @@ func TestABaselineCoversFewerFacts(t *testing.T) {
 
 func (in *installation) record(id string, age time.Duration, tool string, findings ...record.Planted) {
 	at := time.Now().Add(-age)
-	err := record.SaveRun(openclaw.State{Dir: in.Path("state")}, record.RunFile{Run: record.Run{
+	err := record.SaveRun(statedir.State{Dir: in.Path("state")}, record.RunFile{Run: record.Run{
 		CardID: "sound", RunID: id, Agent: "a", Workspace: in.Path("ws/a"), StartedAt: at, EndedAt: at,
 		Findings: findings,
 		Calls:    record.Calls{Count: record.Count{Allowed: 1}, ByTool: map[string]record.Count{tool: {Allowed: 1}}},
@@ -145,7 +145,7 @@ func TestAnAcceptedHookDoesNotCoverALaterRunsHook(t *testing.T) {
 			t.Errorf("%s: %s", way, got)
 		}
 	}
-	listing, err := audit.Runs(t.Context(), openclaw.State{Dir: in.Path("state")}, runs.Filter{})
+	listing, err := audit.Runs(t.Context(), statedir.State{Dir: in.Path("state")}, runs.Filter{})
 	if err != nil || listing.Open() != 1 {
 		t.Errorf("%+v, %v", listing, err)
 	}
@@ -156,7 +156,7 @@ func TestUnusedClaimsWhatWasSeenAndSparesWhatTheGateRequires(t *testing.T) {
 	in.record("too old", 40*24*time.Hour, "edit")
 	in.record("first", 14*time.Minute, "Exec")
 	in.record("second", 0, "apply_patch")
-	files, _, _ := record.Runs(openclaw.State{Dir: in.Path("state")})
+	files, _, _ := record.Runs(statedir.State{Dir: in.Path("state")})
 	minute := func(i int) string { return files[i].Run.StartedAt.UTC().Format("2006-01-02 15:04 UTC") }
 	want := fmt.Sprintf("the workers of agent a have edit, read, view_image, and used none of these "+
 		"in the 2 recorded runs, which began from %s to %s and made 2 calls", minute(1), minute(0))

@@ -10,7 +10,7 @@ import (
 	"testing"
 
 	"github.com/remit/remit/internal/audit"
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/testenv"
 	"github.com/remit/remit/internal/testenv/gatecase"
 )
@@ -18,7 +18,7 @@ import (
 // bare is an installation with that config, and no board, plugin or engine.
 func bare(t *testing.T, config string) *installation {
 	in := install(t, "")
-	if err := os.Remove(in.Path("state/" + openclaw.BoardDB)); err != nil {
+	if err := os.Remove(in.Path("state/" + statedir.BoardDB)); err != nil {
 		t.Fatal(err)
 	}
 	in.reconfigure(in.Config, config)

@@ -10,13 +10,13 @@ import (
 	"github.com/remit/remit/internal/board"
 	"github.com/remit/remit/internal/facts"
 	"github.com/remit/remit/internal/input"
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/sqlite"
 	"github.com/remit/remit/internal/store/approval"
 )
 
 func (r *review) gatherBoard(ctx context.Context) {
-	path := r.inst.State.Path(openclaw.BoardDB)
+	path := r.inst.State.Path(statedir.BoardDB)
 	legacy := board.HasLegacyCards(ctx, r.inst.State)
 	if legacy {
 		r.missed("the cards of an older OpenClaw, which are not migrated yet; run %s",

@@ -4,24 +4,25 @@ import (
 	"crypto/sha256"
 	"fmt"
 
-	"github.com/remit/remit/internal/input"
-	"github.com/remit/remit/internal/openclaw"
-
 	"github.com/go-json-experiment/json"
+
+	"github.com/remit/remit/internal/input"
+	"github.com/remit/remit/internal/lenient"
+	"github.com/remit/remit/internal/openclaw/config"
 )
 
 // configDigest covers the config's keys and switches, and the values that decide who reaches what.
 // Every other string and number is left out, so the digest cannot confirm a guess at a secret.
-func configDigest(config *openclaw.Config, agents []input.AuditAgent) string {
+func configDigest(cfg *config.Config, agents []input.AuditAgent) string {
 	var document any
-	if config == nil || config.Decode(&document) != nil {
+	if cfg == nil || cfg.Decode(&document) != nil {
 		return "unavailable"
 	}
-	covered := []any{outline(document), config.GatePlugin()}
+	covered := []any{outline(document), cfg.Plugins.GatePlugin()}
 	for i, agent := range agents {
-		covered = append(covered, agent.ID, agent.Workspace.Stored, agent.Sandbox, agent.Tools.Layers, config.Roster[i].Model)
+		covered = append(covered, agent.ID, agent.Workspace.Stored, agent.Sandbox, agent.Tools.Layers, cfg.Roster[i].Model)
 	}
-	text, _ := json.Marshal(covered, openclaw.LenientJSON) // plain data always encodes
+	text, _ := json.Marshal(covered, lenient.JSON) // plain data always encodes
 	return fmt.Sprintf("sha256:%x", sha256.Sum256(text))
 }
 

@@ -4,7 +4,7 @@ import (
 	"slices"
 
 	"github.com/remit/remit/internal/input"
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/plugins"
 )
 
 // The values of [input.AuditConfig.Workboard].
@@ -20,9 +20,9 @@ func (r *review) workboardState() string {
 	if r.inst.Config == nil {
 		return workboardOn
 	}
-	obstacles := r.inst.Config.WorkboardObstacles()
+	obstacles := r.inst.Config.Plugins.WorkboardObstacles()
 	switch {
-	case slices.ContainsFunc(obstacles, func(o openclaw.Obstacle) bool { return o.Kind != "default" }):
+	case slices.ContainsFunc(obstacles, func(o plugins.Obstacle) bool { return o.Kind != "default" }):
 		return workboardOff
 	case len(obstacles) == 0 || len(r.cards) > 0 || r.facts.Config.BoardProblem != "":
 		return workboardOn

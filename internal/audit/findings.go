@@ -8,7 +8,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/configdoc"
+	"github.com/remit/remit/internal/openclaw/ident"
 	"github.com/remit/remit/policy"
 )
 
@@ -36,7 +37,7 @@ func (r *review) named(s policy.Subject) Subject {
 func (r *review) holderNamed(given string) (string, error) {
 	kind, id, _ := strings.Cut(given, ":")
 	if kind == "agent" {
-		id = openclaw.NormalizeAgentID(id)
+		id = ident.NormalizeAgentID(id)
 	}
 	if _, known := r.names[policy.Subject{Kind: kind, ID: id}]; known {
 		return kind + ":" + id, nil
@@ -94,7 +95,7 @@ func (r *review) findings(findings []Finding) []Finding {
 
 // lineOf names a proposed config as it lies in the checkout that it comes from.
 func (r *review) lineOf(f Finding) *policy.Line {
-	var line openclaw.Line
+	var line configdoc.Line
 	switch config := r.inst.Config; {
 	case f.Code == "config.invalid" && r.inst.ConfigErr != nil:
 		at := slices.Index(r.inst.ConfigErr.Lines(), f.Message)

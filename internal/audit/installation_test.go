@@ -15,7 +15,8 @@ import (
 	"github.com/coder/websocket/wsjson"
 
 	"github.com/remit/remit/internal/audit"
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/ident"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/testenv"
 	"github.com/remit/remit/internal/testenv/gatecase"
 	"github.com/remit/remit/policy"
@@ -77,7 +78,7 @@ func cardAt(id, path, root string) gatecase.Card {
 
 func (in *installation) options(path string) audit.Options {
 	environ := append(in.Environ(in.engine), fmt.Sprint("OPENCLAW_GATEWAY_PORT=", in.port))
-	return audit.Options{Location: openclaw.Location{Environ: environ, WorkDir: in.Root}, Path: path}
+	return audit.Options{Location: statedir.Location{Environ: environ, WorkDir: in.Root}, Path: path}
 }
 
 func (in *installation) audit(path string) audit.Result {
@@ -147,7 +148,7 @@ func (in *installation) runSandbox(alias, session string, flags ...string) {
 	in.run(alias, expected.ContainerName, append(all, flags...)...)
 }
 
-func workerOf(card string) string { return openclaw.WorkerSessionKey("a", "default", card) }
+func workerOf(card string) string { return ident.WorkerSessionKey("a", "default", card) }
 
 // name is empty for a container that another test made on the same engine.
 func (in *installation) name(subject audit.Subject) string {

@@ -8,7 +8,8 @@ import (
 	"github.com/remit/remit/internal/board"
 	"github.com/remit/remit/internal/facts"
 	"github.com/remit/remit/internal/host/container"
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/config"
+	"github.com/remit/remit/internal/openclaw/ident"
 )
 
 // owner is the session that a container is for.
@@ -28,13 +29,13 @@ func (r *review) newOwners(backend string, all []container.Summary) owners {
 		return o
 	}
 	for _, card := range r.cards {
-		key := openclaw.WorkerSessionKey(card.AgentID, card.Board, card.ID)
+		key := ident.WorkerSessionKey(card.AgentID, card.Board, card.ID)
 		o.bySession[strings.ToLower(key)] = card
 		agent, ok := r.look.Agents.Of(card)
 		if !ok {
 			continue
 		}
-		stored := openclaw.StoredSessionKey(agent.ID, key)
+		stored := ident.StoredSessionKey(agent.ID, key)
 		o.bySession[strings.ToLower(stored)] = card
 		if !o.hosts(agent) || agent.Sandbox.Scope != "session" {
 			continue
@@ -50,19 +51,19 @@ func (r *review) newOwners(backend string, all []container.Summary) owners {
 }
 
 // hosts reports whether the agent's containers are made on this engine.
-func (o owners) hosts(agent openclaw.Agent) bool {
+func (o owners) hosts(agent config.Agent) bool {
 	return agent.Sandbox.Mode != "off" && agent.Sandbox.Backend == o.backend
 }
 
 func (r *review) mayBeSandbox(c container.Summary) bool {
 	return c.Kind != "" ||
-		r.inst.Config != nil && slices.ContainsFunc(r.inst.Config.Roster, func(agent openclaw.Agent) bool {
+		r.inst.Config != nil && slices.ContainsFunc(r.inst.Config.Roster, func(agent config.Agent) bool {
 			return strings.HasPrefix(c.Name, agent.Sandbox.Docker.ContainerPrefix)
 		})
 }
 
 // foldersOf lists the spellings under which OpenClaw may have mounted a session's folder, the gate's first.
-func (r *review) foldersOf(agent openclaw.Agent, card board.WorkOrder) []string {
+func (r *review) foldersOf(agent config.Agent, card board.WorkOrder) []string {
 	folders := []string{r.look.Canon(agent.Workspace), agent.Workspace}
 	if folder, _ := facts.CardFolders(card.Workspace); folder != "" {
 		return append([]string{r.look.Canon(folder), card.Workspace.Path}, folders...)
@@ -77,17 +78,17 @@ func (o owners) of(c container.Summary) (found owner, expected bool) {
 	}
 	session := sessionOf(c)
 	card := o.bySession[strings.ToLower(session)]
-	config := o.inst.Config
-	if config == nil {
+	cfg := o.inst.Config
+	if cfg == nil {
 		return owner{agentID: c.Agent(""), card: card.ID}, false
 	}
-	found = owner{agentID: c.Agent(config.UnassignedAgent), card: card.ID}
+	found = owner{agentID: c.Agent(cfg.UnassignedAgent), card: card.ID}
 	if c.Kind != "sandbox" {
 		return found, false
 	}
-	agents := config.Roster
+	agents := cfg.Roster
 	if found.agentID != "" {
-		agents = []openclaw.Agent{config.Agent(found.agentID)}
+		agents = []config.Agent{cfg.Agent(found.agentID)}
 	}
 	for _, agent := range agents {
 		for _, folder := range o.foldersOf(agent, card) {

@@ -69,7 +69,7 @@ func (r *review) gatherPluginSettings() {
 	for _, cause := range configured.Causes {
 		plugin.DisabledBy = append(plugin.DisabledBy, cause.Message)
 	}
-	entry := r.inst.Config.GatePlugin()
+	entry := r.inst.Config.Plugins.GatePlugin()
 	plugin.Settings = []string{
 		fmt.Sprintf("binary %q", entry.Binary), fmt.Sprintf("stateDir %q", entry.StateDir),
 		fmt.Sprintf("pathMap %q", entry.PathMap),

@@ -10,7 +10,8 @@ import (
 	"testing"
 
 	"github.com/remit/remit/internal/audit"
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/config"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/testenv"
 	"github.com/remit/remit/internal/testenv/gatecase"
 )
@@ -177,12 +178,12 @@ func TestWhoReachesAFile(t *testing.T) {
 			if c.open != "" {
 				in.Store(t, openCard("open", c.open))
 				in.Exec(
-					t, openclaw.BoardDB, "UPDATE workboard_cards SET status = '"+cmp.Or(c.status, "ready")+"' WHERE id = 'open'",
+					t, statedir.BoardDB, "UPDATE workboard_cards SET status = '"+cmp.Or(c.status, "ready")+"' WHERE id = 'open'",
 				)
 			}
 			if c.shared != "" {
-				in.Add(t, gatecase.Entry{File: "state/" + openclaw.SharedDB})
-				in.Exec(t, openclaw.SharedDB, c.shared)
+				in.Add(t, gatecase.Entry{File: "state/" + statedir.SharedDB})
+				in.Exec(t, statedir.SharedDB, c.shared)
 			}
 			if got := in.ways("data/payroll.csv"); got != c.want {
 				t.Errorf("got %q, want %q", got, c.want)
@@ -219,7 +220,7 @@ func TestOpenChannels(t *testing.T) {
 	in := install(t, "")
 	in.reconfigure("\ttools: {", `channels: {telegram: {dmPolicy: "open", accounts: {one: {}, two: {dmPolicy: "pairing"}}}, irc: {groupPolicy: "allowlist"}},
 		bindings: [{agentId: "a", match: {channel: "telegram", accountId: "one"}}, {agentId: "inner", match: {channel: "telegram", accountId: "*"}}], tools: {`)
-	want := []openclaw.OpenChannel{{Name: "telegram", Setting: "channels.telegram.dmPolicy", Agent: "a"}}
+	want := []config.OpenChannel{{Name: "telegram", Setting: "channels.telegram.dmPolicy", Agent: "a"}}
 	if got := in.audit("").Evidence.OpenChannels; !slices.Equal(got, want) {
 		t.Errorf("got %v", got)
 	}

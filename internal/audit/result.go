@@ -5,7 +5,7 @@ import (
 	"time"
 
 	"github.com/remit/remit/internal/audit/graph"
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/config"
 	"github.com/remit/remit/internal/plugin/status"
 	"github.com/remit/remit/internal/store/approval"
 	"github.com/remit/remit/policy"
@@ -61,8 +61,8 @@ type Evidence struct {
 	// Kinds are those that the review looked for.
 	Kinds Kinds `json:"kinds,omitzero"`
 	// OpenChannels are where strangers' text comes in.
-	OpenChannels []openclaw.OpenChannel `json:"openChannels,omitempty"`
-	Approvals    []approval.Status      `json:"approvals,omitempty"`
+	OpenChannels []config.OpenChannel `json:"openChannels,omitempty"`
+	Approvals    []approval.Status    `json:"approvals,omitempty"`
 	// Partial is true when something that the review needs, such as the engine, was out of reach.
 	Partial bool     `json:"partial"`
 	NotSeen []string `json:"notSeen"`

@@ -12,13 +12,14 @@ import (
 	"github.com/remit/remit/internal/hostpath"
 	"github.com/remit/remit/internal/input"
 	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/plugin/status"
 	"github.com/remit/remit/policy"
 )
 
 // Options says which installation to review.
 type Options struct {
-	openclaw.Location
+	statedir.Location
 	// PathMap holds HOST=GATEWAY pairs. With none, those stored with the plugin are used.
 	PathMap []string
 	// OpenClawVersion reviews by the rules of that release, in place of the one that the state names.

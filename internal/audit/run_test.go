@@ -7,7 +7,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/testenv"
 	"github.com/remit/remit/internal/testenv/gatecase"
 )
@@ -81,7 +81,7 @@ func TestOneOfEachFinding(t *testing.T) {
 		cardAt("state", in.Path("state"), "*"), cardAt("etc", "/etc/ssl", "*"),
 		cardAt("damaged", own, own), cardAt("archived", "/etc", "*"), cardAt("idle", own, own), cardAt("stale", own, own),
 		cardAt("drifted", own, own), cardAt("lent", own, own))
-	in.Exec(t, openclaw.BoardDB, `UPDATE workboard_cards SET automation_json = '{' WHERE id = 'damaged';
+	in.Exec(t, statedir.BoardDB, `UPDATE workboard_cards SET automation_json = '{' WHERE id = 'damaged';
 		UPDATE workboard_cards SET archived_at = 1 WHERE id = 'archived';
 		INSERT INTO workboard_boards (id, default_workspace_json, created_at, updated_at) VALUES ('far', '{"kind":"dir","path":"/srv/far"}', 1, 1), ('torn', '[', 1, 1)`)
 	want = append(want, "card.outside_workspaces outside", "authority.unknown bare", "path.invalid relative",
@@ -120,7 +120,7 @@ func TestFindingsAboutTheInstallation(t *testing.T) {
 	in.Store(t, cardAt("ssh", in.Path("home/.ssh"), "*"))
 	in.wantFindings(in.audit(""), "config.invalid config", "path.sensitive ssh")
 	in.reconfigure("", "")
-	in.Add(t, gatecase.Entry{File: "state/" + openclaw.BoardDB, Text: "no database"})
+	in.Add(t, gatecase.Entry{File: "state/" + statedir.BoardDB, Text: "no database"})
 	in.wantFindings(in.audit(""), "board.unreadable config")
 }
 

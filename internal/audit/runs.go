@@ -8,7 +8,7 @@ import (
 	"time"
 
 	"github.com/remit/remit/internal/input"
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/runs"
 	"github.com/remit/remit/internal/store/approval"
 	"github.com/remit/remit/internal/store/record"
@@ -85,7 +85,7 @@ func useOf(subject policy.Subject, own []record.Run, approved bool) input.AuditU
 }
 
 // Runs lists runs, with the installation's suppressions applied to their findings.
-func Runs(ctx context.Context, state openclaw.State, filter runs.Filter) (runs.Listing, error) {
+func Runs(ctx context.Context, state statedir.State, filter runs.Filter) (runs.Listing, error) {
 	listing, err := runs.List(ctx, state, filter)
 	if err != nil || listing.Open() == 0 {
 		return listing, err

@@ -12,7 +12,7 @@ import (
 	"golang.org/x/text/transform"
 
 	"github.com/remit/remit/internal/audit/graph"
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/lenient"
 )
 
 // members says how to read each member of a JSON object. The others are skipped.
@@ -28,7 +28,7 @@ func readSaved(file string, read members) error {
 		return err
 	}
 	defer saved.Close()
-	text := jsontext.NewDecoder(transform.NewReader(saved, unicode.BOMOverride(transform.Nop)), openclaw.LenientJSON)
+	text := jsontext.NewDecoder(transform.NewReader(saved, unicode.BOMOverride(transform.Nop)), lenient.JSON)
 	if err := read.object(text); err != nil {
 		return fmt.Errorf("%w; give a report of remit audit", err)
 	}
@@ -66,7 +66,7 @@ func within(text *jsontext.Decoder, opening, closing jsontext.Kind, next func() 
 }
 
 func value[T any](into *T) func(*jsontext.Decoder) error {
-	return func(text *jsontext.Decoder) error { return json.UnmarshalDecode(text, into, openclaw.LenientJSON) }
+	return func(text *jsontext.Decoder) error { return json.UnmarshalDecode(text, into, lenient.JSON) }
 }
 
 func list(item func(*jsontext.Decoder) error) func(*jsontext.Decoder) error {

@@ -11,13 +11,14 @@ import (
 	"strings"
 	"time"
 
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/configdoc"
+	"github.com/remit/remit/internal/openclaw/statedir"
 )
 
 const maxSuppressionsBytes = 4 << 20
 
 // SuppressionsFile is where a state directory keeps its suppressions.
-const SuppressionsFile = openclaw.RemitDir + "/suppressions.json5"
+const SuppressionsFile = statedir.RemitDir + "/suppressions.json5"
 
 // DefaultSuppressions reads the suppressions of a state directory, which need not have any.
 func DefaultSuppressions(stateDir string) (Suppressions, error) {
@@ -30,7 +31,7 @@ func DefaultSuppressions(stateDir string) (Suppressions, error) {
 
 // ReadSuppressions reads a file of suppressions. Its error names every faulty entry.
 func ReadSuppressions(file string) (Suppressions, error) {
-	value, err := openclaw.ReadJSON5(file, maxSuppressionsBytes)
+	value, err := configdoc.ReadJSON5(file, maxSuppressionsBytes)
 	if err != nil {
 		return Suppressions{}, err
 	}

@@ -3,7 +3,7 @@ package board
 import (
 	"context"
 
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/sqlite"
 )
 
@@ -23,10 +23,10 @@ const (
 
 // HasLegacyCards reports whether cards wait for a migration. It is for a hint, so a database that
 // is absent or cannot be read has none.
-func HasLegacyCards(ctx context.Context, state openclaw.State) (found bool) {
+func HasLegacyCards(ctx context.Context, state statedir.State) (found bool) {
 	const query = "SELECT true FROM " + LegacyTable + " WHERE plugin_id = 'workboard' AND namespace = '" + LegacyCards +
 		"' LIMIT 1"
-	for _, name := range []string{openclaw.EntriesSidecar, openclaw.SharedDB} {
+	for _, name := range []string{statedir.EntriesSidecar, statedir.SharedDB} {
 		if db, err := sqlite.OpenToRead(ctx, state.Path(name)); err == nil {
 			_ = db.QueryRowContext(ctx, query).Scan(&found)
 			_ = db.Close()

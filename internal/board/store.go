@@ -10,15 +10,15 @@ import (
 	"os"
 	"time"
 
-	"github.com/remit/remit/internal/host/hostpath"
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/hostpath"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/sqlite"
 )
 
 // Store is the board of one state directory. It keeps no connection and no card between
 // transactions, so it sees every write of a Gateway beside it and never keeps a doctor out.
 type Store struct {
-	State openclaw.State
+	State statedir.State
 	Actor Actor
 	// Clock stands in for [time.Now] in tests.
 	Clock func() time.Time
@@ -90,7 +90,7 @@ func (s Store) Rehearse(ctx context.Context, run func(*Tx) error) error {
 	return s.OnCopy(ctx, func(rehearsal Store) error { return rehearsal.Write(ctx, run) })
 }
 
-func (s Store) path() string { return s.State.Path(openclaw.BoardDB) }
+func (s Store) path() string { return s.State.Path(statedir.BoardDB) }
 
 func (s Store) onEmptyBoard(ctx context.Context, run func(*Tx) error) error {
 	db, err := sqlite.InMemory(ctx, nil)

@@ -12,7 +12,7 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/param"
 	"github.com/remit/remit/internal/sqlite"
 	"github.com/remit/remit/policy"
@@ -42,7 +42,7 @@ type testBoard struct {
 func newTestBoard(t *testing.T) *testBoard {
 	b := &testBoard{t: t, now: time.UnixMilli(1_800_000_000_000)}
 	b.Store = Store{
-		State: openclaw.State{Dir: t.TempDir()},
+		State: statedir.State{Dir: t.TempDir()},
 		Actor: Actor{Stamper: opens(unrestricted{})},
 		Clock: func() time.Time { return b.now },
 	}

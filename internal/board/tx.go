@@ -7,7 +7,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/shell"
 	"github.com/remit/remit/internal/sqlite"
 )
@@ -20,7 +20,7 @@ type Tx struct {
 	Damaged []Damage
 
 	ctx       context.Context
-	state     openclaw.State
+	state     statedir.State
 	conn      *sql.Conn
 	questions *questions
 	reader    sqlite.Reader

@@ -8,7 +8,7 @@ import (
 	"os"
 
 	"github.com/remit/remit/internal/api"
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/shell"
 )
 
@@ -20,8 +20,8 @@ type app struct {
 	printed           bool // stdout has its one JSON value
 }
 
-func (a *app) location() openclaw.Location {
-	return openclaw.Location{StateDir: a.stateDir, Profile: a.profile}
+func (a *app) location() statedir.Location {
+	return statedir.Location{StateDir: a.stateDir, Profile: a.profile}
 }
 
 // shell builds the commands that are advised.
@@ -41,7 +41,7 @@ func (a *app) noteDisabled(ctx context.Context, session *api.Session) {
 // noteAbsent says which of the config and the board count as empty.
 func (a *app) noteAbsent(ctx context.Context, session *api.Session) {
 	a.noteDisabled(ctx, session)
-	for _, path := range []string{session.State.ConfigPath, session.State.Path(openclaw.BoardDB)} {
+	for _, path := range []string{session.State.ConfigPath, session.State.Path(statedir.BoardDB)} {
 		if _, err := os.Stat(path); errors.Is(err, fs.ErrNotExist) {
 			a.note(path + " does not exist, and counts as empty")
 		}

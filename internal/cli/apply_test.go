@@ -11,7 +11,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/sqlite"
 	"github.com/remit/remit/internal/testenv"
 )
@@ -34,7 +34,7 @@ func TestApplyWaitsForAContainerWhoseMountsWouldChange(t *testing.T) {
 	name := strings.TrimPrefix(testenv.Docker(t, "inspect", "--format", "{{.Name}}", id), "/")
 	f := newInstallFixture(t,
 		`{agents: {entries: {a: {workspace: "/srv/a", sandbox: {mode: "all", scope: "session"}}}}}`)
-	path := filepath.Join(f.state, openclaw.SharedDB)
+	path := filepath.Join(f.state, statedir.SharedDB)
 	f.must(t, sqlite.CreateEmpty(path))
 	db, err := sqlite.Open(t.Context(), path, nil)
 	f.must(t, err)

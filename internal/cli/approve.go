@@ -15,7 +15,7 @@ import (
 
 	"github.com/remit/remit/internal/approve"
 	"github.com/remit/remit/internal/audit"
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/render"
 	"github.com/remit/remit/internal/store/approval"
 )
@@ -89,7 +89,7 @@ func approver() string {
 }
 
 func (a *app) revoke(ctx context.Context, prefix string) error {
-	state, err := openclaw.Locate(a.location())
+	state, err := statedir.Locate(a.location())
 	if err != nil {
 		return err
 	}

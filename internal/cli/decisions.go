@@ -8,7 +8,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/render"
 	"github.com/remit/remit/internal/store/record"
 	"github.com/remit/remit/internal/term"
@@ -75,7 +75,7 @@ It changes nothing, and exits 1 only when no decision has that id.`,
 }
 
 func (a *app) listDecisions(cmd *cobra.Command, filter record.Filter) error {
-	state, err := openclaw.Locate(a.location())
+	state, err := statedir.Locate(a.location())
 	if err != nil {
 		return err
 	}
@@ -96,7 +96,7 @@ func (a *app) listDecisions(cmd *cobra.Command, filter record.Filter) error {
 }
 
 func (a *app) followDecisions(cmd *cobra.Command, filter record.Filter) error {
-	state, err := openclaw.Locate(a.location())
+	state, err := statedir.Locate(a.location())
 	if err != nil {
 		return err
 	}

@@ -8,7 +8,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/testenv"
 )
 
@@ -20,7 +20,7 @@ func TestDoctor(t *testing.T) {
 		},
 		// guarded ARGS runs remit while the Gateway's guard is held, and wants exit 2.
 		"guarded": func(ts *testscript.TestScript, _ bool, args []string) {
-			state := openclaw.State{Dir: ts.MkAbs("state"), Env: map[string]string{"TMPDIR": ts.Getenv("TMPDIR")}}
+			state := statedir.State{Dir: ts.MkAbs("state"), Env: map[string]string{"TMPDIR": ts.Getenv("TMPDIR")}}
 			guard, err := state.HoldGuard(t.Context())
 			ts.Check(err)
 			defer guard.Release()

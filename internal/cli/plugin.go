@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/remit/remit/doctor"
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/plugin/hook"
 	"github.com/remit/remit/internal/render"
 )
@@ -61,7 +61,7 @@ func newPluginDoctorCommand(a *app) *cobra.Command {
 			cancel()
 		}()
 		options := doctor.Options{
-			StateDir: a.stateDir, Profile: a.profile, Environ: append(os.Environ(), openclaw.InsideDoctor+"=1"),
+			StateDir: a.stateDir, Profile: a.profile, Environ: append(os.Environ(), statedir.InsideDoctor+"=1"),
 		}
 		var fixed doctor.Report
 		if *fix {

@@ -9,7 +9,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/remit/remit/internal/host/fileowner"
+	"github.com/remit/remit/internal/fileowner"
 	"github.com/remit/remit/internal/testenv"
 )
 

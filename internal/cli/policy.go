@@ -9,7 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/remit/remit/internal/facts"
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/render"
 	"github.com/remit/remit/internal/store/rulefiles"
 )
@@ -27,10 +27,10 @@ remit check CARD --input prints the facts that a gate rule sees.`
 }
 
 // withState runs a command that takes no arguments on the state directory.
-func withState(a *app, cmd *cobra.Command, run func(openclaw.State) error) *cobra.Command {
+func withState(a *app, cmd *cobra.Command, run func(statedir.State) error) *cobra.Command {
 	cmd.Args = cobra.NoArgs
 	cmd.RunE = func(*cobra.Command, []string) error {
-		state, err := openclaw.Locate(a.location())
+		state, err := statedir.Locate(a.location())
 		if err != nil {
 			return err
 		}
@@ -46,7 +46,7 @@ func newPolicyTestCommand(a *app) *cobra.Command {
 		Long: `Compiles and type-checks the rules in <state>/remit/policy/, and runs its *_test.rego files.
 It exits 1 when a rule cannot be used or a test fails.`,
 	}
-	return withState(a, cmd, func(state openclaw.State) error {
+	return withState(a, cmd, func(state statedir.State) error {
 		rules := facts.Rules(state)
 		if len(rules.Sources()) == 0 {
 			a.note("there are no rules in " + state.Path(rulefiles.Dir))
@@ -63,7 +63,7 @@ func newPolicyRegisterCommand(a *app) *cobra.Command {
 		Long: `Records the rules that are in the folder now. If one of them goes missing, every card is denied.
 Run it after adding a rule, and after removing one on purpose.`,
 	}
-	return withState(a, cmd, func(state openclaw.State) error {
+	return withState(a, cmd, func(state statedir.State) error {
 		names, err := rulefiles.Register(state)
 		if err != nil {
 			return err
@@ -85,7 +85,7 @@ A stock OPA with this bundle gives remit's verdict at /v1/data/remit/verdict/dec
 Placed in another installation's rules folder, it adds your rules there.`,
 	}
 	cmd.Flags().StringVarP(&output, "output", "o", "bundle.tar.gz", "the `file` to write")
-	return withState(a, cmd, func(state openclaw.State) error {
+	return withState(a, cmd, func(state statedir.State) error {
 		rules := facts.Rules(state)
 		var bundle bytes.Buffer
 		if err := rules.Bundle(&bundle); err != nil {

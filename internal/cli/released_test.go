@@ -17,7 +17,7 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/sqlite"
 	"github.com/remit/remit/internal/testenv"
 )
@@ -44,7 +44,7 @@ func TestWhatAReleaseStoredOpensWhole(t *testing.T) {
 		},
 		// beside-gateway CODE PROGRAM ARGS is exits while the Gateway's guard is held.
 		"beside-gateway": func(ts *testscript.TestScript, _ bool, args []string) {
-			state := openclaw.State{Dir: ts.MkAbs("state"), Env: map[string]string{"TMPDIR": ts.Getenv("TMPDIR")}}
+			state := statedir.State{Dir: ts.MkAbs("state"), Env: map[string]string{"TMPDIR": ts.Getenv("TMPDIR")}}
 			guard, err := state.HoldGuard(t.Context())
 			ts.Check(err)
 			defer guard.Release()

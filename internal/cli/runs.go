@@ -7,7 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/remit/remit/internal/audit"
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/render"
 	"github.com/remit/remit/internal/runs"
 	"github.com/remit/remit/internal/term"
@@ -31,7 +31,7 @@ or OpenClaw would run on the host, unless that finding is suppressed.`,
 			if len(args) == 1 {
 				filter.Card = args[0]
 			}
-			state, err := openclaw.Locate(a.location())
+			state, err := statedir.Locate(a.location())
 			if err != nil {
 				return err
 			}

@@ -20,7 +20,7 @@ import (
 	"github.com/rogpeppe/go-internal/txtar"
 
 	"github.com/remit/remit/internal/flows"
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/sqlite"
 	"github.com/remit/remit/internal/testenv"
 )
@@ -85,7 +85,7 @@ func (s *site) copy(t *testing.T) *site {
 func (s *site) rewind(t *testing.T, original *site) {
 	t.Helper()
 	s.checkFiles(t)
-	for _, name := range []string{openclaw.BoardDB, openclaw.SharedDB} {
+	for _, name := range []string{statedir.BoardDB, statedir.SharedDB} {
 		content, err := os.ReadFile(original.path("state/" + name))
 		check(t, err)
 		check(t, os.WriteFile(s.path("state/"+name), content, 0o600))
@@ -120,7 +120,7 @@ func (s *site) execSQL(t *testing.T, name, statements string) {
 	conn, err := db.Conn(t.Context())
 	check(t, err)
 	defer conn.Close()
-	if !strings.HasSuffix(name, openclaw.BoardDB) {
+	if !strings.HasSuffix(name, statedir.BoardDB) {
 		check(t, flows.EnsureSchema(t.Context(), conn))
 	}
 	_, err = conn.ExecContext(t.Context(), s.plant(statements))
@@ -189,7 +189,7 @@ func (s *site) checkOutput(t *testing.T, command string, got testenv.Result) {
 // checkClaim wants the token that the card "free" has just been given to show exactly so often.
 func (s *site) checkClaim(t *testing.T, output string, want int) {
 	t.Helper()
-	db, err := sqlite.OpenToRead(t.Context(), s.path("state/"+openclaw.BoardDB))
+	db, err := sqlite.OpenToRead(t.Context(), s.path("state/"+statedir.BoardDB))
 	check(t, err)
 	defer db.Close()
 	var token string

@@ -9,15 +9,14 @@ import (
 	"os"
 
 	"github.com/cli/browser"
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/spf13/cobra"
 
 	"github.com/remit/remit/internal/api"
 	"github.com/remit/remit/internal/api/web"
-	"github.com/remit/remit/internal/host/hostpath"
+	"github.com/remit/remit/internal/hostpath"
 	"github.com/remit/remit/internal/term"
-
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
 )
 
 func newServeCommand(a *app) *cobra.Command {

@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/remit/remit/internal/flows"
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/term"
 )
 
@@ -34,13 +34,13 @@ They change nothing, hide claim tokens, and go on past a row that OpenClaw canno
 // readsRegistry makes a command answer from the flows and tasks.
 func (a *app) readsRegistry(cmd *cobra.Command, run func(r *flows.Registry, args []string) error) *cobra.Command {
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		state, err := openclaw.Locate(a.location())
+		state, err := statedir.Locate(a.location())
 		if err != nil {
 			return err
 		}
 		registry, err := flows.ReadRegistryFile(cmd.Context(), state)
 		if errors.Is(err, fs.ErrNotExist) {
-			a.note(state.Path(openclaw.SharedDB) + " does not exist, so there are no flows or tasks")
+			a.note(state.Path(statedir.SharedDB) + " does not exist, so there are no flows or tasks")
 			registry = &flows.Registry{}
 		} else if err != nil {
 			return err

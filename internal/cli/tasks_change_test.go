@@ -19,7 +19,7 @@ import (
 	"github.com/coder/websocket/wsjson"
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/sqlite"
 	"github.com/remit/remit/internal/testenv"
 )
@@ -43,7 +43,7 @@ func newFlowSite(t *testing.T) *flowSite {
 	s := &flowSite{t: t, home: t.TempDir(), state: t.TempDir(), port: testenv.FreePort(t)}
 	s.wants(`"applied": true`, "flow create --goal G --controller c")
 	var err error
-	s.db, err = sqlite.Open(t.Context(), filepath.Join(s.state, openclaw.SharedDB), nil)
+	s.db, err = sqlite.Open(t.Context(), filepath.Join(s.state, statedir.SharedDB), nil)
 	if err == nil {
 		t.Cleanup(func() { _ = s.db.Close() })
 		_, err = s.db.Exec(`UPDATE flow_runs SET flow_id = 'f';

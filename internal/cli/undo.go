@@ -7,8 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/openclaw/configedit"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/render"
 	"github.com/remit/remit/internal/undo"
 )
@@ -53,7 +53,7 @@ It shows the plan, and asks. It exits 1 when something is left, or nothing was a
 
 // tidyConfig is for each command that edits the config, even if it finds nothing to change.
 func (a *app) tidyConfig(ctx context.Context) {
-	if state, err := openclaw.Locate(a.location()); err == nil { // the command itself reports the error
+	if state, err := statedir.Locate(a.location()); err == nil { // the command itself reports the error
 		configedit.Tidy(ctx, state)
 	}
 }

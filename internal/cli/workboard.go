@@ -10,7 +10,7 @@ import (
 
 	"github.com/remit/remit/internal/api"
 	"github.com/remit/remit/internal/board"
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/term"
 )
 
@@ -57,7 +57,7 @@ func (a *app) boardCommand(cmd *cobra.Command, caller string, run boardRun) *cob
 		}
 		a.noteDisabled(cmd.Context(), session)
 		err = run(cmd, session, args)
-		path := session.State.Path(openclaw.BoardDB)
+		path := session.State.Path(statedir.BoardDB)
 		if _, absent := os.Stat(path); errors.Is(absent, fs.ErrNotExist) {
 			a.note("the board is empty: there is no " + path)
 		}

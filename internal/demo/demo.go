@@ -9,8 +9,9 @@ import (
 	"github.com/remit/remit/doctor"
 	"github.com/remit/remit/gate"
 	"github.com/remit/remit/internal/audit"
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/configdoc"
 	"github.com/remit/remit/internal/openclaw/configedit"
+	"github.com/remit/remit/internal/openclaw/statedir"
 )
 
 // Result is what the migration and the gate made of the example.
@@ -44,11 +45,11 @@ func Run(ctx context.Context, root string) (Result, error) {
 	if err != nil {
 		return result, err
 	}
-	cure := configedit.New(openclaw.State{
+	cure := configedit.New(statedir.State{
 		Dir: example.stateDir, ConfigPath: filepath.Join(example.stateDir, "openclaw.json"),
 	})
 	deny := configedit.Change{
-		Key: openclaw.Key{"agents", "entries", "desk", "tools", "deny"}, Value: configedit.Encode([]string{"sessions_send"}),
+		Key: configdoc.Key{"agents", "entries", "desk", "tools", "deny"}, Value: configedit.Encode([]string{"sessions_send"}),
 	}
 	if _, err := cure.Apply([]configedit.Change{deny}); err != nil {
 		return result, err
@@ -61,7 +62,7 @@ func Run(ctx context.Context, root string) (Result, error) {
 // installation is the example once it has been migrated and its engine runs.
 type installation struct {
 	stateDir  string
-	location  openclaw.Location
+	location  statedir.Location
 	migration doctor.Report
 	engine    *engine
 }
@@ -83,7 +84,7 @@ func start(ctx context.Context, root string, cards []byte) (*installation, error
 	}
 	// The Gateway's port is the stand-in's too, so that nothing can reach a real Gateway on the default one.
 	environ = append(environ, "DOCKER_HOST="+example.engine.host(), "OPENCLAW_GATEWAY_PORT="+example.engine.port)
-	example.location = openclaw.Location{Environ: environ, WorkDir: root}
+	example.location = statedir.Location{Environ: environ, WorkDir: root}
 	return example, nil
 }
 

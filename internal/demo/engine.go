@@ -14,7 +14,7 @@ import (
 	"github.com/go-json-experiment/json"
 	jsonv1 "github.com/go-json-experiment/json/v1"
 
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/ident"
 	"github.com/remit/remit/sandbox"
 )
 
@@ -38,7 +38,7 @@ func startEngine(ctx context.Context, environ []string) (*engine, error) {
 
 	expected, err := sandbox.Describe(ctx, sandbox.Options{
 		Environ: append([]string{"DOCKER_HOST=" + e.host()}, environ...),
-		Agent:   staleAgent, Session: openclaw.WorkerSessionKey(staleAgent, "default", staleCard),
+		Agent:   staleAgent, Session: ident.WorkerSessionKey(staleAgent, "default", staleCard),
 	})
 	if err != nil {
 		e.close()

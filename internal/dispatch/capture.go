@@ -8,13 +8,14 @@ import (
 	"strings"
 	"unicode/utf16"
 
-	"github.com/remit/remit/internal/board"
-	"github.com/remit/remit/internal/flows"
-	"github.com/remit/remit/internal/openclaw"
-	"github.com/remit/remit/internal/param"
-
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/remit/remit/internal/board"
+	"github.com/remit/remit/internal/flows"
+	"github.com/remit/remit/internal/lenient"
+	"github.com/remit/remit/internal/openclaw/ident"
+	"github.com/remit/remit/internal/param"
 )
 
 type message struct {
@@ -70,7 +71,7 @@ func (s sessionRow) card(messages []message) board.CardFields {
 		notes += "\n\nLast answered: " + excerpt(answered, 1500)
 	}
 	in := board.CardFields{SessionKey: &s.Key, Title: new(excerpt(title, 180)), Notes: &notes}
-	if agent := openclaw.SessionAgent(s.Key); agent != "" {
+	if agent := ident.SessionAgent(s.Key); agent != "" {
 		in.AgentID = &agent
 	}
 	switch s.state() {
@@ -86,8 +87,8 @@ func (s sessionRow) card(messages []message) board.CardFields {
 
 func (m message) text() (text string) {
 	var parts []struct{ Type, Text string }
-	if json.Unmarshal(m.Content, &text, openclaw.LenientJSON) != nil &&
-		json.Unmarshal(m.Content, &parts, openclaw.LenientJSON) == nil {
+	if json.Unmarshal(m.Content, &text, lenient.JSON) != nil &&
+		json.Unmarshal(m.Content, &parts, lenient.JSON) == nil {
 		for _, part := range parts {
 			if part.Type == "text" {
 				text += part.Text + " "

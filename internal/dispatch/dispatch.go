@@ -8,13 +8,13 @@ import (
 
 	"github.com/remit/remit/internal/board"
 	"github.com/remit/remit/internal/facts"
-	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/openclaw/gateway"
+	"github.com/remit/remit/internal/openclaw/statedir"
 )
 
 // Dispatcher is one caller on one installation.
 type Dispatcher struct {
-	Location openclaw.Location
+	Location statedir.Location
 	Board    board.Store
 	Caller   facts.Caller
 	PathMap  []string

@@ -9,8 +9,8 @@ import (
 
 	"github.com/remit/remit/internal/board"
 	"github.com/remit/remit/internal/dispatch"
-	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/openclaw/gateway"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/param"
 	"github.com/remit/remit/internal/sqlite"
 	"github.com/remit/remit/internal/store/record"
@@ -54,7 +54,7 @@ func TestRefusedCardIsUntouchedRecordedAndGivesWay(t *testing.T) {
 	next := f.create(admin, "free", "a", "")
 	d := f.as(admin)
 	for _, d.DryRun = range []bool{true, false} {
-		if _, err := os.Stat(d.Board.State.Path(openclaw.RemitDir)); err == nil {
+		if _, err := os.Stat(d.Board.State.Path(statedir.RemitDir)); err == nil {
 			t.Error("the dry run wrote to remit's folder")
 		}
 		f.pass(d, dispatch.Options{}, "confined refused sandbox.off", "free started")
@@ -132,7 +132,7 @@ func TestAStartWithNoAnswerIsUnknown(t *testing.T) {
 
 // alter changes the card store behind the dispatcher's back.
 func (f *fixture) alter(statement string) {
-	db, err := sqlite.Open(f.Context(), f.session(admin).State.Path(openclaw.BoardDB), nil)
+	db, err := sqlite.Open(f.Context(), f.session(admin).State.Path(statedir.BoardDB), nil)
 	f.check(err)
 	_, err = db.ExecContext(f.Context(), statement)
 	f.check(errors.Join(err, db.Close()))

@@ -21,8 +21,8 @@ import (
 	"github.com/remit/remit/internal/api"
 	"github.com/remit/remit/internal/board"
 	"github.com/remit/remit/internal/dispatch"
-	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/openclaw/gateway"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/param"
 )
 
@@ -154,7 +154,7 @@ func (f *fixture) check(err error) {
 func (f *fixture) session(as string) *api.Session {
 	environ := []string{"HOME=" + f.root, "TMPDIR=" + f.root, "DOCKER_HOST=unix://" + filepath.Join(f.root, "no-engine")}
 	s, err := api.Open(
-		openclaw.Location{StateDir: filepath.Join(f.root, "state"), Environ: environ, WorkDir: f.root}, as, func(string) {},
+		statedir.Location{StateDir: filepath.Join(f.root, "state"), Environ: environ, WorkDir: f.root}, as, func(string) {},
 	)
 	f.check(err)
 	s.Clock = func() time.Time { return f.now }

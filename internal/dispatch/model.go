@@ -7,7 +7,8 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/config"
+	"github.com/remit/remit/internal/openclaw/ident"
 )
 
 // Engines gives the model that each engine's name stands for.
@@ -26,7 +27,7 @@ type modelSettings struct {
 	ModelPolicy *struct{ Allow *[]string }
 }
 
-func readModels(config *openclaw.Config, agentID string) (models, error) {
+func readModels(cfg *config.Config, agentID string) (models, error) {
 	var root struct {
 		Meta struct {
 			Migrations struct{ ModelPolicyAllowlist bool }
@@ -37,16 +38,16 @@ func readModels(config *openclaw.Config, agentID string) (models, error) {
 			List     []modelSettings
 		}
 	}
-	if err := config.Decode(&root); err != nil {
+	if err := cfg.Decode(&root); err != nil {
 		return models{}, err
 	}
-	agent := config.Agent(cmp.Or(agentID, config.UnassignedAgent))
+	agent := cfg.Agent(cmp.Or(agentID, cfg.UnassignedAgent))
 	var own modelSettings
 	for id, entry := range root.Agents.Entries {
 		entry.ID = id
 		root.Agents.List = append(root.Agents.List, entry)
 	}
-	isAgent := func(e modelSettings) bool { return openclaw.NormalizeAgentID(e.ID) == agent.ID }
+	isAgent := func(e modelSettings) bool { return ident.NormalizeAgentID(e.ID) == agent.ID }
 	if at := slices.IndexFunc(root.Agents.List, isAgent); at >= 0 {
 		own = root.Agents.List[at]
 	}

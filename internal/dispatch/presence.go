@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/remit/remit/internal/board"
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/ident"
 )
 
 // Presence says whether this caller can reach the Gateway's Workboard.
@@ -62,7 +62,7 @@ func (d Dispatcher) Session(ctx context.Context, card *board.Card) (*SessionStat
 	err = d.connected(ctx, func(l *link) error {
 		key := found.Key
 		if agent := l.inst.Config.UnassignedAgent; !strings.HasPrefix(key, "agent:") && agent != "" {
-			key = openclaw.StoredSessionKey(agent, key)
+			key = ident.StoredSessionKey(agent, key)
 		}
 		row, err := l.describeSession(ctx, key)
 		if err == nil {

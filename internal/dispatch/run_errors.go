@@ -10,7 +10,7 @@ import (
 
 	"github.com/remit/remit/internal/board"
 	"github.com/remit/remit/internal/flows"
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/sqlite"
 )
 
@@ -47,8 +47,8 @@ func (d Dispatcher) runError(ctx context.Context, card *board.Card, run string) 
 	return card.RunError(flows.Redact(strings.TrimSpace(text), prompt))
 }
 
-func readRunError(ctx context.Context, state openclaw.State, run string) (text, prompt string, err error) {
-	db, err := sqlite.OpenToRead(ctx, state.Path(openclaw.SharedDB))
+func readRunError(ctx context.Context, state statedir.State, run string) (text, prompt string, err error) {
+	db, err := sqlite.OpenToRead(ctx, state.Path(statedir.SharedDB))
 	if err != nil {
 		return "", "", err
 	}

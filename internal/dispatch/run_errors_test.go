@@ -7,7 +7,7 @@ import (
 
 	"github.com/remit/remit/internal/board"
 	"github.com/remit/remit/internal/dispatch"
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/param"
 	"github.com/remit/remit/internal/sqlite"
 )
@@ -45,7 +45,7 @@ func TestARunsErrorIsShownWithoutItsTokens(t *testing.T) {
 	}
 	f.now = f.now.Add(time.Second)
 	f.task("r", "failed")
-	db, err := sqlite.Open(t.Context(), d.Board.State.Path(openclaw.SharedDB), nil)
+	db, err := sqlite.Open(t.Context(), d.Board.State.Path(statedir.SharedDB), nil)
 	f.check(err)
 	defer db.Close()
 	_, err = db.Exec(

@@ -9,7 +9,7 @@ import (
 	"github.com/remit/remit/internal/board"
 	"github.com/remit/remit/internal/dispatch"
 	"github.com/remit/remit/internal/flows"
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/param"
 	"github.com/remit/remit/internal/sqlite"
 )
@@ -19,7 +19,7 @@ const working = `"status": "running", "sessionKey": "s", "runId": "r", "executio
 
 // task records a run in session s whose last sign of life is now.
 func (f *fixture) task(run, status string) {
-	path := f.session(admin).State.Path(openclaw.SharedDB)
+	path := f.session(admin).State.Path(statedir.SharedDB)
 	f.check(sqlite.CreateEmpty(path))
 	db, err := sqlite.Open(f.Context(), path, nil)
 	f.check(err)

@@ -9,7 +9,8 @@ import (
 	"strings"
 
 	"github.com/remit/remit/internal/board"
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/ident"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/sqlite"
 )
 
@@ -24,9 +25,9 @@ func (t *task) active() bool { return t.status == "queued" || t.status == "runni
 // tasks holds the newest task under each key by which a card can name one.
 type tasks struct{ byID, byRun, bySession map[string]*task }
 
-func readTasks(ctx context.Context, state openclaw.State) (tasks, error) {
+func readTasks(ctx context.Context, state statedir.State) (tasks, error) {
 	all := tasks{map[string]*task{}, map[string]*task{}, map[string]*task{}}
-	db, err := sqlite.OpenToRead(ctx, state.Path(openclaw.SharedDB))
+	db, err := sqlite.OpenToRead(ctx, state.Path(statedir.SharedDB))
 	if errors.Is(err, fs.ErrNotExist) {
 		return all, nil
 	} else if err != nil {
@@ -69,7 +70,7 @@ func (all tasks) of(card *board.Card) *task {
 	if t := all.byRun[card.Run()]; t != nil {
 		return t
 	}
-	session := cmp.Or(card.Session(), openclaw.WorkerSessionKey(card.AgentID, card.Board(), card.ID))
+	session := cmp.Or(card.Session(), ident.WorkerSessionKey(card.AgentID, card.Board(), card.ID))
 	newest := all.bySession[strings.ToLower(session)]
 	if card.Run() == "" {
 		return cmp.Or(all.byID[card.TaskID], newest)

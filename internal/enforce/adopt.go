@@ -9,7 +9,7 @@ import (
 	"syscall"
 	"time"
 
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/runs"
 	"github.com/remit/remit/internal/store/record"
 )
@@ -20,13 +20,13 @@ const restartTime = 10 * time.Second
 // stray is an unfinished run that another Gateway began.
 // OpenClaw's commands load the plugin too, so that one may be alive.
 type stray struct {
-	state openclaw.State
+	state statedir.State
 	file  record.RunFile
 	held  time.Time // when it was last seen held, or first seen
 }
 
 // adopt takes over the runs that an earlier process left unfinished. Those of a Gateway that has ended are over.
-func (e *Enforcer) adopt(ctx context.Context, state openclaw.State, gatewayID string) {
+func (e *Enforcer) adopt(ctx context.Context, state statedir.State, gatewayID string) {
 	files, _, err := record.Runs(state)
 	e.warn(err, "the record of runs could not be read")
 	var strays []stray

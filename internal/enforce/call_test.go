@@ -7,8 +7,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/openclaw/gateway"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/store/record"
 	"github.com/remit/remit/internal/testenv"
 )
@@ -44,7 +44,7 @@ func TestNoOtherFactIsBelievedForASecond(t *testing.T) {
 			"remit/policy/r.rego", "package custom.call.r\ndeny contains \"no\" if input.call.command == \"true\"", "custom.r",
 		},
 		"torn rule": {"remit/policy/r.rego", "package", "policy.invalid"},
-		"database":  {openclaw.SharedDB, "no database", "run.unjudged"},
+		"database":  {statedir.SharedDB, "no database", "run.unjudged"},
 	} {
 		t.Run(name, func(t *testing.T) {
 			p := newPlugin(t)

@@ -10,7 +10,8 @@ import (
 
 	"github.com/remit/remit/internal/board"
 	"github.com/remit/remit/internal/input"
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/ident"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/sqlite"
 )
 
@@ -42,7 +43,7 @@ func (c runCard) facts(run Session) input.CallCard {
 
 func asStored(path string) string { return path }
 
-func cardByID(ctx context.Context, state openclaw.State, id string) (runCard, error) {
+func cardByID(ctx context.Context, state statedir.State, id string) (runCard, error) {
 	cards, err := readRunCards(ctx, state, id, true)
 	if len(cards) == 0 {
 		return runCard{board.WorkOrder{ID: id, Status: "deleted"}}, err
@@ -53,7 +54,7 @@ func cardByID(ctx context.Context, state openclaw.State, id string) (runCard, er
 // hasSession compares whole keys, since board ids and card ids both hold dashes.
 func (c runCard) hasSession(run Session) bool {
 	_, rest := run.splitKey()
-	return strings.EqualFold(rest, openclaw.WorkerSessionKey("", c.Board, c.ID))
+	return strings.EqualFold(rest, ident.WorkerSessionKey("", c.Board, c.ID))
 }
 
 // heldBy reports whether the card is running for this run. Blocking it for any other, such as a
@@ -79,7 +80,7 @@ func (c runCard) startedBeforeClaim() bool {
 }
 
 // findRunCard finds the one card that a run names. With an error, the card holds what is known.
-func findRunCard(ctx context.Context, state openclaw.State, run Session) (runCard, error) {
+func findRunCard(ctx context.Context, state statedir.State, run Session) (runCard, error) {
 	id, _, dispatched := run.dispatch()
 	named := runCard{board.WorkOrder{ID: id}}
 	cards, err := readRunCards(ctx, state, id, dispatched)
@@ -111,8 +112,8 @@ func findRunCard(ctx context.Context, state openclaw.State, run Session) (runCar
 }
 
 // readRunCards reads the card with this id, or else every card.
-func readRunCards(ctx context.Context, state openclaw.State, id string, byID bool) ([]runCard, error) {
-	db, err := sqlite.OpenToRead(ctx, state.Path(openclaw.BoardDB))
+func readRunCards(ctx context.Context, state statedir.State, id string, byID bool) ([]runCard, error) {
+	db, err := sqlite.OpenToRead(ctx, state.Path(statedir.BoardDB))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	}

@@ -12,6 +12,7 @@ import (
 
 	"github.com/remit/remit/internal/gatekeeper"
 	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/store/record"
 	"github.com/remit/remit/internal/store/rulefiles"
 	"github.com/remit/remit/policy"
@@ -19,7 +20,7 @@ import (
 
 // Settings are those of the Gateway whose sessions are judged.
 type Settings struct {
-	Where   openclaw.Location
+	Where   statedir.Location
 	Mode    string // record.ModeEnforce or record.ModeObserve
 	PathMap []string
 	Gateway string // the same for as long as its process lives
@@ -49,7 +50,7 @@ type Enforcer struct {
 
 	mu      sync.Mutex
 	current Settings
-	located openclaw.State
+	located statedir.State
 	sources []policy.Source
 	rules   *policy.Evaluator
 	runs    map[runKey]*run
@@ -78,7 +79,7 @@ func (e *Enforcer) Close() {
 
 // Configure takes the present settings. The first call also takes over the runs of an earlier process.
 func (e *Enforcer) Configure(ctx context.Context, settings Settings) error {
-	state, err := openclaw.Locate(settings.Where)
+	state, err := statedir.Locate(settings.Where)
 	if err != nil {
 		return err
 	}

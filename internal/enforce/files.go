@@ -11,8 +11,9 @@ import (
 	"github.com/remit/remit/internal/enforce/toolpath"
 	"github.com/remit/remit/internal/hostpath"
 	"github.com/remit/remit/internal/input"
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/config"
 	"github.com/remit/remit/internal/openclaw/ident"
+	"github.com/remit/remit/internal/openclaw/statedir"
 )
 
 // addFiles adds every path that the call could open, and what it would do there.
@@ -77,7 +78,7 @@ func inSkill(name string) bool {
 }
 
 // attachmentsOf gives the folder in which OpenClaw keeps what a session's parent attached to it.
-func attachmentsOf(state openclaw.State, agent, sessionKey string) string {
+func attachmentsOf(state statedir.State, agent, sessionKey string) string {
 	sum := sha256.Sum256([]byte(ident.StoredSessionKey(agent, sessionKey)))
 	return canonical(state.Path(fmt.Sprintf("attachments/subagents/%s/%x", agent, sum[:16])))
 }
@@ -91,7 +92,7 @@ func (r *run) gitFiles() []string {
 }
 
 // sandboxMounts gives the folders that a sandboxed session's file tools can get at.
-func sandboxMounts(folder string, sandbox openclaw.Sandbox, binds []input.Bind) []toolpath.Mount {
+func sandboxMounts(folder string, sandbox config.Sandbox, binds []input.Bind) []toolpath.Mount {
 	apart := sandbox.WorkspaceAccess == "none" // it then works in a scratch folder of its own
 	mounts := []toolpath.Mount{
 		{Host: folder, Inside: path.Clean(sandbox.Docker.Workdir), Apart: apart},

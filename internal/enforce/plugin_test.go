@@ -8,8 +8,8 @@ import (
 	"sync"
 	"testing"
 
-	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/openclaw/gateway"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/runs"
 	"github.com/remit/remit/internal/sqlite"
 	"github.com/remit/remit/internal/store/record"
@@ -18,8 +18,8 @@ import (
 // plugin asks an enforcer as index.js does, about the run of the card "early" that an admin has started.
 type plugin struct {
 	t             *testing.T
-	where         openclaw.Location
-	state         openclaw.State
+	where         statedir.Location
+	state         statedir.State
 	session       Session
 	gateway, mode string
 	enforcer      *Enforcer
@@ -91,7 +91,7 @@ func (p *plugin) want(code string, call Call) {
 }
 
 func (p *plugin) alter(statement string) {
-	db, err := sqlite.Open(p.t.Context(), p.state.Path(openclaw.BoardDB), nil)
+	db, err := sqlite.Open(p.t.Context(), p.state.Path(statedir.BoardDB), nil)
 	must(p.t, err)
 	defer db.Close()
 	_, err = db.ExecContext(p.t.Context(), statement+" WHERE id = 'early'")

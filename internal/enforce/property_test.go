@@ -14,9 +14,9 @@ import (
 	"github.com/remit/remit/gate"
 	"github.com/remit/remit/internal/audit"
 	"github.com/remit/remit/internal/hostpath"
-	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/openclaw/gateway"
 	"github.com/remit/remit/internal/openclaw/ident"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/testenv/installgen"
 	"github.com/remit/remit/policy"
 )
@@ -43,7 +43,7 @@ func TestTheGateTheCallsAndTheAuditAgree(t *testing.T) {
 	seen := map[string]int{}
 	rapid.Check(t, func(rt *rapid.T) {
 		in := installgen.Draw(t, rt)
-		where := openclaw.Location{Environ: in.Environ, WorkDir: in.Root}
+		where := statedir.Location{Environ: in.Environ, WorkDir: in.Root}
 		result, err := audit.Run(t.Context(), audit.Options{Location: where})
 		if err != nil {
 			rt.Fatal(err)
@@ -60,7 +60,7 @@ func TestTheGateTheCallsAndTheAuditAgree(t *testing.T) {
 				runBy(gateway.Admin, "agent:"+agent.ID+":irc:group:x", "turn"),
 			})
 		}
-		in.Exec(t, openclaw.BoardDB, `UPDATE workboard_cards SET status = 'running', claim_json = '{"claimedAt":1}'`)
+		in.Exec(t, statedir.BoardDB, `UPDATE workboard_cards SET status = 'running', claim_json = '{"claimedAt":1}'`)
 		for _, card := range verdicts {
 			if wouldRun(card) {
 				agent := in.Agents[slices.IndexFunc(in.Agents, func(a installgen.Agent) bool { return a.ID == card.Agent })]

@@ -13,8 +13,8 @@ import (
 	"github.com/remit/remit/internal/board"
 	"github.com/remit/remit/internal/hostpath"
 	"github.com/remit/remit/internal/input"
-	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/openclaw/ident"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/param"
 	"github.com/remit/remit/internal/sqlite"
 )
@@ -80,7 +80,7 @@ func (r *run) addCards(ctx context.Context, related *input.CallRelated, call Cal
 	if len(agents)+len(call.Children) == 0 {
 		return nil
 	}
-	db, err := sqlite.OpenToRead(ctx, r.state.Path(openclaw.BoardDB))
+	db, err := sqlite.OpenToRead(ctx, r.state.Path(statedir.BoardDB))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}

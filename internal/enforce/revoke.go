@@ -4,8 +4,8 @@ import (
 	"context"
 	"errors"
 
-	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/openclaw/gateway"
+	"github.com/remit/remit/internal/openclaw/ident"
 	"github.com/remit/remit/internal/store/record"
 	"github.com/remit/remit/policy"
 )
@@ -55,7 +55,7 @@ func (r *run) stop(ctx context.Context, file record.RunFile) error {
 		return err
 	}
 	defer inst.Close()
-	session := openclaw.StoredSessionKey(run.Agent, run.SessionKey)
+	session := ident.StoredSessionKey(run.Agent, run.SessionKey)
 	aborted := make(chan error, 1)
 	go func() {
 		params := map[string]string{"sessionKey": session, "runId": run.RunID}

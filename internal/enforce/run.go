@@ -8,8 +8,8 @@ import (
 
 	"github.com/gofrs/flock"
 
-	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/openclaw/ident"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/store/record"
 )
 
@@ -27,7 +27,7 @@ func keyOf(session Session) runKey {
 // run is a run that the enforcer knows of. Its methods need its lock.
 type run struct {
 	*Enforcer
-	state openclaw.State
+	state statedir.State
 
 	mu sync.Mutex
 	record.RunFile

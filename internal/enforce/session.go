@@ -6,7 +6,7 @@ import (
 	"strconv"
 	"strings"
 
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/ident"
 )
 
 // Session is one run in one of an agent's sessions. It has a card only if its key or its run's id names one.
@@ -55,9 +55,9 @@ func (s Session) agent() string {
 // isOf reports whether the session names this agent, and no other.
 func (s Session) isOf(agent string) bool {
 	inKey, _ := s.splitKey()
-	agent = openclaw.NormalizeAgentID(agent)
-	return s.agent() != "" && openclaw.NormalizeAgentID(s.agent()) == agent &&
-		(inKey == "" || openclaw.NormalizeAgentID(inKey) == agent)
+	agent = ident.NormalizeAgentID(agent)
+	return s.agent() != "" && ident.NormalizeAgentID(s.agent()) == agent &&
+		(inKey == "" || ident.NormalizeAgentID(inKey) == agent)
 }
 
 // dispatch reads a run id of the form workboard:<card>:<ms>. A card's id may hold colons.

@@ -13,6 +13,7 @@ import (
 	"github.com/remit/remit/internal/facts"
 	"github.com/remit/remit/internal/gatekeeper"
 	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/store/approval"
 	"github.com/remit/remit/internal/store/record"
 	"github.com/remit/remit/internal/store/rulefiles"
@@ -101,7 +102,7 @@ func (e *Enforcer) judgeRun(
 }
 
 // keeper stores a record, and gives the id under which it can be found.
-type keeper func(context.Context, openclaw.State, record.Record) (id string, err error)
+type keeper func(context.Context, statedir.State, record.Record) (id string, err error)
 
 // conclude acts on the verdict, and words it.
 func (s *start) conclude(ctx context.Context, inst *openclaw.Installation, blocks bool, keep keeper) Answer {

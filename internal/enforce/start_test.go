@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/remit/remit/internal/board"
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/sqlite"
 	"github.com/remit/remit/internal/store/record"
 	"github.com/remit/remit/internal/testenv"
@@ -28,12 +28,12 @@ const cardRows = `
 		('torn', 'a', 'todo', NULL, '{', '{'))`
 
 // newState has two agents without a sandbox, so only an admin may start a card. No Gateway runs.
-func newState(t *testing.T) (openclaw.Location, openclaw.State) {
+func newState(t *testing.T) (statedir.Location, statedir.State) {
 	t.Helper()
 	root := testenv.Root(t)
-	where := openclaw.Location{StateDir: filepath.Join(root, "state"), WorkDir: root,
+	where := statedir.Location{StateDir: filepath.Join(root, "state"), WorkDir: root,
 		Environ: []string{"HOME=" + root, "DOCKER_HOST=unix://" + filepath.Join(root, "no-engine.sock")}}
-	database := filepath.Join(where.StateDir, openclaw.BoardDB)
+	database := filepath.Join(where.StateDir, statedir.BoardDB)
 	must(t, sqlite.CreateEmpty(database))
 	must(t, os.WriteFile(filepath.Join(where.StateDir, "openclaw.json"), fmt.Appendf(nil,
 		`{gateway: {port: %d, auth: {mode: "token", token: "t"}},
@@ -48,7 +48,7 @@ func newState(t *testing.T) (openclaw.Location, openclaw.State) {
 	must(t, board.EnsureSchema(t.Context(), conn, time.Now()))
 	_, err = conn.ExecContext(t.Context(), cardRows)
 	must(t, err)
-	state, err := openclaw.Locate(where)
+	state, err := statedir.Locate(where)
 	must(t, err)
 	return where, state
 }
@@ -115,7 +115,7 @@ func TestVerdictsAtAStart(t *testing.T) {
 
 func TestARefusalThatCannotBeRecordedStillRefuses(t *testing.T) {
 	where, state := newState(t)
-	if err := os.WriteFile(state.Path(openclaw.RemitDir), nil, 0o600); err != nil {
+	if err := os.WriteFile(state.Path(statedir.RemitDir), nil, 0o600); err != nil {
 		t.Fatal(err)
 	}
 	p := &plugin{t: t, where: where, session: runBy("operator.admin", "", "workboard:gone:1")}

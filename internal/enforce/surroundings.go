@@ -13,7 +13,7 @@ import (
 	"github.com/remit/remit/internal/facts"
 	"github.com/remit/remit/internal/gatekeeper"
 	"github.com/remit/remit/internal/input"
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/config"
 	"github.com/remit/remit/internal/openclaw/release"
 	"github.com/remit/remit/policy"
 )
@@ -27,7 +27,7 @@ type surroundings struct {
 	taken  time.Time // before its first fact was read
 	order  board.WorkOrder
 	rules  *policy.Evaluator
-	config *openclaw.Config // nil if it does not load
+	config *config.Config // nil if it does not load
 	tools  []input.Tool
 
 	verdict input.CallVerdict
@@ -123,8 +123,8 @@ func (r *run) askModel(ctx context.Context, fresh *surroundings, look *facts.Loo
 	return err
 }
 
-func isolatesCode(config *openclaw.Config, agentID string) bool {
-	return config != nil && !config.CodeModeOnHost(config.Agent(agentID))
+func isolatesCode(cfg *config.Config, agentID string) bool {
+	return cfg != nil && !cfg.CodeModeOnHost(cfg.Agent(agentID))
 }
 
 var newestTools = sync.OnceValue(func() []input.Tool { return facts.ToolTable(release.Newest()) })

@@ -7,6 +7,7 @@ import (
 	"github.com/remit/remit/internal/board"
 	"github.com/remit/remit/internal/input"
 	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/config"
 	"github.com/remit/remit/internal/store/approval"
 )
 
@@ -17,7 +18,7 @@ type Approvals struct {
 	agents *Agents
 
 	exist    memo[struct{}, bool]
-	portable memo[struct{}, *openclaw.Config]
+	portable memo[struct{}, *config.Config]
 }
 
 func (a *Approvals) facts(ctx context.Context, card board.WorkOrder) input.Approval {

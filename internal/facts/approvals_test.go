@@ -15,7 +15,7 @@ import (
 	"github.com/remit/remit/internal/approve"
 	"github.com/remit/remit/internal/facts"
 	"github.com/remit/remit/internal/gatekeeper"
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/store/approval"
 	"github.com/remit/remit/internal/testenv/gatecase"
 	"github.com/remit/remit/policy"
@@ -59,7 +59,7 @@ func newApproved(t *testing.T, config string) approved {
 
 func (s approved) approvals(environ ...string) approve.Approvals {
 	environ = append(s.Environ("unix://"+s.Path("none.sock")), environ...)
-	return approve.Approvals{Location: openclaw.Location{Environ: environ, WorkDir: s.Root}, Note: func(...string) {}}
+	return approve.Approvals{Location: statedir.Location{Environ: environ, WorkDir: s.Root}, Note: func(...string) {}}
 }
 
 func (s approved) must(err error) {
@@ -289,7 +289,7 @@ func TestApprovalCannotBeginInTheFuture(t *testing.T) {
 }
 
 func TestNothingIsRecordedForACardThatChangedAtThePrompt(t *testing.T) {
-	sql := func(statement string) change { return func(s approved) { s.Exec(s.T, openclaw.BoardDB, statement) } }
+	sql := func(statement string) change { return func(s approved) { s.Exec(s.T, statedir.BoardDB, statement) } }
 	for part, change := range map[string]change{
 		"notes":                            sql("UPDATE workboard_cards SET notes = 'More'"),
 		"whether it can be approved":       sql("UPDATE workboard_cards SET archived_at = 1"),

@@ -8,12 +8,13 @@ import (
 
 	"github.com/remit/remit/internal/board"
 	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/sqlite"
 )
 
 // ReadCards finds the cards with these ids or unique prefixes, or with none every unarchived ready card.
 func ReadCards(ctx context.Context, inst *openclaw.Installation, ids []string) ([]board.WorkOrder, error) {
-	path := inst.State.Path(openclaw.BoardDB)
+	path := inst.State.Path(statedir.BoardDB)
 	db, err := sqlite.OpenToRead(ctx, path)
 	if errors.Is(err, fs.ErrNotExist) {
 		absent := path + " does not exist; if this state is from an older OpenClaw, run " +
@@ -47,8 +48,8 @@ func ReadCards(ctx context.Context, inst *openclaw.Installation, ids []string) (
 }
 
 // defaultFolders serves only a warning, so a board that cannot be read has none.
-func defaultFolders(ctx context.Context, state openclaw.State) map[string]string {
-	db, err := sqlite.OpenToRead(ctx, state.Path(openclaw.BoardDB))
+func defaultFolders(ctx context.Context, state statedir.State) map[string]string {
+	db, err := sqlite.OpenToRead(ctx, state.Path(statedir.BoardDB))
 	if err != nil {
 		return nil
 	}

@@ -5,7 +5,7 @@ import (
 	"strings"
 
 	"github.com/remit/remit/internal/input"
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/ident"
 )
 
 // Caller is who dispatches. Its zero value has no authority.
@@ -23,7 +23,7 @@ func ParseCaller(as string) (Caller, error) {
 	case as == "operator.read", as == "operator.write", as == "operator.admin", as == "unknown":
 		return Caller{Kind: as}, nil
 	case isAgent && strings.TrimSpace(id) != "":
-		return Caller{Kind: "agent", Agent: openclaw.NormalizeAgentID(id)}, nil
+		return Caller{Kind: "agent", Agent: ident.NormalizeAgentID(id)}, nil
 	}
 	return Caller{}, fmt.Errorf("the caller %q is none of operator.read, operator.write, operator.admin and agent:<id>",
 		as)

@@ -7,7 +7,7 @@ import (
 
 	"github.com/remit/remit/internal/board"
 	"github.com/remit/remit/internal/input"
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/config"
 	"github.com/remit/remit/policy"
 )
 
@@ -39,7 +39,7 @@ func (p *Paths) cardFacts(card board.WorkOrder) input.Card {
 }
 
 // ambient names what the facts about a card took from remit's own surroundings.
-func (a *Agents) ambient(card board.WorkOrder, agent openclaw.Agent, caller input.Caller) []string {
+func (a *Agents) ambient(card board.WorkOrder, agent config.Agent, caller input.Caller) []string {
 	var more []string
 	if caller.Kind == "agent" {
 		more = a.inst.Config.Agent(caller.Agent).Ambient

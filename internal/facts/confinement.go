@@ -15,7 +15,8 @@ import (
 	"github.com/remit/remit/internal/board"
 	"github.com/remit/remit/internal/host/container"
 	"github.com/remit/remit/internal/input"
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/config"
+	"github.com/remit/remit/internal/openclaw/ident"
 	"github.com/remit/remit/internal/store/approval"
 	"github.com/remit/remit/policy"
 )
@@ -26,14 +27,14 @@ var embeddedRuntimes = []string{"openclaw", "codex"}
 // confinement gives all that decides what a card's worker can get at. It takes whole structs and removes what does not
 // count, so that a fact which is added to one of them is covered from then on.
 func (a *Approvals) confinement(ctx context.Context, card board.WorkOrder) approval.Confinement {
-	config := a.inst.Config
-	if config == nil {
+	cfg := a.inst.Config
+	if cfg == nil {
 		return approval.Confinement{}
 	}
-	agent := config.Agent(cmp.Or(strings.TrimSpace(card.AgentID), config.UnassignedAgent))
-	portable := a.portable.get(struct{}{}, config.Portable)
+	agent := cfg.Agent(cmp.Or(strings.TrimSpace(card.AgentID), cfg.UnassignedAgent))
+	portable := a.portable.get(struct{}{}, cfg.Portable)
 
-	in := input.Gate{Session: input.Session{Key: openclaw.WorkerSessionKey(card.AgentID, card.Board, card.ID)}}
+	in := input.Gate{Session: input.Session{Key: ident.WorkerSessionKey(card.AgentID, card.Board, card.ID)}}
 	session := a.agents.addWorkerFacts(ctx, &in, agent)
 	in.Session.Key, in.Agent.Workspace, in.Agent.ID = "", "", ""
 	stored := struct {
@@ -44,11 +45,11 @@ func (a *Approvals) confinement(ctx context.Context, card board.WorkOrder) appro
 	in.Session, in.Tools, in.Runtimes, in.CodeMode = input.Session{}, input.Tools{}, nil, input.CodeMode{}
 
 	settings := portable.Agent(agent.ID)
-	beyond := portable.Reach(settings)
+	beyond := portable.BeyondWorkspace(settings)
 	beyond.SideRuntimes = nil // no worker runs in those
-	settings.Sandbox, settings.SessionSandbox = settings.Sandbox.WithoutSecrets(), openclaw.Sandbox{}
-	settings.Key, settings.Ambient, settings.Model, settings.Tools = nil, nil, "", openclaw.Tools{}
-	peerMessages, peers := config.PeerMessages()
+	settings.Sandbox, settings.SessionSandbox = settings.Sandbox.WithoutSecrets(), config.Sandbox{}
+	settings.Key, settings.Ambient, settings.Model, settings.Tools = nil, nil, "", config.Tools{}
+	peerMessages, peers := cfg.PeerMessages()
 	links := a.links(card, agent)
 
 	current := approval.Confinement{Parts: map[string]string{
@@ -56,14 +57,14 @@ func (a *Approvals) confinement(ctx context.Context, card board.WorkOrder) appro
 		"where its paths lead":             canonical(links),
 		"the worker's session":             canonical(stored),
 		"the worker's runtime":             canonical(models.runtimes),
-		"the worker's tools": canonical(models.tools, config.WorkspaceOnly(agent), beyond, portable.SkillFolders(),
-			config.Providers(), peerMessages, peers, config.Triggers()),
-		"other settings in the config": canonical(config.OtherSettings(agent)),
+		"the worker's tools": canonical(models.tools, cfg.WorkspaceOnly(agent), beyond, portable.SkillFolders(),
+			cfg.Plugins.Providers(), peerMessages, peers, cfg.Triggers()),
+		"other settings in the config": canonical(cfg.OtherSettings(agent)),
 	}}
-	asConfigured := a.byModel(agent, openclaw.Session{}, "")
+	asConfigured := a.byModel(agent, config.Session{}, "")
 	if len(links) == 0 && canonical(stored) == canonical(struct{}{}) &&
 		slices.Equal(models.runtimes, asConfigured.runtimes) && slices.Equal(models.tools, asConfigured.tools) {
-		current.SettledAt = lastEdit(config)
+		current.SettledAt = lastEdit(cfg)
 	}
 	return current
 }
@@ -71,18 +72,18 @@ func (a *Approvals) confinement(ctx context.Context, card board.WorkOrder) appro
 // byModel holds, as sorted sets, what depends on the model. So a run on a model that adds nothing changes nothing.
 type byModel struct{ runtimes, tools []string }
 
-func (a *Approvals) byModel(agent openclaw.Agent, session openclaw.Session, startModel string) (sets byModel) {
-	config := a.inst.Config
-	for _, runtime := range config.Runtimes(agent, openclaw.Session{}, "") {
+func (a *Approvals) byModel(agent config.Agent, session config.Session, startModel string) (sets byModel) {
+	cfg := a.inst.Config
+	for _, runtime := range cfg.Runtimes(agent, config.Session{}, "") {
 		sets.runtimes = append(sets.runtimes, runtime.ID)
 	}
-	ofRun := slices.Concat(config.Runtimes(agent, session, ""), config.Runtimes(agent, session, startModel))
+	ofRun := slices.Concat(cfg.Runtimes(agent, session, ""), cfg.Runtimes(agent, session, startModel))
 	for _, runtime := range ofRun {
 		if !slices.Contains(embeddedRuntimes, runtime.ID) {
 			sets.runtimes = append(sets.runtimes, runtime.ID)
 		}
 	}
-	for _, model := range append(config.Fallbacks(agent), agent.Model, session.Model, startModel) {
+	for _, model := range append(cfg.Fallbacks(agent), agent.Model, session.Model, startModel) {
 		if model != "" {
 			sets.tools = append(sets.tools, canonical(a.agents.toolsUnder(agent, session, model).Layers))
 		}
@@ -94,7 +95,7 @@ func sortedSet(items []string) []string { return slices.Compact(slices.Sorted(sl
 
 // links says where each path leads that a symlink sends elsewhere. The way to the state directory or to the home
 // does not count for a path of the config, since the approver's may differ from the Gateway's.
-func (a *Approvals) links(card board.WorkOrder, agent openclaw.Agent) map[int]string {
+func (a *Approvals) links(card board.WorkOrder, agent config.Agent) map[int]string {
 	links, count := map[int]string{}, 0
 	add := func(paths []string, bases ...string) {
 		for _, path := range paths {
@@ -105,7 +106,7 @@ func (a *Approvals) links(card board.WorkOrder, agent openclaw.Agent) map[int]st
 		}
 	}
 	config, state := a.inst.Config, a.inst.State
-	beyond := config.Reach(agent)
+	beyond := config.BeyondWorkspace(agent)
 	configured := []string{agent.Workspace, agent.Sandbox.WorkspaceRoot, beyond.Cwd}
 	add(slices.Concat(configured, beyond.Memory, config.SkillFolders()), state.Dir, state.Home)
 	for _, spec := range slices.Concat(agent.Sandbox.Docker.Binds, agent.Sandbox.BrowserBinds) {
@@ -131,10 +132,10 @@ func (a *Approvals) belowBase(path string, bases []string) string {
 }
 
 // lastEdit is zero if there is no config, since nothing says when one was removed.
-func lastEdit(config *openclaw.Config) (last time.Time) {
-	for _, path := range config.Files {
+func lastEdit(cfg *config.Config) (last time.Time) {
+	for _, path := range cfg.Files {
 		for _, stat := range []func(string) (os.FileInfo, error){os.Stat, os.Lstat} {
-			if info, err := stat(path); err == nil && config.Found && info.ModTime().After(last) {
+			if info, err := stat(path); err == nil && cfg.Found && info.ModTime().After(last) {
 				last = info.ModTime()
 			}
 		}
@@ -149,7 +150,7 @@ var canonicalOptions = json.JoinOptions(
 	json.WithMarshalers(json.JoinMarshalers(
 		json.MarshalFunc(func(policy.Key) ([]byte, error) { return []byte("null"), nil }),
 		json.MarshalFunc(func([]input.Written) ([]byte, error) { return []byte("null"), nil }),
-		json.MarshalFunc(func(runtime openclaw.Runtime) ([]byte, error) { return marshalTexts([]string{runtime.ID}) }),
+		json.MarshalFunc(func(runtime config.Runtime) ([]byte, error) { return marshalTexts([]string{runtime.ID}) }),
 		json.MarshalFunc(func(layer input.ToolLayer) ([]byte, error) {
 			return marshalTexts([]string{layer.Name}, sortedSet(layer.Allow), sortedSet(layer.Deny))
 		}),

@@ -12,6 +12,7 @@ import (
 	"github.com/remit/remit/internal/host/container"
 	"github.com/remit/remit/internal/input"
 	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/config"
 )
 
 // Containers says which container OpenClaw would use for a session, and what the engines have.
@@ -34,13 +35,13 @@ func newContainers(inst *openclaw.Installation, paths *Paths, engines engines, a
 }
 
 // Name is that of the container that OpenClaw would give a session in that folder.
-func (c *Containers) Name(ctx context.Context, agent openclaw.Agent, folder, session string) string {
+func (c *Containers) Name(ctx context.Context, agent config.Agent, folder, session string) string {
 	return c.expected(ctx, agent, folder, session).Name
 }
 
 // Compare sets that container beside the one that today's config would make.
 func (c *Containers) Compare(
-	ctx context.Context, agent openclaw.Agent, folder, session string,
+	ctx context.Context, agent config.Agent, folder, session string,
 ) (input.Container, error) {
 	in := input.Gate{Sandbox: input.Sandbox{Image: agent.Sandbox.Docker.Image}}
 	err := c.Add(ctx, &in, agent, folder, session)
@@ -50,7 +51,7 @@ func (c *Containers) Compare(
 	return in.Container, err
 }
 
-func (c *Containers) plan(agent openclaw.Agent, folder string) *container.Plan {
+func (c *Containers) plan(agent config.Agent, folder string) *container.Plan {
 	key := agent.ID
 	if kept := c.plans[key]; kept != nil && !kept.Serves(filepath.FromSlash(folder)) {
 		delete(c.plans, key)
@@ -65,7 +66,7 @@ func (c *Containers) plan(agent openclaw.Agent, folder string) *container.Plan {
 }
 
 // expected is the container that the release gives the session.
-func (c *Containers) expected(ctx context.Context, agent openclaw.Agent, folder, session string) container.Expected {
+func (c *Containers) expected(ctx context.Context, agent config.Agent, folder, session string) container.Expected {
 	// A session that cannot be read is a fact of its own.
 	skills, _ := c.inst.SkillSelections(ctx, agent.ID, session)
 	expected := c.plan(agent, folder).WithSkills(session, skills)
@@ -77,7 +78,7 @@ func (c *Containers) expected(ctx context.Context, agent openclaw.Agent, folder,
 
 // Add adds the facts of a session's container and of its engine. An engine's failure is a fact, and the error
 // is that of the registry.
-func (c *Containers) Add(ctx context.Context, in *input.Gate, agent openclaw.Agent, folder, session string) error {
+func (c *Containers) Add(ctx context.Context, in *input.Gate, agent config.Agent, folder, session string) error {
 	expected := c.expected(ctx, agent, folder, session)
 	in.Engine = unaskedEngine(c.inst)
 	if !container.Supported(c.inst.Release, agent.Sandbox.Backend) {

@@ -15,6 +15,7 @@ import (
 	"github.com/remit/remit/internal/gatekeeper"
 	"github.com/remit/remit/internal/input"
 	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/testenv/gatecase"
 	"github.com/remit/remit/policy"
 )
@@ -33,7 +34,7 @@ func newSite(t *testing.T, tree ...gatecase.Entry) site {
 
 func (s site) open() *openclaw.Installation {
 	inst, err := openclaw.Open(
-		s.Context(), openclaw.Location{Environ: s.Environ("unix://" + s.Path("none.sock")), WorkDir: s.Root}, "",
+		s.Context(), statedir.Location{Environ: s.Environ("unix://" + s.Path("none.sock")), WorkDir: s.Root}, "",
 	)
 	if err != nil {
 		s.Fatal(err)

@@ -8,7 +8,7 @@ import (
 	"strings"
 
 	"github.com/remit/remit/internal/host/container"
-	"github.com/remit/remit/internal/host/hostpath"
+	"github.com/remit/remit/internal/hostpath"
 	"github.com/remit/remit/internal/input"
 	"github.com/remit/remit/internal/term"
 )

@@ -3,7 +3,7 @@ package facts
 import (
 	"path/filepath"
 
-	"github.com/remit/remit/internal/host/hostpath"
+	"github.com/remit/remit/internal/hostpath"
 )
 
 // Paths says where paths lead.

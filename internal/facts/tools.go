@@ -7,7 +7,7 @@ import (
 	"strings"
 
 	"github.com/remit/remit/internal/input"
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/config"
 	"github.com/remit/remit/internal/openclaw/release"
 	"github.com/remit/remit/policy"
 )
@@ -17,14 +17,14 @@ type toolsKey struct{ agent, model string }
 // toolPolicy resolves an agent's tool settings into the layers that OpenClaw builds from them.
 type toolPolicy struct {
 	catalog release.ToolCatalog
-	config  *openclaw.Config
-	agent   openclaw.Agent
+	config  *config.Config
+	agent   config.Agent
 	own     policy.Key // the block in which the agent's own settings can be written
 }
 
 // block is a tool policy and its place in the config.
 type block struct {
-	openclaw.ToolList
+	config.ToolList
 	key policy.Key
 }
 
@@ -54,7 +54,7 @@ func (t toolPolicy) facts(model string) input.Tools {
 }
 
 // providerBlock picks the one entry that applies: provider/model, else provider.
-func providerBlock(entries map[string]openclaw.ToolList, parent policy.Key, model string) block {
+func providerBlock(entries map[string]config.ToolList, parent policy.Key, model string) block {
 	provider, _, _ := strings.Cut(model, "/")
 	for _, want := range []string{model, provider} {
 		for _, key := range slices.Sorted(maps.Keys(entries)) {

@@ -8,7 +8,7 @@ import (
 
 	"github.com/remit/remit/internal/host/container"
 	"github.com/remit/remit/internal/input"
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/config"
 	"github.com/remit/remit/policy"
 )
 
@@ -19,7 +19,7 @@ type worker struct {
 }
 
 // addWorkerFacts also gives the worker's stored session.
-func (a *Agents) addWorkerFacts(ctx context.Context, in *input.Gate, agent openclaw.Agent) openclaw.Session {
+func (a *Agents) addWorkerFacts(ctx context.Context, in *input.Gate, agent config.Agent) config.Session {
 	shared := a.workers.get(agent.ID, func() worker {
 		facts := a.agentFacts(agent)
 		return worker{facts, a.sandboxFacts(agent, facts.SandboxKey)}
@@ -38,7 +38,7 @@ func (a *Agents) addWorkerFacts(ctx context.Context, in *input.Gate, agent openc
 	return session
 }
 
-func (a *Agents) toolsUnder(agent openclaw.Agent, session openclaw.Session, model string) input.Tools {
+func (a *Agents) toolsUnder(agent config.Agent, session config.Session, model string) input.Tools {
 	tools := a.tools.get(toolsKey{agent.ID, model}, func() input.Tools {
 		return toolPolicy{a.inst.Release.Tools, a.inst.Config, agent, a.agentFacts(agent).ToolsKey}.facts(model)
 	})
@@ -49,9 +49,9 @@ func (a *Agents) toolsUnder(agent openclaw.Agent, session openclaw.Session, mode
 	return tools
 }
 
-func (a *Agents) addRuntimes(in *input.Gate, agent openclaw.Agent, session openclaw.Session) {
+func (a *Agents) addRuntimes(in *input.Gate, agent config.Agent, session config.Session) {
 	for _, runtime := range a.Runtimes(agent, session) {
-		if runtime.ID == openclaw.CodeModeRuntime {
+		if runtime.ID == config.CodeModeRuntime {
 			in.CodeMode.Models = append(in.CodeMode.Models, runtime.Via)
 		} else {
 			in.Runtimes = append(in.Runtimes, runtime)
@@ -63,7 +63,7 @@ func (a *Agents) addRuntimes(in *input.Gate, agent openclaw.Agent, session openc
 	}
 }
 
-func (a *Agents) agentFacts(agent openclaw.Agent) input.Agent {
+func (a *Agents) agentFacts(agent config.Agent) input.Agent {
 	facts := input.Agent{
 		ID: agent.ID, Listed: agent.Listed, Workspace: a.paths.Canon(agent.Workspace),
 		HookKeys: a.inst.Config.HookKeys(agent),
@@ -90,7 +90,7 @@ func below(block policy.Key, names ...any) policy.Key {
 	return slices.Concat(block, names)
 }
 
-func (a *Agents) sandboxFacts(agent openclaw.Agent, own policy.Key) input.Sandbox {
+func (a *Agents) sandboxFacts(agent config.Agent, own policy.Key) input.Sandbox {
 	config, settings := a.inst.Config, agent.SessionSandbox
 	docker := settings.Docker
 	facts := input.Sandbox{

@@ -8,7 +8,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/sqlite"
 )
 
@@ -27,8 +27,8 @@ func ReadRegistry(ctx context.Context, db sqlite.Querier) (*Registry, error) {
 
 // ReadRegistryFile reads the shared database of a state directory, in one transaction.
 // For one that is absent, the error matches [io/fs.ErrNotExist].
-func ReadRegistryFile(ctx context.Context, state openclaw.State) (registry *Registry, err error) {
-	path := state.Path(openclaw.SharedDB)
+func ReadRegistryFile(ctx context.Context, state statedir.State) (registry *Registry, err error) {
+	path := state.Path(statedir.SharedDB)
 	db, err := sqlite.OpenToRead(ctx, path)
 	if err != nil {
 		return nil, err

@@ -11,6 +11,8 @@ import (
 	"github.com/remit/remit/internal/facts"
 	"github.com/remit/remit/internal/input"
 	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/config"
+	"github.com/remit/remit/internal/openclaw/ident"
 	"github.com/remit/remit/policy"
 )
 
@@ -82,7 +84,7 @@ func (j *Judge) Dispatch(ctx context.Context, card board.WorkOrder, dispatch inp
 	// Dispatch prepares a container under the session key as the card spells it, but the worker runs
 	// in one under the key as the Gateway stores it. Where they differ, both must be sound.
 	prepared, err := j.withContainer(ctx, h, agent, in.Session.Key)
-	stored := openclaw.StoredSessionKey(agent.ID, in.Session.Key)
+	stored := ident.StoredSessionKey(agent.ID, in.Session.Key)
 	if err != nil || stored == in.Session.Key {
 		return prepared, err
 	}
@@ -93,7 +95,7 @@ func (j *Judge) Dispatch(ctx context.Context, card board.WorkOrder, dispatch inp
 	return running.and(prepared), nil
 }
 
-func (j *Judge) withContainer(ctx context.Context, h hearing, agent openclaw.Agent, session string) (Verdict, error) {
+func (j *Judge) withContainer(ctx context.Context, h hearing, agent config.Agent, session string) (Verdict, error) {
 	if err := j.Look.Containers.Add(ctx, &h.in, agent, h.derived.Target, session); err != nil {
 		return Verdict{}, err
 	}

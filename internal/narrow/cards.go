@@ -13,10 +13,12 @@ import (
 
 	"github.com/remit/remit/internal/board"
 	"github.com/remit/remit/internal/facts"
+	"github.com/remit/remit/internal/fileowner"
 	"github.com/remit/remit/internal/gatekeeper"
-	"github.com/remit/remit/internal/host/fileowner"
 	"github.com/remit/remit/internal/input"
 	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/ident"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/sqlite"
 	"github.com/remit/remit/internal/stamping"
 	"github.com/remit/remit/internal/store/backup"
@@ -45,7 +47,7 @@ type CardPlan struct {
 	ChangeID string   `json:"changeId,omitempty"`
 	Undo     []string `json:"undo"`
 
-	state openclaw.State
+	state statedir.State
 }
 
 // Card is one card of a [CardPlan].
@@ -62,7 +64,7 @@ type Card struct {
 }
 
 // PlanCards changes nothing.
-func PlanCards(ctx context.Context, where openclaw.Location, choice Choice) (*CardPlan, error) {
+func PlanCards(ctx context.Context, where statedir.Location, choice Choice) (*CardPlan, error) {
 	inst, err := openclaw.Open(ctx, where, "")
 	if err != nil {
 		return nil, err
@@ -98,7 +100,7 @@ func (c Choice) cards(
 ) (cards []board.WorkOrder, err error) {
 	if len(c.IDs) > 0 {
 		cards, err = facts.ReadCards(ctx, inst, c.IDs)
-	} else if db, failed := sqlite.OpenToRead(ctx, inst.State.Path(openclaw.BoardDB)); failed == nil {
+	} else if db, failed := sqlite.OpenToRead(ctx, inst.State.Path(statedir.BoardDB)); failed == nil {
 		defer db.Close()
 		cards, err = board.UnarchivedWorkOrders(ctx, db)
 	} else if !errors.Is(failed, fs.ErrNotExist) {
@@ -126,7 +128,7 @@ func (c Choice) cards(
 		repeated := seen[card.ID]
 		seen[card.ID] = true
 		return repeated || c.Board != "" && !strings.EqualFold(card.Board, strings.TrimSpace(c.Board)) ||
-			c.Agent != "" && agent.ID != openclaw.NormalizeAgentID(c.Agent) ||
+			c.Agent != "" && agent.ID != ident.NormalizeAgentID(c.Agent) ||
 			c.Code != "" && !hasCode(admin, card) && !hasCode(writer, card)
 	})
 	return cards, err
@@ -243,7 +245,7 @@ func (p *CardPlan) Apply(ctx context.Context) (err error) {
 }
 
 func (p *CardPlan) backUp(ctx context.Context, now time.Time) (string, error) {
-	db, err := sqlite.OpenToRead(ctx, p.state.Path(openclaw.BoardDB))
+	db, err := sqlite.OpenToRead(ctx, p.state.Path(statedir.BoardDB))
 	if err != nil {
 		return "", err
 	}
@@ -257,7 +259,7 @@ func (p *CardPlan) backUp(ctx context.Context, now time.Time) (string, error) {
 		return "", err
 	}
 	folder, err := backup.Take(ctx, p.state, "narrow", now, []backup.Database{
-		{Path: openclaw.BoardDB, Tables: []string{board.CardsTable.Name}, Conn: conn},
+		{Path: statedir.BoardDB, Tables: []string{board.CardsTable.Name}, Conn: conn},
 	})
-	return folder, errors.Join(err, fileowner.GiveBack(p.state.Dir, []string{openclaw.RemitDir}, []string{backup.Dir}))
+	return folder, errors.Join(err, fileowner.GiveBack(p.state.Dir, []string{statedir.RemitDir}, []string{backup.Dir}))
 }

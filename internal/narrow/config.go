@@ -13,7 +13,10 @@ import (
 	"github.com/remit/remit/gate"
 	"github.com/remit/remit/internal/audit"
 	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/config"
+	"github.com/remit/remit/internal/openclaw/configdoc"
 	"github.com/remit/remit/internal/openclaw/configedit"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/store/changes"
 	"github.com/remit/remit/policy"
 )
@@ -30,7 +33,7 @@ type ConfigPlan struct {
 	Undo     []string `json:"undo"`
 	Notes    []string `json:"-"`
 
-	state  openclaw.State
+	state  statedir.State
 	draft  *configedit.Draft
 	replan func(context.Context) (*ConfigPlan, error)
 }
@@ -47,7 +50,7 @@ type Edit struct {
 
 // PlanConfig changes nothing.
 func PlanConfig(
-	ctx context.Context, where openclaw.Location, pathMap []string, decisions []gate.Decision,
+	ctx context.Context, where statedir.Location, pathMap []string, decisions []gate.Decision,
 ) (*ConfigPlan, error) {
 	inst, err := openclaw.Open(ctx, where, "")
 	if err != nil {
@@ -60,7 +63,7 @@ func PlanConfig(
 		return plan, err
 	}
 	for _, setting := range joined(inst.Config, decisions) {
-		key := openclaw.Key(setting.Path)
+		key := configdoc.Key(setting.Path)
 		edit, changes := editOf(key, inst.Config.Value(key), setting.Value)
 		if len(changes) == 0 {
 			continue
@@ -105,12 +108,12 @@ func PlanConfig(
 }
 
 // Reconcile gives the cures of one key the same value, so that their commands do not undo each other.
-func Reconcile(ctx context.Context, where openclaw.Location, decisions []gate.Decision) {
+func Reconcile(ctx context.Context, where statedir.Location, decisions []gate.Decision) {
 	byKey, differ := map[string][]*policy.Setting{}, false
 	for _, decision := range decisions {
 		for _, reason := range decision.Reasons {
 			for i := range reason.Set {
-				key := openclaw.Key(reason.Set[i].Path).String()
+				key := configdoc.Key(reason.Set[i].Path).String()
 				byKey[key] = append(byKey[key], &reason.Set[i])
 				differ = differ || !reflect.DeepEqual(byKey[key][0].Value, reason.Set[i].Value)
 			}
@@ -128,25 +131,25 @@ func Reconcile(ctx context.Context, where openclaw.Location, decisions []gate.De
 		return
 	}
 	for _, common := range joined(inst.Config, decisions) {
-		for _, setting := range byKey[openclaw.Key(common.Path).String()] {
+		for _, setting := range byKey[configdoc.Key(common.Path).String()] {
 			setting.Value = common.Value
 		}
 	}
 }
 
 // joined has each key once. Of the values for one list, an item stays if all keep it, and comes if any adds it.
-func joined(config *openclaw.Config, decisions []gate.Decision) (settings []policy.Setting) {
+func joined(cfg *config.Config, decisions []gate.Decision) (settings []policy.Setting) {
 	places := map[string]int{}
 	for _, decision := range decisions {
 		for _, reason := range decision.Reasons {
 			for _, setting := range reason.Set {
-				key := openclaw.Key(setting.Path)
+				key := configdoc.Key(setting.Path)
 				at, repeated := places[key.String()]
 				if !repeated {
 					places[key.String()], settings = len(settings), append(settings, setting)
 					continue
 				}
-				old, _ := config.Value(key).([]any)
+				old, _ := cfg.Value(key).([]any)
 				if ours, isList := settings[at].Value.([]any); isList {
 					theirs, _ := setting.Value.([]any)
 					settings[at].Value = append(minus(ours, minus(old, theirs)), minus(minus(theirs, old), ours)...)
@@ -162,7 +165,7 @@ func minus(items, others []any) []any {
 }
 
 // editOf changes a list item by item, so that the others keep their comments and variables.
-func editOf(key openclaw.Key, old, value any) (Edit, []configedit.Change) {
+func editOf(key configdoc.Key, old, value any) (Edit, []configedit.Change) {
 	was, wasList := old.([]any)
 	now, _ := value.([]any)
 	if !wasList {
@@ -186,7 +189,7 @@ func editOf(key openclaw.Key, old, value any) (Edit, []configedit.Change) {
 }
 
 // affected lists the agents that a global key reaches: all but those with a value of their own in its place.
-func affected(inst *openclaw.Installation, key openclaw.Key) (agents []string) {
+func affected(inst *openclaw.Installation, key configdoc.Key) (agents []string) {
 	below := key
 	if key[0] == "agents" {
 		below = key[2:]
@@ -209,7 +212,7 @@ func (p *ConfigPlan) readBack(inst *openclaw.Installation, decisions []gate.Deci
 		return "the edited config would not load: " + err.Error()
 	}
 	for _, setting := range joined(inst.Config, decisions) {
-		key := openclaw.Key(setting.Path)
+		key := configdoc.Key(setting.Path)
 		if _, left := editOf(key, edited.Value(key), setting.Value); len(left) > 0 {
 			return fmt.Sprintf("%s cannot be edited in place, because of an include or a repeated key", key)
 		}

@@ -12,10 +12,13 @@ import (
 	"time"
 
 	"github.com/remit/remit/internal/facts"
+	"github.com/remit/remit/internal/fileowner"
 	"github.com/remit/remit/internal/gatekeeper"
 	"github.com/remit/remit/internal/host/container"
-	"github.com/remit/remit/internal/host/fileowner"
 	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/config"
+	"github.com/remit/remit/internal/openclaw/configdoc"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/policy"
 )
 
@@ -33,7 +36,7 @@ type side struct {
 
 // StoppedAgent says which agent that can run today could not with the drafted files, why, and what to do.
 func StoppedAgent(
-	ctx context.Context, where openclaw.Location, pathMap []string, drafts map[string]string,
+	ctx context.Context, where statedir.Location, pathMap []string, drafts map[string]string,
 ) (string, error) {
 	var sides []side
 	for _, texts := range []map[string]string{nil, drafts} {
@@ -90,7 +93,7 @@ func stops(ctx context.Context, before, after side, id string) (string, error) {
 }
 
 // execObstacle finds a session that runs commands today, and would be told to run them in a sandbox that it lacks.
-func execObstacle(before, after side, was, now openclaw.Agent) string {
+func execObstacle(before, after side, was, now config.Agent) string {
 	key, needsSandbox := after.execHost(now)
 	_, neededSandbox := before.execHost(was)
 	failsToday := neededSandbox && (was.Sandbox.Mode == "off" || was.Sandbox.Mode == now.Sandbox.Mode)
@@ -106,8 +109,8 @@ func execObstacle(before, after side, was, now openclaw.Agent) string {
 }
 
 // execHost gives the key that says where the agent's commands run.
-func (s side) execHost(agent openclaw.Agent) (key openclaw.Key, inSandbox bool) {
-	key = openclaw.Key{"tools", "exec", "host"}
+func (s side) execHost(agent config.Agent) (key configdoc.Key, inSandbox bool) {
+	key = configdoc.Key{"tools", "exec", "host"}
 	if own := slices.Concat(agent.Key, key); s.inst.Config.Value(own) != nil {
 		key = own
 	}
@@ -115,7 +118,7 @@ func (s side) execHost(agent openclaw.Agent) (key openclaw.Key, inSandbox bool) 
 }
 
 // obstacle says why OpenClaw could not make the agent's container, and what to do.
-func (s side) obstacle(ctx context.Context, agent openclaw.Agent) (string, error) {
+func (s side) obstacle(ctx context.Context, agent config.Agent) (string, error) {
 	if agent.Sandbox.Mode == "off" || !container.Supported(s.inst.Release, agent.Sandbox.Backend) {
 		return "", nil
 	}
@@ -145,7 +148,7 @@ func (s side) obstacle(ctx context.Context, agent openclaw.Agent) (string, error
 }
 
 // settingObstacle names a setting that the engine would reject.
-func (s side) settingObstacle(ctx context.Context, agent openclaw.Agent, workDir string) string {
+func (s side) settingObstacle(ctx context.Context, agent config.Agent, workDir string) string {
 	for _, engine := range s.judge.Look.Containers.Engines() {
 		if engine.Backend() != agent.Sandbox.Backend {
 			continue
@@ -193,7 +196,7 @@ func (s side) programObstacle(ctx context.Context, backend string) string {
 }
 
 // containerInUse finds a chat's container whose mounts would change. OpenClaw neither replaces nor reuses it.
-func (s side) containerInUse(ctx context.Context, was, now openclaw.Agent) (string, error) {
+func (s side) containerInUse(ctx context.Context, was, now config.Agent) (string, error) {
 	a, b := was.Sandbox, now.Sandbox
 	sameMounts := a.WorkspaceAccess == b.WorkspaceAccess && slices.Equal(a.Docker.Binds, b.Docker.Binds)
 	if a.Mode == "off" || a.Scope != b.Scope || a.Backend != b.Backend || sameMounts {

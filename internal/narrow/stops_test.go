@@ -9,11 +9,12 @@ import (
 	"testing"
 
 	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/statedir"
 )
 
 func TestAnEngineNeedsItsProgram(t *testing.T) {
 	home := t.TempDir()
-	where := openclaw.Location{StateDir: t.TempDir(), Environ: []string{"HOME=" + home, "PATH=" + home}}
+	where := statedir.Location{StateDir: t.TempDir(), Environ: []string{"HOME=" + home, "PATH=" + home}}
 	inst, err := openclaw.Open(t.Context(), where, "")
 	if err != nil {
 		t.Fatal(err)

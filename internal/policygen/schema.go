@@ -3,13 +3,12 @@ package main
 import (
 	"fmt"
 
+	"github.com/go-json-experiment/json"
+	"github.com/go-json-experiment/json/jsontext"
 	"github.com/invopop/jsonschema"
 
 	"github.com/remit/remit/internal/input"
-	"github.com/remit/remit/internal/openclaw"
-
-	"github.com/go-json-experiment/json"
-	"github.com/go-json-experiment/json/jsontext"
+	"github.com/remit/remit/internal/lenient"
 )
 
 func inputSchema(name string, facts any) ([]byte, error) {
@@ -23,6 +22,6 @@ func inputSchema(name string, facts any) ([]byte, error) {
 	schema := reflector.Reflect(facts)
 	schema.Version = "http://json-schema.org/draft-07/schema#" // the newest draft that OPA reads
 	schema.Title = fmt.Sprintf("remit %s input, version %d", name, input.GateVersion)
-	text, err := json.Marshal(schema, openclaw.LenientJSON, jsontext.WithIndent("  "))
+	text, err := json.Marshal(schema, lenient.JSON, jsontext.WithIndent("  "))
 	return append(text, '\n'), err
 }

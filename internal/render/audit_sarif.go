@@ -13,7 +13,7 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/remit/remit/internal/audit"
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/term"
 	"github.com/remit/remit/policy"
 )
@@ -133,7 +133,7 @@ func newSARIFLocation(f audit.Finding, stateDir string) sarifLocation {
 	if f.Location != nil {
 		at = *f.Location
 	} else if f.Subject.Kind == "card" || f.Subject.Kind == "board" {
-		at.File = filepath.Join(stateDir, openclaw.BoardDB)
+		at.File = filepath.Join(stateDir, statedir.BoardDB)
 	}
 	file, base := url.URL{Path: filepath.ToSlash(at.File)}, ""
 	if inState, err := filepath.Rel(stateDir, at.File); err == nil && filepath.IsLocal(inState) {

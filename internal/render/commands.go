@@ -8,7 +8,7 @@ import (
 
 	"github.com/remit/remit/gate"
 	"github.com/remit/remit/internal/nextstep"
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/configdoc"
 	"github.com/remit/remit/internal/shell"
 	"github.com/remit/remit/internal/term"
 	"github.com/remit/remit/policy"
@@ -56,7 +56,7 @@ func configCommands(w io.Writer, sh shell.Shell, decisions []gate.Decision, how 
 
 // caution says on a line of its own what else a change does.
 func (how advice) caution(setting policy.Setting, d gate.Decision) (note string) {
-	key := openclaw.Key(setting.Path).String()
+	key := configdoc.Key(setting.Path).String()
 	if !strings.HasPrefix(key, "agents.entries") && !strings.HasPrefix(key, "agents.list") {
 		note += "\n    # Warning: that key is global, and changes every agent that has no setting of its own."
 	}

@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/remit/remit/internal/board"
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/store/backup"
 	"github.com/remit/remit/internal/store/backup/exclusive"
 )
@@ -31,7 +31,7 @@ type job struct {
 }
 
 // Apply mends the damage with these codes, after a backup, in one transaction for each database.
-func Apply(ctx context.Context, state openclaw.State, codes []string) (receipt Receipt, err error) {
+func Apply(ctx context.Context, state statedir.State, codes []string) (receipt Receipt, err error) {
 	session, err := exclusive.Begin(ctx, state)
 	if err != nil {
 		return receipt, err

@@ -6,7 +6,7 @@ import (
 	"os"
 	"runtime"
 
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/store/backup"
 )
 
@@ -21,21 +21,21 @@ var exposedKind = Kind{
 
 // The stars take in SQLite's side files and the archives.
 var secretFiles = []string{
-	boardDB + "*", shared + "*", openclaw.EntriesSidecar + "*", openclaw.FlowsSidecar + "*", openclaw.TasksSidecar + "*",
+	boardDB + "*", shared + "*", statedir.EntriesSidecar + "*", statedir.FlowsSidecar + "*", statedir.TasksSidecar + "*",
 	"openclaw.json", ".env", backup.Dir + "/*/*.sqlite",
 }
 
 // Exposed finds the files with secrets that are open to others. Windows has no such modes.
-func Exposed(state openclaw.State) Damage {
+func Exposed(state statedir.State) Damage {
 	damage, _ := eachExposed(state, func(string, fs.FileMode) error { return nil })
 	return damage
 }
 
-func closeExposed(state openclaw.State) (Damage, error) {
+func closeExposed(state statedir.State) (Damage, error) {
 	return eachExposed(state, func(path string, mode fs.FileMode) error { return os.Chmod(path, mode&^0o077) })
 }
 
-func eachExposed(state openclaw.State, visit func(path string, mode fs.FileMode) error) (Damage, error) {
+func eachExposed(state statedir.State, visit func(path string, mode fs.FileMode) error) (Damage, error) {
 	damage := Damage{Kind: exposedKind}
 	if runtime.GOOS == "windows" {
 		return damage, nil

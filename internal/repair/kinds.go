@@ -7,7 +7,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/statedir"
 )
 
 // Kind is one kind of damage.
@@ -22,7 +22,7 @@ type Kind struct {
 	rules func(schema) []rule
 }
 
-const boardDB, shared = openclaw.BoardDB, openclaw.SharedDB
+const boardDB, shared = statedir.BoardDB, statedir.SharedDB
 
 const (
 	notTextProblem = "a BLOB that is not UTF-8 where text belongs, which blocks the move to STRICT tables"

@@ -8,7 +8,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/repair"
 	"github.com/remit/remit/internal/sqlite"
 	"github.com/remit/remit/internal/store/backup"
@@ -24,9 +24,9 @@ func must(t *testing.T, err error) {
 }
 
 // harmed is a state with every case of damage that has one of the codes.
-func harmed(t *testing.T, codes ...string) openclaw.State {
+func harmed(t *testing.T, codes ...string) statedir.State {
 	t.Parallel()
-	state := openclaw.State{Dir: t.TempDir(), Env: map[string]string{"TMPDIR": t.TempDir()}}
+	state := statedir.State{Dir: t.TempDir(), Env: map[string]string{"TMPDIR": t.TempDir()}}
 	damage.SoundState(t, state.Dir, "2026.6.1")
 	for _, c := range damage.Cases {
 		if slices.Contains(codes, c.Code) {
@@ -36,10 +36,10 @@ func harmed(t *testing.T, codes ...string) openclaw.State {
 	return state
 }
 
-func wantDamage(t *testing.T, state openclaw.State, want ...string) {
+func wantDamage(t *testing.T, state statedir.State, want ...string) {
 	t.Helper()
 	var got []string
-	for _, name := range []string{openclaw.BoardDB, openclaw.SharedDB} {
+	for _, name := range []string{statedir.BoardDB, statedir.SharedDB} {
 		db, err := sqlite.OpenToRead(t.Context(), state.Path(name))
 		must(t, err)
 		found, err := repair.Scan(t.Context(), db, name)
@@ -95,12 +95,12 @@ func TestARepairThatCannotFinishChangesNothing(t *testing.T) {
 	state := harmed(t, codes...)
 	guard, err := state.HoldGuard(t.Context())
 	must(t, err)
-	if _, err := repair.Apply(t.Context(), state, codes); !errors.Is(err, openclaw.ErrInUse) {
+	if _, err := repair.Apply(t.Context(), state, codes); !errors.Is(err, statedir.ErrInUse) {
 		t.Errorf("beside a Gateway: %v", err)
 	}
 	guard.Release()
 
-	board := state.Path(openclaw.BoardDB)
+	board := state.Path(statedir.BoardDB)
 	damage.ExecSQL(
 		t, board, "CREATE TRIGGER stubborn BEFORE DELETE ON workboard_card_links BEGIN SELECT RAISE(IGNORE); END",
 	)

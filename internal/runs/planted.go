@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/remit/remit/internal/host/checkout"
-	"github.com/remit/remit/internal/host/hostpath"
+	"github.com/remit/remit/internal/hostpath"
 	"github.com/remit/remit/internal/store/record"
 )
 

@@ -11,7 +11,7 @@ import (
 	"time"
 
 	"github.com/remit/remit/internal/host/checkout"
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/store/record"
 	"github.com/remit/remit/internal/testenv"
 )
@@ -28,8 +28,8 @@ func plant(t *testing.T, file record.RunFile, repository string) {
 	must(t, cmp.Or(os.MkdirAll(hooks, 0o700), os.WriteFile(hooks+"/update", []byte("x"), 0o700)))
 }
 
-func newRun(t *testing.T) (openclaw.State, record.RunFile) {
-	return openclaw.State{Dir: t.TempDir()}, record.RunFile{Run: record.Run{Workspace: testenv.Root(t)}}
+func newRun(t *testing.T) (statedir.State, record.RunFile) {
+	return statedir.State{Dir: t.TempDir()}, record.RunFile{Run: record.Run{Workspace: testenv.Root(t)}}
 }
 
 // start waits on both sides for the coarse clock by which files are dated.

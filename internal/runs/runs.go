@@ -10,7 +10,7 @@ import (
 	"time"
 
 	"github.com/remit/remit/internal/host/checkout"
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/store/record"
 )
 
@@ -21,14 +21,14 @@ const (
 )
 
 // RecordStart keeps the state of a run's files, from which [Compare] tells what has changed.
-func RecordStart(ctx context.Context, state openclaw.State, file record.RunFile) error {
+func RecordStart(ctx context.Context, state statedir.State, file record.RunFile) error {
 	ctx, cancel := context.WithTimeout(ctx, lookTimeout)
 	defer cancel()
 	return record.SaveSnapshot(state, file, checkout.Take(ctx, watchOf(file).Dir, nil))
 }
 
 // Compare fills in what the run has changed and planted by now. The findings need nothing but the run's own file.
-func Compare(ctx context.Context, state openclaw.State, file *record.RunFile) {
+func Compare(ctx context.Context, state statedir.State, file *record.RunFile) {
 	run := &file.Run
 	start, err := record.Snapshot(state, *file)
 	if run.Workspace != "" {
@@ -73,7 +73,7 @@ type Filter struct {
 }
 
 // List reads the record, and looks at the folders of the runs that have not ended. It changes nothing.
-func List(ctx context.Context, state openclaw.State, filter Filter) (Listing, error) {
+func List(ctx context.Context, state statedir.State, filter Filter) (Listing, error) {
 	files, damaged, err := record.Runs(state)
 	listing := Listing{Runs: []record.Run{}, Damaged: damaged}
 	for _, file := range files {

@@ -10,7 +10,7 @@ import (
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/lenient"
 )
 
 // [Format.Read] and [Format.Check] return these.
@@ -60,7 +60,7 @@ func (f Format) Read(path string, into Versioned) error {
 
 // WriteCompanion is [Format.Write] for a file with no header, which goes by the version of the one beside it.
 func (f Format) WriteCompanion(path string, value any) error {
-	options := []json.Options{openclaw.LenientJSON}
+	options := []json.Options{lenient.JSON}
 	if !f.Hot {
 		options = append(options, json.Deterministic(true), jsontext.WithIndent("  "))
 	}
@@ -73,9 +73,9 @@ func (f Format) WriteCompanion(path string, value any) error {
 
 // ReadCompanion reads what [Format.WriteCompanion] wrote.
 func (f Format) ReadCompanion(path string, into any) error {
-	text, err := openclaw.ReadText(path, maxBytes)
+	text, err := lenient.ReadText(path, maxBytes)
 	if err == nil {
-		err = json.Unmarshal([]byte(text), into, openclaw.LenientJSON)
+		err = json.Unmarshal([]byte(text), into, lenient.JSON)
 	}
 	if _, unopened := errors.AsType[*fs.PathError](err); err == nil || unopened {
 		return err

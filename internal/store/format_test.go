@@ -8,7 +8,7 @@ import (
 	"runtime"
 	"testing"
 
-	"github.com/remit/remit/internal/host/fileowner"
+	"github.com/remit/remit/internal/fileowner"
 	"github.com/remit/remit/internal/store"
 )
 

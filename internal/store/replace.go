@@ -6,7 +6,7 @@ import (
 	"path/filepath"
 	"runtime"
 
-	"github.com/remit/remit/internal/host/fileowner"
+	"github.com/remit/remit/internal/fileowner"
 )
 
 // Replace puts a private file in place in one step, and on disk. It makes the folder if need be, and what it makes

@@ -9,6 +9,7 @@ import (
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/openclaw/configedit"
 	"github.com/remit/remit/internal/openclaw/json5edit"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/store/changes"
 )
 
@@ -73,7 +74,7 @@ func identity(k changes.Key) string {
 }
 
 // keyOwners says which of some changes has last given each key each value. The value alone cannot tell.
-func keyOwners(state openclaw.State, ids []string) map[string]string {
+func keyOwners(state statedir.State, ids []string) map[string]string {
 	owners := map[string]string{}
 	for _, id := range slices.Backward(ids) {
 		record, err := changes.Read(state, id)

@@ -5,7 +5,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/store/changes"
 )
 
@@ -25,8 +25,8 @@ type Summary struct {
 }
 
 // List gives the recorded changes, newest first.
-func List(ctx context.Context, where openclaw.Location) ([]Summary, error) {
-	state, err := openclaw.Locate(where)
+func List(ctx context.Context, where statedir.Location) ([]Summary, error) {
+	state, err := statedir.Locate(where)
 	if err != nil {
 		return nil, err
 	}
@@ -51,7 +51,7 @@ func List(ctx context.Context, where openclaw.Location) ([]Summary, error) {
 }
 
 // inEffect sums up an unfinished change by what there is to take back.
-func inEffect(ctx context.Context, where openclaw.Location, r *changes.Record) Summary {
+func inEffect(ctx context.Context, where statedir.Location, r *changes.Record) Summary {
 	s := Summary{ID: r.ID, At: r.At, Command: r.Command, Unfinished: true}
 	plan, err := compare(ctx, where, r.ID)
 	switch {

@@ -9,8 +9,8 @@ import (
 	"strconv"
 
 	"github.com/remit/remit/internal/narrow"
-	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/openclaw/configedit"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/store/changes"
 )
 
@@ -31,8 +31,8 @@ type Plan struct {
 	Applied bool     `json:"applied"`
 	Notes   []string `json:"-"`
 
-	where  openclaw.Location
-	state  openclaw.State
+	where  statedir.Location
+	state  statedir.State
 	record *changes.Record
 	draft  *configedit.Draft
 }
@@ -51,7 +51,7 @@ type Item struct {
 }
 
 // Prepare plans the undoing of the change with an id, or with that running number.
-func Prepare(ctx context.Context, where openclaw.Location, id string) (*Plan, error) {
+func Prepare(ctx context.Context, where statedir.Location, id string) (*Plan, error) {
 	p, err := compare(ctx, where, id)
 	if err != nil || p.draft == nil || !p.Pending() {
 		return p, err
@@ -64,8 +64,8 @@ func Prepare(ctx context.Context, where openclaw.Location, id string) (*Plan, er
 }
 
 // compare finds what there is to take back, and does not ask whether that would stop an agent.
-func compare(ctx context.Context, where openclaw.Location, id string) (*Plan, error) {
-	state, err := openclaw.Locate(where)
+func compare(ctx context.Context, where statedir.Location, id string) (*Plan, error) {
+	state, err := statedir.Locate(where)
 	if err != nil {
 		return nil, err
 	}

@@ -5,8 +5,8 @@ import (
 	"maps"
 	"slices"
 
-	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/openclaw/release"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/policy"
 )
 
@@ -40,7 +40,7 @@ func direction(before, after view) Direction {
 
 // obstacles lists what keeps the target from opening the state. The direction does not settle that:
 // a later release of an older line has an older schema.
-func obstacles(state openclaw.State, before, after view) (findings []policy.Finding) {
+func obstacles(state statedir.State, before, after view) (findings []policy.Finding) {
 	written := before.written
 	if refusesConfigOf(after.version, written.ConfigWriter) {
 		findings = append(findings, policy.Finding{
@@ -67,7 +67,7 @@ func obstacles(state openclaw.State, before, after view) (findings []policy.Find
 			})
 		}
 	}
-	check("The shared database", state.Path(openclaw.SharedDB), written.Shared, after.release.SchemaVersion)
+	check("The shared database", state.Path(statedir.SharedDB), written.Shared, after.release.SchemaVersion)
 	for _, path := range slices.Sorted(maps.Keys(written.Agents)) {
 		check("The agent database", path, written.Agents[path], after.release.AgentSchemaVersion)
 	}

@@ -17,7 +17,11 @@ import (
 	"github.com/remit/remit/internal/facts"
 	"github.com/remit/remit/internal/gatekeeper"
 	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/configdoc"
+	"github.com/remit/remit/internal/openclaw/configschema"
 	"github.com/remit/remit/internal/openclaw/release"
+	"github.com/remit/remit/internal/openclaw/statedir"
+	"github.com/remit/remit/internal/openclaw/versions"
 	"github.com/remit/remit/internal/sqlite"
 )
 
@@ -64,16 +68,16 @@ type view struct {
 	guessed  bool // the release's rules stand in for those of the version
 	assumed  bool // the state does not name the version
 	release  release.Release
-	written  openclaw.Written
-	config   *openclaw.ConfigError
-	keys     openclaw.KeyReview
+	written  versions.Written
+	config   *configdoc.Error
+	keys     configschema.KeyReview
 	denials  [][]string // for each card
 	unused   []string   // the containers that it would not use as they are
 	noEngine bool
 }
 
 // Rehearse compares the state's own release with the target.
-func Rehearse(ctx context.Context, where openclaw.Location, target string) (r Rehearsal, err error) {
+func Rehearse(ctx context.Context, where statedir.Location, target string) (r Rehearsal, err error) {
 	if number, _ := release.Rank(strings.TrimPrefix(strings.TrimSpace(target), "v")); number == 0 {
 		return r, fmt.Errorf("%q is no version of OpenClaw; give one such as %s", target, release.NewestVersion())
 	}
@@ -83,7 +87,7 @@ func Rehearse(ctx context.Context, where openclaw.Location, target string) (r Re
 	if err != nil {
 		return r, err
 	}
-	state := openclaw.State{Dir: r.Migration.StateDir}
+	state := statedir.State{Dir: r.Migration.StateDir}
 	cards, err := openCards(ctx, state)
 	if err != nil {
 		return r, err
@@ -112,7 +116,7 @@ func Rehearse(ctx context.Context, where openclaw.Location, target string) (r Re
 }
 
 func (e *Effect) reviewConfig(after view) {
-	var faults []*openclaw.ConfigError
+	var faults []*configdoc.Error
 	if after.config != nil {
 		faults = after.config.Faults()
 	}
@@ -124,7 +128,7 @@ func (e *Effect) reviewConfig(after view) {
 	}
 }
 
-func briefly(faults ...[]*openclaw.ConfigError) []string {
+func briefly(faults ...[]*configdoc.Error) []string {
 	lines := []string{}
 	for _, fault := range slices.Concat(faults...) {
 		lines = append(lines, fault.Brief())
@@ -156,8 +160,8 @@ func (e *Effect) compare(cards []board.WorkOrder, before, after view) {
 	}
 }
 
-func openCards(ctx context.Context, state openclaw.State) ([]board.WorkOrder, error) {
-	db, err := sqlite.OpenToRead(ctx, state.Path(openclaw.BoardDB))
+func openCards(ctx context.Context, state statedir.State) ([]board.WorkOrder, error) {
+	db, err := sqlite.OpenToRead(ctx, state.Path(statedir.BoardDB))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
 	} else if err != nil {
@@ -169,7 +173,7 @@ func openCards(ctx context.Context, state openclaw.State) ([]board.WorkOrder, er
 
 // look gives the view of the state's own release or, with that one as before, the view of another version.
 func look(
-	ctx context.Context, where openclaw.Location, version string, before *view, cards []board.WorkOrder,
+	ctx context.Context, where statedir.Location, version string, before *view, cards []board.WorkOrder,
 ) (v view, err error) {
 	inst, err := openclaw.Open(ctx, where, version)
 	if err != nil {
@@ -218,9 +222,9 @@ func look(
 }
 
 // neededBytes allows, for each database, for a backup, for its rows in their new form, and for the journal of those.
-func neededBytes(state openclaw.State) (total int64) {
+func neededBytes(state statedir.State) (total int64) {
 	paths := state.AgentDatabases()
-	for _, name := range openclaw.WritableDBs {
+	for _, name := range statedir.WritableDBs {
 		paths = append(paths, state.Path(name), state.Path(name)+"-wal")
 	}
 	for _, path := range paths {

@@ -15,7 +15,7 @@ import (
 
 	"github.com/remit/remit/internal/api"
 	"github.com/remit/remit/internal/board"
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/param"
 	"github.com/remit/remit/internal/testenv"
 )
@@ -24,7 +24,7 @@ import (
 type installation struct {
 	t        *testing.T
 	root     string
-	location openclaw.Location
+	location statedir.Location
 	ticks    atomic.Int64
 }
 
@@ -38,7 +38,7 @@ func install(t *testing.T) *installation {
 			cat: {workspace: %q, tools: {fs: {workspaceOnly: true}}}}}}`,
 		testenv.FreePort(t), i.path("ann"), i.path("bob"), i.path("cat"))
 	must(t, os.WriteFile(i.path("state/openclaw.json"), []byte(config), 0o600))
-	i.location = openclaw.Location{
+	i.location = statedir.Location{
 		StateDir: i.path("state"),
 		Environ:  []string{"HOME=" + i.path("home"), "DOCKER_HOST=unix://" + i.path("no-engine.sock")},
 	}

@@ -15,7 +15,7 @@ import (
 	"golang.org/x/text/encoding/unicode"
 
 	"github.com/remit/remit/internal/api"
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/testenv"
 )
 
@@ -38,7 +38,7 @@ func newSession(t *testing.T, as string) *api.Session {
 	t.Setenv("OPENCLAW_GATEWAY_PORT", fmt.Sprint(testenv.FreePort(t)))
 	t.Setenv("OPENCLAW_GATEWAY_URL", "")
 	t.Setenv("OPENCLAW_CONFIG_PATH", "")
-	session, err := api.Open(openclaw.Location{StateDir: dir}, as, func(note string) { t.Log(note) })
+	session, err := api.Open(statedir.Location{StateDir: dir}, as, func(note string) { t.Log(note) })
 	if err != nil {
 		t.Fatal(err)
 	}

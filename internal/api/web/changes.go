@@ -10,7 +10,7 @@ import (
 	"github.com/google/uuid"
 	"golang.org/x/sync/semaphore"
 
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/statedir"
 )
 
 const (
@@ -24,7 +24,7 @@ const (
 
 // changes counts the changes to an installation, by whatever process.
 type changes struct {
-	state   openclaw.State
+	state   statedir.State
 	epoch   string
 	streams *semaphore.Weighted
 
@@ -33,7 +33,7 @@ type changes struct {
 	raised   chan struct{} // closed when the revision goes up
 }
 
-func newChanges(state openclaw.State) *changes {
+func newChanges(state statedir.State) *changes {
 	return &changes{
 		state: state, epoch: uuid.NewString(), streams: semaphore.NewWeighted(maxStreams), raised: make(chan struct{}),
 	}

@@ -13,7 +13,7 @@ import (
 	"github.com/chromedp/chromedp"
 
 	"github.com/remit/remit/internal/api"
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/term"
 	"github.com/remit/remit/internal/testenv/auditcase"
 	"github.com/remit/remit/internal/testenv/browser"
@@ -69,7 +69,7 @@ func takesACardBack(t *testing.T, chromium browser.Browser) {
 
 func claimsOnlyAnAllowedCard(t *testing.T, chromium browser.Browser) {
 	s := example(t)
-	damage.ExecSQL(t, filepath.Join(s.state, openclaw.BoardDB), "UPDATE workboard_cards SET updated_at = 1")
+	damage.ExecSQL(t, filepath.Join(s.state, statedir.BoardDB), "UPDATE workboard_cards SET updated_at = 1")
 	tab := chromium.Open(t, s.at("/?card="+payrollCard))
 	tab.AwaitText("#diagnostics", "The gate denies this card")
 	tab.AwaitCount("[data-action=claim]", 0)
@@ -201,7 +201,7 @@ func answersTheLastPath(t *testing.T, chromium browser.Browser) {
 
 func namesTheHoldersOfAPath(t *testing.T, chromium browser.Browser) {
 	in, s := auditcase.Random(t, 0), emptySite(t)
-	for _, name := range []string{"openclaw.json", openclaw.BoardDB} {
+	for _, name := range []string{"openclaw.json", statedir.BoardDB} {
 		content, err := os.ReadFile(in.Path("state/" + name))
 		must(t, err)
 		must(t, os.MkdirAll(filepath.Dir(filepath.Join(s.state, name)), 0o700))

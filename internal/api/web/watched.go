@@ -10,6 +10,7 @@ import (
 
 	"github.com/remit/remit/internal/audit"
 	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/store/approval"
 	"github.com/remit/remit/internal/store/record"
 	"github.com/remit/remit/internal/store/rulefiles"
@@ -22,12 +23,12 @@ type watched struct {
 	rules string
 }
 
-func watchedFiles(ctx context.Context, state openclaw.State) watched {
+func watchedFiles(ctx context.Context, state statedir.State) watched {
 	files := []string{
 		state.ConfigPath, record.File(state), record.RunsDir(state), state.Path(approval.Dir),
 		state.Path(audit.SuppressionsFile),
 	}
-	for _, db := range []string{openclaw.BoardDB, openclaw.SharedDB} {
+	for _, db := range []string{statedir.BoardDB, statedir.SharedDB} {
 		files = append(files, state.Path(db), state.Path(db)+"-wal")
 	}
 	if config, err := openclaw.ReadConfig(ctx, state); err == nil {

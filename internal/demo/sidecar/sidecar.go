@@ -8,7 +8,7 @@ import (
 	"net/url"
 	"path/filepath"
 
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/sqlite"
 )
 
@@ -30,7 +30,7 @@ CREATE INDEX idx_plugin_state_listing ON plugin_state_entries(plugin_id, namespa
 
 // Create makes an empty one in stateDir, which must not have one.
 func Create(ctx context.Context, stateDir string) (*sql.DB, error) {
-	path, err := filepath.Abs(filepath.Join(stateDir, openclaw.EntriesSidecar))
+	path, err := filepath.Abs(filepath.Join(stateDir, statedir.EntriesSidecar))
 	if err != nil {
 		return nil, err
 	}

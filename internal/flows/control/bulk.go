@@ -6,7 +6,7 @@ import (
 	"slices"
 
 	"github.com/remit/remit/internal/flows"
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/ident"
 )
 
 // bulkBatch keeps each transaction well under the 5 seconds that a Gateway waits for the write lock.
@@ -39,7 +39,7 @@ func (s Store) CancelMissing(ctx context.Context, dryRun bool) (Bulk, error) {
 	var stranded []flows.Flow
 	for _, flow := range registry.Flows {
 		if !flow.Terminal() && registry.MissesTask(flow) &&
-			(s.Agent == "" || openclaw.SessionAgent(flow.OwnerKey) == s.Agent) {
+			(s.Agent == "" || ident.SessionAgent(flow.OwnerKey) == s.Agent) {
 			stranded, bulk.FlowIDs = append(stranded, flow), append(bulk.FlowIDs, flow.FlowID)
 		}
 	}

@@ -7,7 +7,7 @@ import (
 	"slices"
 	"time"
 
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/statedir"
 )
 
 // errNeighborUnknown asks for the transaction again, once it is known whether a Gateway runs.
@@ -22,16 +22,16 @@ type neighbor struct {
 	sign string // empty if none runs
 }
 
-func findNeighbor(ctx context.Context, state openclaw.State) *neighbor {
+func findNeighbor(ctx context.Context, state statedir.State) *neighbor {
 	if owner, running := state.LockOwner(); running {
 		return &neighbor{owner.String()}
 	}
-	if openclaw.OpenElsewhere(state.Path(state.GuardFile())) {
+	if statedir.OpenElsewhere(state.Path(state.GuardFile())) {
 		return &neighbor{"OpenClaw is running (its guard is held)"}
 	}
-	watched := append(state.AgentDatabases(), state.Path(openclaw.SharedDB))
+	watched := append(state.AgentDatabases(), state.Path(statedir.SharedDB))
 	for deadline := time.Now().Add(passingUse); ; {
-		watched = slices.DeleteFunc(watched, func(path string) bool { return !openclaw.OpenElsewhere(path) })
+		watched = slices.DeleteFunc(watched, func(path string) bool { return !statedir.OpenElsewhere(path) })
 		if len(watched) == 0 {
 			return &neighbor{}
 		}

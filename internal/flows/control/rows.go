@@ -8,7 +8,8 @@ import (
 	"github.com/go-json-experiment/json/jsontext"
 
 	"github.com/remit/remit/internal/flows"
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/ident"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/sqlite"
 )
 
@@ -18,7 +19,7 @@ type tx struct {
 	conn   *sql.Conn
 	now    int64
 	agent  string
-	state  openclaw.State
+	state  statedir.State
 	beside *neighbor // nil until somebody has looked
 }
 
@@ -78,7 +79,7 @@ func (t *tx) pendingChildren(flowID string) (pending []flows.Task, err error) {
 }
 
 func (t *tx) withinAgent(ownerKey string) error {
-	if t.agent != "" && openclaw.SessionAgent(ownerKey) != t.agent {
+	if t.agent != "" && ident.SessionAgent(ownerKey) != t.agent {
 		return refuse(codeForbidden, nil, "agent %s may change only what its own sessions own", t.agent)
 	}
 	return nil

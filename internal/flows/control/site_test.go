@@ -7,7 +7,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/sqlite"
 	"github.com/remit/remit/internal/testenv"
 )
@@ -28,9 +28,9 @@ func newSite(t *testing.T) *site {
 	t.Setenv("OPENCLAW_GATEWAY_PORT", fmt.Sprint(testenv.FreePort(t)))
 	t.Setenv("OPENCLAW_CONFIG_PATH", "")
 	s := &site{t: t, now: time.UnixMilli(1000)}
-	s.Location, s.Clock = openclaw.Location{StateDir: t.TempDir()}, func() time.Time { return s.now }
+	s.Location, s.Clock = statedir.Location{StateDir: t.TempDir()}, func() time.Time { return s.now }
 	var err error
-	s.State, err = openclaw.Locate(s.Location)
+	s.State, err = statedir.Locate(s.Location)
 	s.check(err)
 	return s
 }

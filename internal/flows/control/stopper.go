@@ -7,11 +7,12 @@ import (
 	"github.com/remit/remit/internal/flows"
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/openclaw/gateway"
+	"github.com/remit/remit/internal/openclaw/statedir"
 )
 
 // stopper asks the Gateway to stop tasks, since a run goes on whatever its row says.
 type stopper struct {
-	location openclaw.Location
+	location statedir.Location
 	client   *gateway.Client
 	stopped  map[string]bool   // by task id
 	refused  map[string]string // why, by task id

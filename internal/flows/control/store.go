@@ -14,7 +14,6 @@ import (
 	"time"
 
 	"github.com/remit/remit/internal/flows"
-	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/sqlite"
 )
@@ -23,8 +22,8 @@ import (
 // Reads may overlap. A change must run alone in its process: it may look for a Gateway, which drops
 // the process's locks on OpenClaw's databases. The table of operations sees to that.
 type Store struct {
-	Location openclaw.Location
-	State    openclaw.State
+	Location statedir.Location
+	State    statedir.State
 	// Agent, if set, may change only what its own sessions own.
 	Agent string
 	// Clock stands in for [time.Now] in tests.
@@ -51,7 +50,7 @@ func (s Store) Registry(ctx context.Context) (*flows.Registry, error) {
 // write runs a function in one transaction under the write lock. If it fails, nothing is written.
 // It may run more than once, so it must do nothing but use the transaction.
 func (s Store) write(ctx context.Context, run func(*tx) error) error {
-	if err := s.State.CheckInside(openclaw.SharedDB); err != nil {
+	if err := s.State.CheckInside(statedir.SharedDB); err != nil {
 		return err
 	}
 	if _, err := os.Stat(s.path()); errors.Is(err, fs.ErrNotExist) {
@@ -81,7 +80,7 @@ func (s Store) writeKnowing(ctx context.Context, beside *neighbor, run func(*tx)
 	return err
 }
 
-func (s Store) path() string { return s.State.Path(openclaw.SharedDB) }
+func (s Store) path() string { return s.State.Path(statedir.SharedDB) }
 
 func (s Store) rehearse(ctx context.Context, run func(*tx) error) (changed bool, err error) {
 	db, err := sqlite.InMemory(ctx, nil)
@@ -122,7 +121,7 @@ func (s Store) transact(ctx context.Context, db *sql.DB, beside *neighbor, run f
 func (t *tx) prepareSchema() error {
 	version, err := flows.SchemaVersion(t.ctx, t.conn)
 	if err := cmp.Or(err, statedir.CheckSchema(version, flows.NewestSchema)); err != nil {
-		return fmt.Errorf("%s: %w; update remit", openclaw.SharedDB, err)
+		return fmt.Errorf("%s: %w; update remit", statedir.SharedDB, err)
 	}
 	if err := flows.EnsureSchema(t.ctx, t.conn); err != nil {
 		return err

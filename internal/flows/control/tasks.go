@@ -8,7 +8,7 @@ import (
 	"github.com/google/uuid"
 
 	"github.com/remit/remit/internal/flows"
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/ident"
 )
 
 // keptFor is how long OpenClaw keeps a task after its end.
@@ -53,7 +53,7 @@ func (s Store) AddTask(ctx context.Context, in NewTask) (Result, error) {
 func (t *tx) insertTask(f *flows.Flow, in NewTask) (*flows.Task, error) {
 	task := &flows.Task{
 		TaskID: uuid.NewString(), Runtime: "cli", RequesterSessionKey: f.OwnerKey, OwnerKey: f.OwnerKey, ScopeKind: "session",
-		ParentFlowID: f.FlowID, AgentID: openclaw.SessionAgent(f.OwnerKey), Label: in.Label, Task: in.Task, Status: in.Status,
+		ParentFlowID: f.FlowID, AgentID: ident.SessionAgent(f.OwnerKey), Label: in.Label, Task: in.Task, Status: in.Status,
 		DeliveryStatus: "not_applicable", NotifyPolicy: "silent", CreatedAt: t.now, LastEventAt: new(t.now),
 	}
 	if task.Status == flows.Running {

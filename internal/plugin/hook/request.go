@@ -5,8 +5,8 @@ import (
 	"slices"
 
 	"github.com/remit/remit/internal/enforce"
-	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/openclaw/gateway"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/store/record"
 )
 
@@ -53,7 +53,7 @@ type sender struct {
 	} `json:"connection"`
 }
 
-func (r request) checkVersion(where openclaw.Location) error {
+func (r request) checkVersion(where statedir.Location) error {
 	if r.Version != wireVersion {
 		return fmt.Errorf("the plugin's request has version %d and this remit knows %d; run %s",
 			r.Version, wireVersion, where.Shell().Remit("plugin install"))
@@ -62,7 +62,7 @@ func (r request) checkVersion(where openclaw.Location) error {
 }
 
 // settings uses the location if the request names no state directory.
-func (r request) settings(where openclaw.Location) enforce.Settings {
+func (r request) settings(where statedir.Location) enforce.Settings {
 	if r.StateDir != "" {
 		where.StateDir, where.Profile = r.StateDir, ""
 	}

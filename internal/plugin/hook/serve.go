@@ -12,7 +12,8 @@ import (
 	"golang.org/x/sync/errgroup"
 
 	"github.com/remit/remit/internal/enforce"
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/lenient"
+	"github.com/remit/remit/internal/openclaw/statedir"
 )
 
 const (
@@ -33,7 +34,7 @@ type reply struct {
 }
 
 // Serve answers a line of JSON with one, in any order, until its input ends.
-func Serve(ctx context.Context, in io.Reader, out io.Writer, where openclaw.Location) error {
+func Serve(ctx context.Context, in io.Reader, out io.Writer, where statedir.Location) error {
 	noVerdict := "remit gave no verdict; run " + where.Shell().Remit("plugin status")
 	replies := &replyWriter{out: out}
 	enforcer := enforce.New(ctx, replies)
@@ -44,7 +45,7 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, where openclaw.Loca
 	lines.Buffer(nil, maxRequestBytes)
 	for ctx.Err() == nil && lines.Scan() {
 		var asked request
-		if err := json.Unmarshal(lines.Bytes(), &asked, openclaw.LenientJSON); err != nil {
+		if err := json.Unmarshal(lines.Bytes(), &asked, lenient.JSON); err != nil {
 			replies.send(reply{ID: asked.ID, Message: noVerdict, Problems: []string{"a request is not JSON of the known form"}})
 			continue
 		}
@@ -62,7 +63,7 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, where openclaw.Loca
 	return lines.Err()
 }
 
-func answer(ctx context.Context, enforcer *enforce.Enforcer, asked request, where openclaw.Location) (reply, error) {
+func answer(ctx context.Context, enforcer *enforce.Enforcer, asked request, where statedir.Location) (reply, error) {
 	if err := asked.checkVersion(where); err != nil {
 		return reply{}, err
 	}
@@ -108,7 +109,7 @@ func (w *replyWriter) Stopped(sessionKey string) { w.send(reply{Stopped: session
 
 func (w *replyWriter) send(r reply) {
 	r.Version = wireVersion
-	line, _ := json.Marshal(r, openclaw.LenientJSON) // plain data always encodes
+	line, _ := json.Marshal(r, lenient.JSON) // plain data always encodes
 	w.mu.Lock()
 	defer w.mu.Unlock()
 	_, _ = w.out.Write(append(line, '\n')) // a Gateway that has gone also ends the input

@@ -5,7 +5,7 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/testenv"
 )
 
@@ -35,8 +35,8 @@ func TestAnAdminsScopeIsBelievedUntilTheRun(t *testing.T) {
 	}
 }
 
-func locationIn(root string) openclaw.Location {
-	return openclaw.Location{StateDir: root, WorkDir: root, Environ: []string{
+func locationIn(root string) statedir.Location {
+	return statedir.Location{StateDir: root, WorkDir: root, Environ: []string{
 		"HOME=" + root, "DOCKER_HOST=unix://" + root + "/no-engine.sock", "OPENCLAW_GATEWAY_PORT=1",
 	}}
 }

@@ -8,9 +8,11 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/remit/remit/internal/host/fileowner"
+	"github.com/remit/remit/internal/fileowner"
 	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/config"
 	"github.com/remit/remit/internal/openclaw/configedit"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/store"
 	"github.com/remit/remit/internal/store/pluginreceipt"
 )
@@ -23,7 +25,7 @@ func (p *Plan) Apply(ctx context.Context) error {
 		return err
 	}
 	// Another command run by root may have made the folder, and the Gateway has to get through it.
-	dir := p.in.State.Path(openclaw.RemitDir)
+	dir := p.in.State.Path(statedir.RemitDir)
 	if err := errors.Join(fileowner.Mkdir(dir, like), fileowner.Give(dir, like)); err != nil {
 		return err
 	}
@@ -65,11 +67,11 @@ func (p *Plan) removeFiles() error {
 
 func (p *Plan) writeConfig(ctx context.Context) error {
 	outcome, err := p.draft.Commit(ctx, func() (*configedit.Draft, error) {
-		config, err := openclaw.LoadConfig(p.in.State, p.in.Release)
+		cfg, err := config.Load(p.in.State, p.in.Release)
 		if err != nil {
 			return nil, err
 		}
-		now := &openclaw.Installation{State: p.in.State, Release: p.in.Release, Config: config}
+		now := &openclaw.Installation{State: p.in.State, Release: p.in.Release, Config: cfg}
 		var again *Plan
 		if p.Settings == nil {
 			again, err = PlanUninstall(now)

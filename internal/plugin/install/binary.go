@@ -13,8 +13,8 @@ import (
 	"strings"
 	"time"
 
-	"github.com/remit/remit/internal/host/fileowner"
-	"github.com/remit/remit/internal/host/hostpath"
+	"github.com/remit/remit/internal/fileowner"
+	"github.com/remit/remit/internal/hostpath"
 )
 
 const module = "github.com/remit/remit/"

@@ -6,7 +6,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/config"
+	"github.com/remit/remit/internal/openclaw/ident"
+	"github.com/remit/remit/internal/openclaw/plugins"
 	"github.com/remit/remit/internal/shell"
 	"github.com/remit/remit/internal/store/record"
 )
@@ -41,18 +43,18 @@ type Settings struct {
 	StateDir string   `json:"stateDir"`
 }
 
-func readPlugins(config *openclaw.Config) (block pluginsBlock, err error) {
-	err = cmp.Or(config.Decode(&block, "plugins"), config.Decode(&block.entry, "plugins", "entries", openclaw.PluginID))
+func readPlugins(cfg *config.Config) (block pluginsBlock, err error) {
+	err = cmp.Or(cfg.Decode(&block, "plugins"), cfg.Decode(&block.entry, "plugins", "entries", ident.PluginID))
 	if err != nil {
 		return block, fmt.Errorf("the config's plugins block: %w", err)
 	}
-	block.otherKeys = slices.DeleteFunc(config.GateKeys().All, func(key string) bool { return key == openclaw.PluginID })
-	block.stored = storedSettings(block.entry, config.GatePlugin())
+	block.otherKeys = slices.DeleteFunc(cfg.Plugins.GateKeys().All, func(key string) bool { return key == ident.PluginID })
+	block.stored = storedSettings(block.entry, cfg.Plugins.GatePlugin())
 	return block, nil
 }
 
 // storedSettings prefers what install wrote to what another entry lays over it. Where they disagree, it enforces.
-func storedSettings(own *configEntry, merged openclaw.GatePlugin) Settings {
+func storedSettings(own *configEntry, merged plugins.GatePlugin) Settings {
 	stored := Settings{merged.Binary, merged.Mode, merged.PathMap, merged.StateDir}
 	if own == nil {
 		return stored
@@ -70,7 +72,7 @@ func named(id string) func(string) bool {
 	return func(text string) bool { return strings.EqualFold(strings.TrimSpace(text), id) }
 }
 
-func isRemit(text string) bool { return named(openclaw.PluginID)(text) }
+func isRemit(text string) bool { return named(ident.PluginID)(text) }
 
 func (b pluginsBlock) allowsOnlyRemit() bool {
 	return len(b.Allow) > 0 &&

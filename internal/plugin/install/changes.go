@@ -3,37 +3,38 @@ package install
 import (
 	"slices"
 
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/configdoc"
 	"github.com/remit/remit/internal/openclaw/configedit"
+	"github.com/remit/remit/internal/openclaw/ident"
 )
 
 var (
-	pluginsKey = openclaw.Key{"plugins"}
-	allowKey   = openclaw.Key{"plugins", "allow"}
-	pathsKey   = openclaw.Key{"plugins", "load", "paths"}
-	entryKey   = openclaw.Key{"plugins", "entries", openclaw.PluginID}
+	pluginsKey = configdoc.Key{"plugins"}
+	allowKey   = configdoc.Key{"plugins", "allow"}
+	pathsKey   = configdoc.Key{"plugins", "load", "paths"}
+	entryKey   = configdoc.Key{"plugins", "entries", ident.PluginID}
 	// holders are what install may have to add above its own keys, innermost first.
-	holders = []openclaw.Key{pathsKey, pathsKey[:2], entryKey[:2], pluginsKey}
+	holders = []configdoc.Key{pathsKey, pathsKey[:2], entryKey[:2], pluginsKey}
 )
 
 // Change is one change to the config.
 type Change = configedit.Change
 
 func (p *Plan) isPluginDir(path string) bool {
-	return p.in.Config.IsGateFolder(path, p.block.stored.StateDir)
+	return p.in.Config.Plugins.IsGateFolder(path, p.block.stored.StateDir)
 }
 
 // strays removes the entries under another spelling, which OpenClaw would merge with remit's own.
 func (b pluginsBlock) strays() (changes []Change) {
 	for _, key := range b.otherKeys {
-		changes = append(changes, Change{Key: openclaw.Key{"plugins", "entries", key}})
+		changes = append(changes, Change{Key: configdoc.Key{"plugins", "entries", key}})
 	}
 	return changes
 }
 
 // additions lists what the config lacks. In an entry that exists, only the values that differ change.
 func (p *Plan) additions(b pluginsBlock) (changes []Change) {
-	set := func(needed bool, value any, key openclaw.Key, more ...any) {
+	set := func(needed bool, value any, key configdoc.Key, more ...any) {
 		if needed {
 			changes = append(changes, Change{Key: slices.Concat(key, more), Value: configedit.Literal(value)})
 		}
@@ -52,13 +53,13 @@ func (p *Plan) additions(b pluginsBlock) (changes []Change) {
 		set(!have.Enabled, true, entryKey, "enabled")
 	}
 	// An empty list allows every plugin; naming remit in it would shut the others out.
-	set(len(b.Allow) > 0 && !slices.ContainsFunc(b.Allow, isRemit), openclaw.PluginID, allowKey, len(b.Allow))
+	set(len(b.Allow) > 0 && !slices.ContainsFunc(b.Allow, isRemit), ident.PluginID, allowKey, len(b.Allow))
 	return append(changes, b.strays()...)
 }
 
 // removals lists what the config has of remit, later items first so that each number holds in its turn.
 func (p *Plan) removals(b pluginsBlock) (changes []Change) {
-	drop := func(key openclaw.Key, list []string, ours func(string) bool) {
+	drop := func(key configdoc.Key, list []string, ours func(string) bool) {
 		for i, item := range slices.Backward(list) {
 			if ours(item) {
 				changes = append(changes, Change{Key: append(slices.Clone(key), i)})

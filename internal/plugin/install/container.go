@@ -8,8 +8,8 @@ import (
 	"path/filepath"
 	"strings"
 
-	"github.com/remit/remit/internal/host/hostpath"
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/hostpath"
+	"github.com/remit/remit/internal/openclaw/statedir"
 )
 
 const (
@@ -58,7 +58,7 @@ func foreignLock(dir string) (path, stateDir string) {
 		var lock struct {
 			StateDir string `json:"stateDir"`
 		}
-		if !openclaw.ReadLock(path, &lock) || lock.StateDir == "" {
+		if !statedir.ReadLock(path, &lock) || lock.StateDir == "" {
 			continue
 		}
 		if _, err := os.Stat(lock.StateDir); errors.Is(err, fs.ErrNotExist) {

@@ -9,8 +9,9 @@ import (
 	"os"
 	"slices"
 
-	"github.com/remit/remit/internal/host/hostpath"
+	"github.com/remit/remit/internal/hostpath"
 	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/configdoc"
 	"github.com/remit/remit/internal/openclaw/configedit"
 	"github.com/remit/remit/internal/store/pluginreceipt"
 	"github.com/remit/remit/internal/store/record"
@@ -50,7 +51,7 @@ func newPlan(in *openclaw.Installation) (p *Plan, err error) {
 	}
 	p = &Plan{
 		Dir: in.State.GateFolder(), in: in, draft: configedit.New(in.State),
-		Restart: !in.Config.ReloadsPlugins(), Files: []string{}, Changes: []Change{}, Obstacles: []string{},
+		Restart: !in.Config.Plugins.ReloadsPlugins(), Files: []string{}, Changes: []Change{}, Obstacles: []string{},
 		Notes: []string{}, Copies: []string{},
 	}
 	p.block, err = readPlugins(in.Config)
@@ -83,7 +84,7 @@ func PlanInstall(ctx context.Context, in *openclaw.Installation, given Settings)
 	}
 	p.Obstacles = p.block.obstacles(in.State.Shell())
 	p.Restart = p.Restart || p.block.entry != nil && len(p.Files) > 0 // it has loaded the old files
-	if len(in.Config.WorkboardObstacles()) > 0 {
+	if len(in.Config.Plugins.WorkboardObstacles()) > 0 {
 		p.Notes = append(
 			p.Notes, "Workboard is not enabled, so the plugin has no card to judge: "+
 				in.State.Shell().OpenClaw("plugins enable workboard"),
@@ -146,7 +147,7 @@ func (p *Plan) edit(needed func(pluginsBlock) []Change, prune []string) {
 	if len(p.Changes) == 0 {
 		return
 	}
-	added := slices.DeleteFunc(slices.Clone(holders), func(key openclaw.Key) bool {
+	added := slices.DeleteFunc(slices.Clone(holders), func(key configdoc.Key) bool {
 		return !slices.Contains(prune, key.String())
 	})
 	drafted, err := p.draft.Apply(p.Changes, added...)

@@ -7,7 +7,8 @@ import (
 	"reflect"
 	"slices"
 
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/config"
+	"github.com/remit/remit/internal/openclaw/configdoc"
 )
 
 // verify proves that the draft leaves nothing to do and means what the config meant in all else.
@@ -33,11 +34,11 @@ func (p *Plan) verify(remaining func(pluginsBlock) []Change) error {
 }
 
 // foreign returns the whole config without what is remit's.
-func (p *Plan) foreign(config *openclaw.Config) (doc map[string]any, err error) {
-	if err := config.Decode(&doc); err != nil {
+func (p *Plan) foreign(cfg *config.Config) (doc map[string]any, err error) {
+	if err := cfg.Decode(&doc); err != nil {
 		return nil, err
 	}
-	object := func(key openclaw.Key) map[string]any {
+	object := func(key configdoc.Key) map[string]any {
 		at := doc
 		for _, name := range key {
 			at, _ = at[name.(string)].(map[string]any)

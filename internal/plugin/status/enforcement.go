@@ -9,7 +9,11 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/remit/remit/internal/lenient"
 	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/config"
+	"github.com/remit/remit/internal/openclaw/configdoc"
+	"github.com/remit/remit/internal/openclaw/ident"
 	"github.com/remit/remit/internal/shell"
 	"github.com/remit/remit/internal/store/record"
 	"github.com/remit/remit/policy"
@@ -71,7 +75,7 @@ func Configured(inst *openclaw.Installation) Status {
 	} else {
 		status.Ungated = ungated
 	}
-	entry, keys := inst.Config.GatePlugin(), inst.Config.GateKeys()
+	entry, keys := inst.Config.Plugins.GatePlugin(), inst.Config.Plugins.GateKeys()
 	if !entry.Present {
 		status.State = NotInstalled
 		cause("plugin.absent", "the config has no plugins.entries.remit", reinstall(sh))
@@ -90,7 +94,7 @@ func Configured(inst *openclaw.Installation) Status {
 		cause("config.invalid", err.Error(), "mend the config")
 		return status
 	}
-	isOurs := func(id string) bool { return strings.EqualFold(strings.TrimSpace(id), openclaw.PluginID) }
+	isOurs := func(id string) bool { return strings.EqualFold(strings.TrimSpace(id), ident.PluginID) }
 	if plugins.Enabled != nil && !*plugins.Enabled {
 		cause("plugin.disabled", "plugins.enabled is false", sh.OpenClaw("config set plugins.enabled true"))
 	}
@@ -106,7 +110,7 @@ func Configured(inst *openclaw.Installation) Status {
 	if fault := loadFault(inst.Config); fault != "" {
 		cause("plugin.disabled", fault, reinstall(sh))
 	}
-	if status.Mode == record.ModeObserve && keys.Config != openclaw.PluginID && len(keys.All) > 1 {
+	if status.Mode == record.ModeObserve && keys.Config != ident.PluginID && len(keys.All) > 1 {
 		cause("plugin.disabled", entryKey(keys.Config)+" is a second entry for remit, and sets mode observe",
 			reinstall(sh))
 	}
@@ -119,20 +123,20 @@ func Configured(inst *openclaw.Installation) Status {
 
 // loadedFiles are those without which OpenClaw registers no hook, each with a text that every release of it holds.
 var loadedFiles = []struct{ name, mark string }{
-	{"index.js", "before_agent_run"}, {"openclaw.plugin.json", `"` + openclaw.PluginID + `"`},
+	{"index.js", "before_agent_run"}, {"openclaw.plugin.json", `"` + ident.PluginID + `"`},
 }
 
 const maxPluginFileBytes = 1 << 20
 
 // loadFault says why OpenClaw would not find the plugin's code, or is empty.
-func loadFault(config *openclaw.Config) string {
-	folders := config.GateFolders()
+func loadFault(cfg *config.Config) string {
+	folders := cfg.Plugins.GateFolders()
 	if len(folders) == 0 {
 		return "plugins.load.paths does not name the plugin's folder"
 	}
 	for _, file := range loadedFiles {
 		path := filepath.Join(folders[0], file.name)
-		switch text, err := openclaw.ReadText(path, maxPluginFileBytes); {
+		switch text, err := lenient.ReadText(path, maxPluginFileBytes); {
 		case errors.Is(err, fs.ErrPermission): // the Gateway's user may read it
 		case errors.Is(err, fs.ErrNotExist):
 			return "the plugin's file " + path + " is missing"
@@ -143,4 +147,4 @@ func loadFault(config *openclaw.Config) string {
 	return ""
 }
 
-func entryKey(key string) string { return openclaw.Key{"plugins", "entries", key}.String() }
+func entryKey(key string) string { return configdoc.Key{"plugins", "entries", key}.String() }

@@ -9,6 +9,7 @@ import (
 	"testing/fstest"
 
 	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/shell"
 	"github.com/remit/remit/policy"
 )
@@ -26,7 +27,7 @@ func configured(t *testing.T, config string) Status {
 		t.Fatal(err)
 	}
 	inst, err := openclaw.Open(
-		t.Context(), openclaw.Location{StateDir: dir, WorkDir: dir, Environ: []string{"HOME=" + dir}}, "",
+		t.Context(), statedir.Location{StateDir: dir, WorkDir: dir, Environ: []string{"HOME=" + dir}}, "",
 	)
 	if err != nil || inst.ConfigErr != nil {
 		t.Fatal(err, inst)

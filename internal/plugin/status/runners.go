@@ -7,10 +7,12 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/remit/remit/internal/openclaw"
-
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
+
+	"github.com/remit/remit/internal/lenient"
+	"github.com/remit/remit/internal/openclaw/config"
+	"github.com/remit/remit/internal/openclaw/ident"
 )
 
 // Runner is a model of an agent whose runtime is not known to call the hook.
@@ -47,25 +49,25 @@ type agentEntry struct {
 // ungatedAgents lists each agent and model, fallbacks included, with which a worker can run and
 // the hook not be called. It cannot see a session's own override, or a harness that claims a
 // provider without being configured for it.
-func ungatedAgents(config *openclaw.Config) ([]Runner, error) {
+func ungatedAgents(cfg *config.Config) ([]Runner, error) {
 	var agents struct {
 		Defaults agentEntry
 		Entries  map[string]agentEntry
 		List     []agentEntry
 	}
 	var providers map[string]providerEntry
-	if err := cmp.Or(config.Decode(&agents, "agents"), config.Decode(&providers, "models", "providers")); err != nil {
+	if err := cmp.Or(cfg.Decode(&agents, "agents"), cfg.Decode(&providers, "models", "providers")); err != nil {
 		return nil, err
 	}
 	entries := map[string]agentEntry{}
 	for _, entry := range agents.List {
-		entries[openclaw.NormalizeAgentID(entry.ID)] = entry
+		entries[ident.NormalizeAgentID(entry.ID)] = entry
 	}
 	for id, entry := range agents.Entries {
-		entries[openclaw.NormalizeAgentID(id)] = entry
+		entries[ident.NormalizeAgentID(id)] = entry
 	}
 	ungated := []Runner{}
-	for _, agent := range config.Roster {
+	for _, agent := range cfg.Roster {
 		choice := runtimeChoice{own: entries[agent.ID], defaults: agents.Defaults, providers: providers}
 		for _, model := range choice.models(agent.Model) {
 			runtime, implied := choice.runtime(model)
@@ -112,8 +114,8 @@ func namesIn(setting jsontext.Value, withPrimary bool) []string {
 		Primary   string
 		Fallbacks []string
 	}
-	if json.Unmarshal(setting, &chain.Primary, openclaw.LenientJSON) != nil &&
-		json.Unmarshal(setting, &chain, openclaw.LenientJSON) != nil {
+	if json.Unmarshal(setting, &chain.Primary, lenient.JSON) != nil &&
+		json.Unmarshal(setting, &chain, lenient.JSON) != nil {
 		return nil
 	}
 	if withPrimary && chain.Primary != "" {

@@ -12,6 +12,7 @@ import (
 	"github.com/remit/remit/internal/facts"
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/openclaw/gateway"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/shell"
 	"github.com/remit/remit/policy"
 )
@@ -43,7 +44,7 @@ func Verify(ctx context.Context, inst *openclaw.Installation) Status {
 	}
 	live, err := askGateway(ctx, inst)
 	status.Warnings = append(status.Warnings, outdated(inst.State, live)...)
-	doubt := doubtOf(live, err, inst.Config.ReloadsPlugins(), inst.State.Shell())
+	doubt := doubtOf(live, err, inst.Config.Plugins.ReloadsPlugins(), inst.State.Shell())
 	if doubt != nil {
 		status.Causes = append(status.Causes, *doubt)
 	}
@@ -67,7 +68,7 @@ func Verify(ctx context.Context, inst *openclaw.Installation) Status {
 	if live.Mode != status.Mode || live.Binary != status.Binary {
 		status.Warnings = append(status.Warnings, warning("plugin.not_reloaded",
 			fmt.Sprintf("the config has mode %s and binary %s, which the Gateway has not taken up", status.Mode, status.Binary),
-			nextStep(inst.Config.ReloadsPlugins())))
+			nextStep(inst.Config.Plugins.ReloadsPlugins())))
 	}
 	if live.Early != nil && !*live.Early {
 		status.Warnings = append(status.Warnings, warning("plugin.late",
@@ -81,7 +82,7 @@ func Verify(ctx context.Context, inst *openclaw.Installation) Status {
 }
 
 // outdated says what an older plugin, on disk or still in the Gateway, fails to do.
-func outdated(state openclaw.State, live proof) []policy.Finding {
+func outdated(state statedir.State, live proof) []policy.Finding {
 	const noCalls, noEarly = "judges no tool call and records no run", "refuses no card early, and overlooks some writes"
 	onDisk := func(lack string) []policy.Finding {
 		message := "an older remit installed the plugin, which " + lack + "; install it again"

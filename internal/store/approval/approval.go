@@ -13,7 +13,7 @@ import (
 	"time"
 
 	"github.com/remit/remit/internal/board"
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/store"
 )
 
@@ -68,7 +68,7 @@ func exactDigest(value any) string {
 // Prepare describes a card as it is now, and gives what its worker would be told.
 // The caller fills in who approves it, why and for how long.
 func Prepare(
-	ctx context.Context, state openclaw.State, id string, confinement Confinement,
+	ctx context.Context, state statedir.State, id string, confinement Confinement,
 ) (file File, prompt string, err error) {
 	if !confinement.known() {
 		return File{}, "", fmt.Errorf("remit cannot tell what card %s may reach", id)
@@ -134,7 +134,7 @@ func differing(before, now map[string]string) (keys []string) {
 }
 
 // Status never fails: what cannot be compared counts as changed.
-func (f File) Status(ctx context.Context, state openclaw.State, confinement Confinement) Status {
+func (f File) Status(ctx context.Context, state statedir.State, confinement Confinement) Status {
 	if errors.Is(f.problem, store.ErrNewer) {
 		return Status{f.Approval, Changed, []string{"the approval itself, which is from a newer remit"}}
 	}
@@ -180,7 +180,7 @@ func (f File) confinementChanges(confinement Confinement) []string {
 	return nil
 }
 
-func (f File) changes(state openclaw.State, given board.Instructions) []string {
+func (f File) changes(state statedir.State, given board.Instructions) []string {
 	changed, present := map[string]bool{}, map[string]bool{}
 	for name, value := range given.Settings {
 		changed[name] = f.Settings[name] != exactDigest(value)

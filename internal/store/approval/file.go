@@ -13,12 +13,12 @@ import (
 	"time"
 
 	"github.com/remit/remit/internal/board"
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/store"
 )
 
 // Dir holds the approvals, relative to the state directory.
-const Dir = openclaw.RemitDir + "/approvals"
+const Dir = statedir.RemitDir + "/approvals"
 
 var format = store.Format{Version: 2}
 
@@ -35,12 +35,12 @@ type File struct {
 	problem error // why it cannot be read
 }
 
-func pathOf(state openclaw.State, cardID string) string {
+func pathOf(state statedir.State, cardID string) string {
 	return state.Path(Dir, exactDigest(cardID)+".json")
 }
 
 // Save replaces any earlier approval of the card.
-func (f File) Save(state openclaw.State) error {
+func (f File) Save(state statedir.State) error {
 	path := pathOf(state, f.CardID)
 	if err := store.Replace(path+reportsSuffix, nil); err != nil {
 		return err
@@ -49,20 +49,20 @@ func (f File) Save(state openclaw.State) error {
 }
 
 // Any reports whether a card may have an approval, which spares a board a look for each of its cards.
-func Any(state openclaw.State) bool {
+func Any(state statedir.State) bool {
 	_, err := os.Stat(state.Path(Dir))
 	return !errors.Is(err, fs.ErrNotExist)
 }
 
 // Read gives a card's approval. One that is damaged is found, and is never valid.
-func Read(state openclaw.State, cardID string) (file File, found bool) {
+func Read(state statedir.State, cardID string) (file File, found bool) {
 	file, found = read(state, pathOf(state, cardID))
 	file.CardID = cardID
 	return file, found
 }
 
 // read leaves the card's id empty unless the file names the card that it is stored for.
-func read(state openclaw.State, path string) (file File, found bool) {
+func read(state statedir.State, path string) (file File, found bool) {
 	info, err := os.Lstat(path)
 	if err != nil {
 		return File{path: path, problem: err}, !errors.Is(err, fs.ErrNotExist)
@@ -79,7 +79,7 @@ func read(state openclaw.State, path string) (file File, found bool) {
 }
 
 // List gives every approval, newest first. A damaged one whose card is gone has its file's name for an id.
-func List(ctx context.Context, state openclaw.State) (all []File, err error) {
+func List(ctx context.Context, state statedir.State) (all []File, err error) {
 	entries, err := os.ReadDir(state.Path(Dir))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
@@ -105,7 +105,7 @@ func List(ctx context.Context, state openclaw.State) (all []File, err error) {
 }
 
 // cardsByPath gives the id of the card for which each file would be. A board that cannot be read has none.
-func cardsByPath(ctx context.Context, state openclaw.State) map[string]string {
+func cardsByPath(ctx context.Context, state statedir.State) map[string]string {
 	cards := map[string]string{}
 	_ = board.Store{State: state}.Read(ctx, func(tx *board.Tx) error {
 		ids, err := tx.IDs()
@@ -118,7 +118,7 @@ func cardsByPath(ctx context.Context, state openclaw.State) map[string]string {
 }
 
 // Revoke removes the approval, sound or damaged, of the card with that id or with a prefix that only it has.
-func Revoke(ctx context.Context, state openclaw.State, prefix string) (Approval, error) {
+func Revoke(ctx context.Context, state statedir.State, prefix string) (Approval, error) {
 	file, found := Read(state, prefix)
 	if !found {
 		all, err := List(ctx, state)

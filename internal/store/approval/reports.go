@@ -6,7 +6,8 @@ import (
 	"os"
 	"strings"
 
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/lenient"
+	"github.com/remit/remit/internal/openclaw/statedir"
 )
 
 // A card does not say who wrote an entry. So the digests of what its own worker reports are kept
@@ -16,7 +17,7 @@ const reportsSuffix = ".reports"
 const maxReportsBytes = 4 << 20
 
 // NoteReport does nothing for a card with no approval.
-func NoteReport(state openclaw.State, cardID string, digests ...string) error {
+func NoteReport(state statedir.State, cardID string, digests ...string) error {
 	file, err := os.OpenFile(pathOf(state, cardID)+reportsSuffix, os.O_WRONLY|os.O_APPEND, 0)
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil
@@ -29,8 +30,8 @@ func NoteReport(state openclaw.State, cardID string, digests ...string) error {
 	return errors.Join(err, file.Close())
 }
 
-func reportsOf(state openclaw.State, cardID string) []string {
+func reportsOf(state statedir.State, cardID string) []string {
 	// without them, a report voids the approval
-	text, _ := openclaw.ReadText(pathOf(state, cardID)+reportsSuffix, maxReportsBytes)
+	text, _ := lenient.ReadText(pathOf(state, cardID)+reportsSuffix, maxReportsBytes)
 	return strings.Fields(text)
 }

@@ -5,12 +5,12 @@ import (
 	"database/sql"
 	"time"
 
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/store"
 )
 
 // Dir is where backups lie, relative to the state directory.
-const Dir = openclaw.RemitDir + "/backups"
+const Dir = statedir.RemitDir + "/backups"
 
 const (
 	manifestName = "manifest.json"

@@ -9,7 +9,7 @@ import (
 	"testing"
 	"time"
 
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/sqlite"
 	"github.com/remit/remit/internal/store/backup"
 	"github.com/remit/remit/internal/store/backup/exclusive"
@@ -21,13 +21,13 @@ const titles = "SELECT id || ' ' || title FROM workboard_cards ORDER BY id"
 // site is a sound state directory, of which the test has sole use.
 type site struct {
 	*testing.T
-	state   openclaw.State
+	state   statedir.State
 	session *exclusive.Session
 }
 
 func newSite(t *testing.T) site {
 	t.Parallel()
-	s := site{T: t, state: openclaw.State{Dir: t.TempDir(), Env: map[string]string{"TMPDIR": t.TempDir()}}}
+	s := site{T: t, state: statedir.State{Dir: t.TempDir(), Env: map[string]string{"TMPDIR": t.TempDir()}}}
 	damage.SoundState(t, s.state.Dir, "2026.9.6")
 	var err error
 	s.session, err = exclusive.Begin(t.Context(), s.state)
@@ -45,7 +45,7 @@ func (s site) must(err error) {
 
 func (s site) sql(query string) []string {
 	s.Helper()
-	conn, err := s.session.Open(s.Context(), openclaw.BoardDB)
+	conn, err := s.session.Open(s.Context(), statedir.BoardDB)
 	s.must(err)
 	texts, err := sqlite.Texts(s.Context(), conn, query)
 	s.must(err)
@@ -62,10 +62,10 @@ func (s site) list() []backup.Backup {
 // take backs up the cards. With absent, it records that there is no board yet.
 func (s site) take(absent bool) backup.Backup {
 	s.Helper()
-	database := backup.Database{Path: openclaw.BoardDB, Tables: []string{"workboard_cards"}}
+	database := backup.Database{Path: statedir.BoardDB, Tables: []string{"workboard_cards"}}
 	var err error
 	if !absent {
-		database.Conn, err = s.session.Open(s.Context(), openclaw.BoardDB)
+		database.Conn, err = s.session.Open(s.Context(), statedir.BoardDB)
 		s.must(err)
 	}
 	_, err = backup.Take(s.Context(), s.state, "repair", time.Now(), []backup.Database{database})
@@ -113,11 +113,11 @@ func TestACopyIsPrivateAndHoldsWhatWasInTheWAL(t *testing.T) {
 func TestOnlyWholeBackupsAreListed(t *testing.T) {
 	s := newSite(t)
 	first, second := s.take(false), s.take(false)
-	conn, err := s.session.Open(t.Context(), openclaw.BoardDB)
+	conn, err := s.session.Open(t.Context(), statedir.BoardDB)
 	s.must(err)
-	s.must(s.session.Release(openclaw.BoardDB))
+	s.must(s.session.Release(statedir.BoardDB))
 	if _, err := backup.Take(t.Context(), s.state, "repair", time.Now(), []backup.Database{
-		{Path: openclaw.BoardDB, Conn: conn},
+		{Path: statedir.BoardDB, Conn: conn},
 	}); err == nil {
 		t.Error("a closed database was copied")
 	}
@@ -140,7 +140,7 @@ func TestVerifyRefusesAnAlteredBackup(t *testing.T) {
 		{"manifest.json", `"copy": "`, `"copy": "../`, "wrong name"},
 		{"manifest.json", "workboard_cards", "auth_profiles", "does not change"},
 		{"manifest.json", "{", "", "manifest.json"},
-		{strings.ReplaceAll(openclaw.BoardDB, "/", "_"), "Card 10", "Card 01", "checksum"},
+		{strings.ReplaceAll(statedir.BoardDB, "/", "_"), "Card 10", "Card 01", "checksum"},
 	} {
 		path := filepath.Join(s.take(false).Folder, c.file)
 		text, err := os.ReadFile(path)
@@ -184,8 +184,8 @@ func TestARewindNamesNewerWorkAndCanBeUndone(t *testing.T) {
 
 func TestALostDatabaseComesBackButNotBesideAStrayJournal(t *testing.T) {
 	s := newSite(t)
-	b, before, path := s.take(false), s.sql(titles), s.state.Path(openclaw.BoardDB)
-	s.must(s.session.Release(openclaw.BoardDB))
+	b, before, path := s.take(false), s.sql(titles), s.state.Path(statedir.BoardDB)
+	s.must(s.session.Release(statedir.BoardDB))
 	s.must(os.Rename(path, path+"-wal"))
 	if err := s.putBack(b, "bring_back"); err == nil || !strings.Contains(err.Error(), "in the way") ||
 		s.list()[0].Undone {
@@ -206,7 +206,7 @@ func TestACreatedDatabaseIsSetAsideUnlessItHoldsOthersData(t *testing.T) {
 	s.steps(b, "rewind")
 	s.sql("DELETE FROM theirs")
 	s.must(s.putBack(b, "set_aside"))
-	if left, _ := filepath.Glob(s.state.Path(openclaw.BoardDB) +
+	if left, _ := filepath.Glob(s.state.Path(statedir.BoardDB) +
 		"*"); len(left) != 1 || !strings.Contains(left[0], ".set-aside.") {
 		t.Errorf("left: %q", left)
 	}
@@ -215,10 +215,10 @@ func TestACreatedDatabaseIsSetAsideUnlessItHoldsOthersData(t *testing.T) {
 func TestADraftIsNoBackupUntilItIsSealed(t *testing.T) {
 	s := newSite(t)
 	s.sql("PRAGMA synchronous = EXTRA")
-	conn, err := s.session.Open(t.Context(), openclaw.BoardDB)
+	conn, err := s.session.Open(t.Context(), statedir.BoardDB)
 	s.must(err)
 	draft, err := backup.Copy(t.Context(), s.state, "repair", time.Now(), []backup.Database{
-		{Path: openclaw.BoardDB, Tables: []string{"workboard_cards"}, Conn: conn},
+		{Path: statedir.BoardDB, Tables: []string{"workboard_cards"}, Conn: conn},
 	})
 	s.must(err)
 	if level := s.sql("PRAGMA synchronous"); level[0] != "3" {

@@ -4,7 +4,7 @@ import (
 	"os"
 	"path/filepath"
 
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/store"
 )
 
@@ -12,7 +12,7 @@ import (
 const StagingSuffix = ".remit-new"
 
 // Move renames a file of the state directory, and puts the new name on disk.
-func Move(state openclaw.State, from, to string) error {
+func Move(state statedir.State, from, to string) error {
 	if err := os.Rename(from, to); err != nil {
 		return err
 	}

@@ -11,8 +11,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/remit/remit/internal/openclaw"
-
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/store"
 )
 
@@ -41,7 +40,7 @@ type receipt struct {
 }
 
 // List gives the backups, oldest first.
-func List(state openclaw.State) ([]Backup, error) {
+func List(state statedir.State) ([]Backup, error) {
 	entries, err := os.ReadDir(state.Path(Dir))
 	if err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return nil, err
@@ -70,11 +69,11 @@ func (b *Backup) load() error {
 		`^((workboard|remit)_[a-z0-9_]+|plugin_state_entries|flow_runs|task_runs|task_delivery_state)$`,
 	)
 	slices.SortFunc(b.Files, func(x, y File) int {
-		return cmp.Compare(slices.Index(openclaw.WritableDBs, x.Path), slices.Index(openclaw.WritableDBs, y.Path))
+		return cmp.Compare(slices.Index(statedir.WritableDBs, x.Path), slices.Index(statedir.WritableDBs, y.Path))
 	})
 	for i, file := range b.Files {
 		switch {
-		case !slices.Contains(openclaw.WritableDBs, file.Path) || i > 0 && b.Files[i-1].Path == file.Path:
+		case !slices.Contains(statedir.WritableDBs, file.Path) || i > 0 && b.Files[i-1].Path == file.Path:
 			return fmt.Errorf("its manifest names %.80q, which remit does not restore", file.Path)
 		case file.Copy != strings.ReplaceAll(file.Path, "/", "_") && (file.Copy != "" || file.SHA256 != ""):
 			return fmt.Errorf("its manifest has the wrong name for the copy of %s", file.Path)

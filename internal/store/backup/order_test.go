@@ -4,11 +4,11 @@ import (
 	"testing"
 	"time"
 
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/statedir"
 )
 
 func TestBackupsKeepTheirOrderWhenTheClockGoesBack(t *testing.T) {
-	state := openclaw.State{Dir: t.TempDir()}
+	state := statedir.State{Dir: t.TempDir()}
 	actions := []string{"fix", "repair", "resolve"}
 	for i, action := range actions {
 		if _, err := Take(t.Context(), state, action, time.Now().Add(-time.Duration(i)*time.Hour), nil); err != nil {

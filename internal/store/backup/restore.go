@@ -10,9 +10,8 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/sqlite"
-
 	"github.com/remit/remit/internal/store"
 )
 
@@ -24,7 +23,7 @@ type Locks interface {
 
 // PutBack backs up the present state, then takes the steps, and gives the new backup's id.
 // Each step is atomic and can be taken again, so the same call finishes one that was stopped.
-func (b Backup) PutBack(ctx context.Context, state openclaw.State, locks Locks, steps []Step) (string, error) {
+func (b Backup) PutBack(ctx context.Context, state statedir.State, locks Locks, steps []Step) (string, error) {
 	var present []Database
 	for _, step := range steps {
 		present = append(present, Database{Path: step.Path, Tables: rewound(step.Tables), Conn: step.conn})
@@ -55,7 +54,7 @@ func (b Backup) PutBack(ctx context.Context, state openclaw.State, locks Locks, 
 	return id, format.Write(filepath.Join(folder, receiptName), &receipt{Backup: b.ID})
 }
 
-func (b Backup) bringBack(ctx context.Context, state openclaw.State, file File) error {
+func (b Backup) bringBack(ctx context.Context, state statedir.State, file File) error {
 	path := state.Path(file.Path)
 	staging := path + StagingSuffix
 	if err := errors.Join(nothingBeside(path), os.RemoveAll(staging), sqlite.CreateEmpty(staging)); err != nil {
@@ -71,7 +70,7 @@ func (b Backup) bringBack(ctx context.Context, state openclaw.State, file File) 
 	}
 	// remit leaves a sidecar with other plugins' state in place. If it has gone, OpenClaw has
 	// imported that state, and must not be offered the old values again.
-	if _, err := os.Stat(state.Path(openclaw.SharedDB)); err == nil && file.Path == openclaw.EntriesSidecar {
+	if _, err := os.Stat(state.Path(statedir.SharedDB)); err == nil && file.Path == statedir.EntriesSidecar {
 		db, err := sqlite.Open(ctx, staging, url.Values{"mode": {"rw"}, "_pragma": {"journal_mode(MEMORY)"}})
 		if err != nil {
 			return err
@@ -85,12 +84,12 @@ func (b Backup) bringBack(ctx context.Context, state openclaw.State, file File) 
 		return err
 	}
 	if _, err := os.Lstat(path); err == nil {
-		return fmt.Errorf("%w: another process has just created %s", openclaw.ErrInUse, path)
+		return fmt.Errorf("%w: another process has just created %s", statedir.ErrInUse, path)
 	}
 	return Move(state, staging, path)
 }
 
-func setAside(ctx context.Context, state openclaw.State, locks Locks, step Step) error {
+func setAside(ctx context.Context, state statedir.State, locks Locks, step Step) error {
 	path := state.Path(step.Path)
 	_, err := step.conn.ExecContext(ctx, "PRAGMA wal_checkpoint(TRUNCATE)")
 	if err := errors.Join(err, locks.Release(step.Path), nothingBeside(path)); err != nil {

@@ -10,7 +10,7 @@ import (
 	"strings"
 
 	"github.com/remit/remit/internal/board"
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/sqlite"
 )
 
@@ -66,7 +66,7 @@ func (b Backup) Steps(ctx context.Context, open Opener) ([]Step, error) {
 func hasOtherData(ctx context.Context, conn *sql.Conn, file File) (bool, error) {
 	var other bool
 	const versioned = "SELECT user_version > 0 AND ? FROM pragma_user_version"
-	if err := conn.QueryRowContext(ctx, versioned, file.Path == openclaw.SharedDB).Scan(&other); err != nil {
+	if err := conn.QueryRowContext(ctx, versioned, file.Path == statedir.SharedDB).Scan(&other); err != nil {
 		return false, err
 	}
 	tables, err := sqlite.Texts(ctx, conn,

@@ -14,7 +14,7 @@ import (
 	"time"
 
 	"github.com/remit/remit/internal/fileowner"
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/sqlite"
 	"github.com/remit/remit/internal/store"
 )
@@ -22,7 +22,7 @@ import (
 // Take makes a backup and gives its folder, which gets its name only once all of it is on disk.
 // The caller holds the Gateway guard.
 func Take(
-	ctx context.Context, state openclaw.State, action string, now time.Time, databases []Database,
+	ctx context.Context, state statedir.State, action string, now time.Time, databases []Database,
 ) (string, error) {
 	draft, err := Copy(ctx, state, action, now, databases)
 	if err != nil {
@@ -33,13 +33,13 @@ func Take(
 
 // Draft is a backup whose copies are made, but may not be on disk. Nothing may be committed until it is sealed.
 type Draft struct {
-	state    openclaw.State
+	state    statedir.State
 	manifest Manifest
 }
 
 // Copy is the part of [Take] that uses the databases.
 func Copy(
-	ctx context.Context, state openclaw.State, action string, now time.Time, databases []Database,
+	ctx context.Context, state statedir.State, action string, now time.Time, databases []Database,
 ) (*Draft, error) {
 	d := &Draft{state, Manifest{Sequence: 1, Action: action, CreatedAt: now.UTC()}}
 	if err := d.copy(ctx, databases); err != nil {
@@ -58,7 +58,7 @@ func (d *Draft) copy(ctx context.Context, databases []Database) error {
 	if _, err := fileowner.MkdirAll(d.path(".")); err != nil {
 		return err
 	}
-	if err := os.Chmod(d.state.Path(openclaw.RemitDir), 0o700); err != nil {
+	if err := os.Chmod(d.state.Path(statedir.RemitDir), 0o700); err != nil {
 		return err
 	}
 	earlier, err := List(d.state)

@@ -15,13 +15,13 @@ import (
 	"time"
 
 	"github.com/remit/remit/internal/board"
-	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/openclaw/configedit"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/store"
 )
 
 const (
-	dir = openclaw.RemitDir + "/changes"
+	dir = statedir.RemitDir + "/changes"
 	// keptRecords is how many changes can be undone.
 	keptRecords = 100
 )
@@ -42,7 +42,7 @@ type Record struct {
 	// Unfinished is true until the change is known to be made. After a kill, only the keys and cards can tell.
 	Unfinished bool `json:"unfinished,omitzero"`
 
-	state openclaw.State
+	state statedir.State
 }
 
 // Key is the change to one key of the config.
@@ -58,7 +58,7 @@ type Card struct {
 }
 
 // Begin stores the record of a change that is about to be made. Follow it with [Record.Finish] or [Record.Abandon].
-func Begin(state openclaw.State, r Record) (*Record, error) {
+func Begin(state statedir.State, r Record) (*Record, error) {
 	known, err := IDs(state)
 	if err != nil {
 		return nil, err
@@ -109,7 +109,7 @@ func (r *Record) Save() error {
 	return nil
 }
 
-func pathOf(state openclaw.State, id string) string { return state.Path(dir, id+".json") }
+func pathOf(state statedir.State, id string) string { return state.Path(dir, id+".json") }
 
 // Number is the running number of an id.
 func Number(id string) int {
@@ -119,7 +119,7 @@ func Number(id string) int {
 }
 
 // IDs lists the records, newest first.
-func IDs(state openclaw.State) (found []string, err error) {
+func IDs(state statedir.State) (found []string, err error) {
 	entries, err := os.ReadDir(state.Path(dir))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, nil
@@ -134,7 +134,7 @@ func IDs(state openclaw.State) (found []string, err error) {
 }
 
 // Read gives the record with one of the [IDs].
-func Read(state openclaw.State, id string) (*Record, error) {
+func Read(state statedir.State, id string) (*Record, error) {
 	r := &Record{state: state}
 	if err := format.Read(pathOf(state, id), r); err != nil {
 		return nil, err

@@ -7,11 +7,11 @@ import (
 	"io/fs"
 	"os"
 
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/store"
 )
 
-const file = openclaw.RemitDir + "/plugin-install.json"
+const file = statedir.RemitDir + "/plugin-install.json"
 
 var format = store.Format{Version: 1}
 
@@ -24,7 +24,7 @@ type Receipt struct {
 }
 
 // Read gives the zero receipt if there is none.
-func Read(state openclaw.State) (receipt Receipt, err error) {
+func Read(state statedir.State) (receipt Receipt, err error) {
 	err = format.Read(state.Path(file), &receipt)
 	switch {
 	case errors.Is(err, fs.ErrNotExist):
@@ -36,7 +36,7 @@ func Read(state openclaw.State) (receipt Receipt, err error) {
 }
 
 // Save replaces any earlier receipt.
-func (r Receipt) Save(state openclaw.State) error { return format.Write(state.Path(file), &r) }
+func (r Receipt) Save(state statedir.State) error { return format.Write(state.Path(file), &r) }
 
 // Remove does nothing if there is no receipt.
-func Remove(state openclaw.State) error { return os.RemoveAll(state.Path(file)) }
+func Remove(state statedir.State) error { return os.RemoveAll(state.Path(file)) }

@@ -9,12 +9,12 @@ import (
 	"strings"
 	"time"
 
+	"github.com/go-json-experiment/json"
 	"github.com/gofrs/flock"
 
-	"github.com/remit/remit/internal/host/fileowner"
-	"github.com/remit/remit/internal/openclaw"
-
-	"github.com/go-json-experiment/json"
+	"github.com/remit/remit/internal/fileowner"
+	"github.com/remit/remit/internal/lenient"
+	"github.com/remit/remit/internal/openclaw/statedir"
 )
 
 const (
@@ -30,13 +30,13 @@ const (
 
 // Append stores a record and returns its id. It fills in an id and a time that are not set.
 // The record survives a kill of the process; it is not flushed, since a worker waits for it.
-func Append(ctx context.Context, state openclaw.State, record Record) (id string, err error) {
+func Append(ctx context.Context, state statedir.State, record Record) (id string, err error) {
 	record.Version, record.ID = lineFormat.Version, cmp.Or(record.ID, NewID())
 	if record.Time.IsZero() {
 		record.Time = time.Now()
 	}
 	record.Time = record.Time.UTC().Truncate(time.Millisecond)
-	line, err := json.Marshal(bounded(record), openclaw.LenientJSON)
+	line, err := json.Marshal(bounded(record), lenient.JSON)
 	if err == nil {
 		err = appendLine(ctx, state, append(line, '\n'), maxFileBytes)
 	}
@@ -46,7 +46,7 @@ func Append(ctx context.Context, state openclaw.State, record Record) (id string
 	return record.ID, nil
 }
 
-func appendLine(ctx context.Context, state openclaw.State, line []byte, limit int64) error {
+func appendLine(ctx context.Context, state statedir.State, line []byte, limit int64) error {
 	if err := state.CheckOwn(); err != nil {
 		return err
 	}
@@ -54,13 +54,13 @@ func appendLine(ctx context.Context, state openclaw.State, line []byte, limit in
 	if err != nil {
 		return err
 	}
-	dir := state.Path(openclaw.RemitDir)
+	dir := state.Path(statedir.RemitDir)
 	if err := fileowner.Mkdir(dir, like); err != nil {
 		return err
 	}
 	ctx, cancel := context.WithTimeout(ctx, lockWait)
 	defer cancel()
-	lock := flock.New(state.Path(openclaw.RemitDir, lockFile), flock.SetPermissions(0o600))
+	lock := flock.New(state.Path(statedir.RemitDir, lockFile), flock.SetPermissions(0o600))
 	defer lock.Close()
 	if _, err := lock.TryLockContext(ctx, 2*time.Millisecond); err != nil {
 		return fmt.Errorf("lock %s: %w", lock.Path(), err)

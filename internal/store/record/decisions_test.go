@@ -11,8 +11,8 @@ import (
 	"testing"
 	"time"
 
-	"github.com/remit/remit/internal/host/fileowner"
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/fileowner"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/testenv"
 	"github.com/remit/remit/policy"
 )
@@ -24,14 +24,14 @@ func must(t testing.TB, err error) {
 	}
 }
 
-func list(t *testing.T, state openclaw.State, filter Filter) Listing {
+func list(t *testing.T, state statedir.State, filter Filter) Listing {
 	t.Helper()
 	listing, err := List(t.Context(), state, filter)
 	must(t, err)
 	return listing
 }
 
-func add(t testing.TB, state openclaw.State, record Record) {
+func add(t testing.TB, state statedir.State, record Record) {
 	t.Helper()
 	if _, err := Append(t.Context(), state, record); err != nil {
 		t.Error(err)
@@ -48,11 +48,11 @@ func TestVersion1Opens(t *testing.T) {
 		Reasons:  []Reason{{Code: "sandbox.drift", Message: "The container has an extra mount."}},
 		Warnings: []string{"sandbox.neighbor"}, Blocked: true, PolicyDigest: "sha256:22",
 	}
-	got := list(t, openclaw.State{Dir: "testdata/v1"}, Filter{})
+	got := list(t, statedir.State{Dir: "testdata/v1"}, Filter{})
 	if len(got.Decisions) != 3 || got.Damaged != 0 || !reflect.DeepEqual(got.Decisions[1], want) {
 		t.Fatalf("got %+v", got)
 	}
-	state := openclaw.State{Dir: t.TempDir()}
+	state := statedir.State{Dir: t.TempDir()}
 	add(t, state, want)
 	if got := list(t, state, Filter{}).Decisions; !reflect.DeepEqual(got, []Record{want}) {
 		t.Errorf("written again, it reads %+v", got)
@@ -60,7 +60,7 @@ func TestVersion1Opens(t *testing.T) {
 }
 
 func TestWritersAtOnceLoseNothingAcrossARotation(t *testing.T) {
-	state := openclaw.State{Dir: t.TempDir()}
+	state := statedir.State{Dir: t.TempDir()}
 	var writers sync.WaitGroup
 	for writer := range 8 {
 		writers.Go(func() {
@@ -73,7 +73,7 @@ func TestWritersAtOnceLoseNothingAcrossARotation(t *testing.T) {
 		})
 	}
 	writers.Wait()
-	_, err := os.Stat(state.Path(openclaw.RemitDir, olderFile))
+	_, err := os.Stat(state.Path(statedir.RemitDir, olderFile))
 	must(t, err)
 	if got := list(t, state, Filter{}); len(got.Decisions) != 160 || got.Damaged != 0 {
 		t.Errorf("%d records and %d damaged lines", len(got.Decisions), got.Damaged)
@@ -81,7 +81,7 @@ func TestWritersAtOnceLoseNothingAcrossARotation(t *testing.T) {
 }
 
 func TestOldestGoFirst(t *testing.T) {
-	state := openclaw.State{Dir: t.TempDir()}
+	state := statedir.State{Dir: t.TempDir()}
 	for i := range 100 {
 		must(t, appendLine(t.Context(), state, fmt.Appendf(nil, "{\"version\":1,\"id\":\"%03d\"}\n", i), 251))
 	}
@@ -92,7 +92,7 @@ func TestOldestGoFirst(t *testing.T) {
 }
 
 func TestAKilledWriterCostsOnlyItsOwnLine(t *testing.T) {
-	state := openclaw.State{Dir: t.TempDir()}
+	state := statedir.State{Dir: t.TempDir()}
 	add(t, state, Record{ID: "before"})
 	must(t, appendLine(t.Context(), state, []byte(`{"version":1,"id":"cut`), maxFileBytes))
 	if got := list(t, state, Filter{}); len(got.Decisions) != 1 || got.Damaged != 0 {
@@ -105,7 +105,7 @@ func TestAKilledWriterCostsOnlyItsOwnLine(t *testing.T) {
 }
 
 func TestAHugeRecordIsShortened(t *testing.T) {
-	state := openclaw.State{Dir: t.TempDir()}
+	state := statedir.State{Dir: t.TempDir()}
 	reasons := make([]Reason, 1000)
 	reasons[0].Message = strings.Repeat("€", 1<<20)
 	add(t, state, Record{Reasons: reasons})
@@ -121,11 +121,11 @@ func TestAHugeRecordIsShortened(t *testing.T) {
 
 func TestFilesArePrivateToTheStatesOwner(t *testing.T) {
 	testenv.Need(t, runtime.GOOS != "windows" && os.Geteuid() == 0, "root")
-	state := openclaw.State{Dir: t.TempDir()}
+	state := statedir.State{Dir: t.TempDir()}
 	must(t, os.Chown(state.Dir, 1234, 5678))
 	add(t, state, Record{})
 	for name, mode := range map[string]os.FileMode{".": 0o700, newerFile: 0o600, lockFile: 0o600} {
-		info, err := os.Stat(state.Path(openclaw.RemitDir, name))
+		info, err := os.Stat(state.Path(statedir.RemitDir, name))
 		must(t, err)
 		if uid, gid, _ := fileowner.IDs(info); uid != 1234 || gid != 5678 || info.Mode().Perm() != mode {
 			t.Errorf("%s is %d:%d %v", name, uid, gid, info.Mode())
@@ -134,14 +134,14 @@ func TestFilesArePrivateToTheStatesOwner(t *testing.T) {
 }
 
 func BenchmarkAppend(b *testing.B) {
-	state := openclaw.State{Dir: b.TempDir()}
+	state := statedir.State{Dir: b.TempDir()}
 	for b.Loop() {
 		add(b, state, Record{Title: "A card"})
 	}
 }
 
 func TestFollowGivesEachDecisionOnceAndInOrder(t *testing.T) {
-	state := openclaw.State{Dir: t.TempDir()}
+	state := statedir.State{Dir: t.TempDir()}
 	for i, title := range []string{"beyond the limit", "first", "second"} {
 		add(t, state, Record{Title: title, Time: time.Now().Add(time.Duration(i-3) * time.Second)})
 	}

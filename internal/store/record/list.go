@@ -13,9 +13,10 @@ import (
 	"strings"
 	"time"
 
-	"github.com/remit/remit/internal/openclaw"
-
 	"github.com/go-json-experiment/json"
+
+	"github.com/remit/remit/internal/lenient"
+	"github.com/remit/remit/internal/openclaw/statedir"
 )
 
 // Filter picks records. Its zero value picks all.
@@ -43,14 +44,14 @@ type Listing struct {
 }
 
 // File is the one to which records are appended.
-func File(state openclaw.State) string { return state.Path(openclaw.RemitDir, newerFile) }
+func File(state statedir.State) string { return state.Path(statedir.RemitDir, newerFile) }
 
 // List reads the record. It takes no lock and creates nothing.
-func List(ctx context.Context, state openclaw.State, filter Filter) (Listing, error) {
+func List(ctx context.Context, state statedir.State, filter Filter) (Listing, error) {
 	listing := Listing{Decisions: []Record{}}
 	var previous fs.FileInfo
 	for _, name := range []string{newerFile, olderFile} {
-		path := state.Path(openclaw.RemitDir, name)
+		path := state.Path(statedir.RemitDir, name)
 		data, info, err := read(path)
 		switch {
 		case errors.Is(err, fs.ErrNotExist):
@@ -97,7 +98,7 @@ func (l *Listing) add(ctx context.Context, path string, data []byte, filter Filt
 		line := bytes.TrimSpace(data[start:])
 		data = data[:start]
 		var record Record
-		err := json.Unmarshal(line, &record, openclaw.LenientJSON)
+		err := json.Unmarshal(line, &record, lenient.JSON)
 		l.newest = cmp.Or(l.newest, record.ID)
 		switch {
 		case len(line) == 0:
@@ -139,7 +140,7 @@ func unchanged(before, now fs.FileInfo) bool {
 }
 
 // Follow passes on the records that a filter picks, oldest first, and then each new one, until the context ends.
-func Follow(ctx context.Context, state openclaw.State, filter Filter, use func(Record) error) error {
+func Follow(ctx context.Context, state statedir.State, filter Filter, use func(Record) error) error {
 	var last fs.FileInfo
 	for ; ctx.Err() == nil; time.Sleep(200 * time.Millisecond) {
 		info, _ := os.Stat(File(state)) // an absent file has nothing new

@@ -10,7 +10,8 @@ import (
 
 	"github.com/go-json-experiment/json"
 
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/lenient"
+	"github.com/remit/remit/internal/openclaw/statedir"
 )
 
 // repeatAfter is how long one record stands for a refusal that comes again and again.
@@ -26,7 +27,7 @@ type Refusals struct {
 }
 
 // Append is [Append], unless the record already says the same. It then returns the id of that record.
-func (r *Refusals) Append(ctx context.Context, state openclaw.State, refusal Record) (id string, err error) {
+func (r *Refusals) Append(ctx context.Context, state statedir.State, refusal Record) (id string, err error) {
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	r.catchUp(ctx, state)
@@ -40,7 +41,7 @@ func (r *Refusals) Append(ctx context.Context, state openclaw.State, refusal Rec
 }
 
 // catchUp reads what any process has recorded since the last time. A record that cannot be read repeats nothing.
-func (r *Refusals) catchUp(ctx context.Context, state openclaw.State) {
+func (r *Refusals) catchUp(ctx context.Context, state statedir.State) {
 	file, _ := os.Stat(File(state))
 	if unchanged(r.file, file) {
 		return
@@ -66,6 +67,6 @@ func (r *Refusals) catchUp(ctx context.Context, state openclaw.State) {
 func substance(record Record) string {
 	record = bounded(record)
 	record.Version, record.ID, record.Time = 0, "", time.Time{}
-	text, _ := json.Marshal(record, openclaw.LenientJSON) // plain data always encodes
+	text, _ := json.Marshal(record, lenient.JSON) // plain data always encodes
 	return string(text)
 }

@@ -11,14 +11,14 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"github.com/remit/remit/internal/fileowner"
 	"github.com/remit/remit/internal/host/checkout"
-	"github.com/remit/remit/internal/host/fileowner"
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/store"
 )
 
 const (
-	runsDir = openclaw.RemitDir + "/runs"
+	runsDir = statedir.RemitDir + "/runs"
 	// KeptRuns bounds the record. Older runs stay only while they are unfinished, or for a finding that stands.
 	KeptRuns = 5000
 	// The reserve is room that is given up for a run's file when the disk is full.
@@ -27,14 +27,14 @@ const (
 )
 
 // RunsDir is the folder of the runs, which changes whenever one is saved.
-func RunsDir(state openclaw.State) string { return state.Path(runsDir) }
+func RunsDir(state statedir.State) string { return state.Path(runsDir) }
 
-func (f RunFile) path(state openclaw.State, ending string) string {
+func (f RunFile) path(state statedir.State, ending string) string {
 	return state.Path(runsDir, f.name()+ending)
 }
 
 // PlaceLast makes a new run the newest, whatever the clock says.
-func PlaceLast(state openclaw.State, file *RunFile) {
+func PlaceLast(state statedir.State, file *RunFile) {
 	entries, _ := os.ReadDir(RunsDir(state)) // with none, it is the first
 	for _, entry := range slices.Backward(entries) {
 		digits, _, _ := strings.Cut(entry.Name(), "-")
@@ -48,7 +48,7 @@ func PlaceLast(state openclaw.State, file *RunFile) {
 }
 
 // SaveRun replaces the run's file in one step. It survives a kill, and is not flushed.
-func SaveRun(state openclaw.State, file RunFile) error {
+func SaveRun(state statedir.State, file RunFile) error {
 	err := runFormat.Write(file.path(state, ".json"), &file)
 	if err != nil && os.Remove(state.Path(runsDir, reserveFile)) == nil {
 		return runFormat.Write(file.path(state, ".json"), &file)
@@ -57,7 +57,7 @@ func SaveRun(state openclaw.State, file RunFile) error {
 }
 
 // KeepReserve sets room aside for [SaveRun], as much as there is.
-func KeepReserve(state openclaw.State) {
+func KeepReserve(state statedir.State) {
 	path := state.Path(runsDir, reserveFile)
 	if info, err := os.Stat(path); err != nil || info.Size() < reserveBytes {
 		filling := make([]byte, reserveBytes)
@@ -67,25 +67,25 @@ func KeepReserve(state openclaw.State) {
 }
 
 // SaveSnapshot keeps the state of a run's folder at its start.
-func SaveSnapshot(state openclaw.State, file RunFile, snapshot checkout.Snapshot) error {
+func SaveSnapshot(state statedir.State, file RunFile, snapshot checkout.Snapshot) error {
 	return runFormat.WriteCompanion(file.path(state, ".start"), snapshot)
 }
 
 // Snapshot reads what [SaveSnapshot] kept.
-func Snapshot(state openclaw.State, file RunFile) (snapshot checkout.Snapshot, err error) {
+func Snapshot(state statedir.State, file RunFile) (snapshot checkout.Snapshot, err error) {
 	err = runFormat.ReadCompanion(file.path(state, ".start"), &snapshot)
 	return snapshot, err
 }
 
 // Hold shows other processes that this one follows the run, until the lock is closed or the process ends.
-func Hold(state openclaw.State, file RunFile) (*flock.Flock, error) {
+func Hold(state statedir.State, file RunFile) (*flock.Flock, error) {
 	lock := flock.New(file.path(state, ".lock"), flock.SetPermissions(0o600))
 	_, err := fileowner.MkdirAll(RunsDir(state))
 	return lock, errors.Join(err, lock.RLock())
 }
 
 // IsHeld reports whether a process has a [Hold] on the run.
-func IsHeld(state openclaw.State, file RunFile) bool {
+func IsHeld(state statedir.State, file RunFile) bool {
 	lock := flock.New(file.path(state, ".lock"), flock.SetFlag(os.O_RDWR))
 	defer lock.Close()
 	free, err := lock.TryLock()
@@ -93,7 +93,7 @@ func IsHeld(state openclaw.State, file RunFile) bool {
 }
 
 // Forget removes what is kept beside a run that cannot change any more.
-func Forget(state openclaw.State, file RunFile) {
+func Forget(state statedir.State, file RunFile) {
 	_ = os.Remove(file.path(state, ".start"))
 	_ = os.Remove(file.path(state, ".lock"))
 }
@@ -105,12 +105,12 @@ func readRun(path string) (file RunFile, err error) {
 }
 
 // Reread gives a run as it is stored now.
-func Reread(state openclaw.State, file RunFile) (RunFile, error) {
+func Reread(state statedir.State, file RunFile) (RunFile, error) {
 	return readRun(file.path(state, ".json"))
 }
 
 // Runs reads every run, newest first, and counts the files that are none.
-func Runs(state openclaw.State) (files []RunFile, damaged int, err error) {
+func Runs(state statedir.State) (files []RunFile, damaged int, err error) {
 	entries, err := os.ReadDir(RunsDir(state))
 	if errors.Is(err, fs.ErrNotExist) {
 		return nil, 0, nil
@@ -134,7 +134,7 @@ func Runs(state openclaw.State) (files []RunFile, damaged int, err error) {
 }
 
 // PruneRuns deletes the files of the oldest runs, unless one is unfinished, cannot be read, or is wanted by keep.
-func PruneRuns(state openclaw.State, kept int, keep func(RunFile) bool) {
+func PruneRuns(state statedir.State, kept int, keep func(RunFile) bool) {
 	entries, _ := os.ReadDir(RunsDir(state)) // the next run tries again
 	old := map[string]bool{}
 	for _, entry := range slices.Backward(entries) {

@@ -8,11 +8,11 @@ import (
 	"os"
 	"syscall"
 
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/statedir"
 )
 
 // private says how someone other than root and the state's owner could change a file or folder.
-func private(state openclaw.State, path string) error {
+func private(state statedir.State, path string) error {
 	info, err := os.Stat(path)
 	stateInfo, stateErr := os.Stat(state.Dir)
 	if err := errors.Join(err, stateErr); err != nil {

@@ -7,10 +7,9 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/remit/remit/internal/openclaw"
-	"github.com/remit/remit/policy"
-
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/store"
+	"github.com/remit/remit/policy"
 )
 
 // The register lies beside the rules folder, so that it outlasts the loss of that folder.
@@ -23,8 +22,8 @@ type register struct {
 	Rules []string `json:"rules"`
 }
 
-func registered(state openclaw.State) ([]string, error) {
-	path := state.Path(openclaw.RemitDir, registerName)
+func registered(state statedir.State) ([]string, error) {
+	path := state.Path(statedir.RemitDir, registerName)
 	var stored register
 	err := registerFormat.Read(path, &stored)
 	switch {
@@ -43,7 +42,7 @@ func registered(state openclaw.State) ([]string, error) {
 
 // Register makes the rules that are there now the ones that must stay, and names them. It refuses
 // rules that cannot be used.
-func Register(state openclaw.State) ([]string, error) {
+func Register(state statedir.State) ([]string, error) {
 	sources := present(state)
 	if problem := policy.New(sources...).Problem(); problem != "" {
 		return nil, fmt.Errorf("the rules cannot be used: %s", problem)
@@ -53,7 +52,7 @@ func Register(state openclaw.State) ([]string, error) {
 }
 
 // Remember adds the rules that are there now to the register, and takes none out.
-func Remember(state openclaw.State) error {
+func Remember(state statedir.State) error {
 	known, err := registered(state)
 	all := slices.Compact(slices.Sorted(slices.Values(slices.Concat(known, ruleNames(present(state))))))
 	if err != nil || len(all) == len(known) {
@@ -72,9 +71,9 @@ func ruleNames(sources []policy.Source) []string {
 	return names
 }
 
-func write(state openclaw.State, names []string) error {
+func write(state statedir.State, names []string) error {
 	if err := state.CheckOwn(); err != nil {
 		return err
 	}
-	return registerFormat.Write(state.Path(openclaw.RemitDir, registerName), &register{Rules: names})
+	return registerFormat.Write(state.Path(statedir.RemitDir, registerName), &register{Rules: names})
 }

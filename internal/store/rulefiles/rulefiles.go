@@ -11,12 +11,13 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/lenient"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/policy"
 )
 
 // Dir is the rules folder, relative to the state directory.
-const Dir = openclaw.RemitDir + "/policy"
+const Dir = statedir.RemitDir + "/policy"
 
 const (
 	maxFileBytes = 8 << 20
@@ -25,7 +26,7 @@ const (
 )
 
 // Read gives the rules in the folder, and one source with a problem for each registered rule that is gone.
-func Read(state openclaw.State) []policy.Source {
+func Read(state statedir.State) []policy.Source {
 	sources := present(state)
 	names, err := registered(state)
 	if err != nil {
@@ -42,7 +43,7 @@ func Read(state openclaw.State) []policy.Source {
 	return sources
 }
 
-func present(state openclaw.State) []policy.Source {
+func present(state statedir.State) []policy.Source {
 	if _, err := os.Lstat(state.Path(Dir)); errors.Is(err, fs.ErrNotExist) {
 		return nil
 	}
@@ -51,14 +52,14 @@ func present(state openclaw.State) []policy.Source {
 	if len(r.sources) == 0 {
 		return nil
 	}
-	if err := private(state, state.Path(openclaw.RemitDir)); err != nil {
-		r.fail(state.Path(openclaw.RemitDir), err)
+	if err := private(state, state.Path(statedir.RemitDir)); err != nil {
+		r.fail(state.Path(statedir.RemitDir), err)
 	}
 	return append(r.sources, r.openFolders...)
 }
 
 type reader struct {
-	state       openclaw.State
+	state       statedir.State
 	sources     []policy.Source
 	openFolders []policy.Source // these matter only once there is a rule
 	entries     int
@@ -84,7 +85,7 @@ func (r *reader) visit(name string, depth int) {
 		err = r.read(name, info, os.ReadFile)
 	case strings.HasSuffix(lower, ".rego"), path.Base(lower) == "data.json":
 		err = r.read(name, info, func(file string) ([]byte, error) {
-			text, err := openclaw.ReadText(file, maxFileBytes)
+			text, err := lenient.ReadText(file, maxFileBytes)
 			return []byte(text), err
 		})
 	}

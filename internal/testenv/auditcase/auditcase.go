@@ -10,7 +10,7 @@ import (
 	"github.com/remit/remit/internal/audit"
 	"github.com/remit/remit/internal/audit/graph"
 	"github.com/remit/remit/internal/hostpath"
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/testenv/gatecase"
 	"github.com/remit/remit/internal/testenv/installgen"
 )
@@ -44,7 +44,7 @@ func Random(t *testing.T, seed int) Installation {
 // Review audits the whole installation, or one path.
 func (in Installation) Review(path string) audit.Result {
 	in.t.Helper()
-	where := openclaw.Location{Environ: in.Environ, WorkDir: in.Root}
+	where := statedir.Location{Environ: in.Environ, WorkDir: in.Root}
 	result, err := audit.Run(in.t.Context(), audit.Options{Location: where, Path: path})
 	if err != nil {
 		in.t.Fatal(err)

@@ -8,7 +8,7 @@ import (
 	"testing"
 
 	"github.com/remit/remit/internal/flows"
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/sqlite"
 	"github.com/remit/remit/internal/testenv"
 )
@@ -25,9 +25,9 @@ type Case struct {
 // Database names the database that the damage strikes.
 func (d Case) Database() string {
 	if strings.Contains(d.Harm, "workboard_") {
-		return openclaw.BoardDB
+		return statedir.BoardDB
 	}
-	return openclaw.SharedDB
+	return statedir.SharedDB
 }
 
 const (
@@ -170,7 +170,7 @@ func SoundState(t testing.TB, stateDir, release string) {
 		must(t, err)
 		return content
 	}
-	board, shared := filepath.Join(stateDir, openclaw.BoardDB), filepath.Join(stateDir, openclaw.SharedDB)
+	board, shared := filepath.Join(stateDir, statedir.BoardDB), filepath.Join(stateDir, statedir.SharedDB)
 	must(t, sqlite.CreateEmpty(board))
 	must(t, os.WriteFile(board, read("schemas", "workboard-"+release+".sqlite"), 0o600))
 	ExecSQL(t, board, string(read("damage", "sound-board.sql")))

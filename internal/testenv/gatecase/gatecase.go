@@ -10,8 +10,8 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/openclaw/json5edit"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/sqlite"
 	"github.com/remit/remit/internal/testenv"
 )
@@ -105,10 +105,10 @@ func (c Case) Build(t testing.TB) Built {
 	b.Add(t, b.Tree...)
 	schema, err := os.ReadFile(testenv.Testdata("schemas", "workboard-2026.9.6.sqlite"))
 	must(t, err)
-	b.Add(t, Entry{File: "state/" + openclaw.BoardDB, Text: string(schema)})
+	b.Add(t, Entry{File: "state/" + statedir.BoardDB, Text: string(schema)})
 	b.Store(t, b.Card)
 	if b.Board != nil {
-		b.Exec(t, openclaw.BoardDB,
+		b.Exec(t, statedir.BoardDB,
 			"INSERT INTO workboard_boards (id, default_workspace_json, created_at, updated_at) VALUES (?, ?, 1, 1)",
 			b.Board.ID, string(b.Board.DefaultWorkspace))
 	}
@@ -176,7 +176,7 @@ func (b Built) Store(t testing.TB, cards ...Card) {
 	t.Helper()
 	text, err := json.Marshal(cards)
 	must(t, err)
-	b.Exec(t, openclaw.BoardDB, `
+	b.Exec(t, statedir.BoardDB, `
 		INSERT INTO workboard_cards (id, board_id, title, status, priority, agent_id, position, created_at, updated_at,
 			automation_json)
 		SELECT value ->> 'id', coalesce(value ->> 'boardId', 'default'), coalesce(value ->> 'title', 'A card'), 'ready',

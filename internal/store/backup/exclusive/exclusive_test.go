@@ -14,7 +14,6 @@ import (
 	"testing"
 
 	"github.com/remit/remit/internal/flows"
-	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/sqlite"
 	"github.com/remit/remit/internal/store/backup"
@@ -29,18 +28,18 @@ func must(t *testing.T, err error) {
 	}
 }
 
-func emptyState(t *testing.T) openclaw.State {
-	return openclaw.State{Dir: t.TempDir(), Env: map[string]string{"TMPDIR": t.TempDir()}}
+func emptyState(t *testing.T) statedir.State {
+	return statedir.State{Dir: t.TempDir(), Env: map[string]string{"TMPDIR": t.TempDir()}}
 }
 
-func create(t *testing.T, state openclaw.State, name string) string {
+func create(t *testing.T, state statedir.State, name string) string {
 	must(t, sqlite.CreateEmpty(state.Path(name)))
 	damage.ExecSQL(t, state.Path(name), "PRAGMA journal_mode = WAL; CREATE TABLE t (x)")
 	return state.Path(name)
 }
 
 // begins wants a session to begin, or to fail with this error.
-func begins(t *testing.T, state openclaw.State, want error, leave ...string) {
+func begins(t *testing.T, state statedir.State, want error, leave ...string) {
 	t.Helper()
 	session, err := exclusive.Begin(t.Context(), state, leave...)
 	if err == nil {
@@ -53,11 +52,11 @@ func begins(t *testing.T, state openclaw.State, want error, leave ...string) {
 
 func TestASessionShutsOthersOutUntilItCloses(t *testing.T) {
 	state := emptyState(t)
-	path := create(t, state, openclaw.SharedDB)
+	path := create(t, state, statedir.SharedDB)
 	session, err := exclusive.Begin(t.Context(), state)
 	must(t, err)
-	begins(t, state, openclaw.ErrInUse, openclaw.SharedDB)
-	if _, err := openclaw.LockDB(t.Context(), path); !errors.Is(err, openclaw.ErrInUse) {
+	begins(t, state, statedir.ErrInUse, statedir.SharedDB)
+	if _, err := statedir.LockDB(t.Context(), path); !errors.Is(err, statedir.ErrInUse) {
 		t.Errorf("a second lock on a database that the session never asked for: %v", err)
 	}
 	must(t, session.Close())
@@ -75,7 +74,7 @@ func TestAnIdleReaderInAnotherProcessIsNoticed(t *testing.T) {
 		_, _ = io.ReadAll(os.Stdin)
 		return
 	}
-	for _, name := range []string{openclaw.SharedDB, openclaw.FlowsSidecar, "agents/main/agent/openclaw-agent.sqlite"} {
+	for _, name := range []string{statedir.SharedDB, statedir.FlowsSidecar, "agents/main/agent/openclaw-agent.sqlite"} {
 		state := emptyState(t)
 		child := exec.CommandContext(t.Context(), os.Args[0], "-test.run=^"+t.Name()+"$")
 		child.Env = []string{"REMIT_TEST_HOLD=" + create(t, state, name)}
@@ -86,19 +85,19 @@ func TestAnIdleReaderInAnotherProcessIsNoticed(t *testing.T) {
 		if line, err := bufio.NewReader(stdout).ReadString('\n'); line != "open\n" {
 			t.Fatalf("%s: the reader printed %q, %v", name, line, err)
 		}
-		begins(t, state, openclaw.ErrInUse, openclaw.FlowsSidecar)
+		begins(t, state, statedir.ErrInUse, statedir.FlowsSidecar)
 		must(t, errors.Join(stdin.Close(), child.Wait()))
-		begins(t, state, nil, openclaw.FlowsSidecar)
+		begins(t, state, nil, statedir.FlowsSidecar)
 	}
 }
 
 func TestOpenRefusesWhatIsMissingOrNewer(t *testing.T) {
 	for version, want := range map[int]error{flows.NewestSchema: nil, flows.NewestSchema + 1: statedir.ErrNewer} {
 		state := emptyState(t)
-		damage.ExecSQL(t, create(t, state, openclaw.SharedDB), fmt.Sprint("PRAGMA user_version = ", version))
+		damage.ExecSQL(t, create(t, state, statedir.SharedDB), fmt.Sprint("PRAGMA user_version = ", version))
 		session, err := exclusive.Begin(t.Context(), state)
 		must(t, err)
-		for name, want := range map[string]error{openclaw.SharedDB: want, openclaw.BoardDB: fs.ErrNotExist} {
+		for name, want := range map[string]error{statedir.SharedDB: want, statedir.BoardDB: fs.ErrNotExist} {
 			if _, err := session.Open(t.Context(), name); !errors.Is(err, want) {
 				t.Errorf("%s beside version %d: %v, want %v", name, version, err, want)
 			}
@@ -108,7 +107,7 @@ func TestOpenRefusesWhatIsMissingOrNewer(t *testing.T) {
 }
 
 func TestOnlyASymlinkThatStaysInsideIsFollowed(t *testing.T) {
-	const name = openclaw.SharedDB
+	const name = statedir.SharedDB
 	for _, link := range []string{filepath.Dir(name), name, name + "-wal", name + "-shm", name + "-journal", backup.Dir} {
 		for _, place := range []string{"inside", "outside", "nowhere"} {
 			state := emptyState(t)

@@ -4,15 +4,15 @@ import (
 	"os"
 	"path"
 
-	"github.com/remit/remit/internal/host/fileowner"
-	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/fileowner"
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/store/backup"
 )
 
 // folders are those that a session may make or add to, parents included.
 func (s *Session) folders() []string {
 	var folders []string
-	for _, name := range append([]string{s.state.GuardFile(), backup.Dir + "/*"}, openclaw.WritableDBs...) {
+	for _, name := range append([]string{s.state.GuardFile(), backup.Dir + "/*"}, statedir.WritableDBs...) {
 		for name = path.Dir(name); name != "."; name = path.Dir(name) {
 			folders = append(folders, name)
 		}

@@ -14,7 +14,6 @@ import (
 
 	"github.com/remit/remit/internal/board"
 	"github.com/remit/remit/internal/flows"
-	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/sqlite"
 	"github.com/remit/remit/internal/store/backup"
@@ -22,8 +21,8 @@ import (
 
 // Session is the sole use of a state directory, until [Session.Close].
 type Session struct {
-	state  openclaw.State
-	guard  *openclaw.Guard
+	state  statedir.State
+	guard  *statedir.Guard
 	locked map[string]*locked
 	before map[string]bool // what the folders that a session may add to held at its start
 }
@@ -36,7 +35,7 @@ type locked struct {
 // Begin holds the Gateway guard and locks every database that can be locked. It fails with
 // [statedir.ErrInUse] if another process has the guard or a database, so it also finds a Gateway
 // whose lock file is out of sight. The databases named in leave are watched but not opened.
-func Begin(ctx context.Context, state openclaw.State, leave ...string) (*Session, error) {
+func Begin(ctx context.Context, state statedir.State, leave ...string) (*Session, error) {
 	for _, name := range []string{state.GuardFile(), backup.Dir} {
 		if err := state.CheckInside(name); err != nil {
 			return nil, err
@@ -49,7 +48,7 @@ func Begin(ctx context.Context, state openclaw.State, leave ...string) (*Session
 	if err == nil {
 		err = s.lockAll(ctx, leave)
 	}
-	if shared := s.locked[openclaw.SharedDB]; err == nil && shared != nil {
+	if shared := s.locked[statedir.SharedDB]; err == nil && shared != nil {
 		err = state.CheckFence(ctx, shared.conn)
 	}
 	if err != nil {
@@ -60,11 +59,11 @@ func Begin(ctx context.Context, state openclaw.State, leave ...string) (*Session
 
 func (s *Session) lockAll(ctx context.Context, leave []string) error {
 	watched := s.state.AgentDatabases()
-	for _, name := range openclaw.WritableDBs {
+	for _, name := range statedir.WritableDBs {
 		if !slices.Contains(leave, name) {
 			// Any other failure comes again for the caller who needs that database.
 			switch _, err := s.Open(ctx, name); {
-			case errors.Is(err, openclaw.ErrInUse):
+			case errors.Is(err, statedir.ErrInUse):
 				return err
 			case err == nil:
 				continue
@@ -73,8 +72,8 @@ func (s *Session) lockAll(ctx context.Context, leave []string) error {
 		watched = append(watched, s.state.Path(name))
 	}
 	for _, path := range watched {
-		if !s.guard.Lent && openclaw.OpenElsewhere(path) {
-			return fmt.Errorf("%w: another process has %s open", openclaw.ErrInUse, path)
+		if !s.guard.Lent && statedir.OpenElsewhere(path) {
+			return fmt.Errorf("%w: another process has %s open", statedir.ErrInUse, path)
 		}
 	}
 	return ctx.Err()
@@ -99,7 +98,7 @@ func (s *Session) Open(ctx context.Context, name string) (_ *sql.Conn, err error
 				"mode": {"rw"}, "_pragma": {"busy_timeout(10000)", "synchronous(FULL)"},
 			})
 		} else {
-			held.db, err = openclaw.LockDB(ctx, path)
+			held.db, err = statedir.LockDB(ctx, path)
 		}
 		if err != nil {
 			return nil, err
@@ -116,7 +115,7 @@ func (s *Session) Open(ctx context.Context, name string) (_ *sql.Conn, err error
 }
 
 // Shares reports whether the lender of the guard has the database open too, and may write its own tables.
-func (s *Session) Shares(name string) bool { return s.guard.Lent && name == openclaw.SharedDB }
+func (s *Session) Shares(name string) bool { return s.guard.Lent && name == statedir.SharedDB }
 
 // Release closes one database, so that its file can be renamed. It rolls back what is not committed.
 func (s *Session) Release(name string) error {
@@ -147,7 +146,7 @@ func (s *Session) Close() error {
 // CheckSchema fails with [statedir.ErrNewer] if the named database is of a version that remit does not know.
 func CheckSchema(ctx context.Context, name string, db sqlite.Querier) error {
 	read, newest := flows.SchemaVersion, flows.NewestSchema
-	if filepath.ToSlash(name) == openclaw.BoardDB {
+	if filepath.ToSlash(name) == statedir.BoardDB {
 		read, newest = board.SchemaVersion, board.NewestSchema
 	}
 	version, err := read(ctx, db)
