@@ -9,7 +9,7 @@ targets := sort(session_targets | {card_target(card) | some card in reached_card
 
 related := input.related
 
-agents := {agent.id: agent | some agent in related.agents}
+agents[agent.id] := agent if some agent in related.agents
 
 unrestricted := {"kind": "unrestricted", "roots": [], "writable": true}
 
@@ -45,10 +45,11 @@ session_target(id, sandboxed, steered) := {
 	"sandboxed": false, "steered": steered, "authority": unrestricted,
 }
 
-session_authority(agent, sandboxed) := {"kind": "restricted", "roots": [agent.workspace], "writable": writable} if {
-	sandboxed
+session_authority(agent, true) := {"kind": "restricted", "roots": [agent.workspace], "writable": writable} if {
 	writable := agent.workspaceAccess == "rw"
-} else := unrestricted
+}
+
+session_authority(_, false) := unrestricted
 
 default all_sandboxed(_) := false
 
