@@ -15,10 +15,24 @@ interface Settings {
   shell: { installation: string };
 }
 
-interface Cause { code: string; message: string }
-interface Reason extends Cause { fix: string }
-interface Authority { unrestricted: boolean; roots?: string[]; writable?: boolean }
-interface Verdict { allow: boolean; reasons?: Cause[]; warnings?: Cause[]; problem?: string }
+interface Cause {
+  code: string;
+  message: string;
+}
+interface Reason extends Cause {
+  fix: string;
+}
+interface Authority {
+  unrestricted: boolean;
+  roots?: string[];
+  writable?: boolean;
+}
+interface Verdict {
+  allow: boolean;
+  reasons?: Cause[];
+  warnings?: Cause[];
+  problem?: string;
+}
 
 interface CardHead {
   id: string;
@@ -41,13 +55,33 @@ interface Tile extends CardHead {
   verdict: Verdict;
 }
 
-interface Board { id: string; name?: string; archivedAt?: number; active: number; archived: number }
-interface BoardView { cards: Tile[]; boards: Board[]; agents: { id: string; workspace: string }[]; judgedAs: string; problems: string[] }
+interface Board {
+  id: string;
+  name?: string;
+  archivedAt?: number;
+  active: number;
+  archived: number;
+}
+interface BoardView {
+  cards: Tile[];
+  boards: Board[];
+  agents: { id: string; workspace: string }[];
+  judgedAs: string;
+  problems: string[];
+}
 
 interface Entries {
   comments: { id: string; body: string; createdAt: number }[];
   links: { type: string; targetCardId?: string; title?: string; url?: string }[];
-  proof: { id: string; status: string; createdAt: number; label?: string; command?: string; url?: string; note?: string }[];
+  proof: {
+    id: string;
+    status: string;
+    createdAt: number;
+    label?: string;
+    command?: string;
+    url?: string;
+    note?: string;
+  }[];
   artifacts: { createdAt: number; label?: string; url?: string; path?: string }[];
   attachments: { id: string; fileName: string; byteSize: number; createdAt: number; note?: string }[];
 }
@@ -61,7 +95,11 @@ interface Card extends CardHead {
   execution?: { status: string; model?: string; sessionKey?: string };
   events?: { kind: string; at: number; fromStatus?: string; toStatus?: string }[];
   metadata?: Partial<Entries> & {
-    automation?: { boardId?: string; scheduledAt?: number; workspace?: { kind: string; path?: string; branch?: string } };
+    automation?: {
+      boardId?: string;
+      scheduledAt?: number;
+      workspace?: { kind: string; path?: string; branch?: string };
+    };
     claim?: { ownerId?: string; expiresAt?: number };
     stale?: { reason: string };
     archivedAt?: number;
@@ -71,7 +109,13 @@ interface Card extends CardHead {
   };
 }
 
-interface Diagnostic { kind: string; severity: string; title: string; detail: string; actions: { kind: string; label: string }[] }
+interface Diagnostic {
+  kind: string;
+  severity: string;
+  title: string;
+  detail: string;
+  actions: { kind: string; label: string }[];
+}
 
 interface Decision {
   allow: boolean;
@@ -80,10 +124,18 @@ interface Decision {
   authority: Authority;
   reasons: Reason[];
   warnings: Reason[];
-  explanation: { stored: Authority | null; caller: Authority; checks: { code: string; rule: string; result: string }[] };
+  explanation: {
+    stored: Authority | null;
+    caller: Authority;
+    checks: { code: string; rule: string; result: string }[];
+  };
 }
 
-interface Mount { source: string; target: string; writable: boolean }
+interface Mount {
+  source: string;
+  target: string;
+  writable: boolean;
+}
 interface Sandbox {
   containerName: string;
   configHash: string;
@@ -117,22 +169,70 @@ interface CardView {
   sandboxProblem?: string;
 }
 
-interface SessionState { key: string; state: string; problem?: string; run?: { taskId: string; status: string; observedAt: number } }
-interface Outcome { cardId: string; title: string; outcome: string; reasons?: Reason[]; warnings?: Reason[]; waitingFor?: { message: string }; unconfirmed?: boolean }
-interface Pass { outcomes: Outcome[]; promoted: Card[]; reclaimed: Card[]; blocked: Card[]; gatewayUnavailable?: boolean; dryRun?: boolean; problem?: string }
+interface SessionState {
+  key: string;
+  state: string;
+  problem?: string;
+  run?: { taskId: string; status: string; observedAt: number };
+}
+interface Outcome {
+  cardId: string;
+  title: string;
+  outcome: string;
+  reasons?: Reason[];
+  warnings?: Reason[];
+  waitingFor?: { message: string };
+  unconfirmed?: boolean;
+}
+interface Pass {
+  outcomes: Outcome[];
+  promoted: Card[];
+  reclaimed: Card[];
+  blocked: Card[];
+  gatewayUnavailable?: boolean;
+  dryRun?: boolean;
+  problem?: string;
+}
 
-interface Subject { kind: string; id: string; name?: string }
-interface Finding { code: string; severity: string; subject: Subject; path?: string; message: string; fix: string; suppression?: { reason: string; expires: string } }
+interface Subject {
+  kind: string;
+  id: string;
+  name?: string;
+}
+interface Finding {
+  code: string;
+  severity: string;
+  subject: Subject;
+  path?: string;
+  message: string;
+  fix: string;
+  suppression?: { reason: string; expires: string };
+}
 interface Access {
-  path: string; writable: boolean; writableBelow?: boolean; holder: Subject; via: string; seen: string;
+  path: string;
+  writable: boolean;
+  writableBelow?: boolean;
+  holder: Subject;
+  via: string;
+  seen: string;
   route?: { to: Subject; by: string }[];
 }
 interface Review {
-  findings: Finding[]; access: Access[];
+  findings: Finding[];
+  access: Access[];
   evidence: { path?: string; routes?: string; partial: boolean; notSeen: string[] };
 }
 
-interface Task { taskId: string; label?: string; task: string; runtime: string; status: string; error?: string; progressSummary?: string; terminalSummary?: string }
+interface Task {
+  taskId: string;
+  label?: string;
+  task: string;
+  runtime: string;
+  status: string;
+  error?: string;
+  progressSummary?: string;
+  terminalSummary?: string;
+}
 interface Flow {
   flowId: string;
   goal: string;
@@ -149,7 +249,13 @@ interface Flow {
   tasks: Task[];
   taskSummary: { total: number; active: number };
 }
-interface FlowFinding { kind: string; severity: string; code: string; detail: string; token: string }
+interface FlowFinding {
+  kind: string;
+  severity: string;
+  code: string;
+  detail: string;
+  token: string;
+}
 
 interface Recorded {
   id: string;
@@ -190,7 +296,11 @@ interface Held {
   size: number;
   differences: { field: string; current: string; legacy: string }[];
 }
-interface HeldStep { name: string; command: string; otherwise?: string }
+interface HeldStep {
+  name: string;
+  command: string;
+  otherwise?: string;
+}
 
 /** The result of each operation that the page calls. */
 interface Results {

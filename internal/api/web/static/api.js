@@ -17,7 +17,16 @@ export class Failure extends Error {
 export class Unanswered extends Failure {}
 
 /** @type {Record<string, string>} the page's words for the parameters that a refusal names */
-const parameterNames = { body: "the comment", title: "the title", notes: "the notes field", label: "what was checked", sourceUrl: "the source link", path: "the folder", branch: "the branch", fileName: "the file's name" };
+const parameterNames = {
+  body: "the comment",
+  title: "the title",
+  notes: "the notes field",
+  label: "what was checked",
+  sourceUrl: "the source link",
+  path: "the folder",
+  branch: "the branch",
+  fileName: "the file's name",
+};
 
 /** @param {Details} details */
 function inPageWords({ code, parameter = "", problem }) {
@@ -38,7 +47,10 @@ export const messageOf = (error) => (error instanceof Error ? error.message : St
  * @param {RequestInit} [init]
  */
 async function request(path, init) {
-  const lost = () => Promise.reject(new Unanswered("remit did not answer, so it is not known what was done. Is remit serve still running?"));
+  const lost = () =>
+    Promise.reject(
+      new Unanswered("remit did not answer, so it is not known what was done. Is remit serve still running?"),
+    );
   const response = await fetch(path, init).catch(lost);
   if (!response.ok) throw new Failure((await response.text()).trim());
   return response.json().catch(lost);

@@ -5,7 +5,11 @@ const relative = new Intl.RelativeTimeFormat("en", { numeric: "auto" });
 const absolute = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 const day = 864e5;
 /** @type {[Intl.RelativeTimeFormatUnit, number][]} */
-const units = [["day", day], ["hour", 36e5], ["minute", 6e4]];
+const units = [
+  ["day", day],
+  ["hour", 36e5],
+  ["minute", 6e4],
+];
 
 /** @param {number | string} at */
 export function dateTime(at) {
@@ -22,7 +26,12 @@ export function when(at) {
   const [unit, length] = units.find(([, length]) => Math.abs(ahead) >= length) ?? [];
   // "Yesterday" is a day of the calendar, and not 24 hours.
   const days = Math.round((midnight(at) - midnight(Date.now())) / day);
-  const text = Number.isNaN(ahead) || Math.abs(days) > 30 ? dateTime(at) : unit && length ? relative.format(unit === "day" ? days : Math.trunc(ahead / length), unit) : "just now";
+  const text =
+    Number.isNaN(ahead) || Math.abs(days) > 30
+      ? dateTime(at)
+      : unit && length
+        ? relative.format(unit === "day" ? days : Math.trunc(ahead / length), unit)
+        : "just now";
   return html`<span class="when" title=${dateTime(at)}>${text}</span>`;
 }
 
@@ -35,8 +44,13 @@ export const count = (n, noun) => `${n.toLocaleString("en")} ${noun}${n === 1 ? 
 /** @param {string} name a value such as timed_out */
 export const words = (name) => name.charAt(0).toUpperCase() + name.slice(1).replaceAll("_", " ");
 
-/** @param {string} text a message that was written to follow a prefix. A name at its start, such as card.title, keeps its case. */
-export const sentence = (text) => text.replace(/^(?!remit\b)[a-z](?=[a-z']*[ ,]|[a-z]*$)/, (first) => first.toUpperCase()) + (/[.?]$/.test(text) ? "" : ".");
+/**
+ * @param {string} text a message that was written to follow a prefix. A name at its start, such as card.title, keeps
+ * its case.
+ */
+export const sentence = (text) =>
+  text.replace(/^(?!remit\b)[a-z](?=[a-z']*[ ,]|[a-z]*$)/, (first) => first.toUpperCase()) +
+  (/[.?]$/.test(text) ? "" : ".");
 
 /** @param {string} text in which `this` is code */
 export const withCode = (text) => text.split("`").map((part, i) => (i % 2 ? html`<code>${part}</code>` : clean(part)));
@@ -48,8 +62,11 @@ export const withCode = (text) => text.split("`").map((part, i) => (i % 2 ? html
  */
 export function webLink(url, label) {
   const parsed = URL.canParse(url) ? new URL(url) : undefined;
-  if (parsed?.protocol !== "http:" && parsed?.protocol !== "https:") return html`<span>${label ? `${label} (${url})` : url}</span>`;
-  return html`<a href=${parsed.href} title=${parsed.href} target="_blank" rel="noopener noreferrer">${label || url}</a>`;
+  if (parsed?.protocol !== "http:" && parsed?.protocol !== "https:")
+    return html`<span>${label ? `${label} (${url})` : url}</span>`;
+  return html`<a href=${parsed.href} title=${parsed.href} target="_blank" rel="noopener noreferrer"
+    >${label || url}</a
+  >`;
 }
 
 /**
@@ -61,5 +78,8 @@ export function webLink(url, label) {
 export function matches(search, texts, ids = []) {
   if (!search) return true;
   const all = texts.join("\n").toLowerCase();
-  return search.toLowerCase().split(/\s+/).every((word) => all.includes(word) || ids.some((id) => id.toLowerCase().startsWith(word)));
+  return search
+    .toLowerCase()
+    .split(/\s+/)
+    .every((word) => all.includes(word) || ids.some((id) => id.toLowerCase().startsWith(word)));
 }

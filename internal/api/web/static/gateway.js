@@ -12,7 +12,8 @@ export const readOnlyHint = `This page is read-only. Start it with ${serveToWrit
 export function whyNoWorkers() {
   const { value, error } = gateway;
   if (!settings.writable) return readOnlyHint;
-  if (settings.caller.startsWith("agent:")) return `An agent starts no workers. Start the page with ${serveToWrite} for that.`;
+  if (settings.caller.startsWith("agent:"))
+    return `An agent starts no workers. Start the page with ${serveToWrite} for that.`;
   if (settings.example) return "Workers need a Gateway, and the example has none.";
   if (value?.available) return "";
   if (!value && !error) return "Looking for the Gateway…";

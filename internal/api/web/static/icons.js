@@ -16,4 +16,5 @@ const paths = {
 };
 
 /** @param {keyof typeof paths} name */
-export const icon = (name) => html`<svg class="icon ${name}" viewBox="0 0 16 16" aria-hidden="true"><path d=${paths[name]} /></svg>`;
+export const icon = (name) =>
+  html`<svg class="icon ${name}" viewBox="0 0 16 16" aria-hidden="true"><path d=${paths[name]} /></svg>`;

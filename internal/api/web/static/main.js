@@ -18,7 +18,13 @@ const currentPage = () => pages.find((page) => page.path === location.pathname) 
 show(() => {
   const page = currentPage();
   document.title = `${page.title} · remit`;
-  return html`${header(pages, page)}${keyed(page, html`<main><h1 class="unseen">${page.title}</h1>${page.view()}</main>`)}${panelView()}${editorsView()}`;
+  return html`${header(pages, page)}${keyed(
+    page,
+    html`<main>
+      <h1 class="unseen">${page.title}</h1>
+      ${page.view()}
+    </main>`,
+  )}${panelView()}${editorsView()}`;
 });
 
 let pageRead = "";

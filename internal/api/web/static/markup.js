@@ -13,7 +13,8 @@ export const clean = (text) => text.replace(invisible, "");
  * @param {TemplateStringsArray} strings
  * @param {unknown[]} values
  */
-export const html = (strings, ...values) => template(strings, ...values.map((value) => (typeof value === "string" ? clean(value) : value)));
+export const html = (strings, ...values) =>
+  template(strings, ...values.map((value) => (typeof value === "string" ? clean(value) : value)));
 
 /**
  * The value of the field on which an event's listener sits.

@@ -31,7 +31,8 @@ export function go(to) {
  * @param {string} name
  * @param {string} value
  */
-export const typeInto = (name, value) => history[history.state === name ? "replaceState" : "pushState"](name, "", address({ [name]: value }));
+export const typeInto = (name, value) =>
+  history[history.state === name ? "replaceState" : "pushState"](name, "", address({ [name]: value }));
 
 /** @param {() => void} listener */
 export function followRoute(listener) {

@@ -67,6 +67,7 @@ function presentFocus() {
  */
 function restoreFocus({ element, key }) {
   const target = element?.isConnected || !key ? element : document.querySelector(`[data-focus="${CSS.escape(key)}"]`);
-  const stillThere = key && !target ? document.querySelector("[data-focus]") ?? document.getElementById("new") : target;
+  const stillThere =
+    key && !target ? (document.querySelector("[data-focus]") ?? document.getElementById("new")) : target;
   if (stillThere instanceof HTMLElement) stillThere.focus();
 }

@@ -17,8 +17,16 @@ function switchTheme() {
 }
 
 function linkState() {
-  if (status.waiting) return html`<span id="link" class="lamp warn" title="The page will catch up when you pause.">Changes waiting</span>`;
-  const [tone, text] = { connecting: ["", "Connecting"], live: ["good", "Live"], lost: ["bad", "Reconnecting"], ended: ["bad", "Disconnected"] }[status.link];
+  if (status.waiting)
+    return html`<span id="link" class="lamp warn" title="The page will catch up when you pause."
+      >Changes waiting</span
+    >`;
+  const [tone, text] = {
+    connecting: ["", "Connecting"],
+    live: ["good", "Live"],
+    lost: ["bad", "Reconnecting"],
+    ended: ["bad", "Disconnected"],
+  }[status.link];
   return html`<span id="link" class="lamp ${tone}">${text}</span>`;
 }
 
@@ -31,10 +39,22 @@ function gatewayState() {
 }
 
 function banner() {
-  if (status.link === "ended") return html`<p class="banner bad" role="alert">remit no longer accepts this page. If it was started again, open the address that it printed.</p>`;
-  if (status.link === "lost") return html`<p class="banner bad" role="alert">remit does not answer, so this page may be out of date. Is <code>remit serve</code> still running?</p>`;
-  if (settings.example) return html`<p class="banner">This is an example installation with stand-in containers. Change whatever you like.</p>`;
-  if (!settings.writable) return html`<p class="banner">${icon("lock")} Read-only. <code>${remit("serve --as operator.write")}</code> allows changes.</p>`;
+  if (status.link === "ended")
+    return html`<p class="banner bad" role="alert">
+      remit no longer accepts this page. If it was started again, open the address that it printed.
+    </p>`;
+  if (status.link === "lost")
+    return html`<p class="banner bad" role="alert">
+      remit does not answer, so this page may be out of date. Is <code>remit serve</code> still running?
+    </p>`;
+  if (settings.example)
+    return html`<p class="banner">
+      This is an example installation with stand-in containers. Change whatever you like.
+    </p>`;
+  if (!settings.writable)
+    return html`<p class="banner">
+      ${icon("lock")} Read-only. <code>${remit("serve --as operator.write")}</code> allows changes.
+    </p>`;
   return nothing;
 }
 
@@ -45,15 +65,22 @@ function banner() {
 export function header(pages, current) {
   return html`<header class="top">
     <div class="bar">
-      <span class="brand" title=${settings.stateDir}><img src="/static/icon.svg" alt="" width="22" height="22" />remit</span>
+      <span class="brand" title=${settings.stateDir}
+        ><img src="/static/icon.svg" alt="" width="22" height="22" />remit</span
+      >
       <nav aria-label="Pages">
-        ${pages.map((page) => html`<a data-route href=${page.path} aria-current=${page === current ? "page" : nothing}>${page.title}</a>`)}
+        ${pages.map(
+          (page) =>
+            html`<a data-route href=${page.path} aria-current=${page === current ? "page" : nothing}>${page.title}</a>`,
+        )}
       </nav>
       <div class="status">
         ${linkState()}${gatewayState()}
         <code class="caller" title="The scope of this page">${settings.caller}</code>
         <button class="quiet" aria-label="Switch between light and dark" @click=${switchTheme}>${icon("theme")}</button>
-        <button id="refresh" class=${status.reading ? "busy" : ""} @click=${refresh}>${icon("refresh")}<span>Refresh</span></button>
+        <button id="refresh" class=${status.reading ? "busy" : ""} @click=${refresh}>
+          ${icon("refresh")}<span>Refresh</span>
+        </button>
       </div>
     </div>
     ${banner()}

@@ -14,7 +14,10 @@ let shown = [];
 /** @param {typeof shown} messages */
 function show(messages) {
   shown = messages;
-  render(messages.map(({ text, tone }) => html`<p class="toast ${tone}">${text}</p>`), tray);
+  render(
+    messages.map(({ text, tone }) => html`<p class="toast ${tone}">${text}</p>`),
+    tray,
+  );
 }
 
 // Behind a dialog the tray would be neither seen nor read out.

@@ -23,14 +23,17 @@ const tones = [
  * @param {string} [label]
  */
 export function badge(state, label = words(state)) {
-  return html`<span class="badge ${tones.find(([, states]) => states.includes(state))?.[0] ?? "plain"}">${label}</span>`;
+  return html`<span class="badge ${tones.find(([, states]) => states.includes(state))?.[0] ?? "plain"}"
+    >${label}</span
+  >`;
 }
 
 /**
  * @param {Tone} tone
  * @param {View} content
  */
-export const notice = (tone, content) => html`<div class="notice ${tone}" role=${tone === "bad" ? "alert" : nothing}>${content}</div>`;
+export const notice = (tone, content) =>
+  html`<div class="notice ${tone}" role=${tone === "bad" ? "alert" : nothing}>${content}</div>`;
 
 /** @param {string} message */
 export const problem = (message) => (message ? notice("bad", withCode(sentence(message))) : nothing);
@@ -39,7 +42,11 @@ export const problem = (message) => (message ? notice("bad", withCode(sentence(m
  * @param {string} heading
  * @param {View} help
  */
-export const emptyState = (heading, help) => html`<div class="empty"><h2>${heading}</h2><div>${help}</div></div>`;
+export const emptyState = (heading, help) =>
+  html`<div class="empty">
+    <h2>${heading}</h2>
+    <div>${help}</div>
+  </div>`;
 
 /**
  * What a query has given, or else that it is on its way or has failed.
@@ -48,7 +55,9 @@ export const emptyState = (heading, help) => html`<div class="empty"><h2>${headi
  * @param {(value: T) => View} view
  */
 export function loaded({ value, error }, view) {
-  return html`${problem(error)}${value !== undefined ? view(value) : error ? nothing : html`<p class="loading">Reading…</p>`}`;
+  return html`${problem(error)}${
+    value !== undefined ? view(value) : error ? nothing : html`<p class="loading">Reading…</p>`
+  }`;
 }
 
 /**
@@ -58,7 +67,9 @@ export function loaded({ value, error }, view) {
  */
 export function options(all, chosen) {
   const offered = all.some(([value]) => value === chosen) ? all : [...all, [chosen, chosen]];
-  return offered.map(([value, label]) => html`<option .value=${live(value)} .selected=${live(value === chosen)}>${label}</option>`);
+  return offered.map(
+    ([value, label]) => html`<option .value=${live(value)} .selected=${live(value === chosen)}>${label}</option>`,
+  );
 }
 
 /**
@@ -68,7 +79,12 @@ export function options(all, chosen) {
  * @param {Option[]} all
  */
 export function filterSelect(name, label, all) {
-  return html`<select name=${name} aria-label=${label} class=${param(name) ? "chosen" : ""} @change=${(/** @type {Event} */ e) => go(address({ [name]: valueOf(e) }))}>
+  return html`<select
+    name=${name}
+    aria-label=${label}
+    class=${param(name) ? "chosen" : ""}
+    @change=${(/** @type {Event} */ e) => go(address({ [name]: valueOf(e) }))}
+  >
     ${options(all, param(name))}
   </select>`;
 }
@@ -83,7 +99,15 @@ export function searchBox(label, changed) {
     redraw();
     changed?.();
   };
-  return html`<input type="search" name="q" aria-label=${label} placeholder=${label} aria-keyshortcuts="/" .value=${live(param("q"))} @input=${typed} />`;
+  return html`<input
+    type="search"
+    name="q"
+    aria-label=${label}
+    placeholder=${label}
+    aria-keyshortcuts="/"
+    .value=${live(param("q"))}
+    @input=${typed}
+  />`;
 }
 
 /** @type {Map<string, number>} */
@@ -104,7 +128,12 @@ export function firstOf(name, all, step = 100) {
     redraw();
   };
   const rest = all.length - length;
-  return [all.slice(0, length), rest > 0 ? html`<button class="more" @click=${more}>Show more (${rest.toLocaleString("en")} left)</button>` : nothing];
+  return [
+    all.slice(0, length),
+    rest > 0
+      ? html`<button class="more" @click=${more}>Show more (${rest.toLocaleString("en")} left)</button>`
+      : nothing,
+  ];
 }
 
 /**
@@ -115,8 +144,15 @@ export const cardLink = (id, title) => html`<a data-route href=${address({ card:
 
 /** @param {string} text */
 export function command(text) {
-  const copy = () => navigator.clipboard.writeText(text).then(() => toast("Copied."), () => toast("The browser did not allow copying.", "bad"));
-  return html`<div class="command"><pre>${text}</pre><button class="small" @click=${copy}>Copy</button></div>`;
+  const copy = () =>
+    navigator.clipboard.writeText(text).then(
+      () => toast("Copied."),
+      () => toast("The browser did not allow copying.", "bad"),
+    );
+  return html`<div class="command">
+    <pre>${text}</pre>
+    <button class="small" @click=${copy}>Copy</button>
+  </div>`;
 }
 
 /**
@@ -132,14 +168,26 @@ export function reason({ code, message, fix }, tone) {
 }
 
 /** @param {[name: string, value: View | undefined][]} rows those with no value are left out */
-export const facts = (rows) => html`<dl class="facts">${rows.map(([name, value]) => (value ? html`<dt>${name}</dt><dd>${value}</dd>` : nothing))}</dl>`;
+export const facts = (rows) =>
+  html`<dl class="facts">
+    ${rows.map(([name, value]) =>
+      value
+        ? html`<dt>${name}</dt>
+            <dd>${value}</dd>`
+        : nothing,
+    )}
+  </dl>`;
 
 // The first half of a double click can change what lies under the second.
-addEventListener("click", (event) => {
-  if (event.detail < 2 || !(event.target instanceof Element && event.target.closest("dialog button"))) return;
-  event.preventDefault();
-  event.stopPropagation();
-}, true);
+addEventListener(
+  "click",
+  (event) => {
+    if (event.detail < 2 || !(event.target instanceof Element && event.target.closest("dialog button"))) return;
+    event.preventDefault();
+    event.stopPropagation();
+  },
+  true,
+);
 
 /**
  * Says how far a text is from its limit, once that is near.
@@ -150,7 +198,9 @@ addEventListener("click", (event) => {
 export function gauge(used, limit, unit = "characters") {
   if (used < limit * 0.8) return nothing;
   const figures = `${used.toLocaleString("en")} of ${limit.toLocaleString("en")} ${unit}`;
-  return used > limit ? html`<span class="gauge over" role="alert">Too long: ${figures}</span>` : html`<span class="gauge hint">${figures}</span>`;
+  return used > limit
+    ? html`<span class="gauge over" role="alert">Too long: ${figures}</span>`
+    : html`<span class="gauge hint">${figures}</span>`;
 }
 
 /**
@@ -164,10 +214,14 @@ export function modal({ kind, title, close }, content) {
     event.preventDefault();
     close();
   };
-  const outside = (/** @type {MouseEvent} */ event) => event.target === event.currentTarget && event.detail < 2 && close();
+  const outside = (/** @type {MouseEvent} */ event) =>
+    event.target === event.currentTarget && event.detail < 2 && close();
   return html`<dialog class=${kind} aria-label=${title} @cancel=${cancel} @close=${redraw} @mousedown=${outside}>
     <div class="frame">
-      <header><h2>${title}</h2><button class="quiet" aria-label="Close" @click=${close}>${icon("close")}</button></header>
+      <header>
+        <h2>${title}</h2>
+        <button class="quiet" aria-label="Close" @click=${close}>${icon("close")}</button>
+      </header>
       ${content}
     </div>
   </dialog>`;

@@ -16,7 +16,10 @@ export async function loadBoard() {
   const asked = Date.now();
   await board.read({ boardId: param("board"), includeArchived: param("archived") !== "" }, "");
   // No event tells that a card's time has come.
-  const next = (board.value?.cards ?? []).reduce((soonest, { scheduledAt = 0 }) => (scheduledAt > asked ? Math.min(soonest, scheduledAt) : soonest), Infinity);
+  const next = (board.value?.cards ?? []).reduce(
+    (soonest, { scheduledAt = 0 }) => (scheduledAt > asked ? Math.min(soonest, scheduledAt) : soonest),
+    Infinity,
+  );
   clearTimeout(alarm);
   if (next < Infinity) alarm = setTimeout(reloadSoon, Math.min(next - Date.now(), day));
 }

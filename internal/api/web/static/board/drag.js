@@ -21,7 +21,8 @@ function begin({ item }) {
   if (!tile) return;
   drag = { tile, place: item.nextSibling, release: holdReloads() };
   freeze(true);
-  for (const column of document.querySelectorAll(".column")) column.setAttribute("data-drop", mayMove(tile, statusAt(column)) ? "valid" : "held");
+  for (const column of document.querySelectorAll(".column"))
+    column.setAttribute("data-drop", mayMove(tile, statusAt(column)) ? "valid" : "held");
 }
 
 /**
@@ -43,7 +44,12 @@ function end({ item, from, to, oldIndex, newIndex, originalEvent }) {
   const pointer = originalEvent && "changedTouches" in originalEvent ? originalEvent.changedTouches[0] : originalEvent;
   const status = pointer && !cancelled ? statusAt(document.elementFromPoint(pointer.clientX, pointer.clientY)) : "";
   const rests = status === statusAt(to);
-  const beforeId = rests ? followerOf(item, columnOf(status).filter((other) => other.id !== tile.id)) : undefined;
+  const beforeId = rests
+    ? followerOf(
+        item,
+        columnOf(status).filter((other) => other.id !== tile.id),
+      )
+    : undefined;
   from.insertBefore(item, place);
   for (const column of document.querySelectorAll(".column")) column.removeAttribute("data-drop");
   drag = undefined;
@@ -57,7 +63,8 @@ export function enableDragging() {
   if (!settings.writable) return;
   addEventListener("keydown", (event) => {
     // The library has no call that ends a drag. It listens for one of these, by browser.
-    if (drag && event.key === "Escape") for (const type of ["pointercancel", "touchcancel"]) document.dispatchEvent(new Event(type));
+    if (drag && event.key === "Escape")
+      for (const type of ["pointercancel", "touchcancel"]) document.dispatchEvent(new Event(type));
   });
   afterDrawing(() => {
     for (const list of /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll(".tiles"))) {

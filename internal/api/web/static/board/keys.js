@@ -47,14 +47,19 @@ function letGo(drop) {
 }
 
 addEventListener("pointerdown", () => letGo(false));
-addEventListener("focusin", (event) => event.target instanceof HTMLElement && event.target.dataset.focus !== carried?.tile.id && letGo(false));
+addEventListener(
+  "focusin",
+  (event) => event.target instanceof HTMLElement && event.target.dataset.focus !== carried?.tile.id && letGo(false),
+);
 
 /** @param {Tile | undefined} tile */
 export function focusTile(tile) {
   if (!tile) return;
   cursor.id = tile.id;
   redraw();
-  queueMicrotask(() => /** @type {HTMLElement | null} */ (document.querySelector(`[data-focus="${CSS.escape(tile.id)}"]`))?.focus());
+  queueMicrotask(() =>
+    /** @type {HTMLElement | null} */ (document.querySelector(`[data-focus="${CSS.escape(tile.id)}"]`))?.focus(),
+  );
 }
 
 /**

@@ -32,7 +32,8 @@ function close() {
 afterDrawing(() => {
   const dialog = document.querySelector("dialog.menu");
   if (!menu || !(dialog instanceof HTMLElement)) return;
-  const within = (/** @type {number} */ wanted, /** @type {number} */ room) => `${Math.max(margin, Math.min(wanted, room - margin))}px`;
+  const within = (/** @type {number} */ wanted, /** @type {number} */ room) =>
+    `${Math.max(margin, Math.min(wanted, room - margin))}px`;
   dialog.style.left = within(menu.beside.right - dialog.offsetWidth, innerWidth - dialog.offsetWidth);
   dialog.style.top = within(menu.beside.top + 28, innerHeight - dialog.offsetHeight);
 });
@@ -54,12 +55,21 @@ export function menuView() {
       close();
       if (status !== tile.status) move(tile, status);
     };
-    return html`<button role="menuitemradio" data-status=${status} aria-checked=${String(status === tile.status)} ?autofocus=${status === tile.status}
-      aria-disabled=${String(!mayMove(tile, status))} @click=${choose}><span class="dot"></span>${words(status)}</button>`;
+    return html`<button
+      role="menuitemradio"
+      data-status=${status}
+      aria-checked=${String(status === tile.status)}
+      ?autofocus=${status === tile.status}
+      aria-disabled=${String(!mayMove(tile, status))}
+      @click=${choose}
+    >
+      <span class="dot"></span>${words(status)}
+    </button>`;
   };
   const hold = holdText(tile.holds, tile.scheduledAt);
   return modal(
     { kind: "menu", title: "Move to", close },
-    html`<div role="menu" aria-label="Move to" @keydown=${step}>${settings.statuses.map(item)}</div>${hold ? html`<p class="hint">${hold}.</p>` : nothing}`,
+    html`<div role="menu" aria-label="Move to" @keydown=${step}>${settings.statuses.map(item)}</div>
+      ${hold ? html`<p class="hint">${hold}.</p>` : nothing}`,
   );
 }

@@ -43,7 +43,8 @@ export function showAt(card, status, beforeId) {
  */
 export function move(tile, status, beforeId) {
   if (!settings.writable) return toast(readOnlyHint);
-  if (!mayMove(tile, status)) return toast(`The card cannot go to ${words(status)}. ${holdText(tile.holds, tile.scheduledAt)}.`, "bad");
+  if (!mayMove(tile, status))
+    return toast(`The card cannot go to ${words(status)}. ${holdText(tile.holds, tile.scheduledAt)}.`, "bad");
   place(tile, status, beforeId);
 }
 
@@ -60,9 +61,11 @@ export function place(card, status, beforeId) {
   const undo = showAt(card, status, beforeId);
   undos.unshift(undo);
   const release = holdReloads();
-  const send = (/** @type {number} */ expectedUpdatedAt) => call("remit.card.place", { id: card.id, status, beforeId, expectedUpdatedAt });
+  const send = (/** @type {number} */ expectedUpdatedAt) =>
+    call("remit.card.place", { id: card.id, status, beforeId, expectedUpdatedAt });
   // A comment or a heartbeat meanwhile is no reason to refuse the move. Someone else's move is.
-  const again = (/** @type {unknown} */ error) => (error instanceof Failure && error.current?.status === from ? send(error.current.updatedAt) : Promise.reject(error));
+  const again = (/** @type {unknown} */ error) =>
+    error instanceof Failure && error.current?.status === from ? send(error.current.updatedAt) : Promise.reject(error);
   queue = queue.then(async () => {
     try {
       if (undos.includes(undo)) {
@@ -76,8 +79,15 @@ export function place(card, status, beforeId) {
       for (const each of undos) each();
       undos = [];
       const conflict = error instanceof Failure && error.current;
-      const where = error instanceof Unanswered ? `is back in ${words(from)} here, until the board has been read again` : `is back in ${words(from)}`;
-      toast(`“${card.title}” ${where}. ${conflict ? "It was changed elsewhere meanwhile." : sentence(messageOf(error))}`, "bad", card.id);
+      const where =
+        error instanceof Unanswered
+          ? `is back in ${words(from)} here, until the board has been read again`
+          : `is back in ${words(from)}`;
+      toast(
+        `“${card.title}” ${where}. ${conflict ? "It was changed elsewhere meanwhile." : sentence(messageOf(error))}`,
+        "bad",
+        card.id,
+      );
     }
     reloadSoon();
     release();

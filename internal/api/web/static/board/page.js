@@ -40,10 +40,18 @@ function column(status, tiles) {
   const current = tiles.find((tile) => tile.id === cursor.id) ?? tiles[0];
   if (current && !shown.includes(current)) shown.push(current);
   return html`<section class="column ${tiles.length ? "" : "vacant"}" data-status=${status} aria-label=${words(status)}>
-    <h2 title=${purposes[status]}><span class="dot"></span>${words(status)}<span class="number">${tiles.length.toLocaleString("en")}</span></h2>
+    <h2 title=${purposes[status]}>
+      <span class="dot"></span>${words(status)}<span class="number">${tiles.length.toLocaleString("en")}</span>
+    </h2>
     <div class="scroller">
       ${tiles.length ? nothing : html`<p class="purpose">${purposes[status]}</p>`}
-      <ul class="tiles">${repeat(shown, (tile) => tile.id, (tile) => tileView(tile, tile === current))}</ul>
+      <ul class="tiles">
+        ${repeat(
+          shown,
+          (tile) => tile.id,
+          (tile) => tileView(tile, tile === current),
+        )}
+      </ul>
       ${more}
     </div>
   </section>`;
@@ -53,14 +61,24 @@ function column(status, tiles) {
 function whyEmpty({ cards, boards }) {
   if (cards.length) {
     const cleared = address(Object.fromEntries(filterNames.map((name) => [name, ""])));
-    return emptyState("No card matches", html`The filters hide ${count(cards.length, "card")}. <a data-route href=${cleared}>Clear the filters</a>`);
+    return emptyState(
+      "No card matches",
+      html`The filters hide ${count(cards.length, "card")}. <a data-route href=${cleared}>Clear the filters</a>`,
+    );
   }
   const chosen = boards.filter((each) => !param("board") || each.id === param("board").toLowerCase());
-  if (!chosen.length) return emptyState("There is no such board", html`It exists once a card names it. <a data-route href=${address({ board: "" })}>Show all boards</a>`);
-  if (chosen.some((each) => each.archived)) return emptyState("Every card is archived", html`<a data-route href=${address({ archived: "1" })}>Show them</a>`);
+  if (!chosen.length)
+    return emptyState(
+      "There is no such board",
+      html`It exists once a card names it. <a data-route href=${address({ board: "" })}>Show all boards</a>`,
+    );
+  if (chosen.some((each) => each.archived))
+    return emptyState("Every card is archived", html`<a data-route href=${address({ archived: "1" })}>Show them</a>`);
   return emptyState(
     "No cards yet",
-    settings.writable ? html`<button class="link" @click=${() => openEditor()}>Create the first one.</button>` : html`Create one with <code>${remit("workboard create")}</code>.`,
+    settings.writable
+      ? html`<button class="link" @click=${() => openEditor()}>Create the first one.</button>`
+      : html`Create one with <code>${remit("workboard create")}</code>.`,
   );
 }
 
@@ -71,13 +89,20 @@ function whyEmpty({ cards, boards }) {
 function summary(tiles, { cards, judgedAs }) {
   const allowed = tiles.filter((tile) => tile.verdict.allow).length;
   return html`<footer class="summary">
-    <span id="tally">${tiles.length < cards.length ? `${tiles.length.toLocaleString("en")} of ` : ""}${count(cards.length, "card")}:
-      ${allowed.toLocaleString("en")} allowed and ${(tiles.length - allowed).toLocaleString("en")} denied for <code>${judgedAs}</code></span>
+    <span id="tally"
+      >${tiles.length < cards.length ? `${tiles.length.toLocaleString("en")} of ` : ""}${count(cards.length, "card")}:
+      ${allowed.toLocaleString("en")} allowed and ${(tiles.length - allowed).toLocaleString("en")} denied for
+      <code>${judgedAs}</code></span
+    >
     <span class="keys">
       <span><kbd>↑</kbd><kbd>↓</kbd> choose</span>
-      ${settings.writable
-        ? html`<span><kbd>←</kbd><kbd>→</kbd> carry, then <kbd>Enter</kbd></span><span><kbd>Shift</kbd><kbd>↑</kbd><kbd>↓</kbd> reorder</span><span><kbd>m</kbd> menu</span><span><kbd>n</kbd> new</span>`
-        : html`<span><kbd>←</kbd><kbd>→</kbd> column</span>`}
+      ${
+        settings.writable
+          ? html`<span><kbd>←</kbd><kbd>→</kbd> carry, then <kbd>Enter</kbd></span
+              ><span><kbd>Shift</kbd><kbd>↑</kbd><kbd>↓</kbd> reorder</span><span><kbd>m</kbd> menu</span
+              ><span><kbd>n</kbd> new</span>`
+          : html`<span><kbd>←</kbd><kbd>→</kbd> column</span>`
+      }
       <span><kbd>Enter</kbd> open</span><span><kbd>/</kbd> search</span>
     </span>
   </footer>`;
@@ -87,11 +112,16 @@ function summary(tiles, { cards, judgedAs }) {
 function columns(view) {
   const tiles = visibleTiles();
   const byStatus = Map.groupBy(tiles, (tile) => tile.status);
-  const unplaced = tiles.filter((tile) => !settings.statuses.includes(tile.status)).map((tile) => `card ${tile.id} has the unknown status ${tile.status}; run \`${remit("doctor")}\``);
+  const unplaced = tiles
+    .filter((tile) => !settings.statuses.includes(tile.status))
+    .map((tile) => `card ${tile.id} has the unknown status ${tile.status}; run \`${remit("doctor")}\``);
   const problems = [...view.problems, ...unplaced];
-  return html`
-    ${problems.slice(0, problemsShown).map((each) => notice("warn", withCode(sentence(each))))}
-    ${problems.length > problemsShown ? notice("warn", `${count(problems.length - problemsShown, "more problem")}; ${remit("doctor")} lists them.`) : nothing}
+  return html` ${problems.slice(0, problemsShown).map((each) => notice("warn", withCode(sentence(each))))}
+    ${
+      problems.length > problemsShown
+        ? notice("warn", `${count(problems.length - problemsShown, "more problem")}; ${remit("doctor")} lists them.`)
+        : nothing
+    }
     ${tiles.length ? nothing : whyEmpty(view)}
     <div class="columns">${settings.statuses.map((status) => column(status, byStatus.get(status) ?? []))}</div>
     ${summary(tiles, view)}`;

@@ -21,25 +21,50 @@ const distinct = (values) => [...new Set(values)].sort((a, b) => a.localeCompare
  * @param {Board} board
  * @returns {Option}
  */
-const boardOption = ({ id, name, active, archivedAt }) => [id, `${name ?? id} (${active || "empty"}${archivedAt ? ", archived" : ""})`];
+const boardOption = ({ id, name, active, archivedAt }) => [
+  id,
+  `${name ?? id} (${active || "empty"}${archivedAt ? ", archived" : ""})`,
+];
 
 /** @param {BoardView | undefined} view */
 export function toolbar(view) {
   const { cards = [], boards = [], agents = [] } = view ?? {};
   const agentIds = [...agents.map((agent) => agent.id), ...cards.flatMap((tile) => tile.agentId ?? [])];
-  const codes = cards.flatMap(({ verdict }) => [...(verdict.reasons ?? []), ...(verdict.warnings ?? [])].map((cause) => cause.code));
+  const codes = cards.flatMap(({ verdict }) =>
+    [...(verdict.reasons ?? []), ...(verdict.warnings ?? [])].map((cause) => cause.code),
+  );
   const archived = param("archived") !== "";
   return html`<div class="toolbar">
-    ${filterSelect("board", "Board", [["", "All boards"], ...boards.map(boardOption)])}
-    ${searchBox("Search cards")}
+    ${filterSelect("board", "Board", [["", "All boards"], ...boards.map(boardOption)])} ${searchBox("Search cards")}
     ${filterSelect("agent", "Agent", [["", "Any agent"], [unassigned, "Unassigned"], ...distinct(agentIds)])}
     ${filterSelect("label", "Label", [["", "Any label"], ...distinct(cards.flatMap((tile) => tile.labels))])}
-    ${filterSelect("verdict", "Verdict", [["", "Any verdict"], ["allowed", "Allowed"], ["denied", "Denied"], ["warned", "With warnings"], ...distinct(codes)])}
-    <label class="check"><input type="checkbox" name="archived" .checked=${live(archived)} @change=${() => go(address({ archived: archived ? "" : "1" }))} />Archived</label>
+    ${filterSelect("verdict", "Verdict", [
+      ["", "Any verdict"],
+      ["allowed", "Allowed"],
+      ["denied", "Denied"],
+      ["warned", "With warnings"],
+      ...distinct(codes),
+    ])}
+    <label class="check"
+      ><input
+        type="checkbox"
+        name="archived"
+        .checked=${live(archived)}
+        @change=${() => go(address({ archived: archived ? "" : "1" }))}
+      />Archived</label
+    >
     <div class="actions">
       <button id="dispatch" @click=${openDispatch}>${icon("run")}Dispatch…</button>
-      <button id="new" class="primary" aria-keyshortcuts="n" ?disabled=${!settings.writable} title=${settings.writable ? nothing : readOnlyHint}
-        @click=${() => openEditor()}>${icon("add")}New card</button>
+      <button
+        id="new"
+        class="primary"
+        aria-keyshortcuts="n"
+        ?disabled=${!settings.writable}
+        title=${settings.writable ? nothing : readOnlyHint}
+        @click=${() => openEditor()}
+      >
+        ${icon("add")}New card
+      </button>
     </div>
   </div>`;
 }

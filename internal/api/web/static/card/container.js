@@ -18,11 +18,18 @@ function headline({ engine, live, stale, drifted }) {
  */
 function comparison({ configHash, scopeKey, image, user, mounts, live, registry, settings }) {
   const rows = [
-    { name: "config hash", expected: configHash, live: live ? live.configHash || (registry?.configHash ?? "") : undefined },
+    {
+      name: "config hash",
+      expected: configHash,
+      live: live ? live.configHash || (registry?.configHash ?? "") : undefined,
+    },
     { name: "session", expected: scopeKey, live: live?.scopeKey },
   ];
   if (live) return [...rows, ...settings];
-  const mounted = mounts.map((mount) => ({ name: `mount ${mount.target}`, expected: `${mount.source} (${mount.writable ? "rw" : "ro"})` }));
+  const mounted = mounts.map((mount) => ({
+    name: `mount ${mount.target}`,
+    expected: `${mount.source} (${mount.writable ? "rw" : "ro"})`,
+  }));
   return [...rows, { name: "image", expected: image }, { name: "user", expected: user }, ...mounted];
 }
 
@@ -30,7 +37,12 @@ function comparison({ configHash, scopeKey, image, user, mounts, live, registry,
 export function containerSections({ sandbox, dispatchSandbox, sandboxProblem }) {
   const title = { id: "container", title: "Container" };
   if (!sandbox) return section(title, html`<p class="hint">${sentence(sandboxProblem ?? "")}</p>`);
-  return [containerSection(title, sandbox), dispatchSandbox ? containerSection({ id: "dispatch-container", title: "Container made at dispatch" }, dispatchSandbox) : nothing];
+  return [
+    containerSection(title, sandbox),
+    dispatchSandbox
+      ? containerSection({ id: "dispatch-container", title: "Container made at dispatch" }, dispatchSandbox)
+      : nothing,
+  ];
 }
 
 /**
@@ -39,20 +51,42 @@ export function containerSections({ sandbox, dispatchSandbox, sandboxProblem }) 
  */
 function containerSection(title, sandbox) {
   const amiss = sandbox.stale || sandbox.drifted;
-  const differs = (/** @type {{expected: string, live?: string}} */ row) => row.live !== undefined && row.live !== row.expected;
-  const [rows, more] = firstOf(title.id, comparison(sandbox).toSorted((a, b) => Number(differs(b)) - Number(differs(a))), 8 + sandbox.settings.filter(differs).length);
+  const differs = (/** @type {{expected: string, live?: string}} */ row) =>
+    row.live !== undefined && row.live !== row.expected;
+  const [rows, more] = firstOf(
+    title.id,
+    comparison(sandbox).toSorted((a, b) => Number(differs(b)) - Number(differs(a))),
+    8 + sandbox.settings.filter(differs).length,
+  );
   return section(
     { ...title, open: amiss, aside: headline(sandbox) },
     html`<p><code class="path">${sandbox.containerName}</code></p>
       ${sandbox.notes.map((note) => html`<p class="hint">${sentence(note)}</p>`)}
       <table class="compare">
-        <thead><tr><th>Setting</th><th>Expected</th><th>Live</th></tr></thead>
+        <thead>
+          <tr>
+            <th>Setting</th>
+            <th>Expected</th>
+            <th>Live</th>
+          </tr>
+        </thead>
         <tbody>
-          ${rows.map((row) => html`<tr class=${differs(row) ? "differs" : ""}><th>${row.name}</th><td>${row.expected || "none"}</td>
-            <td>${row.live === undefined ? "–" : differs(row) ? row.live || "none" : "the same"}</td></tr>`)}
+          ${rows.map(
+            (row) =>
+              html`<tr class=${differs(row) ? "differs" : ""}>
+                <th>${row.name}</th>
+                <td>${row.expected || "none"}</td>
+                <td>${row.live === undefined ? "–" : differs(row) ? row.live || "none" : "the same"}</td>
+              </tr>`,
+          )}
         </tbody>
       </table>
       ${more}
-      ${amiss ? html`<p class="hint">To have it made anew at the next start, losing what lies outside its mounts:</p>${command(sandbox.recreate)}` : nothing}`,
+      ${
+        amiss
+          ? html`<p class="hint">To have it made anew at the next start, losing what lies outside its mounts:</p>
+              ${command(sandbox.recreate)}`
+          : nothing
+      }`,
   );
 }

@@ -33,11 +33,29 @@ function localTime(at) {
  * @param {Partial<Card>} card
  * @returns {Draft}
  */
-export function draftOf({ title = "", notes = "", status = "todo", priority = "normal", agentId = "", labels = [], sourceUrl = "", metadata }) {
+export function draftOf({
+  title = "",
+  notes = "",
+  status = "todo",
+  priority = "normal",
+  agentId = "",
+  labels = [],
+  sourceUrl = "",
+  metadata,
+}) {
   const { boardId = "default", workspace, scheduledAt } = metadata?.automation ?? {};
   return {
-    title, notes, status, priority, agentId, boardId, sourceUrl,
-    labels: labels.join(", "), kind: workspace?.kind ?? "", path: workspace?.path ?? "", branch: workspace?.branch ?? "",
+    title,
+    notes,
+    status,
+    priority,
+    agentId,
+    boardId,
+    sourceUrl,
+    labels: labels.join(", "),
+    kind: workspace?.kind ?? "",
+    path: workspace?.path ?? "",
+    branch: workspace?.branch ?? "",
     scheduledAt: localTime(scheduledAt),
   };
 }
@@ -49,7 +67,14 @@ export function draftOf({ title = "", notes = "", status = "todo", priority = "n
 export const differences = (one, other) => fields.filter((field) => one[field] !== other[field]);
 
 /** @param {Draft} draft */
-export const labelsOf = (draft) => [...new Set(draft.labels.split(",").map((label) => label.trim()).filter(Boolean))];
+export const labelsOf = (draft) => [
+  ...new Set(
+    draft.labels
+      .split(",")
+      .map((label) => label.trim())
+      .filter(Boolean),
+  ),
+];
 
 /**
  * How much of its limit each bounded field has used.
@@ -80,7 +105,8 @@ export function clashes(draft, base, theirs) {
 }
 
 /**
- * The parameters for what differs from the base, and no others: saving a workspace stamps the caller's authority on the card.
+ * The parameters for what differs from the base, and no others: saving a workspace stamps the caller's authority on
+ * the card.
  * @param {Draft} draft
  * @param {Draft} base
  */
@@ -91,7 +117,8 @@ export function patchOf(draft, base) {
     if (field === "kind" || field === "path" || field === "branch") {
       const { kind, path, branch } = draft;
       // A stored workspace cannot be taken away, and a scratch card works in its agent's own.
-      if (kind || base.kind) patch.workspace = kind && kind !== "scratch" ? { kind, path, branch } : { kind: "scratch" };
+      if (kind || base.kind)
+        patch.workspace = kind && kind !== "scratch" ? { kind, path, branch } : { kind: "scratch" };
     } else if (field === "scheduledAt") {
       patch.scheduledAt = draft.scheduledAt ? new Date(draft.scheduledAt).getTime() : null;
     } else if (field === "labels") {
@@ -110,4 +137,7 @@ export function patchOf(draft, base) {
  * @param {Draft} theirs
  * @returns {Draft}
  */
-export const rebased = (draft, base, theirs) => ({ ...theirs, ...Object.fromEntries(differences(draft, base).map((field) => [field, draft[field]])) });
+export const rebased = (draft, base, theirs) => ({
+  ...theirs,
+  ...Object.fromEntries(differences(draft, base).map((field) => [field, draft[field]])),
+});

@@ -28,7 +28,10 @@ import { isTaken } from "./worker.js";
  * @property {boolean} saving
  */
 
-/** @type {Map<Editor, () => void>} The open ones, each with its hold on reloads. One whose save fails late opens again, above any other. */
+/**
+ * @type {Map<Editor, () => void>} The open ones, each with its hold on reloads. One whose save fails late opens again,
+ * above any other.
+ */
 const editors = new Map();
 
 /** @type {Record<string, string>} */
@@ -43,7 +46,16 @@ function open(editor) {
 /** @param {Card} [card] */
 export function openEditor(card) {
   const base = draftOf(card ?? { metadata: { automation: { boardId: param("board") || undefined } } });
-  open({ key: crypto.randomUUID(), card, base, draft: { ...base }, templateId: "", error: "", conflict: [], saving: false });
+  open({
+    key: crypto.randomUUID(),
+    card,
+    base,
+    draft: { ...base },
+    templateId: "",
+    error: "",
+    conflict: [],
+    saving: false,
+  });
   if (!board.value) loadBoard(); // for its agents and boards
 }
 
@@ -67,7 +79,8 @@ addEventListener("beforeunload", (event) => {
  * @param {string} templateId
  */
 function applyTemplate(editor, templateId) {
-  const valuesOf = (/** @type {string} */ id) => settings.templates.find((each) => each.templateId === id) ?? draftOf({});
+  const valuesOf = (/** @type {string} */ id) =>
+    settings.templates.find((each) => each.templateId === id) ?? draftOf({});
   const [last, next] = [valuesOf(editor.templateId), valuesOf(templateId)];
   for (const field of /** @type {const} */ (["notes", "labels", "priority"])) {
     if (editor.draft[field] === last[field]) editor.draft[field] = editor.base[field] = next[field];
@@ -80,7 +93,11 @@ function applyTemplate(editor, templateId) {
 async function create(editor) {
   const sent = editor.unanswered ?? { ...editor.draft };
   try {
-    const { card } = await call("workboard.cards.create", { ...patchOf(sent, draftOf({})), templateId: editor.templateId, idempotencyKey: editor.key });
+    const { card } = await call("workboard.cards.create", {
+      ...patchOf(sent, draftOf({})),
+      templateId: editor.templateId,
+      idempotencyKey: editor.key,
+    });
     [editor.card, editor.base, editor.unanswered] = [card, sent, undefined];
     return card;
   } catch (error) {
@@ -112,9 +129,11 @@ async function update(editor, card) {
   if (editor.unanswered) await learnOutcome(editor, editor.unanswered, card.id);
   const sent = { ...editor.draft };
   const patch = patchOf(sent, editor.base);
-  if ("agentId" in patch && isTaken(card)) throw new Error("a worker has this card. Take it back in the card's Worker section before you change its agent");
+  if ("agentId" in patch && isTaken(card))
+    throw new Error("a worker has this card. Take it back in the card's Worker section before you change its agent");
   try {
-    if (Object.keys(patch).length) editor.card = (await call("remit.card.save", { id: card.id, expectedUpdatedAt: card.updatedAt, patch })).card;
+    if (Object.keys(patch).length)
+      editor.card = (await call("remit.card.save", { id: card.id, expectedUpdatedAt: card.updatedAt, patch })).card;
     editor.base = sent;
   } catch (error) {
     if (error instanceof Unanswered) editor.unanswered = sent;
@@ -122,13 +141,20 @@ async function update(editor, card) {
     const theirs = draftOf(error.current);
     editor.conflict = clashes(editor.draft, editor.base, theirs);
     const mine = Object.fromEntries(editor.conflict.map((field) => [field, editor.draft[field]]));
-    [editor.card, editor.draft, editor.base] = [error.current, { ...rebased(editor.draft, editor.base, theirs), ...mine }, theirs];
+    [editor.card, editor.draft, editor.base] = [
+      error.current,
+      { ...rebased(editor.draft, editor.base, theirs), ...mine },
+      theirs,
+    ];
     if (!editor.conflict.length) await update(editor, error.current);
   }
 }
 
 /** @param {Editor} editor */
-const maySave = (editor) => !editor.saving && !editor.conflict.length && Object.values(usage(editor.draft)).every(([used, limit]) => used <= limit);
+const maySave = (editor) =>
+  !editor.saving &&
+  !editor.conflict.length &&
+  Object.values(usage(editor.draft)).every(([used, limit]) => used <= limit);
 
 /** @param {Editor} editor */
 async function save(editor) {
@@ -141,9 +167,13 @@ async function save(editor) {
     if (!isNew || differences(pressed, editor.base).length) await update(editor, card);
     const { status } = editor.card ?? card; // a time to come makes a new card Scheduled
     const moved = status === editor.base.status ? "" : ` It is in ${words(status)}.`;
-    if (!editor.conflict.length) toast(isNew || changed ? `${isNew ? "Created" : "Saved"} “${pressed.title}”.${moved}` : "Nothing was changed.");
+    if (!editor.conflict.length)
+      toast(isNew || changed ? `${isNew ? "Created" : "Saved"} “${pressed.title}”.${moved}` : "Nothing was changed.");
   } catch (error) {
-    editor.error = codeOf(error) === "card.absent" ? "the card has been deleted elsewhere. Copy what you want to keep" : messageOf(error);
+    editor.error =
+      codeOf(error) === "card.absent"
+        ? "the card has been deleted elsewhere. Copy what you want to keep"
+        : messageOf(error);
   }
   editor.saving = false;
   // What was typed meanwhile is not saved yet.
@@ -176,14 +206,33 @@ function conflictView(editor) {
   return html`<div id="conflict" role="alert" tabindex="-1">
     ${notice(
       "warn",
-      html`<p><strong>This card was changed elsewhere while you were editing.</strong> Nothing of yours is saved yet.</p>
+      html`<p>
+          <strong>This card was changed elsewhere while you were editing.</strong> Nothing of yours is saved yet.
+        </p>
         <div class="line">
           <button type="button" id="keep-theirs" @click=${() => settle(false)}>Keep theirs</button>
-          <button type="button" id="overwrite" class="danger" @click=${() => settle(true)}>Save mine over theirs</button>
+          <button type="button" id="overwrite" class="danger" @click=${() => settle(true)}>
+            Save mine over theirs
+          </button>
         </div>
         <table class="compare">
-          <thead><tr><th>Field</th><th>Theirs</th><th>Yours</th></tr></thead>
-          <tbody>${conflict.map((field) => html`<tr><th>${fieldNames[field]}</th><td class="text">${base[field] || "(empty)"}</td><td class="text">${draft[field] || "(empty)"}</td></tr>`)}</tbody>
+          <thead>
+            <tr>
+              <th>Field</th>
+              <th>Theirs</th>
+              <th>Yours</th>
+            </tr>
+          </thead>
+          <tbody>
+            ${conflict.map(
+              (field) =>
+                html`<tr>
+                  <th>${fieldNames[field]}</th>
+                  <td class="text">${base[field] || "(empty)"}</td>
+                  <td class="text">${draft[field] || "(empty)"}</td>
+                </tr>`,
+            )}
+          </tbody>
         </table>`,
     )}
   </div>`;
@@ -191,10 +240,20 @@ function conflictView(editor) {
 
 /** @param {Editor} editor */
 function templatesView(editor) {
-  const choice = (/** @type {string} */ id) => html`<label>
-    <input type="radio" name="template" value=${id} .checked=${editor.templateId === id} @change=${() => applyTemplate(editor, id)} />${id ? (templateNames[id] ?? id) : "Blank"}
-  </label>`;
-  return html`<fieldset class="choices"><legend>Template</legend>${["", ...settings.templates.map((each) => each.templateId)].map(choice)}</fieldset>`;
+  const choice = (/** @type {string} */ id) =>
+    html`<label>
+      <input
+        type="radio"
+        name="template"
+        value=${id}
+        .checked=${editor.templateId === id}
+        @change=${() => applyTemplate(editor, id)}
+      />${id ? (templateNames[id] ?? id) : "Blank"}
+    </label>`;
+  return html`<fieldset class="choices">
+    <legend>Template</legend>
+    ${["", ...settings.templates.map((each) => each.templateId)].map(choice)}
+  </fieldset>`;
 }
 
 /** @param {Editor} editor */
@@ -207,11 +266,19 @@ function editorView(editor) {
   return modal(
     { kind: "sheet editor", title: editor.card ? "Edit the card" : "New card", close },
     html`<form @submit=${submit}>
-      <div class="body">${conflictView(editor)}${editor.card ? nothing : templatesView(editor)}${fieldsView(editor.draft, editor.base, !editor.card)}</div>
+      <div class="body">
+        ${conflictView(editor)}${editor.card ? nothing : templatesView(editor)}${fieldsView(
+          editor.draft,
+          editor.base,
+          !editor.card,
+        )}
+      </div>
       <footer>
         ${problem(editor.error)}
         <button type="button" @click=${close}>${editor.saving ? "Close" : "Cancel"}</button>
-        <button class="primary" ?disabled=${!maySave(editor)}>${editor.saving ? "Saving…" : editor.card ? "Save" : "Create"}</button>
+        <button class="primary" ?disabled=${!maySave(editor)}>
+          ${editor.saving ? "Saving…" : editor.card ? "Save" : "Create"}
+        </button>
       </footer>
     </form>`,
   );

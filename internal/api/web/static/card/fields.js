@@ -40,29 +40,71 @@ export function fieldsView(draft, base, isNew) {
   /** @type {(field: keyof Draft, control: View, span?: string) => View} */
   const labelled = (field, control, span = "") => {
     const used = usage(draft)[field];
-    return html`<label class=${span}><span>${fieldNames[field]} ${used ? gauge(...used) : nothing}</span>${control}</label>`;
+    return html`<label class=${span}
+      ><span>${fieldNames[field]} ${used ? gauge(...used) : nothing}</span>${control}</label
+    >`;
   };
   /** @type {(field: keyof Draft, all: Option[]) => View} */
-  const select = (field, all) => labelled(field, html`<select name=${field}>${options(all, draft[field])}</select>`);
-  /** @type {(field: keyof Draft, how: {type?: string, hint?: string, list?: string, required?: boolean, span?: string}) => View} */
+  const select = (field, all) =>
+    labelled(
+      field,
+      html`<select name=${field}>
+        ${options(all, draft[field])}
+      </select>`,
+    );
+  /**
+   * @type {(field: keyof Draft, how: {type?: string, hint?: string, list?: string, required?: boolean, span?: string})
+   * => View}
+   */
   const input = (field, { type = "text", hint, list, required, span }) =>
-    labelled(field, html`<input name=${field} type=${type} min=${type === "datetime-local" ? "1971-01-01T00:00" : nothing} placeholder=${hint ?? nothing} list=${list ?? nothing} ?required=${required} .value=${live(draft[field])} />`, span);
+    labelled(
+      field,
+      html`<input
+        name=${field}
+        type=${type}
+        min=${type === "datetime-local" ? "1971-01-01T00:00" : nothing}
+        placeholder=${hint ?? nothing}
+        list=${list ?? nothing}
+        ?required=${required}
+        .value=${live(draft[field])}
+      />`,
+      span,
+    );
 
   const kinds = Object.entries(workspaceKinds);
   const hasFolder = draft.kind === "dir" || draft.kind === "worktree";
   const stamps = isNew || "workspace" in patchOf(draft, base);
   return html`<div class="fields" @input=${change}>
-    ${labelled("title", html`<input name="title" required autofocus autocomplete="off" .value=${live(draft.title)} />`, "whole")}
+    ${labelled(
+      "title",
+      html`<input name="title" required autofocus autocomplete="off" .value=${live(draft.title)} />`,
+      "whole",
+    )}
     ${labelled("notes", html`<textarea name="notes" rows="6" .value=${live(draft.notes)}></textarea>`, "whole")}
     ${select("status", named(settings.statuses))}${select("priority", named(settings.priorities))}
     ${select("agentId", [["", "Unassigned"], ...agents.map(({ id }) => /** @type {Option} */ ([id, id]))])}
-    ${input("boardId", { list: "boards", required: true })}${input("labels", { hint: "bug, docs" })}${input("scheduledAt", { type: "datetime-local" })}
+    ${input("boardId", {
+      list: "boards",
+      required: true,
+    })}${input("labels", { hint: "bug, docs" })}${input("scheduledAt", { type: "datetime-local" })}
     ${select("kind", base.kind ? kinds : [["", "The agent's own"], ...kinds])}
-    ${hasFolder ? input("path", { hint: "An absolute path", list: "folders", required: draft.kind === "dir", span: "wide" }) : nothing}
+    ${
+      hasFolder
+        ? input("path", { hint: "An absolute path", list: "folders", required: draft.kind === "dir", span: "wide" })
+        : nothing
+    }
     ${draft.kind === "worktree" ? input("branch", {}) : nothing}
     ${input("sourceUrl", { hint: "https://", span: draft.kind === "dir" ? "whole" : "wide" })}
-    ${stamps ? html`<p id="stamp" class="hint whole">The card gets ${isNew || replacesAuthority ? "the" : "no more than the"} authority of ${callersAuthority}.</p>` : nothing}
+    ${
+      stamps
+        ? html`<p id="stamp" class="hint whole">
+            The card gets ${isNew || replacesAuthority ? "the" : "no more than the"} authority of ${callersAuthority}.
+          </p>`
+        : nothing
+    }
     <datalist id="boards">${boards.map(({ id, name }) => html`<option value=${id}>${name}</option>`)}</datalist>
-    <datalist id="folders">${agents.map(({ id, workspace }) => html`<option value=${workspace}>${id}</option>`)}</datalist>
+    <datalist id="folders">
+      ${agents.map(({ id, workspace }) => html`<option value=${workspace}>${id}</option>`)}
+    </datalist>
   </div>`;
 }

@@ -36,13 +36,21 @@ const close = () => go(address({ card: "" }));
 /** @param {CardView} view */
 async function remove({ card, linked }) {
   const waiting = linkedAs("child", card, linked);
-  const effect = waiting.length ? ` These cards depend on it, and will no longer wait for it: ${waiting.map((other) => other.title).join("; ")}.` : "";
+  const effect = waiting.length
+    ? ` These cards depend on it, and will no longer wait for it: ${waiting.map((other) => other.title).join("; ")}.`
+    : "";
   if (!confirm(`Delete “${card.title}” for good, with its comments and attachments?${effect}`)) return;
   const deletion = call("workboard.cards.delete", { id: card.id, expectedUpdatedAt: card.updatedAt });
-  await attempt(deletion.then(() => param("card") && card.id.startsWith(param("card")) && close()), `Deleted “${card.title}”.`);
+  await attempt(
+    deletion.then(() => param("card") && card.id.startsWith(param("card")) && close()),
+    `Deleted “${card.title}”.`,
+  );
 }
 
-/** In a closed list each of these keys would choose, and so store, the status that it passes. @param {KeyboardEvent} event */
+/**
+ * In a closed list each of these keys would choose, and so store, the status that it passes.
+ * @param {KeyboardEvent} event
+ */
 function openFirst(event) {
   if (event.ctrlKey || event.metaKey || !/^(Arrow|Page|Home$|End$|\S$)/.test(event.key)) return;
   event.preventDefault();
@@ -56,11 +64,37 @@ function actions(view) {
   const archived = Boolean(card.metadata?.archivedAt);
   /** @type {import("../widgets.js").Option[]} */
   const statuses = settings.statuses.filter((status) => !holds[status]).map((status) => [status, words(status)]);
-  const archive = () => attempt(call("workboard.cards.archive", { id, archived: !archived }), archived ? "The card is back." : "The card is archived.", card);
+  const archive = () =>
+    attempt(
+      call("workboard.cards.archive", { id, archived: !archived }),
+      archived ? "The card is back." : "The card is archived.",
+      card,
+    );
   return html`<div class="line">
-    <select name="status" aria-label="Status" ?disabled=${!settings.writable} @keydown=${openFirst} @change=${(/** @type {Event} */ event) => place(card, valueOf(event))}>${options(statuses, card.status)}</select>
-    ${settings.writable ? html`<button id="edit" @click=${() => openEditor(card)}>Edit</button><button id="archive" @click=${archive}>${archived ? "Unarchive" : "Archive"}</button>
-      <button id="delete" class="danger" ?disabled=${isTaken(card)} title=${isTaken(card) ? "Stop it or take it back first." : nothing} @click=${() => remove(view)}>Delete</button>` : nothing}
+    <select
+      name="status"
+      aria-label="Status"
+      ?disabled=${!settings.writable}
+      @keydown=${openFirst}
+      @change=${(/** @type {Event} */ event) => place(card, valueOf(event))}
+    >
+      ${options(statuses, card.status)}
+    </select>
+    ${
+      settings.writable
+        ? html`<button id="edit" @click=${() => openEditor(card)}>Edit</button
+            ><button id="archive" @click=${archive}>${archived ? "Unarchive" : "Archive"}</button>
+            <button
+              id="delete"
+              class="danger"
+              ?disabled=${isTaken(card)}
+              title=${isTaken(card) ? "Stop it or take it back first." : nothing}
+              @click=${() => remove(view)}
+            >
+              Delete
+            </button>`
+        : nothing
+    }
     <span class="hint push">${archived ? "Archived, " : ""}updated ${when(card.updatedAt)}</span>
   </div>`;
 }
@@ -69,28 +103,43 @@ function actions(view) {
 function details(card) {
   const { boardId = "default", workspace, scheduledAt } = card.metadata?.automation ?? {};
   return html`${card.notes ? html`<p class="text notes">${card.notes}</p>` : nothing}
-    ${facts([
-      ["Card", html`<code>${card.id}</code>`],
-      ["Board", boardName(boardId)],
-      ["Agent", card.agentId ?? "Unassigned"],
-      ["Priority", words(card.priority)],
-      ["Labels", card.labels.length ? card.labels.map((label) => html`<span class="label">${label}</span> `) : undefined],
-      ["Workspace", workspace && html`${workspaceKinds[workspace.kind] ?? workspace.kind}${workspace.branch ? `, on ${workspace.branch}` : ""}${workspace.path ? html`<code class="path">${workspace.path}</code>` : nothing}`],
-      ["Not before", scheduledAt ? dateTime(scheduledAt) : undefined],
-      ["Source", card.sourceUrl && webLink(card.sourceUrl)],
-    ])}`;
+  ${facts([
+    ["Card", html`<code>${card.id}</code>`],
+    ["Board", boardName(boardId)],
+    ["Agent", card.agentId ?? "Unassigned"],
+    ["Priority", words(card.priority)],
+    ["Labels", card.labels.length ? card.labels.map((label) => html`<span class="label">${label}</span> `) : undefined],
+    [
+      "Workspace",
+      workspace &&
+        html`${workspaceKinds[workspace.kind] ?? workspace.kind}${workspace.branch ? `, on ${workspace.branch}` : ""}${
+          workspace.path ? html`<code class="path">${workspace.path}</code>` : nothing
+        }`,
+    ],
+    ["Not before", scheduledAt ? dateTime(scheduledAt) : undefined],
+    ["Source", card.sourceUrl && webLink(card.sourceUrl)],
+  ])}`;
 }
 
 /** @param {CardView} view */
 function content(view) {
   return html`${keyed(
     view.card.id,
-    html`${actions(view)}${verdictSection(view)}${approvalSection(view)}${details(view.card)}${workerSection(view)}${runsSection()}${diagnosticsSection(view)}
-      ${view.decision ? authoritySections(view.card, view.decision) : nothing}${containerSections(view)}${recordSections(view)}`,
+    html`${actions(view)}${verdictSection(view)}${approvalSection(
+      view,
+    )}${details(view.card)}${workerSection(view)}${runsSection()}${diagnosticsSection(view)}
+    ${
+      view.decision ? authoritySections(view.card, view.decision) : nothing
+    }${containerSections(view)}${recordSections(view)}`,
   )}`;
 }
 
 export function panelView() {
   if (!param("card")) return nothing;
-  return modal({ kind: "panel", title: shown.value?.card.title ?? "Card", close }, html`<div class="body">${shown.error && shown.code === "card.absent" ? problem(shown.error) : loaded(shown, content)}</div>`);
+  return modal(
+    { kind: "panel", title: shown.value?.card.title ?? "Card", close },
+    html`<div class="body">
+      ${shown.error && shown.code === "card.absent" ? problem(shown.error) : loaded(shown, content)}
+    </div>`,
+  );
 }

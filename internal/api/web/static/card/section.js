@@ -7,7 +7,13 @@ import { html, nothing } from "../markup.js";
  * @param {View} content
  */
 export function section({ id, title, open = false, aside = nothing }, content) {
-  return html`<details id=${id} class="section" ?open=${open}><summary><h3>${title}</h3>${aside}</summary><div class="inside">${content}</div></details>`;
+  return html`<details id=${id} class="section" ?open=${open}>
+    <summary>
+      <h3>${title}</h3>
+      ${aside}
+    </summary>
+    <div class="inside">${content}</div>
+  </details>`;
 }
 
 /**
@@ -20,7 +26,13 @@ export function section({ id, title, open = false, aside = nothing }, content) {
 export function listSection({ id, title, none, open, after = nothing }, entries = [], view) {
   return section(
     { id, title, open: open ?? entries.length > 0, aside: html`<span class="number">${entries.length}</span>` },
-    html`${entries.length ? html`<ul class="rows">${entries.map((entry) => html`<li>${view(entry)}</li>`)}</ul>` : html`<p class="hint">${none}</p>`}${after}`,
+    html`${
+      entries.length
+        ? html`<ul class="rows">
+            ${entries.map((entry) => html`<li>${view(entry)}</li>`)}
+          </ul>`
+        : html`<p class="hint">${none}</p>`
+    }${after}`,
   );
 }
 
@@ -45,7 +57,8 @@ export function form(submit, content) {
     const element = /** @type {HTMLFormElement} */ (event.currentTarget);
     if (element.ariaBusy) return;
     element.ariaBusy = "true";
-    const held = () => [...new FormData(element).values()].map((value) => (value instanceof File ? value.name : value)).join("\n");
+    const held = () =>
+      [...new FormData(element).values()].map((value) => (value instanceof File ? value.name : value)).join("\n");
     const sent = held();
     if ((await submit(Object.fromEntries(new FormData(element)))) && held() === sent) element.reset();
     element.ariaBusy = null;

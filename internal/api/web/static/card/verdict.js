@@ -17,13 +17,25 @@ export function verdictSection({ card, decision, decisionProblem, commands, hold
   const shelved = linkedAs("parent", card, linked).filter((other) => other.archived && other.status !== "done");
   return html`<section id="verdict" class="ruling ${decision.allow ? "good" : "bad"}">
     <h3>
-      ${icon(decision.allow ? "allow" : "deny")}${decision.allow ? "Allowed" : `Denied for ${count(decision.reasons.length, "reason")}`}
+      ${icon(decision.allow ? "allow" : "deny")}${
+        decision.allow ? "Allowed" : `Denied for ${count(decision.reasons.length, "reason")}`
+      }
       <span class="hint">if <code>${judgedAs}</code> starts it</span>
     </h3>
     ${hold ? html`<p class="hold">${icon("wait")}${hold}</p>` : nothing}
-    ${shelved.map((other) => html`<p class="hold">It waits for ${cardLink(other.id, other.title)}, which is archived and not done. Finish or delete that card.</p>`)}
+    ${shelved.map(
+      (other) =>
+        html`<p class="hold">
+          It waits for ${cardLink(other.id, other.title)}, which is archived and not done. Finish or delete that card.
+        </p>`,
+    )}
     ${decision.reasons.map((each) => reason(each, "bad"))}${decision.warnings.map((each) => reason(each, "warn"))}
-    ${commands.length ? html`<p class="hint">To make the config changes, run:</p>${command(commands.join("\n"))}` : nothing}
+    ${
+      commands.length
+        ? html`<p class="hint">To make the config changes, run:</p>
+            ${command(commands.join("\n"))}`
+        : nothing
+    }
   </section>`;
 }
 
@@ -32,8 +44,18 @@ export function approvalSection({ approval }) {
   if (!approval) return nothing;
   const { state, approver, reason: why, expiresAt, changed } = approval;
   return section(
-    { id: "approval", title: "Approval", open: true, aside: badge(state === "valid" ? "passed" : "failed", words(state)) },
-    facts([["By", approver], ["Reason", why], ["Until", dateTime(Date.parse(expiresAt))], ["Changed since", changed.join(", ")]]),
+    {
+      id: "approval",
+      title: "Approval",
+      open: true,
+      aside: badge(state === "valid" ? "passed" : "failed", words(state)),
+    },
+    facts([
+      ["By", approver],
+      ["Reason", why],
+      ["Until", dateTime(Date.parse(expiresAt))],
+      ["Changed since", changed.join(", ")],
+    ]),
   );
 }
 
@@ -42,7 +64,9 @@ function authorityView(authority) {
   if (!authority) return "None: it takes the caller's at its start";
   if (authority.unrestricted) return html`${badge("warning", "Unrestricted")} the whole host`;
   if (!authority.roots?.length) return "No folder";
-  return html`${authority.writable ? "Read and write" : "Read only"}${authority.roots.map((root) => html`<code class="path">${root}</code>`)}`;
+  return html`${authority.writable ? "Read and write" : "Read only"}${authority.roots.map(
+    (root) => html`<code class="path">${root}</code>`,
+  )}`;
 }
 
 /** @param {Card} card */
@@ -52,8 +76,11 @@ function saveAgain({ id, updatedAt, metadata }) {
     ? ["Replace the card's stored authority with", "The card has your authority now."]
     : ["Narrow the card's stored authority to what it shares with", "The card has no more than your authority now."];
   const save = () =>
-    confirm(`${question} that of ${callersAuthority}?`) && attempt(call("workboard.cards.update", { id, expectedUpdatedAt: updatedAt, patch }), done);
-  return settings.writable ? html`<p><button id="save-workspace" class="small" @click=${save}>Save the workspace again</button></p>` : nothing;
+    confirm(`${question} that of ${callersAuthority}?`) &&
+    attempt(call("workboard.cards.update", { id, expectedUpdatedAt: updatedAt, patch }), done);
+  return settings.writable
+    ? html`<p><button id="save-workspace" class="small" @click=${save}>Save the workspace again</button></p>`
+    : nothing;
 }
 
 /**
@@ -62,18 +89,23 @@ function saveAgain({ id, updatedAt, metadata }) {
  */
 export function authoritySections(card, { explanation, authority, cwd }) {
   const passed = explanation.checks.filter((check) => check.result === "passed").length;
-  return html`
-    ${section(
-      { id: "authority", title: "Authority", open: true },
-      html`${facts([
-        ["Stored", authorityView(explanation.stored)],
-        ["Caller's", authorityView(explanation.caller)],
-        ["Effective", authorityView(authority)],
-        ["Worker's folder", cwd ? html`<code class="path">${cwd}</code>` : "Chosen by OpenClaw"],
-      ])}${saveAgain(card)}`,
-    )}
-    ${section(
-      { id: "checks", title: "Checks", aside: html`<span class="number">${passed} of ${explanation.checks.length} passed</span>` },
-      html`<ul class="rows compact">${explanation.checks.map((check) => html`<li class="line">${badge(check.result)}${check.rule}</li>`)}</ul>`,
-    )}`;
+  return html` ${section(
+    { id: "authority", title: "Authority", open: true },
+    html`${facts([
+      ["Stored", authorityView(explanation.stored)],
+      ["Caller's", authorityView(explanation.caller)],
+      ["Effective", authorityView(authority)],
+      ["Worker's folder", cwd ? html`<code class="path">${cwd}</code>` : "Chosen by OpenClaw"],
+    ])}${saveAgain(card)}`,
+  )}
+  ${section(
+    {
+      id: "checks",
+      title: "Checks",
+      aside: html`<span class="number">${passed} of ${explanation.checks.length} passed</span>`,
+    },
+    html`<ul class="rows compact">
+      ${explanation.checks.map((check) => html`<li class="line">${badge(check.result)}${check.rule}</li>`)}
+    </ul>`,
+  )}`;
 }

@@ -21,7 +21,8 @@ const states = new Map();
 export const sessionKeyOf = (card) => card.sessionKey ?? card.execution?.sessionKey;
 
 /** @param {Card} card */
-export const isTaken = (card) => card.status === "running" || card.execution?.status === "running" || card.metadata?.claim !== undefined;
+export const isTaken = (card) =>
+  card.status === "running" || card.execution?.status === "running" || card.metadata?.claim !== undefined;
 
 /**
  * @template T
@@ -64,23 +65,70 @@ function controls({ card, decision }) {
     throw new Error("the worker was not started");
   };
   const run = () => work(card, state, start(), () => "the worker has started.");
-  const open = () => work(card, state, call("remit.card.open", { id, engine: state.engine }), () => "a session is linked, and no work has started.");
-  const stop = () => work(card, state, call("remit.card.stop", { id }), ({ card, aborted }) =>
-    `${aborted ? "the run is stopped" : "no run was left"}, and the card ${card.status === "done" ? "stays" : "is"} ${words(card.status)}.`);
-  const takeBack = () => work(card, state, call("remit.card.takeBack", { id }), ({ card, aborted }) =>
-    `${aborted ? "the run is stopped, and " : ""}the card is free, in ${words(card.status)}.`);
+  const open = () =>
+    work(
+      card,
+      state,
+      call("remit.card.open", { id, engine: state.engine }),
+      () => "a session is linked, and no work has started.",
+    );
+  const stop = () =>
+    work(
+      card,
+      state,
+      call("remit.card.stop", { id }),
+      ({ card, aborted }) =>
+        `${
+          aborted ? "the run is stopped" : "no run was left"
+        }, and the card ${card.status === "done" ? "stays" : "is"} ${words(card.status)}.`,
+    );
+  const takeBack = () =>
+    work(
+      card,
+      state,
+      call("remit.card.takeBack", { id }),
+      ({ card, aborted }) => `${aborted ? "the run is stopped, and " : ""}the card is free, in ${words(card.status)}.`,
+    );
   const hints = [
     !startable && "Only an unarchived card in Backlog, Todo or Ready can be run.",
-    state.engine && settings.caller !== "operator.admin" && `The Gateway runs another model than the agent's only for ${remit("serve --as operator.admin")}.`,
+    state.engine &&
+      settings.caller !== "operator.admin" &&
+      `The Gateway runs another model than the agent's only for ${remit("serve --as operator.admin")}.`,
   ];
   return html`<div class="line">
-      <select name="engine" aria-label="Model" ?disabled=${off} @change=${choose}>${options([["", "The agent's default model"], ...engines], state.engine)}</select>
+      <select name="engine" aria-label="Model" ?disabled=${off} @change=${choose}>
+        ${options([["", "The agent's default model"], ...engines], state.engine)}
+      </select>
       <button id="run" class="primary" ?disabled=${off || !startable} @click=${run}>${icon("run")}Run</button>
-      <button id="open-session" ?disabled=${off || linked} title=${linked ? "The card has a session already." : "Links a new session, in which nothing runs yet."} @click=${open}>Open session</button>
-      <button id="stop" class="danger" ?disabled=${off || !running} title="Aborts the run, and blocks the card unless it is done." @click=${stop}>Stop</button>
-      ${isTaken(card) && settings.writable
-        ? html`<button id="take-back" ?disabled=${state.busy} title="Ends any run, and releases the claim." @click=${takeBack}>${running ? "Take it back" : "Release the claim"}</button>`
-        : nothing}
+      <button
+        id="open-session"
+        ?disabled=${off || linked}
+        title=${linked ? "The card has a session already." : "Links a new session, in which nothing runs yet."}
+        @click=${open}
+      >
+        Open session
+      </button>
+      <button
+        id="stop"
+        class="danger"
+        ?disabled=${off || !running}
+        title="Aborts the run, and blocks the card unless it is done."
+        @click=${stop}
+      >
+        Stop
+      </button>
+      ${
+        isTaken(card) && settings.writable
+          ? html`<button
+              id="take-back"
+              ?disabled=${state.busy}
+              title="Ends any run, and releases the claim."
+              @click=${takeBack}
+            >
+              ${running ? "Take it back" : "Release the claim"}
+            </button>`
+          : nothing
+      }
     </div>
     <p class="hint" id="why-off">${why || (state.busy ? "Asking the Gateway…" : hints.filter(Boolean).join(" "))}</p>
     ${state.refused?.verdict === verdict && state.refused ? outcomeDetails(state.refused.outcome) : nothing}`;
@@ -95,14 +143,28 @@ function sessionFacts(card) {
   const trouble = error || found?.problem;
   return facts([
     ["Session", key ? html`<code class="path">${key}</code>` : "None is linked"],
-    ["State", key && html`<span id="session-state">${found ? badge(found.state) : trouble ? nothing : "Asking…"}</span> <span class="hint">${trouble ? sentence(trouble) : ""}</span>`],
+    [
+      "State",
+      key &&
+        html`<span id="session-state">${found ? badge(found.state) : trouble ? nothing : "Asking…"}</span>
+          <span class="hint">${trouble ? sentence(trouble) : ""}</span>`,
+    ],
     ["Recorded run", found?.run && html`${badge(found.run.status)} ${when(found.run.observedAt)}`],
     ["Model", card.execution?.model],
-    ["Claim", claim && html`${claim.ownerId}${claim.expiresAt ? html`, ${claim.expiresAt < Date.now() ? "expired" : "expires"} ${when(claim.expiresAt)}` : nothing}`],
+    [
+      "Claim",
+      claim &&
+        html`${claim.ownerId}${
+          claim.expiresAt
+            ? html`, ${claim.expiresAt < Date.now() ? "expired" : "expires"} ${when(claim.expiresAt)}`
+            : nothing
+        }`,
+    ],
     ["Stale", stale?.reason],
     ["Failures", failureCount ? String(failureCount) : undefined],
   ]);
 }
 
 /** @param {CardView} view */
-export const workerSection = (view) => section({ id: "worker", title: "Worker", open: true }, html`${controls(view)}${sessionFacts(view.card)}`);
+export const workerSection = (view) =>
+  section({ id: "worker", title: "Worker", open: true }, html`${controls(view)}${sessionFacts(view.card)}`);

@@ -20,8 +20,11 @@ const nextSteps = {
 
 /** @param {FlowFinding} finding */
 function findingView({ kind, severity, code, detail, token }) {
-  return html`<li><div class="line">${badge(severity, words(code))}<code>${token}</code></div><p>${sentence(detail)}</p>
-    ${command(nextSteps[code] ?? remit(kind === "task" ? "tasks show" : "tasks flow show", token))}</li>`;
+  return html`<li>
+    <div class="line">${badge(severity, words(code))}<code>${token}</code></div>
+    <p>${sentence(detail)}</p>
+    ${command(nextSteps[code] ?? remit(kind === "task" ? "tasks show" : "tasks flow show", token))}
+  </li>`;
 }
 
 /** @param {Flow} flow */
@@ -37,8 +40,13 @@ async function cancel({ flowId }) {
 /** @param {Task} task */
 function taskView(task) {
   const outcome = task.error ?? task.terminalSummary ?? task.progressSummary;
-  return html`<li><div class="line">${badge(task.status)}<span class="clipped">${task.label ?? task.task}</span><span class="hint push">${task.runtime}</span></div>
-    ${outcome ? html`<p class="text hint">${outcome}</p>` : nothing}</li>`;
+  return html`<li>
+    <div class="line">
+      ${badge(task.status)}<span class="clipped">${task.label ?? task.task}</span
+      ><span class="hint push">${task.runtime}</span>
+    </div>
+    ${outcome ? html`<p class="text hint">${outcome}</p>` : nothing}
+  </li>`;
 }
 
 /**
@@ -48,22 +56,47 @@ function taskView(task) {
 function flowView(flow, findings) {
   const { total, active } = flow.taskSummary;
   const ask = () => confirm(`Cancel “${flow.goal}”, and stop its tasks?`) && attempt(cancel(flow), (said) => said);
-  return html`<li data-flow=${flow.flowId}><details>
-    <summary class="line">
-      ${badge(flow.status)}<strong class="clipped">${flow.goal}</strong>${findings.map((finding) => badge(finding.severity, words(finding.code)))}
-      <span class="hint push">${[flow.currentStep, count(total, "task") + (active ? `, ${active} active` : "")].filter(Boolean).join(" · ")}</span>${when(flow.updatedAt)}
-    </summary>
-    ${facts([
-      ["Flow", html`<code>${flow.flowId}</code>, revision ${flow.revision}`],
-      ["Driven by", flow.controllerId ?? words(flow.syncMode)],
-      ["Owner", html`<code>${flow.ownerKey}</code>`],
-      ["Blocked", flow.blockedSummary],
-      ["Cancel asked", flow.cancelRequestedAt ? when(flow.cancelRequestedAt) : undefined],
-      ["Findings", findings.length ? html`<ul class="rows">${findings.map(findingView)}</ul>` : undefined],
-      ["Tasks", total ? html`<ul class="rows compact">${flow.tasks.map(taskView)}</ul>` : undefined],
-    ])}
-    ${settings.writable && !flow.endedAt ? html`<button class="danger small" @click=${ask}>Cancel the flow</button>` : nothing}
-  </details></li>`;
+  return html`<li data-flow=${flow.flowId}>
+    <details>
+      <summary class="line">
+        ${badge(flow.status)}<strong class="clipped">${flow.goal}</strong
+        >${findings.map((finding) => badge(finding.severity, words(finding.code)))}
+        <span class="hint push"
+          >${[flow.currentStep, count(total, "task") + (active ? `, ${active} active` : "")]
+            .filter(Boolean)
+            .join(" · ")}</span
+        >${when(flow.updatedAt)}
+      </summary>
+      ${facts([
+        ["Flow", html`<code>${flow.flowId}</code>, revision ${flow.revision}`],
+        ["Driven by", flow.controllerId ?? words(flow.syncMode)],
+        ["Owner", html`<code>${flow.ownerKey}</code>`],
+        ["Blocked", flow.blockedSummary],
+        ["Cancel asked", flow.cancelRequestedAt ? when(flow.cancelRequestedAt) : undefined],
+        [
+          "Findings",
+          findings.length
+            ? html`<ul class="rows">
+                ${findings.map(findingView)}
+              </ul>`
+            : undefined,
+        ],
+        [
+          "Tasks",
+          total
+            ? html`<ul class="rows compact">
+                ${flow.tasks.map(taskView)}
+              </ul>`
+            : undefined,
+        ],
+      ])}
+      ${
+        settings.writable && !flow.endedAt
+          ? html`<button class="danger small" @click=${ask}>Cancel the flow</button>`
+          : nothing
+      }
+    </details>
+  </li>`;
 }
 
 /** Findings about damaged records, and about tasks that belong to no flow on the list. */
@@ -72,21 +105,42 @@ function strayFindings() {
   const stray = (audit.value?.findings ?? []).filter((finding) => !listed.has(finding.token));
   if (!stray.length || (!list.value && !list.error)) return nothing;
   const [shown, more] = firstOf("stray", stray, 10);
-  return html`<h2>Needs attention <span class="number">${stray.length.toLocaleString("en")}</span></h2><ul id="attention" class="rows boxed">${shown.map(findingView)}</ul>${more}`;
+  return html`<h2>Needs attention <span class="number">${stray.length.toLocaleString("en")}</span></h2>
+    <ul id="attention" class="rows boxed">
+      ${shown.map(findingView)}
+    </ul>
+    ${more}`;
 }
 
 /** @param {{flows: Flow[]}} result */
 function content({ flows }) {
-  if (!flows.length) return emptyState("No flows", html`A flow appears when an agent or a script starts durable work, as with <code>${remit("tasks flow create")}</code>.`);
+  if (!flows.length)
+    return emptyState(
+      "No flows",
+      html`A flow appears when an agent or a script starts durable work, as with
+        <code>${remit("tasks flow create")}</code>.`,
+    );
   const findings = Map.groupBy(audit.value?.findings ?? [], (finding) => finding.token);
-  const findingsOf = (/** @type {Flow} */ flow) => [flow.flowId, ...flow.tasks.map((task) => task.taskId)].flatMap((id) => findings.get(id) ?? []);
+  const findingsOf = (/** @type {Flow} */ flow) =>
+    [flow.flowId, ...flow.tasks.map((task) => task.taskId)].flatMap((id) => findings.get(id) ?? []);
   const [search, status] = [param("q"), param("status")];
-  const wanted = (/** @type {Flow} */ flow) => !status || (status === "findings" ? findingsOf(flow).length > 0 : flow.status === status);
-  const found = flows.filter((flow) => wanted(flow) && matches(search, [flow.goal, flow.controllerId, flow.ownerKey, flow.currentStep], [flow.flowId]));
+  const wanted = (/** @type {Flow} */ flow) =>
+    !status || (status === "findings" ? findingsOf(flow).length > 0 : flow.status === status);
+  const found = flows.filter(
+    (flow) =>
+      wanted(flow) && matches(search, [flow.goal, flow.controllerId, flow.ownerKey, flow.currentStep], [flow.flowId]),
+  );
   if (!found.length) return emptyState("No flow matches", `The filters hide ${count(flows.length, "flow")}.`);
   const [shown, more] = firstOf("flows", found);
   return html`<h2>Flows <span class="number">${found.length.toLocaleString("en")}</span></h2>
-    <ul class="rows boxed">${repeat(shown, (flow) => flow.flowId, (flow) => flowView(flow, findingsOf(flow)))}</ul>${more}`;
+    <ul class="rows boxed">
+      ${repeat(
+        shown,
+        (flow) => flow.flowId,
+        (flow) => flowView(flow, findingsOf(flow)),
+      )}
+    </ul>
+    ${more}`;
 }
 
 /** @type {Page} */
@@ -94,9 +148,16 @@ export const flowsPage = {
   path: "/flows",
   title: "Flows",
   load: () => Promise.all([list.read(), audit.read()]),
-  view: () => html`<div class="toolbar">
-      ${searchBox("Search flows")}
-      ${filterSelect("status", "Status", [["", "Any status"], ["findings", "With findings"], ...statuses.map((status) => /** @type {[string, string]} */ ([status, words(status)]))])}
-    </div>
-    <div class="page" tabindex="0">${problem(list.error ? "" : audit.error)}${strayFindings()}${loaded(list, content)}</div>`,
+  view: () =>
+    html`<div class="toolbar">
+        ${searchBox("Search flows")}
+        ${filterSelect("status", "Status", [
+          ["", "Any status"],
+          ["findings", "With findings"],
+          ...statuses.map((status) => /** @type {[string, string]} */ ([status, words(status)])),
+        ])}
+      </div>
+      <div class="page" tabindex="0">
+        ${problem(list.error ? "" : audit.error)}${strayFindings()}${loaded(list, content)}
+      </div>`,
 };

@@ -13,26 +13,62 @@ function recordView({ code, reason, file, size, differences, step }) {
     <div class="line">${badge("warning", words(code))}<code class="path strong">${step.name}</code></div>
     <p>${sentence(reason)}</p>
     <p class="hint">${count(size, "byte")} from ${file}</p>
-    ${differences.length
-      ? html`<table class="compare">
-          <thead><tr><th>Field</th><th>In use now</th><th>Held</th></tr></thead>
-          <tbody>${differences.map((d) => html`<tr><th>${d.field}</th><td>${d.current || "–"}</td><td>${d.legacy || "–"}</td></tr>`)}</tbody>
-        </table>`
-      : nothing}
+    ${
+      differences.length
+        ? html`<table class="compare">
+            <thead>
+              <tr>
+                <th>Field</th>
+                <th>In use now</th>
+                <th>Held</th>
+              </tr>
+            </thead>
+            <tbody>
+              ${differences.map(
+                (d) =>
+                  html`<tr>
+                    <th>${d.field}</th>
+                    <td>${d.current || "–"}</td>
+                    <td>${d.legacy || "–"}</td>
+                  </tr>`,
+              )}
+            </tbody>
+          </table>`
+        : nothing
+    }
     ${command(step.command)}${step.otherwise ? html`<p class="hint">…${step.otherwise}.</p>` : nothing}
   </li>`;
 }
 
 /** @param {Results["remit.held"]} result */
 function content({ held, steps }) {
-  if (!held.length) return emptyState("No records are held", html`When <code>${remit("doctor --fix")}</code> cannot migrate a legacy record, it keeps it whole, and it is listed here.`);
+  if (!held.length)
+    return emptyState(
+      "No records are held",
+      html`When <code>${remit("doctor --fix")}</code> cannot migrate a legacy record, it keeps it whole, and it is
+        listed here.`,
+    );
   const search = param("q");
-  const found = held.map((record, i) => ({ ...record, step: steps[i] })).filter((record) => matches(search, [record.step.name, record.id, record.code, record.reason, record.file, ...record.differences.flatMap(Object.values)]));
+  const found = held
+    .map((record, i) => ({ ...record, step: steps[i] }))
+    .filter((record) =>
+      matches(search, [
+        record.step.name,
+        record.id,
+        record.code,
+        record.reason,
+        record.file,
+        ...record.differences.flatMap(Object.values),
+      ]),
+    );
   if (!found.length) return emptyState("No record matches", `The search hides ${count(held.length, "record")}.`);
   const [shown, more] = firstOf("held", found);
   return html`<h2>Held records <span class="number">${found.length.toLocaleString("en")}</span></h2>
     <p class="hint">Nothing here is lost. Resolve each in a terminal, with the Gateway stopped.</p>
-    <ul class="rows boxed">${shown.map(recordView)}</ul>${more}`;
+    <ul class="rows boxed">
+      ${shown.map(recordView)}
+    </ul>
+    ${more}`;
 }
 
 /** @type {Page} */
@@ -40,5 +76,7 @@ export const heldPage = {
   path: "/held",
   title: "Held",
   load: () => records.read(),
-  view: () => html`<div class="toolbar">${searchBox("Search held records")}</div><div class="page" tabindex="0">${loaded(records, content)}</div>`,
+  view: () =>
+    html`<div class="toolbar">${searchBox("Search held records")}</div>
+      <div class="page" tabindex="0">${loaded(records, content)}</div>`,
 };
