@@ -153,7 +153,8 @@ func TestOneBadFlowOrTaskStopsNoOther(t *testing.T) {
 	in.exec(
 		flowsDB, "UPDATE flow_runs SET status = 'odd' WHERE rowid = 1; UPDATE flow_runs SET updated_at = 7.5 WHERE rowid = 2",
 	)
-	in.exec(tasksDB, `PRAGMA foreign_keys = OFF; UPDATE task_runs SET status = 'odd' WHERE task_id IN (SELECT task_id FROM task_delivery_state);
+	in.exec(tasksDB, `PRAGMA foreign_keys = OFF;
+		UPDATE task_runs SET status = 'odd' WHERE task_id IN (SELECT task_id FROM task_delivery_state);
 		INSERT INTO task_delivery_state (task_id) VALUES ('nobody')`)
 	equal(t, "tally", in.migrate().Sources, []Tally{
 		{Source: cardsSource, Found: 4, Migrated: 4},

@@ -81,8 +81,9 @@ func (in install) exec(name, query string, args ...any) {
 	check(in.t, err)
 }
 
-const entriesSQL = `CREATE TABLE IF NOT EXISTS plugin_state_entries (plugin_id TEXT NOT NULL, namespace TEXT NOT NULL, entry_key TEXT NOT NULL,
-	value_json TEXT NOT NULL, created_at INTEGER NOT NULL, expires_at INTEGER, PRIMARY KEY (plugin_id, namespace, entry_key))`
+const entriesSQL = `CREATE TABLE IF NOT EXISTS plugin_state_entries (plugin_id TEXT NOT NULL,
+	namespace TEXT NOT NULL, entry_key TEXT NOT NULL, value_json TEXT NOT NULL, created_at INTEGER NOT NULL,
+	expires_at INTEGER, PRIMARY KEY (plugin_id, namespace, entry_key))`
 
 func (in install) put(name, namespace, key, value string, createdAt int) {
 	in.exec(name, entriesSQL)

@@ -173,7 +173,11 @@ func TestResolveAttachment(t *testing.T) {
 	for want, file := range map[string][]byte{"2:hi": file, "": nil} {
 		in := copyCase(t, "attachment-faults")
 		in.migrate()
-		in.resolve(attachmentsSource+"/"+id, map[bool]Choice{true: Retry, false: SetAside}[file != nil], file)
+		choice := Retry
+		if file == nil {
+			choice = SetAside
+		}
+		in.resolve(attachmentsSource+"/"+id, choice, file)
 		equal(t, "attachment", in.text(boardDB, `SELECT format('%d:%s', byte_size, content) FROM workboard_card_attachments
 			LEFT JOIN workboard_attachment_blobs ON attachment_id = id WHERE id = '`+id+"'"), want)
 	}

@@ -29,7 +29,8 @@ const (
 	gateway: {auth: {mode: "token", token: "` + gatewayToken + `"}},
 	plugins: {load: {paths: ["$ROOT/state/remit/plugin"]},
 		entries: {remit: {enabled: true, hooks: {allowConversationAccess: true}, config: {mode: "enforce"}}}},
-	tools: {sandbox: {tools: {allow: ["read", "write", "edit", "exec", "workboard_heartbeat", "workboard_complete", "workboard_block"]}}},
+	tools: {sandbox: {tools: {allow: ["read", "write", "edit", "exec",
+		"workboard_heartbeat", "workboard_complete", "workboard_block"]}}},
 	agents: {
 		ownership: "explicit",
 		defaults: {model: "x/m", sandbox: {mode: "all", scope: "session", workspaceAccess: "rw"}},

@@ -11,7 +11,8 @@ import (
 func TestAgentThatCanWriteWhatTheHostRuns(t *testing.T) {
 	in := install(t, `
 		holds: {workspace: "$ROOT/ws/holds"},
-		runs: {workspace: "$ROOT/own/workspace", agentDir: "$ROOT/own", tools: {exec: {pathPrepend: ["$ROOT/ws/holds/bin"]}}},`)
+		runs: {workspace: "$ROOT/own/workspace", agentDir: "$ROOT/own",
+			tools: {exec: {pathPrepend: ["$ROOT/ws/holds/bin"]}}},`)
 	var exposed []string
 	for _, finding := range in.audit("").Findings {
 		if finding.Code == "path.sensitive" {

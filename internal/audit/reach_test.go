@@ -218,8 +218,10 @@ func TestNoRouteLeadsThroughABoardThatIsOff(t *testing.T) {
 
 func TestOpenChannels(t *testing.T) {
 	in := install(t, "")
-	in.reconfigure("\ttools: {", `channels: {telegram: {dmPolicy: "open", accounts: {one: {}, two: {dmPolicy: "pairing"}}}, irc: {groupPolicy: "allowlist"}},
-		bindings: [{agentId: "a", match: {channel: "telegram", accountId: "one"}}, {agentId: "inner", match: {channel: "telegram", accountId: "*"}}], tools: {`)
+	in.reconfigure("\ttools: {", `channels: {telegram: {dmPolicy: "open",
+		accounts: {one: {}, two: {dmPolicy: "pairing"}}}, irc: {groupPolicy: "allowlist"}},
+		bindings: [{agentId: "a", match: {channel: "telegram", accountId: "one"}},
+			{agentId: "inner", match: {channel: "telegram", accountId: "*"}}], tools: {`)
 	want := []config.OpenChannel{{Name: "telegram", Setting: "channels.telegram.dmPolicy", Agent: "a"}}
 	if got := in.audit("").Evidence.OpenChannels; !slices.Equal(got, want) {
 		t.Errorf("got %v", got)
@@ -308,7 +310,8 @@ func TestADamagedSessionHidesNoOther(t *testing.T) {
 
 func TestGainsOverABaseline(t *testing.T) {
 	agents := hostAgent + kept(`"tts"`, "") + `
-		unknown: {workspace: "/srv/u", sandbox: {workspaceAccess: "ro"}, tools: {sandbox: {tools: {allow: ["write", "lobster"]}}}},
+		unknown: {workspace: "/srv/u", sandbox: {workspaceAccess: "ro"},
+			tools: {sandbox: {tools: {allow: ["write", "lobster"]}}}},
 		b: {workspace: "$ROOT/ws/b", sandbox: {docker: {binds: ["/srv/d:/d:ro", "/srv/e:/e:rw"]}}}`
 	for name, c := range map[string]struct {
 		old, changed string

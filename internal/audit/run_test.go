@@ -83,7 +83,8 @@ func TestOneOfEachFinding(t *testing.T) {
 		cardAt("drifted", own, own), cardAt("lent", own, own))
 	in.Exec(t, statedir.BoardDB, `UPDATE workboard_cards SET automation_json = '{' WHERE id = 'damaged';
 		UPDATE workboard_cards SET archived_at = 1 WHERE id = 'archived';
-		INSERT INTO workboard_boards (id, default_workspace_json, created_at, updated_at) VALUES ('far', '{"kind":"dir","path":"/srv/far"}', 1, 1), ('torn', '[', 1, 1)`)
+		INSERT INTO workboard_boards (id, default_workspace_json, created_at, updated_at)
+			VALUES ('far', '{"kind":"dir","path":"/srv/far"}', 1, 1), ('torn', '[', 1, 1)`)
 	want = append(want, "card.outside_workspaces outside", "authority.unknown bare", "path.invalid relative",
 		"authority.foreign_root foreign",
 		"authority.redirected redirected", "path.sensitive ssh", "path.sensitive home", "path.sensitive state",

@@ -9,11 +9,13 @@ import (
 	"github.com/remit/remit/policy"
 )
 
-var page = template.Must(template.New("rules").Parse(`<!-- Generated from the Rego metadata by "make generate". Do not edit. -->
+var page = template.Must(template.New("rules").Parse(
+	`<!-- Generated from the Rego metadata by "make generate". Do not edit. -->
 # Rules
 
-Every reason and warning has a code that never changes its meaning. Some codes have several rules, and each rule has an id of its own.
-The first part is the gate's; the rules on [tool calls](#tool-calls) and the [findings of an audit](#findings-of-an-audit) follow. A gate rule's stage says when it applies:
+Every reason and warning has a code that never changes its meaning. Some codes have several rules, and each rule has an
+id of its own. The first part is the gate's; the rules on [tool calls](#tool-calls) and the
+[findings of an audit](#findings-of-an-audit) follow. A gate rule's stage says when it applies:
 
 | Stage | Applies to |
 |---|---|
