@@ -20,13 +20,19 @@ const byStrength = (a, b) => Number(b.writable) - Number(a.writable) || a.path.l
 function reaching(access, table, path) {
   const direct = access.filter((a) => !a.route && overlap(a.path, path));
   const own = Map.groupBy(direct, (a) => keyOf(a.holder));
-  const ends = new Map(Object.entries(table.ends).map(([hub, all]) =>
-    [hub, all.filter((end) => overlap(end.path, path)).sort(byStrength)[0]]));
+  const ends = new Map(
+    Object.entries(table.ends).map(([hub, all]) => [
+      hub,
+      all.filter((end) => overlap(end.path, path)).sort(byStrength)[0],
+    ]),
+  );
   const routes = table.starts.flatMap(({ holders, steps }) => {
-    const found = steps.flatMap((step) => table.leads[step.hub].flatMap((lead) => {
-      const end = ends.get(lead.hub);
-      return end ? [routeTo(end, step, lead)] : [];
-    }));
+    const found = steps.flatMap((step) =>
+      table.leads[step.hub].flatMap((lead) => {
+        const end = ends.get(lead.hub);
+        return end ? [routeTo(end, step, lead)] : [];
+      }),
+    );
     const [best] = found.sort(byStrength);
     const gaining = best ? holders.filter((holder) => !own.get(keyOf(holder))?.some((a) => spares(a, best, path))) : [];
     return gaining.map((holder) => ({ ...best, holder }));

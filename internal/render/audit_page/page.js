@@ -11,7 +11,9 @@ const tables = JSON.parse(byId("tables").textContent ?? "");
 const titles = new Map(Object.entries(JSON.parse(byId("titles").textContent ?? "")));
 const form = /** @type {HTMLFormElement} */ (byId("filters"));
 const BASELINE_LABELS = new Map([
-  ["new", "new"], ["updated", "worse than in the baseline"], ["unchanged", "in the baseline"],
+  ["new", "new"],
+  ["updated", "worse than in the baseline"],
+  ["unchanged", "in the baseline"],
   ["uncompared", "the baseline did not look for this"],
 ]);
 const FILTERS = ["text", "path", "kind", "severity", "seen"];
@@ -29,7 +31,7 @@ function some(items, first, draw) {
   const more = el("button", "link more");
   let shown = 0;
   const show = (/** @type {number} */ n) => {
-    list.append(...items.slice(shown, shown += n).map(draw), more);
+    list.append(...items.slice(shown, (shown += n)).map(draw), more);
     more.textContent = `and ${(items.length - shown).toLocaleString("en")} more`;
     if (shown >= items.length) more.remove();
   };
@@ -57,22 +59,48 @@ function findingGroup(same) {
   const cause = (/** @type {Finding[]} */ alike) =>
     el("div", "cause", el("p", "", alike[0].message), some(alike, 3, subject), oneFix ? "" : fix(alike[0]));
   const remarks = [count(same.length, "finding"), BASELINE_LABELS.get(baselineState ?? "")].filter(Boolean).join(", ");
-  return el("article", `panel finding ${severity}${isOpen(same[0]) ? "" : " settled"}`,
-    el("h3", "", el("span", "severity", severity), el("span", "", titles.get(code) ?? ""),
-      el("code", "quiet", code), el("span", "quiet", remarks)),
+  return el(
+    "article",
+    `panel finding ${severity}${isOpen(same[0]) ? "" : " settled"}`,
+    el(
+      "h3",
+      "",
+      el("span", "severity", severity),
+      el("span", "", titles.get(code) ?? ""),
+      el("code", "quiet", code),
+      el("span", "quiet", remarks),
+    ),
     suppression ? el("p", "", el("b", "", `Suppressed until ${suppression.expires}: `), suppression.reason) : "",
-    some(groups(same, (f) => f.message + f.fix), 5, cause),
-    oneFix ? fix(same[0]) : "");
+    some(
+      groups(same, (f) => f.message + f.fix),
+      5,
+      cause,
+    ),
+    oneFix ? fix(same[0]) : "",
+  );
 }
 
 /** @param {Access[]} same all the access to one path */
 function place(same) {
-  const holder = (/** @type {Access} */ a) => el("div", "", subjectNode(a.holder), el("span", "quiet", " via " + a.via),
-    a.stored ? el("span", "quiet", ", stored as ", el("code", "", a.stored)) : "");
-  const way = (/** @type {Access[]} */ alike) => el("div", "way", mark(alike[0], 1),
-    el("span", "quiet", (alike[0].seen === "configured" ? "" : "seen ") + alike[0].seen), some(alike, 2, holder));
-  const ways = groups(same, (a) => [a.seen, a.writable, a.writableBelow, a.holder.kind, a.via].join())
-    .sort((a, b) => a[0].seen.localeCompare(b[0].seen));
+  const holder = (/** @type {Access} */ a) =>
+    el(
+      "div",
+      "",
+      subjectNode(a.holder),
+      el("span", "quiet", " via " + a.via),
+      a.stored ? el("span", "quiet", ", stored as ", el("code", "", a.stored)) : "",
+    );
+  const way = (/** @type {Access[]} */ alike) =>
+    el(
+      "div",
+      "way",
+      mark(alike[0], 1),
+      el("span", "quiet", (alike[0].seen === "configured" ? "" : "seen ") + alike[0].seen),
+      some(alike, 2, holder),
+    );
+  const ways = groups(same, (a) => [a.seen, a.writable, a.writableBelow, a.holder.kind, a.via].join()).sort((a, b) =>
+    a[0].seen.localeCompare(b[0].seen),
+  );
   return el("article", "place", el("code", "", same[0].path), el("div", "", ...ways.map(way)));
 }
 
@@ -98,8 +126,12 @@ function filtered(report, table) {
   const bears = (/** @type {Finding} */ f) =>
     touches(f.path) || (f.code === "access.escalation" && routed.has(keyOf(f.subject)));
   return {
-    findings: (report.findings ?? []).filter((f) => (!severity || f.severity === severity) && bears(f) &&
-      matches(f.subject, f.code, f.message, f.path, f.fingerprint)),
+    findings: (report.findings ?? []).filter(
+      (f) =>
+        (!severity || f.severity === severity) &&
+        bears(f) &&
+        matches(f.subject, f.code, f.message, f.path, f.fingerprint),
+    ),
     access: holders.filter((a) => (!seen || a.seen === seen) && matches(a.holder, a.path, a.stored, a.via)),
   };
 }
@@ -112,16 +144,18 @@ function banner(id, text) {
 
 /** @param {Finding[]} findings */
 function findingList(findings) {
-  const causes = groups(findings, (f) => JSON.stringify([f.code, f.severity, f.baselineState, f.suppression]))
-    .sort((a, b) => Number(isOpen(b[0])) - Number(isOpen(a[0])));
+  const causes = groups(findings, (f) => JSON.stringify([f.code, f.severity, f.baselineState, f.suppression])).sort(
+    (a, b) => Number(isOpen(b[0])) - Number(isOpen(a[0])),
+  );
   return causes.length ? some(causes, 200, findingGroup) : el("p", "panel empty", "No findings.");
 }
 
 /** @param {Access[]} access */
 function placeList(access) {
   const onlyCards = (/** @type {Access[]} */ same) => Number(same.every((a) => a.holder.kind === "card"));
-  const places = groups(access, (a) => a.path)
-    .sort((a, b) => onlyCards(a) - onlyCards(b) || (a[0].path < b[0].path ? -1 : 1));
+  const places = groups(access, (a) => a.path).sort(
+    (a, b) => onlyCards(a) - onlyCards(b) || (a[0].path < b[0].path ? -1 : 1),
+  );
   return places.length ? some(places, 40, place) : el("p", "empty", "No holder matches.");
 }
 
@@ -142,10 +176,12 @@ function render() {
   const listed = report.access?.length ?? 0;
   byId("access-count").textContent = access.length > listed ? String(access.length) : `${access.length} of ${listed}`;
   byId("access").replaceChildren(placeList(access));
-  byId("picture").replaceChildren(picture(access, findings, (chosen) => {
-    field("path").value = chosen;
-    render();
-  }));
+  byId("picture").replaceChildren(
+    picture(access, findings, (chosen) => {
+      field("path").value = chosen;
+      render();
+    }),
+  );
 }
 
 form.addEventListener("input", render);

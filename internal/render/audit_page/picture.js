@@ -16,7 +16,13 @@
 const MAX_ROWS = 36;
 const SEVERITIES = ["error", "warning", "info"];
 /** How many holders of each kind get a column of their own. */
-const OWN_COLUMNS = new Map([["agent", 12], ["board", 4], ["card", 6], ["container", 6], ["config", 2]]);
+const OWN_COLUMNS = new Map([
+  ["agent", 12],
+  ["board", 4],
+  ["card", 6],
+  ["container", 6],
+  ["config", 2],
+]);
 
 /**
  * Makes an element. Strings become text, with characters that hide or reorder text spelt out.
@@ -88,7 +94,8 @@ function foldPaths(paths, flagged) {
   }
   const room = MAX_ROWS - rows.length - shut.length;
   const urgency = (/** @type {string} */ path) => flagged.get(path) ?? SEVERITIES.length;
-  const notable = shut.flatMap(({ row }) => row.paths.filter((path) => flagged.has(path)))
+  const notable = shut
+    .flatMap(({ row }) => row.paths.filter((path) => flagged.has(path)))
     .sort((a, b) => urgency(a) - urgency(b));
   const apart = new Set([...shut.map(({ row }) => row.prefix), ...notable.slice(0, Math.min(room, 8))]);
   for (const { row } of shut) {
@@ -104,14 +111,16 @@ function foldPaths(paths, flagged) {
  * @param {Access[]} access @returns {Column[][]}
  */
 function foldHolders(access) {
-  return [...OWN_COLUMNS].map(([kind, limit]) => {
-    const all = access.filter((a) => a.holder.kind === kind);
-    const holders = byHolder(all);
-    if (holders.length <= limit) return holders.map((own) => ({ kind, label: nameOf(own[0].holder), access: own }));
-    const ways = groups(all, (a) => a.via);
-    if (ways.length > limit) return [{ kind, label: "all", access: all }];
-    return ways.map((own) => ({ kind, label: "via " + own[0].via, access: own }));
-  }).filter((columns) => columns.length);
+  return [...OWN_COLUMNS]
+    .map(([kind, limit]) => {
+      const all = access.filter((a) => a.holder.kind === kind);
+      const holders = byHolder(all);
+      if (holders.length <= limit) return holders.map((own) => ({ kind, label: nameOf(own[0].holder), access: own }));
+      const ways = groups(all, (a) => a.via);
+      if (ways.length > limit) return [{ kind, label: "all", access: all }];
+      return ways.map((own) => ({ kind, label: "via " + own[0].via, access: own }));
+    })
+    .filter((columns) => columns.length);
 }
 
 /** @param {Access} access @param {number} holders */

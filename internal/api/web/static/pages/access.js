@@ -48,8 +48,11 @@ function findingView(f) {
 /** @param {Finding[]} all */
 function findingsView(all) {
   const [search, severity] = [searchText(), param("severity")];
-  const found = all.filter((f) => (!severity || f.severity === severity) &&
-    matches(search, [f.code, f.message, f.path, f.subject.id, f.subject.name]));
+  const found = all.filter(
+    (f) =>
+      (!severity || f.severity === severity) &&
+      matches(search, [f.code, f.message, f.path, f.subject.id, f.subject.name]),
+  );
   const [open, accepted] = [found.filter((f) => !f.suppression), found.filter((f) => f.suppression)];
   const [shown, more] = firstOf("findings", [...open, ...accepted]);
   const suppressed = accepted.length ? html` <span class="hint">and ${accepted.length} suppressed</span>` : nothing;
@@ -92,10 +95,12 @@ function pathView([path, ways]) {
     <table>
       <thead class="unseen"><tr><th>Access</th><th>Holder</th><th>Through</th></tr></thead>
       <tbody>
-        ${shown.map((access) => html`<tr>
-          <td class="narrow">${modeView(access)}</td><td>${subjectView(access.holder)}</td>
-          <td class="hint end">${access.via}</td>
-        </tr>`)}
+        ${shown.map(
+          (access) => html`<tr>
+            <td class="narrow">${modeView(access)}</td><td>${subjectView(access.holder)}</td>
+            <td class="hint end">${access.via}</td>
+          </tr>`,
+        )}
       </tbody>
     </table>
     ${more}
@@ -160,7 +165,12 @@ function askAboutPath(event) {
 }
 
 /** @type {[string, string][]} */
-const SEVERITIES = [["", "Any severity"], ["error", "Errors"], ["warning", "Warnings"], ["info", "Info"]];
+const SEVERITIES = [
+  ["", "Any severity"],
+  ["error", "Errors"],
+  ["warning", "Warnings"],
+  ["info", "Info"],
+];
 
 /** @type {Page} */
 export const accessPage = {
@@ -168,12 +178,12 @@ export const accessPage = {
   title: "Access",
   load,
   view: () => html`<div class="toolbar">
-      ${searchBox("Search the review", searchChanged)}
-      ${filterSelect("severity", "Severity", SEVERITIES)}
-      <form class="actions" @submit=${askAboutPath}>
-        <input name="path" aria-label="Host path" placeholder="A host path, such as ~/.ssh" .value=${param("path")} />
-        <button>Who can reach it?</button>
-      </form>
-    </div>
+    ${searchBox("Search the review", searchChanged)}
+    ${filterSelect("severity", "Severity", SEVERITIES)}
+    <form class="actions" @submit=${askAboutPath}>
+      <input name="path" aria-label="Host path" placeholder="A host path, such as ~/.ssh" .value=${param("path")} />
+      <button>Who can reach it?</button>
+    </form>
+  </div>
     <div class="page" tabindex="0">${loaded(review, content)}</div>`,
 };
