@@ -24,6 +24,7 @@ linters:
     - errorlint
     - gocritic
     - intrange
+    - lll
     - makezero
     - misspell
     - nilnesserr
@@ -38,7 +39,11 @@ linters:
     rules:
       # staticcheck does not know this option of the JSON v2 package yet.
       - {linters: [staticcheck], text: 'SA5008.*embed'}
+      # A struct tag cannot be wrapped.
+      - {linters: [lll], source: ' `json:"[^`]*`$'}
   settings:
+    lll:
+      line-length: 120
     nolintlint:
       require-explanation: true
       require-specific: true

@@ -17,11 +17,11 @@ rules:
       ignore:
         files: ["*_test.rego"]
   idiomatic:
-    # A rule with keys is worked out again for each key that is asked for. The audit's tables are built once.
+    # A rule with keys is worked out again for each key that is asked for. The tables of these packages are built once.
     prefer-set-or-object-rule:
       level: error
       ignore:
-        files: ["**/remit/audit/*.rego"]
+        files: ["**/remit/audit/*.rego", "**/remit/access/*.rego"]
   style:
     external-reference:
       level: error

@@ -22,6 +22,7 @@ type Call struct {
 	Params   map[string]string `json:"params"` // a list has commas between its items
 	Paths    []string          `json:"paths"`
 	Written  []string          `json:"written"` // those of the paths that it would write
+	Removed  []string          `json:"removed"` // what it would delete, without following a link of that name
 	Texts    []string          `json:"texts"`   // the digests of a Workboard tool's texts
 	Children []Child           `json:"children"`
 }

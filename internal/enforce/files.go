@@ -19,12 +19,7 @@ import (
 // addFiles adds every path that the call could open, and what it would do there.
 func (r *run) addFiles(in *input.Call, call Call) error {
 	var written []string
-	for _, name := range call.Paths {
-		places, err := r.around.files.Places(name)
-		if err != nil {
-			return err
-		}
-		writes := slices.Contains(call.Written, name) || onlyWrites(in.Call.Entry)
+	add := func(places []toolpath.Place, writes bool) {
 		for _, place := range places {
 			in.Call.Files = append(in.Call.Files, r.fileAt(place, writes))
 			in.Call.Paths = append(in.Call.Paths, place.Path)
@@ -32,6 +27,20 @@ func (r *run) addFiles(in *input.Call, call Call) error {
 				written = append(written, place.Path)
 			}
 		}
+	}
+	for _, name := range call.Paths {
+		places, err := r.around.files.Places(name)
+		if err != nil {
+			return err
+		}
+		add(places, slices.Contains(call.Written, name) || onlyWrites(in.Call.Entry))
+	}
+	for _, name := range call.Removed {
+		places, err := r.around.files.Entries(name)
+		if err != nil {
+			return err
+		}
+		add(places, true)
 	}
 	slices.Sort(in.Call.Paths)
 	in.Call.Paths = slices.Compact(in.Call.Paths)

@@ -54,6 +54,20 @@ func TestAToolOpensOnlyWhatItsSessionHolds(t *testing.T) {
 	}
 }
 
+func TestAPatchMayDeleteALinkThatLeadsOut(t *testing.T) {
+	p := newPlugin(t)
+	p.configure(keptIn)
+	p.write(p.host("b/notes"), "")
+	must(t, os.Symlink("../b", p.folder("out")))
+	deleting := func(name string) Call { return Call{Tool: "apply_patch", Removed: []string{name}} }
+	p.want("", deleting("out"))
+	p.want("", deleting(p.folder("out")))
+	p.want(outside, deleting("out/notes"))
+	p.want(outside, deleting("../b/notes"))
+	p.want(outside, opening("apply_patch", "out"))
+	p.want("call.protected", deleting(".git/hooks/pre-commit"))
+}
+
 func TestAnAgentThatNothingKeepsInHoldsTheHost(t *testing.T) {
 	p := newPlugin(t)
 	p.want("", opening("write", "~/b/notes"))

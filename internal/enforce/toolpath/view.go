@@ -37,7 +37,24 @@ type View struct {
 }
 
 // Places gives every path that a tool could open for a name: as spelt, and where links lead.
-func (v View) Places(name string) ([]Place, error) {
+func (v View) Places(name string) ([]Place, error) { return v.places(name, v.resolve) }
+
+// Entries gives every path that a tool could delete for a name. Where that is a link, only the link goes.
+func (v View) Entries(name string) ([]Place, error) {
+	return v.places(name, func(reading string) []Place {
+		folder, last := path.Split(reading)
+		if last == "" || last == "." || last == ".." {
+			return v.resolve(reading)
+		}
+		places := v.resolve(folder + ".")
+		for i := range places {
+			places[i].Path = path.Join(places[i].Path, last)
+		}
+		return places
+	})
+}
+
+func (v View) places(name string, resolve func(reading string) []Place) ([]Place, error) {
 	all, err := readings(name)
 	if err != nil {
 		return nil, err
@@ -45,7 +62,7 @@ func (v View) Places(name string) ([]Place, error) {
 	opened := map[string]bool{}
 	for _, reading := range all {
 		meant := !v.beginsWithMark(reading)
-		for _, place := range v.resolve(reading) {
+		for _, place := range resolve(reading) {
 			opened[place.Path] = opened[place.Path] || place.Opened && meant
 		}
 	}

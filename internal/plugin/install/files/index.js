@@ -7,7 +7,7 @@
 import { spawn } from "node:child_process";
 import { createHash } from "node:crypto";
 import { statSync } from "node:fs";
-import { isAbsolute } from "node:path";
+import { basename, isAbsolute } from "node:path";
 
 /**
  * @typedef {{binary?: string, mode?: string, pathMap?: string[], stateDir?: string}} Config
@@ -43,7 +43,8 @@ const MAX_ANSWER_BYTES = 64 * 1024;
 const MAX_REQUEST_BYTES = 1024 * 1024;
 const NO_VERDICT = "remit gave no verdict; run remit plugin status";
 const MAX_GUESSED_PATH = 4096;
-const PATCH_HEADERS = ["*** Add File: ", "*** Update File: ", "*** Delete File: ", "*** Move to: "];
+const OPENING_HEADERS = ["*** Add File: ", "*** Update File: ", "*** Move to: "];
+const DELETING_HEADER = "*** Delete File: ";
 const BACKENDS = ["docker", "podman"];
 
 /**
@@ -298,11 +299,14 @@ function textsAt(params, dotted) {
   return textsOf(values);
 }
 
-/** @param {string} patch */
-function patchedPaths(patch) {
+/**
+ * @param {string} patch
+ * @param {string[]} headers
+ */
+function patchedPaths(patch, headers) {
   return patch.split("\n").flatMap((untrimmed) => {
     const line = untrimmed.trim();
-    const header = PATCH_HEADERS.find((start) => line.startsWith(start));
+    const header = headers.find((start) => line.startsWith(start));
     return header ? [line.slice(header.length)] : [];
   });
 }
@@ -327,7 +331,7 @@ function mediaPaths(text) {
  * @param {string} form
  */
 function pathsIn(text, form) {
-  if (form === "patch") return patchedPaths(text);
+  if (form === "patch") return patchedPaths(text, OPENING_HEADERS);
   if (form === "media") return mediaPaths(text);
   if (form === "guess") return text.length > MAX_GUESSED_PATH ? [] : mediaPaths(text);
   return [text];
@@ -338,9 +342,13 @@ function pathsIn(text, form) {
  * @param {Wanted} wanted
  */
 function callOf({ toolName, toolKind, params, derivedPaths }, wanted) {
-  // OpenClaw derives only the paths that a call would write.
-  const paths = new Set(derivedPaths);
-  const written = new Set(derivedPaths);
+  const patches = (wanted.paths ?? []).flatMap(({ param, form }) => (form === "patch" ? textsAt(params, param) : []));
+  const removed = new Set(patches.flatMap((patch) => patchedPaths(patch, [DELETING_HEADER])));
+  const removedNames = new Set([...removed].map((path) => basename(path)));
+  // OpenClaw derives only the paths that a call would write, and does not say which of them it deletes.
+  const derived = (derivedPaths ?? []).filter((path) => !removedNames.has(basename(path)));
+  const paths = new Set(derived);
+  const written = new Set(derived);
   for (const { param, writes, form } of wanted.paths ?? []) {
     for (const path of textsAt(params, param).flatMap((text) => pathsIn(text, form))) {
       paths.add(path);
@@ -354,6 +362,7 @@ function callOf({ toolName, toolKind, params, derivedPaths }, wanted) {
     params: pick(params, wanted.params),
     paths: [...paths].filter(Boolean),
     written: [...written].filter(Boolean),
+    removed: [...removed],
     texts: wanted.texts ? digestsOf(params) : [],
     children: children.map((child) => pick(child, wanted.children)),
   };

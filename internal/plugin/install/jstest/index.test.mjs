@@ -188,7 +188,8 @@ describe("the plugin", { concurrency: true }, () => {
     const plugin = await load(ALLOW);
     const given = { token: "SECRET", path: "SECRET", child_id: " c", filePath: "a", file_path: "b", outPath: "o" };
     assert.deepEqual(await plugin.sent("Copy", given), {
-      tool: "Copy", params: { childId: "c" }, paths: ["a", "b", "o"], written: ["o"], texts: [], children: [],
+      tool: "Copy", params: { childId: "c" }, paths: ["a", "b", "o"], written: ["o"], removed: [], texts: [],
+      children: [],
     });
   });
 
@@ -198,6 +199,13 @@ describe("the plugin", { concurrency: true }, () => {
     const { paths, written } = await plugin.sent("patch", { input }, { derivedPaths: ["/e"] });
     assert.deepEqual(paths, ["/e", "a\r/b\u2028c", "d"]);
     assert.deepEqual(written, paths);
+  });
+
+  it("tells what a patch deletes from what it opens", async () => {
+    const plugin = await load(ALLOW);
+    const input = "*** Delete File: a/link\n*** Update File: b/link";
+    const { paths, removed } = await plugin.sent("patch", { input }, { derivedPaths: ["/w/a/link", "/w/b/link"] });
+    assert.deepEqual({ paths, removed }, { paths: ["b/link"], removed: ["a/link"] });
   });
 
   it("takes no URL or data for a path", async () => {

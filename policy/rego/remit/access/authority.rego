@@ -14,16 +14,17 @@ rootless(authority) if {
 	authority.roots == []
 }
 
-# A chat command comes from the agent's main session, which only mode "all" puts in a sandbox.
 caller_authority(caller) := everything if {
 	caller.kind == "operator.admin"
 } else := restricted(caller.workspaces, caller.kind != "operator.read") if {
 	caller.kind in {"operator.write", "operator.read", "unknown"}
-} else := nothing if {
-	caller.kind != "agent"
-} else := nothing if {
-	caller.workspaces == []
-} else := restricted(caller.workspaces, caller.workspaceAccess == "rw") if {
+} else := agent_authority(caller) if {
+	caller.kind == "agent"
+	caller.workspaces != []
+} else := nothing
+
+# A chat command comes from the agent's main session, which only mode "all" puts in a sandbox.
+agent_authority(caller) := restricted(caller.workspaces, caller.workspaceAccess == "rw") if {
 	not caller.sandboxMode in {"off", "non-main"}
 } else := restricted(caller.workspaces, true) if {
 	caller.workspaceOnly

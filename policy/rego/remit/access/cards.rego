@@ -42,7 +42,7 @@ card_paths(card) := union({
 })
 
 # A card that stores no authority adopts its dispatcher's.
-card_writes(authority) := true if {
+card_writes(authority) if {
 	authority.kind == "none"
 } else := authority.writable
 

@@ -119,10 +119,7 @@ media_paths(actor) := {grant("media", place, false) |
 }
 
 # A subagent has no tool that its parent lacks.
-child_of(actor) := {
-	"classes": {tool_table[name].class | some name in tools},
-	"roots": {tool_table[name].roots | some name in tools},
-} if {
+child_of(actor) := {"classes": classes_of(tools), "roots": roots_of(tools)} if {
 	tools := actor.tools & session_of(actor.agent, false, true).tools
 }
 

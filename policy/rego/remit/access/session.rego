@@ -14,7 +14,7 @@ session := {
 	"sandboxed": asked.sandboxed,
 	"tools": asked.tools,
 	"paths": {flattened(given) | some given in asked_paths},
-	"steps": tool_steps(asked) | path_steps(asked_paths),
+	"steps": (tool_steps(asked) | path_steps(asked_paths)),
 }
 
 asked := worker_of(input.agent) if {

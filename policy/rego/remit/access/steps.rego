@@ -74,7 +74,7 @@ sees_sessions(actor) if actor.agent.sandbox.sessionTools != "spawned"
 spawn_steps(actor) := {object.union(found, {"writable": writable}) |
 	has(actor, {"spawn"})
 	has(actor, host_classes | {"write", "read", "memory"})
-	writable := actor.classes & (host_classes | {"write"}) != set()
+	writable := (actor.classes & (host_classes | {"write"})) != set()
 	some id in actor.agent.maySpawn
 	fix := sprintf("Take %q out of `subagents.allowAgents` of agent %s.", [id, actor.agent.id])
 	found := step("spawn", spawn_hub(actor.sandboxed, id), "sessions_spawn", fix, "subagents.allowAgents")

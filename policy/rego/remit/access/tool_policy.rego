@@ -78,7 +78,7 @@ layers_of(layers, sandboxed, worker) := array.concat(
 )
 
 with_reporting(layer, worker) := {"name": layer.name, "allow": allow, "deny": layer.deny, "asks": layer.asks} if {
-	worker
+	worker == true
 	layer.name in {"profile", "provider profile"}
 	layer.allow != []
 	allow := array.concat(layer.allow, required_tools)

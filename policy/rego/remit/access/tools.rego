@@ -23,12 +23,16 @@ command_tools := shell_tools | {name | some name, tool in tool_table; tool.rests
 # What a session can do with its tools. Where tools.exec refuses every command, those that run one are of no use.
 toolkit(layers, exec_denied) := {
 	"tools": tools,
-	"classes": {tool_table[name].class | some name in tools},
-	"roots": {tool_table[name].roots | some name in tools},
+	"classes": classes_of(tools),
+	"roots": roots_of(tools),
 	"unclassified": unclassified(layers),
 } if {
 	tools := offered(layers) - {name | exec_denied; some name in command_tools}
 }
+
+classes_of(tools) := {tool_table[name].class | some name in tools}
+
+roots_of(tools) := {tool_table[name].roots | some name in tools}
 
 of_class(tools, classes) := sort([name | some name in tools; tool_table[name].class in classes])
 

@@ -5,11 +5,11 @@ import data.remit.access
 offered(layers, kind) := answer([], {"tools": {"layers": layers}}, {"kind": kind}).tools
 
 test_a_plugins_id_and_group_stand_for_its_tools if {
+	not "read" in offered([layer("agent", ["group:plugins"], [])], "main")
 	every group in ["workboard", "group:plugins"] {
 		"workboard_comment" in offered([layer("agent", [group], [])], "main")
 		offered([layer("agent", ["read", "workboard_block"], [group])], "worker") == {"read"}
 	}
-	not "read" in offered([layer("agent", ["group:plugins"], [])], "main")
 }
 
 test_an_optional_tool_must_be_asked_for if {

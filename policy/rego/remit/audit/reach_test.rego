@@ -46,17 +46,17 @@ test_cards_that_can_start if {
 test_a_card_has_its_stored_roots_but_for_other_agents_workspaces if {
 	other := object.union(agent, {"id": "b", "workspace": place("/ws/b", ["b"])})
 	stamped := object.union(group, {"authority": {"roots": [own, other.workspace, elsewhere]}})
-	graph := reach_of([], {}, {"agents": [agent, other], "cardGroups": [stamped]})
-	{given.path | some given in graph.cards[0].grants} == {"/ws/a", "/srv/x"}
+	answer := reach_of([], {}, {"agents": [agent, other], "cardGroups": [stamped]})
+	{given.path | some given in answer.cards[0].grants} == {"/ws/a", "/srv/x"}
 }
 
 test_a_leaky_sandbox_takes_no_restricted_card if {
+	not card_of(["nodes"], {}, {}).worker
+	reach_of(["exec"], on_host, {"gateway": {"workspaceAuthority": false}}).cards[0].worker
 	every change in [{"sandbox": {"execHost": "gateway"}}, on_host] {
 		not card_of(["exec"], change, {}).worker
 		card_of(["exec"], change, {"authority": {"kind": "none"}}).worker
 	}
-	not card_of(["nodes"], {}, {}).worker
-	reach_of(["exec"], on_host, {"gateway": {"workspaceAuthority": false}}).cards[0].worker
 }
 
 test_what_openclaw_overlooks_stops_no_card if {

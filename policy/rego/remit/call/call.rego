@@ -31,7 +31,7 @@ judged := {"allow": true, "revoked": false, "report": true, "reasons": []} if {
 	"report": false,
 	"beyond": beyond,
 	"mayChangeFiles": may_change_files,
-	"paths": protected_paths | {file.path | some file in outside_files},
+	"paths": (protected_paths | {file.path | some file in outside_files}),
 	"reasons": lib.ordered(deny),
 }
 
