@@ -21,10 +21,11 @@ reach := {
 
 # METADATA
 # description: Every tool of each agent's main session, for saying what a change to the config takes away.
-tool_lists := {agent.id: (main.tools | access.unknown_tools(layers)) |
+tool_lists := {agent.id: tools |
 	some agent in input.agents
 	main := access.main_of(agent)
 	layers := access.layers_of(agent.tools.layers, main.sandboxed, false)
+	tools := main.tools | access.unknown_tools(layers)
 }
 
 workers := {agent.id: access.worker_of(agent) | some agent in array.concat(input.agents, input.unlisted)}
