@@ -25,6 +25,7 @@ var notFollowed = map[string]string{
 	"Until then the warning stays":      "it is no cure, and says so",
 	"openclaw gateway stop":             "it needs a Gateway that a service manager runs",
 	"openclaw database ownership":       "it only shows",
+	"openclaw sandbox recreate":         "it needs a container that a Gateway has registered",
 	"openclaw sessions lists":           "it only shows",
 	"it does not answer to remit":       "it is no advice",
 	"its plugin may move it":            "it needs a plugin that is installed apart from OpenClaw",

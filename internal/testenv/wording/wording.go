@@ -50,7 +50,7 @@ const unknown = "%s"
 var (
 	verb       = regexp.MustCompile(`%[\[\]\d.]*[a-z]`)
 	programs   = map[string]string{"Remit": "remit", "OpenClaw": "openclaw", "Engine": "docker"}
-	formatters = map[string]int{"Sprintf": 0, "Errorf": 0, "Fprintf": 1} // where each has its format
+	formatters = map[string]int{"Sprintf": 0, "Errorf": 0, "Fault": 0, "Fprintf": 1} // where each has its format
 )
 
 type reader struct {
