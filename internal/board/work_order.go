@@ -6,6 +6,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json"
@@ -97,15 +98,25 @@ func FindWorkOrder(ctx context.Context, db sqlite.Querier, id string) (WorkOrder
 }
 
 func workOrders(ctx context.Context, db sqlite.Querier, where string, args ...any) ([]WorkOrder, error) {
-	if columns, err := sqlite.Columns(ctx, db, "workboard_cards"); err != nil || len(columns) == 0 {
+	columns, err := sqlite.Columns(ctx, db, "workboard_cards")
+	if err != nil || len(columns) == 0 {
 		return nil, err
 	}
-	rows, err := db.QueryContext(ctx, `
-		SELECT id, coalesce(title, ''), coalesce(status, ''), coalesce(agent_id, ''), coalesce(board_id, ''),
-			coalesce(archived_at, 0) != 0, coalesce(run_id, ''),
-			CAST(coalesce(iif(json_valid(claim_json), claim_json ->> 'claimedAt', 0), 0) AS INTEGER), automation_json,
+	// A verdict can do without these.
+	optional := func(column string) string {
+		if slices.Contains(columns, column) {
+			return column
+		}
+		return "NULL"
+	}
+	query := fmt.Sprintf(`
+		SELECT id, coalesce(title, ''), coalesce(status, ''), coalesce(agent_id, ''), coalesce(%[1]s, ''),
+			coalesce(%[2]s, 0) != 0, coalesce(%[3]s, ''),
+			CAST(coalesce(iif(json_valid(%[4]s), %[4]s ->> 'claimedAt', 0), 0) AS INTEGER), automation_json,
 			(SELECT json_group_array(CAST(label AS TEXT) ORDER BY ordinal) FROM workboard_card_labels WHERE card_id = id)
-		FROM workboard_cards WHERE `+where, args...)
+		FROM workboard_cards WHERE `,
+		optional("board_id"), optional("archived_at"), optional("run_id"), optional("claim_json"))
+	rows, err := db.QueryContext(ctx, query+where, args...)
 	if err != nil {
 		return nil, err
 	}

@@ -95,7 +95,10 @@ func (s *site) command(args ...string) *exec.Cmd {
 type frame struct {
 	OK      bool
 	Payload json.RawMessage
-	Error   struct{ Code, Message string }
+	Error   struct {
+		Code, Message string
+		Details       board.Cause
+	}
 }
 
 func request(t *testing.T, method string, params object) string {
