@@ -2,6 +2,7 @@ package gate_test
 
 import (
 	"crypto/rand"
+	"regexp"
 	"slices"
 	"strings"
 	"testing"
@@ -60,8 +61,9 @@ func rebuildDuringARun(t *testing.T, engine testenv.ContainerEngine) {
 		t.Errorf("the run is refused: %+v", during.Reasons)
 	}
 	next := wantCodes(t, b, "sandbox.drift").Reasons[0]
-	if !strings.Contains(next.Message, "was rebuilt") ||
-		!strings.Contains(next.Fix, "`"+engine.Backend+" rm --force "+name+"`") {
+	program := map[string]string{"docker": `DOCKER_HOST=\S+ docker`, "podman": "podman"}[engine.Backend]
+	removal := regexp.MustCompile("`" + program + " rm --force " + name + "`")
+	if !strings.Contains(next.Message, "was rebuilt") || !removal.MatchString(next.Fix) {
 		t.Errorf("the next start: %+v", next)
 	}
 	engine.Run(t, "update", "--pids-limit=500", name)
