@@ -37,7 +37,7 @@ func showsBothContainers(t *testing.T, chromium browser.Browser) {
 		[]byte(`{agents: {defaults: {sandbox: {mode: "all", scope: "session"}}}}`), 0o600))
 	tab := chromium.Open(t, s.at("/?card="+s.elsewhere("workboard.cards.create", object{"title": "Anyone's"}).ID))
 	tab.AwaitText("#container", "agent:main:subagent:workboard-")
-	tab.AwaitText("#dispatch-container", "sessionsubagent:workboard-")
+	tab.AwaitText("#dispatch-container", "session subagent:workboard-")
 	tab.Visit(
 		s.origin + "/?card=" + s.elsewhere("workboard.cards.create", object{"title": "Main's", "agentId": "main"}).ID,
 	)
