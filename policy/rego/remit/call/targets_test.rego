@@ -59,3 +59,13 @@ test_a_new_card_counts_where_it_gets_no_authority if {
 	made := targets({"class": "work"}, {"childAgents": ["", "h"], "unassignedAgent": "b", "workspaceAuthority": false})
 	{target.agent: target.sandboxed | some target in made} == {"b": true, "h": false}
 }
+
+test_a_new_card_without_children_is_its_named_agents if {
+	[target.agent | some target in targets({"class": "work"}, {"agent": "h", "workspaceAuthority": false})] == ["h"]
+}
+
+test_a_split_reaches_the_cards_that_it_links if {
+	linked := {"cards": [stored("linked", "l", "h")]}
+	ids({"class": "work"}, linked) == {"l"}
+	ids({"class": "card"}, linked) == set()
+}
