@@ -168,7 +168,8 @@ func TestTheAdviceConfinesAnAgentAndLeavesItItsWorkspace(t *testing.T) {
 	in := bare(t, strings.Replace(config, "MORE", "", 1))
 	fix := withCode(in.audit(""), "sandbox.off")[0].Fix
 	advised := regexp.MustCompile("add (.*) to its `tools.deny`; set its `tools.fs.workspaceOnly` to true; " +
-		"set its `tools.codeMode.executor` to `quickjs`. If it does, .*`all` and its `sandbox.workspaceAccess` to `rw`.$")
+		"set its `tools.codeMode.executor` to `quickjs`. If it does, .*`all`, its `sandbox.scope` to `session` " +
+		"and its `sandbox.workspaceAccess` to `rw`; set its `tools.codeMode.executor` to `quickjs`.$")
 	match := advised.FindStringSubmatch(fix)
 	if match == nil {
 		t.Fatal(fix)
@@ -176,10 +177,10 @@ func TestTheAdviceConfinesAnAgentAndLeavesItItsWorkspace(t *testing.T) {
 	denied, _ := json.Marshal(strings.Split(match[1], ", "))
 	for _, settings := range []string{
 		fmt.Sprintf(`tools: {deny: %s, fs: {workspaceOnly: true}, codeMode: {executor: "quickjs"}}`, denied),
-		`sandbox: {mode: "all", workspaceAccess: "rw"}, tools: {codeMode: {executor: "quickjs"}}`,
+		`sandbox: {mode: "all", scope: "session", workspaceAccess: "rw"}, tools: {codeMode: {executor: "quickjs"}}`,
 	} {
 		in.reconfigure(`"anthropic/m", `, `"anthropic/m", `+settings)
-		if left := withCode(in.audit(""), "sandbox.off"); len(left) != 0 || in.ways("home/.ssh") != "" {
+		if left := in.audit("").Findings; len(left) != 0 || in.ways("home/.ssh") != "" {
 			t.Errorf("with %s: %+v, and ~/.ssh is held by %q", settings, left, in.ways("home/.ssh"))
 		}
 		if !slices.ContainsFunc(in.audit("x").Access, func(a audit.Access) bool { return a.Writable }) {

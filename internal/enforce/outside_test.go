@@ -4,6 +4,7 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"strings"
 	"testing"
 
 	"github.com/remit/remit/internal/openclaw/gateway"
@@ -66,6 +67,29 @@ func TestAPatchMayDeleteALinkThatLeadsOut(t *testing.T) {
 	p.want(outside, deleting("../b/notes"))
 	p.want(outside, opening("apply_patch", "out"))
 	p.want("call.protected", deleting(".git/hooks/pre-commit"))
+}
+
+func TestARunOnAnotherModelHasThatModelsTools(t *testing.T) {
+	for model, code := range map[string]string{"anthropic/big": "", "ollama/small": outside} {
+		t.Run(model, func(t *testing.T) {
+			p := newPlugin(t)
+			p.configure(`model: "ollama/small", tools: {fs: {workspaceOnly: true}, codeMode: false, allow: ["read", "write"],
+			byProvider: {ollama: {deny: ["write", "apply_patch"]}}}`)
+			p.alter(`UPDATE workboard_cards SET automation_json = json_remove(automation_json, '$.workspace')`)
+			p.session.Model = model
+			p.begin()
+			p.want(code, opening("write", "out.txt"))
+		})
+	}
+}
+
+func TestARefusalTellsTheWorkerNoHostPath(t *testing.T) {
+	p := newPlugin(t)
+	p.configure(keptIn)
+	must(t, os.Symlink("../clients", p.folder("out")))
+	if answer := p.call(opening("write", "out/x")); answer.Allow || strings.Contains(answer.Message, "clients") {
+		t.Errorf("the worker is told %+v", answer)
+	}
 }
 
 func TestAnAgentThatNothingKeepsInHoldsTheHost(t *testing.T) {

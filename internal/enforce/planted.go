@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/remit/remit/internal/runs"
+	"github.com/remit/remit/internal/shell"
 )
 
 // maxReports bounds the tries to put one comment on a card.
@@ -32,10 +33,11 @@ func (r *run) reportPlanted(ctx context.Context) {
 	}
 	r.reports++
 	r.inBackground(func() func(bool) {
+		// Any agent can read a card, so the command does not name the state directory.
 		err := r.comment(ctx, card, fmt.Sprintf(
 			"remit: %s: this run left %s, which would run on the host. "+
 				"Do not use Git in its workspace before you have read that. See %s.",
-			runs.CodePlanted, strings.Join(names[:min(len(names), 5)], ", "), r.state.Shell().Remit("runs", card)))
+			runs.CodePlanted, strings.Join(names[:min(len(names), 5)], ", "), shell.Shell{}.Remit("runs", card)))
 		return func(bool) {
 			if err != nil && r.reports < maxReports {
 				return

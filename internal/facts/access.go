@@ -18,7 +18,8 @@ func (l *Look) Session(
 	ctx context.Context, agent config.Agent, kind, key string, card input.AccessCard,
 ) (input.Access, error) {
 	stored, err := l.inst.Session(ctx, agent.ID, key)
-	in := input.Access{Kind: kind, Agent: l.Agent(agent), Card: card, Gateway: l.Gateway()}
+	models := slices.DeleteFunc([]string{l.options.Model, stored.Model}, func(model string) bool { return model == "" })
+	in := input.Access{Kind: kind, Agent: l.Agent(agent, models...), Card: card, Gateway: l.Gateway()}
 	in.Agent.Sessions = []input.AuditSession{l.StoredSession(agent, key, stored)}
 	return in, err
 }
@@ -46,8 +47,9 @@ func CardFolders(workspace *board.Workspace) (folder, worktree string) {
 }
 
 // Agent gives what all the sessions of an agent share. It leaves out its checkout and its stored sessions.
-func (l *Look) Agent(agent config.Agent) input.AuditAgent {
-	facts, beyond := l.Agents.inEffect(agent), l.inst.Config.BeyondWorkspace(agent)
+// Its tools are those that it has under its own models, or under any of the others.
+func (l *Look) Agent(agent config.Agent, otherModels ...string) input.AuditAgent {
+	facts, beyond := l.Agents.inEffect(agent, otherModels), l.inst.Config.BeyondWorkspace(agent)
 	facts.Workspace = l.Places.Of(agent.Workspace)
 	facts.Cwd = l.Places.Of(beyond.Cwd)
 	facts.Memory = l.Places.All(beyond.Memory)

@@ -35,7 +35,7 @@ func (a *Agents) Of(card board.WorkOrder) (config.Agent, bool) {
 }
 
 // inEffect gives an agent's settings under the scope that it has, and not as a worker would have them.
-func (a *Agents) inEffect(agent config.Agent) input.AuditAgent {
+func (a *Agents) inEffect(agent config.Agent, otherModels []string) input.AuditAgent {
 	facts, cfg := a.agentFacts(agent), a.inst.Config
 	agent.SessionSandbox = agent.Sandbox
 	agent.SessionSandbox.Docker.Binds = slices.Concat(agent.Sandbox.Docker.Binds, agent.Sandbox.BrowserBinds)
@@ -46,7 +46,7 @@ func (a *Agents) inEffect(agent config.Agent) input.AuditAgent {
 		ElevatedFor:   cfg.ElevatedChannels(agent),
 		Runtimes:      a.Runtimes(agent, config.Session{}),
 		Sandbox:       a.sandboxFacts(agent, facts.SandboxKey),
-		Tools:         tools.underAny(agent.Model, cfg.Fallbacks(agent)),
+		Tools:         tools.underAny(agent.Model, slices.Concat(cfg.Fallbacks(agent), otherModels)),
 	}
 }
 

@@ -2,6 +2,7 @@ package facts
 
 import (
 	"fmt"
+	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -84,11 +85,33 @@ func (g *Guard) over(folder string) (found []input.AuditSensitivePath) {
 	for above, last := folder, ""; above != last; above, last = filepath.ToSlash(filepath.Dir(above)), above {
 		if item, listed := g.byPath[above]; listed {
 			found = append(found, item)
-		} else if file, named := hostfiles.ByName(above); named {
+		} else if file, named := hostfiles.ByName(above); named && !isPlainFolder(file) {
 			found = append(found, input.AuditSensitivePath{Path: above, Kind: file.Kind, What: file.What, Except: file.Except})
 		}
 	}
 	return found
+}
+
+// isPlainFolder reports whether what lies beside the users' homes, as /Users/Shared does, is seen to hold no
+// credentials.
+func isPlainFolder(file hostfiles.HostFile) bool {
+	if file.Kind != hostfiles.Home {
+		return false
+	}
+	found, err := credentialsIn(file.Path)
+	return err == nil && len(found) == 0
+}
+
+// credentialsIn lists those at the top of a folder.
+func credentialsIn(folder string) (found []hostfiles.HostFile, err error) {
+	entries, err := os.ReadDir(filepath.FromSlash(folder))
+	for _, entry := range entries {
+		file, named := hostfiles.ByName(folder + "/" + entry.Name())
+		if named && file.Kind == hostfiles.Credentials {
+			found = append(found, file)
+		}
+	}
+	return found, err
 }
 
 func (g *Guard) below(folder string) (found []input.AuditSensitivePath) {

@@ -3,14 +3,12 @@ package facts
 import (
 	"iter"
 	"maps"
-	"os"
 	"path/filepath"
 	"strings"
 
 	"github.com/remit/remit/internal/host/container"
 	"github.com/remit/remit/internal/hostpath"
 	"github.com/remit/remit/internal/input"
-	"github.com/remit/remit/internal/openclaw/hostfiles"
 )
 
 // Places describes host paths with what lies above and below them, each spelling once.
@@ -30,11 +28,9 @@ func (p *Places) index() {
 	for _, agent := range p.look.inst.Config.Roster {
 		workspace := p.look.Canon(agent.Workspace)
 		p.workspaces.Add(workspace, agent.ID)
-		entries, _ := os.ReadDir(filepath.FromSlash(workspace)) // one that is absent has none
-		for _, entry := range entries {
-			if file, found := hostfiles.ByName(workspace + "/" + entry.Name()); found && file.Kind == hostfiles.Credentials {
-				p.credentials.Add(file.Path, input.AuditSensitivePath{Path: file.Path, Kind: file.Kind, What: file.What})
-			}
+		found, _ := credentialsIn(workspace) // one that is absent has none
+		for _, file := range found {
+			p.credentials.Add(file.Path, input.AuditSensitivePath{Path: file.Path, Kind: file.Kind, What: file.What})
 		}
 	}
 }

@@ -2,7 +2,11 @@ package release
 
 import (
 	"maps"
+	"os"
+	"path/filepath"
 	"slices"
+	"strconv"
+	"strings"
 	"testing"
 
 	"github.com/remit/remit/internal/testenv"
@@ -42,7 +46,7 @@ func TestTheTableHasEveryToolOfEveryRelease(t *testing.T) {
 
 func TestEveryEntryOfTheTableIsSound(t *testing.T) {
 	t.Parallel()
-	table := byName(Newest())
+	table, model := byName(Newest()), modelText(t)
 	if len(table) != len(toolEntries()) {
 		t.Error("a tool has two entries")
 	}
@@ -53,8 +57,9 @@ func TestEveryEntryOfTheTableIsSound(t *testing.T) {
 			}
 		}
 		for _, reach := range append(slices.Collect(maps.Values(entry.Releases)), toolReach{entry.Class, entry.Roots}) {
-			oneOf(reach.Class, "shell", "read", "write", "browser", "host", "memory", "send", "spawn", "schedule",
-				"card", "move", "work", "reassign", "none")
+			if !strings.Contains(model, strconv.Quote(reach.Class)) {
+				t.Errorf("%s has the class %q, which the model of access never names", entry.Name, reach.Class)
+			}
 			oneOf(reach.Roots, "none", "files", "media", "memory", "host")
 		}
 		for version := range entry.Releases {
@@ -108,4 +113,18 @@ func TestAToolIsAsItsReleaseHasIt(t *testing.T) {
 			t.Errorf("OpenClaw %s has %+v", c.release.Version, got)
 		}
 	}
+}
+
+func modelText(t *testing.T) (text string) {
+	files, _ := filepath.Glob("../../../policy/rego/remit/access/*.rego")
+	for _, file := range files {
+		content, err := os.ReadFile(file)
+		if err != nil {
+			t.Fatal(err)
+		}
+		if !strings.HasSuffix(file, "_test.rego") {
+			text += string(content)
+		}
+	}
+	return text
 }

@@ -1,6 +1,10 @@
 package statedir
 
-import "github.com/remit/remit/internal/shell"
+import (
+	"strings"
+
+	"github.com/remit/remit/internal/shell"
+)
 
 // Shell builds commands for this installation and its engine.
 func (s State) Shell() (sh shell.Shell) {
@@ -16,10 +20,17 @@ func (s State) Shell() (sh shell.Shell) {
 	if s.ConfigPath != s.usualConfig() {
 		sh.Installation += shell.Assignment("OPENCLAW_CONFIG_PATH", s.ConfigPath)
 	}
-	if host := s.getenv("DOCKER_HOST"); host != "" {
+	// An address with a password is left to the user's own environment.
+	if host := s.getenv("DOCKER_HOST"); host != "" && !hasPassword(host) {
 		sh.Docker = shell.Assignment("DOCKER_HOST", host)
 	}
 	return sh
+}
+
+// hasPassword needs no parser, since an address that cannot be parsed may have one too.
+func hasPassword(address string) bool {
+	login := address[:max(strings.LastIndex(address, "@"), 0)]
+	return strings.Contains(strings.Replace(login, "://", "", 1), ":")
 }
 
 // Shell is that of the state that the location leads to. Where there is none, its commands name none.

@@ -49,9 +49,10 @@ grant(kind, place, writable) := {
 whole_host(kind) := grant(kind, host, true)
 
 # Where reach cannot be told, it is the whole host. The detail names the runtime, job or tool.
-upper_bound(kind, detail) := object.union(whole_host(kind), {"via": via, "upperBound": true}) if {
-	words := [grant_kinds[kind].via, detail, "(upper bound)"]
-	via := concat(" ", [part | some part in words; part != ""])
+upper_bound(kind, detail) := bounded(whole_host(kind), detail)
+
+bounded(given, detail) := object.union(given, {"via": via, "upperBound": true}) if {
+	via := concat(" ", [part | some part in [given.via, detail, "(upper bound)"]; part != ""])
 }
 
 # A grant as an answer gives it.
@@ -111,12 +112,17 @@ host_paths(actor) := union({
 }
 
 # A session that gets past its workspace anyway needs none.
-media_paths(actor) := {grant("media", place, false) |
+media_paths(actor) := {media_grant(place, actor.agent.workspaceOnly) |
 	not actor.sandboxed
 	"media" in actor.roots
 	beyond_workspace("no_sandbox", actor, actor.agent.workspaceOnly) == set()
 	some place in input.gateway.mediaRoots
 }
+
+# tools.fs.workspaceOnly keeps most of these tools out of most of the folders.
+media_grant(place, true) := bounded(grant("media", place, false), "")
+
+media_grant(place, false) := grant("media", place, false)
 
 # A subagent has no tool that its parent lacks.
 child_of(actor) := {"classes": classes_of(tools), "roots": roots_of(tools)} if {

@@ -39,6 +39,7 @@ test_what_cannot_be_told_is_an_upper_bound if {
 
 test_media_tools_read_only_the_media_roots if {
 	paths(["pdf"], {"sandbox": {"mode": "off"}}, {}) == {"read /s/media media tools"}
+	paths(["pdf"], on_host, {}) == {"read /s/media media tools (upper bound)"}
 	paths(["pdf", "exec"], on_host, {}) == {"write / no sandbox"}
 	paths(["pdf"], {}, {}) == set()
 }

@@ -6,20 +6,25 @@ import data.remit.lib
 
 confinement(main) := sprintf("Keep the agent to its workspace: %s.", [tool_changes(main)]) if {
 	not access.has(main.actor, {"shell"})
-} else := sprintf("Put the agent's main session in its sandbox too: %s.", [sandbox_changes]) if {
+} else := sprintf("Put the agent's main session in its sandbox too: %s.", [sandbox_changes(main)]) if {
 	main.actor.agent.sandbox.mode == "non-main"
 } else := concat(" ", [
 	sprintf("If the agent needs no commands, keep it to its workspace: %s.", [tool_changes(main)]),
-	sprintf("If it does, run them in a container: %s.", [sandbox_changes]),
+	sprintf("If it does, run them in a container: %s.", [sandbox_changes(main)]),
 ])
 
 # A sandbox that is merely turned on does not have its agent's workspace.
-sandbox_changes := "set its `sandbox.mode` to `all` and its `sandbox.workspaceAccess` to `rw`"
+sandbox_changes(main) := concat("; ", array.flatten([
+	"set its `sandbox.mode` to `all`, its `sandbox.scope` to `session` and its `sandbox.workspaceAccess` to `rw`",
+	code_mode_change(main),
+]))
+
+code_mode_change(main) := [closing.code_mode | "code_mode" in {given.kind | some given in main.paths}]
 
 tool_changes(main) := concat("; ", array.flatten([
 	[sprintf("add %s to its `tools.deny`", [lib.listed(tools)]) | tools := ways_past(main.actor); tools != []],
 	["set its `tools.fs.workspaceOnly` to true" | "files" in main.actor.roots; not main.actor.agent.workspaceOnly],
-	[closing.code_mode | "code_mode" in {given.kind | some given in main.paths}],
+	code_mode_change(main),
 ]))
 
 # The tools that tools.fs.workspaceOnly does not hold back.

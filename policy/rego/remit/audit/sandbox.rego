@@ -14,17 +14,10 @@ sessions_outside(agent) := ["its main session"] if {
 	agent.sandbox.mode == "non-main"
 } else := ["every session", "its main session"]
 
-# A further tool for reading or for writing gives no more than the first, and none on the host gives more than a shell.
-powers_of(tools) := {power(name) |
-	idle := {"host" | access.of_class(tools, {"shell"}) != []}
-	some name in tools
-	not access.tool_table[name].class in idle
-}
-
-power(name) := class if {
+# A further tool for reading, for writing or on the host gives no more than the first.
+power(name) := object.get({"read": "read", "write": "write", "host": "a tool on the host"}, class, name) if {
 	class := access.tool_table[name].class
-	class in {"read", "write"}
-} else := name
+}
 
 bind_fault(_, bind) := "is not of the form source:target[:options]" if bind.source == ""
 
@@ -82,7 +75,7 @@ keeps_capabilities(dropped, added, privileged) := false if {
 #   fix: >-
 #     Set the agent's `tools.fs.workspaceOnly` to true, and deny the tools that get past it. If it needs commands, set
 #     its `sandbox.mode` to `all` and its `sandbox.workspaceAccess` to `rw`.
-findings contains covering(found, array.concat(sort(powers_of(tools)), sessions_outside(agent))) if {
+findings contains covering(found, array.concat([power(name) | some name in tools], sessions_outside(agent))) if {
 	some agent in input.agents
 	main := sessions[agent.id][0]
 	roams(main)

@@ -9,13 +9,13 @@ import data.remit.lib
 #   A file or media tool is refused a host path that `remit audit` does not give its session, and a write to one that
 #   the session may only read. A name is judged where its links lead, in every way in which OpenClaw might read it.
 #   Any skill's folder and the session's own attachments may be read. A place that exists only in a sandbox is
-#   not judged.
+#   not judged. The host's path goes into the record, and is not told to the worker.
 # custom:
 #   id: call-stays-inside
 #   code: call.outside
 #   step: 6
 #   fix: Keep to your own folder. If your work needs that path, block your card and say why.
-deny contains lib.reason(rego.metadata.rule(), sprintf("you may not %s %s", [use_of(file), file.path])) if {
+deny contains lib.reason(rego.metadata.rule(), sprintf("you may not %s that path", [use_of(file)])) if {
 	some file in outside_files
 }
 

@@ -49,11 +49,13 @@ denials := union({part.deny | some part in answers})
 # The operator's rules may use these three.
 authority := standing.authority
 
-confined := value if {
-	value := worker.confined with input as worker_facts
-}
+confined if is_confined
 
 target := card.target
+
+is_confined := value if {
+	value := worker.confined with input as worker_facts
+}
 
 # A rule that reads a missing key does not fire, so the shape is proved before any rule counts.
 well_formed if {

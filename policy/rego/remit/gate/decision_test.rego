@@ -66,5 +66,6 @@ test_what_the_operators_rules_may_use if {
 	gate.target == "/ws/a" with input as fixture.sound
 	gate.authority.roots == ["/ws/a"] with input as fixture.sound
 	gate.confined with input as fixture.sound
-	not gate.confined with input as object.union(fixture.sound, unrestricted)
+	values := [value | value := gate.confined] with input as object.union(fixture.sound, unrestricted)
+	values == []
 }

@@ -30,7 +30,7 @@ denials := sort({reason(name, denial) |
 denials_in_batch := found if {
 	found := denials with input as input.facts
 		with gate.authority as input.derived.authority
-		with gate.confined as input.derived.confined
+		with gate.is_confined as input.derived.confined
 		with gate.target as input.derived.target
 }
 
