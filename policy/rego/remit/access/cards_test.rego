@@ -26,7 +26,8 @@ test_no_sender_elevates_a_cards_worker if {
 test_a_media_root_in_the_workspace_outlasts_a_cards_folder if {
 	agent := object.union(on_host, {"workspace": place("/s", ["a"])})
 	paths(["pdf"], agent, on_card({})) == {"read /s agent's workspace"}
-	paths(["pdf"], agent, on_card({"folder": elsewhere})) == {"write /srv/x workspace", "read /s/media media tools (upper bound)"}
+	held := paths(["pdf"], agent, on_card({"folder": elsewhere}))
+	held == {"write /srv/x workspace", "read /s/media media tools (upper bound)"}
 }
 
 test_a_restricted_card_has_no_worktree if {
