@@ -51,6 +51,7 @@ func showsLimits(t *testing.T, chromium browser.Browser) {
 	if card := s.stored(guideCard); len(card.Title) != 180 || len(card.Notes) != 4000 || len(card.Labels) != 12 {
 		t.Errorf("stored %+v", card)
 	}
+	tab.AwaitText("dialog.panel .notes", strings.Repeat("n", 4000)) // they move the button that is clicked next
 	tab.Fill("#comments textarea", " ")
 	tab.Click("#comments button")
 	tab.AwaitText("#toasts", "The comment cannot be empty")
