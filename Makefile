@@ -58,6 +58,8 @@ race: race-build
 race-build:
 	go build $(RACE) -o bin/race/ ./cmd/remit
 
+# The linter caches findings by a file's content, with its absolute path, so two checkouts cannot share a cache.
+lint: export GOLANGCI_LINT_CACHE := $(CURDIR)/.tools/lint-cache$(CURDIR)
 lint: $(LINTERS)
 	.tools/bin/golangci-lint run --allow-parallel-runners --build-tags e2e,slow,manual ./...
 	.tools/bin/regal lint policy/rego examples/rules
