@@ -9,6 +9,7 @@ import (
 	"fmt"
 	"reflect"
 	"sync"
+	"time"
 
 	"github.com/remit/remit/internal/gatekeeper"
 	"github.com/remit/remit/internal/openclaw"
@@ -63,9 +64,23 @@ func New(ctx context.Context, listener Listener) *Enforcer {
 	policy.Prepare("call.judged", askAccess.Name)
 	ctx, stop := context.WithCancel(ctx)
 	e := &Enforcer{listener: listener, stopWork: stop, runs: map[runKey]*run{}}
-	e.tasks.Go(func() { e.watch(ctx) })
-	e.tasks.Go(func() { e.keepRecords(ctx) })
+	e.tasks.Go(func() { every(ctx, watchEvery, e.checkRuns) })
+	e.tasks.Go(func() { every(ctx, retryEvery, e.retryRecords) })
 	return e
+}
+
+// every does some work once in each period, until the context ends.
+func every(ctx context.Context, period time.Duration, work func(context.Context)) {
+	ticks := time.NewTicker(period)
+	defer ticks.Stop()
+	for {
+		select {
+		case <-ctx.Done():
+			return
+		case <-ticks.C:
+			work(ctx)
+		}
+	}
 }
 
 // Close waits for the work in the background, and leaves the open runs to the next process.

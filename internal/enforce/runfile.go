@@ -95,24 +95,15 @@ func (r *run) end(ctx context.Context) {
 	r.compare(ctx)
 }
 
-// keepRecords does again what has failed, until the enforcer is closed.
-func (e *Enforcer) keepRecords(ctx context.Context) {
-	ticks := time.NewTicker(retryEvery)
-	defer ticks.Stop()
-	for {
-		select {
-		case <-ctx.Done():
-			return
-		case <-ticks.C:
-		}
-		e.mu.Lock()
-		strays := e.strays
-		e.strays = nil
-		e.mu.Unlock()
-		e.closeStrays(ctx, strays)
-		for _, r := range e.allRuns() {
-			r.catchUp(ctx)
-		}
+// retryRecords does again what has failed.
+func (e *Enforcer) retryRecords(ctx context.Context) {
+	e.mu.Lock()
+	strays := e.strays
+	e.strays = nil
+	e.mu.Unlock()
+	e.closeStrays(ctx, strays)
+	for _, r := range e.allRuns() {
+		r.catchUp(ctx)
 	}
 }
 

@@ -73,7 +73,7 @@ func (r *run) refresh(ctx context.Context, card runCard) error {
 	}
 	defer judge.Close()
 	fresh.rules, fresh.config = options.Rules, inst.Config
-	fresh.tools, fresh.storesAuthority = facts.ToolTable(inst.Release), inst.Release.WorkspaceAuthority
+	fresh.tools, fresh.storesAuthority = inst.Release.ToolTable(), inst.Release.WorkspaceAuthority
 	fresh.files = toolpath.View{Folder: r.Run.Workspace, Home: filepath.ToSlash(r.state.UserHome)}
 	fresh.attachments = attachmentsOf(r.state, r.Run.Agent, r.Run.SessionKey)
 	if r.hasCard() {
@@ -127,7 +127,7 @@ func isolatesCode(cfg *config.Config, agentID string) bool {
 	return cfg != nil && !cfg.CodeModeOnHost(cfg.Agent(agentID))
 }
 
-var newestTools = sync.OnceValue(func() []input.Tool { return facts.ToolTable(release.Newest()) })
+var newestTools = sync.OnceValue(func() []input.Tool { return release.Newest().ToolTable() })
 
 // toolNamed gives the zero entry for an unknown tool. A worker can report even if the release cannot be read.
 func (r *run) toolNamed(name string) input.Tool {

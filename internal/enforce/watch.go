@@ -18,28 +18,19 @@ const (
 	lastTurnTime = 10 * time.Minute
 )
 
-func (e *Enforcer) watch(ctx context.Context) {
-	ticks := time.NewTicker(watchEvery)
-	defer ticks.Stop()
-	for {
-		select {
-		case <-ctx.Done():
-			return
-		case <-ticks.C:
+func (e *Enforcer) checkRuns(ctx context.Context) {
+	for key, r := range e.allRuns() {
+		if !r.mu.TryLock() {
+			continue // the request that has it reads the card itself
 		}
-		for key, r := range e.allRuns() {
-			if !r.mu.TryLock() {
-				continue // the request that has it reads the card itself
-			}
-			r.check(ctx)
-			if r.forgettable() {
-				r.forget()
-				e.mu.Lock()
-				delete(e.runs, key)
-				e.mu.Unlock()
-			}
-			r.mu.Unlock()
+		r.check(ctx)
+		if r.forgettable() {
+			r.forget()
+			e.mu.Lock()
+			delete(e.runs, key)
+			e.mu.Unlock()
 		}
+		r.mu.Unlock()
 	}
 }
 

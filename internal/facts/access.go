@@ -96,7 +96,7 @@ func (l *Look) Gateway() input.AuditGateway {
 		return gateway
 	}
 	gateway.ClassifiedPlugins = strings.Fields(release.ClassifiedPlugins)
-	for _, tool := range ToolTable(release) {
+	for _, tool := range release.ToolTable() {
 		if tool.Runtime == "" && (tool.Plugin == "" || slices.Contains(gateway.ClassifiedPlugins, tool.Plugin)) {
 			gateway.Tools = append(gateway.Tools, tool)
 		}

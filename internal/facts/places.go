@@ -4,6 +4,7 @@ import (
 	"iter"
 	"maps"
 	"path/filepath"
+	"slices"
 	"strings"
 
 	"github.com/remit/remit/internal/host/container"
@@ -15,9 +16,8 @@ import (
 type Places struct {
 	look       *Look
 	workspaces hostpath.Index[string] // agents' ids
-	// credentials are those at the top of a workspace. They are the project's own, so they deny no card.
-	credentials hostpath.Index[input.AuditSensitivePath]
-	known       map[string]input.AuditPlace
+	folders    hostpath.Index[string] // the workspaces' own paths
+	known      map[string]input.AuditPlace
 }
 
 func (p *Places) index() {
@@ -28,11 +28,20 @@ func (p *Places) index() {
 	for _, agent := range p.look.inst.Config.Roster {
 		workspace := p.look.Canon(agent.Workspace)
 		p.workspaces.Add(workspace, agent.ID)
+		p.folders.Add(workspace, workspace)
+	}
+}
+
+// credentialsBelow lists those at the top of the workspaces in a folder. They are the project's own, so they deny no
+// card.
+func (p *Places) credentialsBelow(folder string) (credentials []input.AuditSensitivePath) {
+	for _, workspace := range slices.Concat(p.folders.At(folder), p.folders.Below(folder)) {
 		found, _ := credentialsIn(workspace) // one that is absent has none
 		for _, file := range found {
-			p.credentials.Add(file.Path, input.AuditSensitivePath{Path: file.Path, Kind: file.Kind, What: file.What})
+			credentials = append(credentials, input.AuditSensitivePath{Path: file.Path, Kind: file.Kind, What: file.What})
 		}
 	}
+	return credentials
 }
 
 // Of describes a path as it was stored. An empty one is no place.
@@ -50,7 +59,7 @@ func (p *Places) Of(stored string) input.AuditPlace {
 		Absolute:         filepath.IsAbs(stored),
 		InWorkspaceOf:    p.workspaces.Over(canonical),
 		AboveWorkspaceOf: p.workspaces.Below(canonical),
-		Sensitive:        append(p.look.Guard.Around(canonical), p.credentials.Below(canonical)...),
+		Sensitive:        append(p.look.Guard.Around(canonical), p.credentialsBelow(canonical)...),
 	}
 	// A difference in letter case comes from the file system, not from a symlink.
 	place.Symlinked = place.Absolute && !strings.EqualFold(filepath.ToSlash(filepath.Clean(stored)), canonical)
