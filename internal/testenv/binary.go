@@ -1,6 +1,8 @@
 package testenv
 
 import (
+	"crypto/sha256"
+	"errors"
 	"fmt"
 	"io/fs"
 	"os"
@@ -16,7 +18,7 @@ import (
 )
 
 // Binary returns the path of the built remit: REMIT_TEST_BINARY if that is set, or else one
-// build in bin/test that all test processes share.
+// build that all the test processes of a checkout share.
 func Binary(t testing.TB) string {
 	t.Helper()
 	if path := os.Getenv("REMIT_TEST_BINARY"); path != "" {
@@ -27,11 +29,16 @@ func Binary(t testing.TB) string {
 	return path
 }
 
+// It is read before any test changes HOME.
+var userCache, errNoUserCache = os.UserCacheDir()
+
 var buildOnce = sync.OnceValues(func() (string, error) {
-	if err := readSourceFolders(); err != nil {
+	if err := errors.Join(errNoUserCache, readSourceFolders()); err != nil {
 		return "", err
 	}
-	path := filepath.Join(moduleRoot, "bin", "test", "remit")
+	// go build touches a binary that is up to date. Inside the module, that would void other packages' cached results.
+	checkout := fmt.Sprintf("%.8x", sha256.Sum256([]byte(moduleRoot)))
+	path := filepath.Join(userCache, "remit", "test", checkout, "remit")
 	if runtime.GOOS == "windows" {
 		path += ".exe"
 	}
@@ -44,7 +51,7 @@ var buildOnce = sync.OnceValues(func() (string, error) {
 	}
 	defer unlock()
 
-	// go build leaves a binary that is up to date alone, so only the first process links.
+	// Only the first process links.
 	cmd := exec.Command("go", "build", "-buildvcs=false", "-o", path, "./cmd/remit")
 	cmd.Dir = moduleRoot
 	cmd.Env = append(slices.Clone(startEnv), "CGO_ENABLED=0")
