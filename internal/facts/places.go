@@ -16,7 +16,7 @@ import (
 type Places struct {
 	look       *Look
 	workspaces hostpath.Index[string] // agents' ids
-	folders    hostpath.Index[string] // the workspaces' own paths
+	folders    hostpath.Index[string] // the workspaces' own paths, each once
 	known      map[string]input.AuditPlace
 }
 
@@ -27,8 +27,10 @@ func (p *Places) index() {
 	}
 	for _, agent := range p.look.inst.Config.Roster {
 		workspace := p.look.Canon(agent.Workspace)
+		if p.workspaces.At(workspace) == nil {
+			p.folders.Add(workspace, workspace)
+		}
 		p.workspaces.Add(workspace, agent.ID)
-		p.folders.Add(workspace, workspace)
 	}
 }
 
