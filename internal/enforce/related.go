@@ -62,22 +62,7 @@ func agentID(name string) string {
 }
 
 func (r *run) addCards(ctx context.Context, related *input.CallRelated, call Call, ids []string) error {
-	var agents []string // as stored
-	slices.Sort(ids)
-	for _, id := range slices.Compact(ids) {
-		card, err := cardByID(ctx, r.state, param.Trim(id))
-		if err != nil {
-			return err
-		}
-		if card.Status != "deleted" {
-			related.Cards = append(related.Cards, relatedCard("named", card.WorkOrder))
-			agents = append(agents, card.AgentID)
-		}
-	}
-	if related.Agent != "" {
-		agents = append(agents, related.Agent, call.text("agentId"))
-	}
-	if len(agents)+len(call.Children) == 0 {
+	if len(ids)+len(call.Children) == 0 && related.Agent == "" {
 		return nil
 	}
 	db, err := sqlite.OpenToRead(ctx, r.state.Path(statedir.BoardDB))
@@ -88,6 +73,24 @@ func (r *run) addCards(ctx context.Context, related *input.CallRelated, call Cal
 		return err
 	}
 	defer db.Close()
+	var agents []string // as stored
+	slices.Sort(ids)
+	for _, id := range slices.Compact(ids) {
+		found, err := board.WorkOrdersWithID(ctx, db, param.Trim(id))
+		if err != nil {
+			return err
+		}
+		if len(found) > 0 {
+			related.Cards = append(related.Cards, relatedCard("named", found[0]))
+			agents = append(agents, found[0].AgentID)
+		}
+	}
+	if related.Agent != "" {
+		agents = append(agents, related.Agent, call.text("agentId"))
+	}
+	if len(agents)+len(call.Children) == 0 {
+		return nil
+	}
 	linked, linkedErr := linkedChildren(ctx, db, call)
 	for _, card := range linked {
 		related.Cards = append(related.Cards, relatedCard("linked", card))
