@@ -95,9 +95,7 @@ func (r *run) noteOtherWriters(own *record.Run) {
 		other.mu.Unlock()
 		endedBefore := !theirs.EndedAt.IsZero() && !theirs.EndedAt.After(own.StartedAt)
 		atOnce := theirs.Calls.Allowed > 0 && !endedBefore && theirs.StartedAt.Before(own.EndedAt)
-		overlap := hostpath.ContainsSlashed(own.Workspace, theirs.Workspace) ||
-			hostpath.ContainsSlashed(theirs.Workspace, own.Workspace)
-		if other != r && atOnce && overlap {
+		if other != r && atOnce && hostpath.Overlap(own.Workspace, theirs.Workspace) {
 			runs.Doubt(own, fmt.Sprintf("a run of %s had the same folder meanwhile", ownerOf(theirs)))
 		} else if shared {
 			runs.Doubt(own, "another container could write the folder meanwhile")
