@@ -4,7 +4,6 @@ package e2e
 
 import (
 	"bufio"
-	"cmp"
 	"encoding/json"
 	"errors"
 	"os"
@@ -14,6 +13,7 @@ import (
 	"testing"
 
 	"github.com/remit/remit/internal/testenv"
+	"github.com/remit/remit/internal/testenv/livegateway"
 	"github.com/remit/remit/sandbox"
 )
 
@@ -110,12 +110,8 @@ func (c hashCase) build(in *installation, version string) map[string]any {
 
 // sandboxCreator runs the release's own code in one process, which sees no network.
 func sandboxCreator(in *installation, version string) func(*testing.T, map[string]any) (name, refusal string) {
-	userCache, _ := os.UserCacheDir()
-	cache := cmp.Or(os.Getenv("REMIT_OPENCLAW_CACHE"), filepath.Join(userCache, "openclaw-peer"))
-	args := []string{
-		filepath.Join(cache, "node/bin/node"), "testdata/create-sandbox.mjs",
-		filepath.Join(cache, "i-"+version, "node_modules/openclaw/dist"),
-	}
+	code := filepath.Join(livegateway.Package(version), "dist")
+	args := []string{livegateway.Node(), "testdata/create-sandbox.mjs", code}
 	if os.Geteuid() != 0 {
 		args = append([]string{"--map-current-user"}, args...)
 	}

@@ -41,7 +41,7 @@ func (g *Gateway) runContainer(t testing.TB, options Options) {
 	for _, variable := range append(g.containerEnviron(t), options.Env...) {
 		args = append(args, "--env="+variable)
 	}
-	cmd := g.docker(t, append(args, image, node(), g.path("relay.mts"),
+	cmd := g.docker(t, append(args, image, Node(), g.path("relay.mts"),
 		g.path("gateway.sock"), strconv.Itoa(g.Port), strconv.Itoa(modelPort), g.path("model.sock"))...)
 
 	var stderr strings.Builder
@@ -89,7 +89,7 @@ func (g *Gateway) volumes(t testing.TB, options Options) []string {
 
 func (g *Gateway) containerEnviron(t testing.TB) []string {
 	t.Helper()
-	environ := append(g.Environ(t), "PATH=/opt/bin:"+filepath.Dir(node())+
+	environ := append(g.Environ(t), "PATH=/opt/bin:"+filepath.Dir(Node())+
 		":/usr/bin:/bin", "NODE_COMPILE_CACHE="+compileCache(),
 		"NODE_NO_WARNINGS=1", "NO_COLOR=1", "DO_NOT_TRACK=1", "npm_config_offline=true",
 		"OPENCLAW_SERVICE_REPAIR_POLICY=external")

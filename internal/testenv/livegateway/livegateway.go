@@ -130,10 +130,16 @@ func (g *Gateway) Sandboxes(t testing.TB) []string {
 // path names one of the harness's own files.
 func (g *Gateway) path(name string) string { return filepath.Join(g.Root, "run", name) }
 
-func node() string { return filepath.Join(releases, "node", "bin", "node") }
+// Node is the program that runs every release.
+func Node() string { return filepath.Join(releases, "node", "bin", "node") }
+
+// Package is the folder of an installed release.
+func Package(release string) string {
+	return filepath.Join(releases, "i-"+release, "node_modules", "openclaw")
+}
 
 func (g *Gateway) openClaw() []string {
-	return []string{node(), filepath.Join(releases, "i-"+g.Release, "node_modules", "openclaw", "openclaw.mjs")}
+	return []string{Node(), filepath.Join(Package(g.Release), "openclaw.mjs")}
 }
 
 func must(t testing.TB, err error) {
