@@ -31,7 +31,7 @@ type accessNode struct {
 	Worker string `json:"worker"`
 }
 
-type grant = input.Grant
+type grant = input.HeldPath
 
 // askGraph asks what each holder has, and which steps it can take. The operator's rules play no part.
 func askGraph(ctx context.Context, in input.Audit) (accessGraph, error) {

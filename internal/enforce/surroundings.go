@@ -46,7 +46,7 @@ type surroundings struct {
 // sessionAccess is the model's answer on a session.
 type sessionAccess struct {
 	Sandboxed bool          `json:"sandboxed"`
-	Paths     []input.Grant `json:"paths"`
+	Paths     []input.HeldPath `json:"paths"`
 }
 
 var askAccess = policy.NewQuestion[input.Access, sessionAccess]("access.session")

@@ -21,8 +21,8 @@ type AccessCard struct {
 	Authority AuditAuthority `json:"authority"`
 }
 
-// Grant is a path that a session has without another holder, as the model gives it.
-type Grant struct {
+// HeldPath is a path that a session has without another holder, as the model gives it.
+type HeldPath struct {
 	// What gives it, such as workspace, bind or no_sandbox.
 	Kind string `json:"kind"`
 	Path string `json:"path"`
@@ -37,4 +37,6 @@ type Grant struct {
 	UpperBound bool `json:"upperBound"`
 	// Whether it takes a subagent of the session's own.
 	Delegated bool `json:"delegated"`
+	// The paths inside it that this entry does not give, in order. Another entry may give one of them, or a part.
+	Except []string `json:"except,omitempty"`
 }

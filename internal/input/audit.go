@@ -115,6 +115,8 @@ type AuditAgent struct {
 	SideRuntimes []Runtime `json:"sideRuntimes"`
 	// One of its stored sessions for each distinct set of overrides.
 	Sessions []AuditSession `json:"sessions"`
+	// What the grants file says of it.
+	Grants AgentGrants `json:"grants"`
 }
 
 // AuditMount is a host path inside a container.

@@ -30,6 +30,8 @@ type AuditGateway struct {
 	Jobs []AuditJob `json:"jobs"`
 	// The chat channels on which anyone can write to an agent.
 	Channels []AuditChannel `json:"channels"`
+	// What the grants file says of every agent.
+	Grants SharedGrants `json:"grants"`
 }
 
 // AgentWorkspace is the folder of an agent.

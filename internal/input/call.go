@@ -16,7 +16,7 @@ type Call struct {
 	// The gate's verdict on the card now. With no card there is none, and it neither allows nor has codes.
 	Verdict CallVerdict `json:"verdict"`
 	// The paths that the session holds, as the model of access gives them.
-	Held []Grant `json:"held"`
+	Held []HeldPath `json:"held"`
 	// What the call's parameters name, from which the policy tells its targets.
 	Related CallRelated `json:"related"`
 }

@@ -23,7 +23,7 @@ type Node struct {
 }
 
 // Grant is a path that a node has without another holder.
-type Grant = input.Grant
+type Grant = input.HeldPath
 
 // Access is one way in which a holder reaches a host path.
 type Access struct {

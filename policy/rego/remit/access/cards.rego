@@ -37,8 +37,8 @@ can_start(taker, card) if {
 
 # The folders that a card names, whether or not it can start. A restricted card runs in place, never in a worktree.
 card_paths(card) := union({
-	{grant("card_folder", card.folder, card_writes(card.authority)) | card.folder.path != ""},
-	{grant("card_worktree", card.worktree, true) | card.worktree.path != ""; open_authority(card)},
+	{held_path("card_folder", card.folder, card_writes(card.authority)) | card.folder.path != ""},
+	{held_path("card_worktree", card.worktree, true) | card.worktree.path != ""; open_authority(card)},
 })
 
 # A card that stores no authority adopts its dispatcher's.
@@ -56,9 +56,9 @@ worker_paths(worker, shape) := {for_card(given, shape) |
 	not given.kind in ({"elevated_for_senders"} | {"workspace" | shape.ownFolder})
 }
 
-for_card(given, shape) := grant("agent_workspace", given.place, given.writable) if {
+for_card(given, shape) := held_path("agent_workspace", given.place, given.writable) if {
 	given.kind == "workspace"
-} else := grant("unrestricted", given.place, given.writable) if {
+} else := held_path("unrestricted", given.place, given.writable) if {
 	given.kind == "no_sandbox"
 	shape.unrestricted
 } else := given
@@ -66,7 +66,7 @@ for_card(given, shape) := grant("agent_workspace", given.place, given.writable) 
 card_session_paths(worker, card) := card_paths(card) | worker_paths(worker, card_shape(card))
 
 # An unrestricted card may name any folder, which becomes its worker's workspace.
-new_card_paths(worker) := {file_grant("new_card_folder", worker, host) |
+new_card_paths(worker) := {file_path("new_card_folder", worker, host) |
 	not worker.sandboxed
 	worker.agent.workspaceOnly
 }

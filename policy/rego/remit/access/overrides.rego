@@ -9,7 +9,7 @@ override_paths(agent, stored) := union({
 		some given in runtime_paths(added, sprintf("in session %s", [stored.key]))
 	},
 }) if {
-	via := concat(" ", [grant_kinds.session_override.via, stored.key])
+	via := concat(" ", [path_kinds.session_override.via, stored.key])
 }
 
 lifted_paths(agent, stored) := union({
@@ -18,7 +18,7 @@ lifted_paths(agent, stored) := union({
 		some given in beyond_workspace("session_override", on_host, kept_to_workspace(agent, stored))
 	},
 	{whole_host("session_override") | leaves_by_exec(stored); has(main_of(lifted), {"shell"})},
-	{file_grant("session_override", on_host, stored.root) | stored.root.path != ""; may_be_on_host(agent, stored)},
+	{file_path("session_override", on_host, stored.root) | stored.root.path != ""; may_be_on_host(agent, stored)},
 }) if {
 	lifted := with_permission(agent, stored.permission)
 	on_host := session_of(lifted, false, false)

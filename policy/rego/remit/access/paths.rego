@@ -1,4 +1,4 @@
-# The paths that a session has by itself. Each is a grant, whose kind says what gives it.
+# The paths that a session has by itself. The kind of each says what gives it.
 package remit.access
 
 import data.remit.lib
@@ -6,7 +6,7 @@ import data.remit.lib
 host := {"path": "/", "stored": "", "inWorkspaceOf": [], "aboveWorkspaceOf": [], "sensitive": []}
 
 # Each kind's words, and the config key that gives it.
-grant_kinds := {
+path_kinds := {
 	"workspace": {"via": "workspace", "setting": "workspace"},
 	"cwd": {"via": "cwd", "setting": "cwd"},
 	"bind": {"via": "bind", "setting": "sandbox.docker.binds"},
@@ -37,16 +37,16 @@ grant_kinds := {
 	"gateway": {"via": "the Gateway's own process", "setting": ""},
 }
 
-grant(kind, place, writable) := {
+held_path(kind, place, writable) := {
 	"kind": kind,
 	"place": place,
 	"writable": writable,
-	"via": grant_kinds[kind].via,
-	"setting": grant_kinds[kind].setting,
+	"via": path_kinds[kind].via,
+	"setting": path_kinds[kind].setting,
 	"upperBound": false,
 }
 
-whole_host(kind) := grant(kind, host, true)
+whole_host(kind) := held_path(kind, host, true)
 
 # Where reach cannot be told, it is the whole host. The detail names the runtime, job or tool.
 upper_bound(kind, detail) := bounded(whole_host(kind), detail)
@@ -55,7 +55,7 @@ bounded(given, detail) := object.union(given, {"via": via, "upperBound": true}) 
 	via := concat(" ", [part | some part in [given.via, detail, "(upper bound)"]; part != ""])
 }
 
-# A grant as an answer gives it.
+# A held path as an answer gives it.
 flattened(given) := {
 	"kind": given.kind,
 	"path": given.place.path,
@@ -69,8 +69,8 @@ flattened(given) := {
 
 paths(actor) := union({
 	place_paths(actor),
-	{grant("memory", place, false) | has(actor, {"memory"}); some place in actor.agent.memory},
-	{grant("skills", place, false) | has(actor, {"shell", "read"}); some place in input.gateway.skills},
+	{held_path("memory", place, false) | has(actor, {"memory"}); some place in actor.agent.memory},
+	{held_path("skills", place, false) | has(actor, {"shell", "read"}); some place in input.gateway.skills},
 	{upper_bound("unclassified", what) | some what in actor.unclassified},
 	runtime_paths(actor.agent.runtimes, ""),
 	{object.union(given, {"setting": "subagents"}) |
@@ -85,9 +85,9 @@ place_paths(actor) := sandbox_paths(actor) if {
 } else := host_paths(actor)
 
 sandbox_paths(actor) := union({
-	{grant("workspace", agent.workspace, writes(actor)) | sandbox.workspaceAccess == "rw"},
-	{grant("workspace", agent.workspace, false) | not sandbox.workspaceAccess in {"rw", "none"}},
-	{grant("bind", bind.source, bind.writable) | some bind in agent.binds},
+	{held_path("workspace", agent.workspace, writes(actor)) | sandbox.workspaceAccess == "rw"},
+	{held_path("workspace", agent.workspace, false) | not sandbox.workspaceAccess in {"rw", "none"}},
+	{held_path("bind", bind.source, bind.writable) | some bind in agent.binds},
 	{whole_host(kind) | has(actor, {"shell"}); some kind in shell_exits(sandbox, agent.elevatedFor)},
 	{whole_host("host_tools") | has(actor, {"host"})},
 	{upper_bound("host_browser", "") | has(actor, {"browser"}); sandbox.hostBrowser},
@@ -101,18 +101,18 @@ shell_exits(sandbox, channels) := (sandbox_obstacles(sandbox) - {"no_sandbox"}) 
 }
 
 host_paths(actor) := union({
-	{grant("workspace", agent.workspace, writes(actor))},
-	{file_grant("cwd", actor, agent.cwd) | agent.cwd.path != ""},
+	{held_path("workspace", agent.workspace, writes(actor))},
+	{file_path("cwd", actor, agent.cwd) | agent.cwd.path != ""},
 	beyond_workspace("no_sandbox", actor, agent.workspaceOnly),
 	{given | some given in media_paths(actor); not lib.within(agent.workspace.path, given.place.path)},
 	# tools.fs.workspaceOnly binds a subagent to the folder that its parent chooses for it.
-	{file_grant("spawn_elsewhere", child_of(actor), host) | agent.workspaceOnly; has(actor, {"spawn"})},
+	{file_path("spawn_elsewhere", child_of(actor), host) | agent.workspaceOnly; has(actor, {"spawn"})},
 }) if {
 	agent := actor.agent
 }
 
 # A session that gets past its workspace anyway needs none.
-media_paths(actor) := {media_grant(place, actor.agent.workspaceOnly) |
+media_paths(actor) := {media_path(place, actor.agent.workspaceOnly) |
 	not actor.sandboxed
 	"media" in actor.roots
 	beyond_workspace("no_sandbox", actor, actor.agent.workspaceOnly) == set()
@@ -120,9 +120,9 @@ media_paths(actor) := {media_grant(place, actor.agent.workspaceOnly) |
 }
 
 # tools.fs.workspaceOnly keeps most of these tools out of most of the folders.
-media_grant(place, true) := bounded(grant("media", place, false), "")
+media_path(place, true) := bounded(held_path("media", place, false), "")
 
-media_grant(place, false) := grant("media", place, false)
+media_path(place, false) := held_path("media", place, false)
 
 # A subagent has no tool that its parent lacks.
 child_of(actor) := {"classes": classes_of(tools), "roots": roots_of(tools)} if {
@@ -134,7 +134,7 @@ host_classes := {"shell", "host", "browser"}
 
 beyond_workspace(kind, actor, workspace_only) := {whole_host(kind)} if {
 	has(actor, host_classes)
-} else := {file_grant(kind, actor, host) | not workspace_only}
+} else := {file_path(kind, actor, host) | not workspace_only}
 
 # The tools with which a session outside a sandbox gets past its workspace.
 roaming_tools(actor) := array.concat(of_class(actor.tools, host_classes), sort([name |
@@ -155,7 +155,7 @@ default writes(_) := false
 writes(actor) if has(actor, {"shell", "write"})
 
 # It is undefined for a session with no tool for files.
-file_grant(kind, actor, place) := grant(kind, place, writes(actor)) if opens_files(actor)
+file_path(kind, actor, place) := held_path(kind, place, writes(actor)) if opens_files(actor)
 
 opens_files(actor) if has(actor, {"shell"})
 

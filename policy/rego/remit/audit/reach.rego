@@ -15,7 +15,7 @@ reach := {
 		[node("config", input.config.path, "", access.job_paths(""), set(), set())],
 	]),
 	"cards": card_nodes,
-	"kinds": {"paths": object.keys(access.grant_kinds), "steps": access.step_kinds},
+	"kinds": {"paths": object.keys(access.path_kinds), "steps": access.step_kinds},
 	"workers": {key: card_worker(workers[use[0]], use[1]) | some key, use in worker_uses},
 }
 
@@ -67,7 +67,7 @@ new_card_node(worker) := node("agent", worker.agent.id, "new card", held, set(),
 
 # An agent's own sandbox is meant to write its workspace, whatever settings it was made with.
 container_node(container) := object.union(whole_node, {"steps": steps}) if {
-	held := {access.grant("mount", mount.source, mount.writable) | some mount in container.mounts}
+	held := {access.held_path("mount", mount.source, mount.writable) | some mount in container.mounts}
 	whole_node := node("container", container.id, "", held, set(), set())
 	own := {access.instructions_hub(container.agent) | container.kind != "other"}
 	steps := {step | some step in whole_node.steps; not step.hub in own}
@@ -96,22 +96,22 @@ takes_a_card(id) if {
 card_nodes := [card_node(group) | some group in input.cardGroups]
 
 card_node(group) := {
-	"grants": card_grants(group),
+	"grants": card_holdings(group),
 	"steps": access.write_steps(group.folder, true, ""),
 	"hears": access.card_hubs(group),
 	"worker": worker_key(group.agent, access.card_shape(group)),
 } if {
 	group.problem == ""
 	access.can_start(intakes[group.agent], group)
-} else := {"grants": (card_grants(group) | {access.flattened(access.whole_host("unrestricted"))})} if {
+} else := {"grants": (card_holdings(group) | {access.flattened(access.whole_host("unrestricted"))})} if {
 	group.authority.kind == "unrestricted"
 	not intakes[group.agent]
-} else := {"grants": card_grants(group)}
+} else := {"grants": card_holdings(group)}
 
-card_grants(group) := {access.flattened(given) | some given in (access.card_paths(group) | root_paths(group))}
+card_holdings(group) := {access.flattened(given) | some given in (access.card_paths(group) | root_paths(group))}
 
 # A stored root is the card's, though no session may have it today. Another agent's workspace is of no use to it.
-root_paths(group) := {access.grant("card_root", root, group.authority.writable) |
+root_paths(group) := {access.held_path("card_root", root, group.authority.writable) |
 	some root in usable_roots(group.agent, group.authority.roots)
 }
 

@@ -18,14 +18,14 @@ entry := {
 	"status": "", "closes": false, "finishes": false, "reopens": false, "unsaid": "",
 }
 
-grant(path, writable) := {
+held_path(path, writable) := {
 	"kind": "", "path": path, "stored": "", "writable": writable, "via": "", "setting": "",
 	"upperBound": false, "delegated": false,
 }
 
 sound := {
 	"version": 1, "card": card, "began": card, "verdict": {"allow": true, "codes": []},
-	"held": [grant("/ws/a", true), grant("/docs", false)],
+	"held": [held_path("/ws/a", true), held_path("/docs", false)],
 	"call": {
 		"tool": "exec", "kind": "", "class": "shell", "entry": entry, "card": "", "command": "ls",
 		"paths": [], "files": [], "targets": [],

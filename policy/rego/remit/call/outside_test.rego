@@ -24,12 +24,12 @@ test_skills_and_attachments_may_be_read_only if {
 }
 
 test_the_whole_host_has_every_drive if {
-	codes({"held": [grant("/", true)], "call": opening("D:/notes", {"written": true})}) == set()
-	codes({"held": [grant("/", false)], "call": opening("D:/notes", {"written": true})}) == outside
+	codes({"held": [held_path("/", true)], "call": opening("D:/notes", {"written": true})}) == set()
+	codes({"held": [held_path("/", false)], "call": opening("D:/notes", {"written": true})}) == outside
 }
 
 test_what_takes_a_subagent_is_not_the_sessions_own if {
-	delegated := object.union(grant("/", true), {"delegated": true})
+	delegated := object.union(held_path("/", true), {"delegated": true})
 	codes({"held": [delegated], "call": opening("/srv/x", {})}) == outside
 }
 

@@ -1,0 +1,28 @@
+package input
+
+// AgentGrants is what the grants file says of one agent at this moment. What has expired is left out.
+type AgentGrants struct {
+	// The mistake in the file that leaves this agent's access in doubt; empty when there is none.
+	Problem string `json:"problem"`
+	// Whether it has an entry.
+	Listed bool `json:"listed"`
+	// Whether its entry leaves it the whole host.
+	Host bool `json:"host"`
+	// Whether its commands may use the network.
+	Network bool `json:"network"`
+	// Whether its unrestricted cards wait for an approval.
+	RequireApproval bool         `json:"requireApproval"`
+	Read            []AuditPlace `json:"read"`
+	Write           []AuditPlace `json:"write"`
+	// The agents to which it may hand text or work, whatever they reach.
+	MayAsk []string `json:"mayAsk"`
+}
+
+// SharedGrants is what holds for every agent that the grants file binds. It is empty when there is no file.
+type SharedGrants struct {
+	// Where the paths of the list never lead.
+	Never []string `json:"never"`
+	// Every protected path of the installation.
+	Protected []AuditSensitivePath `json:"protected"`
+	StateDir  string               `json:"stateDir"`
+}
