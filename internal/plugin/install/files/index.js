@@ -274,16 +274,19 @@ function spellingsOf(params, name) {
 }
 
 /**
- * Gives those of the names that are set, trimmed as OpenClaw trims them.
+ * Gives those of the names that are set, as text that is trimmed as OpenClaw trims it. A name may be dotted.
  * @param {unknown} params
  * @param {string[]} names
  */
 function pick(params, names = []) {
   /** @type {Record<string, string>} */
   const picked = {};
-  for (const name of names) {
-    const [value] = spellingsOf(params, name);
-    if (value !== undefined) picked[name] = textsOf(value).map((text) => text.trim()).join(",");
+  for (const dotted of names) {
+    let values = [params];
+    for (const name of dotted.split(".")) values = values.flat().flatMap((part) => spellingsOf(part, name).slice(0, 1));
+    if (values.length === 0) continue;
+    const plain = values.flat().filter((value) => ["string", "number", "boolean"].includes(typeof value));
+    picked[dotted] = plain.map((value) => String(value).trim()).join(",");
   }
   return picked;
 }

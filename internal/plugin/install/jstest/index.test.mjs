@@ -20,6 +20,7 @@ const path = (param, form, writes = false) => ({ param, form, writes });
 const TABLE = {
   known: {
     copy: { params: ["childId"], paths: [path("filePath", "path"), path("outPath", "path", true)] },
+    job: { params: ["on", "times", "payload", "payload.kind", "steps.agentId", "absent.kind"] },
     patch: { paths: [path("input", "patch", true)] },
     send: { paths: [path("media", "media"), path("attachments.mediaUrl", "media")] },
     split: { params: ["id"], children: ["tenant", "idempotencyKey"], texts: true, outcome: true },
@@ -191,6 +192,14 @@ describe("the plugin", { concurrency: true }, () => {
       tool: "Copy", params: { childId: "c" }, paths: ["a", "b", "o"], written: ["o"], removed: [], texts: [],
       children: [],
     });
+  });
+
+  it("passes on flags, numbers and the parts of a parameter as text", async () => {
+    const plugin = await load(ALLOW);
+    const steps = [{ agent_id: "a" }, null, { agentId: "b", agent_id: "SECRET" }];
+    const given = { on: false, times: 0, payload: { kind: " k", text: "SECRET" }, steps };
+    const { params } = await plugin.sent("job", given);
+    assert.deepEqual(params, { on: "false", times: "0", payload: "", "payload.kind": "k", "steps.agentId": "a,b" });
   });
 
   it("passes on the paths of a patch", async () => {
