@@ -26,7 +26,7 @@ func (r *review) nodes(ctx context.Context) ([]graph.Node, error) {
 			continue
 		}
 		nodes = append(nodes, graph.Node{
-			Holders: []Subject{r.named(n.Holder)}, Relay: n.Role != "", Grants: n.Grants, Steps: n.Steps, Hears: n.Hears,
+			Holders: []Subject{r.named(n.Holder)}, Relay: n.Role != "", Paths: n.Paths, Steps: n.Steps, Hears: n.Hears,
 		})
 	}
 	for i, group := range r.facts.CardGroups {
@@ -35,27 +35,27 @@ func (r *review) nodes(ctx context.Context) ([]graph.Node, error) {
 	for _, board := range r.facts.Boards {
 		nodes = append(nodes, graph.Node{
 			Holders: []Subject{{Kind: "board", ID: board.ID, Name: board.Name}},
-			Grants:  granted("board_default", board.Folder, true, "board default"),
+			Paths:   heldAt("board_default", board.Folder, true, "board default"),
 		})
 	}
 	for _, c := range r.facts.Containers {
 		nodes = append(nodes, containerNode(c, containerSteps[c.ID]))
 	}
-	r.grantAliases(nodes)
+	r.addAliases(nodes)
 	return nodes, nil
 }
 
-func granted(kind string, place input.AuditPlace, writable bool, via string) []grant {
+func heldAt(kind string, place input.AuditPlace, writable bool, via string) []input.HeldPath {
 	if place.Path == "" {
 		return nil
 	}
-	return []grant{{Kind: kind, Path: place.Path, Stored: place.Stored, Writable: writable, Via: via}}
+	return []input.HeldPath{{Kind: kind, Path: place.Path, Stored: place.Stored, Writable: writable, Via: via}}
 }
 
 func cardNode(group input.AuditCardGroup, own, worker accessNode) graph.Node {
 	n := graph.Node{
 		Agent: group.Agent, Hears: own.Hears,
-		Grants: slices.Concat(own.Grants, worker.Grants), Steps: slices.Concat(own.Steps, worker.Steps),
+		Paths: slices.Concat(own.Paths, worker.Paths), Steps: slices.Concat(own.Steps, worker.Steps),
 	}
 	for _, card := range group.Cards {
 		n.Holders = append(n.Holders, Subject{Kind: "card", ID: card.ID, Name: card.Title})
@@ -69,7 +69,7 @@ func containerNode(c input.AuditContainer, steps []input.Step) graph.Node {
 		n.Seen = "running"
 	}
 	for _, mount := range c.Mounts {
-		n.Grants = append(n.Grants, granted("mount", mount.Source, mount.Writable, "mount")...)
+		n.Paths = append(n.Paths, heldAt("mount", mount.Source, mount.Writable, "mount")...)
 	}
 	return n
 }

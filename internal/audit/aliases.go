@@ -7,8 +7,8 @@ import (
 	"github.com/remit/remit/internal/hostpath"
 )
 
-// grantAliases gives the path that the review is about to each node that has it, or a file in it, under another name.
-func (r *review) grantAliases(nodes []graph.Node) {
+// addAliases gives the path that the review is about to each node that has it, or a file in it, under another name.
+func (r *review) addAliases(nodes []graph.Node) {
 	asked := r.evidence.Path
 	if asked == "" || asked == "/" {
 		return
@@ -17,30 +17,30 @@ func (r *review) grantAliases(nodes []graph.Node) {
 	r.walk(asked, func(name string, id hostpath.FileID) { linked[id] = filepath.ToSlash(name) })
 	table, _ := hostpath.ReadMounts() // only Linux tells what a mount shows
 	mounted := table.Aliases(filepath.FromSlash(asked))
-	search := func(folder string) (found grant) {
+	search := func(folder string) (found graph.HeldPath) {
 		for _, alias := range mounted {
 			if hostpath.Overlap(folder, filepath.ToSlash(alias)) {
-				return grant{Kind: aliasKind, Path: asked, Via: "the mount at " + alias}
+				return graph.HeldPath{Kind: aliasKind, Path: asked, Via: "the mount at " + alias}
 			}
 		}
 		if len(linked) > 0 {
 			r.walk(folder, func(name string, id hostpath.FileID) {
 				if found.Path == "" && linked[id] != "" {
-					found = grant{Kind: aliasKind, Path: linked[id], Via: "the hard link " + name}
+					found = graph.HeldPath{Kind: aliasKind, Path: linked[id], Via: "the hard link " + name}
 				}
 			})
 		}
 		return found
 	}
-	searched := map[string]grant{}
+	searched := map[string]graph.HeldPath{}
 	for i, n := range nodes {
-		for _, grant := range n.Grants {
-			if _, done := searched[grant.Path]; !done && !hostpath.Overlap(grant.Path, asked) {
-				searched[grant.Path] = search(grant.Path)
+		for _, given := range n.Paths {
+			if _, done := searched[given.Path]; !done && !hostpath.Overlap(given.Path, asked) {
+				searched[given.Path] = search(given.Path)
 			}
-			if alias := searched[grant.Path]; alias.Path != "" {
-				alias.Writable, alias.Setting = grant.Writable, grant.Setting
-				nodes[i].Grants = append(nodes[i].Grants, alias)
+			if alias := searched[given.Path]; alias.Path != "" {
+				alias.Writable, alias.Setting = given.Writable, given.Setting
+				nodes[i].Paths = append(nodes[i].Paths, alias)
 			}
 		}
 	}

@@ -18,6 +18,8 @@ type Effect struct {
 	GainedTools map[string][]string `json:"gainedTools"`
 	// Widened is the part of Gained that lies outside its holder's own workspace.
 	Widened []Access `json:"widened"`
+	// Never has the paths of the grants file's list, both before and after.
+	Never []string `json:"-"`
 }
 
 // abilities is what the agents have under one config.
@@ -26,10 +28,16 @@ type abilities struct {
 	// takes. So it is compared apart.
 	codeMode, others *graph.Holdings
 	tools            map[string][]string
+	never            []string
 }
 
 // EffectOf reviews the installation as it is, and with the drafts of its location.
 func EffectOf(ctx context.Context, options Options) (Effect, error) {
+	return EffectOfGrants(ctx, options)
+}
+
+// EffectOfGrants is [EffectOf] with the grants counted as if they were enforced, both before and after.
+func EffectOfGrants(ctx context.Context, options Options) (Effect, error) {
 	present := options
 	present.Drafts = nil
 	then, err := abilitiesOf(ctx, present)
@@ -43,6 +51,7 @@ func EffectOf(ctx context.Context, options Options) (Effect, error) {
 	effect := Effect{
 		Gained: now.beyond(then), Lost: then.beyond(now),
 		GainedTools: now.toolsBeyond(then), LostTools: then.toolsBeyond(now),
+		Never: slices.Concat(now.never, except(then.never, now.never)),
 	}
 	effect.Widened = slices.DeleteFunc(slices.Clone(effect.Gained), func(a Access) bool {
 		return a.Kind == "workspace" && len(a.Route) == 0
@@ -64,6 +73,7 @@ func abilitiesOf(ctx context.Context, options Options) (abilities, error) {
 	has := abilities{
 		codeMode: graph.New(r.evidence.Kinds.without(codeMode).removedFrom(nodes), "").Holdings(),
 		others:   graph.New(codeMode.removedFrom(nodes), "").Holdings(),
+		never:    r.facts.Gateway.Grants.Never,
 	}
 	has.tools, err = policy.Ask[map[string][]string](ctx, "audit.tool_lists", r.facts)
 	return has, err

@@ -27,7 +27,7 @@ func escalations(g *graph.Graph) (found []input.AuditEscalation) {
 				noted[key] = true
 				found = append(found, input.AuditEscalation{
 					From: from, Workers: n.Agent != "", Step: step,
-					To: unnamed(route.End()), Path: route.Grant.Path, Writable: route.Grant.Writable,
+					To: unnamed(route.End()), Path: route.HeldPath.Path, Writable: route.HeldPath.Writable,
 				})
 				break
 			}

@@ -28,8 +28,8 @@ func except(these, others []string) []string {
 func (k Kinds) removedFrom(nodes []graph.Node) []graph.Node {
 	nodes = slices.Clone(nodes)
 	for i, n := range nodes {
-		nodes[i].Grants = slices.DeleteFunc(slices.Clone(n.Grants), func(grant graph.Grant) bool {
-			return slices.Contains(k.Paths, grant.Kind)
+		nodes[i].Paths = slices.DeleteFunc(slices.Clone(n.Paths), func(given graph.HeldPath) bool {
+			return slices.Contains(k.Paths, given.Kind)
 		})
 		nodes[i].Steps = slices.DeleteFunc(slices.Clone(n.Steps), func(step input.Step) bool {
 			return slices.Contains(k.Steps, step.Kind)

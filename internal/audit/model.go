@@ -22,16 +22,14 @@ type accessGraph struct {
 type accessNode struct {
 	Holder policy.Subject `json:"holder"`
 	// Role is empty for the holder itself. Any other only does what a step brings it, as an agent's subagents do.
-	Role   string  `json:"role"`
-	Grants []grant `json:"grants"`
+	Role  string           `json:"role"`
+	Paths []input.HeldPath `json:"grants"`
 	// Steps lead to each node that hears their hub.
 	Steps []input.Step `json:"steps"`
 	Hears []string     `json:"hears"`
 	// Worker is a key of the graph's workers, for cards that can start.
 	Worker string `json:"worker"`
 }
-
-type grant = input.HeldPath
 
 // askGraph asks what each holder has, and which steps it can take. The operator's rules play no part.
 func askGraph(ctx context.Context, in input.Audit) (accessGraph, error) {

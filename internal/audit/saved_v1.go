@@ -79,7 +79,7 @@ func (r *Result) fromV1(links v1Links) {
 			Holders: []Subject{{Kind: "hub", ID: name}}, Relay: true, Hears: []string{name}, Steps: v1Steps(hub.Steps),
 		}
 		for _, path := range slices.Sorted(maps.Keys(hub.Paths)) {
-			n.Grants = append(n.Grants, graph.Grant{Path: path, Writable: hub.Paths[path], Via: "another holder"})
+			n.Paths = append(n.Paths, graph.HeldPath{Path: path, Writable: hub.Paths[path], Via: "another holder"})
 		}
 		r.Graph = append(r.Graph, n)
 	}

@@ -59,7 +59,7 @@ func TestPageInABrowser(t *testing.T) {
 	step := input.Step{Hub: "sessions", By: "sessions_send", Writable: true}
 	r.Graph = []graph.Node{
 		{Holders: []audit.Subject{front}, Steps: []input.Step{step}},
-		{Holders: []audit.Subject{team}, Relay: true, Hears: []string{step.Hub}, Grants: []graph.Grant{
+		{Holders: []audit.Subject{team}, Relay: true, Hears: []string{step.Hub}, Paths: []graph.HeldPath{
 			{Path: "/b"}, {Path: "/srv/team-2", Writable: true},
 		}},
 	}

@@ -108,7 +108,7 @@ func (c *chart) edge(from, arrow, label, to string) {
 }
 
 func (c *chart) draw(result audit.Result) {
-	grant := func(from string, a *audit.Access, via string) {
+	holds := func(from string, a *audit.Access, via string) {
 		c.edge(from, "-.->", ability(a)+": "+via, c.node("path "+a.Path, "[(%s)]", a.Path))
 	}
 	for _, channel := range result.Evidence.OpenChannels {
@@ -128,7 +128,7 @@ func (c *chart) draw(result audit.Result) {
 			c.edge(from, "-->", step.By, to)
 			from = to
 		}
-		grant(from, a, a.EndVia)
+		holds(from, a, a.EndVia)
 	}
 	// In the whole map, cards and containers would bury the routes.
 	narrowed := result.Evidence.Path+result.Evidence.Holder != ""
@@ -138,7 +138,7 @@ func (c *chart) draw(result audit.Result) {
 	for _, alike := range groupBy(own, func(a *audit.Access) string {
 		return fmt.Sprintln(cmp.Or(a.Agent, a.Holder.Key()), a.Path, a.Via, a.Writable)
 	}) {
-		grant(start(alike), alike[0], alike[0].Via)
+		holds(start(alike), alike[0], alike[0].Via)
 	}
 }
 

@@ -27,8 +27,8 @@ func (h *Holdings) Beyond(other *Holdings, counts func(Access) bool) (beyond []A
 	known := map[alike][]Route{}
 	for _, holder := range h.order {
 		ours, theirs := h.find(holder), other.find(holder)
-		for _, grant := range ours.grants {
-			if a := direct(grant, holder, ours.agent); !theirs.firm.covers(grant) && counts(a) {
+		for _, given := range ours.direct {
+			if a := direct(given, holder, ours.agent); !theirs.firm.covers(given) && counts(a) {
 				beyond = append(beyond, a)
 			}
 		}
@@ -54,11 +54,11 @@ func (c *comparison) routes(holder policy.Subject, ours, theirs holding) (routes
 			continue
 		}
 		for route := range c.ours.graph.Routes(ours.node, steps) {
-			if found.covers(route.Grant) || tookIt && c.theirs.covers(theirs, route.Grant) ||
+			if found.covers(route.HeldPath) || tookIt && c.theirs.covers(theirs, route.HeldPath) ||
 				!c.counts(route.access(holder, ours.agent)) {
 				continue
 			}
-			found.add(route.Grant)
+			found.add(route.HeldPath)
 			routes = append(routes, route)
 			c.listed += len(ours.node.Holders)
 			if c.listed > ListedInFull {
@@ -93,7 +93,7 @@ func (c *comparison) isContained(ours, theirs *hub) bool {
 	if _, known := c.contained[ours]; !known {
 		all := true
 		for _, end := range ours.ends {
-			all = all && theirs.paths.covers(end.grant)
+			all = all && theirs.paths.covers(end.given)
 		}
 		c.contained[ours] = all
 	}

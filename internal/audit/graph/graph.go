@@ -16,7 +16,7 @@ type Graph struct {
 	// within is the path that is asked about. A holder that can write it needs no route.
 	within string
 	// offered is all that a route can end in, the broadest first.
-	offered []Grant
+	offered []HeldPath
 }
 
 // hub is those whom a step leads to.
@@ -35,19 +35,19 @@ type hub struct {
 // end is a path, with the member of a hub that has it.
 type end struct {
 	at    *Node
-	grant Grant
+	given HeldPath
 }
 
-// New joins the nodes. Given a path, it keeps only the grants of that path, of a folder above it, or of something
+// New joins the nodes. Given a path, it keeps only the held paths that are that one, lie above it or lie
 // inside it.
 func New(nodes []Node, within string) *Graph {
 	g := &Graph{hubs: map[string]*hub{}, within: cmp.Or(within, "/")}
 	hearers := map[string][]*Node{}
 	for _, n := range nodes {
-		n.Grants = slices.DeleteFunc(slices.Clone(n.Grants), func(grant Grant) bool {
-			return !hostpath.Overlap(grant.Path, g.within)
+		n.Paths = slices.DeleteFunc(slices.Clone(n.Paths), func(given HeldPath) bool {
+			return !hostpath.Overlap(given.Path, g.within)
 		})
-		slices.SortStableFunc(n.Grants, byBreadth)
+		slices.SortStableFunc(n.Paths, byBreadth)
 		g.nodes = append(g.nodes, &n)
 		for _, name := range n.Hears {
 			hearers[name] = append(hearers[name], &n)
@@ -64,11 +64,11 @@ func New(nodes []Node, within string) *Graph {
 	for name := range g.hubs {
 		g.hubs[name] = newHub(name, hearers[name])
 		for _, end := range g.hubs[name].ends {
-			offered.add(end.grant)
+			offered.add(end.given)
 		}
 	}
 	for path, writable := range offered {
-		g.offered = append(g.offered, Grant{Path: path, Writable: writable})
+		g.offered = append(g.offered, HeldPath{Path: path, Writable: writable})
 	}
 	slices.SortFunc(g.offered, byBreadth)
 	return g
@@ -80,7 +80,7 @@ func hubsWithPaths(hearers map[string][]*Node) map[string]bool {
 	leadingTo := map[string][]string{}
 	for name, members := range hearers {
 		for _, n := range members {
-			if len(n.Grants) > 0 {
+			if len(n.Paths) > 0 {
 				pending = append(pending, name)
 			}
 			for _, step := range n.Steps {
@@ -105,12 +105,12 @@ func newHub(name string, hearers []*Node) *hub {
 	undelegated, takers := held{}, map[visit][]policy.Subject{}
 	for _, n := range hearers {
 		needed := false
-		for _, grant := range n.Grants {
-			needed = needed || !undelegated.covers(grant)
-			if !grant.Delegated {
-				undelegated.add(grant)
+		for _, given := range n.Paths {
+			needed = needed || !undelegated.covers(given)
+			if !given.Delegated {
+				undelegated.add(given)
 			}
-			h.addEnd(end{n, grant})
+			h.addEnd(end{n, given})
 		}
 		// A route never takes a step through its own holder, so a second holder of each step is kept.
 		for _, step := range n.Steps {
@@ -127,26 +127,26 @@ func newHub(name string, hearers []*Node) *hub {
 }
 
 func (h *hub) addEnd(e end) {
-	if h.paths.covers(e.grant) {
+	if h.paths.covers(e.given) {
 		return
 	}
-	h.paths.add(e.grant)
-	h.ends[e.grant.Path] = e
-	if e.grant.Writable {
-		for folder := range hostpath.Upwards(e.grant.Path) {
+	h.paths.add(e.given)
+	h.ends[e.given.Path] = e
+	if e.given.Writable {
+		for folder := range hostpath.Upwards(e.given.Path) {
 			h.aboveWrites[folder] = true
 		}
 	}
 }
 
-func broadest(n *Node) Grant {
-	if len(n.Grants) == 0 {
-		return Grant{}
+func broadest(n *Node) HeldPath {
+	if len(n.Paths) == 0 {
+		return HeldPath{}
 	}
-	return n.Grants[0]
+	return n.Paths[0]
 }
 
-func byBreadth(a, b Grant) int {
+func byBreadth(a, b HeldPath) int {
 	return cmp.Or(
 		trueFirst(a.Path == "/", b.Path == "/"),
 		trueFirst(a.Writable, b.Writable),

@@ -23,7 +23,7 @@ func randomNodes(dice *rand.Rand, cards int) []Node {
 		n.Holders, n.Relay = []policy.Subject{{Kind: "agent", ID: fmt.Sprint(i / 2)}}, i%2 == 1
 		for range dice.IntN(3) {
 			path := somePaths[max(dice.IntN(len(somePaths)), dice.IntN(3))]
-			n.Grants = append(n.Grants, Grant{Path: path, Writable: dice.IntN(2) == 0, Delegated: dice.IntN(9) == 0})
+			n.Paths = append(n.Paths, HeldPath{Path: path, Writable: dice.IntN(2) == 0, Delegated: dice.IntN(9) == 0})
 			n.Hears = append(n.Hears, hub())
 		}
 		for range dice.IntN(3) {
@@ -43,7 +43,7 @@ func randomNodes(dice *rand.Rand, cards int) []Node {
 func closure(nodes []Node) []held {
 	all := make([]held, len(nodes))
 	for i, n := range nodes {
-		all[i] = heldBy(n.Grants, anyGrant)
+		all[i] = heldBy(n.Paths, anyPath)
 	}
 	for range nodes {
 		for i, n := range nodes {
@@ -51,7 +51,7 @@ func closure(nodes []Node) []held {
 				for j, other := range nodes {
 					for path, writable := range maps.Clone(all[j]) {
 						if slices.Contains(other.Hears, step.Hub) {
-							all[i].add(Grant{Path: path, Writable: writable && step.Writable})
+							all[i].add(HeldPath{Path: path, Writable: writable && step.Writable})
 						}
 					}
 				}
@@ -140,7 +140,7 @@ func TestAnAbridgedMapShowsNoWriterAsAReader(t *testing.T) {
 			if shown[a.Holder] == nil {
 				shown[a.Holder] = held{}
 			}
-			shown[a.Holder].add(a.grant())
+			shown[a.Holder].add(a.heldPath())
 		}
 		really := map[policy.Subject]held{}
 		for i, paths := range closure(nodes) {
@@ -149,7 +149,7 @@ func TestAnAbridgedMapShowsNoWriterAsAReader(t *testing.T) {
 			}
 		}
 		for _, a := range list {
-			if !really[a.Holder].covers(a.grant()) {
+			if !really[a.Holder].covers(a.heldPath()) {
 				t.Fatalf("seed %d: there is no such access: %+v", seed, a)
 			}
 			for _, path := range somePaths {
@@ -178,16 +178,16 @@ func TestAComparisonFindsExactlyWhatIsNew(t *testing.T) {
 			if got[a.Holder] == nil {
 				got[a.Holder] = held{}
 			}
-			got[a.Holder].add(a.grant())
+			got[a.Holder].add(a.heldPath())
 		}
 		had, has := closure(before), closure(after)
 		for i, n := range after {
 			for _, path := range somePaths {
-				for _, wanted := range []Grant{{Path: path}, writing(path)} {
+				for _, wanted := range []HeldPath{{Path: path}, writing(path)} {
 					holder := n.Holders[len(n.Holders)-1]
 					isNew := has[i].covers(wanted) && !had[i].covers(wanted)
 					writable, listed := got[holder][path]
-					isFalse := listed && had[i].covers(Grant{Path: path, Writable: writable})
+					isFalse := listed && had[i].covers(HeldPath{Path: path, Writable: writable})
 					if !n.Relay && (isNew && !got[holder].covers(wanted) || isFalse) {
 						t.Fatalf("seed %d: %v had %v and has %v, but gained %v", seed, holder, had[i], has[i], got[holder])
 					}
@@ -201,7 +201,7 @@ func TestAComparisonFindsExactlyWhatIsNew(t *testing.T) {
 func talkers(count int) (nodes []Node) {
 	for i := range count {
 		nodes = append(nodes, Node{
-			Holders: []policy.Subject{{Kind: "agent", ID: fmt.Sprint(i)}}, Grants: []Grant{writing(fmt.Sprint("/", i))},
+			Holders: []policy.Subject{{Kind: "agent", ID: fmt.Sprint(i)}}, Paths: []HeldPath{writing(fmt.Sprint("/", i))},
 			Steps: []input.Step{{Kind: "send", Hub: "all", Writable: true}}, Hears: []string{"all"},
 		})
 	}

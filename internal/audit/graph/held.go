@@ -5,21 +5,21 @@ import "github.com/remit/remit/internal/hostpath"
 // held is some paths, and whether each can be written.
 type held map[string]bool
 
-func heldBy(grants []Grant, counts func(Grant) bool) held {
+func heldBy(list []HeldPath, counts func(HeldPath) bool) held {
 	paths := held{}
-	for _, grant := range grants {
-		if counts(grant) {
-			paths.add(grant)
+	for _, given := range list {
+		if counts(given) {
+			paths.add(given)
 		}
 	}
 	return paths
 }
 
-func anyGrant(Grant) bool { return true }
+func anyPath(HeldPath) bool { return true }
 
-func (h held) add(g Grant) { h[g.Path] = h[g.Path] || g.Writable }
+func (h held) add(g HeldPath) { h[g.Path] = h[g.Path] || g.Writable }
 
-func (h held) covers(g Grant) bool {
+func (h held) covers(g HeldPath) bool {
 	for folder := range hostpath.Upwards(g.Path) {
 		writable, has := h[folder]
 		if has && (writable || !g.Writable) {
@@ -30,4 +30,4 @@ func (h held) covers(g Grant) bool {
 }
 
 // writing asks for a write of a path.
-func writing(path string) Grant { return Grant{Path: path, Writable: true} }
+func writing(path string) HeldPath { return HeldPath{Path: path, Writable: true} }

@@ -18,7 +18,7 @@ type Holdings struct {
 // holding is what one holder has.
 type holding struct {
 	node      *Node // nil when it has no step
-	grants    []Grant
+	direct    []HeldPath
 	agent     string
 	all, firm held
 }
@@ -30,11 +30,11 @@ func NewHoldings(access []Access, g *Graph) *Holdings {
 		if len(a.Route) > 0 {
 			continue
 		}
-		own, grant := h.add(a.Holder, a.Agent), a.grant()
-		own.grants = append(own.grants, grant)
-		own.all.add(grant)
-		if !grant.UpperBound {
-			own.firm.add(grant)
+		own, given := h.add(a.Holder, a.Agent), a.heldPath()
+		own.direct = append(own.direct, given)
+		own.all.add(given)
+		if !given.UpperBound {
+			own.firm.add(given)
 		}
 	}
 	for _, n := range g.Starts() {
@@ -84,9 +84,9 @@ func (h holding) takes(kind string) bool {
 }
 
 // Covers reports whether the holder of an entry has as much here, in any way.
-func (h *Holdings) Covers(a Access) bool { return h.covers(h.find(a.Holder), a.grant()) }
+func (h *Holdings) Covers(a Access) bool { return h.covers(h.find(a.Holder), a.heldPath()) }
 
-func (h *Holdings) covers(own holding, wanted Grant) bool {
+func (h *Holdings) covers(own holding, wanted HeldPath) bool {
 	return own.all.covers(wanted) || h.graph.reaches(own.steps(), wanted)
 }
 
@@ -96,16 +96,16 @@ func (h *Holdings) Standing(holder policy.Subject, a Access) input.AuditStanding
 	return input.AuditStanding{
 		Present: own.all != nil,
 		Firm:    level(a.Path, own.firm.covers),
-		Any:     level(a.Path, func(wanted Grant) bool { return h.covers(own, wanted) }),
+		Any:     level(a.Path, func(wanted HeldPath) bool { return h.covers(own, wanted) }),
 		Step:    len(a.Route) > 0 && own.takes(a.Route[0].Kind),
 	}
 }
 
-func level(path string, covers func(Grant) bool) string {
+func level(path string, covers func(HeldPath) bool) string {
 	switch {
 	case covers(writing(path)):
 		return "write"
-	case covers(Grant{Path: path}):
+	case covers(HeldPath{Path: path}):
 		return "read"
 	}
 	return "none"

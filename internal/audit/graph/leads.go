@@ -47,11 +47,11 @@ func (g *Graph) leadsBy(steps []input.Step) iter.Seq2[*input.Step, lead] {
 	}
 }
 
-func (l lead) covers(wanted Grant) bool {
+func (l lead) covers(wanted HeldPath) bool {
 	return (l.writable || !wanted.Writable) && l.hub.paths.covers(wanted)
 }
 
-func (g *Graph) reaches(steps []input.Step, wanted Grant) bool {
+func (g *Graph) reaches(steps []input.Step, wanted HeldPath) bool {
 	for _, lead := range g.leadsBy(steps) {
 		if lead.covers(wanted) {
 			return true
@@ -64,10 +64,10 @@ func (g *Graph) reaches(steps []input.Step, wanted Grant) bool {
 func (g *Graph) routeToWrite(steps []input.Step, path string) (Route, bool) {
 	for step, lead := range g.leadsBy(steps) {
 		for folder := range hostpath.Upwards(path) {
-			if end := lead.hub.ends[folder]; lead.writable && end.grant.Writable {
+			if end := lead.hub.ends[folder]; lead.writable && end.given.Writable {
 				last := lead.sample.begunBy(step)
 				last.at = end.at
-				return Route{end.grant, last}, true
+				return Route{end.given, last}, true
 			}
 		}
 	}

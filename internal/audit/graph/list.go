@@ -57,23 +57,23 @@ func (g *Graph) someRoutes(n *Node) (routes []Route) {
 	if len(n.Steps) == 0 {
 		return nil
 	}
-	listed, examples := slices.Clone(n.Grants), held{}
+	listed, examples := slices.Clone(n.Paths), held{}
 	for i := 0; i < len(n.Steps) && n.Agent == ""; i++ {
 		for route := range g.Routes(n, n.Steps[i:i+1]) {
-			if !examples.covers(route.Grant) {
-				examples.add(route.Grant)
-				routes, listed = append(routes, route), append(listed, route.Grant)
+			if !examples.covers(route.HeldPath) {
+				examples.add(route.HeldPath)
+				routes, listed = append(routes, route), append(listed, route.HeldPath)
 			}
 			break
 		}
 	}
-	shown := heldBy(listed, anyGrant)
-	for _, grant := range listed {
-		if shown.covers(writing(grant.Path)) {
+	shown := heldBy(listed, anyPath)
+	for _, given := range listed {
+		if shown.covers(writing(given.Path)) {
 			continue
 		}
-		if route, found := g.routeToWrite(n.Steps, grant.Path); found {
-			shown.add(route.Grant)
+		if route, found := g.routeToWrite(n.Steps, given.Path); found {
+			shown.add(route.HeldPath)
 			routes = append(routes, route)
 		}
 	}
@@ -87,15 +87,15 @@ func withoutNeedlessReads(routes []Route) []Route {
 	}
 	all := held{}
 	for _, route := range routes {
-		all.add(route.Grant)
+		all.add(route.HeldPath)
 	}
-	return slices.DeleteFunc(routes, func(r Route) bool { return !r.Grant.Writable && all.covers(writing(r.Grant.Path)) })
+	return slices.DeleteFunc(routes, func(r Route) bool { return !r.HeldPath.Writable && all.covers(writing(r.HeldPath.Path)) })
 }
 
 func (n *Node) appendAccess(list []Access, routes []Route) []Access {
 	for _, holder := range n.Holders {
-		for _, grant := range n.Grants {
-			access := direct(grant, holder, n.Agent)
+		for _, given := range n.Paths {
+			access := direct(given, holder, n.Agent)
 			access.Seen = cmp.Or(n.Seen, Configured)
 			list = append(list, access)
 		}

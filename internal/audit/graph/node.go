@@ -14,16 +14,16 @@ type Node struct {
 	// Agent is the one that works on them, if they are cards.
 	Agent string `json:"agent,omitempty"`
 	// Relay is true when the node only takes work from others, and its own access is not listed.
-	Relay  bool         `json:"relay,omitempty"`
-	Grants []Grant      `json:"grants,omitempty"`
-	Steps  []input.Step `json:"steps,omitempty"`
-	Hears  []string     `json:"hears,omitempty"`
+	Relay bool         `json:"relay,omitempty"`
+	Paths []HeldPath   `json:"grants,omitempty"`
+	Steps []input.Step `json:"steps,omitempty"`
+	Hears []string     `json:"hears,omitempty"`
 	// Seen is as in [Access].
 	Seen string `json:"-"`
 }
 
-// Grant is a path that a node has without another holder.
-type Grant = input.HeldPath
+// HeldPath is a path that a node has without another holder.
+type HeldPath = input.HeldPath
 
 // Access is one way in which a holder reaches a host path.
 type Access struct {
@@ -61,8 +61,8 @@ type Step struct {
 // Configured is how access is seen unless an engine reported it.
 const Configured = "configured"
 
-// direct gives the entry of a holder that has the grant itself.
-func direct(g Grant, holder policy.Subject, agent string) Access {
+// direct gives the entry of a holder that has the path itself.
+func direct(g HeldPath, holder policy.Subject, agent string) Access {
 	if g.Stored == g.Path {
 		g.Stored = ""
 	}
@@ -72,8 +72,8 @@ func direct(g Grant, holder policy.Subject, agent string) Access {
 	}
 }
 
-func (a Access) grant() Grant {
-	return Grant{
+func (a Access) heldPath() HeldPath {
+	return HeldPath{
 		Path: a.Path, Stored: a.Stored, Writable: a.Writable, Via: a.Via, Kind: a.Kind, UpperBound: a.UpperBound,
 		Setting: a.Setting,
 	}

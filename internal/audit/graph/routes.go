@@ -10,9 +10,9 @@ import (
 
 // Route is a path that a node gets through others.
 type Route struct {
-	// Grant is that of the node at the end, and writable only if each step is.
-	Grant Grant
-	last  *arrival
+	// HeldPath is that of the node at the end, and writable only if each step is.
+	HeldPath HeldPath
+	last     *arrival
 }
 
 // arrival is a step that has been taken to a node.
@@ -28,7 +28,7 @@ func (r Route) End() policy.Subject { return r.last.at.Holders[0] }
 
 // access gives the entry of one of the node's holders.
 func (r Route) access(holder policy.Subject, agent string) Access {
-	access := direct(r.Grant, holder, agent)
+	access := direct(r.HeldPath, holder, agent)
 	for a := r.last; a != nil; a = a.before {
 		step := Step{From: holder, To: a.at.Holders[0], By: a.step.By, Kind: a.step.Kind}
 		if a.before != nil {
@@ -37,7 +37,7 @@ func (r Route) access(holder policy.Subject, agent string) Access {
 		access.Route, access.Setting = append(access.Route, step), a.step.Setting
 	}
 	slices.Reverse(access.Route)
-	access.Via, access.EndVia = access.Route[0].By+", then "+r.Grant.Via, r.Grant.Via
+	access.Via, access.EndVia = access.Route[0].By+", then "+r.HeldPath.Via, r.HeldPath.Via
 	return access
 }
 
@@ -47,8 +47,8 @@ func (g *Graph) Routes(n *Node, steps []input.Step) iter.Seq[Route] {
 		if len(steps) == 0 {
 			return
 		}
-		has := heldBy(n.Grants, func(grant Grant) bool { return !grant.Delegated })
-		own, lacking := heldBy(n.Grants, anyGrant), g.offered
+		has := heldBy(n.Paths, func(given HeldPath) bool { return !given.Delegated })
+		own, lacking := heldBy(n.Paths, anyPath), g.offered
 		for last := range g.walk(n, steps) {
 			for len(lacking) > 0 && has.covers(lacking[0]) {
 				lacking = lacking[1:]
@@ -56,13 +56,13 @@ func (g *Graph) Routes(n *Node, steps []input.Step) iter.Seq[Route] {
 			if len(lacking) == 0 || has.covers(writing(g.within)) {
 				return
 			}
-			for _, grant := range last.at.Grants {
-				grant.Writable = grant.Writable && last.writable
-				if has.covers(grant) || sameHolder(last.at, n) && own.covers(grant) {
+			for _, given := range last.at.Paths {
+				given.Writable = given.Writable && last.writable
+				if has.covers(given) || sameHolder(last.at, n) && own.covers(given) {
 					continue
 				}
-				has.add(grant)
-				if !yield(Route{grant, last}) {
+				has.add(given)
+				if !yield(Route{given, last}) {
 					return
 				}
 			}

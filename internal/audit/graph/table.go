@@ -68,7 +68,7 @@ func (t Table) addLeads(from string, leads []lead) {
 			continue
 		}
 		for _, path := range slices.Sorted(maps.Keys(ends)) {
-			t.Ends[name] = append(t.Ends[name], direct(ends[path].grant, ends[path].at.Holders[0], ""))
+			t.Ends[name] = append(t.Ends[name], direct(ends[path].given, ends[path].at.Holders[0], ""))
 		}
 	}
 }
