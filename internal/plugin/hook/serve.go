@@ -28,6 +28,7 @@ type reply struct {
 	Message  string   `json:"message,omitempty"`
 	Problems []string `json:"problems,omitempty"`
 	Policy   string   `json:"policy,omitempty"`  // the digest, for a status
+	Grants   bool     `json:"grants,omitzero"`   // for a status: this remit judges by them
 	Stopped  string   `json:"stopped,omitempty"` // a session whose processes are to be ended
 
 	Tools *wantedTable `json:"tools,omitzero"`
@@ -76,7 +77,7 @@ func answer(ctx context.Context, enforcer *enforce.Enforcer, asked request, wher
 	session := asked.session()
 	switch asked.Ask {
 	case askStatus:
-		return reply{Policy: enforcer.PolicyDigest()}, nil
+		return reply{Policy: enforcer.PolicyDigest(), Grants: true}, nil
 	case askPrepare:
 		return verdict(enforcer.Prepare(ctx, session, asked.Dispatching))
 	case askRun:

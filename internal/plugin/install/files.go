@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 )
 
-//go:embed files/package.json files/openclaw.plugin.json files/index.js files/doctor-contract-api.js
+//go:embed files/*.json files/*.js
 var embedded embed.FS
 
 // shipped holds the plugin's files, at its root. fs.Sub fails only on a malformed name.

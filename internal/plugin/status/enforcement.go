@@ -6,6 +6,7 @@ import (
 	"errors"
 	"io/fs"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strings"
 
@@ -121,9 +122,19 @@ func Configured(inst *openclaw.Installation) Status {
 	return status
 }
 
-// loadedFiles are those without which OpenClaw registers no hook, each with a text that every release of it holds.
-var loadedFiles = []struct{ name, mark string }{
-	{"index.js", "before_agent_run"}, {"openclaw.plugin.json", `"` + ident.PluginID + `"`},
+// loadedFile is one without which OpenClaw registers no hook, with a text that every release of it holds.
+type loadedFile struct{ name, mark string }
+
+var ownImport = regexp.MustCompile(`(?m)^import .* from "\./(.+)";`)
+
+// loadedFiles takes the modules from the installed index.js, since another release may have others.
+func loadedFiles(folder string) []loadedFile {
+	files := []loadedFile{{"index.js", "before_agent_run"}, {"openclaw.plugin.json", `"` + ident.PluginID + `"`}}
+	index, _ := lenient.ReadText(filepath.Join(folder, "index.js"), maxPluginFileBytes) // its fault is told first
+	for _, match := range ownImport.FindAllStringSubmatch(index, -1) {
+		files = append(files, loadedFile{match[1], "export "})
+	}
+	return files
 }
 
 const maxPluginFileBytes = 1 << 20
@@ -134,7 +145,7 @@ func loadFault(cfg *config.Config) string {
 	if len(folders) == 0 {
 		return "plugins.load.paths does not name the plugin's folder"
 	}
-	for _, file := range loadedFiles {
+	for _, file := range loadedFiles(folders[0]) {
 		path := filepath.Join(folders[0], file.name)
 		switch text, err := lenient.ReadText(path, maxPluginFileBytes); {
 		case errors.Is(err, fs.ErrPermission): // the Gateway's user may read it

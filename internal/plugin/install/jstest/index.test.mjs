@@ -1,6 +1,9 @@
 // Runs index.js against shell scripts that stand in for remit, and a stand-in for OpenClaw's SDK.
 import assert from "node:assert/strict";
-import { appendFileSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { execFileSync } from "node:child_process";
+import { createHash } from "node:crypto";
+import { appendFileSync, cpSync, existsSync, mkdirSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, describe, it } from "node:test";
@@ -40,6 +43,7 @@ case $line in *'"ask":"tools"'*)
   continue
 esac
 printf %s "$line" > "$0.in"
+printf '%s\\n' "$line" >> "$0.all"
 ${script}
 done
 `;
@@ -57,8 +61,11 @@ async function load(script, config, scope, runtime) {
   writeFileSync(binary, standIn(script), { mode: 0o755 });
   writeFileSync(`${binary}.table`, JSON.stringify(TABLE));
   // Each copy keeps a child of its own, as if it were in another Gateway.
-  const source = readFileSync(new URL("../files/index.js", import.meta.url), "utf8");
-  writeFileSync(join(dir, "index.mjs"), source.replace("remit.plugin.", dir));
+  cpSync(new URL("../files", import.meta.url), dir, { recursive: true });
+  writeFileSync(join(dir, "child.js"), readFileSync(join(dir, "child.js"), "utf8").replace("remit.plugin.", dir));
+  const stateDir = join(dir, "state");
+  mkdirSync(join(stateDir, "remit"), { recursive: true });
+  const [grants, exempt] = ["grants.json5", "exempt.json"].map((name) => join(stateDir, "remit", name));
   if (scope) {
     const sdk = join(dir, "node_modules", "openclaw");
     mkdirSync(sdk, { recursive: true });
@@ -81,13 +88,31 @@ async function load(script, config, scope, runtime) {
   const handlers = {};
   /** @type {(name: string, handler: Function) => void} */
   const keep = (name, handler) => void (handlers[name] = handler);
-  const plugin = (await import(join(dir, "index.mjs"))).default;
+  const plugin = (await import(join(dir, "index.js"))).default;
   const service = { async start() {}, stop() {} };
   const registerService = (/** @type {object} */ registered) => Object.assign(service, registered);
   const api = { runtime, logger: { warn() {} }, on: keep, registerGatewayMethod: keep, registerService };
-  plugin.register({ ...api, pluginConfig: { binary, ...config } });
+  plugin.register({ ...api, pluginConfig: { binary, stateDir, ...config } });
   return {
     service,
+    grants,
+    exempt,
+    /** Writes grants, and remit's answer on them. @param {object} [rest] */
+    bind(rest) {
+      writeFileSync(grants, "{never: '/a'}");
+      const digest = createHash("sha256").update(readFileSync(grants)).digest("hex");
+      const agents = { free: { exempt: true }, bound: { exempt: false } };
+      writeFileSync(exempt, JSON.stringify({ version: 1, digest, agents, others: { exempt: false }, ...rest }));
+    },
+    shared: Reflect.get(globalThis, Symbol.for(`${dir}1`)),
+    /** @type {(run: Run) => Promise<void>} */
+    end: (run) => handlers.agent_end({}, run),
+    /** Waits for so many requests, and gives all. @param {number} count */
+    async requests(count) {
+      const all = () => (existsSync(`${binary}.all`) ? readFileSync(`${binary}.all`, "utf8").trim().split("\n") : []);
+      while (all().length < count) await new Promise((resolve) => setTimeout(resolve, 20));
+      return all().map((line) => JSON.parse(line));
+    },
     docker: async () => (await import(join(dir, "node_modules", "openclaw", "sdk.mjs"))).backends.docker,
     /** @type {(run: Run) => Promise<{outcome: string}>} */
     run: (run) => handlers.before_agent_run({ prompt: "Claim token: SECRET", senderIsOwner: true }, run),
@@ -271,7 +296,7 @@ describe("the plugin", { concurrency: true }, () => {
     });
   }
 
-  it("does not even read the call of a session that names no card", async () => {
+  it("does not even read the call of a session that has no card and no grants", async () => {
     const unreadable = new Proxy({}, { get: () => assert.fail(), ownKeys: () => assert.fail() });
     const plugin = await load("exit 2");
     assert.equal(await plugin.call("patch", unreadable, { sessionKey: "agent:a:main" }), undefined);
@@ -338,4 +363,107 @@ describe("the plugin", { concurrency: true }, () => {
     assert.match(String(status.error), /ENOENT/);
     assert.equal(status.registered, false);
   });
+});
+
+describe("a session with no card", { concurrency: true }, () => {
+  const REFUSE = answer(`"version":1,"allow":false,"message":"no"`);
+  /** @type {(agentId: string, runId?: string) => Run} */
+  const chat = (agentId, runId = "r") => ({ agentId, sessionKey: `agent:${agentId}:main`, runId });
+  const inAnHour = new Date(Date.now() + 3_600_000).toISOString();
+
+  /** @type {[string, Run, object, boolean][]} */
+  const standings = [
+    ["an exempt agent", chat("free"), {}, false],
+    ["a bound agent", chat("bound"), {}, true],
+    ["an exempt agent that only its key names", { sessionKey: "Agent:Free:main" }, {}, false],
+    ["an exempt agent with a bare key", { agentId: "free", sessionKey: "global" }, {}, false],
+    ["an exempt agent in a bound one's session", { ...chat("bound"), agentId: "free" }, {}, true],
+    ["no agent", { sessionKey: "main" }, { others: { exempt: true } }, true],
+    ["an id that would be respelt", chat("bound!"), { others: { exempt: true } }, true],
+    ["a new agent, where those are bound", chat("constructor"), {}, true],
+    ["a new agent, where those are exempt", chat("constructor"), { others: { exempt: true } }, false],
+    ["an agent whose exemption lasts", chat("new"), { others: { exempt: true, until: inAnHour } }, false],
+    ["an agent whose exemption is over", chat("new"), { others: { exempt: true, until: "2020-01-01" } }, true],
+    ["an agent that other grants exempted", chat("free"), { digest: "0" }, true],
+    ["an agent that a newer remit exempted", chat("free"), { version: 2 }, true],
+    ["an agent whose answer is damaged", chat("free"), { agents: null }, true],
+  ];
+  for (const [who, run, stored, judged] of standings) {
+    it(`${judged ? "is judged" : "starts no remit"} for ${who}`, async () => {
+      const plugin = await load(REFUSE);
+      plugin.bind(stored);
+      assert.deepEqual(await plugin.run(run), { outcome: "pass" });
+      assert.deepEqual(await plugin.call("exec", {}, run), judged ? { block: true, blockReason: "no" } : undefined);
+      await plugin.end(run);
+      assert.equal(plugin.shared.child !== undefined, judged);
+    });
+  }
+
+  it("follows the grants as they appear, change and go, and keeps the run's model", async () => {
+    const plugin = await load(REFUSE);
+    const refused = async () => (await plugin.call("exec", {}, chat("free")))?.block === true;
+    await plugin.run({ ...chat("free"), modelProviderId: "p", modelId: "m" });
+    assert.equal(await refused(), false);
+    writeFileSync(plugin.grants, "{}");
+    assert.equal(await refused(), true);
+    assert.deepEqual(JSON.parse(plugin.request()).run, { ...chat("free"), modelProviderId: "p", modelId: "m" });
+    plugin.bind();
+    assert.equal(await refused(), false);
+    writeFileSync(plugin.grants, "{never: '/b'}");
+    assert.equal(await refused(), true);
+    rmSync(plugin.grants);
+    assert.equal(await refused(), false);
+    symlinkSync("absent", plugin.grants);
+    assert.equal(await refused(), true);
+    rmSync(plugin.grants);
+    execFileSync("mkfifo", [plugin.grants]);
+    assert.equal(await refused(), true);
+  });
+
+  it("finds the grants where the plugin's config names no state directory", async () => {
+    const stateDir = mkdtempSync(join(root, "state-"));
+    const runtime = { state: { resolveStateDir: () => stateDir } };
+    const plugin = await load(REFUSE, { stateDir: undefined }, undefined, runtime);
+    assert.equal(await plugin.call("exec", {}, chat("a")), undefined);
+    cpSync(plugin.binary, join(stateDir, "remit", "grants.json5"));
+    assert.equal((await plugin.call("exec", {}, chat("a")))?.block, true);
+  });
+
+  it("is refused its calls, and only those, when remit is missing", async () => {
+    const plugin = await load(ALLOW, { binary: join(root, "absent") });
+    plugin.bind();
+    assert.deepEqual(await plugin.run(chat("bound")), { outcome: "pass" });
+    assert.equal((await plugin.call("exec", {}, chat("bound")))?.block, true);
+    assert.equal(await plugin.call("exec", {}, chat("free")), undefined);
+  });
+
+  it("waits for nothing in observe mode, and tells the end last", { timeout: 10_000 }, async () => {
+    const plugin = await load(`until [ -e "$0.go" ]; do sleep 0.05; done; ${REFUSE}`, { mode: "observe" });
+    plugin.bind();
+    await plugin.run(chat("bound"));
+    assert.equal(await plugin.call("exec", {}, chat("bound")), undefined);
+    await plugin.end(chat("bound"));
+    writeFileSync(`${plugin.binary}.go`, "");
+    const requests = await plugin.requests(3);
+    assert.deepEqual(requests.map(({ ask }) => ask).sort(), ["call", "end", "run"]);
+    assert.deepEqual([requests[2].ask, requests[2].run], ["end", chat("bound")]);
+  });
+
+  it("leaves nothing behind, and only so much where no end is told", async () => {
+    const plugin = await load(ALLOW);
+    plugin.bind();
+    await plugin.call("exec", {}, { agentId: "bound" });
+    await plugin.call("exec", {}, chat("bound"));
+    await plugin.end(chat("bound"));
+    assert.deepEqual([plugin.shared.turns.size, plugin.shared.open.size], [0, 0]);
+    for (let i = 0; i < 1100; i++) await plugin.run(chat("free", `r${i}`));
+    assert.equal(plugin.shared.turns.size, 1024);
+  });
+
+  for (const grants of [true, false]) {
+    it(`is ${grants ? "" : "not "}said to be judged by a remit that ${grants ? "knows" : "lacks"} grants`, async () => {
+      const plugin = await load(answer(`"version":1,"policy":"abc","grants":${grants}`));
+      assert.equal((await plugin.status()).sessions, grants);
+    });
+  }
 });

@@ -1,0 +1,140 @@
+// Takes from a tool call what remit judges it by. No other parameter leaves the Gateway: they hold contents and tokens.
+// `remit plugin install` writes this file and overwrites any change to it.
+import { createHash } from "node:crypto";
+import { basename } from "node:path";
+
+/**
+ * @typedef {{senderIsOwner?: boolean, runId?: string, toolName?: string, toolKind?: string,
+ *   params?: Record<string, unknown>, derivedPaths?: string[]}} HookEvent
+ * @typedef {{param: string, writes: boolean, form: string}} PathParam
+ * @typedef {{params?: string[], children?: string[], paths?: PathParam[], texts?: boolean, outcome?: boolean}} Wanted
+ */
+
+const MAX_GUESSED_PATH = 4096;
+const OPENING_HEADERS = ["*** Add File: ", "*** Update File: ", "*** Move to: "];
+const DELETING_HEADER = "*** Delete File: ";
+
+/**
+ * Stands for each text of a report, so that remit knows it on the card.
+ * @param {unknown} value
+ * @returns {string[]}
+ */
+function digestsOf(value) {
+  if (typeof value === "string") {
+    return [createHash("sha256").update(value.trim().split(/\s+/).join(" ")).digest("hex").slice(0, 32)];
+  }
+  if (!(value instanceof Object)) return [];
+  return Object.entries(value).flatMap(([key, part]) => (key === "token" ? [] : digestsOf(part))).slice(0, 200);
+}
+
+/** @param {unknown} value */
+const textsOf = (value) => [value].flat().filter((part) => typeof part === "string");
+
+/**
+ * Gives a parameter's values that are set. OpenClaw takes its name with underscores too, as the second choice.
+ * @param {unknown} params
+ * @param {string} name
+ * @returns {unknown[]}
+ */
+function spellingsOf(params, name) {
+  const names = new Set([name, name.replace(/[A-Z]/g, (letter) => `_${letter.toLowerCase()}`)]);
+  return [...names].map((spelt) => Object(params)[spelt]).filter((value) => value != null);
+}
+
+/**
+ * Gives those of the names that are set, as text that is trimmed as OpenClaw trims it. A name may be dotted.
+ * @param {unknown} params
+ * @param {string[]} names
+ */
+export function pick(params, names = []) {
+  /** @type {Record<string, string>} */
+  const picked = {};
+  for (const dotted of names) {
+    let values = [params];
+    for (const name of dotted.split(".")) values = values.flat().flatMap((part) => spellingsOf(part, name).slice(0, 1));
+    if (values.length === 0) continue;
+    const plain = values.flat().filter((value) => ["string", "number", "boolean"].includes(typeof value));
+    picked[dotted] = plain.map((value) => String(value).trim()).join(",");
+  }
+  return picked;
+}
+
+/**
+ * Follows a name such as attachments.media, through every item of each list on the way.
+ * @param {unknown} params
+ * @param {string} dotted
+ */
+function textsAt(params, dotted) {
+  let values = [params];
+  for (const name of dotted.split(".")) values = values.flatMap((value) => spellingsOf(value, name).flat());
+  return textsOf(values);
+}
+
+/**
+ * @param {string} patch
+ * @param {string[]} headers
+ */
+function patchedPaths(patch, headers) {
+  return patch.split("\n").flatMap((untrimmed) => {
+    const line = untrimmed.trim();
+    const header = headers.find((start) => line.startsWith(start));
+    return header ? [line.slice(header.length)] : [];
+  });
+}
+
+/**
+ * OpenClaw drops some marks before a medium's name. What it then fetches, decodes or takes from its store is no path.
+ * @param {string} text
+ */
+function mediaPaths(text) {
+  const marks = /@\s*|media\s*:(?!\/\/)\s*/iy;
+  const trimmed = text.trim();
+  let start = 0;
+  while (marks.test(trimmed)) start = marks.lastIndex;
+  const source = trimmed.slice(start);
+  if (/^(https?:\/\/|media:\/\/|data:)/i.test(source)) return [];
+  if (/^file:/i.test(source) && URL.canParse(source)) return [new URL(source).href];
+  return [text, source];
+}
+
+/**
+ * @param {string} text
+ * @param {string} form
+ */
+function pathsIn(text, form) {
+  if (form === "patch") return patchedPaths(text, OPENING_HEADERS);
+  if (form === "media") return mediaPaths(text);
+  if (form === "guess") return text.length > MAX_GUESSED_PATH ? [] : mediaPaths(text);
+  return [text];
+}
+
+/**
+ * @param {HookEvent} event
+ * @param {Wanted} wanted
+ */
+export function callOf({ toolName, toolKind, params, derivedPaths }, wanted) {
+  const patches = (wanted.paths ?? []).flatMap(({ param, form }) => (form === "patch" ? textsAt(params, param) : []));
+  const removed = new Set(patches.flatMap((patch) => patchedPaths(patch, [DELETING_HEADER])));
+  const removedNames = new Set([...removed].map((path) => basename(path)));
+  // OpenClaw derives only the paths that a call would write, and does not say which of them it deletes.
+  const derived = (derivedPaths ?? []).filter((path) => !removedNames.has(basename(path)));
+  const paths = new Set(derived);
+  const written = new Set(derived);
+  for (const { param, writes, form } of wanted.paths ?? []) {
+    for (const path of textsAt(params, param).flatMap((text) => pathsIn(text, form))) {
+      paths.add(path);
+      if (writes) written.add(path);
+    }
+  }
+  const children = wanted.children ? [Object(params).children ?? []].flat() : [];
+  return {
+    tool: toolName,
+    kind: toolKind,
+    params: pick(params, wanted.params),
+    paths: [...paths].filter(Boolean),
+    written: [...written].filter(Boolean),
+    removed: [...removed],
+    texts: wanted.texts ? digestsOf(params) : [],
+    children: children.map((child) => pick(child, wanted.children)),
+  };
+}
