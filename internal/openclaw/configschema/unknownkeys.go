@@ -4,8 +4,7 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/agnivade/levenshtein"
-
+	"github.com/remit/remit/internal/lenient"
 	"github.com/remit/remit/internal/openclaw/configdoc"
 	"github.com/remit/remit/internal/openclaw/release"
 )
@@ -62,7 +61,7 @@ func strayKeys(doc *configdoc.Node, keys release.Keys) (strays []strayKey) {
 				}
 			case n == agents && name == "entries" && !known, name == "id" && isRosterEntry(n, agents):
 			case place.Closed && !known:
-				strays = append(strays, strayKey{child, slices.Contains(place.Retired, name), didYouMean(name, place.Known)})
+				strays = append(strays, strayKey{child, slices.Contains(place.Retired, name), lenient.DidYouMean(name, place.Known)})
 			case child.IsObject() || child.IsList():
 				visit(child, place.Field(name))
 			}
@@ -74,19 +73,4 @@ func strayKeys(doc *configdoc.Node, keys release.Keys) (strays []strayKey) {
 
 func isRosterEntry(n, agents *configdoc.Node) bool {
 	return n.Parent() != nil && (n.Parent() == agents.Get("entries") || n.Parent() == agents.Get("list"))
-}
-
-// didYouMean names the key of which name may be a misspelling, if there is one.
-func didYouMean(name string, keys []string) string {
-	i := slices.IndexFunc(keys, func(key string) bool {
-		slips := min((len(key)+1)/3, 2)
-		swapped := len(name) == len(key) &&
-			slices.Equal(slices.Sorted(slices.Values([]byte(name))), slices.Sorted(slices.Values([]byte(key))))
-		return swapped ||
-			len(name) <= len(key)+slips && levenshtein.ComputeDistance(strings.ToLower(name), strings.ToLower(key)) <= slips
-	})
-	if i < 0 {
-		return ""
-	}
-	return " (did you mean " + keys[i] + "?)"
 }

@@ -3,8 +3,8 @@
 package json5edit
 
 import (
-	"errors"
 	"fmt"
+	"iter"
 	"regexp"
 	"strings"
 	"unicode/utf16"
@@ -17,8 +17,14 @@ const (
 	lineBreaks = "\n\r\u2028\u2029"
 )
 
-// errSyntax is returned by [Parse]. It quotes nothing, since the text may hold secrets.
-var errSyntax = errors.New("it is not JSON5 in UTF-8")
+// SyntaxError is returned by [Parse]. It quotes nothing, since the text may hold secrets.
+type SyntaxError struct {
+	Line  int
+	Empty bool // the text has only white space and comments
+	Cut   bool // the text ends before its value does
+}
+
+func (*SyntaxError) Error() string { return "it is not JSON5 in UTF-8" }
 
 // Value is a value's place in a text. An edit returns a new text, which has to be parsed again.
 type Value struct {
@@ -28,6 +34,7 @@ type Value struct {
 	text       string
 	parent     *Value
 	lead       int // where its key starts, or else the value
+	line       int // of lead
 	start, end int
 	comma      int // the offset of the comma after it, or 0
 }
@@ -35,22 +42,53 @@ type Value struct {
 // Parse finds the structure of a text. It does not check how numbers and words are spelt.
 func Parse(text string) (*Value, error) {
 	s := scanner{text: text}
+	s.skip()
+	empty := s.at == len(text)
 	v := s.value(0)
 	s.skip()
-	if v == nil || s.at != len(text) {
-		return nil, errSyntax
+	if v != nil && s.at == len(text) {
+		return v, nil
 	}
-	return v, nil
+	if s.at < len(text) {
+		return nil, &SyntaxError{Line: s.line()}
+	}
+	end := scanner{text: text, at: len(strings.TrimRightFunc(text, isSpace))}
+	return nil, &SyntaxError{Line: end.line(), Empty: empty, Cut: !empty}
+}
+
+// Salvage yields the members, at any depth, of a text that does not parse. The value is nil for one that is itself
+// broken, or that nests more than depth levels.
+func Salvage(text string, depth int) iter.Seq2[string, *Value] {
+	return func(yield func(string, *Value) bool) {
+		s := scanner{text: text}
+		for s.skip(); s.at < len(text) && !strings.HasPrefix(text[s.at:], "/*"); s.skip() {
+			start := s.at
+			s.line()
+			key, isKey := s.key()
+			if isKey {
+				ahead := s
+				if !yield(key, ahead.value(maxNesting-depth)) {
+					return
+				}
+			}
+			if s.at == start {
+				s.passFault()
+			}
+		}
+	}
 }
 
 // Line is the line, from 1, on which v or its key starts.
-func (v *Value) Line() int { return 1 + strings.Count(v.text[:v.lead], "\n") }
+func (v *Value) Line() int { return v.line }
 
 // IsObject reports whether v is an object.
 func (v *Value) IsObject() bool { return v.text[v.start] == '{' }
 
 // IsList reports whether v is a list.
 func (v *Value) IsList() bool { return v.text[v.start] == '[' }
+
+// IsText reports whether v is a string.
+func (v *Value) IsText() bool { return isQuote(v.text[v.start]) }
 
 // Get returns an object's member, or nil. Of two with one key the last counts.
 func (v *Value) Get(key string) (member *Value) {
@@ -64,6 +102,9 @@ func (v *Value) Get(key string) (member *Value) {
 
 // Text returns the content of a string, and "" for any other value.
 func (v *Value) Text() (text string) {
+	if v.IsText() && !strings.Contains(v.Source(), `\`) {
+		return v.text[v.start+1 : v.end-1]
+	}
 	_ = json5.Unmarshal([]byte(JoinSurrogates(v.Source())), &text)
 	return text
 }

@@ -11,7 +11,28 @@ import (
 type scanner struct {
 	text string
 	at   int
+
+	breaks, counted int // the line breaks before the offset counted
 }
+
+// line is the one that the scanner has reached.
+func (s *scanner) line() int {
+	passed := s.text[s.counted:s.at]
+	s.breaks += strings.Count(passed, "\n") + strings.Count(passed, "\r") - strings.Count(passed, "\r\n")
+	s.counted = s.at
+	return s.breaks + 1
+}
+
+// passFault passes a character that starts no key, or the line of a string that is not closed.
+func (s *scanner) passFault() {
+	quoted := isQuote(s.text[s.at])
+	s.at++
+	for quoted && s.at < len(s.text) && s.text[s.at] != '\n' && s.text[s.at] != '\r' {
+		s.at++
+	}
+}
+
+func isQuote(c byte) bool { return c == '"' || c == '\'' }
 
 func isSpace(r rune) bool { return unicode.IsSpace(r) || r == '\uFEFF' }
 
@@ -54,7 +75,7 @@ func (s *scanner) take(c byte) bool {
 
 func (s *scanner) value(depth int) *Value {
 	s.skip()
-	v := &Value{text: s.text, lead: s.at, start: s.at}
+	v := &Value{text: s.text, lead: s.at, line: s.line(), start: s.at}
 	var ok bool
 	switch {
 	case depth > maxNesting:
@@ -74,7 +95,7 @@ func (s *scanner) value(depth int) *Value {
 
 func (s *scanner) items(v *Value, closer byte, depth int) bool {
 	for !s.take(closer) {
-		lead, key, ok := s.at, "", true
+		lead, line, key, ok := s.at, s.line(), "", true
 		if closer == '}' {
 			key, ok = s.key()
 		}
@@ -85,7 +106,7 @@ func (s *scanner) items(v *Value, closer byte, depth int) bool {
 		if item == nil {
 			return false
 		}
-		item.Key, item.lead, item.parent = key, lead, v
+		item.Key, item.lead, item.line, item.parent = key, lead, line, v
 		v.Items = append(v.Items, item)
 		if !s.take(',') {
 			return s.take(closer)
@@ -101,7 +122,7 @@ func (s *scanner) key() (key string, ok bool) {
 		return "", false
 	}
 	key = s.text[start:s.at]
-	if key[0] != '"' && key[0] != '\'' {
+	if !isQuote(key[0]) {
 		key = `"` + key + `"`
 	}
 	if !strings.Contains(key, `\`) {
@@ -114,11 +135,16 @@ func (s *scanner) key() (key string, ok bool) {
 // scalar passes a string, a number or a word.
 func (s *scanner) scalar() bool {
 	rest := s.text[s.at:]
-	if rest != "" && (rest[0] == '"' || rest[0] == '\'') {
+	if rest != "" && isQuote(rest[0]) {
 		for i := 1; i < len(rest); i++ {
 			switch rest[i] {
 			case '\\':
 				i++
+				if strings.HasPrefix(rest[i:], "\r\n") {
+					i++
+				}
+			case '\n', '\r':
+				return false
 			case rest[0]:
 				s.at += i + 1
 				return true

@@ -21,6 +21,8 @@ type Location struct {
 	WorkDir  string            // where relative paths start; empty means the process's
 	Proposed string            // a config file to read in place of the installation's
 	Drafts   map[string]string // texts to read in place of config files, by path
+
+	ProposedGrants string // a grants file to read in place of the installation's
 }
 
 // State is a state directory that exists, with the surroundings in which it was found.
@@ -35,6 +37,8 @@ type State struct {
 	Profile    string // empty for the default profile
 	WorkDir    string
 	Env        map[string]string
+
+	ProposedGrants string // the file that is read in place of the grants, if any
 
 	Implicit bool // neither a flag nor OPENCLAW_STATE_DIR named Dir
 }
@@ -87,6 +91,12 @@ func Locate(loc Location) (State, error) {
 		s.Proposed = s.Resolve(loc.Proposed)
 		if _, err := os.Stat(s.Proposed); err != nil {
 			return State{}, fmt.Errorf("the proposed config: %w", err)
+		}
+	}
+	if loc.ProposedGrants != "" {
+		s.ProposedGrants = s.Resolve(loc.ProposedGrants)
+		if _, err := os.Stat(s.ProposedGrants); err != nil {
+			return State{}, fmt.Errorf("the proposed grants: %w", err)
 		}
 	}
 	return s, nil
