@@ -22,8 +22,19 @@ type CallDecision struct {
 	MayChangeFiles bool `json:"mayChangeFiles"`
 	// Paths are those of the call that a built-in rule refuses.
 	Paths []string `json:"paths"`
+	// Wanted has the grants that would answer the refusal.
+	Wanted []Wanted `json:"wanted"`
 	// Reasons are fit for the model to read.
 	Reasons []Reason `json:"reasons"`
+}
+
+// Wanted is a grant that an agent lacks.
+type Wanted struct {
+	// Option is that of `remit grant`, such as read or may-ask.
+	Option string `json:"option"`
+	Value  string `json:"value"`
+	// Keep is true for an agent with no entry, which a new one must leave all that it has.
+	Keep bool `json:"keep,omitzero"`
 }
 
 // Call judges a tool call.

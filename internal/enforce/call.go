@@ -112,6 +112,7 @@ func (r *run) addFacts(ctx context.Context, in *input.Call, card runCard, call C
 		return err
 	}
 	r.addRunFacts(&in.Run)
+	in.Shell = r.state.Shell()
 	in.Verdict, in.Held = r.around.verdict, r.around.access.Paths
 	in.Call.Entry = r.toolNamed(call.Tool) // as this release has it
 	in.Call.Class = in.Call.Entry.Class

@@ -67,23 +67,34 @@ func onlyWrites(tool input.Tool) bool {
 }
 
 func (r *run) fileAt(place toolpath.Place, written bool) input.CallFile {
-	return input.CallFile{
-		Path: place.Path, Written: written, Opened: place.Opened,
-		InSkill:  place.Opened && !written && inSkill(place.Path),
+	file := input.CallFile{
+		Path: place.Path, Written: written, Opened: place.Opened, Folder: path.Dir(place.Path),
 		Attached: hostpath.ContainsSlashed(r.around.attachments, place.Path),
 	}
+	if !place.Opened {
+		return file
+	}
+	if info, err := os.Stat(place.Path); err == nil && info.IsDir() {
+		file.Folder = place.Path
+	}
+	file.Protected, file.Never = r.around.barriers.Over(place.Path)
+	if !written {
+		skill := skillOf(file.Folder)
+		file.InSkill, file.InInstalledSkill = skill != "", skill != "" && r.around.barriers.Installs(skill)
+	}
+	return file
 }
 
-// inSkill goes by the folder itself, since skills come from OpenClaw's own package, from plugins and through
-// links, and only the Gateway knows all those places.
-func inSkill(name string) bool {
-	for folder := name; folder != path.Dir(folder); folder = path.Dir(folder) {
+// skillOf gives the nearest folder with a SKILL.md, if there is one. Skills come from OpenClaw's own package, from
+// plugins and through links, and only the Gateway knows all those places.
+func skillOf(folder string) string {
+	for ; folder != path.Dir(folder); folder = path.Dir(folder) {
 		info, err := os.Stat(folder + "/SKILL.md")
 		if err == nil && info.Mode().IsRegular() {
-			return true
+			return folder
 		}
 	}
-	return false
+	return ""
 }
 
 // attachmentsOf gives the folder in which OpenClaw keeps what a session's parent attached to it.

@@ -53,6 +53,7 @@ func (r *run) count(tool string, decision policy.CallDecision) {
 func (r *run) refuseCall(ctx context.Context, tool string, call input.ToolCall, decision policy.CallDecision) string {
 	entry := r.decisionOn(decision)
 	entry.Tool, entry.Paths = fmt.Sprintf("%.64s", tool), call.Paths
+	entry.Wanted = decision.Wanted
 	if len(decision.Paths) > 0 {
 		entry.Paths = decision.Paths
 	}
@@ -65,6 +66,9 @@ func (r *run) refuseCall(ctx context.Context, tool string, call input.ToolCall, 
 	}
 	for _, reason := range decision.Reasons {
 		words = append(words, fmt.Sprintf("%s: %s. %s", reason.Code, reason.Message, reason.Fix))
+	}
+	if line := record.GrantLine(r.state.Shell(), entry.Agent, entry.Wanted); line != "" {
+		words = append(words, fmt.Sprintf("Your operator can allow it with: `%s`", line))
 	}
 	return strings.Join(words, " ")
 }

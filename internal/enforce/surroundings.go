@@ -36,6 +36,8 @@ type surroundings struct {
 
 	access        sessionAccess
 	workspaceOnly bool
+	listed        bool // its agent has an entry in the grants file
+	barriers      facts.Barriers
 
 	files           toolpath.View
 	attachments     string
@@ -45,7 +47,9 @@ type surroundings struct {
 
 // sessionAccess is the model's answer on a session.
 type sessionAccess struct {
-	Sandboxed bool          `json:"sandboxed"`
+	Sandboxed bool             `json:"sandboxed"`
+	Bound     bool             `json:"bound"`
+	Problem   string           `json:"problem"`
 	Paths     []input.HeldPath `json:"paths"`
 }
 
@@ -115,7 +119,8 @@ func (r *run) askModel(ctx context.Context, fresh *surroundings, look *facts.Loo
 	agent := fresh.config.Agent(r.Run.Agent)
 	// A stored session only adds paths, so one that cannot be read adds none.
 	session, _ := look.Session(ctx, agent, r.session().kind(), r.Run.SessionKey, card)
-	fresh.workspaceOnly = session.Agent.WorkspaceOnly
+	fresh.workspaceOnly, fresh.listed = session.Agent.WorkspaceOnly, session.Agent.Grants.Listed
+	fresh.barriers = look.Grants.Barriers()
 	fresh.access, err = askAccess.Ask(ctx, session)
 	if fresh.access.Sandboxed {
 		fresh.files.Mounts = sandboxMounts(r.Run.Workspace, agent.Sandbox, session.Agent.Sandbox.Binds)
@@ -150,6 +155,7 @@ func (r *run) addRunFacts(known *input.CallRun) {
 		authority = &r.Run.Authority
 	}
 	known.Authority = input.Stored(authority, filepath.ToSlash)
+	known.Bound, known.Listed, known.GrantsProblem = r.around.access.Bound, r.around.listed, r.around.access.Problem
 	known.Sandboxed = r.around.access.Sandboxed
 	known.Confined = known.Sandboxed || r.around.workspaceOnly
 }

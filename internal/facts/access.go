@@ -53,6 +53,7 @@ func (l *Look) Agent(agent config.Agent, otherModels ...string) input.AuditAgent
 	facts.Workspace = l.Places.Of(agent.Workspace)
 	facts.Cwd = l.Places.Of(beyond.Cwd)
 	facts.Memory = l.Places.All(beyond.Memory)
+	facts.Grants = l.Grants.Of(agent.ID)
 	facts.MaySpawn = beyond.MaySpawn
 	facts.ExecDenied = beyond.ExecDenied
 	facts.SubagentRuntimes = l.Agents.RuntimeFacts(beyond.SubagentRuntimes)
@@ -110,6 +111,7 @@ func (l *Look) Gateway() input.AuditGateway {
 	gateway.MediaRoots = l.Places.All(MediaRoots(l.inst))
 	gateway.Skills = l.Places.All(cfg.SkillFolders())
 	gateway.ManagedSkills = l.Guard.SkillFolders()
+	gateway.Grants = l.Grants.Shared()
 	gateway.Triggers = cfg.Triggers()
 	gateway.PeerMessages, gateway.Peers = cfg.PeerMessages()
 	return gateway

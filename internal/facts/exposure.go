@@ -71,8 +71,14 @@ func (g *Guard) Around(folder string) []input.AuditSensitivePath {
 	return found
 }
 
+// listedAround is [Guard.Around] with no search of the folder.
+func (g *Guard) listedAround(folder string) []input.AuditSensitivePath {
+	g.Host()
+	return append(g.over(folder), g.below(folder)...)
+}
+
 func (g *Guard) overlapping(folder string) (found []input.ProtectedPath) {
-	for _, item := range append(g.over(folder), g.below(folder)...) {
+	for _, item := range g.listedAround(folder) {
 		// A home above a folder does not concern it, and another user's is not among the gate's exceptions.
 		if item.Kind != hostfiles.Home || len(item.Path) >= len(folder) {
 			found = append(found, input.ProtectedPath{Path: item.Path, What: item.What})

@@ -21,6 +21,7 @@ type Look struct {
 	Checkouts  *Checkouts
 	Containers *Containers
 	Approvals  *Approvals
+	Grants     *Grants
 
 	inst           *openclaw.Installation
 	options        Options
@@ -37,6 +38,8 @@ type Options struct {
 	Model string
 	// Admitted has the ids of the containers with which a run in progress was allowed to begin.
 	Admitted []string
+	// WithoutGrants looks at the installation as if it had no grants file.
+	WithoutGrants bool
 }
 
 // NewLook begins a look. Nothing is read until it is asked for.
@@ -56,6 +59,7 @@ func newLook(inst *openclaw.Installation, paths *Paths, engines engines, options
 	l.Approvals = &Approvals{inst: inst, paths: paths, agents: l.Agents}
 	l.Guard = &Guard{look: l, resolver: &paths.resolver}
 	l.Places = &Places{look: l}
+	l.Grants = &Grants{look: l}
 	return l
 }
 

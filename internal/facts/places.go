@@ -51,8 +51,15 @@ func (p *Places) Of(stored string) input.AuditPlace {
 	if p.known == nil {
 		p.index()
 	}
-	if place, described := p.known[stored]; described {
-		return place
+	if _, described := p.known[stored]; !described {
+		p.known[stored] = p.describe(stored, p.look.Guard.Around)
+	}
+	return p.known[stored]
+}
+
+func (p *Places) describe(stored string, around func(folder string) []input.AuditSensitivePath) input.AuditPlace {
+	if p.known == nil {
+		p.index()
 	}
 	canonical := p.look.Canon(stored)
 	place := input.AuditPlace{
@@ -61,11 +68,10 @@ func (p *Places) Of(stored string) input.AuditPlace {
 		Absolute:         filepath.IsAbs(stored),
 		InWorkspaceOf:    p.workspaces.Over(canonical),
 		AboveWorkspaceOf: p.workspaces.Below(canonical),
-		Sensitive:        append(p.look.Guard.Around(canonical), p.credentialsBelow(canonical)...),
+		Sensitive:        append(around(canonical), p.credentialsBelow(canonical)...),
 	}
 	// A difference in letter case comes from the file system, not from a symlink.
 	place.Symlinked = place.Absolute && !strings.EqualFold(filepath.ToSlash(filepath.Clean(stored)), canonical)
-	p.known[stored] = place
 	return place
 }
 

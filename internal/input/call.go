@@ -1,5 +1,7 @@
 package input
 
+import "github.com/remit/remit/internal/shell"
+
 // CallVersion is the version of [Call] and of its JSON. Fields are only ever added within one.
 const CallVersion = 1
 
@@ -9,6 +11,8 @@ type Call struct {
 	Version int      `json:"version"`
 	Call    ToolCall `json:"call"`
 	Run     CallRun  `json:"run"`
+	// What must stand before a command in a fix, for it to act on this installation. Absent where nothing must.
+	Shell shell.Shell `json:"shell,omitzero"`
 	// The run's card as it is now. Its state is none for a session that has no card.
 	Card CallCard `json:"card"`
 	// The same card when the run began.
@@ -53,6 +57,14 @@ type CallFile struct {
 	Opened bool `json:"opened"`
 	// Whether it is opened to be read, and lies in a folder that has a SKILL.md.
 	InSkill bool `json:"inSkill"`
+	// Whether that folder is one of a package of OpenClaw's, of a plugin, or of the skills for every agent.
+	InInstalledSkill bool `json:"inInstalledSkill"`
+	// The path itself if it is a folder, and otherwise the one that it lies in.
+	Folder string `json:"folder"`
+	// The protected paths at and above it. They are gathered only where there is a grants file.
+	Protected []AuditSensitivePath `json:"protected"`
+	// The paths of the grants file's list never that are at or above it.
+	Never []string `json:"never"`
 	// Whether it is among the files that were attached to the session when it was spawned.
 	Attached bool `json:"attached"`
 }
@@ -129,6 +141,12 @@ type CallRun struct {
 	Sandboxed bool            `json:"sandboxed"`
 	// Whether a sandbox or tools.fs.workspaceOnly binds it.
 	Confined bool `json:"confined"`
+	// Whether the grants bind its agent.
+	Bound bool `json:"bound"`
+	// Whether its agent has an entry in the grants file.
+	Listed bool `json:"listed"`
+	// The mistake in that file which leaves its agent in doubt; empty when there is none.
+	GrantsProblem string `json:"grantsProblem"`
 	// The config files and hook folders that the checkout in its folder names.
 	GitFiles []string `json:"gitFiles"`
 	// Whether Code Mode would keep its JavaScript off the host, by every config that the run has seen.

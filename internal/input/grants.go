@@ -25,4 +25,8 @@ type SharedGrants struct {
 	// Every protected path of the installation.
 	Protected []AuditSensitivePath `json:"protected"`
 	StateDir  string               `json:"stateDir"`
+	// The whole host.
+	Root AuditPlace `json:"root"`
+	// OpenClaw's folder of media.
+	Media AuditPlace `json:"media"`
 }

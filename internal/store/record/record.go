@@ -39,8 +39,9 @@ type Record struct {
 	Allow        bool             `json:"allow"`     // the verdict, whatever the mode made of it
 	Mode         string           `json:"mode"`
 	Source       string           `json:"source"`
-	Tool         string           `json:"tool,omitempty"`  // of a refused call
-	Paths        []string         `json:"paths,omitempty"` // those for which it was refused, or else all that it named
+	Tool         string           `json:"tool,omitempty"`   // of a refused call
+	Paths        []string         `json:"paths,omitempty"`  // those for which it was refused, or else all that it named
+	Wanted       []policy.Wanted  `json:"wanted,omitempty"` // the grants that would have allowed it
 	Reasons      []Reason         `json:"reasons"`
 	Warnings     []string         `json:"warnings"` // codes
 	Blocked      bool             `json:"blocked"`  // the card was moved to blocked

@@ -8,6 +8,7 @@ holds(paths, path, write) if {
 	not given.delegated
 	covers(given.path, path)
 	permits(given.writable, write)
+	not lib.within_any(object.get(given, "except", []), path)
 }
 
 # The whole host has every drive.
@@ -15,18 +16,24 @@ covers("/", _) := true
 
 covers(folder, path) if lib.within(folder, path)
 
-# Whether a session's own tools may open a file of the host, which is {path, written, inSkill, attached}.
-may_open(paths, file) if holds(paths, file.path, file.written)
+# Whether a session's own tools may open a file of the host, which is one of a call's.
+may_open(paths, _, file) if holds(paths, file.path, file.written)
 
-may_open(_, file) if {
+may_open(_, by_grants, file) if {
 	not file.written
-	handed_out(file)
+	handed_out(by_grants, file)
 }
 
 # OpenClaw hands these to a session as it does its prompt, wherever they lie, so they are nobody's to hold.
-handed_out(file) if file.inSkill
+handed_out(_, file) if file.attached
 
-handed_out(file) if file.attached
+handed_out(false, file) if file.inSkill
+
+# Anyone can leave a SKILL.md in a folder, so a bound agent gets only the skills that are installed.
+handed_out(true, file) if {
+	file.inInstalledSkill
+	file.never == []
+}
 
 # The roots of the tools whose paths are the host's files. Another's may be a paired machine's, or an index's keys.
 file_roots := {"files", "media"}

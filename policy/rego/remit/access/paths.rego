@@ -9,6 +9,7 @@ host := {"path": "/", "stored": "", "inWorkspaceOf": [], "aboveWorkspaceOf": [],
 path_kinds := {
 	"workspace": {"via": "workspace", "setting": "workspace"},
 	"cwd": {"via": "cwd", "setting": "cwd"},
+	"granted": {"via": "grant", "setting": ""},
 	"bind": {"via": "bind", "setting": "sandbox.docker.binds"},
 	"memory": {"via": "memory", "setting": "memory.search.extraPaths"},
 	"skills": {"via": "skills", "setting": "skills.load.extraDirs"},
@@ -44,6 +45,7 @@ held_path(kind, place, writable) := {
 	"via": path_kinds[kind].via,
 	"setting": path_kinds[kind].setting,
 	"upperBound": false,
+	"except": [],
 }
 
 whole_host(kind) := held_path(kind, host, true)
@@ -65,6 +67,7 @@ flattened(given) := {
 	"setting": given.setting,
 	"upperBound": given.upperBound,
 	"delegated": given.kind == "spawn_elsewhere",
+	"except": given.except,
 }
 
 paths(actor) := union({

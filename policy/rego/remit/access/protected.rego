@@ -9,6 +9,14 @@ exposes(folder, item) if {
 	not ordinary(folder, item.except)
 }
 
+# Whether a protected path keeps every grant from writing a path. A home is there to be granted: what must stay hidden
+# in it is protected by itself.
+seals(item, path) if {
+	item.kind != "home"
+	lib.within(item.path, path)
+	not ordinary(path, item.except)
+}
+
 # A folder of its own inside a home, or inside the state directory, is ordinary wherever those lie.
 ordinary(folder, exceptions) if {
 	some exception in exceptions

@@ -12,6 +12,8 @@ package remit.access
 # entrypoint: true
 session := {
 	"sandboxed": asked.sandboxed,
+	"bound": is_bound,
+	"problem": object.get(input.agent, ["grants", "problem"], ""),
 	"tools": asked.tools,
 	"paths": {flattened(given) | some given in asked_paths},
 	"steps": (tool_steps(asked) | path_steps(asked_paths)),
@@ -23,7 +25,13 @@ asked := worker_of(input.agent) if {
 	input.kind == "main"
 } else := chat_of(input.agent)
 
-asked_paths := card_session_paths(asked, input.card) | overridden if {
+default is_bound := false
+
+is_bound if bound(input.agent)
+
+asked_paths := within_grants(input.agent, open_paths)
+
+open_paths := card_session_paths(asked, input.card) | overridden if {
 	input.card.present
 } else := paths(asked) | overridden
 
@@ -49,7 +57,8 @@ session_of(agent, sandboxed, worker) := {
 	"roots": kit.roots,
 	"unclassified": kit.unclassified,
 } if {
-	kit := toolkit(layers_of(agent.tools.layers, sandboxed, worker), agent.execDenied)
+	layers := layers_of(agent.tools.layers, sandboxed, worker)
+	kit := toolkit(layers, agent.execDenied, unbounded_tools(agent, sandboxed))
 }
 
 main_of(agent) := session_of(agent, true, false) if {

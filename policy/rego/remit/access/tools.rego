@@ -21,13 +21,13 @@ shell_tools := {name | some name, tool in tool_table; tool.class == "shell"}
 command_tools := shell_tools | {name | some name, tool in tool_table; tool.restsOn in shell_tools}
 
 # What a session can do with its tools. Where tools.exec refuses every command, those that run one are of no use.
-toolkit(layers, exec_denied) := {
+toolkit(layers, exec_denied, refused) := {
 	"tools": tools,
 	"classes": classes_of(tools),
 	"roots": roots_of(tools),
 	"unclassified": unclassified(layers),
 } if {
-	tools := offered(layers) - {name | exec_denied; some name in command_tools}
+	tools := (offered(layers) - refused) - {name | exec_denied; some name in command_tools}
 }
 
 classes_of(tools) := {tool_table[name].class | some name in tools}

@@ -46,22 +46,24 @@ node(kind, id, role, held, steps, hears) := {
 }
 
 sessions_node(agent) := node("agent", agent.id, "", held, steps, access.agent_hubs(agent)) if {
-	held := union({
+	open := union({
 		{given | some own in sessions[agent.id]; some given in own.paths},
 		{given | some stored in agent.sessions; some given in access.override_paths(agent, stored)},
 		access.job_paths(agent.id),
 		{object.union(given, {"setting": ""}) | some given in access.runtime_paths(agent.sideRuntimes, "")},
 	})
+	held := access.within_grants(agent, open)
 	steps := union({access.tool_steps(own.actor) | some own in sessions[agent.id]})
 }
 
-worker_node(worker) := node("agent", id, "worker", access.paths(worker), access.tool_steps(worker), hears) if {
+worker_node(worker) := node("agent", id, "worker", held, access.tool_steps(worker), hears) if {
 	id := worker.agent.id
+	held := access.within_grants(worker.agent, access.paths(worker))
 	hears := access.worker_hubs(worker, takes_a_card(id))
 }
 
 new_card_node(worker) := node("agent", worker.agent.id, "new card", held, set(), access.new_card_hubs) if {
-	held := access.new_card_paths(worker)
+	held := access.within_grants(worker.agent, access.new_card_paths(worker))
 	held != set()
 }
 
@@ -108,7 +110,15 @@ card_node(group) := {
 	not intakes[group.agent]
 } else := {"grants": card_holdings(group)}
 
-card_holdings(group) := {access.flattened(given) | some given in (access.card_paths(group) | root_paths(group))}
+card_holdings(group) := {access.flattened(given) |
+	some given in left_to(group.agent, access.card_paths(group) | root_paths(group))
+}
+
+left_to(id, held) := access.within_grants(workers[id].agent, held) if {
+	id in bound_agents
+} else := held
+
+bound_agents := {id | some id, worker in workers; access.bound(worker.agent)}
 
 # A stored root is the card's, though no session may have it today. Another agent's workspace is of no use to it.
 root_paths(group) := {access.held_path("card_root", root, group.authority.writable) |
@@ -136,6 +146,6 @@ worker_uses := {key: [group.agent, access.card_shape(group)] |
 }
 
 card_worker(worker, shape) := {
-	"grants": {access.flattened(given) | some given in access.worker_paths(worker, shape)},
-	"steps": (access.tool_steps(worker) | access.path_steps(access.paths(worker))),
+	"grants": {access.flattened(given) | some given in left_to(worker.agent.id, access.worker_paths(worker, shape))},
+	"steps": (access.tool_steps(worker) | access.path_steps(left_to(worker.agent.id, access.paths(worker)))),
 }

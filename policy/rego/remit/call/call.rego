@@ -32,6 +32,7 @@ judged := {"allow": true, "revoked": false, "report": true, "reasons": []} if {
 	"beyond": beyond,
 	"mayChangeFiles": may_change_files,
 	"paths": (protected_paths | {file.path | some file in outside_files}),
+	"wanted": wanted,
 	"reasons": lib.ordered(deny),
 }
 
@@ -76,7 +77,7 @@ beyond if {
 beyond if {
 	some file in input.call.files
 	file.opened
-	not access.may_open([{"path": input.run.folder, "writable": true, "delegated": false}], file)
+	not access.may_open([{"path": input.run.folder, "writable": true, "delegated": false}], false, file)
 }
 
 # METADATA

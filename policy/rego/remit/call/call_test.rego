@@ -20,7 +20,7 @@ entry := {
 
 held_path(path, writable) := {
 	"kind": "", "path": path, "stored": "", "writable": writable, "via": "", "setting": "",
-	"upperBound": false, "delegated": false,
+	"upperBound": false, "delegated": false, "except": [],
 }
 
 sound := {
@@ -33,6 +33,7 @@ sound := {
 	"run": {
 		"agent": "a", "caller": "operator.write", "folder": "/ws/a", "authority": restricted(["/ws/a"]),
 		"sandboxed": true, "confined": true, "gitFiles": ["/ws/a/.husky"],
+		"bound": false, "listed": false, "grantsProblem": "",
 		"codeIsolated": false, "moves": [], "closing": false,
 	},
 	"related": {
@@ -43,7 +44,10 @@ sound := {
 
 # A file tool's call on one path.
 opening(path, change) := {"class": "read", "entry": {"roots": "files"}, "paths": [path], "files": [object.union(
-	{"path": path, "written": false, "opened": true, "inSkill": false, "attached": false},
+	{
+		"path": path, "written": false, "opened": true, "inSkill": false, "inInstalledSkill": false, "attached": false,
+		"folder": regex.replace(path, `/[^/]*$`, ""), "protected": [], "never": [],
+	},
 	change,
 )]}
 

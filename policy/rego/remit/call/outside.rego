@@ -8,25 +8,105 @@ import data.remit.lib
 # description: >-
 #   A file or media tool is refused a host path that `remit audit` does not give its session, and a write to one that
 #   the session may only read. A name is judged where its links lead, in every way in which OpenClaw might read it.
-#   Any skill's folder and the session's own attachments may be read. A place that exists only in a sandbox is
-#   not judged. The host's path goes into the record, and is not told to the worker.
+#   Skills and the session's own attachments may be read. A place that exists only in a sandbox is not judged.
+#   An agent that the grants bind is told the `remit grant` line that would allow the call. For any other, the host's
+#   path goes only into the record.
 # custom:
 #   id: call-stays-inside
 #   code: call.outside
 #   step: 6
 #   fix: Keep to your own folder. If your work needs that path, block your card and say why.
-deny contains lib.reason(rego.metadata.rule(), sprintf("you may not %s that path", [use_of(file)])) if {
-	some file in outside_files
+deny contains object.union(lib.reason(rego.metadata.rule(), ""), outside_words(file)) if some file in outside_files
+
+outside_words(file) := {"message": sprintf("you may not %s that path", [use_of(file)])} if {
+	not input.run.bound
+} else := {
+	"message": sprintf("your grants do not let you %s %s", [use_of(file), file.path]),
+	"fix": "If your work needs it, ask your operator for the grant.",
+} if {
+	grantable(file)
+} else := {
+	"message": sprintf("%s is protected, and no grant lets you %s it", [file.path, use_of(file)]),
+	"fix": "Leave it alone, and tell your operator what you wanted to do.",
 }
 
 outside_files contains file if {
-	not "config.invalid" in input.verdict.codes # nobody then knows what it holds
-	input.call.entry.roots in access.file_roots
+	judges_files
 	some file in input.call.files
 	file.opened
-	not access.may_open(input.held, file)
+	not access.may_open(input.held, input.run.bound, file)
+}
+
+# A name such as /proc/self/fd/9 leads elsewhere for the Gateway than for remit.
+outside_files contains file if {
+	judges_files
+	input.run.bound
+	not input.run.sandboxed
+	some file in input.call.files
+	through_a_process(file)
+}
+
+through_a_process(file) if regex.match(`^/(proc/[^/]+/(.+/)?(fd|map_files|cwd|root)|dev/fd)(/|$)`, file.path)
+
+# While the config or the grants cannot be read, nobody knows what a session holds.
+judges_files if {
+	not "config.invalid" in input.verdict.codes
+	input.run.grantsProblem == ""
+	input.call.entry.roots in access.file_roots
 }
 
 use_of(file) := "write" if {
 	file.written
 } else := "read"
+
+wanted contains {"option": use_of(file), "value": least_to_grant(file), "keep": input.run.listed == false} if {
+	input.run.bound
+	some file in outside_files
+	grantable(file)
+}
+
+grantable(file) if {
+	not through_a_process(file)
+	not sealed_for(file)
+}
+
+sealed_for(file) if {
+	file.written
+	some item in file.protected
+	access.seals(item, file.path)
+}
+
+# One file is seldom all that the work needs, so its folder is asked for, unless that would give too much, or
+# would not give the file.
+least_to_grant(file) := file.path if {
+	granted_alone(file)
+} else := file.folder
+
+granted_alone(file) if file.folder == "/"
+
+granted_alone(file) if file.path in file.never
+
+granted_alone(file) if {
+	some given in input.held
+	file.path in given.except
+}
+
+granted_alone(file) if {
+	some item in file.protected
+	not access.ordinary(file.folder, item.except)
+}
+
+# METADATA
+# title: The grants file has no mistake
+# description: >-
+#   While the grants file has a mistake, the calls of every agent that it binds, or might be meant to bind, are refused.
+#   No card is blocked and no run is ended, and a worker can still report on its card.
+# custom:
+#   id: grants-readable
+#   code: grants.invalid
+#   step: 1
+#   fix: Tell your operator, who must correct the file. Then try again.
+deny contains lib.reason(rego.metadata.rule(), input.run.grantsProblem) if {
+	input.run.grantsProblem != ""
+	input.call.tool != ""
+}

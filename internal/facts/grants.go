@@ -1,0 +1,113 @@
+package facts
+
+import (
+	"maps"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/remit/remit/internal/input"
+	"github.com/remit/remit/internal/lenient"
+	"github.com/remit/remit/internal/openclaw/hostfiles"
+	"github.com/remit/remit/internal/store/grants"
+)
+
+// Grants holds what the grants file says at one moment. It is read on first use.
+type Grants struct {
+	look   *Look
+	file   memo[struct{}, grants.File]
+	agents memo[string, input.AgentGrants]
+	shared memo[struct{}, input.SharedGrants]
+}
+
+// File leaves out what has expired.
+func (g *Grants) File() grants.File {
+	return g.file.get(struct{}{}, func() grants.File {
+		if g.look.options.WithoutGrants {
+			return grants.File{}
+		}
+		var roster []string
+		if cfg := g.look.inst.Config; cfg != nil {
+			for _, agent := range cfg.Roster {
+				roster = append(roster, agent.ID)
+			}
+		}
+		return grants.Read(g.look.inst.State, roster).At(time.Now())
+	})
+}
+
+// Of gives what the file says of one agent.
+func (g *Grants) Of(agent string) input.AgentGrants {
+	return g.agents.get(agent, func() input.AgentGrants {
+		entry, listed := g.File().Agents[agent]
+		facts := input.AgentGrants{
+			Problem: g.File().Doubt(agent), Listed: listed, Host: entry.Host.On, Network: entry.Network.On,
+			RequireApproval: entry.RequireApproval, Read: g.places(entry.Read), Write: g.places(entry.Write),
+		}
+		for _, item := range entry.MayAsk {
+			facts.MayAsk = append(facts.MayAsk, item.Value)
+		}
+		return facts
+	})
+}
+
+func (g *Grants) places(items []grants.Item) (places []input.AuditPlace) {
+	for _, item := range items {
+		places = append(places, g.place(item.Value))
+	}
+	return places
+}
+
+// place searches no folder, so that its cost does not grow with what is granted.
+func (g *Grants) place(path string) input.AuditPlace {
+	return g.look.Places.describe(path, g.look.Guard.listedAround)
+}
+
+// Shared gives what holds for every bound agent.
+func (g *Grants) Shared() input.SharedGrants {
+	return g.shared.get(struct{}{}, func() input.SharedGrants {
+		if !g.File().Found {
+			return input.SharedGrants{}
+		}
+		state := g.look.inst.State
+		shared := input.SharedGrants{
+			StateDir: g.look.Canon(state.Dir), Protected: g.protected(),
+			Root: g.place(string(filepath.Separator)), Media: g.place(state.Path("media")),
+		}
+		shared.Root.Path, shared.Root.Stored = "/", "" // it stands for every drive
+		for _, item := range g.File().Never {
+			shared.Never = append(shared.Never, g.look.Canon(item.Value))
+		}
+		return shared
+	})
+}
+
+// protected adds what no mount can have without a listed path, and a grant can: the state directory itself, and the
+// copies of the config. It also has what is protected by its name alone, where a grant to write names that.
+func (g *Grants) protected() []input.AuditSensitivePath {
+	guard, state := g.look.Guard, g.look.inst.State
+	guard.Host()
+	stateDir := g.look.Canon(state.Dir)
+	byPath := map[string]input.AuditSensitivePath{
+		stateDir: {Path: stateDir, Kind: hostfiles.OpenClaw, What: "OpenClaw's state", Except: []string{stateDir}},
+	}
+	folder, config := filepath.Split(state.ConfigPath)
+	for _, name := range append(lenient.NamesIn(folder), config+".bak") {
+		if strings.HasPrefix(name, config+".") {
+			path := g.look.Canon(filepath.Join(folder, name))
+			byPath[path] = input.AuditSensitivePath{Path: path, Kind: hostfiles.OpenClaw, What: "a copy of OpenClaw's config"}
+		}
+	}
+	maps.Copy(byPath, guard.byPath)
+	for _, entry := range g.File().Agents {
+		for _, item := range entry.Write {
+			for _, named := range guard.over(g.look.Canon(item.Value)) {
+				byPath[named.Path] = named
+			}
+		}
+	}
+	return slices.SortedFunc(maps.Values(byPath), func(a, b input.AuditSensitivePath) int {
+		return strings.Compare(a.Path, b.Path)
+	})
+}
