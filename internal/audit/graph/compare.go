@@ -2,6 +2,7 @@ package graph
 
 import (
 	"fmt"
+	"slices"
 
 	"github.com/remit/remit/internal/input"
 	"github.com/remit/remit/policy"
@@ -17,56 +18,73 @@ type comparison struct {
 }
 
 // Beyond gives the access that counts, of all that the other holdings do not plainly have too. After [ListedInFull]
-// routes it gives only the first that counts of each step. Of cards with the same routes, only one is asked about.
+// routes it gives only the first that counts of each step. Where the other has an entry but for what it excepts, those
+// parts stand in its place. Of cards with the same routes, only one is asked about.
 func (h *Holdings) Beyond(other *Holdings, counts func(Access) bool) (beyond []Access) {
 	c := comparison{ours: h, theirs: other, counts: counts, contained: map[*hub]bool{}}
 	type alike struct {
 		ours, theirs *Node
 		theirPaths   string
 	}
-	known := map[alike][]Route{}
+	known := map[alike][]Access{}
 	for _, holder := range h.order {
 		ours, theirs := h.find(holder), other.find(holder)
 		for _, given := range ours.direct {
-			if a := direct(given, holder, ours.agent); !theirs.firm.covers(given) && counts(a) {
-				beyond = append(beyond, a)
+			for part := range theirs.firm.lacking(given) {
+				a := direct(part, holder, ours.agent)
+				a.Part = part.Path != given.Path
+				if counts(a) {
+					beyond = append(beyond, a)
+				}
 			}
 		}
 		if ours.node == nil {
 			continue
 		}
-		key := alike{ours.node, theirs.node, fmt.Sprint(theirs.all)}
+		key := alike{ours.node, theirs.node, fmt.Sprint(theirs.all, theirs.firm)}
 		if _, done := known[key]; !done {
 			known[key] = c.routes(holder, ours, theirs)
 		}
-		for _, route := range known[key] {
-			beyond = append(beyond, route.access(holder, ours.agent))
+		for _, a := range known[key] {
+			a.Holder, a.Route = holder, slices.Clone(a.Route)
+			a.Route[0].From = holder
+			beyond = append(beyond, a)
 		}
 	}
 	return beyond
 }
 
-func (c *comparison) routes(holder policy.Subject, ours, theirs holding) (routes []Route) {
+func (c *comparison) routes(holder policy.Subject, ours, theirs holding) (routed []Access) {
 	found := held{}
 	for i, step := range ours.node.Steps {
-		steps, tookIt := ours.node.Steps[i:i+1], theirs.takes(step.Kind)
-		if tookIt && c.leadAsFar(steps, theirs.steps()) {
-			continue
-		}
-		for route := range c.ours.graph.Routes(ours.node, steps) {
-			if found.covers(route.HeldPath) || tookIt && c.theirs.covers(theirs, route.HeldPath) ||
-				!c.counts(route.access(holder, ours.agent)) {
+		steps := ours.node.Steps[i : i+1]
+		had := source(theirs.firm.gives)
+		if theirs.takes(step.Kind) {
+			if c.leadAsFar(steps, theirs.steps()) {
 				continue
 			}
-			found.add(route.HeldPath)
-			routes = append(routes, route)
+			had = c.theirs.anyWay(theirs)
+		}
+		for route := range c.ours.graph.Routes(ours.node, steps) {
+			before := len(routed)
+			for part := range had.lacking(route.HeldPath) {
+				a := Route{part, route.last}.access(holder, ours.agent)
+				a.Part = part.Path != route.HeldPath.Path
+				if !found.covers(part) && c.counts(a) {
+					found.add(part)
+					routed = append(routed, a)
+				}
+			}
+			if len(routed) == before {
+				continue
+			}
 			c.listed += len(ours.node.Holders)
 			if c.listed > ListedInFull {
 				break
 			}
 		}
 	}
-	return routes
+	return routed
 }
 
 // leadAsFar reports whether their steps lead to each hub that ours do, with each of its paths. It spares the search
@@ -92,7 +110,7 @@ func (c *comparison) among(ours lead, steps []input.Step) bool {
 func (c *comparison) isContained(ours, theirs *hub) bool {
 	if _, known := c.contained[ours]; !known {
 		all := true
-		for _, end := range ours.ends {
+		for end := range ours.everyEnd {
 			all = all && theirs.paths.covers(end.given)
 		}
 		c.contained[ours] = all

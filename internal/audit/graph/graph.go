@@ -25,7 +25,7 @@ type hub struct {
 	// members leaves out a node that has no path and no step beyond those before it.
 	members []*Node
 	paths   held
-	ends    map[string]end // by path
+	ends    map[string][]end // by path
 	// aboveWrites holds each folder at or above a path that a member can write.
 	aboveWrites map[string]bool
 	leads       []lead
@@ -38,14 +38,13 @@ type end struct {
 	given HeldPath
 }
 
-// New joins the nodes. Given a path, it keeps only the held paths that are that one, lie above it or lie
-// inside it.
+// New joins the nodes. Given a path, it keeps only the entries that give it, or something inside it.
 func New(nodes []Node, within string) *Graph {
 	g := &Graph{hubs: map[string]*hub{}, within: cmp.Or(within, "/")}
 	hearers := map[string][]*Node{}
 	for _, n := range nodes {
 		n.Paths = slices.DeleteFunc(slices.Clone(n.Paths), func(given HeldPath) bool {
-			return !hostpath.Overlap(given.Path, g.within)
+			return !Touches(given, g.within)
 		})
 		slices.SortStableFunc(n.Paths, byBreadth)
 		g.nodes = append(g.nodes, &n)
@@ -60,17 +59,15 @@ func New(nodes []Node, within string) *Graph {
 			g.hubs[step.Hub] = nil
 		}
 	}
-	offered := held{}
 	for name := range g.hubs {
 		g.hubs[name] = newHub(name, hearers[name])
-		for _, end := range g.hubs[name].ends {
-			offered.add(end.given)
+		for end := range g.hubs[name].everyEnd {
+			g.offered = append(g.offered, end.given)
 		}
 	}
-	for path, writable := range offered {
-		g.offered = append(g.offered, HeldPath{Path: path, Writable: writable})
-	}
 	slices.SortFunc(g.offered, byBreadth)
+	offered := held{}
+	g.offered = slices.DeleteFunc(g.offered, func(given HeldPath) bool { return !offered.add(given) })
 	return g
 }
 
@@ -100,7 +97,7 @@ func hubsWithPaths(hearers map[string][]*Node) map[string]bool {
 
 // newHub puts the members with the most access first, where a search can end soonest.
 func newHub(name string, hearers []*Node) *hub {
-	h := &hub{name: name, paths: held{}, ends: map[string]end{}, aboveWrites: map[string]bool{}}
+	h := &hub{name: name, paths: held{}, ends: map[string][]end{}, aboveWrites: map[string]bool{}}
 	slices.SortStableFunc(hearers, func(a, b *Node) int { return byBreadth(broadest(a), broadest(b)) })
 	undelegated, takers := held{}, map[visit][]policy.Subject{}
 	for _, n := range hearers {
@@ -127,14 +124,23 @@ func newHub(name string, hearers []*Node) *hub {
 }
 
 func (h *hub) addEnd(e end) {
-	if h.paths.covers(e.given) {
+	if !h.paths.add(e.given) {
 		return
 	}
-	h.paths.add(e.given)
-	h.ends[e.given.Path] = e
+	h.ends[e.given.Path] = append(h.ends[e.given.Path], e)
 	if e.given.Writable {
 		for folder := range hostpath.Upwards(e.given.Path) {
 			h.aboveWrites[folder] = true
+		}
+	}
+}
+
+func (h *hub) everyEnd(yield func(end) bool) {
+	for _, ends := range h.ends {
+		for _, end := range ends {
+			if !yield(end) {
+				return
+			}
 		}
 	}
 }
@@ -152,6 +158,7 @@ func byBreadth(a, b HeldPath) int {
 		trueFirst(a.Writable, b.Writable),
 		trueFirst(!a.Delegated, !b.Delegated),
 		len(a.Path)-len(b.Path),
+		len(a.Except)-len(b.Except),
 	)
 }
 

@@ -23,7 +23,13 @@ func randomNodes(dice *rand.Rand, cards int) []Node {
 		n.Holders, n.Relay = []policy.Subject{{Kind: "agent", ID: fmt.Sprint(i / 2)}}, i%2 == 1
 		for range dice.IntN(3) {
 			path := somePaths[max(dice.IntN(len(somePaths)), dice.IntN(3))]
-			n.Paths = append(n.Paths, HeldPath{Path: path, Writable: dice.IntN(2) == 0, Delegated: dice.IntN(9) == 0})
+			given := HeldPath{Path: path, Writable: dice.IntN(2) == 0, Delegated: dice.IntN(9) == 0}
+			for _, below := range somePaths {
+				if below != path && hostpath.ContainsSlashed(path, below) && dice.IntN(4) == 0 {
+					given.Except = append(given.Except, below)
+				}
+			}
+			n.Paths = append(n.Paths, given)
 			n.Hears = append(n.Hears, hub())
 		}
 		for range dice.IntN(3) {
@@ -39,11 +45,53 @@ func randomNodes(dice *rand.Rand, cards int) []Node {
 	return nodes
 }
 
+// points has each of somePaths that is given, and whether it can be written. No other path is given otherwise than
+// the nearest of these above it.
+type points map[string]bool
+
+func (p points) add(given HeldPath) points {
+	for _, path := range somePaths {
+		holdsPath := func(folder string) bool { return hostpath.ContainsSlashed(folder, path) }
+		if holdsPath(given.Path) && !slices.ContainsFunc(given.Except, holdsPath) {
+			p[path] = p[path] || given.Writable
+		}
+	}
+	return p
+}
+
+func (p points) has(path string, write bool) bool {
+	writable, found := p[path]
+	return found && (writable || !write)
+}
+
+func (p points) hasAll(given HeldPath) bool {
+	for path := range (points{}).add(given) {
+		if !p.has(path, given.Writable) {
+			return false
+		}
+	}
+	return true
+}
+
+func pointsOf(list []Access) map[policy.Subject]points {
+	all := map[policy.Subject]points{}
+	for _, a := range list {
+		if all[a.Holder] == nil {
+			all[a.Holder] = points{}
+		}
+		all[a.Holder].add(a.heldPath())
+	}
+	return all
+}
+
 // closure is the slow and plain answer: each node takes over what its steps lead to, until nothing changes.
-func closure(nodes []Node) []held {
-	all := make([]held, len(nodes))
+func closure(nodes []Node) []points {
+	all := make([]points, len(nodes))
 	for i, n := range nodes {
-		all[i] = heldBy(n.Paths, anyPath)
+		all[i] = points{}
+		for _, given := range n.Paths {
+			all[i].add(given)
+		}
 	}
 	for range nodes {
 		for i, n := range nodes {
@@ -51,7 +99,7 @@ func closure(nodes []Node) []held {
 				for j, other := range nodes {
 					for path, writable := range maps.Clone(all[j]) {
 						if slices.Contains(other.Hears, step.Hub) {
-							all[i].add(HeldPath{Path: path, Writable: writable && step.Writable})
+							all[i][path] = all[i][path] || writable && step.Writable
 						}
 					}
 				}
@@ -64,19 +112,19 @@ func closure(nodes []Node) []held {
 // holders says who touches a path, and whether each can write.
 type holders map[policy.Subject]bool
 
-func (h holders) note(holder policy.Subject, own string, writable bool, asked string) {
-	if hostpath.Overlap(own, asked) {
-		h[holder] = h[holder] || writable
+func (h holders) note(holder policy.Subject, own points, asked string) {
+	for path, writable := range own {
+		if hostpath.ContainsSlashed(asked, path) {
+			h[holder] = h[holder] || writable
+		}
 	}
 }
 
 func byClosure(nodes []Node, asked string) holders {
 	found := holders{}
-	for i, paths := range closure(nodes) {
-		for path, writable := range paths {
-			for j := 0; j < len(nodes[i].Holders) && !nodes[i].Relay; j++ {
-				found.note(nodes[i].Holders[j], path, writable, asked)
-			}
+	for i, own := range closure(nodes) {
+		for j := 0; j < len(nodes[i].Holders) && !nodes[i].Relay; j++ {
+			found.note(nodes[i].Holders[j], own, asked)
 		}
 	}
 	return found
@@ -85,7 +133,9 @@ func byClosure(nodes []Node, asked string) holders {
 func byList(list []Access, asked string) holders {
 	found := holders{}
 	for _, a := range list {
-		found.note(a.Holder, a.Path, a.Writable, asked)
+		if a.Touches(asked) {
+			found[a.Holder] = found[a.Holder] || a.Writable
+		}
 	}
 	return found
 }
@@ -96,8 +146,9 @@ func byTable(list []Access, table Table, asked string) holders {
 		for _, step := range start.Steps {
 			for _, lead := range table.Leads[step.Hub] {
 				for _, end := range table.Ends[lead.Hub] {
+					end.Writable = step.Writable && lead.Writable && end.Writable
 					for _, holder := range start.Holders {
-						found.note(holder, end.Path, step.Writable && lead.Writable && end.Writable, asked)
+						found.note(holder, points{}.add(end.heldPath()), asked)
 					}
 				}
 			}
@@ -116,7 +167,7 @@ func TestEveryAnswerNamesTheSameReadersAndWriters(t *testing.T) {
 			want := byClosure(nodes, path)
 			for name, got := range map[string]holders{
 				"one path": byList(New(nodes, path).List(), path), "the whole map": byList(whole, path),
-				"the table": byTable(whole, table, path),
+				"the table": byTable(whole, table, path), "the saved graph": byList(Ask(whole, g.Saved(), path), path),
 			} {
 				if !maps.Equal(got, want) {
 					t.Fatalf("seed %d, %s: %s gives %v, want %v", seed, path, name, got, want)
@@ -135,26 +186,19 @@ func TestAnAbridgedMapShowsNoWriterAsAReader(t *testing.T) {
 			continue
 		}
 		abridged++
-		shown := map[policy.Subject]held{}
-		for _, a := range list {
-			if shown[a.Holder] == nil {
-				shown[a.Holder] = held{}
-			}
-			shown[a.Holder].add(a.heldPath())
-		}
-		really := map[policy.Subject]held{}
+		shown, really := pointsOf(list), map[policy.Subject]points{}
 		for i, paths := range closure(nodes) {
 			for j := 0; j < len(nodes[i].Holders) && !nodes[i].Relay; j++ {
 				really[nodes[i].Holders[j]] = paths
 			}
 		}
 		for _, a := range list {
-			if !really[a.Holder].covers(a.heldPath()) {
+			if !really[a.Holder].hasAll(a.heldPath()) {
 				t.Fatalf("seed %d: there is no such access: %+v", seed, a)
 			}
-			for _, path := range somePaths {
-				hidden := really[a.Holder].covers(writing(path)) && !shown[a.Holder].covers(writing(path))
-				if hidden && hostpath.ContainsSlashed(a.Path, path) && (a.Path == path || !a.WritableBelow) {
+			for path := range (points{}).add(a.heldPath()) {
+				hidden := really[a.Holder].has(path, true) && !shown[a.Holder].has(path, true)
+				if hidden && (a.Path == path || !a.WritableBelow) {
 					t.Fatalf("seed %d: a writer of %s is shown as %+v", seed, path, a)
 				}
 			}
@@ -173,27 +217,48 @@ func TestAComparisonFindsExactlyWhatIsNew(t *testing.T) {
 		after[changed] = randomNodes(dice, 2)[changed]
 		g := New(before, "")
 		then := NewHoldings(g.List(), New(g.Saved(), ""))
-		got := map[policy.Subject]held{}
-		for _, a := range New(after, "").Holdings().Beyond(then, func(a Access) bool { return !then.Covers(a) }) {
-			if got[a.Holder] == nil {
-				got[a.Holder] = held{}
-			}
-			got[a.Holder].add(a.heldPath())
-		}
-		had, has := closure(before), closure(after)
+		gains := New(after, "").Holdings().Beyond(then, func(a Access) bool { return !then.Covers(a) })
+		got, had, has := pointsOf(gains), closure(before), closure(after)
 		for i, n := range after {
-			for _, path := range somePaths {
-				for _, wanted := range []HeldPath{{Path: path}, writing(path)} {
-					holder := n.Holders[len(n.Holders)-1]
-					isNew := has[i].covers(wanted) && !had[i].covers(wanted)
-					writable, listed := got[holder][path]
-					isFalse := listed && had[i].covers(HeldPath{Path: path, Writable: writable})
-					if !n.Relay && (isNew && !got[holder].covers(wanted) || isFalse) {
-						t.Fatalf("seed %d: %v had %v and has %v, but gained %v", seed, holder, had[i], has[i], got[holder])
-					}
+			holder := n.Holders[len(n.Holders)-1]
+			if n.Relay {
+				continue
+			}
+			for path, writable := range has[i] {
+				if !had[i].has(path, writable) && !got[holder].has(path, writable) {
+					t.Fatalf("seed %d: %v had %v and has %v, but gained %v", seed, holder, had[i], has[i], got[holder])
+				}
+			}
+			for _, a := range gains {
+				if a.Holder == holder && (had[i].hasAll(a.heldPath()) || !has[i].hasAll(a.heldPath())) {
+					t.Fatalf("seed %d: %v had %v and has %v, but gained %+v", seed, holder, had[i], has[i], a)
 				}
 			}
 		}
+	}
+}
+
+func TestWhatIsNoLongerExceptedIsTheGain(t *testing.T) {
+	holdings := func(except ...string) *Holdings {
+		step := input.Step{Kind: "send", Hub: "all", Writable: true}
+		return New([]Node{
+			{Holders: []policy.Subject{{Kind: "agent", ID: "front"}}, Steps: []input.Step{step}},
+			{
+				Holders: []policy.Subject{{Kind: "agent", ID: "main"}}, Hears: []string{step.Hub},
+				Paths: []HeldPath{{Path: "/", Writable: true, Except: except}},
+			},
+		}, "").Holdings()
+	}
+	wide, narrow := holdings("/a/x/deep", "/b"), holdings("/a/x", "/b")
+	var got []string
+	for _, a := range wide.Beyond(narrow, func(Access) bool { return true }) {
+		got = append(got, fmt.Sprint(a.Holder.ID, " ", a.Path, a.Except, a.Part))
+	}
+	if want := []string{"front /a/x[/a/x/deep] true", "main /a/x[/a/x/deep] true"}; !slices.Equal(got, want) {
+		t.Errorf("got %q, want %q", got, want)
+	}
+	if gains := narrow.Beyond(wide, func(Access) bool { return true }); gains != nil {
+		t.Errorf("excepting more gains %+v", gains)
 	}
 }
 
@@ -201,8 +266,9 @@ func TestAComparisonFindsExactlyWhatIsNew(t *testing.T) {
 func talkers(count int) (nodes []Node) {
 	for i := range count {
 		nodes = append(nodes, Node{
-			Holders: []policy.Subject{{Kind: "agent", ID: fmt.Sprint(i)}}, Paths: []HeldPath{writing(fmt.Sprint("/", i))},
-			Steps: []input.Step{{Kind: "send", Hub: "all", Writable: true}}, Hears: []string{"all"},
+			Holders: []policy.Subject{{Kind: "agent", ID: fmt.Sprint(i)}},
+			Paths:   []HeldPath{{Path: fmt.Sprint("/", i), Writable: true}},
+			Steps:   []input.Step{{Kind: "send", Hub: "all", Writable: true}}, Hears: []string{"all"},
 		})
 	}
 	return nodes

@@ -84,28 +84,37 @@ func (h holding) takes(kind string) bool {
 }
 
 // Covers reports whether the holder of an entry has as much here, in any way.
-func (h *Holdings) Covers(a Access) bool { return h.covers(h.find(a.Holder), a.heldPath()) }
+func (h *Holdings) Covers(a Access) bool { return h.anyWay(h.find(a.Holder)).covers(a.heldPath()) }
 
-func (h *Holdings) covers(own holding, wanted HeldPath) bool {
-	return own.all.covers(wanted) || h.graph.reaches(own.steps(), wanted)
+// anyWay is what a holder has by itself or through others.
+func (h *Holdings) anyWay(own holding) source {
+	routed := h.graph.reach(own.steps())
+	return func(path string, write bool) ([]string, bool) {
+		except, gives := own.all.gives(path, write)
+		if gives {
+			return except, true
+		}
+		return routed(path, write)
+	}
 }
 
-// Standing says how much a holder has of an entry's path, and whether it can begin the entry's route.
+// Standing says how much a holder has of what an entry gives, and whether it can begin the entry's route.
 func (h *Holdings) Standing(holder policy.Subject, a Access) input.AuditStanding {
 	own := h.find(holder)
 	return input.AuditStanding{
 		Present: own.all != nil,
-		Firm:    level(a.Path, own.firm.covers),
-		Any:     level(a.Path, func(wanted HeldPath) bool { return h.covers(own, wanted) }),
+		Firm:    level(a, own.firm.gives),
+		Any:     level(a, h.anyWay(own)),
 		Step:    len(a.Route) > 0 && own.takes(a.Route[0].Kind),
 	}
 }
 
-func level(path string, covers func(HeldPath) bool) string {
+func level(a Access, has source) string {
+	reading := HeldPath{Path: a.Path, Except: a.Except}
 	switch {
-	case covers(writing(path)):
+	case has.covers(writing(reading)):
 		return "write"
-	case covers(HeldPath{Path: path}):
+	case has.covers(reading):
 		return "read"
 	}
 	return "none"

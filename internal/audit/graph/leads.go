@@ -47,27 +47,29 @@ func (g *Graph) leadsBy(steps []input.Step) iter.Seq2[*input.Step, lead] {
 	}
 }
 
-func (l lead) covers(wanted HeldPath) bool {
-	return (l.writable || !wanted.Writable) && l.hub.paths.covers(wanted)
-}
-
-func (g *Graph) reaches(steps []input.Step, wanted HeldPath) bool {
-	for _, lead := range g.leadsBy(steps) {
-		if lead.covers(wanted) {
-			return true
+// reach is all that some steps lead to.
+func (g *Graph) reach(steps []input.Step) source {
+	return func(path string, write bool) ([]string, bool) {
+		for _, lead := range g.leadsBy(steps) {
+			except, gives := lead.hub.paths.gives(path, write)
+			if gives && (lead.writable || !write) {
+				return except, true
+			}
 		}
+		return nil, false
 	}
-	return false
 }
 
 // routeToWrite finds a route to a write of the path, or of a folder above it.
 func (g *Graph) routeToWrite(steps []input.Step, path string) (Route, bool) {
 	for step, lead := range g.leadsBy(steps) {
 		for folder := range hostpath.Upwards(path) {
-			if end := lead.hub.ends[folder]; lead.writable && end.given.Writable {
-				last := lead.sample.begunBy(step)
-				last.at = end.at
-				return Route{end.given, last}, true
+			for _, end := range lead.hub.ends[folder] {
+				if lead.writable && end.given.Writable && !excepts(end.given.Except, path) {
+					last := lead.sample.begunBy(step)
+					last.at = end.at
+					return Route{end.given, last}, true
+				}
 			}
 		}
 	}

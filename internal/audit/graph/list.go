@@ -18,6 +18,16 @@ func (g *Graph) List() []Access {
 	return ordered(list)
 }
 
+// Ask gives what [Graph.List] would for one path, from a map and its saved graph.
+func Ask(access []Access, saved []Node, path string) []Access {
+	list := slices.DeleteFunc(slices.Clone(access), func(a Access) bool { return a.Route != nil || !a.Touches(path) })
+	for i := range list {
+		list[i].WritableBelow = false // the routes are listed now
+	}
+	routed := slices.DeleteFunc(New(saved, path).List(), func(a Access) bool { return a.Route == nil })
+	return ordered(append(list, routed...))
+}
+
 // Summary is [Graph.List] in a size that grows with the holders and their steps. Where it is not whole, it still
 // shows no writer as a reader.
 func (g *Graph) Summary() (list []Access, whole bool) {
@@ -60,21 +70,23 @@ func (g *Graph) someRoutes(n *Node) (routes []Route) {
 	listed, examples := slices.Clone(n.Paths), held{}
 	for i := 0; i < len(n.Steps) && n.Agent == ""; i++ {
 		for route := range g.Routes(n, n.Steps[i:i+1]) {
-			if !examples.covers(route.HeldPath) {
-				examples.add(route.HeldPath)
+			if examples.add(route.HeldPath) {
 				routes, listed = append(routes, route), append(listed, route.HeldPath)
 			}
 			break
 		}
 	}
 	shown := heldBy(listed, anyPath)
-	for _, given := range listed {
-		if shown.covers(writing(given.Path)) {
+	for pending := listed; len(pending) > 0; pending = pending[1:] {
+		if pending[0].Writable {
 			continue
 		}
-		if route, found := g.routeToWrite(n.Steps, given.Path); found {
-			shown.add(route.HeldPath)
-			routes = append(routes, route)
+		for _, part := range slices.Collect(shown.lacking(writing(pending[0]))) {
+			route, found := g.routeToWrite(n.Steps, part.Path)
+			if found && shown.add(route.HeldPath) {
+				part.Writable = false // the route may except some of it, which another writes
+				routes, pending = append(routes, route), append(pending, part)
+			}
 		}
 	}
 	return withoutNeedlessReads(routes)
@@ -89,7 +101,7 @@ func withoutNeedlessReads(routes []Route) []Route {
 	for _, route := range routes {
 		all.add(route.HeldPath)
 	}
-	return slices.DeleteFunc(routes, func(r Route) bool { return !r.HeldPath.Writable && all.covers(writing(r.HeldPath.Path)) })
+	return slices.DeleteFunc(routes, func(r Route) bool { return !r.HeldPath.Writable && all.covers(writing(r.HeldPath)) })
 }
 
 func (n *Node) appendAccess(list []Access, routes []Route) []Access {
@@ -120,6 +132,6 @@ func ordered(list []Access) []Access {
 	})
 	return slices.CompactFunc(list, func(a, b Access) bool {
 		return a.Path == b.Path && a.Holder == b.Holder && a.Via == b.Via && a.Writable == b.Writable &&
-			a.Stored == b.Stored && slices.Equal(a.Route, b.Route)
+			a.Stored == b.Stored && slices.Equal(a.Route, b.Route) && slices.Equal(a.Except, b.Except)
 	})
 }

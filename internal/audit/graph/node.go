@@ -30,6 +30,8 @@ type Access struct {
 	Path     string `json:"path"`             // canonical; the root for a holder that nothing confines
 	Stored   string `json:"stored,omitempty"` // the spelling that was stored, where it differs
 	Writable bool   `json:"writable"`
+	// Except has the paths inside it that this entry does not give, in order.
+	Except []string `json:"except,omitempty"`
 	// WritableBelow marks a reader that can write inside the path, by routes that the map leaves out.
 	WritableBelow bool           `json:"writableBelow,omitempty"`
 	Holder        policy.Subject `json:"holder"`
@@ -46,6 +48,10 @@ type Access struct {
 	Route []Step `json:"route,omitempty"`
 	// EndVia is how that one has it.
 	EndVia string `json:"endVia,omitempty"`
+	// Part is true in a comparison, for a path that the other side had excepted from a folder that both have.
+	Part bool `json:"-"`
+	// Also has further such paths of the same holder, for which this entry stands.
+	Also []string `json:"also,omitempty"`
 	// Setting is the dotted config key that gives it.
 	Setting string `json:"-"`
 }
@@ -68,13 +74,16 @@ func direct(g HeldPath, holder policy.Subject, agent string) Access {
 	}
 	return Access{
 		Path: g.Path, Stored: g.Stored, Writable: g.Writable, Holder: holder, Via: g.Via, Kind: g.Kind,
-		UpperBound: g.UpperBound, Seen: Configured, Agent: agent, Setting: g.Setting,
+		UpperBound: g.UpperBound, Seen: Configured, Agent: agent, Setting: g.Setting, Except: g.Except,
 	}
 }
+
+// Touches reports whether the entry gives a path, or something inside it.
+func (a Access) Touches(path string) bool { return Touches(a.heldPath(), path) }
 
 func (a Access) heldPath() HeldPath {
 	return HeldPath{
 		Path: a.Path, Stored: a.Stored, Writable: a.Writable, Via: a.Via, Kind: a.Kind, UpperBound: a.UpperBound,
-		Setting: a.Setting,
+		Setting: a.Setting, Except: a.Except,
 	}
 }

@@ -50,15 +50,15 @@ func (g *Graph) Routes(n *Node, steps []input.Step) iter.Seq[Route] {
 		has := heldBy(n.Paths, func(given HeldPath) bool { return !given.Delegated })
 		own, lacking := heldBy(n.Paths, anyPath), g.offered
 		for last := range g.walk(n, steps) {
-			for len(lacking) > 0 && has.covers(lacking[0]) {
+			for len(lacking) > 0 && !g.adds(lacking[0], has) {
 				lacking = lacking[1:]
 			}
-			if len(lacking) == 0 || has.covers(writing(g.within)) {
+			if len(lacking) == 0 || has.covers(HeldPath{Path: g.within, Writable: true}) {
 				return
 			}
 			for _, given := range last.at.Paths {
 				given.Writable = given.Writable && last.writable
-				if has.covers(given) || sameHolder(last.at, n) && own.covers(given) {
+				if !g.adds(given, has) || sameHolder(last.at, n) && !g.adds(given, own) {
 					continue
 				}
 				has.add(given)
@@ -68,6 +68,16 @@ func (g *Graph) Routes(n *Node, steps []input.Step) iter.Seq[Route] {
 			}
 		}
 	}
+}
+
+// adds reports whether an entry gives more of the path that is asked about than a holder has.
+func (g *Graph) adds(entry HeldPath, has held) bool {
+	for part := range has.lacking(entry) {
+		if Touches(part, g.within) {
+			return true
+		}
+	}
+	return false
 }
 
 type visit struct {

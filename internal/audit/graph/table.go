@@ -68,7 +68,9 @@ func (t Table) addLeads(from string, leads []lead) {
 			continue
 		}
 		for _, path := range slices.Sorted(maps.Keys(ends)) {
-			t.Ends[name] = append(t.Ends[name], direct(ends[path].given, ends[path].at.Holders[0], ""))
+			for _, end := range ends[path] {
+				t.Ends[name] = append(t.Ends[name], direct(end.given, end.at.Holders[0], ""))
+			}
 		}
 	}
 }
