@@ -254,7 +254,7 @@ func TestWhatIsNoLongerExceptedIsTheGain(t *testing.T) {
 	for _, a := range wide.Beyond(narrow, func(Access) bool { return true }) {
 		got = append(got, fmt.Sprint(a.Holder.ID, " ", a.Path, a.Except, a.Part))
 	}
-	if want := []string{"front /a/x[/a/x/deep] true", "main /a/x[/a/x/deep] true"}; !slices.Equal(got, want) {
+	if want := []string{"main /a/x[/a/x/deep] true", "front /a/x[/a/x/deep] true"}; !slices.Equal(got, want) {
 		t.Errorf("got %q, want %q", got, want)
 	}
 	if gains := narrow.Beyond(wide, func(Access) bool { return true }); gains != nil {
