@@ -1,9 +1,6 @@
 package audit
 
 import (
-	"context"
-	"fmt"
-	"maps"
 	"slices"
 	"strings"
 
@@ -32,25 +29,5 @@ func (r *review) gatherAgents() {
 func (r *review) agentFacts(agent config.Agent) input.AuditAgent {
 	facts := r.look.Agent(agent)
 	facts.Git = r.look.Checkouts.At(facts.Workspace.Path)
-	return facts
-}
-
-// sessionFacts keeps one session for each distinct set of overrides.
-func (r *review) sessionFacts(ctx context.Context, agent config.Agent) (facts []input.AuditSession) {
-	sessions, err := r.inst.Overrides(ctx, agent.ID)
-	if err != nil {
-		r.missed("what the sessions of agent %s override: %v", agent.ID, err)
-	}
-	seen := map[string]bool{}
-	for _, key := range slices.Sorted(maps.Keys(sessions)) {
-		stored := r.look.StoredSession(agent, key, sessions[key])
-		overrides := fmt.Sprintf("%q %q",
-			[]string{stored.ExecHost, stored.ExecNode, stored.SandboxMode, stored.Permission, stored.Root.Stored},
-			stored.Runtimes)
-		if !seen[overrides] {
-			seen[overrides] = true
-			facts = append(facts, stored)
-		}
-	}
 	return facts
 }

@@ -38,6 +38,10 @@ func reinstall(sh shell.Shell) string { return "run " + sh.Remit("plugin install
 type Status struct {
 	State   string `json:"status"`
 	InForce bool   `json:"inForce"`
+	// Enforcing is true when the Gateway has shown that it obeys remit's refusals, whatever else is amiss.
+	Enforcing bool `json:"enforcing"`
+	// HoldsGrants is true when it enforces, with a plugin that judges every session of a bound agent.
+	HoldsGrants bool `json:"holdsGrants"`
 	// EarlyRefusal is true when the Gateway has shown that a refused card gets no container.
 	EarlyRefusal bool             `json:"earlyRefusal"`
 	Mode         string           `json:"mode,omitempty"`

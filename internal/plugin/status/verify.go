@@ -14,6 +14,7 @@ import (
 	"github.com/remit/remit/internal/openclaw/gateway"
 	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/shell"
+	"github.com/remit/remit/internal/store/record"
 	"github.com/remit/remit/policy"
 )
 
@@ -30,6 +31,7 @@ type proof struct {
 	Registered bool   `json:"registered"` // read from the Gateway's live hook registry
 	Calls      bool   `json:"calls"`      // the same, for the hook on tool calls
 	Early      *bool  `json:"early"`      // whether it stands before the sandbox back ends; an older plugin does not say
+	Sessions   bool   `json:"sessions"`   // whether it and the binary judge the sessions that have no card
 	Mode       string `json:"mode"`
 	Binary     string `json:"binary"`
 	Policy     string `json:"policy"` // from a run of that binary
@@ -48,6 +50,8 @@ func Verify(ctx context.Context, inst *openclaw.Installation) Status {
 	if doubt != nil {
 		status.Causes = append(status.Causes, *doubt)
 	}
+	status.Enforcing = doubt == nil && live.Mode == record.ModeEnforce
+	status.HoldsGrants = status.Enforcing && live.Calls && live.Sessions
 	if problem := facts.Rules(inst.State).Problem(); problem != "" {
 		status.Causes = append(status.Causes, fault(
 			"policy.invalid", "policy.invalid denies every card: "+problem,
