@@ -89,7 +89,7 @@ linters:
             - *entry
             - *surfaces
             - *operations
-            - &jobs "!${base-path}/{doctor,internal/{approve,nextstep,repair,audit,upgrade,runs,narrow,undo,dispatch,enforce,flows/control,plugin/status}}/**"
+            - &jobs "!${base-path}/{doctor,internal/{approve,nextstep,repair,audit,upgrade,runs,narrow,undo,dispatch,enforce,exempt,flows/control,plugin/status}}/**"
           deny:
             - pkg: github.com/remit/remit/doctor
             - pkg: github.com/remit/remit/internal/approve
@@ -102,6 +102,7 @@ linters:
             - pkg: github.com/remit/remit/internal/undo
             - pkg: github.com/remit/remit/internal/dispatch
             - pkg: github.com/remit/remit/internal/enforce
+            - pkg: github.com/remit/remit/internal/exempt
             - pkg: github.com/remit/remit/internal/flows/control
             - pkg: github.com/remit/remit/internal/plugin/status
         gate-and-migrate:

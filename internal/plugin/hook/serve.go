@@ -40,6 +40,12 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, where statedir.Loca
 	replies := &replyWriter{out: out}
 	enforcer := enforce.New(ctx, replies)
 	defer enforcer.Close()
+	exemptions := &upkeep{listener: replies}
+	var background sync.WaitGroup
+	defer background.Wait()
+	ctx, stop := context.WithCancel(ctx)
+	defer stop()
+	background.Go(func() { exemptions.run(ctx) })
 	var requests errgroup.Group
 	requests.SetLimit(maxRequestsAtOnce)
 	lines := bufio.NewScanner(in)
@@ -51,7 +57,7 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, where statedir.Loca
 			continue
 		}
 		requests.Go(func() error {
-			answer, err := answer(ctx, enforcer, asked, where)
+			answer, err := answer(ctx, enforcer, exemptions, asked, where)
 			if err != nil {
 				answer = reply{Message: noVerdict, Problems: []string{err.Error()}}
 			}
@@ -64,19 +70,26 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, where statedir.Loca
 	return lines.Err()
 }
 
-func answer(ctx context.Context, enforcer *enforce.Enforcer, asked request, where statedir.Location) (reply, error) {
+func answer(
+	ctx context.Context, enforcer *enforce.Enforcer, exemptions *upkeep, asked request, where statedir.Location,
+) (reply, error) {
 	if err := asked.checkVersion(where); err != nil {
 		return reply{}, err
 	}
 	if asked.Ask == askTools {
 		return reply{Tools: newWantedTable()}, nil // the plugin keeps this answer, so nothing may make it fail
 	}
-	if err := enforcer.Configure(ctx, asked.settings(where)); err != nil {
+	settings := asked.settings(where)
+	if err := enforcer.Configure(ctx, settings); err != nil {
 		return reply{}, err
+	}
+	if asked.Gateway != "" { // any other asker only tries the binary, which must change nothing
+		exemptions.where.Store(&settings.Where)
 	}
 	session := asked.session()
 	switch asked.Ask {
 	case askStatus:
+		exemptions.check(ctx)
 		return reply{Policy: enforcer.PolicyDigest(), Grants: true}, nil
 	case askPrepare:
 		return verdict(enforcer.Prepare(ctx, session, asked.Dispatching))

@@ -2,6 +2,10 @@ package hook
 
 import (
 	"encoding/json"
+	"errors"
+	"io"
+	"os"
+	"path/filepath"
 	"strings"
 	"testing"
 
@@ -56,6 +60,21 @@ func TestEveryRequestGetsItsReply(t *testing.T) {
 		refuses := strings.HasPrefix(out.String(), `{"version":1,"id":7,"allow":false`)
 		if err != nil || !refuses || !strings.Contains(out.String(), want) {
 			t.Errorf("%s gave %s (%v), want %s", line, out.String(), err, want)
+		}
+	}
+}
+
+func TestWhoIsExemptIsStoredForAGatewayAlone(t *testing.T) {
+	for gateway, want := range map[string]bool{"g": true, "": false} {
+		root := filepath.Join(testenv.Root(t), "state")
+		testenv.CopyDir(t, testenv.Testdata("released", "v1-exempt", "state"), root)
+		stored := filepath.Join(root, "remit", "exempt.json")
+		status := strings.NewReader(`{"id":1,"version":1,"ask":"status","gateway":"` + gateway + `"}`)
+		if err := errors.Join(os.Remove(stored), Serve(t.Context(), status, io.Discard, locationIn(root))); err != nil {
+			t.Fatal(err)
+		}
+		if _, err := os.Stat(stored); (err == nil) != want {
+			t.Errorf("for the Gateway %q: %v", gateway, err)
 		}
 	}
 }

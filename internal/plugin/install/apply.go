@@ -8,12 +8,14 @@ import (
 	"path/filepath"
 	"slices"
 
+	"github.com/remit/remit/internal/exempt"
 	"github.com/remit/remit/internal/fileowner"
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/openclaw/config"
 	"github.com/remit/remit/internal/openclaw/configedit"
 	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/store"
+	"github.com/remit/remit/internal/store/exemptions"
 	"github.com/remit/remit/internal/store/pluginreceipt"
 )
 
@@ -40,6 +42,12 @@ func (p *Plan) Apply(ctx context.Context) error {
 		}
 	}
 	p.Applied = true
+	if p.Settings == nil {
+		return exemptions.Remove(p.in.State)
+	}
+	if err := exempt.Refresh(ctx, p.in); err != nil {
+		p.Notes = append(p.Notes, "who is not bound by the grants could not be stored: "+err.Error())
+	}
 	return nil
 }
 

@@ -7,6 +7,7 @@ import { symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, describe, it } from "node:test";
+import { fileURLToPath } from "node:url";
 
 /** @import {Config, Run} from "../files/index.js" */
 
@@ -398,6 +399,13 @@ describe("a session with no card", { concurrency: true }, () => {
       assert.equal(plugin.shared.child !== undefined, judged);
     });
   }
+
+  it("reads what a released remit stored", async () => {
+    const stateDir = fileURLToPath(new URL("../../../../testdata/released/v1-exempt/state", import.meta.url));
+    const plugin = await load(REFUSE, { stateDir });
+    const results = await Promise.all(["main", "ops", "web", "new"].map((id) => plugin.call("exec", {}, chat(id))));
+    assert.deepEqual(results.map((result) => result?.block === true), [false, false, true, false]);
+  });
 
   it("follows the grants as they appear, change and go, and keeps the run's model", async () => {
     const plugin = await load(REFUSE);
