@@ -2,6 +2,7 @@ package policy
 
 import (
 	"context"
+	"sync"
 
 	"github.com/open-policy-agent/opa/v1/ast"
 )
@@ -39,6 +40,20 @@ type Wanted struct {
 
 // Call judges a tool call.
 func (e *Evaluator) Call(ctx context.Context, facts any) (CallDecision, error) {
+	return e.CallAmong(ctx, facts, nil)
+}
+
+// Held is all the paths that a session holds. It is made ready for the rules once, however many calls it serves.
+type Held struct{ term func() (*ast.Term, error) }
+
+// NewHeld takes any value whose JSON is that of a call's input.held.
+func NewHeld(paths any) *Held {
+	return &Held{sync.OnceValues(func() (*ast.Term, error) { return toInput(paths) })}
+}
+
+// CallAmong is [Evaluator.Call] for facts that have only the held paths which concern the call. The operator's
+// rules may ask about any, so they are given all.
+func (e *Evaluator) CallAmong(ctx context.Context, facts any, all *Held) (CallDecision, error) {
 	document, err := toInput(facts)
 	if err != nil {
 		return CallDecision{}, err
@@ -47,6 +62,13 @@ func (e *Evaluator) Call(ctx context.Context, facts any) (CallDecision, error) {
 	tool, _ := document.Value.Find(ast.Ref{ast.StringTerm("call"), ast.StringTerm("tool")})
 	if err != nil || e.own() == nil || decision.Report || tool == ast.String("") {
 		return decision, err
+	}
+	if object, ok := document.Value.(ast.Object); ok && all != nil {
+		held, err := all.term()
+		if err != nil {
+			return CallDecision{}, err
+		}
+		object.Insert(ast.StringTerm("held"), held)
 	}
 	added, problem := askOwn[[]Reason](ctx, e.own().anew(), "verdict.added_to_call", document, ownGateTimeout)
 	if problem != "" {

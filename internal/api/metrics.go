@@ -54,14 +54,33 @@ func (m *Metrics) flag(name, help string, on bool) {
 	m.add(name, help, map[string]int{"": value})
 }
 
+func (m *Metrics) addCalls(files []record.RunFile, tallies []record.Tally) {
+	var all record.Calls
+	for _, file := range files {
+		all.Add(file.Run.Calls)
+	}
+	withoutCard := map[string]int{}
+	for _, tally := range tallies {
+		all.Add(tally.Calls)
+		withoutCard[tally.Agent+" allowed"] = tally.Calls.Allowed
+		withoutCard[tally.Agent+" refused"] = tally.Calls.Refused
+	}
+	m.add(
+		"calls", "Tool calls that were judged.", map[string]int{"allowed": all.Allowed, "refused": all.Refused}, "verdict",
+	)
+	m.add("calls_without_card", "Those of them in sessions that have no card.", withoutCard, "agent", "verdict")
+	m.add("refused_calls", "Refused tool calls, by code.", all.ByCode, "code")
+}
+
 // Measure gives the state of the gate and of the records. With an error it still gives what could be
 // read, because a collector that kept its old file would go on saying that all is well.
 func Measure(ctx context.Context, s *Session) (m Metrics, err error) {
 	reviewed, reviewErr := review(ctx, s, auditParams{})
 	decisions, decisionsErr := record.List(ctx, s.State, record.Filter{})
 	files, _, runsErr := record.Runs(s.State)
+	tallies, talliesErr := record.Tallies(s.State)
 	held, heldErr := listHeld(ctx, s, struct{}{})
-	err = errors.Join(reviewErr, decisionsErr, runsErr, heldErr)
+	err = errors.Join(reviewErr, decisionsErr, runsErr, talliesErr, heldErr)
 	verdicts, denials := map[string]int{"allowed": 0, "denied": 0}, map[string]int{}
 	for _, decision := range decisions.Decisions {
 		if decision.Source == record.SourceCall {
@@ -76,14 +95,6 @@ func Measure(ctx context.Context, s *Session) (m Metrics, err error) {
 			denials[code]++
 		}
 	}
-	calls, refusals := map[string]int{"allowed": 0, "refused": 0}, map[string]int{}
-	for _, file := range files {
-		calls["allowed"] += file.Run.Calls.Allowed
-		calls["refused"] += file.Run.Calls.Refused
-		for code, n := range file.Run.Calls.ByCode {
-			refusals[code] += n
-		}
-	}
 	findings := map[string]int{}
 	for _, finding := range reviewed.Findings {
 		if finding.Open() {
@@ -96,8 +107,7 @@ func Measure(ctx context.Context, s *Session) (m Metrics, err error) {
 		reviewed.Plugin.InForce && reviewed.Plugin.Mode == record.ModeEnforce)
 	m.add("verdicts", "Recorded verdicts on the start of a run.", verdicts, "verdict")
 	m.add("denials", "Recorded denials of a start, by code.", denials, "code")
-	m.add("calls", "Tool calls of the recorded runs.", calls, "verdict")
-	m.add("refused_calls", "Refused tool calls of the recorded runs, by code.", refusals, "code")
+	m.addCalls(files, tallies)
 	m.add("open_findings", "Findings of the audit that are not suppressed.", findings, "severity", "code")
 	m.flag("audit_partial", "Whether something that the audit needs was out of reach.", reviewed.Evidence.Partial)
 	m.add("held_records", "Records that could not be migrated.", map[string]int{"": len(held.Held)})

@@ -19,8 +19,9 @@ func newRunsCommand(a *app) *cobra.Command {
 		Use:   "runs [CARD]",
 		Short: "Show what the workers did, newest first",
 		Long: `Shows who dispatched each run, its authority and verdict, its tool calls, and the files that it
-added, changed and removed. It changes nothing. It exits 1 while a run has left something that Git
-or OpenClaw would run on the host, unless that finding is suppressed.`,
+added, changed and removed. Of the sessions that have no card, it counts each bound agent's calls.
+It changes nothing. It exits 1 while a run has left something that Git or OpenClaw would run on
+the host, unless that finding is suppressed.`,
 		Example: `  remit runs
   remit runs 101c --json  the runs of one card`,
 		Args: cobra.MaximumNArgs(1),
@@ -45,7 +46,10 @@ or OpenClaw would run on the host, unless that finding is suppressed.`,
 			if listing.More {
 				a.note("there are older runs; --limit 0 lists all")
 			}
-			return a.report(listing, listing.Open() > 0, func(w io.Writer) { render.Runs(w, a.shell(), listing.Runs) })
+			return a.report(listing, listing.Open() > 0, func(w io.Writer) {
+				render.Runs(w, a.shell(), listing.Runs)
+				render.Tallies(w, listing.WithoutCard)
+			})
 		},
 	}
 	cmd.Flags().IntVar(

@@ -3,20 +3,13 @@ package enforce
 import (
 	"cmp"
 	"context"
-	"errors"
 	"time"
 
-	"github.com/remit/remit/internal/facts"
-	"github.com/remit/remit/internal/input"
 	"github.com/remit/remit/internal/openclaw"
-	"github.com/remit/remit/internal/openclaw/ident"
 	"github.com/remit/remit/internal/store/record"
-	"github.com/remit/remit/policy"
 )
 
-var errNoAgent = errors.New("the session does not name one agent")
-
-// begin judges the run. A Gateway asks again when it tries another model, and the record then goes on.
+// begin judges a card's run. A Gateway asks again when it tries another model, and the record then goes on.
 func (r *run) begin(ctx context.Context, session Session, atCall bool) (Answer, error) {
 	inst, err := r.open(ctx)
 	if err != nil {
@@ -24,15 +17,7 @@ func (r *run) begin(ctx context.Context, session Session, atCall bool) (Answer, 
 	}
 	defer inst.Close()
 	r.active, r.Model = time.Now(), session.Model
-	if session.namesCard() {
-		return r.beginOnCard(ctx, inst, session, atCall), nil
-	}
-	if r.begun() {
-		r.reopenRecord()
-		return Answer{Allow: true}, nil
-	}
-	err = r.beginWithoutCard(ctx, inst, session)
-	return Answer{Allow: err == nil}, err
+	return r.beginOnCard(ctx, inst, session, atCall), nil
 }
 
 func (r *run) beginOnCard(ctx context.Context, inst *openclaw.Installation, session Session, atCall bool) Answer {
@@ -62,35 +47,6 @@ func (s *start) folder() string {
 		return canonical(workspace.Path)
 	}
 	return cmp.Or(s.verdict.Decision.Cwd, s.verdict.Input.Agent.Workspace)
-}
-
-// beginWithoutCard asks no gate, which judges only cards.
-func (r *run) beginWithoutCard(ctx context.Context, inst *openclaw.Installation, session Session) error {
-	if inst.Config == nil {
-		return inst.ConfigErr
-	}
-	if !session.isOf(session.agent()) {
-		return errNoAgent
-	}
-	look, err := facts.NewLook(inst, facts.Options{PathMap: r.settings().PathMap, Model: session.Model})
-	if err != nil {
-		return err
-	}
-	defer look.Close()
-	agent := inst.Config.Agent(session.agent())
-	asked, err := look.Session(ctx, agent, session.kind(), session.Key, input.AccessCard{})
-	if err != nil {
-		return err
-	}
-	folder, err := policy.Ask[string](ctx, "access.working_folder", asked)
-	if err != nil {
-		return err
-	}
-	session.Key = ident.StoredSessionKey(agent.ID, session.Key) // a run's file is named after it
-	r.startRecord(inst, session, agent.ID, folder)
-	r.Began, r.Run.Allow = noCard.facts(session), true
-	r.openRecord(ctx, false)
-	return nil
 }
 
 func (r *run) startRecord(inst *openclaw.Installation, session Session, agent, folder string) {

@@ -1,6 +1,7 @@
 package enforce
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"strings"
@@ -35,29 +36,45 @@ type Child struct {
 
 func (c Call) text(name string) string { return param.Trim(c.Params[name]) }
 
-// judgeCall answers for one tool call, and stops a run that has been revoked.
-func (r *run) judgeCall(ctx context.Context, call Call) Answer {
+// judgement is a decision, with the call as the policy saw it.
+type judgement struct {
+	call     input.ToolCall
+	decision policy.CallDecision
+}
+
+// judgeOnCard answers for one tool call of a card's run, and stops a run that has been revoked.
+func (r *run) judgeOnCard(ctx context.Context, call Call) Answer {
 	r.continueRecord()
 	r.active = time.Now()
-	judged, decision, err := r.decide(ctx, call)
-	if err != nil {
-		r.warn(err, "no verdict on a call of run %s", r.Run.RunID)
-		decision = policy.CallDecision{Reasons: []policy.Reason{{
-			Code: codeUnjudged, Message: "the call could not be judged",
-			Fix: "If that happens again, block your card and say so.",
-		}}}
+	judged, err := r.decide(ctx, call)
+	if err == nil && judged.decision.MayChangeFiles {
+		err = r.needRecord()
 	}
-	if decision.Allow || r.settings().Mode == record.ModeObserve {
+	if err != nil {
+		judged.decision = r.unjudged(err, "If that happens again, block your card and say so.")
+	}
+	if judged.decision.Allow || r.settings().Mode == record.ModeObserve {
 		r.noteOwnChange(call)
 	}
 	r.noteReport(call)
-	r.follow(ctx, decision, true)
-	r.count(call.Tool, decision)
+	r.follow(ctx, judged.decision, true)
+	r.Run.Calls.Add(countOf(call.Tool, judged.decision))
 	r.save()
-	if decision.Allow {
+	return r.answerFor(ctx, call, judged)
+}
+
+func (r *run) unjudged(cause error, fix string) policy.CallDecision {
+	r.warn(cause, "no verdict on a call of run %s", cmp.Or(r.Run.RunID, r.Run.SessionKey))
+	return policy.CallDecision{
+		Reasons: []policy.Reason{{Code: codeUnjudged, Message: "the call could not be judged", Fix: fix}},
+	}
+}
+
+func (r *run) answerFor(ctx context.Context, call Call, judged judgement) Answer {
+	if judged.decision.Allow {
 		return Answer{Allow: true}
 	}
-	return Answer{Message: r.refuseCall(ctx, call.Tool, judged, decision)}
+	return Answer{Message: r.refuseCall(ctx, call.Tool, judged.call, judged.decision)}
 }
 
 // noteReport keeps what the worker writes on its own card from voiding the card's approval.
@@ -74,7 +91,7 @@ func (r *run) noteReport(call Call) {
 }
 
 // decide first asks with the card alone: a report, and a run that has lost its card, need no other fact.
-func (r *run) decide(ctx context.Context, call Call) (input.ToolCall, policy.CallDecision, error) {
+func (r *run) decide(ctx context.Context, call Call) (judgement, error) {
 	card, err := r.card(ctx)
 	tool := r.toolNamed(call.Tool)
 	isScript := call.Kind != "" || tool.Runtime == "code-mode"
@@ -91,20 +108,17 @@ func (r *run) decide(ctx context.Context, call Call) (input.ToolCall, policy.Cal
 	if isScript || r.hasCard() && concernsCard {
 		decision, failed := policy.New().Call(ctx, in)
 		if failed != nil || decision.Report || err == nil && (decision.Revoked || decision.GivenUp) {
-			return in.Call, decision, failed
+			return judgement{in.Call, decision}, failed
 		}
 	}
 	if err == nil {
 		err = r.addFacts(ctx, &in, card, call)
 	}
 	if err != nil {
-		return in.Call, policy.CallDecision{}, err
+		return judgement{call: in.Call}, err
 	}
-	decision, err := r.around.rules.Call(ctx, in)
-	if err == nil && decision.MayChangeFiles {
-		err = r.needRecord()
-	}
-	return in.Call, decision, err
+	decision, err := r.around.rules.CallAmong(ctx, in, r.around.access.allHeld())
+	return judgement{in.Call, decision}, err
 }
 
 func (r *run) addFacts(ctx context.Context, in *input.Call, card runCard, call Call) error {
@@ -120,6 +134,7 @@ func (r *run) addFacts(ctx context.Context, in *input.Call, card runCard, call C
 		return err
 	}
 	if len(in.Call.Entry.Targets) == 0 {
+		in.Held = heldAround(in.Held, in.Call.Paths)
 		return nil
 	}
 	var err error

@@ -5,14 +5,12 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"strings"
 
 	"github.com/remit/remit/internal/board"
 	"github.com/remit/remit/internal/input"
 	"github.com/remit/remit/internal/openclaw/ident"
 	"github.com/remit/remit/internal/openclaw/statedir"
-	"github.com/remit/remit/internal/sqlite"
 )
 
 var errMismatch = errors.New("the run does not name one card")
@@ -42,14 +40,6 @@ func (c runCard) facts(run Session) input.CallCard {
 }
 
 func asStored(path string) string { return path }
-
-func cardByID(ctx context.Context, state statedir.State, id string) (runCard, error) {
-	cards, err := readRunCards(ctx, state, id, true)
-	if len(cards) == 0 {
-		return runCard{board.WorkOrder{ID: id, Status: "deleted"}}, err
-	}
-	return cards[0], err
-}
 
 // hasSession compares whole keys, since board ids and card ids both hold dashes.
 func (c runCard) hasSession(run Session) bool {
@@ -83,7 +73,9 @@ func (c runCard) startedBeforeClaim() bool {
 func findRunCard(ctx context.Context, state statedir.State, run Session) (runCard, error) {
 	id, _, dispatched := run.dispatch()
 	named := runCard{board.WorkOrder{ID: id}}
-	cards, err := readRunCards(ctx, state, id, dispatched)
+	var reader boardReader
+	defer reader.close()
+	cards, err := reader.cards(ctx, state, id, dispatched)
 	if err != nil {
 		return named, err
 	}
@@ -109,27 +101,4 @@ func findRunCard(ctx context.Context, state statedir.State, run Session) (runCar
 		return found[0], nil
 	}
 	return runCard{}, fmt.Errorf("%w: cards %s and %s have the same session", errMismatch, found[0].ID, found[1].ID)
-}
-
-// readRunCards reads the card with this id, or else every card.
-func readRunCards(ctx context.Context, state statedir.State, id string, byID bool) ([]runCard, error) {
-	db, err := sqlite.OpenToRead(ctx, state.Path(statedir.BoardDB))
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil, nil
-	}
-	if err != nil {
-		return nil, err
-	}
-	defer db.Close()
-	var orders []board.WorkOrder
-	if byID {
-		orders, err = board.WorkOrdersWithID(ctx, db, id)
-	} else {
-		orders, err = board.AllWorkOrders(ctx, db)
-	}
-	cards := make([]runCard, len(orders))
-	for i, order := range orders {
-		cards[i] = runCard{order}
-	}
-	return cards, err
 }

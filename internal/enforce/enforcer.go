@@ -1,5 +1,6 @@
-// Package enforce judges the runs and the tool calls of OpenClaw's sessions, and follows each run to its end:
-// it keeps the run's record, stops one that has lost its card, and compares its folder afterwards.
+// Package enforce judges the runs and the tool calls of OpenClaw's sessions, and follows each card's run to its end:
+// it keeps the run's record, stops one that has lost its card, and compares its folder afterwards. Of a session
+// with no card it only counts the calls, and records those that it refuses.
 //
 // Call [New], then [Enforcer.Configure] before any question.
 package enforce
@@ -9,7 +10,10 @@ import (
 	"fmt"
 	"reflect"
 	"sync"
+	"sync/atomic"
 	"time"
+
+	lru "github.com/hashicorp/golang-lru/v2"
 
 	"github.com/remit/remit/internal/gatekeeper"
 	"github.com/remit/remit/internal/openclaw"
@@ -48,9 +52,18 @@ type Enforcer struct {
 	stopWork context.CancelFunc
 	refusals record.Refusals
 	adopted  sync.Once
+	current  atomic.Pointer[Settings] // the same pointer while nothing changes
+	board    boardReader
+
+	turns          *lru.Cache[runKey, *run] // the runs that have no card
+	ration         *record.Ration
+	tallies        record.Counter
+	talliesUnsaved bool
+
+	viewMu sync.Mutex
+	view   *view
 
 	mu      sync.Mutex
-	current Settings
 	located statedir.State
 	sources []policy.Source
 	rules   *policy.Evaluator
@@ -63,7 +76,12 @@ func New(ctx context.Context, listener Listener) *Enforcer {
 	gatekeeper.Prepare()
 	policy.Prepare("call.judged", askAccess.Name)
 	ctx, stop := context.WithCancel(ctx)
-	e := &Enforcer{listener: listener, stopWork: stop, runs: map[runKey]*run{}}
+	e := &Enforcer{listener: listener, stopWork: stop, runs: map[runKey]*run{}, ration: record.NewRation()}
+	e.turns, _ = lru.New[runKey, *run](maxTurns) // only a size below 1 is refused
+	e.current.Store(&Settings{})
+	e.tasks.Go(func() { every(ctx, renewEvery, e.checkTurns) })
+	e.tasks.Go(func() { every(ctx, renewEvery, func(ctx context.Context) { renewAll(ctx, e.allRuns()) }) })
+	e.tasks.Go(func() { every(ctx, watchEvery, e.saveTallies) })
 	e.tasks.Go(func() { every(ctx, watchEvery, e.checkRuns) })
 	e.tasks.Go(func() { every(ctx, retryEvery, e.retryRecords) })
 	return e
@@ -90,28 +108,37 @@ func (e *Enforcer) Close() {
 	for _, r := range e.allRuns() {
 		r.handOver()
 	}
+	e.saveTallies(context.Background())
+	e.board.close()
 }
 
 // Configure takes the present settings. The first call also takes over the runs of an earlier process.
 func (e *Enforcer) Configure(ctx context.Context, settings Settings) error {
-	state, err := statedir.Locate(settings.Where)
-	if err != nil {
-		return err
+	if !reflect.DeepEqual(settings, e.settings()) {
+		state, err := statedir.Locate(settings.Where)
+		if err != nil {
+			return err
+		}
+		e.mu.Lock()
+		e.located = state
+		e.current.Store(&settings)
+		e.mu.Unlock()
 	}
-	e.mu.Lock()
-	e.current, e.located = settings, state
-	e.mu.Unlock()
-	e.adopted.Do(func() { e.adopt(ctx, state, settings.Gateway) })
+	e.adopted.Do(func() { e.adopt(ctx, e.stateDir(), settings.Gateway) })
 	return nil
 }
 
 // PolicyDigest identifies the rules in force.
 func (e *Enforcer) PolicyDigest() string { return e.currentRules().Digest() }
 
-// Begin judges a run that starts.
+// Begin judges a run that starts. One with no card is always allowed.
 func (e *Enforcer) Begin(ctx context.Context, session Session) (Answer, error) {
 	r := e.lockRun(session)
 	defer r.mu.Unlock()
+	defer r.renewSoon(ctx)
+	if !session.namesCard() {
+		return Answer{Allow: true}, r.beginTurn(session)
+	}
 	return r.begin(ctx, session, false)
 }
 
@@ -119,13 +146,16 @@ func (e *Enforcer) Begin(ctx context.Context, session Session) (Answer, error) {
 func (e *Enforcer) Judge(ctx context.Context, session Session, call Call) (Answer, error) {
 	r := e.lockRun(session)
 	defer r.mu.Unlock()
+	if !session.namesCard() {
+		return r.judgeInTurn(ctx, session, call)
+	}
 	if !r.begun() {
 		answer, err := r.begin(ctx, session, true)
 		if err != nil || !r.begun() {
 			return answer, err
 		}
 	}
-	return r.judgeCall(ctx, call), nil
+	return r.judgeOnCard(ctx, call), nil
 }
 
 // Called takes note that a tool call is over.
@@ -139,7 +169,11 @@ func (e *Enforcer) Called(ctx context.Context, session Session, call Call) error
 func (e *Enforcer) End(ctx context.Context, session Session) {
 	r := e.lockRun(session)
 	defer r.mu.Unlock()
-	r.end(ctx)
+	if session.namesCard() {
+		r.end(ctx)
+	} else {
+		r.Run.EndedAt = time.Now()
+	}
 }
 
 func (e *Enforcer) warn(err error, format string, args ...any) {
@@ -150,10 +184,7 @@ func (e *Enforcer) warn(err error, format string, args ...any) {
 
 // currentRules compiles the operator's rules again only when their files have changed.
 func (e *Enforcer) currentRules() *policy.Evaluator {
-	e.mu.Lock()
-	state := e.located
-	e.mu.Unlock()
-	sources := rulefiles.Read(state)
+	sources := rulefiles.Read(e.stateDir())
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	if e.rules == nil || !reflect.DeepEqual(sources, e.sources) {
@@ -162,10 +193,12 @@ func (e *Enforcer) currentRules() *policy.Evaluator {
 	return e.rules
 }
 
-func (e *Enforcer) settings() Settings {
+func (e *Enforcer) settings() Settings { return *e.current.Load() }
+
+func (e *Enforcer) stateDir() statedir.State {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	return e.current
+	return e.located
 }
 
 func (e *Enforcer) open(ctx context.Context) (*openclaw.Installation, error) {

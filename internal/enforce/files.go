@@ -47,7 +47,7 @@ func (r *run) addFiles(in *input.Call, call Call) error {
 	if len(written) == 0 {
 		return nil
 	}
-	in.Run.GitFiles = r.gitFiles()
+	in.Run.GitFiles = r.around.view.gitFilesOf(r.Run.Workspace)
 	linked, err := toolpath.OtherNames(written, append([]string{r.Run.Workspace + "/.git/hooks"}, in.Run.GitFiles...))
 	for _, name := range linked {
 		in.Call.Files = append(in.Call.Files, input.CallFile{Path: name, Written: true})
@@ -101,14 +101,6 @@ func skillOf(folder string) string {
 func attachmentsOf(state statedir.State, agent, sessionKey string) string {
 	sum := sha256.Sum256([]byte(ident.StoredSessionKey(agent, sessionKey)))
 	return canonical(state.Path(fmt.Sprintf("attachments/subagents/%s/%x", agent, sum[:16])))
-}
-
-// gitFiles is read only for a call that writes, and at most once for each refresh.
-func (r *run) gitFiles() []string {
-	if r.around.git == nil {
-		r.around.git = append([]string{}, slashed(r.gitUser().Guarded(filepath.FromSlash(r.Run.Workspace)))...)
-	}
-	return r.around.git
 }
 
 // sandboxMounts gives the folders that a sandboxed session's file tools can get at.

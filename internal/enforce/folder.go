@@ -89,9 +89,9 @@ func (r *run) compare(ctx context.Context) {
 
 // noteOtherWriters needs no run's lock. It looks at the runs that this process still knows of.
 func (r *run) noteOtherWriters(own *record.Run) {
-	for _, other := range r.allRuns() {
+	for _, other := range append(r.allRuns(), r.turns.Values()...) {
 		other.mu.Lock()
-		theirs, shared := other.Run, other == r && other.around.shared
+		theirs, shared := other.Run, other == r && other.shared
 		other.mu.Unlock()
 		endedBefore := !theirs.EndedAt.IsZero() && !theirs.EndedAt.After(own.StartedAt)
 		atOnce := theirs.Calls.Allowed > 0 && !endedBefore && theirs.StartedAt.Before(own.EndedAt)

@@ -14,9 +14,6 @@ const maxReports = 30
 
 // unreported names the findings that the run's card lacks.
 func (r *run) unreported() (names []string) {
-	if !r.hasCard() {
-		return nil
-	}
 	for _, found := range r.Run.Findings {
 		if name := fmt.Sprintf("%.200q", found.What+" in "+found.Path); !r.reported[name] {
 			names = append(names, name)

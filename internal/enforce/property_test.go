@@ -186,7 +186,7 @@ func (tr trial) allows(session Session, call Call) bool {
 func (tr trial) spell(agent installgen.Agent, session Session, folder string) (name string, found bool) {
 	host := tr.Path(folder)
 	names := []string{host, "file://" + host, "@" + host, host + "/none/.."}
-	if agent.SandboxMode == "off" || agent.SandboxMode == "non-main" && session.kind() == "main" {
+	if agent.SandboxMode == "off" || agent.SandboxMode == "non-main" && strings.HasSuffix(session.Key, ":main") {
 		names = append(names, tr.Path(installgen.Link(folder)), "~/../"+folder)
 		return rapid.SampledFrom(names).Draw(tr.T, "name"), true
 	}

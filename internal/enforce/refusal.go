@@ -14,39 +14,30 @@ import (
 )
 
 const (
-	// maxNames bounds the tools and the kinds of refusal that a run's record tells apart.
-	maxNames = 200
+	// maxKinds bounds the kinds of refusal that are recorded for a card's run.
+	maxKinds = 200
 	// maxAlike bounds a run's recorded refusals of one tool with the same codes.
 	maxAlike = 20
 	// maxQuoting is how much of a rule's message is searched for the command. The record keeps less.
 	maxQuoting = 4096
 )
 
-func (r *run) count(tool string, decision policy.CallDecision) {
-	calls := &r.Run.Calls
-	tool = fmt.Sprintf("%.64s", tool)
-	if _, known := calls.ByTool[tool]; !known && len(calls.ByTool) >= maxNames {
-		tool = "(others)"
-	}
-	count := calls.ByTool[tool]
+// countOf counts one call.
+func countOf(tool string, decision policy.CallDecision) record.Calls {
+	count := record.Count{Refused: 1}
 	if decision.Allow {
-		count.Allowed, calls.Allowed = count.Allowed+1, calls.Allowed+1
-	} else {
-		count.Refused, calls.Refused = count.Refused+1, calls.Refused+1
+		count = record.Count{Allowed: 1}
 	}
-	calls.ByTool[tool] = count
+	calls := record.Calls{
+		Count: count, ByTool: map[string]record.Count{fmt.Sprintf("%.64s", tool): count}, ByCode: map[string]int{},
+	}
 	if decision.Beyond && !decision.Revoked && !decision.GivenUp {
-		calls.Beyond++
+		calls.Beyond = 1
 	}
-	codes := map[string]bool{}
 	for _, reason := range decision.Reasons {
-		codes[reason.Code] = true
+		calls.ByCode[reason.Code] = 1
 	}
-	for code := range codes {
-		if calls.ByCode[code] > 0 || len(calls.ByCode) < maxNames {
-			calls.ByCode[code]++
-		}
-	}
+	return calls
 }
 
 // refuseCall records a refusal for the operator, and words it for the model.
@@ -76,13 +67,16 @@ func (r *run) refuseCall(ctx context.Context, tool string, call input.ToolCall, 
 // recordOnce gives the id of the record that says this, if there is room for one. A worker that
 // retries cannot flood it.
 func (r *run) recordOnce(ctx context.Context, entry record.Record) (id string) {
+	if !r.hasCard() {
+		return r.append(ctx, entry, r.ration.Append)
+	}
 	kind, said := fmt.Sprint(entry.Tool, entry.Codes()), fmt.Sprintf("%.4096s", fmt.Sprint(entry.Reasons, entry.Paths))
-	if r.refused[kind] == nil && len(r.refused) < maxNames {
+	if r.refused[kind] == nil && len(r.refused) < maxKinds {
 		r.refused[kind] = map[string]string{}
 	}
 	alike := r.refused[kind]
 	if alike != nil && alike[said] == "" && len(alike) < maxAlike {
-		alike[said] = r.append(ctx, entry)
+		alike[said] = r.append(ctx, entry, record.Append)
 	}
 	return alike[said]
 }
@@ -128,11 +122,11 @@ func withoutCommand(message, command string) string {
 	})
 }
 
-func (r *run) append(ctx context.Context, entry record.Record) (id string) {
+func (r *run) append(ctx context.Context, entry record.Record, keep keeper) (id string) {
 	ctx, cancel := context.WithTimeout(context.WithoutCancel(ctx), recordTimeout)
 	defer cancel()
 	entry.PolicyDigest = r.currentRules().Digest()
-	id, err := record.Append(ctx, r.state, entry)
+	id, err := keep(ctx, r.state, entry)
 	r.warn(err, "a refusal in run %s could not be recorded", r.Run.RunID)
 	return id
 }

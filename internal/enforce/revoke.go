@@ -32,7 +32,7 @@ func (r *run) revoke(ctx context.Context, decision policy.CallDecision, byCall b
 		r.save()
 	}
 	if running && !byCall {
-		r.append(ctx, r.decisionOn(decision))
+		r.append(ctx, r.decisionOn(decision), record.Append)
 	}
 	if mode != record.ModeEnforce {
 		return
@@ -67,7 +67,7 @@ func (r *run) stop(ctx context.Context, file record.RunFile) error {
 	}
 	err = errors.Join(err, <-aborted)
 	// A card that has only got another workspace would stay running, with no worker.
-	card, _ := cardByID(ctx, r.state, run.CardID)
+	card, _ := r.board.card(ctx, r.state, run.CardID)
 	if card.Status == "running" && card.ClaimedAt == file.Began.ClaimedAt && run.Revoked != "" {
 		reason := "remit stopped this run: run.revoked: " + run.Revoked
 		err = errors.Join(err, blockCard(ctx, inst, run.CardID, reason))

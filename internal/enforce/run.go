@@ -3,6 +3,7 @@ package enforce
 import (
 	"context"
 	"maps"
+	"slices"
 	"sync"
 	"time"
 
@@ -24,14 +25,18 @@ func keyOf(session Session) runKey {
 	return runKey{ident.StoredSessionKey(ident.NormalizeAgentID(session.agent()), session.Key), session.RunID}
 }
 
-// run is a run that the enforcer knows of. Its methods need its lock.
+// run is a run that the enforcer knows of. Its methods need its lock. Only a card's is stored.
 type run struct {
 	*Enforcer
+	key   runKey
 	state statedir.State
 
 	mu sync.Mutex
 	record.RunFile
-	around   surroundings
+	around   *surroundings
+	lastCard runCard         // that for which they are read
+	changed  time.Time       // when it last began, or its card was seen to change
+	shared   bool            // another container could write the folder, now or earlier in the run
 	active   time.Time       // of the last request
 	settled  bool            // it was stopped, or has finished its card itself
 	reported map[string]bool // the findings that are on the card
@@ -57,26 +62,39 @@ func (e *Enforcer) runOf(session Session) *run {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	key := keyOf(session)
-	if e.runs[key] == nil {
-		e.runs[key] = &run{
-			Enforcer: e, state: e.located, active: time.Now(),
-			reported: map[string]bool{}, refused: map[string]map[string]string{},
+	if !session.namesCard() {
+		turn, known := e.turns.Get(key)
+		if !known {
+			turn = e.newRun(key)
+			e.turns.Add(key, turn)
 		}
+		return turn
+	}
+	if e.runs[key] == nil {
+		e.runs[key] = e.newRun(key)
 	}
 	return e.runs[key]
 }
 
-func (e *Enforcer) allRuns() map[runKey]*run {
+func (e *Enforcer) newRun(key runKey) *run {
+	return &run{
+		Enforcer: e, key: key, state: e.located, active: time.Now(), around: unread(),
+		reported: map[string]bool{}, refused: map[string]map[string]string{},
+	}
+}
+
+// allRuns lists those that name a card.
+func (e *Enforcer) allRuns() []*run {
 	e.mu.Lock()
 	defer e.mu.Unlock()
-	return maps.Clone(e.runs)
+	return slices.Collect(maps.Values(e.runs))
 }
 
 // anyRunIn reports whether a run in the session, other than the one excepted, meets a condition.
 func (e *Enforcer) anyRunIn(sessionKey string, except *run, meets func(*run) bool) bool {
 	session := keyOf(Session{Key: sessionKey}).session
-	for key, other := range e.allRuns() {
-		if key.session != session || other == except {
+	for _, other := range e.allRuns() {
+		if other.key.session != session || other == except {
 			continue
 		}
 		other.mu.Lock()
@@ -98,7 +116,7 @@ func (r *run) card(ctx context.Context) (runCard, error) {
 	if !r.hasCard() {
 		return noCard, nil
 	}
-	return cardByID(ctx, r.state, r.Run.CardID)
+	return r.board.card(ctx, r.state, r.Run.CardID)
 }
 
 func (r *run) session() Session { return sessionOf(r.Run) }

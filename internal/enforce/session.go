@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/remit/remit/internal/openclaw/config"
 	"github.com/remit/remit/internal/openclaw/ident"
 )
 
@@ -27,12 +28,12 @@ func (s Session) namesCard() bool {
 }
 
 // kind is that of [input.Access].
-func (s Session) kind() string {
+func (s Session) kind(cfg *config.Config) string {
 	_, rest := s.splitKey()
 	switch {
 	case s.namesCard() || strings.HasPrefix(rest, "subagent:"):
 		return "worker"
-	case rest == "main" || rest == "global":
+	case cfg.IsMainSession(rest):
 		return "main"
 	}
 	return "chat"

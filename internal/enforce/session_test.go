@@ -2,12 +2,12 @@ package enforce
 
 import (
 	"testing"
-	"time"
 
 	"github.com/remit/remit/internal/openclaw/gateway"
+	"github.com/remit/remit/internal/runs"
 )
 
-func TestASessionWithoutACardIsJudgedAndFollowed(t *testing.T) {
+func TestASessionWithoutACardIsJudgedAndCounted(t *testing.T) {
 	p := newPlugin(t)
 	p.configure(keptIn)
 	p.write(p.state.Path("remit/policy/r.rego"), "package custom.call.r\ndeny contains \"only for cards\"")
@@ -23,19 +23,16 @@ func TestASessionWithoutACardIsJudgedAndFollowed(t *testing.T) {
 	p.stop()
 	p.start()
 	p.want("", Call{Tool: "workboard_complete"})
-	time.Sleep(2 * watchEvery)
-	p.write(p.folder(plantedHook), "new")
 	p.end()
 	p.stop()
 
-	p.wantPlanted(plantedHook)
-	file := p.stored()
-	run := file.Run
-	if run.CardID != "" || run.Agent != "a" || run.Revoked != "" || run.Calls.Allowed != 3 || run.Calls.Refused != 3 {
-		t.Errorf("%+v", run)
+	listing, err := runs.List(t.Context(), p.state, runs.Filter{})
+	must(t, err)
+	if len(listing.Runs) != 0 || len(listing.WithoutCard) != 1 {
+		t.Fatalf("%+v", listing)
 	}
-	if file.Untold {
-		t.Error("a comment waits for a card that does not exist")
+	if tally := listing.WithoutCard[0]; tally.Agent != "a" || tally.Calls.Allowed != 3 || tally.Calls.Refused != 3 {
+		t.Errorf("%+v", tally)
 	}
 }
 
@@ -86,7 +83,6 @@ func TestASessionThatCannotBeToldGetsNoVerdict(t *testing.T) {
 		}
 	}
 	p.write(p.state.ConfigPath, "{")
-	time.Sleep(maxAge)
 	p.session = sound
-	p.want(codeUnjudged, command)
+	p.want(codeConfigInvalid, command)
 }

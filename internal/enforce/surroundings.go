@@ -1,6 +1,7 @@
 package enforce
 
 import (
+	"cmp"
 	"context"
 	"path/filepath"
 	"reflect"
@@ -8,96 +9,122 @@ import (
 	"sync"
 	"time"
 
-	"github.com/remit/remit/internal/board"
 	"github.com/remit/remit/internal/enforce/toolpath"
 	"github.com/remit/remit/internal/facts"
-	"github.com/remit/remit/internal/gatekeeper"
 	"github.com/remit/remit/internal/input"
 	"github.com/remit/remit/internal/openclaw/config"
 	"github.com/remit/remit/internal/openclaw/release"
 	"github.com/remit/remit/policy"
 )
 
-// maxAge bounds the use of a run's surroundings. An engine, a checkout and a path's symlinks give no
-// cheap sign of a change, so nothing but their age could prove that they are still true.
-const maxAge = 700 * time.Millisecond
-
-// surroundings are what a run's calls are judged by, besides the card, which is read for each.
+// surroundings are what a run's calls are judged by, besides the card, which is read for each. They never change.
 type surroundings struct {
-	taken  time.Time // before its first fact was read
-	order  board.WorkOrder
+	view   *view // nil if they have not been read
 	rules  *policy.Evaluator
-	config *config.Config // nil if it does not load
-	tools  []input.Tool
+	config *config.Config  // nil if it does not load
+	stored *config.Session // kept for a whole turn, as OpenClaw keeps the tools that it made by it
 
-	verdict input.CallVerdict
-	reasons []policy.Reason // of that verdict
-	shared  bool            // another container could write the folder, now or earlier in the run
+	verdict  input.CallVerdict
+	reasons  []policy.Reason // of that verdict
+	neighbor bool            // another container could write the folder
 
-	access        sessionAccess
+	access        *sessionAccess
 	workspaceOnly bool
 	listed        bool // its agent has an entry in the grants file
 	barriers      facts.Barriers
 
 	files           toolpath.View
 	attachments     string
-	git             []string
 	storesAuthority bool
 }
 
-// sessionAccess is the model's answer on a session.
-type sessionAccess struct {
-	Sandboxed bool             `json:"sandboxed"`
-	Bound     bool             `json:"bound"`
-	Problem   string           `json:"problem"`
-	Paths     []input.HeldPath `json:"paths"`
+func unread() *surroundings { return &surroundings{access: &sessionAccess{}} }
+
+// standing is what gathering needs to know of a run. It is a copy, so that the run's calls need not wait meanwhile.
+type standing struct {
+	session  Session
+	card     runCard
+	folder   string // a card's
+	admitted []string
+	stored   *config.Session
 }
 
-var askAccess = policy.NewQuestion[input.Access, sessionAccess]("access.session")
+func (r *run) standing() standing {
+	session := r.session()
+	session.Model, session.Caller = r.Model, r.Run.Caller
+	of := standing{session: session, card: r.lastCard, folder: r.Run.Workspace, admitted: r.Containers}
+	if session.RunID != "" {
+		of.stored = r.around.stored
+	}
+	return of
+}
 
-// refresh reads the surroundings again if they are old, or the card has changed. After an error there are none.
+// noteCard gives up the surroundings if the card has changed.
+func (r *run) noteCard(card runCard) {
+	if r.hasCard() && !reflect.DeepEqual(r.lastCard, card) {
+		r.lastCard = card
+		r.startOver()
+	}
+}
+
+// startOver is for a run that has changed. A view from before may lack its card's container or approval.
+func (r *run) startOver() {
+	r.around = unread()
+	if r.hasCard() {
+		r.changed = time.Now()
+	}
+}
+
+// refresh reads the surroundings again if they are old, or the card has changed.
 func (r *run) refresh(ctx context.Context, card runCard) error {
-	if time.Since(r.around.taken) < maxAge && reflect.DeepEqual(r.around.order, card.WorkOrder) {
+	r.noteCard(card)
+	if r.isFresh(r.around.view, r.changed) {
 		return nil
 	}
-	fresh := surroundings{taken: time.Now(), order: card.WorkOrder, shared: r.around.shared}
-	r.around.taken = time.Time{}
-	ctx, cancel := context.WithTimeout(ctx, judgeTimeout)
-	defer cancel()
-	inst, err := r.open(ctx)
-	if err != nil {
-		return err
-	}
-	defer inst.Close()
-	options := r.gateOptions(r.Run.Caller)
-	options.Model, options.Starting, options.Admitted = r.Model, true, r.Containers
-	judge, err := gatekeeper.New(inst, options)
-	if err != nil {
-		return err
-	}
-	defer judge.Close()
-	fresh.rules, fresh.config = options.Rules, inst.Config
-	fresh.tools, fresh.storesAuthority = inst.Release.ToolTable(), inst.Release.WorkspaceAuthority
-	fresh.files = toolpath.View{Folder: r.Run.Workspace, Home: filepath.ToSlash(r.state.UserHome)}
-	fresh.attachments = attachmentsOf(r.state, r.Run.Agent, r.Run.SessionKey)
-	if r.hasCard() {
-		verdict, err := judge.Card(ctx, card.WorkOrder)
-		if err != nil {
-			return err
-		}
-		fresh.takeVerdict(verdict.Decision)
-	}
-	switch {
-	case inst.Config != nil:
-		err = r.askModel(ctx, &fresh, judge.Look)
-		r.CodeIsolated = r.CodeIsolated && isolatesCode(inst.Config, r.Run.Agent)
-	case !r.hasCard():
-		err = inst.ConfigErr // a card's verdict says so itself
-	}
+	fresh, err := r.gather(ctx, r.standing(), r.changed)
 	if err == nil {
-		r.around = fresh
+		r.settle(fresh)
 	}
 	return err
+}
+
+func (r *run) settle(fresh *surroundings) {
+	r.around, r.shared = fresh, r.shared || fresh.neighbor
+	if fresh.config == nil {
+		return
+	}
+	if !r.hasCard() {
+		r.Run.Workspace = fresh.files.Folder
+		r.CodeIsolated = r.CodeIsolated || r.Run.RunID == "" // outside a turn, only the present config counts
+	}
+	r.CodeIsolated = r.CodeIsolated && isolatesCode(fresh.config, r.Run.Agent)
+}
+
+// gather needs no run's lock.
+func (e *Enforcer) gather(ctx context.Context, of standing, notBefore time.Time) (*surroundings, error) {
+	ctx, cancel := context.WithTimeout(ctx, judgeTimeout)
+	defer cancel()
+	v, err := e.freshView(ctx, notBefore)
+	if err != nil {
+		return nil, err
+	}
+	state, fresh := v.inst.State, unread()
+	fresh.view, fresh.rules, fresh.config, fresh.stored = v, v.rules, v.inst.Config, of.stored
+	fresh.storesAuthority = v.inst.Release.WorkspaceAuthority
+	fresh.files = toolpath.View{Folder: of.folder, Home: filepath.ToSlash(state.UserHome)}
+	fresh.attachments = attachmentsOf(state, of.session.AgentID, of.session.Key)
+	if of.card.ID != "" {
+		kind := dispatchKind{of.session.Caller, of.session.Model}
+		decision, err := v.verdict(ctx, kind, of.admitted, of.card.WorkOrder)
+		if err != nil {
+			return nil, err
+		}
+		fresh.takeVerdict(decision)
+	}
+	if fresh.config == nil {
+		return fresh, nil
+	}
+	return fresh, fresh.askModel(ctx, of)
 }
 
 func (s *surroundings) takeVerdict(decision policy.Decision) {
@@ -106,26 +133,46 @@ func (s *surroundings) takeVerdict(decision policy.Decision) {
 		s.verdict.Codes = append(s.verdict.Codes, reason.Code)
 	}
 	for _, warning := range decision.Warnings {
-		s.shared = s.shared || warning.Code == "sandbox.neighbor"
+		s.neighbor = s.neighbor || warning.Code == "sandbox.neighbor"
 	}
 }
 
 // askModel adds what the session holds, and how its tools see the host.
-func (r *run) askModel(ctx context.Context, fresh *surroundings, look *facts.Look) (err error) {
-	var card input.AccessCard
-	if r.hasCard() {
-		card = look.Card(fresh.order)
+func (s *surroundings) askModel(ctx context.Context, of standing) error {
+	agent, hasCard := s.config.Agent(of.session.AgentID), of.card.ID != ""
+	if s.stored == nil {
+		stored, err := s.view.storedSession(ctx, agent.ID, of.session.Key)
+		if err != nil && !hasCard { // a card's verdict says so itself
+			return err
+		}
+		s.stored = &stored
 	}
-	agent := fresh.config.Agent(r.Run.Agent)
-	// A stored session only adds paths, so one that cannot be read adds none.
-	session, _ := look.Session(ctx, agent, r.session().kind(), r.Run.SessionKey, card)
-	fresh.workspaceOnly, fresh.listed = session.Agent.WorkspaceOnly, session.Agent.Grants.Listed
-	fresh.barriers = look.Grants.Barriers()
-	fresh.access, err = askAccess.Ask(ctx, session)
-	if fresh.access.Sandboxed {
-		fresh.files.Mounts = sandboxMounts(r.Run.Workspace, agent.Sandbox, session.Agent.Sandbox.Binds)
+	asked := subject{Agent: agent.ID, Kind: of.session.kind(s.config), Model: of.session.Model, Stored: *s.stored}
+	if hasCard {
+		asked.Key, asked.Card = of.session.Key, &of.card.WorkOrder
 	}
-	return err
+	answer := s.view.ask(ctx, asked)
+	if answer.err != nil {
+		return answer.err
+	}
+	s.access, s.barriers = answer.access, answer.barriers
+	s.workspaceOnly, s.listed = answer.agent.WorkspaceOnly, answer.agent.Grants.Listed
+	if !hasCard {
+		s.files.Folder = s.workingFolder(agent)
+	}
+	if s.access.Sandboxed {
+		s.files.Mounts = sandboxMounts(s.files.Folder, agent.Sandbox, answer.agent.Sandbox.Binds)
+	}
+	return nil
+}
+
+// workingFolder is where OpenClaw starts the relative paths of a session that has no card.
+func (s *surroundings) workingFolder(agent config.Agent) string {
+	folder := cmp.Or(s.stored.Workspace, agent.Workspace)
+	if !s.access.Sandboxed {
+		folder = cmp.Or(s.stored.Cwd, s.config.BeyondWorkspace(agent).Cwd, folder)
+	}
+	return canonical(folder)
 }
 
 func isolatesCode(cfg *config.Config, agentID string) bool {
@@ -136,9 +183,9 @@ var newestTools = sync.OnceValue(func() []input.Tool { return release.Newest().T
 
 // toolNamed gives the zero entry for an unknown tool. A worker can report even if the release cannot be read.
 func (r *run) toolNamed(name string) input.Tool {
-	tools := r.around.tools
-	if tools == nil {
-		tools = newestTools()
+	tools := newestTools()
+	if r.around.view != nil {
+		tools = r.around.view.tools
 	}
 	for _, tool := range tools {
 		if strings.EqualFold(tool.Name, name) {

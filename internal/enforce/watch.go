@@ -19,7 +19,8 @@ const (
 )
 
 func (e *Enforcer) checkRuns(ctx context.Context) {
-	for key, r := range e.allRuns() {
+	e.board.close()
+	for _, r := range e.allRuns() {
 		if !r.mu.TryLock() {
 			continue // the request that has it reads the card itself
 		}
@@ -27,7 +28,7 @@ func (e *Enforcer) checkRuns(ctx context.Context) {
 		if r.forgettable() {
 			r.forget()
 			e.mu.Lock()
-			delete(e.runs, key)
+			delete(e.runs, r.key)
 			e.mu.Unlock()
 		}
 		r.mu.Unlock()

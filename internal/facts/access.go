@@ -18,10 +18,25 @@ func (l *Look) Session(
 	ctx context.Context, agent config.Agent, kind, key string, card input.AccessCard,
 ) (input.Access, error) {
 	stored, err := l.inst.Session(ctx, agent.ID, key)
+	return l.SessionWith(agent, kind, key, stored, card), err
+}
+
+// SessionWith is [Look.Session] for a session whose stored settings have been read.
+func (l *Look) SessionWith(
+	agent config.Agent, kind, key string, stored config.Session, card input.AccessCard,
+) input.Access {
 	models := slices.DeleteFunc([]string{l.options.Model, stored.Model}, func(model string) bool { return model == "" })
 	in := input.Access{Kind: kind, Agent: l.Agent(agent, models...), Card: card, Gateway: l.Gateway()}
+	if !card.Present { // the gate has rules of its own for these
+		stored.Root = cmp.Or(stored.Root, stored.Cwd)
+		if stored.Sandbox == "required" {
+			in.Agent.Sandbox.Mode = "all"
+		} else if stored.SandboxMode == "off" {
+			in.Agent.Sandbox.Mode = "off"
+		}
+	}
 	in.Agent.Sessions = []input.AuditSession{l.StoredSession(agent, key, stored)}
-	return in, err
+	return in
 }
 
 // Card gives what a card changes about its worker's access.

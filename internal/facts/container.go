@@ -17,11 +17,13 @@ import (
 
 // Containers says which container OpenClaw would use for a session, and what the engines have.
 type Containers struct {
-	inst     *openclaw.Installation
-	paths    *Paths
-	engines  engines
-	admitted []string
-	now      time.Time
+	// Admitted is [Options.Admitted], which may differ from one card to the next.
+	Admitted []string
+
+	inst    *openclaw.Installation
+	paths   *Paths
+	engines engines
+	now     time.Time
 
 	plans     memo[string, *container.Plan] // each agent's latest, since a board may have a folder for each card
 	unmapped  memo[*container.Engine, string]
@@ -31,7 +33,7 @@ type Containers struct {
 }
 
 func newContainers(inst *openclaw.Installation, paths *Paths, engines engines, admitted []string) *Containers {
-	return &Containers{inst: inst, paths: paths, engines: engines, admitted: admitted, now: time.Now()}
+	return &Containers{inst: inst, paths: paths, engines: engines, Admitted: admitted, now: time.Now()}
 }
 
 // Name is that of the container that OpenClaw would give a session in that folder.
@@ -148,7 +150,7 @@ func (c *Containers) Add(ctx context.Context, in *input.Gate, agent config.Agent
 func (c *Containers) attest(
 	ctx context.Context, in *input.Gate, engine *container.Engine, expected container.Expected, live *container.Live,
 ) ([]container.Setting, error) {
-	if slices.Contains(c.admitted, live.ID) {
+	if slices.Contains(c.Admitted, live.ID) {
 		in.Engine.ImagePresent = true
 		return engine.AttestWithOwnImage(ctx, expected, live)
 	}

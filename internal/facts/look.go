@@ -66,6 +66,13 @@ func newLook(inst *openclaw.Installation, paths *Paths, engines engines, options
 // Close ends the connections to the engines.
 func (l *Look) Close() { l.Containers.engines.close() }
 
+// Rest closes the connections to the engines and the installation's databases. The look keeps what it has gathered,
+// and opens them again if it needs more.
+func (l *Look) Rest() {
+	l.Close()
+	_ = l.inst.Close() // nothing was written
+}
+
 // Fork gives a look for another goroutine. It asks the same engines, whose answers are shared, so call
 // done in place of its Close.
 func (l *Look) Fork() (fork *Look, done func()) {

@@ -55,5 +55,6 @@ func Contains(parent, child string) bool {
 
 // ContainsSlashed is [Contains] for paths that are spelt with slashes on every system, as the policy's are.
 func ContainsSlashed(parent, child string) bool {
-	return parent != "" && strings.HasPrefix(child+"/", strings.TrimSuffix(parent, "/")+"/")
+	rest, ok := strings.CutPrefix(child, strings.TrimSuffix(parent, "/"))
+	return ok && parent != "" && (rest == "" || rest[0] == '/')
 }

@@ -58,6 +58,22 @@ func Runs(w io.Writer, sh shell.Shell, runs []record.Run) {
 	}
 }
 
+// Tallies writes the counts of the calls that no card's run made.
+func Tallies(w io.Writer, tallies []record.Tally) {
+	if len(tallies) == 0 {
+		return
+	}
+	fmt.Fprintln(w)
+	fmt.Fprintln(w, bold("Sessions with no card"), "(their calls are counted, and their files are not compared)")
+	for _, tally := range tallies {
+		var facts rows
+		facts.fact("agent", fmt.Sprintf("%s, from %s to %s",
+			tally.Agent, tally.First.Local().Format(time.DateTime), tally.Last.Local().Format(time.DateTime)))
+		facts.fact("calls", callCounts(tally.Calls))
+		facts.write(w, "  ")
+	}
+}
+
 func callCounts(calls record.Calls) string {
 	var tools []string
 	for _, tool := range slices.Sorted(maps.Keys(calls.ByTool)) {

@@ -4,6 +4,7 @@ package runs
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -11,6 +12,7 @@ import (
 
 	"github.com/remit/remit/internal/host/checkout"
 	"github.com/remit/remit/internal/openclaw/statedir"
+	"github.com/remit/remit/internal/store"
 	"github.com/remit/remit/internal/store/record"
 )
 
@@ -64,6 +66,8 @@ type Listing struct {
 	Runs    []record.Run `json:"runs"` // newest first
 	More    bool         `json:"more"` // the limit left some out
 	Damaged int          `json:"damaged"`
+	// WithoutCard counts, for each agent, the calls of its other sessions. Their files are not compared.
+	WithoutCard []record.Tally `json:"withoutCard"`
 }
 
 // Filter picks runs. Its zero value picks all.
@@ -75,7 +79,7 @@ type Filter struct {
 // List reads the record, and looks at the folders of the runs that have not ended. It changes nothing.
 func List(ctx context.Context, state statedir.State, filter Filter) (Listing, error) {
 	files, damaged, err := record.Runs(state)
-	listing := Listing{Runs: []record.Run{}, Damaged: damaged}
+	listing := Listing{Runs: []record.Run{}, Damaged: damaged, WithoutCard: []record.Tally{}}
 	for _, file := range files {
 		if !strings.HasPrefix(strings.ToLower(file.Run.CardID), strings.ToLower(filter.Card)) {
 			continue
@@ -94,7 +98,20 @@ func List(ctx context.Context, state statedir.State, filter Filter) (Listing, er
 		run.Uncertain = append([]string{}, run.Uncertain...)
 		listing.Runs = append(listing.Runs, run)
 	}
-	return listing, cmp.Or(err, ctx.Err())
+	return listing, cmp.Or(err, listing.addTallies(state, filter), ctx.Err())
+}
+
+func (l *Listing) addTallies(state statedir.State, filter Filter) error {
+	if filter.Card != "" {
+		return nil
+	}
+	tallies, err := record.Tallies(state)
+	if errors.Is(err, store.ErrDamaged) {
+		l.Damaged++
+		return nil
+	}
+	l.WithoutCard = append(l.WithoutCard, tallies...)
+	return err
 }
 
 // Open counts the findings that no suppression covers.

@@ -83,3 +83,13 @@ func (c *Config) SkillFolders() (paths []string) {
 	}
 	return paths
 }
+
+// IsMainSession takes a session's key in lower case, and without its agent. OpenClaw takes "main" for the main
+// session whatever session.mainKey calls that.
+func (c *Config) IsMainSession(name string) bool {
+	session := c.Root.Get("session")
+	if name == "global" && session.Get("scope").Text() == "global" {
+		return true
+	}
+	return name == "main" || name == cmp.Or(ident.Fold(session.Get("mainKey").Text()), "main")
+}

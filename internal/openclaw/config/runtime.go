@@ -134,7 +134,9 @@ type Session struct {
 	SandboxMode    string
 	Sandbox        string
 	Permission     string // its permission mode
-	Root           string // the folder in which it works, if it has its own
+	Root           string // the folder to which its permission mode keeps it, if it has its own
+	Cwd            string // where it works outside a sandbox, if that was chosen for it
+	Workspace      string // what it has in place of its agent's workspace, if anything
 	Model          string // provider/model
 	InheritedAllow []string
 	InheritedDeny  []string

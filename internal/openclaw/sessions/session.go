@@ -64,10 +64,11 @@ func (s *Store) Overrides(ctx context.Context, agentID string) (map[string]confi
 
 func (s *Store) decodeSession(agentID string, entry []byte) (config.Session, bool) {
 	var stored *struct {
-		ExecHost, ExecNode, SandboxMode, Sandbox string
-		PermissionMode, SessionRoot              string
-		ProviderOverride, ModelOverride          string
-		InheritedToolAllow, InheritedToolDeny    []string
+		ExecHost, ExecNode, SandboxMode, Sandbox   string
+		PermissionMode, SessionRoot                string
+		SpawnedBy, SpawnedCwd, SpawnedWorkspaceDir string
+		ProviderOverride, ModelOverride            string
+		InheritedToolAllow, InheritedToolDeny      []string
 
 		ModelOverrideSource, AuthProfileOverride, AgentRuntimeOverride, AgentHarnessID string
 		ModelSelectionLocked                                                           bool
@@ -83,6 +84,11 @@ func (s *Store) decodeSession(agentID string, entry []byte) (config.Session, boo
 		Runtime: stored.AgentRuntimeOverride, AuthProfile: strings.TrimSpace(stored.AuthProfileOverride),
 		ModelPinned: stored.ModelSelectionLocked ||
 			stored.ModelOverrideSource == "user" && !ident.Blank(stored.ModelOverride),
+	}
+	session.Cwd = s.folder(stored.SpawnedCwd)
+	session.Workspace = session.Cwd
+	if !ident.Blank(stored.SpawnedBy) {
+		session.Workspace = s.folder(stored.SpawnedWorkspaceDir)
 	}
 	if stored.ACP != nil {
 		session.Runtime = ident.ACPRuntime
@@ -100,4 +106,11 @@ func (s *Store) decodeSession(agentID string, entry []byte) (config.Session, boo
 		session.Model = ident.QualifyModel(model, cmp.Or(provider, ident.ProviderOf(s.Release.DefaultModel)))
 	}
 	return session, true
+}
+
+func (s *Store) folder(stored string) string {
+	if ident.Blank(stored) {
+		return ""
+	}
+	return s.State.Resolve(stored)
 }

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"os"
 	"strings"
 	"time"
@@ -47,6 +48,13 @@ func Append(ctx context.Context, state statedir.State, record Record) (id string
 }
 
 func appendLine(ctx context.Context, state statedir.State, line []byte, limit int64) error {
+	return whileLocked(ctx, state, func(like fs.FileInfo) error {
+		return appendLocked(state.Path(statedir.RemitDir), like, line, limit)
+	})
+}
+
+// whileLocked keeps other writers of the record out. What is written must get the owner of like.
+func whileLocked(ctx context.Context, state statedir.State, write func(like fs.FileInfo) error) error {
 	if err := state.CheckOwn(); err != nil {
 		return err
 	}
@@ -54,8 +62,7 @@ func appendLine(ctx context.Context, state statedir.State, line []byte, limit in
 	if err != nil {
 		return err
 	}
-	dir := state.Path(statedir.RemitDir)
-	if err := fileowner.Mkdir(dir, like); err != nil {
+	if err := fileowner.Mkdir(state.Path(statedir.RemitDir), like); err != nil {
 		return err
 	}
 	ctx, cancel := context.WithTimeout(ctx, lockWait)
@@ -65,6 +72,10 @@ func appendLine(ctx context.Context, state statedir.State, line []byte, limit in
 	if _, err := lock.TryLockContext(ctx, 2*time.Millisecond); err != nil {
 		return fmt.Errorf("lock %s: %w", lock.Path(), err)
 	}
+	return errors.Join(fileowner.Give(lock.Path(), like), write(like))
+}
+
+func appendLocked(dir string, like fs.FileInfo, line []byte, limit int64) error {
 	// Through a root, a link in the folder cannot lead the write out of it.
 	root, err := os.OpenRoot(dir)
 	if err != nil {
@@ -80,9 +91,7 @@ func appendLine(ctx context.Context, state statedir.State, line []byte, limit in
 	if err != nil {
 		return err
 	}
-	return errors.Join(
-		fileowner.Give(lock.Path(), like), fileowner.Give(file.Name(), like), writeLine(file, line), file.Close(),
-	)
+	return errors.Join(fileowner.Give(file.Name(), like), writeLine(file, line), file.Close())
 }
 
 // writeLine first ends a line that a killed writer left unfinished.

@@ -55,6 +55,32 @@ type Calls struct {
 	Beyond int `json:"beyond"`
 }
 
+// maxNames bounds the tools, and the codes, that are counted apart.
+const maxNames = 200
+
+func (c Count) plus(more Count) Count {
+	return Count{c.Allowed + more.Allowed, c.Refused + more.Refused}
+}
+
+// Add counts more calls.
+func (c *Calls) Add(more Calls) {
+	if c.ByTool == nil || c.ByCode == nil {
+		c.ByTool, c.ByCode = map[string]Count{}, map[string]int{}
+	}
+	c.Count, c.Beyond = c.plus(more.Count), c.Beyond+more.Beyond
+	for tool, count := range more.ByTool {
+		if _, known := c.ByTool[tool]; !known && len(c.ByTool) >= maxNames {
+			tool = "(others)"
+		}
+		c.ByTool[tool] = c.ByTool[tool].plus(count)
+	}
+	for code, n := range more.ByCode {
+		if c.ByCode[code] > 0 || len(c.ByCode) < maxNames {
+			c.ByCode[code] += n
+		}
+	}
+}
+
 // Planted is something that a run left for the host to run.
 type Planted struct {
 	Code       string `json:"code"`

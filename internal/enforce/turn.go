@@ -1,0 +1,98 @@
+package enforce
+
+import (
+	"context"
+	"errors"
+	"time"
+
+	"github.com/remit/remit/internal/openclaw/ident"
+	"github.com/remit/remit/internal/store/record"
+	"github.com/remit/remit/policy"
+)
+
+// A turn is a run in a session that has no card. The calls outside any run of a session count as one.
+// It is never stopped and has no file, so it can be forgotten at any time, and begins again at its next call.
+
+// maxTurns bounds those that are remembered, since the end of some is never told.
+const maxTurns = 512
+
+const codeConfigInvalid = "config.invalid"
+
+var errNoAgent = errors.New("the session does not name one agent")
+
+// beginTurn reads nothing. A Gateway asks again when it tries another model.
+func (r *run) beginTurn(session Session) error {
+	if !session.isOf(session.agent()) {
+		return errNoAgent
+	}
+	r.active, r.Model, r.Run.EndedAt = time.Now(), session.Model, time.Time{}
+	if !r.begun() {
+		r.Began, r.CodeIsolated = noCard.facts(session), true // until a config says otherwise
+		r.Run = record.Run{
+			RunID: session.RunID, Agent: ident.NormalizeAgentID(session.agent()), SessionKey: session.Key,
+			Caller: session.Caller, StartedAt: time.Now(),
+		}
+	}
+	return nil
+}
+
+// judgeInTurn answers for one tool call.
+func (r *run) judgeInTurn(ctx context.Context, session Session, call Call) (Answer, error) {
+	if session.Model == "" {
+		session.Model = r.Model
+	} else if session.Model != r.Model {
+		r.startOver()
+	}
+	if err := r.beginTurn(session); err != nil {
+		return Answer{}, err
+	}
+	err := r.refresh(ctx, noCard)
+	var judged judgement
+	switch {
+	case err != nil:
+	case r.around.config == nil:
+		judged.decision = r.refusalForConfig()
+	default:
+		judged, err = r.decide(ctx, call)
+	}
+	if err != nil {
+		judged.decision = r.unjudged(err, "If that happens again, tell your operator. The Gateway's log has the cause.")
+	}
+	calls := countOf(call.Tool, judged.decision)
+	r.Run.Calls.Allowed += calls.Allowed
+	r.tallies.Add(r.Run.Agent, calls)
+	return r.answerFor(ctx, call, judged), nil
+}
+
+// refusalForConfig does not quote the fault, which is in a file that the agent may not read. The Gateway goes on
+// with the last config that it could load, and remit cannot know which that was.
+func (r *run) refusalForConfig() policy.CallDecision {
+	return policy.CallDecision{Reasons: []policy.Reason{{
+		Code:    codeConfigInvalid,
+		Message: "OpenClaw's config does not load, so remit cannot tell what you may touch",
+		Fix:     "Tell your operator, to whom `" + r.state.Shell().Remit("audit") + "` shows the fault. Then try again.",
+	}}}
+}
+
+// checkTurns renews the turns that go on, and forgets those that are over.
+func (e *Enforcer) checkTurns(ctx context.Context) {
+	turns := e.turns.Values()
+	renewAll(ctx, turns)
+	for _, r := range turns {
+		r.mu.Lock()
+		goesOn := r.begun() && r.Run.RunID != "" && r.Run.EndedAt.IsZero()
+		if silence := time.Since(r.active); silence > lastTurnTime || !goesOn && silence > keptAfterEnd {
+			e.turns.Remove(r.key)
+		}
+		r.mu.Unlock()
+	}
+}
+
+// saveTallies stores the counts of the turns' calls. After a failure they wait in memory.
+func (e *Enforcer) saveTallies(ctx context.Context) {
+	err := e.tallies.Save(context.WithoutCancel(ctx), e.stateDir())
+	if !e.talliesUnsaved {
+		e.warn(err, "the counts of calls could not be recorded")
+	}
+	e.talliesUnsaved = err != nil
+}
