@@ -1,13 +1,10 @@
 package cli
 
 import (
-	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"io"
-	"os"
-	"os/user"
 	"strings"
 	"time"
 
@@ -15,6 +12,7 @@ import (
 
 	"github.com/remit/remit/internal/approve"
 	"github.com/remit/remit/internal/audit"
+	"github.com/remit/remit/internal/fileowner"
 	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/render"
 	"github.com/remit/remit/internal/store/approval"
@@ -71,21 +69,14 @@ func (a *app) approve(ctx context.Context, prefix, reason string, lasts time.Dur
 		}
 		return a.report(status, true, func(io.Writer) {})
 	}
-	file.Approver, file.Reason, file.ApprovedAt = approver(), reason, time.Now().UTC().Truncate(time.Millisecond)
+	file.Approver, file.Reason = fileowner.Operator(), reason
+	file.ApprovedAt = time.Now().UTC().Truncate(time.Millisecond)
 	file.ExpiresAt = file.ApprovedAt.Add(lasts)
 	status, err := approvals.Record(ctx, file)
 	if err != nil {
 		return err
 	}
 	return a.report(status, status.State == approval.Changed, func(w io.Writer) { render.Approved(w, a.shell(), status) })
-}
-
-func approver() string {
-	name := fmt.Sprint("user ", os.Getuid())
-	if current, err := user.Current(); err == nil {
-		name = current.Username
-	}
-	return cmp.Or(os.Getenv("SUDO_USER"), name)
 }
 
 func (a *app) revoke(ctx context.Context, prefix string) error {

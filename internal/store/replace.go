@@ -1,7 +1,9 @@
 package store
 
 import (
+	"cmp"
 	"errors"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"runtime"
@@ -13,18 +15,41 @@ import (
 // belongs to the owner of the folder above, also when root runs it.
 func Replace(path string, data []byte) error { return replace(path, data, true) }
 
+// Rewrite is [Replace] for a file that people keep. A link to it stays a link, and it keeps its mode and, as far as
+// this user can give it, its owner.
+func Rewrite(path string, data []byte) error {
+	target, err := filepath.EvalSymlinks(path)
+	if errors.Is(err, fs.ErrNotExist) {
+		return Replace(path, data)
+	}
+	like, statErr := os.Stat(target)
+	if err != nil || statErr != nil {
+		return cmp.Or(err, statErr)
+	}
+	return put(target, data, like, like.Mode().Perm(), true)
+}
+
 func replace(path string, data []byte, flush bool) error {
-	folder := filepath.Dir(path)
-	like, err := fileowner.MkdirAll(folder)
+	like, err := fileowner.MkdirAll(filepath.Dir(path))
 	if err != nil {
 		return err
 	}
+	return put(path, data, like, private, flush)
+}
+
+const private = 0o600
+
+func put(path string, data []byte, like fs.FileInfo, mode fs.FileMode, flush bool) error {
+	folder := filepath.Dir(path)
 	// What a killed writer leaves is named after its file, and can be cleared away with it.
 	fresh, err := os.CreateTemp(folder, filepath.Base(path)+".*.new")
 	if err != nil {
 		return err
 	}
 	_, err = fresh.Write(data)
+	if err == nil && mode != private {
+		err = fresh.Chmod(mode)
+	}
 	if err == nil && flush {
 		err = fresh.Sync()
 	}

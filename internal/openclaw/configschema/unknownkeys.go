@@ -13,7 +13,7 @@ import (
 type strayKey struct {
 	*configdoc.Node
 	retired bool   // a Gateway moves or drops it as it starts
-	hint    string // from didYouMean
+	hint    string // from [lenient.DidYouMean]
 }
 
 func (s strayKey) refusal(version string) *configdoc.Error {

@@ -9,17 +9,49 @@ import (
 // Add returns the text with one more item at the end of v: a member of an object or, with no key,
 // an element of a list. It follows v's layout, and strict JSON stays strict.
 func (v *Value) Add(key string, value jsontext.Value) string {
-	text, after := v.text, v.start+1
-	var last *Value
-	if len(v.Items) > 0 {
-		last = v.Items[len(v.Items)-1]
-		after = max(last.end, last.comma+1)
-	}
-	label, before, trailing := "", "", ""
+	label := ""
 	if v.IsObject() {
-		quoted, _ := jsontext.AppendQuote(nil, key) // a string always has a spelling
-		label = string(quoted) + ": "
+		label = Quote(key) + ": "
 	}
+	return v.insert(label+compact(value), func(indent, step string) string {
+		laidOut := value.Clone()
+		_ = laidOut.Indent(jsontext.WithIndent(step), jsontext.WithIndentPrefix(indent)) // the caller gives JSON
+		return label + laidOut.String()
+	})
+}
+
+// AddSource is [Value.Add] for an item, with its key if it needs one, that is written as it is given.
+func (v *Value) AddSource(item string) string {
+	return v.insert(item, func(indent, _ string) string { return strings.ReplaceAll(item, "\n", "\n"+indent) })
+}
+
+// Quote spells a text as a JSON string.
+func Quote(text string) string {
+	quoted, _ := jsontext.AppendQuote(nil, text) // a string always has a spelling
+	return string(quoted)
+}
+
+// EndsOnOwnLine reports whether an item that is added to v would start a line.
+func (v *Value) EndsOnOwnLine() bool {
+	_, after := v.lastItem()
+	s := scanner{text: v.text, at: after}
+	return s.skip() >= 0
+}
+
+// lastItem is nil if there is none. After is where the next one would go.
+func (v *Value) lastItem() (last *Value, after int) {
+	if len(v.Items) == 0 {
+		return nil, v.start + 1
+	}
+	last = v.Items[len(v.Items)-1]
+	return last, max(last.end, last.comma+1)
+}
+
+// insert writes inline where v ends on the line of its last item, and else gives the item lines of its own.
+func (v *Value) insert(inline string, onLines func(indent, step string) string) string {
+	text := v.text
+	last, after := v.lastItem()
+	before, trailing := "", ""
 	switch {
 	case last == nil:
 	case last.comma > 0:
@@ -34,21 +66,22 @@ func (v *Value) Add(key string, value jsontext.Value) string {
 		if last != nil {
 			before += " "
 		}
-		return text[:after] + before + label + compact(value) + trailing + text[after:]
+		return text[:after] + before + inline + trailing + text[after:]
 	}
 	eol := text[at : at+1]
 	if strings.HasPrefix(text[at:], "\r\n") {
 		eol = "\r\n"
 	}
 	outer, step := indentAt(text, v.end-1), "  "
+	if strings.HasSuffix(outer, "\t") {
+		step = "\t"
+	}
 	if last != nil {
 		if deeper, ok := strings.CutPrefix(indentAt(text, last.lead), outer); ok && deeper != "" {
 			step = deeper
 		}
 	}
-	laidOut := value.Clone()
-	_ = laidOut.Indent(jsontext.WithIndent(step), jsontext.WithIndentPrefix(outer+step)) // the caller gives JSON
-	item := strings.ReplaceAll("\n"+outer+step+label+laidOut.String(), "\n", eol)
+	item := strings.ReplaceAll("\n"+outer+step+onLines(outer+step, step), "\n", eol)
 	return text[:after] + before + text[after:at] + item + trailing + text[at:]
 }
 

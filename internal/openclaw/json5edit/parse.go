@@ -90,6 +90,9 @@ func (v *Value) IsList() bool { return v.text[v.start] == '[' }
 // IsText reports whether v is a string.
 func (v *Value) IsText() bool { return isQuote(v.text[v.start]) }
 
+// KeyIsQuoted reports whether a member's key is written as a string.
+func (v *Value) KeyIsQuoted() bool { return isQuote(v.text[v.lead]) }
+
 // Get returns an object's member, or nil. Of two with one key the last counts.
 func (v *Value) Get(key string) (member *Value) {
 	for _, item := range v.Items {

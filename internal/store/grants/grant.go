@@ -42,3 +42,43 @@ func (f File) grants() (all []Grant) {
 	}
 	return all
 }
+
+// Difference is a grant that is new, that has another expiry, or that was removed.
+type Difference struct {
+	Grant
+	Removed bool `json:"removed,omitzero"`
+}
+
+// Diff lists what was removed, and then what is new or has another expiry.
+func Diff(before, after File) (differences []Difference) {
+	was, is := before.expiries(), after.expiries()
+	for _, grant := range before.grants() {
+		if _, stays := is[grant.lasting()]; !stays {
+			differences = append(differences, Difference{Grant: grant, Removed: true})
+		}
+	}
+	for _, grant := range after.grants() {
+		until, known := was[grant.lasting()]
+		if grant.Until.Equal(is[grant.lasting()]) && (!known || !until.Equal(grant.Until)) {
+			differences = append(differences, Difference{Grant: grant})
+		}
+	}
+	return differences
+}
+
+func (g Grant) lasting() Grant {
+	g.Until = time.Time{}
+	return g
+}
+
+// expiries has the latest of each grant, which a list may name twice.
+func (f File) expiries() map[Grant]time.Time {
+	latest := map[Grant]time.Time{}
+	for _, grant := range f.grants() {
+		until, known := latest[grant.lasting()]
+		if !known || grant.Until.IsZero() || expired(until, grant.Until) {
+			latest[grant.lasting()] = grant.Until
+		}
+	}
+	return latest
+}
