@@ -73,7 +73,7 @@ func (e *Evaluator) CallAmong(ctx context.Context, facts any, all *Held) (CallDe
 	added, problem := askOwn[[]Reason](ctx, e.own().anew(), "verdict.added_to_call", document, ownGateTimeout)
 	if problem != "" {
 		added = []Reason{{
-			Code: "policy.invalid", Message: "a rule of the operator's cannot be used", Fix: "Block your card, and say so.",
+			Code: "policy.invalid", Message: "a rule of the operator's cannot be used", Fix: "Stop, and tell your operator.",
 		}}
 	}
 	decision.Allow, decision.Reasons = decision.Allow && len(added) == 0, append(decision.Reasons, added...)

@@ -23,6 +23,7 @@ func newDecisionsCommand(a *app) *cobra.Command {
 		Short: "List the recorded verdicts, newest first",
 		Long: `Lists every verdict that the plugin got on a run, the tool calls that it refused in one, and the
 cards that a dispatch could not start. A refusal that is repeated is listed once.
+With --denied, it also groups all the refused calls by agent and folder, each with the line that would allow it.
 Given a decision's id, or the start of it, it shows that one in full.
 It changes nothing, and exits 1 only when no decision has that id.`,
 		Example: `  remit decisions --denied --since 24h
@@ -79,7 +80,7 @@ func (a *app) listDecisions(cmd *cobra.Command, filter record.Filter) error {
 	if err != nil {
 		return err
 	}
-	listing, err := record.List(cmd.Context(), state, filter)
+	listing, err := record.ListGrouped(cmd.Context(), state, filter)
 	if err != nil {
 		return err
 	}
@@ -92,6 +93,7 @@ func (a *app) listDecisions(cmd *cobra.Command, filter record.Filter) error {
 	byID := filter.ID != ""
 	return a.report(listing, byID && len(listing.Decisions) == 0, func(w io.Writer) {
 		render.Records(w, a.shell(), listing.Decisions, byID)
+		render.RefusalGroups(w, listing.Groups)
 	})
 }
 

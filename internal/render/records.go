@@ -3,6 +3,7 @@ package render
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"time"
 
@@ -14,11 +15,11 @@ import (
 // Records lists recorded verdicts. One that was asked for by its id is shown in full.
 func Records(w io.Writer, sh shell.Shell, records []record.Record, byID bool) {
 	if len(records) == 0 {
-		fmt.Fprintf(w, "No decision matches. The plugin records one whenever a card starts: see %s.\n",
+		fmt.Fprintf(w, "No decision matches. The plugin records one whenever a card starts or a call is refused: see %s.\n",
 			sh.Remit("plugin status"))
 	}
 	if len(records) == 1 && byID {
-		wholeRecord(w, records[0])
+		wholeRecord(w, sh, records[0])
 		return
 	}
 	rowsOf(records, recordCells).write(w, "", "TIME", "DECISION", "VERDICT", "CARD", "TITLE", "AGENT", "CALLER", "REASONS")
@@ -54,7 +55,7 @@ func recordVerdict(r record.Record) string {
 	return bad("denied")
 }
 
-func wholeRecord(w io.Writer, r record.Record) {
+func wholeRecord(w io.Writer, sh shell.Shell, r record.Record) {
 	facts := rows{{"verdict", recordVerdict(r)}}
 	facts.fact("decision", r.ID)
 	facts.fact("time", r.Time.Local().Format(time.RFC3339))
@@ -65,10 +66,14 @@ func wholeRecord(w io.Writer, r record.Record) {
 	if r.Blocked {
 		blocked = "yes"
 	}
-	facts.fact("card blocked", blocked)
+	if r.CardID != "" {
+		facts.fact("card blocked", blocked)
+	}
 	facts.fact("agent", r.Agent)
 	facts.fact("caller", r.Caller)
-	facts.fact("authority", authority(r.Authority))
+	if r.CardID != "" {
+		facts.fact("authority", authority(r.Authority))
+	}
 	facts.fact("session", r.SessionKey)
 	facts.fact("run", r.RunID)
 	facts.fact("source", r.Source)
@@ -84,5 +89,29 @@ func wholeRecord(w io.Writer, r record.Record) {
 		if reason.Fix != "" {
 			fmt.Fprintf(w, "  fix: %s\n", term.Clean(reason.Fix))
 		}
+	}
+	if line := record.GrantLine(sh, r.Agent, r.Wanted); line != "" {
+		fmt.Fprintf(w, "\nTo allow it: %s\n", term.Clean(line))
+	}
+}
+
+// RefusalGroups writes the refused calls of each agent, by folder.
+func RefusalGroups(w io.Writer, groups []record.Group) {
+	for i, group := range groups {
+		if i == 0 || groups[i-1].Agent != group.Agent {
+			fmt.Fprintf(w, "\nRefused calls of agent %s\n", term.Clean(group.Agent))
+		}
+		what := strings.Join(group.Codes, ", ")
+		if group.Folder != "" {
+			what = group.Folder
+		}
+		tools := strings.Join(group.Tools, ", ")
+		fmt.Fprintf(w, "  %s: %s of %s\n", term.Clean(what), term.Count(len(group.Decisions), "refusal"), term.Clean(tools))
+		if group.Line != "" {
+			fmt.Fprintf(w, "    %s\n", term.Clean(group.Line))
+		}
+	}
+	if slices.ContainsFunc(groups, func(group record.Group) bool { return group.Line != "" }) {
+		fmt.Fprintln(w, "\nLeave out --for to make a grant last.")
 	}
 }

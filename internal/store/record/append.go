@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"io/fs"
 	"os"
+	"slices"
 	"strings"
 	"time"
 
@@ -16,6 +17,7 @@ import (
 	"github.com/remit/remit/internal/fileowner"
 	"github.com/remit/remit/internal/lenient"
 	"github.com/remit/remit/internal/openclaw/statedir"
+	"github.com/remit/remit/policy"
 )
 
 const (
@@ -113,6 +115,10 @@ func bounded(r Record) Record {
 	r.Reasons = head(r.Reasons, &r.Shortened)
 	r.Warnings = head(r.Warnings, &r.Shortened)
 	r.Paths = head(r.Paths, &r.Shortened)
+	// A path that was cut short would name another folder.
+	r.Wanted = slices.DeleteFunc(head(r.Wanted, &r.Shortened), func(want policy.Wanted) bool {
+		return len(want.Value) > maxTextBytes
+	})
 	r.Authority.Roots = head(r.Authority.Roots, &r.Shortened)
 	texts := []*string{
 		&r.ID, &r.CardID, &r.Title, &r.Agent, &r.SessionKey, &r.RunID, &r.Caller, &r.Mode, &r.Source, &r.Tool,

@@ -14,7 +14,10 @@ func GrantLine(sh shell.Shell, agent string, wanted []policy.Wanted) string {
 	}
 	words := []string{agent}
 	for _, want := range wanted {
-		words = append(words, "--"+want.Option, want.Value)
+		words = append(words, "--"+want.Option)
+		if want.Value != "" {
+			words = append(words, want.Value)
+		}
 	}
 	if slices.ContainsFunc(wanted, func(want policy.Wanted) bool { return want.Keep }) {
 		words = append(words, "--keep")

@@ -95,6 +95,12 @@ test_grants_give_nothing_that_openclaw_does_not if {
 	levels_are(answer(["read"], at_home(entry([], ["/notes"])), {"gateway": shared([])}), {"/notes": "read"})
 }
 
+test_what_takes_a_subagent_is_narrowed_too if {
+	shut := object.union(at_home(entry(["/notes"], [])), {"workspaceOnly": true})
+	found := answer(["read", "sessions_spawn"], shut, {"gateway": shared([])})
+	{given.path | some given in found.paths; given.delegated} == {"/notes", "/h/.oc/ws", "/h/.oc/media"}
+}
+
 test_a_path_is_listed_once if {
 	found := [[given.path, given.kind] | some given in under(entry(["/h"], []), []).paths]
 	sort(found) == [["/h", "granted"], ["/h/.oc/media", "media"], ["/h/.oc/ws", "workspace"]]

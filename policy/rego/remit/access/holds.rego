@@ -17,7 +17,12 @@ covers("/", _) := true
 covers(folder, path) if lib.within(folder, path)
 
 # Whether a session's own tools may open a file of the host, which is one of a call's.
-may_open(paths, _, file) if holds(paths, file.path, file.written)
+may_open(paths, false, file) if holds(paths, file.path, file.written)
+
+# What a bound agent has only by a way that passes no hook gives its tools nothing.
+may_open(paths, true, file) if {
+	holds([given | some given in paths; not given.kind in unhooked_kinds], file.path, file.written)
+}
 
 may_open(_, by_grants, file) if {
 	not file.written

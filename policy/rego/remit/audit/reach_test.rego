@@ -33,6 +33,13 @@ test_a_new_card_can_name_any_folder if {
 	not "new card" in {node.role | some node in reach_of(["read"], {}, {}).nodes}
 }
 
+test_a_card_has_only_what_its_agents_grants_leave if {
+	bound := {"grants": access_test.entry([], [])}
+	cards := {"cardGroups": [object.union(group, {"folder": elsewhere})], "gateway": access_test.shared([])}
+	not "card_folder" in kinds(reach_of(["read"], bound, cards).cards[0])
+	"card_folder" in kinds(reach_of(["read"], {}, cards).cards[0])
+}
+
 test_cards_that_can_start if {
 	card({}).hears == {"cards"}
 	card({"assigned": true}).hears == {"cards", "finished"}

@@ -133,3 +133,10 @@ test_the_operators_rules_see_only_a_cards_worker if {
 	facts := object.union(sound, chat)
 	verdict.added_to_call == [] with input as facts with data.custom.call as {"quiet": {"deny": {"no"}}}
 }
+
+test_a_rule_can_opt_in_to_every_session if {
+	rules := {"quiet": {"deny": {"no"}}, "loud": {"deny": {"no"}, "every_session": true}}
+	added := verdict.added_to_call with input as object.union(sound, chat) with data.custom.call as rules
+	[reason.code | some reason in added] == ["custom.loud"]
+	not contains(added[0].fix, "card")
+}

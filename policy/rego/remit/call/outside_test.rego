@@ -69,6 +69,12 @@ test_a_bound_agent_reads_only_installed_skills if {
 	bound_opens("/opt/x", {"inSkill": true, "inInstalledSkill": true, "never": ["/opt"]}) == outside
 }
 
+test_what_passes_no_hook_gives_a_bound_agents_tools_nothing if {
+	by_runtime := {"held": [object.union(held_path("/", true), {"kind": "runtime"})], "call": opening("/srv/x", {})}
+	codes(object.union(by_runtime, bound)) == outside
+	codes(by_runtime) == set()
+}
+
 test_a_bound_agent_asks_for_the_folder if {
 	wanted("/srv/x/a", {}, {}) == want("read", "/srv/x")
 	wanted("/srv/x/a", {"written": true}, {}) == want("write", "/srv/x")

@@ -4,9 +4,27 @@ package remit.verdict
 # description: The operator's refusals of a tool call. A stock OPA gives these beside data.remit.call.decision.
 # entrypoint: true
 added_to_call := sort({object.union(reason(name, denial), {"fix": fix, "rule": id, "ruleId": id}) |
-	input.began.state != "none" # they are written for a card's worker
 	some name
+	judges_this_session[name]
 	denial := data.custom.call[name].deny[_]
 	id := concat("", ["custom.call.", name])
-	fix := text(denial, "fix", "Your operator forbids this. If your work needs it, block your card and say why.")
+	fix := text(denial, "fix", forbidden)
 })
+
+on_a_card if input.began.state != "none"
+
+judges_this_session contains name if {
+	on_a_card
+	some name
+	data.custom.call[name].deny
+}
+
+# A rule is written for a card's worker, unless it says otherwise.
+judges_this_session contains name if {
+	some name
+	data.custom.call[name].every_session
+}
+
+forbidden := "Your operator forbids this. If your work needs it, block your card and say why." if {
+	on_a_card
+} else := "Your operator forbids this. If your work needs it, say why."
