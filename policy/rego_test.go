@@ -36,7 +36,7 @@ func TestRego(t *testing.T) {
 func TestEveryRuleIsDescribed(t *testing.T) {
 	wellFormedID := regexp.MustCompile(`^[a-z]+(-[a-z0-9]+)+$`)
 	ids := map[string]bool{}
-	for _, kind := range []string{"gate", "call", "audit"} {
+	for _, kind := range []string{"gate", "call", "audit", "gaps"} {
 		rules, err := rulesOf(kind)
 		if err != nil || len(rules) == 0 {
 			t.Fatalf("%d %s rules, error %v", len(rules), kind, err)

@@ -33,16 +33,16 @@ type Rule struct {
 // Rules lists the gate's rules in the order of their reasons.
 func Rules() ([]Rule, error) { return rulesOf("gate") }
 
-// AuditRules lists the rules of the access review.
-func AuditRules() ([]Rule, error) { return rulesOf("audit") }
+// AuditRules lists the rules of the access review, with those on gaps in the grants.
+func AuditRules() ([]Rule, error) { return rulesOf("audit", "gaps") }
 
 // CallRules lists the rules on a worker's tool calls.
 func CallRules() ([]Rule, error) { return rulesOf("call") }
 
-func rulesOf(kind string) ([]Rule, error) {
+func rulesOf(kinds ...string) ([]Rule, error) {
 	var rules []Rule
 	for _, pkg := range builtInPackages() {
-		if !pkg.path.HasPrefix(builtInRef(kind)) {
+		if !slices.ContainsFunc(kinds, func(kind string) bool { return pkg.path.HasPrefix(builtInRef(kind)) }) {
 			continue
 		}
 		for _, file := range pkg.files {

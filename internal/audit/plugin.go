@@ -4,6 +4,8 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/remit/remit/internal/facts"
+	"github.com/remit/remit/internal/gaps"
 	"github.com/remit/remit/internal/input"
 	"github.com/remit/remit/internal/plugin/status"
 )
@@ -23,6 +25,8 @@ func (r *review) gatherPlugin(ctx context.Context) {
 		Mode:                 found.Mode,
 		PolicyDigest:         found.PolicyDigest,
 		ExpectedPolicyDigest: r.evidence.PolicyDigest,
+		Bound:                facts.BoundBy(facts.ReadGrants(r.inst), r.inst.Config),
+		HoldsGrants:          found.HoldsGrants,
 	}
 	r.gatherPluginSettings()
 	for _, cause := range found.Causes {
@@ -57,6 +61,15 @@ func (r *review) gatherPlugin(ctx context.Context) {
 			Agent: runner.Agent, Model: runner.Model, Runtime: runner.Runtime,
 		})
 	}
+}
+
+// gatherGaps does not ask whether the plugin enforces, since a gap should be closed before it does.
+func (r *review) gatherGaps(ctx context.Context, pathMap []string) {
+	found, err := gaps.Find(ctx, r.inst, pathMap...)
+	if err != nil {
+		r.missed("the ways past the grants: %v", err)
+	}
+	r.facts.Plugin.Gaps = found
 }
 
 // gatherPluginSettings reads what holds whether or not a Gateway answers.

@@ -147,6 +147,7 @@ func (r *review) gather(ctx context.Context, options Options) {
 	r.gatherRuns(ctx, options.UsedSince)
 	r.evidence.PolicyDigest, r.evidence.ConfigDigest = r.rules.Digest(), configDigest(r.inst.Config, r.facts.Agents)
 	r.gatherPlugin(ctx)
+	r.gatherGaps(ctx, options.PathMap)
 	<-asked
 	r.gatherContainers(ctx)
 	r.gatherNames()

@@ -13,10 +13,12 @@ import (
 func newPluginStatusCommand(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use:   "status",
-		Short: "Say whether the running Gateway asks remit before a worker runs",
+		Short: "Say whether the running Gateway asks remit, and whether the grants hold",
 		Long: `Says "in force" only when the running Gateway proves that the hook is registered and that it
 can run remit. Otherwise it says "configured, unverified" or "not installed", and exits 1.
-It also exits 1 while one of your rules cannot be used, since that denies every card.`,
+It also exits 1 while one of your rules cannot be used, since that denies every card.
+With a grants file, it says which agents are bound and which are held. It exits 1 while that file
+has a mistake, the plugin is too old to judge it, or a bound agent has a way past it.`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			inst, err := openclaw.Open(cmd.Context(), a.location(), "")
@@ -25,7 +27,10 @@ It also exits 1 while one of your rules cannot be used, since that denies every 
 			}
 			defer inst.Close()
 			a.note(inst.Notes...)
-			found := status.Verify(cmd.Context(), inst)
+			found, err := status.Review(cmd.Context(), inst)
+			if err != nil {
+				return err
+			}
 			return a.report(found, !found.InForce, func(w io.Writer) { render.PluginStatus(w, found) })
 		},
 	}

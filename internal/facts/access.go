@@ -80,8 +80,7 @@ func (l *Look) Agent(agent config.Agent, otherModels ...string) input.AuditAgent
 		}
 	}
 	sandbox := agent.Sandbox
-	worksInACopy := sandbox.Mode != "off" && sandbox.WorkspaceAccess != "rw"
-	if worksInACopy && sandbox.WorkspaceRoot != l.inst.State.Path("sandboxes") {
+	if worksInACopy(agent) && sandbox.WorkspaceRoot != l.inst.State.Path("sandboxes") {
 		facts.Binds = append(facts.Binds, input.AuditMount{
 			Source:   l.Places.Of(sandbox.WorkspaceRoot),
 			Target:   sandbox.Docker.Workdir,
@@ -89,6 +88,10 @@ func (l *Look) Agent(agent config.Agent, otherModels ...string) input.AuditAgent
 		})
 	}
 	return facts
+}
+
+func worksInACopy(agent config.Agent) bool {
+	return agent.Sandbox.Mode != "off" && agent.Sandbox.WorkspaceAccess != "rw"
 }
 
 // StoredSession gives what a session of the agent overrides.

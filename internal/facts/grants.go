@@ -9,6 +9,8 @@ import (
 
 	"github.com/remit/remit/internal/input"
 	"github.com/remit/remit/internal/lenient"
+	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/openclaw/config"
 	"github.com/remit/remit/internal/openclaw/hostfiles"
 	"github.com/remit/remit/internal/store/grants"
 )
@@ -27,14 +29,33 @@ func (g *Grants) File() grants.File {
 		if g.look.options.WithoutGrants {
 			return grants.File{}
 		}
-		var roster []string
-		if cfg := g.look.inst.Config; cfg != nil {
-			for _, agent := range cfg.Roster {
-				roster = append(roster, agent.ID)
-			}
-		}
-		return grants.Read(g.look.inst.State, roster).At(time.Now())
+		return ReadGrants(g.look.inst)
 	})
+}
+
+// ReadGrants gives an installation's grants file without what has expired.
+func ReadGrants(inst *openclaw.Installation) grants.File {
+	var roster []string
+	if inst.Config != nil {
+		for _, agent := range inst.Config.Roster {
+			roster = append(roster, agent.ID)
+		}
+	}
+	return grants.Read(inst.State, roster).At(time.Now())
+}
+
+// BoundBy lists the agents of the roster that a file binds, or leaves in doubt. A config that did not load has none.
+func BoundBy(file grants.File, cfg *config.Config) []string {
+	ids := []string{}
+	if cfg == nil {
+		return ids
+	}
+	for _, agent := range cfg.Roster {
+		if file.Binds(agent.ID) || file.Doubt(agent.ID) != "" {
+			ids = append(ids, agent.ID)
+		}
+	}
+	return ids
 }
 
 // Of gives what the file says of one agent.
@@ -92,9 +113,9 @@ func (g *Grants) protected() []input.AuditSensitivePath {
 	byPath := map[string]input.AuditSensitivePath{
 		stateDir: {Path: stateDir, Kind: hostfiles.OpenClaw, What: "OpenClaw's state", Except: []string{stateDir}},
 	}
-	folder, config := filepath.Split(state.ConfigPath)
-	for _, name := range append(lenient.NamesIn(folder), config+".bak") {
-		if strings.HasPrefix(name, config+".") {
+	folder, own := filepath.Split(state.ConfigPath)
+	for _, name := range append(lenient.NamesIn(folder), own+".bak") {
+		if strings.HasPrefix(name, own+".") {
 			path := g.look.Canon(filepath.Join(folder, name))
 			byPath[path] = input.AuditSensitivePath{Path: path, Kind: hostfiles.OpenClaw, What: "a copy of OpenClaw's config"}
 		}

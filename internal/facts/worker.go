@@ -50,17 +50,26 @@ func (a *Agents) toolsUnder(agent config.Agent, session config.Session, model st
 }
 
 func (a *Agents) addRuntimes(in *input.Gate, agent config.Agent, session config.Session) {
-	for _, runtime := range a.Runtimes(agent, session) {
-		if runtime.ID == config.CodeModeRuntime {
-			in.CodeMode.Models = append(in.CodeMode.Models, runtime.Via)
-		} else {
+	runtimes := a.Runtimes(agent, session)
+	in.CodeMode = a.codeMode(agent, runtimes)
+	for _, runtime := range runtimes {
+		if runtime.ID != config.CodeModeRuntime {
 			in.Runtimes = append(in.Runtimes, runtime)
 		}
 	}
-	if config := a.inst.Config; len(in.CodeMode.Models) > 0 && !config.QuickJSBlocked() {
-		in.CodeMode.Key = below(in.Agent.ToolsKey, "codeMode")
-		in.CodeMode.Shorthand = config.CodeModeShorthand(agent)
+}
+
+// codeMode names the models among some runtimes that may get the Node executor, and where to choose another.
+func (a *Agents) codeMode(agent config.Agent, runtimes []input.Runtime) (facts input.CodeMode) {
+	for _, runtime := range runtimes {
+		if runtime.ID == config.CodeModeRuntime && !slices.Contains(facts.Models, runtime.Via) {
+			facts.Models = append(facts.Models, runtime.Via)
+		}
 	}
+	if cfg := a.inst.Config; len(facts.Models) > 0 && !cfg.QuickJSBlocked() {
+		facts.Key, facts.Shorthand = below(a.agentFacts(agent).ToolsKey, "codeMode"), cfg.CodeModeShorthand(agent)
+	}
+	return facts
 }
 
 func (a *Agents) agentFacts(agent config.Agent) input.Agent {

@@ -247,6 +247,12 @@ type AuditPlugin struct {
 	ExpectedPolicyDigest string `json:"expectedPolicyDigest"`
 	// The models whose runtime is not known to call the plugin.
 	Ungated []AuditRunner `json:"ungated"`
+	// The agents that the grants file binds, whether or not anything holds them to it.
+	Bound []string `json:"bound"`
+	// Whether the Gateway enforces, with a plugin that judges every session of those agents.
+	HoldsGrants bool `json:"holdsGrants"`
+	// The ways in which they would get past their grants all the same.
+	Gaps []Gap `json:"gaps"`
 }
 
 // AuditPluginFailure is the reason for which a Gateway did not prove that it asks remit.

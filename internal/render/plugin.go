@@ -1,6 +1,7 @@
 package render
 
 import (
+	"cmp"
 	"fmt"
 	"io"
 	"strings"
@@ -93,20 +94,21 @@ func PlanOutcome(w io.Writer, sh shell.Shell, r *install.Plan) {
 	}
 }
 
-// PluginStatus writes whether the gate is in force, and why not.
+// PluginStatus writes whether the plugin is in force, and why not.
 func PluginStatus(w io.Writer, s status.Status) {
 	line := func(label, text string) {
 		if text != "" {
 			fmt.Fprintf(w, "  %-8s %s\n", label, term.Clean(text))
 		}
 	}
+	hasCards := s.Grants == nil || !s.Grants.Only
 	if s.InForce && s.Mode == record.ModeObserve {
 		fmt.Fprintln(w, s.State+", observing only: verdicts are recorded and nothing is blocked")
 	} else {
 		fmt.Fprintln(w, s.State)
 	}
 	line("mode", s.Mode)
-	if s.InForce && s.Mode == record.ModeEnforce {
+	if s.Enforcing && s.State != status.Refusing && hasCards {
 		when := "late, once the container is made"
 		if s.EarlyRefusal {
 			when = "early, before a container is made"
@@ -115,6 +117,13 @@ func PluginStatus(w io.Writer, s status.Status) {
 	}
 	line("policy", s.PolicyDigest)
 	line("binary", s.Binary)
+	if grants := s.Grants; grants != nil {
+		line("grants", grants.File)
+		line("bound", cmp.Or(strings.Join(grants.Bound, ", "), "no agent"))
+		if len(grants.Bound) > 0 {
+			line("held", cmp.Or(strings.Join(grants.Held, ", "), "none of them"))
+		}
+	}
 	for _, cause := range s.Causes {
 		line("cause", cause.Message)
 		line("fix", cause.Fix)
@@ -123,7 +132,7 @@ func PluginStatus(w io.Writer, s status.Status) {
 		line("warning", warning.Message)
 		line("fix", warning.Fix)
 	}
-	if len(s.Ungated) > 0 {
+	if len(s.Ungated) > 0 && hasCards {
 		fmt.Fprintln(w, "\nThe workers of these agents are judged at their first tool call, and not before they start:")
 		for _, runner := range s.Ungated {
 			line(runner.Agent, runner.Message)

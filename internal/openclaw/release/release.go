@@ -43,6 +43,8 @@ type Release struct {
 	QualifiesSessions bool   // a session key that names no agent is stored under its agent
 	// NodeCodeMode is true when Code Mode is automatic unless it is set, and runs in Node unless QuickJS is chosen.
 	NodeCodeMode bool
+	// OwnSandboxMedia is true when a reply can attach nothing from the sandbox of another session.
+	OwnSandboxMedia bool
 
 	// Alike are the other releases that the state fits, whose config keys are accepted too.
 	Alike []string

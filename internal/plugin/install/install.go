@@ -13,6 +13,7 @@ import (
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/openclaw/configdoc"
 	"github.com/remit/remit/internal/openclaw/configedit"
+	"github.com/remit/remit/internal/store/grants"
 	"github.com/remit/remit/internal/store/pluginreceipt"
 	"github.com/remit/remit/internal/store/record"
 )
@@ -84,11 +85,10 @@ func PlanInstall(ctx context.Context, in *openclaw.Installation, given Settings)
 	}
 	p.Obstacles = p.block.obstacles(in.State.Shell())
 	p.Restart = p.Restart || p.block.entry != nil && len(p.Files) > 0 // it has loaded the old files
-	if len(in.Config.Plugins.WorkboardObstacles()) > 0 {
-		p.Notes = append(
-			p.Notes, "Workboard is not enabled, so the plugin has no card to judge: "+
-				in.State.Shell().OpenClaw("plugins enable workboard"),
-		)
+	if len(in.Config.Plugins.WorkboardObstacles()) > 0 && !grants.Read(in.State, nil).Found {
+		sh := in.State.Shell()
+		p.Notes = append(p.Notes, "With no grants, and Workboard not enabled, the plugin has nothing to judge yet. "+
+			"To bind agents, see "+sh.Remit("grant --help")+". For cards: "+sh.OpenClaw("plugins enable workboard"))
 	}
 	return p, nil
 }

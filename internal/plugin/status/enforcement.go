@@ -1,5 +1,5 @@
-// Package status says whether a Gateway asks remit before a worker runs. [Configured] reads
-// the config alone; [Verify] also asks the running Gateway for proof.
+// Package status says whether a Gateway asks remit about cards and tool calls. [Configured] reads the config
+// alone, [Verify] also asks the running Gateway for proof, and [Review] adds whether the grants hold.
 package status
 
 import (
@@ -26,6 +26,7 @@ const (
 	Unverified   = "configured, unverified"
 	NotInstalled = "not installed"
 	Refusing     = "refusing every card"
+	GrantsUnheld = "running, but the grants do not hold"
 )
 
 // Outdated is the code of the warning about a plugin that an older remit wrote, and that judges less.
@@ -50,6 +51,10 @@ type Status struct {
 	Causes       []policy.Finding `json:"causes"` // why it is not in force
 	Warnings     []policy.Finding `json:"warnings"`
 	Ungated      []Runner         `json:"ungatedAgents"`
+	// Grants is there in a [Review] of an installation that has a grants file.
+	Grants *Grants `json:"grants,omitempty"`
+
+	oldForGrants bool // the Gateway has proved a plugin that judges only the sessions of cards
 }
 
 // fault is a reason for which the plugin is not in force.

@@ -51,7 +51,8 @@ func Verify(ctx context.Context, inst *openclaw.Installation) Status {
 		status.Causes = append(status.Causes, *doubt)
 	}
 	status.Enforcing = doubt == nil && live.Mode == record.ModeEnforce
-	status.HoldsGrants = status.Enforcing && live.Calls && live.Sessions
+	status.oldForGrants = doubt == nil && (!live.Calls || !live.Sessions)
+	status.HoldsGrants = status.Enforcing && !status.oldForGrants
 	if problem := facts.Rules(inst.State).Problem(); problem != "" {
 		status.Causes = append(status.Causes, fault(
 			"policy.invalid", "policy.invalid denies every card: "+problem,
@@ -137,7 +138,7 @@ func doubtOf(live proof, err error, reloads bool, sh shell.Shell) *policy.Findin
 			"the Gateway has loaded the plugin, but its hook is not registered", restart))
 	case live.Error != "" || live.Policy == "":
 		return new(fault("plugin.binary",
-			"the hook is registered, but gets no verdicts, so in enforce mode no worker runs: "+live.Error, reinstall(sh)))
+			"the hook is registered, but gets no verdicts, so in enforce mode no worker runs, and no bound agent has a tool: "+live.Error, reinstall(sh)))
 	}
 	return nil
 }

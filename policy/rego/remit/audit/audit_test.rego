@@ -46,6 +46,7 @@ sound := {
 		"state": "in force", "mode": "enforce", "causes": [], "doubts": [], "ungated": [],
 		"policyDigest": "p", "expectedPolicyDigest": "p",
 		"configuredMode": "enforce", "disabledBy": [], "settings": [], "failure": {"kind": "", "message": ""},
+		"bound": [], "gaps": [],
 	},
 }
 

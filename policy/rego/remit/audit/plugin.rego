@@ -4,6 +4,19 @@ import data.remit.lib
 
 workers_may_start if input.config.workboard != "off"
 
+binds_agents if count(input.plugin.bound) > 0
+
+plugin_matters if workers_may_start
+
+plugin_matters if binds_agents
+
+# What follows when the plugin is not asked, given the words for a card. With no card in use, only grants are at stake.
+unguarded(of_cards) := of_cards if {
+	not binds_agents
+} else := concat("", [of_cards, " and the grants do not hold"]) if {
+	input.config.workboard == "on"
+} else := "the grants do not hold"
+
 observing if input.plugin.mode == "observe"
 
 observing if input.plugin.configuredMode == "observe"
@@ -16,21 +29,28 @@ plugin_doubts contains "the Gateway applies other rules than this audit" if {
 
 # METADATA
 # title: The gate plugin is not installed
-# description: Workboard is in use, and without the plugin the Gateway starts its workers without asking remit.
+# description: >-
+#   Workboard or a grants file is in use. Without the plugin, the Gateway starts workers and runs tools without asking
+#   remit.
 # custom:
 #   id: plugin-absent
 #   code: plugin.absent
 #   severity: warning
 #   setting: plugins.entries.remit
 #   fix: Run `remit plugin install`.
-findings contains about_config(rego.metadata.rule(), "the plugin is not installed, so a denied card could run") if {
-	input.config.workboard == "on"
+findings contains about_config(rego.metadata.rule(), message) if {
 	input.plugin.state == "absent"
+	plugin_needed
+	message := sprintf("the plugin is not installed, so %s", [unguarded("a denied card could run")])
 }
+
+plugin_needed if input.config.workboard == "on"
+
+plugin_needed if binds_agents
 
 # METADATA
 # title: The config turns the gate plugin off
-# description: With this config, a Gateway starts workers without asking remit, now or once it has reloaded.
+# description: With this config, a Gateway asks remit about no card and no call, now or once it has reloaded.
 # custom:
 #   id: plugin-disabled
 #   code: plugin.disabled
@@ -39,7 +59,7 @@ findings contains about_config(rego.metadata.rule(), "the plugin is not installe
 #   fix: Run `remit plugin install`, and undo any of these settings that it leaves.
 findings contains covering(about_config(rego.metadata.rule(), message), input.plugin.disabledBy) if {
 	count(input.plugin.disabledBy) > 0
-	message := sprintf("the config lets a denied card run: %s", [concat("; ", input.plugin.disabledBy)])
+	message := sprintf("%s: %s", [unguarded("the config lets a denied card run"), concat("; ", input.plugin.disabledBy)])
 }
 
 # METADATA
@@ -52,10 +72,14 @@ findings contains covering(about_config(rego.metadata.rule(), message), input.pl
 #   setting: plugins.entries.remit
 #   fix: Start the Gateway if it is down, then follow `remit plugin status`.
 findings contains covering(about_config(rego.metadata.rule(), message), input.plugin.settings) if {
-	workers_may_start
+	plugin_matters
 	input.plugin.failure.kind == "unasked"
-	message := sprintf("a card that remit denies could run: %s", [input.plugin.failure.message])
+	message := sprintf("%s: %s", [unproved, input.plugin.failure.message])
 }
+
+unproved := "nothing proves that the Gateway asks remit" if {
+	binds_agents
+} else := "a card that remit denies could run"
 
 # METADATA
 # title: The Gateway runs without the gate plugin
@@ -67,10 +91,10 @@ findings contains covering(about_config(rego.metadata.rule(), message), input.pl
 #   setting: plugins.entries.remit
 #   fix: Restart the Gateway. If that does not help, look for remit in its log.
 findings contains about_config(rego.metadata.rule(), message) if {
-	workers_may_start
+	plugin_matters
 	input.plugin.failure.kind == "not loaded"
 	count(input.plugin.disabledBy) == 0
-	message := sprintf("a card that remit denies would run: %s", [input.plugin.failure.message])
+	message := sprintf("%s: %s", [unguarded("a card that remit denies would run"), input.plugin.failure.message])
 }
 
 # METADATA
@@ -85,7 +109,7 @@ findings contains about_config(rego.metadata.rule(), message) if {
 #     Run `remit plugin install --binary BINARY` with the path of this remit. If the finding stays, restart the
 #     Gateway.
 findings contains covering(about_config(rego.metadata.rule(), failure.message), [failure.kind]) if {
-	workers_may_start
+	plugin_matters
 	failure := input.plugin.failure
 	failure.kind in {"no verdicts", "unknown version"}
 }
@@ -99,9 +123,10 @@ findings contains covering(about_config(rego.metadata.rule(), failure.message), 
 #   severity: warning
 #   setting: plugins.entries.remit.config.mode
 #   fix: Set `plugins.entries.remit.config.mode` to `enforce`.
-findings contains about_config(rego.metadata.rule(), "the plugin only observes, so a denied card still runs") if {
-	workers_may_start
+findings contains about_config(rego.metadata.rule(), message) if {
+	plugin_matters
 	observing
+	message := sprintf("the plugin only observes, so %s", [unguarded("a denied card still runs")])
 }
 
 # METADATA
@@ -114,7 +139,7 @@ findings contains about_config(rego.metadata.rule(), "the plugin only observes, 
 #   setting: plugins.entries.remit
 #   fix: Run `remit plugin install --binary BINARY` with the path of this remit, then follow `remit plugin status`.
 findings contains covering(about_config(rego.metadata.rule(), message), plugin_doubts) if {
-	workers_may_start
+	plugin_matters
 	input.plugin.state == "in force"
 	count(plugin_doubts) > 0
 	message := sprintf("the gate could decide otherwise than reviewed: %s", [concat("; ", sort(plugin_doubts))])

@@ -129,6 +129,7 @@ findings contains covering(about_agent(rego.metadata.rule(), agent, "/", text), 
 #   fix: Set the agent's `tools.codeMode.executor` to `quickjs`.
 findings contains covering(about_agent(rego.metadata.rule(), agent, "/", text), models) if {
 	some agent in sandboxed
+	not has_gap(agent, "runtime.code_mode")
 	runtimes := array.flatten([agent.runtimes, agent.sideRuntimes, [runtime |
 		some session in agent.sessions
 		some runtime in session.runtimes

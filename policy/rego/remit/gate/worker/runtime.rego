@@ -57,11 +57,4 @@ javascript_on_host := about_agent(sprintf("could run JavaScript on the host (Cod
 	models := lib.listed(input.codeMode.models)
 }
 
-# An agent's object inherits whatever it leaves out, so only a shorthand's activation has to be written again.
-choose_quickjs := lib.setting(input.codeMode.key, [], {"enabled": activation, "executor": "quickjs"}) if {
-	input.codeMode.shorthand != ""
-} else := lib.setting(input.codeMode.key, ["executor"], "quickjs")
-
-activation := "auto" if {
-	input.codeMode.shorthand == "auto"
-} else := json.unmarshal(input.codeMode.shorthand)
+choose_quickjs := lib.choose_quickjs(input.codeMode)

@@ -1,0 +1,119 @@
+# METADATA
+# title: The gaps in the grants
+# description: How a bound agent gets past its grants where no hook on tool calls can stop it, and what closes each way.
+# schemas:
+#   - input: schema.gaps.data
+package remit.gaps
+
+import data.remit.access
+import data.remit.lib
+
+# A gap, built from the metadata of the rule that gives it. The text follows the agent's name.
+gap(rule, agent, path, text) := {
+	"agent": agent.id,
+	"code": rule.custom.code,
+	"path": path,
+	"message": sprintf("agent %s %s", [agent.id, text]),
+	"fix": lib.with_commands(rule.custom.fix),
+	"setting": object.get(rule.custom, "setting", ""),
+}
+
+closed_by(open, settings) := object.union(open, {"set": settings})
+
+# An agent with no entry lacks only what `never` and protection take, which is not to be advised away.
+grantable(open, agent, write) := object.union(open, {"grant": [agent.id, option(write), open.path]}) if {
+	agent.grants.listed
+	access.hidden_in(open.path) == set()
+	not access.write_protected(open.path)
+} else := open
+
+option(true) := "--write"
+
+option(false) := "--read"
+
+bound := [subject | some subject in input.bound; access.narrowed(subject.agent)]
+
+agents := [subject.agent | some subject in bound]
+
+on_host(agent) if not access.sandboxes_main(agent.sandbox)
+
+on_host(agent) if {
+	some stored in agent.sessions
+	access.may_be_on_host(agent, stored)
+}
+
+# METADATA
+# title: A grant to write names a protected path
+# description: No grant lets an agent change what the host loads, runs or keeps secret, so it may only read that path.
+# custom:
+#   id: gap-protected-write
+#   code: grants.protected
+#   severity: error
+#   fix: In the grants file, move that path from `write` to `read`, or take it out.
+found contains gap(rego.metadata.rule(), agent, place.path, text) if {
+	some agent in agents
+	some place in agent.grants.write
+	access.write_protected(place.path)
+	text := sprintf("is granted to write %s, which is protected, so it may only read there", [place.path])
+}
+
+# METADATA
+# title: A bound agent's workspace is out of its grants
+# description: OpenClaw reads `AGENTS.md`, the memory and other files of a workspace into each prompt, with no tool call.
+# custom:
+#   id: gap-workspace
+#   code: grants.workspace
+#   severity: error
+#   setting: workspace
+#   fix: Move the agent's workspace, or give the agent an entry in the grants file, which makes the workspace its own.
+found contains gap(rego.metadata.rule(), agent, path, text) if {
+	some agent in agents
+	path := agent.workspace.path
+	not access.gives(agent, path, false)
+	text := sprintf("may not read its workspace %s, yet OpenClaw puts files from there into its prompt", [path])
+}
+
+# METADATA
+# title: A bound agent's memory holds files that its grants do not give
+# description: OpenClaw indexes the extra paths of an agent's memory by itself, and a search names no path.
+# custom:
+#   id: gap-memory
+#   code: grants.memory
+#   severity: error
+#   setting: memory.search.extraPaths
+#   fix: Take that path out of `memory.search.extraPaths`.
+found contains grantable(gap(rego.metadata.rule(), agent, place.path, text), agent, false) if {
+	some agent in agents
+	some place in agent.memory
+	not access.gives_whole(agent, place.path, false)
+	text := sprintf("has %s indexed as its memory, and its grants do not give all of that", [place.path])
+}
+
+# METADATA
+# title: A bound agent has a scheduled job that runs on the host
+# description: The scheduler runs a job's command, or its script under the Node executor, with no tool call.
+# custom:
+#   id: gap-job
+#   code: grants.job
+#   severity: error
+#   fix: Disable that job, or give it to an agent that the grants do not bind.
+found contains gap(rego.metadata.rule(), agent, "/", text) if {
+	some agent in agents
+	some job in input.gateway.jobs
+	job.agent == agent.id
+	text := sprintf("has the scheduled job %q, which runs on the host where its grants do not hold", [job.name])
+}
+
+# METADATA
+# title: A bound agent could not be checked for gaps
+# description: A stored session or a scheduled job that cannot be read may lead past the grants.
+# custom:
+#   id: gap-unchecked
+#   code: grants.unchecked
+#   severity: error
+#   fix: Restore the file's permissions, or run `remit doctor`.
+found contains gap(rego.metadata.rule(), subject.agent, "", text) if {
+	some subject in bound
+	some what in subject.unread
+	text := sprintf("may get past its grants unseen, since remit cannot read its %s", [what])
+}
