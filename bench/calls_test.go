@@ -7,9 +7,10 @@ import (
 	"cmp"
 	"fmt"
 	"os"
+	"path/filepath"
 	"regexp"
+	"strconv"
 	"strings"
-	"sync"
 	"testing"
 	"time"
 
@@ -19,52 +20,157 @@ import (
 	"github.com/remit/remit/internal/testenv/livegateway"
 )
 
-// BenchmarkCalls sets a worker beside an ordinary session of the same agent, which the plugin does not judge.
+const atOnce = 16
+
+// BenchmarkCalls sets sessions that the plugin judges beside sessions that it does not, on one Gateway.
 func BenchmarkCalls(b *testing.B) {
-	const workers = 16
 	g := livegateway.New(b, livegateway.Options{})
-	for i := range workers {
+	for i := range atOnce {
 		g.AddAgent(b, fmt.Sprint("a", i))
 	}
-	g.Set(b, "agents.defaults.maxConcurrent", 4*workers)
-	g.Set(b, "agents.defaults.subagents.maxConcurrent", 4*workers)
+	for _, agent := range []string{"bound", "free"} {
+		g.Set(b, "agents.entries."+agent, livegateway.Object{
+			"workspace": g.Workspace(agent), "tools": livegateway.Object{"allow": []string{"read", "write"}},
+		})
+	}
+	g.Set(b, "agents.defaults.maxConcurrent", 4*atOnce)
+	g.Set(b, "agents.defaults.subagents.maxConcurrent", 4*atOnce)
 	g.Remit(b, "plugin", "install", "--yes")
 	g.Start(b)
-	var judged, unjudged []*livegateway.Puppet
-	for i := range workers {
-		agent := fmt.Sprint("a", i)
-		judged = append(judged, g.Work(b, gateway.Write, g.CreateCard(b, gateway.Write, agent, nil)))
-		unjudged = append(unjudged, g.Talk(b, agent))
-		judged[i].Prompt(b)
-		unjudged[i].Prompt(b)
-	}
-	calls := 0
-	round := func(runs []*livegateway.Puppet) time.Duration {
-		calls++
-		began := time.Now()
-		var all sync.WaitGroup
-		for _, run := range runs {
-			all.Go(func() {
-				result := run.Do(b, "exec", livegateway.Object{"command": fmt.Sprint("echo call ", calls)})
-				if !strings.Contains(result, "call ") || strings.Contains(result, "remit") {
-					b.Error(result)
-				}
-			})
+	b.Run("chat", func(b *testing.B) {
+		folder := grantFolders(b, g, 1)
+		chats := startChats(b, g, 1)
+		chats.compare(b, "a bound chat's read / an unbound one's", 150, 1.05, reading(folder))
+		chats.compare(b, "the same for write", 150, 1.05, writing(folder))
+		chats.pause = time.Second
+		chats.compare(b, "the same for read, a second apart", 20, 1.05, reading(folder))
+	})
+	b.Run("chats", func(b *testing.B) {
+		folder := grantFolders(b, g, 1000)
+		chats := startChats(b, g, atOnce)
+		chats.compare(b, "the same for read, 16 at once and 1,000 grants", 20, 1.05, reading(folder))
+		chats.compare(b, "the same for write, 16 at once and 1,000 grants", 20, 1.05, writing(folder))
+	})
+	b.Run("cards", func(b *testing.B) {
+		grantFolders(b, g, 1)
+		var workers rivals
+		for i := range atOnce {
+			agent := fmt.Sprint("a", i)
+			workers.add(b, g.Work(b, gateway.Write, g.CreateCard(b, gateway.Write, agent, nil)), g.Talk(b, agent))
+			if i == 0 {
+				workers.compare(b, "a card worker's command / an unjudged one", 30, 1.1, echoing)
+			}
 		}
-		all.Wait()
-		return time.Since(began)
-	}
-	for atOnce, rounds := range map[int]int{1: 31, workers: 4} {
-		var with, without []time.Duration
-		for range rounds {
-			with, without = append(with, round(judged[:atOnce])), append(without, round(unjudged[:atOnce]))
+		workers.compare(b, "the same for 16 at once", 6, 1.1, echoing)
+	})
+}
+
+// grantFolders lets the agent "bound" write some folders, and gives the last, which has a file to read.
+func grantFolders(b *testing.B, g *livegateway.Gateway, count int) (last string) {
+	var quoted []string
+	for i := range count {
+		last = filepath.Join(g.Root, "granted", fmt.Sprint(i))
+		quoted = append(quoted, strconv.Quote(last))
+		if err := os.MkdirAll(last, 0o755); err != nil {
+			b.Fatal(err)
 		}
-		ratio(fmt.Sprintf("a judged tool call / an unjudged one, %d at once", atOnce), middle(with[1:]),
-			middle(without[1:]), "at most", 1.1)
 	}
-	for _, run := range append(judged, unjudged...) {
-		run.End(b)
+	grants := fmt.Appendf(nil, "{version: 1, agents: {bound: {write: [%s]}}}", strings.Join(quoted, ",\n"))
+	err := cmp.Or(
+		os.WriteFile(filepath.Join(last, "notes"), []byte("some notes"), 0o644),
+		os.WriteFile(filepath.Join(g.State, statedir.RemitDir, "grants.json5"), grants, 0o600),
+	)
+	if err != nil {
+		b.Fatal(err)
 	}
+	return last
+}
+
+// startChats proves that only the bound agent's are judged.
+func startChats(b *testing.B, g *livegateway.Gateway, count int) (chats rivals) {
+	for range count {
+		chats.add(b, g.Talk(b, "bound"), g.Talk(b, "free"))
+	}
+	outside := livegateway.Object{"path": "/etc/passwd"}
+	refused, read := chats.judged[0].Do(b, "read", outside), chats.unjudged[0].Do(b, "read", outside)
+	if !strings.Contains(refused, "call.outside") || !strings.Contains(read, "root:") {
+		b.Fatalf("the bound agent got %s, and the other %s", refused, read)
+	}
+	return chats
+}
+
+// toolCall gives a call that is like no earlier one, and a text that its result must have.
+type toolCall func(serial int) (tool string, arguments livegateway.Object, want string)
+
+func reading(folder string) toolCall {
+	return func(serial int) (string, livegateway.Object, string) {
+		return "read", livegateway.Object{"path": filepath.Join(folder, "notes"), "limit": serial}, "some notes"
+	}
+}
+
+func writing(folder string) toolCall {
+	return func(serial int) (string, livegateway.Object, string) {
+		name := fmt.Sprint("out-", serial)
+		return "write", livegateway.Object{"path": filepath.Join(folder, name), "content": name}, "wrote"
+	}
+}
+
+func echoing(serial int) (string, livegateway.Object, string) {
+	return "exec", livegateway.Object{"command": fmt.Sprint("echo call ", serial)}, fmt.Sprint("call ", serial)
+}
+
+// rivals are as many judged runs as unjudged ones.
+type rivals struct {
+	judged, unjudged []*livegateway.Puppet
+	pause            time.Duration // before each call
+	calls            int
+}
+
+func (r *rivals) add(b *testing.B, judged, unjudged *livegateway.Puppet) {
+	r.judged, r.unjudged = append(r.judged, judged), append(r.unjudged, unjudged)
+	for _, run := range []*livegateway.Puppet{judged, unjudged} {
+		run.Prompt(b)
+		b.Cleanup(func() { run.End(b) })
+	}
+}
+
+// compare lets each side go first in turn, after one round that warms them up.
+func (r *rivals) compare(b *testing.B, what string, rounds int, target float64, call toolCall) {
+	var with, without []time.Duration
+	for i := range rounds + 1 {
+		if i%2 == 0 {
+			with = append(with, r.round(b, r.judged, call))
+		}
+		without = append(without, r.round(b, r.unjudged, call))
+		if i%2 == 1 {
+			with = append(with, r.round(b, r.judged, call))
+		}
+	}
+	ratio(what, middle(with[1:]), middle(without[1:]), "at most", target)
+}
+
+// round times a call in each run, from the model's answers to the last request with a result. Nothing polls:
+// the mock model hands each request over as it arrives.
+func (r *rivals) round(b *testing.B, runs []*livegateway.Puppet, call toolCall) time.Duration {
+	time.Sleep(r.pause)
+	var wanted []string
+	began := time.Now()
+	for _, run := range runs {
+		r.calls++
+		tool, arguments, want := call(r.calls)
+		run.Begin(b, tool, arguments)
+		wanted = append(wanted, want)
+	}
+	for _, run := range runs {
+		run.Prompt(b)
+	}
+	took := time.Since(began)
+	for i, run := range runs {
+		if result := run.Result(b); !strings.Contains(result, wanted[i]) {
+			b.Fatalf("the result %s lacks %q", result, wanted[i])
+		}
+	}
+	return took
 }
 
 // BenchmarkManyCalls asks the plugin's child directly, since a Gateway would need hours.

@@ -34,10 +34,11 @@ func middle(times []time.Duration) time.Duration {
 
 // ratio prints one comparison beside its target, which is a floor if it is "at least".
 func ratio(what string, numerator, denominator time.Duration, bound string, target float64) {
+	const precision = 100 * time.Microsecond
 	got, outcome := float64(numerator)/float64(denominator), "met"
 	if bound == "at least" && got < target || bound == "at most" && got > target {
 		outcome = "MISSED"
 	}
 	fmt.Printf("%-58s %9s / %-9s = %7.2f  (%s %g: %s)\n",
-		what, numerator.Round(time.Millisecond), denominator.Round(time.Millisecond), got, bound, target, outcome)
+		what, numerator.Round(precision), denominator.Round(precision), got, bound, target, outcome)
 }

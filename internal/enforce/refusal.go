@@ -70,7 +70,8 @@ func (r *run) recordOnce(ctx context.Context, entry record.Record) (id string) {
 	if !r.hasCard() {
 		return r.append(ctx, entry, r.ration.Append)
 	}
-	kind, said := fmt.Sprint(entry.Tool, entry.Codes()), fmt.Sprintf("%.4096s", fmt.Sprint(entry.Reasons, entry.Paths))
+	kind := fmt.Sprintf("%.4096s", fmt.Sprint(entry.Tool, entry.Codes(), entry.Wanted))
+	said := fmt.Sprintf("%.4096s", fmt.Sprint(entry.Reasons, entry.Paths))
 	if r.refused[kind] == nil && len(r.refused) < maxKinds {
 		r.refused[kind] = map[string]string{}
 	}

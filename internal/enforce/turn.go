@@ -36,17 +36,36 @@ func (r *run) beginTurn(session Session) error {
 	return nil
 }
 
-// judgeInTurn answers for one tool call.
-func (r *run) judgeInTurn(ctx context.Context, session Session, call Call) (Answer, error) {
+// continueTurn comes before each call.
+func (r *run) continueTurn(ctx context.Context, session Session) error {
 	if session.Model == "" {
 		session.Model = r.Model
 	} else if session.Model != r.Model {
 		r.startOver()
 	}
 	if err := r.beginTurn(session); err != nil {
+		return err
+	}
+	return r.refresh(ctx, noCard)
+}
+
+// Spares reports whether a session is known to have no card, and an agent that the grants do not bind. Its calls
+// need no verdict.
+func (e *Enforcer) Spares(ctx context.Context, session Session) bool {
+	if session.namesCard() {
+		return false
+	}
+	r := e.lockRun(session)
+	defer r.mu.Unlock()
+	return r.continueTurn(ctx, session) == nil && r.around.config != nil && !r.around.access.Bound
+}
+
+// judgeInTurn answers for one tool call.
+func (r *run) judgeInTurn(ctx context.Context, session Session, call Call) (Answer, error) {
+	err := r.continueTurn(ctx, session)
+	if errors.Is(err, errNoAgent) {
 		return Answer{}, err
 	}
-	err := r.refresh(ctx, noCard)
 	var judged judgement
 	switch {
 	case err != nil:

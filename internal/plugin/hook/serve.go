@@ -96,6 +96,9 @@ func answer(
 	case askRun:
 		return verdict(enforcer.Begin(ctx, session))
 	case askCall:
+		if enforcer.Spares(ctx, session) {
+			return reply{Allow: true}, nil // the plugin has not heard yet
+		}
 		return verdict(enforcer.Judge(ctx, session, asked.Call))
 	case askCalled:
 		return reply{}, enforcer.Called(ctx, session, asked.Call)

@@ -5,7 +5,6 @@ import (
 	"crypto/sha256"
 	"fmt"
 	"path"
-	"slices"
 	"sync"
 	"time"
 
@@ -23,7 +22,7 @@ type allowance struct {
 
 var (
 	forOneRefusal = allowance{10, time.Hour}
-	forOneFolder  = allowance{100, 10 * time.Minute}
+	forOneKind    = allowance{100, 10 * time.Minute}
 	forOneAgent   = allowance{2000, 2 * time.Minute}
 )
 
@@ -34,7 +33,7 @@ const (
 )
 
 // Ration records the refused calls of sessions that have no card. Those come without end, from a job that runs each
-// minute or a chat that is only observed, so each refusal, each folder and each agent has only a share of the record.
+// minute or a chat that is only observed, so each refusal, each kind and each agent has only a share of the record.
 type Ration struct {
 	mu     sync.Mutex
 	shares *lru.Cache[[sha256.Size]byte, *share]
@@ -66,13 +65,12 @@ func (r *Ration) Append(ctx context.Context, state statedir.State, refusal Recor
 	if same.turn == turn && now.Sub(same.time) < forOneRefusal.every {
 		return same.id, nil
 	}
-	var folder string
-	if len(refusal.Paths) > 0 {
-		folder = path.Dir(refusal.Paths[0])
+	alike, agent := r.shareOf(kindOf(refusal), forOneKind), r.shareOf(refusal.Agent, forOneAgent)
+	spared := 0.0
+	if alike.left.TokensAt(now) < float64(forOneKind.burst) {
+		spared = float64(forOneAgent.burst) / 2 // for the kinds that have yet to be seen
 	}
-	alike := r.shareOf(fmt.Sprintln(refusal.Agent, refusal.Tool, refusal.Codes(), folder), forOneFolder)
-	agent := r.shareOf(refusal.Agent, forOneAgent)
-	if slices.ContainsFunc([]*share{same, alike, agent}, func(s *share) bool { return s.left.TokensAt(now) < 1 }) {
+	if same.left.TokensAt(now) < 1 || alike.left.TokensAt(now) < 1 || agent.left.TokensAt(now) < spared+1 {
 		return same.id, nil
 	}
 	id, err = Append(ctx, state, refusal)
@@ -84,6 +82,15 @@ func (r *Ration) Append(ctx context.Context, state statedir.State, refusal Recor
 	alike.left.ReserveN(now, 1)
 	agent.left.ReserveN(now, 1+len(said)/usualBytes)
 	return id, nil
+}
+
+// kindOf goes by the grants that would answer a refusal, or else by its folder.
+func kindOf(refusal Record) string {
+	var folder string
+	if len(refusal.Wanted) == 0 && len(refusal.Paths) > 0 {
+		folder = path.Dir(refusal.Paths[0])
+	}
+	return fmt.Sprintln(refusal.Agent, refusal.Tool, refusal.Codes(), refusal.Wanted, folder)
 }
 
 func (r *Ration) shareOf(what string, of allowance) *share {

@@ -129,9 +129,15 @@ func (p *Puppet) Begin(t testing.TB, tool string, arguments Object) {
 }
 
 // Do makes a tool call, and gives its result as the model gets it.
-func (p *Puppet) Do(t testing.TB, tool string, arguments Object) (result string) {
+func (p *Puppet) Do(t testing.TB, tool string, arguments Object) string {
 	t.Helper()
 	p.Begin(t, tool, arguments)
+	return p.Result(t)
+}
+
+// Result waits for that of the last tool call.
+func (p *Puppet) Result(t testing.TB) (result string) {
+	t.Helper()
 	var request chatRequest
 	must(t, json.Unmarshal([]byte(p.Prompt(t)), &request))
 	for _, message := range request.Messages {
