@@ -48,13 +48,20 @@ func (p *plugin) eventually(what string, holds func() bool) {
 	}
 }
 
-func TestAChangeToTheGrantsCountsAtTheNextCall(t *testing.T) {
+func TestAChangeToTheGrantsCountsAtTheNextCallAndIsRecorded(t *testing.T) {
 	p := newChat(t, ownFolderOnly)
 	p.want(outside, opening("read", "~/docs/a"))
 	p.grant(`{agents: {a: {read: "~/docs"}}}`)
 	p.want("", opening("read", "~/docs/a"))
 	p.grant(ownFolderOnly)
 	p.want(outside, opening("read", "~/docs/a"))
+	p.grant(`{never: "~/prod"}`)
+	p.want(outside, opening("read", "~/prod/a"))
+	p.stop()
+	changes, err := grants.History(p.state)
+	if err != nil || len(changes) == 0 || !strings.Contains(fmt.Sprint(changes[len(changes)-1]), "prod") {
+		t.Errorf("the edits were recorded as %+v, %v", changes, err)
+	}
 }
 
 func TestAnExpiryAndANewLinkCountWithinASecond(t *testing.T) {
@@ -141,9 +148,9 @@ func TestAChatIsOnlyRefusedItsCallsWhileTheConfigDoesNotLoad(t *testing.T) {
 func TestOnlyAnUnboundAgentWithNoCardIsSpared(t *testing.T) {
 	p := newChat(t, ownFolderOnly)
 	for session, want := range map[Session]bool{
-		{Key: "agent:a:main"}:                            false,
-		{Key: "agent:b:main"}:                            true,
-		{Key: "main"}:                                    false,
+		{Key: "agent:a:main"}: false,
+		{Key: "agent:b:main"}: true,
+		{Key: "main"}:         false,
 		{Key: "agent:b:subagent:workboard-default-card"}: false,
 	} {
 		if got := p.configured().Spares(t.Context(), session); got != want {

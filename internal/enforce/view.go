@@ -3,8 +3,6 @@ package enforce
 import (
 	"cmp"
 	"context"
-	"io/fs"
-	"os"
 	"path/filepath"
 	"sync"
 	"time"
@@ -19,6 +17,7 @@ import (
 	"github.com/remit/remit/internal/lenient"
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/openclaw/config"
+	"github.com/remit/remit/internal/store"
 	"github.com/remit/remit/internal/store/grants"
 	"github.com/remit/remit/policy"
 )
@@ -32,7 +31,7 @@ const maxAge = 900 * time.Millisecond
 type view struct {
 	taken                    time.Time // before its first fact was read
 	settings                 *Settings
-	configStamp, grantsStamp stamp
+	configStamp, grantsStamp store.Stamp
 	inst                     *openclaw.Installation // reopen it to read a database
 	rules                    *policy.Evaluator
 	tools                    []input.Tool
@@ -56,31 +55,13 @@ func (s *shared[K, V]) get(key K, work func() V) V {
 	return once.(func() V)()
 }
 
-// stamp tells that a file has been written, unless that was within one tick of the file system's clock.
-type stamp struct {
-	path string
-	info fs.FileInfo // nil if there is no file
-}
-
-func stampOf(path string) stamp {
-	info, _ := os.Stat(path)
-	return stamp{path, info}
-}
-
-func (s stamp) equals(other stamp) bool {
-	if s.info == nil || other.info == nil {
-		return s.info == other.info
-	}
-	return os.SameFile(s.info, other.info) && s.info.Size() == other.info.Size() &&
-		s.info.ModTime().Equal(other.info.ModTime())
-}
-
-func (s stamp) holds() bool { return s.equals(stampOf(s.path)) }
-
 // isFresh reports whether a call may be judged by a view, which may be nil.
 func (e *Enforcer) isFresh(v *view, notBefore time.Time) bool {
-	return v != nil && time.Since(v.taken) < maxAge && !v.taken.Before(notBefore) &&
-		v.settings == e.current.Load() && v.grantsStamp.holds() && v.configStamp.holds()
+	if v == nil || time.Since(v.taken) >= maxAge || v.taken.Before(notBefore) || v.settings != e.current.Load() {
+		return false
+	}
+	state := v.inst.State
+	return v.grantsStamp == store.StampOf(grants.Path(state)) && v.configStamp == store.StampOf(state.ConfigPath)
 }
 
 // freshView reads the installation again only if it must.
@@ -94,6 +75,12 @@ func (e *Enforcer) freshView(ctx context.Context, notBefore time.Time) (*view, e
 	if err != nil {
 		return nil, err
 	}
+	if e.view == nil || e.view.grantsStamp != next.grantsStamp {
+		e.tasks.Go(func() {
+			err := grants.Notice(context.WithoutCancel(ctx), next.inst.State)
+			e.warn(err, "a change to the grants could not be recorded")
+		})
+	}
 	e.view = next
 	return next, nil
 }
@@ -102,7 +89,7 @@ func (e *Enforcer) readView(ctx context.Context) (*view, error) {
 	state := e.stateDir()
 	v := &view{
 		taken: time.Now(), settings: e.current.Load(),
-		configStamp: stampOf(state.ConfigPath), grantsStamp: stampOf(grants.Path(state)),
+		configStamp: store.StampOf(state.ConfigPath), grantsStamp: store.StampOf(grants.Path(state)),
 		looks: map[string]*facts.Look{}, judges: map[dispatchKind]*gatekeeper.Judge{},
 	}
 	inst, err := openclaw.Open(ctx, v.settings.Where, "")

@@ -3,12 +3,12 @@ package exempt
 import (
 	"context"
 	"maps"
-	"os"
 	"sync"
 	"time"
 
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/openclaw/statedir"
+	"github.com/remit/remit/internal/store"
 	"github.com/remit/remit/internal/store/exemptions"
 	"github.com/remit/remit/internal/store/grants"
 )
@@ -22,21 +22,7 @@ const refreshEvery = 15 * time.Second
 type Keeper struct {
 	mu        sync.Mutex
 	refreshed time.Time
-	seen      map[string]stamp // the files that the answer rests on, as they were before they were read
-}
-
-// stamp is zero for a file that is not there.
-type stamp struct {
-	size, modified int64
-	mode           os.FileMode
-}
-
-func stampOf(path string) stamp {
-	info, err := os.Stat(path)
-	if err != nil {
-		return stamp{}
-	}
-	return stamp{info.Size(), info.ModTime().UnixNano(), info.Mode()}
+	seen      map[string]store.Stamp // the files that the answer rests on, as they were before they were read
 }
 
 // Check calls [Refresh] if that may be needed, and otherwise costs a few calls of stat.
@@ -48,12 +34,12 @@ func (k *Keeper) Check(ctx context.Context, where statedir.Location) error {
 	k.mu.Lock()
 	defer k.mu.Unlock()
 	granted, stored := grants.Path(state), exemptions.Path(state)
-	now := map[string]stamp{granted: stampOf(granted), stored: stampOf(stored)}
-	if now[granted] == (stamp{}) && now[stored] == (stamp{}) {
+	now := map[string]store.Stamp{granted: store.StampOf(granted), stored: store.StampOf(stored)}
+	if now[granted] == (store.Stamp{}) && now[stored] == (store.Stamp{}) {
 		return nil
 	}
 	for path := range k.seen {
-		now[path] = stampOf(path)
+		now[path] = store.StampOf(path)
 	}
 	if maps.Equal(now, k.seen) && time.Since(k.refreshed) < refreshEvery {
 		return nil
@@ -75,7 +61,7 @@ func (k *Keeper) Check(ctx context.Context, where statedir.Location) error {
 func (k *Keeper) follow(paths ...string) {
 	for _, path := range paths {
 		if _, known := k.seen[path]; !known {
-			k.seen[path] = stamp{}
+			k.seen[path] = store.Stamp{}
 		}
 	}
 }

@@ -56,7 +56,9 @@ func withTally(all []Tally, more Tally) []Tally {
 	if !found {
 		all = slices.Insert(all, at, Tally{Agent: more.Agent, First: more.First})
 	}
-	all[at].Last = more.Last
+	if more.Last.After(all[at].Last) {
+		all[at].Last = more.Last
+	}
 	all[at].Calls.Add(more.Calls)
 	if len(all) <= maxTallies {
 		return all
