@@ -33,6 +33,12 @@ type WorkOrder struct {
 	Damage string
 }
 
+// Placement is the same for cards that have the same agent, workspace and authority.
+func (card WorkOrder) Placement() string {
+	text, _ := json.Marshal([]any{card.AgentID, card.Workspace, card.Access}, jsontext.AllowInvalidUTF8(true))
+	return string(text) // what was decoded always encodes
+}
+
 // ReadyWorkOrders lists the unarchived ready cards, in list order.
 func ReadyWorkOrders(ctx context.Context, db sqlite.Querier) ([]WorkOrder, error) {
 	return workOrders(ctx, db, "status = 'ready' AND NOT coalesce(archived_at, 0) ORDER BY position, created_at, id")

@@ -137,13 +137,7 @@ func (r *run) addFacts(ctx context.Context, in *input.Call, card runCard, call C
 		in.Held = heldAround(in.Held, in.Call.Paths)
 		return nil
 	}
-	var err error
-	in.Related, err = r.related(ctx, call, in.Call.Entry)
-	if err != nil {
-		return err
-	}
-	in.Call.Targets, err = policy.Ask[[]input.CallTarget](ctx, "call.targets", in)
-	return err
+	return r.addTargets(ctx, in, call)
 }
 
 func sameCard(a, b input.CallCard) bool { return fmt.Sprint(a) == fmt.Sprint(b) }

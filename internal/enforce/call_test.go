@@ -3,7 +3,6 @@ package enforce
 import (
 	"fmt"
 	"os"
-	"strings"
 	"testing"
 	"time"
 
@@ -189,12 +188,6 @@ func TestNoTextOrWorkGoesToAWiderCard(t *testing.T) {
 		"create agentId=b status=ready": "",
 		"create agentId=a status=done":  "",
 	} {
-		words := strings.Fields(line)
-		call := Call{Tool: "workboard_" + words[0], Params: map[string]string{}}
-		for _, pair := range words[1:] {
-			name, value, _ := strings.Cut(pair, "=")
-			call.Params[name] = value
-		}
-		p.want(code, call)
+		p.want(code, calling("workboard_"+line))
 	}
 }

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"fmt"
 	"io/fs"
 	"path/filepath"
 	"slices"
@@ -19,38 +18,78 @@ import (
 	"github.com/remit/remit/internal/sqlite"
 )
 
-// related gathers what a call's parameters name, by the tool's entry in the table.
-func (r *run) related(ctx context.Context, call Call, tool input.Tool) (input.CallRelated, error) {
-	related := input.CallRelated{
-		Runtime: call.text("runtime"), Status: strings.ToLower(call.text("status")),
+// related is what a call's parameters name.
+type related struct {
+	input.CallRelated
+
+	orders map[string]board.WorkOrder // of its cards, by id
+	folder string                     // chosen for a subagent; empty if there is none, or it cannot be told
+}
+
+// related gathers it by the tool's entry in the table. The config must have loaded.
+func (r *run) related(ctx context.Context, call Call, tool input.Tool) (*related, error) {
+	found := &related{orders: map[string]board.WorkOrder{}, CallRelated: input.CallRelated{
+		Runtime: call.text("runtime"), Status: strings.ToLower(call.text("status")), Action: call.text("action"),
 		WorkspaceAuthority: r.around.storesAuthority,
-	}
+	}}
 	var cardIDs []string
 	for _, target := range tool.Targets {
 		value := call.text(target.Param)
 		if value == "" {
 			continue
 		}
+		var err error
 		switch target.Kind {
 		case "card":
 			cardIDs = append(cardIDs, value)
 			cardIDs = append(cardIDs, strings.Split(value, ",")...) // it may be a list
 		case "agent":
-			related.Agent = agentID(value)
+			found.Agent = agentID(value)
+			found.NamedAgents = append(found.NamedAgents, found.Agent)
+		case "job":
+			err = r.addJob(ctx, found, value)
 		case "session":
-			related.SessionAgent = agentID(ident.SessionAgent(strings.ToLower(value)))
-		case "folder", "project":
-			related.ChoosesFolder = true
+			err = r.addSession(ctx, found, value)
+		case "job session":
+			agent := ident.SessionAgent(ident.Fold(strings.TrimPrefix(ident.Fold(value), "session:")))
+			found.NamedAgents = append(found.NamedAgents, agentID(agent))
+		case "label":
+			found.ByLabel = true
+		case "folder":
+			found.ChoosesFolder, found.folder = true, r.chosenFolder(value)
+		case "project":
+			found.ChoosesFolder = true
+		}
+		if err != nil {
+			return nil, err
 		}
 	}
 	for _, child := range call.Children {
-		related.ChildAgents = append(related.ChildAgents, agentID(child.AgentID))
+		found.ChildAgents = append(found.ChildAgents, agentID(child.AgentID))
 	}
-	if err := r.addCards(ctx, &related, call, cardIDs); err != nil {
-		return input.CallRelated{}, err
+	if tool.Plugin == "workboard" {
+		if err := r.addCards(ctx, found, call, cardIDs); err != nil {
+			return nil, err
+		}
 	}
-	r.addAgents(&related)
-	return related, nil
+	r.addAgents(found)
+	return found, nil
+}
+
+// chosenFolder gives none for a relative path, which starts wherever the Gateway was started.
+func (r *run) chosenFolder(name string) string {
+	if !filepath.IsAbs(name) && name != "~" && !strings.HasPrefix(filepath.ToSlash(name), "~/") {
+		return ""
+	}
+	return canonical(r.state.Resolve(name))
+}
+
+func (r *run) addJob(ctx context.Context, found *related, id string) error {
+	inst := r.around.view.inst.Reopen()
+	defer inst.Close()
+	agents, err := inst.JobAgents(ctx, id)
+	found.NamedAgents = append(found.NamedAgents, agents...)
+	return err
 }
 
 // agentID leaves an empty name empty.
@@ -61,8 +100,8 @@ func agentID(name string) string {
 	return ident.NormalizeAgentID(name)
 }
 
-func (r *run) addCards(ctx context.Context, related *input.CallRelated, call Call, ids []string) error {
-	if len(ids)+len(call.Children) == 0 && related.Agent == "" {
+func (r *run) addCards(ctx context.Context, found *related, call Call, ids []string) error {
+	if len(ids)+len(call.Children) == 0 && found.Agent == "" {
 		return nil
 	}
 	db, err := sqlite.OpenToRead(ctx, r.state.Path(statedir.BoardDB))
@@ -76,29 +115,27 @@ func (r *run) addCards(ctx context.Context, related *input.CallRelated, call Cal
 	var agents []string // as stored
 	slices.Sort(ids)
 	for _, id := range slices.Compact(ids) {
-		found, err := board.WorkOrdersWithID(ctx, db, param.Trim(id))
+		named, err := board.WorkOrdersWithID(ctx, db, param.Trim(id))
 		if err != nil {
 			return err
 		}
-		if len(found) > 0 {
-			related.Cards = append(related.Cards, relatedCard("named", found[0]))
-			agents = append(agents, found[0].AgentID)
+		if len(named) > 0 {
+			found.addCards("named", named[0])
+			agents = append(agents, named[0].AgentID)
 		}
 	}
-	if related.Agent != "" {
-		agents = append(agents, related.Agent, call.text("agentId"))
+	if found.Agent != "" {
+		agents = append(agents, found.Agent, call.text("agentId"))
 	}
 	if len(agents)+len(call.Children) == 0 {
 		return nil
 	}
 	linked, linkedErr := linkedChildren(ctx, db, call)
-	for _, card := range linked {
-		related.Cards = append(related.Cards, relatedCard("linked", card))
-	}
 	children, childrenErr := board.Readers(ctx, db, call.text("id"), nil)
 	ofAgents, agentsErr := board.Readers(ctx, db, "", agents)
-	related.Cards = append(related.Cards, r.oneOfEachKind("child", children)...)
-	related.Cards = append(related.Cards, r.oneOfEachKind("same_agent", ofAgents)...)
+	found.addCards("linked", linked...)
+	found.addCards("child", r.oneOfEachKind(children)...)
+	found.addCards("same_agent", r.oneOfEachKind(ofAgents)...)
 	return cmp.Or(linkedErr, childrenErr, agentsErr)
 }
 
@@ -114,34 +151,36 @@ func linkedChildren(ctx context.Context, db sqlite.Querier, call Call) ([]board.
 	return board.ExistingChildren(ctx, db, call.text("id"), keys)
 }
 
-func (r *run) oneOfEachKind(relation string, orders []board.WorkOrder) (cards []input.RelatedCard) {
+func (r *run) oneOfEachKind(orders []board.WorkOrder) (distinct []board.WorkOrder) {
 	seen := map[string]bool{}
 	for _, order := range orders {
-		kind := fmt.Sprint(order.AgentID, order.Access)
+		kind := order.Placement()
 		if order.ID != r.Run.CardID && !seen[kind] {
 			seen[kind] = true
-			cards = append(cards, relatedCard(relation, order))
+			distinct = append(distinct, order)
 		}
 	}
-	return cards
+	return distinct
 }
 
-func relatedCard(relation string, order board.WorkOrder) input.RelatedCard {
-	return input.RelatedCard{
-		Relation: relation, ID: order.ID, Agent: agentID(order.AgentID), Status: order.Status,
-		Authority: input.Stored(order.Access, canonical),
+func (found *related) addCards(relation string, orders ...board.WorkOrder) {
+	for _, order := range orders {
+		found.orders[order.ID] = order
+		found.Cards = append(found.Cards, input.RelatedCard{
+			Relation: relation, ID: order.ID, Agent: agentID(order.AgentID), Status: order.Status,
+			Authority: input.Stored(order.Access, canonical),
+		})
 	}
 }
 
-func (r *run) addAgents(related *input.CallRelated) {
+func (r *run) addAgents(found *related) {
 	config := r.around.config
-	if config == nil {
-		return
+	found.UnassignedAgent = config.UnassignedAgent
+	ids := slices.Concat([]string{found.UnassignedAgent, r.Run.Agent}, found.NamedAgents, found.ChildAgents)
+	for _, session := range found.Sessions {
+		ids = append(ids, session.Agent)
 	}
-	related.UnassignedAgent = config.UnassignedAgent
-	ids := []string{related.Agent, related.SessionAgent, related.UnassignedAgent, r.Run.Agent}
-	ids = append(ids, related.ChildAgents...)
-	for _, card := range related.Cards {
+	for _, card := range found.Cards {
 		ids = append(ids, card.Agent)
 	}
 	slices.Sort(ids)
@@ -150,8 +189,8 @@ func (r *run) addAgents(related *input.CallRelated) {
 			continue
 		}
 		agent := config.Agent(id)
-		related.Agents = append(related.Agents, input.RelatedAgent{
-			ID: agent.ID, Workspace: canonical(agent.Workspace),
+		found.Agents = append(found.Agents, input.RelatedAgent{
+			ID: agent.ID, Workspace: canonical(agent.Workspace), Listed: agent.Listed,
 			Mode: agent.Sandbox.Mode, WorkspaceAccess: agent.Sandbox.WorkspaceAccess,
 		})
 	}

@@ -1,6 +1,7 @@
 package enforce
 
 import (
+	"cmp"
 	"context"
 	"maps"
 	"slices"
@@ -33,6 +34,7 @@ type run struct {
 
 	mu sync.Mutex
 	record.RunFile
+	sentBy   string // as in its session, which says so only at the start
 	around   *surroundings
 	lastCard runCard         // that for which they are read
 	changed  time.Time       // when it last began, or its card was seen to change
@@ -55,6 +57,7 @@ type run struct {
 func (e *Enforcer) lockRun(session Session) *run {
 	r := e.runOf(session)
 	r.mu.Lock()
+	r.sentBy = cmp.Or(session.SentBy, r.sentBy)
 	return r
 }
 

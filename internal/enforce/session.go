@@ -17,6 +17,7 @@ type Session struct {
 	AgentID string // the key's agent if empty
 	Model   string // as provider/model, if it is known
 	Caller  string // who started it: an operator's scope, or "unknown"
+	SentBy  string // the key of the session whose message began it, if OpenClaw says so
 }
 
 var workerKey = regexp.MustCompile(`(?i)(^|:)subagent:workboard-`)

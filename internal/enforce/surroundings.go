@@ -28,6 +28,7 @@ type surroundings struct {
 	reasons  []policy.Reason // of that verdict
 	neighbor bool            // another container could write the folder
 
+	facts         input.Access // those on which the next rests
 	access        *sessionAccess
 	workspaceOnly bool
 	listed        bool // its agent has an entry in the grants file
@@ -155,13 +156,13 @@ func (s *surroundings) askModel(ctx context.Context, of standing) error {
 	if answer.err != nil {
 		return answer.err
 	}
-	s.access, s.barriers = answer.access, answer.barriers
-	s.workspaceOnly, s.listed = answer.agent.WorkspaceOnly, answer.agent.Grants.Listed
+	s.facts, s.access, s.barriers = answer.facts, answer.access, answer.barriers
+	s.workspaceOnly, s.listed = answer.facts.Agent.WorkspaceOnly, answer.facts.Agent.Grants.Listed
 	if !hasCard {
 		s.files.Folder = s.workingFolder(agent)
 	}
 	if s.access.Sandboxed {
-		s.files.Mounts = sandboxMounts(s.files.Folder, agent.Sandbox, answer.agent.Sandbox.Binds)
+		s.files.Mounts = sandboxMounts(s.files.Folder, agent.Sandbox, answer.facts.Agent.Sandbox.Binds)
 	}
 	return nil
 }

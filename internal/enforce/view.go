@@ -36,8 +36,9 @@ type view struct {
 	rules                    *policy.Evaluator
 	tools                    []input.Tool
 
-	answers  shared[string, answer]
-	gitFiles shared[string, []string] // by folder
+	answers   shared[string, answer]
+	handovers shared[handover, handoverAnswer]
+	gitFiles  shared[string, []string] // by folder
 
 	lookMu sync.Mutex
 	looks  map[string]*facts.Look // by model
@@ -162,7 +163,7 @@ var askAccess = policy.NewQuestion[input.Access, *sessionAccess]("access.session
 // answer is the model's, with those of its facts that a call needs.
 type answer struct {
 	access   *sessionAccess
-	agent    input.AuditAgent
+	facts    input.Access
 	barriers facts.Barriers
 	err      error
 }
@@ -187,7 +188,7 @@ func (v *view) ask(ctx context.Context, of subject) answer {
 			}
 			agent := v.inst.Config.Agent(of.Agent)
 			asked = look.SessionWith(agent, of.Kind, cmp.Or(of.Key, "in question"), of.Stored, card)
-			found.agent, found.barriers = asked.Agent, look.Grants.Barriers()
+			found.facts, found.barriers = asked, look.Grants.Barriers()
 			return nil
 		})
 		if found.err == nil {

@@ -142,6 +142,8 @@ type Step struct {
 	By string `json:"by"`
 	// False when whoever does the work can only read.
 	Writable bool `json:"writable"`
+	// True when the grants' mayAsk permits it. Absent otherwise.
+	Granted bool `json:"granted,omitzero"`
 	// The one change that cuts it.
 	Fix string `json:"fix"`
 	// The dotted config key that allows it.

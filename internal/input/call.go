@@ -75,6 +75,14 @@ type CallRelated struct {
 	Agent string `json:"agent"`
 	// The agent of the session that it names; empty when there is none, or its key does not say.
 	SessionAgent string `json:"sessionAgent"`
+	// Every agent that it names, and those of the scheduled job and of the job's session that it names.
+	NamedAgents []string `json:"namedAgents"`
+	// Every session that it names by a key or an id.
+	Sessions []RelatedSession `json:"sessions"`
+	// Whether it names a session by its label.
+	ByLabel bool `json:"byLabel"`
+	// The parameter action.
+	Action string `json:"action"`
 	// Whether it chooses a folder or a project for a new session.
 	ChoosesFolder bool `json:"choosesFolder"`
 	// The parameter runtime.
@@ -92,11 +100,23 @@ type CallRelated struct {
 	WorkspaceAuthority bool `json:"workspaceAuthority"`
 }
 
+// RelatedSession is a session that a call names.
+type RelatedSession struct {
+	// Empty when the name does not say.
+	Agent string `json:"agent"`
+	// card for a card's worker, harness for one of ACP, subagent, chat for any other, or unknown.
+	Kind string `json:"kind"`
+	// parent if it spawned the caller, child if the caller spawned it, or sender if its message began the caller's
+	// turn. Otherwise empty. OpenClaw keeps these facts, and no tool can set them.
+	Relation string `json:"relation"`
+}
+
 // RelatedCard is a stored card. For the relations child and same_agent, one stands for all that have
-// the same agent and authority, and the run's own card is left out.
+// the same agent, workspace and authority, and the run's own card is left out.
 type RelatedCard struct {
-	// named by a parameter; linked, if a split would make it a child; child, if it is an open child of the
-	// card in the parameter id; or same_agent, if it is an open card of a named agent or of a named card's.
+	// named by a parameter; session, if its worker's session is; linked, if a split would make it a child; child, if
+	// it is an open child of the card in the parameter id; or same_agent, if it is an open card of a named agent or of
+	// a named card's.
 	Relation string `json:"relation"`
 	ID       string `json:"id"`
 	// Empty when it names none.
@@ -112,6 +132,8 @@ type RelatedAgent struct {
 	// Its sandbox's mode.
 	Mode            string `json:"mode"`
 	WorkspaceAccess string `json:"workspaceAccess"`
+	// Whether the roster has it.
+	Listed bool `json:"listed"`
 }
 
 // CallTarget is a card or a session.
@@ -127,6 +149,17 @@ type CallTarget struct {
 	Steered bool `json:"steered"`
 	// A card's stored authority. A session's is its agent's workspace if it is sandboxed.
 	Authority StoredAuthority `json:"authority"`
+	// Who would do the work: card, new card, sessions for the agent's own, subagent for one of the caller's, harness
+	// for one of ACP, or any for a session that cannot be told.
+	Route string `json:"route"`
+	// Whether the call answers the caller's parent, or the session whose message began its turn.
+	Answers bool `json:"answers"`
+	// Whether it and all to whom it could pass the work reach no more than the caller, or may be asked by it.
+	Cleared bool `json:"cleared"`
+	// The agent that reaches more, where the target only has a way to it. Otherwise empty.
+	Through string `json:"through"`
+	// Whether the caller or the target has the folder that the call chooses, or it chooses none.
+	OpensFolder bool `json:"opensFolder"`
 }
 
 // CallRun is the run that makes the call.

@@ -59,6 +59,11 @@ func (in *Installation) Jobs(ctx context.Context) ([]shareddb.Job, error) {
 	return shareddb.Jobs(ctx, &in.reader, in.State.Path(statedir.SharedDB), owner)
 }
 
+// JobAgents is [shareddb.JobAgents]. The config must have loaded.
+func (in *Installation) JobAgents(ctx context.Context, id string) ([]string, error) {
+	return shareddb.JobAgents(ctx, &in.reader, in.State.Path(statedir.SharedDB), in.Config.Owner, id)
+}
+
 // Registry returns the recorded containers by name. It is read once; callers must not change it.
 func (in *Installation) Registry(ctx context.Context) (_ map[string]shareddb.RegistryEntry, err error) {
 	if in.registry == nil {

@@ -62,6 +62,8 @@ type Step struct {
 	To   policy.Subject `json:"to"`
 	By   string         `json:"by"` // the tool or setting
 	Kind string         `json:"kind"`
+	// Granted is true when the grants' mayAsk permits the step.
+	Granted bool `json:"granted,omitzero"`
 }
 
 // Configured is how access is seen unless an engine reported it.

@@ -30,7 +30,7 @@ func (r Route) End() policy.Subject { return r.last.at.Holders[0] }
 func (r Route) access(holder policy.Subject, agent string) Access {
 	access := direct(r.HeldPath, holder, agent)
 	for a := r.last; a != nil; a = a.before {
-		step := Step{From: holder, To: a.at.Holders[0], By: a.step.By, Kind: a.step.Kind}
+		step := Step{From: holder, To: a.at.Holders[0], By: a.step.By, Kind: a.step.Kind, Granted: a.step.Granted}
 		if a.before != nil {
 			step.From = a.before.at.Holders[0]
 		}

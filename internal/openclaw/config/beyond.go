@@ -93,3 +93,8 @@ func (c *Config) IsMainSession(name string) bool {
 	}
 	return name == "main" || name == cmp.Or(ident.Fold(session.Get("mainKey").Text()), "main")
 }
+
+// SessionStoreHasOwner reports whether one agent may own every session whose key names none.
+func (c *Config) SessionStoreHasOwner() bool {
+	return !ident.Blank(c.Root.Get("agents", "defaults", "sessionStore", "agentId").Text())
+}

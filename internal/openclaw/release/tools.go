@@ -67,7 +67,8 @@ type ToolPath struct {
 type ToolTarget struct {
 	// In the notation of a path's parameter.
 	Param string `json:"param"`
-	// card, session, agent, or the folder or project in which a new session works.
+	// card, session, label (of a session), agent, job (a scheduled one), job session (in which that runs), or the
+	// folder or project in which a new session works.
 	Kind string `json:"kind"`
 }
 

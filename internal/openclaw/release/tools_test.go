@@ -69,7 +69,7 @@ func TestEveryEntryOfTheTableIsSound(t *testing.T) {
 			oneOf(path.Form, "path", "media", "patch")
 		}
 		for _, target := range entry.Targets {
-			oneOf(target.Kind, "card", "session", "agent", "folder", "project")
+			oneOf(target.Kind, "card", "session", "label", "agent", "job", "job session", "folder", "project")
 		}
 		if _, listed := table[entry.RestsOn]; !listed && entry.RestsOn != "" {
 			t.Errorf("%s rests on %s, which the table lacks", entry.Name, entry.RestsOn)

@@ -85,9 +85,9 @@ func (s *Store) decodeSession(agentID string, entry []byte) (config.Session, boo
 		ModelPinned: stored.ModelSelectionLocked ||
 			stored.ModelOverrideSource == "user" && !ident.Blank(stored.ModelOverride),
 	}
-	session.Cwd = s.folder(stored.SpawnedCwd)
+	session.Parent, session.Cwd = ident.Fold(stored.SpawnedBy), s.folder(stored.SpawnedCwd)
 	session.Workspace = session.Cwd
-	if !ident.Blank(stored.SpawnedBy) {
+	if session.Parent != "" {
 		session.Workspace = s.folder(stored.SpawnedWorkspaceDir)
 	}
 	if stored.ACP != nil {

@@ -36,12 +36,36 @@ func Jobs(ctx context.Context, reader *statedir.Reader, path, owner string) (job
 		if err := rows.Scan(&job.Name, &job.Agent, &job.Command, &job.Script, &job.Model); err != nil {
 			return nil, statedir.ReadError(path, err)
 		}
-		if ident.Blank(job.Agent) {
-			job.Agent = owner
-		} else {
-			job.Agent = ident.NormalizeAgentID(job.Agent)
-		}
+		job.Agent = agentOr(owner, job.Agent)
 		jobs = append(jobs, job)
 	}
 	return jobs, statedir.ReadError(path, rows.Err())
+}
+
+// JobAgents gives the agents of the jobs that have this id, whether or not they are switched on.
+func JobAgents(ctx context.Context, reader *statedir.Reader, path, owner, id string) (agents []string, err error) {
+	db, err := reader.WithTable(ctx, path, "cron_jobs")
+	if db == nil {
+		return nil, err
+	}
+	rows, err := db.QueryContext(ctx, "SELECT coalesce(agent_id, '') FROM cron_jobs WHERE job_id = ?", id)
+	if err != nil {
+		return nil, statedir.ReadError(path, err)
+	}
+	defer rows.Close()
+	for rows.Next() {
+		var agent string
+		if err := rows.Scan(&agent); err != nil {
+			return nil, statedir.ReadError(path, err)
+		}
+		agents = append(agents, agentOr(owner, agent))
+	}
+	return agents, statedir.ReadError(path, rows.Err())
+}
+
+func agentOr(owner, stored string) string {
+	if ident.Blank(stored) {
+		return owner
+	}
+	return ident.NormalizeAgentID(stored)
 }

@@ -47,6 +47,7 @@ type sender struct {
 	Provider      string `json:"modelProviderId"`
 	Model         string `json:"modelId"`
 	SenderIsOwner bool   `json:"senderIsOwner"`
+	SentBy        string `json:"sentBy"` // the session whose message began the run
 	Connection    struct {
 		Scopes    []string `json:"scopes"`
 		Synthetic bool     `json:"synthetic"` // made up by the Gateway for work of its own
@@ -80,6 +81,7 @@ func (r request) session() enforce.Session {
 	}
 	return enforce.Session{
 		Key: run.SessionKey, RunID: run.RunID, AgentID: run.AgentID, Model: run.model(), Caller: run.caller(),
+		SentBy: run.SentBy,
 	}
 }
 

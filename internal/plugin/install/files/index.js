@@ -13,9 +13,9 @@ import { isExempt } from "./exempt.js";
 /**
  * @typedef {{binary?: string, mode?: string, pathMap?: string[], stateDir?: string}} Config
  * @typedef {{sessionKey?: string, runId?: string, agentId?: string, modelProviderId?: string, modelId?: string,
- *   requester?: {senderIsOwner?: boolean}}} Run
+ *   requester?: {senderIsOwner?: boolean}, inputProvenance?: {sourceTool?: string, sourceSessionKey?: string}}} Run
  * @typedef {object} Turn A run with no card.
- * @property {Pick<Run, "modelProviderId" | "modelId">} [model] OpenClaw names it only at the start.
+ * @property {Run} [start] Its model and its sender, which OpenClaw names only at the start.
  * @property {Promise<unknown>} [answered] Set once remit has been asked about it, and settled when it has answered all.
  * @typedef {{respond(ok: boolean, payload: object): void}} Call
  * @typedef {{holds(): boolean, undo(): void}} Wrapping
@@ -97,9 +97,10 @@ async function connection() {
 async function judge(api, event, run, question) {
   const { sessionKey, runId, agentId, modelProviderId, modelId } = run;
   const senderIsOwner = event.senderIsOwner ?? run.requester?.senderIsOwner;
+  const sentBy = run.inputProvenance?.sourceTool === "sessions_send" ? run.inputProvenance.sourceSessionKey : undefined;
   try {
     const call = question.ask === "call" ? callOf(event, await wantedOf(api, event.toolName)) : undefined;
-    const sender = { sessionKey, runId, agentId, modelProviderId, modelId, senderIsOwner };
+    const sender = { sessionKey, runId, agentId, modelProviderId, modelId, senderIsOwner, sentBy };
     const answer = await ask(api, { ...question, call, run: { ...sender, connection: await connection() } });
     if (answer.allow !== true) return typeof answer.message === "string" ? answer.message : NO_VERDICT;
     if (runId && namesCard(run)) forgetOldest(shared.open.add(runId));
@@ -134,9 +135,10 @@ async function judgeWorker(api, event, run, ask) {
 async function judgeTurn(api, event, run, ask) {
   const turn = turnOf(run);
   // The agent may become bound while it runs.
-  if (ask === "run") turn.model = { modelProviderId: run.modelProviderId, modelId: run.modelId };
+  const { modelProviderId, modelId, inputProvenance } = run;
+  if (ask === "run") turn.start = { modelProviderId, modelId, inputProvenance };
   if (isExempt(stateDirOf(api), run)) return undefined;
-  const refusal = judge(api, event, { ...turn.model, ...run }, { ask });
+  const refusal = judge(api, event, { ...turn.start, ...run }, { ask });
   const earlier = turn.answered;
   turn.answered = refusal.then(() => earlier);
   return ask === "call" && modeOf(api) === "enforce" ? refusal : undefined;

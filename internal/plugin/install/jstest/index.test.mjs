@@ -407,6 +407,16 @@ describe("a session with no card", { concurrency: true }, () => {
     assert.deepEqual(results.map((result) => result?.block === true), [false, false, true, false]);
   });
 
+  it("names the session whose message began a turn, and no other source", async () => {
+    for (const [sourceTool, sentBy] of [["sessions_send", "agent:lead:main"], ["subagent_announce"]]) {
+      const plugin = await load(REFUSE);
+      await plugin.run({ ...chat("free"), inputProvenance: { sourceTool, sourceSessionKey: "agent:lead:main" } });
+      writeFileSync(plugin.grants, "{}");
+      await plugin.call("sessions_send", {}, chat("free"));
+      assert.equal(JSON.parse(plugin.request()).run.sentBy, sentBy);
+    }
+  });
+
   it("follows the grants as they appear, change and go, and keeps the run's model", async () => {
     const plugin = await load(REFUSE);
     const refused = async () => (await plugin.call("exec", {}, chat("free")))?.block === true;

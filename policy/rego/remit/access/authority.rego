@@ -82,27 +82,3 @@ within_authority(inner, outer) if {
 permits(true, _) := true
 
 permits(_, false) := true
-
-# Whether work would get more than its giver has. The giver is {agent, authority, confined}, and the taker is
-# {agent, authority, sandboxed, steered}. Their authorities are as stored.
-widens(giver, taker) if {
-	giver.authority.kind == "restricted"
-	not within_authority(utmost(taker.authority), stored_authority(giver.authority))
-}
-
-# A giver that may have any folder can still be shut in, and then gains by a taker that is not.
-widens(giver, taker) if {
-	giver.confined
-	taker.authority.kind != "restricted"
-	not taker.sandboxed
-	works_otherwise(giver, taker)
-}
-
-# A card that stores no authority adopts its dispatcher's, who may be an admin.
-utmost(stored) := stored_authority(stored) if {
-	stored.kind == "restricted"
-} else := everything
-
-works_otherwise(giver, taker) if taker.agent != giver.agent
-
-works_otherwise(_, taker) if taker.steered

@@ -16,7 +16,7 @@ session := {
 	"problem": object.get(input.agent, ["grants", "problem"], ""),
 	"tools": asked.tools,
 	"paths": {flattened(given) | some given in asked_paths},
-	"steps": (tool_steps(asked) | path_steps(asked_paths)),
+	"steps": (asked_steps | path_steps(asked_paths)),
 }
 
 asked := worker_of(input.agent) if {
@@ -35,6 +35,10 @@ open_paths := card_session_paths(asked, input.card) | overridden if {
 	input.card.present
 } else := paths(asked) | overridden
 
+asked_steps := card_steps(asked) if {
+	input.card.present
+} else := tool_steps(asked)
+
 overridden := union({override_paths(input.agent, stored) | some stored in input.agent.sessions})
 
 # METADATA
@@ -52,6 +56,7 @@ working_folder := stored.root.path if {
 session_of(agent, sandboxed, worker) := {
 	"agent": agent,
 	"sandboxed": sandboxed,
+	"offered": offered(layers),
 	"tools": kit.tools,
 	"classes": kit.classes,
 	"roots": kit.roots,
@@ -77,5 +82,13 @@ worker_of(agent) := session_of(agent, true, true) if {
 own_sessions(agent) := [main_of(agent), chat_of(agent)] if {
 	agent.sandbox.mode == "non-main"
 } else := [main_of(agent)]
+
+# What an agent's own sessions have between them.
+agent_paths(agent) := within_grants(agent, union({
+	{given | some actor in own_sessions(agent); some given in paths(actor)},
+	{given | some stored in agent.sessions; some given in override_paths(agent, stored)},
+	job_paths(agent.id),
+	{object.union(given, {"setting": ""}) | some given in runtime_paths(agent.sideRuntimes, "")},
+}))
 
 has(actor, classes) if actor.classes & classes != set()

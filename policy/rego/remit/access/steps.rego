@@ -1,15 +1,47 @@
 # The steps by which a holder puts work to another. A step leads to a hub, and from there to all who hear it.
 package remit.access
 
-import data.remit.lib
-
 # A report names these, so that a kind that is added later is no gain over it.
 step_kinds := {
 	"send", "spawn", "card_text", "reopen", "finished_card", "reassign", "new_card",
 	"instructions", "skills", "host_code",
 }
 
-tool_steps(actor) := union({
+# A bound agent may put work to another only if that gains it nothing, or if its grants say so.
+tool_steps(actor) := granted_steps(actor) | steps_to_itself(actor) if {
+	bound(actor.agent)
+} else := offered_steps(actor)
+
+agent_steps(agent) := union({tool_steps(actor) | some actor in own_sessions(agent)})
+
+# Those of a card's worker, to which its agent's other sessions are like any other.
+card_steps(worker) := granted_steps(worker) if {
+	bound(worker.agent)
+} else := offered_steps(worker)
+
+granted_steps(actor) := {object.union(offer, granted) |
+	some id in actor.agent.grants.mayAsk
+	some offer in offered_steps(actor)
+	granted := {
+		"hub": part_of(offer.hub, id),
+		"by": sprintf("%s (granted by mayAsk)", [offer.by]),
+		"granted": true,
+		"fix": sprintf("Take %s out of `mayAsk` of agent %s.", [id, actor.agent.id]),
+		"setting": "",
+	}
+}
+
+steps_to_itself(actor) := {object.union(offer, {"hub": part_of(offer.hub, actor.agent.id)}) |
+	some offer in offered_steps(actor)
+	offer.kind in {"send", "spawn"}
+}
+
+# The hub of those in another hub who work for one agent.
+part_of(hub, id) := sprintf("%s of %s", [hub, id])
+
+heard_by(id, hubs) := hubs | {part_of(hub, id) | some hub in hubs}
+
+offered_steps(actor) := union({
 	{tool_step("send", "sessions", actor, tool) |
 		in_peer_talk(actor.agent)
 		sees_sessions(actor)
@@ -24,7 +56,10 @@ tool_steps(actor) := union({
 })
 
 # The hubs that an agent's own sessions hear.
-agent_hubs(agent) := {instructions_hub(agent.id), "skills"} | {"sessions" | in_peer_talk(agent)}
+agent_hubs(agent) := union({
+	{instructions_hub(agent.id), neighbors_hub(agent.workspace.path), "skills"},
+	{"sessions" | in_peer_talk(agent)},
+})
 
 # Those that its workers and subagents hear. One of a sandboxed parent must be sandboxed too.
 worker_hubs(worker, takes_a_card) := union({
@@ -73,11 +108,25 @@ sees_sessions(actor) if actor.agent.sandbox.sessionTools != "spawned"
 # A subagent has no tool that its parent lacks.
 spawn_steps(actor) := {object.union(found, {"writable": writable}) |
 	has(actor, {"spawn"})
-	has(actor, host_classes | {"write", "read", "memory"})
-	writable := (actor.classes & (host_classes | {"write"})) != set()
+	lends_files(actor)
+	writable := (classes_of(actor.offered) & (host_classes | {"write"})) != set()
 	some id in actor.agent.maySpawn
 	fix := sprintf("Take %q out of `subagents.allowAgents` of agent %s.", [id, actor.agent.id])
 	found := step("spawn", spawn_hub(actor.sandboxed, id), "sessions_spawn", fix, "subagents.allowAgents")
+}
+
+# It inherits even the tools that its parent is refused.
+lends_files(parent) if classes_of(parent.offered) & (host_classes | {"write", "read", "memory"}) != set()
+
+spawned_by(parent, agent) := object.union(child, inherited) if {
+	child := worker_of(agent)
+	tools := child.tools & parent.offered
+	inherited := {
+		"offered": child.offered & parent.offered,
+		"tools": tools,
+		"classes": classes_of(tools),
+		"roots": roots_of(tools),
+	}
 }
 
 spawn_hub(sandboxed, id) := sprintf("spawn %v %s", [sandboxed, id])
@@ -98,50 +147,4 @@ any_status(name) if "status" in tool_table[name].options
 reopens(tools) if {
 	some name in tools
 	tool_table[name].reopens
-}
-
-# The steps that come of having a path. A holder of the whole host needs none.
-path_steps(held) := {found |
-	some given in held
-	given.place.path != "/"
-	some found in write_steps(given.place, given.writable, given.setting)
-}
-
-write_steps(place, writable, setting) := union({
-	{write_step("instructions", instructions_hub(id), "the instructions in", place.path, setting) |
-		writable
-		some id in instructed(place)
-	},
-	{write_step("skills", "skills", "the skills in", place.path, setting) |
-		writable
-		some folder in skill_folders
-		lib.overlap(folder, place.path)
-	},
-	{write_step("host_code", "gateway", "what the host loads from", place.path, setting) | runs_on_host(place, writable)},
-})
-
-write_step(kind, hub, what, path, setting) := step(
-	kind,
-	hub,
-	sprintf("writing %s %s", [what, path]),
-	sprintf("Take away the write access to %s.", [path]),
-	setting,
-)
-
-skill_folders := {place.path | some place in input.gateway.skills} | {path | some path in input.gateway.managedSkills}
-
-# OpenClaw puts the Markdown files at the top of a workspace, and its skills and memory, into the agent's prompt.
-instructed(place) := {id | some id in place.aboveWorkspaceOf} | {id |
-	some id in place.inWorkspaceOf
-	rest := trim_prefix(place.path, workspace_of[id])
-	regex.match(`^(/[^/]+\.md|/(skills|memory|\.agents)(/.*)?)?$`, rest)
-}
-
-workspace_of := {workspace.agent: workspace.path | some workspace in input.gateway.workspaces}
-
-runs_on_host(place, writable) if {
-	some item in place.sensitive
-	item.kind in ({"socket"} | {kind | writable; some kind in ["openclaw", "system", "home"]})
-	not item.path in skill_folders
-	exposes(place.path, item)
 }

@@ -65,7 +65,7 @@ takers_of_other_steps := {edge.from | some edge in input.escalations; not to_own
 # description: >-
 #   A message, a subagent, text on a card, a new card, or a file that another agent or the host loads puts work
 #   to a holder that has more. Whatever that one can reach, the first can ask for. Steps that one change
-#   cuts are one finding.
+#   cuts are one finding. A step that `mayAsk` grants is none.
 # custom:
 #   id: access-escalates
 #   code: access.escalation
@@ -73,6 +73,7 @@ takers_of_other_steps := {edge.from | some edge in input.escalations; not to_own
 #   fix: Cut the step as the finding says, or take the access away from the holder that it leads to.
 findings contains covering(placed, step_facts(edge)) if {
 	some edge in input.escalations
+	not edge.step.granted
 	not dormant(edge)
 	not relayed(edge)
 	message := escalation_text(edge, {edge.step.by})

@@ -45,24 +45,25 @@ node(kind, id, role, held, steps, hears) := {
 	"hears": hears,
 }
 
-sessions_node(agent) := node("agent", agent.id, "", held, steps, access.agent_hubs(agent)) if {
-	open := union({
-		{given | some own in sessions[agent.id]; some given in own.paths},
-		{given | some stored in agent.sessions; some given in access.override_paths(agent, stored)},
-		access.job_paths(agent.id),
-		{object.union(given, {"setting": ""}) | some given in access.runtime_paths(agent.sideRuntimes, "")},
-	})
-	held := access.within_grants(agent, open)
-	steps := union({access.tool_steps(own.actor) | some own in sessions[agent.id]})
+sessions_node(agent) := node("agent", agent.id, "", access.agent_paths(agent), access.agent_steps(agent), hears) if {
+	hears := heard_by(agent.id, access.agent_hubs(agent))
 }
+
+# Only a step of a bound agent, or to one that it may ask, singles an agent out.
+heard_by(id, hubs) := access.heard_by(id, hubs) if {
+	id in singled_out
+} else := hubs
+
+singled_out := bound_agents | {id | some agent in input.agents; some id in agent.grants.mayAsk}
 
 worker_node(worker) := node("agent", id, "worker", held, access.tool_steps(worker), hears) if {
 	id := worker.agent.id
 	held := access.within_grants(worker.agent, access.paths(worker))
-	hears := access.worker_hubs(worker, takes_a_card(id))
+	hears := heard_by(id, access.worker_hubs(worker, takes_a_card(id)))
 }
 
-new_card_node(worker) := node("agent", worker.agent.id, "new card", held, set(), access.new_card_hubs) if {
+new_card_node(worker) := node("agent", worker.agent.id, "new card", held, set(), hears) if {
+	hears := heard_by(worker.agent.id, access.new_card_hubs)
 	held := access.within_grants(worker.agent, access.new_card_paths(worker))
 	held != set()
 }
@@ -99,8 +100,8 @@ card_nodes := [card_node(group) | some group in input.cardGroups]
 
 card_node(group) := {
 	"grants": card_holdings(group),
-	"steps": access.write_steps(group.folder, true, ""),
-	"hears": access.card_hubs(group),
+	"steps": folder_steps(group),
+	"hears": heard_by(group.agent, access.card_hubs(group)),
 	"worker": worker_key(group.agent, access.card_shape(group)),
 } if {
 	group.problem == ""
@@ -109,6 +110,12 @@ card_node(group) := {
 	group.authority.kind == "unrestricted"
 	not intakes[group.agent]
 } else := {"grants": card_holdings(group)}
+
+folder_steps(group) := {step |
+	group.folder.path != ""
+	some given in left_to(group.agent, {access.held_path("card_folder", group.folder, true)})
+	some step in access.write_steps(given)
+}
 
 card_holdings(group) := {access.flattened(given) |
 	some given in left_to(group.agent, access.card_paths(group) | root_paths(group))
@@ -147,5 +154,5 @@ worker_uses := {key: [group.agent, access.card_shape(group)] |
 
 card_worker(worker, shape) := {
 	"grants": {access.flattened(given) | some given in left_to(worker.agent.id, access.worker_paths(worker, shape))},
-	"steps": (access.tool_steps(worker) | access.path_steps(left_to(worker.agent.id, access.paths(worker)))),
+	"steps": (access.card_steps(worker) | access.path_steps(left_to(worker.agent.id, access.paths(worker)))),
 }

@@ -92,19 +92,3 @@ deny contains object.union(lib.reason(rego.metadata.rule(), "your card may no lo
 	count(revocations) == 0
 	some code in input.verdict.codes
 }
-
-# METADATA
-# title: Text and work go to no wider authority
-# description: >-
-#   What a worker writes on a card, or sends to a session, becomes part of another worker's prompt. So does a finished
-#   card, for its children and the other cards of its agent. Moving a card can start it.
-# custom:
-#   id: call-does-not-escalate
-#   code: call.escalates
-#   step: 3
-#   fix: Leave that card or session alone. If your work needs it, block your card and say why.
-deny contains lib.reason(rego.metadata.rule(), message) if {
-	some target in input.call.targets
-	access.widens(input.run, target)
-	message := sprintf("%s %s has wider authority than you", [target.kind, target.id])
-}

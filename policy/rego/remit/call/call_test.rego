@@ -38,6 +38,7 @@ sound := {
 	},
 	"related": {
 		"agent": "", "sessionAgent": "", "choosesFolder": false, "runtime": "", "status": "", "childAgents": [],
+		"namedAgents": [], "sessions": [], "byLabel": false, "action": "",
 		"cards": [], "agents": [], "unassignedAgent": "", "workspaceAuthority": true,
 	},
 }
@@ -58,7 +59,10 @@ codes(change) := {reason.code | some reason in answer.reasons} if {
 }
 
 to(change) := {"targets": [object.union(
-	{"kind": "card", "id": "d", "agent": "b", "sandboxed": false, "steered": false, "authority": open},
+	{
+		"kind": "card", "id": "d", "agent": "b", "sandboxed": false, "steered": false, "authority": open,
+		"route": "card", "answers": false, "cleared": false, "through": "", "opensFolder": true,
+	},
 	change,
 )]}
 
@@ -71,19 +75,6 @@ test_a_missing_fact_refuses if {
 }
 
 test_verdict if codes({"verdict": {"allow": false, "codes": ["sandbox.drift"]}}) == {"sandbox.drift"}
-
-test_restricted_run_passes_nothing_up if {
-	codes({"call": to({"sandboxed": true})}) == {"call.escalates"}
-	codes({"call": to({"authority": restricted(["/ws"])})}) == {"call.escalates"}
-	codes({"call": to({"authority": restricted(["/ws/a/x"])})}) == set()
-}
-
-test_unrestricted_run_in_a_sandbox_passes_nothing_out if {
-	codes({"run": {"authority": open}, "call": to({})}) == {"call.escalates"}
-	codes({"run": {"authority": open}, "call": to({"agent": "a", "steered": true})}) == {"call.escalates"}
-	codes({"run": {"authority": open}, "call": to({"sandboxed": true})}) == set()
-	codes({"run": {"authority": open, "confined": false}, "call": to({})}) == set()
-}
 
 test_the_operator_adds_refusals if {
 	added := verdict.added_to_call with input as sound with data.custom.call as {"quiet": {"deny": {"no"}}}

@@ -15,35 +15,64 @@ unrestricted := {"kind": "unrestricted", "roots": [], "writable": true}
 
 no_authority := {"kind": "none", "roots": [], "writable": false}
 
-# A message may go to any session of its agent, the main one too.
-session_targets contains session_target(id, sandboxed, false) if {
+session_targets contains object.union(session_target(session.agent, route_to(session)), {"answers": answers}) if {
 	input.call.class == "send"
-	id := first_set(related.sessionAgent, related.agent)
-	sandboxed := all_sandboxed(id)
+	some session in related.sessions
+	session.kind != "card" # that is among the related cards
+	answers := session.relation in {"parent", "sender"}
 }
 
-session_targets contains session_target(id, sandboxed, related.choosesFolder) if {
+# With no key, a label may be that of any session, and an agent's id alone means its main one.
+session_targets contains session_target(related.agent, route_without_key) if {
+	input.call.class == "send"
+	related.sessions == []
+}
+
+session_targets contains object.union(target, {"steered": related.choosesFolder}) if {
 	input.call.class == "spawn"
 	related.runtime != "acp"
-	id := first_set(related.agent, input.run.agent)
-	sandboxed := workers_sandboxed(id)
+	target := session_target(first_set(related.agent, input.run.agent), "subagent")
 }
 
-# An ACP harness runs on the host.
-session_targets contains session_target(first_set(related.agent, input.run.agent), false, true) if {
+session_targets contains session_target(first_set(related.agent, input.run.agent), "harness") if {
 	input.call.class == "spawn"
 	related.runtime == "acp"
 }
 
-session_target(id, sandboxed, steered) := {
-	"kind": "session", "id": sprintf("of agent %s", [id]), "agent": id,
-	"sandboxed": sandboxed, "steered": steered, "authority": session_authority(agents[id], sandboxed),
-} if {
-	id in object.keys(agents)
-} else := {
-	"kind": "session", "id": "of an unknown agent", "agent": "",
-	"sandboxed": false, "steered": steered, "authority": unrestricted,
+# A job runs with no card, for its maker's agent unless it names another.
+session_targets contains session_target(id, "sessions") if {
+	input.call.class == "schedule"
+	not related.action in {"status", "list", "get", "runs", "remove", "next_check"}
+	some id in array.concat([input.run.agent], related.namedAgents)
+	id != ""
 }
+
+route_to(session) := "harness" if {
+	session.kind == "harness"
+} else := "subagent" if {
+	session.relation == "child"
+} else := "sessions" if {
+	session.kind == "chat"
+} else := "any"
+
+route_without_key := "sessions" if {
+	related.agent != ""
+	not related.byLabel
+} else := "any"
+
+# The keys that the rules on delegation fill in afterwards.
+unjudged := {"answers": false, "cleared": false, "through": "", "opensFolder": false}
+
+session_target(id, route) := object.union(unjudged, {
+	"kind": "session", "id": sprintf("of agent %s", [id]), "agent": id, "route": route,
+	"sandboxed": sandboxed, "steered": route == "harness", "authority": session_authority(agents[id], sandboxed),
+}) if {
+	id in object.keys(agents)
+	sandboxed := in_sandbox(id, route)
+} else := object.union(unjudged, {
+	"kind": "session", "id": "of an unknown agent", "agent": "", "route": route,
+	"sandboxed": false, "steered": false, "authority": unrestricted,
+})
 
 session_authority(agent, true) := {"kind": "restricted", "roots": [agent.workspace], "writable": writable} if {
 	writable := agent.workspaceAccess == "rw"
@@ -51,19 +80,37 @@ session_authority(agent, true) := {"kind": "restricted", "roots": [agent.workspa
 
 session_authority(_, false) := unrestricted
 
-default all_sandboxed(_) := false
+default in_sandbox(_, _) := false
 
-all_sandboxed(id) if access.sandboxes_main(agents[id])
+# A message may go to any session of its agent, the main one too.
+in_sandbox(id, route) if {
+	route in {"sessions", "any"}
+	access.sandboxes_main(agents[id])
+}
 
-default workers_sandboxed(_) := false
+in_sandbox(id, route) if {
+	route in {"subagent", "card", "new card"}
+	access.sandboxes_workers(agents[id])
+}
 
-workers_sandboxed(id) if access.sandboxes_workers(agents[id])
-
-card_target(card) := {
-	"kind": "card", "id": card.id, "agent": id,
-	"sandboxed": workers_sandboxed(id), "steered": false, "authority": enforced(card.authority),
-} if {
+card_target(card) := object.union(unjudged, {
+	"kind": "card", "id": card.id, "agent": id, "route": route, "answers": answers_worker(card),
+	"sandboxed": in_sandbox(id, route), "steered": false, "authority": enforced(card.authority),
+}) if {
 	id := first_set(card.agent, related.unassignedAgent)
+	route := route_to_card(card)
+}
+
+route_to_card(card) := "new card" if {
+	card.relation == "new"
+} else := "card"
+
+default answers_worker(_) := false
+
+answers_worker(card) if {
+	card.relation == "session"
+	some session in related.sessions
+	session.relation in {"parent", "sender"}
 }
 
 enforced(authority) := authority if {
@@ -71,6 +118,9 @@ enforced(authority) := authority if {
 } else := no_authority
 
 writes_on_cards if input.call.class in {"card", "move", "work", "reassign"}
+
+# The note of a heartbeat and the reason for a block become comments.
+writes_on_cards if input.call.entry.reports
 
 # The cards that the call changes, each with the agent that it would then have.
 changed_cards contains object.union(card, {"agent": first_set(related.agent, card.agent)}) if {
@@ -86,11 +136,20 @@ leaves_the_run(_) if input.call.class == "reassign"
 
 reached_cards contains card if some card in changed_cards
 
-# A new card gets its maker's authority, where the release stores any.
-reached_cards contains {"id": "(new)", "agent": id, "authority": no_authority} if {
+reached_cards contains {"relation": "new", "id": "(new)", "agent": id, "authority": unrestricted} if {
 	input.call.class == "work"
-	not related.workspaceAuthority
+	makes_open_cards
 	some id in new_card_agents
+}
+
+# A new card gets its maker's authority, where the release stores any. A restricted one goes no further than its maker.
+makes_open_cards if not input.run.confined
+
+makes_open_cards if not related.workspaceAuthority
+
+reached_cards contains card if {
+	some card in related.cards
+	card.relation == "session"
 }
 
 # A card that a split links would wait for its parent, and quote it.

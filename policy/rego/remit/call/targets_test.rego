@@ -3,9 +3,9 @@ package remit.call_test
 import data.remit.call
 
 roster := [
-	{"id": "a", "workspace": "/ws/a", "mode": "all", "workspaceAccess": "rw"},
-	{"id": "b", "workspace": "/ws/b", "mode": "non-main", "workspaceAccess": "ro"},
-	{"id": "h", "workspace": "/ws/h", "mode": "off", "workspaceAccess": "rw"},
+	{"id": "a", "workspace": "/ws/a", "mode": "all", "workspaceAccess": "rw", "listed": true},
+	{"id": "b", "workspace": "/ws/b", "mode": "non-main", "workspaceAccess": "ro", "listed": true},
+	{"id": "h", "workspace": "/ws/h", "mode": "off", "workspaceAccess": "rw", "listed": true},
 ]
 
 targets(asked, related) := found if {
@@ -17,10 +17,53 @@ ids(asked, related) := {target.id | some target in targets(asked, related)}
 
 stored(relation, id, agent) := {"relation": relation, "id": id, "agent": agent, "status": "todo", "authority": open}
 
+named(agent, kind, relation) := {"sessions": [{"agent": agent, "kind": kind, "relation": relation}]}
+
+routes(class, related) := {[target.agent, target.route] | some target in targets({"class": class}, related)}
+
 test_a_message_may_reach_the_main_session if {
-	targets({"class": "send"}, {"sessionAgent": "a", "agent": "h"})[0].authority == restricted(["/ws/a"])
+	targets({"class": "send"}, named("a", "chat", ""))[0].authority == restricted(["/ws/a"])
 	targets({"class": "send"}, {"agent": "b"})[0].authority == open
 	ids({"class": "send"}, {}) == {"of an unknown agent"}
+}
+
+test_a_key_decides_whatever_else_is_named if {
+	routes("send", object.union(named("h", "chat", ""), {"agent": "a"})) == {["h", "sessions"]}
+	routes("send", object.union(named("", "unknown", ""), {"agent": "a"})) == {["", "any"]}
+	routes("send", {"agent": "b"}) == {["b", "sessions"]}
+	routes("send", {"agent": "b", "byLabel": true}) == {["b", "any"]}
+	routes("send", named("b", "subagent", "child")) == {["b", "subagent"]}
+	routes("send", named("b", "subagent", "")) == {["b", "any"]}
+	routes("send", named("b", "harness", "child")) == {["b", "harness"]}
+}
+
+test_a_message_to_a_parent_or_a_sender_is_an_answer if {
+	worker := {"cards": [stored("session", "d", "b")]}
+	every relation, answers in {"parent": true, "sender": true, "child": false, "": false} {
+		targets({"class": "send"}, named("h", "chat", relation))[0].answers == answers
+		[target] := targets({"class": "send"}, object.union(named("b", "card", relation), worker))
+		target.id == "d"
+		target.answers == answers
+	}
+}
+
+test_a_schedule_goes_to_its_maker_and_to_all_that_it_names if {
+	routes("schedule", {"action": "add"}) == {["a", "sessions"]}
+	others := {"namedAgents": ["b", "", "h"]}
+	routes("schedule", others) == {["a", "sessions"], ["b", "sessions"], ["h", "sessions"]}
+	routes("schedule", object.union(others, {"action": "list"})) == set()
+}
+
+test_the_reason_for_a_block_is_text_on_the_card if {
+	blocking := {"class": "none", "card": "d", "entry": {"reports": true}}
+	ids(blocking, {"cards": [stored("named", "d", "b")]}) == {"d"}
+}
+
+test_a_new_card_counts_where_its_maker_is_not_confined if {
+	facts := {"call": {"class": "work"}, "run": {"confined": false}, "related": {"agents": roster, "agent": "h"}}
+	[target] := call.targets with input as object.union(sound, facts)
+	target.route == "new card"
+	target.authority == open
 }
 
 test_a_subagent_is_sandboxed_unless_it_is_a_harness if {
