@@ -3,7 +3,11 @@ package livegateway
 import (
 	"context"
 	"crypto/rand"
+	"fmt"
+	"io"
 	"maps"
+	"net/http"
+	"strings"
 	"testing"
 	"time"
 
@@ -101,6 +105,25 @@ func (g *Gateway) Chat(t testing.TB, scope, agent, message string) string {
 	g.Call(t, scope, "chat.send",
 		Object{"sessionKey": "agent:" + agent + ":main", "message": message, "idempotencyKey": runID}, nil)
 	return runID
+}
+
+// Invoke calls a tool through /tools/invoke, in an agent's main session, and gives the body of the response.
+func (g *Gateway) Invoke(t testing.TB, agent, tool string, arguments Object) string {
+	t.Helper()
+	ctx, cancel := context.WithTimeout(t.Context(), patience)
+	defer cancel()
+	url := fmt.Sprintf("http://127.0.0.1:%d/tools/invoke", g.Port)
+	body := encode(Object{"agentId": agent, "tool": tool, "args": arguments})
+	request, err := http.NewRequestWithContext(ctx, http.MethodPost, url, strings.NewReader(body))
+	must(t, err)
+	request.Header.Set("Authorization", "Bearer "+g.Token)
+	request.Header.Set("Content-Type", "application/json")
+	response, err := http.DefaultClient.Do(request)
+	must(t, err)
+	defer response.Body.Close()
+	text, err := io.ReadAll(response.Body)
+	must(t, err)
+	return string(text)
 }
 
 // AwaitRun waits for the end of an agent's run, after which the model gets no request from it.

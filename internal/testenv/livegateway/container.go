@@ -38,7 +38,7 @@ func (g *Gateway) runContainer(t testing.TB, options Options) {
 	for _, volume := range g.volumes(t, options) {
 		args = append(args, "--volume="+volume)
 	}
-	for _, variable := range append(g.containerEnviron(t), options.Env...) {
+	for _, variable := range append(g.containerEnviron(t, options), options.Env...) {
 		args = append(args, "--env="+variable)
 	}
 	cmd := g.docker(t, append(args, image, Node(), g.path("relay.mts"),
@@ -87,16 +87,17 @@ func (g *Gateway) volumes(t testing.TB, options Options) []string {
 	return volumes
 }
 
-func (g *Gateway) containerEnviron(t testing.TB) []string {
+func (g *Gateway) containerEnviron(t testing.TB, options Options) []string {
 	t.Helper()
 	environ := append(g.Environ(t), "PATH=/opt/bin:"+filepath.Dir(Node())+
 		":/usr/bin:/bin", "NODE_COMPILE_CACHE="+compileCache(),
 		"NODE_NO_WARNINGS=1", "NO_COLOR=1", "DO_NOT_TRACK=1", "npm_config_offline=true",
 		"OPENCLAW_SERVICE_REPAIR_POLICY=external")
-	for _, name := range []string{
-		"DISABLE_BONJOUR", "NO_AUTO_UPDATE", "NO_RESPAWN", "SKIP_CHANNELS", "SKIP_CRON", "SKIP_GMAIL_WATCHER",
-		"SKIP_CANVAS_HOST",
-	} {
+	switches := []string{"DISABLE_BONJOUR", "NO_AUTO_UPDATE", "NO_RESPAWN", "SKIP_GMAIL_WATCHER", "SKIP_CANVAS_HOST"}
+	if !options.Services {
+		switches = append(switches, "SKIP_CHANNELS", "SKIP_CRON")
+	}
+	for _, name := range switches {
 		environ = append(environ, "OPENCLAW_"+name+"=1")
 	}
 	return environ

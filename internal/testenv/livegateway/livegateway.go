@@ -35,6 +35,8 @@ type Options struct {
 	Release string            // empty for [Version]
 	Mounts  map[string]string // more folders, from the engine's path to the Gateway's
 	Env     []string          // more variables, as KEY=value
+	// Services starts the channels and the scheduler, on which heartbeats depend too.
+	Services bool
 }
 
 // Gateway is an installation and the container that its Gateway runs in.

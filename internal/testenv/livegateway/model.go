@@ -17,6 +17,8 @@ import (
 // names, spawns a subagent on "Delegate: TASK", and answers anything else with a word. Its methods
 // select requests by a text that they contain, such as a card's id; the empty text selects all.
 type Model struct {
+	routes *http.ServeMux // the container reaches only this server, so other mocks join it
+
 	mu       sync.Mutex
 	requests []string
 	aborted  []string
@@ -32,10 +34,11 @@ var (
 
 func serveModel(t testing.TB, socket string) *Model {
 	t.Helper()
-	model := &Model{holds: map[string]chan struct{}{}}
+	model := &Model{routes: http.NewServeMux(), holds: map[string]chan struct{}{}}
+	model.routes.HandleFunc("/", model.serve)
 	listener, err := net.Listen("unix", socket)
 	must(t, err)
-	server := &http.Server{Handler: http.HandlerFunc(model.serve)}
+	server := &http.Server{Handler: model.routes}
 	go func() { _ = server.Serve(listener) }()
 	t.Cleanup(func() { must(t, server.Close()) })
 	return model

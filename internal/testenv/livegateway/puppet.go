@@ -6,6 +6,7 @@ import (
 	"crypto/rand"
 	"encoding/json"
 	"slices"
+	"sync"
 	"testing"
 	"time"
 
@@ -19,12 +20,14 @@ type Puppet struct {
 
 	turns chan turn
 	now   *turn // the request that waits for an answer
+	ended chan struct{}
+	end   sync.Once
 }
 
 // turn is one request to the model.
 type turn struct {
 	body   []byte
-	answer chan Object // a tool call, or nil to end the run
+	answer chan Object // a tool call
 }
 
 // Puppet takes over the requests that hold a marker. Of two markers in a request the older puppet's
@@ -32,7 +35,7 @@ type turn struct {
 func (m *Model) Puppet(marker string) *Puppet {
 	m.mu.Lock()
 	defer m.mu.Unlock()
-	puppet := &Puppet{Marker: marker, turns: make(chan turn)}
+	puppet := &Puppet{Marker: marker, turns: make(chan turn), ended: make(chan struct{})}
 	m.puppets = append(m.puppets, puppet)
 	return puppet
 }
@@ -48,14 +51,19 @@ func (m *Model) steer(ctx context.Context, body []byte) (call Object, taken bool
 		m.mu.Unlock()
 		return nil, false
 	}
-	turns, now := m.puppets[i].turns, turn{body, make(chan Object, 1)}
+	puppet, now := m.puppets[i], turn{body, make(chan Object, 1)}
 	m.mu.Unlock()
 	select {
-	case turns <- now:
+	case puppet.turns <- now:
+	case <-puppet.ended:
 	case <-ctx.Done():
 	}
 	select {
 	case call = <-now.answer:
+	case <-puppet.ended:
+		if len(now.answer) > 0 { // a call that was begun just before
+			call = <-now.answer
+		}
 	case <-ctx.Done():
 		m.record(&m.aborted, string(body))
 	}
@@ -148,21 +156,5 @@ func (p *Puppet) Result(t testing.TB) (result string) {
 	return result
 }
 
-// End answers with a word, as it does any later request of the run.
-func (p *Puppet) End(t testing.TB) {
-	t.Helper()
-	ended := t.Context().Done()
-	if p.now != nil {
-		p.now.answer <- nil
-	}
-	go func() {
-		for {
-			select {
-			case next := <-p.turns:
-				next.answer <- nil
-			case <-ended:
-				return
-			}
-		}
-	}()
-}
+// End answers with a word, as it does any later request of the run, even after the test.
+func (p *Puppet) End(testing.TB) { p.end.Do(func() { close(p.ended) }) }
