@@ -76,7 +76,7 @@ func (o owners) of(c container.Summary) (found owner, expected bool) {
 	if found, ok := o.byName[c.Name]; ok {
 		return found, true
 	}
-	session := sessionOf(c)
+	session := c.Session()
 	card := o.bySession[strings.ToLower(session)]
 	cfg := o.inst.Config
 	if cfg == nil {
@@ -100,14 +100,8 @@ func (o owners) of(c container.Summary) (found owner, expected bool) {
 	return found, false
 }
 
-// sessionOf is the label without the hash of the workspace that newer releases append.
-func sessionOf(c container.Summary) string {
-	session, _, _ := strings.Cut(c.SessionKey, ":workspace:")
-	return session
-}
-
 func serves(c container.Summary) string {
-	switch session := sessionOf(c); {
+	switch session := c.Session(); {
 	case session == "":
 		return "none"
 	case session == "shared":

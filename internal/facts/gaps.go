@@ -3,7 +3,6 @@ package facts
 import (
 	"context"
 	"slices"
-	"strings"
 
 	"github.com/remit/remit/internal/host/container"
 	"github.com/remit/remit/internal/input"
@@ -82,9 +81,7 @@ func (l *Look) containersOf(ctx context.Context, agent config.Agent) (found []in
 	engine := l.Containers.Engine(sandbox.Backend)
 	all, _ := engine.List(ctx) // an engine that is down runs no command
 	for _, summary := range all {
-		serves := summary.Agent(l.inst.Config.UnassignedAgent) == agent.ID ||
-			slices.Contains(l.Containers.SharedBy(engine, summary.Name), agent.ID)
-		if summary.Kind != "sandbox" || !serves || !strings.HasPrefix(summary.Name, sandbox.Docker.ContainerPrefix) {
+		if !l.serves(ctx, engine, summary, agent) {
 			continue
 		}
 		facts := input.BoundContainer{Name: summary.Name, Engine: engine.Backend()}
@@ -94,4 +91,20 @@ func (l *Look) containersOf(ctx context.Context, agent config.Agent) (found []in
 		found = append(found, facts)
 	}
 	return found
+}
+
+// serves leaves out the containers of another installation on the same engine, whose agents may have the same ids.
+func (l *Look) serves(ctx context.Context, engine *container.Engine, c container.Summary, agent config.Agent) bool {
+	if slices.Contains(l.Containers.SharedBy(engine, c.Name), agent.ID) {
+		return true
+	}
+	if c.Kind != "sandbox" || c.Agent(l.inst.Config.UnassignedAgent) != agent.ID {
+		return false
+	}
+	registry, _ := l.inst.Registry(ctx) // OpenClaw finds a container by its name alone
+	_, registered := registry[c.Name]
+	return registered ||
+		slices.ContainsFunc([]string{agent.Workspace, l.Canon(agent.Workspace)}, func(folder string) bool {
+			return l.Containers.Name(ctx, agent, folder, c.Session()) == c.Name
+		})
 }

@@ -134,6 +134,12 @@ func (s Summary) Agent(unassigned string) string {
 	return ""
 }
 
+// Session is the label without the hash of the workspace that newer releases append.
+func (s Summary) Session() string {
+	session, _, _ := strings.Cut(s.SessionKey, ":workspace:")
+	return session
+}
+
 // Card is the id of the card that the session label names, or empty. A dash parts board and card
 // and may stand in both, so an id that is no UUID is taken to start at the first one.
 func (s Summary) Card() string {

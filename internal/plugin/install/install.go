@@ -87,8 +87,8 @@ func PlanInstall(ctx context.Context, in *openclaw.Installation, given Settings)
 	p.Restart = p.Restart || p.block.entry != nil && len(p.Files) > 0 // it has loaded the old files
 	if len(in.Config.Plugins.WorkboardObstacles()) > 0 && !grants.Read(in.State, nil).Found {
 		sh := in.State.Shell()
-		p.Notes = append(p.Notes, "With no grants, and Workboard not enabled, the plugin has nothing to judge yet. "+
-			"To bind agents, see "+sh.Remit("grant --help")+". For cards: "+sh.OpenClaw("plugins enable workboard"))
+		p.Notes = append(p.Notes, "The plugin has nothing to judge until you bind an agent with "+sh.Remit("grant")+
+			". For cards, Workboard is not enabled: "+sh.OpenClaw("plugins enable workboard"))
 	}
 	return p, nil
 }

@@ -138,7 +138,8 @@ func doubtOf(live proof, err error, reloads bool, sh shell.Shell) *policy.Findin
 			"the Gateway has loaded the plugin, but its hook is not registered", restart))
 	case live.Error != "" || live.Policy == "":
 		return new(fault("plugin.binary",
-			"the hook is registered, but gets no verdicts, so in enforce mode no worker runs, and no bound agent has a tool: "+live.Error, reinstall(sh)))
+			"the hook is registered, but gets no verdicts, so in enforce mode no worker runs, and no bound agent has a tool: "+
+				live.Error, reinstall(sh)))
 	}
 	return nil
 }

@@ -75,7 +75,8 @@ found contains gap(rego.metadata.rule(), agent, path, text) if {
 
 # METADATA
 # title: A bound agent's memory holds files that its grants do not give
-# description: OpenClaw indexes the extra paths of an agent's memory by itself, and a search names no path.
+# description: >-
+#   OpenClaw indexes the extra paths of an agent's memory by itself. A search names no path, so every search is refused.
 # custom:
 #   id: gap-memory
 #   code: grants.memory
@@ -86,7 +87,7 @@ found contains grantable(gap(rego.metadata.rule(), agent, place.path, text), age
 	some agent in agents
 	some place in agent.memory
 	not access.gives_whole(agent, place.path, false)
-	text := sprintf("has %s indexed as its memory, and its grants do not give all of that", [place.path])
+	text := sprintf("may not search its memory, which holds %s, since its grants do not give all of that", [place.path])
 }
 
 # METADATA
@@ -111,7 +112,7 @@ found contains gap(rego.metadata.rule(), agent, "/", text) if {
 #   id: gap-unchecked
 #   code: grants.unchecked
 #   severity: error
-#   fix: Restore the file's permissions, or run `remit doctor`.
+#   fix: Restore the permissions of that store, or mend it.
 found contains gap(rego.metadata.rule(), subject.agent, "", text) if {
 	some subject in bound
 	some what in subject.unread

@@ -4,7 +4,7 @@ package remit.gaps
 import data.remit.access
 import data.remit.lib
 
-anywhere := "can send documents and pictures from outside its grants, by naming them on a MEDIA: line of a reply"
+anywhere := "can get and send documents and pictures from outside its grants, by a MEDIA: line in a reply"
 
 # METADATA
 # title: A bound agent can attach files from anywhere, and needs only its workspace
@@ -75,7 +75,7 @@ found contains grantable(gap(rego.metadata.rule(), agent, path, text), agent, fa
 	not beyond_cure(agent)
 	some path in attachable(agent)
 	not access.gives(agent, path, false)
-	text := sprintf("can send the files of %s, by naming them on a MEDIA: line of a reply", [path])
+	text := sprintf("can get and send the files of %s, by a MEDIA: line in a reply", [path])
 }
 
 attachable(agent) := union({
