@@ -21,6 +21,7 @@ type Call struct {
 	Tool     string            `json:"tool"`
 	Kind     string            `json:"kind"`
 	Params   map[string]string `json:"params"` // a list has commas between its items
+	Options  []Option          `json:"options"`
 	Paths    []string          `json:"paths"`
 	Written  []string          `json:"written"` // those of the paths that it would write
 	Removed  []string          `json:"removed"` // what it would delete, without following a link of that name
@@ -130,6 +131,11 @@ func (r *run) addFacts(ctx context.Context, in *input.Call, card runCard, call C
 	in.Verdict, in.Held = r.around.verdict, r.around.access.Paths
 	in.Call.Entry = r.toolNamed(call.Tool) // as this release has it
 	in.Call.Class = in.Call.Entry.Class
+	if in.Run.Bound {
+		if err := r.addExitFacts(ctx, &in.Call, &call); err != nil {
+			return err
+		}
+	}
 	if err := r.addFiles(in, call); err != nil {
 		return err
 	}

@@ -204,6 +204,7 @@ func (r *run) addRunFacts(known *input.CallRun) {
 	}
 	known.Authority = input.Stored(authority, filepath.ToSlash)
 	known.Bound, known.Listed, known.GrantsProblem = r.around.access.Bound, r.around.listed, r.around.access.Problem
+	known.Unbounded = r.around.access.Unbounded
 	known.Sandboxed = r.around.access.Sandboxed
 	known.Confined = known.Sandboxed || r.around.workspaceOnly
 }

@@ -147,6 +147,7 @@ type sessionAccess struct {
 	Bound     bool             `json:"bound"`
 	Problem   string           `json:"problem"`
 	Paths     []input.HeldPath `json:"paths"`
+	Unbounded input.Unbounded  `json:"unbounded"`
 
 	once sync.Once
 	held *policy.Held

@@ -8,8 +8,10 @@ import (
 
 	"github.com/remit/remit/internal/board"
 	"github.com/remit/remit/internal/host/container"
+	"github.com/remit/remit/internal/hostpath"
 	"github.com/remit/remit/internal/input"
 	"github.com/remit/remit/internal/openclaw/config"
+	"github.com/remit/remit/internal/openclaw/plugins"
 )
 
 // Session gathers the facts of one session for the model of access. The kind is one of [input.Access]'s, and the
@@ -115,13 +117,14 @@ func (l *Look) Gateway() input.AuditGateway {
 		return gateway
 	}
 	gateway.ClassifiedPlugins = strings.Fields(release.ClassifiedPlugins)
-	for _, tool := range release.ToolTable() {
+	table := release.ToolTable()
+	for _, tool := range table {
 		if tool.Runtime == "" && (tool.Plugin == "" || slices.Contains(gateway.ClassifiedPlugins, tool.Plugin)) {
 			gateway.Tools = append(gateway.Tools, tool)
 		}
 	}
 	for _, provider := range cfg.Plugins.Providers() {
-		gateway.Providers = append(gateway.Providers, input.AuditProvider(provider))
+		gateway.Providers = append(gateway.Providers, providerFacts(provider, table))
 	}
 	for _, agent := range cfg.Roster {
 		gateway.Workspaces = append(gateway.Workspaces, input.AgentWorkspace{Agent: agent.ID, Path: l.Canon(agent.Workspace)})
@@ -130,7 +133,29 @@ func (l *Look) Gateway() input.AuditGateway {
 	gateway.Skills = l.Places.All(cfg.SkillFolders())
 	gateway.ManagedSkills = l.Guard.SkillFolders()
 	gateway.Grants = l.Grants.Shared()
+	gateway.Wiki = l.wikiFolders()
 	gateway.Triggers = cfg.Triggers()
 	gateway.PeerMessages, gateway.Peers = cfg.PeerMessages()
 	return gateway
+}
+
+func providerFacts(provider plugins.Provider, table []input.Tool) input.AuditProvider {
+	facts := input.AuditProvider{Kind: provider.Kind, Name: provider.Name, Tools: provider.Tools, OnHost: provider.OnHost}
+	for _, tool := range table {
+		if tool.Plugin == provider.Name || slices.Contains(provider.Tools, tool.Name) {
+			facts.Known = append(facts.Known, tool)
+		}
+	}
+	return facts
+}
+
+func (l *Look) wikiFolders() (folders []input.NeededPath) {
+	vault, sources := l.inst.Config.Wiki()
+	if vault != "" && !hostpath.ContainsSlashed(l.Canon(l.inst.State.Path("wiki")), l.Canon(vault)) {
+		folders = append(folders, input.NeededPath{Path: l.Canon(vault), Writable: true})
+	}
+	for _, source := range sources {
+		folders = append(folders, input.NeededPath{Path: l.Canon(source)})
+	}
+	return folders
 }

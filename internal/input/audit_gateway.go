@@ -24,6 +24,8 @@ type AuditGateway struct {
 	Skills []AuditPlace `json:"skills"`
 	// The other folders that hold skills for every agent.
 	ManagedSkills []string `json:"managedSkills"`
+	// The folders that the config gives the memory wiki, outside its own in the state directory.
+	Wiki []NeededPath `json:"wiki"`
 	// The workspace of each agent of the roster.
 	Workspaces []AgentWorkspace `json:"workspaces"`
 	// The enabled scheduled jobs that run a command on the host.
@@ -49,6 +51,8 @@ type AuditProvider struct {
 	Tools []string `json:"tools"`
 	// Whether it runs on the Gateway's machine.
 	OnHost bool `json:"onHost"`
+	// The entries that the table of tools has for any of them.
+	Known []Tool `json:"known"`
 }
 
 // AuditJob is a scheduled job.

@@ -45,6 +45,8 @@ type ToolCall struct {
 	Files []CallFile `json:"files"`
 	// The cards and sessions to which it would pass text or work.
 	Targets []CallTarget `json:"targets"`
+	// The values of the parameters that its entry's exits name. They are gathered only for a bound agent.
+	Options []CallOption `json:"options"`
 }
 
 // CallFile is one of a call's paths.
@@ -180,6 +182,8 @@ type CallRun struct {
 	Listed bool `json:"listed"`
 	// The mistake in that file which leaves its agent in doubt; empty when there is none.
 	GrantsProblem string `json:"grantsProblem"`
+	// What its settings leave open past the grants, as the model of access gives it.
+	Unbounded Unbounded `json:"unbounded"`
 	// The config files and hook folders that the checkout in its folder names.
 	GitFiles []string `json:"gitFiles"`
 	// Whether Code Mode would keep its JavaScript off the host, by every config that the run has seen.

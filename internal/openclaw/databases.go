@@ -50,6 +50,11 @@ func (in *Installation) SkillSelections(ctx context.Context, agentID, sessionKey
 	return in.sessionStore().SkillSelections(ctx, agentID, sessionKey)
 }
 
+// JobRunsCode is [shareddb.JobRunsCode].
+func (in *Installation) JobRunsCode(ctx context.Context, id string) (bool, error) {
+	return shareddb.JobRunsCode(ctx, &in.reader, in.State.Path(statedir.SharedDB), id)
+}
+
 // Jobs lists the scheduled jobs that are switched on.
 func (in *Installation) Jobs(ctx context.Context) ([]shareddb.Job, error) {
 	var owner string

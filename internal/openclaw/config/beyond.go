@@ -98,3 +98,18 @@ func (c *Config) IsMainSession(name string) bool {
 func (c *Config) SessionStoreHasOwner() bool {
 	return !ident.Blank(c.Root.Get("agents", "defaults", "sessionStore", "agentId").Text())
 }
+
+// Wiki gives the vault that the config chooses for the memory wiki, if it does, and the paths that it imports.
+func (c *Config) Wiki() (vault string, sources []string) {
+	settings := c.Root.Get("plugins", "entries", "memory-wiki", "config")
+	if path := settings.Get("vault", "path").Text(); !ident.Blank(path) {
+		vault = c.state.Resolve(path)
+	}
+	if settings.Get("vaultMode").Text() != "unsafe-local" {
+		return vault, nil
+	}
+	for _, path := range settings.Get("unsafeLocal", "paths").Texts() {
+		sources = append(sources, c.state.Resolve(path))
+	}
+	return vault, sources
+}

@@ -35,6 +35,8 @@ type Tool struct {
 	Targets []ToolTarget `json:"targets"`
 	// The other parameters by which a call is judged.
 	Options []string `json:"options"`
+	// The ways in which a call could get past the grants, besides those that its class implies.
+	Exits []ToolExit `json:"exits"`
 
 	// Whether a worker reports with it on its own card.
 	Reports bool `json:"reports"`
@@ -59,8 +61,23 @@ type ToolPath struct {
 	Param string `json:"param"`
 	// Whether the tool may write the path. Otherwise it reads it.
 	Writes bool `json:"writes"`
-	// path; media, which may be a URL or data in place of a path; or patch, a text whose headers name the paths.
+	// path; media, which may be a URL or data in place of a path; guess, which may also be bare bytes; patch, a text
+	// whose headers name the paths; or text, a message whose MEDIA: lines do.
 	Form string `json:"form"`
+}
+
+// ToolExit is a way in which a call could get past the grants.
+type ToolExit struct {
+	// One of those in access/unbounded.rego, which says when a session is refused it, and why.
+	Kind string `json:"kind"`
+	// The parameter by which a call takes it; empty if every call does. It is in the notation of a path's
+	// parameter, or begins with "**." for a key at any depth, with or without spaces around it.
+	Param string `json:"param"`
+	// The values of the parameter action with which it is taken; empty for all.
+	Actions []string `json:"actions"`
+	// Regular expressions for a whole value, in any letter case. With neither, any value that is not blank takes it.
+	Only   string `json:"only"`
+	Unless string `json:"unless"`
 }
 
 // ToolTarget is a parameter that names whoever gets text or work.

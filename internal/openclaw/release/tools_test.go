@@ -4,6 +4,7 @@ import (
 	"maps"
 	"os"
 	"path/filepath"
+	"regexp"
 	"slices"
 	"strconv"
 	"strings"
@@ -66,7 +67,16 @@ func TestEveryEntryOfTheTableIsSound(t *testing.T) {
 			oneOf(version, Versions()...)
 		}
 		for _, path := range entry.Paths {
-			oneOf(path.Form, "path", "media", "patch")
+			oneOf(path.Form, "path", "media", "guess", "patch", "text")
+		}
+		for _, exit := range entry.Exits {
+			if !strings.Contains(model, "\t"+strconv.Quote(exit.Kind)+`: "`) {
+				t.Errorf("%s has an exit of the kind %q, for which the model has no words", entry.Name, exit.Kind)
+			}
+			// The policy would take a pattern that does not compile for one that never matches.
+			if _, err := regexp.Compile(exit.Only + "|" + exit.Unless); err != nil || exit.Only != "" && exit.Unless != "" {
+				t.Errorf("%s has the exit %+v: %v", entry.Name, exit, err)
+			}
 		}
 		for _, target := range entry.Targets {
 			oneOf(target.Kind, "card", "session", "label", "agent", "job", "job session", "folder", "project")

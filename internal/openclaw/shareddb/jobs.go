@@ -16,17 +16,33 @@ type Job struct {
 	Model   string // in place of the agent's
 }
 
+const (
+	jobRows     = `(SELECT *, iif(json_valid(job_json), job_json, '{}') AS job FROM cron_jobs)`
+	runsCommand = `coalesce(payload_kind = 'command' OR job ->> '$.schedule.kind' IN ('on-exit', 'stream'), false)`
+	runsScript  = `coalesce(payload_kind = 'script' OR job ->> '$.trigger.script' IS NOT NULL, false)`
+)
+
+// JobRunsCode reports whether a job with this id runs a command or a script, even if it is switched off.
+func JobRunsCode(ctx context.Context, reader *statedir.Reader, path, id string) (runs bool, err error) {
+	db, err := reader.WithTable(ctx, path, "cron_jobs")
+	if db == nil {
+		return false, err
+	}
+	const query = `SELECT count(*) > 0 FROM ` + jobRows + `
+		WHERE job_id = ? AND (` + runsCommand + ` OR ` + runsScript + `)`
+	err = db.QueryRowContext(ctx, query, id).Scan(&runs)
+	return runs, statedir.ReadError(path, err)
+}
+
 // Jobs lists those that are switched on. One that names no agent is the owner's.
 func Jobs(ctx context.Context, reader *statedir.Reader, path, owner string) (jobs []Job, err error) {
 	db, err := reader.WithTable(ctx, path, "cron_jobs")
 	if db == nil {
 		return nil, err
 	}
-	rows, err := db.QueryContext(ctx, `SELECT name, coalesce(agent_id, ''),
-			coalesce(payload_kind = 'command' OR job ->> '$.schedule.kind' IN ('on-exit', 'stream'), false),
-			coalesce(payload_kind = 'script' OR job ->> '$.trigger.script' IS NOT NULL, false),
+	rows, err := db.QueryContext(ctx, `SELECT name, coalesce(agent_id, ''), `+runsCommand+`, `+runsScript+`,
 			coalesce(job ->> '$.payload.model', '')
-		FROM (SELECT *, iif(json_valid(job_json), job_json, '{}') AS job FROM cron_jobs) WHERE enabled ORDER BY name`)
+		FROM `+jobRows+` WHERE enabled ORDER BY name`)
 	if err != nil {
 		return nil, statedir.ReadError(path, err)
 	}

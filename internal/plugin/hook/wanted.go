@@ -17,6 +17,7 @@ type wantedTable struct {
 type wanted struct {
 	Params   []string           `json:"params,omitempty"`
 	Children []string           `json:"children,omitempty"` // the parameters of each item of the list children
+	Options  []string           `json:"options,omitempty"`  // those of which each value is sent, with its type
 	Paths    []release.ToolPath `json:"paths,omitempty"`
 	Texts    bool               `json:"texts,omitzero"`   // the digests of its texts
 	Outcome  bool               `json:"outcome,omitzero"` // word of the call's end
@@ -55,7 +56,21 @@ func wantedOf(tool release.Tool) wanted {
 			own.Params = append(own.Params, name)
 		}
 	}
+	own.Options = exitParams(tool.Exits)
 	return own
+}
+
+func exitParams(exits []release.ToolExit) (names []string) {
+	for _, exit := range exits {
+		if exit.Param != "" {
+			names = append(names, exit.Param)
+		}
+		if len(exit.Actions) > 0 {
+			names = append(names, "action")
+		}
+	}
+	slices.Sort(names)
+	return slices.Compact(names)
 }
 
 // guessedPaths has each parameter once. An unknown tool is taken to write one only if every known tool does.

@@ -30,9 +30,11 @@ func TestThePluginIsToldWhatToSend(t *testing.T) {
 		t.Fatalf("an answer of %d bytes: %v", out.Len(), err)
 	}
 	for tool, want := range map[string]string{
-		"gateway":        `{"params":["command","id"]}`,
+		"gateway":        `{"params":["command","id"],"options":["action"]}`,
+		"skill_workshop": `{"params":["command","id"],"options":["action","skillId","target"]}`,
 		"ls":             `{"params":["command","id"],"paths":[{"param":"path","writes":false,"form":"path"}]}`,
-		"sessions_spawn": `{"params":["agentId","command","cwd","id","projectGitUrl","projectId","runtime"]}`,
+		"sessions_spawn": `{"params":["agentId","command","cwd","id","projectGitUrl","projectId","runtime"],` +
+			`"options":["model"]}`,
 		"workboard_link": `{"params":["childId","command","id","parentId"],"texts":true}`,
 		"workboard_decompose": `{"params":["command","id"],"children":["agentId","boardId","idempotencyKey","tenant"],` +
 			`"texts":true,"outcome":true}`,

@@ -7,9 +7,11 @@ import { basename } from "node:path";
  * @typedef {{senderIsOwner?: boolean, runId?: string, toolName?: string, toolKind?: string,
  *   params?: Record<string, unknown>, derivedPaths?: string[]}} HookEvent
  * @typedef {{param: string, writes: boolean, form: string}} PathParam
- * @typedef {{params?: string[], children?: string[], paths?: PathParam[], texts?: boolean, outcome?: boolean}} Wanted
+ * @typedef {{params?: string[], children?: string[], options?: string[], paths?: PathParam[], texts?: boolean,
+ *   outcome?: boolean}} Wanted
  */
 
+const ANYWHERE = "**.";
 const MAX_GUESSED_PATH = 4096;
 const OPENING_HEADERS = ["*** Add File: ", "*** Update File: ", "*** Move to: "];
 const DELETING_HEADER = "*** Delete File: ";
@@ -42,6 +44,49 @@ function spellingsOf(params, name) {
 }
 
 /**
+ * Gives the values of a key at any depth. OpenClaw repairs some calls after the hook, by moving and trimming keys.
+ * @param {unknown} params
+ * @param {string} name
+ */
+function valuesAnywhere(params, name) {
+  const values = [];
+  const parts = [params];
+  for (const part of parts) {
+    for (const [key, value] of Object.entries(Object(part))) {
+      if (key.trim() === name && value != null) values.push(value);
+      if (typeof value === "object") parts.push(value);
+    }
+  }
+  return values;
+}
+
+/**
+ * Gives the values that OpenClaw would take for a name, which may be dotted.
+ * @param {unknown} params
+ * @param {string} dotted
+ * @returns {unknown[]}
+ */
+function valuesAt(params, dotted) {
+  if (dotted.startsWith(ANYWHERE)) return valuesAnywhere(params, dotted.slice(ANYWHERE.length));
+  let values = [params];
+  for (const name of dotted.split(".")) values = values.flat().flatMap((part) => spellingsOf(part, name).slice(0, 1));
+  return values;
+}
+
+/**
+ * Gives each value of a parameter with its type, since OpenClaw tells false from "false".
+ * @param {unknown} params
+ * @param {string} param
+ */
+function optionsAt(params, param) {
+  return valuesAt(params, param).flatMap((value) => {
+    const type = Array.isArray(value) ? "list" : typeof value;
+    const texts = [value].flat(Infinity).map((item) => (typeof item === "object" ? "" : String(item).trim()));
+    return texts.map((text) => ({ param, type, text }));
+  });
+}
+
+/**
  * Gives those of the names that are set, as text that is trimmed as OpenClaw trims it. A name may be dotted.
  * @param {unknown} params
  * @param {string[]} names
@@ -50,8 +95,7 @@ export function pick(params, names = []) {
   /** @type {Record<string, string>} */
   const picked = {};
   for (const dotted of names) {
-    let values = [params];
-    for (const name of dotted.split(".")) values = values.flat().flatMap((part) => spellingsOf(part, name).slice(0, 1));
+    const values = valuesAt(params, dotted);
     if (values.length === 0) continue;
     const plain = values.flat().filter((value) => ["string", "number", "boolean"].includes(typeof value));
     picked[dotted] = plain.map((value) => String(value).trim()).join(",");
@@ -98,12 +142,27 @@ function mediaPaths(text) {
 }
 
 /**
+ * OpenClaw attaches what a MEDIA: line of a message names, as one path or as several, and drops quotes and brackets.
+ * @param {string} message
+ */
+function attachedPaths(message) {
+  const lines = message.replace(/\[\[[^[\]]*\]\]/g, "").split(/\n|\\n/);
+  return lines.flatMap((line) => {
+    const named = /^media:(.*)/is.exec(line.trim())?.[1];
+    if (!named) return [];
+    const names = new Set([named, ...named.split(/["'`]/), ...named.split(/[\s"'`]/)]);
+    return [...names].flatMap((name) => mediaPaths(/^[\s"'`[{(]*(.*[^"'`\\})\],]|)/s.exec(name)?.[1] ?? ""));
+  });
+}
+
+/**
  * @param {string} text
  * @param {string} form
  */
 function pathsIn(text, form) {
   if (form === "patch") return patchedPaths(text, OPENING_HEADERS);
   if (form === "media") return mediaPaths(text);
+  if (form === "text") return attachedPaths(text);
   if (form === "guess") return text.length > MAX_GUESSED_PATH ? [] : mediaPaths(text);
   return [text];
 }
@@ -131,6 +190,7 @@ export function callOf({ toolName, toolKind, params, derivedPaths }, wanted) {
     tool: toolName,
     kind: toolKind,
     params: pick(params, wanted.params),
+    options: wanted.options?.flatMap((param) => optionsAt(params, param)),
     paths: [...paths].filter(Boolean),
     written: [...written].filter(Boolean),
     removed: [...removed],

@@ -24,6 +24,8 @@ const path = (param, form, writes = false) => ({ param, form, writes });
 const TABLE = {
   known: {
     copy: { params: ["childId"], paths: [path("filePath", "path"), path("outPath", "path", true)] },
+    exits: { options: ["elevated", "**.command", "absent"] },
+    say: { paths: [{ param: "message", writes: false, form: "text" }] },
     job: { params: ["on", "times", "payload", "payload.kind", "steps.agentId", "absent.kind"] },
     patch: { paths: [path("input", "patch", true)] },
     send: { paths: [path("media", "media"), path("attachments.mediaUrl", "media")] },
@@ -226,6 +228,32 @@ describe("the plugin", { concurrency: true }, () => {
     const given = { on: false, times: 0, payload: { kind: " k", text: "SECRET" }, steps };
     const { params } = await plugin.sent("job", given);
     assert.deepEqual(params, { on: "false", times: "0", payload: "", "payload.kind": "k", "steps.agentId": "a,b" });
+  });
+
+  it("passes on each value of an option with its type, wherever its key lies", async () => {
+    const plugin = await load(ALLOW);
+    const job = { data: { "schedule ": { " command": ["sh", ["-c"]] } }, steps: [null, { command: { a: "SECRET" } }] };
+    assert.deepEqual((await plugin.sent("exits", { elevated: false, command: null, job })).options, [
+      { param: "elevated", type: "boolean", text: "false" },
+      { param: "**.command", type: "list", text: "sh" },
+      { param: "**.command", type: "list", text: "-c" },
+      { param: "**.command", type: "object", text: "" },
+    ]);
+    const { options } = await plugin.sent("exits", { elevated: " false" });
+    assert.deepEqual(options, [{ param: "elevated", type: "string", text: "false" }]);
+  });
+
+  it("passes on what the MEDIA: lines of a message attach, and none of its other text", async () => {
+    const plugin = await load(ALLOW);
+    const lines = [
+      "SECRET media:/SECRET",
+      ' media: "/a b.png"',
+      "SECRET\\n[[reply_to_current]]MEDIA:(/c.pdf),",
+      "MEDIA:https://example.com/(a)/SECRET",
+      `MEDIA:${"(".repeat(200_000)}${")".repeat(200_000)}`,
+    ];
+    const { paths } = await plugin.sent("say", { message: lines.join("\n") });
+    assert.deepEqual(paths, ["/a b.png", "/a", "b.png", "/c.pdf"]);
   });
 
   it("passes on the paths of a patch", async () => {

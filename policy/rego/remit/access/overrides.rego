@@ -17,7 +17,7 @@ lifted_paths(agent, stored) := union({
 		unbound(agent, stored)
 		some given in beyond_workspace("session_override", on_host, kept_to_workspace(agent, stored))
 	},
-	{whole_host("session_override") | leaves_by_exec(stored); has(main_of(lifted), {"shell"})},
+	{whole_host("session_override") | not narrowed(agent); leaves_by_exec(stored); has(main_of(lifted), {"shell"})},
 	{file_path("session_override", on_host, stored.root) | stored.root.path != ""; may_be_on_host(agent, stored)},
 }) if {
 	lifted := with_permission(agent, stored.permission)

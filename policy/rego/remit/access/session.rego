@@ -14,12 +14,19 @@ session := {
 	"sandboxed": asked.sandboxed,
 	"bound": is_bound,
 	"problem": object.get(input.agent, ["grants", "problem"], ""),
-	"tools": asked.tools,
+	"tools": (asked.tools - object.keys(asked_loses)),
+	"lost": asked_loses,
+	"unbounded": asked_unbounded,
 	"paths": {flattened(given) | some given in asked_paths},
 	"steps": (asked_steps | path_steps(asked_paths)),
 }
 
-asked := worker_of(input.agent) if {
+asked := session_of(input.agent, false, input.kind == "worker") if {
+	# The grants must hold its tools where they really work.
+	narrowed(input.agent)
+	some stored in input.agent.sessions
+	stored.sandboxMode == "off"
+} else := worker_of(input.agent) if {
 	input.kind == "worker"
 } else := main_of(input.agent) if {
 	input.kind == "main"
@@ -38,6 +45,36 @@ open_paths := card_session_paths(asked, input.card) | overridden if {
 asked_steps := card_steps(asked) if {
 	input.card.present
 } else := tool_steps(asked)
+
+asked_exits := object.union({kind: set() | some kind in own_exits}, open_exits(input.agent, asked.sandboxed)) if {
+	narrowed(input.agent)
+}
+
+own_exits contains kind if {
+	asked.sandboxed
+	some stored in input.agent.sessions
+	some kind in exits_of_session(stored)
+}
+
+own_exits contains "elevation" if {
+	input.agent.elevatedFor != []
+	some given in open_paths
+	given.kind in {"elevated", "elevated_for_senders"}
+}
+
+default asked_loses := {}
+
+asked_loses := lost_tools(layers, kinds) if {
+	kinds := object.keys(asked_exits)
+	layers := layers_of(input.agent.tools.layers, asked.sandboxed, input.kind == "worker")
+}
+
+default asked_unbounded := {"exits": [], "remoteTools": [], "hostTools": []}
+
+asked_unbounded := object.union(provider_tools, {"exits": exits}) if {
+	narrowed(input.agent)
+	exits := [{"kind": kind, "lacks": closing_grants(lacking)} | some kind, lacking in asked_exits]
+}
 
 overridden := union({override_paths(input.agent, stored) | some stored in input.agent.sessions})
 

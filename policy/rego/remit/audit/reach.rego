@@ -25,7 +25,11 @@ tool_lists := {agent.id: tools |
 	some agent in input.agents
 	main := access.main_of(agent)
 	layers := access.layers_of(agent.tools.layers, main.sandboxed, false)
-	tools := main.tools | access.unknown_tools(layers)
+	offered := union({main.tools, access.unknown_tools(layers), object.keys(access.provided_tools(layers))})
+	tools := offered - {name |
+		access.narrowed(agent)
+		some name, _ in access.lost_tools(layers, object.keys(access.open_exits(agent, main.sandboxed)))
+	}
 }
 
 workers := {agent.id: access.worker_of(agent) | some agent in array.concat(input.agents, input.unlisted)}

@@ -14,7 +14,8 @@ card := {
 
 entry := {
 	"name": "exec", "class": "shell", "plugin": "", "runtime": "", "absent": false, "optional": false,
-	"restsOn": "", "roots": "host", "paths": [], "targets": [], "options": [], "reports": false, "moves": false,
+	"restsOn": "", "roots": "host", "paths": [], "targets": [], "options": [], "exits": [],
+	"reports": false, "moves": false,
 	"status": "", "closes": false, "finishes": false, "reopens": false, "unsaid": "",
 }
 
@@ -28,12 +29,13 @@ sound := {
 	"held": [held_path("/ws/a", true), held_path("/docs", false)],
 	"call": {
 		"tool": "exec", "kind": "", "class": "shell", "entry": entry, "card": "", "command": "ls",
-		"paths": [], "files": [], "targets": [],
+		"paths": [], "files": [], "targets": [], "options": [],
 	},
 	"run": {
 		"agent": "a", "caller": "operator.write", "folder": "/ws/a", "authority": restricted(["/ws/a"]),
 		"sandboxed": true, "confined": true, "gitFiles": ["/ws/a/.husky"],
 		"bound": false, "listed": false, "grantsProblem": "",
+		"unbounded": {"exits": [], "remoteTools": [], "hostTools": []},
 		"codeIsolated": false, "moves": [], "closing": false,
 	},
 	"related": {

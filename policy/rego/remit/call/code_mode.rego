@@ -4,15 +4,20 @@ import data.remit.lib
 
 script if input.call.kind == "code_mode_exec"
 
-# Under Code Mode a worker has only these two tools. Each call that its script makes comes to the gate by itself.
+# Under Code Mode a session has only two tools: one starts a script, and the other lets it go on.
+runs_script if script
+
+runs_script if input.call.entry.runtime == "code-mode"
+
+# Each call that such a script makes comes to the gate by itself.
 isolated_script if {
 	input.run.codeIsolated
-	script
+	runs_script
 }
 
-isolated_script if {
-	input.run.codeIsolated
-	input.call.entry.runtime == "code-mode"
+host_script if {
+	runs_script
+	not input.run.codeIsolated
 }
 
 # METADATA

@@ -52,7 +52,15 @@ through_a_process(file) if regex.match(`^/(proc/[^/]+/(.+/)?(fd|map_files|cwd|ro
 judges_files if {
 	not "config.invalid" in input.verdict.codes
 	input.run.grantsProblem == ""
-	input.call.entry.roots in access.file_roots
+	names_host_files
+}
+
+names_host_files if input.call.entry.roots in access.file_roots
+
+# The grants also hold the files that another tool is told to upload, show or save.
+names_host_files if {
+	input.run.bound
+	input.call.entry.class in {"browser", "none"}
 }
 
 use_of(file) := "write" if {
