@@ -79,7 +79,7 @@ func (a Approvals) Record(ctx context.Context, file approval.File) (approval.Sta
 		switch {
 		case err != nil:
 			status.Changed = []string{"whether it can be approved (" + err.Error() + ")"}
-		case now.Digest != file.Digest:
+		case now.Digest != file.Digest || len(file.Differences(now)) > 0:
 			status.Changed = file.Differences(now)
 		default:
 			if err := file.Save(inst.State); err != nil {

@@ -30,6 +30,15 @@ func (tx *Tx) Promote(in PromoteParams) (*Card, error) {
 	})
 }
 
+// TakeBackBlock makes a card ready whose worker was refused, and does not hold that against its retries.
+func (tx *Tx) TakeBackBlock(in Target) (*Card, error) {
+	return tx.operate(&in, ChangeOptions{CheckPrerequisites: true}, func(next *Card, _ *checker) {
+		next.Status, next.Metadata.Stale = "ready", nil
+		next.Metadata.FailureCount = max(next.Metadata.FailureCount-1, 0)
+		next.dropDiagnostics("blocked_too_long")
+	})
+}
+
 // ReassignParams are those of [Tx.Reassign].
 type ReassignParams struct {
 	ReclaimParams

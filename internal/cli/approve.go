@@ -27,7 +27,8 @@ func newApproveCommand(a *app) *cobra.Command {
 		Use:   "approve CARD",
 		Short: "Record your consent to a card, exactly as it is now",
 		Long: `Shows what the card's worker would be told and may reach, asks, and records your approval of that.
-Any later change to it voids the approval. Your own rules can require one, and it overrides no denial.
+Any later change to it voids the approval. requireApproval in the grants, or a rule of yours, can require one,
+and it overrides no denial. A card that the plugin blocked only for requireApproval becomes ready again.
 It exits 1 when nothing was recorded, as when the card changed while you were reading it.`,
 		Example: `  remit approve 101c --for 7d --reason "Rotates the host's logs"
   remit approve 101c --revoke`,
@@ -76,7 +77,14 @@ func (a *app) approve(ctx context.Context, prefix, reason string, lasts time.Dur
 	if err != nil {
 		return err
 	}
-	return a.report(status, status.State == approval.Changed, func(w io.Writer) { render.Approved(w, a.shell(), status) })
+	result := approve.Result{Status: status}
+	if status.State == approval.Valid {
+		result.Card, err = approvals.Release(ctx, file.CardID)
+	}
+	if err != nil {
+		a.note("the card is approved, but could not be made ready: " + err.Error())
+	}
+	return a.report(result, status.State == approval.Changed, func(w io.Writer) { render.Approved(w, a.shell(), result) })
 }
 
 func (a *app) revoke(ctx context.Context, prefix string) error {

@@ -21,7 +21,7 @@ func (r *run) begin(ctx context.Context, session Session, atCall bool) (Answer, 
 }
 
 func (r *run) beginOnCard(ctx context.Context, inst *openclaw.Installation, session Session, atCall bool) Answer {
-	began := r.judgeStart(ctx, inst, session, r.Containers)
+	began := r.judgeStart(ctx, inst, session, r.Containers, r.begun() && r.Run.Allow)
 	entry := began.entry
 	if r.begun() && (entry.Allow || entry.Mode == record.ModeObserve) {
 		r.reopenRecord()

@@ -44,10 +44,11 @@ type start struct {
 
 // judgeStart records the verdict, and blocks the card of a run that is refused.
 func (e *Enforcer) judgeStart(
-	ctx context.Context, inst *openclaw.Installation, session Session, admitted []string,
+	ctx context.Context, inst *openclaw.Installation, session Session, admitted []string, running bool,
 ) start {
 	options := e.gateOptions(session.Caller)
 	options.Model, options.Starting, options.Admitted = session.Model, true, admitted
+	options.Running = running
 	// The dispatch writes its model on the card, as part of the attempt.
 	if id, _, dispatched := session.dispatch(); dispatched && options.Model != "" {
 		// without that, the card must only be approved again

@@ -211,7 +211,7 @@ func (v *view) verdict(
 	if v.judges[kind] == nil {
 		judge, err := gatekeeper.New(v.inst.Reopen(), gatekeeper.Options{
 			Caller: facts.Caller{Kind: kind.caller}, PathMap: v.settings.PathMap, Rules: v.rules,
-			Model: kind.model, Starting: true,
+			Model: kind.model, Starting: true, Running: true,
 		})
 		if err != nil {
 			return policy.Decision{}, err

@@ -2,6 +2,7 @@ package facts
 
 import (
 	"context"
+	"fmt"
 	"time"
 
 	"github.com/remit/remit/internal/board"
@@ -16,6 +17,9 @@ type Approvals struct {
 	inst   *openclaw.Installation
 	paths  *Paths
 	agents *Agents
+	grants *Grants
+
+	running bool
 
 	exist    memo[struct{}, bool]
 	portable memo[struct{}, *config.Config]
@@ -63,6 +67,10 @@ func (a *Approvals) Propose(ctx context.Context, prefix string) (approval.File, 
 	cards, err := ReadCards(ctx, a.inst, []string{prefix})
 	if err != nil {
 		return approval.File{}, "", err
+	}
+	worker := a.inst.Config.Agent(workerOf(a.inst.Config, cards[0]))
+	if doubt := a.grants.File().Doubt(worker.ID); doubt != "" {
+		return approval.File{}, "", fmt.Errorf("remit cannot tell what the card may reach: %s", doubt)
 	}
 	return approval.Prepare(ctx, a.inst.State, cards[0].ID, a.confinement(ctx, cards[0]))
 }

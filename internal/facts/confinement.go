@@ -61,6 +61,10 @@ func (a *Approvals) confinement(ctx context.Context, card board.WorkOrder) appro
 			cfg.Plugins.Providers(), peerMessages, peers, cfg.Triggers()),
 		"other settings in the config": canonical(cfg.OtherSettings(agent)),
 	}}
+	// An operator who answers a worker's refusal with a grant must not stop that worker by it.
+	if !a.running {
+		current.Grants = a.grants.bounds(cfg.Agent(workerOf(cfg, card)).ID)
+	}
 	asConfigured := a.byModel(agent, config.Session{}, "")
 	if len(links) == 0 && canonical(stored) == canonical(struct{}{}) &&
 		slices.Equal(models.runtimes, asConfigured.runtimes) && slices.Equal(models.tools, asConfigured.tools) {

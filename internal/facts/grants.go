@@ -12,6 +12,7 @@ import (
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/openclaw/config"
 	"github.com/remit/remit/internal/openclaw/hostfiles"
+	"github.com/remit/remit/internal/store/approval"
 	"github.com/remit/remit/internal/store/grants"
 )
 
@@ -21,6 +22,9 @@ type Grants struct {
 	file   memo[struct{}, grants.File]
 	agents memo[string, input.AgentGrants]
 	shared memo[struct{}, input.SharedGrants]
+
+	folders  memo[agentAndFolder, input.CardGrants]
+	approved memo[string, *approval.Bounds]
 }
 
 // File leaves out what has expired.
@@ -61,16 +65,22 @@ func BoundBy(file grants.File, cfg *config.Config) []string {
 // Of gives what the file says of one agent.
 func (g *Grants) Of(agent string) input.AgentGrants {
 	return g.agents.get(agent, func() input.AgentGrants {
-		entry, listed := g.File().Agents[agent]
-		facts := input.AgentGrants{
-			Problem: g.File().Doubt(agent), Listed: listed, Host: entry.Host.On, Network: entry.Network.On,
-			RequireApproval: entry.RequireApproval, Read: g.places(entry.Read), Write: g.places(entry.Write),
-		}
+		entry, facts := g.File().Agents[agent], g.switches(agent)
+		facts.Read, facts.Write = g.places(entry.Read), g.places(entry.Write)
 		for _, item := range entry.MayAsk {
 			facts.MayAsk = append(facts.MayAsk, item.Value)
 		}
 		return facts
 	})
+}
+
+// switches is [Grants.Of] without the lists.
+func (g *Grants) switches(agent string) input.AgentGrants {
+	entry, listed := g.File().Agents[agent]
+	return input.AgentGrants{
+		Problem: g.File().Doubt(agent), Listed: listed, Host: entry.Host.On, Network: entry.Network.On,
+		RequireApproval: entry.RequireApproval,
+	}
 }
 
 func (g *Grants) places(items []grants.Item) (places []input.AuditPlace) {

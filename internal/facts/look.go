@@ -38,6 +38,8 @@ type Options struct {
 	Model string
 	// Admitted has the ids of the containers with which a run in progress was allowed to begin.
 	Admitted []string
+	// Running is true for a run that has been let in. Its calls are held to the grants, and its card no longer is.
+	Running bool
 	// WithoutGrants looks at the installation as if it had no grants file.
 	WithoutGrants bool
 }
@@ -56,10 +58,10 @@ func newLook(inst *openclaw.Installation, paths *Paths, engines engines, options
 	l.Agents = &Agents{inst: inst, paths: paths, model: options.Model}
 	l.Checkouts = &Checkouts{inst: inst}
 	l.Containers = newContainers(inst, paths, engines, options.Admitted)
-	l.Approvals = &Approvals{inst: inst, paths: paths, agents: l.Agents}
+	l.Grants = &Grants{look: l}
+	l.Approvals = &Approvals{inst: inst, paths: paths, agents: l.Agents, grants: l.Grants, running: options.Running}
 	l.Guard = &Guard{look: l, resolver: &paths.resolver}
 	l.Places = &Places{look: l}
-	l.Grants = &Grants{look: l}
 	return l
 }
 
@@ -103,6 +105,7 @@ func (l *Look) Installation(caller Caller) input.Gate {
 func (l *Look) AddCard(ctx context.Context, in *input.Gate, card board.WorkOrder) (config.Agent, bool) {
 	in.Card = l.cardFacts(card)
 	in.Card.Approval = l.Approvals.facts(ctx, card)
+	in.Grants = l.Grants.ofCard(card, in.Card.Workspace)
 	if card.Workspace == nil {
 		in.Card.Workspace.BoardDefault = l.defaultFolders.get(struct{}{}, func() map[string]string {
 			return defaultFolders(ctx, l.inst.State)

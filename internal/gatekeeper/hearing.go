@@ -52,10 +52,23 @@ func (p panel) begin(ctx context.Context, in input.Gate) (hearing, error) {
 	if !h.reached("authority") {
 		return h, nil
 	}
+	if err := h.hearGrants(ctx); err != nil {
+		return hearing{}, err
+	}
 	worker, err := aboutWorker.Ask(ctx, workerFactsOf(&in, standing.Derived.needs))
 	h.derived.confinement = worker.Derived
 	err = h.note(worker.answer, err)
 	return h, err
+}
+
+func (h *hearing) hearGrants(ctx context.Context) error {
+	if !h.in.Grants.Asked {
+		return nil
+	}
+	if err := h.note(aboutGrants.Ask(ctx, grantsFactsOf(&h.in, h.derived))); err != nil || !h.reached("approval") {
+		return err
+	}
+	return h.note(aboutApproval.Ask(ctx, approvalFactsOf(&h.in, h.derived)))
 }
 
 func (h *hearing) hearTheRest(ctx context.Context) error {

@@ -60,7 +60,7 @@ func TestPartsComeToTheWholeDecision(t *testing.T) {
 			seen["allow"] = seen["allow"] || whole.Allow
 		}
 	})
-	for _, want := range []string{"allow", "dispatch", "confinement", "container"} {
+	for _, want := range []string{"allow", "dispatch", "confinement", "container", "grants", "approval"} {
 		if !seen[want] && !t.Failed() {
 			t.Errorf("no card came to %s", want)
 		}
@@ -123,6 +123,16 @@ func changes(t *rapid.T, in *input.Gate) []func() {
 		},
 		func() { in.Container.Neighbors = []input.Neighbor{{Name: "sbx-1"}, {Name: "other", Path: folder()}} },
 		func() { in.Container.Settings = []input.ContainerSetting{{Name: "user", Live: "root"}} },
+		func() {
+			in.Grants = input.CardGrants{Asked: true, Folder: folder(), FolderWord: "f", CardWord: folder()}
+			in.Grants.Agent.Workspace.Path, in.Grants.Shared.Never = folder(), folders()
+			in.Grants.Agent.Grants = input.AgentGrants{Listed: true, Read: []input.AuditPlace{{Path: folder()}}}
+		},
+		func() {
+			in.Caller.Kind, in.Card.Authority.Kind = "operator.admin", "unrestricted"
+			in.Grants.Asked, in.Grants.Agent.Grants.RequireApproval = true, true
+		},
+		oneOf(&in.Card.Approval.State, "none", "valid", "expired"),
 		func() { in.Tools.Layers = nil },
 		func() { in.Runtimes, in.CodeMode.Models = []input.Runtime{{ID: "acp"}}, []string{"a/b"} },
 		func() { in.Agent.HookKeys, in.Config.Ambient = []string{"k"}, []string{"HOME"} },

@@ -43,6 +43,7 @@ func New(inst *openclaw.Installation, options Options) (*Judge, error) {
 	}
 	look, err := facts.NewLook(inst, facts.Options{
 		PathMap: options.PathMap, RuleFiles: rules.Sources(), Model: options.Model, Admitted: options.Admitted,
+		Running: options.Running,
 	})
 	if err != nil {
 		return nil, err

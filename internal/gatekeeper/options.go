@@ -18,4 +18,6 @@ type Options struct {
 	Starting bool
 	// Admitted are the [Verdict.Containers] with which a run in progress was allowed to begin.
 	Admitted []string
+	// Running is true for a run that has been let in.
+	Running bool
 }

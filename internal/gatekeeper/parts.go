@@ -127,6 +127,53 @@ func folderFactsOf(in *input.Gate, card derived, known *index) folderFacts {
 	return facts
 }
 
+type onlyAuthority struct {
+	Authority struct {
+		Unrestricted bool `json:"unrestricted"`
+		Writable     bool `json:"writable"`
+	} `json:"authority"`
+}
+
+func authorityOf(card derived) (facts onlyAuthority) {
+	facts.Authority.Unrestricted, facts.Authority.Writable = card.Authority.Unrestricted, card.Authority.Writable
+	return facts
+}
+
+type grantsFacts struct {
+	Shell   shell.Shell   `json:"shell"`
+	Derived onlyAuthority `json:"derived"`
+	Grants  struct {
+		Agent      input.GrantedAgent `json:"agent"`
+		Shared     input.SharedGrants `json:"shared"`
+		Folder     string             `json:"folder"`
+		FolderWord string             `json:"folderWord"`
+	} `json:"grants"`
+}
+
+func grantsFactsOf(in *input.Gate, card derived) grantsFacts {
+	facts := grantsFacts{Shell: in.Shell, Derived: authorityOf(card)}
+	to, from := &facts.Grants, in.Grants
+	to.Agent, to.Shared, to.Folder, to.FolderWord = from.Agent, from.Shared, from.Folder, from.FolderWord
+	return facts
+}
+
+type approvalFacts struct {
+	Shell   shell.Shell   `json:"shell"`
+	Derived onlyAuthority `json:"derived"`
+	Card    struct {
+		Approval input.Approval `json:"approval"`
+	} `json:"card"`
+	Grants struct {
+		CardWord string `json:"cardWord"`
+	} `json:"grants"`
+}
+
+func approvalFactsOf(in *input.Gate, card derived) approvalFacts {
+	facts := approvalFacts{Shell: in.Shell, Derived: authorityOf(card)}
+	facts.Card.Approval, facts.Grants.CardWord = in.Card.Approval, in.Grants.CardWord
+	return facts
+}
+
 type sandboxImage struct {
 	Backend string `json:"backend"`
 	Image   string `json:"image"`

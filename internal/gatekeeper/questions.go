@@ -14,6 +14,8 @@ var (
 	aboutDispatch  = policy.NewQuestion[dispatchFacts, answer]("gate.dispatch.answer")
 	aboutWorker    = policy.NewQuestion[workerFacts, workerAnswer]("gate.worker.answer")
 	aboutFolder    = policy.NewQuestion[folderFacts, folderAnswer]("gate.folder.answer")
+	aboutGrants    = policy.NewQuestion[grantsFacts, answer]("gate.grants.answer")
+	aboutApproval  = policy.NewQuestion[approvalFacts, answer]("gate.approval.answer")
 	aboutEngine    = policy.NewQuestion[engineFacts, answer]("gate.engine.answer")
 	aboutContainer = policy.NewQuestion[containerFacts, answer]("gate.container.answer")
 )

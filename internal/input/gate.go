@@ -35,6 +35,8 @@ type Gate struct {
 	// The runtimes that the config or the session chooses for the worker's model and its fallbacks.
 	Runtimes []Runtime `json:"runtimes"`
 	CodeMode CodeMode  `json:"codeMode"`
+	// Absent where there is no grants file.
+	Grants CardGrants `json:"grants,omitzero"`
 	// What must stand before a command in a fix, for it to act on this installation. Absent where nothing must.
 	Shell shell.Shell `json:"shell,omitzero"`
 }
@@ -68,7 +70,7 @@ type Card struct {
 	Approval  Approval        `json:"approval"`
 }
 
-// Approval is a person's consent to the card as it was. No built-in rule reads it.
+// Approval is a person's consent to the card as it was.
 type Approval struct {
 	// none, valid, expired or changed.
 	State    string `json:"state"`

@@ -30,3 +30,24 @@ type SharedGrants struct {
 	// OpenClaw's folder of media.
 	Media AuditPlace `json:"media"`
 }
+
+// CardGrants is what the grants file says about a card. Its lists have only the paths at or above the folder.
+type CardGrants struct {
+	// Whether there is a grants file, and an agent that would work on the card.
+	Asked  bool         `json:"asked"`
+	Agent  GrantedAgent `json:"agent"`
+	Shared SharedGrants `json:"shared"`
+	// The folder that the card names; empty if it names none, its agent is not bound, or its run has been let in.
+	Folder string `json:"folder"`
+	// The folder and the card's id, each as one word for a shell.
+	FolderWord string `json:"folderWord"`
+	CardWord   string `json:"cardWord"`
+}
+
+// GrantedAgent is a card's agent, as far as the grants go by it. Its places have only their paths.
+type GrantedAgent struct {
+	ID        string      `json:"id"`
+	Workspace AuditPlace  `json:"workspace"`
+	Cwd       AuditPlace  `json:"cwd"`
+	Grants    AgentGrants `json:"grants"`
+}

@@ -22,6 +22,8 @@ id of its own. The first part is the gate's; the rules on [tool calls](#tool-cal
 | input | Every card |
 | dispatch | A card that remit itself is about to start |
 | authority | A readable card under a config that loads |
+| grants | The same, when there is a grants file |
+| approval | The same, when the entry of its agent has requireApproval |
 | confinement | A card whose effective authority is restricted |
 | engine | The same, when its worker is sandboxed by Docker |
 | container | The same, when the worker's container exists |

@@ -6,6 +6,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/remit/remit/internal/approve"
 	"github.com/remit/remit/internal/audit"
 	"github.com/remit/remit/internal/shell"
 	"github.com/remit/remit/internal/store/approval"
@@ -24,7 +25,8 @@ func Proposal(w io.Writer, briefing string, reach audit.Result) {
 }
 
 // Approved writes an approval that has just been recorded, or why none holds.
-func Approved(w io.Writer, sh shell.Shell, status approval.Status) {
+func Approved(w io.Writer, sh shell.Shell, result approve.Result) {
+	status := result.Status
 	if status.State == approval.Changed {
 		cleanLine(w, "Card %s is not approved, because this changed after it was shown: %s",
 			shortID(status.CardID), strings.Join(status.Changed, ", "))
@@ -32,6 +34,12 @@ func Approved(w io.Writer, sh shell.Shell, status approval.Status) {
 	}
 	cleanLine(w, "Card %s: %s", shortID(status.CardID), approvalLine(status))
 	fmt.Fprintln(w, "To withdraw that:", sh.Remit("approve", status.CardID, "--revoke"))
+	switch result.Card {
+	case approve.Released:
+		fmt.Fprintln(w, "The card was blocked only for this, and is ready again.")
+	case approve.StillBlocked:
+		fmt.Fprintln(w, "The card stays blocked. To see why:", sh.Remit("workboard show", status.CardID))
+	}
 }
 
 // until is a dash for an approval that cannot be read.

@@ -54,6 +54,8 @@ type Confinement struct {
 	Parts map[string]string
 	// SettledAt is the config's last edit if the config alone decides it, with no symlink or session. Else it is zero.
 	SettledAt time.Time
+	// Grants is nil where they are not to be compared.
+	Grants *Bounds
 }
 
 // Digest stands for a text, whatever its white space. The plugin makes the same of a worker's reports.
@@ -105,6 +107,7 @@ func describe(card *board.Card, given board.Instructions, confinement Confinemen
 	file := File{
 		Header: store.Header{Version: format.Version}, Approval: Approval{CardID: card.ID, Title: card.Title},
 		Settings: digests(given.Settings), Reach: digests(confinement.Parts), Entries: map[string]string{},
+		Grants: confinement.Grants.digested(),
 	}
 	for _, entry := range given.Entries {
 		file.Entries[exactDigest(entry)] = entry.Part
@@ -116,6 +119,7 @@ func describe(card *board.Card, given board.Instructions, confinement Confinemen
 // Differences names the parts in which a later description of the card differs.
 func (f File) Differences(later File) []string {
 	names := append(differing(f.Settings, later.Settings), differing(f.Reach, later.Reach)...)
+	names = append(names, f.Grants.changesTo(later.Grants)...)
 	for _, digest := range slices.Concat(differing(f.Entries, later.Entries), differing(later.Entries, f.Entries)) {
 		names = append(names, cmp.Or(f.Entries[digest], later.Entries[digest]))
 	}
@@ -173,7 +177,11 @@ func (f File) confinementChanges(confinement Confinement) []string {
 	case !confinement.known():
 		return []string{"what it may reach, which cannot be told"}
 	case f.Version > 1:
-		return differing(f.Reach, digests(confinement.Parts))
+		changed := differing(f.Reach, digests(confinement.Parts))
+		if confinement.Grants != nil {
+			changed = append(changed, f.Grants.changesTo(confinement.Grants.digested())...)
+		}
+		return changed
 	case confinement.SettledAt.IsZero() || confinement.SettledAt.After(f.written):
 		return []string{"perhaps what it may reach, which an older remit did not record"}
 	}

@@ -29,6 +29,7 @@ type File struct {
 	Settings map[string]string `json:"settings"`
 	Entries  map[string]string `json:"entries"` // the part of each, by its digest
 	Reach    map[string]string `json:"reach"`   // since version 2
+	Grants   Bounds            `json:"grants,omitzero"`
 
 	path    string
 	written time.Time

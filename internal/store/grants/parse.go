@@ -190,8 +190,7 @@ func (p *parser) readEntry(object *json5edit.Value) Entry {
 		case KindHost:
 			entry.Host = p.readSwitch(member)
 		default:
-			// One that cannot be understood holds the cards.
-			entry.RequireApproval = p.boolean(member) || member.Source() != "false"
+			entry.RequireApproval = p.boolean(member)
 		}
 	}
 	return entry

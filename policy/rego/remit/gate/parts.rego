@@ -1,11 +1,13 @@
 # Which parts of the gate are asked about a card, and with what.
 package remit.gate
 
+import data.remit.gate.approval
 import data.remit.gate.card
 import data.remit.gate.container
 import data.remit.gate.dispatch
 import data.remit.gate.engine
 import data.remit.gate.folder
+import data.remit.gate.grants
 import data.remit.gate.standing
 import data.remit.gate.worker
 
@@ -14,6 +16,8 @@ answers := [
 	card.answer,
 	standing.answer,
 	dispatch_answer,
+	grants_answer,
+	approval_answer,
 	worker_answer,
 	folder_answer,
 	engine_answer,
@@ -27,6 +31,20 @@ readable if "authority" in standing.stages
 dispatch_answer := unasked if {
 	not input.dispatch.asked
 } else := dispatch.answer
+
+grants_answer := unasked if {
+	not readable
+} else := unasked if {
+	not input.grants.asked
+} else := answer if {
+	answer := grants.answer with input as worker_facts
+}
+
+approval_answer := unasked if {
+	not "approval" in grants_answer.stages
+} else := answer if {
+	answer := approval.answer with input as worker_facts
+}
 
 worker_answer := unasked if {
 	not readable

@@ -1,0 +1,87 @@
+# METADATA
+# description: The part of the gate on the card's folder and the operator's grants. It is asked if there is such a file.
+package remit.gate.grants
+
+import data.remit.access
+import data.remit.lib
+
+answer := {"deny": deny, "warn": warn, "stages": stages}
+
+stages contains "grants"
+
+stages contains "approval" if agent.grants.requireApproval
+
+agent := input.grants.agent
+
+folder := input.grants.folder
+
+model := {"gateway": {"grants": input.grants.shared}}
+
+gives(worker, path, write) if access.gives(worker, path, write) with input as model
+
+sealed(path) if access.write_protected(path) with input as model
+
+may_read if gives(agent, folder, false)
+
+could_write if input.derived.authority.unrestricted
+
+could_write if input.derived.authority.writable
+
+option := "--write" if {
+	could_write
+	not sealed(folder)
+} else := "--read"
+
+# A first entry would take away all else that the agent has.
+keep := "" if {
+	agent.grants.listed
+} else := " --keep"
+
+with_command(reason) := object.union(reason, {"fix": replace(reason.fix, "AGENT …", words)}) if {
+	words := sprintf("%s %s %s%s --for 2h", [agent.id, option, input.grants.folderWord, keep])
+}
+
+# METADATA
+# title: The grants give the card's folder
+# description: >-
+#   A card gives its worker no more than its agent's grants do. If the grant ends while the worker runs, its calls in
+#   that folder are refused, and the run goes on.
+# custom:
+#   id: folder-granted
+#   code: path.ungranted
+#   stage: grants
+#   step: 212
+#   fix: Point the card at its agent's workspace, or grant the folder with `remit grant AGENT …`.
+deny contains with_command(lib.reason(rego.metadata.rule(), message)) if {
+	folder != ""
+	not may_read
+	message := sprintf("the grants of agent %s do not give %s", [agent.id, folder])
+}
+
+# METADATA
+# title: The grants let the worker write its folder
+# description: The worker can start and read there, but its writes will be refused.
+# custom:
+#   id: folder-granted-to-write
+#   code: path.read_only
+#   stage: grants
+#   step: 213
+#   fix: If the work needs that, run `remit grant AGENT …`.
+warn contains with_command(lib.reason(rego.metadata.rule(), message)) if {
+	folder != ""
+	option == "--write"
+	may_read
+	not gives(agent, folder, true)
+	message := sprintf("the grants let agent %s only read %s", [agent.id, folder])
+}
+
+# METADATA
+# title: The grants file has no mistake
+# description: The card may start, but its worker can only report on it until the file is corrected.
+# custom:
+#   id: grants-sound
+#   code: grants.invalid
+#   stage: grants
+#   step: 214
+#   fix: Correct the file.
+warn contains lib.reason(rego.metadata.rule(), agent.grants.problem) if agent.grants.problem != ""
