@@ -314,6 +314,31 @@ func TestAuthorityHoldsForTheWholeRun(t *testing.T) {
 			t.Errorf("decision: %+v", d)
 		}
 	})
+	t.Run("a card that waits for an approval starts once it has one", func(t *testing.T) {
+		check(t, os.RemoveAll(filepath.Join(rules, "needs_approval.rego")))
+		check(t, os.RemoveAll(filepath.Join(rules, "needs_approval_test.rego")))
+		g.remit(t, 0, nil, "policy", "register")
+		grants := filepath.Join(filepath.Dir(rules), "grants.json5")
+		check(t, os.WriteFile(grants, []byte(`{agents: {host: {host: true, requireApproval: true}}}`), 0o600))
+		defer os.Remove(grants)
+		card := g.CreateCard(t, gateway.Admin, "host", object{
+			"status": "todo", "workspace": object{"kind": "dir", "path": g.Workspace("host")},
+		})
+		call(t, "start", object{"id": card})
+		g.AwaitRun(t, g.Card(t, card).RunID)
+		d := g.lastDecision(t, card)
+		if status := g.Card(t, card).Status; status != "blocked" || !slices.Contains(d.Reasons, reason{"approval.required"}) {
+			t.Fatalf("the card is %s after %+v", status, d)
+		}
+		g.remit(t, 0, nil, "approve", card, "--for", "1h", "--reason", "It needs the host", "--yes")
+		if status := g.Card(t, card).Status; status != "ready" {
+			t.Fatalf("the approved card is %s", status)
+		}
+		w := worker{g, g.Work(t, gateway.Admin, card), card, ""}
+		w.want(t, "", "exec", object{"command": "true"})
+		w.want(t, "", "workboard_complete", object{"id": card, "token": w.Token(t), "summary": "Done."})
+		w.End(t)
+	})
 	t.Run("a rule that cannot be used fails the status", func(t *testing.T) {
 		g.wantStatus(t, 0, "in force")
 		check(t, os.WriteFile(filepath.Join(rules, "torn.rego"), []byte("package"), 0o600))

@@ -202,8 +202,7 @@ func TestEachChangeIsRecordedOnce(t *testing.T) {
 		notice()
 	}
 	info, _ := os.Stat(Path(state))
-	must(t, os.Remove(Path(state)))
-	notice()
+	must(t, os.Remove(Path(state))) // nothing notices that before the history is read
 
 	changes, err := History(state)
 	must(t, err)

@@ -104,7 +104,6 @@ type history struct {
 }
 
 func withHistory(ctx context.Context, state statedir.State, do func(*history) error) error {
-	state.ProposedGrants = ""
 	if err := state.CheckOwn(); err != nil {
 		return err
 	}
@@ -120,44 +119,60 @@ func withHistory(ctx context.Context, state statedir.State, do func(*history) er
 	return errors.Join(do(&history{state: state, file: file}), file.Close())
 }
 
-func (h *history) notice() error {
+func (h *history) notice() error { return h.record(byHand(h.state)) }
+
+func byHand(state statedir.State) Change {
 	change := Change{How: ByHand}
-	if info, err := os.Stat(Path(h.state)); err == nil {
+	if info, err := os.Stat(Path(state)); err == nil {
 		change.User, change.ModifiedAt = fileowner.Name(info), info.ModTime().UTC().Truncate(time.Millisecond)
 	}
-	return h.record(change)
+	return change
 }
 
-// record completes a change from the file as it is now. It leaves out one that touched only comments and layout.
 func (h *history) record(change Change) error {
 	last, err := readSeen(h.state)
-	now := sight(h.state)
-	if err != nil || last.Digest == now.digest {
+	if err != nil {
 		return err
 	}
-	var file File
-	switch {
-	case now.err != nil:
-		file = unreadable(Path(h.state), now.err)
-	case now.digest != "":
-		file = Parse(h.state, now.text, nil)
-	}
-	next := seen{Digest: now.digest, Broken: true, Sound: last.Sound}
-	change.Problem = file.Problem()
-	if change.Problem == "" {
-		next = seen{Digest: now.digest, Sound: now.text}
-		change.Differences = Diff(Parse(h.state, last.Sound, nil), file)
-	}
-	if len(change.Differences) > 0 || next.Broken || last.Broken {
+	next, changes := last.follow(h.state, change)
+	for _, change := range changes {
 		if err := h.append(change); err != nil {
 			return err
 		}
 	}
+	if next == last {
+		return nil
+	}
 	return historyFormat.Write(h.state.Path(seenFile), &next)
 }
 
-func (h *history) append(change Change) error {
+// follow completes a change from the file as it is now. It gives none if only comments and layout were touched.
+func (last seen) follow(state statedir.State, change Change) (next seen, changes []Change) {
+	state.ProposedGrants = ""
+	now := sight(state)
+	var file File
+	switch {
+	case now.digest == last.Digest:
+		return last, nil
+	case now.err != nil:
+		file = unreadable(Path(state), now.err)
+	case now.digest != "":
+		file = Parse(state, now.text, nil)
+	}
 	change.Version, change.Time = historyFormat.Version, time.Now().UTC().Truncate(time.Millisecond)
+	next = seen{Digest: now.digest, Broken: true, Sound: last.Sound}
+	change.Problem = file.Problem()
+	if change.Problem == "" {
+		next = seen{Digest: now.digest, Sound: now.text}
+		change.Differences = Diff(Parse(state, last.Sound, nil), file)
+	}
+	if len(change.Differences) == 0 && !next.Broken && !last.Broken {
+		return next, nil
+	}
+	return next, []Change{change}
+}
+
+func (h *history) append(change Change) error {
 	line, err := json.Marshal(change)
 	if err != nil {
 		return err
@@ -165,8 +180,22 @@ func (h *history) append(change Change) error {
 	return errors.Join(store.AppendLine(h.file, append(line, '\n')), h.file.Sync())
 }
 
-// History lists the recorded changes, oldest first. It passes over a line that a killed writer left unfinished.
-func History(state statedir.State) (changes []Change, err error) {
+// History lists the changes, oldest first. The last may be one by hand that [Notice] has yet to record.
+func History(state statedir.State) ([]Change, error) {
+	changes, err := recorded(state)
+	if err != nil {
+		return changes, err
+	}
+	last, err := readSeen(state)
+	if err != nil {
+		return changes, err
+	}
+	_, unnoticed := last.follow(state, byHand(state))
+	return append(changes, unnoticed...), nil
+}
+
+// recorded passes over a line that a killed writer left unfinished.
+func recorded(state statedir.State) (changes []Change, err error) {
 	path := state.Path(historyFile)
 	text, err := lenient.ReadText(path, maxHistoryBytes)
 	if errors.Is(err, fs.ErrNotExist) {
