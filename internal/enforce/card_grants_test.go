@@ -19,8 +19,8 @@ func reading(path string) Call { return Call{Tool: "read", Paths: []string{path}
 func (p *plugin) inShared() (file string) {
 	file = filepath.Join(p.where.WorkDir, "shared", "notes")
 	p.write(file, "")
-	p.alter(fmt.Sprintf(`UPDATE workboard_cards SET automation_json = json_set(automation_json, '$.workspace',
-		json_object('kind', 'dir', 'path', '%s'))`, filepath.Dir(file)))
+	p.alter(fmt.Sprintf(`UPDATE workboard_cards SET automation_json =
+		'{"workspaceAccess": {"unrestricted": true}, "workspace": {"kind": "dir", "path": %q}}'`, filepath.Dir(file)))
 	return file
 }
 

@@ -26,8 +26,8 @@ func TestOnlyWiderGrantsVoidAnApproval(t *testing.T) {
 		`{never: "/keys", agents: {a: {mayAsk: "b"}}}`:    approval.Changed,
 		`{never: "/keys", agents: {a: {network: true}}}`:  approval.Changed,
 		`{never: "/keys", agents: {a: {host: true}}}`:     approval.Changed,
-		`{never: "/keys"}`:                                approval.Changed,
-		`{agents: {a: {}}}`:                               approval.Changed,
+		`{never: "/keys"}`:  approval.Changed,
+		`{agents: {a: {}}}`: approval.Changed,
 	} {
 		grant(text)
 		if status := s.status(); status.State != want {
