@@ -28,10 +28,12 @@ type Review struct {
 
 // Access is one way in which a holder reaches a host path.
 type Access struct {
-	Path     string         `json:"path"` // canonical; the root for a holder that nothing confines
-	Writable bool           `json:"writable"`
-	Holder   policy.Subject `json:"holder"`
-	Via      string         `json:"via"` // in words
+	Path     string `json:"path"` // canonical; the root for a holder that nothing confines
+	Writable bool   `json:"writable"`
+	// Except has the paths inside it that the grants keep from this entry.
+	Except []string       `json:"except,omitempty"`
+	Holder policy.Subject `json:"holder"`
+	Via    string         `json:"via"` // in words
 	// Route leads from the holder to one that has the path directly. A direct entry has none.
 	Route []Step `json:"route,omitempty"`
 }
@@ -55,7 +57,9 @@ func Audit(ctx context.Context, options Options, scope Scope) (Review, error) {
 		Partial: result.Evidence.Partial, NotSeen: result.Evidence.NotSeen,
 	}
 	for i, found := range result.Access {
-		access := Access{Path: found.Path, Writable: found.Writable, Holder: found.Holder, Via: found.Via}
+		access := Access{
+			Path: found.Path, Writable: found.Writable, Except: found.Except, Holder: found.Holder, Via: found.Via,
+		}
 		for _, step := range found.Route {
 			access.Route = append(access.Route, Step{From: step.From, To: step.To, By: step.By})
 		}

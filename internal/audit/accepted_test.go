@@ -171,7 +171,17 @@ func TestUnusedClaimsWhatWasSeenAndSparesWhatTheGateRequires(t *testing.T) {
 	if got := unused(); !slices.Equal(got, []string{want}) {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}
-	in.reconfigure("a: {", `a: {tools: {deny: ["edit", "read", "view_image"]}, `)
+	// A chat is no worker's run, but a tool that it calls is needed.
+	chat := record.Run{RunID: "chat", Agent: "a", StartedAt: time.Now(), EndedAt: time.Now(), Calls: record.Calls{
+		Count: record.Count{Allowed: 1}, ByTool: map[string]record.Count{"read": {Allowed: 1}},
+	}}
+	if err := record.SaveRun(statedir.State{Dir: in.Path("state")}, record.RunFile{Run: chat}); err != nil {
+		t.Fatal(err)
+	}
+	if got := unused(); !slices.Equal(got, []string{strings.Replace(want, "read, ", "", 1)}) {
+		t.Errorf("after a chat: %s", got)
+	}
+	in.reconfigure("a: {", `a: {tools: {deny: ["edit", "view_image"]}, `)
 	if got := unused(); got != nil {
 		t.Errorf("after following the advice: %s", got)
 	}

@@ -9,8 +9,8 @@ import (
 )
 
 // nodes gives what the policy says of each holder, with the boards and the containers, and notes what it looked for.
-func (r *review) nodes(ctx context.Context) ([]graph.Node, error) {
-	reach, err := askGraph(ctx, r.facts)
+func (r *review) nodes(ctx context.Context, facts input.Audit) ([]graph.Node, error) {
+	reach, err := askGraph(ctx, facts)
 	if err != nil {
 		return nil, err
 	}
@@ -72,6 +72,15 @@ func containerNode(c input.AuditContainer, steps []input.Step) graph.Node {
 		n.Paths = append(n.Paths, heldAt("mount", mount.Source, mount.Writable, "mount")...)
 	}
 	return n
+}
+
+// ofAgents makes a relay of each node that is no agent's. The grants give a card nothing that its agent lacks.
+func ofAgents(nodes []graph.Node) []graph.Node {
+	nodes = slices.Clone(nodes)
+	for i, n := range nodes {
+		nodes[i].Relay = n.Relay || n.Holders[0].Kind != "agent"
+	}
+	return nodes
 }
 
 // mapAccess lists what each holder has, directly and through others. A review of one path or holder lists every route.

@@ -169,7 +169,7 @@ func TestTheAdviceConfinesAnAgentAndLeavesItItsWorkspace(t *testing.T) {
 	fix := withCode(in.audit(""), "sandbox.off")[0].Fix
 	advised := regexp.MustCompile("add (.*) to its `tools.deny`; set its `tools.fs.workspaceOnly` to true; " +
 		"set its `tools.codeMode.executor` to `quickjs`. If it does, .*`all`, its `sandbox.scope` to `session` " +
-		"and its `sandbox.workspaceAccess` to `rw`; set its `tools.codeMode.executor` to `quickjs`.$")
+		"and its `sandbox.workspaceAccess` to `rw`; set its `tools.codeMode.executor` to `quickjs`. Or ")
 	match := advised.FindStringSubmatch(fix)
 	if match == nil {
 		t.Fatal(fix)

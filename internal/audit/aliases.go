@@ -2,6 +2,7 @@ package audit
 
 import (
 	"path/filepath"
+	"slices"
 
 	"github.com/remit/remit/internal/audit/graph"
 	"github.com/remit/remit/internal/hostpath"
@@ -17,34 +18,43 @@ func (r *review) addAliases(nodes []graph.Node) {
 	r.walk(asked, func(name string, id hostpath.FileID) { linked[id] = filepath.ToSlash(name) })
 	table, _ := hostpath.ReadMounts() // only Linux tells what a mount shows
 	mounted := table.Aliases(filepath.FromSlash(asked))
-	search := func(folder string) (found graph.HeldPath) {
-		for _, alias := range mounted {
-			if hostpath.Overlap(folder, filepath.ToSlash(alias)) {
-				return graph.HeldPath{Kind: aliasKind, Path: asked, Via: "the mount at " + alias}
+	search := func(folder string) (found []alias) {
+		for _, name := range mounted {
+			if hostpath.Overlap(folder, filepath.ToSlash(name)) {
+				found = append(found, alias{filepath.ToSlash(name), asked, "the mount at " + name})
 			}
 		}
 		if len(linked) > 0 {
 			r.walk(folder, func(name string, id hostpath.FileID) {
-				if found.Path == "" && linked[id] != "" {
-					found = graph.HeldPath{Kind: aliasKind, Path: linked[id], Via: "the hard link " + name}
+				if linked[id] != "" {
+					found = append(found, alias{filepath.ToSlash(name), linked[id], "the hard link " + name})
 				}
 			})
 		}
 		return found
 	}
-	searched := map[string]graph.HeldPath{}
+	searched := map[string][]alias{}
 	for i, n := range nodes {
 		for _, given := range n.Paths {
-			if _, done := searched[given.Path]; !done && !hostpath.Overlap(given.Path, asked) {
+			if graph.Touches(given, asked) {
+				continue
+			}
+			if _, done := searched[given.Path]; !done {
 				searched[given.Path] = search(given.Path)
 			}
-			if alias := searched[given.Path]; alias.Path != "" {
-				alias.Writable, alias.Setting = given.Writable, given.Setting
-				nodes[i].Paths = append(nodes[i].Paths, alias)
+			aliases := searched[given.Path]
+			at := slices.IndexFunc(aliases, func(a alias) bool { return graph.Touches(given, a.name) })
+			if at >= 0 {
+				nodes[i].Paths = append(nodes[i].Paths, graph.HeldPath{
+					Kind: aliasKind, Path: aliases[at].of, Via: aliases[at].via, Writable: given.Writable, Setting: given.Setting,
+				})
 			}
 		}
 	}
 }
+
+// alias is another name of a path.
+type alias struct{ name, of, via string }
 
 func (r *review) walk(folder string, visit func(string, hostpath.FileID)) {
 	if err := hostpath.WalkHardLinks(filepath.FromSlash(folder), hostpath.MaxWalked, visit); err != nil {

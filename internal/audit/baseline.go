@@ -10,7 +10,6 @@ import (
 
 	"github.com/go-json-experiment/json/jsontext"
 
-	"github.com/remit/remit/internal/audit/graph"
 	"github.com/remit/remit/policy"
 )
 
@@ -29,8 +28,8 @@ type Baseline struct {
 	known    map[string][]earlier // by fingerprint without its facts, most severe first
 	// A SARIF report has no access.
 	hasAccess bool
-	direct    []Access
-	nodes     []graph.Node
+	// reviewed is the access as the review counted it, and enforced is as the grants leave it.
+	reviewed, enforced Map
 }
 
 type earlier struct {
@@ -58,6 +57,9 @@ type BaselineUse struct {
 	Absent int `json:"absent"`
 	// Narrowed is the access that holders have lost.
 	Narrowed []Access `json:"narrowed,omitempty"`
+	// AsIfEnforced is true when the agents were also compared as the grants leave them, though one of the two reviews
+	// did not count those.
+	AsIfEnforced bool `json:"asIfEnforced,omitempty"`
 	// Uncompared says what the baseline cannot be compared on.
 	Uncompared []string `json:"uncompared,omitempty"`
 }
@@ -108,10 +110,9 @@ func (b *Baseline) read() error {
 		Properties struct{ Evidence Evidence }
 		Results    []sarifResult
 	}
-	err := readSaved(b.file, members{
-		"version": value(&saved.Version), "evidence": value(&saved.Evidence),
-		"graph": value(&saved.Graph), "links": value(&saved.Links),
-		"access": each(func(a Access) {
+	read := saved.members()
+	maps.Copy(read, members{
+		"access": each(func(a storedAccess) {
 			if len(a.Route) == 0 { // the graph knows the routes better
 				saved.Access = append(saved.Access, a)
 			}
@@ -135,7 +136,7 @@ func (b *Baseline) read() error {
 			}
 		}),
 	})
-	switch {
+	switch err := readSaved(b.file, read); {
 	case err != nil:
 		return err
 	case !isJSON && !isSARIF:
@@ -146,7 +147,8 @@ func (b *Baseline) read() error {
 		return nil
 	}
 	report, err := saved.result()
-	b.hasAccess, b.evidence, b.direct, b.nodes = true, report.Evidence, report.Access, report.Graph
+	b.hasAccess, b.evidence, b.reviewed = true, report.Evidence, Map{report.Access, report.Graph}
+	b.enforced = *cmp.Or(report.IfEnforced, &b.reviewed)
 	return err
 }
 

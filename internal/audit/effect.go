@@ -6,10 +6,11 @@ import (
 	"slices"
 
 	"github.com/remit/remit/internal/audit/graph"
+	"github.com/remit/remit/internal/input"
 	"github.com/remit/remit/policy"
 )
 
-// Effect is what a change to the config does to the agents.
+// Effect is what a change to the config or the grants does to the agents.
 type Effect struct {
 	Gained []Access `json:"gained"`
 	Lost   []Access `json:"lost"`
@@ -18,8 +19,8 @@ type Effect struct {
 	GainedTools map[string][]string `json:"gainedTools"`
 	// Widened is the part of Gained that lies outside its holder's own workspace.
 	Widened []Access `json:"widened"`
-	// Never has the paths of the grants file's list, both before and after.
-	Never []string `json:"-"`
+	// Protected is for summing up what an entry excepts.
+	Protected Protected `json:"-"`
 }
 
 // abilities is what the agents have under one config.
@@ -28,30 +29,71 @@ type abilities struct {
 	// takes. So it is compared apart.
 	codeMode, others *graph.Holdings
 	tools            map[string][]string
-	never            []string
+	grants           GrantsUse
 }
 
-// EffectOf reviews the installation as it is, and with the drafts of its location.
+// EffectOf compares the installation as it is with the drafts of its location, by what OpenClaw alone gives. Its
+// Widened also has what would widen only under the grants, so it holds whether or not those are enforced.
 func EffectOf(ctx context.Context, options Options) (Effect, error) {
-	return EffectOfGrants(ctx, options)
-}
-
-// EffectOfGrants is [EffectOf] with the grants counted as if they were enforced, both before and after.
-func EffectOfGrants(ctx context.Context, options Options) (Effect, error) {
-	present := options
-	present.Drafts = nil
-	then, err := abilitiesOf(ctx, present)
+	then, now, err := beforeAndAfter(ctx, options)
 	if err != nil {
 		return Effect{}, err
 	}
-	now, err := abilitiesOf(ctx, options)
+	effect, err := effectBetween(ctx, then, now, withoutGrants)
+	if err != nil || now.evidence.Grants == nil {
+		return effect, err
+	}
+	enforced, err := effectBetween(ctx, then, now, withGrants)
+	effect.Widened = append(effect.Widened, enforced.Widened...)
+	return effect, err
+}
+
+// EffectOfGrants makes the same comparison with the grants counted as if they were enforced, before and after.
+func EffectOfGrants(ctx context.Context, options Options) (Effect, error) {
+	then, now, err := beforeAndAfter(ctx, options)
+	if err != nil {
+		return Effect{}, err
+	}
+	return effectBetween(ctx, then, now, withGrants)
+}
+
+func withGrants(facts input.Audit) input.Audit { return facts }
+
+// beforeAndAfter gathers the holders without the drafts, and with them.
+func beforeAndAfter(ctx context.Context, options Options) (then, now *review, err error) {
+	policy.Prepare("audit.reach", "audit.tool_lists")
+	holdersOf := func(options Options) (*review, error) {
+		r, err := open(ctx, options)
+		if err != nil {
+			return nil, err
+		}
+		defer r.close()
+		r.gatherHolders(ctx)
+		return r, nil
+	}
+	present := options
+	present.Drafts = nil
+	then, err = holdersOf(present)
+	if err != nil {
+		return nil, nil, err
+	}
+	now, err = holdersOf(options)
+	return then, now, err
+}
+
+func effectBetween(ctx context.Context, before, after *review, counted func(input.Audit) input.Audit) (Effect, error) {
+	then, err := before.abilities(ctx, counted(before.facts))
+	if err != nil {
+		return Effect{}, err
+	}
+	now, err := after.abilities(ctx, counted(after.facts))
 	if err != nil {
 		return Effect{}, err
 	}
 	effect := Effect{
 		Gained: now.beyond(then), Lost: then.beyond(now),
 		GainedTools: now.toolsBeyond(then), LostTools: then.toolsBeyond(now),
-		Never: slices.Concat(now.never, except(then.never, now.never)),
+		Protected: slices.Sorted(slices.Values(slices.Concat(then.grants.Protected, now.grants.Protected))),
 	}
 	effect.Widened = slices.DeleteFunc(slices.Clone(effect.Gained), func(a Access) bool {
 		return a.Kind == "workspace" && len(a.Route) == 0
@@ -59,34 +101,30 @@ func EffectOfGrants(ctx context.Context, options Options) (Effect, error) {
 	return effect, nil
 }
 
-func abilitiesOf(ctx context.Context, options Options) (abilities, error) {
-	r, err := open(ctx, options)
+func (r *review) abilities(ctx context.Context, facts input.Audit) (abilities, error) {
+	nodes, err := r.nodes(ctx, facts)
 	if err != nil {
 		return abilities{}, err
 	}
-	defer r.close()
-	nodes, err := r.nodes(ctx)
-	if err != nil {
-		return abilities{}, err
-	}
+	nodes = ofAgents(nodes)
 	codeMode := Kinds{Paths: []string{"code_mode"}}
 	has := abilities{
 		codeMode: graph.New(r.evidence.Kinds.without(codeMode).removedFrom(nodes), "").Holdings(),
 		others:   graph.New(codeMode.removedFrom(nodes), "").Holdings(),
-		never:    r.facts.Gateway.Grants.Never,
+		grants:   r.evidence.grants(),
 	}
-	has.tools, err = policy.Ask[map[string][]string](ctx, "audit.tool_lists", r.facts)
+	has.tools, err = policy.Ask[map[string][]string](ctx, "audit.tool_lists", facts)
 	return has, err
 }
 
 func (a abilities) beyond(other abilities) []Access {
-	extra := append([]Access{}, agentsBeyond(a.others, other.others)...)
-	coders := agentsBeyond(a.codeMode, other.codeMode)
+	extra := withPartsFolded(uncovered(a.others, other.others), slices.Concat(a.grants.Never, other.grants.Never))
+	coders := uncovered(a.codeMode, other.codeMode)
 	return append(extra, slices.CompactFunc(coders, func(x, y Access) bool { return x.Holder == y.Holder })...)
 }
 
-func agentsBeyond(ours, theirs *graph.Holdings) []Access {
-	return ours.Beyond(theirs, func(a Access) bool { return a.Holder.Kind == "agent" && !theirs.Covers(a) })
+func uncovered(ours, theirs *graph.Holdings) []Access {
+	return ours.Beyond(theirs, func(a Access) bool { return !theirs.Covers(a) })
 }
 
 func (a abilities) toolsBeyond(other abilities) map[string][]string {

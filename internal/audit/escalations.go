@@ -28,6 +28,7 @@ func escalations(g *graph.Graph) (found []input.AuditEscalation) {
 				found = append(found, input.AuditEscalation{
 					From: from, Workers: n.Agent != "", Step: step,
 					To: unnamed(route.End()), Path: route.HeldPath.Path, Writable: route.HeldPath.Writable,
+					Partly: len(route.HeldPath.Except) > 0,
 				})
 				break
 			}

@@ -39,14 +39,19 @@ func newEvidence(inst *openclaw.Installation) Evidence {
 }
 
 // unseen records a limit of the review.
-func (r *review) unseen(format string, args ...any) {
-	if text := fmt.Sprintf(format, args...); !slices.Contains(r.evidence.NotSeen, text) {
-		r.evidence.NotSeen = append(r.evidence.NotSeen, text)
+func (e *Evidence) unseen(format string, args ...any) {
+	text := fmt.Sprintf(format, args...)
+	if !slices.Contains(e.NotSeen, text) {
+		e.NotSeen = append(e.NotSeen, text)
 	}
 }
 
 // missed records something that the review needs and could not read.
-func (r *review) missed(format string, args ...any) {
-	r.evidence.Partial = true
-	r.unseen(format, args...)
+func (e *Evidence) missed(format string, args ...any) {
+	e.Partial = true
+	e.unseen(format, args...)
 }
+
+func (r *review) unseen(format string, args ...any) { r.evidence.unseen(format, args...) }
+
+func (r *review) missed(format string, args ...any) { r.evidence.missed(format, args...) }

@@ -10,6 +10,7 @@ import (
 
 	"github.com/remit/remit/internal/openclaw/configdoc"
 	"github.com/remit/remit/internal/openclaw/ident"
+	"github.com/remit/remit/internal/store/grants"
 	"github.com/remit/remit/policy"
 )
 
@@ -34,28 +35,28 @@ func (r *review) named(s policy.Subject) Subject {
 }
 
 // holderNamed finds a holder by kind:id. The start of a card's or a container's id will do, or a container's name.
-func (r *review) holderNamed(given string) (string, error) {
+func (e Evidence) holderNamed(given string, names map[Subject]string) (string, error) {
 	kind, id, _ := strings.Cut(given, ":")
 	if kind == "agent" {
 		id = ident.NormalizeAgentID(id)
 	}
-	if _, known := r.names[policy.Subject{Kind: kind, ID: id}]; known {
+	if _, known := names[policy.Subject{Kind: kind, ID: id}]; known {
 		return kind + ":" + id, nil
 	}
-	like := slices.DeleteFunc(slices.Collect(maps.Keys(r.names)), func(s policy.Subject) bool {
+	like := slices.DeleteFunc(slices.Collect(maps.Keys(names)), func(s policy.Subject) bool {
 		return s.Kind != kind || kind == "agent" || id == "" ||
-			!strings.HasPrefix(s.ID, id) && (kind != "container" || r.names[s] != id)
+			!strings.HasPrefix(s.ID, id) && (kind != "container" || names[s] != id)
 	})
 	switch {
 	case given == "":
 		return "", nil
 	case len(like) == 1:
-		return r.named(like[0]).Key(), nil
+		return Subject{Kind: kind, ID: like[0].ID, Name: names[like[0]]}.Key(), nil
 	case len(like) > 1:
 		return "", fmt.Errorf("several holders start with %q; give more of the id", given)
-	case r.evidence.Partial:
+	case e.Partial:
 		return "", fmt.Errorf("there is no holder %q in what could be reviewed. Not seen: %s",
-			given, strings.Join(r.evidence.NotSeen, "; "))
+			given, strings.Join(e.NotSeen, "; "))
 	}
 	return "", fmt.Errorf("there is no holder %q; give agent:ID, card:ID, board:ID or container:NAME", given)
 }
@@ -63,8 +64,8 @@ func (r *review) holderNamed(given string) (string, error) {
 // urgency orders the findings of one severity: what hides part of the review, what lets strangers in, what gives
 // the whole host, and last what only needs tidying. Any other code comes where the empty one stands.
 var urgency = []string{
-	"config.invalid", "board.unreadable", "policy.invalid",
-	"git.planted", "access.widened", "access.open_channel",
+	"config.invalid", "board.unreadable", "policy.invalid", "grants.invalid",
+	"git.planted", "access.widened", "access.open_channel", "grants.unenforced",
 	"sandbox.off", "sandbox.elevated", "sandbox.exec_override", "tools.host", "runtime.code_mode", "path.sensitive",
 	"card.outside_workspaces", "access.escalation", "plugin.absent",
 	"",
@@ -93,10 +94,12 @@ func (r *review) findings(findings []Finding) []Finding {
 	return findings
 }
 
-// lineOf names a proposed config as it lies in the checkout that it comes from.
 func (r *review) lineOf(f Finding) *policy.Line {
 	var line configdoc.Line
 	switch config := r.inst.Config; {
+	case f.Setting == grantsSetting:
+		file := r.look.Grants.File()
+		line.File, line.Line = cmp.Or(file.Path, grants.Path(r.inst.State)), lineInGrants(file, f, r.look.Canon)
 	case f.Code == "config.invalid" && r.inst.ConfigErr != nil:
 		at := slices.Index(r.inst.ConfigErr.Lines(), f.Message)
 		line = r.inst.ConfigErr.Faults()[max(at, 0)].Where()
@@ -107,11 +110,20 @@ func (r *review) lineOf(f Finding) *policy.Line {
 	default:
 		return nil
 	}
-	if local, err := filepath.Rel(r.inst.State.WorkDir, line.File); err == nil && filepath.IsLocal(local) &&
-		r.evidence.Proposed != "" {
-		line.File = local
+	return &policy.Line{File: r.inCheckout(line.File), Line: line.Line}
+}
+
+// inCheckout names a file of a proposal as it lies in the checkout that it comes from.
+func (r *review) inCheckout(file string) string {
+	local, err := filepath.Rel(r.inst.State.WorkDir, file)
+	if err == nil && filepath.IsLocal(local) && r.isProposal() {
+		return local
 	}
-	return &policy.Line{File: line.File, Line: line.Line}
+	return file
+}
+
+func (r *review) isProposal() bool {
+	return r.inst.State.Proposed != "" || r.inst.State.ProposedGrants != ""
 }
 
 func compareSubjects(a, b Subject) int {

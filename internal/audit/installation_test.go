@@ -4,22 +4,16 @@ import (
 	"crypto/rand"
 	"encoding/json"
 	"fmt"
-	"net"
-	"net/http"
-	"net/http/httptest"
 	"slices"
 	"strings"
 	"testing"
-
-	"github.com/coder/websocket"
-	"github.com/coder/websocket/wsjson"
 
 	"github.com/remit/remit/internal/audit"
 	"github.com/remit/remit/internal/openclaw/ident"
 	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/testenv"
 	"github.com/remit/remit/internal/testenv/gatecase"
-	"github.com/remit/remit/policy"
+	"github.com/remit/remit/internal/testenv/gatewaymock"
 	"github.com/remit/remit/sandbox"
 )
 
@@ -93,24 +87,7 @@ func (in *installation) audit(path string) audit.Result {
 
 // serveGateway answers as a Gateway whose plugin is in force.
 func (in *installation) serveGateway(mode string) {
-	server := httptest.NewServer(http.HandlerFunc(func(w http.ResponseWriter, r *http.Request) {
-		conn, err := websocket.Accept(w, r, nil)
-		if err != nil {
-			return
-		}
-		defer func() { _ = conn.CloseNow() }()
-		send := func(text string) { _ = conn.Write(r.Context(), websocket.MessageText, []byte(text)) }
-		send(`{"type":"event","event":"connect.challenge","payload":{"nonce":"n"}}`)
-		payload := `{"protocol":4,"server":{"version":"2026.9.6"},"auth":{"scopes":["operator.read"]},` +
-			`"features":{"methods":["remit.status"]}}`
-		var request struct{ ID string }
-		for wsjson.Read(r.Context(), conn, &request) == nil {
-			send(fmt.Sprintf(`{"type":"res","id":%q,"ok":true,"payload":%s}`, request.ID, payload))
-			payload = fmt.Sprintf(`{"version":1,"registered":true,"mode":%q,"policy":%q}`, mode, policy.New().Digest())
-		}
-	}))
-	in.t.Cleanup(server.Close)
-	in.port = server.Listener.Addr().(*net.TCPAddr).Port
+	in.port = gatewaymock.Serve(in.t, gatewaymock.Plugin{Mode: mode})
 }
 
 func (in *installation) run(alias, name string, flags ...string) {

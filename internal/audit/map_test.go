@@ -1,30 +1,38 @@
 package audit_test
 
 import (
+	"encoding/json"
 	"fmt"
 	"maps"
 	"slices"
 	"testing"
 
 	"github.com/remit/remit/internal/audit"
-	"github.com/remit/remit/internal/audit/graph"
 	"github.com/remit/remit/internal/hostpath"
 	"github.com/remit/remit/internal/testenv"
 	"github.com/remit/remit/internal/testenv/auditcase"
+	"github.com/remit/remit/internal/testenv/gatecase"
 )
 
 func TestTheWholeReportNamesTheHoldersOfEachPath(t *testing.T) {
-	routes := map[string]int{}
-	for seed := range 4 {
+	routes, excepting := map[string]int{}, 0
+	for _, seed := range []int{0, 1, 2, 3, 6, 7} {
 		in := auditcase.Random(t, seed)
 		whole := in.Review("")
-		direct := slices.DeleteFunc(slices.Clone(whole.Access), func(a audit.Access) bool { return a.Route != nil })
-		routes[whole.Evidence.Routes] += len(whole.Access) - len(direct)
+		for _, a := range whole.Access {
+			routes[whole.Evidence.Routes] += len(a.Route)
+			excepting += min(len(a.Except), 1)
+		}
+		text, _ := json.Marshal(whole.Stored())
+		in.Add(t, gatecase.Entry{File: "report.json", Text: string(text)})
 		for _, path := range in.Paths {
 			want := in.Holders(path)
-			saved := auditcase.HoldersIn(slices.Concat(direct, graph.New(whole.Graph, path).List()), path)
-			if !maps.Equal(saved, want) {
-				t.Errorf("seed %d, %s: the graph has %v, want %v", seed, path, saved, want)
+			reports, err := audit.ReadReports(in.Path("report.json"))
+			if err != nil || audit.Ask(reports, path, "") != nil {
+				t.Fatal("the report cannot be asked: ", err)
+			}
+			if saved := auditcase.HoldersIn(reports[0].Access, path); !maps.Equal(saved, want) {
+				t.Errorf("seed %d, %s: the saved report has %v, want %v", seed, path, saved, want)
 			}
 			listed := auditcase.HoldersIn(whole.Access, path)
 			if whole.Evidence.Routes == audit.AllRoutes && !maps.Equal(listed, want) {
@@ -32,14 +40,15 @@ func TestTheWholeReportNamesTheHoldersOfEachPath(t *testing.T) {
 			}
 			for _, a := range whole.Access {
 				holder := a.Holder.Key()
-				if hostpath.ContainsSlashed(a.Path, path) && want[holder] && !listed[holder] && !a.WritableBelow {
+				if hostpath.ContainsSlashed(a.Path, path) && a.Touches(path) && !a.Writable &&
+					want[holder] && !listed[holder] && !a.WritableBelow {
 					t.Errorf("seed %d: a writer of %s is shown as %+v", seed, path, a)
 				}
 			}
 		}
 	}
-	if routes[audit.AllRoutes] == 0 || routes[audit.SomeRoutes] == 0 {
-		t.Errorf("the seeds give too few routes: %v", routes)
+	if routes[audit.AllRoutes] == 0 || routes[audit.SomeRoutes] == 0 || excepting == 0 {
+		t.Errorf("the seeds give too little: the routes %v, and %d entries with exceptions", routes, excepting)
 	}
 }
 

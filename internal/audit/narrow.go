@@ -7,8 +7,11 @@ import (
 	"github.com/remit/remit/internal/hostpath"
 )
 
-// blindSpots are the findings that say a holder may be missing from any answer.
-var blindSpots = []string{"config.invalid", "board.unreadable", "card.damaged", "board.damaged", "policy.invalid"}
+// blindSpots are the findings that say a holder may be missing from any answer, or why it is in one.
+var blindSpots = []string{
+	"config.invalid", "board.unreadable", "card.damaged", "board.damaged", "policy.invalid",
+	"grants.invalid", "grants.unenforced",
+}
 
 // asks reports whether the review is about this holder's access to this path.
 func (e Evidence) asks(holder Subject, path string) bool {
@@ -17,7 +20,8 @@ func (e Evidence) asks(holder Subject, path string) bool {
 
 // saw reports whether the review looked for such an entry.
 func (e Evidence) saw(a Access) bool {
-	return e.asks(a.Holder, a.Path) && (a.Holder.Kind != "container" || e.EngineAnswered)
+	return e.asks(a.Holder, a.Path) && (e.Path == "" || a.Touches(e.Path)) &&
+		(a.Holder.Kind != "container" || e.EngineAnswered)
 }
 
 // onlyHolder makes a relay of each node but those of the holder that is asked about, if one is.
@@ -37,8 +41,9 @@ func (e Evidence) onlyHolder(nodes []graph.Node) []graph.Node {
 	return nodes
 }
 
-// narrow keeps the findings that bear on the access that was asked about.
-func (result *Result) narrow() {
+// keepFindings keeps those that bear on the access that was asked about. An escalation names only one of the paths that
+// it leads to, so the caller says whether it bears.
+func (result *Result) keepFindings(bears func(escalation Finding) bool) {
 	e := result.Evidence
 	if e.Path == "" && e.Holder == "" {
 		return
@@ -53,7 +58,7 @@ func (result *Result) narrow() {
 		case slices.Contains(blindSpots, f.Code) && (e.Holder == "" || f.Subject.Kind == "config"):
 			return false
 		case f.Code == "access.escalation":
-			return false // only the steps that were asked about have been followed
+			return !bears(f)
 		case f.Path == "":
 			return !involved[subject] && subject != e.Holder
 		}

@@ -28,10 +28,19 @@ type Result struct {
 	Access   []Access  `json:"access"`
 	// Graph holds every route, in a size that grows with the holders and not with their pairs.
 	Graph []graph.Node `json:"graph,omitempty"`
+	// IfEnforced is what the grants would leave the agents, where they are not counted. It lets a baseline that was
+	// saved with no Gateway show a grant that has widened.
+	IfEnforced *Map `json:"-"`
 	// Plugin is what the Gateway proved.
 	Plugin status.Status `json:"-"`
 	// Notes are for stderr: what was absent and taken as empty.
 	Notes []string `json:"-"`
+}
+
+// Map is the direct access of some holders, with the graph that has their routes.
+type Map struct {
+	Access []Access
+	Graph  []graph.Node
 }
 
 // Evidence says what was reviewed, and what could not be.
@@ -54,6 +63,8 @@ type Evidence struct {
 	Holder string `json:"holder,omitempty"`
 	// Proposed is the config file that was reviewed in place of the installation's, if any.
 	Proposed string `json:"proposed,omitempty"`
+	// Grants is absent when there is no grants file.
+	Grants *GrantsUse `json:"grants,omitempty"`
 	// Home is what ~ stands for.
 	Home string `json:"home,omitempty"`
 	// Routes is AllRoutes or SomeRoutes. The oldest reports lack it, and have no routes.

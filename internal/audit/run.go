@@ -36,29 +36,39 @@ type Options struct {
 
 // review is one look at an installation.
 type review struct {
-	inst      *openclaw.Installation
-	look      *facts.Look
-	rules     *policy.Evaluator
-	pathMap   hostpath.Map
-	cards     []board.WorkOrder
-	facts     input.Audit
-	names     map[policy.Subject]string
-	evidence  Evidence
-	plugin    status.Status
-	approvals map[string]string // their states, by card
+	inst    *openclaw.Installation
+	look    *facts.Look
+	rules   *policy.Evaluator
+	pathMap hostpath.Map
+	cards   []board.WorkOrder
+	facts   input.Audit
+	// enforcedFacts has the grants, whether or not they count.
+	enforcedFacts input.Audit
+	names         map[policy.Subject]string
+	evidence      Evidence
+	plugin        status.Status
+	approvals     map[string]string // their states, by card
 }
 
 // Run reviews an installation. What is damaged or out of reach is a finding or is named in
 // [Evidence.NotSeen]; an error means that there is no installation, or that the policy did not run.
 func Run(ctx context.Context, options Options) (Result, error) {
+	policy.Prepare("audit.reach", "audit.findings")
 	r, err := open(ctx, options)
 	if err != nil {
 		return Result{}, err
 	}
 	defer r.close()
-	nodes, err := r.nodes(ctx)
+	if err := r.gather(ctx, options); err != nil {
+		return Result{}, err
+	}
+	nodes, err := r.nodes(ctx, r.facts)
+	enforced := nodes
+	if err == nil && r.evidence.unenforced() {
+		enforced, err = r.nodes(ctx, r.enforcedFacts)
+	}
 	if err == nil && options.Baseline != nil {
-		err = r.compare(ctx, options.Baseline, nodes)
+		err = r.compare(ctx, options.Baseline, nodes, enforced)
 	}
 	if err != nil {
 		return Result{}, err
@@ -80,13 +90,16 @@ func Run(ctx context.Context, options Options) (Result, error) {
 		Plugin:   r.plugin,
 		Notes:    r.inst.Notes,
 	}
-	result.narrow()
+	if r.evidence.unenforced() {
+		agents := graph.New(ofAgents(r.evidence.onlyHolder(enforced)), r.evidence.Path)
+		result.IfEnforced = &Map{agents.Direct(), agents.Saved()}
+	}
+	result.keepFindings(func(Finding) bool { return true }) // only the steps that were asked about have been followed
 	return result, nil
 }
 
-// open gathers the facts of a review, which the caller closes.
+// open begins a review, which the caller closes.
 func open(ctx context.Context, options Options) (*review, error) {
-	policy.Prepare("audit.reach", "audit.findings")
 	inst, err := openclaw.Open(ctx, options.Location, options.OpenClawVersion)
 	if err != nil {
 		return nil, err
@@ -97,14 +110,7 @@ func open(ctx context.Context, options Options) (*review, error) {
 		inst.Close()
 		return nil, err
 	}
-	r := &review{inst: inst, pathMap: look.PathMap, look: look, rules: rules}
-	r.gather(ctx, options)
-	r.evidence.Holder, err = r.holderNamed(options.Holder)
-	if err != nil {
-		r.close()
-		return nil, err
-	}
-	return r, nil
+	return &review{inst: inst, pathMap: look.PathMap, look: look, rules: rules, evidence: newEvidence(inst)}, nil
 }
 
 func (r *review) close() {
@@ -112,7 +118,7 @@ func (r *review) close() {
 	r.inst.Close()
 }
 
-func (r *review) gather(ctx context.Context, options Options) {
+func (r *review) gather(ctx context.Context, options Options) (err error) {
 	// The engine keeps its answers, so it can work on them while the cards are read.
 	asked := make(chan struct{})
 	go func() {
@@ -123,14 +129,26 @@ func (r *review) gather(ctx context.Context, options Options) {
 		}
 	}()
 
-	state := r.inst.State
-	r.evidence = newEvidence(r.inst)
-	if path := options.Path; path != "" {
-		if path == "~" || strings.HasPrefix(path, "~/") {
-			path = state.UserHome + path[1:]
-		}
-		r.evidence.Path = r.look.Canon(path)
+	if options.Path != "" {
+		r.evidence.Path = r.look.Canon(fromHome(options.Path, r.inst.State.UserHome))
 	}
+	r.gatherHolders(ctx)
+	r.gatherWorktrees()
+	r.gatherRuns(ctx, options.UsedSince)
+	r.evidence.PolicyDigest, r.evidence.ConfigDigest = r.rules.Digest(), configDigest(r.inst.Config, r.facts.Agents)
+	r.gatherPlugin(ctx)
+	r.gatherGaps(ctx, options.PathMap)
+	<-asked
+	r.gatherContainers(ctx)
+	r.gatherNames()
+	r.settleGrants(options.Baseline)
+	r.evidence.Holder, err = r.evidence.holderNamed(options.Holder, r.names)
+	return err
+}
+
+// gatherHolders gathers all that the reach of the agents rests on. It asks no Gateway and no engine.
+func (r *review) gatherHolders(ctx context.Context) {
+	state := r.inst.State
 	r.facts = input.Audit{
 		Version: input.AuditVersion,
 		Shell:   state.Shell(),
@@ -142,13 +160,13 @@ func (r *review) gather(ctx context.Context, options Options) {
 	r.gatherApprovals(ctx)
 	r.gatherBoard(ctx)
 	r.facts.Config.Workboard = r.workboardState()
-	r.gatherWorktrees()
 	r.gatherReach(ctx)
-	r.gatherRuns(ctx, options.UsedSince)
-	r.evidence.PolicyDigest, r.evidence.ConfigDigest = r.rules.Digest(), configDigest(r.inst.Config, r.facts.Agents)
-	r.gatherPlugin(ctx)
-	r.gatherGaps(ctx, options.PathMap)
-	<-asked
-	r.gatherContainers(ctx)
-	r.gatherNames()
+	r.gatherGrants()
+}
+
+func fromHome(path, home string) string {
+	if path == "~" || strings.HasPrefix(path, "~/") {
+		return home + path[1:]
+	}
+	return path
 }

@@ -4,14 +4,12 @@ import (
 	"errors"
 	"fmt"
 	"os"
-	"slices"
 
 	"github.com/go-json-experiment/json"
 	"github.com/go-json-experiment/json/jsontext"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
 
-	"github.com/remit/remit/internal/audit/graph"
 	"github.com/remit/remit/internal/lenient"
 )
 
@@ -87,26 +85,32 @@ var errNoReview = errors.New("it holds no review; give a report of remit audit -
 
 // savedReport is the JSON of one review, in any version.
 type savedReport struct {
-	Result
+	Stored
 	Version any     `json:"version"` // a file that is no report may have anything here
 	Links   v1Links `json:"links"`
 }
 
-func (s savedReport) result() (Result, error) {
+func (s *savedReport) members() members {
+	return members{
+		"version": value(&s.Version), "evidence": value(&s.Evidence), "findings": value(&s.Findings),
+		"access": value(&s.Access), "graph": value(&s.Graph), "links": value(&s.Links),
+		"ifEnforced": value(&s.IfEnforced), "protected": value(&s.Protected),
+	}
+}
+
+func (s *savedReport) result() (Result, error) {
 	version, isNumber := s.Version.(float64)
-	switch {
-	case !isNumber:
+	if !isNumber {
 		return Result{}, errNoReview
-	case version == 1:
-		s.fromV1(s.Links)
-	case version != ResultVersion:
+	}
+	if version != 1 && version != ResultVersion {
 		return Result{}, fmt.Errorf("it has version %v, and this remit reads up to version %d", version, ResultVersion)
 	}
-	if slices.ContainsFunc(s.Graph, func(n graph.Node) bool { return len(n.Holders) == 0 }) {
-		return Result{}, errors.New("a node of its graph has no holder")
+	result, err := s.Stored.result()
+	if version == 1 {
+		result.fromV1(s.Links)
 	}
-	s.Result.Version = ResultVersion
-	return s.Result, nil
+	return result, err
 }
 
 // Fleet is the reviews of several hosts.
@@ -127,10 +131,9 @@ func ReadReports(file string) ([]Result, error) {
 func readReports(file string) (results []Result, err error) {
 	var one savedReport
 	var reports []savedReport
-	err = readSaved(file, members{
-		"version": value(&one.Version), "evidence": value(&one.Evidence), "findings": value(&one.Findings),
-		"access": value(&one.Access), "graph": value(&one.Graph), "links": value(&one.Links), "reports": value(&reports),
-	})
+	read := one.members()
+	read["reports"] = value(&reports)
+	err = readSaved(file, read)
 	if err != nil {
 		return nil, err
 	}

@@ -20,7 +20,11 @@ type comparison struct {
 	workspaces map[string][]string             // the agents of each
 	// A change names no path and no holder, so any number of differences come to a few questions.
 	verdicts map[input.AuditChange]changeVerdict
-	err      error
+	noted    map[input.AuditGain]bool
+	never    []string // of both times
+	// asIfEnforced is true while the agents are compared as the grants leave them.
+	asIfEnforced bool
+	err          error
 }
 
 // changeVerdict is what the policy makes of a difference.
@@ -30,9 +34,11 @@ type changeVerdict struct {
 	Loss bool   `json:"loss"`
 }
 
-// compare notes what holders have gained and lost since the baseline.
-func (r *review) compare(ctx context.Context, b *Baseline, nodes []graph.Node) error {
+// compare notes what holders have gained and lost since the baseline, given their nodes as the review counts them
+// and as the grants leave them.
+func (r *review) compare(ctx context.Context, b *Baseline, nodes, enforced []graph.Node) error {
 	unseen := r.evidence.Kinds.without(b.evidence.Kinds)
+	unseen.Paths = except(unseen.Paths, []string{grantedKind}) // it is a part of what older kinds stand for
 	use := &BaselineUse{File: b.file, Uncompared: b.uncompared(r.evidence, unseen)}
 	r.evidence.Baseline = use
 	if !b.hasAccess {
@@ -40,10 +46,9 @@ func (r *review) compare(ctx context.Context, b *Baseline, nodes []graph.Node) e
 	}
 	c := comparison{
 		review: r, earlier: b.evidence,
-		then:       graph.NewHoldings(b.direct, graph.New(b.nodes, r.evidence.Path)),
-		now:        graph.New(unseen.removedFrom(nodes), r.evidence.Path).Holdings(),
 		containers: map[string]input.AuditContainer{}, workspaces: map[string][]string{},
-		verdicts: map[input.AuditChange]changeVerdict{},
+		verdicts: map[input.AuditChange]changeVerdict{}, noted: map[input.AuditGain]bool{},
+		never: slices.Concat(b.evidence.grants().Never, r.evidence.grants().Never),
 	}
 	for _, container := range r.facts.Containers {
 		c.containers[container.Name] = container
@@ -51,29 +56,53 @@ func (r *review) compare(ctx context.Context, b *Baseline, nodes []graph.Node) e
 	for _, agent := range r.facts.Agents {
 		c.workspaces[agent.Workspace.Path] = append(c.workspaces[agent.Workspace.Path], agent.ID)
 	}
-	r.facts.Gains = c.gains(ctx)
+	lost := c.between(ctx, b.reviewed, unseen.removedFrom(nodes))
+	use.AsIfEnforced = b.evidence.unenforced() || r.evidence.unenforced()
+	if use.AsIfEnforced {
+		c.asIfEnforced = true
+		lost = append(lost, c.between(ctx, b.enforced, unseen.removedFrom(enforced))...)
+	}
 	if r.inst.Config != nil { // or else no agent was seen
-		use.Narrowed = c.losses(ctx)
+		use.Narrowed = eachLossOnce(lost)
 	}
 	return c.err
 }
 
-func (c *comparison) gains(ctx context.Context) (gains []input.AuditGain) {
-	noted := map[input.AuditGain]bool{}
-	for _, a := range c.now.Beyond(c.then, func(a Access) bool { return c.judge(ctx, a).Gain != "" }) {
-		gain := input.AuditGain{Holder: unnamed(a.Holder), Path: a.Path, What: c.judge(ctx, a).Gain}
-		if gain.What != "" && !noted[gain] {
-			noted[gain] = true
-			gain.Writable, gain.Via, gain.Kind, gain.Setting = a.Writable, a.Via, a.Kind, a.Setting
-			gains = append(gains, gain)
-		}
+// between notes the gains of today's nodes over a map, and gives the losses.
+func (c *comparison) between(ctx context.Context, then Map, now []graph.Node) (lost []Access) {
+	c.then = graph.NewHoldings(then.Access, graph.New(then.Graph, c.evidence.Path))
+	c.now = graph.New(now, c.evidence.Path).Holdings()
+	isGain := func(a Access) bool { return c.judge(ctx, a).Gain != "" }
+	for _, a := range withPartsFolded(c.now.Beyond(c.then, isGain), c.never) {
+		c.noteGain(a, c.judge(ctx, a).Gain)
 	}
-	return gains
+	isLoss := func(a Access) bool { return c.judge(ctx, a).Loss }
+	lost = slices.DeleteFunc(c.then.Beyond(c.now, isLoss), func(a Access) bool { return !isLoss(a) })
+	return withPartsFolded(lost, c.never)
 }
 
-func (c *comparison) losses(ctx context.Context) []Access {
-	isLoss := func(a Access) bool { return c.judge(ctx, a).Loss }
-	lost := slices.DeleteFunc(c.then.Beyond(c.now, isLoss), func(a Access) bool { return !isLoss(a) })
+func (c *comparison) noteGain(a Access, what string) {
+	gain := input.AuditGain{Holder: unnamed(a.Holder), Path: a.Path, What: what}
+	if what == "" || c.noted[gain] {
+		return
+	}
+	c.noted[gain] = true
+	gain.Writable, gain.Via, gain.Kind, gain.Setting = a.Writable, a.Via, a.Kind, a.Setting
+	gain.Partly, gain.Also, gain.AsIfEnforced = len(a.Except) > 0, len(a.Also), c.asIfEnforced
+	if c.comesOfGrants(a) {
+		gain.Setting = grantsSetting
+	}
+	c.facts.Gains = append(c.facts.Gains, gain)
+}
+
+// comesOfGrants reports whether the cause of a gain is to be sought in the grants file, and not in the config.
+func (c *comparison) comesOfGrants(a Access) bool {
+	wasBound := slices.Contains(c.earlier.grants().Bound, a.Holder.ID)
+	isBound := slices.Contains(c.evidence.grants().Bound, a.Holder.ID)
+	return a.Part || a.Kind == grantedKind && len(a.Route) == 0 || wasBound && (!isBound || len(a.Route) > 0)
+}
+
+func eachLossOnce(lost []Access) []Access {
 	slices.SortStableFunc(lost, func(a, b Access) int {
 		return cmp.Or(compareSubjects(a.Holder, b.Holder), cmp.Compare(a.Path, b.Path))
 	})
@@ -84,7 +113,7 @@ func (c *comparison) losses(ctx context.Context) []Access {
 
 // judge finds nothing in access that only one of the two reviews looked for.
 func (c *comparison) judge(ctx context.Context, a Access) changeVerdict {
-	if !c.earlier.saw(a) || !c.evidence.saw(a) || c.err != nil {
+	if !c.earlier.saw(a) || !c.evidence.saw(a) || c.asIfEnforced && a.Holder.Kind != "agent" || c.err != nil {
 		return changeVerdict{}
 	}
 	change := c.changeOf(a)

@@ -34,13 +34,14 @@ func newAuditCommand(a *app) *cobra.Command {
 		Long: `Maps every host path that an agent, card, board or container can read or write, by itself or
 through another, and reports what is unsafe. It changes nothing. It exits 1 for a finding at or above
 --fail-on that is neither suppressed nor in the baseline, and for a partial review, such as one without
-the container engine that an agent uses.`,
+the container engine that an agent uses. Grants count only while the plugin enforces them.`,
 		Example: `  remit audit                                     the review
   remit audit --path ~/.ssh                       who can touch this?
   remit audit --holder agent:front                what can this one reach, and how?
   remit audit --format html --output review.html  a page to hand in
   remit audit --baseline accepted.json            fail only on new access and new findings
-  remit audit --input a.json --input b.json       saved reports, as one review by host`,
+  remit audit --input a.json --input b.json       saved reports, as one review by host
+  remit audit --input all.json --path '~/.ssh'    who can touch this, on each of those hosts?`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error {
 			if err := f.settle(a, cmd); err != nil {
@@ -68,6 +69,7 @@ the container engine that an agent uses.`,
 		&f.options.Holder, "holder", "", "review only this `holder`: agent:ID, card:ID, board:ID or container:NAME",
 	)
 	flags.StringVar(&f.options.Proposed, "config", "", "review this config `file` in place of the installation's")
+	flags.StringVar(&f.options.ProposedGrants, "grants", "", "review this grants `file` in place of the installation's")
 	flags.StringArrayVar(
 		&f.inputs, "input", nil, "show this saved JSON report `file` in place of a new review; repeat it for each host",
 	)
@@ -89,7 +91,7 @@ the container engine that an agent uses.`,
 		"note the access that no recorded run has used since this `time`: 90d or 2026-10-01")
 	addPathMapFlag(cmd, &f.options.PathMap)
 	addReleaseFlag(cmd, &f.options.OpenClawVersion)
-	for _, name := range []string{"path", "holder", "config", "baseline", "suppressions", "path-map", "openclaw-version"} {
+	for _, name := range []string{"config", "grants", "baseline", "suppressions", "path-map", "openclaw-version"} {
 		cmd.MarkFlagsMutuallyExclusive("input", name)
 	}
 	return cmd
@@ -107,7 +109,7 @@ func (f *auditFlags) settle(a *app, cmd *cobra.Command) error {
 	a.json = f.format == "json"
 	// An unset variable in a script must not quietly change what is reviewed.
 	for _, name := range []string{
-		"path", "holder", "config", "format", "output", "baseline", "suppressions", "openclaw-version",
+		"path", "holder", "config", "grants", "format", "output", "baseline", "suppressions", "openclaw-version",
 	} {
 		if flag := cmd.Flag(name); flag.Changed && flag.Value.String() == "" {
 			return fmt.Errorf("--%s is empty", name)
@@ -170,7 +172,10 @@ func (f *auditFlags) saved(context.Context, *app) (results []audit.Result, err e
 		results = append(results, reports...)
 	}
 	slices.SortStableFunc(results, func(a, b audit.Result) int { return cmp.Compare(a.Evidence.Host, b.Evidence.Host) })
-	return results, nil
+	if f.options.Path != "" || f.options.Holder != "" {
+		err = audit.Ask(results, f.options.Path, f.options.Holder)
+	}
+	return results, err
 }
 
 func (f *auditFlags) verdict(a *app, results []audit.Result) (err error) {

@@ -11,12 +11,31 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"github.com/remit/remit/internal/testenv"
+	"github.com/remit/remit/internal/testenv/gatewaymock"
 )
 
 func TestAudit(t *testing.T) {
-	runScripts(t, "audit", scriptCommands{"freeport": func(ts *testscript.TestScript, _ bool, _ []string) {
-		ts.Setenv("OPENCLAW_GATEWAY_PORT", strconv.Itoa(testenv.FreePort(t)))
-	}})
+	runScripts(t, "audit", scriptCommands{
+		"freeport": func(ts *testscript.TestScript, _ bool, _ []string) {
+			ts.Setenv("OPENCLAW_GATEWAY_PORT", strconv.Itoa(testenv.FreePort(t)))
+		},
+		// gateway enforce|observe|outdated
+		"gateway": func(ts *testscript.TestScript, _ bool, args []string) {
+			plugin := gatewaymock.Plugin{Mode: args[0]}
+			if args[0] == "outdated" {
+				plugin = gatewaymock.Plugin{Mode: "enforce", BeforeGrants: true}
+			}
+			ts.Setenv("OPENCLAW_GATEWAY_PORT", strconv.Itoa(gatewaymock.Serve(t, plugin)))
+		},
+		// edit OLD NEW writes the grants to pr.json5, with one change.
+		"edit": func(ts *testscript.TestScript, _ bool, args []string) {
+			before, after, found := strings.Cut(ts.ReadFile("state/remit/grants.json5"), args[0])
+			if !found {
+				ts.Fatalf("the grants have no %s", args[0])
+			}
+			ts.Check(os.WriteFile(ts.MkAbs("pr.json5"), []byte(before+args[1]+after), 0o600))
+		},
+	})
 }
 
 func TestAuditHidesALiveContainersEnvironment(t *testing.T) {

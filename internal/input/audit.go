@@ -23,6 +23,7 @@ type Audit struct {
 	// The wb-* worktrees that exist on disk.
 	Worktrees []AuditWorktree `json:"worktrees"`
 	Plugin    AuditPlugin     `json:"plugin"`
+	Grants    AuditGrants     `json:"grants"`
 	// The agents that cards name and the roster lacks, with the defaults that they get.
 	Unlisted []AuditAgent `json:"unlisted"`
 	Gateway  AuditGateway `json:"gateway"`
@@ -36,6 +37,22 @@ type Audit struct {
 	Uses []AuditUse `json:"uses"`
 	// What holders have that they did not have in the baseline.
 	Gains []AuditGain `json:"gains"`
+}
+
+// AuditGrants says how the grants file stands. Where it is not counted, the agents and the gateway have no grants.
+type AuditGrants struct {
+	// The agents that the file narrows while it is enforced.
+	Bound []string `json:"bound"`
+	// The agents whose access a mistake leaves in doubt.
+	InDoubt []string `json:"inDoubt"`
+	// Each mistake in the file, with its line.
+	Mistakes []string `json:"mistakes"`
+	// What keeps it from counting: absent, disabled, observing, unasked, outdated or not in force. Empty if nothing does.
+	Obstacle string `json:"obstacle"`
+	// The obstacle in words.
+	Reason string `json:"reason"`
+	// Whether a proposal is judged with no Gateway, and its plugin has the settings with which the baseline counted it.
+	AsInBaseline bool `json:"asInBaseline"`
 }
 
 // AuditConfig describes the installation.

@@ -120,6 +120,8 @@ type AuditEscalation struct {
 	To       policy.Subject `json:"to"`
 	Path     string         `json:"path"`
 	Writable bool           `json:"writable"`
+	// Whether something in the path is excepted.
+	Partly bool `json:"partly"`
 }
 
 // AuditGain is access that a holder did not have in the baseline.
@@ -130,9 +132,15 @@ type AuditGain struct {
 	Via      string         `json:"via"`
 	// How the holder has the path, or the one at the end of its route.
 	Kind string `json:"kind"`
+	// Whether something in the path is excepted.
+	Partly bool `json:"partly"`
+	// How many further paths, which were excepted together with this one, it stands for.
+	Also int `json:"also"`
+	// Whether it shows only when the grants are taken as enforced.
+	AsIfEnforced bool `json:"asIfEnforced"`
 	// What is new: path, write or route.
 	What string `json:"what"`
-	// The dotted config key that gives it, if one does.
+	// The dotted config key that gives it, if one does; grants for the grants file.
 	Setting string `json:"setting"`
 }
 

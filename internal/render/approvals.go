@@ -19,7 +19,7 @@ func Proposal(w io.Writer, briefing string, reach audit.Result) {
 	for line := range strings.Lines(briefing) {
 		cleanLine(w, "  | %s", strings.TrimRight(line, "\n"))
 	}
-	accessMap(w, "It may reach:", direct(reach.Access), shownHolders)
+	accessMap(w, reach.Evidence, "It may reach:", direct(reach.Access), shownHolders)
 	routesText(w, reach)
 	fmt.Fprintln(w)
 }

@@ -15,7 +15,10 @@ import (
 	"github.com/remit/remit/policy"
 )
 
-const shownNarrowed = 20
+const (
+	shownNarrowed = 20
+	asIfEnforced  = "The agents were also compared as if the grants were enforced, both then and now."
+)
 
 func verb(writable bool) string {
 	if writable {
@@ -60,10 +63,16 @@ func evidence(e audit.Evidence) []fact {
 	if e.Proposed != "" {
 		add("Proposed", e.Proposed)
 	}
+	if e.Grants != nil {
+		add("Grants", e.Grants.File, grantsStanding(e))
+	}
 	if b := e.Baseline; b != nil {
 		add("Baseline", fmt.Sprintf("%s (%s of it not found now)", b.File, term.Count(b.Absent, "finding")))
+		if b.AsIfEnforced {
+			add("Assumed", asIfEnforced)
+		}
 		add("Not compared", b.Uncompared...)
-		add("Narrowed", narrowedLines(b.Narrowed)...)
+		add("Narrowed", narrowedLines(b.Narrowed, e.Protected())...)
 	}
 	var approvals []string
 	for _, a := range e.Approvals {
@@ -82,10 +91,11 @@ func evidence(e audit.Evidence) []fact {
 	return facts
 }
 
-func narrowedLines(lost []audit.Access) (lines []string) {
+func narrowedLines(lost []audit.Access, protected audit.Protected) (lines []string) {
 	for _, a := range lost[:min(len(lost), shownNarrowed)] {
 		lines = append(lines,
-			fmt.Sprintf("%s can no longer %s %s (it was via %s)", subjectLabel(a.Holder), verb(a.Writable), a.Path, a.Via))
+			fmt.Sprintf("%s can no longer %s %s (it was via %s)", subjectLabel(a.Holder), verb(a.Writable),
+				pathLabel(a, protected), a.Via))
 	}
 	if more := len(lost) - shownNarrowed; more > 0 {
 		lines = append(lines, fmt.Sprintf("and %d more; --json has them all", more))

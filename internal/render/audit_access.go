@@ -27,7 +27,8 @@ func direct(access []audit.Access) []*audit.Access {
 	return slices.DeleteFunc(pointers(access), func(a *audit.Access) bool { return len(a.Route) > 0 })
 }
 
-func whoCanTouch(w io.Writer, path string, access []audit.Access) {
+func whoCanTouch(w io.Writer, e audit.Evidence, access []audit.Access) {
+	path := e.Path
 	var at, above, inside []*audit.Access
 	writes := map[audit.Subject]bool{}
 	for _, a := range pointers(access) {
@@ -55,12 +56,12 @@ func whoCanTouch(w io.Writer, path string, access []audit.Access) {
 	}
 	fmt.Fprintf(w, "  %s: %d can write, %d can only read.\n",
 		term.Count(len(writes), "holder"), writers, len(writes)-writers)
-	accessMap(w, "The path itself", at, shownHoldersOfPath)
-	accessMap(w, "Through a folder above it", above, shownHoldersOfPath)
-	accessMap(w, "Something inside it", inside, shownHoldersOfPath)
+	accessMap(w, e, "The path itself", at, shownHoldersOfPath)
+	accessMap(w, e, "Through a folder above it", above, shownHoldersOfPath)
+	accessMap(w, e, "Something inside it", inside, shownHoldersOfPath)
 }
 
-func accessMap(w io.Writer, heading string, access []*audit.Access, holders int) {
+func accessMap(w io.Writer, e audit.Evidence, heading string, access []*audit.Access, holders int) {
 	if len(access) == 0 {
 		return
 	}
@@ -75,7 +76,7 @@ func accessMap(w io.Writer, heading string, access []*audit.Access, holders int)
 			}
 		}
 		fmt.Fprintf(w, "  %s\n", term.Clean(label))
-		holdersOfPath(w, places[label], holders)
+		holdersOfPath(w, e, places[label], holders)
 	}
 	if more := cardPlaces - shownCardPaths; more > 0 {
 		fmt.Fprintf(w, "  and %s that only cards hold; --json has them all, and --path narrows\n",
@@ -101,7 +102,8 @@ func placesOf(access []*audit.Access) map[string][]*audit.Access {
 		}
 		for _, same := range siblings {
 			label := same[0].Path
-			if filepath.Dir(label) == label {
+			whole := slices.ContainsFunc(same, func(a *audit.Access) bool { return len(a.Except) == 0 })
+			if whole && filepath.Dir(label) == label {
 				label += " (everything)"
 			}
 			places[label] = append(places[label], same...)
@@ -114,13 +116,13 @@ func onlyCards(access []*audit.Access) bool {
 	return !slices.ContainsFunc(access, func(a *audit.Access) bool { return a.Holder.Kind != "card" })
 }
 
-func holdersOfPath(w io.Writer, access []*audit.Access, shown int) {
+func holdersOfPath(w io.Writer, e audit.Evidence, access []*audit.Access, shown int) {
 	type way struct {
-		seen, kind, via string
-		writable, below bool
+		seen, kind, via, except string
+		writable, below         bool
 	}
 	ways := groupBy(access, func(a *audit.Access) way {
-		return way{a.Seen, a.Holder.Kind, a.Via, a.Writable, a.WritableBelow}
+		return way{a.Seen, a.Holder.Kind, a.Via, exceptionsAsked(a, e), a.Writable, a.WritableBelow}
 	})
 	slices.SortStableFunc(ways, func(x, y []*audit.Access) int { return cmp.Compare(x[0].Seen, y[0].Seen) })
 	for _, same := range ways {
@@ -129,6 +131,9 @@ func holdersOfPath(w io.Writer, access []*audit.Access, shown int) {
 			mode = warn("write")
 		}
 		via := "via " + term.Clean(first.Via)
+		if except := exceptionsAsked(first, e); except != "" {
+			via += "," + except
+		}
 		if first.WritableBelow {
 			via += ", and can write inside it through others"
 		}

@@ -35,11 +35,11 @@ var (
 
 // pageHost is what the page shows of a host without its script.
 type pageHost struct {
-	Label, Summary, Question, Time, State string
-	Partial                               bool
-	NotSeen                               []string
-	Facts                                 []fact
-	Tasks                                 []pageTask
+	Label, Summary, Question, Time, State, Grants string
+	Partial                                       bool
+	NotSeen                                       []string
+	Facts                                         []fact
+	Tasks                                         []pageTask
 }
 
 // pageTask is one of the things to do with which the page leads.
@@ -76,7 +76,7 @@ func auditHTML(w io.Writer, results []audit.Result) error {
 	lf := strings.NewReplacer("\r\n", "\n")
 	style, script := lf.Replace(auditStyle), lf.Replace(auditPicture+auditPaths+auditLookup+auditScript)
 	view := struct {
-		Results   []audit.Result
+		Results   []audit.Stored
 		Tables    []graph.Table
 		Hosts     []pageHost
 		Titles    map[string]string
@@ -92,8 +92,8 @@ func auditHTML(w io.Writer, results []audit.Result) error {
 	}
 	for _, result := range results {
 		view.Tables = append(view.Tables, graph.New(result.Graph, "").Table())
-		result.Graph = nil
-		view.Results = append(view.Results, result)
+		result.Graph, result.IfEnforced = nil, nil
+		view.Results = append(view.Results, result.Stored())
 	}
 	var findings []audit.Finding
 	for i, label := range hostLabels(results) {
@@ -101,7 +101,7 @@ func auditHTML(w io.Writer, results []audit.Result) error {
 		host := pageHost{
 			Label: label, Summary: AuditSummary(results[i]), Question: "Access review of " + label,
 			Time:  e.Time.UTC().Format("2 January 2006, 15:04 UTC"),
-			State: term.Clean(e.StateDir), Partial: e.Partial, Facts: evidence(e),
+			State: term.Clean(e.StateDir), Partial: e.Partial, Facts: evidence(e), Grants: grantsStanding(e),
 			Tasks: pageTasks(results[i].Findings, view.Titles),
 		}
 		if e.Path != "" {

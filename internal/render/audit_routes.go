@@ -25,7 +25,7 @@ func alikeRoutes(access []audit.Access) [][]*audit.Access {
 		if a.Agent != "" {
 			start = "cards of " + a.Agent
 		}
-		return fmt.Sprintln(start, a.Route[0].By, a.Route[0].To, a.Route[1:], a.Path, a.Writable)
+		return fmt.Sprintln(start, a.Route[0].By, a.Route[0].To, a.Route[1:], a.Path, a.Writable, len(a.Except))
 	})
 }
 
@@ -51,7 +51,8 @@ func routesText(w io.Writer, result audit.Result) {
 	fmt.Fprintf(w, "\n%s\n", bold("Through others"))
 	for _, alike := range routes[:min(len(routes), shownRoutes)] {
 		a := alike[0]
-		fmt.Fprintf(w, "  %s can %s %s\n", startLabel(alike), ability(a), term.Clean(a.Path))
+		fmt.Fprintf(w, "  %s can %s %s%s\n", startLabel(alike), ability(a), term.Clean(a.Path),
+			exceptionsAsked(a, result.Evidence))
 		for i, step := range a.Route {
 			fmt.Fprintf(w, "    %s└ %s → %s", strings.Repeat("  ", i), term.Clean(step.By), subjectLabel(step.To))
 			if i == len(a.Route)-1 {
@@ -109,7 +110,8 @@ func (c *chart) edge(from, arrow, label, to string) {
 
 func (c *chart) draw(result audit.Result) {
 	holds := func(from string, a *audit.Access, via string) {
-		c.edge(from, "-.->", ability(a)+": "+via, c.node("path "+a.Path, "[(%s)]", a.Path))
+		place := a.Path + exceptionsAsked(a, result.Evidence)
+		c.edge(from, "-.->", ability(a)+": "+via, c.node("path "+place, "[(%s)]", place))
 	}
 	for _, channel := range result.Evidence.OpenChannels {
 		c.edge(c.node("channel "+channel.Name, "([%s])", "anyone on "+channel.Name), "==>", "open channel",
@@ -136,7 +138,7 @@ func (c *chart) draw(result audit.Result) {
 		return !narrowed && a.Holder.Kind != "agent"
 	})
 	for _, alike := range groupBy(own, func(a *audit.Access) string {
-		return fmt.Sprintln(cmp.Or(a.Agent, a.Holder.Key()), a.Path, a.Via, a.Writable)
+		return fmt.Sprintln(cmp.Or(a.Agent, a.Holder.Key()), a.Path, a.Via, a.Writable, len(a.Except))
 	}) {
 		holds(start(alike), alike[0], alike[0].Via)
 	}
@@ -151,6 +153,9 @@ func auditMermaid(w io.Writer, results []audit.Result) {
 		}
 		fmt.Fprintf(w, "subgraph host%d[%s]\n", i+1, mermaidLabel(label))
 		c.host = i
+		if standing := grantsStanding(results[i].Evidence); standing != "" {
+			c.node("grants", ">%s]", standing)
+		}
 		c.draw(results[i])
 		fmt.Fprintln(w, "end")
 	}

@@ -70,15 +70,21 @@ func newSARIFRun(result audit.Result, builtIn []policy.Rule) sarifRun {
 
 func newSARIFInvocation(e audit.Evidence) sarifInvocation {
 	invocation := sarifInvocation{Successful: !e.Partial, Start: e.Time.UTC().Format(time.RFC3339), Machine: e.Host}
-	notify := func(text string) {
-		invocation.Notifications = append(invocation.Notifications, sarifNotification{"warning", plainSARIF(text)})
+	notify := func(level, text string) {
+		invocation.Notifications = append(invocation.Notifications, sarifNotification{level, plainSARIF(text)})
+	}
+	if e.Grants != nil {
+		notify("note", grantsStanding(e))
+	}
+	if e.Baseline != nil && e.Baseline.AsIfEnforced {
+		notify("note", asIfEnforced)
 	}
 	for _, gap := range e.NotSeen {
-		notify("Not seen: " + gap)
+		notify("warning", "Not seen: "+gap)
 	}
 	for _, use := range e.Suppressions {
 		if use.Status != "active" {
-			notify("Suppression " + SuppressionUse(use))
+			notify("warning", "Suppression "+SuppressionUse(use))
 		}
 	}
 	return invocation

@@ -43,18 +43,19 @@ func auditText(w io.Writer, results []audit.Result) {
 func hostText(w io.Writer, result audit.Result) {
 	e := result.Evidence
 	tasks, others := splitFindings(result.Findings)
+	grantsLine(w, e)
 	switch {
 	case e.Path != "":
-		whoCanTouch(w, e.Path, result.Access)
+		whoCanTouch(w, e, result.Access)
 	case e.Holder != "":
 		fmt.Fprintln(w, bold("What can "+term.Clean(e.Holder)+" reach?"))
-		accessMap(w, "Directly", direct(result.Access), shownHolders)
+		accessMap(w, e, "Directly", direct(result.Access), shownHolders)
 		if len(result.Access) == 0 {
 			fmt.Fprintln(w, "  No path that this review saw.")
 		}
 	default:
 		whatToDo(w, result, tasks)
-		accessMap(w, "Access map", direct(result.Access), shownHolders)
+		accessMap(w, e, "Access map", direct(result.Access), shownHolders)
 	}
 	routesText(w, result)
 	if e.Path+e.Holder != "" {

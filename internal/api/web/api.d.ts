@@ -212,6 +212,8 @@ interface Access {
   path: string;
   writable: boolean;
   writableBelow?: boolean;
+  except?: string[];
+  exceptProtected?: string;
   holder: Subject;
   via: string;
   seen: string;
@@ -220,7 +222,14 @@ interface Access {
 interface Review {
   findings: Finding[];
   access: Access[];
-  evidence: { path?: string; routes?: string; partial: boolean; notSeen: string[] };
+  protected?: Record<string, string[]>;
+  evidence: {
+    path?: string;
+    routes?: string;
+    partial: boolean;
+    notSeen: string[];
+    grants?: { counted: boolean; reason?: string };
+  };
 }
 
 interface Task {

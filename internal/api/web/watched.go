@@ -12,6 +12,7 @@ import (
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/store/approval"
+	"github.com/remit/remit/internal/store/grants"
 	"github.com/remit/remit/internal/store/record"
 	"github.com/remit/remit/internal/store/rulefiles"
 )
@@ -26,7 +27,7 @@ type watched struct {
 func watchedFiles(ctx context.Context, state statedir.State) watched {
 	files := []string{
 		state.ConfigPath, record.File(state), record.RunsDir(state), state.Path(approval.Dir),
-		state.Path(audit.SuppressionsFile),
+		state.Path(audit.SuppressionsFile), grants.Path(state),
 	}
 	for _, db := range []string{statedir.BoardDB, statedir.SharedDB} {
 		files = append(files, state.Path(db), state.Path(db)+"-wal")

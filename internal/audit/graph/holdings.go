@@ -46,13 +46,7 @@ func NewHoldings(access []Access, g *Graph) *Holdings {
 }
 
 // Holdings gives what the starts have.
-func (g *Graph) Holdings() *Holdings {
-	var access []Access
-	for _, n := range g.Starts() {
-		access = n.appendAccess(access, nil)
-	}
-	return NewHoldings(access, g)
-}
+func (g *Graph) Holdings() *Holdings { return NewHoldings(g.Direct(), g) }
 
 func (h *Holdings) add(holder policy.Subject, agent string) *holding {
 	identity := holder.Identity()

@@ -18,6 +18,14 @@ func (g *Graph) List() []Access {
 	return ordered(list)
 }
 
+// Direct gives what the starts have by themselves.
+func (g *Graph) Direct() (list []Access) {
+	for _, n := range g.Starts() {
+		list = n.appendAccess(list, nil)
+	}
+	return list
+}
+
 // Ask gives what [Graph.List] would for one path, from a map and its saved graph.
 func Ask(access []Access, saved []Node, path string) []Access {
 	list := slices.DeleteFunc(slices.Clone(access), func(a Access) bool { return a.Route != nil || !a.Touches(path) })

@@ -11,19 +11,22 @@
 const keyOf = (subject) => `${subject.kind}:${subject.id}`;
 
 /** Puts writers first, and then the broadest path. @param {Access} a @param {Access} b */
-const byStrength = (a, b) => Number(b.writable) - Number(a.writable) || a.path.length - b.path.length;
+const byStrength = (a, b) =>
+  Number(b.writable) - Number(a.writable) ||
+  a.path.length - b.path.length ||
+  (a.except?.length ?? 0) - (b.except?.length ?? 0);
 
 /**
  * The direct entries that bear on a path, and the strongest route of each holder that gains by one.
  * @param {Access[]} access @param {Table} table @param {string} path
  */
 function reaching(access, table, path) {
-  const direct = access.filter((a) => !a.route && overlap(a.path, path));
+  const direct = access.filter((a) => !a.route && touches(a, path));
   const own = Map.groupBy(direct, (a) => keyOf(a.holder));
   const ends = new Map(
     Object.entries(table.ends).map(([hub, all]) => [
       hub,
-      all.filter((end) => overlap(end.path, path)).sort(byStrength)[0],
+      all.filter((end) => touches(end, path)).sort(byStrength)[0],
     ]),
   );
   const routes = table.starts.flatMap(({ holders, steps }) => {
@@ -49,6 +52,7 @@ function routeTo(end, step, { writable, through = [] }) {
 
 /** Whether a direct entry gives all that a route does. @param {Access} a @param {Access} route @param {string} path */
 function spares(a, route, path) {
-  const covers = (/** @type {string} */ inner) => a.path === "/" || asFolder(inner).startsWith(asFolder(a.path));
-  return (a.writable || !route.writable) && (covers(path) || covers(route.path));
+  const inner = holds(path, route.path) ? route.path : path;
+  const lacks = (/** @type {string} */ excepted) => overlap(excepted, inner) && touches(route, excepted);
+  return (a.writable || !route.writable) && holds(a.path, inner) && !a.except?.some(lacks);
 }

@@ -4,7 +4,7 @@
 const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 
 /** @type {Review[]} */
-const reports = [JSON.parse(byId("result").textContent ?? "")].flat();
+const reports = [JSON.parse(byId("result").textContent ?? "")].flat().map(unpack);
 /** @type {Table[]} */
 const tables = JSON.parse(byId("tables").textContent ?? "");
 /** @type {Map<string, string>} */
@@ -80,6 +80,17 @@ function findingGroup(same) {
   );
 }
 
+const hostIndex = () => /** @type {HTMLSelectElement} */ (form.elements.namedItem("host")).selectedIndex;
+
+/** What an entry does not give of the path that is asked about. @param {Access} a */
+function exceptionsNode(a) {
+  if (!a.except) return "";
+  const report = reports[hostIndex()];
+  const folder = canonical(field("path").value.trim(), report) ?? report.evidence.path ?? "/";
+  const words = exceptions(a, folder, report);
+  return words && el("span", "quiet", " " + words);
+}
+
 /** @param {Access[]} same all the access to one path */
 function place(same) {
   const holder = (/** @type {Access} */ a) =>
@@ -88,6 +99,7 @@ function place(same) {
       "",
       subjectNode(a.holder),
       el("span", "quiet", " via " + a.via),
+      exceptionsNode(a),
       a.stored ? el("span", "quiet", ", stored as ", el("code", "", a.stored)) : "",
     );
   const way = (/** @type {Access[]} */ alike) =>
@@ -98,7 +110,7 @@ function place(same) {
       el("span", "quiet", (alike[0].seen === "configured" ? "" : "seen ") + alike[0].seen),
       some(alike, 2, holder),
     );
-  const ways = groups(same, (a) => [a.seen, a.writable, a.writableBelow, a.holder.kind, a.via].join()).sort((a, b) =>
+  const ways = groups(same, (a) => [a.seen, a.writable, a.writableBelow, !a.except, a.holder.kind, a.via].join()).sort((a, b) =>
     a[0].seen.localeCompare(b[0].seen),
   );
   return el("article", "place", el("code", "", same[0].path), el("div", "", ...ways.map(way)));
@@ -107,24 +119,24 @@ function place(same) {
 /** @param {Access} a */
 function routeNode(a) {
   const steps = (a.route ?? []).flatMap((step) => [el("span", "quiet", `─ ${step.by} →`), subjectNode(step.to)]);
-  return el("div", "route", subjectNode(a.holder), ...steps, mark(a, 1), el("code", "", a.path));
+  return el("div", "route", subjectNode(a.holder), ...steps, mark(a, 1), el("code", "", a.path), exceptionsNode(a));
 }
 
 /** The findings and the access that pass the filters. @param {Review} report @param {Table} table */
 function filtered(report, table) {
   const [text, path, kind, severity, seen] = FILTERS.map((name) => field(name).value.trim());
   const asked = canonical(path, report);
-  const touches = (/** @type {string | undefined} */ own) =>
+  const concerns = (/** @type {string | undefined} */ own) =>
     !path || (own && (asked ? overlap(asked, own) : own.includes(path)));
   const needle = text.toLowerCase();
   const matches = (/** @type {Subject} */ s, /** @type {(string | undefined)[]} */ ...texts) =>
     (!kind || s.kind === kind) && (!needle || [s.id, s.name, ...texts].some((t) => t?.toLowerCase().includes(needle)));
   const all = report.access ?? [];
-  const holders = asked ? reaching(all, table, asked) : all.filter((a) => touches(a.path));
+  const holders = asked ? reaching(all, table, asked) : all.filter((a) => concerns(a.path));
   // An escalation names one path, and stands for all that its step leads to.
   const routed = new Set(holders.map((a) => a.route && keyOf(a.holder)));
   const bears = (/** @type {Finding} */ f) =>
-    touches(f.path) || (f.code === "access.escalation" && routed.has(keyOf(f.subject)));
+    concerns(f.path) || (f.code === "access.escalation" && routed.has(keyOf(f.subject)));
   return {
     findings: (report.findings ?? []).filter(
       (f) =>
@@ -160,7 +172,7 @@ function placeList(access) {
 }
 
 function render() {
-  const host = /** @type {HTMLSelectElement} */ (form.elements.namedItem("host")).selectedIndex;
+  const host = hostIndex();
   const [report, path] = [reports[host], field("path").value.trim()];
   const { findings, access } = filtered(report, tables[host]);
   const active = FILTERS.filter((name) => field(name).value).map((name) => `${name} “${field(name).value}”`);

@@ -3,9 +3,31 @@
 /** @param {string} path */
 const asFolder = (path) => path.replaceAll("\\", "/").replace(/\/*$/, "/");
 
+/** @param {string} folder @param {string} path */
+const holds = (folder, path) => folder === "/" || asFolder(path).startsWith(asFolder(folder));
+
 /** @param {string} a @param {string} b */
-function overlap(a, b) {
-  return a === "/" || b === "/" || asFolder(a).startsWith(asFolder(b)) || asFolder(b).startsWith(asFolder(a));
+const overlap = (a, b) => holds(a, b) || holds(b, a);
+
+/** Whether an entry gives a path, or something inside it. @param {Access} a @param {string} path */
+const touches = (a, path) => overlap(a.path, path) && !a.except?.some((excepted) => holds(excepted, path));
+
+/** Gives each entry the protected paths that the report keeps apart. @param {Review} report */
+function unpack(report) {
+  for (const a of report.access ?? []) {
+    const shared = report.protected?.[a.exceptProtected ?? ""];
+    if (shared) a.except = a.except ? [...a.except, ...shared] : shared;
+  }
+  return report;
+}
+
+/** What an entry does not give of a folder, in words. @param {Access} a @param {string} folder @param {Review} report */
+function exceptions(a, folder, { evidence }) {
+  const inside = (a.except ?? []).filter((path) => holds(folder, path));
+  const named = inside.filter((path) => !evidence.grants?.protected.includes(path));
+  const others = inside.length - named.length;
+  const words = others > 3 ? [...named, count(others, "protected path")] : inside;
+  return words.length ? "except " + new Intl.ListFormat("en-GB").format(words) : "";
 }
 
 /**

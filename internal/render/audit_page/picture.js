@@ -4,11 +4,12 @@
 /**
  * @typedef {{kind: string, id: string, name?: string}} Subject
  * @typedef {{path: string, stored?: string, writable: boolean, holder: Subject, via: string, seen: string,
- *   writableBelow?: boolean, route?: {to: Subject, by: string}[]}} Access
+ *   except?: string[], exceptProtected?: string, writableBelow?: boolean, route?: {to: Subject, by: string}[]}} Access
  * @typedef {{code: string, severity: string, subject: Subject, path?: string, message: string, fix: string,
  *   fingerprint: string, baselineState?: string, suppression?: {reason: string, expires: string}}} Finding
  * @typedef {{findings: Finding[] | null, access: Access[] | null,
- *   evidence: {home?: string, path?: string, holder?: string, routes?: string}}} Review
+ *   protected?: Record<string, string[]>,
+ *   evidence: {home?: string, path?: string, holder?: string, routes?: string, grants?: {protected: string[]}}}} Review
  * @typedef {{prefix: string, paths: string[]}} Row
  * @typedef {{kind: string, label: string, access: Access[]}} Column
  */
@@ -126,11 +127,12 @@ function foldHolders(access) {
 /** @param {Access} access @param {number} holders */
 function mark(access, holders) {
   const mode = access.writable ? "write" : "read";
-  const letters = mode[0].toUpperCase() + (access.writableBelow ? "+W" : "");
+  const letters = mode[0].toUpperCase() + (access.writableBelow ? "+W" : "") + (access.except ? "−" : "");
   const number = holders > 1 ? " " + holders.toLocaleString("en") : "";
   const node = el("span", `mark ${mode} ${access.seen}`, letters + number);
   const who = holders > 1 ? count(holders, access.holder.kind) : nameOf(access.holder);
-  node.title = visible(`${who}: ${mode}${access.writableBelow ? ", and write inside it" : ""}, ${access.seen}`);
+  const remarks = (access.except ? " with exceptions" : "") + (access.writableBelow ? ", and write inside it" : "");
+  node.title = visible(`${who}: ${mode}${remarks}, ${access.seen}`);
   return node;
 }
 
@@ -157,7 +159,7 @@ function picture(access, findings, choose) {
       names.appendChild(el("th", edge, el("span", "", column.label))).title = visible(column.label);
       const cells = Map.groupBy(column.access, (a) => rowOf.get(a.path));
       rows.forEach((row, n) => {
-        const ways = groups(cells.get(row) ?? [], (a) => [a.seen, a.writable, a.writableBelow].join());
+        const ways = groups(cells.get(row) ?? [], (a) => [a.seen, a.writable, a.writableBelow, !a.except].join());
         lines[n].append(el("td", edge, ...ways.map((same) => mark(same[0], byHolder(same).length))));
       });
     });

@@ -9,7 +9,6 @@ import (
 
 	"github.com/remit/remit/internal/audit"
 	"github.com/remit/remit/internal/audit/graph"
-	"github.com/remit/remit/internal/hostpath"
 	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/testenv/gatecase"
 	"github.com/remit/remit/internal/testenv/installgen"
@@ -23,10 +22,17 @@ type Installation struct {
 	t     *testing.T
 }
 
-// Random draws the installation of a seed. Every second one has too many cards to list a route of each.
+// Random draws the installation of a seed. Every second one has too many cards to list a route of each, and every
+// second pair has grants.
 func Random(t *testing.T, seed int) Installation {
 	t.Helper()
-	draw := rapid.Custom(func(rt *rapid.T) installgen.Installation { return installgen.Draw(t, rt) })
+	draw := rapid.Custom(func(rt *rapid.T) installgen.Installation {
+		in := installgen.Draw(t, rt)
+		if seed%4 >= 2 {
+			in.DrawGrants(t, rt)
+		}
+		return in
+	})
 	in := Installation{Installation: draw.Example(seed), t: t}
 	for _, folder := range []string{"ws", "ws/a", "ws/a/sub", "ws/ab", "data", "data/sub"} {
 		in.Paths = append(in.Paths, in.Root+"/"+folder)
@@ -65,7 +71,7 @@ func (in Installation) Holders(path string) Holders {
 func HoldersIn(access []audit.Access, path string) Holders {
 	holders := Holders{}
 	for _, a := range access {
-		if hostpath.Overlap(a.Path, path) {
+		if a.Touches(path) {
 			holders[a.Holder.Key()] = holders[a.Holder.Key()] || a.Writable
 		}
 	}

@@ -12,14 +12,23 @@ who(subject) := "the Gateway" if {
 } else := sprintf("%s %s", [subject.kind, subject.id])
 
 # The holder and the path that a step leads to are only examples, so its facts say how much it gives.
-step_facts(edge) := array.flatten([edge.step.by, ["writing" | edge.writable], ["the whole host" | edge.path == "/"]])
+step_facts(edge) := array.flatten([edge.step.by, ["writing" | edge.writable], ["the whole host" | has_host(edge)]])
+
+has_host(edge) if {
+	edge.path == "/"
+	not edge.partly
+}
+
+extent(entry) := sprintf("what the grants leave of %s", [entry.path]) if {
+	entry.partly
+} else := entry.path
 
 taker(edge) := sprintf("a card's worker of %s", [who(edge.from)]) if {
 	edge.workers
 } else := who(edge.from)
 
 escalation_text(edge, ways) := sprintf("%s could have %s %s %s for it, by %s", [
-	taker(edge), who(edge.to), verb(edge.writable), edge.path,
+	taker(edge), who(edge.to), verb(edge.writable), extent(edge),
 	lib.listed(sort(ways)),
 ])
 

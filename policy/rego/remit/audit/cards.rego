@@ -56,6 +56,7 @@ findings contains finding(rego.metadata.rule(), "card", card.id, "", message) if
 findings contains finding(rego.metadata.rule(), "card", card.id, group.folder.path, message) if {
 	some group in input.cardGroups
 	outside_workspaces(group.folder)
+	not settled_by_grants(group.agent, group.folder.path)
 	not redirected_to(group.authority.roots, group.folder.path)
 	message := sprintf("a worker could change %s, which is in no agent's workspace", [spelt(group.folder)])
 	some card in group.cards

@@ -4,6 +4,19 @@ package remit.audit
 import data.remit.access
 import data.remit.lib
 
+ways_to_confine(main) := "Its grants would hold it, but the file has a mistake. Correct that." if {
+	main.actor.agent.id in input.grants.inDoubt
+} else := "Its grants would hold it. Have the plugin enforce them, as the finding `grants.unenforced` says." if {
+	main.actor.agent.id in input.grants.bound
+} else := confinement(main) if {
+	main.actor.agent.grants.host
+} else := concat(" ", [
+	confinement(main),
+	sprintf("Or keep it to the folders that it needs, with no container and no commands on the host: run %s.", [
+		granting(main.actor.agent.id),
+	]),
+])
+
 confinement(main) := sprintf("Keep the agent to its workspace: %s.", [tool_changes(main)]) if {
 	not access.has(main.actor, {"shell"})
 } else := sprintf("Put the agent's main session in its sandbox too: %s.", [sandbox_changes(main)]) if {
@@ -34,7 +47,7 @@ ways_past(actor) := access.of_class(actor.tools, union({
 	{"schedule" | input.gateway.triggers},
 }))
 
-# The ways to the whole host that no other finding names, by the kind of their grant.
+# The ways to the whole host that no other finding names, by the kind of their path.
 closing := {
 	"code_mode": "set its `tools.codeMode.executor` to `quickjs`",
 	"schedule": "add automations to its `tools.deny`",
@@ -69,6 +82,7 @@ roams(main) if {
 #   fix: Nothing, if you trust what is named. Otherwise take it from the agent.
 findings contains covering(object.union(found, {"fix": fix}), ways) if {
 	some agent in input.agents
+	not agent.id in narrowed_agents # it is refused them, or they are gaps
 	not roams(sessions[agent.id][0])
 	open := unnamed_ways(agent)
 	ways := sort({given.via | some given in open})

@@ -10,12 +10,16 @@ advice(tools, change) := item.fix if {
 }
 
 test_file_tools_need_no_sandbox if {
-	advice(["read", "write"], {}) == "Keep the agent to its workspace: set its `tools.fs.workspaceOnly` to true."
+	advice(["read", "write"], {}) == concat(" ", [
+		"Keep the agent to its workspace: set its `tools.fs.workspaceOnly` to true.",
+		"Or keep it to the folders that it needs, with no container and no commands on the host:",
+		"run `remit grant a --write FOLDER`.",
+	])
 }
 
 test_only_what_is_missing_is_advised if {
 	fix := advice(["read", "sessions_spawn"], {"workspaceOnly": true})
-	fix == "Keep the agent to its workspace: add sessions_spawn to its `tools.deny`."
+	startswith(fix, "Keep the agent to its workspace: add sessions_spawn to its `tools.deny`. Or")
 }
 
 test_a_sandbox_comes_second_and_keeps_the_workspace if {

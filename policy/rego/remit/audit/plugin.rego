@@ -74,6 +74,7 @@ findings contains covering(about_config(rego.metadata.rule(), message), input.pl
 findings contains covering(about_config(rego.metadata.rule(), message), input.plugin.settings) if {
 	plugin_matters
 	input.plugin.failure.kind == "unasked"
+	not input.grants.asInBaseline
 	message := sprintf("%s: %s", [unproved, input.plugin.failure.message])
 }
 

@@ -7,8 +7,10 @@ sandboxed := [agent | some agent in input.agents; access.sandboxes_workers(agent
 
 about_agent(rule, agent, path, text) := finding(rule, "agent", agent.id, path, sprintf("agent %s %s", [agent.id, text]))
 
-# The kinds of path that an agent has from inside its sandbox.
-exits(id) := {given.kind | some own in sessions[id]; own.actor.sandboxed; some given in own.paths}
+# The kinds of way to the host that an agent has from inside its sandbox.
+exits(id) := {given.kind | some given in left_to(id, beyond)} if {
+	beyond := {given | some own in sessions[id]; own.actor.sandboxed; some given in own.paths; given.place.path == "/"}
+}
 
 sessions_outside(agent) := ["its main session"] if {
 	agent.sandbox.mode == "non-main"
@@ -74,9 +76,11 @@ keeps_capabilities(dropped, added, privileged) := false if {
 #   setting: sandbox.mode
 #   fix: >-
 #     Set the agent's `tools.fs.workspaceOnly` to true, and deny the tools that get past it. If it needs commands, set
-#     its `sandbox.mode` to `all` and its `sandbox.workspaceAccess` to `rw`.
+#     its `sandbox.mode` to `all` and its `sandbox.workspaceAccess` to `rw`. An entry in the grants file keeps it to
+#     the folders that you name, and needs no container.
 findings contains covering(found, array.concat([power(name) | some name in tools], sessions_outside(agent))) if {
 	some agent in input.agents
+	not agent.id in narrowed_agents
 	main := sessions[agent.id][0]
 	roams(main)
 	tools := access.roaming_tools(main.actor)
@@ -84,7 +88,7 @@ findings contains covering(found, array.concat([power(name) | some name in tools
 		sessions_outside(agent)[0],
 		lib.listed(tools),
 	])
-	found := object.union(about_agent(rego.metadata.rule(), agent, "/", text), {"fix": confinement(main)})
+	found := object.union(about_agent(rego.metadata.rule(), agent, "/", text), {"fix": ways_to_confine(main)})
 }
 
 # METADATA

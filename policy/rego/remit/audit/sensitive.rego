@@ -28,27 +28,27 @@ spelt(place) := sprintf("%s (stored as %s)", [place.path, place.stored]) if {
 
 exposed contains ["agent", agent.id, agent.workspace.path, "the workspace", text] if {
 	some agent in input.agents
-	text := exposure(agent.workspace)
+	text := exposure(as_left_to(agent.id, agent.workspace))
 }
 
 exposed contains ["agent", agent.id, bind.source.path, "the bind of", text] if {
 	some agent in sandboxed
 	some bind in agent.binds
 	bind.source.path != agent.workspace.path
-	text := exposure(bind.source)
+	text := exposure(as_left_to(agent.id, bind.source))
 }
 
 exposed contains ["card", card.id, group.folder.path, "the card's folder", text] if {
 	some group in input.cardGroups
 	group.folder.absolute
-	text := exposure(group.folder)
+	text := exposure(as_left_to(group.agent, group.folder))
 	some card in group.cards
 }
 
 exposed contains ["card", card.id, group.worktree.path, "the card's worktree", text] if {
 	some group in input.cardGroups
 	group.worktree.absolute
-	text := exposure(group.worktree)
+	text := exposure(as_left_to(group.agent, group.worktree))
 	some card in group.cards
 }
 
@@ -58,7 +58,7 @@ exposed contains ["card", card.id, root.path, "the stored root", text] if {
 	some root in group.authority.roots
 	not root.path in workspaces
 	root.path != group.folder.path
-	text := exposure(root)
+	text := exposure(as_left_to(group.agent, root))
 	some card in group.cards
 }
 

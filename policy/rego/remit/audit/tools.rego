@@ -40,6 +40,7 @@ open_ended(layer) if wildcards(layer.allow) != []
 #   fix: List the sandbox's tools one by one in `tools.sandbox.tools.allow`.
 findings contains covering(about_agent(rego.metadata.rule(), agent, "", text), [text]) if {
 	some agent in sandboxed
+	not agent.id in narrowed_agents
 	text := sprintf("could use %s", [hidden_tools(agent.tools)])
 }
 

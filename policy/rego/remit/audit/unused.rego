@@ -7,8 +7,9 @@ import data.remit.lib
 # title: Access has not been used
 # description: >-
 #   The recorded runs of cards have not used a tool, or a card's unrestricted authority. The finding says which runs
-#   those are; `--unused-for` limits their age. An agent's other sessions are not recorded. The tools that the gate
-#   requires are never named, nor are those of an agent with an approved card or with a runtime's own tools.
+#   those are; `--unused-for` limits their age. An agent's other sessions are recorded only while it is bound, and a
+#   tool that they have called is not named. Nor are the tools that the gate requires, or those of an agent with an
+#   approved card or with a runtime's own tools.
 # custom:
 #   id: access-unused
 #   code: access.unused

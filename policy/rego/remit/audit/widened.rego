@@ -12,10 +12,18 @@ package remit.audit
 findings contains object.union(found, {"setting": gain.setting}) if {
 	some gain in input.gains
 	found := finding(rego.metadata.rule(), gain.holder.kind, gain.holder.id, gain.path, sprintf(
-		"%s can %s %s via %s, and the baseline has no such %s",
-		[who(gain.holder), verb(gain.writable), gain.path, gain.via, gain.what],
+		"%s%s can %s %s via %s, and the baseline has no such %s",
+		[proviso(gain), who(gain.holder), verb(gain.writable), gained(gain), gain.via, gain.what],
 	))
 }
+
+proviso(gain) := "with the grants enforced, " if {
+	gain.asIfEnforced
+} else := ""
+
+gained(gain) := sprintf("%s and %d more paths that were kept from it", [gain.path, gain.also]) if {
+	gain.also > 0
+} else := extent(gain)
 
 # METADATA
 # description: What is new about an entry of today's map, and whether an entry of the baseline's is lost.

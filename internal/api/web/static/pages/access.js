@@ -65,13 +65,24 @@ function findingsView(all) {
   </section>`;
 }
 
-/** Joins the entries of each holder. @param {Access[]} ways */
-function holdersOf(ways) {
+/** What an entry does not give of the path that is asked about. @param {Access} a @param {Review} result */
+function exceptions(a, { evidence, protected: lists }) {
+  const asked = (evidence.path ?? "").replace(/\/$/, "");
+  const inside = (/** @type {string[]} */ paths = []) => paths.filter((path) => !asked || path.startsWith(asked + "/"));
+  const hidden = inside(lists?.[a.exceptProtected ?? ""]);
+  const words = [...inside(a.except), ...(hidden.length > 3 ? [count(hidden.length, "protected path")] : hidden)];
+  return words.length ? " except " + new Intl.ListFormat("en-GB").format(words) : "";
+}
+
+/** Joins the entries of each holder. @param {Access[]} ways @param {Review} result */
+function holdersOf(ways, result) {
+  const how = (/** @type {Access} */ a) =>
+    (a.seen === "configured" ? a.via : `${a.via} (${a.seen})`) + exceptions(a, result);
   return [...Map.groupBy(ways, ({ holder }) => `${holder.kind} ${holder.id}`).values()].map((own) => ({
     holder: own[0].holder,
     writable: own.some((way) => way.writable),
     writableBelow: own.some((way) => way.writableBelow),
-    via: [...new Set(own.map(({ via, seen }) => (seen === "configured" ? via : `${via} (${seen})`)))].join(", "),
+    via: [...new Set(own.map(how))].join(", "),
   }));
 }
 
@@ -83,10 +94,10 @@ function tally(holders) {
 
 /**
  * Others may reach a path through a folder above it, or by a route that is not listed. Only the server can count them.
- * @param {[string, Access[]]} entry
+ * @param {[string, Access[]]} entry @param {Review} result
  */
-function pathView([path, ways]) {
-  const [shown, more] = firstOf(`holders ${path}`, holdersOf(ways), 10);
+function pathView([path, ways], result) {
+  const [shown, more] = firstOf(`holders ${path}`, holdersOf(ways, result), 10);
   return html`<li>
     <div class="line">
       <code class="path strong">${path}</code>
@@ -110,38 +121,40 @@ function pathView([path, ways]) {
 /** @param {Access} a */
 const isSought = (a) => matches(searchText(), [a.path, a.via, a.holder.id, a.holder.name]);
 
-/** @param {Access[]} all */
-function routesView(all) {
-  const routes = all.filter((a) => a.route && isSought(a));
+/** @param {Review} result */
+function routesView(result) {
+  const routes = result.access.filter((a) => a.route && isSought(a));
   if (!routes.length) return nothing;
   const [shown, more] = firstOf("routes", routes, 20);
   const row = (/** @type {Access} */ a) => html`<li><div class="line">${subjectView(a.holder)}
     ${a.route?.map((step) => html`<span class="hint">─ ${step.by} →</span>${subjectView(step.to)}`)}
-    ${modeView(a)}<code class="path">${a.path}</code></div></li>`;
+    ${modeView(a)}<code class="path">${a.path}</code><span class="hint">${exceptions(a, result)}</span></div></li>`;
   return html`<section id="routes">
     <h2>Routes through others <span class="number">${routes.length}</span></h2>
     <ul class="rows boxed">${shown.map(row)}</ul>${more}
   </section>`;
 }
 
-/** @param {Access[]} all */
-function mapView(all) {
-  const paths = [...Map.groupBy(all.filter(isSought), (access) => access.path)];
+/** @param {Review} result */
+function mapView(result) {
+  const paths = [...Map.groupBy(result.access.filter(isSought), (access) => access.path)];
   const [shown, more] = firstOf("paths", paths, 50);
+  const rows = shown.map((entry) => pathView(entry, result));
   const empty = searchText()
     ? emptyState("Nothing matches that text", "To ask who reaches a path, start it with / or ~.")
     : emptyState("Nobody reaches that", "No agent, card, board or container that this review saw holds such a path.");
   return html`<section id="access">
     <h2>Access map <span class="number">${count(paths.length, "path")}</span></h2>
-    ${paths.length ? html`<ul class="rows boxed">${shown.map(pathView)}</ul>${more}` : empty}
+    ${paths.length ? html`<ul class="rows boxed">${rows}</ul>${more}` : empty}
   </section>`;
 }
 
 /** @param {Review} result */
-function scopeView({ access, evidence }) {
+function scopeView(result) {
+  const { access, evidence } = result;
   if (evidence.path) {
     return html`<p class="hint" id="answer">
-      Who can reach <code class="path">${evidence.path}</code>: ${tally(holdersOf(access))}
+      Who can reach <code class="path">${evidence.path}</code>: ${tally(holdersOf(access, result))}
     </p>`;
   }
   if (evidence.routes !== "some") return nothing;
@@ -149,12 +162,20 @@ function scopeView({ access, evidence }) {
 }
 
 /** @param {Review} result */
+function grantsView({ evidence: { grants } }) {
+  if (!grants) return nothing;
+  if (grants.counted) return html`<p class="hint" id="grants">Grants are counted: the plugin enforces them.</p>`;
+  return notice("warn", html`<span id="grants">Grants are not counted: ${grants.reason}.</span>`);
+}
+
+/** @param {Review} result */
 function content(result) {
-  const { findings, access, evidence } = result;
+  const { findings, evidence } = result;
   const heading = evidence.partial ? "This review is partial. Not seen:" : "Not seen:";
   const notSeen = html`<strong>${heading}</strong> ${sentence(evidence.notSeen.join("; "))}`;
   return html`${evidence.notSeen.length ? notice(evidence.partial ? "warn" : "plain", notSeen) : nothing}
-    ${scopeView(result)}${routesView(access)}<div class="halves">${findingsView(findings)}${mapView(access)}</div>`;
+    ${grantsView(result)}${scopeView(result)}${routesView(result)}
+    <div class="halves">${findingsView(findings)}${mapView(result)}</div>`;
 }
 
 /** @param {SubmitEvent} event */
