@@ -32,6 +32,10 @@ func TestGrantsHoldInEverySession(t *testing.T) {
 		{"invoke", testGrantsOverHTTP},
 		{"code mode", testGrantsInCodeMode},
 		{"tool search", testGrantsInToolSearch},
+		{"a lead and its team", testALeadAndItsTeam},
+		{"a report to a parent", testAReportToAParent},
+		{"a reply", testAReplyToAMessage},
+		{"work for one who reaches more", testWorkForOneWhoReachesMore},
 		{"the refusal's line", testTheLineOfARefusal},
 		{"changes", testChangesToTheGrants},
 		{"the file is protected", testTheGrantsAreProtected},
@@ -68,6 +72,7 @@ func newGranted(t *testing.T) granted {
 	g.Set(t, "agents.entries."+livegateway.Worker, nil)
 	g.Set(t, "agents.entries.coder.tools.codeMode", object{"enabled": true, "executor": "quickjs"})
 	g.Set(t, "agents.entries.bound.heartbeat", object{"every": "24h", "target": "none"})
+	g.Set(t, "agents.defaults.subagents.allowAgents", []string{"*"})
 	g.Set(t, "plugins.allow", []string{"workboard", "telegram", "code-mode-quickjs"})
 	g.telegram = g.AddTelegram(t, "bound")
 	g.remit(t, 0, nil, "plugin", "install", "--yes")

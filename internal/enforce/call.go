@@ -128,7 +128,7 @@ func (r *run) addFacts(ctx context.Context, in *input.Call, card runCard, call C
 	}
 	r.addRunFacts(&in.Run)
 	in.Shell = r.state.Shell()
-	in.Verdict, in.Held = r.around.verdict, r.around.access.Paths
+	in.Verdict = r.around.verdict
 	in.Call.Entry = r.toolNamed(call.Tool) // as this release has it
 	in.Call.Class = in.Call.Entry.Class
 	if in.Run.Bound {
@@ -139,11 +139,9 @@ func (r *run) addFacts(ctx context.Context, in *input.Call, card runCard, call C
 	if err := r.addFiles(in, call); err != nil {
 		return err
 	}
-	if len(in.Call.Entry.Targets) == 0 {
-		in.Held = heldAround(in.Held, in.Call.Paths)
-		return nil
-	}
-	return r.addTargets(ctx, in, call)
+	err := r.addTargets(ctx, in, call)
+	in.Held = heldAround(r.around.access.Paths, in.Call.Paths)
+	return err
 }
 
 func sameCard(a, b input.CallCard) bool { return fmt.Sprint(a) == fmt.Sprint(b) }

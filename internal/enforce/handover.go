@@ -33,8 +33,8 @@ var askHandover = policy.NewQuestion[input.Handover, handoverAnswer]("delegation
 
 // addTargets adds those to whom the call would give text or work, each compared with the caller.
 func (r *run) addTargets(ctx context.Context, in *input.Call, call Call) error {
-	if r.around.config == nil {
-		return nil // the call is refused for that
+	if len(in.Call.Entry.Targets) == 0 || r.around.config == nil { // with no config, the call is refused for that
+		return nil
 	}
 	found, err := r.related(ctx, call, in.Call.Entry)
 	if err != nil {
@@ -65,7 +65,8 @@ func (r *run) addTargets(ctx context.Context, in *input.Call, call Call) error {
 // weigh reads the whole roster and the board only if the target's own agent does not settle it.
 func (r *run) weigh(ctx context.Context, of handover, card board.WorkOrder) handoverAnswer {
 	in := input.Handover{
-		Access: r.around.facts, Target: input.CallTarget{Agent: of.agent, Route: of.route, Steered: of.steered},
+		Access: r.around.facts, Held: of.giver.Paths,
+		Target: input.CallTarget{Agent: of.agent, Route: of.route, Steered: of.steered},
 	}
 	answer := r.askWith(ctx, &in, func(look *facts.Look) error {
 		in.TargetCard, in.Folder = look.Card(card), look.Places.Of(of.folder)

@@ -232,3 +232,12 @@ func TestCardsAreComparedByWhatTheirWorkersReach(t *testing.T) {
 	p.write(grants.Path(p.state), `{version: 1, agents: {a: {host: true, mayAsk: "b"}}}`)
 	p.want("", calling("workboard_comment id=theirs"))
 }
+
+func TestWorkspacesInTheStateDirectoryKeepNoTeamApart(t *testing.T) {
+	p := newTeam(t, `never: ["~/.ssh"]`)
+	p.write(p.state.ConfigPath, fmt.Sprintf(`{gateway: {port: %d}, agents: {entries: {a: {default: true}, b: {}}}}`,
+		testenv.FreePort(t)))
+	p.wantAll(map[string]string{"sessions_spawn agentId=b": "", "sessions_send agentId=b": ""})
+	p.session.Key = "agent:b:main"
+	p.want("", calling("sessions_send agentId=a"))
+}

@@ -5,6 +5,8 @@ type Handover struct {
 	// The caller's session.
 	Access `json:",inline"`
 
+	// The paths that the model gives that session.
+	Held   []HeldPath `json:"held"`
 	Target CallTarget `json:"target"`
 	// The target's card, if it has one.
 	TargetCard AccessCard `json:"targetCard"`

@@ -5,6 +5,7 @@ package remit.access
 # What a side has can change only where one of its paths begins or one of its exceptions does. So if the outer side
 # lacks anything, it lacks one of the inner side's paths, or one of its own exceptions.
 reaches_no_more(inner, outer) if {
+	count(inner) > 0
 	inner_index := by_path(inner)
 	outer_index := by_path(outer)
 	every path in (object.keys(inner_index) | {path | some given in outer; some path in given.except}) {
@@ -12,6 +13,8 @@ reaches_no_more(inner, outer) if {
 		level(inner_index, folders) <= level(outer_index, folders)
 	}
 }
+
+reaches_no_more(inner, _) if count(inner) == 0
 
 by_path(held) := object.union_n([{given.path: {index: entry}} |
 	some index, given in [given | some given in held]

@@ -50,7 +50,7 @@ through := min({taker.agent | some taker in wider_behind}) if {
 	count(wider_first) == 0
 }
 
-given := real_paths(access.asked, input.card, access.asked_paths)
+given := real_paths(access.asked, input.card, {path | some path in input.held})
 
 firm(paths) := {path | some path in paths; not path.upperBound}
 

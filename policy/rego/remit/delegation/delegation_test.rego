@@ -1,5 +1,6 @@
 package remit.delegation_test
 
+import data.remit.access
 import data.remit.access_test
 import data.remit.delegation
 
@@ -42,7 +43,9 @@ answer(giver, others, target, change) := found if {
 		"target": object.union({"agent": "b", "route": "sessions", "steered": false}, target),
 		"folder": place(""), "everyone": true, "agents": array.concat([giver], others), "cards": [],
 	}
-	found := delegation.answer with input as object.union(facts, change)
+	changed := object.union(facts, change)
+	held := access.session.paths with input as changed
+	found := delegation.answer with input as object.union(changed, {"held": held})
 }
 
 on_cards(own, other) := {"kind": "worker", "card": own, "targetCard": other}
@@ -70,6 +73,7 @@ test_a_card_that_cannot_start_counts_with_the_folder_that_it_may_have if {
 	own := card("", ["/ws/a"])
 	answer(web, [host], to_card("b"), on_cards(own, card("", ["/srv"]))).cleared
 	not answer(web, [host], to_card("b"), on_cards(own, card("", ["/ws"]))).cleared
+	answer(web, [host], to_card("b"), on_cards(own, card("/ws/a/sub", ["/ws"]))).cleared
 }
 
 test_a_script_that_is_refused_counts_on_neither_side if {

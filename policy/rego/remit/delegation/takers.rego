@@ -57,11 +57,11 @@ actor_of(taker) := access.spawned_by(access.asked, agents[taker.agent]) if {
 	taker.spawned
 } else := access.worker_of(agents[taker.agent])
 
-paths_of(taker) := unsteered_paths(taker) | flat(access.within_grants(agents[taker.agent], {chosen |
+paths_of(taker) := unsteered_paths(taker) | granted_part(agents[taker.agent], {chosen |
 	taker.spawned
 	input.target.steered
 	chosen := access.file_path("cwd", actor_of(taker), chosen_folder)
-}))
+})
 
 chosen_folder := input.folder if {
 	input.folder.path != ""
@@ -69,18 +69,18 @@ chosen_folder := input.folder if {
 
 unsteered_paths(taker) := flat(access.agent_paths(agents[taker.agent])) if taker.role == "sessions"
 
-unsteered_paths(taker) := flat(access.within_grants(actor.agent, subagent_paths(actor, taker))) if {
+unsteered_paths(taker) := granted_part(actor.agent, subagent_paths(actor, taker)) if {
 	taker.role == "subagent"
 	actor := actor_of(taker)
 }
 
-unsteered_paths(taker) := real_paths(actor, taker.card, access.within_grants(actor.agent, open)) if {
+unsteered_paths(taker) := real_paths(actor, taker.card, granted_part(actor.agent, open)) if {
 	taker.role == "card"
 	actor := actor_of(taker)
 	open := card_paths(actor, taker.card)
 }
 
-unsteered_paths(taker) := real_paths(actor, new_card, access.within_grants(actor.agent, open)) if {
+unsteered_paths(taker) := real_paths(actor, new_card, granted_part(actor.agent, open)) if {
 	taker.role == "new card"
 	actor := actor_of(taker)
 	open := access.card_session_paths(actor, new_card) | access.new_card_paths(actor)
@@ -103,19 +103,21 @@ card_paths(actor, card) := set() if {
 	access.can_start(access.intake(actor), card)
 } else := access.card_paths(object.union(card, {"folder": folder_of(actor, card)}))
 
-folder_of(_, card) := card.folder if card.folder.path != ""
+folder_of(actor, card) := card.folder if {
+	card.folder.path != ""
+} else := actor.agent.workspace
 
-folder_of(actor, card) := actor.agent.workspace if card.folder.path == ""
+granted_part(agent, held) := flat(access.within_grants(agent, held))
 
 flat(held) := {access.flattened(path) | some path in held}
 
 # A card's worker is judged, and so has less than its tools would give it.
 real_paths(actor, card, held) := {mounted(actor, path) |
-	some path in flat(held)
+	some path in held
 	not refused(actor, card, path)
 } if {
 	card.present
-} else := flat(held)
+} else := held
 
 refused(_, _, path) if path.delegated
 
