@@ -8,7 +8,7 @@ reaches_no_more(inner, outer) if {
 	count(inner) > 0
 	inner_index := by_path(inner)
 	outer_index := by_path(outer)
-	every path in (object.keys(inner_index) | {path | some given in outer; some path in given.except}) {
+	every path in object.keys(inner_index) | {path | some given in outer; some path in given.except} {
 		folders := folders_over(path) | {path}
 		level(inner_index, folders) <= level(outer_index, folders)
 	}

@@ -14,7 +14,7 @@ session := {
 	"sandboxed": asked.sandboxed,
 	"bound": is_bound,
 	"problem": object.get(input.agent, ["grants", "problem"], ""),
-	"tools": (asked.tools - object.keys(asked_loses)),
+	"tools": asked.tools - object.keys(asked_loses),
 	"lost": asked_loses,
 	"unbounded": asked_unbounded,
 	"paths": {flattened(given) | some given in asked_paths},

@@ -39,9 +39,7 @@ test_writing_what_others_load if {
 
 bound_by(entry, never) := {
 	"agent": {"grants": object.union({"problem": "", "host": false, "read": [], "write": [], "mayAsk": []}, entry)},
-	"gateway": {"grants": {
-		"never": never, "protected": [], "stateDir": "/s", "root": place("/", []), "media": place("/s/media", []),
-	}},
+	"gateway": {"grants": {"never": never, "protected": [], "stateDir": "/s", "root": place("/", []), "media": place("/s/media", [])}},
 }
 
 test_a_bound_agent_has_steps_only_to_itself_and_to_those_that_it_may_ask if {

@@ -31,7 +31,7 @@ escalating contains target if {
 }
 
 # While the config or the grants cannot be read, nobody knows what either side reaches.
-judged_targets := {target |
+judged_targets contains target if {
 	not "config.invalid" in input.verdict.codes
 	input.run.grantsProblem == ""
 	some target in input.call.targets

@@ -55,24 +55,25 @@ route_to(session) := "harness" if {
 	session.kind == "chat"
 } else := "any"
 
+default route_without_key := "any"
+
 route_without_key := "sessions" if {
 	related.agent != ""
 	not related.byLabel
-} else := "any"
+}
 
 # The keys that the rules on delegation fill in afterwards.
 unjudged := {"answers": false, "cleared": false, "through": "", "opensFolder": false}
 
-session_target(id, route) := object.union(unjudged, {
-	"kind": "session", "id": sprintf("of agent %s", [id]), "agent": id, "route": route,
-	"sandboxed": sandboxed, "steered": route == "harness", "authority": session_authority(agents[id], sandboxed),
-}) if {
-	id in object.keys(agents)
+session_target(id, route) := object.union_n([unjudged, {"kind": "session", "route": route}, session_of(id, route)])
+
+session_of(id, route) := {
+	"id": sprintf("of agent %s", [id]), "agent": id,
+	"sandboxed": sandboxed, "steered": route == "harness", "authority": session_authority(agent, sandboxed),
+} if {
+	agent := agents[id]
 	sandboxed := in_sandbox(id, route)
-} else := object.union(unjudged, {
-	"kind": "session", "id": "of an unknown agent", "agent": "", "route": route,
-	"sandboxed": false, "steered": false, "authority": unrestricted,
-})
+} else := {"id": "of an unknown agent", "agent": "", "sandboxed": false, "steered": false, "authority": unrestricted}
 
 session_authority(agent, true) := {"kind": "restricted", "roots": [agent.workspace], "writable": writable} if {
 	writable := agent.workspaceAccess == "rw"
@@ -142,11 +143,6 @@ reached_cards contains {"relation": "new", "id": "(new)", "agent": id, "authorit
 	some id in new_card_agents
 }
 
-# A new card gets its maker's authority, where the release stores any. A restricted one goes no further than its maker.
-makes_open_cards if not input.run.confined
-
-makes_open_cards if not related.workspaceAuthority
-
 reached_cards contains card if {
 	some card in related.cards
 	card.relation == "session"
@@ -173,6 +169,11 @@ reached_cards contains card if {
 	card.relation == "same_agent"
 	card.agent in (quoting_agents - {"", input.run.agent})
 }
+
+# A new card gets its maker's authority, where the release stores any. A restricted one goes no further than its maker.
+makes_open_cards if not input.run.confined
+
+makes_open_cards if not related.workspaceAuthority
 
 new_card_agents := related.childAgents if {
 	related.childAgents != []

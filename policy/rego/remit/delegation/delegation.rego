@@ -37,7 +37,7 @@ complete if count(wider_first) > 0
 complete if {
 	input.target.agent != ""
 	input.target.route != "any"
-	every taker in (first - excused(first)) {
+	every taker in first - excused(first) {
 		hubs_of(taker) == set()
 	}
 }
@@ -79,7 +79,10 @@ wider_first := wider(first)
 wider_behind := wider(behind - first)
 
 # All to whom the first takers could pass the work. What one could do by writing a file, the giver could do itself.
-behind := {taker | some taker in everyone; key_of(taker) in reached}
+behind contains taker if {
+	some taker in everyone
+	key_of(taker) in reached
+}
 
 reached := graph.reachable(edges, {key_of(taker) | some taker in first})
 

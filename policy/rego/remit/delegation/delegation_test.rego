@@ -33,9 +33,7 @@ card(folder, roots) := {
 
 open_card(folder) := object.union(card(folder, []), {"authority": {"kind": "unrestricted"}})
 
-gateway := object.union(access_test.gateway, {"grants": {
-	"never": [], "protected": [], "stateDir": "/s", "root": place("/"), "media": place("/s/media"),
-}})
+gateway := object.union(access_test.gateway, {"grants": {"never": [], "protected": [], "stateDir": "/s", "root": place("/"), "media": place("/s/media")}})
 
 answer(giver, others, target, change) := found if {
 	facts := {
@@ -145,10 +143,10 @@ test_a_subagent_has_no_tool_that_its_parent_lacks if {
 }
 
 test_only_a_session_with_no_card_may_ask_its_own_agent if {
-	split := agent("a", files, {"sandbox": {"mode": "non-main"}})
-	answer(split, [], {"agent": "a"}, {"kind": "chat"}).cleared
-	not answer(split, [], {"agent": "a"}, on_cards(card("", ["/ws/a"]), {})).cleared
-	answer(split, [], {"agent": "a", "route": "subagent"}, on_cards(card("/ws/a", ["/ws/a"]), {})).cleared
+	halved := agent("a", files, {"sandbox": {"mode": "non-main"}})
+	answer(halved, [], {"agent": "a"}, {"kind": "chat"}).cleared
+	not answer(halved, [], {"agent": "a"}, on_cards(card("", ["/ws/a"]), {})).cleared
+	answer(halved, [], {"agent": "a", "route": "subagent"}, on_cards(card("/ws/a", ["/ws/a"]), {})).cleared
 }
 
 test_a_subagents_folder_must_be_one_sides if {

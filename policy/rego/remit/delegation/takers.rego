@@ -5,7 +5,7 @@ package remit.delegation
 import data.remit.access
 import data.remit.lib
 
-agents := {agent.id: agent | some agent in input.agents}
+agents[agent.id] := agent if some agent in input.agents
 
 no_card := {"present": false}
 
@@ -49,9 +49,9 @@ has_session(taker) if taker.role in {"sessions", "subagent"}
 has_session(taker) if taker.card.status == "running"
 
 # A subagent of the same agent works in its parent's folder.
-inherited_card(id) := input.card if {
-	id == input.agent.id
-} else := no_card
+default inherited_card(_) := {"present": false}
+
+inherited_card(id) := input.card if id == input.agent.id
 
 actor_of(taker) := access.spawned_by(access.asked, agents[taker.agent]) if {
 	taker.spawned
