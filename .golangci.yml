@@ -89,7 +89,7 @@ linters:
             - *entry
             - *surfaces
             - *operations
-            - &jobs "!${base-path}/{doctor,internal/{approve,nextstep,repair,audit,upgrade,runs,narrow,undo,dispatch,enforce,gaps,exempt,flows/control,plugin/status}}/**"
+            - &jobs "!${base-path}/{doctor,internal/{approve,nextstep,repair,audit,upgrade,runs,narrow,undo,dispatch,enforce,gaps,grant,exempt,flows/control,plugin/status}}/**"
           deny:
             - pkg: github.com/remit/remit/doctor
             - pkg: github.com/remit/remit/internal/approve
@@ -104,6 +104,7 @@ linters:
             - pkg: github.com/remit/remit/internal/enforce
             - pkg: github.com/remit/remit/internal/exempt
             - pkg: github.com/remit/remit/internal/gaps
+            - pkg: github.com/remit/remit/internal/grant
             - pkg: github.com/remit/remit/internal/flows/control
             - pkg: github.com/remit/remit/internal/plugin/status
         gate-and-migrate:

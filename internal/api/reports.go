@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/remit/remit/internal/audit"
+	"github.com/remit/remit/internal/grant"
 	"github.com/remit/remit/internal/param"
 	"github.com/remit/remit/internal/runs"
 	"github.com/remit/remit/internal/store/record"
@@ -18,10 +19,11 @@ type HeldResult struct {
 	Held []migrate.HeldRecord `json:"held"`
 }
 
-// reviewOperations give the JSON of remit audit, remit decisions and remit doctor held.
+// reviewOperations give the JSON of the commands that review an installation.
 func reviewOperations() []Operation {
 	return []Operation{
 		Define(Read, "remit.audit", review, "Review who can reach which host path"),
+		Define(Read, "remit.grants", reviewGrants, "Show each agent's paths, and what holds it to them"),
 		Define(Read, "remit.decisions", listDecisions, "List recorded verdicts, newest first"),
 		Define(Read, "remit.runs", listRuns, "List what the workers did, newest first"),
 		Define(Read, "remit.held", listHeld, "List the records that could not be migrated"),
@@ -35,6 +37,10 @@ type auditParams struct {
 
 func review(ctx context.Context, s *Session, in auditParams) (audit.Result, error) {
 	return audit.Review(ctx, audit.Options{Location: s.Location, PathMap: s.PathMap, Path: in.Path, Holder: in.Holder})
+}
+
+func reviewGrants(ctx context.Context, s *Session, in grant.Question) (grant.Report, error) {
+	return grant.Review(ctx, grant.Where{Location: s.Location, PathMap: s.PathMap}, in)
 }
 
 type decisionParams struct {

@@ -39,22 +39,23 @@ func EffectOf(ctx context.Context, options Options) (Effect, error) {
 	if err != nil {
 		return Effect{}, err
 	}
-	effect, err := effectBetween(ctx, then, now, withoutGrants)
+	effect, err := effectBetween(ctx, then, now, withoutGrants, (*graph.Holdings).Covers)
 	if err != nil || now.evidence.Grants == nil {
 		return effect, err
 	}
-	enforced, err := effectBetween(ctx, then, now, withGrants)
+	enforced, err := effectBetween(ctx, then, now, withGrants, (*graph.Holdings).Covers)
 	effect.Widened = append(effect.Widened, enforced.Widened...)
 	return effect, err
 }
 
 // EffectOfGrants makes the same comparison with the grants counted as if they were enforced, before and after.
+// A path that an agent gains or loses for itself is listed even if another agent could open it for that one.
 func EffectOfGrants(ctx context.Context, options Options) (Effect, error) {
 	then, now, err := beforeAndAfter(ctx, options)
 	if err != nil {
 		return Effect{}, err
 	}
-	return effectBetween(ctx, then, now, withGrants)
+	return effectBetween(ctx, then, now, withGrants, (*graph.Holdings).CoversLikewise)
 }
 
 func withGrants(facts input.Audit) input.Audit { return facts }
@@ -81,7 +82,12 @@ func beforeAndAfter(ctx context.Context, options Options) (then, now *review, er
 	return then, now, err
 }
 
-func effectBetween(ctx context.Context, before, after *review, counted func(input.Audit) input.Audit) (Effect, error) {
+// coverage says whether some holdings have as much as an entry gives.
+type coverage func(*graph.Holdings, Access) bool
+
+func effectBetween(
+	ctx context.Context, before, after *review, counted func(input.Audit) input.Audit, covers coverage,
+) (Effect, error) {
 	then, err := before.abilities(ctx, counted(before.facts))
 	if err != nil {
 		return Effect{}, err
@@ -91,7 +97,7 @@ func effectBetween(ctx context.Context, before, after *review, counted func(inpu
 		return Effect{}, err
 	}
 	effect := Effect{
-		Gained: now.beyond(then), Lost: then.beyond(now),
+		Gained: now.beyond(then, covers), Lost: then.beyond(now, covers),
 		GainedTools: now.toolsBeyond(then), LostTools: then.toolsBeyond(now),
 		Protected: slices.Sorted(slices.Values(slices.Concat(then.grants.Protected, now.grants.Protected))),
 	}
@@ -117,14 +123,15 @@ func (r *review) abilities(ctx context.Context, facts input.Audit) (abilities, e
 	return has, err
 }
 
-func (a abilities) beyond(other abilities) []Access {
-	extra := withPartsFolded(uncovered(a.others, other.others), slices.Concat(a.grants.Never, other.grants.Never))
-	coders := uncovered(a.codeMode, other.codeMode)
+func (a abilities) beyond(other abilities, covers coverage) []Access {
+	never := slices.Concat(a.grants.Never, other.grants.Never)
+	extra := withPartsFolded(uncovered(a.others, other.others, covers), never)
+	coders := uncovered(a.codeMode, other.codeMode, covers)
 	return append(extra, slices.CompactFunc(coders, func(x, y Access) bool { return x.Holder == y.Holder })...)
 }
 
-func uncovered(ours, theirs *graph.Holdings) []Access {
-	return ours.Beyond(theirs, func(a Access) bool { return !theirs.Covers(a) })
+func uncovered(ours, theirs *graph.Holdings, covers coverage) []Access {
+	return ours.Beyond(theirs, func(a Access) bool { return !covers(theirs, a) })
 }
 
 func (a abilities) toolsBeyond(other abilities) map[string][]string {

@@ -30,6 +30,15 @@ type GrantsUse struct {
 // Protected is a sorted list of paths that are excepted from so many entries that a report sums them up.
 type Protected []string
 
+// ProtectedOf leaves out the paths that the operator has named in never.
+func ProtectedOf(shared input.SharedGrants) Protected {
+	protected := []string{}
+	for _, item := range shared.Protected {
+		protected = append(protected, item.Path)
+	}
+	return except(protected, shared.Never)
+}
+
 // Split divides an entry's exceptions into those that the operator has named and those of the list.
 func (p Protected) Split(except []string) (named, protected []string) {
 	for _, path := range except {
@@ -61,11 +70,7 @@ func (r *review) gatherGrants() {
 		return
 	}
 	use := &GrantsUse{File: r.inCheckout(file.Path), Bound: []string{}, Never: append([]string{}, shared.Never...)}
-	protected := []string{}
-	for _, item := range shared.Protected {
-		protected = append(protected, item.Path)
-	}
-	use.Protected = except(protected, use.Never)
+	use.Protected = ProtectedOf(shared)
 	for _, agent := range r.facts.Agents {
 		switch {
 		case agent.Grants.Problem != "":

@@ -18,7 +18,8 @@ import (
 	"github.com/remit/remit/internal/store/approval"
 )
 
-const longestApproval = 366 * 24 * time.Hour
+// longestConsent bounds --for.
+const longestConsent = 366 * 24 * time.Hour
 
 func newApproveCommand(a *app) *cobra.Command {
 	var period, reason string
@@ -38,7 +39,7 @@ It exits 1 when nothing was recorded, as when the card changed while you were re
 				return a.revoke(cmd.Context(), args[0])
 			}
 			lasts, err := parseAge(period)
-			if err != nil || lasts <= 0 || lasts > longestApproval || strings.TrimSpace(reason) == "" {
+			if err != nil || lasts <= 0 || lasts > longestConsent || strings.TrimSpace(reason) == "" {
 				return errors.New("give --for, such as 12h or 7d and at most 366d, and a --reason")
 			}
 			return a.approve(cmd.Context(), args[0], strings.TrimSpace(reason), lasts, yes)

@@ -31,6 +31,10 @@ func (a *app) completions() map[string]cobra.CompletionFunc {
 		"remit demo --keep":           folders,
 		"remit doctor --repair":       completeWords(doctor.RepairCodes()...),
 		"remit doctor resolve --keep": completeWords("current", "legacy"),
+		"remit grant":                 onlyFirst(a.completeAgents("")),
+		"remit grant --for":           completeWords("1h", "2h", "1d", "7d"),
+		"remit grant --may-ask":       a.completeAgents(""),
+		"remit grants":                onlyFirst(a.completeAgents("")),
 		"remit mcp --as":              a.completeAgents("agent:"),
 		"remit plugin install --mode": completeWords(record.ModeEnforce, record.ModeObserve),
 	}

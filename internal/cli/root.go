@@ -39,6 +39,7 @@ Exit status:
 	root.AddCommand(newRunsCommand(a))
 	root.AddCommand(newMetricsCommand(a))
 	root.AddCommand(newApproveCommand(a), newApprovalsCommand(a))
+	root.AddCommand(newGrantCommand(a), newGrantsCommand(a))
 	root.AddCommand(newUndoCommand(a))
 	root.AddCommand(newDemoCommand(a))
 	root.AddCommand(newPolicyCommand(a))

@@ -70,6 +70,10 @@ var commandSteps = []step{
 	{line: "approve claimed --for 1h --reason Needed --yes", shows: "The claimed card"},
 	{line: "approvals", after: "approve claimed --for 1h --reason Needed --yes", shows: "valid"},
 
+	{line: "grant open --read /srv/a --for 1h --yes", shows: `open: read /srv/a`},
+	{line: "grant main --yes", shows: `main: entry`},
+	{line: "grants", after: "grant --never /srv/a --yes", exit: 1, shows: `(?s)/srv/a.*grants\.media`},
+
 	{line: "workboard", shows: "Usage"},
 	{line: "workboard narrow --all --yes", exit: 1, shows: "left"},
 	{line: "workboard list --include-archived", shows: `(?s)claimed.*damaged`},

@@ -116,6 +116,7 @@ var operationCalls = map[string]call{
 	"remit.dispatch":         {``, `"runId":"run-`},
 	"remit.dispatch.preview": {``, `docker\.unavailable`},
 	"remit.audit":            {``, `bridge`},
+	"remit.grants":           {``, `"id":"open"`},
 	"remit.decisions":        {``, `"cardId":"confined"`},
 	"remit.runs":             {``, `"cardId":"confined"`},
 	"remit.held":             {``, `claim\.token`},

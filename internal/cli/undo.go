@@ -16,7 +16,7 @@ import (
 func newUndoCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "undo [ID]",
-		Short: "List the changes that check --apply and narrow made, or take one back",
+		Short: "List the changes that check --apply, narrow and grant made, or take one back",
 		Long: `Without an ID, it lists the last 100 changes. With one, it gives that change's keys or cards
 their old values back, and touches nothing else. A key or card that has changed since is named and left.
 The number at the start of an ID is enough. It works beside a running Gateway. It takes nothing

@@ -3,11 +3,8 @@ package render
 import (
 	"fmt"
 	"io"
-	"maps"
-	"slices"
 	"strings"
 
-	"github.com/remit/remit/internal/audit"
 	"github.com/remit/remit/internal/narrow"
 	"github.com/remit/remit/internal/openclaw/configedit"
 	"github.com/remit/remit/internal/shell"
@@ -16,14 +13,21 @@ import (
 
 const shownLeft = 20
 
-// ConfigPlan writes the change as a diff by key, since the lines around one may hold secrets, and
-// then what else it does.
+// ConfigPlan writes the change, and then what else it does.
 func ConfigPlan(w io.Writer, plan *narrow.ConfigPlan) {
-	for _, edits := range groupBy(plan.Edits, func(e narrow.Edit) string { return e.File }) {
+	configEdits(w, plan.Edits)
+	effectOf(plan.Effect).write(w)
+	fmt.Fprintln(w)
+}
+
+// configEdits writes a diff by key, since the lines around one may hold secrets.
+func configEdits(w io.Writer, all []narrow.Edit) {
+	for _, edits := range groupBy(all, func(e narrow.Edit) string { return e.File }) {
 		fmt.Fprintln(w, bold(term.Clean(edits[0].File)))
 		for _, edit := range edits {
 			for i, value := range []any{edit.Old, edit.New} {
-				if list, isList := value.([]any); value != nil && (!isList || len(list) > 0 || edit.Old == nil) {
+				list, isList := value.([]any)
+				if value != nil && (!isList || len(list) > 0 || edit.Old == nil) {
 					cleanLine(w, "  %c %s: %s", "-+"[i], edit.Key, configedit.Encode(value))
 				}
 			}
@@ -32,29 +36,6 @@ func ConfigPlan(w io.Writer, plan *narrow.ConfigPlan) {
 			}
 		}
 	}
-	effects := map[string][]string{}
-	for what, tools := range map[string]map[string][]string{
-		"loses": plan.Effect.LostTools, "gains": plan.Effect.GainedTools,
-	} {
-		for agent, names := range tools {
-			effects[agent] = append(effects[agent], what+" the tools "+strings.Join(names, ", "))
-		}
-	}
-	for what, access := range map[string][]audit.Access{
-		"can no longer": plan.Effect.Lost, "can then": plan.Effect.Gained,
-	} {
-		for _, a := range access {
-			effects[a.Holder.ID] = append(effects[a.Holder.ID],
-				fmt.Sprintf("%s %s %s (via %s)", what, verb(a.Writable), a.Path, a.Via))
-		}
-	}
-	for _, agent := range slices.Sorted(maps.Keys(effects)) {
-		fmt.Fprintf(w, "\n%s\n", bold("Agent "+agent))
-		for _, effect := range slices.Sorted(slices.Values(effects[agent])) {
-			cleanLine(w, "  %s", effect)
-		}
-	}
-	fmt.Fprintln(w)
 }
 
 // CardPlan writes what would be narrowed.

@@ -80,6 +80,14 @@ func (h holding) takes(kind string) bool {
 // Covers reports whether the holder of an entry has as much here, in any way.
 func (h *Holdings) Covers(a Access) bool { return h.anyWay(h.find(a.Holder)).covers(a.heldPath()) }
 
+// CoversLikewise is [Holdings.Covers], but a route does not stand in for what an entry gives directly.
+func (h *Holdings) CoversLikewise(a Access) bool {
+	if len(a.Route) > 0 {
+		return h.Covers(a)
+	}
+	return source(h.find(a.Holder).all.gives).covers(a.heldPath())
+}
+
 // anyWay is what a holder has by itself or through others.
 func (h *Holdings) anyWay(own holding) source {
 	routed := h.graph.reach(own.steps())

@@ -136,8 +136,13 @@ child_of(actor) := {"classes": classes_of(tools), "roots": roots_of(tools)} if {
 host_classes := {"shell", "host", "browser"}
 
 beyond_workspace(kind, actor, workspace_only) := {whole_host(kind)} if {
-	has(actor, host_classes)
+	has(actor, roaming_classes(actor.agent))
 } else := {file_path(kind, actor, host) | not workspace_only}
+
+# A bound agent keeps its browser, but only for the web.
+roaming_classes(agent) := host_classes - {"browser"} if {
+	narrowed(agent)
+} else := host_classes
 
 # The tools with which a session outside a sandbox gets past its workspace.
 roaming_tools(actor) := array.concat(of_class(actor.tools, host_classes), sort([name |

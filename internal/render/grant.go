@@ -1,0 +1,98 @@
+package render
+
+import (
+	"fmt"
+	"io"
+	"strings"
+	"time"
+
+	"github.com/remit/remit/internal/grant"
+	"github.com/remit/remit/internal/store/grants"
+	"github.com/remit/remit/internal/term"
+	"github.com/remit/remit/policy"
+)
+
+// GrantPlan writes the edits, and how access would move.
+func GrantPlan(w io.Writer, plan *grant.Plan) {
+	if len(plan.Changes) > 0 {
+		fmt.Fprintln(w, bold(term.Clean(plan.File)))
+	}
+	for _, change := range plan.Changes {
+		cleanLine(w, "  %s", difference(change))
+	}
+	if plan.Config.Pending() {
+		configEdits(w, plan.Config.Edits)
+		fmt.Fprintln(w, "  That cures the following, unless you decline it with --no-config:")
+		for _, reason := range plan.Config.Reasons {
+			cleanLine(w, "    %s", reason)
+		}
+	}
+	moves := effectOf(plan.Effect)
+	for _, route := range plan.LostRoutes {
+		moves.add(route.From, "can no longer hand work to agent %s; to keep that: %s", route.To, route.Keep)
+	}
+	moves.write(w)
+	if len(moves) == 0 {
+		fmt.Fprintln(w, "\nNo agent gains or loses a path or a tool.")
+	}
+	caveats(w, plan)
+	fmt.Fprintln(w)
+}
+
+func caveats(w io.Writer, plan *grant.Plan) {
+	for _, caution := range plan.Cautions {
+		fmt.Fprintf(w, "\n%s\n", warn(term.Clean(caution)))
+	}
+	errorsByFix(w, "Still open", plan.Gaps)
+}
+
+// errorsByFix leaves none out, and gives a fix once for all that it cures.
+func errorsByFix(w io.Writer, heading string, findings []policy.Finding) {
+	for _, alike := range groupBy(findings, func(f policy.Finding) string { return f.Code + f.Fix }) {
+		fmt.Fprintf(w, "\n%s\n", bad(heading+": "+alike[0].Code))
+		for _, finding := range alike {
+			cleanLine(w, "  %s", finding.Message)
+		}
+		cleanLine(w, "  Fix: %s", alike[0].Fix)
+	}
+}
+
+// Granted writes what was done, and whether it holds.
+func Granted(w io.Writer, plan *grant.Plan) {
+	switch {
+	case plan.Refusal != "":
+		cleanLine(w, "Nothing was changed: %s.", plan.Refusal)
+	case plan.Applied && len(plan.Changes) > 0:
+		fmt.Fprintln(w, good("The grants are saved."))
+	case !plan.Applied && !plan.Pending():
+		fmt.Fprintln(w, "There is nothing to change.")
+		caveats(w, plan)
+	}
+	if plan.Config.Applied {
+		fmt.Fprintf(w, "The config is changed. To undo that:\n  %s\n", strings.Join(plan.Config.Undo, "\n  "))
+	}
+	if plan.Enforcement != nil {
+		unenforced(w, *plan.Enforcement)
+	}
+}
+
+func unenforced(w io.Writer, e grant.Enforcement) {
+	if !e.Enforced {
+		fmt.Fprintln(w, warn(term.Clean("The grants are not enforced, as far as remit can see: "+e.Reason+".")))
+		cleanLine(w, "  %s", e.Fix)
+	}
+}
+
+func difference(d grants.Difference) string {
+	if d.Removed {
+		return "- " + grant.Describe(d.Grant)
+	}
+	return phrase("+", grant.Describe(d.Grant), expiry(d.Until))
+}
+
+func expiry(until time.Time) string {
+	if until.IsZero() {
+		return ""
+	}
+	return "until " + until.Local().Format(time.DateTime+" MST")
+}
