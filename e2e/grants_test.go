@@ -36,6 +36,7 @@ func TestGrantsHoldInEverySession(t *testing.T) {
 		{"a report to a parent", testAReportToAParent},
 		{"a reply", testAReplyToAMessage},
 		{"work for one who reaches more", testWorkForOneWhoReachesMore},
+		{"unconfined", testWhatCannotBeBounded},
 		{"the refusal's line", testTheLineOfARefusal},
 		{"changes", testChangesToTheGrants},
 		{"the file is protected", testTheGrantsAreProtected},

@@ -10,11 +10,22 @@ import (
 	"github.com/remit/remit/internal/openclaw/release"
 )
 
-// Option is one value of a parameter that the tool's exits name.
+// Option is one value of a parameter that may have several, or whose type matters.
 type Option struct {
 	Param string `json:"param"`
 	Type  string `json:"type"`
 	Text  string `json:"text"`
+}
+
+// values gives every value of a parameter that is not blank.
+func (c Call) values(name string) []string {
+	texts := []string{c.text(name)}
+	for _, option := range c.Options {
+		if option.Param == name {
+			texts = append(texts, option.Text)
+		}
+	}
+	return slices.DeleteFunc(texts, func(text string) bool { return text == "" })
 }
 
 func hasExit(tool input.Tool, kind, param string) bool {

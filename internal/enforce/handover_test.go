@@ -36,7 +36,11 @@ func calling(line string) Call {
 	call := Call{Tool: words[0], Params: map[string]string{}}
 	for _, pair := range words[1:] {
 		name, value, _ := strings.Cut(pair, "=")
-		call.Params[name] = value
+		if strings.HasPrefix(name, "**.") {
+			call.Options = append(call.Options, Option{Param: name, Type: "string", Text: value})
+		} else {
+			call.Params[name] = value
+		}
 	}
 	return call
 }
@@ -94,7 +98,7 @@ func TestALeadSpawnsItsTeam(t *testing.T) {
 				"sessions_send sessionKey=agent:b:main": c.refusal,
 				"workboard_comment id=theirs":           c.refusal,
 				"workboard_create agentId=b":            c.refusal,
-				"automations action=add job.agentId=b":  c.refusal,
+				"automations action=add **.agentId=b":   c.refusal,
 				"sessions_spawn":                        "",
 				"workboard_create agentId=a":            "",
 			})
@@ -153,13 +157,13 @@ func TestAScheduleIsJudgedByTheAgentOfItsJob(t *testing.T) {
 	p.execute(statedir.SharedDB, `CREATE TABLE cron_jobs (job_id, agent_id); PRAGMA user_version = 18;
 		INSERT INTO cron_jobs VALUES ('own', 'a'), ('theirs', 'b')`)
 	p.wantAll(map[string]string{
-		"automations action=add job.sessionTarget=isolated":             "",
-		"automations action=add job.sessionTarget=session:agent:b:main": escalates,
-		"automations action=add job.agentId=a agentId=b":                escalates,
-		"automations action=wake sessionKey=agent:b:main":               escalates,
-		"automations action=update jobId=own":                           "",
-		"automations action=update jobId=theirs":                        escalates,
-		"cron action=update id=own patch.agentId=b":                     escalates,
+		"automations action=add **.sessionTarget=isolated":             "",
+		"automations action=add **.sessionTarget=session:agent:b:main": escalates,
+		"automations action=add **.agentId=b **.agentId=a":             escalates,
+		"automations action=wake **.sessionKey=agent:b:main":           escalates,
+		"automations action=update jobId=own":                          "",
+		"automations action=update jobId=theirs":                       escalates,
+		"cron action=update id=own **.agentId=b":                       escalates,
 	})
 }
 

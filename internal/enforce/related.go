@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"io/fs"
+	"iter"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -33,13 +34,9 @@ func (r *run) related(ctx context.Context, call Call, tool input.Tool) (*related
 		WorkspaceAuthority: r.around.storesAuthority,
 	}}
 	var cardIDs []string
-	for _, target := range tool.Targets {
-		value := call.text(target.Param)
-		if value == "" {
-			continue
-		}
+	for kind, value := range call.targets(tool) {
 		var err error
-		switch target.Kind {
+		switch kind {
 		case "card":
 			cardIDs = append(cardIDs, value)
 			cardIDs = append(cardIDs, strings.Split(value, ",")...) // it may be a list
@@ -74,6 +71,19 @@ func (r *run) related(ctx context.Context, call Call, tool input.Tool) (*related
 	}
 	r.addAgents(found)
 	return found, nil
+}
+
+// targets yields each value that names whoever gets text or work, after its kind.
+func (c Call) targets(tool input.Tool) iter.Seq2[string, string] {
+	return func(yield func(kind, value string) bool) {
+		for _, target := range tool.Targets {
+			for _, value := range c.values(target.Param) {
+				if !yield(target.Kind, value) {
+					return
+				}
+			}
+		}
+	}
 }
 
 // chosenFolder gives none for a relative path, which starts wherever the Gateway was started.

@@ -45,7 +45,7 @@ type ToolCall struct {
 	Files []CallFile `json:"files"`
 	// The cards and sessions to which it would pass text or work.
 	Targets []CallTarget `json:"targets"`
-	// The values of the parameters that its entry's exits name. They are gathered only for a bound agent.
+	// The values of the parameters by which it could get past the grants. They are gathered only for a bound agent.
 	Options []CallOption `json:"options"`
 }
 

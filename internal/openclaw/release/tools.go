@@ -82,7 +82,7 @@ type ToolExit struct {
 
 // ToolTarget is a parameter that names whoever gets text or work.
 type ToolTarget struct {
-	// In the notation of a path's parameter.
+	// In the notation of an exit's parameter.
 	Param string `json:"param"`
 	// card, session, label (of a session), agent, job (a scheduled one), job session (in which that runs), or the
 	// folder or project in which a new session works.

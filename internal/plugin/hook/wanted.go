@@ -45,7 +45,11 @@ func wantedOf(tool release.Tool) wanted {
 	own := wanted{Paths: tool.Paths, Texts: tool.Plugin == "workboard", Outcome: tool.Moves}
 	names := slices.Concat(everyToolsParams, tool.Options)
 	for _, target := range tool.Targets {
-		names = append(names, target.Param)
+		if strings.HasPrefix(target.Param, "**.") { // it can have several values
+			own.Options = append(own.Options, target.Param)
+		} else {
+			names = append(names, target.Param)
+		}
 	}
 	slices.Sort(names)
 	for _, name := range slices.Compact(names) {
@@ -56,7 +60,7 @@ func wantedOf(tool release.Tool) wanted {
 			own.Params = append(own.Params, name)
 		}
 	}
-	own.Options = exitParams(tool.Exits)
+	own.Options = append(own.Options, exitParams(tool.Exits)...)
 	return own
 }
 

@@ -25,6 +25,7 @@ exit_words := {
 	"job_code": "would schedule a command or a script, which runs on the host",
 	"stored_job": "would change or start a job that runs a command or a script on the host",
 	"model": "would choose a model whose runtime works on the host",
+	"harness": "would hand work to an ACP harness, whose calls remit never sees",
 	"address": "would open an address that is not on the web",
 	"staged_file": "would take a file from a folder that all agents share",
 	"state": "would show or change OpenClaw's own config or secrets",

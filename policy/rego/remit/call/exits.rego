@@ -45,6 +45,12 @@ named_exits contains "elevation" if {
 	not exit.param in {option.param | some option in input.call.options; option.type == "boolean"}
 }
 
+# The judge of delegation tells whether a harness may be asked.
+named_exits contains "harness" if {
+	some target in escalating
+	target.route == "harness"
+}
+
 fits_action(exit) if exit.actions == []
 
 fits_action(exit) if {

@@ -81,3 +81,8 @@ test_the_browsers_files_are_judged_for_a_bound_agent if {
 	codes({"run": bound_with([]), "call": uploading}) == {"call.outside"}
 	codes({"call": uploading}) == set()
 }
+
+test_a_harness_is_refused_unless_delegation_permits_it if {
+	"call.unconfined" in codes({"run": bound_with([]), "call": to({"route": "harness"})})
+	codes({"run": bound_with([]), "call": to({"route": "harness", "cleared": true})}) == set()
+}
