@@ -51,7 +51,8 @@ test_the_line_is_offered_only_where_it_would_work if {
 	decided({}, {"run": {"bound": true}}).wanted == {{"option": "may-ask", "value": "b", "keep": true}}
 	decided({}, {"run": {"listed": true}}).wanted == {{"option": "may-ask", "value": "b", "keep": false}}
 	decided({}, {}).wanted == set()
-	every target in [{"agent": "a"}, {"agent": ""}, {"route": "harness"}, {"cleared": true}] {
+	decided({"route": "harness"}, listed).wanted == {{"option": "host", "value": "", "keep": false}}
+	every target in [{"agent": "a"}, {"agent": ""}, {"cleared": true}] {
 		decided(target, listed).wanted == set()
 	}
 }
