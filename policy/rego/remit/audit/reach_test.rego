@@ -100,6 +100,18 @@ test_tool_lists if {
 	lists == {"a": {"tts", "lobster"}}
 }
 
+test_a_bound_agents_list_lacks_what_it_is_refused if {
+	servers := [
+		{"kind": "MCP server", "name": "far", "tools": ["far__*"], "onHost": false, "known": []},
+		{"kind": "MCP server", "name": "near", "tools": ["near__*"], "onHost": true, "known": []},
+	]
+	settings := object.union_n([gateway, access_test.shared([]), {"providers": servers}])
+	free := object.union(agent, {"tools": {"layers": [layer("sandbox", ["tts", "lobster", "bundle-mcp"], [])]}})
+	bound := object.union(free, {"id": "b", "grants": access_test.entry([], [])})
+	lists := audit.tool_lists with input as {"agents": [free, bound], "gateway": settings}
+	lists == {"a": {"tts", "lobster", "near__*"}, "b": {"tts"}}
+}
+
 test_unused if {
 	use := {
 		"subject": {"kind": "agent", "id": "a"}, "runs": 1, "calls": 2, "tools": ["read"], "beyond": 0,
