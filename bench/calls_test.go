@@ -40,15 +40,15 @@ func BenchmarkCalls(b *testing.B) {
 	b.Run("chat", func(b *testing.B) {
 		folder := grantFolders(b, g, 1)
 		chats := startChats(b, g, 1)
-		chats.compare(b, "a bound chat's read / an unbound one's", 150, 1.05, reading(folder))
+		chats.compare(b, "a bound chat's read / an unbound one's", 150, 1.05, reading(b, folder))
 		chats.compare(b, "the same for write", 150, 1.05, writing(folder))
 		chats.pause = time.Second
-		chats.compare(b, "the same for read, a second apart", 20, 1.05, reading(folder))
+		chats.compare(b, "the same for read, a second apart", 20, 1.05, reading(b, folder))
 	})
 	b.Run("chats", func(b *testing.B) {
 		folder := grantFolders(b, g, 1000)
 		chats := startChats(b, g, atOnce)
-		chats.compare(b, "the same for read, 16 at once and 1,000 grants", 20, 1.05, reading(folder))
+		chats.compare(b, "the same for read, 16 at once and 1,000 grants", 20, 1.05, reading(b, folder))
 		chats.compare(b, "the same for write, 16 at once and 1,000 grants", 20, 1.05, writing(folder))
 	})
 	b.Run("cards", func(b *testing.B) {
@@ -65,7 +65,7 @@ func BenchmarkCalls(b *testing.B) {
 	})
 }
 
-// grantFolders lets the agent "bound" write some folders, and gives the last, which has a file to read.
+// grantFolders lets the agent "bound" write some folders, and gives the last.
 func grantFolders(b *testing.B, g *livegateway.Gateway, count int) (last string) {
 	var quoted []string
 	for i := range count {
@@ -76,11 +76,7 @@ func grantFolders(b *testing.B, g *livegateway.Gateway, count int) (last string)
 		}
 	}
 	grants := fmt.Appendf(nil, "{version: 1, agents: {bound: {write: [%s]}}}", strings.Join(quoted, ",\n"))
-	err := cmp.Or(
-		os.WriteFile(filepath.Join(last, "notes"), []byte("some notes"), 0o644),
-		os.WriteFile(filepath.Join(g.State, statedir.RemitDir, "grants.json5"), grants, 0o600),
-	)
-	if err != nil {
+	if err := os.WriteFile(filepath.Join(g.State, statedir.RemitDir, "grants.json5"), grants, 0o600); err != nil {
 		b.Fatal(err)
 	}
 	return last
@@ -99,24 +95,36 @@ func startChats(b *testing.B, g *livegateway.Gateway, count int) (chats rivals) 
 	return chats
 }
 
-// toolCall gives a call that is like no earlier one, and a text that its result must have.
-type toolCall func(serial int) (tool string, arguments livegateway.Object, want string)
+// step is a tool call, with a text that its result must have.
+type step struct {
+	tool      string
+	arguments livegateway.Object
+	want      string
+}
 
-func reading(folder string) toolCall {
-	return func(serial int) (string, livegateway.Object, string) {
-		return "read", livegateway.Object{"path": filepath.Join(folder, "notes"), "limit": serial}, "some notes"
+// toolCall gives a step that is like no earlier one.
+type toolCall func(serial int) step
+
+// reading takes a new file each time, since remit remembers its verdicts.
+func reading(b *testing.B, folder string) toolCall {
+	return func(serial int) step {
+		file := filepath.Join(folder, fmt.Sprint("in-", serial))
+		if err := os.WriteFile(file, []byte("some notes"), 0o644); err != nil {
+			b.Fatal(err)
+		}
+		return step{"read", livegateway.Object{"path": file}, "some notes"}
 	}
 }
 
 func writing(folder string) toolCall {
-	return func(serial int) (string, livegateway.Object, string) {
+	return func(serial int) step {
 		name := fmt.Sprint("out-", serial)
-		return "write", livegateway.Object{"path": filepath.Join(folder, name), "content": name}, "wrote"
+		return step{"write", livegateway.Object{"path": filepath.Join(folder, name), "content": name}, "wrote"}
 	}
 }
 
-func echoing(serial int) (string, livegateway.Object, string) {
-	return "exec", livegateway.Object{"command": fmt.Sprint("echo call ", serial)}, fmt.Sprint("call ", serial)
+func echoing(serial int) step {
+	return step{"exec", livegateway.Object{"command": fmt.Sprint("echo call ", serial)}, fmt.Sprint("call ", serial)}
 }
 
 // rivals are as many judged runs as unjudged ones.
@@ -153,21 +161,22 @@ func (r *rivals) compare(b *testing.B, what string, rounds int, target float64, 
 // the mock model hands each request over as it arrives.
 func (r *rivals) round(b *testing.B, runs []*livegateway.Puppet, call toolCall) time.Duration {
 	time.Sleep(r.pause)
-	var wanted []string
-	began := time.Now()
-	for _, run := range runs {
+	var steps []step
+	for range runs {
 		r.calls++
-		tool, arguments, want := call(r.calls)
-		run.Begin(b, tool, arguments)
-		wanted = append(wanted, want)
+		steps = append(steps, call(r.calls))
+	}
+	began := time.Now()
+	for i, run := range runs {
+		run.Begin(b, steps[i].tool, steps[i].arguments)
 	}
 	for _, run := range runs {
 		run.Prompt(b)
 	}
 	took := time.Since(began)
 	for i, run := range runs {
-		if result := run.Result(b); !strings.Contains(result, wanted[i]) {
-			b.Fatalf("the result %s lacks %q", result, wanted[i])
+		if result := run.Result(b); !strings.Contains(result, steps[i].want) {
+			b.Fatalf("the result %s lacks %q", result, steps[i].want)
 		}
 	}
 	return took

@@ -2,6 +2,7 @@ package policy
 
 import (
 	"context"
+	"slices"
 	"sync"
 
 	"github.com/open-policy-agent/opa/v1/ast"
@@ -38,6 +39,9 @@ type Wanted struct {
 	Keep bool `json:"keep,omitzero"`
 }
 
+// An agent often comes back to the same file.
+var aboutCall = NewQuestion[any, CallDecision]("call.judged")
+
 // Call judges a tool call.
 func (e *Evaluator) Call(ctx context.Context, facts any) (CallDecision, error) {
 	return e.CallAmong(ctx, facts, nil)
@@ -54,14 +58,19 @@ func NewHeld(paths any) *Held {
 // CallAmong is [Evaluator.Call] for facts that have only the held paths which concern the call. The operator's
 // rules may ask about any, so they are given all.
 func (e *Evaluator) CallAmong(ctx context.Context, facts any, all *Held) (CallDecision, error) {
+	decision, err := aboutCall.Ask(ctx, facts)
+	decision.Paths, decision.Wanted = slices.Clone(decision.Paths), slices.Clone(decision.Wanted)
+	decision.Reasons = slices.Clone(decision.Reasons)
+	if err != nil || e.own() == nil || decision.Report {
+		return decision, err
+	}
 	document, err := toInput(facts)
 	if err != nil {
 		return CallDecision{}, err
 	}
-	decision, err := askBuiltIn[CallDecision](ctx, "call.judged", document)
 	tool, _ := document.Value.Find(ast.Ref{ast.StringTerm("call"), ast.StringTerm("tool")})
-	if err != nil || e.own() == nil || decision.Report || tool == ast.String("") {
-		return decision, err
+	if tool == ast.String("") {
+		return decision, nil
 	}
 	if object, ok := document.Value.(ast.Object); ok && all != nil {
 		held, err := all.term()

@@ -28,19 +28,21 @@ func (r *run) addFiles(in *input.Call, call Call) error {
 			}
 		}
 	}
-	for _, name := range call.Paths {
-		places, err := r.around.files.Places(name)
-		if err != nil {
-			return err
+	for _, files := range r.fileViews() {
+		for _, name := range call.Paths {
+			places, err := files.Places(name)
+			if err != nil {
+				return err
+			}
+			add(places, slices.Contains(call.Written, name) || onlyWrites(in.Call.Entry))
 		}
-		add(places, slices.Contains(call.Written, name) || onlyWrites(in.Call.Entry))
-	}
-	for _, name := range call.Removed {
-		places, err := r.around.files.Entries(name)
-		if err != nil {
-			return err
+		for _, name := range call.Removed {
+			places, err := files.Entries(name)
+			if err != nil {
+				return err
+			}
+			add(places, true)
 		}
-		add(places, true)
 	}
 	slices.Sort(in.Call.Paths)
 	in.Call.Paths = slices.Compact(in.Call.Paths)
@@ -54,6 +56,17 @@ func (r *run) addFiles(in *input.Call, call Call) error {
 		in.Call.Paths = append(in.Call.Paths, name)
 	}
 	return err
+}
+
+// fileViews has a second view for a call outside a turn. /tools/invoke runs its tool on the host, in the agent's
+// workspace, whatever the session's folder and sandbox.
+func (r *run) fileViews() []toolpath.View {
+	own := r.around.files
+	invoked := toolpath.View{Folder: r.around.facts.Agent.Workspace.Path, Home: own.Home}
+	if r.hasCard() || r.Run.RunID != "" || invoked.Folder == own.Folder && len(own.Mounts) == 0 {
+		return []toolpath.View{own}
+	}
+	return []toolpath.View{own, invoked}
 }
 
 // onlyWrites reports whether a tool writes every path that it is given, whatever its caller says.

@@ -72,7 +72,7 @@ func TestAnExpiryAndANewLinkCountWithinASecond(t *testing.T) {
 	time.Sleep(time.Second)
 	p.want(outside, opening("read", "~/prod/key"))
 
-	until := time.Now().Add(3 * time.Second)
+	until := time.Now().Add(time.Second)
 	p.grant(fmt.Sprintf(`{agents: {a: {read: [{path: "~/docs", until: %q}]}}}`, until.Format(time.RFC3339Nano)))
 	if answer := p.call(opening("read", "~/docs/a")); !answer.Allow && time.Now().Before(until) {
 		t.Errorf("before its expiry, the grant gave %+v", answer)
@@ -236,4 +236,18 @@ func TestTheOperatorsRulesSeeEveryHeldPath(t *testing.T) {
 		}`)
 	p.want("custom.r", opening("write", "notes"))
 	p.want("", opening("read", "notes"))
+}
+
+func TestACallOutsideATurnIsAlsoJudgedOnTheHost(t *testing.T) {
+	p := newChat(t, `{never: "~/a/private", agents: {a: {write: "~/lib"}}}`)
+	p.storeSession(p.session.Key, `{"spawnedCwd": "~/lib"}`)
+	p.want("", opening("view_image", "private/a.png"))
+	p.session.RunID = ""
+	p.want(outside, opening("view_image", "private/a.png"))
+	p.want("", opening("view_image", "public/a.png"))
+
+	p.configure(`sandbox: {mode: "all", workspaceAccess: "rw"}`)
+	p.session.Key = "agent:a:boxed"
+	p.want(outside, opening("view_image", "/srv/a.png"))
+	p.want("", opening("view_image", "a.png"))
 }

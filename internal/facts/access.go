@@ -2,7 +2,6 @@ package facts
 
 import (
 	"cmp"
-	"context"
 	"slices"
 	"strings"
 
@@ -14,16 +13,8 @@ import (
 	"github.com/remit/remit/internal/openclaw/plugins"
 )
 
-// Session gathers the facts of one session for the model of access. The kind is one of [input.Access]'s, and the
-// config must have loaded.
-func (l *Look) Session(
-	ctx context.Context, agent config.Agent, kind, key string, card input.AccessCard,
-) (input.Access, error) {
-	stored, err := l.inst.Session(ctx, agent.ID, key)
-	return l.SessionWith(agent, kind, key, stored, card), err
-}
-
-// SessionWith is [Look.Session] for a session whose stored settings have been read.
+// SessionWith gathers the facts of one session for the model of access. The kind is one of [input.Access]'s, and
+// the config must have loaded.
 func (l *Look) SessionWith(
 	agent config.Agent, kind, key string, stored config.Session, card input.AccessCard,
 ) input.Access {

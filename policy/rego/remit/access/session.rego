@@ -78,17 +78,6 @@ asked_unbounded := object.union(provider_tools, {"exits": exits}) if {
 
 overridden := union({override_paths(input.agent, stored) | some stored in input.agent.sessions})
 
-# METADATA
-# description: Where the session works, if it has no card that says.
-# entrypoint: true
-working_folder := stored.root.path if {
-	some stored in input.agent.sessions
-	stored.root.path != ""
-} else := input.agent.cwd.path if {
-	not asked.sandboxed
-	input.agent.cwd.path != ""
-} else := input.agent.workspace.path
-
 # One kind of an agent's sessions, with its toolkit.
 session_of(agent, sandboxed, worker) := {
 	"agent": agent,

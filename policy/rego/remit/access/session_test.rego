@@ -94,14 +94,3 @@ test_holding_a_path if {
 	access.holds(answer(["write"], {}, {}).paths, "/ws/a/notes", true)
 	not access.holds(answer(["write"], {"sandbox": {"workspaceAccess": "ro"}}, {}).paths, "/ws/a", true)
 }
-
-folder_of(change) := found if {
-	found := access.working_folder with input as {"kind": "main", "agent": allowed([], change), "gateway": gateway}
-}
-
-test_where_a_session_works if {
-	folder_of({}) == "/ws/a"
-	folder_of({"cwd": elsewhere}) == "/ws/a"
-	folder_of(object.union(on_host, {"cwd": elsewhere})) == "/srv/x"
-	folder_of(stored({"root": elsewhere})) == "/srv/x"
-}

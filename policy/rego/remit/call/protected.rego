@@ -12,7 +12,7 @@ import data.remit.lib
 #   id: call-spares-git-programs
 #   code: call.protected
 #   step: 4
-#   fix: Leave those files alone, and say on your card what you wanted to change.
+#   fix: Leave those files alone, and tell your operator what you wanted to change.
 deny contains lib.reason(rego.metadata.rule(), "that would write Git's hooks or config, or a setup script") if {
 	count(protected_paths) > 0
 }
