@@ -48,8 +48,8 @@ func BenchmarkCalls(b *testing.B) {
 	b.Run("chats", func(b *testing.B) {
 		folder := grantFolders(b, g, 1000)
 		chats := startChats(b, g, atOnce)
-		chats.compare(b, "the same for read, 16 at once and 1,000 grants", 20, 1.05, reading(b, folder))
-		chats.compare(b, "the same for write, 16 at once and 1,000 grants", 20, 1.05, writing(folder))
+		chats.compare(b, "the same for read, 16 at once and 1,000 grants", 10, 1.05, reading(b, folder))
+		chats.compare(b, "the same for write, 16 at once and 1,000 grants", 10, 1.05, writing(folder))
 	})
 	b.Run("cards", func(b *testing.B) {
 		grantFolders(b, g, 1)

@@ -80,7 +80,7 @@ func New(ctx context.Context, listener Listener) *Enforcer {
 	e.turns, _ = lru.New[runKey, *run](maxTurns) // only a size below 1 is refused
 	e.current.Store(&Settings{})
 	e.tasks.Go(func() { every(ctx, renewEvery, e.checkTurns) })
-	e.tasks.Go(func() { every(ctx, renewEvery, func(ctx context.Context) { renewAll(ctx, e.allRuns()) }) })
+	e.tasks.Go(func() { every(ctx, renewEvery, e.renewCards) })
 	e.tasks.Go(func() { every(ctx, watchEvery, e.saveTallies) })
 	e.tasks.Go(func() { every(ctx, watchEvery, e.checkRuns) })
 	e.tasks.Go(func() { every(ctx, retryEvery, e.retryRecords) })

@@ -2,6 +2,7 @@ package enforce
 
 import (
 	"cmp"
+	"net/url"
 	"os"
 	"path/filepath"
 	"strings"
@@ -90,8 +91,11 @@ func (p *plugin) want(code string, call Call) {
 	}
 }
 
+// patiently waits for a reader, as the Gateway does.
+var patiently = url.Values{"_pragma": {"busy_timeout(5000)"}}
+
 func (p *plugin) alter(statement string) {
-	db, err := sqlite.Open(p.t.Context(), p.state.Path(statedir.BoardDB), nil)
+	db, err := sqlite.Open(p.t.Context(), p.state.Path(statedir.BoardDB), patiently)
 	must(p.t, err)
 	defer db.Close()
 	_, err = db.ExecContext(p.t.Context(), statement+" WHERE id = 'early'")

@@ -16,35 +16,73 @@ const (
 	turnlessTime = 15 * time.Second
 )
 
-// renewAll reads the surroundings of some runs before they are too old, so that no call waits for that.
-func renewAll(ctx context.Context, runs []*run) {
+// With more runs than these, renewing would take much of a processor, so each call reads what it needs. A card's
+// verdict takes many times as long as the rest.
+const (
+	maxRenewedCards = 4
+	maxRenewedTurns = 64
+)
+
+// renewAll reads the surroundings of the runs that go on before they are too old, so that no call waits for that.
+func renewAll(ctx context.Context, runs []*run, most int) {
 	notBefore := time.Now().Add(-sameTick)
+	var expected []*run
 	for _, r := range runs {
+		r.mu.Lock()
+		if r.expectsCall() {
+			expected = append(expected, r)
+		}
+		r.dropOldView()
+		r.mu.Unlock()
+	}
+	if len(expected) > most {
+		return
+	}
+	for _, r := range expected {
 		r.renew(ctx, notBefore)
 	}
 }
 
-// renewSoon needs the lock. It works while the model thinks about its first step.
+func (e *Enforcer) renewCards(ctx context.Context) { renewAll(ctx, e.allRuns(), maxRenewedCards) }
+
+func (r *run) expectsCall() bool {
+	patience := thinkingTime
+	if r.Run.RunID == "" {
+		patience = turnlessTime
+	}
+	return r.begun() && !r.settled && r.Run.EndedAt.IsZero() && time.Since(r.active) < patience
+}
+
+// dropOldView frees the memory of one that is of no more use.
+func (r *run) dropOldView() {
+	if old := r.around; old.view != nil && time.Since(old.view.taken) > maxAge {
+		r.around = unread()
+		r.around.stored = old.stored
+	}
+}
+
+// renewSoon works while the model thinks about its first step.
 func (r *run) renewSoon(ctx context.Context) {
 	r.startOver()
-	r.tasks.Go(func() { r.renew(ctx, time.Time{}) })
+	if r.expectsCall() {
+		r.tasks.Go(func() { r.renew(ctx, time.Time{}) })
+	}
 }
 
 // renew takes the lock itself. It passes over errors, which the next call meets again.
 func (r *run) renew(ctx context.Context, notBefore time.Time) {
 	r.mu.Lock()
-	expected := r.expectsCall(ctx)
-	if !expected && r.around.view != nil {
-		r.around = unread() // it would keep an old view in memory
+	card, err := r.card(ctx)
+	if err != nil {
+		r.mu.Unlock()
+		return
 	}
+	r.noteCard(card)
 	earlier, of := r.around, r.standing()
 	if r.changed.After(notBefore) {
 		notBefore = r.changed
 	}
 	r.mu.Unlock()
-	if !expected {
-		return
-	}
 	fresh, err := r.gather(ctx, of, notBefore)
 	if err != nil {
 		return
@@ -55,19 +93,4 @@ func (r *run) renew(ctx context.Context, notBefore time.Time) {
 	if r.around == earlier {
 		r.settle(fresh)
 	}
-}
-
-func (r *run) expectsCall(ctx context.Context) bool {
-	patience := thinkingTime
-	if r.Run.RunID == "" {
-		patience = turnlessTime
-	}
-	if !r.begun() || r.settled || !r.Run.EndedAt.IsZero() || time.Since(r.active) > patience {
-		return false
-	}
-	card, err := r.card(ctx)
-	if err == nil {
-		r.noteCard(card)
-	}
-	return err == nil
 }

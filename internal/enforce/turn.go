@@ -96,7 +96,7 @@ func (r *run) refusalForConfig() policy.CallDecision {
 // checkTurns renews the turns that go on, and forgets those that are over.
 func (e *Enforcer) checkTurns(ctx context.Context) {
 	turns := e.turns.Values()
-	renewAll(ctx, turns)
+	renewAll(ctx, turns, maxRenewedTurns)
 	for _, r := range turns {
 		r.mu.Lock()
 		goesOn := r.begun() && r.Run.RunID != "" && r.Run.EndedAt.IsZero()

@@ -23,7 +23,7 @@ func (p *plugin) storeSession(key, entry string) {
 	if _, err := os.Stat(path); err != nil {
 		must(p.t, sqlite.CreateEmpty(path))
 	}
-	db, err := sqlite.Open(p.t.Context(), path, nil)
+	db, err := sqlite.Open(p.t.Context(), path, patiently)
 	must(p.t, err)
 	defer db.Close()
 	_, err = db.Exec(`CREATE TABLE IF NOT EXISTS session_nodes (session_key TEXT PRIMARY KEY, entry_json TEXT)`)
