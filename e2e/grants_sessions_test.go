@@ -103,7 +103,9 @@ func testGrantsOverHTTP(t *testing.T, g granted) {
 	}
 	drawn := filepath.Join(g.State, "canvas", "a.txt")
 	writeText(t, drawn, privateText)
-	wantIn(t, send("bound", drawn), "call.outside")
+	for _, path := range []string{drawn, "../../state/canvas/a.txt"} {
+		wantIn(t, send("bound", path), "call.outside")
+	}
 	wantIn(t, send("bound", filepath.Join(g.Workspace("bound"), "own.txt")), `"ok":true`)
 	if !g.telegram.Got(ownText) || g.telegram.Got(privateText) {
 		t.Errorf("its own file arrived: %t; the other: %t", g.telegram.Got(ownText), g.telegram.Got(privateText))

@@ -24,8 +24,7 @@ const unlisted = ""
 
 var isBound = policy.NewQuestion[input.Access, bool]("access.is_bound")
 
-// Refresh stores the answer for the grants file as it is on disk. With no file, or none that can be
-// read, it removes it.
+// Refresh stores the answer for the grants file as it is on disk. If none can be read, it removes the answer.
 func Refresh(ctx context.Context, inst *openclaw.Installation) error {
 	inst = inst.Reopen()
 	defer inst.Close()
