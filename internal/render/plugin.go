@@ -120,13 +120,18 @@ func PluginStatus(w io.Writer, s status.Status) {
 	if grants := s.Grants; grants != nil {
 		line("grants", grants.File)
 		line("bound", cmp.Or(strings.Join(grants.Bound, ", "), "no agent"))
+		if s.HoldsGrants && len(grants.Bound) > 0 {
+			line("judges", "their tool calls, in every session")
+		}
 		if len(grants.Bound) > 0 {
 			line("held", cmp.Or(strings.Join(grants.Held, ", "), "none of them"))
 		}
 	}
-	for _, cause := range s.Causes {
+	for i, cause := range s.Causes {
 		line("cause", cause.Message)
-		line("fix", cause.Fix)
+		if i == len(s.Causes)-1 || s.Causes[i+1].Fix != cause.Fix {
+			line("fix", cause.Fix)
+		}
 	}
 	for _, warning := range s.Warnings {
 		line("warning", warning.Message)

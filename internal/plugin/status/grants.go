@@ -1,6 +1,7 @@
 package status
 
 import (
+	"cmp"
 	"context"
 	"slices"
 
@@ -54,7 +55,10 @@ func (s *Status) weighGrants(file grants.File, sh shell.Shell) {
 			"the Gateway runs an older plugin or an older remit, which knows no grants",
 			reinstall(sh)+", then restart the Gateway"))
 	}
-	for _, gap := range s.Grants.Gaps {
+	byCure := slices.SortedStableFunc(slices.Values(s.Grants.Gaps), func(a, b gaps.Gap) int {
+		return cmp.Or(cmp.Compare(a.Code, b.Code), cmp.Compare(a.Fix, b.Fix))
+	})
+	for _, gap := range byCure {
 		cause := fault(gap.Code, gap.Message, gap.Fix)
 		cause.Subject, cause.Path = policy.Subject{Kind: "agent", ID: gap.Agent}, gap.Path
 		s.Causes = append(s.Causes, cause)

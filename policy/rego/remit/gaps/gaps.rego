@@ -69,7 +69,8 @@ found contains gap(rego.metadata.rule(), agent, place.path, text) if {
 found contains gap(rego.metadata.rule(), agent, path, text) if {
 	some agent in agents
 	path := agent.workspace.path
-	not access.gives(agent, path, false)
+	not agent.grants.listed
+	access.barred(path)
 	text := sprintf("may not read its workspace %s, yet OpenClaw puts files from there into its prompt", [path])
 }
 

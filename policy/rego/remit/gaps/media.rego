@@ -33,8 +33,8 @@ found contains closed_by(gap(rego.metadata.rule(), subject.agent, "/", anywhere)
 #   severity: error
 #   setting: sandbox.mode
 #   fix: >-
-#     Only a sandbox or `tools.fs.workspaceOnly` stops that, and each takes away its other folders. To keep them, set its
-#     `sandbox.mode` to `all` and mount them with `sandbox.docker.binds`.
+#     Only a sandbox or `tools.fs.workspaceOnly` stops that, and either takes away its other folders. With `sandbox.mode`
+#     set to `all`, `sandbox.docker.binds` can give back those in which nothing is hidden.
 found contains gap(rego.metadata.rule(), agent, "/", anywhere) if {
 	some agent in agents
 	attaches_anything(agent)
@@ -68,8 +68,10 @@ found contains gap(rego.metadata.rule(), agent, "/", sprintf("%s in session %s",
 #   code: grants.media
 #   severity: error
 #   setting: sandbox.mode
-#   fix: Move that folder elsewhere, or set the agent's `sandbox.mode` to `all`.
-found contains grantable(gap(rego.metadata.rule(), agent, path, text), agent, false) if {
+#   fix: >-
+#     Move that folder, and if it is another agent's, change that agent's `workspace` too. Or set this agent's
+#     `sandbox.mode` to `all`.
+found contains gap(rego.metadata.rule(), agent, path, text) if {
 	some agent in agents
 	on_host(agent)
 	not beyond_cure(agent)
