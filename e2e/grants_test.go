@@ -37,6 +37,7 @@ func TestGrantsHoldInEverySession(t *testing.T) {
 		{"a reply", testAReplyToAMessage},
 		{"work for one who reaches more", testWorkForOneWhoReachesMore},
 		{"unconfined", testWhatCannotBeBounded},
+		{"a reply's attachments", testTheGapOfAReply},
 		{"the refusal's line", testTheLineOfARefusal},
 		{"changes", testChangesToTheGrants},
 		{"the file is protected", testTheGrantsAreProtected},

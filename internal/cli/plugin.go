@@ -16,9 +16,10 @@ import (
 )
 
 func newPluginCommand(a *app) *cobra.Command {
-	cmd := commandGroup("plugin", "Enforce the gate inside the Gateway")
-	cmd.Long = `The plugin makes the Gateway ask remit before a card's worker gets a sandbox or calls its model,
-whoever dispatched the card, and again before each of the worker's tool calls.`
+	cmd := commandGroup("plugin", "Enforce the grants and the gate inside the Gateway")
+	cmd.Long = `The plugin makes the Gateway ask remit before each tool call of an agent that the grants bind.
+It also asks before a card's worker gets a sandbox or calls its model, whoever dispatched the card,
+and again before each of the worker's tool calls.`
 	cmd.AddCommand(newPluginInstallCommand(a), newPluginUninstallCommand(a))
 	cmd.AddCommand(newPluginStatusCommand(a), newPluginHookCommand(a), newPluginDoctorCommand(a))
 	return cmd

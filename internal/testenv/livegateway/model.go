@@ -2,6 +2,7 @@ package livegateway
 
 import (
 	"crypto/rand"
+	"encoding/hex"
 	"encoding/json"
 	"fmt"
 	"io"
@@ -97,7 +98,7 @@ func (m *Model) serve(w http.ResponseWriter, r *http.Request) {
 	if !taken {
 		call = reply(body)
 	}
-	delta, finish := Object{"role": "assistant", "content": "Done."}, "stop"
+	delta, finish := Object{"role": "assistant", "content": words(body)}, "stop"
 	if call != nil {
 		delta, finish = Object{"role": "assistant", "tool_calls": []Object{call}}, "tool_calls"
 	}
@@ -109,6 +110,20 @@ func (m *Model) serve(w http.ResponseWriter, r *http.Request) {
 			encode(Object{"id": "mock", "object": "chat.completion.chunk", "model": "m", "choices": []Object{choice}}))
 	}
 	fmt.Fprint(w, "data: [DONE]\n\n")
+}
+
+// Saying is a prompt to which the model replies with this text.
+func Saying(text string) string { return "say-" + hex.EncodeToString([]byte(text)) + "." }
+
+var saying = regexp.MustCompile(`say-((?:[0-9a-f]{2})+)\.`)
+
+func words(body []byte) string {
+	asked := saying.FindSubmatch(body)
+	if asked == nil {
+		return "Done."
+	}
+	text, _ := hex.DecodeString(string(asked[1])) // the pattern admits nothing else
+	return string(text)
 }
 
 type chatRequest struct {
