@@ -15,8 +15,8 @@ import (
 )
 
 // Model is a mock of a chat-completions service. It completes the card that a worker's prompt
-// names, spawns a subagent on "Delegate: TASK", and answers anything else with a word. Its methods
-// select requests by a text that they contain, such as a card's id; the empty text selects all.
+// names, spawns a subagent on "Delegate: TASK", obeys [Saying], and answers anything else with a word.
+// Its methods select requests by a text that they contain, such as a card's id; the empty text selects all.
 type Model struct {
 	routes *http.ServeMux // the container reaches only this server, so other mocks join it
 

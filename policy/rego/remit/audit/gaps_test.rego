@@ -23,13 +23,10 @@ test_code_mode_is_told_once if {
 test_the_plugin_matters_to_grants_without_workboard if {
 	off := {"workboard": "off"}
 	said({"config": off, "plugin": {"state": "absent"}}) == set()
-	said({"config": off, "plugin": {"state": "absent", "bound": ["a"]}}) == {
-		"the plugin is not installed, so the grants do not hold",
-	}
-	said({"config": off, "plugin": {"bound": ["a"], "failure": {"kind": "unasked", "message": "down"}}}) == {
-		"nothing proves that the Gateway asks remit: down",
-	}
-	said({"plugin": {"mode": "observe", "bound": ["a"]}}) == {
-		"the plugin only observes, so a denied card still runs and the grants do not hold",
-	}
+	absent := said({"config": off, "plugin": {"state": "absent", "bound": ["a"]}})
+	absent == {"the plugin is not installed, so the grants do not hold"}
+	down := said({"config": off, "plugin": {"bound": ["a"], "failure": {"kind": "unasked", "message": "down"}}})
+	down == {"nothing proves that the Gateway asks remit: down"}
+	observing := said({"plugin": {"mode": "observe", "bound": ["a"]}})
+	observing == {"the plugin only observes, so a denied card still runs and the grants do not hold"}
 }

@@ -10,12 +10,20 @@ plugin_matters if workers_may_start
 
 plugin_matters if binds_agents
 
+plugin_needed if input.config.workboard == "on"
+
+plugin_needed if binds_agents
+
 # What follows when the plugin is not asked, given the words for a card. With no card in use, only grants are at stake.
 unguarded(of_cards) := of_cards if {
 	not binds_agents
 } else := concat("", [of_cards, " and the grants do not hold"]) if {
 	input.config.workboard == "on"
 } else := "the grants do not hold"
+
+default unproved := "a card that remit denies could run"
+
+unproved := "nothing proves that the Gateway asks remit" if binds_agents
 
 observing if input.plugin.mode == "observe"
 
@@ -43,10 +51,6 @@ findings contains about_config(rego.metadata.rule(), message) if {
 	plugin_needed
 	message := sprintf("the plugin is not installed, so %s", [unguarded("a denied card could run")])
 }
-
-plugin_needed if input.config.workboard == "on"
-
-plugin_needed if binds_agents
 
 # METADATA
 # title: The config turns the gate plugin off
@@ -77,10 +81,6 @@ findings contains covering(about_config(rego.metadata.rule(), message), input.pl
 	not input.grants.asInBaseline
 	message := sprintf("%s: %s", [unproved, input.plugin.failure.message])
 }
-
-unproved := "nothing proves that the Gateway asks remit" if {
-	binds_agents
-} else := "a card that remit denies could run"
 
 # METADATA
 # title: The Gateway runs without the gate plugin

@@ -21,10 +21,9 @@ gap(rule, agent, path, text) := {
 closed_by(open, settings) := object.union(open, {"set": settings})
 
 # An agent with no entry lacks only what `never` and protection take, which is not to be advised away.
-grantable(open, agent, write) := object.union(open, {"grant": [agent.id, option(write), open.path]}) if {
+grantable(open, agent, folder) := object.union(open, {"grant": [agent.id, option(folder.writable), folder.path]}) if {
 	agent.grants.listed
-	access.hidden_in(open.path) == set()
-	not access.write_protected(open.path)
+	access.closing_grants({folder}) != set()
 } else := open
 
 option(true) := "--write"
@@ -59,7 +58,8 @@ found contains gap(rego.metadata.rule(), agent, place.path, text) if {
 
 # METADATA
 # title: A bound agent's workspace is out of its grants
-# description: OpenClaw reads `AGENTS.md`, the memory and other files of a workspace into each prompt, with no tool call.
+# description: >-
+#   OpenClaw reads `AGENTS.md`, the memory and other files of a workspace into each prompt, with no tool call.
 # custom:
 #   id: gap-workspace
 #   code: grants.workspace
@@ -84,11 +84,10 @@ found contains gap(rego.metadata.rule(), agent, path, text) if {
 #   severity: error
 #   setting: memory.search.extraPaths
 #   fix: Take that path out of `memory.search.extraPaths`.
-found contains grantable(gap(rego.metadata.rule(), agent, place.path, text), agent, false) if {
+found contains grantable(gap(rego.metadata.rule(), agent, folder.path, text), agent, folder) if {
 	some agent in agents
-	some place in agent.memory
-	not access.gives_whole(agent, place.path, false)
-	text := sprintf("may not search its memory, which holds %s, since its grants do not give all of that", [place.path])
+	some folder in access.breaking_memory(agent)
+	text := sprintf("may not search its memory, which holds %s, since its grants do not give all of that", [folder.path])
 }
 
 # METADATA

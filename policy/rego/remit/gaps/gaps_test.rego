@@ -13,7 +13,9 @@ roaming := {"sandbox": {"mode": "off"}}
 
 kept_in := {"sandbox": {"mode": "off"}, "workspaceOnly": true}
 
-stored(change) := {"sessions": [object.union({"key": "k", "permission": "", "sandboxMode": "", "runtimes": []}, change)]}
+plain_session := {"key": "k", "permission": "", "sandboxMode": "", "runtimes": []}
+
+stored(change) := {"sessions": [object.union(plain_session, change)]}
 
 # The gaps of a sandboxed agent with an empty entry, after changes to it, to what a cure knows of it, and to the rest.
 found(changes, known, rest) := answer if {
@@ -82,11 +84,11 @@ test_the_media_roots_hold_what_is_not_granted if {
 }
 
 test_every_choice_of_another_runtime_is_a_gap if {
+	of_agent([{"runtimes": [{"id": "openclaw", "via": "v"}, {"id": "code-mode", "via": "v"}]}]) == []
 	acp := [{"id": "acp", "via": "v"}]
 	every change in [{"runtimes": acp}, {"subagentRuntimes": acp}, {"sideRuntimes": acp}, stored({"runtimes": acp})] {
 		of_agent([change]) == ["grants.runtime /"]
 	}
-	of_agent([{"runtimes": [{"id": "openclaw", "via": "v"}, {"id": "code-mode", "via": "v"}]}]) == []
 }
 
 test_a_harness_is_a_gap_outside_a_sandbox if {

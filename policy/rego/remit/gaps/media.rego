@@ -9,8 +9,8 @@ anywhere := "can get and send documents and pictures from outside its grants, by
 # METADATA
 # title: A bound agent can attach files from anywhere, and needs only its workspace
 # description: >-
-#   Outside a sandbox, an agent whose tool policy allows `read` can attach pictures, sound, video, archives, PDF and Office
-#   files, and files named as text, Markdown, CSV, JSON or YAML, from nearly any folder. No tool is called.
+#   Outside a sandbox, an agent whose tool policy allows `read` can attach pictures, sound, video, archives, PDF and
+#   Office files, and files named as text, Markdown, CSV, JSON or YAML, from nearly any folder. No tool is called.
 # custom:
 #   id: gap-media-curable
 #   code: grants.media
@@ -33,8 +33,8 @@ found contains closed_by(gap(rego.metadata.rule(), subject.agent, "/", anywhere)
 #   severity: error
 #   setting: sandbox.mode
 #   fix: >-
-#     Only a sandbox or `tools.fs.workspaceOnly` stops that, and either takes away its other folders. With `sandbox.mode`
-#     set to `all`, `sandbox.docker.binds` can give back those in which nothing is hidden.
+#     Only a sandbox or `tools.fs.workspaceOnly` stops that, and either takes away its other folders. With
+#     `sandbox.mode` set to `all`, `sandbox.docker.binds` can give back those in which nothing is hidden.
 found contains gap(rego.metadata.rule(), agent, "/", anywhere) if {
 	some agent in agents
 	attaches_anything(agent)
@@ -91,7 +91,10 @@ folders_in_roots contains folder if {
 	lib.within_any(input.replyRoots, folder.path)
 }
 
-secrets_in_roots := {path | some path in secrets; lib.within_any(input.replyRoots, path)}
+secrets_in_roots contains path if {
+	some path in secrets
+	lib.within_any(input.replyRoots, path)
+}
 
 secrets := union({
 	access.never,

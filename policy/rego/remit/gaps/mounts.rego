@@ -4,16 +4,21 @@ package remit.gaps
 import data.remit.access
 import data.remit.lib
 
+use_of(true) := "to write"
+
+use_of(false) := "to read"
+
 # METADATA
 # title: A bound agent's sandbox mounts more than its grants give
-# description: Its commands are refused while a bind, or its workspace, has a path or a write that the grants do not give.
+# description: >-
+#   Its commands are refused while a bind, or its workspace, has a path or a write that the grants do not give.
 # custom:
 #   id: gap-mount
 #   code: grants.mount
 #   severity: error
 #   setting: sandbox.docker.binds
 #   fix: Drop that bind from `sandbox.docker.binds`, or narrow it. If it is the workspace, move out what is not granted.
-found contains grantable(gap(rego.metadata.rule(), agent, mount.path, text), agent, mount.writable) if {
+found contains grantable(gap(rego.metadata.rule(), agent, mount.path, text), agent, mount) if {
 	some agent in agents
 	access.sandboxes_workers(agent.sandbox)
 	some mount in access.breaking_mounts(agent)
@@ -22,10 +27,6 @@ found contains grantable(gap(rego.metadata.rule(), agent, mount.path, text), age
 		[mount.path, use_of(mount.writable)],
 	)
 }
-
-use_of(true) := "to write"
-
-use_of(false) := "to read"
 
 # METADATA
 # title: A bound agent's container still mounts more than its grants give

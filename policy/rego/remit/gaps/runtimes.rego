@@ -7,6 +7,19 @@ import data.remit.lib
 # These run a provider's models in place of OpenClaw's own runtime, which can run them with the same login.
 harnesses := {"codex", "copilot"}
 
+runtimes_of(agent) := array.flatten([agent.runtimes, agent.subagentRuntimes, agent.sideRuntimes, [runtime |
+	some stored in agent.sessions
+	some runtime in stored.runtimes
+]])
+
+unjudged(_, runtime) if access.works_on_host(runtime)
+
+unjudged(subject, runtime) if {
+	runtime.id in harnesses
+	on_host(subject.agent)
+	not runtime.id in {runner.runtime | some runner in subject.runners}
+}
+
 # METADATA
 # title: A bound agent may run in a harness that has tools of its own
 # description: >-
@@ -30,8 +43,9 @@ found contains closed_by(gap(rego.metadata.rule(), subject.agent, "/", text), cu
 # METADATA
 # title: A bound agent may run in another program
 # description: >-
-#   An ACP agent's own tools pass no hook, and not all of a CLI back end's are known to. Either runs on the host, even for
-#   a sandboxed agent. The runtime may be that of a fallback, a subagent, a heartbeat, a job, a binding or one session.
+#   An ACP agent's own tools pass no hook, and not all of a CLI back end's are known to. Either runs on the host, even
+#   for a sandboxed agent. The runtime may be that of a fallback, a subagent, a heartbeat, a job, a binding or one
+#   session.
 # custom:
 #   id: gap-runtime
 #   code: grants.runtime
@@ -47,27 +61,11 @@ found contains gap(rego.metadata.rule(), subject.agent, "/", text) if {
 	text := sprintf("may work in %s (chosen by %s), where its grants do not hold", [runtime.id, runtime.via])
 }
 
-runtimes_of(agent) := array.flatten([agent.runtimes, agent.subagentRuntimes, agent.sideRuntimes, [runtime |
-	some stored in agent.sessions
-	some runtime in stored.runtimes
-]])
-
-unjudged(_, runtime) if {
-	not access.confining(runtime)
-	runtime.id != "code-mode"
-}
-
-unjudged(subject, runtime) if {
-	runtime.id in harnesses
-	on_host(subject.agent)
-	not runtime.id in {runner.runtime | some runner in subject.runners}
-}
-
 # METADATA
 # title: A bound agent's JavaScript would run on the host
 # description: >-
-#   Under Code Mode a model calls its tools from JavaScript. The default executor, `node`, runs that in the Gateway's own
-#   process, so the plugin refuses it, and the agent is left with no tool.
+#   Under Code Mode a model calls its tools from JavaScript. The default executor, `node`, runs that in the Gateway's
+#   own process, so the plugin refuses it, and the agent is left with no tool.
 # custom:
 #   id: gap-code-mode
 #   code: runtime.code_mode
