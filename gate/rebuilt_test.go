@@ -44,6 +44,10 @@ func rebuildDuringARun(t *testing.T, engine testenv.ContainerEngine) {
 		}
 		defer judge.Close()
 		card := judge.Look.Agents.ScratchCard("a")
+		if _, err := judge.Card(t.Context(), card); err != nil {
+			t.Fatal(err)
+		}
+		judge.Look.Rest() // one judge hears the cards of many runs, and lets go of the engine in between
 		card.ID = b.Card.ID
 		verdict, err := judge.Card(t.Context(), card)
 		if err != nil {
