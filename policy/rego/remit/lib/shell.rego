@@ -11,3 +11,8 @@ command_starts[sprintf("`%s ", [name])] := sprintf("`%s ", [start]) if some name
 
 # Fills in the commands of a rule's own wording, where each stands in backticks. Put in any other text afterwards.
 with_commands(wording) := strings.replace_n(command_starts, wording)
+
+# Ends the sentence of a reason's fix with a command of remit's, whose words are already quoted.
+ending_in(given, words) := object.union(given, {"fix": fix}) if {
+	fix := sprintf("%s with `%s %s`.", [trim_suffix(given.fix, "."), program.remit, words])
+}

@@ -22,12 +22,11 @@ lacking := {
 #   code: approval.required
 #   stage: approval
 #   step: 215
-#   fix: Narrow the card, or read and approve it with `remit approve CARD --for 1d --reason 'It needs the host'`.
-deny contains object.union(reason, {"fix": replace(reason.fix, "approve CARD ", command)}) if {
+#   fix: Narrow the card, or read and approve it.
+deny contains lib.ending_in(lib.reason(rego.metadata.rule(), message), line) if {
 	input.derived.authority.unrestricted
 	state := input.card.approval.state
 	state != "valid"
-	why := object.get(lacking, state, state)
-	reason := lib.reason(rego.metadata.rule(), sprintf("the card is unrestricted, and %s", [why]))
-	command := sprintf("approve %s ", [input.grants.cardWord])
+	message := sprintf("the card is unrestricted, and %s", [object.get(lacking, state, state)])
+	line := sprintf("approve %s --for 1d --reason 'It needs the host'", [input.grants.cardWord])
 }

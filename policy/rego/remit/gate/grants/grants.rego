@@ -37,9 +37,7 @@ keep := "" if {
 	agent.grants.listed
 } else := " --keep"
 
-with_command(reason) := object.union(reason, {"fix": replace(reason.fix, "AGENT …", words)}) if {
-	words := sprintf("%s %s %s%s --for 2h", [agent.id, option, input.grants.folderWord, keep])
-}
+line := sprintf("grant %s %s %s%s --for 2h", [agent.id, option, input.grants.folderWord, keep])
 
 # METADATA
 # title: The grants give the card's folder
@@ -51,8 +49,8 @@ with_command(reason) := object.union(reason, {"fix": replace(reason.fix, "AGENT 
 #   code: path.ungranted
 #   stage: grants
 #   step: 212
-#   fix: Point the card at its agent's workspace, or grant the folder with `remit grant AGENT …`.
-deny contains with_command(lib.reason(rego.metadata.rule(), message)) if {
+#   fix: Point the card at its agent's workspace, or grant the folder.
+deny contains lib.ending_in(lib.reason(rego.metadata.rule(), message), line) if {
 	folder != ""
 	not may_read
 	message := sprintf("the grants of agent %s do not give %s", [agent.id, folder])
@@ -66,8 +64,8 @@ deny contains with_command(lib.reason(rego.metadata.rule(), message)) if {
 #   code: path.read_only
 #   stage: grants
 #   step: 213
-#   fix: If the work needs that, run `remit grant AGENT …`.
-warn contains with_command(lib.reason(rego.metadata.rule(), message)) if {
+#   fix: If the work needs to write there, grant that.
+warn contains lib.ending_in(lib.reason(rego.metadata.rule(), message), line) if {
 	folder != ""
 	option == "--write"
 	may_read
