@@ -13,9 +13,13 @@ import (
 	"github.com/remit/remit/internal/fileowner"
 )
 
-// Lock takes the lock by which the writers of a file take turns, and makes its folder if need be.
+// Lock takes the lock by which the writers of a file take turns, and makes its folder, but none above that.
 func Lock(ctx context.Context, path string, wait time.Duration) (unlock func(), err error) {
-	like, err := fileowner.MkdirAll(filepath.Dir(path))
+	folder := filepath.Dir(path)
+	like, err := os.Stat(filepath.Dir(folder))
+	if err == nil {
+		err = fileowner.Mkdir(folder, like)
+	}
 	if err != nil {
 		return nil, err
 	}

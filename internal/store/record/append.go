@@ -5,18 +5,16 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io/fs"
 	"os"
 	"slices"
 	"strings"
 	"time"
 
 	"github.com/go-json-experiment/json"
-	"github.com/gofrs/flock"
 
-	"github.com/remit/remit/internal/fileowner"
 	"github.com/remit/remit/internal/lenient"
 	"github.com/remit/remit/internal/openclaw/statedir"
+	"github.com/remit/remit/internal/store"
 	"github.com/remit/remit/policy"
 )
 
@@ -50,64 +48,31 @@ func Append(ctx context.Context, state statedir.State, record Record) (id string
 }
 
 func appendLine(ctx context.Context, state statedir.State, line []byte, limit int64) error {
-	return whileLocked(ctx, state, func(like fs.FileInfo) error {
-		return appendLocked(state.Path(statedir.RemitDir), like, line, limit)
+	return whileLocked(ctx, state, func() error {
+		if info, err := os.Lstat(File(state)); err == nil && info.Size()+int64(len(line)) >= limit {
+			if err := os.Rename(File(state), state.Path(statedir.RemitDir, olderFile)); err != nil {
+				return err
+			}
+		}
+		file, err := store.OpenLines(File(state))
+		if err != nil {
+			return err
+		}
+		return errors.Join(store.AppendLine(file, line), file.Close())
 	})
 }
 
-// whileLocked keeps other writers of the record out. What is written must get the owner of like.
-func whileLocked(ctx context.Context, state statedir.State, write func(like fs.FileInfo) error) error {
+// whileLocked keeps other writers of the record out.
+func whileLocked(ctx context.Context, state statedir.State, write func() error) error {
 	if err := state.CheckOwn(); err != nil {
 		return err
 	}
-	like, err := os.Stat(state.Dir)
+	unlock, err := store.Lock(ctx, state.Path(statedir.RemitDir, lockFile), lockWait)
 	if err != nil {
 		return err
 	}
-	if err := fileowner.Mkdir(state.Path(statedir.RemitDir), like); err != nil {
-		return err
-	}
-	ctx, cancel := context.WithTimeout(ctx, lockWait)
-	defer cancel()
-	lock := flock.New(state.Path(statedir.RemitDir, lockFile), flock.SetPermissions(0o600))
-	defer lock.Close()
-	if _, err := lock.TryLockContext(ctx, 2*time.Millisecond); err != nil {
-		return fmt.Errorf("lock %s: %w", lock.Path(), err)
-	}
-	return errors.Join(fileowner.Give(lock.Path(), like), write(like))
-}
-
-func appendLocked(dir string, like fs.FileInfo, line []byte, limit int64) error {
-	// Through a root, a link in the folder cannot lead the write out of it.
-	root, err := os.OpenRoot(dir)
-	if err != nil {
-		return err
-	}
-	defer root.Close()
-	if info, err := root.Stat(newerFile); err == nil && info.Size()+int64(len(line)) >= limit {
-		if err := root.Rename(newerFile, olderFile); err != nil {
-			return err
-		}
-	}
-	file, err := root.OpenFile(newerFile, os.O_RDWR|os.O_APPEND|os.O_CREATE, 0o600)
-	if err != nil {
-		return err
-	}
-	return errors.Join(fileowner.Give(file.Name(), like), writeLine(file, line), file.Close())
-}
-
-// writeLine first ends a line that a killed writer left unfinished.
-func writeLine(file *os.File, line []byte) error {
-	info, err := file.Stat()
-	if err != nil {
-		return err
-	}
-	var last [1]byte
-	if _, err := file.ReadAt(last[:], info.Size()-1); err == nil && last[0] != '\n' {
-		line = append([]byte{'\n'}, line...)
-	}
-	_, err = file.Write(line)
-	return err
+	defer unlock()
+	return write()
 }
 
 // bounded returns a copy of r within the limits, in which no list is nil.

@@ -96,7 +96,7 @@ func (c *Counter) Save(ctx context.Context, state statedir.State) error {
 	if len(taken) == 0 {
 		return nil
 	}
-	err := whileLocked(ctx, state, func(fs.FileInfo) error {
+	err := whileLocked(ctx, state, func() error {
 		all, err := Tallies(state)
 		if err != nil && !errors.Is(err, store.ErrDamaged) { // counts that are lost begin again
 			return err
