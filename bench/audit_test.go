@@ -32,6 +32,21 @@ func BenchmarkAudit(b *testing.B) {
 	ratio("the same, with a path for each card", audit(scatter(large)), audit(scatter(small)), "at most", 12)
 	ratio("audit of 500 agents that can all write to each other / of 50", audit(talkingAgents(b, 500)),
 		audit(talkingAgents(b, 50)), "at most", 15)
+	bound := func(agents int) time.Duration {
+		return median(b, 3, 1, remit(b, boundByNever(b, agents), "audit", "--json"))
+	}
+	ratio("audit of 500 agents that never binds / of 50", bound(500), bound(50), "at most", 15)
+}
+
+// boundByNever has agents with no sandbox, each of which has the host except never and the protected paths.
+func boundByNever(b *testing.B, agents int) gatecase.Built {
+	return gatecase.Case{
+		Config: `{tools: {allow: ["read", "write", "sessions_send"]}, ` +
+			`agents: {ownership: "explicit", entries: {` + roster(agents) + `}}}`,
+		Tree: []gatecase.Entry{{File: "state/remit/grants.json5", Text: `{never: ["~/prod"]}`}},
+		Card: gatecase.Card{ID: "c", AgentID: "a0"},
+		Env:  map[string]string{"OPENCLAW_GATEWAY_PORT": fmt.Sprint(testenv.FreePort(b))},
+	}.Build(b)
 }
 
 // BenchmarkAuditSize has agents that can all message each other, and 40 cards for each.

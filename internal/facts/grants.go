@@ -123,6 +123,13 @@ func (g *Grants) protected() []input.AuditSensitivePath {
 	byPath := map[string]input.AuditSensitivePath{
 		stateDir: {Path: stateDir, Kind: hostfiles.OpenClaw, What: "OpenClaw's state", Except: []string{stateDir}},
 	}
+	// Each agent has protected folders in this one. Hiding it whole keeps exceptions from growing with the roster.
+	agents := g.look.Canon(state.Path("agents"))
+	if len(g.place(agents).AboveWorkspaceOf) == 0 {
+		byPath[agents] = input.AuditSensitivePath{
+			Path: agents, Kind: hostfiles.OpenClaw, What: "the agents' own state", Except: []string{agents},
+		}
+	}
 	folder, own := filepath.Split(state.ConfigPath)
 	for _, name := range append(lenient.NamesIn(folder), own+".bak") {
 		if strings.HasPrefix(name, own+".") {

@@ -93,14 +93,13 @@ write_protected(path) if {
 	seals(protected_at[folder], path)
 }
 
-hidden_below[folder] contains path if {
-	some path in (never | guarded)
-	some folder in folders_over(path)
-}
+hidden_paths := never | guarded
 
-hidden_in(folder) := hidden_below[folder]
+over_hidden := {folder | some path in hidden_paths; some folder in folders_over(path)}
 
-default hidden_in(_) := set()
+hidden_in(folder) := {path | some path in hidden_paths; folder in folders_over(path)} if {
+	folder in over_hidden
+} else := set()
 
 # The folders above a path, with its drive and the whole host.
 folders_over(path) := (lib.ancestors(path) | {"/", concat("", [split(path, "/")[0], "/"])}) - {path}
@@ -131,7 +130,20 @@ gives_whole(agent, path, write) if {
 limits_over(agent, path) := {limit |
 	some limit in allowed(agent)
 	covers(limit.place.path, path)
-	not lib.within_any(limit.except, path)
+	not excepts(limit.except, path)
 }
 
-excepted_in(limit, folder) := [path | some path in limit.except; covers(folder, path)]
+excepted_in(limit, folder) := limit.except if {
+	covers(folder, limit.place.path)
+} else := [] if {
+	not folder in folders_with(limit.except)
+} else := [path | some path in limit.except; covers(folder, path)]
+
+folders_with(except) := {folder | some path in except; some folder in (folders_over(path) | {path})}
+
+# It asks about each folder above the path, because those are far fewer than the exceptions.
+excepts(except, path) if {
+	except != []
+	some folder in (folders_over(path) | {path})
+	folder in except
+}

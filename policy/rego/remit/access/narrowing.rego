@@ -56,6 +56,6 @@ widest(parts) := {part |
 includes(outer, inner) if {
 	permits(outer.writable, inner.writable)
 	every path in outer.except {
-		lib.within_any(inner.except, path)
+		excepts(inner.except, path)
 	}
 }

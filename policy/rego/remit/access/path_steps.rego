@@ -20,7 +20,7 @@ write_steps(given) := union({
 		given.writable
 		some folder in skill_folders
 		lib.overlap(folder, given.place.path)
-		not lib.within_any(given.except, folder)
+		not excepts(given.except, folder)
 	},
 	{write_step("host_code", "gateway", "what the host loads from", given) | runs_on_host(given)},
 })
@@ -50,7 +50,7 @@ hubs_among(hub, ids, except) := {hub} if {
 	}
 } else := {instructions_hub(id) | some id in ids; not excepts_workspace(except, id)}
 
-excepts_workspace(except, id) if lib.within_any(except, workspace_of[id])
+excepts_workspace(except, id) if excepts(except, workspace_of[id])
 
 neighbors[hub] contains id if {
 	some id, path in workspace_of
@@ -82,7 +82,7 @@ runs_on_host(given) if {
 	not withheld(given, item)
 }
 
-withheld(given, item) if lib.within_any(given.except, item.path)
+withheld(given, item) if excepts(given.except, item.path)
 
 # A grant of a home folder leaves out what is protected in it.
 withheld(given, item) if {
