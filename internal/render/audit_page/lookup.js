@@ -24,10 +24,7 @@ function reaching(access, table, path) {
   const direct = access.filter((a) => !a.route && touches(a, path));
   const own = Map.groupBy(direct, (a) => keyOf(a.holder));
   const ends = new Map(
-    Object.entries(table.ends).map(([hub, all]) => [
-      hub,
-      all.filter((end) => touches(end, path)).sort(byStrength)[0],
-    ]),
+    Object.entries(table.ends).map(([hub, all]) => [hub, all.filter((end) => touches(end, path)).sort(byStrength)[0]]),
   );
   const routes = table.starts.flatMap(({ holders, steps }) => {
     const found = steps.flatMap((step) =>

@@ -110,8 +110,8 @@ function place(same) {
       el("span", "quiet", (alike[0].seen === "configured" ? "" : "seen ") + alike[0].seen),
       some(alike, 2, holder),
     );
-  const ways = groups(same, (a) => [a.seen, a.writable, a.writableBelow, !a.except, a.holder.kind, a.via].join()).sort((a, b) =>
-    a[0].seen.localeCompare(b[0].seen),
+  const ways = groups(same, (a) => [a.seen, a.writable, a.writableBelow, !a.except, a.holder.kind, a.via].join()).sort(
+    (a, b) => a[0].seen.localeCompare(b[0].seen),
   );
   return el("article", "place", el("code", "", same[0].path), el("div", "", ...ways.map(way)));
 }

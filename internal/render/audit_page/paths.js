@@ -21,7 +21,7 @@ function unpack(report) {
   return report;
 }
 
-/** What an entry does not give of a folder, in words. @param {Access} a @param {string} folder @param {Review} report */
+/** Words what an entry excepts in a folder. @param {Access} a @param {string} folder @param {Review} report */
 function exceptions(a, folder, { evidence }) {
   const inside = (a.except ?? []).filter((path) => holds(folder, path));
   const named = inside.filter((path) => !evidence.grants?.protected.includes(path));

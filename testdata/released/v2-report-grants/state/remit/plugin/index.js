@@ -1,0 +1,1 @@
+before_agent_run before_tool_call registerSandboxBackend
