@@ -37,9 +37,11 @@ test_writing_what_others_load if {
 	hubs(["read"], {"binds": [mount(near("/s/hooks", "/s/hooks", "openclaw"))]}, {}) == {"gateway"}
 }
 
+shared_by_all := {"protected": [], "stateDir": "/s", "root": place("/", []), "media": place("/s/media", [])}
+
 bound_by(entry, never) := {
 	"agent": {"grants": object.union({"problem": "", "host": false, "read": [], "write": [], "mayAsk": []}, entry)},
-	"gateway": {"grants": {"never": never, "protected": [], "stateDir": "/s", "root": place("/", []), "media": place("/s/media", [])}},
+	"gateway": {"grants": object.union(shared_by_all, {"never": never})},
 }
 
 test_a_bound_agent_has_steps_only_to_itself_and_to_those_that_it_may_ask if {

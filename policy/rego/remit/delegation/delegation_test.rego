@@ -33,7 +33,7 @@ card(folder, roots) := {
 
 open_card(folder) := object.union(card(folder, []), {"authority": {"kind": "unrestricted"}})
 
-gateway := object.union(access_test.gateway, {"grants": {"never": [], "protected": [], "stateDir": "/s", "root": place("/"), "media": place("/s/media")}})
+gateway := object.union(access_test.gateway, access_test.bound_by({}, []).gateway)
 
 answer(giver, others, target, change) := found if {
 	facts := {
