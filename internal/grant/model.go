@@ -4,6 +4,7 @@ import (
 	"context"
 
 	"github.com/remit/remit/internal/facts"
+	"github.com/remit/remit/internal/gaps"
 	"github.com/remit/remit/internal/input"
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/policy"
@@ -49,6 +50,7 @@ type view struct {
 	look    *facts.Look
 	facts   modelFacts
 	pathMap []string
+	allGaps []gaps.Gap // nil until they are asked for
 }
 
 func openView(ctx context.Context, where Where) (*view, error) {

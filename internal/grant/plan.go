@@ -55,7 +55,7 @@ type Plan struct {
 // Prepare changes nothing. What the file could not take, such as a glob or an unknown agent, is an error.
 func Prepare(ctx context.Context, where Where, request Request) (*Plan, error) {
 	// They compile side by side, while the facts are read.
-	policy.Prepare("gaps.found", "audit.reach", "audit.tool_lists", "grant.offers", "delegation.cleared")
+	policy.Prepare("gaps.found", "audit.reach", "audit.tool_lists", "grant.offers", "delegation.answer")
 	before, err := openView(ctx, where)
 	if err != nil {
 		return nil, err
@@ -77,12 +77,24 @@ func Prepare(ctx context.Context, where Where, request Request) (*Plan, error) {
 		return nil, err
 	}
 	p.Changes = grants.Diff(p.draft.Before(), p.draft.After())
+	after, err := openView(ctx, p.drafted())
+	if err != nil {
+		return nil, err
+	}
+	defer after.close()
 	if !request.LeaveConfig {
-		if err := p.planConfig(ctx); err != nil {
+		if err := p.planConfig(ctx, after); err != nil {
 			return nil, err
 		}
 	}
-	return p, p.foresee(ctx, before)
+	if p.Config.Pending() {
+		after, err = openView(ctx, p.drafted())
+		if err != nil {
+			return nil, err
+		}
+		defer after.close()
+	}
+	return p, p.foresee(ctx, before, after)
 }
 
 // draftGrants counts the time of a grant from now.
@@ -106,13 +118,8 @@ func (p *Plan) drafted() Where {
 	return where
 }
 
-func (p *Plan) planConfig(ctx context.Context) error {
-	v, err := openView(ctx, p.drafted())
-	if err != nil {
-		return err
-	}
-	defer v.close()
-	p.Config, err = p.edit.draftConfig(ctx, p.where, v)
+func (p *Plan) planConfig(ctx context.Context, granted *view) (err error) {
+	p.Config, err = p.edit.draftConfig(ctx, p.where, granted)
 	if err == nil && p.Config.Pending() {
 		p.Config.Refusal, err = narrow.StoppedAgent(ctx, p.where.Location, p.where.PathMap, p.Config.Texts())
 	}
@@ -123,14 +130,8 @@ func (p *Plan) planConfig(ctx context.Context) error {
 }
 
 // foresee asks the model what the drafts would come to.
-func (p *Plan) foresee(ctx context.Context, before *view) error {
-	drafted := p.drafted()
-	after, err := openView(ctx, drafted)
-	if err != nil {
-		return err
-	}
-	defer after.close()
-	standings, err := after.standings(ctx, p.edit.concerns)
+func (p *Plan) foresee(ctx context.Context, before, after *view) error {
+	standings, err := after.standings(ctx, func(agent string) bool { return agent == p.edit.id() })
 	if err != nil {
 		return err
 	}
@@ -154,7 +155,7 @@ func (p *Plan) foresee(ctx context.Context, before *view) error {
 	if !p.Pending() {
 		return nil
 	}
-	p.Effect, err = audit.EffectOfGrants(ctx, audit.Options{Location: drafted.Location, PathMap: drafted.PathMap})
+	p.Effect, err = audit.EffectOfGrants(ctx, audit.Options{Location: p.drafted().Location, PathMap: p.where.PathMap})
 	if err != nil {
 		return err
 	}

@@ -99,9 +99,11 @@ func (v *view) never() (paths []Timed) {
 	return paths
 }
 
-func (v *view) gaps(ctx context.Context, wanted func(agent string) bool) ([]gaps.Gap, error) {
-	found, err := gaps.Find(ctx, v.inst, v.pathMap...)
-	return slices.DeleteFunc(found, func(gap gaps.Gap) bool { return !wanted(gap.Agent) }), err
+func (v *view) gaps(ctx context.Context, wanted func(agent string) bool) (_ []gaps.Gap, err error) {
+	if v.allGaps == nil {
+		v.allGaps, err = gaps.Find(ctx, v.inst, v.pathMap...)
+	}
+	return slices.DeleteFunc(slices.Clone(v.allGaps), func(gap gaps.Gap) bool { return !wanted(gap.Agent) }), err
 }
 
 func gapFindings(open []gaps.Gap) (found []policy.Finding) {

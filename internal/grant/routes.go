@@ -4,13 +4,18 @@ import (
 	"context"
 	"fmt"
 	"slices"
+	"time"
 
+	"github.com/remit/remit/internal/audit"
 	"github.com/remit/remit/internal/input"
 	"github.com/remit/remit/policy"
 )
 
-// maxOffers keeps a plan quick on a large roster, since each offer is one question to the policy.
-const maxOffers = 60
+// Each offer is a question to the policy, so on a large roster a plan tries as many as it can in a short time.
+const (
+	fewOffers  = 12
+	searchTime = 3 * time.Second
+)
 
 // Route is one agent handing text or work to another.
 type Route struct {
@@ -37,16 +42,14 @@ func (p *Plan) findLostRoutes(ctx context.Context, before, after *view) error {
 	if err != nil {
 		return err
 	}
-	offers = slices.DeleteFunc(offers, func(o offer) bool {
-		passesOn := len(after.look.Grants.Of(o.To).MayAsk) > 0
-		return !after.binds(o.From) || !p.edit.concerns(o.From) && !p.edit.concerns(o.To) && !passesOn
-	})
-	if len(offers) > maxOffers {
-		p.Cautions = append(p.Cautions, fmt.Sprintf("Only %d of the %d routes between agents were tried, so others may be "+
-			"lost too. A refused one gives the line that permits it.", maxOffers, len(offers)))
-		offers = offers[:maxOffers]
-	}
-	for _, o := range offers {
+	offers = slices.DeleteFunc(offers, func(o offer) bool { return !p.bearsOn(o, before, after) })
+	began := time.Now()
+	for i, o := range offers {
+		if len(offers) > fewOffers && time.Since(began) > searchTime {
+			p.Cautions = append(p.Cautions, fmt.Sprintf("Only %d of the %d routes between agents were tried, so others "+
+				"may be lost too. A refused one gives the line that permits it.", i, len(offers)))
+			break
+		}
 		lost, err := loses(ctx, before, after, o)
 		if err != nil {
 			return err
@@ -59,6 +62,15 @@ func (p *Plan) findLostRoutes(ctx context.Context, before, after *view) error {
 	return nil
 }
 
+// bearsOn spares the question where the giver keeps what it had, and the taker gets nothing.
+func (p *Plan) bearsOn(o offer, before, after *view) bool {
+	among := func(moved []audit.Access, agent string) bool {
+		return slices.ContainsFunc(moved, func(a audit.Access) bool { return a.Holder.ID == agent })
+	}
+	narrowed := !before.binds(o.From) || among(p.Effect.Lost, o.From) || p.edit.remove && p.edit.concerns(o.From)
+	return after.binds(o.From) && (narrowed || among(p.Effect.Gained, o.To))
+}
+
 func (p *Plan) mayAskLine(after *view, o offer) string {
 	if after.look.Grants.Of(o.From).Listed {
 		return p.state.Shell().Remit("grant", o.From, "--may-ask", o.To)
@@ -67,11 +79,12 @@ func (p *Plan) mayAskLine(after *view, o offer) string {
 }
 
 func loses(ctx context.Context, before, after *view, o offer) (bool, error) {
-	stays, err := after.clears(ctx, o)
-	if err != nil || stays {
+	had, err := before.clears(ctx, o)
+	if err != nil || !had {
 		return false, err
 	}
-	return before.clears(ctx, o)
+	stays, err := after.clears(ctx, o)
+	return !stays, err
 }
 
 func (v *view) binds(agent string) bool { return v.look.Grants.File().Binds(agent) }
@@ -85,7 +98,16 @@ func (v *view) clears(ctx context.Context, o offer) (bool, error) {
 	in := input.Handover{
 		Access: input.Access{Kind: o.Kind, Agent: giver, Gateway: v.facts.Gateway},
 		Target: input.CallTarget{Agent: o.To, Route: o.Route},
-		Agents: v.facts.Agents, Everyone: true,
+		Agents: []input.AuditAgent{v.look.Agent(v.inst.Config.Agent(o.To))},
 	}
-	return policy.Ask[bool](ctx, "delegation.cleared", in)
+	type answer struct {
+		Cleared  bool `json:"cleared"`
+		Complete bool `json:"complete"`
+	}
+	given, err := policy.Ask[answer](ctx, "delegation.answer", in)
+	if err == nil && !given.Complete {
+		in.Agents, in.Everyone = v.facts.Agents, true
+		given, err = policy.Ask[answer](ctx, "delegation.answer", in)
+	}
+	return given.Cleared, err
 }

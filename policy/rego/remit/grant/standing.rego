@@ -1,6 +1,8 @@
 # METADATA
 # title: What the grants come to
-# description: The model's answers that `remit grant` and `remit grants` show. Of the audit's input it reads the agents and the gateway.
+# description: >-
+#   The model's answers that `remit grant` and `remit grants` show. Of the audit's input it reads the agents and the
+#   gateway.
 # schemas:
 #   - input: schema.audit.data
 package remit.grant
@@ -10,7 +12,7 @@ import data.remit.access
 # METADATA
 # description: What each agent has, by its id.
 # entrypoint: true
-standings := {agent.id: standing(agent) | some agent in input.agents}
+standings[agent.id] := standing(agent) if some agent in input.agents
 
 standing(agent) := {
 	"bound": bound(agent),
