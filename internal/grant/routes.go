@@ -33,6 +33,12 @@ type offer struct {
 	Route string `json:"route"`
 }
 
+type sessionAccess struct {
+	Paths []input.HeldPath `json:"paths"`
+}
+
+var askSession = policy.NewQuestion[input.Access, sessionAccess]("access.session")
+
 // findLostRoutes puts to the policy what the plugin would, for each offer that the edit can bear on.
 func (p *Plan) findLostRoutes(ctx context.Context, before, after *view) error {
 	if len(p.roster) < 2 {
@@ -94,9 +100,13 @@ func (v *view) clears(ctx context.Context, o offer) (bool, error) {
 	if !v.binds(o.From) {
 		return true, nil
 	}
-	giver := v.look.Agent(v.inst.Config.Agent(o.From))
+	giver := input.Access{Kind: o.Kind, Agent: v.look.Agent(v.inst.Config.Agent(o.From)), Gateway: v.facts.Gateway}
+	session, err := askSession.Ask(ctx, giver)
+	if err != nil {
+		return false, err
+	}
 	in := input.Handover{
-		Access: input.Access{Kind: o.Kind, Agent: giver, Gateway: v.facts.Gateway},
+		Access: giver, Held: session.Paths,
 		Target: input.CallTarget{Agent: o.To, Route: o.Route},
 		Agents: []input.AuditAgent{v.look.Agent(v.inst.Config.Agent(o.To))},
 	}
