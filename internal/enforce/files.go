@@ -91,6 +91,9 @@ func (r *run) fileAt(place toolpath.Place, written bool) input.CallFile {
 		file.Folder = place.Path
 	}
 	file.Protected, file.Never = r.around.barriers.Over(place.Path)
+	if written && r.around.access.Bound {
+		file.Workspaces = r.around.barriers.OthersWorkspaces(r.Run.Agent, place.Path)
+	}
 	if !written {
 		skill := skillOf(file.Folder)
 		file.InSkill, file.InInstalledSkill = skill != "", skill != "" && r.around.barriers.Installs(skill)

@@ -66,6 +66,25 @@ func TestNoBoundAgentChangesWhatBindsIt(t *testing.T) {
 	}
 }
 
+func TestTheWholeHostIsNoGrantToInstructAWiderAgent(t *testing.T) {
+	const wider = `b: {write: "~/prod"}`
+	for agents, code := range map[string]string{
+		wider:                                    "call.escalates",
+		wider + `, a: {write: "/", mayAsk: "b"}`: "call.escalates",
+		wider + `, a: {write: ["/", "~/b"]}`:     "",
+		`b: {}`:                                  "",
+		``:                                       "",
+	} {
+		t.Run(agents, func(t *testing.T) {
+			p := newChat(t, `{never: "~/prod", agents: {`+agents+`}}`)
+			p.want(code, opening("write", "~/b/AGENTS.md"))
+			p.want(code, opening("write", "~/b/skills/new/SKILL.md"))
+			p.want("", opening("write", "~/b/reports/today.md"))
+			p.want("", opening("read", "~/b/AGENTS.md"))
+		})
+	}
+}
+
 func TestABoundAgentReadsTheSkillsThatAreInstalled(t *testing.T) {
 	p := newChat(t, `{never: "~/prod", agents: {a: {}}}`)
 	for _, file := range []string{"pkg/openclaw.mjs", "prod/openclaw.mjs"} {

@@ -33,10 +33,11 @@ var askHandover = policy.NewQuestion[input.Handover, handoverAnswer]("delegation
 
 // addTargets adds those to whom the call would give text or work, each compared with the caller.
 func (r *run) addTargets(ctx context.Context, in *input.Call, call Call) error {
-	if len(in.Call.Entry.Targets) == 0 || r.around.config == nil { // with no config, the call is refused for that
+	namesNobody := len(in.Call.Entry.Targets) == 0 && len(ownersOf(in.Call.Files)) == 0
+	if namesNobody || r.around.config == nil { // with no config, the call is refused for that
 		return nil
 	}
-	found, err := r.related(ctx, call, in.Call.Entry)
+	found, err := r.related(ctx, call, in.Call)
 	if err != nil {
 		return err
 	}

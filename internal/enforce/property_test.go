@@ -36,6 +36,7 @@ type trial struct {
 	plugin *plugin
 	access []audit.Access
 	seen   map[string]int // the outcomes of all trials
+	bound  []string       // agents
 }
 
 func TestTheGateTheCallsAndTheAuditAgree(t *testing.T) {
@@ -43,12 +44,19 @@ func TestTheGateTheCallsAndTheAuditAgree(t *testing.T) {
 	seen := map[string]int{}
 	rapid.Check(t, func(rt *rapid.T) {
 		in := installgen.Draw(t, rt)
+		if rapid.Bool().Draw(rt, "grants") {
+			in.DrawGrants(t, rt)
+		}
 		where := statedir.Location{Environ: in.Environ, WorkDir: in.Root}
 		result, err := audit.Run(t.Context(), audit.Options{Location: where})
 		if err != nil {
 			rt.Fatal(err)
 		}
-		tr := trial{rt, in, &plugin{t: t, where: where}, result.Access, seen}
+		tr := trial{rt, in, &plugin{t: t, where: where}, result.Access, seen, nil}
+		if result.Evidence.Grants != nil && result.Evidence.Grants.Counted {
+			seen["grants"]++
+			tr.bound = result.Evidence.Grants.Bound
+		}
 		tr.plugin.start()
 		defer tr.plugin.stop()
 
@@ -71,7 +79,7 @@ func TestTheGateTheCallsAndTheAuditAgree(t *testing.T) {
 	})
 	t.Log(seen)
 	for _, outcome := range []string{
-		"restricted card", "agent reads true", "agent reads false", "agent writes true", "agent writes false",
+		"grants", "restricted card", "agent reads true", "agent reads false", "agent writes true", "agent writes false",
 		"card reads true", "card reads false", "card writes true", "card writes false",
 	} {
 		if seen[outcome] < 3 && !t.Failed() {
@@ -146,7 +154,7 @@ func (tr trial) checkCalls(kind, id string, agent installgen.Agent, sessions []S
 			}
 			want := holds(own, tr.Path(folder+"/"+file), tool == "write")
 			if tool == "read" && folder == "skills/x" {
-				want = true
+				want = want || tr.handsOutSkill(agent)
 			}
 			if tool == "write" && file == ".git/config" {
 				want = false
@@ -162,10 +170,15 @@ func (tr trial) checkCalls(kind, id string, agent installgen.Agent, sessions []S
 	}
 }
 
+// handsOutSkill reports whether the agent may read the skill wherever it lies. A bound one may if it is installed.
+func (tr trial) handsOutSkill(agent installgen.Agent) bool {
+	return !slices.Contains(tr.bound, agent.ID) || strings.Contains(tr.Config, "extraDirs")
+}
+
 func holds(own []audit.Access, file string, write bool) bool {
 	return slices.ContainsFunc(own, func(entry audit.Access) bool {
 		bySubagent := entry.Kind == "spawn_elsewhere"
-		return !bySubagent && hostpath.ContainsSlashed(entry.Path, file) && (entry.Writable || !write)
+		return !bySubagent && entry.Touches(file) && (entry.Writable || !write)
 	})
 }
 

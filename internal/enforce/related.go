@@ -28,10 +28,11 @@ type related struct {
 }
 
 // related gathers it by the tool's entry in the table. The config must have loaded.
-func (r *run) related(ctx context.Context, call Call, tool input.Tool) (*related, error) {
+func (r *run) related(ctx context.Context, call Call, seen input.ToolCall) (*related, error) {
+	tool := seen.Entry
 	found := &related{orders: map[string]board.WorkOrder{}, CallRelated: input.CallRelated{
 		Runtime: call.text("runtime"), Status: strings.ToLower(call.text("status")), Action: call.text("action"),
-		WorkspaceAuthority: r.around.storesAuthority,
+		NamedAgents: ownersOf(seen.Files), WorkspaceAuthority: r.around.storesAuthority,
 	}}
 	var cardIDs []string
 	for kind, value := range call.targets(tool) {
@@ -84,6 +85,16 @@ func (c Call) targets(tool input.Tool) iter.Seq2[string, string] {
 			}
 		}
 	}
+}
+
+// ownersOf lists the other agents in whose workspaces the files would be written.
+func ownersOf(files []input.CallFile) (agents []string) {
+	for _, file := range files {
+		for _, workspace := range file.Workspaces {
+			agents = append(agents, workspace.Agent)
+		}
+	}
+	return agents
 }
 
 // chosenFolder gives none for a relative path, which starts wherever the Gateway was started.

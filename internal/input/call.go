@@ -67,6 +67,8 @@ type CallFile struct {
 	Protected []AuditSensitivePath `json:"protected"`
 	// The paths of the grants file's list never that are at or above it.
 	Never []string `json:"never"`
+	// The workspaces of other agents in which it would be written, by an agent that the grants bind.
+	Workspaces []AgentWorkspace `json:"workspaces"`
 	// Whether it is among the files that were attached to the session when it was spawned.
 	Attached bool `json:"attached"`
 }
@@ -152,7 +154,8 @@ type CallTarget struct {
 	// A card's stored authority. A session's is its agent's workspace if it is sandboxed.
 	Authority StoredAuthority `json:"authority"`
 	// Who would do the work: card, new card, sessions for the agent's own, subagent for one of the caller's, harness
-	// for one of ACP, or any for a session that cannot be told.
+	// for one of ACP, instructions for all that read a file of the agent's workspace, or any for a session that
+	// cannot be told.
 	Route string `json:"route"`
 	// Whether the call answers the caller's parent, or the session whose message began its turn.
 	Answers bool `json:"answers"`

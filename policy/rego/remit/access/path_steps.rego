@@ -3,12 +3,13 @@ package remit.access
 
 import data.remit.lib
 
-path_steps(held) := {found | some given in held; some found in steps_by(given)}
-
-# A holder of the whole host needs none. Where the grants have cut it down, they have taken what the host loads too.
-steps_by(given) := write_steps(given) if {
+# A holder of the whole host needs none. Where the grants have cut that down, they have taken what the host loads, and
+# the judge of calls keeps it from the instructions of whoever reaches more.
+path_steps(held) := {found |
+	some given in held
 	given.place.path != "/"
-} else := {root_step(hub) | given.writable; given.except != []; some hub in instructions_outside(given.except)}
+	some found in write_steps(given)
+}
 
 write_steps(given) := union({
 	{write_step("instructions", instructions_hub(id), "the instructions in", given) |
@@ -33,43 +34,18 @@ write_step(kind, hub, what, given) := step(
 	given.setting,
 )
 
-root_step(hub) := step(
-	"instructions",
-	hub,
-	"writing the instructions in its workspace",
-	"Add the other agent's workspace to `never`, or grant this agent only the folders that it needs.",
-	"sandbox.mode",
-)
-
-# Many agents may have nearly the whole host, so the workspaces that the grants hide together share one hub.
-instructions_outside(except) := union({hubs_among(hub, ids, except) | some hub, ids in neighbors})
-
-hubs_among(hub, ids, except) := {hub} if {
-	every id in ids {
-		not excepts_workspace(except, id)
-	}
-} else := {instructions_hub(id) | some id in ids; not excepts_workspace(except, id)}
-
 excepts_workspace(except, id) if excepts(except, workspace_of[id])
-
-neighbors[hub] contains id if {
-	some id, path in workspace_of
-	hub := neighbors_hub(path)
-}
-
-neighbors_hub(workspace) := sprintf("instructions inside %s", [max({"/"} | (hiding_folders & folders))]) if {
-	folders := folders_over(workspace) | {workspace}
-}
-
-hiding_folders := never | {path | path := input.gateway.grants.stateDir}
 
 skill_folders := {place.path | some place in input.gateway.skills} | {path | some path in input.gateway.managedSkills}
 
-# OpenClaw puts the Markdown files at the top of a workspace, and its skills and memory, into the agent's prompt.
 instructed(place) := {id | some id in place.aboveWorkspaceOf} | {id |
 	some id in place.inWorkspaceOf
-	rest := trim_prefix(place.path, workspace_of[id])
-	regex.match(`^(/[^/]+\.md|/(skills|memory|\.agents)(/.*)?)?$`, rest)
+	instructs(workspace_of[id], place.path)
+}
+
+# OpenClaw puts the Markdown files at the top of a workspace, and its skills and memory, into the agent's prompt.
+instructs(workspace, path) if {
+	regex.match(`(?i)^(/[^/]+\.md|/(skills|memory|\.agents)(/.*)?)?$`, trim_prefix(path, workspace))
 }
 
 workspace_of := {workspace.agent: workspace.path | some workspace in input.gateway.workspaces}

@@ -56,10 +56,7 @@ offered_steps(actor) := union({
 })
 
 # The hubs that an agent's own sessions hear.
-agent_hubs(agent) := union({
-	{instructions_hub(agent.id), neighbors_hub(agent.workspace.path), "skills"},
-	{"sessions" | in_peer_talk(agent)},
-})
+agent_hubs(agent) := {instructions_hub(agent.id), "skills"} | {"sessions" | in_peer_talk(agent)}
 
 # Those that its workers and subagents hear. One of a sandboxed parent must be sandboxed too.
 worker_hubs(worker, takes_a_card) := union({

@@ -59,9 +59,7 @@ test_nobody_writes_instructions_that_the_grants_hide if {
 	above := object.union(elsewhere, {"aboveWorkspaceOf": ["b", "c"]})
 	granted := bound_by({"listed": true, "write": [above]}, ["/srv/x/b"])
 	hubs(["write"], roaming, object.union(granted, team)) == {"instructions c"}
-	hubs(["write"], roaming, object.union(bound_by({"listed": false}, ["/srv/x/b"]), team)) == {"instructions inside /"}
-	reader := bound_by({"listed": true, "write": [place("/", [])], "read": [place("/srv/x/b", [])]}, [])
-	hubs(["write"], roaming, object.union(reader, team)) == {"instructions c"}
+	hubs(["write"], roaming, object.union(bound_by({"listed": false}, ["/srv/x/b"]), team)) == set()
 }
 
 test_nor_what_the_host_loads if {

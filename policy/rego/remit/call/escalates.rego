@@ -10,6 +10,7 @@ import data.remit.lib
 #   refused if the other, or anyone to whom it could pass the work, reaches a path that the caller does not, unless the
 #   caller's `mayAsk` names that agent. A session may always answer its parent, and the session whose message began its
 #   turn. One with no card may write to its own agent's sessions. A target that cannot be told counts as every agent.
+#   The instructions in another agent's workspace count too, unless the caller has been given that folder.
 # custom:
 #   id: call-does-not-escalate
 #   code: call.escalates
@@ -55,6 +56,8 @@ escalation(target) := "remit cannot tell in which folder that subagent would wor
 	unknown_folder(target)
 } else := "an ACP harness runs on the host, and so reaches more than you" if {
 	target.route == "harness"
+} else := sprintf("that would write the instructions of agent %s, which reaches more than you", [target.agent]) if {
+	target.route == "instructions"
 } else := sprintf("remit cannot tell which agent would get %s, and some reach more than you", [handed(target)]) if {
 	target.agent == ""
 } else := sprintf("%s can pass work to agent %s, which reaches more than you", [taker(target), target.through]) if {
@@ -88,9 +91,14 @@ wanted contains {"option": "may-ask", "value": target.agent, "keep": input.run.l
 	takes_grants
 	some target in escalating
 	not target.cleared
-	target.route != "harness"
+	not target.route in {"harness", "instructions"}
 	target.agent != input.run.agent
 	agents[target.agent].listed
+}
+
+wanted contains {"option": "write", "value": agents[target.agent].workspace, "keep": input.run.listed == false} if {
+	some target in escalating
+	target.route == "instructions"
 }
 
 takes_grants if input.run.bound

@@ -37,6 +37,12 @@ test_doubt_says_how_to_name_the_target if {
 	says({"route": "subagent", "cleared": true, "opensFolder": false}, "absolute path in cwd")
 }
 
+test_instructions_take_a_grant_of_the_workspace if {
+	instructing := {"kind": "session", "route": "instructions"}
+	says(instructing, "the instructions of agent b")
+	decided(instructing, {"run": {"listed": true}}).wanted == {{"option": "write", "value": "/ws/b", "keep": false}}
+}
+
 test_a_subagents_folder_is_opened if {
 	folder := object.remove(opening("/srv/x", {}), ["class", "entry"])
 	every opens, refused in {true: set(), false: {"call.outside"}} {

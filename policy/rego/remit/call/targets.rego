@@ -47,6 +47,24 @@ session_targets contains session_target(id, "sessions") if {
 	id != ""
 }
 
+session_targets contains session_target(workspace.agent, "instructions") if some workspace in instructed_workspaces
+
+# Having all of the host is no grant to instruct another agent. Having that agent's folder is one.
+instructed_workspaces contains workspace if {
+	input.run.bound
+	some file in input.call.files
+	file.written
+	some workspace in file.workspaces
+	access.instructs(workspace.path, file.path)
+	access.may_open(input.held, true, file)
+	not access.holds([given | some given in input.held; chosen_by_operator(given)], file.path, true)
+}
+
+chosen_by_operator(given) if {
+	given.path != "/"
+	given.kind != "session_override"
+}
+
 route_to(session) := "harness" if {
 	session.kind == "harness"
 } else := "subagent" if {
@@ -85,7 +103,7 @@ default in_sandbox(_, _) := false
 
 # A message may go to any session of its agent, the main one too.
 in_sandbox(id, route) if {
-	route in {"sessions", "any"}
+	route in {"sessions", "instructions", "any"}
 	access.sandboxes_main(agents[id])
 }
 

@@ -27,6 +27,18 @@ test_a_message_may_reach_the_main_session if {
 	ids({"class": "send"}, {}) == {"of an unknown agent"}
 }
 
+instructed(path, held) := {target.agent | some target in found} if {
+	writing := opening(path, {"written": true, "workspaces": [{"agent": "b", "path": "/ws/b"}]})
+	facts := {"call": writing, "held": held, "run": {"bound": true}, "related": {"agents": roster}}
+	found := call.targets with input as object.union(sound, facts)
+}
+
+test_the_whole_host_is_no_grant_to_write_instructions if {
+	instructed("/ws/b/AGENTS.md", [held_path("/", true)]) == {"b"}
+	instructed("/ws/b/src/a.md", [held_path("/", true)]) == set()
+	instructed("/ws/b/AGENTS.md", [held_path("/", true), held_path("/ws", true)]) == set()
+}
+
 test_a_key_decides_whatever_else_is_named if {
 	routes("send", object.union(named("h", "chat", ""), {"agent": "a"})) == {["h", "sessions"]}
 	routes("send", object.union(named("", "unknown", ""), {"agent": "a"})) == {["", "any"]}

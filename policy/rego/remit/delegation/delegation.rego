@@ -65,7 +65,10 @@ wider(takers) := {taker | some taker in (takers - excused(takers)); not no_wider
 
 excused(takers) := {taker | some taker in takers; may_ask(taker)}
 
-may_ask(taker) if taker.agent in input.agent.grants.mayAsk
+may_ask(taker) if {
+	input.target.route != "instructions"
+	taker.agent in input.agent.grants.mayAsk
+}
 
 # A card narrows its worker, which the agent's other sessions must not undo.
 may_ask(taker) if {

@@ -61,6 +61,12 @@ test_cards_are_compared_by_their_folders_and_not_by_their_roots if {
 	answer(web, [api], to_card("a"), on_cards(card("/ws/a", ["/ws/a"]), open_card("/ws/a"))).cleared
 }
 
+test_may_ask_does_not_permit_writing_instructions if {
+	answer(bound("a", ["b"]), [api], {"route": "sessions"}, {}).cleared
+	not answer(bound("a", ["b"]), [api], {"route": "instructions"}, {}).cleared
+	answer(bound("a", []), [bound("b", [])], {"route": "instructions"}, {}).cleared
+}
+
 test_a_card_writes_only_what_its_sandbox_lets_it if {
 	reader := agent("a", files, {"sandbox": {"workspaceAccess": "ro"}})
 	answer(reader, [], to_card("a"), on_cards(card("", ["/ws/a"]), open_card("/ws/a"))).cleared

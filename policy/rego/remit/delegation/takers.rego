@@ -27,6 +27,8 @@ first contains taker_of(id, input.target.route, no_card) if {
 	some id in named
 }
 
+first contains taker_of(input.target.agent, "sessions", no_card) if input.target.route == "instructions"
+
 first contains taker_of(id, "card", input.targetCard) if {
 	input.target.route == "card"
 	some id in named
