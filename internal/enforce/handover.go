@@ -45,7 +45,7 @@ func (r *run) addTargets(ctx context.Context, in *input.Call, call Call) error {
 		in.Call.Paths = append(in.Call.Paths, found.folder)
 		in.Call.Files = append(in.Call.Files, r.fileAt(toolpath.Place{Path: found.folder, Opened: true}, false))
 	}
-	in.Related = found.CallRelated
+	in.Related, in.Held = found.CallRelated, heldAround(r.around.access.Paths, in.Call.Paths)
 	in.Call.Targets, err = policy.Ask[[]input.CallTarget](ctx, "call.targets", in)
 	if err != nil {
 		return err
