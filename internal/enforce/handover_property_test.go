@@ -65,9 +65,13 @@ func TestTheJudgeAndTheAuditAgreeOnDelegation(t *testing.T) {
 	for _, id := range teamAgents {
 		entries = append(entries, fmt.Sprintf(`%s: {workspace: "~/team/%[1]s"}`, id))
 	}
-	p.write(p.state.ConfigPath, fmt.Sprintf(`{gateway: {port: %d}, plugins: {entries: {remit: {enabled: true}}},
+	p.write(p.state.ConfigPath, fmt.Sprintf(`{gateway: {port: %d},
+		plugins: {load: {paths: [%q]}, entries: {remit: {enabled: true, hooks: {allowConversationAccess: true}}}},
 		tools: {codeMode: false, allow: ["read", "write", "sessions_send"]},
-		agents: {ownership: "explicit", entries: {%s}}}`, testenv.FreePort(t), strings.Join(entries, ",")))
+		agents: {ownership: "explicit", entries: {%s}}}`,
+		testenv.FreePort(t), p.state.Path("remit/plugin"), strings.Join(entries, ",")))
+	p.write(p.state.Path("remit/plugin/openclaw.plugin.json"), `{"id": "remit"}`)
+	p.write(p.state.Path("remit/plugin/index.js"), "before_agent_run")
 	probes := []string{"/elsewhere", filepath.ToSlash(p.host("team/a")), filepath.ToSlash(p.host("team/c"))}
 	for _, folder := range teamFolders {
 		probes = append(probes, filepath.ToSlash(p.host(folder[2:])))
@@ -82,6 +86,9 @@ func TestTheJudgeAndTheAuditAgreeOnDelegation(t *testing.T) {
 		p.write(grants.Path(p.state), string(text))
 		result, err := audit.Run(t.Context(), audit.Options{Location: proposal})
 		must(t, err)
+		if use := result.Evidence.Grants; !use.Counted {
+			t.Fatalf("the audit does not count the grants: %s", use.Reason)
+		}
 		seen["granted step"] += grantedSteps(rt, result, drawn)
 		for _, from := range teamAgents {
 			p.session = Session{Key: "agent:" + from + ":main"}
