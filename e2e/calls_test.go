@@ -336,8 +336,12 @@ func TestAuthorityHoldsForTheWholeRun(t *testing.T) {
 		}
 		w := worker{g, g.Work(t, gateway.Admin, card), card, ""}
 		w.want(t, "", "exec", object{"command": "true"})
-		w.want(t, "", "workboard_complete", object{"id": card, "token": w.Token(t), "summary": "Done."})
+		// The answer is the whole card, which still has the first refusal on it.
+		w.Do(t, "workboard_complete", object{"id": card, "token": w.Token(t), "summary": "Done."})
 		w.End(t)
+		if status := g.Card(t, card).Status; status != "done" {
+			t.Errorf("the completed card is %s", status)
+		}
 	})
 	t.Run("a rule that cannot be used fails the status", func(t *testing.T) {
 		g.wantStatus(t, 0, "in force")

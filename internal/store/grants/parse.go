@@ -1,6 +1,7 @@
 package grants
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"iter"
@@ -119,13 +120,13 @@ func suggest(name string, known []string) string {
 	return fmt.Sprintf(" (known here: %s)", listed(known))
 }
 
-// versionOf is 0 for a version that is no whole number.
+// versionOf is 0 for a version that is no whole number, with or without quotes.
 func versionOf(root *json5edit.Value) int {
 	written := root.Get(keyVersion)
 	if written == nil {
 		return 1
 	}
-	number, _ := json5edit.Decode(written.Source()).(float64)
+	number, _ := json5edit.Decode(cmp.Or(written.Text(), written.Source())).(float64)
 	if number != math.Trunc(number) || number < 1 || number > math.MaxInt32 {
 		return 0
 	}

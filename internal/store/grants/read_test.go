@@ -80,6 +80,7 @@ func TestAFileMeansTheSameHoweverItWasSaved(t *testing.T) {
 		"plain": typed, "CRLF": strings.ReplaceAll(typed, "\n", "\r\n"), "CR": strings.ReplaceAll(typed, "\n", "\r"),
 		"BOM": "\ufeff" + typed, "UTF-16LE": inUTF16(typed, unicode.LittleEndian),
 		"UTF-16BE": inUTF16(typed, unicode.BigEndian), "no version": strings.Replace(typed, "version: 1,", "", 1),
+		"quoted version":  strings.Replace(typed, "version: 1", `version: "1"`, 1),
 		"Latin-1 comment": strings.Replace(typed, "ours", "caf\xe9", 1),
 	} {
 		state := newState(t)
@@ -116,7 +117,7 @@ func TestEachMistakeNamesItsLine(t *testing.T) {
 		`never: [], never: []`:                           "never is given again, after line 3",
 		`nevre: []`:                                      `unknown key "nevre" (did you mean never?)`,
 		`deny: []`:                                       "known here: version, never, agents",
-		`version: "1"`:                                   "version must be the number 1",
+		`version: "one"`:                                 "version must be the number 1",
 		`version: 2, later: true`:                        "from a newer remit (format 2)",
 		`agents: []`:                                     "agents must be an object",
 		`agents: {mian: {}}`:                             `unknown agent "mian" (did you mean main?)`,
