@@ -16,7 +16,7 @@ func testWhatCannotBeBounded(t *testing.T, g granted) {
 	chat := g.talk(t, "bound")
 	wantIn(t, chat.Do(t, "session_status", object{"model": "claude-cli/opus"}), unconfined)
 	wantIn(t, chat.Do(t, "gateway", object{"action": "config.get", "path": "tools"}), unconfined)
-	wantIn(t, chat.Do(t, "gateway", object{"action": "config.schema.lookup", "path": "cron"}), `"ok": true`)
+	wantIn(t, chat.Do(t, "gateway", object{"action": "config.schema.lookup", "path": "cron"}), "reloadKind")
 	nested := object{"code": `return await exec({command: "cat own.txt"})`}
 	wantIn(t, g.talk(t, "coder").Do(t, "exec", nested), unconfined)
 	g.wantOnlyTurnsScheduled(t, chat)
@@ -40,7 +40,7 @@ func (g granted) wantOnlyTurnsScheduled(t *testing.T, chat *livegateway.Puppet) 
 		job["name"], job["sessionTarget"], job["enabled"] = "scheduled job", "isolated", false
 		return chat.Do(t, "automations", object{"action": "add", "job": job})
 	}
-	wantIn(t, add(object{"schedule": daily, "payload": turn}), `"createdAtMs"`)
+	wantIn(t, add(object{"schedule": daily, "payload": turn}), "createdAtMs")
 	wantIn(t, add(object{"schedule": daily, "payload": object{"script": "json({})"}}), unconfined)
 	wantIn(t, add(object{"schedule": daily, "payload": turn, "trigger": object{"script": "json({})"}}), unconfined)
 	wantIn(t, add(object{"schedule ": object{"kind": "stream", "command": []string{"true"}}, "payload": turn}), unconfined)
