@@ -38,6 +38,15 @@ some_agents(ids) := sprintf("agent %s", [ids[0]]) if {
 	count(ids) <= 5
 } else := sprintf("%d agents", [count(ids)])
 
+steps_to_enforce := {
+	"absent": "Run `remit plugin install`.",
+	"disabled": "Run `remit plugin install`, and undo any setting that still turns the plugin off.",
+	"observing": "Set `plugins.entries.remit.config.mode` to `enforce`.",
+	"unasked": "Start the Gateway if it is down, then follow `remit plugin status`.",
+	"outdated": "Run `remit plugin install`, then restart the Gateway.",
+	"not in force": "Follow `remit plugin status`.",
+}
+
 # METADATA
 # title: The grants file has a mistake
 # description: >-
@@ -66,15 +75,6 @@ findings contains object.union(about_config(rego.metadata.rule(), message), {"fi
 	input.grants.bound != []
 	fix := lib.with_commands(steps_to_enforce[input.grants.obstacle])
 	message := sprintf("the grants do not hold %s, because %s", [some_agents(input.grants.bound), input.grants.reason])
-}
-
-steps_to_enforce := {
-	"absent": "Run `remit plugin install`.",
-	"disabled": "Run `remit plugin install`, and undo any setting that still turns the plugin off.",
-	"observing": "Set `plugins.entries.remit.config.mode` to `enforce`.",
-	"unasked": "Start the Gateway if it is down, then follow `remit plugin status`.",
-	"outdated": "Run `remit plugin install`, then restart the Gateway.",
-	"not in force": "Follow `remit plugin status`.",
 }
 
 # METADATA

@@ -52,10 +52,10 @@ test_the_advice_fits_how_the_grants_stand if {
 
 test_only_the_sensitive_paths_that_the_grants_leave_are_reached if {
 	at_home := {"workspace": near("/h", "/h/.ssh", "credentials")}
-	in_keys := {"workspace": near("/h/.ssh/x", "/h/.ssh", "credentials")}
 	each_of("path.sensitive", "path", bound_by(an_entry, at_home)) == []
 	each_of("path.sensitive", "path", bound_by(the_host, at_home)) == ["/h"]
 	each_of("path.sensitive", "path", bound_by(access_test.entry(["/h/.ssh"], []), at_home)) == ["/h"]
+	in_keys := {"workspace": near("/h/.ssh/x", "/h/.ssh", "credentials")}
 	each_of("path.sensitive", "path", bound_by(an_entry, in_keys)) == ["/h/.ssh/x"]
 }
 
