@@ -53,7 +53,8 @@ func testAReplyToAMessage(t *testing.T, g granted) {
 	sender, key := g.talkIn(t, "free")
 	receiver := g.expect(t)
 	message := object{"agentId": "bound", "message": receiver.Marker, "timeoutSeconds": 0}
-	earlier, other := g.talkIn(t, "bound")
+	earlier := g.talk(t, "bound")
+	_, other := g.talkIn(t, "bound")
 	wantIn(t, sending(t, earlier, key, "Unasked."), "call.escalates")
 	wantIn(t, sending(t, earlier, other, "To itself."), "queued")
 	wantIn(t, sender.Do(t, "sessions_send", message), "accepted")
