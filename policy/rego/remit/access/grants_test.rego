@@ -156,3 +156,10 @@ test_one_path_is_given if {
 	not access.gives(object.union(agent, {"grants": entry(["/p"], [])}), "/p/a", true) with input.gateway as shared([])
 	access.gives_whole({"grants": no_entry}, "/p", true) with input.gateway as shared([])
 }
+
+test_a_folder_has_only_the_exceptions_inside_it if {
+	limit := {"place": {"path": "/h"}, "except": ["/h/a/x", "/h/ab"]}
+	access.excepted_in(limit, "/h") == limit.except
+	access.excepted_in(limit, "/h/a") == ["/h/a/x"]
+	access.excepted_in(limit, "/h/c") == []
+}
