@@ -113,7 +113,7 @@ func TestEachMistakeNamesItsLine(t *testing.T) {
 		`never: {path: "/a", until: "01/02/2030"}`:       "until must be a date",
 		`never: {path: "/a", until: 2030-01-02}`:         "until must be a date",
 		`never: {path: "/a", until: "0001-01-01"}`:       "until must be a date",
-		`never: {path: "/a", untill: "2030-01-01"}`:      "did you mean until?",
+		`never: {path: "/a", untli: "2030-01-01"}`:       "did you mean until?",
 		`never: [], never: []`:                           "never is given again, after line 3",
 		`nevre: []`:                                      `unknown key "nevre" (did you mean never?)`,
 		`deny: []`:                                       "known here: version, never, agents",

@@ -9,10 +9,10 @@ held := granted({"host": true, "requireApproval": true}, {})
 with_approval(state) := object.union(held, {"card": {"approval": {"state": state}}})
 
 test_only_a_valid_approval_passes if {
+	codes(with_approval("valid")) == []
 	every state in ["none", "expired", "changed"] {
 		codes(with_approval(state)) == ["approval.required"]
 	}
-	codes(with_approval("valid")) == []
 }
 
 test_the_denial_has_the_whole_command if advises(held, "`remit approve c1 --for 1d --reason 'It needs the host'`")

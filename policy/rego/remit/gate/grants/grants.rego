@@ -17,8 +17,10 @@ folder := input.grants.folder
 
 model := {"gateway": {"grants": input.grants.shared}}
 
+# regal ignore:with-outside-test-context
 gives(worker, path, write) if access.gives(worker, path, write) with input as model
 
+# regal ignore:with-outside-test-context
 sealed(path) if access.write_protected(path) with input as model
 
 may_read if gives(agent, folder, false)
@@ -27,15 +29,17 @@ could_write if input.derived.authority.unrestricted
 
 could_write if input.derived.authority.writable
 
+default option := "--read"
+
 option := "--write" if {
 	could_write
 	not sealed(folder)
-} else := "--read"
+}
 
 # A first entry would take away all else that the agent has.
-keep := "" if {
-	agent.grants.listed
-} else := " --keep"
+default keep := " --keep"
+
+keep := "" if agent.grants.listed
 
 line := sprintf("grant %s %s %s%s --for 2h", [agent.id, option, input.grants.folderWord, keep])
 
