@@ -51,6 +51,9 @@ func (s *selection) addFrom(pkg *builtInPackage, document ast.Ref) {
 			if !s.rules[rule] && (name == "" || rule.Head.Ref()[0].Value == ast.Var(name)) {
 				s.rules[rule], s.sources[file.Name] = true, module
 				s.addUsedBy(rule, module, pkg.defining())
+				for _, key := range rule.Head.Ref()[1:] { // OPA's walk leaves these out
+					s.addUsedBy(key, module, pkg.defining())
+				}
 			}
 		}
 	}

@@ -47,6 +47,9 @@ func exceptionsAsked(a *audit.Access, e audit.Evidence) string {
 
 // pathLabel words all that an entry of a comparison stands for.
 func pathLabel(a audit.Access, protected audit.Protected) string {
+	if named, _ := protected.Split(append([]string{a.Path}, a.Also...)); named == nil && len(a.Also) > 0 {
+		return term.Count(len(a.Also)+1, "protected path")
+	}
 	label := term.Clean(a.Path) + exceptions(a.Except, protected)
 	if len(a.Also) > 0 {
 		label += fmt.Sprintf(" and %s with it", term.Count(len(a.Also), "more path"))
