@@ -3,6 +3,7 @@ package enforce
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"strings"
 	"time"
@@ -20,7 +21,8 @@ import (
 type Call struct {
 	Tool     string            `json:"tool"`
 	Kind     string            `json:"kind"`
-	Params   map[string]string `json:"params"` // a list has commas between its items
+	Params   map[string]string `json:"params"`  // a list has commas between its items
+	NotText  []string          `json:"notText"` // those of the params that were given as something else
 	Options  []Option          `json:"options"`
 	Paths    []string          `json:"paths"`
 	Written  []string          `json:"written"` // those of the paths that it would write
@@ -28,6 +30,8 @@ type Call struct {
 	Texts    []string          `json:"texts"`   // the digests of a Workboard tool's texts
 	Children []Child           `json:"children"`
 }
+
+var errNoConfig = errors.New("the config has just stopped loading")
 
 // Child is one of the cards into which a call would split another.
 type Child struct {
@@ -125,6 +129,9 @@ func (r *run) decide(ctx context.Context, call Call) (judgement, error) {
 func (r *run) addFacts(ctx context.Context, in *input.Call, card runCard, call Call) error {
 	if err := r.refresh(ctx, card); err != nil {
 		return err
+	}
+	if r.around.config == nil && !r.hasCard() { // a card's verdict refuses for that
+		return errNoConfig
 	}
 	r.addRunFacts(&in.Run)
 	in.Shell = r.state.Shell()

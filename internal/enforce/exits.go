@@ -36,8 +36,8 @@ func hasExit(tool input.Tool, kind, param string) bool {
 
 // addExitFacts adds what tells whether a bound agent's call gets past the grants.
 func (r *run) addExitFacts(ctx context.Context, in *input.ToolCall, call *Call) (err error) {
-	if len(call.Paths) == 0 && hasExit(in.Entry, "tree", "") {
-		call.Paths = []string{"."} // what it searches when it is given no folder
+	if len(call.Paths) == 0 && in.Class == "read" && in.Entry.Roots == "files" {
+		call.Paths = []string{"."} // what it lists or searches when it is given no folder
 	}
 	for _, given := range call.Options {
 		option := input.CallOption{Param: given.Param, Type: given.Type, Text: given.Text}

@@ -43,6 +43,39 @@ func TestAGrantIsJudgedWhereLinksLead(t *testing.T) {
 	p.want("", opening("write", "~/notes/a"))
 }
 
+func TestTheSpellingThatOpenClawTriesNextIsJudgedToo(t *testing.T) {
+	p := newChat(t, `{agents: {a: {}}}`)
+	p.write(p.inHome("prod/key"), "")
+	for stored, asked := range map[string]string{
+		"it’s": "it's", "cafe\u0301": "caf\u00e9", "at 9\u202fPM.png": "at 9 PM.png", "we're": "we‘re",
+	} {
+		p.write(p.folder("sound/"+stored), "")
+		p.want("", opening("read", "sound/"+asked))
+		must(t, os.Symlink(p.inHome("prod/key"), p.folder(stored)))
+		p.want(outside, opening("read", asked))
+	}
+}
+
+func TestASessionsWorktreeGoesWithItsRepository(t *testing.T) {
+	p := newChat(t, `{agents: {a: {write: "~/lib"}}}`)
+	for repository, code := range map[string]string{"~/lib": "", "~/a": "", "~/prod": outside} {
+		p.session.RunID = repository
+		p.storeSession(p.session.Key,
+			fmt.Sprintf(`{"spawnedCwd": %q, "worktree": {"repoRoot": %q}}`, p.state.Path("worktrees/f/one"), repository))
+		p.want(code, opening("write", "notes"))
+		p.want(code, Call{Tool: "ls"})
+		p.want(outside, opening("read", "../other/notes"))
+	}
+}
+
+func TestATargetThatIsNotTextIsNotTakenOnTrust(t *testing.T) {
+	p := newChat(t, `{agents: {a: {}}}`)
+	toItself := calling("sessions_send sessionKey=agent:a:main agentId=b")
+	p.want("", toItself)
+	toItself.NotText = []string{"sessionKey"}
+	p.want(codeUnjudged, toItself)
+}
+
 func TestNoBoundAgentChangesWhatBindsIt(t *testing.T) {
 	for name, text := range map[string]string{
 		"with no entry":          `{never: "~/prod"}`,

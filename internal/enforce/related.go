@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io/fs"
 	"iter"
 	"path/filepath"
@@ -34,6 +35,12 @@ func (r *run) related(ctx context.Context, call Call, seen input.ToolCall) (*rel
 		Runtime: call.text("runtime"), Status: strings.ToLower(call.text("status")), Action: call.text("action"),
 		NamedAgents: ownersOf(seen.Files), WorkspaceAuthority: r.around.storesAuthority,
 	}}
+	for _, target := range tool.Targets {
+		// OpenClaw may pass over such a value, and then choose another target than the one that was judged.
+		if target.Kind != "card" && slices.Contains(call.NotText, target.Param) {
+			return nil, fmt.Errorf("the parameter %s of %s is not text", target.Param, tool.Name)
+		}
+	}
 	var cardIDs []string
 	for kind, value := range call.targets(tool) {
 		var err error

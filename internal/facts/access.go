@@ -89,7 +89,7 @@ func worksInACopy(agent config.Agent) bool {
 
 // StoredSession gives what a session of the agent overrides.
 func (l *Look) StoredSession(agent config.Agent, key string, stored config.Session) input.AuditSession {
-	return input.AuditSession{
+	session := input.AuditSession{
 		Key:         key,
 		ExecHost:    stored.ExecHost,
 		ExecNode:    stored.ExecNode,
@@ -98,6 +98,10 @@ func (l *Look) StoredSession(agent config.Agent, key string, stored config.Sessi
 		Root:        l.Places.Of(stored.Root),
 		Runtimes:    l.Agents.Runtimes(agent, stored),
 	}
+	if stored.Repository != "" {
+		session.Worktree, session.Repository = l.Places.Of(stored.Cwd), l.Canon(stored.Repository)
+	}
+	return session
 }
 
 // Gateway gives the settings that concern every session. It leaves out jobs and channels, which give a session nothing.

@@ -16,9 +16,9 @@ func (l *Look) StoredSessions(ctx context.Context, agent config.Agent) (facts []
 	seen := map[string]bool{}
 	for _, key := range slices.Sorted(maps.Keys(sessions)) {
 		stored := l.StoredSession(agent, key, sessions[key])
-		overrides := fmt.Sprintf("%q %q",
+		overrides := fmt.Sprintf("%q %q %q",
 			[]string{stored.ExecHost, stored.ExecNode, stored.SandboxMode, stored.Permission, stored.Root.Stored},
-			stored.Runtimes)
+			stored.Runtimes, stored.Worktree.Path)
 		if !seen[overrides] {
 			seen[overrides] = true
 			facts = append(facts, stored)

@@ -81,6 +81,9 @@ type AuditSession struct {
 	// The folder in which it works, if it has its own.
 	Root     AuditPlace `json:"root"`
 	Runtimes []Runtime  `json:"runtimes"`
+	// The worktree that OpenClaw made for it, and the folder of which that is a copy. Both are empty if it has none.
+	Worktree   AuditPlace `json:"worktree"`
+	Repository string     `json:"repository"`
 }
 
 // AuditUse is what the recorded runs of an agent or a card have used.

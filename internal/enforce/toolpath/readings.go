@@ -8,6 +8,8 @@ import (
 	"regexp"
 	"slices"
 	"strings"
+
+	"golang.org/x/text/unicode/norm"
 )
 
 const (
@@ -62,6 +64,28 @@ func fromFileURL(name string) string {
 		return unescaped // it begins with a drive
 	}
 	return "/" + unescaped
+}
+
+var (
+	beforeDaytime  = regexp.MustCompile(`(?i) ([AP]M\b)`)
+	straightQuotes = strings.NewReplacer("‘", "'", "’", "'")
+	curlyQuotes    = strings.NewReplacer("'", "’", "‘", "’")
+)
+
+// twinsOf gives the other spellings that OpenClaw tries when a file to be read is not there. They differ in the spaces,
+// the apostrophes or the Unicode form of the last part.
+func twinsOf(names []string) (twins []string) {
+	for _, name := range names {
+		folder, last := path.Split(name)
+		last = otherSpace.ReplaceAllString(last, " ")
+		for _, spaced := range []string{last, beforeDaytime.ReplaceAllString(last, "\u202f$1")} {
+			for _, quoted := range []string{straightQuotes.Replace(spaced), curlyQuotes.Replace(spaced)} {
+				twins = append(twins, folder+norm.NFC.String(quoted), folder+norm.NFD.String(quoted))
+			}
+		}
+	}
+	slices.Sort(twins)
+	return slices.DeleteFunc(slices.Compact(twins), func(twin string) bool { return slices.Contains(names, twin) })
 }
 
 // readings gives a name, and all that any series of repairs can make of it.

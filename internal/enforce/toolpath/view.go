@@ -66,6 +66,13 @@ func (v View) places(name string, resolve func(reading string) []Place) ([]Place
 			opened[place.Path] = opened[place.Path] || place.Opened && meant
 		}
 	}
+	for _, twin := range twinsOf(all) {
+		for _, place := range resolve(twin) {
+			if _, err := os.Stat(place.Path); place.Opened && err == nil {
+				opened[place.Path] = true
+			}
+		}
+	}
 	var places []Place
 	for _, path := range slices.Sorted(maps.Keys(opened)) {
 		places = append(places, Place{path, opened[path]})

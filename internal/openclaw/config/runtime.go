@@ -137,6 +137,7 @@ type Session struct {
 	Root           string // the folder to which its permission mode keeps it, if it has its own
 	Cwd            string // where it works outside a sandbox, if that was chosen for it
 	Workspace      string // what it has in place of its agent's workspace, if anything
+	Repository     string // of which Cwd is a worktree that OpenClaw made, if it is one
 	Parent         string // the key of the session that spawned it, in lower case
 	Model          string // provider/model
 	InheritedAllow []string

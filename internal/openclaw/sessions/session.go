@@ -73,6 +73,7 @@ func (s *Store) decodeSession(agentID string, entry []byte) (config.Session, boo
 		ModelOverrideSource, AuthProfileOverride, AgentRuntimeOverride, AgentHarnessID string
 		ModelSelectionLocked                                                           bool
 		ACP                                                                            *struct{}
+		Worktree                                                                       struct{ RepoRoot string }
 	}
 	if json.Unmarshal(entry, &stored, lenient.JSON) != nil || stored == nil {
 		return config.Session{}, false
@@ -86,7 +87,7 @@ func (s *Store) decodeSession(agentID string, entry []byte) (config.Session, boo
 			stored.ModelOverrideSource == "user" && !ident.Blank(stored.ModelOverride),
 	}
 	session.Parent, session.Cwd = ident.Fold(stored.SpawnedBy), s.folder(stored.SpawnedCwd)
-	session.Workspace = session.Cwd
+	session.Workspace, session.Repository = session.Cwd, s.folder(stored.Worktree.RepoRoot)
 	if session.Parent != "" {
 		session.Workspace = s.folder(stored.SpawnedWorkspaceDir)
 	}

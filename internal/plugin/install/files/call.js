@@ -186,10 +186,13 @@ export function callOf({ toolName, toolKind, params, derivedPaths }, wanted) {
     }
   }
   const children = wanted.children ? [Object(params).children ?? []].flat() : [];
+  const picked = [...(wanted.params ?? []), ...(wanted.children ?? []).map((name) => `children.${name}`)];
+  const notText = picked.filter((name) => valuesAt(params, name).some((value) => typeof value !== "string"));
   return {
     tool: toolName,
     kind: toolKind,
     params: pick(params, wanted.params),
+    notText: notText.length > 0 ? notText : undefined,
     options: wanted.options?.flatMap((param) => optionsAt(params, param)),
     paths: [...paths].filter(Boolean),
     written: [...written].filter(Boolean),

@@ -289,6 +289,13 @@ describe("the plugin", { concurrency: true }, () => {
     assert.deepEqual(paths, ["a", "b.png"]);
   });
 
+  it("names the parameters that are not text, since OpenClaw may pass over them", async () => {
+    const plugin = await load(ALLOW);
+    const given = { id: ["a"], children: [{ tenant: "t" }, { idempotency_key: 5 }] };
+    assert.deepEqual((await plugin.sent("split", given)).notText, ["id", "children.idempotencyKey"]);
+    assert.equal((await plugin.sent("split", { id: "a", children: [{ tenant: null }] })).notText, undefined);
+  });
+
   it("passes on what a split's children are known by, and its texts as digests", async () => {
     const plugin = await load(ALLOW);
     const given = { token: "SECRET", children: [{ idempotencyKey: "\ufeffk ", tenant: "", title: "SECRET" }, null] };

@@ -38,7 +38,10 @@ can_start(taker, card) if {
 # The folders that a card names, whether or not it can start. A restricted card runs in place, never in a worktree.
 card_paths(card) := union({
 	{held_path("card_folder", card.folder, card_writes(card.authority)) | card.folder.path != ""},
-	{held_path("card_worktree", card.worktree, true) | card.worktree.path != ""; open_authority(card)},
+	{copy_of(card.folder.path, held_path("card_worktree", card.worktree, true)) |
+		card.worktree.path != ""
+		open_authority(card)
+	},
 })
 
 # A card that stores no authority adopts its dispatcher's.

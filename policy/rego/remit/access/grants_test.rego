@@ -131,6 +131,12 @@ test_a_worktree_goes_with_its_source if {
 	levels_are(granted_card(entry([], ["/p"]), "/p", "/h/.ssh"), {"/h/.ssh/a": "none"})
 }
 
+test_so_does_a_sessions_worktree if {
+	copied := stored({"worktree": place("/h/.oc/worktrees/s", []), "repository": "/p"})
+	found := answer(file_tools, object.union(at_home(entry([], ["/p"])), copied), {"gateway": shared(["/p/key"])})
+	levels_are(found, {"/h/.oc/worktrees/s/a": "write", "/h/.oc/worktrees/s/key": "none", "/h/.oc/worktrees/t": "none"})
+}
+
 test_what_passes_no_hook_is_still_held if {
 	runtimes := [{"id": "code-mode", "via": "m"}, {"id": "acp", "via": "m"}]
 	found := answer(file_tools, object.union(at_home(entry([], [])), {"runtimes": runtimes}), {"gateway": shared([])})

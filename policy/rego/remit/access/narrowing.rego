@@ -3,24 +3,28 @@ package remit.access
 
 import data.remit.lib
 
-within_grants(agent, held) := union({narrow(agent, given, held) | some given in held}) if {
+within_grants(agent, held) := union({narrow(agent, given) | some given in held}) if {
 	narrowed(agent)
 } else := held
 
-narrow(agent, given, held) := {given} if {
+narrow(agent, given) := {given} if {
 	given.kind in unhooked_kinds
 } else := set() if {
 	given.kind in refused_kinds
-} else := worktree_parts(agent, given, held) if {
-	given.kind == "card_worktree"
+} else := worktree_parts(agent, given) if {
+	given.source
 	lib.within(concat("/", [input.gateway.grants.stateDir, "worktrees"]), given.place.path)
 } else := widest(parts_at(agent, given)) | parts_inside(agent, given)
 
-# A worktree that OpenClaw made goes with the card's folder, of which it is a copy.
-worktree_parts(agent, worktree, held) := widest({object.union(worktree, {"writable": limit.writable}) |
-	some folder in held
-	folder.kind == "card_folder"
-	some limit in limits_over(agent, folder.place.path)
+copy_of(source, worktree) := object.union(worktree, {"source": source})
+
+# A worktree that OpenClaw made goes with the folder of which it is a copy.
+worktree_parts(agent, worktree) := widest({object.union(worktree, {"writable": writable, "except": except}) |
+	some limit in limits_over(agent, worktree.source)
+	writable := both(worktree.writable, limit.writable)
+	except := [concat("", [worktree.place.path, trim_prefix(path, worktree.source)]) |
+		some path in excepted_in(limit, worktree.source)
+	]
 })
 
 parts_at(agent, given) := {object.union(given, {"writable": writable, "except": except}) |

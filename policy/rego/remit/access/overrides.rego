@@ -3,6 +3,11 @@ package remit.access
 
 override_paths(agent, stored) := union({
 	{object.union(given, {"via": via}) | some given in lifted_paths(agent, stored)},
+	{copy_of(stored.repository, given) |
+		narrowed(agent) # any other has its worktree by its other paths
+		stored.worktree.path != ""
+		given := file_path("session_worktree", worker_of(agent), stored.worktree)
+	},
 	{object.union(given, {"setting": ""}) |
 		own := {runtime.id | some runtime in agent.runtimes}
 		added := [runtime | some runtime in stored.runtimes; not runtime.id in own]

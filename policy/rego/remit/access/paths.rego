@@ -27,6 +27,7 @@ path_kinds := {
 	"runtime": {"via": "runtime", "setting": "model"},
 	"code_mode": {"via": "Code Mode in Node", "setting": "model"},
 	"session_override": {"via": "the overrides of session", "setting": ""},
+	"session_worktree": {"via": "a session's worktree", "setting": ""},
 	"agent_workspace": {"via": "agent's workspace", "setting": "workspace"},
 	"card_folder": {"via": "workspace", "setting": ""},
 	"card_worktree": {"via": "worktree", "setting": ""},
