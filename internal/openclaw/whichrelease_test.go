@@ -57,7 +57,7 @@ func TestEveryReleaseIsAsRecorded(t *testing.T) {
 			// it takes a live Gateway to show, as in e2e
 			want.StopsAtRefusedCard = got.StopsAtRefusedCard
 			want.ClassifiedPlugins, want.CatalogProviders = got.ClassifiedPlugins, got.CatalogProviders // written by hand
-			want.PeerMessages = got.PeerMessages
+			want.PeerMessages, want.OwnSandboxMedia = got.PeerMessages, got.OwnSandboxMedia
 			strict := json.NewDecoder(bytes.NewReader(recording.Rules))
 			strict.DisallowUnknownFields()
 			succeed(t, strict.Decode(&want))

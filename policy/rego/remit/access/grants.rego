@@ -57,13 +57,15 @@ allowed_by_entry(own) := writers | readers if {
 
 # What an agent with no entry keeps of the host. Only the protected paths of the state directory are hidden from it, so
 # such agents reach the same, and may put work to each other.
+default the_rest := set()
+
 the_rest := {
 	excepting(held_path("no_sandbox", root, true), never | (guarded - {input.gateway.grants.stateDir})),
-	excepting(held_path("no_sandbox", root, false), never | (guarded - {input.gateway.grants.stateDir}) - mere_system),
+	excepting(held_path("no_sandbox", root, false), never | ((guarded - {input.gateway.grants.stateDir}) - mere_system)),
 } if {
 	not "/" in never
 	root := input.gateway.grants.root
-} else := set()
+}
 
 # The system's folders that hold nothing of a process, such as its environment or its open files.
 mere_system := {path | some path, item in protected_at; item.kind == "system"} - process_folders

@@ -155,11 +155,14 @@ test_commands_need_a_sandbox_whose_mounts_keep_to_the_grants if {
 	runs_commands(entry([], ["/srv"]), [], {"binds": [mount(elsewhere)]})
 }
 
+gives(grants, write) if {
+	access.gives(object.union(agent, {"grants": grants}), "/p/a", write) with input.gateway as shared([])
+}
+
 test_one_path_is_given if {
-	every case in [[entry(["/p"], []), false], [no_entry, true]] {
-		access.gives({"workspace": own, "cwd": nowhere, "grants": case[0]}, "/p/a", case[1]) with input.gateway as shared([])
-	}
-	not access.gives(object.union(agent, {"grants": entry(["/p"], [])}), "/p/a", true) with input.gateway as shared([])
+	gives(entry(["/p"], []), false)
+	gives(no_entry, true)
+	not gives(entry(["/p"], []), true)
 	access.gives_whole({"grants": no_entry}, "/p", true) with input.gateway as shared([])
 }
 

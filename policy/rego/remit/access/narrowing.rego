@@ -52,7 +52,7 @@ both(false, _) := false
 # Of the parts at one path, those that no other holds.
 widest(parts) := {part |
 	some part in parts
-	every other in (parts - {part}) {
+	every other in parts - {part} {
 		not includes(other, part)
 	}
 }

@@ -38,11 +38,11 @@ provider_tools := {
 }
 
 # Whether only a server on another machine can have given a tool. A CLI runtime puts mcp__ before the name.
-is_remote(providers, name) if {
+is_remote(sources, name) if {
 	spellings := {name, trim_prefix(name, "mcp__")}
 	some spelt in spellings
-	matches_any(providers.remoteTools, spelt)
+	matches_any(sources.remoteTools, spelt)
 	every other in spellings {
-		not matches_any(providers.hostTools, other)
+		not matches_any(sources.hostTools, other)
 	}
 }

@@ -60,12 +60,12 @@ test_elevation_is_open_where_a_sender_has_it if {
 
 test_the_tools_of_servers_and_plugins if {
 	wiki := tool("wiki_get", "memory", {"exits": [{"kind": "wiki", "param": ""}]})
-	providers := [
+	sources := [
 		{"kind": "MCP server", "name": "far", "tools": ["far__*"], "onHost": false, "known": []},
 		{"kind": "MCP server", "name": "near", "tools": ["near__*"], "onHost": true, "known": []},
 		{"kind": "plugin", "name": "wiki", "tools": ["wiki_get", "wiki_new"], "onHost": true, "known": [wiki]},
 	]
 	host_tools := {"nodes", "plugins", "terminal"}
-	object.keys(bound_in({}, {"providers": providers}).lost) - host_tools == {"near__*", "wiki_new"}
-	bound_in({}, {"providers": providers, "wiki": [{"path": "/srv", "writable": false}]}).lost.wiki_get
+	object.keys(bound_in({}, {"providers": sources}).lost) - host_tools == {"near__*", "wiki_new"}
+	bound_in({}, {"providers": sources, "wiki": [{"path": "/srv", "writable": false}]}).lost.wiki_get
 }

@@ -9,7 +9,7 @@ taken_exits := {"javascript"} if {
 	input.call.entry.name == ""
 } else := named_exits | {kind | some kind in access.exits_of_every_call(input.call.entry); is_open(kind)}
 
-lacking := {exit.kind: exit.lacks | some exit in input.run.unbounded.exits}
+lacking[exit.kind] := exit.lacks if some exit in input.run.unbounded.exits
 
 is_open(kind) if kind in access.constant_exits
 

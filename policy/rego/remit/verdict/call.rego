@@ -4,9 +4,8 @@ package remit.verdict
 # description: The operator's refusals of a tool call. A stock OPA gives these beside data.remit.call.decision.
 # entrypoint: true
 added_to_call := sort({object.union(reason(name, denial), {"fix": fix, "rule": id, "ruleId": id}) |
-	some name
-	judges_this_session[name]
-	denial := data.custom.call[name].deny[_]
+	some name in judges_this_session
+	some denial in data.custom.call[name].deny
 	id := concat("", ["custom.call.", name])
 	fix := text(denial, "fix", forbidden)
 })
@@ -25,6 +24,6 @@ judges_this_session contains name if {
 	data.custom.call[name].every_session
 }
 
-forbidden := "Your operator forbids this. If your work needs it, block your card and say why." if {
-	on_a_card
-} else := "Your operator forbids this. If your work needs it, say why."
+default forbidden := "Your operator forbids this. If your work needs it, say why."
+
+forbidden := "Your operator forbids this. If your work needs it, block your card and say why." if on_a_card
