@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"slices"
 	"testing"
+	"time"
 
 	"github.com/remit/remit/internal/openclaw/gateway"
 	"github.com/remit/remit/internal/testenv/livegateway"
@@ -129,7 +130,8 @@ func testGrantsInToolSearch(t *testing.T, g granted) {
 				chat.End(t)
 			}
 			chat = g.Talk(t, "bound")
-			return slices.Contains(chat.Tools(t), "tool_call") == offered
+			// The Gateway may drop a run that begins while it reloads.
+			return chat.Asks(20*time.Second) && slices.Contains(chat.Tools(t), "tool_call") == offered
 		})
 		return chat
 	}

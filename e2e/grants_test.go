@@ -54,8 +54,8 @@ func TestGrantsHoldInEverySession(t *testing.T) {
 // Each text is in one file, so a result shows which was read.
 const ownText, sharedText, privateText = "text of its own", "text that is shared", "text that is private"
 
-// granted has the bound agents "bound" and "coder", and the agent "free". Of the two files outside their workspaces,
-// the usual grants give only the shared one, to read.
+// granted has the bound agents "bound" and "coder", and the agents "free" and "kept". Of the two files outside their
+// workspaces, the usual grants give only the shared one, to read.
 type granted struct {
 	enforced
 	telegram        *livegateway.Telegram
@@ -67,12 +67,13 @@ func newGranted(t *testing.T) granted {
 	g.shared, g.private = filepath.Join(g.Home, "shared", "a.txt"), filepath.Join(g.Home, "private things", "a.txt")
 	writeText(t, g.shared, sharedText)
 	writeText(t, g.private, privateText)
-	for _, agent := range []string{"bound", "coder", "free"} {
+	for _, agent := range []string{"bound", "coder", "free", "kept"} {
 		g.Set(t, "agents.entries."+agent, object{"workspace": g.AddAgent(t, agent)})
 		writeText(t, filepath.Join(g.Workspace(agent), "own.txt"), ownText)
 	}
 	g.Set(t, "agents.entries."+livegateway.Worker, nil)
 	g.Set(t, "agents.entries.coder.tools.codeMode", object{"enabled": true, "executor": "quickjs"})
+	g.Set(t, "agents.entries.kept.tools.fs.workspaceOnly", true)
 	g.Set(t, "agents.entries.bound.heartbeat", object{"every": "24h", "target": "none"})
 	g.Set(t, "agents.defaults.subagents.allowAgents", []string{"*"})
 	g.Set(t, "plugins.allow", []string{"workboard", "telegram", "code-mode-quickjs"})

@@ -43,8 +43,10 @@ func (g granted) wantOnlyTurnsScheduled(t *testing.T, chat *livegateway.Puppet) 
 	wantIn(t, add(object{"schedule": daily, "payload": turn}), "createdAtMs")
 	wantIn(t, add(object{"schedule": daily, "payload": object{"script": "json({})"}}), unconfined)
 	wantIn(t, add(object{"schedule": daily, "payload": turn, "trigger": object{"script": "json({})"}}), unconfined)
-	wantIn(t, add(object{"schedule ": object{"kind": "stream", "command": []string{"true"}}, "payload": turn}), unconfined)
-	wantIn(t, add(object{"schedule": daily, "payload": turn, "agentId ": "free"}), "call.escalates")
+	padded := func(key string) string { return key + " " } // OpenClaw trims a key after the hook
+	stream := object{"kind": "stream", "command": []string{"true"}}
+	wantIn(t, add(object{padded("schedule"): stream, "payload": turn}), unconfined)
+	wantIn(t, add(object{"schedule": daily, "payload": turn, padded("agentId"): "free"}), "call.escalates")
 
 	var job struct{ ID string }
 	g.Call(t, gateway.Admin, "cron.add", object{

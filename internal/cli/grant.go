@@ -39,7 +39,7 @@ config changes back, and --remove the grants. It exits 1 when it refuses, or not
 		"let it hand work to this `agent`, whatever that one reaches (repeatable)")
 	flags.BoolVar(&request.Network, "network", false, "let its commands use the network")
 	flags.BoolVar(&request.Host, "host", false, "leave it all that OpenClaw gives it, even the paths of --never")
-	flags.BoolVar(&request.RequireApproval, "require-approval", false, "hold its unrestricted cards until you approve them")
+	flags.BoolVar(&request.RequireApproval, "require-approval", false, "hold its unrestricted cards for an approval")
 	flags.BoolVar(&request.Keep, "keep", false, "if it has no entry yet, let it keep the paths that it has")
 	flags.StringArrayVar(&request.Never, "never", nil,
 		"with no AGENT: keep every agent out of this `path`, unless its own entry gives it (repeatable)")

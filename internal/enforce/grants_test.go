@@ -1,6 +1,7 @@
 package enforce
 
 import (
+	"cmp"
 	"encoding/json"
 	"fmt"
 	"os"
@@ -166,15 +167,17 @@ func TestRefusalsAreGroupedByFolderWithTheirLine(t *testing.T) {
 	} {
 		p.want("--for 2h`", call)
 	}
+	p.want(outside, opening("write", "~/.bashrc"))
 	p.stop()
 	listing, err := record.ListGrouped(t.Context(), p.state, record.Filter{Allow: new(false), Limit: 1})
 	must(t, err)
 	var lines []string
 	for _, group := range listing.Groups {
 		_, line, _ := strings.Cut(group.Line, "remit ")
-		lines = append(lines, fmt.Sprint(len(group.Decisions), " ", line))
+		lines = append(lines, fmt.Sprint(len(group.Decisions), " ", cmp.Or(line, group.Folder)))
 	}
 	want := []string{
+		"1 " + p.inHome(".bashrc"),
 		"2 grant a --write " + p.inHome("lib") + " --for 2h", "2 grant a --read '" + p.inHome("my docs") + "' --for 2h",
 	}
 	if !slices.Equal(lines, want) || len(listing.Decisions) != 1 || !listing.More {

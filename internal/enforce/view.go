@@ -169,12 +169,7 @@ type answer struct {
 	err      error
 }
 
-// access asks the model. The config must have loaded, and the answer is shared, so do not change it.
-func (v *view) access(ctx context.Context, of subject) (*sessionAccess, error) {
-	answer := v.ask(ctx, of)
-	return answer.access, answer.err
-}
-
+// ask asks the model. The config must have loaded, and the answer is shared, so do not change it.
 func (v *view) ask(ctx context.Context, of subject) answer {
 	key, err := json.Marshal(of, lenient.JSON)
 	if err != nil {

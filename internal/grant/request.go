@@ -141,12 +141,15 @@ func (e edit) give(draft *grants.Draft) (notes []string, err error) {
 		if err != nil {
 			return nil, err
 		}
-		if outcome == grants.Lasting {
+		switch outcome {
+		case grants.Lasting:
 			notes = append(notes, Describe(grant)+" is in the file with no expiry, and stays so")
+		case grants.Shortened:
+			notes = append(notes, Describe(grant)+" is in the file with a later expiry, which this brings forward")
 		}
 	}
-	if draft.Changed() {
-		draft.DropExpired(e.agent, time.Now())
+	if draft.Changed() && draft.DropExpired(e.agent, time.Now()) {
+		notes = append(notes, "the edit also takes out the items beside it that have expired")
 	}
 	return notes, nil
 }
@@ -169,7 +172,8 @@ func (e edit) take(draft *grants.Draft, roster []string) (notes []string, err er
 			return nil, err
 		}
 		if !found {
-			notes = append(notes, Describe(grant)+" is not in the file, so it was not taken away")
+			notes = append(notes, Describe(grant)+" is not in the file, so it was not taken away; "+
+				"any other grant that covers it still holds")
 		}
 	}
 	return notes, nil

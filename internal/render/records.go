@@ -109,6 +109,8 @@ func RefusalGroups(w io.Writer, groups []record.Group) {
 		fmt.Fprintf(w, "  %s: %s of %s\n", term.Clean(what), term.Count(len(group.Decisions), "refusal"), term.Clean(tools))
 		if group.Line != "" {
 			fmt.Fprintf(w, "    %s\n", term.Clean(group.Line))
+		} else if group.Folder != "" {
+			fmt.Fprintln(w, "    No grant would allow that.")
 		}
 	}
 	if slices.ContainsFunc(groups, func(group record.Group) bool { return group.Line != "" }) {

@@ -61,7 +61,8 @@ func strayKeys(doc *configdoc.Node, keys release.Keys) (strays []strayKey) {
 				}
 			case n == agents && name == "entries" && !known, name == "id" && isRosterEntry(n, agents):
 			case place.Closed && !known:
-				strays = append(strays, strayKey{child, slices.Contains(place.Retired, name), lenient.DidYouMean(name, place.Known)})
+				retired := slices.Contains(place.Retired, name)
+				strays = append(strays, strayKey{child, retired, lenient.DidYouMean(name, place.Known)})
 			case child.IsObject() || child.IsList():
 				visit(child, place.Field(name))
 			}

@@ -16,7 +16,8 @@ type Outcome string
 // The outcomes of [Draft.Add].
 const (
 	Added     Outcome = "added"
-	Renewed   Outcome = "renewed" // its expiry was moved or lifted
+	Renewed   Outcome = "renewed"   // its expiry was put off or lifted
+	Shortened Outcome = "shortened" // its expiry was brought forward
 	Unchanged Outcome = "unchanged"
 	Lasting   Outcome = "lasting" // it was given an expiry, but is granted with none, and stays so
 )
@@ -63,6 +64,10 @@ func (d *Draft) Add(grant Grant) (Outcome, error) {
 	for i := range present {
 		d.renew(d.matching(grant)[i].at, grant)
 	}
+	lastedLonger := func(s statement) bool { return !grant.Until.IsZero() && s.until.After(grant.Until) }
+	if slices.ContainsFunc(present, lastedLonger) {
+		return Shortened, nil
+	}
 	return Renewed, nil
 }
 
@@ -79,15 +84,20 @@ func (d *Draft) Remove(grant Grant) (found bool, err error) {
 	return found, err
 }
 
-// DropExpired takes what has expired out of an agent's entry or, for no agent, out of never.
-func (d *Draft) DropExpired(agent string, now time.Time) {
+// DropExpired takes what has expired out of an agent's entry or, for no agent, out of never. It leaves an item
+// that has a comment in it.
+func (d *Draft) DropExpired(agent string, now time.Time) (dropped bool) {
 	kinds := []Kind{KindRead, KindWrite, KindMayAsk, KindNetwork, KindHost}
 	if agent == "" {
 		kinds = []Kind{KindNever}
 	}
 	for _, kind := range kinds {
-		d.removeAll(agent, kind, func(s statement) bool { return expired(s.until, now) })
+		dropped = d.removeAll(agent, kind, func(s statement) bool {
+			commented := strings.Contains(s.at.Source(), "/*") || strings.Contains(s.at.Source(), "//")
+			return expired(s.until, now) && !commented
+		}) || dropped
 	}
+	return dropped
 }
 
 // AddEntry gives an agent an empty entry, unless it has one.

@@ -74,6 +74,7 @@ func TestGrantingAgain(t *testing.T) {
 		{"read: " + lasting, timedGrant, Lasting, "read: " + lasting},
 		{"read: " + timed, timedGrant, Renewed, `read: {path: '~/b', until: "2030-01-01T00:00:00Z"}`},
 		{"read: " + timed, webReads, Renewed, `read: {path: '~/b'}`},
+		{"network: {until: '2031-01-01'}", network, Shortened, `network: {until: "2030-01-01T00:00:00Z"}`},
 		{"network: true", network, Lasting, "network: true"},
 		{"network: false", network, Added, `network: {until: "2030-01-01T00:00:00Z"}`},
 		{"network: {until: '2030-01-01'}", network, Unchanged, "network: {until: '2030-01-01'}"},
@@ -126,6 +127,13 @@ func TestRemove(t *testing.T) {
 	draft.DropExpired("ops", soon)
 	if want := `{never: ["/a"], agents: {web: {}, ops: {write: ["/b"]}}}`; draft.Text() != want {
 		t.Errorf("%s, want %s", draft.Text(), want)
+	}
+}
+
+func TestAnExpiredItemWithACommentStays(t *testing.T) {
+	const text = `{never: [{path: "/a", /* why */ until: "2020-01-01"}]}`
+	if draft := draftOf(t, text); draft.DropExpired("", soon) || draft.Text() != text {
+		t.Error(draft.Text())
 	}
 }
 

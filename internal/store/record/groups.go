@@ -11,7 +11,7 @@ import (
 	"github.com/remit/remit/policy"
 )
 
-// Group is the refused calls of one agent that one grant would allow, or that have the same codes and no such grant.
+// Group is the refused calls of one agent that one grant would allow, or that are alike and have no such grant.
 type Group struct {
 	Agent     string   `json:"agent"`
 	Folder    string   `json:"folder,omitempty"` // or the one file, where its folder would be too much to grant
@@ -87,6 +87,9 @@ func keyOf(record Record, want policy.Wanted) groupKey {
 	case "read", "write":
 		return groupKey{agent: record.Agent, folder: want.Value}
 	case "":
+		if slices.Contains(record.Codes(), "call.outside") && len(record.Paths) > 0 {
+			return groupKey{agent: record.Agent, folder: record.Paths[0], other: "no grant"}
+		}
 		return groupKey{agent: record.Agent, other: strings.Join(record.Codes(), " ")}
 	}
 	return groupKey{agent: record.Agent, other: want.Option + " " + want.Value}

@@ -49,7 +49,8 @@ test_who_is_bound if {
 
 test_an_entry_gives_the_workspace_and_its_grants if {
 	levels_are(under(entry(["/docs"], ["/notes"]), []), {
-		"/h/.oc/ws/a": "write", "/docs/a": "read", "/notes": "write", "/notes2": "none", "/h/.oc/media/a": "read",
+		"/h/.oc/ws/a": "write", "/docs/a": "read", "/notes": "write", "/notes2": "none",
+		"/h/.oc/media/a": "read",
 	})
 }
 
@@ -73,7 +74,8 @@ test_protected_paths_are_hidden_under_a_wider_grant if {
 
 test_a_protected_path_can_be_granted_only_to_read if {
 	levels_are(under(entry(["/etc"], ["/h/.ssh/a", "/h/.oc", "/h/.oc/other"]), []), {
-		"/etc/hosts": "read", "/h/.ssh/a": "read", "/h/.oc/x": "read", "/h/.oc/remit/x": "none", "/h/.oc/other": "write",
+		"/etc/hosts": "read", "/h/.ssh/a": "read", "/h/.oc/x": "read",
+		"/h/.oc/remit/x": "none", "/h/.oc/other": "write",
 	})
 }
 

@@ -4,7 +4,8 @@ package remit.access
 
 # The kinds of path that come of a call which is refused.
 refused_kinds := {
-	"elevated", "elevated_for_senders", "exec_host", "host_tools", "schedule", "unclassified", "code_mode",
+	"elevated", "elevated_for_senders", "exec_host", "host_tools",
+	"schedule", "unclassified", "code_mode",
 }
 
 # Those that pass no hook, so that the grants take nothing from them.

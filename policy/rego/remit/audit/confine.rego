@@ -12,9 +12,8 @@ ways_to_confine(main) := "Its grants would hold it, but the file has a mistake. 
 	main.actor.agent.grants.host
 } else := concat(" ", [
 	confinement(main),
-	sprintf("Or keep it to the folders that it needs, with no container and no commands on the host: run %s.", [
-		granting(main.actor.agent.id),
-	]),
+	"Or keep it to the folders that it needs, with no container and no commands on the host:",
+	sprintf("run %s.", [granting(main.actor.agent.id)]),
 ])
 
 confinement(main) := sprintf("Keep the agent to its workspace: %s.", [tool_changes(main)]) if {
