@@ -276,7 +276,7 @@ func (p *parser) item(value *json5edit.Value, kind Kind) (item Item, sound bool)
 func (p *parser) until(field *json5edit.Value) time.Time {
 	moment, ok := parseMoment(field.Text())
 	if !ok {
-		p.mistake(field, `until must be a real date or time, in quotes, such as "2030-01-31" or "2030-01-31T18:00:00Z"`)
+		p.mistake(field, `until must be a date or a time that exists, as in "2030-01-31" or "2030-01-31T18:00:00Z"`)
 	}
 	return moment
 }
