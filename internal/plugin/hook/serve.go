@@ -9,7 +9,6 @@ import (
 	"sync"
 
 	"github.com/go-json-experiment/json"
-	"golang.org/x/sync/errgroup"
 
 	"github.com/remit/remit/internal/enforce"
 	"github.com/remit/remit/internal/lenient"
@@ -46,8 +45,7 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, where statedir.Loca
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
 	background.Go(func() { exemptions.run(ctx) })
-	var requests errgroup.Group
-	requests.SetLimit(maxRequestsAtOnce)
+	requests := newWorkers(maxRequestsAtOnce)
 	lines := bufio.NewScanner(in)
 	lines.Buffer(nil, maxRequestBytes)
 	for ctx.Err() == nil && lines.Scan() {
@@ -56,17 +54,16 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, where statedir.Loca
 			replies.send(reply{ID: asked.ID, Message: noVerdict, Problems: []string{"a request is not JSON of the known form"}})
 			continue
 		}
-		requests.Go(func() error {
+		requests.do(func() {
 			answer, err := answer(ctx, enforcer, exemptions, asked, where)
 			if err != nil {
 				answer = reply{Message: noVerdict, Problems: []string{err.Error()}}
 			}
 			answer.ID = asked.ID
 			replies.send(answer)
-			return nil
 		})
 	}
-	_ = requests.Wait() // each has sent its own error
+	requests.finish()
 	return lines.Err()
 }
 
