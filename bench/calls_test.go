@@ -142,7 +142,8 @@ func (r *rivals) add(b *testing.B, judged, unjudged *livegateway.Puppet) {
 	}
 }
 
-// compare lets each side go first in turn, after one round that warms them up.
+// compare lets each side go first in turn, after one round that warms them up. Calls slow down as a session grows, so
+// what judging adds is taken within each round.
 func (r *rivals) compare(b *testing.B, what string, rounds int, target float64, call toolCall) {
 	var with, without []time.Duration
 	for i := range rounds + 1 {
@@ -154,7 +155,12 @@ func (r *rivals) compare(b *testing.B, what string, rounds int, target float64, 
 			with = append(with, r.round(b, r.judged, call))
 		}
 	}
-	ratio(what, middle(with[1:]), middle(without[1:]), "at most", target)
+	var added []time.Duration
+	for i := range with {
+		added = append(added, with[i]-without[i])
+	}
+	unjudged := middle(without[1:])
+	ratio(what, unjudged+middle(added[1:]), unjudged, "at most", target)
 }
 
 // round times a call in each run, from the model's answers to the last request with a result. Nothing polls:
