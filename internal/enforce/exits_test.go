@@ -142,6 +142,16 @@ func (p *plugin) set(settings string) {
 	p.write(p.state.ConfigPath, strings.Replace(p.read(p.state.ConfigPath), "{", "{"+settings+", ", 1))
 }
 
+func TestASandboxOnASessionsOwnFolderMustKeepToTheGrants(t *testing.T) {
+	p := newChat(t, `{agents: {a: {write: "~/lib"}}}`)
+	p.configure(`sandbox: {mode: "all", workspaceAccess: "rw"}`)
+	for folder, code := range map[string]string{"~/lib": "", "~/prod": "call.unconfined"} {
+		p.session.RunID = folder
+		p.storeSession(p.session.Key, `{"spawnedCwd": "`+folder+`"}`)
+		p.want(code, command)
+	}
+}
+
 func TestACommandMustDeclineAnElevationThatItWouldGetByDefault(t *testing.T) {
 	p := newChat(t, entryOfA)
 	p.configure(inDocker)

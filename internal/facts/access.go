@@ -98,6 +98,9 @@ func (l *Look) StoredSession(agent config.Agent, key string, stored config.Sessi
 		Root:        l.Places.Of(stored.Root),
 		Runtimes:    l.Agents.Runtimes(agent, stored),
 	}
+	if stored.Workspace != "" {
+		session.Workspace = l.Canon(stored.Workspace)
+	}
 	if stored.Repository != "" {
 		session.Worktree, session.Repository = l.Places.Of(stored.Cwd), l.Canon(stored.Repository)
 	}

@@ -81,6 +81,8 @@ type AuditSession struct {
 	// The folder in which it works, if it has its own.
 	Root     AuditPlace `json:"root"`
 	Runtimes []Runtime  `json:"runtimes"`
+	// What it has in place of its agent's workspace; empty when it has that.
+	Workspace string `json:"workspace"`
 	// The worktree that OpenClaw made for it, and the folder of which that is a copy. Both are empty if it has none.
 	Worktree   AuditPlace `json:"worktree"`
 	Repository string     `json:"repository"`

@@ -53,7 +53,7 @@ asked_exits := object.union({kind: set() | some kind in own_exits}, open_exits(i
 own_exits contains kind if {
 	asked.sandboxed
 	some stored in input.agent.sessions
-	some kind in exits_of_session(stored)
+	some kind in exits_of_session(input.agent, stored)
 }
 
 own_exits contains "elevation" if {

@@ -85,17 +85,30 @@ works_on_host(runtime) if {
 }
 
 # Those that a stored session opens in its sandbox.
-exits_of_session(stored) := {"exec_host" | leaves_by_exec(stored)} | {"runtime" |
-	some runtime in stored.runtimes
-	works_on_host(runtime)
+exits_of_session(agent, stored) := union({
+	{"exec_host" | leaves_by_exec(stored)},
+	{"runtime" | some runtime in stored.runtimes; works_on_host(runtime)},
+	{"mount" | some mount in workspace_mounts(agent, mounted_folder(stored)); breaking(agent, {mount}) != set()},
+})
+
+# What a session has in place of its agent's workspace. A worktree goes with the folder of which it is a copy.
+mounted_folder(stored) := stored.repository if {
+	stored.repository != ""
+	stored.workspace == stored.worktree.path
+} else := stored.workspace if {
+	stored.workspace != ""
 }
 
 # The mounts of an agent's sandbox that have more than its grants give.
 breaking_mounts(agent) := breaking(agent, sandbox_mounts(agent))
 
-sandbox_mounts(agent) := {{"path": bind.source.path, "writable": bind.writable} | some bind in agent.binds} | {mount |
+sandbox_mounts(agent) := workspace_mounts(agent, agent.workspace.path) | {mount |
+	some bind in agent.binds
+	mount := {"path": bind.source.path, "writable": bind.writable}
+}
+
+workspace_mounts(agent, folder) := {{"path": folder, "writable": agent.sandbox.workspaceAccess == "rw"} |
 	agent.sandbox.workspaceAccess != "none"
-	mount := {"path": agent.workspace.path, "writable": agent.sandbox.workspaceAccess == "rw"}
 }
 
 # The same of the extra paths that its memory searches.

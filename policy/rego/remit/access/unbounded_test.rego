@@ -17,6 +17,13 @@ session_with(change) := {"sessions": [object.union(
 	change,
 )]}
 
+test_a_sessions_own_folder_is_a_mount_too if {
+	"mount" in object.keys(exits_in(session_with({"workspace": "/srv/x"})))
+	not "mount" in object.keys(exits_in(session_with({"workspace": "/ws/a/sub"})))
+	copied := {"workspace": "/h/.oc/worktrees/s", "worktree": place("/h/.oc/worktrees/s", []), "repository": "/ws/a"}
+	not "mount" in object.keys(exits_in(session_with(copied)))
+}
+
 test_a_session_is_told_what_it_loses if {
 	found := bound_in({"sandbox": {"mode": "off"}}, {})
 	object.keys(found.lost) == {"exec", "process", "terminal", "nodes", "plugins"}
