@@ -25,7 +25,7 @@ func (r *review) gatherPlugin(ctx context.Context) {
 		Mode:                 found.Mode,
 		PolicyDigest:         found.PolicyDigest,
 		ExpectedPolicyDigest: r.evidence.PolicyDigest,
-		Bound:                facts.BoundBy(facts.ReadGrants(r.inst), r.inst.Config),
+		Bound:                facts.BoundBy(r.look.Grants.File(), r.inst.Config),
 		HoldsGrants:          found.HoldsGrants,
 	}
 	r.gatherPluginSettings()

@@ -146,9 +146,8 @@ func (r *run) addFacts(ctx context.Context, in *input.Call, card runCard, call C
 	if err := r.addFiles(in, call); err != nil {
 		return err
 	}
-	err := r.addTargets(ctx, in, call)
 	in.Held = heldAround(r.around.access.Paths, in.Call.Paths)
-	return err
+	return r.addTargets(ctx, in, call)
 }
 
 func sameCard(a, b input.CallCard) bool { return fmt.Sprint(a) == fmt.Sprint(b) }

@@ -44,8 +44,9 @@ func (r *run) addTargets(ctx context.Context, in *input.Call, call Call) error {
 	if found.folder != "" {
 		in.Call.Paths = append(in.Call.Paths, found.folder)
 		in.Call.Files = append(in.Call.Files, r.fileAt(toolpath.Place{Path: found.folder, Opened: true}, false))
+		in.Held = heldAround(r.around.access.Paths, in.Call.Paths)
 	}
-	in.Related, in.Held = found.CallRelated, heldAround(r.around.access.Paths, in.Call.Paths)
+	in.Related = found.CallRelated
 	in.Call.Targets, err = policy.Ask[[]input.CallTarget](ctx, "call.targets", in)
 	if err != nil {
 		return err

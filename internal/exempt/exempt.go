@@ -70,12 +70,7 @@ func workOut(ctx context.Context, inst *openclaw.Installation) (exemptions.Exemp
 		return answer, err
 	}
 	defer look.Close()
-	agents := slices.Collect(maps.Keys(look.Grants.File().Agents))
-	if inst.Config != nil {
-		for _, agent := range inst.Config.Roster {
-			agents = append(agents, agent.ID)
-		}
-	}
+	agents := slices.AppendSeq(inst.AgentIDs(), maps.Keys(look.Grants.File().Agents))
 	for _, agent := range agents {
 		answer.Agents[agent], err = standingOf(ctx, look.Grants, agent)
 		if err != nil {

@@ -29,23 +29,12 @@ type Grants struct {
 
 // File leaves out what has expired.
 func (g *Grants) File() grants.File {
-	return g.file.get(struct{}{}, func() grants.File {
-		if g.look.options.WithoutGrants {
-			return grants.File{}
-		}
-		return ReadGrants(g.look.inst)
-	})
+	return g.file.get(struct{}{}, func() grants.File { return ReadGrants(g.look.inst) })
 }
 
 // ReadGrants gives an installation's grants file without what has expired.
 func ReadGrants(inst *openclaw.Installation) grants.File {
-	var roster []string
-	if inst.Config != nil {
-		for _, agent := range inst.Config.Roster {
-			roster = append(roster, agent.ID)
-		}
-	}
-	return grants.Read(inst.State, roster).At(time.Now())
+	return grants.Read(inst.State, inst.AgentIDs()).At(time.Now())
 }
 
 // BoundBy lists the agents of the roster that a file binds, or leaves in doubt. A config that did not load has none.

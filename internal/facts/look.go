@@ -40,8 +40,6 @@ type Options struct {
 	Admitted []string
 	// Running is true for a run that has been let in. Its calls are held to the grants, and its card no longer is.
 	Running bool
-	// WithoutGrants looks at the installation as if it had no grants file.
-	WithoutGrants bool
 }
 
 // NewLook begins a look. Nothing is read until it is asked for.

@@ -79,13 +79,6 @@ func (v *view) close() {
 	v.inst.Close()
 }
 
-func (v *view) roster() (ids []string) {
-	for _, agent := range v.facts.Agents {
-		ids = append(ids, agent.ID)
-	}
-	return ids
-}
-
 // standings answers for the agents that are wanted, by id.
 func (v *view) standings(ctx context.Context, wanted func(agent string) bool) (map[string]standing, error) {
 	asked := modelFacts{Gateway: v.facts.Gateway}

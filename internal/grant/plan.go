@@ -70,7 +70,7 @@ func Prepare(ctx context.Context, where Where, request Request) (*Plan, error) {
 	}
 	p := &Plan{
 		File: grants.Path(state), Config: ConfigChange{ConfigChange: narrow.DraftConfig(before.inst, nil)},
-		where: where, state: state, roster: before.roster(), request: request,
+		where: where, state: state, roster: before.inst.AgentIDs(), request: request,
 	}
 	p.Notes, err = p.draftGrants()
 	if err != nil {

@@ -62,8 +62,8 @@ func Review(ctx context.Context, where Where, question Question) (Report, error)
 	only := ""
 	if question.Agent != "" {
 		only = ident.NormalizeAgentID(question.Agent)
-		if v.inst.Config != nil && !slices.Contains(v.roster(), only) {
-			return Report{}, unknownAgent(question.Agent, v.roster())
+		if v.inst.Config != nil && !slices.Contains(v.inst.AgentIDs(), only) {
+			return Report{}, unknownAgent(question.Agent, v.inst.AgentIDs())
 		}
 	}
 	wanted := func(agent string) bool { return only == "" || agent == only }
@@ -81,7 +81,7 @@ func Review(ctx context.Context, where Where, question Question) (Report, error)
 		Enforcement: enforcementOf(ctx, v.inst), Findings: append(v.mistakes(), gapFindings(open)...),
 		Notes: v.inst.Notes, Protected: audit.ProtectedOf(v.facts.Gateway.Grants),
 	}
-	for _, id := range v.roster() {
+	for _, id := range v.inst.AgentIDs() {
 		if wanted(id) {
 			agent := v.agent(id, standings[id])
 			agent.HeldBy = heldBy(agent, standings[id], open, report.Enforcement)

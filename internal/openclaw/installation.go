@@ -100,6 +100,17 @@ func (in *Installation) Env() map[string]string {
 	return in.Config.Env()
 }
 
+// AgentIDs lists the roster. It is nil if the config does not load.
+func (in *Installation) AgentIDs() (ids []string) {
+	if in.Config == nil {
+		return nil
+	}
+	for _, agent := range in.Config.Roster {
+		ids = append(ids, agent.ID)
+	}
+	return ids
+}
+
 // HostFiles lists what no worker may write.
 func (in *Installation) HostFiles() []hostfiles.HostFile {
 	return hostfiles.List(in.State, in.Config, in.Env(), in.Databases())
