@@ -1,0 +1,104 @@
+package input
+
+// WallFacts holds the facts from which the model tells what is in one session's sandbox on the back end remit.
+type WallFacts struct {
+	Access `json:",inline"`
+
+	Own    SessionFolders `json:"own"`
+	System SystemFolders  `json:"system"`
+	// What Git or OpenClaw would run or obey on the host, in the checkouts that the session may be able to write.
+	GitFiles []GitFile `json:"gitFiles"`
+}
+
+// SessionFolders are the folders of the host that exist for one session. All but the spelling are canonical.
+type SessionFolders struct {
+	// Where OpenClaw has it work, and how OpenClaw spells that.
+	Work         string `json:"work"`
+	WorkSpelling string `json:"workSpelling"`
+	// What it sees as /tmp, and as its home.
+	Tmp  string `json:"tmp"`
+	Home string `json:"home"`
+	// Its skills and attachments, which it may only read.
+	Provided []Alias `json:"provided"`
+}
+
+// SystemFolders is what programs need of the host.
+type SystemFolders struct {
+	Paths []string `json:"paths"`
+	// The symbolic links among them, such as /bin.
+	Links []Alias `json:"links"`
+	// The secrets in them that this user could read.
+	Secrets []string `json:"secrets"`
+}
+
+// GitFile is a file or a folder whose content makes the host run something.
+type GitFile struct {
+	Path string `json:"path"`
+	// Whether an empty folder in its place would mean the same as none.
+	Folder bool `json:"folder"`
+}
+
+// Alias is a path in a sandbox that stands for another path.
+type Alias struct {
+	Path   string `json:"path"`
+	Target string `json:"target"`
+}
+
+// Walls is the model's answer on a sandbox. Commands and file tools both go by it.
+type Walls struct {
+	// Why no sandbox may be made; empty when one may.
+	Problem string `json:"problem"`
+	// In the order of their paths, with at most one at each. The longest that covers a path decides, and what none
+	// covers is not there. One may name a path that does not exist.
+	Mounts []Mount `json:"mounts"`
+	// Other spellings of mounted paths, which are to be symbolic links where no mount of the host's has them already.
+	Links   []Alias `json:"links"`
+	Network bool    `json:"network"`
+}
+
+// Mount says what a sandbox has at and below a path.
+type Mount struct {
+	Path string `json:"path"`
+	// The canonical path on the host. It is the same as the path, but for a session's own folders.
+	Source string `json:"source"`
+	// read, write or hidden.
+	Access string `json:"access"`
+	// What gives or takes it: a held path's kind, or one of the constants below.
+	Kind string `json:"kind"`
+	// What is to be done if it lies in a writable folder and does not exist.
+	IfAbsent string `json:"ifAbsent"`
+}
+
+// The values of [Mount.Access].
+const (
+	MountRead   = "read"
+	MountWrite  = "write"
+	MountHidden = "hidden"
+)
+
+// The values of [Mount.Kind] that no held path has.
+const (
+	MountSystem    = "system"    // the system's programs and settings
+	MountPrivate   = "private"   // the session's /tmp and home
+	MountProvided  = "provided"  // its skills and attachments
+	MountGit       = "git"       // what Git or OpenClaw would run on the host
+	MountNever     = "never"     // hidden by the grants file
+	MountProtected = "protected" // what the host loads, runs or keeps secret
+)
+
+// The values of [Mount.IfAbsent].
+const (
+	// AbsentSkip lets the session make it.
+	AbsentSkip = "skip"
+	// AbsentReserve has an empty folder take its place on the host while a command runs.
+	AbsentReserve = "reserve"
+	// AbsentFreeze is for a name that nothing may stand in for, such as ~/.profile. Commands can then add, remove and
+	// rename nothing directly in the nearest folder above it.
+	AbsentFreeze = "freeze"
+)
+
+// SandboxHome is where a session sees its own home.
+const SandboxHome = "/run/remit/home"
+
+// OwnBackend is the id of remit's sandbox back end.
+const OwnBackend = "remit"
