@@ -1,5 +1,11 @@
 package input
 
+import (
+	"path"
+
+	"github.com/remit/remit/internal/hostpath"
+)
+
 // WallFacts holds the facts from which the model tells what is in one session's sandbox on the back end remit.
 type WallFacts struct {
 	Access `json:",inline"`
@@ -56,6 +62,17 @@ type Walls struct {
 	Network bool    `json:"network"`
 }
 
+// Covering gives the mount that decides on a clean absolute path in the sandbox. It is false if the path is not there.
+func (w Walls) Covering(path string) (Mount, bool) {
+	var longest Mount
+	for _, mount := range w.Mounts {
+		if len(mount.Path) > len(longest.Path) && hostpath.ContainsSlashed(mount.Path, path) {
+			longest = mount
+		}
+	}
+	return longest, longest.Path != ""
+}
+
 // Mount says what a sandbox has at and below a path.
 type Mount struct {
 	Path string `json:"path"`
@@ -68,6 +85,9 @@ type Mount struct {
 	// What is to be done if it lies in a writable folder and does not exist.
 	IfAbsent string `json:"ifAbsent"`
 }
+
+// OnHost gives the host's name for a path that the mount covers.
+func (m Mount) OnHost(covered string) string { return path.Join(m.Source, covered[len(m.Path):]) }
 
 // The values of [Mount.Access].
 const (
