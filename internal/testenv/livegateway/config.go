@@ -24,7 +24,7 @@ func (g *Gateway) Workspace(agent string) string { return filepath.Join(g.Root, 
 // An agent works on one card at a time.
 func (g *Gateway) AddAgent(t testing.TB, id string) string {
 	t.Helper()
-	must(t, os.MkdirAll(g.Workspace(id), 0o755))
+	g.Mkdir(t, g.Workspace(id))
 	tools := []string{"exec", "read", "write", "edit", "workboard_heartbeat", "workboard_complete", "workboard_block"}
 	g.Set(t, "agents.entries."+id, Object{
 		"workspace": g.Workspace(id),
@@ -71,8 +71,7 @@ func (g *Gateway) writeConfig(t testing.TB, config Object) {
 	dialectOf(g.Release).translate(config)
 	text, err := json.MarshalIndent(config, "", "  ")
 	must(t, err)
-	must(t, os.WriteFile(g.path("config.new"), text, 0o600))
-	must(t, os.Rename(g.path("config.new"), g.ConfigPath()))
+	g.WriteFile(t, g.ConfigPath(), string(text), 0o600)
 }
 
 func (g *Gateway) writeFirstConfig(t testing.TB) {

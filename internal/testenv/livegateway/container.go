@@ -4,9 +4,11 @@ import (
 	"bufio"
 	_ "embed"
 	"fmt"
+	"maps"
 	"os"
 	"os/exec"
 	"path/filepath"
+	"slices"
 	"strconv"
 	"strings"
 	"testing"
@@ -26,14 +28,14 @@ const (
 func (g *Gateway) runContainer(t testing.TB, options Options) {
 	t.Helper()
 	must(t, os.WriteFile(g.path("relay.mts"), relaySource, 0o600))
-	args := []string{
+	g.Own(t, g.Root)
+	args := append([]string{
 		"run", "--interactive", "--rm", "--pull=never", "--network=none", "--name=" + g.name, "--workdir=" + g.Home,
-		fmt.Sprintf("--user=%d:%d", os.Getuid(), os.Getgid()),
-	}
-	groups, err := os.Getgroups() // one of them may be what opens the engine's socket
-	must(t, err)
-	for _, group := range groups {
-		args = append(args, fmt.Sprint("--group-add=", group))
+	}, g.userArguments(t)...)
+	if options.LikeAHost {
+		// Docker's defaults forbid user namespaces and a new /proc, and leave nobody to reap a sandbox's orphans.
+		args = append(args, "--init", "--security-opt=seccomp=unconfined", "--security-opt=apparmor=unconfined",
+			"--security-opt=systempaths=unconfined")
 	}
 	for _, volume := range g.volumes(t, options) {
 		args = append(args, "--volume="+volume)
@@ -68,15 +70,21 @@ func (g *Gateway) runContainer(t testing.TB, options Options) {
 
 func (g *Gateway) volumes(t testing.TB, options Options) []string {
 	t.Helper()
-	socket, isSocket := strings.CutPrefix(testenv.Engine(t), "unix://")
-	testenv.Need(t, isSocket, "an engine on a Unix socket")
-	must(t, os.MkdirAll(compileCache(), 0o755))
+	must(t, os.MkdirAll(g.compileCache(), 0o755))
+	must(t, os.Chown(g.compileCache(), g.user.uid, g.user.gid))
 	volumes := []string{testenv.Program(t, "docker") + ":/opt/bin/docker:ro"}
-	for _, path := range []string{g.Root, socket, compileCache()} {
+	for _, path := range []string{g.Root, engineSocket(t), g.compileCache()} {
 		volumes = append(volumes, path+":"+path)
 	}
 	// The image is only busybox, so the C library and Git are the host's.
-	for _, path := range []string{releases, "/usr", "/lib", "/lib64", "/etc/passwd"} {
+	system := []string{releases, "/usr", "/lib", "/lib64"}
+	if options.LikeAHost {
+		system = append(system, "/bin", "/etc/alternatives", "/etc/ld.so.cache")
+		volumes = append(volumes, g.userVolumes(t)...)
+	} else {
+		system = append(system, "/etc/passwd")
+	}
+	for _, path := range system {
 		if _, err := os.Stat(path); err == nil {
 			volumes = append(volumes, path+":"+path+":ro")
 		}
@@ -84,13 +92,28 @@ func (g *Gateway) volumes(t testing.TB, options Options) []string {
 	for host, inside := range options.Mounts {
 		volumes = append(volumes, host+":"+inside)
 	}
+	for host, inHome := range options.HomeMounts {
+		g.Mkdir(t, filepath.Join(g.Home, inHome))
+		volumes = append(volumes, host+":"+filepath.Join(g.Home, inHome)+":ro")
+	}
 	return volumes
+}
+
+func engineSocket(t testing.TB) string {
+	t.Helper()
+	socket, isSocket := strings.CutPrefix(testenv.Engine(t), "unix://")
+	testenv.Need(t, isSocket, "an engine on a Unix socket")
+	return socket
 }
 
 func (g *Gateway) containerEnviron(t testing.TB, options Options) []string {
 	t.Helper()
-	environ := append(g.Environ(t), "PATH=/opt/bin:"+filepath.Dir(Node())+
-		":/usr/bin:/bin", "NODE_COMPILE_CACHE="+compileCache(),
+	path := []string{"/opt/bin"}
+	for _, inHome := range slices.Sorted(maps.Values(options.HomeMounts)) {
+		path = append(path, filepath.Join(g.Home, inHome, "bin"))
+	}
+	path = append(path, filepath.Dir(Node()), "/usr/bin", "/bin")
+	environ := append(g.Environ(t), "PATH="+strings.Join(path, ":"), "NODE_COMPILE_CACHE="+g.compileCache(),
 		"NODE_NO_WARNINGS=1", "NO_COLOR=1", "DO_NOT_TRACK=1", "npm_config_offline=true",
 		"OPENCLAW_SERVICE_REPAIR_POLICY=external")
 	switches := []string{"DISABLE_BONJOUR", "NO_AUTO_UPDATE", "NO_RESPAWN", "SKIP_GMAIL_WATCHER", "SKIP_CANVAS_HOST"}
@@ -103,7 +126,13 @@ func (g *Gateway) containerEnviron(t testing.TB, options Options) []string {
 	return environ
 }
 
-func compileCache() string { return filepath.Join(releases, "compile-cache") }
+// compileCache outlasts the test. Only the user who has filled one can read it.
+func (g *Gateway) compileCache() string {
+	if g.user.uid != os.Getuid() {
+		return filepath.Join(releases, fmt.Sprint("compile-cache-", g.user.uid))
+	}
+	return filepath.Join(releases, "compile-cache")
+}
 
 func (g *Gateway) docker(t testing.TB, args ...string) *exec.Cmd {
 	t.Helper()

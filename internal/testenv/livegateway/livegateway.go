@@ -37,6 +37,12 @@ type Options struct {
 	Env     []string          // more variables, as KEY=value
 	// Services starts the channels and the scheduler, on which heartbeats depend too.
 	Services bool
+	// LikeAHost makes the container like somebody's own machine. The Gateway's user is not root, has its state in
+	// ~/.openclaw, finds all of the system's programs, and can make sandboxes with bubblewrap. Give that user
+	// what the test makes with [Gateway.WriteFile], [Gateway.Mkdir] or [Gateway.Own].
+	LikeAHost bool
+	// HomeMounts are toolchains, from the engine's path to one relative to the home. Their bin folders are on PATH.
+	HomeMounts map[string]string
 }
 
 // Gateway is an installation and the container that its Gateway runs in.
@@ -51,6 +57,7 @@ type Gateway struct {
 	Model   *Model
 
 	name    string // of the container; with a dash, the prefix of its sandboxes
+	user    account
 	process *process
 }
 
@@ -66,6 +73,10 @@ func New(t testing.TB, options Options) *Gateway {
 		Release: release, Root: root, State: filepath.Join(root, "state"), Home: filepath.Join(root, "home"),
 		Binary: filepath.Join(root, "bin", "remit"),
 		Port:   testenv.FreePort(t), Token: rand.Text(), name: "remit-" + strings.ToLower(rand.Text()[:8]),
+		user: accountFor(options),
+	}
+	if options.LikeAHost {
+		g.State = filepath.Join(g.Home, ".openclaw")
 	}
 	for _, dir := range []string{g.State, filepath.Join(g.Home, "tmp"), g.path("")} {
 		must(t, os.MkdirAll(dir, 0o700))
@@ -95,8 +106,7 @@ func (g *Gateway) Remit(t testing.TB, args ...string) testenv.Result {
 	if _, err := os.Stat(g.Binary); err != nil {
 		program, err := os.ReadFile(testenv.Binary(t))
 		must(t, err)
-		must(t, os.MkdirAll(filepath.Dir(g.Binary), 0o755))
-		must(t, os.WriteFile(g.Binary, program, 0o755))
+		g.WriteFile(t, g.Binary, string(program), 0o755)
 	}
 	return testenv.Run(t, g.Command(t, append([]string{g.Binary}, args...)...))
 }
