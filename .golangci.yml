@@ -128,10 +128,11 @@ linters:
             - *operations
             - *jobs
             - *gate-and-migrate
-            - "!${base-path}/{policy,sandbox,internal/{host/{checkout,container},input,board,flows,stamping,store}}/**"
+            - "!${base-path}/{policy,sandbox,internal/{host/{bridge,checkout,container},input,board,flows,stamping,store}}/**"
           deny:
             - pkg: github.com/remit/remit/policy
             - pkg: github.com/remit/remit/sandbox
+            - pkg: github.com/remit/remit/internal/host/bridge
             - pkg: github.com/remit/remit/internal/host/checkout
             - pkg: github.com/remit/remit/internal/host/container
             - pkg: github.com/remit/remit/internal/input

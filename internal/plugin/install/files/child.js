@@ -12,7 +12,7 @@ import { isAbsolute } from "node:path";
 /**
  * @typedef {{known: Record<string, Wanted>, other: Wanted}} Table
  * @typedef {{version: number, id?: number, allow?: unknown, message?: unknown, problems?: unknown, policy?: unknown,
- *   grants?: unknown, stopped?: unknown, tools?: Table}} Answer
+ *   grants?: unknown, stopped?: unknown, tools?: Table, files?: {socket: string, key: string}}} Answer
  * @typedef {{stamp: string, send(request: object): Promise<Answer>, retire(): void, table?: Promise<Answer>}} Child
  */
 
