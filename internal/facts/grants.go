@@ -86,15 +86,21 @@ func (g *Grants) place(path string) input.AuditPlace {
 
 // Shared gives what holds for every bound agent.
 func (g *Grants) Shared() input.SharedGrants {
+	if !g.File().Found {
+		return input.SharedGrants{}
+	}
+	return g.always()
+}
+
+// always gives the protected paths even where there is no file.
+func (g *Grants) always() input.SharedGrants {
 	return g.shared.get(struct{}{}, func() input.SharedGrants {
-		if !g.File().Found {
-			return input.SharedGrants{}
-		}
 		state := g.look.inst.State
 		shared := input.SharedGrants{
 			StateDir: g.look.Canon(state.Dir), Protected: g.protected(),
 			Root: g.place(string(filepath.Separator)), Media: g.place(state.Path("media")),
 		}
+		shared.Programs = g.look.Guard.Programs()
 		shared.Root.Path, shared.Root.Stored = "/", "" // it stands for every drive
 		for _, item := range g.File().Never {
 			shared.Never = append(shared.Never, g.look.Canon(item.Value))

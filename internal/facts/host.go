@@ -24,6 +24,7 @@ type Guard struct {
 	byPath   map[string]input.AuditSensitivePath
 	paths    []string // the keys of byPath, sorted
 	skills   []string
+	programs map[string]bool            // false for a path that holds secrets too
 	searched map[string]bool            // folders in which links have been looked for
 	linked   map[hostpath.FileID]string // what each protected file with a second name is
 
@@ -39,7 +40,7 @@ func (g *Guard) Host() input.Host {
 	look, state := g.look, g.look.inst.State
 	g.host = &input.Host{}
 	g.byPath = map[string]input.AuditSensitivePath{}
-	g.searched = map[string]bool{}
+	g.searched, g.programs = map[string]bool{}, map[string]bool{}
 	g.linked = map[hostpath.FileID]string{}
 	for _, path := range hostpath.Blocked(state.UserHome, state.Home) {
 		g.host.Blocked = append(g.host.Blocked, filepath.ToSlash(path))
@@ -72,6 +73,12 @@ func (g *Guard) SkillFolders() []string {
 	return g.skills
 }
 
+// Programs lists the protected paths that are programs, or folders of them.
+func (g *Guard) Programs() []string {
+	g.Host()
+	return slices.DeleteFunc(slices.Clone(g.paths), func(path string) bool { return !g.programs[path] })
+}
+
 // protect records where a file really is, the symlinks on the way there, and the links in it.
 func (g *Guard) protect(file hostfiles.HostFile) {
 	if !filepath.IsAbs(file.Path) {
@@ -101,6 +108,9 @@ func (g *Guard) protect(file hostfiles.HostFile) {
 
 // record keeps the first entry for a path, unless a later one has no exceptions where that has some.
 func (g *Guard) record(item input.AuditSensitivePath, file hostfiles.HostFile) {
+	if _, known := g.programs[item.Path]; file.Program && !known || !file.Program && file.Kind == hostfiles.Credentials {
+		g.programs[item.Path] = file.Program
+	}
 	first, seen := g.byPath[item.Path]
 	if seen && (first.Except == nil || slices.Contains(item.Except, item.Path)) {
 		return

@@ -26,6 +26,7 @@ type Look struct {
 	inst           *openclaw.Installation
 	options        Options
 	defaultFolders memo[struct{}, map[string]string]
+	system         memo[struct{}, input.SystemFolders]
 }
 
 // Options says what a look cannot find in the installation itself.

@@ -24,7 +24,9 @@ type SharedGrants struct {
 	Never []string `json:"never"`
 	// Every protected path of the installation.
 	Protected []AuditSensitivePath `json:"protected"`
-	StateDir  string               `json:"stateDir"`
+	// Those of them that are programs, or folders of programs.
+	Programs []string `json:"programs,omitempty"`
+	StateDir string   `json:"stateDir"`
 	// The whole host.
 	Root AuditPlace `json:"root"`
 	// OpenClaw's folder of media.

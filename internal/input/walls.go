@@ -12,6 +12,8 @@ type WallFacts struct {
 
 	Own    SessionFolders `json:"own"`
 	System SystemFolders  `json:"system"`
+	// Whether its working folder is one that OpenClaw made for it, in place of its agent's workspace.
+	WorksInCopy bool `json:"worksInCopy"`
 	// What Git or OpenClaw would run or obey on the host, in the checkouts that the session may be able to write.
 	GitFiles []GitFile `json:"gitFiles"`
 }

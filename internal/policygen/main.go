@@ -13,7 +13,7 @@ var generated = map[string]func() ([]byte, error){
 	"rego/remit/schema/gate/data.json":   func() ([]byte, error) { return inputSchema("gate", input.Gate{}) },
 	"rego/remit/schema/audit/data.json":  func() ([]byte, error) { return inputSchema("audit", input.Audit{}) },
 	"rego/remit/schema/call/data.json":   func() ([]byte, error) { return inputSchema("call", input.Call{}) },
-	"rego/remit/schema/access/data.json": func() ([]byte, error) { return inputSchema("access", input.Access{}) },
+	"rego/remit/schema/access/data.json": func() ([]byte, error) { return inputSchema("access", input.WallFacts{}) },
 	"rego/remit/schema/gaps/data.json":   func() ([]byte, error) { return inputSchema("gaps", input.Gaps{}) },
 	"../docs/rules.md":                   ruleReference,
 }

@@ -93,7 +93,7 @@ func (l *hostFileList) addCommand(command *configdoc.Node, what string) {
 		}
 		for _, path := range paths {
 			if _, err := os.Lstat(path); err == nil || bare(program) {
-				l.add(path, what, itself)
+				l.asPrograms(func() { l.add(path, what, itself) })
 			}
 		}
 	}

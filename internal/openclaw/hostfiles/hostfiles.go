@@ -21,6 +21,8 @@ type HostFile struct {
 	What string
 	// Skills is true for a folder from which every agent takes skills.
 	Skills bool
+	// Program is true for a program or a folder of them, which must not be changed and is no secret.
+	Program bool
 	// Except lists folders at or below Path, inside which a workspace is an ordinary one.
 	Except []string
 	// Depth is how many levels are worth a search for links: 1 is the path itself, 2 a folder's entries.
@@ -138,6 +140,15 @@ func (l *hostFileList) add(path, what string, depth int) {
 	l.files = append(l.files, HostFile{Path: path, Kind: OpenClaw, What: what, Depth: depth})
 }
 
+// asPrograms marks all that a function adds.
+func (l *hostFileList) asPrograms(add func()) {
+	from := len(l.files)
+	add()
+	for i := range l.files[from:] {
+		l.files[from+i].Program = true
+	}
+}
+
 // addTop protects a folder but not its subfolders.
 func (l *hostFileList) addTop(path, what string, depth int) {
 	l.files = append(l.files, HostFile{Path: path, Kind: OpenClaw, What: what, Depth: depth, Except: []string{path}})
@@ -207,7 +218,9 @@ func (l *hostFileList) follow(rule hostFileRule) {
 	case "socket":
 		l.addGeneral(filepath.Clean(rule.pattern), Socket, rule.what, 0)
 	case "program":
-		l.addProgram(rule.pattern, rule.what)
+		l.asPrograms(func() { l.addProgram(rule.pattern, rule.what) })
+	case "homebin":
+		l.asPrograms(func() { l.addInHomes(rule, 0) })
 	case "ordinary", "anywhere":
 	default:
 		for _, value := range l.values(rule.pattern) {
@@ -224,7 +237,7 @@ func (l *hostFileList) addSetting(rule hostFileRule, value *configdoc.Node) {
 		l.addTop(path, rule.what, topLevel)
 		l.add(filepath.Join(path, "codex-home"), rule.what, 0)
 	case "bin":
-		l.addTop(path, rule.what, 0)
+		l.asPrograms(func() { l.addTop(path, rule.what, 0) })
 	case "skills":
 		if !slices.ContainsFunc(l.Roster, func(a config.Agent) bool { return path == filepath.Join(a.Workspace, "skills") }) {
 			l.addSkills(path, 0)

@@ -9,6 +9,8 @@ within_grants(agent, held) := union({narrow(agent, given) | some given in held})
 
 narrow(agent, given) := {given} if {
 	given.kind in unhooked_kinds
+} else := {given} if {
+	given.mounted
 } else := set() if {
 	given.kind in refused_kinds
 } else := worktree_parts(agent, given) if {

@@ -10,6 +10,7 @@ path_kinds := {
 	"workspace": {"via": "workspace", "setting": "workspace"},
 	"cwd": {"via": "cwd", "setting": "cwd"},
 	"granted": {"via": "grant", "setting": ""},
+	"program": {"via": "a program of the host's in a grant", "setting": ""},
 	"bind": {"via": "bind", "setting": "sandbox.docker.binds"},
 	"memory": {"via": "memory", "setting": "memory.search.extraPaths"},
 	"skills": {"via": "skills", "setting": "skills.load.extraDirs"},
@@ -89,15 +90,23 @@ place_paths(actor) := sandbox_paths(actor) if {
 } else := host_paths(actor)
 
 sandbox_paths(actor) := union({
-	{held_path("workspace", agent.workspace, writes(actor)) | sandbox.workspaceAccess == "rw"},
-	{held_path("workspace", agent.workspace, false) | not sandbox.workspaceAccess in {"rw", "none"}},
-	{held_path("bind", bind.source, bind.writable) | some bind in agent.binds},
+	mounted_paths(actor),
 	{whole_host(kind) | has(actor, {"shell"}); some kind in shell_exits(sandbox, agent.elevatedFor)},
 	{whole_host("host_tools") | has(actor, {"host"})},
 	{upper_bound("host_browser", "") | has(actor, {"browser"}); sandbox.hostBrowser},
 }) if {
 	agent := actor.agent
 	sandbox := agent.sandbox
+}
+
+mounted_paths(actor) := kernel_paths(actor) if {
+	on_kernel(actor.agent.sandbox)
+} else := union({
+	{held_path("workspace", agent.workspace, writes(actor)) | agent.sandbox.workspaceAccess == "rw"},
+	{held_path("workspace", agent.workspace, false) | not agent.sandbox.workspaceAccess in {"rw", "none"}},
+	{held_path("bind", bind.source, bind.writable) | some bind in agent.binds},
+}) if {
+	agent := actor.agent
 }
 
 shell_exits(sandbox, channels) := (sandbox_obstacles(sandbox) - {"no_sandbox"}) | {"elevated_for_senders" |

@@ -74,7 +74,7 @@ exits_of_commands(_, false) := {"no_sandbox"}
 exits_of_commands(agent, true) := union({
 	{"off_sandbox"},
 	{"exec_host" | exec_leaves(agent.sandbox.execHost)},
-	{"backend" | backend := agent.sandbox.backend; not backend in {"docker", "podman"}},
+	{"backend" | backend := agent.sandbox.backend; not backend in {"docker", "podman", "remit"}},
 	{"runtime" | some runtime in agent.runtimes; works_on_host(runtime)},
 })
 
@@ -100,7 +100,9 @@ mounted_folder(stored) := stored.repository if {
 }
 
 # The mounts of an agent's sandbox that have more than its grants give.
-breaking_mounts(agent) := breaking(agent, sandbox_mounts(agent))
+breaking_mounts(agent) := set() if {
+	on_kernel(agent.sandbox)
+} else := breaking(agent, sandbox_mounts(agent))
 
 sandbox_mounts(agent) := workspace_mounts(agent, agent.workspace.path) | {mount |
 	some bind in agent.binds
@@ -108,6 +110,7 @@ sandbox_mounts(agent) := workspace_mounts(agent, agent.workspace.path) | {mount 
 }
 
 workspace_mounts(agent, folder) := {{"path": folder, "writable": agent.sandbox.workspaceAccess == "rw"} |
+	not on_kernel(agent.sandbox)
 	agent.sandbox.workspaceAccess != "none"
 }
 
