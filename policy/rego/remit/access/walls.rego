@@ -31,9 +31,9 @@ has_network if {
 
 wall(path, access, kind) := {"path": path, "source": path, "access": access, "kind": kind, "ifAbsent": "skip"}
 
-level_of(true) := "write"
+mount_mode(true) := "write"
 
-level_of(false) := "read"
+mount_mode(false) := "read"
 
 keyed(mounts) := {mount.path: mount | some mount in mounts}
 
@@ -56,7 +56,7 @@ session_mounts contains object.union(wall(path, "write", "private"), {"source": 
 }
 
 # Without workspaceAccess rw, OpenClaw has the session work in a folder of its own.
-session_mounts contains wall(input.own.work, level_of(input.agent.sandbox.workspaceAccess == "none"), "workspace") if {
+session_mounts contains wall(input.own.work, mount_mode(input.agent.sandbox.workspaceAccess == "none"), "workspace") if {
 	input.worksInCopy
 }
 
@@ -86,7 +86,7 @@ held_at[path] := wall(path, pair[0], pair[1]) if {
 	pair := max(pairs)
 }
 
-held_as[given.place.path] contains [level_of(given.writable), given.kind] if {
+held_as[given.place.path] contains [mount_mode(given.writable), given.kind] if {
 	some given in wall_paths
 	given.kind != "program"
 }

@@ -59,7 +59,10 @@ test_a_home_keeps_its_secrets_and_lends_its_programs if {
 }
 
 test_a_grant_of_everything_changes_no_program if {
-	walls_are(sandbox_of(on_remit(entry([], ["/"])), [], {}), {"/h/a": "write", "/h/sdk/node": "read", "/usr/bin/git": "read", "/etc/passwd": "read", "/h/.ssh": "hidden"})
+	walls_are(sandbox_of(on_remit(entry([], ["/"])), [], {}), {
+		"/h/a": "write", "/h/sdk/node": "read", "/usr/bin/git": "read",
+		"/etc/passwd": "read", "/h/.ssh": "hidden",
+	})
 }
 
 test_what_is_absent_cannot_be_made if {
@@ -107,7 +110,10 @@ test_git_files_are_guarded_only_where_they_could_be_written if {
 		some path in ["/n/.git/hooks", "/n/.git/config", "/n/x/.git/config", "/other/.git/config", "/tmp/a", "/f"]
 	]
 	found := sandbox_of(on_remit(entry([], ["/n", "/f"])), ["/n/x"], {"gitFiles": files})
-	{mount.path: mount.ifAbsent | some mount in found.mounts; mount.kind == "git"} == {"/n/.git/hooks": "reserve", "/n/.git/config": "skip", "/f": "skip"}
+	{mount.path: mount.ifAbsent | some mount in found.mounts; mount.kind == "git"} == {
+		"/n/.git/hooks": "reserve", "/n/.git/config": "skip",
+		"/f": "skip",
+	}
 }
 
 test_provided_folders_bring_back_nothing_hidden if {
@@ -116,7 +122,10 @@ test_provided_folders_bring_back_nothing_hidden if {
 		{"path": "/h/.oc/ws/.openclaw/skills", "target": "/h/.oc/sandbox/s"},
 	]
 	own := {"own": {"provided": provided}}
-	walls_are(sandbox_of(on_remit(entry([], [])), [], own), {"/h/.oc/ws/skills/a": "read", "/h/.oc/ws/.openclaw/skills/a": "read"})
+	walls_are(sandbox_of(on_remit(entry([], [])), [], own), {
+		"/h/.oc/ws/skills/a": "read",
+		"/h/.oc/ws/.openclaw/skills/a": "read",
+	})
 	walls_are(sandbox_of(on_remit(entry([], [])), ["/h/.oc/ws/skills"], own), {"/h/.oc/ws/skills/a": "hidden"})
 }
 
