@@ -133,6 +133,7 @@ linters:
             - pkg: github.com/remit/remit/policy
             - pkg: github.com/remit/remit/sandbox
             - pkg: github.com/remit/remit/internal/host/bridge
+            - pkg: github.com/remit/remit/internal/host/bwrap
             - pkg: github.com/remit/remit/internal/host/checkout
             - pkg: github.com/remit/remit/internal/host/container
             - pkg: github.com/remit/remit/internal/input

@@ -1,0 +1,220 @@
+package bwrap
+
+import (
+	"fmt"
+	"iter"
+	"maps"
+	"path"
+	"slices"
+	"strings"
+
+	"github.com/remit/remit/internal/hostpath"
+	"github.com/remit/remit/internal/input"
+)
+
+// What a sandbox has of its own, as further values of [input.Mount.Access].
+const (
+	ownProc   = "proc"
+	ownDev    = "dev"
+	ownShm    = "shm"
+	ownRun    = "run"
+	ownVarTmp = "vartmp"
+)
+
+var ownMounts = []input.Mount{
+	{Path: "/proc", Access: ownProc},
+	{Path: "/dev", Access: ownDev},
+	{Path: "/dev/shm", Access: ownShm},
+	{Path: "/run", Access: ownRun},
+	{Path: "/var/tmp", Access: ownVarTmp},
+}
+
+// rule is the mount that decides on a place. The zero value has nothing there.
+type rule input.Mount
+
+func (r rule) shows() bool { return r.Access == input.MountRead || r.writes() }
+
+func (r rule) writes() bool { return r.Access == input.MountWrite }
+
+func (r rule) hides() bool { return r.Access == input.MountHidden }
+
+// showsHost reports whether the sandbox has what the host has at the same path.
+func (r rule) showsHost() bool { return r.shows() && r.Source == r.Path }
+
+// foreign reports whether the sandbox has something else than the host has at the same path.
+func (r rule) foreign() bool { return r.Access != "" && !r.hides() && !r.showsHost() }
+
+// forbidsMaking reports whether a session that can write around the path must still not make it.
+func (r rule) forbidsMaking() bool {
+	return !r.foreign() && (r.IfAbsent == input.AbsentReserve || r.IfAbsent == input.AbsentFreeze)
+}
+
+// place is a path that the walls name, or a folder on the way to one.
+type place struct {
+	path string
+	// The mount at this very path, if there is one.
+	mount rule
+	// Where it leads, if it is to be a symbolic link.
+	link string
+	// What the host has at the path, if the folder above is the host's.
+	host file
+	// What the sandbox is to have at the path.
+	source file
+	below  map[string]*place
+}
+
+func (p *place) hasMount() bool { return p.mount.Access != "" }
+
+// under gives the rule at a place from the one above it.
+func (p *place) under(above rule) rule {
+	if p.hasMount() {
+		return p.mount
+	}
+	return above
+}
+
+// children yields the places directly below, in the order of their names.
+func (p *place) children() iter.Seq[*place] {
+	return func(yield func(*place) bool) {
+		for _, name := range slices.Sorted(maps.Keys(p.below)) {
+			if !yield(p.below[name]) {
+				return
+			}
+		}
+	}
+}
+
+// topMounts lists the place if it has a mount, and otherwise the nearest below it that have one.
+func (p *place) topMounts() []*place {
+	if p.hasMount() {
+		return []*place{p}
+	}
+	var found []*place
+	for child := range p.children() {
+		found = append(found, child.topMounts()...)
+	}
+	return found
+}
+
+// leadsTo reports whether one of the top mounts passes a test.
+func (p *place) leadsTo(test func(rule) bool) bool {
+	return slices.ContainsFunc(p.topMounts(), func(top *place) bool { return test(top.mount) })
+}
+
+// sealed reports whether a folder's content cannot be known, or could not be reached by a command.
+func (p *place) sealed() bool {
+	for _, child := range p.below {
+		if p.source.closed || child.host.kind == barred {
+			return true
+		}
+	}
+	return false
+}
+
+func (p *place) descend(to string) *place {
+	for name := range strings.FieldsFuncSeq(to, func(r rune) bool { return r == '/' }) {
+		if p.below == nil {
+			p.below = map[string]*place{}
+		}
+		if p.below[name] == nil {
+			p.below[name] = &place{path: path.Join(p.path, name)}
+		}
+		p = p.below[name]
+	}
+	return p
+}
+
+// survey gives the root of the places that matter, each with what the disk has there.
+func survey(walls input.Walls) (*place, error) {
+	root := &place{path: "/"}
+	for _, mount := range ownMounts {
+		root.descend(mount.Path).mount = rule(mount)
+	}
+	for _, mount := range walls.Mounts {
+		given := rule(mount)
+		if !cleanPath(mount.Path) || !given.hides() && !(given.shows() && cleanPath(mount.Source)) {
+			return nil, fmt.Errorf("the sandbox cannot have %q with the access %q", mount.Path, mount.Access)
+		}
+		if kernels(mount.Path) {
+			continue
+		}
+		at := root.descend(mount.Path)
+		// The sandbox's own folder hides the host's already.
+		if !given.hides() || at.mount.Access != ownRun && at.mount.Access != ownShm {
+			at.mount = given
+		}
+	}
+	for _, link := range walls.Links {
+		if !cleanPath(link.Path) || link.Path == "/" || link.Target == "" || strings.ContainsRune(link.Target, 0) {
+			return nil, fmt.Errorf("the sandbox cannot have a link from %q to %q", link.Path, link.Target)
+		}
+		if !kernels(link.Path) {
+			root.descend(link.Path).link = link.Target
+		}
+	}
+	return root, root.prune(rule{})
+}
+
+func cleanPath(name string) bool {
+	return path.IsAbs(name) && path.Clean(name) == name && !strings.ContainsRune(name, 0)
+}
+
+// kernels reports whether a path lies where the sandbox's own /proc and /dev always win.
+func kernels(name string) bool {
+	return hostpath.ContainsSlashed("/proc", name) ||
+		hostpath.ContainsSlashed("/dev", name) && !hostpath.ContainsSlashed("/dev/shm", name)
+}
+
+// prune looks at the disk, and drops the mounts, links and places that would change nothing.
+func (p *place) prune(above rule) (err error) {
+	if above.showsHost() {
+		p.host, err = look(p.path)
+		if err != nil {
+			return err
+		}
+	}
+	p.source = p.host
+	if p.mount.shows() && !(p.mount.showsHost() && above.showsHost()) {
+		p.source, err = look(p.mount.Source)
+		if err != nil {
+			return err
+		}
+	}
+	if !p.mountMatters(above) {
+		p.mount, p.source = rule{}, p.host
+	}
+	here := p.under(above)
+	if here.showsHost() || p.hasMount() && !here.hides() {
+		p.link = ""
+	}
+	for name, child := range p.below {
+		err = child.prune(here)
+		if err != nil {
+			return err
+		}
+		if child.topMounts() != nil {
+			p.link = ""
+		} else if child.link == "" && len(child.below) == 0 {
+			delete(p.below, name)
+		}
+	}
+	return nil
+}
+
+func (p *place) mountMatters(above rule) bool {
+	switch {
+	case p.mount.Access == ownVarTmp:
+		return !above.showsHost()
+	case !p.mount.shows() && !p.mount.hides():
+		return true
+	case p.mount.shows() && p.source.mountable():
+		return true
+	case p.mount.foreign() || !above.showsHost():
+		return false
+	case above.writes():
+		return p.host.kind != notThere || p.mount.forbidsMaking()
+	case above.Kind == input.MountSystem:
+		return p.mount.hides() && p.host.mountable()
+	}
+	return p.mount.hides()
+}
