@@ -11,6 +11,7 @@ import (
 	"strings"
 	"syscall"
 
+	"github.com/remit/remit/internal/host/bwrap"
 	"github.com/remit/remit/internal/render"
 	"github.com/remit/remit/internal/term"
 )
@@ -26,6 +27,7 @@ var errFindings = errors.New("findings")
 
 // Main runs the command that the arguments name, and exits.
 func Main() {
+	bwrap.Enter()
 	os.Exit(run(os.Args[1:]))
 }
 

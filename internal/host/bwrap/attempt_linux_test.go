@@ -1,0 +1,99 @@
+package bwrap
+
+import (
+	"errors"
+	"fmt"
+	"net"
+	"os"
+	"strconv"
+	"syscall"
+	"unsafe"
+
+	"golang.org/x/sys/unix"
+)
+
+// attempts are what the test binary does in a sandbox, when it is run as `stepPath attempt NAME ARG...`.
+var attempts = map[string]func(args []string) error{
+	"dial": func(args []string) error {
+		conn, err := net.Dial(args[0], args[1])
+		if err == nil {
+			_, err = conn.Write([]byte("x"))
+		}
+		return err
+	},
+	"serve-and-dial": func(args []string) error {
+		listener, err := net.Listen(args[0], args[1])
+		if err != nil {
+			return err
+		}
+		defer listener.Close()
+		_, err = net.Dial(args[0], listener.Addr().String())
+		return err
+	},
+	"send-from-pair": func(args []string) error {
+		pair, err := unix.Socketpair(unix.AF_UNIX, int(number(args[0])), 0)
+		if err != nil {
+			return err
+		}
+		return unix.Sendto(pair[0], []byte("x"), 0, &unix.SockaddrUnix{Name: args[1]})
+	},
+	// A number and its arguments, of which "buffer" stands for the address of some zeros.
+	"syscall": func(args []string) error {
+		var values [5]uintptr
+		for i, arg := range args {
+			values[i] = uintptr(unsafe.Pointer(&zeros))
+			if arg != "buffer" {
+				values[i] = number(arg)
+			}
+		}
+		_, _, errno := unix.Syscall6(values[0], values[1], values[2], values[3], values[4], 0, 0)
+		if errno != 0 {
+			return errno
+		}
+		return nil
+	},
+	"fork": func(args []string) error {
+		how := &syscall.SysProcAttr{Cloneflags: number(args[0])}
+		_, err := syscall.ForkExec("/bin/true", []string{"true"}, &syscall.ProcAttr{Sys: how})
+		return err
+	},
+	"trace-child": func([]string) error {
+		_, err := syscall.ForkExec("/bin/true", []string{"true"}, &syscall.ProcAttr{Sys: &syscall.SysProcAttr{Ptrace: true}})
+		return err
+	},
+	"unmount": func(args []string) error { return unix.Unmount(args[0], unix.MNT_DETACH) },
+	"remount": func(args []string) error { return unix.Mount("", args[0], "", unix.MS_REMOUNT|unix.MS_BIND, "") },
+}
+
+var zeros [256]byte
+
+func number(text string) uintptr {
+	value, err := strconv.ParseUint(text, 0, 64)
+	if err != nil {
+		panic(err)
+	}
+	return uintptr(value)
+}
+
+// playPart returns at once, unless a test has started this process. An attempt prints "ok" or the error's name.
+func playPart() {
+	if len(os.Args) < 3 {
+		return
+	}
+	switch os.Args[1] {
+	case "keep":
+		os.Exit(keepSandbox(os.Args[2]))
+	case "attempt":
+		err := attempts[os.Args[2]](os.Args[3:])
+		errno, ok := errors.AsType[unix.Errno](err)
+		switch {
+		case ok:
+			fmt.Print(unix.ErrnoName(errno))
+		case err != nil:
+			fmt.Print(err)
+		default:
+			fmt.Print("ok")
+		}
+		os.Exit(0)
+	}
+}

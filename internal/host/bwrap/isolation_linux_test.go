@@ -1,0 +1,159 @@
+package bwrap
+
+import (
+	"fmt"
+	"net"
+	"os"
+	"os/exec"
+	"strings"
+	"testing"
+
+	"golang.org/x/sys/unix"
+
+	"github.com/remit/remit/internal/testenv"
+)
+
+// works is a script that prints whether another one succeeded.
+func works(script string) string {
+	return "if (" + script + ") >/dev/null 2>&1; then echo yes; else echo no; fi;"
+}
+
+func TestSandboxProc(t *testing.T) {
+	t.Parallel()
+	onEachKernel(t, func(t *testing.T, b bench) {
+		b.prints(t, `set -- /proc/[0-9]*; echo $#; tr -d '\0' </proc/1/cmdline`, "2\n"+stepPath)
+		b.prints(t, `for p in 1 $$; do `+works("cat /proc/$p/environ")+works("ls /proc/$p/root/")+
+			works("readlink /proc/$p/fd/0")+works(": </proc/$p/mem")+works(": </proc/$p/exe")+` done | xargs`,
+			"no no no no no yes yes yes yes yes")
+		b.prints(t, `cat /proc/1/task/*/status /proc/self/status | grep -E '^(Cap|NoNewPrivs|Seccomp:)' | cut -f2 | sort -u`,
+			"0000000000000000\n1\n2")
+		b.attempt(t, "EPERM", "syscall", unix.SYS_PTRACE, unix.PTRACE_SEIZE, 1)
+		b.attempt(t, "ok", "trace-child")
+	})
+}
+
+// Each try would change nothing if it worked.
+func TestSandboxKeepsTheHostsOwnFiles(t *testing.T) {
+	t.Parallel()
+	onEachKernel(t, func(t *testing.T, b bench) {
+		for _, file := range []string{"/dev/null", "/dev/urandom", "/proc/self/fd/0", "/proc/version", stepPath} {
+			b.prints(t, works("chmod u+r "+file), "no")
+		}
+		b.prints(t, works("test -w /proc/sys/kernel/core_pattern")+works("test -w /proc/sysrq-trigger"), "no\nno")
+		b.prints(t, works("echo >/dev/null && head -c1 /dev/urandom >own && chmod u+r own"), "yes")
+	})
+}
+
+func TestSandboxLeavesNoProgramThatMakesRoot(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	b.prints(t, "cp /bin/true .; chmod 4755 true 2>/dev/null; mkdir shared; chmod 2775 shared; stat -c %a shared", "2775")
+	setuid := sure(os.Stat(b.writable+"/true"))(t).Mode()&os.ModeSetuid != 0
+	if setuid == b.how.root() {
+		t.Errorf("setuid is %t for user %d", setuid, os.Getuid())
+	}
+}
+
+func TestSandboxKeepsItsMountsAndNamespaces(t *testing.T) {
+	t.Parallel()
+	onEachKernel(t, func(t *testing.T, b bench) {
+		b.attempt(t, "EPERM", "unmount", b.readable)
+		b.attempt(t, "EPERM", "remount", b.readable)
+		b.attempt(t, "EPERM", "fork", unix.CLONE_NEWUSER)
+		b.attempt(t, "EPERM", "fork", unix.CLONE_NEWNS)
+		b.attempt(t, "ok", "fork", 0)
+		b.prints(t, works("unshare --user true")+works("unshare true"), "no\nyes")
+	})
+}
+
+func TestSandboxFiltersSystemCalls(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	b.attempt(t, "ENOSYS", "syscall", unix.SYS_CLONE3)
+	b.attempt(t, "ENOSYS", "syscall", unix.SYS_IO_URING_SETUP, 1, "buffer")
+	b.attempt(t, "EPERM", "syscall", unix.SYS_KEYCTL, unix.KEYCTL_CAPABILITIES)
+	b.attempt(t, "EPERM", "syscall", unix.SYS_USERFAULTFD, 1)
+	b.attempt(t, "EPERM", "syscall", unix.SYS_IOCTL, 0, unix.TIOCLINUX, "buffer")
+	b.attempt(t, "ENOTTY", "syscall", unix.SYS_IOCTL, 0, unix.TIOCGWINSZ, "buffer")
+	b.attempt(t, "EAFNOSUPPORT", "syscall", unix.SYS_SOCKET, unix.AF_VSOCK, unix.SOCK_STREAM)
+	b.attempt(t, "ok", "syscall", unix.SYS_SOCKET, unix.AF_NETLINK, unix.SOCK_RAW)
+}
+
+func TestSandboxInheritsNothing(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	folder := sure(os.Open(b.outside))(t)
+	defer folder.Close()
+	keeper := exec.Command(self(t), "keep", `ls /proc/$$/fd; cat /proc/$$/environ`)
+	keeper.Env = []string{"TOKEN=secret"}
+	for range 12 {
+		keeper.ExtraFiles = append(keeper.ExtraFiles, folder)
+	}
+	if result := testenv.Run(t, keeper); result.Stdout != "0\n1\n2\n" {
+		t.Errorf("%+v", result)
+	}
+	if got, _ := b.run(t, Command{Argv: []string{"env"}, Env: []string{"GIVEN=1"}}); got != "GIVEN=1" {
+		t.Errorf("the environment is %q", got)
+	}
+}
+
+func TestSandboxReachesNoUnixSocketOfTheHost(t *testing.T) {
+	t.Parallel()
+	onEachKernel(t, func(t *testing.T, b bench) {
+		b.network = true
+		for _, name := range []string{b.readable + "/s", b.writable + "/s", "@" + b.outside} {
+			stream := sure(net.Listen("unix", name))(t)
+			defer stream.Close()
+			datagrams := sure(net.ListenPacket("unixgram", name+"d"))(t)
+			defer datagrams.Close()
+			succeed(t, attempts["dial"]([]string{"unix", name}))
+			succeed(t, attempts["send-from-pair"]([]string{fmt.Sprint(unix.SOCK_RAW), name + "d"}))
+
+			refused := "EACCES"
+			if name[0] == '@' && b.how.landlock >= landlockSockets {
+				refused = "EPERM"
+			}
+			b.attempt(t, refused, "dial", "unix", name)
+			b.attempt(t, refused, "dial", "unixgram", name+"d")
+			b.attempt(t, refused, "send-from-pair", unix.SOCK_DGRAM|unix.SOCK_CLOEXEC, name+"d")
+			b.attempt(t, refused, "send-from-pair", unix.SOCK_RAW, name+"d")
+		}
+		b.attempt(t, "ok", "syscall", unix.SYS_SOCKETPAIR, unix.AF_UNIX, unix.SOCK_STREAM|unix.SOCK_CLOEXEC, 0, "buffer")
+		own := "EACCES"
+		if b.how.landlock >= landlockSockets {
+			own = "ok"
+		}
+		b.attempt(t, own, "serve-and-dial", "unix", "own")
+		b.attempt(t, own, "serve-and-dial", "unix", "@"+b.writable)
+		b.prints(t, works("mkdir a b && touch a/f && ln a/f b/g && mv a b/"), "yes")
+	})
+}
+
+func TestSandboxNetwork(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	listener := sure(net.Listen("tcp", "127.0.0.1:0"))(t)
+	defer listener.Close()
+	b.attempt(t, "ECONNREFUSED", "dial", "tcp", listener.Addr())
+	b.attempt(t, "ok", "serve-and-dial", "tcp", "127.0.0.1:0")
+	b.network = true
+	b.attempt(t, "ok", "dial", "tcp", listener.Addr())
+}
+
+func TestSandboxWritesNothingThroughPipesOrItsInput(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	if kernelLandlock() < landlockWrites {
+		return // Nothing holds this on such a kernel.
+	}
+	succeed(t, unix.Mkfifo(b.readable+"/pipe", 0o666))
+	b.prints(t, works(": <>"+b.readable+"/pipe")+works("mkfifo pipe && : <>pipe"), "no\nyes")
+
+	succeed(t, os.WriteFile(b.outside+"/input", []byte("kept"), 0o644))
+	command := shell(works("echo lost >/dev/stdin") + "cat /dev/stdin >>/dev/stdout")
+	command.Stdin = sure(os.Open(b.outside + "/input"))(t)
+	defer command.Stdin.Close()
+	if got, _ := b.run(t, command); strings.Join(strings.Fields(got), " ") != "no kept" {
+		t.Errorf("got %q", got)
+	}
+}
