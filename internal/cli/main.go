@@ -11,7 +11,6 @@ import (
 	"strings"
 	"syscall"
 
-	"github.com/remit/remit/internal/host/bwrap"
 	"github.com/remit/remit/internal/render"
 	"github.com/remit/remit/internal/term"
 )
@@ -27,7 +26,6 @@ var errFindings = errors.New("findings")
 
 // Main runs the command that the arguments name, and exits.
 func Main() {
-	bwrap.Enter()
 	os.Exit(run(os.Args[1:]))
 }
 

@@ -12,7 +12,7 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// attempts are what the test binary does in a sandbox, when it is run as `stepPath attempt NAME ARG...`.
+// attempts are what the test binary does in a sandbox, when it is run as `step.Path attempt NAME ARG...`.
 var attempts = map[string]func(args []string) error{
 	"dial": func(args []string) error {
 		conn, err := net.Dial(args[0], args[1])

@@ -8,6 +8,8 @@ import (
 	"sync"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/remit/remit/internal/host/bwrap/exact"
 )
 
 // placeholderMode marks a folder as a placeholder, for every remit process and from the moment at which it is made.
@@ -21,26 +23,11 @@ var (
 	})
 )
 
-// openExact opens a path in one step, and fails if there is a symbolic link on the way.
-func openExact(path string, flags uint64) (int, error) {
-	how := unix.OpenHow{Flags: flags | unix.O_NOFOLLOW | unix.O_CLOEXEC, Resolve: unix.RESOLVE_NO_SYMLINKS}
-	for {
-		fd, err := unix.Openat2(unix.AT_FDCWD, path, &how)
-		if !errors.Is(err, unix.EINTR) {
-			return fd, err
-		}
-	}
-}
-
-func missing(err error) bool {
-	return errors.Is(err, unix.ENOENT) || errors.Is(err, unix.ENOTDIR) || errors.Is(err, unix.ELOOP)
-}
-
 // look tells what a path names. One with a symbolic link on the way is absent.
 func look(path string) (file, error) {
-	fd, err := openExact(path, unix.O_PATH)
+	fd, err := exact.Open(path, unix.O_PATH)
 	switch {
-	case missing(err):
+	case exact.Missing(err):
 		return file{}, nil
 	case errors.Is(err, unix.EACCES):
 		return file{kind: barred}, nil
@@ -55,16 +42,9 @@ func look(path string) (file, error) {
 	return found, nil
 }
 
-func statAt(fd int, name string) (unix.Statx_t, error) {
-	const flags = unix.AT_EMPTY_PATH | unix.AT_SYMLINK_NOFOLLOW | unix.AT_NO_AUTOMOUNT
-	var stat unix.Statx_t
-	err := unix.Statx(fd, name, flags, unix.STATX_BASIC_STATS|unix.STATX_BTIME, &stat)
-	return stat, err
-}
-
 // lookAt tells what an open folder has under a name, or with no name what the descriptor itself is.
 func lookAt(fd int, name string) (file, error) {
-	stat, err := statAt(fd, name)
+	stat, err := exact.Stat(fd, name)
 	if err != nil {
 		return file{}, err
 	}
@@ -115,8 +95,8 @@ var errTooManyEntries = errors.New("it has too many entries")
 
 // listFolder gives a folder's entries in the order of their names. It reads no more of them than the limit allows.
 func listFolder(path string, limit int) ([]folderEntry, error) {
-	fd, err := openExact(path, unix.O_RDONLY|unix.O_DIRECTORY)
-	if missing(err) {
+	fd, err := exact.Open(path, unix.O_RDONLY|unix.O_DIRECTORY)
+	if exact.Missing(err) {
 		return nil, nil
 	}
 	if err != nil {

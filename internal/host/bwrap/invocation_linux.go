@@ -12,6 +12,8 @@ import (
 	"syscall"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/remit/remit/internal/host/bwrap/step"
 )
 
 // invocation is bubblewrap's command, with the descriptors that it inherits. The first is the step's socket.
@@ -59,30 +61,30 @@ func (call invocation) fill(layout *Layout, how options) error {
 	}
 	args = append(args, layout.Args(program...)...)
 	if how.root() {
-		args = append(args, rootArgs...)
+		args = append(args, step.RootArgs...)
 	}
 	if slices.ContainsFunc(args, func(arg string) bool { return strings.Contains(arg, "\x00") }) {
 		return errors.New("a path in the sandbox has a NUL in it")
 	}
 	argsDescriptor, err := call.inheritData([]byte(strings.Join(args, "\x00") + "\x00"))
-	call.Args = []string{"bwrap", "--args", argsDescriptor, stepPath}
+	call.Args = []string{"bwrap", "--args", argsDescriptor, step.Path}
 	return err
 }
 
-// mountProgram gives the arguments that put this very program at stepPath. It is not run from a descriptor, since a
+// mountProgram gives the arguments that put this very program at step.Path. It is not run from a descriptor, since a
 // command could then reach the host's file, on a writable mount, as /proc/self/exe.
 func (call invocation) mountProgram(how options) ([]string, error) {
 	const running = "/proc/self/exe"
 	path, err := os.Readlink(running)
 	if err == nil && how.user == nil && isSameFile(path, running) {
-		return []string{"--ro-bind", path, stepPath}, nil
+		return []string{"--ro-bind", path, step.Path}, nil
 	}
 	// A file that has been replaced cannot be mounted, and another user may have no way to it. A copy is slower.
 	program, err := os.Open(running)
 	if err != nil {
 		return nil, err
 	}
-	return []string{"--perms", "0555", "--ro-bind-data", call.inherit(program), stepPath}, nil
+	return []string{"--perms", "0555", "--ro-bind-data", call.inherit(program), step.Path}, nil
 }
 
 func isSameFile(a, b string) bool {
@@ -94,7 +96,7 @@ func isSameFile(a, b string) bool {
 // inherit returns the number under which bubblewrap gets the file.
 func (call invocation) inherit(file *os.File) string {
 	call.ExtraFiles = append(call.ExtraFiles, file)
-	return strconv.Itoa(stepSocket + len(call.ExtraFiles) - 1)
+	return strconv.Itoa(step.Socket + len(call.ExtraFiles) - 1)
 }
 
 func (call invocation) inheritData(data []byte) (string, error) {

@@ -10,6 +10,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/remit/remit/internal/host/bwrap/step"
 	"github.com/remit/remit/internal/testenv"
 )
 
@@ -21,7 +22,7 @@ func works(script string) string {
 func TestSandboxProc(t *testing.T) {
 	t.Parallel()
 	onEachKernel(t, func(t *testing.T, b bench) {
-		b.prints(t, `set -- /proc/[0-9]*; echo $#; tr -d '\0' </proc/1/cmdline`, "2\n"+stepPath)
+		b.prints(t, `set -- /proc/[0-9]*; echo $#; tr -d '\0' </proc/1/cmdline`, "2\n"+step.Path)
 		b.prints(t, `for p in 1 $$; do `+works("cat /proc/$p/environ")+works("ls /proc/$p/root/")+
 			works("readlink /proc/$p/fd/0")+works(": </proc/$p/mem")+works(": </proc/$p/exe")+` done | xargs`,
 			"no no no no no yes yes yes yes yes")
@@ -36,7 +37,7 @@ func TestSandboxProc(t *testing.T) {
 func TestSandboxKeepsTheHostsOwnFiles(t *testing.T) {
 	t.Parallel()
 	onEachKernel(t, func(t *testing.T, b bench) {
-		for _, file := range []string{"/dev/null", "/dev/urandom", "/proc/self/fd/0", "/proc/version", stepPath} {
+		for _, file := range []string{"/dev/null", "/dev/urandom", "/proc/self/fd/0", "/proc/version", step.Path} {
 			b.prints(t, works("chmod u+r "+file), "no")
 		}
 		b.prints(t, works("test -w /proc/sys/kernel/core_pattern")+works("test -w /proc/sysrq-trigger"), "no\nno")
@@ -110,7 +111,7 @@ func TestSandboxReachesNoUnixSocketOfTheHost(t *testing.T) {
 			succeed(t, attempts["send-from-pair"]([]string{fmt.Sprint(unix.SOCK_RAW), name + "d"}))
 
 			refused := "EACCES"
-			if name[0] == '@' && b.how.landlock >= landlockSockets {
+			if name[0] == '@' && b.how.landlock >= step.LandlockSockets {
 				refused = "EPERM"
 			}
 			b.attempt(t, refused, "dial", "unix", name)
@@ -120,7 +121,7 @@ func TestSandboxReachesNoUnixSocketOfTheHost(t *testing.T) {
 		}
 		b.attempt(t, "ok", "syscall", unix.SYS_SOCKETPAIR, unix.AF_UNIX, unix.SOCK_STREAM|unix.SOCK_CLOEXEC, 0, "buffer")
 		own := "EACCES"
-		if b.how.landlock >= landlockSockets {
+		if b.how.landlock >= step.LandlockSockets {
 			own = "ok"
 		}
 		b.attempt(t, own, "serve-and-dial", "unix", "own")
@@ -143,7 +144,7 @@ func TestSandboxNetwork(t *testing.T) {
 func TestSandboxWritesNothingThroughPipesOrItsInput(t *testing.T) {
 	t.Parallel()
 	b := newBench(t)
-	if kernelLandlock() < landlockWrites {
+	if step.KernelLandlock() < step.LandlockWrites {
 		return // Nothing holds this on such a kernel.
 	}
 	succeed(t, unix.Mkfifo(b.readable+"/pipe", 0o666))

@@ -1,14 +1,15 @@
 package bwrap
 
 import (
-	"errors"
 	"slices"
 	"sync/atomic"
+
+	"github.com/remit/remit/internal/host/bwrap/step"
 )
 
-// ErrChanged is returned by [Verify] and [Layout.Reserve] when the disk is no longer as [Lay] saw it. A new layout
+// ErrChanged is returned by [Sandbox.Run] and [Layout.Reserve] when the disk is no longer as [Lay] saw it. A new layout
 // may succeed.
-var ErrChanged = errors.New("changed while the sandbox was being made")
+var ErrChanged = step.ErrChanged
 
 // Layout is how one sandbox's walls are mounted, given the disk of one moment.
 type Layout struct {
@@ -25,16 +26,7 @@ type Layout struct {
 }
 
 // Check says what a sandbox must have mounted at a path.
-type Check struct {
-	Path string
-	// The file of the host. Both are zero for a tmpfs, which has the permissions in Mode.
-	Device, Inode uint64
-	Tmpfs         bool
-	Mode          uint32
-	ReadOnly      bool
-	// Optional is for what the host may have removed meanwhile.
-	Optional bool
-}
+type Check = step.Check
 
 // point is something that must be on the host before bubblewrap starts, which would otherwise make it by name.
 type point struct {
@@ -115,7 +107,7 @@ func (l *Layout) Equal(other *Layout) bool {
 		slices.EqualFunc(l.checks, other.checks, sameSource) && slices.Equal(l.watches, other.watches)
 }
 
-// Checks are for [Verify], once the layout is reserved.
+// Checks are for the step inside to verify, once the layout is reserved.
 func (l *Layout) Checks() []Check {
 	checks := slices.Clone(l.checks)
 	for i, check := range checks {

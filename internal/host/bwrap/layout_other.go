@@ -13,9 +13,6 @@ var errNoMounts = errors.New("remit's sandbox needs Linux")
 // Lay fails on this system.
 func Lay(input.Walls) (*Layout, error) { return nil, errNoMounts }
 
-// Verify fails on this system.
-func Verify([]Check) error { return errNoMounts }
-
 // Reserve fails on this system.
 func (l *Layout) Reserve() (release func(), err error) { return nil, errNoMounts }
 

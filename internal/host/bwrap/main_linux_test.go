@@ -10,12 +10,12 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/remit/remit/internal/host/bwrap/step"
 	"github.com/remit/remit/internal/input"
 	"github.com/remit/remit/internal/testenv"
 )
 
 func TestMain(m *testing.M) {
-	Enter()
 	playPart()
 	os.Exit(m.Run())
 }
@@ -86,7 +86,7 @@ func newBench(t *testing.T) bench {
 	testenv.Bubblewrap(t)
 	root := testenv.Root(t)
 	b := bench{
-		writable: root + "/w", readable: root + "/r", outside: root + "/o", how: options{landlock: kernelLandlock()},
+		writable: root + "/w", readable: root + "/r", outside: root + "/o", how: options{landlock: step.KernelLandlock()},
 	}
 	for _, folder := range []string{b.writable, b.readable, b.outside} {
 		succeed(t, os.Mkdir(folder, 0o755))
@@ -97,7 +97,9 @@ func newBench(t *testing.T) bench {
 // onEachKernel runs a test as on this kernel, and as on older ones.
 func onEachKernel(t *testing.T, test func(*testing.T, bench)) {
 	t.Helper()
-	for _, version := range slices.Compact([]int{0, min(landlockWrites, kernelLandlock()), kernelLandlock()}) {
+	for _, version := range slices.Compact([]int{
+		0, min(step.LandlockWrites, step.KernelLandlock()), step.KernelLandlock(),
+	}) {
 		t.Run(fmt.Sprint("landlock-", version), func(t *testing.T) {
 			b := newBench(t)
 			b.how.landlock = version
@@ -152,7 +154,7 @@ func (b bench) prints(t *testing.T, script, want string) {
 // attempt runs one of the attempts, and expects "ok" or an error's name.
 func (b bench) attempt(t *testing.T, want string, args ...any) {
 	t.Helper()
-	argv := []string{stepPath, "attempt"}
+	argv := []string{step.Path, "attempt"}
 	for _, arg := range args {
 		argv = append(argv, fmt.Sprint(arg))
 	}

@@ -11,6 +11,7 @@ import (
 	"syscall"
 	"time"
 
+	"github.com/remit/remit/internal/host/bwrap/step"
 	"github.com/remit/remit/internal/input"
 )
 
@@ -18,7 +19,7 @@ const probeTimeout = 20 * time.Second
 
 // Probe starts a sandbox and runs a command in it. It returns nil if that works.
 func Probe(ctx context.Context) *Obstacle {
-	return probe(ctx, options{landlock: kernelLandlock()})
+	return probe(ctx, options{landlock: step.KernelLandlock()})
 }
 
 // ProbeAs is [Probe] as another user, which only root can be.
@@ -33,7 +34,9 @@ func ProbeAs(ctx context.Context, uid, gid int) *Obstacle {
 			Fix:     "Run remit as that user, or as root.",
 		}
 	}
-	return probe(ctx, options{landlock: kernelLandlock(), user: &syscall.Credential{Uid: uint32(uid), Gid: uint32(gid)}})
+	return probe(ctx, options{
+		landlock: step.KernelLandlock(), user: &syscall.Credential{Uid: uint32(uid), Gid: uint32(gid)},
+	})
 }
 
 func probe(ctx context.Context, how options) *Obstacle {

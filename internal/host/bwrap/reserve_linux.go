@@ -11,6 +11,8 @@ import (
 	"time"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/remit/remit/internal/host/bwrap/exact"
 )
 
 // Another process locks a placeholder alone only for as long as it takes to remove it.
@@ -42,7 +44,7 @@ func (l *Layout) Reserve() (release func(), err error) {
 		} else {
 			found, err = want.make()
 		}
-		if missing(err) {
+		if exact.Missing(err) {
 			err = ErrChanged
 		}
 		if err != nil {
@@ -62,7 +64,7 @@ func (want point) metBy(found file) bool {
 // make makes a point that stays.
 func (want point) make() (file, error) {
 	dir, name := path.Dir(want.path), path.Base(want.path)
-	parent, err := openExact(dir, unix.O_PATH|unix.O_DIRECTORY)
+	parent, err := exact.Open(dir, unix.O_PATH|unix.O_DIRECTORY)
 	if err != nil {
 		return file{}, err
 	}
@@ -105,7 +107,7 @@ type heldFolder struct {
 }
 
 func hold(at string) (heldFolder, file, error) {
-	parent, err := openExact(path.Dir(at), unix.O_PATH|unix.O_DIRECTORY)
+	parent, err := exact.Open(path.Dir(at), unix.O_PATH|unix.O_DIRECTORY)
 	if err != nil {
 		return heldFolder{}, file{}, err
 	}

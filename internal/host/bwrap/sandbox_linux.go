@@ -15,11 +15,11 @@ import (
 	"time"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/remit/remit/internal/host/bwrap/step"
 )
 
 const (
-	// grace is the time between SIGTERM and SIGKILL.
-	grace = 100 * time.Millisecond
 	// patience is how long the step has to end a command, before it is killed with all that it started.
 	patience = 250 * time.Millisecond
 
@@ -28,7 +28,7 @@ const (
 
 // Sandbox is a running bubblewrap that waits for one command. It ends with the process that started it.
 type Sandbox struct {
-	wire *wire
+	wire *step.Wire
 	// A descriptor of the step's process. The kernel lets that end only after all others in the sandbox.
 	step *os.File
 	// The sandbox's /dev/pts.
@@ -56,7 +56,7 @@ type options struct {
 // Start returns a sandbox that is ready for its command. ctx bounds only the start. The error is an [*Obstacle] where
 // no sandbox could start on this machine. The caller must close the sandbox.
 func Start(ctx context.Context, layout *Layout) (*Sandbox, error) {
-	return start(ctx, layout, options{landlock: kernelLandlock()})
+	return start(ctx, layout, options{landlock: step.KernelLandlock()})
 }
 
 func start(ctx context.Context, layout *Layout, how options) (*Sandbox, error) {
@@ -65,8 +65,8 @@ func start(ctx context.Context, layout *Layout, how options) (*Sandbox, error) {
 		return nil, err
 	}
 	// The step is ended through the socket, since a killed bubblewrap would leave it for another process to reap.
-	keep := context.AfterFunc(ctx, func() { _ = s.wire.Close() })
-	err = s.greet(plan{Checks: layout.Checks(), Writable: layout.Writable(), Landlock: how.landlock})
+	keep := context.AfterFunc(ctx, func() { s.wire.Shutdown(unix.SHUT_RDWR) })
+	err = s.greet(step.Plan{Checks: layout.Checks(), Writable: layout.Writable(), Landlock: how.landlock})
 	if !keep() {
 		s.Close()
 		return nil, context.Cause(ctx)
@@ -85,11 +85,7 @@ func spawn(layout *Layout, how options) (*Sandbox, error) {
 	}
 	far := os.NewFile(uintptr(ends[1]), "step")
 	defer far.Close()
-	s := &Sandbox{reaped: make(chan struct{})}
-	s.wire, err = newWire(os.NewFile(uintptr(ends[0]), "keeper"))
-	if err != nil {
-		return nil, err
-	}
+	s := &Sandbox{wire: step.NewWire(ends[0]), reaped: make(chan struct{})}
 	call, err := newInvocation(layout, how, far)
 	if err != nil {
 		_ = s.wire.Close()
@@ -121,11 +117,11 @@ func (s *Sandbox) keep(started chan<- error) {
 	}
 }
 
-func (s *Sandbox) greet(p plan) error {
+func (s *Sandbox) greet(p step.Plan) error {
 	if err := s.wire.Encode(p); err != nil {
 		return err
 	}
-	descriptors, err := s.wire.receiveDescriptors(2)
+	descriptors, err := s.wire.ReceiveDescriptors(2)
 	if err != nil {
 		return err
 	}
@@ -158,7 +154,7 @@ func (s *Sandbox) Run(ctx context.Context, command Command) (int, error) {
 	defer s.running.Unlock()
 	defer context.AfterFunc(ctx, s.end)()
 
-	var answer report
+	var answer step.Report
 	err := s.handOver(command)
 	if err == nil {
 		err = s.wire.Decode(&answer)
@@ -170,8 +166,8 @@ func (s *Sandbox) Run(ctx context.Context, command Command) (int, error) {
 	case err != nil:
 		s.end()
 		return 0, fmt.Errorf("%w: %w: %s", ErrGone, err, s.lastWords())
-	case answer.Refusal != "":
-		return 0, refused(answer)
+	case answer.Err() != nil:
+		return 0, answer.Err()
 	}
 	if s.wire.Decode(&answer) != nil {
 		s.end()
@@ -193,12 +189,12 @@ func (s *Sandbox) handOver(command Command) error {
 		}
 		descriptors = append(descriptors, int(file.Fd()))
 	}
-	err = s.wire.sendDescriptors(descriptors...)
+	err = s.wire.SendDescriptors(descriptors...)
 	runtime.KeepAlive(command)
 	if err != nil {
 		return err
 	}
-	return s.wire.Encode(order{Argv: command.Argv, Env: command.Env, Dir: command.Dir, Terminal: command.Terminal})
+	return s.wire.Encode(step.Order{Argv: command.Argv, Env: command.Env, Dir: command.Dir, Terminal: command.Terminal})
 }
 
 // Close ends the sandbox and all in it, and returns when they are gone. It may be called again, and during Run.
@@ -212,7 +208,7 @@ func (s *Sandbox) Close() {
 
 func (s *Sandbox) end() {
 	s.ending.Do(func() {
-		_ = s.wire.CloseWrite()
+		s.wire.Shutdown(unix.SHUT_WR)
 		select {
 		case <-s.reaped:
 		case <-time.After(patience):

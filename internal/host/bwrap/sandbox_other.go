@@ -22,9 +22,6 @@ func (*Sandbox) Terminal() (master, slave *os.File, err error) { return nil, nil
 // Close does nothing.
 func (*Sandbox) Close() {}
 
-// Enter does nothing.
-func Enter() {}
-
 // Probe says that only Linux has bubblewrap.
 func Probe(context.Context) *Obstacle { return otherSystem() }
 

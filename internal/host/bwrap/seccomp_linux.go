@@ -7,6 +7,8 @@ import (
 
 	"golang.org/x/net/bpf"
 	"golang.org/x/sys/unix"
+
+	"github.com/remit/remit/internal/host/bwrap/step"
 )
 
 // forbidden are the system calls that reach past the namespaces, or open much of the kernel to no honest use.
@@ -67,7 +69,7 @@ func refusals(how options) []refusal {
 	for _, call := range absent {
 		all = append(all, refusal{call, unix.ENOSYS, nil})
 	}
-	if how.landlock < landlockSockets {
+	if how.landlock < step.LandlockSockets {
 		// One of a pair of datagram sockets can still send to any address.
 		all = append(all,
 			refusal{unix.SYS_SOCKET, unix.EACCES, equals(0, unix.AF_UNIX)},

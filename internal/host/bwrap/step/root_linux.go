@@ -1,22 +1,24 @@
-package bwrap
+package step
 
 import (
 	"errors"
 	"fmt"
+	"unsafe"
 
 	"golang.org/x/sys/unix"
 	"kernel.org/pub/linux/libs/security/libcap/psx"
-	"unsafe"
 )
 
+// RootArgs go after the mounts, if the sandbox's user is root.
+//
 // Root needs no capability to change the kernel's settings in /proc, or the mode of the host's /dev/null. bubblewrap
 // cannot make a device's mount read-only and leave it usable, so the step gets the capabilities to do that itself.
-var rootArgs = []string{"--remount-ro", "/proc", "--cap-add", "CAP_SYS_ADMIN", "--cap-add", "CAP_SETPCAP"}
+var RootArgs = []string{"--remount-ro", "/proc", "--cap-add", "CAP_SYS_ADMIN", "--cap-add", "CAP_SETPCAP"}
 
 // hostDevices are those that bubblewrap mounts from the host.
 var hostDevices = []string{"/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom", "/dev/tty"}
 
-// disarmRoot protects the host's devices, and gives up the capabilities of rootArgs in every thread.
+// disarmRoot protects the host's devices, and gives up the capabilities of [RootArgs] in every thread.
 func disarmRoot() error {
 	for _, device := range hostDevices {
 		err := unix.MountSetattr(unix.AT_FDCWD, device, 0, &unix.MountAttr{Attr_set: unix.MOUNT_ATTR_RDONLY})

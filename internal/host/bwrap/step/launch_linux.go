@@ -1,11 +1,10 @@
-package bwrap
+package step
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"os"
-	"os/exec"
-	"path/filepath"
 	"slices"
 	"strings"
 	"syscall"
@@ -19,8 +18,10 @@ const (
 	exitNotFound  = 127
 )
 
+var errNotOnPath = errors.New("command not found")
+
 // launch starts the command and returns its process. Or else it says why not, as a shell would, and returns the code.
-func launch(command order, stdio []int) (process, exit int) {
+func launch(command Order, stdio []int) (process, exit int) {
 	path, err := lookUp(command.Argv[0], command.Env)
 	if err == nil {
 		process, err = fork(path, command, stdio)
@@ -28,13 +29,11 @@ func launch(command order, stdio []int) (process, exit int) {
 	if err == nil {
 		return process, 0
 	}
-	exit, reason := exitCannotRun, err.Error()
-	if errors.Is(err, exec.ErrNotFound) {
-		exit, reason = exitNotFound, "command not found"
-	} else if errors.Is(err, unix.ENOENT) {
+	exit = exitCannotRun
+	if errors.Is(err, errNotOnPath) || errors.Is(err, unix.ENOENT) {
 		exit = exitNotFound
 	}
-	_, _ = unix.Write(stdio[2], fmt.Appendf(nil, "remit: %s: %s\n", command.Argv[0], reason))
+	_, _ = unix.Write(stdio[2], fmt.Appendf(nil, "remit: %s: %s\n", command.Argv[0], err))
 	return 0, exit
 }
 
@@ -51,7 +50,7 @@ func lookUp(name string, env []string) (string, error) {
 	}
 	var files []string
 	for folder := range strings.SplitSeq(folders, ":") {
-		path := filepath.Join(folder, name)
+		path := cmp.Or(folder, ".") + "/" + name
 		info, err := os.Stat(path)
 		if err != nil || info.IsDir() {
 			continue
@@ -62,12 +61,12 @@ func lookUp(name string, env []string) (string, error) {
 		files = append(files, path)
 	}
 	if len(files) == 0 {
-		return "", exec.ErrNotFound
+		return "", errNotOnPath
 	}
 	return files[0], nil
 }
 
-func fork(path string, command order, stdio []int) (int, error) {
+func fork(path string, command Order, stdio []int) (int, error) {
 	attributes := &syscall.ProcAttr{
 		Env:   command.Env,
 		Files: []uintptr{uintptr(stdio[0]), uintptr(stdio[1]), uintptr(stdio[2])},

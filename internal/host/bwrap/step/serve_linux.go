@@ -1,4 +1,4 @@
-package bwrap
+package step
 
 import (
 	"errors"
@@ -6,22 +6,18 @@ import (
 	"math"
 	"os"
 	"os/signal"
+	"sync/atomic"
 	"time"
 
 	"golang.org/x/sys/unix"
 )
 
-const (
-	// stepPath is where a sandbox has the remit binary.
-	stepPath = "/dev/remit"
-	// stepSocket is the descriptor on which the step hears its keeper.
-	stepSocket = 3
-)
+// grace is the time between SIGTERM and SIGKILL.
+const grace = 100 * time.Millisecond
 
-// Enter returns at once, unless this process is the step: a sandbox's process 1, which starts its command and ends
-// with it. A program that starts sandboxes calls it before all else.
-func Enter() {
-	if len(os.Args) != 1 || os.Args[0] != stepPath || os.Getpid() != 1 {
+// Go keeps this on the first thread, so the thread that restricts itself is the one that starts the command.
+func init() {
+	if len(os.Args) != 1 || os.Args[0] != Path || os.Getpid() != 1 {
 		return
 	}
 	if err := serve(); err != nil {
@@ -35,11 +31,8 @@ func serve() error {
 	if err := shield(); err != nil {
 		return err
 	}
-	keeper, err := newWire(os.NewFile(stepSocket, "keeper"))
-	if err != nil {
-		return err
-	}
-	var p plan
+	keeper := NewWire(Socket)
+	var p Plan
 	if err := keeper.Decode(&p); err != nil {
 		return err
 	}
@@ -51,26 +44,26 @@ func serve() error {
 	if err != nil {
 		return fmt.Errorf("open /dev/pts: %w", err)
 	}
-	if err := keeper.sendDescriptors(self, terminals); err != nil {
+	if err := keeper.SendDescriptors(self, terminals); err != nil {
 		return err
 	}
 
-	stdio, err := keeper.receiveDescriptors(3)
+	stdio, err := keeper.ReceiveDescriptors(3)
 	if err != nil {
 		return err
 	}
-	var command order
+	var command Order
 	if err := keeper.Decode(&command); err != nil {
 		return err
 	}
 	if err := prepare(p, command, stdio); err != nil {
 		closeAll(stdio)
-		return keeper.Encode(report{Refusal: err.Error(), Changed: errors.Is(err, ErrChanged)})
+		return keeper.Encode(Report{Refusal: err.Error(), Changed: errors.Is(err, ErrChanged)})
 	}
-	if err := keeper.Encode(report{}); err != nil {
+	if err := keeper.Encode(Report{}); err != nil {
 		return err
 	}
-	return keeper.Encode(report{Exit: supervise(keeper, command, stdio)})
+	return keeper.Encode(Report{Exit: supervise(keeper, command, stdio)})
 }
 
 // shield keeps from the command the step's memory, descriptors and capabilities.
@@ -84,7 +77,7 @@ func shield() error {
 		return fmt.Errorf("close the sandbox's first process to others: %w", err)
 	}
 	// bubblewrap passes on whatever the keeper itself inherited.
-	if err := unix.CloseRange(stepSocket, math.MaxUint32, unix.CLOSE_RANGE_CLOEXEC); err != nil {
+	if err := unix.CloseRange(Socket, math.MaxUint32, unix.CLOSE_RANGE_CLOEXEC); err != nil {
 		return fmt.Errorf("close inherited descriptors: %w", err)
 	}
 	// A signal that is caught, unlike one that is ignored, is back at its default in the command.
@@ -93,11 +86,11 @@ func shield() error {
 }
 
 // prepare does all that can refuse a command.
-func prepare(p plan, command order, stdio []int) error {
+func prepare(p Plan, command Order, stdio []int) error {
 	if err := admitStdio(stdio); err != nil {
 		return err
 	}
-	if err := Verify(p.Checks); err != nil {
+	if err := verify(p.Checks); err != nil {
 		return err
 	}
 	if command.Dir != "" {
@@ -133,14 +126,16 @@ func admitStdio(stdio []int) error {
 }
 
 // supervise runs the command, and returns its exit code once no other process is left in the sandbox.
-func supervise(keeper *wire, command order, stdio []int) int {
+func supervise(keeper *Wire, command Order, stdio []int) int {
 	main, exit := launch(command, stdio)
 	closeAll(stdio)
 	if main == 0 {
 		return exit
 	}
+	var inGrace atomic.Bool
 	go func() {
 		_, _ = keeper.Read(make([]byte, 1))
+		inGrace.Store(true)
 		_ = unix.Kill(-1, unix.SIGTERM)
 		time.Sleep(grace)
 		_ = unix.Kill(-1, unix.SIGKILL)
@@ -158,7 +153,9 @@ func supervise(keeper *wire, command order, stdio []int) int {
 			_ = unix.Kill(-1, unix.SIGKILL)
 		default:
 			main, exit = 0, exitCode(status)
-			_ = unix.Kill(-1, unix.SIGKILL)
+			if !inGrace.Load() {
+				_ = unix.Kill(-1, unix.SIGKILL)
+			}
 		}
 	}
 }

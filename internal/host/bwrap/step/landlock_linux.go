@@ -1,11 +1,10 @@
-package bwrap
+package step
 
 import (
 	"fmt"
 	"os"
 	"slices"
 	"strings"
-	"sync"
 
 	"github.com/landlock-lsm/go-landlock/landlock"
 	ll "github.com/landlock-lsm/go-landlock/landlock/syscall"
@@ -15,37 +14,43 @@ import (
 // The first versions of Landlock that can do each job.
 const (
 	// Version 1 would forbid moving a file to another folder, and 2 cannot keep a file from being emptied.
-	landlockWrites = 3
+	LandlockWrites = 3
 	// Before this one, seccomp has to forbid Unix sockets altogether.
-	landlockSockets = 9
+	LandlockSockets = 9
 )
 
-var kernelLandlock = sync.OnceValue(func() int {
+// KernelLandlock is the version of Landlock that this kernel has, or 0.
+func KernelLandlock() int {
 	version, err := ll.LandlockGetABIVersion()
 	if err != nil {
 		return 0
 	}
 	return version
-})
+}
 
 // restrict forbids what a read-only mount allows: reaching a socket that the command did not make, writing to a named
 // pipe, and opening the command's input anew for writing. A rule holds for all below its folder, so a named pipe in a
 // read-only folder stays writable where that lies in a writable one.
-func restrict(p plan, stdio []int) error {
-	if p.Landlock < landlockWrites {
+func restrict(p Plan, stdio []int) error {
+	if p.Landlock < LandlockWrites {
 		return nil
 	}
 	const write = ll.AccessFSWriteFile | ll.AccessFSTruncate
 	config := landlock.Config{HandledAccessFS: write | ll.AccessFSRefer}
-	if p.Landlock >= landlockSockets {
+	if p.Landlock >= LandlockSockets {
 		config.HandledAccessFS |= ll.AccessFSResolveUnix
 		config.Scoped = ll.ScopeAbstractUnixSocket
 	}
 	writable := slices.Concat([]string{"/dev", "/proc"}, p.Writable, reopenable(stdio))
-	err := config.Restrict(
+	ruleset, flags, err := config.NewRulesetFD(
 		landlock.PathAccess(ll.AccessFSRefer, "/"),
 		landlock.PathAccess(write, writable...).IgnoreIfMissing(),
 	)
+	if err == nil {
+		// This thread is enough, and waking the others would take time.
+		err = ll.LandlockRestrictSelf(ruleset, flags)
+		_ = unix.Close(ruleset)
+	}
 	if err != nil {
 		return fmt.Errorf("restrict the sandbox with Landlock: %w", err)
 	}

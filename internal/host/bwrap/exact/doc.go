@@ -1,0 +1,2 @@
+// Package exact looks at a path as it is spelt, and follows no symbolic link.
+package exact
