@@ -8,6 +8,7 @@ package bridge
 import (
 	"fmt"
 	"slices"
+	"strings"
 
 	"github.com/remit/remit/internal/input"
 	"github.com/remit/remit/policy"
@@ -103,10 +104,11 @@ const kernelMount = "kernel"
 
 // New is cheap, so each operation can have the walls of its own moment.
 func New(walls input.Walls) *Bridge {
+	// Of two mounts at one path, the first decides. One with no access leaves its path as if none covered it.
 	walls.Mounts = slices.Concat([]input.Mount{
 		{Path: "/dev", Access: input.MountHidden, Kind: kernelMount},
 		{Path: "/proc", Access: input.MountHidden, Kind: kernelMount},
-	}, walls.Mounts)
+	}, walls.Mounts, []input.Mount{{Path: "/run"}}, waysThroughPrivate(walls))
 	walls.Links = slices.DeleteFunc(slices.Clone(walls.Links), func(link input.Alias) bool {
 		mount, _ := walls.Covering(link.Path)
 		return shows(mount) && mount.Source == mount.Path // the disk has this link
@@ -114,7 +116,42 @@ func New(walls input.Walls) *Bridge {
 	return &Bridge{walls}
 }
 
+// waysThroughPrivate gives the folders in the session's /tmp that lead to something of the host's. They hold nothing
+// else, or a file written beside a grant would seem to be on the host.
+func waysThroughPrivate(walls input.Walls) (ways []input.Mount) {
+	add := func(private input.Mount, below string) {
+		name := nameTowards(private.Path, below)
+		if name != "" && len(below) > len(private.Path)+1+len(name) {
+			ways = append(ways, input.Mount{Path: below[:len(private.Path)+1+len(name)]})
+		}
+	}
+	for _, private := range walls.Mounts {
+		if private.Kind != input.MountPrivate {
+			continue
+		}
+		for _, mount := range walls.Mounts {
+			if shows(mount) {
+				add(private, mount.Path)
+			}
+		}
+		for _, link := range walls.Links {
+			add(private, link.Path)
+		}
+	}
+	return slices.Compact(ways)
+}
+
 // shows is false for the zero mount, which stands for none.
 func shows(mount input.Mount) bool {
 	return mount.Access == input.MountRead || mount.Access == input.MountWrite
+}
+
+// nameTowards gives the name in a folder that leads to a path, or nothing if the path is not below the folder.
+func nameTowards(folder, path string) string {
+	rest, ok := strings.CutPrefix(path, strings.TrimSuffix(folder, "/"))
+	if !ok || !strings.HasPrefix(rest, "/") {
+		return ""
+	}
+	name, _, _ := strings.Cut(rest[1:], "/")
+	return name
 }

@@ -253,13 +253,13 @@ func TestAnotherSpellingOfAHiddenFileIsHidden(t *testing.T) {
 func TestTheWholeHostHasNoKernelFiles(t *testing.T) {
 	w := newWorld(t)
 	w.walls = input.Walls{}
-	w.mount("/", input.MountWrite, "grant")
+	w.mount("/", input.MountWrite, grantedMount)
 	w.graft(input.SandboxHome, "$/cell/home", input.MountWrite, input.MountPrivate)
-	w.graft("$/other-proc", "/proc", input.MountRead, "grant")
-	w.graft("$/null", "/dev/null", input.MountWrite, "grant")
+	w.graft("$/other-proc", "/proc", input.MountRead, grantedMount)
+	w.graft("$/null", "/dev/null", input.MountWrite, grantedMount)
 	for _, line := range []string{
 		"read /proc/self/environ", "list /proc", "read /dev/zero", "write /dev/null", "stat /dev/fd/0",
-		"read $/other-proc/self/environ", "list $/other-proc", "write $/null",
+		"read $/other-proc/self/environ", "list $/other-proc", "write $/null", "stat /run/user", "write /run/x",
 	} {
 		w.expect(line, "EACCES")
 	}
@@ -267,6 +267,19 @@ func TestTheWholeHostHasNoKernelFiles(t *testing.T) {
 	for _, line := range []string{"read $/outside/key", "read /run/remit/home/f.txt", "list /", "stat /.."} {
 		w.expect(line, "ok")
 	}
+}
+
+func TestNothingIsWrittenBesideAGrantInThePrivateTmp(t *testing.T) {
+	w := newWorld(t)
+	w.put("plain", "$/cell/tmp/scratch/a")
+	w.graft("$", "$/cell/tmp", input.MountWrite, input.MountPrivate)
+	w.expect("write $/home/other.txt", "EACCES")
+	w.expect("write $/spelt/other.txt", "EACCES")
+	w.expect("write $/home/one.txt", "ok")
+	w.expect("write $/spelt/ws/a.txt", "ok")
+	w.expect("write $/outside/key", "ok")
+	w.holds("$/cell/tmp/outside/key", "new")
+	w.holds("$/outside/key", secret)
 }
 
 func TestAMountWhoseSourceNowHasALinkInItShowsNothing(t *testing.T) {

@@ -37,16 +37,19 @@ func (o *operation) unseen(mount input.Mount, path string) *Error {
 	return refused
 }
 
+// grantedMount is the kind of a path from the grants file.
+const grantedMount = "granted"
+
 func readOnly(n *node) *Error {
 	switch n.mount.Kind {
 	case input.MountGit:
 		return refusal(unix.EROFS, n.path, whyHostRuns)
-	case input.MountSystem, input.MountProvided, input.MountProtected:
-		return refusal(unix.EROFS, n.path, "is read-only in this sandbox")
+	case grantedMount:
+		refused := refusal(unix.EROFS, n.path, "may only be read, and needs a write grant")
+		refused.Missing = &Grant{input.MountWrite, n.path}
+		return refused
 	}
-	refused := refusal(unix.EROFS, n.path, "may only be read, and needs a write grant")
-	refused.Missing = &Grant{input.MountWrite, n.path}
-	return refused
+	return refusal(unix.EROFS, n.path, "is read-only in this sandbox")
 }
 
 // mayChange refuses a node that the session may not make or change.

@@ -1,7 +1,6 @@
 package bridge
 
 import (
-	"os"
 	"slices"
 	"strings"
 
@@ -10,16 +9,6 @@ import (
 
 	"github.com/remit/remit/internal/input"
 )
-
-// nameTowards gives the name in a folder that leads to a path, or nothing if the path is not below the folder.
-func nameTowards(folder, path string) string {
-	rest, ok := strings.CutPrefix(path, strings.TrimSuffix(folder, "/"))
-	if !ok || !strings.HasPrefix(rest, "/") {
-		return ""
-	}
-	name, _, _ := strings.Cut(rest[1:], "/")
-	return name
-}
 
 // linkAt gives the target of a link that only the sandbox has, or nothing.
 func (b *Bridge) linkAt(path string) string {
@@ -31,11 +20,17 @@ func (b *Bridge) linkAt(path string) string {
 	return ""
 }
 
-// leadsOn is true for a folder that the sandbox has, if only as the way to something that it shows.
+// leadsOn is true for a folder on the way to something that the walls show, or let the session make.
 func (b *Bridge) leadsOn(folder string) bool {
-	toMount := func(mount input.Mount) bool { return shows(mount) && nameTowards(folder, mount.Path) != "" }
+	toMount := func(mount input.Mount) bool {
+		return nameTowards(folder, mount.Path) != "" && (mount.Access == input.MountWrite || showsSomething(mount))
+	}
 	toLink := func(link input.Alias) bool { return nameTowards(folder, link.Path) != "" }
 	return slices.ContainsFunc(b.walls.Mounts, toMount) || slices.ContainsFunc(b.walls.Links, toLink)
+}
+
+func showsSomething(mount input.Mount) bool {
+	return shows(mount) && identify(unix.AT_FDCWD, mount.Source) != fileID{}
 }
 
 // isGraft is true for a mount that shows something else than the one around it has in that place.
@@ -51,10 +46,7 @@ func (b *Bridge) holdsGraft(n *node) bool {
 // shownBelow gives the paths of the links below a folder, and of the chosen mounts there that have something to show.
 func (b *Bridge) shownBelow(folder string, chosen func(input.Mount) bool) (paths []string) {
 	for _, mount := range b.walls.Mounts {
-		if !shows(mount) || nameTowards(folder, mount.Path) == "" || !chosen(mount) {
-			continue
-		}
-		if _, err := os.Lstat(mount.Source); err == nil {
+		if nameTowards(folder, mount.Path) != "" && chosen(mount) && showsSomething(mount) {
 			paths = append(paths, mount.Path)
 		}
 	}

@@ -67,8 +67,9 @@ function writeFrame(socket, { head, body }) {
  * @returns {Promise<Channel>}
  */
 async function open(api) {
-  const { files, message } = await ask(api, { ask: "files" });
-  if (!files) throw new Error(`no file can be reached: ${message}`);
+  // An error's code would pass for the file's, and a missing binary for a missing file.
+  const { files, message } = await ask(api, { ask: "files" }).catch(({ message }) => ({ files: undefined, message }));
+  if (!files) throw new Error(`remit cannot be asked for files: ${message}`);
   const socket = connect(`\0${files.socket}`);
   /** @type {Channel} */
   const channel = { socket, child: shared.child };
@@ -80,7 +81,7 @@ async function open(api) {
       socket.destroy();
     }
   });
-  socket.on("error", () => {}); // its code must not pass for the file's
+  socket.on("error", () => {}); // it closes next
   socket.on("close", () => channel.waiting?.reject(new Error("remit did not finish the file operation")));
   socket.setTimeout(SILENCE_MS, () => socket.destroy());
   socket.write(files.key);
