@@ -100,7 +100,7 @@ func (g *Grants) always() input.SharedGrants {
 			StateDir: g.look.Canon(state.Dir), Protected: g.protected(),
 			Root: g.place(string(filepath.Separator)), Media: g.place(state.Path("media")),
 		}
-		shared.Programs = g.look.Guard.Programs()
+		shared.Programs, shared.LooseLinks = g.look.Guard.Programs(), g.looseLinks()
 		shared.Root.Path, shared.Root.Stored = "/", "" // it stands for every drive
 		for _, item := range g.File().Never {
 			shared.Never = append(shared.Never, g.look.Canon(item.Value))

@@ -27,10 +27,22 @@ type SharedGrants struct {
 	// Those of them that are programs, or folders of programs.
 	Programs []string `json:"programs,omitempty"`
 	StateDir string   `json:"stateDir"`
+	// The links on the way to a grant, a never or a workspace that a sandboxed command could point elsewhere.
+	LooseLinks []LooseLink `json:"looseLinks,omitempty"`
 	// The whole host.
 	Root AuditPlace `json:"root"`
 	// OpenClaw's folder of media.
 	Media AuditPlace `json:"media"`
+}
+
+// LooseLink is a symbolic link in a folder that some agent's commands can write.
+type LooseLink struct {
+	// A spelling that goes through it, and where that leads now.
+	Stored string `json:"stored"`
+	Path   string `json:"path"`
+	Link   string `json:"link"`
+	// That agent.
+	Writer string `json:"writer"`
 }
 
 // CardGrants is what the grants file says about a card. Its lists have only the paths at or above the folder.

@@ -34,9 +34,14 @@ work_paths(agent) := {held_path("workspace", agent.workspace, true)} | {held_pat
 own_paths(agent) := union({
 	work_paths(agent),
 	{held_path("media", media, false) | media := input.gateway.grants.media; not barred(media.path)},
-	{held_path("granted", place, false) | some place in agent.grants.read},
-	{held_path("granted", place, true) | some place in agent.grants.write},
+	{held_path("granted", place, false) | some place in agent.grants.read; steady(place)},
+	{held_path("granted", place, true) | some place in agent.grants.write; steady(place)},
 })
+
+# Whoever can change a link on the way to a grant would choose what is granted, so such a grant gives nothing.
+steady(place) if not place.stored in loose_spellings
+
+loose_spellings := {loose.stored | some loose in input.gateway.grants.looseLinks}
 
 allowed_by_entry(own) := writers | readers if {
 	writing := {given | some given in own; given.writable; not write_protected(given.place.path)}

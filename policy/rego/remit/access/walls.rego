@@ -20,6 +20,8 @@ wall_problem := input.agent.grants.problem if {
 } else := "a restricted card needs a Docker or Podman sandbox" if {
 	input.card.present
 	not open_authority(input.card)
+} else := sprintf("a command could change a link on the way to %s; configure the real folder", [stored]) if {
+	stored := min({input.agent.workspace.stored, input.agent.cwd.stored} & loose_spellings)
 }
 
 default has_network := false
@@ -56,8 +58,9 @@ session_mounts contains object.union(wall(path, "write", "private"), {"source": 
 }
 
 # Without workspaceAccess rw, OpenClaw has the session work in a folder of its own.
-session_mounts contains wall(input.own.work, mount_mode(input.agent.sandbox.workspaceAccess == "none"), "workspace") if {
+session_mounts contains wall(input.own.work, mount_mode(writable), "workspace") if {
 	input.worksInCopy
+	writable := input.agent.sandbox.workspaceAccess == "none"
 }
 
 # OpenClaw takes some of these from the workspace, where they must not bring back what is hidden.
@@ -81,10 +84,15 @@ worktree_paths := within_grants(input.agent, {given |
 })
 
 # A write beats a read, whose word comes earlier in the alphabet.
-held_at[path] := wall(path, pair[0], pair[1]) if {
+held_at[path] := object.union(wall(path, pair[0], pair[1]), {"ifAbsent": held_when_absent(pair)}) if {
 	some path, pairs in held_as
 	pair := max(pairs)
 }
+
+# Under a grant to write, the session could otherwise make it.
+held_when_absent(["read", "granted"]) := "reserve"
+
+held_when_absent(pair) := "skip" if pair != ["read", "granted"]
 
 held_as[given.place.path] contains [mount_mode(given.writable), given.kind] if {
 	some given in wall_paths
@@ -157,6 +165,13 @@ guard_mounts contains object.union(wall(file.path, "read", "git"), {"ifAbsent": 
 	mount := around(bare_at, file.path)
 	mount.access == "write"
 	mount.kind != "private"
+}
+
+# Without its link, an item of `never` would no longer name what it hides.
+guard_mounts contains object.union(wall(loose.link, "read", "never"), {"ifAbsent": "freeze"}) if {
+	some loose in input.gateway.grants.looseLinks
+	bare_at[loose.path].kind == "never"
+	around(bare_at, loose.link).access == "write"
 }
 
 git_when_absent(true) := "reserve"

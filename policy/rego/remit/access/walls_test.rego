@@ -142,3 +142,21 @@ test_a_confined_session_keeps_its_commands_and_holds_its_grants if {
 	"exec" in found.tools
 	levels_are(found, {"/h/.oc/ws/a": "write", "/docs/a": "read", "/notes": "write", "/srv/x": "none", "/h": "none"})
 }
+
+loose(stored, path) := {"gateway": {"grants": {"looseLinks": [link]}}} if {
+	link := {"stored": stored, "path": path, "link": stored, "writer": "a"}
+}
+
+test_a_link_that_a_command_could_change_gives_nothing if {
+	linked := object.union(place("/data", []), {"stored": "/h/.oc/ws/data"})
+	change := on_remit(object.union(entry([], []), {"read": [linked]}))
+	walls_are(sandbox_of(change, [], {}), {"/data": "read"})
+	walls_are(sandbox_of(change, [], loose("/h/.oc/ws/data", "/data")), {"/data": "none", "/h/.oc/ws": "write"})
+	sandbox_of(change, [], loose("/h/.oc/ws", "/h/.oc/ws")).mounts == []
+}
+
+test_the_link_of_a_never_stays_where_it_hides_something if {
+	link := loose("/h/.oc/ws/key", "/h/key")
+	walls_are(sandbox_of(on_remit(entry(["/h"], [])), ["/h/key"], link), {"/h/.oc/ws/key": "read", "/h/key": "hidden"})
+	walls_are(sandbox_of(on_remit(entry([], [])), ["/h/key"], link), {"/h/.oc/ws/key": "write"})
+}

@@ -57,6 +57,26 @@ found contains gap(rego.metadata.rule(), agent, place.path, text) if {
 }
 
 # METADATA
+# title: A grant goes through a link that a command could change
+# description: >-
+#   A sandboxed command can point a symbolic link in a folder that it writes at anything. A grant through such a link
+#   gives nothing, and a confined agent whose workspace lies behind one gets no sandbox.
+# custom:
+#   id: gap-loose-link
+#   code: grants.link
+#   severity: error
+#   fix: Check where the link leads, and name that path in its place.
+found contains gap(rego.metadata.rule(), agent, loose.link, text) if {
+	some loose in input.gateway.grants.looseLinks
+	some agent in agents
+	relies_on(agent, loose)
+	text := sprintf(
+		"relies on %s, which leads to %s through the link %s, and the commands of %s can change that link",
+		[loose.stored, loose.path, loose.link, loose.writer],
+	)
+}
+
+# METADATA
 # title: A bound agent's workspace is out of its grants
 # description: >-
 #   OpenClaw reads `AGENTS.md`, the memory and other files of a workspace into each prompt, with no tool call.
@@ -117,4 +137,14 @@ found contains gap(rego.metadata.rule(), subject.agent, "", text) if {
 	some subject in bound
 	some what in subject.unread
 	text := sprintf("may get past its grants unseen, since remit cannot read its %s", [what])
+}
+
+relies_on(agent, loose) if {
+	some place in array.flatten([agent.grants.read, agent.grants.write, [agent.workspace, agent.cwd]])
+	place.stored == loose.stored
+}
+
+relies_on(agent, loose) if {
+	agent.id == loose.writer
+	loose.path in access.never
 }

@@ -146,3 +146,10 @@ test_a_container_keeps_its_mounts if {
 test_what_cannot_be_read_is_a_gap if {
 	told([], {"unread": ["stored sessions: denied"]}, {}) == ["grants.unchecked"]
 }
+
+test_a_link_that_a_command_could_change_is_a_gap if {
+	through := access_test.loose("/ws/a/data", "/data")
+	told([entry(["/ws/a/data"], [])], {}, through) == ["grants.link /ws/a/data"]
+	told([entry(["/data"], [])], {}, through) == []
+	told([], {}, access_test.loose("/ws/a/n", "/n")) == ["grants.link /ws/a/n"]
+}
