@@ -4,6 +4,7 @@ import (
 	"errors"
 	"io"
 	"os"
+	"path"
 	"slices"
 	"sync"
 
@@ -42,6 +43,32 @@ func look(path string) (file, error) {
 	return found, nil
 }
 
+// disk looks at each path once, and as bubblewrap would. Root's sandbox has no power over the folders of others.
+type disk map[string]file
+
+func (d disk) look(name string) (file, error) {
+	found, known := d[name]
+	if known {
+		return found, nil
+	}
+	if name != "/" && thisUser() == 0 {
+		parent, err := d.look(path.Dir(name))
+		switch {
+		case err != nil:
+			return file{}, err
+		case parent.closed || parent.kind == barred:
+			return file{kind: barred}, nil
+		case parent.kind != folder:
+			return file{}, nil
+		}
+	}
+	found, err := look(name)
+	if err == nil {
+		d[name] = found
+	}
+	return found, err
+}
+
 // lookAt tells what an open folder has under a name, or with no name what the descriptor itself is.
 func lookAt(fd int, name string) (file, error) {
 	stat, err := exact.Stat(fd, name)
@@ -60,7 +87,7 @@ func lookAt(fd int, name string) (file, error) {
 		found.kind = regular
 	case unix.S_IFDIR:
 		found.kind = folder
-		found.standIn = found.own && stat.Mode&^unix.S_IFMT == placeholderMode
+		found.standIn = found.own && stat.Mode&^(unix.S_IFMT|unix.S_ISGID) == placeholderMode
 		found.closed = thisUser() == 0 && !searchable(stat)
 	case unix.S_IFLNK:
 		target := make([]byte, unix.PathMax)

@@ -3,7 +3,6 @@ package bwrap
 import (
 	"errors"
 	"fmt"
-	"path"
 	"strconv"
 
 	"github.com/remit/remit/internal/input"
@@ -30,11 +29,11 @@ func Lay(walls input.Walls) (*Layout, error) {
 	if walls.Problem != "" {
 		return nil, errors.New(walls.Problem)
 	}
-	root, err := survey(walls)
+	b := builder{Layout: &Layout{network: walls.Network}, disk: disk{}}
+	root, err := survey(walls, b.disk)
 	if err != nil {
 		return nil, err
 	}
-	b := builder{Layout: &Layout{network: walls.Network}}
 	b.null, err = look("/dev/null")
 	if err != nil {
 		return nil, err
@@ -56,6 +55,7 @@ func Lay(walls input.Walls) (*Layout, error) {
 
 type builder struct {
 	*Layout
+	disk            disk
 	null            file
 	mounts, rebuilt int
 	err             error
@@ -136,7 +136,7 @@ func (b *builder) putFolder(p *place, here rule, inScaffold, mustMount bool) {
 		return
 	}
 	if p.source.standIn {
-		b.reserve(p, folder)
+		b.reserve(p)
 	}
 	entries, ok := b.entriesToRebuild(p, here)
 	if ok {
@@ -158,12 +158,12 @@ func (b *builder) putForeignFolder(p *place) {
 		want := point{path: input.Mount(p.mount).OnHost(child.path), kind: folder, life: private}
 		if child.link != "" {
 			want.kind, want.target = symlink, child.link
-		} else if child.hasMount() && child.source.kind != folder {
+		} else if !child.needsFolder() {
 			want.kind = regular
 		}
-		found, err := look(want.path)
+		found, err := b.disk.look(want.path)
 		b.fail(err)
-		if !want.metBy(found) || p.source.closed {
+		if !want.metBy(found) {
 			if p.mount.Kind != input.MountPrivate {
 				continue
 			}
@@ -173,147 +173,6 @@ func (b *builder) putForeignFolder(p *place) {
 			b.putInOwnFolder(child)
 		}
 	}
-}
-
-// putInBound guards a place in a folder of the host that the sandbox has whole.
-func (b *builder) putInBound(p, parent *place, above rule) {
-	here := p.under(above)
-	if p.host.kind == notThere && mayReserve(p, parent, above) {
-		kind := folder
-		if here.foreign() && here.shows() && p.source.kind != folder {
-			kind = regular
-		}
-		b.reserve(p, kind)
-	}
-	switch {
-	case !p.host.mountable():
-		b.watchUnguarded(p, above)
-	case here.foreign():
-		if fits(p) {
-			b.put(p, here, false)
-		}
-	case above.writes():
-		// Even a folder on the way is mounted, because a mount point cannot be renamed or removed.
-		if p.host.kind == folder || p.hasMount() {
-			b.put(p, here, false)
-		} else {
-			b.bind(p, here)
-		}
-		b.watchGuard(p, above)
-	case here.Access != input.MountRead || p.sealed():
-		b.put(p, here, false)
-		b.watchGuard(p, above)
-	case p.host.kind != folder:
-		b.watchUnguarded(p, above)
-	default:
-		b.putFolder(p, here, false, false)
-		if hidesInside(p, here) {
-			b.watchGuard(p, above)
-		}
-	}
-}
-
-// fits reports whether a foreign mount can go on what the host has at its path.
-func fits(p *place) bool {
-	isFolder := !p.mount.shows() || p.source.kind == folder
-	return p.host.mountable() && isFolder == (p.host.kind == folder)
-}
-
-func mayReserve(p, parent *place, above rule) bool {
-	wanted := p.leadsTo(func(r rule) bool { return r.foreign() && r.shows() || r.IfAbsent == input.AbsentReserve })
-	return wanted && above.Kind != input.MountSystem && (parent.source.inode == 0 || writable(parent.path))
-}
-
-// reserve has a place made on the host, or kept there, before the sandbox starts.
-func (b *builder) reserve(p *place, kind fileKind) {
-	if p.source.standIn && p.source.inode == 0 {
-		return
-	}
-	life := placeholder
-	if !p.source.standIn && p.leadsTo(rule.foreign) {
-		life = lasting
-	}
-	b.points = append(b.points, point{path: p.path, kind: kind, life: life})
-	p.host = file{kind: kind, standIn: true, own: true}
-	if !p.mount.foreign() {
-		p.source = p.host
-	}
-}
-
-// entriesToRebuild lists a folder if it is to be rebuilt.
-func (b *builder) entriesToRebuild(p *place, here rule) ([]folderEntry, bool) {
-	if here.writes() {
-		if !mustFreeze(p) {
-			return nil, false
-		}
-		entries, err := listFolder(p.path, maxMounts)
-		if err != nil {
-			b.fail(fmt.Errorf("%s cannot be given for writing, because commands must not add certain names to it and %w: "+
-				"grant the folders in it instead", p.path, err))
-		}
-		return entries, true
-	}
-	if !hidesInside(p, here) {
-		return nil, false
-	}
-	entries, err := listFolder(p.path, min(maxRebuiltEntries, maxRebuiltInAll-b.rebuilt))
-	b.rebuilt += len(entries)
-	return entries, err == nil
-}
-
-// hidesInside reports whether a read-only folder has something in it that is not to be as on the host.
-func hidesInside(p *place, here rule) bool {
-	if here.Kind == input.MountSystem {
-		return false
-	}
-	for _, child := range p.below {
-		r := child.under(here)
-		if r.hides() || r.foreign() && !fits(child) || r.showsHost() && !r.writes() && hidesInside(child, r) {
-			return true
-		}
-	}
-	return false
-}
-
-// mustFreeze reports whether a writable folder has a guarded name that no mount point can hold.
-func mustFreeze(p *place) bool {
-	for _, child := range p.below {
-		if child.host.kind == notThere && child.leadsTo(rule.forbidsMaking) {
-			if p.source.inode == 0 || writable(p.path) {
-				if child.leadsTo(func(r rule) bool { return r.IfAbsent == input.AbsentFreeze }) {
-					return true
-				}
-			} else if p.source.own {
-				return true
-			}
-		}
-		// Git could not work in a frozen .git, so its links are only watched.
-		guardsLink := func(r rule) bool {
-			return r.IfAbsent == input.AbsentFreeze || r.forbidsMaking() && r.Kind != input.MountGit
-		}
-		if child.host.kind == symlink && child.leadsTo(guardsLink) && (p.source.own || writable(p.path)) {
-			return true
-		}
-	}
-	return false
-}
-
-// rebuild makes a folder part of the scaffold, with each of its entries bound into it. No other entry can appear there.
-func (b *builder) rebuild(p *place, here rule, entries []folderEntry, inScaffold bool) {
-	b.scaffold(p.path, scaffoldMode, inScaffold, func() {
-		for _, entry := range entries {
-			at := path.Join(p.path, entry.name)
-			switch {
-			case p.below[entry.name] != nil || entry.kind == special:
-			case entry.kind == symlink:
-				b.add("--symlink", entry.target, at)
-			default:
-				b.add(bindFlag(here)+"-try", at, at)
-				b.check(at, entry.file, Check{ReadOnly: !here.writes(), Optional: true})
-			}
-		}
-		b.putChildren(p, here)
-	})
 }
 
 // scaffold makes an empty folder that is read-only once it is filled.
@@ -342,10 +201,10 @@ func (b *builder) mask(p *place) {
 		return
 	}
 	if p.source.standIn {
-		b.reserve(p, folder)
+		b.reserve(p)
 	}
 	mode := uint32(scaffoldMode)
-	if len(p.below) == 0 || p.sealed() && !p.source.closed {
+	if len(p.below) == 0 || p.sealed() {
 		mode = maskMode
 	}
 	b.scaffold(p.path, mode, false, func() { b.putChildren(p, rule{Access: input.MountHidden}) })
@@ -371,28 +230,6 @@ func (b *builder) add(args ...string) {
 func (b *builder) check(at string, source file, check Check) {
 	check.Path, check.Device, check.Inode = at, source.device, source.inode
 	b.checks = append(b.checks, check)
-}
-
-// watchGuard watches a mount point on the host: when the host replaces one, the kernel takes its mount away.
-func (b *builder) watchGuard(p *place, above rule) {
-	if p.mount.writes() && len(p.below) == 0 {
-		return
-	}
-	was := p.host
-	if !p.hasMount() || p.mount.writes() {
-		// An overlay file system gives a folder a new date when something in it is first written.
-		was.born = 0
-	}
-	b.watches = append(b.watches, watch{path: p.path, was: was, mayGo: !above.writes() || !p.mount.forbidsMaking()})
-}
-
-// watchUnguarded watches the guarded paths at and below a place that nothing is mounted on.
-func (b *builder) watchUnguarded(p *place, above rule) {
-	for _, top := range p.topMounts() {
-		if top.mount.hides() || above.writes() && top.mount.showsHost() && !top.mount.writes() {
-			b.watches = append(b.watches, watch{path: top.path, was: top.host, mayGo: true})
-		}
-	}
 }
 
 func (b *builder) fail(err error) {

@@ -63,9 +63,9 @@ type file struct {
 	born int64
 	// Where a symbolic link leads.
 	target string
-	// Whether it is a placeholder. It then has no identity until it is reserved.
+	// Whether remit made it, or will, to mount something on.
 	standIn bool
-	// Whether a command would be unable to look into it, though this process can.
+	// Whether it is a folder that root can search only by its capabilities.
 	closed bool
 	// Whether this user owns it, and can therefore change its permissions.
 	own bool
@@ -85,6 +85,9 @@ const (
 )
 
 func (f file) mountable() bool { return f.kind == folder || f.kind == regular || f.kind == special }
+
+// pending reports whether the file gets its identity only from [Layout.Reserve].
+func (f file) pending() bool { return f.standIn && f.inode == 0 }
 
 func (f file) exists() bool { return f.kind != notThere && f.kind != barred }
 

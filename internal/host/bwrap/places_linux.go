@@ -45,9 +45,15 @@ func (r rule) showsHost() bool { return r.shows() && r.Source == r.Path }
 func (r rule) foreign() bool { return r.Access != "" && !r.hides() && !r.showsHost() }
 
 // forbidsMaking reports whether a session that can write around the path must still not make it.
-func (r rule) forbidsMaking() bool {
-	return !r.foreign() && (r.IfAbsent == input.AbsentReserve || r.IfAbsent == input.AbsentFreeze)
-}
+func (r rule) forbidsMaking() bool { return r.reserves() || r.freezes() }
+
+func (r rule) reserves() bool { return !r.foreign() && r.IfAbsent == input.AbsentReserve }
+
+func (r rule) freezes() bool { return !r.foreign() && r.IfAbsent == input.AbsentFreeze }
+
+// holdsLink reports whether a symbolic link at the path, or on the way to it, must not be replaced. That takes a
+// frozen folder, in which Git could not work, so its links are only watched.
+func (r rule) holdsLink() bool { return r.freezes() || r.reserves() && r.Kind != input.MountGit }
 
 // place is a path that the walls name, or a folder on the way to one.
 type place struct {
@@ -101,10 +107,19 @@ func (p *place) leadsTo(test func(rule) bool) bool {
 	return slices.ContainsFunc(p.topMounts(), func(top *place) bool { return test(top.mount) })
 }
 
-// sealed reports whether a folder's content cannot be known, or could not be reached by a command.
+// needsFolder reports whether the place's mount point must be a folder.
+func (p *place) needsFolder() bool { return !p.mount.shows() || p.source.kind == folder }
+
+// fits reports whether the place's mount can go on what the host has at its path.
+func (p *place) fits() bool { return p.host.mountable() && p.needsFolder() == (p.host.kind == folder) }
+
+// open reports whether this user can add to the host's folder as it is.
+func (p *place) open() bool { return p.source.pending() || writable(p.path) }
+
+// sealed reports whether a folder cannot be searched for the places in it.
 func (p *place) sealed() bool {
 	for _, child := range p.below {
-		if p.source.closed || child.host.kind == barred {
+		if child.host.kind == barred {
 			return true
 		}
 	}
@@ -125,14 +140,15 @@ func (p *place) descend(to string) *place {
 }
 
 // survey gives the root of the places that matter, each with what the disk has there.
-func survey(walls input.Walls) (*place, error) {
+func survey(walls input.Walls, d disk) (*place, error) {
 	root := &place{path: "/"}
 	for _, mount := range ownMounts {
 		root.descend(mount.Path).mount = rule(mount)
 	}
 	for _, mount := range walls.Mounts {
 		given := rule(mount)
-		if !cleanPath(mount.Path) || !given.hides() && !(given.shows() && cleanPath(mount.Source)) {
+		known := given.hides() || given.shows() && cleanPath(mount.Source)
+		if !known || !cleanPath(mount.Path) {
 			return nil, fmt.Errorf("the sandbox cannot have %q with the access %q", mount.Path, mount.Access)
 		}
 		if kernels(mount.Path) {
@@ -152,7 +168,7 @@ func survey(walls input.Walls) (*place, error) {
 			root.descend(link.Path).link = link.Target
 		}
 	}
-	return root, root.prune(rule{})
+	return root, root.prune(rule{}, d)
 }
 
 func cleanPath(name string) bool {
@@ -166,16 +182,16 @@ func kernels(name string) bool {
 }
 
 // prune looks at the disk, and drops the mounts, links and places that would change nothing.
-func (p *place) prune(above rule) (err error) {
+func (p *place) prune(above rule, d disk) (err error) {
 	if above.showsHost() {
-		p.host, err = look(p.path)
+		p.host, err = d.look(p.path)
 		if err != nil {
 			return err
 		}
 	}
 	p.source = p.host
-	if p.mount.shows() && !(p.mount.showsHost() && above.showsHost()) {
-		p.source, err = look(p.mount.Source)
+	if p.mount.shows() {
+		p.source, err = d.look(p.mount.Source)
 		if err != nil {
 			return err
 		}
@@ -188,7 +204,7 @@ func (p *place) prune(above rule) (err error) {
 		p.link = ""
 	}
 	for name, child := range p.below {
-		err = child.prune(here)
+		err = child.prune(here, d)
 		if err != nil {
 			return err
 		}

@@ -5,7 +5,7 @@ package bwrap
 func (l *Layout) Breached() (path string) {
 	for _, w := range l.watches {
 		was := w.was
-		if was.standIn {
+		if was.pending() {
 			was = l.reservedAt(w.path)
 		}
 		now, err := look(w.path)
