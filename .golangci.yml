@@ -89,10 +89,11 @@ linters:
             - *entry
             - *surfaces
             - *operations
-            - &jobs "!${base-path}/{doctor,internal/{approve,nextstep,repair,audit,upgrade,runs,narrow,undo,dispatch,enforce,gaps,grant,exempt,flows/control,plugin/status}}/**"
+            - &jobs "!${base-path}/{doctor,internal/{cell,approve,nextstep,repair,audit,upgrade,runs,narrow,undo,dispatch,enforce,gaps,grant,exempt,flows/control,plugin/status}}/**"
           deny:
             - pkg: github.com/remit/remit/doctor
             - pkg: github.com/remit/remit/internal/approve
+            - pkg: github.com/remit/remit/internal/cell
             - pkg: github.com/remit/remit/internal/nextstep
             - pkg: github.com/remit/remit/internal/repair
             - pkg: github.com/remit/remit/internal/audit

@@ -24,6 +24,7 @@ type Guard struct {
 	byPath   map[string]input.AuditSensitivePath
 	paths    []string // the keys of byPath, sorted
 	skills   []string
+	cells    string // the folder of the confined sessions' own files
 	programs map[string]bool            // false for a path that holds secrets too
 	searched map[string]bool            // folders in which links have been looked for
 	linked   map[hostpath.FileID]string // what each protected file with a second name is
@@ -49,6 +50,7 @@ func (g *Guard) Host() input.Host {
 		g.protect(hostfiles.HostFile{Path: state.Resolve(socket), Kind: hostfiles.Socket, What: "the engine's socket"})
 	}
 	ownFiles := look.Canon(state.Path(statedir.RemitDir))
+	g.cells = g.resolver.Resolve(state.Path(statedir.CellsDir)).Path
 	for _, rule := range look.options.RuleFiles {
 		// A rule may be a symlink to anywhere.
 		if path := state.Path(rulefiles.Dir, rule); !hostpath.Contains(ownFiles, look.Canon(path)) {
@@ -157,6 +159,7 @@ func (g *Guard) linksIn(folder string, file hostfiles.HostFile, depth int) (subf
 		case entry.Name() == ".git" || filepath.Ext(path) == ".md":
 		case entry.Name() == "node_modules":
 			g.linkedPackages(path, file)
+		case entry.IsDir() && path == g.cells: // a link that an agent makes there must protect nothing
 		case entry.IsDir():
 			subfolders = append(subfolders, path)
 		case entry.Type()&fs.ModeSymlink != 0:

@@ -9,6 +9,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/remit/remit/internal/openclaw/config"
 	"github.com/remit/remit/internal/openclaw/ident"
 	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/store/grants"
@@ -164,7 +165,7 @@ func (e edit) wholeHost() []grants.Grant {
 func (e edit) take(draft *grants.Draft, roster []string) (notes []string, err error) {
 	_, listed := draft.Before().Agents[e.id()]
 	if e.agent != "" && !listed && !slices.Contains(roster, e.id()) {
-		return nil, unknownAgent(e.agent, roster)
+		return nil, config.UnknownAgent(e.agent, roster)
 	}
 	for _, grant := range e.grants {
 		found, err := draft.Remove(grant)
@@ -194,8 +195,4 @@ func Describe(g grants.Grant) string {
 		return words
 	}
 	return g.Agent + ": " + words
-}
-
-func unknownAgent(name string, roster []string) error {
-	return fmt.Errorf("unknown agent %q (the config has %s)", name, strings.Join(roster, ", "))
 }

@@ -7,6 +7,7 @@ import (
 
 	"github.com/remit/remit/internal/audit"
 	"github.com/remit/remit/internal/gaps"
+	"github.com/remit/remit/internal/openclaw/config"
 	"github.com/remit/remit/internal/openclaw/ident"
 	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/store/grants"
@@ -63,7 +64,7 @@ func Review(ctx context.Context, where Where, question Question) (Report, error)
 	if question.Agent != "" {
 		only = ident.NormalizeAgentID(question.Agent)
 		if v.inst.Config != nil && !slices.Contains(v.inst.AgentIDs(), only) {
-			return Report{}, unknownAgent(question.Agent, v.inst.AgentIDs())
+			return Report{}, config.UnknownAgent(question.Agent, v.inst.AgentIDs())
 		}
 	}
 	wanted := func(agent string) bool { return only == "" || agent == only }

@@ -62,6 +62,8 @@ type Walls struct {
 	// Other spellings of mounted paths, which are to be symbolic links where no mount of the host's has them already.
 	Links   []Alias `json:"links"`
 	Network bool    `json:"network"`
+	// Every path that a wider grant would not give, as a hidden mount. They serve only to explain a failure.
+	Withheld []Mount `json:"withheld"`
 }
 
 // Covering gives the mount that decides on a clean absolute path in the sandbox. It is false if the path is not there.
@@ -104,6 +106,7 @@ const (
 	MountPrivate   = "private"   // the session's /tmp and home
 	MountProvided  = "provided"  // its skills and attachments
 	MountGit       = "git"       // what Git or OpenClaw would run on the host
+	MountProgram   = "program"   // a protected program of the host's, which commands may run
 	MountNever     = "never"     // hidden by the grants file
 	MountProtected = "protected" // what the host loads, runs or keeps secret
 )

@@ -62,6 +62,17 @@ func (c *Config) memoryPaths(agent Agent) (paths []string) {
 	return paths
 }
 
+// PathPrepend gives the folders that come first on the PATH of an agent's commands.
+func (c *Config) PathPrepend(agent Agent) (folders []string) {
+	own, global := c.EntryOf(agent).Get("tools", "exec", "pathPrepend"), c.Root.Get("tools", "exec", "pathPrepend")
+	for _, folder := range cmp.Or(own, global).Texts() {
+		if !ident.Blank(folder) {
+			folders = append(folders, c.state.Resolve(folder))
+		}
+	}
+	return folders
+}
+
 // PeerMessages reads tools.agentToAgent. With no patterns, every agent takes part.
 func (c *Config) PeerMessages() (enabled bool, patterns []string) {
 	block := c.Root.Get("tools", "agentToAgent")

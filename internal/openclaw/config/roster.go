@@ -2,6 +2,7 @@ package config
 
 import (
 	"cmp"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -50,6 +51,11 @@ func (c *Config) Agent(id string) Agent {
 		}
 	}
 	return c.resolveAgent(id, nil)
+}
+
+// UnknownAgent is the error for a name that is not among a roster's ids.
+func UnknownAgent(name string, roster []string) error {
+	return fmt.Errorf("unknown agent %q (the config has %s)", name, strings.Join(roster, ", "))
 }
 
 // HookKeys lists the enabled hooks, if the agent has the one workspace from which the Gateway loads hooks.

@@ -186,6 +186,8 @@ const (
 	SharedDB = "state/openclaw.sqlite"
 	RemitDir = "remit"
 	GateDir  = RemitDir + "/plugin"
+	// CellsDir has the /tmp and the home of each confined session. What is in those is the agents' doing.
+	CellsDir = RemitDir + "/sandboxes"
 
 	// The databases of old releases, which a migration retires.
 	EntriesSidecar = "plugin-state/state.sqlite"

@@ -11,6 +11,7 @@ walls := {
 	"mounts": [mount_at[path] | wall_problem == ""; some path in sort(object.keys(mount_at))],
 	"links": sort(wall_links),
 	"network": has_network,
+	"withheld": [wall(path, "hidden", hider(path)) | some path in sort(hidden_paths)],
 }
 
 default wall_problem := ""
