@@ -1,6 +1,7 @@
 package bwrap
 
 import (
+	"context"
 	"errors"
 	"fmt"
 	"net"
@@ -60,6 +61,12 @@ var attempts = map[string]func(args []string) error{
 	"trace-child": func([]string) error {
 		_, err := syscall.ForkExec("/bin/true", []string{"true"}, &syscall.ProcAttr{Sys: &syscall.SysProcAttr{Ptrace: true}})
 		return err
+	},
+	"probe": func([]string) error {
+		if obstacle := Probe(context.Background()); obstacle != nil {
+			return obstacle
+		}
+		return nil
 	},
 	"unmount": func(args []string) error { return unix.Unmount(args[0], unix.MNT_DETACH) },
 	"remount": func(args []string) error { return unix.Mount("", args[0], "", unix.MS_REMOUNT|unix.MS_BIND, "") },
