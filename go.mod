@@ -56,6 +56,7 @@ require (
 	github.com/yosida95/uritemplate/v3 v3.0.2 // indirect
 	golang.org/x/crypto v0.59.0 // indirect
 	golang.org/x/oauth2 v0.35.0 // indirect
+	kernel.org/pub/linux/libs/security/libcap/psx v1.2.78 // indirect
 )
 
 require (
@@ -64,7 +65,6 @@ require (
 	github.com/moby/sys/mountinfo v0.7.3
 	golang.org/x/mod v0.42.0
 	golang.org/x/term v0.48.0
-	kernel.org/pub/linux/libs/security/libcap/psx v1.2.78
 )
 
 require (

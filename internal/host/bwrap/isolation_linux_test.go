@@ -21,12 +21,12 @@ func works(script string) string {
 
 func TestSandboxProc(t *testing.T) {
 	t.Parallel()
-	onEachKernel(t, func(t *testing.T, b bench) {
+	onKernels(t, 0, func(t *testing.T, b bench) {
 		b.prints(t, `set -- /proc/[0-9]*; echo $#; tr -d '\0' </proc/1/cmdline`, "2\n"+step.Path)
 		b.prints(t, `for p in 1 $$; do `+works("cat /proc/$p/environ")+works("ls /proc/$p/root/")+
 			works("readlink /proc/$p/fd/0")+works(": </proc/$p/mem")+works(": </proc/$p/exe")+` done | xargs`,
 			"no no no no no yes yes yes yes yes")
-		b.prints(t, `cat /proc/1/task/*/status /proc/self/status | grep -E '^(Cap|NoNewPrivs|Seccomp:)' | cut -f2 | sort -u`,
+		b.prints(t, `cat /proc/1/status /proc/self/status | grep -E '^(Cap|NoNewPrivs|Seccomp:)' | cut -f2 | sort -u`,
 			"0000000000000000\n1\n2")
 		b.attempt(t, "EPERM", "syscall", unix.SYS_PTRACE, unix.PTRACE_SEIZE, 1)
 		b.attempt(t, "ok", "trace-child")
@@ -36,13 +36,12 @@ func TestSandboxProc(t *testing.T) {
 // Each try would change nothing if it worked.
 func TestSandboxKeepsTheHostsOwnFiles(t *testing.T) {
 	t.Parallel()
-	onEachKernel(t, func(t *testing.T, b bench) {
-		for _, file := range []string{"/dev/null", "/dev/urandom", "/proc/self/fd/0", "/proc/version", step.Path} {
-			b.prints(t, works("chmod u+r "+file), "no")
-		}
-		b.prints(t, works("test -w /proc/sys/kernel/core_pattern")+works("test -w /proc/sysrq-trigger"), "no\nno")
-		b.prints(t, works("echo >/dev/null && head -c1 /dev/urandom >own && chmod u+r own"), "yes")
-	})
+	b := withoutLandlock(t)
+	for _, file := range []string{"/dev/null", "/dev/urandom", "/proc/self/fd/0", "/proc/version", step.Path} {
+		b.prints(t, works("chmod u+r "+file), "no")
+	}
+	b.prints(t, works("test -w /proc/sys/kernel/core_pattern")+works("test -w /proc/sysrq-trigger"), "no\nno")
+	b.prints(t, works("echo >/dev/null && head -c1 /dev/urandom >own && chmod u+r own"), "yes")
 }
 
 func TestSandboxLeavesNoProgramThatMakesRoot(t *testing.T) {
@@ -57,14 +56,13 @@ func TestSandboxLeavesNoProgramThatMakesRoot(t *testing.T) {
 
 func TestSandboxKeepsItsMountsAndNamespaces(t *testing.T) {
 	t.Parallel()
-	onEachKernel(t, func(t *testing.T, b bench) {
-		b.attempt(t, "EPERM", "unmount", b.readable)
-		b.attempt(t, "EPERM", "remount", b.readable)
-		b.attempt(t, "EPERM", "fork", unix.CLONE_NEWUSER)
-		b.attempt(t, "EPERM", "fork", unix.CLONE_NEWNS)
-		b.attempt(t, "ok", "fork", 0)
-		b.prints(t, works("unshare --user true")+works("unshare true"), "no\nyes")
-	})
+	b := withoutLandlock(t)
+	b.attempt(t, "EPERM", "unmount", b.readable)
+	b.attempt(t, "EPERM", "remount", b.readable)
+	b.attempt(t, "EPERM", "fork", unix.CLONE_NEWUSER)
+	b.attempt(t, "EPERM", "fork", unix.CLONE_NEWNS)
+	b.attempt(t, "ok", "fork", 0)
+	b.prints(t, works("unshare --user true")+works("unshare true"), "no\nyes")
 }
 
 func TestSandboxFiltersSystemCalls(t *testing.T) {
@@ -100,7 +98,7 @@ func TestSandboxInheritsNothing(t *testing.T) {
 
 func TestSandboxReachesNoUnixSocketOfTheHost(t *testing.T) {
 	t.Parallel()
-	onEachKernel(t, func(t *testing.T, b bench) {
+	onKernels(t, step.LandlockSockets-1, func(t *testing.T, b bench) {
 		b.network = true
 		for _, name := range []string{b.readable + "/s", b.writable + "/s", "@" + b.outside} {
 			stream := sure(net.Listen("unix", name))(t)
@@ -144,9 +142,8 @@ func TestSandboxNetwork(t *testing.T) {
 func TestSandboxWritesNothingThroughPipesOrItsInput(t *testing.T) {
 	t.Parallel()
 	b := newBench(t)
-	if step.KernelLandlock() < step.LandlockWrites {
-		return // Nothing holds this on such a kernel.
-	}
+	testenv.Need(t, step.KernelLandlock() >= step.LandlockWrites, "Landlock, as in Linux 6.2")
+	b.how.landlock = step.LandlockWrites
 	succeed(t, unix.Mkfifo(b.readable+"/pipe", 0o666))
 	b.prints(t, works(": <>"+b.readable+"/pipe")+works("mkfifo pipe && : <>pipe"), "no\nyes")
 

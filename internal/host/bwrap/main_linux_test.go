@@ -23,9 +23,7 @@ func TestMain(m *testing.M) {
 func TestAsAnotherUser(t *testing.T) {
 	testenv.Bubblewrap(t)
 	t.Parallel()
-	if os.Getuid() != 0 {
-		return // The tests have run as one already.
-	}
+	testenv.Need(t, os.Getuid() == 0, "root")
 	cmd := exec.Command(self(t), "-test.run=^TestSandbox", "-test.v")
 	result := testenv.Run(t, testenv.AsUser(t, cmd))
 	if result.Exit != 0 || !strings.Contains(result.Stdout, "--- PASS: TestSandbox") {
@@ -94,18 +92,24 @@ func newBench(t *testing.T) bench {
 	return b
 }
 
-// onEachKernel runs a test as on this kernel, and as on older ones.
-func onEachKernel(t *testing.T, test func(*testing.T, bench)) {
+// onKernels runs a test as on a kernel with an older version of Landlock, and as on this one.
+func onKernels(t *testing.T, older int, test func(*testing.T, bench)) {
 	t.Helper()
-	for _, version := range slices.Compact([]int{
-		0, min(step.LandlockWrites, step.KernelLandlock()), step.KernelLandlock(),
-	}) {
+	for _, version := range slices.Compact([]int{min(older, step.KernelLandlock()), step.KernelLandlock()}) {
 		t.Run(fmt.Sprint("landlock-", version), func(t *testing.T) {
 			b := newBench(t)
 			b.how.landlock = version
 			test(t, b)
 		})
 	}
+}
+
+// withoutLandlock is for what the namespaces and seccomp must hold alone.
+func withoutLandlock(t *testing.T) bench {
+	t.Helper()
+	b := newBench(t)
+	b.how.landlock = 0
+	return b
 }
 
 func (b bench) layout(t *testing.T) *Layout {

@@ -184,23 +184,21 @@ func TestSandboxLeavesNothing(t *testing.T) {
 		cancel func()
 		input  *os.File
 	}
+	const waits, resists = strays + "read line; exit 5", `trap "" TERM` + strays + "read line"
 	for name, c := range map[string]struct {
 		script string
 		end    func(handles)
 		exits  []int
 	}{
-		"the command ends": {"read line; exit 5", func(h handles) { _ = h.input.Close() }, []int{5}},
+		"the command ends": {waits, func(h handles) { _ = h.input.Close() }, []int{5}},
 		// A busy machine may leave no time for the grace.
-		"the context ends":     {"read line", func(h handles) { h.cancel() }, []int{143, 137}},
-		"SIGTERM is ignored":   {"read line", func(h handles) { h.cancel() }, []int{137}},
-		"it is closed":         {"read line", func(h handles) { h.Close() }, []int{143, 137}},
-		"the step is stopped":  {"read line", func(h handles) { stopStep(t, h.Sandbox); h.cancel() }, []int{137}},
-		"bubblewrap is killed": {"read line", func(h handles) { _ = h.bubblewrap.Process.Kill() }, []int{137}},
+		"the context ends":     {waits, func(h handles) { h.cancel() }, []int{143, 137}},
+		"it is closed":         {waits, func(h handles) { h.Close() }, []int{143, 137}},
+		"SIGTERM is ignored":   {resists, func(h handles) { h.cancel() }, []int{137}},
+		"the step is stopped":  {resists, func(h handles) { stopStep(t, h.Sandbox); h.cancel() }, []int{137}},
+		"bubblewrap is killed": {waits, func(h handles) { _ = h.bubblewrap.Process.Kill() }, []int{137}},
 	} {
-		command := shell(strays + c.script)
-		if name == "SIGTERM is ignored" {
-			command = shell(`trap "" TERM` + strays + c.script)
-		}
+		command := shell(c.script)
 		ctx, cancel := context.WithCancel(t.Context())
 		h := handles{Sandbox: b.start(t), cancel: cancel}
 		var output *os.File

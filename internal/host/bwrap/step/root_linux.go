@@ -3,10 +3,8 @@ package step
 import (
 	"errors"
 	"fmt"
-	"unsafe"
 
 	"golang.org/x/sys/unix"
-	"kernel.org/pub/linux/libs/security/libcap/psx"
 )
 
 // RootArgs go after the mounts, if the sandbox's user is root.
@@ -18,7 +16,7 @@ var RootArgs = []string{"--remount-ro", "/proc", "--cap-add", "CAP_SYS_ADMIN", "
 // hostDevices are those that bubblewrap mounts from the host.
 var hostDevices = []string{"/dev/null", "/dev/zero", "/dev/full", "/dev/random", "/dev/urandom", "/dev/tty"}
 
-// disarmRoot protects the host's devices, and gives up the capabilities of [RootArgs] in every thread.
+// disarmRoot protects the host's devices, and has the thread that starts the command give up those capabilities.
 func disarmRoot() error {
 	for _, device := range hostDevices {
 		err := unix.MountSetattr(unix.AT_FDCWD, device, 0, &unix.MountAttr{Attr_set: unix.MOUNT_ATTR_RDONLY})
@@ -29,13 +27,11 @@ func disarmRoot() error {
 	}
 	for _, capability := range []uintptr{unix.CAP_SYS_ADMIN, unix.CAP_SETPCAP} {
 		// If this is denied, no_new_privs still keeps a program from gaining what the step has given up.
-		_, _, _ = psx.Syscall3(unix.SYS_PRCTL, unix.PR_CAPBSET_DROP, capability, 0)
+		_ = unix.Prctl(unix.PR_CAPBSET_DROP, capability, 0, 0, 0)
 	}
-	header := &unix.CapUserHeader{Version: unix.LINUX_CAPABILITY_VERSION_3}
-	none := &[2]unix.CapUserData{}
-	_, _, errno := psx.Syscall3(unix.SYS_CAPSET, uintptr(unsafe.Pointer(header)), uintptr(unsafe.Pointer(none)), 0)
-	if errno != 0 {
-		return fmt.Errorf("give up root's capabilities: %w", errno)
+	var none [2]unix.CapUserData
+	if err := unix.Capset(&unix.CapUserHeader{Version: unix.LINUX_CAPABILITY_VERSION_3}, &none[0]); err != nil {
+		return fmt.Errorf("give up root's capabilities: %w", err)
 	}
 	return nil
 }
