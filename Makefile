@@ -13,6 +13,8 @@ NODE_TYPES_VERSION := 24.10.1
 LIT_HTML_VERSION := 3.3.3
 SORTABLE_VERSION := 1.15.7
 SORTABLE_TYPES_VERSION := 1.15.9
+# The peer of remit exec in make bench.
+SRT_VERSION := 0.0.78
 # A count, because a run that is timed can fail by meeting its own deadline.
 FUZZTIME ?= 5000x
 # One OpenClaw release of each family, for make e2e-releases.
@@ -31,6 +33,7 @@ PRETTIER := $(WITH_NODE) .tools/js/node_modules/.bin/prettier --print-width 120 
 OPA_MODULE := github.com/open-policy-agent/opa
 OPA_VERSION := $(shell go list -m -f '{{.Version}}' $(OPA_MODULE))
 OPA := .tools/opa-$(OPA_VERSION)/opa
+SRT := .tools/srt-$(SRT_VERSION)/bin/srt
 GORELEASER := .tools/goreleaser-$(GORELEASER_VERSION)/bin/goreleaser
 APIDIFF := .tools/apidiff-$(APIDIFF_VERSION)/apidiff
 
@@ -99,8 +102,8 @@ e2e-releases:
 	CI=true REMIT_TEST_RELEASES="$(RELEASES)" go test -tags e2e -count=1 -timeout 60m -v \
 		-run '^Test(PluginGatesEachRelease|ARehearsalForetellsTheUpgrade|OpenClawsDoctorFinishesWithRemitInside)$$' ./e2e
 
-bench:
-	go test -tags e2e -run '^$$' -bench . -benchtime 1x -timeout 30m ./bench
+bench: $(SRT)
+	REMIT_BENCH_SRT="$(CURDIR)/$(SRT)" go test -tags e2e -run '^$$' -bench . -benchtime 1x -timeout 30m ./bench
 
 fuzz:
 	scripts/fuzz $(FUZZTIME)
@@ -140,6 +143,11 @@ $(JS_TOOLS): | $(LINTERS)
 		--loglevel=error typescript@$(TYPESCRIPT_VERSION) prettier@$(PRETTIER_VERSION) @types/node@$(NODE_TYPES_VERSION) \
 		lit-html@$(LIT_HTML_VERSION) sortablejs@$(SORTABLE_VERSION) @types/sortablejs@$(SORTABLE_TYPES_VERSION)
 	touch $@
+
+$(SRT): | $(LINTERS)
+	micromamba create --quiet --yes --prefix "$(abspath $(@D)/..)" --channel conda-forge nodejs=$(NODE_VERSION) socat ripgrep
+	PATH="$(abspath $(@D)):$$PATH" npm install --global --prefix "$(abspath $(@D)/..)" --ignore-scripts --no-audit --no-fund \
+		--loglevel=error @anthropic-ai/sandbox-runtime@$(SRT_VERSION)
 
 $(OPA): | $(LINTERS)
 	GOBIN="$(CURDIR)/$(dir $@)" go install $(OPA_MODULE)@$(OPA_VERSION)

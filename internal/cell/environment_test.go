@@ -57,10 +57,10 @@ func TestTheHomeLinksToWhatIsGranted(t *testing.T) {
 	}
 	c := s.open("a", "main")
 	for _, step := range [][2]string{
-		{`read: ["~"]`, "notes src"},
-		{`write: ["~/src/app"], read: ["~/go", "~/.cache", "~/.data", "~/.config/tool"]`, ".config/tool .data src"},
-		{`write: ["~/go"]`, "go"},
-		{``, ""},
+		{`read: ["~"]`, ".openclaw/media notes src"},
+		{`write: ["~/src/app"], read: ["~/go", "~/.cache", "~/.data", "~/.config/tool"]`, ".config/tool .data .openclaw/media src"},
+		{`write: ["~/go"]`, ".openclaw/media go"},
+		{``, ".openclaw/media"},
 	} {
 		s.grant(`{never: ["~/prod"], agents: {a: {` + step[0] + `}}}`)
 		must(t, os.RemoveAll(filepath.Join(c.home, ".config")))

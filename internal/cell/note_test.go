@@ -72,6 +72,7 @@ func TestAnOrdinaryFailureGetsNoNote(t *testing.T) {
 	for _, output := range []string{
 		"",
 		"--- FAIL: TestX\nError: 404 not found",
+		"ModuleNotFoundError: No module named 'requests'",
 		"cat: typo: No such file or directory",
 		"cat: $ROOT/lib/typo: No such file or directory",
 		"cat: /tmp/build/typo: No such file or directory",

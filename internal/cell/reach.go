@@ -62,6 +62,7 @@ func (r reach) below(folder string) (mounts []input.Mount) {
 
 // onHost gives the host's name for a path, or "" if the command does not have it.
 func (r reach) onHost(name string) string {
+	name = path.Clean(name)
 	mount := r.over(name)
 	if !shows(mount) {
 		return ""
@@ -71,22 +72,29 @@ func (r reach) onHost(name string) string {
 
 // Lstat is for [securejoin.VFS].
 func (r reach) Lstat(name string) (fs.FileInfo, error) {
-	for _, link := range r.Links {
-		if link.Path == name {
-			return linkInfo{}, nil
-		}
+	if r.linkTarget(name) != "" {
+		return linkInfo{}, nil
 	}
 	return os.Lstat(r.onHost(name))
 }
 
 // Readlink is for [securejoin.VFS].
 func (r reach) Readlink(name string) (string, error) {
-	for _, link := range r.Links {
-		if link.Path == name {
-			return link.Target, nil
-		}
+	if target := r.linkTarget(name); target != "" {
+		return target, nil
 	}
 	return os.Readlink(r.onHost(name))
+}
+
+// linkTarget is "" unless the walls have a link of that name.
+func (r reach) linkTarget(name string) string {
+	name = path.Clean(name)
+	for _, link := range r.Links {
+		if link.Path == name {
+			return link.Target
+		}
+	}
+	return ""
 }
 
 // linkInfo describes a link that only the sandbox has. Ask it for nothing but its mode.

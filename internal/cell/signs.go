@@ -28,7 +28,7 @@ var wordings = []struct {
 	{offline, []string{
 		"network is unreachable", "enetunreach", "temporary failure in name resolution", "temporary failure resolving",
 		"name or service not known", "could not resolve host", "could not resolve proxy", "unable to resolve host",
-		"eai_again", "enotfound", "no such host", "dial tcp: lookup",
+		"eai_again", " enotfound", "no such host", "dial tcp: lookup",
 	}},
 	{refused, []string{"connection refused", "econnrefused", "failed to connect to"}},
 	{noProgram, []string{"command not found", "executable file not found"}},

@@ -71,6 +71,7 @@ var commandSteps = []step{
 	{line: "approvals", after: "approve claimed --for 1h --reason Needed --yes", shows: "valid"},
 
 	{line: "grant open --read /srv/a --for 1h --yes", shows: `open: read /srv/a`},
+	{line: "exec --agent main -- sh -c env", shows: `HOME=/run/remit/home`},
 	{line: "grant main --yes", shows: `main: entry`},
 	{line: "grants", after: "grant --never /srv/a --yes", exit: 1, shows: `(?s)/srv/a.*grants\.media`},
 
