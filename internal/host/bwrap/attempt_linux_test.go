@@ -11,9 +11,11 @@ import (
 	"unsafe"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/remit/remit/internal/host/bwrap/step"
 )
 
-// attempts are what the test binary does in a sandbox, when it is run as `step.Path attempt NAME ARG...`.
+// attempts are what the test binary does in a sandbox, when it is run as `attempt NAME ARG...`.
 var attempts = map[string]func(args []string) error{
 	"dial": func(args []string) error {
 		conn, err := net.Dial(args[0], args[1])
@@ -71,6 +73,9 @@ var attempts = map[string]func(args []string) error{
 	"unmount": func(args []string) error { return unix.Unmount(args[0], unix.MNT_DETACH) },
 	"remount": func(args []string) error { return unix.Mount("", args[0], "", unix.MS_REMOUNT|unix.MS_BIND, "") },
 }
+
+// stepPattern is how a shell in a sandbox names the test binary.
+const stepPattern = step.PathPrefix + "*"
 
 var zeros [256]byte
 

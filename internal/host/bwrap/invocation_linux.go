@@ -1,6 +1,7 @@
 package bwrap
 
 import (
+	"crypto/rand"
 	"errors"
 	"fmt"
 	"io"
@@ -48,7 +49,10 @@ func (call invocation) fill(layout *Layout, how options) error {
 	if err != nil {
 		return err
 	}
-	program, err := call.mountProgram(how)
+	// A command that swaps a link under bubblewrap can cover /dev with a folder of its own. It must not know under which
+	// name to put a program there, since that would run in place of the step that detects the swap.
+	stepPath := step.PathPrefix + rand.Text()
+	program, err := call.mountProgram(stepPath, how)
 	if err != nil {
 		return err
 	}
@@ -67,24 +71,24 @@ func (call invocation) fill(layout *Layout, how options) error {
 		return errors.New("a path in the sandbox has a NUL in it")
 	}
 	argsDescriptor, err := call.inheritData([]byte(strings.Join(args, "\x00") + "\x00"))
-	call.Args = []string{"bwrap", "--args", argsDescriptor, step.Path}
+	call.Args = []string{"bwrap", "--args", argsDescriptor, stepPath}
 	return err
 }
 
-// mountProgram gives the arguments that put this very program at step.Path. It is not run from a descriptor, since a
+// mountProgram gives the arguments that put this very program at a path. It is not run from a descriptor, since a
 // command could then reach the host's file, on a writable mount, as /proc/self/exe.
-func (call invocation) mountProgram(how options) ([]string, error) {
+func (call invocation) mountProgram(at string, how options) ([]string, error) {
 	const running = "/proc/self/exe"
 	path, err := os.Readlink(running)
 	if err == nil && how.user == nil && isSameFile(path, running) {
-		return []string{"--ro-bind", path, step.Path}, nil
+		return []string{"--ro-bind", path, at}, nil
 	}
 	// A file that has been replaced cannot be mounted, and another user may have no way to it. A copy is slower.
 	program, err := os.Open(running)
 	if err != nil {
 		return nil, err
 	}
-	return []string{"--perms", "0555", "--ro-bind-data", call.inherit(program), step.Path}, nil
+	return []string{"--perms", "0555", "--ro-bind-data", call.inherit(program), at}, nil
 }
 
 func isSameFile(a, b string) bool {

@@ -5,12 +5,15 @@ import (
 	"net"
 	"os"
 	"os/exec"
+	"path/filepath"
+	"slices"
 	"strings"
 	"testing"
 
 	"golang.org/x/sys/unix"
 
 	"github.com/remit/remit/internal/host/bwrap/step"
+	"github.com/remit/remit/internal/input"
 	"github.com/remit/remit/internal/testenv"
 )
 
@@ -22,7 +25,7 @@ func works(script string) string {
 func TestSandboxProc(t *testing.T) {
 	t.Parallel()
 	onKernels(t, 0, func(t *testing.T, b bench) {
-		b.prints(t, `set -- /proc/[0-9]*; echo $#; tr -d '\0' </proc/1/cmdline`, "2\n"+step.Path)
+		b.prints(t, `set -- /proc/[0-9]*; echo $#; tr -d '\0A-Z2-7' </proc/1/cmdline`, "2\n"+step.PathPrefix)
 		b.prints(t, `for p in 1 $$; do `+works("cat /proc/$p/environ")+works("ls /proc/$p/root/")+
 			works("readlink /proc/$p/fd/0")+works(": </proc/$p/mem")+works(": </proc/$p/exe")+` done | xargs`,
 			"no no no no no yes yes yes yes yes")
@@ -37,7 +40,7 @@ func TestSandboxProc(t *testing.T) {
 func TestSandboxKeepsTheHostsOwnFiles(t *testing.T) {
 	t.Parallel()
 	b := withoutLandlock(t)
-	for _, file := range []string{"/dev/null", "/dev/urandom", "/proc/self/fd/0", "/proc/version", step.Path} {
+	for _, file := range []string{"/dev/null", "/dev/urandom", "/proc/self/fd/0", "/proc/version", stepPattern} {
 		b.prints(t, works("chmod u+r "+file), "no")
 	}
 	b.prints(t, works("test -w /proc/sys/kernel/core_pattern")+works("test -w /proc/sysrq-trigger"), "no\nno")
@@ -153,5 +156,45 @@ func TestSandboxWritesNothingThroughPipesOrItsInput(t *testing.T) {
 	defer command.Stdin.Close()
 	if got, _ := b.run(t, command); strings.Join(strings.Fields(got), " ") != "no kept" {
 		t.Errorf("got %q", got)
+	}
+}
+
+// bubblewrap mounts by name, so a link that another command has just swapped in can send a folder of its own to /dev.
+func TestSandboxRunsNoOtherProgramAsItsStep(t *testing.T) {
+	t.Parallel()
+	b := newBench(t)
+	earlier, _ := b.run(t, shell(`tr -d '\0' </proc/1/cmdline`))
+	impostor := "#!/bin/sh\n: >" + b.writable + "/ran\n"
+	succeed(t, os.Mkdir(b.outside+"/dev", 0o755))
+	succeed(t, os.WriteFile(b.outside+earlier, []byte(impostor), 0o755))
+
+	guarded := b.writable + "/way/dev"
+	succeed(t, os.MkdirAll(guarded, 0o755))
+	walls := b.walls()
+	walls.Mounts = append(walls.Mounts, input.Mount{Path: guarded, Source: guarded, Access: input.MountRead})
+	toRoot := sure(filepath.Rel(filepath.Dir(b.outside), "/"))(t)
+	walls.Links = append(walls.Links, input.Alias{Path: b.outside, Target: toRoot})
+	layout := sure(Lay(walls))(t)
+	sure(Start(t.Context(), layout))(t).Close()
+
+	// The folder on the way has a mount of its own, which the swap can come just after.
+	way := filepath.Dir(guarded)
+	pin := slices.Index(layout.args, way)
+	layout.args = slices.Delete(layout.args, pin-1, pin+2)
+	succeed(t, os.RemoveAll(way))
+	succeed(t, os.Symlink("../"+filepath.Base(b.outside), way))
+	if s, err := Start(t.Context(), layout); err == nil {
+		s.Close()
+		t.Error("the sandbox started")
+	}
+	if _, err := os.Stat(b.writable + "/ran"); err == nil {
+		t.Error("the impostor ran")
+	}
+}
+
+func TestTheStepIsMountedFirst(t *testing.T) {
+	args := sure(Lay(shellWalls()))(t).Args("the step")
+	if want := []string{"--dev", "/dev", "the step"}; !slices.Equal(args[:len(want)], want) {
+		t.Errorf("the mounts begin with %q", args)
 	}
 }

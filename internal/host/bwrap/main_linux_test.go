@@ -112,8 +112,7 @@ func withoutLandlock(t *testing.T) bench {
 	return b
 }
 
-func (b bench) layout(t *testing.T) *Layout {
-	t.Helper()
+func (b bench) walls() input.Walls {
 	walls := shellWalls()
 	walls.Network = b.network
 	walls.Mounts = append(walls.Mounts,
@@ -121,7 +120,12 @@ func (b bench) layout(t *testing.T) *Layout {
 		input.Mount{Path: b.writable, Source: b.writable, Access: input.MountWrite},
 	)
 	slices.SortFunc(walls.Mounts, func(a, b input.Mount) int { return strings.Compare(a.Path, b.Path) })
-	return sure(Lay(walls))(t)
+	return walls
+}
+
+func (b bench) layout(t *testing.T) *Layout {
+	t.Helper()
+	return sure(Lay(b.walls()))(t)
 }
 
 func (b bench) start(t *testing.T) *Sandbox {
@@ -158,7 +162,7 @@ func (b bench) prints(t *testing.T, script, want string) {
 // attempt runs one of the attempts, and expects "ok" or an error's name.
 func (b bench) attempt(t *testing.T, want string, args ...any) {
 	t.Helper()
-	argv := []string{step.Path, "attempt"}
+	argv := []string{"sh", "-c", "exec " + stepPattern + ` attempt "$@"`, "sh"}
 	for _, arg := range args {
 		argv = append(argv, fmt.Sprint(arg))
 	}

@@ -79,10 +79,15 @@ func (p *place) under(above rule) rule {
 	return above
 }
 
-// children yields the places directly below, in the order of their names.
+// children yields the places directly below, in the order of their names. But /dev is first, so that the step's secret
+// name is mounted before any mount that a command could misdirect.
 func (p *place) children() iter.Seq[*place] {
 	return func(yield func(*place) bool) {
-		for _, name := range slices.Sorted(maps.Keys(p.below)) {
+		names := slices.Sorted(maps.Keys(p.below))
+		if at := slices.Index(names, "dev"); at > 0 && p.path == "/" {
+			names = slices.Concat(names[at:at+1], names[:at], names[at+1:])
+		}
+		for _, name := range names {
 			if !yield(p.below[name]) {
 				return
 			}

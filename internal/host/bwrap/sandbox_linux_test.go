@@ -16,7 +16,6 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/remit/remit/internal/host/bwrap/step"
 	"github.com/remit/remit/internal/testenv"
 )
 
@@ -274,7 +273,7 @@ func TestSandboxTerminal(t *testing.T) {
 	defer master.Close()
 	defer slave.Close()
 	// The upper half of a request is ignored by the kernel, and must not hide it from the filter.
-	typing := fmt.Sprintf("%s attempt syscall %d 0 %d buffer", step.Path, unix.SYS_IOCTL, uint64(1<<32|unix.TIOCSTI))
+	typing := fmt.Sprintf("%s attempt syscall %d 0 %d buffer", stepPattern, unix.SYS_IOCTL, uint64(1<<32|unix.TIOCSTI))
 	command := shell("set -m; tty >/dev/tty; " + typing + "; echo; echo again >/dev/stdout; exec sleep 600")
 	command.Stdin, command.Stdout, command.Stderr, command.Terminal = slave, slave, slave, true
 	exits := make(chan int, 1)

@@ -6,6 +6,7 @@ import (
 	"math"
 	"os"
 	"os/signal"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -17,7 +18,7 @@ const grace = 100 * time.Millisecond
 
 // Go keeps this on the first thread, so the thread that restricts itself is the one that starts the command.
 func init() {
-	if len(os.Args) != 1 || os.Args[0] != Path || os.Getpid() != 1 {
+	if len(os.Args) != 1 || !strings.HasPrefix(os.Args[0], PathPrefix) || os.Getpid() != 1 {
 		return
 	}
 	if err := serve(); err != nil {

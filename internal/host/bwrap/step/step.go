@@ -1,15 +1,15 @@
 // Package step is a sandbox's process 1. It waits for one command, proves the mounts, restricts itself, starts the
 // command, and ends when nothing of that is left. Its keeper is the process outside that started the sandbox.
 //
-// Any program that imports this package becomes the step if it is started as [Path]. That happens while the package is
-// initialised, which is before the heavy ones as long as it imports neither net, regexp nor JSON.
+// Any program that imports this package becomes the step if it is started under [PathPrefix]. That happens while the
+// package is initialised, which is before the heavy ones as long as it imports neither net, regexp nor JSON.
 package step
 
 import "errors"
 
 const (
-	// Path is where a sandbox has the program.
-	Path = "/dev/remit"
+	// PathPrefix begins the path at which a sandbox has the program.
+	PathPrefix = "/dev/remit-"
 	// Socket is the descriptor on which the step hears its keeper.
 	Socket = 3
 )
