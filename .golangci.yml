@@ -67,13 +67,12 @@ linters:
           files:
             - "!$test"
             - &entry "!${base-path}/{cmd,bench,e2e,examples,internal/{policygen,testenv}}/**"
-            - &surfaces "!${base-path}/internal/{cli,render,demo,api/{rpc,mcp,web},plugin/{install,hook}}/**"
+            - &surfaces "!${base-path}/internal/{cli,render,demo,api/{rpc,mcp,web},plugin/hook}/**"
           deny:
             - pkg: github.com/remit/remit/internal/cli
             - pkg: github.com/remit/remit/internal/render
             - pkg: github.com/remit/remit/internal/demo
             - pkg: github.com/remit/remit/internal/api/
-            - pkg: github.com/remit/remit/internal/plugin/install
             - pkg: github.com/remit/remit/internal/plugin/hook
         operations:
           files:
@@ -89,7 +88,7 @@ linters:
             - *entry
             - *surfaces
             - *operations
-            - &jobs "!${base-path}/{doctor,internal/{cell,approve,nextstep,repair,audit,upgrade,runs,narrow,undo,dispatch,enforce,gaps,grant,exempt,flows/control,plugin/status}}/**"
+            - &jobs "!${base-path}/{doctor,internal/{cell,approve,nextstep,repair,audit,upgrade,runs,narrow,undo,dispatch,enforce,gaps,grant,exempt,confine,flows/control,plugin/{install,status}}}/**"
           deny:
             - pkg: github.com/remit/remit/doctor
             - pkg: github.com/remit/remit/internal/approve
@@ -108,6 +107,8 @@ linters:
             - pkg: github.com/remit/remit/internal/grant
             - pkg: github.com/remit/remit/internal/flows/control
             - pkg: github.com/remit/remit/internal/plugin/status
+            - pkg: github.com/remit/remit/internal/plugin/install
+            - pkg: github.com/remit/remit/internal/confine
         gate-and-migrate:
           files:
             - "!$test"

@@ -27,6 +27,7 @@ func (a *app) completions() map[string]cobra.CompletionFunc {
 		"remit audit --fail-on":       completeWords("info", "warning", "error", "none"),
 		"remit audit --format":        completeWords(render.AuditFormats...),
 		"remit check":                 a.completeCards,
+		"remit confine":               a.completeAgents(""),
 		"remit decisions --caller":    a.completeAgents("agent:", append(operators, "unknown")...),
 		"remit demo --keep":           folders,
 		"remit doctor --repair":       completeWords(doctor.RepairCodes()...),

@@ -47,7 +47,8 @@ func newPluginUninstallCommand(a *app) *cobra.Command {
 		Short: "Take the plugin out of OpenClaw's config and remove its files",
 		Long: `Shows the change, asks if it runs on a terminal, keeps a copy of the config, and takes out
 what install added. The decision record stays.
-It exits 1 when the config has to be changed by hand.`,
+It refuses while an agent is confined, since the plugin is that agent's sandbox: run remit confine --undo first.
+It exits 1 when it refuses, or the config has to be changed by hand.`,
 	}
 	return a.planCommand(cmd, func(_ context.Context, in *openclaw.Installation) (*install.Plan, error) {
 		return install.PlanUninstall(in)
@@ -93,9 +94,8 @@ func (a *app) planCommand(
 			*install.Plan
 			Commands []string `json:"commands"`
 		}{plan, render.CommandsByHand(a.shell(), plan)}
-		return a.report(result, declined || plan.ByHand != "" || len(plan.Obstacles) > 0, func(w io.Writer) {
-			render.PlanOutcome(w, a.shell(), plan)
-		})
+		unfinished := declined || plan.ByHand != "" || len(plan.Obstacles) > 0 || len(plan.Confined) > 0
+		return a.report(result, unfinished, func(w io.Writer) { render.PlanOutcome(w, a.shell(), plan) })
 	}
 	return cmd
 }

@@ -40,7 +40,7 @@ Exit status:
 	root.AddCommand(newMetricsCommand(a))
 	root.AddCommand(newApproveCommand(a), newApprovalsCommand(a))
 	root.AddCommand(newGrantCommand(a), newGrantsCommand(a))
-	root.AddCommand(newExecCommand(a))
+	root.AddCommand(newConfineCommand(a), newExecCommand(a))
 	root.AddCommand(newUndoCommand(a))
 	root.AddCommand(newDemoCommand(a))
 	root.AddCommand(newPolicyCommand(a))

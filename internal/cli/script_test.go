@@ -11,12 +11,14 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
+	"github.com/remit/remit/internal/host/bwrap"
 	"github.com/remit/remit/internal/sqlite"
 )
 
 type scriptCommands map[string]func(ts *testscript.TestScript, neg bool, args []string)
 
 func TestMain(m *testing.M) {
+	bwrap.Enter()
 	testscript.Main(m, map[string]func(){"remit": Main})
 }
 

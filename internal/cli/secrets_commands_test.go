@@ -73,6 +73,9 @@ var commandSteps = []step{
 	{line: "grant open --read /srv/a --for 1h --yes", shows: `open: read /srv/a`},
 	{line: "exec --agent main -- sh -c env", shows: `HOME=/run/remit/home`},
 	{line: "grant main --yes", shows: `main: entry`},
+	{line: "confine open --yes", shows: `agents\.entries\.open\.sandbox\.backend`},
+	{line: "confine --all --yes", shows: `agents\.entries\.main\.sandbox\.backend`},
+	{line: "confine main --undo --yes", after: "confine main --yes", shows: `sandbox\.backend`},
 	{line: "grants", after: "grant --never /srv/a --yes", exit: 1, shows: `(?s)/srv/a.*grants\.media`},
 
 	{line: "workboard", shows: "Usage"},

@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/remit/remit/internal/confine"
 	"github.com/remit/remit/internal/openclaw/configedit"
 	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/render"
@@ -20,7 +21,8 @@ func newUndoCommand(a *app) *cobra.Command {
 		Long: `Without an ID, it lists the last 100 changes. With one, it gives that change's keys or cards
 their old values back, and touches nothing else. A key or card that has changed since is named and left.
 The number at the start of an ID is enough. It works beside a running Gateway. It takes nothing
-back if that would stop an agent that can run today.
+back if that would stop an agent that can run today, or free a confined one. What remit confine
+changed is taken back by remit confine --undo.
 
 It shows the plan, and asks. It exits 1 when something is left, or nothing was agreed to.`,
 		Example: "  remit undo\n  remit undo 3 --yes",
@@ -62,6 +64,9 @@ func (a *app) listChanges(ctx context.Context) error {
 	changes, err := undo.List(ctx, a.location())
 	if err != nil {
 		return err
+	}
+	if agents := confine.Recorded(a.location()); len(agents) > 0 {
+		a.note("what remit confine changed is taken back by " + a.shell().Remit("confine --undo", agents...))
 	}
 	return a.print(struct {
 		Changes []undo.Summary `json:"changes"`

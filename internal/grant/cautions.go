@@ -14,7 +14,7 @@ import (
 )
 
 func (p *Plan) cautions(after *view, has standing) []string {
-	cautions := []string{p.entryCaution(), p.bindingCaution(), p.neverCaution(after)}
+	cautions := []string{p.entryCaution(after), p.bindingCaution(after), p.neverCaution(after)}
 	asked := p.asked(grants.KindRead, grants.KindWrite)
 	for _, idle := range has.Idle {
 		if slices.Contains(asked, idle.Stored) {
@@ -24,12 +24,16 @@ func (p *Plan) cautions(after *view, has standing) []string {
 	return slices.DeleteFunc(cautions, func(caution string) bool { return caution == "" })
 }
 
-func (p *Plan) entryCaution() string {
+func (p *Plan) entryCaution(after *view) string {
 	id := p.edit.id()
 	entry := grants.Grant{Agent: id, Kind: grants.KindEntry}
 	host := p.draft.After().At(time.Now()).Agents[id].Host
+	removed := slices.Contains(p.Changes, grants.Difference{Grant: entry, Removed: true})
 	switch {
-	case slices.Contains(p.Changes, grants.Difference{Grant: entry, Removed: true}) && slices.Contains(p.roster, id):
+	case (removed || host.On) && slices.Contains(after.inst.Config.Confined(), id):
+		return "Agent " + id + " is confined, and with host or with no entry its sandbox has only its workspace, and no " +
+			"network. To take it out of the sandbox: " + p.state.Shell().Remit("confine --undo", id)
+	case removed && slices.Contains(p.roster, id):
 		return "Removing its entry WIDENS agent " + id + ": with none it has all that OpenClaw gives it, less never."
 	case host.On && !host.Until.IsZero():
 		return "Agent " + id + " is not bound, even by never, until its host grant expires. " +
@@ -43,18 +47,19 @@ func (p *Plan) entryCaution() string {
 	return ""
 }
 
-func (p *Plan) bindingCaution() string {
+func (p *Plan) bindingCaution(v *view) string {
 	now := time.Now()
 	before, after := p.draft.Before().At(now), p.draft.After().At(now)
 	newlyBound := slices.DeleteFunc(slices.Clone(p.roster), func(id string) bool {
-		return before.Binds(id) || !after.Binds(id)
+		return before.Binds(id) || !after.Binds(id) || slices.Contains(v.inst.Config.Confined(), id)
 	})
 	if len(newlyBound) == 0 {
 		return ""
 	}
 	return fmt.Sprintf("This binds %s. A bound agent is refused what remit cannot hold to a folder, such as commands "+
-		"on the host. To leave one unbound: %s", strings.Join(newlyBound, ", "),
-		p.state.Shell().Remit("grant", newlyBound[0], "--host"))
+		"on the host. To leave one unbound: %s. To let it run commands within its grants: %s",
+		strings.Join(newlyBound, ", "), p.state.Shell().Remit("grant", newlyBound[0], "--host"),
+		p.state.Shell().Remit("confine", newlyBound[0]))
 }
 
 // neverCaution names the agents that a new path of never does not hold.
@@ -72,15 +77,15 @@ func (p *Plan) neverCaution(after *view) string {
 }
 
 // instructionCautions names the agents through which others would gain, by writing in their workspaces.
-func (p *Plan) instructionCautions(after *view) (cautions []string) {
-	for _, gain := range p.Effect.Gained {
+func (o *Outlook) instructionCautions(after *view) (cautions []string) {
+	for _, gain := range o.Effect.Gained {
 		if len(gain.Route) != 1 || gain.Route[0].Kind != "instructions" {
 			continue
 		}
 		id := gain.Route[0].To.ID
 		caution := fmt.Sprintf("Other agents can write the instructions in the workspace of agent %s, and so use what "+
 			"it has. To keep them out: %s", id,
-			p.state.Shell().Remit("grant --never", after.inst.Config.Agent(id).Workspace))
+			after.inst.State.Shell().Remit("grant --never", after.inst.Config.Agent(id).Workspace))
 		if after.look.Grants.Of(id).Listed && after.binds(gain.Holder.ID) && !slices.Contains(cautions, caution) {
 			cautions = append(cautions, caution)
 		}

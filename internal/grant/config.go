@@ -29,8 +29,8 @@ type ConfigChange struct {
 	Reasons []string `json:"reasons"`
 }
 
-// with reads the drafts in place of their files.
-func (w Where) with(drafts ...map[string]string) Where {
+// With reads the drafts in place of their files.
+func (w Where) With(drafts ...map[string]string) Where {
 	w.Drafts = map[string]string{}
 	for _, texts := range drafts {
 		maps.Copy(w.Drafts, texts)
@@ -48,7 +48,7 @@ func (e edit) draftConfig(ctx context.Context, where Where, v *view) (change Con
 	if len(settings) > 0 {
 		change.Reasons = []string{"an earlier grant has kept agent " + e.id() + " in its workspace"}
 		draft := narrow.DraftConfig(v.inst, settings)
-		reopened, err = openView(ctx, where.with(v.inst.State.Drafts, draft.Texts()))
+		reopened, err = openView(ctx, where.With(v.inst.State.Drafts, draft.Texts()))
 		if err != nil {
 			return ConfigChange{}, err
 		}
@@ -71,8 +71,7 @@ func (e edit) reopening(ctx context.Context, v *view) ([]policy.Setting, error) 
 	if e.agent == "" || !v.inst.Config.WorkspaceOnly(agent) {
 		return nil, nil
 	}
-	key := workspaceOnlyKey(agent)
-	before, ours := setByGrant(v.inst.State, key, agent.ID)
+	setting, ours := WorkspaceOnlyReversal(v.inst.State, agent)
 	if !ours {
 		return nil, nil
 	}
@@ -82,7 +81,14 @@ func (e edit) reopening(ctx context.Context, v *view) ([]policy.Setting, error) 
 	if err != nil || has.Bound && !keptOut && !e.removesEntry() {
 		return nil, err
 	}
-	return []policy.Setting{{Path: policy.Key(key), Value: before}}, nil
+	return []policy.Setting{setting}, nil
+}
+
+// WorkspaceOnlyReversal gives the setting that takes back an agent's tools.fs.workspaceOnly, if a grant has set that.
+func WorkspaceOnlyReversal(state statedir.State, agent config.Agent) (setting policy.Setting, ours bool) {
+	key := workspaceOnlyKey(agent)
+	before, ours := setByGrant(state, key, agent.ID)
+	return policy.Setting{Path: policy.Key(key), Value: before}, ours
 }
 
 // workspaceOnlyKey is the global one for the agent of a config that lists none.

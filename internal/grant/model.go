@@ -38,8 +38,8 @@ type protectedWrite struct {
 	What string `json:"what"`
 }
 
-// modelFacts is the part of [input.Audit] that the questions of remit.grant read.
-type modelFacts struct {
+// ModelFacts is the part of [input.Audit] that the questions of remit.grant read.
+type ModelFacts struct {
 	Agents  []input.AuditAgent `json:"agents"`
 	Gateway input.AuditGateway `json:"gateway"`
 }
@@ -48,7 +48,7 @@ type modelFacts struct {
 type view struct {
 	inst    *openclaw.Installation
 	look    *facts.Look
-	facts   modelFacts
+	facts   ModelFacts
 	pathMap []string
 	allGaps []gaps.Gap // nil until they are asked for
 }
@@ -81,7 +81,7 @@ func (v *view) close() {
 
 // standings answers for the agents that are wanted, by id.
 func (v *view) standings(ctx context.Context, wanted func(agent string) bool) (map[string]standing, error) {
-	asked := modelFacts{Gateway: v.facts.Gateway}
+	asked := ModelFacts{Gateway: v.facts.Gateway}
 	for _, agent := range v.facts.Agents {
 		if wanted(agent.ID) {
 			asked.Agents = append(asked.Agents, agent)

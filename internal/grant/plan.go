@@ -9,13 +9,11 @@ import (
 	"slices"
 	"time"
 
-	"github.com/remit/remit/internal/audit"
 	"github.com/remit/remit/internal/exempt"
 	"github.com/remit/remit/internal/narrow"
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/store/grants"
-	"github.com/remit/remit/policy"
 )
 
 const (
@@ -30,13 +28,7 @@ type Plan struct {
 	File    string              `json:"file"`
 	Changes []grants.Difference `json:"changes"`
 	Config  ConfigChange        `json:"config"`
-	// Effect is that of both, once the plugin enforces the grants.
-	Effect     audit.Effect `json:"effect"`
-	LostRoutes []Route      `json:"lostRoutes"`
-	// Cautions say where the edit does less, or more, than it seems to.
-	Cautions []string `json:"cautions"`
-	// Gaps are those that the agents concerned are left with.
-	Gaps []policy.Finding `json:"gaps"`
+	Outlook
 	// Enforcement is absent when the file binds nobody.
 	Enforcement *Enforcement `json:"enforcement,omitempty"`
 	// Refusal says why remit will not make the edit.
@@ -54,8 +46,7 @@ type Plan struct {
 
 // Prepare changes nothing. What the file could not take, such as a glob or an unknown agent, is an error.
 func Prepare(ctx context.Context, where Where, request Request) (*Plan, error) {
-	// They compile side by side, while the facts are read.
-	policy.Prepare("gaps.found", "audit.reach", "audit.tool_lists", "grant.offers", "delegation.answer")
+	PrepareOutlook()
 	before, err := openView(ctx, where)
 	if err != nil {
 		return nil, err
@@ -108,9 +99,9 @@ func (p *Plan) draftGrants() (notes []string, err error) {
 
 // drafted is the installation as the plan would leave it.
 func (p *Plan) drafted() Where {
-	where := p.where.with()
+	where := p.where.With()
 	if p.Config.Pending() {
-		where = where.with(p.Config.Texts())
+		where = where.With(p.Config.Texts())
 	}
 	if p.draft.Changed() {
 		where.Drafts[p.File] = p.draft.Text()
@@ -155,12 +146,8 @@ func (p *Plan) foresee(ctx context.Context, before, after *view) error {
 	if !p.Pending() {
 		return nil
 	}
-	p.Effect, err = audit.EffectOfGrants(ctx, audit.Options{Location: p.drafted().Location, PathMap: p.where.PathMap})
-	if err != nil {
-		return err
-	}
-	p.Cautions = append(p.Cautions, p.instructionCautions(after)...)
-	return p.findLostRoutes(ctx, before, after)
+	withdrawn := func(agent string) bool { return p.edit.remove && p.edit.concerns(agent) }
+	return p.compare(ctx, p.drafted(), before, after, withdrawn)
 }
 
 // asked lists the paths of one kind that the request gives, as the file reads them.

@@ -40,48 +40,48 @@ type sessionAccess struct {
 var askSession = policy.NewQuestion[input.Access, sessionAccess]("access.session")
 
 // findLostRoutes puts to the policy what the plugin would, for each offer that the edit can bear on.
-func (p *Plan) findLostRoutes(ctx context.Context, before, after *view) error {
-	if len(p.roster) < 2 {
+func (o *Outlook) findLostRoutes(ctx context.Context, before, after *view, withdrawn func(string) bool) error {
+	if len(after.facts.Agents) < 2 {
 		return nil
 	}
 	offers, err := policy.Ask[[]offer](ctx, "grant.offers", before.facts)
 	if err != nil {
 		return err
 	}
-	offers = slices.DeleteFunc(offers, func(o offer) bool { return !p.bearsOn(o, before, after) })
+	offers = slices.DeleteFunc(offers, func(way offer) bool { return !o.bearsOn(way, before, after, withdrawn) })
 	began := time.Now()
-	for i, o := range offers {
+	for i, way := range offers {
 		if len(offers) > fewOffers && time.Since(began) > searchTime {
-			p.Cautions = append(p.Cautions, fmt.Sprintf("Only %d of the %d routes between agents were tried, so others "+
+			o.Cautions = append(o.Cautions, fmt.Sprintf("Only %d of the %d routes between agents were tried, so others "+
 				"may be lost too. A refused one gives the line that permits it.", i, len(offers)))
 			break
 		}
-		lost, err := loses(ctx, before, after, o)
+		lost, err := loses(ctx, before, after, way)
 		if err != nil {
 			return err
 		}
-		route := Route{From: o.From, To: o.To, Keep: p.mayAskLine(after, o)}
-		if lost && !slices.Contains(p.LostRoutes, route) {
-			p.LostRoutes = append(p.LostRoutes, route)
+		route := Route{From: way.From, To: way.To, Keep: mayAskLine(after, way)}
+		if lost && !slices.Contains(o.LostRoutes, route) {
+			o.LostRoutes = append(o.LostRoutes, route)
 		}
 	}
 	return nil
 }
 
 // bearsOn spares the question where the giver keeps what it had, and the taker gets nothing.
-func (p *Plan) bearsOn(o offer, before, after *view) bool {
+func (o *Outlook) bearsOn(way offer, before, after *view, withdrawn func(string) bool) bool {
 	among := func(moved []audit.Access, agent string) bool {
 		return slices.ContainsFunc(moved, func(a audit.Access) bool { return a.Holder.ID == agent })
 	}
-	narrowed := !before.binds(o.From) || among(p.Effect.Lost, o.From) || p.edit.remove && p.edit.concerns(o.From)
-	return after.binds(o.From) && (narrowed || among(p.Effect.Gained, o.To))
+	narrowed := !before.binds(way.From) || among(o.Effect.Lost, way.From) || withdrawn(way.From)
+	return after.binds(way.From) && (narrowed || among(o.Effect.Gained, way.To))
 }
 
-func (p *Plan) mayAskLine(after *view, o offer) string {
+func mayAskLine(after *view, o offer) string {
 	if after.look.Grants.Of(o.From).Listed {
-		return p.state.Shell().Remit("grant", o.From, "--may-ask", o.To)
+		return after.inst.State.Shell().Remit("grant", o.From, "--may-ask", o.To)
 	}
-	return p.state.Shell().Remit("grant", o.From, "--keep", "--may-ask", o.To)
+	return after.inst.State.Shell().Remit("grant", o.From, "--keep", "--may-ask", o.To)
 }
 
 func loses(ctx context.Context, before, after *view, o offer) (bool, error) {

@@ -167,6 +167,25 @@ func (c *ConfigChange) Commit(ctx context.Context, command string, redraft func(
 	if err != nil {
 		return err
 	}
+	outcome, err := c.Write(ctx, redraft)
+	if err != nil {
+		if !outcome.Partial {
+			record.Abandon()
+		}
+		return err
+	}
+	c.ChangeID, c.Undo = record.ID, record.Lines()
+	if err := record.Finish(); err != nil {
+		c.Notes = append(c.Notes, err.Error())
+	}
+	return nil
+}
+
+// Steps are what a record needs to take the change back.
+func (c *ConfigChange) Steps() []configedit.Step { return c.draft.Steps() }
+
+// Write is [ConfigChange.Commit] for a caller that keeps a record of its own.
+func (c *ConfigChange) Write(ctx context.Context, redraft func() (ConfigChange, error)) (configedit.Outcome, error) {
 	outcome, err := c.draft.Commit(ctx, func() (*configedit.Draft, error) {
 		again, err := redraft()
 		if err != nil {
@@ -177,15 +196,6 @@ func (c *ConfigChange) Commit(ctx context.Context, command string, redraft func(
 		}
 		return again.draft, nil
 	})
-	if err != nil {
-		if !outcome.Partial {
-			record.Abandon()
-		}
-		return err
-	}
-	c.Applied, c.ChangeID, c.Undo, c.Notes = true, record.ID, record.Lines(), outcome.Notes
-	if err := record.Finish(); err != nil {
-		c.Notes = append(c.Notes, err.Error())
-	}
-	return nil
+	c.Applied, c.Notes = err == nil, outcome.Notes
+	return outcome, err
 }

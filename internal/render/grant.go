@@ -14,12 +14,7 @@ import (
 
 // GrantPlan writes the edits, and how access would move.
 func GrantPlan(w io.Writer, plan *grant.Plan) {
-	if len(plan.Changes) > 0 {
-		fmt.Fprintln(w, bold(term.Clean(plan.File)))
-	}
-	for _, change := range plan.Changes {
-		cleanLine(w, "  %s", difference(change))
-	}
+	grantEdits(w, plan.File, plan.Changes)
 	if plan.Config.Pending() {
 		configEdits(w, plan.Config.Edits)
 		fmt.Fprintln(w, "  That cures the following, unless you decline it with --no-config:")
@@ -27,23 +22,37 @@ func GrantPlan(w io.Writer, plan *grant.Plan) {
 			cleanLine(w, "    %s", reason)
 		}
 	}
-	moves := effectOf(plan.Effect)
-	for _, route := range plan.LostRoutes {
-		moves.add(route.From, "can no longer hand work to agent %s; to keep that: %s", route.To, route.Keep)
-	}
+	moves := movesOf(plan.Outlook)
 	moves.write(w)
 	if len(moves) == 0 {
 		fmt.Fprintln(w, "\nNo agent gains or loses a path or a tool.")
 	}
-	caveats(w, plan)
+	caveats(w, plan.Outlook)
 	fmt.Fprintln(w)
 }
 
-func caveats(w io.Writer, plan *grant.Plan) {
-	for _, caution := range plan.Cautions {
+func grantEdits(w io.Writer, file string, changes []grants.Difference) {
+	if len(changes) > 0 {
+		fmt.Fprintln(w, bold(term.Clean(file)))
+	}
+	for _, change := range changes {
+		cleanLine(w, "  %s", difference(change))
+	}
+}
+
+func movesOf(outlook grant.Outlook) effects {
+	moves := effectOf(outlook.Effect)
+	for _, route := range outlook.LostRoutes {
+		moves.add(route.From, "can no longer hand work to agent %s; to keep that: %s", route.To, route.Keep)
+	}
+	return moves
+}
+
+func caveats(w io.Writer, outlook grant.Outlook) {
+	for _, caution := range outlook.Cautions {
 		fmt.Fprintf(w, "\n%s\n", warn(term.Clean(caution)))
 	}
-	errorsByFix(w, "Still open", plan.Gaps)
+	errorsByFix(w, "Still open", outlook.Gaps)
 }
 
 // errorsByFix leaves none out, and gives a fix once for all that it cures.
@@ -66,7 +75,7 @@ func Granted(w io.Writer, plan *grant.Plan) {
 		fmt.Fprintln(w, good("The grants are saved."))
 	case !plan.Applied && !plan.Pending():
 		fmt.Fprintln(w, "There is nothing to change.")
-		caveats(w, plan)
+		caveats(w, plan.Outlook)
 	}
 	if plan.Config.Applied {
 		fmt.Fprintf(w, "The config is changed. To undo that:\n  %s\n", strings.Join(plan.Config.Undo, "\n  "))

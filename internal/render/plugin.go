@@ -66,11 +66,14 @@ func PlanOutcome(w io.Writer, sh shell.Shell, r *install.Plan) {
 	for _, path := range r.Copies {
 		fmt.Fprintln(w, "Kept a copy:", term.Clean(path))
 	}
-	reload := "A running Gateway takes that up by itself."
-	if r.Restart {
-		reload = "Restart the Gateway."
-	}
+	reload := takingUp(r.Restart)
 	switch {
+	case len(r.Confined) > 0:
+		cleanLine(w, "Nothing was changed: the plugin is the sandbox of %s, which could not run without it.",
+			agentsNamed(r.Confined))
+		cleanLine(w, "To set that free, and then uninstall:")
+		cleanLine(w, "  %s", sh.Remit("confine --undo", r.Confined...))
+		cleanLine(w, "  %s", sh.Remit("plugin uninstall"))
 	case r.ByHand != "":
 		fmt.Fprintf(w,
 			"%s: %s.\nMake these changes, in this order or in the config's source, then run this command again:\n  %s\n",

@@ -36,11 +36,17 @@ func (p *Plan) planKeys(ctx context.Context, later []string) error {
 	if len(p.Reverted) == 0 {
 		return nil
 	}
-	if _, err := p.draft.Load(inst.Release); err != nil {
+	after, err := p.draft.Load(inst.Release)
+	if err != nil {
 		p.Refusal = "with the changes made since, the config would not load: " + err.Error()
-	} else if err := p.draft.Check(ctx); err != nil {
+		return nil
+	}
+	if err := p.draft.Check(ctx); err != nil {
 		p.Refusal = err.Error()
 	}
+	p.frees = slices.DeleteFunc(inst.Config.Confined(), func(id string) bool {
+		return slices.Contains(after.Confined(), id)
+	})
 	return nil
 }
 

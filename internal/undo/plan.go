@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"strings"
 
 	"github.com/remit/remit/internal/narrow"
 	"github.com/remit/remit/internal/openclaw/configedit"
@@ -35,6 +36,7 @@ type Plan struct {
 	state  statedir.State
 	record *changes.Record
 	draft  *configedit.Draft
+	frees  []string // the confined agents that the draft takes off their back end
 }
 
 // Item is a key of the config, or a card.
@@ -55,6 +57,11 @@ func Prepare(ctx context.Context, where statedir.Location, id string) (*Plan, er
 	p, err := compare(ctx, where, id)
 	if err != nil || p.draft == nil || !p.Pending() {
 		return p, err
+	}
+	if len(p.frees) > 0 {
+		p.Refusal = "it would take " + strings.Join(p.frees, ", ") + " out of remit's sandbox, which is for " +
+			p.state.Shell().Remit("confine --undo", p.frees...)
+		return p, nil
 	}
 	p.Refusal, err = narrow.StoppedAgent(ctx, where, nil, p.draft.Texts())
 	if err != nil {

@@ -6,6 +6,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/remit/remit/internal/lenient"
 	"github.com/remit/remit/internal/openclaw/configdoc"
 	"github.com/remit/remit/internal/openclaw/ident"
 )
@@ -55,7 +56,18 @@ func (c *Config) Agent(id string) Agent {
 
 // UnknownAgent is the error for a name that is not among a roster's ids.
 func UnknownAgent(name string, roster []string) error {
-	return fmt.Errorf("unknown agent %q (the config has %s)", name, strings.Join(roster, ", "))
+	return fmt.Errorf("unknown agent %q%s (the config has %s)",
+		name, lenient.DidYouMean(name, roster), strings.Join(roster, ", "))
+}
+
+// Confined lists the agents whose sandbox is on the back end that remit's plugin provides.
+func (c *Config) Confined() (ids []string) {
+	for _, agent := range c.Roster {
+		if agent.Sandbox.Mode != "off" && agent.Sandbox.Backend == ident.PluginID {
+			ids = append(ids, agent.ID)
+		}
+	}
+	return ids
 }
 
 // HookKeys lists the enabled hooks, if the agent has the one workspace from which the Gateway loads hooks.

@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io/fs"
+	"maps"
 	"os"
 	"regexp"
 	"slices"
@@ -83,6 +84,9 @@ func (d *Draft) open(path string) (*draftFile, error) {
 		return d.files[i], nil
 	}
 	data, err := os.ReadFile(path)
+	if text, drafted := d.state.Drafts[path]; drafted { // for showing an edit that is to follow another
+		data, err = []byte(text), nil
+	}
 	f := &draftFile{path: path, old: string(data), absent: errors.Is(err, fs.ErrNotExist)}
 	if f.absent {
 		f.old = emptyConfig
@@ -138,6 +142,9 @@ func (d *Draft) apply(change Change) (*draftFile, error) {
 
 // create adds a key that is written nowhere, with the objects above it.
 func (d *Draft) create(key configdoc.Key, value jsontext.Value) (*draftFile, error) {
+	if key[len(key)-1] == 0 { // the first item of a list that is empty or absent
+		return d.apply(Change{Key: key, Value: value})
+	}
 	name, named := key[len(key)-1].(string)
 	if !named {
 		return nil, fmt.Errorf("%s is not there", key)
@@ -203,7 +210,9 @@ func (d *Draft) Texts() map[string]string {
 // Load reads the draft as a config.
 func (d *Draft) Load(r release.Release) (*config.Config, error) {
 	state := d.state
-	state.Drafts = d.Texts()
+	state.Drafts = map[string]string{}
+	maps.Copy(state.Drafts, d.state.Drafts)
+	maps.Copy(state.Drafts, d.Texts())
 	return config.Load(state, r)
 }
 

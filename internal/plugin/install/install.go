@@ -26,6 +26,8 @@ type Plan struct {
 	Changes  []Change  `json:"changes"`
 	// ByHand says why remit cannot make the Changes, if it cannot.
 	ByHand string `json:"byHand,omitempty"`
+	// Confined are the agents that could not run without the plugin. While there are any, it is not removed.
+	Confined []string `json:"confined,omitempty"`
 	// Obstacles keep the installed plugin from loading.
 	Obstacles []string `json:"obstacles"`
 	Notes     []string `json:"notes"`
@@ -123,6 +125,10 @@ func PlanUninstall(in *openclaw.Installation) (*Plan, error) {
 	p, err := newPlan(in)
 	if err != nil {
 		return nil, err
+	}
+	p.Confined = in.Config.Confined()
+	if len(p.Confined) > 0 {
+		return p, nil
 	}
 	p.draft.RemoveIfEmpty = p.receipt.NewConfig
 	p.edit(p.removals, p.receipt.Created)

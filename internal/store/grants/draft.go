@@ -27,6 +27,7 @@ type Draft struct {
 	found     bool
 	stored    []byte
 	old, text string
+	discard   bool
 }
 
 // Open starts an edit of the installation's file, which need not exist. It fails for one that cannot be edited.
@@ -81,6 +82,9 @@ func (d *Draft) After() File {
 	if !d.Changed() {
 		return d.Before()
 	}
+	if d.discard {
+		return File{}
+	}
 	return Parse(d.state, d.text, d.roster)
 }
 
@@ -132,6 +136,9 @@ func (d *Draft) write(data []byte) error {
 	// An editor takes no lock, and keeping the copy took time.
 	if !d.isCurrent() {
 		return ErrChanged
+	}
+	if d.discard {
+		return os.Remove(path)
 	}
 	if err := store.Rewrite(path, data); err != nil {
 		return fmt.Errorf("write the grants: %w", err)

@@ -7,6 +7,7 @@ import (
 	"strings"
 	"time"
 
+	"github.com/remit/remit/internal/openclaw/json5edit"
 	"github.com/remit/remit/internal/openclaw/statedir"
 )
 
@@ -93,8 +94,7 @@ func (d *Draft) DropExpired(agent string, now time.Time) (dropped bool) {
 	}
 	for _, kind := range kinds {
 		dropped = d.removeAll(agent, kind, func(s statement) bool {
-			commented := strings.Contains(s.at.Source(), "/*") || strings.Contains(s.at.Source(), "//")
-			return expired(s.until, now) && !commented
+			return expired(s.until, now) && !hasComment(s.at)
 		}) || dropped
 	}
 	return dropped
@@ -118,6 +118,35 @@ func (d *Draft) AddEntry(agent string) (added bool, err error) {
 		d.text = agents.AddSource(d.member(id, "{}"))
 	}
 	return entry == nil, nil
+}
+
+// Commented reports whether removing an agent's entry would take a comment with it.
+func (d *Draft) Commented(agent string) bool {
+	entry := d.entry(agent)
+	return entry != nil && hasComment(entry)
+}
+
+func hasComment(v *json5edit.Value) bool {
+	return strings.Contains(v.Source(), "/*") || strings.Contains(v.Source(), "//")
+}
+
+// Frame says which of the things that hold an entry are there.
+type Frame struct {
+	File   bool `json:"file"`
+	Agents bool `json:"agents"`
+}
+
+// Frame is that of the text as it is now.
+func (d *Draft) Frame() Frame {
+	return Frame{File: d.found, Agents: d.root() != nil && d.root().Get(keyAgents) != nil}
+}
+
+// ShrinkTo takes away what an earlier frame lacked, if nothing is in it. It is the last edit of a draft.
+func (d *Draft) ShrinkTo(earlier Frame) {
+	if !earlier.Agents && d.Frame().Agents && d.root().Get(keyAgents).Blank() {
+		d.text = d.root().Get(keyAgents).Remove()
+	}
+	d.discard = !earlier.File && d.Changed() && d.text == newFile
 }
 
 // RemoveEntry takes an agent's entry out, also that of one which the roster lacks.
