@@ -77,8 +77,8 @@ check: $(OPA)
 plugin: $(JS_TOOLS)
 	$(WITH_NODE) .tools/js/node_modules/.bin/tsc --allowJs --checkJs --strict --noEmit --skipLibCheck \
 		--module nodenext --lib es2023 --typeRoots .tools/js/node_modules/@types --types node \
-		internal/plugin/install/files/*.js internal/plugin/install/jstest/sdk.d.ts internal/plugin/install/jstest/index.test.mjs scripts/recorder/*.mjs
-	$(WITH_NODE) node --test internal/plugin/install/jstest/index.test.mjs
+		internal/plugin/install/files/*.js internal/plugin/install/jstest/sdk.d.ts internal/plugin/install/jstest/*.mjs scripts/recorder/*.mjs
+	$(WITH_NODE) node --test internal/plugin/install/jstest/*.test.mjs
 
 page: $(JS_TOOLS)
 	$(WITH_NODE) .tools/js/node_modules/.bin/tsc --allowJs --checkJs --strict --noEmit --skipLibCheck \

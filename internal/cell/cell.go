@@ -75,13 +75,7 @@ func (c *Cell) markInUse() {
 func (c *Cell) Folders(work string, provided []input.Alias) input.SessionFolders {
 	c.markInUse()
 	own := input.SessionFolders{Work: hostpath.Canon(work), WorkSpelling: filepath.Clean(work), Tmp: c.tmp, Home: c.home}
-	for _, alias := range provided {
-		path := filepath.Clean(alias.Path)
-		if hostpath.Contains(own.WorkSpelling, path) {
-			path = filepath.Join(own.Work, path[len(own.WorkSpelling):])
-		}
-		own.Provided = append(own.Provided, input.Alias{Path: path, Target: hostpath.Canon(alias.Target)})
-	}
+	own.Provided = plainFolders(own, provided)
 	return own
 }
 

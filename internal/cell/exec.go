@@ -8,7 +8,6 @@ import (
 
 	"github.com/remit/remit/internal/facts"
 	"github.com/remit/remit/internal/fileowner"
-	"github.com/remit/remit/internal/hostpath"
 	"github.com/remit/remit/internal/input"
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/openclaw/config"
@@ -107,10 +106,7 @@ func (c *Cell) wallsIn(
 func skillsIn(workspace string) (provided []input.Alias) {
 	for _, name := range []string{"skills", ".agents/skills"} {
 		folder := filepath.Join(workspace, name)
-		info, err := os.Lstat(folder)
-		if err == nil && info.IsDir() && hostpath.Contains(hostpath.Canon(workspace), hostpath.Canon(folder)) {
-			provided = append(provided, input.Alias{Path: hostpath.Canon(folder), Target: folder})
-		}
+		provided = append(provided, input.Alias{Path: folder, Target: folder})
 	}
 	return provided
 }

@@ -77,7 +77,7 @@ func (r *run) unjudged(cause error, fix string) policy.CallDecision {
 
 func (r *run) answerFor(ctx context.Context, call Call, judged judgement) Answer {
 	if judged.decision.Allow {
-		return Answer{Allow: true}
+		return Answer{Allow: true, Confined: r.around.onKernel}
 	}
 	return Answer{Message: r.refuseCall(ctx, call.Tool, judged.call, judged.decision)}
 }
@@ -143,7 +143,7 @@ func (r *run) addFacts(ctx context.Context, in *input.Call, card runCard, call C
 			return err
 		}
 	}
-	if err := r.addFiles(in, call); err != nil {
+	if err := r.addFiles(ctx, in, call); err != nil {
 		return err
 	}
 	in.Held = heldAround(r.around.access.Paths, in.Call.Paths)

@@ -34,6 +34,7 @@ type Settings struct {
 // Answer is the verdict on a sandbox, a run or a call.
 type Answer struct {
 	Allow    bool     // whatever the mode
+	Confined bool     // a call is allowed on the ground that its session is on remit's own back end
 	Message  string   // fit for anyone to read
 	Problems []string // for the Gateway's log
 }
@@ -47,13 +48,15 @@ type Listener interface {
 
 // Enforcer follows the runs of one Gateway. It is safe for concurrent use.
 type Enforcer struct {
-	listener Listener
-	tasks    sync.WaitGroup // what goes on beside the answers
-	stopWork context.CancelFunc
-	refusals record.Refusals
-	adopted  sync.Once
-	current  atomic.Pointer[Settings] // the same pointer while nothing changes
-	board    boardReader
+	listener            Listener
+	tasks               sync.WaitGroup // what goes on beside the answers
+	stopWork            context.CancelFunc
+	refusals            record.Refusals
+	adopted, handedOver sync.Once
+	current             atomic.Pointer[Settings] // the same pointer while nothing changes
+	board               boardReader
+
+	sandboxes *sandboxes // of the sessions on remit's own back end
 
 	turns          *lru.Cache[runKey, *run] // the runs that have no card
 	ration         *record.Ration
@@ -78,7 +81,9 @@ func New(ctx context.Context, listener Listener) *Enforcer {
 	ctx, stop := context.WithCancel(ctx)
 	e := &Enforcer{listener: listener, stopWork: stop, runs: map[runKey]*run{}, ration: record.NewRation()}
 	e.turns, _ = lru.New[runKey, *run](maxTurns) // only a size below 1 is refused
+	e.sandboxes = newSandboxes()
 	e.current.Store(&Settings{})
+	e.tasks.Go(func() { every(ctx, time.Minute, e.sandboxes.forgetIdle) })
 	e.tasks.Go(func() { every(ctx, renewEvery, e.checkTurns) })
 	e.tasks.Go(func() { every(ctx, renewEvery, e.renewCards) })
 	e.tasks.Go(func() { every(ctx, watchEvery, e.saveTallies) })
@@ -101,15 +106,25 @@ func every(ctx context.Context, period time.Duration, work func(context.Context)
 	}
 }
 
-// Close waits for the work in the background, and leaves the open runs to the next process.
+// HandOver waits for the work in the background, and leaves the open runs to the next process. The commands that
+// run are still held to their grants.
+func (e *Enforcer) HandOver() { e.handedOver.Do(e.handOverRuns) }
+
+// Close hands over, and frees all that is left. No command may be running.
 func (e *Enforcer) Close() {
+	e.HandOver()
+	e.tasks.Wait()
+	e.sandboxes.close()
+	e.board.close()
+}
+
+func (e *Enforcer) handOverRuns() {
 	e.stopWork()
 	e.tasks.Wait()
 	for _, r := range e.allRuns() {
 		r.handOver()
 	}
 	e.saveTallies(context.Background())
-	e.board.close()
 }
 
 // Configure takes the present settings. The first call also takes over the runs of an earlier process.
@@ -124,7 +139,7 @@ func (e *Enforcer) Configure(ctx context.Context, settings Settings) error {
 		e.current.Store(&settings)
 		e.mu.Unlock()
 	}
-	e.adopted.Do(func() { e.adopt(ctx, e.stateDir(), settings.Gateway) })
+	e.adopted.Do(func() { e.adopt(ctx, e.State(), settings.Gateway) })
 	return nil
 }
 
@@ -184,7 +199,7 @@ func (e *Enforcer) warn(err error, format string, args ...any) {
 
 // currentRules compiles the operator's rules again only when their files have changed.
 func (e *Enforcer) currentRules() *policy.Evaluator {
-	sources := rulefiles.Read(e.stateDir())
+	sources := rulefiles.Read(e.State())
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	if e.rules == nil || !reflect.DeepEqual(sources, e.sources) {
@@ -195,7 +210,8 @@ func (e *Enforcer) currentRules() *policy.Evaluator {
 
 func (e *Enforcer) settings() Settings { return *e.current.Load() }
 
-func (e *Enforcer) stateDir() statedir.State {
+// State is the state directory of the present settings.
+func (e *Enforcer) State() statedir.State {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	return e.located

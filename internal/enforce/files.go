@@ -1,6 +1,7 @@
 package enforce
 
 import (
+	"context"
 	"crypto/sha256"
 	"fmt"
 	"os"
@@ -17,25 +18,36 @@ import (
 )
 
 // addFiles adds every path that the call could open, and what it would do there.
-func (r *run) addFiles(in *input.Call, call Call) error {
+func (r *run) addFiles(ctx context.Context, in *input.Call, call Call) error {
+	if len(call.Paths)+len(call.Removed) == 0 {
+		return nil
+	}
+	walls, err := r.ownWalls(ctx)
+	if err != nil {
+		return err
+	}
 	var written []string
 	add := func(places []toolpath.Place, writes bool) {
 		for _, place := range places {
-			in.Call.Files = append(in.Call.Files, r.fileAt(place, writes))
+			file := r.fileAt(place, writes)
+			file.System = file.Opened && isOfSystem(walls, place.Path)
+			in.Call.Files = append(in.Call.Files, file)
 			in.Call.Paths = append(in.Call.Paths, place.Path)
 			if writes {
 				written = append(written, place.Path)
 			}
 		}
 	}
-	for _, files := range r.fileViews() {
+	for _, files := range r.fileViews(walls, in.Call.Entry) {
 		for _, name := range call.Paths {
+			files.Writing = slices.Contains(call.Written, name) || onlyWrites(in.Call.Entry)
 			places, err := files.Places(name)
 			if err != nil {
 				return err
 			}
-			add(places, slices.Contains(call.Written, name) || onlyWrites(in.Call.Entry))
+			add(places, files.Writing)
 		}
+		files.Writing = true
 		for _, name := range call.Removed {
 			places, err := files.Entries(name)
 			if err != nil {
@@ -60,13 +72,17 @@ func (r *run) addFiles(in *input.Call, call Call) error {
 
 // fileViews has a second view for a call outside a turn. /tools/invoke runs its tool on the host, in the agent's
 // workspace, whatever the session's folder and sandbox.
-func (r *run) fileViews() []toolpath.View {
-	own := r.around.files
+func (r *run) fileViews(walls *sessionWalls, tool input.Tool) []toolpath.View {
+	views := []toolpath.View{r.around.files}
+	if walls != nil {
+		views = walls.views(r.around.files.Home, tool)
+	}
+	own := views[0]
 	invoked := toolpath.View{Folder: r.around.facts.Agent.Workspace.Path, Home: own.Home}
 	if r.hasCard() || r.Run.RunID != "" || invoked.Folder == own.Folder && len(own.Mounts) == 0 {
-		return []toolpath.View{own}
+		return views
 	}
-	return []toolpath.View{own, invoked}
+	return append(views, invoked)
 }
 
 // onlyWrites reports whether a tool writes every path that it is given, whatever its caller says.
@@ -119,7 +135,7 @@ func attachmentsOf(state statedir.State, agent, sessionKey string) string {
 	return canonical(state.Path(fmt.Sprintf("attachments/subagents/%s/%x", agent, sum[:16])))
 }
 
-// sandboxMounts gives the folders that a sandboxed session's file tools can get at.
+// sandboxMounts gives the folders that the file tools of a session in a container can get at.
 func sandboxMounts(folder string, sandbox config.Sandbox, binds []input.Bind) []toolpath.Mount {
 	apart := sandbox.WorkspaceAccess == "none" // it then works in a scratch folder of its own
 	mounts := []toolpath.Mount{

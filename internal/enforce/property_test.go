@@ -13,6 +13,7 @@ import (
 
 	"github.com/remit/remit/gate"
 	"github.com/remit/remit/internal/audit"
+	"github.com/remit/remit/internal/host/bwrap"
 	"github.com/remit/remit/internal/hostpath"
 	"github.com/remit/remit/internal/openclaw/gateway"
 	"github.com/remit/remit/internal/openclaw/ident"
@@ -22,6 +23,7 @@ import (
 )
 
 func TestMain(m *testing.M) {
+	bwrap.Enter()
 	// The command line is parsed later, and wins.
 	_ = flag.Set("rapid.seed", "20260906")
 	_ = flag.Set("rapid.checks", "12")

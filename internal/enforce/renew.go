@@ -88,6 +88,9 @@ func (r *run) renew(ctx context.Context, notBefore time.Time) {
 		return
 	}
 	fresh.view.gitFilesOf(fresh.files.Folder) // for the next call that writes
+	if fresh.onKernel {
+		_, _ = r.Walls(ctx, r.sandboxOf(of.session, fresh))
+	}
 	r.mu.Lock()
 	defer r.mu.Unlock()
 	if r.around == earlier {

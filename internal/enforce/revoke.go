@@ -37,6 +37,8 @@ func (r *run) revoke(ctx context.Context, decision policy.CallDecision, byCall b
 	if mode != record.ModeEnforce {
 		return
 	}
+	r.stopped.Store(true)
+	r.endCommands(errRevoked)
 	stopped := r.RunFile
 	r.tasks.Go(func() {
 		ctx := context.WithoutCancel(ctx)

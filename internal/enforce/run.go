@@ -6,6 +6,7 @@ import (
 	"maps"
 	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/gofrs/flock"
@@ -31,6 +32,8 @@ type run struct {
 	*Enforcer
 	key   runKey
 	state statedir.State
+
+	stopped atomic.Bool // it was revoked, and that is enforced
 
 	mu sync.Mutex
 	record.RunFile

@@ -30,6 +30,7 @@ type surroundings struct {
 
 	facts         input.Access // those on which the next rests
 	access        *sessionAccess
+	onKernel      bool // it is in a sandbox of remit's own back end
 	workspaceOnly bool
 	listed        bool // its agent has an entry in the grants file
 	barriers      facts.Barriers
@@ -161,7 +162,8 @@ func (s *surroundings) askModel(ctx context.Context, of standing) error {
 	if !hasCard {
 		s.files.Folder = s.workingFolder(agent)
 	}
-	if s.access.Sandboxed {
+	s.onKernel = s.access.Sandboxed && agent.Sandbox.Backend == input.OwnBackend
+	if s.access.Sandboxed && !s.onKernel {
 		s.files.Mounts = sandboxMounts(s.files.Folder, agent.Sandbox, answer.facts.Agent.Sandbox.Binds)
 	}
 	return nil

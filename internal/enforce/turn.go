@@ -109,7 +109,7 @@ func (e *Enforcer) checkTurns(ctx context.Context) {
 
 // saveTallies stores the counts of the turns' calls. After a failure they wait in memory.
 func (e *Enforcer) saveTallies(ctx context.Context) {
-	err := e.tallies.Save(context.WithoutCancel(ctx), e.stateDir())
+	err := e.tallies.Save(context.WithoutCancel(ctx), e.State())
 	if !e.talliesUnsaved {
 		e.warn(err, "the counts of calls could not be recorded")
 	}

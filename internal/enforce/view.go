@@ -5,6 +5,7 @@ import (
 	"context"
 	"path/filepath"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/go-json-experiment/json"
@@ -29,7 +30,8 @@ const maxAge = 900 * time.Millisecond
 // view is one reading of the installation, which all sessions share. It gathers each fact when it is first asked
 // for, and keeps no file open. It is safe for concurrent use.
 type view struct {
-	taken                    time.Time // before its first fact was read
+	taken                    time.Time                 // before its first fact was read
+	expires                  atomic.Pointer[time.Time] // when the next of its grants does, once they have been read
 	settings                 *Settings
 	configStamp, grantsStamp store.Stamp
 	inst                     *openclaw.Installation // reopen it to read a database
@@ -61,6 +63,9 @@ func (e *Enforcer) isFresh(v *view, notBefore time.Time) bool {
 	if v == nil || time.Since(v.taken) >= maxAge || v.taken.Before(notBefore) || v.settings != e.current.Load() {
 		return false
 	}
+	if expires := v.expires.Load(); expires != nil && !time.Now().Before(*expires) {
+		return false
+	}
 	state := v.inst.State
 	return v.grantsStamp == store.StampOf(grants.Path(state)) && v.configStamp == store.StampOf(state.ConfigPath)
 }
@@ -87,7 +92,7 @@ func (e *Enforcer) freshView(ctx context.Context, notBefore time.Time) (*view, e
 }
 
 func (e *Enforcer) readView(ctx context.Context) (*view, error) {
-	state := e.stateDir()
+	state := e.State()
 	v := &view{
 		taken: time.Now(), settings: e.current.Load(),
 		configStamp: store.StampOf(state.ConfigPath), grantsStamp: store.StampOf(grants.Path(state)),
@@ -112,6 +117,9 @@ func (v *view) withLook(model string, use func(*facts.Look) error) error {
 			return err
 		}
 		v.looks[model] = look
+		if next := look.Grants.File().NextExpiry(v.taken); !next.IsZero() {
+			v.expires.CompareAndSwap(nil, &next)
+		}
 	}
 	defer v.looks[model].Rest()
 	return use(v.looks[model])
@@ -178,12 +186,7 @@ func (v *view) ask(ctx context.Context, of subject) answer {
 	return v.answers.get(string(key), func() (found answer) {
 		var asked input.Access
 		found.err = v.withLook(of.Model, func(look *facts.Look) error {
-			var card input.AccessCard
-			if of.Card != nil {
-				card = look.Card(*of.Card)
-			}
-			agent := v.inst.Config.Agent(of.Agent)
-			asked = look.SessionWith(agent, of.Kind, cmp.Or(of.Key, "in question"), of.Stored, card)
+			asked = v.factsOf(look, of)
 			found.facts, found.barriers = asked, look.Grants.Barriers()
 			return nil
 		})
@@ -192,6 +195,14 @@ func (v *view) ask(ctx context.Context, of subject) answer {
 		}
 		return found
 	})
+}
+
+func (v *view) factsOf(look *facts.Look, of subject) input.Access {
+	var card input.AccessCard
+	if of.Card != nil {
+		card = look.Card(*of.Card)
+	}
+	return look.SessionWith(v.inst.Config.Agent(of.Agent), of.Kind, cmp.Or(of.Key, "in question"), of.Stored, card)
 }
 
 // dispatchKind is what the cards that one judge hears have in common.

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/remit/remit/internal/input"
+	"github.com/remit/remit/internal/store/record"
 	"github.com/remit/remit/policy"
 )
 
@@ -40,6 +41,10 @@ func (r *run) check(ctx context.Context) {
 	ended := !r.Run.EndedAt.IsZero()
 	if r.settled && time.Since(r.active) > lastTurnTime {
 		r.end(ctx)
+	}
+	// Nobody watches the card from now on, nor compares its folder again.
+	if ended && time.Since(r.Run.EndedAt) > reportTime && r.settings().Mode == record.ModeEnforce {
+		r.endCommands(errRunOver)
 	}
 	// An operator who stops a worker ends its run first, and blocks its card a moment later.
 	if r.settled || r.Began.ClaimedAt == 0 || ended && time.Since(r.Run.EndedAt) > reportTime {

@@ -71,6 +71,8 @@ type CallFile struct {
 	Workspaces []AgentWorkspace `json:"workspaces"`
 	// Whether it is among the files that were attached to the session when it was spawned.
 	Attached bool `json:"attached"`
+	// Whether it is one of the system's files, which a sandbox of the back end remit shows to its session.
+	System bool `json:"system"`
 }
 
 // CallRelated holds the cards and agents that a call's parameters name, and the cards that are related to those.

@@ -118,6 +118,9 @@ func PluginStatus(w io.Writer, s status.Status) {
 		}
 		line("refuses", when)
 	}
+	if s.Backend != nil && s.Backend.Registered && s.Backend.Starts {
+		line("sandbox", "the back end remit is registered, and a sandbox starts")
+	}
 	line("policy", s.PolicyDigest)
 	line("binary", s.Binary)
 	if grants := s.Grants; grants != nil {

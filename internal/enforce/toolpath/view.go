@@ -21,6 +21,8 @@ type Mount struct {
 	Host, Inside string
 	// Apart is true when the sandbox has a folder of its own there, which only stands for the host's.
 	Apart bool
+	// Veils is true when such a folder covers the host's at the same place, so that a name may be meant for either.
+	Veils bool
 }
 
 // Place is a path for which a name may stand.
@@ -34,6 +36,9 @@ type Place struct {
 type View struct {
 	Folder, Home string  // on the host
 	Mounts       []Mount // the first is the working folder; none without a sandbox
+	Writing      bool    // the tool would write the name, which need not be there yet
+	// Fallback is for a tool that may also look on the host. It then reads only what is there.
+	Fallback bool
 }
 
 // Places gives every path that a tool could open for a name: as spelt, and where links lead.
@@ -75,7 +80,9 @@ func (v View) places(name string, resolve func(reading string) []Place) ([]Place
 	}
 	var places []Place
 	for _, path := range slices.Sorted(maps.Keys(opened)) {
-		places = append(places, Place{path, opened[path]})
+		if !v.Fallback || v.Writing || exists(path) {
+			places = append(places, Place{path, opened[path]})
+		}
 	}
 	return places, nil
 }
@@ -108,7 +115,40 @@ func (v View) resolve(name string) []Place {
 	if seenFromHost := followLinks(spelt, nil); v.isMounted(seenFromHost) {
 		places = append(places, Place{Path: seenFromHost})
 	}
+	if mount.Veils && v.isMeantForHost(linked, mount) {
+		places = append(places, endingAt(followLinks(linked, nil), true))
+	}
 	return places
+}
+
+// isMeantForHost reports whether the host has more of a path than the folder that covers it. A tool that wrote it in
+// the sandbox would seem to have changed the host's.
+func (v View) isMeantForHost(inside string, veil Mount) bool {
+	if v.Writing && inside != veil.Inside && !exists(v.onHost(inside)) {
+		inside = path.Dir(inside)
+	}
+	for ; inside != veil.Inside; inside = path.Dir(inside) {
+		if v.leadsToMount(inside) {
+			return true
+		}
+		if exists(v.onHost(inside)) {
+			return false
+		}
+		if exists(inside) {
+			return true
+		}
+	}
+	return false
+}
+
+// leadsToMount reports whether a folder of the host is in the sandbox only as the way to something that is mounted.
+func (v View) leadsToMount(inside string) bool {
+	return slices.ContainsFunc(v.Mounts, func(m Mount) bool { return hostpath.ContainsSlashed(inside, m.Inside) })
+}
+
+func exists(name string) bool {
+	_, err := os.Lstat(name)
+	return err == nil
 }
 
 // endingAt spells a path of the host in the letter case that its file system has.

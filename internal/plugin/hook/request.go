@@ -22,6 +22,9 @@ const (
 	askCall    = "call"
 	askCalled  = "called"
 	askEnd     = "end"
+	askExpect  = "expect"
+	askTicket  = "ticket"
+	askDiscard = "discard"
 )
 
 // request is what index.js writes to `remit plugin hook`.
@@ -37,6 +40,10 @@ type request struct {
 	Call     enforce.Call `json:"call"`
 	// Dispatching is true when a dispatch asks for the sandbox, and so hears of a refusal.
 	Dispatching bool `json:"dispatching"`
+	// Probe is true when a status is to say whether a sandbox starts.
+	Probe   bool              `json:"probe"`
+	Sandbox enforce.Sandboxed `json:"sandbox"`
+	Command enforce.Command   `json:"command"`
 }
 
 // sender is the run that a request is about.

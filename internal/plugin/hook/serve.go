@@ -6,6 +6,7 @@ import (
 	"context"
 	"fmt"
 	"io"
+	"os"
 	"sync"
 
 	"github.com/go-json-experiment/json"
@@ -13,6 +14,7 @@ import (
 	"github.com/remit/remit/internal/enforce"
 	"github.com/remit/remit/internal/lenient"
 	"github.com/remit/remit/internal/openclaw/statedir"
+	"github.com/remit/remit/internal/plugin/status"
 )
 
 const (
@@ -24,27 +26,41 @@ type reply struct {
 	Version  int      `json:"version"`
 	ID       int      `json:"id,omitzero"` // the request's; 0 for news that nobody asked for
 	Allow    bool     `json:"allow"`
+	Confined bool     `json:"confined,omitzero"`
 	Message  string   `json:"message,omitempty"`
 	Problems []string `json:"problems,omitempty"`
 	Policy   string   `json:"policy,omitempty"`  // the digest, for a status
 	Grants   bool     `json:"grants,omitzero"`   // for a status: this remit judges by them
 	Stopped  string   `json:"stopped,omitempty"` // a session whose processes are to be ended
 
-	Tools *wantedTable `json:"tools,omitzero"`
+	Tools   *wantedTable      `json:"tools,omitzero"`
+	StandIn map[string]string `json:"standIn,omitempty"` // the environment of a command's stand-in
+	Backend *status.Backend   `json:"backend,omitzero"`
 }
 
-// Serve answers a line of JSON with one, in any order, until its input ends.
+// server is what the answers to one Gateway share.
+type server struct {
+	where      statedir.Location
+	enforcer   *enforce.Enforcer
+	exemptions *upkeep
+	commands   *commands
+}
+
+// Serve answers a line of JSON with one, in any order, until its input ends. The commands that still run may then
+// finish, unless the process that started this one has gone.
 func Serve(ctx context.Context, in io.Reader, out io.Writer, where statedir.Location) error {
 	noVerdict := "remit gave no verdict; run " + where.Shell().Remit("plugin status")
+	gateway := os.Getppid()
 	replies := &replyWriter{out: out}
 	enforcer := enforce.New(ctx, replies)
 	defer enforcer.Close()
-	exemptions := &upkeep{listener: replies}
+	s := server{where, enforcer, &upkeep{listener: replies}, newCommands(enforcer)}
+	defer s.commands.close()
 	var background sync.WaitGroup
 	defer background.Wait()
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
-	background.Go(func() { exemptions.run(ctx) })
+	background.Go(func() { s.exemptions.run(ctx) })
 	requests := newWorkers(maxRequestsAtOnce)
 	lines := bufio.NewScanner(in)
 	lines.Buffer(nil, maxRequestBytes)
@@ -55,7 +71,7 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, where statedir.Loca
 			continue
 		}
 		requests.do(func() {
-			answer, err := answer(ctx, enforcer, exemptions, asked, where)
+			answer, err := s.answer(ctx, asked)
 			if err != nil {
 				answer = reply{Message: noVerdict, Problems: []string{err.Error()}}
 			}
@@ -64,12 +80,13 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, where statedir.Loca
 		})
 	}
 	requests.finish()
+	enforcer.HandOver()
+	s.commands.finish(ctx, gateway)
 	return lines.Err()
 }
 
-func answer(
-	ctx context.Context, enforcer *enforce.Enforcer, exemptions *upkeep, asked request, where statedir.Location,
-) (reply, error) {
+func (s server) answer(ctx context.Context, asked request) (reply, error) {
+	where, enforcer := s.where, s.enforcer
 	if err := asked.checkVersion(where); err != nil {
 		return reply{}, err
 	}
@@ -81,13 +98,17 @@ func answer(
 		return reply{}, err
 	}
 	if asked.Gateway != "" { // any other asker only tries the binary, which must change nothing
-		exemptions.where.Store(&settings.Where)
+		s.exemptions.where.Store(&settings.Where)
 	}
 	session := asked.session()
 	switch asked.Ask {
 	case askStatus:
-		exemptions.check(ctx)
-		return reply{Policy: enforcer.PolicyDigest(), Grants: true}, nil
+		s.exemptions.check(ctx)
+		answer := reply{Policy: enforcer.PolicyDigest(), Grants: true}
+		if asked.Probe {
+			answer.Backend = status.TryBackend(ctx)
+		}
+		return answer, nil
 	case askPrepare:
 		return verdict(enforcer.Prepare(ctx, session, asked.Dispatching))
 	case askRun:
@@ -102,13 +123,20 @@ func answer(
 	case askEnd:
 		enforcer.End(ctx, session)
 		return reply{}, nil
+	case askExpect:
+		return reply{}, enforcer.Expect(ctx, asked.Sandbox)
+	case askTicket:
+		standIn, err := s.commands.ticket(ctx, asked.Sandbox, asked.Command)
+		return reply{StandIn: standIn}, err
+	case askDiscard:
+		return reply{Allow: true}, enforcer.Discard(asked.Sandbox)
 	}
 	return reply{}, fmt.Errorf("the plugin asks for %q, which this remit does not know; run %s",
 		asked.Ask, where.Shell().Remit("plugin install"))
 }
 
 func verdict(answer enforce.Answer, err error) (reply, error) {
-	return reply{Allow: answer.Allow, Message: answer.Message, Problems: answer.Problems}, err
+	return reply{Allow: answer.Allow, Confined: answer.Confined, Message: answer.Message, Problems: answer.Problems}, err
 }
 
 // replyWriter writes whole lines, and is the enforcer's listener.

@@ -26,6 +26,7 @@ const (
 	Unverified   = "configured, unverified"
 	NotInstalled = "not installed"
 	Refusing     = "refusing every card"
+	NoSandbox    = "running, but confined agents get no sandbox"
 	GrantsUnheld = "running, but the grants do not hold"
 )
 
@@ -51,6 +52,8 @@ type Status struct {
 	Causes       []policy.Finding `json:"causes"` // why it is not in force
 	Warnings     []policy.Finding `json:"warnings"`
 	Ungated      []Runner         `json:"ungatedAgents"`
+	// Backend is there when the Gateway has answered.
+	Backend *Backend `json:"backend,omitempty"`
 	// Grants is there in a [Review] of an installation that has a grants file.
 	Grants *Grants `json:"grants,omitempty"`
 
@@ -136,12 +139,16 @@ type loadedFile struct{ name, mark string }
 
 var ownImport = regexp.MustCompile(`(?m)^import .* from "\./(.+)";`)
 
-// loadedFiles takes the modules from the installed index.js, since another release may have others.
+// loadedFiles follows the imports of the installed index.js, since another release may have others.
 func loadedFiles(folder string) []loadedFile {
 	files := []loadedFile{{"index.js", "before_agent_run"}, {"openclaw.plugin.json", `"` + ident.PluginID + `"`}}
-	index, _ := lenient.ReadText(filepath.Join(folder, "index.js"), maxPluginFileBytes) // its fault is told first
-	for _, match := range ownImport.FindAllStringSubmatch(index, -1) {
-		files = append(files, loadedFile{match[1], "export "})
+	for i := 0; i < len(files); i++ {
+		text, _ := lenient.ReadText(filepath.Join(folder, files[i].name), maxPluginFileBytes) // its fault is told first
+		for _, match := range ownImport.FindAllStringSubmatch(text, -1) {
+			if !slices.ContainsFunc(files, func(file loadedFile) bool { return file.name == match[1] }) {
+				files = append(files, loadedFile{match[1], "export "})
+			}
+		}
 	}
 	return files
 }

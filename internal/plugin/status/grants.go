@@ -24,18 +24,21 @@ type Grants struct {
 	Only bool `json:"-"`
 }
 
-// Review is [Verify] with the grants. It does not say "in force" while they promise more than holds, so read
-// [Status.Enforcing] to learn whether the plugin refuses anything.
+// Review is [Verify] with the grants and the back end. It does not say "in force" while they promise more than
+// holds, so read [Status.Enforcing] to learn whether the plugin refuses anything.
 func Review(ctx context.Context, inst *openclaw.Installation) (Status, error) {
+	status := Verify(ctx, inst)
+	if status.InForce {
+		status.weighBackend(inst)
+	}
 	file := facts.ReadGrants(inst)
 	if !file.Found || inst.ConfigErr != nil {
-		return Verify(ctx, inst), nil
+		return status, nil
 	}
 	found, err := gaps.Find(ctx, inst)
 	if err != nil {
 		return Status{}, err
 	}
-	status := Verify(ctx, inst)
 	status.Grants = &Grants{
 		File: grants.Path(inst.State), Bound: facts.BoundBy(file, inst.Config), Held: []string{}, Gaps: found,
 	}

@@ -23,11 +23,11 @@ const twoAgents = `{
 	}},
 }`
 
-func reviewed(t *testing.T, grants string, plugin gatewaymock.Plugin) Status {
+func reviewed(t *testing.T, config, grants string, plugin gatewaymock.Plugin) Status {
 	t.Helper()
 	home := testenv.Root(t)
 	files := fstest.MapFS{
-		"state/openclaw.json": {Data: []byte(twoAgents)},
+		"state/openclaw.json": {Data: []byte(config)},
 		"p/index.js":          {Data: []byte("before_agent_run")}, "p/openclaw.plugin.json": {Data: []byte(`"remit"`)},
 	}
 	if grants != "" {
@@ -70,7 +70,7 @@ func TestInForceOnlyWhileTheGrantsHold(t *testing.T) {
 		"a mistake":            {`{agents: {kept: {read: ["docs"]}}}`, current, "grants.invalid", "kept", ""},
 	} {
 		t.Run(name, func(t *testing.T) {
-			status := reviewed(t, c.grants, c.plugin)
+			status := reviewed(t, twoAgents, c.grants, c.plugin)
 			var causes []string
 			for _, cause := range status.Causes {
 				causes = append(causes, cause.Code)

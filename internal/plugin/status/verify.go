@@ -36,6 +36,8 @@ type proof struct {
 	Binary     string `json:"binary"`
 	Policy     string `json:"policy"` // from a run of that binary
 	Error      string `json:"error"`  // why that run failed
+
+	Backend Backend `json:"backend"` // an older plugin has none
 }
 
 // Verify asks the running Gateway, unless the config has no entry for the plugin.
@@ -49,6 +51,9 @@ func Verify(ctx context.Context, inst *openclaw.Installation) Status {
 	doubt := doubtOf(live, err, inst.Config.Plugins.ReloadsPlugins(), inst.State.Shell())
 	if doubt != nil {
 		status.Causes = append(status.Causes, *doubt)
+	}
+	if err == nil {
+		status.Backend = &live.Backend
 	}
 	status.Enforcing = doubt == nil && live.Mode == record.ModeEnforce
 	status.oldForGrants = doubt == nil && (!live.Calls || !live.Sessions)

@@ -2,6 +2,7 @@
 package gatewaymock
 
 import (
+	"cmp"
 	"fmt"
 	"net"
 	"net/http"
@@ -19,6 +20,8 @@ type Plugin struct {
 	Mode string
 	// BeforeGrants makes it one that judges only the workers of cards.
 	BeforeGrants bool
+	// Backend is the JSON that it gives on its sandbox back end. If it is empty, that is sound.
+	Backend string
 }
 
 // Serve listens on the loopback address until the test ends.
@@ -37,8 +40,9 @@ func Serve(t testing.TB, plugin Plugin) (port int) {
 		for wsjson.Read(r.Context(), conn, &request) == nil {
 			send(fmt.Sprintf(`{"type":"res","id":%q,"ok":true,"payload":%s}`, request.ID, payload))
 			payload = fmt.Sprintf(
-				`{"version":1,"registered":true,"calls":true,"early":true,"sessions":%t,"mode":%q,"policy":%q}`,
-				!plugin.BeforeGrants, plugin.Mode, policy.New().Digest())
+				`{"version":1,"registered":true,"calls":true,"early":true,"sessions":%t,"mode":%q,"policy":%q,"backend":%s}`,
+				!plugin.BeforeGrants, plugin.Mode, policy.New().Digest(),
+				cmp.Or(plugin.Backend, `{"registered":true,"starts":true}`))
 		}
 	}))
 	t.Cleanup(server.Close)

@@ -4,7 +4,7 @@ import { createHash } from "node:crypto";
 import { basename } from "node:path";
 
 /**
- * @typedef {{senderIsOwner?: boolean, runId?: string, toolName?: string, toolKind?: string,
+ * @typedef {{senderIsOwner?: boolean, runId?: string, toolName?: string, toolKind?: string, reason?: string,
  *   params?: Record<string, unknown>, derivedPaths?: string[]}} HookEvent
  * @typedef {{param: string, writes: boolean, form: string}} PathParam
  * @typedef {{params?: string[], children?: string[], options?: string[], paths?: PathParam[], texts?: boolean,

@@ -12,27 +12,42 @@ import { isAbsolute } from "node:path";
 /**
  * @typedef {{known: Record<string, Wanted>, other: Wanted}} Table
  * @typedef {{version: number, id?: number, allow?: unknown, message?: unknown, problems?: unknown, policy?: unknown,
- *   grants?: unknown, stopped?: unknown, tools?: Table, files?: {socket: string, key: string}}} Answer
- * @typedef {{stamp: string, send(request: object): Promise<Answer>, retire(): void, table?: Promise<Answer>}} Child
+ *   grants?: unknown, stopped?: unknown, tools?: Table, standIn?: Record<string, string>, backend?: object,
+ *   confined?: unknown, files?: {socket: string, key: string}}} Answer
+ * @typedef {{stamp: string, send(request: object): Promise<Answer>, hold(): () => void, retire(): void,
+ *   table?: Promise<Answer>}} Child
  */
 
 export const ID = "remit";
 export const VERSION = 1;
 // OpenClaw fails a run whose hook takes 15 s, whatever the mode.
 const TIMEOUT_MS = 12_000;
+// Changes with the type Child, so that one which an older plugin has left in the Gateway is replaced.
+const CHILD_SHAPE = 2;
 const RESTART_MS = 500;
 const MAX_ANSWER_BYTES = 64 * 1024;
+// The Gateway does not tell the end of everything, so only the latest are remembered.
+const MAX_REMEMBERED = 1024;
 const MAX_REQUEST_BYTES = 1024 * 1024;
 
 /**
  * The Gateway loads the plugin again with each change to its config, and keeps one child through that.
  * @type {{gateway: string, child?: Child, open: Set<string>, turns?: Map<string, Turn>, api?: Api,
- *   wrapping?: Wrapping}}
+ *   wrapping?: Wrapping, backend?: Wrapping, terminals?: Set<string>, served?: Set<string>}}
  */
 export const shared = (/** @type {any} */ (globalThis)[Symbol.for("remit.plugin.1")] ??= {
   gateway: `${process.pid}-${Date.now()}`,
   open: new Set(),
 });
+
+/** @param {unknown} error */
+export const textOf = (error) => (error instanceof Error ? error.message : String(error));
+
+/** @param {Set<string> | Map<string, unknown>} remembered */
+export function forgetOldest(remembered) {
+  const [oldest] = remembered.keys();
+  if (remembered.size > MAX_REMEMBERED) remembered.delete(oldest);
+}
 
 /**
  * A run keeps the plugin's config from its start, so the mode is taken from the Gateway's present one.
@@ -58,7 +73,8 @@ export function keepWatching() {
 }
 
 /**
- * Starts remit, which ends when its input does, and so with the Gateway. After any fault it is killed.
+ * Starts remit, which ends when its input does, and so with the Gateway. After any fault it is replaced, and
+ * killed once the commands that it runs have ended.
  * @param {string} binary
  * @param {string} stamp
  * @returns {Child}
@@ -69,10 +85,20 @@ function startChild(binary, stamp) {
   const waiting = new Map();
   let [lastId, output, stderr] = [0, "", ""];
 
-  /** @param {string} why */
-  function fail(why) {
+  const commands = new Set();
+  let failed = false;
+
+  function killIfIdle() {
+    if (!failed || commands.size > 0) return;
     remit.kill("SIGKILL");
     remit.stdout.destroy();
+  }
+
+  /** @param {string} why */
+  function fail(why) {
+    failed = true;
+    child.retire();
+    killIfIdle();
     for (const settle of waiting.values()) settle(new Error(why));
     if (shared.child !== child) return;
     shared.child = undefined;
@@ -107,6 +133,14 @@ function startChild(binary, stamp) {
   const child = {
     stamp,
     retire: () => void remit.stdin.end(),
+    hold() {
+      const command = {};
+      commands.add(command);
+      return () => {
+        commands.delete(command);
+        killIfIdle();
+      };
+    },
     send: (request) =>
       new Promise((resolve, reject) => {
         const id = ++lastId;
@@ -131,7 +165,7 @@ function childOf(api) {
   // A search of PATH or the working directory could find a file that a worker wrote.
   if (!binary || !isAbsolute(binary)) throw new Error("the plugin's config names no binary by its absolute path");
   const { ino, size, mtimeMs } = statSync(binary);
-  const stamp = JSON.stringify([binary, ino, size, mtimeMs, stateDir]);
+  const stamp = JSON.stringify([binary, ino, size, mtimeMs, stateDir, CHILD_SHAPE]);
   if (shared.child?.stamp !== stamp) {
     shared.child?.retire();
     shared.child = startChild(binary, stamp);
@@ -139,6 +173,9 @@ function childOf(api) {
   shared.api = api;
   return shared.child;
 }
+
+/** Keeps the running remit alive for a command, until the function that it gives is called. @param {Api} api */
+export const holdChild = (api) => childOf(api).hold();
 
 /**
  * @param {Api} api

@@ -4,8 +4,11 @@
 //
 // A plugin that fails to load stops nothing, so nothing here may throw before the hooks are
 // registered: OpenClaw's own modules are imported late, and the config is checked by use.
+import { existsSync } from "node:fs";
+import { join } from "node:path";
+import { discard, keepInSandbox, noteEnd, noteTerminal, registerBackend } from "./backend.js";
 import { callOf, pick } from "./call.js";
-import { ask, ID, keepWatching, modeOf, shared, VERSION, wantedOf } from "./child.js";
+import { ask, forgetOldest, ID, keepWatching, modeOf, shared, textOf, VERSION, wantedOf } from "./child.js";
 import { isExempt } from "./exempt.js";
 
 /** @import {HookEvent} from "./call.js" */
@@ -17,6 +20,9 @@ import { isExempt } from "./exempt.js";
  * @typedef {object} Turn A run with no card.
  * @property {Run} [start] Its model and its sender, which OpenClaw names only at the start.
  * @property {Promise<unknown>} [answered] Set once remit has been asked about it, and settled when it has answered all.
+ * @typedef {object} Verdict
+ * @property {string} [refusal] Its words, if it is one.
+ * @property {boolean} [confined] Whether a call was allowed for a session on remit's own back end.
  * @typedef {{respond(ok: boolean, payload: object): void}} Call
  * @typedef {{holds(): boolean, undo(): void}} Wrapping
  * @typedef {object} Api
@@ -31,19 +37,16 @@ import { isExempt } from "./exempt.js";
  */
 
 const OBSERVE_WAIT_MS = 3_000;
-// The Gateway does not tell the end of every run, so only the latest are remembered.
-const MAX_RUNS = 1024;
 const NO_VERDICT = "remit gave no verdict; run remit plugin status";
 const BACKENDS = ["docker", "podman"];
+// The reasons for a session's end after which nothing of it is wanted.
+const DISCARDING = ["new", "reset", "deleted"];
 
 const turns = (shared.turns ??= new Map());
 
 /** @type {Promise<typeof import("openclaw/plugin-sdk/plugin-runtime") | undefined> | undefined} */
 let imported;
 const sdk = () => (imported ??= import("openclaw/plugin-sdk/plugin-runtime").catch(() => undefined));
-
-/** @param {unknown} error */
-const textOf = (error) => (error instanceof Error ? error.message : String(error));
 
 /** @param {Run} run */
 const namesCard = (run) =>
@@ -58,12 +61,6 @@ const runOf = (event, context) => ({ ...context, runId: context.runId ?? event.r
 
 /** @param {Api} api */
 const stateDirOf = (api) => api.pluginConfig?.stateDir || api.runtime?.state?.resolveStateDir?.();
-
-/** @param {Set<string> | Map<string, Turn>} runs */
-function forgetOldest(runs) {
-  const [oldest] = runs.keys();
-  if (runs.size > MAX_RUNS) runs.delete(oldest);
-}
 
 /**
  * A call from outside any run, as by /tools/invoke, has no id, and leaves nothing to remember.
@@ -86,13 +83,13 @@ async function connection() {
 }
 
 /**
- * Gives the words of a refusal, or nothing. It never rejects.
+ * Asks for a verdict, and never rejects.
  * The prompt holds the claim token, so of a run's event only one flag is passed on.
  * @param {Api} api
  * @param {HookEvent} event
  * @param {Run} run
  * @param {{ask: string, dispatching?: boolean}} question
- * @returns {Promise<string | undefined>}
+ * @returns {Promise<Verdict>}
  */
 async function judge(api, event, run, question) {
   const { sessionKey, runId, agentId, modelProviderId, modelId } = run;
@@ -102,12 +99,12 @@ async function judge(api, event, run, question) {
     const call = question.ask === "call" ? callOf(event, await wantedOf(api, event.toolName)) : undefined;
     const sender = { sessionKey, runId, agentId, modelProviderId, modelId, senderIsOwner, sentBy };
     const answer = await ask(api, { ...question, call, run: { ...sender, connection: await connection() } });
-    if (answer.allow !== true) return typeof answer.message === "string" ? answer.message : NO_VERDICT;
+    if (answer.allow !== true) return { refusal: typeof answer.message === "string" ? answer.message : NO_VERDICT };
     if (runId && namesCard(run)) forgetOldest(shared.open.add(runId));
-    return undefined;
+    return { confined: answer.confined === true };
   } catch (error) {
     api.logger.warn(`remit: no verdict for run ${runId ?? sessionKey}: ${textOf(error)}`);
-    return NO_VERDICT;
+    return { refusal: NO_VERDICT };
   }
 }
 
@@ -118,11 +115,11 @@ async function judge(api, event, run, question) {
  * @param {"run" | "call"} ask
  */
 async function judgeWorker(api, event, run, ask) {
-  const refusal = judge(api, event, run, { ask });
-  if (modeOf(api) === "enforce") return refusal;
+  const verdict = judge(api, event, run, { ask });
+  if (modeOf(api) === "enforce") return verdict;
   // The short wait lets remit see the workspace before the worker changes it.
-  await Promise.race([refusal, new Promise((resolve) => setTimeout(resolve, OBSERVE_WAIT_MS).unref())]);
-  return undefined;
+  await Promise.race([verdict, new Promise((resolve) => setTimeout(resolve, OBSERVE_WAIT_MS).unref())]);
+  return {};
 }
 
 /**
@@ -137,19 +134,20 @@ async function judgeTurn(api, event, run, ask) {
   // The agent may become bound while it runs.
   const { modelProviderId, modelId, inputProvenance } = run;
   if (ask === "run") turn.start = { modelProviderId, modelId, inputProvenance };
-  if (isExempt(stateDirOf(api), run)) return undefined;
-  const refusal = judge(api, event, { ...turn.start, ...run }, { ask });
+  if (isExempt(stateDirOf(api), run)) return {};
+  const verdict = judge(api, event, { ...turn.start, ...run }, { ask });
   const earlier = turn.answered;
-  turn.answered = refusal.then(() => earlier);
-  return ask === "call" && modeOf(api) === "enforce" ? refusal : undefined;
+  turn.answered = verdict.then(() => earlier);
+  return ask === "call" && modeOf(api) === "enforce" ? verdict : {};
 }
 
 /**
- * Gives the words of a refusal that is to be enforced, or nothing.
+ * Gives the verdict that is to be enforced.
  * @param {Api} api
  * @param {HookEvent} event
  * @param {Run} context
  * @param {"run" | "call"} ask
+ * @returns {Promise<Verdict>}
  */
 function enforce(api, event, context, ask) {
   const run = runOf(event, context);
@@ -177,6 +175,7 @@ async function tellEnd(api, run) {
   const { sessionKey, runId = "", agentId } = run;
   const answered = turns.get(runId)?.answered;
   turns.delete(runId);
+  noteEnd(run);
   shared.open.delete(runId);
   const tell = () => ask(api, { ask: "end", run: { sessionKey, runId, agentId } }).catch(() => {});
   if (namesCard(run)) await tell();
@@ -202,7 +201,7 @@ async function wrapBackends(api) {
       const run = { sessionKey: params.sessionKey };
       if (namesCard(run) && modeOf(api) === "enforce") {
         const dispatching = params.requireCurrentConfig === true;
-        const refusal = await judge(api, {}, run, { ask: "prepare", dispatching });
+        const { refusal } = await judge(api, {}, run, { ask: "prepare", dispatching });
         if (refusal !== undefined) throw new Error(refusal);
       }
       return create(params);
@@ -221,8 +220,24 @@ async function wrapBackends(api) {
   };
 }
 
-/** What only a Gateway does, and none of OpenClaw's commands that load the plugin too. @param {Api} api */
-function service(api) {
+/**
+ * Where no session has had a sandbox of remit's, the end of one needs no remit process.
+ * @param {Api} api
+ * @param {HookEvent} event
+ * @param {Run} run
+ */
+async function endSession(api, { reason = "" }, { agentId = "", sessionKey }) {
+  const stateDir = stateDirOf(api);
+  if (!sessionKey || !stateDir || !DISCARDING.includes(reason)) return;
+  if (existsSync(join(stateDir, "remit", "sandboxes"))) await discard(api, agentId, sessionKey);
+}
+
+/**
+ * What only a Gateway does, and none of OpenClaw's commands that load the plugin too.
+ * @param {Api} api
+ * @param {Promise<void>} backendRegistered
+ */
+function service(api, backendRegistered) {
   /** @type {Wrapping | undefined} */
   let wrapping;
   return {
@@ -230,6 +245,7 @@ function service(api) {
     async start() {
       // At its first request, remit closes the runs of a Gateway that died.
       ask(api, { ask: "status" }).catch(() => {});
+      await backendRegistered;
       try {
         wrapping = shared.wrapping = await wrapBackends(api);
       } catch (error) {
@@ -261,13 +277,14 @@ async function status(api) {
   const [registered, calls] = await Promise.all(["before_agent_run", "before_tool_call"].map(isRegistered));
   const early = shared.wrapping?.holds() === true;
   const known = { version: VERSION, registered, calls, early, mode: modeOf(api), binary: config.binary };
+  const backend = { registered: shared.backend?.holds() === true };
   try {
-    const { policy, problems, grants } = await ask(api, { ask: "status" });
+    const { policy, problems, grants, backend: tried } = await ask(api, { ask: "status", probe: true });
     if (Array.isArray(problems)) throw new Error(problems.join("; "));
     // An older binary would allow the calls of a bound agent.
-    return { ...known, sessions: grants === true, policy };
+    return { ...known, sessions: grants === true, policy, backend: { ...tried, ...backend } };
   } catch (error) {
-    return { ...known, sessions: true, error: textOf(error) };
+    return { ...known, sessions: true, error: textOf(error), backend };
   }
 }
 
@@ -277,13 +294,15 @@ export default {
   /** @param {Api} api */
   register(api) {
     api.on("before_agent_run", async (event, run) => {
-      const message = await enforce(api, event, run, "run");
+      const { refusal: message } = await enforce(api, event, run, "run");
       if (message === undefined) return { outcome: "pass" };
       return { outcome: "block", reason: message === NO_VERDICT ? "no verdict" : "refused", message };
     });
     api.on("before_tool_call", async (event, run) => {
-      const blockReason = await enforce(api, event, run, "call");
-      return blockReason === undefined ? undefined : { block: true, blockReason };
+      const { refusal, confined } = await enforce(api, event, run, "call");
+      if (refusal !== undefined) return { block: true, blockReason: refusal };
+      noteTerminal(event);
+      return confined ? keepInSandbox(event, run) : undefined;
     });
     api.on("after_tool_call", async (event, context) => {
       const run = runOf(event, context);
@@ -294,9 +313,14 @@ export default {
       await tellEnd(api, runOf(event, context));
       return undefined;
     });
+    api.on("session_end", async (event, run) => {
+      await endSession(api, event, run).catch(() => {});
+      return undefined;
+    });
     const access = { scope: "operator.read" };
     api.registerGatewayMethod("remit.status", async ({ respond }) => respond(true, await status(api)), access);
-    api.registerService?.(service(api));
+    const backendRegistered = registerBackend(api);
+    api.registerService?.(service(api, backendRegistered));
     keepWatching();
   },
 };

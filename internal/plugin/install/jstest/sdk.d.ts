@@ -1,4 +1,4 @@
-// The part of OpenClaw's SDK that index.js uses. A release may lack any of it.
+// The part of OpenClaw's SDK that the plugin uses. A release may lack any of it.
 declare module "openclaw/plugin-sdk/plugin-runtime" {
   interface RequestScope {
     client?: { connect?: { scopes?: string[] }; internal?: { syntheticClient?: boolean } };
@@ -11,7 +11,7 @@ declare module "openclaw/plugin-sdk/plugin-runtime" {
 declare module "openclaw/plugin-sdk/sandbox" {
   type Factory = (params: { sessionKey: string; requireCurrentConfig?: boolean }) => Promise<object>;
   interface Registration {
-    factory: Factory;
+    factory: (params: any) => Promise<object>;
     manager?: object;
     resolveWorkdir?: Function;
   }

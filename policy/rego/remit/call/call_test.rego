@@ -49,7 +49,7 @@ sound := {
 opening(path, change) := {"class": "read", "entry": {"roots": "files"}, "paths": [path], "files": [object.union(
 	{
 		"path": path, "written": false, "opened": true, "inSkill": false, "inInstalledSkill": false, "attached": false,
-		"folder": regex.replace(path, `/[^/]*$`, ""), "protected": [], "never": [], "workspaces": [],
+		"folder": regex.replace(path, `/[^/]*$`, ""), "protected": [], "never": [], "workspaces": [], "system": false,
 	},
 	change,
 )]}

@@ -8,7 +8,8 @@ import data.remit.lib
 # description: >-
 #   A file or media tool is refused a host path that `remit audit` does not give its session, and a write to one that
 #   the session may only read. A name is judged where its links lead, in every way in which OpenClaw might read it.
-#   Skills and the session's own attachments may be read. A place that exists only in a sandbox is not judged.
+#   Skills and the session's own attachments may be read. A place that exists only in a sandbox is not judged,
+#   and a confined agent may read the system's folders, as its commands can.
 #   An agent that the grants bind is told the `remit grant` line that would allow the call. For any other, the host's
 #   path goes only into the record.
 # custom:
@@ -34,7 +35,13 @@ outside_files contains file if {
 	judges_files
 	some file in input.call.files
 	file.opened
+	not reads_system(file)
 	not access.may_open(input.held, input.run.bound, file)
+}
+
+reads_system(file) if {
+	file.system
+	not file.written
 }
 
 # A name such as /proc/self/fd/9 leads elsewhere for the Gateway than for remit.

@@ -106,3 +106,9 @@ test_a_mistake_in_the_grants_refuses_all_but_reports if {
 	codes(object.union(mistaken, {"call": opening("/srv/x", {})})) == {"grants.invalid"}
 	codes(object.union(mistaken, {"call": {"card": "c", "entry": {"reports": true}}})) == set()
 }
+
+test_the_systems_files_may_only_be_read if {
+	codes({"call": opening("/usr/include/stdio.h", {"system": true})}) == set()
+	codes({"call": opening("/usr/include/stdio.h", {"system": true, "written": true})}) == {"call.outside"}
+	codes({"call": opening("/usr/include/stdio.h", {})}) == {"call.outside"}
+}

@@ -30,11 +30,16 @@ other_calls := {
 	"pattern": "Give the folder as the path, and a pattern inside it.",
 }
 
+ask_for_sandbox := sprintf(
+	"Use your file tools, or ask your operator to run `%s confine %s`, after which your commands run in a sandbox.",
+	[lib.program.remit, input.run.agent],
+)
+
 next_steps := object.union(other_calls, {
 	"javascript": "Tell your operator that `tools.codeMode: {enabled: 'auto', executor: 'quickjs'}` would isolate it.",
-	"no_sandbox": "Use your file tools, or ask your operator for a Docker sandbox, in which commands are allowed.",
+	"no_sandbox": ask_for_sandbox,
 	"exec_host": "Use your file tools, or ask your operator to set the exec host to `sandbox`.",
-	"backend": "Use your file tools, or ask your operator for a Docker sandbox, in which commands are allowed.",
+	"backend": ask_for_sandbox,
 	"runtime": "Use your file tools, or ask your operator for a model on OpenClaw's own runtime.",
 	"mount": "Use your file tools, or ask your operator to take that mount away.",
 	"off_sandbox": "Make the call without `host`, `node` and `elevated`.",

@@ -86,3 +86,9 @@ test_a_harness_is_refused_unless_delegation_permits_it if {
 	"call.unconfined" in codes({"run": bound_with([]), "call": to({"route": "harness"})})
 	codes({"run": bound_with([]), "call": to({"route": "harness", "cleared": true})}) == set()
 }
+
+test_a_command_on_the_host_is_told_how_to_get_a_sandbox if {
+	change := {"run": with_exit("no_sandbox"), "shell": {"installation": "OPENCLAW_PROFILE=p ", "docker": ""}}
+	answer := call.decision with input as object.union(sound, change)
+	contains(answer.reasons[0].fix, "`OPENCLAW_PROFILE=p remit confine a`")
+}

@@ -1,0 +1,139 @@
+package enforce
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"sync/atomic"
+	"time"
+
+	"github.com/remit/remit/internal/cell"
+	"github.com/remit/remit/internal/input"
+)
+
+// ending is a reason to end a command.
+type ending string
+
+const (
+	errRevoked   ending = "the run has been revoked"
+	errRunOver   ending = "the card's run is over"
+	errDiscarded ending = "the session has been reset or removed"
+)
+
+func (e ending) Error() string { return string(e) }
+
+// Command is what a confined session asks a shell to run. Its JSON is the plugin's.
+type Command struct {
+	Script   string            `json:"script"`
+	Args     []string          `json:"args"` // from $1 on
+	Env      map[string]string `json:"env"`
+	Dir      string            `json:"dir"`
+	Terminal bool              `json:"terminal"`
+}
+
+// argv reads no profile, which would replace the PATH.
+func (c Command) argv() []string {
+	shell := []string{"/bin/sh"}
+	for _, bash := range []string{"/bin/bash", "/usr/bin/bash"} {
+		if _, err := os.Stat(bash); err == nil {
+			shell = []string{bash, "--noprofile", "--norc"}
+			break
+		}
+	}
+	return append(append(shell, "-c", c.Script, shell[0]), c.Args...)
+}
+
+type runningCommand struct {
+	session string
+	worker  *run // nil without a card
+	end     context.CancelCauseFunc
+}
+
+// Execute runs a command in a new sandbox, in either mode, and ends it once it has more than its session.
+// An error means that it did not start.
+func (e *Enforcer) Execute(
+	ctx context.Context, of Sandboxed, command Command, stdin, stdout, stderr *os.File,
+) (int, error) {
+	box, of, err := e.openSandbox(ctx, of)
+	if err != nil {
+		return 0, err
+	}
+	ctx, end := context.WithCancelCause(ctx)
+	defer end(nil)
+	defer e.sandboxes.watch(&runningCommand{of.key(), e.workerIn(of.SessionKey), end})()
+	v, err := e.freshView(ctx, time.Time{})
+	if err != nil {
+		return 0, err
+	}
+	var pathPrepend []string
+	if cfg := v.inst.Config; cfg != nil {
+		pathPrepend = cfg.PathPrepend(cfg.Agent(of.Agent))
+	}
+	var started atomic.Bool
+	exit, err := box.cell.Run(ctx, cell.Command{
+		Argv: command.argv(), Env: command.Env, PathPrepend: pathPrepend, Dir: command.Dir, Terminal: command.Terminal,
+		Stdin: stdin, Stdout: stdout, Stderr: stderr,
+		Walls: func(ctx context.Context) (input.Walls, error) { return e.wallsOf(ctx, of, !started.Swap(true)) },
+	})
+	if why, ended := errors.AsType[ending](context.Cause(ctx)); ended && err == nil {
+		fmt.Fprintf(stderr, "remit: ended this command, because %s\n", why)
+	}
+	return exit, err
+}
+
+// Expect starts a spare sandbox for a session whose turn begins.
+func (e *Enforcer) Expect(ctx context.Context, of Sandboxed) error {
+	box, of, err := e.openSandbox(ctx, of)
+	if err != nil {
+		return err
+	}
+	walls, err := e.Walls(ctx, of)
+	if err == nil && walls.Problem == "" {
+		box.cell.Prepare(walls)
+	}
+	return nil // its first command says what is wrong
+}
+
+// Discard ends a session's commands, and removes its private folders.
+func (e *Enforcer) Discard(of Sandboxed) error {
+	of.Agent = Session{Key: of.SessionKey, AgentID: of.Agent}.agent()
+	if of.Agent == "" {
+		return nil // its folders go once they have been unused for long enough
+	}
+	key := of.key()
+	e.sandboxes.end(errDiscarded, func(c *runningCommand) bool { return c.session == key })
+	box, err := e.sandboxes.open(e.State(), of)
+	if err != nil {
+		return err
+	}
+	e.sandboxes.forget(func(other string, _ *sandbox) bool { return other == key })
+	return box.cell.Remove()
+}
+
+func (r *run) endCommands(why error) {
+	r.sandboxes.end(why, func(c *runningCommand) bool { return c.worker == r })
+}
+
+// watch keeps a command within reach of [sandboxes.end], until the function that it gives is called.
+func (all *sandboxes) watch(command *runningCommand) (ended func()) {
+	all.mu.Lock()
+	defer all.mu.Unlock()
+	all.commands[command] = true
+	return func() {
+		all.mu.Lock()
+		defer all.mu.Unlock()
+		delete(all.commands, command)
+	}
+}
+
+// end ends the commands that meet a condition, and does not wait for that.
+func (all *sandboxes) end(why error, meets func(*runningCommand) bool) {
+	all.mu.Lock()
+	defer all.mu.Unlock()
+	for command := range all.commands {
+		if meets(command) {
+			command.end(why)
+		}
+	}
+}
