@@ -350,3 +350,31 @@ func TestLayoutsAreEqualWhileTheDiskIsTheSame(t *testing.T) {
 		}
 	}
 }
+
+func TestSandboxLeavesOutWhatItCannotReach(t *testing.T) {
+	s := newScene(t, "r/f", "r/others/secret", "others/shared/f")
+	for _, name := range []string{"others", "r/others"} {
+		if os.Getuid() == 0 {
+			succeed(t, os.Chown(s.at(name), 4242, 4242))
+		}
+		succeed(t, os.Chmod(s.at(name), 0))
+		t.Cleanup(func() { succeed(t, os.Chmod(s.at(name), 0o755)) })
+	}
+	s.read("r", "others/shared")
+	s.never("r/others/secret")
+	s.expect(outcomes{{"cat r/f", yes}, {"cat r/others/secret", no}, {"cat others/shared/f", no}})
+}
+
+func TestSandboxHasGrantsInItsOwnFolders(t *testing.T) {
+	s := newScene(t, "w/f")
+	for _, folder := range []string{"/dev/shm", "/run", "/var/tmp"} {
+		s.provide(folder+"/a/b", "w")
+	}
+	s.provide("/proc/sys", "w")
+	s.write("/dev/null")
+	s.walls.Links = append(s.walls.Links, input.Alias{Path: "/run/a", Target: "/usr"})
+	s.expect(outcomes{
+		{"cat /dev/shm/a/b/f /run/a/b/f /var/tmp/a/b/f && touch /dev/shm/f && echo >/dev/null", yes},
+		{"touch /dev/shm/a/f", no}, {"touch /run/a/f", no}, {"cat /proc/sys/f", no},
+	})
+}

@@ -205,21 +205,32 @@ func (p *place) prune(above rule, d disk) (err error) {
 		p.mount, p.source = rule{}, p.host
 	}
 	here := p.under(above)
-	if here.showsHost() || p.hasMount() && !here.hides() {
-		p.link = ""
-	}
 	for name, child := range p.below {
 		err = child.prune(here, d)
 		if err != nil {
 			return err
 		}
-		if child.topMounts() != nil {
-			p.link = ""
-		} else if child.link == "" && len(child.below) == 0 {
+		if !child.hasMount() && child.link == "" && len(child.below) == 0 {
 			delete(p.below, name)
 		}
 	}
+	if p.link != "" && !p.freeForLink(here) {
+		p.link = ""
+	}
 	return nil
+}
+
+// freeForLink is false where the host's own file, or a mount at or below the place, has its name.
+func (p *place) freeForLink(here rule) bool {
+	if here.showsHost() || p.mount.foreign() {
+		return false
+	}
+	for _, child := range p.below {
+		if len(child.topMounts()) > 0 {
+			return false
+		}
+	}
+	return true
 }
 
 func (p *place) mountMatters(above rule) bool {

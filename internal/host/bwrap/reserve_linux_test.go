@@ -72,6 +72,8 @@ func TestPlaceholdersOfAKilledProcessGoWithTheNextCommand(t *testing.T) {
 	s := newScene(t, "w/")
 	s.write("w")
 	s.never("w/a/key")
+	// A new folder inherits this bit.
+	succeed(t, os.Chmod(s.at("w"), 0o755|os.ModeSetgid))
 	s.leavesNoLitter()
 	for _, want := range s.lay().points {
 		if want.life == placeholder {
