@@ -74,7 +74,7 @@ check: $(OPA)
 	GOOS=windows GOARCH=amd64 go vet -trimpath -tags e2e,slow ./...
 	$(OPA) check --strict --schema policy/rego/remit/schema policy/rego examples/rules
 
-plugin: $(JS_TOOLS)
+plugin: $(JS_TOOLS) build
 	$(WITH_NODE) .tools/js/node_modules/.bin/tsc --allowJs --checkJs --strict --noEmit --skipLibCheck \
 		--module nodenext --lib es2023 --typeRoots .tools/js/node_modules/@types --types node \
 		internal/plugin/install/files/*.js internal/plugin/install/jstest/sdk.d.ts internal/plugin/install/jstest/*.mjs scripts/recorder/*.mjs

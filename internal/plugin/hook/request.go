@@ -24,6 +24,7 @@ const (
 	askEnd     = "end"
 	askExpect  = "expect"
 	askTicket  = "ticket"
+	askFiles   = "files"
 	askDiscard = "discard"
 )
 

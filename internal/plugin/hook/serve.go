@@ -36,6 +36,7 @@ type reply struct {
 	Tools   *wantedTable      `json:"tools,omitzero"`
 	StandIn map[string]string `json:"standIn,omitempty"` // the environment of a command's stand-in
 	Backend *status.Backend   `json:"backend,omitzero"`
+	Files   *invitation       `json:"files,omitzero"`
 }
 
 // server is what the answers to one Gateway share.
@@ -44,6 +45,7 @@ type server struct {
 	enforcer   *enforce.Enforcer
 	exemptions *upkeep
 	commands   *commands
+	files      *fileTools
 }
 
 // Serve answers a line of JSON with one, in any order, until its input ends. The commands that still run may then
@@ -54,8 +56,9 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, where statedir.Loca
 	replies := &replyWriter{out: out}
 	enforcer := enforce.New(ctx, replies)
 	defer enforcer.Close()
-	s := server{where, enforcer, &upkeep{listener: replies}, newCommands(enforcer)}
+	s := server{where, enforcer, &upkeep{listener: replies}, newCommands(enforcer), &fileTools{wallsOf: enforcer.Walls}}
 	defer s.commands.close()
+	defer s.files.serving.Wait()
 	var background sync.WaitGroup
 	defer background.Wait()
 	ctx, stop := context.WithCancel(ctx)
@@ -128,6 +131,9 @@ func (s server) answer(ctx context.Context, asked request) (reply, error) {
 	case askTicket:
 		standIn, err := s.commands.ticket(ctx, asked.Sandbox, asked.Command)
 		return reply{StandIn: standIn}, err
+	case askFiles:
+		invited, err := s.files.invite(ctx, enforcer.State().Shell())
+		return reply{Files: invited}, err
 	case askDiscard:
 		return reply{Allow: true}, enforcer.Discard(asked.Sandbox)
 	}

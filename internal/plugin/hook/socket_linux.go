@@ -90,6 +90,10 @@ func receive(conn *net.UnixConn) (ticket string, stdio []*os.File, err error) {
 	return string(text[:n]), stdio, nil
 }
 
+func listenAbstract(name string) (*net.UnixListener, error) {
+	return net.ListenUnix("unix", &net.UnixAddr{Name: "@" + name})
+}
+
 func isOwnUser(conn *net.UnixConn) (own bool) {
 	raw, err := conn.SyscallConn()
 	if err != nil {

@@ -15,3 +15,7 @@ var errNeedsLinux = errors.New("the sandbox back end remit needs Linux; give the
 func openSocket(statedir.State) (*socket, error) { return nil, errNeedsLinux }
 
 func receive(*net.UnixConn) (string, []*os.File, error) { return "", nil, errNeedsLinux }
+
+func listenAbstract(string) (*net.UnixListener, error) { return nil, errNeedsLinux }
+
+func isOwnUser(*net.UnixConn) bool { return false }
