@@ -55,7 +55,9 @@ func (a grantedAgent) command(argv ...string) *exec.Cmd {
 }
 
 func (a grantedAgent) timeExec(b *testing.B) time.Duration {
-	return median(b, 21, 0, func() *exec.Cmd { return a.command(testenv.Binary(b), "exec", "--agent", "main", "--", "true") })
+	return median(b, 21, 0, func() *exec.Cmd {
+		return a.command(testenv.Binary(b), "exec", "--agent", "main", "--", "true")
+	})
 }
 
 func BenchmarkExecAgainstSrt(b *testing.B) {
@@ -69,7 +71,9 @@ func BenchmarkExecAgainstSrt(b *testing.B) {
 }
 
 func BenchmarkExecByWhatIsGranted(b *testing.B) {
-	few, manyFiles, manyGrants := newGrantedAgent(b, 5, 1000), newGrantedAgent(b, 5, 100_000), newGrantedAgent(b, 200, 1000)
+	few := newGrantedAgent(b, 5, 1000)
+	manyFiles := newGrantedAgent(b, 5, 100_000)
+	manyGrants := newGrantedAgent(b, 200, 1000)
 	base := few.timeExec(b)
 	ratio("remit exec true, 100,000 files / 1,000 files", manyFiles.timeExec(b), base, "at most", 1.15)
 	// Each grant is a mount, and bubblewrap reads the table of all mounts for each.

@@ -17,7 +17,9 @@ import (
 func TestEachSessionHasPrivateFolders(t *testing.T) {
 	s := newSite(t, "")
 	seen := map[string]bool{}
-	for _, who := range [][2]string{{"a", "main"}, {"a", "other"}, {"b", "main"}, {"b", "agent:a:main"}, {"a", "../../x"}} {
+	for _, who := range [][2]string{
+		{"a", "main"}, {"a", "other"}, {"b", "main"}, {"b", "agent:a:main"}, {"a", "../../x"},
+	} {
 		own := s.open(who[0], who[1]).Folders(s.root, nil)
 		for _, folder := range []string{own.Tmp, own.Home} {
 			info, err := os.Stat(folder)

@@ -58,7 +58,10 @@ func TestTheHomeLinksToWhatIsGranted(t *testing.T) {
 	c := s.open("a", "main")
 	for _, step := range [][2]string{
 		{`read: ["~"]`, ".openclaw/media notes src"},
-		{`write: ["~/src/app"], read: ["~/go", "~/.cache", "~/.data", "~/.config/tool"]`, ".config/tool .data .openclaw/media src"},
+		{
+			`write: ["~/src/app"], read: ["~/go", "~/.cache", "~/.data", "~/.config/tool"]`,
+			".config/tool .data .openclaw/media src",
+		},
 		{`write: ["~/go"]`, ".openclaw/media go"},
 		{``, ".openclaw/media"},
 	} {

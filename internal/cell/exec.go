@@ -3,6 +3,7 @@ package cell
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"os"
 	"path/filepath"
 
@@ -54,7 +55,7 @@ func Exec(ctx context.Context, req Request) (exit int, err error) {
 		Walls: func(ctx context.Context) (input.Walls, error) {
 			if !started {
 				started = true
-				return c.wallsIn(ctx, inst, agent, own)
+				return c.firstWalls(ctx, inst, agent, own)
 			}
 			policy.Prepare(Question) // so that a change is answered in time
 			inst, agent, err := openAgent(ctx, req)
@@ -88,6 +89,17 @@ func openAgent(ctx context.Context, req Request) (*openclaw.Installation, config
 		return nil, config.Agent{}, config.UnknownAgent(req.Agent, inst.AgentIDs())
 	}
 	return inst, agent, nil
+}
+
+func (c *Cell) firstWalls(
+	ctx context.Context, inst *openclaw.Installation, agent config.Agent, own input.SessionFolders,
+) (input.Walls, error) {
+	walls, err := c.wallsIn(ctx, inst, agent, own)
+	if err == nil && walls.Problem == "" && !showsHost(reach{walls}.over(own.Work)) {
+		walls.Problem = fmt.Sprintf("the sandbox of agent %s does not have its workspace, %s. "+
+			"Its sandbox.workspaceAccess is none, or the folder is protected or in `never`", agent.ID, own.Work)
+	}
+	return walls, err
 }
 
 func (c *Cell) wallsIn(

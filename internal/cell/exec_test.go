@@ -88,6 +88,15 @@ func TestExecExitsAsItsCommandOrWith125(t *testing.T) {
 	}
 }
 
+func TestExecNeedsTheWorkspace(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, `{never: ["$ROOT/ws"]}`)
+	if got := testenv.Run(t, s.sh("true")); got.Exit != 125 ||
+		!strings.Contains(got.Stderr, "does not have its workspace") {
+		t.Errorf("got %+v", got)
+	}
+}
+
 func TestExecKeepsASessionsFilesToItself(t *testing.T) {
 	t.Parallel()
 	s := newSite(t, `{agents: {a: {read: ["~"]}}}`)

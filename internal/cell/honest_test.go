@@ -30,10 +30,14 @@ func TestHonestWorkInGit(t *testing.T) {
 	s.works(`git switch -qc topic; echo x >> readme; git stash -q; git stash pop -q; git commit -qam second
 		git switch -q main; git merge -q topic; git tag v1; git gc -q; git rev-list --count v1`, "2")
 	s.works(`git worktree add -q -b inside inside; git worktree add -q -b beside $ROOT/trees/beside`, "")
-	s.works(`for tree in inside $ROOT/trees/beside; do git -C $tree commit -q --allow-empty -m x; git worktree remove $tree; done
+	s.works(`for tree in inside $ROOT/trees/beside; do
+			git -C $tree commit -q --allow-empty -m x; git worktree remove $tree
+		done
 		git rev-list --count beside`, "3")
 	s.works(`git init -q new; git clone -q . copy; sleep 0.7`, "")
-	s.works(`git -C new config user.name Own; git -C copy remote add more ../new; git -C copy pull -q; rm -rf new copy`, "")
+	s.works(
+		`git -C new config user.name Own; git -C copy remote add more ../new; git -C copy pull -q; rm -rf new copy`, "",
+	)
 }
 
 func TestHonestWorkInCAndPython(t *testing.T) {

@@ -17,10 +17,14 @@ const (
 	maxExplanations = 3
 	maxListed       = 6
 	maxPathBytes    = 300
+
+	// workspaceKind is that of the held path.
+	workspaceKind = "workspace"
 )
 
 // note explains the failures in a command's output that its walls can have caused. The output is only text that the
-// command chose, and nothing outside the walls is looked at, so the note is the same whether a hidden file exists or not.
+// command chose, and nothing outside the walls is looked at, so the note is the same whether a
+// hidden file exists or not.
 func (r running) note(output string, exit int) (lines []string) {
 	for _, sign := range signsIn(output) {
 		if line := r.explain(sign, exit); line != "" && !slices.Contains(lines, line) {
@@ -83,7 +87,9 @@ func (r running) locate(spelling string) string {
 
 // movesAbout reports whether a relative path in the output may start elsewhere than in the command's folder.
 func (r running) movesAbout() bool {
-	words := strings.FieldsFunc(strings.Join(r.cmd.Argv, " "), func(c rune) bool { return strings.ContainsRune(" \t\n;&|('\"", c) })
+	words := strings.FieldsFunc(strings.Join(r.cmd.Argv, " "), func(c rune) bool {
+		return strings.ContainsRune(" \t\n;&|('\"", c)
+	})
 	return slices.Contains(words, "cd") || slices.Contains(words, "pushd") || slices.Contains(words, "-C")
 }
 
@@ -125,11 +131,11 @@ func (r running) explainPrivate(name string, mount input.Mount, sign sign, write
 		return ""
 	}
 	if mount.Path != input.SandboxHome {
-		return r.explainOutside(name, sign, writes)
+		return "/tmp is this session's own, and the host's " + r.explainOutside(name, sign, writes)
 	}
 	usersOwn := r.has.resolve(r.cell.userHome + strings.TrimPrefix(name, input.SandboxHome))
 	if !showsHost(r.has.over(usersOwn)) {
-		return r.explainOutside(usersOwn, sign, writes)
+		return "~ is this session's own home, and the user's " + r.explainOutside(usersOwn, sign, writes)
 	}
 	if r.has.exists(usersOwn) {
 		return "~ is this session's own home. The user's file of that name is " + usersOwn
@@ -151,12 +157,14 @@ func (r running) explainUnwritten(name string, mount input.Mount, sign sign) str
 	switch {
 	case mount.Kind == input.MountGit:
 		return mount.Path + " is read-only under every grant, since Git or OpenClaw would run what it says on the host. " +
-			"Give a setting for one command, as in `git -c KEY=VALUE`, or ask your operator"
+			"So git config, git remote add and push -u fail there. Use `git -c KEY=VALUE`, or work in a clone"
 	case mount.Kind == input.MountProvided:
 		return mount.Path + " holds skills or attachments, which are read-only under every grant"
 	case mount.Kind == input.MountSystem || mount.Kind == input.MountProgram:
 		return name + " belongs to the host's programs, which are read-only under every grant. " +
 			"Install into the workspace or into ~"
+	case mount.Access == input.MountRead && mount.Kind == workspaceKind:
+		return name + " is read-only, as the agent's sandbox.workspaceAccess has it"
 	case mount.Access == input.MountRead && r.isProtected(name):
 		return name + " is protected, so no grant lets an agent change it"
 	case mount.Access == input.MountRead:
@@ -228,7 +236,8 @@ func (r running) summary() string {
 		network = "the network"
 	}
 	return fmt.Sprintf("agent %s may write %s, and read %s. It has %s.", r.cell.agent,
-		some(slices.Concat([]string{"its own /tmp and ~"}, byAccess[input.MountWrite])), some(byAccess[input.MountRead]), network)
+		some(slices.Concat([]string{"its own /tmp and ~"}, byAccess[input.MountWrite])), some(byAccess[input.MountRead]),
+		network)
 }
 
 // some lists a few paths, and counts the rest.

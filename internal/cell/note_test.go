@@ -28,37 +28,38 @@ func noteSite(t *testing.T) (*site, running) {
 func TestTheNoteNamesWhatIsMissing(t *testing.T) {
 	s, r := noteSite(t)
 	for output, want := range map[string]string{
-		"cat: /srv/x: No such file or directory":                                "grant a --read /srv/x --for 2h",
-		"cat: '/srv/a b': No such file or directory":                            "--read '/srv/a b' --for",
-		"open /srv/a b: no such file or directory":                              "--read '/srv/a b' --for",
-		"Error: ENOENT: no such file or directory, open '/srv/x'":               "--read /srv/x ",
-		"FileNotFoundError: [Errno 2] No such file or directory: '/srv/x'":      "--read /srv/x ",
-		"python3: can't open file '/srv/x.py': [Errno 2] No such file":          "--read /srv/x.py ",
-		"/bin/sh: 1: cd: can't cd to /srv/x":                                    "--read /srv/x ",
-		"/bin/sh: 1: /srv/tool: not found":                                      "--read /srv/tool ",
-		"zsh: no such file or directory: /srv/x":                                "--read /srv/x ",
-		"\x1b[31mcat: /srv/x\x1b[0m: No such file or directory\r\n":             "--read /srv/x ",
-		"cat: ../b/readme: No such file or directory":                           "--read $ROOT/ws/b/readme ",
-		"cat: link: No such file or directory":                                  "--read $ROOT/data/linked ",
-		"cat: /run/remit/home/notes/x: No such file or directory":               "--read $ROOT/home/notes/x ",
-		"sh: 1: cannot create /srv/out/x: Directory nonexistent":                "--write /srv/out ",
-		"bash: line 1: /srv/out/new: No such file or directory":                 "--write /srv/out ",
-		"mkdir: cannot create directory ‘/srv’: Read-only file system":          "--write /srv ",
-		"/bin/sh: 1: cannot create $ROOT/lib/file: Read-only file system":       "--write $ROOT/lib/file ",
-		"touch: cannot touch '$ROOT/lib/new': Read-only file system":            "--write $ROOT/lib ",
-		"rm: cannot remove '$ROOT/lib/file': Read-only file system":             "--write $ROOT/lib ",
-		"curl: (6) Could not resolve host: example.invalid":                     "grant a --network --for 2h",
-		"dial tcp 192.0.2.1:80: connect: network is unreachable":                "--network",
-		"Error: getaddrinfo EAI_AGAIN example.invalid":                          "--network",
-		"ConnectionRefusedError: [Errno 111] Connection refused":                "localhost has only",
-		"sh: 1: cargo: not found":                                               "PATH also has $ROOT/sdk/bin,",
-		"cat: $ROOT/home/prod/key: No such file or directory":                   "`never`",
-		"cat: /run/remit/home/.ssh/id: No such file or directory":               "is protected",
-		"touch: cannot touch '/usr/bin/x': Read-only file system":               "the host's programs",
-		"touch: cannot touch 'skills/x/y': Read-only file system":               "holds skills",
-		"sh: 1: cannot create .git/hooks/pre-commit: Read-only file system":     ".git/hooks is read-only under every",
+		"cat: /srv/x: No such file or directory":                                  "grant a --read /srv/x --for 2h",
+		"cat: '/srv/a b': No such file or directory":                              "--read '/srv/a b' --for",
+		"open /srv/a b: no such file or directory":                                "--read '/srv/a b' --for",
+		"Error: ENOENT: no such file or directory, open '/srv/x'":                 "--read /srv/x ",
+		"FileNotFoundError: [Errno 2] No such file or directory: '/srv/x'":        "--read /srv/x ",
+		"python3: can't open file '/srv/x.py': [Errno 2] No such file":            "--read /srv/x.py ",
+		"/bin/sh: 1: cd: can't cd to /srv/x":                                      "--read /srv/x ",
+		"/bin/sh: 1: /srv/tool: not found":                                        "--read /srv/tool ",
+		"zsh: no such file or directory: /srv/x":                                  "--read /srv/x ",
+		"\x1b[31mcat: /srv/x\x1b[0m: No such file or directory\r\n":               "--read /srv/x ",
+		"cat: ../b/readme: No such file or directory":                             "--read $ROOT/ws/b/readme ",
+		"cat: link: No such file or directory":                                    "--read $ROOT/data/linked ",
+		"cat: /run/remit/home/notes/x: No such file or directory":                 "--read $ROOT/home/notes/x ",
+		"sh: 1: cannot create /srv/out/x: Directory nonexistent":                  "--write /srv/out ",
+		"bash: line 1: /srv/out/new: No such file or directory":                   "--write /srv/out ",
+		"mkdir: cannot create directory ‘/srv’: Read-only file system":            "--write /srv ",
+		"/bin/sh: 1: cannot create $ROOT/lib/file: Read-only file system":         "--write $ROOT/lib/file ",
+		"touch: cannot touch '$ROOT/lib/new': Read-only file system":              "--write $ROOT/lib ",
+		"rm: cannot remove '$ROOT/lib/file': Read-only file system":               "--write $ROOT/lib ",
+		"curl: (6) Could not resolve host: example.invalid":                       "grant a --network --for 2h",
+		"dial tcp 192.0.2.1:80: connect: network is unreachable":                  "--network",
+		"Error: getaddrinfo EAI_AGAIN example.invalid":                            "--network",
+		"ConnectionRefusedError: [Errno 111] Connection refused":                  "localhost has only",
+		"sh: 1: cargo: not found":                                                 "PATH also has $ROOT/sdk/bin,",
+		"/usr/bin/env: ‘cargo’: No such file or directory":                        "PATH also has",
+		"cat: $ROOT/home/prod/key: No such file or directory":                     "`never`",
+		"cat: /run/remit/home/.ssh/id: No such file or directory":                 "is protected",
+		"touch: cannot touch '/usr/bin/x': Read-only file system":                 "the host's programs",
+		"touch: cannot touch 'skills/x/y': Read-only file system":                 "holds skills",
+		"sh: 1: cannot create .git/hooks/pre-commit: Read-only file system":       ".git/hooks is read-only under every",
 		"error: could not write config file .git/config: Device or resource busy": ".git/config is read-only under every",
-		"mv: cannot move '.git' to 'old': Device or resource busy":              ".git cannot be moved",
+		"mv: cannot move '.git' to 'old': Device or resource busy":                ".git cannot be moved",
 	} {
 		lines := r.note(s.expand(output), 1)
 		if len(lines) != 2 || !strings.Contains(lines[0], s.expand(want)) || !strings.Contains(lines[1], s.path("lib")) {
@@ -73,6 +74,7 @@ func TestAnOrdinaryFailureGetsNoNote(t *testing.T) {
 		"",
 		"--- FAIL: TestX\nError: 404 not found",
 		"ModuleNotFoundError: No module named 'requests'",
+		"Error: not found\nGET /api/users: not found",
 		"cat: typo: No such file or directory",
 		"cat: $ROOT/lib/typo: No such file or directory",
 		"cat: /tmp/build/typo: No such file or directory",
@@ -94,7 +96,9 @@ func TestAnOrdinaryFailureGetsNoNote(t *testing.T) {
 
 func TestTheNoteTellsNothingOfHiddenFiles(t *testing.T) {
 	s, r := noteSite(t)
-	output := s.expand("cat: $ROOT/data/x/y: No such file\ntouch: cannot touch '$ROOT/data/z': No such file\nx: command not found")
+	output := s.expand(
+		"cat: $ROOT/data/x/y: No such file\ntouch: cannot touch '$ROOT/data/z': No such file\nx: command not found",
+	)
 	absent := r.note(output, 1)
 	s.write("data/z", "")
 	s.write("sdk/bin/x", "")

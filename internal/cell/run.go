@@ -29,7 +29,7 @@ type Command struct {
 	Walls func(context.Context) (input.Walls, error)
 }
 
-// maxAttempts is for a disk that other commands change while a sandbox is made.
+// maxAttempts is for a spare that has died, and for a disk that changes while a sandbox is made.
 const maxAttempts = 3
 
 var errClosed = errors.New("the session's sandbox has been closed")
@@ -59,7 +59,7 @@ func (c *Cell) Run(ctx context.Context, cmd Command) (exit int, err error) {
 	}
 	for range maxAttempts {
 		exit, err = c.runWithin(ctx, walls, cmd)
-		if !errors.Is(err, bwrap.ErrChanged) {
+		if _, lasting := errors.AsType[*bwrap.Obstacle](err); err == nil || lasting || ctx.Err() != nil {
 			break
 		}
 	}
@@ -82,22 +82,18 @@ func (c *Cell) runWithin(ctx context.Context, walls input.Walls, cmd Command) (e
 	}
 	defer release()
 
-	// The home and the environment are made while the sandbox starts.
-	has := reach{walls}
-	environment := make(chan []string, 1)
-	c.tasks.Go(func() {
-		c.furnishHome(has)
-		environment <- c.environment(has, cmd)
+	run := running{cell: c, cmd: cmd, has: reach{walls}, layout: layout}
+	// The home is furnished while the sandbox starts.
+	var furnishing sync.WaitGroup
+	furnishing.Go(func() {
+		c.furnishHome(run.has)
+		run.env = c.environment(run.has, cmd)
 	})
 	sandbox := c.takeSpare(layout)
-	run := running{cell: c, cmd: cmd, has: has, layout: layout, env: sync.OnceValue(func() []string { return <-environment })}
-	if sandbox != nil {
-		exit, err = run.in(ctx, sandbox)
-		if !errors.Is(err, bwrap.ErrGone) {
-			return exit, err
-		}
+	if sandbox == nil {
+		sandbox, err = bwrap.Start(ctx, layout)
 	}
-	sandbox, err = bwrap.Start(ctx, layout)
+	furnishing.Wait()
 	if err != nil {
 		return 0, err
 	}
@@ -110,12 +106,12 @@ type running struct {
 	cmd    Command
 	has    reach
 	layout *bwrap.Layout
-	env    func() []string
+	env    []string
 }
 
 // in uses up the sandbox.
 func (r running) in(ctx context.Context, sandbox *bwrap.Sandbox) (exit int, err error) {
-	defer r.cell.tasks.Go(func() { sandbox.Close() })
+	defer r.cell.tasks.Go(sandbox.Close)
 	streams, err := openStreams(r.cmd, sandbox)
 	if err != nil {
 		return 0, err
@@ -126,8 +122,9 @@ func (r running) in(ctx context.Context, sandbox *bwrap.Sandbox) (exit int, err 
 	r.cell.tasks.Go(func() { end(r.watchDisk(watched)) })
 
 	exit, err = sandbox.Run(watched, bwrap.Command{
-		Argv: r.cmd.Argv, Env: r.env(), Dir: r.cmd.Dir, Terminal: r.cmd.Terminal,
+		Argv: r.cmd.Argv, Env: r.env, Dir: r.cmd.Dir, Terminal: r.cmd.Terminal,
 		Stdin: streams.inside[0], Stdout: streams.inside[1], Stderr: streams.inside[2],
+		Started: func() { go streams.relayInput() },
 	})
 	end(nil)
 	output := streams.finish(ctx)

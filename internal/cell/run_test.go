@@ -98,7 +98,8 @@ func TestACallerThatReadsNothingCanGiveUp(t *testing.T) {
 	t.Parallel()
 	s := newSite(t, "")
 	ctx, cancel := context.WithCancel(t.Context())
-	j := s.start(ctx, s.open("a", "main"), Command{}, `head -c 300000 /dev/zero | timeout 0.3 cat - /dev/zero; echo full >&2; sleep 60`)
+	j := s.start(ctx, s.open("a", "main"), Command{},
+		`head -c 300000 /dev/zero | timeout 0.3 cat - /dev/zero; echo full >&2; sleep 60`)
 	_, _ = j.stderr.ReadString('\n')
 	cancel()
 	<-j.ended
@@ -184,6 +185,29 @@ func TestASpareServesOnlyAnEqualLayout(t *testing.T) {
 	s.grant(`{agents: {a: {}}}`)
 	if got := run(); got != "" {
 		t.Errorf("a withdrawn folder shows %q", got)
+	}
+}
+
+func TestASecondAttemptGetsAllTheInput(t *testing.T) {
+	t.Parallel()
+	testenv.Bubblewrap(t)
+	s := newSite(t, "")
+	c := s.open("a", "main")
+	layout, err := bwrap.Lay(s.walls(c))
+	must(t, err)
+	release, err := layout.Reserve()
+	must(t, err)
+	defer release()
+	dead, err := bwrap.Start(t.Context(), layout)
+	must(t, err)
+	dead.Close()
+	c.spare = &spare{wanted: make(chan *bwrap.Layout, 1), answer: make(chan *bwrap.Sandbox, 1)}
+	c.spare.answer <- dead
+	j := s.start(t.Context(), c, Command{}, `cat`)
+	_, _ = j.stdin.WriteString("typed")
+	j.stdin.Close()
+	if got := j.result(t); got != (testenv.Result{Stdout: "typed"}) {
+		t.Errorf("got %+v", got)
 	}
 }
 

@@ -18,6 +18,9 @@ const (
 	refused                      // nothing listens at an address
 )
 
+// notFound is too common to count unless a shell says it.
+const notFound = ": not found"
+
 // wordings has what the C library, the shells, Git, Go, Node and Python print, in lower case. The first that a line
 // has counts.
 var wordings = []struct {
@@ -34,7 +37,7 @@ var wordings = []struct {
 	{noProgram, []string{"command not found", "executable file not found"}},
 	{absent, []string{
 		"no such file", "directory nonexistent", "permission denied", "operation not permitted", "can't cd to",
-		"cannot find module", ": not found", "does not exist",
+		"cannot find module", notFound, "does not exist",
 	}},
 }
 
@@ -52,14 +55,20 @@ const (
 	maxSigns     = 50
 )
 
-var patterns = sync.OnceValue(func() (p struct{ colour, quoted, pathStart, creates, removes *regexp.Regexp }) {
-	p.colour = regexp.MustCompile(`\x1b\[[0-9;]*[A-Za-z]`)
-	p.quoted = regexp.MustCompile("(?:^|[ (])(?:'([^']+)'|\"([^\"]+)\"|‘([^’]+)’|`([^'`]+)['`])")
-	p.pathStart = regexp.MustCompile(`(?:^| )((?:~|\.\.?)?/.*)`)
-	p.creates = regexp.MustCompile(`(?:cannot|could not|unable to|failed to) (?:create|touch|write)|mkdir|for writing|tee:`)
-	p.removes = regexp.MustCompile(`cannot (?:remove|move)|rename|unlink|rmdir|temporary file`)
-	return p
-})
+// These are compiled on first use, since every start of remit would pay for them.
+var (
+	colours   = pattern(`\x1b\[[0-9;]*[A-Za-z]`)
+	quoted    = pattern("(?:^|[ (])(?:'([^']+)'|\"([^\"]+)\"|‘([^’]+)’|`([^'`]+)['`])")
+	pathStart = pattern(`(?:^| )((?:~|\.\.?)?/.*)`)
+	creating  = pattern(`(?:cannot|could not|unable to|failed to) (?:create|touch|write)|mkdir|for writing|tee:`)
+	removing  = pattern(`cannot (?:remove|move)|rename|unlink|rmdir|temporary file`)
+	// What dash and env say of a program that they were to run.
+	notRun = pattern(`(?:sh|: \d+): .+: not found$|(?:^|/)env: .+: no such file`)
+)
+
+func pattern(text string) func() *regexp.Regexp {
+	return sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(text) })
+}
 
 // signsIn gives the latest first.
 func signsIn(output string) (signs []sign) {
@@ -82,16 +91,15 @@ func signIn(line string) (sign, bool) {
 			if !strings.Contains(lower, phrase) {
 				continue
 			}
+			runs := notRun().MatchString(lower)
 			found := sign{
-				symptom: wording.symptom, paths: pathsIn(patterns().colour.ReplaceAllString(line, ""), phrase),
-				creates: patterns().creates.MatchString(lower), removes: patterns().removes.MatchString(lower),
+				symptom: wording.symptom, paths: pathsIn(colours().ReplaceAllString(line, ""), phrase),
+				creates: creating().MatchString(lower), removes: removing().MatchString(lower),
 			}
-			// dash and env say the same of a program as of a file.
-			isName := len(found.paths) == 1 && !strings.Contains(found.paths[0], "/")
-			if isName && (phrase == ": not found" || strings.Contains(lower, "env: ")) {
+			if runs && len(found.paths) == 1 && !strings.Contains(found.paths[0], "/") {
 				found.symptom = noProgram
 			}
-			return found, true
+			return found, runs || phrase != notFound
 		}
 	}
 	return sign{}, false
@@ -100,7 +108,7 @@ func signIn(line string) (sign, bool) {
 // pathsIn takes what a line quotes. Otherwise the line is parts with colons between them, and the path is in the
 // part that has the phrase, in the one before it, or in the one after it.
 func pathsIn(line, phrase string) (paths []string) {
-	for _, match := range slices.Backward(patterns().quoted.FindAllStringSubmatch(line, -1)) {
+	for _, match := range slices.Backward(quoted().FindAllStringSubmatch(line, -1)) {
 		paths = append(paths, strings.Join(match[1:], ""))
 	}
 	if paths != nil {
@@ -117,7 +125,7 @@ func pathsIn(line, phrase string) (paths []string) {
 		if i < 0 || i == len(parts) {
 			continue
 		}
-		if match := patterns().pathStart.FindStringSubmatch(parts[i]); match != nil {
+		if match := pathStart().FindStringSubmatch(parts[i]); match != nil {
 			return []string{strings.TrimSuffix(strings.TrimSpace(match[1]), " "+phrase)}
 		}
 	}

@@ -4,7 +4,7 @@ import (
 	"context"
 	"time"
 
-	"golang.org/x/sync/semaphore"
+	lru "github.com/hashicorp/golang-lru/v2"
 
 	"github.com/remit/remit/internal/host/bwrap"
 	"github.com/remit/remit/internal/input"
@@ -15,8 +15,8 @@ const (
 	maxSpares = 8
 )
 
-// spares counts those of all sessions, since each is two idle processes.
-var spares = semaphore.NewWeighted(maxSpares)
+// spares holds those of all sessions, since each is two idle processes. A new one ends the oldest.
+var spares, _ = lru.NewWithEvict(maxSpares, func(_ *spare, end context.CancelFunc) { end() }) // the size is above 0
 
 // spare is a sandbox that is started before its command is known.
 type spare struct {
@@ -29,14 +29,16 @@ type spare struct {
 func (c *Cell) Prepare(walls input.Walls) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.life.Err() != nil || c.spare != nil || walls.Problem != "" || !spares.TryAcquire(1) {
+	if c.life.Err() != nil || c.spare != nil || walls.Problem != "" {
 		return
 	}
 	s := &spare{wanted: make(chan *bwrap.Layout, 1), answer: make(chan *bwrap.Sandbox, 1)}
 	c.spare = s
+	life, end := context.WithTimeout(c.life, spareLife)
+	spares.Add(s, end)
 	c.tasks.Go(func() {
-		defer spares.Release(1)
-		unused := s.keep(c.life, walls)
+		unused := s.keep(life, walls)
+		spares.Remove(s)
 		close(s.answer)
 		c.mu.Lock()
 		if c.spare == s {
@@ -66,7 +68,6 @@ func (s *spare) keep(ctx context.Context, walls input.Walls) (unused *bwrap.Sand
 			return nil
 		}
 	case <-ctx.Done():
-	case <-time.After(spareLife):
 	}
 	return sandbox
 }

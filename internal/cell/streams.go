@@ -24,6 +24,9 @@ type streams struct {
 	caller Command
 	inside [3]*os.File // the command's stdin, stdout and stderr
 
+	// relayInput must wait until the command has started, or a second attempt would lack what the first had read.
+	relayInput func()
+
 	// over becomes readable when tellOver is closed, which is when the command has ended.
 	over, tellOver *os.File
 	outputs        sync.WaitGroup
@@ -32,7 +35,7 @@ type streams struct {
 }
 
 func openStreams(caller Command, sandbox *bwrap.Sandbox) (_ *streams, err error) {
-	s := &streams{caller: caller}
+	s := &streams{caller: caller, relayInput: func() {}}
 	s.over, s.tellOver, err = os.Pipe()
 	if err != nil {
 		return nil, err
@@ -74,10 +77,10 @@ func (s *streams) relayPipes() (err error) {
 	}
 	s.inside[0] = theirs
 	s.closeAtEnd(theirs, ours)
-	go func() {
+	s.relayInput = func() {
 		_, _ = io.Copy(ours, untilOver{s.caller.Stdin, s.over})
 		_ = ours.Close()
-	}()
+	}
 	return nil
 }
 

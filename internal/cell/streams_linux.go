@@ -86,14 +86,14 @@ func (s *streams) relayTerminal(sandbox *bwrap.Sandbox) error {
 			return err
 		}
 	}
-	go func() {
+	s.relayInput = func() {
 		typed := &tail{}
 		_, _ = io.Copy(io.MultiWriter(ours, typed), untilOver{s.caller.Stdin, s.over})
 		if len(typed.text) > 0 && typed.text[len(typed.text)-1] != '\n' {
 			_, _ = ours.WriteString(endOfFile) // the first only ends the line
 		}
 		_, _ = ours.WriteString(endOfFile)
-	}()
+	}
 	return nil
 }
 

@@ -61,7 +61,7 @@ func (r running) watchDisk(ctx context.Context) error {
 
 // loss does not quote an error, which may be about a file that the agent cannot read.
 func (r running) loss(ctx context.Context) ending {
-	now, err := r.cmd.Walls(ctx)
+	now, err := r.cmd.Walls(context.WithoutCancel(ctx)) // other commands may share the answer
 	switch {
 	case err != nil:
 		return ending("it can no longer tell what the agent may touch. `" + r.cell.state.Shell().Remit("grants") +

@@ -16,6 +16,8 @@ type Command struct {
 	Stdin, Stdout, Stderr *os.File
 	// Whether Stdin becomes the controlling terminal. One that already controls another session cannot.
 	Terminal bool
+	// Started may be nil. It is called once nothing can refuse the command any more.
+	Started func()
 }
 
 // ErrGone is returned by [Sandbox.Run] if the sandbox ended before it took the command. A new one may take it.

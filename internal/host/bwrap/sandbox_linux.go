@@ -168,6 +168,8 @@ func (s *Sandbox) Run(ctx context.Context, command Command) (int, error) {
 		return 0, fmt.Errorf("%w: %w: %s", ErrGone, err, s.lastWords())
 	case answer.Err() != nil:
 		return 0, answer.Err()
+	case command.Started != nil:
+		command.Started()
 	}
 	if s.wire.Decode(&answer) != nil {
 		s.end()
