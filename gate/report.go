@@ -3,9 +3,12 @@ package gate
 import (
 	"encoding/json"
 	"path/filepath"
+	"reflect"
 	"slices"
+	"strings"
 
 	"github.com/remit/remit/internal/gatekeeper"
+	"github.com/remit/remit/internal/input"
 	"github.com/remit/remit/policy"
 )
 
@@ -43,12 +46,32 @@ type Decision struct {
 	Cwd string `json:"cwd,omitempty"`
 	// Authority is the intersection of the card's and the caller's.
 	Authority policy.Authority `json:"authority"`
+	// HeldBy is nil unless the kernel would hold the worker. It then has those paths, whatever its authority.
+	HeldBy *Hold `json:"heldBy,omitempty"`
 	// Reasons is empty exactly when Allow is true.
 	Reasons     []policy.Reason `json:"reasons"`
 	Warnings    []policy.Reason `json:"warnings"`
 	Explanation *Explanation    `json:"explanation,omitempty"`
 	// Input has the facts, if they were asked for, as [policy.Evaluator.Decide] takes them.
 	Input json.RawMessage `json:"input,omitempty"`
+}
+
+// Hold is what the config has a worker kept to. Nothing is started to prove it.
+type Hold struct {
+	// Kind is "kernel".
+	Kind string `json:"kind"`
+	// Paths are in order. Of those that give a file, the most generous counts.
+	Paths []HeldPath `json:"paths"`
+	// Network is true if the worker's commands have the host's network.
+	Network bool `json:"network"`
+}
+
+// HeldPath is a folder or a file that a worker has.
+type HeldPath struct {
+	Path     string `json:"path"`
+	Writable bool   `json:"writable"`
+	// Except lists the paths inside it that this entry does not give.
+	Except []string `json:"except,omitempty"`
 }
 
 // Explanation shows how a verdict came about.
@@ -75,8 +98,21 @@ func newDecision(v gatekeeper.Verdict) Decision {
 		CardID: v.Input.Card.ID, Title: v.Input.Card.Title, Agent: v.Input.Agent.ID, SessionKey: v.Input.Session.Key,
 		Allow: v.Decision.Allow, Cwd: filepath.FromSlash(v.Decision.Cwd),
 		Authority: v.Decision.Authority.Respell(filepath.FromSlash),
-		Reasons:   v.Decision.Reasons, Warnings: v.Decision.Warnings,
+		Reasons:   v.Decision.Reasons, Warnings: v.Decision.Warnings, HeldBy: newHold(v.Input.HeldBy),
 	}
+}
+
+func newHold(given input.Hold) *Hold {
+	if given.Kind == "" {
+		return nil
+	}
+	hold := &Hold{Kind: given.Kind, Paths: []HeldPath{}, Network: given.Network}
+	for _, held := range given.Paths {
+		hold.Paths = append(hold.Paths, HeldPath{held.Path, held.Writable, held.Except})
+	}
+	slices.SortStableFunc(hold.Paths, func(a, b HeldPath) int { return strings.Compare(a.Path, b.Path) })
+	hold.Paths = slices.CompactFunc(hold.Paths, func(a, b HeldPath) bool { return reflect.DeepEqual(a, b) })
+	return hold
 }
 
 func explain(v gatekeeper.Verdict, rules []policy.Rule) *Explanation {

@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/remit/remit/internal/host/container"
+	"github.com/remit/remit/internal/input"
 )
 
 // Listing is every container of OpenClaw's on the engines that the agents use, whichever installation made it.
@@ -14,6 +15,8 @@ type Listing struct {
 	Endpoint   string   `json:"endpoint"`   // the addresses of the engines that answered, joined by commas
 	Containers []Listed `json:"containers"` // by engine and name
 	Notes      []string `json:"notes"`
+	// Confined lists the agents on the sandbox back end remit, which have no container.
+	Confined []string `json:"confined,omitempty"`
 	// SharedBy gives the agents that the config sends to each container of shared scope, by its id.
 	SharedBy map[string][]string `json:"sharedBy,omitempty"`
 }
@@ -32,7 +35,7 @@ type Listed struct {
 }
 
 // List asks the engines for OpenClaw's containers. It is an error when none answers, and a note
-// when one of two does not.
+// when one of two does not, or when the only sandboxes are on the back end remit.
 func List(ctx context.Context, opts Options) (Listing, error) {
 	install, err := opts.open(ctx)
 	if err != nil {
@@ -41,13 +44,19 @@ func List(ctx context.Context, opts Options) (Listing, error) {
 	defer install.Close()
 
 	list := Listing{Containers: []Listed{}, Notes: append([]string{}, install.Notes...), SharedBy: map[string][]string{}}
-	unassigned := ""
+	unassigned, needsEngine := "", false
 	if install.ConfigErr != nil {
 		list.Notes = append(list.Notes, fmt.Sprintf("the agent of unassigned cards is unknown: %v", install.ConfigErr))
 	} else {
 		unassigned = install.Config.UnassignedAgent
 		for _, agent := range install.Config.Roster {
-			if agent.Sandbox.Mode != "off" && !container.Supported(install.Release, agent.Sandbox.Backend) {
+			switch {
+			case agent.Sandbox.Mode == "off":
+			case agent.Sandbox.Backend == input.OwnBackend:
+				list.Confined = append(list.Confined, agent.ID)
+			case container.Supported(install.Release, agent.Sandbox.Backend):
+				needsEngine = true
+			default:
 				list.Notes = append(list.Notes, fmt.Sprintf("agent %s has the backend %s, whose containers remit cannot list",
 					agent.ID, agent.Sandbox.Backend))
 			}
@@ -60,6 +69,9 @@ func List(ctx context.Context, opts Options) (Listing, error) {
 		engine := container.ConnectTo(backend, install.Env())
 		all, err := engine.List(ctx)
 		engine.Close()
+		if err != nil && !needsEngine && len(list.Confined) > 0 {
+			return list, nil // it was asked only for what is left from before
+		}
 		if err != nil {
 			failures, list.Notes = append(failures, err), append(list.Notes, err.Error())
 			continue

@@ -53,6 +53,8 @@ type Verdict struct {
 	Reasons  []Cause `json:"reasons,omitempty"`
 	Warnings []Cause `json:"warnings,omitempty"`
 	Problem  string  `json:"problem,omitzero"`
+	// HeldBy is kernel if that would hold the worker.
+	HeldBy string `json:"heldBy,omitzero"`
 }
 
 // Cause is a reason without its fix.
@@ -172,6 +174,7 @@ func (v *BoardView) judge(ctx context.Context, s *Session, workOrders []board.Wo
 		decision := verdict.Decision
 		v.Cards[i].Verdict = Verdict{
 			Allow: decision.Allow, Reasons: causes(decision.Reasons), Warnings: causes(decision.Warnings),
+			HeldBy: verdict.Input.HeldBy.Kind,
 		}
 		if err != nil {
 			v.Cards[i].Verdict = Verdict{Problem: err.Error()}

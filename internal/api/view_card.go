@@ -65,6 +65,9 @@ func viewCard(ctx context.Context, s *Session, in board.CardID) (any, error) {
 		return view, ctx.Err()
 	}
 	view.Decision = &report.Decisions[0]
+	if view.Decision.HeldBy != nil {
+		return view, ctx.Err() // it has no container
+	}
 	agent, session := view.Decision.Agent, view.Decision.SessionKey
 	stored := ident.StoredSessionKey(agent, session)
 	view.Sandbox, err = s.describeSandbox(ctx, agent, stored)

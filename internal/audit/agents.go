@@ -4,6 +4,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/remit/remit/internal/facts"
 	"github.com/remit/remit/internal/input"
 	"github.com/remit/remit/internal/openclaw/config"
 )
@@ -16,7 +17,9 @@ func (r *review) gatherAgents() {
 	}
 	for _, agent := range r.inst.Config.Roster {
 		r.facts.Agents = append(r.facts.Agents, r.agentFacts(agent))
-		if agent.Sandbox.Mode != "off" && !slices.Contains(r.inst.Release.Backends, agent.Sandbox.Backend) {
+		if facts.OnKernel(agent) {
+			r.noteOnKernel(agent)
+		} else if agent.Sandbox.Mode != "off" && !slices.Contains(r.inst.Release.Backends, agent.Sandbox.Backend) {
 			r.missed("the sandboxes of agent %s: remit cannot list those of the %s backend", agent.ID, agent.Sandbox.Backend)
 		}
 		if len(agent.Ambient) > 0 {

@@ -14,7 +14,7 @@ func (r *review) gatherReach(ctx context.Context) {
 	if err != nil {
 		r.missed("scheduled jobs: %v", err)
 	}
-	gateway.Jobs = jobs.OnHost
+	gateway.Jobs, gateway.Services = jobs.OnHost, r.look.LocalServices()
 	if cfg == nil {
 		return
 	}

@@ -132,16 +132,24 @@ func (r *review) obstacleToGrants() (obstacle, reason string) {
 	return "not in force", "the plugin is not in force"
 }
 
+// withoutGrants leaves what the sandbox back end remit goes by. Without the plugin, an agent on it cannot run at all.
 func withoutGrants(facts input.Audit) input.Audit {
+	onKernel := func(agent input.AuditAgent) bool { return agent.Sandbox.Backend == input.OwnBackend }
+	walled := slices.ContainsFunc(facts.Agents, onKernel) || slices.ContainsFunc(facts.Unlisted, onKernel)
 	unbound := func(agents []input.AuditAgent) []input.AuditAgent {
 		agents = slices.Clone(agents)
 		for i := range agents {
-			agents[i].Grants = input.AgentGrants{}
+			if !onKernel(agents[i]) {
+				agents[i].Grants = input.AgentGrants{}
+			}
+			agents[i].Grants.Unhooked = walled
 		}
 		return agents
 	}
 	facts.Agents, facts.Unlisted = unbound(facts.Agents), unbound(facts.Unlisted)
-	facts.Gateway.Grants = input.SharedGrants{}
+	if !walled {
+		facts.Gateway.Grants = input.SharedGrants{}
+	}
 	return facts
 }
 

@@ -65,6 +65,8 @@ type Evidence struct {
 	Proposed string `json:"proposed,omitempty"`
 	// Grants is absent when there is no grants file.
 	Grants *GrantsUse `json:"grants,omitempty"`
+	// Confined lists the agents whose commands and file tools the kernel holds, whether or not the grants are counted.
+	Confined []Confined `json:"confined,omitempty"`
 	// Home is what ~ stands for.
 	Home string `json:"home,omitempty"`
 	// Routes is AllRoutes or SomeRoutes. The oldest reports lack it, and have no routes.

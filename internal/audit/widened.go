@@ -44,6 +44,7 @@ func (r *review) compare(ctx context.Context, b *Baseline, nodes, enforced []gra
 	if !b.hasAccess {
 		return nil
 	}
+	r.noteGainedNetworks(b.evidence)
 	c := comparison{
 		review: r, earlier: b.evidence,
 		containers: map[string]input.AuditContainer{}, workspaces: map[string][]string{},

@@ -13,6 +13,7 @@ import (
 
 	"github.com/remit/remit/internal/host/bwrap"
 	"github.com/remit/remit/internal/sqlite"
+	"github.com/remit/remit/internal/testenv"
 )
 
 type scriptCommands map[string]func(ts *testscript.TestScript, neg bool, args []string)
@@ -23,7 +24,7 @@ func TestMain(m *testing.M) {
 }
 
 // runScripts runs testdata/<dir>/*.txtar. Each script has its own home and state
-// directory ($WORK/state), and a DOCKER_HOST on which nothing listens.
+// directory ($WORK/state), and a DOCKER_HOST and a Gateway's port on which nothing listens.
 func runScripts(t *testing.T, dir string, commands scriptCommands) {
 	t.Helper()
 	all := scriptCommands{"exits": exits, "sql": execSQL}
@@ -38,6 +39,7 @@ func runScripts(t *testing.T, dir string, commands scriptCommands) {
 			env.Setenv("HOME", home)
 			env.Setenv("OPENCLAW_STATE_DIR", state)
 			env.Setenv("DOCKER_HOST", "unix://"+filepath.Join(env.WorkDir, "no-engine.sock"))
+			env.Setenv("OPENCLAW_GATEWAY_PORT", strconv.Itoa(testenv.FreePort(t)))
 			return errors.Join(os.MkdirAll(home, 0o700), os.MkdirAll(state, 0o700))
 		},
 	})

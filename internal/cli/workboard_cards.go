@@ -1,12 +1,16 @@
 package cli
 
 import (
+	"cmp"
+	"context"
 	"errors"
 
 	"github.com/spf13/cobra"
 
 	"github.com/remit/remit/internal/api"
 	"github.com/remit/remit/internal/board"
+	"github.com/remit/remit/internal/facts"
+	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/openclaw/gateway"
 	"github.com/remit/remit/internal/param"
 	"github.com/remit/remit/internal/render"
@@ -26,11 +30,22 @@ A template gives the notes, labels and priority that no flag does.` + boardExitH
 	c.before = fillFromTemplate
 	c.after = func(result any) error {
 		if created, ok := result.(api.CardResult); ok {
-			a.note("the card's authority: " + render.Access(created.Card.Metadata.Automation.WorkspaceAccess))
+			access := created.Card.Metadata.Automation.WorkspaceAccess
+			a.note("the card's authority: " + render.Access(access, a.onKernel(c.Context(), created.Card)))
 		}
 		return c.printOutcome(result)
 	}
 	return c.Command
+}
+
+// onKernel is false unless the config shows that a card's agent is on the back end remit.
+func (a *app) onKernel(ctx context.Context, card *board.Card) bool {
+	inst, err := openclaw.Open(ctx, a.location(), "")
+	if err != nil {
+		return false
+	}
+	defer inst.Close()
+	return inst.Config != nil && facts.OnKernel(inst.Config.Agent(cmp.Or(card.AgentID, inst.Config.UnassignedAgent)))
 }
 
 func newUpdateCommand(a *app) *cobra.Command {

@@ -60,7 +60,7 @@ func newShowCommand(a *app) *cobra.Command {
 		return a.printBoard(result, func(w io.Writer) {
 			render.Card(w, card)
 			if *details {
-				render.CardDetails(w, card, d.Attempts(cmd.Context(), card))
+				render.CardDetails(w, card, d.Attempts(cmd.Context(), card), a.onKernel(cmd.Context(), card))
 			}
 			if showsKept {
 				render.Kept(w, kept)

@@ -5,6 +5,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/remit/remit/internal/host/checkout"
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/store/record"
 )
@@ -36,6 +37,7 @@ func (r *run) beginOnCard(ctx context.Context, inst *openclaw.Installation, sess
 	r.Began = began.card.facts(session)
 	r.Run.CardID, r.Run.Title = entry.CardID, entry.Title
 	r.Run.Allow, r.Run.Decision, r.Run.Authority = entry.Allow, entry.ID, entry.Authority
+	r.Writable = began.writable()
 	r.openRecord(ctx, !entry.Allow && entry.Mode == record.ModeEnforce && !atCall)
 	return began.answer
 }
@@ -47,6 +49,16 @@ func (s *start) folder() string {
 		return canonical(workspace.Path)
 	}
 	return cmp.Or(s.verdict.Decision.Cwd, s.verdict.Input.Agent.Workspace)
+}
+
+// writable is empty unless the kernel holds the worker.
+func (s *start) writable() (areas []checkout.Area) {
+	for _, held := range s.verdict.Input.HeldBy.Paths {
+		if held.Writable {
+			areas = append(areas, checkout.Area{Dir: held.Path, Except: held.Except})
+		}
+	}
+	return areas
 }
 
 func (r *run) startRecord(inst *openclaw.Installation, session Session, agent, folder string) {

@@ -2,6 +2,7 @@ package facts
 
 import (
 	"cmp"
+	"context"
 	"slices"
 	"strings"
 
@@ -30,6 +31,12 @@ func (l *Look) SessionWith(
 	}
 	in.Agent.Sessions = []input.AuditSession{l.StoredSession(agent, key, stored)}
 	return in
+}
+
+// Overrides gives what OpenClaw has stored for a session, if that can be read.
+func (l *Look) Overrides(ctx context.Context, agent config.Agent, key string) (stored config.Session, readable bool) {
+	stored, err := l.inst.Session(ctx, agent.ID, key)
+	return stored, err == nil
 }
 
 // Card gives what a card changes about its worker's access.

@@ -21,13 +21,16 @@ func workerOf(cfg *config.Config, card board.WorkOrder) string {
 	return cmp.Or(strings.TrimSpace(card.AgentID), cfg.Owner)
 }
 
-// ofCard is zero unless there is a file, and an agent that would work on the card.
+// ofCard is zero unless an agent would work on the card, and there is a file or the kernel holds that agent.
 func (g *Grants) ofCard(card board.WorkOrder, workspace input.Workspace) input.CardGrants {
 	cfg := g.look.inst.Config
-	if cfg == nil || !g.File().Found || workerOf(cfg, card) == "" {
+	if cfg == nil || workerOf(cfg, card) == "" {
 		return input.CardGrants{}
 	}
 	key := agentAndFolder{agent: workerOf(cfg, card)}
+	if !g.File().Found && !OnKernel(cfg.Agent(key.agent)) {
+		return input.CardGrants{}
+	}
 	if named, _ := CardFolders(card.Workspace); named != "" && workspace.Absolute && !g.look.options.Running {
 		key.folder = workspace.Path
 	}
@@ -39,7 +42,8 @@ func (g *Grants) ofCard(card board.WorkOrder, workspace input.Workspace) input.C
 // over keeps only the paths at or above a folder. No other decides on it, and the policy's time grows with its input.
 func (g *Grants) over(agent config.Agent, folder string) input.CardGrants {
 	facts := input.CardGrants{Asked: true, Agent: input.GrantedAgent{ID: agent.ID, Grants: g.switches(agent.ID)}}
-	if folder == "" || !g.File().Binds(agent.ID) {
+	facts.Kernel = OnKernel(agent)
+	if folder == "" || !g.File().Binds(agent.ID) && !facts.Kernel {
 		return facts
 	}
 	holds := func(path string) bool { return path == "/" || hostpath.ContainsSlashed(path, folder) }

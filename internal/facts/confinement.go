@@ -37,6 +37,7 @@ func (a *Approvals) confinement(ctx context.Context, card board.WorkOrder) appro
 	in := input.Gate{Session: input.Session{Key: ident.WorkerSessionKey(card.AgentID, card.Board, card.ID)}}
 	session := a.agents.addWorkerFacts(ctx, &in, agent)
 	in.Session.Key, in.Agent.Workspace, in.Agent.ID = "", "", ""
+	in.Agent.WorkspaceLinked = false // links has that
 	stored := struct {
 		input.Session
 		Permission string

@@ -19,7 +19,7 @@ func (l *Look) Gaps(ctx context.Context) input.Gaps {
 		}
 	}
 	jobs, jobsErr := l.Jobs(ctx)
-	in.Gateway.Jobs = jobs.OnHost
+	in.Gateway.Jobs, in.Gateway.Services = jobs.OnHost, l.LocalServices()
 	runners, runnersErr := cfg.ModelRunners()
 	for _, id := range BoundBy(l.Grants.File(), cfg) {
 		bound := l.boundAgent(ctx, cfg.Agent(id), jobs.Runtimes[id])

@@ -84,9 +84,9 @@ func (g *Grants) place(path string) input.AuditPlace {
 	return g.look.Places.describe(path, g.look.Guard.listedAround)
 }
 
-// Shared gives what holds for every bound agent.
+// Shared gives what holds for every agent that is bound, or on the sandbox back end remit.
 func (g *Grants) Shared() input.SharedGrants {
-	if !g.File().Found {
+	if !g.File().Found && !someOnKernel(g.look.inst.Config) {
 		return input.SharedGrants{}
 	}
 	return g.always()

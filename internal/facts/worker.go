@@ -77,6 +77,7 @@ func (a *Agents) agentFacts(agent config.Agent) input.Agent {
 		ID: agent.ID, Listed: agent.Listed, Workspace: a.paths.Canon(agent.Workspace),
 		HookKeys: a.inst.Config.HookKeys(agent),
 	}
+	facts.WorkspaceLinked = facts.Workspace != filepath.ToSlash(filepath.Clean(agent.Workspace))
 	switch entry := policy.Key(agent.Key); {
 	case entry != nil:
 		facts.SandboxKey, facts.ToolsKey = below(entry, "sandbox"), below(entry, "tools")

@@ -58,6 +58,9 @@ func (p panel) begin(ctx context.Context, in input.Gate) (hearing, error) {
 	worker, err := aboutWorker.Ask(ctx, workerFactsOf(&in, standing.Derived.needs))
 	h.derived.confinement = worker.Derived
 	err = h.note(worker.answer, err)
+	if err == nil && h.reached("kernel") {
+		err = h.note(aboutKernel.Ask(ctx, kernelFactsOf(&in, h.derived)))
+	}
 	return h, err
 }
 

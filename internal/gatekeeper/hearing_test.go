@@ -60,7 +60,7 @@ func TestPartsComeToTheWholeDecision(t *testing.T) {
 			seen["allow"] = seen["allow"] || whole.Allow
 		}
 	})
-	for _, want := range []string{"allow", "dispatch", "confinement", "container", "grants", "approval"} {
+	for _, want := range []string{"allow", "dispatch", "confinement", "container", "grants", "approval", "kernel"} {
 		if !seen[want] && !t.Failed() {
 			t.Errorf("no card came to %s", want)
 		}
@@ -148,6 +148,8 @@ func changes(t *rapid.T, in *input.Gate) []func() {
 		oneOf(&in.Agent.ID, "", "a", "b"),
 		oneOf(&in.Sandbox.Mode, "off", "all", "non-main"),
 		oneOf(&in.Sandbox.Backend, "docker", "podman", "ssh"),
+		func() { in.Sandbox.Backend, in.Grants.Kernel = input.OwnBackend, true },
+		oneOf(&in.Card.ID, "c1", "scratch", "a b"),
 		oneOf(&in.Sandbox.Scope, "session", "agent"),
 		oneOf(&in.Sandbox.ExecHost, "auto", "gateway"),
 		oneOf(&in.Session.SandboxMode, "", "off"),
@@ -158,5 +160,6 @@ func changes(t *rapid.T, in *input.Gate) []func() {
 		oneOf(&in.Container.Name, "sbx-1", "other"),
 		flip(&in.Starting), flip(&in.Card.Authority.Writable), flip(&in.Card.Workspace.Absolute), flip(&in.Agent.Listed),
 		flip(&in.Engine.ImagePresent), flip(&in.Engine.NoPodman), flip(&in.Container.ImageRebuilt),
+		flip(&in.Agent.WorkspaceLinked),
 	}
 }

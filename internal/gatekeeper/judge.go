@@ -22,6 +22,7 @@ type Judge struct {
 	Look  *facts.Look
 	Rules *policy.Evaluator
 
+	holds  map[workerKind]input.Hold
 	base   input.Gate
 	panel  panel
 	caller *policy.Authority // nil until the first card
@@ -71,6 +72,13 @@ func (j *Judge) Dispatch(ctx context.Context, card board.WorkOrder, dispatch inp
 	in := j.base
 	in.Dispatch = dispatch
 	agent, _ := j.Look.AddCard(ctx, &in, card)
+	if facts.OnKernel(agent) {
+		var err error
+		in.HeldBy, err = j.holdOn(ctx, agent, in.Session.Key)
+		if err != nil {
+			return Verdict{}, err
+		}
+	}
 	h, err := j.panel.begin(ctx, in)
 	if err != nil {
 		return Verdict{}, err

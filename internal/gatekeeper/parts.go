@@ -143,6 +143,7 @@ type grantsFacts struct {
 	Shell   shell.Shell   `json:"shell"`
 	Derived onlyAuthority `json:"derived"`
 	Grants  struct {
+		Kernel     bool               `json:"kernel"`
 		Agent      input.GrantedAgent `json:"agent"`
 		Shared     input.SharedGrants `json:"shared"`
 		Folder     string             `json:"folder"`
@@ -154,6 +155,7 @@ func grantsFactsOf(in *input.Gate, card derived) grantsFacts {
 	facts := grantsFacts{Shell: in.Shell, Derived: authorityOf(card)}
 	to, from := &facts.Grants, in.Grants
 	to.Agent, to.Shared, to.Folder, to.FolderWord = from.Agent, from.Shared, from.Folder, from.FolderWord
+	to.Kernel = from.Kernel
 	return facts
 }
 
@@ -171,6 +173,28 @@ type approvalFacts struct {
 func approvalFactsOf(in *input.Gate, card derived) approvalFacts {
 	facts := approvalFacts{Shell: in.Shell, Derived: authorityOf(card)}
 	facts.Card.Approval, facts.Grants.CardWord = in.Card.Approval, in.Grants.CardWord
+	return facts
+}
+
+type kernelFacts struct {
+	Shell   shell.Shell   `json:"shell"`
+	Derived onlyAuthority `json:"derived"`
+	Agent   agentName     `json:"agent"`
+	Card    struct {
+		ID        string `json:"id"`
+		Authority struct {
+			Kind string `json:"kind"`
+		} `json:"authority"`
+	} `json:"card"`
+}
+
+// kernelFactsOf names only a card that its fix would name, so that the others share an answer.
+func kernelFactsOf(in *input.Gate, card derived) kernelFacts {
+	facts := kernelFacts{Shell: in.Shell, Derived: authorityOf(card), Agent: nameOf(in.Agent)}
+	facts.Card.Authority.Kind = in.Card.Authority.Kind
+	if !card.Authority.Unrestricted {
+		facts.Card.ID = in.Card.ID
+	}
 	return facts
 }
 

@@ -19,7 +19,7 @@ func TestEachPartReadsOnlyTheFactsThatItIsGiven(t *testing.T) {
 	given := map[string]any{
 		"card": cardFacts{}, "standing": standingFacts{}, "dispatch": dispatchFacts{}, "worker": workerFacts{},
 		"folder": folderFacts{}, "engine": engineFacts{}, "container": containerFacts{},
-		"grants": grantsFacts{}, "approval": approvalFacts{},
+		"grants": grantsFacts{}, "approval": approvalFacts{}, "kernel": kernelFacts{},
 	}
 	entries, err := os.ReadDir(regoFolder + "/gate")
 	if err != nil {

@@ -13,6 +13,7 @@ var (
 	aboutStanding  = policy.NewQuestion[standingFacts, standingAnswer]("gate.standing.answer")
 	aboutDispatch  = policy.NewQuestion[dispatchFacts, answer]("gate.dispatch.answer")
 	aboutWorker    = policy.NewQuestion[workerFacts, workerAnswer]("gate.worker.answer")
+	aboutKernel    = policy.NewQuestion[kernelFacts, answer]("gate.kernel.answer")
 	aboutFolder    = policy.NewQuestion[folderFacts, folderAnswer]("gate.folder.answer")
 	aboutGrants    = policy.NewQuestion[grantsFacts, answer]("gate.grants.answer")
 	aboutApproval  = policy.NewQuestion[approvalFacts, answer]("gate.approval.answer")
@@ -84,11 +85,15 @@ type confinement struct {
 	Confined   bool `json:"confined"`
 	Unconfined bool `json:"unconfined"`
 	Sandboxed  bool `json:"sandboxed"`
+	Kernel     bool `json:"kernel"`
 }
 
 type agentName struct {
-	ID        string `json:"id"`
-	Workspace string `json:"workspace"`
+	ID              string `json:"id"`
+	Workspace       string `json:"workspace"`
+	WorkspaceLinked bool   `json:"workspaceLinked"`
 }
 
-func nameOf(agent input.Agent) agentName { return agentName{agent.ID, agent.Workspace} }
+func nameOf(agent input.Agent) agentName {
+	return agentName{agent.ID, agent.Workspace, agent.WorkspaceLinked}
+}

@@ -14,6 +14,7 @@ import (
 
 // What holds an agent.
 const (
+	Kernel    = "kernel"
 	Container = "container"
 	Plugin    = "plugin"
 	Nothing   = "nothing"
@@ -118,6 +119,8 @@ func heldBy(agent Agent, has standing, open []gaps.Gap, plugin Enforcement) stri
 		return gap.Agent == agent.ID && gap.Code == "grants.container"
 	})
 	switch {
+	case has.Kernel == "alone" || has.Kernel == "with the plugin" && plugin.Enforced:
+		return Kernel
 	case has.Contained && !leaks:
 		return Container
 	case agent.Bound && plugin.Enforced:

@@ -21,7 +21,9 @@ const (
 type standing struct {
 	Bound bool `json:"bound"`
 	// Contained is true if its settings put all its sessions in a container that has no more than its grants.
-	Contained       bool             `json:"contained"`
+	Contained bool `json:"contained"`
+	// Kernel says whether that holds its commands and file tools: no, alone, or with the plugin.
+	Kernel          string           `json:"kernel"`
 	Paths           []input.HeldPath `json:"paths"`
 	Idle            []idlePath       `json:"idle"`
 	ProtectedWrites []protectedWrite `json:"protectedWrites"`

@@ -39,7 +39,8 @@ type Audit struct {
 	Gains []AuditGain `json:"gains"`
 }
 
-// AuditGrants says how the grants file stands. Where it is not counted, the agents and the gateway have no grants.
+// AuditGrants says how the grants file stands. Where it is not counted, the agents and the gateway have no grants,
+// but for what the kernel goes by.
 type AuditGrants struct {
 	// The agents that the file narrows while it is enforced.
 	Bound []string `json:"bound"`
@@ -268,8 +269,16 @@ type AuditPlugin struct {
 	Bound []string `json:"bound"`
 	// Whether the Gateway enforces, with a plugin that judges every session of those agents.
 	HoldsGrants bool `json:"holdsGrants"`
+	// What keeps the agents on the sandbox back end remit from working. Absent if nothing is known to.
+	BackendObstacle AuditObstacle `json:"backendObstacle,omitzero"`
 	// The ways in which they would get past their grants all the same.
 	Gaps []Gap `json:"gaps"`
+}
+
+// AuditObstacle is a cause, in words, with the step that removes it.
+type AuditObstacle struct {
+	Message string `json:"message"`
+	Fix     string `json:"fix"`
 }
 
 // AuditPluginFailure is the reason for which a Gateway did not prove that it asks remit.

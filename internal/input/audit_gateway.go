@@ -34,6 +34,20 @@ type AuditGateway struct {
 	Channels []AuditChannel `json:"channels"`
 	// What the grants file says of every agent.
 	Grants SharedGrants `json:"grants"`
+	// What gives the host to a command that has the host's network. Absent where there is nothing.
+	Services []LocalService `json:"services,omitempty"`
+}
+
+// LocalService is a way in which a program gets the whole host through one of its ports.
+type LocalService struct {
+	// open_gateway, trusted_proxy, tailscale, secret_file, secret_variable, engine or browser.
+	Kind string `json:"kind"`
+	// The host and port of an engine.
+	Address string `json:"address"`
+	// For secret_file, a file that has the Gateway's token or password.
+	File string `json:"file"`
+	// For secret_variable, an agent whose sandbox has that in a variable.
+	Agent string `json:"agent"`
 }
 
 // AgentWorkspace is the folder of an agent.
@@ -143,7 +157,7 @@ type AuditGain struct {
 	Also int `json:"also"`
 	// Whether it shows only when the grants are taken as enforced.
 	AsIfEnforced bool `json:"asIfEnforced"`
-	// What is new: path, write or route.
+	// What is new: path, write, route, or network for the commands of an agent that the kernel holds.
 	What string `json:"what"`
 	// The dotted config key that gives it, if one does; grants for the grants file.
 	Setting string `json:"setting"`

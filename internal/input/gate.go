@@ -35,10 +35,21 @@ type Gate struct {
 	// The runtimes that the config or the session chooses for the worker's model and its fallbacks.
 	Runtimes []Runtime `json:"runtimes"`
 	CodeMode CodeMode  `json:"codeMode"`
-	// Absent where there is no grants file.
+	// Absent where there is no grants file, unless the kernel holds the agent.
 	Grants CardGrants `json:"grants,omitzero"`
+	// Absent unless the kernel would hold the worker, whatever authority its card has.
+	HeldBy Hold `json:"heldBy,omitzero"`
 	// What must stand before a command in a fix, for it to act on this installation. Absent where nothing must.
 	Shell shell.Shell `json:"shell,omitzero"`
+}
+
+// Hold is what keeps a worker to some paths, as the model of access gives it.
+type Hold struct {
+	// kernel.
+	Kind  string     `json:"kind"`
+	Paths []HeldPath `json:"paths"`
+	// Whether its commands have the host's network.
+	Network bool `json:"network"`
 }
 
 // Caller is whoever dispatches the card.

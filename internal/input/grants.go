@@ -16,6 +16,8 @@ type AgentGrants struct {
 	Write           []AuditPlace `json:"write"`
 	// The agents to which it may hand text or work, whatever they reach.
 	MayAsk []string `json:"mayAsk"`
+	// True in an audit that counts only what the kernel holds, so that the agent is not bound. Absent otherwise.
+	Unhooked bool `json:"unhooked,omitzero"`
 }
 
 // SharedGrants is what holds for every agent that the grants file binds. It is empty when there is no file.
@@ -47,8 +49,10 @@ type LooseLink struct {
 
 // CardGrants is what the grants file says about a card. Its lists have only the paths at or above the folder.
 type CardGrants struct {
-	// Whether there is a grants file, and an agent that would work on the card.
-	Asked  bool         `json:"asked"`
+	// Whether an agent would work on the card, and there is a grants file or the kernel holds that agent.
+	Asked bool `json:"asked"`
+	// True if the agent is on the sandbox back end remit. Absent otherwise.
+	Kernel bool         `json:"kernel,omitzero"`
 	Agent  GrantedAgent `json:"agent"`
 	Shared SharedGrants `json:"shared"`
 	// The folder that the card names; empty if it names none, its agent is not bound, or its run has been let in.

@@ -9,6 +9,8 @@ type Agent struct {
 	// Whether the agent is in the roster.
 	Listed    bool   `json:"listed"`
 	Workspace string `json:"workspace"`
+	// True if the config spells the workspace through a symlink. Absent otherwise.
+	WorkspaceLinked bool `json:"workspaceLinked,omitzero"`
 	// The enabled hook keys under which the Gateway would load a hook from this workspace.
 	HookKeys []string `json:"hookKeys"`
 	// The config block in which to change this agent's sandbox settings; empty when it has none.

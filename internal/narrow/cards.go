@@ -40,9 +40,11 @@ type CardPlan struct {
 	// Left are those that stay as they are, with the reason.
 	Left []Card `json:"left"`
 	// Already counts those that have their least authority.
-	Already int    `json:"already"`
-	Applied bool   `json:"applied"`
-	Backup  string `json:"backup,omitempty"`
+	Already int `json:"already"`
+	// OnKernel counts those of them that stay unrestricted, because the kernel holds their agents.
+	OnKernel int    `json:"onKernel,omitzero"`
+	Applied  bool   `json:"applied"`
+	Backup   string `json:"backup,omitempty"`
 	// ChangeID names the record of the change, and Undo holds the shell lines that take it back.
 	ChangeID string   `json:"changeId,omitempty"`
 	Undo     []string `json:"undo"`
@@ -59,6 +61,8 @@ type Card struct {
 	Authority *policy.Authority `json:"authority,omitempty"`
 	Code      string            `json:"code,omitempty"`
 	Reason    string            `json:"reason,omitempty"`
+	// Fix is there when no change of the config would let the card be narrowed.
+	Fix string `json:"fix,omitempty"`
 
 	judged board.WorkOrder
 }
@@ -160,6 +164,9 @@ func (p *CardPlan) add(
 	} else if !assigned {
 		return leave("agent.ambiguous", "it names no agent, and there are several")
 	}
+	if facts.OnKernel(agent) {
+		return p.addOnKernel(ctx, judge, card)
+	}
 	workspace := &policy.Authority{Roots: []string{agent.Workspace}, Writable: true}
 	cut, err := stamping.Limit(ctx, order.Access, workspace, judge.Look.Canon)
 	least := cut.Apply(order.Access, filepath.FromSlash)
@@ -194,6 +201,24 @@ func (p *CardPlan) add(
 	}
 	card.Authority = least
 	p.Narrowed = append(p.Narrowed, card)
+	return nil
+}
+
+// addOnKernel narrows nothing, since OpenClaw starts no restricted card on the back end remit.
+func (p *CardPlan) addOnKernel(ctx context.Context, judge *gatekeeper.Judge, card Card) error {
+	verdict, err := judge.Card(ctx, card.judged)
+	if err != nil {
+		return err
+	}
+	at := slices.IndexFunc(verdict.Decision.Reasons, func(r policy.Reason) bool { return r.Code == "sandbox.backend" })
+	if at < 0 {
+		p.Already++
+		p.OnKernel++
+		return nil
+	}
+	reason := verdict.Decision.Reasons[at]
+	card.Code, card.Reason, card.Fix = reason.Code, reason.Message, reason.Fix
+	p.Left = append(p.Left, card)
 	return nil
 }
 

@@ -22,9 +22,10 @@ id of its own. The first part is the gate's; the rules on [tool calls](#tool-cal
 | input | Every card |
 | dispatch | A card that remit itself is about to start |
 | authority | A readable card under a config that loads |
-| grants | The same, when there is a grants file |
+| grants | The same, when there is a grants file or its agent is on the back end remit |
 | approval | The same, when the entry of its agent has requireApproval |
-| confinement | A card whose effective authority is restricted |
+| kernel | A readable card of an agent on the sandbox back end remit |
+| confinement | Any other card whose effective authority is restricted |
 | engine | The same, when its worker is sandboxed by Docker |
 | container | The same, when the worker's container exists |
 {{range .Gate}}

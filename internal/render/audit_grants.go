@@ -69,12 +69,23 @@ func grantsStanding(e audit.Evidence) string {
 	case use.Counted:
 		sentence = "Grants are counted: the plugin enforces them."
 	default:
-		return term.Clean("Grants are not counted: " + use.Reason + ".")
+		return term.Clean("Grants are not counted" + butByKernel(e.Confined) + ": " + use.Reason + ".")
 	}
 	if len(use.InDoubt) > 0 {
 		sentence += " A mistake in the file keeps them from counting for " + firstNames(use.InDoubt) + "."
 	}
 	return term.Clean(sentence)
+}
+
+func butByKernel(confined []audit.Confined) string {
+	var ids []string
+	for _, one := range confined {
+		ids = append(ids, one.Agent)
+	}
+	if ids == nil {
+		return ""
+	}
+	return ", except for the commands and file tools of " + firstNames(ids) + ", which the kernel holds"
 }
 
 func grantsLine(w io.Writer, e audit.Evidence) {

@@ -34,7 +34,7 @@ func Card(w io.Writer, card *board.Card) {
 }
 
 // CardDetails writes all that belongs to a card, one thing to a line.
-func CardDetails(w io.Writer, card *board.Card, attempts []board.Attempt) {
+func CardDetails(w io.Writer, card *board.Card, attempts []board.Attempt, onKernel bool) {
 	var facts rows
 	m := card.Metadata
 	facts.fact("id", card.ID)
@@ -42,7 +42,7 @@ func CardDetails(w io.Writer, card *board.Card, attempts []board.Attempt) {
 	if workspace := m.Automation.Workspace; workspace != nil {
 		facts.fact("workspace", workspace.Kind, workspace.Path, workspace.Branch)
 	}
-	facts.fact("authority", Access(m.Automation.WorkspaceAccess))
+	facts.fact("authority", Access(m.Automation.WorkspaceAccess, onKernel))
 	facts.fact("scheduled", boardTime(m.Automation.ScheduledAt))
 	facts.fact("session", card.Session())
 	if m.Claim != nil {
@@ -96,10 +96,12 @@ func (r *rows) entries(m board.Metadata) {
 }
 
 // Access puts a card's stored authority into words.
-func Access(access *policy.Authority) string {
+func Access(access *policy.Authority, onKernel bool) string {
 	switch {
 	case access == nil:
 		return "none"
+	case access.Unrestricted && onKernel:
+		return "unrestricted (the kernel holds its agent to its grants)"
 	case access.Unrestricted:
 		return "unrestricted (the whole host)"
 	case access.Writable:

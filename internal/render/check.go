@@ -63,12 +63,38 @@ func verdicts(w io.Writer, sh shell.Shell, decisions []gate.Decision, how advice
 			explanation(w, d)
 		}
 	}
+	holds(w, decisions)
 	causes(w, decisions, func(d gate.Decision) []policy.Reason { return d.Reasons }, bad)
 	causes(w, decisions, func(d gate.Decision) []policy.Reason { return d.Warnings }, func(code string) string {
 		return warn("warning: " + code)
 	})
 	configCommands(w, sh, decisions, how)
 	fmt.Fprintf(w, "\n%d allowed, %d denied\n", len(decisions)-denied, denied)
+}
+
+// holds writes once what the kernel keeps each agent's workers to.
+func holds(w io.Writer, decisions []gate.Decision) {
+	held := slices.DeleteFunc(slices.Clone(decisions), func(d gate.Decision) bool { return d.HeldBy == nil })
+	for _, alike := range groupBy(held, func(d gate.Decision) string { return fmt.Sprint(d.Agent, *d.HeldBy) }) {
+		hold := alike[0].HeldBy
+		fmt.Fprintf(w, "\nAs configured, %s holds the workers of agent %s to:\n", good("the kernel"),
+			term.Clean(alike[0].Agent))
+		for _, path := range hold.Paths {
+			except := exceptions(path.Except, nil)
+			if len(path.Except) > shownProtected {
+				except = " except " + term.Count(len(path.Except), "path") + ", which --json lists"
+			}
+			cleanLine(w, "  %-8s %s", verb(path.Writable), path.Path+except)
+		}
+		fmt.Fprintf(w, "  %-8s %s\n", "network", networkOf(hold.Network))
+	}
+}
+
+func networkOf(has bool) string {
+	if has {
+		return "the host's, for its commands"
+	}
+	return "none for its commands"
 }
 
 // shortID cuts a UUID to its first group, as OpenClaw does, and leaves other ids whole.
@@ -105,10 +131,14 @@ func explanation(w io.Writer, d gate.Decision) {
 		stored = authority(*d.Explanation.Stored)
 	}
 	fmt.Fprintf(w, "\n%s  %s\n", bold(term.Clean(d.CardID)), term.Clean(d.Title))
+	effective := authority(d.Authority)
+	if d.HeldBy != nil && d.Authority.Unrestricted {
+		effective += " to OpenClaw, and held by the kernel"
+	}
 	rows{
 		{"stored authority", stored},
 		{"caller's authority", authority(d.Explanation.Caller)},
-		{"effective authority", authority(d.Authority)},
+		{"effective authority", effective},
 		{"worker's folder", cmp.Or(term.Clean(d.Cwd), "chosen by OpenClaw")},
 		{"session", term.Clean(d.SessionKey)},
 	}.write(w, "  ")

@@ -3,6 +3,7 @@ package render
 import (
 	"fmt"
 	"io"
+	"slices"
 	"time"
 
 	"github.com/remit/remit/internal/audit"
@@ -21,6 +22,8 @@ var keptOutBy = map[string]string{
 	grant.ByTools:         "no effect: it has no tool for that",
 }
 
+var sandboxes = map[string]string{grant.Kernel: "the kernel", grant.Container: "a container"}
+
 // Grants writes what each agent has, what is amiss, and the latest changes.
 func Grants(w io.Writer, sh shell.Shell, report grant.Report) {
 	if report.Found {
@@ -38,6 +41,9 @@ func Grants(w io.Writer, sh shell.Shell, report grant.Report) {
 	if report.Binds() && !report.Enforcement.Enforced {
 		fmt.Fprintln(w)
 		unenforced(w, report.Enforcement)
+		if slices.ContainsFunc(report.Agents, func(agent grant.Agent) bool { return agent.HeldBy == grant.Kernel }) {
+			fmt.Fprintln(w, "  The kernel still holds the commands and file tools of its agents, but none of their other tools.")
+		}
 	}
 	errorsByFix(w, "error", report.Findings)
 	grantHistory(w, report)
@@ -48,11 +54,12 @@ func holdOn(agent grant.Agent, plugin grant.Enforcement) string {
 	if agent.Bound {
 		bound = "bound"
 	}
+	sandbox := sandboxes[agent.HeldBy]
 	switch {
-	case agent.HeldBy == grant.Container && agent.Bound && plugin.Enforced:
-		return bound + ", held by " + good("a container") + " (as configured) and the plugin"
-	case agent.HeldBy == grant.Container:
-		return bound + ", held by " + good("a container") + " (as configured)"
+	case sandbox != "" && agent.Bound && plugin.Enforced:
+		return bound + ", held by " + good(sandbox) + " (as configured) and the plugin"
+	case sandbox != "":
+		return bound + ", held by " + good(sandbox) + " (as configured)"
 	case agent.HeldBy == grant.Plugin:
 		return bound + ", held by " + good("the plugin")
 	case agent.Bound:
@@ -82,6 +89,8 @@ func agentGrants(w io.Writer, agent grant.Agent, protected audit.Protected) {
 	}
 	if agent.Network {
 		line("network", "for its commands", expiry(agent.NetworkUntil))
+	} else if agent.HeldBy == grant.Kernel {
+		line("network", networkOf(false))
 	}
 	if agent.RequireApproval {
 		line("approval", "required for its unrestricted cards")

@@ -3,6 +3,7 @@ package render
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/remit/remit/internal/narrow"
@@ -58,13 +59,21 @@ func Narrowed(w io.Writer, sh shell.Shell, plan *narrow.CardPlan) {
 		fmt.Fprintln(w, warn(fmt.Sprintf("Left as it is: %s (%d)", term.Clean(cards[0].Code), len(cards))))
 		for _, card := range cards[:min(len(cards), shownLeft)] {
 			cleanLine(w, "  %s  %s: %s", shortID(card.CardID), term.Brief(card.Title, 40), card.Reason)
+			if card.Fix != "" {
+				cleanLine(w, "    Fix: %s", card.Fix)
+			}
 		}
 		if more := len(cards) - shownLeft; more > 0 {
 			fmt.Fprintf(w, "  and %d more; --json has them all\n", more)
 		}
-		if strings.HasPrefix(cards[0].Code, "sandbox.") {
+		curable := slices.ContainsFunc(cards, func(c narrow.Card) bool { return c.Fix == "" })
+		if curable && strings.HasPrefix(cards[0].Code, "sandbox.") {
 			fmt.Fprintln(w, "  To confine their agents first:", sh.Remit("check --all-agents --apply"))
 		}
+	}
+	if plan.OnKernel > 0 {
+		fmt.Fprintf(w, "The kernel holds the agent of %s, and OpenClaw starts such a card only if it is unrestricted.\n",
+			term.Count(plan.OnKernel, "card"))
 	}
 	done := "to narrow"
 	if plan.Applied {

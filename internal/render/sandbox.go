@@ -81,7 +81,13 @@ func SandboxList(w io.Writer, list sandbox.Listing) {
 		table.write(w, "", "CONTAINER", "AGENT", "CARD", "STATE")
 		fmt.Fprintln(w)
 	}
-	fmt.Fprintf(w, "%s on %s\n", term.Count(len(table), "OpenClaw container"), term.Clean(list.Endpoint))
+	if list.Endpoint != "" {
+		fmt.Fprintf(w, "%s on %s\n", term.Count(len(table), "OpenClaw container"), term.Clean(list.Endpoint))
+	}
+	if len(list.Confined) > 0 {
+		cleanLine(w, "Held by the kernel, with no container: %s. Add --agent to see one's mounts.",
+			strings.Join(list.Confined, ", "))
+	}
 }
 
 func sandboxHeadline(r sandbox.Report) string {

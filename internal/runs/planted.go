@@ -25,8 +25,10 @@ var overflow = record.Planted{
 }
 
 func watchOf(file record.RunFile) checkout.Watch {
-	dir := filepath.FromSlash(file.Run.Workspace)
-	return checkout.Watch{Dir: dir, User: file.Start.User, Unconfined: file.Run.Authority.Unrestricted}
+	return checkout.Watch{
+		Dir: filepath.FromSlash(file.Run.Workspace), User: file.Start.User, Others: file.Writable,
+		Unconfined: file.Run.Authority.Unrestricted && len(file.Writable) == 0,
+	}
 }
 
 // Survey notes what the host would run in the folder of a run that has not acted yet. If that outlasts
@@ -95,9 +97,15 @@ func findPlanted(ctx context.Context, file *record.RunFile) {
 	watch, seen, listed := watchOf(*file), knownBefore(*file), map[record.Planted]bool{}
 	var findings []record.Planted
 	var repositories []string
+	watch.OnLimit = func() {
+		Doubt(&file.Run, fmt.Sprintf("outside the workspace, only the nearest %d folders were searched for hooks",
+			checkout.MaxOtherFolders))
+	}
 	for repository, triggers := range watch.Search(ctx) {
 		for _, trigger := range unseen(triggers, seen) {
-			if !file.Start.Whole && predates(trigger, *file) {
+			// The search at the start may have met its limit before this repository.
+			surveyed := file.Start.Whole && hostpath.Contains(watch.Dir, repository)
+			if !surveyed && predates(trigger, *file) {
 				file.Before = append(slices.Clip(file.Before), trigger)
 				continue
 			}

@@ -7,6 +7,9 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
+	"slices"
+	"strconv"
+	"strings"
 	"testing"
 	"time"
 
@@ -131,5 +134,67 @@ func TestPruningGoesByTheOrderOfRunsAndSparesTheUnfinished(t *testing.T) {
 	}
 	if fmt.Sprint(got) != "[newest second wanted uncompared running]" || err != nil {
 		t.Errorf("got %v, %v", got, err)
+	}
+}
+
+func TestWhatAConfinedRunPlantsIsFoundWhereverItMayWrite(t *testing.T) {
+	state, file := newRun(t)
+	root := file.Run.Workspace
+	write := func(path, text string) {
+		path = filepath.Join(root, path)
+		must(t, cmp.Or(os.MkdirAll(filepath.Dir(path), 0o700), os.WriteFile(path, []byte(text), 0o700)))
+	}
+	for _, path := range []string{"work/.git/HEAD", "code/old/.git/hooks/update", "code/shared/.git/HEAD"} {
+		write(path, "x")
+	}
+	file.Run.Workspace, file.Run.Authority.Unrestricted = root+"/work", true
+	file.Writable = []checkout.Area{
+		{Dir: root + "/work"}, {Dir: root + "/code", Except: []string{root + "/code/hidden"}}, {Dir: root + "/absent"},
+	}
+	start(&file)
+	Survey(t.Context(), &file, checkout.User{Home: root}, time.Hour)
+	must(t, RecordStart(t.Context(), state, file))
+
+	// A sandbox's placeholders are empty folders.
+	for _, path := range []string{".git/hooks", ".openclaw/worktree-setup.sh", ".openclaw/sandbox-skills/skills"} {
+		must(t, os.MkdirAll(filepath.Join(file.Run.Workspace, path), 0o700))
+	}
+	// The worker could have written none of these.
+	for _, path := range []string{"code/hidden/.git/hooks/update", "other/.git/hooks/update"} {
+		write(path, "x")
+	}
+	write(".gitconfig", "[core]\n\tpager = less\n")
+	write("code/old/.git/index", "a commit")
+	Compare(t.Context(), state, &file)
+	if run := file.Run; len(run.Findings)+len(run.Changed)+len(run.Uncertain) > 0 {
+		t.Fatalf("honest work left %+v", run)
+	}
+
+	write("work/a/b/c/d/e/.git/hooks/update", "x")
+	write("work/.git/commondir", "../elsewhere")
+	write("work/elsewhere/hooks/update", "x")
+	write("code/new/.git/hooks/update", "x")
+	write("code/shared/.openclaw/worktree-setup.sh", "x")
+	Compare(t.Context(), state, &file)
+	want := []string{
+		"../code/new/.git/hooks/update", "../code/shared/.openclaw/worktree-setup.sh", "a/b/c/d/e/.git/hooks/update",
+		"elsewhere/hooks/update",
+	}
+	if got := slices.Sorted(slices.Values(pathsOf(Standing(t.Context(), file)))); !slices.Equal(got, want) {
+		t.Errorf("got %v", got)
+	}
+}
+
+func TestTheSearchOfGrantedFoldersIsBounded(t *testing.T) {
+	state, file := newRun(t)
+	granted := testenv.Root(t)
+	for i := range checkout.MaxOtherFolders {
+		must(t, os.Mkdir(filepath.Join(granted, strconv.Itoa(i)), 0o700))
+	}
+	file.Writable = []checkout.Area{{Dir: granted}}
+	must(t, RecordStart(t.Context(), state, file))
+	Compare(t.Context(), state, &file)
+	if len(file.Run.Uncertain) != 1 || !strings.Contains(file.Run.Uncertain[0], "only the nearest") {
+		t.Errorf("got %q", file.Run.Uncertain)
 	}
 }

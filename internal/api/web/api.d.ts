@@ -28,6 +28,7 @@ interface Authority {
   writable?: boolean;
 }
 interface Verdict {
+  heldBy?: string;
   allow: boolean;
   reasons?: Cause[];
   warnings?: Cause[];
@@ -117,7 +118,14 @@ interface Diagnostic {
   actions: { kind: string; label: string }[];
 }
 
+interface Hold {
+  kind: string;
+  paths: { path: string; writable: boolean; except?: string[] }[];
+  network: boolean;
+}
+
 interface Decision {
+  heldBy?: Hold;
   allow: boolean;
   agent?: string;
   cwd?: string;

@@ -27,7 +27,7 @@ func TestThePageSaysWhatIsSo(t *testing.T) {
 		"a denied claim": claimsOnlyAnAllowedCard, "flows": marksDamagedFlows, "decisions": findsADay,
 		"held":           searchesHeldRecords,
 		"a late failure": namesTheCardOfAFailure, "a time to come": saysWhereANewCardIs, "a second path": answersTheLastPath,
-		"holders": namesTheHoldersOfAPath,
+		"holders": namesTheHoldersOfAPath, "the kernel": showsWhatTheKernelHolds,
 	})
 }
 
@@ -42,6 +42,30 @@ func showsBothContainers(t *testing.T, chromium browser.Browser) {
 		s.origin + "/?card=" + s.elsewhere("workboard.cards.create", object{"title": "Main's", "agentId": "main"}).ID,
 	)
 	tab.AwaitCount("#container, #dispatch-container", 1)
+}
+
+func showsWhatTheKernelHolds(t *testing.T, chromium browser.Browser) {
+	s := emptySite(t, "--as", "operator.admin")
+	must(t, os.WriteFile(filepath.Join(s.state, "openclaw.json"), []byte(`{agents: {ownership: "explicit", entries: {
+		held: {sandbox: {mode: "all", backend: "remit", workspaceAccess: "rw"}}, free: {}}}}`), 0o600))
+	must(t, os.MkdirAll(filepath.Join(s.state, "remit"), 0o700))
+	must(t, os.WriteFile(filepath.Join(s.state, "remit", "grants.json5"),
+		[]byte(`{agents: {held: {read: "~/manuals"}}}`), 0o600))
+	create := func(agent string) string {
+		return payload[struct{ Card struct{ ID string } }](s, "workboard.cards.create",
+			object{"title": "Of " + agent, "agentId": agent}).Card.ID
+	}
+	held, free := create("held"), create("free")
+	tab := chromium.Open(t, s.at("/?card="+held))
+	tab.AwaitText("#hold", filepath.Join(s.root, "manuals"))
+	tab.AwaitText("#authority dd", "held by the kernel")
+	tab.AwaitCount("#container, #authority .badge", 0)
+	tab.AwaitCount(".verdict.allowed, .verdict.warned", 2)
+	tab.AwaitCount(".verdict .badge", 1)
+	tab.AwaitText(".verdict .badge", "Held by the kernel")
+	tab.Visit(s.origin + "/?card=" + free)
+	tab.AwaitText("#authority dd", "the whole host")
+	tab.AwaitCount("#hold", 0)
 }
 
 func takesACardBack(t *testing.T, chromium browser.Browser) {

@@ -35,9 +35,22 @@ type Watch struct {
 	User User
 	// Unconfined adds those of the user's settings that lie outside Dir.
 	Unconfined bool
+	// Others are the further places that could be written. Only their nearest folders are searched, and OnLimit, if
+	// there is one, is called when some are left.
+	Others  []Area
+	OnLimit func()
 }
 
-// Search gives the triggers of each repository in the folder, the nearest first. It has no limit but the context,
+// Area is a canonical folder without some of the paths in it.
+type Area struct {
+	Dir    string   `json:"dir"`
+	Except []string `json:"except,omitempty"`
+}
+
+// MaxOtherFolders bounds the search of [Watch.Others], since a grant may be a whole home.
+const MaxOtherFolders = 10_000
+
+// Search gives the triggers of each repository in the folder, the nearest first. There it has no limit but the context,
 // since a limit would be a place to hide one. It opens folders and Git's settings, and no other file.
 func (w Watch) Search(ctx context.Context) iter.Seq2[string, []Trigger] {
 	return func(yield func(string, []Trigger) bool) {
@@ -52,6 +65,36 @@ func (w Watch) Search(ctx context.Context) iter.Seq2[string, []Trigger] {
 			}
 			queue = append(queue, folders...)
 		}
+		w.searchOthers(ctx, yield)
+	}
+}
+
+func (w Watch) searchOthers(ctx context.Context, yield func(string, []Trigger) bool) {
+	var queue []string
+	// Each area is searched from its own top, and not again as a part of another.
+	skipped := map[string]bool{w.Dir: true}
+	for _, area := range w.Others {
+		if !skipped[area.Dir] && !hostpath.Contains(w.Dir, area.Dir) && isDir(area.Dir) {
+			queue, skipped[area.Dir] = append(queue, area.Dir), true
+		}
+	}
+	for _, area := range w.Others {
+		for _, path := range area.Except {
+			skipped[path] = true
+		}
+	}
+	for searched := 0; len(queue) > 0 && searched < MaxOtherFolders && ctx.Err() == nil; searched++ {
+		dir := queue[0]
+		folders, marked, err := foldersIn(dir)
+		if (marked || err != nil) && !yield(dir, w.In(dir)) {
+			return
+		}
+		queue = append(queue[1:], slices.DeleteFunc(folders, func(folder string) bool {
+			return skipped[folder] || strings.HasSuffix(filepath.ToSlash(folder), "/.git/objects")
+		})...)
+	}
+	if len(queue) > 0 && w.OnLimit != nil {
+		w.OnLimit()
 	}
 }
 

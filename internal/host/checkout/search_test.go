@@ -74,7 +74,7 @@ func TestSearchFollowsACheckoutOutOfTheFolder(t *testing.T) {
 	for _, dir := range []string{"linked", "a/part"} {
 		for unconfined, want := range map[bool]string{false: "[update]", true: "[update config]"} {
 			var got []string
-			for _, trigger := range searched(t, Watch{root + "/" + dir, user, unconfined}) {
+			for _, trigger := range searched(t, Watch{Dir: root + "/" + dir, User: user, Unconfined: unconfined}) {
 				got = append(got, filepath.Base(trigger.Path))
 			}
 			if fmt.Sprint(got) != want {

@@ -139,3 +139,16 @@ func (e *Engine) dial() error {
 	}
 	return err
 }
+
+// OpenAddress is the engine's address if that is a TCP port at which it asks for no certificate.
+func (e *Engine) OpenAddress() string {
+	address := e.endpoint.Host
+	if e.backend == Podman {
+		address = strings.TrimSpace(e.env["CONTAINER_HOST"]) // remit itself asks Podman only on a socket
+	}
+	certified := e.endpoint.TLSData != nil && len(e.endpoint.TLSData.Key) > 0
+	if certified || !strings.HasPrefix(address, "tcp://") {
+		return ""
+	}
+	return address
+}

@@ -121,6 +121,8 @@ type RunFile struct {
 	// Untold is true until its card has been told of its findings.
 	Untold bool  `json:"untold,omitzero"`
 	Start  Start `json:"start,omitzero"`
+	// Writable has all that its worker could write at its start, if the kernel held it to that.
+	Writable []checkout.Area `json:"writable,omitempty"`
 	// Before has the hooks and settings that are known to have been there at its start.
 	Before []checkout.Trigger `json:"before,omitempty"`
 	// Repositories are the folders in which its findings would run.

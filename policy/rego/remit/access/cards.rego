@@ -6,11 +6,12 @@ open_authority(card) if card.authority.kind != "restricted"
 
 open_authority(_) if not input.gateway.workspaceAuthority
 
-# What keeps a worker from any restricted card: the settings and tools by which it could leave its sandbox.
-restricted_obstacles(worker) := sandbox_obstacles(worker.agent.sandbox) | {"host_tools" |
-	some name in refused_tools(worker.agent.tools)
-	tool_table[name].class == "host"
-}
+# What keeps a worker from any restricted card: its back end, and the ways in which it could leave its sandbox.
+restricted_obstacles(worker) := union({
+	sandbox_obstacles(worker.agent.sandbox),
+	{"backend" | workers_on_kernel(worker.agent.sandbox)},
+	{"host_tools" | some name in refused_tools(worker.agent.tools); tool_table[name].class == "host"},
+})
 
 # The summary of a worker by which its cards are told apart.
 intake(worker) := {
@@ -56,10 +57,12 @@ card_shape(card) := {"ownFolder": card.folder.path != "", "unrestricted": card.a
 # workspace, and keeps the media roots that lie there.
 worker_paths(worker, shape) := {for_card(given, shape) |
 	some given in (paths(worker) | {media | shape.ownFolder; some media in media_paths(worker)})
-	not given.kind in ({"elevated_for_senders"} | {"workspace" | shape.ownFolder})
+	not given.kind in ({"elevated_for_senders"} | {"workspace" | shape.ownFolder; not given.mounted})
 }
 
-for_card(given, shape) := held_path("agent_workspace", given.place, given.writable) if {
+for_card(given, shape) := given if {
+	given.mounted
+} else := held_path("agent_workspace", given.place, given.writable) if {
 	given.kind == "workspace"
 } else := held_path("unrestricted", given.place, given.writable) if {
 	given.kind == "no_sandbox"

@@ -8,10 +8,12 @@ bound(agent) if agent.grants.problem != ""
 bound(agent) if {
 	agent.grants.listed
 	not agent.grants.host
+	not agent.grants.unhooked
 }
 
 bound(agent) if {
 	agent.grants.listed == false
+	not agent.grants.unhooked
 	input.gateway.grants.never != []
 }
 

@@ -4,19 +4,37 @@ package remit.access
 on_kernel(sandbox) if sandbox.backend == "remit"
 
 # These paths are made from the grants, so nothing is left to narrow.
-kernel_paths(actor) := {object.union(given, {"writable": both(given.writable, writes(actor)), "mounted": true}) |
+kernel_paths(actor) := {by_kernel(object.union(given, {"writable": both(given.writable, writes(actor))})) |
 	limits := kernel_limits(actor.agent)
 	some limit in (limits | programs_in(limits))
 	given := with_workspace_access(limit, actor.agent.sandbox.workspaceAccess)
 }
 
+by_kernel(given) := object.union(given, {"via": concat(", ", [given.via, "held by the kernel"]), "mounted": true})
+
 kernel_limits(agent) := allowed(agent) if {
 	has_entry(agent)
 } else := allowed_by_entry({held_path("workspace", agent.workspace, true) | not barred(agent.workspace.path)})
 
+# The kernel needs no hook, so this holds even while the plugin refuses no call.
 has_entry(agent) if {
-	narrowed(agent)
 	agent.grants.listed
+	agent.grants.problem == ""
+	not agent.grants.host
+}
+
+# The agent as its sandbox has it: bound by its entry, or by an empty one.
+as_walled(agent) := object.union(agent, {"grants": {"unhooked": false}}) if {
+	has_entry(agent)
+} else := object.union(agent, {"grants": empty_entry})
+
+empty_entry := {"problem": "", "listed": true, "host": false, "unhooked": false, "read": [], "write": []}
+
+default networked(_) := false
+
+networked(agent) if {
+	has_entry(agent)
+	agent.grants.network
 }
 
 # It is undefined for a workspace that OpenClaw keeps out of the sandbox.

@@ -38,3 +38,8 @@ sandbox_obstacles(sandbox) := union({
 
 # A sandbox mounts its agent's workspace, so its worker can be given no other folder. An empty one is none.
 fits_sandbox(folder, workspace) if folder in {"", workspace}
+
+workers_on_kernel(sandbox) if {
+	sandboxes_workers(sandbox)
+	on_kernel(sandbox)
+}

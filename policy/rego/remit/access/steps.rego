@@ -4,7 +4,7 @@ package remit.access
 # A report names these, so that a kind that is added later is no gain over it.
 step_kinds := {
 	"send", "spawn", "card_text", "reopen", "finished_card", "reassign", "new_card",
-	"instructions", "skills", "host_code",
+	"instructions", "skills", "host_code", "loopback",
 }
 
 # A bound agent may put work to another only if that gains it nothing, or if its grants say so.

@@ -10,8 +10,8 @@ walls := {
 	"problem": wall_problem,
 	"mounts": [mount_at[path] | wall_problem == ""; some path in sort(object.keys(mount_at))],
 	"links": sort(wall_links),
-	"network": has_network,
 	"withheld": [wall(path, "hidden", hider(path)) | some path in sort(hidden_paths)],
+	"network": networked(input.agent),
 }
 
 default wall_problem := ""
@@ -23,13 +23,6 @@ wall_problem := input.agent.grants.problem if {
 	not open_authority(input.card)
 } else := sprintf("a command could change a link on the way to %s; configure the real folder", [stored]) if {
 	stored := min({input.agent.workspace.stored, input.agent.cwd.stored} & loose_spellings)
-}
-
-default has_network := false
-
-has_network if {
-	has_entry(input.agent)
-	input.agent.grants.network
 }
 
 wall(path, access, kind) := {"path": path, "source": path, "access": access, "kind": kind, "ifAbsent": "skip"}

@@ -92,6 +92,7 @@ findings contains finding(rego.metadata.rule(), "card", card.id, group.folder.pa
 	some group in input.cardGroups
 	group.authority.kind == "none"
 	group.folder.absolute
+	not group.agent in on_kernel # whatever it borrows, its worker gets no more than the grants
 	message := sprintf("the card names %s with no stored authority, and would borrow one", [group.folder.path])
 	some card in group.cards
 }

@@ -22,8 +22,11 @@ confinement(main) := sprintf("Keep the agent to its workspace: %s.", [tool_chang
 	main.actor.agent.sandbox.mode == "non-main"
 } else := concat(" ", [
 	sprintf("If the agent needs no commands, keep it to its workspace: %s.", [tool_changes(main)]),
-	sprintf("If it does, run them in a container: %s.", [sandbox_changes(main)]),
+	sprintf("If it does, have the kernel hold them to its grants, on Linux: run %s.", [confining(main.actor.agent.id)]),
+	sprintf("Or run them in a container: %s.", [sandbox_changes(main)]),
 ])
+
+confining(id) := sprintf("`%s confine %s`", [lib.program.remit, id])
 
 # A sandbox that is merely turned on does not have its agent's workspace.
 sandbox_changes(main) := concat("; ", array.flatten([
@@ -82,6 +85,7 @@ roams(main) if {
 findings contains covering(object.union(found, {"fix": fix}), ways) if {
 	some agent in input.agents
 	not agent.id in narrowed_agents # it is refused them, or they are gaps
+	not keeps_its_tools(agent.id)
 	not roams(sessions[agent.id][0])
 	open := unnamed_ways(agent)
 	ways := sort({given.via | some given in open})

@@ -7,13 +7,19 @@ import data.remit.lib
 # The agents that the grants hold. The input has none while the file is not counted.
 narrowed_agents := {id | some id, agent in agents; access.narrowed(agent)}
 
+# The same with those that the kernel holds, each as what holds it sees it.
+held_agents := object.union(
+	{id: agents[id] | some id in narrowed_agents},
+	{id: access.as_walled(agents[id]) | some id in on_kernel; access.sandboxes_main(agents[id].sandbox)},
+)
+
 # A place with only those of its sensitive paths that the grants leave an agent. A home is there to be granted.
 as_left_to(id, place) := object.union(place, {"sensitive": left}) if {
-	id in narrowed_agents
+	agent := held_agents[id]
 	left := [item |
 		some item in place.sensitive
 		item.kind != "home"
-		access.gives(agents[id], inner_of(place.path, item.path), false)
+		access.gives(agent, inner_of(place.path, item.path), false)
 	]
 } else := place
 
@@ -22,10 +28,7 @@ inner_of(path, other) := other if {
 } else := path
 
 # An entry is the operator's word on where its agent works, and a folder that it does not give cannot be changed.
-settled_by_grants(id, _) if {
-	id in narrowed_agents
-	agents[id].grants.listed
-}
+settled_by_grants(id, _) if held_agents[id].grants.listed
 
 settled_by_grants(id, path) if {
 	id in narrowed_agents
@@ -74,8 +77,12 @@ findings contains about_config(rego.metadata.rule(), mistake) if some mistake in
 findings contains object.union(about_config(rego.metadata.rule(), message), {"fix": fix}) if {
 	input.grants.bound != []
 	fix := lib.with_commands(steps_to_enforce[input.grants.obstacle])
-	message := sprintf("the grants do not hold %s, because %s", [some_agents(input.grants.bound), input.grants.reason])
+	message := sprintf("%s %s, because %s", [unheld, some_agents(input.grants.bound), input.grants.reason])
 }
+
+default unheld := "the grants do not hold"
+
+unheld := "the grants hold only the commands and file tools of" if only_kernel_holds(input.grants.bound)
 
 # METADATA
 # title: An agent has no entry in the grants file

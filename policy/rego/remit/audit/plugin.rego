@@ -17,9 +17,13 @@ plugin_needed if binds_agents
 # What follows when the plugin is not asked, given the words for a card. With no card in use, only grants are at stake.
 unguarded(of_cards) := of_cards if {
 	not binds_agents
-} else := concat("", [of_cards, " and the grants do not hold"]) if {
+} else := concat(" and ", [of_cards, of_grants]) if {
 	input.config.workboard == "on"
-} else := "the grants do not hold"
+} else := of_grants
+
+default of_grants := "the grants do not hold"
+
+of_grants := "the grants hold only commands and file tools" if only_kernel_holds(input.plugin.bound)
 
 default unproved := "a card that remit denies could run"
 

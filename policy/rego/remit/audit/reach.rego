@@ -49,7 +49,8 @@ node(kind, id, role, held, steps, hears) := {
 	"hears": hears,
 }
 
-sessions_node(agent) := node("agent", agent.id, "", access.agent_paths(agent), access.agent_steps(agent), hears) if {
+sessions_node(agent) := node("agent", agent.id, "", access.agent_paths(agent), steps, hears) if {
+	steps := access.agent_steps(agent) | access.loopback_steps(access.chat_of(agent))
 	hears := heard_by(agent.id, access.agent_hubs(agent))
 }
 
@@ -60,8 +61,9 @@ heard_by(id, hubs) := access.heard_by(id, hubs) if {
 
 singled_out := bound_agents | {id | some agent in input.agents; some id in agent.grants.mayAsk}
 
-worker_node(worker) := node("agent", id, "worker", held, access.tool_steps(worker), hears) if {
+worker_node(worker) := node("agent", id, "worker", held, steps, hears) if {
 	id := worker.agent.id
+	steps := access.tool_steps(worker) | access.loopback_steps(worker)
 	held := access.within_grants(worker.agent, access.paths(worker))
 	hears := heard_by(id, access.worker_hubs(worker, takes_a_card(id)))
 }
@@ -96,6 +98,7 @@ takes_a_card(_) if some_card_is_open
 
 takes_a_card(id) if {
 	intakes[id].sandboxed
+	not id in on_kernel
 	intakes[id].workspace in stored_roots
 }
 
@@ -117,17 +120,23 @@ card_node(group) := {
 
 folder_steps(group) := {step |
 	group.folder.path != ""
-	some given in left_to(group.agent, {access.held_path("card_folder", group.folder, true)})
+	some given in left_of_card(group.agent, {access.held_path("card_folder", group.folder, true)})
 	some step in access.write_steps(given)
 }
 
 card_holdings(group) := {access.flattened(given) |
-	some given in left_to(group.agent, access.card_paths(group) | root_paths(group))
+	some given in left_of_card(group.agent, access.card_paths(group) | root_paths(group))
 }
 
 left_to(id, held) := access.within_grants(workers[id].agent, held) if {
 	id in bound_agents
 } else := held
+
+# The kernel keeps a worker from a card's folders with no help from the plugin's hooks.
+left_of_card(id, held) := {access.by_kernel(given) | some given in left} if {
+	id in on_kernel
+	left := access.within_grants(access.as_walled(workers[id].agent), held)
+} else := left_to(id, held)
 
 bound_agents := {id | some id, worker in workers; access.bound(worker.agent)}
 
@@ -158,5 +167,9 @@ worker_uses := {key: [group.agent, access.card_shape(group)] |
 
 card_worker(worker, shape) := {
 	"grants": {access.flattened(given) | some given in left_to(worker.agent.id, access.worker_paths(worker, shape))},
-	"steps": (access.card_steps(worker) | access.path_steps(left_to(worker.agent.id, access.paths(worker)))),
+	"steps": union({
+		access.card_steps(worker),
+		access.loopback_steps(worker),
+		access.path_steps(left_to(worker.agent.id, access.paths(worker))),
+	}),
 }

@@ -5,6 +5,9 @@ import data.remit.lib
 
 sandboxed := [agent | some agent in input.agents; access.sandboxes_workers(agent.sandbox)]
 
+# The back end remit has no use for a scope, for binds or for any other setting of a container.
+in_containers := [agent | some agent in sandboxed; not agent.id in on_kernel]
+
 about_agent(rule, agent, path, text) := finding(rule, "agent", agent.id, path, sprintf("agent %s %s", [agent.id, text]))
 
 # The kinds of way to the host that an agent has from inside its sandbox.
@@ -75,9 +78,9 @@ keeps_capabilities(dropped, added, privileged) := false if {
 #   severity: warning
 #   setting: sandbox.mode
 #   fix: >-
-#     Set the agent's `tools.fs.workspaceOnly` to true, and deny the tools that get past it. If it needs commands, set
-#     its `sandbox.mode` to `all` and its `sandbox.workspaceAccess` to `rw`. An entry in the grants file keeps it to
-#     the folders that you name, and needs no container.
+#     Set the agent's `tools.fs.workspaceOnly` to true, and deny the tools that get past it. If it needs commands, run
+#     `remit confine AGENT`, or set its `sandbox.mode` to `all` and its `sandbox.workspaceAccess` to `rw` for Docker.
+#     An entry in the grants file keeps it to the folders that you name, and needs no container.
 findings contains covering(found, array.concat([power(name) | some name in tools], sessions_outside(agent))) if {
 	some agent in input.agents
 	not agent.id in narrowed_agents
@@ -155,6 +158,7 @@ findings contains covering(about_agent(rego.metadata.rule(), agent, "/", text), 
 findings contains about_agent(rego.metadata.rule(), agent, "", "could use the accounts of the host's browser") if {
 	some agent in sandboxed
 	"host_browser" in exits(agent.id)
+	not keeps_its_tools(agent.id)
 }
 
 # METADATA
@@ -167,7 +171,7 @@ findings contains about_agent(rego.metadata.rule(), agent, "", "could use the ac
 #   setting: sandbox.docker
 #   fix: Remove the flag from the agent's `sandbox.docker`.
 findings contains covering(about_agent(rego.metadata.rule(), agent, "", text), agent.sandbox.overrides) if {
-	some agent in sandboxed
+	some agent in in_containers
 	agent.sandbox.overrides != []
 	text := sprintf("has %s on, so its sandbox could reach the host", [lib.listed(agent.sandbox.overrides)])
 }
@@ -182,7 +186,7 @@ findings contains covering(about_agent(rego.metadata.rule(), agent, "", text), a
 #   setting: sandbox.scope
 #   fix: Set the agent's `sandbox.scope` to `session`.
 findings contains covering(about_agent(rego.metadata.rule(), agent, "", text), ["scope agent", scope]) if {
-	some agent in sandboxed
+	some agent in in_containers
 	agent.sandbox.scope != "session"
 	scope := sprintf("scope %s", [agent.sandbox.scope])
 	text := sprintf("shares a sandbox (%s), so one session could tamper with the next", [scope])
@@ -200,7 +204,7 @@ findings contains covering(about_agent(rego.metadata.rule(), agent, "", text), [
 #   setting: sandbox.docker.binds
 #   fix: Remove the bind, or move its source into the workspace.
 findings contains covering(about_agent(rego.metadata.rule(), agent, bind.resolved, text), [bind.spec]) if {
-	some agent in sandboxed
+	some agent in in_containers
 	some bind in agent.sandbox.binds
 	not bind.resolved in {mount.source.path | some mount in agent.binds; sensitive(mount.source)}
 	text := sprintf("has the bind %s, which %s", [bind.spec, bind_fault(agent, bind)])

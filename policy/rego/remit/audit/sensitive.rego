@@ -32,7 +32,7 @@ exposed contains ["agent", agent.id, agent.workspace.path, "the workspace", text
 }
 
 exposed contains ["agent", agent.id, bind.source.path, "the bind of", text] if {
-	some agent in sandboxed
+	some agent in in_containers
 	some bind in agent.binds
 	bind.source.path != agent.workspace.path
 	text := exposure(as_left_to(agent.id, bind.source))

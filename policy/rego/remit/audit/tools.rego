@@ -41,6 +41,7 @@ open_ended(layer) if wildcards(layer.allow) != []
 findings contains covering(about_agent(rego.metadata.rule(), agent, "", text), [text]) if {
 	some agent in sandboxed
 	not agent.id in narrowed_agents
+	not keeps_its_tools(agent.id)
 	text := sprintf("could use %s", [hidden_tools(agent.tools)])
 }
 

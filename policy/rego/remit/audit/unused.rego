@@ -36,6 +36,7 @@ unused(use) := sprintf("the workers of agent %s have %s, and used none of these 
 	idle != []
 } else := sprintf("the card is unrestricted, and needed no more than its folder in %s", [observed(use)]) if {
 	use.subject.kind == "card"
+	not use.subject.id in cards_on_kernel # OpenClaw would not start it once it is restricted
 	use.beyond == 0
 }
 

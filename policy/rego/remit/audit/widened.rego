@@ -3,7 +3,9 @@ package remit.audit
 
 # METADATA
 # title: A holder has gained access
-# description: With `--baseline`, a holder has a path, a write or a route that it did not have in that report.
+# description: >-
+#   With `--baseline`, a holder has a path, a write or a route that it did not have in that report, or an agent on the
+#   back end `remit` has gained the network.
 # custom:
 #   id: access-widened
 #   code: access.widened
@@ -11,11 +13,15 @@ package remit.audit
 #   fix: Undo the change. If it is meant, review it and save a new baseline.
 findings contains object.union(found, {"setting": gain.setting}) if {
 	some gain in input.gains
-	found := finding(rego.metadata.rule(), gain.holder.kind, gain.holder.id, gain.path, sprintf(
-		"%s%s can %s %s via %s, and the baseline has no such %s",
-		[proviso(gain), who(gain.holder), verb(gain.writable), gained(gain), gain.via, gain.what],
-	))
+	found := finding(rego.metadata.rule(), gain.holder.kind, gain.holder.id, gain.path, gain_text(gain))
 }
+
+gain_text(gain) := sprintf("the commands of %s have the network, and in the baseline none", [who(gain.holder)]) if {
+	gain.what == "network"
+} else := sprintf(
+	"%s%s can %s %s via %s, and the baseline has no such %s",
+	[proviso(gain), who(gain.holder), verb(gain.writable), gained(gain), gain.via, gain.what],
+)
 
 proviso(gain) := "with the grants enforced, " if {
 	gain.asIfEnforced

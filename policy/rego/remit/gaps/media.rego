@@ -33,8 +33,8 @@ found contains closed_by(gap(rego.metadata.rule(), subject.agent, "/", anywhere)
 #   severity: error
 #   setting: sandbox.mode
 #   fix: >-
-#     Only a sandbox or `tools.fs.workspaceOnly` stops that, and either takes away its other folders. With
-#     `sandbox.mode` set to `all`, `sandbox.docker.binds` can give back those in which nothing is hidden.
+#     Only a sandbox or `tools.fs.workspaceOnly` stops that. On Linux, `remit confine AGENT` gives it a sandbox that has
+#     its other folders. In Docker, `sandbox.docker.binds` can give back those in which nothing is hidden.
 found contains gap(rego.metadata.rule(), agent, "/", anywhere) if {
 	some agent in agents
 	attaches_anything(agent)
@@ -69,13 +69,34 @@ found contains gap(rego.metadata.rule(), agent, "/", sprintf("%s in session %s",
 #   severity: error
 #   setting: sandbox.mode
 #   fix: >-
-#     Move that folder, and if it is another agent's, change that agent's `workspace` too. Or set this agent's
-#     `sandbox.mode` to `all`.
+#     Move that folder, and if it is another agent's, change that agent's `workspace` too. Or give this agent a sandbox,
+#     as `remit confine AGENT` does.
 found contains gap(rego.metadata.rule(), agent, path, text) if {
 	some agent in agents
 	on_host(agent)
 	not beyond_cure(agent)
 	some path in attachable(agent)
+	not access.gives(agent, path, false)
+	text := sprintf("can get and send the files of %s, by a MEDIA: line in a reply", [path])
+}
+
+# METADATA
+# title: A confined agent's workspace holds what it may not read
+# description: >-
+#   In a sandbox a reply can attach only files of the workspace. OpenClaw reads those on the host, where the kernel
+#   hides nothing.
+# custom:
+#   id: gap-media-workspace
+#   code: grants.media
+#   severity: error
+#   setting: workspace
+#   fix: Move that path out of the agent's workspace, or give the agent another workspace.
+found contains gap(rego.metadata.rule(), agent, path, text) if {
+	some agent in agents
+	not on_host(agent)
+	access.on_kernel(agent.sandbox)
+	agent.sandbox.workspaceAccess != "none"
+	some path in (secrets & access.hidden_in(agent.workspace.path))
 	not access.gives(agent, path, false)
 	text := sprintf("can get and send the files of %s, by a MEDIA: line in a reply", [path])
 }

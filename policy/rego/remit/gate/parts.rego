@@ -8,6 +8,7 @@ import data.remit.gate.dispatch
 import data.remit.gate.engine
 import data.remit.gate.folder
 import data.remit.gate.grants
+import data.remit.gate.kernel
 import data.remit.gate.standing
 import data.remit.gate.worker
 
@@ -19,6 +20,7 @@ answers := [
 	grants_answer,
 	approval_answer,
 	worker_answer,
+	kernel_answer,
 	folder_answer,
 	engine_answer,
 	container_answer,
@@ -50,6 +52,12 @@ worker_answer := unasked if {
 	not readable
 } else := answer if {
 	answer := worker.answer with input as worker_facts
+}
+
+kernel_answer := unasked if {
+	not "kernel" in worker_answer.stages
+} else := answer if {
+	answer := kernel.answer with input as worker_facts
 }
 
 worker_facts := object.union(input, {"derived": standing.derived})

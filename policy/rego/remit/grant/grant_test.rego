@@ -71,3 +71,13 @@ test_offers_are_what_openclaw_permits if {
 	offers([on_host, {"maySpawn": ["b"]}]) == {["b", "sessions"], ["b", "subagent"]}
 	offers([on_host, denying(["sessions_send"])]) == set()
 }
+
+test_the_kernel_holds_an_agent_whose_sessions_all_work_in_it if {
+	confined := {"sandbox": {"backend": "remit"}}
+	standing([confined]).kernel == "alone"
+	obstacles([confined, entry(["/docs"], ["/notes"])]) == set()
+	standing([confined, {"sandbox": {"execHost": "gateway"}}]).kernel == "with the plugin"
+	standing([confined, {"runtimes": [{"id": "acp"}]}]).kernel == "no"
+	standing([confined, {"sandbox": {"mode": "non-main"}}]).kernel == "no"
+	standing([]).kernel == "no"
+}

@@ -17,6 +17,7 @@ standings[agent.id] := standing(agent) if some agent in input.agents
 standing(agent) := {
 	"bound": bound(agent),
 	"contained": contained(agent),
+	"kernel": kernel(agent),
 	"paths": union({held_by(actor) | some actor in access.own_sessions(agent)}),
 	"idle": idle(agent),
 	"protectedWrites": protected_writes(agent),
@@ -63,3 +64,14 @@ contained(agent) if {
 	unbound := object.union(agent, {"grants": {"problem": "", "listed": true, "host": true}})
 	{given.kind | some given in access.paths(access.main_of(unbound)); given.place.path == "/"} - {"code_mode"} == set()
 }
+
+# Whether the kernel holds all its commands and file tools: alone, with the plugin's refusals, or not.
+kernel(agent) := "no" if {
+	not access.sandboxes_main(agent.sandbox)
+} else := "no" if {
+	not access.on_kernel(agent.sandbox)
+} else := "no" if {
+	not access.kernel_holds(access.main_of(agent), access.within_grants(agent, access.paths(access.main_of(agent))))
+} else := "with the plugin" if {
+	access.shell_exits(agent.sandbox, agent.elevatedFor) != set()
+} else := "alone"

@@ -4,6 +4,7 @@ import { count } from "../format.js";
 import { icon } from "../icons.js";
 import { html, nothing } from "../markup.js";
 import { address, go, param } from "../route.js";
+import { badge } from "../widgets.js";
 import { boardName, holdText } from "./cards.js";
 import { cursor, isCarried, onTileKey } from "./keys.js";
 import { openMenu } from "./menu.js";
@@ -13,7 +14,7 @@ const brief = (message) =>
   message.replace(/(?<![^\s(])(?:\/[^\s/()]+)+((?:\/[^\s/()]+){2})/g, "…$1").replace(/[\w-]{21,}([\w-]{8})/g, "…$1");
 
 /** @param {Verdict} verdict */
-function verdictView({ allow, reasons = [], warnings = [], problem }) {
+function verdictView({ allow, reasons = [], warnings = [], problem, heldBy }) {
   if (problem)
     return html`<div class="verdict unknown">
       <strong>${icon("warn")}Not judged</strong>
@@ -25,6 +26,7 @@ function verdictView({ allow, reasons = [], warnings = [], problem }) {
     title=${first ? [first, ...rest].map((cause) => cause.message).join("\n") : nothing}
   >
     <strong>${icon(allow ? (first ? "warn" : "allow") : "deny")}${allow ? "Allowed" : "Denied"}</strong>
+    ${heldBy ? badge("passed", `Held by the ${heldBy}`) : nothing}
     ${
       first
         ? html`<code>${first.code}${rest.length ? ` +${rest.length}` : ""}</code>

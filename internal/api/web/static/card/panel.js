@@ -12,6 +12,7 @@ import { containerSections } from "./container.js";
 import { diagnosticsSection } from "./diagnostics.js";
 import { workspaceKinds } from "./draft.js";
 import { openEditor } from "./editor.js";
+import { holdSection } from "./hold.js";
 import { linkedAs, recordSections } from "./records.js";
 import { runs, runsSection } from "./runs.js";
 import { approvalSection, authoritySections, verdictSection } from "./verdict.js";
@@ -130,7 +131,7 @@ function content(view) {
     )}${details(view.card)}${workerSection(view)}${runsSection()}${diagnosticsSection(view)}
     ${
       view.decision ? authoritySections(view.card, view.decision) : nothing
-    }${containerSections(view)}${recordSections(view)}`,
+    }${view.decision?.heldBy ? holdSection(view.decision.heldBy) : containerSections(view)}${recordSections(view)}`,
   )}`;
 }
 

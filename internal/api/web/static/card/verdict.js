@@ -59,9 +59,13 @@ export function approvalSection({ approval }) {
   );
 }
 
-/** @param {Authority | null} authority */
-function authorityView(authority) {
+/**
+ * @param {Authority | null} authority
+ * @param {Hold} [hold]
+ */
+function authorityView(authority, hold) {
   if (!authority) return "None: it takes the caller's at its start";
+  if (authority.unrestricted && hold) return "Unrestricted to OpenClaw, and held by the kernel";
   if (authority.unrestricted) return html`${badge("warning", "Unrestricted")} the whole host`;
   if (!authority.roots?.length) return "No folder";
   return html`${authority.writable ? "Read and write" : "Read only"}${authority.roots.map(
@@ -87,14 +91,14 @@ function saveAgain({ id, updatedAt, metadata }) {
  * @param {Card} card
  * @param {Decision} decision
  */
-export function authoritySections(card, { explanation, authority, cwd }) {
+export function authoritySections(card, { explanation, authority, cwd, heldBy }) {
   const passed = explanation.checks.filter((check) => check.result === "passed").length;
   return html` ${section(
     { id: "authority", title: "Authority", open: true },
     html`${facts([
-      ["Stored", authorityView(explanation.stored)],
-      ["Caller's", authorityView(explanation.caller)],
-      ["Effective", authorityView(authority)],
+      ["Stored", authorityView(explanation.stored, heldBy)],
+      ["Caller's", authorityView(explanation.caller, heldBy)],
+      ["Effective", authorityView(authority, heldBy)],
       ["Worker's folder", cwd ? html`<code class="path">${cwd}</code>` : "Chosen by OpenClaw"],
     ])}${saveAgain(card)}`,
   )}

@@ -8,6 +8,18 @@ other_folder := "a new worktree" if {
 	input.card.workspace.kind == "worktree"
 } else := target if {
 	not access.fits_sandbox(target, input.agent.workspace)
+} else := sprintf("%s, which the config spells through a symlink", [target]) if {
+	names_folder
+	input.agent.workspaceLinked
+}
+
+default other_way := {}
+
+other_way := {"fix": concat(" ", [
+	"Make it a scratch card, and name the folder in its notes.",
+	"Its worker has each granted folder at the host's own path, and can make a worktree itself.",
+])} if {
+	input.derived.kernel
 }
 
 # METADATA
@@ -21,7 +33,7 @@ other_folder := "a new worktree" if {
 #   stage: authority
 #   step: 220
 #   fix: Make it a scratch card, or assign it to an agent that has this folder as its workspace or has no sandbox.
-warn contains lib.reason(rego.metadata.rule(), message) if {
+warn contains object.union(lib.reason(rego.metadata.rule(), message), other_way) if {
 	input.derived.unconfined
 	input.derived.sandboxed
 	message := sprintf("agent %s is sandboxed, so OpenClaw will fail its run in %s", [input.agent.id, other_folder])

@@ -1,5 +1,7 @@
 # METADATA
-# description: The part of the gate on the card's folder and the operator's grants. It is asked if there is such a file.
+# description: >-
+#   The part of the gate on the card's folder and the operator's grants. It is asked if there is such a file, or the
+#   card's agent is on the back end remit.
 package remit.gate.grants
 
 import data.remit.access
@@ -11,7 +13,10 @@ stages contains "grants"
 
 stages contains "approval" if agent.grants.requireApproval
 
-agent := input.grants.agent
+agent := access.as_walled(input.grants.agent) if {
+	input.grants.kernel
+	input.grants.agent.grants.problem == ""
+} else := input.grants.agent
 
 folder := input.grants.folder
 
@@ -47,17 +52,32 @@ line := sprintf("grant %s %s %s%s --for 2h", [agent.id, option, input.grants.fol
 # title: The grants give the card's folder
 # description: >-
 #   A card gives its worker no more than its agent's grants do. If the grant ends while the worker runs, its calls in
-#   that folder are refused, and the run goes on.
+#   that folder are refused, and the run goes on. On the back end `remit`, reading alone is not enough.
 # custom:
 #   id: folder-granted
 #   code: path.ungranted
 #   stage: grants
 #   step: 212
 #   fix: Point the card at its agent's workspace, or grant the folder.
-deny contains lib.ending_in(lib.reason(rego.metadata.rule(), message), line) if {
-	folder != ""
+deny contains lib.ending_in(object.union(lib.reason(rego.metadata.rule(), ungranted), other_way), line) if folder != ""
+
+ungranted := sprintf("the grants of agent %s do not give %s", [agent.id, folder]) if {
 	not may_read
-	message := sprintf("the grants of agent %s do not give %s", [agent.id, folder])
+} else := only_reading if {
+	input.grants.kernel
+}
+
+# A grant alone would not do, since OpenClaw starts a sandboxed worker only in its workspace.
+default other_way := {}
+
+other_way := {"fix": "Make it a scratch card that names the folder in its notes, and grant the folder."} if {
+	input.grants.kernel
+}
+
+only_reading := sprintf("the grants let agent %s only read %s", [agent.id, folder]) if {
+	option == "--write"
+	may_read
+	not gives(agent, folder, true)
 }
 
 # METADATA
@@ -69,12 +89,9 @@ deny contains lib.ending_in(lib.reason(rego.metadata.rule(), message), line) if 
 #   stage: grants
 #   step: 213
 #   fix: If the work needs to write there, grant that.
-warn contains lib.ending_in(lib.reason(rego.metadata.rule(), message), line) if {
+warn contains lib.ending_in(lib.reason(rego.metadata.rule(), only_reading), line) if {
 	folder != ""
-	option == "--write"
-	may_read
-	not gives(agent, folder, true)
-	message := sprintf("the grants let agent %s only read %s", [agent.id, folder])
+	not input.grants.kernel
 }
 
 # METADATA

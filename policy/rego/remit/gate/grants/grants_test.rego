@@ -66,3 +66,14 @@ test_a_mistake_only_warns if {
 }
 
 test_no_folder_needs_no_grant if codes(object.union(granted({}, {}), {"grants": {"folder": ""}})) == []
+
+on_kernel(own) := object.union(granted(own, {}), {"grants": {"kernel": true}})
+
+test_the_kernel_gives_only_what_an_entry_does if {
+	codes(on_kernel({"write": [place("/srv")]})) == []
+	codes(on_kernel({"read": [place("/srv")]})) == ["path.ungranted"]
+	warnings(on_kernel({"read": [place("/srv")]})) == []
+	codes(on_kernel({"host": true})) == ["path.ungranted"]
+	advises(on_kernel({"listed": false}), "grant the folder with `remit grant a --write '/srv/a b' --for 2h`")
+	codes(on_kernel({"problem": "line 3"})) == []
+}

@@ -6,7 +6,7 @@ import data.remit.access
 
 answer := {"deny": deny, "warn": warn, "stages": stages, "derived": derived}
 
-derived := {"confined": confined, "unconfined": unconfined, "sandboxed": sandboxed}
+derived := {"confined": confined, "unconfined": unconfined, "sandboxed": sandboxed, "kernel": on_kernel}
 
 stages contains "confinement" if confined
 
@@ -16,11 +16,19 @@ stages contains "engine" if {
 	backend_confines
 }
 
+stages contains "kernel" if on_kernel
+
+default on_kernel := false
+
+on_kernel if access.workers_on_kernel(input.sandbox)
+
 default confined := false
 
+# The rules of confinement are about a container, and their cures would take an agent from the kernel.
 confined if {
 	input.derived.needsConfinement
 	input.agent.id != ""
+	not on_kernel
 }
 
 default unconfined := false
