@@ -27,6 +27,7 @@ func (r *review) gatherPlugin(ctx context.Context) {
 		ExpectedPolicyDigest: r.evidence.PolicyDigest,
 		Bound:                facts.BoundBy(r.look.Grants.File(), r.inst.Config),
 		HoldsGrants:          found.HoldsGrants,
+		BackendObstacle:      found.BackendObstacle(ctx, r.inst),
 	}
 	r.gatherPluginSettings()
 	for _, cause := range found.Causes {

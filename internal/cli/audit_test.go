@@ -19,12 +19,13 @@ func TestAudit(t *testing.T) {
 		"freeport": func(ts *testscript.TestScript, _ bool, _ []string) {
 			ts.Setenv("OPENCLAW_GATEWAY_PORT", strconv.Itoa(testenv.FreePort(t)))
 		},
-		// gateway enforce|observe|outdated
+		// gateway enforce|observe|outdated [BACKEND]
 		"gateway": func(ts *testscript.TestScript, _ bool, args []string) {
 			plugin := gatewaymock.Plugin{Mode: args[0]}
 			if args[0] == "outdated" {
 				plugin = gatewaymock.Plugin{Mode: "enforce", BeforeGrants: true}
 			}
+			plugin.Backend = strings.Join(args[1:], "")
 			ts.Setenv("OPENCLAW_GATEWAY_PORT", strconv.Itoa(gatewaymock.Serve(t, plugin)))
 		},
 		// edit OLD NEW writes the grants to pr.json5, with one change.

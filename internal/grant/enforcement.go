@@ -1,10 +1,8 @@
 package grant
 
 import (
-	"context"
-
-	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/plugin/status"
+	"github.com/remit/remit/internal/shell"
 	"github.com/remit/remit/internal/store/record"
 )
 
@@ -16,8 +14,7 @@ type Enforcement struct {
 	Fix    string `json:"fix,omitempty"`
 }
 
-func enforcementOf(ctx context.Context, inst *openclaw.Installation) Enforcement {
-	sh, plugin := inst.State.Shell(), status.Verify(ctx, inst)
+func enforcementOf(plugin status.Status, sh shell.Shell) Enforcement {
 	switch {
 	case plugin.HoldsGrants:
 		return Enforcement{Enforced: true}

@@ -13,6 +13,7 @@ import (
 	"github.com/remit/remit/internal/narrow"
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/openclaw/statedir"
+	"github.com/remit/remit/internal/plugin/status"
 	"github.com/remit/remit/internal/store/grants"
 )
 
@@ -141,7 +142,7 @@ func (p *Plan) foresee(ctx context.Context, before, after *view) error {
 	if slices.ContainsFunc(p.roster, after.binds) || p.request.RequireApproval {
 		asking, cancel := context.WithTimeout(ctx, proofWait)
 		defer cancel()
-		p.Enforcement = new(enforcementOf(asking, before.inst))
+		p.Enforcement = new(enforcementOf(status.Verify(asking, before.inst), before.inst.State.Shell()))
 	}
 	if !p.Pending() {
 		return nil

@@ -6,10 +6,13 @@ import (
 	"time"
 
 	"github.com/remit/remit/internal/audit"
+	"github.com/remit/remit/internal/facts"
 	"github.com/remit/remit/internal/gaps"
+	"github.com/remit/remit/internal/input"
 	"github.com/remit/remit/internal/openclaw/config"
 	"github.com/remit/remit/internal/openclaw/ident"
 	"github.com/remit/remit/internal/openclaw/statedir"
+	"github.com/remit/remit/internal/plugin/status"
 	"github.com/remit/remit/internal/store/grants"
 	"github.com/remit/remit/policy"
 )
@@ -37,7 +40,7 @@ type Report struct {
 	Never       []Timed     `json:"never"`
 	Agents      []Agent     `json:"agents"`
 	Enforcement Enforcement `json:"enforcement"`
-	// Findings are the mistakes and the gaps, which are all errors.
+	// Findings are the mistakes, the gaps and the confined agents that cannot work, which are all errors.
 	Findings []policy.Finding `json:"findings"`
 	// History is newest first. Earlier counts the changes that it leaves out.
 	History []grants.Change `json:"history"`
@@ -76,10 +79,10 @@ func Review(ctx context.Context, where Where, question Question) (Report, error)
 	if err != nil {
 		return Report{}, err
 	}
-	file := v.look.Grants.File()
+	file, plugin := v.look.Grants.File(), status.Verify(ctx, v.inst)
 	report := Report{
 		File: grants.Path(v.inst.State), Found: file.Found, Never: v.never(),
-		Enforcement: enforcementOf(ctx, v.inst), Findings: append(v.mistakes(), gapFindings(open)...),
+		Enforcement: enforcementOf(plugin, v.inst.State.Shell()), Findings: append(v.mistakes(), gapFindings(open)...),
 		Notes: v.inst.Notes, Protected: audit.ProtectedOf(v.facts.Gateway.Grants),
 	}
 	for _, id := range v.inst.AgentIDs() {
@@ -89,6 +92,7 @@ func Review(ctx context.Context, where Where, question Question) (Report, error)
 			report.Agents = append(report.Agents, agent)
 		}
 	}
+	report.Findings = append(report.Findings, v.stranded(plugin.BackendObstacle(ctx, v.inst), wanted)...)
 	report.addHistory(v.inst.State, only, question.History)
 	return report, nil
 }
@@ -113,6 +117,19 @@ func gapFindings(open []gaps.Gap) (found []policy.Finding) {
 			Code: gap.Code, Severity: policy.Error, Subject: policy.Subject{Kind: "agent", ID: gap.Agent}, Path: gap.Path,
 			Message: gap.Message, Fix: gap.Fix,
 		})
+	}
+	return found
+}
+
+func (v *view) stranded(obstacle input.AuditObstacle, wanted func(agent string) bool) (found []policy.Finding) {
+	for _, id := range v.inst.AgentIDs() {
+		if obstacle.Message != "" && wanted(id) && facts.OnKernel(v.inst.Config.Agent(id)) {
+			found = append(found, policy.Finding{
+				Code: "sandbox.stranded", Severity: policy.Error, Subject: policy.Subject{Kind: "agent", ID: id},
+				Message: "agent " + id + " is on the back end remit, and cannot work because " + obstacle.Message,
+				Fix:     obstacle.Fix,
+			})
+		}
 	}
 	return found
 }
