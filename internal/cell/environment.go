@@ -71,6 +71,11 @@ func (c *Cell) environment(has reach, cmd Command) (pairs []string) {
 			env[name] = place
 		}
 	}
+	// With no network, the session's own cache of modules could never be filled.
+	modules := cmp.Or(c.state.Env["GOMODCACHE"], path.Join(c.userHome, "go/pkg/mod"))
+	if !has.Network && has.hasOfHost(modules) {
+		env["GOMODCACHE"] = modules
+	}
 	maps.Copy(env, cmd.Env)
 	for _, name := range slices.Sorted(maps.Keys(env)) {
 		pairs = append(pairs, name+"="+env[name])

@@ -17,7 +17,9 @@ import (
 
 func TestTheEnvironmentIsBuiltFromNothing(t *testing.T) {
 	s := newSite(t, "")
-	for _, name := range []string{"home/.rustup/x", "home/.pyenv/x", "sdk/go/bin/go", "hidden/bin/x", "first/x"} {
+	for _, name := range []string{
+		"home/.rustup/x", "home/.pyenv/x", "sdk/go/bin/go", "hidden/bin/x", "first/x", "home/go/pkg/mod/x",
+	} {
 		s.write(name, "")
 	}
 	s.env = append(s.env, strings.Fields(s.expand(`PATH=$ROOT/hidden/bin:.::$ROOT/sdk/go/bin:/usr/bin TZ=UTC
@@ -25,12 +27,17 @@ func TestTheEnvironmentIsBuiltFromNothing(t *testing.T) {
 		https_proxy=http://me:s3cret@proxy.invalid HTTP_PROXY=http://proxy.invalid`))...)
 	c := s.open("a", "main")
 	cmd := Command{PathPrepend: []string{s.path("first")}, Env: map[string]string{"OWN": "1", "LANG": "de"}}
-	const given = `read: ["$ROOT/sdk", "$ROOT/first", "~/.rustup"]`
+	const given = `read: ["$ROOT/sdk", "$ROOT/first", "~/.rustup", "~/go"]`
 	for grants, want := range map[string]map[string]string{
-		"": {"PATH": "/usr/bin:", "GOROOT": "", "RUSTUP_HOME": "", "HTTP_PROXY": "", "TZ": "UTC", "OWN": "1", "LANG": "de"},
+		"": {
+			"PATH": "/usr/bin:", "GOROOT": "", "RUSTUP_HOME": "", "HTTP_PROXY": "", "TZ": "UTC", "OWN": "1", "LANG": "de",
+		},
+		given: {"GOMODCACHE": "$ROOT/home/go/pkg/mod", "HTTP_PROXY": ""},
 		given + ", network: true": {
-			"PATH": "$ROOT/first:$ROOT/sdk/go/bin:/usr/bin:", "GOROOT": "$ROOT/sdk/go", "RUSTUP_HOME": "$ROOT/home/.rustup",
-			"PYENV_ROOT": "", "JAVA_HOME": "", "HTTP_PROXY": "http://proxy.invalid", "HOME": "/run/remit/home",
+			"GOMODCACHE": "",
+			"PATH":       "$ROOT/first:$ROOT/sdk/go/bin:/usr/bin:", "GOROOT": "$ROOT/sdk/go",
+			"RUSTUP_HOME": "$ROOT/home/.rustup",
+			"PYENV_ROOT":  "", "JAVA_HOME": "", "HTTP_PROXY": "http://proxy.invalid", "HOME": "/run/remit/home",
 		},
 	} {
 		s.grant("{agents: {a: {" + grants + "}}}")

@@ -3,6 +3,8 @@
 package cell
 
 import (
+	"archive/zip"
+	"bytes"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -96,9 +98,24 @@ func TestHonestWorkInGo(t *testing.T) {
 	goRoot := strings.TrimSpace(testenv.Run(t, exec.Command(testenv.Program(t, "go"), "env", "GOROOT")).Stdout)
 	s := newSite(t, `{agents: {a: {read: ["~", "`+goRoot+`"]}}}`)
 	s.env = append(s.env, "PATH="+goRoot+"/bin:/usr/bin:/bin")
-	s.write("home/go/pkg/mod/.keep", "")
-	s.write("ws/a/go.mod", "module example.com/hello\n")
-	s.write("ws/a/main.go", "package main\n\nfunc main() { println(\"built\") }\n")
+	// The one dependency is in the user's cache of modules, where it was put from a folder.
+	var archive bytes.Buffer
+	packed := zip.NewWriter(&archive)
+	source, err := packed.Create("example.com/word@v1.0.0/word.go")
+	must(t, err)
+	_, err = source.Write([]byte("package word\n\nconst Is = \"built\"\n"))
+	must(t, err)
+	must(t, packed.Close())
+	s.write("proxy/example.com/word/@v/v1.0.0.mod", "module example.com/word\n")
+	s.write("proxy/example.com/word/@v/v1.0.0.info", `{"Version": "v1.0.0"}`)
+	must(t, os.WriteFile(s.path("proxy/example.com/word/@v/v1.0.0.zip"), archive.Bytes(), 0o644))
+	s.write("ws/a/go.mod", "module example.com/hello\n\ngo 1.21\n\nrequire example.com/word v1.0.0\n")
+	s.write("ws/a/main.go", "package main\n\nimport \"example.com/word\"\n\nfunc main() { println(word.Is) }\n")
+	download := exec.Command(goRoot+"/bin/go", "mod", "download", "-modcacherw", "example.com/word")
+	download.Dir, download.Env = s.path("ws/a"), append(s.env, "GOSUMDB=off", "GOPROXY=file://"+s.path("proxy"))
+	if got := testenv.Run(t, download); got.Exit != 0 {
+		t.Fatal(got.Stderr)
+	}
 	// Only the runtime is compiled, since the session's cache starts empty.
 	s.works(`go install . && hello 2>&1`, "built")
 	s.works(`go list -f '{{.Stale}}' .`, "false")

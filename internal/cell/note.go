@@ -57,6 +57,9 @@ func (r running) explain(sign sign, exit int) string {
 			}
 		}
 	}
+	if sign.symptom == unwritten {
+		return "the command tried to change something that is read-only or guarded for this agent"
+	}
 	return ""
 }
 
@@ -174,8 +177,6 @@ func (r running) explainUnwritten(name string, mount input.Mount, sign sign) str
 			", where the host would load a new file. Work in a folder inside it"
 	case sign.removes && (mount.Path == name || len(r.has.below(name)) > 0):
 		return name + " cannot be moved or removed, since it is a granted folder or holds something guarded"
-	case len(sign.paths) == 1 && !path.IsAbs(sign.paths[0]) && r.movesAbout():
-		return sign.paths[0] + " is read-only for this agent"
 	}
 	return ""
 }
@@ -235,7 +236,7 @@ func (r running) summary() string {
 	if r.has.Network {
 		network = "the network"
 	}
-	return fmt.Sprintf("agent %s may write %s, and read %s. It has %s.", r.cell.agent,
+	return fmt.Sprintf("agent %s may write: %s. It may read: %s. It has %s.", r.cell.agent,
 		some(slices.Concat([]string{"its own /tmp and ~"}, byAccess[input.MountWrite])), some(byAccess[input.MountRead]),
 		network)
 }

@@ -108,6 +108,9 @@ func signIn(line string) (sign, bool) {
 // pathsIn takes what a line quotes. Otherwise the line is parts with colons between them, and the path is in the
 // part that has the phrase, in the one before it, or in the one after it.
 func pathsIn(line, phrase string) (paths []string) {
+	if strings.Contains(line, "'$'") {
+		return nil // a name that is quoted in pieces, since it cannot be printed
+	}
 	for _, match := range slices.Backward(quoted().FindAllStringSubmatch(line, -1)) {
 		paths = append(paths, strings.Join(match[1:], ""))
 	}
