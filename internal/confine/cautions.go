@@ -23,7 +23,7 @@ func (p *Plan) cautions(s *site) []string {
 		if agent := s.Config.Agent(subject.ID); !s.isConfined(agent.ID) || agent.Sandbox.Mode != "all" {
 			cautions = append(cautions,
 				p.hostCaution(subject), networkCaution(s, subject), p.chatCaution(s, subject), containerCaution(agent),
-				cwdCaution(s, agent), approvalCaution(s, agent), p.workspaceOnlyCaution(s, agent),
+				cwdCaution(s, agent), approvalCaution(s, agent), p.workspaceOnlyCaution(s, agent), p.spawnCaution(s, agent),
 			)
 		}
 	}
@@ -136,6 +136,22 @@ func (p *Plan) workspaceOnlyCaution(s *site, agent config.Agent) string {
 	}
 	return "tools.fs.workspaceOnly keeps the file tools of agent " + agent.ID + " in its workspace. " +
 		"Its commands will have all its grants."
+}
+
+func (p *Plan) spawnCaution(s *site, agent config.Agent) string {
+	maySpawn := s.Config.BeyondWorkspace(agent).MaySpawn
+	var onHost []string
+	for _, other := range s.Config.Roster {
+		named := slices.Contains(maySpawn, "*") || slices.Contains(maySpawn, other.ID)
+		if named && other.Sandbox.Mode == "off" && !p.concerns(other.ID) {
+			onHost = append(onHost, other.ID)
+		}
+	}
+	if len(onHost) == 0 || agent.Sandbox.Mode == "all" {
+		return ""
+	}
+	return fmt.Sprintf("OpenClaw lets a sandboxed agent spawn only sandboxed ones, so agent %s can spawn %s only after: %s",
+		agent.ID, strings.Join(onHost, ", "), s.State.Shell().Remit("confine", onHost...))
 }
 
 func (p *Plan) visibilityCaution(s *site) string {
