@@ -9,6 +9,7 @@ import (
 	"github.com/rogpeppe/go-internal/testscript"
 
 	"github.com/remit/remit/internal/testenv"
+	"github.com/remit/remit/internal/testenv/gatewaymock"
 )
 
 func TestConfine(t *testing.T) { runScripts(t, "confine", confineCommands(t)) }
@@ -27,6 +28,11 @@ func confineCommands(t *testing.T) scriptCommands {
 				ts.Check(os.WriteFile(ts.Getenv("CONFIG"), []byte(text), 0o600))
 				ts.Check(os.WriteFile(ts.MkAbs("before"), []byte(text), 0o600))
 			}
+		},
+		// gateway JSON answers as a plugin that says so of its back end.
+		"gateway": func(ts *testscript.TestScript, _ bool, args []string) {
+			port := gatewaymock.Serve(t, gatewaymock.Plugin{Mode: "enforce", Backend: args[0]})
+			ts.Setenv("OPENCLAW_GATEWAY_PORT", strconv.Itoa(port))
 		},
 		// edit FILE OLD NEW replaces the first OLD.
 		"edit": func(ts *testscript.TestScript, _ bool, args []string) {

@@ -75,10 +75,15 @@ func Prepare(ctx context.Context, where grant.Where, request Request) (*Plan, er
 	if err := s.prove(ctx); err != nil {
 		return nil, err
 	}
+	outdated, err := s.askGateway(ctx)
+	if err != nil {
+		return nil, err
+	}
 	p, err := s.draft(ctx, request)
 	if err != nil || p.Refusal != "" || len(p.Agents) == 0 {
 		return p, err
 	}
+	p.Restart = p.Restart || outdated
 	return p, p.foresee(ctx, s)
 }
 

@@ -79,6 +79,9 @@ func Confined(w io.Writer, sh shell.Shell, plan *confine.Plan) {
 		fmt.Fprintln(w, "There is nothing to change.")
 	case !plan.Pending():
 		cleanLine(w, "There is nothing to change for %s, already confined.", agentsNamed(ids))
+		if plan.Restart {
+			fmt.Fprintln(w, warn("The running Gateway lacks the back end."), takingUp(true))
+		}
 		caveats(w, plan.Outlook)
 	}
 }

@@ -5,7 +5,6 @@ import (
 	"strings"
 
 	"github.com/remit/remit/internal/host/bwrap"
-	"github.com/remit/remit/internal/input"
 	"github.com/remit/remit/internal/openclaw"
 )
 
@@ -28,12 +27,7 @@ func TryBackend(ctx context.Context) *Backend {
 
 // weighBackend adds a cause if some agent needs the back end, and the Gateway cannot give it a sandbox.
 func (s *Status) weighBackend(inst *openclaw.Installation) {
-	var confined []string
-	for _, agent := range inst.Config.Roster {
-		if agent.Sandbox.Backend == input.OwnBackend && agent.Sandbox.Mode != "off" {
-			confined = append(confined, agent.ID)
-		}
-	}
+	confined := inst.Config.Confined()
 	if len(confined) == 0 || s.Backend.Registered && s.Backend.Starts {
 		return
 	}
