@@ -113,6 +113,9 @@ func unknownWord(cmd *cobra.Command, words []string) string {
 	}
 	cmd.InitDefaultHelpFlag()
 	for _, word := range rest {
+		if word == "--" { // the rest is another program's
+			break
+		}
 		flag, _, _ := strings.Cut(word, "=")
 		if name, isFlag := strings.CutPrefix(flag, "--"); isFlag && cmd.Flag(name) == nil {
 			return flag

@@ -142,13 +142,11 @@ func (p *Plan) record(s *site) confined.Record {
 		entry, _ := s.entryKey(id)
 		agent := confined.Agent{Grants: ofAgent(p.Changes, id), Unfinished: true}
 		steps = slices.DeleteFunc(slices.Clone(steps), func(step configedit.Step) bool {
-			// A grant sets the global tools.fs.workspaceOnly for the implicit agent.
 			inEntry := len(step.Key) > len(entry) && slices.Equal(step.Key[:len(entry)], entry)
-			if !inEntry && step.Key[0] != "tools" {
-				return false
+			if inEntry {
+				agent.Keys = append(agent.Keys, step)
 			}
-			agent.Keys = append(agent.Keys, step)
-			return true
+			return inEntry
 		})
 		if len(agent.Keys)+len(agent.Grants) > 0 {
 			own.Agents[id] = agent

@@ -127,11 +127,7 @@ func approvalCaution(s *site, agent config.Agent) string {
 
 func (p *Plan) workspaceOnlyCaution(s *site, agent config.Agent) string {
 	entry := p.grants.After().At(time.Now()).Agents[agent.ID]
-	reopened := slices.ContainsFunc(p.settings, func(setting policy.Setting) bool {
-		return setting.Path[len(setting.Path)-1] == "workspaceOnly" &&
-			slices.Equal(setting.Path[:len(agent.Key)], policy.Key(agent.Key))
-	})
-	if !s.Config.WorkspaceOnly(agent) || reopened || len(entry.Read)+len(entry.Write) == 0 {
+	if !s.Config.WorkspaceOnly(agent) || s.liftsWorkspaceOnly(agent) || len(entry.Read)+len(entry.Write) == 0 {
 		return ""
 	}
 	return "tools.fs.workspaceOnly keeps the file tools of agent " + agent.ID + " in its workspace. " +
@@ -150,7 +146,8 @@ func (p *Plan) spawnCaution(s *site, agent config.Agent) string {
 	if len(onHost) == 0 || agent.Sandbox.Mode == "all" {
 		return ""
 	}
-	return fmt.Sprintf("OpenClaw lets a sandboxed agent spawn only sandboxed ones, so agent %s can spawn %s only after: %s",
+	return fmt.Sprintf("OpenClaw lets a sandboxed agent spawn only sandboxed ones, "+
+		"so agent %s can spawn %s only after: %s",
 		agent.ID, strings.Join(onHost, ", "), s.State.Shell().Remit("confine", onHost...))
 }
 

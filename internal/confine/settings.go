@@ -58,11 +58,19 @@ func (s *site) sandboxSettings(subject *Agent) []policy.Setting {
 		own.set([]any{}, "tools", "sandbox", "tools", "allow")
 		own.set(listOf(s.standingDenials(agent)), "tools", "sandbox", "tools", "deny")
 	}
-	reversal, byGrant := grant.WorkspaceOnlyReversal(s.State, agent)
-	if byGrant && s.Config.WorkspaceOnly(agent) && !s.isConfined(agent.ID) {
-		own.all = append(own.all, reversal)
+	if s.liftsWorkspaceOnly(agent) {
+		own.set(false, "tools", "fs", "workspaceOnly")
 	}
 	return own.all
+}
+
+// liftsWorkspaceOnly is true where a grant set that to close a gap which the sandbox closes too.
+func (s *site) liftsWorkspaceOnly(agent config.Agent) bool {
+	if !s.Config.WorkspaceOnly(agent) {
+		return false
+	}
+	_, byGrant := grant.WorkspaceOnlyReversal(s.State, agent)
+	return byGrant && !s.isConfined(agent.ID)
 }
 
 // keepsWorkspaceAccess is true of an agent whose every session the operator keeps from writing its workspace.

@@ -65,10 +65,6 @@ func (s *site) stepsOf(id string) (steps []configedit.Step) {
 	entry := s.Config.Agent(id).Key
 	for _, step := range s.record.Agents[id].Keys {
 		key := step.Path()
-		if len(key) > 0 && key[0] == "tools" {
-			steps = append(steps, step)
-			continue
-		}
 		if entry == nil || len(key) <= entryDepth {
 			continue
 		}
