@@ -21,6 +21,7 @@ import { ask, forgetOldest, holdChild, ID, shared, textOf } from "./child.js";
  * @property {string} [skillsWorkspaceDir]
  * @property {{hostPath: string, containerPath: string}[]} [readOnlyResourceMounts]
  * @property {{workspaceAccess: string, docker?: {env?: Record<string, string>}}} cfg
+ * @typedef {(api: Api, params: Params) => Promise<void>} Admit Rejects for a session that may not start.
  * @typedef {{script: string, args?: string[], dir?: string, env?: Record<string, string>, terminal?: boolean}} Command
  * @typedef {{script: string, args?: string[], stdin?: Buffer | string, allowFailure?: boolean, signal?: AbortSignal}}
  *   ShellCommand
@@ -68,7 +69,10 @@ function providedBy({ workspaceDir, skillsWorkspaceDir, readOnlyResourceMounts =
     const path = join(workspaceDir, ".openclaw", "sandbox-skills", "skills");
     provided.push({ path, target: join(skillsWorkspaceDir, "skills") });
   }
-  return provided.concat(readOnlyResourceMounts.map((mount) => ({ path: mount.containerPath, target: mount.hostPath })));
+  for (const { containerPath, hostPath } of readOnlyResourceMounts) {
+    provided.push({ path: containerPath, target: hostPath });
+  }
+  return provided;
 }
 
 /**
@@ -171,13 +175,20 @@ export async function discard(api, agent, sessionKey) {
   if (allow !== true) throw new Error(`remit could not remove the session's folders: ${problems}`);
 }
 
-/** @param {Api} registering */
-function registrationOf(registering) {
+/**
+ * @param {Api} registering
+ * @param {Admit} admit
+ */
+function registrationOf(registering, admit) {
   // A session's handle outlives the plugin's config.
   const api = () => shared.api ?? registering;
   return {
     capabilities: { readOnlyResourceMounts: true },
-    factory: async (/** @type {Params} */ params) => handleFor(api, params),
+    /** @param {Params} params */
+    async factory(params) {
+      await admit(api(), params);
+      return handleFor(api, params);
+    },
     resolveWorkdir: (/** @type {Params} */ { workspaceDir }) => workspaceDir,
     manager: {
       // No sandbox outlasts its command.
@@ -195,12 +206,13 @@ function registrationOf(registering) {
  * Registers the back end at once if it can, since OpenClaw's commands wait for no plugin. It never rejects.
  * The back end is replaced but never taken away, so that no run finds it missing while the plugin reloads.
  * @param {Api} api
+ * @param {Admit} admit
  */
-export async function registerBackend(api) {
+export async function registerBackend(api, admit) {
   try {
     const sdk = requireSdk() ?? (await import("openclaw/plugin-sdk/sandbox"));
     shared.backend?.undo();
-    const undo = sdk.registerSandboxBackend(ID, registrationOf(api));
+    const undo = sdk.registerSandboxBackend(ID, registrationOf(api, admit));
     const factory = sdk.getSandboxBackendFactory(ID);
     shared.backend = { undo, holds: () => sdk.getSandboxBackendFactory(ID) === factory };
   } catch (error) {

@@ -184,6 +184,18 @@ async function tellEnd(api, run) {
 }
 
 /**
+ * Fails the start of a card that is refused, before it gets a sandbox.
+ * @param {Api} api
+ * @param {{sessionKey: string, requireCurrentConfig?: boolean}} params
+ */
+async function admit(api, { sessionKey, requireCurrentConfig }) {
+  if (!namesCard({ sessionKey }) || modeOf(api) !== "enforce") return;
+  const dispatching = requireCurrentConfig === true;
+  const { refusal } = await judge(api, {}, { sessionKey }, { ask: "prepare", dispatching });
+  if (refusal !== undefined) throw new Error(refusal);
+}
+
+/**
  * Puts remit before the container back ends, so that a refused card gets no container and its start fails.
  * OpenClaw does not document this use of them, which is why the hook before a run still judges every card.
  * @param {Api} api
@@ -198,12 +210,7 @@ async function wrapBackends(api) {
     if (!create) return [];
     /** @type {typeof create} */
     const factory = async (params) => {
-      const run = { sessionKey: params.sessionKey };
-      if (namesCard(run) && modeOf(api) === "enforce") {
-        const dispatching = params.requireCurrentConfig === true;
-        const { refusal } = await judge(api, {}, run, { ask: "prepare", dispatching });
-        if (refusal !== undefined) throw new Error(refusal);
-      }
+      await admit(api, params);
       return create(params);
     };
     // The SDK does not tell what else a back end has. Without this, no sandboxed subagent could be given a file.
@@ -319,7 +326,7 @@ export default {
     });
     const access = { scope: "operator.read" };
     api.registerGatewayMethod("remit.status", async ({ respond }) => respond(true, await status(api)), access);
-    const backendRegistered = registerBackend(api);
+    const backendRegistered = registerBackend(api, admit);
     api.registerService?.(service(api, backendRegistered));
     keepWatching();
   },

@@ -3,7 +3,7 @@ import { mkdirSync } from "node:fs";
 import { join } from "node:path";
 import { describe, it } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
-import { answer, load, root } from "./harness.mjs";
+import { answer, load, root, WORKER } from "./harness.mjs";
 
 const CHAT = { sessionKey: "agent:bound:main", runId: "r", agentId: "bound" };
 const PARAMS = {
@@ -42,6 +42,12 @@ describe("the back end", { concurrency: true }, () => {
     plugin.service.stop();
     assert.notEqual((await plugin.backends()).remit.factory, backend.factory);
     assert.deepEqual((await plugin.status()).backend, { registered: true });
+  });
+
+  it("fails the start of a refused card, and of no chat", async () => {
+    const { backend } = await confined(answer(`"version":1,"allow":false,"message":"not granted"`));
+    await assert.rejects(backend.factory({ ...PARAMS, sessionKey: WORKER.sessionKey }), /not granted/);
+    await (await confined()).backend.factory({ ...PARAMS, sessionKey: WORKER.sessionKey });
   });
 
   it("is said to be missing with no SDK", async () => {
