@@ -130,7 +130,7 @@ linters:
             - *operations
             - *jobs
             - *gate-and-migrate
-            - "!${base-path}/{policy,sandbox,internal/{host/{bridge,checkout,container},input,board,flows,stamping,store}}/**"
+            - "!${base-path}/{policy,sandbox,internal/{host/{bridge,bwrap,checkout,container},input,board,flows,stamping,store}}/**"
           deny:
             - pkg: github.com/remit/remit/policy
             - pkg: github.com/remit/remit/sandbox

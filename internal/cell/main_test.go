@@ -8,16 +8,10 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/remit/remit/internal/host/bwrap"
 	"github.com/remit/remit/internal/input"
 	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/testenv"
 )
-
-func TestMain(m *testing.M) {
-	bwrap.Enter()
-	os.Exit(m.Run())
-}
 
 func must(t testing.TB, err error) {
 	t.Helper()

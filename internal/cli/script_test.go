@@ -11,7 +11,6 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
-	"github.com/remit/remit/internal/host/bwrap"
 	"github.com/remit/remit/internal/sqlite"
 	"github.com/remit/remit/internal/testenv"
 )
@@ -19,7 +18,6 @@ import (
 type scriptCommands map[string]func(ts *testscript.TestScript, neg bool, args []string)
 
 func TestMain(m *testing.M) {
-	bwrap.Enter()
 	testscript.Main(m, map[string]func(){"remit": Main})
 }
 

@@ -13,7 +13,6 @@ import (
 
 	"github.com/remit/remit/gate"
 	"github.com/remit/remit/internal/audit"
-	"github.com/remit/remit/internal/host/bwrap"
 	"github.com/remit/remit/internal/hostpath"
 	"github.com/remit/remit/internal/openclaw/gateway"
 	"github.com/remit/remit/internal/openclaw/ident"
@@ -23,7 +22,6 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	bwrap.Enter()
 	// The command line is parsed later, and wins.
 	_ = flag.Set("rapid.seed", "20260906")
 	_ = flag.Set("rapid.checks", "12")

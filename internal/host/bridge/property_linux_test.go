@@ -20,7 +20,6 @@ import (
 )
 
 func TestMain(m *testing.M) {
-	bwrap.Enter()
 	_ = flag.Set("rapid.seed", "20260906") // the command line is parsed later, and wins
 	_ = flag.Set("rapid.checks", "20")
 	os.Exit(m.Run())

@@ -22,6 +22,3 @@ type Command struct {
 
 // ErrGone is returned by [Sandbox.Run] if the sandbox ended before it took the command. A new one may take it.
 var ErrGone = errors.New("the sandbox is gone")
-
-// Enter does nothing: importing this package is enough for a program to be the step inside its sandboxes.
-func Enter() {}

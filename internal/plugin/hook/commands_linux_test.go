@@ -16,15 +16,9 @@ import (
 	"time"
 
 	"github.com/remit/remit/internal/enforce"
-	"github.com/remit/remit/internal/host/bwrap"
 	"github.com/remit/remit/internal/plugin/standin"
 	"github.com/remit/remit/internal/testenv"
 )
-
-func TestMain(m *testing.M) {
-	bwrap.Enter()
-	os.Exit(m.Run())
-}
 
 // resident is asked as backend.js asks it, about a confined agent whose state directory has a long path.
 type resident struct {
