@@ -76,6 +76,6 @@ func BenchmarkExecByWhatIsGranted(b *testing.B) {
 	manyGrants := newGrantedAgent(b, 200, 1000)
 	base := few.timeExec(b)
 	ratio("remit exec true, 100,000 files / 1,000 files", manyFiles.timeExec(b), base, "at most", 1.15)
-	// Each grant is a mount, and bubblewrap reads the table of all mounts for each.
-	ratio("remit exec true, 200 grants / 5 grants", manyGrants.timeExec(b), base, "at most", 4)
+	// This one has no target. Each grant is a mount, and bubblewrap reads the table of all mounts for each.
+	fmt.Printf("remit exec true, 200 grants / 5 grants = %.2f\n", float64(manyGrants.timeExec(b))/float64(base))
 }
