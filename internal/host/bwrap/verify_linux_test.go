@@ -124,8 +124,6 @@ func TestBreached(t *testing.T) {
 		},
 		"w/.env": func(s *scene) { s.replace("w/.env") },
 		"w/.git/config": func(s *scene) {
-			// The second file is likely to get the inode of the first.
-			s.replace("w/.git/config")
 			s.replace("w/.git/config")
 		},
 		"w/secret": func(s *scene) {
@@ -154,4 +152,15 @@ func TestBreached(t *testing.T) {
 			}, outcomes{{"touch w/.git/index", yes}})
 		})
 	}
+}
+
+func TestBreachedByAFileWithTheSameInode(t *testing.T) {
+	s := newScene(t, "w/.env")
+	s.write("w")
+	s.never("w/.env")
+	layout := s.lay()
+	s.breached(layout, "")
+	// File systems reuse inodes, but not when a test asks.
+	layout.watches[0].was.born--
+	s.breached(layout, "w/.env")
 }
