@@ -15,7 +15,7 @@ prospects[agent.id] := {
 	"ways": access.shell_exits(agent.sandbox, agent.elevatedFor),
 	"hostRuntimes": [runtime | some runtime in agent.runtimes; access.works_on_host(runtime)],
 	"network": has_network(agent),
-	"binds": grantable_binds(agent),
+	"binds": binds_to_give(agent),
 } if {
 	some agent in input.agents
 	layers := access.layers_of(agent.tools.layers, true, false)
@@ -36,7 +36,7 @@ in_containers(agent) if {
 }
 
 # A grant by name would beat `never` and protection, which are not to be given away in passing.
-grantable_binds(agent) := [{"path": bind.source.path, "writable": bind.writable} |
+binds_to_give(agent) := [{"path": bind.source.path, "writable": bind.writable} |
 	in_containers(agent)
 	some bind in agent.binds
 	not access.barred(bind.source.path)
