@@ -4,6 +4,8 @@ package remit.access
 # METADATA
 # description: What holds the session that the input describes. It is empty unless the kernel does.
 # entrypoint: true
+default hold := {}
+
 hold := {
 	"kind": "kernel",
 	"paths": {flattened(given) | some given in asked_paths; not given.upperBound},
@@ -13,7 +15,7 @@ hold := {
 	every stored in input.agent.sessions {
 		stored.sandboxMode != "off"
 	}
-} else := {}
+}
 
 kernel_holds(actor, held) if {
 	actor.sandboxed

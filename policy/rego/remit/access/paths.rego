@@ -93,10 +93,21 @@ sandbox_paths(actor) := union({
 	mounted_paths(actor),
 	{whole_host(kind) | has(actor, {"shell"}); some kind in shell_exits(sandbox, agent.elevatedFor)},
 	{whole_host("host_tools") | has(actor, {"host"})},
-	{upper_bound("host_browser", "") | has(actor, {"browser"}); sandbox.hostBrowser},
+	{upper_bound("host_browser", "") | has(actor, {"browser"}); browser_roams(agent)},
 }) if {
 	agent := actor.agent
 	sandbox := agent.sandbox
+}
+
+# A bound agent's browser opens only files that the grants give, and on the back end remit it has all of those anyway.
+browser_roams(agent) if {
+	agent.sandbox.hostBrowser
+	not narrowed(agent)
+}
+
+browser_roams(agent) if {
+	agent.sandbox.hostBrowser
+	not on_kernel(agent.sandbox)
 }
 
 mounted_paths(actor) := kernel_paths(actor) if {

@@ -10,7 +10,7 @@ narrowed_agents := {id | some id, agent in agents; access.narrowed(agent)}
 # The same with those that the kernel holds, each as what holds it sees it.
 held_agents := object.union(
 	{id: agents[id] | some id in narrowed_agents},
-	{id: access.as_walled(agents[id]) | some id in on_kernel; access.sandboxes_main(agents[id].sandbox)},
+	{id: agent | some id, agent in walled; access.sandboxes_main(agent.sandbox)},
 )
 
 # A place with only those of its sensitive paths that the grants leave an agent. A home is there to be granted.
@@ -40,6 +40,10 @@ some_agents(ids) := sprintf("agent %s", [ids[0]]) if {
 } else := sprintf("agents %s", [lib.listed(ids)]) if {
 	count(ids) <= 5
 } else := sprintf("%d agents", [count(ids)])
+
+default unheld := "the grants do not hold"
+
+unheld := "the grants hold only the commands and file tools of" if only_kernel_holds(input.grants.bound)
 
 steps_to_enforce := {
 	"absent": "Run `remit plugin install`.",
@@ -79,10 +83,6 @@ findings contains object.union(about_config(rego.metadata.rule(), message), {"fi
 	fix := lib.with_commands(steps_to_enforce[input.grants.obstacle])
 	message := sprintf("%s %s, because %s", [unheld, some_agents(input.grants.bound), input.grants.reason])
 }
-
-default unheld := "the grants do not hold"
-
-unheld := "the grants hold only the commands and file tools of" if only_kernel_holds(input.grants.bound)
 
 # METADATA
 # title: An agent has no entry in the grants file

@@ -8,6 +8,8 @@ on_kernel := {agent.id |
 	access.workers_on_kernel(agent.sandbox)
 }
 
+walled := {id: access.as_walled(workers[id].agent) | some id in on_kernel}
+
 cards_on_kernel := {card.id | some group in input.cardGroups; group.agent in on_kernel; some card in group.cards}
 
 # Such an agent has them as any bound one does, for the plugin to judge. If it does not, that is a finding of its own.

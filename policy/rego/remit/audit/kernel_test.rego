@@ -67,12 +67,24 @@ test_the_network_is_a_step_to_an_open_gateway if {
 	services := {"gateway": {"services": [{"kind": "open_gateway", "address": "", "file": "", "agent": ""}]}}
 	online := graph_of(confined({"network": true}, services))
 	["loopback", "gateway"] in {[step.kind, step.hub] | some step in online.nodes[0].steps}
+	not "loopback" in {step.kind | some step in graph_of(confined({}, services)).nodes[0].steps}
 	some worker in online.workers
 	"loopback" in {step.kind | some step in worker.steps}
-	not "loopback" in {step.kind | some step in graph_of(confined({}, services)).nodes[0].steps}
 }
 
 test_a_gained_network_is_wider if {
 	gain := {"holder": {"kind": "agent", "id": "a"}, "path": "", "what": "network", "setting": "grants"}
 	contains(each_of("access.widened", "message", {"gains": [gain]})[0], "agent a have the network")
+}
+
+test_the_hosts_browser_adds_nothing_while_the_plugin_judges_it if {
+	browsing := object.union(held, {
+		"sandbox": {"hostBrowser": true},
+		"tools": {"layers": [layer("sandbox", ["browser"], [])]},
+	})
+	not "host_browser" in {given.kind | some given in graph_of(bound_by(an_entry, browsing)).nodes[0].grants}
+	unhooked := bound_by(object.union(an_entry, {"unhooked": true}), browsing)
+	"host_browser" in {given.kind | some given in graph_of(unhooked).nodes[0].grants}
+	in_docker := bound_by(an_entry, object.union(browsing, {"sandbox": {"backend": "docker"}}))
+	"host_browser" in {given.kind | some given in graph_of(in_docker).nodes[0].grants}
 }

@@ -97,9 +97,10 @@ default takes_a_card(_) := false
 takes_a_card(_) if some_card_is_open
 
 takes_a_card(id) if {
-	intakes[id].sandboxed
-	not id in on_kernel
-	intakes[id].workspace in stored_roots
+	intake := intakes[id]
+	intake.sandboxed
+	not "backend" in intake.obstacles
+	intake.workspace in stored_roots
 }
 
 # A card's node has only what is its own. The rest is that of the worker which it names, and many cards share one.
@@ -134,8 +135,7 @@ left_to(id, held) := access.within_grants(workers[id].agent, held) if {
 
 # The kernel keeps a worker from a card's folders with no help from the plugin's hooks.
 left_of_card(id, held) := {access.by_kernel(given) | some given in left} if {
-	id in on_kernel
-	left := access.within_grants(access.as_walled(workers[id].agent), held)
+	left := access.within_grants(walled[id], held)
 } else := left_to(id, held)
 
 bound_agents := {id | some id, worker in workers; access.bound(worker.agent)}

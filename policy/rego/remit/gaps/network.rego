@@ -8,8 +8,8 @@ import data.remit.lib
 # title: A confined agent's network leads to a service that gives the host
 # description: >-
 #   With `network`, the commands of an agent on the back end `remit` reach the host's own ports. That gives them the
-#   whole host if the Gateway asks for no credential, trusts local programs, or has a credential that the agent can read.
-#   So does a container engine on TCP, and a browser's debugging port. remit knows only what the config and the
+#   whole host if the Gateway asks for no credential, trusts local programs, or has a credential that the agent can
+#   read. So does a container engine on TCP, and a browser's debugging port. remit knows only what the config and the
 #   environment tell.
 # custom:
 #   id: gap-network

@@ -7,12 +7,12 @@ online := {"grants": {"network": true}}
 serving(service) := {"gateway": {"services": [object.union({"address": "", "file": "", "agent": ""}, service)]}}
 
 test_the_network_leads_to_what_loopback_offers if {
+	told([confined, online], {}, {}) == []
+	told([online], {}, serving({"kind": "open_gateway"})) == []
 	every kind in ["open_gateway", "trusted_proxy", "tailscale", "engine", "browser"] {
 		told([confined, online], {}, serving({"kind": kind})) == ["grants.network /"]
 		told([confined], {}, serving({"kind": kind})) == []
 	}
-	told([confined, online], {}, {}) == []
-	told([online], {}, serving({"kind": "open_gateway"})) == []
 }
 
 test_only_a_command_reaches_it if {

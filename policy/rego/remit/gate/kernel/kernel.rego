@@ -9,17 +9,17 @@ answer := {"deny": deny, "warn": set(), "stages": set()}
 run(words) := sprintf("`%s %s`", [lib.program.remit, words])
 
 # An id that a shell would have to be given in quotes is none that OpenClaw made.
-card := input.card.id if {
-	regex.match(`^\w[\w-]*$`, input.card.id)
-} else := "CARD"
+default card := "CARD"
 
-restriction := "a card that this caller starts is restricted" if {
-	input.card.authority.kind == "unrestricted"
-} else := "this card is not unrestricted"
+card := input.card.id if regex.match(`^\w[\w-]*$`, input.card.id)
+
+default restriction := "this card is not one"
+
+restriction := "this caller would restrict the card" if input.card.authority.kind == "unrestricted"
 
 staying := sprintf("Dispatch as operator.admin, with %s", [run("workboard dispatch --admin")]) if {
 	input.card.authority.kind == "unrestricted"
-} else := sprintf("Give the agent unrestricted cards, as %s makes them, and dispatch as operator.admin", [creating]) if {
+} else := sprintf("Make unrestricted cards with %s, and dispatch as operator.admin", [creating]) if {
 	card == "scratch"
 	creating := run(sprintf("workboard create TITLE --agent %s", [input.agent.id]))
 } else := sprintf("Make the card unrestricted with %s, and dispatch as operator.admin", [resetting]) if {
