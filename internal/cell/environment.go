@@ -47,6 +47,9 @@ func (c *Cell) environment(has reach, cmd Command) (pairs []string) {
 		"USER": userName(), "LOGNAME": userName(), "LANG": "C.UTF-8",
 		"GIT_TEMPLATE_DIR": path.Join(input.SandboxHome, gitTemplate),
 	}
+	if has.over("/tmp").Access != input.MountWrite {
+		env["TMPDIR"] = "/dev/shm" // a grant to read the host's /tmp has taken the place of the session's
+	}
 	for _, name := range plainVariables {
 		if value := c.state.Env[name]; value != "" {
 			env[name] = value

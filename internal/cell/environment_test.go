@@ -32,7 +32,8 @@ func TestTheEnvironmentIsBuiltFromNothing(t *testing.T) {
 		"": {
 			"PATH": "/usr/bin:", "GOROOT": "", "RUSTUP_HOME": "", "HTTP_PROXY": "", "TZ": "UTC", "OWN": "1", "LANG": "de",
 		},
-		given: {"GOMODCACHE": "$ROOT/home/go/pkg/mod", "HTTP_PROXY": ""},
+		`read: "/tmp"`: {"TMPDIR": "/dev/shm"},
+		given:          {"TMPDIR": "/tmp", "GOMODCACHE": "$ROOT/home/go/pkg/mod", "HTTP_PROXY": ""},
 		given + ", network: true": {
 			"GOMODCACHE": "",
 			"PATH":       "$ROOT/first:$ROOT/sdk/go/bin:/usr/bin:", "GOROOT": "$ROOT/sdk/go",

@@ -79,14 +79,19 @@ func (p *place) under(above rule) rule {
 	return above
 }
 
-// children yields the places directly below, in the order of their names. But /dev is first, so that the step's secret
-// name is mounted before any mount that a command could misdirect.
+// A command that swaps a link under bubblewrap can misdirect a mount, and the step must live to detect that. So its
+// secret name in /dev comes before any such mount, and the places from which it may load the C library come after.
+var mountTurns = map[string]int{
+	"/dev": -1, "/etc": 1, "/gnu": 1, "/lib": 1, "/lib64": 1, "/nix": 1, "/usr": 1,
+}
+
+// children yields the places directly below, in the order in which they are mounted.
 func (p *place) children() iter.Seq[*place] {
 	return func(yield func(*place) bool) {
 		names := slices.Sorted(maps.Keys(p.below))
-		if at := slices.Index(names, "dev"); at > 0 && p.path == "/" {
-			names = slices.Concat(names[at:at+1], names[:at], names[at+1:])
-		}
+		slices.SortStableFunc(names, func(a, b string) int {
+			return mountTurns[p.below[a].path] - mountTurns[p.below[b].path]
+		})
 		for _, name := range names {
 			if !yield(p.below[name]) {
 				return

@@ -3,6 +3,7 @@ package bwrap
 import (
 	"errors"
 	"os"
+	"slices"
 	"strings"
 	"sync"
 	"testing"
@@ -41,6 +42,17 @@ func TestSandboxRefusesASwappedSource(t *testing.T) {
 	s.swap("shared/dir", "shared/link")
 	if got := sure(s.try(layout, "cat shared/dir/f", nil))(t); got != "shared/dir/f" {
 		t.Errorf("got %q", got)
+	}
+}
+
+func TestNoMountCanCoverWhatTheStepLoads(t *testing.T) {
+	s := newScene(t, "w/f")
+	s.write("w")
+	args := s.lay().Args()
+	granted := slices.Index(args, s.at("w"))
+	system := min(slices.Index(args, "/usr"), slices.Index(args, "/lib"))
+	if slices.Index(args, "/dev") > granted || granted > system {
+		t.Errorf("the order is %q", args)
 	}
 }
 
