@@ -234,7 +234,3 @@ func TestAConfinedSessionsCallsAreJudgedAsItsSandboxHasThings(t *testing.T) {
 		p.want("call.unconfined", Call{Tool: "exec", Options: []Option{option}})
 	}
 }
-
-func TestACommandOnTheHostIsToldOfConfine(t *testing.T) {
-	newChat(t, readsDocs).want("remit confine a`", command)
-}

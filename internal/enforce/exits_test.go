@@ -75,7 +75,7 @@ func TestABoundAgentIsRefusedWhatCannotBeBounded(t *testing.T) {
 		p.want(unconfined, c.refused)
 		p.want("", c.twin)
 	}
-	p.wantWords(command, "Docker sandbox", "grant a --host --for 2h`")
+	p.wantWords(command, "remit confine a`", "grant a --host --for 2h`")
 	p.wantWords(Call{Tool: "exec", Kind: "code_mode_exec"}, "quickjs")
 }
 
