@@ -67,9 +67,8 @@ lint: $(LINTERS)
 	.tools/bin/golangci-lint run --allow-parallel-runners --build-tags e2e,slow,manual ./...
 	.tools/bin/regal lint policy/rego examples/rules
 
-# With -trimpath, the other systems' packages are compiled once for this and for dist.
+# With -trimpath, the other systems' packages are compiled once for this and for dist. make lint vets for this system.
 check: $(OPA)
-	go vet -tags e2e,slow ./...
 	GOOS=darwin GOARCH=arm64 go vet -trimpath -tags e2e,slow ./...
 	GOOS=windows GOARCH=amd64 go vet -trimpath -tags e2e,slow ./...
 	$(OPA) check --strict --schema policy/rego/remit/schema policy/rego examples/rules
@@ -100,7 +99,7 @@ e2e:
 e2e-releases:
 	for release in $(RELEASES); do scripts/openclaw install $$release || exit; done
 	CI=true REMIT_TEST_RELEASES="$(RELEASES)" go test -tags e2e -count=1 -timeout 60m -v \
-		-run '^Test(PluginGatesEachRelease|ARehearsalForetellsTheUpgrade|OpenClawsDoctorFinishesWithRemitInside)$$' ./e2e
+		-run '^Test(PluginGatesEachRelease|OpenClawsDoctorFinishesWithRemitInside)$$' ./e2e
 
 bench: $(SRT)
 	REMIT_BENCH_SRT="$(CURDIR)/$(SRT)" go test -tags e2e -run '^$$' -bench . -benchtime 1x -timeout 30m ./bench

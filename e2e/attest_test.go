@@ -40,7 +40,7 @@ func TestContainersThatOpenClawCreatesAreClean(t *testing.T) {
 			testenv.NeedOpenClaw(t, version)
 			in := newInstallation(t, "")
 			in.engine = testenv.Engine(t)
-			create := sandboxCreator(in, version)
+			create := sandboxCreator(in, version, os.Getenv("PATH"))
 			for line := range strings.Lines(string(cases) + rareSettings) {
 				var c hashCase
 				check(t, json.Unmarshal([]byte(line), &c))
@@ -109,14 +109,14 @@ func (c hashCase) build(in *installation, version string) map[string]any {
 }
 
 // sandboxCreator runs the release's own code in one process, which sees no network.
-func sandboxCreator(in *installation, version string) func(*testing.T, map[string]any) (name, refusal string) {
+func sandboxCreator(in *installation, version, path string) func(*testing.T, map[string]any) (name, refusal string) {
 	code := filepath.Join(livegateway.Package(version), "dist")
 	args := []string{livegateway.Node(), "testdata/create-sandbox.mjs", code}
 	if os.Geteuid() != 0 {
 		args = append([]string{"--map-current-user"}, args...)
 	}
 	cmd := exec.Command("unshare", append([]string{"--net"}, args...)...)
-	cmd.Env = append(in.environ(), "PATH="+os.Getenv("PATH"), "TMPDIR="+in.home, "NODE_NO_WARNINGS=1")
+	cmd.Env = append(in.environ(), "PATH="+path, "TMPDIR="+in.home, "NODE_NO_WARNINGS=1")
 	cmd.Stderr = os.Stderr
 	stdin, inErr := cmd.StdinPipe()
 	stdout, outErr := cmd.StdoutPipe()

@@ -16,13 +16,13 @@ import (
 	"github.com/remit/remit/sandbox"
 )
 
-// One OpenClaw serves both engines. The test is not parallel, since it puts Podman on PATH.
+// One OpenClaw serves both engines.
 func TestOpenClawsContainersAreCleanOnNewEngines(t *testing.T) {
+	t.Parallel()
 	engines := []testenv.ContainerEngine{testenv.CurrentDocker(t), testenv.Podman(t)}
-	t.Setenv("PATH", filepath.Dir(os.Getenv("REMIT_TEST_PODMAN"))+":"+os.Getenv("PATH"))
 	in := newInstallation(t, "")
 	in.engine = engines[0].Host
-	create := sandboxCreator(in, latest)
+	create := sandboxCreator(in, latest, filepath.Dir(os.Getenv("REMIT_TEST_PODMAN"))+":"+os.Getenv("PATH"))
 	cases, err := os.ReadFile(testenv.Testdata("sandbox-hash.jsonl"))
 	check(t, err)
 	for line := range strings.Lines(string(cases)) {

@@ -1,4 +1,4 @@
-//go:build e2e
+//go:build e2e && unix
 
 package e2e
 
@@ -52,6 +52,9 @@ func TestPluginGatesEachRelease(t *testing.T) {
 			out := g.remit(t, 1, nil, "workboard", "dispatch")
 			if !strings.Contains(out, "sandbox.drift") || g.Card(t, id).Status != "ready" {
 				t.Errorf("remit's own dispatch did not leave the card alone for its container:\n%s", out)
+			}
+			if version != latest {
+				t.Run("upgrade", func(t *testing.T) { testARehearsalForetellsTheUpgrade(t, g) })
 			}
 		})
 	}

@@ -3,6 +3,7 @@
 package e2e
 
 import (
+	"encoding/json"
 	"maps"
 	"os"
 	"os/exec"
@@ -62,7 +63,24 @@ func TestOpenClawOpensEveryMigratedCase(t *testing.T) {
 	}
 }
 
-// The commands are those of docs/upgrading.md.
+// expectedRows counts the rows that a migration case ends with, by table.
+func expectedRows(t *testing.T, name string) map[string]int {
+	t.Helper()
+	recorded, err := os.ReadFile(testenv.Testdata("migrate", name, "expected.json"))
+	check(t, err)
+	var want struct {
+		Tables map[string][]json.RawMessage
+		Counts map[string]int
+	}
+	decode(t, string(recorded), &want)
+	for table, rows := range want.Tables {
+		want.Counts[table] = len(rows)
+	}
+	return want.Counts
+}
+
+// Two attempts share an id here, on which OpenClaw's own migration is stuck for good. The commands are those of
+// docs/upgrading.md.
 func TestAStuckGatewayServesEveryCardAgain(t *testing.T) {
 	t.Parallel()
 	g := livegateway.New(t, livegateway.Options{})
@@ -81,16 +99,21 @@ func TestAStuckGatewayServesEveryCardAgain(t *testing.T) {
 	}
 	ends(g.Remit(t, "doctor"), 1, "migration.pending")
 	ends(g.Remit(t, "doctor", "--fix"), 0, "by OpenClaw "+latest+" and later")
+	rows := expectedRows(t, "shared-session")
+	wantRows(t, g.State, rows)
 	ends(g.OpenClaw(t, "doctor", "--fix", "--non-interactive"), 0, "")
+	wantRows(t, g.State, rows)
+	ends(g.Remit(t, "doctor"), 0, "")
 	g.Start(t)
 
-	var list struct{ Cards []livegateway.Card }
+	var list struct{ Cards []struct{ ID, Title string } }
 	g.Call(t, gateway.Read, "workboard.cards.list", livegateway.Object{}, &list)
+	served := map[string]string{}
 	for _, card := range list.Cards {
-		delete(titles, card.ID)
+		served[card.ID] = card.Title
 	}
-	if len(titles) > 0 {
-		t.Errorf("the Gateway does not serve %q", titles)
+	if !maps.Equal(served, titles) {
+		t.Errorf("the Gateway serves %q, want %q", served, titles)
 	}
 
 	// With its lock files gone, and seen from outside its container, only its databases show it.

@@ -3,48 +3,22 @@
 package e2e
 
 import (
-	"encoding/json"
 	"maps"
-	"os"
 	"path/filepath"
 	"testing"
 
 	"github.com/remit/remit/internal/sqlite"
-	"github.com/remit/remit/internal/testenv"
 	"github.com/remit/remit/internal/testenv/legacygen"
 )
 
 const workboardConfig = `{"gateway": {"mode": "local"}, "plugins": {"entries": {"workboard": {"enabled": true}}}}`
-
-// Two attempts share an id here, on which OpenClaw's own migration is stuck for good.
-func TestUpgradeSharedSession(t *testing.T) {
-	t.Parallel()
-	in := newInstallation(t, workboardConfig)
-	testenv.CopyDir(t, testenv.Testdata("migrate", "shared-session", "state"), in.state)
-	recorded, err := os.ReadFile(testenv.Testdata("migrate", "shared-session", "expected.json"))
-	check(t, err)
-	var want struct {
-		Tables map[string][]json.RawMessage
-		Counts map[string]int
-	}
-	decode(t, string(recorded), &want)
-	for table, rows := range want.Tables {
-		want.Counts[table] = len(rows)
-	}
-	upgrade(t, in, want.Counts)
-}
 
 func TestUpgradeFullBoard(t *testing.T) {
 	t.Parallel()
 	in := newInstallation(t, workboardConfig)
 	summary, err := legacygen.Write(t.Context(), in.state, 2000, 1)
 	check(t, err)
-	upgrade(t, in, summary.Rows)
-}
-
-func upgrade(t *testing.T, in *installation, rows map[string]int) {
-	t.Helper()
-	legacy := legacyTitles(t, in.state)
+	rows, legacy := summary.Rows, legacyTitles(t, in.state)
 
 	in.remit(1, "doctor")
 	in.remit(0, "doctor", "--fix")

@@ -117,7 +117,7 @@ func isHelp(node ast.Node) bool {
 }
 
 // notAdvice matches the sources that are no part of the program, or name commands for another purpose.
-var notAdvice = regexp.MustCompile(`^(\.\w|(bench|bin|e2e|examples|scripts)$)|` +
+var notAdvice = regexp.MustCompile(`^(\.\w|(bench|bin|build|dist|e2e|examples|scripts)$)|` +
 	`testdata|testenv|_test\.|/(completion|demo)\.go$`)
 
 // EachSource visits the program's files that have an extension.
