@@ -99,7 +99,7 @@ e2e:
 e2e-releases:
 	for release in $(RELEASES); do scripts/openclaw install $$release || exit; done
 	CI=true REMIT_TEST_RELEASES="$(RELEASES)" go test -tags e2e -count=1 -timeout 60m -v \
-		-run '^Test(PluginGatesEachRelease|OpenClawsDoctorFinishesWithRemitInside)$$' ./e2e
+		-run '^Test(PluginGatesEachRelease|TheKernelHoldsAConfinedAgent|OpenClawsDoctorFinishesWithRemitInside)$$' ./e2e
 
 bench: $(SRT)
 	REMIT_BENCH_SRT="$(CURDIR)/$(SRT)" go test -tags e2e -run '^$$' -bench . -benchtime 1x -timeout 30m ./bench

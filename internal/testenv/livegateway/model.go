@@ -45,6 +45,13 @@ func serveModel(t testing.TB, socket string) *Model {
 	return model
 }
 
+// Publish serves a text from the test's own process, and gives its address on the Gateway's loopback.
+func (g *Gateway) Publish(text string) (url string) {
+	path := "/published/" + rand.Text()
+	g.Model.routes.HandleFunc(path, func(w http.ResponseWriter, _ *http.Request) { fmt.Fprint(w, text) })
+	return fmt.Sprintf("http://127.0.0.1:%d%s", modelPort, path)
+}
+
 // Requests counts the requests that have arrived.
 func (m *Model) Requests(text string) int { return m.count(&m.requests, text) }
 

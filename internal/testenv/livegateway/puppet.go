@@ -17,6 +17,8 @@ import (
 type Puppet struct {
 	// Marker is the text by which the run's requests are known.
 	Marker string
+	// Session is the key of a session that [Gateway.Talk] has begun.
+	Session string
 
 	turns chan turn
 	now   *turn // the request that waits for an answer
@@ -74,11 +76,9 @@ func (m *Model) steer(ctx context.Context, body []byte) (call Object, taken bool
 func (g *Gateway) Talk(t testing.TB, agent string) *Puppet {
 	t.Helper()
 	puppet := g.Model.NewPuppet()
-	g.Call(
-		t, gateway.Admin, "agent",
-		Object{"sessionKey": "agent:" + agent + ":" + rand.Text(), "message": puppet.Marker, "idempotencyKey": puppet.Marker},
-		nil,
-	)
+	puppet.Session = "agent:" + agent + ":" + rand.Text()
+	g.Call(t, gateway.Admin, "agent",
+		Object{"sessionKey": puppet.Session, "message": puppet.Marker, "idempotencyKey": puppet.Marker}, nil)
 	return puppet
 }
 
