@@ -155,12 +155,16 @@ func (r *rivals) compare(b *testing.B, what string, rounds int, target float64, 
 			with = append(with, r.round(b, r.judged, call))
 		}
 	}
+	ratio(what, pairedMiddle(with[1:], without[1:]), middle(without[1:]), "at most", target)
+}
+
+// pairedMiddle is the peer's median, plus the median of what the other side took more in the same round.
+func pairedMiddle(times, peers []time.Duration) time.Duration {
 	var added []time.Duration
-	for i := range with {
-		added = append(added, with[i]-without[i])
+	for i := range times {
+		added = append(added, times[i]-peers[i])
 	}
-	unjudged := middle(without[1:])
-	ratio(what, unjudged+middle(added[1:]), unjudged, "at most", target)
+	return middle(peers) + middle(added)
 }
 
 // round times a call in each run, from the model's answers to the last request with a result. Nothing polls:
