@@ -13,7 +13,7 @@ import (
 	"github.com/remit/remit/internal/testenv/livegateway"
 )
 
-// testContainersOnThePage wants a Gateway with a default agent and no sandbox yet, and changes its config.
+// testContainersOnThePage wants a Gateway with one agent and no sandbox yet, and leaves its sandboxes changed.
 func testContainersOnThePage(t *testing.T, g enforced) {
 	id := g.CreateCard(t, gateway.Write, "", object{"title": "Anyone's", "status": "todo"})
 	g.wantDone(t, id, g.asWrite)

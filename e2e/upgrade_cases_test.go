@@ -1,4 +1,4 @@
-//go:build e2e
+//go:build e2e && unix
 
 package e2e
 
@@ -115,6 +115,9 @@ func TestAStuckGatewayServesEveryCardAgain(t *testing.T) {
 	if !maps.Equal(served, titles) {
 		t.Errorf("the Gateway serves %q, want %q", served, titles)
 	}
+
+	deleteCards(t, g)
+	t.Run("its workers' containers are on the page", func(t *testing.T) { testContainersOnThePage(t, enforced{g}) })
 
 	// With its lock files gone, and seen from outside its container, only its databases show it.
 	testenv.CopyDir(
