@@ -35,7 +35,6 @@ func testConfining(t *testing.T, g *confined) {
 	restore()
 
 	plan := g.remit(t, 0, nil, "confine", "main", "--yes")
-	t.Log(plan)
 	wantIn(t, plan, "--read "+g.home("sdk/go"))
 	g.firstGrants = textOf(g.grantsFile())
 	g.awaitPlugin(t, "enforce", true)

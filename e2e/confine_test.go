@@ -27,8 +27,9 @@ func TestTheKernelHoldsAConfinedAgent(t *testing.T) {
 		t.Run(version, func(t *testing.T) {
 			g := newConfined(t, version)
 			g.Start(t)
-			if !t.Run("confine", func(t *testing.T) { testConfining(t, g) }) {
-				return
+			t.Run("confine", func(t *testing.T) { testConfining(t, g) })
+			if g.firstGrants == "" {
+				t.Fatal("the agent was not confined")
 			}
 			for _, step := range []struct {
 				name string
