@@ -102,6 +102,8 @@ func newConfined(t *testing.T, version string) *confined {
 	}
 	g.onTheHost(t, "git init --quiet --initial-branch=main && git add . && git commit --quiet --message=First")
 	g.Set(t, "agents.entries", object{"main": object{"workspace": g.workspace}})
+	// OpenClaw puts /usr/bin at the front of its PATH, and that may have a Node of its own.
+	g.Set(t, "tools.exec.pathPrepend", []string{g.home("sdk/node/bin")})
 	g.Set(t, "tools.exec.applyPatch.workspaceOnly", false)
 	g.Set(t, "tools.sessions_spawn.attachments.enabled", true)
 	return g

@@ -78,9 +78,7 @@ func testFileToolsAtTheWall(t *testing.T, g *confined) {
 			g.workspace: "patched", g.home("notes"): "patched", g.home("library"): "",
 		} {
 			path := filepath.Join(folder, "patched.txt")
-			t.Log(chat.call("apply_patch", object{
-				"input": "*** Begin Patch\n*** Add File: " + path + "\n+patched\n*** End Patch",
-			}))
+			chat.call("apply_patch", object{"input": "*** Begin Patch\n*** Add File: " + path + "\n+patched\n*** End Patch"})
 			wantFile(t, path, text)
 		}
 	}

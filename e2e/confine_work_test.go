@@ -42,8 +42,8 @@ func testBuilds(t *testing.T, g *confined) {
 	chat.works("cd python; python3 -m venv --without-pip env; env/bin/python -m unittest", "Python says 42")
 	chat.works("cd node; command -v node; npm install --offline --no-audit; npm test", g.home("sdk/node"), "Node says 42")
 	// The standard library is compiled into the session's own cache, which takes less time with no optimizing.
-	chat.works("cd go; command -v go; go test -vet=off -gcflags='all=-N -l'", g.home("sdk/go"), "PASS")
-	chat.works("cd go; go build -gcflags='all=-N -l'; ./sum", "Go says 42")
+	chat.works("cd go; echo $PATH; ~/sdk/go/bin/go test -vet=off -gcflags='all=-N -l'", g.home("sdk/go/bin"), "PASS")
+	chat.works("cd go; ~/sdk/go/bin/go build -gcflags='all=-N -l'; ./sum", "Go says 42")
 	chat.works("python3 -m http.server --bind 127.0.0.1 8000 & "+
 		"until python3 fetch.py http://127.0.0.1:8000/own.txt 2>/dev/null; do sleep 0.1; done; kill $!", "own text")
 }
@@ -68,7 +68,7 @@ func testASubagentsAttachment(t *testing.T, g *confined) {
 	wantIn(t, parent.call("sessions_spawn", object{
 		"task": child.Marker, "attachments": []object{{"name": "brief.txt", "content": "attached words"}},
 	}), "agent:main:subagent:")
-	folder := regexp.MustCompile(`[\w./]*openclaw/attachments/[\w-]+`).FindString(child.Prompt(t))
+	folder := regexp.MustCompile(`[./]openclaw/attachments/[\w-]+`).FindString(child.Prompt(t))
 	if folder == "" {
 		t.Fatalf("the prompt names no attachment: %s", child.Prompt(t))
 	}

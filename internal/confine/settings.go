@@ -177,8 +177,10 @@ func (a *Agent) noteLosses(s *site, would prospect) {
 		a.LostTools[name] = would.Lost[name]
 	}
 	was := s.Config.Agent(a.ID)
-	if was.Sandbox.Mode != "all" && slices.Contains(a.had.Tools, "skill_workshop") {
-		a.LostTools["skill_workshop"] = byOpenClaw
+	for _, name := range []string{"portal", "skill_workshop"} {
+		if was.Sandbox.Mode != "all" && slices.Contains(a.had.Tools, name) {
+			a.LostTools[name] = byOpenClaw
+		}
 	}
 	browsed := was.Sandbox.Mode == "non-main" || was.Sandbox.Mode == "all" && s.hasSandboxBrowser(was)
 	if browsed && !was.Sandbox.HostBrowser && slices.Contains(would.Tools, "browser") {
