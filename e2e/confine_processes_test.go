@@ -9,12 +9,14 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"strings"
 	"syscall"
 	"testing"
 	"time"
 
 	"github.com/remit/remit/internal/openclaw/gateway"
 	"github.com/remit/remit/internal/openclaw/release"
+	"github.com/remit/remit/internal/testenv/livegateway"
 )
 
 // tree follows a command and all that it starts, by a named pipe that each of them holds open.
@@ -77,19 +79,27 @@ func (tr tree) wantEndedBy(t *testing.T, change func()) {
 	t.Logf("the last process ended %s after the change", time.Since(changed).Round(time.Millisecond))
 }
 
-var backgrounded = regexp.MustCompile(`\(session ([\w-]+)`)
+var backgrounded = regexp.MustCompile(`still running \(session ([\w-]+)`)
 
-// background starts a command, and gives what calls the tool process on it.
-func (s session) background(arguments object) (process func(action string, more object) string) {
+// background starts a command, and gives the id by which the tool process knows it.
+func (s session) background(arguments object) (id string) {
 	s.t.Helper()
 	result := s.call("exec", with(arguments, "background", true))
 	found := backgrounded.FindStringSubmatch(result)
 	if found == nil {
 		s.t.Fatalf("no command is in the background: %s", result)
 	}
-	return func(action string, more object) string {
-		return s.call("process", with(with(more, "action", action), "sessionId", found[1]))
-	}
+	return found[1]
+}
+
+// awaitExit gives all that a command in the background prints.
+func (s session) awaitExit(id string) (output string) {
+	s.t.Helper()
+	livegateway.Await(s.t, "the end of the command", func() bool {
+		output += s.call("process", object{"action": "poll", "sessionId": id, "timeout": 30_000})
+		return strings.Contains(output, "exited with")
+	})
+	return output
 }
 
 func testTerminalsAndTheBackground(t *testing.T, g *confined) {
@@ -98,20 +108,13 @@ func testTerminalsAndTheBackground(t *testing.T, g *confined) {
 	wantIn(t, chat.call("exec", with(waitingFor(probe), "pty", true)), "/dev/pts/", "status 0")
 	wantIn(t, chat.sh(probe), "status 1")
 
-	process := chat.background(object{"command": `read n; echo "twice is $((n * 2))"; exit 3`, "pty": true})
-	process("write", object{"data": "21\n"})
-	var polled string
-	for range 20 {
-		polled += process("poll", object{"timeout": 5000})
-		if regexp.MustCompile(`code \d`).MatchString(polled) {
-			break
-		}
-	}
-	wantIn(t, polled, "twice is 42", "code 3")
+	id := chat.background(object{"command": `read n; echo "twice is $((n * 2))"; exit 3`, "pty": true})
+	chat.call("process", object{"action": "write", "sessionId": id, "data": "21\n"})
+	wantIn(t, chat.awaitExit(id), "twice is 42", "code 3")
 
 	tree := g.newTree(t)
-	process = chat.background(object{"command": tree.endless()})
-	tree.wantEndedBy(t, func() { process("kill", object{}) })
+	id = chat.background(object{"command": tree.endless()})
+	tree.wantEndedBy(t, func() { chat.call("process", object{"action": "kill", "sessionId": id}) })
 }
 
 func testATimeoutAndAnAbort(t *testing.T, g *confined) {

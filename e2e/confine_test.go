@@ -172,12 +172,16 @@ func (s session) result() string {
 	return result
 }
 
-// waitingFor gives the arguments of an exec call that waits for the end, also on a busy machine.
+// waitingFor gives the arguments of an exec call that waits as long as OpenClaw lets it.
 func waitingFor(script string) object { return object{"command": script, "yieldMs": 120_000} }
 
 func (s session) sh(script string) string {
 	s.t.Helper()
-	return s.call("exec", waitingFor(script))
+	result := s.call("exec", waitingFor(script))
+	if found := backgrounded.FindStringSubmatch(result); found != nil {
+		return s.awaitExit(found[1])
+	}
+	return result
 }
 
 func (s session) read(path string) string {
