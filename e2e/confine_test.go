@@ -105,6 +105,7 @@ func newConfined(t *testing.T, version string) *confined {
 	// OpenClaw puts /usr/bin at the front of its PATH, and that may have a Node of its own.
 	g.Set(t, "tools.exec.pathPrepend", []string{g.home("sdk/node/bin")})
 	g.Set(t, "tools.exec.applyPatch.workspaceOnly", false)
+	g.Set(t, "tools.alsoAllow", []string{"workboard_complete"}) // which 2026.7.1 gives to no worker unasked
 	g.Set(t, "tools.sessions_spawn.attachments.enabled", true)
 	return g
 }
