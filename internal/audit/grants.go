@@ -103,13 +103,21 @@ func (r *review) settleGrants(baseline *Baseline) {
 	obstacle, reason := r.obstacleToGrants()
 	// A pull request is judged where no Gateway runs, and must be judged as its baseline was.
 	use.Assumed = obstacle == "unasked" && r.isProposal() && (baseline == nil || !baseline.evidence.unenforced())
-	use.Counted, use.Reason = obstacle == "" || use.Assumed, reason
+	// A confined agent cannot run at all without the plugin, so a Gateway that is down leaves no doubt about it.
+	inQuestion := func(agent input.AuditAgent) bool { return !confined(agent) && slices.Contains(use.Bound, agent.ID) }
+	allConfined := len(use.Bound) > 0 && !slices.ContainsFunc(r.facts.Agents, inQuestion)
+	use.Counted, use.Reason = obstacle == "" || use.Assumed || obstacle == "unasked" && allConfined, reason
 	use.Plugin = r.facts.Plugin.Settings
 	r.facts.Grants.AsInBaseline = use.Assumed && baseline != nil &&
 		slices.Equal(baseline.evidence.grants().Plugin, use.Plugin)
 	if !use.Counted {
 		r.facts.Grants.Obstacle, r.facts.Grants.Reason = obstacle, reason
 		r.facts = withoutGrants(r.facts)
+		for i, agent := range r.facts.Agents {
+			if obstacle == "unasked" && confined(agent) {
+				r.facts.Agents[i].Grants.Unhooked = false
+			}
+		}
 	}
 }
 
@@ -132,9 +140,12 @@ func (r *review) obstacleToGrants() (obstacle, reason string) {
 	return "not in force", "the plugin is not in force"
 }
 
+func onKernel(agent input.AuditAgent) bool { return agent.Sandbox.Backend == input.OwnBackend }
+
+func confined(agent input.AuditAgent) bool { return onKernel(agent) && agent.Sandbox.Mode == "all" }
+
 // withoutGrants leaves what the sandbox back end remit goes by. Without the plugin, an agent on it cannot run at all.
 func withoutGrants(facts input.Audit) input.Audit {
-	onKernel := func(agent input.AuditAgent) bool { return agent.Sandbox.Backend == input.OwnBackend }
 	walled := slices.ContainsFunc(facts.Agents, onKernel) || slices.ContainsFunc(facts.Unlisted, onKernel)
 	unbound := func(agents []input.AuditAgent) []input.AuditAgent {
 		agents = slices.Clone(agents)

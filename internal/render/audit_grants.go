@@ -66,6 +66,9 @@ func grantsStanding(e audit.Evidence) string {
 		return ""
 	case use.Assumed:
 		sentence = "Grants are counted on the assumption that the plugin enforces them: " + use.Reason + "."
+	case use.Counted && use.Reason != "":
+		sentence = "Grants are counted as configured, since a confined agent cannot run without the plugin: " +
+			use.Reason + "."
 	case use.Counted:
 		sentence = "Grants are counted: the plugin enforces them."
 	default:
