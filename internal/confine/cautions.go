@@ -53,7 +53,7 @@ func (p *Plan) pluginCaution(s *site) string {
 		also = append(also, "holds "+strings.Join(others, ", ")+" to the grants, which refuses their commands on the host")
 	}
 	if len(s.Config.Plugins.WorkboardObstacles()) == 0 {
-		also = append(also, "refuses the cards that "+s.State.Shell().Remit("check")+" denies")
+		also = append(also, "judges every card of the Workboard before its worker starts")
 	}
 	if len(also) == 0 {
 		return ""
