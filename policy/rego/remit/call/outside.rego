@@ -39,11 +39,6 @@ outside_files contains file if {
 	not access.may_open(input.held, input.run.bound, file)
 }
 
-reads_system(file) if {
-	file.system
-	not file.written
-}
-
 # A name such as /proc/self/fd/9 leads elsewhere for the Gateway than for remit.
 outside_files contains file if {
 	judges_files
@@ -51,6 +46,11 @@ outside_files contains file if {
 	not input.run.sandboxed
 	some file in input.call.files
 	through_a_process(file)
+}
+
+reads_system(file) if {
+	file.system
+	not file.written
 }
 
 through_a_process(file) if regex.match(`^/(proc/[^/]+/(.+/)?(fd|map_files|cwd|root)|dev/fd)(/|$)`, file.path)
