@@ -1,11 +1,17 @@
 package checkout
 
 import (
+	"errors"
+	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
 	"slices"
 	"strings"
+
+	format "github.com/go-git/go-git/v5/plumbing/format/config"
+
+	"github.com/remit/remit/internal/fileowner"
 )
 
 // The search for checkouts runs before each command, so its cost must not grow with the folders.
@@ -22,14 +28,14 @@ const (
 const MadeInsideConfig = "[remit]\n\tconfined = true\n"
 
 // Guards gives what a confined command must not change in the checkouts at and below some canonical folders: true
-// for a folder of hooks, and false for a file. Each is named as Git would open it and as where that leads.
+// for a folder of hooks, and false for anything else. Each is named as Git would open it and as where that leads.
 func (u User) Guards(roots []string) map[string]bool {
 	found := guards{user: u, roots: roots, paths: map[string]bool{}}
 	for _, root := range roots {
 		found.checkout(root, true)
 	}
 	guarded := 0
-	for _, tree := range checkoutsBelow(roots) {
+	for _, tree := range found.checkoutsBelow() {
 		if guarded < maxGuardedCheckouts && found.checkout(tree, false) {
 			guarded++
 		}
@@ -47,14 +53,20 @@ type guards struct {
 // hook at that time, so guarding it would only keep the agent from configuring and removing it.
 func (g guards) checkout(tree string, isRoot bool) bool {
 	s := g.user.programScan(tree)
-	if !s.checkout(tree) {
-		return false
-	}
 	dotGit := filepath.Join(tree, ".git")
-	gitDir, _ := resolve(s.behind(dotGit)) // one that leads nowhere has no settings
-	settings := s.settings[gitDir]
-	madeInside := settings != nil && settings.HasSection("remit") && settings.Section("remit").Option("confined") == "true"
-	if !isRoot && (madeInside || exists(filepath.Join(gitDir, "commondir"))) {
+	if !s.checkout(tree) {
+		return denied(dotGit) && g.closed(tree)
+	}
+	named := s.behind(dotGit)
+	if denied(filepath.Join(named, "config")) && g.closed(named) {
+		g.paths[tree] = false // nothing tells which of its files the config names
+	}
+	gitDir, _ := resolve(named) // one that leads nowhere has no settings
+	// A command can add a commondir to any repository, a config to a worktree's metadata, and a .git to a bare repository.
+	linked := gitDir != dotGit && filepath.Base(filepath.Dir(gitDir)) == "worktrees"
+	bare, _ := isRepository(tree)
+	madeInside := !linked && !bare && isMarked(s.settings[gitDir])
+	if !isRoot && (madeInside || linked) {
 		return false
 	}
 	for _, folder := range slices.Concat(s.hookFolders, g.user.settingsFor(tree).hookFolders) {
@@ -73,10 +85,29 @@ func (g guards) checkout(tree string, isRoot bool) bool {
 	return true
 }
 
+func isMarked(settings *format.Config) bool {
+	return settings != nil && settings.HasSection("remit") && settings.Section("remit").Option("confined") == "true"
+}
+
+// closed guards the whole of a folder that cannot be searched, unless it is another user's. A command could otherwise
+// take the permissions from a folder, and the next give them back to reach the checkouts in it.
+func (g guards) closed(dir string) bool {
+	if info, err := os.Lstat(dir); err == nil {
+		if owner, _, _ := fileowner.IDs(info); owner != os.Geteuid() {
+			return false
+		}
+	}
+	g.paths[filepath.Clean(dir)] = false
+	return true
+}
+
 // worktreesElsewhere guards the pointers by which a worktree that no command can reach finds its hooks.
 func (g guards) worktreesElsewhere(s *scan, gitDir string) {
-	for _, entry := range firstEntries(filepath.Join(gitDir, "worktrees"), maxGuardedCheckouts) {
+	for _, entry := range g.firstEntries(filepath.Join(gitDir, "worktrees"), maxGuardedCheckouts) {
 		own := filepath.Join(gitDir, "worktrees", entry.Name())
+		if denied(filepath.Join(own, "gitdir")) {
+			g.closed(own)
+		}
 		text, _ := s.read(filepath.Join(own, "gitdir"))
 		pointer := from(own, pathIn(text))
 		inside := func(root string) bool { return strings.HasPrefix(pointer, root+string(filepath.Separator)) }
@@ -99,13 +130,13 @@ func (g guards) add(path string, isFolder bool) {
 }
 
 // checkoutsBelow gives the nearest first. It passes over the folders in which tools keep their own.
-func checkoutsBelow(roots []string) (trees []string) {
+func (g guards) checkoutsBelow() (trees []string) {
 	seen := map[string]bool{}
-	level, entries, folders := roots, maxSearchedEntries, maxSearchedFolders
+	level, entries, folders := g.roots, maxSearchedEntries, maxSearchedFolders
 	for range maxSearchDepth {
 		next := map[string]bool{}
 		for _, dir := range level[:min(len(level), folders)] {
-			listed := firstEntries(dir, min(entries, maxEntriesOfFolder))
+			listed := g.firstEntries(dir, min(entries, maxEntriesOfFolder))
 			entries, folders = entries-len(listed), folders-1
 			for _, entry := range listed {
 				inner := filepath.Join(dir, entry.Name())
@@ -116,7 +147,11 @@ func checkoutsBelow(roots []string) (trees []string) {
 		}
 		level = slices.Sorted(maps.Keys(next))
 		for _, dir := range level {
-			if exists(filepath.Join(dir, ".git")) && !slices.Contains(roots, dir) {
+			_, err := os.Lstat(filepath.Join(dir, ".git"))
+			switch {
+			case errors.Is(err, fs.ErrPermission):
+				g.closed(dir)
+			case err == nil && !slices.Contains(g.roots, dir):
 				trees = append(trees, dir)
 			}
 		}
@@ -125,17 +160,25 @@ func checkoutsBelow(roots []string) (trees []string) {
 	return trees
 }
 
-func firstEntries(dir string, most int) []os.DirEntry {
+func (g guards) firstEntries(dir string, most int) []os.DirEntry {
 	if most <= 0 {
 		return nil
 	}
 	file, err := open(dir)
+	if errors.Is(err, fs.ErrPermission) {
+		g.closed(dir)
+	}
 	if err != nil {
 		return nil
 	}
 	defer file.Close()
-	entries, _ := file.ReadDir(most) // what cannot be listed has no checkout to guard
+	entries, _ := file.ReadDir(most) // a file has none
 	return entries
+}
+
+func denied(path string) bool {
+	_, err := os.Lstat(path)
+	return errors.Is(err, fs.ErrPermission)
 }
 
 func exists(path string) bool {

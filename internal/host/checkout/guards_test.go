@@ -63,6 +63,19 @@ func TestGuards(t *testing.T) {
 			"main/.git/config main/.git/hooks/ main/.git/worktrees/w/commondir w/.git",
 		},
 		{"a checkout that a command made", "repo w/own; mark w/own", ""},
+		{
+			"a planted commondir", "repo w/a; echo . >w/a/.git/commondir",
+			"w/a/.git/commondir w/a/.git/config w/a/.git/hooks/",
+		},
+		{
+			"a mark planted in a worktree's metadata",
+			"repo main; git -C main worktree add -q ../w; repo own; mark own; cp own/.git/config main/.git/worktrees/w",
+			"main/.git/config main/.git/hooks/ main/.git/worktrees/w/commondir main/.git/worktrees/w/config w/.git",
+		},
+		{
+			"a mark planted in a bare repository", "git init -q --bare w; mkdir w/.git; mark w",
+			"w/.git/config w/config w/hooks/",
+		},
 		{"a root that a command made", "repo w; mark w", "w/.git/hooks/"},
 	} {
 		t.Run(c.name, func(t *testing.T) {
@@ -71,6 +84,34 @@ func TestGuards(t *testing.T) {
 				t.Errorf("guarded %q, want %q", got, c.want)
 			}
 		})
+	}
+}
+
+func TestAFolderThatCannotBeSearchedIsGuardedWhole(t *testing.T) {
+	if os.Geteuid() == 0 {
+		t.Skip("root can search every folder")
+	}
+	for _, c := range []struct {
+		folder string
+		mode   os.FileMode
+		want   string
+	}{
+		{"w", 0o311, "w"},
+		{"w", 0, "w"},
+		{"w/a", 0o311, "w/a"},
+		{"w/a/b", 0, "w/a/b"},
+		{"w/a/b/.git", 0, "w/a/b w/a/b/.git"},
+		{"w/a", 0o500, "w/a/b/.git/config w/a/b/.git/hooks/"},
+	} {
+		dir := build(t, "repo w/a/b")
+		folder := filepath.Join(dir, c.folder)
+		if err := os.Chmod(folder, c.mode); err != nil {
+			t.Fatal(err)
+		}
+		t.Cleanup(func() { _ = os.Chmod(folder, 0o700) })
+		if got := strings.Join(guardedIn(dir, "w"), " "); got != c.want {
+			t.Errorf("with %s at %o, guarded %q, want %q", c.folder, c.mode, got, c.want)
+		}
 	}
 }
 
