@@ -97,6 +97,39 @@ func TestExecNeedsTheWorkspace(t *testing.T) {
 	}
 }
 
+func TestExecHidesOtherProfilesAndTheGatewaysVariables(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, `{agents: {a: {read: ["~", "~/.openclaw-dev/workspace"]}}}`)
+	for _, name := range []string{
+		".env", ".clawdbot/clawdbot.json", ".openclaw-dev/.env", ".openclaw-dev/openclaw.json.bak",
+		".openclaw-dev/agents/main/agent/auth-profiles.json", ".openclaw-dev/workspace/notes", "app/.env",
+	} {
+		s.write("home/"+name, "marker")
+	}
+	s.works(`cd $ROOT/home; grep -rls marker . | LC_ALL=C sort`, "./.openclaw-dev/workspace/notes\n./app/.env")
+}
+
+func TestExecFollowsNoGrantThroughALinkThatItsCommandMade(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, `{agents: {a: {write: ["~/p", "~/p/out"], read: ["~/linked"]}}}`)
+	s.write("home/p/x", "")
+	s.write("home/secret/x", "hidden")
+	s.write("home/notes/x", "noted")
+	must(t, os.Symlink("notes", filepath.Join(s.root, "home/linked")))
+	s.works(`ln -s $ROOT/home/secret ~/p/out`, "")
+	s.works(`test ! -e $ROOT/home/secret/x; cat $ROOT/home/linked/x`, "noted")
+}
+
+func TestACommandCannotCloseAFolderToUnguardACheckout(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, `{agents: {a: {write: ["~/p"]}}}`)
+	s.write("home/p/app/.git/config", "")
+	s.works(`chmod 500 ~/p/app`, "")
+	s.works(`chmod 700 ~/p/app; touch ~/p/app/made; chmod 0 ~/p/app`, "")
+	t.Cleanup(func() { _ = os.Chmod(filepath.Join(s.root, "home/p/app"), 0o700) })
+	s.works(`chmod 700 ~/p/app 2>/dev/null || true; test ! -w ~/p/app/.git/config; touch ~/p/made`, "")
+}
+
 func TestExecKeepsASessionsFilesToItself(t *testing.T) {
 	t.Parallel()
 	s := newSite(t, `{agents: {a: {read: ["~"]}}}`)

@@ -2,6 +2,7 @@ package facts
 
 import (
 	"maps"
+	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -100,7 +101,7 @@ func (g *Grants) always() input.SharedGrants {
 			StateDir: g.look.Canon(state.Dir), Protected: g.protected(),
 			Root: g.place(string(filepath.Separator)), Media: g.place(state.Path("media")),
 		}
-		shared.Programs, shared.LooseLinks = g.look.Guard.Programs(), g.looseLinks()
+		shared.Programs, shared.LooseLinks = g.look.Guard.Programs(), g.looseLinks("")
 		shared.Root.Path, shared.Root.Stored = "/", "" // it stands for every drive
 		for _, item := range g.File().Never {
 			shared.Never = append(shared.Never, g.look.Canon(item.Value))
@@ -109,8 +110,9 @@ func (g *Grants) always() input.SharedGrants {
 	})
 }
 
-// protected adds what no mount can have without a listed path, and a grant can: the state directory itself, and the
-// copies of the config. It also has what is protected by its name alone, where a grant to write names that.
+// protected adds what no mount can have without a listed path, and a grant can: each state directory itself, the
+// copies of the config, and the files of variables. It also has what is protected by its name alone, where a grant to
+// write names that.
 func (g *Grants) protected() []input.AuditSensitivePath {
 	guard, state := g.look.Guard, g.look.inst.State
 	guard.Host()
@@ -130,6 +132,20 @@ func (g *Grants) protected() []input.AuditSensitivePath {
 		if strings.HasPrefix(name, own+".") {
 			path := g.look.Canon(filepath.Join(folder, name))
 			byPath[path] = input.AuditSensitivePath{Path: path, Kind: hostfiles.OpenClaw, What: "a copy of OpenClaw's config"}
+		}
+	}
+	// The Gateway takes variables from the folder that it starts in, which as a service is the home.
+	for _, beside := range []string{folder, state.UserHome} {
+		path := g.look.Canon(filepath.Join(beside, ".env"))
+		if info, err := os.Stat(path); err == nil && !info.IsDir() {
+			byPath[path] = input.AuditSensitivePath{Path: path, Kind: hostfiles.Credentials, What: "the Gateway's variables"}
+		}
+	}
+	for _, other := range hostfiles.OtherProfiles(state) {
+		if path := g.look.Canon(other); path != stateDir {
+			byPath[path] = input.AuditSensitivePath{
+				Path: path, Kind: hostfiles.OpenClaw, What: hostfiles.OtherProfile, Except: []string{path},
+			}
 		}
 	}
 	maps.Copy(byPath, guard.byPath)

@@ -24,7 +24,7 @@ type Guard struct {
 	byPath   map[string]input.AuditSensitivePath
 	paths    []string // the keys of byPath, sorted
 	skills   []string
-	cells    string // the folder of the confined sessions' own files
+	cells    string                     // the folder of the confined sessions' own files
 	programs map[string]bool            // false for a path that holds secrets too
 	searched map[string]bool            // folders in which links have been looked for
 	linked   map[hostpath.FileID]string // what each protected file with a second name is

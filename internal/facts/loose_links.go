@@ -11,8 +11,8 @@ import (
 )
 
 // looseLinks finds the symbolic links that decide what a grant or a workspace means, and that a sandboxed command could
-// point elsewhere.
-func (g *Grants) looseLinks() (loose []input.LooseLink) {
+// point elsewhere. The agent named by walled, if any, counts as confined.
+func (g *Grants) looseLinks(walled string) (loose []input.LooseLink) {
 	cfg := g.look.inst.Config
 	if cfg == nil {
 		return nil
@@ -28,11 +28,11 @@ func (g *Grants) looseLinks() (loose []input.LooseLink) {
 		for _, item := range slices.Concat(written, entry.Read, entry.Write) {
 			spellings[item.Value] = true
 		}
-		if agent.Sandbox.Backend == input.OwnBackend {
+		if agent.Sandbox.Backend == input.OwnBackend || agent.ID == walled {
 			written = append(written, entry.Write...)
 		}
 		for _, item := range written {
-			if agent.Sandbox.Mode != "off" && item.Value != "" {
+			if (agent.Sandbox.Mode != "off" || agent.ID == walled) && item.Value != "" {
 				writers.Add(g.look.Canon(item.Value), agent.ID)
 			}
 		}

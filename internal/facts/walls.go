@@ -30,10 +30,13 @@ var systemSecrets = []string{
 // Walls gathers the facts of a session's sandbox. An agent that is not on remit's back end is taken as if it were.
 func (l *Look) Walls(access input.Access, own input.SessionFolders) input.WallFacts {
 	sandbox := &access.Agent.Sandbox
+	access.Gateway.Grants = l.Grants.always()
+	if sandbox.Backend != input.OwnBackend || sandbox.Mode == "off" {
+		access.Gateway.Grants.LooseLinks = l.Grants.looseLinks(access.Agent.ID)
+	}
 	if sandbox.Backend != input.OwnBackend {
 		sandbox.Backend, sandbox.WorkspaceAccess = input.OwnBackend, "rw"
 	}
-	access.Gateway.Grants = l.Grants.always()
 	copies := l.Canon(l.inst.Config.Agent(access.Agent.ID).Sandbox.WorkspaceRoot)
 	inCopy := own.Work != copies && own.Work != access.Agent.Workspace.Path && hostpath.ContainsSlashed(copies, own.Work)
 	if inCopy && sandbox.WorkspaceAccess == "rw" {

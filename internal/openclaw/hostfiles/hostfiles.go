@@ -92,18 +92,26 @@ func (l *hostFileList) addAgents() {
 	l.addTop(l.state.Path("sandboxes"), "the folders of other sandboxes", 0)
 }
 
-// addOtherProfiles covers the user's other state directories, in which ordinary workspaces lie too.
-func (l *hostFileList) addOtherProfiles() {
-	const what = "another OpenClaw profile's state"
-	for _, name := range lenient.NamesIn(l.state.Home) {
-		other := filepath.Join(l.state.Home, name)
-		if other == l.state.Dir || !strings.HasPrefix(name+"-", ".openclaw-") {
-			continue
+// OtherProfile describes what [OtherProfiles] lists.
+const OtherProfile = "another OpenClaw profile's state"
+
+// OtherProfiles lists the user's other state directories, in which ordinary workspaces lie too.
+func OtherProfiles(state statedir.State) (folders []string) {
+	for _, name := range lenient.NamesIn(state.Home) {
+		other := filepath.Join(state.Home, name)
+		if other != state.Dir && (name == ".clawdbot" || strings.HasPrefix(name+"-", ".openclaw-")) {
+			folders = append(folders, other)
 		}
-		l.addGeneral(filepath.Join(other, "openclaw.json"), Credentials, what, 0)
+	}
+	return folders
+}
+
+func (l *hostFileList) addOtherProfiles() {
+	for _, other := range OtherProfiles(l.state) {
+		l.addGeneral(filepath.Join(other, "openclaw.json"), Credentials, OtherProfile, 0)
 		for _, rule := range l.rules {
 			if among(" state store secret ", rule.kind) {
-				l.addGeneral(filepath.Join(other, rule.pattern), Credentials, what, 0)
+				l.addGeneral(filepath.Join(other, rule.pattern), Credentials, OtherProfile, 0)
 			}
 		}
 	}
