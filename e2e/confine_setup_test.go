@@ -64,9 +64,11 @@ func testConfining(t *testing.T, g *confined) {
 // awaitChat waits for the Gateway to take up a change, as shown by what a new chat's command sees.
 func (g *confined) awaitChat(t *testing.T, changed func(seen string) bool) (chat session) {
 	t.Helper()
+	patience := 30 * time.Second
 	livegateway.Await(t, "a chat under the new config", func() bool {
 		chat = g.chat(t)
-		if !chat.Asks(20 * time.Second) { // the Gateway may drop a run that begins while it reloads
+		if !chat.Asks(patience) { // the Gateway may drop a run that begins while it reloads, or be slow
+			patience *= 3
 			chat.End(t)
 			return false
 		}
