@@ -255,3 +255,23 @@ func TestExecStandsBetweenTwoTerminals(t *testing.T) {
 		t.Errorf("^C did not reach the command: %v", err)
 	}
 }
+
+func TestALinkInTheHomeNeverSilentlyPassesForTheUsersFile(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, `{agents: {a: {write: ["~/todo"]}}}`)
+	s.write("home/todo", "old\n")
+	s.write("home/notes/x", "the user's\n")
+	says := func(script, want string) {
+		t.Helper()
+		if got := testenv.Run(t, s.sh(script)); got.Exit != 0 || !strings.Contains(got.Stderr, s.expand(want)) {
+			t.Errorf("%s\ngives %+v, want %q", script, got, want)
+		}
+	}
+	says("sed -i s/old/lost/ ~/todo", "replaced only the link ~/todo")
+	says("echo more >> ~/todo; mkdir ~/notes; echo own > ~/notes/x", "the session's own is now ~/todo.own-")
+	s.grant(`{agents: {a: {write: ["~/todo", "~/notes"]}}}`)
+	says("true", "the session's own is now ~/notes.own-")
+	s.works("cat $ROOT/home/todo ~/notes/x ~/notes.own-*/x", "old\nmore\nthe user's\nown")
+	says("find ~/notes -type f", "Its real path is $ROOT/home/notes")
+	s.works("find ~/notes/ -type f", "/run/remit/home/notes/x")
+}

@@ -23,29 +23,62 @@ var toolFolders = []string{
 	".yarn", ".m2", ".gradle", ".gem", ".nuget", ".dotnet",
 }
 
-// furnishHome makes ~ lead to what the session has of the user's home, and tells Git who commits. A session that
-// has put something in the way goes without.
-func (c *Cell) furnishHome(has reach) {
+// furnishing is what a command finds in ~.
+type furnishing struct {
+	// links lead to the entries of the same names in the user's home.
+	links []string
+	// setAside has what was in the way of a link, and its new name.
+	setAside [][2]string
+}
+
+// furnishHome makes ~ lead to what the session has of the user's home, and tells Git who commits.
+func (c *Cell) furnishHome(has reach) (done furnishing) {
 	home, err := os.OpenRoot(c.home)
 	if err != nil {
-		return
+		return done
 	}
 	defer home.Close()
 	wanted := c.homeLinks(has)
 	entries, _ := fs.ReadDir(home.FS(), ".")
 	for _, entry := range entries {
 		if name := entry.Name(); entry.Type() == fs.ModeSymlink && !slices.Contains(wanted, name) {
-			if target, _ := home.Readlink(name); target == path.Join(c.userHome, name) {
+			if c.isLinked(home, name) {
 				_ = home.Remove(name)
 			}
 		}
 	}
 	for _, name := range wanted {
 		_ = home.MkdirAll(path.Dir(name), 0o700)
-		_ = home.Symlink(path.Join(c.userHome, name), name)
+		link := func() bool { return home.Symlink(path.Join(c.userHome, name), name) == nil || c.isLinked(home, name) }
+		if !link() {
+			// The session's own file would otherwise pass for the user's, and swallow all that is written to it.
+			aside := name + ".own-" + rand.Text()[:6]
+			if home.Rename(name, aside) != nil {
+				continue
+			}
+			done.setAside = append(done.setAside, [2]string{name, aside})
+			link()
+		}
+		done.links = append(done.links, name)
 	}
 	c.writeGitConfig(home)
 	makeGitTemplate(home)
+	return done
+}
+
+func (c *Cell) isLinked(home *os.Root, name string) bool {
+	target, _ := home.Readlink(name)
+	return target == path.Join(c.userHome, name)
+}
+
+// brokenLinks gives those that a command has removed or replaced.
+func (c *Cell) brokenLinks(links []string) []string {
+	home, err := os.OpenRoot(c.home)
+	if err != nil {
+		return nil
+	}
+	defer home.Close()
+	return slices.DeleteFunc(slices.Clone(links), func(name string) bool { return c.isLinked(home, name) })
 }
 
 // homeLinks names what is to be linked. That is each entry at the top of the user's home that the session has, or

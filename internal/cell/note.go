@@ -46,7 +46,7 @@ func (r running) explain(sign sign, exit int) string {
 		return "this agent's commands have no network, so localhost has only what the same command started. " + r.ask(network)
 	case sign.symptom == noProgram:
 		return r.explainProgram()
-	case sign.symptom != absent && sign.symptom != unwritten:
+	case sign.symptom == offline || sign.symptom == refused:
 		return ""
 	}
 	for _, spelling := range sign.paths {
@@ -105,7 +105,9 @@ func (r running) redirectsTo(spelling string) bool {
 func (r running) explainPath(name string, sign sign, writes bool) string {
 	mount := r.has.over(name)
 	switch {
-	case isSandboxOwn(name):
+	case isGiven(mount) && !r.has.exists(mount.Path):
+		return mount.Path + " is granted, but is not there, and no command can make it. Ask your operator to create it"
+	case isSandboxOwn(name) || sign.symptom == taken:
 		return ""
 	case mount.Kind == input.MountPrivate:
 		return r.explainPrivate(name, mount, sign, writes)
@@ -208,6 +210,9 @@ func (r running) explainProgram() string {
 
 // wanted names the folder where a file is to be made or removed, unless that would be far too much.
 func (r running) wanted(name string, sign sign, writes bool) policy.Wanted {
+	if repository, _, linked := strings.Cut(name, "/.git/worktrees/"); linked {
+		return policy.Wanted{Option: "write", Value: repository + "/.git"} // a worktree keeps its commits there
+	}
 	if !writes {
 		return policy.Wanted{Option: "read", Value: name}
 	}

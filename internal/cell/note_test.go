@@ -13,7 +13,7 @@ import (
 )
 
 func noteSite(t *testing.T) (*site, running) {
-	s := newSite(t, `{never: ["~/prod"], agents: {a: {read: ["$ROOT/lib", "~/.rustup"]}}}`)
+	s := newSite(t, `{never: ["~/prod"], agents: {a: {read: ["$ROOT/lib", "~/.rustup"], write: ["~/new"]}}}`)
 	s.env = append(s.env, s.expand("PATH=$ROOT/sdk/bin:/usr/bin"))
 	s.write("lib/file", "")
 	s.write("ws/a/skills/x/SKILL.md", "")
@@ -28,31 +28,36 @@ func noteSite(t *testing.T) (*site, running) {
 func TestTheNoteNamesWhatIsMissing(t *testing.T) {
 	s, r := noteSite(t)
 	for output, want := range map[string]string{
-		"cat: /srv/x: No such file or directory":                                  "grant a --read /srv/x --for 2h",
-		"cat: '/srv/a b': No such file or directory":                              "--read '/srv/a b' --for",
-		"open /srv/a b: no such file or directory":                                "--read '/srv/a b' --for",
-		"Error: ENOENT: no such file or directory, open '/srv/x'":                 "--read /srv/x ",
-		"FileNotFoundError: [Errno 2] No such file or directory: '/srv/x'":        "--read /srv/x ",
-		"python3: can't open file '/srv/x.py': [Errno 2] No such file":            "--read /srv/x.py ",
-		"/bin/sh: 1: cd: can't cd to /srv/x":                                      "--read /srv/x ",
-		"/bin/sh: 1: /srv/tool: not found":                                        "--read /srv/tool ",
-		"zsh: no such file or directory: /srv/x":                                  "--read /srv/x ",
-		"\x1b[31mcat: /srv/x\x1b[0m: No such file or directory\r\n":               "--read /srv/x ",
-		"cat: ../b/readme: No such file or directory":                             "--read $ROOT/ws/b/readme ",
-		"cat: link: No such file or directory":                                    "--read $ROOT/data/linked ",
-		"cat: /run/remit/home/notes/x: No such file or directory":                 "--read $ROOT/home/notes/x ",
-		"sh: 1: cannot create /srv/out/x: Directory nonexistent":                  "--write /srv/out ",
-		"bash: line 1: /srv/out/new: No such file or directory":                   "--write /srv/out ",
-		"mkdir: cannot create directory ‘/srv’: Read-only file system":            "--write /srv ",
-		"/bin/sh: 1: cannot create $ROOT/lib/file: Read-only file system":         "--write $ROOT/lib/file ",
-		"touch: cannot touch '$ROOT/lib/new': Read-only file system":              "--write $ROOT/lib ",
-		"rm: cannot remove '$ROOT/lib/file': Read-only file system":               "--write $ROOT/lib ",
-		"curl: (6) Could not resolve host: example.invalid":                       "grant a --network --for 2h",
-		"dial tcp 192.0.2.1:80: connect: network is unreachable":                  "--network",
-		"Error: getaddrinfo EAI_AGAIN example.invalid":                            "--network",
-		"ConnectionRefusedError: [Errno 111] Connection refused":                  "localhost has only",
-		"sh: 1: cargo: not found":                                                 "PATH also has $ROOT/sdk/bin,",
-		"/usr/bin/env: ‘cargo’: No such file or directory":                        "PATH also has",
+		"cat: /srv/x: No such file or directory":                           "grant a --read /srv/x --for 2h",
+		"cat: '/srv/a b': No such file or directory":                       "--read '/srv/a b' --for",
+		"open /srv/a b: no such file or directory":                         "--read '/srv/a b' --for",
+		"Error: ENOENT: no such file or directory, open '/srv/x'":          "--read /srv/x ",
+		"FileNotFoundError: [Errno 2] No such file or directory: '/srv/x'": "--read /srv/x ",
+		"python3: can't open file '/srv/x.py': [Errno 2] No such file":     "--read /srv/x.py ",
+		"/bin/sh: 1: cd: can't cd to /srv/x":                               "--read /srv/x ",
+		"/bin/sh: 1: /srv/tool: not found":                                 "--read /srv/tool ",
+		"zsh: no such file or directory: /srv/x":                           "--read /srv/x ",
+		"\x1b[31mcat: /srv/x\x1b[0m: No such file or directory\r\n":        "--read /srv/x ",
+		"cat: ../b/readme: No such file or directory":                      "--read $ROOT/ws/b/readme ",
+		"cat: link: No such file or directory":                             "--read $ROOT/data/linked ",
+		"cat: /run/remit/home/notes/x: No such file or directory":          "--read $ROOT/home/notes/x ",
+		"sh: 1: cannot create /srv/out/x: Directory nonexistent":           "--write /srv/out ",
+		"bash: line 1: /srv/out/new: No such file or directory":            "--write /srv/out ",
+		"mkdir: cannot create directory ‘/srv’: Read-only file system":     "--write /srv ",
+		"/bin/sh: 1: cannot create $ROOT/lib/file: Read-only file system":  "--write $ROOT/lib/file ",
+		"touch: cannot touch '$ROOT/lib/new': Read-only file system":       "--write $ROOT/lib ",
+		"rm: cannot remove '$ROOT/lib/file': Read-only file system":        "--write $ROOT/lib ",
+		"curl: (6) Could not resolve host: example.invalid":                "grant a --network --for 2h",
+		"dial tcp 192.0.2.1:80: connect: network is unreachable":           "--network",
+		"Error: getaddrinfo EAI_AGAIN example.invalid":                     "--network",
+		"ConnectionRefusedError: [Errno 111] Connection refused":           "localhost has only",
+		"sh: 1: cargo: not found":                                          "PATH also has $ROOT/sdk/bin,",
+		"/usr/bin/env: ‘cargo’: No such file or directory":                 "PATH also has",
+		"fatal: not a git repository: /srv/main/.git/worktrees/a":          "--write /srv/main/.git ",
+		"mkdir: cannot create directory " +
+			"‘$ROOT/home/new’: File exists": "$ROOT/home/new is granted, but is not there",
+		"sh: 1: cannot create $ROOT/home/new/x: " +
+			"Directory nonexistent": "$ROOT/home/new is granted, but is not there",
 		"Read-only file system (os error 30)":                                     "something that is read-only",
 		"cat: $ROOT/home/prod/key: No such file or directory":                     "`never`",
 		"cat: /run/remit/home/.ssh/id: No such file or directory":                 "is protected",
@@ -84,6 +89,8 @@ func TestAnOrdinaryFailureGetsNoNote(t *testing.T) {
 		"cat: /proc/1/environ: Permission denied",
 		"Error: Cannot find module 'left-pad'",
 		"fatal: 'https://example.invalid/x' does not exist",
+		"mkdir: cannot create directory ‘/srv’: File exists",
+		"fatal: not a git repository (or any of the parent directories): .git",
 		"connection refused, trying again\nok",
 	} {
 		if lines := r.note(s.expand(output), 0); lines != nil {

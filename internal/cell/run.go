@@ -84,16 +84,16 @@ func (c *Cell) runWithin(ctx context.Context, walls input.Walls, cmd Command) (e
 
 	run := running{cell: c, cmd: cmd, has: reach{walls}, layout: layout}
 	// The home is furnished while the sandbox starts.
-	var furnishing sync.WaitGroup
-	furnishing.Go(func() {
-		c.furnishHome(run.has)
+	var meanwhile sync.WaitGroup
+	meanwhile.Go(func() {
+		run.home = c.furnishHome(run.has)
 		run.env = c.environment(run.has, cmd)
 	})
 	sandbox := c.takeSpare(layout)
 	if sandbox == nil {
 		sandbox, err = bwrap.Start(ctx, layout)
 	}
-	furnishing.Wait()
+	meanwhile.Wait()
 	if err != nil {
 		return 0, err
 	}
@@ -106,6 +106,7 @@ type running struct {
 	cmd    Command
 	has    reach
 	layout *bwrap.Layout
+	home   furnishing
 	env    []string
 }
 
@@ -135,7 +136,7 @@ func (r running) in(ctx context.Context, sandbox *bwrap.Sandbox) (exit int, err 
 		streams.say(ctx, []string{"ended this command, because " + string(why)})
 		return exit, nil
 	}
-	streams.say(ctx, r.note(output, exit))
+	streams.say(ctx, append(r.homeNote(), r.note(output, exit)...))
 	return exit, nil
 }
 

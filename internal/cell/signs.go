@@ -13,6 +13,7 @@ type symptom int
 const (
 	absent    symptom = iota + 1 // the path is not there, or may not be opened
 	unwritten                    // the path cannot be changed
+	taken                        // the name is in use, as by a link that leads nowhere
 	noProgram                    // a name is not on the PATH
 	offline                      // a host or its name cannot be reached
 	refused                      // nothing listens at an address
@@ -37,8 +38,9 @@ var wordings = []struct {
 	{noProgram, []string{"command not found", "executable file not found"}},
 	{absent, []string{
 		"no such file", "directory nonexistent", "permission denied", "operation not permitted", "can't cd to",
-		"cannot find module", notFound, "does not exist",
+		"cannot find module", notFound, "does not exist", "not a git repository: ",
 	}},
+	{taken, []string{"file exists"}},
 }
 
 // sign is a line of output that shows a symptom.
@@ -119,7 +121,7 @@ func pathsIn(line, phrase string) (paths []string) {
 	}
 	parts := strings.Split(line, ": ")
 	at := slices.IndexFunc(parts, func(part string) bool {
-		return strings.Contains(strings.ToLower(part), strings.TrimPrefix(phrase, ": "))
+		return strings.Contains(strings.ToLower(part), strings.Trim(phrase, ": "))
 	})
 	if at < 0 {
 		return nil
