@@ -21,7 +21,7 @@ import (
 type invocation struct{ *exec.Cmd }
 
 func newInvocation(layout *Layout, how options, socket *os.File) (invocation, error) {
-	path, err := thisMachine(how).bubblewrap()
+	path, err := thisMachine(how).bubblewrap(os.Getenv("PATH"), layout.walls)
 	if err != nil {
 		return invocation{}, err
 	}

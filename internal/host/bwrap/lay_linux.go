@@ -29,7 +29,7 @@ func Lay(walls input.Walls) (*Layout, error) {
 	if walls.Problem != "" {
 		return nil, errors.New(walls.Problem)
 	}
-	b := builder{Layout: &Layout{network: walls.Network}, disk: disk{}}
+	b := builder{Layout: &Layout{walls: walls, network: walls.Network}, disk: disk{}}
 	root, err := survey(walls, b.disk)
 	if err != nil {
 		return nil, err

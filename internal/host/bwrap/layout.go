@@ -5,6 +5,7 @@ import (
 	"sync/atomic"
 
 	"github.com/remit/remit/internal/host/bwrap/step"
+	"github.com/remit/remit/internal/input"
 )
 
 // ErrChanged is returned by [Sandbox.Run] and [Layout.Reserve] when the disk is no longer as [Lay] saw it. A new layout
@@ -13,7 +14,8 @@ var ErrChanged = step.ErrChanged
 
 // Layout is how one sandbox's walls are mounted, given the disk of one moment.
 type Layout struct {
-	args []string
+	walls input.Walls
+	args  []string
 	// The index in args at which /dev is there and can still be added to.
 	devOpen  int
 	writable []string

@@ -1,22 +1,26 @@
 package bwrap
 
 import (
+	"cmp"
 	"io/fs"
 	"os"
+	"os/exec"
+	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/joho/godotenv"
 	"golang.org/x/mod/semver"
+
+	"github.com/remit/remit/internal/hostpath"
+	"github.com/remit/remit/internal/input"
 )
 
 // oldestBubblewrap is the first that has every option which remit uses.
 const oldestBubblewrap = "0.5.0"
 
-// bubblewrapFolders are held as the system's, so no grant lets an agent write there. PATH may name any folder.
-var bubblewrapFolders = []string{
-	"/usr/bin", "/bin", "/usr/local/bin", "/run/current-system/sw/bin", "/run/current-system/profile/bin",
-}
+// usualPath serves a process that has no PATH.
+const usualPath = "/usr/local/bin:/usr/bin:/bin"
 
 // machine is where a sandbox is to start.
 type machine struct {
@@ -37,17 +41,35 @@ func (m machine) has(path string) bool {
 	return err == nil
 }
 
-func (m machine) bubblewrap() (string, error) {
-	for _, folder := range bubblewrapFolders {
-		info, err := fs.Stat(m.files, folder[1:]+"/bwrap")
-		if err == nil && info.Mode().IsRegular() && info.Mode()&0o111 != 0 {
-			return folder + "/bwrap", nil
+// findBubblewrap gives the real path of the first on a PATH. It passes over one in a folder that the sandbox could
+// write. The places up to it are protected from every other agent, as those of the host's Git and Node.js are.
+func findBubblewrap(pathList string, walls input.Walls) (string, bool) {
+	for _, folder := range filepath.SplitList(pathList) {
+		program, err := exec.LookPath(filepath.Join(folder, "bwrap"))
+		if err != nil || !filepath.IsAbs(folder) {
+			continue
 		}
+		program = hostpath.Canon(program)
+		if !canWrite(walls, hostpath.Canon(folder)) && !canWrite(walls, filepath.Dir(program)) {
+			return program, true
+		}
+	}
+	return "", false
+}
+
+func canWrite(walls input.Walls, folder string) bool {
+	mount, _ := walls.Covering(folder)
+	return mount.Access == input.MountWrite && mount.Kind != input.MountPrivate
+}
+
+func (m machine) bubblewrap(pathList string, walls input.Walls) (string, error) {
+	if program, ok := findBubblewrap(cmp.Or(pathList, usualPath), walls); ok {
+		return program, nil
 	}
 	return "", &Obstacle{
 		Cause:   NoBubblewrap,
-		Message: "bubblewrap is not installed: there is no bwrap in /usr/bin, /bin or /usr/local/bin",
-		Fix:     m.installStep(),
+		Message: "bubblewrap was not found: PATH has no bwrap, or only one that the agent could change",
+		Fix:     m.installStep() + " If it is installed, put its folder on PATH. " + useDocker,
 	}
 }
 

@@ -15,7 +15,7 @@ type Cause string
 // The values of [Obstacle.Cause].
 const (
 	OtherSystem    Cause = "other-system"    // not Linux, or a processor for which there is no filter
-	NoBubblewrap   Cause = "no-bubblewrap"   // none is installed where only root could have put it
+	NoBubblewrap   Cause = "no-bubblewrap"   // PATH has none that is safe to run
 	OldBubblewrap  Cause = "old-bubblewrap"  // it lacks an option
 	AppArmor       Cause = "apparmor"        // AppArmor keeps user namespaces from it
 	NamespacesOff  Cause = "namespaces-off"  // a sysctl turns user namespaces off

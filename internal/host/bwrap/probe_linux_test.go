@@ -11,6 +11,7 @@ import (
 	"golang.org/x/net/bpf"
 	"golang.org/x/sys/unix"
 
+	"github.com/remit/remit/internal/input"
 	"github.com/remit/remit/internal/testenv"
 )
 
@@ -64,19 +65,40 @@ func TestFindingBubblewrap(t *testing.T) {
 		"ID=\"rocky\"\nID_LIKE=\"rhel centos fedora\"": "dnf install bubblewrap",
 		"ID=unheard": "the system's package",
 	} {
-		_, err := machineWith(false, map[string]string{"/etc/os-release": release, "/home/a/bin/bwrap": ""}).bubblewrap()
+		_, err := machineWith(false, map[string]string{"/etc/os-release": release}).bubblewrap(t.TempDir(), input.Walls{})
 		got, ok := errors.AsType[*Obstacle](err)
 		if !ok || got.Cause != NoBubblewrap || !strings.Contains(got.Fix, want) {
 			t.Errorf("%s: %v", release, err)
 		}
 	}
-	m := machineWith(false, map[string]string{"/usr/local/bin/bwrap": ""})
-	if path := sure(m.bubblewrap())(t); path != "/usr/local/bin/bwrap" {
-		t.Errorf("found %s", path)
-	}
+	m := machineWith(false, nil)
 	for version, old := range map[string]bool{"0.4.1": true, "0.5.0": false, "0.12.0": false, "": false} {
 		if got := m.tooOld(version); (got != nil) != old {
 			t.Errorf("%q: %v", version, got)
+		}
+	}
+}
+
+func TestBubblewrapIsTheFirstOnPathThatTheSandboxCannotChange(t *testing.T) {
+	root := testenv.Root(t)
+	t.Chdir(root)
+	for _, name := range []string{"work", "conda", "linked", "empty"} {
+		succeed(t, os.Mkdir(name, 0o755))
+	}
+	succeed(t, os.WriteFile("work/bwrap", nil, 0o755))
+	succeed(t, os.WriteFile("conda/bwrap", nil, 0o755))
+	succeed(t, os.Symlink("../work/bwrap", "linked/bwrap"))
+	walls := input.Walls{Mounts: []input.Mount{
+		{Path: root, Access: input.MountWrite, Kind: input.MountPrivate},
+		{Path: root + "/work", Access: input.MountWrite},
+		{Path: root + "/work/bwrap", Access: input.MountRead, Kind: input.MountProgram},
+	}}
+	for list, want := range map[string]string{
+		"$/empty:$/conda": "$/conda/bwrap", "$/work:$/linked:$/conda": "$/conda/bwrap", "$/work:$/empty": "", "conda": "",
+	} {
+		got, _ := findBubblewrap(strings.ReplaceAll(list, "$", root), walls)
+		if got != strings.ReplaceAll(want, "$", root) {
+			t.Errorf("%s gives %q, want %q", list, got, want)
 		}
 	}
 }
