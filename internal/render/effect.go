@@ -8,6 +8,7 @@ import (
 	"strings"
 
 	"github.com/remit/remit/internal/audit"
+	"github.com/remit/remit/internal/input"
 	"github.com/remit/remit/internal/term"
 )
 
@@ -34,6 +35,7 @@ func (e effects) add(agent, format string, args ...any) {
 }
 
 func (e effects) addPaths(what string, access []audit.Access, protected audit.Protected) {
+	access = slices.DeleteFunc(slices.Clone(access), func(a audit.Access) bool { return isProgramInGrant(a.Kind) })
 	for _, own := range groupBy(access, func(a audit.Access) string { return a.Holder.ID }) {
 		agent := own[0].Holder.ID
 		for _, a := range own[:min(len(own), shownMoves)] {
@@ -44,6 +46,9 @@ func (e effects) addPaths(what string, access []audit.Access, protected audit.Pr
 		}
 	}
 }
+
+// isProgramInGrant is true of the many places on PATH, most of them empty, that come and go with the grant around them.
+func isProgramInGrant(kind string) bool { return kind == input.MountProgram }
 
 func (e effects) addTools(what string, tools map[string][]string) {
 	for agent, names := range tools {

@@ -78,6 +78,9 @@ func agentGrants(w io.Writer, agent grant.Agent, protected audit.Protected) {
 		line("host", "all that OpenClaw gives it", expiry(agent.HostUntil))
 	}
 	for _, path := range agent.Paths {
+		if isProgramInGrant(path.Kind) {
+			continue
+		}
 		how := path.Via
 		if path.KeptOutBy != "" {
 			how = keptOutBy[path.KeptOutBy]
