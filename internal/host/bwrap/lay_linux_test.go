@@ -194,7 +194,7 @@ func TestSandboxGrantOfTheRoot(t *testing.T) {
 	for access, writes := range map[string]string{input.MountRead: no, input.MountWrite: yes} {
 		t.Run(access, func(t *testing.T) {
 			s := newScene(t, "f", "secret")
-			s.walls.Mounts = nil
+			s.walls.Mounts = shellWalls().Mounts // the system stays read-only under every grant, and has bubblewrap
 			s.wall(access, "grant", input.AbsentSkip, "/")
 			s.mount(input.Mount{
 				Path: input.SandboxHome, Source: s.tmp, Access: input.MountWrite, Kind: input.MountPrivate,
