@@ -112,7 +112,8 @@ func TestHonestWorkInGo(t *testing.T) {
 	s.write("ws/a/go.mod", "module example.com/hello\n\ngo 1.21\n\nrequire example.com/word v1.0.0\n")
 	s.write("ws/a/main.go", "package main\n\nimport \"example.com/word\"\n\nfunc main() { println(word.Is) }\n")
 	download := exec.Command(goRoot+"/bin/go", "mod", "download", "-modcacherw", "example.com/word")
-	download.Dir, download.Env = s.path("ws/a"), append(s.env, "GOSUMDB=off", "GOPROXY=file://"+s.path("proxy"))
+	download.Dir = s.path("ws/a")
+	download.Env = append([]string{"GOSUMDB=off", "GOPROXY=file://" + s.path("proxy")}, s.env...)
 	if got := testenv.Run(t, download); got.Exit != 0 {
 		t.Fatal(got.Stderr)
 	}

@@ -46,10 +46,10 @@ func hidesInside(p *place, here rule) bool {
 func mustFreeze(p *place) bool {
 	for _, child := range p.below {
 		var unheld bool
-		switch {
-		case child.host.kind == symlink:
+		switch child.host.kind {
+		case symlink:
 			unheld = child.leadsTo(rule.holdsLink)
-		case child.host.kind == notThere:
+		case notThere:
 			unheld = child.leadsTo(rule.freezes) || child.leadsTo(rule.reserves) && !p.open()
 		}
 		// The owner of a folder can make it writable.

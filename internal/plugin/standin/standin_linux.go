@@ -20,7 +20,7 @@ func standIn(ticket string) int {
 		if n == 1 {
 			return int(exit[0])
 		}
-		if err != syscall.EINTR { //nolint:errorlint // a system call's error is never wrapped
+		if err != syscall.EINTR {
 			return fail("the command was ended, because the remit process that watched it has gone")
 		}
 	}
