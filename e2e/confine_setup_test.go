@@ -11,6 +11,7 @@ import (
 	"time"
 
 	"github.com/remit/remit/internal/openclaw/gateway"
+	"github.com/remit/remit/internal/openclaw/release"
 	"github.com/remit/remit/internal/testenv/livegateway"
 )
 
@@ -37,6 +38,10 @@ func testConfining(t *testing.T, g *confined) {
 	plan := g.remit(t, 0, nil, "confine", "main", "--yes")
 	wantIn(t, plan, "--read "+g.home("sdk/go"))
 	g.firstGrants = textOf(g.grantsFile())
+	if restart := strings.Contains(plan, "Restart the Gateway"); restart == release.Known(g.Release).LoadsPluginsLive {
+		t.Errorf("it asks for a restart: %t", restart)
+	}
+	g.restartIfOld(t)
 	g.awaitPlugin(t, "enforce", true)
 	chat := g.awaitChat(t, func(seen string) bool { return !strings.Contains(seen, "private diary") })
 	g.wantStatus(t, 0, "in force")
@@ -58,6 +63,14 @@ func testConfining(t *testing.T, g *confined) {
 		if !slices.Contains(tools, tool) {
 			t.Errorf("the agent lacks %s among %q", tool, tools)
 		}
+	}
+}
+
+func (g *confined) restartIfOld(t *testing.T) {
+	t.Helper()
+	if !release.Known(g.Release).LoadsPluginsLive {
+		g.Stop(t)
+		g.Start(t)
 	}
 }
 
@@ -119,6 +132,7 @@ func testUndoingIt(t *testing.T, g *confined) {
 		t.Errorf("the config was\n%s\nand is\n%s", g.configBefore, now)
 	}
 	wantFile(t, g.grantsFile(), "")
+	g.restartIfOld(t)
 	livegateway.Await(t, "the plugin to go", func() bool {
 		client, err := gateway.Dial(t.Context(), g.Endpoint(), gateway.Read)
 		if err != nil {

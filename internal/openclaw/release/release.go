@@ -45,6 +45,9 @@ type Release struct {
 	NodeCodeMode bool
 	// OwnSandboxMedia is true when a reply can attach nothing from the sandbox of another session.
 	OwnSandboxMedia bool
+	// LoadsPluginsLive is true when a running Gateway is known to load a new plugin. Others set out to restart
+	// themselves, and can drop that, and with it the whole change of the config.
+	LoadsPluginsLive bool
 
 	// Alike are the other releases that the state fits, whose config keys are accepted too.
 	Alike []string

@@ -81,6 +81,7 @@ func PlanInstall(ctx context.Context, in *openclaw.Installation, given Settings)
 	}
 	p.edit(p.additions, nil)
 	if p.block.entry == nil {
+		p.Restart = p.Restart || !in.Release.LoadsPluginsLive
 		p.receipt = pluginreceipt.Receipt{
 			WasAllowed: slices.ContainsFunc(p.block.Allow, isRemit), NewConfig: !in.Config.Found,
 		}
@@ -130,6 +131,7 @@ func PlanUninstall(in *openclaw.Installation) (*Plan, error) {
 	if len(p.Confined) > 0 {
 		return p, nil
 	}
+	p.Restart = p.Restart || p.block.entry != nil && !in.Release.LoadsPluginsLive
 	p.draft.RemoveIfEmpty = p.receipt.NewConfig
 	p.edit(p.removals, p.receipt.Created)
 	if p.block.allowsOnlyRemit() && slices.ContainsFunc(p.block.Allow, isRemit) {
