@@ -29,7 +29,7 @@ func testConfining(t *testing.T, g *confined) {
 
 	restore := g.removeBubblewrap(t)
 	refused := g.Remit(t, "confine", "main", "--yes")
-	wantIn(t, refused.Stdout+refused.Stderr, "bubblewrap is not installed")
+	wantIn(t, refused.Stdout+refused.Stderr, "bubblewrap was not found")
 	if refused.Exit == 0 || textOf(g.ConfigPath()) != g.configBefore || textOf(g.grantsFile()) != "" {
 		t.Fatalf("with no bubblewrap, it succeeded or changed something: %+v", refused)
 	}
@@ -107,9 +107,9 @@ func (g *confined) removeBubblewrap(t *testing.T) (restore func()) {
 func testWithoutBubblewrap(t *testing.T, g *confined) {
 	restore := g.removeBubblewrap(t)
 	chat, mark := g.chat(t), g.home("notes/ran")
-	wantIn(t, chat.sh("echo yes > "+mark), "bubblewrap is not installed")
+	wantIn(t, chat.sh("echo yes > "+mark), "bubblewrap was not found")
 	wantFile(t, mark, "")
-	g.wantStatus(t, 1, "bubblewrap is not installed")
+	g.wantStatus(t, 1, "bubblewrap was not found")
 
 	restore()
 	chat.sh("echo yes > " + mark)
