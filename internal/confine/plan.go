@@ -91,6 +91,7 @@ func Prepare(ctx context.Context, where grant.Where, request Request) (*Plan, er
 func (s *site) draft(ctx context.Context, request Request) (p *Plan, err error) {
 	p = &Plan{
 		File: grants.Path(s.State), Config: narrow.DraftConfig(s.Installation, nil), where: s.where, request: request,
+		Agents: []*Agent{}, LeftOut: []LeftOut{},
 	}
 	p.grants, err = openGrants(s)
 	if err != nil {
@@ -231,7 +232,7 @@ func (p *Plan) foresee(ctx context.Context, s *site) (err error) {
 	entries := p.grants.After().At(time.Now()).Agents
 	for _, agent := range p.Agents {
 		agent.Network = entries[agent.ID].Network.On
-		agent.Toolchains = s.toolchainsBeyond(agent.ID, entries[agent.ID])
+		agent.Toolchains = append([]string{}, s.toolchainsBeyond(agent.ID, entries[agent.ID])...)
 	}
 	p.Cautions = append(p.cautions(s), p.Cautions...)
 	return nil

@@ -100,7 +100,7 @@ func (s *site) withWork(ids []string) []string {
 }
 
 func (s *site) draftUndo(ctx context.Context, ids []string) (*UndoPlan, error) {
-	p := &UndoPlan{Agents: ids, File: grants.Path(s.State), where: s.where}
+	p := &UndoPlan{Agents: ids, Reverted: []undo.Item{}, Left: []undo.Item{}, File: grants.Path(s.State), where: s.where}
 	if err := p.draftConfig(ctx, s); err != nil {
 		p.Refusal = err.Error()
 		return p, nil

@@ -31,7 +31,7 @@ func Foresee(ctx context.Context, drafted Where, concerns func(agent string) boo
 	}
 	defer after.close()
 	open, err := after.gaps(ctx, concerns)
-	outlook.Gaps = gapFindings(open)
+	outlook = Outlook{LostRoutes: []Route{}, Cautions: []string{}, Gaps: append([]policy.Finding{}, gapFindings(open)...)}
 	if err != nil || len(drafted.Drafts) == 0 {
 		return outlook, err
 	}

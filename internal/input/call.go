@@ -181,6 +181,8 @@ type CallRun struct {
 	Sandboxed bool            `json:"sandboxed"`
 	// Whether a sandbox or tools.fs.workspaceOnly binds it.
 	Confined bool `json:"confined"`
+	// Whether its sandbox is on remit's own back end. Absent otherwise.
+	OnKernel bool `json:"onKernel,omitzero"`
 	// Whether the grants bind its agent.
 	Bound bool `json:"bound"`
 	// Whether its agent has an entry in the grants file.

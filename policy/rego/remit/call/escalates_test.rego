@@ -58,6 +58,7 @@ test_the_line_is_offered_only_where_it_would_work if {
 	decided({}, {"run": {"listed": true}}).wanted == {{"option": "may-ask", "value": "b", "keep": false}}
 	decided({}, {}).wanted == set()
 	decided({"route": "harness"}, listed).wanted == {{"option": "host", "value": "", "keep": false}}
+	decided({"route": "harness"}, object.union(listed, {"run": {"onKernel": true}})).wanted == set()
 	every target in [{"agent": "a"}, {"agent": ""}, {"cleared": true}] {
 		decided(target, listed).wanted == set()
 	}

@@ -55,7 +55,10 @@ wanted contains object.union(grant, {"keep": input.run.listed == false}) if {
 
 grants_against(kind) := {{"option": option_for(folder), "value": folder.path} | some folder in lacking[kind]} if {
 	count(lacking[kind]) > 0
-} else := {{"option": "host", "value": ""}}
+} else := the_host
+
+# With `host: true` a confined agent would stay in its sandbox, and have only its workspace there.
+the_host := {{"option": "host", "value": ""} | not input.run.onKernel}
 
 option_for(folder) := "write" if {
 	folder.writable
