@@ -54,8 +54,8 @@ func TestEveryReleaseIsAsRecorded(t *testing.T) {
 				Backends: slices.Clone(got.Backends),
 				Tools:    release.ToolCatalog{Confined: slices.Clone(got.Tools.Confined)},
 			}
-			// it takes a live Gateway to show, as in e2e
-			want.StopsAtRefusedCard = got.StopsAtRefusedCard
+			// it takes a live Gateway to show these, as in e2e
+			want.StopsAtRefusedCard, want.LoadsPluginsLive = got.StopsAtRefusedCard, got.LoadsPluginsLive
 			want.ClassifiedPlugins, want.CatalogProviders = got.ClassifiedPlugins, got.CatalogProviders // written by hand
 			want.PeerMessages, want.OwnSandboxMedia = got.PeerMessages, got.OwnSandboxMedia
 			strict := json.NewDecoder(bytes.NewReader(recording.Rules))
