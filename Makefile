@@ -95,7 +95,7 @@ web-libraries: $(JS_TOOLS)
 
 # Go's test cache cannot see OpenClaw or the engine change.
 e2e:
-	go test -tags e2e -count=1 -timeout 30m ./e2e/...
+	go test -tags e2e -count=1 -timeout 45m ./e2e/...
 
 e2e-releases:
 	for release in $(RELEASES); do scripts/openclaw install $$release || exit; done

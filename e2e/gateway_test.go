@@ -105,7 +105,7 @@ func testClientOverRestarts(t *testing.T, g *livegateway.Gateway) {
 		client, err := dialAsConfigured(t, g)
 		check(t, err)
 		defer client.Close()
-		g.Stop(t)
+		g.Kill(t) // it would wait for the task that the page's test left running
 		if err := client.Call(t.Context(), "health", nil, nil); !errors.Is(err, gateway.ErrClosed) {
 			t.Errorf("call: %v, want %v", err, gateway.ErrClosed)
 		}

@@ -166,7 +166,7 @@ func hostRuntime(had prospect) string {
 	}
 	runtime := had.HostRuntimes[0]
 	return fmt.Sprintf("runs on the runtime %s (by %s), whose own tools work on the host, where no sandbox holds them. "+
-		"Give it models that run on the runtime openclaw first", runtime.ID, runtime.Via)
+		"First give it models that run on OpenClaw's own runtime", runtime.ID, runtime.Via)
 }
 
 // draftPlugin keeps the mode of a plugin that is installed, which is the operator's choice for other agents too.
