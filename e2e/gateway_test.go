@@ -15,7 +15,7 @@ import (
 	"github.com/remit/remit/internal/testenv/livegateway"
 )
 
-// testClient wants an empty board.
+// testClient wants an empty board, and leaves the Gateway with other credentials.
 func testClient(t *testing.T, g *livegateway.Gateway) {
 	t.Run("finds the Gateway and gets only the scopes asked for", func(t *testing.T) {
 		client, err := dialAsConfigured(t, g)
@@ -65,10 +65,15 @@ func testClient(t *testing.T, g *livegateway.Gateway) {
 		g.Call(t, gateway.Admin, "sessions.abort", livegateway.Object{"key": g.Card(t, id).SessionKey}, nil)
 		livegateway.Await(t, "the end of that request", func() bool { return g.Model.Aborted(id) > 0 })
 	})
-}
 
-// testClientOverRestarts leaves the Gateway stopped, and with other credentials.
-func testClientOverRestarts(t *testing.T, g *livegateway.Gateway) {
+	t.Run("notices that the Gateway has stopped", func(t *testing.T) {
+		client := g.Dial(t, gateway.Read)
+		g.Stop(t)
+		if err := client.Call(t.Context(), "health", nil, nil); !errors.Is(err, gateway.ErrClosed) {
+			t.Errorf("call: %v, want %v", err, gateway.ErrClosed)
+		}
+	})
+
 	t.Run("a Gateway that will not start is reported with its log", func(t *testing.T) {
 		g.Stop(t)
 		g.Set(t, "gateway.noSuchKey", true)
@@ -99,16 +104,6 @@ func testClientOverRestarts(t *testing.T, g *livegateway.Gateway) {
 			check(t, client.Call(t.Context(), "workboard.cards.list", nil, nil))
 			return true
 		})
-	})
-
-	t.Run("notices that the Gateway has stopped", func(t *testing.T) {
-		client, err := dialAsConfigured(t, g)
-		check(t, err)
-		defer client.Close()
-		g.Kill(t) // it would wait for the task that the page's test left running
-		if err := client.Call(t.Context(), "health", nil, nil); !errors.Is(err, gateway.ErrClosed) {
-			t.Errorf("call: %v, want %v", err, gateway.ErrClosed)
-		}
 	})
 }
 

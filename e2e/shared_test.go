@@ -9,8 +9,9 @@ import (
 	"github.com/remit/remit/internal/testenv/livegateway"
 )
 
-// A Gateway is slow to start, and slower still to make its first run, so these steps share one. It has no plugin.
-func TestBesideTheRealGateway(t *testing.T) {
+// A Gateway is slow to start, and slower still to make its first run, so these tests share them.
+
+func TestWorkersOnTheRealGateway(t *testing.T) {
 	t.Parallel()
 	g := livegateway.New(t, livegateway.Options{})
 	g.AddAgent(t, "loose")
@@ -18,17 +19,20 @@ func TestBesideTheRealGateway(t *testing.T) {
 	g.AddAgent(t, "second")
 	addCoder(t, g)
 	g.Start(t)
-	t.Run("kept", func(t *testing.T) { testKept(t, g) })
-	t.Run("parity", func(t *testing.T) { testParity(t, g) })
-	deleteCards(t, g)
-	t.Run("client", func(t *testing.T) { testClient(t, g) })
-	deleteCards(t, g)
 	t.Run("dispatch", func(t *testing.T) { testDispatch(t, g) })
 	deleteCards(t, g)
 	t.Run("code mode", func(t *testing.T) { testCodeMode(t, enforced{g}) })
 	deleteCards(t, g)
-	t.Run("page", func(t *testing.T) { testPage(t, g) })
-	t.Run("restarts", func(t *testing.T) { testClientOverRestarts(t, g) })
+	t.Run("page", func(t *testing.T) { testPage(t, g) }) // last, because it kills the Gateway
+}
+
+func TestCallsToTheRealGateway(t *testing.T) {
+	t.Parallel()
+	g := livegateway.Start(t, livegateway.Options{})
+	t.Run("kept", func(t *testing.T) { testKept(t, g) })
+	t.Run("parity", func(t *testing.T) { testParity(t, g) })
+	deleteCards(t, g)
+	t.Run("client", func(t *testing.T) { testClient(t, g) })
 }
 
 func deleteCards(t *testing.T, g *livegateway.Gateway) {
