@@ -58,7 +58,7 @@ grants_against(kind) := {{"option": option_for(folder), "value": folder.path} | 
 } else := the_host
 
 # With `host: true` a confined agent would stay in its sandbox, and have only its workspace there.
-the_host := {{"option": "host", "value": ""} | not input.run.onKernel}
+the_host contains {"option": "host", "value": ""} if not input.run.onKernel
 
 option_for(folder) := "write" if {
 	folder.writable
