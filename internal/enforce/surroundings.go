@@ -208,7 +208,7 @@ func (r *run) addRunFacts(known *input.CallRun) {
 	known.Bound, known.Listed, known.GrantsProblem = r.around.access.Bound, r.around.listed, r.around.access.Problem
 	known.Unbounded = r.around.access.Unbounded
 	known.Sandboxed = r.around.access.Sandboxed
-	known.OnKernel = known.Sandboxed && r.around.facts.Agent.Sandbox.Backend == input.OwnBackend
+	known.OnKernel = r.around.onKernel
 	known.Confined = known.Sandboxed || r.around.workspaceOnly
 }
 
