@@ -130,10 +130,11 @@ linters:
             - *operations
             - *jobs
             - *gate-and-migrate
-            - "!${base-path}/{policy,sandbox,internal/{host/{bridge,bwrap,checkout,container},input,board,flows,stamping,store}}/**"
+            - "!${base-path}/{policy,sandbox,internal/{checkpoint,host/{bridge,bwrap,checkout,container},input,board,flows,stamping,store}}/**"
           deny:
             - pkg: github.com/remit/remit/policy
             - pkg: github.com/remit/remit/sandbox
+            - pkg: github.com/remit/remit/internal/checkpoint
             - pkg: github.com/remit/remit/internal/host/bridge
             - pkg: github.com/remit/remit/internal/host/bwrap
             - pkg: github.com/remit/remit/internal/host/checkout

@@ -29,6 +29,10 @@ type Call struct {
 	Removed  []string          `json:"removed"` // what it would delete, without following a link of that name
 	Texts    []string          `json:"texts"`   // the digests of a Workboard tool's texts
 	Children []Child           `json:"children"`
+	// ID ties its end to its start.
+	ID string `json:"callId"`
+	// Failed is told at its end.
+	Failed bool `json:"failed"`
 }
 
 var errNoConfig = errors.New("the config has just stopped loading")

@@ -35,6 +35,7 @@ type Settings struct {
 type Answer struct {
 	Allow    bool     // whatever the mode
 	Confined bool     // a call is allowed on the ground that its session is on remit's own back end
+	Followed bool     // the call may write, so its end must be told
 	Message  string   // fit for anyone to read
 	Problems []string // for the Gateway's log
 }

@@ -18,6 +18,8 @@ type Session struct {
 	Model   string // as provider/model, if it is known
 	Caller  string // who started it: an operator's scope, or "unknown"
 	SentBy  string // the key of the session whose message began it, if OpenClaw says so
+	Trigger string // OpenClaw's word for what began it, such as user or cron
+	Job     string // the id of its scheduled job
 }
 
 var workerKey = regexp.MustCompile(`(?i)(^|:)subagent:workboard-`)

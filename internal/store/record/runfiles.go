@@ -30,7 +30,7 @@ const (
 func RunsDir(state statedir.State) string { return state.Path(runsDir) }
 
 func (f RunFile) path(state statedir.State, ending string) string {
-	return state.Path(runsDir, f.name()+ending)
+	return state.Path(runsDir, f.Name()+ending)
 }
 
 // PlaceLast makes a new run the newest, whatever the clock says.
