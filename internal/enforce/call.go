@@ -33,6 +33,9 @@ type Call struct {
 	ID string `json:"callId"`
 	// Failed is told at its end.
 	Failed bool `json:"failed"`
+	// PID is told at the end of a command that OpenClaw has put in the background. It is that of its shell, or of the
+	// engine's client that runs it.
+	PID int `json:"pid"`
 }
 
 var errNoConfig = errors.New("the config has just stopped loading")

@@ -11,3 +11,7 @@ func (e *Enforcer) ExpectCommand(of Sandboxed) (over func()) { return func() {} 
 func (e *Enforcer) Witness(ctx context.Context, session Session, call Call) (followed bool) {
 	return false
 }
+
+// Watching reports whether a recorded run has a call open that could write, or a process left. It is asked for every
+// reply, so it waits for nothing.
+func (e *Enforcer) Watching() bool { return false }

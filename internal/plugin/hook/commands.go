@@ -26,6 +26,7 @@ type order struct {
 	sandbox enforce.Sandboxed
 	command enforce.Command
 	expiry  *time.Timer
+	over    func() // tells the enforcer that the command has ended, or will not start
 }
 
 // commands gives out tickets, and runs the command of each for the first stand-in that shows it.
@@ -47,18 +48,27 @@ func newCommands(enforcer *enforce.Enforcer) *commands {
 func (c *commands) ticket(
 	ctx context.Context, sandbox enforce.Sandboxed, command enforce.Command,
 ) (map[string]string, error) {
+	over := c.enforcer.ExpectCommand(sandbox)
+	standIn, err := c.issue(ctx, order{sandbox: sandbox, command: command, over: over})
+	if err != nil {
+		over()
+	}
+	return standIn, err
+}
+
+func (c *commands) issue(ctx context.Context, ordered order) (map[string]string, error) {
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	if err := c.listen(ctx); err != nil {
 		return nil, err
 	}
 	ticket := rand.Text()
-	expire := func() {
-		if _, unused := c.take(ticket); unused {
-			c.settle()
+	ordered.expiry = time.AfterFunc(ticketLife, func() {
+		if taken, unused := c.take(ticket); unused {
+			c.settle(taken)
 		}
-	}
-	c.tickets[ticket] = order{sandbox, command, time.AfterFunc(ticketLife, expire)}
+	})
+	c.tickets[ticket] = ordered
 	c.open++
 	folder, name := filepath.Split(c.socket.path)
 	return map[string]string{
@@ -99,7 +109,8 @@ func (c *commands) take(ticket string) (order, bool) {
 	return taken, known
 }
 
-func (c *commands) settle() {
+func (c *commands) settle(taken order) {
+	taken.over()
 	c.mu.Lock()
 	defer c.mu.Unlock()
 	c.open--
@@ -135,7 +146,7 @@ func (c *commands) run(ctx context.Context, ticket string, stdio []*os.File) (in
 	if !known {
 		return 0, errNoTicket
 	}
-	defer c.settle()
+	defer c.settle(taken)
 	return c.enforcer.Execute(ctx, taken.sandbox, taken.command, stdio[0], stdio[1], stdio[2])
 }
 

@@ -21,6 +21,7 @@ const (
 	askTools   = "tools"
 	askCall    = "call"
 	askCalled  = "called"
+	askWitness = "witness"
 	askEnd     = "end"
 	askExpect  = "expect"
 	askTicket  = "ticket"
@@ -28,7 +29,7 @@ const (
 	askDiscard = "discard"
 )
 
-// request is what index.js writes to `remit plugin hook`.
+// request is what the plugin writes to `remit plugin hook`.
 type request struct {
 	Version  int          `json:"version"`
 	Ask      string       `json:"ask"`
@@ -56,6 +57,8 @@ type sender struct {
 	Model         string `json:"modelId"`
 	SenderIsOwner bool   `json:"senderIsOwner"`
 	SentBy        string `json:"sentBy"` // the session whose message began the run
+	Trigger       string `json:"trigger"`
+	Job           string `json:"jobId"`
 	Connection    struct {
 		Scopes    []string `json:"scopes"`
 		Synthetic bool     `json:"synthetic"` // made up by the Gateway for work of its own
@@ -89,7 +92,7 @@ func (r request) session() enforce.Session {
 	}
 	return enforce.Session{
 		Key: run.SessionKey, RunID: run.RunID, AgentID: run.AgentID, Model: run.model(), Caller: run.caller(),
-		SentBy: run.SentBy,
+		SentBy: run.SentBy, Trigger: run.Trigger, Job: run.Job,
 	}
 }
 

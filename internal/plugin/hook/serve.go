@@ -21,12 +21,14 @@ const (
 	maxRequestsAtOnce = 64
 )
 
-// reply is what index.js reads back.
+// reply is what the plugin reads back.
 type reply struct {
 	Version  int      `json:"version"`
 	ID       int      `json:"id,omitzero"` // the request's; 0 for news that nobody asked for
 	Allow    bool     `json:"allow"`
 	Confined bool     `json:"confined,omitzero"`
+	Followed bool     `json:"followed,omitzero"` // the call's end is to be told
+	Watching bool     `json:"watching,omitzero"` // the calls of agents that are not bound are to be told
 	Message  string   `json:"message,omitempty"`
 	Problems []string `json:"problems,omitempty"`
 	Policy   string   `json:"policy,omitempty"`  // the digest, for a status
@@ -56,6 +58,7 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, where statedir.Loca
 	replies := &replyWriter{out: out}
 	enforcer := enforce.New(ctx, replies)
 	defer enforcer.Close()
+	replies.watch(enforcer.Watching)
 	s := server{where, enforcer, &upkeep{listener: replies}, newCommands(enforcer), &fileTools{wallsOf: enforcer.Walls}}
 	defer s.commands.close()
 	defer s.files.serving.Wait()
@@ -65,6 +68,7 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, where statedir.Loca
 	defer stop()
 	background.Go(func() { s.exemptions.run(ctx) })
 	requests := newWorkers(maxRequestsAtOnce)
+	var ends sequence
 	lines := bufio.NewScanner(in)
 	lines.Buffer(nil, maxRequestBytes)
 	for ctx.Err() == nil && lines.Scan() {
@@ -73,7 +77,10 @@ func Serve(ctx context.Context, in io.Reader, out io.Writer, where statedir.Loca
 			replies.send(reply{ID: asked.ID, Message: noVerdict, Problems: []string{"a request is not JSON of the known form"}})
 			continue
 		}
+		await, done := ends.place(asked)
 		requests.do(func() {
+			await()
+			defer done()
 			answer, err := s.answer(ctx, asked)
 			if err != nil {
 				answer = reply{Message: noVerdict, Problems: []string{err.Error()}}
@@ -118,9 +125,12 @@ func (s server) answer(ctx context.Context, asked request) (reply, error) {
 		return verdict(enforcer.Begin(ctx, session))
 	case askCall:
 		if enforcer.Spares(ctx, session) {
-			return reply{Allow: true}, nil // the plugin has not heard yet
+			// The plugin has not heard yet.
+			return reply{Allow: true, Followed: enforcer.Witness(ctx, session, asked.Call)}, nil
 		}
 		return verdict(enforcer.Judge(ctx, session, asked.Call))
+	case askWitness:
+		return reply{Followed: enforcer.Witness(ctx, session, asked.Call)}, nil
 	case askCalled:
 		return reply{}, enforcer.Called(ctx, session, asked.Call)
 	case askEnd:
@@ -142,13 +152,23 @@ func (s server) answer(ctx context.Context, asked request) (reply, error) {
 }
 
 func verdict(answer enforce.Answer, err error) (reply, error) {
-	return reply{Allow: answer.Allow, Confined: answer.Confined, Message: answer.Message, Problems: answer.Problems}, err
+	return reply{
+		Allow: answer.Allow, Confined: answer.Confined, Followed: answer.Followed,
+		Message: answer.Message, Problems: answer.Problems,
+	}, err
 }
 
 // replyWriter writes whole lines, and is the enforcer's listener.
 type replyWriter struct {
-	mu  sync.Mutex
-	out io.Writer
+	mu       sync.Mutex
+	out      io.Writer
+	watching func() bool
+}
+
+func (w *replyWriter) watch(watching func() bool) {
+	w.mu.Lock()
+	defer w.mu.Unlock()
+	w.watching = watching
 }
 
 func (w *replyWriter) Problem(text string) { w.send(reply{Problems: []string{text}}) }
@@ -156,9 +176,10 @@ func (w *replyWriter) Problem(text string) { w.send(reply{Problems: []string{tex
 func (w *replyWriter) Stopped(sessionKey string) { w.send(reply{Stopped: sessionKey}) }
 
 func (w *replyWriter) send(r reply) {
-	r.Version = wireVersion
-	line, _ := json.Marshal(r, lenient.JSON) // plain data always encodes
 	w.mu.Lock()
 	defer w.mu.Unlock()
-	_, _ = w.out.Write(append(line, '\n')) // a Gateway that has gone also ends the input
+	// It is read under the lock, so that the last line is the latest word.
+	r.Version, r.Watching = wireVersion, w.watching != nil && w.watching()
+	line, _ := json.Marshal(r, lenient.JSON) // plain data always encodes
+	_, _ = w.out.Write(append(line, '\n'))   // a Gateway that has gone also ends the input
 }

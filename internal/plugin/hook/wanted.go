@@ -21,7 +21,15 @@ type wanted struct {
 	Paths    []release.ToolPath `json:"paths,omitempty"`
 	Texts    bool               `json:"texts,omitzero"`   // the digests of its texts
 	Outcome  bool               `json:"outcome,omitzero"` // word of the call's end
+	// Writes says what a call could write, so that the plugin knows when to wait for a checkpoint.
+	Writes string `json:"writes,omitempty"`
 }
+
+// The values of [wanted.Writes].
+const (
+	writesNamed = "named"
+	writesAny   = "any"
+)
 
 // An operator's rules see these two of any tool.
 var everyToolsParams = []string{"id", "command"}
@@ -37,12 +45,12 @@ func newWantedTable() *wantedTable {
 	}
 	slices.Sort(table.Other.Params)
 	table.Other.Params = slices.Compact(table.Other.Params)
-	table.Other.Paths = guessedPaths(all)
+	table.Other.Paths, table.Other.Writes = guessedPaths(all), writesAny
 	return table
 }
 
 func wantedOf(tool release.Tool) wanted {
-	own := wanted{Paths: tool.Paths, Texts: tool.Plugin == "workboard", Outcome: tool.Moves}
+	own := wanted{Paths: tool.Paths, Texts: tool.Plugin == "workboard", Outcome: tool.Moves, Writes: writesOf(tool)}
 	names := slices.Concat(everyToolsParams, tool.Options)
 	for _, target := range tool.Targets {
 		if strings.HasPrefix(target.Param, "**.") { // it can have several values
@@ -62,6 +70,16 @@ func wantedOf(tool release.Tool) wanted {
 	}
 	own.Options = append(own.Options, exitParams(tool.Exits)...)
 	return own
+}
+
+func writesOf(tool release.Tool) string {
+	switch {
+	case tool.Class == "shell" || tool.Class == "host":
+		return writesAny
+	case slices.ContainsFunc(tool.Paths, func(path release.ToolPath) bool { return path.Writes }):
+		return writesNamed
+	}
+	return ""
 }
 
 func exitParams(exits []release.ToolExit) (names []string) {

@@ -106,7 +106,7 @@ func outdated(state statedir.State, live proof) []policy.Finding {
 	switch {
 	case unread == nil && !bytes.Contains(installed, []byte("before_tool_call")):
 		return onDisk(noCalls)
-	case unread == nil && !bytes.Contains(installed, []byte("registerSandboxBackend")):
+	case unread == nil && !bytes.Contains(installed, []byte("wrapBackends")):
 		return onDisk(noEarly)
 	case live.Registered && !live.Calls:
 		return running(noCalls)

@@ -9,7 +9,8 @@ import { ask, forgetOldest, holdChild, ID, shared, textOf } from "./child.js";
 
 /**
  * @import {HookEvent} from "./call.js"
- * @import {Api, Run} from "./index.js"
+ * @import {Api} from "./index.js"
+ * @import {Run} from "./runs.js"
  */
 
 /**

@@ -5,10 +5,11 @@ import { basename } from "node:path";
 
 /**
  * @typedef {{senderIsOwner?: boolean, runId?: string, toolName?: string, toolKind?: string, reason?: string,
- *   params?: Record<string, unknown>, derivedPaths?: string[]}} HookEvent
+ *   params?: Record<string, unknown>, derivedPaths?: string[], toolCallId?: string, error?: string,
+ *   result?: {details?: {status?: unknown, pid?: unknown}}}} HookEvent
  * @typedef {{param: string, writes: boolean, form: string}} PathParam
  * @typedef {{params?: string[], children?: string[], options?: string[], paths?: PathParam[], texts?: boolean,
- *   outcome?: boolean}} Wanted
+ *   outcome?: boolean, writes?: "named" | "any"}} Wanted
  */
 
 const ANYWHERE = "**.";
@@ -171,7 +172,7 @@ function pathsIn(text, form) {
  * @param {HookEvent} event
  * @param {Wanted} wanted
  */
-export function callOf({ toolName, toolKind, params, derivedPaths }, wanted) {
+export function callOf({ toolName, toolKind, toolCallId, params, derivedPaths }, wanted) {
   const patches = (wanted.paths ?? []).flatMap(({ param, form }) => (form === "patch" ? textsAt(params, param) : []));
   const removed = new Set(patches.flatMap((patch) => patchedPaths(patch, [DELETING_HEADER])));
   const removedNames = new Set([...removed].map((path) => basename(path)));
@@ -191,6 +192,7 @@ export function callOf({ toolName, toolKind, params, derivedPaths }, wanted) {
   return {
     tool: toolName,
     kind: toolKind,
+    callId: toolCallId,
     params: pick(params, wanted.params),
     notText: notText.length > 0 ? notText : undefined,
     options: wanted.options?.flatMap((param) => optionsAt(params, param)),
@@ -200,4 +202,14 @@ export function callOf({ toolName, toolKind, params, derivedPaths }, wanted) {
     texts: wanted.texts ? digestsOf(params) : [],
     children: children.map((child) => pick(child, wanted.children)),
   };
+}
+
+/**
+ * Gives what remit is told of a call's end. A command that OpenClaw has put in the background has a pid.
+ * @param {HookEvent} event
+ */
+export function endOf({ toolName, toolCallId, error, result }) {
+  const { status, pid } = result?.details ?? {};
+  const goesOn = toolName === "exec" && status === "running" && Number.isInteger(pid) && Number(pid) > 1;
+  return { tool: toolName, callId: toolCallId, failed: Boolean(error), pid: goesOn ? Number(pid) : undefined };
 }

@@ -6,24 +6,34 @@ import { isAbsolute } from "node:path";
 
 /**
  * @import {Wanted} from "./call.js"
- * @import {Api, Turn, Wrapping} from "./index.js"
+ * @import {Judged} from "./ends.js"
+ * @import {Api, Wrapping} from "./index.js"
+ * @import {Turn} from "./runs.js"
+ * @import {Unjudged} from "./witness.js"
  */
 
 /**
  * @typedef {{known: Record<string, Wanted>, other: Wanted}} Table
  * @typedef {{version: number, id?: number, allow?: unknown, message?: unknown, problems?: unknown, policy?: unknown,
  *   grants?: unknown, stopped?: unknown, tools?: Table, standIn?: Record<string, string>, backend?: object,
- *   confined?: unknown, files?: {socket: string, key: string}}} Answer
- * @typedef {{stamp: string, send(request: object): Promise<Answer>, hold(): () => void, retire(): void,
- *   table?: Promise<Answer>}} Child
+ *   confined?: unknown, followed?: unknown, watching?: unknown, files?: {socket: string, key: string}}} Answer
+ * @typedef {object} Child
+ * @property {string} stamp
+ * @property {(request: object, timeoutMs: number) => Promise<Answer>} send
+ * @property {() => () => void} hold
+ * @property {() => void} retire
+ * @property {Promise<Answer>} [table]
+ * @property {boolean} [watching] Whether a recorded run could be writing, by its latest answer.
  */
 
 export const ID = "remit";
 export const VERSION = 1;
 // OpenClaw fails a run whose hook takes 15 s, whatever the mode.
 const TIMEOUT_MS = 12_000;
+// No run waits for the answer to news, and a command may have left remit much to read.
+const NEWS_TIMEOUT_MS = 300_000;
 // Changes with the type Child, so that one which an older plugin has left in the Gateway is replaced.
-const CHILD_SHAPE = 2;
+const CHILD_SHAPE = 3;
 const RESTART_MS = 500;
 const MAX_ANSWER_BYTES = 64 * 1024;
 // The Gateway does not tell the end of everything, so only the latest are remembered.
@@ -33,7 +43,8 @@ const MAX_REQUEST_BYTES = 1024 * 1024;
 /**
  * The Gateway loads the plugin again with each change to its config, and keeps one child through that.
  * @type {{gateway: string, child?: Child, open: Set<string>, turns?: Map<string, Turn>, api?: Api,
- *   wrapping?: Wrapping, backend?: Wrapping, terminals?: Set<string>, served?: Set<string>}}
+ *   wrapping?: Wrapping, backend?: Wrapping, terminals?: Set<string>, served?: Set<string>,
+ *   calls?: Map<string, Judged>, unjudged?: Map<string, Unjudged>, opening?: Set<unknown>, poll?: NodeJS.Timeout}}
  */
 export const shared = (/** @type {any} */ (globalThis)[Symbol.for("remit.plugin.1")] ??= {
   gateway: `${process.pid}-${Date.now()}`,
@@ -42,6 +53,27 @@ export const shared = (/** @type {any} */ (globalThis)[Symbol.for("remit.plugin.
 
 /** @param {unknown} error */
 export const textOf = (error) => (error instanceof Error ? error.message : String(error));
+
+/** @type {Promise<typeof import("openclaw/plugin-sdk/plugin-runtime") | undefined> | undefined} */
+let imported;
+export const sdk = () => (imported ??= import("openclaw/plugin-sdk/plugin-runtime").catch(() => undefined));
+
+/** @param {Api} api */
+export const stateDirOf = (api) => api.pluginConfig?.stateDir || api.runtime?.state?.resolveStateDir?.();
+
+/**
+ * Gives nothing if the promise rejects, or takes longer.
+ * @template T
+ * @param {number} ms
+ * @param {Promise<T>} promise
+ * @returns {Promise<T | undefined>}
+ */
+export function within(ms, promise) {
+  return new Promise((resolve) => {
+    const timer = setTimeout(() => resolve(undefined), ms);
+    promise.then(resolve, () => resolve(undefined)).finally(() => clearTimeout(timer));
+  });
+}
 
 /** @param {Set<string> | Map<string, unknown>} remembered */
 export function forgetOldest(remembered) {
@@ -66,9 +98,12 @@ function takeNews({ problems, stopped }) {
   if (stopped) supervisor?.cancelScope?.(stopped, "manual-cancel");
 }
 
-/** The cards of open runs must be watched, and in the present mode, whether or not a call comes. */
-export function keepWatching() {
-  if (shared.open.size === 0) return;
+/**
+ * Open runs must be watched, and in the present mode, whether or not a call comes. So must what they have left running.
+ * @param {boolean} [wasWatching]
+ */
+export function keepWatching(wasWatching) {
+  if (shared.open.size === 0 && !wasWatching) return;
   setTimeout(() => shared.api && ask(shared.api, { ask: "status" }).catch(() => {}), RESTART_MS).unref();
 }
 
@@ -102,7 +137,7 @@ function startChild(binary, stamp) {
     for (const settle of waiting.values()) settle(new Error(why));
     if (shared.child !== child) return;
     shared.child = undefined;
-    keepWatching();
+    keepWatching(child.watching);
   }
 
   remit.on("error", (error) => fail(`remit could not be started (${Reflect.get(error, "code")})`));
@@ -119,6 +154,7 @@ function startChild(binary, stamp) {
       if (output.length > MAX_ANSWER_BYTES) throw new RangeError();
       for (const answer of lines.map((line) => JSON.parse(line))) {
         if (answer.version !== VERSION) throw new RangeError();
+        child.watching = answer.watching === true;
         waiting.get(answer.id)?.(answer);
         takeNews(answer);
       }
@@ -141,12 +177,12 @@ function startChild(binary, stamp) {
         killIfIdle();
       };
     },
-    send: (request) =>
+    send: (request, timeoutMs) =>
       new Promise((resolve, reject) => {
         const id = ++lastId;
         const line = `${JSON.stringify({ id, ...request })}\n`;
         if (Buffer.byteLength(line) >= MAX_REQUEST_BYTES) throw new Error("the request is larger than 1 MiB");
-        const timer = setTimeout(() => fail(`remit did not answer in ${TIMEOUT_MS / 1000} s`), TIMEOUT_MS);
+        const timer = setTimeout(() => fail(`remit did not answer in ${timeoutMs / 1000} s`), timeoutMs);
         waiting.set(id, (answer) => {
           clearTimeout(timer);
           waiting.delete(id);
@@ -182,11 +218,18 @@ export const holdChild = (api) => childOf(api).hold();
  * @param {object} request
  * @returns {Promise<Answer>}
  */
-export async function ask(api, request) {
+export async function ask(api, request, timeoutMs = TIMEOUT_MS) {
   const { pathMap, stateDir } = api.pluginConfig ?? {};
   const settings = { version: VERSION, gateway: shared.gateway, mode: modeOf(api), stateDir, pathMap };
-  return childOf(api).send({ ...settings, ...request });
+  return childOf(api).send({ ...settings, ...request }, timeoutMs);
 }
+
+/**
+ * Writes its line before it returns, and never rejects.
+ * @param {Api} api
+ * @param {object} news
+ */
+export const tell = (api, news) => ask(api, news, NEWS_TIMEOUT_MS).catch(() => undefined);
 
 /**
  * Names the parameters of a tool that remit judges by. Each child is asked for its table once, so a new binary brings

@@ -6,7 +6,10 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after } from "node:test";
 
-/** @import {Config, Run} from "../files/index.js" */
+/**
+ * @import {Config} from "../files/index.js"
+ * @import {Run} from "../files/runs.js"
+ */
 
 export const root = mkdtempSync(join(tmpdir(), "remit-plugin-"));
 after(() => rmSync(root, { recursive: true }));

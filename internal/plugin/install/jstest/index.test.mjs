@@ -6,7 +6,10 @@ import { describe, it } from "node:test";
 import { fileURLToPath } from "node:url";
 import { ALLOW, answer, load, path, root, WORKER } from "./harness.mjs";
 
-/** @import {Config, Run} from "../files/index.js" */
+/**
+ * @import {Config} from "../files/index.js"
+ * @import {Run} from "../files/runs.js"
+ */
 
 describe("the plugin", { concurrency: true }, () => {
   it("passes on the run and the connection, and never the prompt", async () => {
@@ -173,11 +176,13 @@ describe("the plugin", { concurrency: true }, () => {
 
   it("tells the end of a call only where the table asks for it", async () => {
     const plugin = await load(ALLOW);
-    await plugin.called("copy", { childId: "c" });
-    assert.equal(plugin.request(), "");
-    await plugin.called("split", { id: "c", token: "SECRET" });
-    const { ask, call } = JSON.parse(plugin.request());
-    assert.deepEqual({ ask, call }, { ask: "called", call: { tool: "split", params: { id: "c" } } });
+    for (const tool of ["copy", "split"]) {
+      await plugin.call(tool, { id: "c" });
+      await plugin.called(tool, { id: "c", token: "SECRET" });
+    }
+    const [, second, { ask, call }] = await plugin.requests(3);
+    assert.equal(second.ask, "call");
+    assert.deepEqual({ ask, call }, { ask: "called", call: { tool: "split", failed: false, params: { id: "c" } } });
   });
 
   it("asks each binary for its table once", async () => {
@@ -357,11 +362,11 @@ describe("a session with no card", { concurrency: true }, () => {
     assert.equal(await plugin.call("exec", {}, chat("free")), undefined);
   });
 
-  it("waits for nothing in observe mode, and tells the end last", { timeout: 10_000 }, async () => {
+  it("waits for no call that cannot write in observe mode, and tells the end last", { timeout: 10_000 }, async () => {
     const plugin = await load(`until [ -e "$0.go" ]; do sleep 0.05; done; ${REFUSE}`, { mode: "observe" });
     plugin.bind();
     await plugin.run(chat("bound"));
-    assert.equal(await plugin.call("exec", {}, chat("bound")), undefined);
+    assert.equal(await plugin.call("send", {}, chat("bound")), undefined);
     await plugin.end(chat("bound"));
     writeFileSync(`${plugin.binary}.go`, "");
     const requests = await plugin.requests(3);

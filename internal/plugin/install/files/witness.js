@@ -1,0 +1,140 @@
+// Tells remit of the calls of agents that are not bound, so that what they write is not put down to a recorded run.
+// It does so only while such a run could be writing. Otherwise a call is remembered, and not even read.
+// `remit plugin install` writes this file and overwrites any change to it.
+import { callOf, endOf } from "./call.js";
+import { forgetOldest, shared, tell, wantedOf, within } from "./child.js";
+import { keyOf, namesOf } from "./runs.js";
+
+/**
+ * @import {HookEvent} from "./call.js"
+ * @import {Api} from "./index.js"
+ * @import {Run} from "./runs.js"
+ */
+
+/**
+ * @typedef {object} Unjudged A call that has not ended, or whose command goes on in the background.
+ * @property {HookEvent} event
+ * @property {Run} run
+ * @property {number} [pid] That of its command, once that is in the background.
+ * @property {unknown} [toldTo] The remit process that knows of it.
+ * @property {Promise<boolean>} [followed] Whether that wants to hear its end.
+ */
+
+const WAIT_MS = 100;
+const POLL_MS = 100;
+
+const calls = (shared.unjudged ??= new Map());
+/** The questions about calls that may write, for which remit may already have looked at the folders. */
+const opening = (shared.opening ??= new Set());
+
+/** @param {number} pid */
+function isAlive(pid) {
+  try {
+    return process.kill(pid, 0);
+  } catch {
+    return false;
+  }
+}
+
+/**
+ * @param {Api} api
+ * @param {Unjudged} call
+ */
+async function tellStart(api, { event, run }) {
+  const wanted = await wantedOf(api, event.toolName);
+  if (!wanted.writes) return false;
+  const answer = await tell(api, { ask: "witness", run, call: callOf(event, wanted) });
+  return answer?.followed === true;
+}
+
+/**
+ * @param {Api} api
+ * @param {Unjudged} call
+ */
+function show(api, call) {
+  call.followed = tellStart(api, call).catch(() => false);
+  call.toldTo = shared.child;
+  return call.followed;
+}
+
+/**
+ * Never rejects.
+ * @param {Api} api
+ * @param {HookEvent} event
+ * @param {Run} run
+ */
+export async function witness(api, event, run) {
+  const call = { event, run: namesOf(run) };
+  // OpenClaw tells the end of no call outside a run.
+  if (run.runId) forgetOldest(calls.set(keyOf(event, run), call));
+  if (shared.child?.watching || opening.size > 0) await within(WAIT_MS, show(api, call));
+}
+
+/**
+ * Asks about a call that may write, once remit knows of those that are under way.
+ * @template T
+ * @param {Api} api
+ * @param {() => Promise<T>} asking
+ */
+export async function amongWitnesses(api, asking) {
+  const untold = [];
+  for (const [key, call] of calls) {
+    if (call.pid && !isAlive(call.pid)) close(api, key);
+    else if (call.toldTo !== shared.child) untold.push(call);
+  }
+  opening.add(asking);
+  try {
+    if (untold.length > 0) await within(WAIT_MS, Promise.all(untold.map((call) => show(api, call))));
+    if (untold.some(({ pid }) => pid)) awaitCommands(api);
+    return await asking();
+  } finally {
+    opening.delete(asking);
+  }
+}
+
+/**
+ * @param {Api} api
+ * @param {string} key
+ * @param {HookEvent} [ended]
+ */
+function close(api, key, ended) {
+  const call = calls.get(key);
+  calls.delete(key);
+  call?.followed?.then((followed) => {
+    if (followed) tell(api, { ask: "called", run: call.run, call: endOf(ended ?? call.event) });
+  });
+}
+
+/** Closes the calls that remit knows of as their commands end. @param {Api} api */
+function awaitCommands(api) {
+  clearTimeout(shared.poll);
+  for (const [key, { pid, followed }] of calls) {
+    if (pid && followed && !isAlive(pid)) close(api, key);
+  }
+  if (![...calls.values()].some(({ pid, followed }) => pid && followed)) return;
+  shared.poll = setTimeout(() => awaitCommands(api), POLL_MS).unref();
+}
+
+/**
+ * @param {Api} api
+ * @param {HookEvent} event
+ * @param {Run} run
+ */
+export function endWitnessed(api, event, run) {
+  const key = keyOf(event, run);
+  const call = calls.get(key);
+  if (!call) return;
+  call.pid = endOf(event).pid;
+  if (call.pid) awaitCommands(api);
+  else close(api, key, event);
+}
+
+/**
+ * @param {Api} api
+ * @param {Run} run
+ */
+export function endWitnessedRun(api, { runId }) {
+  for (const [key, call] of calls) {
+    if (call.run.runId === runId && !call.pid) close(api, key);
+  }
+}
