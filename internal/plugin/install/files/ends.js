@@ -19,6 +19,7 @@ import { forgetTurn, keyOf, namesCard, namesOf } from "./runs.js";
  * @property {() => void} [ended] Set if it has ended before its verdict came, as it can in observe mode.
  */
 
+/** @type {Map<string, Judged>} */
 const calls = (shared.calls ??= new Map());
 
 /**

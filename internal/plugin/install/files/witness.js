@@ -23,6 +23,7 @@ import { keyOf, namesOf } from "./runs.js";
 const WAIT_MS = 100;
 const POLL_MS = 100;
 
+/** @type {Map<string, Unjudged>} */
 const calls = (shared.unjudged ??= new Map());
 /** The questions about calls that may write, for which remit may already have looked at the folders. */
 const opening = (shared.opening ??= new Set());
