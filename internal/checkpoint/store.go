@@ -2,125 +2,259 @@ package checkpoint
 
 import (
 	"context"
+	"database/sql"
 	"errors"
+	"fmt"
+	"io/fs"
+	"net/url"
+	"os"
+	"path/filepath"
+	"sync/atomic"
 	"time"
 
 	"github.com/gofrs/flock"
+	sqlitelib "modernc.org/sqlite/lib"
 
-	"github.com/remit/remit/internal/host/checkout"
+	"github.com/remit/remit/internal/fileowner"
 	"github.com/remit/remit/internal/openclaw/statedir"
+	"github.com/remit/remit/internal/sqlite"
+	"github.com/remit/remit/internal/store"
 )
 
-// MaxFileBytes bounds a file whose content is kept.
-const MaxFileBytes = 16 << 20
+// The files in the store's folder.
+const (
+	databaseName = "checkpoints.sqlite"
+	setAsideName = "damaged.sqlite"
+	markName     = "found-damaged" // has the next Open set the database aside
+	openLockName = "open.lock"
+	undoLockName = "undo.lock"
+)
 
-// ErrGone is for a content that has been pruned, or was never kept.
-var ErrGone = errors.New("its content is no longer kept")
+const (
+	lockWait = 30 * time.Second
+	readers  = 4
+)
 
-var errUnbuilt = errors.New("not built")
+var format = store.Format{Version: 1}
+
+// Times are Unix seconds. Hashes arrive in no order, so they key only small rows, and the bytes are appended to blobs.
+const schema = `
+PRAGMA auto_vacuum = FULL;
+VACUUM;
+BEGIN;
+CREATE TABLE contents (id BLOB PRIMARY KEY, blob INTEGER, size INTEGER, split INTEGER, used INTEGER) WITHOUT ROWID;
+CREATE TABLE blobs (n INTEGER PRIMARY KEY, data BLOB);
+CREATE TABLE batches (since INTEGER PRIMARY KEY, used INTEGER);
+CREATE TABLE folders (n INTEGER PRIMARY KEY AUTOINCREMENT, key BLOB UNIQUE, used INTEGER);
+CREATE TABLE listings (folder INTEGER, dir BLOB, first BLOB, entries BLOB, UNIQUE (folder, dir, first));
+CREATE TABLE runs (n INTEGER PRIMARY KEY AUTOINCREMENT, name TEXT UNIQUE, used INTEGER);
+CREATE TABLE edits (run INTEGER, path BLOB, edits BLOB, PRIMARY KEY (run, path)) WITHOUT ROWID;
+CREATE TABLE moves (run INTEGER PRIMARY KEY, moves BLOB);
+CREATE TABLE calls (id TEXT PRIMARY KEY, call BLOB) WITHOUT ROWID;
+CREATE TABLE pruned (at INTEGER, size INTEGER);
+INSERT INTO pruned VALUES (0, 0);
+PRAGMA user_version = 1;
+COMMIT;`
 
 // Store is safe for concurrent use, also by several processes. A run is named by its record's [record.RunFile.Name].
-type Store struct{}
+type Store struct {
+	path   string
+	file   fs.FileInfo // nil if there was none
+	db     *sql.DB     // for reading
+	writer *writer     // nil if it is only read
+	limits atomic.Pointer[Limits]
+	now    func() time.Time
+}
 
-// Open makes the store if there is none.
-func Open(ctx context.Context, state statedir.State) (*Store, error) { return &Store{}, nil }
+func pathIn(state statedir.State, name string) string {
+	return state.Path(statedir.RemitDir, "checkpoints", name)
+}
+
+func newStore(state statedir.State) *Store {
+	s := &Store{path: pathIn(state, databaseName), now: time.Now}
+	s.SetLimits(DefaultLimits)
+	return s
+}
+
+func (s *Store) beside(name string) string { return filepath.Join(filepath.Dir(s.path), name) }
+
+// Open makes the store if there is none, and in place of a damaged one. It fails with [store.ErrNewer].
+func Open(ctx context.Context, state statedir.State) (*Store, error) {
+	s := newStore(state)
+	owner, err := fileowner.MkdirAll(filepath.Dir(s.path))
+	if err != nil {
+		return nil, err
+	}
+	unlock, err := store.Lock(ctx, s.beside(openLockName), lockWait)
+	if err != nil {
+		return nil, err
+	}
+	defer unlock()
+	err = s.openToWrite(ctx)
+	if isDamage(err) {
+		if err := s.setAside(); err != nil {
+			return nil, err
+		}
+		err = s.openToWrite(ctx)
+	}
+	if err != nil {
+		return nil, err
+	}
+	// Whoever locks it first would make it, and that may be root.
+	if !exists(s.beside(undoLockName)) {
+		_ = fileowner.CreateFile(s.beside(undoLockName), nil, 0o600, owner)
+	}
+	return s, nil
+}
+
+func (s *Store) openToWrite(ctx context.Context) (err error) {
+	if !exists(s.path) {
+		if err := s.create(ctx); err != nil {
+			return err
+		}
+	}
+	s.file, err = os.Lstat(s.path)
+	if err != nil {
+		return err
+	}
+	if !s.file.Mode().IsRegular() || s.file.Size() == 0 {
+		return fmt.Errorf("%s is %w", s.path, store.ErrDamaged)
+	}
+	s.db, err = s.connect(ctx, "query_only(1)", "cache_size(-512)")
+	if err != nil {
+		return err
+	}
+	s.db.SetMaxOpenConns(readers)
+	err = s.checkVersion(ctx)
+	if err == nil && exists(s.beside(markName)) {
+		err = fmt.Errorf("%s is %w", s.path, store.ErrDamaged)
+	}
+	if err == nil {
+		s.writer, err = newWriter(ctx, s)
+	}
+	if err != nil {
+		return errors.Join(err, s.db.Close())
+	}
+	return nil
+}
+
+func (s *Store) connect(ctx context.Context, pragmas ...string) (*sql.DB, error) {
+	common := []string{"busy_timeout(5000)", "synchronous(NORMAL)", "wal_autocheckpoint(0)", "temp_store(MEMORY)"}
+	return sqlite.Open(ctx, s.path, url.Values{"mode": {"rw"}, "_pragma": append(common, pragmas...)})
+}
+
+// create first removes the logs of a database that was deleted, and what a killed creation left.
+func (s *Store) create(ctx context.Context) error {
+	entries, _ := os.ReadDir(filepath.Dir(s.path))
+	for _, entry := range entries {
+		isLog, _ := filepath.Match(databaseName+"-*", entry.Name())
+		unfinished, _ := filepath.Match(".new-*", entry.Name())
+		if isLog || unfinished || entry.Name() == markName {
+			if err := os.Remove(s.beside(entry.Name())); err != nil {
+				return err
+			}
+		}
+	}
+	return sqlite.Create(ctx, s.path, func(db *sql.DB) error {
+		_, err := db.ExecContext(ctx, schema)
+		return err
+	})
+}
+
+func (s *Store) checkVersion(ctx context.Context) error {
+	var version int
+	if err := s.db.QueryRowContext(ctx, "PRAGMA user_version").Scan(&version); err != nil {
+		return err
+	}
+	return format.Check(s.path, version)
+}
+
+// setAside keeps only the last damaged database. [Store.Prune] deletes it in time.
+func (s *Store) setAside() error {
+	aside := s.beside(setAsideName)
+	return errors.Join(os.RemoveAll(aside), os.Rename(s.path, aside))
+}
+
+func isDamage(err error) bool {
+	return errors.Is(err, store.ErrDamaged) || sqlite.HasCode(err, sqlitelib.SQLITE_CORRUPT, sqlitelib.SQLITE_NOTADB)
+}
+
+// noting passes an error on. Most damage shows only when its page is read, long after Open.
+func (s *Store) noting(err error) error {
+	if s.writer != nil && isDamage(err) && !s.Replaced() {
+		_ = fileowner.CreateFile(s.beside(markName), nil, 0o600, s.file) // or else it is found again
+	}
+	return err
+}
+
+func exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
 
 // OpenToRead changes nothing. An absent store is empty, contents are only hashed, and [Store.Record] fails.
-func OpenToRead(ctx context.Context, state statedir.State) (*Store, error) { return &Store{}, nil }
+func OpenToRead(ctx context.Context, state statedir.State) (*Store, error) {
+	s := newStore(state)
+	var err error
+	s.file, _ = os.Lstat(s.path)
+	s.db, err = sqlite.OpenToRead(ctx, s.path)
+	if errors.Is(err, fs.ErrNotExist) {
+		s.db, err = sqlite.InMemory(ctx, nil)
+		if err == nil {
+			_, err = s.db.ExecContext(ctx, schema)
+		}
+	}
+	if err != nil {
+		return nil, err
+	}
+	if err := s.checkVersion(ctx); err != nil {
+		return nil, errors.Join(err, s.db.Close())
+	}
+	return s, nil
+}
+
+// Replaced reports whether the database has been deleted, swapped or found damaged since it was opened. What is
+// stored from then on is lost, so the caller closes it and opens it again.
+func (s *Store) Replaced() bool {
+	file, err := os.Lstat(s.path)
+	if err != nil || s.file == nil {
+		return (err == nil) != (s.file != nil)
+	}
+	return !os.SameFile(file, s.file) || exists(s.beside(markName))
+}
 
 // Close frees the database.
-func (s *Store) Close() error { return nil }
-
-// Capture keeps what is at a path, and follows no link at its end. A folder is not looked into. What cannot be read or
-// stored has a [Gap].
-func (s *Store) Capture(ctx context.Context, path string) State { return State{} }
-
-// Content gives a file's bytes or a link's target, or [ErrGone].
-func (s *Store) Content(ctx context.Context, id ID) ([]byte, error) { return nil, ErrGone }
-
-// Has reports whether a content is kept.
-func (s *Store) Has(ctx context.Context, id ID) bool { return false }
-
-// Batch stores many contents in few transactions and little memory. It is safe for concurrent use.
-type Batch struct{}
-
-// NewBatch begins one.
-func (s *Store) NewBatch(ctx context.Context) *Batch { return &Batch{} }
-
-// Keep does not hold on to the bytes. It is false if there is no room.
-func (b *Batch) Keep(content []byte) (id ID, kept bool) { return ID{}, false }
-
-// Flush returns once all that was kept would survive a kill.
-func (b *Batch) Flush() error { return errUnbuilt }
-
-// Listing is what one directory of a watched folder held at the last look.
-type Listing struct {
-	Folder  string  // the key of the watched folder
-	Dir     string  // from its root, with slashes
-	Entries []Named // by name
-	Gone    bool    // the listing is to be deleted
+func (s *Store) Close() error {
+	err := s.db.Close()
+	if s.writer != nil {
+		err = errors.Join(err, s.writer.close())
+	}
+	return err
 }
 
-// Named is an entry of a directory.
-type Named struct {
-	Name string
-	State
+// each visits the rows of a query, which it scans into the same places.
+func (s *Store) each(ctx context.Context, query string, args, into []any, visit func() error) error {
+	rows, err := s.db.QueryContext(ctx, query, args...)
+	if err == nil {
+		err = eachRow(rows, into, visit)
+	}
+	return s.noting(err)
 }
 
-// Listings gives those of a watched folder, in any order.
-func (s *Store) Listings(ctx context.Context, folder string, each func(Listing)) error { return nil }
-
-// OpenCall is a call that may be writing now. It lets another process finish the account of one that is killed.
-type OpenCall struct {
-	ID         string
-	Run        string
-	By         string
-	From       time.Time
-	Seen       time.Time // when its process was last known to live
-	Areas      []checkout.Area
-	ReadOnly   []string
-	Files      []Named // a file tool's paths, as they were before
-	Anywhere   bool
-	EndsWithUs bool // its commands cannot outlive the process that follows it
+func eachRow(rows *sql.Rows, into []any, visit func() error) error {
+	defer rows.Close()
+	for rows.Next() {
+		if err := rows.Scan(into...); err != nil {
+			return err
+		}
+		if err := visit(); err != nil {
+			return err
+		}
+	}
+	return rows.Err()
 }
-
-// Entry is stored whole or not at all.
-type Entry struct {
-	// An edit that takes up where the run's last one at that path left off is joined to it, and one that comes to
-	// nothing is dropped.
-	Edits map[string][]Edit // by run
-	// A move is joined in the same way.
-	Moves    map[string][]Move // by run
-	Listings []Listing
-	Opened   []OpenCall // new, or in place of those with the same ids
-	Closed   []string
-}
-
-// Record survives a kill. Only after [Store.Sync] does it survive a power cut.
-func (s *Store) Record(ctx context.Context, entry Entry) error { return errUnbuilt }
-
-// Sync puts all that has been stored on the disk.
-func (s *Store) Sync(ctx context.Context) error { return errUnbuilt }
-
-// Edits gives a run's, by path and then oldest first.
-func (s *Store) Edits(ctx context.Context, run string) ([]Edit, error) { return nil, nil }
-
-// Join adds later edits to those of a run as [Store.Record] would, in memory.
-func Join(edits, later []Edit) []Edit { return append(edits, later...) }
-
-// Moves gives a run's, oldest first.
-func (s *Store) Moves(ctx context.Context, run string) ([]Move, error) { return nil, nil }
-
-// RunsAt names the runs that have an edit at a path, or below it.
-func (s *Store) RunsAt(ctx context.Context, path string) ([]string, error) { return nil, nil }
-
-// OpenCalls gives those of every process.
-func (s *Store) OpenCalls(ctx context.Context) ([]OpenCall, error) { return nil, nil }
-
-// Prune holds the store to its age and its size, and forgets the runs that are no longer recorded.
-func (s *Store) Prune(ctx context.Context, recorded func(run string) bool) error { return nil }
 
 // UndoLock is held alone by an undo. A call that may write waits until it could share it.
 func UndoLock(state statedir.State) *flock.Flock {
-	return flock.New(state.Path(statedir.RemitDir, "checkpoints", "undo.lock"), flock.SetPermissions(0o600))
+	return flock.New(pathIn(state, undoLockName), flock.SetPermissions(0o600))
 }

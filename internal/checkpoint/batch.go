@@ -1,0 +1,140 @@
+package checkpoint
+
+import (
+	"bytes"
+	"context"
+	"os"
+	"sync"
+)
+
+// One transaction of a batch has at most this much, so that others soon get their turn.
+const (
+	stepBytes = 2 << 20
+	stepRows  = 1000
+)
+
+// Batch stores many contents in few transactions and little memory. It is safe for concurrent use. It adds at most
+// half of [Limits.Total], so that one large folder leaves room for others.
+type Batch struct {
+	ctx   context.Context
+	store *Store
+	since int64
+
+	filling sync.Mutex
+	waiting []blob
+	bytes   int64 // of those that wait
+	writing int64 // of those that are being written
+	room    int64 // for both, once it is measured
+	known   bool
+
+	// storing is taken before filling is let go, so steps are stored in order, and only one waits.
+	storing sync.Mutex
+	added   int64
+	err     error
+}
+
+// NewBatch begins one.
+func (s *Store) NewBatch(ctx context.Context) *Batch {
+	return &Batch{ctx: ctx, store: s, since: s.now().Unix()}
+}
+
+// Keep does not hold on to the bytes. It is false if there is no room.
+func (b *Batch) Keep(content []byte) (id ID, kept bool) {
+	id, kept, _ = b.keeper().take(bytes.NewReader(content), int64(len(content)))
+	return id, kept
+}
+
+// CaptureAt is [Store.CaptureAt], but what it keeps is stored only by [Batch.Flush].
+func (b *Batch) CaptureAt(dir *os.File, name string) State { return b.keeper().capture(dir, name) }
+
+func (b *Batch) keeper() keeper {
+	if b.store.writer == nil {
+		return nil
+	}
+	return b.add
+}
+
+func (b *Batch) add(content blob) bool {
+	b.filling.Lock()
+	defer b.filling.Unlock()
+	if !b.known {
+		b.measure()
+	}
+	if b.writing+b.bytes+content.size() > b.room && b.writing+b.bytes > 0 {
+		// Those that were stored before turn out to need no room.
+		b.drain()
+	}
+	if b.writing+b.bytes+content.size() > b.room {
+		return b.store.Has(b.ctx, content.id) && b.store.keeperNow(b.ctx)(content)
+	}
+	b.waiting = append(b.waiting, content)
+	b.bytes += content.size()
+	if b.bytes >= stepBytes || len(b.waiting) >= stepRows {
+		b.storing.Lock()
+		b.measure()
+		step := b.next()
+		b.filling.Unlock()
+		b.write(step)
+		b.storing.Unlock()
+		b.filling.Lock()
+	}
+	return true
+}
+
+// measure is called while nothing is being written.
+func (b *Batch) measure() {
+	size, err := b.store.Size(b.ctx)
+	if b.err == nil {
+		b.err = err
+	}
+	b.known, b.writing = true, 0
+	b.room = min(b.store.room(size, true), b.store.space().total/2-b.added)
+}
+
+func (b *Batch) next() []blob {
+	step := b.waiting
+	b.waiting, b.writing, b.bytes = nil, b.bytes, 0
+	return step
+}
+
+// drain stores all that waits, and lets nothing be added meanwhile.
+func (b *Batch) drain() {
+	b.storing.Lock()
+	defer b.storing.Unlock()
+	b.write(b.next())
+	b.measure()
+}
+
+func (b *Batch) write(step []blob) {
+	if b.err != nil || len(step) == 0 {
+		return
+	}
+	write := b.store.writeStep
+	if b.added == 0 && len(step) < stepRows && b.writing < stepBytes {
+		write = b.store.write
+	}
+	b.err = write(b.ctx, func(tx *transaction) {
+		n := tx.lastBlob() + 1
+		for _, content := range step {
+			if tx.insert(content, n) {
+				n++
+				b.added += content.size()
+			}
+		}
+		if tx.now > b.since {
+			// The grace of its first contents lasts as long as that of its last.
+			tx.exec("INSERT OR REPLACE INTO batches VALUES (?, ?)", b.since, tx.now)
+		}
+	})
+}
+
+// Flush returns once all that was kept would survive a kill.
+func (b *Batch) Flush() error {
+	b.filling.Lock()
+	defer b.filling.Unlock()
+	b.storing.Lock()
+	defer b.storing.Unlock()
+	b.write(b.next())
+	b.known = false
+	return b.err
+}

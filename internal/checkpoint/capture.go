@@ -1,0 +1,127 @@
+package checkpoint
+
+import (
+	"context"
+	"os"
+	"path/filepath"
+	"strings"
+)
+
+// A file that changes while it is read is read this often. The last reading counts, under the stamp from before it, so
+// that the next look reads it again.
+const readings = 3
+
+// unknown is for an entry that cannot be looked at. It is not absent, or an undo would delete it.
+var unknown = State{Kind: File, Gap: Unreadable}
+
+// Capture keeps what is at a canonical path. It follows no link, and with one on the way the path is absent. A folder
+// is not looked into. What cannot be read or stored has a [Gap].
+func (s *Store) Capture(ctx context.Context, path string) State {
+	parent, name := filepath.Split(filepath.Clean(path))
+	dir, err := walk(parent, toPass)
+	if err != nil {
+		return failed(err)
+	}
+	defer dir.Close()
+	if name == "" {
+		name = "."
+	}
+	return s.CaptureAt(ctx, dir, name)
+}
+
+// CaptureAt is [Store.Capture] for an entry of an open directory.
+func (s *Store) CaptureAt(ctx context.Context, dir *os.File, name string) State {
+	return s.keeperNow(ctx).capture(dir, name)
+}
+
+// HashAt is [Store.CaptureAt] that keeps nothing.
+func HashAt(dir *os.File, name string) State { return keeper(nil).capture(dir, name) }
+
+// OpenDir opens a directory by its canonical path, and follows no link.
+func OpenDir(path string) (*os.File, error) { return walk(path, toList) }
+
+// StatAt says what an entry of an open directory is, and reads no content.
+func StatAt(dir *os.File, name string) State {
+	state, err := lstatAt(dir, name)
+	if err != nil {
+		return failed(err)
+	}
+	if state.Kind == Folder && name == ".git" {
+		state.Kind = Repository
+	}
+	return bounded(state)
+}
+
+func failed(err error) State {
+	if IsAbsent(err) {
+		return State{}
+	}
+	return unknown
+}
+
+func bounded(state State) State {
+	if state.Kind == File && state.Stamp.Size > MaxFileBytes {
+		state.Gap = TooLarge
+	}
+	return state
+}
+
+func (keep keeper) capture(dir *os.File, name string) (state State) {
+	for range readings {
+		state = StatAt(dir, name)
+		steady := true
+		switch {
+		case state.Gap != 0:
+		case state.Kind == File:
+			steady = keep.file(dir, name, &state)
+		case state.Kind == Link:
+			steady = keep.link(dir, name, &state)
+		}
+		if steady {
+			break
+		}
+	}
+	return state
+}
+
+// file fills in the content, and reports whether the file stayed as it was.
+func (keep keeper) file(dir *os.File, name string, state *State) (steady bool) {
+	state.Gap = Unreadable
+	file, err := openAt(dir, name)
+	if err != nil {
+		return !IsAbsent(err)
+	}
+	defer file.Close()
+	opened, err := file.state()
+	if err != nil || opened.Kind != File {
+		return false
+	}
+	*state = bounded(opened)
+	if state.Gap != 0 {
+		return true
+	}
+	state.setContent(keep.take(file, opened.Stamp.Size))
+	after, err := file.state()
+	return err == nil && after == opened
+}
+
+func (keep keeper) link(dir *os.File, name string, state *State) (steady bool) {
+	target, err := readlinkAt(dir, name)
+	if err != nil {
+		state.Gap = Unreadable
+		return false
+	}
+	steady = StatAt(dir, name) == *state
+	state.setContent(keep.take(strings.NewReader(target), int64(len(target))))
+	return steady
+}
+
+func (s *State) setContent(id ID, kept bool, err error) {
+	s.Content = id
+	switch {
+	case err != nil:
+		s.Gap = Unreadable
+	case !kept:
+		s.Gap = NoRoom
+	}
+}
