@@ -193,6 +193,7 @@ func (d *decoder) area() checkout.Area {
 func (e *encoder) call(call OpenCall) {
 	e.text(call.ID)
 	e.text(call.Run)
+	e.text(call.Shown)
 	e.text(call.By)
 	e.time(call.From)
 	e.time(call.Seen)
@@ -205,7 +206,7 @@ func (e *encoder) call(call OpenCall) {
 
 func (d *decoder) call() OpenCall {
 	return OpenCall{
-		ID: d.text(), Run: d.text(), By: d.text(), From: d.time(), Seen: d.time(),
+		ID: d.text(), Run: d.text(), Shown: d.text(), By: d.text(), From: d.time(), Seen: d.time(),
 		Areas: list(d, (*decoder).area), ReadOnly: list(d, (*decoder).text), Files: list(d, (*decoder).named),
 		Anywhere: d.flag(), EndsWithUs: d.flag(),
 	}

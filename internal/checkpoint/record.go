@@ -15,6 +15,7 @@ import (
 type OpenCall struct {
 	ID         string
 	Run        string
+	Shown      string // what other runs' records call its run
 	By         string
 	From       time.Time
 	Seen       time.Time // when its process was last known to live

@@ -213,6 +213,9 @@ func OpenToRead(ctx context.Context, state statedir.State) (*Store, error) {
 	return s, nil
 }
 
+// ReadOnly is true for a store from [OpenToRead].
+func (s *Store) ReadOnly() bool { return s.writer == nil }
+
 // Replaced reports whether the database has been deleted, swapped or found damaged since it was opened. What is
 // stored from then on is lost, so the caller closes it and opens it again.
 func (s *Store) Replaced() bool {

@@ -116,7 +116,7 @@ func TestAnEntryComesBack(t *testing.T) {
 	moves := []Move{{"/w/\xfe", "HEAD", "", "abc", []string{"other"}}}
 	listings := []Listing{{Folder: "/w\x00x", Dir: ""}, {Folder: "/w\x00x", Dir: "\xff", Entries: []Named{{"\xfd", odd}}}}
 	calls := []OpenCall{{
-		"c", "run", ByTool, at, at.Add(1), []checkout.Area{{Dir: "/\xff", Except: []string{"/\xff/x"}}},
+		"c", "run", "shown", ByTool, at, at.Add(1), []checkout.Area{{Dir: "/\xff", Except: []string{"/\xff/x"}}},
 		[]string{"/r"}, []Named{{"/f", odd}}, true, true,
 	}}
 	check(t, s.Record(ctx, Entry{
