@@ -60,12 +60,14 @@ func (b *Batch) add(content blob) bool {
 	if !b.known {
 		b.measure()
 	}
-	if b.writing+b.bytes+content.size() > b.room && b.writing+b.bytes > 0 {
-		// Those that were stored before turn out to need no room.
-		b.drain()
-	}
-	if b.writing+b.bytes+content.size() > b.room {
-		return b.store.Has(b.ctx, content.id) && b.store.keeperNow(b.ctx)(content)
+	if !b.fits(content) && !b.store.Has(b.ctx, content.id) {
+		// Some of those that wait may turn out to be stored already.
+		if b.writing+b.bytes > 0 {
+			b.drain()
+		}
+		if !b.fits(content) {
+			return false
+		}
 	}
 	b.waiting = append(b.waiting, content)
 	b.bytes += content.size()
@@ -80,6 +82,8 @@ func (b *Batch) add(content blob) bool {
 	}
 	return true
 }
+
+func (b *Batch) fits(content blob) bool { return b.writing+b.bytes+content.size() <= b.room }
 
 // measure is called while nothing is being written.
 func (b *Batch) measure() {

@@ -9,6 +9,7 @@ import (
 	"net/url"
 	"os"
 	"path/filepath"
+	"strings"
 	"sync/atomic"
 	"time"
 
@@ -85,6 +86,10 @@ func Open(ctx context.Context, state statedir.State) (*Store, error) {
 	if err != nil {
 		return nil, err
 	}
+	// It may have come from an archive that has no modes.
+	if err := os.Chmod(filepath.Dir(s.path), 0o700); err != nil {
+		return nil, err
+	}
 	unlock, err := store.Lock(ctx, s.beside(openLockName), lockWait)
 	if err != nil {
 		return nil, err
@@ -118,7 +123,7 @@ func (s *Store) openToWrite(ctx context.Context) (err error) {
 		return err
 	}
 	if !s.file.Mode().IsRegular() || s.file.Size() == 0 {
-		return fmt.Errorf("%s is %w", s.path, store.ErrDamaged)
+		return s.damaged()
 	}
 	s.db, err = s.connect(ctx, "query_only(1)", "cache_size(-512)")
 	if err != nil {
@@ -127,7 +132,7 @@ func (s *Store) openToWrite(ctx context.Context) (err error) {
 	s.db.SetMaxOpenConns(readers)
 	err = s.checkVersion(ctx)
 	if err == nil && exists(s.beside(markName)) {
-		err = fmt.Errorf("%s is %w", s.path, store.ErrDamaged)
+		err = s.damaged()
 	}
 	if err == nil {
 		s.writer, err = newWriter(ctx, s)
@@ -162,17 +167,29 @@ func (s *Store) create(ctx context.Context) error {
 }
 
 func (s *Store) checkVersion(ctx context.Context) error {
-	var version int
-	if err := s.db.QueryRowContext(ctx, "PRAGMA user_version").Scan(&version); err != nil {
+	const query = `SELECT user_version, (SELECT count(*) FROM sqlite_schema WHERE type = 'table' AND name NOT LIKE 'sqlite%')
+		FROM pragma_user_version`
+	var version, tables int
+	if err := s.db.QueryRowContext(ctx, query).Scan(&version, &tables); err != nil {
 		return err
 	}
+	if version == format.Version && tables < strings.Count(schema, "CREATE TABLE") {
+		return s.damaged()
+	}
 	return format.Check(s.path, version)
+}
+
+func (s *Store) damaged() error {
+	return fmt.Errorf("%s is %w", s.path, store.ErrDamaged)
 }
 
 // setAside keeps only the last damaged database. [Store.Prune] deletes it in time.
 func (s *Store) setAside() error {
 	aside := s.beside(setAsideName)
-	return errors.Join(os.RemoveAll(aside), os.Rename(s.path, aside))
+	if err := errors.Join(os.RemoveAll(aside), os.Rename(s.path, aside)); err != nil || !s.file.Mode().IsRegular() {
+		return err
+	}
+	return os.Chtimes(aside, time.Time{}, s.now())
 }
 
 func isDamage(err error) bool {

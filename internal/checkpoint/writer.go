@@ -96,7 +96,7 @@ func (s *Store) writeStep(ctx context.Context, change func(*transaction)) error 
 		return err
 	}
 	if sizeOf(s.path+"-wal") > 4*s.writer.logBytes {
-		s.writer.drain(ctx, s)
+		s.writer.drain(ctx, s, false)
 	}
 	time.Sleep(turnGap)
 	return ctx.Err()
@@ -128,7 +128,7 @@ func (w *writer) drainWhenDue(ctx context.Context, s *Store) {
 		case <-ctx.Done():
 			return
 		case <-w.due:
-			w.drain(ctx, s)
+			w.drain(ctx, s, false)
 		}
 		select {
 		case <-ctx.Done():
@@ -137,14 +137,18 @@ func (w *writer) drainWhenDue(ctx context.Context, s *Store) {
 	}
 }
 
-// drain holds up no writer while it copies. What it fails to move stays in the log.
-func (w *writer) drain(ctx context.Context, s *Store) {
+// drain holds up no writer while it copies. What it fails to move stays in the log. Wiping also cuts
+// the log to nothing, since it may have copies of what was deleted.
+func (w *writer) drain(ctx context.Context, s *Store, wipe bool) {
 	// The second pass is short, so it is likely to end with nothing new in the log.
 	for range 2 {
 		_, _ = w.drainer.ExecContext(ctx, "PRAGMA wal_checkpoint(PASSIVE)")
 	}
-	// The write that begins the log anew waits for the disk, so let it be this one.
-	_ = s.transact(ctx, func(tx *transaction) { tx.exec("PRAGMA user_version = 1") })
+	if wipe {
+		_, _ = w.drainer.ExecContext(ctx, "PRAGMA busy_timeout = 20; PRAGMA wal_checkpoint(TRUNCATE)")
+	}
+	// The write that begins the log anew waits for the disk, so let it be one that changes nothing.
+	_ = s.transact(ctx, func(tx *transaction) { tx.exec("PRAGMA application_id = 0") })
 }
 
 // Sync puts all that has been stored on the disk.
