@@ -1,7 +1,10 @@
 package checkpoint
 
 import (
+	"cmp"
 	"context"
+	"io"
+	"io/fs"
 	"os"
 	"path/filepath"
 	"strings"
@@ -40,16 +43,48 @@ func HashAt(dir *os.File, name string) State { return keeper(nil).capture(dir, n
 // OpenDir opens a directory by its canonical path, and follows no link.
 func OpenDir(path string) (*os.File, error) { return walk(path, toList) }
 
+// PassDir is [OpenDir] for a directory that need not be listed.
+func PassDir(path string) (*os.File, error) { return walk(path, toPass) }
+
+// OpenFileAt opens a regular file in a directory, and follows no link.
+func OpenFileAt(dir *os.File, name string) (io.ReadCloser, error) {
+	file, err := openAt(dir, name)
+	if err != nil {
+		return nil, err
+	}
+	if opened, err := file.state(); err != nil || opened.Kind != File {
+		_ = file.Close()
+		return nil, cmp.Or(err, fs.ErrNotExist)
+	}
+	return file, nil
+}
+
+// Found is a state with what is not stored of it.
+type Found struct {
+	State
+	Device, Links uint64
+}
+
 // StatAt says what an entry of an open directory is, and reads no content.
 func StatAt(dir *os.File, name string) State {
-	state, err := lstatAt(dir, name)
+	found, err := FindAt(dir, name)
 	if err != nil {
 		return failed(err)
 	}
-	if state.Kind == Folder && name == ".git" {
-		state.Kind = Repository
+	return found.State
+}
+
+// FindAt is [StatAt] that says more, and also why it failed.
+func FindAt(dir *os.File, name string) (Found, error) {
+	found, err := lstatAt(dir, name)
+	if err != nil {
+		return Found{}, err
 	}
-	return bounded(state)
+	if found.Kind == Folder && name == ".git" {
+		found.Kind = Repository
+	}
+	found.State = bounded(found.State)
+	return found, nil
 }
 
 func failed(err error) State {

@@ -71,12 +71,13 @@ func OpenDirAt(dir *os.File, name string) (*os.File, error) {
 	return os.NewFile(uintptr(opened), path), nil
 }
 
-func lstatAt(dir *os.File, name string) (State, error) {
+func lstatAt(dir *os.File, name string) (Found, error) {
 	defer runtime.KeepAlive(dir)
-	return uninterrupted(func() (State, error) {
+	return uninterrupted(func() (Found, error) {
 		var stat unix.Stat_t
 		err := unix.Fstatat(int(dir.Fd()), name, &stat, unix.AT_SYMLINK_NOFOLLOW)
-		return stateOf(&stat), err
+		//nolint:unconvert // their sizes differ by system
+		return Found{State: stateOf(&stat), Device: uint64(stat.Dev), Links: uint64(stat.Nlink)}, err
 	})
 }
 

@@ -35,8 +35,9 @@ func OpenDirAt(dir *os.File, name string) (*os.File, error) {
 	return walk(filepath.Join(dir.Name(), name), toList)
 }
 
-func lstatAt(dir *os.File, name string) (State, error) {
-	return stateOf(os.Lstat(filepath.Join(dir.Name(), name)))
+func lstatAt(dir *os.File, name string) (Found, error) {
+	state, err := stateOf(os.Lstat(filepath.Join(dir.Name(), name)))
+	return Found{State: state}, err
 }
 
 func readlinkAt(dir *os.File, name string) (string, error) {

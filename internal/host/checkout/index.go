@@ -44,12 +44,24 @@ func (s *scan) readIndex(path string, hashSize int, gitlinks map[string]bool) er
 	return indexGitlinks(bufio.NewReaderSize(io.LimitReader(file, size), int(min(size+1, 64<<10))), hashSize, gitlinks)
 }
 
-// indexGitlinks streams an index as gitformat-index(5) describes it. go-git's decoder holds all of
-// it in memory, and reads no sha256, sparse or split one.
 func indexGitlinks(index *bufio.Reader, hashSize int, gitlinks map[string]bool) error {
+	const gitlink = 0o160000
+	return IndexEntries(index, hashSize, func(name []byte, mode uint32) error {
+		if mode&0o170000 == gitlink {
+			gitlinks[string(name)] = true
+		}
+		if len(gitlinks) > maxPointers {
+			return fmt.Errorf("holds more than %d submodules", maxPointers)
+		}
+		return nil
+	})
+}
+
+// IndexEntries streams an index as gitformat-index(5) describes it. go-git's decoder holds all of
+// it in memory, and reads no sha256, sparse or split one. A name is valid only during its call.
+func IndexEntries(index *bufio.Reader, hashSize int, each func(name []byte, mode uint32) error) error {
 	const (
 		statSize, modeAt = 40, 24
-		gitlink          = 0o160000
 		extended         = 0x4000
 	)
 	header, err := index.Peek(12)
@@ -82,11 +94,8 @@ func indexGitlinks(index *bufio.Reader, hashSize int, gitlinks map[string]bool) 
 		if version != 4 {
 			_, _ = index.Discard(-(size + len(rest)) & 7)
 		}
-		if mode&0o170000 == gitlink {
-			gitlinks[string(name)] = true
-		}
-		if len(gitlinks) > maxPointers {
-			return fmt.Errorf("holds more than %d submodules", maxPointers)
+		if err := each(name, mode); err != nil {
+			return err
 		}
 	}
 	return nil

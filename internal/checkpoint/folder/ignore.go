@@ -1,0 +1,169 @@
+package folder
+
+import (
+	"context"
+	"path/filepath"
+	"slices"
+	"strings"
+
+	"github.com/remit/remit/internal/checkpoint"
+)
+
+// ignores says what Git would ignore, for one look. It reads rules and indexes only when it is asked.
+type ignores struct {
+	area       area
+	cursor     *cursor
+	known      *tree
+	limit      usage
+	scopes     map[string]*scope // by directory
+	allowances map[string]*usage // what is left for each ignored folder
+}
+
+// scope is what holds for the entries of one directory.
+type scope struct {
+	path       []string // from the top of its repository, or else from the root
+	rules      *rules
+	repository *repository
+	ignoredAs  string // the highest ignored directory that it lies in or is, if any
+}
+
+func newIgnores(a area, c *cursor, known *tree, limit usage) *ignores {
+	return &ignores{
+		area: a, cursor: c, known: known, limit: limit, scopes: map[string]*scope{}, allowances: map[string]*usage{},
+	}
+}
+
+func (g *ignores) ignoresFile(dir, name string) bool { return g.scope(dir).ignores(name, false) }
+
+// ignoresFolder is false for one in which Git tracks something.
+func (g *ignores) ignoresFolder(dir string) bool {
+	parent, name := split(dir)
+	return dir != top && g.scope(parent).ignores(name, true)
+}
+
+func (s *scope) ignores(name string, isDir bool) bool {
+	path := s.pathOf(name)
+	return (s.ignoredAs != "" || s.rules.exclude(path, isDir)) && !s.repository.tracks(strings.Join(path, "/"))
+}
+
+func (s *scope) pathOf(name string) []string { return append(slices.Clip(s.path), name) }
+
+func (g *ignores) scope(dir string) *scope {
+	if g.scopes[dir] != nil {
+		return g.scopes[dir]
+	}
+	s := &scope{}
+	if dir == top {
+		s = g.inherited()
+	} else {
+		parent, name := split(dir)
+		above := g.scope(parent)
+		*s = *above
+		s.path = above.pathOf(name)
+		if s.ignoredAs == "" && s.rules.exclude(s.path, true) {
+			s.ignoredAs = dir
+		}
+	}
+	if opened, err := g.cursor.reach(dir); err == nil {
+		s.enter(source{g.area, opened})
+	}
+	g.scopes[dir] = s
+	return s
+}
+
+// enter adds what a directory itself holds.
+func (s *scope) enter(dir source) {
+	if dir.has(gitName) {
+		*s = scope{repository: openRepository(dir)}
+		s.rules = s.rules.with(s.repository.excludes(), 0)
+	}
+	if dir.has(ignoreName) {
+		s.rules = s.rules.with(dir.text(ignoreName), len(s.path))
+		s.rules.isOwn = true
+	}
+}
+
+// inherited gives the root the rules of a checkout that it lies in, unless they ignore all of it.
+func (g *ignores) inherited() *scope {
+	var way []source
+	for path := g.area.root; len(way) == 0 || !way[len(way)-1].has(gitName); {
+		if path == filepath.Dir(path) {
+			return &scope{}
+		}
+		path = filepath.Dir(path)
+		opened, err := checkpoint.PassDir(path)
+		if err != nil {
+			return &scope{}
+		}
+		defer opened.Close()
+		way = append(way, source{g.area, opened})
+	}
+	s := &scope{}
+	inner, _ := relative(way[len(way)-1].file.Name(), g.area.root)
+	for i, name := range strings.Split(inner, "/") {
+		s.enter(way[len(way)-1-i])
+		s.path = s.pathOf(name)
+		if s.rules.exclude(s.path, true) {
+			s.rules = nil
+		}
+	}
+	return s
+}
+
+// admit reports whether an ignored folder is small. New folders in an ignored one share what that may hold, or each
+// package in a node_modules that was first seen empty would count as small.
+func (g *ignores) admit(ctx context.Context, dir string) bool {
+	parent, _ := split(dir)
+	highest := g.scope(parent).ignoredAs
+	if highest == "" {
+		highest = dir
+	}
+	if g.allowances[highest] == nil {
+		left := g.limit
+		g.deductKnown(highest, &left)
+		g.allowances[highest] = &left
+	}
+	left := *g.allowances[highest]
+	if !g.fits(ctx, dir, &left) {
+		return false
+	}
+	*g.allowances[highest] = left
+	return true
+}
+
+func (g *ignores) deductKnown(dir string, left *usage) {
+	entries := g.known.listings[dir]
+	*left = left.minus(usageOf(dir, entries))
+	for _, entry := range entries {
+		if entry.Kind == checkpoint.Folder && left.entries >= 0 {
+			g.deductKnown(join(dir, entry.Name), left)
+		}
+	}
+}
+
+// fits does not count large files, which are left out one by one.
+func (g *ignores) fits(ctx context.Context, dir string, left *usage) bool {
+	opened, err := g.cursor.open(dir)
+	if err != nil {
+		return true // its visit finds out why
+	}
+	names, err := readNames(opened, max(0, left.entries))
+	left.entries -= len(names)
+	var folders []string
+	for _, name := range names {
+		if g.area.hidden[dir][name] {
+			continue
+		}
+		state := checkpoint.StatAt(opened, name)
+		if state.Kind == checkpoint.Folder {
+			folders = append(folders, join(dir, name))
+		} else if state.Kind == checkpoint.File {
+			*left.bytes(state.Stamp.Size) -= state.Stamp.Size
+		}
+	}
+	_ = opened.Close()
+	if err != nil || left.small < 0 || depth(dir) > maxDepth || ctx.Err() != nil {
+		return false
+	}
+	return !slices.ContainsFunc(folders, func(inner string) bool { return !g.fits(ctx, inner, left) })
+}

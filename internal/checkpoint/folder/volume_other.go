@@ -1,0 +1,7 @@
+//go:build !linux && !darwin
+
+package folder
+
+import "os"
+
+func volumeKindOf(*os.File) volumeKind { return shared }
