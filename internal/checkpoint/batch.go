@@ -4,11 +4,14 @@ import (
 	"bytes"
 	"context"
 	"os"
+	"slices"
 	"sync"
 )
 
-// One transaction of a batch has at most this much, so that others soon get their turn.
 const (
+	// A batch has two loads in memory at most: one fills while the other is written.
+	loadBytes = 6 << 20
+	// A load is written in steps, so that others soon get their turn.
 	stepBytes = 2 << 20
 	stepRows  = 1000
 )
@@ -27,7 +30,7 @@ type Batch struct {
 	room    int64 // for both, once it is measured
 	known   bool
 
-	// storing is taken before filling is let go, so steps are stored in order, and only one waits.
+	// storing is taken before filling is let go, so loads are stored in order, and only one waits.
 	storing sync.Mutex
 	added   int64
 	err     error
@@ -62,7 +65,7 @@ func (b *Batch) add(content blob) bool {
 	}
 	if !b.fits(content) && !b.store.Has(b.ctx, content.id) {
 		// Some of those that wait may turn out to be stored already.
-		if b.writing+b.bytes > 0 {
+		if b.writing+b.bytes > 0 && content.size() <= b.room {
 			b.drain()
 		}
 		if !b.fits(content) {
@@ -71,12 +74,12 @@ func (b *Batch) add(content blob) bool {
 	}
 	b.waiting = append(b.waiting, content)
 	b.bytes += content.size()
-	if b.bytes >= stepBytes || len(b.waiting) >= stepRows {
+	if b.bytes >= loadBytes {
 		b.storing.Lock()
 		b.measure()
-		step := b.next()
+		load := b.next()
 		b.filling.Unlock()
-		b.write(step)
+		b.write(load)
 		b.storing.Unlock()
 		b.filling.Lock()
 	}
@@ -96,9 +99,9 @@ func (b *Batch) measure() {
 }
 
 func (b *Batch) next() []blob {
-	step := b.waiting
+	load := b.waiting
 	b.waiting, b.writing, b.bytes = nil, b.bytes, 0
-	return step
+	return load
 }
 
 // drain stores all that waits, and lets nothing be added meanwhile.
@@ -109,27 +112,42 @@ func (b *Batch) drain() {
 	b.measure()
 }
 
-func (b *Batch) write(step []blob) {
-	if b.err != nil || len(step) == 0 {
-		return
-	}
+func (b *Batch) write(load []blob) {
+	// In the order of the index, a step rewrites few of its pages. Pieces come before what they are part of.
+	slices.SortFunc(load, func(x, y blob) int {
+		switch {
+		case x.split == y.split:
+			return bytes.Compare(x.id[:], y.id[:])
+		case x.split:
+			return 1
+		}
+		return -1
+	})
 	write := b.store.writeStep
-	if b.added == 0 && len(step) < stepRows && b.writing < stepBytes {
+	if len(load) <= stepRows && b.writing <= stepBytes {
 		write = b.store.write
 	}
-	b.err = write(b.ctx, func(tx *transaction) {
-		n := tx.lastBlob() + 1
-		for _, content := range step {
-			if tx.insert(content, n) {
-				n++
-				b.added += content.size()
-			}
+	for b.err == nil && len(load) > 0 {
+		b.err = write(b.ctx, func(tx *transaction) { load = b.step(tx, load) })
+	}
+}
+
+// step stores the start of a load, and gives the rest.
+func (b *Batch) step(tx *transaction, load []blob) []blob {
+	n, full := tx.lastBlob()+1, b.added+stepBytes
+	for rows := 0; len(load) > 0 && rows < stepRows && b.added < full; rows++ {
+		if tx.insert(load[0], n) {
+			n++
+			b.added += load[0].size()
 		}
-		if tx.now > b.since {
-			// The grace of its first contents lasts as long as that of its last.
-			tx.exec("INSERT OR REPLACE INTO batches VALUES (?, ?)", b.since, tx.now)
-		}
-	})
+		load[0] = blob{}
+		load = load[1:]
+	}
+	if tx.now > b.since {
+		// The grace of its first contents lasts as long as that of its last.
+		tx.exec("INSERT OR REPLACE INTO batches VALUES (?, ?)", b.since, tx.now)
+	}
+	return load
 }
 
 // Flush returns once all that was kept would survive a kill.

@@ -10,17 +10,19 @@ var byExactness = []string{ByUndo, ByTool, ByCommand, ByBackground}
 
 // Join adds later edits to those of a run as [Store.Record] would, in memory.
 func Join(edits, later []Edit) []Edit {
-	var joined []Edit
-	for _, edit := range byPath(slices.Concat(edits, later)) {
+	all := byPath(slices.Concat(edits, later))
+	joined := all[:0]
+	for _, edit := range all {
 		joined = joinEdit(joined, edit)
 	}
 	return joined
 }
 
-// byPath sorts in place, and leaves those of one path in their order.
+// byPath leaves those of one path in their order. It gives a copy unless they are sorted already.
 func byPath(edits []Edit) []Edit {
 	compare := func(a, b Edit) int { return strings.Compare(a.Path, b.Path) }
 	if !slices.IsSortedFunc(edits, compare) {
+		edits = slices.Clone(edits)
 		slices.SortStableFunc(edits, compare)
 	}
 	return edits

@@ -21,12 +21,14 @@ type aging struct {
 
 func newAging(t *testing.T, total int64) *aging {
 	a := &aging{Store: open(t, newState(t)), t: t}
-	a.now = func() time.Time { return time.Now().Add(time.Duration(a.ahead.Load())) }
+	a.now = a.clock
 	limits := DefaultLimits
 	limits.Total, limits.Reserve = total, 0
 	a.SetLimits(limits)
 	return a
 }
+
+func (a *aging) clock() time.Time { return time.Now().Add(time.Duration(a.ahead.Load())) }
 
 func (a *aging) wait(d time.Duration) { a.ahead.Add(int64(d)) }
 
@@ -108,9 +110,9 @@ func TestAContentThatIsUsedDuringAPruningStays(t *testing.T) {
 func TestALongBatchKeepsItsFirstContents(t *testing.T) {
 	a := newAging(t, 1<<30)
 	batch := a.NewBatch(t.Context())
-	first, _ := batch.Keep(noise(1, 2*stepBytes))
+	first, _ := batch.Keep(noise(1, 2*loadBytes))
 	a.wait(time.Hour)
-	batch.Keep(noise(2, 2*stepBytes))
+	batch.Keep(noise(2, 2*loadBytes))
 	a.pruneAfter(time.Minute)
 	a.expect(true, State{Content: first})
 	a.pruneAfter(time.Hour)

@@ -4,7 +4,6 @@ import (
 	"context"
 	"database/sql"
 	"path/filepath"
-	"slices"
 	"strings"
 	"time"
 
@@ -72,7 +71,7 @@ func (tx *transaction) saveEdits(name string, later []Edit) {
 		return
 	}
 	run, isNew := tx.useRun(name)
-	for later = byPath(slices.Clone(later)); len(later) > 0; {
+	for later = byPath(later); len(later) > 0; {
 		path := later[0].Path
 		var stored []byte
 		if !isNew {
@@ -132,6 +131,13 @@ func (tx *transaction) closeCall(id string) {
 // Edits gives a run's, by path and then oldest first.
 func (s *Store) Edits(ctx context.Context, run string) (all []Edit, err error) {
 	const query = "SELECT path, edits FROM edits WHERE run = (SELECT n FROM runs WHERE name = ?) ORDER BY path"
+	// There may be many, which a list that grows would hold twice.
+	const count = "SELECT count(*) FROM edits WHERE run = (SELECT n FROM runs WHERE name = ?)"
+	var paths int
+	if err := s.db.QueryRowContext(ctx, count, run).Scan(&paths); err != nil || paths == 0 {
+		return nil, s.noting(err)
+	}
+	all = make([]Edit, 0, paths)
 	var path, data sql.RawBytes
 	err = s.each(ctx, query, []any{run}, []any{&path, &data}, func() error {
 		edits, err := editsAt(string(path), data)

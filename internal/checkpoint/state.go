@@ -8,7 +8,8 @@ import (
 	"time"
 )
 
-// ID is the SHA-256 of a file's content, or of a link's target. It is never shown, as it would give away a short secret.
+// ID is the SHA-256 of a file's content, or of a link's target. It is never shown, as it would give
+// away a short secret.
 type ID [sha256.Size]byte
 
 // Kind says what is at a path. Its values are stored.

@@ -130,7 +130,8 @@ func TestAnEntryComesBack(t *testing.T) {
 	equal(t, listingsOf(t, reader, "/w\x00x"), listings)
 	equal(t, must(reader.OpenCalls(ctx)), calls)
 
-	check(t, s.Record(ctx, Entry{Closed: []string{"c"}, Listings: []Listing{{Folder: "/w\x00x", Dir: "\xff", Gone: true}}}))
+	check(t,
+		s.Record(ctx, Entry{Closed: []string{"c"}, Listings: []Listing{{Folder: "/w\x00x", Dir: "\xff", Gone: true}}}))
 	equal(t, must(reader.OpenCalls(ctx)), nil)
 	equal(t, listingsOf(t, reader, "/w\x00x"), listings[:1])
 }
