@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"iter"
 	"os"
 	"path/filepath"
 	"slices"
@@ -27,7 +28,8 @@ var overflow = record.Planted{
 func watchOf(file record.RunFile) checkout.Watch {
 	return checkout.Watch{
 		Dir: filepath.FromSlash(file.Run.Workspace), User: file.Start.User, Others: file.Writable,
-		Unconfined: file.Run.Authority.Unrestricted && len(file.Writable) == 0,
+		// What a followed run could write is asked of each trigger.
+		Unconfined: file.Followed || file.Run.Authority.Unrestricted && len(file.Writable) == 0,
 	}
 }
 
@@ -84,33 +86,59 @@ func knownBefore(file record.RunFile) map[checkout.Trigger]bool {
 	return known
 }
 
-// predates goes by the times of files, which prove nothing once the clock has been set.
-func predates(trigger checkout.Trigger, file record.RunFile) bool {
+// isClockSteady is false once the clock has been set, after which the times of files prove nothing.
+func isClockSteady(file record.RunFile) bool {
 	then := file.Start.ClockBase
 	steady := then.IsZero() || checkout.ClockBase().Sub(then).Abs() < time.Second
-	started := file.Run.StartedAt
-	return steady && !time.Now().Before(started) && trigger.UntouchedSince(watchOf(file).Dir, started)
+	return steady && !time.Now().Before(file.Run.StartedAt)
 }
 
-// findPlanted takes for planted whatever cannot be shown to have been there at the start.
-func findPlanted(ctx context.Context, file *record.RunFile) {
-	watch, seen, listed := watchOf(*file), knownBefore(*file), map[record.Planted]bool{}
-	var findings []record.Planted
-	var repositories []string
+func predates(trigger checkout.Trigger, file record.RunFile) bool {
+	return isClockSteady(file) && trigger.UntouchedSince(watchOf(file).Dir, file.Run.StartedAt)
+}
+
+func searchAll(ctx context.Context, file *record.RunFile) iter.Seq2[string, []checkout.Trigger] {
+	watch := watchOf(*file)
 	watch.OnLimit = func() {
 		Doubt(&file.Run, fmt.Sprintf("outside the workspace, only the nearest %d folders were searched for hooks",
 			checkout.MaxOtherFolders))
 	}
-	for repository, triggers := range watch.Search(ctx) {
-		for _, trigger := range unseen(triggers, seen) {
-			// The search at the start may have met its limit before this repository.
-			surveyed := file.Start.Whole && hostpath.Contains(watch.Dir, repository)
-			if !surveyed && predates(trigger, *file) {
-				file.Before = append(slices.Clip(file.Before), trigger)
+	return watch.Search(ctx)
+}
+
+// findAnyNew is for a run that was not followed. It takes for planted whatever cannot be shown to have been there at
+// the start.
+func findAnyNew(ctx context.Context, file *record.RunFile) {
+	old := map[checkout.Trigger]bool{}
+	listFindings(ctx, file, searchAll(ctx, file), func(repository string, trigger checkout.Trigger) bool {
+		// The search at the start may have met its limit before this repository.
+		surveyed := file.Start.Whole && hostpath.Contains(watchOf(*file).Dir, repository)
+		if !surveyed && predates(trigger, *file) {
+			file.Before = append(slices.Clip(file.Before), unseen([]checkout.Trigger{trigger}, old)...)
+			return false
+		}
+		if !file.Start.Whole {
+			Doubt(&file.Run, "the search at the start did not end in time, so a finding may be older than the run")
+		}
+		return true
+	})
+}
+
+// listFindings asks about each trigger that is not known from the start, in each repository where it would run.
+func listFindings(
+	ctx context.Context, file *record.RunFile, search iter.Seq2[string, []checkout.Trigger],
+	isPlanted func(repository string, trigger checkout.Trigger) bool,
+) {
+	top, seen, listed := watchOf(*file).Dir, knownBefore(*file), map[record.Planted]bool{}
+	var findings []record.Planted
+	var repositories []string
+	for repository, triggers := range search {
+		for _, trigger := range triggers {
+			if seen[trigger] || !isPlanted(repository, trigger) {
 				continue
 			}
-			found := plantedAs(trigger, watch.Dir)
-			if len(findings) >= maxFindings {
+			found := plantedAs(trigger, top)
+			if len(findings) >= maxFindings && !listed[found] {
 				found = overflow
 			}
 			if !listed[found] {
@@ -120,9 +148,6 @@ func findPlanted(ctx context.Context, file *record.RunFile) {
 	}
 	if ctx.Err() == nil {
 		file.Run.Findings, file.Repositories = findings, slices.Compact(repositories)
-	}
-	if len(findings) > 0 && !file.Start.Whole {
-		Doubt(&file.Run, "the search at the start did not end in time, so a finding may be older than the run")
 	}
 }
 
@@ -147,7 +172,11 @@ func Standing(ctx context.Context, file record.RunFile) []record.Planted {
 	if slices.Contains(file.Run.Findings, overflow) {
 		anew := file
 		anew.Run.Uncertain = nil
-		findPlanted(ctx, &anew)
+		if file.Followed {
+			FindPlanted(ctx, &anew, nil, nil)
+		} else {
+			findAnyNew(ctx, &anew)
+		}
 		present[overflow] = len(anew.Run.Findings) > 0
 	}
 	return slices.DeleteFunc(slices.Clone(file.Run.Findings), func(found record.Planted) bool {

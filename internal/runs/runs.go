@@ -31,7 +31,7 @@ func Compare(ctx context.Context, state statedir.State, file *record.RunFile) {
 	start, err := record.Snapshot(state, *file)
 	if run.Workspace != "" {
 		file.Before = slices.Concat(file.Before, unseen(start.Triggers, knownBefore(*file)))
-		findPlanted(ctx, file)
+		findAnyNew(ctx, file)
 	}
 	if err != nil {
 		Doubt(run, "the folder's state at the start was not recorded")

@@ -45,6 +45,12 @@ func (s Shell) Engine(program, subcommand string, words ...string) string {
 	return command(term.ShellWord(program), subcommand, words)
 }
 
+// Git gives a command for the checkout in a folder. It runs none of the hooks that a worker may have left there.
+func Git(dir, subcommand string, words ...string) string {
+	start := "git -C " + term.ShellWord(dir) + " -c core.hooksPath=/dev/null -c core.fsmonitor=false"
+	return command(start, subcommand, words)
+}
+
 func command(start, subcommand string, words []string) string {
 	line := start + " " + subcommand
 	for _, word := range words {

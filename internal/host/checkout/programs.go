@@ -96,13 +96,13 @@ func (s *scan) hooks(dir string) {
 }
 
 // hook notes a hook, if Git would run it.
-func (s *scan) hook(path string) bool { return s.executable(path, "a hook") }
+func (s *scan) hook(path string) bool { return s.executable(path, aHook) }
 
 // setupScript notes the script that OpenClaw runs whenever it makes a worktree of the checkout for an admin.
 func (s *scan) setupScript() {
 	path := filepath.Join(s.tree, ".openclaw", "worktree-setup.sh")
-	if s.first("script", path) && s.executable(path, "OpenClaw's setup script") {
-		s.program("OpenClaw's setup script " + s.name(path))
+	if s.first("script", path) && s.executable(path, setupScript) {
+		s.program(setupScript + " " + s.name(path))
 	}
 }
 

@@ -29,6 +29,15 @@ const (
 	unsearchable = "a folder that remit cannot search"
 )
 
+// The triggers that are whole files.
+const (
+	aHook       = "a hook"
+	setupScript = "OpenClaw's setup script"
+)
+
+// IsProgram is true of a hook or a script, and false of what is only a part of its file.
+func (t Trigger) IsProgram() bool { return t.What == aHook || t.What == setupScript }
+
 // Watch says where someone could leave a trigger.
 type Watch struct {
 	Dir  string // canonical
@@ -57,15 +66,28 @@ func (w Watch) Search(ctx context.Context) iter.Seq2[string, []Trigger] {
 		if !yield(w.Dir, w.In(w.Dir)) {
 			return
 		}
-		for queue := []string{w.Dir}; len(queue) > 0 && ctx.Err() == nil; queue = queue[1:] {
-			dir := queue[0]
-			folders, marked, err := foldersIn(dir)
-			if (marked || err != nil) && dir != w.Dir && !yield(dir, w.In(dir)) {
+		for dir := range RepositoriesIn(ctx, w.Dir, nil) {
+			if dir != w.Dir && !yield(dir, w.In(dir)) {
 				return
 			}
-			queue = append(queue, folders...)
 		}
 		w.searchOthers(ctx, yield)
+	}
+}
+
+// RepositoriesIn gives the folders of a tree that may be a repository or hide one, the nearest first. It does not enter
+// those that are skipped.
+func RepositoriesIn(ctx context.Context, tree string, skipped []string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for queue := []string{tree}; len(queue) > 0 && ctx.Err() == nil; queue = queue[1:] {
+			folders, marked, err := foldersIn(queue[0])
+			if (marked || err != nil) && !yield(queue[0]) {
+				return
+			}
+			queue = append(queue, slices.DeleteFunc(folders, func(dir string) bool {
+				return slices.Contains(skipped, dir)
+			})...)
+		}
 	}
 }
 
@@ -225,16 +247,47 @@ func (s *scan) allTriggers(name string) []Trigger {
 	return append(s.triggers, Trigger{cmp.Or(name, last), Unreadable, digest(stamps)})
 }
 
+// Files gives the trigger's path, and where that leads.
+func (t Trigger) Files() []string {
+	target, _ := resolve(t.Path) // with none, the path itself cannot be looked at either
+	return slices.Compact([]string{t.Path, target})
+}
+
+// Folders gives those on the way from top to the trigger's files.
+func (t Trigger) Folders(top string) (folders []string) {
+	for _, file := range t.Files() {
+		for dir := filepath.Dir(file); !hostpath.Contains(dir, top) && dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
+			folders = append(folders, dir)
+		}
+	}
+	return folders
+}
+
+// Pointers gives the files of a repository by which a trigger that lay idle could be brought to run there.
+func (t Trigger) Pointers(repository string, user User) (files []string) {
+	if slices.Contains(user.Configs, t.Path) {
+		return nil
+	}
+	dotGit := filepath.Join(repository, ".git")
+	gitDir, _ := resolve(user.programScan(repository).behind(dotGit)) // one that leads nowhere has no files
+	switch {
+	case !exists(dotGit):
+		gitDir, files = repository, []string{filepath.Join(repository, Head)}
+	case gitDir != dotGit:
+		files = []string{dotGit}
+	}
+	files = append(files, filepath.Join(gitDir, "commondir"))
+	if filepath.Dir(t.Path) == filepath.Join(gitDir, "hooks") || t.What == setupScript {
+		return files
+	}
+	return append(files, filepath.Join(gitDir, "config"), filepath.Join(gitDir, "config.worktree"))
+}
+
 // UntouchedSince reports whether neither the trigger's file, nor a folder on the way to it from top, has been
 // written, moved or linked since a time. It is false on a system that does not record that.
 func (t Trigger) UntouchedSince(top string, since time.Time) bool {
-	target, _ := resolve(t.Path) // with none, the path itself cannot be looked at either
-	for _, path := range slices.Compact([]string{t.Path, target}) {
-		for ; !hostpath.Contains(path, top) && path != filepath.Dir(path); path = filepath.Dir(path) {
-			if at := changedAt(path); at <= 0 || at >= since.UnixNano() {
-				return false
-			}
-		}
-	}
-	return true
+	return !slices.ContainsFunc(append(t.Files(), t.Folders(top)...), func(path string) bool {
+		at := changedAt(path)
+		return at <= 0 || at >= since.UnixNano()
+	})
 }

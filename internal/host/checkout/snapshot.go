@@ -9,8 +9,7 @@ import (
 	"os"
 	"path/filepath"
 	"slices"
-
-	"github.com/go-git/go-git/v5/plumbing"
+	"strings"
 )
 
 // Limits on a snapshot. A file past the last two is compared by its size and times.
@@ -75,7 +74,13 @@ func Take(ctx context.Context, dir string, earlier map[string]file) Snapshot {
 		}
 		return nil
 	})
-	s.Head, s.Branches = headOf(dir), branchesOf(dir)
+	refs := ReadRefs(dir, nil)
+	s.Head, s.Branches = refs.Resolve(refs.Value(Head)), map[string]string{}
+	for ref, id := range refs.All() {
+		if name, isBranch := strings.CutPrefix(ref, Branches); isBranch && id != "" {
+			s.Branches[name] = id
+		}
+	}
 	return s
 }
 
@@ -98,7 +103,7 @@ func blobOf(path string, info fs.FileInfo) string {
 	if err != nil {
 		return ""
 	}
-	return plumbing.ComputeHash(plumbing.BlobObject, []byte(content)).String()
+	return blobID(content, 20)
 }
 
 // Since lists what has changed since an earlier snapshot, in the folder or only in its commits.
@@ -149,4 +154,22 @@ func (s *Snapshot) Since(ctx context.Context, earlier Snapshot) []Change {
 	}
 	slices.SortFunc(changes, func(a, b Change) int { return cmp.Compare(a.Path, b.Path) })
 	return changes
+}
+
+// commitsBetween gives the id of each file that differs between two commits, or "" for one that the second lacks.
+func commitsBetween(ctx context.Context, dir, from, to string) (map[string]string, error) {
+	blobs := map[string]string{}
+	if from == to || to == "" {
+		return blobs, nil
+	}
+	objects, err := OpenObjects(ctx, dir)
+	if err != nil {
+		return blobs, err
+	}
+	defer objects.Close()
+	files, err := objects.Between(from, to)
+	for _, file := range files {
+		blobs[file.Path] = file.After.ID
+	}
+	return blobs, err
 }

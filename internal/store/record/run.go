@@ -84,6 +84,18 @@ type Change struct {
 	Also []string `json:"also,omitempty"`
 	// CannotUndo says why not.
 	CannotUndo string `json:"cannotUndo,omitempty"`
+	// Between is for a file that changed only in a commit.
+	Between Between `json:"between,omitzero"`
+}
+
+// ByCommit is the [Change.By] of a file that changed only in a commit.
+const ByCommit = "commit"
+
+// Between names two commits. There is no first where the second begins a history.
+type Between struct {
+	Repository string `json:"repository"`
+	From       string `json:"from,omitempty"`
+	To         string `json:"to"`
 }
 
 // Commit is one that a run made, or brought in. Its message stays out of the record.
@@ -93,15 +105,27 @@ type Commit struct {
 	Branch     string `json:"branch"`
 }
 
-// Branch is one that a run made, moved or deleted, or a tag.
+// Branch is one that a run made, moved or deleted, or a tag, the stash or a checkout's HEAD.
 type Branch struct {
-	Repository string   `json:"repository"`
-	Name       string   `json:"name"`
-	Change     string   `json:"change"` // added, changed or removed
-	From       string   `json:"from,omitempty"`
-	To         string   `json:"to,omitempty"`
+	Repository string `json:"repository"`
+	Kind       string `json:"kind"`
+	Name       string `json:"name"`
+	Change     string `json:"change"` // added, changed or removed, which for a HEAD is said of its checkout
+	From       string `json:"from,omitempty"`
+	To         string `json:"to,omitempty"`
+	// A HEAD has these in place of the ids, except where it was detached.
+	FromBranch string   `json:"fromBranch,omitempty"`
+	ToBranch   string   `json:"toBranch,omitempty"`
 	Also       []string `json:"also,omitempty"`
 }
+
+// The values of [Branch.Kind].
+const (
+	KindBranch = "branch"
+	KindTag    = "tag"
+	KindStash  = "stash"
+	KindHead   = "head"
+)
 
 // Whole gives the absolute path of one in the record, with slashes.
 func (r Run) Whole(name string) string {
@@ -231,6 +255,8 @@ type Start struct {
 	User checkout.User `json:"user"`
 	// Whole is true once the whole folder has been searched.
 	Whole bool `json:"whole"`
+	// Surveyed has the repositories that were looked at in place of that, with true for those before the first command.
+	Surveyed map[string]bool `json:"surveyed,omitempty"`
 	// ClockBase shows later whether the clock has been set since.
 	ClockBase time.Time `json:"clockBase"`
 }

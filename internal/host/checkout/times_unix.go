@@ -8,11 +8,12 @@ import (
 	"golang.org/x/sys/unix"
 )
 
-// changedAt is when a file last changed, which a worker cannot set back as it can the time of modification.
-func changedAt(path string) int64 {
+func stampOf(path string) fileStamp {
 	var info unix.Stat_t
-	_ = unix.Lstat(path, &info) // a file that has gone shows in the next comparison
-	return info.Ctim.Nano()
+	if unix.Lstat(path, &info) != nil {
+		return fileStamp{}
+	}
+	return fileStamp{info.Ino, info.Size, info.Mtim.Nano(), info.Ctim.Nano(), info.Mode&unix.S_IFMT == unix.S_IFDIR}
 }
 
 // ClockBase is the time at which the system's steady clock began. It moves when the wall clock is set.
