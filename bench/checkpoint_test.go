@@ -10,7 +10,6 @@ import (
 	"os"
 	"os/exec"
 	"regexp"
-	"runtime/debug"
 	"strconv"
 	"syscall"
 	"testing"
@@ -188,7 +187,6 @@ func TestMain(m *testing.M) {
 
 // takeCheckpoints takes one for each line, which names a run. The time of the first includes opening the store.
 func takeCheckpoints(ctx context.Context, state, dir string, watches bool) error {
-	debug.SetGCPercent(250) // as remit has it
 	requests := bufio.NewScanner(os.Stdin)
 	requests.Scan()
 	began := time.Now()

@@ -1,6 +1,7 @@
 package folder
 
 import (
+	"iter"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -88,25 +89,45 @@ func (d *draft) used() usage {
 func (d *draft) deltas(a area) []checkpoint.Delta {
 	var deltas []checkpoint.Delta
 	for dir, c := range d.changes {
-		path, old := a.path(dir), d.base.listings[dir]
-		add := func(name string, before, after checkpoint.State, at int64) {
+		path := a.path(dir)
+		for name, pair := range differing(d.base.listings[dir], c.entries) {
+			before, after := plain(pair.before), plain(pair.after)
+			if before.Same(after) || before.Kind == checkpoint.Absent && c.unfollowed {
+				continue
+			}
+			at := after.Stamp.Touched
+			if after.Kind == checkpoint.Absent {
+				at = c.touched
+			}
 			deltas = append(deltas, checkpoint.Delta{
 				Path: filepath.Join(path, name), Before: before, After: after, At: time.Unix(0, max(at, c.arrived)),
 			})
 		}
-		for _, entry := range old {
-			if _, stays := search(c.entries, entry.Name); !stays {
-				add(entry.Name, plain(entry.State), checkpoint.State{}, c.touched)
-			}
-		}
-		for _, entry := range c.entries {
-			before, after := plain(stateIn(old, entry.Name)), plain(entry.State)
-			isLate := before.Kind == checkpoint.Absent && c.unfollowed
-			if !isLate && !before.Same(after) {
-				add(entry.Name, before, after, after.Stamp.Touched)
-			}
-		}
 	}
 	slices.SortFunc(deltas, func(a, b checkpoint.Delta) int { return strings.Compare(a.Path, b.Path) })
 	return deltas
+}
+
+type pair struct{ before, after checkpoint.State }
+
+// differing gives the names whose entries are not identical in two listings.
+func differing(old, next []checkpoint.Named) iter.Seq2[string, pair] {
+	return func(yield func(string, pair) bool) {
+		for len(old)+len(next) > 0 {
+			var name string
+			var p pair
+			switch {
+			case len(next) == 0 || len(old) > 0 && old[0].Name < next[0].Name:
+				name, p.before, old = old[0].Name, old[0].State, old[1:]
+			case len(old) == 0 || next[0].Name < old[0].Name:
+				name, p.after, next = next[0].Name, next[0].State, next[1:]
+			default:
+				name, p = old[0].Name, pair{old[0].State, next[0].State}
+				old, next = old[1:], next[1:]
+			}
+			if p.before != p.after && !yield(name, p) {
+				return
+			}
+		}
+	}
 }

@@ -102,20 +102,17 @@ func (s *scan) fetch(ctx context.Context, c *cursor, v *visit) error {
 func (s *scan) namesToVisit(dir *os.File, v *visit) ([]string, error) {
 	old, isCovered := s.draft.listing(v.dir)
 	wasWatched := s.watch.follow(v.dir, dir, v.volume.kind == local)
-	if wasWatched && isCovered && !s.named.all {
+	if wasWatched && isCovered && !s.named.all && !v.unfollowed {
 		return slices.Sorted(maps.Keys(s.named.names[v.dir])), nil
 	}
-	if !v.crowded {
-		names, err := readNames(dir, len(old)+s.room(v.dir, isCovered))
-		if !isCovered || !errors.Is(err, errTooMany) {
-			v.isWhole = true
-			return names, err
-		}
+	names, err := readNames(dir, len(old)+s.room(v, isCovered))
+	if !isCovered || !errors.Is(err, errTooMany) {
+		v.isWhole = true
+		return names, err
 	}
 	v.crowded = true
-	names := make([]string, len(old))
-	for i, entry := range old {
-		names[i] = entry.Name
+	for _, entry := range old {
+		names = append(names, entry.Name)
 	}
 	return names, nil
 }

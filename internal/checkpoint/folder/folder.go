@@ -72,7 +72,7 @@ func (f *Folder) look(ctx context.Context) ([]checkpoint.Delta, error) {
 	if f.area.isExcepted() || !f.complete && f.store.ReadOnly() {
 		return nil, nil
 	}
-	review := !f.reviewAt.IsZero() && !began.Before(f.reviewAt)
+	review := !f.reviewAt.IsZero() && !began.Before(f.reviewAt) && !f.store.ReadOnly()
 	named := f.watch.take()
 	named.all = named.all || review
 	root, err := os.Lstat(f.area.root)
@@ -110,7 +110,7 @@ func (f *Folder) planReview(s *scan) {
 	switch {
 	case s.rulesChanged && f.known.hasGap(checkpoint.Ignored):
 		f.reviewAt = s.began
-	case f.reviewAt.IsZero() && s.storeIsFull.Load():
+	case f.reviewAt.IsZero() && s.noRoomFor.Load() > 0:
 		f.reviewAt = time.Now().Add(retryAfter)
 	}
 }

@@ -1,6 +1,7 @@
 package folder
 
 import (
+	"cmp"
 	"context"
 	"path/filepath"
 	"slices"
@@ -53,9 +54,7 @@ func (g *ignores) scope(dir string) *scope {
 		return g.scopes[dir]
 	}
 	s := &scope{}
-	if dir == top {
-		s = g.inherited()
-	} else {
+	if dir != top {
 		parent, name := split(dir)
 		above := g.scope(parent)
 		*s = *above
@@ -65,7 +64,11 @@ func (g *ignores) scope(dir string) *scope {
 		}
 	}
 	if opened, err := g.cursor.reach(dir); err == nil {
-		s.enter(source{g.area, opened})
+		here := source{g.area, opened}
+		if dir == top && !here.has(gitName) {
+			s = g.inherited()
+		}
+		s.enter(here)
 	}
 	g.scopes[dir] = s
 	return s
@@ -114,9 +117,11 @@ func (g *ignores) inherited() *scope {
 // package in a node_modules that was first seen empty would count as small.
 func (g *ignores) admit(ctx context.Context, dir string) bool {
 	parent, _ := split(dir)
-	highest := g.scope(parent).ignoredAs
-	if highest == "" {
-		highest = dir
+	above := g.scope(parent)
+	highest := cmp.Or(above.ignoredAs, dir)
+	// A pattern such as node_modules/* ignores a folder in all but name.
+	if above.ignoredAs == "" && parent != top && len(above.path) > 0 && above.rules.exclude(above.pathOf("\x00"), true) {
+		highest = parent
 	}
 	if g.allowances[highest] == nil {
 		left := g.limit

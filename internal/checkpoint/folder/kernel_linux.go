@@ -24,8 +24,8 @@ type kernel struct {
 }
 
 type mount struct {
-	id          int
-	point, root string
+	id, major, minor int
+	point, root      string
 }
 
 // Reading makes none of these. A write through a mapping is told only when the file is closed.
@@ -121,7 +121,7 @@ func (k *kernel) readMounts() (changed []string) {
 	earlier := k.mounted
 	k.mounted = map[mount]bool{}
 	for _, info := range table {
-		m := mount{info.ID, info.Mountpoint, info.Root}
+		m := mount{info.ID, info.Major, info.Minor, info.Mountpoint, info.Root}
 		k.mounted[m] = true
 		if !earlier[m] {
 			changed = append(changed, m.point)

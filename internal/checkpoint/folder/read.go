@@ -92,7 +92,8 @@ func (s *scan) ration() {
 // read is false if the entry is no longer a file or a link.
 func (s *scan) read(batch *checkpoint.Batch, dir *os.File, w wanted) bool {
 	entry := s.entry(w)
-	if s.storeIsFull.Load() && !s.isChange(w) {
+	refused := s.noRoomFor.Load()
+	if refused > 0 && entry.Stamp.Size >= refused-1 && !s.isChange(w) {
 		return true // its stamp will do until it is tried again
 	}
 	state := batch.CaptureAt(dir, entry.Name)
@@ -100,7 +101,7 @@ func (s *scan) read(batch *checkpoint.Batch, dir *os.File, w wanted) bool {
 		return false
 	}
 	if state.Gap == checkpoint.NoRoom {
-		s.storeIsFull.Store(true)
+		s.noRoomFor.Store(state.Stamp.Size + 1)
 	}
 	if state.Content != (checkpoint.ID{}) {
 		state = distrusted(state, s.began)

@@ -40,11 +40,32 @@ type rules struct {
 	isOwn    bool // whether this file or one above is a .gitignore
 }
 
+// pattern matches a path itself. The library's also matches all that lies below, so that !src would bring back what is
+// ignored in src.
 type pattern struct {
 	gitignore.Pattern
-	// A bare name is tried on a path's last part alone. The library would try each, so that !src would bring back all
-	// that is ignored in src.
-	isBare bool
+	isBare bool // it has no slash but at its end
+	parts  int  // of the paths that it can match, or 0 for any number
+}
+
+func parsePattern(line string) pattern {
+	p := pattern{Pattern: gitignore.ParsePattern(line, nil)}
+	glob := strings.TrimSuffix(strings.TrimRight(strings.TrimPrefix(line, "!"), " "), "/")
+	p.isBare = !strings.Contains(glob, "/")
+	if !p.isBare && !strings.Contains(glob, "**") {
+		p.parts = strings.Count(strings.TrimPrefix(glob, "/"), "/") + 1
+	}
+	return p
+}
+
+func (p pattern) match(path []string, isDir bool) gitignore.MatchResult {
+	if p.isBare {
+		path = path[len(path)-1:]
+	}
+	if p.parts != 0 && p.parts != len(path) {
+		return gitignore.NoMatch
+	}
+	return p.Match(path, isDir)
 }
 
 func (r *rules) with(text string, depth int) *rules {
@@ -58,8 +79,7 @@ func (r *rules) with(text string, depth int) *rules {
 			continue
 		}
 		next.total++
-		isBare := !strings.Contains(strings.TrimSuffix(strings.TrimRight(line, " "), "/"), "/")
-		next.patterns = append(next.patterns, pattern{gitignore.ParsePattern(line, nil), isBare})
+		next.patterns = append(next.patterns, parsePattern(line))
 	}
 	return next
 }
@@ -76,11 +96,7 @@ func (r *rules) exclude(path []string, isDir bool) bool {
 func (r *rules) match(path []string, isDir bool) gitignore.MatchResult {
 	for file := r; file != nil; file = file.above {
 		for _, p := range slices.Backward(file.patterns) {
-			from := file.depth
-			if p.isBare {
-				from = len(path) - 1
-			}
-			if result := p.Match(path[from:], isDir); result != gitignore.NoMatch {
+			if result := p.match(path[file.depth:], isDir); result != gitignore.NoMatch {
 				return result
 			}
 		}

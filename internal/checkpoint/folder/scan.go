@@ -26,8 +26,8 @@ type scan struct {
 
 	rulesChanged bool
 	hasNewLink   bool
-	storeIsFull  atomic.Bool
-	isStored     bool // whether the draft has every directory, and the store every content that the draft names
+	noRoomFor    atomic.Int64 // one more than the size of a file that the store has refused, if any
+	isStored     bool         // whether the draft has every directory, and the store every content that the draft names
 }
 
 const (
@@ -113,11 +113,14 @@ func (s *scan) sideBySide(jobs, workers int, do func(c *cursor, job int) bool) i
 	return min(int(next.Load()), jobs)
 }
 
-// room is how many more entries a directory may have than it had.
-func (s *scan) room(dir string, isCovered bool) int {
-	limit := s.limits.area
+// room is how many more entries a directory may have than it had. New folders get only half of the reserve, so that
+// they cannot crowd those that are covered.
+func (s *scan) room(v *visit, isCovered bool) int {
+	limit, reserve := s.limits.area.entries, s.limits.area.withReserve().entries
 	if isCovered {
-		limit = limit.withReserve()
+		limit = reserve
+	} else if s.complete && !v.unfollowed {
+		limit = (limit + reserve) / 2
 	}
-	return max(0, limit.entries-s.draft.entries) / weight(dir)
+	return max(0, limit-s.draft.entries) / weight(v.dir)
 }
