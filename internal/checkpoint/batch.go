@@ -48,7 +48,9 @@ func (b *Batch) Keep(content []byte) (id ID, kept bool) {
 }
 
 // CaptureAt is [Store.CaptureAt], but what it keeps is stored only by [Batch.Flush].
-func (b *Batch) CaptureAt(dir *os.File, name string) State { return b.keeper().capture(dir, name) }
+func (b *Batch) CaptureAt(dir *os.File, name string) State {
+	return b.store.captureOther(b.keeper(), dir, name)
+}
 
 func (b *Batch) keeper() keeper {
 	if b.store.writer == nil {

@@ -34,7 +34,25 @@ func (s *Store) Capture(ctx context.Context, path string) State {
 
 // CaptureAt is [Store.Capture] for an entry of an open directory.
 func (s *Store) CaptureAt(ctx context.Context, dir *os.File, name string) State {
-	return s.keeperNow(ctx).capture(dir, name)
+	return s.captureOther(s.keeperNow(ctx), dir, name)
+}
+
+// captureOther does not open the database's own files, since closing one would drop this process's locks on it.
+func (s *Store) captureOther(keep keeper, dir *os.File, name string) State {
+	if !strings.HasPrefix(name, databaseName) || !isSame(dir, filepath.Dir(s.path)) {
+		return keep.capture(dir, name)
+	}
+	state := StatAt(dir, name)
+	if state.Kind == File {
+		state.Gap = Unreadable
+	}
+	return state
+}
+
+func isSame(dir *os.File, path string) bool {
+	opened, _ := dir.Stat()
+	named, _ := os.Stat(path)
+	return os.SameFile(opened, named)
 }
 
 // HashAt is [Store.CaptureAt] that keeps nothing.

@@ -49,6 +49,13 @@ func TestCaptureTellsKinds(t *testing.T) {
 	equal(t, hashed.Mode, 0o750|os.ModeSetuid)
 }
 
+func TestTheStoreDoesNotReadItself(t *testing.T) {
+	s, other := open(t, newState(t)), filepath.Join(tempDir(t), databaseName)
+	check(t, os.WriteFile(other, []byte("a"), 0o600))
+	equal(t, s.Capture(t.Context(), s.path+"-shm").Gap, Unreadable)
+	equal(t, s.Capture(t.Context(), other).Content, file("a").Content)
+}
+
 // meanwhile repeats a change until the test ends.
 func meanwhile(t *testing.T, change func()) {
 	var done atomic.Bool

@@ -35,14 +35,16 @@ func inChild() (statedir.State, bool) {
 // writeForEver prints the number of each entry once it is stored, and prunes an old content that nothing names.
 func writeForEver(t *testing.T, state statedir.State, run string) {
 	s, ctx := open(t, state), t.Context()
+	a := &aging{Store: s}
+	s.now = a.clock
 	limits := DefaultLimits
 	limits.Every = 0
 	s.SetLimits(limits)
 	for i := 1; ; i++ {
 		seed := os.Getpid()<<16 + i
-		s.now = func() time.Time { return time.Now().Add(-time.Hour) }
+		a.wait(-time.Hour)
 		keep(t, s, noise(-seed, pieceBytes+1))
-		s.now = time.Now
+		a.wait(time.Hour)
 		kept := keep(t, s, noise(seed, i%3*pieceBytes*2/3+10))
 		check(t, s.Record(ctx, Entry{
 			Edits:    map[string][]Edit{run: {edit(fmt.Sprintf("/%06d", i), State{}, kept)}},

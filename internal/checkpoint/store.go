@@ -167,8 +167,8 @@ func (s *Store) create(ctx context.Context) error {
 }
 
 func (s *Store) checkVersion(ctx context.Context) error {
-	const query = `SELECT user_version, (SELECT count(*) FROM sqlite_schema WHERE type = 'table' AND name NOT LIKE 'sqlite%')
-		FROM pragma_user_version`
+	const query = `SELECT user_version,
+		(SELECT count(*) FROM sqlite_schema WHERE type = 'table' AND name NOT LIKE 'sqlite%') FROM pragma_user_version`
 	var version, tables int
 	if err := s.db.QueryRowContext(ctx, query).Scan(&version, &tables); err != nil {
 		return err

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"reflect"
 	"slices"
+	"sync"
 	"testing"
 	"time"
 
@@ -102,6 +103,26 @@ func TestContentsComeBack(t *testing.T) {
 	_, err := s.Content(t.Context(), ID{1})
 	equal(t, errors.Is(err, ErrGone), true)
 	equal(t, s.Has(t.Context(), ID{1}), false)
+}
+
+func TestABatchIsFilledSideBySide(t *testing.T) {
+	s := open(t, newState(t))
+	batch, ids := s.NewBatch(t.Context()), make([]ID, 3*stepRows)
+	// Every other one is a repeat, and a few are split.
+	content := func(i int) []byte { return noise(i/2, 3000+i/2%100/99*4*pieceBytes) }
+	var filling sync.WaitGroup
+	for first := range 3 {
+		filling.Go(func() {
+			for i := first; i < len(ids); i += 3 {
+				ids[i], _ = batch.Keep(content(i))
+			}
+		})
+	}
+	filling.Wait()
+	check(t, batch.Flush())
+	for i, id := range ids {
+		equal(t, bytes.Equal(must(s.Content(t.Context(), id)), content(i)), true)
+	}
 }
 
 func TestAnEntryComesBack(t *testing.T) {
