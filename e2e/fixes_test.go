@@ -13,9 +13,12 @@ import (
 
 	"github.com/rogpeppe/go-internal/testscript"
 
+	"github.com/remit/remit/internal/openclaw/statedir"
+	"github.com/remit/remit/internal/store/record"
 	"github.com/remit/remit/internal/testenv"
 	"github.com/remit/remit/internal/testenv/damage"
 	"github.com/remit/remit/internal/testenv/livegateway"
+	"github.com/remit/remit/internal/testenv/recorded"
 )
 
 // Each script in testdata/fixes causes findings, pastes the commands that remit prints for them into a
@@ -35,7 +38,7 @@ func TestEveryAdvisedCommandCuresItsFinding(t *testing.T) {
 		"sees": (*operator).sees, "reads": (*operator).reads, "follow": (*operator).follow, "gone": (*operator).gone,
 		"config": (*operator).config, "sql": (*operator).sql, "sound": (*operator).sound, "repairs": (*operator).repairs,
 		"legacy": (*operator).legacy, "keep": (*operator).keep, "engine": (*operator).engine,
-		"container": (*operator).container, "gateway": (*operator).gateway,
+		"container": (*operator).container, "gateway": (*operator).gateway, "recorded": (*operator).recorded,
 	} {
 		commands[name] = func(ts *testscript.TestScript, _ bool, args []string) {
 			o := ts.Value(operatorKey{}).(*operator)
@@ -120,6 +123,12 @@ func (o *operator) repairs(args []string) {
 func (o *operator) legacy(args []string) {
 	o.Check(os.RemoveAll(o.state))
 	testenv.CopyDir(o.t, testenv.Testdata("migrate", args[0], "state"), o.state)
+}
+
+// recorded ID SCRIPT records a run of agent a, whose one command is that.
+func (o *operator) recorded(args []string) {
+	run := record.Run{RunID: args[0], Agent: "a", Workspace: o.MkAbs("ws/a")}
+	recorded.Run(o.t, statedir.State{Dir: o.state}, run, func() { o.Check(o.Exec("sh", "-ec", "cd ws/a; "+args[1])) })
 }
 
 // keep NAME PATTERN puts the first group of a match in stdout into a variable.

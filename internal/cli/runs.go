@@ -55,5 +55,6 @@ the host, unless that finding is suppressed.`,
 	cmd.Flags().IntVar(
 		&filter.Limit, "limit", 50, "show at most this `number` of runs, and any older one with a finding; 0 for all",
 	)
+	cmd.AddCommand(newRunsUndoCommand(a))
 	return cmd
 }

@@ -36,7 +36,7 @@ type site struct {
 
 // keepsSecrets matches the files into which remit puts secrets on purpose. They must be private.
 var keepsSecrets = regexp.MustCompile(
-	`^state/remit/(backups/.*\.sqlite(\.gz)?|config-copies/.*)$|^work/exported\.json$`,
+	`^state/remit/(backups/.*\.sqlite(\.gz)?|config-copies/.*|checkpoints/.*)$|^work/exported\.json$`,
 )
 
 func check(t *testing.T, err error) {

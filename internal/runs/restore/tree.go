@@ -1,0 +1,179 @@
+package restore
+
+import (
+	"context"
+	"iter"
+	"path/filepath"
+	"strings"
+
+	"github.com/remit/remit/internal/checkpoint"
+)
+
+// node is a path that has an edit, or a folder on the way to one.
+type node struct {
+	path   string
+	parent *node
+	kids   []*node
+
+	edit  *checkpoint.Edit // the run's last
+	first *checkpoint.Edit // its first, if that is another
+	// begun is what this undo has done to the path already, before a kill or in an earlier round.
+	begun *checkpoint.Edit
+
+	seenAt string // where it lies until a folder above it has been moved back
+	found  checkpoint.State
+	born   int64 // when a folder was made, or 0 if that is not known
+	hidden error // why it could not be looked at
+	shut   error // why a folder takes no change
+
+	back         bool  // it is as it was before the edit
+	free         bool  // it is as the run left it, and may be restored
+	inPlace      bool  // a file that cannot be written anew needs only its mode
+	source, dest *node // the other end of a move back
+	goal         checkpoint.State
+	problem      error
+
+	now      checkpoint.State
+	progress progress
+	opened   bool // a folder that has to be made writable for a while
+}
+
+func (n *node) name() string { return filepath.Base(n.path) }
+
+// all yields a node and those below it, each folder before what it holds.
+func (n *node) all() iter.Seq[*node] {
+	return func(yield func(*node) bool) { n.visit(yield) }
+}
+
+func (n *node) visit(yield func(*node) bool) bool {
+	if !yield(n) {
+		return false
+	}
+	for _, kid := range n.kids {
+		if !kid.visit(yield) {
+			return false
+		}
+	}
+	return true
+}
+
+// grow gives the tree of a run's edits and of those that its undo has made, from the root of the file system.
+func grow(edits, begun []checkpoint.Edit) *node {
+	const top = string(filepath.Separator)
+	root := &node{path: top, seenAt: top, found: checkpoint.State{Kind: checkpoint.Folder}}
+	nodes := map[string]*node{}
+	var at func(path string) *node
+	at = func(path string) *node {
+		above := filepath.Dir(path)
+		if above == path {
+			return root
+		}
+		if nodes[path] == nil {
+			n := &node{path: path, parent: at(above)}
+			nodes[path], n.parent.kids = n, append(n.parent.kids, n)
+		}
+		return nodes[path]
+	}
+	for i := range edits {
+		n := at(edits[i].Path)
+		if n.first == nil {
+			n.first = n.edit
+		}
+		n.edit = &edits[i]
+	}
+	for i := range begun {
+		at(begun[i].Path).begun = &begun[i]
+	}
+	return root
+}
+
+// lookBelow finds what lies below a node now. Nothing lies below a link.
+func (n *node) lookBelow(ctx context.Context) error {
+	if len(n.kids) == 0 {
+		return nil
+	}
+	for _, kid := range n.kids {
+		kid.found, kid.hidden, kid.seenAt = checkpoint.State{}, n.hidden, kid.path
+		if n.seenAt != n.path {
+			kid.seenAt = filepath.Join(n.seenAt, kid.name())
+		}
+	}
+	if n.found.IsFolder() && n.hidden == nil {
+		n.lookInside(ctx)
+		n.hideTwins()
+	}
+	for _, kid := range n.kids {
+		if err := kid.lookBelow(ctx); err != nil {
+			return err
+		}
+	}
+	return ctx.Err()
+}
+
+func (n *node) lookInside(ctx context.Context) {
+	folder, err := openDir(n.seenAt)
+	if err != nil {
+		for _, kid := range n.kids {
+			kid.hidden = err
+		}
+		return
+	}
+	defer folder.close()
+	n.shut = folder.writable()
+	for _, kid := range n.kids {
+		if ctx.Err() != nil {
+			return
+		}
+		kid.found, kid.hidden = folder.read(kid.name())
+		if kid.found.IsFolder() && kid.edit != nil {
+			kid.born = folder.born(kid.name())
+		}
+	}
+}
+
+// hideTwins finds two spellings of one name, of which one would seem to be back and the other would be removed.
+func (n *node) hideTwins() {
+	byInode := map[uint64]*node{}
+	for _, kid := range n.kids {
+		if kid.found.Kind == checkpoint.Absent {
+			continue
+		}
+		if twin := byInode[kid.found.Stamp.Inode]; twin != nil && strings.EqualFold(twin.path, kid.path) {
+			twin.hidden, kid.hidden = errTwoNames, errTwoNames
+		}
+		byInode[kid.found.Stamp.Inode] = kid
+	}
+}
+
+// isOpaque is true for a folder of whose files there is no record.
+func isOpaque(state checkpoint.State) bool {
+	return state.IsFolder() && (state.Kind != checkpoint.Folder || state.Gap != 0)
+}
+
+func isRead(state checkpoint.State) bool { return state.Content != checkpoint.ID{} }
+
+// sameFile is true for what a rename or a change of mode leaves of anything but a folder.
+func sameFile(a, b checkpoint.State) bool {
+	if a.Kind == checkpoint.Absent || a.Kind != b.Kind || a.IsFolder() ||
+		isRead(a) && isRead(b) && a.Content != b.Content {
+		return false
+	}
+	return a.Stamp.Inode == b.Stamp.Inode && a.Stamp.Size == b.Stamp.Size && a.Stamp.Modified == b.Stamp.Modified
+}
+
+// holds reports whether the very file or folder that had that state is at the node. A new folder often gets the
+// inode of one that has just been removed, which its birth gives away.
+func (n *node) holds(then checkpoint.State) bool {
+	if n.found.IsFolder() && then.IsFolder() {
+		return n.found.Stamp.Inode == then.Stamp.Inode && n.born <= then.Stamp.Touched
+	}
+	return sameFile(n.found, then)
+}
+
+// ownersAccess is what a folder is given while the undo works in it.
+const ownersAccess = 0o700
+
+// isOpened reports whether a folder is another with its owner's access added.
+func isOpened(now, was checkpoint.State) bool {
+	return now.IsFolder() && was.IsFolder() && now.Mode == was.Mode|ownersAccess
+}
