@@ -130,7 +130,7 @@ linters:
             - *operations
             - *jobs
             - *gate-and-migrate
-            - "!${base-path}/{policy,sandbox,internal/{checkpoint,host/{bridge,bwrap,checkout,container},input,board,flows,stamping,store}}/**"
+            - "!${base-path}/{policy,sandbox,internal/{checkpoint,host/{bridge,bwrap,checkout,container,process},input,board,flows,stamping,store}}/**"
           deny:
             - pkg: github.com/remit/remit/policy
             - pkg: github.com/remit/remit/sandbox
@@ -139,6 +139,7 @@ linters:
             - pkg: github.com/remit/remit/internal/host/bwrap
             - pkg: github.com/remit/remit/internal/host/checkout
             - pkg: github.com/remit/remit/internal/host/container
+            - pkg: github.com/remit/remit/internal/host/process
             - pkg: github.com/remit/remit/internal/input
             - pkg: github.com/remit/remit/internal/board
             - pkg: github.com/remit/remit/internal/flows

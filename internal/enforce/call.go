@@ -36,6 +36,10 @@ type Call struct {
 	// PID is told at the end of a command that OpenClaw has put in the background. It is that of its shell, or of the
 	// engine's client that runs it.
 	PID int `json:"pid"`
+	// Exited is told at the end of a command that is itself over. One that timed out or was aborted may go on.
+	Exited bool `json:"exited"`
+	// Deferred is told at the end of a call whose command waits for approval. No hook tells when that runs.
+	Deferred bool `json:"deferred"`
 }
 
 var errNoConfig = errors.New("the config has just stopped loading")

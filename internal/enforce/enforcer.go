@@ -16,6 +16,7 @@ import (
 	lru "github.com/hashicorp/golang-lru/v2"
 
 	"github.com/remit/remit/internal/gatekeeper"
+	"github.com/remit/remit/internal/host/process"
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/store/record"
@@ -57,7 +58,8 @@ type Enforcer struct {
 	current             atomic.Pointer[Settings] // the same pointer while nothing changes
 	board               boardReader
 
-	sandboxes *sandboxes // of the sessions on remit's own back end
+	sandboxes  *sandboxes  // of the sessions on remit's own back end
+	commandLog process.Log // of those on the host and in containers
 
 	turns          *lru.Cache[runKey, *run] // the runs that have no card
 	ration         *record.Ration

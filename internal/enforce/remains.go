@@ -1,13 +1,183 @@
 package enforce
 
-import "context"
+import (
+	"context"
+	"errors"
+	"os"
+	"path/filepath"
+	"slices"
+	"time"
+
+	"github.com/remit/remit/internal/facts"
+	"github.com/remit/remit/internal/host/container"
+	"github.com/remit/remit/internal/host/process"
+	"github.com/remit/remit/internal/openclaw/config"
+	"github.com/remit/remit/internal/runs"
+)
+
+// The bounds of the pause between two looks at what a call has left.
+const (
+	leastPause   = 20 * time.Millisecond
+	longestPause = 5 * time.Second
+)
+
+var errNoEngine = errors.New("its sandbox is not one whose processes remit can list")
 
 // remains looks for the processes that a finished call has left, and gives nil if there are none. Otherwise its channel
 // is closed when the last of them has ended, or the context has.
 type remains = func(ctx context.Context) <-chan struct{}
 
+// trail follows one call's processes. It needs no lock.
+type trail struct {
+	run     *run
+	command *process.Command
+	box     *sandboxTable // nil on the host
+	client  int           // the engine's client on the host, for as long as that runs the command
+}
+
 // watchRemains is for a command on the host or in a container. It is called with the run's lock just before the
 // command is let through, and its function with that lock at the call's end. What that gives needs no lock.
 func (r *run) watchRemains(onHost bool) func(ended Call) remains {
-	return func(Call) remains { return nil }
+	t := &trail{run: r}
+	origin := process.Origin{Owner: r.key.session + "\n" + r.key.id, Folder: filepath.FromSlash(r.around.files.Folder)}
+	if !onHost && r.around.config != nil {
+		t.box = &sandboxTable{
+			view: r.around.view, agent: r.around.config.Agent(r.Run.Agent),
+			folder: r.around.files.Folder, session: r.Run.SessionKey,
+		}
+		origin.Place = t.box.place()
+	}
+	t.command = r.commandLog.Begin(origin)
+	return func(ended Call) remains {
+		ending := process.Ending{Exited: ended.Exited, Group: ended.PID}
+		if t.box != nil && ended.PID > 0 {
+			t.client, ending = ended.PID, process.Ending{Away: true}
+		}
+		t.command.End(ending)
+		if ended.Deferred && r.Followed {
+			runs.Doubt(&r.Run, "a command waited for approval, and whatever it did later was not watched")
+		}
+		return t.follow
+	}
+}
+
+func (t *trail) follow(ctx context.Context) <-chan struct{} {
+	began := time.Now()
+	if !t.anyLeft(ctx, true) {
+		t.box.close()
+		return nil
+	}
+	gone := make(chan struct{})
+	go func() {
+		defer close(gone)
+		defer t.box.close()
+		for cost := time.Since(began); ; {
+			// The looks take a small share of a processor, and less as a process proves to be a lasting one.
+			pause := min(max(leastPause, 4*cost, time.Since(began)/50), longestPause)
+			select {
+			case <-ctx.Done():
+				return
+			case <-time.After(pause):
+			}
+			looked := time.Now()
+			if !t.anyLeft(ctx, false) {
+				return
+			}
+			cost = time.Since(looked)
+		}
+	}()
+	return gone
+}
+
+// anyLeft says no where it cannot tell, and then has the run say so.
+func (t *trail) anyLeft(ctx context.Context, first bool) bool {
+	if t.client > 0 {
+		if host, err := process.OnHost(os.Getppid()); err == nil && host.Has(t.client) {
+			return true
+		}
+		t.client = 0
+	}
+	table, err := t.table(ctx)
+	switch {
+	case ctx.Err() != nil:
+		return true // it is for the next process to settle
+	case errors.Is(err, container.ErrAbsent) && !first:
+		return false
+	case err != nil:
+		t.doubt("remit could not tell whether a command left a process, so later changes may be missing")
+		return false
+	}
+	found := t.command.Remains(table)
+	if found.Shared {
+		t.doubt("a process that it is taken to have left may be that of another session's command")
+	}
+	if found.Stray {
+		t.doubt("a process of unknown origin began in its folder during a command, and what that wrote later is not listed")
+	}
+	return found.Left
+}
+
+func (t *trail) table(ctx context.Context) (process.Table, error) {
+	if t.box != nil {
+		return t.box.read(ctx)
+	}
+	return process.OnHost(os.Getppid())
+}
+
+func (t *trail) doubt(why string) {
+	r := t.run
+	r.mu.Lock()
+	defer r.mu.Unlock()
+	if r.Followed && !slices.Contains(r.Run.Uncertain, why) {
+		runs.Doubt(&r.Run, why)
+		r.save()
+	}
+}
+
+// sandboxTable asks the engine for a session's processes, since the Gateway may be in a container and not see them.
+type sandboxTable struct {
+	view            *view
+	agent           config.Agent
+	folder, session string
+
+	look *facts.Look // its own, so that no call waits while the engine is asked
+	name string
+}
+
+// place is the same for the sessions that share a container.
+func (s *sandboxTable) place() string {
+	switch s.agent.Sandbox.Scope {
+	case "shared":
+		return "shared"
+	case "session":
+		return "session " + s.session
+	}
+	return "agent " + s.agent.ID
+}
+
+func (s *sandboxTable) read(ctx context.Context) (process.Table, error) {
+	backend := s.agent.Sandbox.Backend
+	if !container.Supported(s.view.inst.Release, backend) {
+		return process.Table{}, errNoEngine
+	}
+	if s.look == nil {
+		inst := s.view.inst.Reopen()
+		defer inst.Close()
+		look, err := facts.NewLook(inst, facts.Options{PathMap: s.view.settings.PathMap})
+		if err != nil {
+			return process.Table{}, err
+		}
+		s.look, s.name = look, look.Containers.Name(ctx, s.agent, s.folder, s.session)
+	}
+	rows, err := s.look.Containers.Engine(backend).Top(ctx, s.name, process.Columns)
+	if err != nil {
+		return process.Table{}, err
+	}
+	return process.InContainer(rows)
+}
+
+func (s *sandboxTable) close() {
+	if s != nil && s.look != nil {
+		s.look.Close()
+	}
 }

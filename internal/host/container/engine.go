@@ -16,6 +16,9 @@ import (
 
 const engineTimeout = 5 * time.Second
 
+// ErrAbsent is what [Engine.Top] gives for a container that does not exist.
+var ErrAbsent = errors.New("there is no such container")
+
 // Engine is one look at an engine: it asks each question once and keeps the answer, so
 // make a new one for each run. After a failure it asks nothing more, so that a silent engine
 // costs one time-out. It is safe for concurrent use, and calls only:
@@ -27,6 +30,7 @@ const engineTimeout = 5 * time.Second
 //	GET  /v{version}/info
 //	GET  /v{version}/networks/{name}, only from [Engine.Rejects]
 //	POST /v{version}/containers/{id}/kill, only from [Engine.Kill]
+//	GET  /v{version}/containers/{name}/top, only from [Engine.Top]
 //	GET  /v4.0.0/libpod/_ping and /v4.0.0/libpod/containers/{id}/json, of Podman
 type Engine struct {
 	backend  string
@@ -112,6 +116,35 @@ func (e *Engine) Kill(ctx context.Context, name string) error {
 	e.mu.Lock()
 	defer e.mu.Unlock()
 	return e.ask(ctx, func(ctx context.Context) error { return e.client.ContainerKill(ctx, live.ID, "KILL") })
+}
+
+// Top lists the processes of the container of that name, with those columns of ps. One that has stopped has none.
+// It is asked anew each time.
+func (e *Engine) Top(ctx context.Context, name, columns string) (rows [][]string, err error) {
+	args := []string{"-o", columns}
+	if e.backend == Podman { // with an option it would run ps, which the image may lack
+		args = []string{columns}
+	}
+	e.mu.Lock()
+	defer e.mu.Unlock()
+	absent := false
+	err = e.ask(ctx, func(ctx context.Context) error {
+		top, err := e.client.ContainerTop(ctx, name, args)
+		rows, absent = top.Processes, errdefs.IsNotFound(err)
+		if err == nil || absent {
+			return nil
+		}
+		// Each engine has its own status for a container that has stopped.
+		reply, unknown := e.client.ContainerInspect(ctx, name)
+		if unknown == nil && reply.ContainerJSONBase != nil && reply.State != nil && !reply.State.Running {
+			return nil
+		}
+		return err
+	})
+	if absent {
+		return nil, ErrAbsent
+	}
+	return rows, err
 }
 
 // ask runs one question under the time-out. The caller holds the lock.

@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/testenv"
@@ -61,6 +62,39 @@ func TestEveryRequestGetsItsReply(t *testing.T) {
 		if err != nil || !refuses || !strings.Contains(out.String(), want) {
 			t.Errorf("%s gave %s (%v), want %s", line, out.String(), err, want)
 		}
+	}
+}
+
+func TestNothingOvertakesAnEndOfItsOwnRun(t *testing.T) {
+	var ends sequence
+	place := func(ask, run string) (passed chan struct{}, done func()) {
+		await, done := ends.place(request{Ask: ask, Run: sender{RunID: run}})
+		passed = make(chan struct{})
+		go func() {
+			await()
+			close(passed)
+		}()
+		return passed, done
+	}
+	called, calledDone := place(askCalled, "a")
+	end, endDone := place(askEnd, "a")
+	call, _ := place(askCall, "a")
+	other, _ := place(askCall, "b")
+	<-called
+	<-other
+	select {
+	case <-end:
+		t.Fatal("the run's end overtook a call's")
+	case <-call:
+		t.Fatal("a call overtook the run's end")
+	case <-time.After(50 * time.Millisecond):
+	}
+	calledDone()
+	<-end
+	endDone()
+	<-call
+	if len(ends.last) > 0 {
+		t.Errorf("%v is still remembered", ends.last)
 	}
 }
 

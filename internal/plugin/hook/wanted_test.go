@@ -45,6 +45,18 @@ func TestThePluginIsToldWhatToSend(t *testing.T) {
 	}
 }
 
+func TestThePluginKnowsWhichToolsCanWrite(t *testing.T) {
+	table := newWantedTable()
+	for tool, want := range map[string]string{"exec": writesAny, "nodes": writesAny, "edit": writesNamed, "read": ""} {
+		if got := table.Known[tool].Writes; got != want {
+			t.Errorf("%s writes %q, want %q", tool, got, want)
+		}
+	}
+	if table.Other.Writes != writesAny {
+		t.Errorf("an unknown tool writes %q", table.Other.Writes)
+	}
+}
+
 func TestAPatchsTextIsNeverWanted(t *testing.T) {
 	if params := newWantedTable().Known["apply_patch"].Params; !slices.Equal(params, []string{"id"}) {
 		t.Errorf("apply_patch sends %v", params)

@@ -7,6 +7,7 @@ import { basename } from "node:path";
  * @typedef {{senderIsOwner?: boolean, runId?: string, toolName?: string, toolKind?: string, reason?: string,
  *   params?: Record<string, unknown>, derivedPaths?: string[], toolCallId?: string, error?: string,
  *   result?: {details?: {status?: unknown, pid?: unknown}}}} HookEvent
+ * @typedef {{tool?: string, callId?: string, failed: boolean, pid?: number, exited?: true, deferred?: true}} End
  * @typedef {{param: string, writes: boolean, form: string}} PathParam
  * @typedef {{params?: string[], children?: string[], options?: string[], paths?: PathParam[], texts?: boolean,
  *   outcome?: boolean, writes?: "named" | "any"}} Wanted
@@ -16,6 +17,8 @@ const ANYWHERE = "**.";
 const MAX_GUESSED_PATH = 4096;
 const OPENING_HEADERS = ["*** Add File: ", "*** Update File: ", "*** Move to: "];
 const DELETING_HEADER = "*** Delete File: ";
+// The outcomes after which a command no longer runs. In a container, one that has timed out still does.
+const OVER = ["completed", "blocked", "skipped"];
 
 /**
  * Stands for each text of a report, so that remit knows it on the card.
@@ -207,9 +210,13 @@ export function callOf({ toolName, toolKind, toolCallId, params, derivedPaths },
 /**
  * Gives what remit is told of a call's end. A command that OpenClaw has put in the background has a pid.
  * @param {HookEvent} event
+ * @returns {End}
  */
 export function endOf({ toolName, toolCallId, error, result }) {
+  const end = { tool: toolName, callId: toolCallId, failed: Boolean(error) };
   const { status, pid } = result?.details ?? {};
-  const goesOn = toolName === "exec" && status === "running" && Number.isInteger(pid) && Number(pid) > 1;
-  return { tool: toolName, callId: toolCallId, failed: Boolean(error), pid: goesOn ? Number(pid) : undefined };
+  if (toolName !== "exec") return end;
+  if (status === "running" && Number.isInteger(pid) && Number(pid) > 1) return { ...end, pid: Number(pid) };
+  if (status === "approval-pending") return { ...end, exited: true, deferred: true };
+  return OVER.includes(String(status)) ? { ...end, exited: true } : end;
 }

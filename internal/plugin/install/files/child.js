@@ -44,7 +44,7 @@ const MAX_REQUEST_BYTES = 1024 * 1024;
  * The Gateway loads the plugin again with each change to its config, and keeps one child through that.
  * @type {{gateway: string, child?: Child, open: Set<string>, turns?: Map<string, Turn>, api?: Api,
  *   wrapping?: Wrapping, backend?: Wrapping, terminals?: Set<string>, served?: Set<string>,
- *   calls?: Map<string, Judged>, unjudged?: Map<string, Unjudged>, opening?: Set<unknown>, poll?: NodeJS.Timeout}}
+ *   calls?: Map<string, Judged>, unjudged?: Map<string, Unjudged>, opening?: Set<unknown>}}
  */
 export const shared = (/** @type {any} */ (globalThis)[Symbol.for("remit.plugin.1")] ??= {
   gateway: `${process.pid}-${Date.now()}`,

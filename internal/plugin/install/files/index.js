@@ -10,6 +10,7 @@ import { discard, keepInSandbox, noteEnd, noteTerminal, registerBackend } from "
 import { ask, ID, keepWatching, shared, stateDirOf, textOf } from "./child.js";
 import { wrapBackends } from "./containers.js";
 import { tellCalled, tellEnd } from "./ends.js";
+import { followScript, isScript } from "./scripts.js";
 import { status } from "./status.js";
 import { admit, judgeCall, judgeRun, NO_VERDICT } from "./verdicts.js";
 import { endWitnessed, endWitnessedRun } from "./witness.js";
@@ -43,6 +44,26 @@ const DISCARDING = ["new", "reset", "deleted"];
  * @returns {Run}
  */
 const runOf = (event, context) => ({ ...context, runId: context.runId ?? event.runId });
+
+/**
+ * @param {Api} api
+ * @param {HookEvent} event
+ * @param {Run} run
+ */
+function endCall(api, event, run) {
+  tellCalled(api, event, run);
+  endWitnessed(api, event, run);
+}
+
+/**
+ * @param {Api} api
+ * @param {Run} run
+ */
+function endRun(api, run) {
+  noteEnd(run);
+  endWitnessedRun(api, run);
+  return tellEnd(api, run);
+}
 
 /**
  * Where no session has had a sandbox of remit's, the end of one needs no remit process.
@@ -90,23 +111,22 @@ export default {
       if (message === undefined) return { outcome: "pass" };
       return { outcome: "block", reason: message === NO_VERDICT ? "no verdict" : "refused", message };
     });
-    api.on("before_tool_call", async (event, run) => {
-      const { refusal, confined } = await judgeCall(api, event, runOf(event, run));
+    api.on("before_tool_call", async (event, context) => {
+      const run = runOf(event, context);
+      if (isScript(run)) {
+        await followScript(run, { called: (end) => endCall(api, end, run), ended: () => endRun(api, run) });
+      }
+      const { refusal, confined } = await judgeCall(api, event, run);
       if (refusal !== undefined) return { block: true, blockReason: refusal };
       noteTerminal(event);
       return confined ? keepInSandbox(event, run) : undefined;
     });
     api.on("after_tool_call", async (event, context) => {
-      const run = runOf(event, context);
-      tellCalled(api, event, run);
-      endWitnessed(api, event, run);
+      endCall(api, event, runOf(event, context));
       return undefined;
     });
     api.on("agent_end", async (event, context) => {
-      const run = runOf(event, context);
-      noteEnd(run);
-      endWitnessedRun(api, run);
-      await tellEnd(api, run);
+      await endRun(api, runOf(event, context));
       return undefined;
     });
     api.on("session_end", async (event, run) => {

@@ -6,7 +6,7 @@ import { forgetOldest, shared } from "./child.js";
 
 /**
  * @typedef {{sessionKey?: string, runId?: string, agentId?: string, modelProviderId?: string, modelId?: string,
- *   trigger?: string, jobId?: string, requester?: {senderIsOwner?: boolean},
+ *   trigger?: string, jobId?: string, requester?: {senderIsOwner?: boolean}, abortSignal?: AbortSignal,
  *   inputProvenance?: {sourceTool?: string, sourceSessionKey?: string}}} Run
  * @typedef {object} Turn A run, with a card or without.
  * @property {Run} [start] Its model, its sender and what began it.

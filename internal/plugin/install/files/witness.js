@@ -6,7 +6,7 @@ import { forgetOldest, shared, tell, wantedOf, within } from "./child.js";
 import { keyOf, namesOf } from "./runs.js";
 
 /**
- * @import {HookEvent} from "./call.js"
+ * @import {End, HookEvent} from "./call.js"
  * @import {Api} from "./index.js"
  * @import {Run} from "./runs.js"
  */
@@ -15,26 +15,27 @@ import { keyOf, namesOf } from "./runs.js";
  * @typedef {object} Unjudged A call that has not ended, or whose command goes on in the background.
  * @property {HookEvent} event
  * @property {Run} run
- * @property {number} [pid] That of its command, once that is in the background.
+ * @property {End} [end] Set if its command went into the background while remit did not know of it.
  * @property {unknown} [toldTo] The remit process that knows of it.
  * @property {Promise<boolean>} [followed] Whether that wants to hear its end.
  */
 
 const WAIT_MS = 100;
-const POLL_MS = 100;
 
 /** @type {Map<string, Unjudged>} */
 const calls = (shared.unjudged ??= new Map());
 /** The questions about calls that may write, for which remit may already have looked at the folders. */
 const opening = (shared.opening ??= new Set());
 
-/** @param {number} pid */
+/** A command's group may outlive its shell. @param {number} pid */
 function isAlive(pid) {
-  try {
-    return process.kill(pid, 0);
-  } catch {
-    return false;
-  }
+  return [-pid, pid].some((target) => {
+    try {
+      return process.kill(target, 0);
+    } catch {
+      return false;
+    }
+  });
 }
 
 /**
@@ -78,15 +79,15 @@ export async function witness(api, event, run) {
  * @param {() => Promise<T>} asking
  */
 export async function amongWitnesses(api, asking) {
-  const untold = [];
+  const shown = [];
   for (const [key, call] of calls) {
-    if (call.pid && !isAlive(call.pid)) close(api, key);
-    else if (call.toldTo !== shared.child) untold.push(call);
+    const pid = call.end?.pid;
+    if (call.toldTo !== shared.child && (!pid || isAlive(pid))) shown.push(show(api, call));
+    if (call.end) close(api, key, call.end);
   }
   opening.add(asking);
   try {
-    if (untold.length > 0) await within(WAIT_MS, Promise.all(untold.map((call) => show(api, call))));
-    if (untold.some(({ pid }) => pid)) awaitCommands(api);
+    if (shown.length > 0) await within(WAIT_MS, Promise.all(shown));
     return await asking();
   } finally {
     opening.delete(asking);
@@ -94,26 +95,17 @@ export async function amongWitnesses(api, asking) {
 }
 
 /**
+ * remit itself follows what a command has left.
  * @param {Api} api
  * @param {string} key
- * @param {HookEvent} [ended]
+ * @param {End} end
  */
-function close(api, key, ended) {
+function close(api, key, end) {
   const call = calls.get(key);
   calls.delete(key);
   call?.followed?.then((followed) => {
-    if (followed) tell(api, { ask: "called", run: call.run, call: endOf(ended ?? call.event) });
+    if (followed) tell(api, { ask: "called", run: call.run, call: end });
   });
-}
-
-/** Closes the calls that remit knows of as their commands end. @param {Api} api */
-function awaitCommands(api) {
-  clearTimeout(shared.poll);
-  for (const [key, { pid, followed }] of calls) {
-    if (pid && followed && !isAlive(pid)) close(api, key);
-  }
-  if (![...calls.values()].some(({ pid, followed }) => pid && followed)) return;
-  shared.poll = setTimeout(() => awaitCommands(api), POLL_MS).unref();
 }
 
 /**
@@ -125,9 +117,9 @@ export function endWitnessed(api, event, run) {
   const key = keyOf(event, run);
   const call = calls.get(key);
   if (!call) return;
-  call.pid = endOf(event).pid;
-  if (call.pid) awaitCommands(api);
-  else close(api, key, event);
+  const end = endOf(event);
+  if (end.pid && !call.followed) call.end = end;
+  else close(api, key, end);
 }
 
 /**
@@ -136,6 +128,6 @@ export function endWitnessed(api, event, run) {
  */
 export function endWitnessedRun(api, { runId }) {
   for (const [key, call] of calls) {
-    if (call.run.runId === runId && !call.pid) close(api, key);
+    if (call.run.runId === runId && !call.end) close(api, key, endOf(call.event));
   }
 }

@@ -24,6 +24,8 @@ export const path = (param, form, writes = false) => ({ param, form, writes });
 export const TABLE = {
   known: {
     copy: { params: ["childId"], paths: [path("filePath", "path"), path("outPath", "path", true)] },
+    exec: { params: ["command"], writes: "any" },
+    write: { paths: [path("path", "path", true)], writes: "named" },
     exits: { options: ["elevated", "**.command", "absent"] },
     say: { paths: [{ param: "message", writes: false, form: "text" }] },
     job: { params: ["on", "times", "payload", "payload.kind", "steps.agentId", "absent.kind"] },
@@ -78,6 +80,8 @@ export async function load(script, config, scope, runtime) {
       join(sdk, "sdk.mjs"),
       `export const getPluginRuntimeGatewayRequestScope = () => (${JSON.stringify(scope)});
        export const getGlobalHookRunner = () => ({ hasHooks: () => true });
+       export const listeners = new Set();
+       export const onInternalDiagnosticEvent = (heed) => listeners.add(heed) && (() => listeners.delete(heed));
        export const backends = { docker: { factory: async () => "a container", manager: {} } };
        export const getSandboxBackendFactory = (id) => backends[id]?.factory ?? null;
        export const getSandboxBackendManager = (id) => backends[id].manager;
@@ -97,6 +101,7 @@ export async function load(script, config, scope, runtime) {
   const registerService = (/** @type {object} */ registered) => Object.assign(service, registered);
   const api = { runtime, logger: { warn() {} }, on: keep, registerGatewayMethod: keep, registerService };
   plugin.register({ ...api, pluginConfig: { binary, stateDir, ...config } });
+  const sdk = () => import(join(dir, "node_modules", "openclaw", "sdk.mjs"));
   return {
     service,
     grants,
@@ -117,7 +122,8 @@ export async function load(script, config, scope, runtime) {
       while (all().length < count) await new Promise((resolve) => setTimeout(resolve, 20));
       return all().map((line) => JSON.parse(line));
     },
-    backends: async () => (await import(join(dir, "node_modules", "openclaw", "sdk.mjs"))).backends,
+    sdk,
+    backends: async () => (await sdk()).backends,
     async docker() {
       return (await this.backends()).docker;
     },

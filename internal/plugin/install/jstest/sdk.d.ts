@@ -20,3 +20,8 @@ declare module "openclaw/plugin-sdk/sandbox" {
   export function getSandboxBackendManager(id: string): object | null;
   export const getSandboxBackendWorkdirResolver: ((id: string) => Function | null) | undefined;
 }
+
+declare module "openclaw/plugin-sdk/diagnostic-runtime" {
+  type Diagnostic = { type: string; runId?: string; toolName?: string; toolCallId?: string };
+  export const onInternalDiagnosticEvent: ((listener: (event: Diagnostic) => void) => () => void) | undefined;
+}

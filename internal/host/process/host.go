@@ -1,0 +1,55 @@
+package process
+
+import (
+	"slices"
+	"time"
+)
+
+// mark is in the environment of each command that OpenClaw runs, and so of nearly all that those start.
+const mark = "OPENCLAW_SHELL=exec"
+
+// OnHost reads this machine's processes. The Gateway is the one that runs the commands.
+func OnHost(gateway int) (Table, error) {
+	processes, err := listHost()
+	if err != nil {
+		return Table{}, err
+	}
+	t := tableOf(processes, clockTick)
+	// Under a service manager, some releases start commands in the Gateway's own group, which then says nothing.
+	common := t.all[gateway].Group
+	for pid, p := range t.all {
+		if p.Group == common {
+			p.Group = pid
+			t.all[pid] = p
+		}
+	}
+	t.facts = host{t, gateway}
+	return t, nil
+}
+
+// clockTick is how coarsely the kernel dates a process.
+const clockTick = 10 * time.Millisecond
+
+type host struct {
+	table   Table
+	gateway int
+}
+
+// marked is never true of the Gateway or its ancestors, which may be commands of another's.
+func (h host) marked(p Process) bool { return !h.descends(h.gateway, p.PID) && hasMark(p.PID) }
+
+// held takes the children of a Gateway that is the first process for orphans, since it adopts those.
+func (h host) held(p Process) bool {
+	return p.Parent != 1 && h.descends(p.Parent, h.gateway)
+}
+
+// orphaned allows for a user's service manager, which adopts orphans as the first process does.
+func (h host) orphaned(p Process) bool {
+	return p.Parent == 1 || p.Parent != h.gateway && h.table.all[p.Parent].Parent == 1 && h.descends(h.gateway, p.Parent)
+}
+
+func (host) dir(p Process) string { return workingFolder(p.PID) }
+
+func (h host) descends(pid, from int) bool {
+	return slices.ContainsFunc(h.table.line(pid), func(p Process) bool { return p.PID == from })
+}
