@@ -121,6 +121,8 @@ func (c *Command) claim(t Table, founder Process) claim {
 		return impossible
 	case t.facts.held(founder) && (c.ending.placed() || !during):
 		return impossible
+	case !t.facts.held(founder) && !t.facts.orphaned(founder):
+		return impossible
 	case during:
 		return duringCall
 	case len(c.groups) > 0 || c.ending.Away:
@@ -129,8 +131,11 @@ func (c *Command) claim(t Table, founder Process) claim {
 	return impossible
 }
 
+// isStray passes over the children of the shell that started the Gateway, which are the operator's. What adopts orphans
+// is nearly always the first process, or a service manager just below it.
 func (c *Command) isStray(t Table, p Process) bool {
-	return c.claim(t, p) == duringCall && t.facts.orphaned(p) && c.nearness(t.facts.dir(p)) > 0
+	adopted := !t.facts.held(p) && (p.Parent == 1 || t.all[p.Parent].Parent == 1)
+	return adopted && c.claim(t, p) == duringCall && c.nearness(t.facts.dir(p)) > 0
 }
 
 // contest reports whether a group is another command's, and if not, whether it could be another owner's. Commands carry

@@ -95,7 +95,6 @@ func (c sandbox) held(p Process) bool {
 	return !inside
 }
 
-// orphaned is asked only of what has no mark, which here is the container's own.
-func (sandbox) orphaned(Process) bool { return false }
+func (c sandbox) orphaned(p Process) bool { return slices.Contains(c.own, p.Parent) }
 
 func (sandbox) dir(Process) string { return "" }

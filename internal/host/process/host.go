@@ -43,10 +43,8 @@ func (h host) held(p Process) bool {
 	return p.Parent != 1 && h.descends(p.Parent, h.gateway)
 }
 
-// orphaned allows for a user's service manager, which adopts orphans as the first process does.
-func (h host) orphaned(p Process) bool {
-	return p.Parent == 1 || p.Parent != h.gateway && h.table.all[p.Parent].Parent == 1 && h.descends(h.gateway, p.Parent)
-}
+// orphaned goes by the rule that only an ancestor adopts. That leaves out containers, and another Gateway's commands.
+func (h host) orphaned(p Process) bool { return p.Parent == 1 || h.descends(h.gateway, p.Parent) }
 
 func (host) dir(p Process) string { return workingFolder(p.PID) }
 

@@ -105,13 +105,15 @@ func TestOtherProcessesAreNotLeft(t *testing.T) {
 	time.Sleep(3 * clockTick)
 	c := log.Begin(Origin{Folder: dir})
 	time.Sleep(200 * time.Millisecond)
-	start(t, dir, "LINGER")       // the operator's
-	run(t, "/", "LINGER &")       // the operator's, with no parent
-	start(t, dir, "LINGER", mark) // another session's, which still runs
+	start(t, dir, "LINGER")                         // the operator's
+	run(t, "/", "LINGER &")                         // the operator's, with no parent
+	start(t, dir, "LINGER", mark)                   // another session's, which still runs
+	run(t, "/", "("+mark+" setsid LINGER; true) &") // another Gateway's, or one in a container
 	zombie := start(t, dir, "true", mark)
 	for stat := []byte(nil); !strings.Contains(string(stat), ") Z "); time.Sleep(clockTick) {
 		stat, _ = os.ReadFile("/proc/" + strconv.Itoa(zombie.Process.Pid) + "/stat")
 	}
+	time.Sleep(5 * clockTick)
 	c.End(Ending{Exited: true, Group: zombie.Process.Pid})
 	if got := look(t, c); got != (Remains{}) {
 		t.Errorf("got %+v", got)

@@ -28,7 +28,7 @@ type facts interface {
 	marked(Process) bool
 	// held reports whether it is a command itself, whose runner still waits for it.
 	held(Process) bool
-	// orphaned reports whether it has lost its parent.
+	// orphaned reports whether its parent is one that adopts what commands leave.
 	orphaned(Process) bool
 	// dir gives its working folder, if that can be told.
 	dir(Process) string
