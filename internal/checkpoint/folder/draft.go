@@ -20,6 +20,7 @@ type draft struct {
 // change is a directory's new listing.
 type change struct {
 	entries []checkpoint.Named
+	stamp   checkpoint.Stamp // as in [tree], or zero
 	gone    bool
 	history
 }
@@ -43,6 +44,13 @@ func (d *draft) listing(dir string) (entries []checkpoint.Named, found bool) {
 	return entries, found
 }
 
+func (d *draft) stamp(dir string) checkpoint.Stamp {
+	if c := d.changes[dir]; c != nil {
+		return c.stamp
+	}
+	return d.base.stamps[dir]
+}
+
 func (d *draft) put(dir string, next *change) {
 	old, _ := d.listing(dir)
 	d.entries += (len(next.entries) - len(old)) * weight(dir)
@@ -62,7 +70,7 @@ func (d *draft) classify(dir, name string, kind checkpoint.Kind, gap checkpoint.
 	}
 	if d.changes[dir] == nil {
 		entries = slices.Clone(entries)
-		d.put(dir, &change{entries: entries})
+		d.put(dir, &change{entries: entries, stamp: d.stamp(dir)})
 	}
 	entries[i].Kind, entries[i].Gap = kind, gap
 }

@@ -150,7 +150,12 @@ func (s *scan) merge(ctx context.Context, v *visit) {
 	}
 	passOver(len(rest))
 	s.spare = entries
-	if !isCovered || len(s.wanted) > firstWanted || !slices.Equal(entries, old) {
-		s.draft.put(v.dir, &change{entries: slices.Clone(entries), history: history{v.unfollowed, v.touched, v.arrived}})
+	if v.crowded {
+		v.stamp = checkpoint.Stamp{}
+	}
+	if !isCovered || len(s.wanted) > firstWanted || v.stamp != s.draft.stamp(v.dir) || !slices.Equal(entries, old) {
+		s.draft.put(v.dir, &change{
+			entries: slices.Clone(entries), stamp: v.stamp, history: history{v.unfollowed, v.touched, v.arrived},
+		})
 	}
 }

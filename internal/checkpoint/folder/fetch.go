@@ -22,8 +22,9 @@ type visit struct {
 
 	// What the file system said:
 	err     error
-	found   []found // by name
-	isWhole bool    // whether an entry that was not found is gone, or else as it was
+	found   []found          // by name
+	isWhole bool             // whether an entry that was not found is gone, or else as it was
+	stamp   checkpoint.Stamp // as in [change]
 	touched int64
 }
 
@@ -44,7 +45,7 @@ type volumeKind uint8
 
 const (
 	unasked   volumeKind = iota
-	local                // the kernel reports every write
+	local                // the kernel sees every write, and dates it
 	shared               // it may be written from elsewhere
 	synthetic            // like /proc, it holds no files
 )
@@ -73,12 +74,12 @@ func (s *scan) fetch(ctx context.Context, c *cursor, v *visit) error {
 	if v.volume.kind == synthetic {
 		return errSynthetic
 	}
-	names, err := s.namesToVisit(dir, v)
+	names, err := s.namesToVisit(dir, self.Stamp, v)
 	if err != nil {
 		return err
 	}
-	v.found = make([]found, 0, len(names))
-	hidden := s.area.hidden[v.dir]
+	v.found, v.touched = make([]found, 0, len(names)), self.Stamp.Touched
+	hidden, mayHaveLost := s.area.hidden[v.dir], v.isWhole
 	for i, name := range names {
 		if i%1024 == 0 && ctx.Err() != nil {
 			return ctx.Err()
@@ -90,29 +91,49 @@ func (s *scan) fetch(ctx context.Context, c *cursor, v *visit) error {
 		if isShortage(err) {
 			return err
 		}
-		v.found = append(v.found, found{name: name, Found: entry, failed: err != nil && !checkpoint.IsAbsent(err)})
+		failed := err != nil && !checkpoint.IsAbsent(err)
+		if err != nil {
+			mayHaveLost, v.stamp = true, checkpoint.Stamp{}
+		}
+		v.found = append(v.found, found{name: name, Found: entry, failed: failed})
 	}
-	// Only a time that is taken now is no earlier than the removals that were seen.
-	self, err = checkpoint.FindAt(dir, ".")
-	v.touched = self.Stamp.Touched
+	if mayHaveLost {
+		// Only a time that is taken now is no earlier than the removals that were seen.
+		self, err = checkpoint.FindAt(dir, ".")
+		v.touched = self.Stamp.Touched
+	}
 	return err
 }
 
 // namesToVisit gives those that may have changed, in order. It sets the watch before it reads them.
-func (s *scan) namesToVisit(dir *os.File, v *visit) ([]string, error) {
+func (s *scan) namesToVisit(dir *os.File, stamp checkpoint.Stamp, v *visit) ([]string, error) {
 	old, isCovered := s.draft.listing(v.dir)
-	wasWatched := s.watch.follow(v.dir, dir, v.volume.kind == local)
+	isLocal := v.volume.kind == local
+	wasWatched := s.watch.follow(v.dir, dir, isLocal)
+	v.stamp = s.draft.stamp(v.dir)
 	if wasWatched && isCovered && !s.named.all && !v.unfollowed {
 		return slices.Sorted(maps.Keys(s.named.names[v.dir])), nil
 	}
+	if isLocal && isCovered && stamp == v.stamp {
+		return namesOf(old), nil
+	}
+	v.stamp = stamp
+	if !isLocal || isRacy(stamp, s.began) {
+		v.stamp = checkpoint.Stamp{}
+	}
 	names, err := readNames(dir, len(old)+s.room(v, isCovered))
-	if !isCovered || !errors.Is(err, errTooMany) {
-		v.isWhole = true
-		return names, err
+	if isCovered && errors.Is(err, errTooMany) {
+		v.crowded = true
+		return namesOf(old), nil
 	}
-	v.crowded = true
-	for _, entry := range old {
-		names = append(names, entry.Name)
+	v.isWhole = true
+	return names, err
+}
+
+func namesOf(entries []checkpoint.Named) []string {
+	names := make([]string, len(entries))
+	for i := range entries {
+		names[i] = entries[i].Name
 	}
-	return names, nil
+	return names
 }

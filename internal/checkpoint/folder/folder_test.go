@@ -8,6 +8,7 @@ import (
 	"os"
 	"os/exec"
 	"path/filepath"
+	"runtime"
 	"slices"
 	"strings"
 	"sync"
@@ -255,6 +256,23 @@ func TestAnUntouchedFolderHasNothingToSave(t *testing.T) {
 		if unsaved := s.Unsaved(); err != nil || unsaved != nil {
 			s.t.Error(unsaved, err)
 		}
+	})
+}
+
+func TestADirectoryIsListedAgainOnceItsStampChanges(t *testing.T) {
+	t.Parallel()
+	eachWay(t, func(s *scene) {
+		s.after("many ws/a 2; many ws/b 1; sleep 0.06", "")
+		if s.known.stamps["a"] == (checkpoint.Stamp{}) && runtime.GOOS == "linux" {
+			s.t.Error("it goes by no stamp")
+		}
+		s.after("echo >> ws/a/1; sleep 0.06", "~ws/a/1")
+		s.Doubt()
+		s.after("touch -r ws/a was; mv ws/a/2 ws/a/3; touch -r was ws/a; sleep 0.06", "-ws/a/2 +ws/a/3")
+		s.after("mv ws/a c; mv ws/b ws/a; mv c ws/b; sleep 0.06", "~ws/a/1 -ws/a/3 ~ws/b/1 +ws/b/3")
+		s.after("echo > ws/a/new", "+ws/a/new")
+		s.Doubt()
+		s.after("", "")
 	})
 }
 

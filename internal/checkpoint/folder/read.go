@@ -130,6 +130,7 @@ func (s *scan) putOff(missed []wanted) {
 	}
 	for dir := range dirs {
 		c := s.draft.changes[dir]
+		c.stamp = checkpoint.Stamp{}
 		c.entries = slices.DeleteFunc(c.entries, func(e checkpoint.Named) bool { return e.Kind == checkpoint.Absent })
 	}
 }

@@ -9,6 +9,9 @@ import (
 	"github.com/remit/remit/internal/checkpoint"
 )
 
+// selfName is that of a stored listing's first entry, if that has the directory's own stamp.
+const selfName = ""
+
 // load takes up the listings of an earlier process. Those of a first look that was cut short lack the header.
 func (f *Folder) load(ctx context.Context, began time.Time) error {
 	intact, err := f.lease.Renew(ctx)
@@ -32,7 +35,11 @@ func (f *Folder) load(ctx context.Context, began time.Time) error {
 			return
 		}
 		delete(stored, dir)
-		f.known.set(dir, entries)
+		var stamp checkpoint.Stamp
+		if len(entries) > 0 && entries[0].Name == selfName {
+			stamp, entries = entries[0].Stamp, entries[1:]
+		}
+		f.known.set(dir, entries, stamp)
 		for _, entry := range entries {
 			if entry.Kind == checkpoint.Folder {
 				reach(join(dir, entry.Name))
@@ -57,7 +64,7 @@ func (f *Folder) adopt(d *draft) {
 		if change.gone {
 			f.known.remove(dir)
 		} else {
-			f.known.set(dir, change.entries)
+			f.known.set(dir, change.entries, change.stamp)
 		}
 	}
 }
@@ -91,6 +98,10 @@ func (f *Folder) listings() []checkpoint.Listing {
 	listings := make([]checkpoint.Listing, 0, len(f.unsaved))
 	for _, dir := range slices.Sorted(maps.Keys(f.unsaved)) {
 		entries, found := f.known.listings[dir]
+		if stamp := f.known.stamps[dir]; stamp != (checkpoint.Stamp{}) {
+			self := checkpoint.Named{Name: selfName, State: checkpoint.State{Kind: checkpoint.Folder, Stamp: stamp}}
+			entries = slices.Concat([]checkpoint.Named{self}, entries)
+		}
 		listings = append(listings, checkpoint.Listing{Folder: f.key, Dir: dir, Entries: entries, Gone: !found})
 	}
 	return listings

@@ -16,7 +16,7 @@ func (s *scan) settle(
 		return before, false
 	}
 	if before.Kind == checkpoint.Folder && now.Kind != checkpoint.Folder {
-		s.drop(join(v.dir, now.name), history{touched: v.touched, arrived: v.arrived})
+		s.drop(join(v.dir, now.name), history{touched: max(v.touched, now.Stamp.Touched), arrived: v.arrived})
 	}
 	if now.name == ignoreName && now.Stamp != plain(before).Stamp {
 		s.rulesChanged = true

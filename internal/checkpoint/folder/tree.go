@@ -11,9 +11,11 @@ import (
 // tree is what an area held at the last look. Its listings are sorted by name, and are replaced but never changed.
 type tree struct {
 	listings map[string][]checkpoint.Named
-	used     usage
-	notable  map[string]bool // the directories that have a gap or a repository
-	summary  *summary        // of those, or nil if one has changed
+	// stamps has each directory's own from when all its names were read. While it stays, so do they.
+	stamps  map[string]checkpoint.Stamp
+	used    usage
+	notable map[string]bool // the directories that have a gap or a repository
+	summary *summary        // of those, or nil if one has changed
 }
 
 type summary struct {
@@ -28,7 +30,9 @@ type Omitted struct {
 }
 
 func newTree() *tree {
-	return &tree{listings: map[string][]checkpoint.Named{}, notable: map[string]bool{}}
+	return &tree{
+		listings: map[string][]checkpoint.Named{}, stamps: map[string]checkpoint.Stamp{}, notable: map[string]bool{},
+	}
 }
 
 func (t *tree) has(dir string) bool {
@@ -36,9 +40,9 @@ func (t *tree) has(dir string) bool {
 	return found
 }
 
-func (t *tree) set(dir string, entries []checkpoint.Named) {
+func (t *tree) set(dir string, entries []checkpoint.Named, stamp checkpoint.Stamp) {
 	t.remove(dir)
-	t.listings[dir] = entries
+	t.listings[dir], t.stamps[dir] = entries, stamp
 	t.used = t.used.plus(usageOf(dir, entries))
 	if slices.ContainsFunc(entries, func(e checkpoint.Named) bool { return e.Gap != 0 || e.Name == gitName }) {
 		t.notable[dir], t.summary = true, nil
@@ -48,6 +52,7 @@ func (t *tree) set(dir string, entries []checkpoint.Named) {
 func (t *tree) remove(dir string) {
 	t.used = t.used.minus(usageOf(dir, t.listings[dir]))
 	delete(t.listings, dir)
+	delete(t.stamps, dir)
 	if t.notable[dir] {
 		delete(t.notable, dir)
 		t.summary = nil

@@ -12,6 +12,8 @@ func volumeKindOf(dir *os.File) volumeKind {
 	var info unix.Statfs_t
 	_ = unix.Fstatfs(int(dir.Fd()), &info) // one with no name is like any other
 	switch unix.ByteSliceToString(info.Fstypename[:]) {
+	case "apfs", "hfs":
+		return local
 	case "devfs", "autofs":
 		return synthetic
 	}
