@@ -23,6 +23,8 @@ const (
 type history struct {
 	file   *record.RunFile
 	edited map[string]bool
+	// gone has the ids of the references that the run removed. A checkout that it moved has them in its new place.
+	gone []string
 	// Worktrees of one repository see the same moves and commits. These are by what they share.
 	moves   map[[4]string]bool
 	commits map[[2]string]bool
@@ -48,6 +50,9 @@ func addHistory(ctx context.Context, file *record.RunFile, moves []checkpoint.Mo
 	byRepository := map[string][]checkpoint.Move{}
 	for _, move := range moves {
 		byRepository[move.Repository] = append(byRepository[move.Repository], move)
+		if move.To == "" && checkout.IsID(move.From) {
+			h.gone = append(h.gone, move.From)
+		}
 	}
 	for _, dir := range slices.Sorted(maps.Keys(byRepository)) {
 		h.addRepository(ctx, dir, byRepository[dir])
@@ -86,6 +91,9 @@ func (h *history) addCommits(ctx context.Context, dir string, refs *checkout.Ref
 	}
 	defer objects.Close()
 	held := heldBefore(refs, moves)
+	for _, id := range h.gone {
+		held[id] = true
+	}
 	for _, move := range advances {
 		brought, unread := objects.Brought(move, held, timesOf(*h.file).cover)
 		err = cmp.Or(err, unread)

@@ -33,8 +33,9 @@ type reversal struct {
 	dir  string
 	refs *checkout.Refs
 	// back has a move from the present value for each reference that can go back.
-	back  []checkout.RefMove
-	notes []string
+	back    []checkout.RefMove
+	movedOn []string // the references that someone else has moved since
+	notes   []string
 }
 
 func takeBack(run record.Run, repository string) []string {
@@ -63,7 +64,8 @@ func takeBack(run record.Run, repository string) []string {
 			}
 		}
 	}
-	return append(r.notes, r.commands()...)
+	commands := r.commands()
+	return append(r.notes, commands...)
 }
 
 // note quotes its words, since some shells take a pasted comment for a command.
@@ -116,7 +118,10 @@ func (r *reversal) consider(branch record.Branch) {
 	case term.Clean(move.Ref+move.From) != move.Ref+move.From:
 		r.note("The name of %s in %s cannot be shown in a command.", branch.Name, r.dir)
 	case now != move.To:
+		r.movedOn = append(r.movedOn, move.Ref)
 		r.noteMovedOn(branch, now)
+	case slices.Contains(r.movedOn, move.To) || slices.Contains(r.movedOn, move.From):
+		r.note("HEAD in %s stays where it is.", r.dir)
 	case branch.Kind == record.KindStash && (move.From == "" || r.refs.Stashes(move.From)):
 		r.note("What the run put in the stash of %s stays there.", r.dir)
 	case r.refs.IsElsewhere(move.Ref):
@@ -152,9 +157,12 @@ func (r *reversal) noteMovedOn(branch record.Branch, now string) {
 
 // commands gives one line for all that changes the commit which is checked out, and one for each other reference.
 func (r *reversal) commands() (lines []string) {
+	if len(r.back) == 0 {
+		return nil
+	}
 	head, target := r.refs.Value(checkout.Head), r.after(checkout.Head)
 	if head == target && r.after(head) == "" && r.madeAtACommit(head) {
-		// Someone has checked out a branch of the run's since, and would be left on none.
+		r.note("%s is checked out in %s, so it stays.", strings.TrimPrefix(head, checkout.Branches), r.dir)
 		r.back = slices.DeleteFunc(r.back, func(m checkout.RefMove) bool { return m.Ref == head })
 	}
 	// A deleted name makes room for those below it.
