@@ -20,8 +20,9 @@ type CallDecision struct {
 	Report bool `json:"report"`
 	// Beyond is true when the call could act outside the run's folder.
 	Beyond bool `json:"beyond"`
-	// MayChangeFiles is true when the call could leave something on the host.
-	MayChangeFiles bool `json:"mayChangeFiles"`
+	// Writes says where the call could write if it goes ahead: files for those that it names, sandbox for all that its
+	// session's commands can, or anywhere. It is empty for nowhere.
+	Writes string `json:"writes"`
 	// Paths are those of the call that a built-in rule refuses.
 	Paths []string `json:"paths"`
 	// Wanted has the grants that would answer the refusal.

@@ -18,7 +18,11 @@ func (r *run) begin(ctx context.Context, session Session, atCall bool) (Answer, 
 	}
 	defer inst.Close()
 	r.active, r.Model = time.Now(), session.Model
-	return r.beginOnCard(ctx, inst, session, atCall), nil
+	answer := r.beginOnCard(ctx, inst, session, atCall)
+	if r.begun() && r.Run.EndedAt.IsZero() {
+		r.noteStart(ctx)
+	}
+	return answer, nil
 }
 
 func (r *run) beginOnCard(ctx context.Context, inst *openclaw.Installation, session Session, atCall bool) Answer {
@@ -36,7 +40,8 @@ func (r *run) beginOnCard(ctx context.Context, inst *openclaw.Installation, sess
 	r.startRecord(inst, session, entry.Agent, began.folder())
 	r.Began = began.card.facts(session)
 	r.Run.CardID, r.Run.Title = entry.CardID, entry.Title
-	r.Run.Allow, r.Run.Decision, r.Run.Authority = entry.Allow, entry.ID, entry.Authority
+	r.Run.Allow, r.Run.Decision = entry.Allow, entry.ID
+	r.Run.Authority, r.Admitted = entry.Authority, entry.Authority
 	r.Writable = began.writable()
 	r.openRecord(ctx, !entry.Allow && entry.Mode == record.ModeEnforce && !atCall)
 	return began.answer
@@ -64,9 +69,11 @@ func (s *start) writable() (areas []checkout.Area) {
 func (r *run) startRecord(inst *openclaw.Installation, session Session, agent, folder string) {
 	settings := r.settings()
 	r.Gateway, r.CodeIsolated = settings.Gateway, isolatesCode(inst.Config, agent)
+	r.folder, r.Followed = folder, true
 	r.Run = record.Run{
 		RunID: session.RunID, Agent: agent, SessionKey: session.Key, Caller: session.Caller,
-		Mode: settings.Mode, Workspace: folder, StartedAt: time.Now().UTC().Truncate(time.Millisecond),
+		Trigger: record.TriggerCard,
+		Mode:    settings.Mode, Workspace: folder, StartedAt: time.Now().UTC().Truncate(time.Millisecond),
 		Calls: record.Calls{ByTool: map[string]record.Count{}, ByCode: map[string]int{}},
 	}
 }

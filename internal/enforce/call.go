@@ -59,29 +59,36 @@ type judgement struct {
 }
 
 // judgeOnCard answers for one tool call of a card's run, and stops a run that has been revoked.
-func (r *run) judgeOnCard(ctx context.Context, call Call) Answer {
-	r.continueRecord()
+func (r *run) judgeOnCard(ctx context.Context, call Call) (Answer, *writingCall) {
+	r.reopenRecord()
 	r.active = time.Now()
 	judged, err := r.decide(ctx, call)
-	if err == nil && judged.decision.MayChangeFiles {
+	if err == nil && judged.decision.Writes != "" {
 		err = r.needRecord()
 	}
 	if err != nil {
 		judged.decision = r.unjudged(err, "If that happens again, block your card and say so.")
 	}
-	if judged.decision.Allow || r.settings().Mode == record.ModeObserve {
+	var writes *writingCall
+	if r.goesAhead(judged.decision) {
 		r.noteOwnChange(call)
+		writes = r.followWrites(ctx, call, judged)
 	}
 	r.noteReport(call)
 	r.follow(ctx, judged.decision, true)
 	r.Run.Calls.Add(countOf(call.Tool, judged.decision))
 	r.save()
-	return r.answerFor(ctx, call, judged)
+	return r.answerFor(ctx, call, judged), writes
+}
+
+func (r *run) goesAhead(decision policy.CallDecision) bool {
+	return decision.Allow || r.settings().Mode == record.ModeObserve
 }
 
 func (r *run) unjudged(cause error, fix string) policy.CallDecision {
 	r.warn(cause, "no verdict on a call of run %s", cmp.Or(r.Run.RunID, r.Run.SessionKey))
 	return policy.CallDecision{
+		Writes:  writesAnywhere,
 		Reasons: []policy.Reason{{Code: codeUnjudged, Message: "the call could not be judged", Fix: fix}},
 	}
 }

@@ -3,6 +3,7 @@ package enforce
 import (
 	"fmt"
 	"os"
+	"strings"
 	"testing"
 	"time"
 
@@ -98,9 +99,11 @@ func TestTheRecordOutlivesTheProcess(t *testing.T) {
 	p.stop()
 
 	run := p.run()
-	got := fmt.Sprint(run.Caller, run.Calls.Count, run.Changed, run.Findings, run.Uncertain, run.EndedAt.IsZero())
-	if want := "operator.admin{2 0} [{aside added} {edited changed} {gone removed} {hidden added}] [{git.planted " +
-		"error inner/.git/hooks/post-checkout a hook }] [] false"; got != want {
+	p.wantChanged("aside added commit[]", "edited changed command[]", "gone removed command[]", "hidden added commit[]",
+		"inner/.git added command[]")
+	got := fmt.Sprint(run.Caller, run.Calls.Count, len(run.Commits), run.Findings, run.Uncertain, run.EndedAt.IsZero())
+	if want := "operator.admin{2 0} 2 [{git.planted error inner/.git/hooks/post-checkout a hook }] " +
+		"[it could write anywhere on the host, and only its own folders were watched] false"; got != want {
 		t.Errorf("got  %s\nwant %s", got, want)
 	}
 	must(t, os.RemoveAll(p.folder("inner")))
@@ -117,7 +120,7 @@ func TestTheRunsOfAnEarlierGatewayAreOver(t *testing.T) {
 	p.start()
 	p.configured()
 	p.stop()
-	if p.run().EndedAt.IsZero() || len(p.run().Uncertain) != 1 {
+	if p.run().EndedAt.IsZero() || !strings.Contains(fmt.Sprint(p.run().Uncertain), "the Gateway ended") {
 		t.Errorf("%+v", p.run())
 	}
 }

@@ -1,6 +1,6 @@
-// Package enforce judges the runs and the tool calls of OpenClaw's sessions, and follows each card's run to its end:
-// it keeps the run's record, stops one that has lost its card, and compares its folder afterwards. Of a session
-// with no card it only counts the calls, and records those that it refuses.
+// Package enforce judges the runs and the tool calls of OpenClaw's sessions, and follows each run that could write to
+// its end: it keeps the run's record, has each call's changes put down to it, and stops a worker
+// that has lost its card.
 //
 // Call [New], then [Enforcer.Configure] before any question.
 package enforce
@@ -19,6 +19,7 @@ import (
 	"github.com/remit/remit/internal/host/process"
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/openclaw/statedir"
+	"github.com/remit/remit/internal/runs/ledger"
 	"github.com/remit/remit/internal/store/record"
 	"github.com/remit/remit/internal/store/rulefiles"
 	"github.com/remit/remit/policy"
@@ -51,8 +52,11 @@ type Listener interface {
 // Enforcer follows the runs of one Gateway. It is safe for concurrent use.
 type Enforcer struct {
 	listener            Listener
-	tasks               sync.WaitGroup // what goes on beside the answers
+	tasks               sync.WaitGroup  // what goes on beside the answers
+	working             context.Context // ends at the hand-over
 	stopWork            context.CancelFunc
+	checkpoints         *checkpoints
+	recordedCalls       atomic.Int64 // those that are open
 	refusals            record.Refusals
 	adopted, handedOver sync.Once
 	current             atomic.Pointer[Settings] // the same pointer while nothing changes
@@ -61,7 +65,7 @@ type Enforcer struct {
 	sandboxes  *sandboxes  // of the sessions on remit's own back end
 	commandLog process.Log // of those on the host and in containers
 
-	turns          *lru.Cache[runKey, *run] // the runs that have no card
+	turns          *lru.Cache[runKey, *run] // the runs that have no card, of which those that are stored are in runs too
 	ration         *record.Ration
 	tallies        record.Counter
 	talliesUnsaved bool
@@ -83,8 +87,10 @@ func New(ctx context.Context, listener Listener) *Enforcer {
 	policy.Prepare("call.judged", askAccess.Name)
 	ctx, stop := context.WithCancel(ctx)
 	e := &Enforcer{listener: listener, stopWork: stop, runs: map[runKey]*run{}, ration: record.NewRation()}
-	e.turns, _ = lru.New[runKey, *run](maxTurns) // only a size below 1 is refused
+	e.turns, _ = lru.NewWithEvict(maxTurns, e.forgotTurn) // only a size below 1 is refused
 	e.sandboxes = newSandboxes()
+	e.working, e.checkpoints = ctx, newCheckpoints(ctx)
+	e.tasks.Go(func() { every(ctx, ledger.BeatEvery, e.beat) })
 	e.current.Store(&Settings{})
 	e.tasks.Go(func() { every(ctx, time.Minute, e.sandboxes.forgetIdle) })
 	e.tasks.Go(func() { every(ctx, renewEvery, e.checkTurns) })
@@ -117,13 +123,16 @@ func (e *Enforcer) HandOver() { e.handedOver.Do(e.handOverRuns) }
 func (e *Enforcer) Close() {
 	e.HandOver()
 	e.tasks.Wait()
+	e.checkpoints.close()
 	e.sandboxes.close()
 	e.board.close()
 }
 
 func (e *Enforcer) handOverRuns() {
 	e.stopWork()
+	impatient := time.AfterFunc(handOverTime, e.checkpoints.giveUp)
 	e.tasks.Wait()
+	impatient.Stop()
 	for _, r := range e.allRuns() {
 		r.handOver()
 	}
@@ -153,33 +162,51 @@ func (e *Enforcer) PolicyDigest() string { return e.currentRules().Digest() }
 func (e *Enforcer) Begin(ctx context.Context, session Session) (Answer, error) {
 	r := e.lockRun(session)
 	defer r.mu.Unlock()
-	defer r.renewSoon(ctx)
 	if !session.namesCard() {
+		defer r.renewSoon(ctx)
 		return Answer{Allow: true}, r.beginTurn(session)
 	}
 	return r.begin(ctx, session, false)
 }
 
-// Judge answers for a tool call. A run that did not ask at its start is judged now.
+// Judge answers for a tool call. A run that did not ask at its start is judged now. A call that could write is
+// answered once its checkpoint has been made.
 func (e *Enforcer) Judge(ctx context.Context, session Session, call Call) (Answer, error) {
+	asked := time.Now()
 	r := e.lockRun(session)
-	defer r.mu.Unlock()
+	answer, writes, err := r.judge(ctx, session, call)
+	r.mu.Unlock()
+	if writes != nil {
+		answer.Followed = true
+		writes.open(checkpointWait - time.Since(asked))
+	}
+	return answer, err
+}
+
+func (r *run) judge(ctx context.Context, session Session, call Call) (Answer, *writingCall, error) {
+	r.endCalls((*writingCall).isUntold)
 	if !session.namesCard() {
 		return r.judgeInTurn(ctx, session, call)
 	}
 	if !r.begun() {
 		answer, err := r.begin(ctx, session, true)
 		if err != nil || !r.begun() {
-			return answer, err
+			return answer, nil, err
 		}
 	}
-	return r.judgeOnCard(ctx, call), nil
+	answer, writes := r.judgeOnCard(ctx, call)
+	return answer, writes, nil
 }
 
 // Called takes note that a tool call is over.
 func (e *Enforcer) Called(ctx context.Context, session Session, call Call) error {
 	r := e.lockRun(session)
 	defer r.mu.Unlock()
+	for writes := range r.writing {
+		if writes.isUntold() || call.ID != "" && writes.id == call.ID {
+			writes.end(call)
+		}
+	}
 	return r.settleOwnChange(ctx, call)
 }
 
@@ -187,11 +214,7 @@ func (e *Enforcer) Called(ctx context.Context, session Session, call Call) error
 func (e *Enforcer) End(ctx context.Context, session Session) {
 	r := e.lockRun(session)
 	defer r.mu.Unlock()
-	if session.namesCard() {
-		r.end(ctx)
-	} else {
-		r.Run.EndedAt = time.Now()
-	}
+	r.end(ctx)
 }
 
 func (e *Enforcer) warn(err error, format string, args ...any) {

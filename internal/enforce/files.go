@@ -61,8 +61,8 @@ func (r *run) addFiles(ctx context.Context, in *input.Call, call Call) error {
 	if len(written) == 0 {
 		return nil
 	}
-	in.Run.GitFiles = r.around.view.gitFilesOf(r.Run.Workspace)
-	linked, err := toolpath.OtherNames(written, append([]string{r.Run.Workspace + "/.git/hooks"}, in.Run.GitFiles...))
+	in.Run.GitFiles = r.around.view.gitFilesOf(r.folder)
+	linked, err := toolpath.OtherNames(written, append([]string{r.folder + "/.git/hooks"}, in.Run.GitFiles...))
 	for _, name := range linked {
 		in.Call.Files = append(in.Call.Files, input.CallFile{Path: name, Written: true})
 		in.Call.Paths = append(in.Call.Paths, name)

@@ -104,18 +104,23 @@ func TestAGatewayHasTimeToReplaceItsProcess(t *testing.T) {
 }
 
 func TestWhatAnotherModelLeavesIsFoundWithoutACall(t *testing.T) {
-	p := newPlugin(t)
-	p.begin()
-	p.end()
-	for p.stored().Unfinished() {
-		time.Sleep(10 * time.Millisecond)
+	// OpenClaw's own runtime can write only by a call.
+	for model, want := range map[string][]string{"claude-cli/opus": {".openclaw/worktree-setup.sh"}, "mock/x": nil} {
+		t.Run(model, func(t *testing.T) {
+			p := newPlugin(t)
+			p.configure("tools: {codeMode: false}")
+			p.begin()
+			p.end()
+			p.eventually("the run is summed up", func() bool { return !p.stored().Unfinished() })
+			p.wantPlanted()
+			p.session.Model = model
+			p.begin()
+			p.write(p.folder(".openclaw/worktree-setup.sh"), "new")
+			p.end()
+			p.stop()
+			p.wantPlanted(want...)
+		})
 	}
-	p.wantPlanted()
-	p.begin()
-	p.write(p.folder(".openclaw/worktree-setup.sh"), "new")
-	p.end()
-	p.stop()
-	p.wantPlanted(".openclaw/worktree-setup.sh")
 }
 
 func TestTheUsersGitSettingsAreProtectedAndWatched(t *testing.T) {
@@ -130,6 +135,7 @@ func TestTheUsersGitSettingsAreProtectedAndWatched(t *testing.T) {
 	}
 	text, err := os.ReadFile(config)
 	must(t, err)
+	p.want("", command)
 	p.write(config, strings.Replace(string(text), "[core]", "[core]\npager = p", 1))
 	p.end()
 	p.stop()

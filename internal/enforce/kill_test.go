@@ -45,7 +45,7 @@ func (p *plugin) startBinary() (ask func(what string)) {
 }
 
 func TestNoKillLosesAFinding(t *testing.T) {
-	for _, last := range []string{"run", "call", "end"} {
+	for _, last := range []string{"", "called", "call", "end"} {
 		for _, delay := range []time.Duration{0, 5 * time.Millisecond, 40 * time.Millisecond} {
 			t.Run(fmt.Sprint(last, delay), func(t *testing.T) {
 				p := newPlugin(t)
@@ -55,8 +55,9 @@ func TestNoKillLosesAFinding(t *testing.T) {
 				p.write(p.folder("z/.git/hooks/pre-push"), "old")
 				ask := p.startBinary()
 				ask("run")
+				ask("call")
 				p.write(p.folder(plantedHook), "new")
-				if last != "run" {
+				if last != "" {
 					ask(last)
 				}
 				time.Sleep(delay)

@@ -26,7 +26,8 @@ func TestWhatMountsCannotPreventIsFound(t *testing.T) {
 			p.end()
 			p.stop()
 			p.wantPlanted(c.planted...)
-			if changed := p.run().Changed; len(changed) > 0 {
+			changed := p.run().Changed
+			if len(changed) != len(c.planted) || len(changed) > 0 && !strings.HasSuffix(changed[0].Path, "new/.git") {
 				t.Errorf("the run is said to have changed %v", changed)
 			}
 		})

@@ -87,7 +87,7 @@ func (r *run) recordOnce(ctx context.Context, entry record.Record) (id string) {
 func (r *run) decisionOn(decision policy.CallDecision) record.Record {
 	entry := record.Record{
 		Source: record.SourceCall, Mode: r.settings().Mode, CardID: r.Run.CardID, Title: r.Run.Title, Agent: r.Run.Agent,
-		SessionKey: r.Run.SessionKey, RunID: r.Run.RunID, Caller: r.Run.Caller, Authority: r.Run.Authority,
+		SessionKey: r.Run.SessionKey, RunID: r.Run.RunID, Caller: r.Run.Caller, Authority: r.Admitted,
 	}
 	var reasons []policy.Reason
 	for _, reason := range decision.Reasons {

@@ -46,7 +46,7 @@ func (r *run) relationTo(ctx context.Context, agent, key string) (string, error)
 	switch key {
 	case r.around.stored.Parent:
 		return "parent", nil
-	case ident.Fold(r.sentBy):
+	case ident.Fold(r.origin.sentBy):
 		return "sender", nil
 	}
 	stored, err := r.around.view.storedSession(ctx, agent, key)

@@ -2,6 +2,7 @@ package enforce
 
 import (
 	"context"
+	"slices"
 	"time"
 )
 
@@ -43,14 +44,15 @@ func renewAll(ctx context.Context, runs []*run, most int) {
 	}
 }
 
-func (e *Enforcer) renewCards(ctx context.Context) { renewAll(ctx, e.allRuns(), maxRenewedCards) }
+func (e *Enforcer) renewCards(ctx context.Context) {
+	renewAll(ctx, slices.DeleteFunc(e.allRuns(), func(r *run) bool { return r.key.turn }), maxRenewedCards)
+}
 
 func (r *run) expectsCall() bool {
-	patience := thinkingTime
 	if r.Run.RunID == "" {
-		patience = turnlessTime
+		return r.begun() && time.Since(r.active) < turnlessTime
 	}
-	return r.begun() && !r.settled && r.Run.EndedAt.IsZero() && time.Since(r.active) < patience
+	return r.begun() && !r.settled && r.Run.EndedAt.IsZero() && time.Since(r.active) < thinkingTime
 }
 
 // dropOldView frees the memory of one that is of no more use.

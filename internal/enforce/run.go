@@ -16,18 +16,22 @@ import (
 	"github.com/remit/remit/internal/store/record"
 )
 
-type runKey struct{ session, id string }
+type runKey struct {
+	session, id string
+	turn        bool // it has no card
+}
 
 // keyOf leaves the agent out of a worker's key, since the Gateway gives that with and without one.
 func keyOf(session Session) runKey {
 	if session.namesCard() {
 		_, rest := session.splitKey()
-		return runKey{rest, session.RunID}
+		return runKey{rest, session.RunID, false}
 	}
-	return runKey{ident.StoredSessionKey(ident.NormalizeAgentID(session.agent()), session.Key), session.RunID}
+	return runKey{ident.StoredSessionKey(ident.NormalizeAgentID(session.agent()), session.Key), session.RunID, true}
 }
 
-// run is a run that the enforcer knows of. Its methods need its lock. Only a card's is stored.
+// run is a run that the enforcer knows of. Its methods need its lock. A card's is stored, and a turn from
+// its first call that could write.
 type run struct {
 	*Enforcer
 	key   runKey
@@ -37,11 +41,11 @@ type run struct {
 
 	mu sync.Mutex
 	record.RunFile
-	sentBy   string // as in its session, which says so only at the start
+	origin   origin
+	folder   string // where it works now; a turn's record keeps the first
 	around   *surroundings
 	lastCard runCard         // that for which they are read
 	changed  time.Time       // when it last began, or its card was seen to change
-	shared   bool            // another container could write the folder, now or earlier in the run
 	active   time.Time       // of the last request
 	settled  bool            // it was stopped, or has finished its card itself
 	reported map[string]bool // the findings that are on the card
@@ -49,18 +53,20 @@ type run struct {
 	refused map[string]map[string]string
 	reports int // the tries to tell its card of its findings
 
+	writing  map[*writingCall]bool // its calls that may write, until all that they changed is stored
+	boundsOf *sessionAccess        // the answer that its record's bounds have last taken in
 	lock     *flock.Flock
-	snapshot chan struct{} // closed once the folder's state has been recorded
 	job      chan struct{} // closed once the last piece of work in the background is done; nil after that
 	ended    time.Time     // by the steady clock
 	unsaved  bool
+	stale    bool // its record lacks only what can wait
 	covered  bool // the stored record is unfinished, so another process would compare the folder
 }
 
 func (e *Enforcer) lockRun(session Session) *run {
 	r := e.runOf(session)
 	r.mu.Lock()
-	r.sentBy = cmp.Or(session.SentBy, r.sentBy)
+	r.origin.note(session)
 	return r
 }
 
@@ -71,7 +77,7 @@ func (e *Enforcer) runOf(session Session) *run {
 	if !session.namesCard() {
 		turn, known := e.turns.Get(key)
 		if !known {
-			turn = e.newRun(key)
+			turn = cmp.Or(e.runs[key], e.newRun(key))
 			e.turns.Add(key, turn)
 		}
 		return turn
@@ -85,11 +91,11 @@ func (e *Enforcer) runOf(session Session) *run {
 func (e *Enforcer) newRun(key runKey) *run {
 	return &run{
 		Enforcer: e, key: key, state: e.located, active: time.Now(), around: unread(),
-		reported: map[string]bool{}, refused: map[string]map[string]string{},
+		reported: map[string]bool{}, refused: map[string]map[string]string{}, writing: map[*writingCall]bool{},
 	}
 }
 
-// allRuns lists those that name a card.
+// allRuns lists those that name a card, and the turns that are stored.
 func (e *Enforcer) allRuns() []*run {
 	e.mu.Lock()
 	defer e.mu.Unlock()

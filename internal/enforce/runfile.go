@@ -19,8 +19,11 @@ func (r *run) save() {
 	} else if !r.unsaved {
 		r.warn(err, "run %s could not be recorded", r.Run.RunID)
 	}
-	r.unsaved = err != nil
+	r.unsaved, r.stale = err != nil, false
 }
+
+// saveSoon leaves that to the next check, which may find several calls to save for.
+func (r *run) saveSoon() { r.stale = true }
 
 // needRecord fails if a kill would leave no trace of what the run plants now.
 func (r *run) needRecord() error {
@@ -50,7 +53,7 @@ func (r *run) openRecord(ctx context.Context, refused bool) {
 	}
 	r.hold()
 	if r.Run.Workspace != "" {
-		r.takeSnapshot(ctx, runs.Survey(ctx, &r.RunFile, r.gitUser(), surveyWait))
+		r.finishSurvey(runs.Survey(ctx, &r.RunFile, r.gitUser(), surveyWait))
 	}
 	r.save()
 	record.KeepReserve(r.state)
@@ -68,22 +71,14 @@ func (r *run) reopenRecord() {
 	r.save()
 }
 
-// continueRecord comes before each call.
-func (r *run) continueRecord() {
-	if r.snapshot != nil {
-		select {
-		case <-r.snapshot:
-		case <-time.After(snapshotWait):
-			runs.Doubt(&r.Run, "the worker began before the folder's state had been recorded")
-		}
-		r.snapshot = nil
-	}
-	r.reopenRecord()
-}
-
-// end records the end at once, and that the folder has yet to be compared.
+// end records the end at once, and that its changes have yet to be summed up.
 func (r *run) end(ctx context.Context) {
+	r.endCalls(func(*writingCall) bool { return true })
 	if !r.begun() || !r.Run.EndedAt.IsZero() {
+		return
+	}
+	if r.key.turn && !r.Followed {
+		r.Run.EndedAt = time.Now()
 		return
 	}
 	r.ended = time.Now()
@@ -92,7 +87,7 @@ func (r *run) end(ctx context.Context) {
 		r.Run.EndedAt = r.Run.StartedAt // the clock has been set back
 	}
 	r.save()
-	r.compare(ctx)
+	r.sumUp(ctx)
 }
 
 // retryRecords does again what has failed.
@@ -122,7 +117,7 @@ func (r *run) catchUp(ctx context.Context) {
 func (r *run) handOver() {
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	if r.unsaved {
+	if r.unsaved || r.stale {
 		r.save()
 	}
 	r.release()
@@ -135,11 +130,16 @@ func (r *run) release() {
 }
 
 func (r *run) forgettable() bool {
-	done := !r.Unfinished() && !r.unsaved && !r.Untold && r.job == nil && time.Since(r.ended) > keptAfterEnd
-	return time.Since(r.active) > keptAfterEnd && (!r.begun() || done)
+	done := !r.Unfinished() && !r.unsaved && !r.Untold && r.job == nil && len(r.writing) == 0 &&
+		time.Since(r.ended) > keptAfterEnd
+	idle := r.key.turn && r.key.id == "" || time.Since(r.active) > keptAfterEnd // or polling would keep one record open
+	return idle && (!r.begun() || done)
 }
 
 func (r *run) forget() {
 	r.release()
 	record.Forget(r.state, r.RunFile)
+	if r.key.turn {
+		r.turns.Remove(r.key)
+	}
 }

@@ -54,7 +54,7 @@ type standing struct {
 func (r *run) standing() standing {
 	session := r.session()
 	session.Model, session.Caller = r.Model, r.Run.Caller
-	of := standing{session: session, card: r.lastCard, folder: r.Run.Workspace, admitted: r.Containers}
+	of := standing{session: session, card: r.lastCard, folder: r.folder, admitted: r.Containers}
 	if session.RunID != "" {
 		of.stored = r.around.stored
 	}
@@ -91,12 +91,12 @@ func (r *run) refresh(ctx context.Context, card runCard) error {
 }
 
 func (r *run) settle(fresh *surroundings) {
-	r.around, r.shared = fresh, r.shared || fresh.neighbor
+	r.around = fresh
 	if fresh.config == nil {
 		return
 	}
 	if !r.hasCard() {
-		r.Run.Workspace = fresh.files.Folder
+		r.folder = fresh.files.Folder
 		r.CodeIsolated = r.CodeIsolated || r.Run.RunID == "" // outside a turn, only the present config counts
 	}
 	r.CodeIsolated = r.CodeIsolated && isolatesCode(fresh.config, r.Run.Agent)
@@ -199,16 +199,16 @@ func (r *run) toolNamed(name string) input.Tool {
 }
 
 func (r *run) addRunFacts(known *input.CallRun) {
-	known.Agent, known.Caller, known.Folder = r.Run.Agent, r.Run.Caller, r.Run.Workspace
+	known.Agent, known.Caller, known.Folder = r.Run.Agent, r.Run.Caller, r.folder
 	var authority *policy.Authority
 	if r.hasCard() {
-		authority = &r.Run.Authority
+		authority = &r.Admitted
 	}
 	known.Authority = input.Stored(authority, filepath.ToSlash)
 	known.Bound, known.Listed, known.GrantsProblem = r.around.access.Bound, r.around.listed, r.around.access.Problem
 	known.Unbounded = r.around.access.Unbounded
 	known.Sandboxed = r.around.access.Sandboxed
-	known.OnKernel = r.around.onKernel
+	known.OnKernel, known.ShellRoams = r.around.onKernel, r.around.access.ShellRoams
 	known.Confined = known.Sandboxed || r.around.workspaceOnly
 }
 

@@ -1,17 +1,21 @@
 package enforce
 
 import (
+	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"time"
 
+	"github.com/remit/remit/internal/host/checkout"
 	"github.com/remit/remit/internal/openclaw/ident"
 	"github.com/remit/remit/internal/store/record"
 	"github.com/remit/remit/policy"
 )
 
 // A turn is a run in a session that has no card. The calls outside any run of a session count as one.
-// It is never stopped and has no file, so it can be forgotten at any time, and begins again at its next call.
+// It is never stopped. Until a call could write it has no file, so it can be forgotten at any time, and begins again at
+// its next call.
 
 // maxTurns bounds those that are remembered, since the end of some is never told.
 const maxTurns = 512
@@ -25,12 +29,15 @@ func (r *run) beginTurn(session Session) error {
 	if !session.isOf(session.agent()) {
 		return errNoAgent
 	}
-	r.active, r.Model, r.Run.EndedAt = time.Now(), session.Model, time.Time{}
+	r.active, r.Model = time.Now(), session.Model
+	if !r.Followed { // a record is opened again only by a call that could write
+		r.Run.EndedAt = time.Time{}
+	}
 	if !r.begun() {
 		r.Began, r.CodeIsolated = noCard.facts(session), true // until a config says otherwise
 		r.Run = record.Run{
 			RunID: session.RunID, Agent: ident.NormalizeAgentID(session.agent()), SessionKey: session.Key,
-			Caller: session.Caller, StartedAt: time.Now(),
+			Caller: session.Caller, StartedAt: time.Now().UTC().Truncate(time.Millisecond),
 		}
 	}
 	return nil
@@ -61,10 +68,10 @@ func (e *Enforcer) Spares(ctx context.Context, session Session) bool {
 }
 
 // judgeInTurn answers for one tool call.
-func (r *run) judgeInTurn(ctx context.Context, session Session, call Call) (Answer, error) {
+func (r *run) judgeInTurn(ctx context.Context, session Session, call Call) (Answer, *writingCall, error) {
 	err := r.continueTurn(ctx, session)
 	if errors.Is(err, errNoAgent) {
-		return Answer{}, err
+		return Answer{}, nil, err
 	}
 	var judged judgement
 	switch {
@@ -78,9 +85,13 @@ func (r *run) judgeInTurn(ctx context.Context, session Session, call Call) (Answ
 		judged.decision = r.unjudged(err, "If that happens again, tell your operator. The Gateway's log has the cause.")
 	}
 	calls := countOf(call.Tool, judged.decision)
-	r.Run.Calls.Allowed += calls.Allowed
+	r.Run.Calls.Add(calls)
 	r.tallies.Add(r.Run.Agent, calls)
-	return r.answerFor(ctx, call, judged), nil
+	var writes *writingCall
+	if r.goesAhead(judged.decision) && r.around.config != nil {
+		writes = r.followWrites(ctx, call, judged)
+	}
+	return r.answerFor(ctx, call, judged), writes, nil
 }
 
 // refusalForConfig does not quote the fault, which is in a file that the agent may not read. The Gateway goes on
@@ -107,6 +118,15 @@ func (e *Enforcer) checkTurns(ctx context.Context) {
 	}
 }
 
+// forgotTurn ends the witnessed calls of a turn that is no longer known, as nothing else will.
+func (e *Enforcer) forgotTurn(_ runKey, r *run) {
+	e.tasks.Go(func() {
+		r.mu.Lock()
+		defer r.mu.Unlock()
+		r.endCalls(func(writes *writingCall) bool { return writes.window.Run == "" })
+	})
+}
+
 // saveTallies stores the counts of the turns' calls. After a failure they wait in memory.
 func (e *Enforcer) saveTallies(ctx context.Context) {
 	err := e.tallies.Save(context.WithoutCancel(ctx), e.State())
@@ -114,4 +134,55 @@ func (e *Enforcer) saveTallies(ctx context.Context) {
 		e.warn(err, "the counts of calls could not be recorded")
 	}
 	e.talliesUnsaved = err != nil
+}
+
+// openTurnRecord comes before a turn's first call that could write.
+func (r *run) openTurnRecord() {
+	settings := r.settings()
+	r.Gateway, r.Followed, r.Uncompared = settings.Gateway, true, false
+	r.Start = record.Start{User: r.gitUser(), ClockBase: checkout.ClockBase()}
+	r.Run.Mode, r.Run.Allow, r.Run.Workspace, r.Run.EndedAt = settings.Mode, true, r.folder, time.Time{}
+	r.origin.describe(&r.Run)
+	if r.Run.SentBy == "" && r.around.stored != nil && r.around.stored.Parent != "" {
+		r.Run.Trigger, r.Run.SentBy = record.TriggerSession, r.around.stored.Parent
+	}
+	r.hold()
+	r.keep()
+}
+
+// keep has a turn watched, and remembered until its record is finished.
+func (r *run) keep() {
+	r.Enforcer.mu.Lock()
+	defer r.Enforcer.mu.Unlock()
+	r.runs[r.key] = r
+}
+
+// dropTurnRecord is for a turn that turns out to have changed nothing.
+func (r *run) dropTurnRecord() {
+	r.release()
+	record.Delete(r.state, r.RunFile)
+	r.Followed, r.Uncompared, r.unsaved, r.stale = false, false, false, false
+	r.lock, r.Spans = nil, nil
+	r.Enforcer.mu.Lock()
+	defer r.Enforcer.mu.Unlock()
+	delete(r.runs, r.key)
+}
+
+// origin is what began a run, which OpenClaw says only at its start.
+type origin struct{ trigger, job, sentBy string }
+
+func (o *origin) note(session Session) {
+	*o = origin{cmp.Or(session.Trigger, o.trigger), cmp.Or(session.Job, o.job), cmp.Or(session.SentBy, o.sentBy)}
+}
+
+func (o origin) describe(run *record.Run) {
+	run.Trigger, run.Job, run.SentBy = fmt.Sprintf("%.64s", o.trigger), fmt.Sprintf("%.200s", o.job), o.sentBy
+	switch {
+	case o.sentBy != "":
+		run.Trigger = record.TriggerSession
+	case run.RunID == "":
+		run.Trigger = record.TriggerInvoke
+	case o.trigger == "":
+		run.Trigger = "unknown"
+	}
 }

@@ -151,14 +151,18 @@ type subject struct {
 
 // sessionAccess is the model's answer on a session.
 type sessionAccess struct {
-	Sandboxed bool             `json:"sandboxed"`
-	Bound     bool             `json:"bound"`
-	Problem   string           `json:"problem"`
-	Paths     []input.HeldPath `json:"paths"`
-	Unbounded input.Unbounded  `json:"unbounded"`
+	Sandboxed  bool             `json:"sandboxed"`
+	Bound      bool             `json:"bound"`
+	Problem    string           `json:"problem"`
+	Paths      []input.HeldPath `json:"paths"`
+	Unbounded  input.Unbounded  `json:"unbounded"`
+	ShellRoams bool             `json:"shellRoams"`
 
 	once sync.Once
 	held *policy.Held
+
+	areasOnce sync.Once
+	areas     []checkout.Area
 }
 
 // allHeld lasts as long as the answer, which outlives a view while nothing changes.

@@ -17,6 +17,10 @@ const (
 	keptAfterEnd = time.Minute
 	// A settled run whose end the Gateway has not told is taken to be over after this silence.
 	lastTurnTime = 10 * time.Minute
+	// The same holds for a turn, which gets longer while one of its calls goes on.
+	longestCall = 2 * time.Hour
+	// The calls outside any turn have no more to tell after this one.
+	invokePause = 500 * time.Millisecond
 )
 
 func (e *Enforcer) checkRuns(ctx context.Context) {
@@ -26,6 +30,9 @@ func (e *Enforcer) checkRuns(ctx context.Context) {
 			continue // the request that has it reads the card itself
 		}
 		r.check(ctx)
+		if r.stale {
+			r.save()
+		}
 		if r.forgettable() {
 			r.forget()
 			e.mu.Lock()
@@ -39,7 +46,7 @@ func (e *Enforcer) checkRuns(ctx context.Context) {
 // check revokes a run whose card has changed, without waiting for its next call.
 func (r *run) check(ctx context.Context) {
 	ended := !r.Run.EndedAt.IsZero()
-	if r.settled && time.Since(r.active) > lastTurnTime {
+	if r.seemsOver() {
 		r.end(ctx)
 	}
 	// Nobody watches the card from now on, nor compares its folder again.
@@ -60,6 +67,21 @@ func (r *run) check(ctx context.Context) {
 	}
 	decision, _ := policy.New().Call(ctx, in) // after an error it asks for nothing
 	r.follow(ctx, decision, false)
+}
+
+// seemsOver is for the runs whose end the Gateway may never tell.
+func (r *run) seemsOver() bool {
+	silence := time.Since(r.active)
+	calling := r.anyCall(func(writes *writingCall) bool { return !writes.over })
+	switch {
+	case !r.key.turn:
+		return r.settled && silence > lastTurnTime
+	case calling:
+		return silence > longestCall
+	case r.key.id == "":
+		return silence > invokePause
+	}
+	return silence > lastTurnTime
 }
 
 // claimFacts gives the facts that say whether the card is still this run's.

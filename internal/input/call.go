@@ -183,6 +183,8 @@ type CallRun struct {
 	Confined bool `json:"confined"`
 	// Whether its sandbox is on remit's own back end. Absent otherwise.
 	OnKernel bool `json:"onKernel,omitzero"`
+	// Whether a command could leave that sandbox, or it has all of the host. Absent otherwise.
+	ShellRoams bool `json:"shellRoams,omitzero"`
 	// Whether the grants bind its agent.
 	Bound bool `json:"bound"`
 	// Whether its agent has an entry in the grants file.

@@ -16,7 +16,7 @@ type commandTimes []record.Span
 func timesOf(file record.RunFile) commandTimes { return file.Spans }
 
 func (c commandTimes) cover(touched time.Time) bool {
-	return slices.ContainsFunc(c, func(span record.Span) bool { return span.Covers(touched) })
+	return record.AnyCovers(c, touched)
 }
 
 func (c commandTimes) hadBegun(touched time.Time) bool {
@@ -40,9 +40,7 @@ func isReadOnly(file record.RunFile, path string) bool {
 }
 
 func commandsCouldWrite(file record.RunFile, path string) bool {
-	inArea := func(area checkout.Area) bool {
-		return hostpath.Contains(area.Dir, path) && longestAround(area.Except, path) == 0
-	}
+	inArea := func(area checkout.Area) bool { return area.Has(path) }
 	write := file.Run.Bounds.Write
 	switch {
 	case isReadOnly(file, path):

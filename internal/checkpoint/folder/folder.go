@@ -32,6 +32,7 @@ type Folder struct {
 
 	known    *tree // nil until it is loaded
 	complete bool  // whether any look has ended, here or in an earlier process
+	stirred  bool  // whether the kernel has named anything since the last look that visited all
 	unsaved  map[string]bool
 	root     fs.FileInfo // as it was before the last look, or nil if it was absent
 	reviewAt time.Time   // when to ask again why each gap is there, if ever
@@ -90,7 +91,7 @@ func (f *Folder) look(ctx context.Context) ([]checkpoint.Delta, error) {
 	}
 	f.adopt(s.draft)
 	_, f.complete = f.known.listings[header]
-	f.root = root
+	f.root, f.stirred = root, !named.all
 	f.planReview(s)
 	return deltas, nil
 }
@@ -118,6 +119,9 @@ func (f *Folder) planReview(s *scan) {
 // Doubt makes the next look visit everything. The kernel does not report a write through a hard link that was made
 // since the last look and is gone or lies elsewhere, nor one to a mapped file that is still open.
 func (f *Folder) Doubt() { f.watch.doubt() }
+
+// Stirred reports whether anything has happened in the folder since the last look that visited everything.
+func (f *Folder) Stirred() bool { return f.stirred }
 
 // Close frees its memory and its watches.
 func (f *Folder) Close() {

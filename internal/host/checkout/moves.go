@@ -83,3 +83,37 @@ func (r *Refs) branchesOfOthers(earlier *Refs) map[string]bool {
 	delete(theirs, earlier.head)
 	return theirs
 }
+
+// Tips gives HEAD, the branches and the stash, which is what is worth keeping for another process. It is empty where
+// they cannot be read.
+func (r *Refs) Tips() map[string]string {
+	tips := map[string]string{}
+	if r.problem != nil {
+		return tips
+	}
+	for _, ref := range r.mayHaveMoved(&Refs{packed: &packedRefs{}, head: r.head}) {
+		if value := r.Value(ref); value != "" && isFollowed(ref) && !strings.HasPrefix(ref, Tags) {
+			tips[ref] = value
+		}
+	}
+	return tips
+}
+
+// SinceTips is [Refs.Since] for the [Refs.Tips] of an earlier reading.
+func (r *Refs) SinceTips(earlier map[string]string) (moves []RefMove) {
+	if r.problem != nil {
+		return nil
+	}
+	now, theirs := r.Tips(), r.branchesOfOthers(r)
+	all := maps.Clone(now)
+	if len(earlier) == 0 && r.place.linked() {
+		all = map[string]string{Head: r.head}
+	}
+	maps.Copy(all, earlier)
+	for _, ref := range slices.Sorted(maps.Keys(all)) {
+		if earlier[ref] != now[ref] && !theirs[ref] && len(moves) < maxMoves {
+			moves = append(moves, RefMove{ref, earlier[ref], now[ref]})
+		}
+	}
+	return moves
+}

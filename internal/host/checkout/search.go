@@ -56,6 +56,12 @@ type Area struct {
 	Except []string `json:"except,omitempty"`
 }
 
+// Has reports whether a canonical path lies in the area.
+func (a Area) Has(path string) bool {
+	covers := func(top string) bool { return hostpath.Contains(top, path) }
+	return covers(a.Dir) && !slices.ContainsFunc(a.Except, covers)
+}
+
 // MaxOtherFolders bounds the search of [Watch.Others], since a grant may be a whole home.
 const MaxOtherFolders = 10_000
 

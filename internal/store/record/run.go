@@ -127,6 +127,11 @@ const (
 	KindHead   = "head"
 )
 
+// IsEmpty reports whether the run is known to have left nothing.
+func (r Run) IsEmpty() bool {
+	return len(r.Changed)+len(r.Commits)+len(r.Branches)+len(r.Findings)+len(r.Uncertain) == 0
+}
+
 // Whole gives the absolute path of one in the record, with slashes.
 func (r Run) Whole(name string) string {
 	if filepath.IsAbs(name) {
@@ -234,6 +239,8 @@ type RunFile struct {
 	Spans []Span `json:"spans,omitempty"`
 	// ReadOnly has the paths in its folders that its commands could not write.
 	ReadOnly []string `json:"readOnly,omitempty"`
+	// Touched has the large ignored trees in which something changed in those times. They have no checkpoint.
+	Touched []string `json:"touched,omitempty"`
 }
 
 // Span is a stretch of time. One that goes on has no end.
@@ -244,6 +251,11 @@ type Span struct {
 
 // fileClockLag is how far the clock that dates files may be behind.
 const fileClockLag = 20 * time.Millisecond
+
+// AnyCovers is [Span.Covers] for several.
+func AnyCovers(spans []Span, touched time.Time) bool {
+	return slices.ContainsFunc(spans, func(span Span) bool { return span.Covers(touched) })
+}
 
 // Covers reports whether a file with that time could have got it in the span.
 func (s Span) Covers(touched time.Time) bool {

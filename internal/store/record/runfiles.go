@@ -98,6 +98,18 @@ func Forget(state statedir.State, file RunFile) {
 	_ = os.Remove(file.path(state, ".lock"))
 }
 
+// Delete removes a run from the record.
+func Delete(state statedir.State, file RunFile) {
+	_ = os.Remove(file.path(state, ".json")) // one that stays is only empty
+	Forget(state, file)
+}
+
+// Has reports whether a run of that [RunFile.Name] may be in the record.
+func Has(state statedir.State, name string) bool {
+	_, err := os.Lstat(state.Path(runsDir, name+".json"))
+	return !errors.Is(err, fs.ErrNotExist)
+}
+
 func readRun(path string) (file RunFile, err error) {
 	err = runFormat.Read(path, &file)
 	file.upgrade()

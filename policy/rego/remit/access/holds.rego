@@ -43,8 +43,5 @@ handed_out(true, file) if {
 # The roots of the tools whose paths are the host's files. Another's may be a paired machine's, or an index's keys.
 file_roots := {"files", "media"}
 
-# The classes of tool that change no file, and start nothing that could.
-inert_classes := {"none", "read", "card", "move"}
-
-# Those that touch no path but the ones that a call names.
-bounded_classes := inert_classes | {"write"}
+# The classes of tool that touch no path but the ones that a call names, and start nothing that could.
+bounded_classes := {"none", "read", "card", "move", "write"}

@@ -17,6 +17,7 @@ session := {
 	"tools": asked.tools - object.keys(asked_loses),
 	"lost": asked_loses,
 	"unbounded": asked_unbounded,
+	"shellRoams": shell_roams,
 	"paths": {flattened(given) | some given in asked_paths},
 	"steps": (asked_steps | path_steps(asked_paths)),
 }
@@ -35,6 +36,16 @@ asked := session_of(input.agent, false, input.kind == "worker") if {
 default is_bound := false
 
 is_bound if bound(input.agent)
+
+# Whether a command that starts in its sandbox could write all of the host.
+default shell_roams := false
+
+shell_roams if {
+	some given in asked_paths
+	given.writable
+	given.place.path == "/"
+	not given.kind in {"schedule", "host_tools", "host_browser", "unclassified", "runtime", "code_mode"}
+}
 
 asked_paths := within_grants(input.agent, open_paths)
 

@@ -30,7 +30,7 @@ judged := {"allow": true, "revoked": false, "report": true, "reasons": []} if {
 	"givenUp": given_up,
 	"report": false,
 	"beyond": beyond,
-	"mayChangeFiles": may_change_files,
+	"writes": writes,
 	"paths": (protected_paths | {file.path | some file in outside_files}),
 	"wanted": wanted,
 	"reasons": lib.ordered(deny),
@@ -61,10 +61,6 @@ reports if {
 }
 
 reports if isolated_script
-
-default may_change_files := false
-
-may_change_files if not input.call.class in access.inert_classes
 
 # Whether the call could act outside the run's folder, which is what unrestricted authority is for.
 default beyond := false

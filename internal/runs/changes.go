@@ -1,0 +1,142 @@
+package runs
+
+import (
+	"context"
+	"fmt"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/remit/remit/internal/checkpoint"
+	"github.com/remit/remit/internal/checkpoint/folder"
+	"github.com/remit/remit/internal/runs/ledger"
+	"github.com/remit/remit/internal/store/record"
+)
+
+// SumUp fills in what a followed run has changed, committed and planted.
+func SumUp(ctx context.Context, store *checkpoint.Store, file *record.RunFile, seen ledger.Seen) {
+	findTouched(ctx, file, seen.LeftOut)
+	edits, err := store.Edits(ctx, file.Name())
+	moves, movesErr := store.Moves(ctx, file.Name())
+	if err != nil || movesErr != nil {
+		Doubt(&file.Run, unreadable)
+	}
+	sumUp(ctx, file, edits, moves, seen)
+}
+
+const unreadable = "its checkpoints could not be read"
+
+func sumUp(
+	ctx context.Context, file *record.RunFile, edits []checkpoint.Edit, moves []checkpoint.Move, seen ledger.Seen,
+) {
+	SetChanges(&file.Run, edits)
+	for _, tree := range file.Touched {
+		name := file.Run.Short(tree)
+		if !slices.ContainsFunc(file.Run.Changed, func(change record.Change) bool { return change.Path == name }) {
+			file.Run.Changed = append(file.Run.Changed, record.Change{
+				Path: name, Change: "changed", By: checkpoint.ByCommand, CannotUndo: checkpoint.Ignored.String(),
+			})
+		}
+	}
+	addHistory(ctx, file, moves, edits)
+	var known *Known
+	if seen.Whole {
+		known = &Known{Repositories: seen.Repositories, Touched: file.Touched}
+	}
+	FindPlanted(ctx, file, edits, known)
+}
+
+// findTouched goes by the files' own times, as such a tree has no checkpoint.
+func findTouched(ctx context.Context, file *record.RunFile, leftOut []string) {
+	if len(file.Spans) == 0 {
+		return
+	}
+	during := func(touched time.Time) bool { return record.AnyCovers(file.Spans, touched) }
+	file.Touched = slices.Clone(file.Touched)
+	for _, tree := range leftOut {
+		if slices.Contains(file.Touched, tree) {
+			continue
+		}
+		switch touched, sure := folder.TouchedIn(ctx, tree, during); {
+		case touched:
+			file.Touched = append(file.Touched, tree)
+		case !sure:
+			Doubt(&file.Run, fmt.Sprintf("%s is too large to be searched for changes", file.Run.Short(tree)))
+		}
+	}
+}
+
+// SetChanges sums up edits, which are by path, in a run's record.
+func SetChanges(run *record.Run, edits []checkpoint.Edit) {
+	changes := ChangesOf(*run, edits)
+	listed := min(len(changes), maxChanges)
+	run.Changed, run.Unlisted = slices.Clone(changes[:listed]), len(changes)-listed
+	var others []string
+	for _, edit := range edits {
+		others = append(others, edit.Also...)
+		slices.Sort(others)
+		others = slices.Compact(others)
+		if edit.By == checkpoint.ByBackground {
+			Doubt(run, "a change by its background process is known only by its time, and may be another's")
+		}
+		if edit.Unsure {
+			Doubt(run, "some changes came while nothing watched, and may be another's")
+		}
+	}
+	if len(others) > 0 {
+		Doubt(run, "some changes could also have been made by "+strings.Join(others[:min(len(others), 10)], ", "))
+	}
+}
+
+// ChangesOf gives one change for each path. A folder has one only if nothing in it tells the same.
+func ChangesOf(run record.Run, edits []checkpoint.Edit) (changes []record.Change) {
+	parents := map[string]bool{}
+	for _, edit := range edits {
+		parents[filepath.Dir(edit.Path)] = true
+	}
+	for len(edits) > 0 {
+		n := 1
+		for n < len(edits) && edits[n].Path == edits[0].Path {
+			n++
+		}
+		before, after := edits[0].Before, edits[n-1].After
+		cameOrWent := before.Kind == checkpoint.Absent && after.Kind == checkpoint.Folder ||
+			before.Kind == checkpoint.Folder && after.Kind == checkpoint.Absent
+		if !cameOrWent || !parents[edits[0].Path] {
+			changes = append(changes, changeOf(run, edits[:n]))
+		}
+		edits = edits[n:]
+	}
+	return changes
+}
+
+func changeOf(run record.Run, edits []checkpoint.Edit) record.Change {
+	first, last := edits[0], edits[len(edits)-1]
+	change := record.Change{Path: run.Short(first.Path), Change: "changed", By: last.By, CannotUndo: whyLost(last)}
+	switch {
+	case last.After.Kind == checkpoint.Absent:
+		change.Change = "removed"
+	case first.Before.Kind == checkpoint.Absent:
+		change.Change = "added"
+	}
+	for _, edit := range edits {
+		change.Also = append(change.Also, edit.Also...)
+	}
+	slices.Sort(change.Also)
+	change.Also = slices.Compact(change.Also)
+	return change
+}
+
+// whyLost goes by both sides, since an undo removes nothing that it could not put back.
+func whyLost(edit checkpoint.Edit) string {
+	if edit.Before.IsFolder() && edit.After.IsFolder() {
+		return ""
+	}
+	for _, state := range []checkpoint.State{edit.Before, edit.After} {
+		if why := state.WhyNotKept(); why != "" {
+			return why
+		}
+	}
+	return ""
+}
