@@ -13,6 +13,7 @@ import (
 	"github.com/remit/remit/internal/host/process"
 	"github.com/remit/remit/internal/openclaw/config"
 	"github.com/remit/remit/internal/runs"
+	"github.com/remit/remit/internal/runs/ledger"
 )
 
 // The bounds of the pause between two looks at what a call has left.
@@ -35,30 +36,59 @@ type trail struct {
 	client  int           // the engine's client on the host, for as long as that runs the command
 }
 
-// watchRemains is for a command on the host or in a container. It is called with the run's lock just before the
-// command is let through, and its function with that lock at the call's end. What that gives needs no lock.
-func (r *run) watchRemains(onHost bool) func(ended Call) remains {
-	t := &trail{run: r}
+// trailsOf is called just before a call is let through. A sandboxed command that may reach the host has two.
+func (r *run) trailsOf(judged judgement, reach ledger.Call) (trails []*trail) {
+	if len(reach.Files) > 0 {
+		return nil
+	}
 	origin := process.Origin{Owner: r.key.session + "\n" + r.key.id, Folder: filepath.FromSlash(r.around.files.Folder)}
-	if !onHost && r.around.config != nil {
-		t.box = &sandboxTable{
+	if reach.Anywhere {
+		trails = append(trails, &trail{run: r, command: r.commandLog.Begin(origin)})
+	}
+	if r.around.access.Sandboxed && !r.around.onKernel && judged.call.Class == "shell" && judged.call.Kind == "" {
+		box := &sandboxTable{
 			view: r.around.view, agent: r.around.config.Agent(r.Run.Agent),
-			folder: r.around.files.Folder, session: r.Run.SessionKey,
+			folder: r.around.files.Folder, session: r.Run.SessionKey, sure: !reach.Anywhere,
 		}
-		origin.Place = t.box.place()
+		origin.Place = box.place()
+		trails = append(trails, &trail{run: r, command: r.commandLog.Begin(origin), box: box})
 	}
-	t.command = r.commandLog.Begin(origin)
-	return func(ended Call) remains {
-		ending := process.Ending{Exited: ended.Exited, Group: ended.PID}
-		if t.box != nil && ended.PID > 0 {
-			t.client, ending = ended.PID, process.Ending{Away: true}
-		}
-		t.command.End(ending)
-		if ended.Deferred && r.Followed {
-			runs.Doubt(&r.Run, "a command waited for approval, and whatever it did later was not watched")
-		}
-		return t.follow
+	return trails
+}
+
+// findRemains gives nil if the call cannot have left a process. What it gives needs no lock.
+func (w *writingCall) findRemains(ended Call) remains {
+	if ended.Deferred && w.run.Followed {
+		runs.Doubt(&w.run.Run, "a command waited for approval, and whatever it did later was not watched")
+		w.run.save()
 	}
+	for _, t := range w.trails {
+		t.end(ended)
+	}
+	running := slices.DeleteFunc(slices.Clone(w.commands), isClosed)
+	if len(running) == 0 && len(w.trails) == 0 {
+		return nil
+	}
+	return func(ctx context.Context) <-chan struct{} {
+		for _, t := range w.trails {
+			if gone := t.follow(ctx); gone != nil {
+				running = append(running, gone)
+			}
+		}
+		if len(running) == 0 {
+			return nil
+		}
+		return allClosed(ctx, running)
+	}
+}
+
+func (t *trail) end(ended Call) {
+	if t.box != nil && ended.PID > 0 {
+		t.client = ended.PID
+		t.command.End(process.Ending{Away: true})
+		return
+	}
+	t.command.End(process.Ending{Exited: ended.Exited, Group: ended.PID})
 }
 
 func (t *trail) follow(ctx context.Context) <-chan struct{} {
@@ -92,7 +122,8 @@ func (t *trail) follow(ctx context.Context) <-chan struct{} {
 // anyLeft says no where it cannot tell, and then has the run say so.
 func (t *trail) anyLeft(ctx context.Context, first bool) bool {
 	if t.client > 0 {
-		if host, err := process.OnHost(os.Getppid()); err == nil && host.Has(t.client) {
+		host, err := t.onHost()
+		if err == nil && host.Has(t.client) {
 			return true
 		}
 		t.client = 0
@@ -101,7 +132,7 @@ func (t *trail) anyLeft(ctx context.Context, first bool) bool {
 	switch {
 	case ctx.Err() != nil:
 		return true // it is for the next process to settle
-	case errors.Is(err, container.ErrAbsent) && !first:
+	case errors.Is(err, container.ErrAbsent) && (!first || !t.box.sure):
 		return false
 	case err != nil:
 		t.doubt("remit could not tell whether a command left a process, so later changes may be missing")
@@ -121,7 +152,11 @@ func (t *trail) table(ctx context.Context) (process.Table, error) {
 	if t.box != nil {
 		return t.box.read(ctx)
 	}
-	return process.OnHost(os.Getppid())
+	return t.onHost()
+}
+
+func (t *trail) onHost() (process.Table, error) {
+	return process.OnHost(process.Gateway{PID: os.Getppid(), Port: t.run.state.Env[process.PortVariable]})
 }
 
 func (t *trail) doubt(why string) {
@@ -139,6 +174,7 @@ type sandboxTable struct {
 	view            *view
 	agent           config.Agent
 	folder, session string
+	sure            bool // the command cannot have run anywhere else
 
 	look *facts.Look // its own, so that no call waits while the engine is asked
 	name string

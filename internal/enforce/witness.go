@@ -42,5 +42,5 @@ func (r *run) witness(ctx context.Context, session Session, call Call) *writingC
 	if !writes {
 		return nil
 	}
-	return r.newCall(ctx, call.ID, reach)
+	return r.newCall(ctx, call.ID, judged, reach)
 }

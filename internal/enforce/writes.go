@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"slices"
 	"strings"
 	"sync"
 	"time"
@@ -28,7 +27,7 @@ type writingCall struct {
 	began    time.Time
 
 	commands []<-chan struct{} // those of the back end remit, each closed at its end
-	remains  func(ended Call) remains
+	trails   []*trail          // those on the host and in a container
 
 	over    bool
 	opened  chan struct{} // closed once it may go ahead
@@ -47,10 +46,7 @@ func (r *run) followWrites(ctx context.Context, call Call, judged judgement) *wr
 	}
 	r.reopenRecord()
 	widened := r.noteReach(reach)
-	followed := r.newCall(ctx, call.ID, reach)
-	if followed != nil && len(reach.Files) == 0 && !reach.EndsWithUs {
-		followed.remains = r.watchRemains(!r.around.access.Sandboxed)
-	}
+	followed := r.newCall(ctx, call.ID, judged, reach)
 	if len(reach.Files) == 0 {
 		widened = widened || len(r.Spans) == 0
 		r.beginSpan(time.Now())
@@ -62,7 +58,7 @@ func (r *run) followWrites(ctx context.Context, call Call, judged judgement) *wr
 	return followed
 }
 
-func (r *run) newCall(ctx context.Context, id string, reach ledger.Call) *writingCall {
+func (r *run) newCall(ctx context.Context, id string, judged judgement, reach ledger.Call) *writingCall {
 	book, err := r.checkpoints.ledgerOf(ctx, r.state)
 	if err != nil {
 		r.doubtFor(err)
@@ -73,7 +69,9 @@ func (r *run) newCall(ctx context.Context, id string, reach ledger.Call) *writin
 	} else {
 		reach.Shown = "session " + r.Run.SessionKey
 	}
-	return r.addCall(id, book.NewWindow(reach))
+	writes := r.addCall(id, book.NewWindow(reach))
+	writes.trails = r.trailsOf(judged, reach)
+	return writes
 }
 
 func (r *run) addCall(id string, window *ledger.Window) *writingCall {
@@ -157,18 +155,6 @@ func (w *writingCall) end(ended Call) {
 	}
 	until := time.Now()
 	w.run.tasks.Go(func() { w.settle(left, find, until) })
-}
-
-// findRemains gives nil if the call cannot have left a process.
-func (w *writingCall) findRemains(ended Call) remains {
-	running := slices.DeleteFunc(w.commands, isClosed)
-	switch {
-	case len(running) > 0:
-		return func(ctx context.Context) <-chan struct{} { return allClosed(ctx, running) }
-	case w.remains != nil:
-		return w.remains(ended)
-	}
-	return nil
 }
 
 // settle needs no lock. It lasts as long as the processes that the call has left.

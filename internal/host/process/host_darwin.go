@@ -1,7 +1,6 @@
 package process
 
 import (
-	"bytes"
 	"time"
 
 	"golang.org/x/sys/unix"
@@ -27,10 +26,10 @@ func listHost() ([]Process, error) {
 	return all, nil
 }
 
-// hasMark is false for another user's process, whose environment cannot be read.
-func hasMark(pid int) bool {
+// environOf gives the arguments too, and nothing for another user's process.
+func environOf(pid int) []byte {
 	argsAndEnviron, _ := unix.SysctlRaw("kern.procargs2", pid)
-	return bytes.Contains(argsAndEnviron, []byte("\x00"+mark+"\x00"))
+	return argsAndEnviron
 }
 
 // workingFolder would need libproc.

@@ -3,7 +3,6 @@ package process
 import (
 	"bytes"
 	"os"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -68,16 +67,16 @@ func number(field string) int {
 
 func fileOf(pid int, name string) string { return "/proc/" + strconv.Itoa(pid) + "/" + name }
 
-// hasMark is false for another user's process, whose environment cannot be read.
-func hasMark(pid int) bool {
+// environOf gives nothing for another user's process.
+func environOf(pid int) []byte {
 	for range 5 {
 		environ, err := os.ReadFile(fileOf(pid, "environ"))
 		if err != nil || len(environ) > 0 {
-			return slices.Contains(strings.Split(string(environ), "\x00"), mark)
+			return environ
 		}
 		time.Sleep(2 * time.Millisecond) // it is empty while a program is being started, as by nohup or setsid
 	}
-	return false
+	return nil
 }
 
 func workingFolder(pid int) string {

@@ -10,6 +10,12 @@ import (
 	"time"
 )
 
+// These tests' process stands for a Gateway, whose port no other has.
+var (
+	port      = "-" + strconv.Itoa(os.Getpid())
+	ofGateway = PortVariable + "=" + port
+)
+
 // shell starts a script in a session of its own, as OpenClaw does. What it starts lives until stop is called.
 type shell struct {
 	*exec.Cmd
@@ -24,7 +30,8 @@ func start(t *testing.T, dir, script string, env ...string) shell {
 	}
 	defer held.Close()
 	cmd := exec.Command("sh", "-c", strings.ReplaceAll(script, "LINGER", "cat <&3"))
-	cmd.Dir, cmd.Env, cmd.ExtraFiles = dir, append(env, "PATH="+os.Getenv("PATH")), []*os.File{held}
+	cmd.Dir, cmd.ExtraFiles = dir, []*os.File{held}
+	cmd.Env = append(env, ofGateway, "PATH="+os.Getenv("PATH"))
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	if err := cmd.Start(); err != nil {
 		t.Fatal(err)
@@ -49,7 +56,7 @@ func run(t *testing.T, dir, script string, env ...string) shell {
 
 func look(t testing.TB, c *Command) Remains {
 	t.Helper()
-	table, err := OnHost(os.Getpid())
+	table, err := OnHost(Gateway{os.Getpid(), port})
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -108,7 +115,8 @@ func TestOtherProcessesAreNotLeft(t *testing.T) {
 	start(t, dir, "LINGER")                         // the operator's
 	run(t, "/", "LINGER &")                         // the operator's, with no parent
 	start(t, dir, "LINGER", mark)                   // another session's, which still runs
-	run(t, "/", "("+mark+" setsid LINGER; true) &") // another Gateway's, or one in a container
+	run(t, "/", "("+mark+" setsid LINGER; true) &") // one in a container
+	run(t, "/", PortVariable+"=2 LINGER &", mark)   // another Gateway's
 	zombie := start(t, dir, "true", mark)
 	for stat := []byte(nil); !strings.Contains(string(stat), ") Z "); time.Sleep(clockTick) {
 		stat, _ = os.ReadFile("/proc/" + strconv.Itoa(zombie.Process.Pid) + "/stat")
@@ -180,7 +188,7 @@ func TestALaterCallsDaemonIsNotTakenByOneThatLingers(t *testing.T) {
 func TestCommandsInTheGatewaysOwnGroupAreToldApart(t *testing.T) {
 	c := new(Log).Begin(Origin{})
 	cmd := exec.Command("sleep", "60")
-	cmd.Env = []string{mark}
+	cmd.Env = []string{mark, ofGateway}
 	if err := cmd.Start(); err != nil {
 		t.Fatal(err)
 	}

@@ -6,6 +6,6 @@ import "errors"
 
 func listHost() ([]Process, error) { return nil, errors.ErrUnsupported }
 
-func hasMark(int) bool { return false }
+func environOf(int) []byte { return nil }
 
 func workingFolder(int) string { return "" }
