@@ -77,7 +77,7 @@ func (r *run) sumUp(ctx context.Context) {
 		if file.Followed {
 			r.checkpoints.sumUp(ctx, r.state, &file)
 		} else {
-			runs.Compare(ctx, r.state, &file)
+			runs.CompareOld(ctx, r.state, &file)
 		}
 		return func(last bool) {
 			r.takeSum(file)

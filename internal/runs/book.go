@@ -55,7 +55,7 @@ func (b *Book) Present(ctx context.Context, file record.RunFile) record.RunFile 
 	switch {
 	case !file.Unfinished():
 	case !file.Followed:
-		Compare(ctx, b.State, &file)
+		CompareOld(ctx, b.State, &file)
 	default:
 		edits, err := b.Edits(ctx, file)
 		if err != nil {

@@ -130,7 +130,7 @@ func (r *reversal) consider(branch record.Branch) {
 		r.note("Another worktree of %s has %s checked out, so HEAD stays.", r.dir, branch.FromBranch)
 	default:
 		if len(branch.Also) > 0 {
-			r.note("Run %s could also have moved %s in %s.", strings.Join(branch.Also, ","), branch.Name, r.dir)
+			r.note("%s in %s could also have been moved by %s.", branch.Name, r.dir, strings.Join(branch.Also, ", "))
 		}
 		if at := r.indexOf(move.Ref); at >= 0 {
 			r.back[at].To = move.From

@@ -35,7 +35,7 @@ func List(ctx context.Context, state statedir.State, filter Filter) (Listing, er
 			continue
 		}
 		if file.Unfinished() {
-			Compare(ctx, state, &file)
+			CompareOld(ctx, state, &file)
 		}
 		run := file.Run
 		run.Findings = Standing(ctx, file)

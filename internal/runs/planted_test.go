@@ -61,7 +61,7 @@ func TestASurveyThatEndsLateExcusesOnlyWhatIsOld(t *testing.T) {
 	}
 	plant(t, file, "new")
 	file.Before = append(file.Before, rest()...)
-	Compare(t.Context(), state, &file)
+	CompareOld(t.Context(), state, &file)
 	if got := fmt.Sprint(pathsOf(file.Run.Findings)); got != "[new/.git/hooks/update]" {
 		t.Errorf("got %s", got)
 	}
@@ -74,7 +74,7 @@ func TestTheTimesOfFilesCountOnlyWhileTheClockWasNotSet(t *testing.T) {
 		start(&file)
 		plant(t, file, "new")
 		file.Run.StartedAt, file.Start.ClockBase = file.Run.StartedAt.Add(-setBy), file.Start.ClockBase.Add(-setBy)
-		Compare(t.Context(), state, &file)
+		CompareOld(t.Context(), state, &file)
 		if len(file.Run.Findings) != want {
 			t.Errorf("set by %v: %v", setBy, file.Run.Findings)
 		}
@@ -88,7 +88,7 @@ func TestAWholeSurveyNeedsNoClock(t *testing.T) {
 		Survey(t.Context(), &file, checkout.User{}, time.Hour)
 		plant(t, file, "new")
 		file.Run.StartedAt, file.Start.ClockBase = time.Now().Add(-setBy), file.Start.ClockBase.Add(-setBy)
-		Compare(t.Context(), state, &file)
+		CompareOld(t.Context(), state, &file)
 		if got := fmt.Sprint(pathsOf(Standing(t.Context(), file))); got != "[new/.git/hooks/update]" {
 			t.Errorf("set by %v: %s", setBy, got)
 		}
@@ -102,7 +102,7 @@ func TestNoFindingHidesBehindOthers(t *testing.T) {
 		plant(t, file, fmt.Sprint("decoys/", i))
 	}
 	plant(t, file, "the/last/one")
-	Compare(t.Context(), state, &file)
+	CompareOld(t.Context(), state, &file)
 	must(t, os.RemoveAll(file.Run.Workspace+"/decoys"))
 	if got := Standing(t.Context(), file); len(got) != 1 || got[0] != overflow {
 		t.Errorf("got %v", got)
@@ -123,13 +123,14 @@ func TestPruningGoesByTheOrderOfRunsAndSparesTheUnfinished(t *testing.T) {
 			file.Run.EndedAt = time.Time{}
 		}
 		record.PlaceLast(state, &file)
-		must(t, cmp.Or(record.SaveRun(state, file), record.SaveSnapshot(state, file, checkout.Snapshot{})))
+		must(t, record.SaveRun(state, file))
+		writeOldStart(t, state, file, `"files":{}`)
 	}
 	record.PruneRuns(state, 2, func(file record.RunFile) bool { return file.Run.RunID == "wanted" })
 	files, _, err := record.Runs(state)
 	var got []string
 	for _, file := range files {
-		_, unread := record.Snapshot(state, file)
+		_, unread := record.OldStart(state, file)
 		got, err = append(got, file.Run.RunID), cmp.Or(err, unread)
 	}
 	if fmt.Sprint(got) != "[newest second wanted uncompared running]" || err != nil {
@@ -153,7 +154,7 @@ func TestWhatAConfinedRunPlantsIsFoundWhereverItMayWrite(t *testing.T) {
 	}
 	start(&file)
 	Survey(t.Context(), &file, checkout.User{Home: root}, time.Hour)
-	must(t, RecordStart(t.Context(), state, file))
+	writeOldStart(t, state, file, `"files":{}`)
 
 	// A sandbox's placeholders are empty folders.
 	for _, path := range []string{".git/hooks", ".openclaw/worktree-setup.sh", ".openclaw/sandbox-skills/skills"} {
@@ -165,7 +166,7 @@ func TestWhatAConfinedRunPlantsIsFoundWhereverItMayWrite(t *testing.T) {
 	}
 	write(".gitconfig", "[core]\n\tpager = less\n")
 	write("code/old/.git/index", "a commit")
-	Compare(t.Context(), state, &file)
+	CompareOld(t.Context(), state, &file)
 	if run := file.Run; len(run.Findings)+len(run.Changed)+len(run.Uncertain) > 0 {
 		t.Fatalf("honest work left %+v", run)
 	}
@@ -175,7 +176,7 @@ func TestWhatAConfinedRunPlantsIsFoundWhereverItMayWrite(t *testing.T) {
 	write("work/elsewhere/hooks/update", "x")
 	write("code/new/.git/hooks/update", "x")
 	write("code/shared/.openclaw/worktree-setup.sh", "x")
-	Compare(t.Context(), state, &file)
+	CompareOld(t.Context(), state, &file)
 	want := []string{
 		"../code/new/.git/hooks/update", "../code/shared/.openclaw/worktree-setup.sh", "a/b/c/d/e/.git/hooks/update",
 		"elsewhere/hooks/update",
@@ -192,8 +193,8 @@ func TestTheSearchOfGrantedFoldersIsBounded(t *testing.T) {
 		must(t, os.Mkdir(filepath.Join(granted, strconv.Itoa(i)), 0o700))
 	}
 	file.Writable = []checkout.Area{{Dir: granted}}
-	must(t, RecordStart(t.Context(), state, file))
-	Compare(t.Context(), state, &file)
+	writeOldStart(t, state, file, `"files":{}`)
+	CompareOld(t.Context(), state, &file)
 	if len(file.Run.Uncertain) != 1 || !strings.Contains(file.Run.Uncertain[0], "only the nearest") {
 		t.Errorf("got %q", file.Run.Uncertain)
 	}

@@ -44,7 +44,15 @@ type Versioned interface{ header() *Header }
 // Write gives a value the format's version, and stores it as [Replace] does.
 func (f Format) Write(path string, value Versioned) error {
 	value.header().Version = f.Version
-	return f.WriteCompanion(path, value)
+	options := []json.Options{lenient.JSON}
+	if !f.Hot {
+		options = append(options, json.Deterministic(true), jsontext.WithIndent("  "))
+	}
+	text, err := json.Marshal(value, options...)
+	if err != nil {
+		return err
+	}
+	return replace(path, append(text, '\n'), !f.Hot)
 }
 
 // Read fails with [fs.ErrNotExist], [ErrNewer] or [ErrDamaged], or with what keeps the file from being opened.
@@ -58,20 +66,7 @@ func (f Format) Read(path string, into Versioned) error {
 	return err
 }
 
-// WriteCompanion is [Format.Write] for a file with no header, which goes by the version of the one beside it.
-func (f Format) WriteCompanion(path string, value any) error {
-	options := []json.Options{lenient.JSON}
-	if !f.Hot {
-		options = append(options, json.Deterministic(true), jsontext.WithIndent("  "))
-	}
-	text, err := json.Marshal(value, options...)
-	if err != nil {
-		return err
-	}
-	return replace(path, append(text, '\n'), !f.Hot)
-}
-
-// ReadCompanion reads what [Format.WriteCompanion] wrote.
+// ReadCompanion is [Format.Read] for a file with no header, which goes by the version of the one beside it.
 func (f Format) ReadCompanion(path string, into any) error {
 	text, err := lenient.ReadText(path, maxBytes)
 	if err == nil {

@@ -89,7 +89,7 @@ func (o *Objects) Brought(move RefMove, held map[string]bool, isOwn func(time.Ti
 	if errors.Is(err, errNoCommit) {
 		return Brought{}, nil
 	}
-	if err != nil {
+	if err := cmp.Or(err, o.withinLimits()); err != nil {
 		return Brought{}, err
 	}
 	var found, unsure []*commit

@@ -4,6 +4,7 @@ import (
 	"crypto/sha256"
 	"encoding/hex"
 	"errors"
+	"fmt"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -119,6 +120,13 @@ func (s *scan) executable(path, what string) bool {
 		s.trigger(path, what, contentOf(path, info))
 	}
 	return true
+}
+
+const maxHashedFile = 1 << 20
+
+// stamp changes with a file, even with one whose size and time of modification were kept.
+func stamp(path string, info fs.FileInfo) string {
+	return fmt.Sprint(info.Size(), info.ModTime().UnixNano(), changedAt(path))
 }
 
 // contentOf stands for a file that is large or cannot be read by its stamp.

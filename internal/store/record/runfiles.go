@@ -66,15 +66,10 @@ func KeepReserve(state statedir.State) {
 	}
 }
 
-// SaveSnapshot keeps the state of a run's folder at its start.
-func SaveSnapshot(state statedir.State, file RunFile, snapshot checkout.Snapshot) error {
-	return runFormat.WriteCompanion(file.path(state, ".start"), snapshot)
-}
-
-// Snapshot reads what [SaveSnapshot] kept.
-func Snapshot(state statedir.State, file RunFile) (snapshot checkout.Snapshot, err error) {
-	err = runFormat.ReadCompanion(file.path(state, ".start"), &snapshot)
-	return snapshot, err
+// OldStart reads what an unfinished run of version 1 or 2 kept of its folder.
+func OldStart(state statedir.State, file RunFile) (start checkout.OldStart, err error) {
+	err = runFormat.ReadCompanion(file.path(state, ".start"), &start)
+	return start, err
 }
 
 // Hold shows other processes that this one follows the run, until the lock is closed or the process ends.
