@@ -17,11 +17,9 @@ type draft struct {
 	entries int // as [usage] counts them
 }
 
-// change is a directory's new listing.
+// change is a directory's new listing, which is nil if it has gone.
 type change struct {
-	entries []checkpoint.Named
-	stamp   checkpoint.Stamp // as in [tree], or zero
-	gone    bool
+	listing
 	history
 }
 
@@ -36,52 +34,39 @@ func newDraft(base *tree) *draft {
 	return &draft{base: base, changes: map[string]*change{}, entries: base.used.entries}
 }
 
-func (d *draft) listing(dir string) (entries []checkpoint.Named, found bool) {
+func (d *draft) listing(dir string) listing {
 	if c := d.changes[dir]; c != nil {
-		return c.entries, !c.gone
+		return c.listing
 	}
-	entries, found = d.base.listings[dir]
-	return entries, found
+	return d.base.listings[dir]
 }
 
-func (d *draft) stamp(dir string) checkpoint.Stamp {
-	if c := d.changes[dir]; c != nil {
-		return c.stamp
-	}
-	return d.base.stamps[dir]
-}
-
-func (d *draft) put(dir string, next *change) {
-	old, _ := d.listing(dir)
-	d.entries += (len(next.entries) - len(old)) * weight(dir)
+func (d *draft) put(dir string, next listing, why history) {
+	d.entries += (len(next.entries()) - len(d.listing(dir).entries())) * weight(dir)
 	if earlier := d.changes[dir]; earlier != nil {
-		next.unfollowed = next.unfollowed || earlier.unfollowed
-		next.arrived = max(next.arrived, earlier.arrived)
+		why.unfollowed = why.unfollowed || earlier.unfollowed
+		why.arrived = max(why.arrived, earlier.arrived)
 	}
-	d.changes[dir] = next
+	d.changes[dir] = &change{next, why}
 }
 
 // classify says how far the folder of that name is looked into.
 func (d *draft) classify(dir, name string, kind checkpoint.Kind, gap checkpoint.Gap) {
-	entries, _ := d.listing(dir)
-	i, found := search(entries, name)
-	if !found || entries[i].Kind == kind && entries[i].Gap == gap {
+	entry := d.listing(dir).find(name)
+	if entry == nil || entry.Kind == kind && entry.Gap == gap {
 		return
 	}
 	if d.changes[dir] == nil {
-		entries = slices.Clone(entries)
-		d.put(dir, &change{entries: entries, stamp: d.stamp(dir)})
+		d.put(dir, slices.Clone(d.listing(dir)), history{})
+		entry = d.listing(dir).find(name)
 	}
-	entries[i].Kind, entries[i].Gap = kind, gap
+	entry.Kind, entry.Gap = kind, gap
 }
 
 // below calls a function with a directory and all that are under it, the deepest first.
 func (d *draft) below(dir string, each func(dir string)) {
-	entries, _ := d.listing(dir)
-	for _, entry := range entries {
-		if entry.Kind == checkpoint.Folder {
-			d.below(join(dir, entry.Name), each)
-		}
+	for _, name := range d.listing(dir).folders() {
+		d.below(join(dir, name), each)
 	}
 	each(dir)
 }
@@ -89,7 +74,7 @@ func (d *draft) below(dir string, each func(dir string)) {
 func (d *draft) used() usage {
 	used := d.base.used
 	for dir, c := range d.changes {
-		used = used.minus(usageOf(dir, d.base.listings[dir])).plus(usageOf(dir, c.entries))
+		used = used.minus(usageOf(dir, d.base.listings[dir])).plus(usageOf(dir, c.listing))
 	}
 	return used
 }
@@ -98,7 +83,7 @@ func (d *draft) deltas(a area) []checkpoint.Delta {
 	var deltas []checkpoint.Delta
 	for dir, c := range d.changes {
 		path := a.path(dir)
-		for name, pair := range differing(d.base.listings[dir], c.entries) {
+		for name, pair := range differing(d.base.listings[dir].entries(), c.entries()) {
 			before, after := plain(pair.before), plain(pair.after)
 			if before.Same(after) || before.Kind == checkpoint.Absent && c.unfollowed {
 				continue

@@ -53,7 +53,8 @@ func (s *scan) enter(ctx context.Context, v *visit) error {
 	if ctx.Err() != nil {
 		return ctx.Err()
 	}
-	old, isCovered := s.draft.listing(v.dir)
+	old := s.draft.listing(v.dir)
+	isCovered := old != nil
 	if v.err == nil && growth(old, v) > s.room(v, isCovered) {
 		v.crowded = true
 		if !isCovered {
@@ -92,19 +93,19 @@ func (s *scan) outrun(v *visit, isCovered bool) {
 	s.draft.below(v.dir, s.watch.unfollow)
 	s.watch.revisit(v.dir)
 	if !isCovered && !v.unfollowed {
-		s.draft.put(v.dir, &change{})
+		s.draft.put(v.dir, newListing(checkpoint.Stamp{}, nil), history{})
 	}
 }
 
 // growth is how many more entries a directory has than it had.
-func growth(old []checkpoint.Named, v *visit) int {
+func growth(old listing, v *visit) int {
 	if v.isWhole {
-		return len(v.found) - len(old)
+		return len(v.found) - len(old.entries())
 	}
 	more := 0
 	for _, entry := range v.found {
-		_, had := search(old, entry.name)
-		switch has := entry.Kind != checkpoint.Absent; {
+		had, has := old.find(entry.name) != nil, entry.Kind != checkpoint.Absent
+		switch {
 		case has && !had:
 			more++
 		case had && !has:
@@ -116,8 +117,8 @@ func growth(old []checkpoint.Named, v *visit) int {
 
 // merge makes a directory's new listing from its old one and what was found.
 func (s *scan) merge(ctx context.Context, v *visit) {
-	old, isCovered := s.draft.listing(v.dir)
-	entries, rest, firstWanted := s.spare[:0], old, len(s.wanted)
+	old := s.draft.listing(v.dir)
+	entries, rest, firstWanted := s.spare[:0], old.entries(), len(s.wanted)
 	passOver := func(count int) {
 		if v.isWhole {
 			for _, entry := range rest[:count] {
@@ -142,7 +143,7 @@ func (s *scan) merge(ctx context.Context, v *visit) {
 		}
 		state, isWanted := s.settle(ctx, v, now, before.State)
 		if isWanted {
-			s.wanted = append(s.wanted, wanted{dir: v.dir, index: len(entries), wasKept: isKept(before.State)})
+			s.wanted = append(s.wanted, wanted{dir: v.dir, index: int32(len(entries)), wasKept: isKept(before.State)})
 		}
 		if state.Kind != checkpoint.Absent {
 			entries = append(entries, checkpoint.Named{Name: before.Name, State: state})
@@ -153,9 +154,7 @@ func (s *scan) merge(ctx context.Context, v *visit) {
 	if v.crowded {
 		v.stamp = checkpoint.Stamp{}
 	}
-	if !isCovered || len(s.wanted) > firstWanted || v.stamp != s.draft.stamp(v.dir) || !slices.Equal(entries, old) {
-		s.draft.put(v.dir, &change{
-			entries: slices.Clone(entries), stamp: v.stamp, history: history{v.unfollowed, v.touched, v.arrived},
-		})
+	if old == nil || len(s.wanted) > firstWanted || v.stamp != old.stamp() || !slices.Equal(entries, old.entries()) {
+		s.draft.put(v.dir, newListing(v.stamp, entries), history{v.unfollowed, v.touched, v.arrived})
 	}
 }

@@ -24,7 +24,7 @@ type visit struct {
 	err     error
 	found   []found          // by name
 	isWhole bool             // whether an entry that was not found is gone, or else as it was
-	stamp   checkpoint.Stamp // as in [change]
+	stamp   checkpoint.Stamp // for its new listing
 	touched int64
 }
 
@@ -107,33 +107,25 @@ func (s *scan) fetch(ctx context.Context, c *cursor, v *visit) error {
 
 // namesToVisit gives those that may have changed, in order. It sets the watch before it reads them.
 func (s *scan) namesToVisit(dir *os.File, stamp checkpoint.Stamp, v *visit) ([]string, error) {
-	old, isCovered := s.draft.listing(v.dir)
-	isLocal := v.volume.kind == local
+	old := s.draft.listing(v.dir)
+	isCovered, isLocal := old != nil, v.volume.kind == local
 	wasWatched := s.watch.follow(v.dir, dir, isLocal)
-	v.stamp = s.draft.stamp(v.dir)
+	v.stamp = old.stamp()
 	if wasWatched && isCovered && !s.named.all && !v.unfollowed {
 		return slices.Sorted(maps.Keys(s.named.names[v.dir])), nil
 	}
 	if isLocal && isCovered && stamp == v.stamp {
-		return namesOf(old), nil
+		return old.names(), nil
 	}
 	v.stamp = stamp
 	if !isLocal || isRacy(stamp, s.began) {
 		v.stamp = checkpoint.Stamp{}
 	}
-	names, err := readNames(dir, len(old)+s.room(v, isCovered))
+	names, err := readNames(dir, len(old.entries())+s.room(v, isCovered))
 	if isCovered && errors.Is(err, errTooMany) {
 		v.crowded = true
-		return namesOf(old), nil
+		return old.names(), nil
 	}
 	v.isWhole = true
 	return names, err
-}
-
-func namesOf(entries []checkpoint.Named) []string {
-	names := make([]string, len(entries))
-	for i := range entries {
-		names[i] = entries[i].Name
-	}
-	return names
 }

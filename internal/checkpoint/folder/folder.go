@@ -99,9 +99,9 @@ func (f *Folder) look(ctx context.Context) ([]checkpoint.Delta, error) {
 // rootIsUnmoved covers what no watch in the area reports: a change to one of the folders above it.
 func (f *Folder) rootIsUnmoved(now fs.FileInfo, err error) bool {
 	if err != nil {
-		return checkpoint.IsAbsent(err) && len(f.known.listings[header]) == 0
+		return checkpoint.IsAbsent(err) && len(f.known.listings[header].entries()) == 0
 	}
-	return os.SameFile(now, f.root) && f.known.has(top)
+	return os.SameFile(now, f.root) && f.known.listings[top] != nil
 }
 
 func (f *Folder) planReview(s *scan) {

@@ -102,7 +102,7 @@ func TestAFileReadWithinATickIsReadAgain(t *testing.T) {
 		s.after("echo 1 > ws/a", "")
 		s.run("echo 2 > ws/a")
 		now := s.store.Capture(t.Context(), s.dir+"/ws/a")
-		entry := &s.known.listings[top][0]
+		entry := s.known.listings[top].find("a")
 		entry.Stamp = now.Stamp
 		entry.State = distrusted(entry.State, time.Unix(0, now.Stamp.Touched).Add(age))
 		s.after("", want)
@@ -211,7 +211,7 @@ func TestAFirstLookThatIsCutShortKeepsItsWork(t *testing.T) {
 		s.open()
 		must(t, s.load(t.Context(), time.Now()))
 		unread := func(e checkpoint.Named) bool { return !isKept(e.State) }
-		kept = append(kept, len(slices.DeleteFunc(slices.Clone(s.known.listings["a"]), unread)))
+		kept = append(kept, len(slices.DeleteFunc(slices.Clone(s.known.listings["a"].entries()), unread)))
 		s.run("echo >> ws/busy")
 	})
 	if len(deltas) > 0 || !slices.IsSorted(kept) || slices.Max(kept) < 6 {
@@ -263,7 +263,7 @@ func TestADirectoryIsListedAgainOnceItsStampChanges(t *testing.T) {
 	t.Parallel()
 	eachWay(t, func(s *scene) {
 		s.after("many ws/a 2; many ws/b 1; sleep 0.06", "")
-		if s.known.stamps["a"] == (checkpoint.Stamp{}) && runtime.GOOS == "linux" {
+		if s.known.listings["a"].stamp() == (checkpoint.Stamp{}) && runtime.GOOS == "linux" {
 			s.t.Error("it goes by no stamp")
 		}
 		s.after("echo >> ws/a/1; sleep 0.06", "~ws/a/1")

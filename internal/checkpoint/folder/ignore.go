@@ -18,7 +18,12 @@ type ignores struct {
 	limit      usage
 	scopes     map[string]*scope // by directory
 	allowances map[string]*usage // what is left for each ignored folder
+
+	patterns, tracked int // how many it holds, of all files and indexes
 }
+
+// These bound the memory of a look at very many rules or repositories.
+const maxPatternsInAll, maxTrackedInAll = 100_000, 1_000_000
 
 // scope is what holds for the entries of one directory.
 type scope struct {
@@ -64,7 +69,7 @@ func (g *ignores) scope(dir string) *scope {
 		}
 	}
 	if opened, err := g.cursor.reach(dir); err == nil {
-		here := source{g.area, opened}
+		here := source{g, opened}
 		if dir == top && !here.has(gitName) {
 			s = g.inherited()
 		}
@@ -78,12 +83,20 @@ func (g *ignores) scope(dir string) *scope {
 func (s *scope) enter(dir source) {
 	if dir.has(gitName) {
 		*s = scope{repository: openRepository(dir)}
-		s.rules = s.rules.with(s.repository.excludes(), 0)
+		s.add(dir.ignores, s.repository.excludes())
 	}
 	if dir.has(ignoreName) {
-		s.rules = s.rules.with(dir.text(ignoreName), len(s.path))
+		s.add(dir.ignores, dir.text(ignoreName))
 		s.rules.isOwn = true
 	}
+}
+
+func (s *scope) add(g *ignores, text string) {
+	if g.patterns > maxPatternsInAll {
+		text = ""
+	}
+	s.rules = s.rules.with(text, len(s.path))
+	g.patterns += len(s.rules.patterns)
 }
 
 // inherited gives the root the rules of a checkout that it lies in, unless they ignore all of it.
@@ -99,7 +112,7 @@ func (g *ignores) inherited() *scope {
 			return &scope{}
 		}
 		defer opened.Close()
-		way = append(way, source{g.area, opened})
+		way = append(way, source{g, opened})
 	}
 	s := &scope{}
 	inner, _ := relative(way[len(way)-1].file.Name(), g.area.root)
@@ -137,11 +150,11 @@ func (g *ignores) admit(ctx context.Context, dir string) bool {
 }
 
 func (g *ignores) deductKnown(dir string, left *usage) {
-	entries := g.known.listings[dir]
-	*left = left.minus(usageOf(dir, entries))
-	for _, entry := range entries {
-		if entry.Kind == checkpoint.Folder && left.entries >= 0 {
-			g.deductKnown(join(dir, entry.Name), left)
+	known := g.known.listings[dir]
+	*left = left.minus(usageOf(dir, known))
+	for _, name := range known.folders() {
+		if left.entries >= 0 {
+			g.deductKnown(join(dir, name), left)
 		}
 	}
 }

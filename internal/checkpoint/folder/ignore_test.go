@@ -3,6 +3,7 @@
 package folder
 
 import (
+	"fmt"
 	"os/exec"
 	"strings"
 	"testing"
@@ -89,6 +90,16 @@ func TestWhatGitTracksIsCovered(t *testing.T) {
 			s.after(fill+c.script, "")
 			s.omits(checkpoint.Ignored, c.sub+"/b.bin "+c.sub+"/dist/built")
 		})
+	}
+}
+
+func TestPatternsPastTheLimitAreDropped(t *testing.T) {
+	t.Parallel()
+	for before, want := range map[int]string{maxPatterns - 1: "ws/out", maxPatterns: ""} {
+		s := newScene(t, "unwatched")
+		s.limits.ignored.entries = 1
+		s.after(fmt.Sprintf("many ws/out 2; (seq %d; echo out) > ws/.gitignore", before), "")
+		s.omits(checkpoint.Ignored, want)
 	}
 }
 

@@ -48,7 +48,8 @@ func (u *usage) bytes(size int64) *int64 {
 // weight is how many entries each one of a directory counts as. A long path takes memory too.
 func weight(dir string) int { return 1 + len(dir)/256 }
 
-func usageOf(dir string, entries []checkpoint.Named) usage {
+func usageOf(dir string, l listing) usage {
+	entries := l.entries()
 	used := usage{entries: len(entries) * weight(dir)}
 	for i := range entries {
 		if entry := &entries[i]; entry.Kind == checkpoint.File && entry.Gap == 0 {

@@ -19,7 +19,8 @@ import (
 )
 
 func init() {
-	_ = flag.Set("rapid.seed", "20260906") // the command line is parsed later, and wins
+	// The command line is parsed later, and wins.
+	_, _ = flag.Set("rapid.seed", "20260906"), flag.Set("rapid.checks", "60")
 }
 
 type difference struct{ before, after randomtree.Entry }

@@ -16,11 +16,11 @@ const maxReaders = 4
 // wanted is an entry of the draft whose content is to be read.
 type wanted struct {
 	dir     string
-	index   int
+	index   int32
 	wasKept bool
 }
 
-func (s *scan) entry(w wanted) *checkpoint.Named { return &s.draft.changes[w.dir].entries[w.index] }
+func (s *scan) entry(w wanted) *checkpoint.Named { return &s.draft.changes[w.dir].entries()[w.index] }
 
 func (s *scan) readWanted(ctx context.Context) error {
 	if len(s.wanted) == 0 {
@@ -113,7 +113,7 @@ func (s *scan) read(batch *checkpoint.Batch, dir *os.File, w wanted) bool {
 // isChange is false for a file that has only not been kept yet.
 func (s *scan) isChange(w wanted) bool {
 	entry := s.entry(w)
-	return w.wasKept || s.complete && stateIn(s.known.listings[w.dir], entry.Name).Stamp != entry.Stamp
+	return w.wasKept || s.complete && s.known.listings[w.dir].state(entry.Name).Stamp != entry.Stamp
 }
 
 // putOff leaves to the next look the files that went while this one was on its way to them.
@@ -121,7 +121,7 @@ func (s *scan) putOff(missed []wanted) {
 	dirs := map[string]bool{}
 	for _, w := range missed {
 		entry := s.entry(w)
-		entry.State = stateIn(s.known.listings[w.dir], entry.Name)
+		entry.State = s.known.listings[w.dir].state(entry.Name)
 		if entry.IsFolder() {
 			entry.State = checkpoint.State{}
 		}
@@ -130,7 +130,7 @@ func (s *scan) putOff(missed []wanted) {
 	}
 	for dir := range dirs {
 		c := s.draft.changes[dir]
-		c.stamp = checkpoint.Stamp{}
-		c.entries = slices.DeleteFunc(c.entries, func(e checkpoint.Named) bool { return e.Kind == checkpoint.Absent })
+		isAbsent := func(e checkpoint.Named) bool { return e.Kind == checkpoint.Absent }
+		c.listing = newListing(checkpoint.Stamp{}, slices.DeleteFunc(c.entries(), isAbsent))
 	}
 }

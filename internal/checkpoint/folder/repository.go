@@ -2,8 +2,10 @@ package folder
 
 import (
 	"bufio"
+	"bytes"
 	"crypto/sha1" //nolint:gosec // only its size is used
 	"crypto/sha256"
+	"hash/maphash"
 	"io"
 	"io/fs"
 	"os"
@@ -17,20 +19,19 @@ import (
 )
 
 const (
-	maxTextBytes    = 256 << 10
-	maxIndexBytes   = 256 << 20
-	maxTrackedBytes = 48 << 20
-	maxGitEntries   = 1000
+	maxTextBytes  = 256 << 10
+	maxIndexBytes = 256 << 20
+	maxGitEntries = 1000
 )
 
 // source is an open directory from which Git's own files are read. One that cannot be read counts as empty.
 type source struct {
-	area area
-	file *os.File
+	ignores *ignores
+	file    *os.File
 }
 
 func (s source) excepts(name string) bool {
-	return len(s.area.except) > 0 && s.area.excepts(filepath.Join(s.file.Name(), name))
+	return s.ignores.area.excepts(filepath.Join(s.file.Name(), name))
 }
 
 func (s source) has(name string) bool {
@@ -56,14 +57,14 @@ func (s source) text(name string) string {
 
 // repository is what a checkout's own folder says of what is ignored.
 type repository struct {
-	area           area
+	ignores        *ignores
 	gitDir, common string
-	tracked        []string // in order
-	isRead         bool
+	// The hashes of the paths in the index, and of the folders above them. It is nil until it is needed.
+	tracked map[uint64]struct{}
 }
 
 func openRepository(tree source) *repository {
-	r := &repository{area: tree.area, gitDir: filepath.Join(tree.file.Name(), gitName)}
+	r := &repository{ignores: tree.ignores, gitDir: filepath.Join(tree.file.Name(), gitName)}
 	if target, isPointer := strings.CutPrefix(tree.text(gitName), "gitdir: "); isPointer {
 		r.gitDir = resolve(tree.file.Name(), target)
 	}
@@ -80,12 +81,12 @@ func resolve(dir, line string) string {
 }
 
 func (r *repository) in(dir string, read func(source)) {
-	if r.area.excepts(dir) {
+	if r.ignores.area.excepts(dir) {
 		return
 	}
 	if opened, err := checkpoint.OpenDir(dir); err == nil {
 		defer opened.Close()
-		read(source{r.area, opened})
+		read(source{r.ignores, opened})
 	}
 }
 
@@ -101,13 +102,29 @@ func (r *repository) tracks(path string) bool {
 	if r == nil {
 		return false
 	}
-	if !r.isRead {
-		r.isRead = true
+	if r.tracked == nil {
+		r.tracked = map[uint64]struct{}{}
 		r.in(r.gitDir, r.readIndexes)
 	}
-	_, found := slices.BinarySearch(r.tracked, path)
-	next, _ := slices.BinarySearch(r.tracked, path+"/")
-	return found || next < len(r.tracked) && strings.HasPrefix(r.tracked[next], path+"/")
+	_, found := r.tracked[maphash.String(pathSeed, path)]
+	return found
+}
+
+var pathSeed = maphash.MakeSeed()
+
+func (r *repository) track(path []byte, _ uint32) error {
+	for end := len(path); end > 0; end = bytes.LastIndexByte(path[:end], '/') {
+		known := len(r.tracked)
+		r.tracked[maphash.Bytes(pathSeed, path[:end])] = struct{}{}
+		if len(r.tracked) == known {
+			break
+		}
+		r.ignores.tracked++
+	}
+	if r.ignores.tracked > maxTrackedInAll {
+		return errTooMany
+	}
+	return nil
 }
 
 var longHashes = regexp.MustCompile(`(?im)^\s*objectformat\s*=\s*sha256`)
@@ -119,7 +136,6 @@ func (r *repository) readIndexes(gitDir source) {
 	}
 	names, _ := readNames(gitDir.file, maxGitEntries)
 	names = slices.DeleteFunc(names, func(name string) bool { return !strings.HasPrefix(name, "sharedindex.") })
-	room := maxTrackedBytes
 	for _, name := range append([]string{"index"}, names...) {
 		file, err := gitDir.open(name)
 		if err != nil {
@@ -127,15 +143,7 @@ func (r *repository) readIndexes(gitDir source) {
 		}
 		index := bufio.NewReaderSize(io.LimitReader(file, maxIndexBytes), 64<<10)
 		// What comes before a fault in an index still counts.
-		_ = checkout.IndexEntries(index, hashSize, func(name []byte, _ uint32) error {
-			room -= len(name) + 16
-			if room < 0 {
-				return errTooMany
-			}
-			r.tracked = append(r.tracked, string(name))
-			return nil
-		})
+		_ = checkout.IndexEntries(index, hashSize, r.track)
 		_ = file.Close()
 	}
-	slices.Sort(r.tracked)
 }

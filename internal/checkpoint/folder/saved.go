@@ -9,9 +9,6 @@ import (
 	"github.com/remit/remit/internal/checkpoint"
 )
 
-// selfName is that of a stored listing's first entry, if that has the directory's own stamp.
-const selfName = ""
-
 // load takes up the listings of an earlier process. Those of a first look that was cut short lack the header.
 func (f *Folder) load(ctx context.Context, began time.Time) error {
 	intact, err := f.lease.Renew(ctx)
@@ -21,8 +18,13 @@ func (f *Folder) load(ctx context.Context, began time.Time) error {
 	if err != nil || f.known != nil {
 		return err
 	}
-	stored := map[string][]checkpoint.Named{}
-	err = f.store.Listings(ctx, f.key, func(listing checkpoint.Listing) { stored[listing.Dir] = listing.Entries })
+	stored := map[string]listing{}
+	err = f.store.Listings(ctx, f.key, func(each checkpoint.Listing) {
+		stored[each.Dir] = each.Entries
+		if len(each.Entries) == 0 || each.Entries[0].Name != "" {
+			stored[each.Dir] = newListing(checkpoint.Stamp{}, each.Entries)
+		}
+	})
 	if err != nil {
 		return err
 	}
@@ -30,20 +32,11 @@ func (f *Folder) load(ctx context.Context, began time.Time) error {
 	_, f.complete = stored[header]
 	var reach func(dir string)
 	reach = func(dir string) {
-		entries, found := stored[dir]
-		if !found {
-			return
-		}
+		found := stored[dir]
 		delete(stored, dir)
-		var stamp checkpoint.Stamp
-		if len(entries) > 0 && entries[0].Name == selfName {
-			stamp, entries = entries[0].Stamp, entries[1:]
-		}
-		f.known.set(dir, entries, stamp)
-		for _, entry := range entries {
-			if entry.Kind == checkpoint.Folder {
-				reach(join(dir, entry.Name))
-			}
+		f.known.set(dir, found)
+		for _, name := range found.folders() {
+			reach(join(dir, name))
 		}
 	}
 	if f.complete {
@@ -61,11 +54,7 @@ func (f *Folder) load(ctx context.Context, began time.Time) error {
 func (f *Folder) adopt(d *draft) {
 	for dir, change := range d.changes {
 		f.unsaved[dir] = true
-		if change.gone {
-			f.known.remove(dir)
-		} else {
-			f.known.set(dir, change.entries, change.stamp)
-		}
+		f.known.set(dir, change.listing)
 	}
 }
 
@@ -98,10 +87,6 @@ func (f *Folder) listings() []checkpoint.Listing {
 	listings := make([]checkpoint.Listing, 0, len(f.unsaved))
 	for _, dir := range slices.Sorted(maps.Keys(f.unsaved)) {
 		entries, found := f.known.listings[dir]
-		if stamp := f.known.stamps[dir]; stamp != (checkpoint.Stamp{}) {
-			self := checkpoint.Named{Name: selfName, State: checkpoint.State{Kind: checkpoint.Folder, Stamp: stamp}}
-			entries = slices.Concat([]checkpoint.Named{self}, entries)
-		}
 		listings = append(listings, checkpoint.Listing{Folder: f.key, Dir: dir, Entries: entries, Gone: !found})
 	}
 	return listings

@@ -41,7 +41,6 @@ func newScan(f *Folder, began time.Time, review bool) *scan {
 	for range min(runtime.GOMAXPROCS(0), maxWorkers) {
 		s.cursors = append(s.cursors, &cursor{area: f.area})
 	}
-	s.ignores = newIgnores(f.area, s.cursors[0], f.known, f.limits.ignored)
 	return s
 }
 
@@ -62,11 +61,12 @@ func (s *scan) run(ctx context.Context, named marks) error {
 
 func (s *scan) pass(ctx context.Context, named marks) error {
 	s.named, s.wanted, s.isStored = named, nil, false
+	s.ignores = newIgnores(s.area, s.cursors[0], s.known, s.limits.ignored)
 	if err := s.visitRoot(ctx); err != nil {
 		return err
 	}
 	// Going level by level gives the room in a very large area to what is nearest its root.
-	for len(s.queue) > 0 {
+	for len(s.queue) > 0 && ctx.Err() == nil {
 		round := s.queue[:s.fetchRound(ctx)]
 		s.queue = s.queue[len(round):]
 		for _, v := range round {
@@ -75,10 +75,11 @@ func (s *scan) pass(ctx context.Context, named marks) error {
 			}
 		}
 		clear(round)
-		if ctx.Err() != nil {
-			return ctx.Err()
-		}
 	}
+	if ctx.Err() != nil {
+		return ctx.Err()
+	}
+	s.ignores, s.queue, s.spare = nil, nil, nil // reading needs the memory
 	return s.readWanted(ctx)
 }
 

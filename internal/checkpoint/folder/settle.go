@@ -45,8 +45,8 @@ func steady(now, before checkpoint.State) checkpoint.State {
 func (s *scan) drop(dir string, why history) {
 	s.draft.below(dir, func(dir string) {
 		s.watch.unfollow(dir)
-		if _, isCovered := s.draft.listing(dir); isCovered {
-			s.draft.put(dir, &change{gone: true, history: why})
+		if s.draft.listing(dir) != nil {
+			s.draft.put(dir, nil, why)
 		}
 	})
 }
@@ -91,7 +91,7 @@ func (s *scan) isLargeAndIgnored(dir string, now found, before checkpoint.State)
 // settleFolder queues a visit, unless the folder is left out.
 func (s *scan) settleFolder(ctx context.Context, v *visit, now found, before checkpoint.State) checkpoint.State {
 	inner := &visit{dir: join(v.dir, now.name), volume: v.volume, arrived: v.arrived, admitted: v.admitted}
-	_, isCovered := s.draft.listing(inner.dir)
+	isCovered := s.draft.listing(inner.dir) != nil
 	state := now.State
 	if before.IsFolder() {
 		state.Kind, state.Gap = before.Kind, before.Gap
@@ -114,6 +114,8 @@ func (s *scan) settleFolder(ctx context.Context, v *visit, now found, before che
 // whyLeftOut is for a folder that is not covered yet, and may have had a gap.
 func (s *scan) whyLeftOut(ctx context.Context, v *visit, had checkpoint.Gap) checkpoint.Gap {
 	switch {
+	case ctx.Err() != nil:
+		return checkpoint.TooMany // the look fails, so the rules need not be tried
 	case had == checkpoint.Ignored && (!s.review || s.ignores.ignoresFolder(v.dir)):
 		return checkpoint.Ignored
 	case had == checkpoint.TooMany && (!s.review || s.draft.entries > s.limits.area.entries/2), depth(v.dir) > maxDepth:

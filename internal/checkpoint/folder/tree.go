@@ -8,14 +8,12 @@ import (
 	"github.com/remit/remit/internal/checkpoint"
 )
 
-// tree is what an area held at the last look. Its listings are sorted by name, and are replaced but never changed.
+// tree is what an area held at the last look. Its listings are replaced, but never changed.
 type tree struct {
-	listings map[string][]checkpoint.Named
-	// stamps has each directory's own from when all its names were read. While it stays, so do they.
-	stamps  map[string]checkpoint.Stamp
-	used    usage
-	notable map[string]bool // the directories that have a gap or a repository
-	summary *summary        // of those, or nil if one has changed
+	listings map[string]listing
+	used     usage
+	notable  map[string]bool // the directories that have a gap or a repository
+	summary  *summary        // of those, or nil if one has changed
 }
 
 type summary struct {
@@ -29,31 +27,18 @@ type Omitted struct {
 	checkpoint.State
 }
 
-func newTree() *tree {
-	return &tree{
-		listings: map[string][]checkpoint.Named{}, stamps: map[string]checkpoint.Stamp{}, notable: map[string]bool{},
+func newTree() *tree { return &tree{listings: map[string]listing{}, notable: map[string]bool{}} }
+
+// set removes a directory if its listing is nil.
+func (t *tree) set(dir string, next listing) {
+	t.used = t.used.minus(usageOf(dir, t.listings[dir])).plus(usageOf(dir, next))
+	t.listings[dir] = next
+	if next == nil {
+		delete(t.listings, dir)
 	}
-}
-
-func (t *tree) has(dir string) bool {
-	_, found := t.listings[dir]
-	return found
-}
-
-func (t *tree) set(dir string, entries []checkpoint.Named, stamp checkpoint.Stamp) {
-	t.remove(dir)
-	t.listings[dir], t.stamps[dir] = entries, stamp
-	t.used = t.used.plus(usageOf(dir, entries))
-	if slices.ContainsFunc(entries, func(e checkpoint.Named) bool { return e.Gap != 0 || e.Name == gitName }) {
+	if slices.ContainsFunc(next, func(e checkpoint.Named) bool { return e.Gap != 0 || e.Name == gitName }) {
 		t.notable[dir], t.summary = true, nil
-	}
-}
-
-func (t *tree) remove(dir string) {
-	t.used = t.used.minus(usageOf(dir, t.listings[dir]))
-	delete(t.listings, dir)
-	delete(t.stamps, dir)
-	if t.notable[dir] {
+	} else if t.notable[dir] {
 		delete(t.notable, dir)
 		t.summary = nil
 	}
@@ -99,16 +84,3 @@ func (f *Folder) Repositories() []string { return f.known.summarise(f.area).repo
 // [checkpoint.Folder] was covered once, and has since become unreadable or too full to follow its new entries.
 // The caller must not change them.
 func (f *Folder) Omitted() []Omitted { return f.known.summarise(f.area).omitted }
-
-func search(entries []checkpoint.Named, name string) (index int, found bool) {
-	return slices.BinarySearchFunc(entries, name, func(e checkpoint.Named, name string) int {
-		return strings.Compare(e.Name, name)
-	})
-}
-
-func stateIn(entries []checkpoint.Named, name string) checkpoint.State {
-	if i, found := search(entries, name); found {
-		return entries[i].State
-	}
-	return checkpoint.State{}
-}
