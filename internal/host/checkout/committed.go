@@ -2,7 +2,7 @@ package checkout
 
 import (
 	"bytes"
-	"crypto/sha1" //nolint:gosec // Git's ids
+	"crypto/sha1"
 	"crypto/sha256"
 	"encoding/hex"
 	"fmt"
@@ -193,7 +193,7 @@ func (c Committed) Working(folder *os.Root) Entry {
 }
 
 func blobID(content string, size int) string {
-	sum := sha1.New() //nolint:gosec // Git's ids
+	sum := sha1.New()
 	if size == sha256.Size {
 		sum = sha256.New()
 	}
@@ -207,5 +207,5 @@ func EmptyTree(like string) string {
 	if len(like) == 2*sha256.Size {
 		return fmt.Sprintf("%x", sha256.Sum256([]byte(empty)))
 	}
-	return fmt.Sprintf("%x", sha1.Sum([]byte(empty))) //nolint:gosec // Git's ids
+	return fmt.Sprintf("%x", sha1.Sum([]byte(empty)))
 }

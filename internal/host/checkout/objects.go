@@ -28,7 +28,7 @@ var (
 // Objects reads a checkout's commits and files, and nothing outside its metadata. Its errors have no path or content.
 // go-git's storage holds every index in memory, follows links and alternates, and reads no SHA-256 repository.
 type Objects struct {
-	ctx     context.Context //nolint:containedctx // it bounds the reader's whole life
+	ctx     context.Context // it bounds the reader's whole life
 	root    *os.Root
 	packs   []pack
 	shallow string

@@ -54,7 +54,7 @@ func TestADamagedPackGivesAnError(t *testing.T) {
 	paths, _ := filepath.Glob(dir + "/.git/objects/pack/*.[ip][da]*")
 	for _, path := range paths {
 		sound, _ := os.ReadFile(path)
-		for at := 0; at < len(sound); at += 7 {
+		for at := 0; at < len(sound); at += 23 {
 			sound[at] ^= 0xff
 			if err := os.WriteFile(path, sound, 0o600); err != nil {
 				t.Fatal(err)

@@ -2,7 +2,7 @@ package checkout
 
 import (
 	"context"
-	"crypto/sha1" //nolint:gosec // only its size is used
+	"crypto/sha1"
 	"fmt"
 	"io/fs"
 	"maps"

@@ -120,7 +120,7 @@ func (o *Objects) packHeader(p pack, offset int64, idSize int) (kind plumbing.Ob
 	if err == nil && first&0x80 != 0 {
 		_, err = binary.ReadUvarint(o.buffer) // the rest of its size
 	}
-	kind = plumbing.ObjectType(first >> 4 & 7) //nolint:gosec // three bits
+	kind = plumbing.ObjectType(first >> 4 & 7)
 	switch {
 	case err != nil:
 	case kind == plumbing.OFSDeltaObject:

@@ -26,7 +26,7 @@ const (
 	maxRefBytes    = 1024
 	// Git replaces a reference's file, which shows in its folder. So many files are also looked at one by one, for a
 	// program that writes into them.
-	maxWatchedFiles = 12
+	maxWatchedFiles = 6
 )
 
 var (
@@ -185,7 +185,9 @@ func (r *Refs) readFolder(root *os.Root, folder string, inner bool) error {
 		case entry.IsDir():
 			err = r.readFolder(root, name+"/", true)
 		default:
-			r.watch(root.Name(), name)
+			if name != r.head {
+				r.watch(root.Name(), name)
+			}
 			err = r.readLoose(root, name)
 		}
 	}
