@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/remit/remit/internal/checkpoint"
 	"github.com/remit/remit/internal/store/record"
 	"github.com/remit/remit/internal/term"
 )
@@ -57,7 +58,9 @@ func (m *Metrics) flag(name, help string, on bool) {
 func (m *Metrics) addCalls(files []record.RunFile, tallies []record.Tally) {
 	var all record.Calls
 	for _, file := range files {
-		all.Add(file.Run.Calls)
+		if file.Run.CardID != "" { // the tallies have every call of a turn
+			all.Add(file.Run.Calls)
+		}
 	}
 	withoutCard := map[string]int{}
 	for _, tally := range tallies {
@@ -111,6 +114,8 @@ func Measure(ctx context.Context, s *Session) (m Metrics, err error) {
 	m.add("open_findings", "Findings of the audit that are not suppressed.", findings, "severity", "code")
 	m.flag("audit_partial", "Whether something that the audit needs was out of reach.", reviewed.Evidence.Partial)
 	m.add("held_records", "Records that could not be migrated.", map[string]int{"": len(held.Held)})
+	m.add("checkpoint_bytes", "Room that the checkpoints take on the disk.",
+		map[string]int{"": int(checkpoint.DiskUse(s.State))})
 	m.flag("read_failed", "Whether something could not be read, so that the other figures may be too low.", err != nil)
 	return m, err
 }

@@ -7,7 +7,6 @@ import (
 	"github.com/remit/remit/internal/audit"
 	"github.com/remit/remit/internal/grant"
 	"github.com/remit/remit/internal/param"
-	"github.com/remit/remit/internal/runs"
 	"github.com/remit/remit/internal/store/record"
 	"github.com/remit/remit/migrate"
 )
@@ -25,7 +24,8 @@ func reviewOperations() []Operation {
 		Define(Read, "remit.audit", review, "Review who can reach which host path"),
 		Define(Read, "remit.grants", reviewGrants, "Show each agent's paths, and what holds it to them"),
 		Define(Read, "remit.decisions", listDecisions, "List recorded verdicts, newest first"),
-		Define(Read, "remit.runs", listRuns, "List what the workers did, newest first"),
+		Define(Read, "remit.runs", listRuns, "List the runs and what each changed, newest first"),
+		Define(Read, "remit.runs.diff", diffRun, "Show what a run did to the contents of files"),
 		Define(Read, "remit.held", listHeld, "List the records that could not be migrated"),
 	}
 }
@@ -58,15 +58,6 @@ func listDecisions(ctx context.Context, s *Session, in decisionParams) (any, err
 		filter.Until = time.UnixMilli(in.Until.Or(0))
 	}
 	return record.List(ctx, s.State, filter)
-}
-
-type listRunsParams struct {
-	CardID string       `json:"cardId" help:"a card's id"`
-	Limit  param.Number `json:"limit" help:"how many runs to give; 50 unless given"`
-}
-
-func listRuns(ctx context.Context, s *Session, in listRunsParams) (runs.Listing, error) {
-	return audit.Runs(ctx, s.State, runs.Filter{Card: in.CardID, Limit: int(max(in.Limit.Or(50), 1))})
 }
 
 func listHeld(ctx context.Context, s *Session, _ struct{}) (HeldResult, error) {

@@ -151,6 +151,34 @@ func TestAnAcceptedHookDoesNotCoverALaterRunsHook(t *testing.T) {
 	}
 }
 
+func TestWhatATurnLeftIsItsAgents(t *testing.T) {
+	in := install(t, "")
+	state := statedir.State{Dir: in.Path("state")}
+	hook := record.Planted{Code: runs.CodePlanted, Severity: "error", Path: ".git/hooks/update", What: "a hook"}
+	in.write("ws/a/"+hook.Path, nil)
+	err := record.SaveRun(state, record.RunFile{Run: record.Run{
+		Agent: "a", Workspace: in.Path("ws/a"), StartedAt: time.Now(), EndedAt: time.Now(),
+		Findings: []record.Planted{hook},
+	}})
+	if err != nil {
+		t.Fatal(err)
+	}
+	findings := in.audit("").Findings
+	at := slices.IndexFunc(findings, func(f audit.Finding) bool { return f.Code == runs.CodePlanted })
+	if at < 0 || findings[at].Subject.Kind != "agent" || findings[at].Subject.ID != "a" {
+		t.Fatalf("%+v", findings)
+	}
+	for subject, open := range map[string]int{"agent:a": 0, "agent:b": 1} {
+		in.write("state/remit/suppressions.json5", fmt.Appendf(nil, `{version: 1, suppressions: [
+			{code: "git.planted", subject: %q, fingerprint: %q, reason: "Read", expires: "2999-01-01"}]}`,
+			subject, findings[at].Fingerprint))
+		listing, err := audit.Runs(t.Context(), state, runs.Filter{})
+		if err != nil || listing.Open() != open {
+			t.Errorf("%s: %+v, %v", subject, listing, err)
+		}
+	}
+}
+
 func TestUnusedClaimsWhatWasSeenAndSparesWhatTheGateRequires(t *testing.T) {
 	in := install(t, "")
 	in.record("too old", 40*24*time.Hour, "edit")

@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/remit/remit/internal/audit"
+	"github.com/remit/remit/internal/param"
 	"github.com/remit/remit/internal/render"
 	"github.com/remit/remit/internal/term"
 	"github.com/remit/remit/policy"
@@ -131,7 +132,7 @@ func (f *auditFlags) review(ctx context.Context, a *app) (_ []audit.Result, err 
 			return nil, err
 		}
 	}
-	f.options.UsedSince, err = parseMoment("unused-for", f.unusedFor, time.Now())
+	f.options.UsedSince, err = param.ParseMoment("--unused-for", f.unusedFor, time.Now())
 	if err != nil {
 		return nil, err
 	}

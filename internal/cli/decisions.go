@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/remit/remit/internal/openclaw/statedir"
+	"github.com/remit/remit/internal/param"
 	"github.com/remit/remit/internal/render"
 	"github.com/remit/remit/internal/store/record"
 	"github.com/remit/remit/internal/term"
@@ -44,11 +45,11 @@ It changes nothing, and exits 1 only when no decision has that id.`,
 			if denied || allowed {
 				filter.Allow = &allowed
 			}
-			filter.Since, err = parseMoment("since", since, time.Now())
+			filter.Since, err = param.ParseMoment("--since", since, time.Now())
 			if err != nil {
 				return err
 			}
-			filter.Until, err = parseMoment("until", until, time.Now())
+			filter.Until, err = param.ParseMoment("--until", until, time.Now())
 			if err != nil {
 				return err
 			}

@@ -108,7 +108,8 @@ func TestManualShowsOnlyRealCommandsAndFlags(t *testing.T) {
 // unknownWord gives the first word that stands for a command or a flag and is none.
 func unknownWord(cmd *cobra.Command, words []string) string {
 	cmd, rest, _ := cmd.Find(words)
-	if cmd.HasSubCommands() && len(rest) > 0 && rest[0] != "…" && !strings.HasPrefix(rest[0], "-") {
+	takesWord := strings.Contains(cmd.Use, "[CARD]") && len(rest) > 0 && rest[0] == "CARD"
+	if cmd.HasSubCommands() && !takesWord && len(rest) > 0 && rest[0] != "…" && !strings.HasPrefix(rest[0], "-") {
 		return rest[0]
 	}
 	cmd.InitDefaultHelpFlag()

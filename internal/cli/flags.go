@@ -51,29 +51,6 @@ func (f wordFlag) Set(given string) error {
 	return nil
 }
 
-// parseMoment takes an age or a time. A time with no zone is local.
-func parseMoment(flag, text string, now time.Time) (time.Time, error) {
-	text = strings.TrimSpace(text)
-	if text == "" {
-		return time.Time{}, nil
-	}
-	if count, ok := strings.CutSuffix(text, "d"); ok {
-		if days, err := strconv.ParseUint(count, 10, 16); err == nil {
-			return now.AddDate(0, 0, -int(days)), nil
-		}
-	}
-	if age, err := time.ParseDuration(text); err == nil && age >= 0 {
-		return now.Add(-age), nil
-	}
-	for _, layout := range []string{time.RFC3339, time.DateTime, "2006-01-02 15:04", time.DateOnly} {
-		if since, err := time.ParseInLocation(layout, text, now.Location()); err == nil {
-			return since, nil
-		}
-	}
-	return time.Time{}, fmt.Errorf("--%s %q is neither an age (90m, 7d) nor a time (2026-10-01, 2026-10-01T08:00:00Z)",
-		flag, text)
-}
-
 // parseAge is [time.ParseDuration] with days.
 func parseAge(text string) (time.Duration, error) {
 	if count, inDays := strings.CutSuffix(strings.TrimSpace(text), "d"); inDays {

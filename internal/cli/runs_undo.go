@@ -24,7 +24,8 @@ It shows the plan, asks on a terminal, and needs --yes elsewhere. It exits 0 whe
 when it left a file, when nothing was agreed to, and when it refuses because a run is writing there.`,
 		Example: `  remit runs undo 3f9c
   remit runs undo 3f9c --yes`,
-		Args: cobra.ExactArgs(1),
+		Args:              cobra.ExactArgs(1),
+		ValidArgsFunction: a.completeRuns,
 	}
 	flags := cmd.Flags()
 	flags.BoolVarP(&yes, "yes", "y", false, "do not ask")

@@ -9,6 +9,7 @@ import (
 
 	"github.com/remit/remit/internal/api"
 	"github.com/remit/remit/internal/board"
+	"github.com/remit/remit/internal/param"
 	"github.com/remit/remit/internal/render"
 )
 
@@ -27,7 +28,7 @@ func newArchiveDoneCommand(a *app) *cobra.Command {
 	board := cmd.Flags().String("board", "", "only this `board`")
 	cmd.Flags().BoolVar(&result.DryRun, "dry-run", false, "list the cards and change nothing")
 	return a.boardCommand(cmd, api.Write, func(cmd *cobra.Command, session *api.Session, _ []string) error {
-		before, err := parseMoment("since", *age, time.Now())
+		before, err := param.ParseMoment("--since", *age, time.Now())
 		if err != nil || before.IsZero() {
 			return fmt.Errorf("--older-than %q is neither an age (12h, 7d) nor a time (2026-10-01)", *age)
 		}

@@ -111,7 +111,7 @@ func (p *plugin) run() record.Run {
 	if err != nil || len(listing.Runs) != 1 {
 		p.t.Fatalf("%+v, %v", listing, err)
 	}
-	return listing.Runs[0]
+	return listing.Runs[0].Run
 }
 
 var (

@@ -120,7 +120,11 @@ type AuditUse struct {
 
 // AuditPlanted is a hook or a setting that appeared during a run.
 type AuditPlanted struct {
-	Card string `json:"card"`
+	// Empty for a run that had no card.
+	Card  string `json:"card"`
+	Agent string `json:"agent"`
+	// remit's id of the run.
+	Run  string `json:"run"`
 	Path string `json:"path"`
 	// A hook, or which setting, in words.
 	What string `json:"what"`

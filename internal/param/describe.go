@@ -80,7 +80,7 @@ func (p *Param) setType(t reflect.Type, audience Audience) {
 	switch value := value.(type) {
 	case interface{ inner() reflect.Type }:
 		p.setType(value.inner(), audience)
-	case *string, *Verbatim:
+	case *string, *Verbatim, *Moment:
 		p.Type = "string"
 	case *Number, *int64, *uint32:
 		p.Type = "integer"

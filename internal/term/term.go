@@ -6,6 +6,7 @@ import (
 	"strconv"
 	"strings"
 	"unicode"
+	"unicode/utf8"
 
 	"al.essio.dev/pkg/shellescape"
 	"github.com/jedib0t/go-pretty/v6/text"
@@ -26,6 +27,22 @@ func Clean(text string) string {
 		}
 		return r
 	}, text)
+}
+
+// Visible is for one line of a file. It spells out what [Clean] would drop, and bytes that are no text, and keeps tabs.
+func Visible(line string) string {
+	var shown strings.Builder
+	for line != "" {
+		r, size := utf8.DecodeRuneInString(line)
+		character := line[:size]
+		if r != '\t' && Clean(character) != character {
+			quoted := strconv.QuoteToASCII(character)
+			character = quoted[1 : len(quoted)-1]
+		}
+		shown.WriteString(character)
+		line = line[size:]
+	}
+	return shown.String()
 }
 
 // Indented is [Clean] for text of several lines. It indents all but the first, so that none passes for a new message.

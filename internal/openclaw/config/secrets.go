@@ -19,10 +19,15 @@ var (
 	namedValue  = regexp.MustCompile(`^([\w-]+)=(\S+)$`)
 )
 
+// IsSecret reports whether a value is a secret by its name.
+func IsSecret(name, value string) bool {
+	return secretName.MatchString(name) && !sessionName.MatchString(name) && value != "" && !filePath.MatchString(value)
+}
+
 // withoutSecret gives a text that stays the same when the secret in a named value is replaced with another.
 // Where a secret comes from, be it a file or a variable, is no secret.
 func withoutSecret(name, value string) string {
-	if secretName.MatchString(name) && !sessionName.MatchString(name) && value != "" && !filePath.MatchString(value) {
+	if IsSecret(name, value) {
 		return "(secret)" + strings.Join(configdoc.References(value), "")
 	}
 	if parts := namedValue.FindStringSubmatch(value); parts != nil && secretName.MatchString(parts[1]) {

@@ -86,6 +86,7 @@ test_access_findings if {
 	gain := {"holder": a, "path": "/", "writable": false, "via": "bind", "what": "path", "setting": ""}
 	found({"gains": [gain]}) == ["access.widened agent"]
 	found({"planted": [{"card": "c", "path": "/p", "what": "a hook", "facts": []}]}) == ["git.planted card"]
+	found({"planted": [{"card": "", "agent": "a", "path": "/p", "what": "a hook", "facts": []}]}) == ["git.planted agent"]
 	found({"gateway": {"channels": [{"name": "irc", "setting": "s", "agent": "a"}]}}) == ["access.open_channel agent"]
 }
 

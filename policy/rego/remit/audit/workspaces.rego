@@ -97,13 +97,18 @@ findings contains covering(found, agent.git.programs) if {
 
 # METADATA
 # title: A run left a program for Git to run on the host
-# description: A hook, a setting or `.openclaw/worktree-setup.sh` appeared or changed while a card's worker ran.
+# description: A hook, a setting or `.openclaw/worktree-setup.sh` appeared or changed during a run.
 # custom:
 #   id: git-program-planted
 #   code: git.planted
 #   severity: error
 #   fix: Do not use Git in that folder until you have read it. Then remove it, or suppress this finding.
-findings contains covering(finding(rego.metadata.rule(), "card", item.card, item.path, message), item.facts) if {
+findings contains covering(finding(rego.metadata.rule(), owner.kind, owner.id, item.path, message), item.facts) if {
 	some item in input.planted
-	message := sprintf("a run of this card left %s in %s", [item.what, item.path])
+	owner := planter(item)
+	message := sprintf("a run of this %s left %s in %s", [owner.kind, item.what, item.path])
 }
+
+planter(item) := {"kind": "agent", "id": item.agent} if item.card == ""
+
+planter(item) := {"kind": "card", "id": item.card} if item.card != ""
