@@ -5,10 +5,13 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 
 	"github.com/remit/remit/internal/cell"
+	"github.com/remit/remit/internal/checkpoint"
 	"github.com/remit/remit/internal/input"
 )
 
@@ -136,4 +139,25 @@ func (all *sandboxes) end(why error, meets func(*runningCommand) bool) {
 			command.end(why)
 		}
 	}
+}
+
+// ExpectCommand ties a command of the back end remit to the call that asks for it. Call the function that it gives
+// once that command has ended, or can no longer start.
+func (e *Enforcer) ExpectCommand(of Sandboxed) (over func()) {
+	done := make(chan struct{})
+	session := keyOf(Session{Key: of.SessionKey, AgentID: of.Agent}).session
+	for _, r := range e.allRuns() {
+		// OpenClaw tells a back end no agent where the key names none.
+		if r.key.session != session && (of.Agent != "" || !r.key.turn || !strings.HasSuffix(r.key.session, of.SessionKey)) {
+			continue
+		}
+		r.mu.Lock()
+		for writes := range r.writing {
+			if !writes.over && writes.window.By() != checkpoint.ByTool {
+				writes.commands = append(writes.commands, done)
+			}
+		}
+		r.mu.Unlock()
+	}
+	return sync.OnceFunc(func() { close(done) })
 }

@@ -157,6 +157,7 @@ type sessionAccess struct {
 	Paths      []input.HeldPath `json:"paths"`
 	Unbounded  input.Unbounded  `json:"unbounded"`
 	ShellRoams bool             `json:"shellRoams"`
+	CardMount  string           `json:"cardMount"`
 
 	once sync.Once
 	held *policy.Held

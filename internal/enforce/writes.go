@@ -4,8 +4,6 @@ import (
 	"cmp"
 	"context"
 	"errors"
-	"strings"
-	"sync"
 	"time"
 
 	"github.com/remit/remit/internal/checkpoint"
@@ -233,45 +231,4 @@ func allClosed(ctx context.Context, channels []<-chan struct{}) <-chan struct{} 
 		}
 	}()
 	return all
-}
-
-// maxSpans bounds a run's. Past it, the oldest are joined.
-const maxSpans = 500
-
-func (r *run) beginSpan(from time.Time) {
-	if last := len(r.Spans) - 1; last >= 0 && r.Spans[last].Until.IsZero() {
-		return
-	}
-	if len(r.Spans) == maxSpans {
-		r.Spans[1].From = r.Spans[0].From
-		r.Spans = r.Spans[1:]
-	}
-	r.Spans = append(r.Spans, record.Span{From: from})
-}
-
-func (r *run) endSpan(until time.Time) {
-	if last := len(r.Spans) - 1; last >= 0 && r.Spans[last].Until.IsZero() {
-		r.Spans[last].Until = until
-	}
-}
-
-// ExpectCommand ties a command of the back end remit to the call that asks for it. Call the function that it gives
-// once that command has ended, or can no longer start.
-func (e *Enforcer) ExpectCommand(of Sandboxed) (over func()) {
-	done := make(chan struct{})
-	session := keyOf(Session{Key: of.SessionKey, AgentID: of.Agent}).session
-	for _, r := range e.allRuns() {
-		// OpenClaw tells a back end no agent where the key names none.
-		if r.key.session != session && (of.Agent != "" || !r.key.turn || !strings.HasSuffix(r.key.session, of.SessionKey)) {
-			continue
-		}
-		r.mu.Lock()
-		for writes := range r.writing {
-			if !writes.over && writes.window.By() != checkpoint.ByTool {
-				writes.commands = append(writes.commands, done)
-			}
-		}
-		r.mu.Unlock()
-	}
-	return sync.OnceFunc(func() { close(done) })
 }

@@ -194,3 +194,25 @@ func TestALargeIgnoredTreeIsListedOnlyIfTheRunTouchedIt(t *testing.T) {
 }
 
 func waitForTheFilesClock() { time.Sleep(50 * time.Millisecond) }
+
+func TestARunIsBoundedByWhatItsContainerMounts(t *testing.T) {
+	for access, want := range map[string]string{"rw": "[a] []", "ro": "[] [a]", "none": "[] []"} {
+		t.Run(access, func(t *testing.T) {
+			p := newPlugin(t)
+			p.mode = record.ModeObserve // there is no engine
+			p.configure(fmt.Sprintf(`sandbox: {mode: "all", workspaceAccess: %q},
+				tools: {codeMode: false, elevated: {enabled: false}}`, access))
+			p.alter(fmt.Sprintf(`UPDATE workboard_cards SET automation_json = '{"workspace":{"kind":"dir","path":%q},
+				"workspaceAccess":{"unrestricted":false,"writable":true,"roots":[%[1]q,%q]}}'`, p.folder(""), p.inHome("b")))
+			if followed := p.call(command).Followed; followed != (access == "rw") {
+				t.Errorf("its command is followed: %v", followed)
+			}
+			run := p.stored().Run
+			got := strings.ReplaceAll(fmt.Sprint(run.Bounds.Write, run.Bounds.Read), p.folder(""), "a")
+			if got != want || run.Bounds.By != "container" || slices.Contains(run.Authority.Roots, p.inHome("b")) ||
+				slices.Contains(run.Authority.Roots, p.folder("")) == (access == "none") {
+				t.Errorf("it has %+v and %+v", run.Bounds, run.Authority)
+			}
+		})
+	}
+}

@@ -18,6 +18,7 @@ session := {
 	"lost": asked_loses,
 	"unbounded": asked_unbounded,
 	"shellRoams": shell_roams,
+	"cardMount": card_mount,
 	"paths": {flattened(given) | some given in asked_paths},
 	"steps": (asked_steps | path_steps(asked_paths)),
 }
@@ -36,6 +37,11 @@ asked := session_of(input.agent, false, input.kind == "worker") if {
 default is_bound := false
 
 is_bound if bound(input.agent)
+
+# How its sandbox mounts a card's folder, whatever the card's authority says. It is empty with no sandbox.
+default card_mount := ""
+
+card_mount := input.agent.sandbox.workspaceAccess if asked.sandboxed
 
 # Whether a command that starts in its sandbox could write all of the host.
 default shell_roams := false
