@@ -61,10 +61,17 @@ func (l *Ledger) suspects(p *place, began time.Time) (all []suspect) {
 		s.ReadOnly = slices.DeleteFunc(slices.Clone(w.ReadOnly), func(path string) bool { return !nested(path, p.root) })
 		all = append(all, s)
 	}
-	// Of a run's windows, the most exact speaks for it.
-	order := []string{checkpoint.ByTool, checkpoint.ByCommand, checkpoint.ByBackground}
-	slices.SortFunc(all, func(a, b suspect) int { return slices.Index(order, a.by) - slices.Index(order, b.by) })
+	slices.SortFunc(all, func(a, b suspect) int { return a.rank() - b.rank() })
 	return all
+}
+
+// rank is lowest for the most exact of a run's windows, which speaks for it. A sweep only stands in for the others.
+func (s suspect) rank() int {
+	order := []string{checkpoint.ByTool, checkpoint.ByCommand, checkpoint.ByBackground}
+	if s.spans != nil {
+		return len(order)
+	}
+	return slices.Index(order, s.by)
 }
 
 func (s suspect) couldWrite(path string) bool {

@@ -244,3 +244,15 @@ func TestAWriteThroughAPassingHardLinkIsFoundAtTheEnd(t *testing.T) {
 	}
 	f.want("x", "dir/hidden command[] false")
 }
+
+func TestASweepLeavesABackgroundProcessItsChanges(t *testing.T) {
+	f := newFixture(t)
+	w := f.open(f.command("x"))
+	f.write("during", "")
+	left := w.EndOrGoOn()
+	f.must(left.Decide(t.Context(), true))
+	f.must(w.Settle(t.Context()))
+	f.write("late", "")
+	f.Sweep(t.Context(), f.command("x"), []record.Span{{From: w.Span().From}})
+	f.want("x", "during command[] false", "late background[] false")
+}
