@@ -2,6 +2,7 @@ package hook
 
 import (
 	"fmt"
+	"regexp"
 	"slices"
 
 	"github.com/remit/remit/internal/enforce"
@@ -92,7 +93,7 @@ func (r request) session() enforce.Session {
 	}
 	return enforce.Session{
 		Key: run.SessionKey, RunID: run.RunID, AgentID: run.AgentID, Model: run.model(), Caller: run.caller(),
-		SentBy: run.SentBy, Trigger: run.Trigger, Job: run.Job,
+		SentBy: run.SentBy, Trigger: run.Trigger, Job: run.job(),
 	}
 }
 
@@ -109,6 +110,17 @@ func (r sender) caller() string {
 		return gateway.Write
 	}
 	return "unknown"
+}
+
+var sessionOfAJob = regexp.MustCompile(`^agent:[^:]+:cron:([^:]+)`)
+
+// job falls back on the session's key, since OpenClaw's own runtime does not tell the hook of the job.
+func (r sender) job() string {
+	found := sessionOfAJob.FindStringSubmatch(r.SessionKey)
+	if r.Job == "" && r.Trigger == "cron" && found != nil {
+		return found[1]
+	}
+	return r.Job
 }
 
 func (r sender) model() string {
