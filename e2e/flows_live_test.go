@@ -74,14 +74,9 @@ func (g liveFlows) edit(t *testing.T, statements string) {
 	damage.ExecSQL(t, filepath.Join(g.State, statedir.SharedDB), statements)
 }
 
-func TestFlowsBesideTheRealGateway(t *testing.T) {
-	t.Parallel()
+// testFlows wants an agent "lead" with no sandbox, and restarts the Gateway.
+func testFlows(t *testing.T, g liveFlows) {
 	testenv.Program(t, "jq")
-	g := liveFlows{livegateway.New(t, livegateway.Options{})}
-	g.AddAgent(t, "lead")
-	g.Set(t, "agents.entries.lead.sandbox.mode", "off")
-	g.Start(t)
-
 	t.Run("cancel stops a running subagent", g.cancelStopsASubagent)
 	t.Run("the weekly report resumes after a kill", g.reportResumes)
 

@@ -15,7 +15,7 @@ import (
 	"github.com/remit/remit/internal/testenv/livegateway"
 )
 
-// testClient wants an empty board, and leaves the Gateway with other credentials.
+// testClient wants an empty board.
 func testClient(t *testing.T, g *livegateway.Gateway) {
 	t.Run("finds the Gateway and gets only the scopes asked for", func(t *testing.T) {
 		client, err := dialAsConfigured(t, g)
@@ -65,17 +65,18 @@ func testClient(t *testing.T, g *livegateway.Gateway) {
 		g.Call(t, gateway.Admin, "sessions.abort", livegateway.Object{"key": g.Card(t, id).SessionKey}, nil)
 		livegateway.Await(t, "the end of that request", func() bool { return g.Model.Aborted(id) > 0 })
 	})
+}
 
+// testClientAcrossRestarts wants a client from before a stop, and leaves the Gateway with other credentials.
+func testClientAcrossRestarts(t *testing.T, g *livegateway.Gateway, client *gateway.Client) {
 	t.Run("notices that the Gateway has stopped", func(t *testing.T) {
-		client := g.Dial(t, gateway.Read)
-		g.Stop(t)
 		if err := client.Call(t.Context(), "health", nil, nil); !errors.Is(err, gateway.ErrClosed) {
 			t.Errorf("call: %v, want %v", err, gateway.ErrClosed)
 		}
 	})
 
+	g.Kill(t) // a stop would wait for any task that it has loaded and that remit has ended since
 	t.Run("a Gateway that will not start is reported with its log", func(t *testing.T) {
-		g.Stop(t)
 		g.Set(t, "gateway.noSuchKey", true)
 		defer g.Set(t, "gateway.noSuchKey", nil)
 		if err := g.TryStart(t); err == nil || !strings.Contains(err.Error(), "noSuchKey") {

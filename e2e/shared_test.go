@@ -28,11 +28,18 @@ func TestWorkersOnTheRealGateway(t *testing.T) {
 
 func TestCallsToTheRealGateway(t *testing.T) {
 	t.Parallel()
-	g := livegateway.Start(t, livegateway.Options{})
+	g := livegateway.New(t, livegateway.Options{})
+	g.AddAgent(t, "lead")
+	g.Set(t, "agents.entries.lead.sandbox.mode", "off")
+	g.Start(t)
 	t.Run("kept", func(t *testing.T) { testKept(t, g) })
 	t.Run("parity", func(t *testing.T) { testParity(t, g) })
 	deleteCards(t, g)
 	t.Run("client", func(t *testing.T) { testClient(t, g) })
+	deleteCards(t, g)
+	beforeTheStop := g.Dial(t, gateway.Read)
+	t.Run("flows", func(t *testing.T) { testFlows(t, liveFlows{g}) })
+	t.Run("restarts", func(t *testing.T) { testClientAcrossRestarts(t, g, beforeTheStop) })
 }
 
 func deleteCards(t *testing.T, g *livegateway.Gateway) {

@@ -97,26 +97,30 @@ func (g *Gateway) Launch(t testing.TB) {
 // Stop ends the Gateway as a service manager would. That waits for active runs.
 func (g *Gateway) Stop(t testing.TB) {
 	t.Helper()
-	g.signal(t, "TERM")
+	g.signal(t, `kill -s TERM "$0"`)
 }
 
 // Kill ends the Gateway at once, as a crash would.
 func (g *Gateway) Kill(t testing.TB) {
 	t.Helper()
-	g.signal(t, "KILL")
+	// OpenClaw's launcher runs the Gateway as its child, and cannot pass this signal on.
+	g.signal(t, `kill -s KILL $(grep -l "^PPid:.$0\$" /proc/[0-9]*/status | cut -d/ -f3) "$0"`)
 }
 
-func (g *Gateway) signal(t testing.TB, name string) {
+// signal runs a script that is given the launcher's process id, and waits for the Gateway's end.
+func (g *Gateway) signal(t testing.TB, script string) {
 	t.Helper()
 	if g.process == nil {
 		return
 	}
-	result := testenv.Run(t, g.Command(t, "sh", "-c", `kill -s "$0" "$(cat "$1")"`, name, g.path("gateway.pid")))
+	launcher, err := os.ReadFile(g.path("gateway.pid"))
+	must(t, err)
+	result := testenv.Run(t, g.Command(t, "sh", "-c", script, strings.TrimSpace(string(launcher))))
 	select {
 	case <-g.process.exited:
 		g.process = nil
 	case <-time.After(patience):
-		t.Fatalf("the Gateway outlived SIG%s %s", name, result.Stderr)
+		t.Fatalf("the Gateway outlived %s %s", script, result.Stderr)
 	}
 }
 
@@ -150,4 +154,11 @@ func relay(listener net.Listener, socket string) {
 		go pump(near, far)
 		go pump(far, near)
 	}
+}
+
+// Residents gives the ids of the plugin's remit processes, as the Gateway's container numbers them.
+func (g *Gateway) Residents(t testing.TB) []string {
+	t.Helper()
+	const search = "grep -l -e '--sta[y]' /proc/[0-9]*/cmdline | cut -d/ -f3"
+	return strings.Fields(testenv.Run(t, g.Command(t, "sh", "-c", search)).Stdout)
 }
