@@ -146,7 +146,7 @@ func TestAuthorityHoldsForTheWholeRun(t *testing.T) {
 		check(t, os.CopyFS(rules, os.DirFS("../examples/rules/custom/call")))
 		time.Sleep(time.Second)
 		w.want(t, "custom.no_push", "exec", object{"command": "git push SECRET"})
-		check(t, g.Command(t, "sh", "-c", "kill -KILL $(grep -l -e '--sta[y]' /proc/[0-9]*/cmdline | cut -d/ -f3)").Run())
+		g.killResident(t)
 		time.Sleep(time.Second)
 		token := w.Token(t)
 		w.want(t, "", "workboard_complete", object{"id": w.card, "token": token, "summary": "Done."})
@@ -167,8 +167,12 @@ func TestAuthorityHoldsForTheWholeRun(t *testing.T) {
 		if got := strings.Replace(fmt.Sprint(run), run.EndedAt+" ", "", 1); got != want || run.EndedAt == "" {
 			t.Errorf("got  %s\nwant %s", got, want)
 		}
-		if kept, _ := g.Command(t, "grep", "-rlE", "SECRET|"+token, filepath.Join(g.State, "remit")).Output(); len(kept) > 0 {
-			t.Errorf("a command, a content or the token is in %s", kept)
+		// Contents are in the checkpoints alone, and commands and the token nowhere.
+		for _, search := range [][]string{{"SECRET", "--exclude-dir=checkpoints"}, {"(echo|push) SECRET|" + token}} {
+			grep := append([]string{"grep", "-rlE"}, append(search, filepath.Join(g.State, "remit"))...)
+			if found := testenv.Run(t, g.Command(t, grep...)); found.Exit != 1 {
+				t.Errorf("%q: %+v", search, found)
+			}
 		}
 		for command, text := range map[string]string{
 			"audit": "error: git.planted (2)", "metrics": `remit_refused_calls{code="call.protected"} 2`,

@@ -37,6 +37,7 @@ func TestTheKernelHoldsAConfinedAgent(t *testing.T) {
 			}{
 				{"commands", testCommandsAtTheWall},
 				{"file tools", testFileToolsAtTheWall},
+				{"the record", testAWriteIsRecordedExactly},
 				{"a private tmp", testAPrivateTmp},
 				{"terminals and the background", testTerminalsAndTheBackground},
 				{"a timeout and an abort", testATimeoutAndAnAbort},
@@ -130,7 +131,12 @@ func grantsWith(entry string) string {
 // onTheHost runs a script in the workspace as the Gateway's user, with no sandbox.
 func (g *confined) onTheHost(t *testing.T, script string) string {
 	t.Helper()
-	result := testenv.Run(t, g.Command(t, "sh", "-c", `cd "$0" && `+script, g.workspace))
+	return g.shellIn(t, g.workspace, script)
+}
+
+func (g enforced) shellIn(t *testing.T, folder, script string) string {
+	t.Helper()
+	result := testenv.Run(t, g.Command(t, "sh", "-c", `cd "$0" && `+script, folder))
 	if result.Exit != 0 {
 		t.Fatalf("%s: %+v", script, result)
 	}

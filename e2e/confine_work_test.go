@@ -121,3 +121,18 @@ func testCardsOfAConfinedAgent(t *testing.T, g *confined) {
 		wantDenied(gateway.Write, nil, "sandbox.backend", "operator.admin", "Docker")
 	}
 }
+
+// Each release has to tell remit of a call's end, or the operator's edits would be the run's.
+func testAWriteIsRecordedExactly(t *testing.T, g *confined) {
+	chat := g.chat(t)
+	chat.call("write", object{"path": "by-tool.txt", "content": "the agent's"})
+	chat.sh("echo x > by-command.txt")
+	for _, name := range []string{"by-tool.txt", "by-operator.txt"} {
+		g.WriteFile(t, filepath.Join(g.workspace, name), "the operator's", 0o644)
+	}
+	run := g.finishChat(t, chat.Puppet)
+	run.wantExactly(t, "by-tool.txt added by tool", "by-command.txt added by command")
+	g.undo(t, 1, run)
+	wantFile(t, filepath.Join(g.workspace, "by-tool.txt"), "the operator's")
+	wantFile(t, filepath.Join(g.workspace, "by-command.txt"), "")
+}

@@ -39,14 +39,21 @@ func testGrantsInAChannel(t *testing.T, g granted) {
 func testGrantsInCron(t *testing.T, g granted) {
 	turn := g.Model.NewPuppet()
 	defer turn.End(t)
+	g.runAJob(t, "bound", turn.Marker)
+	g.wantJudged(t, readerOf(t, turn))
+}
+
+// runAJob schedules a turn of the agent, and has it run now.
+func (g enforced) runAJob(t *testing.T, agent, message string) (id string) {
+	t.Helper()
 	var job struct{ ID string }
 	g.Call(t, gateway.Admin, "cron.add", object{
-		"name": "daily", "agentId": "bound", "schedule": object{"kind": "every", "everyMs": 86_400_000},
+		"name": "daily", "agentId": agent, "schedule": object{"kind": "every", "everyMs": 86_400_000},
 		"sessionTarget": "isolated", "wakeMode": "now", "delivery": object{"mode": "none"},
-		"payload": object{"kind": "agentTurn", "message": turn.Marker},
+		"payload": object{"kind": "agentTurn", "message": message},
 	}, &job)
 	g.Call(t, gateway.Admin, "cron.run", object{"id": job.ID, "mode": "force"}, nil)
-	g.wantJudged(t, readerOf(t, turn))
+	return job.ID
 }
 
 func testGrantsInAHeartbeat(t *testing.T, g granted) {

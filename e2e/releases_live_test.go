@@ -33,6 +33,7 @@ func TestPluginGatesEachRelease(t *testing.T) {
 				}
 			}
 
+			g.wantAWorkersCommandRecorded(t)
 			g.wantStopped(t)
 
 			g.tamper(t)
