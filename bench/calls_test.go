@@ -8,14 +8,15 @@ import (
 	"fmt"
 	"os"
 	"path/filepath"
-	"regexp"
 	"strconv"
 	"strings"
+	"syscall"
 	"testing"
 	"time"
 
 	"github.com/remit/remit/internal/openclaw/gateway"
 	"github.com/remit/remit/internal/openclaw/statedir"
+	"github.com/remit/remit/internal/testenv"
 	"github.com/remit/remit/internal/testenv/gatecase"
 	"github.com/remit/remit/internal/testenv/livegateway"
 )
@@ -28,6 +29,7 @@ func BenchmarkCalls(b *testing.B) {
 	for i := range atOnce {
 		g.AddAgent(b, fmt.Sprint("a", i))
 	}
+	g.AddAgent(b, "large")
 	for _, agent := range []string{"bound", "free"} {
 		g.Set(b, "agents.entries."+agent, livegateway.Object{
 			"workspace": g.Workspace(agent), "tools": livegateway.Object{"allow": []string{"read", "write"}},
@@ -59,10 +61,41 @@ func BenchmarkCalls(b *testing.B) {
 			workers.add(b, g.Work(b, gateway.Write, g.CreateCard(b, gateway.Write, agent, nil)), g.Talk(b, agent))
 			if i == 0 {
 				workers.compare(b, "a card worker's command / an unjudged one", 30, 1.1, echoing)
+				workers.compare(b, "the same for one that writes", 30, 1.1, writingByCommand)
 			}
 		}
 		workers.compare(b, "the same for 16 at once", 6, 1.1, echoing)
 	})
+	b.Run("checkout", func(b *testing.B) {
+		fillWorkspace(b, g, "large")
+		var workers rivals
+		workers.add(b, g.Work(b, gateway.Write, g.CreateCard(b, gateway.Write, "large", nil)), g.Talk(b, "large"))
+		workers.first(b, "a card worker's first command in 100,000 files", workers.judged[0])
+		workers.compare(b, "its later ones, which write / unjudged ones", 30, 1.1, writingByCommand)
+		wantRecorded(b, g, "large")
+		printResidentsPeak(b, g)
+	})
+}
+
+// fillWorkspace makes it a checkout of 100,000 files.
+func fillWorkspace(b *testing.B, g *livegateway.Gateway, agent string) {
+	fillCheckout(b, g.Workspace(agent), 100_000)
+	g.Own(b, g.Workspace(agent))
+	syscall.Sync() // or the disk would still be busy with those files
+}
+
+// wantRecorded proves that the agent's commands were timed with checkpoints.
+func wantRecorded(b *testing.B, g *livegateway.Gateway, agent string) {
+	if result := g.Remit(b, "runs", "--json", "--agent", agent); !strings.Contains(result.Stdout, "by-command-") {
+		b.Fatalf("no run has what the commands wrote: %+v", result)
+	}
+}
+
+func printResidentsPeak(b *testing.B, g *livegateway.Gateway) {
+	for _, id := range g.Residents(b) {
+		status := testenv.Run(b, g.Command(b, "cat", "/proc/"+id+"/status")).Stdout
+		megabytes("Peak memory of the plugin's process", peakMemory(status), 150)
+	}
 }
 
 // grantFolders lets the agent "bound" write some folders, and gives the last.
@@ -127,6 +160,11 @@ func echoing(serial int) step {
 	return step{"exec", livegateway.Object{"command": fmt.Sprint("echo call ", serial)}, fmt.Sprint("call ", serial)}
 }
 
+func writingByCommand(serial int) step {
+	command := fmt.Sprintf("echo call %d > by-command-%[1]d && echo written", serial)
+	return step{"exec", livegateway.Object{"command": command}, "written"}
+}
+
 // rivals are as many judged runs as unjudged ones.
 type rivals struct {
 	judged, unjudged []*livegateway.Puppet
@@ -156,6 +194,12 @@ func (r *rivals) compare(b *testing.B, what string, rounds int, target float64, 
 		}
 	}
 	ratio(what, pairedMiddle(with[1:], without[1:]), middle(without[1:]), "at most", target)
+}
+
+// first prints the time of one command that writes.
+func (r *rivals) first(b *testing.B, what string, run *livegateway.Puppet) {
+	took := r.round(b, []*livegateway.Puppet{run}, writingByCommand)
+	fmt.Printf("%-58s %9s\n", what, took.Round(time.Millisecond))
 }
 
 // pairedMiddle is the peer's median, plus the median of what the other side took more in the same round.
@@ -215,8 +259,8 @@ func BenchmarkManyCalls(b *testing.B) {
 		}
 		if i == 10_000 || i == 100_000 {
 			status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", child.Process.Pid))
-			fmt.Printf("peak memory after %d calls of %s each: %s\n",
-				i, time.Since(began)/time.Duration(i), regexp.MustCompile(`VmHWM:\s*(.*)`).FindSubmatch(status)[1])
+			fmt.Printf("peak memory after %d calls of %s each: %d MB\n",
+				i, time.Since(began)/time.Duration(i), peakMemory(string(status))/1e6)
 		}
 	}
 	if err := cmp.Or(in.Close(), child.Wait()); err != nil {

@@ -9,7 +9,6 @@ import (
 	"io"
 	"os"
 	"os/exec"
-	"regexp"
 	"strconv"
 	"syscall"
 	"testing"
@@ -167,8 +166,7 @@ func (p *lookingProcess) look(wantDeltas int) (took time.Duration) {
 
 func (p *lookingProcess) stop() {
 	status, _ := os.ReadFile(fmt.Sprintf("/proc/%d/status", p.cmd.Process.Pid))
-	kibibytes, _ := strconv.ParseInt(string(regexp.MustCompile(`VmHWM:\s*(\d+)`).FindSubmatch(status)[1]), 10, 64)
-	p.peak = max(p.peak, kibibytes<<10)
+	p.peak = max(p.peak, peakMemory(string(status)))
 	_ = p.requests.Close()
 	if err := p.cmd.Wait(); err != nil {
 		p.b.Fatal(err)

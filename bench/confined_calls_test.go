@@ -23,11 +23,16 @@ func BenchmarkConfinedCalls(b *testing.B) {
 		return name
 	}
 	echo := func(string) toolCall { return echoing }
+	c.timeFirstCommand(b)
 
 	// After a command, remit prepares the next sandbox. The pause keeps that work from slowing a peer's call.
 	c.compare(b, trial{what: "exec", call: echo, rounds: 40, calls: 1, pause: 150 * time.Millisecond, overDocker: 2})
 	c.compare(b, trial{
 		what: "exec, five in a row", call: echo, rounds: 8, calls: 5, pause: 150 * time.Millisecond, overDocker: 2,
+	})
+	c.compare(b, trial{
+		what: "exec that writes", call: func(string) toolCall { return writingByCommand },
+		rounds: 40, calls: 1, pause: 150 * time.Millisecond, overDocker: 2,
 	})
 	for _, tool := range []struct {
 		name string
@@ -48,11 +53,14 @@ func BenchmarkConfinedCalls(b *testing.B) {
 	} {
 		c.compare(b, trial{what: tool.name, call: tool.call, rounds: 40, calls: 1, overDocker: 5})
 	}
+	wantRecorded(b, c.Gateway, "large")
+	printResidentsPeak(b, c.Gateway)
 }
 
 // The agents, of which the first is the peer of all, and the last is the one in Docker.
 var contenders = []struct{ agent, label string }{
-	{"free", ""}, {"confined", "confined"}, {"home", "reading ~"}, {"many", "with 200 grants"}, {"docker", ""},
+	{"free", ""}, {"confined", "confined"}, {"home", "reading ~"}, {"many", "with 200 grants"},
+	{"large", "in 100,000 files"}, {"docker", ""},
 }
 
 type contest struct {
@@ -80,6 +88,7 @@ func startContest(b *testing.B) *contest {
 	for i := range 20 {
 		g.Mkdir(b, filepath.Join(g.Home, fmt.Sprint("folder-", i)))
 	}
+	fillWorkspace(b, g, "large")
 	many := []string{"grant", "many", "--yes"}
 	for i := range 200 {
 		folder := filepath.Join(g.Root, "granted", fmt.Sprint(i))
@@ -87,7 +96,7 @@ func startContest(b *testing.B) *contest {
 		many = append(many, "--write", folder)
 	}
 	for _, args := range [][]string{
-		{"confine", "confined", "home", "many", "--yes"}, {"grant", "home", "--read", "~", "--yes"}, many,
+		{"confine", "confined", "home", "many", "large", "--yes"}, {"grant", "home", "--read", "~", "--yes"}, many,
 	} {
 		if result := g.Remit(b, args...); result.Exit != 0 {
 			b.Fatalf("%+v", result)
@@ -95,6 +104,15 @@ func startContest(b *testing.B) *contest {
 	}
 	g.Start(b)
 	return &contest{Gateway: g}
+}
+
+// timeFirstCommand has no target, since that command waits for the first checkpoint, which has its own.
+func (c *contest) timeFirstCommand(b *testing.B) {
+	c.chat(b, "confined").End(b) // the Gateway's own first command is slow too
+	chat := c.Talk(b, "large")
+	defer chat.End(b)
+	chat.Prompt(b)
+	c.timer.first(b, "the first command in 100,000 files", chat)
 }
 
 // trial is one kind of call, of which each agent makes a few in each round.

@@ -5,7 +5,9 @@ package bench
 import (
 	"fmt"
 	"os/exec"
+	"regexp"
 	"slices"
+	"strconv"
 	"testing"
 	"time"
 )
@@ -41,4 +43,10 @@ func ratio(what string, numerator, denominator time.Duration, bound string, targ
 	}
 	fmt.Printf("%-58s %9s / %-9s = %7.2f  (%s %g: %s)\n",
 		what, numerator.Round(precision), denominator.Round(precision), got, bound, target, outcome)
+}
+
+// peakMemory reads the bytes from a process's status in /proc.
+func peakMemory(status string) int64 {
+	kibibytes, _ := strconv.ParseInt(regexp.MustCompile(`VmHWM:\s*(\d+)`).FindStringSubmatch(status)[1], 10, 64)
+	return kibibytes << 10
 }
