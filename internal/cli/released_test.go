@@ -55,11 +55,6 @@ func TestWhatAReleaseStoredOpensWhole(t *testing.T) {
 
 func thawSample(ts *testscript.TestScript, from, to string) {
 	ts.Check(os.MkdirAll(filepath.Dir(to), 0o700))
-	if database, isDump := strings.CutSuffix(to, ".sql"); isDump {
-		ts.Check(sqlite.CreateEmpty(database))
-		execSQL(ts, false, []string{database, from})
-		return
-	}
 	content := []byte(ts.ReadFile(from))
 	if strings.HasSuffix(to, ".sqlite.gz") {
 		unpacked, err := gzip.NewReader(strings.NewReader(string(content)))
@@ -71,6 +66,11 @@ func thawSample(ts *testscript.TestScript, from, to string) {
 		content = bytes.ReplaceAll(content, []byte("$WORK"), []byte(ts.Getenv("WORK")))
 	}
 	ts.Check(os.WriteFile(to, content, 0o600))
+	if database, isDump := strings.CutSuffix(to, ".sql"); isDump {
+		ts.Check(sqlite.CreateEmpty(database))
+		execSQL(ts, false, []string{database, to})
+		ts.Check(os.Remove(to))
+	}
 }
 
 func coversJSON(path string, want, got any) error {
