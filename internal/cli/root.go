@@ -53,7 +53,7 @@ Exit status:
 		case cobra.ShellCompRequestCmd: // only then, so that other runs do not pay for walking the commands
 			registerCompletions(root, a.completions())
 		case "serve", "rpc", "mcp", "hook": // these run for long, and keep their heap small
-		case "audit": // it holds all cards at once
+		case "audit", "undo": // they hold all cards, or all of a run's files, at once
 			collectSeldom(collectWithinAllowance)
 		default:
 			collectSeldom(collectLazily)

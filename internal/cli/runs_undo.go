@@ -2,6 +2,7 @@ package cli
 
 import (
 	"io"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -11,7 +12,7 @@ import (
 )
 
 func newRunsUndoCommand(a *app) *cobra.Command {
-	var request restore.Request
+	request := restore.Request{Patience: 2 * time.Second}
 	var yes bool
 	cmd := &cobra.Command{
 		Use:   "undo RUN",
@@ -29,7 +30,7 @@ when it left a file, when nothing was agreed to, and when it refuses because a r
 	}
 	flags := cmd.Flags()
 	flags.BoolVarP(&yes, "yes", "y", false, "do not ask")
-	flags.BoolVar(&request.Uncertain, "include-uncertain", false, "also restore what may be another's work")
+	flags.BoolVar(&request.Uncertain, "include-uncertain", false, "also undo what may be another's work")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
 		state, err := statedir.Locate(a.location())
 		if err != nil {

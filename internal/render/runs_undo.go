@@ -98,7 +98,7 @@ func Restored(w io.Writer, sh shell.Shell, plan *restore.Plan, shown []restore.L
 	for _, line := range plan.History {
 		cleanLine(w, "  %s", line)
 	}
-	if plan.Applied && plan.UndoRunID != "" {
+	if plan.Applied && len(plan.Restored) > 0 {
 		fmt.Fprintln(w, "To take this undo back:", sh.Remit("runs undo", plan.UndoRunID, "--yes"))
 	}
 }

@@ -46,7 +46,7 @@ func (p *Plan) describe(ctx context.Context, j *job) error {
 		run = present.Run
 		p.History = append(p.History, runs.HistoryUndo(ctx, run)...)
 		p.Uncertain = append(p.Uncertain, run.Uncertain...)
-		p.addPlanted(ctx, present)
+		p.addPlanted(ctx, present, j.edits)
 	}
 	p.addUnrecorded(run, j.edits)
 	return ctx.Err()
@@ -92,14 +92,13 @@ func (n *node) left(run record.Run, later string) Left {
 }
 
 // addPlanted lists what the run left for the host to run where no checkpoint looks, as in .git.
-func (p *Plan) addPlanted(ctx context.Context, file record.RunFile) {
+func (p *Plan) addPlanted(ctx context.Context, file record.RunFile, edits []checkpoint.Edit) {
 	for _, found := range runs.Standing(ctx, file) {
-		path := file.Run.Short(found.In(file.Run))
-		listed := slices.ContainsFunc(p.Left, func(left Left) bool { return left.Path == path })
-		restored := slices.ContainsFunc(p.Restored, func(step Step) bool { return step.Path == path })
-		if found.Suppressed == "" && !listed && !restored {
+		whole := filepath.FromSlash(found.In(file.Run))
+		edited := slices.ContainsFunc(edits, func(edit checkpoint.Edit) bool { return edit.Path == whole })
+		if found.Suppressed == "" && !edited {
 			message := "the host would run " + found.What + "; read it, and remove it by hand"
-			p.Left = append(p.Left, Left{Path: path, Reason: Planted, Message: message})
+			p.Left = append(p.Left, Left{Path: file.Run.Short(whole), Reason: Planted, Message: message})
 		}
 	}
 }

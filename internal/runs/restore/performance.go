@@ -20,7 +20,7 @@ func (p performance) swap(ctx context.Context, n *node) error {
 	}
 	defer folder.close()
 	if isRead(n.now) && !p.store.Has(ctx, n.now.Content) {
-		return errNoRoom
+		return wouldLose(checkpoint.State{Gap: checkpoint.NoRoom})
 	}
 	switch {
 	case n.source != nil:

@@ -19,6 +19,8 @@ type Request struct {
 	Run string // either of its ids, or the start of one
 	// Uncertain also restores what another run, or anyone, could have changed.
 	Uncertain bool
+	// Patience is how long [Prepare] waits for a run that is writing there, which may be just about to end.
+	Patience time.Duration
 }
 
 // Plan says what an undo would do, and after [Plan.Apply] what it did. It has no content, and no hash of one.
@@ -78,13 +80,17 @@ type Left struct {
 // Prepare changes nothing.
 func Prepare(ctx context.Context, state statedir.State, request Request) (*Plan, error) {
 	plan := &Plan{state: state, request: request}
-	job, err := plan.survey(ctx, nil)
-	if err != nil {
-		return nil, err
+	for deadline := time.Now().Add(request.Patience); ; time.Sleep(request.Patience / 20) {
+		job, err := plan.survey(ctx, nil)
+		if err != nil {
+			return nil, err
+		}
+		job.book.Close()
+		plan.request.Run = plan.ID
+		if plan.Refusal == nil || plan.Refusal.Code != CodeWriting || !time.Now().Before(deadline) {
+			return plan, nil
+		}
 	}
-	job.book.Close()
-	plan.request.Run = plan.ID
-	return plan, nil
 }
 
 // Pending reports whether [Plan.Apply] has anything to do.

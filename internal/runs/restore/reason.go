@@ -1,8 +1,8 @@
 package restore
 
 import (
+	"cmp"
 	"errors"
-	"fmt"
 	"io/fs"
 	"syscall"
 
@@ -51,7 +51,6 @@ var (
 	errNoFolder   = problem{NoFolder, "a folder above it is no longer one"}
 	errPermission = problem{NoPermission, "this user may not restore it"}
 	errGitsOwn    = problem{GitsOwn, "Git's index and references are left to Git"}
-	errNoRoom     = problem{WouldLose, "there is no room to keep what it holds now"}
 	errHardLinks  = problem{WouldLose, "it has other hard links, whose mode would change too"}
 	errTwoNames   = problem{Failed, "it was renamed only in letter case, which this file system ignores"}
 )
@@ -82,36 +81,15 @@ func explain(err error) problem {
 const oldNotKept = "what it held was not kept: "
 
 func notKept(before checkpoint.State) problem {
-	if !isOpaque(before) && before.Gap == 0 && before.Kind != checkpoint.Special {
+	if before.WhyNotKept() == "" && !before.IsFolder() {
 		return errPruned
 	}
-	return problem{NotKept, oldNotKept + "it was " + unkept(before)}
+	return problem{NotKept, oldNotKept + cmp.Or(before.WhyNotKept(), unlisted)}
 }
 
 func wouldLose(now checkpoint.State) problem {
-	if now.Gap == checkpoint.NoRoom {
-		return errNoRoom
-	}
-	return problem{WouldLose, "what it holds now cannot be kept: it is " + unkept(now)}
+	return problem{WouldLose, "what it holds now cannot be kept: " + cmp.Or(now.WhyNotKept(), unlisted)}
 }
 
-// unkept names what the store does not hold.
-func unkept(state checkpoint.State) string {
-	switch {
-	case state.Kind == checkpoint.Repository:
-		return "a Git repository"
-	case state.Kind == checkpoint.Special:
-		return "a pipe, a socket or a device"
-	case state.Gap == checkpoint.Unreadable:
-		return "unreadable"
-	case state.Gap == checkpoint.TooMany:
-		return "among too many files"
-	case state.IsFolder():
-		return "a folder that checkpoints leave out"
-	case state.Gap == checkpoint.Ignored:
-		return "large, and ignored by Git"
-	case state.Gap == checkpoint.NoRoom:
-		return "too much for the room that was left"
-	}
-	return fmt.Sprintf("larger than %d MiB", checkpoint.MaxFileBytes>>20)
-}
+// unlisted is for a folder that an undo has moved whole.
+const unlisted = "its files are not on record"

@@ -70,8 +70,11 @@ func TestARunIsNotUndoneWhileItGoesOn(t *testing.T) {
 	if refusal := s.plan(run.Run.ID).Refusal; refusal == nil || refusal.Code != CodeWriting {
 		t.Errorf("got the refusal %v", refusal)
 	}
-	s.must(hold.Close())
-	s.wantLeft(s.undo(run.Run.ID))
+	time.AfterFunc(50*time.Millisecond, func() { hold.Close() })
+	plan, err := Prepare(t.Context(), s.state, Request{Run: run.Run.ID, Patience: 10 * time.Second})
+	s.must(err)
+	s.must(plan.Apply(t.Context()))
+	s.wantLeft(plan)
 	s.wantTree(tree{})
 }
 

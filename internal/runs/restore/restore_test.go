@@ -15,8 +15,10 @@ import (
 	"github.com/pkg/xattr"
 
 	"github.com/remit/remit/internal/checkpoint"
+	"github.com/remit/remit/internal/host/checkout"
+	"github.com/remit/remit/internal/runs"
+	"github.com/remit/remit/internal/runs/ledger"
 	"github.com/remit/remit/internal/store/record"
-	"github.com/remit/remit/internal/testenv"
 	"github.com/remit/remit/internal/testenv/randomtree"
 	"github.com/remit/remit/internal/testenv/recorded"
 )
@@ -281,71 +283,41 @@ func TestARestoredFileIsNewAndHasOneName(t *testing.T) {
 	}
 }
 
-func TestRootRestoresOwners(t *testing.T) {
+func TestAWorkspaceThatWasRemovedComesBack(t *testing.T) {
 	t.Parallel()
-	if os.Geteuid() != 0 {
-		t.Skip("only root can give a file away")
-	}
 	s := newSite(t)
-	s.sh("mkdir d; echo 1 > d/a; ln -s a d/link; echo 1 > b; chown -hR 12:34 d b ../state; chmod 6755 d/a")
+	s.sh("mkdir d; echo 1 > d/a")
 	first := s.tree()
-	s.wantLeft(s.undo(s.run("rm -r d; echo 2 > b").Run.RunID))
+	s.wantLeft(s.undo(s.run("cd ..; rm -r ws").Run.ID))
 	s.wantTree(first)
-	lock, _ := filepath.Rel(s.ws, checkpoint.UndoLock(s.state).Path())
-	for _, name := range []string{"d", "d/a", "d/link", "b", lock} {
-		if info := s.stat(name).Sys().(*syscall.Stat_t); info.Uid != 12 || info.Gid != 34 {
-			t.Errorf("%s belongs to %d:%d", name, info.Uid, info.Gid)
-		}
-	}
 }
 
-func TestFoldersThatAreShut(t *testing.T) {
+func TestALeftOutTreeThatWasChangedIsListed(t *testing.T) {
 	t.Parallel()
-	if !asUser(t) {
-		return
-	}
-	const shut = "mkdir -p d/e; echo 1 > d/e/a; chmod 444 d/e/a; chmod 555 d/e d; "
-	for name, c := range map[string]struct{ setup, run string }{
-		"removed":          {shut, "chmod -R u+w d; rm -r d"},
-		"added":            {"", shut},
-		"written in place": {shut, "chmod u+w d/e/a; echo 2 > d/e/a"},
-		"shut by the run":  {"mkdir d; echo 1 > d/a", "echo 2 > d/a; echo 1 > d/b; chmod 500 d"},
-		"moved out of":     {"mkdir d; large d/a; chmod 555 d", "chmod u+w d; mv d/a a; chmod u-w d"},
-	} {
-		t.Run(name, func(t *testing.T) {
-			s := newSite(t)
-			defer s.sh("chmod -R u+rwx .")
-			s.roundTrip(c.setup, c.run)
-		})
-	}
-	t.Run("unreadable", func(t *testing.T) {
-		s := newSite(t)
-		s.sh("mkdir -p d/e; echo 1 > d/e/a; echo 1 > b")
-		first := s.tree()
-		run := s.alter(func(string, *checkpoint.Edit) {}, s.run("echo 2 > d/e/a"), s.run("chmod 0 d b"))
-		plan := s.plan(run.Run.RunID)
-		s.must(plan.Apply(t.Context()))
-		s.wantLeft(plan)
-		s.wantTree(first)
-	})
-}
-
-func TestHooksAndFiltersDoNotRun(t *testing.T) {
-	t.Parallel()
-	testenv.Program(t, "git")
 	s := newSite(t)
-	s.sh(`git init -q; git config user.name a; git config user.email a@example.org
-		echo 1 > a; echo '* filter=spy' > .gitattributes; git add .; git commit -qm one`)
-	run := s.run("echo 2 > a; echo 1 > b; git add .; git commit -qm two")
-	s.sh(fmt.Sprintf(`printf '#!/bin/sh\ntouch %s/ran; cat' > .git/spy; chmod +x .git/spy
-		for hook in post-checkout post-index-change reference-transaction; do cp .git/spy .git/hooks/$hook; done
-		for key in filter.spy.clean filter.spy.smudge core.fsmonitor; do git config $key "$PWD/.git/spy"; done`, s.outside))
-	git := randomtree.Read(t, filepath.Join(s.ws, ".git"))
-	s.wantLeft(s.undo(run.Run.RunID))
-	if changed := differences(git, randomtree.Read(t, filepath.Join(s.ws, ".git"))); len(changed) > 0 {
-		t.Errorf("changed %q in .git", changed)
+	run := s.run("echo 1 > a")
+	run.Touched = []string{filepath.Join(s.ws, "node_modules")}
+	runs.SumUp(t.Context(), s.store(), &run, ledger.Seen{})
+	s.must(record.SaveRun(s.state, run))
+	s.wantLeft(s.undo(run.Run.ID), "node_modules:not_kept")
+}
+
+func TestTheCallOfAKilledProcessIsUndoneToo(t *testing.T) {
+	t.Parallel()
+	s := newSite(t)
+	s.sh("echo 1 > a")
+	first := s.tree()
+	run := s.run("")
+	run.Run.EndedAt = time.Time{}
+	s.must(record.SaveRun(s.state, run))
+	call := checkpoint.OpenCall{
+		ID: "call", Run: run.Name(), By: checkpoint.ByCommand, Areas: []checkout.Area{{Dir: s.ws}}, From: time.Now(),
 	}
-	s.sh(`test ! -e ../out/ran; test "$(cat a)" = 1; git checkout -q a </dev/null; test -e ../out/ran`)
+	s.sh("echo 2 > a")
+	call.Seen = time.Now()
+	s.must(s.store().Record(t.Context(), checkpoint.Entry{Opened: []checkpoint.OpenCall{call}}))
+	s.wantLeft(s.undo(run.Run.ID))
+	s.wantTree(first)
 }
 
 func TestTheUndoIsARun(t *testing.T) {

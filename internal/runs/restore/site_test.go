@@ -202,13 +202,19 @@ func asUser(t *testing.T) bool {
 	if os.Geteuid() != 0 {
 		return true
 	}
+	againAsUser(t)
+	return false
+}
+
+func againAsUser(t *testing.T, variables ...string) {
 	self, err := os.Executable()
 	if err != nil {
 		t.Fatal(err)
 	}
-	got := testenv.Run(t, testenv.AsUser(t, exec.Command(self, "-test.v", "-test.run=^"+t.Name()+"$")))
+	cmd := exec.Command(self, "-test.v", "-test.run=^"+t.Name()+"$")
+	cmd.Env = append(os.Environ(), variables...)
+	got := testenv.Run(t, testenv.AsUser(t, cmd))
 	if got.Exit != 0 || !strings.Contains(got.Stdout, "--- PASS") {
 		t.Error(got.Stdout, got.Stderr)
 	}
-	return false
 }
