@@ -24,6 +24,7 @@ func (j judge) tree(ctx context.Context, root *node) error {
 		j.compare(n)
 	}
 	for _, dest := range j.pair(ctx, root) {
+		j.carryAlong(dest.source)
 		if err := j.lookThrough(ctx, dest); err != nil {
 			return err
 		}

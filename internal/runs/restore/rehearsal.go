@@ -98,7 +98,8 @@ func (r rehearsal) wouldBeEmpty(n *node) error {
 	}
 	gone := map[string]bool{r.draft: true}
 	for _, kid := range n.kids {
-		gone[kid.name()] = kid.now.Kind == checkpoint.Absent && !n.goal.IsFolder()
+		gone[kid.name()] = kid.now.Kind == checkpoint.Absent
+		names = append(names, kid.name()) // it may be about to come back
 	}
 	switch {
 	case !slices.ContainsFunc(names, func(name string) bool { return !gone[name] }):

@@ -5,6 +5,7 @@ import (
 	"time"
 
 	"github.com/remit/remit/internal/checkpoint"
+	"github.com/remit/remit/internal/hostpath"
 )
 
 // pair finds what was renamed and cannot be restored by its content. It gives the folders to which one goes back.
@@ -21,7 +22,7 @@ func (j judge) pair(ctx context.Context, root *node) (folders []*node) {
 		}
 		before := dest.edit.Before
 		for _, source := range sources[before.Stamp.Inode] {
-			if source == dest || source.dest != nil || !source.holds(before) {
+			if hostpath.Contains(source.path, dest.path) || source.dest != nil || !source.holds(before) {
 				continue
 			}
 			after := source.edit.After
@@ -39,8 +40,11 @@ func (j judge) pair(ctx context.Context, root *node) (folders []*node) {
 	return folders
 }
 
-// lookThrough judges what lies below the two ends of a folder's move as it will be after that.
+// lookThrough judges what lies below the place to which a folder goes back, as it will be after that.
 func (j judge) lookThrough(ctx context.Context, dest *node) error {
+	if dest.found.IsFolder() && dest.dest == nil {
+		return nil // what lies there now has to go first
+	}
 	moved := &node{path: dest.path, seenAt: dest.source.seenAt, found: dest.source.found, kids: dest.kids}
 	if err := moved.lookBelow(ctx); err != nil {
 		return err
@@ -51,7 +55,12 @@ func (j judge) lookThrough(ctx context.Context, dest *node) error {
 			j.compare(n)
 		}
 	}
-	for n := range dest.source.all() {
+	return nil
+}
+
+// carryAlong spares what lies in a folder that is moved back.
+func (j judge) carryAlong(source *node) {
+	for n := range source.all() {
 		if n.source != nil || n.dest != nil || n.edit == nil {
 			continue
 		}
@@ -62,7 +71,6 @@ func (j judge) lookThrough(ctx context.Context, dest *node) error {
 		}
 		j.compare(n)
 	}
-	return nil
 }
 
 // clockSlack allows for the coarse clock that dates files.

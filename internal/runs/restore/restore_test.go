@@ -52,6 +52,7 @@ func TestWhatIsNotKeptIsMovedBack(t *testing.T) {
 		"over a small file":     {"large a; echo 1 > b", "mv a b"},
 		"replaced by another":   {"large a", "mv a b; echo 1 > a"},
 		"replaced by a folder":  {"large a", "mv a b; mkdir a; echo 1 > a/c"},
+		"over a folder":         {repository + "mkdir -m 700 d; echo 1 > d/a", "rm -r d; mv project/.git d"},
 		"a chain":               {"large a; large b", "mv b c; mv a b"},
 		"with another mode":     {"large a", "mkdir d; mv a d/b; chmod 600 d/b"},
 		"only another mode":     {"large a", "chmod 600 a"},

@@ -91,6 +91,15 @@ func (s site) plan(run string) *Plan {
 	return plan
 }
 
+func (s site) apply(run string) *Plan {
+	s.Helper()
+	plan := s.plan(run)
+	if plan.Pending() {
+		s.must(plan.Apply(s.Context()))
+	}
+	return plan
+}
+
 // undo also holds the plan to what was then done.
 func (s site) undo(run string) *Plan {
 	s.Helper()

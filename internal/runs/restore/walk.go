@@ -63,6 +63,11 @@ func (n *node) fail(err error) {
 	if source := n.source; source != nil && source.now.Kind != checkpoint.Absent {
 		n.source, source.dest = nil, nil
 		source.fail(err)
+		for below := range n.all() {
+			if below.progress == waiting && below.seenAt != below.path { // it was judged as if it had come along
+				below.fail(err)
+			}
+		}
 	}
 }
 
@@ -87,7 +92,7 @@ func (w walk) change(ctx context.Context, n *node) error {
 	if n.source != nil {
 		w.moveOutOf(ctx, n.source)
 	}
-	if n.now.IsFolder() && !n.goal.IsFolder() {
+	if n.now.IsFolder() {
 		for _, kid := range n.kids {
 			_ = w.reach(ctx, kid) // one that stays keeps the folder
 		}
