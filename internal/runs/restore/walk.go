@@ -97,6 +97,10 @@ func (w walk) change(ctx context.Context, n *node) error {
 			_ = w.reach(ctx, kid) // one that stays keeps the folder
 		}
 	}
+	// Either end of a move may have been given up meanwhile, as part of a circle.
+	if n.progress == failed || n.source != nil && n.source.progress == failed {
+		return errCircle
+	}
 	if err := ctx.Err(); err != nil {
 		return err
 	}
