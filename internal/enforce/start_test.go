@@ -32,7 +32,9 @@ func newState(t *testing.T) (statedir.Location, statedir.State) {
 	t.Helper()
 	root := testenv.Root(t)
 	where := statedir.Location{StateDir: filepath.Join(root, "state"), WorkDir: root,
-		Environ: []string{"HOME=" + root, "DOCKER_HOST=unix://" + filepath.Join(root, "no-engine.sock")}}
+		Environ: []string{
+			"HOME=" + root, "DOCKER_HOST=unix://" + filepath.Join(root, "no-engine.sock"), "OPENCLAW_GATEWAY_PORT=1",
+		}}
 	database := filepath.Join(where.StateDir, statedir.BoardDB)
 	must(t, sqlite.CreateEmpty(database))
 	must(t, os.WriteFile(filepath.Join(where.StateDir, "openclaw.json"), fmt.Appendf(nil,
