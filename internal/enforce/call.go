@@ -31,6 +31,8 @@ type Call struct {
 	Children []Child           `json:"children"`
 	// ID ties its end to its start.
 	ID string `json:"callId"`
+	// Latest is when a call that is only witnessed goes ahead without its answer, in milliseconds since 1970.
+	Latest int64 `json:"latest"`
 	// Failed is told at its end.
 	Failed bool `json:"failed"`
 	// PID is told at the end of a command that OpenClaw has put in the background. It is that of its shell, or of the

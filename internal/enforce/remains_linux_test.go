@@ -48,3 +48,20 @@ func TestACommandThatWaitsForApprovalMakesItsRunUncertain(t *testing.T) {
 		}
 	}
 }
+
+func TestWhatASessionWithNoRecordLeavesRunningGivesItNone(t *testing.T) {
+	p := newPlugin(t)
+	free, call := p.other("agent:a:main", "free"), Call{ID: "c", Tool: "exec"}
+	p.configured().Witness(t.Context(), free.session, call)
+	background := exec.CommandContext(t.Context(), "sleep", "600")
+	must(t, background.Start())
+	t.Cleanup(func() { _ = background.Wait() })
+	call.PID = background.Process.Pid
+	free.called(call)
+	p.during(command, func() { p.write(p.folder("both"), "") })
+	p.stop()
+	p.wantChanged("both added command[session agent:a:main]")
+	if run, recorded := p.listed()["free"]; recorded {
+		t.Errorf("it has the record %+v", run)
+	}
+}

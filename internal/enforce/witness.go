@@ -42,5 +42,8 @@ func (r *run) witness(ctx context.Context, session Session, call Call) *writingC
 	if !writes {
 		return nil
 	}
+	if call.Latest > 0 {
+		reach.Latest = time.UnixMilli(call.Latest)
+	}
 	return r.newCall(ctx, call.ID, judged, reach)
 }

@@ -177,7 +177,9 @@ func (w *writingCall) settle(left *ledger.Window, find remains, until time.Time)
 	}
 	r.mu.Lock()
 	r.doubtFor(err)
-	r.save()
+	if w.window.Run != "" {
+		r.save()
+	}
 	r.mu.Unlock()
 	close(w.settled)
 	<-gone

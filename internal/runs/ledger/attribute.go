@@ -54,7 +54,7 @@ func (l *Ledger) suspects(p *place, began time.Time) (all []suspect) {
 			Call: w.Call, by: w.by, own: slices.Contains(w.places, p), span: record.Span{Until: w.until},
 			spans: w.spans, sureUntil: w.sureUntil, failed: w.failed,
 		}
-		if w.from.After(began) {
+		if w.from.After(began) || w.from.Equal(w.Latest) {
 			s.span.From = w.from
 		}
 		s.Areas = slices.DeleteFunc(slices.Clone(w.Areas), func(area checkout.Area) bool { return !nested(area.Dir, p.root) })

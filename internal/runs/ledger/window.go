@@ -28,6 +28,8 @@ type Call struct {
 	Anywhere bool
 	// EndsWithUs is true if nothing of it can outlive this process.
 	EndsWithUs bool
+	// Latest is when it goes ahead even if its window is not open yet. It is zero for a call that waits.
+	Latest time.Time
 }
 
 // Window is the time in which a call could write.
@@ -62,6 +64,7 @@ func (l *Ledger) NewWindow(call Call) *Window {
 	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
+	w.from = call.Latest
 	l.enter(w)
 	return w
 }
@@ -85,7 +88,10 @@ func (w *Window) Open(ctx context.Context, patience time.Duration, spawn func(fu
 		}
 	}
 	w.ledger.mu.Lock()
-	w.from = time.Now()
+	now := time.Now()
+	if w.from.IsZero() || now.Before(w.from) {
+		w.from = now
+	}
 	w.ledger.mu.Unlock()
 	return errors.Join(err, w.store(ctx))
 }

@@ -43,9 +43,10 @@ function isAlive(pid) {
  * @param {Unjudged} call
  */
 async function tellStart(api, { event, run }) {
+  const latest = Date.now() + WAIT_MS;
   const wanted = await wantedOf(api, event.toolName);
   if (!wanted.writes) return false;
-  const answer = await tell(api, { ask: "witness", run, call: callOf(event, wanted) });
+  const answer = await tell(api, { ask: "witness", run, call: { ...callOf(event, wanted), latest } });
   return answer?.followed === true;
 }
 

@@ -195,9 +195,11 @@ describe("the call of an agent that is not bound", { concurrency: true }, () => 
     const recorded = plugin.begin(BOUND, "exec", "1");
     await plugin.requests(1);
     assert.equal(await plugin.begin(FREE, "write", "during"), undefined);
+    const wentAhead = Date.now();
     plugin.finish(FREE, "write", "during");
     plugin.touch("go");
     assert.equal(await recorded, undefined);
     assert.deepEqual(await plugin.heard(3), ["call 1", "witness during", "called during"]);
+    assert.ok((await plugin.requests(3))[1].call.latest <= wentAhead + 20);
   });
 });
