@@ -290,17 +290,120 @@ interface Recorded {
   warnings?: string[];
 }
 
+interface Calls {
+  byTool: Record<string, { allowed: number; refused: number }>;
+}
+interface Change {
+  path: string;
+  change: string;
+  by?: string;
+  also?: string[];
+  cannotUndo?: string;
+}
+interface Commit {
+  repository: string;
+  id: string;
+  branch: string;
+}
+interface Branch {
+  repository: string;
+  kind: string;
+  name: string;
+  change: string;
+  from?: string;
+  to?: string;
+  /** Those between which HEAD was switched. */
+  fromBranch?: string;
+  toBranch?: string;
+  also?: string[];
+}
+interface Planted {
+  code: string;
+  path: string;
+  what: string;
+  suppressed?: string;
+}
 interface Run {
+  id: string;
   runId: string;
+  cardId: string;
+  title: string;
+  agent: string;
+  sessionKey: string;
   caller: string;
+  trigger: string;
+  sentBy?: string;
+  job?: string;
+  undoes?: string;
+  undoneBy: string[];
+  decision: string;
+  authority: Authority;
+  bounds?: { by: string; write: string[]; read: string[] };
+  mode: string;
   allow: boolean;
+  workspace: string;
   startedAt: string;
   endedAt?: string;
+  background: boolean;
+  hasCheckpoint: boolean;
   revoked?: string;
-  calls: { allowed: number; refused: number; byTool: Record<string, { allowed: number; refused: number }> };
-  changed: { path: string; change: string }[];
-  findings: { code: string; path: string; what: string; suppressed?: string }[];
+  calls: Calls;
+  changed: Change[];
+  /** With a path, how many of the first changes are at it or below it. */
+  matched?: number;
+  unlisted?: number;
+  commits: Commit[];
+  branches: Branch[];
+  findings: Planted[];
   uncertain: string[];
+}
+interface Mention {
+  id: string;
+  runId: string;
+  agent: string;
+  sessionKey: string;
+  startedAt: string;
+}
+interface Unwatched extends Mention {
+  why: string;
+}
+interface Tally {
+  agent: string;
+  first: string;
+  last: string;
+  calls: Calls;
+}
+interface RunListing {
+  runs: Run[];
+  more: boolean;
+  damaged: number;
+  withoutCard: Tally[];
+  path?: string;
+  unwatched: Unwatched[];
+  moreUnwatched?: number;
+  others: Mention[];
+}
+
+interface Hunk {
+  oldStart: number;
+  oldLines: number;
+  newStart: number;
+  newLines: number;
+  /** Each has its sign and its own line end. */
+  lines: string[];
+}
+interface FileDiff {
+  path: string;
+  change: string;
+  by: string;
+  also: string[];
+  before: { kind: string; mode: string } | null;
+  after: { kind: string; mode: string } | null;
+  hidden?: "secret" | "binary" | "gone" | "limit";
+  note?: string;
+  added: number;
+  removed: number;
+  hunks: Hunk[];
 }
 
 interface Held {
@@ -335,7 +438,8 @@ interface Results {
   "remit.dispatch.preview": Pass;
   "remit.audit": Review;
   "remit.decisions": { decisions: Recorded[]; more: boolean; damaged: number };
-  "remit.runs": { runs: Run[] };
+  "remit.runs": RunListing;
+  "remit.runs.diff": { files: FileDiff[]; more: boolean };
   "remit.held": { held: Held[]; steps: HeldStep[] };
   "tasks.flow.list": { flows: Flow[] };
   "tasks.flow.cancel": { applied: boolean; message?: string };
@@ -346,7 +450,8 @@ interface Results {
 interface Page {
   path: string;
   title: string;
-  load(): Promise<unknown>;
+  /** Afresh means that the user has asked, or that the connection is new. */
+  load(afresh?: boolean): Promise<unknown>;
   view(): View;
 }
 

@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/remit/remit/internal/api"
+	"github.com/remit/remit/internal/store/record"
 )
 
 type event struct {
@@ -56,6 +57,7 @@ func TestEachKindOfChangeRaisesTheRevision(t *testing.T) {
 	for name, change := range map[string]func(*site){
 		"the first card": func(s *site) { s.elsewhere("workboard.cards.create", object{"title": "One"}) },
 		"a flow":         func(s *site) { s.elsewhere("tasks.flow.create", object{"goal": "One", "controllerId": "test"}) },
+		"a run":          func(s *site) { s.record(record.Run{}, files{"a.txt": "new\n"}) },
 		"the config":     write("openclaw.json", "{}"),
 		"a rule":         write("remit/policy/team/own.rego", "package own"),
 	} {
@@ -76,12 +78,13 @@ func TestEachKindOfChangeRaisesTheRevision(t *testing.T) {
 func TestReadingRaisesNoRevision(t *testing.T) {
 	t.Parallel()
 	s := example(t)
-	before := s.events()()
+	run := s.record(record.Run{}, files{"a.txt": "new\n"}).Run
+	before := s.serve("serve").events()()
 	for end := time.Now().Add(time.Second); time.Now().Before(end); {
 		for _, op := range api.All() {
 			if op.Scope == api.Read &&
 				(strings.HasPrefix(op.Name, "remit.") || op.Name == "tasks.flow.list" || op.Name == "tasks.audit") {
-				payload[object](s, op.Name, object{"id": indexCard})
+				payload[object](s, op.Name, object{"id": indexCard, "run": run.ID})
 			}
 		}
 		time.Sleep(100 * time.Millisecond)

@@ -70,7 +70,7 @@ func (s *Server) Serve(ctx context.Context) error {
 
 func (s *Server) routes(lifetime context.Context) http.Handler {
 	mux := http.NewServeMux()
-	for _, page := range []string{"{$}", "access", "flows", "decisions", "held"} {
+	for _, page := range []string{"{$}", "runs", "access", "flows", "decisions", "held"} {
 		mux.HandleFunc("GET /"+page, servePage)
 	}
 	mux.HandleFunc("GET /static/", serveStatic)

@@ -19,6 +19,9 @@ import (
 
 // watched is the files that a page is made from. They are looked at and never opened: a database
 // that stayed open would look like a running Gateway to remit doctor and to the flows.
+//
+// The store of checkpoints is not among them, since it changes at every call of every run. A run's start and end show
+// in the folder of the runs, and the page asks by itself about one that goes on.
 type watched struct {
 	files []string
 	rules string
@@ -42,8 +45,9 @@ func watchedFiles(ctx context.Context, state statedir.State) watched {
 func (w watched) look() string {
 	var seen strings.Builder
 	note := func(path string) {
-		// A reader makes an empty -wal and removes it again, which is no change.
-		if info, err := os.Stat(path); err == nil && info.Size() > 0 {
+		// A reader makes an empty -wal and removes it again, which is no change. On Windows a folder has no size.
+		info, err := os.Stat(path)
+		if err == nil && (info.Size() > 0 || info.IsDir()) {
 			fmt.Fprintln(&seen, path, info.Size(), info.ModTime().UnixNano())
 		}
 	}

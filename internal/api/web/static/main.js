@@ -8,11 +8,12 @@ import { accessPage } from "./pages/access.js";
 import { decisionsPage } from "./pages/decisions.js";
 import { flowsPage } from "./pages/flows.js";
 import { heldPage } from "./pages/held.js";
+import { runsPage } from "./pages/runs.js";
 import { address, followRoute } from "./route.js";
 import { foreground, redraw, show } from "./screen.js";
 import { header } from "./shell.js";
 
-const pages = [boardPage, accessPage, flowsPage, decisionsPage, heldPage];
+const pages = [boardPage, runsPage, accessPage, flowsPage, decisionsPage, heldPage];
 const currentPage = () => pages.find((page) => page.path === location.pathname) ?? boardPage;
 
 show(() => {
@@ -29,9 +30,10 @@ show(() => {
 
 let pageRead = "";
 
-function loadPage() {
+/** @param {boolean} [afresh] */
+function loadPage(afresh) {
   pageRead = address({ card: "" });
-  return currentPage().load();
+  return currentPage().load(afresh);
 }
 
 followRoute(() => {
@@ -42,7 +44,7 @@ followRoute(() => {
 
 stayLive((afresh) => {
   if (afresh) gateway.read(); // not waited for: a Gateway that hangs must not hold up the cards
-  return Promise.all([loadPage(), loadCard()]);
+  return Promise.all([loadPage(afresh), loadCard(afresh)]);
 });
 
 document.addEventListener("keydown", (event) => {

@@ -114,12 +114,12 @@ export function searchBox(label, changed) {
 const lengths = new Map();
 
 /**
- * The start of a long list, and the button that shows more of it.
- * @template T
+ * The start of a long list or text, and the button that shows more of it.
+ * @template {unknown[] | string} Whole
  * @param {string} name
- * @param {T[]} all
+ * @param {Whole} all
  * @param {number} [step]
- * @returns {[T[], View]}
+ * @returns {[Whole, View]}
  */
 export function firstOf(name, all, step = 100) {
   const length = lengths.get(name) ?? step;
@@ -129,7 +129,7 @@ export function firstOf(name, all, step = 100) {
   };
   const rest = all.length - length;
   return [
-    all.slice(0, length),
+    /** @type {Whole} */ (all.slice(0, length)),
     rest > 0
       ? html`<button class="more" @click=${more}>Show more (${rest.toLocaleString("en")} left)</button>`
       : nothing,

@@ -21,12 +21,13 @@ import { isTaken, session, sessionKeyOf, workerSection } from "./worker.js";
 const shown = new Query("remit.card");
 let opened = "";
 
-export async function loadCard() {
+/** @param {boolean} [afresh] */
+export async function loadCard(afresh) {
   const id = param("card");
   if (id && id !== opened) gateway.read();
   if (!(opened = id)) return;
   if (!board.value && location.pathname !== "/") loadBoard(); // for its agents and boards
-  runs.read({ cardId: id });
+  runs.load(afresh);
   await shown.read({ id });
   const card = shown.value?.card;
   if (card && sessionKeyOf(card)) session.read({ id: card.id }); // not waited for: it asks the Gateway
