@@ -9,9 +9,6 @@ import (
 const (
 	firstGCPercent = 1000
 	lazyGCPercent  = 250
-	eagerGCPercent = 50
-	// garbageAllowance is where the time that is saved stops being worth the memory.
-	garbageAllowance = 64 << 20
 )
 
 // collectSeldom suits a process that ends soon. A small job ends before the first collection, after which then runs.
@@ -23,13 +20,23 @@ func collectSeldom(then func()) {
 // collectLazily saves a quarter of the time on a large board.
 func collectLazily() { debug.SetGCPercent(lazyGCPercent) }
 
-// collectWithinAllowance sets, after each collection, how far the heap may grow until the next.
-func collectWithinAllowance() {
+// pace bounds the garbage between two collections by an allowance, within two shares of the live heap.
+type pace struct{ allowance, leastPercent, mostPercent uint64 }
+
+var (
+	// batchPace has the allowance at which the time that is saved stops being worth the memory.
+	batchPace = pace{64 << 20, 50, lazyGCPercent}
+	// residentPace is Go's own until large folders are followed.
+	residentPace = pace{24 << 20, 25, 100}
+)
+
+// keep sets, after each collection, how far the heap may grow until the next.
+func (p pace) keep() {
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(live)
-	percent := 100 * garbageAllowance / max(live[0].Value.Uint64(), 1)
-	debug.SetGCPercent(int(min(max(percent, eagerGCPercent), lazyGCPercent)))
-	afterCollection(collectWithinAllowance)
+	percent := 100 * p.allowance / max(live[0].Value.Uint64(), 1)
+	debug.SetGCPercent(int(min(max(percent, p.leastPercent), p.mostPercent)))
+	afterCollection(p.keep)
 }
 
 // afterCollection drops an object that holds a pointer, since those are freed one by one.

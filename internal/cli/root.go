@@ -52,9 +52,11 @@ Exit status:
 		switch cmd.Name() {
 		case cobra.ShellCompRequestCmd: // only then, so that other runs do not pay for walking the commands
 			registerCompletions(root, a.completions())
-		case "serve", "rpc", "mcp", "hook": // these run for long, and keep their heap small
+		case "serve", "rpc", "mcp": // these run for long, and keep their heap small
+		case "hook":
+			residentPace.keep()
 		case "audit", "undo": // they hold all cards, or all of a run's files, at once
-			collectSeldom(collectWithinAllowance)
+			collectSeldom(batchPace.keep)
 		default:
 			collectSeldom(collectLazily)
 		}

@@ -123,6 +123,14 @@ func (f *Folder) Doubt() { f.watch.doubt() }
 // Stirred reports whether anything has happened in the folder since the last look that visited everything.
 func (f *Folder) Stirred() bool { return f.stirred }
 
+// Size is the number of entries that it has in memory.
+func (f *Folder) Size() int {
+	if f.known == nil {
+		return 0
+	}
+	return f.known.used.entries
+}
+
 // Close frees its memory and its watches.
 func (f *Folder) Close() {
 	f.watch.close()

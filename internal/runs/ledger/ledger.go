@@ -22,6 +22,8 @@ const (
 	BeatEvery = time.Second
 	// A folder stays in memory, and watched, for this long after its last window.
 	idleTime = 10 * time.Minute
+	// Those that have been idle longest go sooner while all have more entries than this.
+	maxEntries = 250_000
 )
 
 // Ledger is safe for concurrent use.
@@ -55,7 +57,7 @@ func (l *Ledger) Idle() bool {
 
 // Beat notes that the open calls are still followed, tries again what could not be stored, and frees idle folders.
 func (l *Ledger) Beat(ctx context.Context) error {
-	l.forget(func(p *place) bool { return time.Since(p.used) > idleTime })
+	l.forget(func(p *place, entries int) bool { return time.Since(p.used) > idleTime || entries > maxEntries })
 	l.recordMu.Lock()
 	defer l.recordMu.Unlock()
 	if err := l.flush(ctx); err != nil {
@@ -76,18 +78,21 @@ func (l *Ledger) Beat(ctx context.Context) error {
 }
 
 // Close frees the folders. The calls that are open stay so in the store, for [Ledger.Resume].
-func (l *Ledger) Close() { l.forget(func(*place) bool { return true }) }
+func (l *Ledger) Close() { l.forget(func(*place, int) bool { return true }) }
 
-func (l *Ledger) forget(meets func(*place) bool) {
+// forget asks of each idle place, with the entries that it and all that were used later have. No one folder counts
+// as too many, or it would be read again for each call.
+func (l *Ledger) forget(meets func(p *place, entries int) bool) {
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	maps.DeleteFunc(l.places, func(_ string, p *place) bool {
-		if p.users > 0 || !meets(p) {
-			return false
+	entries := 0
+	for _, p := range slices.SortedFunc(maps.Values(l.places), func(a, b *place) int { return b.used.Compare(a.used) }) {
+		entries += min(p.entries, maxEntries*9/10)
+		if p.users == 0 && meets(p, entries) {
+			p.source.close()
+			delete(l.places, p.key)
 		}
-		p.source.close()
-		return true
-	})
+	}
 }
 
 // keep stores an entry after all earlier ones. After an error it is tried again with the next.

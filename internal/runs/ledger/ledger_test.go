@@ -3,6 +3,7 @@ package ledger
 import (
 	"cmp"
 	"fmt"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -255,4 +256,19 @@ func TestASweepLeavesABackgroundProcessItsChanges(t *testing.T) {
 	f.write("late", "")
 	f.Sweep(t.Context(), f.command("x"), []record.Span{{From: w.Span().From}})
 	f.want("x", "during command[] false", "late background[] false")
+}
+
+func TestIdleFoldersGiveUpTheirMemoryOldestFirst(t *testing.T) {
+	f := newFixture(t)
+	for _, name := range []string{"old", "open", "new"} {
+		w := f.open(Call{Run: name, Areas: []checkout.Area{{Dir: f.path(name)}}})
+		if name != "open" {
+			f.end(w, false)
+		}
+		w.places[0].entries = maxEntries / 2
+	}
+	f.must(f.Beat(t.Context()))
+	if kept := slices.Sorted(maps.Keys(f.places)); !slices.Equal(kept, []string{f.path("new"), f.path("open")}) {
+		t.Errorf("it keeps %v", kept)
+	}
 }

@@ -15,7 +15,8 @@ import (
 // place is a folder that commands may write, or one path of a file tool. All windows on it share it.
 type place struct {
 	key, root string
-	// The ledger's lock guards these three.
+	// The ledger's lock guards these four.
+	entries      int
 	repositories []string
 	users        int
 	used         time.Time
@@ -35,7 +36,8 @@ type differences struct {
 	deltas   []checkpoint.Delta
 	moves    []checkpoint.Move
 	listings []checkpoint.Listing
-	// repositories are all that there are now.
+	// These are of all that there is now.
+	entries      int
 	repositories []string
 }
 
@@ -93,7 +95,7 @@ func (l *Ledger) lookAt(ctx context.Context, p *place) error {
 	}
 	p.looked = began
 	l.mu.Lock()
-	p.repositories = found.repositories
+	p.repositories, p.entries = found.repositories, found.entries
 	l.mu.Unlock()
 	return l.keep(ctx, entry)
 }

@@ -55,7 +55,7 @@ func (t *tree) look(ctx context.Context) (found differences, err error) {
 	if err != nil {
 		return found, err
 	}
-	found.listings, found.repositories = t.Unsaved(), t.repositories()
+	found.listings, found.repositories, found.entries = t.Unsaved(), t.repositories(), t.Size()
 	if t.refs == nil {
 		t.firstRefs(&found, stored)
 	} else {
