@@ -61,6 +61,7 @@ var commandSteps = []step{
 
 	{line: "plugin doctor --fix", held: true, shows: "remit migrated"},
 	{line: "runs", after: "plugin hook --stay", stdin: hookRequest, shows: `confined`},
+	{line: "runs diff workboard:confined", after: "plugin hook --stay", stdin: hookRequest, shows: `no change|"files"`},
 	{line: "runs undo none --yes", exit: 2, shows: "none"}, // anUndoneRun has the rest
 	{line: "metrics", shows: `remit_`},
 	{line: "check --all-agents --apply --yes", exit: 1, shows: `sandbox`},

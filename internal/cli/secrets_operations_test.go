@@ -119,6 +119,7 @@ var operationCalls = map[string]call{
 	"remit.grants":           {``, `"id":"open"`},
 	"remit.decisions":        {``, `"cardId":"confined"`},
 	"remit.runs":             {``, `"cardId":"confined"`},
+	"remit.runs.diff":        {`"run": "workboard:confined"`, `"files":`},
 	"remit.held":             {``, `claim\.token`},
 }
 

@@ -29,6 +29,7 @@ func TestSecretsStayIn(t *testing.T) {
 		"echoes":         everyEcho,
 		"engine logins":  everyEngineLogin,
 		"live container": aLiveContainer,
+		"diff of a run":  aRunThatCopiedSecrets,
 		"undo of a run":  anUndoneRun,
 	} {
 		t.Run(name, func(t *testing.T) {

@@ -46,7 +46,7 @@ func (r *run) noteReach(reach ledger.Call) (grown bool) {
 	r.noteBounds()
 	if reach.Anywhere {
 		r.Run.Bounds.Write = withAll(r.Run.Bounds.Write, []string{"/"})
-		runs.Doubt(&r.Run, "it could write anywhere on the host, and only its own folders were watched")
+		runs.Doubt(&r.Run, runs.WroteAnywhere)
 	}
 	if len(reach.Files) == 0 && r.around.neighbor {
 		runs.Doubt(&r.Run, "another container could write the folder meanwhile")

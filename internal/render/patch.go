@@ -7,6 +7,7 @@ import (
 	"strings"
 
 	"github.com/remit/remit/internal/runs/diff"
+	"github.com/remit/remit/internal/store/record"
 	"github.com/remit/remit/internal/term"
 )
 
@@ -66,8 +67,11 @@ func remarksOn(file diff.File) (remarks []string) {
 	case before != nil && before.Mode != after.Mode && (!asInGit(before) || !asInGit(after)):
 		remarks = append(remarks, fmt.Sprintf("its mode went from %s to %s", before.Mode, after.Mode))
 	}
+	if file.By == record.ByCommit && file.Hidden == "" {
+		remarks = append(remarks, file.Change+" only in a commit")
+	}
 	if len(file.Also) > 0 {
-		remarks = append(remarks, "it may be the work of run "+strings.Join(file.Also, " or "))
+		remarks = append(remarks, "it may be the work of "+strings.Join(file.Also, " or "))
 	}
 	return remarks
 }

@@ -145,3 +145,24 @@ func TestABoundedDiffSaysWhatItLeftOut(t *testing.T) {
 	s.must(render.JSON(&text, bounded))
 	s.want(text.String(), `"more": true`, `"hidden": "limit"`, `"added": 100`, `"+short\n"`, "!+long", "!third")
 }
+
+func TestAFileThatChangedOnlyInACommitIsReadFromGit(t *testing.T) {
+	s := newSite(t)
+	testenv.Git(t, s.work, "init")
+	commit := func(text string) string {
+		s.write("f", text)
+		s.write(".env", "A="+text)
+		testenv.Git(t, s.work, "add", "--all")
+		testenv.Git(t, s.work, "commit", "--message", "A commit")
+		return testenv.Git(t, s.work, "rev-parse", "HEAD")
+	}
+	between := record.Between{Repository: ".", From: commit("old\n"), To: commit("new\n")}
+	file := s.run(func() {})
+	for _, name := range []string{".env", "f"} {
+		change := record.Change{Path: name, Change: "changed", By: record.ByCommit, Between: between}
+		file.Run.Changed = append(file.Run.Changed, change)
+	}
+	s.want(s.patch(file, diff.Options{}), "# f: changed only in a commit\n", "-old\n+new\n", "looks secret", "!A=")
+	s.must(os.RemoveAll(s.path(".git")))
+	s.want(s.patch(file, diff.Options{}), "# f: changed; ", "!+new")
+}
