@@ -77,7 +77,7 @@ func matchesAt(text, start string, pattern *regexp.Regexp) iter.Seq[string] {
 func hasToken(text string) bool {
 	const shortest = 20
 	for phrase := range strings.FieldsFuncSeq(text, func(r rune) bool { return !inWord(r) && r != '.' }) {
-		if len(phrase) < shortest {
+		if len(phrase) < shortest || !unicode.IsLetter(rune(phrase[0])) && !strings.Contains(phrase, ".") {
 			continue
 		}
 		if dottedToken.MatchString(phrase) {
@@ -106,25 +106,48 @@ func inWord(r rune) bool {
 // assignedSecrets yields each value that is given to a name such as API_KEY, unless it reads as code.
 func assignedSecrets(text string) iter.Seq[string] {
 	return func(yield func(string) bool) {
+		names := credentialNames{}
 		for at := range len(text) {
 			if text[at] != '=' && text[at] != ':' {
 				continue
 			}
-			value, quoted := valueAt(text[at+1 : min(len(text), at+reach)])
-			if len(value) < shortestValue {
+			name := nameBefore(text[max(0, at-longestName):at])
+			if !names.has(name) {
 				continue
 			}
-			name := nameBefore(text[max(0, at-reach):at])
+			value, quoted := valueAt(text[at+1 : min(len(text), at+reach)])
 			literal := quoted || name == strings.ToUpper(name) && text[at] == '=' && strings.HasPrefix(text[at+1:], value)
-			if (looksRandom(value) || literal && looksMadeUp(value)) && namesCredential(name) &&
-				!placeholder.MatchString(value) && config.IsSecret(name, value) && !yield(value) {
+			plausible := len(value) >= shortestValue && (looksRandom(value) || literal && looksMadeUp(value))
+			if plausible && !placeholder.MatchString(value) && config.IsSecret(name, value) && !yield(value) {
 				return
 			}
 		}
 	}
 }
 
-const shortestValue = 12
+const (
+	shortestValue   = 12
+	longestName     = 64
+	rememberedNames = 10_000
+)
+
+// credentialNames remembers its answers, as a large file has the same few names again and again.
+type credentialNames map[string]bool
+
+func (known credentialNames) has(name string) bool {
+	name = strings.TrimRight(name, "0123456789_")
+	if len(name) < len("pat") {
+		return false
+	}
+	is, asked := known[name]
+	if !asked {
+		is = config.IsSecret(name, "any") && namesCredential(name)
+		if len(known) < rememberedNames {
+			known[name] = is
+		}
+	}
+	return is
+}
 
 // valueAt is empty for what can only be code or prose.
 func valueAt(rest string) (value string, quoted bool) {
