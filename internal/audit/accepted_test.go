@@ -163,7 +163,9 @@ func TestWhatATurnLeftIsItsAgents(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	findings := in.audit("").Findings
+	result := in.audit("")
+	result.Triage(audit.Suppressions{}, nil)
+	findings := result.Findings
 	at := slices.IndexFunc(findings, func(f audit.Finding) bool { return f.Code == runs.CodePlanted })
 	if at < 0 || findings[at].Subject.Kind != "agent" || findings[at].Subject.ID != "a" {
 		t.Fatalf("%+v", findings)
