@@ -55,7 +55,7 @@ test-slow:
 race race-build: export CGO_ENABLED := 1
 race: export REMIT_TEST_BINARY := $(CURDIR)/bin/race/remit
 race: race-build
-	go test $(RACE) -vet=off -count=1 ./internal/api/rpc ./internal/api/web ./internal/board ./internal/facts ./internal/openclaw/gateway ./internal/enforce ./internal/plugin/hook ./internal/store/record
+	go test $(RACE) -vet=off -count=1 ./internal/api/rpc ./internal/api/web ./internal/board ./internal/facts ./internal/openclaw/gateway ./internal/enforce ./internal/runs/ledger ./internal/plugin/hook ./internal/store/record
 	go test $(RACE) -vet=off -count=1 -run '^Test(BoardInManyFolders|RecordedCases|OneOfEachFinding)' ./gate ./migrate ./internal/audit
 
 race-build:

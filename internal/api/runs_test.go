@@ -14,7 +14,7 @@ import (
 
 func (s site) recordTurn(id string) {
 	recorded.Run(s.t, s.as(Read).State, record.Run{RunID: id, Agent: "a", Workspace: s.work}, func() {
-		for name, text := range map[string]string{".env": "hush " + id, "notes ": "plain " + id} {
+		for name, text := range map[string]string{".env": "hush " + id, spaced: "plain " + id} {
 			if err := os.WriteFile(s.path(name), []byte(text), 0o600); err != nil {
 				s.t.Fatal(err)
 			}
@@ -59,7 +59,7 @@ func TestRunsTakeTheirFilters(t *testing.T) {
 		params param.Object
 		listed bool
 	}{
-		{param.Object{"path": s.path("notes "), "agent": "A", "since": "1h"}, true},
+		{param.Object{"path": s.path(spaced), "agent": "A", "since": "1h"}, true},
 		{param.Object{"since": 1e12, "run": "tu"}, true},
 		{param.Object{"path": s.path("notes")}, false},
 		{param.Object{"since": 9e12}, false},
@@ -96,3 +96,6 @@ func TestMetricsCountATurnsCallsOnce(t *testing.T) {
 		t.Errorf("%v, %v", first, err)
 	}
 }
+
+// spaced is a name that must not be trimmed.
+const spaced = "notes "

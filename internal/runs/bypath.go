@@ -62,7 +62,7 @@ func (q *pathQuestion) putFirst(ctx context.Context, file record.RunFile, run *L
 			run.Unlisted--
 		}
 	}
-	run.Changed, run.Matched = append(first, rest...), len(first)
+	run.Changed, run.Matched = slices.Concat(first, rest), len(first)
 	return nil
 }
 

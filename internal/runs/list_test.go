@@ -174,7 +174,7 @@ func TestWhoCouldHaveWrittenUnseenIsNamed(t *testing.T) {
 
 func TestFiltersComeBeforeTheLimit(t *testing.T) {
 	d := newDesk(t)
-	ago := func(hours time.Duration) time.Time { return time.Now().Add(-hours * time.Hour) }
+	ago := func(hours int) time.Time { return time.Now().Add(-time.Duration(hours) * time.Hour) }
 	d.writes(record.Run{RunID: "long", Agent: "web", CardID: "diff", StartedAt: ago(9), EndedAt: ago(1)}, "a")
 	d.writes(record.Run{RunID: "short", Agent: "web", StartedAt: ago(8), EndedAt: ago(7)}, "a")
 	d.writes(record.Run{RunID: "new", Agent: "webhook"}, "b")

@@ -172,10 +172,10 @@ func (g *ignores) fits(ctx context.Context, dir string, left *usage) bool {
 		if g.area.hidden[dir][name] {
 			continue
 		}
-		state := checkpoint.StatAt(opened, name)
-		if state.Kind == checkpoint.Folder {
+		switch state := checkpoint.StatAt(opened, name); state.Kind {
+		case checkpoint.Folder:
 			folders = append(folders, join(dir, name))
-		} else if state.Kind == checkpoint.File {
+		case checkpoint.File:
 			*left.bytes(state.Stamp.Size) -= state.Stamp.Size
 		}
 	}

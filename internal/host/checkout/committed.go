@@ -179,7 +179,8 @@ func (c Committed) Working(folder *os.Root) Entry {
 	if err != nil || !info.Mode().IsRegular() && info.Mode()&fs.ModeSymlink == 0 {
 		return Entry{}
 	}
-	entry, content := Entry{Mode: ModeLink}, ""
+	var content string
+	entry := Entry{Mode: ModeLink}
 	if info.Mode().IsRegular() {
 		entry = Entry{Mode: ModeFile | uint32(info.Mode()&0o100)}.asFile()
 		content, err = readIn(folder, c.Path, maxObjectBytes)

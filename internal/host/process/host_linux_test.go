@@ -3,6 +3,7 @@ package process
 import (
 	"os"
 	"os/exec"
+	"slices"
 	"strconv"
 	"strings"
 	"syscall"
@@ -31,7 +32,7 @@ func start(t *testing.T, dir, script string, env ...string) shell {
 	defer held.Close()
 	cmd := exec.Command("sh", "-c", strings.ReplaceAll(script, "LINGER", "cat <&3"))
 	cmd.Dir, cmd.ExtraFiles = dir, []*os.File{held}
-	cmd.Env = append(env, ofGateway, "PATH="+os.Getenv("PATH"))
+	cmd.Env = slices.Concat(env, []string{ofGateway, "PATH=" + os.Getenv("PATH")})
 	cmd.SysProcAttr = &syscall.SysProcAttr{Setsid: true}
 	if err := cmd.Start(); err != nil {
 		t.Fatal(err)

@@ -126,7 +126,7 @@ func (s *site) apply(patch string, want tree, program string, args ...string) {
 	cmd.Env = append(slices.Clone(s.location.Environ), "GIT_CONFIG_NOSYSTEM=1")
 	result := testenv.Run(s.t, cmd)
 	if got := s.tree(); result.Exit != 0 || !maps.Equal(got, want) {
-		s.t.Fatalf("%s %v: %+v\ngot  %q\nwant %q\n%s", program, args, result, got, want, patch)
+		s.t.Fatalf("%s %v: %+v\ngot  %#v\nwant %#v\n%s", program, args, result, got, want, patch)
 	}
 }
 

@@ -43,7 +43,8 @@ func TestARunThatIsWritingThereStopsIt(t *testing.T) {
 				s.must(s.store().Record(t.Context(), checkpoint.Entry{Opened: []checkpoint.OpenCall{w.call}}))
 				return hold.Close
 			}
-			defer begin("elsewhere", s.outside)()
+			endElsewhere := begin("elsewhere", s.outside)
+			defer func() { s.must(endElsewhere()) }()
 			end := begin("here", s.ws)
 			s.must(agreed.Apply(t.Context()))
 			for _, plan := range []*Plan{agreed, s.plan(run)} {
