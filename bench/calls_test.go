@@ -79,6 +79,9 @@ func BenchmarkCalls(b *testing.B) {
 
 // fillWorkspace makes it a checkout of 100,000 files.
 func fillWorkspace(b *testing.B, g *livegateway.Gateway, agent string) {
+	if err := os.Remove(g.Workspace(agent)); err != nil { // Git works only in a folder that is its user's own
+		b.Fatal(err)
+	}
 	fillCheckout(b, g.Workspace(agent), 100_000)
 	g.Own(b, g.Workspace(agent))
 	syscall.Sync() // or the disk would still be busy with those files
