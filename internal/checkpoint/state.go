@@ -70,6 +70,16 @@ func (s State) Same(other State) bool {
 	return s.Stamp == other.Stamp
 }
 
+// SameFile is true for what a rename or a change of mode leaves of anything but a folder.
+func (s State) SameFile(other State) bool {
+	bothRead := s.Content != ID{} && other.Content != ID{}
+	if s.Kind == Absent || s.Kind != other.Kind || s.IsFolder() || bothRead && s.Content != other.Content {
+		return false
+	}
+	a, b := s.Stamp, other.Stamp
+	return a.Inode == b.Inode && a.Size == b.Size && a.Modified == b.Modified
+}
+
 // IsFolder is true whether or not it is looked into.
 func (s State) IsFolder() bool { return s.Kind == Folder || s.Kind == LeftOut || s.Kind == Repository }
 

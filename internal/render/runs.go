@@ -68,7 +68,10 @@ func oneRun(w io.Writer, sh shell.Shell, run runs.Listed, others mentions) {
 	for _, why := range run.Uncertain {
 		facts.fact("uncertain", why)
 	}
-	if len(run.UndoneBy) > 0 {
+	switch {
+	case run.UndonePartly:
+		facts.fact("undone", "partly, by "+others.named(run.UndoneBy)+"; "+sh.Remit("runs undo", run.ID)+" lists the rest")
+	case len(run.UndoneBy) > 0:
 		facts.fact("undone", "by "+others.named(run.UndoneBy)+", which lists what it put back")
 	}
 	if run.HasCheckpoint && len(run.Changed) > 0 {

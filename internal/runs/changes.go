@@ -95,6 +95,7 @@ func ChangesOf(run record.Run, edits []checkpoint.Edit) (changes []record.Change
 	for _, edit := range edits {
 		parents[filepath.Dir(edit.Path)] = true
 	}
+	moved := findRenames(edits)
 	for len(edits) > 0 {
 		n := 1
 		for n < len(edits) && edits[n].Path == edits[0].Path {
@@ -104,16 +105,16 @@ func ChangesOf(run record.Run, edits []checkpoint.Edit) (changes []record.Change
 		cameOrWent := before.Kind == checkpoint.Absent && after.Kind == checkpoint.Folder ||
 			before.Kind == checkpoint.Folder && after.Kind == checkpoint.Absent
 		if !cameOrWent || !parents[edits[0].Path] {
-			changes = append(changes, changeOf(run, edits[:n]))
+			changes = append(changes, changeOf(run, edits[:n], moved))
 		}
 		edits = edits[n:]
 	}
 	return changes
 }
 
-func changeOf(run record.Run, edits []checkpoint.Edit) record.Change {
+func changeOf(run record.Run, edits []checkpoint.Edit, moved renames) record.Change {
 	first, last := edits[0], edits[len(edits)-1]
-	change := record.Change{Path: run.Short(first.Path), Change: "changed", By: last.By, CannotUndo: whyLost(last)}
+	change := record.Change{Path: run.Short(first.Path), Change: "changed", By: last.By, CannotUndo: moved.whyLost(last)}
 	switch {
 	case last.After.Kind == checkpoint.Absent:
 		change.Change = "removed"
@@ -126,17 +127,4 @@ func changeOf(run record.Run, edits []checkpoint.Edit) record.Change {
 	slices.Sort(change.Also)
 	change.Also = slices.Compact(change.Also)
 	return change
-}
-
-// whyLost goes by both sides, since an undo removes nothing that it could not put back.
-func whyLost(edit checkpoint.Edit) string {
-	if edit.Before.IsFolder() && edit.After.IsFolder() {
-		return ""
-	}
-	for _, state := range []checkpoint.State{edit.Before, edit.After} {
-		if why := state.WhyNotKept(); why != "" {
-			return why
-		}
-	}
-	return ""
 }

@@ -115,7 +115,8 @@ func (l *Listing) addRuns(ctx context.Context, book *Book, filter Filter) (err e
 			continue
 		}
 		file = book.Present(ctx, file)
-		run := Listed{Run: file.Run, UndoneBy: undos[file.Run.ID]}
+		undone := undos[file.Run.ID]
+		run := Listed{Run: file.Run, UndoneBy: undone.by, UndonePartly: undone.partly}
 		if asked != nil {
 			if err := asked.putFirst(ctx, file, &run); err != nil {
 				return err

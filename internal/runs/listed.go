@@ -11,8 +11,10 @@ import (
 // Listed is a run, with what has become of it since it was recorded.
 type Listed struct {
 	record.Run
-	// UndoneBy has the ids of its undos that have not been undone themselves. One may have left some files.
+	// UndoneBy has the ids of its undos that have not been undone themselves.
 	UndoneBy []string `json:"undoneBy"`
+	// UndonePartly is true if those have left some of its changes.
+	UndonePartly bool `json:"undonePartly,omitzero"`
 	// Background is true while a process that it left lives on after its end.
 	Background bool `json:"background"`
 	// Matched counts the changes at the path that was asked about. They come first.
@@ -21,14 +23,34 @@ type Listed struct {
 	HasCheckpoint bool `json:"hasCheckpoint"`
 }
 
+// undoing is how far a run has been undone.
+type undoing struct {
+	by     []string
+	partly bool
+	// newest is the place, among the runs, of the newest of those.
+	newest int
+}
+
 // undosOf takes the runs newest first, so that it is known of each undo whether that stands.
-func undosOf(files []record.RunFile) map[string][]string {
-	undos := map[string][]string{}
-	for _, file := range files {
-		run := file.Run
-		if run.Undoes != "" && len(undos[run.ID]) == 0 && len(run.Changed) > 0 {
-			undos[run.Undoes] = append(undos[run.Undoes], run.ID)
+func undosOf(files []record.RunFile) map[string]undoing {
+	undos := map[string]undoing{}
+	for i, file := range files {
+		undo := file.Run
+		if undo.Undoes == "" || len(undo.Changed) == 0 {
+			continue
 		}
+		run, takenBack := undos[undo.Undoes], undos[undo.ID]
+		stands := len(takenBack.by) == 0 || takenBack.partly
+		if stands && len(run.by) == 0 { // what it left is all that the older ones left too
+			run.newest, run.partly = i, undo.Left > 0 || file.Unfinished()
+		}
+		if stands {
+			run.by = append(run.by, undo.ID)
+		}
+		if len(run.by) > 0 && len(takenBack.by) > 0 && takenBack.newest < run.newest {
+			run.partly = true
+		}
+		undos[undo.Undoes] = run
 	}
 	return undos
 }

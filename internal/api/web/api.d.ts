@@ -336,6 +336,7 @@ interface Run {
   job?: string;
   undoes?: string;
   undoneBy: string[];
+  undonePartly?: boolean;
   decision: string;
   authority: Authority;
   bounds?: { by: string; write: string[]; read: string[] };

@@ -71,7 +71,7 @@ func (n *node) step(run record.Run, whole bool) (step Step, taken bool) {
 		step.Action = Remove
 	case from.Kind == checkpoint.Absent:
 		step.Action = Recreate
-	case withMode(from, n.now).Same(n.now), sameFile(from, n.now):
+	case withMode(from, n.now).Same(n.now), from.SameFile(n.now):
 		step.Action = SetMode
 	default:
 		step.Action = Revert

@@ -24,6 +24,7 @@ type job struct {
 	refusal *Refusal
 	root    *node
 	own     *journal
+	left    int // how many paths the plan leaves
 }
 
 func (j *job) resumes() bool { return j.halted != nil && j.halted.file.Name() != j.run.Name() }
@@ -111,6 +112,7 @@ func (j *job) carryOut(ctx context.Context) (err error) {
 		}
 		defer j.own.release()
 	}
+	j.own.file.Run.Left = j.left
 	if err := j.restore(ctx); err != nil {
 		again := j.book.State.Shell().Remit("runs undo", j.run.Run.ID, "--yes")
 		return fmt.Errorf("the undo stopped part way: %w\nNothing is lost. To finish it, run %s", err, again)

@@ -99,7 +99,7 @@ func (n *node) isBack() bool {
 // isAsLeft allows for an earlier move of a file that is too large to be displaced in any case.
 func (n *node) isAsLeft() bool {
 	was, after := n.was(), n.edit.After
-	return was.Same(after) || after.Gap == checkpoint.TooLarge && sameFile(was, after) && was.Mode == after.Mode
+	return was.Same(after) || after.Gap == checkpoint.TooLarge && was.SameFile(after) && was.Mode == after.Mode
 }
 
 // isGitsOwn is true for an index or a reference, which only a file tool's edit can name.
@@ -124,7 +124,7 @@ func (j judge) aim(ctx context.Context, n *node) {
 	case !n.free:
 	case n.source != nil, j.canMake(ctx, n.edit.Before):
 		n.goal = n.edit.Before
-		if isRead(n.found) || n.source != nil || n.dest != nil || !sameFile(n.found, n.goal) {
+		if isRead(n.found) || n.source != nil || n.dest != nil || !n.found.SameFile(n.goal) {
 			return
 		}
 		n.goal, n.inPlace = withMode(n.found, n.edit.Before), true // the run made it unreadable

@@ -161,7 +161,7 @@ func chmod(n *node, like checkpoint.State) error {
 
 // restamp notes the inode's new time, by which a file that was not read is known.
 func (n *node) restamp(folder dir) {
-	if now := folder.stat(n.name()); sameFile(now, n.now) {
+	if now := folder.stat(n.name()); now.SameFile(n.now) {
 		n.now.Stamp = now.Stamp
 	}
 }

@@ -123,11 +123,16 @@ func (p *Plan) Apply(ctx context.Context) error {
 	if !p.Pending() {
 		return nil
 	}
+	job.left = len(p.Left)
 	if err := job.carryOut(ctx); err != nil {
 		return err
 	}
 	p.Applied = true
-	return p.describe(ctx, job)
+	if err := p.describe(ctx, job); err != nil || job.own == nil || len(p.Left) == job.left {
+		return err
+	}
+	job.own.file.Run.Left = len(p.Left)
+	return job.own.save()
 }
 
 // survey fills the plan in. With a store to write to, it also keeps what would be displaced.

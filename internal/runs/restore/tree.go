@@ -152,22 +152,13 @@ func isOpaque(state checkpoint.State) bool {
 
 func isRead(state checkpoint.State) bool { return state.Content != checkpoint.ID{} }
 
-// sameFile is true for what a rename or a change of mode leaves of anything but a folder.
-func sameFile(a, b checkpoint.State) bool {
-	if a.Kind == checkpoint.Absent || a.Kind != b.Kind || a.IsFolder() ||
-		isRead(a) && isRead(b) && a.Content != b.Content {
-		return false
-	}
-	return a.Stamp.Inode == b.Stamp.Inode && a.Stamp.Size == b.Stamp.Size && a.Stamp.Modified == b.Stamp.Modified
-}
-
 // holds reports whether the very file or folder that had that state is at the node. A new folder often gets the
 // inode of one that has just been removed, which its birth gives away.
 func (n *node) holds(then checkpoint.State) bool {
 	if n.found.IsFolder() && then.IsFolder() {
 		return n.found.Stamp.Inode == then.Stamp.Inode && n.born <= then.Stamp.Touched
 	}
-	return sameFile(n.found, then)
+	return n.found.SameFile(then)
 }
 
 // ownersAccess is what a folder is given while the undo works in it.

@@ -34,6 +34,8 @@ type Run struct {
 	SentBy  string `json:"sentBy,omitempty"` // the session whose message began it
 	Job     string `json:"job,omitempty"`    // the id of the scheduled job
 	Undoes  string `json:"undoes,omitempty"` // the ID of a run
+	// Left counts the paths that an undo did not put back.
+	Left int `json:"left,omitzero"`
 	// Authority has only those of its roots that the run was really given.
 	Authority policy.Authority `json:"authority"`
 	Bounds    Bounds           `json:"bounds,omitzero"`

@@ -18,7 +18,8 @@ function badges(run) {
     denied && observed ? badge("warning", "Would deny") : nothing,
     denied && !observed ? badge("denied") : nothing,
     run.revoked && !observed ? badge("killed", "Stopped") : nothing,
-    run.undoneBy.length ? badge("done", "Undone") : nothing,
+    run.undonePartly ? badge("warning", "Partly undone") : nothing,
+    run.undoneBy.length && !run.undonePartly ? badge("done", "Undone") : nothing,
   ];
 }
 
@@ -54,7 +55,8 @@ function uncertainView({ uncertain }) {
 function undoView(run, listing) {
   if (!run.hasCheckpoint)
     return html`<p class="lasting">An earlier remit recorded it with no checkpoint, so it has no diff and no undo.</p>`;
-  const undone = html`<p>It has been undone by ${otherRuns(run.undoneBy, listing)}, which lists what it put back.</p>`;
+  const how = run.undonePartly ? "partly undone" : "undone";
+  const undone = html`<p>It has been ${how} by ${otherRuns(run.undoneBy, listing)}, which lists what it put back.</p>`;
   const lasting = run.changed.filter((change) => change.cannotUndo).length;
   return html`<h4>Undo</h4>
     ${run.undoneBy.length ? undone : nothing}
