@@ -72,6 +72,8 @@ type Enforcer struct {
 
 	viewMu sync.Mutex
 	view   *view
+	// soundView is the last whose config loaded.
+	soundView atomic.Pointer[view]
 
 	mu      sync.Mutex
 	located statedir.State

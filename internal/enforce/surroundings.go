@@ -110,6 +110,10 @@ func (e *Enforcer) gather(ctx context.Context, of standing, notBefore time.Time)
 	if err != nil {
 		return nil, err
 	}
+	return v.surroundingsOf(ctx, of)
+}
+
+func (v *view) surroundingsOf(ctx context.Context, of standing) (*surroundings, error) {
 	state, fresh := v.inst.State, unread()
 	fresh.view, fresh.rules, fresh.config, fresh.stored = v, v.rules, v.inst.Config, of.stored
 	fresh.storesAuthority = v.inst.Release.WorkspaceAuthority

@@ -85,7 +85,11 @@ func (r *run) judgeInTurn(ctx context.Context, session Session, call Call) (Answ
 	r.Run.Calls.Add(calls)
 	r.tallies.Add(r.Run.Agent, calls)
 	var writes *writingCall
-	if r.goesAhead(judged.decision) && r.around.config != nil {
+	switch {
+	case !r.goesAhead(judged.decision):
+	case r.around.config == nil:
+		writes = r.followBlindly(ctx, call)
+	default:
 		writes = r.followWrites(ctx, call, judged)
 	}
 	return r.answerFor(ctx, call, judged), writes, nil

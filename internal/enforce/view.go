@@ -88,6 +88,9 @@ func (e *Enforcer) freshView(ctx context.Context, notBefore time.Time) (*view, e
 		})
 	}
 	e.view = next
+	if next.inst.Config != nil {
+		e.soundView.Store(next)
+	}
 	return next, nil
 }
 
