@@ -129,19 +129,36 @@ func (s *Store) keeperNow(ctx context.Context) keeper {
 
 // Has reports whether a content is kept.
 func (s *Store) Has(ctx context.Context, id ID) bool {
-	row := s.db.QueryRowContext(context.WithoutCancel(ctx), "SELECT 1 FROM contents WHERE id = ?", id[:])
-	return s.noting(row.Scan(new(int))) == nil
+	return s.noting(s.byID(ctx, "SELECT 1 FROM contents WHERE id = ?", id, new(int))) == nil
+}
+
+// byID reads one row, as an undo does several times for each file. So it compiles a query only once, and spares the
+// goroutines that would watch the context.
+func (s *Store) byID(ctx context.Context, query string, id ID, into ...any) error {
+	ctx = context.WithoutCancel(ctx)
+	statement, known := s.prepared.Load(query)
+	if !known {
+		prepared, err := s.db.PrepareContext(ctx, query) //nolint:sqlclosecheck // it goes with the database
+		if err != nil {
+			return err
+		}
+		statement, _ = s.prepared.LoadOrStore(query, prepared)
+	}
+	return statement.(*sql.Stmt).QueryRowContext(ctx, id[:]).Scan(into...)
 }
 
 // Content gives a file's bytes or a link's target, or [ErrGone].
 func (s *Store) Content(ctx context.Context, id ID) ([]byte, error) {
+	if err := ctx.Err(); err != nil {
+		return nil, err
+	}
 	return s.content(ctx, id, true)
 }
 
 func (s *Store) content(ctx context.Context, id ID, maySplit bool) ([]byte, error) {
 	var b blob
 	const query = "SELECT data, split FROM contents LEFT JOIN blobs ON n = blob WHERE id = ?"
-	err := s.db.QueryRowContext(ctx, query, id[:]).Scan(&b.data, &b.split)
+	err := s.byID(ctx, query, id, &b.data, &b.split)
 	if errors.Is(err, sql.ErrNoRows) {
 		return nil, ErrGone
 	}

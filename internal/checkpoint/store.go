@@ -10,6 +10,7 @@ import (
 	"os"
 	"path/filepath"
 	"strings"
+	"sync"
 	"sync/atomic"
 	"time"
 
@@ -65,6 +66,8 @@ type Store struct {
 	writer *writer     // nil if it is only read
 	limits atomic.Pointer[Limits]
 	now    func() time.Time
+
+	prepared sync.Map // statements for reading, by their text
 }
 
 func pathIn(state statedir.State, name string) string {

@@ -2,18 +2,13 @@ package cli
 
 import (
 	"context"
-	"fmt"
 	"os"
 	"os/signal"
-	"os/user"
 	"syscall"
 
 	"github.com/spf13/cobra"
 
 	"github.com/remit/remit/internal/cell"
-	"github.com/remit/remit/internal/fileowner"
-	"github.com/remit/remit/internal/hostpath"
-	"github.com/remit/remit/internal/openclaw/statedir"
 )
 
 const execName = "exec"
@@ -77,27 +72,4 @@ func untilSignal(parent context.Context) (context.Context, func()) {
 		}
 	}()
 	return ctx, func() { cancel(nil) }
-}
-
-// becomeOwner keeps root from giving an agent more than its Gateway's user has. Under sudo, ~ is that user's too.
-func becomeOwner(where statedir.Location) error {
-	state, err := statedir.Locate(where)
-	if err != nil {
-		return err
-	}
-	like, err := os.Stat(state.Dir)
-	if err != nil {
-		return err
-	}
-	home, err := fileowner.Become(like)
-	if err != nil {
-		return fmt.Errorf("become the owner of %s: %w", state.Dir, err)
-	}
-	if home == "" || hostpath.Contains(state.UserHome, state.Dir) {
-		return nil
-	}
-	if root, err := user.LookupId("0"); err == nil && state.UserHome == root.HomeDir {
-		return os.Setenv("HOME", home)
-	}
-	return nil
 }

@@ -26,8 +26,8 @@ type pace struct{ allowance, leastPercent, mostPercent uint64 }
 var (
 	// batchPace has the allowance at which the time that is saved stops being worth the memory.
 	batchPace = pace{64 << 20, 50, lazyGCPercent}
-	// residentPace is Go's own until large folders are followed.
-	residentPace = pace{24 << 20, 25, 100}
+	// tightPace is Go's own until the heap is large.
+	tightPace = pace{24 << 20, 25, 100}
 )
 
 // keep sets, after each collection, how far the heap may grow until the next.

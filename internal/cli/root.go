@@ -53,9 +53,9 @@ Exit status:
 		case cobra.ShellCompRequestCmd: // only then, so that other runs do not pay for walking the commands
 			registerCompletions(root, a.completions())
 		case "serve", "rpc", "mcp": // these run for long, and keep their heap small
-		case "hook":
-			residentPace.keep()
-		case "audit", "undo": // they hold all cards, or all of a run's files, at once
+		case "hook", "undo": // they may hold the states of 100,000 files
+			tightPace.keep()
+		case "audit": // it holds all cards at once
 			collectSeldom(batchPace.keep)
 		default:
 			collectSeldom(collectLazily)

@@ -8,7 +8,6 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/render"
 	"github.com/remit/remit/internal/runs"
 	"github.com/remit/remit/internal/runs/diff"
@@ -37,7 +36,7 @@ Of a file that looks secret it shows only that it changed. It changes nothing.`,
 }
 
 func (a *app) diffRun(ctx context.Context, name string, options diff.Options) error {
-	state, err := statedir.Locate(a.location())
+	state, err := a.stateAsOwner()
 	if err != nil {
 		return err
 	}

@@ -6,7 +6,7 @@ import (
 
 	"github.com/spf13/cobra"
 
-	"github.com/remit/remit/internal/openclaw/statedir"
+	"github.com/remit/remit/internal/fileowner"
 	"github.com/remit/remit/internal/render"
 	"github.com/remit/remit/internal/runs/restore"
 )
@@ -32,11 +32,11 @@ when it left a file, when nothing was agreed to, and when it refuses because a r
 	flags.BoolVarP(&yes, "yes", "y", false, "do not ask")
 	flags.BoolVar(&request.Uncertain, "include-uncertain", false, "also undo what may be another's work")
 	cmd.RunE = func(cmd *cobra.Command, args []string) error {
-		state, err := statedir.Locate(a.location())
+		request.Run, request.Caller = args[0], fileowner.Operator()
+		state, err := a.stateAsOwner()
 		if err != nil {
 			return err
 		}
-		request.Run = args[0]
 		plan, err := restore.Prepare(cmd.Context(), state, request)
 		if err != nil {
 			return err

@@ -11,7 +11,7 @@ import (
 	"github.com/remit/remit/internal/store/record"
 )
 
-// describe fills the plan in from a job's last walk.
+// describe fills the plan in from a job's last walk, and has the undo's own run say how much that leaves.
 func (p *Plan) describe(ctx context.Context, j *job) error {
 	run := j.run.Run
 	p.ID, p.RunID, p.Agent, p.StartedAt, p.Workspace = run.ID, run.ShownID(), run.Agent, run.StartedAt, run.Workspace
@@ -29,6 +29,7 @@ func (p *Plan) describe(ctx context.Context, j *job) error {
 	if err != nil {
 		return err
 	}
+	p.Restored = slices.Grow(p.Restored, len(j.edits))
 	for n := range j.root.all() {
 		step, taken := n.step(run, p.Applied)
 		switch {
@@ -49,6 +50,9 @@ func (p *Plan) describe(ctx context.Context, j *job) error {
 		p.addPlanted(ctx, present, j.edits)
 	}
 	p.addUnrecorded(run, j.edits)
+	if j.own != nil {
+		j.own.file.Run.Left = len(p.Left)
+	}
 	return ctx.Err()
 }
 

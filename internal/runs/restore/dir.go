@@ -22,6 +22,17 @@ func openDir(path string) (dir, error) {
 
 func openDirOf(path string) (dir, error) { return openDir(filepath.Dir(path)) }
 
+// hasOtherNames is true for a file with hard links.
+func hasOtherNames(path string) bool {
+	folder, err := openDirOf(path)
+	if err != nil {
+		return false
+	}
+	defer folder.close()
+	found, _ := checkpoint.FindAt(folder.file, filepath.Base(path)) // what is not found has none
+	return found.Links > 1
+}
+
 func (d dir) close() { _ = d.file.Close() }
 
 // read hashes what is there. Whether a folder's files are on record is not for it to say.

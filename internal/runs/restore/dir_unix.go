@@ -59,11 +59,13 @@ func mayChmodInPlace(info *unix.Stat_t, expected checkpoint.State) error {
 	return nil
 }
 
+var specialBits = map[fs.FileMode]uint32{
+	fs.ModeSetuid: unix.S_ISUID, fs.ModeSetgid: unix.S_ISGID, fs.ModeSticky: unix.S_ISVTX,
+}
+
 func unixMode(mode fs.FileMode) uint32 {
 	bits := uint32(mode.Perm())
-	for flag, bit := range map[fs.FileMode]uint32{
-		fs.ModeSetuid: unix.S_ISUID, fs.ModeSetgid: unix.S_ISGID, fs.ModeSticky: unix.S_ISVTX,
-	} {
+	for flag, bit := range specialBits {
 		if mode&flag != 0 {
 			bits |= bit
 		}

@@ -13,9 +13,9 @@ import (
 
 // job is one undo of one run.
 type job struct {
-	book      *runs.Book
-	store     *checkpoint.Store // nil if the plan is only shown
-	uncertain bool
+	book    *runs.Book
+	store   *checkpoint.Store // nil if the plan is only shown
+	request Request
 
 	run   record.RunFile
 	edits []checkpoint.Edit
@@ -24,14 +24,13 @@ type job struct {
 	refusal *Refusal
 	root    *node
 	own     *journal
-	left    int // how many paths the plan leaves
 }
 
 func (j *job) resumes() bool { return j.halted != nil && j.halted.file.Name() != j.run.Name() }
 
-func (j *job) survey(ctx context.Context, name string) (err error) {
+func (j *job) survey(ctx context.Context) (err error) {
 	j.root = grow(nil, nil)
-	j.run, err = j.book.Find(name)
+	j.run, err = j.book.Find(j.request.Run)
 	if err != nil {
 		return err
 	}
@@ -63,7 +62,7 @@ func (j *job) survey(ctx context.Context, name string) (err error) {
 // rehearse works out what can be restored, and keeps what that would displace.
 func (j *job) rehearse(ctx context.Context, begun []checkpoint.Edit) error {
 	j.root = grow(j.edits, begun)
-	judge := judge{store: j.book.Store, began: j.run.Run.StartedAt, uncertain: j.uncertain}
+	judge := judge{store: j.book.Store, began: j.run.Run.StartedAt, uncertain: j.request.Uncertain}
 	if err := judge.tree(ctx, j.root); err != nil {
 		return err
 	}
@@ -90,7 +89,8 @@ func (j *job) hasChanges() bool {
 	return false
 }
 
-func (j *job) carryOut(ctx context.Context) (err error) {
+// carryOut has the outcome told before it finishes the undo's run, which takes as much memory again as the tree.
+func (j *job) carryOut(ctx context.Context, tell func(context.Context, *job) error) (err error) {
 	if j.halted != nil {
 		j.own, err = j.halted.takeOver(ctx, j.book.State, j.store)
 		if err != nil {
@@ -101,19 +101,29 @@ func (j *job) carryOut(ctx context.Context) (err error) {
 	if j.halted != nil && !j.resumes() {
 		err := j.own.finish(ctx)
 		j.own = nil
-		if err != nil || !j.hasChanges() {
+		if err != nil {
 			return err
+		}
+		if !j.hasChanges() {
+			return tell(ctx, j)
 		}
 	}
 	if j.own == nil {
-		j.own, err = beginJournal(j.book.State, j.store, j.run.Run)
+		j.own, err = beginJournal(j.book.State, j.store, j.run.Run, j.request.Caller)
 		if err != nil {
 			return err
 		}
 		defer j.own.release()
 	}
-	j.own.file.Run.Left = j.left
-	if err := j.restore(ctx); err != nil {
+	err = j.restore(ctx)
+	if err == nil {
+		err = tell(ctx, j)
+	}
+	if err == nil {
+		j.root, j.edits = nil, nil
+		err = j.own.finish(ctx)
+	}
+	if err != nil {
 		again := j.book.State.Shell().Remit("runs undo", j.run.Run.ID, "--yes")
 		return fmt.Errorf("the undo stopped part way: %w\nNothing is lost. To finish it, run %s", err, again)
 	}
@@ -124,7 +134,7 @@ func (j *job) carryOut(ctx context.Context) (err error) {
 func (j *job) restore(ctx context.Context) error {
 	hands := performance{store: j.store, draft: draftName(j.own.file)}
 	for {
-		intended, err := j.own.intend(ctx, j.root)
+		intended, err := j.own.intend(ctx, j.root, len(j.edits))
 		if err != nil {
 			return err
 		}
@@ -135,7 +145,7 @@ func (j *job) restore(ctx context.Context) error {
 			return err
 		}
 		if !j.hasUncovered() {
-			return j.own.finish(ctx)
+			return nil
 		}
 		begun, err := j.store.Edits(ctx, j.own.file.Name())
 		if err != nil {

@@ -14,7 +14,6 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/remit/remit/internal/checkpoint"
-	"github.com/remit/remit/internal/fileowner"
 	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/runs"
 	"github.com/remit/remit/internal/store"
@@ -31,10 +30,12 @@ type journal struct {
 
 func draftName(undo record.RunFile) string { return ".remit-undo-" + undo.ID() }
 
-func beginJournal(state statedir.State, checkpoints *checkpoint.Store, undone record.Run) (*journal, error) {
+func beginJournal(
+	state statedir.State, checkpoints *checkpoint.Store, undone record.Run, caller string,
+) (*journal, error) {
 	file := record.RunFile{Followed: true, Run: record.Run{
 		RunID: "undo-" + strings.ToLower(rand.Text()[:10]), Title: "Undo of " + undone.ShownID(),
-		Trigger: record.TriggerUndo, Undoes: undone.ID, Caller: fileowner.Operator(), Allow: true,
+		Trigger: record.TriggerUndo, Undoes: undone.ID, Caller: caller, Allow: true,
 		Workspace: undone.Workspace, StartedAt: time.Now(),
 		Uncertain: []string{"the undo has not finished, so some of these changes may not have been made"},
 	}}
@@ -58,7 +59,6 @@ func holdJournal(state statedir.State, checkpoints *checkpoint.Store, file recor
 	if err != nil {
 		return nil, err
 	}
-	giveBack(state, hold)
 	return &journal{state: state, store: checkpoints, file: file, hold: hold}, nil
 }
 
@@ -87,10 +87,11 @@ type intention struct {
 	after checkpoint.State
 }
 
-// intend puts on disk what a rehearsal has found that it will do.
-func (j *journal) intend(ctx context.Context, root *node) ([]intention, error) {
-	var intended []intention
-	var edits []checkpoint.Edit
+const intentionsAtOnce = 4096
+
+// intend puts on disk what a rehearsal has found that it will do, to about so many paths.
+func (j *journal) intend(ctx context.Context, root *node, about int) ([]intention, error) {
+	intended := make([]intention, 0, about)
 	for n := range root.all() {
 		if !n.changes() && !n.opened {
 			continue
@@ -108,12 +109,19 @@ func (j *journal) intend(ctx context.Context, root *node) ([]intention, error) {
 			after.Kind = checkpoint.Folder
 		}
 		intended = append(intended, intention{n, after})
-		if !after.Same(n.found) {
-			edits = append(edits, undoEdit(n.path, n.found, after))
-		}
 	}
-	if err := j.record(ctx, edits); err != nil {
-		return nil, err
+	// A kill between two parts leaves intentions of which none was begun.
+	var edits []checkpoint.Edit
+	for part := range slices.Chunk(intended, intentionsAtOnce) {
+		edits = edits[:0]
+		for _, meant := range part {
+			if n := meant.node; !meant.after.Same(n.found) {
+				edits = append(edits, undoEdit(n.path, n.found, meant.after))
+			}
+		}
+		if err := j.record(ctx, edits); err != nil {
+			return nil, err
+		}
 	}
 	return intended, j.store.Sync(ctx)
 }

@@ -17,6 +17,8 @@ import (
 // Request names the run to undo.
 type Request struct {
 	Run string // either of its ids, or the start of one
+	// Caller names who asks, for the record.
+	Caller string
 	// Uncertain also restores what another run, or anyone, could have changed.
 	Uncertain bool
 	// Patience is how long [Prepare] waits for a run that is writing there, which may be just about to end.
@@ -123,16 +125,10 @@ func (p *Plan) Apply(ctx context.Context) error {
 	if !p.Pending() {
 		return nil
 	}
-	job.left = len(p.Left)
-	if err := job.carryOut(ctx); err != nil {
-		return err
-	}
-	p.Applied = true
-	if err := p.describe(ctx, job); err != nil || job.own == nil || len(p.Left) == job.left {
-		return err
-	}
-	job.own.file.Run.Left = len(p.Left)
-	return job.own.save()
+	p.Applied, p.Restored, p.Left = true, nil, nil
+	err = job.carryOut(ctx, p.describe)
+	p.Applied = err == nil
+	return err
 }
 
 // survey fills the plan in. With a store to write to, it also keeps what would be displaced.
@@ -142,8 +138,8 @@ func (p *Plan) survey(ctx context.Context, store *checkpoint.Store) (*job, error
 	if err != nil {
 		return nil, err
 	}
-	job := &job{book: book, store: store, uncertain: p.request.Uncertain}
-	err = job.survey(ctx, p.request.Run)
+	job := &job{book: book, store: store, request: p.request}
+	err = job.survey(ctx)
 	if err == nil {
 		err = p.describe(ctx, job)
 	}

@@ -8,8 +8,6 @@ import (
 	"slices"
 	"time"
 
-	"github.com/gofrs/flock"
-
 	"github.com/remit/remit/internal/checkpoint"
 	"github.com/remit/remit/internal/fileowner"
 	"github.com/remit/remit/internal/host/checkout"
@@ -49,15 +47,7 @@ func lock(ctx context.Context, state statedir.State) (unlock func(), err error) 
 	if err != nil {
 		return nil, err
 	}
-	giveBack(state, alone)
 	return func() { _ = alone.Close() }, nil
-}
-
-// giveBack keeps a lock that root has made usable by the Gateway's user.
-func giveBack(state statedir.State, lock *flock.Flock) {
-	if name, err := filepath.Rel(state.Dir, lock.Path()); err == nil {
-		_ = fileowner.GiveBack(state.Dir, []string{name}, nil) // a root that cannot has no other user to mind
-	}
 }
 
 func (j *job) refusalOfRun() *Refusal {

@@ -67,6 +67,8 @@ func (r rehearsal) mayDisplace(ctx context.Context, n *node) error {
 		return nil
 	case n.now.IsFolder():
 		return r.wouldBeEmpty(n)
+	case n.stray && !hasOtherNames(n.seenAt):
+		return errStray
 	case !isRead(n.now):
 		return wouldLose(n.now)
 	case r.keeper == nil || r.store.Has(ctx, n.now.Content):

@@ -76,24 +76,36 @@ func (j judge) carryAlong(source *node) {
 // clockSlack allows for the coarse clock that dates files.
 const clockSlack = time.Second
 
-// spareStrays leaves a folder that seems added, but has files from before the run that no edit accounts for. It was
-// moved from where nothing is recorded, as by "mv .git old; git init", and may be the only copy.
+// spareStrays leaves a file from before the run that no edit accounts for, and a folder that seems added but has such
+// files. It was moved from where nothing is recorded, as by "mv .git old; git init", and may be the only copy.
 func (j judge) spareStrays(root *node) {
 	since := j.began.Add(-clockSlack).UnixNano()
+	var old []*node
+	for n := range root.all() {
+		if n.free && n.dest == nil && n.born != 0 && n.born < since && (n.isNewFile() || !n.edit.Before.IsFolder()) {
+			old = append(old, n)
+		}
+	}
+	if len(old) == 0 {
+		return
+	}
 	inodes, contents := map[uint64]bool{}, map[checkpoint.ID]bool{}
 	for n := range root.all() {
 		if n.edit != nil {
 			inodes[n.edit.Before.Stamp.Inode], contents[n.edit.Before.Content] = true, true
 		}
 	}
-	for top := range root.all() {
-		if !top.free || top.dest != nil || top.born == 0 || top.born >= since || top.edit.Before.IsFolder() {
+	isUnknown := func(n *node) bool {
+		return isRead(n.found) && !inodes[n.found.Stamp.Inode] && !contents[n.found.Content]
+	}
+	for _, top := range old {
+		top.stray = isUnknown(top)
+		if !top.free || !top.found.IsFolder() {
 			continue
 		}
 		stray := false
 		for n := range top.all() {
-			unknown := !inodes[n.found.Stamp.Inode] && !contents[n.found.Content]
-			stray = stray || isRead(n.found) && n.found.Stamp.Modified < since && unknown
+			stray = stray || isUnknown(n) && n.found.Stamp.Modified < since
 		}
 		if !stray || inodes[top.found.Stamp.Inode] {
 			continue

@@ -151,6 +151,27 @@ func TestAFolderThatCameFromNowhereOnRecordIsLeft(t *testing.T) {
 	s.wantTree(want)
 }
 
+func TestAFileThatCameFromNowhereOnRecordIsLeft(t *testing.T) {
+	t.Parallel()
+	s := newSite(t)
+	s.sh("for f in a b c d e f; do echo out $f > ../out/$f; done; echo 1 > over; echo 2 > own; large big")
+	first := s.tree()
+	time.Sleep(clockSlack + 50*time.Millisecond)
+	run := s.run(`mv ../out/a a; mv ../out/b over; mkdir d; mv ../out/c d; echo more >> d/c; mv big b; mv ../out/d big
+		ln ../out/e linked; cp -p ../out/f copied; mv own renamed`).Run.ID
+	want := s.tree()
+	want["own"] = first["own"]
+	for _, name := range []string{"linked", "copied", "renamed"} {
+		delete(want, name)
+	}
+	s.wantLeft(s.undo(run), "a:uncertain", "b:uncertain", "big:uncertain", "d/c:uncertain", "d:occupied", "over:uncertain")
+	s.wantTree(want)
+	plan, err := Prepare(t.Context(), s.state, Request{Run: run, Uncertain: true})
+	s.must(err)
+	s.must(plan.Apply(t.Context()))
+	s.wantTree(first)
+}
+
 func TestTheLaterRunIsNamed(t *testing.T) {
 	t.Parallel()
 	s := newSite(t)

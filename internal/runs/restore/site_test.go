@@ -72,7 +72,8 @@ func (s site) store() *checkpoint.Store {
 
 // alter gives a new run, with the edits of others as change has made them.
 func (s site) alter(change func(name string, edit *checkpoint.Edit), from ...record.RunFile) record.RunFile {
-	store, file := s.store(), s.run("")
+	store := s.store()
+	file := recorded.Run(s, s.state, record.Run{Workspace: s.ws, StartedAt: from[0].Run.StartedAt}, func() {})
 	for _, run := range from {
 		edits, err := store.Edits(s.Context(), run.Name())
 		s.must(err)
@@ -86,7 +87,7 @@ func (s site) alter(change func(name string, edit *checkpoint.Edit), from ...rec
 
 func (s site) plan(run string) *Plan {
 	s.Helper()
-	plan, err := Prepare(s.Context(), s.state, Request{Run: run})
+	plan, err := Prepare(s.Context(), s.state, Request{Run: run, Caller: "operator"})
 	s.must(err)
 	return plan
 }

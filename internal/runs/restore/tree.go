@@ -22,13 +22,14 @@ type node struct {
 
 	seenAt string // where it lies until a folder above it has been moved back
 	found  checkpoint.State
-	born   int64 // when a folder was made, or 0 if that is not known
+	born   int64 // when it was made, or 0 if that is not known
 	hidden error // why it could not be looked at
 	shut   error // why a folder takes no change
 
 	back         bool  // it is as it was before the edit
 	free         bool  // it is as the run left it, and may be restored
 	inPlace      bool  // a file that cannot be written anew needs only its mode
+	stray        bool  // a file that the run moved in, of which there may be no other copy
 	source, dest *node // the other end of a move back
 	goal         checkpoint.State
 	problem      error
@@ -125,10 +126,15 @@ func (n *node) lookInside(ctx context.Context) {
 			return
 		}
 		kid.found, kid.hidden = folder.read(kid.name())
-		if kid.found.IsFolder() && kid.edit != nil {
+		if kid.edit != nil && (kid.found.IsFolder() || kid.isNewFile()) {
 			kid.born = folder.born(kid.name())
 		}
 	}
+}
+
+// isNewFile is true for a file or a link that is not the one which the path had before the edit.
+func (n *node) isNewFile() bool {
+	return isRead(n.found) && n.found.Stamp.Inode != n.edit.Before.Stamp.Inode
 }
 
 // hideTwins finds two spellings of one name, of which one would seem to be back and the other would be removed.

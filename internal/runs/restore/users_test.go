@@ -4,7 +4,6 @@ package restore
 
 import (
 	"os"
-	"path/filepath"
 	"syscall"
 	"testing"
 
@@ -20,12 +19,11 @@ func TestRootRestoresOwners(t *testing.T) {
 		t.Skip("only root can give a file away")
 	}
 	s := newSite(t)
-	s.sh("mkdir d; echo 1 > d/a; ln -s a d/link; echo 1 > b; chown -hR 12:34 d b ../state; chmod 6755 d/a")
+	s.sh("mkdir d; echo 1 > d/a; ln -s a d/link; echo 1 > b; chown -hR 12:34 d b; chmod 6755 d/a")
 	first := s.tree()
 	s.wantLeft(s.undo(s.run("rm -r d; echo 2 > b").Run.RunID))
 	s.wantTree(first)
-	lock, _ := filepath.Rel(s.ws, checkpoint.UndoLock(s.state).Path())
-	for _, name := range []string{"d", "d/a", "d/link", "b", lock} {
+	for _, name := range []string{"d", "d/a", "d/link", "b"} {
 		if info := s.stat(name).Sys().(*syscall.Stat_t); info.Uid != 12 || info.Gid != 34 {
 			t.Errorf("%s belongs to %d:%d", name, info.Uid, info.Gid)
 		}
