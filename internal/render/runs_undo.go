@@ -18,7 +18,7 @@ const shownOfEach = 10
 
 // RestorePlan writes all that the undo of a run would do, and what it would leave.
 func RestorePlan(w io.Writer, plan *restore.Plan) {
-	title := phrase("Undo of run", plan.RunID, "from", plan.StartedAt.Local().Format(time.DateTime))
+	title := phrase("Undo of run", plan.ID, "from", plan.StartedAt.Local().Format(time.DateTime))
 	if plan.Workspace != "" {
 		title += ", in " + plan.Workspace
 	}
