@@ -18,7 +18,7 @@ func findRenames(edits []checkpoint.Edit) renames {
 	for i := range edits {
 		if edit := &edits[i]; i+1 == len(edits) || edits[i+1].Path != edit.Path {
 			last = append(last, edit)
-			if edit.After.Kind != checkpoint.Absent {
+			if edit.After.Stamp.Inode != 0 { // what is absent has none, nor has what an undo made
 				holders[edit.After.Stamp.Inode] = append(holders[edit.After.Stamp.Inode], edit)
 			}
 		}
