@@ -103,7 +103,7 @@ e2e-releases:
 		-run '^Test(PluginGatesEachRelease|TheKernelHoldsAConfinedAgent|OpenClawsDoctorFinishesWithRemitInside)$$' ./e2e
 
 bench: $(SRT)
-	REMIT_BENCH_SRT="$(CURDIR)/$(SRT)" go test -tags e2e -run '^$$' -bench . -benchtime 1x -timeout 30m ./bench
+	REMIT_BENCH_SRT="$(CURDIR)/$(SRT)" go test -tags e2e -run '^$$' -bench . -benchtime 1x -timeout 60m ./bench
 
 fuzz:
 	scripts/fuzz $(FUZZTIME)
