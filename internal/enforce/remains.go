@@ -93,7 +93,7 @@ func (t *trail) end(ended Call) {
 
 func (t *trail) follow(ctx context.Context) <-chan struct{} {
 	began := time.Now()
-	if !t.anyLeft(ctx, true) {
+	if !t.anyLeft(t.run.checkpoints.ctx, true) { // a hand-over waits for this one, so that the run can be finished
 		t.box.close()
 		return nil
 	}
