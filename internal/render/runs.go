@@ -68,11 +68,11 @@ func oneRun(w io.Writer, sh shell.Shell, run runs.Listed, others mentions) {
 	for _, why := range run.Uncertain {
 		facts.fact("uncertain", why)
 	}
-	switch {
+	switch undos := others.named(run.UndoneBy, "and"); {
 	case run.UndonePartly:
-		facts.fact("undone", "partly, by "+others.named(run.UndoneBy)+"; "+sh.Remit("runs undo", run.ID)+" lists the rest")
+		facts.fact("undone", "partly, by "+undos+"; "+sh.Remit("runs undo", run.ID)+" lists the rest")
 	case len(run.UndoneBy) > 0:
-		facts.fact("undone", "by "+others.named(run.UndoneBy)+", which lists what it put back")
+		facts.fact("undone", "by "+undos+", which lists what it put back")
 	}
 	if run.HasCheckpoint && len(run.Changed) > 0 {
 		facts.fact("diff", diffCommand(sh, run))
@@ -111,7 +111,7 @@ var starters = map[string]string{
 func starter(run record.Run, others mentions) string {
 	switch {
 	case run.Undoes != "":
-		return phrase(run.Caller, "to undo", others.named([]string{run.Undoes}))
+		return phrase(run.Caller, "to undo", others.named([]string{run.Undoes}, ""))
 	case run.CardID != "":
 		return run.Caller
 	}

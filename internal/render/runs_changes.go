@@ -20,7 +20,7 @@ const (
 type mentions map[string]runs.Mention
 
 // named leaves as it is what names no run, such as a session that has no record.
-func (m mentions) named(ids []string) string {
+func (m mentions) named(ids []string, word string) string {
 	names := make([]string, len(ids))
 	for i, id := range ids {
 		switch other, known := m[id]; {
@@ -32,14 +32,14 @@ func (m mentions) named(ids []string) string {
 			names[i] = "run " + other.ID + " of " + other.Agent
 		}
 	}
-	return strings.Join(names, " or ")
+	return strings.Join(names, " "+word+" ")
 }
 
 func (m mentions) also(ids []string) string {
 	if len(ids) == 0 {
 		return ""
 	}
-	return "; or it was " + m.named(ids)
+	return "; or it was " + m.named(ids, "or")
 }
 
 var knownBy = map[string]string{

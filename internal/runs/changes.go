@@ -40,6 +40,7 @@ func sumUp(
 		}
 	}
 	addHistory(ctx, file, moves, edits)
+	addEmptiedRepositories(&file.Run, moves, edits)
 	var known *Known
 	if seen.Whole {
 		known = &Known{Repositories: seen.Repositories, Touched: file.Touched}

@@ -1,8 +1,12 @@
 package runs
 
 import (
+	"path/filepath"
+	"slices"
+
 	"github.com/remit/remit/internal/checkpoint"
 	"github.com/remit/remit/internal/hostpath"
+	"github.com/remit/remit/internal/store/record"
 )
 
 // renames are what an undo moves back, and so needs no content of.
@@ -74,4 +78,19 @@ func (r renames) whyLost(edit checkpoint.Edit) string {
 		return ""
 	}
 	return edit.After.WhyNotKept()
+}
+
+// addEmptiedRepositories lists each .git that has lost its HEAD and is still there, as after "rm -rf" in a sandbox
+// that mounts it. No edit tells of that.
+func addEmptiedRepositories(run *record.Run, moves []checkpoint.Move, edits []checkpoint.Edit) {
+	for _, move := range moves {
+		own := filepath.Join(move.Repository, ".git")
+		told := func(edit checkpoint.Edit) bool { return hostpath.Contains(own, edit.Path) }
+		if move.Ref == "HEAD" && move.From != "" && move.To == "" && !slices.ContainsFunc(edits, told) {
+			why := checkpoint.State{Kind: checkpoint.Repository}.WhyNotKept()
+			run.Changed = append(run.Changed, record.Change{
+				Path: run.Short(own), Change: "changed", By: checkpoint.ByCommand, CannotUndo: why,
+			})
+		}
+	}
 }
