@@ -83,6 +83,7 @@ func fillWorkspace(b *testing.B, g *livegateway.Gateway, agent string) {
 		b.Fatal(err)
 	}
 	fillCheckout(b, g.Workspace(agent), 100_000)
+	testenv.Git(b, g.Workspace(agent), "repack", "-adq", "--window=0") // as a clone's objects are
 	g.Own(b, g.Workspace(agent))
 	syscall.Sync() // or the disk would still be busy with those files
 }

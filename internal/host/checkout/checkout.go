@@ -50,7 +50,8 @@ func Inspect(dir string) Facts { return User{}.Inspect(dir) }
 
 // Inspect also names the hooks in the folder that the user's own settings make Git run.
 func (u User) Inspect(dir string) Facts {
-	s, facts := u.inspect(dir)
+	s := newScan(dir)
+	facts := u.inspect(s)
 	if facts.DotGit != "none" {
 		s.setupScript()
 		for _, trigger := range u.settingsFor(dir).triggers {
@@ -63,8 +64,8 @@ func (u User) Inspect(dir string) Facts {
 	return facts
 }
 
-func (u User) inspect(dir string) (*scan, Facts) {
-	s := newScan(dir)
+func (u User) inspect(s *scan) Facts {
+	dir := s.dir
 	s.home = u.Home
 	facts := Facts{DotGit: s.kind(filepath.Join(dir, ".git"))}
 	facts.Root, facts.Nearest = s.discover()
@@ -75,7 +76,7 @@ func (u User) inspect(dir string) (*scan, Facts) {
 	if bare, _ := isRepository(dir); bare {
 		s.repository(dir)
 	}
-	return s, facts
+	return facts
 }
 
 // ownCheckout scans the folder's .git directory, and holds go-git's root against the one that

@@ -36,7 +36,7 @@ func (s *scan) metadataFolders(folders []subfolder) {
 
 // links records every symlink and hard link below a folder.
 func (s *scan) links(dir string, depthLeft int) {
-	if s.descend("links", dir, depthLeft) {
+	if !s.skipsData && s.descend("links", dir, depthLeft) {
 		for _, sub := range s.subfolders(dir) {
 			s.links(sub.path, depthLeft-1)
 		}

@@ -31,6 +31,8 @@ type scan struct {
 	// A scan for programs goes on after a problem, and keeps the first in unread.
 	programsOnly bool
 	unread       string
+	// The objects and references hold no program, and can be a hundred thousand files.
+	skipsData bool
 
 	// By metadata directory: its config, its index files, and its linked worktree if that is outside the folder.
 	settings  map[string]*format.Config

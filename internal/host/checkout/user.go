@@ -36,7 +36,9 @@ func (u User) Places() (configs, hookFolders []string) {
 func (u User) Guarded(dir string) []string {
 	own := u.programScan(dir)
 	own.checkoutsOf(dir)
-	inner, _ := u.inspect(dir)
+	inner := newScan(dir)
+	inner.skipsData = true
+	u.inspect(inner)
 	var places []string
 	for _, s := range []*scan{own, u.settingsFor(dir), inner} {
 		for _, path := range slices.Concat(s.configFiles, s.hookFolders, s.scripts) {
