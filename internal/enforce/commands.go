@@ -65,6 +65,7 @@ func (e *Enforcer) Execute(
 	ctx, end := context.WithCancelCause(ctx)
 	defer end(nil)
 	defer e.sandboxes.watch(&runningCommand{of.key(), e.workerIn(of.SessionKey), end})()
+	e.awaitCheckpoints(ctx, of)
 	v, err := e.freshView(ctx, time.Time{})
 	if err != nil {
 		return 0, err
@@ -145,6 +146,37 @@ func (all *sandboxes) end(why error, meets func(*runningCommand) bool) {
 // once that command has ended, or can no longer start.
 func (e *Enforcer) ExpectCommand(of Sandboxed) (over func()) {
 	done := make(chan struct{})
+	e.eachCallOf(of, func(writes *writingCall) {
+		if !writes.over && writes.window.By() != checkpoint.ByTool {
+			writes.commands = append(writes.commands, done)
+		}
+	})
+	return sync.OnceFunc(func() { close(done) })
+}
+
+// commandWait is how much longer than its call a command waits for the checkpoint. No hook's time runs out here.
+const commandWait = time.Minute
+
+func (e *Enforcer) awaitCheckpoints(ctx context.Context, of Sandboxed) {
+	var late []*writingCall
+	e.eachCallOf(of, func(writes *writingCall) {
+		if writes.late {
+			late = append(late, writes)
+		}
+	})
+	for _, writes := range late {
+		err := writes.window.Await(ctx, commandWait)
+		writes.run.mu.Lock()
+		if writes.late && ctx.Err() == nil {
+			writes.late = false
+			writes.goAhead(err)
+		}
+		writes.run.mu.Unlock()
+	}
+}
+
+// eachCallOf visits a session's calls that may write, with their run's lock.
+func (e *Enforcer) eachCallOf(of Sandboxed, visit func(*writingCall)) {
 	session := keyOf(Session{Key: of.SessionKey, AgentID: of.Agent}).session
 	for _, r := range e.allRuns() {
 		// OpenClaw tells a back end no agent where the key names none.
@@ -153,11 +185,8 @@ func (e *Enforcer) ExpectCommand(of Sandboxed) (over func()) {
 		}
 		r.mu.Lock()
 		for writes := range r.writing {
-			if !writes.over && writes.window.By() != checkpoint.ByTool {
-				writes.commands = append(writes.commands, done)
-			}
+			visit(writes)
 		}
 		r.mu.Unlock()
 	}
-	return sync.OnceFunc(func() { close(done) })
 }

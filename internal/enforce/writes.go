@@ -27,6 +27,7 @@ type writingCall struct {
 	commands []<-chan struct{} // those of the back end remit, each closed at its end
 	trails   []*trail          // those on the host and in a container
 
+	late    bool // its command, which remit starts itself, has yet to wait for the checkpoint
 	over    bool
 	opened  chan struct{} // closed once it may go ahead
 	settled chan struct{} // closed once what it changed before its end is stored
@@ -97,14 +98,23 @@ func (w *writingCall) open(patience time.Duration) {
 	close(w.opened)
 	r.mu.Lock()
 	defer r.mu.Unlock()
-	r.doubtFor(err)
-	// A card's folder is searched at its start.
-	if r.key.turn && w.window.Run != "" && w.window.By() != checkpoint.ByTool && err == nil {
-		r.surveyTurn(w.window)
+	w.late = w.window.EndsWithUs && errors.Is(err, ledger.ErrLate)
+	if !w.late {
+		w.goAhead(err)
 	}
 	if r.key.id == "" {
 		before := w.stamps()
 		r.tasks.Go(func() { w.endOutsideTurn(before) })
+	}
+}
+
+// goAhead takes the outcome of the checkpoint.
+func (w *writingCall) goAhead(err error) {
+	r := w.run
+	r.doubtFor(err)
+	// A card's folder is searched at its start.
+	if r.key.turn && w.window.Run != "" && w.window.By() != checkpoint.ByTool && err == nil {
+		r.surveyTurn(w.window)
 	}
 }
 

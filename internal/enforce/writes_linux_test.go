@@ -1,6 +1,7 @@
 package enforce
 
 import (
+	"fmt"
 	"os"
 	"os/exec"
 	"testing"
@@ -51,4 +52,22 @@ func TestABackgroundCommandIsFollowedAfterItsTurn(t *testing.T) {
 	p.eventually("its record is finished", func() bool { return !p.stored().Unfinished() })
 	must(t, os.WriteFile(p.folder("later"), nil, 0o600))
 	p.wantChanged("late added background[]")
+}
+
+func TestAConfinedCommandWaitsForALateCheckpoint(t *testing.T) {
+	p := newConfinedChat(t)
+	for i := range 300 {
+		p.write(p.folder(fmt.Sprint("many/", i)), "old")
+	}
+	r := p.configured().lockRun(p.session)
+	_, writes, err := r.judge(t.Context(), p.session, command)
+	r.mu.Unlock()
+	must(t, err)
+	writes.open(0)
+	p.succeeds(p.sandboxed(), "rm -r many", true)
+	p.end()
+	p.stop()
+	if run := p.stored().Run; len(run.Changed) != 300 || len(run.Uncertain) > 0 {
+		t.Errorf("it has %d changes, and the doubts %v", len(run.Changed), run.Uncertain)
+	}
 }

@@ -50,6 +50,9 @@ func oneRun(w io.Writer, sh shell.Shell, run runs.Listed, others mentions) {
 	var facts rows
 	facts.fact("agent", run.Agent)
 	facts.fact("session", run.SessionKey)
+	if run.RunID != run.ID {
+		facts.fact("runId", run.RunID)
+	}
 	facts.fact("started by", starter(run.Run, others))
 	if run.CardID != "" {
 		verdict := recordVerdict(record.Record{Allow: run.Allow, Mode: run.Mode})

@@ -41,7 +41,9 @@ type Window struct {
 	places []*place           // its own
 	before []checkpoint.Named // of its files
 
-	spans []record.Span // of a sweep, which stands for calls that are over
+	spans   []record.Span // of a sweep, which stands for calls that are over
+	looked  chan struct{} // closed once its checkpoint is made
+	lookErr error
 	// decided is nil but for the window of what a call may have left running. It is closed once that is known.
 	decided chan struct{}
 
@@ -72,16 +74,12 @@ func (l *Ledger) NewWindow(call Call) *Window {
 // Open makes the checkpoint. If that outlasts its patience it goes on in the background, through spawn. The window is
 // open whatever the error.
 func (w *Window) Open(ctx context.Context, patience time.Duration, spawn func(func())) error {
-	looked := make(chan error, 1)
-	spawn(func() { looked <- w.look(ctx) })
-	timer := time.NewTimer(patience)
-	defer timer.Stop()
-	var err error
-	select {
-	case err = <-looked:
-	case <-timer.C:
-		err = ErrLate
-	}
+	w.looked = make(chan struct{})
+	spawn(func() {
+		w.lookErr = w.look(ctx)
+		close(w.looked)
+	})
+	err := w.Await(context.Background(), patience) // the look itself ends with its context
 	if err == nil && w.by == checkpoint.ByTool {
 		for _, p := range w.places {
 			w.before = append(w.before, p.lastState())
@@ -94,6 +92,20 @@ func (w *Window) Open(ctx context.Context, patience time.Duration, spawn func(fu
 	}
 	w.ledger.mu.Unlock()
 	return errors.Join(err, w.store(ctx))
+}
+
+// Await waits once more for the checkpoint of a window that is open, and gives its error.
+func (w *Window) Await(ctx context.Context, patience time.Duration) error {
+	timer := time.NewTimer(patience)
+	defer timer.Stop()
+	select {
+	case <-w.looked:
+		return w.lookErr
+	case <-timer.C:
+		return ErrLate
+	case <-ctx.Done():
+		return nil // so nothing goes ahead
+	}
 }
 
 func (w *Window) store(ctx context.Context) error {
