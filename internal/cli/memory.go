@@ -9,6 +9,9 @@ import (
 const (
 	firstGCPercent = 1000
 	lazyGCPercent  = 250
+	eagerGCPercent = 50
+	// garbageAllowance is where the time that is saved stops being worth the memory.
+	garbageAllowance = 64 << 20
 )
 
 // collectSeldom suits a process that ends soon. A small job ends before the first collection, after which then runs.
@@ -20,23 +23,26 @@ func collectSeldom(then func()) {
 // collectLazily saves a quarter of the time on a large board.
 func collectLazily() { debug.SetGCPercent(lazyGCPercent) }
 
-// pace bounds the garbage between two collections by an allowance, within two shares of the live heap.
-type pace struct{ allowance, leastPercent, mostPercent uint64 }
+// collectWithinAllowance sets, after each collection, how far the heap may grow until the next.
+func collectWithinAllowance() {
+	percent := 100 * garbageAllowance / max(liveBytes(), 1)
+	debug.SetGCPercent(int(min(max(percent, eagerGCPercent), lazyGCPercent)))
+	afterCollection(collectWithinAllowance)
+}
 
-var (
-	// batchPace has the allowance at which the time that is saved stops being worth the memory.
-	batchPace = pace{64 << 20, 50, lazyGCPercent}
-	// tightPace is Go's own until the heap is large.
-	tightPace = pace{24 << 20, 25, 100}
-)
+// collectWithinLimit suits a process that is small until it holds the states of many files. The limit gives way to
+// a heap that needs more, since the collector would otherwise never rest.
+func collectWithinLimit() {
+	const limit, runtimesOwn = 72 << 20, 12 << 20
+	live := int64(liveBytes())
+	debug.SetMemoryLimit(max(limit, live+live/3+runtimesOwn))
+	afterCollection(collectWithinLimit)
+}
 
-// keep sets, after each collection, how far the heap may grow until the next.
-func (p pace) keep() {
+func liveBytes() uint64 {
 	live := []metrics.Sample{{Name: "/gc/heap/live:bytes"}}
 	metrics.Read(live)
-	percent := 100 * p.allowance / max(live[0].Value.Uint64(), 1)
-	debug.SetGCPercent(int(min(max(percent, p.leastPercent), p.mostPercent)))
-	afterCollection(p.keep)
+	return live[0].Value.Uint64()
 }
 
 // afterCollection drops an object that holds a pointer, since those are freed one by one.

@@ -54,9 +54,9 @@ Exit status:
 			registerCompletions(root, a.completions())
 		case "serve", "rpc", "mcp": // these run for long, and keep their heap small
 		case "hook", "undo": // they may hold the states of 100,000 files
-			tightPace.keep()
+			collectWithinLimit()
 		case "audit": // it holds all cards at once
-			collectSeldom(batchPace.keep)
+			collectSeldom(collectWithinAllowance)
 		default:
 			collectSeldom(collectLazily)
 		}
