@@ -34,7 +34,6 @@ var notFollowed = map[string]string{
 	"docker compose exec":               "it needs Compose and OpenClaw's own image",
 	"then compare with `remit sandbox`": "only a start inside the Gateway has this reason, and the command only shows",
 	"To finish: remit doctor restore":   "it follows a restore that fails halfway",
-	"Nothing is lost. To finish it":     "it follows an undo that fails halfway",
 	"Cancel again, or run":              "it needs a Gateway that fails to stop a task",
 	"in the metadata; run git gc":       "it needs more files than a test should write",
 	"install, then restart the Gateway": "it needs a Gateway that runs the plugin of an earlier remit",
