@@ -18,7 +18,7 @@ var errColumns = errors.New("the engine lists processes in an unknown form")
 func InContainer(rows [][]string) (Table, error) {
 	now := time.Now()
 	var processes []Process
-	args := map[int]string{}
+	args, slack := map[int]string{}, ageSlack
 	for _, row := range rows {
 		fields := strings.Fields(strings.Join(row, " ")) // some releases of Podman do not split a row
 		if len(fields) < len(strings.Split(Columns, ",")) {
@@ -31,12 +31,15 @@ func InContainer(rows [][]string) (Table, error) {
 		if errors.Join(badPID, badParent, badGroup, badAge) != nil {
 			return Table{}, errColumns
 		}
+		if !strings.Contains(fields[4], ":") {
+			age, slack = max(age-podmansExcess, 0), ageSlack+podmansExcess-time.Second
+		}
 		if !strings.HasPrefix(fields[3], "Z") {
 			processes = append(processes, Process{PID: pid, Parent: parent, Group: group, Born: now.Add(-age)})
 			args[pid] = strings.Join(fields[5:], " ")
 		}
 	}
-	t := tableOf(processes, ageSlack)
+	t := tableOf(processes, slack)
 	t.facts = sandbox{t, ownOf(t, processes, args)}
 	return t, nil
 }
@@ -44,11 +47,14 @@ func InContainer(rows [][]string) (Table, error) {
 // ageSlack allows for ages in whole seconds, and for the time that the list took to come.
 const ageSlack = 1500 * time.Millisecond
 
+// podmansExcess is the most by which Podman's ages are too high. It rounds both the boot and a process's start down to a
+// second.
+const podmansExcess = 2 * time.Second
+
 // parseAge takes ps's [[days-]hours:]minutes:seconds, or Podman's duration.
 func parseAge(text string) (time.Duration, error) {
 	if !strings.Contains(text, ":") {
-		age, err := time.ParseDuration(text)
-		return age.Truncate(time.Second), err
+		return time.ParseDuration(text)
 	}
 	units := []time.Duration{time.Second, time.Minute, time.Hour, 24 * time.Hour}
 	parts := strings.Split(strings.Replace(text, "-", ":", 1), ":")

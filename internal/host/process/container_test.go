@@ -66,6 +66,16 @@ func TestTheLastCallsOrphanIsNotThisOnes(t *testing.T) {
 	}
 }
 
+func TestPodmanMayCallANewProcessTwoSecondsOld(t *testing.T) {
+	for age, want := range map[string]bool{"0.2s": true, "1.9s": true, "3s": false} {
+		c := new(Log).Begin(Origin{})
+		c.End(Ending{Exited: true})
+		if got := c.Remains(listed(t, "1 0 1 S 9m0s sleep infinity", "13 1 7 S "+age+" sleep 600")); got.Left != want {
+			t.Errorf("at %s, got %+v", age, got)
+		}
+	}
+}
+
 func TestAListInAnotherFormIsRefused(t *testing.T) {
 	for _, row := range []string{"root 1 0 0 10:00 ? 00:00:00 sleep", "1 0 1 S", "1 0 1 S 1:2:3:4:5 sleep"} {
 		if _, err := InContainer([][]string{{row}}); err == nil {
