@@ -47,8 +47,8 @@ func InContainer(rows [][]string) (Table, error) {
 // ageSlack allows for ages in whole seconds, and for the time that the list took to come.
 const ageSlack = 1500 * time.Millisecond
 
-// podmansExcess is the most by which Podman's ages are too high. It rounds both the boot and a process's start down to a
-// second.
+// podmansExcess is the most by which Podman's ages are too high. It rounds both the boot and a process's start down
+// to a second.
 const podmansExcess = 2 * time.Second
 
 // parseAge takes ps's [[days-]hours:]minutes:seconds, or Podman's duration.
