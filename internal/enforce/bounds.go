@@ -109,11 +109,13 @@ func (r *run) givenAuthority() policy.Authority {
 	}
 	given := r.Admitted
 	given.Roots = []string{}
+	allHeld := slices.Concat(bounds.Write, bounds.Read)
 	for _, root := range r.Admitted.Roots {
-		for _, held := range slices.Concat(bounds.Write, bounds.Read) {
-			if hostpath.ContainsSlashed(held, canonical(root)) {
+		resolved := canonical(root)
+		for _, held := range allHeld {
+			if hostpath.ContainsSlashed(held, resolved) {
 				given.Roots = append(given.Roots, root)
-			} else if hostpath.ContainsSlashed(canonical(root), held) {
+			} else if hostpath.ContainsSlashed(resolved, held) {
 				given.Roots = append(given.Roots, held)
 			}
 		}

@@ -90,7 +90,7 @@ func (c *checkpoints) sumUp(ctx context.Context, state statedir.State, file *rec
 		var err error
 		store, err = checkpoint.OpenToRead(ctx, state)
 		if err != nil {
-			runs.Doubt(&file.Run, "its checkpoints could not be read")
+			runs.Doubt(&file.Run, runs.UnreadCheckpoints)
 			return
 		}
 		defer store.Close()

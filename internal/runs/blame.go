@@ -25,7 +25,7 @@ func FindPlanted(ctx context.Context, file *record.RunFile, edits []checkpoint.E
 	if file.Run.Workspace == "" || len(file.Spans)+len(edits) == 0 {
 		return
 	}
-	s := suspect{file: *file, times: timesOf(*file), written: map[string]bool{}, brought: map[string]bool{}}
+	s := suspect{file: *file, written: map[string]bool{}, brought: map[string]bool{}}
 	for _, edit := range edits {
 		switch {
 		case edit.After.IsFolder():
@@ -49,7 +49,6 @@ func FindPlanted(ctx context.Context, file *record.RunFile, edits []checkpoint.E
 // suspect is a followed run, with the files that it wrote and the folders that it made or moved in.
 type suspect struct {
 	file             record.RunFile
-	times            commandTimes
 	written, brought map[string]bool
 }
 
@@ -78,15 +77,15 @@ func (s suspect) byOwnFile(path string, times checkout.Times, isProgram bool) bl
 	switch {
 	case s.written[path]:
 		return did
-	case len(s.times) == 0 || !commandsCouldWrite(s.file, path):
+	case len(s.file.Spans) == 0 || !commandsCouldWrite(s.file, path):
 		return couldNot
 	case times.Touched.IsZero() || !isClockSteady(s.file):
 		return mayHave
-	case s.times.cover(times.Touched):
+	case s.file.Spans.Cover(times.Touched):
 		return did
-	case !s.times.hadBegun(times.Touched):
+	case !(record.Span{From: s.file.Spans[0].From}).Covers(times.Touched):
 		return couldNot
-	case !isProgram || s.times.cover(times.Modified) || s.times.cover(times.Born):
+	case !isProgram || s.file.Spans.Cover(times.Modified) || s.file.Spans.Cover(times.Born):
 		return mayHave // someone has touched it since
 	}
 	return couldNot
@@ -100,7 +99,7 @@ func (s suspect) madeFolderOf(trigger checkout.Trigger) bool {
 func (s suspect) mayHaveRoused(repository string, trigger checkout.Trigger, touched time.Time, surveyed bool) bool {
 	isOld := touched.Before(s.file.Run.StartedAt)
 	byCommand := func(path string, times checkout.Times) bool {
-		return s.times.cover(times.Touched) && !times.Touched.Before(touched) && commandsCouldWrite(s.file, path)
+		return s.file.Spans.Cover(times.Touched) && !times.Touched.Before(touched) && commandsCouldWrite(s.file, path)
 	}
 	for _, dir := range trigger.Folders(watchOf(s.file).Dir) {
 		// A move changes only one of a folder's times, and work in it both. After a survey, nothing else explains it.

@@ -59,7 +59,7 @@ func (b *Book) Present(ctx context.Context, file record.RunFile) record.RunFile 
 	default:
 		edits, err := b.Edits(ctx, file)
 		if err != nil {
-			Doubt(&file.Run, unreadable)
+			Doubt(&file.Run, UnreadCheckpoints)
 		}
 		calls, _ := b.Store.OpenCalls(ctx) // here and below, the edits have met the same error
 		for _, call := range calls {

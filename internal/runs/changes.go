@@ -6,7 +6,6 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/remit/remit/internal/checkpoint"
 	"github.com/remit/remit/internal/checkpoint/folder"
@@ -20,12 +19,13 @@ func SumUp(ctx context.Context, store *checkpoint.Store, file *record.RunFile, s
 	edits, err := store.Edits(ctx, file.Name())
 	moves, movesErr := store.Moves(ctx, file.Name())
 	if err != nil || movesErr != nil {
-		Doubt(&file.Run, unreadable)
+		Doubt(&file.Run, UnreadCheckpoints)
 	}
 	sumUp(ctx, file, edits, moves, seen)
 }
 
-const unreadable = "its checkpoints could not be read"
+// UnreadCheckpoints is the doubt of a run whose changes are not known.
+const UnreadCheckpoints = "its checkpoints could not be read"
 
 func sumUp(
 	ctx context.Context, file *record.RunFile, edits []checkpoint.Edit, moves []checkpoint.Move, seen ledger.Seen,
@@ -53,13 +53,12 @@ func findTouched(ctx context.Context, file *record.RunFile, leftOut []string) {
 	if len(file.Spans) == 0 {
 		return
 	}
-	during := func(touched time.Time) bool { return record.AnyCovers(file.Spans, touched) }
 	file.Touched = slices.Clone(file.Touched)
 	for _, tree := range leftOut {
 		if slices.Contains(file.Touched, tree) {
 			continue
 		}
-		switch touched, sure := folder.TouchedIn(ctx, tree, during); {
+		switch touched, sure := folder.TouchedIn(ctx, tree, file.Spans.Cover); {
 		case touched:
 			file.Touched = append(file.Touched, tree)
 		case !sure:

@@ -32,7 +32,7 @@ func (h *history) addFiles(
 		}
 		// Git's filters, its index and later writers also make a file differ from its commit.
 		mayBeFromFolder := func() bool {
-			return isCheckedOut && !timesOf(*h.file).cover(checkout.TimesOf(path).Touched)
+			return isCheckedOut && !h.file.Spans.Cover(checkout.TimesOf(path).Touched)
 		}
 		if differsFromFolder(file, file.Working(folder), mayBeFromFolder) {
 			h.addFile(record.Change{

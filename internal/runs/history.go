@@ -95,7 +95,7 @@ func (h *history) addCommits(ctx context.Context, dir string, refs *checkout.Ref
 		held[id] = true
 	}
 	for _, move := range advances {
-		brought, unread := objects.Brought(move, held, timesOf(*h.file).cover)
+		brought, unread := objects.Brought(move, held, h.file.Spans.Cover)
 		err = cmp.Or(err, unread)
 		if len(brought.IDs) == 0 {
 			continue

@@ -3,25 +3,11 @@ package runs
 import (
 	"path/filepath"
 	"slices"
-	"time"
 
 	"github.com/remit/remit/internal/host/checkout"
 	"github.com/remit/remit/internal/hostpath"
 	"github.com/remit/remit/internal/store/record"
 )
-
-// commandTimes are those in which a run's commands could write.
-type commandTimes []record.Span
-
-func timesOf(file record.RunFile) commandTimes { return file.Spans }
-
-func (c commandTimes) cover(touched time.Time) bool {
-	return record.AnyCovers(c, touched)
-}
-
-func (c commandTimes) hadBegun(touched time.Time) bool {
-	return len(c) > 0 && record.Span{From: c[0].From}.Covers(touched)
-}
 
 // longestAround gives the length of the longest root that holds a path, or 0.
 func longestAround(roots []string, path string) (longest int) {

@@ -17,7 +17,7 @@ type suspect struct {
 	by        string
 	own       bool        // the place is its own, so its edits come from here
 	span      record.Span // with no start if it was open when the look began
-	spans     []record.Span
+	spans     record.Spans
 	sureUntil time.Time
 	failed    bool
 }
@@ -86,7 +86,7 @@ func (s suspect) couldWrite(path string) bool {
 // couldMake also goes by the file's time, since a look takes a while.
 func (s suspect) couldMake(delta checkpoint.Delta) bool {
 	span := s.span
-	if s.spans != nil && (delta.After.Kind != checkpoint.File || !record.AnyCovers(s.spans, delta.At)) {
+	if s.spans != nil && (delta.After.Kind != checkpoint.File || !s.spans.Cover(delta.At)) {
 		return false
 	}
 	if delta.After.Kind == checkpoint.Absent || delta.After.IsFolder() {

@@ -238,7 +238,7 @@ type RunFile struct {
 	// Followed is true if its changes are in the store of checkpoints. Versions 1 and 2 compared a snapshot.
 	Followed bool `json:"followed,omitzero"`
 	// Spans are the times in which it could write without naming a file, oldest first.
-	Spans []Span `json:"spans,omitempty"`
+	Spans Spans `json:"spans,omitempty"`
 	// ReadOnly has the paths in its folders that its commands could not write.
 	ReadOnly []string `json:"readOnly,omitempty"`
 	// Touched has the large ignored trees in which something changed in those times. They have no checkpoint.
@@ -254,9 +254,12 @@ type Span struct {
 // fileClockLag is how far the clock that dates files may be behind.
 const fileClockLag = 20 * time.Millisecond
 
-// AnyCovers is [Span.Covers] for several.
-func AnyCovers(spans []Span, touched time.Time) bool {
-	return slices.ContainsFunc(spans, func(span Span) bool { return span.Covers(touched) })
+// Spans are those of one run, oldest first.
+type Spans []Span
+
+// Cover is [Span.Covers] for any of them.
+func (s Spans) Cover(touched time.Time) bool {
+	return slices.ContainsFunc(s, func(span Span) bool { return span.Covers(touched) })
 }
 
 // Covers reports whether a file with that time could have got it in the span.

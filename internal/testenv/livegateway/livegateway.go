@@ -92,14 +92,6 @@ func New(t testing.TB, options Options) *Gateway {
 	return g
 }
 
-// Start is [New] and [Gateway.Start].
-func Start(t testing.TB, options Options) *Gateway {
-	t.Helper()
-	g := New(t, options)
-	g.Start(t)
-	return g
-}
-
 // Remit runs the built remit in the Gateway's container, with the Gateway's environment.
 func (g *Gateway) Remit(t testing.TB, args ...string) testenv.Result {
 	t.Helper()
