@@ -38,6 +38,12 @@ func TestSecretTexts(t *testing.T) {
 		`token := "` + random + `"`, `'secret' => '` + hex + `'`, `env["AUTH_TOKEN"] = "` + hex + `"`,
 		"DB_PASSWORD=summer-house-2019\n", "Claim token: 01bf47b9-b0e3-4f38-98a7-333ff95b5ed3",
 		"aws_secret_access_key = wJalrXUtnFEMI/K7MDENG/" + "bPxRfiCYEXAMPLEKEY", "https://host/?access_token=" + random,
+		"deploy --token " + random, "mysql --password summer-house-2019 db", `["--api-key", "` + hex + `"]`,
+		"<password>summer-house-2019</password>", `<add key="ApiKey" value="` + hex + `"/>`,
+		"<key>Password</key>\n\t<string>" + hex + "</string>", "- name: DB_PASSWORD\r\n  value: summer-house-2019",
+		`{"name": "API_KEY", "value": "` + hex + `"}`, "ENV API_KEY " + random, "machine a login b password " + hex,
+		"define('DB_PASSWORD', 'summer-house-2019');", `client.setToken("` + hex + `")`, `api_key: str = "` + hex + `"`,
+		"- **API key:** `" + random + "`", "| token | " + hex + " |", "The password is " + random + ".",
 	} {
 		if secretIn("first line\n"+text) == "" {
 			t.Errorf("shown: %s", text)
@@ -56,6 +62,10 @@ func TestSecretTexts(t *testing.T) {
 		"task-scheduler-with-a-very-long-name", "secret = lengthsAndStrengthsOfWords",
 		"token: self.refreshAccessTokenPromise",
 		"ghp_" + strings.Repeat("x", 36), "if token == expectedTokenForThisUser {", "Basic authentication/authorization",
+		"deploy --token $DEPLOY_TOKEN_2024", "deploy --token-file /run/token-2024-01", "deploy --token --retries=100000",
+		"<password>${env.DB_PASSWORD_123}</password>", "<token></token><id>" + hex + "</id>", "Renew the token\n" + hex,
+		"- name: DB_PASSWORD\n  valueFrom: secret-store-2019", "ENV API_KEY_FILE /run/secrets/key-2019",
+		`log("token", "2027-01-02T10:00")`, "the cache key " + hex, "the token expires-in-3600-seconds",
 	} {
 		if what := secretIn(text); what != "" {
 			t.Errorf("hidden for %s: %s", what, text)

@@ -5,8 +5,6 @@ import (
 	"regexp"
 	"strings"
 	"unicode"
-
-	"github.com/remit/remit/internal/openclaw/config"
 )
 
 // A pattern is tried only at the few places where it could start, since one pass of any over a large file is slow.
@@ -29,13 +27,6 @@ var (
 	)
 	placeholder = regexp.MustCompile(`(?i)^[$%]|[<>{}]|\$\(|\.\.\.|x{6}|\*{3}|^(your|my)[_-]|change_?me|redacted`)
 	commonWord  = regexp.MustCompile(`(?i)^(pass(w(or)?d)?|pwd|secret|token|test|bar|p|pw|x+)$`)
-	// A key is as often that of a cache or a map.
-	anyKey        = regexp.MustCompile(`(?i)key(_?id)?s?(_?[0-9]+)?$`)
-	credentialKey = regexp.MustCompile(`(?i:(api|access|secret|private|signing|encryption|master|auth|account|license)` +
-		`[_-]?key)|^[A-Z0-9_]+_KEY$`)
-	hexadecimal     = regexp.MustCompile(`^[0-9a-fA-F-]{20,}$`)
-	base64Text      = regexp.MustCompile(`^[A-Za-z0-9+/]{32,}=*$`)
-	unpronounceable = regexp.MustCompile(`[b-df-hj-np-tv-xz]{6}|[B-DF-HJ-NP-TV-XZ]{6}`)
 )
 
 // secretIn says what a text holds that looks secret. It is empty if there is nothing.
@@ -101,107 +92,4 @@ func hasToken(text string) bool {
 
 func inWord(r rune) bool {
 	return r == '_' || r == '-' || r < unicode.MaxASCII && (unicode.IsLetter(r) || unicode.IsDigit(r))
-}
-
-// assignedSecrets yields each value that is given to a name such as API_KEY, unless it reads as code.
-func assignedSecrets(text string) iter.Seq[string] {
-	return func(yield func(string) bool) {
-		names := credentialNames{}
-		for at := range len(text) {
-			if text[at] != '=' && text[at] != ':' {
-				continue
-			}
-			name := nameBefore(text[max(0, at-longestName):at])
-			if !names.has(name) {
-				continue
-			}
-			value, quoted := valueAt(text[at+1 : min(len(text), at+reach)])
-			literal := quoted || name == strings.ToUpper(name) && text[at] == '=' && strings.HasPrefix(text[at+1:], value)
-			plausible := len(value) >= shortestValue && (looksRandom(value) || literal && looksMadeUp(value))
-			if plausible && !placeholder.MatchString(value) && config.IsSecret(name, value) && !yield(value) {
-				return
-			}
-		}
-	}
-}
-
-const (
-	shortestValue   = 12
-	longestName     = 64
-	rememberedNames = 10_000
-)
-
-// credentialNames remembers its answers, as a large file has the same few names again and again.
-type credentialNames map[string]bool
-
-func (known credentialNames) has(name string) bool {
-	name = strings.TrimRight(name, "0123456789_")
-	if len(name) < len("pat") {
-		return false
-	}
-	is, asked := known[name]
-	if !asked {
-		is = config.IsSecret(name, "any") && namesCredential(name)
-		if len(known) < rememberedNames {
-			known[name] = is
-		}
-	}
-	return is
-}
-
-// valueAt is empty for what can only be code or prose.
-func valueAt(rest string) (value string, quoted bool) {
-	rest = strings.TrimLeft(strings.TrimPrefix(rest, ">"), " \t")
-	bare := strings.TrimLeft(rest, "\\\"'`")
-	end := strings.IndexAny(bare, " \t\r\n\\\"'`,;([")
-	quoted = len(bare) < len(rest)
-	switch {
-	case end < 0:
-		return bare, quoted
-	case quoted && bare[end] == ' ', !quoted && (bare[end] == '(' || bare[end] == '['):
-		return "", false
-	}
-	return bare[:end], quoted
-}
-
-func nameBefore(text string) string {
-	text = strings.TrimRight(text, " \t\\\"'`]:")
-	return text[len(strings.TrimRightFunc(text, inWord)):]
-}
-
-func namesCredential(name string) bool {
-	if anyKey.MatchString(name) {
-		return credentialKey.MatchString(name) && !strings.Contains(strings.ToLower(name), "public")
-	}
-	return true
-}
-
-// looksMadeUp is for a password that a person chose, as against the name of one.
-func looksMadeUp(value string) bool {
-	digits := 0
-	for _, r := range value {
-		if unicode.IsDigit(r) {
-			digits++
-		}
-	}
-	isSign := func(r rune) bool { return strings.ContainsRune("!@#%^&*+", r) }
-	return !strings.Contains(value, "://") && (digits >= 3 || digits > 0 && strings.ContainsFunc(value, isSign))
-}
-
-// looksRandom counts how often the kind of character changes, which in a name it does once in a word.
-func looksRandom(value string) bool {
-	if len(value) < 16 {
-		return false
-	}
-	changes := 0
-	for i := 1; i < len(value); i++ {
-		a, b := rune(value[i-1]), rune(value[i])
-		if unicode.IsLower(a) && unicode.IsUpper(b) || unicode.IsLetter(a) && unicode.IsDigit(b) ||
-			unicode.IsDigit(a) && unicode.IsLetter(b) {
-			changes++
-		}
-	}
-	longerThanAName := base64Text.MatchString(value) && strings.ContainsAny(value, "0123456789")
-	return changes*4 >= len(value) || longerThanAName || hexadecimal.MatchString(value) ||
-		unpronounceable.MatchString(value)
 }
