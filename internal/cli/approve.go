@@ -14,6 +14,7 @@ import (
 	"github.com/remit/remit/internal/audit"
 	"github.com/remit/remit/internal/fileowner"
 	"github.com/remit/remit/internal/openclaw/statedir"
+	"github.com/remit/remit/internal/param"
 	"github.com/remit/remit/internal/render"
 	"github.com/remit/remit/internal/store/approval"
 )
@@ -38,7 +39,7 @@ It exits 1 when nothing was recorded, as when the card changed while you were re
 			if revoke {
 				return a.revoke(cmd.Context(), args[0])
 			}
-			lasts, err := parseAge(period)
+			lasts, err := param.ParseAge(period)
 			if err != nil || lasts <= 0 || lasts > longestConsent || strings.TrimSpace(reason) == "" {
 				return errors.New("give --for, such as 12h or 7d and at most 366d, and a --reason")
 			}

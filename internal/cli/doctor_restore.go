@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/remit/remit/doctor"
+	"github.com/remit/remit/internal/param"
 	"github.com/remit/remit/internal/render"
 )
 
@@ -59,7 +60,7 @@ func parseRetention(text string) (doctor.Retention, error) {
 	if count, err := strconv.Atoi(text); err == nil {
 		return doctor.Retention{Count: count}, nil
 	}
-	age, err := parseAge(text)
+	age, err := param.ParseAge(text)
 	if err != nil {
 		err = fmt.Errorf("--prune wants a count (5) or an age (30d, 12h) to keep, not %q", text)
 	}

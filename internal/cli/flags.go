@@ -3,9 +3,7 @@ package cli
 import (
 	"fmt"
 	"slices"
-	"strconv"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 )
@@ -49,13 +47,4 @@ func (f wordFlag) Set(given string) error {
 		return fmt.Errorf("use one of %s", strings.Join(f.words, ", "))
 	}
 	return nil
-}
-
-// parseAge is [time.ParseDuration] with days.
-func parseAge(text string) (time.Duration, error) {
-	if count, inDays := strings.CutSuffix(strings.TrimSpace(text), "d"); inDays {
-		days, err := strconv.ParseUint(count, 10, 16)
-		return time.Duration(days) * 24 * time.Hour, err
-	}
-	return time.ParseDuration(strings.TrimSpace(text))
 }

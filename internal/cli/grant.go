@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/remit/remit/internal/grant"
+	"github.com/remit/remit/internal/param"
 	"github.com/remit/remit/internal/render"
 )
 
@@ -65,7 +66,7 @@ config changes back, and --remove the grants. It exits 1 when it refuses, or not
 			return errors.New("name an agent, or give --never")
 		}
 		if flags.Changed("for") {
-			request.For, err = parseAge(period)
+			request.For, err = param.ParseAge(period)
 			if err != nil || request.For < time.Second || request.For > longestConsent {
 				return errors.New("--for takes an age such as 2h or 7d, and at most 366d")
 			}

@@ -180,8 +180,7 @@ func (f *paramFlag) number(text string) (any, error) {
 	if !f.isTime() {
 		return nil, errors.New("it is not a whole number")
 	}
-	// The dashes of a date tell it from an age, which parseSince would count backwards.
-	if at, err := param.ParseMoment("--since", text, time.Now()); err == nil && strings.Contains(text[1:], "-") {
+	if at, ok := param.ParseTime(text, time.Local); ok {
 		return float64(at.UnixMilli()), nil
 	}
 	return nil, errors.New("it is neither Unix milliseconds nor a time such as 2026-10-01T08:00:00Z")

@@ -2,6 +2,7 @@ package param
 
 import (
 	"fmt"
+	"math"
 	"strconv"
 	"strings"
 	"time"
@@ -32,19 +33,44 @@ func ParseMoment(name, text string, now time.Time) (time.Time, error) {
 	if text == "" {
 		return time.Time{}, nil
 	}
-	if count, ok := strings.CutSuffix(text, "d"); ok {
-		if days, err := strconv.ParseUint(count, 10, 16); err == nil {
-			return now.AddDate(0, 0, -int(days)), nil
-		}
-	}
-	if age, err := time.ParseDuration(text); err == nil && age >= 0 {
+	if age, err := ParseAge(text); err == nil && age >= 0 {
 		return now.Add(-age), nil
 	}
-	for _, layout := range []string{time.RFC3339, time.DateTime, "2006-01-02 15:04", time.DateOnly} {
-		if since, err := time.ParseInLocation(layout, text, now.Location()); err == nil {
-			return since, nil
-		}
+	if moment, ok := ParseTime(text, now.Location()); ok {
+		return moment, nil
 	}
 	return time.Time{}, fmt.Errorf("%s %q is neither an age (90m, 7d) nor a time (2026-10-01, 2026-10-01T08:00:00Z)",
 		name, text)
+}
+
+var longUnits = map[string]time.Duration{"d": 24 * time.Hour, "w": 7 * 24 * time.Hour}
+
+// ParseAge is [time.ParseDuration] with whole days and weeks.
+func ParseAge(text string) (time.Duration, error) {
+	text = strings.TrimSpace(text)
+	for suffix, unit := range longUnits {
+		digits, ok := strings.CutSuffix(text, suffix)
+		count, err := strconv.ParseUint(digits, 10, 64)
+		if ok && err == nil && count <= uint64(math.MaxInt64/unit) {
+			return time.Duration(count) * unit, nil
+		}
+	}
+	return time.ParseDuration(text)
+}
+
+var timeLayouts = []string{
+	time.DateOnly, time.RFC3339, "2006-01-02T15:04:05", "2006-01-02T15:04", "2006-01-02T15:04Z07:00",
+	"2006-01-02T15:04:05Z0700", "2006-01-02T15:04Z0700",
+}
+
+// ParseTime takes a date for the start of its day. The zone is for a text that names none.
+func ParseTime(text string, zone *time.Location) (time.Time, bool) {
+	text = strings.Replace(strings.ToUpper(strings.TrimSpace(text)), " ", "T", 1)
+	text = strings.ReplaceAll(strings.Replace(text, "UTC", "Z", 1), " ", "")
+	for _, layout := range timeLayouts {
+		if moment, err := time.ParseInLocation(layout, text, zone); err == nil {
+			return moment, true
+		}
+	}
+	return time.Time{}, false
 }
