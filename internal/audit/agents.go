@@ -4,7 +4,6 @@ import (
 	"slices"
 	"strings"
 
-	"github.com/remit/remit/internal/facts"
 	"github.com/remit/remit/internal/input"
 	"github.com/remit/remit/internal/openclaw/config"
 )
@@ -17,7 +16,7 @@ func (r *review) gatherAgents() {
 	}
 	for _, agent := range r.inst.Config.Roster {
 		r.facts.Agents = append(r.facts.Agents, r.agentFacts(agent))
-		if facts.OnKernel(agent) {
+		if agent.OnKernel() {
 			r.noteOnKernel(agent)
 		} else if agent.Sandbox.Mode != "off" && !slices.Contains(r.inst.Release.Backends, agent.Sandbox.Backend) {
 			r.missed("the sandboxes of agent %s: remit cannot list those of the %s backend", agent.ID, agent.Sandbox.Backend)

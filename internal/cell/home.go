@@ -87,7 +87,7 @@ func (c *Cell) homeLinks(has reach) (names []string) {
 	isForTools := func(top string) bool { return strings.HasPrefix(top, ".") || slices.Contains(toolFolders, top) }
 	if showsHost(has.over(c.userHome)) {
 		for _, top := range lenient.NamesIn(c.userHome) {
-			if !isForTools(top) && shows(has.over(path.Join(c.userHome, top))) {
+			if !isForTools(top) && has.over(path.Join(c.userHome, top)).Shows() {
 				names = append(names, top)
 			}
 		}
@@ -116,7 +116,7 @@ func (c *Cell) homeLinks(has reach) (names []string) {
 // isGiven is true of a workspace or a grant, and not of what every sandbox has or what guards a part of those.
 func isGiven(mount input.Mount) bool {
 	others := []string{input.MountSystem, input.MountPrivate, input.MountProvided, input.MountGit, input.MountProgram}
-	return shows(mount) && !slices.Contains(others, mount.Kind)
+	return mount.Shows() && !slices.Contains(others, mount.Kind)
 }
 
 const (

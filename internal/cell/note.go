@@ -111,7 +111,7 @@ func (r running) explainPath(name string, sign sign, writes bool) string {
 		return ""
 	case mount.Kind == input.MountPrivate:
 		return r.explainPrivate(name, mount, sign, writes)
-	case !shows(mount):
+	case !mount.Shows():
 		return r.explainOutside(name, sign, writes)
 	case sign.symptom == unwritten:
 		return r.explainUnwritten(name, mount, sign)

@@ -23,12 +23,8 @@ func (r reach) over(name string) input.Mount {
 
 func reachOf(mounts []input.Mount) reach { return reach{input.Walls{Mounts: mounts}} }
 
-func shows(mount input.Mount) bool {
-	return mount.Access == input.MountRead || mount.Access == input.MountWrite
-}
-
 // showsHost is false for the session's own folders, which cover the host's of the same name.
-func showsHost(mount input.Mount) bool { return shows(mount) && mount.Kind != input.MountPrivate }
+func showsHost(mount input.Mount) bool { return mount.Shows() && mount.Kind != input.MountPrivate }
 
 // resolve follows the links that the command would follow. A loop is left as it is.
 func (r reach) resolve(name string) string {
@@ -64,7 +60,7 @@ func (r reach) below(folder string) (mounts []input.Mount) {
 func (r reach) onHost(name string) string {
 	name = path.Clean(name)
 	mount := r.over(name)
-	if !shows(mount) {
+	if !mount.Shows() {
 		return ""
 	}
 	return mount.OnHost(name)

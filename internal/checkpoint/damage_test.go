@@ -8,6 +8,7 @@ import (
 	"runtime"
 	"testing"
 
+	"github.com/remit/remit/internal/hostpath"
 	"github.com/remit/remit/internal/store"
 )
 
@@ -58,9 +59,9 @@ func TestOnlyOpenSetsADamagedStoreAside(t *testing.T) {
 	a := &aging{Store: open(t, state), t: t}
 	a.now = a.clock
 	a.pruneAfter(day)
-	equal(t, exists(a.beside(setAsideName)), true)
+	equal(t, hostpath.Exists(a.beside(setAsideName)), true)
 	a.pruneAfter(setAsideAge)
-	equal(t, exists(a.beside(setAsideName)), false)
+	equal(t, hostpath.Exists(a.beside(setAsideName)), false)
 }
 
 func TestDamageThatShowsLaterEndsWithTheNextOpen(t *testing.T) {

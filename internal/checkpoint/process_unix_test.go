@@ -14,6 +14,7 @@ import (
 	"time"
 
 	"github.com/remit/remit/internal/fileowner"
+	"github.com/remit/remit/internal/hostpath"
 	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/sqlite"
 	"github.com/remit/remit/internal/testenv"
@@ -83,7 +84,7 @@ func TestTwoWritersThatAreKilledLoseNothing(t *testing.T) {
 		}
 	}
 	s := open(t, state)
-	equal(t, exists(s.beside(setAsideName)), false)
+	equal(t, hostpath.Exists(s.beside(setAsideName)), false)
 	equal(t, must(sqlite.Texts(ctx, s.db, "PRAGMA integrity_check")), []string{"ok"})
 	for run, count := range told {
 		edits := must(s.Edits(ctx, run))

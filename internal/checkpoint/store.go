@@ -18,6 +18,7 @@ import (
 	sqlitelib "modernc.org/sqlite/lib"
 
 	"github.com/remit/remit/internal/fileowner"
+	"github.com/remit/remit/internal/hostpath"
 	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/sqlite"
 	"github.com/remit/remit/internal/store"
@@ -109,14 +110,14 @@ func Open(ctx context.Context, state statedir.State) (*Store, error) {
 		return nil, err
 	}
 	// Whoever locks it first would make it, and that may be root.
-	if !exists(s.beside(undoLockName)) {
+	if !hostpath.Exists(s.beside(undoLockName)) {
 		_ = fileowner.CreateFile(s.beside(undoLockName), nil, 0o600, owner)
 	}
 	return s, nil
 }
 
 func (s *Store) openToWrite(ctx context.Context) (err error) {
-	if !exists(s.path) {
+	if !hostpath.Exists(s.path) {
 		if err := s.create(ctx); err != nil {
 			return err
 		}
@@ -134,7 +135,7 @@ func (s *Store) openToWrite(ctx context.Context) (err error) {
 	}
 	s.db.SetMaxOpenConns(readers)
 	err = s.checkVersion(ctx)
-	if err == nil && exists(s.beside(markName)) {
+	if err == nil && hostpath.Exists(s.beside(markName)) {
 		err = s.damaged()
 	}
 	if err == nil {
@@ -207,11 +208,6 @@ func (s *Store) noting(err error) error {
 	return err
 }
 
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
-}
-
 // OpenToRead changes nothing. An absent store is empty, contents are only hashed, and [Store.Record] fails.
 func OpenToRead(ctx context.Context, state statedir.State) (*Store, error) {
 	s := newStore(state)
@@ -243,7 +239,7 @@ func (s *Store) Replaced() bool {
 	if err != nil || s.file == nil {
 		return (err == nil) != (s.file != nil)
 	}
-	return !os.SameFile(file, s.file) || exists(s.beside(markName))
+	return !os.SameFile(file, s.file) || hostpath.Exists(s.beside(markName))
 }
 
 // Close frees the database.

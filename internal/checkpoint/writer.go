@@ -13,6 +13,7 @@ import (
 
 	sqlitelib "modernc.org/sqlite/lib"
 
+	"github.com/remit/remit/internal/hostpath"
 	"github.com/remit/remit/internal/sqlite"
 	"github.com/remit/remit/internal/store"
 )
@@ -58,7 +59,7 @@ func newWriter(ctx context.Context, s *Store) (*writer, error) {
 		return nil, errors.Join(err, w.drainer.Close(), w.db.Close())
 	}
 	// With a rollback journal, a commit has to wait for the readers.
-	if exists(s.path + "-wal") {
+	if hostpath.Exists(s.path + "-wal") {
 		w.tx.exec("PRAGMA busy_timeout = 0")
 	}
 	ctx, w.stop = context.WithCancel(w.tx.ctx)

@@ -9,7 +9,6 @@ import (
 
 	"github.com/remit/remit/internal/api"
 	"github.com/remit/remit/internal/board"
-	"github.com/remit/remit/internal/facts"
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/openclaw/gateway"
 	"github.com/remit/remit/internal/param"
@@ -45,7 +44,7 @@ func (a *app) onKernel(ctx context.Context, card *board.Card) bool {
 		return false
 	}
 	defer inst.Close()
-	return inst.Config != nil && facts.OnKernel(inst.Config.Agent(cmp.Or(card.AgentID, inst.Config.UnassignedAgent)))
+	return inst.Config != nil && inst.Config.Agent(cmp.Or(card.AgentID, inst.Config.UnassignedAgent)).OnKernel()
 }
 
 func newUpdateCommand(a *app) *cobra.Command {

@@ -86,7 +86,7 @@ func (box *sandbox) readWalls(ctx context.Context, v *view, basis wallsBasis) er
 	next := knownWalls{basis: basis}
 	err = v.withLook("", func(look *facts.Look) error {
 		access := v.factsOf(look, asked)
-		if settings := access.Agent.Sandbox; settings.Backend != input.OwnBackend || settings.Mode == "off" {
+		if !access.Agent.Sandbox.OnKernel() {
 			next.walls.Problem = problemLeft
 		} else {
 			next.facts = look.Walls(access, own)

@@ -28,7 +28,7 @@ func (g *Grants) ofCard(card board.WorkOrder, workspace input.Workspace) input.C
 		return input.CardGrants{}
 	}
 	key := agentAndFolder{agent: workerOf(cfg, card)}
-	if !g.File().Found && !OnKernel(cfg.Agent(key.agent)) {
+	if !g.File().Found && !cfg.Agent(key.agent).OnKernel() {
 		return input.CardGrants{}
 	}
 	if named, _ := CardFolders(card.Workspace); named != "" && workspace.Absolute && !g.look.options.Running {
@@ -42,7 +42,7 @@ func (g *Grants) ofCard(card board.WorkOrder, workspace input.Workspace) input.C
 // over keeps only the paths at or above a folder. No other decides on it, and the policy's time grows with its input.
 func (g *Grants) over(agent config.Agent, folder string) input.CardGrants {
 	facts := input.CardGrants{Asked: true, Agent: input.GrantedAgent{ID: agent.ID, Grants: g.switches(agent.ID)}}
-	facts.Kernel = OnKernel(agent)
+	facts.Kernel = agent.OnKernel()
 	if folder == "" || !g.File().Binds(agent.ID) && !facts.Kernel {
 		return facts
 	}

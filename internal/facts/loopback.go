@@ -15,13 +15,8 @@ import (
 	"github.com/remit/remit/internal/openclaw/gateway"
 )
 
-// OnKernel reports whether the config puts an agent's workers on the sandbox back end remit.
-func OnKernel(agent config.Agent) bool {
-	return agent.Sandbox.Mode != "off" && agent.Sandbox.Backend == input.OwnBackend
-}
-
 func someOnKernel(cfg *config.Config) bool {
-	return cfg != nil && slices.ContainsFunc(cfg.Roster, OnKernel)
+	return cfg != nil && slices.ContainsFunc(cfg.Roster, config.Agent.OnKernel)
 }
 
 // LocalServices lists what gives the host to a program that has the host's network, as far as the config and the

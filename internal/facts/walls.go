@@ -31,7 +31,7 @@ var systemSecrets = []string{
 func (l *Look) Walls(access input.Access, own input.SessionFolders) input.WallFacts {
 	sandbox := &access.Agent.Sandbox
 	access.Gateway.Grants = l.Grants.always()
-	if sandbox.Backend != input.OwnBackend || sandbox.Mode == "off" {
+	if !sandbox.OnKernel() {
 		access.Gateway.Grants.LooseLinks = l.Grants.looseLinks(access.Agent.ID)
 	}
 	if sandbox.Backend != input.OwnBackend {

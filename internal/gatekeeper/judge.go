@@ -72,7 +72,7 @@ func (j *Judge) Dispatch(ctx context.Context, card board.WorkOrder, dispatch inp
 	in := j.base
 	in.Dispatch = dispatch
 	agent, _ := j.Look.AddCard(ctx, &in, card)
-	if facts.OnKernel(agent) {
+	if agent.OnKernel() {
 		var err error
 		in.HeldBy, err = j.holdOn(ctx, agent, in.Session.Key)
 		if err != nil {

@@ -6,7 +6,6 @@ import (
 	"time"
 
 	"github.com/remit/remit/internal/audit"
-	"github.com/remit/remit/internal/facts"
 	"github.com/remit/remit/internal/gaps"
 	"github.com/remit/remit/internal/input"
 	"github.com/remit/remit/internal/openclaw/config"
@@ -123,7 +122,7 @@ func gapFindings(open []gaps.Gap) (found []policy.Finding) {
 
 func (v *view) stranded(obstacle input.AuditObstacle, wanted func(agent string) bool) (found []policy.Finding) {
 	for _, id := range v.inst.AgentIDs() {
-		if obstacle.Message != "" && wanted(id) && facts.OnKernel(v.inst.Config.Agent(id)) {
+		if obstacle.Message != "" && wanted(id) && v.inst.Config.Agent(id).OnKernel() {
 			found = append(found, policy.Finding{
 				Code: "sandbox.stranded", Severity: policy.Error, Subject: policy.Subject{Kind: "agent", ID: id},
 				Message: "agent " + id + " is on the back end remit, and cannot work because " + obstacle.Message,

@@ -50,7 +50,7 @@ func SandboxOf(ctx context.Context, where Where, version, agentID, key string) (
 		return nil, inst.ConfigErr
 	}
 	agent := inst.Config.Agent(agentID)
-	if ident.Blank(agentID) || !facts.OnKernel(agent) {
+	if ident.Blank(agentID) || !agent.OnKernel() {
 		return nil, nil
 	}
 	key = cmp.Or(strings.TrimSpace(key), ident.StoredSessionKey(agent.ID, "main"))

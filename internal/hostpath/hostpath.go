@@ -46,6 +46,12 @@ func existingPrefix(path string) int {
 	return found
 }
 
+// Exists reports whether anything can be found at a path. A link counts, wherever it leads.
+func Exists(path string) bool {
+	_, err := os.Lstat(path)
+	return err == nil
+}
+
 // Contains reports whether child is parent or lies below it. Both must be clean; they are
 // compared by whole segments, in their letter case.
 func Contains(parent, child string) bool {

@@ -93,6 +93,9 @@ type Mount struct {
 // OnHost gives the host's name for a path that the mount covers.
 func (m Mount) OnHost(covered string) string { return path.Join(m.Source, covered[len(m.Path):]) }
 
+// Shows reports whether a command can see what the mount covers.
+func (m Mount) Shows() bool { return m.Access == MountRead || m.Access == MountWrite }
+
 // The values of [Mount.Access].
 const (
 	MountRead   = "read"
@@ -127,3 +130,6 @@ const SandboxHome = "/run/remit/home"
 
 // OwnBackend is the id of remit's sandbox back end.
 const OwnBackend = "remit"
+
+// OnKernel reports whether the settings put any session on [OwnBackend].
+func (s Sandbox) OnKernel() bool { return s.Mode != "off" && s.Backend == OwnBackend }

@@ -164,7 +164,7 @@ func (p *CardPlan) add(
 	} else if !assigned {
 		return leave("agent.ambiguous", "it names no agent, and there are several")
 	}
-	if facts.OnKernel(agent) {
+	if agent.OnKernel() {
 		return p.addOnKernel(ctx, judge, card)
 	}
 	workspace := &policy.Authority{Roots: []string{agent.Workspace}, Writable: true}

@@ -9,6 +9,7 @@ import (
 
 	"github.com/remit/remit/internal/checkpoint"
 	"github.com/remit/remit/internal/host/checkout"
+	"github.com/remit/remit/internal/hostpath"
 )
 
 func TestATurnHasOnlyTheFindingsThatItCouldHavePlanted(t *testing.T) {
@@ -94,7 +95,7 @@ func TestATurnHasOnlyTheFindingsThatItCouldHavePlanted(t *testing.T) {
 
 func (g *gitRun) repositories() []string {
 	all := slices.Collect(checkout.RepositoriesIn(g.Context(), g.dir, nil))
-	return slices.DeleteFunc(all, func(dir string) bool { return !exists(dir + "/.git") })
+	return slices.DeleteFunc(all, func(dir string) bool { return !hostpath.Exists(dir + "/.git") })
 }
 
 func TestOnlyTheLeftOutTreesThatWereTouchedAreWalked(t *testing.T) {

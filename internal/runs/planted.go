@@ -5,7 +5,6 @@ import (
 	"context"
 	"fmt"
 	"iter"
-	"os"
 	"path/filepath"
 	"slices"
 	"time"
@@ -180,14 +179,9 @@ func Standing(ctx context.Context, file record.RunFile) []record.Planted {
 		present[overflow] = len(anew.Run.Findings) > 0
 	}
 	return slices.DeleteFunc(slices.Clone(file.Run.Findings), func(found record.Planted) bool {
-		mayBeHidden := hidden && exists(found.In(file.Run))
+		mayBeHidden := hidden && hostpath.Exists(found.In(file.Run))
 		return !present[found] && !mayBeHidden
 	})
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(filepath.FromSlash(path))
-	return err == nil
 }
 
 // placesOf adds the folders above each finding, which is all that version 1 tells.

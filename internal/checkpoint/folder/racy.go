@@ -4,15 +4,12 @@ import (
 	"time"
 
 	"github.com/remit/remit/internal/checkpoint"
+	"github.com/remit/remit/internal/hostpath"
 )
 
 // isRacy reports whether an entry was touched so shortly before a look that a second write could leave the same stamp.
 func isRacy(stamp checkpoint.Stamp, look time.Time) bool {
-	tick := 50 * time.Millisecond
-	if stamp.Touched%int64(10*time.Millisecond) == 0 {
-		tick = 3 * time.Second // the file system's clock is coarse
-	}
-	return stamp.Touched > look.Add(-tick).UnixNano()
+	return stamp.Touched > look.Add(-hostpath.Tick(stamp.Touched)).UnixNano()
 }
 
 // distrusted makes the next visit read a racy file again. Its listing has its time negated, which no file's matches.

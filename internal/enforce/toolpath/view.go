@@ -80,7 +80,7 @@ func (v View) places(name string, resolve func(reading string) []Place) ([]Place
 	}
 	var places []Place
 	for _, path := range slices.Sorted(maps.Keys(opened)) {
-		if !v.Fallback || v.Writing || exists(path) {
+		if !v.Fallback || v.Writing || hostpath.Exists(path) {
 			places = append(places, Place{path, opened[path]})
 		}
 	}
@@ -124,17 +124,17 @@ func (v View) resolve(name string) []Place {
 // isMeantForHost reports whether the host has more of a path than the folder that covers it. A tool that wrote it in
 // the sandbox would seem to have changed the host's.
 func (v View) isMeantForHost(inside string, veil Mount) bool {
-	if v.Writing && inside != veil.Inside && !exists(v.onHost(inside)) {
+	if v.Writing && inside != veil.Inside && !hostpath.Exists(v.onHost(inside)) {
 		inside = path.Dir(inside)
 	}
 	for ; inside != veil.Inside; inside = path.Dir(inside) {
 		if v.leadsToMount(inside) {
 			return true
 		}
-		if exists(v.onHost(inside)) {
+		if hostpath.Exists(v.onHost(inside)) {
 			return false
 		}
-		if exists(inside) {
+		if hostpath.Exists(inside) {
 			return true
 		}
 	}
@@ -144,11 +144,6 @@ func (v View) isMeantForHost(inside string, veil Mount) bool {
 // leadsToMount reports whether a folder of the host is in the sandbox only as the way to something that is mounted.
 func (v View) leadsToMount(inside string) bool {
 	return slices.ContainsFunc(v.Mounts, func(m Mount) bool { return hostpath.ContainsSlashed(inside, m.Inside) })
-}
-
-func exists(name string) bool {
-	_, err := os.Lstat(name)
-	return err == nil
 }
 
 // endingAt spells a path of the host in the letter case that its file system has.

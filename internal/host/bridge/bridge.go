@@ -111,7 +111,7 @@ func New(walls input.Walls) *Bridge {
 	}, walls.Mounts, []input.Mount{{Path: "/run"}}, waysThroughPrivate(walls))
 	walls.Links = slices.DeleteFunc(slices.Clone(walls.Links), func(link input.Alias) bool {
 		mount, _ := walls.Covering(link.Path)
-		return shows(mount) && mount.Source == mount.Path // the disk has this link
+		return mount.Shows() && mount.Source == mount.Path // the disk has this link
 	})
 	return &Bridge{walls}
 }
@@ -130,7 +130,7 @@ func waysThroughPrivate(walls input.Walls) (ways []input.Mount) {
 			continue
 		}
 		for _, mount := range walls.Mounts {
-			if shows(mount) {
+			if mount.Shows() {
 				add(private, mount.Path)
 			}
 		}
@@ -139,11 +139,6 @@ func waysThroughPrivate(walls input.Walls) (ways []input.Mount) {
 		}
 	}
 	return slices.Compact(ways)
-}
-
-// shows is false for the zero mount, which stands for none.
-func shows(mount input.Mount) bool {
-	return mount.Access == input.MountRead || mount.Access == input.MountWrite
 }
 
 // nameTowards gives the name in a folder that leads to a path, or nothing if the path is not below the folder.

@@ -81,7 +81,7 @@ func (o *operation) list(n *node) ([]Entry, error) {
 		return nil, err
 	}
 	for _, mount := range o.walls.Mounts {
-		if !shows(mount) && path.Dir(mount.Path) == n.path {
+		if !mount.Shows() && path.Dir(mount.Path) == n.path {
 			delete(isFolder, path.Base(mount.Path))
 		}
 	}

@@ -55,7 +55,7 @@ func readOnly(n *node) *Error {
 // mayChange refuses a node that the session may not make or change.
 func (o *operation) mayChange(ctx context.Context, n *node) error {
 	switch {
-	case !shows(n.mount):
+	case !n.mount.Shows():
 		return o.unseen(n.mount, n.path)
 	case n.mount.Access != input.MountWrite:
 		return readOnly(n)

@@ -64,7 +64,7 @@ func (o *operation) resolve(whole string, followLast bool) (*node, error) {
 	root := &node{path: "/", fd: none, kind: unix.S_IFDIR}
 	root.parent = root
 	root.mount, _ = o.walls.Covering("/")
-	if shows(root.mount) {
+	if root.mount.Shows() {
 		if err := o.lookUp(root); err != nil {
 			return nil, err
 		}
@@ -126,7 +126,7 @@ func (o *operation) step(parent *node, name string) (*node, error) {
 	switch {
 	case o.linkAt(n.path) != "":
 		n.kind = unix.S_IFLNK
-	case shows(n.mount):
+	case n.mount.Shows():
 		if err := o.lookUp(n); err != nil {
 			return nil, err
 		}

@@ -30,12 +30,12 @@ func (b *Bridge) leadsOn(folder string) bool {
 }
 
 func showsSomething(mount input.Mount) bool {
-	return shows(mount) && identify(unix.AT_FDCWD, mount.Source) != fileID{}
+	return mount.Shows() && identify(unix.AT_FDCWD, mount.Source) != fileID{}
 }
 
 // isGraft is true for a mount that shows something else than the one around it has in that place.
 func isGraft(mount, around input.Mount) bool {
-	return !shows(around) || around.OnHost(mount.Path) != mount.Source
+	return !around.Shows() || around.OnHost(mount.Path) != mount.Source
 }
 
 // holdsGraft is true if the sandbox has something below a node, whatever the node is on the host.
@@ -61,7 +61,7 @@ func (b *Bridge) shownBelow(folder string, chosen func(input.Mount) bool) (paths
 // asInWalls gives the spelling by which a name is judged. A file system may ignore case, accents' encoding and final
 // dots, or have short names such as SECRET~1, and none of those may get round a hidden or read-only path.
 func (b *Bridge) asInWalls(folder *node, name string) string {
-	if !shows(folder.mount) {
+	if !folder.mount.Shows() {
 		return name
 	}
 	judged, plain := name, plainly(name)

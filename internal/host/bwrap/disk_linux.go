@@ -10,7 +10,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/remit/remit/internal/host/bwrap/exact"
+	"github.com/remit/remit/internal/host/exact"
 )
 
 // placeholderMode marks a folder as a placeholder, for every remit process and from the moment at which it is made.
@@ -79,7 +79,7 @@ func lookAt(fd int, name string) (file, error) {
 		kind:   special,
 		device: unix.Mkdev(stat.Dev_major, stat.Dev_minor),
 		inode:  stat.Ino,
-		born:   stat.Btime.Sec*1e9 + int64(stat.Btime.Nsec),
+		born:   exact.Born(stat),
 		own:    int(stat.Uid) == thisUser(),
 	}
 	switch stat.Mode & unix.S_IFMT {

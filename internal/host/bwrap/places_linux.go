@@ -32,7 +32,7 @@ var ownMounts = []input.Mount{
 // rule is the mount that decides on a place. The zero value has nothing there.
 type rule input.Mount
 
-func (r rule) shows() bool { return r.Access == input.MountRead || r.writes() }
+func (r rule) shows() bool { return input.Mount(r).Shows() }
 
 func (r rule) writes() bool { return r.Access == input.MountWrite }
 

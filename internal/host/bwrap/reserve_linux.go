@@ -12,7 +12,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/remit/remit/internal/host/bwrap/exact"
+	"github.com/remit/remit/internal/host/exact"
 )
 
 // Another process locks a placeholder alone only for as long as it takes to remove it.

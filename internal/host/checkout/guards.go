@@ -12,6 +12,7 @@ import (
 	format "github.com/go-git/go-git/v5/plumbing/format/config"
 
 	"github.com/remit/remit/internal/fileowner"
+	"github.com/remit/remit/internal/hostpath"
 )
 
 // The search for checkouts runs before each command, so its cost must not grow with the folders.
@@ -78,7 +79,7 @@ func (g guards) checkout(tree string, isRoot bool) bool {
 	for _, file := range slices.Concat(s.configFiles, s.scripts, []string{filepath.Join(gitDir, "commondir")}) {
 		g.add(file, false)
 	}
-	if gitDir != dotGit && exists(dotGit) {
+	if gitDir != dotGit && hostpath.Exists(dotGit) {
 		g.add(dotGit, false)
 	}
 	g.worktreesElsewhere(s, gitDir)
@@ -111,7 +112,7 @@ func (g guards) worktreesElsewhere(s *scan, gitDir string) {
 		text, _ := s.read(filepath.Join(own, "gitdir"))
 		pointer := from(own, pathIn(text))
 		inside := func(root string) bool { return strings.HasPrefix(pointer, root+string(filepath.Separator)) }
-		if text != "" && exists(pointer) && !slices.ContainsFunc(g.roots, inside) {
+		if text != "" && hostpath.Exists(pointer) && !slices.ContainsFunc(g.roots, inside) {
 			g.add(filepath.Join(own, "gitdir"), false)
 			g.add(filepath.Join(own, "commondir"), false)
 		}
@@ -179,9 +180,4 @@ func (g guards) firstEntries(dir string, most int) []os.DirEntry {
 func denied(path string) bool {
 	_, err := os.Lstat(path)
 	return errors.Is(err, fs.ErrPermission)
-}
-
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
 }

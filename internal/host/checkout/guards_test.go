@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"testing"
+
+	"github.com/remit/remit/internal/hostpath"
 )
 
 // guardedIn gives the guarded paths that exist, from the folder, with a slash after those of hooks.
@@ -21,7 +23,7 @@ func guardedIn(dir string, roots ...string) (names []string) {
 		if isFolder {
 			name += "/"
 		}
-		if exists(path) {
+		if hostpath.Exists(path) {
 			names = append(names, name)
 		}
 	}

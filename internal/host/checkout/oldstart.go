@@ -10,6 +10,8 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+
+	"github.com/remit/remit/internal/hostpath"
 )
 
 // maxOldFiles is how many files an [OldStart] has at most.
@@ -62,7 +64,7 @@ func (s OldStart) Changes(ctx context.Context) (changed map[string]string, gaps 
 	})
 	whole := len(seen) < maxOldFiles && ctx.Err() == nil
 	for name := range s.Files {
-		if !seen[name] && (whole || !exists(filepath.Join(s.Dir, name))) {
+		if !seen[name] && (whole || !hostpath.Exists(filepath.Join(s.Dir, name))) {
 			changed[name] = "removed"
 		}
 	}

@@ -9,6 +9,8 @@ import (
 	"slices"
 	"strings"
 	"time"
+
+	"github.com/remit/remit/internal/hostpath"
 )
 
 // The references that are followed: two names, and the beginnings of the others.
@@ -72,11 +74,8 @@ func signOf(path string) sign {
 
 // settledAt is false while a further change could still get the same time.
 func (s sign) settledAt(now time.Time) bool {
-	touched, tick := cmp.Or(s.stamp.touched, s.stamp.modified), 20*time.Millisecond
-	if touched%int64(time.Second) == 0 {
-		tick = 2 * time.Second
-	}
-	return now.Sub(time.Unix(0, touched)).Abs() > tick
+	touched := cmp.Or(s.stamp.touched, s.stamp.modified)
+	return now.Sub(time.Unix(0, touched)).Abs() > hostpath.Tick(touched)
 }
 
 // ReadRefs gives the earlier ones again, in microseconds, if nothing has changed. Those may be nil.

@@ -8,10 +8,12 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"github.com/remit/remit/internal/hostpath"
 )
 
 func settledRefs(dir string) *Refs {
-	time.Sleep(30 * time.Millisecond)
+	time.Sleep(hostpath.Tick(1) + 10*time.Millisecond)
 	return ReadRefs(dir, nil)
 }
 

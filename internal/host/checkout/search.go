@@ -277,7 +277,7 @@ func (t Trigger) Pointers(repository string, user User) (files []string) {
 	dotGit := filepath.Join(repository, ".git")
 	gitDir, _ := resolve(user.programScan(repository).behind(dotGit)) // one that leads nowhere has no files
 	switch {
-	case !exists(dotGit):
+	case !hostpath.Exists(dotGit):
 		gitDir, files = repository, []string{filepath.Join(repository, Head)}
 	case gitDir != dotGit:
 		files = []string{dotGit}

@@ -60,10 +60,13 @@ func UnknownAgent(name string, roster []string) error {
 		name, lenient.DidYouMean(name, roster), strings.Join(roster, ", "))
 }
 
+// OnKernel reports whether the config puts the agent's workers on the sandbox back end remit.
+func (a Agent) OnKernel() bool { return a.Sandbox.Mode != "off" && a.Sandbox.Backend == ident.PluginID }
+
 // Confined lists the agents whose sandbox is on the back end that remit's plugin provides.
 func (c *Config) Confined() (ids []string) {
 	for _, agent := range c.Roster {
-		if agent.Sandbox.Mode != "off" && agent.Sandbox.Backend == ident.PluginID {
+		if agent.OnKernel() {
 			ids = append(ids, agent.ID)
 		}
 	}

@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 	"slices"
 
-	"github.com/remit/remit/internal/facts"
 	"github.com/remit/remit/internal/fileowner"
 	"github.com/remit/remit/internal/host/bwrap"
 	"github.com/remit/remit/internal/input"
@@ -21,7 +20,7 @@ import (
 // BackendObstacle says what keeps the agents on the back end remit from working, given the result of [Verify]. It is
 // zero if there is no such agent, or nothing is known to. Where no Gateway has answered, it tries a sandbox itself.
 func (s Status) BackendObstacle(ctx context.Context, inst *openclaw.Installation) input.AuditObstacle {
-	if inst.Config == nil || !slices.ContainsFunc(inst.Config.Roster, facts.OnKernel) {
+	if inst.Config == nil || len(inst.Config.Confined()) == 0 {
 		return input.AuditObstacle{}
 	}
 	install := "Run `" + inst.State.Shell().Remit("plugin install") + "`"

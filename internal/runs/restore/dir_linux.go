@@ -5,16 +5,15 @@ import (
 	"io/fs"
 	"os"
 	"strconv"
-	"time"
 
 	"golang.org/x/sys/unix"
 
 	"github.com/remit/remit/internal/checkpoint"
+	"github.com/remit/remit/internal/host/exact"
 )
 
 func openAtOnce(path string) (*os.File, error) {
-	how := unix.OpenHow{Flags: unix.O_PATH | unix.O_DIRECTORY | unix.O_CLOEXEC, Resolve: unix.RESOLVE_NO_SYMLINKS}
-	fd, err := unix.Openat2(unix.AT_FDCWD, path, &how)
+	fd, err := exact.Open(path, unix.O_PATH|unix.O_DIRECTORY)
 	if err != nil {
 		return nil, err
 	}
@@ -26,12 +25,8 @@ func renameExclusive(from int, name string, to int, newName string) error {
 }
 
 func (d dir) born(name string) int64 {
-	var info unix.Statx_t
-	err := unix.Statx(d.fd(), name, unix.AT_SYMLINK_NOFOLLOW, unix.STATX_BTIME, &info)
-	if err != nil || info.Mask&unix.STATX_BTIME == 0 {
-		return 0
-	}
-	return time.Unix(info.Btime.Sec, int64(info.Btime.Nsec)).UnixNano()
+	stat, _ := exact.Stat(d.fd(), name) // what cannot be looked at has no time
+	return exact.Born(stat)
 }
 
 // chmod needs no access to the file, and works on the very inode that it has checked.

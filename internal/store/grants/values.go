@@ -12,8 +12,10 @@ import (
 	"unicode"
 	"unicode/utf8"
 
+	"github.com/remit/remit/internal/hostpath"
 	"github.com/remit/remit/internal/openclaw/ident"
 	"github.com/remit/remit/internal/openclaw/statedir"
+	"github.com/remit/remit/internal/param"
 )
 
 // names gives the paths and ids of the file their meaning in one installation.
@@ -77,7 +79,7 @@ func (n names) path(written string, literal bool) (string, error) {
 	switch {
 	case err != nil && !variable.MatchString(written):
 		return "", fmt.Errorf("%.200q %w", written, err)
-	case err == nil && (slip == "" || literal || exists(path)):
+	case err == nil && (slip == "" || literal || hostpath.Exists(path)):
 		return path, nil
 	}
 	return "", fmt.Errorf("%.200q %s", written, slip)
@@ -115,26 +117,10 @@ func slipIn(written string) string {
 	return ""
 }
 
-func exists(path string) bool {
-	_, err := os.Lstat(path)
-	return err == nil
-}
-
-var momentLayouts = []string{
-	time.DateOnly, time.RFC3339, "2006-01-02T15:04:05", "2006-01-02T15:04", "2006-01-02T15:04Z07:00",
-	"2006-01-02T15:04:05Z0700", "2006-01-02T15:04Z0700",
-}
-
-// parseMoment takes a date for the start of its day. With no zone it is UTC, so that every reader agrees.
+// parseMoment takes a time with no zone for UTC, so that every reader agrees.
 func parseMoment(text string) (time.Time, bool) {
-	text = strings.Replace(strings.ToUpper(strings.TrimSpace(text)), " ", "T", 1)
-	text = strings.ReplaceAll(strings.Replace(text, "UTC", "Z", 1), " ", "")
-	for _, layout := range momentLayouts {
-		moment, err := time.Parse(layout, text)
-		// The zero time would mean that it never expires.
-		if err == nil && !moment.IsZero() && moment.UTC().Year() <= 9999 && moment.UTC().Year() > 0 {
-			return moment.UTC(), true
-		}
-	}
-	return time.Time{}, false
+	moment, ok := param.ParseTime(text, time.UTC)
+	moment = moment.UTC()
+	// The zero time would mean that it never expires.
+	return moment, ok && !moment.IsZero() && moment.Year() <= 9999 && moment.Year() > 0
 }

@@ -5,7 +5,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
-	"github.com/remit/remit/internal/host/bwrap/exact"
+	"github.com/remit/remit/internal/host/exact"
 )
 
 // verify proves, inside a sandbox, that each mount is the planned file at the planned place. bubblewrap goes by

@@ -29,3 +29,11 @@ func Stat(fd int, name string) (unix.Statx_t, error) {
 	err := unix.Statx(fd, name, flags, unix.STATX_BASIC_STATS|unix.STATX_BTIME, &stat)
 	return stat, err
 }
+
+// Born is when a file was made, in Unix nanoseconds, or 0 if the file system does not keep that.
+func Born(stat unix.Statx_t) int64 {
+	if stat.Mask&unix.STATX_BTIME == 0 {
+		return 0
+	}
+	return stat.Btime.Sec*1e9 + int64(stat.Btime.Nsec)
+}
