@@ -24,15 +24,12 @@ var attempts = map[string]func(args []string) error{
 		}
 		return err
 	},
-	"serve-and-dial": func(args []string) error {
-		listener, err := net.Listen(args[0], args[1])
-		if err != nil {
-			return err
-		}
-		defer listener.Close()
-		_, err = net.Dial(args[0], listener.Addr().String())
-		return err
+	"serve-and-dial": serveAndDial,
+	"undumpable": func(args []string) error {
+		return errors.Join(unix.Prctl(unix.PR_SET_DUMPABLE, 0, 0, 0, 0), serveAndDial(args))
 	},
+	"swap-address":      swapAddress,
+	"dial-amid-signals": dialAmidSignals,
 	"send-from-pair": func(args []string) error {
 		pair, err := unix.Socketpair(unix.AF_UNIX, int(number(args[0])), 0)
 		if err != nil {
@@ -74,6 +71,16 @@ var attempts = map[string]func(args []string) error{
 	"remount": func(args []string) error { return unix.Mount("", args[0], "", unix.MS_REMOUNT|unix.MS_BIND, "") },
 }
 
+func serveAndDial(args []string) error {
+	listener, err := net.Listen(args[0], args[1])
+	if err != nil {
+		return err
+	}
+	defer listener.Close()
+	_, err = net.Dial(args[0], listener.Addr().String())
+	return err
+}
+
 // stepPattern is how a shell in a sandbox names the test binary.
 const stepPattern = step.PathPrefix + "*"
 
@@ -95,6 +102,8 @@ func playPart() {
 	switch os.Args[1] {
 	case "keep":
 		os.Exit(keepSandbox(os.Args[2]))
+	case "keep-below-listener":
+		panic(execBelowListener("keep", os.Args[2]))
 	case "attempt":
 		err := attempts[os.Args[2]](os.Args[3:])
 		errno, ok := errors.AsType[unix.Errno](err)

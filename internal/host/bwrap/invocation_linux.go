@@ -41,7 +41,7 @@ func newInvocation(layout *Layout, how options, socket *os.File) (invocation, er
 }
 
 func (call invocation) fill(layout *Layout, how options) error {
-	filter, err := seccompFilter(how)
+	filter, err := assemble(callRules(how))
 	if err != nil {
 		return err
 	}

@@ -1,8 +1,6 @@
 package bwrap
 
 import (
-	"fmt"
-	"net"
 	"os"
 	"os/exec"
 	"path/filepath"
@@ -97,49 +95,6 @@ func TestSandboxInheritsNothing(t *testing.T) {
 	if got, _ := b.run(t, Command{Argv: []string{"env"}, Env: []string{"GIVEN=1"}}); got != "GIVEN=1" {
 		t.Errorf("the environment is %q", got)
 	}
-}
-
-func TestSandboxReachesNoUnixSocketOfTheHost(t *testing.T) {
-	t.Parallel()
-	onKernels(t, step.LandlockSockets-1, func(t *testing.T, b bench) {
-		b.network = true
-		for _, name := range []string{b.readable + "/s", b.writable + "/s", "@" + b.outside} {
-			stream := sure(net.Listen("unix", name))(t)
-			defer stream.Close()
-			datagrams := sure(net.ListenPacket("unixgram", name+"d"))(t)
-			defer datagrams.Close()
-			succeed(t, attempts["dial"]([]string{"unix", name}))
-			succeed(t, attempts["send-from-pair"]([]string{fmt.Sprint(unix.SOCK_RAW), name + "d"}))
-
-			refused := "EACCES"
-			if name[0] == '@' && b.how.landlock >= step.LandlockSockets {
-				refused = "EPERM"
-			}
-			b.attempt(t, refused, "dial", "unix", name)
-			b.attempt(t, refused, "dial", "unixgram", name+"d")
-			b.attempt(t, refused, "send-from-pair", unix.SOCK_DGRAM|unix.SOCK_CLOEXEC, name+"d")
-			b.attempt(t, refused, "send-from-pair", unix.SOCK_RAW, name+"d")
-		}
-		b.attempt(t, "ok", "syscall", unix.SYS_SOCKETPAIR, unix.AF_UNIX, unix.SOCK_STREAM|unix.SOCK_CLOEXEC, 0, "buffer")
-		own := "EACCES"
-		if b.how.landlock >= step.LandlockSockets {
-			own = "ok"
-		}
-		b.attempt(t, own, "serve-and-dial", "unix", "own")
-		b.attempt(t, own, "serve-and-dial", "unix", "@"+b.writable)
-		b.prints(t, works("mkdir a b && touch a/f && ln a/f b/g && mv a b/"), "yes")
-	})
-}
-
-func TestSandboxNetwork(t *testing.T) {
-	t.Parallel()
-	b := newBench(t)
-	listener := sure(net.Listen("tcp", "127.0.0.1:0"))(t)
-	defer listener.Close()
-	b.attempt(t, "ECONNREFUSED", "dial", "tcp", listener.Addr())
-	b.attempt(t, "ok", "serve-and-dial", "tcp", "127.0.0.1:0")
-	b.network = true
-	b.attempt(t, "ok", "dial", "tcp", listener.Addr())
 }
 
 func TestSandboxWritesNothingThroughPipesOrItsInput(t *testing.T) {

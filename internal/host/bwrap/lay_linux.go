@@ -212,7 +212,7 @@ func (b *builder) mask(p *place) {
 
 func (b *builder) bind(p *place, here rule) {
 	b.add(bindFlag(here), input.Mount(here).OnHost(p.path), p.path)
-	b.check(p.path, p.source, Check{ReadOnly: !here.writes()})
+	b.check(p.path, p.source, Check{ReadOnly: !here.writes(), Private: here.Kind == input.MountPrivate})
 }
 
 func bindFlag(r rule) string {

@@ -71,9 +71,9 @@ func succeed(t *testing.T, err error) {
 	}
 }
 
-// bench has a folder that its sandboxes can write, one that they can read, and one that they do not have.
+// bench has a folder that its sandboxes can write, one that they can read, one that they do not have, and their home.
 type bench struct {
-	writable, readable, outside string
+	writable, readable, outside, home string
 
 	network bool
 	how     options
@@ -84,9 +84,10 @@ func newBench(t *testing.T) bench {
 	testenv.Bubblewrap(t)
 	root := testenv.Root(t)
 	b := bench{
-		writable: root + "/w", readable: root + "/r", outside: root + "/o", how: options{landlock: step.KernelLandlock()},
+		writable: root + "/w", readable: root + "/r", outside: root + "/o", home: root + "/h",
+		how: options{landlock: step.KernelLandlock()},
 	}
-	for _, folder := range []string{b.writable, b.readable, b.outside} {
+	for _, folder := range []string{b.writable, b.readable, b.outside, b.home} {
 		succeed(t, os.Mkdir(folder, 0o755))
 	}
 	return b
@@ -118,6 +119,7 @@ func (b bench) walls() input.Walls {
 	walls.Mounts = append(walls.Mounts,
 		input.Mount{Path: b.readable, Source: b.readable, Access: input.MountRead},
 		input.Mount{Path: b.writable, Source: b.writable, Access: input.MountWrite},
+		input.Mount{Path: input.SandboxHome, Source: b.home, Access: input.MountWrite, Kind: input.MountPrivate},
 	)
 	slices.SortFunc(walls.Mounts, func(a, b input.Mount) int { return strings.Compare(a.Path, b.Path) })
 	return walls

@@ -105,7 +105,7 @@ func TestBubblewrapIsTheFirstOnPathThatTheSandboxCannotChange(t *testing.T) {
 
 // A kernel may have no other ABI to try, so this runs the filter itself.
 func TestFilterKnowsOneABI(t *testing.T) {
-	filter := sure(seccompFilter(options{}))(t)
+	filter := sure(assemble(callRules(options{})))(t)
 	raw := make([]bpf.RawInstruction, len(filter)/8)
 	sure(binary.Decode(filter, binary.NativeEndian, raw))(t)
 	program, _ := bpf.Disassemble(raw)

@@ -60,13 +60,17 @@ func Start(ctx context.Context, layout *Layout) (*Sandbox, error) {
 }
 
 func start(ctx context.Context, layout *Layout, how options) (*Sandbox, error) {
+	sockets, err := socketFilters(layout, how)
+	if err != nil {
+		return nil, err
+	}
 	s, err := spawn(layout, how)
 	if err != nil {
 		return nil, err
 	}
 	// The step is ended through the socket, since a killed bubblewrap would leave it for another process to reap.
 	keep := context.AfterFunc(ctx, func() { s.wire.Shutdown(unix.SHUT_RDWR) })
-	err = s.greet(step.Plan{Checks: layout.Checks(), Writable: layout.Writable(), Landlock: how.landlock})
+	err = s.greet(step.Plan{Checks: layout.Checks(), Writable: layout.Writable(), Landlock: how.landlock, Sockets: sockets})
 	if !keep() {
 		s.Close()
 		return nil, context.Cause(ctx)

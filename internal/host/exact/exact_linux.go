@@ -26,7 +26,7 @@ func Missing(err error) bool {
 func Stat(fd int, name string) (unix.Statx_t, error) {
 	const flags = unix.AT_EMPTY_PATH | unix.AT_SYMLINK_NOFOLLOW | unix.AT_NO_AUTOMOUNT
 	var stat unix.Statx_t
-	err := unix.Statx(fd, name, flags, unix.STATX_BASIC_STATS|unix.STATX_BTIME, &stat)
+	err := unix.Statx(fd, name, flags, unix.STATX_BASIC_STATS|unix.STATX_BTIME|unix.STATX_MNT_ID, &stat)
 	return stat, err
 }
 

@@ -15,7 +15,7 @@ import (
 const (
 	// Version 1 would forbid moving a file to another folder, and 2 cannot keep a file from being emptied.
 	LandlockWrites = 3
-	// Before this one, seccomp has to forbid Unix sockets altogether.
+	// Before this one, it takes [Sockets] to keep a command from the host's Unix sockets.
 	LandlockSockets = 9
 )
 

@@ -99,6 +99,9 @@ func prepare(p Plan, command Order, stdio []int) error {
 			return fmt.Errorf("enter %s in the sandbox: %w", command.Dir, err)
 		}
 	}
+	if err := p.Sockets.guard(p.Checks); err != nil {
+		return err
+	}
 	return restrict(p, stdio)
 }
 

@@ -25,6 +25,8 @@ type Check struct {
 	Tmpfs         bool
 	Mode          uint32
 	ReadOnly      bool
+	// Private is for a folder of the session's own.
+	Private bool
 	// Optional is for what the host may have removed meanwhile.
 	Optional bool
 }

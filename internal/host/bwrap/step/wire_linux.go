@@ -15,6 +15,7 @@ type Plan struct {
 	Writable []string
 	// The version of Landlock to use, or 0.
 	Landlock int
+	Sockets  Sockets // zero from [LandlockSockets] on
 }
 
 // Order is the command.
