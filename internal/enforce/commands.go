@@ -7,7 +7,6 @@ import (
 	"os"
 	"strings"
 	"sync"
-	"sync/atomic"
 	"time"
 
 	"github.com/remit/remit/internal/cell"
@@ -33,6 +32,24 @@ type Command struct {
 	Env      map[string]string `json:"env"`
 	Dir      string            `json:"dir"`
 	Terminal bool              `json:"terminal"`
+	// Asked is when OpenClaw asked for it.
+	Asked time.Time `json:"-"`
+}
+
+// searchLife bounds how long before a command its checkouts may have been searched for.
+const searchLife = 100 * time.Millisecond
+
+// searchSince is the start of the oldest search that will do.
+func (c Command) searchSince() time.Time {
+	if time.Since(c.Asked) > searchLife {
+		return time.Now()
+	}
+	return c.Asked
+}
+
+// SearchAhead finds a command's checkouts while OpenClaw starts its stand-in. The command reports any failure.
+func (e *Enforcer) SearchAhead(ctx context.Context, of Sandboxed, command Command) {
+	_, _ = e.wallsOf(ctx, of, command.searchSince())
 }
 
 // argv reads no profile, which would replace the PATH.
@@ -74,11 +91,11 @@ func (e *Enforcer) Execute(
 	if cfg := v.inst.Config; cfg != nil {
 		pathPrepend = cfg.PathPrepend(cfg.Agent(of.Agent))
 	}
-	var started atomic.Bool
+	since := command.searchSince()
 	exit, err := box.cell.Run(ctx, cell.Command{
 		Argv: command.argv(), Env: command.Env, PathPrepend: pathPrepend, Dir: command.Dir, Terminal: command.Terminal,
 		Stdin: stdin, Stdout: stdout, Stderr: stderr,
-		Walls: func(ctx context.Context) (input.Walls, error) { return e.wallsOf(ctx, of, !started.Swap(true)) },
+		Walls: func(ctx context.Context) (input.Walls, error) { return e.wallsOf(ctx, of, since) },
 	})
 	if why, ended := errors.AsType[ending](context.Cause(ctx)); ended && err == nil {
 		fmt.Fprintf(stderr, "remit: ended this command, because %s\n", why)

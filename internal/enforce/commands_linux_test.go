@@ -45,13 +45,17 @@ type outcome struct {
 }
 
 func (p *plugin) launch(of Sandboxed, script string) <-chan outcome {
+	return p.launchCommand(of, Command{Script: script, Dir: of.Work})
+}
+
+func (p *plugin) launchCommand(of Sandboxed, command Command) <-chan outcome {
 	testenv.Bubblewrap(p.t)
 	output, err := os.Create(filepath.Join(p.t.TempDir(), "output"))
 	must(p.t, err)
 	ended, enforcer := make(chan outcome, 1), p.configured()
 	go func() {
 		defer output.Close()
-		exit, err := enforcer.Execute(p.t.Context(), of, Command{Script: script, Dir: of.Work}, nil, output, output)
+		exit, err := enforcer.Execute(p.t.Context(), of, command, nil, output, output)
 		text, _ := os.ReadFile(output.Name())
 		ended <- outcome{exit, string(text), err}
 	}()
@@ -166,6 +170,26 @@ func TestEachCommandFindsTheCheckoutsOfItsMoment(t *testing.T) {
 	testenv.Git(t, p.folder("project"), "init")
 	p.succeeds(p.sandboxed(), "touch project/.git/hooks/pre-commit", false)
 	p.succeeds(p.sandboxed(), "touch project/file", true)
+}
+
+func TestASearchAheadServesOnlyItsOwnCommandAndOnlyAtOnce(t *testing.T) {
+	p := newConfinedChat(t)
+	of := p.sandboxed()
+	p.succeeds(of, "mkdir next late", true)
+	for _, project := range []string{"next", "late"} {
+		command := Command{Script: "touch " + project + "/.git/hooks/pre-commit", Dir: of.Work, Asked: time.Now()}
+		p.configured().SearchAhead(t.Context(), of, command)
+		testenv.Git(t, p.folder(project), "init")
+		if project == "next" {
+			command.Asked = time.Now()
+		} else {
+			time.Sleep(searchLife)
+		}
+		if got := <-p.launchCommand(of, command); got.err != nil || !strings.Contains(got.output, "Read-only") {
+			t.Errorf("%s: %+v", project, got)
+		}
+	}
+	p.succeeds(of, "touch next/file late/file", true)
 }
 
 func TestASessionKeepsItsOwnTmpUntilItIsDiscarded(t *testing.T) {

@@ -31,16 +31,18 @@ type knownWalls struct {
 	basis wallsBasis
 	facts input.WallFacts
 	walls input.Walls
+	// searched is when the last search for checkouts began.
+	searched time.Time
 }
 
 // Walls gives a session's present walls. They have a problem if it may have no sandbox.
 // The answer is shared, so do not change it.
 func (e *Enforcer) Walls(ctx context.Context, of Sandboxed) (input.Walls, error) {
-	return e.wallsOf(ctx, of, false)
+	return e.wallsOf(ctx, of, time.Time{})
 }
 
-// wallsOf searches for checkouts once in a view, unless it is told to search again.
-func (e *Enforcer) wallsOf(ctx context.Context, of Sandboxed, searchAgain bool) (input.Walls, error) {
+// wallsOf searches for checkouts once in a view, and again if that was before the time given.
+func (e *Enforcer) wallsOf(ctx context.Context, of Sandboxed, searchedSince time.Time) (input.Walls, error) {
 	ctx, cancel := context.WithTimeout(ctx, judgeTimeout)
 	defer cancel()
 	v, err := e.freshView(ctx, time.Time{})
@@ -66,7 +68,7 @@ func (e *Enforcer) wallsOf(ctx context.Context, of Sandboxed, searchAgain bool) 
 	switch {
 	case !reflect.DeepEqual(box.known.basis, basis):
 		err = box.readWalls(ctx, v, basis)
-	case searchAgain && box.known.walls.Problem == "":
+	case box.known.searched.Before(searchedSince) && box.known.walls.Problem == "":
 		err = box.searchAgain(ctx, v)
 	}
 	if err != nil {
@@ -83,7 +85,7 @@ func (box *sandbox) readWalls(ctx context.Context, v *view, basis wallsBasis) er
 		return err
 	}
 	own := box.cell.Folders(basis.Session.Work, basis.Session.Provided)
-	next := knownWalls{basis: basis}
+	next := knownWalls{basis: basis, searched: time.Now()}
 	err = v.withLook("", func(look *facts.Look) error {
 		access := v.factsOf(look, asked)
 		if !access.Agent.Sandbox.OnKernel() {
@@ -113,13 +115,12 @@ func (box *sandbox) searchAgain(ctx context.Context, v *view) error {
 	if err != nil {
 		return err
 	}
-	next.facts.Own = box.cell.Folders(of.Work, of.Provided)
+	next.searched, next.facts.Own = time.Now(), box.cell.Folders(of.Work, of.Provided)
 	next.facts.GitFiles = search(next.facts)
-	if reflect.DeepEqual(next.facts.GitFiles, box.known.facts.GitFiles) &&
-		reflect.DeepEqual(next.facts.Own, box.known.facts.Own) {
-		return nil
+	if !reflect.DeepEqual(next.facts.GitFiles, box.known.facts.GitFiles) ||
+		!reflect.DeepEqual(next.facts.Own, box.known.facts.Own) {
+		next.walls, err = cell.Walls(ctx, next.facts)
 	}
-	next.walls, err = cell.Walls(ctx, next.facts)
 	if err == nil {
 		box.known = next
 	}

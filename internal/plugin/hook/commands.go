@@ -49,6 +49,8 @@ func (c *commands) ticket(
 	ctx context.Context, sandbox enforce.Sandboxed, command enforce.Command,
 ) (map[string]string, error) {
 	over := c.enforcer.ExpectCommand(sandbox)
+	command.Asked = time.Now()
+	c.tasks.Go(func() { c.enforcer.SearchAhead(ctx, sandbox, command) })
 	standIn, err := c.issue(ctx, order{sandbox: sandbox, command: command, over: over})
 	if err != nil {
 		over()
