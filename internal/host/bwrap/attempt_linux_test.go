@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"net"
 	"os"
+	"slices"
 	"strconv"
 	"syscall"
 	"unsafe"
@@ -92,6 +93,25 @@ func number(text string) uintptr {
 		panic(err)
 	}
 	return uintptr(value)
+}
+
+// afterFirstThread goes before an attempt's name, to have it made once that thread has ended.
+const afterFirstThread = "after-first-thread"
+
+// Only here is it sure which thread runs.
+func init() {
+	if len(os.Args) < 3 || os.Args[2] != afterFirstThread {
+		return
+	}
+	os.Args = slices.Delete(os.Args, 2, 3)
+	go func() {
+		for {
+			if _, err := os.Stat("/proc/self/cwd"); err != nil {
+				playPart()
+			}
+		}
+	}()
+	_, _, _ = unix.Syscall(unix.SYS_EXIT, 0, 0, 0)
 }
 
 // playPart returns at once, unless a test has started this process. An attempt prints "ok" or the error's name.

@@ -97,6 +97,18 @@ func TestSandboxCannotSwapAnAddress(t *testing.T) {
 	})
 }
 
+func TestSandboxConnectsAfterItsFirstThreadHasEnded(t *testing.T) {
+	t.Parallel()
+	first, err := unix.PidfdOpen(os.Getpid(), unix.PIDFD_THREAD)
+	if err != nil {
+		t.Skip("this kernel names no single thread:", err)
+	}
+	defer unix.Close(first)
+	b := withoutLandlock(t)
+	b.attempt(t, "ok", afterFirstThread, "serve-and-dial", "unix", ownSocket)
+	b.attempt(t, "ok", afterFirstThread, "serve-and-dial", "tcp", "127.0.0.1:0")
+}
+
 func TestSandboxConnectsAmidSignals(t *testing.T) {
 	t.Parallel()
 	withoutLandlock(t).attempt(t, "ok", "dial-amid-signals", ownSocket)

@@ -98,6 +98,19 @@ func (q question) isClosed() bool {
 
 // descriptor gives a copy of the one that an argument names.
 func (q question) descriptor(argument int) (int, error) {
+	owner, err := unix.PidfdOpen(int(q.thread), unix.PIDFD_THREAD)
+	if errors.Is(err, unix.EINVAL) {
+		owner, err = q.process()
+	}
+	if err != nil {
+		return 0, err
+	}
+	defer unix.Close(owner)
+	return unix.PidfdGetfd(owner, int(int32(q.arguments[argument])), 0)
+}
+
+// process stands for the thread before Linux 6.9. It has no descriptors once its first thread has ended.
+func (q question) process() (int, error) {
 	status, err := os.ReadFile(q.inProc("status"))
 	if err != nil {
 		return 0, err
@@ -108,12 +121,7 @@ func (q question) descriptor(argument int) (int, error) {
 	if err != nil {
 		return 0, err
 	}
-	process, err := unix.PidfdOpen(id, 0)
-	if err != nil {
-		return 0, err
-	}
-	defer unix.Close(process)
-	return unix.PidfdGetfd(process, int(int32(q.arguments[argument])), 0)
+	return unix.PidfdOpen(id, 0)
 }
 
 // memory gives a copy of what an argument points to.
