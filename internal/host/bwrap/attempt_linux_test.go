@@ -29,8 +29,10 @@ var attempts = map[string]func(args []string) error{
 	"undumpable": func(args []string) error {
 		return errors.Join(unix.Prctl(unix.PR_SET_DUMPABLE, 0, 0, 0, 0), serveAndDial(args))
 	},
-	"swap-address":      swapAddress,
-	"dial-amid-signals": dialAmidSignals,
+	"listen-after-rename": listenAfterRename,
+	"accept-once":         acceptOnce,
+	"swap-address":        swapAddress,
+	"dial-amid-signals":   dialAmidSignals,
 	"send-from-pair": func(args []string) error {
 		pair, err := unix.Socketpair(unix.AF_UNIX, int(number(args[0])), 0)
 		if err != nil {

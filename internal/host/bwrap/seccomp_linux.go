@@ -62,6 +62,7 @@ func socketFilters(layout *Layout, how options) (sockets step.Sockets, err error
 	isUnix := equals(0, unix.AF_UNIX)
 	sockets.Asking, err = assemble([]callRule{
 		{unix.SYS_SOCKET, unix.SECCOMP_RET_USER_NOTIF, isUnix},
+		{unix.SYS_LISTEN, unix.SECCOMP_RET_USER_NOTIF, nil},
 		{unix.SYS_CONNECT, unix.SECCOMP_RET_USER_NOTIF, nil},
 		// A program that closed its memory to the step could not connect at all, so this only seems to work.
 		{unix.SYS_PRCTL, failWith(0), both(equals(0, unix.PR_SET_DUMPABLE), equals(1, 0))},

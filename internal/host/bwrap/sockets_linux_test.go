@@ -84,6 +84,22 @@ func TestSandboxHasUnixSocketsOfItsOwn(t *testing.T) {
 	})
 }
 
+// The test stands for another command of the session, which could hand over a file of a grant that it then loses.
+func TestSandboxReachesNoOtherListenerInItsOwnFolders(t *testing.T) {
+	t.Parallel()
+	b := withoutLandlock(t)
+	other := sure(net.Listen("unix", b.home+"/other"))(t)
+	defer other.Close()
+	b.attempt(t, "ECONNREFUSED", "dial", "unix", input.SandboxHome+"/other")
+	b.attempt(t, "ok", "listen-after-rename", ownSocket+"1", ownSocket+"1")
+	b.attempt(t, "ECONNREFUSED", "listen-after-rename", input.SandboxHome+"/other", ownSocket+"2")
+}
+
+func TestSandboxAcceptsOnlyItsOwnConnections(t *testing.T) {
+	t.Parallel()
+	withoutLandlock(t).attempt(t, "ok", "accept-once", ownSocket)
+}
+
 func TestSandboxCannotSwapAnAddress(t *testing.T) {
 	t.Parallel()
 	onKernels(t, 0, func(t *testing.T, b bench) {
@@ -163,6 +179,25 @@ func serve(path string) error {
 		}
 	}()
 	return err
+}
+
+// listenAfterRename binds to the second name, gives that name to the first, and then listens and connects.
+func listenAfterRename(args []string) error {
+	socket, err := unix.Socket(unix.AF_UNIX, unix.SOCK_STREAM, 0)
+	return errors.Join(err, unix.Bind(socket, &unix.SockaddrUnix{Name: args[1]}), unix.Rename(args[0], args[1]),
+		unix.Listen(socket, 1), connectOnce(new(addressOf(args[1]))))
+}
+
+// acceptOnce fails unless one connect gives a server exactly one connection.
+func acceptOnce(args []string) error {
+	socket, err := unix.Socket(unix.AF_UNIX, unix.SOCK_STREAM|unix.SOCK_NONBLOCK, 0)
+	err = errors.Join(err, unix.Bind(socket, &unix.SockaddrUnix{Name: args[0]}), unix.Listen(socket, 1),
+		unix.Listen(socket, 1), connectOnce(new(addressOf(args[0]))))
+	_, _, first := unix.Accept(socket)
+	if _, _, second := unix.Accept(socket); second == nil {
+		return errors.New("there was a second connection")
+	}
+	return errors.Join(err, first)
 }
 
 func connectOnce(address *unix.RawSockaddrUnix) error {

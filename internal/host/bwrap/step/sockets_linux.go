@@ -17,7 +17,7 @@ import (
 // Sockets keep a command from the host's Unix sockets where Landlock cannot. No filter can read an address, and one
 // that the step had only checked could still be swapped. So the step makes every connection itself, from copies.
 type Sockets struct {
-	// Asking is a filter that puts each new Unix socket and each connect to the step.
+	// Asking is a filter that puts each new Unix socket, each listen and each connect to the step.
 	Asking []byte
 	// Refusing allows no Unix socket. It is for a machine on which something else already answers a filter.
 	Refusing []byte
@@ -31,6 +31,7 @@ type switchboard struct {
 	ownNetwork bool
 	// private has the ids of the mounts that are the session's own, where no service of the host listens.
 	private map[uint64]bool
+	own     ownSockets
 }
 
 // guard holds for this thread and for the command. The mounts must have been verified.
@@ -38,7 +39,9 @@ func (s Sockets) guard(checks []Check) error {
 	if s.Asking == nil {
 		return nil
 	}
-	board := &switchboard{ownNetwork: s.OwnNetwork, private: map[uint64]bool{}}
+	board := &switchboard{
+		ownNetwork: s.OwnNetwork, private: map[uint64]bool{}, own: ownSockets{files: map[fileID]int{}},
+	}
 	for _, check := range checks {
 		if check.Private {
 			// It stays open, so that no later mount gets its id.
@@ -74,10 +77,13 @@ func (b *switchboard) serve() {
 		if !settled {
 			settled, blind = true, q.isClosed()
 		}
-		switch connects := q.call == unix.SYS_CONNECT; {
-		case connects && !blind:
+		switch {
+		case q.call == unix.SYS_CONNECT && !blind:
 			go func() { b.reply(q, outcome(asIfFirst(b.connect(q)))) }()
-		case !connects && blind:
+		case q.call == unix.SYS_LISTEN && !blind:
+			b.noteListener(q)
+			b.reply(q, letThrough)
+		case q.call == unix.SYS_SOCKET && blind:
 			b.reply(q, outcome(unix.EACCES))
 		default:
 			b.reply(q, letThrough)
@@ -129,22 +135,53 @@ func (b *switchboard) connect(q question) error {
 	return asError(errno)
 }
 
-// connectToFile connects to the very file that it has checked.
 func (b *switchboard) connectToFile(q question, socket int, path string) error {
+	file, err := b.openPrivate(q, path)
+	if err != nil {
+		return err
+	}
+	defer unix.Close(file)
+	if !b.own.has(file) {
+		return unix.ECONNREFUSED // as for a file that a dead server has left, which programs then replace
+	}
+	return connectTo(socket, file)
+}
+
+// noteListener leaves any error to the command's own call, which follows.
+func (b *switchboard) noteListener(q question) {
+	socket, err := q.descriptor(0)
+	if err != nil {
+		return
+	}
+	defer unix.Close(socket)
+	name, _ := unix.Getsockname(socket)
+	address, isUnix := name.(*unix.SockaddrUnix)
+	if !isUnix {
+		return
+	}
+	file, err := b.openPrivate(q, address.Name)
+	switch {
+	case err != nil:
+	case !b.own.has(file) && listensAt(socket, file):
+		b.own.add(file)
+	default:
+		_ = unix.Close(file)
+	}
+}
+
+// openPrivate opens what the question's thread means by a path, if that lies in a folder of the session's own.
+func (b *switchboard) openPrivate(q question, path string) (int, error) {
 	if !strings.HasPrefix(path, "/") {
 		path = q.inProc("cwd/" + path)
 	} else if rest, ok := strings.CutPrefix(path, "/proc/self/"); ok {
 		path = q.inProc(rest)
 	}
 	file, mount, err := openOnMount(path)
-	if err != nil {
-		return err
+	if err == nil && !b.private[mount] {
+		_ = unix.Close(file)
+		return 0, unix.EACCES
 	}
-	defer unix.Close(file)
-	if !b.private[mount] {
-		return unix.EACCES
-	}
-	return unix.Connect(socket, &unix.SockaddrUnix{Name: fmt.Sprintf("/proc/self/fd/%d", file)})
+	return file, err
 }
 
 // openOnMount follows links.
