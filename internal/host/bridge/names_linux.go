@@ -9,6 +9,8 @@ import (
 	"slices"
 
 	"golang.org/x/sys/unix"
+
+	"github.com/remit/remit/internal/input"
 )
 
 func (o *operation) mkdir(ctx context.Context, n *node) error {
@@ -96,6 +98,9 @@ func (o *operation) rename(ctx context.Context, from *node) error {
 	if from.absent() {
 		return unix.ENOENT
 	}
+	if from.kind == unix.S_IFSOCK && entersPrivate(from, to) {
+		return refusal(unix.EPERM, from.path, whySocket)
+	}
 	if from.kind == unix.S_IFDIR {
 		if err := mayPlantTree(ctx, from, to); err != nil {
 			return err
@@ -107,6 +112,13 @@ func (o *operation) rename(ctx context.Context, from *node) error {
 	return unix.Renameat(from.folder(), from.name, to.folder(), to.name)
 }
 
+const whySocket = "is a socket, which must stay out of the session's own folders"
+
+// entersPrivate is true of a move to where the sandbox trusts that no service of the host listens.
+func entersPrivate(from, to *node) bool {
+	return to.mount.Kind == input.MountPrivate && from.mount.Kind != input.MountPrivate
+}
+
 // mayPlantTree judges the new name of each file in a folder that is to be renamed.
 func mayPlantTree(ctx context.Context, from, to *node) error {
 	tree, err := os.OpenRoot(from.pinned())
@@ -115,13 +127,15 @@ func mayPlantTree(ctx context.Context, from, to *node) error {
 	}
 	defer tree.Close()
 	seen := 0
-	return fs.WalkDir(tree.FS(), ".", func(name string, _ fs.DirEntry, err error) error {
+	return fs.WalkDir(tree.FS(), ".", func(name string, entry fs.DirEntry, err error) error {
 		seen++
 		switch {
 		case err != nil:
 			return err
 		case seen > maxEntries:
 			return tooMany(from)
+		case entry.Type() == fs.ModeSocket && entersPrivate(from, to):
+			return refusal(unix.EPERM, path.Join(from.path, name), whySocket)
 		}
 		return mayPlant(ctx, to.mount, path.Join(to.path, name))
 	})

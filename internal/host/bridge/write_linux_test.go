@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/sys/unix"
 
+	"github.com/remit/remit/internal/input"
 	"github.com/remit/remit/internal/testenv"
 )
 
@@ -51,6 +52,15 @@ func TestAGrantOfOneFileIsWrittenInPlace(t *testing.T) {
 	if w.info("$/home/one.txt").Ino != before {
 		t.Error("the file was replaced")
 	}
+}
+
+func TestNoSocketIsMovedIntoTheSessionsOwnFolders(t *testing.T) {
+	w := newWorld(t)
+	must(t, unix.Mknod(w.at("$/ws/dir/s"), unix.S_IFSOCK|0o600, 0))
+	w.expect("rename $/ws/dir/s "+input.SandboxHome+"/s", "EPERM")
+	w.expect("rename $/ws/dir "+input.SandboxHome+"/dir", "EPERM")
+	w.expect("rename $/ws/dir/s $/ws/s", "ok")
+	w.expect("rename $/ws/dir "+input.SandboxHome+"/dir", "ok")
 }
 
 func TestAFullDiskLosesNothing(t *testing.T) {
