@@ -70,7 +70,9 @@ func start(ctx context.Context, layout *Layout, how options) (*Sandbox, error) {
 	}
 	// The step is ended through the socket, since a killed bubblewrap would leave it for another process to reap.
 	keep := context.AfterFunc(ctx, func() { s.wire.Shutdown(unix.SHUT_RDWR) })
-	err = s.greet(step.Plan{Checks: layout.Checks(), Writable: layout.Writable(), Landlock: how.landlock, Sockets: sockets})
+	err = s.greet(step.Plan{
+		Checks: layout.Checks(), Writable: layout.Writable(), Landlock: how.landlock, Sockets: sockets,
+	})
 	if !keep() {
 		s.Close()
 		return nil, context.Cause(ctx)

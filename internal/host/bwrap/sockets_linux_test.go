@@ -206,7 +206,8 @@ func connectOnce(address *unix.RawSockaddrUnix) error {
 		return err
 	}
 	defer unix.Close(socket)
-	_, _, errno := unix.Syscall(unix.SYS_CONNECT, uintptr(socket), uintptr(unsafe.Pointer(address)), unix.SizeofSockaddrUnix)
+	_, _, errno := unix.Syscall(unix.SYS_CONNECT, uintptr(socket), uintptr(unsafe.Pointer(address)),
+		unix.SizeofSockaddrUnix)
 	if errno != 0 {
 		return errno
 	}
