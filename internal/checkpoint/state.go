@@ -80,6 +80,15 @@ func (s State) SameFile(other State) bool {
 	return a.Inode == b.Inode && a.Size == b.Size && a.Modified == b.Modified
 }
 
+// IsStill reports whether this is the very file or folder that had an earlier state. A new folder often gets the inode
+// of one that has just been removed, which its birth gives away. That is 0 if it is not known.
+func (s State) IsStill(then State, born int64) bool {
+	if s.IsFolder() && then.IsFolder() {
+		return s.Stamp.Inode == then.Stamp.Inode && born <= then.Stamp.Touched
+	}
+	return s.SameFile(then)
+}
+
 // IsFolder is true whether or not it is looked into.
 func (s State) IsFolder() bool { return s.Kind == Folder || s.Kind == LeftOut || s.Kind == Repository }
 

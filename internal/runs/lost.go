@@ -1,10 +1,12 @@
 package runs
 
 import (
+	"math"
 	"path/filepath"
 	"slices"
 
 	"github.com/remit/remit/internal/checkpoint"
+	"github.com/remit/remit/internal/host/checkout"
 	"github.com/remit/remit/internal/hostpath"
 	"github.com/remit/remit/internal/store/record"
 )
@@ -32,7 +34,7 @@ func findRenames(edits []checkpoint.Edit) renames {
 		for _, holder := range holders[old.Before.Stamp.Inode] {
 			unkept := old.Before.WhyNotKept() != "" || holder.After.WhyNotKept() != ""
 			if unkept && !found.arrived[holder.Path] && !hostpath.Contains(holder.Path, old.Path) &&
-				isRenamed(old.Before, holder.After) {
+				isRenamed(old.Before, holder) {
 				found.to[old.Path], found.arrived[holder.Path] = holder.Path, true
 				break
 			}
@@ -42,12 +44,16 @@ func findRenames(edits []checkpoint.Edit) renames {
 	return found
 }
 
-// isRenamed takes two states with one inode. A new folder often gets that of one just removed, but not its time.
-func isRenamed(before, after checkpoint.State) bool {
-	if before.IsFolder() && after.IsFolder() {
-		return before.Stamp.Modified == after.Stamp.Modified
+// isRenamed asks what the undo will. No checkpoint has a folder's birth, so that comes from the disk.
+func isRenamed(before checkpoint.State, holder *checkpoint.Edit) bool {
+	var born int64
+	if before.IsFolder() && before.Stamp.Modified != holder.After.Stamp.Modified {
+		born = math.MaxInt64 // with neither its old time nor a birth, it may as well be new
+		if at := checkout.TimesOf(holder.Path).Born; !at.IsZero() {
+			born = at.UnixNano()
+		}
 	}
-	return before.SameFile(after)
+	return holder.After.IsStill(before, born)
 }
 
 // dropCircles leaves out what has swapped names, since none of that can go back first.

@@ -6,7 +6,9 @@ import (
 	"slices"
 	"testing"
 
+	"github.com/remit/remit/internal/host/checkout"
 	"github.com/remit/remit/internal/runs"
+	"github.com/remit/remit/internal/store/record"
 )
 
 func TestTheRecordCallsLostWhatTheUndoLeaves(t *testing.T) {
@@ -37,6 +39,20 @@ func TestTheRecordCallsLostWhatTheUndoLeaves(t *testing.T) {
 				t.Errorf("the record calls %q lost, want %q; the undo did %s", lost, want, outcome(plan))
 			}
 		})
+	}
+}
+
+func TestAFolderThatWasRenamedAndAddedToIsNotCalledLost(t *testing.T) {
+	t.Parallel()
+	s := newSite(t)
+	s.sh("mkdir .git; touch -t 202001010000 .git")
+	if checkout.TimesOf(s.ws).Born.IsZero() {
+		t.Skip("this file system keeps no time of birth")
+	}
+	run := s.run("mkdir p; mv .git p; touch p/.git/new").Run
+	lost := slices.ContainsFunc(run.Changed, func(change record.Change) bool { return change.CannotUndo != "" })
+	if plan := s.apply(run.ID); lost || !plan.Complete() {
+		t.Errorf("the record has %+v; the undo did %s", run.Changed, outcome(plan))
 	}
 }
 

@@ -158,14 +158,8 @@ func isOpaque(state checkpoint.State) bool {
 
 func isRead(state checkpoint.State) bool { return state.Content != checkpoint.ID{} }
 
-// holds reports whether the very file or folder that had that state is at the node. A new folder often gets the
-// inode of one that has just been removed, which its birth gives away.
-func (n *node) holds(then checkpoint.State) bool {
-	if n.found.IsFolder() && then.IsFolder() {
-		return n.found.Stamp.Inode == then.Stamp.Inode && n.born <= then.Stamp.Touched
-	}
-	return n.found.SameFile(then)
-}
+// holds reports whether the very file or folder that had that state is at the node.
+func (n *node) holds(then checkpoint.State) bool { return n.found.IsStill(then, n.born) }
 
 // ownersAccess is what a folder is given while the undo works in it.
 const ownersAccess = 0o700
