@@ -2,21 +2,19 @@ package runs
 
 import (
 	"context"
-	"fmt"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/remit/remit/internal/checkpoint"
-	"github.com/remit/remit/internal/checkpoint/folder"
 	"github.com/remit/remit/internal/runs/ledger"
 	"github.com/remit/remit/internal/store/record"
 )
 
 // SumUp fills in what a followed run has changed, committed and planted.
 func SumUp(ctx context.Context, store *checkpoint.Store, file *record.RunFile, seen ledger.Seen) {
-	findTouched(ctx, file, seen.LeftOut)
 	edits, err := store.Edits(ctx, file.Name())
+	findTouched(ctx, file, seen.LeftOut, edits)
 	moves, movesErr := store.Moves(ctx, file.Name())
 	if err != nil || movesErr != nil {
 		Doubt(&file.Run, UnreadCheckpoints)
@@ -31,14 +29,7 @@ func sumUp(
 	ctx context.Context, file *record.RunFile, edits []checkpoint.Edit, moves []checkpoint.Move, seen ledger.Seen,
 ) {
 	SetChanges(&file.Run, edits)
-	for _, tree := range file.Touched {
-		name := file.Run.Short(tree)
-		if !slices.ContainsFunc(file.Run.Changed, func(change record.Change) bool { return change.Path == name }) {
-			file.Run.Changed = append(file.Run.Changed, record.Change{
-				Path: name, Change: "changed", By: checkpoint.ByCommand, CannotUndo: checkpoint.Ignored.String(),
-			})
-		}
-	}
+	addTouched(file, edits)
 	addHistory(ctx, file, moves, edits)
 	addEmptiedRepositories(&file.Run, moves, edits)
 	var known *Known
@@ -46,25 +37,6 @@ func sumUp(
 		known = &Known{Repositories: seen.Repositories, Touched: file.Touched}
 	}
 	FindPlanted(ctx, file, edits, known)
-}
-
-// findTouched goes by the files' own times, as such a tree has no checkpoint.
-func findTouched(ctx context.Context, file *record.RunFile, leftOut []string) {
-	if len(file.Spans) == 0 {
-		return
-	}
-	file.Touched = slices.Clone(file.Touched)
-	for _, tree := range leftOut {
-		if slices.Contains(file.Touched, tree) {
-			continue
-		}
-		switch touched, sure := folder.TouchedIn(ctx, tree, file.Spans.Cover); {
-		case touched:
-			file.Touched = append(file.Touched, tree)
-		case !sure:
-			Doubt(&file.Run, fmt.Sprintf("%s is too large to be searched for changes", file.Run.Short(tree)))
-		}
-	}
 }
 
 // SetChanges sums up edits, which are by path, in a run's record.

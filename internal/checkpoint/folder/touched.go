@@ -11,16 +11,26 @@ import (
 // TouchedIn reports whether anything in a tree that was left out was last touched at such a time. It reads no file,
 // follows no link, and is not sure if it met its limit first.
 func TouchedIn(ctx context.Context, tree string, at func(time.Time) bool) (touched, sure bool) {
-	search := touchSearch{at: at, left: standardLimits.area.entries, sure: true}
-	dir, err := checkpoint.OpenDir(tree)
-	touched = search.in(ctx, dir, err, 0)
-	return touched, touched || search.sure
+	return (&touchSearch{at: at}).from(ctx, tree)
+}
+
+// TouchedBelow is [TouchedIn], but passes over a rename of the tree itself or a change of its mode.
+func TouchedBelow(ctx context.Context, tree string, at func(time.Time) bool) (touched, sure bool) {
+	return (&touchSearch{at: at, below: true}).from(ctx, tree)
 }
 
 type touchSearch struct {
-	at   func(time.Time) bool
-	left int
-	sure bool
+	at    func(time.Time) bool
+	below bool
+	left  int
+	sure  bool
+}
+
+func (t *touchSearch) from(ctx context.Context, tree string) (touched, sure bool) {
+	t.left, t.sure = standardLimits.area.entries, true
+	dir, err := checkpoint.OpenDir(tree)
+	touched = t.in(ctx, dir, err, 0)
+	return touched, touched || t.sure
 }
 
 func (t *touchSearch) matches(state checkpoint.State) bool {
@@ -37,7 +47,11 @@ func (t *touchSearch) in(ctx context.Context, dir *os.File, err error, depth int
 	if volumeKindOf(dir) == synthetic {
 		return false
 	}
-	if t.matches(checkpoint.StatAt(dir, ".")) {
+	own := checkpoint.StatAt(dir, ".")
+	if t.below && depth == 0 {
+		own.Stamp.Touched = own.Stamp.Modified // only a change of its entries sets this one
+	}
+	if t.matches(own) {
 		return true
 	}
 	names, err := readNames(dir, t.left)

@@ -32,10 +32,15 @@ func (p *Plan) describe(ctx context.Context, j *job) error {
 	p.Restored = slices.Grow(p.Restored, len(j.edits))
 	for n := range j.root.all() {
 		step, taken := n.step(run, p.Applied)
+		partly := n.edit != nil && n.problem == nil && n.edit.Before.Kind == checkpoint.LeftOut &&
+			slices.Contains(j.run.Touched, n.path)
+		if partly {
+			p.Left = append(p.Left, Left{Path: run.Short(n.path), Reason: NotKept, Message: runs.ChangedInside})
+		}
 		switch {
 		case taken:
 			p.Restored = append(p.Restored, step)
-		case n.edit != nil && n.problem == nil && n.dest == nil:
+		case n.edit != nil && n.problem == nil && n.dest == nil && !partly:
 			p.Already++
 		}
 		if n.problem != nil && n.edit != nil {
