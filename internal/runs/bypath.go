@@ -5,6 +5,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/remit/remit/internal/checkpoint"
 	"github.com/remit/remit/internal/store/record"
@@ -45,19 +46,20 @@ func (q *pathQuestion) putFirst(ctx context.Context, file record.RunFile, run *L
 	}
 	unlisted := map[string]bool{}
 	for _, change := range found {
-		unlisted[change.Path] = true
+		unlisted[AsRecorded(change.Path)] = true
 	}
 	var first, rest []record.Change
 	for _, change := range run.Changed {
-		if unlisted[change.Path] || Within(q.places, run.Whole(change.Path)) {
+		name := AsRecorded(change.Path)
+		if unlisted[name] || Within(q.places, run.Whole(change.Path)) {
 			first = append(first, change)
 		} else {
 			rest = append(rest, change)
 		}
-		delete(unlisted, change.Path)
+		delete(unlisted, name)
 	}
 	for _, change := range found {
-		if unlisted[change.Path] && run.Unlisted > 0 {
+		if unlisted[AsRecorded(change.Path)] && run.Unlisted > 0 {
 			first = append(first, change)
 			run.Unlisted--
 		}
@@ -66,8 +68,8 @@ func (q *pathQuestion) putFirst(ctx context.Context, file record.RunFile, run *L
 	return nil
 }
 
-// editedThere reads a run's edits only where its record cannot answer: the list is cut short, or has a folder above
-// the path, which may be one that stands for all in it.
+// editedThere reads a run's edits only where its record cannot answer: the list is cut short, cannot spell the path,
+// or has a folder above it, which may be one that stands for all in it.
 func (q *pathQuestion) editedThere(ctx context.Context, file record.RunFile) ([]record.Change, error) {
 	run := file.Run
 	cutShort := run.Unlisted > 0 && (q.edited[file.Name()] || file.Unfinished())
@@ -75,7 +77,8 @@ func (q *pathQuestion) editedThere(ctx context.Context, file record.RunFile) ([]
 		whole := run.Whole(change.Path)
 		return holds(whole, q.places) && !Within(q.places, whole)
 	})
-	if !file.Followed || !cutShort && !above {
+	misspelt := q.edited[file.Name()] && !utf8.ValidString(q.places[0])
+	if !file.Followed || !cutShort && !above && !misspelt {
 		return nil, nil
 	}
 	edits, err := q.book.Edits(ctx, file)

@@ -86,10 +86,10 @@ func (r *Listed) markPruned(ctx context.Context, book *Book, file record.RunFile
 	}
 	before := map[string]checkpoint.State{}
 	for _, edit := range slices.Backward(edits) {
-		before[r.Short(edit.Path)] = edit.Before
+		before[AsRecorded(r.Short(edit.Path))] = edit.Before
 	}
 	for i, change := range r.Changed {
-		was, stored := before[change.Path]
+		was, stored := before[AsRecorded(change.Path)]
 		switch {
 		case change.CannotUndo != "" || change.By == record.ByCommit:
 		case !stored && !file.Unfinished():

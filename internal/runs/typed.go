@@ -4,6 +4,7 @@ import (
 	"path/filepath"
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/remit/remit/internal/hostpath"
 	"github.com/remit/remit/internal/openclaw/statedir"
@@ -41,4 +42,12 @@ func Within(places []string, path string) bool {
 func holds(path string, places []string) bool {
 	path = filepath.ToSlash(path)
 	return slices.ContainsFunc(places, func(place string) bool { return hostpath.ContainsSlashed(path, place) })
+}
+
+// AsRecorded spells a path as a saved record does, which has only valid UTF-8. The store has the very bytes.
+func AsRecorded(path string) string {
+	if utf8.ValidString(path) {
+		return path
+	}
+	return string([]rune(path))
 }

@@ -13,6 +13,7 @@ import (
 	"github.com/remit/remit/internal/checkpoint"
 	"github.com/remit/remit/internal/param"
 	"github.com/remit/remit/internal/render"
+	"github.com/remit/remit/internal/runs"
 	"github.com/remit/remit/internal/runs/diff"
 	"github.com/remit/remit/internal/store/record"
 	"github.com/remit/remit/internal/testenv"
@@ -165,4 +166,19 @@ func TestAFileThatChangedOnlyInACommitIsReadFromGit(t *testing.T) {
 	s.want(s.patch(file, diff.Options{}), "# f: changed only in a commit\n", "-old\n+new\n", "looks secret", "!A=")
 	s.must(os.RemoveAll(s.path(".git")))
 	s.want(s.patch(file, diff.Options{}), "# f: changed; ", "!+new")
+}
+
+func TestANameThatIsNotUTF8IsFoundAndNotCalledPruned(t *testing.T) {
+	const name = "caf\xe9"
+	s := newSite(t)
+	if os.WriteFile(s.path(name), []byte("old\n"), 0o644) != nil {
+		t.Skip("this file system refuses such a name")
+	}
+	file := s.run(func() { s.write(name, "new\n") })
+	s.want(s.patch(file, diff.Options{}), "-old\n+new\n", "!#")
+	listing, err := runs.List(t.Context(), s.state, runs.Filter{Path: s.path(name)})
+	s.must(err)
+	if found := listing.Runs; len(found) != 1 || found[0].Matched != 1 || found[0].Changed[0].CannotUndo != "" {
+		t.Errorf("got %+v", found)
+	}
 }

@@ -50,7 +50,7 @@ func stepsOf(ctx context.Context, book *runs.Book, file record.RunFile) ([]step,
 	edited, holdsEdits := map[string]bool{}, map[string]bool{}
 	for _, edit := range edits {
 		whole := filepath.ToSlash(edit.Path)
-		edited[whole], holdsEdits[path.Dir(whole)] = true, true
+		edited[runs.AsRecorded(whole)], holdsEdits[path.Dir(whole)] = true, true
 	}
 	for i := range edits {
 		edit := &edits[i]
@@ -72,7 +72,7 @@ func stepsOf(ctx context.Context, book *runs.Book, file record.RunFile) ([]step,
 				return committed(was), committed(is), err
 			}
 		}
-		if !edited[listed.path] {
+		if !edited[runs.AsRecorded(listed.path)] {
 			steps = append(steps, listed)
 		}
 	}

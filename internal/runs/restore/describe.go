@@ -119,7 +119,7 @@ func (p *Plan) addUnrecorded(run record.Run, edits []checkpoint.Edit) {
 		missing[run.Whole(change.Path)] = change.By != "commit"
 	}
 	for _, edit := range edits {
-		delete(missing, string([]rune(filepath.ToSlash(edit.Path)))) // the record has only valid UTF-8
+		delete(missing, runs.AsRecorded(filepath.ToSlash(edit.Path)))
 		delete(missing, filepath.ToSlash(edit.Path))
 	}
 	for _, change := range run.Changed {
