@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/remit/remit/internal/runs/diff"
@@ -26,14 +27,26 @@ func Patch(w io.Writer, d diff.Diff, toTerminal bool) (files int) {
 		case file.Hidden == diff.Binary:
 			// Under a header of Git's, this line would make git apply refuse all the others.
 			fmt.Fprintf(w, "Binary files %s and %s differ\n", label("a/", file, file.Before), label("b/", file, file.After))
-		case isPatch(file):
-			patchHeader(w, file)
-			for _, hunk := range file.Hunks {
-				patchHunk(w, hunk, toTerminal)
+		case !isPatch(file):
+		case slices.Contains(strings.Split(strings.ToLower(file.Name), "/"), ".git"):
+			// For one such name, as a new worktree has, git apply would refuse the whole patch.
+			var text strings.Builder
+			patchFile(&text, file, toTerminal)
+			for line := range strings.Lines(text.String()) {
+				fmt.Fprint(w, "# ", line)
 			}
+		default:
+			patchFile(w, file, toTerminal)
 		}
 	}
 	return files
+}
+
+func patchFile(w io.Writer, file diff.File, toTerminal bool) {
+	patchHeader(w, file)
+	for _, hunk := range file.Hunks {
+		patchHunk(w, hunk, toTerminal)
+	}
 }
 
 func isPatch(file diff.File) bool {

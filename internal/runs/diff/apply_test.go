@@ -172,3 +172,16 @@ func TestWhatIsHiddenDoesNotSpoilThePatch(t *testing.T) {
 		s.apply(patch, second, command[0], command[1:]...)
 	}
 }
+
+func TestAWorktreesPointerDoesNotSpoilThePatch(t *testing.T) {
+	s := newSite(t)
+	patch := s.patch(s.run(func() {
+		s.write("tree/.git", "gitdir: elsewhere\n")
+		s.write("tree/a", "new\n")
+	}), diff.Options{})
+	s.want(patch, "\n# +gitdir: elsewhere\n")
+	for _, command := range [][]string{{"git", "apply"}, {"patch", "-p1"}} {
+		s.lay(tree{})
+		s.apply(patch, tree{"tree/a": {0o644, "new\n"}}, command[0], command[1:]...)
+	}
+}
