@@ -182,3 +182,13 @@ func TestANameThatIsNotUTF8IsFoundAndNotCalledPruned(t *testing.T) {
 		t.Errorf("got %+v", found)
 	}
 }
+
+func TestAPlainPasswordIsKnownByItsLineInAFileOfSecrets(t *testing.T) {
+	s := newSite(t)
+	s.write(".env", "PORT=8080\r\nexport DB_PASSWORD=postgres\r\nAPI_KEY=changeme\r\n")
+	file := s.run(func() {
+		s.write("notes", "a note\nDB_PASSWORD=postgres\n")
+		s.write("README", "Start postgres with PORT=8080 and API_KEY=changeme.\n")
+	})
+	s.want(s.patch(file, diff.Options{}), "# notes: added; it looks secret", "!DB_PASSWORD", "+Start postgres")
+}

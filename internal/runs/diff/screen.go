@@ -28,6 +28,8 @@ type screen struct {
 	own    installation
 	copies map[checkpoint.ID]bool // the contents of files with secret names
 	values []string               // the secrets in those
+	// settings have a secret with its name, by which one that is short or a plain word is known too.
+	settings []string
 }
 
 // newScreen takes all of a run's steps, so that a copy is known whichever paths are asked for.
@@ -105,10 +107,18 @@ func (s *screen) learn(text string) {
 		return
 	}
 	for value := range assignedSecrets(text) {
-		if len(s.values) < maxValues && !slices.Contains(s.values, value) {
-			s.values = append(s.values, strings.Clone(value))
-		}
+		s.values = withValue(s.values, value)
 	}
+	for setting := range secretSettings(text) {
+		s.settings = withValue(s.settings, setting)
+	}
+}
+
+func withValue(values []string, value string) []string {
+	if len(values) == maxValues || slices.Contains(values, value) {
+		return values
+	}
+	return append(values, strings.Clone(value))
 }
 
 func (v version) isFile() bool { return v.Side != nil && v.Kind == KindFile }
@@ -129,7 +139,7 @@ func (s *screen) why(whole string, sides ...version) string {
 			return "it is a copy of a file of secrets"
 		case slices.ContainsFunc(s.own.values, holds):
 			return "it holds a token or a variable's value of this installation"
-		case slices.ContainsFunc(s.values, holds):
+		case slices.ContainsFunc(s.values, holds), slices.ContainsFunc(s.settings, holds):
 			return "it holds a value from a file of secrets"
 		}
 		if what := secretIn(side.text); what != "" {

@@ -55,6 +55,27 @@ func assignedSecrets(text string) iter.Seq[string] {
 	}
 }
 
+// secretSettings takes a file of secrets, and yields each NAME=value that sets one, however little it looks so.
+func secretSettings(text string) iter.Seq[string] {
+	const shortest = 4
+	return func(yield func(string) bool) {
+		names := credentialNames{}
+		for line := range strings.Lines(text) {
+			line = strings.TrimRight(line, " \t\r\n,")
+			at := strings.IndexAny(line, "=:")
+			if at < 0 {
+				continue
+			}
+			head := strings.TrimRight(line[:at], openers)
+			name, value := lastWord(head), strings.Trim(line[at:], openers)
+			isSet := len(value) >= shortest && !placeholder.MatchString(value) && !commonWord.MatchString(value)
+			if isSet && names.has(name) && config.IsSecret(name, value) && !yield(line[len(head)-len(name):]) {
+				return
+			}
+		}
+	}
+}
+
 var isOpener = func() (set [256]bool) {
 	for _, b := range []byte(openers) {
 		set[b] = true
