@@ -31,7 +31,7 @@ func sumUp(
 	SetChanges(&file.Run, edits)
 	addTouched(file, edits)
 	addHistory(ctx, file, moves, edits)
-	addEmptiedRepositories(&file.Run, moves, edits)
+	addEmptiedRepositories(ctx, &file.Run, moves, edits)
 	var known *Known
 	if seen.Whole {
 		known = &Known{Repositories: seen.Repositories, Touched: file.Touched}

@@ -16,12 +16,12 @@ import (
 // HistoryUndo gives the lines for a shell that would take back what a run did to Git's references. It runs none.
 // They leave the working files alone, and each fails if its reference moves on first. A line that begins with # says
 // what is left out.
-func HistoryUndo(_ context.Context, run record.Run) (lines []string) {
+func HistoryUndo(ctx context.Context, run record.Run) (lines []string) {
 	done := map[string]bool{}
 	for _, branch := range run.Branches {
 		if !done[branch.Repository] {
 			done[branch.Repository] = true
-			lines = append(lines, takeBack(run, branch.Repository)...)
+			lines = append(lines, takeBack(ctx, run, branch.Repository)...)
 		}
 	}
 	return lines
@@ -34,11 +34,12 @@ type reversal struct {
 	refs *checkout.Refs
 	// back has a move from the present value for each reference that can go back.
 	back    []checkout.RefMove
-	movedOn []string // the references that someone else has moved since
+	movedOn []string // the references that someone else has moved since, or that cannot go back
+	gone    []string // the earlier commits of branches that the repository no longer has
 	notes   []string
 }
 
-func takeBack(run record.Run, repository string) []string {
+func takeBack(ctx context.Context, run record.Run, repository string) []string {
 	r := reversal{run: run, dir: checkoutOf(run, repository)}
 	r.refs = checkout.ReadRefs(r.dir, nil)
 	moved := slices.DeleteFunc(slices.Clone(run.Branches), func(b record.Branch) bool {
@@ -55,6 +56,13 @@ func takeBack(run record.Run, repository string) []string {
 	case term.Clean(r.dir) != r.dir:
 		r.note("The name of %s cannot be shown in a command.", r.dir)
 	default:
+		var tips []string
+		for _, branch := range moved {
+			if branch.Kind == record.KindBranch {
+				tips = append(tips, branch.From)
+			}
+		}
+		r.gone = goneCommits(ctx, r.dir, tips)
 		// A branch may have to go back before HEAD can be put on it.
 		for _, head := range []bool{false, true} {
 			for _, branch := range slices.Backward(moved) {
@@ -117,6 +125,9 @@ func (r *reversal) consider(branch record.Branch) {
 	case now == move.From:
 	case term.Clean(move.Ref+move.From) != move.Ref+move.From:
 		r.note("The name of %s in %s cannot be shown in a command.", branch.Name, r.dir)
+	case slices.Contains(r.gone, move.From):
+		r.movedOn = append(r.movedOn, move.Ref)
+		r.note("%s cannot go back, because %s no longer has the commit %s.", branch.Name, r.dir, move.From)
 	case now != move.To:
 		r.movedOn = append(r.movedOn, move.Ref)
 		r.noteMovedOn(branch, now)

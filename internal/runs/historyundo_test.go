@@ -108,3 +108,30 @@ func TestTheCommandsLeaveWhatIsInUse(t *testing.T) {
 		})
 	}
 }
+
+func TestHistoryThatIsGoneIsListedAsLostAndGetsNoCommand(t *testing.T) {
+	const borrower = oneCommit + "mv .git ../lender; rm a b; git clone -qs ../lender .; "
+	for name, c := range map[string]struct {
+		setup, run string
+		lost       bool
+	}{
+		"begun anew":       {oneCommit, "rm -rf .git; git init -q -b main; save two", true},
+		"emptied":          {oneCommit, "rm -rf .git; git init -q -b main", true},
+		"amended":          {oneCommit + "git gc -q", "git commit -q --amend -m other", false},
+		"borrowed objects": {borrower, "save two", false},
+	} {
+		t.Run(name, func(t *testing.T) {
+			t.Parallel()
+			g := newGitRun(t, c.setup)
+			g.command(c.run)
+			run := g.summed()
+			addEmptiedRepositories(t.Context(), &run, g.moves, g.edits)
+			lines := strings.Join(HistoryUndo(t.Context(), run), "\n")
+			listed := len(run.Changed) == 1 && run.Changed[0].Path == ".git" && run.Changed[0].CannotUndo != ""
+			if listed != c.lost || strings.Contains(lines, "no longer has") != c.lost ||
+				strings.Contains(lines, "update-ref") == c.lost {
+				t.Errorf("got %+v and %s", run.Changed, lines)
+			}
+		})
+	}
+}

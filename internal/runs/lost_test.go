@@ -12,7 +12,7 @@ func TestAnEmptiedRepositoryIsListedAsLostOnce(t *testing.T) {
 	top := t.TempDir()
 	emptied, removed := filepath.Join(top, "emptied"), filepath.Join(top, "removed")
 	run := record.Run{Workspace: filepath.ToSlash(top)}
-	addEmptiedRepositories(&run, []checkpoint.Move{
+	addEmptiedRepositories(t.Context(), &run, []checkpoint.Move{
 		{Repository: emptied, Ref: "HEAD", From: "a"},
 		{Repository: removed, Ref: "HEAD", From: "a"},
 		{Repository: top, Ref: "HEAD", From: "a", To: "b"},
