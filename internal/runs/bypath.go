@@ -82,7 +82,9 @@ func (q *pathQuestion) editedThere(ctx context.Context, file record.RunFile) ([]
 		return nil, nil
 	}
 	edits, err := q.book.Edits(ctx, file)
-	return ChangesOf(run, slices.DeleteFunc(edits, func(edit checkpoint.Edit) bool { return !q.isThere(edit) })), err
+	moved := findRenames(edits)
+	there := slices.DeleteFunc(edits, func(edit checkpoint.Edit) bool { return !q.isThere(edit) })
+	return changesOf(run, there, moved), err
 }
 
 // isThere is also true of an edit that made or removed a tree around the path, if that is not looked into.

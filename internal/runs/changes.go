@@ -62,12 +62,16 @@ func SetChanges(run *record.Run, edits []checkpoint.Edit) {
 }
 
 // ChangesOf gives one change for each path. A folder has one only if nothing in it tells the same.
-func ChangesOf(run record.Run, edits []checkpoint.Edit) (changes []record.Change) {
+func ChangesOf(run record.Run, edits []checkpoint.Edit) []record.Change {
+	return changesOf(run, edits, findRenames(edits))
+}
+
+// changesOf takes the renames apart, since some of a run's edits may have only one end of them.
+func changesOf(run record.Run, edits []checkpoint.Edit, moved renames) (changes []record.Change) {
 	parents := map[string]bool{}
 	for _, edit := range edits {
 		parents[filepath.Dir(edit.Path)] = true
 	}
-	moved := findRenames(edits)
 	for len(edits) > 0 {
 		n := 1
 		for n < len(edits) && edits[n].Path == edits[0].Path {

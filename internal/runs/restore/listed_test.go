@@ -56,6 +56,20 @@ func TestAFolderThatWasRenamedAndAddedToIsNotCalledLost(t *testing.T) {
 	}
 }
 
+func TestARenameIsKnownAtAPathThatTheRecordDoesNotList(t *testing.T) {
+	t.Parallel()
+	s := newSite(t)
+	s.sh("large x")
+	file := s.run("mv x y")
+	file.Run.Changed, file.Run.Unlisted = nil, 2
+	s.must(record.SaveRun(s.state, file))
+	listing, err := runs.List(t.Context(), s.state, runs.Filter{Path: s.ws + "/x"})
+	s.must(err)
+	if changed := listing.Runs[0].Changed; len(changed) != 1 || changed[0].CannotUndo != "" {
+		t.Errorf("got %+v", changed)
+	}
+}
+
 func TestARunIsPartlyUndoneWhileSomeOfItsChangesStand(t *testing.T) {
 	t.Parallel()
 	s := newSite(t)
