@@ -4,6 +4,8 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"os"
+	"path/filepath"
 	"slices"
 	"strings"
 
@@ -73,7 +75,24 @@ func takeBack(ctx context.Context, run record.Run, repository string) []string {
 		}
 	}
 	commands := r.commands()
+	if len(commands) > 0 {
+		r.noteUnfinished()
+	}
 	return append(r.notes, commands...)
+}
+
+// noteUnfinished warns of what has stopped at a conflict, on which the commands would fail half way. Git's own --abort
+// would overwrite the restored files.
+func (r *reversal) noteUnfinished() {
+	for _, sign := range [][2]string{
+		{"rebase-merge", "rebase"}, {"MERGE_HEAD", "merge"}, {"CHERRY_PICK_HEAD", "cherry-pick"}, {"REVERT_HEAD", "revert"},
+	} {
+		if _, err := os.Lstat(filepath.Join(r.dir, ".git", sign[0])); err == nil {
+			r.notes = append(r.notes, "# A "+sign[1]+" is unfinished. First drop it and all that is staged, with: "+
+				shell.Git(r.dir, sign[1]+" --quit")+" && "+shell.Git(r.dir, "read-tree --reset -i", checkout.Head))
+			return
+		}
+	}
 }
 
 // note quotes its words, since some shells take a pasted comment for a command.

@@ -135,3 +135,21 @@ func TestHistoryThatIsGoneIsListedAsLostAndGetsNoCommand(t *testing.T) {
 		})
 	}
 }
+
+func TestTheCommandsWorkAfterAConflictOnceItIsDropped(t *testing.T) {
+	for _, command := range []string{"rebase side", "merge side", "cherry-pick side", "revert side"} {
+		t.Run(command, func(t *testing.T) {
+			t.Parallel()
+			g := newGitRun(t, oneCommit+"git checkout -qb side; put a side; save; git checkout -q main; "+keepFiles)
+			before := g.sh(gitState + "; git status")
+			g.command("put a own; save; ! git " + command)
+			g.sh(restoreFiles)
+			lines := strings.Join(HistoryUndo(t.Context(), g.summed()), " && ")
+			_, script, _ := strings.Cut(lines, "all that is staged, with: ")
+			g.sh(script)
+			if after := g.sh(gitState + "; git status"); after != before {
+				t.Errorf("before:\n%s\nafter:\n%s\nby:\n%s", before, after, lines)
+			}
+		})
+	}
+}
