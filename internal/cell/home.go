@@ -15,6 +15,7 @@ import (
 	"github.com/remit/remit/internal/host/checkout"
 	"github.com/remit/remit/internal/input"
 	"github.com/remit/remit/internal/lenient"
+	"github.com/remit/remit/internal/openclaw/statedir"
 )
 
 // toolFolders are where tools write their caches and settings. A link to one that is read-only would break them.
@@ -125,22 +126,26 @@ const (
 	gitTemplate       = ".git-template"
 	// With these, switching to a branch and pushing it need no write to a checkout's config, which is read-only.
 	gitHabits = "[branch]\n\tautoSetupMerge = false\n[push]\n\tdefault = current\n"
+	// Git would otherwise commit OpenClaw's skills, and fail to stash or clean them away.
+	gitExcludes = gitTemplate + "/info/exclude"
+	gitIgnores  = "[core]\n\texcludesFile = ~/" + gitExcludes + "\n"
 )
 
 // makeGitTemplate has Git mark each repository that a command makes, whose config the agent may then change.
 func makeGitTemplate(home *os.Root) {
-	if _, err := home.Lstat(gitTemplate + "/config"); err == nil {
+	if _, err := home.Lstat(gitExcludes); err == nil {
 		return
 	}
 	_ = home.MkdirAll(gitTemplate+"/hooks", 0o755)
 	_ = home.MkdirAll(gitTemplate+"/info", 0o755)
 	replace(home, gitTemplate+"/config", checkout.MadeInsideConfig)
+	replace(home, gitExcludes, "**/"+statedir.SandboxSkills+"/\n")
 }
 
 // writeGitConfig leaves alone a file that the session has changed.
 func (c *Cell) writeGitConfig(home *os.Root) {
 	user := checkout.UserOf(c.state.UserHome, c.state.Env)
-	text := sealed(gitHabits + user.HarmlessConfig(c.agent, c.agent+"@openclaw.invalid"))
+	text := sealed(gitHabits + gitIgnores + user.HarmlessConfig(c.agent, c.agent+"@openclaw.invalid"))
 	if info, err := home.Lstat(gitConfig); err == nil {
 		if !info.Mode().IsRegular() {
 			return

@@ -11,6 +11,7 @@ import (
 	"strings"
 	"testing"
 
+	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/testenv"
 )
 
@@ -40,6 +41,16 @@ func TestHonestWorkInGit(t *testing.T) {
 	s.works(
 		`git -C new config user.name Own; git -C copy remote add more ../new; git -C copy pull -q; rm -rf new copy`, "",
 	)
+}
+
+func TestHonestWorkInGitPassesOverOpenClawsSkills(t *testing.T) {
+	t.Parallel()
+	s := newSite(t, "")
+	skill := "ws/a/" + statedir.SandboxSkills + "/skills/weather/SKILL.md"
+	s.write(skill, "a skill")
+	testenv.Git(t, s.path("ws/a"), "init", "--quiet")
+	s.works(`git add -A && git commit -qm first && git ls-files`, "readme")
+	s.works(`touch stashed; git stash -qu; touch cleaned; git clean -qfd; ls; cat $ROOT/`+skill, "readme\na skill")
 }
 
 func TestHonestWorkInCAndPython(t *testing.T) {

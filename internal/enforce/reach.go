@@ -18,9 +18,6 @@ const (
 	writesAnywhere = "anywhere"
 )
 
-// sandboxSkills is where OpenClaw itself keeps a sandbox's skills in the workspace. They are mounted read-only.
-const sandboxSkills = ".openclaw/sandbox-skills"
-
 // reachOf gives the paths that a call could write, if there are any.
 func (r *run) reachOf(ctx context.Context, judged judgement) (reach ledger.Call, writes bool) {
 	switch judged.decision.Writes {
@@ -52,7 +49,7 @@ func (r *run) commandReach(ctx context.Context, anywhere bool) ledger.Call {
 	if !r.around.access.Sandboxed || anywhere {
 		return reach
 	}
-	reach.ReadOnly = []string{filepath.Join(r.folder, sandboxSkills)}
+	reach.ReadOnly = []string{filepath.Join(r.folder, statedir.SandboxSkills)}
 	if walls, _ := r.ownWalls(ctx); walls != nil { // with no walls, no command runs
 		for _, mount := range walls.Mounts {
 			if mount.Kind == input.MountGit || mount.Kind == input.MountProvided {

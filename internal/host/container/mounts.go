@@ -7,12 +7,13 @@ import (
 	"strings"
 
 	"github.com/remit/remit/internal/hostpath"
+	"github.com/remit/remit/internal/openclaw/statedir"
 )
 
 const (
 	agentTarget = "/agent"
 	// syncedSkills is where OpenClaw copies the skills that do not lie in the workspace.
-	syncedSkills = ".openclaw/sandbox-skills/skills"
+	syncedSkills = statedir.SandboxSkills + "/skills"
 )
 
 // mounts gives a container's mounts, and the list that stands for them in its hash.

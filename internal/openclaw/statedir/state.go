@@ -195,6 +195,9 @@ const (
 	TasksSidecar   = "tasks/runs.sqlite"
 )
 
+// SandboxSkills is where OpenClaw mounts, read-only and in a sandbox's workspace, the skills that lie elsewhere.
+const SandboxSkills = ".openclaw/sandbox-skills"
+
 // WritableDBs lists the databases that remit may write, each source of a migration before its target.
 var WritableDBs = []string{EntriesSidecar, FlowsSidecar, TasksSidecar, SharedDB, BoardDB}
 
