@@ -4,12 +4,12 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
 
 	"github.com/remit/remit/internal/host/checkout"
+	"github.com/remit/remit/internal/hostpath"
 	"github.com/remit/remit/internal/shell"
 	"github.com/remit/remit/internal/store/record"
 	"github.com/remit/remit/internal/term"
@@ -87,7 +87,7 @@ func (r *reversal) noteUnfinished() {
 	for _, sign := range [][2]string{
 		{"rebase-merge", "rebase"}, {"MERGE_HEAD", "merge"}, {"CHERRY_PICK_HEAD", "cherry-pick"}, {"REVERT_HEAD", "revert"},
 	} {
-		if _, err := os.Lstat(filepath.Join(r.dir, ".git", sign[0])); err == nil {
+		if hostpath.Exists(filepath.Join(r.dir, ".git", sign[0])) {
 			r.notes = append(r.notes, "# A "+sign[1]+" is unfinished. First drop it and all that is staged, with: "+
 				shell.Git(r.dir, sign[1]+" --quit")+" && "+shell.Git(r.dir, "read-tree --reset -i", checkout.Head))
 			return

@@ -48,7 +48,7 @@ func (s *scan) modules(dir string, depthLeft int) {
 	if !s.descend("modules", dir, depthLeft) {
 		return
 	}
-	if _, err := os.Lstat(filepath.Join(dir, "HEAD")); err == nil {
+	if hostpath.Exists(filepath.Join(dir, "HEAD")) {
 		s.repository(dir)
 		return
 	}

@@ -92,7 +92,7 @@ func (l *hostFileList) addCommand(command *configdoc.Node, what string) {
 			paths = onPath(program, cmp.Or(variable("PATH"), l.env["PATH"]), cwd)
 		}
 		for _, path := range paths {
-			if _, err := os.Lstat(path); err == nil || bare(program) {
+			if hostpath.Exists(path) || bare(program) {
 				l.asPrograms(func() { l.add(path, what, itself) })
 			}
 		}
@@ -192,7 +192,7 @@ func (l *hostFileList) addProjectOf(script, what string) {
 		return
 	}
 	for _, manifest := range []string{"package.json", "pyproject.toml", plugins.Manifest} {
-		if _, err := os.Lstat(filepath.Join(folder, manifest)); err == nil {
+		if hostpath.Exists(filepath.Join(folder, manifest)) {
 			l.add(folder, what, 0)
 		}
 	}

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/remit/remit/internal/enforce"
+	"github.com/remit/remit/internal/hostpath"
 	"github.com/remit/remit/internal/plugin/standin"
 )
 
@@ -81,7 +82,7 @@ func (c *commands) issue(ctx context.Context, ordered order) (map[string]string,
 // listen also replaces a socket that someone has removed.
 func (c *commands) listen(ctx context.Context) error {
 	if c.socket != nil {
-		if _, err := os.Lstat(c.socket.path); err == nil {
+		if hostpath.Exists(c.socket.path) {
 			return nil
 		}
 		c.socket.close()

@@ -2,7 +2,6 @@ package ledger
 
 import (
 	"context"
-	"os"
 	"path/filepath"
 	"slices"
 	"sync"
@@ -10,6 +9,7 @@ import (
 
 	"github.com/remit/remit/internal/checkpoint"
 	"github.com/remit/remit/internal/checkpoint/folder"
+	"github.com/remit/remit/internal/hostpath"
 )
 
 // place is a folder that commands may write, or one path of a file tool. All windows on it share it.
@@ -134,7 +134,7 @@ func withMissingFolders(files []string) []string {
 	all := slices.Clone(files)
 	for _, path := range files {
 		for dir := filepath.Dir(path); dir != filepath.Dir(dir); dir = filepath.Dir(dir) {
-			if _, err := os.Lstat(dir); err == nil {
+			if hostpath.Exists(dir) {
 				break
 			}
 			all = append(all, dir)

@@ -10,6 +10,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/remit/remit/internal/hostpath"
 	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/sqlite"
 	"github.com/remit/remit/internal/store"
@@ -83,7 +84,7 @@ func (b Backup) bringBack(ctx context.Context, state statedir.State, file File) 
 	if err := store.SyncFile(staging); err != nil {
 		return err
 	}
-	if _, err := os.Lstat(path); err == nil {
+	if hostpath.Exists(path) {
 		return fmt.Errorf("%w: another process has just created %s", statedir.ErrInUse, path)
 	}
 	return Move(state, staging, path)
