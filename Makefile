@@ -25,7 +25,7 @@ RACE := -race -gcflags='modernc.org/...=-race=false -l'
 LINTERS := .tools/golangci-lint-$(GOLANGCI_LINT_VERSION)-regal-$(REGAL_VERSION)
 JS_TOOLS := .tools/js/node-$(NODE_VERSION)-typescript-$(TYPESCRIPT_VERSION)-prettier-$(PRETTIER_VERSION)-types-$(NODE_TYPES_VERSION)-web-$(LIT_HTML_VERSION)-$(SORTABLE_VERSION)-$(SORTABLE_TYPES_VERSION)
 WITH_NODE := PATH="$(CURDIR)/.tools/js/bin:$$PATH"
-PAGE_SCRIPTS = internal/api/web/api.d.ts $(wildcard internal/render/audit_page/*.js) \
+PAGE_SCRIPTS = $(wildcard internal/api/web/types/*.d.ts internal/render/audit_page/*.js) \
 	$(filter-out internal/api/web/static/third_party/%,$(wildcard internal/api/web/static/*.js internal/api/web/static/*/*.js))
 # Markup is wrapped by hand, because a line break in it can show on the page.
 PRETTIER := $(WITH_NODE) .tools/js/node_modules/.bin/prettier --print-width 120 --embedded-language-formatting off
