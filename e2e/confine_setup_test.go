@@ -55,8 +55,9 @@ func testConfining(t *testing.T, g *confined) {
 		}
 	}
 	for _, tool := range tools {
-		if !slices.Contains(g.toolsBefore, tool) {
-			t.Errorf("the agent has gained %s", tool)
+		named := regexp.MustCompile(`gains [\w, ]*\b` + tool + `\b`).MatchString(plan)
+		if named == slices.Contains(g.toolsBefore, tool) {
+			t.Errorf("the plan says that it gains %s: %t; the agent had %q", tool, named, g.toolsBefore)
 		}
 	}
 	for _, tool := range []string{"exec", "process", "read", "write", "edit", "message", "web_fetch", "sessions_spawn"} {

@@ -54,8 +54,8 @@ func (s *site) sandboxSettings(subject *Agent) []policy.Setting {
 		own.set(false, "tools", "elevated", "enabled")
 	}
 	if s.opensSandboxTools(agent) {
-		// An empty list lets all through that the other layers do. A "*" would also ask for every optional tool.
-		own.set([]any{}, "tools", "sandbox", "tools", "allow")
+		// An empty list will not do: Tool Search, which is on by default, adds its own tools, and then only those pass.
+		own.set([]any{"*"}, "tools", "sandbox", "tools", "allow")
 		own.set(listOf(s.standingDenials(agent)), "tools", "sandbox", "tools", "deny")
 	}
 	if s.liftsWorkspaceOnly(agent) {
@@ -122,17 +122,30 @@ func (s *site) commonSettings() []policy.Setting {
 func (s *site) toolSettings(subject *Agent, sandboxed *config.Config, would prospect) []policy.Setting {
 	agent := sandboxed.Agent(subject.ID)
 	own := entrySettings{entry: agent.Key}
-	if len(would.Unboundable) > 0 {
+	withheld := slices.Concat(would.Unboundable, s.unaskedTools(subject.had, would))
+	if len(withheld) > 0 {
 		denied := agent.Tools.Sandbox.Deny
 		if denied == nil { // a list takes the place of the one that is inherited
 			denied = would.SandboxDenies
 		}
-		own.set(listOf(slices.Concat(denied, would.Unboundable)), "tools", "sandbox", "tools", "deny")
+		own.set(listOf(slices.Concat(denied, withheld)), "tools", "sandbox", "tools", "deny")
 	}
 	if s.Config.Agent(agent.ID).Sandbox.Mode == "off" && slices.Contains(would.Tools, "browser") {
 		own.set(true, "sandbox", "browser", "allowHostControl")
 	}
 	return own.all
+}
+
+// unaskedTools are the optional tools that only the sandbox's "*" asks for.
+func (s *site) unaskedTools(had, would prospect) []string {
+	return slices.DeleteFunc(slices.Clone(would.OptionalTools), func(name string) bool {
+		return slices.Contains(had.OptionalTools, name) || s.isUnloaded(name)
+	})
+}
+
+// isUnloaded is true of Workboard's tools while it is off, which the model of access does not go by.
+func (s *site) isUnloaded(tool string) bool {
+	return slices.Contains(s.Release.Tools.Workboard, tool) && len(s.Config.Plugins.WorkboardObstacles()) > 0
 }
 
 func listOf(names []string) []any {

@@ -97,6 +97,8 @@ type prospect struct {
 	// Tools are those of its main session, and ChatTools those of any other.
 	Tools     []string `json:"tools"`
 	ChatTools []string `json:"chatTools"`
+	// OptionalTools leave out those that OpenClaw gives to every worker, which a denial would take from it too.
+	OptionalTools []string `json:"optionalTools"`
 	// Lost says why remit refuses each of some tools in its sandbox. No grant gives the Unboundable among them back.
 	Lost          map[string]string `json:"lost"`
 	Unboundable   []string          `json:"unboundable"`

@@ -9,6 +9,11 @@ import data.remit.access
 prospects[agent.id] := {
 	"tools": access.main_of(agent).tools,
 	"chatTools": access.chat_of(agent).tools,
+	"optionalTools": {name |
+		some name in access.main_of(agent).tools
+		name in access.optional_tools
+		not name in access.required_tools
+	},
 	"lost": access.lost_tools(layers, object.keys(access.open_exits(agent, true))),
 	"unboundable": object.keys(access.lost_tools(layers, set())),
 	"sandboxDenies": [name | some layer in layers; layer.name == "sandbox"; some name in layer.deny],

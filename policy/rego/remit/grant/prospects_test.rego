@@ -42,3 +42,10 @@ test_the_denials_of_the_sandbox_are_told_from_others if {
 	layers := [access_test.layer("agent", [], ["read"]), access_test.layer("sandbox", [], ["write"])]
 	prospect([{"tools": {"layers": layers}}]).sandboxDenies == ["write"]
 }
+
+test_the_tools_of_every_worker_are_not_among_the_optional_ones if {
+	asking := agent([on_host, {"tools": {"layers": [access_test.layer("agent", ["*"], [])]}}])
+	tools := [access_test.tool(name, "none", {"optional": true}) | some name in ["llm-task", "workboard_block"]]
+	given := object.union(facts([asking]), {"gateway": {"tools": tools}})
+	grant.prospects.a.optionalTools == {"llm-task"} with input as given
+}
