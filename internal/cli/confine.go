@@ -23,8 +23,9 @@ the plugin, gives an agent an entry in the grants if it has none, and keeps ever
 An agent that had the network keeps it. Run it where the Gateway runs.
 
 It first proves that a sandbox starts for the owner of the state directory, and exits 2 with the next step
-if none does. It then shows the plan, asks on a terminal, and needs --yes elsewhere. It exits 1 when it
-refuses, or nothing was agreed to.`,
+if none does. It then shows the plan, asks on a terminal, and needs --yes elsewhere. It waits up to
+90 seconds for a running Gateway to take the change up. It exits 1 when it refuses, when nothing was agreed
+to, or when no sandbox starts inside that Gateway.`,
 		Example: `  remit confine main
   remit confine --all --yes
   remit confine main --undo   take back only this change`,
@@ -62,7 +63,14 @@ func (a *app) confine(ctx context.Context, request confine.Request, yes bool) er
 		}
 	}
 	a.note(plan.Notes...)
-	unfinished := plan.Refusal != "" || pending && !plan.Applied
+	if plan.Reloading() {
+		a.note("the change is made; waiting for the running Gateway to take it up")
+		if err := plan.AwaitUptake(ctx); err != nil {
+			return err
+		}
+	}
+	noSandbox := plan.Backend != nil && !plan.Backend.Starts
+	unfinished := plan.Refusal != "" || pending && !plan.Applied || noSandbox
 	return a.report(plan, unfinished, func(w io.Writer) { render.Confined(w, a.shell(), plan) })
 }
 

@@ -51,6 +51,7 @@ func (p *Plan) Apply(ctx context.Context) error {
 		case !p.showed(now):
 			return errChanged
 		}
+		p.gatewayRan = s.gatewayRuns(ctx)
 		if err := now.carryOut(ctx, s); err != nil {
 			return err
 		}

@@ -12,6 +12,7 @@ import (
 	"github.com/remit/remit/internal/grant"
 	"github.com/remit/remit/internal/narrow"
 	"github.com/remit/remit/internal/plugin/install"
+	"github.com/remit/remit/internal/plugin/status"
 	"github.com/remit/remit/internal/store/grants"
 	"github.com/remit/remit/policy"
 )
@@ -29,6 +30,8 @@ type Plan struct {
 	grant.Outlook
 	// Restart is true when a running Gateway will not take the change up by itself.
 	Restart bool `json:"restart"`
+	// Backend is what a running Gateway has shown after the change.
+	Backend *status.Backend `json:"backend,omitempty"`
 	// Refusal says why remit will not make the change.
 	Refusal string   `json:"refusal,omitempty"`
 	Applied bool     `json:"applied"`
@@ -40,6 +43,8 @@ type Plan struct {
 	grants   *grants.Draft
 	frame    grants.Frame // of the grants, before the draft
 	resumes  bool         // an earlier run did not get to its end
+
+	gatewayRan bool
 }
 
 // Agent is one that the plan confines, or finds confined.
@@ -232,6 +237,11 @@ func (p *Plan) foresee(ctx context.Context, s *site) (err error) {
 	entries := p.grants.After().At(time.Now()).Agents
 	for _, agent := range p.Agents {
 		agent.Network = entries[agent.ID].Network.On
+		gained := slices.DeleteFunc(p.Effect.GainedTools[agent.ID], s.isUnloaded)
+		delete(p.Effect.GainedTools, agent.ID)
+		if len(gained) > 0 {
+			p.Effect.GainedTools[agent.ID] = gained
+		}
 		agent.Toolchains = append([]string{}, s.toolchainsBeyond(agent.ID, entries[agent.ID])...)
 	}
 	p.Cautions = append(p.cautions(s), p.Cautions...)

@@ -72,9 +72,10 @@ func Confined(w io.Writer, sh shell.Shell, plan *confine.Plan) {
 	case plan.Refusal != "":
 		cleanLine(w, "Nothing was changed: %s.", plan.Refusal)
 	case plan.Applied:
-		fmt.Fprintln(w, good(term.Clean("Confined "+agentsNamed(ids)+".")), takingUp(plan.Restart))
-		cleanLine(w, "  To prove it: %s", sh.Remit("plugin status"))
-		cleanLine(w, "  To undo it:  %s", sh.Remit("confine --undo", ids...))
+		fmt.Fprintln(w, good(term.Clean("Confined "+agentsNamed(ids)+".")), uptake(sh, plan))
+		cleanLine(w, "  To prove it:     %s", sh.Remit("audit"))
+		cleanLine(w, "  To add a folder: %s", sh.Remit("grant", ids[0], "--write", "FOLDER"))
+		cleanLine(w, "  To undo it:      %s", sh.Remit("confine --undo", ids...))
 	case len(ids) == 0:
 		fmt.Fprintln(w, "There is nothing to change.")
 	case !plan.Pending():
@@ -83,6 +84,20 @@ func Confined(w io.Writer, sh shell.Shell, plan *confine.Plan) {
 			fmt.Fprintln(w, warn("The running Gateway lacks the back end."), takingUp(true))
 		}
 		caveats(w, plan.Outlook)
+	}
+}
+
+func uptake(sh shell.Shell, plan *confine.Plan) string {
+	switch backend := plan.Backend; {
+	case !plan.Reloading():
+		return takingUp(plan.Restart)
+	case backend == nil:
+		return warn("The running Gateway has not taken that up yet.") + term.Clean(" See "+sh.Remit("plugin status")+".")
+	case backend.Starts:
+		return "The running Gateway has taken that up."
+	default:
+		return bad("No sandbox starts inside the Gateway, so no command will run: ") + term.Clean(backend.Problem) +
+			"\n  " + term.Indented(backend.Fix)
 	}
 }
 
