@@ -100,7 +100,12 @@ test_the_plugins_settings if {
 	found({"plugin": {"configuredMode": "observe"}}) == ["plugin.observing config"]
 	found({"plugin": {"mode": "observe"}}) == ["plugin.observing config"]
 	found({"plugin": {"policyDigest": "q", "doubts": ["d"]}}) == ["plugin.out_of_step config"]
-	found({"plugin": {"ungated": [{"agent": "a", "model": "m", "runtime": "codex"}]}}) == ["plugin.skipped agent"]
+}
+
+test_a_runner_that_skips_the_gate_matters_only_to_a_workboard if {
+	skipping := {"ungated": [{"agent": "a", "model": "m", "runtime": "codex"}]}
+	found({"plugin": skipping}) == ["plugin.skipped agent"]
+	found({"plugin": skipping, "config": {"workboard": "unused"}}) == []
 }
 
 test_cards if {

@@ -21,9 +21,9 @@ confinement(main) := sprintf("Keep the agent to its workspace: %s.", [tool_chang
 } else := sprintf("Put the agent's main session in its sandbox too: %s.", [sandbox_changes(main)]) if {
 	main.actor.agent.sandbox.mode == "non-main"
 } else := concat(" ", [
-	sprintf("If the agent needs no commands, keep it to its workspace: %s.", [tool_changes(main)]),
-	sprintf("If it does, have the kernel hold them to its grants, on Linux: run %s.", [confining(main.actor.agent.id)]),
-	sprintf("Or run them in a container: %s.", [sandbox_changes(main)]),
+	sprintf("On Linux, run %s, and the kernel holds it to its own folders.", [confining(main.actor.agent.id)]),
+	sprintf("Or run its commands in a container: %s.", [sandbox_changes(main)]),
+	sprintf("If it needs no commands, keep it to its workspace: %s.", [tool_changes(main)]),
 ])
 
 confining(id) := sprintf("`%s confine %s`", [lib.program.remit, id])

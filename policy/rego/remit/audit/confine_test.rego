@@ -22,9 +22,9 @@ test_only_what_is_missing_is_advised if {
 	startswith(fix, "Keep the agent to its workspace: add sessions_spawn to its `tools.deny`. Or")
 }
 
-test_a_sandbox_comes_second_and_keeps_the_workspace if {
+test_the_kernel_comes_first_and_a_container_keeps_the_workspace if {
 	fix := advice(["exec"], {"runtimes": [{"id": "code-mode", "via": "m"}]})
-	regex.match(`add exec to .*quickjs.*sandbox.mode.*all.*sandbox.workspaceAccess.*rw`, fix)
+	regex.match(`^On Linux, run .remit confine a.*sandbox.mode.*all.*sandbox.workspaceAccess.*rw.*add exec to .*quickjs`, fix)
 }
 
 test_an_agent_that_has_a_sandbox_keeps_its_commands if {

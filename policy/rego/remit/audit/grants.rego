@@ -70,8 +70,8 @@ findings contains about_config(rego.metadata.rule(), mistake) if some mistake in
 # METADATA
 # title: Nothing enforces the grants
 # description: >-
-#   Grants hold only while the Gateway runs the plugin in enforce mode. Until it proves that, the review shows all that
-#   OpenClaw gives each agent.
+#   The grants of an agent that is not confined hold only while the Gateway runs the plugin in enforce mode. Until it
+#   proves that, the review shows all that OpenClaw gives the agent.
 # custom:
 #   id: grants-unenforced
 #   code: grants.unenforced

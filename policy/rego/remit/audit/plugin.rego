@@ -160,7 +160,7 @@ findings contains covering(about_config(rego.metadata.rule(), message), plugin_d
 #   setting: model
 #   fix: Set `agentRuntime.id` to `openclaw` for these models, or give the agent other ones.
 findings contains covering(about_agent(rego.metadata.rule(), agent, "", text), runners) if {
-	workers_may_start
+	input.config.workboard == "on"
 	input.plugin.state != "absent"
 	some agent in input.agents
 	runners := [sprintf("%s on %s", [runner.model, runner.runtime]) |
