@@ -35,7 +35,7 @@ func newAuditCommand(a *app) *cobra.Command {
 		Long: `Maps every host path that an agent, card, board or container can read or write, by itself or
 through another, and reports what is unsafe. It changes nothing. It exits 1 for a finding at or above
 --fail-on that is neither suppressed nor in the baseline, and for a partial review, such as one without
-the container engine that an agent uses. Grants count only while the plugin enforces them.`,
+the container engine that an agent uses. Grants count only while the kernel or the plugin enforces them.`,
 		Example: `  remit audit                                     the review
   remit audit --path ~/.ssh                       who can touch this?
   remit audit --holder agent:front                what can this one reach, and how?

@@ -21,7 +21,7 @@ func newDecisionsCommand(a *app) *cobra.Command {
 	var since, until string
 	cmd := &cobra.Command{
 		Use:   "decisions [ID]",
-		Short: "List the recorded verdicts, newest first",
+		Short: "List the refused calls and the verdicts on cards, newest first",
 		Long: `Lists every verdict that the plugin got on a run, the tool calls that it refused in one, and the
 cards that a dispatch could not start. A refusal that is repeated is listed once.
 With --denied, it also groups all the refused calls by agent and folder, each with the line that would allow it.

@@ -15,8 +15,8 @@ func newGrantsCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "grants [AGENT]",
 		Short: "Show each agent's paths, and what holds it to them",
-		Long: `Shows what the grants file comes to for each agent, and what holds the agent: a container, the
-plugin, or nothing. The plugin counts only if the running Gateway shows that it enforces the grants.
+		Long: `Shows what the grants file comes to for each agent, and what holds the agent: the kernel, a container,
+the plugin, or nothing. The plugin counts only if the running Gateway shows that it enforces the grants.
 It ends with the latest changes to the file, and who made them.
 
 It changes nothing. It exits 1 when the file has a mistake, or an agent has a way around its grants.`,

@@ -12,7 +12,7 @@ import (
 func newMetricsCommand(a *app) *cobra.Command {
 	return &cobra.Command{
 		Use:   "metrics",
-		Short: "Print the state of the gate for Prometheus",
+		Short: "Print the refusals and open findings for Prometheus",
 		Long: `Prints whether the plugin is in force, the recorded verdicts and refused calls by code, the open
 findings and the held records, in the text format of a textfile collector. It changes nothing.`,
 		Example: `  remit metrics > remit.tmp && mv remit.tmp remit.prom`,

@@ -67,9 +67,11 @@ func writeCommand(page io.Writer, cmd *cobra.Command, said []string) {
 		parts = append(parts, "Flags:\n"+strings.TrimRight(lines, "\n"))
 	}
 	fmt.Fprintf(page, "\n## %s\n\n```text\n%s\n```\n", cmd.CommandPath(), strings.Join(parts, "\n\n"))
-	for _, child := range cmd.Commands() {
-		if child.IsAvailableCommand() {
-			writeCommand(page, child, slices.Concat(said, description))
+	for _, group := range append(slices.Clone(cmd.Groups()), &cobra.Group{}) { // the last has those of no group
+		for _, child := range cmd.Commands() {
+			if child.IsAvailableCommand() && child.GroupID == group.ID {
+				writeCommand(page, child, slices.Concat(said, description))
+			}
 		}
 	}
 }

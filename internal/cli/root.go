@@ -10,10 +10,14 @@ import (
 func newRootCommand(a *app) *cobra.Command {
 	root := &cobra.Command{
 		Use:   "remit",
-		Short: "Gate, migrate and review the Workboard of an OpenClaw installation",
-		Long: `remit works on OpenClaw's own state directory. It says whether a Workboard card may start
-a worker (check), moves legacy data through an upgrade (doctor), and maps who can reach
-which host path (audit). To try it without OpenClaw or Docker, run "remit demo".
+		Short: "Keep OpenClaw's agents to their folders, and show what they can reach",
+		Long: `remit keeps OpenClaw's agents to the folders that you grant them. It also gates the
+Workboard's workers, moves old data through an upgrade, and reviews who can reach which path.
+
+To begin:
+  remit demo           try it on an example, with no OpenClaw and no Docker
+  remit audit          see what your agents can reach
+  remit confine main   have the kernel hold the agent main to its own folders
 
 Exit status:
   0  fine, or allowed
@@ -27,25 +31,16 @@ Exit status:
 	flags.StringVar(&a.profile, "profile", "", "OpenClaw profile `name`, whose state is in ~/.openclaw-NAME")
 	flags.BoolVar(&a.json, "json", false, "print one JSON value on stdout")
 
-	root.AddCommand(newDoctorCommand(a))
-	root.AddCommand(newCheckCommand(a))
-	root.AddCommand(newSandboxCommand(a))
-	root.AddCommand(newAuditCommand(a))
-	root.AddCommand(newWorkboardCommand(a))
-	root.AddCommand(newTasksCommand(a))
-	root.AddCommand(newServeCommand(a))
-	root.AddCommand(newPluginCommand(a))
-	root.AddCommand(newDecisionsCommand(a))
-	root.AddCommand(newRunsCommand(a))
-	root.AddCommand(newMetricsCommand(a))
-	root.AddCommand(newApproveCommand(a), newApprovalsCommand(a))
-	root.AddCommand(newGrantCommand(a), newGrantsCommand(a))
-	root.AddCommand(newConfineCommand(a), newExecCommand(a))
-	root.AddCommand(newUndoCommand(a))
-	root.AddCommand(newDemoCommand(a))
-	root.AddCommand(newPolicyCommand(a))
-	root.AddCommand(newMCPCommand(a))
-	root.AddCommand(newRPCCommand(a))
+	addGroup(root, "Keep each agent to its folders",
+		newConfineCommand(a), newExecCommand(a), newGrantCommand(a), newGrantsCommand(a), newPluginCommand(a))
+	addGroup(root, "Review who can reach what, and what they did",
+		newAuditCommand(a), newDecisionsCommand(a), newMetricsCommand(a), newRunsCommand(a), newServeCommand(a))
+	addGroup(root, "Gate the Workboard's workers",
+		newApprovalsCommand(a), newApproveCommand(a), newCheckCommand(a), newPolicyCommand(a), newSandboxCommand(a))
+	addGroup(root, "Upgrade OpenClaw without loss", newDoctorCommand(a))
+	addGroup(root, "Operate the board and the tasks",
+		newMCPCommand(a), newRPCCommand(a), newTasksCommand(a), newWorkboardCommand(a))
+	root.AddCommand(newDemoCommand(a), newUndoCommand(a))
 	root.SetUsageTemplate(usageTemplate())
 	addVersion(root, a)
 	root.PersistentPreRun = func(cmd *cobra.Command, _ []string) {
@@ -62,6 +57,14 @@ Exit status:
 		}
 	}
 	return root
+}
+
+func addGroup(root *cobra.Command, job string, commands ...*cobra.Command) {
+	root.AddGroup(&cobra.Group{ID: job, Title: job + ":"})
+	for _, cmd := range commands {
+		cmd.GroupID = job
+	}
+	root.AddCommand(commands...)
 }
 
 // usageTemplate lists --json, where the flag library would list --json[=true|false].

@@ -25,8 +25,8 @@ func newServeCommand(a *app) *cobra.Command {
 	var page pageFlags
 	cmd := &cobra.Command{
 		Use:   "serve",
-		Short: "Show the board in a browser, with the verdict on every card",
-		Long: `Serves the board, the access review, flows, decisions and held records on 127.0.0.1,
+		Short: "Show the agents, their runs and refusals, and the board in a browser",
+		Long: `Serves the agents, runs, decisions, access review, board, flows and held records on 127.0.0.1,
 until you interrupt it. The first line is the address. Its token is new at each
 start, and gives whoever has it the scope of --as. The page is read-only unless
 --as allows more.`,
