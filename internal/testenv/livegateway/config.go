@@ -74,30 +74,38 @@ func (g *Gateway) writeConfig(t testing.TB, config Object) {
 	g.WriteFile(t, g.ConfigPath(), string(text), 0o600)
 }
 
-func (g *Gateway) writeFirstConfig(t testing.TB) {
-	t.Helper()
+// offline are the settings with which a Gateway asks only the mock model, and needs no network.
+func (g *Gateway) offline() Object {
 	off := Object{"enabled": false}
-	g.writeConfig(t, Object{
-		"gateway": Object{
-			"mode":      "local",
-			"bind":      "loopback",
-			"port":      g.Port,
-			"controlUi": off,
-			"auth":      Object{"mode": "token", "token": g.Token},
-		},
-		"update":    Object{"checkOnStart": false},
-		"telemetry": off,
-		"discovery": Object{"mdns": Object{"mode": "off"}},
-		"logging":   Object{"file": g.path("gateway.log")},
-		"models": Object{"catalogRefresh": off, "providers": Object{"mock": Object{
+	return Object{
+		"gateway.controlUi":     off,
+		"update.checkOnStart":   false,
+		"telemetry":             off,
+		"discovery.mdns.mode":   "off",
+		"logging.file":          g.path("gateway.log"),
+		"models.catalogRefresh": off,
+		"models.providers.mock": Object{
 			"baseUrl": fmt.Sprintf("http://127.0.0.1:%d/v1", modelPort), "apiKey": "none", "api": "openai-completions",
 			"models": []Object{{"id": "m", "name": "m", "contextWindow": 200000, "maxTokens": 4096}},
-		}}},
+		},
+		"agents.defaults.model.primary": "mock/m",
 		// On a busy machine, the thread that prunes sessions holds OpenClaw's state lock until a run gives up on it.
-		"session": Object{"maintenance": Object{"mode": "warn"}},
-		"tools":   Object{"toolSearch": false}, // or workboard_complete hides behind another tool
+		"session.maintenance.mode": "warn",
+	}
+}
+
+func (g *Gateway) writeFirstConfig(t testing.TB) {
+	t.Helper()
+	config := Object{
+		"gateway": Object{
+			"mode": "local",
+			"bind": "loopback",
+			"port": g.Port,
+			"auth": Object{"mode": "token", "token": g.Token},
+		},
+		"tools": Object{"toolSearch": false}, // or workboard_complete hides behind another tool
 		"agents": Object{"defaults": Object{
-			"model": Object{"primary": "mock/m"}, "heartbeat": Object{"every": "0m"}, "skipBootstrap": true,
+			"heartbeat": Object{"every": "0m"}, "skipBootstrap": true,
 			"sandbox": Object{"docker": Object{"containerPrefix": g.name + "-"}},
 		}},
 		"plugins": Object{
@@ -105,6 +113,25 @@ func (g *Gateway) writeFirstConfig(t testing.TB) {
 			"slots":   Object{"memory": "none"},
 			"entries": Object{"workboard": Object{"enabled": true}},
 		},
-	})
+	}
+	for key, value := range g.offline() {
+		set(config, key, value)
+	}
+	g.writeConfig(t, config)
 	g.AddAgent(t, Worker)
+}
+
+// Onboard replaces the config with the one that OpenClaw writes for a new user, who has the agent main and no other.
+func (g *Gateway) Onboard(t testing.TB) {
+	t.Helper()
+	must(t, os.Remove(g.ConfigPath()))
+	result := g.OpenClaw(t, "onboard", "--non-interactive", "--accept-risk", "--auth-choice=skip", "--skip-health",
+		"--skip-daemon", "--skip-channels", "--skip-skills", fmt.Sprint("--gateway-port=", g.Port),
+		"--gateway-token="+g.Token)
+	if result.Exit != 0 {
+		t.Fatalf("openclaw onboard: %+v", result)
+	}
+	for key, value := range g.offline() {
+		g.Set(t, key, value)
+	}
 }
