@@ -21,6 +21,8 @@ import (
 // subagentPrompt is in a subagent's requests to the model, and not in its parent's.
 const subagentPrompt = "[Subagent Context]"
 
+const subagentGoal = "Count the lighthouses"
+
 type liveTask struct{ TaskID, Label, Status string }
 
 type liveFlow struct {
@@ -68,6 +70,14 @@ func (g liveFlows) begin(t *testing.T, goal string) liveFlow {
 	return g.find(t, goal)
 }
 
+// statusInGateway gives a task's status as the Gateway holds it in memory, which its row need not say.
+func (g liveFlows) statusInGateway(t *testing.T, taskID string) string {
+	t.Helper()
+	var seen struct{ Task struct{ Status string } }
+	g.Call(t, gateway.Read, "tasks.get", livegateway.Object{"taskId": taskID}, &seen)
+	return seen.Task.Status
+}
+
 // edit changes rows behind the back of the Gateway, which has to be down.
 func (g liveFlows) edit(t *testing.T, statements string) {
 	t.Helper()
@@ -77,6 +87,7 @@ func (g liveFlows) edit(t *testing.T, statements string) {
 // testFlows wants an agent "lead" with no sandbox, and restarts the Gateway.
 func testFlows(t *testing.T, g liveFlows) {
 	testenv.Program(t, "jq")
+	defer g.Model.Hang(subagentPrompt)() // to the end, so that a subagent that came back would still be running
 	t.Run("cancel stops a running subagent", g.cancelStopsASubagent)
 	t.Run("the weekly report resumes after a kill", g.reportResumes)
 
@@ -108,10 +119,8 @@ func testFlows(t *testing.T, g liveFlows) {
 			t.Fatalf("the flow went from %+v to %+v", kept, got)
 		}
 		child := kept.Tasks[0].TaskID
-		var seen struct{ Task struct{ Status string } }
-		g.Call(t, gateway.Read, "tasks.get", livegateway.Object{"taskId": child}, &seen)
-		if seen.Task.Status != "running" {
-			t.Errorf("the Gateway holds the child as %+v", seen)
+		if status := g.statusInGateway(t, child); status != "running" {
+			t.Errorf("the Gateway holds the child as %q", status)
 		}
 		g.tasks(t, "progress", child, "--summary", "Halfway")
 		g.tasks(t, "end", child, "--status", "succeeded")
@@ -142,6 +151,14 @@ func testFlows(t *testing.T, g liveFlows) {
 		}
 		g.wantCancelled(t, before)
 	})
+
+	t.Run("a cancelled subagent stays stopped through a restart", func(t *testing.T) {
+		// A Gateway is slow to make its first run. Once this one has ended, a resumed one would have asked the model too.
+		if status := g.AwaitRun(t, g.Chat(t, gateway.Write, "lead", "Any news?")); status != "ok" {
+			t.Fatalf("the parent's next turn ended as %q", status)
+		}
+		g.wantSubagentStopped(t)
+	})
 }
 
 func (g liveFlows) wantCancelled(t *testing.T, flow liveFlow) {
@@ -159,12 +176,10 @@ func (g liveFlows) wantCancelled(t *testing.T, flow liveFlow) {
 }
 
 func (g liveFlows) cancelStopsASubagent(t *testing.T) {
-	const goal = "Count the lighthouses"
-	defer g.Model.Hang(subagentPrompt)()
-	g.AwaitRun(t, g.Chat(t, gateway.Write, "lead", "Delegate: "+goal))
+	g.AwaitRun(t, g.Chat(t, gateway.Write, "lead", "Delegate: "+subagentGoal))
 	var flow liveFlow
 	livegateway.Await(t, "the subagent's request and its flow", func() bool {
-		flow = g.find(t, goal)
+		flow = g.find(t, subagentGoal)
 		return g.Model.Requests(subagentPrompt) > 0 && flow.Status == "running"
 	})
 	if flow.SyncMode != "task_mirrored" || len(flow.Tasks) != 1 || g.Model.Aborted(subagentPrompt) > 0 {
@@ -172,6 +187,23 @@ func (g liveFlows) cancelStopsASubagent(t *testing.T) {
 	}
 	g.wantCancelled(t, flow)
 	livegateway.Await(t, "the aborted request", func() bool { return g.Model.Aborted(subagentPrompt) > 0 })
+	g.wantSubagentStopped(t)
+}
+
+// wantSubagentStopped asks remit, the Gateway and the model, which has had the one request that was aborted.
+func (g liveFlows) wantSubagentStopped(t *testing.T) {
+	t.Helper()
+	flow := g.find(t, subagentGoal)
+	if flow.Status != "cancelled" || flow.CancelRequestedAt == 0 || len(flow.Tasks) != 1 ||
+		flow.Tasks[0].Status != "cancelled" {
+		t.Fatalf("the subagent's flow: %+v", flow)
+	}
+	if status := g.statusInGateway(t, flow.Tasks[0].TaskID); status != "cancelled" {
+		t.Errorf("the Gateway holds the subagent's task as %q", status)
+	}
+	if asked, aborted := g.Model.Requests(subagentPrompt), g.Model.Aborted(subagentPrompt); asked != 1 || aborted != 1 {
+		t.Errorf("the subagent has made %d requests, of which %d were aborted", asked, aborted)
+	}
 }
 
 func (g liveFlows) reportResumes(t *testing.T) {
