@@ -52,11 +52,9 @@ func (h *home) differences(ctx context.Context, kept *keptRecord) ([]Difference,
 		}
 	}
 	// A worker may have quoted its token in a comment or a log.
-	for _, token := range slices.Concat(claimTokens(current[0]), claimTokens(legacy[0])) {
-		for i, d := range all {
-			all[i].Current = strings.ReplaceAll(d.Current, token, hidden)
-			all[i].Legacy = strings.ReplaceAll(d.Legacy, token, hidden)
-		}
+	tokens := slices.Concat(claimTokens(current[0]), claimTokens(legacy[0]))
+	for i, d := range all {
+		all[i].Current, all[i].Legacy = withoutTokens(d.Current, tokens), withoutTokens(d.Legacy, tokens)
 	}
 	prompts, err := h.prompts(ctx, current[0], legacy[0])
 	for i, d := range all {
@@ -79,18 +77,33 @@ func (h *home) prompts(ctx context.Context, current, legacy sqlite.Row) ([]strin
 	return nil, nil
 }
 
-// claimTokens goes by the text, which need not be valid JSON.
-func claimTokens(card sqlite.Row) (tokens []string) {
+func claimTokens(card sqlite.Row) []string {
 	at := card.Table.Index("claim_json")
 	if at < 0 {
 		return nil
 	}
-	for _, match := range regexp.MustCompile(`"token"\s*:\s*"([^"]+)`).FindAllStringSubmatch(
-		fmt.Sprintf("%s", card.Values[at]), -1,
-	) {
-		tokens = append(tokens, match[1])
+	return tokensIn(fmt.Sprintf("%s", card.Values[at]))
+}
+
+// tokenMember takes a token that has lost one of its quotes or both, but no word as short as null.
+var tokenMember = regexp.MustCompile(`"token"\s*:\s*(?:"([^"]+)|([\w-]{8,}))`)
+
+// tokensIn goes by the text, which need not be valid JSON.
+func tokensIn(text string) (tokens []string) {
+	for _, match := range tokenMember.FindAllStringSubmatch(text, -1) {
+		token := strings.TrimRight(match[1]+match[2], ",}] \t\r\n")
+		if token != "" {
+			tokens = append(tokens, token)
+		}
 	}
 	return tokens
+}
+
+func withoutTokens(text string, tokens []string) string {
+	for _, token := range tokens {
+		text = strings.ReplaceAll(text, token, hidden)
+	}
+	return text
 }
 
 // compareRows adds the differences between the first rows of two lists, one of which may be empty.

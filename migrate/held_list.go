@@ -11,9 +11,12 @@ import (
 // HeldRecord is a held record as it is stored. No field holds a claim token.
 type HeldRecord struct {
 	Held
-	ID   string `json:"id"`   // tells apart the records that are held under one key
-	File string `json:"file"` // where it came from
-	Size int    `json:"size"`
+	// Title is what a person knows it by, on one line: a card's title, a board's name, a subscription's target,
+	// an attachment's file name, a flow's goal or a task's label. It is empty where the record has lost that.
+	Title string `json:"title"`
+	ID    string `json:"id"`   // tells apart the records that are held under one key
+	File  string `json:"file"` // where it came from
+	Size  int    `json:"size"`
 	// Differences compares it with the record that is in use now, if there is one.
 	Differences []Difference `json:"differences"`
 }
@@ -26,9 +29,8 @@ func ListHeld(ctx context.Context, options Options, prefix string) ([]HeldRecord
 	for _, name := range []string{statedir.BoardDB, statedir.SharedDB} {
 		err := readHome(ctx, options, name, func(h *home) error {
 			return sqlite.Scan(ctx, h.conn, heldTable, byPrefix, func(row sqlite.Row) error {
-				kept := keptOf(row)
-				differences, err := h.differences(ctx, kept)
-				all = append(all, HeldRecord{kept.Held, kept.shortID(), kept.file, len(kept.original), differences})
+				record, err := h.describe(ctx, keptOf(row))
+				all = append(all, record)
 				return err
 			}, prefix)
 		})
@@ -36,7 +38,17 @@ func ListHeld(ctx context.Context, options Options, prefix string) ([]HeldRecord
 			return nil, fmt.Errorf("%s: %w", name, err)
 		}
 	}
+	titleDeliveries(all)
 	return all, nil
+}
+
+func (h *home) describe(ctx context.Context, kept *keptRecord) (HeldRecord, error) {
+	title, err := h.title(ctx, kept)
+	if err != nil {
+		return HeldRecord{}, err
+	}
+	differences, err := h.differences(ctx, kept)
+	return HeldRecord{kept.Held, title, kept.shortID(), kept.file, len(kept.original), differences}, err
 }
 
 // HeldOriginal gives a held record's original bytes, which can hold secrets.

@@ -17,7 +17,7 @@ func newDoctorHeldCommand(a *app) *cobra.Command {
 	command := &cobra.Command{
 		Use:   "held [SOURCE/KEY]",
 		Short: "Show the records that could not be migrated",
-		Long: `Shows why each record is held and, for a conflict, the fields that differ. It changes nothing,
+		Long: `Shows each record's title, why it is held and, for a conflict, the fields that differ. It changes nothing,
 and shows no claim token. --export writes one record's original bytes, secrets included, to a new file.`,
 		Args: cobra.MaximumNArgs(1),
 		RunE: func(command *cobra.Command, args []string) error {

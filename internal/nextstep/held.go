@@ -1,6 +1,10 @@
 package nextstep
 
 import (
+	"cmp"
+	"regexp"
+	"strings"
+
 	"github.com/remit/remit/internal/shell"
 	"github.com/remit/remit/migrate"
 )
@@ -11,6 +15,8 @@ type HeldStep struct {
 	Command string `json:"command"`
 	// Otherwise names the other choice, where there is one.
 	Otherwise string `json:"otherwise,omitzero"`
+	// ExportFile is the file that the command writes, if it writes one.
+	ExportFile string `json:"exportFile,omitzero"`
 }
 
 // ForHeld gives one step for each record, in their order.
@@ -34,10 +40,26 @@ func ForHeld(sh shell.Shell, held []migrate.HeldRecord) []HeldStep {
 			step.Command = sh.Remit("doctor resolve", name, "--set-aside")
 			step.Otherwise = "or --keep legacy, once its card or task is there"
 		default:
-			step.Command = sh.Remit("doctor held", name, "--export", "record.json")
-			step.Otherwise = "then correct it, and resolve it with --file record.json; or use --set-aside"
+			step.ExportFile = exportName(record)
+			step.Command = sh.Remit("doctor held", name, "--export", step.ExportFile)
+			step.Otherwise = "then correct it, and resolve it with --file " + step.ExportFile + "; or use --set-aside"
 		}
 		steps[i] = step
 	}
 	return steps
+}
+
+// longestSlug is how much of a title goes into a file's name.
+const longestSlug = 40
+
+var notPlain = regexp.MustCompile(`[^a-z0-9]+`)
+
+// exportName is the record's own by its id, and needs no quoting in any shell or file system.
+func exportName(record migrate.HeldRecord) string {
+	return slug("held "+cmp.Or(slug(record.Title), slug(record.Key))) + "-" + slug(record.ID) + ".json"
+}
+
+func slug(text string) string {
+	plain := strings.Trim(notPlain.ReplaceAllString(strings.ToLower(text), "-"), "-")
+	return strings.TrimRight(plain[:min(len(plain), longestSlug)], "-")
 }

@@ -15,8 +15,11 @@ import (
 func HeldRecords(w io.Writer, sh shell.Shell, held []migrate.HeldRecord) {
 	for i, step := range nextstep.ForHeld(sh, held) {
 		record := held[i]
-		fmt.Fprintf(w, "%s\n  %s: %s\n  %s\n", bold(term.Clean(step.Name)), warn(term.Clean(record.Code)),
-			term.Clean(record.Reason),
+		heading := bold(term.Clean(step.Name))
+		if record.Title != "" {
+			heading += "  " + term.Clean(record.Title)
+		}
+		fmt.Fprintf(w, "%s\n  %s: %s\n  %s\n", heading, warn(term.Clean(record.Code)), term.Clean(record.Reason),
 			dim(term.Count(record.Size, "byte")+" from "+term.Clean(record.File)))
 		var differences rows
 		for _, d := range record.Differences {

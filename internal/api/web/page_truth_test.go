@@ -182,7 +182,7 @@ func findsADay(t *testing.T, chromium browser.Browser) {
 
 func searchesHeldRecords(t *testing.T, chromium browser.Browser) {
 	_, tab := openExample(t, chromium, "/held?q=plugin-state")
-	tab.AwaitText("main", "card.updatedAt is not a number", "--export record.json", "--set-aside")
+	tab.AwaitText("main", "card.updatedAt is not a number", "--export held-", "--set-aside")
 }
 
 func namesTheCardOfAFailure(t *testing.T, chromium browser.Browser) {

@@ -1,6 +1,7 @@
 interface Held {
   source: string;
   key: string;
+  title: string;
   id: string;
   code: string;
   reason: string;
@@ -12,6 +13,7 @@ interface HeldStep {
   name: string;
   command: string;
   otherwise?: string;
+  exportFile?: string;
 }
 
 interface Results {

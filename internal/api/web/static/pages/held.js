@@ -7,12 +7,20 @@ import { badge, command, emptyState, firstOf, loaded, searchBox } from "../widge
 
 const records = new Query("remit.held");
 
+/** @param {Held} record */
+const origin = ({ size, file }) => `${count(size, "byte")} from ${file}`;
+
 /** @param {Held & {step: HeldStep}} record */
-function recordView({ code, reason, file, size, differences, step }) {
+function recordView(record) {
+  const { title, code, reason, differences, step } = record;
   return html`<li>
-    <div class="line">${badge("warning", words(code))}<code class="path strong">${step.name}</code></div>
+    <div class="line">
+      ${badge("warning", words(code))}
+      ${title ? html`<strong class="clipped" title=${title}>${title}</strong>` : nothing}
+      <code class="path ${title ? "" : "strong"}">${step.name}</code>
+    </div>
     <p>${sentence(reason)}</p>
-    <p class="hint">${count(size, "byte")} from ${file}</p>
+    <p class="hint">${origin(record)}</p>
     ${
       differences.length
         ? html`<table class="compare">
@@ -53,11 +61,13 @@ function content({ held, steps }) {
     .map((record, i) => ({ ...record, step: steps[i] }))
     .filter((record) =>
       matches(search, [
+        record.title,
         record.step.name,
+        record.step.exportFile,
         record.id,
         record.code,
-        record.reason,
-        record.file,
+        sentence(record.reason),
+        origin(record),
         ...record.differences.flatMap(Object.values),
       ]),
     );

@@ -1,0 +1,28 @@
+package nextstep
+
+import (
+	"strings"
+	"testing"
+
+	"github.com/remit/remit/internal/shell"
+	"github.com/remit/remit/migrate"
+)
+
+func TestEachExportHasAPlainNameOfItsOwn(t *testing.T) {
+	for _, c := range []struct{ title, key, id, want string }{
+		{"Fix the login", "a", "01", "held-fix-the-login-01.json"},
+		{"Fix the login", "a", "02", "held-fix-the-login-02.json"},
+		{"../../$(rm -rf ~); `x`\n", "a", "03", "held-rm-rf-x-03.json"},
+		{"報告", "Key/1", "04", "held-key-1-04.json"},
+		{"", "..", "../05", "held-05.json"},
+		{strings.Repeat("long ", 60), "a", "06", "held-" + strings.Repeat("long-", 7) + "06.json"},
+	} {
+		step := ForHeld(shell.Shell{}, []migrate.HeldRecord{
+			{Held: migrate.Held{Source: "workboard.cards", Key: c.key, Code: "invalid"}, Title: c.title, ID: c.id},
+		})[0]
+		if step.ExportFile != c.want || !strings.HasSuffix(step.Command, " --export "+c.want) ||
+			!strings.Contains(step.Otherwise, "--file "+c.want) {
+			t.Errorf("%q: got %+v, want %s", c.title, step, c.want)
+		}
+	}
+}
