@@ -49,6 +49,9 @@ func (f Flow) Terminal() bool {
 	return f.settled() || f.Status == Blocked && f.EndedAt != nil
 }
 
+// Cancelling reports whether a cancel is stored, and the flow has yet to end.
+func (f Flow) Cancelling() bool { return f.CancelRequestedAt != nil && !f.Terminal() }
+
 func (f Flow) settled() bool {
 	return f.Status == Succeeded || f.Status == Failed || f.Status == Cancelled || f.Status == Lost
 }

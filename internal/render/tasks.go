@@ -75,7 +75,7 @@ func taskNews(t flows.Task) string {
 }
 
 func flowStatus(f flows.Flow) string {
-	if f.CancelRequestedAt != nil && !f.Terminal() {
+	if f.Cancelling() {
 		return graded(f.Status) + ", cancelling"
 	}
 	return graded(f.Status)

@@ -7,6 +7,7 @@ import (
 	"github.com/remit/remit/internal/api"
 	"github.com/remit/remit/internal/api/rpc"
 	"github.com/remit/remit/internal/board"
+	"github.com/remit/remit/internal/flows"
 	"github.com/remit/remit/internal/nextstep"
 	"github.com/remit/remit/internal/shell"
 )
@@ -22,6 +23,8 @@ func forThePage(result any, sh shell.Shell) any {
 			*api.CardView
 			Commands []string `json:"commands"`
 		}{result, configCommands(sh, result)}
+	case flows.FlowList:
+		return showFlows(result)
 	case api.HeldResult:
 		return struct {
 			api.HeldResult

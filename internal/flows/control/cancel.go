@@ -93,11 +93,18 @@ func (s Store) settle(ctx context.Context, flowID string) (Result, error) {
 			return Result{Code: codeTerminal, Current: done.Flow, Message: refuseEnded(done.Flow).Error()}, nil
 		case !progress || round > cancelRounds:
 			return Result{Code: codeChildrenActive, Current: done.Flow, Message: fmt.Sprintf(
-				"the cancel is stored, but task %s has not stopped (%s). Cancel again, or run %s",
-				pending[0].TaskID, stopper.why(pending[0]), s.State.Shell().Remit("tasks maintenance --apply"))}, nil
+				"the cancel is stored, but %s not stopped (%s). Cancel again, or run %s",
+				tasksHave(pending), stopper.why(pending[0]), s.State.Shell().Remit("tasks maintenance --apply"))}, nil
 		}
 		progress = stopper.stop(ctx, pending)
 	}
+}
+
+func tasksHave(tasks []flows.Task) string {
+	if len(tasks) == 1 {
+		return "task " + tasks[0].TaskID + " has"
+	}
+	return fmt.Sprintf("task %s and %d more have", tasks[0].TaskID, len(tasks)-1)
 }
 
 // cancelChildren ends the children that no Gateway is running, then the flow if no other is pending.

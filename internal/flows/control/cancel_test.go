@@ -35,7 +35,10 @@ func TestBesideAGatewayThatDoesNotAnswer(t *testing.T) {
 	}
 	s.gives(codeGatewayRunning)(s.End(ctx, Report{TaskID: "t", Status: "failed"}))
 	s.gives("")(s.Cancel(ctx, "idle", nil))
-	s.gives(codeChildrenActive)(s.Cancel(ctx, "a", nil))
+	left := s.gives(codeChildrenActive)(s.Cancel(ctx, "a", nil))
+	if !strings.Contains(left.Message, "task t has not stopped") {
+		t.Error(left.Message)
+	}
 	s.gives(codeCancelRequested)(s.AddTask(ctx, NewTask{Target: at("a", 1), Task: "More"}))
 	s.gives(codeCancelRequested)(s.Finish(ctx, Change{Target: at("a", 1)}))
 	s.holds("a running 1 1000 1000;idle cancelled 2 1000 1000 1000;", flowStates)

@@ -4,9 +4,13 @@ interface Task {
   task: string;
   runtime: string;
   status: string;
+  parentFlowId?: string;
   error?: string;
   progressSummary?: string;
   terminalSummary?: string;
+}
+interface ShownTask extends Task {
+  shownStatus: string;
 }
 interface Flow {
   flowId: string;
@@ -19,9 +23,10 @@ interface Flow {
   blockedSummary?: string;
   revision: number;
   updatedAt: number;
-  endedAt?: number;
+  terminal: boolean;
+  cancelling: boolean;
   cancelRequestedAt?: number;
-  tasks: Task[];
+  tasks: ShownTask[];
   taskSummary: { total: number; active: number };
 }
 interface FlowFinding {
@@ -30,10 +35,12 @@ interface FlowFinding {
   code: string;
   detail: string;
   token: string;
+  flow?: Pick<Flow, "goal">;
+  task?: Task;
 }
 
 interface Results {
   "tasks.flow.list": { flows: Flow[] };
-  "tasks.flow.cancel": { applied: boolean; message?: string };
+  "tasks.flow.cancel": { applied: boolean; code?: string; message?: string; current?: Pick<Flow, "status"> };
   "tasks.audit": { findings: FlowFinding[]; count: number };
 }

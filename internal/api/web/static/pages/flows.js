@@ -1,8 +1,8 @@
 // Durable flows, their tasks, and what their audit finds.
 import { call, Query, remit, settings } from "../api.js";
 import { count, matches, sentence, when, words } from "../format.js";
-import { html, nothing, repeat } from "../markup.js";
-import { param } from "../route.js";
+import { clean, html, nothing, repeat } from "../markup.js";
+import { address, param } from "../route.js";
 import { attempt } from "../toasts.js";
 import { badge, command, emptyState, facts, filterSelect, firstOf, loaded, problem, searchBox } from "../widgets.js";
 
@@ -10,6 +10,7 @@ const list = new Query("tasks.flow.list");
 const audit = new Query("tasks.audit");
 
 const statuses = ["queued", "running", "waiting", "blocked", "succeeded", "failed", "cancelled", "lost"];
+const cancelling = "Cancelling";
 
 /** @type {Record<string, string>} */
 const nextSteps = {
@@ -18,10 +19,56 @@ const nextSteps = {
   cancel_stuck: remit("tasks maintenance --apply"),
 };
 
+/** @param {Task} task */
+const nameOf = (task) => task.label ?? task.task;
+
+/** @param {Task} task */
+const newsOf = (task) => task.error || task.terminalSummary || task.progressSummary;
+
+/** @param {FlowFinding} finding a damaged record has no name */
+const subjectOf = ({ flow, task }) => (task ? nameOf(task) : flow?.goal);
+
+/** @param {Flow} flow */
+const driverOf = (flow) => flow.controllerId ?? words(flow.syncMode);
+
+/** @param {Flow} flow */
+function progressOf({ currentStep, taskSummary: { total, active } }) {
+  return [currentStep, count(total, "task") + (active ? `, ${active} active` : "")].filter(Boolean).join(" · ");
+}
+
+/**
+ * Whether the search finds a row, by its texts as they are drawn.
+ * @param {(string | undefined)[]} texts
+ * @param {string[]} ids
+ */
+const searched = (texts, ids) => matches(param("q"), [clean(texts.join("\n"))], ids);
+
 /** @param {FlowFinding} finding */
-function findingView({ kind, severity, code, detail, token }) {
+const findingTexts = (finding) => [finding.code, words(finding.code), subjectOf(finding), sentence(finding.detail)];
+
+/** @param {Flow} flow */
+const idsOf = (flow) => [flow.flowId, ...flow.tasks.map((task) => task.taskId)];
+
+/** @param {Flow} flow */
+const flowTexts = (flow) => [
+  words(flow.status),
+  flow.cancelling ? cancelling : undefined,
+  flow.goal,
+  progressOf(flow),
+  `revision ${flow.revision}`,
+  driverOf(flow),
+  flow.ownerKey,
+  flow.blockedSummary,
+  ...flow.tasks.flatMap((task) => [words(task.shownStatus), nameOf(task), task.runtime, newsOf(task)]),
+];
+
+/**
+ * @param {FlowFinding} finding
+ * @param {View} [subject]
+ */
+function findingView({ kind, severity, code, detail, token }, subject = nothing) {
   return html`<li>
-    <div class="line">${badge(severity, words(code))}<code>${token}</code></div>
+    <div class="line">${badge(severity, words(code))}${subject}<code>${token}</code></div>
     <p>${sentence(detail)}</p>
     ${command(nextSteps[code] ?? remit(kind === "task" ? "tasks show" : "tasks flow show", token))}
   </li>`;
@@ -29,47 +76,42 @@ function findingView({ kind, severity, code, detail, token }) {
 
 /** @param {Flow} flow */
 async function cancel({ flowId }) {
-  const result = await call("tasks.flow.cancel", { flowId });
-  await list.read();
-  const now = list.value?.flows.find((flow) => flow.flowId === flowId);
-  if (now?.status === "cancelled") return "The flow is cancelled.";
-  if (now?.cancelRequestedAt) return "The flow is being cancelled, and ends when its tasks have.";
-  throw new Error(result.message ?? list.error);
+  const { applied, code, message, current } = await call("tasks.flow.cancel", { flowId });
+  const cancelledMeanwhile = code === "terminal" && current?.status === "cancelled";
+  if (!applied && !cancelledMeanwhile) throw new Error(message);
 }
 
-/** @param {Task} task */
+/** @param {ShownTask} task */
 function taskView(task) {
-  const outcome = task.error ?? task.terminalSummary ?? task.progressSummary;
+  const news = newsOf(task);
   return html`<li>
     <div class="line">
-      ${badge(task.status)}<span class="clipped">${task.label ?? task.task}</span
+      ${badge(task.shownStatus)}<span class="clipped">${nameOf(task)}</span><code>${task.taskId}</code
       ><span class="hint push">${task.runtime}</span>
     </div>
-    ${outcome ? html`<p class="text hint">${outcome}</p>` : nothing}
+    ${news ? html`<p class="text hint">${news}</p>` : nothing}
   </li>`;
 }
 
 /**
  * @param {Flow} flow
  * @param {FlowFinding[]} findings
+ * @param {boolean} open
  */
-function flowView(flow, findings) {
-  const { total, active } = flow.taskSummary;
-  const ask = () => confirm(`Cancel “${flow.goal}”, and stop its tasks?`) && attempt(cancel(flow), (said) => said);
+function flowView(flow, findings, open) {
+  const ask = () =>
+    confirm(`Cancel “${flow.goal}”, and stop its tasks?`) && attempt(cancel(flow), "The flow is cancelled.");
   return html`<li data-flow=${flow.flowId}>
-    <details>
+    <details ?open=${open}>
       <summary class="line">
-        ${badge(flow.status)}<strong class="clipped">${flow.goal}</strong
+        ${badge(flow.status)}${flow.cancelling ? badge("warn", cancelling) : nothing}
+        <strong class="clipped">${flow.goal}</strong
         >${findings.map((finding) => badge(finding.severity, words(finding.code)))}
-        <span class="hint push"
-          >${[flow.currentStep, count(total, "task") + (active ? `, ${active} active` : "")]
-            .filter(Boolean)
-            .join(" · ")}</span
-        >${when(flow.updatedAt)}
+        <span class="hint push">${progressOf(flow)}</span>${when(flow.updatedAt)}
       </summary>
       ${facts([
         ["Flow", html`<code>${flow.flowId}</code>, revision ${flow.revision}`],
-        ["Driven by", flow.controllerId ?? words(flow.syncMode)],
+        ["Driven by", driverOf(flow)],
         ["Owner", html`<code>${flow.ownerKey}</code>`],
         ["Blocked", flow.blockedSummary],
         ["Cancel asked", flow.cancelRequestedAt ? when(flow.cancelRequestedAt) : undefined],
@@ -77,13 +119,13 @@ function flowView(flow, findings) {
           "Findings",
           findings.length
             ? html`<ul class="rows">
-                ${findings.map(findingView)}
+                ${findings.map((finding) => findingView(finding))}
               </ul>`
             : undefined,
         ],
         [
           "Tasks",
-          total
+          flow.tasks.length
             ? html`<ul class="rows compact">
                 ${flow.tasks.map(taskView)}
               </ul>`
@@ -91,7 +133,7 @@ function flowView(flow, findings) {
         ],
       ])}
       ${
-        settings.writable && !flow.endedAt
+        settings.writable && !flow.terminal
           ? html`<button class="danger small" @click=${ask}>Cancel the flow</button>`
           : nothing
       }
@@ -99,15 +141,27 @@ function flowView(flow, findings) {
   </li>`;
 }
 
-/** Findings about damaged records, and about tasks that belong to no flow on the list. */
-function strayFindings() {
-  const listed = new Set(list.value?.flows.flatMap((flow) => [flow.flowId, ...flow.tasks.map((task) => task.taskId)]));
-  const stray = (audit.value?.findings ?? []).filter((finding) => !listed.has(finding.token));
-  if (!stray.length || (!list.value && !list.error)) return nothing;
-  const [shown, more] = firstOf("stray", stray, 10);
-  return html`<h2>Needs attention <span class="number">${stray.length.toLocaleString("en")}</span></h2>
+/**
+ * A finding under the name of its flow or task, which leads to the flow.
+ * @param {FlowFinding} finding
+ */
+function attentionView(finding) {
+  const name = subjectOf(finding);
+  const onList = finding.flow ?? list.value?.flows.find((flow) => flow.flowId === finding.task?.parentFlowId);
+  const subject = onList
+    ? html`<a class="clipped strong" data-route href=${address({ q: finding.token, status: "" })}>${name}</a>`
+    : html`<strong class="clipped">${name}</strong>`;
+  return findingView(finding, name ? subject : nothing);
+}
+
+/** All that the audit finds, in its order. */
+function needsAttention() {
+  const found = (audit.value?.findings ?? []).filter((finding) => searched(findingTexts(finding), [finding.token]));
+  if (!found.length) return nothing;
+  const [shown, more] = firstOf("attention", found, 10);
+  return html`<h2>Needs attention <span class="number">${found.length.toLocaleString("en")}</span></h2>
     <ul id="attention" class="rows boxed">
-      ${shown.map(findingView)}
+      ${shown.map(attentionView)}
     </ul>
     ${more}`;
 }
@@ -121,14 +175,14 @@ function content({ flows }) {
         <code>${remit("tasks flow create")}</code>.`,
     );
   const findings = Map.groupBy(audit.value?.findings ?? [], (finding) => finding.token);
-  const findingsOf = (/** @type {Flow} */ flow) =>
-    [flow.flowId, ...flow.tasks.map((task) => task.taskId)].flatMap((id) => findings.get(id) ?? []);
+  const findingsOf = (/** @type {Flow} */ flow) => idsOf(flow).flatMap((id) => findings.get(id) ?? []);
   const [search, status] = [param("q"), param("status")];
   const wanted = (/** @type {Flow} */ flow) =>
     !status || (status === "findings" ? findingsOf(flow).length > 0 : flow.status === status);
   const found = flows.filter(
     (flow) =>
-      wanted(flow) && matches(search, [flow.goal, flow.controllerId, flow.ownerKey, flow.currentStep], [flow.flowId]),
+      wanted(flow) &&
+      (!search || searched([...flowTexts(flow), ...findingsOf(flow).flatMap(findingTexts)], idsOf(flow))),
   );
   if (!found.length) return emptyState("No flow matches", `The filters hide ${count(flows.length, "flow")}.`);
   const [shown, more] = firstOf("flows", found);
@@ -137,7 +191,7 @@ function content({ flows }) {
       ${repeat(
         shown,
         (flow) => flow.flowId,
-        (flow) => flowView(flow, findingsOf(flow)),
+        (flow) => flowView(flow, findingsOf(flow), idsOf(flow).includes(search)),
       )}
     </ul>
     ${more}`;
@@ -158,6 +212,6 @@ export const flowsPage = {
         ])}
       </div>
       <div class="page" tabindex="0">
-        ${problem(list.error ? "" : audit.error)}${strayFindings()}${loaded(list, content)}
+        ${problem(list.error ? "" : audit.error)}${needsAttention()}${loaded(list, content)}
       </div>`,
 };
