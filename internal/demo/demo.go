@@ -1,5 +1,6 @@
-// Package demo builds an example installation and runs remit's main job on it, through the same
-// code as any other. Only the engine is a stand-in, so that no Docker is needed.
+// Package demo builds two example installations, one with a single agent and one with a board, and works on them
+// through the same code as on any other. The engine is a stand-in and the agents' tool calls are scripted, so that
+// neither Docker nor OpenClaw is needed.
 package demo
 
 import (
@@ -14,8 +15,9 @@ import (
 	"github.com/remit/remit/internal/openclaw/statedir"
 )
 
-// Result is what the migration and the gate made of the example.
+// Result is what remit made of the example. All but Agent is about the installation with the board.
 type Result struct {
+	Agent    Agent  `json:"agent"`
 	StateDir string `json:"stateDir"`
 	// ExampleContainers is always true: the verdicts rest on no real engine.
 	ExampleContainers bool            `json:"exampleContainers"`
@@ -26,68 +28,55 @@ type Result struct {
 	Cured  audit.Result `json:"cured"`
 }
 
-// Run builds the example in root, which must be an empty folder, migrates it and judges its cards.
+// Run builds the example in root, which must be an empty folder. It confines the single agent and undoes a run of it.
+// It then migrates the board, judges its cards and reviews a folder.
 func Run(ctx context.Context, root string) (Result, error) {
 	example, err := start(ctx, root, legacyCards)
 	if err != nil {
 		return Result{}, err
 	}
 	defer example.engine.close()
-	report, err := example.check(ctx)
-	if err != nil {
-		return Result{}, err
-	}
-	result := Result{
-		StateDir: example.stateDir, ExampleContainers: true, Doctor: example.migration, Decisions: report.Decisions,
-	}
-	options := audit.Options{Location: example.location, Holder: "agent:desk", Path: "projects/docs"}
-	result.Review, err = audit.Run(ctx, options)
+	result := Result{StateDir: example.boardState(), ExampleContainers: true}
+	result.Agent, err = example.showAgent(ctx)
 	if err != nil {
 		return result, err
 	}
-	cure := configedit.New(statedir.State{
-		Dir: example.stateDir, ConfigPath: filepath.Join(example.stateDir, "openclaw.json"),
-	})
+	result.Doctor, err = example.migrate(ctx)
+	if err != nil {
+		return result, err
+	}
+	report, err := example.check(ctx)
+	if err != nil {
+		return result, err
+	}
+	result.Decisions = report.Decisions
+	result.Review, result.Cured, err = example.review(ctx)
+	return result, err
+}
+
+func (e *example) migrate(ctx context.Context) (doctor.Report, error) {
+	return doctor.Fix(ctx, doctor.Options{Environ: e.board().Environ})
+}
+
+func (e *example) check(ctx context.Context) (gate.Report, error) {
+	return gate.Check(ctx, gate.Options{As: "operator.write", Environ: e.board().Environ, WorkDir: e.root})
+}
+
+// review drafts the cure, and does not write it.
+func (e *example) review(ctx context.Context) (found, cured audit.Result, err error) {
+	options := audit.Options{Location: e.board(), Holder: "agent:desk", Path: "projects/docs"}
+	found, err = audit.Run(ctx, options)
+	if err != nil {
+		return found, cured, err
+	}
+	cure := configedit.New(statedir.State{Dir: e.boardState(), ConfigPath: filepath.Join(e.boardState(), "openclaw.json")})
 	deny := configedit.Change{
 		Key: configdoc.Key{"agents", "entries", "desk", "tools", "deny"}, Value: configedit.Encode([]string{"sessions_send"}),
 	}
 	if _, err := cure.Apply([]configedit.Change{deny}); err != nil {
-		return result, err
+		return found, cured, err
 	}
 	options.Drafts = cure.Texts()
-	result.Cured, err = audit.Run(ctx, options)
-	return result, err
-}
-
-// installation is the example once it has been migrated and its engine runs.
-type installation struct {
-	stateDir  string
-	location  statedir.Location
-	migration doctor.Report
-	engine    *engine
-}
-
-func start(ctx context.Context, root string, cards []byte) (*installation, error) {
-	root, err := build(ctx, root, cards)
-	if err != nil {
-		return nil, err
-	}
-	example := &installation{stateDir: filepath.Join(root, "state")}
-	environ := []string{"HOME=" + filepath.Join(root, "home"), "TMPDIR=" + root, "OPENCLAW_STATE_DIR=" + example.stateDir}
-	example.migration, err = doctor.Fix(ctx, doctor.Options{Environ: environ})
-	if err != nil {
-		return nil, err
-	}
-	example.engine, err = startEngine(ctx, environ)
-	if err != nil {
-		return nil, err
-	}
-	// The Gateway's port is the stand-in's too, so that nothing can reach a real Gateway on the default one.
-	environ = append(environ, "DOCKER_HOST="+example.engine.host(), "OPENCLAW_GATEWAY_PORT="+example.engine.port)
-	example.location = statedir.Location{Environ: environ, WorkDir: root}
-	return example, nil
-}
-
-func (i *installation) check(ctx context.Context) (gate.Report, error) {
-	return gate.Check(ctx, gate.Options{As: "operator.write", Environ: i.location.Environ, WorkDir: i.location.WorkDir})
+	cured, err = audit.Run(ctx, options)
+	return found, cured, err
 }

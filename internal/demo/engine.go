@@ -27,7 +27,7 @@ type engine struct {
 	stale  atomic.Pointer[container.InspectResponse]
 }
 
-func startEngine(ctx context.Context, environ []string) (*engine, error) {
+func startEngine(ctx context.Context) (*engine, error) {
 	listener, err := new(net.ListenConfig).Listen(ctx, "tcp", "127.0.0.1:0")
 	if err != nil {
 		return nil, err
@@ -35,17 +35,17 @@ func startEngine(ctx context.Context, environ []string) (*engine, error) {
 	e := &engine{port: strconv.Itoa(listener.Addr().(*net.TCPAddr).Port)}
 	e.server = &http.Server{Handler: e.routes(), ReadHeaderTimeout: time.Second}
 	go func() { _ = e.server.Serve(listener) }()
-
-	expected, err := sandbox.Describe(ctx, sandbox.Options{
-		Environ: append([]string{"DOCKER_HOST=" + e.host()}, environ...),
-		Agent:   staleAgent, Session: ident.WorkerSessionKey(staleAgent, "default", staleCard),
-	})
-	if err != nil {
-		e.close()
-		return nil, err
-	}
-	e.stale.Store(staleContainer(expected))
 	return e, nil
+}
+
+func (e *engine) addStaleContainer(ctx context.Context, environ []string) error {
+	expected, err := sandbox.Describe(ctx, sandbox.Options{
+		Environ: environ, Agent: staleAgent, Session: ident.WorkerSessionKey(staleAgent, "default", staleCard),
+	})
+	if err == nil {
+		e.stale.Store(staleContainer(expected))
+	}
+	return err
 }
 
 // staleContainer is the expected one as it was made when the config still allowed a network.

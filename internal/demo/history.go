@@ -18,8 +18,12 @@ import (
 	"github.com/remit/remit/internal/store/record"
 )
 
-//go:embed history.json5
-var history []byte
+var (
+	//go:embed history.json5
+	history []byte
+	//go:embed grants.json5
+	boardGrants string
+)
 
 // heldCard has a word for a time, so the migration holds it back.
 const heldCard = `,{"id": "8d47a1f7-06b5-4c34-a9f8-a3d6b4e2f701", "title": "Tidy the changelog", "status": "todo",
@@ -33,16 +37,44 @@ func Open(ctx context.Context, root string, note func(string)) (session *api.Ses
 	if err != nil {
 		return nil, nil, err
 	}
-	session, err = api.Open(example.location, api.Write, note)
-	if err == nil {
-		session.Offline = true
-		err = errors.Join(replay(ctx, *session), example.recordVerdicts(ctx, session))
-	}
+	session, err = example.addHistory(ctx, note)
 	if err != nil {
 		example.engine.close()
 		return nil, nil, err
 	}
 	return session, example.engine.close, nil
+}
+
+func (e *example) addHistory(ctx context.Context, note func(string)) (*api.Session, error) {
+	if _, err := e.migrate(ctx); err != nil {
+		return nil, err
+	}
+	session, err := api.Open(e.board(), api.Write, note)
+	if err != nil {
+		return nil, err
+	}
+	session.Offline = true
+	return session, errors.Join(replay(ctx, *session), e.recordChats(ctx), e.recordVerdicts(ctx, session))
+}
+
+// recordChats binds two agents. One of them changes files, and the other is refused.
+func (e *example) recordChats(ctx context.Context) error {
+	const workspace = "projects/monorepo/web"
+	err := e.write(map[string]string{
+		"state/" + grantsFile:      boardGrants,
+		workspace + "/download.md": "# Download\n\nThe newest version is 2.3.\nUnpack it, and run setup.\n",
+	})
+	if err != nil {
+		return err
+	}
+	_, err = play(ctx, e.board(), turn{
+		agent: "web", runID: "announce-release", workspace: e.path(workspace),
+		steps: []step{
+			writes("download.md", "# Download\n\nThe newest version is 2.4.\nUnpack it, and run setup.\n"),
+			writes("news.md", "# New in 2.4\n\n- Exports keep their column order.\n"),
+		},
+	}, turn{agent: "desk", runID: "ask-docs", steps: []step{asks("docs")}})
+	return err
 }
 
 func replay(ctx context.Context, session api.Session) error {
@@ -92,8 +124,8 @@ func withIDs(value any, ids map[string]string) any {
 }
 
 // recordVerdicts puts the gate's verdicts on the ready cards into the decision record, as an observing plugin would.
-func (i *installation) recordVerdicts(ctx context.Context, session *api.Session) error {
-	report, err := i.check(ctx)
+func (e *example) recordVerdicts(ctx context.Context, session *api.Session) error {
+	report, err := e.check(ctx)
 	for _, d := range report.Decisions {
 		entry := record.Record{
 			Source: "demo", Mode: record.ModeObserve, Caller: api.Write, PolicyDigest: report.Policy,

@@ -47,17 +47,7 @@ func Check(w io.Writer, sh shell.Shell, result gate.Report, plan *narrow.ConfigP
 
 // verdicts writes a row for each card, then each cause once, then the commands that cure them.
 func verdicts(w io.Writer, sh shell.Shell, decisions []gate.Decision, how advice) {
-	denied := 0
-	rowsOf(decisions, func(d gate.Decision) []string {
-		verdict := "allowed"
-		if !d.Allow {
-			verdict = "denied"
-			denied++
-		}
-		return []string{
-			shortID(d.CardID), graded(verdict), cmp.Or(term.Clean(d.Agent), "-"), term.Brief(d.Title, 40), codes(d),
-		}
-	}).write(w, "", "CARD", "VERDICT", "AGENT", "TITLE", "WHY")
+	rowsOf(decisions, verdictRow).write(w, "", "CARD", "VERDICT", "AGENT", "TITLE", "WHY")
 	for _, d := range decisions {
 		if d.Explanation != nil {
 			explanation(w, d)
@@ -69,7 +59,22 @@ func verdicts(w io.Writer, sh shell.Shell, decisions []gate.Decision, how advice
 		return warn("warning: " + code)
 	})
 	configCommands(w, sh, decisions, how)
-	fmt.Fprintf(w, "\n%d allowed, %d denied\n", len(decisions)-denied, denied)
+	fmt.Fprintf(w, "\n%s\n", verdictCounts(decisions))
+}
+
+func verdictRow(d gate.Decision) []string {
+	verdict := "allowed"
+	if !d.Allow {
+		verdict = "denied"
+	}
+	return []string{
+		shortID(d.CardID), graded(verdict), cmp.Or(term.Clean(d.Agent), "-"), term.Brief(d.Title, 40), codes(d),
+	}
+}
+
+func verdictCounts(decisions []gate.Decision) string {
+	denied := slices.DeleteFunc(slices.Clone(decisions), func(d gate.Decision) bool { return d.Allow })
+	return fmt.Sprintf("%d allowed, %d denied", len(decisions)-len(denied), len(denied))
 }
 
 // holds writes once what the kernel keeps each agent's workers to.

@@ -3,38 +3,131 @@ package render
 import (
 	"fmt"
 	"io"
+	"maps"
+	"slices"
+	"strings"
 
+	"github.com/remit/remit/internal/audit"
 	"github.com/remit/remit/internal/demo"
-	"github.com/remit/remit/internal/shell"
+	"github.com/remit/remit/internal/host/bwrap"
 	"github.com/remit/remit/internal/term"
 )
 
 // Demo walks through what remit made of the example.
 func Demo(w io.Writer, result demo.Result, kept bool) {
-	fmt.Fprintln(w, "This is an example installation with a legacy board. Its containers are examples too,")
-	fmt.Fprintln(w, "served by a stand-in for the engine. Everything else is remit's real work.")
-	fmt.Fprintf(w, "\n%s\n\n", bold("1. remit doctor --fix"))
-	Doctor(w, shell.Shell{}, result.Doctor)
-	fmt.Fprintf(w, "\n%s\n\n", bold("2. remit check"))
-	verdicts(w, shell.Shell{}, result.Decisions, offerToApply)
-	fmt.Fprintf(w, "\n%s\n", bold("3. remit audit --holder agent:desk --path projects/docs"))
-	routesText(w, result.Review)
-	tasks, _ := splitFindings(result.Review.Findings)
-	findingGroups(w, tasks)
-	fmt.Fprintf(w, "\nWith that one change, agent desk has %s to the folder.\n",
-		term.Count(len(result.Cured.Access), "route"))
+	fmt.Fprintln(w, "This is an example, and your own installation is not touched. The agent's tool calls are scripted,")
+	fmt.Fprintln(w, "and the containers are examples. Everything else is remit's real work.")
+	demoAgent(w, result.Agent)
+	demoJobs(w, result)
 	if kept {
-		fmt.Fprintln(w, "\nThe example is kept. Its state directory is", term.Clean(result.StateDir))
+		fmt.Fprintln(w, "\nThe example is kept. Its state directories are:")
+		var dirs rows
+		dirs.add("one agent", result.Agent.StateDir)
+		dirs.add("the board", result.StateDir)
+		dirs.write(w, "  ")
 	} else {
-		fmt.Fprintln(w, "\nThe example is removed now; --keep DIR keeps one.")
+		fmt.Fprintln(w, "\nThe example is removed now. To try the commands on one yourself: remit demo --shell")
 	}
 	fmt.Fprintf(w, "\n%s\n", bold("On your own installation:"))
+	bind := []string{"remit confine main", "keep the agent to its workspace and its grants"}
+	if obstacle := result.Agent.NoSandbox; obstacle != nil && obstacle.Cause == bwrap.OtherSystem {
+		bind[0] = "remit grant main"
+	}
 	rows{
-		{"remit doctor", "see what an upgrade would move"},
-		{"remit doctor --fix", "move it, after a backup"},
-		{"remit check", "judge every ready card"},
-		{"remit check --all-agents --apply", "make the agents fit for confined work"},
 		{"remit audit", "see who can reach what"},
-		{"remit serve", "see the board in a browser (remit demo --serve shows an example)"},
+		bind,
+		{"remit doctor", "see what an upgrade would move"},
+		{"remit check", "judge every ready card"},
+		{"remit serve", "see it all in a browser (remit demo --serve shows an example)"},
 	}.write(w, "  ")
+}
+
+func demoStep(w io.Writer, title, command string) {
+	fmt.Fprintf(w, "\n%s  %s\n", bold(title), dim("("+command+")"))
+}
+
+func demoAgent(w io.Writer, agent demo.Agent) {
+	demoStep(w, "1. Agent main has no sandbox, so it holds everything", "remit audit")
+	demoAccess(w, agent.Before)
+	if agent.NoSandbox == nil {
+		demoStep(w, "2. Confine it", "remit confine main")
+		fmt.Fprintln(w, "  Its commands and file tools now work in a sandbox, which has only these of your files:")
+	} else {
+		demoStep(w, "2. Keep it to its workspace", "remit grant main")
+		demoSkipped(w, agent.NoSandbox)
+	}
+	demoAccess(w, agent.After)
+	fmt.Fprintf(w, "\n%s\n", bold("3. You ask it to tidy your notes, and it makes these calls"))
+	for _, call := range agent.Calls {
+		demoCall(w, call)
+	}
+	demoStep(w, "4. See what that run changed", "remit runs diff "+agent.Diff.RunID)
+	Patch(w, agent.Diff, true)
+	demoStep(w, "5. Undo it", "remit runs undo "+agent.Undo.RunID)
+	var steps rows
+	for _, step := range agent.Undo.Restored {
+		steps.add(string(step.Action), fileName(step.Path))
+	}
+	steps.addLeft(agent.Undo.Left)
+	steps.write(w, "  ")
+}
+
+func demoSkipped(w io.Writer, obstacle *bwrap.Obstacle) {
+	fmt.Fprintln(w, " ", warn("The sandbox is skipped,"), "and with it remit confine and the agent's commands:")
+	for line := range strings.Lines(obstacle.Error()) {
+		cleanLine(w, "    %s", strings.TrimRight(line, "\n"))
+	}
+	fmt.Fprintln(w, "  remit's plugin still judges each tool call, and lets the agent have only these:")
+}
+
+// demoAccess writes each path once, in however many ways it is held.
+func demoAccess(w io.Writer, access []audit.Access) {
+	places := placesOf(direct(access))
+	var table rows
+	for _, label := range slices.Sorted(maps.Keys(places)) {
+		table.add(verb(slices.ContainsFunc(places[label], func(a *audit.Access) bool { return a.Writable })), label)
+	}
+	table.write(w, "  ")
+}
+
+// demoCall gives a refusal whole, a sentence to a line, and of a tool's output the first line.
+func demoCall(w io.Writer, call demo.Call) {
+	verdict, lines := good("allowed"), strings.Split(call.Answer, "\n")[:1]
+	if !call.Allowed {
+		verdict, lines = bad("refused"), strings.SplitAfter(call.Answer, ". ")
+	}
+	fmt.Fprintf(w, "  %s  %-5s  %s\n", verdict, call.Tool, term.Clean(call.Argument))
+	for _, line := range slices.DeleteFunc(lines, func(line string) bool { return line == "" }) {
+		cleanLine(w, "           %s", strings.TrimSpace(line))
+	}
+}
+
+func demoJobs(w io.Writer, result demo.Result) {
+	fmt.Fprintln(w, "\nremit has three more jobs. Here they are on a second example, with five agents and an old board.")
+	demoStep(w, "The upgrade: did my data survive?", "remit doctor --fix")
+	for _, tally := range result.Doctor.Migration.Sources {
+		cleanLine(w, "  Migrated %d of %d %s, after a backup, and read each one back.",
+			tally.Migrated, tally.Found, tally.Source)
+	}
+	demoStep(w, "The gate: may this card start a worker?", "remit check")
+	rowsOf(result.Decisions, verdictRow).write(w, "  ")
+	fmt.Fprintln(w, " ", verdictCounts(result.Decisions))
+	demoStep(w, "The review: who can reach this folder?", "remit audit --holder agent:desk --path projects/docs")
+	for _, finding := range result.Review.Findings {
+		cleanLine(w, "  %s", finding.Message)
+		cleanLine(w, "  Fix: %s", finding.Fix)
+	}
+	fmt.Fprintf(w, "  With that one change, agent desk has %s to the folder.\n",
+		term.Count(len(result.Cured.Access), "route"))
+}
+
+// DemoShell says where the shell of the example works.
+func DemoShell(w io.Writer, root string, kept bool) {
+	fate := "which removes the example"
+	if kept {
+		fate = "which keeps the example"
+	}
+	cleanLine(w, "This shell works on the example in %s, and ~ is the example's home.", root)
+	fmt.Fprintln(w, "It has one agent: start with remit audit. To turn to the example with a board, run . ./board.sh")
+	fmt.Fprintf(w, "Leave with exit, %s.\n", fate)
 }
