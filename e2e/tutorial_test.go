@@ -41,7 +41,7 @@ func TestTheTutorialConfinesAnInstallationInFiveCommands(t *testing.T) {
 	t.Parallel()
 	page, err := os.ReadFile(filepath.Join("..", "docs", "tutorial.md"))
 	check(t, err)
-	_, section, _ := strings.Cut(string(page), "## Your own installation")
+	_, section, _ := strings.Cut(string(page), "### With a Workboard and Docker")
 	commands := strings.Split(strings.TrimSpace(strings.TrimPrefix(strings.Split(section, "```")[1], "sh")), "\n")
 	if len(commands) != 5 {
 		t.Fatalf("the tutorial has %q", commands)
