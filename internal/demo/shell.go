@@ -31,8 +31,8 @@ func Shell(ctx context.Context, root string) (shell *exec.Cmd, stop func(), err 
 		example.engine.close()
 		return nil, nil, err
 	}
-	shell.Dir = example.root
-	shell.Env = append(example.home().Environ,
+	shell.Dir, shell.Env = example.root, example.home().Environ
+	shell.Env = append(shell.Env,
 		"PATH="+example.path("bin")+string(filepath.ListSeparator)+os.Getenv("PATH"),
 		"PS1=(example) $ ", "BASH_SILENCE_DEPRECATION_WARNING=1")
 	for _, name := range []string{"TERM", "LANG", "LC_ALL", "NO_COLOR", "TZ"} {
