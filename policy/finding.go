@@ -32,6 +32,8 @@ type Finding struct {
 	BaselineState string `json:"baselineState,omitempty"`
 	// Suppression is the entry that accepts the finding, if one does.
 	Suppression *Suppression `json:"suppression,omitempty"`
+	// ExpiredSuppression is the last entry that accepted the finding, if none does any more.
+	ExpiredSuppression *Suppression `json:"expiredSuppression,omitempty"`
 }
 
 // Open says whether a finding still asks for attention: no suppression or baseline covers it.

@@ -36,15 +36,22 @@ func (s Suppressions) apply(r *Result) {
 			matching = append(matching, bySelectors[selector]...)
 		}
 		slices.Sort(matching)
+		var expired *Suppression
 		for _, n := range slices.Compact(matching) {
 			uses[n].Matches++
 			if uses[n].Status == "expired" {
+				if expired == nil || expired.Expires < s.entries[n].Expires {
+					expired = &s.entries[n]
+				}
 				continue
 			}
 			uses[n].Status = "active"
 			if f.Suppression == nil {
 				f.Suppression = &s.entries[n]
 			}
+		}
+		if f.Suppression == nil {
+			f.ExpiredSuppression = expired
 		}
 	}
 	for i := 0; i < len(r.Findings) && len(uses) > 0; i++ {

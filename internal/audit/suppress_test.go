@@ -3,6 +3,7 @@ package audit
 import (
 	"os"
 	"path/filepath"
+	"slices"
 	"testing"
 	"time"
 )
@@ -30,6 +31,28 @@ func TestSuppressionNeedsEverySelector(t *testing.T) {
 				t.Errorf("%+v at %v: suppressed is %v", entry, now, got)
 			}
 		}
+	}
+}
+
+func TestAFindingNamesTheSuppressionThatExpiredLast(t *testing.T) {
+	part := func(id string) Finding {
+		return Finding{Code: "a", Severity: "error", Subject: Subject{Kind: "agent", ID: id}}
+	}
+	whole := Finding{Code: "a", Severity: "error", Parts: []Finding{part("back"), part("never"), part("renewed")}}
+	r := Result{Evidence: Evidence{Time: time.Date(2026, 3, 1, 0, 0, 0, 0, time.UTC)}, Findings: []Finding{whole}}
+	entries := []Suppression{
+		{Code: "a", Subject: "back", Expires: "2026-01-01"},
+		{Code: "a", Subject: "back", Expires: "2026-02-28"},
+		{Code: "a", Subject: "renewed", Expires: "2026-02-28"},
+		{Code: "a", Subject: "renewed", Expires: "2026-03-01"},
+	}
+	r.Triage(Suppressions{entries: entries}, nil)
+	var got []*Suppression
+	for _, f := range r.Findings {
+		got = append(got, f.ExpiredSuppression)
+	}
+	if !slices.Equal(got, []*Suppression{&entries[1], nil, nil}) || r.Failing("error") != 2 {
+		t.Errorf("%+v", r.Findings)
 	}
 }
 

@@ -73,13 +73,15 @@ func settled(findings []Finding) []Finding {
 		}
 		first := f.Parts[0]
 		mixed := slices.ContainsFunc(f.Parts, func(part Finding) bool {
-			return part.BaselineState != first.BaselineState || (part.Suppression == nil) != (first.Suppression == nil)
+			return part.BaselineState != first.BaselineState || (part.Suppression == nil) != (first.Suppression == nil) ||
+				part.ExpiredSuppression != first.ExpiredSuppression
 		})
 		if mixed {
 			all = append(all, f.Parts...)
 			continue
 		}
-		f.BaselineState, f.Suppression = first.BaselineState, first.Suppression
+		f.BaselineState = first.BaselineState
+		f.Suppression, f.ExpiredSuppression = first.Suppression, first.ExpiredSuppression
 		all = append(all, f)
 	}
 	return all

@@ -27,14 +27,31 @@ func direct(access []audit.Access) []*audit.Access {
 	return slices.DeleteFunc(pointers(access), func(a *audit.Access) bool { return len(a.Route) > 0 })
 }
 
-func whoCanTouch(w io.Writer, e audit.Evidence, access []audit.Access) {
-	path := e.Path
+func totalLine(t audit.Total) string {
+	holders := term.Count(t.Holders, "holder")
+	if t.AtLeast {
+		return fmt.Sprintf("At least %s: %d or more can write.", holders, t.Writers)
+	}
+	return fmt.Sprintf("%s: %d can write, %d can only read.", holders, t.Writers, t.Holders-t.Writers)
+}
+
+// holdersLine counts the holders of all that a review is about.
+func holdersLine(result audit.Result) string {
+	line := "No holder that this review saw."
+	if len(result.Access) > 0 {
+		line = totalLine(result.Total())
+	}
+	if result.Evidence.Partial {
+		line += " The review is partial, so there may be more."
+	}
+	return line
+}
+
+func whoCanTouch(w io.Writer, result audit.Result) {
+	e, path := result.Evidence, result.Evidence.Path
 	var at, above, inside []*audit.Access
-	writes := map[audit.Subject]bool{}
-	for _, a := range pointers(access) {
-		writes[a.Holder] = writes[a.Holder] || a.Writable
+	for _, a := range direct(result.Access) {
 		switch {
-		case len(a.Route) > 0:
 		case len(a.Path) < len(path):
 			above = append(above, a)
 		case len(a.Path) > len(path):
@@ -43,29 +60,27 @@ func whoCanTouch(w io.Writer, e audit.Evidence, access []audit.Access) {
 			at = append(at, a)
 		}
 	}
-	writers := 0
-	for _, can := range writes {
-		if can {
-			writers++
-		}
-	}
-	fmt.Fprintln(w, bold("Who can touch "+term.Clean(path)+"?"))
-	if len(writes) == 0 {
-		fmt.Fprintln(w, "  No holder that this review saw.")
-		return
-	}
-	fmt.Fprintf(w, "  %s: %d can write, %d can only read.\n",
-		term.Count(len(writes), "holder"), writers, len(writes)-writers)
+	fmt.Fprintf(w, "%s\n  %s\n", bold("Who can touch "+term.Clean(path)+"?"), holdersLine(result))
 	accessMap(w, e, "The path itself", at, shownHoldersOfPath)
 	accessMap(w, e, "Through a folder above it", above, shownHoldersOfPath)
 	accessMap(w, e, "Something inside it", inside, shownHoldersOfPath)
 }
 
-func accessMap(w io.Writer, e audit.Evidence, heading string, access []*audit.Access, holders int) {
-	if len(access) == 0 {
-		return
+func wholeMap(w io.Writer, result audit.Result) {
+	if len(result.Access) > 0 {
+		fmt.Fprintf(w, "\n%s\n  %s\n", bold("Access map"), holdersLine(result))
+		placeList(w, result.Evidence, direct(result.Access), shownHolders)
 	}
-	fmt.Fprintf(w, "\n%s\n", bold(heading))
+}
+
+func accessMap(w io.Writer, e audit.Evidence, heading string, access []*audit.Access, holders int) {
+	if len(access) > 0 {
+		fmt.Fprintf(w, "\n%s\n", bold(heading))
+		placeList(w, e, access, holders)
+	}
+}
+
+func placeList(w io.Writer, e audit.Evidence, access []*audit.Access, holders int) {
 	places := placesOf(access)
 	cardPlaces := 0
 	for _, label := range slices.Sorted(maps.Keys(places)) {
@@ -124,7 +139,9 @@ func holdersOfPath(w io.Writer, e audit.Evidence, access []*audit.Access, shown 
 	ways := groupBy(access, func(a *audit.Access) way {
 		return way{a.Seen, a.Holder.Kind, a.Via, exceptionsAsked(a, e), a.Writable, a.WritableBelow}
 	})
-	slices.SortStableFunc(ways, func(x, y []*audit.Access) int { return cmp.Compare(x[0].Seen, y[0].Seen) })
+	slices.SortStableFunc(ways, func(x, y []*audit.Access) int {
+		return cmp.Or(cmp.Compare(audit.PowerOf(*x[0]), audit.PowerOf(*y[0])), cmp.Compare(x[0].Seen, y[0].Seen))
+	})
 	for _, same := range ways {
 		first, mode := same[0], "read "
 		if first.Writable {

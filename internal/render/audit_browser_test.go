@@ -87,8 +87,9 @@ const asker = `{
   document.title = JSON.stringify(%s.map((paths, i) => paths.map((typed) => {
     [host.selectedIndex, path.value] = [i, typed];
     const holders = {};
-    for (const a of filtered(reports[i], tables[i]).access) holders[keyOf(a.holder)] ||= a.writable;
-    return holders;
+    const {access, total} = filtered(reports[i], tables[i]);
+    for (const a of access) holders[keyOf(a.holder)] ||= a.writable;
+    return {holders, total};
   })));
 }`
 
@@ -104,12 +105,17 @@ func TestThePageNamesTheHoldersOfAPathAsTheCommandDoes(t *testing.T) {
 	must(t, Audit(&page, "html", results...))
 	typed, err := json.Marshal(paths)
 	must(t, err)
-	var shown [][]auditcase.Holders
+	var shown [][]struct {
+		Holders auditcase.Holders
+		Total   string
+	}
 	must(t, json.Unmarshal([]byte(drive(t, page.String(), fmt.Sprintf(asker, typed))), &shown))
 	for seed, in := range hosts {
 		for i, path := range in.Paths {
-			if want := in.Holders(path); !maps.Equal(shown[seed][i], want) {
-				t.Errorf("seed %d, %s: the page has %v, want %v", seed, path, shown[seed][i], want)
+			got, asked := shown[seed][i], in.Review(path)
+			want := auditcase.HoldersIn(asked.Access, path)
+			if !maps.Equal(got.Holders, want) || got.Total != holdersLine(asked) {
+				t.Errorf("seed %d, %s: the page has %v, want %v, %s", seed, path, got, want, holdersLine(asked))
 			}
 		}
 	}
@@ -130,6 +136,7 @@ func drive(t *testing.T, page, script string) string {
 	args := []string{
 		"--headless", "--disable-gpu", "--disable-quic", "--no-first-run", "--disable-background-networking",
 		"--disable-component-update", "--disable-sync", "--user-data-dir=" + filepath.Join(dir, "profile"), "--dump-dom",
+		"--window-size=1280,900",
 	}
 	if os.Geteuid() == 0 {
 		args = append(args, "--no-sandbox")

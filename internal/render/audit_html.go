@@ -23,6 +23,8 @@ var (
 	auditPage string
 	//go:embed audit_page/page.css
 	auditStyle string
+	//go:embed audit_page/common.js
+	auditCommon string
 	//go:embed audit_page/picture.js
 	auditPicture string
 	//go:embed audit_page/paths.js
@@ -33,30 +35,68 @@ var (
 	auditScript string
 )
 
-// pageHost is what the page shows of a host without its script.
+// pageHost is what the page shows of a host without its script. A text with code in it comes as its parts.
 type pageHost struct {
-	Label, Summary, Question, Time, State, Grants string
-	Partial                                       bool
-	NotSeen                                       []string
-	Facts                                         []fact
-	Tasks                                         []pageTask
+	Label, Summary, Question, Holders, Time, State, Grants string
+	Partial                                                bool
+	Expired                                                []string
+	NotSeen                                                [][]string
+	Facts                                                  []pageFact
+	Tasks                                                  []pageTask
+}
+
+type pageFact struct {
+	Label string
+	Value []string
 }
 
 // pageTask is one of the things to do with which the page leads.
-type pageTask struct{ Severity, Title, Who, Fix string }
+type pageTask struct {
+	Severity, Title, Who, Expired string
+	Fix                           []string
+	OtherFixes                    bool
+}
 
-func pageTasks(findings []audit.Finding, titles map[string]string) (tasks []pageTask) {
+func newPageHost(label string, result audit.Result, titles map[string]string, spans codeSpans) pageHost {
+	e := result.Evidence
+	host := pageHost{
+		Label: label, Summary: AuditSummary(result), Question: "Access review of " + label,
+		Time: e.Time.UTC().Format("2 January 2006, 15:04 UTC"), State: term.Clean(e.StateDir), Partial: e.Partial,
+		Grants: grantsStanding(e), Expired: expiredSuppressions(e), Tasks: pageTasks(result.Findings, titles, spans),
+		Holders: holdersLine(result),
+	}
+	if e.Path != "" {
+		host.Question = "Who can touch " + term.Clean(e.Path) + "?"
+	} else if e.Holder != "" {
+		host.Question, host.Holders = "What can "+term.Clean(e.Holder)+" reach?", ""
+	}
+	cleanNotes := codeSpans{}
+	for _, note := range e.NotSeen {
+		parts := cleanParts(spans.of(note))
+		host.NotSeen, cleanNotes[term.Clean(note)] = append(host.NotSeen, parts), parts
+	}
+	for _, f := range evidence(e) {
+		host.Facts = append(host.Facts, pageFact{f.Label, cleanNotes.of(f.Value)})
+	}
+	return host
+}
+
+func cleanParts(parts []string) (clean []string) {
+	for _, part := range parts {
+		clean = append(clean, term.Clean(part))
+	}
+	return clean
+}
+
+func pageTasks(findings []audit.Finding, titles map[string]string, spans codeSpans) (tasks []pageTask) {
 	groups, _ := splitFindings(findings)
 	for _, group := range groups {
 		first := group[0]
-		task := pageTask{
+		tasks = append(tasks, pageTask{
 			Severity: string(first.Severity), Title: term.Clean(cmp.Or(titles[first.Code], first.Code)),
-			Who: firstNames(affected(group)), Fix: term.Clean(first.Fix),
-		}
-		if slices.ContainsFunc(group, func(f *audit.Finding) bool { return f.Fix != first.Fix }) {
-			task.Fix += " The others have their own fixes below."
-		}
-		tasks = append(tasks, task)
+			Who: firstNames(affected(group)), Expired: suppressionNote(first), Fix: cleanParts(spans.of(first.Fix)),
+			OtherFixes: slices.ContainsFunc(group, func(f *audit.Finding) bool { return f.Fix != first.Fix }),
+		})
 	}
 	return tasks
 }
@@ -64,7 +104,8 @@ func pageTasks(findings []audit.Finding, titles map[string]string) (tasks []page
 // auditHTML writes one page that loads nothing. Its script draws from the results as JSON, and looks routes up in
 // their tables, so the page stays light for any number of cards. Without scripts it shows the text report.
 func auditHTML(w io.Writer, results []audit.Result) error {
-	page, err := template.New("audit").Parse(auditPage)
+	odd := func(n int) bool { return n%2 == 1 }
+	page, err := template.New("audit").Funcs(template.FuncMap{"odd": odd}).Parse(auditPage)
 	if err != nil {
 		return err
 	}
@@ -74,10 +115,11 @@ func auditHTML(w io.Writer, results []audit.Result) error {
 	}
 	// A browser hashes a script after turning CRLF, which a Windows checkout may have, into LF.
 	lf := strings.NewReplacer("\r\n", "\n")
-	style, script := lf.Replace(auditStyle), lf.Replace(auditPicture+auditPaths+auditLookup+auditScript)
+	style, script := lf.Replace(auditStyle), lf.Replace(auditCommon+auditPicture+auditPaths+auditLookup+auditScript)
 	view := struct {
 		Results   []audit.Stored
 		Tables    []graph.Table
+		Words     []findingWords
 		Hosts     []pageHost
 		Titles    map[string]string
 		Tally     tally
@@ -97,22 +139,9 @@ func auditHTML(w io.Writer, results []audit.Result) error {
 	}
 	var findings []audit.Finding
 	for i, label := range hostLabels(results) {
-		e := results[i].Evidence
-		host := pageHost{
-			Label: label, Summary: AuditSummary(results[i]), Question: "Access review of " + label,
-			Time:  e.Time.UTC().Format("2 January 2006, 15:04 UTC"),
-			State: term.Clean(e.StateDir), Partial: e.Partial, Facts: evidence(e), Grants: grantsStanding(e),
-			Tasks: pageTasks(results[i].Findings, view.Titles),
-		}
-		if e.Path != "" {
-			host.Question = "Who can touch " + term.Clean(e.Path) + "?"
-		} else if e.Holder != "" {
-			host.Question = "What can " + term.Clean(e.Holder) + " reach?"
-		}
-		for _, gap := range e.NotSeen {
-			host.NotSeen = append(host.NotSeen, term.Clean(gap))
-		}
-		view.Hosts, findings = append(view.Hosts, host), append(findings, results[i].Findings...)
+		result, spans := results[i], codeSpansOf(results[i])
+		view.Hosts = append(view.Hosts, newPageHost(label, result, view.Titles, spans))
+		view.Words, findings = append(view.Words, findingWordsOf(result, spans)), append(findings, result.Findings...)
 	}
 	var text, filled bytes.Buffer
 	auditText(&text, results)

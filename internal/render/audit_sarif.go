@@ -108,9 +108,13 @@ func newSARIFResult(f audit.Finding, stateDir string, ruleIndex int) sarifResult
 	if !strings.Contains(f.Message, f.Path) {
 		about += " at " + f.Path
 	}
+	text := about + ": " + f.Message + " Fix: " + f.Fix
+	if f.ExpiredSuppression != nil {
+		text += " " + suppressionNote(&f)
+	}
 	r := sarifResult{
 		RuleID: f.Code, RuleIndex: ruleIndex, Level: sarifLevel(string(f.Severity)),
-		Message:   plainSARIF(about + ": " + f.Message + " Fix: " + f.Fix),
+		Message:   plainSARIF(text),
 		Locations: []sarifLocation{newSARIFLocation(f, stateDir)},
 		// GitHub follows an alert by the second key alone.
 		Fingerprints: map[string]string{
@@ -123,7 +127,7 @@ func newSARIFResult(f audit.Finding, stateDir string, ruleIndex int) sarifResult
 		r.BaselineState = ""
 	}
 	r.Properties.Subject, r.Properties.Path, r.Properties.Facts = f.Subject, f.Path, f.Facts
-	r.Properties.Parts = f.Parts
+	r.Properties.Parts, r.Properties.ExpiredSuppression = f.Parts, f.ExpiredSuppression
 	if s := f.Suppression; s != nil {
 		r.Suppressions = append(r.Suppressions, sarifSuppression{
 			"external", "accepted", s.Reason, map[string]string{"expires": s.Expires},

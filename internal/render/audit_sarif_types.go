@@ -67,6 +67,8 @@ type (
 			Path    string          `json:"path,omitempty"`
 			Facts   []string        `json:"facts,omitempty"`
 			Parts   []audit.Finding `json:"parts,omitempty"`
+			// SARIF's own suppressions would hide the result.
+			ExpiredSuppression *audit.Suppression `json:"expiredSuppression,omitempty"`
 		} `json:"properties"`
 	}
 	sarifLocation struct {

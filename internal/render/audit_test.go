@@ -42,6 +42,22 @@ func TestEveryFormatStatesItsEvidence(t *testing.T) {
 	}
 }
 
+const expiredNote = "Its suppression expired after 2026-02-28. The reason for it was: Lapsed exception"
+
+func TestEveryFormatSaysWhyAFindingIsBack(t *testing.T) {
+	r := review(t, 10)
+	for format, want := range map[string]string{
+		"text":  "error: card.outside\n  " + expiredNote,
+		"json":  `"expiredSuppression"`,
+		"sarif": "Aim the card at a workspace. " + expiredNote,
+		"html":  `<p class="expired">` + expiredNote,
+	} {
+		if strings.Count(formatted(t, format, r), want) != 1 {
+			t.Errorf("%s does not have %q once", format, want)
+		}
+	}
+}
+
 func TestNoReportHidesOrReordersText(t *testing.T) {
 	r := review(t, 1)
 	r.Evidence.Host = "a\u202eb"

@@ -46,7 +46,7 @@ func hostText(w io.Writer, result audit.Result) {
 	grantsLine(w, e)
 	switch {
 	case e.Path != "":
-		whoCanTouch(w, e, result.Access)
+		whoCanTouch(w, result)
 	case e.Holder != "":
 		fmt.Fprintln(w, bold("What can "+term.Clean(e.Holder)+" reach?"))
 		accessMap(w, e, "Directly", direct(result.Access), shownHolders)
@@ -55,7 +55,7 @@ func hostText(w io.Writer, result audit.Result) {
 		}
 	default:
 		whatToDo(w, result, tasks)
-		accessMap(w, e, "Access map", direct(result.Access), shownHolders)
+		wholeMap(w, result)
 	}
 	routesText(w, result)
 	if e.Path+e.Holder != "" {
@@ -96,13 +96,12 @@ type findingGroup = []*audit.Finding
 // splitFindings gives the first few open groups, and the others with the accepted ones last.
 func splitFindings(findings []audit.Finding) (tasks, others []findingGroup) {
 	type key struct {
-		code, baseline string
-		severity       policy.Severity
-		suppression    *audit.Suppression
+		code, baseline, suppression string
+		severity                    policy.Severity
 	}
 	var accepted []findingGroup
 	for _, group := range groupBy(pointers(findings), func(f *audit.Finding) key {
-		return key{f.Code, f.BaselineState, f.Severity, f.Suppression}
+		return key{f.Code, f.BaselineState, suppressionNote(f), f.Severity}
 	}) {
 		switch first := group[0]; {
 		case !first.Open():
@@ -147,8 +146,9 @@ func groupHeading(w io.Writer, group findingGroup) {
 	}
 	heading += baselineMarks[first.BaselineState]
 	fmt.Fprintf(w, "\n%s\n", style(heading))
-	if s := first.Suppression; s != nil {
-		fmt.Fprintf(w, "  Suppressed until %s: %s\n", s.Expires, term.Clean(s.Reason))
+	note := suppressionNote(first)
+	if note != "" {
+		fmt.Fprintf(w, "  %s\n", note)
 	}
 }
 

@@ -53,3 +53,19 @@ function spares(a, route, path) {
   const lacks = (/** @type {string} */ excepted) => overlap(excepted, inner) && touches(route, excepted);
   return (a.writable || !route.writable) && holds(a.path, inner) && !a.except?.some(lacks);
 }
+
+/**
+ * Counts those who reach a typed path, in the words of remit audit --path, which a saved page cannot ask.
+ * @param {Access[]} access @param {Evidence} evidence
+ */
+function totalLine(access, { routes, partial }) {
+  const holders = byHolder(access);
+  const [all, writers] = [holders.length, holders.filter((own) => own.some((a) => a.writable)).length];
+  const named = `${all} holder${all === 1 ? "" : "s"}`;
+  const line = routes
+    ? `${named}: ${writers} can write, ${all - writers} can only read.`
+    : `At least ${named}: ${writers} or more can write.`;
+  return (
+    (all ? line : "No holder that this review saw.") + (partial ? " The review is partial, so there may be more." : "")
+  );
+}

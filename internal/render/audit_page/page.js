@@ -7,6 +7,10 @@ const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));
 const reports = [JSON.parse(byId("result").textContent ?? "")].flat().map(unpack);
 /** @type {Table[]} */
 const tables = JSON.parse(byId("tables").textContent ?? "");
+/** @type {{code?: string[][], suppressions: Record<string, string>}[]} */
+const wordings = JSON.parse(byId("words").textContent ?? "");
+/** The parts of each text with code in it. Only remit can tell its own backticks from those of a path or a title. */
+const codeSpans = wordings.map(({ code = [] }) => new Map(code.map((parts) => [parts.join("`"), parts])));
 /** @type {Map<string, string>} */
 const titles = new Map(Object.entries(JSON.parse(byId("titles").textContent ?? "")));
 const form = /** @type {HTMLFormElement} */ (byId("filters"));
@@ -17,7 +21,8 @@ const BASELINE_LABELS = new Map([
   ["uncompared", "the baseline did not look for this"],
 ]);
 const FILTERS = ["text", "path", "kind", "severity", "seen"];
-const SOME_ROUTES = "Each step is listed with one route. Give a path to see everyone who reaches it.";
+const SOME_ROUTES =
+  "Each step is listed with one route, so an empty cell may hide one. Give a path to see everyone who reaches it.";
 
 /** @param {string} name */
 const field = (name) => /** @type {HTMLInputElement} */ (form.elements.namedItem(name));
@@ -49,15 +54,24 @@ function subjectNode(subject) {
   return node;
 }
 
+/** @param {string} text a message or a fix */
+function prose(text) {
+  return (codeSpans[hostIndex()].get(text) ?? [text]).map((part, i) => (i % 2 ? el("code", "", part) : part));
+}
+
+/** What suppresses a finding, or did until it expired. @param {Finding} finding */
+const suppressionNote = (finding) => wordings[hostIndex()].suppressions[finding.fingerprint] ?? "";
+
 /** @param {Finding[]} same findings of one code, severity and standing */
 function findingGroup(same) {
   const { code, severity, suppression, baselineState } = same[0];
+  const note = suppressionNote(same[0]);
   const oneFix = same.every((f) => f.fix === same[0].fix);
-  const fix = (/** @type {Finding} */ f) => el("p", "", el("b", "", "Fix: "), f.fix);
+  const fix = (/** @type {Finding} */ f) => el("p", "", el("b", "", "Fix: "), ...prose(f.fix));
   const subject = (/** @type {Finding} */ f) =>
     el("div", "subject", subjectNode(f.subject), el("code", "", f.path ?? ""), el("code", "quiet", f.fingerprint));
   const cause = (/** @type {Finding[]} */ alike) =>
-    el("div", "cause", el("p", "", alike[0].message), some(alike, 3, subject), oneFix ? "" : fix(alike[0]));
+    el("div", "cause", el("p", "", ...prose(alike[0].message)), some(alike, 3, subject), oneFix ? "" : fix(alike[0]));
   const remarks = [count(same.length, "finding"), BASELINE_LABELS.get(baselineState ?? "")].filter(Boolean).join(", ");
   return el(
     "article",
@@ -70,7 +84,7 @@ function findingGroup(same) {
       el("code", "quiet", code),
       el("span", "quiet", remarks),
     ),
-    suppression ? el("p", "", el("b", "", `Suppressed until ${suppression.expires}: `), suppression.reason) : "",
+    note && el("p", suppression ? "" : "expired", note),
     some(
       groups(same, (f) => f.message + f.fix),
       5,
@@ -110,8 +124,8 @@ function place(same) {
       el("span", "quiet", (alike[0].seen === "configured" ? "" : "seen ") + alike[0].seen),
       some(alike, 2, holder),
     );
-  const ways = groups(same, (a) => [a.seen, a.writable, a.writableBelow, !a.except, a.holder.kind, a.via].join()).sort(
-    (a, b) => a[0].seen.localeCompare(b[0].seen),
+  const ways = groups(same, (a) => [markKey(a), a.holder.kind, a.via].join()).sort(
+    ([a], [b]) => byPower(a, b) || a.seen.localeCompare(b.seen),
   );
   return el("article", "place", el("code", "", same[0].path), el("div", "", ...ways.map(way)));
 }
@@ -131,13 +145,14 @@ function filtered(report, table) {
   const needle = text.toLowerCase();
   const matches = (/** @type {Subject} */ s, /** @type {(string | undefined)[]} */ ...texts) =>
     (!kind || s.kind === kind) && (!needle || [s.id, s.name, ...texts].some((t) => t?.toLowerCase().includes(needle)));
-  const all = report.access ?? [];
+  const [all, { evidence }] = [report.access ?? [], report];
   const holders = asked ? reaching(all, table, asked) : all.filter((a) => concerns(a.path));
   // An escalation names one path, and stands for all that its step leads to.
   const routed = new Set(holders.map((a) => a.route && keyOf(a.holder)));
   const bears = (/** @type {Finding} */ f) =>
     concerns(f.path) || (f.code === "access.escalation" && routed.has(keyOf(f.subject)));
   return {
+    total: asked && !evidence.holder && covers(evidence, asked) ? totalLine(holders, evidence) : "",
     findings: (report.findings ?? []).filter(
       (f) =>
         (!severity || f.severity === severity) &&
@@ -156,9 +171,9 @@ function banner(id, text) {
 
 /** @param {Finding[]} findings */
 function findingList(findings) {
-  const causes = groups(findings, (f) => JSON.stringify([f.code, f.severity, f.baselineState, f.suppression])).sort(
-    (a, b) => Number(isOpen(b[0])) - Number(isOpen(a[0])),
-  );
+  const causes = groups(findings, (f) =>
+    JSON.stringify([f.code, f.severity, f.baselineState, suppressionNote(f)]),
+  ).sort((a, b) => Number(isOpen(b[0])) - Number(isOpen(a[0])));
   return causes.length ? some(causes, 200, findingGroup) : el("p", "panel empty", "No findings.");
 }
 
@@ -174,14 +189,16 @@ function placeList(access) {
 function render() {
   const host = hostIndex();
   const [report, path] = [reports[host], field("path").value.trim()];
-  const { findings, access } = filtered(report, tables[host]);
+  const { total, findings, access } = filtered(report, tables[host]);
   const active = FILTERS.filter((name) => field(name).value).map((name) => `${name} “${field(name).value}”`);
   banner("filtered", active.length ? "Filtered by " + active.join(", ") : "");
+  banner("answer", total);
   if (path) banner("unsure", doubts(path, report));
   else banner("unsure", report.evidence.routes === "some" ? SOME_ROUTES : "");
 
-  const routes = access.filter((a) => a.route);
-  byId("route-count").textContent = String(routes.length);
+  const abridged = report.evidence.routes === "some" && !canonical(path, report);
+  const routes = access.filter((a) => a.route).sort(byPower);
+  byId("route-count").textContent = (abridged ? "at least " : "") + routes.length;
   byId("routes").replaceChildren(routes.length ? some(routes, 20, routeNode) : el("p", "empty", "No route matches."));
   byId("finding-count").textContent = `${findings.length} of ${report.findings?.length ?? 0}`;
   byId("findings").replaceChildren(findingList(findings));
@@ -189,7 +206,7 @@ function render() {
   byId("access-count").textContent = access.length > listed ? String(access.length) : `${access.length} of ${listed}`;
   byId("access").replaceChildren(placeList(access));
   byId("picture").replaceChildren(
-    picture(access, findings, (chosen) => {
+    picture(access, findings, abridged, (chosen) => {
       field("path").value = chosen;
       render();
     }),

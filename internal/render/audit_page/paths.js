@@ -57,15 +57,16 @@ function canonical(typed, { evidence, access }) {
   return at || "/";
 }
 
+/** Whether a report is about all of a path. @param {Evidence} evidence @param {string} path */
+const covers = (evidence, path) => !evidence.path || holds(evidence.path, path);
+
 /** Why the answer for a typed path may be incomplete. @param {string} typed @param {Review} report */
 function doubts(typed, report) {
   const [path, { evidence }] = [canonical(typed, report), report];
   const ask = "Ask remit audit --path on that host.";
   const others = `cannot tell who else reaches ${path}. ${ask}`;
   if (!path) return `This report cannot tell where “${typed}” leads, so it is matched as text. Give an absolute path.`;
-  if (evidence.path && !asFolder(path).startsWith(asFolder(evidence.path))) {
-    return `This report covers only ${evidence.path}, and cannot tell. ${ask}`;
-  }
+  if (!covers(evidence, path)) return `This report covers only ${evidence.path}, and cannot tell. ${ask}`;
   if (evidence.holder) return `This report covers only ${evidence.holder}, and ${others}`;
   if (!evidence.routes) return `This report has no routes, and ${others}`;
   return `Read as ${path}. A saved report cannot tell whether a symlink that it does not list lies on the way.`;

@@ -1,70 +1,26 @@
-"use strict";
 // The picture of holders against paths. It folds both, so that it fits a page at any size.
 
 /**
- * @typedef {{kind: string, id: string, name?: string}} Subject
- * @typedef {{path: string, stored?: string, writable: boolean, holder: Subject, via: string, seen: string,
- *   except?: string[], exceptProtected?: string, writableBelow?: boolean, route?: {to: Subject, by: string}[]}} Access
- * @typedef {{code: string, severity: string, subject: Subject, path?: string, message: string, fix: string,
- *   fingerprint: string, baselineState?: string, suppression?: {reason: string, expires: string}}} Finding
- * @typedef {{findings: Finding[] | null, access: Access[] | null,
- *   protected?: Record<string, string[]>,
- *   evidence: {home?: string, path?: string, holder?: string, routes?: string, grants?: {protected: string[]}}}} Review
  * @typedef {{prefix: string, paths: string[]}} Row
- * @typedef {{kind: string, label: string, access: Access[]}} Column
+ * @typedef {{kind: string, label: string, access: Access[], shared?: boolean}} Column
  */
 
 const MAX_ROWS = 36;
+/** As many as fit the width of a page. More go into further tables. */
+const MAX_COLUMNS = 20;
+/** How many ways in get a column of their own, where the holders are too many for one each. */
+const MAX_WAYS = 8;
+/** Puts team-2 before team-10. */
+const inOrder = new Intl.Collator("en", { numeric: true }).compare;
 const SEVERITIES = ["error", "warning", "info"];
 /** How many holders of each kind get a column of their own. */
 const OWN_COLUMNS = new Map([
-  ["agent", 12],
+  ["agent", 100],
   ["board", 4],
   ["card", 6],
   ["container", 6],
   ["config", 2],
 ]);
-
-/**
- * Makes an element. Strings become text, with characters that hide or reorder text spelt out.
- * @param {string} tag @param {string} classes @param {...(string | Node)} children
- */
-function el(tag, classes, ...children) {
-  const node = document.createElement(tag);
-  node.className = classes;
-  for (const child of children) node.append(typeof child === "string" ? visible(child) : child);
-  return node;
-}
-
-/** @param {string} text */
-function visible(text) {
-  return text.replace(/[\p{Cc}\p{Bidi_Control}]/gu, (c) => "\\u" + c.charCodeAt(0).toString(16).padStart(4, "0"));
-}
-
-/** @template T @param {T[]} items @param {(item: T) => string} key @returns {T[][]} */
-function groups(items, key) {
-  return [...Map.groupBy(items, key).values()];
-}
-
-/** @param {number} n @param {string} noun */
-function count(n, noun) {
-  return `${n.toLocaleString("en")} ${noun}${n === 1 ? "" : "s"}`;
-}
-
-/** @param {Subject} subject */
-function nameOf(subject) {
-  return subject.name || subject.id;
-}
-
-/** @param {Access[]} access */
-function byHolder(access) {
-  return groups(access, (a) => a.holder.kind + ":" + a.holder.id);
-}
-
-/** @param {Finding} finding */
-function isOpen(finding) {
-  return !finding.suppression && finding.baselineState !== "unchanged" && finding.baselineState !== "uncompared";
-}
 
 /** Splits a row into its own path and the folders just below it. @param {Row} row @returns {Row[]} */
 function unfold(row) {
@@ -104,40 +60,41 @@ function foldPaths(paths, flagged) {
     rows.push(...row.paths.filter((path) => apart.has(path)).map(single));
     if (rest.length) rows.push(rest.length === 1 ? single(rest[0]) : { prefix: row.prefix + "/", paths: rest });
   }
-  return rows.sort((a, b) => (a.prefix < b.prefix ? -1 : 1));
+  return rows.sort((a, b) => inOrder(a.prefix, b.prefix));
 }
 
 /**
  * One column for each holder of a kind, or, past the limit, for each way in.
- * @param {Access[]} access @returns {Column[][]}
+ * @param {Access[]} access @returns {Column[]}
  */
 function foldHolders(access) {
-  return [...OWN_COLUMNS]
-    .map(([kind, limit]) => {
-      const all = access.filter((a) => a.holder.kind === kind);
-      const holders = byHolder(all);
-      if (holders.length <= limit) return holders.map((own) => ({ kind, label: nameOf(own[0].holder), access: own }));
-      const ways = groups(all, (a) => a.via);
-      if (ways.length > limit) return [{ kind, label: "all", access: all }];
-      return ways.map((own) => ({ kind, label: "via " + own[0].via, access: own }));
-    })
-    .filter((columns) => columns.length);
+  return [...OWN_COLUMNS].flatMap(([kind, limit]) => {
+    const all = access.filter((a) => a.holder.kind === kind);
+    const holders = byHolder(all).map((own) => ({ kind, label: nameOf(own[0].holder), access: own }));
+    if (holders.length <= limit) return holders.sort((a, b) => inOrder(a.label, b.label));
+    const ways = groups(all, (a) => a.via);
+    if (ways.length > MAX_WAYS) return [{ kind, label: "all", access: all, shared: true }];
+    return ways.map((own) => ({ kind, label: "via " + own[0].via, access: own, shared: true }));
+  });
 }
 
-/** @param {Access} access @param {number} holders */
-function mark(access, holders) {
-  const mode = access.writable ? "write" : "read";
-  const letters = mode[0].toUpperCase() + (access.writableBelow ? "+W" : "") + (access.except ? "−" : "");
-  const number = holders > 1 ? " " + holders.toLocaleString("en") : "";
-  const node = el("span", `mark ${mode} ${access.seen}`, letters + number);
-  const who = holders > 1 ? count(holders, access.holder.kind) : nameOf(access.holder);
-  const remarks = (access.except ? " with exceptions" : "") + (access.writableBelow ? ", and write inside it" : "");
-  node.title = visible(`${who}: ${mode}${remarks}, ${access.seen}`);
-  return node;
+/**
+ * Deals columns out to tables. If one will not do, the agents get their own, of equal width.
+ * @param {Column[]} columns @returns {Column[][]}
+ */
+function bands(columns) {
+  if (columns.length <= MAX_COLUMNS) return [columns];
+  return groups(columns, (column) => String(column.kind === "agent")).flatMap((some) => {
+    const width = Math.ceil(some.length / Math.ceil(some.length / MAX_COLUMNS));
+    return [...Map.groupBy(some, (_, i) => Math.floor(i / width)).values()];
+  });
 }
 
-/** @param {Access[]} access @param {Finding[]} findings @param {(path: string) => void} choose */
-function picture(access, findings, choose) {
+/**
+ * @param {Access[]} access @param {Finding[]} findings @param {boolean} abridged whether routes are left out
+ * @param {(path: string) => void} choose
+ */
+function picture(access, findings, abridged, choose) {
   if (!access.length) return el("p", "empty", "No holder matches.");
   /** @type {Map<string, number>} */
   const flagged = new Map();
@@ -145,32 +102,60 @@ function picture(access, findings, choose) {
     if (!f.path || !isOpen(f) || f.severity === "info" || flagged.has(f.path)) continue;
     flagged.set(f.path, SEVERITIES.indexOf(f.severity));
   }
-  const rows = foldPaths([...new Set(access.map((a) => a.path))].sort(), flagged);
+  const columns = foldHolders(access);
+  const totals = new Map(groups(access, (a) => a.holder.kind).map((all) => [all[0].holder.kind, byHolder(all).length]));
+  const notes = [...new Set(columns.filter((column) => column.shared).map((column) => column.kind))].map(
+    (kind) =>
+      `${count(totals.get(kind) ?? 0, kind)} are too many to name here, so they share their columns. ` +
+      `Filter by text or path: up to ${OWN_COLUMNS.get(kind)} are named.`,
+  );
+  return el(
+    "div",
+    "",
+    ...notes.map((note) => el("p", "quiet folded", note)),
+    ...bands(columns).map((band) => table(band, { totals, flagged, abridged, choose })),
+  );
+}
+
+/**
+ * Some columns, with the paths that they hold.
+ * @param {Column[]} band
+ * @param {{totals: Map<string, number>, flagged: Map<string, number>, abridged: boolean,
+ *   choose: (path: string) => void}} whole
+ */
+function table(band, { totals, flagged, abridged, choose }) {
+  const rows = foldPaths([...new Set(band.flatMap((column) => column.access.map((a) => a.path)))].sort(), flagged);
   const rowOf = new Map(rows.flatMap((row) => row.paths.map((path) => [path, row])));
-  const lines = rows.map((row) => el("tr", "", rowHeading(row, flagged, choose)));
+  const wholeHost = band.some((column) => column.access.some((a) => a.path === "/" && !a.except));
+  const lines = rows.map((row) => el("tr", "", rowHeading(row, wholeHost, flagged, choose)));
   const kinds = el("tr", "", el("th", ""));
   const names = el("tr", "", el("th", ""));
-  for (const columns of foldHolders(access)) {
-    const heading = el("th", "first", count(byHolder(columns.flatMap((c) => c.access)).length, columns[0].kind));
-    heading.setAttribute("colspan", String(columns.length));
-    kinds.append(heading);
+  for (const columns of groups(band, (column) => column.kind)) {
+    const { kind, shared } = columns[0];
+    const total = totals.get(kind) ?? 0;
+    const part = !shared && columns.length < total ? `${columns.length} of ` : "";
+    kinds.appendChild(el("th", "first", part + count(total, kind))).setAttribute("colspan", String(columns.length));
     columns.forEach((column, i) => {
       const edge = i === 0 ? "first" : "";
-      names.appendChild(el("th", edge, el("span", "", column.label))).title = visible(column.label);
+      names.appendChild(el("th", edge, el("span", kind, column.label))).title = visible(column.label);
       const cells = Map.groupBy(column.access, (a) => rowOf.get(a.path));
       rows.forEach((row, n) => {
-        const ways = groups(cells.get(row) ?? [], (a) => [a.seen, a.writable, a.writableBelow, !a.except].join());
-        lines[n].append(el("td", edge, ...ways.map((same) => mark(same[0], byHolder(same).length))));
+        const ways = groups(cells.get(row) ?? [], markKey).sort(([a], [b]) => byPower(a, b));
+        const marks = ways.map((same) => mark(same[0], byHolder(same).length, abridged && shared && !!same[0].route));
+        lines[n].append(el("td", edge, ...marks));
       });
     });
   }
   return el("table", "", el("thead", "", kinds, names), el("tbody", "", ...lines));
 }
 
-/** @param {Row} row @param {Map<string, number>} flagged @param {(path: string) => void} choose */
-function rowHeading(row, flagged, choose) {
+/**
+ * @param {Row} row @param {boolean} wholeHost whether some holder has the root with no exception
+ * @param {Map<string, number>} flagged @param {(path: string) => void} choose
+ */
+function rowHeading(row, wholeHost, flagged, choose) {
   const folded = row.paths.length > 1;
-  const remark = folded ? " " + count(row.paths.length, "path") : row.prefix === "/" ? " everything" : "";
+  const remark = folded ? " " + count(row.paths.length, "path") : row.prefix === "/" && wholeHost ? " everything" : "";
   const button = el("button", "link", el("code", "", row.prefix + (folded ? "…" : "")), el("span", "quiet", remark));
   button.addEventListener("click", () => choose(row.prefix));
   const worst = SEVERITIES.find((_, rank) => row.paths.some((path) => flagged.get(path) === rank));
