@@ -243,6 +243,7 @@ func namesTheHoldersOfAPath(t *testing.T, chromium browser.Browser) {
 		}
 		tab.Visit(s.origin + "/access?path=" + url.QueryEscape(path))
 		tab.AwaitText("#answer",
-			fmt.Sprintf("%s: %s, %s", path, term.Count(writers, "writer"), term.Count(len(holders)-writers, "reader")))
+			path, fmt.Sprintf("%s: %d can write, %d can only read.",
+				term.Count(len(holders), "holder"), writers, len(holders)-writers))
 	}
 }

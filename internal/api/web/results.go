@@ -6,9 +6,11 @@ import (
 
 	"github.com/remit/remit/internal/api"
 	"github.com/remit/remit/internal/api/rpc"
+	"github.com/remit/remit/internal/audit"
 	"github.com/remit/remit/internal/board"
 	"github.com/remit/remit/internal/flows"
 	"github.com/remit/remit/internal/nextstep"
+	"github.com/remit/remit/internal/render"
 	"github.com/remit/remit/internal/shell"
 )
 
@@ -25,6 +27,8 @@ func forThePage(result any, sh shell.Shell) any {
 		}{result, configCommands(sh, result)}
 	case flows.FlowList:
 		return showFlows(result)
+	case audit.Result:
+		return render.ViewOfAudit(result)
 	case api.HeldResult:
 		return struct {
 			api.HeldResult

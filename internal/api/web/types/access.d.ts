@@ -10,29 +10,54 @@ interface Finding {
   path?: string;
   message: string;
   fix: string;
-  suppression?: { reason: string; expires: string };
+  fingerprint: string;
+  location?: { file: string; line: number };
+  parts?: Finding[];
+  suppression?: object;
 }
 interface Access {
   path: string;
   writable: boolean;
   writableBelow?: boolean;
-  except?: string[];
-  exceptProtected?: string;
+  stored?: string;
   holder: Subject;
   via: string;
+  endVia?: string;
   seen: string;
   route?: { to: Subject; by: string }[];
+}
+/** The holders that have one power over a path. */
+interface Peers {
+  heading: string;
+  writes: boolean;
+  /** Each holder's, as indexes of the review's access. */
+  entries: number[][];
+}
+interface AccessPlace {
+  path: string;
+  total: string;
+  holders: Peers[];
 }
 interface Review {
   findings: Finding[];
   access: Access[];
-  protected?: Record<string, string[]>;
   evidence: {
     path?: string;
     routes?: string;
     partial: boolean;
     notSeen: string[];
-    grants?: { counted: boolean; reason?: string };
+    grants?: { counted: boolean; inDoubt?: string[] };
+  };
+  view: {
+    summary: string;
+    grants: string;
+    total: string;
+    holders?: Peers[];
+    places?: AccessPlace[];
+    exceptions: Record<number, string>;
+    expired?: string[];
+    code?: string[][];
+    suppressions: Record<string, string>;
   };
 }
 
