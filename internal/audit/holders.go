@@ -13,7 +13,7 @@ type Power int
 const (
 	WritesDirectly Power = iota
 	WritesThroughOthers
-	WritesInside // it reads the path, and writes inside it by routes that the map leaves out
+	WritesInside // it reads the path, and writes only something inside it
 	ReadsDirectly
 	ReadsThroughOthers
 	AlsoReads // the entry only reads, and its holder writes by another
@@ -45,12 +45,18 @@ type Total struct {
 }
 
 // Total counts the holders of all that a review is about.
-func (r Result) Total() Total { return r.count(r.everyEntry(), r.Evidence.Routes != AllRoutes) }
+func (r Result) Total() Total {
+	total := r.strongest(r.everyEntry()).total()
+	total.AtLeast = r.Evidence.Routes != AllRoutes
+	return total
+}
 
-func (r Result) count(entries []int, atLeast bool) Total {
-	strongest := r.strongest(entries)
-	total := Total{Holders: len(strongest), AtLeast: atLeast}
-	for _, power := range strongest {
+// powers has the strongest power of each holder.
+type powers map[Subject]Power
+
+func (p powers) total() Total {
+	total := Total{Holders: len(p)}
+	for _, power := range p {
 		if power.Writes() {
 			total.Writers++
 		}
@@ -66,15 +72,18 @@ type Peers struct {
 }
 
 // Holders sorts the holders of all that a review is about, direct writers first.
-func (r Result) Holders() []Peers { return r.byPower(r.everyEntry()) }
+func (r Result) Holders() []Peers {
+	entries := r.everyEntry()
+	return r.byPower(entries, r.strongest(entries))
+}
 
 // byPower puts each holder under its strongest power. The entries by which a writer only reads are set apart.
-func (r Result) byPower(entries []int) (all []Peers) {
+func (r Result) byPower(entries []int, strongest powers) (all []Peers) {
 	type row struct {
 		holder Subject
 		power  Power
 	}
-	strongest, rows := r.strongest(entries), map[row][]int{}
+	rows := map[row][]int{}
 	for _, i := range entries {
 		a := r.Access[i]
 		at := row{unnamed(a.Holder), strongest[unnamed(a.Holder)]}
@@ -111,8 +120,8 @@ func (r Result) compareEntries(i, j int) int {
 	return cmp.Compare(PowerOf(r.Access[i]), PowerOf(r.Access[j]))
 }
 
-func (r Result) strongest(entries []int) map[Subject]Power {
-	strongest := map[Subject]Power{}
+func (r Result) strongest(entries []int) powers {
+	strongest := powers{}
 	for _, i := range entries {
 		holder, power := unnamed(r.Access[i].Holder), PowerOf(r.Access[i])
 		known, listed := strongest[holder]

@@ -7,7 +7,7 @@ import (
 )
 
 // Place is a path of the access map, with the holders that are listed for that very path. Others may reach it
-// through a folder above it or by a route that is left out, so its total is only the least.
+// through a folder above it or by a route that is left out, so its total is mostly only the least.
 type Place struct {
 	Path    string
 	Total   Total
@@ -27,22 +27,36 @@ func (r Result) Places() (places []Place) {
 			rank[a.Path] = -1
 		}
 	}
-	for _, own := range writes {
-		slices.SortStableFunc(own, r.compareEntries)
-	}
+	all := r.Total()
 	for _, path := range slices.SortedFunc(maps.Keys(byPath), func(a, b string) int {
 		return cmp.Or(cmp.Compare(rank[a], rank[b]), cmp.Compare(a, b))
 	}) {
-		entries := byPath[path]
-		// A holder that writes a folder above the path, or something inside it, must not pass for a reader.
-		for holder, power := range r.strongest(entries) {
-			own := writes[holder]
-			at := slices.IndexFunc(own, func(i int) bool { return PowerOf(r.Access[i]) < power && r.Access[i].Touches(path) })
-			if at >= 0 {
-				entries = append(entries, own[at])
-			}
-		}
-		places = append(places, Place{path, r.count(entries, true), r.byPower(entries)})
+		place := r.place(path, byPath[path], writes)
+		// Only a path that already has every holder and every writer can have no more.
+		place.Total.AtLeast = all.AtLeast || r.Evidence.Partial || place.Total != all
+		places = append(places, place)
 	}
 	return places
+}
+
+// place adds, of a holder's writes, one that makes it stronger there. Or a writer would pass for a reader.
+func (r Result) place(path string, entries []int, writes map[Subject][]int) Place {
+	strongest := r.strongest(entries)
+	for holder, power := range strongest {
+		best := -1
+		for _, i := range writes[holder] {
+			a := r.Access[i]
+			given := PowerOf(a)
+			if len(a.Path) > len(path) {
+				given = WritesInside
+			}
+			if given < power && a.Touches(path) {
+				best, power = i, given
+			}
+		}
+		if best >= 0 {
+			entries, strongest[holder] = append(entries, best), power
+		}
+	}
+	return Place{path, strongest.total(), r.byPower(entries, strongest)}
 }

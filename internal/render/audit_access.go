@@ -29,6 +29,9 @@ func direct(access []audit.Access) []*audit.Access {
 
 func totalLine(t audit.Total) string {
 	holders := term.Count(t.Holders, "holder")
+	if t.AtLeast && t.Writers == 0 {
+		return "At least " + holders + "."
+	}
 	if t.AtLeast {
 		return fmt.Sprintf("At least %s: %d or more can write.", holders, t.Writers)
 	}
@@ -117,14 +120,17 @@ func placesOf(access []*audit.Access) map[string][]*audit.Access {
 		}
 		for _, same := range siblings {
 			label := same[0].Path
-			whole := slices.ContainsFunc(same, func(a *audit.Access) bool { return len(a.Except) == 0 })
-			if whole && filepath.Dir(label) == label {
+			if slices.ContainsFunc(same, givesEverything) {
 				label += " (everything)"
 			}
 			places[label] = append(places[label], same...)
 		}
 	}
 	return places
+}
+
+func givesEverything(a *audit.Access) bool {
+	return len(a.Except) == 0 && filepath.Dir(a.Path) == a.Path
 }
 
 func onlyCards(access []*audit.Access) bool {
@@ -147,13 +153,7 @@ func holdersOfPath(w io.Writer, e audit.Evidence, access []*audit.Access, shown 
 		if first.Writable {
 			mode = warn("write")
 		}
-		via := "via " + term.Clean(first.Via)
-		if except := exceptionsAsked(first, e); except != "" {
-			via += "," + except
-		}
-		if first.WritableBelow {
-			via += ", and can write inside it through others"
-		}
+		via := "via " + term.Clean(first.Via) + remarks(first, e)
 		line := func(who string, of []*audit.Access) {
 			fmt.Fprintf(w, "    %-12s  %s  %s %s%s\n",
 				cmp.Or(seenLabels[first.Seen], first.Seen), mode, who, dim(via), spellings(of))
@@ -167,6 +167,18 @@ func holdersOfPath(w io.Writer, e audit.Evidence, access []*audit.Access, shown 
 			line(subjectLabel(a.Holder), same[i:i+1])
 		}
 	}
+}
+
+// remarks follows the way in with what the entry does not give, and what its holder has besides.
+func remarks(a *audit.Access, e audit.Evidence) (words string) {
+	except := exceptionsAsked(a, e)
+	if except != "" {
+		words = "," + except
+	}
+	if a.WritableBelow {
+		words += ", and can write inside it through others"
+	}
+	return words
 }
 
 func spellings(access []*audit.Access) string {

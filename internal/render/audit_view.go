@@ -11,10 +11,10 @@ import (
 var powerHeadings = map[audit.Power]string{
 	audit.WritesDirectly:      "Can write directly",
 	audit.WritesThroughOthers: "Can write through others",
-	audit.WritesInside:        "Can read it, and write inside it through others",
+	audit.WritesInside:        "Can read it, and write inside it",
 	audit.ReadsDirectly:       "Can only read, directly",
 	audit.ReadsThroughOthers:  "Can only read, through others",
-	audit.AlsoReads:           "Writers that also have a way to read only",
+	audit.AlsoReads:           "Read-only ways of the writers above",
 }
 
 // AuditView is a review's JSON with the sums and the words of its text report, so that a page makes none of its own.
@@ -31,9 +31,9 @@ type auditView struct {
 	// Holders is for a review of one path, and Places for any other.
 	Holders []peersView `json:"holders,omitempty"`
 	Places  []placeView `json:"places,omitempty"`
-	// Exceptions is by the index of an entry of the access map.
-	Exceptions map[int]string `json:"exceptions"`
-	Expired    []string       `json:"expired,omitempty"`
+	// Remarks is by the index of an entry of the access map.
+	Remarks map[int]string `json:"remarks"`
+	Expired []string       `json:"expired,omitempty"`
 }
 
 // findingWords is what a script needs to show the texts of a review.
@@ -45,9 +45,10 @@ type findingWords struct {
 }
 
 type placeView struct {
-	Path    string      `json:"path"`
-	Total   string      `json:"total"`
-	Holders []peersView `json:"holders"`
+	Path       string      `json:"path"`
+	Everything bool        `json:"everything,omitzero"`
+	Total      string      `json:"total"`
+	Holders    []peersView `json:"holders"`
 }
 
 type peersView struct {
@@ -62,12 +63,16 @@ func ViewOfAudit(result audit.Result) AuditView {
 	view := auditView{
 		findingWords: findingWordsOf(result, codeSpansOf(result)),
 		Summary:      AuditSummary(result), Grants: grantsStanding(e), Total: holdersLine(result),
-		Exceptions: map[int]string{}, Expired: expiredSuppressions(e),
+		Remarks: map[int]string{}, Expired: expiredSuppressions(e),
 	}
-	for i := range result.Access {
-		words := exceptionsAsked(&result.Access[i], e)
+	everything := map[string]bool{}
+	for i, a := range pointers(result.Access) {
+		words := remarks(a, e)
 		if words != "" {
-			view.Exceptions[i] = words
+			view.Remarks[i] = words
+		}
+		if givesEverything(a) {
+			everything[a.Path] = true
 		}
 	}
 	if e.Path != "" {
@@ -75,7 +80,9 @@ func ViewOfAudit(result audit.Result) AuditView {
 		return AuditView{result.Stored(), view}
 	}
 	for _, place := range result.Places() {
-		view.Places = append(view.Places, placeView{place.Path, totalLine(place.Total), peersViews(place.Holders)})
+		view.Places = append(view.Places, placeView{
+			place.Path, everything[place.Path], totalLine(place.Total), peersViews(place.Holders),
+		})
 	}
 	return AuditView{result.Stored(), view}
 }

@@ -98,7 +98,7 @@ func sortsTheHolders(t *testing.T, chromium browser.Browser) {
 	awaitTexts(t, tab, "#answer :is(h3, th)",
 		"Can write directly", "agent warden", "Can write through others", "agent both", "agent front",
 		"Can only read, directly", "agent asker", "agent held",
-		"Writers that also have a way to read only", "agent both", "agent front")
+		"Read-only ways of the writers above", "agent both", "agent front")
 	tab.AwaitText("#answer .readers", "sessions_spawn →", said[1])
 	tab.Await(`[...document.querySelectorAll("#answer .writers")].some((e) => /spawn|inbox/.test(e.textContent))`, "false")
 

@@ -137,7 +137,7 @@ function table(band, { totals, flagged, abridged, choose }) {
     kinds.appendChild(el("th", "first", part + count(total, kind))).setAttribute("colspan", String(columns.length));
     columns.forEach((column, i) => {
       const edge = i === 0 ? "first" : "";
-      names.appendChild(el("th", edge, el("span", kind, column.label))).title = visible(column.label);
+      names.appendChild(el("th", edge, el("span", shared ? "" : kind, column.label))).title = visible(column.label);
       const cells = Map.groupBy(column.access, (a) => rowOf.get(a.path));
       rows.forEach((row, n) => {
         const ways = groups(cells.get(row) ?? [], markKey).sort(([a], [b]) => byPower(a, b));

@@ -18,7 +18,6 @@ interface Finding {
 interface Access {
   path: string;
   writable: boolean;
-  writableBelow?: boolean;
   stored?: string;
   holder: Subject;
   via: string;
@@ -35,6 +34,7 @@ interface Peers {
 }
 interface AccessPlace {
   path: string;
+  everything?: boolean;
   total: string;
   holders: Peers[];
 }
@@ -54,7 +54,7 @@ interface Review {
     total: string;
     holders?: Peers[];
     places?: AccessPlace[];
-    exceptions: Record<number, string>;
+    remarks: Record<number, string>;
     expired?: string[];
     code?: string[][];
     suppressions: Record<string, string>;

@@ -17,7 +17,7 @@ function wayView(entry, { access, view }, named) {
   const a = access[entry];
   return html`<div class="way">
     ${stepsView(a)}${a.path === named ? nothing : html`<code>${a.path}</code>`}
-    <span class="hint">via ${a.endVia ?? a.via}${view.exceptions[entry] ? "," + view.exceptions[entry] : ""}${
+    <span class="hint">via ${a.endVia ?? a.via}${view.remarks[entry] ?? ""}${
       a.stored ? `, stored as ${a.stored}` : ""
     }${a.seen === "configured" ? "" : `, seen ${a.seen}`}</span>
   </div>`;
@@ -67,11 +67,10 @@ export function answerView(review, path, search) {
 }
 
 /** @param {AccessPlace} place @param {Review} review */
-function placeView({ path, total, holders }, review) {
-  const whole = path === "/" && review.access.some((a, i) => a.path === path && !review.view.exceptions[i]);
+function placeView({ path, everything, total, holders }, review) {
   return html`<li>
     <div class="line">
-      <code class="path strong">${path}</code>${whole ? html`<span class="hint">everything</span>` : nothing}
+      <code class="path strong">${path}</code>${everything ? html`<span class="hint">everything</span>` : nothing}
       <a class="hint push" data-route href=${address({ q: "", path })}>Everyone who can reach it</a>
     </div>
     <p class="hint least">${total}</p>
@@ -101,7 +100,7 @@ export function routesView(review, search) {
   const [shown, more] = firstOf("routes", routes, 20);
   const row = (/** @type {[number, Access]} */ [entry, a]) =>
     html`<li><div class="line">
-      ${a.writable ? badge("warning", "Write") : badge("read", a.writableBelow ? "Read, and write inside" : "Read")}
+      ${a.writable ? badge("warning", "Write") : badge("read")}
       ${subjectView(a.holder)}${wayView(entry, review)}
     </div></li>`;
   const note = "Each step is listed with one route. Ask about a path to see everyone who reaches it.";
