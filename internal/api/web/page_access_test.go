@@ -143,7 +143,7 @@ func wordsTheFindings(t *testing.T, chromium browser.Browser) {
 	tab.AwaitText("#findings", "Suppressed until 2999-01-01: Runs the backups", "/.ssh/a `b` c")
 	tab.AwaitText("#expired", "Long gone", "2020-01-01")
 	tab.AwaitCount("#findings .message code", 0)
-	tab.AwaitText("#findings li:has(.expired) .fix code", "tools.deny")
-	tab.Await(`[...document.querySelectorAll(".fix code")].map((e) => e.textContent).find((c) => c.includes("confine"))`,
+	awaitTexts(t, tab, "#findings li:has(.expired) .fix code:first-of-type",
 		"OPENCLAW_STATE_DIR='"+s.state+"' remit confine main")
+	tab.AwaitText("#findings li:has(.expired) .fix code:nth-of-type(2)", "tools.deny")
 }
