@@ -103,7 +103,7 @@ func sortsTheHolders(t *testing.T, chromium browser.Browser) {
 	tab.Await(`[...document.querySelectorAll("#answer .writers")].some((e) => /spawn|inbox/.test(e.textContent))`, "false")
 
 	tab.Fill("[name=q]", "front")
-	awaitTexts(t, tab, "#answer th", "agent front")
+	awaitTexts(t, tab, "#answer th", "agent front", "agent front")
 	awaitTexts(t, tab, "#answer .total", said[0])
 	tab.Click("#answer a.push")
 	tab.AwaitText("#access", "/front")
