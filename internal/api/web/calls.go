@@ -49,8 +49,11 @@ func (s *Server) calls(lifetime context.Context) http.Handler {
 		}
 		defer running.Release(1)
 		if frame, ok := readFrame(w, r); ok {
+			asked := time.Now()
+			answer := rpc.Answer(r.Context(), call, frame)
+			tellExpiry(r.Context(), w.Header(), s.session.State, asked, answer)
 			w.Header().Set("Content-Type", "application/json")
-			_, _ = w.Write(rpc.Answer(r.Context(), call, frame))
+			_, _ = w.Write(answer)
 		}
 	})
 }

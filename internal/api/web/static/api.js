@@ -1,4 +1,5 @@
 // Calls of the table of operations.
+import { expireIn, readFailed, reloadSoon } from "./live.js";
 import { redraw } from "./screen.js";
 
 export class Failure extends Error {
@@ -15,6 +16,9 @@ export class Failure extends Error {
 
 /** A call that may or may not have been carried out. */
 export class Unanswered extends Failure {}
+
+/** A call that the server turned away before any operation saw it. */
+class TurnedAway extends Failure {}
 
 /** @type {Record<string, string>} the page's words for the parameters that a refusal names */
 const parameterNames = {
@@ -52,7 +56,9 @@ async function request(path, init) {
       new Unanswered("remit did not answer, so it is not known what was done. Is remit serve still running?"),
     );
   const response = await fetch(path, init).catch(lost);
-  if (!response.ok) throw new Failure((await response.text()).trim());
+  if (!response.ok) throw new TurnedAway((await response.text()).trim());
+  const expiresIn = response.headers.get("Remit-Expires-In");
+  if (expiresIn) expireIn(Number(expiresIn));
   return response.json().catch(lost);
 }
 
@@ -86,7 +92,8 @@ export function remit(subcommand, ...words) {
 }
 
 /**
- * The latest answer to one question. An answer that a later question has overtaken is dropped.
+ * The latest answer to one question. An answer that a later question has overtaken is dropped. After a read that has
+ * failed, the page reads again by itself.
  * @template {keyof Results} Method
  */
 export class Query {
@@ -98,6 +105,8 @@ export class Query {
   #method;
   #asked = "";
   #turn = 0;
+  /** @type {PromiseWithResolvers<void> | undefined} shared by the reads that are on their way */
+  #reading;
 
   /** @param {Method} method */
   constructor(method) {
@@ -105,22 +114,43 @@ export class Query {
   }
 
   /**
-   * The old answer stays on show meanwhile, unless it was about something else.
+   * The old answer stays on show meanwhile, unless it was about something else. A read that is overtaken ends with the
+   * later one, so its caller never goes on with an answer from before it asked.
    * @param {object} [params]
    * @param {string} [subject] what the question is about, if not all of its parameters
    */
-  async read(params = {}, subject = JSON.stringify(params)) {
+  read(params = {}, subject = JSON.stringify(params)) {
     if (subject !== this.#asked) {
       [this.#asked, this.value, this.error] = [subject, undefined, ""];
       redraw();
     }
+    this.#reading ??= Promise.withResolvers();
     const turn = ++this.#turn;
-    try {
-      const value = await call(this.#method, params);
-      if (turn === this.#turn) [this.value, this.error] = [value, ""];
-    } catch (error) {
-      if (turn === this.#turn) [this.error, this.code] = [messageOf(error), codeOf(error)];
-    }
+    call(this.#method, params).then(
+      (value) => turn === this.#turn && this.#succeed(value),
+      (error) => turn === this.#turn && this.#fail(error),
+    );
+    return this.#reading.promise;
+  }
+
+  /** @param {Results[Method]} value */
+  #succeed(value) {
+    [this.value, this.error, this.code] = [value, "", undefined];
+    this.#endReading();
+  }
+
+  /** @param {unknown} error */
+  #fail(error) {
+    [this.error, this.code] = [messageOf(error), codeOf(error)];
+    const unheard = error instanceof Unanswered || error instanceof TurnedAway;
+    // A refusal with a code, such as card.absent, is the present answer.
+    if (!this.code) readFailed(unheard || this.value !== undefined);
+    this.#endReading();
+  }
+
+  #endReading() {
+    this.#reading?.resolve();
+    this.#reading = undefined;
     redraw();
   }
 
@@ -132,8 +162,10 @@ export class Query {
     return JSON.stringify(params) === this.#asked ? this : { value: undefined, error: "" };
   }
 
-  /** Drops an answer that is on its way, since it predates a change. */
+  /** Drops an answer that is on its way, since it predates a change, and has the page ask again. */
   outdate() {
     this.#turn++;
+    this.#endReading();
+    reloadSoon();
   }
 }

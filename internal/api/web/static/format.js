@@ -4,6 +4,8 @@ import { clean, html } from "./markup.js";
 const relative = new Intl.RelativeTimeFormat("en", { numeric: "auto" });
 const absolute = new Intl.DateTimeFormat(undefined, { dateStyle: "medium", timeStyle: "short" });
 const day = 864e5;
+/** How far the server's clock may be ahead of the browser's before what has just happened seems yet to come. */
+const clockSkew = 5000;
 /** @type {[Intl.RelativeTimeFormatUnit, number][]} */
 const units = [
   ["day", day],
@@ -31,7 +33,9 @@ export function when(at) {
       ? dateTime(at)
       : unit && length
         ? relative.format(unit === "day" ? days : Math.trunc(ahead / length), unit)
-        : "just now";
+        : ahead > clockSkew
+          ? "in under a minute"
+          : "just now";
   return html`<span class="when" title=${dateTime(at)}>${text}</span>`;
 }
 
@@ -69,17 +73,19 @@ export function webLink(url, label) {
   >`;
 }
 
+/** @param {string} text */
+const folded = (text) => clean(text).normalize().toLowerCase();
+
 /**
- * Whether every word of a search is in one of the texts, or starts one of the ids.
+ * Whether every word of a search is in one of the texts as it is shown, or starts one of the ids.
  * @param {string} search
  * @param {(string | undefined)[]} texts
  * @param {string[]} [ids]
  */
 export function matches(search, texts, ids = []) {
   if (!search) return true;
-  const all = texts.join("\n").toLowerCase();
-  return search
-    .toLowerCase()
+  const all = folded(texts.join("\n"));
+  return folded(search)
     .split(/\s+/)
     .every((word) => all.includes(word) || ids.some((id) => id.toLowerCase().startsWith(word)));
 }

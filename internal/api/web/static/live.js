@@ -1,11 +1,27 @@
-// Reading again when the server tells of a change. An event says only that there was one.
+// Keeping the page current. It reads again when the server tells of a change, when an answer expires, after a read has
+// failed, and by routine, for what neither a file nor a known time tells of. No page has to do anything for that.
 import { redraw } from "./screen.js";
 
 const typingPause = 2000;
 const shortestRest = 250;
+const firstRetry = 1000;
+const routine = { shortestRest: 15_000, longestRest: 60_000, restPerRead: 20 };
+/** A read that takes longer no longer counts as about to be answered. */
+const patience = 10_000;
 
-/** @type {{link: "connecting" | "live" | "lost" | "ended", waiting: boolean, reading: boolean}} */
-export const status = { link: "connecting", waiting: false, reading: false };
+/**
+ * The page is current, or about to be, while the link is live and nothing is waiting. Changes wait for the user to
+ * pause or, while the page is behind, for a read to succeed.
+ * @type {{link: "connecting" | "live" | "lost" | "ended", waiting: boolean, behind: boolean, reading: boolean}}
+ */
+export const status = {
+  link: "connecting",
+  behind: false,
+  reading: false,
+  get waiting() {
+    return this.link === "live" && (this.behind || (wanted && holds > 0));
+  },
+};
 
 /** @type {(afresh: boolean) => Promise<unknown>} */
 let read = () => Promise.resolve();
@@ -14,8 +30,13 @@ let events;
 let holds = 0;
 let wanted = false;
 let afresh = false;
-let notBefore = 0;
+let reads = 0;
 let timer = 0;
+let lastRead = { ended: -Infinity, took: 0 };
+/** When the first of the answers on show expires. */
+let expiry = Infinity;
+/** What has gone wrong since the last read began, and in how many reads before that in a row. */
+let trouble = { failed: false, stale: false, earlier: 0 };
 
 /** @param {typeof read} reader is told whether to look beyond the files too, as after a reconnect */
 export function stayLive(reader) {
@@ -42,7 +63,7 @@ function connect() {
   if (document.hidden) return;
   const source = (events = new EventSource("/api/events"));
   source.onopen = () => {
-    [status.link, afresh] = ["live", true];
+    [status.link, afresh, wanted] = ["live", true, true];
   };
   source.onmessage = reloadSoon; // the first comes at once
   source.onerror = () => {
@@ -65,36 +86,70 @@ export function reloadSoon() {
   pump();
 }
 
-/** Reads now, because the user has asked or has just changed something. */
-export function reloadNow() {
-  return read(false);
+/** @param {number} span the milliseconds after which an answer that has just come may be wrong */
+export function expireIn(span) {
+  expiry = Math.min(expiry, performance.now() + span);
+  pump();
 }
 
-export async function refresh() {
+/** @param {boolean} stale whether the page now shows something other than the server's present answer */
+export function readFailed(stale) {
+  trouble.failed = true;
+  if (stale) status.behind = trouble.stale = true;
+  pump();
+}
+
+/** Reads now, because the user has just changed something. */
+export const reloadNow = () => readAll(false);
+
+export function refresh() {
   if (status.link !== "live") connect();
   status.reading = true;
-  redraw();
-  await read(true);
-  status.reading = false;
-  pump();
+  return readAll(true);
 }
 
-// One read runs at a time, and all that arrives meanwhile becomes one more.
-async function pump() {
-  status.waiting = wanted && holds > 0;
+/** @param {boolean} beyondFiles */
+async function readAll(beyondFiles) {
+  const start = performance.now();
+  const slow = setTimeout(() => {
+    status.behind = true;
+    redraw();
+  }, patience);
+  [wanted, afresh, expiry] = [false, afresh && !beyondFiles, Infinity];
+  trouble = { failed: false, stale: false, earlier: trouble.failed ? trouble.earlier + 1 : 0 };
+  reads++;
+  redraw();
+  try {
+    await read(beyondFiles);
+  } finally {
+    clearTimeout(slow);
+    lastRead = { ended: performance.now(), took: performance.now() - start };
+    if (--reads === 0) [status.reading, status.behind] = [false, trouble.stale];
+    pump();
+  }
+}
+
+function restBeforeNextRead() {
+  const { took } = lastRead;
+  // Resting as long as the read took leaves half of the machine to a busy Gateway.
+  if (wanted) return Math.max(shortestRest, took);
+  const usual = Math.min(routine.longestRest, Math.max(routine.shortestRest, took * routine.restPerRead));
+  return trouble.failed ? Math.min(usual, firstRetry * 2 ** trouble.earlier) : usual;
+}
+
+// It starts one read at a time, and all that arrives meanwhile becomes one more. It comes round even while nothing can
+// be read, so that a time such as "just now" ages.
+function pump() {
   redraw();
   clearTimeout(timer);
-  if (!wanted || holds > 0 || status.reading) return;
-  const start = performance.now();
-  if (start < notBefore) {
-    timer = setTimeout(pump, notBefore - start);
+  const now = performance.now();
+  if (expiry <= now) [wanted, expiry] = [true, Infinity];
+  const mayRead = !reads && !holds && !document.hidden && (wanted || status.link === "live");
+  const due = mayRead ? lastRead.ended + restBeforeNextRead() : Infinity;
+  if (due > now) {
+    timer = setTimeout(pump, Math.min(due - now, expiry - now, routine.shortestRest));
     return;
   }
-  const beyondFiles = afresh;
-  [wanted, afresh, status.reading] = [false, false, true];
-  await read(beyondFiles);
-  // Resting as long as the read took leaves half of the machine to a busy Gateway.
-  notBefore = performance.now() + Math.max(shortestRest, performance.now() - start);
-  status.reading = false;
-  pump();
+  status.reading = wanted; // a routine read does not catch the eye
+  readAll(afresh || !wanted);
 }

@@ -32,7 +32,7 @@ interface Authority {
 interface Page {
   path: string;
   title: string;
-  /** Afresh means that the user has asked, or that the connection is new. */
+  /** Afresh means that more than a file may have changed, as after Refresh, a reconnect or a long rest. */
   load(afresh?: boolean): Promise<unknown>;
   view(): View;
 }
