@@ -139,10 +139,13 @@ func (tab *Tab) Delay(method string) (end func(deliver bool)) {
 	})(window.fetch)`)
 	return func(deliver bool) {
 		tab.t.Helper()
-		tab.Await("typeof window.endDelay", "function")
+		tab.AwaitDelayed()
 		Eval[chromedp.Void](tab, fmt.Sprint("window.endDelay(", deliver, ")"))
 	}
 }
+
+// AwaitDelayed waits until the server has given the answer that [Tab.Delay] holds back.
+func (tab *Tab) AwaitDelayed() { tab.t.Helper(); tab.Await("typeof window.endDelay", "function") }
 
 // Fill puts a text into a field, as pasting it would.
 func (tab *Tab) Fill(selector, text string) {
@@ -165,8 +168,22 @@ func (tab *Tab) Grab(selector string) {
 // DragTo moves the pressed mouse to the middle of an element, in steps as a hand does.
 func (tab *Tab) DragTo(selector string) {
 	tab.t.Helper()
+	tab.glide(tab.middle(selector))
+}
+
+// DragAbove moves the pressed mouse to just above an element, from the side, so that it passes over no neighbour.
+func (tab *Tab) DragAbove(selector string) {
+	tab.t.Helper()
+	to := tab.middle(selector)
+	to.Y = Eval[float64](tab, Element(selector)+".getBoundingClientRect().top") - 3
+	tab.glide(point{tab.pointer.X, to.Y})
+	tab.glide(to)
+}
+
+func (tab *Tab) glide(to point) {
+	tab.t.Helper()
 	const steps = 10
-	from, to := tab.pointer, tab.middle(selector)
+	from := tab.pointer
 	for step := 1.0; step <= steps; step++ {
 		tab.pointer = point{from.X + (to.X-from.X)*step/steps, from.Y + (to.Y-from.Y)*step/steps}
 		tab.mouse(input.DispatchMouseEventTypeMouseMoved)

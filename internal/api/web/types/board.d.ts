@@ -27,6 +27,32 @@ interface Tile extends CardHead {
   verdict: Verdict;
 }
 
+/** Every text on a tile. One that it does not show is empty. */
+interface Face {
+  title: string;
+  priority: string;
+  agent: string;
+  board: string;
+  labels: string[];
+  comments: string;
+  diagnostics: string;
+  hold: string;
+  ruling: string;
+  heldBy: string;
+  code: string;
+  message: string;
+}
+
+/** Where a card is shown, which the board as it was read may not say yet. */
+interface Placement {
+  id: string;
+  status: string;
+  /** The card that is to follow it. Without one it goes last. */
+  beforeId?: string;
+  /** Once the place is stored, the card's version that has it. */
+  storedAt?: number;
+}
+
 interface Board {
   id: string;
   name?: string;

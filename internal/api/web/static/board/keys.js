@@ -2,23 +2,29 @@
 import { settings } from "../api.js";
 import { words } from "../format.js";
 import { holdReloads } from "../live.js";
-import { redraw } from "../screen.js";
 import { toast } from "../toasts.js";
 import { columnOf } from "./cards.js";
 import { openMenu } from "./menu.js";
-import { move, showAt } from "./moves.js";
+import { move } from "./moves.js";
+import { showAt, withdraw } from "./placements.js";
+import { focusTile } from "./sight.js";
 
-/** The card that had the focus last. It is drawn however far down its column it is. */
-export const cursor = { id: "" };
+export { focusTile };
 
 /**
- * The card that the arrows carry. Nothing is written until it is dropped.
- * @type {{tile: Tile, beforeId?: string, undo: () => void, release: () => void} | undefined}
+ * The card that the arrows carry, as it was picked up. Nothing is written until it is dropped.
+ * @type {{tile: Tile, placement: Placement, release: () => void} | undefined}
  */
 let carried;
 
 /** @param {Tile} tile */
-export const isCarried = (tile) => carried?.tile === tile;
+export const isCarried = (tile) => carried?.tile.id === tile.id;
+
+/**
+ * @param {Tile} tile
+ * @param {Tile[]} column
+ */
+const rankIn = ({ id }, column) => column.findIndex((other) => other.id === id);
 
 /**
  * @param {Tile} tile
@@ -26,22 +32,22 @@ export const isCarried = (tile) => carried?.tile === tile;
  * @param {string} [beforeId]
  */
 function carry(tile, status, beforeId) {
-  const undo = showAt(tile, status, beforeId);
-  carried ??= { tile, undo, release: holdReloads() };
-  carried.beforeId = beforeId;
+  if (carried) withdraw(carried.placement);
+  const placement = showAt({ id: tile.id, status, beforeId });
+  carried = carried ? { ...carried, placement } : { tile, placement, release: holdReloads() };
+  focusTile(tile);
   toast(`Enter drops the card in ${words(status)}, and Escape puts it back.`);
 }
 
 /** @param {boolean} drop */
 function letGo(drop) {
   if (!carried) return;
-  const { tile, beforeId, undo, release } = carried;
-  const { status } = tile;
-  const rank = () => columnOf(status).indexOf(tile);
-  const shownAt = rank();
+  const { tile, placement, release } = carried;
+  const { status, beforeId } = placement;
+  const shownAt = rankIn(tile, columnOf(status));
   carried = undefined;
-  undo();
-  if (drop && rank() !== shownAt) move(tile, status, beforeId);
+  withdraw(placement);
+  if (drop && rankIn(tile, columnOf(status)) !== shownAt) move(tile, status, beforeId);
   else toast("The card stays where it was.");
   release();
 }
@@ -51,16 +57,6 @@ addEventListener(
   "focusin",
   (event) => event.target instanceof HTMLElement && event.target.dataset.focus !== carried?.tile.id && letGo(false),
 );
-
-/** @param {Tile | undefined} tile */
-export function focusTile(tile) {
-  if (!tile) return;
-  cursor.id = tile.id;
-  redraw();
-  queueMicrotask(() =>
-    /** @type {HTMLElement | null} */ (document.querySelector(`[data-focus="${CSS.escape(tile.id)}"]`))?.focus(),
-  );
-}
 
 /**
  * The statuses beyond a card's own, nearest first.
@@ -90,7 +86,7 @@ function sideways(tile, step, shift) {
  */
 function upOrDown(tile, step, shift) {
   const column = columnOf(tile.status);
-  const at = column.indexOf(tile);
+  const at = rankIn(tile, column);
   if (!shift && !carried) focusTile(column[at + step]);
   else if (column[at + step]) (carried ? carry : move)(tile, tile.status, column[step < 0 ? at - 1 : at + 2]?.id);
 }

@@ -4,16 +4,15 @@ import { openEditor } from "../card/editor.js";
 import { count, sentence, withCode, words } from "../format.js";
 import { html, nothing, repeat } from "../markup.js";
 import { address, param } from "../route.js";
-import { emptyState, firstOf, loaded, notice } from "../widgets.js";
+import { emptyState, loaded, notice } from "../widgets.js";
 import { board, filterNames, loadBoard, visibleTiles } from "./cards.js";
 import { dispatchView } from "./dispatch.js";
 import { enableDragging } from "./drag.js";
-import { cursor } from "./keys.js";
 import { menuView } from "./menu.js";
+import { cursor, tilesInSight } from "./sight.js";
 import { tileView } from "./tile.js";
 import { toolbar } from "./toolbar.js";
 
-const tilesAtFirst = 30;
 const problemsShown = 3;
 
 /** @type {Record<string, string>} */
@@ -36,9 +35,8 @@ enableDragging();
  * @param {Tile[]} tiles
  */
 function column(status, tiles) {
-  const [shown, more] = firstOf(`column ${status}`, tiles, tilesAtFirst);
+  const [shown, more] = tilesInSight(status, tiles);
   const current = tiles.find((tile) => tile.id === cursor.id) ?? tiles[0];
-  if (current && !shown.includes(current)) shown.push(current);
   return html`<section class="column ${tiles.length ? "" : "vacant"}" data-status=${status} aria-label=${words(status)}>
     <h2 title=${purposes[status]}>
       <span class="dot"></span>${words(status)}<span class="number">${tiles.length.toLocaleString("en")}</span>

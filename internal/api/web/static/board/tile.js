@@ -3,36 +3,24 @@ import { settings } from "../api.js";
 import { count } from "../format.js";
 import { icon } from "../icons.js";
 import { html, nothing } from "../markup.js";
-import { address, go, param } from "../route.js";
+import { address, go } from "../route.js";
 import { badge } from "../widgets.js";
-import { boardName, holdText } from "./cards.js";
-import { cursor, isCarried, onTileKey } from "./keys.js";
+import { face } from "./cards.js";
+import { isCarried, onTileKey } from "./keys.js";
 import { openMenu } from "./menu.js";
+import { cursor } from "./sight.js";
 
-/** @param {string} message whose long paths and names are cut to their ends, since a tile is narrow */
-const brief = (message) =>
-  message.replace(/(?<![^\s(])(?:\/[^\s/()]+)+((?:\/[^\s/()]+){2})/g, "…$1").replace(/[\w-]{21,}([\w-]{8})/g, "…$1");
-
-/** @param {Verdict} verdict */
-function verdictView({ allow, reasons = [], warnings = [], problem, heldBy }) {
-  if (problem)
-    return html`<div class="verdict unknown">
-      <strong>${icon("warn")}Not judged</strong>
-      <p>${problem}</p>
-    </div>`;
-  const [first, ...rest] = allow ? warnings : reasons;
-  return html`<div
-    class="verdict ${allow ? (first ? "warned" : "allowed") : "denied"}"
-    title=${first ? [first, ...rest].map((cause) => cause.message).join("\n") : nothing}
-  >
-    <strong>${icon(allow ? (first ? "warn" : "allow") : "deny")}${allow ? "Allowed" : "Denied"}</strong>
-    ${heldBy ? badge("passed", `Held by the ${heldBy}`) : nothing}
-    ${
-      first
-        ? html`<code>${first.code}${rest.length ? ` +${rest.length}` : ""}</code>
-            <p>${brief(first.message)}</p>`
-        : nothing
-    }
+/**
+ * @param {Verdict} verdict
+ * @param {Face} face
+ */
+function verdictView({ allow, reasons = [], warnings = [], problem }, { ruling, heldBy, code, message }) {
+  const causes = allow ? warnings : reasons;
+  const tone = problem ? "unknown" : !allow ? "denied" : causes.length ? "warned" : "allowed";
+  return html`<div class="verdict ${tone}" title=${causes.map((cause) => cause.message).join("\n") || nothing}>
+    <strong>${icon(tone === "allowed" ? "allow" : tone === "denied" ? "deny" : "warn")}${ruling}</strong>
+    ${heldBy ? badge("passed", heldBy) : nothing} ${code ? html`<code>${code}</code>` : nothing}
+    ${message ? html`<p>${message}</p>` : nothing}
   </div>`;
 }
 
@@ -42,7 +30,7 @@ function verdictView({ allow, reasons = [], warnings = [], problem, heldBy }) {
  */
 export function tileView(tile, tabStop) {
   const href = address({ card: tile.id });
-  const hold = tile.status === "done" ? "" : holdText(tile.holds, tile.scheduledAt);
+  const shown = face(tile);
   const open = (/** @type {MouseEvent} */ event) => {
     const { target, currentTarget } = /** @type {{target: Element, currentTarget: Element}} */ (
       /** @type {unknown} */ (event)
@@ -60,7 +48,7 @@ export function tileView(tile, tabStop) {
   >
     <div class="head">
       <a class="title" data-route data-focus=${tile.id} href=${href} tabindex=${tabStop ? 0 : -1} draggable="false"
-        >${tile.title}</a
+        >${shown.title}</a
       >
       ${
         settings.writable
@@ -78,32 +66,25 @@ export function tileView(tile, tabStop) {
       }
     </div>
     <div class="meta">
-      ${
-        tile.priority === "normal"
-          ? nothing
-          : html`<span class="priority" data-priority=${tile.priority}>${tile.priority}</span>`
-      }
-      <span class="agent">${tile.agentId ? `@${tile.agentId}` : "unassigned"}</span>
-      ${
-        !param("board") && tile.boardId !== "default"
-          ? html`<span class="label on-board" title="Board">${boardName(tile.boardId)}</span>`
-          : nothing
-      }
-      ${tile.labels.map((label) => html`<span class="label">${label}</span>`)}
-      ${tile.archived ? html`<span class="label">archived</span>` : nothing}
+      ${shown.priority ? html`<span class="priority" data-priority=${tile.priority}>${shown.priority}</span>` : nothing}
+      <span class="agent">${shown.agent}</span>
+      ${shown.board ? html`<span class="label on-board" title="Board">${shown.board}</span>` : nothing}
+      ${shown.labels.map((label) => html`<span class="label">${label}</span>`)}
       ${
         tile.comments
-          ? html`<span class="tally" title=${count(tile.comments, "comment")}>${icon("comment")}${tile.comments}</span>`
+          ? html`<span class="tally" title=${count(tile.comments, "comment")}
+              >${icon("comment")}${shown.comments}</span
+            >`
           : nothing
       }
       ${
         tile.diagnostics
           ? html`<span class="tally attention" title=${count(tile.diagnostics, "diagnostic")}
-              >${icon("warn")}${tile.diagnostics}</span
+              >${icon("warn")}${shown.diagnostics}</span
             >`
           : nothing
       }
     </div>
-    ${hold ? html`<p class="hold">${icon("wait")}${hold}</p>` : nothing}${verdictView(tile.verdict)}
+    ${shown.hold ? html`<p class="hold">${icon("wait")}${shown.hold}</p>` : nothing}${verdictView(tile.verdict, shown)}
   </li>`;
 }

@@ -1,7 +1,8 @@
 // A card's panel. It is open while the address names a card, on whichever page.
-import { call, Query, settings } from "../api.js";
+import { call, Failure, Query, settings } from "../api.js";
 import { board, boardName, loadBoard } from "../board/cards.js";
 import { place } from "../board/moves.js";
+import { statusOf } from "../board/placements.js";
 import { dateTime, webLink, when, words } from "../format.js";
 import { gateway } from "../gateway.js";
 import { html, keyed, nothing, valueOf } from "../markup.js";
@@ -43,10 +44,28 @@ async function remove({ card, linked }) {
     : "";
   if (!confirm(`Delete “${card.title}” for good, with its comments and attachments?${effect}`)) return;
   const deletion = call("workboard.cards.delete", { id: card.id, expectedUpdatedAt: card.updatedAt });
+  const refused = (/** @type {unknown} */ error) => {
+    const changed = error instanceof Failure && error.current;
+    throw changed ? new Error(`“${card.title}” was changed elsewhere meanwhile, so it is not deleted`) : error;
+  };
   await attempt(
-    deletion.then(() => param("card") && card.id.startsWith(param("card")) && close()),
+    deletion.then(() => param("card") && card.id.startsWith(param("card")) && close(), refused),
     `Deleted “${card.title}”.`,
   );
+}
+
+/**
+ * The panel takes the whole card that the server answers with, or nothing of it: Edit and Delete send its version as
+ * proof of what the user has seen.
+ * @param {Card} card
+ * @param {string} status
+ */
+async function changeStatus(card, status) {
+  const stored = await place(card, status);
+  const view = shown.value;
+  if (!stored || view?.card.id !== stored.id || view.card.updatedAt >= stored.updatedAt) return;
+  shown.value = { ...view, card: stored };
+  shown.outdate();
 }
 
 /**
@@ -78,9 +97,9 @@ function actions(view) {
       aria-label="Status"
       ?disabled=${!settings.writable}
       @keydown=${openFirst}
-      @change=${(/** @type {Event} */ event) => place(card, valueOf(event))}
+      @change=${(/** @type {Event} */ event) => changeStatus(card, valueOf(event))}
     >
-      ${options(statuses, card.status)}
+      ${options(statuses, statusOf(card))}
     </select>
     ${
       settings.writable
