@@ -13,7 +13,6 @@ import (
 	"github.com/chromedp/chromedp"
 	"github.com/chromedp/chromedp/kb"
 
-	"github.com/remit/remit/internal/api"
 	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/testenv/browser"
 	"github.com/remit/remit/internal/testenv/damage"
@@ -23,7 +22,7 @@ const panelStatus = "dialog.panel select[aria-label=Status]"
 
 // Each scenario has a board of its own, named after it, on one server.
 func TestTheBoardStaysTrue(t *testing.T) {
-	chromium, served := browser.Launch(t), emptySite(t, "--as", api.Admin)
+	chromium, served := browser.Launch(t), emptySite(t, "--as", "operator.admin")
 	for name, play := range map[string]func(*ownBoard){
 		"versions": keepsTextAndVersionTogether, "deleting": deletesOnlyWhatWasShown,
 		"carrying": readsThroughACarry, "failures": readsAgainAfterAFailure, "time": followsTimeAlone,
@@ -241,8 +240,8 @@ func keepsHandledCardsInSight(b *ownBoard) {
 	byMouse, byKeys, byMenu := b.add("Mouse", "backlog"), b.add("Keys", "backlog"), b.add("Menu", "backlog")
 	tab := b.tab
 	tab.Grab(tile(byMouse))
-	tab.DragTo(column("todo") + "h2")
 	tab.DragTo(column("todo") + ".more")
+	tab.DragTo(column("todo") + ".more") // the card's own mark has pushed the button down
 	tab.Drop()
 	b.awaitMoved(tab, byMouse, "todo")
 	b.focus(byKeys)
@@ -255,6 +254,14 @@ func keepsHandledCardsInSight(b *ownBoard) {
 	tab.Await("document.activeElement.textContent", "New")
 	tab.Await(titles(column("todo"))+".split('|').slice(29)", "Filler 29,Mouse,Keys,Menu,New")
 	tab.AwaitText(column("todo")+".more", "5 left")
+
+	// A card that is dropped further up pushes no other out of sight.
+	top := b.add("Top", "backlog")
+	tab.Grab(tile(top))
+	tab.DragTo(column("todo") + "h2")
+	tab.Drop()
+	b.awaitMoved(tab, top, "todo")
+	tab.AwaitCount(column("todo")+".tile", 35)
 }
 
 func findsWhatATileShows(b *ownBoard) {

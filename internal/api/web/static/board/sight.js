@@ -15,17 +15,16 @@ const handled = new Set();
 export const keepInSight = (id) => handled.add(id);
 
 /**
- * The tiles to draw, and the button for the rest.
+ * The tiles to draw, and the button for the rest. A handled card takes no other's room.
  * @param {string} status
  * @param {Tile[]} column
  * @returns {[Tile[], View]}
  */
 export function tilesInSight(status, column) {
-  const isKept = (/** @type {Tile} */ { id }) => handled.has(id) || id === cursor.id;
-  const others = column.filter((tile, rank) => rank < tilesAtFirst || !isKept(tile));
+  const others = column.filter((tile) => !handled.has(tile.id));
   const [first, more] = firstOf(`column ${status}`, others, tilesAtFirst);
   const drawn = new Set(first);
-  return [column.filter((tile) => drawn.has(tile) || isKept(tile)), more];
+  return [column.filter((tile) => drawn.has(tile) || handled.has(tile.id) || tile.id === cursor.id), more];
 }
 
 /** @param {{id: string} | undefined} tile */
