@@ -36,31 +36,31 @@ func TestAnAnswerSaysWhenItExpires(t *testing.T) {
 		return send(t, http.MethodPost, s.at("/api/rpc"), request(t, "workboard.cards.list", nil),
 			"Content-Type", "application/json").header.Get("Remit-Expires-In")
 	}
-	grantUntil := func(hours time.Duration) {
-		until := time.Now().Add(hours * time.Hour).Format(time.RFC3339)
+	grantUntil := func(span time.Duration) {
+		until := time.Now().Add(span).Format(time.RFC3339)
 		s.replaceGrants(fmt.Sprintf(`{agents: {main: {read: [{path: "~/manuals", until: %q}]}}}`, until))
 	}
-	want := func(cause string, hours time.Duration) {
+	want := func(cause string, span time.Duration) {
 		t.Helper()
 		milliseconds, err := strconv.Atoi(expiresIn())
-		if got := time.Duration(milliseconds) * time.Millisecond; err != nil || got.Round(time.Hour) != hours*time.Hour {
-			t.Errorf("with %s it expires in %v (%v), want %d hours", cause, got, err, int(hours))
+		if got := time.Duration(milliseconds) * time.Millisecond; err != nil || got.Round(time.Hour) != span {
+			t.Errorf("with %s it expires in %v (%v), want %v", cause, got, err, span)
 		}
 	}
-	grantUntil(-1)
+	grantUntil(-time.Hour)
 	if got := expiresIn(); got != "" {
 		t.Errorf("with only past times it expires in %s ms", got)
 	}
-	grantUntil(9)
-	want("a timed grant", 9)
+	grantUntil(9 * time.Hour)
+	want("a timed grant", 9*time.Hour)
 	s.approveFor(id, "7h")
-	want("an approval", 7)
+	want("an approval", 7*time.Hour)
 	s.elsewhere("workboard.cards.create", object{"title": time.Now().Add(5 * time.Hour).Format(time.RFC3339)})
-	want("a time as a text", 5)
+	want("a time as a text", 5*time.Hour)
 	s.elsewhere("workboard.cards.create", object{
 		"title": "Later", "scheduledAt": time.Now().Add(3 * time.Hour).UnixMilli(),
 	})
-	want("a schedule", 3)
+	want("a schedule", 3*time.Hour)
 	s.elsewhere("workboard.cards.claim", object{"id": id, "ownerId": "somebody", "ttlSeconds": 3600})
-	want("a claim", 1)
+	want("a claim", time.Hour)
 }
