@@ -168,7 +168,7 @@ func TestTheAdviceConfinesAnAgentAndLeavesItItsWorkspace(t *testing.T) {
 	in := bare(t, strings.Replace(config, "MORE", "", 1))
 	fix := withCode(in.audit(""), "sandbox.off")[0].Fix
 	advised := regexp.MustCompile("add (.*) to its `tools.deny`; set its `tools.fs.workspaceOnly` to true; " +
-		"set its `tools.codeMode.executor` to `quickjs`. If it does, .*`all`, its `sandbox.scope` to `session` " +
+		"set its `tools.codeMode.executor` to `quickjs`. Or run its commands in .*`all`, its `sandbox.scope` to `session` " +
 		"and its `sandbox.workspaceAccess` to `rw`; set its `tools.codeMode.executor` to `quickjs`. Or ")
 	match := advised.FindStringSubmatch(fix)
 	if match == nil {

@@ -22,8 +22,8 @@ confinement(main) := sprintf("Keep the agent to its workspace: %s.", [tool_chang
 	main.actor.agent.sandbox.mode == "non-main"
 } else := concat(" ", [
 	sprintf("On Linux, run %s, and the kernel holds it to its own folders.", [confining(main.actor.agent.id)]),
+	sprintf("Or, if it needs no commands, keep it to its workspace: %s.", [tool_changes(main)]),
 	sprintf("Or run its commands in a container: %s.", [sandbox_changes(main)]),
-	sprintf("If it needs no commands, keep it to its workspace: %s.", [tool_changes(main)]),
 ])
 
 confining(id) := sprintf("`%s confine %s`", [lib.program.remit, id])

@@ -25,7 +25,7 @@ test_only_what_is_missing_is_advised if {
 test_the_kernel_comes_first_and_a_container_keeps_the_workspace if {
 	fix := advice(["exec"], {"runtimes": [{"id": "code-mode", "via": "m"}]})
 	startswith(fix, "On Linux, run `remit confine a`")
-	regex.match(`sandbox.mode.*all.*sandbox.workspaceAccess.*rw.*add exec to .*quickjs`, fix)
+	regex.match(`add exec to .*quickjs.*sandbox.mode.*all.*sandbox.workspaceAccess.*rw`, fix)
 }
 
 test_an_agent_that_has_a_sandbox_keeps_its_commands if {
