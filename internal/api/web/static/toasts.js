@@ -3,6 +3,7 @@ import { messageOf } from "./api.js";
 import { sentence } from "./format.js";
 import { reloadNow } from "./live.js";
 import { html } from "./markup.js";
+import { holdControl } from "./presses.js";
 import { afterDrawing, foreground } from "./screen.js";
 import { render } from "./third_party/index.js";
 
@@ -11,13 +12,13 @@ const tray = /** @type {HTMLElement} */ (document.getElementById("toasts"));
 /** @type {{text: string, tone: string, about: string}[]} */
 let shown = [];
 
+/** @type {Set<View>} the messages that stay until they are taken away */
+const standing = new Set();
+
 /** @param {typeof shown} messages */
 function show(messages) {
   shown = messages;
-  render(
-    messages.map(({ text, tone }) => html`<p class="toast ${tone}">${text}</p>`),
-    tray,
-  );
+  render([...standing, ...messages.map(({ text, tone }) => html`<p class="toast ${tone}">${text}</p>`)], tray);
 }
 
 // Behind a dialog the tray would be neither seen nor read out.
@@ -38,7 +39,23 @@ export function toast(text, tone = "info", about = "") {
 }
 
 /**
- * Makes a change, says how it went, and reads again.
+ * A message with a button, which stays until the function that this returns is called.
+ * @param {string} text
+ * @param {string} label
+ * @param {() => void} act
+ */
+export function standingToast(text, label, act) {
+  const message = html`<p class="toast">${text} <button class="link" @click=${act}>${label}</button></p>`;
+  standing.add(message);
+  show(shown);
+  return () => {
+    standing.delete(message);
+    show(shown);
+  };
+}
+
+/**
+ * Makes a change, says how it went, and reads again. Until then, the control that asked for it cannot ask again.
  * @template T
  * @param {Promise<T>} change
  * @param {string | ((result: T) => string)} done
@@ -46,14 +63,16 @@ export function toast(text, tone = "info", about = "") {
  */
 export async function attempt(change, done, card) {
   const name = card ? `“${card.title}”: ` : "";
+  const release = holdControl();
   try {
     const result = await change;
     toast(name + (typeof done === "string" ? done : done(result)), "info", card?.id);
     return true;
   } catch (error) {
+    release(); // trying again is meant
     toast(name + sentence(messageOf(error)), "bad", card?.id);
     return false;
   } finally {
-    await reloadNow();
+    await reloadNow().finally(release);
   }
 }

@@ -178,17 +178,6 @@ export const facts = (rows) =>
     )}
   </dl>`;
 
-// The first half of a double click can change what lies under the second.
-addEventListener(
-  "click",
-  (event) => {
-    if (event.detail < 2 || !(event.target instanceof Element && event.target.closest("dialog button"))) return;
-    event.preventDefault();
-    event.stopPropagation();
-  },
-  true,
-);
-
 /**
  * Says how far a text is from its limit, once that is near.
  * @param {number} used
@@ -214,8 +203,7 @@ export function modal({ kind, title, close }, content) {
     event.preventDefault();
     close();
   };
-  const outside = (/** @type {MouseEvent} */ event) =>
-    event.target === event.currentTarget && event.detail < 2 && close();
+  const outside = (/** @type {MouseEvent} */ event) => event.target === event.currentTarget && close();
   return html`<dialog class=${kind} aria-label=${title} @cancel=${cancel} @close=${redraw} @mousedown=${outside}>
     <div class="frame">
       <header>
