@@ -16,6 +16,10 @@ type cardsResult struct {
 	Cards []*board.Card `json:"cards"`
 }
 
+type lookupResult struct {
+	Card *board.Card `json:"card,omitzero"`
+}
+
 type runsResult struct {
 	Card     *board.Card     `json:"card"`
 	Attempts []board.Attempt `json:"attempts"`
@@ -37,6 +41,7 @@ type tx = board.Tx
 
 func cardOperations() []Operation {
 	bulk := mapResult((*tx).Bulk, func(cards []*board.Card) cardsResult { return cardsResult{cards} })
+	lookup := mapResult((*tx).Lookup, func(card *board.Card) lookupResult { return lookupResult{card} })
 	return []Operation{
 		OnBoard(Read, "workboard.cards.list", listCards, "List cards, archived ones too, and the boards"),
 		Define(Read, "workboard.cards.runs", cardRuns, "Show a card and its workers' attempts"),
@@ -53,6 +58,7 @@ func cardOperations() []Operation {
 		OnCard("workboard.cards.archive", (*tx).Archive, "Archive a card, or bring it back"),
 		OnBoard(Write, "workboard.cards.delete", (*tx).Delete, "Delete a card, its attachments and the links to it"),
 		OnCard("workboard.cards.linkDependency", (*tx).LinkDependency, "Make one card wait for another"),
+		OnBoard(Read, "remit.card.lookup", lookup, "Read a card alone, by its id or by the key that created it"),
 	}
 }
 

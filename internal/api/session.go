@@ -98,9 +98,13 @@ func (s *Session) stamper(ctx context.Context) (board.Stamper, error) {
 		return nil, err
 	}
 	defer inst.Close()
+	return s.editor(inst), nil
+}
+
+func (s *Session) editor(inst *openclaw.Installation) stamping.Editor {
 	edit, paths := facts.Editor(inst, s.Caller)
 	edit.OperatorsWiden = s.AsGateway
-	return stamping.Editor{Facts: edit, Canon: paths.Canon, Note: s.Note}, nil
+	return stamping.Editor{Facts: edit, Canon: paths.Canon, Note: s.Note}
 }
 
 func (s *Session) noteOverflow(o board.Overflow) {

@@ -29,6 +29,7 @@ type CardView struct {
 	JudgedAs        string          `json:"judgedAs"`
 	Decision        *gate.Decision  `json:"decision,omitzero"`
 	DecisionProblem string          `json:"decisionProblem,omitzero"`
+	Cure            *AuthorityCure  `json:"cure,omitzero"`
 	Sandbox         *sandbox.Report `json:"sandbox,omitzero"`
 	// DispatchSandbox is a second container that the verdict covers: OpenClaw prepares one under the
 	// card's own spelling of its session.
@@ -65,6 +66,7 @@ func viewCard(ctx context.Context, s *Session, in board.CardID) (any, error) {
 		return view, ctx.Err()
 	}
 	view.Decision = &report.Decisions[0]
+	view.Cure = s.authorityCure(ctx, view.Card, view.Decision.Allow)
 	if view.Decision.HeldBy != nil {
 		return view, ctx.Err() // it has no container
 	}

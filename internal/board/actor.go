@@ -28,12 +28,7 @@ func (tx *Tx) stamp(stored *policy.Authority, workspace *Workspace) (*policy.Aut
 	if tx.Actor.Stamper == nil {
 		return nil, refuse("the caller has no authority")
 	}
-	var paths []string
-	for _, path := range []string{valueOf(workspace).Path, valueOf(workspace).SourcePath} {
-		if path != "" {
-			paths = append(paths, path)
-		}
-	}
+	paths := workspace.Paths()
 	return ask(tx, "stamp", []any{stored, paths}, &policy.Authority{}, func(a Stamper) (*policy.Authority, error) {
 		return a.Stamp(tx.ctx, stored, paths...)
 	})

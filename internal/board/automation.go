@@ -38,6 +38,16 @@ type Workspace struct {
 	Unknown      jsontext.Value `json:",embed"`
 }
 
+// Paths lists the folders that a workspace names. A nil one names none.
+func (w *Workspace) Paths() (paths []string) {
+	for _, path := range []string{valueOf(w).Path, valueOf(w).SourcePath} {
+		if path != "" {
+			paths = append(paths, path)
+		}
+	}
+	return paths
+}
+
 // Launch records how far the Gateway got in starting a worker.
 type Launch struct {
 	Phase               string         `json:"phase"`

@@ -108,7 +108,12 @@ func (tx *Tx) SettledStatus(card *Card) (string, error) {
 	case len(parents) == 0 && card.Status != "scheduled":
 		return card.Status, nil
 	}
-	done, err := tx.allDone(parents)
+	return tx.dueStatus(card)
+}
+
+// dueStatus is that of a waiting card which no schedule holds back.
+func (tx *Tx) dueStatus(card *Card) (string, error) {
+	done, err := tx.allDone(card.Parents())
 	if done {
 		return "ready", nil
 	}

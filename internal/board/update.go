@@ -40,39 +40,6 @@ func (tx *Tx) Update(in UpdateParams) (*Card, error) {
 	return tx.Change(card, options, func(next *Card) error { return tx.applyPatch(next, patch) })
 }
 
-// SaveParams are those of [Tx.Save].
-type SaveParams struct {
-	Target
-	Patch CardFields `json:"patch" help:"the fields to change"`
-}
-
-// Save is [Tx.Update] for a form: a workspace is stored as given, and a schedule that is dropped holds nothing back.
-func (tx *Tx) Save(in SaveParams) (*Card, error) {
-	card, err := tx.Changeable(in.Target)
-	if err != nil {
-		return nil, err
-	}
-	patch, from := in.Patch, *card
-	card.redactIn(&patch)
-	if patch.ScheduledAt.Cleared {
-		from.Status = "todo"
-	}
-	return tx.Change(card, ChangeOptions{patch: &patch}, func(next *Card) error {
-		if given, automation := patch.Workspace.Value, &next.Metadata.Automation; given != nil {
-			kept := valueOf(automation.Workspace)
-			kept.Branch = ""
-			if given.Path == "" {
-				kept = Workspace{}
-			}
-			automation.Workspace = &kept
-		}
-		if err := tx.applyPatch(next, patch); err != nil || patch.Status == nil {
-			return err
-		}
-		return tx.checkPrerequisites(&from, next)
-	})
-}
-
 // applyPatch applies an update's fields to a card that is being changed. Naming a workspace
 // brings the actor's authority to bear on the card's.
 func (tx *Tx) applyPatch(card *Card, in CardFields) error {

@@ -105,6 +105,7 @@ var operationCalls = map[string]call{
 
 	"remit.board":            {``, `docker\.unavailable`},
 	"remit.card":             {`"id": "claimed"`, claimedCard},
+	"remit.card.lookup":      {`"id": "claimed"`, claimedCard},
 	"remit.card.place":       {`"id": "claimed", "status": "review"`, claimedCard},
 	"remit.card.save":        {`"id": "claimed", "patch": {"notes": "«claim token»"}`, claimedCard},
 	"remit.card.takeBack":    {`"id": "free"`, `"aborted":false`},
