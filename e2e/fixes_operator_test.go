@@ -113,7 +113,7 @@ const variables = `(?:[A-Z_]+=\S+ )*`
 
 var (
 	variablesBeforeCommand = regexp.MustCompile(variables + `\b(remit|openclaw|docker|podman) `)
-	placeholder            = regexp.MustCompile(` (CARD|BOARD|BINARY)\b`)
+	placeholder            = regexp.MustCompile(` (CARD|BOARD|BINARY|FOLDER)\b`)
 )
 
 // follow PATTERN [WORD...] runs every printed command that matches, to its closing backquote if it has one.

@@ -52,7 +52,9 @@ findings contains finding(rego.metadata.rule(), "card", card.id, "", message) if
 #   id: card-outside-workspaces
 #   code: card.outside_workspaces
 #   severity: warning
-#   fix: Point the card at its agent's workspace, give the folder an agent of its own, or archive the card.
+#   fix: >-
+#     Point the card at its agent's workspace with `remit workboard update CARD --workspace FOLDER`, and add
+#     `--reset-authority` if that is refused. Or give the folder an agent of its own, or archive the card.
 findings contains finding(rego.metadata.rule(), "card", card.id, group.folder.path, message) if {
 	some group in input.cardGroups
 	outside_workspaces(group.folder)
@@ -69,7 +71,9 @@ findings contains finding(rego.metadata.rule(), "card", card.id, group.folder.pa
 #   id: card-path-relative
 #   code: path.invalid
 #   severity: warning
-#   fix: Give the card's workspace an absolute path, or make it a scratch card.
+#   fix: >-
+#     Give the card an absolute path with `remit workboard update CARD --workspace FOLDER`. That cuts its authority
+#     down to the agents' workspaces. With `--as operator.admin` it gets the whole host, and any folder will do.
 findings contains finding(rego.metadata.rule(), "card", card.id, "", message) if {
 	some group in input.cardGroups
 	not group.folder.absolute
@@ -87,7 +91,9 @@ findings contains finding(rego.metadata.rule(), "card", card.id, "", message) if
 #   id: card-authority-unknown
 #   code: authority.unknown
 #   severity: warning
-#   fix: Run `remit workboard narrow --all`, or review the path and save the card's workspace again.
+#   fix: >-
+#     Run `remit workboard narrow --all`. For a card that this leaves as it is, review its folder, and give it the
+#     whole host with `remit workboard update CARD --reset-authority --as operator.admin`.
 findings contains finding(rego.metadata.rule(), "card", card.id, group.folder.path, message) if {
 	some group in input.cardGroups
 	group.authority.kind == "none"
@@ -105,8 +111,8 @@ findings contains finding(rego.metadata.rule(), "card", card.id, group.folder.pa
 #   code: authority.foreign_root
 #   severity: warning
 #   fix: >-
-#     Run `remit workboard update CARD --reset-authority`, which stamps today's workspaces on the card, or archive
-#     it.
+#     Archive the card, or run `remit workboard update CARD --reset-authority`, which gives the card every agent's
+#     workspace. If its folder is in none of them, add `--workspace` and that of its agent.
 findings contains finding(rego.metadata.rule(), "card", card.id, root.path, message) if {
 	config_loads
 	some group in input.cardGroups
@@ -129,8 +135,9 @@ findings contains finding(rego.metadata.rule(), "card", card.id, root.path, mess
 #   code: authority.redirected
 #   severity: error
 #   fix: >-
-#     Find out who made the symlink. Remove it, or if the move was meant, run `remit workboard update CARD
-#     --reset-authority`.
+#     Find out who made the symlink, and remove it. If the move was meant, run `remit workboard update CARD
+#     --reset-authority`, which gives the card every agent's workspace. If its folder is in none of them, add
+#     `--workspace` and that of its agent.
 findings contains finding(rego.metadata.rule(), "card", card.id, root.path, message) if {
 	some group in input.cardGroups
 	some root in group.authority.roots

@@ -6,7 +6,7 @@ import data.remit.gate
 
 deny contains {
 	"message": "the worker would have unrestricted authority",
-	"fix": "Save the card's workspace again as operator.write, or dispatch it as that.",
+	"fix": "Narrow the card with `remit workboard narrow CARD`, or dispatch it as operator.write.",
 } if {
 	gate.authority.unrestricted
 }

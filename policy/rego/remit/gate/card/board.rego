@@ -10,7 +10,10 @@ import data.remit.lib
 #   code: path.default_unused
 #   stage: input
 #   step: 15
-#   fix: If the worker should run there, save that folder as the card's own workspace.
+#   fix: >-
+#     If the worker should run there, give the card that folder with `remit workboard update CARD --workspace-kind dir
+#     --workspace FOLDER`. That cuts its authority down to the agents' workspaces. With `--as operator.admin` it gets
+#     the whole host, and any folder will do.
 warn contains lib.reason(rego.metadata.rule(), message) if {
 	input.card.workspace.boardDefault != ""
 	unused := input.card.workspace.boardDefault

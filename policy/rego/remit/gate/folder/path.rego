@@ -28,7 +28,10 @@ outside if {
 #   code: path.outside
 #   stage: confinement
 #   step: 80
-#   fix: Point the card at its agent's workspace, or have operator.admin save it and dispatch it.
+#   fix: >-
+#     Point the card at its agent's workspace with `remit workboard update CARD --workspace FOLDER`, and add
+#     `--reset-authority` if that is refused. Or give it the whole host with `remit workboard update CARD
+#     --reset-authority --as operator.admin`, and dispatch as that.
 deny contains lib.reason(rego.metadata.rule(), message) if {
 	authority.roots != []
 	outside
@@ -63,7 +66,9 @@ deny contains lib.reason(rego.metadata.rule(), message) if {
 #   code: path.not_root
 #   stage: confinement
 #   step: 201
-#   fix: Point the card at exactly its agent's workspace, or assign it to the agent that owns the folder.
+#   fix: >-
+#     Point the card at its agent's workspace with `remit workboard update CARD --workspace FOLDER`, and add
+#     `--reset-authority` if that is refused. Or assign it to the agent that owns the folder.
 deny contains lib.reason(rego.metadata.rule(), message) if {
 	confined
 	not access.fits_sandbox(target, input.agent.workspace)
@@ -78,7 +83,9 @@ deny contains lib.reason(rego.metadata.rule(), message) if {
 #   code: path.invalid
 #   stage: authority
 #   step: 210
-#   fix: Give the card's workspace an absolute path, or make it a scratch card.
+#   fix: >-
+#     Give the card an absolute path with `remit workboard update CARD --workspace FOLDER`. That cuts its authority
+#     down to the agents' workspaces. With `--as operator.admin` it gets the whole host, and any folder will do.
 deny contains lib.reason(rego.metadata.rule(), message) if {
 	lib.on_host(input.card.workspace)
 	not input.card.workspace.absolute

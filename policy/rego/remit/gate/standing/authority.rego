@@ -46,7 +46,9 @@ deny contains lib.reason(rego.metadata.rule(), "the caller has authority over no
 #   code: authority.no_roots
 #   stage: authority
 #   step: 40
-#   fix: Run `remit workboard update CARD --reset-authority`, which stamps your authority on the card.
+#   fix: >-
+#     Run `remit workboard update CARD --reset-authority`, which gives the card every agent's workspace. If its folder
+#     is in none of them, add `--workspace` and that of its agent.
 deny contains lib.reason(rego.metadata.rule(), "the card's stored authority names no folder") if {
 	readable
 	input.card.authority.kind != "none"
@@ -63,7 +65,9 @@ deny contains lib.reason(rego.metadata.rule(), "the card's stored authority name
 #   code: authority.unknown
 #   stage: authority
 #   step: 50
-#   fix: Run `remit workboard narrow CARD`, save its workspace again, or dispatch as operator.write.
+#   fix: >-
+#     Dispatch as operator.write, or run `remit workboard narrow CARD`. If that leaves the card as it is, review its
+#     folder, and give it the whole host with `remit workboard update CARD --reset-authority --as operator.admin`.
 deny contains lib.reason(rego.metadata.rule(), "the card names a host folder but has no stored authority") if {
 	readable
 	unknown_authority
@@ -78,8 +82,9 @@ deny contains lib.reason(rego.metadata.rule(), "the card names a host folder but
 #   stage: authority
 #   step: 60
 #   fix: >-
-#     Dispatch as a caller who reaches the card's folder. Or point the card at its agent's workspace, and run `remit
-#     workboard update CARD --reset-authority`.
+#     Dispatch as a caller who reaches the card's folder. Or run `remit workboard update CARD --reset-authority`,
+#     which gives the card every agent's workspace. If its folder is in none of them, add `--workspace` and that of
+#     its agent.
 deny contains lib.reason(rego.metadata.rule(), message) if {
 	readable
 	access.rootless(authority)
@@ -101,7 +106,8 @@ deny contains lib.reason(rego.metadata.rule(), message) if {
 #   step: 61
 #   fix: >-
 #     Dispatch as a caller who may write. If the card is the read-only side, run `remit workboard update CARD
-#     --reset-authority`.
+#     --reset-authority`, which gives the card every agent's workspace. If its folder is in none of them, add
+#     `--workspace` and that of its agent.
 deny contains lib.reason(rego.metadata.rule(), sprintf("the %s authority is read-only", [side])) if {
 	readable
 	some side in read_only_sides
