@@ -134,8 +134,9 @@ func savesAWorkspace(t *testing.T, chromium browser.Browser) {
 	withNone := s.elsewhere("workboard.cards.create", object{"title": "No workspace"})
 	for _, card := range []board.Card{withNone, withTree} {
 		tab.Visit(s.origin + "/?card=" + card.ID)
+		tab.AwaitText("#cure", "the whole host")
 		tab.Click("#save-workspace")
-		tab.AwaitText("#toasts", "has your authority")
+		tab.AwaitText("#toasts", "Its authority is now the whole host")
 		before, after := card.Metadata.Automation, s.stored(card.ID).Metadata.Automation
 		if before.WorkspaceAccess.Unrestricted || !after.WorkspaceAccess.Unrestricted ||
 			!reflect.DeepEqual(before.Workspace, after.Workspace) {

@@ -27,6 +27,7 @@ interface Card extends CardHead {
       boardId?: string;
       scheduledAt?: number;
       workspace?: { kind: string; path?: string; branch?: string };
+      workspaceAccess?: Authority;
     };
     claim?: { ownerId?: string; expiresAt?: number };
     stale?: { reason: string };
@@ -98,6 +99,8 @@ interface CardView {
   approval?: { state: string; approver: string; reason: string; expiresAt: string; changed: string[] };
   decision?: Decision;
   decisionProblem?: string;
+  /** What saving the workspace again would make of the authority. It is there only if that cures a reason. */
+  cure?: { authority: Authority; judgedAs: string; cures: string[]; leaves: string[] };
   commands: string[];
   sandbox?: Sandbox;
   dispatchSandbox?: Sandbox;
@@ -106,6 +109,7 @@ interface CardView {
 
 interface Results {
   "remit.card": CardView;
+  "remit.card.lookup": { card?: Card };
   "remit.card.save": { card: Card };
   [method: `workboard.cards.${string}`]: { card: Card };
 }

@@ -1,6 +1,8 @@
 // A card as the editor's fields hold it, and the way back.
+import { joinLabels, splitLabels } from "./labels.js";
 
 /** @typedef {Record<keyof typeof fieldNames, string>} Draft */
+/** @typedef {Exclude<keyof Draft, "path" | "branch">} Part what is changed as a whole: a field, or the workspace */
 
 export const fieldNames = {
   title: "Title",
@@ -20,7 +22,12 @@ export const fieldNames = {
 /** @type {Record<string, string>} */
 export const workspaceKinds = { scratch: "Scratch", dir: "A folder", worktree: "A Git worktree" };
 
-const fields = /** @type {(keyof Draft)[]} */ (Object.keys(fieldNames));
+/** @type {(keyof Draft)[]} */
+const workspaceFields = ["kind", "path", "branch"];
+
+export const parts = /** @type {Part[]} */ (
+  Object.keys(fieldNames).filter((field) => field !== "path" && field !== "branch")
+);
 
 /** @param {number | undefined} at */
 function localTime(at) {
@@ -52,7 +59,7 @@ export function draftOf({
     agentId,
     boardId,
     sourceUrl,
-    labels: labels.join(", "),
+    labels: joinLabels(labels),
     kind: workspace?.kind ?? "",
     path: workspace?.path ?? "",
     branch: workspace?.branch ?? "",
@@ -61,20 +68,47 @@ export function draftOf({
 }
 
 /**
- * @param {Draft} one
+ * A part as the server stores it, so that two spellings of one value do not differ.
+ * @param {Part} part
+ * @param {Draft} draft
+ */
+function storedForm(part, draft) {
+  const text = draft[part].trim();
+  if (part === "labels") return splitLabels(text);
+  if (part === "boardId") return text.toLowerCase();
+  if (part === "scheduledAt") return text ? new Date(text).getTime() : null;
+  if (part !== "kind") return text;
+  const [kind, path, branch] = workspaceFields.map((field) => draft[field].trim());
+  // A scratch card works in its agent's own workspace.
+  return kind === "scratch" ? { kind } : kind ? { kind, path, branch } : null;
+}
+
+/** @type {(part: Part, one: Draft, other: Draft) => boolean} */
+export const agree = (part, one, other) =>
+  JSON.stringify(storedForm(part, one)) === JSON.stringify(storedForm(part, other));
+
+/** @type {(one: Draft, other: Draft) => Part[]} */
+export const changedParts = (one, other) => parts.filter((part) => !agree(part, one, other));
+
+/**
+ * Gives a draft another's version of one part.
+ * @param {Part} part
+ * @param {Draft} draft
  * @param {Draft} other
  */
-export const differences = (one, other) => fields.filter((field) => one[field] !== other[field]);
+export function take(part, draft, other) {
+  for (const field of part === "kind" ? workspaceFields : [part]) draft[field] = other[field];
+}
 
-/** @param {Draft} draft */
-export const labelsOf = (draft) => [
-  ...new Set(
-    draft.labels
-      .split(",")
-      .map((label) => label.trim())
-      .filter(Boolean),
-  ),
-];
+/**
+ * @param {Part} part
+ * @param {Draft} draft
+ */
+export function partText(part, draft) {
+  if (part !== "kind") return draft[part];
+  const { kind, path, branch } = draft;
+  return [workspaceKinds[kind] ?? kind, ...(kind === "scratch" ? [] : [path, branch])].filter(Boolean).join("\n");
+}
 
 /**
  * How much of its limit each bounded field has used.
@@ -82,7 +116,7 @@ export const labelsOf = (draft) => [
  * @returns {Partial<Record<keyof Draft, [used: number, limit: number, unit?: string]>>}
  */
 export function usage(draft) {
-  const labels = labelsOf(draft);
+  const labels = splitLabels(draft.labels);
   const longest = Math.max(...labels.map((label) => label.length));
   return {
     title: [draft.title.trim().length, 180],
@@ -90,18 +124,6 @@ export function usage(draft) {
     labels: longest > 40 ? [longest, 40, "characters in one label"] : [labels.length, 12, "labels"],
     branch: [draft.kind === "worktree" ? draft.branch.trim().length : 0, 160],
   };
-}
-
-/**
- * The fields that both the user and someone else have changed. A workspace's three count as one.
- * @param {Draft} draft
- * @param {Draft} base
- * @param {Draft} theirs
- */
-export function clashes(draft, base, theirs) {
-  const group = (/** @type {string} */ field) => (["kind", "path", "branch"].includes(field) ? "workspace" : field);
-  const mine = differences(draft, base).map(group);
-  return differences(theirs, base).filter((field) => mine.includes(group(field)) && draft[field] !== theirs[field]);
 }
 
 /**
@@ -113,31 +135,10 @@ export function clashes(draft, base, theirs) {
 export function patchOf(draft, base) {
   /** @type {Record<string, string | number | object | null>} */
   const patch = {};
-  for (const field of differences(draft, base)) {
-    if (field === "kind" || field === "path" || field === "branch") {
-      const { kind, path, branch } = draft;
-      // A stored workspace cannot be taken away, and a scratch card works in its agent's own.
-      if (kind || base.kind)
-        patch.workspace = kind && kind !== "scratch" ? { kind, path, branch } : { kind: "scratch" };
-    } else if (field === "scheduledAt") {
-      patch.scheduledAt = draft.scheduledAt ? new Date(draft.scheduledAt).getTime() : null;
-    } else if (field === "labels") {
-      patch.labels = labelsOf(draft);
-    } else {
-      patch[field] = draft[field];
-    }
+  for (const part of changedParts(draft, base)) {
+    // A stored workspace cannot be taken away.
+    if (part === "kind") patch.workspace = storedForm(part, draft) ?? { kind: "scratch" };
+    else patch[part] = storedForm(part, draft);
   }
   return patch;
 }
-
-/**
- * Lays the user's changes over a card that someone else has changed meanwhile.
- * @param {Draft} draft
- * @param {Draft} base
- * @param {Draft} theirs
- * @returns {Draft}
- */
-export const rebased = (draft, base, theirs) => ({
-  ...theirs,
-  ...Object.fromEntries(differences(draft, base).map((field) => [field, draft[field]])),
-});

@@ -2,10 +2,12 @@
 import { settings } from "../api.js";
 import { board } from "../board/cards.js";
 import { words } from "../format.js";
+import { icon } from "../icons.js";
 import { html, live, nothing } from "../markup.js";
 import { redraw } from "../screen.js";
 import { gauge, options } from "../widgets.js";
 import { fieldNames, patchOf, usage, workspaceKinds } from "./draft.js";
+import { joinLabels, needsQuotes, splitLabels } from "./labels.js";
 
 /** @typedef {import("./draft.js").Draft} Draft */
 /** @typedef {import("../widgets.js").Option} Option */
@@ -19,11 +21,57 @@ const named = (values) => values.map((value) => [value, words(value)]);
 /** @type {Record<string, string>} */
 const reaches = { "operator.admin": "the whole host", "operator.write": "every agent's workspace" };
 
-/** Whether saving a workspace replaces a card's authority. For any other caller it can only narrow that. */
-export const replacesAuthority = settings.caller === "operator.admin";
+/**
+ * What becomes of the card's authority. Only an admin's save replaces it.
+ * @param {boolean} isNew
+ */
+function stampView(isNew) {
+  const { caller } = settings;
+  const authority = `the authority of ${caller}, which reaches ${reaches[caller] ?? "its own workspace"}`;
+  return html`<p id="stamp" class="hint whole">
+    ${
+      isNew || caller === "operator.admin"
+        ? `The card gets ${authority}.`
+        : `The card keeps only what it shares with ${authority}. If they share no folder, it becomes read-only.`
+    }
+  </p>`;
+}
 
-/** What a card gets when this page creates it. */
-export const callersAuthority = `${settings.caller}, which reaches ${reaches[settings.caller] ?? "its own workspace"}`;
+/**
+ * Where the commas alone do not tell the labels apart, each is shown by itself.
+ * @param {Draft} draft
+ */
+function labelsView(draft) {
+  const labels = splitLabels(draft.labels);
+  if (!labels.some(needsQuotes)) return nothing;
+  const chip = (/** @type {string} */ label) => {
+    const remove = () => {
+      draft.labels = joinLabels(labels.filter((other) => other !== label));
+      redraw();
+    };
+    return html`<button type="button" class="small" aria-label="Remove the label ${label}" @click=${remove}>
+      ${label}${icon("close")}
+    </button>`;
+  };
+  return html`<div id="labels" class="line whole">
+    <span class="hint">A label in quotes may hold commas. The labels are:</span>${labels.map(chip)}
+  </div>`;
+}
+
+/**
+ * @param {Draft} draft
+ * @param {Draft} base
+ */
+function scheduleView({ status, scheduledAt }, base) {
+  if (status !== "scheduled" || scheduledAt) return nothing;
+  return html`<p id="schedule" class="hint whole">
+    ${
+      base.status === "scheduled" && base.scheduledAt
+        ? "With no time to wait for, the card goes to Ready, or to Todo if it waits for another card."
+        : "With no time, the card stays in Scheduled until someone moves it."
+    }
+  </p>`;
+}
 
 /**
  * @param {Draft} draft is changed as the user types
@@ -87,6 +135,7 @@ export function fieldsView(draft, base, isNew) {
       list: "boards",
       required: true,
     })}${input("labels", { hint: "bug, docs" })}${input("scheduledAt", { type: "datetime-local" })}
+    ${labelsView(draft)}${scheduleView(draft, base)}
     ${select("kind", base.kind ? kinds : [["", "The agent's own"], ...kinds])}
     ${
       hasFolder
@@ -95,13 +144,7 @@ export function fieldsView(draft, base, isNew) {
     }
     ${draft.kind === "worktree" ? input("branch", {}) : nothing}
     ${input("sourceUrl", { hint: "https://", span: draft.kind === "dir" ? "whole" : "wide" })}
-    ${
-      stamps
-        ? html`<p id="stamp" class="hint whole">
-            The card gets ${isNew || replacesAuthority ? "the" : "no more than the"} authority of ${callersAuthority}.
-          </p>`
-        : nothing
-    }
+    ${stamps ? stampView(isNew) : nothing}
     <datalist id="boards">${boards.map(({ id, name }) => html`<option value=${id}>${name}</option>`)}</datalist>
     <datalist id="folders">
       ${agents.map(({ id, workspace }) => html`<option value=${workspace}>${id}</option>`)}

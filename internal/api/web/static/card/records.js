@@ -1,10 +1,11 @@
 // What has been recorded on a card.
-import { call, remit, settings, Unanswered } from "../api.js";
+import { Failure, remit, settings, Unanswered } from "../api.js";
 import { count, webLink, when, withCode, words } from "../format.js";
 import { html, live, nothing, valueOf } from "../markup.js";
 import { redraw } from "../screen.js";
 import { attempt } from "../toasts.js";
 import { badge, cardLink, gauge } from "../widgets.js";
+import { callInTime } from "./patience.js";
 import { form, listSection, section } from "./section.js";
 
 /** @type {Record<string, string>} */
@@ -77,43 +78,50 @@ export const linkedAs = (type, card, linked) =>
 /** @type {Map<string, string>} what has been typed and not sent, by card and list */
 const unsent = new Map();
 
-/** @type {Map<string, string[]>} the ids that a card's list had before a call that got no answer */
+/** @type {Map<string, Card>} the card as it was before a call that got no answer, by card and entry */
 const unanswered = new Map();
 
+let underWay = 0;
+
 addEventListener("beforeunload", (event) => {
-  if ([...unsent.values()].some((text) => text.trim())) event.preventDefault();
+  if (underWay || [...unsent.values()].some((text) => text.trim())) event.preventDefault();
+});
+
+const adders = /** @type {const} */ ({
+  comments: "workboard.cards.comment",
+  proof: "workboard.cards.proof",
+  attachments: "workboard.cards.attachments.add",
 });
 
 /**
- * Adds an entry to a list, unless an attempt that got no answer has done so.
+ * Adds an entry to a list, unless an attempt that got no answer has done so. Each attempt names a version of the card,
+ * so that of two only one can be stored, however late the first arrives.
  * @param {Card} card
- * @param {"comments" | "proof" | "attachments"} list
+ * @param {keyof typeof adders} list
  * @param {object} entry the fields by which it is known
- * @param {() => Promise<unknown>} add
+ * @param {object} [content] its other parameters
+ * @returns {Promise<void>}
  */
-async function addOnce({ id, metadata }, list, entry, add) {
-  const key = `${id} ${list}`;
-  const before = unanswered.get(key);
-  if (before) {
-    const now = (await call("remit.card", { id })).card.metadata?.[list] ?? [];
-    unanswered.delete(key);
-    if (
-      now.some(
-        (each) =>
-          !before.includes(each.id) &&
-          Object.entries(entry).every(([name, value]) => Reflect.get(each, name) === value),
-      )
-    )
-      return;
+async function addOnce(card, list, entry, content) {
+  const key = JSON.stringify([card.id, list, entry, content]);
+  const alike = (/** @type {Card} */ { metadata }) =>
+    (metadata?.[list] ?? [])
+      .filter((each) => Object.entries(entry).every(([name, value]) => Reflect.get(each, name) === value))
+      .map((each) => each.id);
+  const before = unanswered.get(key) ?? card;
+  underWay++;
+  try {
+    await callInTime(adders[list], { id: card.id, expectedUpdatedAt: before.updatedAt, ...entry, ...content });
+  } catch (error) {
+    if (error instanceof Unanswered) unanswered.set(key, { ...before });
+    const current = error instanceof Failure && error.current;
+    if (!current) throw error;
+    const stored = unanswered.delete(key) && alike(current).some((id) => !alike(before).includes(id));
+    if (!stored) await addOnce(current, list, entry, content);
+  } finally {
+    underWay--;
   }
-  await add().catch((error) => {
-    if (error instanceof Unanswered)
-      unanswered.set(
-        key,
-        (metadata?.[list] ?? []).map((each) => each.id),
-      );
-    throw error;
-  });
+  unanswered.delete(key);
 }
 
 /**
@@ -129,14 +137,11 @@ function typing(card, list, limit) {
     unsent.set(key, valueOf(event));
     redraw();
   };
-  /**
-   * @type {(method: "workboard.cards.comment" | "workboard.cards.proof", entry: object, done: string) =>
-   * Promise<boolean>}
-   */
-  const send = async (method, entry, done) => {
+  /** @type {(entry: object, done: string) => Promise<boolean>} */
+  const send = async (entry, done) => {
     unsent.delete(key);
     redraw();
-    const adding = addOnce(card, list, entry, () => call(method, { id: card.id, ...entry })).catch((error) => {
+    const adding = addOnce(card, list, entry).catch((error) => {
       unsent.set(key, [text, unsent.get(key)].filter(Boolean).join(list === "proof" ? " " : "\n"));
       throw error;
     });
@@ -153,7 +158,7 @@ function comments(card) {
   const { metadata } = card;
   const { text, typed, send, button } = typing(card, "comments", 2000);
   const after = form(
-    () => send("workboard.cards.comment", { body: text.trim() }, "The comment is added."),
+    () => send({ body: text.trim() }, "The comment is added."),
     html`<textarea
         name="body"
         rows="2"
@@ -177,7 +182,7 @@ function proof(card) {
   const { metadata } = card;
   const { text, typed, send, button } = typing(card, "proof", 160);
   const after = form(
-    ({ status }) => send("workboard.cards.proof", { label: text.trim(), status }, "The proof is recorded."),
+    ({ status }) => send({ label: text.trim(), status }, "The proof is recorded."),
     html`<input
         name="label"
         aria-label="What was checked"
@@ -213,9 +218,8 @@ async function upload(card, file) {
   const contentBase64 = btoa(
     Array.from(new Uint8Array(await file.arrayBuffer()), (byte) => String.fromCharCode(byte)).join(""),
   );
-  const add = () =>
-    call("workboard.cards.attachments.add", { id: card.id, fileName: file.name, mimeType: file.type, contentBase64 });
-  await addOnce(card, "attachments", { fileName: file.name, byteSize: file.size }, add);
+  const entry = { fileName: file.name.trim(), byteSize: file.size };
+  await addOnce(card, "attachments", entry, { mimeType: file.type, contentBase64 });
 }
 
 /** @param {Card} card */

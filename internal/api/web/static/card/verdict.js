@@ -1,17 +1,16 @@
 // Whether a card may start, why not, and by whose authority.
-import { call, settings } from "../api.js";
 import { holdText } from "../board/cards.js";
 import { count, dateTime, words } from "../format.js";
 import { icon } from "../icons.js";
 import { html, nothing } from "../markup.js";
-import { attempt } from "../toasts.js";
 import { badge, cardLink, command, facts, problem, reason } from "../widgets.js";
-import { callersAuthority, replacesAuthority } from "./fields.js";
+import { cureView } from "./authority.js";
 import { linkedAs } from "./records.js";
 import { section } from "./section.js";
 
 /** @param {CardView} view */
-export function verdictSection({ card, decision, decisionProblem, commands, holds, linked, judgedAs }) {
+export function verdictSection(view) {
+  const { card, decision, decisionProblem, commands, holds, linked, judgedAs } = view;
   if (!decision) return problem(`the card could not be judged: ${decisionProblem}`);
   const hold = card.status === "done" ? "" : holdText(holds, card.metadata?.automation?.scheduledAt);
   const shelved = linkedAs("parent", card, linked).filter((other) => other.archived && other.status !== "done");
@@ -36,13 +35,17 @@ export function verdictSection({ card, decision, decisionProblem, commands, hold
             ${command(commands.join("\n"))}`
         : nothing
     }
+    ${cureView(view)}
   </section>`;
 }
 
 /** @param {CardView} view */
 export function approvalSection({ approval }) {
   if (!approval) return nothing;
-  const { state, approver, reason: why, expiresAt, changed } = approval;
+  const { approver, reason: why, changed } = approval;
+  const end = Date.parse(approval.expiresAt);
+  // It can run out while reloads are held, or while the server is away.
+  const state = approval.state === "valid" && end <= Date.now() ? "expired" : approval.state;
   return section(
     {
       id: "approval",
@@ -53,7 +56,7 @@ export function approvalSection({ approval }) {
     facts([
       ["By", approver],
       ["Reason", why],
-      ["Until", dateTime(Date.parse(expiresAt))],
+      [end <= Date.now() ? "Ran out" : "Until", end > 0 ? dateTime(end) : undefined], // a damaged one has no end
       ["Changed since", changed.join(", ")],
     ]),
   );
@@ -73,34 +76,20 @@ function authorityView(authority, hold) {
   )}`;
 }
 
-/** @param {Card} card */
-function saveAgain({ id, updatedAt, metadata }) {
-  const patch = { workspace: metadata?.automation?.workspace ?? null };
-  const [question, done] = replacesAuthority
-    ? ["Replace the card's stored authority with", "The card has your authority now."]
-    : ["Narrow the card's stored authority to what it shares with", "The card has no more than your authority now."];
-  const save = () =>
-    confirm(`${question} that of ${callersAuthority}?`) &&
-    attempt(call("workboard.cards.update", { id, expectedUpdatedAt: updatedAt, patch }), done);
-  return settings.writable
-    ? html`<p><button id="save-workspace" class="small" @click=${save}>Save the workspace again</button></p>`
-    : nothing;
-}
-
 /**
- * @param {Card} card
+ * @param {Card} _card
  * @param {Decision} decision
  */
-export function authoritySections(card, { explanation, authority, cwd, heldBy }) {
+export function authoritySections(_card, { explanation, authority, cwd, heldBy }) {
   const passed = explanation.checks.filter((check) => check.result === "passed").length;
   return html` ${section(
     { id: "authority", title: "Authority", open: true },
-    html`${facts([
+    facts([
       ["Stored", authorityView(explanation.stored, heldBy)],
       ["Caller's", authorityView(explanation.caller, heldBy)],
       ["Effective", authorityView(authority, heldBy)],
       ["Worker's folder", cwd ? html`<code class="path">${cwd}</code>` : "Chosen by OpenClaw"],
-    ])}${saveAgain(card)}`,
+    ]),
   )}
   ${section(
     {
