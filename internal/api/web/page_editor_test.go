@@ -4,7 +4,6 @@ package web_test
 
 import (
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"testing"
@@ -312,7 +311,6 @@ func showsMoreTwice(d desk) {
 
 func offersOnlyACure(d desk) {
 	own, gone := filepath.Join(d.state, "workspace"), filepath.Join(d.root, "gone")
-	must(d.t, os.MkdirAll(own, 0o700))
 	showWith := func(workspace object, authority string) (id string) {
 		id = d.elsewhere("workboard.cards.create", object{"title": "Astray", "workspace": workspace}).ID
 		damage.ExecSQL(d.t, filepath.Join(d.state, statedir.BoardDB), "UPDATE workboard_cards SET automation_json = "+
