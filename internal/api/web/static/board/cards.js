@@ -5,8 +5,6 @@ import { param } from "../route.js";
 import { faceOf } from "./face.js";
 import { withMoves } from "./placements.js";
 
-export { holdText } from "./face.js";
-
 export const board = new Query("remit.board");
 
 /** The value of the agent filter for cards that have none. An agent's id has no brackets. */

@@ -9,8 +9,6 @@ import { move } from "./moves.js";
 import { showAt, withdraw } from "./placements.js";
 import { focusTile } from "./sight.js";
 
-export { focusTile };
-
 /**
  * The card that the arrows carry, as it was picked up. Nothing is written until it is dropped.
  * @type {{tile: Tile, placement: Placement, release: () => void} | undefined}

@@ -6,7 +6,8 @@ import { html, nothing } from "../markup.js";
 import { afterDrawing, redraw } from "../screen.js";
 import { toast } from "../toasts.js";
 import { modal } from "../widgets.js";
-import { holdText, tileOf } from "./cards.js";
+import { tileOf } from "./cards.js";
+import { holdText } from "./face.js";
 import { mayMove, move } from "./moves.js";
 
 const margin = 8;

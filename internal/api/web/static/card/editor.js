@@ -1,7 +1,7 @@
 // Creating and editing a card. The draft belongs to the editor, so no reload and no refusal touches it.
 import { codeOf, messageOf, settings } from "../api.js";
 import { board, loadBoard, visibleTiles } from "../board/cards.js";
-import { focusTile } from "../board/keys.js";
+import { focusTile } from "../board/sight.js";
 import { words } from "../format.js";
 import { holdReloads, reloadNow } from "../live.js";
 import { html, nothing, repeat } from "../markup.js";

@@ -150,7 +150,7 @@ function content(view) {
       view,
     )}${details(view.card)}${workerSection(view)}${runsSection()}${diagnosticsSection(view)}
     ${
-      view.decision ? authoritySections(view.card, view.decision) : nothing
+      view.decision ? authoritySections(view.decision) : nothing
     }${view.decision?.heldBy ? holdSection(view.decision.heldBy) : containerSections(view)}${recordSections(view)}`,
   )}`;
 }

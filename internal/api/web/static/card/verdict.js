@@ -1,5 +1,5 @@
 // Whether a card may start, why not, and by whose authority.
-import { holdText } from "../board/cards.js";
+import { holdText } from "../board/face.js";
 import { count, dateTime, words } from "../format.js";
 import { icon } from "../icons.js";
 import { html, nothing } from "../markup.js";
@@ -76,11 +76,8 @@ function authorityView(authority, hold) {
   )}`;
 }
 
-/**
- * @param {Card} _card
- * @param {Decision} decision
- */
-export function authoritySections(_card, { explanation, authority, cwd, heldBy }) {
+/** @param {Decision} decision */
+export function authoritySections({ explanation, authority, cwd, heldBy }) {
   const passed = explanation.checks.filter((check) => check.result === "passed").length;
   return html` ${section(
     { id: "authority", title: "Authority", open: true },
