@@ -68,9 +68,14 @@ func ParseTime(text string, zone *time.Location) (time.Time, bool) {
 	text = strings.Replace(strings.ToUpper(strings.TrimSpace(text)), " ", "T", 1)
 	text = strings.ReplaceAll(strings.Replace(text, "UTC", "Z", 1), " ", "")
 	for _, layout := range timeLayouts {
-		if moment, err := time.ParseInLocation(layout, text, zone); err == nil {
-			return moment, true
+		moment, err := time.ParseInLocation(layout, text, zone)
+		if err != nil {
+			continue
 		}
+		if layout == time.DateOnly && moment.Format(layout) != text {
+			_, moment = moment.ZoneBounds() // the clocks skipped that midnight
+		}
+		return moment, true
 	}
 	return time.Time{}, false
 }

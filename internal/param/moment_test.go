@@ -3,6 +3,7 @@ package param
 import (
 	"testing"
 	"time"
+	_ "time/tzdata"
 )
 
 func TestParseMoment(t *testing.T) {
@@ -22,6 +23,18 @@ func TestParseMoment(t *testing.T) {
 	for _, text := range []string{"soon", "7", "w", "-1d", "-5m", "1.5d", "99999w", "2027-13-01", "01/02/2027"} {
 		if got, err := ParseMoment("--since", text, now); err == nil {
 			t.Errorf("%q was taken for %v", text, got)
+		}
+	}
+}
+
+func TestADayWithNoMidnightBeginsWhenTheClocksChange(t *testing.T) {
+	zone, err := time.LoadLocation("America/Santiago")
+	if err != nil {
+		t.Fatal(err)
+	}
+	for day, want := range map[string]string{"2026-09-05": "2026-09-05T04:00:00Z", "2026-09-06": "2026-09-06T04:00:00Z"} {
+		if got, _ := ParseTime(day, zone); got.UTC().Format(time.RFC3339) != want {
+			t.Errorf("%s begins at %v", day, got)
 		}
 	}
 }
