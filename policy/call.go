@@ -27,6 +27,8 @@ type CallDecision struct {
 	Paths []string `json:"paths"`
 	// Wanted has the grants that would answer the refusal.
 	Wanted []Wanted `json:"wanted"`
+	// Exits are the kinds of way past the grants for which it is refused, such as no_sandbox.
+	Exits []string `json:"exits"`
 	// Reasons are fit for the model to read.
 	Reasons []Reason `json:"reasons"`
 }

@@ -24,6 +24,7 @@ func newDecisionsCommand(a *app) *cobra.Command {
 		Short: "List the refused calls and the verdicts on cards, newest first",
 		Long: `Lists every verdict that the plugin got on a run, the tool calls that it refused in one, and the
 cards that a dispatch could not start. A refusal that is repeated is listed once.
+A refused call has its session, its paths, and the line that would allow it or else the next step.
 With --denied, it also groups all the refused calls by agent and folder, each with the line that would allow it.
 Given a decision's id, or the start of it, it shows that one in full.
 It changes nothing, and exits 1 only when no decision has that id.`,
@@ -63,6 +64,8 @@ It changes nothing, and exits 1 only when no decision has that id.`,
 	flags.StringVar(&filter.ID, "id", "", "the decision whose id starts with this `prefix`")
 	flags.StringVar(&filter.Card, "card", "", "only cards whose id starts with this `prefix`")
 	flags.StringVar(&filter.Agent, "agent", "", "only the agent with this `id`")
+	flags.StringVar(&filter.Session, "session", "", "only the session with this `key`")
+	flags.StringVar(&filter.Run, "run", "", "only the run with this `runId`")
 	flags.StringVar(&filter.Caller, "caller", "", "only this `caller`, such as operator.write or unknown")
 	flags.StringVar(&filter.Code, "code", "", "only with this reason or warning `code`, or family such as sandbox")
 	flags.BoolVar(&denied, "denied", false, "only denials")
@@ -110,5 +113,7 @@ func (a *app) followDecisions(cmd *cobra.Command, filter record.Filter) error {
 		defer cancel()
 	}
 	a.printed = true
-	return record.Follow(ctx, state, filter, func(r record.Record) error { return render.RecordLine(a.stdout, r, a.json) })
+	return record.Follow(ctx, state, filter, func(r record.Record) error {
+		return render.RecordLine(a.stdout, r.Explain(state.Shell()), a.json)
+	})
 }

@@ -44,7 +44,7 @@ func countOf(tool string, decision policy.CallDecision) record.Calls {
 func (r *run) refuseCall(ctx context.Context, tool string, call input.ToolCall, decision policy.CallDecision) string {
 	entry := r.decisionOn(decision)
 	entry.Tool, entry.Paths = fmt.Sprintf("%.64s", tool), call.Paths
-	entry.Wanted = decision.Wanted
+	entry.Wanted, entry.Exits = decision.Wanted, decision.Exits
 	if len(decision.Paths) > 0 {
 		entry.Paths = decision.Paths
 	}
@@ -58,7 +58,7 @@ func (r *run) refuseCall(ctx context.Context, tool string, call input.ToolCall, 
 	for _, reason := range decision.Reasons {
 		words = append(words, fmt.Sprintf("%s: %s. %s", reason.Code, reason.Message, reason.Fix))
 	}
-	if line := record.GrantLine(r.state.Shell(), entry.Agent, entry.Wanted); line != "" {
+	if line := entry.Explain(r.state.Shell()).Line; line != "" {
 		words = append(words, fmt.Sprintf("Your operator can allow it with: `%s`", line))
 	}
 	return strings.Join(words, " ")

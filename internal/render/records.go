@@ -13,50 +13,81 @@ import (
 )
 
 // Records lists recorded verdicts. One that was asked for by its id is shown in full.
-func Records(w io.Writer, sh shell.Shell, records []record.Record, byID bool) {
+func Records(w io.Writer, sh shell.Shell, records []record.Explained, byID bool) {
 	if len(records) == 0 {
 		fmt.Fprintf(w, "No decision matches. The plugin records one whenever a card starts or a call is refused: see %s.\n",
 			sh.Remit("plugin status"))
 	}
 	if len(records) == 1 && byID {
-		wholeRecord(w, sh, records[0])
+		wholeRecord(w, records[0])
 		return
 	}
-	rowsOf(records, recordCells).write(w, "", "TIME", "DECISION", "VERDICT", "CARD", "TITLE", "AGENT", "CALLER", "REASONS")
+	var table strings.Builder
+	rowsOf(records, recordCells).
+		write(&table, "", "TIME", "DECISION", "VERDICT", "CARD", "TITLE", "AGENT", "CALLER", "REASONS")
+	for i, line := range slices.Collect(strings.Lines(table.String())) {
+		fmt.Fprint(w, line)
+		if i > 0 { // the first has the headings
+			refusedCall(w, records[i-1])
+		}
+	}
 }
 
-func recordCells(r record.Record) []string {
+// refusedCall writes what the row of one has no room for.
+func refusedCall(w io.Writer, r record.Explained) {
+	if !r.IsRefusedCall() {
+		return
+	}
+	var facts rows
+	facts.fact("session", r.SessionKey)
+	for _, path := range r.Paths {
+		facts.fact("path", term.Visible(path))
+	}
+	facts.write(w, "  ")
+	for _, reason := range r.Reasons {
+		if reason.Fix != "" {
+			cleanLine(w, "  %s", reason.Fix)
+		}
+	}
+	for _, step := range r.Steps {
+		cleanLine(w, "  %s", phrase(step.Text, step.Command))
+	}
+}
+
+func recordCells(r record.Explained) []string {
 	reasons := strings.Join(r.Codes(), ", ")
 	if r.Tool != "" {
 		reasons += " (a call of " + r.Tool + ")"
 	}
 	return []string{
-		r.Time.Local().Format(time.DateTime), term.Clean(r.ID), recordVerdict(r), fmt.Sprintf("%.8s", term.Clean(r.CardID)),
-		term.Brief(r.Title, 32), term.Clean(r.Agent), term.Clean(r.Caller), term.Clean(reasons),
+		r.Time.Local().Format(time.DateTime), term.Clean(r.ID), recordVerdict(r.Verdict),
+		fmt.Sprintf("%.8s", term.Clean(r.CardID)), term.Brief(r.Title, 32), term.Clean(r.Agent), term.Clean(r.Caller),
+		term.Clean(reasons),
 	}
 }
 
 // RecordLine writes one verdict of a stream.
-func RecordLine(w io.Writer, r record.Record, asJSON bool) error {
+func RecordLine(w io.Writer, r record.Explained, asJSON bool) error {
 	if asJSON {
 		return encode(w, r, publicJSON)
 	}
 	_, err := fmt.Fprintln(w, strings.Join(recordCells(r), "  "))
+	refusedCall(w, r)
 	return err
 }
 
-func recordVerdict(r record.Record) string {
-	switch {
-	case r.Allow:
-		return good("allowed")
-	case r.Mode == record.ModeObserve:
-		return warn("would deny")
+func recordVerdict(verdict string) string {
+	switch verdict {
+	case record.Allowed:
+		return good(verdict)
+	case record.WouldDeny:
+		return warn(verdict)
 	}
-	return bad("denied")
+	return bad(verdict)
 }
 
-func wholeRecord(w io.Writer, sh shell.Shell, r record.Record) {
-	facts := rows{{"verdict", recordVerdict(r)}}
+func wholeRecord(w io.Writer, r record.Explained) {
+	facts := rows{{"verdict", recordVerdict(r.Verdict)}}
 	facts.fact("decision", r.ID)
 	facts.fact("time", r.Time.Local().Format(time.RFC3339))
 	facts.fact("mode", r.Mode)
@@ -79,7 +110,7 @@ func wholeRecord(w io.Writer, sh shell.Shell, r record.Record) {
 	facts.fact("source", r.Source)
 	facts.fact("tool", r.Tool)
 	for _, path := range r.Paths {
-		facts.fact("path", path)
+		facts.fact("path", term.Visible(path))
 	}
 	facts.fact("policy", r.PolicyDigest)
 	facts.fact("warnings", strings.Join(r.Warnings, ", "))
@@ -90,8 +121,8 @@ func wholeRecord(w io.Writer, sh shell.Shell, r record.Record) {
 			fmt.Fprintf(w, "  fix: %s\n", term.Clean(reason.Fix))
 		}
 	}
-	if line := record.GrantLine(sh, r.Agent, r.Wanted); line != "" {
-		fmt.Fprintf(w, "\nTo allow it: %s\n", term.Clean(line))
+	for _, step := range r.Steps {
+		fmt.Fprintf(w, "\n%s\n", term.Clean(phrase(step.Text, step.Command)))
 	}
 }
 
@@ -110,7 +141,7 @@ func RefusalGroups(w io.Writer, groups []record.Group) {
 		if group.Line != "" {
 			fmt.Fprintf(w, "    %s\n", term.Clean(group.Line))
 		} else if group.Folder != "" {
-			fmt.Fprintln(w, "    No grant would allow that.")
+			fmt.Fprintln(w, "    No grant line would allow that.")
 		}
 	}
 	if slices.ContainsFunc(groups, func(group record.Group) bool { return group.Line != "" }) {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"fmt"
 	"io"
-	"maps"
 	"slices"
 	"strings"
 	"time"
@@ -55,7 +54,7 @@ func oneRun(w io.Writer, sh shell.Shell, run runs.Listed, others mentions) {
 	}
 	facts.fact("started by", starter(run.Run, others))
 	if run.CardID != "" {
-		verdict := recordVerdict(record.Record{Allow: run.Allow, Mode: run.Mode})
+		verdict := recordVerdict(record.Verdict(run.Allow, run.Mode))
 		facts = append(facts, []string{"verdict", verdict + " (decision " + term.Clean(run.Decision) + ")"})
 		facts.fact("authority", authority(run.Authority))
 	}
@@ -64,7 +63,10 @@ func oneRun(w io.Writer, sh shell.Shell, run runs.Listed, others mentions) {
 	facts.fact("ended", ending(run))
 	facts.fact("revoked", run.Revoked)
 	if run.Trigger != record.TriggerUndo {
-		facts.fact("calls", callCounts(run.Calls))
+		facts.fact("calls", run.Calls.Summary(run.Mode))
+	}
+	if run.Calls.Refused > 0 {
+		facts.fact("refusals", refusalsCommand(sh, run))
 	}
 	facts.addChanges(run, others)
 	facts.addHistory(run.Run, others)
@@ -125,15 +127,11 @@ func starter(run record.Run, others mentions) string {
 	return what
 }
 
-var holders = map[string]string{
-	"kernel": "the kernel", "container": "a container", "plugin": "the plugin, which judged each call",
-}
-
 func (r *rows) addBounds(run record.Run) {
 	if run.Trigger == record.TriggerUndo {
 		return
 	}
-	r.fact("held by", cmp.Or(holders[run.Bounds.By], run.Bounds.By))
+	r.fact("held by", run.Bounds.Holder())
 	switch {
 	case slices.Contains(run.Bounds.Write, "/"):
 		r.fact("could write", "anywhere on the host")
@@ -154,6 +152,13 @@ func ending(run runs.Listed) string {
 		return after + ", but a process that it left is still running"
 	}
 	return after
+}
+
+func refusalsCommand(sh shell.Shell, run runs.Listed) string {
+	if run.RunID == run.ID { // OpenClaw gave it no id
+		return sh.Remit("decisions --denied --session", run.SessionKey)
+	}
+	return sh.Remit("decisions --denied --run", run.RunID)
 }
 
 func diffCommand(sh shell.Shell, run runs.Listed) string {
@@ -195,20 +200,7 @@ func callsWithoutCard(w io.Writer, all []record.Tally) {
 		var facts rows
 		facts.fact("agent", fmt.Sprintf("%s, from %s to %s",
 			tally.Agent, tally.First.Local().Format(time.DateTime), tally.Last.Local().Format(time.DateTime)))
-		facts.fact("calls", callCounts(tally.Calls))
+		facts.fact("calls", tally.Calls.Summary(""))
 		facts.write(w, "  ")
 	}
-}
-
-func callCounts(calls record.Calls) string {
-	var tools []string
-	for _, tool := range slices.Sorted(maps.Keys(calls.ByTool)) {
-		count := calls.ByTool[tool]
-		tools = append(tools, fmt.Sprint(tool, " ", count.Allowed))
-		if count.Refused > 0 {
-			tools[len(tools)-1] += fmt.Sprintf(" and %d refused", count.Refused)
-		}
-	}
-	summary := fmt.Sprintf("%d allowed, %d refused: %s", calls.Allowed, calls.Refused, strings.Join(tools, ", "))
-	return strings.TrimSuffix(summary, ": ")
 }

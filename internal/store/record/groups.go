@@ -23,26 +23,39 @@ type Group struct {
 	wanted policy.Wanted
 }
 
-// GroupedListing is a [Listing] with its refused calls summed up.
-type GroupedListing struct {
-	Listing
-	Groups []Group `json:"groups,omitzero"`
+// ExplainedListing is a [Listing] as the operator is shown it.
+type ExplainedListing struct {
+	Decisions []Explained `json:"decisions"`
+	More      bool        `json:"more"`
+	Damaged   int         `json:"damaged"`
+	Groups    []Group     `json:"groups,omitzero"`
+}
+
+// Explain is [Record.Explain] for each.
+func (l Listing) Explain(sh shell.Shell) ExplainedListing {
+	explained := ExplainedListing{Decisions: []Explained{}, More: l.More, Damaged: l.Damaged}
+	for _, record := range l.Decisions {
+		explained.Decisions = append(explained.Decisions, record.Explain(sh))
+	}
+	return explained
 }
 
 // ListGrouped is [List]. A filter for denials also gets the groups of all that it picks, whatever its limit.
-func ListGrouped(ctx context.Context, state statedir.State, filter Filter) (GroupedListing, error) {
+func ListGrouped(ctx context.Context, state statedir.State, filter Filter) (ExplainedListing, error) {
 	if filter.Allow == nil || *filter.Allow || filter.ID != "" {
 		listing, err := List(ctx, state, filter)
-		return GroupedListing{Listing: listing}, err
+		return listing.Explain(state.Shell()), err
 	}
 	limit := filter.Limit
 	filter.Limit = 0
 	listing, err := List(ctx, state, filter)
-	grouped := GroupedListing{listing, groupsOf(state.Shell(), listing.Decisions)}
+	groups := groupsOf(state.Shell(), listing.Decisions)
 	if limit > 0 && len(listing.Decisions) > limit {
-		grouped.Decisions, grouped.More = listing.Decisions[:limit], true
+		listing.Decisions, listing.More = listing.Decisions[:limit], true
 	}
-	return grouped, err
+	explained := listing.Explain(state.Shell())
+	explained.Groups = groups
+	return explained, err
 }
 
 type groupKey struct{ agent, folder, other string }
@@ -50,11 +63,11 @@ type groupKey struct{ agent, folder, other string }
 func groupsOf(sh shell.Shell, records []Record) []Group {
 	byKey := map[groupKey]*Group{}
 	for _, record := range records {
-		if record.Source != SourceCall || record.Tool == "" {
+		if !record.IsRefusedCall() {
 			continue
 		}
 		wanted := record.Wanted
-		if len(wanted) == 0 {
+		if len(wanted) == 0 || record.isBeyondGrants() {
 			wanted = []policy.Wanted{{}}
 		}
 		for _, want := range wanted {

@@ -24,11 +24,13 @@ type Filter struct {
 	ID           string // a prefix
 	Card         string // a prefix of the card's id
 	Agent        string
+	Session      string // its whole key
+	Run          string // OpenClaw's id
 	Caller       string
 	Code         string // of a reason or a warning; "sandbox" stands for every "sandbox.…"
 	Allow        *bool
-	Since, Until time.Time
-	Limit        int // the newest so many
+	Since, Until time.Time // from the first, and before the second
+	Limit        int       // the newest so many
 
 	after string // the id of the record at which to stop
 }
@@ -124,6 +126,7 @@ func (f Filter) picks(r Record) bool {
 	hasCode := func(code string) bool { return code == f.Code || strings.HasPrefix(code, f.Code+".") }
 	return hasPrefix(r.ID, f.ID) && hasPrefix(r.CardID, f.Card) &&
 		(f.Agent == "" || strings.EqualFold(r.Agent, f.Agent)) &&
+		(f.Session == "" || strings.EqualFold(r.SessionKey, f.Session)) && (f.Run == "" || r.RunID == f.Run) &&
 		(f.Caller == "" || strings.EqualFold(r.Caller, f.Caller)) &&
 		(f.Code == "" || slices.ContainsFunc(r.Codes(), hasCode) || slices.ContainsFunc(r.Warnings, hasCode)) &&
 		(f.Allow == nil || *f.Allow == r.Allow) &&

@@ -42,6 +42,7 @@ type Record struct {
 	Tool         string           `json:"tool,omitempty"`   // of a refused call
 	Paths        []string         `json:"paths,omitempty"`  // those for which it was refused, or else all that it named
 	Wanted       []policy.Wanted  `json:"wanted,omitempty"` // the grants that would have allowed it
+	Exits        []string         `json:"exits,omitempty"`  // the kinds of way past the grants that it would take
 	Reasons      []Reason         `json:"reasons"`
 	Warnings     []string         `json:"warnings"` // codes
 	Blocked      bool             `json:"blocked"`  // the card was moved to blocked

@@ -4,12 +4,15 @@ import (
 	"slices"
 
 	"github.com/remit/remit/internal/shell"
+	"github.com/remit/remit/internal/term"
 	"github.com/remit/remit/policy"
 )
 
-// GrantLine gives the command that grants an agent what it wanted, for a while. It is empty if it wanted nothing.
+// GrantLine gives the command that grants an agent what it wanted, for a while. It is empty if it wanted nothing,
+// or a path with a character that a shown command would lose, and so name another.
 func GrantLine(sh shell.Shell, agent string, wanted []policy.Wanted) string {
-	if len(wanted) == 0 {
+	unspellable := func(want policy.Wanted) bool { return term.Clean(want.Value) != want.Value }
+	if len(wanted) == 0 || slices.ContainsFunc(wanted, unspellable) {
 		return ""
 	}
 	words := []string{agent}

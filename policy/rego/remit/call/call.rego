@@ -33,6 +33,7 @@ judged := {"allow": true, "revoked": false, "report": true, "reasons": []} if {
 	"writes": writes,
 	"paths": (protected_paths | {file.path | some file in outside_files}),
 	"wanted": wanted,
+	"exits": {kind | some kind in refused_exits},
 	"reasons": lib.ordered(deny),
 }
 

@@ -29,6 +29,14 @@ test_a_command_is_refused_where_it_has_a_way_out if {
 	codes({"run": object.union(with_exit("no_sandbox"), {"grantsProblem": "line 2"})}) == {"grants.invalid"}
 }
 
+exits_for(change) := answer.exits if answer := call.decision with input as object.union(sound, change)
+
+test_a_refusal_names_its_exits if {
+	exits_for({"run": with_exit("no_sandbox")}) == {"no_sandbox"}
+	exits_for({"run": with_exit("memory")}) == set()
+	exits_for({}) == set()
+}
+
 test_a_refusal_asks_for_the_least_grant if {
 	grants_for({"run": with_exit("mount")}) == {["host", ""]}
 	lacks := [{"path": "/a", "writable": true}, {"path": "/b", "writable": false}]
