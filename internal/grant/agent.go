@@ -36,6 +36,8 @@ type Agent struct {
 	Network         bool      `json:"network"`
 	NetworkUntil    time.Time `json:"networkUntil,omitzero"`
 	RequireApproval bool      `json:"requireApproval"`
+
+	confined bool // it is on the back end remit, though that may not hold it
 }
 
 // Path is one that an agent's own sessions have, or that it was granted in vain.
@@ -56,7 +58,7 @@ func (v *view) agent(id string, has standing) Agent {
 	agent := Agent{
 		ID: id, Listed: listed, Bound: has.Bound, InDoubt: file.Doubt(id) != "",
 		Host: entry.Host.On, HostUntil: entry.Host.Until, Network: entry.Network.On, NetworkUntil: entry.Network.Until,
-		RequireApproval: entry.RequireApproval,
+		RequireApproval: entry.RequireApproval, confined: has.Kernel != "no",
 	}
 	for _, item := range entry.MayAsk {
 		agent.MayAsk = append(agent.MayAsk, Timed{item.Value, item.Until})

@@ -14,6 +14,11 @@ type Enforcement struct {
 	Fix    string `json:"fix,omitempty"`
 }
 
+// Doubt is the sentence for grants that are not enforced.
+func (e Enforcement) Doubt() string {
+	return "The grants are not enforced, as far as remit can see: " + e.Reason + "."
+}
+
 func enforcementOf(plugin status.Status, sh shell.Shell) Enforcement {
 	switch {
 	case plugin.HoldsGrants:

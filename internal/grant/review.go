@@ -24,6 +24,8 @@ type Where struct {
 	statedir.Location
 	// PathMap holds HOST=GATEWAY pairs. With none, those stored with the plugin are used.
 	PathMap []string
+	// Offline keeps [Review] from asking a Gateway.
+	Offline bool
 }
 
 // Question says what a report is to have.
@@ -78,7 +80,10 @@ func Review(ctx context.Context, where Where, question Question) (Report, error)
 	if err != nil {
 		return Report{}, err
 	}
-	file, plugin := v.look.Grants.File(), status.Verify(ctx, v.inst)
+	file, plugin := v.look.Grants.File(), status.Configured(v.inst)
+	if !where.Offline {
+		plugin = status.Verify(ctx, v.inst)
+	}
 	report := Report{
 		File: grants.Path(v.inst.State), Found: file.Found, Never: v.never(),
 		Enforcement: enforcementOf(plugin, v.inst.State.Shell()), Findings: append(v.mistakes(), gapFindings(open)...),

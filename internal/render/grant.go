@@ -87,7 +87,7 @@ func Granted(w io.Writer, plan *grant.Plan) {
 
 func unenforced(w io.Writer, e grant.Enforcement) {
 	if !e.Enforced {
-		fmt.Fprintln(w, warn(term.Clean("The grants are not enforced, as far as remit can see: "+e.Reason+".")))
+		fmt.Fprintln(w, warn(term.Clean(e.Doubt())))
 		cleanLine(w, "  %s", e.Fix)
 	}
 }

@@ -16,87 +16,52 @@ import (
 // shownDifferences is how much of one change the history lists, since a first file brings all its grants at once.
 const shownDifferences = 10
 
-var keptOutBy = map[string]string{
-	grant.BySandbox:       "no effect in its sandbox, which does not mount it so",
-	grant.ByWorkspaceOnly: "no effect: tools.fs.workspaceOnly keeps it out",
-	grant.ByTools:         "no effect: it has no tool for that",
-}
-
-var sandboxes = map[string]string{grant.Kernel: "the kernel", grant.Container: "a container"}
-
 // Grants writes what each agent has, what is amiss, and the latest changes.
 func Grants(w io.Writer, sh shell.Shell, report grant.Report) {
+	account := report.Account(sh)
 	if report.Found {
 		fmt.Fprintln(w, bold(term.Clean(report.File)))
 	} else {
-		cleanLine(w, "There is no %s, so no agent is bound. To begin: %s", report.File, sh.Remit("grant --never ~/.ssh"))
+		cleanLine(w, "%s %s", account.NoFile.Text, account.NoFile.Command)
 	}
 	for _, path := range report.Never {
 		cleanLine(w, "  %s", phrase("never", path.Value, expiry(path.Until)))
 	}
-	for _, agent := range report.Agents {
-		fmt.Fprintf(w, "\n%s: %s\n", bold("Agent "+term.Clean(agent.ID)), holdOn(agent, report.Enforcement))
+	for _, agent := range account.Agents {
+		fmt.Fprintf(w, "\n%s: %s\n", bold("Agent "+term.Clean(agent.ID)), holdOn(agent))
 		agentGrants(w, agent, report.Protected)
 	}
-	if report.Binds() && !report.Enforcement.Enforced {
-		fmt.Fprintln(w)
-		unenforced(w, report.Enforcement)
-		if slices.ContainsFunc(report.Agents, func(agent grant.Agent) bool { return agent.HeldBy == grant.Kernel }) {
-			fmt.Fprintln(w, "  The kernel still holds the commands and file tools of its agents, but none of their other tools.")
+	for i, sentence := range account.Unenforced {
+		if i == 0 {
+			fmt.Fprintf(w, "\n%s\n", warn(term.Clean(sentence)))
+		} else {
+			cleanLine(w, "  %s", sentence)
 		}
 	}
 	errorsByFix(w, "error", report.Findings)
 	grantHistory(w, report)
 }
 
-func holdOn(agent grant.Agent, plugin grant.Enforcement) string {
-	bound := "not bound"
-	if agent.Bound {
-		bound = "bound"
+func holdOn(agent grant.AgentAccount) string {
+	holder := agent.Holder
+	if agent.Held {
+		holder = good(holder)
+	} else if agent.Bound {
+		holder = bad(holder)
 	}
-	sandbox := sandboxes[agent.HeldBy]
-	switch {
-	case sandbox != "" && agent.Bound && plugin.Enforced:
-		return bound + ", held by " + good(sandbox) + " (as configured) and the plugin"
-	case sandbox != "":
-		return bound + ", held by " + good(sandbox) + " (as configured)"
-	case agent.HeldBy == grant.Plugin:
-		return bound + ", held by " + good("the plugin")
-	case agent.Bound:
-		return bound + ", held by " + bad("nothing")
-	}
-	return bound + ", held by nothing"
+	return phrase(agent.Standing, holder, agent.Proviso)
 }
 
-func agentGrants(w io.Writer, agent grant.Agent, protected audit.Protected) {
-	line := func(label string, parts ...string) { cleanLine(w, "  %-8s %s", label, phrase(parts...)) }
-	if agent.InDoubt {
-		fmt.Fprintln(w, "  A mistake in the file leaves its grants in doubt.")
-		return
-	}
-	if agent.Host {
-		line("host", "all that OpenClaw gives it", expiry(agent.HostUntil))
-	}
-	for _, path := range agent.Paths {
-		if isProgramInGrant(path.Kind) {
-			continue
+func agentGrants(w io.Writer, agent grant.AgentAccount, protected audit.Protected) {
+	for _, has := range agent.Holdings {
+		what, how := has.Text, ""
+		if has.Path != "" {
+			what, how = has.Path+exceptions(slices.Concat(has.Except, has.Protected), protected), "("+has.How+")"
 		}
-		how := path.Via
-		if path.KeptOutBy != "" {
-			how = keptOutBy[path.KeptOutBy]
-		}
-		line(verb(path.Writable), path.Path+exceptions(path.Except, protected), expiry(path.Until), "("+how+")")
+		cleanLine(w, "  %-8s %s", has.Label, phrase(what, expiry(has.Until), how))
 	}
-	for _, other := range agent.MayAsk {
-		line("may ask", other.Value, expiry(other.Until))
-	}
-	if agent.Network {
-		line("network", "for its commands", expiry(agent.NetworkUntil))
-	} else if agent.HeldBy == grant.Kernel {
-		line("network", networkOf(false))
-	}
-	if agent.RequireApproval {
-		line("approval", "required for its unrestricted cards")
+	if closing := phrase(agent.Doubt, agent.Cure.Text, agent.Cure.Command); closing != "" {
+		cleanLine(w, "  %s", closing)
 	}
 }
 
