@@ -40,24 +40,33 @@ func review(ctx context.Context, s *Session, in auditParams) (audit.Result, erro
 }
 
 func reviewGrants(ctx context.Context, s *Session, in grant.Question) (grant.Report, error) {
-	return grant.Review(ctx, grant.Where{Location: s.Location, PathMap: s.PathMap}, in)
+	return grant.Review(ctx, grant.Where{Location: s.Location, PathMap: s.PathMap, Offline: s.Offline}, in)
 }
 
 type decisionParams struct {
-	CardID string       `json:"cardId" help:"a card's id"`
-	Allow  param.Switch `json:"allow" help:"only starts that were allowed, or only those that were denied"`
-	Since  param.Number `json:"since" help:"only from this time on, in Unix milliseconds"`
-	Until  param.Number `json:"until" help:"only up to this time"`
-	Limit  param.Number `json:"limit" help:"how many decisions to give; 200 unless given"`
+	CardID     string       `json:"cardId" help:"a card's id"`
+	Agent      string       `json:"agent" help:"only this agent's"`
+	SessionKey string       `json:"sessionKey" help:"only this session's"`
+	RunID      string       `json:"runId" help:"only this run's"`
+	Allow      param.Switch `json:"allow" help:"only verdicts that allow, or only those that deny"`
+	Since      param.Number `json:"since" help:"only from this time on, in Unix milliseconds"`
+	Until      param.Number `json:"until" help:"only before this time"`
+	Limit      param.Number `json:"limit" help:"how many decisions to give; 200 unless given"`
 }
 
-func listDecisions(ctx context.Context, s *Session, in decisionParams) (any, error) {
-	filter := record.Filter{Card: in.CardID, Allow: in.Allow.Bool(), Limit: int(max(in.Limit.Or(defaultDecisions), 1))}
-	filter.Since = time.UnixMilli(in.Since.Or(0))
+func listDecisions(ctx context.Context, s *Session, in decisionParams) (record.ExplainedListing, error) {
+	filter := record.Filter{
+		Card: in.CardID, Agent: in.Agent, Session: in.SessionKey, Run: in.RunID, Allow: in.Allow.Bool(),
+		Limit: int(max(in.Limit.Or(defaultDecisions), 1)),
+	}
+	if in.Since.Valid {
+		filter.Since = time.UnixMilli(in.Since.Or(0))
+	}
 	if in.Until.Valid {
 		filter.Until = time.UnixMilli(in.Until.Or(0))
 	}
-	return record.List(ctx, s.State, filter)
+	listing, err := record.List(ctx, s.State, filter)
+	return listing.Explain(s.State.Shell()), err
 }
 
 func listHeld(ctx context.Context, s *Session, _ struct{}) (HeldResult, error) {

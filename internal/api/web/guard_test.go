@@ -33,9 +33,9 @@ func TestEveryRouteNeedsTheTokenOrItsCookie(t *testing.T) {
 	}
 	for path, want := range map[string]int{
 		"/": 200, "/access": 200, "/flows": 200, "/decisions": 200, "/held": 200, "/runs": 200,
-		"/static/main.js": 200,
-		"/api/settings":   200,
-		"/api/events":     200, "/api/rpc": 405, "/api/attachments/none": 404, "/static/": 404, "/static/..%2fserver.go": 404,
+		"/agents": 200, "/static/main.js": 200,
+		"/api/settings": 200,
+		"/api/events":   200, "/api/rpc": 405, "/api/attachments/none": 404, "/static/": 404, "/static/..%2fserver.go": 404,
 		"/absent": 404,
 	} {
 		for what, got := range map[string]response{

@@ -11,12 +11,19 @@ import (
 	"github.com/remit/remit/internal/flows"
 	"github.com/remit/remit/internal/nextstep"
 	"github.com/remit/remit/internal/render"
+	"github.com/remit/remit/internal/grant"
+	"github.com/remit/remit/internal/nextstep"
+	"github.com/remit/remit/internal/runs"
 	"github.com/remit/remit/internal/shell"
 )
 
 // forThePage takes out of a result what a page must not have, and adds the shell commands that it shows.
 func forThePage(result any, sh shell.Shell) any {
 	switch result := result.(type) {
+	case grant.Report:
+		return wordedGrants{result, result.Account(sh)}
+	case runs.Listing:
+		return wordRuns(result)
 	case board.Claimed:
 		result.Token = board.Redacted // an operator needs none to release the claim
 		return result

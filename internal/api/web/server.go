@@ -1,4 +1,5 @@
-// Package web serves the board as a page, over the table of operations. Start with [Listen].
+// Package web serves the agents, their runs and the board as a page, over the table of operations.
+// Start with [Listen].
 package web
 
 import (
@@ -70,7 +71,7 @@ func (s *Server) Serve(ctx context.Context) error {
 
 func (s *Server) routes(lifetime context.Context) http.Handler {
 	mux := http.NewServeMux()
-	for _, page := range []string{"{$}", "runs", "access", "flows", "decisions", "held"} {
+	for _, page := range []string{"{$}", "agents", "runs", "access", "flows", "decisions", "held"} {
 		mux.HandleFunc("GET /"+page, servePage)
 	}
 	mux.HandleFunc("GET /static/", serveStatic)

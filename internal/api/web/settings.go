@@ -14,6 +14,7 @@ type settings struct {
 	Writable           bool              `json:"writable"`
 	StateDir           string            `json:"stateDir"`
 	Example            bool              `json:"example"`
+	Boardless          bool              `json:"boardless"`
 	Statuses           []string          `json:"statuses"`
 	Priorities         []string          `json:"priorities"`
 	Templates          []board.Template  `json:"templates"`
@@ -25,7 +26,7 @@ type settings struct {
 func (s *Server) serveSettings(w http.ResponseWriter, r *http.Request) {
 	answer := settings{
 		Caller: s.session.Caller.String(), Writable: s.session.MayWrite(r.Context(), "the page") == nil,
-		StateDir: s.session.State.Dir, Example: s.session.Offline,
+		StateDir: s.session.State.Dir, Example: s.session.Offline, Boardless: s.session.Boardless(r.Context()),
 		Statuses: board.Statuses, Priorities: board.Priorities, Templates: board.TemplateFields,
 		Engines: dispatch.Engines, MaxAttachmentBytes: board.MaxAttachmentBytes, Shell: s.session.State.Shell(),
 	}

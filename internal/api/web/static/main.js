@@ -1,3 +1,4 @@
+import { settings } from "./api.js";
 import { boardPage } from "./board/page.js";
 import { editorsView } from "./card/editor.js";
 import { loadCard, panelView } from "./card/panel.js";
@@ -5,6 +6,7 @@ import { gateway } from "./gateway.js";
 import { stayLive } from "./live.js";
 import { html, keyed } from "./markup.js";
 import { accessPage } from "./pages/access.js";
+import { agentsPage } from "./pages/agents.js";
 import { decisionsPage } from "./pages/decisions.js";
 import { flowsPage } from "./pages/flows.js";
 import { heldPage } from "./pages/held.js";
@@ -13,8 +15,12 @@ import { address, followRoute } from "./route.js";
 import { foreground, redraw, show } from "./screen.js";
 import { header } from "./shell.js";
 
-const pages = [boardPage, runsPage, accessPage, flowsPage, decisionsPage, heldPage];
+const pages = [agentsPage, boardPage, runsPage, decisionsPage, accessPage, flowsPage, heldPage];
 const currentPage = () => pages.find((page) => page.path === location.pathname) ?? boardPage;
+
+// Only the address that remit printed leads elsewhere, so that the link to the board works, and survives a reload.
+const isPrintedAddress = location.pathname === "/" && /^\?token=[^&]*$/.test(location.search);
+if (isPrintedAddress && settings.boardless) history.replaceState(null, "", agentsPage.path);
 
 show(() => {
   const page = currentPage();

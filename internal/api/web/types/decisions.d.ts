@@ -6,11 +6,12 @@ interface Recorded {
   title: string;
   agent: string;
   caller: string;
-  allow: boolean;
-  mode: string;
+  sessionKey: string;
+  verdict: string;
   source: string;
   tool?: string;
-  reasons: Cause[];
+  reasons: (Cause & { fix?: string })[];
+  steps?: Step[];
   warnings?: string[];
 }
 

@@ -1,5 +1,5 @@
 interface Calls {
-  byTool: Record<string, { allowed: number; refused: number }>;
+  refused: number;
 }
 interface Change {
   path: string;
@@ -47,9 +47,13 @@ interface Run {
   undonePartly?: boolean;
   decision: string;
   authority: Authority;
-  bounds?: { by: string; write: string[]; read: string[] };
+  bounds?: { write: string[]; read: string[] };
   mode: string;
   allow: boolean;
+  /** These three are in the words of remit runs. */
+  verdict: string;
+  holder: string;
+  callSummary: string;
   workspace: string;
   startedAt: string;
   endedAt?: string;
@@ -80,6 +84,7 @@ interface Tally {
   agent: string;
   first: string;
   last: string;
+  callSummary: string;
   calls: Calls;
 }
 interface RunListing {

@@ -3,7 +3,7 @@ import { remit } from "../api.js";
 import { count, dateTime, when } from "../format.js";
 import { html, nothing, visible } from "../markup.js";
 import { go, param } from "../route.js";
-import { callCounts, name, runLink, runsAddress } from "../runs/facts.js";
+import { callsView, name, runLink, runsAddress } from "../runs/facts.js";
 import { RunList } from "../runs/list.js";
 import { emptyState, firstOf, loaded, notice, options } from "../widgets.js";
 
@@ -53,11 +53,12 @@ function talliesView({ withoutCard }) {
   if (!withoutCard.length) return nothing;
   const [shown, more] = firstOf("tallies", withoutCard, 10);
   /** @param {Tally} tally */
-  const row = ({ agent, first, last, calls }) => html`<li>
+  const row = (tally) => html`<li>
     <div class="line">
-      <strong>${visible(agent)}</strong><span class="when">${dateTime(first)} to ${dateTime(last)}</span>
+      <strong>${visible(tally.agent)}</strong>
+      <span class="when">${dateTime(tally.first)} to ${dateTime(tally.last)}</span>
     </div>
-    <p class="hint">${callCounts(calls, "not allowed")}</p>
+    <p class="hint">${callsView(tally, { agent: tally.agent })}</p>
   </li>`;
   return html`<h2>Calls of sessions with no card <span class="number">also of turns that changed nothing</span></h2>
     <ul class="rows boxed">${shown.map(row)}</ul>${more}`;

@@ -1,7 +1,8 @@
 // What a run was: who it was, what started it, and what held it.
-import { count, dateTime } from "../format.js";
+import { count, dateTime, words } from "../format.js";
 import { html, nothing, visible } from "../markup.js";
 import { address } from "../route.js";
+import { refusalsAddress } from "../steps.js";
 import { facts, firstOf } from "../widgets.js";
 
 /** @param {Run} run */
@@ -55,14 +56,6 @@ function startedBy({ trigger, caller, sentBy, job, undoes }, listing) {
   }`;
 }
 
-/** @type {Record<string, string>} */
-const holders = {
-  kernel: "The kernel",
-  container: "A container",
-  plugin: "The plugin, call by call",
-  nothing: "Nothing",
-};
-
 /**
  * @param {string} key
  * @param {string[]} [all]
@@ -92,26 +85,34 @@ function admissionOf({ id, cardId, decision, authority }) {
  * @param {Run} run
  * @returns {[string, View | undefined][]}
  */
-function boundsOf({ id, bounds, undoes }) {
+function boundsOf({ id, bounds, holder, undoes }) {
   if (undoes) return [];
-  if (!bounds) return [["Bounded by", "Not recorded"]];
+  if (!bounds) return [["Held by", "Not recorded"]];
   return [
-    ["Bounded by", holders[bounds.by] ?? bounds.by],
+    ["Held by", words(holder)],
     ["Could write", pathList(`write ${id}`, bounds.write) ?? "Nothing"],
     ["Could only read", pathList(`read ${id}`, bounds.read)],
   ];
 }
 
 /**
- * @param {Calls} calls
- * @param {string} refusal the words for a call that was not allowed
+ * @param {Run | Tally} counted
+ * @param {Parameters<typeof refusalsAddress>[0]} whose
  */
-export function callCounts({ byTool }, refusal) {
-  const tools = Object.entries(byTool).map(
-    ([tool, { allowed, refused }]) => `${tool} ${allowed}${refused ? ` and ${refused} ${refusal}` : ""}`,
-  );
-  return tools.length ? visible(tools.join(", ")) : undefined;
+export function callsView({ calls, callSummary }, whose) {
+  const link = html`<a class="refusals" data-route href=${refusalsAddress(whose)}>See which, and why</a>`;
+  return html`${visible(callSummary)}${calls.refused ? html`. ${link}` : nothing}`;
 }
+
+/**
+ * A run to which OpenClaw gave no id is known to the decisions only by its session.
+ * @param {Run} run
+ */
+const asDecided = ({ id, runId, agent, sessionKey }) => ({
+  agent,
+  session: sessionKey,
+  run: runId === id ? "" : runId,
+});
 
 /** @param {Run} run */
 function timeOf({ startedAt, endedAt }) {
@@ -136,6 +137,6 @@ export function factsView(run, listing) {
     ["Folder", workspace && name(workspace)],
     ...admissionOf(run),
     ...boundsOf(run),
-    ["Calls", callCounts(run.calls, run.mode === "observe" ? "that remit would have refused" : "refused")],
+    ["Calls", run.undoes ? undefined : callsView(run, asDecided(run))],
   ]);
 }

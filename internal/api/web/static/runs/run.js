@@ -2,6 +2,7 @@
 import { remit } from "../api.js";
 import { count, when } from "../format.js";
 import { html, nothing, visible } from "../markup.js";
+import { verdictBadge } from "../steps.js";
 import { badge, cardLink, command, notice } from "../widgets.js";
 import { changesView, historyView } from "./changes.js";
 import { diffView } from "./diff.js";
@@ -10,13 +11,11 @@ import { factsView, isUnfinished, kindOf, name, otherRuns, runLink } from "./fac
 /** @param {Run} run */
 function badges(run) {
   const observed = run.mode === "observe";
-  const denied = run.cardId && !run.allow;
   return [
     run.endedAt ? nothing : badge("running"),
     run.background ? badge("running", "A process of it still runs") : nothing,
     observed ? badge("observed", "Observe mode") : nothing,
-    denied && observed ? badge("warning", "Would deny") : nothing,
-    denied && !observed ? badge("denied") : nothing,
+    run.cardId && !run.allow ? verdictBadge(run.verdict) : nothing,
     run.revoked && !observed ? badge("killed", "Stopped") : nothing,
     run.undonePartly ? badge("warning", "Partly undone") : nothing,
     run.undoneBy.length && !run.undonePartly ? badge("done", "Undone") : nothing,
