@@ -100,12 +100,8 @@ func testTheRunOfAnInvokedTool(t *testing.T, g incident) {
 }
 
 func testRunsInObserveMode(t *testing.T, g incident) {
-	switchTo := func(mode string) {
-		g.remit(t, 0, nil, "plugin", "install", "--yes", "--mode", mode)
-		g.awaitPlugin(t, mode, true)
-	}
-	switchTo("observe")
-	defer switchTo("enforce")
+	g.switchTo(t, "observe")
+	defer g.switchTo(t, "enforce")
 	folder, outside := g.Workspace("bound"), filepath.Join(g.Home, "outside.txt")
 	g.write(t, folder, "observed.txt", "before")
 	g.write(t, g.Home, "outside.txt", "before")

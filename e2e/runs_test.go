@@ -47,6 +47,8 @@ func TestWhoChangedAFileAndPuttingItBack(t *testing.T) {
 		{"background in Docker", testABackgroundProcessInDocker},
 		{"background on the host", testABackgroundProcessOnTheHost},
 		{"a killed resident", testAnUndoAfterTheResidentsKill},
+		{"an approval", testAnApprovalLastsThroughItsRun},
+		{"the page", testThePageOfWhatThePluginWrote},
 		{"observe", testRunsInObserveMode},
 		{"a killed Gateway", testAnUndoAfterTheGatewaysKill}, // last, because nothing starts it again
 	} {
@@ -120,6 +122,12 @@ func (g incident) chat(t *testing.T, agent string) session {
 	return steer(t, g.Talk(t, agent))
 }
 
+func (g incident) switchTo(t *testing.T, mode string) {
+	t.Helper()
+	g.remit(t, 0, nil, "plugin", "install", "--yes", "--mode", mode)
+	g.awaitPlugin(t, mode, true)
+}
+
 // chatAfterReload tries again, since the Gateway may drop a run that begins while it reloads.
 func (g incident) chatAfterReload(t *testing.T, agent string) (chat session) {
 	t.Helper()
@@ -137,7 +145,12 @@ func (g incident) chatAfterReload(t *testing.T, agent string) (chat session) {
 // work starts a card, which the scope Write restricts. It is deleted with the step, so that its agent is free.
 func (g incident) work(t *testing.T, scope, agent string) (worker, session) {
 	t.Helper()
-	card, client := g.CreateCard(t, scope, agent, nil), g.Dial(t, gateway.Write)
+	return g.workOn(t, scope, agent, g.CreateCard(t, scope, agent, nil))
+}
+
+func (g incident) workOn(t *testing.T, scope, agent, card string) (worker, session) {
+	t.Helper()
+	client := g.Dial(t, gateway.Write)
 	t.Cleanup(func() { _ = client.Call(context.Background(), "workboard.cards.delete", object{"id": card}, nil) })
 	run := steer(t, g.Work(t, scope, card))
 	return worker{g.enforced, run.Puppet, card, g.Workspace(agent)}, run
