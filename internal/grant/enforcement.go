@@ -26,23 +26,23 @@ func enforcementOf(plugin status.Status, sh shell.Shell) Enforcement {
 	case plugin.State == status.NotInstalled:
 		return Enforcement{
 			Reason: "the plugin is not installed",
-			Fix:    "Run " + sh.Remit("plugin install") + ", with --mode observe to try the grants first.",
+			Fix:    "Run `" + sh.Remit("plugin install") + "`, with `--mode observe` to try the grants first.",
 		}
 	case plugin.Mode == record.ModeObserve:
 		return Enforcement{
 			Reason: "the plugin only observes",
-			Fix: "See what it would have refused with " + sh.Remit("decisions --denied") + ", then run " +
-				sh.Remit("plugin install --mode enforce") + ".",
+			Fix: "See what it would have refused with `" + sh.Remit("decisions --denied") + "`, then run `" +
+				sh.Remit("plugin install --mode enforce") + "`.",
 		}
 	case plugin.Enforcing:
 		return Enforcement{
 			Reason: "the Gateway runs an older plugin, which knows no grants",
-			Fix:    "Run " + sh.Remit("plugin install") + ", then restart the Gateway.",
+			Fix:    "Run `" + sh.Remit("plugin install") + "`, then restart the Gateway.",
 		}
 	}
 	unproven := Enforcement{
 		Reason: "no Gateway has shown that the plugin is in force",
-		Fix:    "Once the Gateway runs, " + sh.Remit("plugin status") + " says what is missing.",
+		Fix:    "Once the Gateway runs, `" + sh.Remit("plugin status") + "` says what is missing.",
 	}
 	if len(plugin.Causes) > 0 {
 		unproven.Reason += ": " + plugin.Causes[0].Message

@@ -69,7 +69,7 @@ func showsTheAgents(t *testing.T, chromium browser.Browser) {
 		"network for its commands")
 	tab.AwaitText("#grants-file", "never", filepath.Join(s.root, "prod"))
 	tab.AwaitText(".notice.warn", "not enforced", "the plugin is not installed", "remit plugin install")
-	printed := testenv.Run(t, s.command("grants")).Stdout
+	printed := strings.ReplaceAll(testenv.Run(t, s.command("grants")).Stdout, "`", "")
 	for _, part := range browser.Eval[[]string](tab, `[...document.querySelectorAll(
 		".agent .badge, .agent .hint, .step p, .step pre, .notice p, .reason > p:not(.fix)")].map(e => e.textContent)`) {
 		if !strings.Contains(printed, part) {
@@ -78,7 +78,7 @@ func showsTheAgents(t *testing.T, chromium browser.Browser) {
 	}
 	tab.AwaitText(web+".reason", "grants.media")
 	tab.Resize(360, 740)
-	tab.Await(`[...document.querySelectorAll("html, .page")].some(e => e.scrollWidth > e.clientWidth)`, "false")
+	tab.Await(`[...document.querySelectorAll("html, nav, .page")].some(e => e.scrollWidth > e.clientWidth)`, "false")
 	tab.Fill("[name=q]", "<b>notes")
 	tab.AwaitCount("[data-agent]", 1)
 

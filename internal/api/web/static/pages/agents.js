@@ -61,8 +61,7 @@ function agentView(agent, findings) {
 }
 
 /** @param {GrantsReport} report */
-function fileView({ file, never, account: { noFile } }) {
-  if (noFile) return html`<div id="grants-file" class="agent">${stepView(noFile)}</div>`;
+function fileView({ file, never }) {
   const row = (/** @type {GrantsReport["never"][number]} */ { value, until }) =>
     holdingView({ label: "never", path: value, until });
   return html`<div id="grants-file" class="agent">
@@ -83,13 +82,14 @@ const searched = (agent) => [
 
 /** @param {GrantsReport} report */
 function content(report) {
-  const { agents, unenforced = [] } = report.account;
+  const { agents, noFile, unenforced = [] } = report.account;
   const about = Map.groupBy(report.findings, ({ subject }) => (subject.kind === "agent" ? subject.id : ""));
   const mistakes = about.get("")?.map((finding) => reason(finding, "bad"));
   const found = agents.filter((agent) => matches(param("q"), searched(agent)));
   const [shown, more] = firstOf("agents", found, 50);
   const warning = html`${unenforced.map((sentence) => html`<p>${withCode(sentence)}</p>`)}`;
   return html`${mistakes ? notice("bad", mistakes) : nothing}${unenforced.length ? notice("warn", warning) : nothing}
+    ${noFile ? nothing : fileView(report)}
     <ul class="agents">
       ${repeat(
         shown,
@@ -98,7 +98,7 @@ function content(report) {
       )}
     </ul>
     ${more}${agents.length && !found.length ? emptyState("No agent matches", "Try another name or path.") : nothing}
-    ${fileView(report)}`;
+    ${noFile ? html`<div id="grants-file" class="agent">${stepView(noFile)}</div>` : nothing}`;
 }
 
 /** @type {Page} */
