@@ -36,7 +36,7 @@ var notFollowed = map[string]string{
 	"To finish: remit doctor restore":   "it follows a restore that fails halfway",
 	"Cancel again, or run":              "it needs a Gateway that fails to stop a task",
 	"in the metadata; run git gc":       "it needs more files than a test should write",
-	"install, then restart the Gateway": "it needs a Gateway that runs the plugin of an earlier remit",
+	"install`, then restart the":        "it needs a Gateway that runs the plugin of an earlier remit",
 	"; run remit plugin install":        "it answers a plugin of a later remit",
 }
 

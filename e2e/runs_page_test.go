@@ -66,6 +66,7 @@ func (p livePage) showsAChat(t *testing.T) {
 	wantIn(t, chat.call("write", object{"path": p.grantsFile(), "content": "{}"}), "call.outside")
 	wantIn(t, chat.sh("true"), "call.unconfined")
 	run := p.finishChat(t, chat.Puppet)
+	wantIn(t, p.remit(t, 0, nil, "decisions", "--json", "--run", run.RunID), `"no_sandbox"`)
 
 	tab := p.open(t, "/runs?run="+run.ID)
 	tab.AwaitText(".recorded", "Chat", "The plugin", "2 allowed, 3 refused")
