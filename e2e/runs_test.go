@@ -78,6 +78,10 @@ func newIncident(t *testing.T) incident {
 	for _, agent := range []string{"kernel", "twin", "bound", "coder", "free"} {
 		g.Set(t, "agents.entries."+agent, object{"workspace": g.AddAgent(t, agent)})
 	}
+	for _, agent := range []string{"bound", "free"} { // no worker gets these unasked
+		g.Set(t, "agents.entries."+agent+".tools.alsoAllow",
+			[]string{"workboard_comment", "workboard_proof", "workboard_worker_log"})
+	}
 	g.AddAgent(t, "builder")
 	g.Set(t, "agents.entries.builder.sandbox.docker", object{
 		"binds":                               []string{"/usr:/usr:ro", "/bin:/bin:ro", "/lib:/lib:ro", "/lib64:/lib64:ro"},
