@@ -9,10 +9,9 @@ import (
 	"github.com/remit/remit/internal/audit"
 	"github.com/remit/remit/internal/board"
 	"github.com/remit/remit/internal/flows"
-	"github.com/remit/remit/internal/nextstep"
-	"github.com/remit/remit/internal/render"
 	"github.com/remit/remit/internal/grant"
 	"github.com/remit/remit/internal/nextstep"
+	"github.com/remit/remit/internal/render"
 	"github.com/remit/remit/internal/runs"
 	"github.com/remit/remit/internal/shell"
 )

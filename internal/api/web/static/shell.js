@@ -17,6 +17,10 @@ function switchTheme() {
 }
 
 function linkState() {
+  if (status.link === "live" && status.behind)
+    return html`<span id="link" class="lamp warn" title="A read failed or is slow. The page keeps trying."
+      >Out of date</span
+    >`;
   if (status.waiting)
     return html`<span id="link" class="lamp warn" title="The page will catch up when you pause."
       >Changes waiting</span
