@@ -33,7 +33,7 @@ func (a *Approvals) facts(ctx context.Context, card board.WorkOrder) input.Appro
 	if !found {
 		return input.Approval{State: approval.None}
 	}
-	status := file.Status(ctx, a.inst.State, a.confinement(ctx, card))
+	status := file.Status(ctx, a.inst.State, a.Confinement(ctx, card))
 	facts := input.Approval{State: status.State, Approver: status.Approver, Reason: status.Reason}
 	if !status.ExpiresAt.IsZero() {
 		facts.ExpiresAt = status.ExpiresAt.Format(time.RFC3339)
@@ -54,7 +54,7 @@ func (a *Approvals) All(ctx context.Context) (all []approval.Status, err error) 
 func (a *Approvals) Status(ctx context.Context, file approval.File) approval.Status {
 	var current approval.Confinement
 	if cards, err := ReadCards(ctx, a.inst, []string{file.CardID}); err == nil {
-		current = a.confinement(ctx, cards[0])
+		current = a.Confinement(ctx, cards[0])
 	}
 	return file.Status(ctx, a.inst.State, current)
 }
@@ -72,5 +72,5 @@ func (a *Approvals) Propose(ctx context.Context, prefix string) (approval.File, 
 	if doubt := a.grants.File().Doubt(worker.ID); doubt != "" {
 		return approval.File{}, "", fmt.Errorf("remit cannot tell what the card may reach: %s", doubt)
 	}
-	return approval.Prepare(ctx, a.inst.State, cards[0].ID, a.confinement(ctx, cards[0]))
+	return approval.Prepare(ctx, a.inst.State, cards[0].ID, a.Confinement(ctx, cards[0]))
 }

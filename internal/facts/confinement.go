@@ -24,9 +24,9 @@ import (
 // embeddedRuntimes are those that OpenClaw picks by itself, and may then note in a session.
 var embeddedRuntimes = []string{"openclaw", "codex"}
 
-// confinement gives all that decides what a card's worker can get at. It takes whole structs and removes what does not
+// Confinement gives all that decides what a card's worker can get at. It takes whole structs and removes what does not
 // count, so that a fact which is added to one of them is covered from then on.
-func (a *Approvals) confinement(ctx context.Context, card board.WorkOrder) approval.Confinement {
+func (a *Approvals) Confinement(ctx context.Context, card board.WorkOrder) approval.Confinement {
 	cfg := a.inst.Config
 	if cfg == nil {
 		return approval.Confinement{}
