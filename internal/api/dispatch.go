@@ -58,6 +58,7 @@ func dispatchCards(ctx context.Context, s *Session, in passParams) (any, error) 
 	if err != nil {
 		return nil, err
 	}
+	options.ResultOnly = true
 	report, err := s.Dispatcher().Pass(ctx, options)
 	if err != nil && report != nil {
 		return nil, fmt.Errorf("the pass ended early, with %d started: %w", len(report.Started), err)

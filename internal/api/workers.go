@@ -34,7 +34,7 @@ func workerOperations() []Operation {
 		Define(Write, "remit.card.open", openCard, "Link a card to a new session, without starting work"),
 		Define(Write, "remit.card.stop", stopCard, "Abort a card's run and block the card"),
 		Define(Write, "remit.card.takeBack", takeBack,
-			"End a card's run and its claim, and give it to another agent if one is named"),
+			"End a card's run and its claim, and give it to another agent if one is named that could start it"),
 		Define(Write, "remit.dispatch", runPass, "Dispatch, and say what became of every ready card"),
 		Define(Read, "remit.dispatch.preview", previewPass, "Say what a dispatch would do"),
 	}
@@ -43,6 +43,17 @@ func workerOperations() []Operation {
 func (s *Session) onlooker() dispatch.Dispatcher {
 	d := s.Dispatcher()
 	d.Timeout = lookTimeout
+	return d
+}
+
+// dispatcherFor gives the dispatcher of a change, or of the question what that change would do.
+// A dryRun that is no boolean changes nothing.
+func (s *Session) dispatcherFor(dryRun param.Switch) dispatch.Dispatcher {
+	if dryRun == param.Absent || dryRun == param.Off {
+		return s.Dispatcher()
+	}
+	d := s.onlooker()
+	d.DryRun, d.Note = true, func(string) {}
 	return d
 }
 
@@ -73,12 +84,22 @@ func engineModel(in engineParams) (string, error) {
 	return model, nil
 }
 
-func runCard(ctx context.Context, s *Session, in engineParams) (any, error) {
-	model, err := engineModel(in)
+type runParams struct {
+	engineParams
+	Terms  *dispatch.Terms `json:"terms" help:"start the card only if it still has these, as remit.card gave them"`
+	DryRun param.Switch    `json:"dryRun" help:"give the outcome, and start nothing"`
+}
+
+func runCard(ctx context.Context, s *Session, in runParams) (any, error) {
+	model, err := engineModel(in.engineParams)
 	if err != nil {
 		return nil, err
 	}
-	return s.Dispatcher().Start(ctx, in.ID, model)
+	outcome, err := s.dispatcherFor(in.DryRun).StartAsSeen(ctx, in.ID, model, in.Terms)
+	if err != nil && outcome.Unconfirmed {
+		err = fmt.Errorf("the Gateway did not confirm the start, so the worker may be running: %w", err)
+	}
+	return outcome, err
 }
 
 func openCard(ctx context.Context, s *Session, in engineParams) (any, error) {
@@ -101,41 +122,51 @@ func stopCard(ctx context.Context, s *Session, in stopParams) (any, error) {
 
 type takeBackParams struct {
 	board.CardID
-	AgentID string `json:"agentId" help:"an agent of the config"`
+	AgentID string       `json:"agentId" help:"an agent of the config"`
+	DryRun  param.Switch `json:"dryRun" help:"say whether that agent could start the card, and change nothing"`
 }
 
 func takeBack(ctx context.Context, s *Session, in takeBackParams) (any, error) {
-	return s.Dispatcher().TakeBack(ctx, in.ID, in.AgentID)
+	return s.dispatcherFor(in.DryRun).TakeBack(ctx, in.ID, in.AgentID)
 }
 
 type previewedParams struct {
 	passParams
-	Only param.List `json:"only" help:"start no card but these, as a preview listed them"`
+	Only      param.List                           `json:"only" help:"start no card but these, as a preview listed them"`
+	Previewed param.Optional[[]dispatch.Previewed] `json:"previewed" help:"a preview's outcomes; start no card but one that it listed, and that has not changed since"`
 }
 
 func runPass(ctx context.Context, s *Session, in previewedParams) (any, error) {
-	return pass(ctx, s.Dispatcher(), in)
+	options, err := in.options()
+	if err != nil {
+		return nil, err
+	}
+	// A list that is malformed binds the pass as an empty one does.
+	if in.Only.Given {
+		options.Only = append([]string{}, in.Only.Items...)
+	}
+	if in.Previewed.Given {
+		options.Previewed = append([]dispatch.Previewed{}, in.Previewed.Value...)
+	}
+	return pass(ctx, s.Dispatcher(), options)
 }
 
 // previewPass dials nothing, so that a reader's preview opens no connection with a writer's scope.
 func previewPass(ctx context.Context, s *Session, in passParams) (any, error) {
-	d := s.Dispatcher()
-	d.Caller, d.DryRun, d.Offline, d.Note = s.dispatcherToBe(), true, true, func(string) {}
-	result, err := pass(ctx, d, previewedParams{passParams: in})
+	options, err := in.options()
+	if err != nil {
+		return nil, err
+	}
+	d := s.dispatcherFor(param.On)
+	d.Caller, d.Offline, options.OfferTerms = s.dispatcherToBe(), true, true
+	result, err := pass(ctx, d, options)
 	if err == nil {
 		result.GatewayUnavailable = false
 	}
 	return result, err
 }
 
-func pass(ctx context.Context, d dispatch.Dispatcher, in previewedParams) (result PassResult, err error) {
-	options, err := in.options()
-	if err != nil {
-		return result, err
-	}
-	if in.Only.Given {
-		options.Only = append([]string{}, in.Only.Items...)
-	}
+func pass(ctx context.Context, d dispatch.Dispatcher, options dispatch.Options) (result PassResult, err error) {
 	result.Report, err = d.Pass(ctx, options)
 	if err != nil && result.Report != nil {
 		result.Problem, err = err.Error(), nil

@@ -77,7 +77,8 @@ or whose time has come, frees lapsed claims, and blocks cards that are out of ti
 
 Then it picks ready cards by priority, position and age, one for each owner, and has the
 Gateway start those that the gate allows. Every ready card is shown as started, refused
-or waiting. A refused card is left as it is, and makes the exit status 1.
+or waiting. A refused card is left as it is. It makes the exit status 1 if its turn had come.
+A dry run also shows each card's agent and folder.
 With no Gateway, only the data pass runs.`,
 	}
 	var options dispatch.Options

@@ -59,10 +59,14 @@ func (s *starter) startBoard(
 			outcomes[i] = judged
 			continue
 		}
-		outcomes[i].SessionKey, outcomes[i].Warnings = judged.SessionKey, judged.Warnings
+		outcomes[i].SessionKey, outcomes[i].Warnings, outcomes[i].Worker = judged.SessionKey, judged.Warnings, judged.Worker
 		if line.reviews[judged.Owner] == nil {
 			allowed = append(allowed, card)
 		}
+	}
+	allowed, err := s.stillAsSeen(ctx, line, allowed)
+	if err != nil {
+		return err
 	}
 	hold, err := s.boardHold(ctx, cards[0].Board(), allowed)
 	if err != nil {
@@ -85,11 +89,32 @@ func (s *starter) startBoard(
 	default:
 		answer, err = s.callBoard(ctx, cards[0].Board(), limit)
 		if err != nil {
+			for _, card := range picks {
+				i := slices.Index(cards, card)
+				outcomes[i] = outcomes[i].unconfirmed()
+			}
 			return err
 		}
 	}
 	s.settle(ctx, line, cards, answer, hold, outcomes)
 	return nil
+}
+
+// stillAsSeen reads again the cards whose start is bound to terms. One that has changed is left out, and so holds its
+// board back.
+func (s *starter) stillAsSeen(ctx context.Context, line queue, cards []*board.Card) (same []*board.Card, err error) {
+	for _, card := range cards {
+		if _, bound := s.seen[card.ID]; bound && line.changes[card.ID] == "" {
+			line.changes[card.ID], err = s.changeSinceJudged(ctx, card)
+			if err != nil {
+				return nil, err
+			}
+		}
+		if line.changes[card.ID] == "" {
+			same = append(same, card)
+		}
+	}
+	return same, nil
 }
 
 // boardHold names a card that the Gateway would find ready on the board, and that was not allowed as it now is.

@@ -23,7 +23,7 @@ type Dispatcher struct {
 	Timeout time.Duration
 	// Offline dials nothing, as if no Gateway were running.
 	Offline bool
-	// DryRun has Pass, Start and Sync give their result and write nothing.
+	// DryRun has Pass, Start, TakeBack and Sync give their result and write nothing.
 	DryRun bool
 	// Note hears of what has no bearing on a result.
 	Note func(string)

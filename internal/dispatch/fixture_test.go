@@ -152,7 +152,10 @@ func (f *fixture) check(err error) {
 }
 
 func (f *fixture) session(as string) *api.Session {
-	environ := []string{"HOME=" + f.root, "TMPDIR=" + f.root, "DOCKER_HOST=unix://" + filepath.Join(f.root, "no-engine")}
+	environ := []string{
+		"HOME=" + f.root, "TMPDIR=" + f.root, "DOCKER_HOST=unix://" + filepath.Join(f.root, "no-engine"),
+		fmt.Sprint("OPENCLAW_GATEWAY_PORT=", f.port),
+	}
 	s, err := api.Open(
 		statedir.Location{StateDir: filepath.Join(f.root, "state"), Environ: environ, WorkDir: f.root}, as, func(string) {},
 	)

@@ -42,11 +42,28 @@ type Outcome struct {
 	RunID      string          `json:"runId,omitzero"`
 	Reasons    []policy.Reason `json:"reasons,omitempty"`
 	Warnings   []policy.Reason `json:"warnings,omitempty"`
+	// Worker is nil for a card that was not judged.
+	Worker *Worker `json:"worker,omitzero"`
+	// Terms are those of a card that a preview would start.
+	Terms Terms `json:"terms,omitzero"`
 	// Decision is the id of a refusal in the decision record.
 	Decision string `json:"decision,omitzero"`
-	Wait     *Wait  `json:"waitingFor,omitzero"`
+	// Wait may stand beside a refusal, if the card could not have started even with the gate's consent.
+	Wait *Wait `json:"waitingFor,omitzero"`
 	// Unconfirmed is true for a waiting card whose worker was asked for, and may have started.
 	Unconfirmed bool `json:"unconfirmed,omitzero"`
+}
+
+// Worker says who would work on a card, and where.
+type Worker struct {
+	// Agent is empty when the card names none and there are several.
+	Agent  string `json:"agent,omitzero"`
+	Folder string `json:"folder,omitzero"`
+	// NewWorktree is true if OpenClaw makes the worker a worktree of the folder.
+	NewWorktree bool             `json:"newWorktree,omitzero"`
+	Authority   policy.Authority `json:"authority"`
+	// HeldBy is "kernel" if that holds the worker, whatever its authority.
+	HeldBy string `json:"heldBy,omitzero"`
 }
 
 // Wait says what a card waits for.
@@ -104,6 +121,17 @@ func (o Outcome) waiting(cause string, inTheWay *board.Card, format string, args
 		o.Wait.CardID = inTheWay.ID
 	}
 	return o
+}
+
+func (o Outcome) changed(how string) Outcome { return o.waiting(causeChanged, nil, "%s", how) }
+
+func (o Outcome) unread() Outcome {
+	return o.waiting(causeInterrupted, nil, "it could not be read again")
+}
+
+func (o Outcome) unconfirmed() Outcome {
+	o.Unconfirmed = true
+	return o.waiting(causeInterrupted, nil, "the Gateway did not confirm the start; look at the card")
 }
 
 func (o Outcome) withoutGateway() Outcome {

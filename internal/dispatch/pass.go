@@ -3,7 +3,6 @@ package dispatch
 import (
 	"cmp"
 	"context"
-	"slices"
 
 	"github.com/remit/remit/internal/board"
 )
@@ -19,6 +18,13 @@ type Options struct {
 	WaitForReview bool
 	// Only, unless it is nil, has the ids of the cards that may start. The others are just judged.
 	Only []string
+	// Previewed, unless it is nil, has the cards that a preview showed. Each gets an outcome, and no card starts but
+	// one that still has the terms given here.
+	Previewed []Previewed
+	// OfferTerms has a dry run give the terms of each card that would start.
+	OfferTerms bool
+	// ResultOnly spares a caller who reads no outcomes the verdicts on the cards that wait.
+	ResultOnly bool
 }
 
 // Result is a pass as the Gateway reports one.
@@ -76,18 +82,38 @@ func (d Dispatcher) Pass(ctx context.Context, options Options) (*Report, error) 
 		}
 		report.add(outcome)
 	}
+	err = s.workThrough(ctx, line, options, report)
+	err = cmp.Or(err, s.accountForAbsent(ctx, options, report))
+	d.explain(ctx, line, report.Outcomes...)
+	report.GatewayUnavailable = s.unavailable
+	return report, err
+}
+
+// workThrough gives every card of the queue its outcome, even after an error.
+func (s *starter) workThrough(ctx context.Context, line queue, options Options, report *Report) error {
+	ready := map[string]*board.Card{}
+	for _, card := range line.cards {
+		ready[card.ID] = card
+	}
+	var others []*board.Card
+	line.cards, others = options.split(line.cards)
+	s.seen = options.seen()
 	work := s.work
 	if s.startsOnlyBoards() {
 		work = s.workByBoard
 	}
-	listed := func(card *board.Card) bool { return options.Only == nil || slices.Contains(options.Only, card.ID) }
-	others := slices.DeleteFunc(slices.Clone(line.cards), listed)
-	line.cards = slices.DeleteFunc(line.cards, func(card *board.Card) bool { return !listed(card) })
-	err = work(ctx, line, cmp.Or(options.MaxStarts, DefaultStarts), report)
+	// Each start looks at its card again, so a failure here lets no change through.
+	err := s.noteChanges(ctx, line)
+	err = cmp.Or(err, work(ctx, line, cmp.Or(options.MaxStarts, DefaultStarts), report))
 	err = cmp.Or(err, s.passOver(ctx, line, others, report))
-	d.explain(ctx, line, report.Outcomes...)
-	report.GatewayUnavailable = s.unavailable
-	return report, err
+	onlyDataPass := s.unavailable && !s.DryRun && !options.bound()
+	if err == nil && !options.ResultOnly && !onlyDataPass {
+		err = s.judgeWaiting(ctx, ready, report.Outcomes)
+	}
+	if err == nil && options.OfferTerms {
+		err = s.offerTerms(ctx, ready, report.Outcomes)
+	}
+	return err
 }
 
 func queueAfterDataPass(
@@ -136,19 +162,31 @@ func (s *starter) work(ctx context.Context, line queue, maxStarts int, report *R
 }
 
 // passOver gives their outcomes to cards that may not start.
-func (s *starter) passOver(ctx context.Context, line queue, cards []*board.Card, report *Report) (err error) {
+func (s *starter) passOver(ctx context.Context, line queue, cards []*board.Card, report *Report) (failure error) {
 	for _, card := range cards {
 		outcome, waits := line.obstacle(card)
-		if !waits {
-			outcome, _, err = s.judgeCard(ctx, card, outcome)
-			if err != nil {
-				return err
-			}
+		if !waits && failure == nil {
+			outcome, _, failure = s.judgeCard(ctx, card, outcome)
 		}
 		if outcome.Outcome == "" {
 			outcome = outcome.waiting(causeUnlisted, nil, "the preview did not list it to start")
 		}
 		report.add(outcome)
+	}
+	return failure
+}
+
+// judgeWaiting adds the verdict on each ready card whose turn did not come.
+func (s *starter) judgeWaiting(ctx context.Context, ready map[string]*board.Card, outcomes []Outcome) (err error) {
+	for i, outcome := range outcomes {
+		card := ready[outcome.CardID]
+		if card == nil || outcome.Outcome != Waiting || outcome.Worker != nil {
+			continue
+		}
+		outcomes[i], err = s.judgeOutOfTurn(ctx, card, outcome)
+		if err != nil {
+			return err
+		}
 	}
 	return nil
 }

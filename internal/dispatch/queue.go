@@ -17,12 +17,14 @@ type queue struct {
 	holders map[string]*board.Card // by owner
 	reviews map[string]*board.Card
 	advice  map[string]string // how to free the owner from its holder
+	changes map[string]string // by card: how it differs from what the caller saw
 }
 
 // readHolders looks at every board, since an owner has one slot across all of them.
 func readHolders(tx *board.Tx, waitForReview bool) (queue, error) {
 	line := queue{
 		now: tx.Now, holders: map[string]*board.Card{}, reviews: map[string]*board.Card{}, advice: map[string]string{},
+		changes: map[string]string{},
 	}
 	cards, err := tx.Cards(board.Filter{
 		Unarchived: true, Summary: true, With: []string{"workboard_card_links"},
@@ -96,6 +98,9 @@ func readQueue(tx *board.Tx, options Options) (queue, error) {
 func (q queue) obstacle(card *board.Card) (outcome Outcome, waits bool) {
 	owner := card.SlotOwner(q.now)
 	outcome = Outcome{CardID: card.ID, Title: card.Title, Owner: owner}
+	if change := q.changes[card.ID]; change != "" {
+		return outcome.changed(change), true
+	}
 	if card.HasLiveClaim(q.now) {
 		claim := card.Metadata.Claim
 		until := time.UnixMilli(claim.ExpiresAt).UTC().Format(time.RFC3339)

@@ -10,6 +10,11 @@ import (
 // Start starts one card, by its whole id, with no data pass. The model is provider/model or an
 // alias, or empty for the agent's own.
 func (d Dispatcher) Start(ctx context.Context, id, model string) (Outcome, error) {
+	return d.StartAsSeen(ctx, id, model, nil)
+}
+
+// StartAsSeen is [Dispatcher.Start] only while the card has these terms, unless they are nil.
+func (d Dispatcher) StartAsSeen(ctx context.Context, id, model string, seen *Terms) (Outcome, error) {
 	var card *board.Card
 	var settled string
 	var line queue
@@ -34,7 +39,13 @@ func (d Dispatcher) Start(ctx context.Context, id, model string) (Outcome, error
 		return Outcome{}, err
 	}
 	defer s.close()
-	s.settledStatus = settled
+	s.settledStatus, line.cards = settled, []*board.Card{card}
+	if seen != nil {
+		s.seen = map[string]Terms{card.ID: *seen}
+	}
+	if err := s.noteChanges(ctx, line); err != nil {
+		return Outcome{}, err
+	}
 	outcome, waits := line.obstacle(card)
 	reasons, err := gatekeeper.Unstartable(ctx, s.Board.State.Shell(), s.statusFacts(card))
 	switch {
@@ -44,14 +55,14 @@ func (d Dispatcher) Start(ctx context.Context, id, model string) (Outcome, error
 		return outcome.refusedFor(reasons), nil
 	case waits:
 		d.explain(ctx, line, outcome)
-		return outcome, nil
+		return s.judgeOutOfTurn(ctx, card, outcome)
 	}
 	if err := s.connect(ctx); err != nil && (!d.DryRun || !s.goesWithout(err)) {
 		return Outcome{}, err
 	}
 	if s.startsOnlyBoards() {
 		outcomes := []Outcome{outcome}
-		err := s.startBoard(ctx, line, []*board.Card{card}, 1, outcomes)
+		err := s.startBoard(ctx, line, line.cards, 1, outcomes)
 		return outcomes[0], err
 	}
 	return s.start(ctx, card, outcome)

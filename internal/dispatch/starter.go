@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"reflect"
 	"strings"
 
 	"github.com/remit/remit/internal/board"
@@ -22,6 +21,8 @@ type starter struct {
 	model string
 	// settledStatus is that of a single card, for which no data pass has stored it.
 	settledStatus string
+	// seen has, by card, the terms to which the caller has bound its start.
+	seen map[string]Terms
 
 	rules       *policy.Evaluator
 	judge       *gatekeeper.Judge
@@ -81,10 +82,8 @@ func (s *starter) judgeCard(
 		outcome = outcome.waiting(causeInterrupted, nil, "it could not be judged")
 		return outcome, verdict, fmt.Errorf("card %s: %w", card.ID, err)
 	}
-	outcome.SessionKey, outcome.Warnings = verdict.Input.Session.Key, verdict.Decision.Warnings
-	outcome.Reasons = verdict.Decision.Reasons
-	if !verdict.Decision.Allow {
-		outcome.Outcome = Refused
+	outcome = outcome.judged(verdict)
+	if outcome.Outcome == Refused {
 		outcome = s.record(ctx, outcome, verdict)
 	}
 	return outcome, verdict, nil
@@ -101,13 +100,12 @@ func (s *starter) start(ctx context.Context, card *board.Card, outcome Outcome) 
 		outcome.Outcome = Started
 		return outcome, nil
 	}
-	current, err := s.Card(ctx, card.ID)
-	// A card that is gone or damaged has changed, and must not hold up the others.
-	if _, damaged := errors.AsType[board.Damage](err); err != nil && !damaged && !errors.Is(err, board.ErrNoCard) {
-		return outcome.waiting(causeInterrupted, nil, "it could not be read again"), fmt.Errorf("card %s: %w", card.ID, err)
+	change, err := s.changeSinceJudged(ctx, card)
+	if err != nil {
+		return outcome.unread(), err
 	}
-	if err != nil || !reflect.DeepEqual(current.WorkOrder(), card.WorkOrder()) {
-		return outcome.waiting(causeChanged, nil, "it changed while it was being judged"), nil
+	if change != "" {
+		return outcome.changed(change), nil
 	}
 
 	params := map[string]string{"id": card.ID}
@@ -121,8 +119,7 @@ func (s *starter) start(ctx context.Context, card *board.Card, outcome Outcome) 
 		return s.refusedByGateway(ctx, outcome, refusal.Error(), verdict), nil
 	}
 	if err != nil {
-		outcome.Unconfirmed = true
-		return outcome.waiting(causeInterrupted, nil, "the Gateway did not confirm the start; look at the card"), err
+		return outcome.unconfirmed(), err
 	}
 	s.claims++
 	outcome.Outcome, outcome.SessionKey, outcome.RunID = Started, started.SessionKey, started.RunID

@@ -3,13 +3,9 @@ package dispatch
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 
 	"github.com/remit/remit/internal/board"
-	"github.com/remit/remit/internal/openclaw"
-	"github.com/remit/remit/internal/openclaw/gateway"
-	"github.com/remit/remit/internal/param"
 )
 
 const stopReason = "Stopped by the operator."
@@ -42,7 +38,7 @@ func (d Dispatcher) Stop(ctx context.Context, id, reason string) (result Stopped
 	}
 	result.Aborted, err = d.abortRun(ctx, card)
 	if err != nil {
-		return result, err
+		return result, notStopped(err)
 	}
 	if !result.Aborted && card.Status != "running" {
 		return result, noRun
@@ -51,7 +47,7 @@ func (d Dispatcher) Stop(ctx context.Context, id, reason string) (result Stopped
 		result.Card, err = blockStopped(tx, in, card)
 		return err
 	})
-	return result, err
+	return result, notRecorded(result.Aborted, err)
 }
 
 func blockStopped(tx *board.Tx, in board.BlockParams, before *board.Card) (*board.Card, error) {
@@ -81,55 +77,17 @@ func blockStopped(tx *board.Tx, in board.BlockParams, before *board.Card) (*boar
 	return tx.Comment(board.CommentParams{Target: in.Target, Body: in.Reason})
 }
 
-// TakeBack ends a card's run, if it has one, and then its claim.
-// Given an agent of the config, it also assigns the card to that one.
-func (d Dispatcher) TakeBack(ctx context.Context, id, agent string) (result Stopped, err error) {
-	card, err := d.Card(ctx, id)
-	if err != nil {
-		return result, err
+// notStopped says what a failure to abort a run leaves behind.
+func notStopped(err error) error {
+	return fmt.Errorf("the worker may still be running, and remit left the card as it was: %w", err)
+}
+
+// notRecorded keeps a failure to change the card from hiding that its run has ended.
+func notRecorded(aborted bool, err error) error {
+	if err != nil && aborted {
+		return fmt.Errorf("the run is stopped, but the card could not be changed: %w", err)
 	}
-	if agent != "" {
-		config, err := openclaw.ReadConfig(ctx, d.Board.State)
-		if err != nil {
-			return result, err
-		}
-		if found := config.Agent(agent); !found.Listed || found.ID != agent {
-			return result, &board.Refusal{Message: fmt.Sprintf("the config has no agent %.80q", agent)}
-		}
-	}
-	running := card.Status == "running" || card.Execution != nil && card.Execution.Status == "running"
-	free := func(tx *board.Tx) (err error) {
-		target := board.Target{ID: id}
-		if running || card.Metadata.Claim != nil {
-			in := board.ReclaimParams{Target: target}
-			if card.Status == "running" { // the Gateway may have blocked it for the abort
-				in.Status = new(param.Verbatim("ready"))
-			}
-			if _, err := tx.Reclaim(in); err != nil {
-				return err
-			}
-		}
-		if agent == "" {
-			result.Card, err = tx.Card(id)
-		} else {
-			result.Card, err = tx.Reassign(board.ReassignParams{
-				ReclaimParams: board.ReclaimParams{Target: target}, AgentID: agent,
-			})
-		}
-		return err
-	}
-	// Whatever would keep the card from being freed is found before the run is gone.
-	if err := d.Board.Rehearse(ctx, free); err != nil {
-		return Stopped{}, err
-	}
-	if running && (card.Session() != "" || card.TaskID != "") {
-		result.Aborted, err = d.abortRun(ctx, card)
-		if err != nil && !errors.Is(err, gateway.ErrNotRunning) {
-			return result, err
-		}
-	}
-	err = d.Board.Write(ctx, free)
-	return result, err
+	return err
 }
 
 func (d Dispatcher) abortRun(ctx context.Context, card *board.Card) (aborted bool, err error) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"path/filepath"
 
 	"github.com/remit/remit/internal/board"
 	"github.com/remit/remit/internal/facts"
@@ -46,6 +47,43 @@ func (s *starter) verdict(ctx context.Context, card *board.Card) (verdict gateke
 		}
 	}
 	return s.judge.Dispatch(ctx, card.WorkOrder(), start)
+}
+
+func workerOf(verdict gatekeeper.Verdict) *Worker {
+	in, decision := verdict.Input, verdict.Decision
+	folder, kind := in.Agent.Workspace, in.Card.Workspace.Kind
+	if kind == "dir" || kind == "worktree" {
+		folder = in.Card.Workspace.Path
+	}
+	return &Worker{
+		Agent: in.Agent.ID, Folder: filepath.FromSlash(cmp.Or(decision.Cwd, folder)),
+		NewWorktree: kind == "worktree" && decision.Authority.Unrestricted,
+		Authority:   decision.Authority.Respell(filepath.FromSlash), HeldBy: in.HeldBy.Kind,
+	}
+}
+
+// judged puts the gate's verdict into an outcome.
+func (o Outcome) judged(verdict gatekeeper.Verdict) Outcome {
+	o.SessionKey, o.Worker = verdict.Input.Session.Key, workerOf(verdict)
+	o.Reasons, o.Warnings = verdict.Decision.Reasons, verdict.Decision.Warnings
+	if !verdict.Decision.Allow {
+		o.Outcome = Refused
+	}
+	return o
+}
+
+// judgeOutOfTurn keeps a card that the gate denies from passing for one that only waits. No start of it was tried, so
+// none has failed, and nothing is recorded.
+func (s *starter) judgeOutOfTurn(ctx context.Context, card *board.Card, outcome Outcome) (Outcome, error) {
+	verdict, err := s.verdict(ctx, card)
+	if err != nil {
+		return outcome, fmt.Errorf("card %s: %w", card.ID, err)
+	}
+	outcome = outcome.judged(verdict)
+	if outcome.Outcome == Refused && outcome.Wait.Cause == causeLimit {
+		outcome.Wait = nil // it would have taken none of the starts
+	}
+	return outcome, nil
 }
 
 // refuseDamaged gives a card that cannot be loaded its outcome.

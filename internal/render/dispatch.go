@@ -33,6 +33,9 @@ func Start(w io.Writer, o dispatch.Outcome, dryRun bool) {
 		word = "would start"
 	}
 	cleanLine(w, "%.8s  %s  %s", o.CardID, word, o.Title)
+	if dryRun && o.Worker != nil {
+		cleanLine(w, "  %s", worker(*o.Worker))
+	}
 	if o.Wait != nil {
 		cleanLine(w, "  %s", o.Wait.Message)
 	}
@@ -43,6 +46,23 @@ func Start(w io.Writer, o dispatch.Outcome, dryRun bool) {
 	for _, warning := range o.Warnings {
 		cleanLine(w, "  warning, %s: %s", warning.Code, warning.Message)
 	}
+}
+
+func worker(w dispatch.Worker) string {
+	if w.Agent == "" {
+		return "no agent"
+	}
+	text := "agent " + w.Agent
+	switch {
+	case w.NewWorktree:
+		text += ", in a new worktree of " + w.Folder
+	case w.Folder != "":
+		text += ", in " + w.Folder
+	}
+	if w.Authority.Unrestricted {
+		text += ", " + Access(&w.Authority, w.HeldBy != "")
+	}
+	return text
 }
 
 // Synced writes the cards that were brought in line with their runs.
