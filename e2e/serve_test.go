@@ -46,6 +46,26 @@ func testPage(t *testing.T, g *livegateway.Gateway) {
 		tab.AwaitCount(`[data-status=done] [data-card="`+allowed+`"], [data-status=ready] [data-card="`+refused+`"]`, 2)
 	})
 
+	t.Run("a dispatch leaves the cards that changed after its preview", func(t *testing.T) {
+		edited := g.CreateCard(t, gateway.Write, livegateway.Worker, nil)
+		reordered := g.CreateCard(t, gateway.Write, "second", nil)
+		tab := chromium.Open(t, address)
+		tab.Click("#dispatch")
+		tab.AwaitText("dialog.dispatch", "2 would start, 1 refused")
+		update := func(id string, patch livegateway.Object) {
+			g.Call(t, gateway.Write, "workboard.cards.update", livegateway.Object{"id": id, "patch": patch}, nil)
+		}
+		update(edited, livegateway.Object{"notes": "Unseen"})
+		update(reordered, livegateway.Object{"position": 1})
+		tab.Click("dialog.dispatch .primary")
+		tab.AwaitText("dialog.dispatch", "1 started, 1 refused, 0 waiting, 1 changed", "after it was shown: notes")
+		if card := g.Card(t, edited); card.Status != "ready" || g.Model.Requests(edited) > 0 {
+			t.Errorf("the card became %+v", card)
+		}
+		g.Call(t, gateway.Write, "workboard.cards.delete", livegateway.Object{"id": edited}, nil)
+		tab.AwaitCount(`[data-status=done] [data-card="`+reordered+`"]`, 1)
+	})
+
 	t.Run("run, and stop", func(t *testing.T) {
 		id := g.CreateCard(t, gateway.Write, livegateway.Worker, todo)
 		defer g.Model.Hang(id)()
@@ -84,6 +104,25 @@ func testPage(t *testing.T, g *livegateway.Gateway) {
 		if card := g.Card(t, id); card.Metadata.Claim != nil || card.Status == "running" {
 			t.Errorf("the card became %+v", card)
 		}
+		g.Call(t, gateway.Write, "workboard.cards.delete", livegateway.Object{"id": id}, nil)
+	})
+
+	t.Run("a running card goes only to an agent that can start it", func(t *testing.T) {
+		id, tab := running(t, livegateway.Worker)
+		g.Call(t, gateway.Write, "workboard.cards.update", livegateway.Object{
+			"id": id, "patch": livegateway.Object{"metadata": livegateway.Object{"failureCount": 2}},
+		}, nil)
+		tab.Choose("#diagnostics [name=agentId]", "loose")
+		tab.Click("#diagnostics form button")
+		tab.AwaitText("#diagnostics", "Agent loose could not start this card", "sandbox.off")
+		if card := g.Card(t, id); card.Status != "running" || g.Model.Aborted(id) > 0 {
+			t.Errorf("the card became %+v", card)
+		}
+		tab.Choose("#diagnostics [name=agentId]", "second")
+		tab.Click("#diagnostics form button")
+		tab.AwaitText("#toasts", "the run is stopped, and the card is with second, in Ready")
+		livegateway.Await(t, "the aborted request", func() bool { return g.Model.Aborted(id) > 0 })
+		tab.AwaitText("#verdict", "Allowed")
 		g.Call(t, gateway.Write, "workboard.cards.delete", livegateway.Object{"id": id}, nil)
 	})
 
@@ -142,6 +181,6 @@ func testPage(t *testing.T, g *livegateway.Gateway) {
 		tab.AwaitText("#why-off", "Workers need the Gateway")
 		tab.AwaitCount("#session-state .running", 0)
 		tab.Click("#take-back")
-		tab.AwaitText("#toasts", "the card is free, in Ready")
+		tab.AwaitText("#toasts .bad", "is free, in Ready", "the worker may still be running")
 	})
 }

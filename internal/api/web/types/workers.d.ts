@@ -4,14 +4,34 @@ interface SessionState {
   problem?: string;
   run?: { taskId: string; status: string; observedAt: number };
 }
+interface CardWorker {
+  agent?: string;
+  folder?: string;
+  newWorktree?: boolean;
+  authority: Authority;
+  heldBy?: string;
+}
 interface Outcome {
   cardId: string;
   title: string;
   outcome: string;
   reasons?: Reason[];
   warnings?: Reason[];
-  waitingFor?: { message: string };
+  worker?: CardWorker;
+  terms?: string;
+  waitingFor?: { cause: string; message: string };
   unconfirmed?: boolean;
+}
+interface Stopped {
+  card: Card;
+  aborted: boolean;
+}
+interface TakenBack extends Stopped {
+  unreached?: string;
+  next?: Outcome;
+}
+interface CardView {
+  terms?: string;
 }
 interface Pass {
   outcomes: Outcome[];
@@ -24,11 +44,11 @@ interface Pass {
 }
 
 interface Results {
-  "remit.card.takeBack": { card: Card; aborted: boolean };
+  "remit.card.takeBack": TakenBack;
   "remit.card.session": { session: SessionState | null };
   "remit.card.run": Outcome;
   "remit.card.open": { card: Card };
-  "remit.card.stop": { card: Card; aborted: boolean };
+  "remit.card.stop": Stopped;
   "remit.gateway": { available: boolean; version?: string; problem?: string };
   "remit.dispatch": Pass;
   "remit.dispatch.preview": Pass;

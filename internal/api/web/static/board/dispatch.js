@@ -1,12 +1,12 @@
 // A dispatch pass: first what it would do, and then what it did.
 import { call, messageOf } from "../api.js";
-import { count } from "../format.js";
+import { count, words } from "../format.js";
 import { gateway, whyNoWorkers } from "../gateway.js";
 import { reloadNow } from "../live.js";
 import { html, nothing } from "../markup.js";
 import { param } from "../route.js";
 import { redraw } from "../screen.js";
-import { badge, firstOf, loaded, modal, notice, problem, reason } from "../widgets.js";
+import { badge, facts, firstOf, loaded, modal, notice, problem, reason } from "../widgets.js";
 import { boardName } from "./cards.js";
 
 /** @type {{boardId: string, value: Pass | undefined, error: string, busy: boolean} | undefined} */
@@ -14,19 +14,19 @@ let pass;
 
 /**
  * @param {"remit.dispatch" | "remit.dispatch.preview"} method
- * @param {string[]} [only]
+ * @param {Pick<Outcome, "cardId" | "title" | "terms">[]} [previewed]
  */
-async function run(method, only) {
+async function run(method, previewed) {
   /** @type {NonNullable<typeof pass>} */
   const own = (pass = {
     boardId: pass?.boardId ?? param("board"),
-    value: pass?.value,
+    value: previewed && pass?.value,
     error: "",
     busy: method === "remit.dispatch",
   });
   redraw();
   try {
-    own.value = await call(method, { boardId: own.boardId, only });
+    own.value = await call(method, { boardId: own.boardId, previewed });
   } catch (error) {
     [own.value, own.error] = [undefined, messageOf(error)];
   }
@@ -43,7 +43,42 @@ function close() {
 }
 
 /** @param {Outcome} outcome */
-const stateOf = ({ outcome, unconfirmed }) => (unconfirmed ? "unconfirmed" : outcome);
+function stateOf({ outcome, unconfirmed, waitingFor }) {
+  if (unconfirmed) return "unknown";
+  return outcome === "waiting" && waitingFor?.cause === "changed" ? "changed" : outcome;
+}
+
+/**
+ * @param {string} state
+ * @param {boolean} [dryRun]
+ */
+function stateBadge(state, dryRun) {
+  if (state === "started") return badge(state, dryRun ? "Would start" : undefined);
+  return badge(state === "refused" ? state : "waiting", words(state));
+}
+
+/**
+ * @param {Outcome[]} outcomes
+ * @param {boolean} [dryRun]
+ */
+function tally(outcomes, dryRun) {
+  const number = (/** @type {string} */ state) => outcomes.filter((each) => stateOf(each) === state).length;
+  const others = ["refused", "waiting", ...["changed", "unknown"].filter(number)];
+  const counts = others.map((state) => `${number(state)} ${state}`);
+  return `${number("started")} ${dryRun ? "would start" : "started"}, ${counts.join(", ")}.`;
+}
+
+/** @param {CardWorker} worker */
+function workerFacts({ agent, folder, newWorktree, authority, heldBy }) {
+  return facts([
+    ["Agent", agent ?? "Unassigned"],
+    ["Folder", folder && html`${newWorktree ? "A new worktree of" : nothing}<code class="path">${folder}</code>`],
+    [
+      "Authority",
+      authority.unrestricted ? (heldBy ? "Held by the kernel" : "Unrestricted: the whole host") : undefined,
+    ],
+  ]);
+}
 
 /**
  * Why a card did not start, and what to know if it did.
@@ -54,29 +89,24 @@ export function outcomeDetails({ reasons = [], warnings = [], waitingFor }) {
   ${reasons.map((each) => reason(each, "bad"))}${warnings.map((each) => reason(each, "warn"))}`;
 }
 
+/**
+ * What started comes first, and then what the preview did not foresee.
+ * @param {Outcome} outcome
+ */
+const rank = (outcome) => ["changed", "unknown", "started"].indexOf(stateOf(outcome));
+
 /** @param {Pass} result */
 function resultView({ outcomes, promoted, reclaimed, blocked, dryRun, gatewayUnavailable, problem: ended = "" }) {
-  const number = (/** @type {string} */ kind) => outcomes.filter((each) => stateOf(each) === kind).length;
   const [shown, more] = firstOf(
     "outcomes",
-    outcomes.toSorted((a, b) => Number(b.outcome === "started") - Number(a.outcome === "started")),
+    outcomes.toSorted((a, b) => rank(b) - rank(a)),
   );
-  const label = (/** @type {string} */ kind) =>
-    kind === "started" && dryRun ? "Would start" : kind === "unconfirmed" ? "Unknown" : undefined;
   const changed = { settled: promoted, released: reclaimed, blocked };
   return html` ${problem(ended && `the pass ended early: ${ended}`)}
     ${gatewayUnavailable ? notice("warn", "The Gateway was not there, so no worker was started.") : nothing}
     <p class="lead">
       ${dryRun ? "Dry run: nothing has changed." : "Done."}
-      ${
-        outcomes.length
-          ? `${number("started")} ${
-              dryRun ? "would start" : "started"
-            }, ${number("refused")} refused, ${number("waiting")} waiting${
-              number("unconfirmed") ? `, ${number("unconfirmed")} unknown` : ""
-            }.`
-          : "No card is ready. Move one to Ready first."
-      }
+      ${outcomes.length ? tally(outcomes, dryRun) : "No card is ready. Move one to Ready first."}
     </p>
     ${Object.entries(changed).map(([what, cards]) =>
       cards.length
@@ -94,9 +124,9 @@ function resultView({ outcomes, promoted, reclaimed, blocked, dryRun, gatewayUna
         (each) =>
           html`<li>
             <div class="line">
-              ${badge(stateOf(each), label(stateOf(each)))}<strong>${each.title || each.cardId}</strong>
+              ${stateBadge(stateOf(each), dryRun)}<strong>${each.title || each.cardId}</strong>
             </div>
-            ${outcomeDetails(each)}
+            ${each.worker ? workerFacts(each.worker) : nothing}${outcomeDetails(each)}
           </li>`,
       )}
     </ul>
@@ -106,8 +136,9 @@ function resultView({ outcomes, promoted, reclaimed, blocked, dryRun, gatewayUna
 export function dispatchView() {
   if (!pass) return nothing;
   const off = whyNoWorkers();
-  const listed = (pass.value?.outcomes ?? []).filter((each) => each.outcome === "started").map((each) => each.cardId);
-  const dispatch = () => run("remit.dispatch", listed).then(reloadNow);
+  const previewed = (pass.value?.outcomes ?? []).map(({ cardId, title, terms }) => ({ cardId, title, terms }));
+  const dispatch = () => run("remit.dispatch", previewed).then(reloadNow);
+  const spent = pass.value ? !pass.value.dryRun : pass.error !== "";
   return modal(
     {
       kind: "sheet dispatch",
@@ -118,6 +149,7 @@ export function dispatchView() {
       <footer>
         <p class="hint">${pass.busy ? "Dispatching…" : off}</p>
         <button ?disabled=${pass.busy} @click=${close}>Close</button>
+        ${spent ? html`<button id="preview-again" @click=${openDispatch}>Preview again</button>` : nothing}
         <button class="primary" ?disabled=${off !== "" || pass.busy || !pass.value?.dryRun} @click=${dispatch}>
           Dispatch now
         </button>

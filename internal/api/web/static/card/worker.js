@@ -1,6 +1,5 @@
 // Starting and stopping a card's worker, and the state of its session.
 import { call, Query, remit, settings } from "../api.js";
-import { outcomeDetails } from "../board/dispatch.js";
 import { sentence, when, words } from "../format.js";
 import { gateway, whyNoWorkers } from "../gateway.js";
 import { icon } from "../icons.js";
@@ -8,11 +7,13 @@ import { html, nothing, valueOf } from "../markup.js";
 import { redraw } from "../screen.js";
 import { attempt } from "../toasts.js";
 import { badge, facts, options } from "../widgets.js";
+import { notDone, Refusal } from "./refusal.js";
 import { section } from "./section.js";
+import { takeBack } from "./take-back.js";
 
 export const session = new Query("remit.card.session");
 
-/** @typedef {{engine: string, busy: boolean, refused?: {outcome: Outcome, verdict: string}}} State */
+/** @typedef {{engine: string, busy: boolean, refusal?: Refusal}} State */
 
 /** @type {Map<string, State>} by card */
 const states = new Map();
@@ -32,7 +33,7 @@ export const isTaken = (card) =>
  * @param {(result: T) => string} done
  */
 async function work(card, state, change, done) {
-  [state.busy, state.refused] = [true, undefined];
+  [state.busy, state.refusal] = [true, undefined];
   redraw();
   await attempt(change, done, card);
   state.busy = false;
@@ -41,7 +42,8 @@ async function work(card, state, change, done) {
 }
 
 /** @param {CardView} view */
-function controls({ card, decision }) {
+function controls(view) {
+  const { card, terms = "" } = view;
   const { id } = card;
   const state = states.get(id) ?? { engine: "", busy: false };
   states.set(id, state);
@@ -50,19 +52,18 @@ function controls({ card, decision }) {
   const startable = ["backlog", "todo", "ready"].includes(card.status) && !card.metadata?.archivedAt;
   const linked = sessionKeyOf(card) !== undefined;
   const running = card.status === "running" || session.about({ id }).value?.session?.state === "running";
-  // A refusal stands only as long as the verdict under which it was given.
-  const verdict = JSON.stringify(decision?.reasons);
   /** @type {import("../widgets.js").Option[]} */
   const engines = Object.entries(settings.engines).map(([name, model]) => [name, `${words(name)} (${model})`]);
   const choose = (/** @type {Event} */ event) => {
-    [state.engine, state.refused] = [valueOf(event), undefined];
+    [state.engine, state.refusal] = [valueOf(event), undefined];
     redraw();
   };
   const start = async () => {
-    const outcome = await call("remit.card.run", { id, engine: state.engine });
+    const params = { id, engine: state.engine };
+    const outcome = await call("remit.card.run", { ...params, terms });
     if (outcome.outcome === "started") return;
-    state.refused = { outcome, verdict };
-    throw new Error("the worker was not started");
+    state.refusal = new Refusal(outcome, () => call("remit.card.run", { ...params, dryRun: true }));
+    throw notDone("the worker was not started", outcome);
   };
   const run = () => work(card, state, start(), () => "the worker has started.");
   const open = () =>
@@ -79,16 +80,10 @@ function controls({ card, decision }) {
       call("remit.card.stop", { id }),
       ({ card, aborted }) =>
         `${
-          aborted ? "the run is stopped" : "no run was left"
+          aborted ? "the run is stopped" : "the Gateway had no run left to stop"
         }, and the card ${card.status === "done" ? "stays" : "is"} ${words(card.status)}.`,
     );
-  const takeBack = () =>
-    work(
-      card,
-      state,
-      call("remit.card.takeBack", { id }),
-      ({ card, aborted }) => `${aborted ? "the run is stopped, and " : ""}the card is free, in ${words(card.status)}.`,
-    );
+  const free = () => work(card, state, takeBack(card), (told) => told);
   const hints = [
     !startable && "Only an unarchived card in Backlog, Todo or Ready can be run.",
     state.engine &&
@@ -123,7 +118,7 @@ function controls({ card, decision }) {
               id="take-back"
               ?disabled=${state.busy}
               title="Ends any run, and releases the claim."
-              @click=${takeBack}
+              @click=${free}
             >
               ${running ? "Take it back" : "Release the claim"}
             </button>`
@@ -131,7 +126,7 @@ function controls({ card, decision }) {
       }
     </div>
     <p class="hint" id="why-off">${why || (state.busy ? "Asking the Gateway…" : hints.filter(Boolean).join(" "))}</p>
-    ${state.refused?.verdict === verdict && state.refused ? outcomeDetails(state.refused.outcome) : nothing}`;
+    ${state.refusal && !state.busy ? state.refusal.view(view) : nothing}`;
 }
 
 /** @param {Card} card */
