@@ -34,7 +34,7 @@ func workerOperations() []Operation {
 		Define(Write, "remit.card.open", openCard, "Link a card to a new session, without starting work"),
 		Define(Write, "remit.card.stop", stopCard, "Abort a card's run and block the card"),
 		Define(Write, "remit.card.takeBack", takeBack,
-			"End a card's run and its claim, and give it to another agent if one is named that could start it"),
+			"End a card's run and its claim, and give it to an agent, if named, that can start it"),
 		Define(Write, "remit.dispatch", runPass, "Dispatch, and say what became of every ready card"),
 		Define(Read, "remit.dispatch.preview", previewPass, "Say what a dispatch would do"),
 	}
@@ -86,8 +86,8 @@ func engineModel(in engineParams) (string, error) {
 
 type runParams struct {
 	engineParams
-	Terms  *dispatch.Terms `json:"terms" help:"start the card only if it still has these, as remit.card gave them"`
-	DryRun param.Switch    `json:"dryRun" help:"give the outcome, and start nothing"`
+	Terms  *string      `json:"terms" help:"start the card only if it still has these, as remit.card gave them"`
+	DryRun param.Switch `json:"dryRun" help:"give the outcome, and start nothing"`
 }
 
 func runCard(ctx context.Context, s *Session, in runParams) (any, error) {
@@ -95,7 +95,7 @@ func runCard(ctx context.Context, s *Session, in runParams) (any, error) {
 	if err != nil {
 		return nil, err
 	}
-	outcome, err := s.dispatcherFor(in.DryRun).StartAsSeen(ctx, in.ID, model, in.Terms)
+	outcome, err := s.dispatcherFor(in.DryRun).StartAsSeen(ctx, in.ID, model, (*dispatch.Terms)(in.Terms))
 	if err != nil && outcome.Unconfirmed {
 		err = fmt.Errorf("the Gateway did not confirm the start, so the worker may be running: %w", err)
 	}

@@ -12,7 +12,7 @@ import (
 type Previewed struct {
 	CardID string `json:"cardId" required:"yes" help:"the card's id"`
 	Title  string `json:"title" help:"names the card in its outcome if it is gone"`
-	Terms  Terms  `json:"terms" help:"as the preview gave them; a card with none does not start"`
+	Terms  string `json:"terms" help:"as the preview gave them; a card with none does not start"`
 }
 
 // bound reports whether the caller has said which cards may start.
@@ -23,7 +23,7 @@ func (o Options) seen() map[string]Terms {
 	seen := map[string]Terms{}
 	for _, card := range o.Previewed {
 		if card.Terms != "" {
-			seen[card.CardID] = card.Terms
+			seen[card.CardID] = Terms(card.Terms)
 		}
 	}
 	return seen

@@ -33,11 +33,11 @@ func Start(w io.Writer, o dispatch.Outcome, dryRun bool) {
 		word = "would start"
 	}
 	cleanLine(w, "%.8s  %s  %s", o.CardID, word, o.Title)
-	if dryRun && o.Worker != nil {
-		cleanLine(w, "  %s", worker(*o.Worker))
-	}
 	if o.Wait != nil {
 		cleanLine(w, "  %s", o.Wait.Message)
+	}
+	if dryRun && o.Worker != nil {
+		cleanLine(w, "  %s", worker(*o.Worker))
 	}
 	for _, reason := range o.Reasons {
 		cleanLine(w, "  %s: %s", reason.Code, reason.Message)
