@@ -55,7 +55,9 @@ func (d Dispatcher) TakeBack(ctx context.Context, id, agent string) (result Take
 }
 
 // rehearseTakeBack finds what would keep the card from being freed or started, before its run is gone.
-func (d Dispatcher) rehearseTakeBack(ctx context.Context, card *board.Card, agent string) (result TakenBack, err error) {
+func (d Dispatcher) rehearseTakeBack(
+	ctx context.Context, card *board.Card, agent string,
+) (result TakenBack, err error) {
 	var settled string
 	err = d.Board.Rehearse(ctx, func(tx *board.Tx) (err error) {
 		result.Card, err = free(tx, card, agent, "")

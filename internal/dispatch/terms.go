@@ -45,7 +45,7 @@ func (d Dispatcher) termsOn(ctx context.Context, inst *openclaw.Installation, ca
 	return approval.TermsOf(given, look.Approvals.Confinement(ctx, card.WorkOrder())), nil
 }
 
-// changeSinceSeen says how a card is no longer what the caller saw. It is empty if it is, or if the caller gave no terms.
+// changeSinceSeen says how a card is no longer what the caller saw. With no change or no terms, it is empty.
 func (s *starter) changeSinceSeen(ctx context.Context, card *board.Card) (string, error) {
 	seen, bound := s.seen[card.ID]
 	if !bound {

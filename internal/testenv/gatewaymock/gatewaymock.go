@@ -60,6 +60,8 @@ func Answer(t testing.TB, methods []string, answer Answerer) (port int) {
 	return server.Listener.Addr().(*net.TCPAddr).Port
 }
 
+const connectMethod = "connect"
+
 type object = map[string]any
 
 type request struct {
@@ -68,7 +70,7 @@ type request struct {
 }
 
 func (r request) reply(methods []string, answer Answerer) object {
-	if r.Method == "connect" {
+	if r.Method == connectMethod {
 		return object{"type": "res", "id": r.ID, "ok": true, "payload": object{
 			"protocol": 4, "server": object{"version": "2026.9.6"}, "auth": object{"scopes": r.Params["scopes"]},
 			"features": object{"methods": methods},
