@@ -119,7 +119,7 @@ func testPage(t *testing.T, g *livegateway.Gateway) {
 			t.Errorf("the card became %+v", card)
 		}
 		tab.Choose("#diagnostics [name=agentId]", "second")
-		tab.Click("#diagnostics form button")
+		tab.Click("#diagnostics form:not([aria-busy]) button") // a form takes one request at a time
 		tab.AwaitText("#toasts", "the run is stopped, and the card is with second, in Ready")
 		livegateway.Await(t, "the aborted request", func() bool { return g.Model.Aborted(id) > 0 })
 		tab.AwaitText("#verdict", "Allowed")
