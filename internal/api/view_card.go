@@ -7,6 +7,7 @@ import (
 	"github.com/remit/remit/gate"
 	"github.com/remit/remit/internal/approve"
 	"github.com/remit/remit/internal/board"
+	"github.com/remit/remit/internal/dispatch"
 	"github.com/remit/remit/internal/openclaw/ident"
 	"github.com/remit/remit/internal/store/approval"
 	"github.com/remit/remit/sandbox"
@@ -25,6 +26,9 @@ type CardView struct {
 	Kept board.Kept `json:"kept"`
 
 	Approval *approval.Status `json:"approval,omitzero"`
+
+	// Terms bind a start to the card as it is shown here.
+	Terms dispatch.Terms `json:"terms,omitzero"`
 
 	JudgedAs        string          `json:"judgedAs"`
 	Decision        *gate.Decision  `json:"decision,omitzero"`
@@ -50,6 +54,7 @@ func viewCard(ctx context.Context, s *Session, in board.CardID) (any, error) {
 	if err := s.Board().Read(ctx, func(tx *tx) error { return view.read(tx, in.ID) }); err != nil {
 		return nil, err
 	}
+	view.Terms, _ = s.Dispatcher().Terms(ctx, view.Card) // with none, the page starts nothing
 	view.Card.Metadata.Attempts = s.Dispatcher().Attempts(ctx, view.Card)
 	approvals := approve.Approvals{Location: s.Location, PathMap: s.PathMap}
 	// The verdict says what keeps remit from looking.
