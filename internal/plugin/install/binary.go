@@ -33,7 +33,9 @@ func (p *Plan) chooseBinary(ctx context.Context, given, stored string) (string, 
 	}
 	// A package manager's link outlives the versioned file behind it.
 	if link, err := exec.LookPath(os.Args[0]); err == nil && sameFile(link, self) {
-		self = p.in.State.Resolve(link)
+		if absolute, err := filepath.Abs(link); err == nil {
+			self = absolute
+		}
 	}
 	path := self
 	switch {
