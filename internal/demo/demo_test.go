@@ -27,7 +27,11 @@ func wantLines(t *testing.T, output string, wanted bool, patterns ...string) {
 
 func TestTheDemoSkipsOnlyTheSandbox(t *testing.T) {
 	forEachReader(t, func(t *testing.T, r *reader) {
-		output := r.output(r.command("demo"))
+		demo := r.command("demo")
+		relative, err := filepath.Rel(demo.Dir, demo.Path) // as in bin/remit demo
+		must(t, err)
+		demo.Args[0] = relative
+		output := r.output(demo)
 		before, after, _ := strings.Cut(output, "\n2. ")
 		wantLines(t, before, true, `^  write  / \(everything\)$`)
 		wantLines(t, after, false, `\(everything\)`, "48,200")
