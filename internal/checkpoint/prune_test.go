@@ -204,6 +204,9 @@ func TestPrunedContentsLeaveTheDisk(t *testing.T) {
 	a.put(500, 100)
 	a.list("f", kept...)
 	onDisk := func() (all []byte) {
+		// The log must not be begun anew between the reading of the database and its own.
+		a.writer.turn.Lock()
+		defer a.writer.turn.Unlock()
 		// Closing the other files would drop this process's locks, but there is no other.
 		for _, path := range must(filepath.Glob(a.path + "*")) {
 			all = append(all, must(os.ReadFile(path))...)
