@@ -64,7 +64,7 @@ func (s State) Same(other State) bool {
 		return false
 	case s.Kind != File && s.Kind != Link:
 		return true
-	case s.Content != ID{} && other.Content != ID{}:
+	case s.IsRead() && other.IsRead():
 		return s.Content == other.Content
 	}
 	return s.Stamp == other.Stamp
@@ -72,7 +72,7 @@ func (s State) Same(other State) bool {
 
 // SameFile is true for what a rename or a change of mode leaves of anything but a folder.
 func (s State) SameFile(other State) bool {
-	bothRead := s.Content != ID{} && other.Content != ID{}
+	bothRead := s.IsRead() && other.IsRead()
 	if s.Kind == Absent || s.Kind != other.Kind || s.IsFolder() || bothRead && s.Content != other.Content {
 		return false
 	}
@@ -92,12 +92,35 @@ func (s State) IsStill(then State, born int64) bool {
 // IsFolder is true whether or not it is looked into.
 func (s State) IsFolder() bool { return s.Kind == Folder || s.Kind == LeftOut || s.Kind == Repository }
 
+// IsClosed is true for a folder that is not looked into.
+func (s State) IsClosed() bool { return s.IsFolder() && s.Kind != Folder }
+
+// IsRead reports whether its content's id is known, whether or not that content is kept.
+func (s State) IsRead() bool { return s.Content != ID{} }
+
+// ChmodBits gives a mode as chmod takes it.
+func ChmodBits(mode fs.FileMode) uint32 {
+	bits := uint32(mode.Perm())
+	for i, special := range []fs.FileMode{fs.ModeSticky, fs.ModeSetgid, fs.ModeSetuid} {
+		if mode&special != 0 {
+			bits |= 0o1000 << i
+		}
+	}
+	return bits
+}
+
 // Delta is a difference at one path.
 type Delta struct {
 	Path          string // canonical and absolute, in the host's own spelling
 	Before, After State
 	// At is no earlier than the change. It is the file's own time, or for one that is gone that of the folder above.
 	At time.Time
+}
+
+// FolderCameOrWent is true only for one that is looked into, whose files have differences of their own.
+func (d Delta) FolderCameOrWent() bool {
+	before, after := d.Before.Kind, d.After.Kind
+	return before == Absent && after == Folder || before == Folder && after == Absent
 }
 
 // The values of [Edit.By].

@@ -89,8 +89,7 @@ func (q *pathQuestion) editedThere(ctx context.Context, file record.RunFile) ([]
 
 // isThere is also true of an edit that made or removed a tree around the path, if that is not looked into.
 func (q *pathQuestion) isThere(edit checkpoint.Edit) bool {
-	isClosed := func(state checkpoint.State) bool { return state.IsFolder() && state.Kind != checkpoint.Folder }
-	wholeTree := edit.Before.IsFolder() != edit.After.IsFolder() && (isClosed(edit.Before) || isClosed(edit.After))
+	wholeTree := edit.Before.IsFolder() != edit.After.IsFolder() && (edit.Before.IsClosed() || edit.After.IsClosed())
 	return Within(q.places, edit.Path) || wholeTree && holds(edit.Path, q.places)
 }
 

@@ -77,10 +77,8 @@ func changesOf(run record.Run, edits []checkpoint.Edit, moved renames) (changes 
 		for n < len(edits) && edits[n].Path == edits[0].Path {
 			n++
 		}
-		before, after := edits[0].Before, edits[n-1].After
-		cameOrWent := before.Kind == checkpoint.Absent && after.Kind == checkpoint.Folder ||
-			before.Kind == checkpoint.Folder && after.Kind == checkpoint.Absent
-		if !cameOrWent || !parents[edits[0].Path] {
+		whole := checkpoint.Delta{Before: edits[0].Before, After: edits[n-1].After}
+		if !whole.FolderCameOrWent() || !parents[edits[0].Path] {
 			changes = append(changes, changeOf(run, edits[:n], moved))
 		}
 		edits = edits[n:]

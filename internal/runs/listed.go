@@ -94,7 +94,7 @@ func (r *Listed) markPruned(ctx context.Context, book *Book, file record.RunFile
 		case change.CannotUndo != "" || change.By == record.ByCommit:
 		case !stored && !file.Unfinished():
 			r.Changed[i].CannotUndo = Pruned
-		case was.Content != checkpoint.ID{} && !book.Store.Has(ctx, was.Content):
+		case was.IsRead() && !book.Store.Has(ctx, was.Content):
 			r.Changed[i].CannotUndo = "its earlier content has been pruned"
 		}
 	}

@@ -5,9 +5,9 @@ import (
 	"io"
 	"os"
 	"slices"
-	"strings"
 
 	"github.com/remit/remit/internal/checkpoint"
+	"github.com/remit/remit/internal/hostpath"
 )
 
 // cursor opens each directory of an area from the one above, so that it follows no link. It keeps the way to the last
@@ -63,11 +63,7 @@ func (c *cursor) close() {
 }
 
 func leadsTo(above, dir string) bool {
-	if above == header || above == top && dir != header {
-		return true
-	}
-	rest, found := strings.CutPrefix(dir, above)
-	return found && (rest == "" || rest[0] == '/')
+	return above == header || above == top && dir != header || hostpath.ContainsSlashed(above, dir)
 }
 
 var errTooMany = errors.New("has too many entries")

@@ -103,7 +103,7 @@ func (s *scan) read(batch *checkpoint.Batch, dir *os.File, w wanted) bool {
 	if state.Gap == checkpoint.NoRoom {
 		s.noRoomFor.Store(state.Stamp.Size + 1)
 	}
-	if state.Content != (checkpoint.ID{}) {
+	if state.IsRead() {
 		state = distrusted(state, s.began)
 	}
 	entry.State = state

@@ -4,7 +4,6 @@ package diff
 import (
 	"context"
 	"fmt"
-	"io/fs"
 	"iter"
 	"slices"
 	"strings"
@@ -93,16 +92,6 @@ type Side struct {
 
 // Mode has the bits that chmod sets.
 type Mode uint32
-
-func modeOf(mode fs.FileMode) Mode {
-	bits := Mode(mode.Perm())
-	for i, special := range []fs.FileMode{fs.ModeSticky, fs.ModeSetgid, fs.ModeSetuid} {
-		if mode&special != 0 {
-			bits |= 0o1000 << i
-		}
-	}
-	return bits
-}
 
 func (m Mode) String() string { return fmt.Sprintf("%04o", uint32(m)) }
 

@@ -56,7 +56,7 @@ func stepsOf(ctx context.Context, book *runs.Book, file record.RunFile) ([]step,
 		edit := &edits[i]
 		whole := filepath.ToSlash(edit.Path)
 		// A folder that came or went with its files goes without saying.
-		if holdsEdits[whole] && comesOrGoes(edit.Delta, checkpoint.Folder) {
+		if holdsEdits[whole] && edit.FolderCameOrWent() {
 			continue
 		}
 		steps = append(steps, step{path: whole, edit: edit, read: func() (before, after version, err error) {
@@ -86,11 +86,6 @@ func (s step) order() string {
 		return s.path + "0" // the character after the slash
 	}
 	return s.path
-}
-
-func comesOrGoes(delta checkpoint.Delta, kind checkpoint.Kind) bool {
-	before, after := delta.Before.Kind, delta.After.Kind
-	return before == kind && after == checkpoint.Absent || before == checkpoint.Absent && after == kind
 }
 
 func listedSteps(run record.Run) (steps []step) {
@@ -128,7 +123,7 @@ func readEdit(ctx context.Context, store *checkpoint.Store, delta checkpoint.Del
 }
 
 func described(state checkpoint.State) version {
-	side := &Side{Kind: KindSpecial, Mode: modeOf(state.Mode)}
+	side := &Side{Kind: KindSpecial, Mode: Mode(checkpoint.ChmodBits(state.Mode))}
 	switch {
 	case state.Kind == checkpoint.Absent:
 		return version{}
@@ -139,7 +134,7 @@ func described(state checkpoint.State) version {
 	case state.IsFolder():
 		side.Kind = KindFolder
 	}
-	return version{Side: side, closed: state.IsFolder() && state.Kind != checkpoint.Folder}
+	return version{Side: side, closed: state.IsClosed()}
 }
 
 // contentOf takes from the disk what the store lacks, if that is still the very content.
@@ -150,7 +145,7 @@ func contentOf(
 		return "", ""
 	}
 	err := checkpoint.ErrGone
-	if state.Content != (checkpoint.ID{}) {
+	if state.IsRead() {
 		var content []byte
 		content, err = store.Content(ctx, state.Content)
 		if err == nil {

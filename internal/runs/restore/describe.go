@@ -116,7 +116,7 @@ func (p *Plan) addPlanted(ctx context.Context, file record.RunFile, edits []chec
 func (p *Plan) addUnrecorded(run record.Run, edits []checkpoint.Edit) {
 	missing := map[string]bool{}
 	for _, change := range run.Changed {
-		missing[run.Whole(change.Path)] = change.By != "commit"
+		missing[run.Whole(change.Path)] = change.By != record.ByCommit
 	}
 	for _, edit := range edits {
 		delete(missing, runs.AsRecorded(filepath.ToSlash(edit.Path)))

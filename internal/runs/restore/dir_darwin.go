@@ -37,11 +37,11 @@ func (d dir) chmod(name string, expected checkpoint.State, mode fs.FileMode) err
 	if err := mayChmodInPlace(&info, expected); err != nil {
 		return err
 	}
-	return unix.Fchmodat(d.fd(), name, unixMode(mode), unix.AT_SYMLINK_NOFOLLOW)
+	return unix.Fchmodat(d.fd(), name, checkpoint.ChmodBits(mode), unix.AT_SYMLINK_NOFOLLOW)
 }
 
 func (d dir) setLinkMode(name string, mode fs.FileMode) {
-	_ = unix.Fchmodat(d.fd(), name, unixMode(mode), unix.AT_SYMLINK_NOFOLLOW) // it decides nothing
+	_ = unix.Fchmodat(d.fd(), name, checkpoint.ChmodBits(mode), unix.AT_SYMLINK_NOFOLLOW) // it decides nothing
 }
 
 // flush puts every file system on disk, as there is no call for one.

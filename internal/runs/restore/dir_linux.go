@@ -43,10 +43,10 @@ func (d dir) chmod(name string, expected checkpoint.State, mode fs.FileMode) err
 	if err := mayChmodInPlace(&info, expected); err != nil {
 		return err
 	}
-	if unix.Fchmodat(fd, "", unixMode(mode), unix.AT_EMPTY_PATH) == nil { // since Linux 6.6
+	if unix.Fchmodat(fd, "", checkpoint.ChmodBits(mode), unix.AT_EMPTY_PATH) == nil { // since Linux 6.6
 		return nil
 	}
-	return unix.Chmod("/proc/self/fd/"+strconv.Itoa(fd), unixMode(mode))
+	return unix.Chmod("/proc/self/fd/"+strconv.Itoa(fd), checkpoint.ChmodBits(mode))
 }
 
 func (dir) setLinkMode(string, fs.FileMode) {} // a link has none here

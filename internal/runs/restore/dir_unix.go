@@ -4,7 +4,6 @@ package restore
 
 import (
 	"errors"
-	"io/fs"
 	"os"
 
 	"golang.org/x/sys/unix"
@@ -51,24 +50,10 @@ func mayChmodInPlace(info *unix.Stat_t, expected checkpoint.State) error {
 	switch {
 	case (format == unix.S_IFDIR) != expected.IsFolder(), format == unix.S_IFLNK:
 		return errChanged
-	case info.Ino != expected.Stamp.Inode, bits != unixMode(expected.Mode):
+	case info.Ino != expected.Stamp.Inode, bits != checkpoint.ChmodBits(expected.Mode):
 		return errChanged
 	case format != unix.S_IFDIR && info.Nlink > 1:
 		return errHardLinks
 	}
 	return nil
-}
-
-var specialBits = map[fs.FileMode]uint32{
-	fs.ModeSetuid: unix.S_ISUID, fs.ModeSetgid: unix.S_ISGID, fs.ModeSticky: unix.S_ISVTX,
-}
-
-func unixMode(mode fs.FileMode) uint32 {
-	bits := uint32(mode.Perm())
-	for flag, bit := range specialBits {
-		if mode&flag != 0 {
-			bits |= bit
-		}
-	}
-	return bits
 }

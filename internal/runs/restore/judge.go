@@ -93,7 +93,7 @@ func (n *node) isBack() bool {
 	}
 	// What was not read is known again by its inode, unless the run changed it in place.
 	inPlace := after.Mode == before.Mode && after.Stamp.Inode == before.Stamp.Inode
-	return !isRead(before) && !inPlace && n.holds(before) && n.found.Mode == before.Mode
+	return !before.IsRead() && !inPlace && n.holds(before) && n.found.Mode == before.Mode
 }
 
 // isAsLeft allows for an earlier move of a file that is too large to be displaced in any case.
@@ -113,7 +113,7 @@ func (j judge) canMake(ctx context.Context, state checkpoint.State) bool {
 	if state.Kind == checkpoint.Absent || state.IsFolder() {
 		return !isOpaque(state)
 	}
-	return isRead(state) && j.store.Has(ctx, state.Content)
+	return state.IsRead() && j.store.Has(ctx, state.Content)
 }
 
 func (j judge) aim(ctx context.Context, n *node) {
@@ -124,7 +124,7 @@ func (j judge) aim(ctx context.Context, n *node) {
 	case !n.free:
 	case n.source != nil, j.canMake(ctx, n.edit.Before):
 		n.goal = n.edit.Before
-		if isRead(n.found) || n.source != nil || n.dest != nil || !n.found.SameFile(n.goal) {
+		if n.found.IsRead() || n.source != nil || n.dest != nil || !n.found.SameFile(n.goal) {
 			return
 		}
 		n.goal, n.inPlace = withMode(n.found, n.edit.Before), true // the run made it unreadable

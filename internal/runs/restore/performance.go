@@ -19,7 +19,7 @@ func (p performance) swap(ctx context.Context, n *node) error {
 		return err
 	}
 	defer folder.close()
-	if isRead(n.now) && !p.store.Has(ctx, n.now.Content) {
+	if n.now.IsRead() && !p.store.Has(ctx, n.now.Content) {
 		return wouldLose(checkpoint.State{Gap: checkpoint.NoRoom})
 	}
 	switch {

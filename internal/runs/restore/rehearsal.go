@@ -69,7 +69,7 @@ func (r rehearsal) mayDisplace(ctx context.Context, n *node) error {
 		return r.wouldBeEmpty(n)
 	case n.stray && !hasOtherNames(n.seenAt):
 		return errStray
-	case !isRead(n.now):
+	case !n.now.IsRead():
 		return wouldLose(n.now)
 	case r.keeper == nil || r.store.Has(ctx, n.now.Content):
 		return nil

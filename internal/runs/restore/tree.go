@@ -134,7 +134,7 @@ func (n *node) lookInside(ctx context.Context) {
 
 // isNewFile is true for a file or a link that is not the one which the path had before the edit.
 func (n *node) isNewFile() bool {
-	return isRead(n.found) && n.found.Stamp.Inode != n.edit.Before.Stamp.Inode
+	return n.found.IsRead() && n.found.Stamp.Inode != n.edit.Before.Stamp.Inode
 }
 
 // hideTwins finds two spellings of one name, of which one would seem to be back and the other would be removed.
@@ -153,10 +153,8 @@ func (n *node) hideTwins() {
 
 // isOpaque is true for a folder of whose files there is no record.
 func isOpaque(state checkpoint.State) bool {
-	return state.IsFolder() && (state.Kind != checkpoint.Folder || state.Gap != 0)
+	return state.IsClosed() || state.IsFolder() && state.Gap != 0
 }
-
-func isRead(state checkpoint.State) bool { return state.Content != checkpoint.ID{} }
 
 // holds reports whether the very file or folder that had that state is at the node.
 func (n *node) holds(then checkpoint.State) bool { return n.found.IsStill(then, n.born) }
