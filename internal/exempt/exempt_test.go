@@ -7,9 +7,11 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 
 	"github.com/remit/remit/internal/openclaw/statedir"
 	"github.com/remit/remit/internal/store/exemptions"
+	"github.com/remit/remit/internal/store/grants"
 	"github.com/remit/remit/internal/testenv"
 )
 
@@ -39,12 +41,16 @@ func (in *installation) write(name, text string) {
 	in.must(os.WriteFile(filepath.Join(in.dir, name), []byte(text), 0o600))
 }
 
+func (in *installation) location() statedir.Location {
+	home := filepath.Dir(in.dir)
+	return statedir.Location{StateDir: in.dir, WorkDir: home, Environ: []string{
+		"HOME=" + home, "DOCKER_HOST=unix://" + home + "/no-engine.sock", "OPENCLAW_GATEWAY_PORT=1",
+	}}
+}
+
 // check gives what is then stored, which is empty if there is no file.
 func (in *installation) check() string {
-	home := filepath.Dir(in.dir)
-	in.must(in.keeper.Check(in.Context(), statedir.Location{StateDir: in.dir, WorkDir: home, Environ: []string{
-		"HOME=" + home, "DOCKER_HOST=unix://" + home + "/no-engine.sock", "OPENCLAW_GATEWAY_PORT=1",
-	}}))
+	in.must(in.keeper.Check(in.Context(), in.location()))
 	text, _ := os.ReadFile(filepath.Join(in.dir, storedFile))
 	return string(text)
 }
@@ -67,6 +73,20 @@ func (in *installation) want(agents string) {
 	}
 }
 
+// wantBindsToAgree holds [grants.File.Binds], which answers where no policy is compiled, to the policy's answer.
+func (in *installation) wantBindsToAgree(exempt []string) {
+	in.Helper()
+	state, err := statedir.Locate(in.location())
+	in.must(err)
+	roster := []string{"main", "ops", "web"}
+	file := grants.Read(state, roster).At(time.Now())
+	for _, agent := range roster {
+		if bound := file.Binds(agent) || file.Doubt(agent) != ""; bound == slices.Contains(exempt, agent) {
+			in.Errorf("by the file alone, %s is bound: %t; the policy says the opposite", agent, bound)
+		}
+	}
+}
+
 func TestWhoIsExempt(t *testing.T) {
 	for text, want := range map[string]string{
 		`{version: 1}`:                    "* main ops web",
@@ -81,6 +101,7 @@ func TestWhoIsExempt(t *testing.T) {
 			in := newInstallation(t)
 			in.write(grantsFile, text)
 			in.want(want)
+			in.wantBindsToAgree(strings.Fields(want))
 		})
 	}
 }

@@ -55,6 +55,7 @@ const (
 )
 
 // Binds reports whether the file, as far as it could be read, has anything to hold an agent to.
+// It must agree with the policy's access.bound.
 func (f File) Binds(agent string) bool {
 	if entry, listed := f.Agents[ident.NormalizeAgentID(agent)]; listed {
 		return !entry.Host.On
