@@ -38,10 +38,7 @@ func (r *Report) auditTasks(ctx context.Context, db sqlite.Querier) error {
 		if g.code == flows.RestoreFailed && slices.ContainsFunc(r.Findings, unknownValue) {
 			continue // that finding says the same, and has a repair
 		}
-		named := strings.Join(ids[g][:min(len(ids[g]), idsNamed)], ", ")
-		if more := len(ids[g]) - idsNamed; more > 0 {
-			named += fmt.Sprintf(" and %d more", more)
-		}
+		named := term.Some(ids[g], idsNamed)
 		severity := policy.Warning // doctor keeps policy.Error for what stops OpenClaw, which a stale record does not
 		if g.code == flows.RestoreFailed {
 			severity = policy.Error

@@ -59,7 +59,7 @@ func (r *Result) askPath(typed string) {
 		e.Path, r.Access, r.Graph, r.Findings = typed, []Access{}, nil, []Finding{}
 		return
 	}
-	asked := r.pastLinks(path.Clean(fromHome(typed, e.Home)))
+	asked := r.pastLinks(path.Clean(hostpath.FromHome(typed, e.Home)))
 	if e.Path != "" && e.Path != "/" && !hostpath.ContainsSlashed(e.Path, asked) {
 		e.missed("all of %s: the report covers only %s", asked, e.Path)
 	}

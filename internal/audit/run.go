@@ -3,7 +3,6 @@ package audit
 import (
 	"cmp"
 	"context"
-	"strings"
 	"time"
 
 	"github.com/remit/remit/internal/audit/graph"
@@ -130,7 +129,7 @@ func (r *review) gather(ctx context.Context, options Options) (err error) {
 	}()
 
 	if options.Path != "" {
-		r.evidence.Path = r.look.Canon(fromHome(options.Path, r.inst.State.UserHome))
+		r.evidence.Path = r.look.Canon(hostpath.FromHome(options.Path, r.inst.State.UserHome))
 	}
 	r.gatherHolders(ctx)
 	r.gatherWorktrees()
@@ -162,11 +161,4 @@ func (r *review) gatherHolders(ctx context.Context) {
 	r.facts.Config.Workboard = r.workboardState()
 	r.gatherReach(ctx)
 	r.gatherGrants()
-}
-
-func fromHome(path, home string) string {
-	if path == "~" || strings.HasPrefix(path, "~/") {
-		return home + path[1:]
-	}
-	return path
 }

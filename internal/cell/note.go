@@ -248,12 +248,9 @@ func (r running) summary() string {
 
 // some lists a few paths, and counts the rest.
 func some(paths []string) string {
-	var listed []string
-	for _, name := range paths[:min(len(paths), maxListed)] {
-		listed = append(listed, term.Cut(name, maxPathBytes))
+	var names []string
+	for _, name := range paths {
+		names = append(names, term.Cut(name, maxPathBytes))
 	}
-	if len(paths) > maxListed {
-		return fmt.Sprintf("%s and %d more", strings.Join(listed, ", "), len(paths)-maxListed)
-	}
-	return strings.Join(listed, ", ")
+	return term.Some(names, maxListed)
 }

@@ -68,7 +68,7 @@ func (r reach) onHost(name string) string {
 
 // Lstat is for [securejoin.VFS].
 func (r reach) Lstat(name string) (fs.FileInfo, error) {
-	if r.linkTarget(name) != "" {
+	if r.LinkAt(path.Clean(name)) != "" {
 		return linkInfo{}, nil
 	}
 	return os.Lstat(r.onHost(name))
@@ -76,21 +76,10 @@ func (r reach) Lstat(name string) (fs.FileInfo, error) {
 
 // Readlink is for [securejoin.VFS].
 func (r reach) Readlink(name string) (string, error) {
-	if target := r.linkTarget(name); target != "" {
+	if target := r.LinkAt(path.Clean(name)); target != "" {
 		return target, nil
 	}
 	return os.Readlink(r.onHost(name))
-}
-
-// linkTarget is "" unless the walls have a link of that name.
-func (r reach) linkTarget(name string) string {
-	name = path.Clean(name)
-	for _, link := range r.Links {
-		if link.Path == name {
-			return link.Target
-		}
-	}
-	return ""
 }
 
 // linkInfo describes a link that only the sandbox has. Ask it for nothing but its mode.

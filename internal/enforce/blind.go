@@ -5,7 +5,6 @@ import (
 	"slices"
 
 	"github.com/remit/remit/internal/input"
-	"github.com/remit/remit/internal/runs"
 )
 
 const configDidNotLoad = "OpenClaw's config did not load, so remit could not be sure where it could write"
@@ -31,10 +30,7 @@ func (r *run) followBlindly(ctx context.Context, call Call) *writingCall {
 		}
 	}
 	writes := r.followWrites(ctx, call, judged)
-	if r.Followed && !slices.Contains(r.Run.Uncertain, configDidNotLoad) {
-		runs.Doubt(&r.Run, configDidNotLoad)
-		r.save()
-	}
+	r.saveDoubt(configDidNotLoad)
 	return writes
 }
 

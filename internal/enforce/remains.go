@@ -12,7 +12,6 @@ import (
 	"github.com/remit/remit/internal/host/container"
 	"github.com/remit/remit/internal/host/process"
 	"github.com/remit/remit/internal/openclaw/config"
-	"github.com/remit/remit/internal/runs"
 	"github.com/remit/remit/internal/runs/ledger"
 )
 
@@ -58,9 +57,8 @@ func (r *run) trailsOf(judged judgement, reach ledger.Call) (trails []*trail) {
 
 // findRemains gives nil if the call cannot have left a process. What it gives needs no lock.
 func (w *writingCall) findRemains(ended Call) remains {
-	if ended.Deferred && w.run.Followed {
-		runs.Doubt(&w.run.Run, "a command waited for approval, and whatever it did later was not watched")
-		w.run.save()
+	if ended.Deferred {
+		w.run.saveDoubt("a command waited for approval, and whatever it did later was not watched")
 	}
 	for _, t := range w.trails {
 		t.end(ended)
@@ -160,13 +158,9 @@ func (t *trail) onHost() (process.Table, error) {
 }
 
 func (t *trail) doubt(why string) {
-	r := t.run
-	r.mu.Lock()
-	defer r.mu.Unlock()
-	if r.Followed && !slices.Contains(r.Run.Uncertain, why) {
-		runs.Doubt(&r.Run, why)
-		r.save()
-	}
+	t.run.mu.Lock()
+	defer t.run.mu.Unlock()
+	t.run.saveDoubt(why)
 }
 
 // sandboxTable asks the engine for a session's processes, since the Gateway may be in a container and not see them.

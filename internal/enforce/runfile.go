@@ -3,6 +3,7 @@ package enforce
 import (
 	"context"
 	"fmt"
+	"slices"
 	"time"
 
 	"github.com/remit/remit/internal/runs"
@@ -24,6 +25,14 @@ func (r *run) save() {
 
 // saveSoon leaves that to the next check, which may find several calls to save for.
 func (r *run) saveSoon() { r.stale = true }
+
+// saveDoubt stores a new doubt at once, if the run has a record.
+func (r *run) saveDoubt(why string) {
+	if r.Followed && !slices.Contains(r.Run.Uncertain, why) {
+		runs.Doubt(&r.Run, why)
+		r.save()
+	}
+}
 
 // needRecord fails if a kill would leave no trace of what the run plants now.
 func (r *run) needRecord() error {

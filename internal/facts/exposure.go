@@ -88,7 +88,7 @@ func (g *Guard) overlapping(folder string) (found []input.ProtectedPath) {
 }
 
 func (g *Guard) over(folder string) (found []input.AuditSensitivePath) {
-	for above, last := folder, ""; above != last; above, last = filepath.ToSlash(filepath.Dir(above)), above {
+	for above := range upwards(folder) {
 		if item, listed := g.byPath[above]; listed {
 			found = append(found, item)
 		} else if file, named := hostfiles.ByName(above); named && !isPlainFolder(file) {

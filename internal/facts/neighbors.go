@@ -43,14 +43,6 @@ func (x byPath) others(found []int, path, agent string) []int {
 	return found
 }
 
-// upwards lists a clean path and each folder above it.
-func upwards(path string) (paths []string) {
-	for path != "" && !slices.Contains(paths, path) {
-		paths, path = append(paths, path), filepath.ToSlash(filepath.Dir(path))
-	}
-	return paths
-}
-
 func (c *Containers) indexWriters(all []container.Summary) writers {
 	w := writers{all, byPath{}, byPath{}, byPath{}}
 	for i, summary := range all {
@@ -62,7 +54,7 @@ func (c *Containers) indexWriters(all []container.Summary) writers {
 			path := c.sourceOf(mount)
 			w.at.add(path, owner, i)
 			w.atSource.add(filepath.ToSlash(mount.Source), owner, i)
-			for _, above := range upwards(path) {
+			for above := range upwards(path) {
 				w.below.add(above, owner, i)
 			}
 		}
@@ -81,10 +73,10 @@ func (c *Containers) neighborFacts(
 			return c.indexWriters(all)
 		})
 		found := w.below.others(nil, folder, agent)
-		for _, above := range upwards(folder) {
+		for above := range upwards(folder) {
 			found = w.at.others(found, above, agent)
 		}
-		for _, above := range upwards(onEngine) {
+		for above := range upwards(onEngine) {
 			found = w.atSource.others(found, above, agent)
 		}
 		slices.Sort(found)

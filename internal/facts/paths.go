@@ -1,6 +1,7 @@
 package facts
 
 import (
+	"iter"
 	"path/filepath"
 
 	"github.com/remit/remit/internal/hostpath"
@@ -24,4 +25,16 @@ func (p *Paths) Canon(path string) string {
 		}
 		return filepath.ToSlash(p.resolver.Canon(path))
 	})
+}
+
+// upwards yields a clean path and each folder above it. Unlike [hostpath.Upwards], it ends at a drive's root, and
+// yields nothing for an empty path.
+func upwards(path string) iter.Seq[string] {
+	return func(yield func(string) bool) {
+		for last := ""; path != last; path, last = filepath.ToSlash(filepath.Dir(path)), path {
+			if !yield(path) {
+				return
+			}
+		}
+	}
 }

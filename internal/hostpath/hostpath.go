@@ -52,6 +52,13 @@ func Exists(path string) bool {
 	return err == nil
 }
 
+// SameFile reports whether two paths lead to one file that exists.
+func SameFile(a, b string) bool {
+	first, errA := os.Stat(a)
+	second, errB := os.Stat(b)
+	return errA == nil && errB == nil && os.SameFile(first, second)
+}
+
 // Contains reports whether child is parent or lies below it. Both must be clean; they are
 // compared by whole segments, in their letter case.
 func Contains(parent, child string) bool {

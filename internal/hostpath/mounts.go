@@ -1,7 +1,6 @@
 package hostpath
 
 import (
-	"os"
 	"path/filepath"
 	"slices"
 	"strings"
@@ -47,7 +46,7 @@ func (table Mounts) Aliases(folder string) []string {
 		default:
 			continue
 		}
-		if !Contains(folder, alias) && sameFile(alias, original) { // a later mount may hide it
+		if !Contains(folder, alias) && SameFile(alias, original) { // a later mount may hide it
 			aliases = append(aliases, alias)
 		}
 	}
@@ -78,9 +77,3 @@ func (table Mounts) Foreign(folder string) Mounts {
 func rebase(path, from, to string) string { return filepath.Join(to, strings.TrimPrefix(path, from)) }
 
 func sameDevice(a, b *mountinfo.Info) bool { return a.Major == b.Major && a.Minor == b.Minor }
-
-func sameFile(a, b string) bool {
-	first, errA := os.Stat(a)
-	second, errB := os.Stat(b)
-	return errA == nil && errB == nil && os.SameFile(first, second)
-}

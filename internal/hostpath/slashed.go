@@ -21,3 +21,11 @@ func Upwards(path string) iter.Seq[string] {
 func Overlap(a, b string) bool {
 	return a != "" && b != "" && (a == "/" || b == "/" || ContainsSlashed(a, b) || ContainsSlashed(b, a))
 }
+
+// FromHome puts the home in place of a leading "~". It does not clean, and leaves another user's "~name" as it is.
+func FromHome(path, home string) string {
+	if path == "~" || strings.HasPrefix(path, "~/") {
+		return home + path[1:]
+	}
+	return path
+}

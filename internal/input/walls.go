@@ -4,6 +4,7 @@ import (
 	"path"
 
 	"github.com/remit/remit/internal/hostpath"
+	"github.com/remit/remit/internal/openclaw/ident"
 )
 
 // WallFacts holds the facts from which the model tells what is in one session's sandbox on the back end remit.
@@ -77,6 +78,16 @@ func (w Walls) Covering(path string) (Mount, bool) {
 	return longest, longest.Path != ""
 }
 
+// LinkAt gives the target of the link at a clean absolute path in the sandbox, or nothing.
+func (w Walls) LinkAt(path string) string {
+	for _, link := range w.Links {
+		if link.Path == path {
+			return link.Target
+		}
+	}
+	return ""
+}
+
 // Mount says what a sandbox has at and below a path.
 type Mount struct {
 	Path string `json:"path"`
@@ -129,7 +140,7 @@ const (
 const SandboxHome = "/run/remit/home"
 
 // OwnBackend is the id of remit's sandbox back end.
-const OwnBackend = "remit"
+const OwnBackend = ident.PluginID
 
 // OnKernel reports whether the settings put any session on [OwnBackend].
 func (s Sandbox) OnKernel() bool { return s.Mode != "off" && s.Backend == OwnBackend }

@@ -181,13 +181,7 @@ func affected(findings []*audit.Finding) (names []string) {
 	return names
 }
 
-func firstNames(names []string) string {
-	line := strings.Join(names[:min(len(names), shownCards)], ", ")
-	if more := len(names) - shownCards; more > 0 {
-		line += fmt.Sprintf(" and %d more", more)
-	}
-	return line
-}
+func firstNames(names []string) string { return term.Some(names, shownCards) }
 
 func subjectLabel(s audit.Subject) string {
 	kind, name := term.Clean(s.Kind), term.Clean(s.Name)

@@ -2,6 +2,7 @@
 package term
 
 import (
+	"fmt"
 	"os"
 	"strconv"
 	"strings"
@@ -60,6 +61,14 @@ func Count(n int, noun string) string {
 		noun += "s"
 	}
 	return strconv.Itoa(n) + " " + noun
+}
+
+// Some lists the first few names, and counts the rest.
+func Some(names []string, most int) string {
+	if len(names) <= most {
+		return strings.Join(names, ", ")
+	}
+	return fmt.Sprintf("%s and %d more", strings.Join(names[:most], ", "), len(names)-most)
 }
 
 // ShellWord is [Clean] for one word of a command that the user may paste.

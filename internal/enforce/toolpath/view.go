@@ -9,7 +9,6 @@ import (
 	"path/filepath"
 	"regexp"
 	"slices"
-	"strings"
 
 	securejoin "github.com/cyphar/filepath-securejoin"
 
@@ -100,9 +99,7 @@ func (v View) beginsWithMark(name string) bool {
 }
 
 func (v View) resolve(name string) []Place {
-	if name == "~" || strings.HasPrefix(name, "~/") {
-		name = v.Home + name[1:]
-	}
+	name = hostpath.FromHome(name, v.Home)
 	inside, mounted := v.inSandbox(name)
 	if !mounted {
 		name = from(v.Folder, name)

@@ -81,7 +81,7 @@ func (o *operation) mayMove(ctx context.Context, n *node) error {
 		return err
 	}
 	holds := func(mount input.Mount) bool { return nameTowards(n.path, mount.Path) != "" }
-	if n.isMount() || o.linkAt(n.path) != "" || o.leadsOn(n.path) || slices.ContainsFunc(o.walls.Mounts, holds) {
+	if n.isMount() || o.walls.LinkAt(n.path) != "" || o.leadsOn(n.path) || slices.ContainsFunc(o.walls.Mounts, holds) {
 		return refusal(unix.EBUSY, n.path, "is or holds a path that the sandbox keeps in place")
 	}
 	return nil

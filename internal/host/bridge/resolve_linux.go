@@ -124,7 +124,7 @@ func (o *operation) step(parent *node, name string) (*node, error) {
 	n := &node{parent: parent, path: path.Join(parent.path, o.asInWalls(parent, name)), name: name, fd: none}
 	n.mount, _ = o.walls.Covering(n.path)
 	switch {
-	case o.linkAt(n.path) != "":
+	case o.walls.LinkAt(n.path) != "":
 		n.kind = unix.S_IFLNK
 	case n.mount.Shows():
 		if err := o.lookUp(n); err != nil {
@@ -164,7 +164,7 @@ func (o *operation) lookUp(n *node) (err error) {
 
 func (o *operation) targetOf(link *node) (string, error) {
 	if link.fd == none {
-		return o.linkAt(link.path), nil
+		return o.walls.LinkAt(link.path), nil
 	}
 	target := make([]byte, unix.PathMax)
 	size, err := unix.Readlinkat(link.fd, "", target)

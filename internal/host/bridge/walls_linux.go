@@ -10,16 +10,6 @@ import (
 	"github.com/remit/remit/internal/input"
 )
 
-// linkAt gives the target of a link that only the sandbox has, or nothing.
-func (b *Bridge) linkAt(path string) string {
-	for _, link := range b.walls.Links {
-		if link.Path == path {
-			return link.Target
-		}
-	}
-	return ""
-}
-
 // leadsOn is true for a folder on the way to something that the walls show, or let the session make.
 func (b *Bridge) leadsOn(folder string) bool {
 	toMount := func(mount input.Mount) bool {

@@ -68,6 +68,11 @@ func readFile(path string) (string, error) {
 	if size > maxFileBytes {
 		return "", fmt.Errorf("larger than %d MiB", maxFileBytes>>20)
 	}
+	return readUpTo(file, size)
+}
+
+// readUpTo takes a file that has shrunk as it is.
+func readUpTo(file *os.File, size int64) (string, error) {
 	data := make([]byte, size)
 	n, err := io.ReadFull(file, data)
 	if errors.Is(err, io.ErrUnexpectedEOF) {

@@ -116,12 +116,7 @@ func readIn(root *os.Root, name string, most int64) (string, error) {
 	if info.Size() > most {
 		return "", errTooMuch
 	}
-	data := make([]byte, info.Size())
-	n, err := io.ReadFull(file, data)
-	if errors.Is(err, io.ErrUnexpectedEOF) {
-		err = nil
-	}
-	return string(data[:n]), err
+	return readUpTo(file, info.Size())
 }
 
 func listIn(root *os.Root, name string, most int) ([]os.DirEntry, error) {

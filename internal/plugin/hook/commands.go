@@ -123,8 +123,7 @@ func (c *commands) serve(ctx context.Context, conn *net.UnixConn) {
 	defer conn.Close()
 	ctx, hangUp := context.WithCancel(ctx)
 	defer hangUp()
-	stopWaiting := context.AfterFunc(ctx, func() { _ = conn.SetReadDeadline(time.Now()) })
-	defer stopWaiting()
+	defer stopReadingWith(ctx, conn)()
 	ticket, stdio, err := receive(conn)
 	if err != nil {
 		return // whoever that was has nothing to be told on

@@ -19,12 +19,6 @@ import (
 
 const module = "github.com/remit/remit/"
 
-func sameFile(a, b string) bool {
-	infoA, errA := os.Stat(a)
-	infoB, errB := os.Stat(b)
-	return errA == nil && errB == nil && os.SameFile(infoA, infoB)
-}
-
 // chooseBinary takes the binary given, else the stored one while it is sound, else the running one.
 func (p *Plan) chooseBinary(ctx context.Context, given, stored string) (string, error) {
 	self, err := os.Executable()
@@ -32,7 +26,7 @@ func (p *Plan) chooseBinary(ctx context.Context, given, stored string) (string, 
 		return "", fmt.Errorf("name the remit binary with --binary: %w", err)
 	}
 	// A package manager's link outlives the versioned file behind it.
-	if link, err := exec.LookPath(os.Args[0]); err == nil && sameFile(link, self) {
+	if link, err := exec.LookPath(os.Args[0]); err == nil && hostpath.SameFile(link, self) {
 		if absolute, err := filepath.Abs(link); err == nil {
 			self = absolute
 		}
@@ -42,7 +36,7 @@ func (p *Plan) chooseBinary(ctx context.Context, given, stored string) (string, 
 	case given != "":
 		path = p.in.State.Resolve(given)
 	case filepath.IsAbs(stored) && p.checkBinary(ctx, stored) == nil:
-		if !sameFile(stored, self) {
+		if !hostpath.SameFile(stored, self) {
 			p.Notes = append(p.Notes, fmt.Sprintf("the plugin keeps running %s; for this remit, add --binary %s", stored, self))
 		}
 		return stored, nil

@@ -27,11 +27,11 @@ and install from inside it:
 // written would be the host's, and the binary could not be tried where it has to run.
 func (p *Plan) checkSameView(paths hostpath.Map) error {
 	dir := p.in.State.Dir
-	if stored := p.block.stored.StateDir; stored != "" && !sameFile(p.in.State.Resolve(stored), dir) {
+	if stored := p.block.stored.StateDir; stored != "" && !hostpath.SameFile(p.in.State.Resolve(stored), dir) {
 		return fmt.Errorf("the plugin was installed where this state directory is %s, not %s.\n"+
 			"If it has moved, run %s first.\n%s", stored, dir, p.in.State.Shell().Remit("plugin uninstall"), composeRecipe)
 	}
-	if seen := paths.ToGateway(dir); paths.ToEngine(dir) == dir && !sameFile(seen, dir) {
+	if seen := paths.ToGateway(dir); paths.ToEngine(dir) == dir && !hostpath.SameFile(seen, dir) {
 		return fmt.Errorf("by the path map this is the host, and the Gateway knows %s as %s.\n%s", dir, seen, composeRecipe)
 	}
 	if lock, seen := foreignLock(dir); lock != "" {
