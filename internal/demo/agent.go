@@ -13,6 +13,7 @@ import (
 	"github.com/remit/remit/internal/grant"
 	"github.com/remit/remit/internal/host/bwrap"
 	"github.com/remit/remit/internal/openclaw/statedir"
+	"github.com/remit/remit/internal/render"
 	"github.com/remit/remit/internal/runs"
 	"github.com/remit/remit/internal/runs/diff"
 	"github.com/remit/remit/internal/runs/restore"
@@ -33,20 +34,6 @@ const homeConfig = `// An example installation, written by remit demo.
 }
 `
 
-// Agent is what became of the installation with a single agent.
-type Agent struct {
-	StateDir string `json:"stateDir"`
-	// Before is what the agent holds at first, and After what it holds once it is bound.
-	Before []audit.Access `json:"before"`
-	After  []audit.Access `json:"after"`
-	// NoSandbox says why the agent could not be confined. It then has only an entry in the grants, and runs no command.
-	NoSandbox *bwrap.Obstacle `json:"noSandbox,omitempty"`
-	// Calls are those of its one run.
-	Calls []Call        `json:"calls"`
-	Diff  diff.Diff     `json:"diff"`
-	Undo  *restore.Plan `json:"undo"`
-}
-
 func (e *example) buildHome() error {
 	return e.write(map[string]string{
 		agentState + "/openclaw.json": homeConfig,
@@ -66,7 +53,7 @@ func (e *example) tidying(confined bool) turn {
 	return turn{agent: agentID, runID: tidyRun, workspace: e.path(agentWorkspace), confined: confined, steps: steps}
 }
 
-func (e *example) showAgent(ctx context.Context) (shown Agent, err error) {
+func (e *example) showAgent(ctx context.Context) (shown render.DemoAgent, err error) {
 	if err := e.buildHome(); err != nil {
 		return shown, err
 	}

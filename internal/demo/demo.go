@@ -13,30 +13,18 @@ import (
 	"github.com/remit/remit/internal/openclaw/configdoc"
 	"github.com/remit/remit/internal/openclaw/configedit"
 	"github.com/remit/remit/internal/openclaw/statedir"
+	"github.com/remit/remit/internal/render"
 )
-
-// Result is what remit made of the example. All but Agent is about the installation with the board.
-type Result struct {
-	Agent    Agent  `json:"agent"`
-	StateDir string `json:"stateDir"`
-	// ExampleContainers is always true: the verdicts rest on no real engine.
-	ExampleContainers bool            `json:"exampleContainers"`
-	Doctor            doctor.Report   `json:"doctor"`
-	Decisions         []gate.Decision `json:"decisions"`
-	// Review is of who can reach one agent's folder, and Cured is the same once its route has been cut.
-	Review audit.Result `json:"review"`
-	Cured  audit.Result `json:"cured"`
-}
 
 // Run builds the example in root, which must be an empty folder. It confines the single agent and undoes a run of it.
 // It then migrates the board, judges its cards and reviews a folder.
-func Run(ctx context.Context, root string) (Result, error) {
+func Run(ctx context.Context, root string) (render.Walkthrough, error) {
 	example, err := start(ctx, root, legacyCards)
 	if err != nil {
-		return Result{}, err
+		return render.Walkthrough{}, err
 	}
 	defer example.engine.close()
-	result := Result{StateDir: example.boardState(), ExampleContainers: true}
+	result := render.Walkthrough{StateDir: example.boardState(), ExampleContainers: true}
 	result.Agent, err = example.showAgent(ctx)
 	if err != nil {
 		return result, err

@@ -10,9 +10,9 @@ import (
 	"strings"
 	"testing"
 
-	"github.com/remit/remit/internal/demo"
 	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/openclaw/statedir"
+	"github.com/remit/remit/internal/render"
 	"github.com/remit/remit/internal/testenv"
 )
 
@@ -61,7 +61,7 @@ func TestAKeptExampleHasWhatWasShown(t *testing.T) {
 			Agent    struct {
 				StateDir  string
 				NoSandbox *struct{ Cause string }
-				Calls     []demo.Call
+				Calls     []render.DemoCall
 				Diff      struct{ Files []struct{ Path string } }
 				Undo      struct{ Applied bool }
 			}

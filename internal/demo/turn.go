@@ -13,17 +13,9 @@ import (
 	"github.com/remit/remit/internal/enforce"
 	"github.com/remit/remit/internal/host/bridge"
 	"github.com/remit/remit/internal/openclaw/statedir"
+	"github.com/remit/remit/internal/render"
 	"github.com/remit/remit/internal/store/record"
 )
-
-// Call is one tool call of an agent, and what the agent was told.
-type Call struct {
-	Tool     string `json:"tool"`
-	Argument string `json:"argument"`
-	Allowed  bool   `json:"allowed"`
-	// Answer is the refusal, or else the tool's output.
-	Answer string `json:"answer"`
-}
 
 // turn is what a model would do in answer to one message.
 type turn struct {
@@ -67,7 +59,7 @@ func asks(agent string) step {
 }
 
 // play stands where the Gateway and its plugin would: it has each call judged, and does those that are allowed.
-func play(ctx context.Context, where statedir.Location, turns ...turn) (calls []Call, err error) {
+func play(ctx context.Context, where statedir.Location, turns ...turn) (calls []render.DemoCall, err error) {
 	var heard problems
 	enforcer := enforce.New(ctx, &heard)
 	defer func() {
@@ -101,7 +93,7 @@ func (t tools) sandbox() enforce.Sandboxed {
 	return enforce.Sandboxed{Agent: t.agent, SessionKey: t.session().Key, Work: t.workspace}
 }
 
-func (t tools) run(ctx context.Context) (calls []Call, err error) {
+func (t tools) run(ctx context.Context) (calls []render.DemoCall, err error) {
 	if _, err := t.enforcer.Begin(ctx, t.session()); err != nil {
 		return nil, err
 	}
@@ -117,9 +109,9 @@ func (t tools) run(ctx context.Context) (calls []Call, err error) {
 	return calls, nil
 }
 
-func (t tools) call(ctx context.Context, step step) (Call, error) {
+func (t tools) call(ctx context.Context, step step) (render.DemoCall, error) {
 	verdict, err := t.enforcer.Judge(ctx, t.session(), step.call)
-	call := Call{Tool: step.call.Tool, Argument: step.argument, Allowed: verdict.Allow, Answer: verdict.Message}
+	call := render.DemoCall{Tool: step.call.Tool, Argument: step.argument, Allowed: verdict.Allow, Answer: verdict.Message}
 	if err != nil || !verdict.Allow {
 		return call, err
 	}

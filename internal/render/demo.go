@@ -7,14 +7,53 @@ import (
 	"slices"
 	"strings"
 
+	"github.com/remit/remit/doctor"
+	"github.com/remit/remit/gate"
 	"github.com/remit/remit/internal/audit"
-	"github.com/remit/remit/internal/demo"
 	"github.com/remit/remit/internal/host/bwrap"
+	"github.com/remit/remit/internal/runs/diff"
+	"github.com/remit/remit/internal/runs/restore"
 	"github.com/remit/remit/internal/term"
 )
 
+// Walkthrough is what remit made of the example. All but Agent is about the installation with the board.
+type Walkthrough struct {
+	Agent    DemoAgent `json:"agent"`
+	StateDir string    `json:"stateDir"`
+	// ExampleContainers is always true: the verdicts rest on no real engine.
+	ExampleContainers bool            `json:"exampleContainers"`
+	Doctor            doctor.Report   `json:"doctor"`
+	Decisions         []gate.Decision `json:"decisions"`
+	// Review is of who can reach one agent's folder, and Cured is the same once its route has been cut.
+	Review audit.Result `json:"review"`
+	Cured  audit.Result `json:"cured"`
+}
+
+// DemoAgent is what became of the installation with a single agent.
+type DemoAgent struct {
+	StateDir string `json:"stateDir"`
+	// Before is what the agent holds at first, and After what it holds once it is bound.
+	Before []audit.Access `json:"before"`
+	After  []audit.Access `json:"after"`
+	// NoSandbox says why the agent could not be confined. It then has only an entry in the grants, and runs no command.
+	NoSandbox *bwrap.Obstacle `json:"noSandbox,omitempty"`
+	// Calls are those of its one run.
+	Calls []DemoCall    `json:"calls"`
+	Diff  diff.Diff     `json:"diff"`
+	Undo  *restore.Plan `json:"undo"`
+}
+
+// DemoCall is one tool call of an agent, and what the agent was told.
+type DemoCall struct {
+	Tool     string `json:"tool"`
+	Argument string `json:"argument"`
+	Allowed  bool   `json:"allowed"`
+	// Answer is the refusal, or else the tool's output.
+	Answer string `json:"answer"`
+}
+
 // Demo walks through what remit made of the example.
-func Demo(w io.Writer, result demo.Result, kept bool) {
+func Demo(w io.Writer, result Walkthrough, kept bool) {
 	fmt.Fprintln(w, "This is an example, and your own installation is not touched. The agent's tool calls are scripted,")
 	fmt.Fprintln(w, "and the containers are examples. Everything else is remit's real work.")
 	demoAgent(w, result.Agent)
@@ -46,7 +85,7 @@ func demoStep(w io.Writer, title, command string) {
 	fmt.Fprintf(w, "\n%s  %s\n", bold(title), dim("("+command+")"))
 }
 
-func demoAgent(w io.Writer, agent demo.Agent) {
+func demoAgent(w io.Writer, agent DemoAgent) {
 	demoStep(w, "1. Agent main has no sandbox, so it holds everything", "remit audit")
 	demoAccess(w, agent.Before)
 	if agent.NoSandbox == nil {
@@ -91,7 +130,7 @@ func demoAccess(w io.Writer, access []audit.Access) {
 }
 
 // demoCall gives a refusal whole, a sentence to a line, and of a tool's output the first line.
-func demoCall(w io.Writer, call demo.Call) {
+func demoCall(w io.Writer, call DemoCall) {
 	verdict, lines := good("allowed"), strings.Split(call.Answer, "\n")[:1]
 	if !call.Allowed {
 		verdict, lines = bad("refused"), strings.SplitAfter(call.Answer, ". ")
@@ -102,7 +141,7 @@ func demoCall(w io.Writer, call demo.Call) {
 	}
 }
 
-func demoJobs(w io.Writer, result demo.Result) {
+func demoJobs(w io.Writer, result Walkthrough) {
 	fmt.Fprintln(w, "\nremit has three more jobs. Here they are on a second example, with five agents and an old board.")
 	demoStep(w, "The upgrade: did my data survive?", "remit doctor --fix")
 	for _, tally := range result.Doctor.Migration.Sources {
