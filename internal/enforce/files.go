@@ -10,6 +10,7 @@ import (
 	"slices"
 
 	"github.com/remit/remit/internal/enforce/toolpath"
+	"github.com/remit/remit/internal/facts"
 	"github.com/remit/remit/internal/hostpath"
 	"github.com/remit/remit/internal/input"
 	"github.com/remit/remit/internal/openclaw/config"
@@ -112,7 +113,8 @@ func (r *run) fileAt(place toolpath.Place, written bool) input.CallFile {
 	}
 	if !written {
 		skill := skillOf(file.Folder)
-		file.InSkill, file.InInstalledSkill = skill != "", skill != "" && r.around.barriers.Installs(skill)
+		file.InSkill, file.InInstalledSkill = skill != "", skill != "" && r.around.barriers.Installs(r.Run.Agent, skill)
+		file.InManual = facts.InManual(file.Folder)
 	}
 	return file
 }

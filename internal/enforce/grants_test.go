@@ -127,10 +127,24 @@ func TestABoundAgentReadsTheSkillsThatAreInstalled(t *testing.T) {
 	for folder, code := range map[string]string{
 		p.state.Path("skills/s"): "", p.inHome("pkg/skills/s"): "",
 		p.inHome("project/skills/s"): outside, p.inHome("prod/skills/s"): outside,
+		p.inHome("pkg/custodian-skills/s"): "", p.inHome("project/custodian-skills/s"): outside,
+		p.state.Path("agents/a/agent/workshop-skills/s"): "", p.state.Path("agents/b/agent/workshop-skills/s"): outside,
 	} {
 		p.write(folder+"/SKILL.md", "")
 		p.want(code, opening("read", folder+"/notes/a.md"))
 		p.want(outside, opening("write", folder+"/SKILL.md"))
+	}
+}
+
+func TestABoundAgentReadsOpenClawsManual(t *testing.T) {
+	p := newChat(t, `{never: ["~/prod"], agents: {a: {}}}`)
+	for _, name := range []string{"pkg/openclaw.mjs", "prod/openclaw.mjs", "project/package.json"} {
+		p.write(p.inHome(name), "")
+	}
+	p.want("", opening("read", p.inHome("pkg/docs/gateway/index.md")))
+	p.want(outside, opening("write", p.inHome("pkg/docs/index.md")))
+	for _, name := range []string{"pkg/dist/index.js", "prod/docs/index.md", "project/docs/index.md"} {
+		p.want(outside, opening("read", p.inHome(name)))
 	}
 }
 

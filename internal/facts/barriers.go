@@ -1,8 +1,6 @@
 package facts
 
 import (
-	"os"
-	"path"
 	"slices"
 
 	"github.com/remit/remit/internal/hostpath"
@@ -14,7 +12,8 @@ type Barriers struct {
 	protected  hostpath.Index[input.AuditSensitivePath]
 	never      hostpath.Index[string]
 	workspaces hostpath.Index[input.AgentWorkspace]
-	shelves    []string // the folders of skills for every agent
+	shelves    []string          // the folders of skills for every agent
+	workshops  map[string]string // by agent, the folder of the skills that it has learnt
 }
 
 // Barriers are none where there is no grants file.
@@ -26,7 +25,9 @@ func (g *Grants) Barriers() (barriers Barriers) {
 		barriers.never.Add(folder, folder)
 	}
 	if cfg := g.look.inst.Config; cfg != nil && g.File().Found {
+		barriers.workshops = map[string]string{}
 		for _, agent := range cfg.Roster {
+			barriers.workshops[agent.ID] = g.look.workshopOf(agent)
 			workspace := input.AgentWorkspace{Agent: agent.ID, Path: g.look.Canon(agent.Workspace)}
 			barriers.workspaces.Add(workspace.Path, workspace)
 		}
@@ -44,17 +45,3 @@ func (b Barriers) Over(name string) (protected []input.AuditSensitivePath, never
 func (b Barriers) OthersWorkspaces(agent, name string) []input.AgentWorkspace {
 	return slices.DeleteFunc(b.workspaces.Over(name), func(w input.AgentWorkspace) bool { return w.Agent == agent })
 }
-
-// Installs reports whether a skill's folder is among those for every agent, or came with OpenClaw or a plugin.
-func (b Barriers) Installs(skill string) bool {
-	if slices.ContainsFunc(b.shelves, func(shelf string) bool { return hostpath.ContainsSlashed(shelf, skill) }) {
-		return true
-	}
-	shelf := path.Dir(skill)
-	return path.Base(shelf) == "skills" && slices.ContainsFunc(packageMarks, func(mark string) bool {
-		_, err := os.Stat(path.Join(path.Dir(shelf), mark))
-		return err == nil
-	})
-}
-
-var packageMarks = []string{"openclaw.mjs", "openclaw.plugin.json"}

@@ -27,7 +27,7 @@ type SessionFolders struct {
 	// What it sees as /tmp, and as its home.
 	Tmp  string `json:"tmp"`
 	Home string `json:"home"`
-	// Its skills and attachments, which it may only read.
+	// Its skills, its attachments and OpenClaw's documentation, which it may only read.
 	Provided []Alias `json:"provided"`
 }
 

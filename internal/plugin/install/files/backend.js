@@ -2,8 +2,9 @@
 // and remit runs the command itself, in a sandbox made from the grants of that moment.
 // `remit plugin install` writes this file and overwrites any change to it.
 import { execFile } from "node:child_process";
+import { existsSync, realpathSync } from "node:fs";
 import { createRequire } from "node:module";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { createBridge } from "./bridge.js";
 import { ask, forgetOldest, holdChild, ID, shared, textOf } from "./child.js";
 
@@ -59,12 +60,23 @@ export function noteTerminal({ toolName, params }) {
   else terminals.delete(params.command);
 }
 
+/** The documentation of the OpenClaw that is running, to which its prompt sends an agent. There is one, or none. */
+function manuals() {
+  const script = process.argv[1] ?? "";
+  if (!existsSync(script)) return [];
+  for (let folder = realpathSync(script); folder !== dirname(folder); folder = dirname(folder)) {
+    if (existsSync(join(folder, "openclaw.mjs"))) return [join(folder, "docs")];
+  }
+  return [];
+}
+
 /**
- * The places where OpenClaw would mount skills and attachments. remit leaves out those that are not plain folders.
+ * The manual, and the places where OpenClaw would mount skills and attachments. remit leaves out those that are not
+ * plain folders.
  * @param {Params} params
  */
 function providedBy({ workspaceDir, skillsWorkspaceDir, readOnlyResourceMounts = [], cfg }) {
-  const own = [join(workspaceDir, "skills"), join(workspaceDir, ".agents", "skills")];
+  const own = [join(workspaceDir, "skills"), join(workspaceDir, ".agents", "skills"), ...manuals()];
   const provided = own.map((path) => ({ path, target: path }));
   if (cfg.workspaceAccess === "rw" && skillsWorkspaceDir) {
     const path = join(workspaceDir, ".openclaw", "sandbox-skills", "skills");

@@ -40,6 +40,12 @@ handed_out(true, file) if {
 	file.never == []
 }
 
+# The prompt sends every agent there with its questions about OpenClaw.
+handed_out(_, file) if {
+	file.inManual
+	file.never == []
+}
+
 # The roots of the tools whose paths are the host's files. Another's may be a paired machine's, or an index's keys.
 file_roots := {"files", "media"}
 

@@ -69,6 +69,12 @@ brings_back(path) if {
 	not holds({flattened(given) | some given in wall_paths}, path, false)
 }
 
+brings_back(path) if {
+	not lib.within(input.own.work, path)
+	not lib.within(input.gateway.grants.stateDir, path)
+	barred(path)
+}
+
 wall_paths := kernel_paths(session_of(input.agent, true, input.kind == "worker")) | worktree_paths
 
 worktree_paths := within_grants(input.agent, {given |

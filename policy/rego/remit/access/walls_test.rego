@@ -129,6 +129,12 @@ test_provided_folders_bring_back_nothing_hidden if {
 	walls_are(sandbox_of(on_remit(entry([], [])), ["/h/.oc/ws/skills"], own), {"/h/.oc/ws/skills/a": "hidden"})
 }
 
+test_never_hides_what_is_provided_from_elsewhere if {
+	own := {"own": {"provided": [{"path": "/h/npm/docs", "target": "/h/npm/docs"}]}}
+	walls_are(sandbox_of(on_remit(entry([], [])), [], own), {"/h/npm/docs/a": "read", "/h/npm/a": "none"})
+	walls_are(sandbox_of(on_remit(entry([], [])), ["/h/npm"], own), {"/h/npm/docs/a": "none"})
+}
+
 test_other_spellings_become_links if {
 	linked := object.union(place("/data", []), {"stored": "/h/data", "symlinked": true})
 	grants := object.union(entry([], []), {"read": [linked]})

@@ -8,8 +8,8 @@ import data.remit.lib
 # description: >-
 #   A file or media tool is refused a host path that `remit audit` does not give its session, and a write to one that
 #   the session may only read. A name is judged where its links lead, in every way in which OpenClaw might read it.
-#   Skills and the session's own attachments may be read. A place that exists only in a sandbox is not judged,
-#   and a confined agent may read the system's folders, as its commands can.
+#   Skills, OpenClaw's documentation and the session's own attachments may be read. A place that exists only in a
+#   sandbox is not judged, and a confined agent may read the system's folders, as its commands can.
 #   An agent that the grants bind is told the `remit grant` line that would allow the call. For any other, the host's
 #   path goes only into the record.
 # custom:

@@ -69,6 +69,12 @@ test_a_bound_agent_reads_only_installed_skills if {
 	bound_opens("/opt/x", {"inSkill": true, "inInstalledSkill": true, "never": ["/opt"]}) == outside
 }
 
+test_a_bound_agent_reads_the_manual_unless_never_has_it if {
+	bound_opens("/opt/x", {"inManual": true}) == set()
+	bound_opens("/opt/x", {"inManual": true, "written": true}) == outside
+	bound_opens("/opt/x", {"inManual": true, "never": ["/opt"]}) == outside
+}
+
 test_what_passes_no_hook_gives_a_bound_agents_tools_nothing if {
 	by_runtime := {"held": [object.union(held_path("/", true), {"kind": "runtime"})], "call": opening("/srv/x", {})}
 	codes(object.union(by_runtime, bound)) == outside
