@@ -36,6 +36,8 @@ type Plan struct {
 	Refusal string   `json:"refusal,omitempty"`
 	Applied bool     `json:"applied"`
 	Notes   []string `json:"-"`
+	// Confined are the agents whose every session the kernel holds.
+	Confined []string `json:"-"`
 
 	where   Where
 	state   statedir.State
@@ -62,7 +64,7 @@ func Prepare(ctx context.Context, where Where, request Request) (*Plan, error) {
 	}
 	p := &Plan{
 		File: grants.Path(state), Config: ConfigChange{ConfigChange: narrow.DraftConfig(before.inst, nil)},
-		where: where, state: state, roster: before.inst.AgentIDs(), request: request,
+		where: where, state: state, roster: before.inst.AgentIDs(), request: request, Confined: before.inst.Config.WhollyConfined(),
 	}
 	p.Notes, err = p.draftGrants()
 	if err != nil {

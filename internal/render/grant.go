@@ -3,6 +3,7 @@ package render
 import (
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 	"time"
 
@@ -23,12 +24,26 @@ func GrantPlan(w io.Writer, plan *grant.Plan) {
 		}
 	}
 	moves := movesOf(plan.Outlook)
+	moves.addNetwork(plan)
 	moves.write(w)
 	if len(moves) == 0 {
 		fmt.Fprintln(w, "\nNo agent gains or loses a path or a tool.")
 	}
 	caveats(w, plan.Outlook)
 	fmt.Fprintln(w)
+}
+
+// addNetwork speaks only of confined agents, since the network of no other depends on the grants.
+func (e effects) addNetwork(plan *grant.Plan) {
+	for _, change := range plan.Changes {
+		switch {
+		case change.Kind != grants.KindNetwork || !slices.Contains(plan.Confined, change.Agent):
+		case change.Removed:
+			e.add(change.Agent, "can no longer reach the network with its commands; its web tools and messages still do")
+		default:
+			e.add(change.Agent, "can then reach the network with its commands, your local services included")
+		}
+	}
 }
 
 func grantEdits(w io.Writer, file string, changes []grants.Difference) {
@@ -81,8 +96,19 @@ func Granted(w io.Writer, plan *grant.Plan) {
 		fmt.Fprintf(w, "The config is changed. To undo that:\n  %s\n", strings.Join(plan.Config.Undo, "\n  "))
 	}
 	if plan.Enforcement != nil {
-		unenforced(w, *plan.Enforcement)
+		unenforcedBeside(w, *plan.Enforcement, plan.Confined)
 	}
+}
+
+// unenforcedBeside does not call the grants unenforced where the kernel holds some agents to them.
+func unenforcedBeside(w io.Writer, e grant.Enforcement, confined []string) {
+	if e.Enforced || len(confined) == 0 {
+		unenforced(w, e)
+		return
+	}
+	cleanLine(w, "The kernel holds the commands and file tools of %s to the grants.", agentsNamed(confined))
+	fmt.Fprintln(w, warn(term.Clean("Other calls are not held, as far as remit can see: "+e.Reason+".")))
+	cleanLine(w, "  %s", e.Fix)
 }
 
 func unenforced(w io.Writer, e grant.Enforcement) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"fmt"
 	"io"
+	"slices"
 	"strings"
 
 	"github.com/go-json-experiment/json/jsontext"
@@ -17,16 +18,25 @@ import (
 	"github.com/remit/remit/policy"
 )
 
+// namedFiles is how many of the plugin's files a plan lists. It counts more.
+const namedFiles = 4
+
 // Plan shows only remit's own keys: the config's other lines can hold secrets.
-func Plan(w io.Writer, plan *install.Plan) {
+func Plan(w io.Writer, plan *install.Plan) { pluginEdits(w, plan) }
+
+// pluginEdits gives the file under whose heading it has ended.
+func pluginEdits(w io.Writer, plan *install.Plan) (file string) {
 	if len(plan.Files) > 0 {
 		verb := "write"
 		if plan.Settings == nil {
 			verb = "remove"
 		}
-		fmt.Fprintf(w, "%s\n  %s %s\n", bold(term.Clean(plan.Dir)), verb, term.Clean(strings.Join(plan.Files, ", ")))
+		files := term.Clean(strings.Join(plan.Files, ", "))
+		if len(plan.Files) > namedFiles {
+			files = fmt.Sprintf("%d files of the plugin", len(plan.Files))
+		}
+		fmt.Fprintf(w, "%s\n  %s %s\n", bold(term.Clean(plan.Dir)), verb, files)
 	}
-	file := ""
 	for _, change := range plan.Changes {
 		if change.File != file {
 			file = change.File
@@ -40,6 +50,7 @@ func Plan(w io.Writer, plan *install.Plan) {
 			fmt.Fprintln(w, "  set", change.Key, "=", term.Clean(string(change.Value)))
 		}
 	}
+	return file
 }
 
 // CommandsByHand gives OpenClaw's commands for the changes that remit cannot make itself.
@@ -130,7 +141,7 @@ func PluginStatus(w io.Writer, s status.Status) {
 			line("judges", "their tool calls, in every session")
 		}
 		if len(grants.Bound) > 0 {
-			line("held", cmp.Or(strings.Join(grants.Held, ", "), "none of them"))
+			line("held", heldAgents(grants))
 		}
 	}
 	for i, cause := range s.Causes {
@@ -150,4 +161,18 @@ func PluginStatus(w io.Writer, s status.Status) {
 		}
 		fmt.Fprintln(w, `To judge one at its start, set agentRuntime.id to "openclaw" for that model or its provider.`)
 	}
+}
+
+func heldAgents(grants *status.Grants) string {
+	var parts []string
+	if len(grants.Held) > 0 {
+		parts = append(parts, strings.Join(grants.Held, ", "))
+	}
+	inPart := slices.DeleteFunc(slices.Clone(grants.Confined), func(id string) bool {
+		return slices.Contains(grants.Held, id) || !slices.Contains(grants.Bound, id)
+	})
+	if len(inPart) > 0 {
+		parts = append(parts, "the commands and file tools of "+strings.Join(inPart, ", ")+", by the kernel (as configured)")
+	}
+	return cmp.Or(strings.Join(parts, "; "), "none of them")
 }

@@ -73,6 +73,11 @@ func (c *Config) Confined() (ids []string) {
 	return ids
 }
 
+// WhollyConfined leaves out of [Config.Confined] the agents whose main session has no sandbox.
+func (c *Config) WhollyConfined() []string {
+	return slices.DeleteFunc(c.Confined(), func(id string) bool { return c.Agent(id).Sandbox.Mode != "all" })
+}
+
 // HookKeys lists the enabled hooks, if the agent has the one workspace from which the Gateway loads hooks.
 // A new hook there is loaded too when it claims one of these keys.
 func (c *Config) HookKeys(agent Agent) []string {

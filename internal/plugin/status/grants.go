@@ -20,6 +20,8 @@ type Grants struct {
 	// Held lists the bound agents that the Gateway is seen to hold, and that have no gap.
 	Held []string   `json:"held"`
 	Gaps []gaps.Gap `json:"gaps"`
+	// Confined are the agents whose commands and file tools the kernel holds, whatever the Gateway has shown.
+	Confined []string `json:"-"`
 	// Only is true where OpenClaw does not load Workboard, so that the plugin has no card to judge.
 	Only bool `json:"-"`
 }
@@ -42,6 +44,7 @@ func Review(ctx context.Context, inst *openclaw.Installation) (Status, error) {
 	status.Grants = &Grants{
 		File: grants.Path(inst.State), Bound: facts.BoundBy(file, inst.Config), Held: []string{}, Gaps: found,
 	}
+	status.Grants.Confined = inst.Config.WhollyConfined()
 	status.Grants.Only = len(inst.Config.Plugins.WorkboardObstacles()) > 0
 	status.weighGrants(file, inst.State.Shell())
 	return status, nil

@@ -14,7 +14,7 @@ gap(rule, agent, path, text) := {
 	"code": rule.custom.code,
 	"path": path,
 	"message": sprintf("agent %s %s", [agent.id, text]),
-	"fix": lib.with_commands(rule.custom.fix),
+	"fix": lib.with_commands(replace(rule.custom.fix, "confine AGENT", sprintf("confine %s", [agent.id]))),
 	"setting": object.get(rule.custom, "setting", ""),
 }
 
