@@ -80,6 +80,9 @@ func TestTheReadmeConfinesANewUsersAgent(t *testing.T) {
 		t.Fatalf("the agent is left with %q", tools)
 	}
 	wantIn(t, chat.call("tool_search", object{"query": "web_fetch"}), "web_fetch")
+	wantNotIn(t, chat.Prompt(t), "- file_write (") // which would only be refused
+	wantIn(t, chat.call("tool_call", object{"id": "memory_get", "args": object{"path": "USER.md"}}), "USER.md", "lines")
+	wantIn(t, chat.read(filepath.Join(livegateway.Package(g.Release), "docs", "index.md")), "summary:")
 	wantIn(t, chat.sh("cat "+diary), "remit grant main --read")
 	wantIn(t, chat.read(todo), "remit grant main --read")
 

@@ -87,5 +87,5 @@ func (a *app) unconfine(ctx context.Context, request confine.Request, yes bool) 
 	}
 	a.note(plan.Notes...)
 	unfinished := plan.Refusal != "" || pending && !plan.Applied
-	return a.report(plan, unfinished, func(w io.Writer) { render.Unconfined(w, plan) })
+	return a.report(plan, unfinished, func(w io.Writer) { render.Unconfined(w, a.shell(), plan) })
 }

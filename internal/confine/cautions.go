@@ -24,6 +24,7 @@ func (p *Plan) cautions(s *site) []string {
 			cautions = append(cautions,
 				p.hostCaution(subject), networkCaution(s, subject), p.chatCaution(s, subject), containerCaution(agent),
 				cwdCaution(s, agent), approvalCaution(s, agent), p.workspaceOnlyCaution(s, agent), p.spawnCaution(s, agent),
+				skillsCaution(agent),
 			)
 		}
 	}
@@ -103,6 +104,13 @@ func containerCaution(agent config.Agent) string {
 	return fmt.Sprintf("Agent %s leaves the back end %s, whose settings then have no effect. Its commands will have the "+
 		"host's programs, and find each folder at the host's own path. OpenClaw starts restricted cards only in Docker "+
 		"or Podman, so it will take only unrestricted ones.", agent.ID, agent.Sandbox.Backend)
+}
+
+func skillsCaution(agent config.Agent) string {
+	if agent.Sandbox.Mode == "all" {
+		return ""
+	}
+	return "Agent " + agent.ID + " keeps its skills, but can no longer change them or learn new ones."
 }
 
 func cwdCaution(s *site, agent config.Agent) string {

@@ -58,6 +58,9 @@ func (s *site) sandboxSettings(subject *Agent) []policy.Setting {
 		own.set([]any{"*"}, "tools", "sandbox", "tools", "allow")
 		own.set(listOf(s.standingDenials(agent)), "tools", "sandbox", "tools", "deny")
 	}
+	if s.Config.CodeModeLeftToModels(agent) && !s.Config.QuickJSBlocked() { // or a later model could call no tool
+		own.set("quickjs", "tools", "codeMode", "executor")
+	}
 	if s.liftsWorkspaceOnly(agent) {
 		own.set(false, "tools", "fs", "workspaceOnly")
 	}
@@ -94,10 +97,13 @@ func (s *site) ownCwd(agent config.Agent) string {
 }
 
 // opensSandboxTools is false where the sandbox's tool policy says what the agent has today: because all its sessions
-// are under it, or because the operator has listed what some of them may have.
+// are under it, or because the operator has listed what some of them may have. An empty list stands for every tool.
 func (s *site) opensSandboxTools(agent config.Agent) bool {
-	listed := agent.Tools.Sandbox.Allow != nil || s.Config.Tools.Sandbox.Allow != nil
-	return agent.Sandbox.Mode == "off" || agent.Sandbox.Mode == "non-main" && !listed
+	listed := agent.Tools.Sandbox.Allow
+	if listed == nil {
+		listed = s.Config.Tools.Sandbox.Allow
+	}
+	return agent.Sandbox.Mode == "off" || agent.Sandbox.Mode == "non-main" && len(listed) == 0
 }
 
 // standingDenials are those that the operator wrote for this agent's sandbox, or that some of its sessions are under.

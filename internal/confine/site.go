@@ -117,6 +117,7 @@ func (s *site) prospects(ctx context.Context, ids []string) (map[string]prospect
 	}
 	defer look.Close()
 	asked := grant.ModelFacts{Gateway: look.Gateway()}
+	asked.Gateway.Providers = slices.Concat(asked.Gateway.Providers, look.UnaskedProviders())
 	for _, id := range ids {
 		asked.Agents = append(asked.Agents, look.Agent(s.Config.Agent(id)))
 	}

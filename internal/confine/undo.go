@@ -41,6 +41,8 @@ type UndoPlan struct {
 	Refusal string   `json:"refusal,omitempty"`
 	Applied bool     `json:"applied"`
 	Notes   []string `json:"-"`
+	// StillBound are the agents that leave the sandbox and keep their entry, and so have no commands.
+	StillBound []string `json:"-"`
 
 	where  grant.Where
 	config *configedit.Draft
@@ -197,12 +199,14 @@ func (p *UndoPlan) draftPlugin(ctx context.Context, s *site) error {
 
 func (p *UndoPlan) foresee(ctx context.Context, s *site) (err error) {
 	cautions := p.Cautions
-	p.Outlook, err = grant.Foresee(ctx, p.drafted(), func(string) bool { return false })
+	enforced := p.Plugin == nil && s.Config.Plugins.GatePlugin().Present
+	p.Outlook, err = grant.Foresee(ctx, p.drafted(), func(id string) bool {
+		return enforced && slices.Contains(p.Agents, id)
+	})
 	if err != nil {
 		return err
 	}
 	sh, file := s.State.Shell(), p.grantsAfter(s).At(time.Now())
-	enforced := p.Plugin == nil && s.Config.Plugins.GatePlugin().Present
 	for _, id := range p.Agents {
 		_, listed := file.Agents[id]
 		switch {
@@ -210,6 +214,7 @@ func (p *UndoPlan) foresee(ctx context.Context, s *site) (err error) {
 			cautions = append(cautions, fmt.Sprintf("Agent %s stays on the back end, by settings that remit confine did "+
 				"not make. To take it off, run this command once more.", id))
 		case enforced && listed && file.Binds(id) && p.after.Agent(id).Sandbox.Mode != "all":
+			p.StillBound = append(p.StillBound, id)
 			cautions = append(cautions, fmt.Sprintf("The entry of agent %s in the grants is yours, or has changed since, "+
 				"so it stays. It binds the agent, whose commands on the host are then refused. To remove it: %s",
 				id, sh.Remit("grant", id, "--remove")))

@@ -144,6 +144,14 @@ func (l *Look) Gateway() input.AuditGateway {
 	return gateway
 }
 
+// UnaskedProviders gives the facts of [plugins.Set.Unasked], for a question about what an agent is offered.
+func (l *Look) UnaskedProviders() (providers []input.AuditProvider) {
+	for _, provider := range l.inst.Config.Plugins.Unasked() {
+		providers = append(providers, providerFacts(provider, l.inst.Release.ToolTable()))
+	}
+	return providers
+}
+
 func providerFacts(provider plugins.Provider, table []input.Tool) input.AuditProvider {
 	facts := input.AuditProvider{Kind: provider.Kind, Name: provider.Name, Tools: provider.Tools, OnHost: provider.OnHost}
 	for _, tool := range table {

@@ -14,8 +14,7 @@ import (
 
 // ConfinePlan writes the edits, and what each agent will have.
 func ConfinePlan(w io.Writer, sh shell.Shell, plan *confine.Plan) {
-	Plan(w, plan.Plugin)
-	configEdits(w, plan.Config.Edits)
+	configEditsUnder(w, pluginEdits(w, plan.Plugin), plan.Config.Edits)
 	grantEdits(w, plan.File, plan.Changes)
 	outlook := plan.Outlook
 	outlook.Effect.LostTools = nil // each agent's are named with their reasons
@@ -125,12 +124,16 @@ func UnconfinePlan(w io.Writer, plan *confine.UndoPlan) {
 }
 
 // Unconfined writes what was done.
-func Unconfined(w io.Writer, plan *confine.UndoPlan) {
+func Unconfined(w io.Writer, sh shell.Shell, plan *confine.UndoPlan) {
 	switch {
 	case plan.Refusal != "":
 		cleanLine(w, "Nothing was changed: %s.", plan.Refusal)
 	case plan.Applied && len(plan.Agents) > 0:
 		fmt.Fprintln(w, good(term.Clean("Undone for "+agentsNamed(plan.Agents)+".")), takingUp(plan.Restart))
+		for _, id := range plan.StillBound {
+			fmt.Fprintln(w, warn(term.Clean("Agent "+id+" is still bound by its grants, and can run no command.")))
+			cleanLine(w, "  To set it free: %s", sh.Remit("grant", id, "--remove"))
+		}
 	case plan.Applied:
 		fmt.Fprintln(w, good("Undone."), takingUp(plan.Restart))
 	case !plan.Pending():

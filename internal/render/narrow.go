@@ -22,9 +22,15 @@ func ConfigPlan(w io.Writer, plan *narrow.ConfigPlan) {
 }
 
 // configEdits writes a diff by key, since the lines around one may hold secrets.
-func configEdits(w io.Writer, all []narrow.Edit) {
+func configEdits(w io.Writer, all []narrow.Edit) { configEditsUnder(w, "", all) }
+
+// configEditsUnder goes on under the heading of a file, which it does not repeat.
+func configEditsUnder(w io.Writer, file string, all []narrow.Edit) {
 	for _, edits := range groupBy(all, func(e narrow.Edit) string { return e.File }) {
-		fmt.Fprintln(w, bold(term.Clean(edits[0].File)))
+		if edits[0].File != file {
+			file = edits[0].File
+			fmt.Fprintln(w, bold(term.Clean(file)))
+		}
 		for _, edit := range edits {
 			for i, value := range []any{edit.Old, edit.New} {
 				list, isList := value.([]any)

@@ -19,6 +19,12 @@ func (c *Config) CodeModeOnHost(agent Agent) bool {
 	return c.release.NodeCodeMode && !c.resolverOf(agent).choosesQuickJS()
 }
 
+// CodeModeLeftToModels is true where nothing is set, so that a mere change of model can have JavaScript run on the host.
+func (c *Config) CodeModeLeftToModels(agent Agent) bool {
+	unset := c.EntryOf(agent).Get("tools", "codeMode") == nil && c.Root.Get("tools", "codeMode") == nil
+	return c.release.NodeCodeMode && unset
+}
+
 // CodeModeShorthand gives "true", "false" or "auto" if the agent's own setting is one of those, and not an object.
 func (c *Config) CodeModeShorthand(agent Agent) string {
 	if own := c.EntryOf(agent).Get("tools", "codeMode"); own.IsBool() || own.IsText() {

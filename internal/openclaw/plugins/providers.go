@@ -35,17 +35,33 @@ func (s *Set) Providers() (providers []Provider) {
 			})
 		}
 	}
-	plugins, tools := s.doc.Get("plugins"), s.pluginTools()
+	tools := s.pluginTools()
 	classified := append(strings.Fields(s.release.ClassifiedPlugins), ident.PluginID)
 	for _, id := range slices.Sorted(maps.Keys(tools)) {
-		switch {
-		case !plugins.Get("enabled").BoolOr(true), !s.entry(id).enabled.BoolOr(true):
-		case s.lists("deny", id), len(plugins.Get("allow").Items()) > 0 && !s.lists("allow", id):
-		case !slices.Contains(classified, id) && len(tools[id]) > 0:
+		if s.mayLoad(id) && !slices.Contains(classified, id) && len(tools[id]) > 0 {
 			providers = append(providers, Provider{"plugin", id, tools[id], true})
 		}
 	}
 	return providers
+}
+
+// fileTransfer comes switched on. Its tools work on paired machines, and only where the config gives them paths.
+const fileTransfer = "file-transfer"
+
+// Unasked lists the providers that load though the config does not name them, and so are not among [Set.Providers].
+// An agent is offered their tools, but reaches nothing with them yet.
+func (s *Set) Unasked() []Provider {
+	tools := s.release.Tools.Bundled[fileTransfer]
+	if len(tools) == 0 || !s.mayLoad(fileTransfer) || s.pluginTools()[fileTransfer] != nil {
+		return nil
+	}
+	return []Provider{{"plugin", fileTransfer, tools, true}}
+}
+
+func (s *Set) mayLoad(id string) bool {
+	plugins := s.doc.Get("plugins")
+	allowed := len(plugins.Get("allow").Items()) == 0 || s.lists("allow", id)
+	return plugins.Get("enabled").BoolOr(true) && allowed && !s.Denied(id)
 }
 
 func remote(address string) bool {
