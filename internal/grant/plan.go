@@ -64,7 +64,8 @@ func Prepare(ctx context.Context, where Where, request Request) (*Plan, error) {
 	}
 	p := &Plan{
 		File: grants.Path(state), Config: ConfigChange{ConfigChange: narrow.DraftConfig(before.inst, nil)},
-		where: where, state: state, roster: before.inst.AgentIDs(), request: request, Confined: before.inst.Config.WhollyConfined(),
+		where: where, state: state, roster: before.inst.AgentIDs(), request: request,
+		Confined: before.inst.Config.WhollyConfined(),
 	}
 	p.Notes, err = p.draftGrants()
 	if err != nil {

@@ -43,5 +43,6 @@ func Walls(w io.Writer, s *grant.Sandbox) {
 	}
 	table.add("network", networkOf(s.Network), "")
 	table.write(w, "  ")
-	fmt.Fprintf(w, "\n%s\n", dim("OpenClaw adds its manual and the session's skills and attachments, to read. Nothing else is there."))
+	fmt.Fprintf(w, "\n%s\n",
+		dim("OpenClaw adds its manual and the session's skills and attachments, to read. Nothing else is there."))
 }

@@ -19,7 +19,7 @@ func (c *Config) CodeModeOnHost(agent Agent) bool {
 	return c.release.NodeCodeMode && !c.resolverOf(agent).choosesQuickJS()
 }
 
-// CodeModeLeftToModels is true where nothing is set, so that a mere change of model can have JavaScript run on the host.
+// CodeModeLeftToModels is true where nothing is set, so that a change of model can have JavaScript run on the host.
 func (c *Config) CodeModeLeftToModels(agent Agent) bool {
 	unset := c.EntryOf(agent).Get("tools", "codeMode") == nil && c.Root.Get("tools", "codeMode") == nil
 	return c.release.NodeCodeMode && unset
