@@ -41,7 +41,7 @@ and shows no claim token. --export writes one record's original bytes, secrets i
 			}
 			return a.print(struct {
 				Held []migrate.HeldRecord `json:"held"`
-			}{held}, func(w io.Writer) { render.HeldRecords(w, a.shell(), held) })
+			}{held}, func(w io.Writer) { render.HeldRecords(w, a.shell(), held, name) })
 		},
 	}
 	command.Flags().StringVar(&export, "export", "", "write the record's original bytes to a new `file`, with mode 0600")

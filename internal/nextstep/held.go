@@ -19,8 +19,8 @@ type HeldStep struct {
 	ExportFile string `json:"exportFile,omitzero"`
 }
 
-// ForHeld gives one step for each record, in their order.
-func ForHeld(sh shell.Shell, held []migrate.HeldRecord) []HeldStep {
+// ForHeld gives one step for each record that [migrate.ListHeld] gave for a prefix, in their order.
+func ForHeld(sh shell.Shell, held []migrate.HeldRecord, prefix string) []HeldStep {
 	underKey := map[[2]string]int{}
 	for _, record := range held {
 		underKey[[2]string{record.Source, record.Key}]++
@@ -28,7 +28,8 @@ func ForHeld(sh shell.Shell, held []migrate.HeldRecord) []HeldStep {
 	steps := make([]HeldStep, len(held))
 	for i, record := range held {
 		name := record.Source + "/" + record.Key
-		if underKey[[2]string{record.Source, record.Key}] > 1 {
+		// A prefix that reaches into the id may have left out the others of its key.
+		if underKey[[2]string{record.Source, record.Key}] > 1 || len(prefix) > len(name) {
 			name += "@" + record.ID
 		}
 		step := HeldStep{Name: name}

@@ -5,6 +5,7 @@ import (
 	"io"
 
 	"github.com/remit/remit/internal/dispatch"
+	"github.com/remit/remit/internal/shell"
 )
 
 // Pass begins with OpenClaw's line, which scripts read.
@@ -41,7 +42,7 @@ func Start(w io.Writer, o dispatch.Outcome, dryRun bool) {
 	}
 	for _, reason := range o.Reasons {
 		cleanLine(w, "  %s: %s", reason.Code, reason.Message)
-		cleanLine(w, "    fix: %s", reason.Fix)
+		cleanLine(w, "    fix: %s", shell.ForCard(o.CardID, reason.Fix))
 	}
 	for _, warning := range o.Warnings {
 		cleanLine(w, "  warning, %s: %s", warning.Code, warning.Message)

@@ -11,9 +11,9 @@ import (
 	"github.com/remit/remit/migrate"
 )
 
-// HeldRecords writes why each record is held, and the next step.
-func HeldRecords(w io.Writer, sh shell.Shell, held []migrate.HeldRecord) {
-	for i, step := range nextstep.ForHeld(sh, held) {
+// HeldRecords writes why each record that was listed for a prefix is held, and the next step.
+func HeldRecords(w io.Writer, sh shell.Shell, held []migrate.HeldRecord, prefix string) {
+	for i, step := range nextstep.ForHeld(sh, held, prefix) {
 		record := held[i]
 		heading := bold(term.Clean(step.Name))
 		if record.Title != "" {

@@ -21,6 +21,10 @@ type Explained struct {
 
 // Explain adds the words and the commands.
 func (r Record) Explain(sh shell.Shell) Explained {
+	r.Reasons = slices.Clone(r.Reasons)
+	for i := range r.Reasons {
+		r.Reasons[i].Fix = shell.ForCard(r.CardID, r.Reasons[i].Fix)
+	}
 	explained := Explained{Record: r, Verdict: Verdict(r.Allow, r.Mode)}
 	if !r.IsRefusedCall() {
 		return explained
