@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"context"
 	"net/http"
+	"regexp"
 	"strconv"
 	"strings"
 	"time"
@@ -20,11 +21,14 @@ import (
 const expiryHeader = "Remit-Expires-In"
 
 // expiry finds the first moment after a question at which its answer may change.
-type expiry struct{ asked, first time.Time }
+type expiry struct{ asked, answered, first time.Time }
+
+// deadlineKey matches the keys of the times at which something ends or is due.
+var deadlineKey = regexp.MustCompile(`(?i)^expires|until$|^scheduledAt$`)
 
 // tellExpiry counts from the question, so that a moment which passed while it was being answered is not missed.
 func tellExpiry(ctx context.Context, header http.Header, state statedir.State, asked time.Time, answer []byte) {
-	e := expiry{asked: asked}
+	e := expiry{asked: asked, answered: time.Now()}
 	e.notePermissions(ctx, state)
 	e.noteTimesIn(answer)
 	if !e.first.IsZero() {
@@ -35,6 +39,14 @@ func tellExpiry(ctx context.Context, header http.Header, state statedir.State, a
 func (e *expiry) note(moment time.Time) {
 	if moment.After(e.asked) && (e.first.IsZero() || moment.Before(e.first)) {
 		e.first = moment
+	}
+}
+
+// noteUnder leaves out an answer's stamps of the present, such as a diagnostic's lastSeenAt. Each answer would have a
+// new one, so the page would read without end.
+func (e *expiry) noteUnder(key string, moment time.Time) {
+	if moment.After(e.answered) || moment.After(e.asked) && deadlineKey.MatchString(key) {
+		e.note(moment)
 	}
 }
 
@@ -62,11 +74,11 @@ func (e *expiry) noteTimesIn(answer []byte) {
 		}
 		if token.Kind() == '0' && strings.HasSuffix(previous, "At") {
 			milliseconds, _ := strconv.ParseInt(token.String(), 10, 64)
-			e.note(time.UnixMilli(milliseconds))
+			e.noteUnder(previous, time.UnixMilli(milliseconds))
 		}
 		if text != "" && text[0] == '2' { // spares most texts a failed parse
 			moment, _ := time.Parse(time.RFC3339, text)
-			e.note(moment)
+			e.noteUnder(previous, moment)
 		}
 		previous = text
 	}

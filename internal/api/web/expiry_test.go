@@ -5,9 +5,8 @@ package web_test
 import (
 	"fmt"
 	"net/http"
-	"os"
-	"path/filepath"
 	"strconv"
+	"strings"
 	"testing"
 	"time"
 
@@ -16,8 +15,7 @@ import (
 
 func (s *site) replaceGrants(text string) {
 	s.t.Helper()
-	must(s.t, os.MkdirAll(filepath.Join(s.state, "remit"), 0o700))
-	must(s.t, os.WriteFile(filepath.Join(s.state, "remit", "grants.json5"), []byte(text), 0o600))
+	s.writeState("remit/grants.json5", text)
 }
 
 func (s *site) approveFor(id, period string) {
@@ -63,4 +61,15 @@ func TestAnAnswerSaysWhenItExpires(t *testing.T) {
 	want("a schedule", 3*time.Hour)
 	s.elsewhere("workboard.cards.claim", object{"id": id, "ownerId": "somebody", "ttlSeconds": 3600})
 	want("a claim", time.Hour)
+}
+
+func TestAnAnswerDoesNotExpireByItsOwnStamps(t *testing.T) {
+	t.Parallel()
+	s := emptySite(t)
+	id := s.elsewhere("workboard.cards.create", object{"title": "With no proof", "status": "done"}).ID
+	got := send(t, http.MethodPost, s.at("/api/rpc"), request(t, "remit.card", object{"id": id}),
+		"Content-Type", "application/json")
+	if span := got.header.Get("Remit-Expires-In"); span != "" || !strings.Contains(got.body, `"lastSeenAt"`) {
+		t.Errorf("it expires in %q ms: %s", span, got.body)
+	}
 }
