@@ -7,6 +7,7 @@ import (
 	"github.com/remit/remit/internal/facts"
 	"github.com/remit/remit/internal/gatekeeper"
 	"github.com/remit/remit/internal/openclaw"
+	"github.com/remit/remit/internal/store/record"
 	"github.com/remit/remit/policy"
 )
 
@@ -17,6 +18,8 @@ type BoardView struct {
 	Agents []Agent              `json:"agents"`
 	// JudgedAs is the caller for whom the verdicts hold.
 	JudgedAs string `json:"judgedAs"`
+	// Observing is true if the plugin only observes, so that OpenClaw starts a card whatever its verdict.
+	Observing bool `json:"observing,omitzero"`
 	// Problems are about the whole board, such as a config that does not load or a damaged card.
 	Problems []string `json:"problems"`
 }
@@ -49,7 +52,9 @@ type Tile struct {
 
 // Verdict is the gate's answer in short. With a Problem the card could not be judged, and is not allowed.
 type Verdict struct {
-	Allow    bool    `json:"allow"`
+	Allow bool `json:"allow"`
+	// Word is the verdict as the record of decisions would have it.
+	Word     string  `json:"word,omitzero"`
 	Reasons  []Cause `json:"reasons,omitempty"`
 	Warnings []Cause `json:"warnings,omitempty"`
 	Problem  string  `json:"problem,omitzero"`
@@ -79,6 +84,15 @@ func (s *Session) dispatcherToBe() facts.Caller {
 		return facts.Caller{Kind: Write}
 	}
 	return s.Caller
+}
+
+// pluginMode is the one that the config gives remit's plugin, if any.
+func (s *Session) pluginMode(ctx context.Context) string {
+	config, err := openclaw.ReadConfig(ctx, s.State)
+	if err != nil {
+		return ""
+	}
+	return config.Plugins.GatePlugin().Mode
 }
 
 type viewParams struct {
@@ -170,11 +184,13 @@ func (v *BoardView) judge(ctx context.Context, s *Session, workOrders []board.Wo
 	if problem := j.Rules.Problem(); problem != "" {
 		v.Problems = append(v.Problems, "Your own rules cannot be used: "+problem)
 	}
+	mode := s.pluginMode(ctx)
+	v.Observing = mode == record.ModeObserve
 	return j.Cards(ctx, workOrders, func(i int, verdict gatekeeper.Verdict, err error) error {
 		decision := verdict.Decision
 		v.Cards[i].Verdict = Verdict{
-			Allow: decision.Allow, Reasons: causes(decision.Reasons), Warnings: causes(decision.Warnings),
-			HeldBy: verdict.Input.HeldBy.Kind,
+			Allow: decision.Allow, Word: record.Verdict(decision.Allow, mode), HeldBy: verdict.Input.HeldBy.Kind,
+			Reasons: causes(decision.Reasons), Warnings: causes(decision.Warnings),
 		}
 		if err != nil {
 			v.Cards[i].Verdict = Verdict{Problem: err.Error()}

@@ -10,6 +10,7 @@ import (
 	"github.com/remit/remit/internal/dispatch"
 	"github.com/remit/remit/internal/openclaw/ident"
 	"github.com/remit/remit/internal/store/approval"
+	"github.com/remit/remit/internal/store/record"
 	"github.com/remit/remit/sandbox"
 )
 
@@ -29,6 +30,9 @@ type CardView struct {
 
 	// Terms bind a start to the card as it is shown here.
 	Terms dispatch.Terms `json:"terms,omitzero"`
+
+	// Verdict is the decision in the word that the record of decisions would have.
+	Verdict string `json:"verdict,omitzero"`
 
 	JudgedAs        string          `json:"judgedAs"`
 	Decision        *gate.Decision  `json:"decision,omitzero"`
@@ -71,6 +75,7 @@ func viewCard(ctx context.Context, s *Session, in board.CardID) (any, error) {
 		return view, ctx.Err()
 	}
 	view.Decision = &report.Decisions[0]
+	view.Verdict = record.Verdict(view.Decision.Allow, s.pluginMode(ctx))
 	view.Cure = s.authorityCure(ctx, view.Card, view.Decision.Allow)
 	if view.Decision.HeldBy != nil {
 		return view, ctx.Err() // it has no container

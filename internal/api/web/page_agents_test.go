@@ -15,20 +15,16 @@ import (
 	"github.com/remit/remit/internal/store/record"
 	"github.com/remit/remit/internal/testenv"
 	"github.com/remit/remit/internal/testenv/browser"
+	"github.com/remit/remit/internal/testenv/gatewaymock"
 	"github.com/remit/remit/policy"
 )
 
 const shownDecisions = `[...document.querySelectorAll("[data-decision]")].map(row => row.dataset.decision).join(" ")`
 
 func TestAgentsAndTheirRefusalsInABrowser(t *testing.T) {
-	inABrowser(t, map[string]scenario{"agents": showsTheAgents, "refusals": showsRefusals, "days": keepsToADay})
-}
-
-func (s *site) writeState(name, text string) {
-	s.t.Helper()
-	path := filepath.Join(s.state, name)
-	must(s.t, os.MkdirAll(filepath.Dir(path), 0o700))
-	must(s.t, os.WriteFile(path, []byte(text), 0o600))
+	inABrowser(t, map[string]scenario{
+		"agents": showsTheAgents, "refusals": showsRefusals, "days": keepsToADay, "a busy Gateway": sparesThePlugin,
+	})
 }
 
 // paste runs a command of the page in a shell.
@@ -95,6 +91,27 @@ func showsTheAgents(t *testing.T, chromium browser.Browser) {
 	tab.AwaitText(".tile", "The first card")
 }
 
+// The Gateway has no Workboard, as most have not.
+func sparesThePlugin(t *testing.T, chromium browser.Browser) {
+	const config = `{gateway: {auth: {mode: "token", token: "stand-in"}}, plugins: {entries: {remit: {enabled: true}}},
+		agents: {ownership: "explicit", entries: {a%d: {}}}}`
+	s := newSite(t)
+	s.writeState("openclaw.json", fmt.Sprintf(config, 0))
+	s.environ = append(s.environ,
+		fmt.Sprint("OPENCLAW_GATEWAY_PORT=", gatewaymock.Serve(t, gatewaymock.Plugin{Mode: record.ModeEnforce})))
+	tab := chromium.Open(t, s.serve("serve").at("/agents"))
+	tab.AwaitCount("#gateway.good, [data-agent=a0]", 2)
+	const now = "performance.now()"
+	before := browser.Eval[float64](tab, now)
+	tab.Click("#refresh")
+	tab.AwaitCount("#refresh.busy", 0)
+	s.writeState("openclaw.json", fmt.Sprintf(config, 1))
+	tab.AwaitCount("[data-agent=a1]", 1)
+	if rest := browser.Eval[float64](tab, now) - before; rest < 5000 {
+		t.Errorf("the plugin was asked again after %.0f ms", rest)
+	}
+}
+
 func (s *site) decide(decision record.Record) {
 	s.t.Helper()
 	_, err := record.Append(s.t.Context(), s.installation(), decision)
@@ -119,7 +136,7 @@ func showsRefusals(t *testing.T, chromium browser.Browser) {
 	observed.Mode, observed.RunID, observed.Paths = record.ModeObserve, run.Run.RunID, []string{folder + "/a.txt"}
 	observed.Wanted = []policy.Wanted{{Option: "read", Value: folder}}
 	protected := refused("protected", "web", "write", "call.outside")
-	protected.Paths = []string{filepath.Join(s.state, "openclaw.json")}
+	protected.Paths, protected.Caller = []string{filepath.Join(s.state, "openclaw.json")}, "unknown"
 	command := refused("command", "main", "exec", "call.unconfined")
 	command.Exits, command.Wanted = []string{"no_sandbox"}, []policy.Wanted{{Option: "host"}}
 	for _, decision := range []record.Record{command, protected, observed} {
@@ -128,7 +145,7 @@ func showsRefusals(t *testing.T, chromium browser.Browser) {
 
 	tab := chromium.Open(t, s.at("/decisions"))
 	tab.AwaitText("[data-decision=observed]", "Would deny", "A call of read", "@web", "agent:web:main", folder+"/a.txt")
-	tab.AwaitText("[data-decision=protected]", "Denied", "No grant allows that")
+	tab.AwaitText("[data-decision=protected]", "Denied", "@web · call", "No grant allows that")
 	tab.AwaitCount("[data-decision=protected] .command", 0)
 	tab.AwaitText("[data-decision=command] .step", "To let it run commands within its grants")
 	printed := testenv.Run(t, s.command("decisions")).Stdout

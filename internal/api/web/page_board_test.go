@@ -28,6 +28,7 @@ const focusedCard = `document.activeElement.closest(".tile")?.dataset.card`
 type scenario func(t *testing.T, chromium browser.Browser)
 
 func inABrowser(t *testing.T, scenarios map[string]scenario) {
+	t.Parallel()
 	chromium := browser.Launch(t)
 	for name, play := range scenarios {
 		t.Run(name, func(t *testing.T) { play(t, chromium) })

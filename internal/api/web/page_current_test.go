@@ -22,6 +22,7 @@ const panelStatus = "dialog.panel select[aria-label=Status]"
 
 // Each scenario has a board of its own, named after it, on one server.
 func TestTheBoardStaysTrue(t *testing.T) {
+	t.Parallel()
 	chromium, served := browser.Launch(t), emptySite(t, "--as", "operator.admin")
 	for name, play := range map[string]func(*ownBoard){
 		"versions": keepsTextAndVersionTogether, "deleting": deletesOnlyWhatWasShown,

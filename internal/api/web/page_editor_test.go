@@ -26,6 +26,7 @@ type desk struct {
 }
 
 func atOneDesk(t *testing.T, scenarios map[string]func(desk)) {
+	t.Parallel()
 	chromium, shared := browser.Launch(t), emptySite(t, "--as", api.Write)
 	for name, play := range scenarios {
 		t.Run(name, func(t *testing.T) {

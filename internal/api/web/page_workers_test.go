@@ -5,7 +5,6 @@ package web_test
 import (
 	"errors"
 	"fmt"
-	"os"
 	"path/filepath"
 	"slices"
 	"sync"
@@ -24,6 +23,7 @@ import (
 func TestThePageStartsAndStopsWhatItShows(t *testing.T) {
 	inABrowser(t, map[string]scenario{
 		"dispatch": dispatchesItsPreview, "run": runsTheCardOnShow, "taking back": takesBackTruthfully,
+		"own changes": runsAfterItsOwnChanges, "observing": saysWhatItOnlyObserves, "fixes": namesTheCardInItsFixes,
 	})
 }
 
@@ -43,10 +43,9 @@ type workshop struct {
 
 func newWorkshop(t *testing.T) *workshop {
 	w := &workshop{site: newSite(t)}
-	must(t, os.MkdirAll(w.state, 0o700))
-	must(t, os.WriteFile(filepath.Join(w.state, "openclaw.json"), []byte(`{
+	w.writeState("openclaw.json", `{
 		gateway: {auth: {mode: "token", token: "stand-in"}},
-		agents: {ownership: "explicit", entries: {a: {}, b: {}, c: {}, d: {}}}}`), 0o600))
+		agents: {ownership: "explicit", entries: {a: {}, b: {}, c: {}, d: {}}}}`)
 	w.serveBeside(gatewaymock.Answer(t, []string{startMethod}, w.answer))
 	return w
 }

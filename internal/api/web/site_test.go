@@ -78,6 +78,13 @@ func (s *site) serve(args ...string) *site {
 	return s
 }
 
+func (s *site) writeState(name, text string) {
+	s.t.Helper()
+	path := filepath.Join(s.state, name)
+	must(s.t, os.MkdirAll(filepath.Dir(path), 0o700))
+	must(s.t, os.WriteFile(path, []byte(text), 0o600))
+}
+
 // at gives the address of a path, with the token.
 func (s *site) at(path string) string {
 	if strings.Contains(path, "?") {

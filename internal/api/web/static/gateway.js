@@ -4,6 +4,9 @@ import { sentence } from "./format.js";
 
 export const gateway = new Query("remit.gateway");
 
+/** One that has no Workboard answers too, although it starts no worker. */
+export const gatewayAnswers = () => Boolean(gateway.value?.available || gateway.value?.version);
+
 const serveToWrite = remit("serve --as operator.write");
 
 export const readOnlyHint = `This page is read-only. Start it with ${serveToWrite} to allow changes.`;
@@ -17,5 +20,6 @@ export function whyNoWorkers() {
   if (settings.example) return "Workers need a Gateway, and the example has none.";
   if (value?.available) return "";
   if (!value && !error) return "Looking for the Gateway…";
+  if (!error && gatewayAnswers()) return sentence(value?.problem ?? "");
   return `Workers need the Gateway. ${sentence(error || (value?.problem ?? ""))} Refresh once it is up.`;
 }

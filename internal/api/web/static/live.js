@@ -4,6 +4,8 @@ import { redraw } from "./screen.js";
 
 const typingPause = 2000;
 const shortestRest = 250;
+/** A Gateway at work changes its files all the time, and its plugin tries a sandbox whenever it is asked for proof. */
+const restOfThePlugin = 5000;
 const firstRetry = 1000;
 const routine = { shortestRest: 15_000, longestRest: 60_000, restPerRead: 20 };
 /** A read that takes longer no longer counts as about to be answered. */
@@ -25,12 +27,14 @@ export const status = {
 
 /** @type {(afresh: boolean) => Promise<unknown>} */
 let read = () => Promise.resolve();
+let asksThePlugin = () => false;
 /** @type {EventSource | undefined} */
 let events;
 let holds = 0;
 let wanted = false;
 let afresh = false;
 let reads = 0;
+let ownChanges = 0;
 let timer = 0;
 let lastRead = { ended: -Infinity, took: 0 };
 /** When the first of the answers on show expires. */
@@ -38,9 +42,12 @@ let expiry = Infinity;
 /** What has gone wrong since the last read began, and in how many reads before that in a row. */
 let trouble = { failed: false, stale: false, earlier: 0 };
 
-/** @param {typeof read} reader is told whether to look beyond the files too, as after a reconnect */
-export function stayLive(reader) {
-  read = reader;
+/**
+ * @param {typeof read} reader is told whether to look beyond the files too, as after a reconnect
+ * @param {() => boolean} readerAsksThePlugin
+ */
+export function stayLive(reader, readerAsksThePlugin) {
+  [read, asksThePlugin] = [reader, readerAsksThePlugin];
   // A browser has six connections to a server, so a hidden tab gives its own back.
   document.addEventListener("visibilitychange", connect);
   /** @type {(() => void) | undefined} */
@@ -100,7 +107,18 @@ export function readFailed(stale) {
 }
 
 /** Reads now, because the user has just changed something. */
-export const reloadNow = () => readAll(false);
+export async function reloadNow() {
+  ownChanges++;
+  try {
+    await readAll(false);
+  } finally {
+    ownChanges--;
+    redraw();
+  }
+}
+
+/** Whether what is on show may still be from before a change that the user has made. */
+export const isCatchingUp = () => ownChanges > 0;
 
 export function refresh() {
   if (status.link !== "live") connect();
@@ -132,7 +150,7 @@ async function readAll(beyondFiles) {
 function restBeforeNextRead() {
   const { took } = lastRead;
   // Resting as long as the read took leaves half of the machine to a busy Gateway.
-  if (wanted) return Math.max(shortestRest, took);
+  if (wanted) return Math.max(asksThePlugin() ? restOfThePlugin : shortestRest, took);
   const usual = Math.min(routine.longestRest, Math.max(routine.shortestRest, took * routine.restPerRead));
   return trouble.failed ? Math.min(usual, firstRetry * 2 ** trouble.earlier) : usual;
 }

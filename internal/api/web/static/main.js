@@ -2,7 +2,7 @@ import { settings } from "./api.js";
 import { boardPage } from "./board/page.js";
 import { editorsView } from "./card/editor.js";
 import { loadCard, panelView } from "./card/panel.js";
-import { gateway } from "./gateway.js";
+import { gateway, gatewayAnswers } from "./gateway.js";
 import { stayLive } from "./live.js";
 import { html, keyed } from "./markup.js";
 import { accessPage } from "./pages/access.js";
@@ -48,10 +48,13 @@ followRoute(() => {
   redraw();
 });
 
-stayLive((afresh) => {
-  if (afresh) gateway.read(); // not waited for: a Gateway that hangs must not hold up the cards
-  return Promise.all([loadPage(afresh), loadCard(afresh)]);
-});
+stayLive(
+  (afresh) => {
+    if (afresh) gateway.read(); // not waited for: a Gateway that hangs must not hold up the cards
+    return Promise.all([loadPage(afresh), loadCard(afresh)]);
+  },
+  () => Boolean(currentPage().asksThePlugin) && gatewayAnswers(),
+);
 
 document.addEventListener("keydown", (event) => {
   const typing = event.target instanceof Element && event.target.matches("input, textarea, select");

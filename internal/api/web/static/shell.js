@@ -1,7 +1,7 @@
 // What is around every page: the navigation, the state of the connection, and the theme.
 import { remit, settings } from "./api.js";
 import { sentence } from "./format.js";
-import { gateway } from "./gateway.js";
+import { gateway, gatewayAnswers } from "./gateway.js";
 import { icon } from "./icons.js";
 import { refresh, status } from "./live.js";
 import { html, nothing } from "./markup.js";
@@ -37,7 +37,7 @@ function linkState() {
 function gatewayState() {
   const found = gateway.value;
   if (!found) return nothing;
-  return found.available
+  return gatewayAnswers()
     ? html`<span id="gateway" class="lamp good" title="OpenClaw ${found.version}">Gateway</span>`
     : html`<span id="gateway" class="lamp" title=${sentence(found.problem ?? "")}>No Gateway</span>`;
 }

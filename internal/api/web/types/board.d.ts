@@ -1,6 +1,7 @@
 interface Verdict {
   heldBy?: string;
   allow: boolean;
+  word?: string;
   reasons?: Cause[];
   warnings?: Cause[];
   problem?: string;
@@ -65,6 +66,7 @@ interface BoardView {
   boards: Board[];
   agents: { id: string; workspace: string }[];
   judgedAs: string;
+  observing?: boolean;
   problems: string[];
 }
 

@@ -98,6 +98,7 @@ interface CardView {
   judgedAs: string;
   approval?: { state: string; approver: string; reason: string; expiresAt: string; changed: string[] };
   decision?: Decision;
+  verdict?: string;
   decisionProblem?: string;
   /** What saving the workspace again would make of the authority. It is there only if that cures a reason. */
   cure?: { authority: Authority; judgedAs: string; cures: string[]; leaves: string[] };

@@ -32,6 +32,8 @@ interface Authority {
 interface Page {
   path: string;
   title: string;
+  /** Whether each load has the Gateway's plugin prove itself. */
+  asksThePlugin?: boolean;
   /** Afresh means that more than a file may have changed, as after Refresh, a reconnect or a long rest. */
   load(afresh?: boolean): Promise<unknown>;
   view(): View;

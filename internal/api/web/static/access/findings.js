@@ -13,13 +13,16 @@ function partsView({ fingerprint, subject, parts = [] }) {
   return html`<div class="line">${shown.map(subjectView)}</div>${more}`;
 }
 
+/** @param {Finding} f */
+const stateOf = (f) => (f.suppression ? "suppressed" : f.severity);
+
 /** @param {Finding} f @param {Review} review */
 function findingView(f, review) {
   const suppression = review.view.suppressions[f.fingerprint];
   const path = f.path && f.path !== "/" && !f.message.includes(f.path) ? f.path : "";
   return html`<li>
     <div class="line">
-      ${badge(f.suppression ? "suppressed" : f.severity)}<code class="code">${f.code}</code>${subjectView(f.subject)}
+      ${badge(stateOf(f))}<code class="code">${f.code}</code>${subjectView(f.subject)}
       ${path ? html`<code class="path">${path}</code>` : nothing}
     </div>
     <p class="message">${prose(f.message, review)}</p>
@@ -41,7 +44,9 @@ export function findingsView(review, search) {
   const { findings, view } = review;
   const severity = param("severity");
   const found = findings.filter(
-    (f) => (!severity || f.severity === severity) && matches(search, [...textsOf(f), view.suppressions[f.fingerprint]]),
+    (f) =>
+      (!severity || f.severity === severity) &&
+      matches(search, [...textsOf(f), stateOf(f), f.suppression ? "" : f.fix, view.suppressions[f.fingerprint]]),
   );
   const [open, accepted] = [found.filter((f) => !f.suppression), found.filter((f) => f.suppression)];
   const [shown, more] = firstOf("findings", [...open, ...accepted]);

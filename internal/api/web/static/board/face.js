@@ -17,11 +17,11 @@ export function holdText(holds, scheduledAt) {
 }
 
 /** @param {Verdict} verdict */
-function verdictTexts({ allow, reasons = [], warnings = [], problem, heldBy }) {
+function verdictTexts({ allow, word = "", reasons = [], warnings = [], problem, heldBy }) {
   if (problem) return { ruling: "Not judged", heldBy: "", code: "", message: problem };
   const [first, ...rest] = allow ? warnings : reasons;
   return {
-    ruling: allow ? "Allowed" : "Denied",
+    ruling: words(word),
     heldBy: heldBy ? `Held by the ${heldBy}` : "",
     code: first ? first.code + (rest.length ? ` +${rest.length}` : "") : "",
     message: first ? brief(first.message) : "",

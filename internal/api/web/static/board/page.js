@@ -84,12 +84,13 @@ function whyEmpty({ cards, boards }) {
  * @param {Tile[]} tiles
  * @param {BoardView} view
  */
-function summary(tiles, { cards, judgedAs }) {
+function summary(tiles, { cards, judgedAs, observing }) {
   const allowed = tiles.filter((tile) => tile.verdict.allow).length;
   return html`<footer class="summary">
     <span id="tally"
       >${tiles.length < cards.length ? `${tiles.length.toLocaleString("en")} of ` : ""}${count(cards.length, "card")}:
-      ${allowed.toLocaleString("en")} allowed and ${(tiles.length - allowed).toLocaleString("en")} denied for
+      ${allowed.toLocaleString("en")} allowed and ${(tiles.length - allowed).toLocaleString("en")}
+      ${observing ? "that remit would deny" : "denied"} for
       <code>${judgedAs}</code></span
     >
     <span class="keys">

@@ -14,9 +14,9 @@ import { cursor } from "./sight.js";
  * @param {Verdict} verdict
  * @param {Face} face
  */
-function verdictView({ allow, reasons = [], warnings = [], problem }, { ruling, heldBy, code, message }) {
+function verdictView({ allow, word, reasons = [], warnings = [], problem }, { ruling, heldBy, code, message }) {
   const causes = allow ? warnings : reasons;
-  const tone = problem ? "unknown" : !allow ? "denied" : causes.length ? "warned" : "allowed";
+  const tone = problem ? "unknown" : word === "denied" ? "denied" : causes.length ? "warned" : "allowed";
   return html`<div class="verdict ${tone}" title=${causes.map((cause) => cause.message).join("\n") || nothing}>
     <strong>${icon(tone === "allowed" ? "allow" : tone === "denied" ? "deny" : "warn")}${ruling}</strong>
     ${heldBy ? badge("passed", heldBy) : nothing} ${code ? html`<code>${code}</code>` : nothing}
@@ -67,7 +67,7 @@ export function tileView(tile, tabStop) {
     </div>
     <div class="meta">
       ${shown.priority ? html`<span class="priority" data-priority=${tile.priority}>${shown.priority}</span>` : nothing}
-      <span class="agent">${shown.agent}</span>
+      <span class="assignee">${shown.agent}</span>
       ${shown.board ? html`<span class="label on-board" title="Board">${shown.board}</span>` : nothing}
       ${shown.labels.map((label) => html`<span class="label">${label}</span>`)}
       ${

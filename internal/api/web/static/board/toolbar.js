@@ -41,7 +41,7 @@ export function toolbar(view) {
     ${filterSelect("verdict", "Verdict", [
       ["", "Any verdict"],
       ["allowed", "Allowed"],
-      ["denied", "Denied"],
+      ["denied", "Not allowed"],
       ["warned", "With warnings"],
       ...distinct(codes),
     ])}

@@ -8,19 +8,27 @@ import { cureView } from "./authority.js";
 import { linkedAs } from "./records.js";
 import { section } from "./section.js";
 
+const verdictIcons = /** @type {const} */ ({ good: "allow", bad: "deny", warn: "warn" });
+
+const observingHint = html`<p class="hint" id="observing">
+  The plugin only observes, so it keeps no worker from starting or from going on. Run and Dispatch still refuse this
+  card.
+</p>`;
+
 /** @param {CardView} view */
 export function verdictSection(view) {
-  const { card, decision, decisionProblem, commands, holds, linked, judgedAs } = view;
+  const { card, decision, decisionProblem, commands, holds, linked, judgedAs, verdict = "" } = view;
   if (!decision) return problem(`the card could not be judged: ${decisionProblem}`);
   const hold = card.status === "done" ? "" : holdText(holds, card.metadata?.automation?.scheduledAt);
   const shelved = linkedAs("parent", card, linked).filter((other) => other.archived && other.status !== "done");
-  return html`<section id="verdict" class="ruling ${decision.allow ? "good" : "bad"}">
+  const tone = decision.allow ? "good" : verdict === "denied" ? "bad" : "warn";
+  return html`<section id="verdict" class="ruling ${tone}">
     <h3>
-      ${icon(decision.allow ? "allow" : "deny")}${
-        decision.allow ? "Allowed" : `Denied for ${count(decision.reasons.length, "reason")}`
-      }
+      ${icon(verdictIcons[tone])}${words(verdict)}
+      ${decision.allow ? nothing : `for ${count(decision.reasons.length, "reason")}`}
       <span class="hint">if <code>${judgedAs}</code> starts it</span>
     </h3>
+    ${tone === "warn" ? observingHint : nothing}
     ${hold ? html`<p class="hold">${icon("wait")}${hold}</p>` : nothing}
     ${shelved.map(
       (other) =>
@@ -28,7 +36,7 @@ export function verdictSection(view) {
           It waits for ${cardLink(other.id, other.title)}, which is archived and not done. Finish or delete that card.
         </p>`,
     )}
-    ${decision.reasons.map((each) => reason(each, "bad"))}${decision.warnings.map((each) => reason(each, "warn"))}
+    ${decision.reasons.map((each) => reason(each, tone))}${decision.warnings.map((each) => reason(each, "warn"))}
     ${
       commands.length
         ? html`<p class="hint">To make the config changes, run:</p>

@@ -3,6 +3,7 @@ import { call, Query, remit, settings } from "../api.js";
 import { sentence, when, words } from "../format.js";
 import { gateway, whyNoWorkers } from "../gateway.js";
 import { icon } from "../icons.js";
+import { isCatchingUp } from "../live.js";
 import { html, nothing, valueOf } from "../markup.js";
 import { redraw } from "../screen.js";
 import { attempt } from "../toasts.js";
@@ -50,6 +51,8 @@ function controls(view) {
   const why = whyNoWorkers();
   const off = why !== "" || state.busy;
   const startable = ["backlog", "todo", "ready"].includes(card.status) && !card.metadata?.archivedAt;
+  // The terms from before the user's own change would be refused.
+  const mayRun = !off && startable && !isCatchingUp();
   const linked = sessionKeyOf(card) !== undefined;
   const running = card.status === "running" || session.about({ id }).value?.session?.state === "running";
   /** @type {import("../widgets.js").Option[]} */
@@ -94,7 +97,7 @@ function controls(view) {
       <select name="engine" aria-label="Model" ?disabled=${off} @change=${choose}>
         ${options([["", "The agent's default model"], ...engines], state.engine)}
       </select>
-      <button id="run" class="primary" ?disabled=${off || !startable} @click=${run}>${icon("run")}Run</button>
+      <button id="run" class="primary" ?disabled=${!mayRun} @click=${run}>${icon("run")}Run</button>
       <button
         id="open-session"
         ?disabled=${off || linked}

@@ -84,6 +84,7 @@ const SEVERITIES = [
 export const accessPage = {
   path: "/access",
   title: "Access",
+  asksThePlugin: true,
   load,
   view: () => html`<div class="toolbar">
     ${searchBox("Search the review", searchChanged)}

@@ -105,6 +105,7 @@ function content(report) {
 export const agentsPage = {
   path: "/agents",
   title: "Agents",
+  asksThePlugin: true,
   load: () => grants.read(),
   view: () =>
     html`<div class="toolbar">${searchBox("Search agents and paths")}</div>

@@ -3,7 +3,7 @@ import { Query, remit } from "../api.js";
 import { count, dateTime, matches } from "../format.js";
 import { html, nothing, valueOf, visible } from "../markup.js";
 import { address, go, param } from "../route.js";
-import { name } from "../runs/facts.js";
+import { knownCaller, name } from "../runs/facts.js";
 import { stepView, verdictBadge } from "../steps.js";
 import { cardLink, emptyState, filterSelect, firstOf, loaded, notice, problem, reason, searchBox } from "../widgets.js";
 
@@ -13,7 +13,8 @@ const record = new Query("remit.decisions");
 const agents = new Set();
 
 /** @param {Recorded} decision */
-const origin = ({ agent, caller, source }) => [agent && `@${agent}`, caller, source].filter(Boolean).join(" · ");
+const origin = ({ agent, caller, source }) =>
+  [agent && `@${agent}`, knownCaller(caller), source].filter(Boolean).join(" · ");
 
 /** @param {Recorded} decision */
 const callOf = ({ tool }) => (tool ? `A call of ${tool}` : "");

@@ -1,7 +1,7 @@
 // Durable flows, their tasks, and what their audit finds.
 import { call, Query, remit, settings } from "../api.js";
 import { count, matches, sentence, when, words } from "../format.js";
-import { clean, html, nothing, repeat } from "../markup.js";
+import { html, nothing, repeat } from "../markup.js";
 import { address, param } from "../route.js";
 import { attempt } from "../toasts.js";
 import { badge, command, emptyState, facts, filterSelect, firstOf, loaded, problem, searchBox } from "../widgets.js";
@@ -41,7 +41,7 @@ function progressOf({ currentStep, taskSummary: { total, active } }) {
  * @param {(string | undefined)[]} texts
  * @param {string[]} ids
  */
-const searched = (texts, ids) => matches(param("q"), [clean(texts.join("\n"))], ids);
+const searched = (texts, ids) => matches(param("q"), texts, ids);
 
 /** @param {FlowFinding} finding */
 const findingTexts = (finding) => [finding.code, words(finding.code), subjectOf(finding), sentence(finding.detail)];

@@ -30,6 +30,9 @@ export const otherRuns = (names, { others }) =>
 /** @param {string} text a name that an agent may have chosen */
 export const name = (text) => html`<code>${visible(text)}</code>`;
 
+/** @param {string} [caller] only an operator's calls have one, so that of a chat in a channel is unknown */
+export const knownCaller = (caller) => (caller === "unknown" ? undefined : caller);
+
 /** @type {Record<string, [kind: string, cause: string]>} */
 const triggers = {
   card: ["Card", "A dispatch of its card"],
@@ -52,7 +55,7 @@ function startedBy({ trigger, caller, sentBy, job, undoes }, listing) {
   return html`${triggers[trigger]?.[1] ?? visible(trigger || "Not known")}${
     undoes ? html` of ${otherRuns([undoes], listing)}` : nothing
   }${job ? html`, ${name(job)}` : nothing}${sentBy ? html`, ${name(sentBy)}` : nothing}${
-    caller ? html`, as ${name(caller)}` : nothing
+    knownCaller(caller) ? html`, as ${name(caller)}` : nothing
   }`;
 }
 
@@ -131,7 +134,7 @@ export function factsView(run, listing) {
   return facts([
     ["Agent", agent && html`<a data-route href=${runsAddress({ agent })}>${visible(agent)}</a>`],
     ["Session", sessionKey && name(sessionKey)],
-    ["OpenClaw's id", runId === run.id ? undefined : name(runId)],
+    ["OpenClaw's id", runId === run.id || run.undoes ? undefined : name(runId)],
     ["Started by", startedBy(run, listing)],
     ["Time", timeOf(run)],
     ["Folder", workspace && name(workspace)],
