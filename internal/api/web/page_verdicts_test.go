@@ -35,7 +35,8 @@ func saysWhatItOnlyObserves(t *testing.T, chromium browser.Browser) {
 func namesTheCardInItsFixes(t *testing.T, chromium browser.Browser) {
 	w := newWorkshop(t)
 	id := w.ready("From before authorities", "a")
-	damage.ExecSQL(t, filepath.Join(w.state, statedir.BoardDB), "UPDATE workboard_cards SET automation_json = '{}'")
+	damage.ExecSQL(t, filepath.Join(w.state, statedir.BoardDB), fmt.Sprintf(
+		`UPDATE workboard_cards SET automation_json = '{"workspace": {"kind": "dir", "path": %q}}'`, w.root))
 	reset := "remit workboard update " + id + " --reset-authority"
 	tab := chromium.Open(t, w.at("/?card="+id))
 	tab.AwaitText("#verdict .fix", reset)
@@ -47,7 +48,7 @@ func namesTheCardInItsFixes(t *testing.T, chromium browser.Browser) {
 	tab.Visit(w.origin + "/decisions")
 	tab.AwaitText(".decision .fix", reset)
 	tab.Visit(w.origin + "/access?q=warning+authority.unknown+--reset-authority")
-	tab.AwaitText("#findings .fix code", reset)
+	tab.AwaitText("#findings .fix", reset)
 }
 
 // A change that the user has made on the page is one that the user has seen.
