@@ -24,7 +24,7 @@ func (r *review) gatherBoard(ctx context.Context) {
 	}
 	db, err := sqlite.OpenToRead(ctx, path)
 	if errors.Is(err, fs.ErrNotExist) {
-		if !legacy && r.loadsWorkboard() {
+		if !legacy {
 			r.inst.Notes = append(r.inst.Notes, "the board is empty: "+path+" does not exist")
 		}
 		return
@@ -120,8 +120,4 @@ func (r *review) groupCards() {
 			Approval: cmp.Or(r.approvals[card.ID], approval.None),
 		})
 	}
-}
-
-func (r *review) loadsWorkboard() bool {
-	return r.inst.Config == nil || len(r.inst.Config.Plugins.WorkboardObstacles()) == 0
 }

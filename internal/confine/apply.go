@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"reflect"
 	"slices"
 
 	"github.com/remit/remit/internal/grant"
@@ -62,10 +61,7 @@ func (p *Plan) Apply(ctx context.Context) error {
 }
 
 func (p *Plan) showed(now *Plan) bool {
-	unshown := slices.ContainsFunc(now.Config.Edits, func(edit narrow.Edit) bool {
-		return !slices.ContainsFunc(p.Config.Edits, func(shown narrow.Edit) bool { return reflect.DeepEqual(shown, edit) })
-	})
-	return !unshown && slices.Equal(p.ids(), now.ids()) && within(now.Changes, p.Changes)
+	return p.Config.Has(now.Config.Edits) && slices.Equal(p.ids(), now.ids()) && within(now.Changes, p.Changes)
 }
 
 // carryOut records the change before it makes it, and takes it back if it cannot make all of it.

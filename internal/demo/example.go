@@ -81,8 +81,10 @@ func (e *example) addresses(engine string) []string {
 	return []string{"DOCKER_HOST=" + engine, "OPENCLAW_GATEWAY_PORT=" + e.engine.port}
 }
 
-// envFile does the same for a later command on a kept example.
-func (e *example) envFile() string { return strings.Join(e.addresses(e.noEngine()), "\n") + "\n" }
+// envFile does the same for a later command on a kept example. With a token, that says that no Gateway listens.
+func (e *example) envFile() string {
+	return strings.Join(e.addresses(e.noEngine()), "\n") + "\nOPENCLAW_GATEWAY_TOKEN=no-gateway-takes-this-token\n"
+}
 
 func (e *example) noEngine() string { return "unix://" + filepath.ToSlash(e.path("no-engine.sock")) }
 

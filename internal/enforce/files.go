@@ -114,7 +114,7 @@ func (r *run) fileAt(place toolpath.Place, written bool) input.CallFile {
 	if !written {
 		skill := skillOf(file.Folder)
 		file.InSkill, file.InInstalledSkill = skill != "", skill != "" && r.around.barriers.Installs(r.Run.Agent, skill)
-		file.InManual = facts.InManual(file.Folder)
+		file.Manual = facts.ManualAt(file.Folder)
 	}
 	return file
 }

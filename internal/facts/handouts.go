@@ -28,14 +28,14 @@ func (b Barriers) Installs(agent, skill string) bool {
 		isPart(shelf, "skills", pluginMark)
 }
 
-// InManual reports whether a canonical folder is, or lies in, the documentation that came with OpenClaw.
-func InManual(folder string) bool {
+// ManualAt gives the documentation that came with OpenClaw, if a canonical folder is that or lies in it.
+func ManualAt(folder string) string {
 	for ; folder != path.Dir(folder); folder = path.Dir(folder) {
 		if isPart(folder, "docs", openClawMark) {
-			return true
+			return folder
 		}
 	}
-	return false
+	return ""
 }
 
 // isPart reports whether a folder has that name, and lies at the top of a package with that mark.

@@ -11,8 +11,8 @@ import (
 
 // Account is a [Report] in words. The command line and the page only lay it out.
 type Account struct {
-	// NoFile says how to begin, where there is no grants file.
-	NoFile shell.Step     `json:"noFile,omitzero"`
+	// NoFile is a sentence, where there is no grants file.
+	NoFile string         `json:"noFile,omitempty"`
 	Agents []AgentAccount `json:"agents"`
 	// Unenforced has sentences on why the plugin does not hold the bound agents, and what follows.
 	Unenforced []string `json:"unenforced,omitempty"`
@@ -61,10 +61,7 @@ var (
 func (r Report) Account(sh shell.Shell) Account {
 	account := Account{Agents: []AgentAccount{}}
 	if !r.Found {
-		account.NoFile = shell.Step{
-			Text:    "There is no " + r.File + ", so no agent is bound. To begin:",
-			Command: sh.Remit("grant --never ~/.ssh"),
-		}
+		account.NoFile = "There is no " + r.File + ", so no agent is bound."
 	}
 	for _, agent := range r.Agents {
 		account.Agents = append(account.Agents, r.accountOf(sh, agent))

@@ -5,7 +5,6 @@ import (
 	"errors"
 
 	"maps"
-	"reflect"
 	"slices"
 
 	"github.com/remit/remit/internal/narrow"
@@ -144,7 +143,7 @@ func (p *Plan) changeConfig(ctx context.Context) error {
 			return err
 		case change.Refusal != "":
 			return errors.New(change.Refusal)
-		case !p.showed(change.Edits):
+		case !p.Config.Has(change.Edits):
 			return configedit.ErrChanged
 		case change.Pending():
 			err = change.Commit(ctx, command, redraft)
@@ -155,10 +154,4 @@ func (p *Plan) changeConfig(ctx context.Context) error {
 		}
 	}
 	return configedit.ErrChanged
-}
-
-func (p *Plan) showed(edits []narrow.Edit) bool {
-	return !slices.ContainsFunc(edits, func(edit narrow.Edit) bool {
-		return !slices.ContainsFunc(p.Config.Edits, func(shown narrow.Edit) bool { return reflect.DeepEqual(shown, edit) })
-	})
 }

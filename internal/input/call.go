@@ -62,8 +62,8 @@ type CallFile struct {
 	// Whether that folder is one of a package of OpenClaw's, of a plugin, of the skills for every agent, or of those that
 	// this agent has learnt.
 	InInstalledSkill bool `json:"inInstalledSkill"`
-	// Whether it is opened to be read, and lies in the documentation that came with OpenClaw.
-	InManual bool `json:"inManual"`
+	// The folder of the documentation that came with OpenClaw, if it lies there and is opened to be read; else empty.
+	Manual string `json:"manual"`
 	// The path itself if it is a folder, and otherwise the one that it lies in.
 	Folder string `json:"folder"`
 	// The protected paths at and above it. They are gathered only where there is a grants file.

@@ -31,6 +31,13 @@ type ConfigChange struct {
 	draft *configedit.Draft
 }
 
+// Has reports whether each of the edits is one of its own, so that whoever has seen it has seen them.
+func (c *ConfigChange) Has(edits []Edit) bool {
+	return !slices.ContainsFunc(edits, func(edit Edit) bool {
+		return !slices.ContainsFunc(c.Edits, func(own Edit) bool { return reflect.DeepEqual(own, edit) })
+	})
+}
+
 // Edit is the change to one key. For a list, Old and New hold only the items that go and come.
 type Edit struct {
 	Key  string `json:"key"`

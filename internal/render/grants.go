@@ -22,7 +22,7 @@ func Grants(w io.Writer, sh shell.Shell, report grant.Report) {
 	if report.Found {
 		fmt.Fprintln(w, bold(term.Clean(report.File)))
 	} else {
-		cleanLine(w, "%s %s", account.NoFile.Text, account.NoFile.Command)
+		cleanLine(w, "%s", account.NoFile)
 	}
 	for _, path := range report.Never {
 		cleanLine(w, "  %s", phrase("never", path.Value, expiry(path.Until)))

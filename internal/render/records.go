@@ -22,9 +22,16 @@ func Records(w io.Writer, sh shell.Shell, records []record.Explained, byID bool)
 		wholeRecord(w, records[0])
 		return
 	}
+	all := append(rows{{"TIME", "DECISION", "VERDICT", "CARD", "TITLE", "AGENT", "CALLER", "REASONS"}},
+		rowsOf(records, recordCells)...)
+	if !slices.ContainsFunc(records, func(r record.Explained) bool { return r.CardID != "" }) {
+		card := slices.Index(all[0], "CARD")
+		for i := range all {
+			all[i] = slices.Delete(all[i], card, card+2) // with its title
+		}
+	}
 	var table strings.Builder
-	rowsOf(records, recordCells).
-		write(&table, "", "TIME", "DECISION", "VERDICT", "CARD", "TITLE", "AGENT", "CALLER", "REASONS")
+	all[1:].write(&table, "", all[0]...)
 	for i, line := range slices.Collect(strings.Lines(table.String())) {
 		fmt.Fprint(w, line)
 		if i > 0 { // the first has the headings

@@ -38,7 +38,7 @@ interface GrantsReport {
   file: string;
   never: { value: string; until?: string }[];
   findings: GrantsFinding[];
-  account: { noFile?: Step; agents: AgentAccount[]; unenforced?: string[] };
+  account: { noFile?: string; agents: AgentAccount[]; unenforced?: string[] };
 }
 
 interface Results {

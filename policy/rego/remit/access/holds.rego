@@ -40,10 +40,12 @@ handed_out(true, file) if {
 	file.never == []
 }
 
-# The prompt sends every agent there with its questions about OpenClaw.
+# The prompt sends every agent there with its questions about OpenClaw. Whoever can write beside a folder can make it
+# look like that manual, so what is protected inside it stays so.
 handed_out(_, file) if {
-	file.inManual
+	file.manual != ""
 	file.never == []
+	every protected in file.protected { not lib.within(file.manual, protected.path) }
 }
 
 # The roots of the tools whose paths are the host's files. Another's may be a paired machine's, or an index's keys.

@@ -50,7 +50,7 @@ opening(path, change) := {"class": "read", "entry": {"roots": "files"}, "paths":
 	{
 		"path": path, "written": false, "opened": true, "inSkill": false, "inInstalledSkill": false, "attached": false,
 		"folder": regex.replace(path, `/[^/]*$`, ""), "protected": [], "never": [], "workspaces": [], "system": false,
-		"inManual": false,
+		"manual": "",
 	},
 	change,
 )]}

@@ -70,9 +70,16 @@ test_a_bound_agent_reads_only_installed_skills if {
 }
 
 test_a_bound_agent_reads_the_manual_unless_never_has_it if {
-	bound_opens("/opt/x", {"inManual": true}) == set()
-	bound_opens("/opt/x", {"inManual": true, "written": true}) == outside
-	bound_opens("/opt/x", {"inManual": true, "never": ["/opt"]}) == outside
+	bound_opens("/opt/x", {"manual": "/opt"}) == set()
+	bound_opens("/opt/x", {"manual": "/opt", "written": true}) == outside
+	bound_opens("/opt/x", {"manual": "/opt", "never": ["/opt"]}) == outside
+}
+
+test_a_folder_that_looks_like_the_manual_keeps_its_secrets if {
+	secret := {"path": "/opt/docs/keys", "kind": "credentials", "what": "keys", "except": []}
+	around := object.union(secret, {"path": "/opt", "kind": "openclaw"})
+	bound_opens("/opt/docs/keys/x", {"manual": "/opt/docs", "protected": [secret]}) != set()
+	bound_opens("/opt/docs/x", {"manual": "/opt/docs", "protected": [around]}) == set()
 }
 
 test_what_passes_no_hook_gives_a_bound_agents_tools_nothing if {

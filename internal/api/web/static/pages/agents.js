@@ -98,7 +98,7 @@ function content(report) {
       )}
     </ul>
     ${more}${agents.length && !found.length ? emptyState("No agent matches", "Try another name or path.") : nothing}
-    ${noFile ? html`<div id="grants-file" class="agent">${stepView(noFile)}</div>` : nothing}`;
+    ${noFile ? html`<div id="grants-file" class="agent">${visible(noFile)}</div>` : nothing}`;
 }
 
 /** @type {Page} */
