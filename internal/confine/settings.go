@@ -53,9 +53,11 @@ func (s *site) sandboxSettings(subject *Agent) []policy.Setting {
 	if slices.Contains(subject.had.Ways, "elevated") || slices.Contains(subject.had.Ways, "elevated_for_senders") {
 		own.set(false, "tools", "elevated", "enabled")
 	}
-	if s.opensSandboxTools(agent) {
-		// An empty list will not do: Tool Search, which is on by default, adds its own tools, and then only those pass.
+	// An empty list will not do: Tool Search, which is on by default, adds its own tools, and then only those pass.
+	if listed := s.sandboxAllowList(agent); s.opensSandboxTools(agent) || listed != nil && len(listed) == 0 {
 		own.set([]any{"*"}, "tools", "sandbox", "tools", "allow")
+	}
+	if s.opensSandboxTools(agent) {
 		own.set(listOf(s.standingDenials(agent)), "tools", "sandbox", "tools", "deny")
 	}
 	if s.Config.CodeModeLeftToModels(agent) && !s.Config.QuickJSBlocked() { // or a later model could call no tool
@@ -99,11 +101,15 @@ func (s *site) ownCwd(agent config.Agent) string {
 // opensSandboxTools is false where the sandbox's tool policy says what the agent has today: because all its sessions
 // are under it, or because the operator has listed what some of them may have. An empty list stands for every tool.
 func (s *site) opensSandboxTools(agent config.Agent) bool {
-	listed := agent.Tools.Sandbox.Allow
-	if listed == nil {
-		listed = s.Config.Tools.Sandbox.Allow
+	return agent.Sandbox.Mode == "off" || agent.Sandbox.Mode == "non-main" && len(s.sandboxAllowList(agent)) == 0
+}
+
+// sandboxAllowList is nil where none is written.
+func (s *site) sandboxAllowList(agent config.Agent) []string {
+	if agent.Tools.Sandbox.Allow != nil {
+		return agent.Tools.Sandbox.Allow
 	}
-	return agent.Sandbox.Mode == "off" || agent.Sandbox.Mode == "non-main" && len(listed) == 0
+	return s.Config.Tools.Sandbox.Allow
 }
 
 // standingDenials are those that the operator wrote for this agent's sandbox, or that some of its sessions are under.

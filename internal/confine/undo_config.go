@@ -98,7 +98,7 @@ func (p *UndoPlan) revertAll(steps []configedit.Step) error {
 		if err != nil {
 			return err
 		}
-		item := undo.Item{Key: step.Path().String(), From: json5edit.Decode(step.After), To: json5edit.Decode(step.Before)}
+		item := undo.ItemOf(step)
 		switch standing {
 		case configedit.AsLeft:
 			p.Reverted = append(p.Reverted, item)

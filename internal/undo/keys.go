@@ -52,7 +52,7 @@ func (p *Plan) planKeys(ctx context.Context, later []string) error {
 
 func (p *Plan) planKey(index int, owner string) error {
 	key := &p.record.Keys[index]
-	item := Item{Key: key.Path().String(), From: json5edit.Decode(key.After), To: json5edit.Decode(key.Before)}
+	item := ItemOf(key.Step)
 	item.index = index
 	if key.Undone {
 		p.Already++
@@ -73,6 +73,11 @@ func (p *Plan) planKey(index int, owner string) error {
 		p.leave(item, changedSince)
 	}
 	return err
+}
+
+// ItemOf describes taking back one step of an edit of the config.
+func ItemOf(step configedit.Step) Item {
+	return Item{Key: step.Path().String(), From: json5edit.Decode(step.After), To: json5edit.Decode(step.Before)}
 }
 
 func identity(k changes.Key) string {

@@ -77,8 +77,9 @@ test_a_bound_agent_reads_the_manual_unless_never_has_it if {
 
 test_a_folder_that_looks_like_the_manual_keeps_its_secrets if {
 	secret := {"path": "/opt/docs/keys", "kind": "credentials", "what": "keys", "except": []}
-	around := object.union(secret, {"path": "/opt", "kind": "openclaw"})
 	bound_opens("/opt/docs/keys/x", {"manual": "/opt/docs", "protected": [secret]}) != set()
+
+	around := object.union(secret, {"path": "/opt", "kind": "openclaw"})
 	bound_opens("/opt/docs/x", {"manual": "/opt/docs", "protected": [around]}) == set()
 }
 
