@@ -40,7 +40,7 @@ func testContainersOnThePage(t *testing.T, g enforced) {
 	wantBoth(tab, "Drifted")
 	loot := filepath.Join(g.Root, "loot")
 	tab.Visit(strings.Replace(address, "/?", "/access?", 1) + "&path=" + loot)
-	tab.AwaitText("#access", append(names, loot)...)
+	tab.AwaitText("#answer", append(names, loot)...)
 	report := filepath.Join(g.Root, "report.html")
 	g.remit(t, 1, nil, "audit", "--format", "html", "--output", report)
 	chromium.Open(t, "file://"+report).AwaitText("body", append(names, loot)...)

@@ -37,7 +37,7 @@ var gatewayAnswers = map[string]string{
 	login: `{"protocol": 4, "server": {"version": "ECHO"}, "auth": {"scopes": SCOPES, "deviceToken": "«device token»"},
 		"features": {"methods": ["workboard.cards.start", "remit.status"]}}`,
 	"config.get":   `{"path": "ECHO", "raw": "«Gateway token»"}`,
-	"remit.status": `{"version": 1, "registered": true, "error": "ECHO"}`,
+	"remit.status": `{"version": 1, "registered": true, "error": "ECHO", "backend": {"registered": true, "starts": true}}`,
 	"workboard.cards.start": `{"runId": "run-ECHO", "sessionKey": "ECHO", "card": {"metadata": {"claim": {"token": ` +
 		`"«claim token»"}}}}`,
 	"sessions.create": `{"key": "agent:spare:ECHO"}`,

@@ -38,9 +38,12 @@ func (p *Plan) AwaitUptake(ctx context.Context) error {
 	ctx, cancel := context.WithTimeout(ctx, uptakeWait)
 	defer cancel()
 	for {
-		backend := status.Verify(ctx, s.Installation).Backend
-		if backend != nil && backend.Registered {
-			p.Backend = backend
+		seen := status.Verify(ctx, s.Installation)
+		if seen.Backend != nil && seen.Backend.Registered {
+			p.Backend = seen.Backend
+			if !p.Backend.Starts && p.Backend.Problem == "" && len(seen.Causes) > 0 { // it could not even try one
+				p.Backend.Problem, p.Backend.Fix = seen.Causes[0].Message, seen.Causes[0].Fix
+			}
 			return nil
 		}
 		select {
