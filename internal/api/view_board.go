@@ -86,15 +86,6 @@ func (s *Session) dispatcherToBe() facts.Caller {
 	return s.Caller
 }
 
-// pluginMode is the one that the config gives remit's plugin, if any.
-func (s *Session) pluginMode(ctx context.Context) string {
-	config, err := openclaw.ReadConfig(ctx, s.State)
-	if err != nil {
-		return ""
-	}
-	return config.Plugins.GatePlugin().Mode
-}
-
 type viewParams struct {
 	board.OnBoard
 	IncludeArchived bool `json:"includeArchived" help:"list archived cards too"`
@@ -167,11 +158,13 @@ func (v *BoardView) judge(ctx context.Context, s *Session, workOrders []board.Wo
 		return err
 	}
 	defer inst.Close()
+	mode := ""
 	if inst.ConfigErr != nil {
 		for _, fault := range inst.ConfigErr.Lines() {
 			v.Problems = append(v.Problems, "OpenClaw would refuse its config: "+fault)
 		}
 	} else {
+		mode = inst.Config.Plugins.GatePlugin().Mode
 		for _, agent := range inst.Config.Roster {
 			v.Agents = append(v.Agents, Agent{agent.ID, agent.Workspace})
 		}
@@ -184,7 +177,6 @@ func (v *BoardView) judge(ctx context.Context, s *Session, workOrders []board.Wo
 	if problem := j.Rules.Problem(); problem != "" {
 		v.Problems = append(v.Problems, "Your own rules cannot be used: "+problem)
 	}
-	mode := s.pluginMode(ctx)
 	v.Observing = mode == record.ModeObserve
 	return j.Cards(ctx, workOrders, func(i int, verdict gatekeeper.Verdict, err error) error {
 		decision := verdict.Decision

@@ -8,6 +8,7 @@ import (
 	"github.com/remit/remit/internal/approve"
 	"github.com/remit/remit/internal/board"
 	"github.com/remit/remit/internal/dispatch"
+	"github.com/remit/remit/internal/openclaw"
 	"github.com/remit/remit/internal/openclaw/ident"
 	"github.com/remit/remit/internal/store/approval"
 	"github.com/remit/remit/internal/store/record"
@@ -137,4 +138,13 @@ func (s *Session) describeSandbox(ctx context.Context, agent, session string) (*
 		return nil, err
 	}
 	return &report, nil
+}
+
+// pluginMode is the one that the config gives remit's plugin, if any.
+func (s *Session) pluginMode(ctx context.Context) string {
+	config, err := openclaw.ReadConfig(ctx, s.State)
+	if err != nil {
+		return ""
+	}
+	return config.Plugins.GatePlugin().Mode
 }

@@ -30,9 +30,9 @@ func (b Barriers) Installs(agent, skill string) bool {
 
 // ManualAt gives the documentation that came with OpenClaw, if a canonical folder is that or lies in it.
 func ManualAt(folder string) string {
-	for ; folder != path.Dir(folder); folder = path.Dir(folder) {
-		if isPart(folder, "docs", openClawMark) {
-			return folder
+	for above := range upwards(folder) {
+		if isPart(above, "docs", openClawMark) {
+			return above
 		}
 	}
 	return ""

@@ -96,26 +96,22 @@ func Granted(w io.Writer, plan *grant.Plan) {
 		fmt.Fprintf(w, "The config is changed. To undo that:\n  %s\n", strings.Join(plan.Config.Undo, "\n  "))
 	}
 	if plan.Enforcement != nil {
-		unenforcedBeside(w, *plan.Enforcement, plan.Confined)
+		unenforced(w, *plan.Enforcement, plan.Confined)
 	}
 }
 
-// unenforcedBeside does not call the grants unenforced where the kernel holds some agents to them.
-func unenforcedBeside(w io.Writer, e grant.Enforcement, confined []string) {
-	if e.Enforced || len(confined) == 0 {
-		unenforced(w, e)
+// unenforced does not call the grants unenforced where the kernel holds some agents to them.
+func unenforced(w io.Writer, e grant.Enforcement, confined []string) {
+	if e.Enforced {
 		return
 	}
-	cleanLine(w, "The kernel holds the commands and file tools of %s to the grants.", agentsNamed(confined))
-	fmt.Fprintln(w, warn(term.Clean("Other calls are not held, as far as remit can see: "+e.Reason+".")))
-	cleanLine(w, "  %s", e.Fix)
-}
-
-func unenforced(w io.Writer, e grant.Enforcement) {
-	if !e.Enforced {
-		fmt.Fprintln(w, warn(term.Clean(e.Doubt())))
-		cleanLine(w, "  %s", e.Fix)
+	doubt := e.Doubt()
+	if len(confined) > 0 {
+		cleanLine(w, "The kernel holds the commands and file tools of %s to the grants.", agentsNamed(confined))
+		doubt = "Other calls are not held, as far as remit can see: " + e.Reason + "."
 	}
+	fmt.Fprintln(w, warn(term.Clean(doubt)))
+	cleanLine(w, "  %s", e.Fix)
 }
 
 func difference(d grants.Difference) string {

@@ -12,8 +12,8 @@ const routine = { shortestRest: 15_000, longestRest: 60_000, restPerRead: 20 };
 const patience = 10_000;
 
 /**
- * The page is current, or about to be, while the link is live and nothing is waiting. Changes wait for the user to
- * pause or, while the page is behind, for a read to succeed.
+ * The page is current, or about to be, while the link is live and it is neither behind nor waiting. It is behind until
+ * a read succeeds, and changes wait for the user to pause.
  * @type {{link: "connecting" | "live" | "lost" | "ended", waiting: boolean, behind: boolean, reading: boolean}}
  */
 export const status = {
@@ -21,7 +21,7 @@ export const status = {
   behind: false,
   reading: false,
   get waiting() {
-    return this.link === "live" && (this.behind || (wanted && holds > 0));
+    return this.link === "live" && wanted && holds > 0;
   },
 };
 

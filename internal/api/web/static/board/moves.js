@@ -108,7 +108,7 @@ async function failed(placement, card, from, error) {
 
 /** @param {string} id */
 const lookUp = (id) =>
-  call("remit.card", { id }).then(
-    (view) => view.card,
+  call("remit.card.lookup", { id }).then(
+    (found) => found.card,
     () => undefined,
   );
